@@ -1,0 +1,120 @@
+"""What the blackboard says about the pendulum."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.pendulum import Pendulum
+from physics.step import Array, root
+from physics.theory.formula import Formula, Missing, Value
+
+FORMULAS = {
+    "bounce_period": Formula("Bounce, by Rayleigh", "s", "T = 2π sqrt{(m + M/3) / k₁}"),
+    "bounce_period_massless": Formula("Bounce, massless spring", "s", "T = 2π sqrt{m / k₁}"),
+    "bounce_period_continuous": Formula(
+        "Bounce, continuous spring", "s", "T = frac{2π}{β} sqrt{M / k₁},  β tan β = frac{M}{m}"
+    ),
+    "static_stretch": Formula("Static stretch", "m", "e = frac{(m + M/2) g}{k₁}"),
+    "normal_frequencies": Formula("Normal frequencies", "rad/s", "det (K − ω² A) = 0"),
+    "critical_lower_stiffness": Formula("Least k₂ to hang straight", "N/m", "k_{c} = frac{m² g}{(m + M/2) ℓ}"),
+    "equilibrium_tilt": Formula("Tilt at rest", "rad", "cos θ = frac{(m + M/2) ℓ k₂}{m² g}"),
+}
+PERIODS = "bounce_period", "bounce_period_massless", "bounce_period_continuous"
+MODE_SIZE = 0.02  # m: the largest displacement in a launched mode, small enough to stay linear
+
+
+class Modes(NamedTuple):
+    rest: Array  # stretch, slide and angle at the stable equilibrium (tilted to positive θ, if at all)
+    frequencies: Array  # rad/s, ascending
+    shapes: Array  # one column for each mode
+
+
+class Reach(NamedTuple):
+    """What the energy allows."""
+
+    angles: Array  # rad
+    shortest: Array  # the arm's length at each of those angles (m)
+    longest: Array
+    slide: float  # m
+    speed: float  # of the bob, m/s
+    force: float  # roughly the greatest on the bob, N
+
+
+def _weight(p: Pendulum) -> float:
+    """The load that stretches the upper spring (N): the bob's weight and half its own."""
+    return (p.bob_mass + p.upper_mass / 2) * p.gravity
+
+
+def static_stretch(p: Pendulum) -> float:
+    return _weight(p) / p.upper_stiffness
+
+
+def reach(p: Pendulum) -> Reach:
+    """At each angle the springs form a bowl about their balance point, and the spare energy fills it."""
+    k1, k2, weight, bob = p.upper_stiffness, p.lower_stiffness, _weight(p), p.bob_mass * p.gravity
+    angles = np.append(np.linspace(-math.pi, math.pi, 181), [p.theta0, -p.theta0])
+    e, s = weight * np.cos(angles) / k1, bob * np.sin(angles) / k2
+    spare = p.start["energy"] + weight * p.upper_length * np.cos(angles) + (k1 * e**2 + k2 * s**2) / 2
+    spare[-2:] = np.maximum(spare[-2:], 0)  # the start is reachable, whatever the rounding
+    angles, e, s, spare = (values[spare >= 0] for values in (angles, e, s, spare))
+    length, bounce = p.upper_length + e, np.sqrt(2 * spare / k1)
+    slide, speed = float(np.max(abs(s) + np.sqrt(2 * spare / k2))), math.sqrt(2 * spare.max() / p.bob_mass)
+    force = max(bob + k1 * float(bounce.max()) * 0.6, k2 * slide, 1e-9)
+    return Reach(angles, np.maximum(length - bounce, 0), length + bounce, slide, max(speed, 1e-9), force)
+
+
+def _critical(p: Pendulum) -> float:
+    length = p.upper_length + static_stretch(p)
+    return p.bob_mass**2 * p.gravity / ((p.bob_mass + p.upper_mass / 2) * length)
+
+
+def modes(p: Pendulum) -> Modes:
+    m, k1, k2, weight, bob = p.bob_mass, p.upper_stiffness, p.lower_stiffness, _weight(p), p.bob_mass * p.gravity
+    cos = min(weight * p.upper_length / (bob**2 / k2 - weight**2 / k1), 1) if k2 < _critical(p) else 1.0
+    sin = math.sqrt(1 - cos * cos)
+    e, s = weight * cos / k1, -bob * sin / k2
+    length, third = p.upper_length + e, p.upper_mass / 3
+    stiffness = [
+        [k1, 0, weight * sin],
+        [0, k2, bob * cos],
+        [weight * sin, bob * cos, weight * length * cos - bob * s * sin],
+    ]
+    inertia = [
+        [m + third, 0, -m * s],
+        [0, m, m * length],
+        [-m * s, m * length, (m + third) * length**2 + m * s * s],
+    ]
+    unscale = np.linalg.inv(np.linalg.cholesky(np.array(inertia))).T
+    squares, vectors = np.linalg.eigh(unscale.T @ np.array(stiffness) @ unscale)
+    squares[squares < 1e-14 * squares[-1]] = 0  # the swing is free without gravity
+    return Modes(np.array([e, s, math.acos(cos)]), np.sqrt(squares), unscale @ vectors)
+
+
+def predictions(p: Pendulum) -> dict[str, Value]:
+    m, heavy, k1, normal = p.bob_mass, p.upper_mass, p.upper_stiffness, modes(p)
+    values: dict[str, Value] = {
+        "static_stretch": static_stretch(p),
+        "critical_lower_stiffness": _critical(p),
+        "equilibrium_tilt": float(normal.rest[2]) if p.gravity else Missing("without gravity it rests at any angle"),
+    }
+    if p.drag:
+        return values | dict.fromkeys((*PERIODS, "normal_frequencies"), Missing("drag slows and damps the motion"))
+    beta = root(lambda beta: m * beta * math.sin(beta) - heavy * math.cos(beta), 0, math.pi / 2)
+    return values | {
+        "bounce_period": math.tau * math.sqrt((m + heavy / 3) / k1),
+        "bounce_period_massless": math.tau * math.sqrt(m / k1),
+        "bounce_period_continuous": math.tau / beta * math.sqrt(heavy / k1),
+        "normal_frequencies": normal.frequencies.tolist(),
+    }
+
+
+def launches(p: Pendulum) -> dict[str, dict[str, float] | Missing]:
+    normal = modes(p)
+    metres = np.array([1, 1, p.upper_length + normal.rest[0]])
+    found: dict[str, dict[str, float] | Missing] = {}
+    for number, shape in enumerate(normal.shapes.T, start=1):
+        e, s, theta = (normal.rest + MODE_SIZE * shape / max(shape * metres, key=abs)).tolist()
+        still = {"stretch_dot0": 0.0, "slide_dot0": 0.0, "theta_dot0": 0.0}
+        found[f"mode-{number}"] = {"stretch0": e, "slide0": s, "theta0": theta, **still}
+    return found

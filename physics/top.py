@@ -1,0 +1,185 @@
+"""The heavy symmetric top on a fixed pivot.
+
+        z     n (symmetry axis)
+        | θ  /
+        |   ●  centre of mass, d (sin θ cos φ, sin θ sin φ, cos θ)
+        |  /
+        | /         T = ½ I₁ (θ̇² + φ̇² sin² θ) + ½ I₃ ω₃²,   ω₃ = ψ̇ + φ̇ cos θ
+      pivot         V = m g d cos θ,   drag torque = −drag · ω
+
+Euler angles divide by sin² θ, so they are outputs only. The state is the angular momentum L, the quaternion q of the
+frame that turns at L / I₁ (it carries the same axis n but need not resolve the spin), and the body's angle in it:
+
+    dL/dt = m g d ẑ × n − drag · ω      dq/dt = (L / 2I₁) q      d(twist)/dt = (1/I₃ − 1/I₁) L·n
+
+On the vertical only φ + ψ (hanging: φ − ψ) is defined. There φ is `phi0`, φ̇ is 0, and ψ takes all the turning.
+When the axis passes through the vertical, θ stays in [0, π] and φ and ψ jump by half a turn.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from physics.parameters import SMALLEST, declare
+from physics.step import Array
+from physics.system import ENERGIES, TIME, Column, Rate, System
+
+BODY: dict[str, Any] = {"group": "Body", "low": SMALLEST, "log": True}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Top(System):
+    """A heavy symmetric top. The defaults are the preset `cusps`."""
+
+    shape: str = declare("disk", "Shape", group="Body", choices=("disk", "ring", "cone", "custom"))
+    mass: float = declare(0.1, "Mass", "kg", (0.02, 2), **BODY)
+    radius: float = declare(0.1, "Radius", "m", (0.03, 0.4), **BODY)
+    distance: float = declare(0.2, "Pivot distance", "m", (0, 0.5), group="Body", low=0)
+    axial_inertia: float = declare(5e-4, "Custom I₃", "kg m²", (1e-4, 5e-3), **BODY)
+    transverse_inertia: float = declare(4.25e-3, "Custom I₁", "kg m²", (1e-3, 0.05), **BODY)
+    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0)
+    drag: float = declare(0.0, "Drag", "N m s", (0, 1e-3), group="Surroundings", low=0)
+    spin: float = declare(150.0, "Spin", "rad/s", (-600, 600), group="Start")
+    theta0: float = declare(math.pi / 6, "Initial tilt", "rad", (0, math.pi), group="Start", low=0, high=math.pi)
+    theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-10, 10), group="Start")
+    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
+    phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-20, 20), group="Start")
+
+    name: ClassVar = "top"
+    state_names: ClassVar = ("L_x", "L_y", "L_z", "q_w", "q_x", "q_y", "q_z", "twist", "dissipated")
+    columns: ClassVar = {
+        **TIME,
+        "theta": Column("Tilt", "rad"),
+        "phi": Column("Precession angle", "rad"),
+        "psi": Column("Spin angle", "rad"),
+        "theta_dot": Column("Tilt rate", "rad/s"),
+        "phi_dot": Column("Precession rate", "rad/s"),
+        "psi_dot": Column("Spin rate", "rad/s"),
+        **{axis: Column(f"Centre of mass {axis}", "m") for axis in "xyz"},
+        "p_phi": Column("Vertical momentum", "J s"),
+        "p_psi": Column("Axial momentum", "J s"),
+        **ENERGIES,
+    }
+    presets: ClassVar = {
+        "cusps": {},
+        "loops": {"spin": 170, "theta0": math.radians(35), "phi_dot0": -3},
+        "waves": {"spin": 170, "theta0": math.radians(45), "phi_dot0": 1.4},
+        "fast": {"spin": 500},
+        "steady": {"theta0": math.pi / 3, "spin": 142.05, "phi_dot0": 3},  # ½ (I₁ − I₃) φ̇² − I₃ ψ̇ φ̇ + m g d = 0
+        "sleeping": {"theta0": math.radians(2), "spin": 200},
+        "waking": {"theta0": math.radians(2), "spin": 135, "drag": 1e-5},
+        "no-spin": {"spin": 0},
+        "solid-cone": {"shape": "cone", "distance": 0.15, "spin": 200},
+        "bicycle-wheel": {"shape": "ring", "mass": 2, "radius": 0.3, "theta0": math.pi / 2, "spin": 15},
+        "slowed-by-drag": {"spin": 300, "drag": 4e-5},
+    }
+
+    @cached_property
+    def moments(self) -> tuple[float, float]:
+        """I₁ about the pivot and I₃ about the axis (kg m²)."""
+        about_axis, offset = self.mass * self.radius**2, self.mass * self.distance**2
+        return {
+            "disk": (about_axis / 4 + offset, about_axis / 2),
+            "ring": (about_axis / 2 + offset, about_axis),
+            "cone": (0.15 * about_axis + 16 / 15 * offset, 0.3 * about_axis),  # its height is 4d/3
+            "custom": (self.transverse_inertia, self.axial_inertia),
+        }[self.shape]
+
+    @cached_property
+    def _constants(self) -> tuple[float, float, float, float]:
+        i1, i3 = self.moments
+        return 1 / i1, 1 / i3 - 1 / i1, self.mass * self.gravity * self.distance, self.drag
+
+    def initial_state(self) -> Array:
+        i1, i3 = self.moments
+        # math.cos(math.pi / 2) is not 0, and a top hung straight down must stay so.
+        c, s = 0.0 if self.theta0 == math.pi else math.cos(self.theta0 / 2), math.sin(self.theta0 / 2)
+        sin, cos = 2 * s * c, (c - s) * (c + s)
+        axial, across = i3 * (self.spin + self.phi_dot0 * cos), i1 * self.phi_dot0 * sin
+        heading = complex(math.cos(self.phi0 / 2), math.sin(self.phi0 / 2))
+        level = complex(axial * sin - across * cos, i1 * self.theta_dot0) * heading**2
+        a, b = c * heading, s * heading
+        return np.array([level.real, level.imag, axial * cos + across * sin, a.real, -b.imag, b.real, a.imag, 0, 0])
+
+    def rhs(self, t: float, state: Array) -> Sequence[float]:
+        lx, ly, lz, w, x, y, z, _, _ = state.tolist()  # floats are several times faster than NumPy scalars
+        inverse, difference, torque, drag = self._constants
+        upper, lower = w * w + z * z, x * x + y * y
+        scale = 1 / (upper + lower)
+        nx, ny, nz = 2 * scale * (x * z + w * y), 2 * scale * (y * z - w * x), scale * (upper - lower)
+        twist = difference * (lx * nx + ly * ny + lz * nz)
+        fx, fy, fz = inverse * lx, inverse * ly, inverse * lz  # the frame's angular velocity
+        ox, oy, oz = fx + twist * nx, fy + twist * ny, fz + twist * nz  # the body's
+        return (
+            -torque * ny - drag * ox,
+            torque * nx - drag * oy,
+            -drag * oz,
+            -0.5 * (fx * x + fy * y + fz * z),
+            0.5 * (fx * w + fy * z - fz * y),
+            0.5 * (fy * w + fz * x - fx * z),
+            0.5 * (fz * w + fx * y - fy * x),
+            twist,
+            drag * (ox * ox + oy * oy + oz * oz),
+        )
+
+    def _phasors(self, state: Any) -> Sequence[Any]:
+        """cos(θ/2) e^(i(φ + ψ′)/2) and sin(θ/2) e^(i(φ − ψ′)/2), where ψ′ = ψ − twist."""
+        return state[3] + 1j * state[6], state[5] - 1j * state[4]
+
+    def _initial_angles(self) -> list[float]:
+        return [self.phi0 / 2] * 2
+
+    def _observe(self, states: Array, angles: Array) -> dict[str, Array]:
+        i1, i3 = self.moments
+        lx, ly, lz = states[:3]
+        phasors = np.array(self._phasors(states))
+        (c, s), raw = np.abs(phasors), np.angle(phasors)
+        half_sum, half_difference = raw + math.tau * np.rint((angles - raw) / math.tau)
+        norm = c * c + s * s
+        sin, cos = 2 * s * c / norm, (c - s) * (c + s) / norm
+        vertical = sin < 1e-150
+        phi = np.where(vertical, self.phi0, half_sum + half_difference)
+        heading = np.where(vertical, self.phi0, raw[0] + raw[1])  # φ without the rounding of its whole turns
+        east, north = np.cos(heading), np.sin(heading)
+        outward = lx * east + ly * north
+        axial, across, tipping = outward * sin + lz * cos, lz * sin - outward * cos, ly * east - lx * north
+        phi_dot = across / (i1 * np.where(vertical, np.inf, sin))
+        return {
+            "theta": 2 * np.arctan2(s, c),
+            "phi": phi,
+            "psi": np.where(cos > 0, 2 * half_sum - phi, phi - 2 * half_difference) + states[7],
+            "theta_dot": tipping / i1,
+            "phi_dot": phi_dot,
+            "psi_dot": axial / i3 - phi_dot * cos,
+            "x": self.distance * sin * east,
+            "y": self.distance * sin * north,
+            "z": self.distance * cos,
+            "p_phi": lz,
+            "p_psi": axial,
+            "kinetic": (across**2 + tipping**2) / (2 * i1) + axial**2 / (2 * i3),
+            "potential": self._constants[2] * cos,
+            "dissipated": states[8],
+        }
+
+    @cached_property
+    def _momentum(self) -> float:
+        """The size of L at the start, plus what a fall from upright to hanging would add (J s)."""
+        return math.hypot(*self.initial_state()[:3]) + 2 * math.sqrt(self._constants[2] * self.moments[0])
+
+    def _rates(self) -> list[Rate]:
+        body = "axial_inertia transverse_inertia" if self.shape == "custom" else "radius distance"
+        return [
+            Rate(self._momentum / self.moments[0], "nutation", f"spin theta_dot0 phi_dot0 gravity mass {body}"),
+            Rate(self.drag / min(self.moments), "slowing by drag", f"drag mass {body}"),
+        ]
+
+    def conserved(self) -> dict[str, float]:
+        energy = {"energy": self.start["kinetic"] + 2 * self._constants[2]}
+        return energy if self.drag else {**energy, "p_phi": self._momentum, "p_psi": self._momentum}
+
+    def _scales(self) -> Sequence[float]:
+        return (*[self._momentum] * 3, 1, 1, 1, 1, 1 + abs(self.spin), self.conserved()["energy"])
