@@ -1,0 +1,10 @@
+"""The scenes, by their systems' names."""
+
+from typing import Any
+
+from scenes.disk import DiskScene
+from scenes.pendulum import PendulumScene
+from scenes.stage.scene import Scene
+from scenes.top import TopScene
+
+SCENES: dict[str, type[Scene[Any]]] = {scene.kind.name: scene for scene in (TopScene, DiskScene, PendulumScene)}
