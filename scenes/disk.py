@@ -159,7 +159,7 @@ class DiskScene(Scene[Disk]):
             pen.line(f"room {k}", face - thick + 1.1 * spoke, face - thick + 1.16 * spoke, 0.006 * radius, "edge")
         if "disk" in layers:
             blur = pen.blur(now["theta_dot"])
-            pen.striped("disk", "cylinder", face - thick, thick, radius, forward, "slate", "stone", blur)
+            pen.striped("disk", "cylinder", face - thick, thick, radius, forward, ("slate", "stone"), blur)
             pen.solid("track", "box", face + radius / 2 * out, radius * out, 0.002 * radius, "page", UP, 0.3 * ball)
         if "rim" in layers:
             pen.solid("rim", "rim", face - thick, thick + 1.1 * ball * UP, radius / 0.96, "smoke")

@@ -1,5 +1,6 @@
 """Runs as CSV, streamed in flat memory, and files that are written whole or not at all."""
 
+import math
 import os
 import time
 from collections.abc import Iterable, Iterator
@@ -15,6 +16,7 @@ from physics.trajectory import Trajectory
 from scenes.scenario import Output
 
 SIDECAR_HEADING = "# Written by `precess run --out`, which may replace it. Run this file to get the same data again.\n"
+SPREADSHEET_ROWS = 1_000_000
 _EUROPEAN = str.maketrans(",.", ";,")
 
 
@@ -45,6 +47,12 @@ def csv_stream(system: System, output: Output, pause: float = 0.1, rows: int = 2
             yield reached, csv_lines(np.column_stack([table[name] for name in columns]).tolist(), output.european)
 
     return pieces()
+
+
+def so_far(system: System, duration: float) -> Output:
+    """A round step that resolves the fastest motion, unless that would give a spreadsheet too many rows."""
+    fine = 10.0 ** min(math.floor(math.log10(0.5 / system.rate)), -2)
+    return Output(duration, max(fine, 10.0 ** math.ceil(math.log10(duration / SPREADSHEET_ROWS or fine))))
 
 
 @contextmanager

@@ -19,7 +19,7 @@ from physics.theory.formula import Missing
 from scenes.registry import SCENES
 from scenes.stage.scene import Setup, View
 from scenes.values import apply, choose, read_value
-from scenes.wording import fill
+from scenes.wording import BRACES, fill
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
@@ -54,6 +54,7 @@ class LessonStep(NamedTuple):
     answer: str
     keep: bool  # the step before stays as a ghost
     panel: str  # the tab that opens with the answer
+    cited: tuple[str, ...]  # the names in the answer's braces, so that the Theory tab can scroll to their formulas
 
 
 class Scenario(NamedTuple):
@@ -226,7 +227,8 @@ def loads(data: bytes, name: str, preset: str | None = None) -> Scenario:
                 own = _setup(step, setup)
                 texts = (fill(_text(step, key), own.system) for key in ("question", "answer"))
                 panel = choose("panel", step["panel"], PANELS) if "panel" in step else ""
-                steps.append(LessonStep(own, next(texts), next(texts), _flag(step, "keep"), panel))
+                cited = tuple(match[1].lower() for match in BRACES.finditer(_text(step, "answer")))
+                steps.append(LessonStep(own, next(texts), next(texts), _flag(step, "keep"), panel, cited))
         setup = setup or steps[0].setup
         return Scenario(setup, _text(table, "title"), _output(table.get("run", {}), setup.system), tuple(steps))
 

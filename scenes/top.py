@@ -167,7 +167,7 @@ class TopScene(Scene[Top]):
     def draw(self, pen: "Pen", now: Rows, layers: Set[str]) -> None:
         top, size, (height, radius), (floor, ceiling) = self.system, self.size, self.body, self.heights
         pen.striped(
-            "base", "cylinder", (floor - 0.05 * size) * UP, 0.05 * size * UP, 0.6 * size, (1, 0, 0), "slate", "stone"
+            "base", "cylinder", (floor - 0.05 * size) * UP, 0.05 * size * UP, 0.6 * size, (1, 0, 0), ("slate", "stone")
         )
         pen.solid("post", "taper", floor * UP, -floor * UP, 0.045 * size, "smoke")
         pen.ball("pivot", ORIGIN, 0.035 * size, "steel")
@@ -182,10 +182,10 @@ class TopScene(Scene[Top]):
         pen.ball("tip", self.tip * axis, 0.035 * size, "sky")
         if top.shape == "cone":
             length = max(height, 0.02 * size)
-            pen.striped("cone", "cone", length * axis, -length * axis, radius, mark, "brass", "copper", blur)
+            pen.striped("cone", "cone", length * axis, -length * axis, radius, mark, ("brass", "copper"), blur)
         elif height:
             width = radius * (0.3 if top.shape == "ring" else 0.86)
-            pen.striped("cone", "cone", centre, -centre, width, mark, "ivory", "smoke", blur)
+            pen.striped("cone", "cone", centre, -centre, width, mark, ("ivory", "smoke"), blur)
         if top.shape == "ring":
             pen.striped(
                 "wheel",
@@ -194,8 +194,7 @@ class TopScene(Scene[Top]):
                 0.16 * radius * axis,
                 1.08 * radius,
                 mark,
-                "brass",
-                "copper",
+                ("brass", "copper"),
                 blur,
             )
             for k in range(3 * (blur < 1)):
@@ -209,8 +208,7 @@ class TopScene(Scene[Top]):
                 0.14 * radius * axis,
                 radius,
                 mark,
-                "brass",
-                "copper",
+                ("brass", "copper"),
                 blur,
             )
         face = (height + 0.07 * radius * (top.shape != "cone")) * axis
@@ -260,6 +258,9 @@ class TopScene(Scene[Top]):
             "theta0": math.radians(round(math.degrees(math.atan2(math.hypot(x, y), z)), 1)),
             "phi0": math.atan2(y, x),
         }
+
+    def unused(self) -> set[str]:
+        return {"radius"} if self.system.shape == "custom" else {"axial_inertia", "transverse_inertia"}
 
     def frame_angle(self, rows: Rows) -> Any:
         return rows["phi"] if self.precession is None else self.precession * rows["t"]

@@ -9,6 +9,7 @@ from physics.theory.formula import Missing, Value
 from scenes.stage.plots import shown_unit
 
 NO_STEADY_RATE = "none at this spin and tilt"
+BRACES = re.compile(r"\{ *([A-Za-z]\w+) *(?:: *([1-9]))? *\}", re.ASCII)
 
 
 def title(name: str) -> str:
@@ -54,7 +55,7 @@ def fill(text: str, system: System) -> str:
             raise ValueError(f"{match[0]} has no value here, since {value.reason}; remove it or change the step")
         return phrase(value, unit, int(match[2] or 3))
 
-    return re.sub(r"\{ *([A-Za-z]\w+) *(?:: *([1-9]))? *\}", replacement, text, flags=re.ASCII)
+    return BRACES.sub(replacement, text)
 
 
 def difference(before: System, after: System) -> str:

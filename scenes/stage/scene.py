@@ -1,6 +1,7 @@
 """What a scene declares, and what it must be able to draw."""
 
 import math
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Set
 from dataclasses import dataclass
@@ -94,7 +95,7 @@ class Scene(ABC, Generic[S]):
     def __init__(self, system: S, view: View | None = None) -> None:
         self.system = system
         self.trajectory = Trajectory(system)
-        self.twin = Trajectory(self._nudged(view)) if view and TWIN in view.layers else None
+        self.twin = type(self)(self._nudged(view)) if view and TWIN in view.layers else None
         self.measured: dict[str, Value] = {}
 
     @classmethod
@@ -123,12 +124,19 @@ class Scene(ABC, Generic[S]):
     def predicted(self) -> dict[str, Value]:
         return predictions(self.system)
 
+    def prepare(self, start: float, end: float, deadline: float) -> float:
+        """As `Trajectory.prepare`, for the twin too. The two take turns, so neither runs far ahead."""
+        if not self.twin:
+            return self.trajectory.prepare(start, end, deadline)
+        reached = self.trajectory.prepare(start, end, (time.perf_counter() + deadline) / 2)
+        return self.twin.prepare(min(start, reached), reached, deadline)
+
     def measure(self, t: float) -> None:
         self.measured = measure(self.trajectory, t)
 
     def log_separation(self, rows: Rows) -> Array:
         assert self.twin
-        other = self.twin.sample(rows["t"])
+        other = self.twin.trajectory.sample(rows["t"])
         squares = sum((weight * (rows[name] - other[name])) ** 2 for name, weight in self.separation.items())
         return 0.5 * np.log10(squares + 1e-32)
 
@@ -139,6 +147,10 @@ class Scene(ABC, Generic[S]):
     def slider(self, name: str) -> tuple[float, float]:
         """A slider's range, which may depend on the other parameters."""
         return self.system.parameter(name).slider
+
+    def unused(self) -> set[str]:
+        """The parameters that have no effect, given the others."""
+        return set()
 
     def frame_angle(self, rows: Rows) -> Any:
         """The rotating frame's angle about the vertical (rad)."""

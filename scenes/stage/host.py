@@ -1,0 +1,160 @@
+"""The web server: one port on the loopback interface, a fixed list of files, and one socket for each tab.
+
+A tab asks for a frame whenever it has drawn the last one, and the answer waits until there is something new. So a
+slow browser sets its own pace, and a paused scene costs nothing.
+"""
+
+import asyncio
+import contextlib
+import json
+import socket
+import time
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from aiohttp import WSMsgType, web
+
+from scenes import export, scenario
+from scenes.stage import adapter, theme
+from scenes.stage.session import Session
+from scenes.stage.tab import Tab
+
+PAGE = Path(__file__).parent / "page"
+LIBRARIES = "jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js"
+TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+MAX_MESSAGE = 2 * scenario.MAX_BYTES  # room for the largest file in base 64
+HEADERS = {
+    # VPython's library calls eval, and styles its widgets inline.
+    "Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+def _files() -> dict[str, bytes]:
+    files = {path.name: path.read_bytes() for path in PAGE.iterdir() if path.suffix in TYPES}
+    files |= {name: (adapter.LIBRARIES / name).read_bytes() for name in LIBRARIES}
+    return files | {"glowcomm.js": adapter.page_script().encode(), "theme.css": theme.stylesheet().encode()}
+
+
+class Host:
+    def __init__(self, session: Session, listener: socket.socket) -> None:
+        self.session, self._listener = session, listener
+        self.ended = asyncio.Event()
+        self.wakers: dict[web.WebSocketResponse, asyncio.Event] = {}  # one for each open tab
+        port = listener.getsockname()[1]
+        self._names = {f"{name}:{port}".removesuffix(":80") for name in ("localhost", "127.0.0.1")}
+        self._files = _files()
+
+    async def serve(self, ready: Awaitable[object]) -> None:
+        """Serve until someone quits. Files go out at once, and frames when `ready` is done."""
+        self._ready = asyncio.ensure_future(ready)
+        app = web.Application(middlewares=[self._guard])
+        app.router.add_get("/socket", self._socket)
+        app.router.add_get("/scenario.toml", self._scenario)
+        app.router.add_get("/run.csv", self._csv)
+        app.router.add_get("/{name:[^/]*}", self._file)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        await runner.setup()
+        try:
+            await web.SockSite(runner, self._listener).start()
+            await self.ended.wait()
+        finally:
+            with contextlib.suppress(TimeoutError):  # a frozen tab never answers
+                await asyncio.wait_for(asyncio.gather(*(tab.close() for tab in list(self.wakers))), 0.3)
+            await runner.cleanup()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Another site's page can reach this port through the lecturer's browser, but must say who it is."""
+        host, origin = request.headers.get("Host"), request.headers.get("Origin")
+        if host not in self._names or origin not in (None, *(f"http://{name}" for name in self._names)):
+            raise web.HTTPForbidden(text="Precess answers only its own page, at localhost.")
+        return await handler(request)
+
+    async def _file(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"] or "index.html"
+        if name not in self._files:
+            raise web.HTTPNotFound()
+        return web.Response(body=self._files[name], content_type=TYPES[Path(name).suffix], charset="utf-8", headers=HEADERS)
+
+    def _download(self, suffix: str) -> dict[str, str]:
+        return {**HEADERS, "Content-Disposition": f'attachment; filename="{self.session.name}.{suffix}"'}
+
+    async def _scenario(self, _: web.Request) -> web.Response:
+        text = scenario.dumps(self.session.setup)
+        return web.Response(text=text, content_type="application/toml", headers=self._download("toml"))
+
+    async def _csv(self, request: web.Request) -> web.StreamResponse:
+        """The run so far, computed afresh in short pieces so that the scene goes on."""
+        session = self.session
+        try:
+            pieces = export.csv_stream(session.system, export.so_far(session.system, session.playback.furthest), 0.005, 100)
+        except ValueError as error:
+            session.message, session.version = str(error), session.version + 1
+            self._wake()
+            raise web.HTTPNoContent() from None  # the browser stays on the page
+        response = web.StreamResponse(headers={**self._download("csv"), "Content-Type": "text/csv"})
+        with contextlib.suppress(ConnectionError):  # the download was cancelled
+            await response.prepare(request)
+            for _, text in pieces:
+                await response.write(text.encode())
+                await asyncio.sleep(0.001)
+        return response
+
+    def _wake(self) -> None:
+        for waker in self.wakers.values():
+            waker.set()
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        connection = web.WebSocketResponse(max_msg_size=MAX_MESSAGE, compress=False)
+        await connection.prepare(request)
+        await asyncio.shield(self._ready)
+        tab, wanted = Tab(self.session), asyncio.Event()
+        if not self.wakers:
+            self.session.playback.rest()  # a reload comes back to the moment that it left
+        self.wakers[connection] = asyncio.Event()
+        sender = asyncio.create_task(self._send_frames(connection, tab, wanted))
+        try:
+            async for message in connection:
+                content = _parsed(message.data) if message.type is WSMsgType.TEXT else {}
+                if content.get("events"):
+                    tab.receive(content["events"])
+                    self._wake()
+                if content.get("frame"):
+                    wanted.set()
+                if self.session.ended:
+                    self.ended.set()
+        finally:
+            sender.cancel()
+            del self.wakers[connection]
+        return connection
+
+    async def _send_frames(self, connection: web.WebSocketResponse, tab: Tab, wanted: asyncio.Event) -> None:
+        waker = self.wakers[connection]
+        try:
+            while await wanted.wait():
+                while not tab.stale:
+                    waker.clear()
+                    await waker.wait()
+                wanted.clear()
+                frame = json.dumps(tab.frame(time.monotonic()), allow_nan=False, separators=(",", ":"))
+                if not self.session.moving:
+                    self._wake()  # this frame may have ended a seek or met an error, and the other tabs must follow
+                await connection.send_str(frame)
+        except ConnectionError:
+            pass
+        except Exception as error:  # the tab's objects can no longer be trusted, so it reconnects and gets new ones
+            self.session.fail(error)
+            await connection.close()
+
+
+def _parsed(text: str) -> dict[str, object]:
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return content if isinstance(content, dict) else {}

@@ -1,0 +1,78 @@
+// Mouse, touch and wheel on the view: turning, zooming, and dragging a part to a new start.
+
+import { lineOfSight, project } from "./framing.js";
+import { sendLatest } from "./link.js";
+import { element, state, style } from "./state.js";
+import { clamp } from "./vectors.js";
+import { moveCamera, view } from "./view.js";
+
+const TURN = 3; // rad for a drag across the view's height
+const WHEEL = 0.0012; // zoom for each pixel scrolled, so a trackpad's small steps stay small
+const GRIP_REACH = 1.7; // rem
+
+const surface = element("view");
+const pointers = new Map(); // by id: the last [x, y]
+let dragStart = null;
+
+function onScreen({ clientX, clientY }) {
+  const { left, top, width, height } = surface.getBoundingClientRect();
+  return [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
+}
+
+function onGrip(event) {
+  if (!state.grip || !view.camera) return false;
+  const pixels = ([x, y]) => [(x * view.width) / 2, (y * view.height) / 2];
+  const [[ax, ay], [bx, by]] = state.grip.map((end) => pixels(project(view.camera, end)));
+  const [x, y] = pixels(onScreen(event));
+  const along = clamp(((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / ((bx - ax) ** 2 + (by - ay) ** 2) || 0, 0, 1);
+  return Math.hypot(ax + along * (bx - ax) - x, ay + along * (by - ay) - y) < GRIP_REACH * style.rem;
+}
+
+function spread() {
+  const [[ax, ay], [bx, by]] = pointers.values();
+  return Math.hypot(ax - bx, ay - by) || 1;
+}
+
+function press(event) {
+  event.preventDefault(); // the view must not take the focus, or a clicker's arrow keys would turn it
+  document.activeElement.blur();
+  surface.setPointerCapture(event.pointerId);
+  pointers.set(event.pointerId, [event.clientX, event.clientY]);
+  dragStart = pointers.size === 1 && onGrip(event) ? view.camera : null;
+  view.held = dragStart && state.outline;
+  surface.classList.toggle("turning", !dragStart);
+}
+
+function move(event) {
+  const last = pointers.get(event.pointerId);
+  if (!last) return void surface.classList.toggle("on-grip", onGrip(event));
+  const [dx, dy] = [event.clientX - last[0], event.clientY - last[1]];
+  if (!dx && !dy) return;
+  const before = pointers.size > 1 && spread();
+  pointers.set(event.pointerId, [event.clientX, event.clientY]);
+  if (before) moveCamera(0, 0, spread() / before);
+  else if (dragStart) sendLatest("drag", [view.camera.eye, lineOfSight(view.camera, onScreen(event))]);
+  else moveCamera((-TURN * dx) / view.height, (TURN * dy) / view.height);
+}
+
+function release(event) {
+  pointers.delete(event.pointerId);
+  if (dragStart) moveCamera(0, 0); // frame the new motion
+  dragStart = view.held = null;
+  surface.classList.remove("turning");
+}
+
+function wheel(event) {
+  event.preventDefault();
+  const pixels = event.deltaY * [1, 40, 400][event.deltaMode] * (event.ctrlKey ? 8 : 1); // a trackpad's pinch sets ctrlKey
+  moveCamera(0, 0, Math.exp(-WHEEL * clamp(pixels, -240, 240)));
+}
+
+export function startPointer() {
+  surface.addEventListener("pointerdown", press);
+  surface.addEventListener("pointermove", move);
+  surface.addEventListener("pointerup", release);
+  surface.addEventListener("pointercancel", release);
+  surface.addEventListener("wheel", wheel, { passive: false });
+  surface.addEventListener("contextmenu", (event) => event.preventDefault());
+}

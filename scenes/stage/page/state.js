@@ -1,0 +1,38 @@
+// What Python has told this page. Nothing here outlives a reload, and nothing needs to.
+
+export const state = {};
+
+/** Tables of numbers by name, for trails and graphs: {width, values}, row by row, with time in the first column. */
+export const feeds = new Map();
+
+export const element = (id) => document.getElementById(id);
+
+export function extendFeed(name, width, base64, after, start) {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  const fresh = new Float64Array(bytes.buffer);
+  const old = after < 0 ? new Float64Array() : feeds.get(name).values;
+  let first = 0;
+  let end = old.length;
+  while (end > 0 && old[end - width] >= after) end -= width;
+  while (first < end && old[first] < start) first += width;
+  const values = new Float64Array(end - first + fresh.length);
+  values.set(old.subarray(first, end));
+  values.set(fresh, end - first);
+  feeds.set(name, { width, values });
+}
+
+/** The theme's colours and font, for what is drawn on canvases. */
+export const style = {};
+
+export function readStyle() {
+  const css = getComputedStyle(document.documentElement);
+  for (const name of ["view", "panel", "grid", "edge", "muted", "text"]) {
+    style[name] = css.getPropertyValue(`--${name}`).trim();
+  }
+  style.rem = parseFloat(css.fontSize);
+  style.family = css.fontFamily;
+}
+
+export const cssColor = ([red, green, blue]) => `rgb(${[red, green, blue].map((x) => Math.round(255 * x))})`;

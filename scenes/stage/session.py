@@ -1,0 +1,223 @@
+"""The state that every tab shows, and everything that a user can do to it. It knows nothing of pages."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from physics.system import System
+from scenes import scenario
+from scenes.registry import SCENES
+from scenes.scenario import Scenario
+from scenes.stage.lesson import ANSWER, QUESTION, RUNNING, Lesson
+from scenes.stage.playback import Playback
+from scenes.stage.scene import TWIN, Scene, Setup, View
+
+SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
+TOUR_STAY, TOUR_WAIT = 20.0, 60.0  # s on each preset, and s after a visitor's last touch
+TOUR_ORBIT = 0.1  # rad/s
+MEASURE_EVERY = 0.5  # s
+
+
+class Kept(NamedTuple):
+    scene: Scene[Any]
+    t: float
+
+
+class Session:
+    def __init__(self, found: Scenario, tour: bool = False) -> None:
+        self.setups = {name: scene.opening() for name, scene in SCENES.items()}
+        self.name = found.setup.system.name
+        self.playback = Playback()
+        self.kept: Kept | None = None
+        self.lesson: Lesson | None = None
+        self.theme, self.text_size, self.panel, self.bare = "dark", 1.0, "main", False
+        self.message = ""
+        self.broken = False  # a frame has failed, and nothing is drawn until a restart
+        self.ended = False
+        self.version = 0  # rises with every change but the passing of time
+        self._tour = TOUR_STAY if tour else None  # s until the next preset
+        self._last = self._measure_at = 0.0
+        self._measured_t = -1.0
+        self.open(found)
+
+    @property
+    def setup(self) -> Setup:
+        return self.setups[self.name]
+
+    @property
+    def system(self) -> System:
+        return self.setup.system
+
+    @property
+    def view(self) -> View:
+        return self.setup.view
+
+    @property
+    def preset(self) -> str | None:
+        return next((name for name in self.system.presets if _preset(self.name, name) == self.system), None)
+
+    @property
+    def moving(self) -> bool:
+        """Whether the next frame may differ though nobody does anything."""
+        return self._tour is not None or self.playback.running or self.playback.goal is not None
+
+    def attempt(self, action: Callable[[], object], quiet: bool = False) -> None:
+        """Do what a user asked, or say why not. A quiet action, like turning the view, leaves a message standing."""
+        self.version += 1
+        self._tour = None if self._tour is None else TOUR_WAIT
+        if not (quiet or self.broken):
+            self.message = ""
+        try:
+            action()
+        except ValueError as error:
+            self.message = str(error)
+        except Exception as error:
+            self.fail(error)
+
+    def fail(self, error: Exception) -> None:
+        if not isinstance(error, ValueError):
+            logging.getLogger(__name__).error("Precess has paused after this error:", exc_info=error)
+        self.playback.run(False)
+        self.playback.goal, self.broken = None, True
+        self.message = f"Paused after an error: {error or type(error).__name__}. Press Reset to go on."
+        self.version += 1
+
+    def advance(self, now: float) -> None:
+        """Bring the run up to this wall time (s)."""
+        if self._tour is not None:
+            self._go_on_tour(min(now - self._last, 0.25))
+        self._last = now
+        if self.broken:
+            return
+        self.playback.advance(now, self.view.speed, self.scene.prepare)
+        if self.playback.t != self._measured_t and (now >= self._measure_at or not self.playback.running):
+            began = time.perf_counter()
+            self.scene.measure(self.playback.t)
+            self._measured_t = self.playback.t
+            self._measure_at = now + max(MEASURE_EVERY, 30 * (time.perf_counter() - began))
+
+    def _go_on_tour(self, elapsed: float) -> None:
+        assert self._tour is not None
+        self._tour -= elapsed
+        if self._tour <= 0:
+            self._tour = TOUR_STAY
+            self.next_preset(1)
+            self.playback.run(True)
+            self.version += 1
+        if self._tour <= TOUR_STAY:
+            camera = self.view.camera
+            self.look(camera=camera._replace(azimuth=camera.azimuth + TOUR_ORBIT * elapsed))
+
+    # The system
+
+    def start(self, setup: Setup) -> None:
+        """Show a set-up from t = 0. If it is refused, nothing changes."""
+        self.scene = SCENES[setup.system.name](*setup)
+        if setup.system.name != self.name:
+            self.name, self.kept = setup.system.name, None
+        self.setups[self.name] = setup
+        self.playback.restart()
+        if self.broken:
+            self.broken, self.message = False, ""
+        self._measured_t, self._measure_at = -1.0, 0.0
+
+    def reset(self) -> None:
+        self.start(self.setup)
+
+    def use(self, system: System) -> None:
+        self.start(Setup(system, self.view))
+
+    def change(self, values: Mapping[str, Any]) -> None:
+        self.use(self.system.changed(**values))
+
+    def switch(self, name: str) -> None:
+        self.lesson = None
+        self.start(self.setups[name])
+
+    def next_preset(self, direction: int) -> None:
+        names, present = list(self.system.presets), self.preset
+        self.use(self.system.preset(names[(names.index(present) + direction) % len(names) if present else 0]))
+
+    def open(self, found: Scenario) -> None:
+        if found.steps:
+            self._enter(Lesson(found.title, found.steps))
+        else:
+            self.start(found.setup)
+            self.lesson = self.kept = None
+
+    def open_lesson(self, name: str) -> None:
+        self.open(scenario.load(scenario.lessons()[name]))
+
+    # The view
+
+    def look(self, **values: Any) -> None:
+        """Change the view. Only a new twin restarts the motion, since the two must set off together."""
+        old, new = self.view, replace(self.view, **values)
+        if TWIN in new.layers and (TWIN not in old.layers or (old.twin, old.twin_offset) != (new.twin, new.twin_offset)):
+            self.start(Setup(self.system, new))
+            return
+        self.setups[self.name] = Setup(self.system, new)
+        if TWIN not in new.layers:
+            self.scene.twin = None
+        if new.speed != old.speed:
+            self.playback.run(self.playback.running)
+
+    def show_layer(self, name: str, on: bool) -> None:
+        layers, plots = self.view.layers | {name} if on else self.view.layers - {name}, self.view.plots
+        if name == TWIN and on and "separation" not in plots:
+            plots = plots[0], "separation"
+        elif name == TWIN and not on and plots[1] == "separation":
+            plots = plots[0], self.scene.opening().view.plots[1]
+        self.look(layers=layers, plots=plots)
+
+    def next_speed(self, direction: int) -> None:
+        beyond = [speed for speed in SPEEDS[::direction] if (speed - self.view.speed) * direction > 0]
+        self.look(speed=float(beyond[0]) if beyond else self.view.speed)
+
+    def keep(self) -> None:
+        self.kept = Kept(SCENES[self.name](self.system), self.playback.t or self.trail_span(self.scene))
+        self.kept.scene.trajectory = self.scene.trajectory  # it has been computed already
+
+    def trail_span(self, scene: Scene[Any]) -> float:
+        return scene.span(self.view.trail or scene.durations[0])
+
+    # Playing
+
+    def toggle(self) -> None:
+        self.playback.run(not self.playback.running and not self.broken)
+        if self.lesson and self.lesson.phase == QUESTION:
+            self.lesson = replace(self.lesson, phase=RUNNING)
+
+    def step(self, direction: int) -> None:
+        if not self.broken:
+            self.playback.step(direction, self.view.speed)
+
+    def click(self, direction: int) -> None:
+        """A presentation clicker's two buttons: through the lesson, or else through the presets."""
+        if not self.lesson:
+            self.next_preset(direction)
+        elif lesson := self.lesson.moved(direction):
+            self._enter(lesson, lesson.number == self.lesson.number and lesson.phase != QUESTION and not self.broken)
+
+    def _enter(self, lesson: Lesson, same_run: bool = False) -> None:
+        step = lesson.step
+        if not same_run:
+            self.start(step.setup)
+            before = lesson.steps[lesson.number - 1].setup.system
+            self.kept = None
+            if step.keep and lesson.number and before.name == self.name:
+                ghost = SCENES[self.name](before)
+                self.kept = Kept(ghost, self.trail_span(ghost))
+        if not (same_run and self.lesson and self.lesson.phase != QUESTION):  # an answer leaves a paused run paused
+            self.playback.run(lesson.phase != QUESTION)
+        self.panel = (step.panel if lesson.phase == ANSWER else "") or "main"
+        self.lesson = lesson
+
+
+@cache
+def _preset(system: str, name: str) -> System:
+    return SCENES[system].kind.preset(name)
