@@ -43,8 +43,8 @@ class Pendulum(System):
     theta0: float = declare(math.radians(20), "Initial angle", "rad", (-math.pi, math.pi), group=UPPER)
     theta_dot0: float = declare(0.0, "Initial swing rate", "rad/s", (-5, 5), group=UPPER)
     bob_mass: float = declare(1.0, "Bob mass", "kg", (0.2, 3), group=LOWER, **POSITIVE)
-    lower_stiffness: float = declare(60.0, "Lower stiffness", "N/m", (4, 200), group=LOWER, **POSITIVE)
-    slide0: float = declare(0.0, "Initial slide", "m", (-0.4, 0.4), group=LOWER)
+    lower_stiffness: float = declare(30.0, "Lower stiffness", "N/m", (4, 200), group=LOWER, **POSITIVE)
+    slide0: float = declare(-0.12, "Initial slide", "m", (-0.4, 0.4), group=LOWER)
     slide_dot0: float = declare(0.0, "Initial slide rate", "m/s", (-2, 2), group=LOWER)
     gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0)
     drag: float = declare(0.0, "Drag", "N s/m", (0, 3), group="Surroundings", low=0)
@@ -68,10 +68,22 @@ class Pendulum(System):
     }
     presets: ClassVar = {
         "gentle-swing": {},
-        "pure-bounce": {"theta0": 0, "stretch0": 0.3},
-        "resonance": {"upper_stiffness": 57, "lower_stiffness": 200, "stretch0": 0.35, "theta0": math.radians(2)},
-        "chaos": {"upper_stiffness": 200, "theta0": math.radians(160), "stretch0": 0, "slide0": 0.3},
-        "tilted": {"lower_stiffness": 8, "drag": 1.5, "theta0": math.radians(2), "stretch0": 0.1},
+        "pure-bounce": {"theta0": 0, "stretch0": 0.3, "slide0": 0, "lower_stiffness": 60},
+        "resonance": {
+            "upper_stiffness": 57,
+            "lower_stiffness": 200,
+            "stretch0": 0.35,
+            "theta0": math.radians(2),
+            "slide0": 0,
+        },
+        "chaos": {
+            "upper_stiffness": 200,
+            "lower_stiffness": 60,
+            "theta0": math.radians(160),
+            "stretch0": 0,
+            "slide0": 0.3,
+        },
+        "tilted": {"lower_stiffness": 8, "drag": 1.5, "theta0": math.radians(2), "stretch0": 0.1, "slide0": 0},
     }
 
     def _settle(self) -> None:

@@ -51,7 +51,7 @@ R, R_DOT = column(Disk, "r", "r", "sky"), column(Disk, "r_dot", "ṙ", "green")
 THETA, THETA_DOT = column(Disk, "theta", "θ", "pink"), column(Disk, "theta_dot", "θ̇", "orange")
 INERTIA = column(Disk, "inertia", "I", "blue", "Inertia")
 MOMENTUM = column(Disk, "angular_momentum", "L", "teal", "Momentum")
-FORCES = {"spring-force": "spring", "centrifugal": "centrifugal", "coriolis": "Coriolis", "euler": "Euler"}
+ARROWS = {"velocity": "v", "spring-force": "spring", "centrifugal": "centrifugal", "coriolis": "Coriolis", "euler": "Euler"}
 
 
 def toggle_relaxed(scene: "DiskScene") -> dict[str, float]:
@@ -123,16 +123,18 @@ class DiskScene(Scene[Disk]):
         return ranges.get(name) or super().slider(name)
 
     def outline(self, layers: Set[str]) -> Array:
-        radius = self.system.radius
-        reach = 1.55 if layers & {"velocity", *FORCES} else 1.06
-        return revolved([(1.17 * radius, -self.ball - 0.07 * radius), (reach * radius, 1.3 * self.ball)])
+        radius, r = self.system.radius, self.reachable[0]
+        arrows = [arrow for name, arrow in self._arrows(*self.reachable).items() if name in layers]
+        reach = max([1.06 * radius, *(np.hypot(r + out, forward).max() + 0.05 * radius for out, forward in arrows)])
+        return revolved([(1.17 * radius, -self.ball - 0.07 * radius), (reach, 1.3 * self.ball)])
 
-    def _forces(self, r: Any, r_dot: Any) -> dict[str, tuple[Any, Any]]:
-        """The forces on the bob in the disk's frame (N), each outward and forward."""
+    def _vectors(self, r: Any, r_dot: Any) -> dict[str, tuple[Any, Any]]:
+        """The bob's velocity (m/s) and the forces on it in the disk's frame (N), each outward and forward."""
         disk, m = self.system, self.system.bob_mass
         spin = disk.start["angular_momentum"] / disk.inertia(r)
         slowing = 2 * m * r * r_dot * spin / disk.inertia(r)
         return {
+            "velocity": (r_dot, r * spin),
             "spring-force": (disk.stiffness * (disk.rest_length - r), 0 * r),
             "centrifugal": (m * r * spin**2, 0 * r),
             "coriolis": (0 * r, -2 * m * r_dot * spin),
@@ -140,15 +142,23 @@ class DiskScene(Scene[Disk]):
         }
 
     @cached_property
-    def peaks(self) -> tuple[float, float]:
-        """The greatest speed and force that the energy allows. All the forces share one scale."""
+    def reachable(self) -> tuple[Array, Array]:
+        """The radii that the energy allows, and the greatest radial speed at each."""
         disk = self.system
-        r = np.append(np.linspace(*disk.limits, 400), disk.r0)
-        spare = disk.start["energy"] * (1 + 1e-12) - theory.effective_potential(disk, r)
-        r, r_dot = r[spare >= 0], np.sqrt(2 * spare[spare >= 0] / disk.bob_mass)
-        speeds = np.hypot(r_dot, r * disk.start["angular_momentum"] / disk.inertia(r))
-        forces = np.abs(list(self._forces(r, r_dot).values()))
-        return float(speeds.max(initial=1e-9)), float(forces.max(initial=1e-9))
+        r = np.linspace(*disk.limits, 400)
+        spare = disk.start["energy"] - theory.effective_potential(disk, r)
+        speeds = np.sqrt(2 * spare[spare >= 0] / disk.bob_mass)
+        return np.append(r[spare >= 0], disk.r0), np.append(speeds, abs(disk.r_dot0))
+
+    @cached_property
+    def scales(self) -> dict[str, float]:
+        """An arrow's length (m) for each unit of its vector. All the forces share one scale."""
+        peaks = {name: np.hypot(*vector).max(initial=1e-9) for name, vector in self._vectors(*self.reachable).items()}
+        force, longest = max(peak for name, peak in peaks.items() if name != "velocity"), 0.75 * self.system.radius
+        return {name: float(longest / (peak if name == "velocity" else force)) for name, peak in peaks.items()}
+
+    def _arrows(self, r: Any, r_dot: Any) -> dict[str, tuple[Any, Any]]:
+        return {name: (a * self.scales[name], b * self.scales[name]) for name, (a, b) in self._vectors(r, r_dot).items()}
 
     def draw(self, pen: "Pen", now: Rows, layers: Set[str]) -> None:
         disk, ball, radius, bob = self.system, self.ball, self.system.radius, position(self, now)
@@ -174,15 +184,11 @@ class DiskScene(Scene[Disk]):
             for side in (-1, 1):
                 foot = face + disk.rest_length * out + side * 1.3 * ball * forward
                 pen.solid(f"marker {side}", "cone", foot, 0.6 * ball * UP, 0.25 * ball, "text")
-        above = bob + 1.1 * ball * UP
-        if "velocity" in layers:
-            velocity = now["r_dot"] * out + now["r"] * now["theta_dot"] * forward
-            pen.arrow("v", bob, velocity * 0.55 * radius / self.peaks[0], "green")
-        if not layers.isdisjoint(FORCES):
-            for name, (outward, sideways) in self._forces(now["r"], now["r_dot"]).items():
+        if not layers.isdisjoint(ARROWS):
+            for name, (outward, sideways) in self._arrows(now["r"], now["r_dot"]).items():
                 if name in layers:
-                    force = (outward * out + sideways * forward) * 0.55 * radius / self.peaks[1]
-                    pen.arrow(FORCES[name], above, force, self.layers[name].color)
+                    tail = bob if name == "velocity" else bob + 1.1 * ball * UP  # clear of the spring
+                    pen.arrow(ARROWS[name], tail, outward * out + sideways * forward, self.layers[name].color)
 
     def draw_twin(self, pen: "Pen", now: Rows) -> None:
         bob = position(self, now)

@@ -114,7 +114,7 @@ class PendulumScene(Scene[Pendulum]):
 
     def outline(self, layers: Set[str]) -> Array:
         margin = 0.75 * self.size if layers & {"velocity", "forces"} else 2.5 * self.ball
-        points = [0.25 * self.size * UP, *(self.marks[1][0] * axes(side * 0.6)[0] for side in (-1, 0, 1))]
+        points = [-self.ball * UP, *(self.marks[1][0] * axes(side * 0.6)[0] for side in (-1, 0, 1))]
         for theta, shortest, longest in zip(*self.reach[:3], strict=True):
             along, across = axes(theta)
             points += [
@@ -123,7 +123,7 @@ class PendulumScene(Scene[Pendulum]):
         turns = np.linspace(0, math.tau, 32, endpoint=False)
         outward = np.column_stack([np.cos(turns), 0 * turns, np.sin(turns)])
         hull = np.array(points)[(outward @ np.transpose(points)).argmax(axis=1)]
-        return np.vstack([hull + margin * outward, hull + 2 * self.ball * BACK])
+        return np.vstack([hull + margin * outward, hull + 2 * self.ball * BACK, self.ball * (1.5 * outward + 4 * BACK)])
 
     @cached_property
     def marks(self) -> list[tuple[float, str]]:
@@ -135,8 +135,9 @@ class PendulumScene(Scene[Pendulum]):
         ball, size, bob, (along, across) = self.ball, self.size, position(self, now), axes(now["theta"])
         pivot = 1.7 * ball * BACK
         junction = (self.system.upper_length + now["stretch"]) * along
-        pen.rod("wall plate", pivot + 2 * ball * BACK, pivot + 2.3 * ball * BACK, 1.5 * ball, "stone")
-        pen.rod("axle", pivot - 0.5 * ball * BACK, pivot + 2 * ball * BACK, 0.42 * ball, "steel")
+        plate = pivot + 2 * ball * BACK
+        pen.striped("wall plate", "cylinder", plate, 0.3 * ball * BACK, 1.4 * ball, UP, ("stone", "stone"))
+        pen.rod("axle", pivot - 0.5 * ball * BACK, plate, 0.42 * ball, "steel")
         pen.coil("upper spring", pivot, pivot + junction, 0.62 * ball, 13, 0.14 * ball, "brass")
         pen.ball("junction", pivot + junction, 0.38 * ball, "steel")
         ends = [junction + side * self.half_bar * across for side in (-1, 1)]
@@ -145,19 +146,19 @@ class PendulumScene(Scene[Pendulum]):
         for k, end in enumerate(ends):
             pen.rod(f"end {k}", end - 0.25 * ball * BACK, end + 1.15 * pivot, 0.24 * ball, "smoke")
         pen.ball("bob", bob, ball, "sky")
-        drop = 1.7 * ball * along
+        drop = 1.8 * ball * along
         pen.line("hanger", pivot + junction, pivot + junction + drop, 0.09 * ball, "smoke")
         pen.line("anchor", pivot + junction + drop, junction + drop, 0.09 * ball, "smoke")
         pen.line("stem", bob, bob + drop, 0.09 * ball, "steel")
-        pen.coil("lower spring", junction + drop, bob + drop, 0.42 * ball, 7, 0.06 * ball, "green", across)
+        pen.coil("lower spring", junction + drop, bob + drop, 0.55 * ball, 6, 0.1 * ball, "green", across)
         if "marks" in layers:
             for length, name in self.marks:
-                pen.arc(name, 3 * pivot, length, 0.55, "edge")
-                pen.label(name, 3 * pivot + length * axes(0.55)[0], name, "muted")
+                pen.arc(name, 1.5 * pivot, length, 0.55, "edge")
+                pen.label(name, 1.5 * pivot + length * axes(0.55)[0], name, "muted", (1, 0, 0))
         if "centre-of-mass" in layers:
             centre = np.array([now["cm_x"], -1.3 * ball, now["cm_z"]])
             pen.ball("centre of mass", centre, 0.4 * ball, "lime")
-            pen.label("centre of mass", centre, "centre of mass", "lime")
+            pen.label("centre of mass", centre, "centre of mass", "lime", (1, 0, 0))
         p, front = self.system, bob - 1.2 * ball * BACK
         velocity = (now["stretch_dot"] - now["slide"] * now["theta_dot"]) * along
         velocity += ((p.upper_length + now["stretch"]) * now["theta_dot"] + now["slide_dot"]) * across

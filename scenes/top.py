@@ -239,7 +239,7 @@ class TopScene(Scene[Top]):
             for name, tilt in zip(("least tilt", "greatest tilt"), self.tilts, strict=True):
                 middle, reach = tip * math.cos(tilt) * UP, tip * math.sin(tilt)
                 pen.circle(name, middle, UP, reach, "muted")
-                pen.label(name, middle + reach * np.array([0.94, 0.34, 0]), f"{math.degrees(tilt):.1f}°", "sky")
+                pen.label(name, middle + reach * np.array([0.94, 0.34, 0]), f"{math.degrees(tilt):.1f}°", "sky", (1, 0, 0))
 
     def draw_twin(self, pen: "Pen", now: Rows) -> None:
         end = 1.05 * self.tip * direction(now)

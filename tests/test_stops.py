@@ -50,8 +50,11 @@ def test_chatter_follows_the_bounces_that_it_stands_for(monkeypatch):
     monkeypatch.setattr(stops, "CHATTER", 0)
     one_by_one = simulate(disk, 0.5, 0.01)
     assert one_by_one["impacts"][-1] > 500 and abs(averaged["impacts"][-1] - one_by_one["impacts"][-1]) <= 1
-    for column in ("r", "theta", "dissipated"):
+    for column in ("r", "theta"):
         close(averaged[column], one_by_one[column], 1e-8)
+    # The loss is a staircase and its average a ramp. They differ by less than the first and tallest stair.
+    stair = (1 - disk.restitution**2) * one_by_one.at(one_by_one._trajectory.impacts(0, 0.5)[:1])["r_dot"][0] ** 2
+    close(averaged["dissipated"], one_by_one["dissipated"], disk.bob_mass * stair / 2)
     assert averaged._trajectory.impacts(0, 0.5) == one_by_one._trajectory.impacts(0, 0.5)[:1]
 
 

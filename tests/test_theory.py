@@ -140,7 +140,7 @@ def test_each_launched_mode_rings_at_its_frequency(pendulum):
     assume(normal.frequencies[0] > 0.02 * pendulum.rate)
     for start, frequency in zip(launches(pendulum).values(), normal.frequencies, strict=True):
         for name, rest in zip(("stretch0", "slide0", "theta0"), normal.rest, strict=True):
-            start[name] = rest + 5e-4 * (start[name] - rest)  # 10 µm, for the linear limit
+            start[name] = rest + 1e-5 / pendulum_theory.MODE_SIZE * (start[name] - rest)  # 10 µm, for the linear limit
         assert measure_run(pendulum.changed(**start))["normal_frequencies"] == pytest.approx(frequency, rel=1e-7)
 
 

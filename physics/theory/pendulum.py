@@ -21,7 +21,7 @@ FORMULAS = {
     "equilibrium_tilt": Formula("Tilt at rest", "rad", "cos θ = frac{(m + M/2) ℓ k₂}{m² g}"),
 }
 PERIODS = "bounce_period", "bounce_period_massless", "bounce_period_continuous"
-MODE_SIZE = 0.02  # m: the largest displacement in a launched mode, small enough to stay linear
+MODE_SIZE = 0.06  # m: the largest displacement in a launched mode, seen from the back row but nearly linear
 
 
 class Modes(NamedTuple):

@@ -19,7 +19,7 @@ ROWS = "Predicted", "Measured", "Difference"
 def verdict(predicted: Value, measured: Value | None, unit: str) -> tuple[str, str, str]:
     """The three rows' texts. An empty one is left out."""
     if isinstance(predicted, Missing):
-        return f"does not apply: {predicted.reason}", phrase(measured, unit, DIGITS) if type(measured) is float else "", ""
+        return f"does not apply: {predicted.reason}", "", ""
     difference = ""
     if compared := compare(predicted, measured):
         percent = compared[1]

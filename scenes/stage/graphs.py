@@ -15,12 +15,10 @@ from scenes.stage.typeset import typeset
 
 def legend(plot: Plot) -> str:
     """Each curve's name in its colour, with the unit once if they share it."""
-    units = {quantity.unit for quantity in plot.ys}
-    names = [
-        f'<span class="{y.color}-ink">{typeset(y.name if len(units) == 1 < len(plot.ys) else with_unit(y.name, y.unit))}</span>'
-        for y in plot.ys
-    ]
-    return " ".join(names + [f"<span>({unit})</span>" for unit in units if len(units) == 1 < len(plot.ys)])
+    shared = len(plot.ys) > 1 and len({y.unit for y in plot.ys}) == 1
+    names = [(y.color, y.name if shared else with_unit(y.name, y.unit)) for y in plot.ys]
+    names += [("text", f"({plot.ys[0].unit})")] * shared
+    return " ".join(f'<span class="{color}-ink">{typeset(name)}</span>' for color, name in names)
 
 
 class Pane:
@@ -44,7 +42,7 @@ class Pane:
             self._arrange(plot, obstacle, bool(kept), session.theme)
         if obstacle or plot.well:
             return
-        span = scene.span(4 * scene.durations[1] if name == "separation" else scene.durations[1])
+        span = scene.span(scene.durations[1] * (2 if name == "separation" else 1))
         against_time = plot.x is TIME
         self._follow(self._feed, scene, plot, (t - span, t))
         if kept:  # against time it keeps pace, so that the two can be compared at every moment
@@ -69,7 +67,8 @@ class Pane:
         page, units = self._page, list(dict.fromkeys(quantity.unit for quantity in plot.ys))
         page.text(f"obstacle-{self._number}", obstacle)
         page.set(f"legend-{self._number}", "innerHTML", "" if obstacle else legend(plot))
-        set_extra(self._graph, "layout", {"x": with_unit(plot.x.name, plot.x.unit), "equal": plot.equal})
+        layout = {"x": with_unit(plot.x.name, plot.x.unit), "equal": plot.equal, "holds": plot.holds}
+        set_extra(self._graph, "layout", layout)
         series: list[tuple[dict[str, Any], str]] = []
         for ghost in () if obstacle else (True, False) if kept else (False,):
             for i, y in enumerate(plot.ys):

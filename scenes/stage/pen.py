@@ -145,8 +145,10 @@ class Pen:
     def ball(self, key: str, centre: Vector, radius: float, color: str) -> None:
         self.solid(key, "ball", centre, (2 * radius, 0, 0), radius, color)
 
-    def label(self, key: str, at: Vector, text: str, color: str) -> None:
-        self._put(key, "label", vp.label, pos=to_view(at), text=text, color=rgb(self._theme, color))
+    def label(self, key: str, at: Vector, text: str, color: str, away: Vector | None = None) -> None:
+        """The text goes beside the point: above it, or on the side toward which `away` points."""
+        side = [0, 0, 0] if away is None else list(to_view(away))
+        self._put(key, "label", vp.label, pos=to_view(at), text=text, color=rgb(self._theme, color), away=side)
 
     def arrow(self, label: str, at: Array, vector: Array, color: str) -> None:
         length = math.hypot(*vector)
@@ -156,7 +158,7 @@ class Pen:
         neck = at + vector * (1 - head / length)
         self.rod(f"{label} shaft", at, neck, 0.14 * head, color)
         self.solid(f"{label} head", "cone", neck, vector * (head / length), 0.36 * head, color)
-        self.label(label, at + vector, label, color)
+        self.label(label, at + vector, label, color, vector)
 
     def _curve(
         self, key: str, kind: str, pose: tuple[Triple, Triple, Triple], scale: float, wire: float, color: str

@@ -49,6 +49,7 @@ class Plot(NamedTuple):
     ys: tuple[Quantity, ...]  # each different unit gets its own axis
     equal: bool = False  # a metre is as long on both axes
     obstacle: Callable[[Any], str] = lambda scene: ""  # why the scene cannot show this plot
+    holds: tuple[float, ...] = ()  # values that the vertical axis always includes
     well: bool = False  # drawn from `Scene.well`, not from the rows
 
 
@@ -66,6 +67,7 @@ SEPARATION_PLOT = Plot(
     TIME,
     (Quantity("log₁₀ of the separation", "", "", "text", lambda scene, rows: scene.log_separation(rows)),),
     obstacle=lambda scene: "" if scene.twin else "Tick Twin on the Compare tab to see this.",
+    holds=(-8, 0),  # or a slow drift would be magnified into a climb
 )
 
 
@@ -85,7 +87,7 @@ def error_plot(*momenta: tuple[str, Quantity]) -> Plot:
 
 def well_plot(x: Quantity) -> Plot:
     """Its three series are the fields of a `Well`, in order."""
-    names = [("Effective potential", "violet"), ("Energy", "text"), ("Now", x.color)]
+    names = [("Potential", "violet"), ("Energy", "text"), ("Now", x.color)]
     ys = tuple(Quantity(label, "", "J", color, lambda _, rows: None) for label, color in names)
     return Plot("Effective potential", x, ys, well=True)
 
@@ -106,7 +108,8 @@ def well(
     level = here + kinetic
     grid = np.linspace(*domain, 721)
     reach = np.append(grid[potential(grid) <= level], x)
-    margin = max(0.3 * np.ptp(reach), 0.02 * (domain[1] - domain[0]))
+    at_rest = min(potential(np.clip(x + np.array([-1e-6, 1e-6]), *domain))) >= level - 1e-14 * abs(level)
+    margin = max(0.3 * np.ptp(reach), (0.2 if at_rest else 0.02) * (domain[1] - domain[0]))
     xs = np.linspace(max(reach.min() - margin, domain[0]), min(reach.max() + margin, domain[1]), 161)
     heights = potential(xs)
     ends = []

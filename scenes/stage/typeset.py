@@ -9,13 +9,11 @@ _RULES = [
     (re.compile(f"sqrt{_GROUP}"), r'<span class="root"><span>\1</span></span>'),
     (re.compile(f"frac{_GROUP}{_GROUP}"), r'<span class="fraction"><span>\1</span><span>\2</span></span>'),
 ]
-_SUBSCRIPT_DIGITS = str.maketrans("₀₁₂₃", "0123")
 
 
 def typeset(text: str) -> str:
     """From plain text with frac{…}{…}, sqrt{…} and _{…}."""
-    text = re.sub("[₀-₃]+", lambda digits: f"_{{{digits[0].translate(_SUBSCRIPT_DIGITS)}}}", escape(text))
-    text = re.sub("(.)\u0307", r'<span class="dotted">\1</span>', text)  # few fonts centre a dot on a Greek letter
+    text = re.sub("(.)\u0307", r'<span class="dotted">\1</span>', escape(text))  # few fonts centre a dot on a Greek letter
     before = None
     while text != before:  # the innermost groups go first
         before = text

@@ -38,12 +38,14 @@ let renderSolids = null;
 export function createCanvas() {
   stage = canvas({ autoscale: false, resizable: false, userzoom: false, userspin: false, userpan: false });
   stage.__handleEvents = stage.camera.__activate = () => {};
+  // Asked first, with options that the library would not give. An opaque canvas is cheaper to put on the screen.
+  const gl = stage.__canvas_element.getContext("webgl2", { alpha: false });
   stage.__activate();
   const renderer = stage.__renderer;
   renderSolids = renderer.render;
   renderer.render = () => {}; // the library's own timer would render even when nothing has changed
   for (const [name, arrays] of Object.entries(MESHES)) renderer.add_model({ ...arrays, __mesh_id: `ours ${name}` }, false);
-  return { surface: stage.__canvas_element, gl: stage.__canvas_element.getContext("webgl2") };
+  return { surface: stage.__canvas_element, gl };
 }
 
 /** Forget the objects of a connection that has ended. */
@@ -77,7 +79,7 @@ const visible = (kind) => glowObjs.filter((thing) => thing instanceof kind && th
 export const background = () => triple(stage.background);
 
 export const labels = () =>
-  visible(label).map(({ part, pos, text, color }) => ({ key: part[0], pos: triple(pos), text, color: triple(color) }));
+  visible(label).map((l) => ({ key: l.part[0], pos: triple(l.pos), text: l.text, color: triple(l.color), away: l.away }));
 
 export const curves = () =>
   visible(curve).map((c) => ({

@@ -5,8 +5,8 @@ import { enoughTicks, range } from "./axes.js";
 import { cssColor, element, feeds, state, style } from "./state.js";
 
 /** The least and greatest finite value in one column of each series' feed. */
-function extent(series, column) {
-  let [low, high] = [Infinity, -Infinity];
+function extent(series, column, holds = []) {
+  let [low, high] = [Math.min(...holds), Math.max(...holds)];
   for (const one of series) {
     const { values, width } = one.table;
     for (let i = column ?? one.column; i < values.length; i += width) {
@@ -54,6 +54,19 @@ function thinned({ table: { values, width }, column }, xScale, yScale) {
   return points;
 }
 
+/** Have the canvases that `make` creates drawn by the processor. Long paths choke a weak graphics card. */
+function inSoftware(make) {
+  const { getContext } = HTMLCanvasElement.prototype;
+  HTMLCanvasElement.prototype.getContext = function (kind) {
+    return getContext.call(this, kind, { willReadFrequently: true, alpha: false });
+  };
+  try {
+    return make();
+  } finally {
+    HTMLCanvasElement.prototype.getContext = getContext;
+  }
+}
+
 function widened([low, high], span) {
   return [(low + high - span) / 2, (low + high + span) / 2];
 }
@@ -77,7 +90,7 @@ class Pane {
     const hidden = () => ({ show: false, min: 0, max: 1 });
     const options = { xaxis: hidden(), yaxes: [hidden(), hidden(), hidden()], legend: { show: false } };
     const grid = { show: false, offsets: { left: 0, top: 0, right: 0, bottom: 0 } };
-    this.plot = $.plot(container, [], { ...options, series: { shadowSize: 0 }, grid });
+    this.plot = inSoftware(() => $.plot(container, [], { ...options, series: { shadowSize: 0 }, grid }));
     this.plot.hooks.drawSeries.push((_, context, series) => series.first && this.drawGrid(context));
     Object.assign(this, { container, size, context: this.plot.getCanvas().getContext("2d") });
   }
@@ -88,13 +101,18 @@ class Pane {
     const area = { top: 0.55 * rem, bottom: this.height - 1.45 * rem };
     const height = area.bottom - area.top;
     let across = state[`window${this.number}`] ?? extent(series, 1);
-    const axes = [...new Set(series.map(({ axis }) => axis))].map((axis) => {
+    const count = new Set(series.map(({ axis }) => axis)).size;
+    const share = count > 1 ? 0.6 : 1; // curves with different units are staggered, or those in phase would coincide
+    const axes = Array.from({ length: count }, (_, axis) => {
       const own = series.filter((one) => one.axis === axis);
-      let limits = extent(own);
+      let limits = extent(own, null, layout.holds);
       if (layout.equal) {
         limits = widened(limits, Math.max(limits[1] - limits[0], ((across[1] - across[0]) * height) / (this.width - 5 * rem)));
       }
-      const { marks } = enoughTicks(...limits, height / (1.5 * rem));
+      const { marks } = enoughTicks(...limits, (share * height) / (1.25 * rem));
+      const spare = (limits[1] - limits[0]) * (1 / share - 1);
+      const above = (spare * axis) / (count - 1 || 1);
+      limits = [limits[0] - spare + above, limits[1] + above];
       const widest = Math.max(...marks.map(({ text }) => this.context.measureText(text).width));
       const single = new Set(own.map(({ color }) => String(color))).size === 1 && own.length < series.length;
       return { limits, marks, width: rem * (Math.ceil(widest / rem) + 0.4), ink: single ? cssColor(own[0].color) : style.muted };
@@ -111,7 +129,6 @@ class Pane {
     const { rem } = style;
     context.save();
     context.scale(devicePixelRatio, devicePixelRatio);
-    context.clearRect(0, 0, this.width + 1, this.height + 1); // Flot clears only the area within the axes
     const rule = (x, y, width, height, color) => {
       context.fillStyle = color;
       context.fillRect(Math.round(x), Math.round(y), width, height);
@@ -120,6 +137,7 @@ class Pane {
       Object.assign(context, { textAlign: align, textBaseline: "middle", fillStyle: color });
       context.fillText(text, x, y);
     };
+    rule(0, 0, this.width + 1, this.height + 1, style.panel);
     const baseline = area.bottom + 0.85 * rem;
     const room = this.width - context.measureText(title).width - 0.5 * rem;
     write(title, this.width, baseline, "right", style.text);

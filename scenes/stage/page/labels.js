@@ -2,7 +2,7 @@
 
 import { project } from "./framing.js";
 import { cssColor, element, style } from "./state.js";
-import { clamp } from "./vectors.js";
+import { clamp, dot } from "./vectors.js";
 
 const shown = new Map(); // by key: {span, look, width, height}
 
@@ -20,19 +20,22 @@ function entry({ key, text, color }) {
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** Each label goes just above its point, inside the view, and moves aside for those placed before it. */
+/** Each label goes beside its point, inside the view, and moves aside for those placed before it. */
 export function placeLabels(labels, camera, width, height) {
   const placed = [];
   for (const label of labels) {
     const [right, up] = project(camera, label.pos);
     if (Math.abs(right) > 1.1 || Math.abs(up) > 1.1) continue; // zoomed out of sight
     const found = entry(label);
-    const x = clamp(((1 + right) * width - found.width) / 2, 0, width - found.width);
-    const y = ((1 - up) * height) / 2 - 1.1 * found.height;
-    const places = [0, -1, 1.2, -2, 2.2, 3.2].map((rows) => ({
+    const [dx, dy] = [dot(label.away, camera.right), -dot(label.away, camera.up)];
+    const longer = Math.max(Math.abs(dx), Math.abs(dy));
+    const [across, down] = longer ? [dx / longer, dy / longer] : [0, -1];
+    const x = clamp(((1 + right) * width + (1.05 * across - 1) * found.width) / 2, 0, width - found.width);
+    const y = ((1 - up) * height + (1.15 * down - 1) * found.height) / 2;
+    const places = [0, 1, -1, 2, -2, 3].map((rows) => ({
       ...found,
       x,
-      y: clamp(y + rows * 1.01 * found.height, 0, height - found.height),
+      y: clamp(y + (down > 0 ? rows : -rows) * 1.01 * found.height, 0, height - found.height),
     }));
     const place = places.find((candidate) => !placed.some((other) => overlap(candidate, other))) ?? places[0];
     found.span.style.transform = `translate(${Math.round(place.x)}px, ${Math.round(place.y)}px)`;

@@ -73,7 +73,8 @@ export class Ribbons {
     gl.bindVertexArray(this.layout);
     gl.uniform2f(uniforms.halfScreen, width, height);
     gl.uniform3fv(uniforms.background, background);
-    for (const { feed, origin, axis, up, scale, radius, color } of curves) {
+    const rank = ({ feed }) => (/kept|twin/.test(feed) ? 0 : 1); // where trails coincide, the run's own is on top
+    for (const { feed, origin, axis, up, scale, radius, color } of curves.sort((a, b) => rank(a) - rank(b))) {
       const values = feeds.get(feed)?.values;
       if (!(values?.length > 4)) continue;
       const count = this.bind(feed, values, !feed.includes("kept"));

@@ -28,10 +28,10 @@ out vec4 output_color;
 void main() {
   vec3 n = normalize(facing);
   float key = max(dot(n, vec3(-0.42, 0.68, 0.60)), 0.0);
-  float fill = max(dot(n, vec3(0.62, -0.30, 0.72)), 0.0);
+  float fill = max(dot(n, vec3(0.35, -0.55, 0.76)), 0.0);
   float shine = max(dot(n, vec3(-0.27, 0.36, 0.893)), 0.0);
   shine *= shine; shine *= shine; shine *= shine; shine *= shine; shine *= shine;
-  output_color = vec4(paint * (0.42 + 0.62 * key + 0.26 * fill) + 0.2 * shine * paint.r + 0.04 * shine, 1.0);
+  output_color = vec4(paint * (0.44 + 0.58 * key + 0.34 * fill) + 0.2 * shine * paint.r + 0.04 * shine, 1.0);
 }`;
 
 // Each segment is a rectangle that faces the camera. Its ends overlap its neighbours', which keeps a cusp sharp.
