@@ -56,6 +56,12 @@ def _is_still(trajectory: Trajectory, end: float, column: str) -> Columns | None
     return rows if len(rows["t"]) > 24 and np.ptp(rows[column]) < STILL else None
 
 
+def _turns(trajectory: Trajectory, signal: Signal, column: str, end: float, count: int, samples: int) -> Array:
+    """The column's last turning points, unless they are only its rounding noise."""
+    turns = crossings(trajectory, signal, end, count, samples)
+    return turns if len(turns) == count and np.ptp(trajectory.sample(turns)[column]) > STILL / 10 else np.empty(0)
+
+
 def _top(trajectory: Trajectory, end: float, samples: int) -> dict[str, Value]:
     top: Any = trajectory.system
     values: dict[str, Value] = {"steady_precession": Missing("this run is not steady")}
@@ -65,7 +71,7 @@ def _top(trajectory: Trajectory, end: float, samples: int) -> dict[str, Value]:
         path = "sleeping" if tilt[-1] < STILL else "hanging" if tilt[-1] > math.pi - STILL else "steady"
         found: list[Value] = [rate, Missing("there is no nutation"), float(tilt.min()), float(tilt.max()), path]
         values["steady_precession"] = rate
-    elif len(turns := crossings(trajectory, lambda r: r["theta_dot"] * np.sin(r["theta"]), end, 4, samples)) == 4:
+    elif len(turns := _turns(trajectory, lambda r: r["theta_dot"] * np.sin(r["theta"]), "theta", end, 4, samples)):
         period, inner = float(turns[2] - turns[0] + turns[3] - turns[1]) / 2, turns[1:3]
         between = (turns[[0, 2]] + turns[[1, 3]]) / 2  # the same phase, and far from any pole
         rows = trajectory.sample([*inner, *between, *(inner - JUMP * period), *(inner + JUMP * period)])
@@ -88,8 +94,8 @@ def _disk(trajectory: Trajectory, end: float, samples: int) -> dict[str, Value]:
     names = "equilibrium_radius", "r_min", "r_max", "radial_period", "small_period"
     if rows := _is_still(trajectory, end, "r"):
         return dict.fromkeys(names[:3], float(rows["r"][-1])) | dict.fromkeys(names[3:], Missing("the bob is at rest"))
-    turns = crossings(trajectory, lambda rows: rows["r_dot"], end, 3, samples)
-    if len(turns) < 3:
+    turns = _turns(trajectory, lambda rows: rows["r_dot"], "r", end, 3, samples)
+    if not len(turns):
         return dict.fromkeys(names, WAITING)
     fastest = crossings(trajectory, lambda rows: rows["r_ddot"], end, 1, samples)
     rows = trajectory.sample([*turns, *fastest])
@@ -108,9 +114,8 @@ def _period(trajectory: Trajectory, signal: Signal, end: float, samples: int) ->
     if len(turns) < 5:
         return WAITING, turns
     halves = np.diff(turns)
-    return Missing("the motion is not periodic") if np.ptp(halves) > 0.15 * halves.mean() else float(
-        2 * halves.mean()
-    ), turns
+    regular = np.ptp(halves) <= 0.15 * halves.mean()
+    return float(2 * halves.mean()) if regular else Missing("the motion is not periodic"), turns
 
 
 def _pendulum(trajectory: Trajectory, end: float, samples: int) -> dict[str, Value]:

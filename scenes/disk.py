@@ -51,7 +51,13 @@ R, R_DOT = column(Disk, "r", "r", "sky"), column(Disk, "r_dot", "ṙ", "green")
 THETA, THETA_DOT = column(Disk, "theta", "θ", "pink"), column(Disk, "theta_dot", "θ̇", "orange")
 INERTIA = column(Disk, "inertia", "I", "blue", "Inertia")
 MOMENTUM = column(Disk, "angular_momentum", "L", "teal", "Momentum")
-ARROWS = {"velocity": "v", "spring-force": "spring", "centrifugal": "centrifugal", "coriolis": "Coriolis", "euler": "Euler"}
+ARROWS = {
+    "velocity": "v",
+    "spring-force": "spring",
+    "centrifugal": "centrifugal",
+    "coriolis": "Coriolis",
+    "euler": "Euler",
+}
 
 
 def toggle_relaxed(scene: "DiskScene") -> dict[str, float]:
@@ -158,7 +164,9 @@ class DiskScene(Scene[Disk]):
         return {name: float(longest / (peak if name == "velocity" else force)) for name, peak in peaks.items()}
 
     def _arrows(self, r: Any, r_dot: Any) -> dict[str, tuple[Any, Any]]:
-        return {name: (a * self.scales[name], b * self.scales[name]) for name, (a, b) in self._vectors(r, r_dot).items()}
+        return {
+            name: (a * self.scales[name], b * self.scales[name]) for name, (a, b) in self._vectors(r, r_dot).items()
+        }
 
     def draw(self, pen: "Pen", now: Rows, layers: Set[str]) -> None:
         disk, ball, radius, bob = self.system, self.ball, self.system.radius, position(self, now)

@@ -7,4 +7,5 @@ from scenes.pendulum import PendulumScene
 from scenes.stage.scene import Scene
 from scenes.top import TopScene
 
-SCENES: dict[str, type[Scene[Any]]] = {scene.kind.name: scene for scene in (TopScene, DiskScene, PendulumScene)}
+_ALL: list[type[Scene[Any]]] = [TopScene, DiskScene, PendulumScene]
+SCENES = {scene.kind.name: scene for scene in _ALL}

@@ -121,36 +121,37 @@ class TopScene(Scene[Top]):
         turn = math.tau / abs(self.precession) if self.precession else 3.0
         return min(max(1.15 * turn, 1), 30), 20 if self.system.drag else min(max(round(1.1 * turn), 4), 20)
 
-    def _sweep(self, along: float, across: float = 0) -> list[tuple[float, float]]:
-        """The radii and heights that a circle about the axis reaches."""
+    def _sweep(self, along: float, across: float = 0, spread: float = 0) -> list[tuple[float, float]]:
+        """The radii and heights that a circle about the axis reaches, if it may also lean by `spread` (rad)."""
+        low, high = max(self.tilts[0] - spread, 0), min(self.tilts[1] + spread, math.pi)
         return [
             (along * math.sin(tilt) + side * math.cos(tilt), along * math.cos(tilt) - side * math.sin(tilt))
-            for tilt in np.linspace(*self.tilts, 2 + round(3 * (self.tilts[1] - self.tilts[0])))
+            for tilt in np.linspace(low, high, 2 + round(4 * (high - low)))
             for side in {across, -across}
         ]
 
     @cached_property
     def profile(self) -> list[tuple[float, float]]:
-        return self._sweep(1.06 * self.tip) + self._sweep(self.body[0], 1.1 * self.body[1])
+        height, radius = self.body
+        faces = [self._sweep(height + side * 0.08 * radius, 1.1 * radius) for side in (-1, 1)]
+        return self._sweep(1.06 * self.tip) + faces[0] + faces[1]
 
     @cached_property
     def heights(self) -> tuple[float, float]:
         """The floor, which stays clear of the motion, and the top of the vertical reference (m)."""
         reached = [z for _, z in self.profile]
-        return min(min(reached) - 0.08 * self.size, -0.22 * self.size), max(*reached, 0.7 * self.size)
+        return min(min(reached) - 0.08 * self.size, -0.22 * self.size), max(*reached, 0.95 * self.tip)
 
     def outline(self, layers: Set[str]) -> Array:
         floor, ceiling = self.heights
         profile = [*self.profile, (0.62 * self.size, floor - 0.05 * self.size), (0, ceiling + 0.1 * self.size)]
-        if layers & {"momentum", "angular-velocity", "body-axes"}:
-            profile += self._sweep(1.45 * self.tip) + self._sweep(self.system.distance, 1.8 * self.body[1])
-            if (
-                not layers.isdisjoint({"momentum", "angular-velocity"})
-                and abs(self.system.start["p_psi"]) < 0.8 * self.peaks[0]
-            ):
-                profile += [
-                    (1.4 * self.tip * math.sin(a), 1.4 * self.tip * math.cos(a)) for a in np.linspace(0, math.pi, 9)
-                ]
+        if layers & {"momentum", "angular-velocity"}:
+            axial = self.system.start["p_psi"]
+            cosine = min(abs(axial) / self.peaks[0], abs(axial) / self.system.moments[1] / self.peaks[1], 1)
+            cone = self._sweep(1.42 * self.tip, spread=math.acos(cosine))
+            profile += cone if axial >= 0 else [(r, -z) for r, z in cone]
+        if "body-axes" in layers:
+            profile += self._sweep(1.2 * self.tip) + self._sweep(self.system.distance, 1.7 * self.body[1])
         if "weight" in layers:
             profile += [(r, z - self.size) for r, z in self._sweep(self.system.distance)]
         return revolved([*profile, (0.9 * self.tip * ("torque" in layers), 0)])
@@ -239,7 +240,9 @@ class TopScene(Scene[Top]):
             for name, tilt in zip(("least tilt", "greatest tilt"), self.tilts, strict=True):
                 middle, reach = tip * math.cos(tilt) * UP, tip * math.sin(tilt)
                 pen.circle(name, middle, UP, reach, "muted")
-                pen.label(name, middle + reach * np.array([0.94, 0.34, 0]), f"{math.degrees(tilt):.1f}°", "sky", (1, 0, 0))
+                pen.label(
+                    name, middle + reach * np.array([0.94, 0.34, 0]), f"{math.degrees(tilt):.1f}°", "sky", (1, 0, 0)
+                )
 
     def draw_twin(self, pen: "Pen", now: Rows) -> None:
         end = 1.05 * self.tip * direction(now)
@@ -252,7 +255,7 @@ class TopScene(Scene[Top]):
     def dragged(self, eye: Array, ray: Array) -> dict[str, float]:
         """The tip goes to where the ray meets its sphere, on the side where it already is."""
         nearest = eye - (eye @ ray) * ray
-        depth = math.sqrt(max(self.tip**2 - nearest @ nearest, 0))
+        depth = math.sqrt(max(self.tip**2 - float(nearest @ nearest), 0))
         x, y, z = nearest + math.copysign(depth, direction(self.system.start) @ ray) * ray
         return {
             "theta0": math.radians(round(math.degrees(math.atan2(math.hypot(x, y), z)), 1)),

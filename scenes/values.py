@@ -15,7 +15,8 @@ S = TypeVar("S", bound=System)
 
 _DECIMAL = r"(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?"
 _NUMBER = re.compile(
-    rf"(?P<sign>[-+]?) ?(?P<top>{_DECIMAL})?(?P<pi> ?[*×]? ?(?:pi\b|π))?(?: ?/ ?(?P<bottom>{_DECIMAL}))?[ *×]*(?P<unit>.*)",
+    rf"(?P<sign>[-+]?) ?(?P<top>{_DECIMAL})?(?P<pi> ?[*×]? ?(?:pi\b|π))?"
+    rf"(?: ?/ ?(?P<bottom>{_DECIMAL}))?[ *×]*(?P<unit>.*)",
     re.IGNORECASE | re.ASCII,
 )
 _UNIT = re.compile(r"(?P<over>/?) ?(?P<name>[^\W\d]+|%)(?:(?:\^|\*\*)?(?P<power>-?\d))?[ *·⋅.]*")
@@ -121,7 +122,7 @@ def read_value(name: str, value: object, parameter: Parameter, degrees: bool = F
     if (
         parameter.unit == "rad"
         and isinstance(value, int | float)
-        and 1e12 > abs(value)
+        and abs(value) < 1e12
         and not parameter.low <= value <= parameter.high
     ):
         limits = f"from {math.degrees(parameter.low):.0f}° to {math.degrees(parameter.high):.0f}°"

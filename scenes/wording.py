@@ -63,7 +63,7 @@ def difference(before: System, after: System) -> str:
     changes = []
     for name, parameter in before.parameters().items():
         if getattr(before, name) != getattr(after, name):
-            old, new = (phrase(getattr(system, name), parameter.unit, 4) for system in (before, after))
-            changes.append(f"{parameter.label[0].lower()}{parameter.label[1:]} {old} (now {new})")
+            old = phrase(getattr(before, name), parameter.unit, 4)
+            changes.append(f"{parameter.label[0].lower()}{parameter.label[1:]} {old}")
     more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
     return ", ".join(changes[:2]) + more or "the same settings"

@@ -9,10 +9,11 @@ from scipy.linalg import eigh_tridiagonal
 from systems import close, sliders
 
 from physics import Disk, ExactTop, Pendulum, Top, predict, simulate
-from physics.measurement import WAITING, compare, measure_run
+from physics.measurement import WAITING, compare, measure, measure_run
 from physics.theory import launches, predictions
 from physics.theory import pendulum as pendulum_theory
 from physics.theory.formula import Missing
+from physics.trajectory import Trajectory
 
 DEGENERATE = [
     Top.preset("steady"),
@@ -142,6 +143,14 @@ def test_each_launched_mode_rings_at_its_frequency(pendulum):
         for name, rest in zip(("stretch0", "slide0", "theta0"), normal.rest, strict=True):
             start[name] = rest + 1e-5 / pendulum_theory.MODE_SIZE * (start[name] - rest)  # 10 µm, for the linear limit
         assert measure_run(pendulum.changed(**start))["normal_frequencies"] == pytest.approx(frequency, rel=1e-7)
+
+
+@pytest.mark.parametrize("system", [Top.preset("steady"), Disk().changed(**launches(Disk())["circular-orbit"])])
+def test_rounding_noise_is_never_measured_as_a_period(system):
+    trajectory = Trajectory(system)
+    for phase in range(1, 30):
+        values = measure(trajectory, phase / system.rate)
+        assert not any(isinstance(value, float) for name, value in values.items() if "period" in name)
 
 
 def test_the_critical_stiffness_divides_straight_from_tilted():

@@ -142,7 +142,7 @@ class ExactTop:
         laps, phase, sn, cn = self._jacobi(np.append(times, 0.0))
         angle = laps * sum(self._complete()) + sum(self._parts(phase, sn, cn))
         start, theta0, tipping = angle[-1], self._top.theta0, self._top.theta_dot0
-        # A start on the vertical is in mid-jump. Skip the rest of that jump, and turn about if the axis leaves backward.
+        # A start on the vertical is in mid-jump. Skip the rest of it, and turn about if the axis leaves backward.
         if theta0 == 0:
             start += math.pi * (int(phase[-1] > 0) + (tipping < 0))
         elif theta0 == math.pi:

@@ -18,7 +18,7 @@ FORMULAS = {
     "nutation_period": Formula("Nutation period", "s", "T = ∮ frac{dθ}{sqrt{2 (E − V_{eff}) / I₁}}"),
     "theta_min": Formula("Least tilt", "rad", "V_{eff}(θ_{min}) = E"),
     "theta_max": Formula("Greatest tilt", "rad", "V_{eff}(θ_{max}) = E"),
-    "steady_precession": Formula("Steady precession", "rad/s", "(I₁ − I₃) φ̇² cos θ − I₃ ψ̇ φ̇ + m g d = 0"),
+    "steady_precession": Formula("Steady precession", "rad/s", "(I₁ − I₃) φ̇² cos θ − I₃ψ̇φ̇ + mgd = 0"),
     "critical_spin": Formula("Critical spin for sleep", "rad/s", "ω_{c} = frac{2 sqrt{I₁ m g d}}{I₃}"),
     "path": Formula("Kind of path", "", "the sign of φ̇ at θ_{min} and θ_{max}"),
 }

@@ -85,7 +85,9 @@ def shared(form: Form, session: Session) -> None:
     for name in PANELS:
         tab(name)
     for name in session.scene.cameras():
-        form.button("cameras", f"camera-{name}", title(name), partial(point_camera, session, name), f"{title(name)} view")
+        form.button(
+            "cameras", f"camera-{name}", title(name), partial(point_camera, session, name), f"{title(name)} view"
+        )
     _number(
         form,
         "zoom",
@@ -96,7 +98,9 @@ def shared(form: Form, session: Session) -> None:
         parse=lambda text: read_value("zoom", text.rstrip("x× "), CAMERA_NUMBERS["zoom"]),
     )
     form.button("keeping", "keep", "Keep this run", session.keep)
-    form.show_while(form.button("keeping", "clear", "Clear", lambda: setattr(session, "kept", None)), lambda: session.kept)
+    form.show_while(
+        form.button("keeping", "clear", "Clear", lambda: setattr(session, "kept", None)), lambda: session.kept
+    )
     themes = {"dark": "Dark theme", "light": "Light theme"}
     form.menu("display", "theme", "Theme", themes, lambda: session.theme, partial(setattr, session, "theme"))
     read_size, write_size = lambda: str(session.text_size), lambda size: setattr(session, "text_size", float(size))
@@ -141,7 +145,9 @@ class SystemControls:
             session.look(plots=tuple(name if i == pane else old for i, old in enumerate(session.view.plots)))
 
         label = ("Left graph", "Right graph")[pane]
-        self.form.menu(self.box(f"plots-{pane}"), f"plot-{pane}", label, titles, lambda: session.view.plots[pane], choose)
+        self.form.menu(
+            self.box(f"plots-{pane}"), f"plot-{pane}", label, titles, lambda: session.view.plots[pane], choose
+        )
 
     def _parameter(self, parent: str, name: str) -> None:
         form, session, parameter = self.form, self.session, self.scene.kind.parameter(name)

@@ -52,7 +52,7 @@ class Page:
     def extend(self, feed: str, rows: Array, after: float, start: float) -> None:
         """In a table whose first column is time, replace the rows from `after` on, and drop those before `start`."""
         self._known.pop((feed, "rows"), None)
-        data = base64.b64encode(np.ascontiguousarray(rows, "<f8")).decode()
+        data = base64.b64encode(rows.astype("<f8", copy=False).tobytes()).decode()
         self._queue("feeds", feed, rows.shape[1], data, after, start)
 
     def fill(self, feed: str, points: Array) -> None:

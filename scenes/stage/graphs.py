@@ -4,8 +4,8 @@ from collections.abc import Hashable
 from typing import Any
 
 from scenes.stage.adapter import set_extra, vp
-from scenes.stage.feeds import Feeds
 from scenes.stage.document import Page
+from scenes.stage.feeds import Feeds
 from scenes.stage.plots import TIME, Plot, Rows, with_unit
 from scenes.stage.scene import Scene
 from scenes.stage.session import Session

@@ -79,7 +79,9 @@ class Host:
         name = request.match_info["name"] or "index.html"
         if name not in self._files:
             raise web.HTTPNotFound()
-        return web.Response(body=self._files[name], content_type=TYPES[Path(name).suffix], charset="utf-8", headers=HEADERS)
+        return web.Response(
+            body=self._files[name], content_type=TYPES[Path(name).suffix], charset="utf-8", headers=HEADERS
+        )
 
     def _download(self, suffix: str) -> dict[str, str]:
         return {**HEADERS, "Content-Disposition": f'attachment; filename="{self.session.name}.{suffix}"'}
@@ -92,7 +94,9 @@ class Host:
         """The run so far, computed afresh in short pieces so that the scene goes on."""
         session = self.session
         try:
-            pieces = export.csv_stream(session.system, export.so_far(session.system, session.playback.furthest), 0.005, 100)
+            pieces = export.csv_stream(
+                session.system, export.so_far(session.system, session.playback.furthest), 0.005, 100
+            )
         except ValueError as error:
             session.message, session.version = str(error), session.version + 1
             self._wake()

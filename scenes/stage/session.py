@@ -157,7 +157,9 @@ class Session:
     def look(self, **values: Any) -> None:
         """Change the view. Only a new twin restarts the motion, since the two must set off together."""
         old, new = self.view, replace(self.view, **values)
-        if TWIN in new.layers and (TWIN not in old.layers or (old.twin, old.twin_offset) != (new.twin, new.twin_offset)):
+        if TWIN in new.layers and (
+            TWIN not in old.layers or (old.twin, old.twin_offset) != (new.twin, new.twin_offset)
+        ):
             self.start(Setup(self.system, new))
             return
         self.setups[self.name] = Setup(self.system, new)

@@ -10,11 +10,11 @@ from scenes.scenario import CAMERA_NUMBERS
 from scenes.stage import controls
 from scenes.stage.adapter import Space
 from scenes.stage.blackboard import Blackboard
+from scenes.stage.document import Page
 from scenes.stage.feeds import Feeds
 from scenes.stage.form import Action, Form
 from scenes.stage.graphs import Pane
 from scenes.stage.lesson import ANSWER
-from scenes.stage.document import Page
 from scenes.stage.pen import from_view
 from scenes.stage.readouts import EnergyBars, Readouts
 from scenes.stage.scene import BARS, Camera
@@ -115,12 +115,13 @@ class Tab:
         self._systems[session.name].form.refresh()
         page.tell("look", {"theme": session.theme, "textSize": session.text_size, "bare": session.bare})
         page.tell("system", session.name)
+        page.tell("panel", session.panel)
         page.tell("running", session.playback.running)
         page.set("bars", "hidden", BARS not in session.view.layers)
         page.text("message-text", session.message)
         page.set("message", "hidden", not session.message)
         page.set("lesson", "hidden", not lesson)
-        page.tell("cited", lesson.step.cited if lesson and lesson.phase == ANSWER else None)
+        page.tell("cited", lesson.step.cited if lesson and lesson.phase == ANSWER else ())
         if lesson:
             page.text("lesson-place", f"{lesson.number + 1} of {len(lesson.steps)}")
             page.set("lesson-place", "title", lesson.title)
@@ -149,7 +150,9 @@ class Tab:
         session = self.session
         direction = -1 if value == -1 else 1
         if name == "camera":
-            camera = Camera(*(float(CAMERA_NUMBERS[key].checked(key, x)) for key, x in zip(Camera._fields, value, strict=True)))
+            camera = Camera(
+                *(float(CAMERA_NUMBERS[key].checked(key, x)) for key, x in zip(Camera._fields, value, strict=True))
+            )
             self.page.heard("camera", camera)
             return lambda: session.look(camera=camera)
         if name == "drag":

@@ -13,7 +13,9 @@ _RULES = [
 
 def typeset(text: str) -> str:
     """From plain text with frac{…}{…}, sqrt{…} and _{…}."""
-    text = re.sub("(.)\u0307", r'<span class="dotted">\1</span>', escape(text))  # few fonts centre a dot on a Greek letter
+    text = re.sub(
+        "(.)\u0307", r'<span class="dotted">\1</span>', escape(text)
+    )  # few fonts centre a dot on a Greek letter
     before = None
     while text != before:  # the innermost groups go first
         before = text

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from scenes.stage.adapter import Space, vp
-from scenes.stage.feeds import Feeds
 from scenes.stage.document import Page
+from scenes.stage.feeds import Feeds
 from scenes.stage.pen import Pen, to_view
 from scenes.stage.plots import Rows
 from scenes.stage.scene import RIDE, Scene, Trail

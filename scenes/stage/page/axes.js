@@ -9,7 +9,7 @@ export function ticks(low, high, count) {
   const marks = [];
   for (let i = Math.ceil(low / step - 1e-6); i <= high / step + 1e-6; i++) {
     const value = i * step;
-    const long = places > 4 || Math.abs(value) >= 1e6;
+    const long = places > 5 || Math.abs(value) >= 1e6;
     const text = long && value ? String(Number(value.toPrecision(6)).toExponential()) : value.toFixed(long ? 0 : places);
     marks.push({ value, text: text.replace("e+", "e").replaceAll("-", "−") });
   }
@@ -30,7 +30,7 @@ export function range(low, high) {
     const reach = Math.abs(middle) > 1e-9 ? Math.abs(middle) : 1;
     return range(middle - 0.9 * reach, middle + 0.9 * reach);
   }
-  const half = 0.53 * Math.max(high - low, 2e-3 * Math.abs(middle));
+  const half = 0.53 * Math.max(high - low, 4e-4 * Math.abs(middle));
   const { step } = ticks(middle - half, middle + half, 16);
   return [Math.floor((middle - half) / step) * step, Math.ceil((middle + half) / step) * step];
 }

@@ -32,11 +32,12 @@ const REACTIONS = {
     document.body.classList.toggle("bare", bare || projector);
     readStyle();
   },
+  panel() {
+    element("panels").scrollTop = 0;
+  },
   cited(names) {
-    for (const card of document.querySelectorAll(".cited")) card.classList.remove("cited");
-    const cards = (names ?? []).flatMap((name) => [...document.querySelectorAll(`[data-formula="${name}"]`)]);
-    for (const card of cards) card.classList.add("cited");
-    cards[0]?.scrollIntoView();
+    for (const card of document.querySelectorAll(".card")) card.classList.toggle("cited", names.includes(card.dataset.formula));
+    document.querySelector(".cited")?.scrollIntoView();
   },
 };
 

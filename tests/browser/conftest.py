@@ -1,0 +1,45 @@
+import os
+import warnings
+from contextlib import ExitStack
+
+import chromium
+import pytest
+from hosting import Program
+from lectern import Lectern
+from playwright.sync_api import expect, sync_playwright
+
+expect.set_options(timeout=20_000)
+NO_BROWSER = "THE BROWSER TESTS DID NOT RUN: install Chrome or Chromium, or set PRECESS_BROWSER to its path"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        found = chromium.launch(playwright)
+        if not found:
+            if os.environ.get("CI"):
+                pytest.fail(NO_BROWSER)
+            warnings.warn(NO_BROWSER, stacklevel=1)
+            pytest.skip(NO_BROWSER)
+        yield found
+        found.close()
+
+
+@pytest.fixture
+def show(browser):
+    """Starts the program and opens its page. Any error in either fails the test."""
+    with ExitStack() as stack:
+        lecterns = []
+
+        def start(*arguments, size=(1280, 720), program=None, script="", **options):
+            program = program or stack.enter_context(Program(*arguments))
+            context = stack.enter_context(
+                browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+            )
+            context.add_init_script(script)
+            lecterns.append(Lectern(context, program))
+            return lecterns[-1]
+
+        yield start
+        for lectern in lecterns:
+            assert lectern.errors == [] and (lectern.program.errors() == "" or lectern.expects_a_traceback)

@@ -1,0 +1,70 @@
+"""The private names of VPython that the two adapters lean on. A new VPython fails here, by name."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from scenes.stage import adapter
+from scenes.stage.adapter import Space, vp
+
+STAGE = Path(adapter.__file__).parent
+SCRIPT = (STAGE / "page/adapter.js").read_text("utf-8")
+OURS = {"__part"}
+
+
+@pytest.mark.parametrize(
+    "name",
+    [*adapter._SWAPPED, "_view_constructed", "package", "initialize", "addattr", "appendcmd"],
+)
+def test_base_object_has(name):
+    assert hasattr(vp.baseObj, name)
+
+
+@pytest.mark.parametrize(
+    ("kind", "names"),
+    [
+        ("cylinder", "pos axis up size color"),
+        ("curve", "origin axis up size color"),
+        ("slider", "value"),
+        ("winput", "text"),
+        ("checkbox", "checked"),
+        ("radio", "checked"),
+        ("menu", "selected"),
+    ],
+)
+def test_attributes_are_stored_under_an_underscore(kind, names):
+    with Space():
+        thing = getattr(vp, kind)(**({} if kind in ("cylinder", "curve") else {"bind": print, "choices": ["a"]}))
+    assert [name for name in names.split() if not hasattr(thing, "_" + name)] == []
+
+
+@pytest.mark.parametrize(
+    "name",
+    [*sorted(set(re.findall(r"\b__\w+", SCRIPT)) - OURS), "opaque_render_fragment", "render_vertex", "add_model"],
+)
+def test_the_browser_library_has(name):
+    assert re.search(rf"\b{name}\b", (adapter.LIBRARIES / "glow.min.js").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", ["function handler", "function decode", "function fix_location", "var glowObjs"])
+def test_the_page_script_has(name):
+    assert name in adapter.page_script()
+
+
+def test_only_the_adapters_touch_vpython():
+    scripts = [path.name for path in STAGE.glob("page/*.js") if re.search(r"\.__|glowObjs", path.read_text("utf-8"))]
+    modules = [
+        path.name
+        for path in STAGE.parent.rglob("*.py")
+        if re.search("import.*vpython|baseObj", path.read_text("utf-8"))
+    ]
+    assert (scripts, modules) == (["adapter.js"], ["adapter.py"])
+
+
+def test_two_tabs_do_not_share_objects():
+    first, second = Space(), Space()
+    first.changes(), second.changes()
+    with first:
+        vp.sphere()
+    assert second.changes() == {} and [cmd["cmd"] for cmd in first.changes()["cmds"]] == ["sphere"]

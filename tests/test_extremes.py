@@ -1,0 +1,78 @@
+"""Every slider at each end, and every preset, plot and layer: no error, no NaN, and nothing out of frame."""
+
+import numpy as np
+import pytest
+from viewer import Viewer, session_of
+
+from scenes.registry import SCENES
+from scenes.stage.sliders import POSITIONS
+
+DIRECTIONS = np.random.default_rng(0).normal(size=(60, 3))
+DIRECTIONS /= np.linalg.norm(DIRECTIONS, axis=1, keepdims=True)
+
+
+def reach(thing, kind, feeds):
+    """How far an object extends along each direction."""
+    if kind == "label":
+        return DIRECTIONS @ thing.pos.value
+    axis, up = np.array(thing.axis.value), np.array(thing.up.norm().value)
+    if kind in feeds:
+        across = thing.size.y * np.array([up, np.cross(axis / np.linalg.norm(axis), up)])
+        return (DIRECTIONS @ (thing.origin.value + feeds[kind][:, 1:] @ np.vstack([axis, across])).T).max(axis=1)
+    base, along, radius = DIRECTIONS @ thing.pos.value, DIRECTIONS @ axis, thing.size.y / 2
+    if kind in ("ball", "box"):
+        return base + (radius if kind == "ball" else abs(along) / 2)
+    rim = radius * np.sqrt(np.maximum(1 - along**2 / (axis @ axis), 0))
+    return base + (np.maximum(rim, along) if kind.startswith("cone") else rim + np.maximum(along, 0))
+
+
+def check(viewer, where):
+    session = viewer.session
+    for phase in (0, 3, 17):
+        session.playback.seek(phase / session.system.rate)
+        viewer.settle()
+        assert not session.message, where
+        assert not any("nan" in text or "inf" in text for text in viewer.texts().values()), where
+        outline = DIRECTIONS @ np.transpose(viewer.state["outline"])
+        margin = 0.025 * np.ptp(outline, axis=1).max()  # the camera leaves at least this much
+        for (name, kind), thing in viewer.parts().items():
+            assert (reach(thing, kind, viewer.feeds) - outline.max(axis=1)).max() < margin, f"{name}, {where}"
+        for name, rows in viewer.live_feeds().items():
+            gaps_allowed = "well" in name or "error" in session.view.plots
+            assert len(rows) and not np.isinf(rows).any() and (gaps_allowed or np.isfinite(rows).all()), where
+
+
+def with_layers(name, everything):
+    viewer = Viewer(session_of(name))
+    for layer in viewer.session.scene.layers if everything else ():
+        viewer.use("checkbox", layer, layer != "rotating-frame")
+    return viewer
+
+
+@pytest.mark.parametrize("everything", [False, True], ids=["plain", "all-layers"])
+@pytest.mark.parametrize("name", SCENES)
+def test_each_slider_at_each_end(name, everything):
+    viewer = with_layers(name, everything)
+    session, plots = viewer.session, len(viewer.session.scene.plots)
+    for i, (parameter, declared) in enumerate(session.system.parameters().items()):
+        kind, ends = ("menu", range(len(declared.choices))) if declared.choices else ("slider", (0, POSITIONS))
+        for end in ends:
+            session.use(session.scene.kind())
+            if parameter in session.scene.unused():
+                session.change({"shape": "custom"})
+            viewer.use("menu", "plot-0", (i + end) % plots)
+            viewer.use(kind, parameter, end)
+            check(viewer, f"{parameter} at {end}")
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_each_preset_with_each_plot_and_all_layers(name):
+    viewer = with_layers(name, True)
+    for number, preset in enumerate(viewer.session.system.presets):
+        viewer.use("button", "keep")
+        viewer.use("menu", "preset", number)
+        viewer.send("theme")
+        for plot in range(len(viewer.session.scene.plots)):
+            viewer.use("menu", f"plot-{plot % 2}", plot)
+            if plot % 2 or plot == len(viewer.session.scene.plots) - 1:
+                check(viewer, f"{preset}, {viewer.session.view.plots}")

@@ -1,0 +1,96 @@
+"""The real host, over its own port."""
+
+import asyncio
+import http.client
+import signal
+import sys
+
+import aiohttp
+import pytest
+from hosting import ROOT, Program
+
+from scenes.stage.launch import listen
+
+
+@pytest.fixture(scope="module")
+def program():
+    with Program("top") as running:
+        yield running
+        assert running.errors() == ""
+
+
+def status(program, path, **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", program.port, timeout=30)
+    connection.request("GET", path, headers=headers)
+    return connection.getresponse().status
+
+
+def test_it_listens_on_the_loopback_only():
+    with listen(0) as listener:
+        assert listener.getsockname()[0] == "127.0.0.1"
+
+
+@pytest.mark.parametrize("path", ["/", "/socket", "/run.csv", "/scenario.toml"])
+def test_a_foreign_host_or_origin_is_refused(program, path):
+    assert status(program, path, Host=f"rebound.example:{program.port}") == 403
+    for origin in ("http://other.example", "null", "http://127.0.0.1:1"):
+        assert status(program, path, Origin=origin) == 403
+
+
+def test_it_serves_only_its_own_files(program):
+    for path in ("/", "/?view=projector", "/main.js", "/glow.min.js", "/theme.css"):
+        assert status(program, path, Host=f"localhost:{program.port}") == 200
+    for path in ("/README.md", "/../host.py", "/..%2fhost.py", "/page/main.js", "/plotly.min.js", "/%00", "/.git/HEAD"):
+        assert status(program, path) == 404
+
+
+def test_it_survives_malformed_and_oversized_messages(program):
+    async def talk():
+        async with aiohttp.ClientSession() as client:
+            async with client.ws_connect(program.url + "socket") as socket:
+                try:
+                    await socket.send_str(" " * 3_000_000)
+                    assert (await socket.receive(30)).type != aiohttp.WSMsgType.TEXT
+                except ConnectionError:
+                    pass  # it hung up before we had finished
+            async with client.ws_connect(program.url + "socket") as socket:
+                await socket.send_bytes(b"\xff\x00")
+                events = ["7", "[7]", '[["camera",[NaN,0,1]]]', '[["open",["a","*"]]]', "[[40,1e999]]", "[[{},{}]]"]
+                for text in ("", "{", "[]", "null", "[" * 100_000, *(f'{{"events":{text}}}' for text in events)):
+                    await socket.send_str(text)
+                await socket.send_json({"frame": True})
+                return await socket.receive_json(timeout=30)
+
+    assert dict(asyncio.run(talk())["tell"])["running"] is True
+
+
+def test_a_paused_scene_sends_nothing_until_something_changes():
+    async def talk(url):
+        async with aiohttp.ClientSession() as client, client.ws_connect(url + "socket") as socket:
+            await socket.send_json({"frame": True, "events": [["run", None]]})
+            await socket.receive_json(timeout=30)
+            await socket.send_json({"frame": True})
+            answer = asyncio.ensure_future(socket.receive_json())
+            await asyncio.sleep(0.5)
+            assert not answer.done()
+            await socket.send_json({"events": [["step", 1]]})
+            return await asyncio.wait_for(answer, 30)
+
+    with Program("disk") as paused:
+        assert dict(asyncio.run(talk(paused.url))["tell"])["t"] == 0.02
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("name", ["top", "disk", "pendulum"])
+def test_a_scene_runs_as_a_file_from_anywhere_and_ends_on_ctrl_c(name, tmp_path):
+    async def interrupt(running):
+        async with aiohttp.ClientSession() as client, client.ws_connect(running.url + "socket") as socket:
+            await socket.send_json({"frame": True})
+            assert dict((await socket.receive_json(timeout=30))["tell"])["system"] == name
+            running.process.send_signal(signal.SIGINT)
+            return running.process.wait(30)  # this blocks, so the tab never answers the host's goodbye
+
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits "ignore"
+    with Program(start=[ROOT / "scenes" / f"{name}.py"], cwd=tmp_path) as running:
+        signal.signal(signal.SIGINT, previous)
+        assert asyncio.run(interrupt(running)) == 0 and running.errors() == ""

@@ -1,0 +1,76 @@
+"""The shipped lessons, played through click by click."""
+
+import math
+import re
+import tomllib
+
+import numpy as np
+import pytest
+from viewer import Viewer, session_of
+
+from physics import predict, simulate
+from scenes import scenario
+from scenes.wording import BRACES
+
+LESSONS = {name: scenario.load(path) for name, path in scenario.lessons().items()}
+
+
+@pytest.mark.parametrize("name", ["top", "disk", "pendulum"])
+def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
+    viewer, steps, seen = Viewer(session_of("top")), LESSONS[name].steps, []
+    playback = viewer.session.playback
+    viewer.use("menu", "lesson", list(LESSONS).index(name))
+    assert 6 <= len(steps) <= 8
+
+    def click(direction):
+        viewer.send("click", direction)
+        return viewer.text("question"), viewer.text("answer"), playback.running, viewer.session.system
+
+    for step in steps:
+        assert (viewer.text("question"), viewer.text("answer")) == (step.question, "")
+        assert not playback.running and playback.t == 0 and viewer.session.setup == step.setup
+        assert bool(viewer.session.kept) == step.keep
+        seen += [(step.question, "", False, step.setup.system), click(1)]
+        viewer.frames(20)
+        t = playback.t
+        seen.append(click(1))
+        assert playback.t == t > 0 and viewer.text("answer") == step.answer and "{" not in step.answer
+        assert not viewer.session.message
+        click(1)
+    assert [click(-1) for _ in seen[1:]] == seen[-2::-1]
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_answer_has_a_typed_number(name):
+    for step in tomllib.loads(scenario.lessons()[name].read_text("utf-8"))["steps"]:
+        assert not re.search(r"\d\.\d|\d\d|\d ?(rad|s|m|J|°)\b", BRACES.sub("", step["answer"]))
+
+
+def system(lesson, step):
+    return LESSONS[lesson].steps[step - 1].setup.system
+
+
+def test_the_tops_answers_are_true():
+    rates = [predict(system("top", step))["mean_precession"] for step in (2, 3)]
+    assert rates[1] / rates[0] == pytest.approx(0.5, rel=0.03)
+    assert [predict(system("top", step))["path"] for step in (4, 5, 6)] == ["cusps", "loops", "waves"]
+    slow = predict(system("top", 6))
+    assert slow["mean_precession"] > 1.2 * slow["gyroscopic_precession"]
+    asleep, awake = (simulate(system("top", step), 5, 0.01)["theta"].max() for step in (7, 8))
+    assert asleep < math.radians(5) < math.radians(45) < awake
+
+
+def test_the_disks_answers_are_true():
+    assert np.ptp(simulate(system("disk", 2), 5, 0.01)["theta_dot"]) < 0.03
+    assert np.ptp(simulate(system("disk", 5), 5, 0.01)["r"]) < 1e-9
+    run = simulate(system("disk", 7), 1, 0.001)
+    assert run["impacts"][-1] == 1 and np.ptp(run["angular_momentum"]) < 1e-9 and run["dissipated"][-1] > 5
+
+
+def test_the_pendulums_answers_are_true():
+    slow, fast = (simulate(system("pendulum", step), 3, 0.01) for step in (2, 3))
+    assert np.corrcoef(slow["theta"], slow["slide"])[0, 1] > 0.9
+    assert np.corrcoef(fast["theta"], fast["slide"])[0, 1] < -0.9
+    assert np.ptp(fast["x"]) < 0.25 * np.ptp(fast["slide"])
+    theory = predict(fast.system)
+    assert theory["normal_frequencies"][1] == pytest.approx(math.tau / theory["bounce_period"])

@@ -1,0 +1,88 @@
+"""Scenario files: saving, opening, and files as people save them."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from systems import any_system
+
+from physics import Disk, Top
+from scenes.registry import SCENES
+from scenes.scenario import dumps, load, loads
+from scenes.stage.scene import Camera, Setup, View
+
+CLEAN = (
+    'format = 1\ntitle = "Kreisel ü"\nsystem = "top"\n[parameters]\nspin = "3000 rpm"\ntheta0 = "30 deg"\nmass = 0.2\n'
+)
+
+
+def test_the_smallest_file():
+    top = loads(CLEAN.encode(), "a.toml").setup.system
+    assert top.spin == pytest.approx(100 * math.pi) and top == Top(spin=top.spin, theta0=math.pi / 6, mass=0.2)
+
+
+def test_a_file_saved_in_format_1_still_opens_whole():
+    system, view = load(Path(__file__).parent / "data/format1.toml").setup
+    assert system == Disk(disk_mass=4, radius=2.5, restitution=0.5, theta0=0.25, theta_dot0=1.5, damping=0.1, r_dot0=3)
+    assert system.changed(radius=3).r0 == 1.5  # "auto" still follows
+    layers = frozenset({"bob", "coriolis", "disk", "trace", "twin"})
+    assert view == View(layers, ("potential", "separation"), Camera(-1.0, 0.5, 1.25), math.inf, 4.0, "r_dot0", 1e-6)
+
+
+@given(any_system)
+def test_save_then_open_restores_everything_exactly(system):
+    scene = SCENES[system.name]
+    view = replace(
+        scene.opening().view, layers=frozenset(scene.layers), camera=Camera(7.1, -1.57, 1 / 3 + 1), speed=0.3
+    )
+    assert loads(dumps(Setup(system, view)).encode(), "a.toml").setup == (system, view)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN.encode("utf-8-sig"),
+        CLEAN.replace("\n", "\r\n").encode("utf-16"),
+        CLEAN.encode("utf-16-be"),
+        CLEAN.encode("cp1252"),
+        CLEAN.replace("\n", "\r").encode(),
+        CLEAN.replace("system", "System").replace('"top"', '" TOP "').replace("[parameters]", "[Parameters]").encode(),
+        CLEAN.replace("spin", "  SPIN\t").replace("\n", "  \n\n").encode(),
+        CLEAN.replace(" = ", "\xa0=\xa0").encode(),
+        CLEAN.replace("0.2", '" 0,2"').replace("= 1", '= "1"').encode(),
+        CLEAN.replace("format = 1\n", "").rstrip().encode(),
+    ],
+)
+def test_files_as_people_save_them(data):
+    assert loads(data, "a.toml") == loads(CLEAN.encode(), "a.toml")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (CLEAN.replace("spin", "spinn"), "'spinn'; did you mean 'spin'"),
+        (CLEAN.replace("[parameters]", "[parameter]"), "did you mean 'parameters'"),
+        (CLEAN.replace('"30 deg"', "30 deg"), "line 6"),
+        (CLEAN.replace("format = 1", "format = 2\nfuture = 1"), "format 2 is newer"),
+        (CLEAN + "#" * 1_000_000, "over 1 MB"),
+        (CLEAN + "MASS = 1", "mass is given twice"),
+        (CLEAN + "drag = [1]", r"drag = \[1\]"),
+        (CLEAN + "drag = nan", "drag = nan"),
+        (CLEAN + '[view]\nplots = ["tilts"]', "did you mean 'tilt'"),
+        (CLEAN + '[[steps]]\nanswer = "{mean_precesion}"', "step 1: .*did you mean 'mean_precession'"),
+        (CLEAN + '[[steps]]\nanswer = "{gyroscopic_precession}"\nparameters.spin = 0', "needs spin"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("", "no system is named"),
+    ],
+    ids=lambda value: value[-25:],
+)
+def test_a_bad_file_is_refused_by_name(text, message):
+    with pytest.raises(ValueError, match=rf"^a\.toml: .*{message}"):
+        loads(text.encode(), "a.toml")
+
+
+def test_braces_look_names_up_and_evaluate_nothing():
+    text = CLEAN + '[[steps]]\nanswer = "{mass} {mass.__class__} {1+1} {theta0:2}"'
+    assert loads(text.encode(), "a.toml").steps[0].answer == "0.2\xa0kg {mass.__class__} {1+1} 30°"

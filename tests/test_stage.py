@@ -1,0 +1,297 @@
+"""Playing, rewinding, comparing and failing, through a tab's real frames."""
+
+import math
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from viewer import Viewer, session_of
+
+from physics import simulate
+from physics.theory import predictions
+from scenes.registry import SCENES
+from scenes.stage.blackboard import verdict
+from scenes.stage.playback import Playback
+from scenes.stage.sliders import POSITIONS, Scale
+from scenes.stage.typeset import typeset
+
+
+def seek(viewer, t):
+    viewer.session.attempt(lambda: viewer.session.playback.seek(t))
+    viewer.settle()
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_a_moment_looks_the_same_however_it_was_reached(name):
+    played, rewound = Viewer(session_of(name)), Viewer(session_of(name))
+    played.frames(150, 0.04)
+    played.send("run")
+    rewound.frames(20, 0.45)
+    seek(rewound, played.session.playback.t)
+    assert played.session.playback.t > 1 and played.texts() == rewound.texts()
+    for key, thing in played.parts().items():
+        assert getattr(thing, "_pos", None) == getattr(rewound.parts()[key], "_pos", None)
+    for feed, rows in played.live_feeds().items():
+        np.testing.assert_array_equal(rows[-len(rows) + 2 :], rewound.feeds[feed][-len(rows) + 2 :])
+
+
+def test_the_clock_follows_the_wall_at_any_frame_rate_and_with_two_tabs():
+    for interval in (1 / 144, 1 / 30, 0.3):
+        playback = Playback()
+        for i in range(101):
+            for tab in (0, 0.001):
+                playback.advance(i * interval + tab, 2, lambda start, end, deadline: end)
+        assert playback.t == pytest.approx(2 * (100 * interval + 0.001))
+
+
+def test_a_stall_is_no_time_and_slow_physics_is_reported():
+    playback = Playback()
+    for now in (0, 0.1, 3600, 3600.1):
+        playback.advance(now, 1, lambda start, end, deadline: end)
+    assert playback.t == pytest.approx(0.2) and playback.held_to is None
+    for i in range(30):
+        playback.advance(3600.2 + i / 10, 1, lambda start, end, deadline: start + 0.025)
+    assert playback.held_to == pytest.approx(0.25)
+
+
+def test_the_clock_rolls_over_and_counts_laps():
+    playback = Playback()
+    for playback.t, expected in ((999.99, ("999.99", 0)), (999.999, ("0.00", 1)), (2012.5, ("12.50", 2))):
+        assert playback.clock(1) == expected
+
+
+def test_steps_go_both_ways_and_reset_is_exact():
+    viewer = Viewer(session_of("pendulum", "chaos"))
+    start = viewer.place("bob")
+    for direction in (1, 1, 1, -1):
+        viewer.send("step", direction)
+    assert viewer.session.playback.t == 0.04 and not viewer.session.playback.running
+    run = simulate(viewer.session.system, 0.04, 0.04)
+    np.testing.assert_array_equal(viewer.place("bob"), [run[axis][-1] for axis in "xyz"])
+    viewer.send("reset")
+    np.testing.assert_array_equal(viewer.place("bob"), start)
+
+
+def test_a_parameter_restarts_and_keeps_the_view_and_a_view_change_does_not():
+    viewer = Viewer(session_of("top"))
+    session = viewer.session
+    viewer.frames(30)
+    viewer.send("run")
+    t = session.playback.t
+    viewer.send("camera", [1, 0.2, 2])
+    viewer.use("checkbox", "torque", True)
+    viewer.use("winput", "speed", "max")
+    assert session.playback.t == t > 0 and session.view.speed == math.inf
+    viewer.use("winput", "theta0", "45")
+    assert (session.system.theta0, session.playback.t) == (math.pi / 4, 0)
+    assert session.view.camera == (1, 0.2, 2) and not session.playback.running and session.preset is None
+
+
+def test_a_refused_value_changes_nothing_and_says_why():
+    viewer = Viewer(session_of("top"))
+    viewer.frames(30)
+    scene, t = viewer.session.scene, viewer.session.playback.t
+    viewer.use("winput", "mass", "-1")
+    assert (viewer.session.scene, viewer.session.playback.t) == (scene, t)
+    assert "mass = -1" in viewer.text("message-text")
+    assert viewer.object(viewer.widgets("winput")["mass"]).text == "0.1\xa0kg"
+
+
+def test_the_disks_shortcuts_and_a_shrinking_disk():
+    viewer = Viewer(session_of("disk"))
+    viewer.use("checkbox", "relax", False)
+    assert viewer.session.system.r0 == pytest.approx(1.4)
+    viewer.use("winput", "radius", "80 cm")
+    assert viewer.session.system.r0 == pytest.approx(0.6) and not viewer.session.message
+    viewer.use("checkbox", "relax", True)
+    viewer.use("radio", "inelastic-rim", True)
+    assert (viewer.session.system.r0, viewer.session.system.restitution) == (0.4, 0)
+    assert not viewer.object(viewer.widgets("radio")["elastic-rim"]).checked
+
+
+def test_hang_at_rest():
+    viewer = Viewer(session_of("pendulum", "pure-bounce"))
+    viewer.use("button", "hang-at-rest")
+    assert np.ptp(simulate(viewer.session.system, 3, 0.1)["stretch"]) < 1e-12
+
+
+def test_the_trail_keeps_its_cusps_at_two_frames_a_second():
+    viewer = Viewer(session_of("top"))
+    viewer.send("run")
+    seek(viewer, 2)
+    rows = viewer.feeds["trail tip-trail"]
+    tilt = np.arccos(rows[:, 2] / np.linalg.norm(rows[:, 1:], axis=1))
+    period = predictions(viewer.session.system)["nutation_period"]
+    for cusp in (1, 2, 3, 4):
+        assert tilt[abs(rows[:, 0] - cusp * period) < period / 4].min() - math.pi / 6 < 1e-3
+
+
+def test_the_trace_touches_the_rim_at_each_impact():
+    viewer = Viewer(session_of("disk", "elastic-rim"))
+    seek(viewer, 6)
+    radii = np.linalg.norm(viewer.feeds["trail trace"][:, 1:], axis=1)
+    assert np.sum(abs(radii - 1.8) < 1e-9) >= 4 and radii.max() < 1.8 + 1e-9
+
+
+def test_the_trace_is_straight_in_the_disks_frame():
+    viewer = Viewer(session_of("disk"))
+    viewer.use("checkbox", "rotating-frame", True)
+    seek(viewer, 3)
+    assert abs(viewer.feeds["trail trace"][:, 3]).max() < 1e-12
+    assert viewer.state["turn"] == simulate(viewer.session.system, 3, 3)["theta"][-1]
+
+
+def test_the_arrows_of_the_top_obey_its_equation_of_motion():
+    """dL/dt = τ, so the arrow of L moves along the arrow of τ."""
+    viewer = Viewer(session_of("top", "loops"))
+    for layer in ("momentum", "torque"):
+        viewer.use("checkbox", layer, True)
+    tips = []
+    for t in (0.9999, 1.0001, 1):
+        seek(viewer, t)
+        tips.append(viewer.parts()["L", "label"].pos)
+    assert (tips[1] - tips[0]).diff_angle(viewer.parts()["τ", "label"].pos) < 1e-4
+
+
+def test_the_forces_on_the_disks_bob_add_up_to_its_acceleration():
+    scene = SCENES["disk"](SCENES["disk"].kind())
+    run = simulate(scene.system, 1, 1e-4)
+    forces = scene._vectors(run["r"], run["r_dot"])
+    outward = forces["spring-force"][0] + forces["centrifugal"][0]
+    np.testing.assert_allclose(outward[1:-1], scene.system.bob_mass * np.gradient(run["r_dot"], 1e-4)[1:-1], atol=1e-5)
+    euler = -scene.system.bob_mass * run["r"] * np.gradient(run["theta_dot"], 1e-4)
+    np.testing.assert_allclose(forces["euler"][1][1:-1], euler[1:-1], atol=1e-5)
+
+
+def test_markings_fade_before_they_could_seem_to_turn_backwards():
+    viewer = Viewer(session_of("top", "fast"))
+
+    def contrast():
+        return (viewer.parts()["disk", "cylinder 0"].color - viewer.parts()["disk", "cylinder 1"].color).mag
+
+    viewer.frames(5)
+    assert contrast() < 1e-9
+    viewer.use("winput", "speed", "0.01")
+    assert contrast() > 0.3
+
+
+def test_a_kept_run_stays_and_is_named():
+    viewer = Viewer(session_of("top"))
+    seek(viewer, 2)
+    trail = viewer.feeds["trail tip-trail"]
+    viewer.use("button", "keep")
+    viewer.use("winput", "spin", "300")
+    seek(viewer, 1)
+    np.testing.assert_array_equal(viewer.feeds["trail kept tip-trail"], trail)
+    assert "Kept run: spin 150" in viewer.properties["key", "innerHTML"]
+    assert viewer.feeds["graph 0 kept"][-1, 0] > viewer.feeds["graph 0"][-1, 0]
+    viewer.use("button", "clear")
+    assert not any("kept" in name for name in viewer.live_feeds())
+
+
+@pytest.mark.parametrize(("preset", "least", "most"), [("gentle-swing", -9, -6), ("chaos", -3, 2)])
+def test_a_twin_separates_only_in_chaos(preset, least, most):
+    viewer = Viewer(session_of("pendulum", preset))
+    viewer.use("checkbox", "twin", True)
+    seek(viewer, 15)
+    separation = viewer.feeds["graph 1"][:, 2]
+    assert separation[0] == pytest.approx(-8, abs=1e-4) and least < separation[-1] < most
+    assert ("twin", "ball") in viewer.parts()
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_dragging_puts_the_part_on_the_line_of_sight(name):
+    viewer = Viewer(session_of(name))
+    viewer.send("run")
+    grip = np.array(viewer.state["grip"][1])
+    eye = np.array([1.0, 5, 9]) * viewer.session.scene.size
+    aim = grip + np.array([-0.2, 0, 0]) * viewer.session.scene.size - eye
+    viewer.send("drag", [eye.tolist(), (aim / np.linalg.norm(aim)).tolist()])
+    off = np.cross(viewer.state["grip"][1] - eye, aim / np.linalg.norm(aim))
+    assert np.linalg.norm(off) < 0.005 * viewer.session.scene.size
+
+
+def test_the_tour_goes_through_the_presets_and_orbits():
+    viewer = Viewer(session_of("disk", tour=True))
+    azimuth, seen = viewer.session.view.camera.azimuth, []
+    for _ in range(3):
+        viewer.frames(82, 0.25)
+        seen.append(viewer.session.preset)
+    assert seen == ["elastic-rim", "inelastic-rim", "bouncing-to-rest"]
+    assert viewer.state["camera"][0] - azimuth == pytest.approx(6.15, abs=0.1)
+
+
+def test_an_error_in_a_frame_pauses_and_reset_recovers(monkeypatch):
+    viewer = Viewer(session_of("disk"))
+    with monkeypatch.context() as patch:
+        patch.setattr(SCENES["disk"], "draw", lambda _, pen, *rest: pen.ball("bob", (math.nan, 0, 0), 1, "sky"))
+        viewer.frames(3)
+    assert "Paused after an error" in viewer.text("message-text") and not viewer.tab.stale
+    viewer.send("reset")
+    viewer.send("run")
+    viewer.frames(10)
+    assert viewer.session.playback.t > 0 and not viewer.text("message-text")
+
+
+junk = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=8),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=2), inner, max_size=2),
+    max_leaves=6,
+)
+targets = st.integers(-1, 90) | st.sampled_from(["camera", "drag", "open", "view", "step", "click", "speed"]) | junk
+
+
+@given(st.lists(st.tuples(targets, junk).map(list) | junk, min_size=20, max_size=40))
+def test_malformed_events_break_nothing(events):
+    viewer = Viewer(session_of("top"))
+    viewer.tab.receive(events)
+    viewer.frames(2)
+    assert not viewer.session.broken
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_a_short_soak_grows_nothing(name):
+    """Once every kind of object has been made, nothing that a tab or a page holds may grow."""
+    viewer, dice, sizes = Viewer(session_of(name)), random.Random(1), []
+    for _ in range(3):
+        for layer, index in viewer.widgets("checkbox").items():
+            viewer.send(index, layer in viewer.session.scene.layers)
+        for preset in range(len(viewer.session.system.presets)):
+            viewer.use("menu", "preset", preset)
+            viewer.frames(5, dice.uniform(0.01, 0.1))
+        sizes.append((len(viewer.made), len(viewer.elements), len(viewer.tab.page._known), len(viewer.feeds)))
+    assert sizes[1] == sizes[2]
+    viewer.use("menu", "preset", 0)
+    viewer.use("checkbox", "twin", False)
+    rows = []
+    for t in (20, 100):
+        seek(viewer, t)
+        viewer.send("run")
+        viewer.frames(100)
+        rows.append(sum(len(feed) for feed in viewer.live_feeds().values()))
+        assert viewer.last_size < 10_000
+    assert rows[1] == pytest.approx(rows[0], abs=10)
+
+
+@pytest.mark.parametrize("scale", [Scale(-600, 600), Scale(0, math.pi, unit="rad"), Scale(0.02, 2, log=True)])
+def test_a_slider_rises_through_round_values_to_its_exact_ends(scale):
+    values = [scale.value(position) for position in range(POSITIONS + 1)]
+    assert values == sorted(values) and (values[0], values[-1]) == (scale.low, scale.high)
+    assert len(set(values)) > 0.75 * POSITIONS
+    assert all(abs(scale.position(value) - position) <= 2 for position, value in enumerate(values))
+
+
+def test_the_theory_tab_shows_where_the_gyroscopic_formula_fails():
+    viewer = Viewer(session_of("top"))
+    viewer.use("button", "tab-theory")
+    seek(viewer, 2)
+    assert {"2.616\xa0rad/s", "2.984953\xa0rad/s", "+14.1\xa0%", "under 0.00001\xa0%"} <= set(viewer.texts().values())
+    reason = predictions(viewer.session.system.changed(spin=0))["gyroscopic_precession"]
+    assert verdict(reason, 1.0, "rad/s") == ("does not apply: the formula needs spin", "", "")
+
+
+def test_nested_formulas_are_typeset_whole():
+    html = typeset("frac{1}{sqrt{V_{a} < 2}}")
+    assert "{" not in html and "&lt;" in html and html.index("fraction") < html.index("root") < html.index("<sub>")

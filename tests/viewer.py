@@ -1,0 +1,101 @@
+"""A page without a browser: it takes a tab's real frames, on a clock that the test controls."""
+
+import base64
+import json
+import re
+
+import numpy as np
+
+from scenes.registry import SCENES
+from scenes.scenario import Scenario
+from scenes.stage.pen import from_view
+from scenes.stage.session import Session
+from scenes.stage.tab import Tab
+
+
+def session_of(name, preset=None, tour=False):
+    setup = SCENES[name].opening()
+    return Session(Scenario(setup._replace(system=setup.system.preset(preset)) if preset else setup), tour)
+
+
+class Viewer:
+    def __init__(self, session):
+        self.session, self.tab, self.now = session, Tab(session), 100.0
+        self.state, self.feeds, self.properties, self.elements, self.made = {}, {}, {}, {}, {}
+        self.frames(1)
+
+    def frames(self, count, interval=1 / 60):
+        for _ in range(count):
+            self.now += interval
+            text = json.dumps(self.tab.frame(self.now), allow_nan=False)
+            self._apply(json.loads(text))
+            self.last_size = len(text)
+
+    def _apply(self, frame):
+        for parent, markup in frame.get("add", []):
+            tag = markup[: markup.index(">")]
+            self.elements[re.search('id="(.*?)"', tag)[1]] = {
+                "parent": parent,
+                **dict(re.findall(r'(\S+)="(.*?)"', tag)),
+            }
+        for element, name, value in frame.get("set", []):
+            self.properties[element, name] = value
+        self.state.update(frame.get("tell", []))
+        for name, width, data, after, start in frame.get("feeds", []):
+            rows = np.frombuffer(base64.b64decode(data)).reshape(-1, width)
+            old = self.feeds[name] if after >= 0 else rows[:0]
+            self.feeds[name] = np.vstack([old[(old[:, 0] < after) & (old[:, 0] >= start)], rows])
+        for command in frame["vpython"].get("cmds", []):
+            self.made.setdefault(command["idx"], {}).update(command)
+
+    def settle(self):
+        """Take frames, with no time passing, until whatever was being computed has arrived."""
+        for _ in range(2000):
+            self.frames(1, 0)
+            if not self.tab._feeds.unfinished and self.session.playback.goal is None:
+                return
+        raise AssertionError("the page never settled")
+
+    def send(self, what, value=None):
+        self.tab.receive([[what, value]])
+        self.settle()
+
+    def shown(self, element):
+        """Whether it belongs to the present system."""
+        while element in self.elements:
+            if self.elements[element]["class"] == "system" and self.properties.get((element, "hidden")):
+                return False
+            element = self.elements[element]["parent"]
+        return True
+
+    def widgets(self, kind):
+        """The indices of the present system's and the shared widgets, by name."""
+        made = (made for made in self.made.values() if made.get("cmd") == kind and self.shown(made["location"]))
+        return {self.elements[made["location"]]["data-name"]: made["idx"] for made in made}
+
+    def use(self, kind, name, value=None):
+        self.send(self.widgets(kind)[name], value)
+
+    def object(self, index):
+        return self.tab.space._state[1][index]
+
+    def parts(self):
+        """The visible 3D objects, by name and kind."""
+        found = {tuple(made["part"]): self.object(index) for index, made in self.made.items() if "part" in made}
+        return {key: thing for key, thing in found.items() if thing.visible}
+
+    def place(self, name):
+        return from_view(self.parts()[name, "ball"].pos.value)
+
+    def text(self, element):
+        return self.properties.get((element, "textContent"), "")
+
+    def texts(self):
+        return {
+            key: value for (key, name), value in self.properties.items() if name == "textContent" and self.shown(key)
+        }
+
+    def live_feeds(self):
+        names = {kind for _, kind in self.parts() if kind.startswith("trail")}
+        names |= {made["source"]["feed"] for made in self.made.values() if made.get("source")}
+        return {name: self.feeds[name] for name in names}
