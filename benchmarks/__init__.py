@@ -1,0 +1,1 @@
+"""Measurements of speed and endurance. Run `python -m benchmarks`."""

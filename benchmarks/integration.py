@@ -1,0 +1,104 @@
+"""The integrator's speed and accuracy."""
+
+import math
+import time
+import tracemalloc
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from scipy.integrate import solve_ivp
+
+from benchmarks.rig import Row
+from physics import Disk, ExactTop, Pendulum, Top, simulate
+from physics.step import Array
+from scenes.export import csv_stream
+from scenes.scenario import Output
+
+WORKED = Top.preset("fast")
+TIMES = np.arange(6001) / 100
+
+
+def _best(work: Callable[[], Any], repeats: int = 3) -> float:
+    seconds = []
+    for _ in range(repeats):
+        began = time.process_time()
+        work()
+        seconds.append(time.process_time() - began)
+    return min(seconds)
+
+
+def _euler(**options: Any) -> Array:
+    """The worked top's tilt, from its Euler-angle equations."""
+    (i1, i3), torque = WORKED.moments, WORKED.mass * WORKED.gravity * WORKED.distance
+
+    def rhs(_: float, state: Array) -> list[float]:
+        theta, _, _, theta_dot, phi_dot, psi_dot = state.tolist()
+        sin, cos = math.sin(theta), math.cos(theta)
+        axial = i3 * (psi_dot + phi_dot * cos)
+        theta_ddot = sin * (phi_dot**2 * cos + (torque - axial * phi_dot) / i1)
+        phi_ddot = theta_dot * (axial / i1 - 2 * phi_dot * cos) / sin
+        return [theta_dot, phi_dot, psi_dot, theta_ddot, phi_ddot, phi_dot * theta_dot * sin - phi_ddot * cos]
+
+    return solve_ivp(rhs, (0, 60), [WORKED.theta0, 0, 0, 0, 0, WORKED.spin], t_eval=TIMES, **options).y[0]
+
+
+def against_solve_ivp() -> Iterator[Row]:
+    exact = ExactTop(WORKED).theta(TIMES)
+
+    def error(tilt: Callable[[], Array]) -> float:
+        return float(abs(tilt() - exact).max())
+
+    def ours() -> Array:
+        return simulate(WORKED, 60, 0.01)["theta"]
+
+    methods = {"Precess": ours}
+    tolerances = iter(np.logspace(-8, -13.5, 23))
+    for label, goal in (("to 1e-9 rad", 1e-9), ("as accurate as Precess", error(ours))):
+        for tolerance in tolerances:  # the loosest that will do
+            rival = partial(_euler, method="DOP853", rtol=tolerance, atol=tolerance)
+            if error(rival) <= goal:
+                break
+        methods[f"Euler angles, DOP853, {label} (tolerance {tolerance:.0e})"] = rival
+    methods["Euler angles, `solve_ivp`'s defaults"] = _euler
+    costs = {label: _best(tilt) for label, tilt in methods.items()}
+    for label, tilt in methods.items():
+        yield {
+            "Method": label,
+            "Greatest error in tilt": f"{error(tilt):.1e} rad",
+            "Time ÷ Precess": f"{costs[label] / costs['Precess']:.2f} ({costs[label]:.2f} s)",
+        }
+
+
+def scaling() -> Iterator[Row]:
+    for system in (Top(), Disk(), Pendulum()):
+
+        def stream(duration: float, system: Any = system) -> None:
+            for _ in csv_stream(system, Output(duration)):
+                pass
+
+        seconds, peaks = [], []
+        for duration in (60, 600):
+            seconds.append(_best(partial(stream, duration), 2))
+            tracemalloc.start()
+            stream(duration)
+            peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)
+            tracemalloc.stop()
+        yield {
+            "System": system.name,
+            "Time, 600 s ÷ 60 s": f"{seconds[1] / seconds[0]:.1f}",
+            "Peak memory, 600 s ÷ 60 s": f"{peaks[1] / peaks[0]:.1f} ({peaks[1]:.0f} MB)",
+        }
+
+
+def one_hour() -> Iterator[Row]:
+    cases = {Top: ("cusps", "fast"), Disk: ("skater", "elastic-rim"), Pendulum: ("gentle-swing", "chaos")}
+    for kind, presets in cases.items():
+        for preset in presets:
+            system = kind.preset(preset)
+            run = simulate(system, 3600, 0.37)
+            drifts = {name: abs(system.drift(run, name)).max() for name in system.conserved()}
+            energy = drifts.pop("energy")
+            momenta = f"{max(drifts.values()):.0e}" if drifts else "none conserved"
+            yield {"Preset": f"{system.name}, {preset}", "Energy": f"{energy:.0e}", "Momenta": momenta}

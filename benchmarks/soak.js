@@ -1,0 +1,61 @@
+// Runs the page's loop as fast as frames arrive, and works its controls at random.
+// Every script runs in every frame, but only one frame in a hundred is rasterised, or a soak would take hours.
+
+window.soak = { costs: [], rasterise: true };
+let [tick, clock, seed] = [null, 0, 1];
+
+window.requestAnimationFrame = (callback) => (tick = callback);
+window.WebSocket = class extends WebSocket {
+  constructor(address) {
+    super(address);
+    soak.socket = this;
+  }
+};
+
+for (const [kind, names] of [
+  [WebGL2RenderingContext, ["clear", "drawElements"]],
+  [CanvasRenderingContext2D, ["stroke", "fill", "fillText", "fillRect", "clearRect"]],
+]) {
+  for (const name of names) {
+    const real = kind.prototype[name];
+    kind.prototype[name] = function (...rest) {
+      if (soak.rasterise) real.apply(this, rest);
+    };
+  }
+}
+
+const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+const pick = (list) => list[Math.floor(random() * list.length)];
+const press = (target, key, keyCode) => {
+  for (const type of ["keydown", "keyup"]) target.dispatchEvent(new KeyboardEvent(type, { key, keyCode, bubbles: true }));
+};
+
+function changeSomething() {
+  const all = (selector) => [...document.querySelectorAll(selector)];
+  pick([
+    () => press(document.body, pick(["n", "k", "r", "t", "1", "2", "3"])),
+    () => pick(all("#layers [type=checkbox], #twin [type=checkbox], #tabs button")).click(),
+    () => {
+      const menu = pick(all("figure select"));
+      menu.selectedIndex = Math.floor(random() * menu.length);
+      menu.dispatchEvent(new Event("change"));
+    },
+    () => {
+      const [handle, direction] = [pick(all("#panel-all [role=slider]")), pick([37, 39])];
+      for (let i = 0; i < 40; i++) press(handle, "Arrow", direction);
+    },
+  ])();
+}
+
+/** Play so many frames, with a change every `spacing` frames, or none if that is 0. */
+soak.play = async (frames, rate, spacing) => {
+  for (let i = 1; i <= frames; i++) {
+    if (i % spacing === 0) changeSomething();
+    soak.rasterise = i % 100 === 0;
+    const next = new Promise((arrived) => soak.socket.addEventListener("message", arrived, { once: true }));
+    const began = performance.now();
+    tick((clock += 1000 / rate));
+    soak.costs.push(performance.now() - began);
+    await next;
+  }
+};

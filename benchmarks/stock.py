@@ -1,0 +1,126 @@
+"""The yardstick: a scene's objects, trail and graphs written the ordinary way, on VPython's own server.
+
+That server listens on every interface while it runs. Usage: python -m benchmarks.stock SYSTEM|empty
+"""
+
+import importlib
+import sys
+import webbrowser
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from scenes.registry import SCENES
+from scenes.stage.plots import TIME
+from scenes.stage.theme import rgb
+
+RATE = 60
+SIZE = 660, 450  # pixels, as our view has in a window of 1280 × 720
+
+setattr(webbrowser, "open", lambda address: print(address, flush=True))  # noqa: B010
+stand_in = SimpleNamespace(get_distribution=lambda _: SimpleNamespace(version=""), DistributionNotFound=LookupError)
+sys.modules["pkg_resources"] = stand_in  # type: ignore[assignment]
+vp: Any = importlib.import_module("vpython")
+
+
+def vector(point: Any) -> Any:
+    return vp.vector(float(point[0]), float(point[2]), -float(point[1]))
+
+
+def ink(color: str) -> Any:
+    return vp.vector(*rgb("dark", color))
+
+
+class StockPen:
+    """What the opening presets ask of a pen, with one stock object for each part."""
+
+    def __init__(self) -> None:
+        self.parts: dict[Any, Any] = {}
+
+    def put(self, key: str, kind: Any, color: str, pos: Any, axis: Any = None, **fixed: Any) -> Any:
+        moving = {"pos": vector(pos)} | ({} if axis is None else {"axis": vector(axis)})
+        if (key, kind) not in self.parts:
+            self.parts[key, kind] = kind(color=ink(color), **moving, **fixed)
+        part = self.parts[key, kind]
+        for name, value in moving.items():
+            if not getattr(part, name).equals(value):
+                setattr(part, name, value)
+        return part
+
+    def blur(self, spin: float) -> float:
+        return 1
+
+    def solid(self, key: str, shape: str, pos: Any, axis: Any, radius: float, color: str, *more: Any) -> None:
+        if shape == "box":
+            self.put(key, vp.box, color, pos, axis, height=2 * radius, width=more[1])
+        elif shape == "rim":
+            self.put(key, vp.ring, color, pos + axis, axis, radius=radius, thickness=0.03 * radius)
+        else:
+            self.put(key, vp.cone if shape == "cone" else vp.cylinder, color, pos, axis, radius=radius)
+
+    def striped(self, key: str, shape: str, base: Any, axis: Any, radius: float, _: Any, colors: Any, *__: Any) -> None:
+        self.solid(key, shape, base, axis, radius, colors[0])
+
+    def rod(self, key: str, a: Any, b: Any, radius: float, color: str) -> None:
+        self.solid(key, "rod", a, b - a, radius, color)
+
+    line = rod
+
+    def ball(self, key: str, centre: Any, radius: float, color: str) -> None:
+        self.put(key, vp.sphere, color, centre, radius=radius)
+
+    def label(self, key: str, at: Any, text: str, color: str, *_: Any) -> None:
+        self.put(key, vp.label, color, at, text=text, box=False)
+
+    def coil(self, key: str, a: Any, b: Any, radius: float, turns: int, wire: float, color: str, *_: Any) -> None:
+        self.put(key, vp.helix, color, a, b - a, radius=radius, coils=turns, thickness=2 * wire)
+
+    def arc(self, key: str, centre: Any, radius: float, half_angle: float, color: str) -> None:
+        if key not in self.parts:
+            angles = np.linspace(-half_angle, half_angle, 23)
+            points = [vector(centre + radius * np.array([np.sin(a), 0, -np.cos(a)])) for a in angles]
+            self.parts[key] = vp.curve(pos=points, color=ink(color))
+
+
+def show(name: str) -> None:
+    system, view = SCENES[name].opening()
+    scene: Any = SCENES[name](system)
+    if name == "top":  # the stock version has no theory, and must not pay for SciPy
+        scene.predicted = {"theta_min": 0.524, "theta_max": 0.759, "mean_precession": 2.985}
+    outline, (trail_time, graph_time) = scene.outline(view.layers), scene.durations
+    low, high = outline.min(axis=0), outline.max(axis=0)
+    camera = {"center": vector((low + high) / 2), "range": 0.55 * float(max(high - low)), "fov": 0.47}
+    forward = vp.vector(0, -np.sin(view.camera.elevation), -np.cos(view.camera.elevation))
+    vp.canvas(width=SIZE[0], height=SIZE[1], forward=forward, **camera)
+    paused, pen, curves = vp.checkbox(text="Pause", bind=lambda _: None), StockPen(), []
+    readouts = vp.wtext()
+    for plot in (scene.plots[plot] for plot in view.plots):
+        window = {"scroll": True, "xmin": 0, "xmax": graph_time} if plot.x is TIME else {}
+        graph = vp.graph(width=465, height=180, align="left", fast=True, **window)
+        curves += [(vp.gcurve(graph=graph, color=ink(y.color)), plot.x, y) for y in plot.ys]
+    trail = {"make_trail": True, "interval": 1, "retain": round(RATE * trail_time), "trail_radius": 0.009 * scene.size}
+    state, t, step = system.initial_state(), 0.0, 1 / (4 * RATE)
+    while True:
+        vp.rate(RATE)
+        if paused.checked:
+            continue
+        for _ in range(4):  # Runge and Kutta's classic method
+            slopes = [np.array(system.rhs(t, state))]
+            for share in (0.5, 0.5, 1):
+                slopes.append(np.array(system.rhs(t, state + share * step * slopes[-1])))
+            state, t = state + step * np.dot([1, 2, 2, 1], slopes) / 6, t + step
+        now = {key: float(column[0]) for key, column in system.observe(np.array([t]), state[:, None]).items()}
+        scene.draw(pen, now, view.layers)
+        pen.put("tracer", vp.sphere, "sky", scene.trails[0].points(scene, now), radius=0.01 * scene.size, **trail)
+        for curve, x, y in curves:
+            curve.plot(x.value(scene, now), y.value(scene, now))
+        readouts.text = "  ".join(f"{q.title} {q.value(scene, now) or 0:.3f}" for q in scene.readouts[:3])
+
+
+if sys.argv[1] == "empty":
+    vp.canvas(width=SIZE[0], height=SIZE[1])
+    vp.sphere(visible=False)  # a canvas is not shown until it has an object
+    while True:
+        vp.rate(RATE)
+show(sys.argv[1])
