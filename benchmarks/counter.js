@@ -1,7 +1,7 @@
-// Counts the screen's frames that show a new render, in the same way for Precess and for stock VPython.
+// Counts renders, and those that show new state, in the same way for Precess and for stock VPython.
 
 window.counts = { rendered: 0, fresh: 0, firstAt: null };
-let [told, rendered, fresh] = [false, false, false];
+let told = false;
 
 // Both pages hand Python's changes to VPython's `handler`, and both begin a render by clearing.
 addEventListener("DOMContentLoaded", () => {
@@ -14,20 +14,12 @@ addEventListener("DOMContentLoaded", () => {
 
 const { clear, drawElements } = WebGL2RenderingContext.prototype;
 WebGL2RenderingContext.prototype.clear = function (mask) {
-  [rendered, fresh, told] = [true, fresh || told, false];
+  counts.rendered++;
+  counts.fresh += told;
+  told = false;
   clear.call(this, mask);
 };
-let drawn = false;
 WebGL2RenderingContext.prototype.drawElements = function (...rest) {
-  drawn = true;
+  if (!counts.firstAt) requestAnimationFrame(() => (counts.firstAt ??= Date.now()));
   drawElements.apply(this, rest);
 };
-
-function count() {
-  counts.rendered += rendered;
-  counts.fresh += fresh;
-  if (drawn) counts.firstAt ??= Date.now();
-  rendered = fresh = false;
-  requestAnimationFrame(count);
-}
-requestAnimationFrame(count);

@@ -39,7 +39,9 @@ def program(page: Page, module: str, *arguments: str) -> Iterator[int]:
 
 
 @contextmanager
-def blank_page(within: Browser, script: str = "", size: tuple[int, int] = (1280, 720), ratio: float = 1) -> Iterator[Page]:
+def blank_page(
+    within: Browser, script: str = "", size: tuple[int, int] = (1280, 720), ratio: float = 1
+) -> Iterator[Page]:
     """`script` names a file in this folder, to run before the page's own."""
     with within.new_context(viewport={"width": size[0], "height": size[1]}, device_scale_factor=ratio) as context:
         if script:

@@ -26,7 +26,9 @@ def soak() -> Iterator[Row]:
                 page.evaluate(COLLECT_COSTS)
                 for minutes in (WARM_UP, LECTURE):
                     for _ in range(minutes):
-                        page.evaluate(f"soak.costs = []; costs = []; soak.play({60 * RATE}, {RATE}, {CHANGE_EVERY * RATE})")
+                        page.evaluate(
+                            f"soak.costs = []; costs = []; soak.play({60 * RATE}, {RATE}, {CHANGE_EVERY * RATE})"
+                        )
                     # Both readings are of the same scene, or they would compare two different loads.
                     opening = dumps(SCENES[name].opening()).encode()
                     page.set_input_files("#chooser", {"name": "a.toml", "mimeType": "text/plain", "buffer": opening})

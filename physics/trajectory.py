@@ -1,7 +1,7 @@
 """Integrates on demand, and answers "the state at these times".
 
-One DOP853 solver steps forward and its interpolants are kept, so sampling never alters a step. The steps are held in
-blocks, each begun by a fresh solver from a checkpoint. A block that was dropped to save memory therefore comes back
+One stepper goes forward and its interpolants are kept, so sampling never alters a step. The steps are held in
+blocks, each begun by a fresh stepper from a checkpoint. A block that was dropped to save memory therefore comes back
 bit for bit, and any moment of a run of any length can be revisited.
 """
 
@@ -10,12 +10,13 @@ import math
 import time
 from bisect import bisect_left
 from collections import OrderedDict
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from physics.step import Array, Step, change
+from physics.stepper import Stepper
 from physics.system import System
 
 TOLERANCE = 5e-14  # per step, of each component's scale; an hour's drift stays under 1e-8
@@ -45,7 +46,7 @@ class Block:
         self.clocks = np.empty((capacity, 2 + len(self.angles)))  # the step's start and length, then the angles
         self.terms = np.empty((capacity, 8, len(self.state)))  # the first state, then the polynomial's terms
         self.impacts: list[float] = []
-        self._solver: Any = None
+        self._stepper: Stepper | None = None
         self._atol = np.maximum(TOLERANCE * np.array(system._scales(), dtype=float), 1e-100)
 
     @property
@@ -55,30 +56,19 @@ class Block:
     def successor(self) -> Checkpoint:
         return Checkpoint(self.end, self.checkpoint.number + 1, self.state, self.step, self.angles)
 
-    def _new_solver(self) -> Any:
-        from scipy.integrate import DOP853  # slow to import, and `precess --help` must not wait
-
-        # Without max_step a step at equilibrium never ends; without first_step a NaN would hang the solver.
-        limits = {"max_step": 1 / self.system.rate, "first_step": self.step, "rtol": TOLERANCE, "atol": self._atol}
-        solver = DOP853(self.system.rhs, self.end, self.state.copy(), math.inf, **limits)
-        solver.fun = self.system.rhs  # SciPy's wrappers count and convert each call, at a fifth of a step's cost
-        return solver
-
     def grow(self) -> None:
         """Take one step, and cut it short at an impact."""
-        solver = self._solver = self._solver or self._new_solver()
-        failure = solver.step()
-        if failure:
-            raise ValueError(f"the motion is too violent to follow past t = {self.end:g} s; choose gentler values")
-        step = Step(self.state, solver.y, solver.dense_output().F)
-        start, self.step = self.end, solver.t - self.end
-        self.end, self.state = solver.t, solver.y
+        if not self._stepper:  # without a longest step, one at equilibrium would never end
+            limits = self.step, 1 / self.system.rate, (TOLERANCE, self._atol)
+            self._stepper = Stepper(self.system.rhs, self.end, self.state, *limits)
+        start, step = self.end, self._stepper.step()
+        self.end, self.state, self.step = self._stepper.t, step.last, self._stepper.t - start
         self._record(step, start, 0.0, 1.0, step.last)
         if impact := self.system._impact(step):
             self.end, self.state = start + impact[0] * self.step, impact[1]
             self.impacts.append(self.end)
         if impact or self.full:
-            self._solver = None  # assigning solver.y would leave a stale derivative
+            self._stepper = None  # its slope belongs to the old state
 
     def _record(self, step: Step, start: float, low: float, high: float, last: Array) -> None:
         """Store part of a step, halved until no phasor turns so far in one piece that its direction is in doubt."""

@@ -124,11 +124,12 @@ class TopScene(Scene[Top]):
     def _sweep(self, along: float, across: float = 0, spread: float = 0) -> list[tuple[float, float]]:
         """The radii and heights that a circle about the axis reaches, if it may also lean by `spread` (rad)."""
         low, high = max(self.tilts[0] - spread, 0), min(self.tilts[1] + spread, math.pi)
-        return [
-            (along * math.sin(tilt) + side * math.cos(tilt), along * math.cos(tilt) - side * math.sin(tilt))
-            for tilt in np.linspace(low, high, 2 + round(4 * (high - low)))
-            for side in {across, -across}
-        ]
+        tilt, turn = np.meshgrid(np.linspace(low, high, 17), np.linspace(0, math.pi, 9 if across else 1))
+        down, sideways = across * np.cos(turn), across * np.sin(turn)
+        radii = np.hypot(along * np.sin(tilt) + down * np.cos(tilt), sideways)
+        return list(
+            zip(radii.ravel().tolist(), (along * np.cos(tilt) - down * np.sin(tilt)).ravel().tolist(), strict=True)
+        )
 
     @cached_property
     def profile(self) -> list[tuple[float, float]]:

@@ -200,7 +200,10 @@ def position(_: Any, rows: Rows) -> Array:
 
 
 def revolved(profile: list[tuple[float, float]]) -> Array:
-    """The points that (radius, height) pairs sweep about the vertical."""
+    """The outermost of the points that (radius, height) pairs sweep about the vertical."""
+    slopes = np.linspace(0, math.pi, 17)
+    outermost = (np.column_stack([np.sin(slopes), np.cos(slopes)]) @ np.transpose(profile)).argmax(axis=1)
+    profile = [profile[i] for i in sorted(set(outermost.tolist()))]
     angles = np.linspace(0, math.tau, 20, endpoint=False)
     return np.array([(r * math.cos(a), r * math.sin(a), z) for r, z in profile for a in angles])
 

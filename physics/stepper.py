@@ -1,0 +1,73 @@
+"""Dormand and Prince's eighth-order method, with SciPy's coefficients and its control of the step size.
+
+`scipy.integrate.DOP853` takes the same steps, but on states this small it spends most of its time making arrays.
+Here each stage is one product with a standing table, and the result, the error and the interpolant are one more.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import cache
+
+import numpy as np
+
+from physics.step import Array, Step
+
+STAGES = 16  # twelve for the step, one at its end, and three for the interpolant
+END = 12
+
+
+@cache
+def _tableau() -> tuple[Array, list[float], Array]:
+    """The stages' weights and times, and the weights of the interpolant's seven terms and two error estimates."""
+    from scipy.integrate import DOP853 as method  # slow to import, and `precess --help` must not wait
+
+    def padded(rows: Array) -> Array:
+        return np.pad(np.atleast_2d(rows), [(0, 0), (0, STAGES - rows.shape[-1])])
+
+    change, (first, last) = padded(method.B), np.eye(STAGES)[[0, END]]
+    weights = np.vstack([padded(method.A), change, method.A_EXTRA])
+    results = [change, first - change, 2 * change - first - last, method.D, padded(method.E5), padded(method.E3)]
+    return weights, [*method.C.tolist(), 1.0, *method.C_EXTRA.tolist()], np.vstack(results)
+
+
+class Stepper:
+    def __init__(
+        self,
+        rhs: Callable[[float, Array], Sequence[float]],
+        t: float,
+        state: Array,
+        size: float,
+        longest: float,
+        tolerances: tuple[float, Array],
+    ) -> None:
+        """`size` is the step to try first (s). The tolerances are relative, and absolute for each component."""
+        self.t, self.state = t, state
+        self._rhs, self._size, self._longest, self._tolerances = rhs, size, longest, tolerances
+        self._weights, times, self._results = _tableau()
+        self._table = np.zeros((STAGES + 1, len(state)))  # each stage's slope, then the state
+        self._table[0] = rhs(t, state)
+        self._scaled = np.ones((STAGES, STAGES + 1))
+        self._stages = list(zip(range(STAGES), times, self._scaled, strict=True))[1:]
+
+    def step(self) -> Step:
+        """Advance `t` and `state` by the longest step that is accurate enough."""
+        rhs, table, t, state, (relative, absolute) = self._rhs, self._table, self.t, self.state, self._tolerances
+        table[STAGES] = state
+        size, growth = min(self._size, self._longest), 10.0
+        while size > 10 * math.ulp(t):
+            size = t + size - t  # exactly what the clock can add
+            np.multiply(self._weights, size, out=self._scaled[:, :STAGES])
+            for stage, fraction, weights in self._stages:
+                table[stage] = rhs(t + fraction * size, weights.dot(table))
+            results = size * self._results.dot(table[:STAGES])
+            last = state + results[0]
+            errors = results[7:] / (absolute + relative * np.maximum(abs(state), abs(last)))
+            (fifth, _), (_, third) = errors.dot(errors.T).tolist()
+            error = fifth / math.sqrt((fifth + 0.01 * third) * len(state)) if fifth else 0.0
+            if error < 1:
+                self.t, self.state, table[0] = t + size, last, table[END]
+                self._size = size * (min(growth, 0.9 * error**-0.125) if error else growth)
+                return Step(state, last, results[:7])
+            size, growth = size * max(0.2, 0.9 * error**-0.125), 1.0  # a NaN gives 0.2
+            table[1:STAGES] = 0  # or an overflow would spoil the next try, even at a weight of zero
+        raise ValueError(f"the motion is too violent to follow past t = {t:g} s; choose gentler values")

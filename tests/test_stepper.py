@@ -1,0 +1,32 @@
+"""Our stepper against SciPy's, whose method it is."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy.integrate import DOP853
+
+from physics.stepper import Stepper
+
+
+def driven(t, state):
+    return state[1], math.cos(2 * t) - math.sin(state[0])
+
+
+def test_it_takes_scipys_steps_and_gives_its_interpolant():
+    start = np.array([3.0, 0.0])
+    ours = Stepper(driven, 0.0, start, 5.0, 2.0, (1e-7, np.full(2, 1e-7)))  # the first try is rejected
+    theirs = DOP853(driven, 0.0, start, math.inf, first_step=5.0, max_step=2.0, rtol=1e-7, atol=1e-7)
+    for _ in range(20):
+        step, _ = ours.step(), theirs.step()
+        assert ours.t == pytest.approx(theirs.t, rel=1e-7)
+        np.testing.assert_allclose(
+            step.state(0.3), theirs.dense_output()(0.7 * theirs.t_old + 0.3 * theirs.t), atol=1e-6
+        )
+        assert (step.state(1) == step.last).all()
+
+
+@pytest.mark.parametrize("t", [0.0, 1.0])
+def test_a_nan_is_an_error_and_not_a_hang(t):
+    with pytest.raises(ValueError, match="too violent"):
+        Stepper(lambda t, state: [math.nan], t, np.ones(1), 0.1, 1.0, (1e-9, np.full(1, 1e-9))).step()
