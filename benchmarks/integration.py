@@ -13,6 +13,7 @@ from scipy.integrate import solve_ivp
 from benchmarks.rig import Row
 from physics import Disk, ExactTop, Pendulum, Top, simulate
 from physics.step import Array
+from physics.system import System
 from scenes.export import csv_stream
 from scenes.scenario import Output
 
@@ -93,6 +94,7 @@ def scaling() -> Iterator[Row]:
 
 
 def one_hour() -> Iterator[Row]:
+    cases: dict[type[System], tuple[str, str]]
     cases = {Top: ("cusps", "fast"), Disk: ("skater", "elastic-rim"), Pendulum: ("gentle-swing", "chaos")}
     for kind, presets in cases.items():
         for preset in presets:

@@ -48,14 +48,19 @@ function changeSomething() {
 }
 
 /** Play so many frames, with a change every `spacing` frames, or none if that is 0. */
-soak.play = async (frames, rate, spacing) => {
+soak.play = async (frames, rate, spacing, rasteriseEvery = 100) => {
   for (let i = 1; i <= frames; i++) {
     if (i % spacing === 0) changeSomething();
-    soak.rasterise = i % 100 === 0;
-    const next = new Promise((arrived) => soak.socket.addEventListener("message", arrived, { once: true }));
+    soak.rasterise = i % rasteriseEvery === 0;
+    let timer;
+    const next = new Promise((arrived, failed) => {
+      soak.socket.addEventListener("message", arrived, { once: true });
+      timer = setTimeout(() => failed(new Error(`No frame came. ${message.textContent}`)), 20000);
+    });
     const began = performance.now();
     tick((clock += 1000 / rate));
     soak.costs.push(performance.now() - began);
     await next;
+    clearTimeout(timer);
   }
 };

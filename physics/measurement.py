@@ -22,6 +22,7 @@ WAITING = Missing("waiting for a full cycle")
 STILL = 1e-8  # rad or m: a smaller swing is no oscillation
 PHASE_STEP = 0.7  # rad of the fastest motion between samples, so that no crossing falls between two
 LOOK_BACK = 2048  # samples; they fit in a trajectory's memory
+_ZOOM = np.linspace(0, 1, 65)
 
 
 def _recent(trajectory: Trajectory, end: float, samples: int) -> Columns:
@@ -43,7 +44,7 @@ def crossings(trajectory: Trajectory, signal: Signal, end: float, count: int, sa
         return np.empty(0)
     low, high, each = rows["t"][moving[flips]], rows["t"][moving[flips + 1]], np.arange(len(flips))
     for _ in range(2):  # zoom in on all brackets at once; interpolation then leaves 1e-9 of a sample's step
-        grid = np.linspace(low, high, 65, axis=1)
+        grid = np.outer(low, 1 - _ZOOM) + np.outer(high, _ZOOM)
         values = signal(trajectory.sample(grid.ravel())).reshape(grid.shape)
         at = np.diff(values > 0, axis=1).argmax(axis=1)
         low, high, before, after = grid[each, at], grid[each, at + 1], values[each, at], values[each, at + 1]

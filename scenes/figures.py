@@ -66,7 +66,8 @@ def draw_plot(figure: Any, scene: Scene[Any], plot: Plot, duration: float, dt: f
         if high - low < 1e-6 * abs(high):  # a constant must look constant, not like its rounding
             axes.set_ylim(sorted([0, 1.25 * high]))
         if plot.holds:
-            axes.set_ylim(min(low, *plot.holds), max(high, *plot.holds))
+            axes.update_datalim([(0, value) for value in plot.holds], updatex=False)
+            axes.autoscale_view()
         name = own[0][0].title if len(own) == 1 else plot.title
         axes.set_ylabel(_typeset(with_unit(name, unit)), color=INK[own[0][0].color if len(own) == 1 else "text"])
         if number > 1:

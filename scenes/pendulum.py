@@ -17,10 +17,13 @@ from physics.pendulum import LOWER, UPPER
 from physics.step import Array
 from physics.theory import pendulum as theory
 from scenes.stage.plots import (
-    ENERGY_PLOT,
     ENERGY_READOUTS,
+    KINETIC,
+    LOST,
+    POTENTIAL,
     SEPARATION_PLOT,
     TIME,
+    TOTAL,
     Plot,
     Rows,
     column,
@@ -35,6 +38,7 @@ THETA, THETA_DOT = column(Pendulum, "theta", "θ", "pink"), column(Pendulum, "th
 STRETCH, STRETCH_DOT = column(Pendulum, "stretch", "e", "orange"), column(Pendulum, "stretch_dot", "ė", "orange")
 SLIDE, SLIDE_DOT = column(Pendulum, "slide", "s", "green"), column(Pendulum, "slide_dot", "ṡ", "green")
 MOMENTUM = column(Pendulum, "angular_momentum", "L", "teal", "Momentum")
+ARROW = 0.55  # the longest arrow, as a share of the scene's size
 BACK = np.array([0.0, 1.0, 0.0])  # away from the class
 
 
@@ -54,6 +58,17 @@ class PendulumScene(Scene[Pendulum]):
     main = ("theta0", "stretch0", "upper_stiffness", "lower_stiffness")
     camera = Camera(math.radians(-80), math.radians(7))
     readouts = (THETA, STRETCH, SLIDE, MOMENTUM, *ENERGY_READOUTS)
+    # From the pivot's level, the potential energy is so large that its changes would not show.
+    energies = Plot(
+        "Energies above rest",
+        TIME,
+        (
+            KINETIC,
+            POTENTIAL._replace(value=lambda scene, rows: rows["potential"] - scene.least_energy),
+            LOST,
+            TOTAL._replace(value=lambda scene, rows: rows["energy"] - scene.least_energy),
+        ),
+    )
     footnote = "L is about the pivot, and gravity's torque changes it."
     separation: ClassVar = {
         "stretch": 2,
@@ -83,7 +98,7 @@ class PendulumScene(Scene[Pendulum]):
         "theta-phase": Plot("Phase plane of the swing", THETA, (THETA_DOT,)),
         "stretch-phase": Plot("Phase plane of the stretch", STRETCH, (STRETCH_DOT,)),
         "slide-phase": Plot("Phase plane of the slide", SLIDE, (SLIDE_DOT,)),
-        "energies": ENERGY_PLOT,
+        "energies": energies,
         "momentum": Plot("Angular momentum", TIME, (MOMENTUM,)),
         "path": Plot(
             "Path of the bob", column(Pendulum, "x", "x", "sky"), (column(Pendulum, "z", "z", "sky"),), equal=True
@@ -95,6 +110,11 @@ class PendulumScene(Scene[Pendulum]):
     @cached_property
     def reach(self) -> theory.Reach:
         return theory.reach(self.system)
+
+    @cached_property
+    def least_energy(self) -> float:
+        stretch, slide, theta = theory.modes(self.system).rest.tolist()
+        return self.system.changed(stretch0=stretch, slide0=slide, theta0=theta).start["potential"]
 
     @cached_property
     def size(self) -> float:
@@ -110,20 +130,30 @@ class PendulumScene(Scene[Pendulum]):
 
     @property
     def durations(self) -> tuple[float, float]:
-        return 6, 15
+        return 3, 15
 
     def outline(self, layers: Set[str]) -> Array:
-        margin = 0.75 * self.size if layers & {"velocity", "forces"} else 2.5 * self.ball
-        points = [-self.ball * UP, *(self.marks[1][0] * axes(side * 0.6)[0] for side in (-1, 0, 1))]
-        for theta, shortest, longest in zip(*self.reach[:3], strict=True):
-            along, across = axes(theta)
-            points += [
-                length * along + side * self.half_bar * across for length in (shortest, longest) for side in (-1, 1)
-            ]
         turns = np.linspace(0, math.tau, 32, endpoint=False)
         outward = np.column_stack([np.cos(turns), 0 * turns, np.sin(turns)])
-        hull = np.array(points)[(outward @ np.transpose(points)).argmax(axis=1)]
-        return np.vstack([hull + margin * outward, hull + 2 * self.ball * BACK, self.ball * (1.5 * outward + 4 * BACK)])
+
+        def around(half_width: float, margin: float) -> Array:
+            """The outermost points of a bar of this half-width at the arm's end, moved out by a margin."""
+            points = np.array(
+                [
+                    length * axes(theta)[0] + side * half_width * axes(theta)[1]
+                    for theta, *lengths in zip(*self.reach[:3], strict=True)
+                    for length in lengths
+                    for side in (-1, 1)
+                ]
+            )
+            return points[(outward @ points.T).argmax(axis=1)] + margin * outward
+
+        parts = [around(self.half_bar, 2.5 * self.ball), around(self.half_bar, 0) + 3 * self.ball * BACK]
+        parts += [self.ball * (1.6 * outward + depth * BACK) for depth in (0, 4)]  # the wall plate
+        parts += [self.marks[1][0] * np.array([axes(side * 0.6)[0] for side in (-1, 0, 1)]) + 2.5 * self.ball * BACK]
+        if layers & {"velocity", "forces"}:
+            parts.append(around(self.reach.slide, 1.05 * ARROW * self.size) - 1.2 * self.ball * BACK)
+        return np.vstack(parts)
 
     @cached_property
     def marks(self) -> list[tuple[float, str]]:
@@ -163,7 +193,7 @@ class PendulumScene(Scene[Pendulum]):
         velocity = (now["stretch_dot"] - now["slide"] * now["theta_dot"]) * along
         velocity += ((p.upper_length + now["stretch"]) * now["theta_dot"] + now["slide_dot"]) * across
         if "velocity" in layers:
-            pen.arrow("v", front, velocity * 0.65 * size / self.reach.speed, "yellow")
+            pen.arrow("v", front, velocity * ARROW * size / self.reach.speed, "yellow")
         if "forces" in layers:
             forces = {
                 "m g": (-p.bob_mass * p.gravity * UP, "violet"),
@@ -172,7 +202,7 @@ class PendulumScene(Scene[Pendulum]):
                 "drag": (-p.drag * velocity, "red"),
             }
             for name, (force, color) in forces.items():
-                pen.arrow(name, front, force * 0.65 * size / max(self.reach.force, np.linalg.norm(force)), color)
+                pen.arrow(name, front, force * ARROW * size / max(self.reach.force, np.linalg.norm(force)), color)
 
     def draw_twin(self, pen: "Pen", now: Rows) -> None:
         (along, across), behind = axes(now["theta"]), 3 * self.ball * BACK

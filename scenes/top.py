@@ -73,7 +73,7 @@ class TopScene(Scene[Top]):
         **shared_layers("Ride with the precession"),
     }
     plots: ClassVar = {
-        "tilt": Plot("Tilt and precession", TIME, (THETA, PHI_DOT)),
+        "tilt": Plot("Tilt and precession", TIME, (THETA, PHI_DOT), span=lambda scene: scene.few_nutations),
         "path": Plot("Centre of mass from above", X, (Y._replace(color="green"),), equal=True),
         "phi-psi": Plot("φ against ψ", PSI, (PHI,)),
         "xyz": Plot("x, y and z", TIME, (X, Y, Z)),
@@ -120,6 +120,12 @@ class TopScene(Scene[Top]):
     def durations(self) -> tuple[float, float]:
         turn = math.tau / abs(self.precession) if self.precession else 3.0
         return min(max(1.15 * turn, 1), 30), 20 if self.system.drag else min(max(round(1.1 * turn), 4), 20)
+
+    @cached_property
+    def few_nutations(self) -> float:
+        """The graphs' time (s), cut short if the nutations in it would run together."""
+        period = self.predicted["nutation_period"]
+        return min(self.durations[1], 12 * period) if isinstance(period, float) else self.durations[1]
 
     def _sweep(self, along: float, across: float = 0, spread: float = 0) -> list[tuple[float, float]]:
         """The radii and heights that a circle about the axis reaches, if it may also lean by `spread` (rad)."""

@@ -49,7 +49,7 @@ CLAIMS = {
     "circular-orbit": lambda r: span(r, "r") < 1e-9 and r["theta"][-1] > 10,
     "heavy-disk": lambda r: span(r, "theta_dot") < 0.03 * r["theta_dot"][0] and span(r, "r") > 0.5,
     "damped": lambda r: abs(r["r_dot"][-500:]).max() < 0.02 * r["r_dot"][0],
-    "gentle-swing": lambda r: 15 < tilt(r).max() < 25 and separation(r) < 1e-6,
+    "gentle-swing": lambda r: 25 < tilt(r).max() < 35 and separation(r) < 1e-6,
     "pure-bounce": lambda r: span(r, "theta") == span(r, "slide") == 0 and span(r, "stretch") > 0.3,
     "resonance": trades_energy,
     "chaos": lambda r: separation(r) > 1,

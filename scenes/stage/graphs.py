@@ -42,12 +42,12 @@ class Pane:
             self._arrange(plot, obstacle, bool(kept), session.theme)
         if obstacle or plot.well:
             return
-        span = scene.span(scene.durations[1] * (2 if name == "separation" else 1))
+        span = scene.span(plot.span(scene))
         against_time = plot.x is TIME
         self._follow(self._feed, scene, plot, (t - span, t))
         if kept:  # against time it keeps pace, so that the two can be compared at every moment
             end = max(t, kept.scene.span(span)) if against_time else kept.t
-            length = kept.scene.span(span if against_time else kept.scene.durations[1])
+            length = kept.scene.span(span if against_time else plot.span(kept.scene))
             self._follow(f"{self._feed} kept", kept.scene, plot, (end - length, end))
         self._page.tell(f"window{self._number}", (max(t - span, 0), max(t, span)) if against_time else None)
 

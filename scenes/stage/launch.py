@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import errno
+import gc
 import importlib
 import os
 import socket
@@ -29,6 +30,11 @@ def listen(port: int | None) -> socket.socket:
         raise ValueError(f"port {port} {cause}; choose another with --port, or leave --port out") from None
 
 
+def _warm_up() -> None:
+    importlib.import_module("scipy.integrate")
+    gc.freeze()  # or a full collection would walk every module's objects, and drop a frame or two
+
+
 def launch(found: Scenario, port: int | None, open_browser: bool, tour: bool) -> None:
     session = Session(found, tour)
     with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
@@ -39,7 +45,4 @@ def launch(found: Scenario, port: int | None, open_browser: bool, tour: bool) ->
         # The slow imports overlap with the browser's start, and then with its loading of the page.
         from scenes.stage.host import Host
 
-        async def serve() -> None:
-            await Host(session, listener).serve(asyncio.to_thread(importlib.import_module, "scipy.integrate"))
-
-        asyncio.run(serve())
+        asyncio.run(Host(session, listener).serve(_warm_up))

@@ -50,6 +50,7 @@ class Plot(NamedTuple):
     equal: bool = False  # a metre is as long on both axes
     obstacle: Callable[[Any], str] = lambda scene: ""  # why the scene cannot show this plot
     holds: tuple[float, ...] = ()  # values that the vertical axis always includes
+    span: Callable[[Any], float] = lambda scene: scene.durations[1]  # s of the past that the page shows
     well: bool = False  # drawn from `Scene.well`, not from the rows
 
 
@@ -66,7 +67,8 @@ SEPARATION_PLOT = Plot(
     "Separation of the twin",
     TIME,
     (Quantity("log₁₀ of the separation", "", "", "text", lambda scene, rows: scene.log_separation(rows)),),
-    obstacle=lambda scene: "" if scene.twin else "Tick Twin on the Compare tab to see this.",
+    obstacle=lambda scene: "" if scene.twin else "To see this, tick “Run a twin” on the Compare tab.",
+    span=lambda scene: 2 * scene.durations[1],
     holds=(-8, 0),  # or a slow drift would be magnified into a climb
 )
 

@@ -64,20 +64,24 @@ class EnergyBars:
         self._scene: Scene[Any] | None = None
         self._low = self._high = 0.0
         self._bars = []
+        self._title = page.add("bars", "footnote")
         for quantity in ENERGIES:
             row = page.add("bars", f"bar {quantity.color}-ink", f"<span>{quantity.label}</span>", bar=quantity.label)
             self._bars.append((page.add(row, "value", tag="b"), page.add(page.add(row, "track"), "fill")))
 
-    def update(self, scene: Scene[Any], now: Rows) -> None:
+    def update(self, scene: Scene[Any], now: Rows, numbers: bool) -> None:
         """All four bars share one scale, found by a look at the first few cycles and widened if need be."""
+        energies = scene.energies.ys
         if scene is not self._scene:
+            self._page.text(self._title, scene.energies.title)
             rows = scene.trajectory.sample(np.linspace(0, 12 / scene.system.rate, 50))
-            seen = np.array([quantity.value(scene, rows) for quantity in ENERGIES])
+            seen = np.array([quantity.value(scene, rows) for quantity in energies])
             self._scene, self._low, self._high = scene, min(seen.min(), 0), max(seen.max(), 1e-12)
-        values = [quantity.value(scene, now) for quantity in ENERGIES]
+        values = [quantity.value(scene, now) for quantity in energies]
         self._low, self._high = min(self._low, *values), max(self._high, *values)
         span = self._high - self._low
-        for (number, fill), quantity, value in zip(self._bars, ENERGIES, values, strict=True):
-            self._page.text(number, reading(value, quantity, span))
+        for (number, fill), quantity, value in zip(self._bars, energies, values, strict=True):
+            if numbers:  # only along with the readouts, or the two would disagree
+                self._page.text(number, reading(value, quantity, span))
             left, width = (min(value, 0) - self._low) / span, abs(value) / span
             self._page.set(fill, "style", f"left: {left:.1%}; width: {width:.1%}")

@@ -16,7 +16,7 @@ from physics.system import System
 from physics.theory import predictions
 from physics.theory.formula import Value
 from physics.trajectory import Trajectory
-from scenes.stage.plots import Plot, Quantity, Rows, Well
+from scenes.stage.plots import ENERGY_PLOT, Plot, Quantity, Rows, Well
 
 if TYPE_CHECKING:
     from scenes.stage.pen import Pen
@@ -84,6 +84,7 @@ class Scene(ABC, Generic[S]):
     title: ClassVar[str]
     main: ClassVar[tuple[str, ...]]  # the parameters on the first tab
     readouts: ClassVar[tuple[Quantity, ...]]  # after the time; the first two are large
+    energies: ClassVar[Plot] = ENERGY_PLOT  # its curves are also the energy bars
     footnote: ClassVar[str] = ""  # under the readouts
     plots: ClassVar[dict[str, Plot]]  # the first two open
     layers: ClassVar[dict[str, Layer]]
@@ -96,7 +97,9 @@ class Scene(ABC, Generic[S]):
         self.system = system
         self.trajectory = Trajectory(system)
         self.twin = type(self)(self._nudged(view)) if view and TWIN in view.layers else None
-        self.measured: dict[str, Value] = {}
+        self.measure_until = 0.0  # s; the session moves it on a few times a second
+        self.measuring_cost = 0.0  # s that the last measurement took
+        self._measured: tuple[float, dict[str, Value]] = -1.0, {}
 
     @classmethod
     def opening(cls) -> Setup:
@@ -131,8 +134,14 @@ class Scene(ABC, Generic[S]):
         reached = self.trajectory.prepare(start, end, (time.perf_counter() + deadline) / 2)
         return self.twin.prepare(min(start, reached), reached, deadline)
 
-    def measure(self, t: float) -> None:
-        self.measured = measure(self.trajectory, t)
+    @property
+    def measured(self) -> dict[str, Value]:
+        """It costs as much as several frames, so it is worked out only when something shows it."""
+        if self._measured[0] != self.measure_until:
+            began = time.perf_counter()
+            self._measured = self.measure_until, measure(self.trajectory, self.measure_until)
+            self.measuring_cost = time.perf_counter() - began
+        return self._measured[1]
 
     def log_separation(self, rows: Rows) -> Array:
         assert self.twin

@@ -2,7 +2,6 @@
 
 import logging
 import math
-import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache
@@ -19,7 +18,7 @@ from scenes.stage.scene import TWIN, Scene, Setup, View
 SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
 TOUR_STAY, TOUR_WAIT = 20.0, 60.0  # s on each preset, and s after a visitor's last touch
 TOUR_ORBIT = 0.1  # rad/s
-MEASURE_EVERY = 0.5  # s
+MEASURE_EVERY = 0.7  # s
 
 
 class Kept(NamedTuple):
@@ -41,7 +40,6 @@ class Session:
         self.version = 0  # rises with every change but the passing of time
         self._tour = TOUR_STAY if tour else None  # s until the next preset
         self._last = self._measure_at = 0.0
-        self._measured_t = -1.0
         self.open(found)
 
     @property
@@ -94,11 +92,9 @@ class Session:
         if self.broken:
             return
         self.playback.advance(now, self.view.speed, self.scene.prepare)
-        if self.playback.t != self._measured_t and (now >= self._measure_at or not self.playback.running):
-            began = time.perf_counter()
-            self.scene.measure(self.playback.t)
-            self._measured_t = self.playback.t
-            self._measure_at = now + max(MEASURE_EVERY, 30 * (time.perf_counter() - began))
+        if now >= self._measure_at or not self.playback.running:
+            self.scene.measure_until = self.playback.t
+            self._measure_at = now + max(MEASURE_EVERY, 30 * self.scene.measuring_cost)
 
     def _go_on_tour(self, elapsed: float) -> None:
         assert self._tour is not None
@@ -123,7 +119,6 @@ class Session:
         self.playback.restart()
         if self.broken:
             self.broken, self.message = False, ""
-        self._measured_t, self._measure_at = -1.0, 0.0
 
     def reset(self) -> None:
         self.start(self.setup)

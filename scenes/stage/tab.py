@@ -93,7 +93,7 @@ class Tab:
         for pane in self._panes:
             pane.draw_well(session, now)
         if BARS in session.view.layers:
-            self._bars.update(scene, now)
+            self._bars.update(scene, now, slow)
         page.tell("t", playback.t)
         if not slow:
             return

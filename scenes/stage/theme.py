@@ -11,7 +11,7 @@ _COLORS = {  # name: dark theme, light theme
     "page": ("#0a0f17", "#e9edf4"),
     "panel": ("#161f2e", "#ffffff"),
     "view": ("#111927", "#f8fafd"),
-    "control": ("#293750", "#e1e7f0"),
+    "control": ("#293750", "#d7dfeb"),
     "grid": ("#2c3a52", "#d3dbe7"),
     "edge": ("#71829e", "#6b7a90"),
     # Text

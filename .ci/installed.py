@@ -1,0 +1,81 @@
+"""Installs Precess outside the checkout, from a wheel and from a git URL, and tries every command there."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from urllib.request import urlopen
+
+ROOT = Path(__file__).resolve().parents[1]
+VERSIONS = "3.11", "3.13"
+COMMANDS = {
+    "--version": "precess ",
+    "list": "bicycle-wheel",
+    "run top --set spin=3000rpm --duration 0.1": "theta_dot",
+    "theory disk --json": "r_max",
+    "plot pendulum --duration 1 --out a.pdf": "",
+}
+FIRST_FRAME = """
+import asyncio, sys, aiohttp
+async def main():
+    async with aiohttp.ClientSession() as client, client.ws_connect(sys.argv[1] + "socket") as socket:
+        await socket.send_json({"frame": True})
+        assert "outline" in dict((await socket.receive_json(timeout=60))["tell"])
+asyncio.run(main())
+"""
+
+
+def call(*command: str | Path, cwd: Path) -> str:
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    if done.returncode:
+        raise SystemExit(f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+def interpreter(version: str) -> str:
+    pyenv = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv"))
+    found = [*map(str, pyenv.glob(f"versions/{version}.*/bin/python")), shutil.which(f"python{version}")]
+    return found[0] or sys.exit(f"Python {version} is needed, on the path or under pyenv.")
+
+
+def try_commands(folder: Path, shows: list[str]) -> None:
+    precess = folder / "bin/precess"
+    for command, expected in COMMANDS.items():
+        assert expected in call(precess, *command.split(), cwd=folder), command
+    for show in shows:
+        arguments = [str(precess), *show.split(), "--no-browser", "--port", "0"]
+        with subprocess.Popen(arguments, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+            try:
+                assert process.stdout
+                address = re.findall(r"http://\S+", process.stdout.readline().decode())[0]
+                for file in (ROOT / "scenes/stage/page").iterdir():
+                    assert urlopen(address + file.name).read() == file.read_bytes()
+                call(folder / "bin/python", "-c", FIRST_FRAME, address, cwd=folder)
+            finally:
+                process.terminate()
+            assert process.stdout.read() == b"", f"{show} printed a warning"
+
+
+def check(version: str, source: Path) -> None:
+    folder = source.parent / version
+    call(interpreter(version), "-m", "venv", folder, cwd=source)
+    call(folder / "bin/pip", "install", f"{next(source.glob('dist/*.whl'))}[plot]", cwd=folder)
+    try_commands(folder, ["", "top", "disk", "pendulum", "open top"])
+    call(folder / "bin/pip", "install", "--force-reinstall", "--no-deps", f"git+{source.as_uri()}", cwd=folder)
+    try_commands(folder, ["open pendulum"])
+    print(f"The wheel and the git URL both work on Python {version}.")
+
+
+with tempfile.TemporaryDirectory() as temporary:
+    # A copy of the working tree, so that the check sees uncommitted work and leaves nothing behind.
+    copy = Path(temporary) / "source"
+    shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__"))
+    for step in ("init -q", "add .", "-c user.name=CI -c user.email=ci@localhost commit -qm Copy"):
+        call("git", *step.split(), cwd=copy)
+    call(sys.executable, "-m", "build", "--wheel", cwd=copy)
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(check, VERSIONS, [copy] * len(VERSIONS)))

@@ -1,0 +1,61 @@
+"""The docs' examples run, and their tables and links match the product."""
+
+import json
+import re
+from pathlib import Path
+
+import matplotlib.pyplot as plt
+import pytest
+
+from scenes import scenario
+from scenes.cli import EXAMPLES, main
+from scenes.registry import SCENES
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+
+
+def blocks(language):
+    return [block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.S)]
+
+
+@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code[:24])
+def test_python_examples(code):
+    names = {}
+    exec(code, names)
+    assert "run" in names or "theta" in names
+
+
+@pytest.mark.parametrize("text", blocks("toml"), ids=lambda text: text[:10])
+def test_scenario_examples(text):
+    assert scenario.loads(text.encode(), "example").setup.system.name == "top"
+
+
+def test_command_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = re.findall(
+        r"precess ((?:run|theory|plot|sweep|list) .*?)(?:  |\n)", "".join(blocks("sh")) + EXAMPLES + "\n"
+    )
+    assert len(lines) > 8 and [line for line in dict.fromkeys(lines) if main(line.split())] == []
+
+
+def test_the_notebook(capsys, monkeypatch):
+    plt.switch_backend("agg")
+    monkeypatch.setattr(plt, "show", lambda: None)
+    names = {}
+    for cell in json.loads((ROOT / "docs/worked-top.ipynb").read_text("utf-8"))["cells"]:
+        if cell["cell_type"] == "code":
+            exec("".join(cell["source"]), names)
+    assert "0.785 rad/s, or one turn in 8.01 s" in capsys.readouterr().out and len(plt.get_fignums()) == 3
+    plt.close("all")
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_each_systems_page_lists_its_presets(name):
+    table = PAGES[ROOT / f"docs/{name}.md"].split("## Presets")[1]
+    assert re.findall(r"^\| `(.*?)`", table, re.M) == list(SCENES[name].kind.presets)
+
+
+def test_links_lead_somewhere():
+    links = [path.parent / link for path, text in PAGES.items() for link in re.findall(r"\]\((.*?)\)", text)]
+    assert len(links) > 15 and [link for link in links if not link.exists()] == []
