@@ -27,8 +27,12 @@ def set_up(extra: str) -> None:
         sys.exit("Could not make a virtual environment. On Debian or Ubuntu, install python3-venv and try again.")
     install = ["-m", "pip", "install", "--disable-pip-version-check", "-e", f".[{extra}]"]
     if subprocess.call([PYTHON, *install], cwd=ROOT, stdout=sys.stderr):
+        if stamp.exists():  # an update must not stop a lecture that has no network
+            print("Could not update the dependencies, so the old ones are used.", file=sys.stderr)
+            return
         sys.exit("Could not install the dependencies. The first run needs the network; check it and try again.")
-    stamp.write_bytes(wanted)
+    for name in {extra, "plot"}:  # the tests' list includes the other
+        (VENV / f"installed-{name}").write_bytes(wanted)
 
 
 def main(arguments: "list[str]") -> int:

@@ -27,7 +27,8 @@ for (const [kind, names] of [
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 const pick = (list) => list[Math.floor(random() * list.length)];
 const press = (target, key, keyCode) => {
-  for (const type of ["keydown", "keyup"]) target.dispatchEvent(new KeyboardEvent(type, { key, keyCode, bubbles: true }));
+  for (const type of ["keydown", "keyup"])
+    target.dispatchEvent(new KeyboardEvent(type, { key, keyCode, bubbles: true }));
 };
 
 function changeSomething() {

@@ -27,10 +27,14 @@ class Feeds:
         self._page = page
         self._sent: dict[str, tuple[Hashable, float, float]] = {}  # feed: what it shows, from when, until when
         self._sampled: dict[tuple[Scene[Any], float, float], Rows] = {}
+        self._followed: set[str] = set()
         self._deadline = 0.0
         self.unfinished = False
 
     def begin(self) -> None:
+        """Start a frame. A feed that the last frame left out is forgotten, and its run with it."""
+        self._sent = {feed: sent for feed, sent in self._sent.items() if feed in self._followed}
+        self._followed.clear()
         self._sampled.clear()
         self._deadline = time.perf_counter() + BUDGET
         self.unfinished = False
@@ -39,9 +43,6 @@ class Feeds:
         """One moment's values. They are free if a feed has sampled them in this frame."""
         found = (rows for (source, _, end), rows in self._sampled.items() if source is scene and end == t)
         return {name: column.item(-1) for name, column in (next(found, None) or scene.trajectory.sample(t)).items()}
-
-    def forget(self, feed: str) -> None:
-        self._sent.pop(feed, None)
 
     def follow(
         self,
@@ -52,6 +53,7 @@ class Feeds:
         key: Hashable = None,
     ) -> None:
         """Make a feed hold these columns over a window of time. `key` must change when the columns' meaning does."""
+        self._followed.add(feed)
         step = min(PHASE_STEP / scene.system.rate, LONGEST_STEP)
         start, end = max(window[0], 0), window[1]
         shows, first, last = self._sent.get(feed, (None, 0, 0))
@@ -64,7 +66,7 @@ class Feeds:
         if rows is None:
             if not continues:
                 self._page.extend(feed, np.empty((0, 4)), -1, 0)
-                self.forget(feed)
+                self._sent.pop(feed, None)
             return
         table: Array = np.array([rows["t"], *columns(rows)]).T
         self._page.extend(feed, table, since if continues else -1, start - step)

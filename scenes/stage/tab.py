@@ -140,7 +140,8 @@ class Tab:
                 self.session.attempt(action, quiet=what == "camera")
 
     def _widget(self, index: int, value: object) -> Action | None:
-        for form in (self._shared, self._clock, self._systems[self.session.name].form):
+        own = [parts.form for name, parts in self._systems.items() if name == self.session.name]
+        for form in (self._shared, self._clock, *own):
             if index in form.handlers:
                 return form.handlers[index](value)
         return None  # it belongs to a system that another tab has just left

@@ -44,7 +44,8 @@ export function createCanvas() {
   const renderer = stage.__renderer;
   renderSolids = renderer.render;
   renderer.render = () => {}; // the library's own timer would render even when nothing has changed
-  for (const [name, arrays] of Object.entries(MESHES)) renderer.add_model({ ...arrays, __mesh_id: `ours ${name}` }, false);
+  for (const [name, arrays] of Object.entries(MESHES))
+    renderer.add_model({ ...arrays, __mesh_id: `ours ${name}` }, false);
   return { surface: stage.__canvas_element, gl };
 }
 
@@ -79,7 +80,13 @@ const visible = (kind) => glowObjs.filter((thing) => thing instanceof kind && th
 export const background = () => triple(stage.background);
 
 export const labels = () =>
-  visible(label).map((l) => ({ key: l.part[0], pos: triple(l.pos), text: l.text, color: triple(l.color), away: l.away }));
+  visible(label).map((l) => ({
+    key: l.part[0],
+    pos: triple(l.pos),
+    text: l.text,
+    color: triple(l.color),
+    away: l.away,
+  }));
 
 export const curves = () =>
   visible(curve).map((c) => ({

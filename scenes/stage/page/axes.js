@@ -10,7 +10,8 @@ export function ticks(low, high, count) {
   for (let i = Math.ceil(low / step - 1e-6); i <= high / step + 1e-6; i++) {
     const value = i * step;
     const long = places > 5 || Math.abs(value) >= 1e6;
-    const text = long && value ? String(Number(value.toPrecision(6)).toExponential()) : value.toFixed(long ? 0 : places);
+    const text =
+      long && value ? String(Number(value.toPrecision(6)).toExponential()) : value.toFixed(long ? 0 : places);
     marks.push({ value, text: text.replace("e+", "e").replaceAll("-", "−") });
   }
   return { step, marks };

@@ -28,7 +28,14 @@ function copyView(sheet) {
   context.reset();
   context.fillStyle = style.view;
   context.fillRect(0, 0, sheet.width, sheet.height);
-  context.setTransform(scale, 0, 0, scale, (sheet.width - scale * view.width) / 2, (sheet.height - scale * view.height) / 2);
+  context.setTransform(
+    scale,
+    0,
+    0,
+    scale,
+    (sheet.width - scale * view.width) / 2,
+    (sheet.height - scale * view.height) / 2,
+  );
   context.drawImage(view.surface, 0, 0, view.width, view.height);
   const origin = element("view").getBoundingClientRect();
   for (const span of document.querySelectorAll("#labels span, #key span")) {

@@ -12,7 +12,10 @@ export function frame(points, [azimuth, elevation, zoom], aspect, margin) {
   const right = unit(cross([0, 1, 0], back));
   const up = cross(back, right);
   // Along each direction of the screen, close two planes of the view's pyramid onto the points.
-  const [across, upward] = [[right, SLOPE * aspect * 0.95], [up, SLOPE * (1 - 2 * margin)]].map(([direction, slope]) => {
+  const [across, upward] = [
+    [right, SLOPE * aspect * 0.95],
+    [up, SLOPE * (1 - 2 * margin)],
+  ].map(([direction, slope]) => {
     let [high, low] = [-Infinity, Infinity];
     for (const point of points) {
       high = Math.max(high, dot(point, direction) + slope * dot(point, back));

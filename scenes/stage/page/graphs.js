@@ -3,6 +3,7 @@
 import { paneGraph } from "./adapter.js";
 import { enoughTicks, range } from "./axes.js";
 import { cssColor, element, feeds, state, style } from "./state.js";
+import { thinned } from "./thinning.js";
 
 /** The least and greatest finite value in one column of each series' feed. */
 function extent(series, column, holds = []) {
@@ -15,43 +16,6 @@ function extent(series, column, holds = []) {
     }
   }
   return range(low, high);
-}
-
-/** A series' points, less those that lie within a third of a pixel of the line through the rest. A gap is null. */
-function thinned({ table: { values, width }, column }, xScale, yScale) {
-  const points = [];
-  let anchor = -1; // the last row kept
-  let [least, most, heading, farthest] = [-Infinity, Infinity, null, 0];
-  const keep = (row) => {
-    if (row !== anchor) points.push([values[row + 1], values[row + column]]);
-    [anchor, least, most, heading, farthest] = [row, -Infinity, Infinity, null, 0];
-  };
-  for (let i = 0; i < values.length; i += width) {
-    if (!Number.isFinite(values[i + 1] + values[i + column])) {
-      if (anchor >= 0) {
-        keep(i - width);
-        points.push(null);
-      }
-      anchor = -1;
-    } else if (anchor < 0) {
-      keep(i);
-    } else {
-      const dx = (values[i + 1] - values[anchor + 1]) * xScale;
-      const dy = (values[i + column] - values[anchor + column]) * yScale;
-      const distance = Math.sqrt(dx * dx + dy * dy);
-      if (distance < 0.7 && !heading) continue;
-      heading ??= [dx, dy];
-      const angle = Math.atan2(heading[0] * dy - heading[1] * dx, heading[0] * dx + heading[1] * dy);
-      if (angle < least || angle > most || distance < farthest) {
-        keep(i - width);
-        i -= width;
-      } else {
-        [least, most, farthest] = [Math.max(least, angle - 0.33 / distance), Math.min(most, angle + 0.33 / distance), distance];
-      }
-    }
-  }
-  if (anchor >= 0) keep(values.length - width);
-  return points;
 }
 
 /** Have the canvases that `make` creates drawn by the processor. Long paths choke a weak graphics card. */
@@ -107,7 +71,10 @@ class Pane {
       const own = series.filter((one) => one.axis === axis);
       let limits = extent(own, null, layout.holds);
       if (layout.equal) {
-        limits = widened(limits, Math.max(limits[1] - limits[0], ((across[1] - across[0]) * height) / (this.width - 5 * rem)));
+        limits = widened(
+          limits,
+          Math.max(limits[1] - limits[0], ((across[1] - across[0]) * height) / (this.width - 5 * rem)),
+        );
       }
       const { marks } = enoughTicks(...limits, (share * height) / (1.25 * rem));
       const spare = (limits[1] - limits[0]) * (1 / share - 1);
@@ -115,7 +82,12 @@ class Pane {
       limits = [limits[0] - spare + above, limits[1] + above];
       const widest = Math.max(...marks.map(({ text }) => this.context.measureText(text).width));
       const single = new Set(own.map(({ color }) => String(color))).size === 1 && own.length < series.length;
-      return { limits, marks, width: rem * (Math.ceil(widest / rem) + 0.4), ink: single ? cssColor(own[0].color) : style.muted };
+      return {
+        limits,
+        marks,
+        width: rem * (Math.ceil(widest / rem) + 0.4),
+        ink: single ? cssColor(own[0].color) : style.muted,
+      };
     });
     area.left = Math.max(axes[0].width + 0.3 * rem, 2.7 * rem);
     area.right = this.width - axes.slice(1).reduce((total, { width }) => total + width, 0.3 * rem);
@@ -185,7 +157,10 @@ class Pane {
       const points = thinned(one, ...scales);
       const color = cssColor(one.color);
       const lineWidth = ratio * style.rem * (one.ghost || points.length > 600 ? 1 / 16 : 0.14);
-      const common = { yaxis: one.axis + 1, color: one.ghost ? color.replace("rgb", "rgba").replace(")", ",0.6)") : color };
+      const common = {
+        yaxis: one.axis + 1,
+        color: one.ghost ? color.replace("rgb", "rgba").replace(")", ",0.6)") : color,
+      };
       data.push({ ...common, data: points, lines: { show: true, lineWidth } });
       const dot = { show: true, radius: ratio * style.rem * 0.27, fillColor: color, lineWidth: 0.01 };
       if (one.marks) data.push({ ...common, data: one.marks === "all" ? points : points.slice(-1), points: dot });
@@ -195,8 +170,15 @@ class Pane {
     plot.setData(data);
     limit(plot.getXAxes()[0], across);
     axes.forEach(({ limits }, i) => limit(plot.getYAxes()[i], limits));
-    const margins = { left: area.left, top: area.top, right: this.width - area.right, bottom: this.height - area.bottom };
-    plot.getOptions().grid.offsets = Object.fromEntries(Object.entries(margins).map(([side, size]) => [side, size * ratio]));
+    const margins = {
+      left: area.left,
+      top: area.top,
+      right: this.width - area.right,
+      bottom: this.height - area.bottom,
+    };
+    plot.getOptions().grid.offsets = Object.fromEntries(
+      Object.entries(margins).map(([side, size]) => [side, size * ratio]),
+    );
     plot.setupGrid();
     plot.draw();
   }

@@ -20,8 +20,11 @@ const KEYS = [
   { does: "Step back or on", keys: pair("step", ",", "."), repeats: true },
   { does: "Previous or next preset", keys: pair("preset", "p", "n") },
   { does: "Reset", keys: { r: command("reset") } },
-  { does: "Front, above, default view", keys: { 1: command("view", "front"), 2: command("view", "above"), 3: command("view", "default") } },
-  { does: "Slower, faster, real time", keys: { ...pair("speed", "-", "+"), 0: command("real-time") } },
+  {
+    does: "Front, above, default view",
+    keys: { 1: command("view", "front"), 2: command("view", "above"), 3: command("view", "default") },
+  },
+  { does: "Real time, slower, faster", keys: { ...pair("speed", "-", "+"), 0: command("real-time") } },
   { does: "Keep this run", keys: { k: command("keep") } },
   { does: "Full screen", keys: { f: toggleFullScreen } },
   { does: "Hide or show the controls", keys: { h: command("bare") } },
@@ -56,7 +59,7 @@ export function startKeys() {
   for (const { does, keys } of KEYS) {
     const names = Object.keys(keys).map((key) => (key === " " ? "Space" : key.length > 1 ? key : key.toUpperCase()));
     const term = make("dt");
-    term.append(...(does.endsWith("time") ? ["−", "+", "0"] : names).map((name) => make("kbd", name)));
+    term.append(...names.map((name) => make("kbd", name)));
     element("keys").append(term, make("dd", does));
   }
 }

@@ -36,7 +36,8 @@ const REACTIONS = {
     element("panels").scrollTop = 0;
   },
   cited(names) {
-    for (const card of document.querySelectorAll(".card")) card.classList.toggle("cited", names.includes(card.dataset.formula));
+    for (const card of document.querySelectorAll(".card"))
+      card.classList.toggle("cited", names.includes(card.dataset.formula));
     document.querySelector(".cited")?.scrollIntoView();
   },
 };
@@ -65,7 +66,8 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], vpython }) {
 function adaptDetail(interval) {
   slowFrames = interval > SLOW_FRAME_MS && interval < 1000 ? slowFrames + 1 : 0;
   if (!state.running) view.detail = 1;
-  else if (slowFrames > 10 && view.height * devicePixelRatio * view.detail > 700) [view.detail, slowFrames] = [view.detail * 0.8, 0];
+  else if (slowFrames > 10 && view.height * devicePixelRatio * view.detail > 700)
+    [view.detail, slowFrames] = [view.detail * 0.8, 0];
 }
 
 function tick(now) {

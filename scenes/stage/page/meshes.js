@@ -37,15 +37,50 @@ const sampled = (count, point) => Array.from({ length: count + 1 }, (_, i) => po
 
 const CYLINDER = edges([0, 0], [0, 0.5], [1, 0.5], [1, 0]);
 const CONE = edges([0, 0], [0, 0.5], [1, 0.001]);
-const FACE = [[[0, 0], [0, 0.43, 1, 0.35]], [[0, 0.43, 0.7], [0, 0.445, 0.7]], [[0, 0.445, 1, 0.2], [0, 0.5, 1, 0.7]]];
+const FACE = [
+  [
+    [0, 0],
+    [0, 0.43, 1, 0.35],
+  ],
+  [
+    [0, 0.43, 0.7],
+    [0, 0.445, 0.7],
+  ],
+  [
+    [0, 0.445, 1, 0.2],
+    [0, 0.5, 1, 0.7],
+  ],
+];
 const flipped = (strips) => strips.map((strip) => strip.map(([x, ...rest]) => [1 - x, ...rest]).reverse());
-const DISK = [...FACE, [[0, 0.5], [1, 0.5]], ...flipped(FACE)];
+const DISK = [
+  ...FACE,
+  [
+    [0, 0.5],
+    [1, 0.5],
+  ],
+  ...flipped(FACE),
+];
 const TYRE = [sampled(12, (a) => [0.5 - 0.5 * Math.cos(2 * a), 0.463 + 0.037 * Math.sin(2 * a)])];
 
 export const MESHES = {
   rod: lathe(CYLINDER, 16),
   cone: lathe(CONE, 20),
-  taper: lathe([[[0, 0], [0, 1]], [[0, 1.4], [0.04, 0.75], [0.12, 0.5], [0.5, 0.38], [1, 0.2]]], 24),
+  taper: lathe(
+    [
+      [
+        [0, 0],
+        [0, 1],
+      ],
+      [
+        [0, 1.4],
+        [0.04, 0.75],
+        [0.12, 0.5],
+        [0.5, 0.38],
+        [1, 0.2],
+      ],
+    ],
+    24,
+  ),
   rim: lathe(edges([0, 0.48], [0, 0.5], [1, 0.5], [1, 0.48], [0, 0.48]), 96),
   ball: lathe([sampled(14, (a) => [-0.5 * Math.cos(a), a < 3.1 ? 0.5 * Math.sin(a) : 0])], 28),
 };
@@ -53,6 +88,10 @@ export const MESHES = {
 // A striped solid is two objects, each with every other sector of six.
 for (const [name, strips] of Object.entries({ cylinder: DISK, cone: [...FACE, CONE[1]], tyre: TYRE })) {
   for (const half of [0, 1]) {
-    MESHES[`${name} ${half}`] = lathe(strips, 11, [0, 2, 4].map((k) => [(k + half) / 6, (k + half + 1) / 6]));
+    MESHES[`${name} ${half}`] = lathe(
+      strips,
+      11,
+      [0, 2, 4].map((k) => [(k + half) / 6, (k + half + 1) / 6]),
+    );
   }
 }

@@ -11,7 +11,10 @@ const STRIDE = 16; // bytes in a vertex
 
 function link(gl) {
   const program = gl.createProgram();
-  for (const [kind, source] of [[gl.VERTEX_SHADER, RIBBON_VERTEX], [gl.FRAGMENT_SHADER, RIBBON_FRAGMENT]]) {
+  for (const [kind, source] of [
+    [gl.VERTEX_SHADER, RIBBON_VERTEX],
+    [gl.FRAGMENT_SHADER, RIBBON_FRAGMENT],
+  ]) {
     const shader = gl.createShader(kind);
     gl.shaderSource(shader, source);
     gl.compileShader(shader);
