@@ -40,7 +40,11 @@ def main(arguments: "list[str]") -> int:
         sys.exit(f"Precess needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     testing = arguments[:1] == ["test"]
     set_up("test" if testing else "plot")
-    command = ["pytest", "-n", "auto", "--maxprocesses", "4", *arguments[1:]] if testing else ["scenes", *arguments]
+    command = (
+        ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:]]
+        if testing
+        else ["scenes", *arguments]
+    )
     if testing:
         os.chdir(ROOT)
     if os.name != "nt":  # signals then go straight to the program

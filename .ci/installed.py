@@ -76,6 +76,6 @@ with tempfile.TemporaryDirectory() as temporary:
     shutil.copytree(ROOT, copy, ignore=shutil.ignore_patterns(".*", "build", "dist", "*.egg-info", "__pycache__"))
     for step in ("init -q", "add .", "-c user.name=CI -c user.email=ci@localhost commit -qm Copy"):
         call("git", *step.split(), cwd=copy)
-    call(sys.executable, "-m", "build", "--wheel", cwd=copy)
+    call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "dist", ".", cwd=copy)
     with ThreadPoolExecutor() as pool:
         list(pool.map(check, VERSIONS, [copy] * len(VERSIONS)))

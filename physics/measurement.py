@@ -123,7 +123,7 @@ def _pendulum(trajectory: Trajectory, end: float, samples: int) -> dict[str, Val
     pendulum: Any = trajectory.system
     rows = _recent(trajectory, end, 128)
     values: dict[str, Value] = {}
-    if np.abs(rows["theta"]).max() > 0.1 or np.abs(rows["slide"]).max() > 0.1 * pendulum.upper_length:
+    if np.abs(rows["theta"]).max() > 0.03 or np.abs(rows["slide"]).max() > 0.03 * pendulum.upper_length:
         values |= dict.fromkeys((*pendulum_theory.PERIODS, "static_stretch"), Missing("needs a vertical bounce"))
     elif _is_still(trajectory, end, "stretch"):
         values |= dict.fromkeys(pendulum_theory.PERIODS, Missing("the spring is at rest"))

@@ -206,7 +206,7 @@ class DiskScene(Scene[Disk]):
     def grip(self, now: Rows) -> tuple[Array, Array]:
         return position(self, now), position(self, now)
 
-    def dragged(self, eye: Array, ray: Array) -> dict[str, float]:
+    def dragged(self, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
         x, y, _ = on_plane(eye, ray, 2)
         return {"r0": float(np.clip(round(math.hypot(x, y), 3), *self.system.limits)), "theta0": math.atan2(y, x)}
 

@@ -216,14 +216,15 @@ class PendulumScene(Scene[Pendulum]):
     def grip(self, now: Rows) -> tuple[Array, Array]:
         return position(self, now), position(self, now)
 
-    def dragged(self, eye: Array, ray: Array) -> dict[str, float]:
-        """The arm swings and stretches to follow; the slide stays as it was set."""
+    def dragged(self, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
+        """The arm swings and stretches to follow; the bob keeps its place on the crossbar."""
         p, (x, _, z) = self.system, on_plane(eye, ray, 1)
-        length = math.sqrt(max(x * x + z * z - p.slide0**2, (0.3 * p.upper_length) ** 2))
+        length = math.sqrt(max(x * x + z * z - now["slide"] ** 2, (0.3 * p.upper_length) ** 2))
         length = min(length, 4 * self.size)
         return {
             "stretch0": round(length - p.upper_length, 3),
-            "theta0": math.atan2(x, -z) - math.atan2(p.slide0, length),
+            "theta0": math.atan2(x, -z) - math.atan2(now["slide"], length),
+            "slide0": round(now["slide"], 3),
         }
 
 

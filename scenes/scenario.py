@@ -37,6 +37,7 @@ CAMERA_NUMBERS = {
     "elevation": Parameter("Elevation", "rad", low=-math.pi / 2, high=math.pi / 2),
     "zoom": Parameter("Zoom", "", (0.4, 5), low=0.4, high=5, log=True),
 }
+VIEW_KEYS = "layers", "plots", "camera", "twin", *VIEW_NUMBERS, *CAMERA_NUMBERS
 
 
 class Output(NamedTuple):
@@ -114,13 +115,27 @@ def _is_toml(text: str) -> bool:
     return True
 
 
+def _home(key: str, kind: str) -> str:
+    """Where a key belongs that is right in itself, but stands under the wrong heading."""
+    if kind != "key" and key in ("format", "title", "system", "preset", "launch"):
+        return "above the first [heading], or straight after [[steps]]" if kind != "step key" else "to the top"
+    if not kind.endswith("parameter") and any(key in scene.kind.parameters() for scene in SCENES.values()):
+        return "under [parameters]"
+    return "under [view]" if kind != "view key" and key in VIEW_KEYS else ""
+
+
 def _table(value: object, kind: str, valid: Iterable[str]) -> dict[str, Any]:
     """A table under its keys' proper spellings."""
     if not isinstance(value, dict):
         raise ValueError(f"expected a table of {kind}s, not {shown(value)}")
     table: dict[str, Any] = {}
     for key, item in value.items():
-        name = choose(kind, key, valid)
+        try:
+            name = choose(kind, key, valid)
+        except ValueError:
+            if home := _home(key.strip().lower(), kind):
+                raise ValueError(f"{shown(key)} is in the wrong place; move it {home}") from None
+            raise
         if name in table:
             raise ValueError(f"{name} is given twice; remove one")
         table[name] = item
@@ -148,13 +163,13 @@ def _text(table: dict[str, Any], key: str) -> str:
 def view_number(name: str, value: object) -> float | None:
     if name == "speed" and (value == math.inf or str(value).strip().lower() == "max"):
         return math.inf
-    number = read_value(name, value.rstrip("x× ") if isinstance(value, str) else value, VIEW_NUMBERS[name])
+    number = read_value(name, value.rstrip("xX× ") if isinstance(value, str) else value, VIEW_NUMBERS[name])
     return None if isinstance(number, Auto) else number
 
 
 def _view(given: object, view: View, system: System) -> View:
     scene = SCENES[system.name]
-    table = _table(given, "view key", ["layers", "plots", "camera", "twin", *VIEW_NUMBERS, *CAMERA_NUMBERS])
+    table = _table(given, "view key", VIEW_KEYS)
     values: dict[str, Any] = {name: view_number(name, table[name]) for name in VIEW_NUMBERS if name in table}
     if "layers" in table:
         values["layers"] = frozenset(names(table["layers"], "layer", scene.layers))

@@ -53,6 +53,12 @@ def direction(rows: Rows) -> Array:
     return np.array([sin * np.cos(rows["phi"]), sin * np.sin(rows["phi"]), np.cos(rows["theta"])])
 
 
+def phi_with_gaps(_: Any, rows: Rows) -> Array:
+    """In degrees. A line across its jump at the vertical would look like precession."""
+    jumps = (np.abs(np.diff(rows["phi"], append=rows["phi"][-1])) > 2.5) & (np.sin(rows["theta"]) < 0.3)
+    return np.where(jumps, np.nan, np.degrees(rows["phi"]))
+
+
 class TopScene(Scene[Top]):
     kind = Top
     title = "Spinning top"
@@ -75,7 +81,7 @@ class TopScene(Scene[Top]):
     plots: ClassVar = {
         "tilt": Plot("Tilt and precession", TIME, (THETA, PHI_DOT), span=lambda scene: scene.few_nutations),
         "path": Plot("Centre of mass from above", X, (Y._replace(color="green"),), equal=True),
-        "phi-psi": Plot("φ against ψ", PSI, (PHI,)),
+        "phi-psi": Plot("φ against ψ", PSI, (PHI._replace(value=phi_with_gaps),)),
         "xyz": Plot("x, y and z", TIME, (X, Y, Z)),
         "phase": Plot("Tilt rate against tilt", THETA, (THETA_DOT,)),
         "energies": ENERGY_PLOT,
@@ -259,11 +265,11 @@ class TopScene(Scene[Top]):
     def grip(self, now: Rows) -> tuple[Array, Array]:
         return self.body[0] * direction(now), self.tip * direction(now)
 
-    def dragged(self, eye: Array, ray: Array) -> dict[str, float]:
+    def dragged(self, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
         """The tip goes to where the ray meets its sphere, on the side where it already is."""
         nearest = eye - (eye @ ray) * ray
         depth = math.sqrt(max(self.tip**2 - float(nearest @ nearest), 0))
-        x, y, z = nearest + math.copysign(depth, direction(self.system.start) @ ray) * ray
+        x, y, z = nearest + math.copysign(depth, direction(now) @ ray) * ray
         return {
             "theta0": math.radians(round(math.degrees(math.atan2(math.hypot(x, y), z)), 1)),
             "phi0": math.atan2(y, x),
@@ -276,9 +282,8 @@ class TopScene(Scene[Top]):
         return rows["phi"] if self.precession is None else self.precession * rows["t"]
 
     def gyroscopic(self, now: Rows) -> Any:
-        """The formula at the starting spin, less what drag has taken since."""
-        lost = (self.system.start["p_psi"] - now["p_psi"]) / self.system.moments[1] if self.system.drag else 0
-        return theory.gyroscopic(self.system, self.system.spin - lost)
+        """At the starting spin, since ψ̇ wobbles with the nutation; but with drag, at the present one."""
+        return theory.gyroscopic(self.system, now["psi_dot"] if self.system.drag else self.system.spin)
 
     def off_exact(self, rows: Rows) -> tuple[Array, Array]:
         exact = theory.exact(self.system)

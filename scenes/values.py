@@ -56,12 +56,15 @@ def _registry() -> Any:
 def _root_units(text: str) -> tuple[float, dict[str, int], bool]:
     """A unit's size in root units, their powers (the radian is one), and whether it is a frequency in hertz."""
     text = unicodedata.normalize("NFKC", text).translate(_DASHES).replace(" per ", "/")
+    text = re.sub(r"^r(?= ?/)", "turn", text)  # r/min
     text = re.sub(r"^1?/", "/", re.sub(r"\bN([ms]+)\b", lambda joined: " ".join("N" + joined[1]), text))
     parts, registry = list(_UNIT.finditer(text)), _registry()
     if "".join(part[0] for part in parts) != text or len(parts) > 6:
         raise ValueError("has a unit that cannot be read")
     unit, hertz = registry.dimensionless, False
     for part in parts:
+        if part["name"] in ("pi", "π"):
+            raise ValueError("is ambiguous; put π before the slash, as in pi/6")
         spellings = (part["name"], part["name"].lower(), part["name"].capitalize())
         name = next((spelling for spelling in spellings if not spelling.startswith("_") and spelling in registry), None)
         if name is None:
@@ -92,6 +95,7 @@ def _in_si(number: float, given: str, wanted: str) -> float:
 
 
 def _parse(text: str, unit: str, bare_unit: str) -> float:
+    text = re.sub(r"(?<=\d)\s(?=\d{3}(?!\d))", "", text)  # 3 000
     match = (
         _NUMBER.fullmatch(" ".join(_DEGREES.sub(" deg", text.translate(_DASHES)).split())) if len(text) < 200 else None
     )

@@ -38,7 +38,7 @@ def check(viewer, where):
         for (name, kind), thing in viewer.parts().items():
             assert (reach(thing, kind, viewer.feeds) - outline.max(axis=1)).max() < margin, f"{name}, {where}"
         for name, rows in viewer.live_feeds().items():
-            gaps_allowed = "well" in name or "error" in session.view.plots
+            gaps_allowed = "well" in name or {"error", "phi-psi"} & set(session.view.plots)
             assert len(rows) and not np.isinf(rows).any() and (gaps_allowed or np.isfinite(rows).all()), where
 
 

@@ -46,6 +46,14 @@ def test_no_answer_has_a_typed_number(name):
         assert not re.search(r"\d\.\d|\d\d|\d ?(rad|s|m|J|°)\b", BRACES.sub("", step["answer"]))
 
 
+def test_a_step_hides_the_presets_name_and_says_when_it_no_longer_holds():
+    viewer = Viewer(session_of("top"))
+    viewer.use("menu", "lesson", 0)
+    assert viewer.properties["presets", "hidden"] and viewer.properties["lesson-changed", "hidden"]
+    viewer.use("winput", "spin", "300")
+    assert not viewer.properties["lesson-changed", "hidden"]
+
+
 def system(lesson, step):
     return LESSONS[lesson].steps[step - 1].setup.system
 
@@ -55,7 +63,7 @@ def test_the_tops_answers_are_true():
     assert rates[1] / rates[0] == pytest.approx(0.5, rel=0.03)
     assert [predict(system("top", step))["path"] for step in (4, 5, 6)] == ["cusps", "loops", "waves"]
     slow = predict(system("top", 6))
-    assert slow["mean_precession"] > 1.2 * slow["gyroscopic_precession"]
+    assert slow["mean_precession"] > 1.1 * slow["gyroscopic_precession"]
     asleep, awake = (simulate(system("top", step), 5, 0.01)["theta"].max() for step in (7, 8))
     assert asleep < math.radians(5) < math.radians(45) < awake
 

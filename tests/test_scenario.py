@@ -67,6 +67,8 @@ def test_files_as_people_save_them(data):
         (CLEAN.replace('"30 deg"', "30 deg"), "line 6"),
         (CLEAN.replace("format = 1", "format = 2\nfuture = 1"), "format 2 is newer"),
         (CLEAN + "#" * 1_000_000, "over 1 MB"),
+        ("spin = 1\n" + CLEAN, r"'spin' is in the wrong place; move it under \[parameters\]"),
+        (CLEAN + "launch = 'cusps'", "'launch' is in the wrong place; move it above"),
         (CLEAN + "MASS = 1", "mass is given twice"),
         (CLEAN + "drag = [1]", r"drag = \[1\]"),
         (CLEAN + "drag = nan", "drag = nan"),

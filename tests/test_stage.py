@@ -213,6 +213,30 @@ def test_dragging_puts_the_part_on_the_line_of_sight(name):
     assert np.linalg.norm(off) < 0.005 * viewer.session.scene.size
 
 
+@pytest.mark.parametrize(
+    ("name", "preset", "t"), [("top", "cusps", 0.76), ("disk", "skater", 1), ("pendulum", "tilted", 2.6)]
+)
+def test_taking_hold_in_mid_run_moves_nothing(name, preset, t):
+    viewer = Viewer(session_of(name, preset))
+    seek(viewer, t)
+    grip, eye, theta = (
+        np.array(viewer.state["grip"][1]),
+        np.array([1.0, 2, 5]),
+        viewer.session.scene.trajectory.sample(t)["theta"],
+    )
+    viewer.send("drag", [eye.tolist(), ((grip - eye) / np.linalg.norm(grip - eye)).tolist()])
+    np.testing.assert_allclose(viewer.state["grip"][1], grip, atol=2e-3)
+    assert viewer.session.playback.t == 0 and viewer.session.system.theta0 == pytest.approx(theta[0], abs=2e-3)
+
+
+def test_the_twins_plot_gives_its_pane_back():
+    viewer = Viewer(session_of("top"))
+    viewer.use("menu", "plot-1", list(SCENES["top"].plots).index("energies"))
+    for on, plot in ((True, "separation"), (False, "energies")):
+        viewer.use("checkbox", "twin", on)
+        assert viewer.session.view.plots[1] == plot
+
+
 def test_the_tour_goes_through_the_presets_and_orbits():
     viewer = Viewer(session_of("disk", tour=True))
     azimuth, seen = viewer.session.view.camera.azimuth, []

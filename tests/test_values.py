@@ -23,6 +23,7 @@ from scenes.wording import phrase
         ("spin", "3000 rpm", 100 * math.pi),
         ("spin", "3000RPM", 100 * math.pi),
         ("spin", "20 rev/s", 40 * math.pi),
+        ("spin", "3 000 r/min", 100 * math.pi),
         ("spin", "20 Hz", 40 * math.pi),
         ("spin", "90 deg/s", math.pi / 2),
         ("spin", "−5", -5),
@@ -43,6 +44,7 @@ def test_reads(name, text, value):
     ("name", "text", "message"),
     [
         ("spin", "1,000", "ambiguous; write 1000 or 1.000"),
+        ("theta0", "1/6 pi", "as in pi/6"),
         ("theta0", "30", r"did you mean 30deg\?"),
         ("mass", "3 m", "wrong dimension"),
         ("theta0", "3 %", "wrong dimension"),

@@ -1,4 +1,4 @@
-"""What the blackboard says about the disk. With L fixed, the bob moves in V_eff = L² / 2I(r) + ½ k (r − r₀)²."""
+"""What the blackboard says about the disk. With L fixed, the bob moves in V_eff = L² / 2I(r) + ½ k (r − ℓ₀)²."""
 
 import math
 from typing import Any
@@ -10,9 +10,9 @@ from physics.step import root
 from physics.theory.formula import Formula, Missing, Value
 
 FORMULAS = {
-    "equilibrium_radius": Formula("Equilibrium radius", "m", "k (r − r₀) = frac{m r L²}{I²}"),
+    "equilibrium_radius": Formula("Equilibrium radius", "m", "k (r − ℓ₀) = frac{m r L²}{I²}"),
     "small_period": Formula("Small oscillations", "s", "T ≈ 2π sqrt{m / V″_{eff}}"),
-    "r_min": Formula("Least radius", "m", "frac{L²}{2 I} + frac{k (r − r₀)²}{2} = E"),
+    "r_min": Formula("Least radius", "m", "frac{L²}{2 I} + frac{k (r − ℓ₀)²}{2} = E"),
     "r_max": Formula("Greatest radius", "m", "V_{eff}(r_{max}) = E"),
     "radial_period": Formula("Exact radial period", "s", "T = ∮ frac{dr}{sqrt{2 (E − V_{eff}) / m}}"),
 }
@@ -20,7 +20,7 @@ EXACT = "r_min", "r_max", "radial_period"
 
 
 class Well:
-    """The effective potential for each kilogram of the bob: ½ h² / (r² + ρ²) + ½ ω² (r − r₀)²."""
+    """The effective potential for each kilogram of the bob: ½ h² / (r² + ρ²) + ½ ω² (r − ℓ₀)²."""
 
     def __init__(self, disk: Disk) -> None:
         self.rho = disk.radius * math.sqrt(disk.disk_mass / (2 * disk.bob_mass))

@@ -18,7 +18,7 @@ FORMULAS = {
     "static_stretch": Formula("Static stretch", "m", "e = frac{(m + M/2) g}{k₁}"),
     "normal_frequencies": Formula("Normal frequencies", "rad/s", "det (K − ω² A) = 0"),
     "critical_lower_stiffness": Formula("Least k₂ to hang straight", "N/m", "k_{c} = frac{m² g}{(m + M/2) ℓ}"),
-    "equilibrium_tilt": Formula("Tilt at rest", "rad", "cos θ = frac{(m + M/2) ℓ k₂}{m² g}"),
+    "equilibrium_tilt": Formula("Tilt at rest", "rad", "cos θ = frac{(m + M/2) ℓ k₂}{m² g}, or 1"),
 }
 PERIODS = "bounce_period", "bounce_period_massless", "bounce_period_continuous"
 MODE_SIZE = 0.06  # m: the largest displacement in a launched mode, seen from the back row but nearly linear

@@ -95,7 +95,7 @@ def shared(form: Form, session: Session) -> None:
         replace(CAMERA_NUMBERS["zoom"], unit="×"),
         lambda: session.view.camera.zoom,
         lambda zoom: session.look(camera=session.view.camera._replace(zoom=zoom)),
-        parse=lambda text: read_value("zoom", text.rstrip("x× "), CAMERA_NUMBERS["zoom"]),
+        parse=lambda text: read_value("zoom", text.rstrip("xX× "), CAMERA_NUMBERS["zoom"]),
     )
     form.button("keeping", "keep", "Keep this run", session.keep)
     form.show_while(

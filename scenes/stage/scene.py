@@ -195,8 +195,8 @@ class Scene(ABC, Generic[S]):
         """The two ends of the part that can be dragged."""
 
     @abstractmethod
-    def dragged(self, eye: Array, ray: Array) -> dict[str, float]:
-        """The initial conditions that put that part on a line of sight. `ray` is a unit vector."""
+    def dragged(self, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
+        """The initial conditions that move that part from where it is to a line of sight. `ray` is a unit vector."""
 
 
 def shared_layers(frame: str = "") -> dict[str, Layer]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
+from physics.step import Array
 from physics.system import System
 from scenes import scenario
 from scenes.registry import SCENES
@@ -34,6 +35,8 @@ class Session:
         self.kept: Kept | None = None
         self.lesson: Lesson | None = None
         self.theme, self.text_size, self.panel, self.bare = "dark", 1.0, "main", False
+        self.card = ""  # the formula at the top of the Theory tab, which a projector's window follows
+        self._displaced: dict[str, str] = {}  # by system: the plot that made way for the twin's
         self.message = ""
         self.broken = False  # a frame has failed, and nothing is drawn until a restart
         self.ended = False
@@ -129,6 +132,10 @@ class Session:
     def change(self, values: Mapping[str, Any]) -> None:
         self.use(self.system.changed(**values))
 
+    def drag(self, eye: Array, ray: Array) -> None:
+        now = {name: column.item() for name, column in self.scene.trajectory.sample(self.playback.t).items()}
+        self.change(self.scene.dragged(now, eye, ray))
+
     def switch(self, name: str) -> None:
         self.lesson = None
         self.start(self.setups[name])
@@ -166,9 +173,9 @@ class Session:
     def show_layer(self, name: str, on: bool) -> None:
         layers, plots = self.view.layers | {name} if on else self.view.layers - {name}, self.view.plots
         if name == TWIN and on and "separation" not in plots:
-            plots = plots[0], "separation"
+            self._displaced[self.name], plots = plots[1], (plots[0], "separation")
         elif name == TWIN and not on and plots[1] == "separation":
-            plots = plots[0], self.scene.opening().view.plots[1]
+            plots = plots[0], self._displaced.get(self.name, self.scene.opening().view.plots[1])
         self.look(layers=layers, plots=plots)
 
     def next_speed(self, direction: int) -> None:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from physics.theory import formulas
 from scenes import scenario
 from scenes.scenario import CAMERA_NUMBERS
 from scenes.stage import controls
@@ -116,13 +117,16 @@ class Tab:
         page.tell("look", {"theme": session.theme, "textSize": session.text_size, "bare": session.bare})
         page.tell("system", session.name)
         page.tell("panel", session.panel)
+        page.tell("card", session.card)
         page.tell("running", session.playback.running)
         page.set("bars", "hidden", BARS not in session.view.layers)
         page.text("message-text", session.message)
         page.set("message", "hidden", not session.message)
         page.set("lesson", "hidden", not lesson)
         page.tell("cited", lesson.step.cited if lesson and lesson.phase == ANSWER else ())
+        page.set("presets", "hidden", bool(lesson and lesson.phase != ANSWER))  # a preset's name gives the answer away
         if lesson:
+            page.set("lesson-changed", "hidden", session.system == lesson.step.setup.system)
             page.text("lesson-place", f"{lesson.number + 1} of {len(lesson.steps)}")
             page.set("lesson-place", "title", lesson.title)
             page.text("question", lesson.step.question)
@@ -137,7 +141,7 @@ class Tab:
             except (TypeError, ValueError, LookupError, ArithmeticError):
                 continue
             if action:
-                self.session.attempt(action, quiet=what == "camera")
+                self.session.attempt(action, quiet=what in ("camera", "card"))
 
     def _widget(self, index: int, value: object) -> Action | None:
         own = [parts.form for name, parts in self._systems.items() if name == self.session.name]
@@ -159,10 +163,12 @@ class Tab:
         if name == "drag":
             eye, ray = map(from_view, value)
             valid = math.isfinite(eye.sum()) and abs(math.hypot(*ray) - 1) < 1e-3 and not session.playback.running
-            return (lambda: session.change(session.scene.dragged(eye, ray))) if valid else None
+            return (lambda: session.drag(eye, ray)) if valid else None
         if name == "open":
             title, data = str(value[0])[:80], base64.b64decode(value[1])
             return lambda: session.open(scenario.loads(data, title))
+        if name == "card":
+            return (lambda: setattr(session, "card", value)) if value in formulas(session.system) else None
         if name == "view":
             return (lambda: controls.point_camera(session, value)) if value in session.scene.cameras() else None
         simple: dict[str, Callable[[], object]] = {

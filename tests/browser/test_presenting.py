@@ -74,6 +74,17 @@ def test_a_lesson_is_taught_from_two_keys(show, name):
     expect(answer).to_be_empty()
 
 
+def test_a_clicker_that_sends_arrows_works_after_the_mouse(show):
+    top = show("top")
+    top.control("menu", "lesson").locator("select").focus()
+    top.choose("lesson", "Spinning top")
+    expect(top.page.locator("#question")).to_contain_text("not spinning")
+    top.keys("ArrowRight")
+    top.slide("speed", 0.3)
+    top.keys("ArrowRight")
+    expect(top.page.locator("#answer")).to_contain_text("It falls")
+
+
 def test_a_gamepad_turns_zooms_and_clicks(show):
     top = show("open", "top", script=GAMEPAD)
     azimuth = top.get("app.state.camera[0]")

@@ -224,3 +224,7 @@ def test_the_projector_window_follows(show):
     t = laptop.pause(after=0.1)
     wall.until(f"app.state.t === {t} && app.view.camera.back[1] > 0.999")
     assert (wall.part("tip") == laptop.part("tip")).all() and wall.errors == []
+    laptop.tab("theory")
+    laptop.page.locator("#panels").evaluate("panel => panel.scrollTo(0, 1e4)")
+    expect(wall.page.locator("[data-formula=critical_spin]")).to_be_in_viewport()
+    expect(wall.page.locator("#playback")).to_be_hidden()

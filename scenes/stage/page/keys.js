@@ -34,18 +34,22 @@ const KEYS = [
 const TURNS = { ArrowLeft: [0.06, 0], ArrowRight: [-0.06, 0], ArrowUp: [0, -0.06], ArrowDown: [0, 0.06] };
 const ARROW_CLICKS = { ArrowLeft: "PageUp", ArrowRight: "PageDown" }; // what some clickers send
 
+let tabbed = false; // the focus got where it is by keyboard, so the arrows are meant for that control
+
 function lookUp(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input[type=text]")) return null;
   let key = event.key === "=" ? "+" : event.key.length === 1 ? event.key.toLowerCase() : event.key;
   if (key in TURNS && event.target.id === "view") return { act: () => moveCamera(...TURNS[key]), repeats: true };
   if (key === "Enter" && event.target.matches("input")) return { act: () => event.target.click() }; // Space is taken
-  if (!element("lesson").hidden && !event.target.matches("select, [role=slider]")) key = ARROW_CLICKS[key] ?? key;
+  const adjusting = tabbed && event.target.matches("select, [role=slider]") && !event.target.closest("#lessons");
+  if (!element("lesson").hidden && !adjusting) key = ARROW_CLICKS[key] ?? key;
   const found = KEYS.find(({ keys }) => Object.hasOwn(keys, key));
   return found && { act: found.keys[key], repeats: found.repeats };
 }
 
 /** Runs before any widget sees the key, and lets none see it, so that nothing fires twice. */
 function onKey(event) {
+  tabbed ||= event.key === "Tab";
   const found = lookUp(event);
   if (!found) return;
   event.preventDefault();
@@ -55,6 +59,7 @@ function onKey(event) {
 
 export function startKeys() {
   for (const type of ["keydown", "keyup"]) addEventListener(type, onKey, true);
+  addEventListener("pointerdown", () => (tabbed = false), true);
   const make = (tag, textContent = "") => Object.assign(document.createElement(tag), { textContent });
   for (const { does, keys } of KEYS) {
     const names = Object.keys(keys).map((key) => (key === " " ? "Space" : key.length > 1 ? key : key.toUpperCase()));

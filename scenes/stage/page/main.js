@@ -6,7 +6,7 @@ import { startFiles } from "./files.js";
 import { pollGamepads } from "./gamepad.js";
 import { panes } from "./graphs.js";
 import { startKeys, toggleFullScreen, toggleHelp } from "./keys.js";
-import { connect, flush, notify, reconnect, send } from "./link.js";
+import { connect, flush, notify, reconnect, send, sendLatest } from "./link.js";
 import { startPointer } from "./pointer.js";
 import { element, extendFeed, feeds, readStyle, state } from "./state.js";
 import { drawView, glide, startView, view } from "./view.js";
@@ -32,8 +32,12 @@ const REACTIONS = {
     document.body.classList.toggle("bare", bare || projector);
     readStyle();
   },
-  panel() {
+  panel(name) {
+    document.body.classList.toggle("theory", name === "theory");
     element("panels").scrollTop = 0;
+  },
+  card(name) {
+    if (projector && name) document.querySelector(`[data-formula="${name}"]`)?.scrollIntoView();
   },
   cited(names) {
     for (const card of document.querySelectorAll(".card"))
@@ -110,6 +114,14 @@ function watchPixelRatio() {
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchPixelRatio, { once: true });
 }
 
+/** Nobody can scroll the projector's window, so it follows the formula at the top of this one. */
+function reportCard() {
+  const { top } = element("panels").getBoundingClientRect();
+  const cards = [...document.querySelectorAll(".card")].map((card) => [card, card.getBoundingClientRect()]);
+  const name = cards.find(([, box]) => box.height && box.top + box.height / 2 > top)?.[0].dataset.formula;
+  if (name && name !== state.card) sendLatest("card", name);
+}
+
 function start() {
   try {
     startView();
@@ -129,6 +141,7 @@ function start() {
   };
   for (const [id, act] of Object.entries(clicks)) element(id).onclick = act;
   for (const begin of [readStyle, startWidgets, startPointer, startKeys, startFiles, watchPixelRatio]) begin();
+  if (!projector) element("panels").onscroll = reportCard;
   watchSize(element("view"), view);
   for (const pane of panes) watchSize(pane.box, pane);
   connect(

@@ -3,7 +3,7 @@
 import { lineOfSight, project } from "./framing.js";
 import { sendLatest } from "./link.js";
 import { element, state, style } from "./state.js";
-import { clamp } from "./vectors.js";
+import { clamp, scaled, sum } from "./vectors.js";
 import { moveCamera, view } from "./view.js";
 
 const TURN = 3; // rad for a drag across the view's height
@@ -12,7 +12,7 @@ const GRIP_REACH = 1.7; // rem
 
 const surface = element("view");
 const pointers = new Map(); // by id: the last [x, y]
-let dragStart = null;
+let gripOffset = null; // while a part is dragged: from the pointer to the part's end, so that it does not jump
 
 function onScreen({ clientX, clientY }) {
   const { left, top, width, height } = surface.getBoundingClientRect();
@@ -38,9 +38,10 @@ function press(event) {
   document.activeElement.blur();
   surface.setPointerCapture(event.pointerId);
   pointers.set(event.pointerId, [event.clientX, event.clientY]);
-  dragStart = pointers.size === 1 && onGrip(event) ? view.camera : null;
-  view.held = dragStart && state.outline;
-  surface.classList.toggle("turning", !dragStart);
+  const grabbed = pointers.size === 1 && onGrip(event);
+  gripOffset = grabbed ? sum(project(view.camera, state.grip[1]), scaled(onScreen(event), -1)) : null;
+  view.held = grabbed ? state.outline : null;
+  surface.classList.toggle("turning", !grabbed);
 }
 
 function move(event) {
@@ -51,14 +52,15 @@ function move(event) {
   const before = pointers.size > 1 && spread();
   pointers.set(event.pointerId, [event.clientX, event.clientY]);
   if (before) moveCamera(0, 0, spread() / before);
-  else if (dragStart) sendLatest("drag", [view.camera.eye, lineOfSight(view.camera, onScreen(event))]);
+  else if (gripOffset)
+    sendLatest("drag", [view.camera.eye, lineOfSight(view.camera, sum(onScreen(event), gripOffset))]);
   else moveCamera((-TURN * dx) / view.height, (TURN * dy) / view.height);
 }
 
 function release(event) {
   pointers.delete(event.pointerId);
-  if (dragStart) moveCamera(0, 0); // frame the new motion
-  dragStart = view.held = null;
+  if (gripOffset) moveCamera(0, 0); // frame the new motion
+  gripOffset = view.held = null;
   surface.classList.remove("turning");
 }
 
