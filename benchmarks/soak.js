@@ -1,7 +1,7 @@
 // Runs the page's loop as fast as frames arrive, and works its controls at random.
 // Every script runs in every frame, but only one frame in a hundred is rasterised, or a soak would take hours.
 
-window.soak = { costs: [], rasterise: true };
+window.soak = { rasterise: true };
 let [tick, clock, seed] = [null, 0, 1];
 
 window.requestAnimationFrame = (callback) => (tick = callback);
@@ -58,9 +58,7 @@ soak.play = async (frames, rate, spacing, rasteriseEvery = 100) => {
       soak.socket.addEventListener("message", arrived, { once: true });
       timer = setTimeout(() => failed(new Error(`No frame came. ${message.textContent}`)), 20000);
     });
-    const began = performance.now();
     tick((clock += 1000 / rate));
-    soak.costs.push(performance.now() - began);
     await next;
     clearTimeout(timer);
   }

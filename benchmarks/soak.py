@@ -3,8 +3,11 @@
 import statistics
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import psutil
+from playwright.sync_api import Browser
 
 from benchmarks.drawing import COLLECT_COSTS
 from benchmarks.rig import Row, blank_page, browser, program
@@ -12,40 +15,75 @@ from scenes.registry import SCENES
 from scenes.scenario import dumps
 
 RATE = 30  # frames a second, as on a poor classroom PC
-WARM_UP, LECTURE = 10, 90  # minutes
+FILLED, LECTURE = 10, 90  # minutes at the two readings of memory
 CHANGE_EVERY = 10  # s
-SETTLE, PROBE = 240, 60  # s of the opening set-up before a reading, so that its history is full, and s of the reading
+SETTLE = 90  # s of the opening set-up before a reading
+TURNS, TURN = 20, 4  # the old and the new instance take so many turns of so many seconds
+
+
+class Instance:
+    def __init__(self, stack: ExitStack, chromium: Browser, name: str) -> None:
+        self._name, self._page = name, stack.enter_context(blank_page(chromium, "soak.js"))
+        self._pid = stack.enter_context(program(self._page, "benchmarks.timed", str(RATE), name))
+        self._device = self._page.context.new_cdp_session(self._page)
+        self._device.send("Performance.enable", {"timeDomain": "threadTicks"})
+        self._page.evaluate("document.documentElement.style.visibility = 'hidden'")  # laid out, but not painted
+        self._page.evaluate(COLLECT_COSTS)
+        time.sleep(15)  # for the first frame
+
+    def play(self, seconds: int, change_every: int = 0) -> None:
+        self._page.evaluate(f"costs = []; soak.play({seconds * RATE}, {RATE}, {change_every * RATE})")
+
+    def settle(self) -> None:
+        """Go back to the opening set-up, so that readings compare like with like."""
+        opening = dumps(SCENES[self._name].opening()).encode()
+        self._page.set_input_files("#chooser", {"name": "a.toml", "mimeType": "text/plain", "buffer": opening})
+        self._page.evaluate("document.querySelector('[data-name=tab-main] button').click()")
+        self.play(SETTLE)
+
+    def megabytes(self) -> tuple[float, float]:
+        """Python's memory and the page's heap."""
+        self._device.send("HeapProfiler.collectGarbage")
+        return psutil.Process(self._pid).memory_info().rss / 1e6, self._device.send("Runtime.getHeapUsage")[
+            "usedSize"
+        ] / 1e6
+
+    def milliseconds(self) -> tuple[float, float]:
+        """Python's and the page's processor time for a frame."""
+
+        def busy() -> float:
+            return next(
+                m["value"]
+                for m in self._device.send("Performance.getMetrics")["metrics"]
+                if m["name"] == "TaskDuration"
+            )
+
+        before = busy()
+        self.play(TURN)
+        return statistics.median(self._page.evaluate("costs")), 1000 * (busy() - before) / (TURN * RATE)
+
+
+def _soak(name: str) -> Row:
+    with browser() as chromium, ExitStack() as stack:
+        old, sizes = Instance(stack, chromium, name), []
+        for minute in range(1, LECTURE + 1):
+            old.play(60, CHANGE_EVERY)
+            if minute in (FILLED, LECTURE):
+                old.settle()
+                sizes.append(old.megabytes())
+        # A machine's speed wanders by more than a tenth in an hour, so times are compared side by side.
+        new = Instance(stack, chromium, name)
+        new.settle()
+        turns = zip(*[(new.milliseconds(), old.milliseconds()) for _ in range(TURNS)], strict=True)
+        times = [[statistics.median(column) for column in zip(*readings, strict=True)] for readings in turns]
+    labels = "Python's memory (MB)", "Page's heap (MB)", "Python's frame (ms)", "Page's frame (ms)"
+    pairs = [*zip(*sizes, strict=True), *zip(*times, strict=True)]
+    return {"Scene": name} | {
+        label: f"{first:.3g} → {last:.3g} ({last / first - 1:+.0%})"
+        for label, (first, last) in zip(labels, pairs, strict=True)
+    }
 
 
 def soak() -> Iterator[Row]:
-    with browser() as chromium:
-        for name in SCENES:
-            with blank_page(chromium, "soak.js") as page, program(page, "benchmarks.timed", str(RATE), name) as pid:
-                device, readings = page.context.new_cdp_session(page), []
-                time.sleep(5)  # for the first frame
-                page.evaluate(COLLECT_COSTS)
-                for minutes in (WARM_UP, LECTURE):
-                    for _ in range(minutes):
-                        page.evaluate(
-                            f"soak.costs = []; costs = []; soak.play({60 * RATE}, {RATE}, {CHANGE_EVERY * RATE})"
-                        )
-                    # Both readings are of the same scene, or they would compare two different loads.
-                    opening = dumps(SCENES[name].opening()).encode()
-                    page.set_input_files("#chooser", {"name": "a.toml", "mimeType": "text/plain", "buffer": opening})
-                    page.evaluate("document.querySelector('[data-name=tab-main] button').click()")
-                    page.evaluate(f"soak.play({SETTLE * RATE}, {RATE}, 0)")
-                    page.evaluate(f"soak.costs = []; costs = []; soak.play({PROBE * RATE}, {RATE}, 0)")
-                    python, script = page.evaluate("[costs, soak.costs]")
-                    device.send("HeapProfiler.collectGarbage")
-                    readings.append(
-                        {
-                            "Python's memory (MB)": psutil.Process(pid).memory_info().rss / 1e6,
-                            "Page's heap (MB)": device.send("Runtime.getHeapUsage")["usedSize"] / 1e6,
-                            "Python's frame (ms)": statistics.median(python),
-                            "Page's frame (ms)": statistics.fmean(script),
-                        }
-                    )
-            first, last = readings
-            yield {"Scene": name} | {
-                key: f"{first[key]:.3g} → {last[key]:.3g} ({last[key] / first[key] - 1:+.0%})" for key in first
-            }
+    with ThreadPoolExecutor() as pool:
+        yield from pool.map(_soak, SCENES)
