@@ -1,6 +1,7 @@
 """Ninety minutes' worth of frames through the real host and the real page, with the controls changing at random."""
 
 import statistics
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -29,7 +30,8 @@ class Instance:
         self._device.send("Performance.enable", {"timeDomain": "threadTicks"})
         self._page.evaluate("document.documentElement.style.visibility = 'hidden'")  # laid out, but not painted
         self._page.evaluate(COLLECT_COSTS)
-        time.sleep(15)  # for the first frame
+        time.sleep(10)  # for the first frame
+        self.play(1)
 
     def play(self, seconds: int, change_every: int = 0) -> None:
         self._page.evaluate(f"costs = []; soak.play({seconds * RATE}, {RATE}, {change_every * RATE})")
@@ -71,6 +73,8 @@ def _soak(name: str) -> Row:
             if minute in (FILLED, LECTURE):
                 old.settle()
                 sizes.append(old.megabytes())
+            if minute % 10 == 0:
+                print(f"{name}: {minute} of {LECTURE} minutes", file=sys.stderr, flush=True)
         # A machine's speed wanders by more than a tenth in an hour, so times are compared side by side.
         new = Instance(stack, chromium, name)
         new.settle()
