@@ -15,11 +15,11 @@ from benchmarks.rig import Row, blank_page, browser, program
 from scenes.registry import SCENES
 from scenes.scenario import dumps
 
-RATE = 30  # frames a second, as on a poor classroom PC
+RATE = 20  # frames a second, as on a poor classroom PC
 FILLED, LECTURE = 10, 90  # minutes at the two readings of memory
 CHANGE_EVERY = 10  # s
 SETTLE = 90  # s of the opening set-up before a reading
-TURNS, TURN = 20, 4  # the old and the new instance take so many turns of so many seconds
+TURNS, TURN = 20, 5  # the old and the new instance take so many turns of so many seconds
 
 
 class Instance:
