@@ -4,9 +4,10 @@
 Here each stage is one product with a standing table, and the result, the error and the interpolant are one more.
 """
 
+import json
 import math
 from collections.abc import Callable, Sequence
-from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -15,19 +16,10 @@ from physics.step import Array, Step
 STAGES = 16  # twelve for the step, one at its end, and three for the interpolant
 END = 12
 
-
-@cache
-def _tableau() -> tuple[Array, list[float], Array]:
-    """The stages' weights and times, and the weights of the interpolant's seven terms and two error estimates."""
-    from scipy.integrate import DOP853 as method  # slow to import, and `precess --help` must not wait
-
-    def padded(rows: Array) -> Array:
-        return np.pad(np.atleast_2d(rows), [(0, 0), (0, STAGES - rows.shape[-1])])
-
-    change, (first, last) = padded(method.B), np.eye(STAGES)[[0, END]]
-    weights = np.vstack([padded(method.A), change, method.A_EXTRA])
-    results = [change, first - change, 2 * change - first - last, method.D, padded(method.E5), padded(method.E3)]
-    return weights, [*method.C.tolist(), 1.0, *method.C_EXTRA.tolist()], np.vstack(results)
+# The stages' times and weights, and the weights of the interpolant's seven terms and of two error estimates.
+# They are kept in a file because importing them from SciPy takes half a second.
+_TABLEAU = json.loads(Path(__file__).with_name("dop853.json").read_bytes())
+TIMES, WEIGHTS, RESULTS = _TABLEAU["times"], np.array(_TABLEAU["weights"]), np.array(_TABLEAU["results"])
 
 
 class Stepper:
@@ -43,11 +35,10 @@ class Stepper:
         """`size` is the step to try first (s). The tolerances are relative, and absolute for each component."""
         self.t, self.state = t, state
         self._rhs, self._size, self._longest, self._tolerances = rhs, size, longest, tolerances
-        self._weights, times, self._results = _tableau()
         self._table = np.zeros((STAGES + 1, len(state)))  # each stage's slope, then the state
         self._table[0] = rhs(t, state)
         self._scaled = np.ones((STAGES, STAGES + 1))
-        self._stages = list(zip(range(STAGES), times, self._scaled, strict=True))[1:]
+        self._stages = list(zip(range(STAGES), TIMES, self._scaled, strict=True))[1:]
 
     def step(self) -> Step:
         """Advance `t` and `state` by the longest step that is accurate enough."""
@@ -56,10 +47,10 @@ class Stepper:
         size, growth = min(self._size, self._longest), 10.0
         while size > 10 * math.ulp(t):
             size = t + size - t  # exactly what the clock can add
-            np.multiply(self._weights, size, out=self._scaled[:, :STAGES])
+            np.multiply(WEIGHTS, size, out=self._scaled[:, :STAGES])
             for stage, fraction, weights in self._stages:
                 table[stage] = rhs(t + fraction * size, weights.dot(table))
-            results = size * self._results.dot(table[:STAGES])
+            results = size * RESULTS.dot(table[:STAGES])
             last = state + results[0]
             errors = results[7:] / (absolute + relative * np.maximum(abs(state), abs(last)))
             (fifth, _), (_, third) = errors.dot(errors.T).tolist()

@@ -6,7 +6,18 @@ import numpy as np
 import pytest
 from scipy.integrate import DOP853
 
-from physics.stepper import Stepper
+from physics.stepper import END, RESULTS, STAGES, TIMES, WEIGHTS, Stepper
+
+
+def test_the_coefficients_are_scipys():
+    def padded(rows):
+        return np.pad(np.atleast_2d(rows), [(0, 0), (0, STAGES - rows.shape[-1])])
+
+    change, (first, last) = padded(DOP853.B), np.eye(STAGES)[[0, END]]
+    terms = [change, first - change, 2 * change - first - last, DOP853.D]
+    assert [*DOP853.C, 1, *DOP853.C_EXTRA] == TIMES
+    np.testing.assert_array_equal(WEIGHTS, np.vstack([padded(DOP853.A), change, DOP853.A_EXTRA]))
+    np.testing.assert_array_equal(RESULTS, np.vstack([*terms, padded(DOP853.E5), padded(DOP853.E3)]))
 
 
 def driven(t, state):

@@ -49,9 +49,9 @@ class Host:
         self._names = {f"{name}:{port}".removesuffix(":80") for name in ("localhost", "127.0.0.1")}
         self._files = _files()
 
-    async def serve(self, warm_up: Callable[[], None]) -> None:
-        """Serve until someone quits. Files go out at once, and frames when `warm_up` has finished on a thread."""
-        self._ready = asyncio.ensure_future(asyncio.to_thread(warm_up))
+    async def serve(self, ready: "asyncio.Task[None]") -> None:
+        """Serve until someone quits. Files go out at once, and frames when `ready` is done."""
+        self._ready = ready
         app = web.Application(middlewares=[self._guard])
         app.router.add_get("/socket", self._socket)
         app.router.add_get("/scenario.toml", self._scenario)

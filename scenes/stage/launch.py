@@ -30,8 +30,10 @@ def listen(port: int | None) -> socket.socket:
         raise ValueError(f"port {port} {cause}; choose another with --port, or leave --port out") from None
 
 
-def _warm_up() -> None:
-    importlib.import_module("scipy.integrate")
+async def _warm_up(module: str, delay: float = 0) -> None:
+    """Import on another thread, so that no frame has to wait for it."""
+    await asyncio.sleep(delay)
+    await asyncio.to_thread(importlib.import_module, module)
     gc.freeze()  # or a full collection would walk every module's objects, and drop a frame or two
 
 
@@ -45,4 +47,9 @@ def launch(found: Scenario, port: int | None, open_browser: bool, tour: bool) ->
         # The slow imports overlap with the browser's start, and then with its loading of the page.
         from scenes.stage.host import Host
 
-        asyncio.run(Host(session, listener).serve(_warm_up))
+        async def serve() -> None:
+            later = asyncio.create_task(_warm_up("scipy.integrate", delay=3))  # for impacts and the disk's theory
+            await Host(session, listener).serve(asyncio.create_task(_warm_up("scipy.special")))
+            later.cancel()
+
+        asyncio.run(serve())
