@@ -24,7 +24,7 @@ def test_the_smallest_file():
 
 
 def test_a_file_saved_in_format_1_still_opens_whole():
-    system, view = load(Path(__file__).parent / "data/format1.toml").setup
+    system, view = load(Path(__file__).parent / "data/released/disk.toml").setup
     assert system == Disk(disk_mass=4, radius=2.5, restitution=0.5, theta0=0.25, theta_dot0=1.5, damping=0.1, r_dot0=3)
     assert system.changed(radius=3).r0 == 1.5  # "auto" still follows
     layers = frozenset({"bob", "coriolis", "disk", "trace", "twin"})
