@@ -1,15 +1,11 @@
-"""Three mechanical systems, integrated to nine digits. `__all__` is the whole public surface.
+"""The library. `import precess` gives the same names, and `__all__` is the whole public surface."""
 
->>> run = simulate(Top(spin=500), duration=8, dt=0.01)
->>> round(float(run["phi"][-1]), 2)
-6.35
-"""
+from .disk import Disk
+from .doubts import PrecessWarning
+from .pendulum import Pendulum
+from .run import Run, simulate
+from .theory import predict
+from .theory.elliptic import ExactTop
+from .top import Top
 
-from physics.disk import Disk
-from physics.pendulum import Pendulum
-from physics.run import Run, simulate
-from physics.theory import predict
-from physics.theory.elliptic import ExactTop
-from physics.top import Top
-
-__all__ = ["Disk", "ExactTop", "Pendulum", "Run", "Top", "predict", "simulate"]
+__all__ = ["Disk", "ExactTop", "Pendulum", "PrecessWarning", "Run", "Top", "predict", "simulate"]

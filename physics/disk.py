@@ -21,26 +21,31 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from physics import stops
-from physics.parameters import AUTO, SMALLEST, Auto, declare
-from physics.step import Array, Step
-from physics.system import ENERGIES, TIME, Column, Rate, System
+from . import stops
+from .doubts import collected
+from .parameters import AUTO, SMALLEST, Auto, declare
+from .step import Array, Step
+from .system import ENERGIES, TIME, Column, Rate, System
+
+MASS: dict[str, Any] = {"low": SMALLEST, "log": True}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Disk(System):
     """A bob on a radial spring, on a disk that turns without friction. The defaults are the preset `skater`."""
 
-    disk_mass: float = declare(0.5, "Disk mass", "kg", (0.2, 100), group="Disk", low=SMALLEST, log=True)
-    radius: float = declare(2.0, "Disk radius", "m", (0.6, 5), group="Disk", low=SMALLEST)
+    disk_mass: float = declare(0.5, "Disk mass", "kg", (0.2, 100), group="Disk", known_as=("M",), **MASS)
+    radius: float = declare(2.0, "Disk radius", "m", (0.6, 5), group="Disk", low=SMALLEST, known_as=("R",))
     restitution: float = declare(1.0, "Restitution", "", (0, 1), group="Disk", low=0, high=1)
     theta0: float = declare(0.0, "Initial angle", "rad", (-math.pi, math.pi), group="Disk")
-    theta_dot0: float = declare(1.6, "Initial spin", "rad/s", (-8, 8), group="Disk")
-    bob_mass: float = declare(2.0, "Bob mass", "kg", (0.2, 10), group="Bob", low=SMALLEST, log=True)
+    theta_dot0: float = declare(
+        1.6, "Initial spin", "rad/s", (-8, 8), group="Disk", known_as=("spin", "omega", "omega0")
+    )
+    bob_mass: float = declare(2.0, "Bob mass", "kg", (0.2, 10), group="Bob", known_as=("m",), **MASS)
     bob_radius: float = declare(0.2, "Bob radius", "m", (0, 0.25), group="Bob", low=0)
-    stiffness: float = declare(14.0, "Stiffness", "N/m", (0, 200), group="Bob", low=0)
+    stiffness: float = declare(14.0, "Stiffness", "N/m", (0, 200), group="Bob", low=0, known_as=("k",))
     rest_length: float = declare(AUTO, "Relaxed length", "m", (0, 5), group="Bob", low=0, auto="radius / 2")
-    damping: float = declare(0.0, "Damping", "N s/m", (0, 10), group="Bob", low=0)
+    damping: float = declare(0.0, "Damping", "N s/m", (0, 10), group="Bob", low=0, known_as=("drag",))
     r0: float = declare(AUTO, "Initial position", "m", (0, 5), group="Bob", low=0, auto="rest_length")
     r_dot0: float = declare(1.2, "Initial speed", "m/s", (-8, 8), group="Bob")
 
@@ -96,8 +101,19 @@ class Disk(System):
     def changed(self, **values: Any) -> Self:
         """A copy with other values. A disk that shrinks under the bob carries it inward."""
         if "r0" not in values and not isinstance(self.r0, Auto):
-            values["r0"] = super().changed(**values, r0=AUTO)._within(self.r0)
+            with collected():
+                values["r0"] = super().changed(**values, r0=AUTO)._within(self.r0)
         return super().changed(**values)
+
+    def idle(self) -> dict[str, str]:
+        reasons = {}
+        if not (self.stiffness or isinstance(self.r0, Auto)):
+            reasons["rest_length"] = "the spring has no stiffness"
+        momentum = self.start["angular_momentum"]
+        walls = (momentum**2 / self.inertia(r) + self.stiffness * (r - self.rest_length) ** 2 for r in self.limits)
+        if min(walls) > 2.000001 * self.start["energy"]:
+            reasons["restitution"] = "the bob has too little energy to reach the hub or the rim"
+        return reasons
 
     def inertia(self, r: Any) -> Any:
         return 0.5 * self.disk_mass * self.radius**2 + self.bob_mass * r * r

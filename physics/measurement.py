@@ -9,18 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from physics.step import Array
-from physics.system import Columns, System
-from physics.theory import pendulum as pendulum_theory
-from physics.theory.elliptic import JUMP
-from physics.theory.formula import Missing, Value
-from physics.trajectory import Trajectory
+from .step import Array
+from .system import Columns, System
+from .theory import pendulum as pendulum_theory
+from .theory.elliptic import JUMP
+from .theory.formula import Missing, Value
+from .theory.top import RISES
+from .trajectory import Trajectory
 
 Signal = Callable[[Columns], Array]
 
 WAITING = Missing("waiting for a full cycle")
 STILL = 1e-8  # rad or m: a smaller swing is no oscillation
 PHASE_STEP = 0.7  # rad of the fastest motion between samples, so that no crossing falls between two
+ASLEEP = 1e-5  # a top whose tilt and speed both fall to this share of their greatest has risen to sleep
 LOOK_BACK = 2048  # samples; they fit in a trajectory's memory
 _ZOOM = np.linspace(0, 1, 65)
 
@@ -63,6 +65,13 @@ def _turns(trajectory: Trajectory, signal: Signal, column: str, end: float, coun
     return turns if len(turns) == count and np.ptp(trajectory.sample(turns)[column]) > STILL / 10 else np.empty(0)
 
 
+def _creeps_upright(trajectory: Trajectory, turns: Array, period: float) -> bool:
+    """Whether the axis all but stops at one of these turning points, compared with its speed in the nod before."""
+    rows = trajectory.sample([*turns, *np.linspace(max(turns[-1] - period, 0), turns[-1], 65)])
+    speeds = np.hypot(rows["theta_dot"], rows["phi_dot"] * np.sin(rows["theta"]))
+    return bool(speeds[rows["theta"][:2].argmin()] < ASLEEP * speeds.max())
+
+
 def _top(trajectory: Trajectory, end: float, samples: int) -> dict[str, Value]:
     top: Any = trajectory.system
     values: dict[str, Value] = {"steady_precession": Missing("this run is not steady")}
@@ -78,11 +87,14 @@ def _top(trajectory: Trajectory, end: float, samples: int) -> dict[str, Value]:
         rows = trajectory.sample([*inner, *between, *(inner - JUMP * period), *(inner + JUMP * period)])
         tilt, phi = rows["theta"][:2], rows["phi"]
         jumps = math.pi * np.rint((phi[6:] - phi[4:6]) / math.pi)
-        highest, lowest = (rows["phi_dot"] * np.sin(rows["theta"]) ** 2)[tilt.argsort()]
+        highest, lowest = (rows["phi_dot"] * np.sin(rows["theta"]))[tilt.argsort()]
         path = "cusps" if abs(highest) < 1e-6 * abs(lowest) else "loops" if (highest > 0) != (lowest > 0) else "waves"
         path = "through the vertical" if jumps.any() else path
         rate = float(phi[3] - phi[2] - jumps.sum()) / period
         found = [rate, period, float(tilt.min()), float(tilt.max()), path]
+        if tilt.min() < ASLEEP * min(top.theta0, tilt.max()) and _creeps_upright(trajectory, inner, period):
+            found[0] = found[1] = Missing("only rounding errors wake it")
+            found[4] = RISES
     else:
         found = [WAITING] * len(names)
     values |= dict(zip(names, found, strict=True))

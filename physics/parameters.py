@@ -2,6 +2,8 @@
 
 import difflib
 import math
+import re
+import reprlib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from numbers import Real
@@ -9,6 +11,7 @@ from typing import Any
 
 # Products of a few values in this range can neither overflow nor vanish.
 SMALLEST, LARGEST = 1e-15, 1e12
+GREEK = "theta", "phi", "psi"
 
 
 class Auto(float):
@@ -29,6 +32,7 @@ class Parameter:
     log: bool = False  # the slider moves by ratios
     choices: tuple[str, ...] = ()
     auto: str = ""  # what the value follows unless it is given
+    known_as: tuple[str, ...] = ()  # its names in textbooks, for a hint
 
     @property
     def allowed(self) -> str:
@@ -58,13 +62,29 @@ def declare(default: float | str, label: str, unit: str = "", slider: tuple[floa
 
 def shown(value: object) -> str:
     """A user's value, short and on one line, for a message."""
-    text = f"{value:.12g}" if isinstance(value, float) and math.isfinite(value) else repr(value)
+    if isinstance(value, int) and abs(value) >= 10**60:
+        return "a huge number"
+    if isinstance(value, float) and math.isfinite(value):
+        return f"{value:.12g}"
+    text = repr(value) if isinstance(value, str) else reprlib.repr(value)
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def unknown(kind: str, name: object, valid: Iterable[str]) -> ValueError:
-    """The error for a name that is not on a list, with the nearest one that is."""
+def nearest(name: object, valid: Iterable[str]) -> str:
+    """The valid name of which this may be a slip, if any. One Greek letter is never a slip for another."""
+    typed = str(name)[:60].lower()
+
+    def letter(text: str) -> str:
+        return re.split("[^a-z]", text)[0]
+
+    if letter(typed) in GREEK:
+        valid = [option for option in valid if letter(option) == letter(typed) or letter(option) not in GREEK]
+    return next(iter(difflib.get_close_matches(typed, list(valid), n=1, cutoff=0.4)), "")
+
+
+def unknown(kind: str, name: object, valid: Iterable[str], meant: str = "") -> ValueError:
+    """The error for a name that is not on a list, with the one that was probably meant."""
     names = list(valid)
-    nearest = difflib.get_close_matches(str(name)[:60].lower(), names, n=1, cutoff=0.4)
-    hint = f"; did you mean {nearest[0]!r}?" if nearest else "."
+    meant = meant or nearest(name, names)
+    hint = f"; did you mean {meant!r}?" if meant else "."
     return ValueError(f"unknown {kind} {shown(name)}{hint} Choose from: {', '.join(names)}")

@@ -23,31 +23,36 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from physics.parameters import SMALLEST, declare
-from physics.step import Array
-from physics.system import ENERGIES, TIME, Column, Rate, System
+from .parameters import SMALLEST, declare
+from .step import Array
+from .system import ENERGIES, TIME, Column, Rate, System
 
 UPPER, LOWER = "Upper spring", "Lower spring"
 POSITIVE: dict[str, Any] = {"low": SMALLEST, "log": True}
+ANGLE: dict[str, Any] = {"low": -1e7, "high": 1e7}  # rad; beyond this the sine is too coarse for any step
 
 
 @dataclass(frozen=True, kw_only=True)
 class Pendulum(System):
     """A swinging spring with a sprung bead on its crossbar. The defaults are the preset `gentle-swing`."""
 
-    upper_mass: float = declare(0.5, "Spring mass", "kg", (0.1, 3), group=UPPER, **POSITIVE)
-    upper_stiffness: float = declare(120.0, "Upper stiffness", "N/m", (20, 400), group=UPPER, **POSITIVE)
-    upper_length: float = declare(0.6, "Relaxed length", "m", (0.4, 1), group=UPPER, low=SMALLEST)
+    upper_mass: float = declare(0.5, "Spring mass", "kg", (0.1, 3), group=UPPER, known_as=("M",), **POSITIVE)
+    upper_stiffness: float = declare(
+        120.0, "Upper stiffness", "N/m", (20, 400), group=UPPER, known_as=("k1",), **POSITIVE
+    )
+    upper_length: float = declare(0.6, "Relaxed length", "m", (0.4, 1), group=UPPER, low=SMALLEST, known_as=("l", "l0"))
     stretch0: float = declare(0.12, "Initial stretch", "m", (-0.25, 0.6), group=UPPER)
     stretch_dot0: float = declare(0.0, "Initial stretch rate", "m/s", (-2, 2), group=UPPER)
-    theta0: float = declare(math.radians(30), "Initial angle", "rad", (-math.pi, math.pi), group=UPPER)
+    theta0: float = declare(math.radians(30), "Initial angle", "rad", (-math.pi, math.pi), group=UPPER, **ANGLE)
     theta_dot0: float = declare(0.0, "Initial swing rate", "rad/s", (-5, 5), group=UPPER)
-    bob_mass: float = declare(1.0, "Bob mass", "kg", (0.2, 3), group=LOWER, **POSITIVE)
-    lower_stiffness: float = declare(30.0, "Lower stiffness", "N/m", (4, 200), group=LOWER, **POSITIVE)
+    bob_mass: float = declare(1.0, "Bob mass", "kg", (0.2, 3), group=LOWER, known_as=("m",), **POSITIVE)
+    lower_stiffness: float = declare(
+        30.0, "Lower stiffness", "N/m", (4, 200), group=LOWER, known_as=("k2",), **POSITIVE
+    )
     slide0: float = declare(-0.1, "Initial slide", "m", (-0.4, 0.4), group=LOWER)
     slide_dot0: float = declare(0.0, "Initial slide rate", "m/s", (-2, 2), group=LOWER)
-    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0)
-    drag: float = declare(0.0, "Drag", "N s/m", (0, 3), group="Surroundings", low=0)
+    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0, known_as=("g",))
+    drag: float = declare(0.0, "Drag", "N s/m", (0, 3), group="Surroundings", low=0, known_as=("damping",))
 
     name: ClassVar = "pendulum"
     state_names: ClassVar = ("stretch", "slide", "theta", "stretch_dot", "slide_dot", "theta_dot", "dissipated")
@@ -118,7 +123,10 @@ class Pendulum(System):
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
         values = state.tolist()
-        squeeze = max(self.upper_length / (5 * (self.upper_length + values[0])) - 1, 0)
+        length = self.upper_length + values[0]
+        if length <= 0:  # a step has leapt over the closed coils, and must be refused
+            return (math.nan,) * len(values)
+        squeeze = max(self.upper_length / (5 * length) - 1, 0)
         return (*values[3:6], *self._accelerations(values, math.sin(values[2]), math.cos(values[2]), squeeze)[:4])
 
     def _observe(self, states: Array, angles: Array) -> dict[str, Array]:

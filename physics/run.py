@@ -7,10 +7,10 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.parameters import Parameter, unknown
-from physics.step import Array
-from physics.system import System
-from physics.trajectory import Trajectory
+from .parameters import Parameter, unknown
+from .step import Array
+from .system import System
+from .trajectory import Trajectory
 
 MAX_ROWS = 100_000_000  # when streamed
 MAX_ROWS_IN_MEMORY = 10_000_000  # about 2 GB while it is computed

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
-from physics.step import Array, Step
+from .step import Array, Step
 
 STAGES = 16  # twelve for the step, one at its end, and three for the interpolant
 END = 12
@@ -40,6 +40,7 @@ class Stepper:
         self._scaled = np.ones((STAGES, STAGES + 1))
         self._stages = list(zip(range(STAGES), TIMES, self._scaled, strict=True))[1:]
 
+    @np.errstate(all="ignore")  # a try that overflows is simply refused
     def step(self) -> Step:
         """Advance `t` and `state` by the longest step that is accurate enough."""
         rhs, table, t, state, (relative, absolute) = self._rhs, self._table, self.t, self.state, self._tolerances
@@ -48,8 +49,11 @@ class Stepper:
         while size > 10 * math.ulp(t):
             size = t + size - t  # exactly what the clock can add
             np.multiply(WEIGHTS, size, out=self._scaled[:, :STAGES])
-            for stage, fraction, weights in self._stages:
-                table[stage] = rhs(t + fraction * size, weights.dot(table))
+            try:
+                for stage, fraction, weights in self._stages:
+                    table[stage] = rhs(t + fraction * size, weights.dot(table))
+            except (ValueError, ArithmeticError):  # too long a try has left the equations' domain
+                table[1:STAGES] = math.nan
             results = size * RESULTS.dot(table[:STAGES])
             last = state + results[0]
             errors = results[7:] / (absolute + relative * np.maximum(abs(state), abs(last)))

@@ -15,10 +15,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from physics.step import Array, Step, root
+from .step import Array, Step, root
 
 if TYPE_CHECKING:
-    from physics.disk import Disk
+    from .disk import Disk
 
 REST_SPEED = 1e-6  # m/s
 CHATTER = 1e-5  # the parabolas misplace energy by the square of this

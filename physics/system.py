@@ -2,14 +2,15 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
-from physics.parameters import Parameter, unknown
-from physics.step import Array, Step
+from .doubts import collected, doubt
+from .parameters import Parameter, shown, unknown
+from .step import Array, Step
 
 MAX_RATE = 1e5  # rad/s; faster than this, one second of motion takes about a minute to compute
 
@@ -48,7 +49,9 @@ class System(ABC):
     def __new__(cls, **values: Any) -> Self:
         for name in values:
             cls.parameter(name)
-        return super().__new__(cls)
+        system = super().__new__(cls)
+        object.__setattr__(system, "_given", tuple(values))
+        return system
 
     def __post_init__(self) -> None:
         for name, parameter in self.parameters().items():
@@ -59,6 +62,7 @@ class System(ABC):
                 f"the motion is too fast to compute: {self._cause()}, and the limit is {MAX_RATE:g} rad/s; "
                 "choose less extreme values"
             )
+        self.review(vars(self).pop("_given"), {field.name: field.default for field in dataclasses.fields(self)})
 
     @classmethod
     @cache
@@ -68,7 +72,13 @@ class System(ABC):
     @classmethod
     def parameter(cls, name: str) -> Parameter:
         if name not in cls.parameters():
-            raise unknown(f"{cls.name} parameter", name, cls.parameters())
+            meant = (
+                key
+                for typed in (name, name.lower())  # M and m may differ
+                for key, parameter in cls.parameters().items()
+                if typed in (*parameter.known_as, parameter.label.lower())
+            )
+            raise unknown(f"{cls.name} parameter", name, cls.parameters(), next(meant, ""))
         return cls.parameters()[name]
 
     @classmethod
@@ -80,7 +90,10 @@ class System(ABC):
 
     def changed(self, **values: Any) -> Self:
         """A copy with other values. Files, `--set` and the sliders all come through here."""
-        return dataclasses.replace(self, **values)
+        with collected():  # doubts about the values that stay were raised when those were given
+            system = dataclasses.replace(self, **values)
+        system.review(values, vars(self))
+        return system
 
     @abstractmethod
     def initial_state(self) -> Array:
@@ -92,8 +105,11 @@ class System(ABC):
 
     def observe(self, t: Array, states: Array) -> dict[str, Array]:
         """Every column, from `solve_ivp`'s `t` and `y`. Angles are continuous only if the times are close enough."""
-        angles = np.unwrap(np.angle(np.array(self._phasors(states), ndmin=2)))
-        return self._table(np.asarray(t, dtype=float), states, angles)
+        angles = [
+            np.unwrap(np.append(start, np.where(phasor == 0, start, np.angle(phasor))))[1:]
+            for start, phasor in zip(self._initial_angles(), self._phasors(states), strict=True)
+        ]
+        return self._table(np.asarray(t, dtype=float), states, np.array(angles))
 
     # The rest serves the project itself, and may change.
 
@@ -107,6 +123,23 @@ class System(ABC):
         """Every column at t = 0."""
         table = self.observe(np.zeros(1), self.initial_state()[:, None])
         return {name: float(column[0]) for name, column in table.items()}
+
+    def unused(self) -> dict[str, str]:
+        """The parameters that are no part of the model as the others have set it, each with the reason and the fix."""
+        return {}
+
+    def idle(self) -> dict[str, str]:
+        """The parameters that are part of the model but cannot affect this motion, each with the reason."""
+        return {}
+
+    def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
+        """Warn about values just given that have no effect. A saved file gives them all, so only changes count."""
+        changed = [name for name in given if getattr(self, name) != before[name]]
+        asked_for = changed if len(given) == len(self.parameters()) else given
+        for names, reasons in ((asked_for, self.unused()), (changed, self.idle())):
+            for name in names:
+                if name in reasons:
+                    doubt(f"{name} = {shown(getattr(self, name))} has no effect: {reasons[name]}")
 
     @abstractmethod
     def conserved(self) -> dict[str, float]:

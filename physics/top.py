@@ -17,33 +17,35 @@ When the axis passes through the vertical, θ stays in [0, π] and φ and ψ jum
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
-from physics.parameters import SMALLEST, declare
-from physics.step import Array
-from physics.system import ENERGIES, TIME, Column, Rate, System
+from .doubts import doubt
+from .parameters import SMALLEST, declare
+from .step import Array
+from .system import ENERGIES, TIME, Column, Rate, System
 
 BODY: dict[str, Any] = {"group": "Body", "low": SMALLEST, "log": True}
+SPIN_NAMES = "psi_dot0", "psi_dot", "psidot0", "psidot", "omega", "omega0", "omega3"
 
 
 @dataclass(frozen=True, kw_only=True)
 class Top(System):
     """A heavy symmetric top. The defaults are the preset `cusps`."""
 
-    shape: str = declare("disk", "Shape", group="Body", choices=("disk", "ring", "cone", "custom"))
-    mass: float = declare(0.1, "Mass", "kg", (0.02, 2), **BODY)
-    radius: float = declare(0.1, "Radius", "m", (0.03, 0.4), **BODY)
-    distance: float = declare(0.2, "Pivot distance", "m", (0, 0.5), group="Body", low=0)
-    axial_inertia: float = declare(5e-4, "Custom I₃", "kg m²", (1e-4, 5e-3), **BODY)
-    transverse_inertia: float = declare(4.25e-3, "Custom I₁", "kg m²", (1e-3, 0.05), **BODY)
-    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0)
+    shape: str = declare("disk", "Shape", group="Body", choices=("disk", "ring", "cone", "sphere", "custom"))
+    mass: float = declare(0.1, "Mass", "kg", (0.02, 2), known_as=("m",), **BODY)
+    radius: float = declare(0.1, "Radius", "m", (0.03, 0.4), known_as=("r",), **BODY)
+    distance: float = declare(0.2, "Pivot distance", "m", (0, 0.5), group="Body", low=0, known_as=("d", "l"))
+    axial_inertia: float = declare(5e-4, "Custom I₃", "kg m²", (1e-4, 5e-3), known_as=("i3",), **BODY)
+    transverse_inertia: float = declare(4.25e-3, "Custom I₁", "kg m²", (1e-3, 0.05), known_as=("i1", "i2"), **BODY)
+    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0, known_as=("g",))
     drag: float = declare(0.0, "Drag", "N m s", (0, 1e-3), group="Surroundings", low=0)
-    spin: float = declare(150.0, "Spin", "rad/s", (-600, 600), group="Start")
+    spin: float = declare(150.0, "Spin", "rad/s", (-600, 600), group="Start", known_as=SPIN_NAMES)
     theta0: float = declare(math.pi / 6, "Initial tilt", "rad", (0, math.pi), group="Start", low=0, high=math.pi)
     theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-10, 10), group="Start")
     phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
@@ -80,14 +82,37 @@ class Top(System):
 
     @cached_property
     def moments(self) -> tuple[float, float]:
-        """I₁ about the pivot and I₃ about the axis (kg m²)."""
+        """The moments in use, whatever the shape: I₁ about the pivot and I₃ about the axis (kg m²)."""
         about_axis, offset = self.mass * self.radius**2, self.mass * self.distance**2
         return {
             "disk": (about_axis / 4 + offset, about_axis / 2),
             "ring": (about_axis / 2 + offset, about_axis),
             "cone": (0.15 * about_axis + 16 / 15 * offset, 0.3 * about_axis),  # its height is 4d/3
+            "sphere": (0.4 * about_axis + offset, 0.4 * about_axis),
             "custom": (self.transverse_inertia, self.axial_inertia),
         }[self.shape]
+
+    def unused(self) -> dict[str, str]:
+        if self.shape == "custom":
+            return {"radius": "a custom top has no radius; set axial_inertia and transverse_inertia instead"}
+        reason = f"a {self.shape}'s moments follow from its mass and size; set shape to 'custom' to give your own"
+        return dict.fromkeys(("axial_inertia", "transverse_inertia"), reason)
+
+    def idle(self) -> dict[str, str]:
+        reasons = {} if self.distance else {"gravity": "the centre of mass is on the pivot, so gravity has no torque"}
+        if self.shape == "custom" and not self.gravity * self.distance:
+            reasons["mass"] = "the moments are custom, and gravity has no torque"
+        return reasons
+
+    def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
+        super().review(given, before)
+        least = self.mass * self.distance**2
+        involved = {"shape", "mass", "distance", "transverse_inertia"}.intersection(given)
+        if involved and self.moments[0] < least * (1 - 1e-12):
+            doubt(
+                f"transverse_inertia = {self.transverse_inertia:g} kg m² is below m d² = {least:g} kg m², which no "
+                "body can have, since it is taken about the pivot; if yours is about the centre of mass, add m d²"
+            )
 
     @cached_property
     def _constants(self) -> tuple[float, float, float, float]:

@@ -15,9 +15,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.step import Array, Step, change
-from physics.stepper import Stepper
-from physics.system import System
+from .step import Array, Step, change
+from .stepper import Stepper
+from .system import System
 
 TOLERANCE = 5e-14  # per step, of each component's scale; an hour's drift stays under 1e-8
 BLOCK_ROWS = 256
@@ -149,6 +149,10 @@ class Trajectory:
             found += [t for t in block.impacts if start <= t < end]
             cursor = math.nextafter(block.end, math.inf)
         return found
+
+    def forget(self) -> None:
+        """Give up all memory but the checkpoints. Every moment can still be revisited."""
+        self._blocks.clear()
 
     def _block_at(self, t: float, deadline: float = math.inf) -> Block:
         """The block that covers t, or the nearest to it that the deadline allows."""

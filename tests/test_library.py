@@ -16,7 +16,16 @@ from physics import Disk, Top, simulate
 
 
 def test_the_public_surface():
-    assert sorted(physics.__all__) == ["Disk", "ExactTop", "Pendulum", "Run", "Top", "predict", "simulate"]
+    assert sorted(physics.__all__) == [
+        "Disk",
+        "ExactTop",
+        "Pendulum",
+        "PrecessWarning",
+        "Run",
+        "Top",
+        "predict",
+        "simulate",
+    ]
     assert all(getattr(physics, name).__doc__ for name in physics.__all__)
 
 

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from physics.system import System
-from physics.theory import disk, pendulum, top
-from physics.theory.formula import Formula, Missing, Value
+from ..system import System
+from . import disk, pendulum, top
+from .formula import Formula, Missing, Value
 
 _MODULES: dict[str, Any] = {"top": top, "disk": disk, "pendulum": pendulum}
 

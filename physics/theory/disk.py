@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from physics.disk import Disk
-from physics.step import root
-from physics.theory.formula import Formula, Missing, Value
+from ..disk import Disk
+from ..step import root
+from .formula import Formula, Missing, Value
 
 FORMULAS = {
     "equilibrium_radius": Formula("Equilibrium radius", "m", "k (r − ℓ₀) = frac{m r L²}{I²}"),

@@ -17,11 +17,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.step import Array
-from physics.top import Top
+from ..step import Array
+from ..top import Top
 
 JUMP = 1e-7  # of a nutation: a half turn of φ that is quicker than this is a jump through the vertical
 NOTHING = 1e-70  # a difference of roots below this is the bisection's own error
+ROUNDING = Decimal("1e-12")  # a start this near to the one that rises to sleep is that one, as floats give it
 
 
 def moments(top: Top) -> tuple[float, float]:
@@ -29,8 +30,8 @@ def moments(top: Top) -> tuple[float, float]:
     if top.shape == "custom":
         return top.transverse_inertia, top.axial_inertia
     r, height = top.radius, 4 * top.distance / 3
-    axial = {"disk": r * r / 2, "ring": r * r, "cone": 3 * r * r / 10}[top.shape]
-    central = axial / 2 + (3 * height**2 / 80 if top.shape == "cone" else 0)
+    axial = {"disk": r * r / 2, "ring": r * r, "cone": 3 * r * r / 10, "sphere": 2 * r * r / 5}[top.shape]
+    central = {"cone": axial / 2 + 3 * height**2 / 80, "sphere": axial}.get(top.shape, axial / 2)
     return top.mass * (central + top.distance**2), top.mass * axial
 
 
@@ -56,6 +57,11 @@ class ExactTop:
         beta = 2 * Decimal(top.mass * top.gravity * top.distance) / i1
         speed2 = Decimal(top.theta_dot0) ** 2 + precession**2 * sin2
         alpha = speed2 + beta * u0
+        sleepers_energy = abs(alpha - beta) < ROUNDING * speed2
+        sleepers_momentum = abs(b - a) <= ROUNDING * abs(precession) * sin2
+        self.rises_to_sleep = sleepers_energy and sleepers_momentum and a * a < 2 * beta
+        if self.rises_to_sleep:
+            alpha, b = beta, a
         square, linear = alpha + a * a, 2 * a * b - beta
 
         def edge(inside: Decimal, outside: Decimal) -> Decimal:
@@ -74,6 +80,8 @@ class ExactTop:
             radical = max(square * square - 3 * beta * linear, Decimal(0)).sqrt()
             peak = linear / (square + radical) if square > 0 else (square - radical) / (3 * beta)  # of the cubic
             u1, u2 = min(edge(peak, Decimal(-1)), u0), max(edge(peak, Decimal(1)), u0)
+            if self.rises_to_sleep:
+                u1, u2 = u1 if top.theta_dot0 else u0, Decimal(1)
         gamma = square - beta * (u1 + u2)
 
         def gap(value: Decimal) -> float:
@@ -84,7 +92,9 @@ class ExactTop:
         self._pole_speeds = math.sqrt(gap(alpha - beta)), math.sqrt(gap(alpha + beta))
         self._rate = math.sqrt(gap(gamma - beta * u1)) / 2  # λ
         self._m1 = gap((gamma - beta * u2) / (gamma - beta * u1)) if self._rate else 0.0  # 1 − m
-        self.turning = float(b - a * u2), float(b - a * u1)  # φ̇ sin² θ at the highest and lowest points
+        # φ̇ sin θ, the sideways speed of the axis, at its highest and lowest points
+        self.turning = [float(b - a * u) / math.sqrt(gap(1 - u * u) or math.inf) for u in (u2, u1)]
+        self._m1 = 0.0 if self.rises_to_sleep else self._m1
         self.periodic = self._m1 > 1e-45  # otherwise the top is balanced upright, or takes for ever to get there
         self._m1 = min(max(self._m1, 1e-45), 1.0)
         self._start = 0.0
@@ -141,6 +151,8 @@ class ExactTop:
             return self._top.phi0 + self.mean_precession * times
         laps, phase, sn, cn = self._jacobi(np.append(times, 0.0))
         angle = laps * sum(self._complete()) + sum(self._parts(phase, sn, cn))
+        if not self.periodic:  # it has arrived at the top, and goes on turning there
+            angle += self._south / 2 * (np.append(times, 0.0) + (self._start - phase) / self._rate)
         start, theta0, tipping = angle[-1], self._top.theta0, self._top.theta_dot0
         # A start on the vertical is in mid-jump. Skip the rest of it, and turn about if the axis leaves backward.
         if theta0 == 0:
@@ -154,6 +166,7 @@ class ExactTop:
         from scipy.special import ellipj
 
         quarter, tau = self._quarter, self._start + self._rate * np.asarray(t, dtype=float)
+        tau = tau if self.periodic else np.clip(tau, -quarter, quarter)
         laps = np.rint(tau / (2 * quarter))
         phase = tau - 2 * quarter * laps
         # ellipj takes m, which cannot hold a tiny 1 − m, so the far half is reflected into the near one.

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.pendulum import Pendulum
-from physics.step import Array, root
-from physics.theory.formula import Formula, Missing, Value
+from ..pendulum import Pendulum
+from ..step import Array, root
+from .formula import Formula, Missing, Value
 
 FORMULAS = {
     "bounce_period": Formula("Bounce, by Rayleigh", "s", "T = 2π sqrt{(m + M/3) / k₁}"),

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from physics.theory.elliptic import ExactTop, moments
-from physics.theory.formula import Formula, Missing, Value
-from physics.top import Top
+from ..top import Top
+from .elliptic import ExactTop, moments
+from .formula import Formula, Missing, Value
 
 FORMULAS = {
     "gyroscopic_precession": Formula("Gyroscopic precession", "rad/s", "φ̇ ≈ frac{m g d}{I₃ ψ̇}"),
@@ -21,9 +21,12 @@ FORMULAS = {
     "steady_precession": Formula("Steady precession", "rad/s", "(I₁ − I₃) φ̇² cos θ − I₃ψ̇φ̇ + mgd = 0"),
     "critical_spin": Formula("Critical spin for sleep", "rad/s", "ω_{c} = frac{2 sqrt{I₁ m g d}}{I₃}"),
     "path": Formula("Kind of path", "", "the sign of φ̇ at θ_{min} and θ_{max}"),
+    "transverse_moment": Formula("Moment about the pivot", "kg m²", "I₁ = I_{cm} + m d²"),
+    "axial_moment": Formula("Moment about the axis", "kg m²", "I₃ = ∫ ρ² dm"),
 }
 EXACT = "mean_precession", "nutation_period", "theta_min", "theta_max", "path"
 VERTICAL = Missing("a vertical top has no direction of precession")
+RISES = "rises to sleep"
 
 exact = lru_cache(maxsize=8)(ExactTop)
 
@@ -54,6 +57,8 @@ def _path(motion: ExactTop) -> str:
     highest, lowest = motion.turning
     if motion.theta_max - motion.theta_min < 1e-8:
         return "sleeping" if motion.theta_max < 1e-8 else "hanging" if motion.theta_min > math.pi - 1e-8 else "steady"
+    if motion.rises_to_sleep:
+        return RISES
     if any(motion.through_poles) or not motion.periodic:
         return "through the vertical"
     if abs(highest) < 1e-8 * abs(lowest):
@@ -66,6 +71,8 @@ def predictions(top: Top) -> dict[str, Value]:
     values: dict[str, Value] = {
         "gyroscopic_precession": gyroscopic(top, top.spin),
         "critical_spin": 2 * math.sqrt(i1 * top.mass * top.gravity * top.distance) / i3,
+        "transverse_moment": i1,
+        "axial_moment": i3,
     }
     if top.drag:
         return values | dict.fromkeys((*EXACT, "steady_precession"), Missing("drag drains the energy and the spin"))
