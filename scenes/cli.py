@@ -1,14 +1,16 @@
 """The `precess` command's grammar, and how it ends. `commands` does the work."""
 
 import argparse
-import io
+import errno
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import NoReturn
 
-from scenes import __version__, commands
+from physics.doubts import collected
+from scenes import __version__, commands, terminal
 from scenes.registry import SCENES
 
 EXAMPLES = """\
@@ -91,24 +93,44 @@ def _run(arguments: list[str]) -> None:
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, "top")
     options = parser().parse_args(arguments)
-    options.action(options)
+    with collected() as doubts:  # they wait for the end, so that bad input gets its one line alone
+        options.action(options)
+    terminal.warn(doubts)
     sys.stdout.flush()
+
+
+@contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Being killed or hung up on acts as Ctrl-C, so that half-written files are removed. `nohup` still holds."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+    before = {number: signal.getsignal(number) for number in numbers if signal.getsignal(number) != signal.SIG_IGN}
+    for number in before:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _is_closed_pipe(error: Exception) -> bool:
+    """Windows calls it an invalid argument."""
+    invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
+    return invalid or isinstance(error, BrokenPipeError)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Exits with 0, with 2 for bad input, or with 130 when a computation is interrupted."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # a Windows pipe has no ² or θ
-    previous = signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that half-written files are removed
+    terminal.prepare()
     try:
-        _run(list(sys.argv[1:] if arguments is None else arguments))
-    except BrokenPipeError:  # `| head` has had enough; Python's last flush must not complain either
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        with _ending_cleanly():
+            _run(list(sys.argv[1:] if arguments is None else arguments))
     except (ValueError, OSError) as error:
-        print("precess:", " ".join(str(error).split()), file=sys.stderr)
-        return 2
+        if not _is_closed_pipe(error):
+            terminal.complain(error)
+            return 2
+        # `| head` has had enough, and Python's last flush must not complain either.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
-    finally:
-        signal.signal(signal.SIGTERM, previous)
     return 0

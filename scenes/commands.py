@@ -8,41 +8,72 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from physics.doubts import collected, doubt
 from physics.parameters import Auto, shown
 from physics.run import DT, DURATION
+from physics.system import System
 from physics.theory import formulas, launches, predict, predictions
 from physics.theory.formula import Missing
-from scenes import export, figures, scenario
+from scenes import export, figures, scenario, terminal, writing
 from scenes import sweep as sweeps
+from scenes.recipe import Recipe, parameter_name
 from scenes.registry import SCENES
 from scenes.scenario import Output, Scenario
-from scenes.stage.scene import TWIN, Setup
-from scenes.values import apply, choose, read_value
+from scenes.stage.scene import TWIN
+from scenes.stage.session import Session
+from scenes.values import choose, read_value
 from scenes.wording import NO_STEADY_RATE
 
 
+def _source_file(options: Namespace) -> Path | None:
+    source = getattr(options, "source", options.command)
+    is_file = source.strip().lower() not in SCENES and (Path(source).suffix or Path(source).exists())
+    return Path(source) if is_file else None
+
+
 def _scenario(options: Namespace) -> Scenario:
-    """Values apply in the order defaults, preset, file, --set."""
     source, opening = getattr(options, "source", options.command), options.command == "open"
-    name = source.strip().lower()
-    if name not in SCENES and (Path(source).suffix or Path(source).exists()):
-        found = scenario.load(Path(source), options.preset)
-    elif opening:
-        found = scenario.load(scenario.lessons()[choose("lesson or file", source, scenario.lessons())])
-    else:
-        system, view = SCENES[choose("system", source, SCENES)].opening()
-        if options.preset is not None:
-            system = system.preset(choose(f"{system.name} preset", options.preset, system.presets))
-        found = Scenario(Setup(system, view))
+    with collected() as doubts:
+        if path := _source_file(options):
+            found = scenario.load(path, options.preset)
+        elif opening:
+            found = scenario.load(scenario.lessons()[choose("lesson or file", source, scenario.lessons())])
+        else:
+            scene = SCENES[choose("system", source, SCENES)]
+            recipe = Recipe(scene.kind) if options.preset is None else Recipe(scene.kind).from_preset(options.preset)
+            found = Scenario(scene.opening(), recipe=recipe)
     if opening and found.steps and (options.set or options.preset):
         raise ValueError("a lesson's steps set their own values; leave out --set and --preset, or edit the file")
-    values = {}
-    for item in options.set:
+    assert found.recipe
+    with collected() as before:
+        found.recipe.build()
+    recipe = found.recipe.then(_settings(options.set, found.recipe.kind))
+    with collected() as after:
+        system = recipe.build()
+    settled = tuple(set(before) - set(after))  # a later value may give an earlier one its effect
+    for message in [m for m in doubts if not m.endswith(settled)] + [m for m in after if m not in before]:
+        doubt(message)
+    return found._replace(setup=found.setup._replace(system=system), recipe=recipe)
+
+
+def _settings(items: Sequence[str], kind: type[System]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for item in items:
         key, equals, value = item.partition("=")
         if not equals:
             raise ValueError(f"--set {shown(item)} must look like NAME=VALUE, for one theta0=30deg")
-        values[key] = value
-    return found._replace(setup=found.setup._replace(system=apply(found.setup.system, values)))
+        name = parameter_name(kind, key)
+        if values.get(name, value) != value:
+            doubt(f"{name} = {shown(values[name])} has no effect: a later --set gives it again")
+        values[name] = value
+    return values
+
+
+def _out(options: Namespace) -> Path:
+    path = Path(options.out)
+    if writing.is_same(path, _source_file(options)):
+        raise ValueError(f"--out {path} is the input file, which would be lost; choose another name")
+    return path
 
 
 def _output(options: Namespace, found: Scenario) -> Output:
@@ -78,10 +109,13 @@ def _print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
 
 
 def show(options: Namespace) -> None:
-    found = _scenario(options)
     from scenes.stage.launch import launch
 
-    launch(found, options.port, not options.no_browser, options.tour)
+    with collected() as doubts:
+        session = Session(_scenario(options), options.tour)
+    terminal.warn(doubts)
+    session.warn(doubts)
+    launch(session, options.port, not options.no_browser)
 
 
 def run(options: Namespace) -> None:
@@ -91,9 +125,8 @@ def run(options: Namespace) -> None:
     with ExitStack() as stack:
         file = None
         if options.out is not None:
-            file = stack.enter_context(export.atomic(Path(options.out)))
-            beside = stack.enter_context(export.atomic(export.sidecar(Path(options.out))))
-            beside.write((export.SIDECAR_HEADING + scenario.dumps(found.setup, output)).encode())
+            text = scenario.dumps(found.setup, output)
+            file = stack.enter_context(writing.with_scenario(_out(options), text, _source_file(options)))
         progress = stack.enter_context(_progress(beside_output=not file))
         for reached, text in pieces:
             if file:
@@ -124,24 +157,29 @@ def plot(options: Namespace) -> None:
     scene = SCENES[system.name]
     name = choose(f"{system.name} plot", options.plot or view.plots[0], scene.plots)
     figure = figures.blank(Path(options.out))
-    with export.atomic(Path(options.out)) as file:
+    with writing.atomic(_out(options)) as file:
         shown_scene = scene(system, replace(view, layers=frozenset({TWIN} if name == "separation" else ())))
         figures.draw_plot(figure, shown_scene, scene.plots[name], output.duration, output.dt if options.dt else None)
         figures.save(figure, file, Path(options.out))
 
 
 def sweep(options: Namespace) -> None:
-    system = _scenario(options).setup.system
-    plan = sweeps.plan(system, options.vary)
+    found = _scenario(options)
+    assert found.recipe
+    system, plan = found.setup.system, sweeps.plan(found.recipe, options.vary)
     numeric = [name for name, formula in formulas(system).items() if formula.unit]
     quantity = choose(f"{system.name} prediction", options.quantity or numeric[0], numeric)
-    path = None if options.out is None else Path(options.out)
+    path = None if options.out is None else _out(options)
     figure = figures.blank(path) if path and path.suffix[1:].lower() in figures.FORMATS else None
+    if options.quantity and not figure:
+        doubt("--quantity has no effect: it chooses what a figure shows, and a table has every prediction")
+    if options.european and figure:
+        doubt("--european has no effect on a figure")
     with ExitStack() as stack:
-        file = stack.enter_context(export.atomic(path)) if path else None
+        file = stack.enter_context(writing.atomic(path)) if path else None
         with _progress(beside_output=False) as progress:
             rows = sweeps.tabulate(plan, progress)
-        text = export.csv_lines([rows[0], *(row.values() for row in rows)], options.european)
+        text = export.csv_lines([rows[0], *(row.values() for row in rows)], options.european or found.output.european)
         if not (file and path):
             sys.stdout.write(text)
         elif figure:

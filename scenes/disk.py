@@ -32,6 +32,7 @@ from scenes.stage.plots import (
 )
 from scenes.stage.scene import (
     ORIGIN,
+    RIDE,
     UP,
     Camera,
     Layer,
@@ -194,6 +195,8 @@ class DiskScene(Scene[Disk]):
                 pen.solid(f"marker {side}", "cone", foot, 0.6 * ball * UP, 0.25 * ball, "text")
         if not layers.isdisjoint(ARROWS):
             for name, (outward, sideways) in self._arrows(now["r"], now["r_dot"]).items():
+                if name == "velocity" and RIDE in layers:  # to the disk, the bob only slides along its track
+                    sideways = 0.0
                 if name in layers:
                     tail = bob if name == "velocity" else bob + 1.1 * ball * UP  # clear of the spring
                     pen.arrow(ARROWS[name], tail, outward * out + sideways * forward, self.layers[name].color)

@@ -48,6 +48,12 @@ def axes(theta: float) -> tuple[Array, Array]:
     return np.array([sin, 0, -cos]), np.array([cos, 0, sin])
 
 
+def at_rest(scene: "PendulumScene") -> dict[str, float]:
+    stretch, slide, theta = theory.modes(scene.system).rest.tolist()
+    still = dict.fromkeys(("stretch_dot0", "slide_dot0", "theta_dot0"), 0.0)
+    return {"stretch0": stretch, "slide0": slide, "theta0": theta, **still}
+
+
 def is_relaxed(scene: "PendulumScene") -> bool:
     return scene.system.slide0 == 0
 
@@ -80,7 +86,7 @@ class PendulumScene(Scene[Pendulum]):
     }
     trails = (Trail("trace", position),)
     shortcuts = (
-        Shortcut("Hang at rest", UPPER, lambda s: {"stretch0": s.predicted["static_stretch"], "stretch_dot0": 0}),
+        Shortcut("Hang at rest", UPPER, at_rest),
         Shortcut("Relax: start with no slide", LOWER, lambda s: {"slide0": 0.2 * is_relaxed(s)}, is_relaxed),
     )
     layers: ClassVar = {
@@ -113,8 +119,7 @@ class PendulumScene(Scene[Pendulum]):
 
     @cached_property
     def least_energy(self) -> float:
-        stretch, slide, theta = theory.modes(self.system).rest.tolist()
-        return self.system.changed(stretch0=stretch, slide0=slide, theta0=theta).start["potential"]
+        return self.system.changed(**at_rest(self)).start["potential"]
 
     @cached_property
     def size(self) -> float:

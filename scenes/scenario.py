@@ -1,29 +1,29 @@
-"""Scenario and lesson files: reading them however they were saved, and writing them."""
+"""Scenario and lesson files: what their keys mean, and writing them."""
 
-import codecs
 import json
 import math
-import re
-import tomllib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from physics.doubts import collected, doubt
 from physics.parameters import Auto, Parameter, shown
 from physics.run import DT, DURATION
 from physics.system import System
-from physics.theory import launches
-from physics.theory.formula import Missing
+from scenes import toml
+from scenes.braces import fill
+from scenes.recipe import Recipe, parameter_name
 from scenes.registry import SCENES
 from scenes.stage.scene import Setup, View
-from scenes.values import apply, choose, read_value
-from scenes.wording import BRACES, fill
+from scenes.toml import MAX_BYTES
+from scenes.values import choose, read_value, spelling
 
-FORMAT = 1
-MAX_BYTES = 1_000_000
+FORMAT = 2  # the newest that can be read
+NEEDS_FORMAT_2 = {("shape", "sphere")}
 MAX_STEPS = 200
+SETUP_KEYS = "system", "preset", "launch", "parameters", "view"
 LESSONS = Path(__file__).parent / "lessons"
 PANELS = "main", "all", "show", "theory", "compare", "file"
 
@@ -63,56 +63,26 @@ class Scenario(NamedTuple):
     title: str = ""
     output: Output = Output()
     steps: tuple[LessonStep, ...] = ()
+    recipe: Recipe | None = None  # of the set-up's system, for `--set` and sweeps to add to
+
+
+class Plan(NamedTuple):
+    """A set-up that later values may still add to."""
+
+    recipe: Recipe
+    view: View
 
 
 @contextmanager
 def _within(place: str) -> Iterator[None]:
+    """Head the block's error, or its doubts, with this place."""
     try:
-        yield
+        with collected() as doubts:
+            yield
     except ValueError as error:
         raise ValueError(f"{place}: {error}") from None
-
-
-def _decode(data: bytes) -> str:
-    if len(data) > MAX_BYTES:
-        raise ValueError("the file is over 1 MB, which is too large for a scenario")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]  # the second is Notepad's "ANSI"
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return re.sub(r"\r+\n?", "\n", text.strip("\ufeff\x1a"))
-    raise ValueError("the file is not text; save it as UTF-8")
-
-
-def _toml(text: str) -> dict[str, Any]:
-    try:
-        # Pasted text brings no-break spaces, which TOML does not count as spaces.
-        return tomllib.loads(text if _is_toml(text) else text.replace("\xa0", " ").replace("\u200b", ""))
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r"line (\d+)", str(error))
-        lines = text.rstrip("\n").split("\n")
-        number = min(int(place[1]), len(lines)) if place else len(lines)
-        cause = re.sub(r" \(at .*", "", str(error))[:80]
-        hint = 'text and values with units go in straight quotes, like "30 deg"'
-        raise ValueError(f"line {number}, {shown(lines[number - 1].strip())}: {cause}; {hint}") from None
-    except RecursionError:
-        raise ValueError("the file is nested too deeply to be a scenario") from None
-
-
-def _is_toml(text: str) -> bool:
-    try:
-        tomllib.loads(text)
-    except tomllib.TOMLDecodeError:
-        return False
-    return True
+    for message in doubts:
+        doubt(f"{place}: {message}")
 
 
 def _home(key: str, kind: str) -> str:
@@ -124,14 +94,14 @@ def _home(key: str, kind: str) -> str:
     return "under [view]" if kind != "view key" and key in VIEW_KEYS else ""
 
 
-def _table(value: object, kind: str, valid: Iterable[str]) -> dict[str, Any]:
+def _table(value: object, kind: str, valid: Iterable[str] | type[System]) -> dict[str, Any]:
     """A table under its keys' proper spellings."""
     if not isinstance(value, dict):
         raise ValueError(f"expected a table of {kind}s, not {shown(value)}")
     table: dict[str, Any] = {}
     for key, item in value.items():
         try:
-            name = choose(kind, key, valid)
+            name = parameter_name(valid, key) if isinstance(valid, type) else choose(kind, key, valid)
         except ValueError:
             if home := _home(key.strip().lower(), kind):
                 raise ValueError(f"{shown(key)} is in the wrong place; move it {home}") from None
@@ -167,8 +137,8 @@ def view_number(name: str, value: object) -> float | None:
     return None if isinstance(number, Auto) else number
 
 
-def _view(given: object, view: View, system: System) -> View:
-    scene = SCENES[system.name]
+def _view(given: object, view: View, kind: type[System]) -> View:
+    scene = SCENES[kind.name]
     table = _table(given, "view key", VIEW_KEYS)
     values: dict[str, Any] = {name: view_number(name, table[name]) for name in VIEW_NUMBERS if name in table}
     if "layers" in table:
@@ -185,28 +155,86 @@ def _view(given: object, view: View, system: System) -> View:
     return replace(view, camera=camera._replace(**moves), **values)
 
 
-def launched(system: System, name: object) -> System:
-    options = launches(system)
-    start = options[choose(f"{system.name} launch", name, options)]
-    if isinstance(start, Missing):
-        raise ValueError(f"cannot launch {name}: {start.reason}")
-    return system.changed(**start)
+def _opening(name: str) -> Plan:
+    return Plan(Recipe(SCENES[name].kind), SCENES[name].opening().view)
 
 
-def _setup(table: dict[str, Any], inherited: Setup | None) -> Setup:
-    if "system" in table:
-        name = choose("system", table["system"], SCENES)
-        if not inherited or inherited.system.name != name:
-            inherited = SCENES[name].opening()
-    if not inherited:
-        raise ValueError(f'no system is named; add a line like system = "top" at the start ({", ".join(SCENES)})')
-    system, view = inherited
+def _plan(table: Mapping[str, Any], inherited: Plan) -> Plan:
+    recipe, kind = inherited.recipe, inherited.recipe.kind
     if "preset" in table:
-        system = system.preset(choose(f"{system.name} preset", table["preset"], system.presets))
-    system = apply(system, _table(table.get("parameters", {}), f"{system.name} parameter", system.parameters()))
+        recipe = recipe.from_preset(table["preset"])
+    # A step that gives its own push means it, whatever launch the file names.
+    recipe = recipe.then(_table(table.get("parameters", {}), f"{kind.name} parameter", kind), over_launch=True)
     if "launch" in table:
-        system = launched(system, table["launch"])
-    return Setup(system, _view(table.get("view", {}), view, system))
+        recipe = recipe.launching(table["launch"])
+    return Plan(recipe, _view(table.get("view", {}), inherited.view, kind))
+
+
+def _system_name(table: Mapping[str, Any]) -> str:
+    if "system" not in table:
+        raise ValueError(f'no system is named; add a line like system = "top" at the start ({", ".join(SCENES)})')
+    return choose("system", table["system"], SCENES)
+
+
+def _shared_plans(table: Mapping[str, Any], systems: Iterable[str]) -> dict[str, Plan]:
+    """When only the steps name systems, each takes those of the file's settings that it knows."""
+    settings: list[dict[str, Any]] = []
+    for key in ("preset", "parameters", "launch", "view"):
+        given = table.get(key, {})
+        settings += [{key: {name: given[name]}} for name in given] if isinstance(given, dict) else [{key: given}]
+    plans = {name: _opening(name) for name in systems}
+    for setting in settings:
+        errors = []
+        for name, plan in plans.items():
+            try:
+                plans[name] = _plan(setting, plan)
+            except ValueError as error:
+                errors.append(error)
+        if len(errors) == len(plans):
+            doubt(f"no step can use this, so it is left out: {errors[0]}")
+    # The values apply together, since one may be valid only beside another.
+    for name, (recipe, view) in plans.items():
+        merged = {key: value for layer in recipe.layers for key, value in layer.items()}
+        layers = (merged,) if merged else ()
+        plans[name] = Plan(replace(recipe, layers=layers, launch_at=len(layers), own=frozenset()), view)
+    return plans
+
+
+def _step(step: dict[str, Any], inherited: Plan, may_do_without: bool) -> tuple[LessonStep, Recipe]:
+    plan = _plan(step, inherited)
+    try:
+        system = plan.recipe.build()
+    except ValueError as error:
+        if not may_do_without:
+            raise
+        plan = _plan(step, inherited._replace(recipe=Recipe(inherited.recipe.kind)))
+        system = plan.recipe.build()
+        doubt(f"the file's own values are left out, since with them {error}")
+    question, answer = (fill(_text(step, key), system) for key in ("question", "answer"))
+    panel = choose("panel", step["panel"], PANELS) if "panel" in step else ""
+    setup = Setup(system, plan.view)
+    return LessonStep(setup, question.text, answer.text, _flag(step, "keep"), panel, answer.names), plan.recipe
+
+
+def _steps(table: Mapping[str, Any], plan: Plan | None, told: list[str]) -> list[tuple[LessonStep, Recipe]]:
+    """`told` holds the doubts about the file's own values, which each step would raise again."""
+    tables = []
+    for number, given in enumerate(table.get("steps", []), start=1):
+        with _within(f"step {number}"):
+            step = _table(given, "step key", ["question", "answer", "keep", "panel", *SETUP_KEYS])
+            tables.append((plan.recipe.kind.name if plan and "system" not in step else _system_name(step), step))
+    plans = {plan.recipe.kind.name: plan} if plan else _shared_plans(table, dict(tables))
+    steps = []
+    places: dict[str, list[str]] = {}  # the steps that raise each doubt
+    for number, (name, step) in enumerate(tables, start=1):
+        with _within(f"step {number}"), collected() as doubts:
+            steps.append(_step(step, plans.get(name) or _opening(name), "preset" in step or not plan))
+        for message in doubts:
+            places.setdefault(message, []).append(str(number))
+    for message, numbers in places.items():
+        if message not in told:
+            doubt(f"step{'s' * (len(numbers) > 1)} {', '.join(numbers)}: {message}")
+    return steps
 
 
 def _output(given: object, system: System) -> Output:
@@ -221,31 +249,31 @@ def _output(given: object, system: System) -> Output:
 
 def loads(data: bytes, name: str, preset: str | None = None) -> Scenario:
     """A file's scenario. `name` heads any message, and `preset` takes the place of the file's own."""
-    setup_keys = ["system", "preset", "launch", "parameters", "view"]
     with _within(name):
-        raw = _toml(_decode(data))
+        raw = toml.tables(data)
         # The version comes first: a newer format may have keys that this one would call unknown.
-        version = next((value for key, value in raw.items() if key.strip().lower() == "format"), FORMAT)
+        version = next((value for key, value in raw.items() if spelling(key, ["format"])), 1)
         if read_value("format", version, Parameter("Format", low=1)) > FORMAT:
             raise ValueError(f"format {version} is newer than this Precess reads (format {FORMAT}); update Precess")
-        table = _table(raw, "key", ["format", "title", *setup_keys, "run", "steps"]) | (
-            {"preset": preset} if preset else {}
-        )
+        table = _table(raw, "key", ["format", "title", *SETUP_KEYS, "run", "steps"])
+        if preset:
+            table["preset"] = preset
         listed = table.get("steps", [])
         if not isinstance(listed, list) or len(listed) > MAX_STEPS:
             raise ValueError(f"steps must be at most {MAX_STEPS} sections, each headed [[steps]]")
-        setup = _setup(table, None) if "system" in table or not listed else None
-        steps = []
-        for number, given in enumerate(listed, start=1):
-            with _within(f"step {number}"):
-                step = _table(given, "step key", ["question", "answer", "keep", "panel", *setup_keys])
-                own = _setup(step, setup)
-                texts = (fill(_text(step, key), own.system) for key in ("question", "answer"))
-                panel = choose("panel", step["panel"], PANELS) if "panel" in step else ""
-                cited = tuple(match[1].lower() for match in BRACES.finditer(_text(step, "answer")))
-                steps.append(LessonStep(own, next(texts), next(texts), _flag(step, "keep"), panel, cited))
-        setup = setup or steps[0].setup
-        return Scenario(setup, _text(table, "title"), _output(table.get("run", {}), setup.system), tuple(steps))
+        if "system" in table or not listed:
+            plan = _plan(table, _opening(_system_name(table)))
+            with collected() as doubts:
+                setup, recipe = Setup(plan.recipe.build(), plan.view), plan.recipe
+            for message in doubts:
+                doubt(message)
+            steps = _steps(table, plan, doubts)
+        else:
+            steps = _steps(table, None, [])
+            first, recipe = steps[0]
+            setup = first.setup
+        output = _output(table.get("run", {}), setup.system)
+        return Scenario(setup, _text(table, "title"), output, tuple(step for step, _ in steps), recipe)
 
 
 def load(path: Path, preset: str | None = None) -> Scenario:
@@ -271,7 +299,8 @@ def _line(key: str, value: object, unit: str = "") -> str:
 def dumps(setup: Setup, output: Output | None = None) -> str:
     """The set-up as TOML. Every parameter is written, so the file never depends on a release's defaults."""
     system, view = setup
-    lines = [_line("format", FORMAT), _line("system", system.name), "", "[parameters]"]
+    version = 2 if any(getattr(system, name, None) == value for name, value in NEEDS_FORMAT_2) else 1
+    lines = [_line("format", version), _line("system", system.name), "", "[parameters]"]
     lines += [_line(name, getattr(system, name), parameter.unit) for name, parameter in system.parameters().items()]
     lines += ["", "[view]", _line("layers", sorted(view.layers)), _line("plots", view.plots), _line("twin", view.twin)]
     lines += [_line(name, getattr(view, name), number.unit) for name, number in VIEW_NUMBERS.items()]

@@ -1,15 +1,18 @@
 """Predicted and measured quantities against one parameter."""
 
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from physics.doubts import collected, doubt
 from physics.measurement import compare, measure_run
 from physics.parameters import shown
 from physics.system import System
 from physics.theory import formulas, predictions
-from scenes.values import choose, read_value
+from scenes.recipe import Recipe, parameter_name
+from scenes.values import read_value
 
 MAX_POINTS = 1000
 LISTS = {"steady_precession": 2, "normal_frequencies": 3}  # predictions with several values, and how many at most
@@ -20,17 +23,27 @@ class Sweep(NamedTuple):
     systems: list[System]
 
 
-def plan(system: System, vary: str) -> Sweep:
+def plan(recipe: Recipe, vary: str) -> Sweep:
     """Read NAME=FIRST:LAST:COUNT. Every point is checked before any is run."""
     key, _, span = vary.partition("=")
-    parts = span.split(":")
+    parts, kind = span.split(":"), recipe.kind
     if len(parts) != 3:
         raise ValueError(f"--vary {shown(vary)} must look like spin=50:500:20 (name=first:last:count)")
-    name = choose(f"{system.name} parameter", key, [n for n, p in system.parameters().items() if not p.choices])
-    if not (parts[2].strip().isdecimal() and 2 <= int(parts[2][:9]) <= MAX_POINTS):
+    name = parameter_name(kind, key)
+    if kind.parameter(name).choices:
+        raise ValueError(f"--vary needs a parameter that is a number, and {name} is not; choose it with --set")
+    if not (parts[2].strip().isdecimal() and 2 <= float(parts[2]) <= MAX_POINTS):
         raise ValueError(f"the count {shown(parts[2])} in --vary must be a whole number from 2 to {MAX_POINTS}")
-    first, last = (read_value(name, part, system.parameter(name)) for part in parts[:2])
-    return Sweep(name, [system.changed(**{name: value}) for value in np.linspace(first, last, int(parts[2])).tolist()])
+    first, last = (read_value(name, part, kind.parameter(name)) for part in parts[:2])
+    values = np.linspace(first, last, round(float(parts[2]))).tolist()
+    with collected() as doubts:  # a launch may set what is varied, and then the sweep's value stands
+        systems = [recipe.then({name: value}, over_launch=True).build() for value in values]
+    # One warning of each kind is enough. Values that the sweep makes are never degrees mistaken for radians.
+    kinds = {re.sub(r"-?\d[\d.e+-]*", "", message): message for message in reversed(doubts)}
+    for message in reversed(kinds.values()):
+        if "is read as" not in message:
+            doubt(message)
+    return Sweep(name, systems)
 
 
 def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, Any]]:
@@ -51,4 +64,11 @@ def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, 
                     row[f"{name}_percent"] = (compare(value, seen) or (None, None))[1]
         rows.append(row)
         progress(len(rows) / len(sweep.systems))
+    if _all_alike(sweep) and not any(sweep.name in system.unused() | system.idle() for system in sweep.systems):
+        doubt(f"{sweep.name} has no effect on any prediction in this range")
     return rows
+
+
+def _all_alike(sweep: Sweep) -> bool:
+    first = predictions(sweep.systems[0])
+    return all(predictions(system) == first for system in sweep.systems[1:])

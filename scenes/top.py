@@ -109,7 +109,13 @@ class TopScene(Scene[Top]):
 
     @cached_property
     def tip(self) -> float:
-        return self.body[0] + 0.55 * self.size
+        return self.face + 0.55 * self.size
+
+    @cached_property
+    def face(self) -> float:
+        """How far along the axis the body reaches (m)."""
+        height, radius = self.body
+        return height + radius * (self.system.shape == "sphere")
 
     @cached_property
     def tilts(self) -> tuple[float, float]:
@@ -147,7 +153,10 @@ class TopScene(Scene[Top]):
     def profile(self) -> list[tuple[float, float]]:
         height, radius = self.body
         faces = [self._sweep(height + side * 0.08 * radius, 1.1 * radius) for side in (-1, 1)]
-        return self._sweep(1.06 * self.tip) + faces[0] + faces[1]
+        if self.system.shape == "sphere":
+            latitudes = np.linspace(0, math.pi, 9)
+            faces = [self._sweep(height + 1.03 * radius * math.cos(a), 1.03 * radius * math.sin(a)) for a in latitudes]
+        return self._sweep(1.06 * self.tip) + [point for face in faces for point in face]
 
     @cached_property
     def heights(self) -> tuple[float, float]:
@@ -197,6 +206,10 @@ class TopScene(Scene[Top]):
         if top.shape == "cone":
             length = max(height, 0.02 * size)
             pen.striped("cone", "cone", length * axis, -length * axis, radius, mark, ("brass", "copper"), blur)
+        elif top.shape == "sphere":
+            pen.striped(
+                "ball", "globe", centre - radius * axis, 2 * radius * axis, radius, mark, ("brass", "copper"), blur
+            )
         elif height:
             width = radius * (0.3 if top.shape == "ring" else 0.86)
             pen.striped("cone", "cone", centre, -centre, width, mark, ("ivory", "smoke"), blur)
@@ -214,7 +227,7 @@ class TopScene(Scene[Top]):
             for k in range(3 * (blur < 1)):
                 spoke = math.cos(now["psi"] + k * math.tau / 3) * south + math.sin(now["psi"] + k * math.tau / 3) * east
                 pen.rod(f"spoke {k}", centre, centre + radius * spoke, 0.025 * radius * (1 - blur), "steel")
-        elif top.shape != "cone":
+        elif top.shape in ("disk", "custom"):
             pen.striped(
                 "disk",
                 "cylinder",
@@ -225,7 +238,7 @@ class TopScene(Scene[Top]):
                 ("brass", "copper"),
                 blur,
             )
-        face = (height + 0.07 * radius * (top.shape != "cone")) * axis
+        face = (self.face + 0.07 * radius * (top.shape not in ("cone", "sphere"))) * axis
         pen.rod("hub", face - 0.07 * radius * axis, face + 0.06 * radius * axis, 0.13 * radius, "steel")
         self._draw_vectors(pen, now, layers, (axis, east, south, mark), blur)
 
@@ -274,9 +287,6 @@ class TopScene(Scene[Top]):
             "theta0": math.radians(round(math.degrees(math.atan2(math.hypot(x, y), z)), 1)),
             "phi0": math.atan2(y, x),
         }
-
-    def unused(self) -> set[str]:
-        return {"radius"} if self.system.shape == "custom" else {"axial_inertia", "transverse_inertia"}
 
     def frame_angle(self, rows: Rows) -> Any:
         return rows["phi"] if self.precession is None else self.precession * rows["t"]

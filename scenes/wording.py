@@ -1,15 +1,10 @@
 """Numbers and names as they are written for people."""
 
-import re
-
-from physics.parameters import unknown
 from physics.system import System
-from physics.theory import formulas, predictions
 from physics.theory.formula import Missing, Value
 from scenes.stage.plots import shown_unit
 
 NO_STEADY_RATE = "none at this spin and tilt"
-BRACES = re.compile(r"\{ *([A-Za-z]\w+) *(?:: *([1-9]))? *\}", re.ASCII)
 
 
 def title(name: str) -> str:
@@ -37,25 +32,6 @@ def phrase(value: Value, unit: str, digits: int) -> str:
     if not numbers:
         return NO_STEADY_RATE
     return " and ".join(filter(None, [", ".join(numbers[:-1]), numbers[-1]])) + spaced(unit)
-
-
-def fill(text: str, system: System) -> str:
-    """Replace each {name} or {name:digits} by a prediction, a parameter or a column's starting value."""
-    if "{" not in text:
-        return text
-    known: dict[str, tuple[Value, str]] = {name: (system.start[name], c.unit) for name, c in system.columns.items()}
-    known |= {name: (getattr(system, name), parameter.unit) for name, parameter in system.parameters().items()}
-    known |= {name: (value, formulas(system)[name].unit) for name, value in predictions(system).items()}
-
-    def replacement(match: re.Match[str]) -> str:
-        if match[1].lower() not in known:
-            raise unknown("quantity in braces", match[1], known)
-        value, unit = known[match[1].lower()]
-        if isinstance(value, Missing):
-            raise ValueError(f"{match[0]} has no value here, since {value.reason}; remove it or change the step")
-        return phrase(value, unit, int(match[2] or 3))
-
-    return BRACES.sub(replacement, text)
 
 
 def difference(before: System, after: System) -> str:

@@ -1,4 +1,4 @@
-"""The private names of VPython that the two adapters lean on. A new VPython fails here, by name."""
+"""The private names of VPython that adapter.py leans on. browser/test_library_names.py does the same for adapter.js."""
 
 import re
 from pathlib import Path
@@ -9,8 +9,6 @@ from scenes.stage import adapter
 from scenes.stage.adapter import Space, vp
 
 STAGE = Path(adapter.__file__).parent
-SCRIPT = (STAGE / "page/adapter.js").read_text("utf-8")
-OURS = {"__part"}
 
 
 @pytest.mark.parametrize(
@@ -37,19 +35,6 @@ def test_attributes_are_stored_under_an_underscore(kind, names):
     with Space():
         thing = getattr(vp, kind)(**({} if kind in ("cylinder", "curve") else {"bind": print, "choices": ["a"]}))
     assert [name for name in names.split() if not hasattr(thing, "_" + name)] == []
-
-
-@pytest.mark.parametrize(
-    "name",
-    [*sorted(set(re.findall(r"\b__\w+", SCRIPT)) - OURS), "opaque_render_fragment", "render_vertex", "add_model"],
-)
-def test_the_browser_library_has(name):
-    assert re.search(rf"\b{name}\b", (adapter.LIBRARIES / "glow.min.js").read_text("utf-8"))
-
-
-@pytest.mark.parametrize("name", ["function handler", "function decode", "function fix_location", "var glowObjs"])
-def test_the_page_script_has(name):
-    assert name in adapter.page_script()
 
 
 def test_only_the_adapters_touch_vpython():

@@ -3,11 +3,9 @@
 import csv
 import io
 import json
-import signal
 import socket
 import subprocess
 import sys
-import time
 import tracemalloc
 from pathlib import Path
 
@@ -25,19 +23,6 @@ COMMAND = [sys.executable, "-m", "scenes"]
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and pipes")
 
 
-@pytest.fixture
-def precess(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def call(line):
-        assert main(line.split()) == 0
-        out, err = capsys.readouterr()
-        assert not err
-        return out
-
-    return call
-
-
 def test_run_writes_every_column_in_full_precision(precess):
     text = precess("run top --preset fast --set spin=200 --set theta0=0.5 --duration 8 --dt 0.01")
     header, *rows = csv.reader(io.StringIO(text))
@@ -48,25 +33,6 @@ def test_run_writes_every_column_in_full_precision(precess):
 
 def test_columns_and_european_spreadsheets(precess):
     assert precess("run disk --duration 0 --columns r_dot,T --european") == "r_dot;t\n1,2;0,0\n"
-
-
-def test_out_comes_with_a_scenario_that_reproduces_it(precess):
-    assert precess("run pendulum --preset chaos --set theta0=100deg --duration 1 --columns t,x --out a.csv") == ""
-    assert precess("run a.toml") == Path("a.csv").read_text()
-
-
-def test_out_never_replaces_a_scenario_that_a_person_wrote(precess):
-    Path("a.toml").write_text('system = "disk"')
-    precess("run a.toml --duration 1 --out a.csv")
-    assert Path("a.toml").read_text() == 'system = "disk"' and precess("run a.run.toml") == Path("a.csv").read_text()
-
-
-def test_values_apply_in_the_order_preset_file_set(precess):
-    Path("a.toml").write_text('system = "top"\n[parameters]\nspin = 300\nmass = 1')
-    precess("run a.toml --preset loops --set mass=2 --duration 0 --out b.csv")
-    assert {"spin = 300.0", "mass = 2.0", "phi_dot0 = -3.0"} <= {
-        line.split("  #")[0] for line in Path("b.toml").read_text().splitlines()
-    }
 
 
 def test_theory(precess):
@@ -131,6 +97,10 @@ def refusal(capsys, line):
         ("plot top --out a.doc", ".pdf, .png or .svg"),
         ("plot top --preset slowed-by-drag --plot exact --out a.pdf", "no closed form"),
         ("sweep top --vary spin=1:2", "spin=50:500:20"),
+        ("sweep top --vary spin=1:2:0000000020000", "from 2 to 1000"),
+        ("sweep top --vary shape=1:2:3", "choose it with --set"),
+        ("run pendulum --set theta0=1e9", "theta0 = 1000000000"),
+        ("run top --set mass=100gr --set spin=x", "spin = 'x'"),
         ("open nothing", "Choose from: top"),
         ("top --port 99999", "--port 99999"),
         ("frobnicate", "invalid choice"),
@@ -181,18 +151,6 @@ def test_head_ends_it_quietly():
         assert process.stdout.readline().startswith(b"t,")
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 0)
-
-
-@posix
-def test_an_interrupted_run_leaves_the_old_file(tmp_path):
-    (tmp_path / "a.csv").write_text("old")
-    arguments = [*COMMAND, "run", "disk", "--duration", "1e5", "--out", tmp_path / "a.csv"]
-    with subprocess.Popen(arguments, cwd=ROOT, stderr=subprocess.PIPE) as process:
-        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob(".*.tmp")):
-            time.sleep(0.02)
-        process.send_signal(signal.SIGTERM)
-        assert (process.stderr.read(), process.wait()) == (b"", 130)
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "old")]
 
 
 def test_streaming_takes_flat_memory():

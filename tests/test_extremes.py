@@ -26,6 +26,20 @@ def reach(thing, kind, feeds):
     return base + (np.maximum(rim, along) if kind.startswith("cone") else rim + np.maximum(along, 0))
 
 
+def gaps(session, feed, rows):
+    """The columns of a feed that may hold NaN, which breaks a curve. Time and x come first."""
+    if not feed.startswith("graph"):
+        return []
+    plot = session.view.plots[int(feed.split()[1])]
+    if plot == "error":  # a momentum that is not conserved has no curve at all
+        system = session.kept.scene.system if feed.endswith("kept") else session.system
+        return list(range(2 + len(system.conserved()), rows.shape[1]))
+    if plot == "phi-psi" or feed.endswith("well 0"):  # jumps at the vertical, and walls that are cut off
+        assert np.isfinite(rows[:, 2]).mean() > 0.3
+        return [2]
+    return []
+
+
 def check(viewer, where):
     session = viewer.session
     for phase in (0, 3, 17):
@@ -38,8 +52,8 @@ def check(viewer, where):
         for (name, kind), thing in viewer.parts().items():
             assert (reach(thing, kind, viewer.feeds) - outline.max(axis=1)).max() < margin, f"{name}, {where}"
         for name, rows in viewer.live_feeds().items():
-            gaps_allowed = "well" in name or {"error", "phi-psi"} & set(session.view.plots)
-            assert len(rows) and not np.isinf(rows).any() and (gaps_allowed or np.isfinite(rows).all()), where
+            assert len(rows) and not np.isinf(rows).any(), f"{name}, {where}"
+            assert not np.isnan(np.delete(rows, gaps(session, name, rows), axis=1)).any(), f"{name}, {where}"
 
 
 def with_layers(name, everything):
@@ -58,7 +72,7 @@ def test_each_slider_at_each_end(name, everything):
         kind, ends = ("menu", range(len(declared.choices))) if declared.choices else ("slider", (0, POSITIONS))
         for end in ends:
             session.use(session.scene.kind())
-            if parameter in session.scene.unused():
+            if parameter in session.system.unused():
                 session.change({"shape": "custom"})
             viewer.use("menu", "plot-0", (i + end) % plots)
             viewer.use(kind, parameter, end)

@@ -66,17 +66,18 @@ def test_it_survives_malformed_and_oversized_messages(program):
 
 def test_a_paused_scene_sends_nothing_until_something_changes():
     async def talk(url):
-        async with aiohttp.ClientSession() as client, client.ws_connect(url + "socket") as socket:
+        async with aiohttp.ClientSession() as client, client.ws_connect(url + "socket", autoping=False) as socket:
             await socket.send_json({"frame": True, "events": [["run", None]]})
             await socket.receive_json(timeout=30)
             await socket.send_json({"frame": True})
-            answer = asyncio.ensure_future(socket.receive_json())
-            await asyncio.sleep(0.5)
-            assert not answer.done()
+            # The host works in order, so a frame that it had to send would come before the second pong.
+            for _ in range(2):
+                await socket.ping()
+                assert (await socket.receive(30)).type == aiohttp.WSMsgType.PONG
             await socket.send_json({"events": [["step", 1]]})
-            return await asyncio.wait_for(answer, 30)
+            return await socket.receive_json(timeout=30)
 
-    with Program("disk") as paused:
+    with Program("disk") as paused:  # the one frame that was asked for was kept for the change
         assert dict(asyncio.run(talk(paused.url))["tell"])["t"] == 0.02
 
 

@@ -10,7 +10,7 @@ from viewer import Viewer, session_of
 
 from physics import predict, simulate
 from scenes import scenario
-from scenes.wording import BRACES
+from scenes.braces import BRACES
 
 LESSONS = {name: scenario.load(path) for name, path in scenario.lessons().items()}
 

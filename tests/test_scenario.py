@@ -56,7 +56,8 @@ def test_save_then_open_restores_everything_exactly(system):
     ],
 )
 def test_files_as_people_save_them(data):
-    assert loads(data, "a.toml") == loads(CLEAN.encode(), "a.toml")
+    found, clean = loads(data, "a.toml"), loads(CLEAN.encode(), "a.toml")
+    assert found._replace(recipe=None) == clean._replace(recipe=None)  # a recipe holds the values as they were typed
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_files_as_people_save_them(data):
         (CLEAN.replace("spin", "spinn"), "'spinn'; did you mean 'spin'"),
         (CLEAN.replace("[parameters]", "[parameter]"), "did you mean 'parameters'"),
         (CLEAN.replace('"30 deg"', "30 deg"), "line 6"),
-        (CLEAN.replace("format = 1", "format = 2\nfuture = 1"), "format 2 is newer"),
+        (CLEAN.replace("format = 1", "format = 3\nfuture = 1"), "format 3 is newer"),
         (CLEAN + "#" * 1_000_000, "over 1 MB"),
         ("spin = 1\n" + CLEAN, r"'spin' is in the wrong place; move it under \[parameters\]"),
         (CLEAN + "launch = 'cusps'", "'launch' is in the wrong place; move it above"),
@@ -73,8 +74,10 @@ def test_files_as_people_save_them(data):
         (CLEAN + "drag = [1]", r"drag = \[1\]"),
         (CLEAN + "drag = nan", "drag = nan"),
         (CLEAN + '[view]\nplots = ["tilts"]', "did you mean 'tilt'"),
-        (CLEAN + '[[steps]]\nanswer = "{mean_precesion}"', "step 1: .*did you mean 'mean_precession'"),
-        (CLEAN + '[[steps]]\nanswer = "{gyroscopic_precession}"\nparameters.spin = 0', "needs spin"),
+        (CLEAN + "spin" + ".a" * 2000 + " = 1", "nested too deeply"),
+        (CLEAN + "[spin" + '."a"' * 20_000 + "]", "nested too deeply"),
+        (CLEAN + "drag = {" + "a . " * 20_000 + "a = 1}", "nested too deeply"),
+        (CLEAN + "psi_dot0 = 1", "did you mean 'spin'"),
         ("a = " + "[" * 5000, "nested too deeply"),
         ("", "no system is named"),
     ],
@@ -83,6 +86,41 @@ def test_files_as_people_save_them(data):
 def test_a_bad_file_is_refused_by_name(text, message):
     with pytest.raises(ValueError, match=rf"^a\.toml: .*{message}"):
         loads(text.encode(), "a.toml")
+
+
+@pytest.mark.parametrize(
+    ("line", "hint"),
+    [
+        ("drag = 30 deg", "straight quotes"),
+        ("shape = ring", "straight quotes"),
+        ("shape = “ring”", "straight quotes"),
+        ('shape = "ring', "straight quotes"),
+        ("drag = 0,5", "as in 0.5"),
+        ("drag = .5", "like 0.5"),
+        ("mass = 1", "given twice"),
+        ("drag 0.5", "name = value"),
+        ("drag =", "name = value"),
+        ("[view", "alone on its line"),
+        ("pivot distance = 1", "plain letters"),
+        (r'shape = "\omega"', "backslash twice"),
+        ('shape = ["a" "b"]', "commas"),
+    ],
+)
+def test_a_syntax_error_gets_the_hint_that_fits(line, hint):
+    with pytest.raises(ValueError, match=hint) as error:
+        loads((CLEAN + line).encode(), "a.toml")
+    assert ("quotes" in str(error.value)) == ("quotes" in hint)
+
+
+def test_full_stops_in_text_and_comments_are_no_nesting():
+    text = CLEAN + f'# {"." * 50}\n[[steps]]\nquestion = """{"Yes. " * 50}"""\nanswer = \'{"No. " * 50}\''
+    assert loads(text.encode(), "a.toml").steps[0].answer.count("No.") == 50
+
+
+def test_format_2_is_written_only_for_what_format_1_lacks():
+    view = SCENES["top"].opening().view
+    assert dumps(Setup(Top(shape="cone"), view)).startswith("format = 1\n")
+    assert dumps(Setup(Top(shape="sphere"), view)).startswith("format = 2\n")
 
 
 def test_braces_look_names_up_and_evaluate_nothing():

@@ -119,8 +119,11 @@ def test_hang_at_rest():
 
 def test_the_trail_keeps_its_cusps_at_two_frames_a_second():
     viewer = Viewer(session_of("top"))
+    for _ in range(40):  # a slow machine may play less than half a second in a frame
+        if viewer.session.playback.t < 2:
+            viewer.frames(1, 0.5)
+    assert viewer.session.playback.running and viewer.session.playback.t >= 2
     viewer.send("run")
-    seek(viewer, 2)
     rows = viewer.feeds["trail tip-trail"]
     tilt = np.arccos(rows[:, 2] / np.linalg.norm(rows[:, 1:], axis=1))
     period = predictions(viewer.session.system)["nutation_period"]

@@ -6,9 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from physics import Top
+from physics import PrecessWarning, Top
+from physics.doubts import collected
+from scenes.recipe import apply
 from scenes.registry import SCENES
-from scenes.values import apply, read_value
+from scenes.values import read_value
 from scenes.wording import phrase
 
 
@@ -24,6 +26,14 @@ from scenes.wording import phrase
         ("spin", "3000RPM", 100 * math.pi),
         ("spin", "20 rev/s", 40 * math.pi),
         ("spin", "3 000 r/min", 100 * math.pi),
+        *(("spin", f"3000{unit}", 100 * math.pi) for unit in (" min^-1", "/min", " 1/min", " min⁻¹", " min-1")),
+        *(("spin", f"3000 {unit}", 100 * math.pi) for unit in ("per minute", "U/min", "tr/min")),
+        ("spin", "3000 rad/min", 50),
+        ("spin", "50 rads/sec", 50),
+        ("drag", "1e-4 N m s/rad", 1e-4),
+        ("drag", "1e-4 Nms/rad", 1e-4),
+        ("drag", "1e-4 N·m/(rad/s)", 1e-4),
+        ("drag", "1e-4 N m/rpm", 3e-3 / math.pi),
         ("spin", "20 Hz", 40 * math.pi),
         ("spin", "90 deg/s", math.pi / 2),
         ("spin", "−5", -5),
@@ -37,7 +47,26 @@ from scenes.wording import phrase
     ],
 )
 def test_reads(name, text, value):
-    assert getattr(apply(Top(), {name: text}), name) == pytest.approx(value, rel=1e-14)
+    with collected() as doubts:
+        assert getattr(apply(Top(), {name: text}), name) == pytest.approx(value, rel=1e-14)
+    assert doubts == []
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "value", "words"),
+    [
+        ("mass", "100 gr", 100 * 64.79891e-6, "0.00648 kg: the unit is the grain, for grams write g"),
+        ("theta0", "30 grad", 0.15 * math.pi, "for degrees write deg"),
+        ("distance", "1 Mm", 1e6, "megameter"),
+        ("spin", "3.000 rpm", math.pi / 10, "if you mean 3000"),
+        ("spin", "1.425 rpm", 1.425 * math.pi / 30, "if you mean 1425"),
+        ("spin", "50/s", 50, "50 rad/s: for turns a second write Hz"),
+        ("phi0", "30", 30, "for degrees write 30deg"),
+    ],
+)
+def test_a_doubtful_value_is_accepted_and_says_how_it_was_read(name, text, value, words):
+    with pytest.warns(PrecessWarning, match=f"{name} = .* is read as .*{words}"):
+        assert getattr(apply(Top(), {name: text}), name) == pytest.approx(value)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +83,8 @@ def test_reads(name, text, value):
         ("mass", "1/0", "divides by zero"),
         ("mass", "9**9**9", "cannot be read"),
         ("mass", "__import__('os')", "not a finite number"),
+        ("mass", "3 kg/rad", "wrong dimension"),
+        ("psi_dot0", "1", "did you mean 'spin'"),
         ("sipn", "1", "did you mean 'spin'"),
     ],
 )

@@ -15,16 +15,22 @@ Triple = tuple[float, float, float]
 
 
 def _import_vpython() -> Any:
-    """VPython asks `pkg_resources` for its own version, but new Pythons lack that module and old ones warn."""
-    stand_in = SimpleNamespace(get_distribution=lambda _: SimpleNamespace(version=""), DistributionNotFound=LookupError)
-    real = sys.modules.get("pkg_resources")
-    sys.modules["pkg_resources"] = stand_in  # type: ignore[assignment]
+    """With stand-ins for two modules that it uses only to look at its surroundings.
+
+    It asks `pkg_resources` for its own version, but new Pythons lack that and old ones warn. And it imports Spyder or
+    Jupyter on any sign of them, though neither need be installed.
+    """
+    version = SimpleNamespace(get_distribution=lambda _: SimpleNamespace(version=""), DistributionNotFound=LookupError)
+    surroundings = SimpleNamespace(__is_spyder=lambda: False, _isnotebook=False)
+    stand_ins: dict[str, Any] = {"pkg_resources": version, "vpython._notebook_helpers": surroundings}
+    real = {name: sys.modules[name] for name in stand_ins if name in sys.modules}
+    sys.modules.update(stand_ins)
     try:
         return importlib.import_module("vpython")
     finally:
-        del sys.modules["pkg_resources"]
-        if real:
-            sys.modules["pkg_resources"] = real
+        for name in stand_ins:
+            del sys.modules[name]
+        sys.modules.update(real)
 
 
 vp = _import_vpython()

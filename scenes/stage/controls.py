@@ -11,6 +11,7 @@ from physics.parameters import Parameter
 from physics.theory import launches
 from physics.theory.formula import Missing
 from scenes import scenario
+from scenes.recipe import launched
 from scenes.registry import SCENES
 from scenes.scenario import CAMERA_NUMBERS, PANELS, VIEW_NUMBERS, view_number
 from scenes.stage.form import Form
@@ -68,6 +69,9 @@ def shared(form: Form, session: Session) -> None:
     form.menu("systems", "system", "System", titles, lambda: session.name, session.switch)
     lessons = {name: titles[name] for name in scenario.lessons()}
     form.menu("lessons", "lesson", "Lessons", lessons, lambda: None, session.open_lesson, "Lessons")
+    form.show_while(
+        form.button("undoing", "undo", "Undo", session.undo, "Undo the last restart"), lambda: session.history
+    )
     form.button("transport", "run", lambda: "Pause" if playback.running else "Run", session.toggle)
     form.button("transport", "step-back", "Back", lambda: session.step(-1), "Step back")
     form.button("transport", "step", "Step", lambda: session.step(1))
@@ -78,7 +82,7 @@ def shared(form: Form, session: Session) -> None:
     _number(form, "speed", "speed", speed, read, write, lambda: scale, partial(view_number, "speed"))
 
     def tab(name: str) -> None:
-        slot = form.button("tabs", f"tab-{name}", title(name), lambda: setattr(session, "panel", name))
+        slot = form.button("tabs", f"tab-{name}", title(name), partial(session.show_panel, name))
         form.watch(lambda: page.set(slot, "className", "button current" if session.panel == name else "button"))
         form.show_while(f"panel-{name}", lambda: session.panel == name)
 
@@ -161,7 +165,7 @@ class SystemControls:
             return Scale(*session.scene.slider(name), parameter.log, parameter.unit)
 
         row = _number(form, parent, name, parameter, read, write, scale)
-        form.show_while(row, lambda: name not in session.scene.unused())
+        form.show_while(row, lambda: name not in session.system.unused())
 
     def _layer(self, parent: str, name: str, label: str = "") -> None:
         session, layer = self.session, self.scene.layers[name]
@@ -217,7 +221,7 @@ class SystemControls:
         form, session = self.form, self.session
 
         def button(name: str) -> None:
-            slot = form.button(parent, name, title(name), lambda: session.use(scenario.launched(session.system, name)))
+            slot = form.button(parent, name, title(name), lambda: session.use(launched(session.system, name)))
 
             def dim() -> None:  # it can still be pressed, and then says why not
                 if session.panel == "theory":

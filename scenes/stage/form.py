@@ -29,6 +29,7 @@ class Form:
     def __init__(self, page: Page) -> None:
         self.page = page
         self._updates: list[Action] = []
+        self.sliders: set[int] = set()
         self.handlers: dict[int, Callable[[object], Action | None]] = {}  # from the page's value to what it asks for
 
     def watch(self, update: Action) -> None:
@@ -108,6 +109,7 @@ class Form:
         write: Callable[[float], object],
     ) -> None:
         widget, _ = self._make("slider", parent, name, label, min=0, max=POSITIONS, step=1)
+        shown: Scale | None = None
 
         def handle(value: object) -> Action | None:
             note(widget, "value", _checked(value, int))
@@ -115,9 +117,12 @@ class Form:
             return None if wanted == read() else lambda: write(wanted)
 
         def update() -> None:
-            if scale().value(widget.value) != read():  # else the handle stays where the hand left it
+            nonlocal shown
+            if scale() != shown or scale().value(widget.value) != read():  # else it stays where the hand left it
                 _show(widget, "value", scale().position(read()))
+            shown = scale()
 
+        self.sliders.add(widget.idx)
         self.handlers[widget.idx] = handle
         self.watch(update)
 

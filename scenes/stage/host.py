@@ -14,7 +14,7 @@ from pathlib import Path
 
 from aiohttp import WSMsgType, web
 
-from scenes import export, scenario
+from scenes import export, scenario, toml
 from scenes.stage import adapter, theme
 from scenes.stage.session import Session
 from scenes.stage.tab import Tab
@@ -22,7 +22,8 @@ from scenes.stage.tab import Tab
 PAGE = Path(__file__).parent / "page"
 LIBRARIES = "jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js"
 TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-MAX_MESSAGE = 2 * scenario.MAX_BYTES  # room for the largest file in base 64
+MAX_MESSAGE = 2 * toml.MAX_BYTES  # room for the largest file in base 64
+ENDED = 4000  # the code with which a socket closes when the program ends on purpose
 HEADERS = {
     # VPython's library calls eval, and styles its widgets inline.
     "Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
@@ -64,7 +65,7 @@ class Host:
             await self.ended.wait()
         finally:
             with contextlib.suppress(TimeoutError):  # a frozen tab never answers
-                await asyncio.wait_for(asyncio.gather(*(tab.close() for tab in list(self.wakers))), 0.3)
+                await asyncio.wait_for(asyncio.gather(*(tab.close(code=ENDED) for tab in list(self.wakers))), 0.3)
             await runner.cleanup()
 
     @web.middleware
@@ -94,8 +95,9 @@ class Host:
         """The run so far, computed afresh in short pieces so that the scene goes on."""
         session = self.session
         try:
+            output = export.so_far(session.system, session.playback.furthest)
             pieces = export.csv_stream(
-                session.system, export.so_far(session.system, session.playback.furthest), 0.005, 100
+                session.system, output._replace(european="european" in request.query), 0.005, 100
             )
         except ValueError as error:
             session.message, session.version = str(error), session.version + 1
@@ -145,7 +147,7 @@ class Host:
                     waker.clear()
                     await waker.wait()
                 wanted.clear()
-                frame = json.dumps(tab.frame(time.monotonic()), allow_nan=False, separators=(",", ":"))
+                frame = json.dumps(tab.frame(time.perf_counter()), allow_nan=False, separators=(",", ":"))
                 if not self.session.moving:
                     self._wake()  # this frame may have ended a seek or met an error, and the other tabs must follow
                 await connection.send_str(frame)

@@ -10,7 +10,6 @@ import socket
 import threading
 import webbrowser
 
-from scenes.scenario import Scenario
 from scenes.stage.session import Session
 
 PORT = 8765  # the same each time, so that a tab left open finds the next run
@@ -37,8 +36,7 @@ async def _warm_up(module: str, delay: float = 0) -> None:
     gc.freeze()  # or a full collection would walk every module's objects, and drop a frame or two
 
 
-def launch(found: Scenario, port: int | None, open_browser: bool, tour: bool) -> None:
-    session = Session(found, tour)
+def launch(session: Session, port: int | None, open_browser: bool) -> None:
     with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(f"Precess is at {address} (Ctrl-C ends it)", flush=True)

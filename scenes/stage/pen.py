@@ -132,7 +132,7 @@ class Pen:
         colors: tuple[str, str],
         blur: float = 0,
     ) -> None:
-        """A "cylinder", "cone" or "tyre" in six sectors that turn with `mark`, and whose colours meet in a blur."""
+        """A "cylinder", "cone", "globe" or "tyre" in six sectors that turn with `mark`, and blur into one."""
         pose = to_view(base), to_view(axis), to_view(mark), (2 * radius, 2 * radius)
         first, second = (rgb(self._theme, color) for color in colors)
         for half, share in enumerate((0.4 * blur, 1 - 0.6 * blur)):

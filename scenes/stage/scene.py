@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from physics.doubts import collected, doubt
 from physics.measurement import measure
 from physics.step import Array
 from physics.system import System
@@ -96,6 +97,7 @@ class Scene(ABC, Generic[S]):
     def __init__(self, system: S, view: View | None = None) -> None:
         self.system = system
         self.trajectory = Trajectory(system)
+        self.twin_offset = 0.0
         self.twin = type(self)(self._nudged(view)) if view and TWIN in view.layers else None
         self.measure_until = 0.0  # s; the session moves it on a few times a second
         self.measuring_cost = 0.0  # s that the last measurement took
@@ -117,11 +119,22 @@ class Scene(ABC, Generic[S]):
         return [name for name in cls.kind.parameters() if name.endswith("0") or name == "spin"]
 
     def _nudged(self, view: View) -> S:
-        value = getattr(self.system, view.twin)
-        try:
-            return self.system.changed(**{view.twin: value + view.twin_offset})
-        except ValueError:  # the start is at the end of its range
-            return self.system.changed(**{view.twin: value - view.twin_offset})
+        """The twin's system. An offset that rounding would swallow is raised until it counts."""
+        value, offset = getattr(self.system, view.twin), view.twin_offset
+        while True:
+            with collected():
+                try:
+                    twin = self.system.changed(**{view.twin: value + offset})
+                except ValueError:  # the start is at the end of its range
+                    twin = self.system.changed(**{view.twin: value - offset})
+            kept = abs(abs(getattr(twin, view.twin) - value) - offset) < 0.05 * offset
+            if (kept and (twin.initial_state() != self.system.initial_state()).any()) or offset > 0.01:
+                break
+            offset *= 10
+        if offset != view.twin_offset:
+            doubt(f"twin_offset = {view.twin_offset:g} is lost in rounding {view.twin}, so {offset:g} is used")
+        self.twin_offset = offset
+        return twin
 
     @cached_property
     def predicted(self) -> dict[str, Value]:
@@ -156,10 +169,6 @@ class Scene(ABC, Generic[S]):
     def slider(self, name: str) -> tuple[float, float]:
         """A slider's range, which may depend on the other parameters."""
         return self.system.parameter(name).slider
-
-    def unused(self) -> set[str]:
-        """The parameters that have no effect, given the others."""
-        return set()
 
     def frame_angle(self, rows: Rows) -> Any:
         """The rotating frame's angle about the vertical (rad)."""

@@ -2,16 +2,18 @@
 
 import logging
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
+from physics.doubts import collected, doubt
 from physics.step import Array
 from physics.system import System
 from scenes import scenario
 from scenes.registry import SCENES
 from scenes.scenario import Scenario
+from scenes.stage.history import History, Kept, Moment
 from scenes.stage.lesson import ANSWER, QUESTION, RUNNING, Lesson
 from scenes.stage.playback import Playback
 from scenes.stage.scene import TWIN, Scene, Setup, View
@@ -20,11 +22,7 @@ SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
 TOUR_STAY, TOUR_WAIT = 20.0, 60.0  # s on each preset, and s after a visitor's last touch
 TOUR_ORBIT = 0.1  # rad/s
 MEASURE_EVERY = 0.7  # s
-
-
-class Kept(NamedTuple):
-    scene: Scene[Any]
-    t: float
+MAX_NOTICES = 4
 
 
 class Session:
@@ -37,13 +35,16 @@ class Session:
         self.theme, self.text_size, self.panel, self.bare = "dark", 1.0, "main", False
         self.card = ""  # the formula at the top of the Theory tab, which a projector's window follows
         self._displaced: dict[str, str] = {}  # by system: the plot that made way for the twin's
-        self.message = ""
+        self.message = self.notice = ""  # why something was refused, and doubts about what was not
+        self.history = History()
+        self.blank = False  # the screen is dark, and the clock waits
         self.broken = False  # a frame has failed, and nothing is drawn until a restart
         self.ended = False
         self.version = 0  # rises with every change but the passing of time
         self._tour = TOUR_STAY if tour else None  # s until the next preset
         self._last = self._measure_at = 0.0
         self.open(found)
+        self._home, self._visited = (self.name, dict(self.setups)), False  # what a tour goes back to
 
     @property
     def setup(self) -> Setup:
@@ -64,20 +65,50 @@ class Session:
     @property
     def moving(self) -> bool:
         """Whether the next frame may differ though nobody does anything."""
-        return self._tour is not None or self.playback.running or self.playback.goal is not None
+        return self._tour is not None or self.playback.goal is not None or (self.playback.running and not self.blank)
 
-    def attempt(self, action: Callable[[], object], quiet: bool = False) -> None:
+    def attempt(self, action: Callable[[], object], quiet: bool = False, gesture: Hashable = None) -> None:
         """Do what a user asked, or say why not. A quiet action, like turning the view, leaves a message standing."""
         self.version += 1
-        self._tour = None if self._tour is None else TOUR_WAIT
+        self._tour, self._visited = None if self._tour is None else TOUR_WAIT, True
         if not (quiet or self.broken):
-            self.message = ""
+            self.message = self.notice = ""
+        playback, undoable = self.playback, action != self.undo and not self.broken
+        before = Moment(self.setup, self.scene, playback.t, playback.furthest, playback.running, self.kept, self.lesson)
         try:
-            action()
+            with collected() as doubts:
+                action()
+            self.warn(doubts)
         except ValueError as error:
             self.message = str(error)
         except Exception as error:
             self.fail(error)
+        if undoable and self.scene is not before.scene:
+            self.history.record(before, gesture)
+
+    def warn(self, doubts: Sequence[str]) -> None:
+        more = [f"There are {len(doubts) - MAX_NOTICES} more warnings."] if len(doubts) > MAX_NOTICES + 1 else []
+        self.notice = "\n".join([*doubts[:MAX_NOTICES], *more] if more else doubts) or self.notice
+
+    def undo(self) -> None:
+        if not self.history:
+            return
+        moment = self.history.pop()
+        self.name, self.scene, self.kept, self.lesson = (
+            moment.setup.system.name,
+            moment.scene,
+            moment.kept,
+            moment.lesson,
+        )
+        self.setups[self.name], self.broken, self.message = moment.setup, False, ""
+        self.playback.restart()
+        self.playback.t, self.playback.furthest = moment.t, moment.furthest
+        self.playback.run(moment.running)
+
+    def note_saving(self) -> None:
+        left_out = ["the kept run"] * bool(self.kept) + ["the lesson"] * bool(self.lesson)
+        if left_out:
+            doubt(f"The saved file holds the present set-up only, without {' or '.join(left_out)}.")
 
     def fail(self, error: Exception) -> None:
         if not isinstance(error, ValueError):
@@ -94,6 +125,8 @@ class Session:
         self._last = now
         if self.broken:
             return
+        if self.blank:
+            self.playback.rest()
         self.playback.advance(now, self.view.speed, self.scene.prepare)
         if now >= self._measure_at or not self.playback.running:
             self.scene.measure_until = self.playback.t
@@ -104,6 +137,8 @@ class Session:
         self._tour -= elapsed
         if self._tour <= 0:
             self._tour = TOUR_STAY
+            if self._visited or self.lesson:
+                self._clear_up()
             self.next_preset(1)
             self.playback.run(True)
             self.version += 1
@@ -111,13 +146,22 @@ class Session:
             camera = self.view.camera
             self.look(camera=camera._replace(azimuth=camera.azimuth + TOUR_ORBIT * elapsed))
 
+    def _clear_up(self) -> None:
+        """Undo whatever a visitor has done, but for the theme and the like, which suit the room."""
+        name, setups = self._home
+        self.setups, self.history, self._visited = dict(setups), History(), False
+        self.kept = self.lesson = None
+        self.message, self.notice, self.blank = "", "", False
+        self.show_panel("main")
+        self.start(setups[name])
+
     # The system
 
     def start(self, setup: Setup) -> None:
         """Show a set-up from t = 0. If it is refused, nothing changes."""
         self.scene = SCENES[setup.system.name](*setup)
         if setup.system.name != self.name:
-            self.name, self.kept = setup.system.name, None
+            self.name, self.kept, self.card = setup.system.name, None, ""
         self.setups[self.name] = setup
         self.playback.restart()
         if self.broken:
@@ -178,6 +222,10 @@ class Session:
             plots = plots[0], self._displaced.get(self.name, self.scene.opening().view.plots[1])
         self.look(layers=layers, plots=plots)
 
+    def show_panel(self, name: str) -> None:
+        if name != self.panel:
+            self.panel, self.card = name, ""
+
     def next_speed(self, direction: int) -> None:
         beyond = [speed for speed in SPEEDS[::direction] if (speed - self.view.speed) * direction > 0]
         self.look(speed=float(beyond[0]) if beyond else self.view.speed)
@@ -218,7 +266,7 @@ class Session:
                 self.kept = Kept(ghost, self.trail_span(ghost))
         if not (same_run and self.lesson and self.lesson.phase != QUESTION):  # an answer leaves a paused run paused
             self.playback.run(lesson.phase != QUESTION)
-        self.panel = (step.panel if lesson.phase == ANSWER else "") or "main"
+        self.show_panel((step.panel if lesson.phase == ANSWER else "") or "main")
         self.lesson = lesson
 
 

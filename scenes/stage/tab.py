@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 from typing import Any
 
+from physics.doubts import doubt
 from physics.theory import formulas
 from scenes import scenario
 from scenes.scenario import CAMERA_NUMBERS
@@ -120,10 +121,13 @@ class Tab:
         page.tell("card", session.card)
         page.tell("running", session.playback.running)
         page.set("bars", "hidden", BARS not in session.view.layers)
-        page.text("message-text", session.message)
-        page.set("message", "hidden", not session.message)
+        page.text("message-text", session.message or session.notice)
+        page.set("message", "className", "" if session.message else "doubt")
+        page.set("message", "hidden", not (session.message or session.notice))
+        page.set("blank", "hidden", not session.blank)
         page.set("lesson", "hidden", not lesson)
         page.tell("cited", lesson.step.cited if lesson and lesson.phase == ANSWER else ())
+        page.tell("steps", [(step.question, step.answer) for step in lesson.steps] if lesson else [])
         page.set("presets", "hidden", bool(lesson and lesson.phase != ANSWER))  # a preset's name gives the answer away
         if lesson:
             page.set("lesson-changed", "hidden", session.system == lesson.step.setup.system)
@@ -141,11 +145,17 @@ class Tab:
             except (TypeError, ValueError, LookupError, ArithmeticError):
                 continue
             if action:
-                self.session.attempt(action, quiet=what in ("camera", "card"))
+                gesture = (
+                    (self, what) if what == "drag" or any(what in form.sliders for form in self._forms()) else None
+                )
+                self.session.attempt(action, what in ("camera", "card", "release"), gesture)
+
+    def _forms(self) -> list[Form]:
+        own = [parts.form for name, parts in self._systems.items() if name == self.session.name]
+        return [self._shared, self._clock, *own]
 
     def _widget(self, index: int, value: object) -> Action | None:
-        own = [parts.form for name, parts in self._systems.items() if name == self.session.name]
-        for form in (self._shared, self._clock, *own):
+        for form in self._forms():
             if index in form.handlers:
                 return form.handlers[index](value)
         return None  # it belongs to a system that another tab has just left
@@ -175,6 +185,12 @@ class Tab:
             "run": session.toggle,
             "reset": session.reset,
             "keep": session.keep,
+            "undo": session.undo,
+            "release": session.history.end_gesture,
+            "saving": session.note_saving,
+            "no-video": lambda: doubt("This browser cannot record video. Chrome, Edge and Firefox can."),
+            "empty-video": lambda: doubt("The video was too short to hold a picture, so nothing was saved."),
+            "blank": lambda: setattr(session, "blank", not session.blank),
             "step": lambda: session.step(direction),
             "speed": lambda: session.next_speed(direction),
             "real-time": lambda: session.look(speed=1.0),

@@ -73,7 +73,7 @@ def _key(session: Session) -> str:
     entries = [(layer.color, layer.label) for layer in layers]
     if scene.twin:
         parameter = scene.system.parameter(view.twin)
-        offset = phrase(view.twin_offset, "", 3)
+        offset = phrase(scene.twin_offset, "", 3)
         entries.append(("red", f"Twin: {parameter.label.lower()} differs by {offset} {parameter.unit}"))
     if session.kept:
         entries.append(("muted", f"Kept run: {difference(session.kept.scene.system, scene.system)}"))

@@ -133,8 +133,20 @@ def test_without_webgl_the_page_says_what_to_do(show):
     expect(show("top", script=NO_WEBGL).page.locator("#notice")).to_contain_text("Turn on graphics acceleration")
 
 
-def test_quit(show):
+def test_quit_asks_first_saves_the_video_and_leaves_the_class_in_peace(show):
     top = show("top", size=SMALL)
+    projector = Lectern(top.context, top.program, "?view=projector")
+    top.page.bring_to_front()
+    top.tab("file")
+    top.page.dblclick("#video")
     top.page.click("#quit")
+    top.keys("Enter")
+    top.until(f"app.state.frames > {top.get('app.state.frames')} + 30")
+    expect(top.page.locator("#recording")).to_be_visible()
+    top.page.click("#quit")
+    with top.page.expect_download() as video:
+        top.page.click("#quit-now")
+    assert video.value.path().stat().st_size > 2000
     expect(top.page.locator("#notice")).to_contain_text("has quit")
+    expect(projector.page.locator("#notice")).to_have_text("That is all for today.")
     assert top.program.process.wait(30) == 0

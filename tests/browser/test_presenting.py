@@ -11,9 +11,10 @@ from physics import simulate
 from scenes.scenario import lessons, load
 
 GAMEPAD = """
-window.pad = { axes: [0, 0, 0, 0], buttons: Array.from({ length: 16 }, () => ({ pressed: false })) };
+window.pad = { mapping: "standard", axes: [0, 0, 0, 0], buttons: Array.from({ length: 16 }, () => ({ pressed: false })) };
 navigator.getGamepads = () => [null, window.pad];
 """
+LAYOUT = "JSON.stringify([...document.querySelectorAll('#lessons, #lesson, main')].map((e) => e.getClientRects()[0]))"
 
 
 def download(scene, selector):
@@ -61,17 +62,21 @@ def test_keys_work_wherever_the_focus_is_and_fire_once(show):
 def test_a_lesson_is_taught_from_two_keys(show, name):
     scene = show("open", name)
     question, answer = scene.page.locator("#question"), scene.page.locator("#answer")
+    layouts = set()
     for step in load(lessons()[name]).steps:
+        layouts.add(scene.get(LAYOUT))
         expect(question).to_have_text(step.question)
         assert scene.get("[app.state.running, app.state.t, answer.textContent]") == [False, 0, ""]
         scene.keys("PageDown")
         scene.until("app.state.t > 0")
         scene.keys("PageDown")
         expect(answer).to_have_text(step.answer)
+        layouts.add(scene.get(LAYOUT))
         assert scene.page.locator("#lesson-text").evaluate("box => box.scrollHeight <= box.clientHeight + 1")
         scene.keys("PageDown")
     scene.keys("PageUp")
     expect(answer).to_be_empty()
+    assert len(layouts) == 1  # nothing jumps from step to step
 
 
 def test_a_clicker_that_sends_arrows_works_after_the_mouse(show):
@@ -93,6 +98,13 @@ def test_a_gamepad_turns_zooms_and_clicks(show):
     expect(top.page.locator("#answer")).to_be_empty()  # a held button is one click
     top.get("pad.axes = [0.1, 0, 0, 0]; pad.buttons[0].pressed = pad.buttons[1].pressed = true")
     top.until("!app.state.running && app.state.t === 0")
+
+
+def test_a_gamepad_of_unknown_layout_moves_nothing_by_itself(show):
+    top = show("top", script=GAMEPAD + "pad.mapping = ''; pad.axes = [0, 0, -1, -1];")
+    top.get("pad.buttons[0].pressed = true")
+    top.until("!app.state.running")
+    assert top.setup().view.camera.zoom == 1
 
 
 def test_save_and_open(show):
@@ -134,6 +146,8 @@ def test_data_picture_and_video(show):
     rows = list(csv.DictReader(download(scene, "#data").read_text().splitlines()))
     assert t - 0.01 < float(rows[-1]["t"]) <= t
     assert float(rows[100]["theta"]) == simulate(scene.setup().system, 1, 1)["theta"][-1]
+    european = list(csv.DictReader(download(scene, "#european").read_text().splitlines(), delimiter=";"))
+    assert european[100] == {name: cell.replace(".", ",") for name, cell in rows[100].items()}
 
 
 def test_the_light_theme_and_larger_text(show):

@@ -196,7 +196,9 @@ def test_every_preset_plot_layer_and_extreme_in_both_themes(show, name):
             scene.get("Math.max(...app.state.outline.flatMap((p) => app.project(app.view.camera, p)).map(Math.abs))")
             < 1
         )
-        assert scene.get("message.hidden && !/NaN|Infinity|undefined/.test(document.body.innerText)")
+        assert scene.get(
+            "message.matches('[hidden], .doubt') && !/NaN|Infinity|undefined/.test(document.body.innerText)"
+        )
         limits = "app.panes.flatMap(({frame}) => [...frame.across, ...frame.axes.flatMap((axis) => axis.limits)])"
         assert scene.get(f"{limits}.every(Number.isFinite)")
 

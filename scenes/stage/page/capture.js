@@ -1,5 +1,6 @@
 // Pictures and video of the view, for slides.
 
+import { send } from "./link.js";
 import { element, state, style } from "./state.js";
 import { drawView, view } from "./view.js";
 
@@ -7,7 +8,7 @@ const PICTURE_HEIGHT = 1440; // pixels, at least
 const MAX_VIDEO_MS = 5 * 60 * 1000; // a forgotten recording must not fill the memory
 const VIDEO_TYPES = ["video/mp4;codecs=avc1", "video/webm;codecs=vp8", "video/webm", "video/mp4"]; // slides prefer MP4
 
-let recording = null; // {recorder, sheet}
+let recording = null; // {recorder, sheet, saved}
 
 function download(blob, suffix) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob) });
@@ -56,24 +57,43 @@ export function savePicture() {
   sheet.toBlob((blob) => download(blob, "png"));
 }
 
-export function toggleVideo() {
-  if (recording) return recording.recorder.stop();
+function startVideo() {
   const sheet = blankSheet(Math.min(devicePixelRatio, 1080 / view.height));
-  const mimeType = VIDEO_TYPES.find((type) => MediaRecorder.isTypeSupported(type));
+  const mimeType = VIDEO_TYPES.find((type) => window.MediaRecorder?.isTypeSupported(type));
+  if (!mimeType) return send("no-video");
   const recorder = new MediaRecorder(sheet.captureStream(30), { mimeType, videoBitsPerSecond: 6e6 });
-  const timer = setTimeout(() => recorder.stop(), MAX_VIDEO_MS);
+  const timer = setTimeout(stopVideo, MAX_VIDEO_MS);
   const show = (on) => {
-    recording = on ? { recorder, sheet } : null;
     element("recording").hidden = !on;
     element("video").textContent = on ? "Stop and save" : "Record video";
   };
-  recorder.ondataavailable = ({ data }) => download(data, mimeType.includes("mp4") ? "mp4" : "webm");
-  recorder.onstop = () => {
-    clearTimeout(timer);
-    show(false);
+  recorder.ondataavailable = ({ data }) => {
+    if (data.size) download(data, mimeType.includes("mp4") ? "mp4" : "webm");
+    else send("empty-video");
   };
+  const saved = new Promise((resolve) => {
+    recorder.onstop = () => {
+      clearTimeout(timer);
+      recording = null;
+      show(false);
+      resolve();
+    };
+  });
+  recording = { recorder, sheet, saved };
   recorder.start();
   show(true);
+}
+
+/** Resolves when the video, if there is one, has been handed to the browser to save. */
+export async function stopVideo() {
+  if (recording?.recorder.state === "recording") recording.recorder.stop();
+  await recording?.saved;
+}
+
+export function toggleVideo({ detail: clicks }) {
+  if (clicks > 1) return; // a double click is one click
+  if (recording) stopVideo();
+  else startVideo();
 }
 
 export const isRecording = () => Boolean(recording);

@@ -1,4 +1,4 @@
-// A gamepad with the standard layout.
+// A gamepad. Only the standard layout says which axes are sticks: on others, a trigger may rest at −1.
 
 import { send } from "./link.js";
 import { moveCamera } from "./view.js";
@@ -23,7 +23,7 @@ export function pollGamepads(elapsed) {
   for (const pad of pads) {
     const travel = (value = 0) => (Math.sign(value) * Math.max(Math.abs(value) - DEAD_ZONE, 0) * elapsed) / 400;
     const [x, y, zoom] = [0, 1, 3].map((axis) => travel(pad.axes[axis]));
-    if (x || y || zoom) moveCamera(-x, y, Math.exp(-zoom / 2));
+    if (pad.mapping === "standard" && (x || y || zoom)) moveCamera(-x, y, Math.exp(-zoom / 2));
     for (const button of Object.keys(BUTTONS)) if (pad.buttons[button]?.pressed) pressed.add(button);
   }
   for (const button of pressed) if (!held.has(button)) send(...BUTTONS[button]);

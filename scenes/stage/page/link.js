@@ -3,10 +3,10 @@
 import { element } from "./state.js";
 
 const RETRY_MS = 600;
+const ENDED = 4000; // the host's code for ending on purpose
 const waiting = new Map(); // events not yet sent, in order
 let socket = null;
 let count = 0;
-let quitting = false;
 
 export function notify(text) {
   element("notice").textContent = text;
@@ -17,7 +17,6 @@ export function notify(text) {
 /** Queue an event. `value` may be a function, to be read when the event is sent. */
 export function send(what, value = null) {
   waiting.set(`event ${count++}`, [what, value]);
-  quitting ||= what === "quit";
 }
 
 /** Queue an event that makes earlier ones of its kind pointless, as a slider's does. */
@@ -33,23 +32,29 @@ export function flush(frame) {
   if (socket?.readyState === WebSocket.OPEN && (frame || events.length)) socket.send(JSON.stringify({ events, frame }));
 }
 
-export function connect(onOpen, onFrame) {
+/** Listeners for a connection's start, for each frame, and for its end, with whether the program has quit. */
+export function connect(listeners) {
   socket = new WebSocket(`ws://${location.host}/socket`);
   socket.onopen = () => {
-    quitting = false;
     waiting.clear();
-    onOpen();
+    listeners.open();
     flush(true);
   };
-  socket.onmessage = (message) => onFrame(JSON.parse(message.data));
-  socket.onclose = () => {
-    notify(
-      quitting
-        ? "Precess has quit. You can close this tab."
-        : "The connection to Precess is lost. Reconnecting… If the program has ended, start it again.",
-    );
-    setTimeout(connect, RETRY_MS, onOpen, onFrame);
+  socket.onmessage = (message) => listeners.frame(JSON.parse(message.data));
+  socket.onclose = async ({ code }) => {
+    listeners.close(code === ENDED);
+    await untilItAnswers();
+    connect(listeners);
   };
+}
+
+/** Firefox waits up to a minute after sockets that fail, so no socket is tried until a plain request succeeds. */
+async function untilItAnswers() {
+  for (;;) {
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    const response = await fetch("/", { method: "HEAD" }).catch(() => null);
+    if (response?.ok) return;
+  }
 }
 
 /** Start afresh, after an error that leaves this page's objects in doubt. */

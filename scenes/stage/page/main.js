@@ -1,12 +1,13 @@
 // The page's loop: take a frame from Python, ask for the next, and draw.
 
 import { applyChanges, clearObjects } from "./adapter.js";
-import { isRecording, recordFrame, savePicture, toggleVideo } from "./capture.js";
+import { isRecording, recordFrame, savePicture, stopVideo, toggleVideo } from "./capture.js";
 import { startFiles } from "./files.js";
 import { pollGamepads } from "./gamepad.js";
 import { panes } from "./graphs.js";
-import { startKeys, toggleFullScreen, toggleHelp } from "./keys.js";
-import { connect, flush, notify, reconnect, send, sendLatest } from "./link.js";
+import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./keys.js";
+import { markCited, reportCard, reserveRoom, showCard } from "./lesson.js";
+import { connect, flush, notify, reconnect, send } from "./link.js";
 import { startPointer } from "./pointer.js";
 import { element, extendFeed, feeds, readStyle, state } from "./state.js";
 import { drawView, glide, startView, view } from "./view.js";
@@ -17,6 +18,8 @@ const SLOW_FRAME_MS = 55; // slower than this for long, and the view gives up pi
 const NO_WEBGL =
   "Precess needs WebGL 2, which this browser does not offer. Turn on graphics acceleration in the browser's " +
   "settings and restart it, or open this address in a recent Chrome, Edge, Firefox or Safari.";
+const ENDED = "Precess has quit. You can close this tab.";
+const LOST = "The connection to Precess is lost. Reconnecting… If the program has ended, start it again.";
 
 const projector = new URLSearchParams(location.search).get("view") === "projector";
 let incoming = null;
@@ -36,18 +39,20 @@ const REACTIONS = {
     document.body.classList.toggle("theory", name === "theory");
     element("panels").scrollTop = 0;
   },
-  card(name) {
-    if (projector && name) document.querySelector(`[data-formula="${name}"]`)?.scrollIntoView();
-  },
+  card: () => projector && showCard(),
   cited(names) {
-    for (const card of document.querySelectorAll(".card"))
-      card.classList.toggle("cited", names.includes(card.dataset.formula));
-    document.querySelector(".cited")?.scrollIntoView();
+    markCited(names);
+    showCard(projector ? state.card : "");
+  },
+  steps(texts) {
+    reserveRoom(texts);
+    holdEscape(texts.length > 0);
   },
 };
 
 function apply({ add = [], set = [], tell = [], feeds: tables = [], vpython }) {
-  if (fresh) {
+  const first = fresh;
+  if (first) {
     fresh = false;
     clearObjects();
     feeds.clear();
@@ -59,10 +64,9 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], vpython }) {
   for (const table of tables) extendFeed(...table);
   applyChanges(vpython);
   tendWidgets(add.length > 0);
-  for (const [name, value] of tell) {
-    state[name] = value;
-    REACTIONS[name]?.(value);
-  }
+  Object.assign(state, Object.fromEntries(tell));
+  for (const [name, value] of tell) REACTIONS[name]?.(value);
+  if (first) showCard();
   state.frames++;
 }
 
@@ -114,12 +118,11 @@ function watchPixelRatio() {
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchPixelRatio, { once: true });
 }
 
-/** Nobody can scroll the projector's window, so it follows the formula at the top of this one. */
-function reportCard() {
-  const { top } = element("panels").getBoundingClientRect();
-  const cards = [...document.querySelectorAll(".card")].map((card) => [card, card.getBoundingClientRect()]);
-  const name = cards.find(([, box]) => box.height && box.top + box.height / 2 > top)?.[0].dataset.formula;
-  if (name && name !== state.card) sendLatest("card", name);
+/** The class is told nothing of connections. */
+function onClose(ended) {
+  stopVideo();
+  if (projector) notify(ended ? "That is all for today." : "One moment…");
+  else notify(ended ? ENDED : LOST);
 }
 
 function start() {
@@ -136,18 +139,20 @@ function start() {
     picture: savePicture,
     video: toggleVideo,
     dismiss: () => send("dismiss"),
-    quit: () => send("quit"),
+    save: () => send("saving"),
+    blank: () => send("blank"),
+    quit: () => element("quitting").showModal(),
+    "quit-now": () => stopVideo().then(() => send("quit")),
     projector: () => open("/?view=projector", "projector", "popup,width=1280,height=720"),
   };
   for (const [id, act] of Object.entries(clicks)) element(id).onclick = act;
   for (const begin of [readStyle, startWidgets, startPointer, startKeys, startFiles, watchPixelRatio]) begin();
-  if (!projector) element("panels").onscroll = reportCard;
+  if (projector) for (const id of ["formulas", "panels"]) new ResizeObserver(() => showCard()).observe(element(id));
+  else element("panels").onscroll = reportCard;
+  addEventListener("beforeunload", (event) => isRecording() && event.preventDefault());
   watchSize(element("view"), view);
   for (const pane of panes) watchSize(pane.box, pane);
-  connect(
-    () => ([fresh, incoming] = [true, null]),
-    (frame) => (incoming = frame),
-  );
+  connect({ open: () => ([fresh, incoming] = [true, null]), frame: (frame) => (incoming = frame), close: onClose });
   requestAnimationFrame(tick);
 }
 

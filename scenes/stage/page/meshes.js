@@ -60,6 +60,7 @@ const DISK = [
   ],
   ...flipped(FACE),
 ];
+const GLOBE = [sampled(24, (a) => [0.5 - 0.5 * Math.cos(a), a < 3.1 ? 0.5 * Math.sin(a) : 0])];
 const TYRE = [sampled(12, (a) => [0.5 - 0.5 * Math.cos(2 * a), 0.463 + 0.037 * Math.sin(2 * a)])];
 
 export const MESHES = {
@@ -86,7 +87,7 @@ export const MESHES = {
 };
 
 // A striped solid is two objects, each with every other sector of six.
-for (const [name, strips] of Object.entries({ cylinder: DISK, cone: [...FACE, CONE[1]], tyre: TYRE })) {
+for (const [name, strips] of Object.entries({ cylinder: DISK, cone: [...FACE, CONE[1]], globe: GLOBE, tyre: TYRE })) {
   for (const half of [0, 1]) {
     MESHES[`${name} ${half}`] = lathe(
       strips,

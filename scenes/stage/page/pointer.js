@@ -1,7 +1,7 @@
 // Mouse, touch and wheel on the view: turning, zooming, and dragging a part to a new start.
 
 import { lineOfSight, project } from "./framing.js";
-import { sendLatest } from "./link.js";
+import { send, sendLatest } from "./link.js";
 import { element, state, style } from "./state.js";
 import { clamp, scaled, sum } from "./vectors.js";
 import { moveCamera, view } from "./view.js";
@@ -9,10 +9,12 @@ import { moveCamera, view } from "./view.js";
 const TURN = 3; // rad for a drag across the view's height
 const WHEEL = 0.0012; // zoom for each pixel scrolled, so a trackpad's small steps stay small
 const GRIP_REACH = 1.7; // rem
+const SLIP = 6; // pixels that a click may wander without becoming a drag
 
 const surface = element("view");
 const pointers = new Map(); // by id: the last [x, y]
 let gripOffset = null; // while a part is dragged: from the pointer to the part's end, so that it does not jump
+let dragging = false;
 
 function onScreen({ clientX, clientY }) {
   const { left, top, width, height } = surface.getBoundingClientRect();
@@ -40,6 +42,7 @@ function press(event) {
   pointers.set(event.pointerId, [event.clientX, event.clientY]);
   const grabbed = pointers.size === 1 && onGrip(event);
   gripOffset = grabbed ? sum(project(view.camera, state.grip[1]), scaled(onScreen(event), -1)) : null;
+  dragging = false;
   view.held = grabbed ? state.outline : null;
   surface.classList.toggle("turning", !grabbed);
 }
@@ -48,7 +51,8 @@ function move(event) {
   const last = pointers.get(event.pointerId);
   if (!last) return void surface.classList.toggle("on-grip", onGrip(event));
   const [dx, dy] = [event.clientX - last[0], event.clientY - last[1]];
-  if (!dx && !dy) return;
+  if ((!dx && !dy) || (gripOffset && !dragging && Math.hypot(dx, dy) < SLIP)) return;
+  dragging = true;
   const before = pointers.size > 1 && spread();
   pointers.set(event.pointerId, [event.clientX, event.clientY]);
   if (before) moveCamera(0, 0, spread() / before);
@@ -59,7 +63,10 @@ function move(event) {
 
 function release(event) {
   pointers.delete(event.pointerId);
-  if (gripOffset) moveCamera(0, 0); // frame the new motion
+  if (gripOffset) {
+    send("release");
+    moveCamera(0, 0); // frame the new motion
+  }
   gripOffset = view.held = null;
   surface.classList.remove("turning");
 }

@@ -4,6 +4,8 @@ import { onWidget, widgetIn } from "./adapter.js";
 import { send, sendLatest } from "./link.js";
 import { clamp } from "./vectors.js";
 
+const SLIP = 3; // pixels that a hand may wander on a handle without moving it
+
 let dragged = null; // {widget, value} while a pointer holds a slider
 
 export function startWidgets() {
@@ -25,15 +27,22 @@ function adoptSlider(slot) {
     widget.value = value;
     sendLatest(widget.idx, value);
   };
+  const move = (event) => (dragged.from == null || Math.abs(event.clientX - dragged.from) >= SLIP) && follow(event);
   slot.addEventListener("pointerdown", (event) => {
     event.preventDefault(); // jQuery UI must not drag it too; it knows only mice
     slot.setPointerCapture(event.pointerId);
     document.activeElement.blur();
     handle.focus({ focusVisible: false });
-    follow(event);
+    // Taking hold of the handle changes nothing, so it must not restart the run.
+    dragged = { widget, value: widget.value, from: event.target === handle ? event.clientX : null };
+    move(event);
   });
-  slot.addEventListener("pointermove", (event) => dragged?.widget === widget && follow(event));
-  slot.addEventListener("lostpointercapture", () => (dragged = null));
+  slot.addEventListener("pointermove", (event) => dragged?.widget === widget && move(event));
+  slot.addEventListener("lostpointercapture", () => {
+    dragged = null;
+    send("release");
+  });
+  handle.addEventListener("blur", () => send("release"));
   const box = slot.parentElement.querySelector("input");
   const describe = () => {
     handle.ariaValueNow = widget.value;
