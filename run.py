@@ -13,6 +13,30 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+EXTRAS = "plot", "test", "dev"  # each includes those before it
+
+
+def requirements(extra: str) -> "list[str]":
+    """The project's dependencies, with an extra's and those of any extra that it names."""
+    import tomllib  # only once the version of Python is known to have it
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    listed = project["optional-dependencies"][extra]
+    inner = [name[len("precess[") : -1] for name in listed if name.startswith("precess[")]
+    inherited = [name for other in inner for name in requirements(other)] or project["dependencies"]
+    return inherited + [name for name in listed if not name.startswith("precess[")]
+
+
+def install(extra: str) -> bool:
+    """VPython comes without its dependencies. They are all of Jupyter, with paths too long for Windows."""
+    wanted = requirements(extra)
+    vpython = [name for name in wanted if name.startswith("vpython")]
+    others = [name for name in wanted if name not in vpython]
+    # In the plain kind of editable install, a mere folder named `physics` or `precess` cannot hide ours.
+    ourselves = ["-e", ".", "--config-settings", "editable_mode=compat"]
+    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-warn-conflicts"]
+    steps = [*pip, *others], [*pip, "--no-deps", *vpython], [*pip, "--no-deps", *ourselves]
+    return not any(subprocess.call(step, cwd=ROOT, stdout=sys.stderr) for step in steps)
 
 
 def set_up(extra: str) -> None:
@@ -21,17 +45,16 @@ def set_up(extra: str) -> None:
     wanted = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
     if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
         return
-    print(f"Setting up in {VENV}. This takes a few minutes, once.", file=sys.stderr, flush=True)
-    has_pip = PYTHON.exists() and not subprocess.run([PYTHON, "-c", "import pip"], capture_output=True).returncode
-    if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV], stdout=sys.stderr):
+    print(f"Setting up in {VENV}. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    has_pip = PYTHON.exists() and not subprocess.run([PYTHON, "-Pc", "import pip"], capture_output=True).returncode
+    if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Could not make a virtual environment. On Debian or Ubuntu, install python3-venv and try again.")
-    install = ["-m", "pip", "install", "--disable-pip-version-check", "-e", f".[{extra}]"]
-    if subprocess.call([PYTHON, *install], cwd=ROOT, stdout=sys.stderr):
+    if not install(extra):
         if stamp.exists():  # an update must not stop a lecture that has no network
             print("Could not update the dependencies, so the old ones are used.", file=sys.stderr)
             return
         sys.exit("Could not install the dependencies. The first run needs the network; check it and try again.")
-    for name in {extra, "plot"}:  # the tests' list includes the other
+    for name in EXTRAS[: EXTRAS.index(extra) + 1]:
         (VENV / f"installed-{name}").write_bytes(wanted)
 
 
@@ -47,9 +70,10 @@ def main(arguments: "list[str]") -> int:
     )
     if testing:
         os.chdir(ROOT)
+    line = [str(PYTHON), "-P", "-m", *command]  # -P: a student's own physics.py must not hide ours
     if os.name != "nt":  # signals then go straight to the program
-        os.execv(PYTHON, [str(PYTHON), "-m", *command])
-    return subprocess.call([PYTHON, "-m", *command])
+        os.execv(PYTHON, line)
+    return subprocess.call(line)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Installs Precess outside the checkout, from a wheel and from a git URL, and tries every command there."""
+"""Installs Precess outside the checkout, by wheel, by git URL and by run.py, and tries every command there."""
 
 import os
 import re
@@ -12,6 +12,8 @@ from urllib.request import urlopen
 
 ROOT = Path(__file__).resolve().parents[1]
 VERSIONS = "3.11", "3.13"
+MAX_PACKAGES = 35
+MAX_PATH = 150  # characters within the project's folder; Windows allows 260 in all
 COMMANDS = {
     "--version": "precess ",
     "list": "bicycle-wheel",
@@ -44,6 +46,7 @@ def interpreter(version: str) -> str:
 
 def try_commands(folder: Path, shows: list[str]) -> None:
     precess = folder / "bin/precess"
+    call(folder / "bin/python", "-c", "import precess; precess.simulate(precess.Top(), 1, 1)", cwd=folder)
     for command, expected in COMMANDS.items():
         assert expected in call(precess, *command.split(), cwd=folder), command
     for show in shows:
@@ -70,6 +73,19 @@ def check(version: str, source: Path) -> None:
     print(f"The wheel and the git URL both work on Python {version}.")
 
 
+def check_launcher(source: Path) -> None:
+    """From a student's folder, which has a `physics` of its own."""
+    theirs, venv = source.parent / "student", source / ".venv"
+    (theirs / "physics").mkdir(parents=True)
+    (theirs / "physics.py").write_text("raise SystemExit('the wrong physics')")
+    assert "r_max" in call(sys.executable, source / "run.py", "theory", "disk", cwd=theirs)
+    packages = len(call(venv / "bin/pip", "list", "--format=freeze", cwd=venv).splitlines())
+    longest = max(len(str(path.relative_to(source))) for path in venv.rglob("*"))
+    assert packages <= MAX_PACKAGES and longest <= MAX_PATH, (packages, longest)
+    try_commands(venv, ["top"])
+    print(f"run.py shows a scene with {packages} packages, and its longest path has {longest} characters.")
+
+
 with tempfile.TemporaryDirectory() as temporary:
     # A copy of the working tree, so that the check sees uncommitted work and leaves nothing behind.
     copy = Path(temporary) / "source"
@@ -78,4 +94,6 @@ with tempfile.TemporaryDirectory() as temporary:
         call("git", *step.split(), cwd=copy)
     call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "dist", ".", cwd=copy)
     with ThreadPoolExecutor() as pool:
-        list(pool.map(check, VERSIONS, [copy] * len(VERSIONS)))
+        jobs = [pool.submit(check_launcher, copy), *(pool.submit(check, version, copy) for version in VERSIONS)]
+    for job in jobs:
+        job.result()
