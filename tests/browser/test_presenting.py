@@ -11,7 +11,8 @@ from physics import simulate
 from scenes.scenario import lessons, load
 
 GAMEPAD = """
-window.pad = { mapping: "standard", axes: [0, 0, 0, 0], buttons: Array.from({ length: 16 }, () => ({ pressed: false })) };
+const buttons = Array.from({ length: 16 }, () => ({ pressed: false }));
+window.pad = { mapping: "standard", axes: [0, 0, 0, 0], buttons };
 navigator.getGamepads = () => [null, window.pad];
 """
 LAYOUT = "JSON.stringify([...document.querySelectorAll('#lessons, #lesson, main')].map((e) => e.getClientRects()[0]))"
