@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 ROOT = Path(__file__).resolve().parents[1]
+PAGE = ROOT / "scenes/page"
 VERSIONS = "3.11", "3.13"
 MAX_PACKAGES = 35
 MAX_PATH = 150  # characters within the project's folder; Windows allows 260 in all
@@ -55,8 +56,8 @@ def try_commands(folder: Path, shows: list[str]) -> None:
             try:
                 assert process.stdout
                 address = re.findall(r"http://\S+", process.stdout.readline().decode())[0]
-                for file in (ROOT / "scenes/stage/page").iterdir():
-                    assert urlopen(address + file.name).read() == file.read_bytes()
+                for file in PAGE.rglob("*.*"):
+                    assert urlopen(address + file.relative_to(PAGE).as_posix()).read() == file.read_bytes()
                 call(folder / "bin/python", "-c", FIRST_FRAME, address, cwd=folder)
             finally:
                 process.terminate()

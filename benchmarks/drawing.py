@@ -9,12 +9,12 @@ import psutil
 from playwright.sync_api import Page
 
 from benchmarks.rig import Row, blank_page, browser, program
-from scenes.registry import SCENES
+from scenes.systems.catalogue import SCENES
 
 FILL, WATCH = 16, 15  # s to let trails and graphs fill, and s to measure
 COLLECT_COSTS = """async () => {
   window.costs = [];
-  Object.defineProperty((await import("/state.js")).state, "costs", { set: (more) => costs.push(...more) });
+  Object.defineProperty((await import("/link/state.js")).state, "costs", { set: (more) => costs.push(...more) });
 }"""
 
 

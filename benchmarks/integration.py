@@ -12,10 +12,8 @@ from scipy.integrate import solve_ivp
 
 from benchmarks.rig import Row
 from physics import Disk, ExactTop, Pendulum, Top, simulate
-from physics.step import Array
-from physics.system import System
-from scenes.export import csv_stream
-from scenes.scenario import Output
+from physics.model import Array, System
+from scenes.files.export import Output, csv_stream
 
 WORKED = Top.preset("fast")
 TIMES = np.arange(6001) / 100

@@ -56,7 +56,10 @@ soak.play = async (frames, rate, spacing, rasteriseEvery = 100) => {
     let timer;
     const next = new Promise((arrived, failed) => {
       soak.socket.addEventListener("message", arrived, { once: true });
-      timer = setTimeout(() => failed(new Error(`No frame came. ${message.textContent}`)), 20000);
+      timer = setTimeout(
+        () => failed(new Error(`No frame came. ${document.getElementById("message").textContent}`)),
+        20000,
+      );
     });
     tick((clock += 1000 / rate));
     await next;

@@ -12,8 +12,8 @@ from playwright.sync_api import Browser
 
 from benchmarks.drawing import COLLECT_COSTS
 from benchmarks.rig import Row, blank_page, browser, program
-from scenes.registry import SCENES
-from scenes.scenario import dumps
+from scenes.files.saving import dumps
+from scenes.systems.catalogue import SCENES
 
 RATE = 20  # frames a second, as on a poor classroom PC
 FILLED, LECTURE = 10, 90  # minutes at the two readings of memory

@@ -11,9 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from scenes.registry import SCENES
-from scenes.stage.plots import TIME
-from scenes.stage.theme import rgb
+from physics.top.bounds import Bounds
+from scenes.declare.palette import rgb
+from scenes.systems import top_drawing
+from scenes.systems.catalogue import SCENES
 
 RATE = 60
 SIZE = 660, 450  # pixels, as our view has in a window of 1280 × 720
@@ -51,16 +52,17 @@ class StockPen:
     def blur(self, spin: float) -> float:
         return 1
 
-    def solid(self, key: str, shape: str, pos: Any, axis: Any, radius: float, color: str, *more: Any) -> None:
-        if shape == "box":
-            self.put(key, vp.box, color, pos, axis, height=2 * radius, width=more[1])
-        elif shape == "rim":
+    def solid(self, key: str, shape: str, pos: Any, axis: Any, radius: float, color: str) -> None:
+        if shape == "rim":
             self.put(key, vp.ring, color, pos + axis, axis, radius=radius, thickness=0.03 * radius)
         else:
             self.put(key, vp.cone if shape == "cone" else vp.cylinder, color, pos, axis, radius=radius)
 
-    def striped(self, key: str, shape: str, base: Any, axis: Any, radius: float, _: Any, colors: Any, *__: Any) -> None:
-        self.solid(key, shape, base, axis, radius, colors[0])
+    def striped(self, key: str, shape: str, base: Any, axis: Any, radius: float, stripes: Any) -> None:
+        self.solid(key, shape, base, axis, radius, stripes.colors[0])
+
+    def box(self, key: str, centre: Any, axis: Any, height: float, depth: float, color: str) -> None:
+        self.put(key, vp.box, color, centre, axis, height=height, width=depth)
 
     def rod(self, key: str, a: Any, b: Any, radius: float, color: str) -> None:
         self.solid(key, "rod", a, b - a, radius, color)
@@ -84,11 +86,13 @@ class StockPen:
 
 
 def show(name: str) -> None:
-    system, view = SCENES[name].opening()
-    scene: Any = SCENES[name](system)
-    if name == "top":  # the stock version has no theory, and must not pay for SciPy
-        scene.predicted = {"theta_min": 0.524, "theta_max": 0.759, "mean_precession": 2.985}
-    outline, (trail_time, graph_time) = scene.outline(view.layers), scene.durations
+    scene: Any = SCENES[name]
+    system, view = scene.opening()
+    # The stock top has no theory, and must not pay for SciPy.
+    setattr(top_drawing, "bounds", lambda _: Bounds(0.524, 0.759, 0, 0, 0))  # noqa: B010
+    trail_time, graph_time = (2.42, 4) if name == "top" else scene.durations(system)
+    drawing, tracer = scene.drawing(system), next(iter(scene.trails.values())).trail
+    outline = drawing.outline(view.layers)
     low, high = outline.min(axis=0), outline.max(axis=0)
     camera = {"center": vector((low + high) / 2), "range": 0.55 * float(max(high - low)), "fov": 0.47}
     forward = vp.vector(0, -np.sin(view.camera.elevation), -np.cos(view.camera.elevation))
@@ -96,10 +100,15 @@ def show(name: str) -> None:
     paused, pen, curves = vp.checkbox(text="Pause", bind=lambda _: None), StockPen(), []
     readouts = vp.wtext()
     for plot in (scene.plots[plot] for plot in view.plots):
-        window = {"scroll": True, "xmin": 0, "xmax": graph_time} if plot.x is TIME else {}
+        window = {"scroll": True, "xmin": 0, "xmax": graph_time} if plot.against_time else {}
         graph = vp.graph(width=465, height=180, align="left", fast=True, **window)
         curves += [(vp.gcurve(graph=graph, color=ink(y.color)), plot.x, y) for y in plot.ys]
-    trail = {"make_trail": True, "interval": 1, "retain": round(RATE * trail_time), "trail_radius": 0.009 * scene.size}
+    trail = {
+        "make_trail": True,
+        "interval": 1,
+        "retain": round(RATE * trail_time),
+        "trail_radius": 0.009 * drawing.size,
+    }
     state, t, step = system.initial_state(), 0.0, 1 / (4 * RATE)
     while True:
         vp.rate(RATE)
@@ -111,11 +120,11 @@ def show(name: str) -> None:
                 slopes.append(np.array(system.rhs(t, state + share * step * slopes[-1])))
             state, t = state + step * np.dot([1, 2, 2, 1], slopes) / 6, t + step
         now = {key: float(column[0]) for key, column in system.observe(np.array([t]), state[:, None]).items()}
-        scene.draw(pen, now, view.layers)
-        pen.put("tracer", vp.sphere, "sky", scene.trails[0].points(scene, now), radius=0.01 * scene.size, **trail)
+        drawing.draw(pen, now | system.derive(now), view.layers)
+        pen.put("tracer", vp.sphere, "sky", tracer(drawing, now), radius=0.01 * drawing.size, **trail)
         for curve, x, y in curves:
-            curve.plot(x.value(scene, now), y.value(scene, now))
-        readouts.text = "  ".join(f"{q.title} {q.value(scene, now) or 0:.3f}" for q in scene.readouts[:3])
+            curve.plot(x.value(system, now), y.value(system, now))
+        readouts.text = "  ".join(f"{q.title} {q.value(system, now) or 0:.3f}" for q in scene.readouts[:3])
 
 
 if sys.argv[1] == "empty":

@@ -10,18 +10,27 @@ import time
 from typing import Any
 
 from scenes.cli import main
-from scenes.stage.tab import Tab
+from scenes.display.tab import Tab
+from scenes.session.session import Session
 
-rate, frame = float(sys.argv[1]), Tab.frame
+rate, advance, frame = float(sys.argv[1]), Session.advance, Tab.frame
 costs: list[float] = []
-count = 0
+count, began = 0, 0.0
+
+
+def clock(now: float) -> float:
+    return count / rate if rate else now
+
+
+def start(self: Session, now: float) -> None:
+    """The host advances the clock just before each frame."""
+    global count, began
+    count, began = count + 1, time.thread_time()
+    advance(self, clock(now))
 
 
 def timed(self: Tab, now: float) -> dict[str, Any]:
-    global count
-    count += 1
-    began = time.thread_time()
-    changes = frame(self, count / rate if rate else now)
+    changes = frame(self, clock(now))
     json.dumps(changes)
     costs.append(1000 * (time.thread_time() - began))
     if len(costs) == 100:
@@ -30,5 +39,6 @@ def timed(self: Tab, now: float) -> dict[str, Any]:
     return changes
 
 
+setattr(Session, "advance", start)  # noqa: B010
 setattr(Tab, "frame", timed)  # noqa: B010
 sys.exit(main([*sys.argv[2:], "--no-browser", "--port", "0"]))

@@ -1,11 +1,10 @@
 """The library. `import precess` gives the same names, and `__all__` is the whole public surface."""
 
+from .analysis.theory import predict
 from .disk import Disk
-from .doubts import PrecessWarning
+from .model.doubts import PrecessWarning
 from .pendulum import Pendulum
-from .run import Run, simulate
-from .theory import predict
-from .theory.elliptic import ExactTop
-from .top import Top
+from .solver.run import Run, simulate
+from .top import ExactTop, Top
 
 __all__ = ["Disk", "ExactTop", "Pendulum", "PrecessWarning", "Run", "Top", "predict", "simulate"]

@@ -1,3 +1,3 @@
-"""The three scenes, the stage that they share, and the `precess` command. Only the command is public."""
+"""The scenes, the page that shows them, and the `precess` command."""
 
 __version__ = "1.0.0"

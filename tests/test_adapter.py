@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from scenes.stage import adapter
-from scenes.stage.adapter import Space, vp
+from scenes.display import adapter
+from scenes.display.adapter import Space, vp
 
-STAGE = Path(adapter.__file__).parent
+SCENES = Path(adapter.__file__).parents[1]
 
 
 @pytest.mark.parametrize(
@@ -38,11 +38,9 @@ def test_attributes_are_stored_under_an_underscore(kind, names):
 
 
 def test_only_the_adapters_touch_vpython():
-    scripts = [path.name for path in STAGE.glob("page/*.js") if re.search(r"\.__|glowObjs", path.read_text("utf-8"))]
+    scripts = [path.name for path in SCENES.rglob("*.js") if re.search(r"\.__|glowObjs", path.read_text("utf-8"))]
     modules = [
-        path.name
-        for path in STAGE.parent.rglob("*.py")
-        if re.search("import.*vpython|baseObj", path.read_text("utf-8"))
+        path.name for path in SCENES.rglob("*.py") if re.search("import.*vpython|baseObj", path.read_text("utf-8"))
     ]
     assert (scripts, modules) == (["adapter.js"], ["adapter.py"])
 

@@ -13,10 +13,11 @@ import numpy as np
 import pytest
 
 from physics import Top, simulate
-from scenes import __version__, export
+from scenes import __version__
 from scenes.cli import main
-from scenes.registry import SCENES
-from scenes.scenario import Output
+from scenes.files import export
+from scenes.files.export import Output
+from scenes.systems.catalogue import SCENES
 
 ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "scenes"]

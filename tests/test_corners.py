@@ -8,7 +8,7 @@ from scipy.integrate import solve_ivp
 from systems import close
 
 from physics import ExactTop, Pendulum, Top, predict, simulate
-from physics.measurement import measure_run
+from physics.analysis.measurement import measure_run
 
 
 def test_a_spheres_moments():
@@ -25,6 +25,13 @@ def test_the_pendulums_arm_never_passes_through_its_pivot(values):
     run = simulate(pendulum, 0.3, 1e-4)
     assert (pendulum.upper_length + run["stretch"]).min() > 0
     assert np.ptp(run["energy"]) < 1e-8 * run["kinetic"].max()
+
+
+def test_a_pendulum_that_starts_many_turns_round_moves_as_one_that_does_not():
+    wound = simulate(Pendulum(theta0=9e7), 2, 0.1)
+    plain = simulate(Pendulum(theta0=math.atan2(math.sin(9e7), math.cos(9e7))), 2, 0.1)
+    assert wound["theta"][0] == 9e7 and np.ptp(wound["theta"] - plain["theta"]) < 1e-7
+    close([wound["x"], wound["z"]], [plain["x"], plain["z"]], 1e-9)
 
 
 @pytest.mark.parametrize("phi0", [7, -40, math.pi])

@@ -6,10 +6,12 @@ from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
+from toys import EXAMPLE
 
-from scenes import scenario
-from scenes.cli import EXAMPLES, main
-from scenes.registry import SCENES
+from scenes.cli import main
+from scenes.cli.grammar import EXAMPLES
+from scenes.files import scenario
+from scenes.systems.catalogue import SCENES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -19,7 +21,7 @@ def blocks(language):
     return [block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.S)]
 
 
-@pytest.mark.parametrize("code", blocks("python"), ids=lambda code: code[:24])
+@pytest.mark.parametrize("code", [code for code in blocks("python") if code != EXAMPLE], ids=lambda code: code[:24])
 def test_python_examples(code):
     names = {}
     exec(code, names)
@@ -57,5 +59,9 @@ def test_each_systems_page_lists_its_presets(name):
 
 
 def test_links_lead_somewhere():
-    links = [path.parent / link for path, text in PAGES.items() for link in re.findall(r"\]\((.*?)\)", text)]
+    links = [
+        path.parent / link.partition("#")[0]
+        for path, text in PAGES.items()
+        for link in re.findall(r"\]\((.*?)\)", text)
+    ]
     assert len(links) > 15 and [link for link in links if not link.exists()] == []

@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from viewer import Viewer, session_of
 
-from scenes.registry import SCENES
-from scenes.stage.sliders import POSITIONS
+from physics.solver.scales import scales
+from scenes.display.sliders import POSITIONS
+from scenes.systems.catalogue import SCENES
 
 DIRECTIONS = np.random.default_rng(0).normal(size=(60, 3))
 DIRECTIONS /= np.linalg.norm(DIRECTIONS, axis=1, keepdims=True)
@@ -30,9 +31,9 @@ def gaps(session, feed, rows):
     """The columns of a feed that may hold NaN, which breaks a curve. Time and x come first."""
     if not feed.startswith("graph"):
         return []
-    plot = session.view.plots[int(feed.split()[1])]
+    plot = session.experiment.view.plots[int(feed.split()[1])]
     if plot == "error":  # a momentum that is not conserved has no curve at all
-        system = session.kept.scene.system if feed.endswith("kept") else session.system
+        system = session.experiment.kept.motion.system if feed.endswith("kept") else session.experiment.system
         return list(range(2 + len(system.conserved()), rows.shape[1]))
     if plot == "phi-psi" or feed.endswith("well 0"):  # jumps at the vertical, and walls that are cut off
         assert np.isfinite(rows[:, 2]).mean() > 0.3
@@ -43,9 +44,9 @@ def gaps(session, feed, rows):
 def check(viewer, where):
     session = viewer.session
     for phase in (0, 3, 17):
-        session.playback.seek(phase / session.system.rate)
+        session.experiment.playback.seek(phase / scales(session.experiment.system).rate)
         viewer.settle()
-        assert not session.message, where
+        assert not session.error, where
         assert not any("nan" in text or "inf" in text for text in viewer.texts().values()), where
         outline = DIRECTIONS @ np.transpose(viewer.state["outline"])
         margin = 0.025 * np.ptp(outline, axis=1).max()  # the camera leaves at least this much
@@ -58,7 +59,7 @@ def check(viewer, where):
 
 def with_layers(name, everything):
     viewer = Viewer(session_of(name))
-    for layer in viewer.session.scene.layers if everything else ():
+    for layer in viewer.experiment.scene.layers if everything else ():
         viewer.use("checkbox", layer, layer != "rotating-frame")
     return viewer
 
@@ -67,13 +68,13 @@ def with_layers(name, everything):
 @pytest.mark.parametrize("name", SCENES)
 def test_each_slider_at_each_end(name, everything):
     viewer = with_layers(name, everything)
-    session, plots = viewer.session, len(viewer.session.scene.plots)
-    for i, (parameter, declared) in enumerate(session.system.parameters().items()):
+    session, plots = viewer.session, len(viewer.experiment.scene.plots)
+    for i, (parameter, declared) in enumerate(session.experiment.system.parameters().items()):
         kind, ends = ("menu", range(len(declared.choices))) if declared.choices else ("slider", (0, POSITIONS))
         for end in ends:
-            session.use(session.scene.kind())
-            if parameter in session.system.unused():
-                session.change({"shape": "custom"})
+            session.experiment.use(session.experiment.scene.kind())
+            if parameter in session.experiment.system.unused():
+                session.experiment.change({"shape": "custom"})
             viewer.use("menu", "plot-0", (i + end) % plots)
             viewer.use(kind, parameter, end)
             check(viewer, f"{parameter} at {end}")
@@ -82,11 +83,11 @@ def test_each_slider_at_each_end(name, everything):
 @pytest.mark.parametrize("name", SCENES)
 def test_each_preset_with_each_plot_and_all_layers(name):
     viewer = with_layers(name, True)
-    for number, preset in enumerate(viewer.session.system.presets):
+    for number, preset in enumerate(viewer.experiment.system.presets):
         viewer.use("button", "keep")
         viewer.use("menu", "preset", number)
         viewer.send("theme")
-        for plot in range(len(viewer.session.scene.plots)):
+        for plot in range(len(viewer.experiment.scene.plots)):
             viewer.use("menu", f"plot-{plot % 2}", plot)
-            if plot % 2 or plot == len(viewer.session.scene.plots) - 1:
-                check(viewer, f"{preset}, {viewer.session.view.plots}")
+            if plot % 2 or plot == len(viewer.experiment.scene.plots) - 1:
+                check(viewer, f"{preset}, {viewer.experiment.view.plots}")

@@ -9,7 +9,7 @@ import aiohttp
 import pytest
 from hosting import ROOT, Program
 
-from scenes.stage.launch import listen
+from scenes.hosts.launch import listen
 
 
 @pytest.fixture(scope="module")
@@ -38,9 +38,17 @@ def test_a_foreign_host_or_origin_is_refused(program, path):
 
 
 def test_it_serves_only_its_own_files(program):
-    for path in ("/", "/?view=projector", "/main.js", "/glow.min.js", "/theme.css"):
+    for path in ("/", "/?view=projector", "/main.js", "/vpython/glow.min.js", "/style/palette.css"):
         assert status(program, path, Host=f"localhost:{program.port}") == 200
-    for path in ("/README.md", "/../host.py", "/..%2fhost.py", "/page/main.js", "/plotly.min.js", "/%00", "/.git/HEAD"):
+    for path in (
+        "/README.md",
+        "/../top.py",
+        "/..%2ftop.py",
+        "/page/main.js",
+        "/vpython/plotly.min.js",
+        "/%00",
+        "/.git/HEAD",
+    ):
         assert status(program, path) == 404
 
 

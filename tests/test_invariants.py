@@ -8,8 +8,10 @@ import pytest
 from hypothesis import assume, given
 from systems import PRESETS, any_system, close
 
-from physics import Disk, Pendulum, Top, simulate, trajectory
-from physics.trajectory import Trajectory
+from physics import Disk, Pendulum, Top, simulate
+from physics.solver import trajectory
+from physics.solver.scales import scales
+from physics.solver.trajectory import Trajectory
 
 
 def assert_conserved(system, duration):
@@ -63,26 +65,26 @@ def test_every_preset(system):
 
 @given(any_system)
 def test_any_sliders_conserve(system):
-    assert_conserved(system, 60 / system.rate)
+    assert_conserved(system, 60 / scales(system).rate)
 
 
 @given(any_system)
 def test_any_sliders_reverse(system):
     system = without_losses(system)
     assume(not isinstance(system, Disk) or system.bob_radius < system.r0 < system.radius - system.bob_radius)
-    assert_reversible(system, 10 / system.rate)
+    assert_reversible(system, 10 / scales(system).rate)
 
 
 @given(any_system)
 def test_any_sliders_ignore_the_step(system):
-    assert_same_at_any_step(system, 20 / system.rate)
+    assert_same_at_any_step(system, 20 / scales(system).rate)
 
 
 @pytest.mark.parametrize("system", [Disk.preset("elastic-rim"), Top.preset("no-spin"), Pendulum.preset("chaos")])
 def test_forgotten_history_returns_bit_for_bit_from_bounded_memory(system, monkeypatch):
     for name, value in {"BLOCK_ROWS": 8, "MAX_BLOCKS": 3, "MAX_CHECKPOINTS": 16}.items():
         monkeypatch.setattr(trajectory, name, value)
-    times = np.linspace(0, 400 / system.rate, 50)
+    times = np.linspace(0, 400 / scales(system).rate, 50)
     expected, rewound = Trajectory(system).sample(times), Trajectory(system)
     while rewound.prepare(times[-1], times[-1], time.perf_counter() + 1e-3) < times[-1]:
         pass

@@ -9,40 +9,41 @@ import pytest
 from viewer import Viewer, session_of
 
 from physics import predict, simulate
-from scenes import scenario
-from scenes.braces import BRACES
+from scenes.files import scenario
+from scenes.files.braces import BRACES
+from scenes.systems.catalogue import lessons
 
-LESSONS = {name: scenario.load(path) for name, path in scenario.lessons().items()}
+LESSONS = {name: scenario.load(path) for name, path in lessons().items()}
 
 
 @pytest.mark.parametrize("name", ["top", "disk", "pendulum"])
 def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
     viewer, steps, seen = Viewer(session_of("top")), LESSONS[name].steps, []
-    playback = viewer.session.playback
+    playback = viewer.experiment.playback
     viewer.use("menu", "lesson", list(LESSONS).index(name))
     assert 6 <= len(steps) <= 8
 
     def click(direction):
         viewer.send("click", direction)
-        return viewer.text("question"), viewer.text("answer"), playback.running, viewer.session.system
+        return viewer.text("question"), viewer.text("answer"), playback.running, viewer.experiment.system
 
     for step in steps:
         assert (viewer.text("question"), viewer.text("answer")) == (step.question, "")
-        assert not playback.running and playback.t == 0 and viewer.session.setup == step.setup
-        assert bool(viewer.session.kept) == step.keep
+        assert not playback.running and playback.t == 0 and viewer.experiment.setup == step.setup
+        assert bool(viewer.experiment.kept) == step.keep
         seen += [(step.question, "", False, step.setup.system), click(1)]
         viewer.frames(20)
         t = playback.t
         seen.append(click(1))
         assert playback.t == t > 0 and viewer.text("answer") == step.answer and "{" not in step.answer
-        assert not viewer.session.message
+        assert not viewer.session.error
         click(1)
     assert [click(-1) for _ in seen[1:]] == seen[-2::-1]
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_no_answer_has_a_typed_number(name):
-    for step in tomllib.loads(scenario.lessons()[name].read_text("utf-8"))["steps"]:
+    for step in tomllib.loads(lessons()[name].read_text("utf-8"))["steps"]:
         assert not re.search(r"\d\.\d|\d\d|\d ?(rad|s|m|J|°)\b", BRACES.sub("", step["answer"]))
 
 

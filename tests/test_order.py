@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from physics import Disk, PrecessWarning, Top, predict
-from physics.doubts import collected
-from scenes.scenario import loads
+from physics.model.doubts import collected
+from scenes.files.scenario import loads
 
 STEADY = 'system = "top"\nlaunch = "slow-precession"\n'
 
@@ -33,8 +33,16 @@ def test_the_launch_comes_after_set_and_after_a_sweeps_value(precess):
     assert json.loads(precess("theory a.toml --set spin=500 --json"))["path"] == "steady"
     rows = csv.DictReader(io.StringIO(precess("sweep a.toml --vary spin=200:500:3")))
     assert [(row["path"], row["path_measured"]) for row in rows] == [("steady", "steady")] * 3
-    precess("theory a.toml --set phi_dot0=1", warns="phi_dot0 = 1 has no effect: the launch")
+    precess("theory a.toml --set phi_dot0=1", warns="phi_dot0 = 1 is replaced")
     precess("theory a.toml --set spin=5", warns="cannot launch slow-precession")
+    Path("a.toml").write_text(STEADY + "parameters.spin = 5")
+    assert json.loads(precess("theory a.toml --set spin=500 --json"))["path"] == "steady"
+
+
+def test_a_multiple_of_a_prediction_that_later_values_change_gets_a_warning(precess):
+    Path("a.toml").write_text('system = "top"\nparameters.spin = "1.1 critical_spin"')
+    precess("theory a.toml --set theta0=0.1")
+    precess("theory a.toml --set distance=0.4", warns="before later values changed critical_spin")
 
 
 def test_the_launch_comes_after_a_step_unless_the_step_gives_its_own_push():
@@ -71,6 +79,8 @@ def test_a_setting_that_no_step_can_use_is_left_out_with_a_warning(line):
         ("theory top --set spin=1 --set SPIN=2", "a later --set"),
         ("theory top --set shape=custom --set transverse_inertia=1e-3", "below m d² = 0.004"),
         ("sweep top --vary axial_inertia=1e-4:1e-3:3", "set shape to 'custom'"),
+        ("sweep top --set spin=3 --vary spin=100:200:2", "what --vary varies"),
+        ("sweep top --vary spin=1e3:3000rpm:2", "from 1000 to 314.2 rad/s"),
         ("sweep top --vary phi0=0:1:2", "phi0 has no effect on any prediction"),
         ("sweep top --vary spin=200:300:2 --quantity theta_max", "--quantity has no effect"),
     ],

@@ -37,6 +37,7 @@ def test_nor_is_the_input_though_precess_wrote_it(precess):
     before = Path("a.toml").read_text()
     precess("run a.toml --set spin=9 --out a.csv", warns="reproduces a.csv is a.run.toml")
     assert Path("a.toml").read_text() == before and precess("run a.run.toml") == Path("a.csv").read_text()
+    precess("run disk --duration 0 --out a.csv", warns="a.run.toml is kept, but was written for the old a.csv")
 
 
 @pytest.mark.parametrize("command", ["run", "sweep --vary damping=0:1:2"])
@@ -46,12 +47,12 @@ def test_the_input_is_refused_as_the_output(precess, capsys, command):
     assert "is the input file" in capsys.readouterr().err and folder() == {"mine.toml": b'system = "disk"'}
 
 
-@pytest.mark.parametrize("names", [("spin0.5", "spin0.7"), ("spin0.5.csv", "spin0.7.csv"), ("a.csv", "a.txt")])
+@pytest.mark.parametrize("names", [("spin0.5", "spin0.7"), ("spin0.5.csv", "spin0.7.csv"), ("a.csv", "a.txt", "a")])
 def test_two_data_files_never_share_a_scenario(precess, names):
     for spin, name in enumerate(names):
         precess(f"run top --set spin={spin} --duration 0 --out {name}")
     reproduced = {precess(f"run {path}") for path in Path().glob("*.toml")}
-    assert reproduced == {Path(name).read_text() for name in names} and len(reproduced) == 2
+    assert reproduced == {Path(name).read_text() for name in names} and len(reproduced) == len(names)
 
 
 @pytest.mark.parametrize("old", [False, True])

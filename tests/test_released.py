@@ -15,7 +15,8 @@ from hosting import Program
 
 import physics
 from scenes.cli import main
-from scenes.scenario import dumps, load
+from scenes.files.saving import dumps
+from scenes.files.scenario import load
 
 FILES = Path(__file__).parent / "data/released"
 RELEASED = json.loads((FILES / "interface.json").read_bytes())

@@ -9,9 +9,10 @@ from hypothesis import given
 from systems import any_system
 
 from physics import Disk, Top
-from scenes.registry import SCENES
-from scenes.scenario import dumps, load, loads
-from scenes.stage.scene import Camera, Setup, View
+from scenes.declare.view import Camera, Setup, ViewSettings
+from scenes.files.saving import dumps
+from scenes.files.scenario import load, loads
+from scenes.systems.catalogue import SCENES
 
 CLEAN = (
     'format = 1\ntitle = "Kreisel ü"\nsystem = "top"\n[parameters]\nspin = "3000 rpm"\ntheta0 = "30 deg"\nmass = 0.2\n'
@@ -28,7 +29,9 @@ def test_a_file_saved_in_format_1_still_opens_whole():
     assert system == Disk(disk_mass=4, radius=2.5, restitution=0.5, theta0=0.25, theta_dot0=1.5, damping=0.1, r_dot0=3)
     assert system.changed(radius=3).r0 == 1.5  # "auto" still follows
     layers = frozenset({"bob", "coriolis", "disk", "trace", "twin"})
-    assert view == View(layers, ("potential", "separation"), Camera(-1.0, 0.5, 1.25), math.inf, 4.0, "r_dot0", 1e-6)
+    assert view == ViewSettings(
+        layers, ("potential", "separation"), Camera(-1.0, 0.5, 1.25), math.inf, 4.0, "r_dot0", 1e-6
+    )
 
 
 @given(any_system)

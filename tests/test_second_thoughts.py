@@ -5,12 +5,12 @@ import pytest
 from viewer import Viewer, session_of
 
 from physics import simulate
-from scenes.registry import SCENES
+from scenes.systems.catalogue import SCENES
 
 
 def paused_at(name, t, preset=None):
     viewer = Viewer(session_of(name, preset))
-    viewer.session.playback.seek(t)
+    viewer.experiment.playback.seek(t)
     viewer.settle()
     return viewer
 
@@ -32,14 +32,29 @@ def test_undo_takes_back_any_restart(restart):
     viewer = paused_at("top", 3)
     viewer.use("button", "keep")
     session = viewer.session
-    before, trail = (session.setup, session.kept, session.lesson), viewer.feeds["trail tip-trail"].copy()
+    before, trail = (
+        (session.experiment.setup, session.experiment.kept, session.teacher.lesson),
+        viewer.feeds["trail tip-trail"].copy(),
+    )
     viewer.use(*restart)
     assert viewer.state["t"] == 0
     viewer.use("button", "undo")
-    assert (session.setup, session.kept, session.lesson) == before and viewer.state["t"] == 3
+    assert (session.experiment.setup, session.experiment.kept, session.teacher.lesson) == before and viewer.state[
+        "t"
+    ] == 3
     np.testing.assert_array_equal(viewer.feeds["trail tip-trail"], trail)
     viewer.send("undo")  # there is nothing more to undo
-    assert session.setup == before[0] and not session.message
+    assert session.experiment.setup == before[0] and not session.error
+
+
+def test_undo_leaves_what_has_been_done_since():
+    viewer = paused_at("top", 1)
+    viewer.use("winput", "spin", "200")
+    for event in (("keep",), ("speed", 1), ("view", "above"), ("undo",)):
+        viewer.send(*event)
+    experiment = viewer.experiment
+    assert (experiment.system.spin, experiment.kept.motion.system.spin) == (150, 200)
+    assert (experiment.view.speed, experiment.view.camera.elevation) == (2, 1.57)
 
 
 def test_one_drag_of_a_slider_is_one_undo():
@@ -50,23 +65,27 @@ def test_one_drag_of_a_slider_is_one_undo():
         viewer.send("release")
     for spin in (300, 150):
         viewer.send("undo")
-        assert viewer.session.system.spin == spin
+        assert viewer.experiment.system.spin == spin
 
 
 def test_a_doubt_is_a_notice_and_the_value_stands():
     viewer = paused_at("top", 0)
     viewer.use("winput", "spin", "3.000 rpm")
-    assert "if you mean 3000" in viewer.text("message-text") and viewer.session.system.spin == pytest.approx(np.pi / 10)
+    assert "if you mean 3000" in viewer.text("message-text") and viewer.experiment.system.spin == pytest.approx(
+        np.pi / 10
+    )
+    viewer.send("run")  # a clicker's key commits the box, and must not wipe what that has to say
+    assert "if you mean 3000" in viewer.text("message-text")
     viewer.use("winput", "spin", "3000 rpm")
     assert viewer.properties["message", "hidden"]
 
 
 def test_saving_says_what_it_leaves_out():
     viewer = paused_at("top", 1)
-    viewer.send("saving")
-    assert viewer.text("message-text") == ""
+    viewer.send("save-scenario")
+    assert viewer.text("message-text") == "" and "spin = 150.0" in viewer.saved["top.toml"]
     viewer.send("keep")
-    viewer.send("saving")
+    viewer.send("save-scenario")
     assert "without the kept run" in viewer.text("message-text")
 
 
@@ -96,8 +115,8 @@ def test_the_tour_clears_up_after_a_visitor():
         viewer.use(*event)
     viewer.frames(245, 0.25)
     session = viewer.session
-    assert (session.name, session.lesson, session.kept) == ("top", None, None)
-    assert (session.view.speed, session.view.camera.zoom) == (1, 1) and viewer.state["running"]
+    assert (session.experiment.name, session.teacher.lesson, session.experiment.kept) == ("top", None, None)
+    assert (session.experiment.view.speed, session.experiment.view.camera.zoom) == (1, 1) and viewer.state["running"]
 
 
 def test_riding_with_the_disk_the_bob_moves_only_along_its_track():
@@ -113,12 +132,12 @@ def test_riding_with_the_disk_the_bob_moves_only_along_its_track():
     assert across_the_track() < 1e-12
 
 
-@pytest.mark.parametrize(("name", "start"), [(name, start) for name in SCENES for start in SCENES[name].starts()])
+@pytest.mark.parametrize(("name", "start"), [(name, start) for name in SCENES for start in SCENES[name].kind.starts()])
 def test_a_twin_always_differs(name, start):
     session = session_of(name)
-    session.look(twin=start, twin_offset=1e-14)
-    session.attempt(lambda: session.show_layer("twin", True))
-    scene = session.scene
+    session.experiment.look(twin=start, twin_offset=1e-14)
+    session.attempt(lambda: session.experiment.show_layer("twin", True))
+    scene = session.experiment.motion
     gap = abs(getattr(scene.twin.system, start) - getattr(scene.system, start))
     assert gap == pytest.approx(scene.twin_offset, rel=0.05, abs=0)
     assert (scene.twin.system.initial_state() != scene.system.initial_state()).any()
@@ -129,4 +148,4 @@ def test_a_twin_always_differs(name, start):
 def test_hang_at_rest_leaves_it_at_rest(preset):
     viewer = paused_at("pendulum", 0, preset)
     viewer.use("button", "hang-at-rest")
-    assert simulate(viewer.session.system, 2, 0.1)["kinetic"].max() < 1e-16
+    assert simulate(viewer.experiment.system, 2, 0.1)["kinetic"].max() < 1e-16

@@ -9,17 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from viewer import Viewer, session_of
 
-from physics import simulate
-from physics.theory import predictions
-from scenes.registry import SCENES
-from scenes.stage.blackboard import verdict
-from scenes.stage.playback import Playback
-from scenes.stage.sliders import POSITIONS, Scale
-from scenes.stage.typeset import typeset
+from physics import Disk, Top, simulate
+from physics.analysis.theory import predictions
+from scenes.display.blackboard import verdict
+from scenes.display.sliders import POSITIONS, Track
+from scenes.display.typeset import typeset
+from scenes.session.playback import Playback
+from scenes.systems.catalogue import SCENES
 
 
 def seek(viewer, t):
-    viewer.session.attempt(lambda: viewer.session.playback.seek(t))
+    viewer.session.attempt(lambda: viewer.experiment.playback.seek(t))
     viewer.settle()
 
 
@@ -29,8 +29,8 @@ def test_a_moment_looks_the_same_however_it_was_reached(name):
     played.frames(150, 0.04)
     played.send("run")
     rewound.frames(20, 0.45)
-    seek(rewound, played.session.playback.t)
-    assert played.session.playback.t > 1 and played.texts() == rewound.texts()
+    seek(rewound, played.session.experiment.playback.t)
+    assert played.session.experiment.playback.t > 1 and played.texts() == rewound.texts()
     for key, thing in played.parts().items():
         assert getattr(thing, "_pos", None) == getattr(rewound.parts()[key], "_pos", None)
     for feed, rows in played.live_feeds().items():
@@ -62,13 +62,22 @@ def test_the_clock_rolls_over_and_counts_laps():
         assert playback.clock(1) == expected
 
 
+def test_drawing_a_tab_moves_no_clock():
+    viewer = Viewer(session_of("top", tour=True))
+    viewer.frames(3)
+    before = viewer.experiment.playback.t, viewer.experiment.setup
+    for later in (0.1, 0.2):
+        viewer.tab.frame(viewer.now + later)
+    assert (viewer.experiment.playback.t, viewer.experiment.setup) == before and before[0] > 0
+
+
 def test_steps_go_both_ways_and_reset_is_exact():
     viewer = Viewer(session_of("pendulum", "chaos"))
     start = viewer.place("bob")
     for direction in (1, 1, 1, -1):
         viewer.send("step", direction)
-    assert viewer.session.playback.t == 0.04 and not viewer.session.playback.running
-    run = simulate(viewer.session.system, 0.04, 0.04)
+    assert viewer.experiment.playback.t == 0.04 and not viewer.experiment.playback.running
+    run = simulate(viewer.experiment.system, 0.04, 0.04)
     np.testing.assert_array_equal(viewer.place("bob"), [run[axis][-1] for axis in "xyz"])
     viewer.send("reset")
     np.testing.assert_array_equal(viewer.place("bob"), start)
@@ -79,22 +88,26 @@ def test_a_parameter_restarts_and_keeps_the_view_and_a_view_change_does_not():
     session = viewer.session
     viewer.frames(30)
     viewer.send("run")
-    t = session.playback.t
+    t = session.experiment.playback.t
     viewer.send("camera", [1, 0.2, 2])
     viewer.use("checkbox", "torque", True)
     viewer.use("winput", "speed", "max")
-    assert session.playback.t == t > 0 and session.view.speed == math.inf
+    assert session.experiment.playback.t == t > 0 and session.experiment.view.speed == math.inf
     viewer.use("winput", "theta0", "45")
-    assert (session.system.theta0, session.playback.t) == (math.pi / 4, 0)
-    assert session.view.camera == (1, 0.2, 2) and not session.playback.running and session.preset is None
+    assert (session.experiment.system.theta0, session.experiment.playback.t) == (math.pi / 4, 0)
+    assert (
+        session.experiment.view.camera == (1, 0.2, 2)
+        and not session.experiment.playback.running
+        and session.experiment.preset is None
+    )
 
 
 def test_a_refused_value_changes_nothing_and_says_why():
     viewer = Viewer(session_of("top"))
     viewer.frames(30)
-    scene, t = viewer.session.scene, viewer.session.playback.t
+    motion, t = viewer.experiment.motion, viewer.experiment.playback.t
     viewer.use("winput", "mass", "-1")
-    assert (viewer.session.scene, viewer.session.playback.t) == (scene, t)
+    assert (viewer.experiment.motion, viewer.experiment.playback.t) == (motion, t)
     assert "mass = -1" in viewer.text("message-text")
     assert viewer.object(viewer.widgets("winput")["mass"]).text == "0.1\xa0kg"
 
@@ -102,31 +115,25 @@ def test_a_refused_value_changes_nothing_and_says_why():
 def test_the_disks_shortcuts_and_a_shrinking_disk():
     viewer = Viewer(session_of("disk"))
     viewer.use("checkbox", "relax", False)
-    assert viewer.session.system.r0 == pytest.approx(1.4)
+    assert viewer.experiment.system.r0 == pytest.approx(1.4)
     viewer.use("winput", "radius", "80 cm")
-    assert viewer.session.system.r0 == pytest.approx(0.6) and not viewer.session.message
+    assert viewer.experiment.system.r0 == pytest.approx(0.6) and not viewer.session.error
     viewer.use("checkbox", "relax", True)
     viewer.use("radio", "inelastic-rim", True)
-    assert (viewer.session.system.r0, viewer.session.system.restitution) == (0.4, 0)
+    assert (viewer.experiment.system.r0, viewer.experiment.system.restitution) == (0.4, 0)
     assert not viewer.object(viewer.widgets("radio")["elastic-rim"]).checked
-
-
-def test_hang_at_rest():
-    viewer = Viewer(session_of("pendulum", "pure-bounce"))
-    viewer.use("button", "hang-at-rest")
-    assert np.ptp(simulate(viewer.session.system, 3, 0.1)["stretch"]) < 1e-12
 
 
 def test_the_trail_keeps_its_cusps_at_two_frames_a_second():
     viewer = Viewer(session_of("top"))
     for _ in range(40):  # a slow machine may play less than half a second in a frame
-        if viewer.session.playback.t < 2:
+        if viewer.experiment.playback.t < 2:
             viewer.frames(1, 0.5)
-    assert viewer.session.playback.running and viewer.session.playback.t >= 2
+    assert viewer.experiment.playback.running and viewer.experiment.playback.t >= 2
     viewer.send("run")
     rows = viewer.feeds["trail tip-trail"]
     tilt = np.arccos(rows[:, 2] / np.linalg.norm(rows[:, 1:], axis=1))
-    period = predictions(viewer.session.system)["nutation_period"]
+    period = predictions(viewer.experiment.system)["nutation_period"]
     for cusp in (1, 2, 3, 4):
         assert tilt[abs(rows[:, 0] - cusp * period) < period / 4].min() - math.pi / 6 < 1e-3
 
@@ -143,7 +150,7 @@ def test_the_trace_is_straight_in_the_disks_frame():
     viewer.use("checkbox", "rotating-frame", True)
     seek(viewer, 3)
     assert abs(viewer.feeds["trail trace"][:, 3]).max() < 1e-12
-    assert viewer.state["turn"] == simulate(viewer.session.system, 3, 3)["theta"][-1]
+    assert viewer.state["turn"] == simulate(viewer.experiment.system, 3, 3)["theta"][-1]
 
 
 def test_the_arrows_of_the_top_obey_its_equation_of_motion():
@@ -159,13 +166,12 @@ def test_the_arrows_of_the_top_obey_its_equation_of_motion():
 
 
 def test_the_forces_on_the_disks_bob_add_up_to_its_acceleration():
-    scene = SCENES["disk"](SCENES["disk"].kind())
-    run = simulate(scene.system, 1, 1e-4)
-    forces = scene._vectors(run["r"], run["r_dot"])
-    outward = forces["spring-force"][0] + forces["centrifugal"][0]
-    np.testing.assert_allclose(outward[1:-1], scene.system.bob_mass * np.gradient(run["r_dot"], 1e-4)[1:-1], atol=1e-5)
-    euler = -scene.system.bob_mass * run["r"] * np.gradient(run["theta_dot"], 1e-4)
-    np.testing.assert_allclose(forces["euler"][1][1:-1], euler[1:-1], atol=1e-5)
+    disk = Disk()
+    run = simulate(disk, 1, 1e-4)
+    outward = disk.bob_mass * np.gradient(run["r_dot"], 1e-4)
+    np.testing.assert_allclose((run["spring_force"] + run["centrifugal_force"])[1:-1], outward[1:-1], atol=1e-5)
+    euler = -disk.bob_mass * run["r"] * np.gradient(run["theta_dot"], 1e-4)
+    np.testing.assert_allclose(run["euler_force"][1:-1], euler[1:-1], atol=1e-5)
 
 
 def test_markings_fade_before_they_could_seem_to_turn_backwards():
@@ -209,11 +215,11 @@ def test_dragging_puts_the_part_on_the_line_of_sight(name):
     viewer = Viewer(session_of(name))
     viewer.send("run")
     grip = np.array(viewer.state["grip"][1])
-    eye = np.array([1.0, 5, 9]) * viewer.session.scene.size
-    aim = grip + np.array([-0.2, 0, 0]) * viewer.session.scene.size - eye
+    eye = np.array([1.0, 5, 9]) * viewer.experiment.motion.drawing.size
+    aim = grip + np.array([-0.2, 0, 0]) * viewer.experiment.motion.drawing.size - eye
     viewer.send("drag", [eye.tolist(), (aim / np.linalg.norm(aim)).tolist()])
     off = np.cross(viewer.state["grip"][1] - eye, aim / np.linalg.norm(aim))
-    assert np.linalg.norm(off) < 0.005 * viewer.session.scene.size
+    assert np.linalg.norm(off) < 0.005 * viewer.experiment.motion.drawing.size
 
 
 @pytest.mark.parametrize(
@@ -225,11 +231,11 @@ def test_taking_hold_in_mid_run_moves_nothing(name, preset, t):
     grip, eye, theta = (
         np.array(viewer.state["grip"][1]),
         np.array([1.0, 2, 5]),
-        viewer.session.scene.trajectory.sample(t)["theta"],
+        viewer.experiment.motion.trajectory.sample(t)["theta"],
     )
     viewer.send("drag", [eye.tolist(), ((grip - eye) / np.linalg.norm(grip - eye)).tolist()])
     np.testing.assert_allclose(viewer.state["grip"][1], grip, atol=2e-3)
-    assert viewer.session.playback.t == 0 and viewer.session.system.theta0 == pytest.approx(theta[0], abs=2e-3)
+    assert viewer.experiment.playback.t == 0 and viewer.experiment.system.theta0 == pytest.approx(theta[0], abs=2e-3)
 
 
 def test_the_twins_plot_gives_its_pane_back():
@@ -237,15 +243,15 @@ def test_the_twins_plot_gives_its_pane_back():
     viewer.use("menu", "plot-1", list(SCENES["top"].plots).index("energies"))
     for on, plot in ((True, "separation"), (False, "energies")):
         viewer.use("checkbox", "twin", on)
-        assert viewer.session.view.plots[1] == plot
+        assert viewer.experiment.view.plots[1] == plot
 
 
 def test_the_tour_goes_through_the_presets_and_orbits():
     viewer = Viewer(session_of("disk", tour=True))
-    azimuth, seen = viewer.session.view.camera.azimuth, []
+    azimuth, seen = viewer.experiment.view.camera.azimuth, []
     for _ in range(3):
         viewer.frames(82, 0.25)
-        seen.append(viewer.session.preset)
+        seen.append(viewer.experiment.preset)
     assert seen == ["elastic-rim", "inelastic-rim", "bouncing-to-rest"]
     assert viewer.state["camera"][0] - azimuth == pytest.approx(6.15, abs=0.1)
 
@@ -253,13 +259,13 @@ def test_the_tour_goes_through_the_presets_and_orbits():
 def test_an_error_in_a_frame_pauses_and_reset_recovers(monkeypatch):
     viewer = Viewer(session_of("disk"))
     with monkeypatch.context() as patch:
-        patch.setattr(SCENES["disk"], "draw", lambda _, pen, *rest: pen.ball("bob", (math.nan, 0, 0), 1, "sky"))
+        patch.setattr(SCENES["disk"].drawing, "draw", lambda _, pen, *rest: pen.ball("bob", (math.nan, 0, 0), 1, "sky"))
         viewer.frames(3)
     assert "Paused after an error" in viewer.text("message-text") and not viewer.tab.stale
     viewer.send("reset")
     viewer.send("run")
     viewer.frames(10)
-    assert viewer.session.playback.t > 0 and not viewer.text("message-text")
+    assert viewer.experiment.playback.t > 0 and not viewer.text("message-text")
 
 
 junk = st.recursive(
@@ -275,7 +281,7 @@ def test_malformed_events_break_nothing(events):
     viewer = Viewer(session_of("top"))
     viewer.tab.receive(events)
     viewer.frames(2)
-    assert not viewer.session.broken
+    assert not viewer.experiment.failure
 
 
 @pytest.mark.parametrize("name", SCENES)
@@ -284,8 +290,8 @@ def test_a_short_soak_grows_nothing(name):
     viewer, dice, sizes = Viewer(session_of(name)), random.Random(1), []
     for _ in range(3):
         for layer, index in viewer.widgets("checkbox").items():
-            viewer.send(index, layer in viewer.session.scene.layers)
-        for preset in range(len(viewer.session.system.presets)):
+            viewer.send(index, layer in viewer.experiment.scene.layers)
+        for preset in range(len(viewer.experiment.system.presets)):
             viewer.use("menu", "preset", preset)
             viewer.frames(5, dice.uniform(0.01, 0.1))
         sizes.append((len(viewer.made), len(viewer.elements), len(viewer.tab.page._known), len(viewer.feeds)))
@@ -302,7 +308,7 @@ def test_a_short_soak_grows_nothing(name):
     assert rows[1] == pytest.approx(rows[0], abs=10)
 
 
-@pytest.mark.parametrize("scale", [Scale(-600, 600), Scale(0, math.pi, unit="rad"), Scale(0.02, 2, log=True)])
+@pytest.mark.parametrize("scale", [Track(-600, 600), Track(0, math.pi, unit="rad"), Track(0.02, 2, log=True)])
 def test_a_slider_rises_through_round_values_to_its_exact_ends(scale):
     values = [scale.value(position) for position in range(POSITIONS + 1)]
     assert values == sorted(values) and (values[0], values[-1]) == (scale.low, scale.high)
@@ -315,8 +321,7 @@ def test_the_theory_tab_shows_where_the_gyroscopic_formula_fails():
     viewer.use("button", "tab-theory")
     seek(viewer, 2)
     assert {"2.616\xa0rad/s", "2.984953\xa0rad/s", "+14.1\xa0%", "under 0.00001\xa0%"} <= set(viewer.texts().values())
-    reason = predictions(viewer.session.system.changed(spin=0))["gyroscopic_precession"]
-    assert verdict(reason, 1.0, "rad/s") == ("does not apply: the formula needs spin", "", "")
+    assert verdict(Top(spin=0), "gyroscopic_precession", 1.0) == ("does not apply: the formula needs spin", "", "")
 
 
 def test_nested_formulas_are_typeset_whole():

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.integrate import DOP853
 
-from physics.stepper import END, RESULTS, STAGES, TIMES, WEIGHTS, Stepper
+from physics.solver.stepper import END, RESULTS, STAGES, TIMES, WEIGHTS, Stepper
 
 
 def test_the_coefficients_are_scipys():

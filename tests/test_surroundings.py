@@ -39,7 +39,7 @@ def test_a_students_own_physics_hides_nothing_and_stays_theirs(tmp_path, theirs)
 
 
 def test_a_sign_of_spyder_does_no_harm():
-    code = "import sys, scenes.stage.host; print({'spyder', 'IPython', 'vpython'} & set(sys.modules))"
+    code = "import sys, scenes.hosts.server; print({'spyder', 'IPython', 'vpython'} & set(sys.modules))"
     assert python("-c", code, SPYDER_ARGS="[]").strip() == b"{'vpython'}"
 
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from scenes.registry import SCENES
-from scenes.stage.theme import THEMES, rgb
+from scenes.declare.palette import THEMES, rgb
+from scenes.systems.catalogue import SCENES
 
 
 def contrast(theme, *names):

@@ -9,11 +9,11 @@ from scipy.linalg import eigh_tridiagonal
 from systems import close, sliders
 
 from physics import Disk, ExactTop, Pendulum, Top, predict, simulate
-from physics.measurement import WAITING, compare, measure, measure_run
-from physics.theory import launches, predictions
-from physics.theory import pendulum as pendulum_theory
-from physics.theory.formula import Missing
-from physics.trajectory import Trajectory
+from physics.analysis.measurement import WAITING, measure, measure_run, percent_off
+from physics.analysis.theory import Missing, launches, predictions
+from physics.pendulum import theory as pendulum_theory
+from physics.solver.scales import scales
+from physics.solver.trajectory import Trajectory
 
 DEGENERATE = [
     Top.preset("steady"),
@@ -60,7 +60,7 @@ def test_exact_top_predictions_match_the_measurements(top):
 @given(sliders(Top, drag=0))
 @degenerate
 def test_the_closed_form_follows_the_simulation(top):
-    run, exact = simulate(top, 50 / top.rate, 0.37 / top.rate), ExactTop(top)
+    run, exact = simulate(top, 50 / scales(top).rate, 0.37 / scales(top).rate), ExactTop(top)
     close(exact.theta(run["t"]), run["theta"], 1e-7)
     if any(exact.through_poles):  # a jump may go either way
         close(np.abs(np.exp(1j * exact.phi(run["t"])) - np.exp(1j * run["phi"])), 0, 1e-7)
@@ -75,7 +75,7 @@ def test_steady_rates_are_steady(top):
     for rate in rates:
         assume(abs(rate) < 2000)
         steady = top.changed(theta_dot0=0, phi_dot0=rate)
-        run = simulate(steady, 10 / steady.rate, 1 / steady.rate)
+        run = simulate(steady, 10 / scales(steady).rate, 1 / scales(steady).rate)
         close(run["theta"], top.theta0, 1e-7)
         close(run["phi"], top.phi0 + rate * run["t"], 1e-7)
 
@@ -108,7 +108,7 @@ def test_exact_disk_predictions_match_the_measurements(disk):
 @given(sliders(Disk, damping=0))
 def test_the_disk_has_exact_predictions_just_when_it_misses_the_stops(disk):
     agree(disk, ["r_min", "r_max", "radial_period"])
-    run = simulate(disk, 200 / disk.rate, 200 / disk.rate)
+    run = simulate(disk, 200 / scales(disk).rate, 200 / scales(disk).rate)
     assume(disk.stiffness and disk.bob_radius < disk.r0 < disk.radius - disk.bob_radius)
     assert (predict(disk)["r_min"] is None) == (run["impacts"][-1] > 0)
 
@@ -138,10 +138,10 @@ def test_the_continuous_spring_is_the_limit_of_a_chain():
 @example(Pendulum(lower_stiffness=8))
 def test_each_launched_mode_rings_at_its_frequency(pendulum):
     normal = pendulum_theory.modes(pendulum)
-    assume(normal.frequencies[0] > 0.02 * pendulum.rate)
+    assume(normal.frequencies[0] > 0.02 * scales(pendulum).rate)
     for start, frequency in zip(launches(pendulum).values(), normal.frequencies, strict=True):
         for name, rest in zip(("stretch0", "slide0", "theta0"), normal.rest, strict=True):
-            start[name] = rest + 1e-5 / pendulum_theory.MODE_SIZE * (start[name] - rest)  # 10 µm, for the linear limit
+            start[name] = rest + 1e-5 / 0.06 * (start[name] - rest)  # 10 µm, for the linear limit
         assert measure_run(pendulum.changed(**start))["normal_frequencies"] == pytest.approx(frequency, rel=1e-7)
 
 
@@ -149,7 +149,7 @@ def test_each_launched_mode_rings_at_its_frequency(pendulum):
 def test_rounding_noise_is_never_measured_as_a_period(system):
     trajectory = Trajectory(system)
     for phase in range(1, 30):
-        values = measure(trajectory, phase / system.rate)
+        values = measure(trajectory, phase / scales(system).rate)
         assert not any(isinstance(value, float) for name, value in values.items() if "period" in name)
 
 
@@ -177,6 +177,9 @@ def test_a_formula_that_does_not_apply_says_why(system, name, reason):
 
 
 def test_comparison():
-    assert compare(2.0, 2.1) == pytest.approx((2, 5))
-    assert compare([1.0, 10.0], 9.0) == pytest.approx((10, -10))
-    assert compare(0.0, 1.0) is compare([], 1.0) is compare(1.0, WAITING) is None
+    assert percent_off(Top(spin=500), "gyroscopic_precession", 1.05 * 0.7848) == pytest.approx(5)
+    fastest = predictions(Pendulum())["normal_frequencies"][-1]
+    assert percent_off(Pendulum(), "normal_frequencies", 1.1 * fastest) == pytest.approx(10)
+    assert percent_off(Top(theta0=0), "theta_min", 1.0) is None  # a percentage of zero
+    assert percent_off(Top(spin=0, distance=0.5), "steady_precession", 1.0) is None  # there is no such rate
+    assert percent_off(Top(), "theta_max", WAITING) is None

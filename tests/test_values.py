@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from physics import PrecessWarning, Top
-from physics.doubts import collected
-from scenes.recipe import apply
-from scenes.registry import SCENES
-from scenes.values import read_value
-from scenes.wording import phrase
+from physics.model.doubts import collected
+from physics.model.units import read_value
+from scenes.declare.wording import phrase
+from scenes.files.recipe import apply
+from scenes.systems.catalogue import SCENES
 
 
 @pytest.mark.parametrize(

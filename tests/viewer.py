@@ -6,11 +6,11 @@ import re
 
 import numpy as np
 
-from scenes.registry import SCENES
-from scenes.scenario import Scenario
-from scenes.stage.pen import from_view
-from scenes.stage.session import Session
-from scenes.stage.tab import Tab
+from scenes.display.painter import from_view
+from scenes.display.tab import Tab
+from scenes.files.scenario import Scenario
+from scenes.session.session import Session
+from scenes.systems.catalogue import SCENES
 
 
 def session_of(name, preset=None, tour=False):
@@ -21,12 +21,14 @@ def session_of(name, preset=None, tour=False):
 class Viewer:
     def __init__(self, session):
         self.session, self.tab, self.now = session, Tab(session), 100.0
+        self.experiment, self.saved = session.experiment, {}
         self.state, self.feeds, self.properties, self.elements, self.made = {}, {}, {}, {}, {}
         self.frames(1)
 
     def frames(self, count, interval=1 / 60):
         for _ in range(count):
             self.now += interval
+            self.session.advance(self.now)
             text = json.dumps(self.tab.frame(self.now), allow_nan=False)
             self._apply(json.loads(text))
             self.last_size = len(text)
@@ -45,6 +47,8 @@ class Viewer:
             rows = np.frombuffer(base64.b64decode(data)).reshape(-1, width)
             old = self.feeds[name] if after >= 0 else rows[:0]
             self.feeds[name] = np.vstack([old[(old[:, 0] < after) & (old[:, 0] >= start)], rows])
+        for (piece,) in frame.get("save", []):
+            self.saved[piece["name"]] = ("" if piece["first"] else self.saved[piece["name"]]) + piece["text"]
         for command in frame["vpython"].get("cmds", []):
             self.made.setdefault(command["idx"], {}).update(command)
 
@@ -52,7 +56,7 @@ class Viewer:
         """Take frames, with no time passing, until whatever was being computed has arrived."""
         for _ in range(2000):
             self.frames(1, 0)
-            if not self.tab._feeds.unfinished and self.session.playback.goal is None:
+            if not (self.tab._feeds.unfinished or self.tab._outbox) and self.session.experiment.playback.goal is None:
                 return
         raise AssertionError("the page never settled")
 

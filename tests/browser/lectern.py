@@ -3,11 +3,12 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from scenes.scenario import loads
-from scenes.stage.pen import from_view
+from scenes.display.painter import from_view
+from scenes.files.scenario import loads
 
 EXPOSE = """async () => {
-  const modules = await Promise.all(["state", "view", "framing", "graphs"].map((name) => import(`/${name}.js`)));
+  const names = ["link/state", "view/viewport", "view/framing", "graphs/panes"];
+  const modules = await Promise.all(names.map((name) => import(`/${name}.js`)));
   window.app = Object.assign({}, ...modules);
 }"""
 
@@ -28,7 +29,7 @@ class Lectern:
 
     def ready(self):
         self.page.evaluate(EXPOSE)
-        self.until("app.view.camera || !notice.hidden")
+        self.until("app.viewport.camera || !notice.hidden")
 
     def reload(self):
         self.page.reload()
@@ -99,6 +100,6 @@ class Lectern:
 
     def on_screen(self, point):
         x, y, z = np.asarray(point).tolist()
-        across, up = self.get(f"app.project(app.view.camera, [{x}, {z}, {-y}])")
+        across, up = self.get(f"app.project(app.viewport.camera, [{x}, {z}, {-y}])")
         box = self.page.locator("#view").bounding_box()
         return box["x"] + box["width"] * (1 + across) / 2, box["y"] + box["height"] * (1 - up) / 2

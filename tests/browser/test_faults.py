@@ -19,14 +19,14 @@ HTMLCanvasElement.prototype.getContext = function (kind, ...rest) {
 FAULTY = """
 import sys
 from scenes.cli import main
-from scenes.top import TopScene
+from scenes.systems.top_drawing import TopDrawing
 
-draw, faults = TopScene.draw, [ZeroDivisionError("a fault")]
+draw, faults = TopDrawing.draw, [ZeroDivisionError("a fault")]
 def faulty(self, pen, now, layers):
     if now["t"] > 0.3 and faults:
         raise faults.pop()
     draw(self, pen, now, layers)
-TopScene.draw = faulty
+TopDrawing.draw = faulty
 sys.exit(main())
 """
 SIZES = "[glowObjs.length, document.querySelectorAll('*').length - labels.children.length, app.feeds.size]"

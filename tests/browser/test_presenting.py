@@ -8,7 +8,8 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from physics import simulate
-from scenes.scenario import lessons, load
+from scenes.files.scenario import load
+from scenes.systems.catalogue import lessons
 
 GAMEPAD = """
 const buttons = Array.from({ length: 16 }, () => ({ pressed: false }));

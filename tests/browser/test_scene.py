@@ -10,8 +10,8 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from physics import Top, simulate
-from scenes.registry import SCENES
-from scenes.stage.theme import rgb
+from scenes.declare.palette import rgb
+from scenes.systems.catalogue import SCENES
 
 LAYOUT_FAULTS = """() => {
   const faults = [];
@@ -47,7 +47,7 @@ def test_the_picture_has_the_bob_and_its_trace_where_the_physics_does(show):
     disk = show("disk", device_scale_factor=2)
     t = disk.pause(after=1)
     disk.press("camera-above")
-    disk.until("app.view.camera.back[1] > 0.9999996")
+    disk.until("app.viewport.camera.back[1] > 0.9999996")
     run = simulate(disk.setup().system, 0, 1).at([t, 0.6 * t])
     picture = imread(io.BytesIO(disk.page.screenshot()))[:, :, :3]
     bob, trace = (disk.on_screen([x, y, 0]) for x, y in zip(run["x"], run["y"], strict=True))
@@ -116,10 +116,10 @@ def test_the_camera_turns_zooms_and_survives_a_reload(show):
     mouse.wheel(0, -120)
     top.until("app.state.camera[2] > 1.1")
     top.slide("zoom", 1.1)
-    top.until("app.view.camera.slope === 0.24 / 5")
-    eye = top.get("app.view.camera.eye")
+    top.until("app.viewport.camera.slope === 0.24 / 5")
+    eye = top.get("app.viewport.camera.eye")
     top.reload()
-    assert top.get("[app.state.t, app.state.running, app.view.camera.eye]") == [t, False, eye]
+    assert top.get("[app.state.t, app.state.running, app.viewport.camera.eye]") == [t, False, eye]
     top.press("camera-default")
     assert top.setup().view.camera == home
 
@@ -193,7 +193,9 @@ def test_every_preset_plot_layer_and_extreme_in_both_themes(show, name):
     def look():
         scene.until(f"app.state.frames > {scene.get('app.state.frames') + 2}")
         assert (
-            scene.get("Math.max(...app.state.outline.flatMap((p) => app.project(app.view.camera, p)).map(Math.abs))")
+            scene.get(
+                "Math.max(...app.state.outline.flatMap((p) => app.project(app.viewport.camera, p)).map(Math.abs))"
+            )
             < 1
         )
         assert scene.get(
@@ -224,7 +226,7 @@ def test_the_projector_window_follows(show):
     expect(wall.page.locator("#question")).to_contain_text("not spinning")
     laptop.keys("PageDown", "2")
     t = laptop.pause(after=0.1)
-    wall.until(f"app.state.t === {t} && app.view.camera.back[1] > 0.999")
+    wall.until(f"app.state.t === {t} && app.viewport.camera.back[1] > 0.999")
     assert (wall.part("tip") == laptop.part("tip")).all() and wall.errors == []
     laptop.tab("theory")
     laptop.page.locator("#panels").evaluate("panel => panel.scrollTo(0, 1e4)")

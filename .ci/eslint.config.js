@@ -1,0 +1,26 @@
+import js from "@eslint/js";
+import imports from "eslint-plugin-import";
+import globals from "globals";
+
+// What VPython's scripts define.
+const VPYTHON = "$ canvas cone curve cylinder decode glowObjs graph handler label shaders sphere vec";
+
+export default [
+  js.configs.recommended,
+  {
+    plugins: { import: imports },
+    languageOptions: {
+      ecmaVersion: 2024,
+      sourceType: "module",
+      globals: { ...globals.browser, ...Object.fromEntries(VPYTHON.split(" ").map((name) => [name, "readonly"])) },
+    },
+    rules: {
+      "import/named": "error",
+      "import/no-cycle": "error",
+      "import/no-unresolved": "error",
+      "no-unused-vars": ["error", { ignoreRestSiblings: true }],
+      "prefer-const": ["error", { destructuring: "all" }],
+    },
+  },
+  { files: ["benchmarks/*.js"], languageOptions: { globals: { counts: "readonly", soak: "readonly" } } },
+];

@@ -1,0 +1,1 @@
+"""What can be said of any system's motion: its events, its measurements, its theory and its twin."""

@@ -1,0 +1,69 @@
+"""What the blackboard says about a system, if anything. Closed forms share no formula with the equations they check."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from ..model import System
+
+
+class Formula(NamedTuple):
+    label: str
+    unit: str
+    text: str  # plain text with frac{…}{…}, sqrt{…} and _{…}
+    most: int = 1  # if its value is a list, how long that can be
+    if_empty: str = "none"
+
+
+@dataclass(frozen=True)
+class Missing:
+    """Stands for a number that does not apply, and says why."""
+
+    reason: str
+
+
+Value = float | list[float] | str | Missing
+Launches = dict[str, dict[str, float] | Missing]  # each special motion's initial conditions, or why there is none
+
+
+class Theory(NamedTuple):
+    formulas: Mapping[str, Formula] = {}
+    predictions: Callable[[Any], dict[str, Value]] = lambda system: {}
+    launches: Callable[[Any], Launches] = lambda system: {}
+    measure: Callable[[Any], dict[str, Value]] = lambda past: {}  # from a `Past`, under the formulas' names
+
+
+_THEORIES: dict[type, Theory] = {System: Theory()}
+
+
+def register(kind: type[System], theory: Theory) -> None:
+    _THEORIES[kind] = theory
+
+
+def theory_of(system: System) -> Theory:
+    return next(_THEORIES[kind] for kind in type(system).__mro__ if kind in _THEORIES)
+
+
+def formulas(system: System) -> Mapping[str, Formula]:
+    return theory_of(system).formulas
+
+
+@lru_cache(maxsize=16)
+def predictions(system: System) -> Mapping[str, Value]:
+    """Each formula's value, or the reason why it has none."""
+    values = theory_of(system).predictions(system)
+    return {name: values[name] for name in formulas(system)}
+
+
+def launches(system: System) -> Launches:
+    return theory_of(system).launches(system)
+
+
+def predict(system: System) -> dict[str, Any]:
+    """The theory's predictions by name, in SI units, with None where one does not apply."""
+
+    def plain(value: Value) -> Any:
+        return None if isinstance(value, Missing) else list(value) if isinstance(value, list) else value
+
+    return {name: plain(value) for name, value in predictions(system).items()}

@@ -1,0 +1,46 @@
+"""A second copy of a system, started a tiny step away."""
+
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model import Array, Rows, System
+from ..model.doubts import collected, doubt
+
+
+class Twin(NamedTuple):
+    system: System
+    offset: float  # in SI
+
+
+def reach(kind: type[System], start: str) -> float:
+    """The size of an initial condition, as the power of ten that its slider spans; 1 for an everyday one."""
+    low, high = kind.parameter(start).slider
+    return 1.0 if 0.01 <= high - low <= 1e4 else 10.0 ** round(math.log10(high - low))
+
+
+def twin_of(system: System, start: str, asked: float) -> Twin:
+    """An offset that rounding would swallow is raised until it counts."""
+    value, offset = getattr(system, start), asked
+    most = 0.01 * max(abs(value), reach(type(system), start))
+    while True:
+        with collected():
+            try:
+                twin = system.changed(**{start: value + offset})
+            except ValueError:  # the start is at the end of its range
+                twin = system.changed(**{start: value - offset})
+        kept = abs(abs(getattr(twin, start) - value) - offset) < 0.05 * offset
+        if (kept and not np.array_equal(twin.initial_state(), system.initial_state())) or offset > most:
+            break
+        offset *= 10
+    if offset != asked:
+        doubt(f"twin_offset = {asked:g} is lost in rounding {start}, so {offset:g} is used")
+    return Twin(twin, offset)
+
+
+def log_separation(rows: Rows, other: Rows, weights: Mapping[str, float]) -> Array:
+    """Each weight makes its column a pure number of order 1."""
+    squares = sum((weight * (rows[name] - other[name])) ** 2 for name, weight in weights.items())
+    return 0.5 * np.log10(squares + 1e-32)

@@ -1,0 +1,29 @@
+"""The disk's predicted quantities, from the turning points of the bob."""
+
+from ..analysis.measurement import WAITING
+from ..analysis.past import Past
+from ..analysis.theory import Missing, Value
+from ..model import Event
+
+RADII = "equilibrium_radius", "r_min", "r_max"
+PERIODS = "radial_period", "small_period"
+TURNING, FASTEST = Event("r_dot"), Event("r_ddot")
+
+
+def measure(past: Past) -> dict[str, Value]:
+    disk = past.system
+    if at_rest := past.still("r", disk.radius / 2):
+        return dict.fromkeys(RADII, float(at_rest["r"][-1])) | dict.fromkeys(PERIODS, Missing("the bob is at rest"))
+    turns = past.turns(TURNING, "r", 3, disk.radius / 2)
+    if not turns.size:
+        return dict.fromkeys(RADII + PERIODS, WAITING)
+    rows = past.sample([*turns, *past.times(FASTEST, 1)])
+    first, second, third, *at_fastest = rows["r"].tolist()
+    values: dict[str, Value] = {"r_min": min(second, third), "r_max": max(second, third)}
+    if disk.damping:  # the middle of a swing that is dying away
+        values["equilibrium_radius"] = (first + 2 * second + third) / 4
+    else:
+        values["equilibrium_radius"] = at_fastest[0] if at_fastest else WAITING
+    cut_short = rows["impacts"][2] > rows["impacts"][0]
+    period = Missing("impacts cut the swing short") if cut_short else float(turns[2] - turns[0])
+    return values | dict.fromkeys(PERIODS, period)

@@ -1,0 +1,94 @@
+"""What the blackboard says about the disk. With L fixed, the bob moves in V_eff = L² / 2I(r) + ½ k (r − ℓ₀)²."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..analysis.theory import Formula, Launches, Missing, Value
+from ..model.numerics import integral, root
+from .equations import Disk
+
+FORMULAS = {
+    "equilibrium_radius": Formula("Equilibrium radius", "m", "k (r − ℓ₀) = frac{m r L²}{I²}"),
+    "small_period": Formula("Small oscillations", "s", "T ≈ 2π sqrt{m / V″_{eff}}"),
+    "r_min": Formula("Least radius", "m", "frac{L²}{2 I} + frac{k (r − ℓ₀)²}{2} = E"),
+    "r_max": Formula("Greatest radius", "m", "V_{eff}(r_{max}) = E"),
+    "radial_period": Formula("Exact radial period", "s", "T = ∮ frac{dr}{sqrt{2 (E − V_{eff}) / m}}"),
+}
+EXACT = "r_min", "r_max", "radial_period"
+
+
+class Potential:
+    """The effective potential for each kilogram of the bob: ½ h² / (r² + ρ²) + ½ ω² (r − ℓ₀)²."""
+
+    def __init__(self, disk: Disk) -> None:
+        self.rho = disk.radius * math.sqrt(disk.disk_mass / (2 * disk.bob_mass))
+        self.h = (disk.r0**2 + self.rho**2) * disk.theta_dot0  # L / m
+        self.omega2, self.relaxed = disk.stiffness / disk.bob_mass, disk.rest_length
+
+    def height(self, r: Any) -> Any:
+        return self.h**2 / (2 * (r**2 + self.rho**2)) + self.omega2 / 2 * (r - self.relaxed) ** 2
+
+    def slope(self, a: float, b: float) -> float:
+        """The divided difference between two radii, which does not cancel when they are close."""
+        turning = self.h**2 / ((a * a + self.rho**2) * (b * b + self.rho**2))
+        return self.omega2 * ((a + b) / 2 - self.relaxed) - turning * (a + b) / 2
+
+    def bend(self, a: float, b: float, c: float) -> float:
+        """The second divided difference, from 1 / (r² + ρ²) = Im(1 / (r − iρ)) / ρ."""
+        pole = 1j * self.rho
+        return self.omega2 / 2 + self.h**2 / (2 * self.rho) * (1 / ((a - pole) * (b - pole) * (c - pole))).imag
+
+    def bottom(self, hub: float, rim: float) -> float | Missing:
+        if not self.omega2:
+            return Missing("there is no spring to hold the bob")
+        low = max(hub, 1e-9 * rim)  # the slope is always 0 at the centre of a spring with no relaxed length
+        if self.slope(low, low) > 0:
+            return Missing("the spring pulls the bob onto the hub")
+        if self.slope(rim, rim) < 0:
+            return Missing("the bob would balance beyond the rim")
+        return root(lambda r: self.slope(r, r), low, rim)
+
+
+def _exact(disk: Disk, potential: Potential, bottom: float) -> dict[str, Value]:
+    def kinetic(r: float) -> float:
+        return disk.r_dot0**2 / 2 - (r - disk.r0) * potential.slope(disk.r0, r)
+
+    hub, rim = disk.limits
+    if max(kinetic(hub), kinetic(rim)) > 0:
+        return dict.fromkeys(EXACT, Missing(f"the bob hits the {'rim' if kinetic(rim) > 0 else 'hub'}"))
+    low, high = (root(kinetic, hub, bottom), root(kinetic, bottom, rim)) if kinetic(bottom) > 0 else (bottom, bottom)
+
+    def slowness(angle: float) -> float:  # E − V = (r − low)(high − r) · bend, and r = middle + half · cos(angle)
+        r = (low + high) / 2 + (high - low) / 2 * math.cos(angle)
+        return 1 / math.sqrt(2 * max(potential.bend(low, r, high), 1e-200))
+
+    period = 2 * integral(slowness, 0, math.pi)
+    return {"r_min": low, "r_max": high, "radial_period": period}
+
+
+def predictions(disk: Disk) -> dict[str, Value]:
+    potential = Potential(disk)
+    bottom = potential.bottom(*disk.limits)
+    if isinstance(bottom, Missing):
+        return dict.fromkeys(FORMULAS, bottom)
+    values: dict[str, Value] = {"equilibrium_radius": bottom}
+    if disk.damping:
+        return values | dict.fromkeys(("small_period", *EXACT), Missing("damping drains the energy"))
+    values["small_period"] = math.tau / math.sqrt(2 * max(potential.bend(bottom, bottom, bottom), 1e-200))
+    return values | _exact(disk, potential, bottom)
+
+
+def launches(disk: Disk) -> Launches:
+    """The circular orbit with this angular momentum."""
+    potential = Potential(disk)
+    r = potential.bottom(*disk.limits)
+    if isinstance(r, Missing):
+        return {"circular-orbit": r}
+    return {"circular-orbit": {"r0": r, "r_dot0": 0.0, "theta_dot0": potential.h / (r**2 + potential.rho**2)}}
+
+
+def effective_potential(disk: Disk, r: Any) -> Any:
+    """V_eff(r) in J."""
+    return disk.bob_mass * Potential(disk).height(np.asarray(r))

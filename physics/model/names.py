@@ -1,0 +1,56 @@
+"""Names as people type them, and what to say about one that means nothing."""
+
+import difflib
+import math
+import re
+import reprlib
+from collections.abc import Iterable
+
+GREEK = "theta", "phi", "psi"
+
+
+def shown(value: object) -> str:
+    """A user's value, short and on one line, for a message."""
+    if isinstance(value, int) and abs(value) >= 10**60:
+        return "a huge number"
+    if isinstance(value, float) and math.isfinite(value):
+        return f"{value:.12g}"
+    text = repr(value) if isinstance(value, str) else reprlib.repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def nearest(name: object, valid: Iterable[str]) -> str:
+    """The valid name of which this may be a slip, if any. One Greek letter is never a slip for another."""
+    typed = str(name)[:60].lower()
+
+    def letter(text: str) -> str:
+        return re.split("[^a-z]", text)[0]
+
+    if letter(typed) in GREEK:
+        valid = [option for option in valid if letter(option) == letter(typed) or letter(option) not in GREEK]
+    return next(iter(difflib.get_close_matches(typed, list(valid), n=1, cutoff=0.4)), "")
+
+
+def unknown(kind: str, name: object, valid: Iterable[str], meant: str = "") -> ValueError:
+    """The error for a name that is not on a list, with the one that was probably meant."""
+    names = list(valid)
+    meant = meant or nearest(name, names)
+    hint = f"; did you mean {meant!r}?" if meant else "."
+    return ValueError(f"unknown {kind} {shown(name)}{hint} Choose from: {', '.join(names)}")
+
+
+def _fold(name: object) -> str:
+    return re.sub(r"[\s_-]+", "_", str(name).strip().casefold())
+
+
+def spelling(name: object, valid: Iterable[str]) -> str | None:
+    """The valid name that this one means, whatever its case, spaces, hyphens and underscores."""
+    return {_fold(option): option for option in valid}.get(_fold(name))
+
+
+def choose(kind: str, name: object, valid: Iterable[str]) -> str:
+    """As `spelling`, but a name that means nothing is refused."""
+    options = list(valid)
+    if (found := spelling(name, options)) is None:
+        raise unknown(kind, name, options)
+    return found

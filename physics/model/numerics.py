@@ -1,0 +1,51 @@
+"""The only module that imports SciPy. It does so on first use, since that takes longer than all the rest."""
+
+import importlib
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+
+
+def load_special_functions() -> None:
+    """So that their first use need not wait."""
+    importlib.import_module("scipy.special")
+
+
+def load_roots_and_integrals() -> None:
+    importlib.import_module("scipy.integrate")
+
+
+def root(function: Callable[[float], float], low: float, high: float) -> float:
+    """A zero in [low, high], to rounding. If rounding has spoilt the bracket, the end that is nearer to one."""
+    from scipy.optimize import brentq
+
+    at_low, at_high = function(low), function(high)
+    if (at_low > 0) == (at_high > 0):
+        return low if abs(at_low) <= abs(at_high) else high
+    return float(brentq(function, low, high, xtol=1e-20 * (high - low), rtol=1e-15, maxiter=200, disp=False))
+
+
+def integral(function: Callable[[float], float], low: float, high: float) -> float:
+    """To eleven figures, for a smooth function."""
+    from scipy.integrate import quad
+
+    value, *_ = quad(function, low, high, epsabs=0, epsrel=1e-11, limit=200, full_output=True)
+    return float(value)
+
+
+def _special(name: str) -> Callable[..., Any]:
+    def call(*arguments: Any) -> Any:
+        from scipy import special
+
+        return getattr(special, name)(*arguments)
+
+    return call
+
+
+ellipj = _special("ellipj")  # Jacobi's sn, cn, dn and amplitude, of u and m
+ellipkm1 = _special("ellipkm1")  # the quarter period K, of 1 − m
+elliprc, elliprf, elliprj = map(_special, ("elliprc", "elliprf", "elliprj"))  # Carlson's integrals

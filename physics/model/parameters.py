@@ -1,0 +1,63 @@
+"""A parameter's unit, label, valid range and slider range, declared once."""
+
+from dataclasses import dataclass, field
+from numbers import Real
+from typing import Any
+
+from .names import shown
+
+# From a nucleon's moment of inertia to a galaxy's mass. A product of five such values is still a float.
+SMALLEST, LARGEST = 1e-60, 1e60
+MAX_ANGLE = 1e12  # rad; beyond this a float cannot tell one direction from the next
+
+
+class Auto(float):
+    """A value that the user did not give. It follows the other parameters when they change."""
+
+
+AUTO = Auto()
+
+
+@dataclass(frozen=True)
+class Parameter:
+    label: str
+    unit: str = ""
+    slider: tuple[float, float] = (0.0, 1.0)
+    group: str = ""
+    low: float = -LARGEST
+    high: float = LARGEST
+    log: bool = False  # the slider moves by ratios
+    choices: tuple[str, ...] = ()
+    auto: str = ""  # what the value follows unless it is given
+    known_as: tuple[str, ...] = ()  # its names in textbooks, for a hint
+    start: bool = False  # it is an initial condition, though its name does not end in 0
+    new_choices: tuple[str, ...] = ()  # those that a file in format 1 cannot hold
+
+    @property
+    def allowed(self) -> str:
+        if self.choices:
+            return "one of " + ", ".join(self.choices)
+        return f"a number from {self.low:.10g} to {self.high:.10g} {self.unit}".rstrip()
+
+    def checked(self, name: str, value: object) -> float | str:
+        """The value as a system stores it, or a ValueError that says what is allowed."""
+        if self.auto and (value is None or isinstance(value, Auto)):
+            return AUTO
+        if self.choices:
+            if isinstance(value, str) and value in self.choices:
+                return value
+        elif isinstance(value, Real) and not isinstance(value, bool):
+            number: Any = value
+            if self.low <= number <= self.high:
+                return float(number)
+        positive = "above zero: " if self.low == SMALLEST else ""
+        raise ValueError(f"{name} = {shown(value)} is not allowed; it must be {positive}{self.allowed}")
+
+
+def declare(default: float | str, label: str, unit: str = "", slider: tuple[float, float] = (0, 1), **more: Any) -> Any:
+    """A dataclass field that carries its Parameter. With `log=True` the value must be above zero."""
+    if unit == "rad":
+        more = {"low": -MAX_ANGLE, "high": MAX_ANGLE, **more}
+    elif more.get("log"):
+        more = {"low": SMALLEST, **more}
+    return field(default=default, metadata={"parameter": Parameter(label, unit, slider, **more)})

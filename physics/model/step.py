@@ -1,0 +1,32 @@
+"""One accepted step of the integrator, as a polynomial in the fraction x of the step that has passed."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from .numerics import Array
+
+
+def change(terms: Any, x: Any) -> Any:
+    """DOP853's interpolant less its starting value. The seven terms and x may be floats or arrays."""
+    a, b, c, d, e, f, g = terms
+    rest = 1 - x
+    return x * (a + rest * (b + x * (c + rest * (d + x * (e + rest * (f + x * g))))))
+
+
+class Step(NamedTuple):
+    start: float  # s
+    length: float  # s
+    first: Array  # the state at x = 0
+    last: Array  # the state at x = 1
+    terms: Array  # 7 × the state's size
+
+    def time(self, x: float) -> float:
+        return self.start + x * self.length
+
+    def state(self, x: float) -> Array:
+        return self.first + change(self.terms, x)
+
+    def excess(self, index: int, level: float) -> Callable[[float], float]:
+        """How far one component is above a level. Subtracting first resolves gaps below the rounding of the level."""
+        terms, start = self.terms[:, index].tolist(), float(self.first[index]) - level
+        return lambda x: start + change(terms, x)

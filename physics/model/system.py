@@ -1,0 +1,212 @@
+"""What every mechanical system offers to the solver, the scenes and the user."""
+
+import dataclasses
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+
+from .columns import TIME, Column, Rows
+from .doubts import collected, doubt
+from .events import Event
+from .names import shown, unknown
+from .numerics import Array
+from .parameters import LARGEST, Parameter
+
+MAX_SPREAD = 1e5  # of the fastest rate over the slowest; one radian of the slow motion then takes a minute to compute
+
+
+class Rate(NamedTuple):
+    value: float  # rad/s
+    cause: str
+    parameters: tuple[str, ...] = ()  # the ones to show in a message
+
+    def describe(self, system: "System") -> str:
+        values = ", ".join(f"{name} = {getattr(system, name):g}" for name in self.parameters)
+        return f"{self.cause} has a rate of {self.value:.3g} rad/s" + (f" ({values})" if values else "")
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True)
+class System(ABC):
+    """A frozen set of parameters and initial conditions, in SI units and radians.
+
+    A subclass must give its parameters, `name`, `state_names`, `columns`, `initial_state` and `rhs`.
+    """
+
+    name: ClassVar[str]
+    state_names: ClassVar[tuple[str, ...]]
+    columns: ClassVar[dict[str, Column]] = {}  # `t` is put first
+    extras: ClassVar[dict[str, Column]] = {}  # more columns, such as forces, worked out only for those who ask
+    periodic: ClassVar[tuple[str, ...]] = ()  # angles in the state, whose whole turns change nothing
+    presets: ClassVar[dict[str, dict[str, Any]]] = {}
+
+    @abstractmethod
+    def initial_state(self) -> Array:
+        """The state at t = 0, in the order of `state_names`: `y0` for `solve_ivp`."""
+
+    @abstractmethod
+    def rhs(self, t: float, state: Array) -> Sequence[float]:
+        """The state's rate of change: `fun` for `solve_ivp`."""
+
+    # What a system may give.
+
+    def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
+        """The columns that are not simply in the state. `energy` is `kinetic` + `potential` unless it is given.
+
+        `states` has a row for each component, and then one for each phasor's argument, to within half a turn.
+        """
+        return {}
+
+    def derive(self, rows: Rows) -> dict[str, Any]:
+        """The `extras`, from the columns."""
+        return {}
+
+    def settle(self) -> None:  # noqa: B027
+        """Fill in automatic values, and check the rules that join several parameters."""
+
+    def rates(self) -> list[Rate]:
+        """Estimates of the natural frequencies. Without them and `sizes`, a pilot run finds both."""
+        return []
+
+    def sizes(self) -> Sequence[float]:
+        """A typical size for each component of the state, against which its error is judged."""
+        return ()
+
+    def conserved(self) -> dict[str, float]:
+        """The scale of each column that stays constant. `energy` stands for energy + dissipated."""
+        return {}
+
+    def events(self) -> Sequence[Event]:
+        """The moments at which the state jumps."""
+        return ()
+
+    def phasors(self, state: Any) -> Sequence[Any]:
+        """Complex functions of the state whose arguments the trajectory must keep continuous."""
+        return ()
+
+    def initial_angles(self) -> list[float]:
+        """The phasors' arguments at t = 0, whole turns included."""
+        return []
+
+    def unused(self) -> dict[str, str]:
+        """The parameters that are no part of the model as the others have set it, each with the reason and the fix."""
+        return {}
+
+    def idle(self) -> dict[str, str]:
+        """The parameters that are part of the model but cannot affect this motion, each with the reason."""
+        return {}
+
+    def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
+        """Warn about values just given that have no effect. A saved file gives them all, so only changes count."""
+        changed = [name for name in given if getattr(self, name) != before[name]]
+        asked_for = changed if len(given) == len(self.parameters()) else given
+        for names, reasons in ((asked_for, self.unused()), (changed, self.idle())):
+            for name in names:
+                if name in reasons:
+                    doubt(f"{name} = {shown(getattr(self, name))} has no effect: {reasons[name]}")
+
+    # What every system gets.
+
+    def __init_subclass__(cls) -> None:
+        cls.columns = {"t": TIME, **cls.columns}
+
+    def __new__(cls, **values: Any) -> Self:
+        for name in values:
+            cls.parameter(name)
+        system = super().__new__(cls)
+        object.__setattr__(system, "_given", tuple(values))
+        return system
+
+    def __post_init__(self) -> None:
+        for name, parameter in self.parameters().items():
+            object.__setattr__(self, name, parameter.checked(name, getattr(self, name)))
+        self.settle()
+        defaults = {field.name: field.default for field in dataclasses.fields(self)}
+        given = vars(self).pop("_given")
+        if given:
+            self._check_extremes()
+        self.review(given, defaults)
+
+    def _check_extremes(self) -> None:
+        try:
+            with np.errstate(all="ignore"):
+                rates, sizes = sorted(self.rates()), self.sizes()
+        except ArithmeticError:
+            rates, sizes = [], [math.inf]
+        if not (all(size < LARGEST**2 for size in sizes) and all(rate.value < LARGEST for rate in rates)):
+            raise ValueError("these values are too large or too small to compute with together; choose milder ones")
+        moving = [rate for rate in rates if rate.value]
+        if len(moving) > 1 and moving[-1].value > MAX_SPREAD * moving[0].value:
+            slowest, fastest = moving[0], moving[-1]
+            if fastest.value > MAX_SPREAD * max(type(self)().rates()).value:  # else the slow one is merely left out
+                raise ValueError(
+                    f"the motion is too fast to compute: {fastest.describe(self)}, over {MAX_SPREAD:g} times that of "
+                    f"{slowest.cause}; choose less extreme values"
+                )
+
+    @classmethod
+    @cache
+    def parameters(cls) -> dict[str, Parameter]:
+        return {field.name: field.metadata["parameter"] for field in dataclasses.fields(cls)}
+
+    @classmethod
+    def parameter(cls, name: str) -> Parameter:
+        if name not in cls.parameters():
+            meant = (
+                key
+                for typed in (name, name.lower())  # M and m may differ
+                for key, parameter in cls.parameters().items()
+                if typed in (*parameter.known_as, parameter.label.lower())
+            )
+            raise unknown(f"{cls.name} parameter", name, cls.parameters(), next(meant, ""))
+        return cls.parameters()[name]
+
+    @classmethod
+    def starts(cls) -> list[str]:
+        """The parameters that are initial conditions."""
+        return [name for name, parameter in cls.parameters().items() if name.endswith("0") or parameter.start]
+
+    @classmethod
+    def preset(cls, name: str) -> Self:
+        """The system that a preset names."""
+        if name not in cls.presets:
+            raise unknown(f"{cls.name} preset", name, cls.presets)
+        return cls(**cls.presets[name])
+
+    def changed(self, **values: Any) -> Self:
+        """A copy with other values. Files, `--set` and the sliders all come through here."""
+        with collected():  # doubts about the values that stay were raised when those were given
+            system = dataclasses.replace(self, **values)
+        system.review(values, vars(self))
+        return system
+
+    def observe(self, t: Array, states: Array) -> dict[str, Array]:
+        """Every column, from `solve_ivp`'s `t` and `y`. Angles are continuous only if the times are close enough."""
+        angles = []
+        for start, phasor in zip(self.initial_angles(), self.phasors(states), strict=True):
+            arguments = np.where(phasor == 0, start, np.angle(phasor))
+            angles.append(np.unwrap(np.append(start, arguments))[1:])
+        return self.table(np.asarray(t, dtype=float), np.vstack([states, *angles]))
+
+    def table(self, t: Array, states: Array) -> dict[str, Array]:
+        """Every column, from the arguments that `tabulate` takes."""
+        table = {"t": t, **dict(zip(self.state_names, states, strict=False)), **self.tabulate(t, states)}
+        if "energy" not in table and "kinetic" in table and "potential" in table:
+            table["energy"] = table["kinetic"] + table["potential"]
+        if missing := self.columns.keys() - table.keys():
+            raise ValueError(f"the {self.name}'s column {min(missing)!r} is not in its state; return it from tabulate")
+        return {name: table[name] if np.ndim(table[name]) else np.full_like(t, table[name]) for name in self.columns}
+
+    @cached_property
+    def start(self) -> dict[str, float]:
+        """Every column at t = 0."""
+        table = self.observe(np.zeros(1), np.array(self.initial_state(), dtype=float)[:, None])
+        return {name: float(column[0]) for name, column in table.items()}
+
+    def drift(self, rows: Rows, name: str) -> Array:
+        """How far a conserved column has moved, as a fraction of its scale."""
+        lost = rows.get("dissipated", 0) if name == "energy" else 0
+        return (rows[name] + lost - self.start[name]) / max(self.conserved()[name], 1e-200)

@@ -1,0 +1,166 @@
+"""Values as people type them, with units: one parser for files, `--set` and the page's boxes. Nothing is evaluated."""
+
+import math
+import re
+import unicodedata
+from functools import cache
+from typing import Any, NamedTuple
+
+from .doubts import doubt
+from .names import choose, shown
+from .parameters import AUTO, Parameter
+
+_DECIMAL = r"(?:\d[\d.,]*|[.,]\d+)(?:e[-+]?\d+)?"
+_NUMBER = re.compile(
+    rf"(?P<sign>[-+]?) ?(?P<top>{_DECIMAL})?(?P<pi> ?[*×]? ?(?:pi\b|π))?"
+    rf"(?: ?/ ?(?P<bottom>{_DECIMAL}))?[ *×]*(?P<unit>.*)",
+    re.IGNORECASE | re.ASCII,
+)
+_UNIT = re.compile(r"(?P<over>/?) ?(?P<name>[^\W\d]+|%)(?:(?:\^|\*\*)?(?P<power>-?\d))?[ *·⋅.]*")
+_DASHES = str.maketrans({"−": "-", "–": "-", "‐": "-", "⁄": "/"})
+_DEGREES = re.compile("[°º˚]")
+GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d\d0")  # 3.000 is three thousand in much of the world
+
+# Pint knows a thousand units, so a slip is often one of them. Any but these gets a word on how it was read.
+_EVERYDAY = re.compile(
+    r"(kilo|deci|centi|milli|micro|nano)?(meter|gram|second|newton|joule|radian|hertz)"
+    r"|minute|hour|day|year|degree|turn|revolutions_per_\w+|inch|foot|pound|percent"
+)
+_TIPS = {"grain": "for grams write g", "grade": "for degrees write deg"}
+_COUNTS_TURNS = re.compile(r"\w*hertz|minute|hour|day|year")  # nobody gives radians a minute without saying so
+
+
+class _Unit(NamedTuple):
+    size: float  # in root units
+    powers: dict[str, int]  # of the root units; the radian is one
+    names: list[str]  # Pint's, of its parts
+    odd: list[str]  # those that are neither everyday nor spelt out
+
+
+def _decimal(text: str) -> float:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"is ambiguous; write {text.replace(',', '')} or {text.replace(',', '.')}")
+    if text.count(",") + text.count(".") > 1:
+        raise ValueError("has more than one separator; write it without thousands separators")
+    return float(text.replace(",", "."))
+
+
+@cache
+def _registry() -> Any:
+    import pint  # half a second, so only when a unit appears
+
+    registry: Any = pint.UnitRegistry()
+    registry.define("@alias turn = rev = revs")
+    return registry
+
+
+def _without_brackets(text: str) -> str:
+    """N m/(rad/s) as N m /rad s."""
+
+    def inverted(group: re.Match[str]) -> str:
+        return " " + _UNIT.sub(lambda part: (part[0][1:] if part["over"] else f"/{part[0]}") + " ", group[1])
+
+    return re.sub(r" ?/ ?\(([^()]+)\)", inverted, text).strip()
+
+
+def _read_unit(text: str) -> _Unit:
+    text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    text = re.sub(r"(^| )per ", "/", text)
+    text = re.sub(r"^(r|U|tr)(?= ?/)", "turn", text)  # r/min, and its German and French forms
+    text = re.sub(r"\brads\b", "rad", text, flags=re.IGNORECASE)  # to Pint, a dose of radiation
+    text = re.sub(r"\bN([ms]+)\b", lambda joined: " ".join("N" + joined[1]), text)
+    text = _without_brackets(re.sub(r"^1 ?/", "/", text))
+    parts, registry = list(_UNIT.finditer(text)), _registry()
+    if "".join(part[0] for part in parts) != text or len(parts) > 6:
+        raise ValueError("has a unit that cannot be read")
+    unit, names, odd = registry.dimensionless, [], []
+    for part in parts:
+        typed = part["name"]
+        if typed in ("pi", "π"):
+            raise ValueError("is ambiguous; put π before the slash, as in pi/6")
+        cases = (typed, typed.lower(), typed.capitalize())
+        known = next((case for case in cases if not case.startswith("_") and case in registry), None)
+        if known is None:
+            raise ValueError(f"has the unknown unit {typed!r}")
+        name = registry.get_name(known)
+        names.append(name)
+        if not (_EVERYDAY.fullmatch(name) or (typed.lower() in (name, name + "s") and name != "grade")):
+            odd.append(name)
+        unit *= registry.Unit(name) ** (int(part["power"] or 1) * (-1 if part["over"] else 1))
+    root = registry.Quantity(1.0, unit).to_root_units()
+    return _Unit(root.magnitude, dict(root.unit_items()), names, odd)
+
+
+def _in_si(number: float, typed: str, si: str) -> tuple[float, list[str]]:
+    """The value, and a remark on each part of the unit that may have been misread."""
+    if typed == si:
+        return number, []
+    if si == "rad" and typed in ("deg", "degrees"):  # the commonest unit by far, and lessons open without a wait
+        return math.radians(number), []
+    try:
+        given, wanted = _read_unit(typed), _read_unit(si)
+    except (TypeError, AttributeError, ArithmeticError) as error:  # Pint's errors for units with offsets and the like
+        raise ValueError("has a unit that cannot be read") from error
+    remarks = [", ".join(filter(None, [f"the unit is the {name}", _TIPS.get(name)])) for name in given.odd]
+    if si == "rad/s" and given.powers == {"second": -1}:
+        if any(map(_COUNTS_TURNS.fullmatch, given.names)):
+            return number * given.size * math.tau, remarks
+        return number * given.size, [*remarks, "for turns a second write Hz"]
+    rotational = wanted.powers.get("meter") == 2  # a torque's coefficients are often given for each radian
+    if given.powers != wanted.powers and not (rotational and given.powers == wanted.powers | {"radian": -1}):
+        raise ValueError(f"has the wrong dimension; it must be {f'in a unit like {si}' if si else 'a pure number'}")
+    return number * given.size / wanted.size, remarks
+
+
+def _parse(text: str, unit: str, bare_unit: str) -> tuple[float, list[str]]:
+    text = re.sub(r"(?<=\d)\s(?=\d{3}(?!\d))", "", text)  # 3 000
+    match = (
+        _NUMBER.fullmatch(" ".join(_DEGREES.sub(" deg", text.translate(_DASHES)).split())) if len(text) < 200 else None
+    )
+    if not match or not (match["top"] or match["pi"]):
+        raise ValueError(f"is not a finite number; write it like 2.5, 1e-3 or {f'0.5 {unit}' if unit else '1/3'}")
+    top, bottom = (_decimal(match[part] or "1") for part in ("top", "bottom"))
+    if not bottom:
+        raise ValueError("divides by zero")
+    number = (-1 if match["sign"] == "-" else 1) * top * (math.pi if match["pi"] else 1) / bottom
+    # Nobody means π/6 degrees, even in a box that shows them.
+    value, remarks = _in_si(number, match["unit"] or (unit if match["pi"] else bare_unit), unit)
+    digits = match["top"] or ""
+    by_the_minute = re.search("rpm|min", match["unit"], re.IGNORECASE) and re.fullmatch(r"[1-9]\d?\.\d{3}", digits)
+    if GROUPED.fullmatch(digits) or by_the_minute:
+        remarks.append(f"{digits} is taken as {top:g}, so if you mean {digits.replace('.', '')}, leave out the point")
+    return value, remarks
+
+
+def _check_angle(name: str, value: float, parameter: Parameter, bare: bool) -> None:
+    """Radians where degrees were meant is the commonest slip of all."""
+    if not parameter.low <= value <= parameter.high:
+        limits = f"from {math.degrees(parameter.low):.0f}° to {math.degrees(parameter.high):.0f}°"
+        if bare and abs(value) <= 720 and parameter.low <= math.radians(value) <= parameter.high:
+            raise ValueError(f"{name} = {value:g} is read as radians, but must be {limits}; did you mean {value:g}deg?")
+        if parameter.high <= math.tau:
+            raise ValueError(f"{name} = {math.degrees(value):g}° is not allowed; it must be {limits}")
+    elif bare and 10 <= abs(value) <= 720 and value == round(value):
+        doubt(f"{name} = {value:g} is read as radians, {math.degrees(value):.0f}°; for degrees write {value:g}deg")
+
+
+def read_value(name: str, value: object, parameter: Parameter, degrees: bool = False) -> Any:
+    """A checked SI value from a number or from text. With `degrees`, a bare angle is in degrees."""
+    bare = True
+    if isinstance(value, str):
+        if parameter.choices:
+            return choose(name, value, parameter.choices)
+        if parameter.auto and value.strip().casefold() in ("auto", ""):
+            return AUTO
+        bare_unit = "deg" if degrees and parameter.unit == "rad" else parameter.unit
+        try:
+            number, remarks = _parse(value, parameter.unit, bare_unit)
+        except ValueError as error:
+            raise ValueError(f"{name} = {shown(value)} {error}") from None
+        if remarks:
+            reading = f"{number:.4g} {parameter.unit}".rstrip()
+            doubt(f"{name} = {shown(value)} is read as {reading}: {'; '.join(remarks)}")
+        bare, value = not degrees and value.strip()[-1].isdigit(), number
+    if parameter.unit == "rad" and isinstance(value, int | float) and abs(value) < 1e12:
+        _check_angle(name, value, parameter, bare)
+    return parameter.checked(name, value)

@@ -1,0 +1,197 @@
+"""A heavy spring that carries a second spring, as an inverted T.
+
+      pivot o
+            |\\
+            |θ\\  upper spring, ℓ = upper_length + stretch
+               \\    .●  bob, a bead on the crossbar, at `slide` s from the junction
+                +-'
+             .-'
+
+    bob:  x = ℓ sin θ + s cos θ,   z = −ℓ cos θ + s sin θ
+    T = (M/6) (ℓ̇² + ℓ² θ̇²) + ½ m [(ℓ̇ − s θ̇)² + (ℓ θ̇ + ṡ)²]
+    V = ½ k₁ e² + ½ k₂ s² − ½ M g ℓ cos θ + m g z,   drag force on the bob = −drag · v
+
+The upper spring stretches uniformly and never bends. Its coils close up below ℓc = upper_length / 5, where V gains
+k₁ ℓc² (ℓc/ℓ − 1)³. The accelerations follow from Newton's laws, once the crossbar's push on the bob is solved for.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare
+from ..model.parameters import SMALLEST
+
+UPPER, LOWER = "Upper spring", "Lower spring"
+ANGLE: dict[str, Any] = {"low": -1e8, "high": 1e8}  # rad; beyond this a float holds the angle to under eight places
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pendulum(System):
+    """A swinging spring with a sprung bead on its crossbar. The defaults are the preset `gentle-swing`."""
+
+    upper_mass: float = declare(0.5, "Spring mass", "kg", (0.1, 3), group=UPPER, known_as=("M",), log=True)
+    upper_stiffness: float = declare(
+        120.0, "Upper stiffness", "N/m", (20, 400), group=UPPER, known_as=("k1",), log=True
+    )
+    upper_length: float = declare(0.6, "Relaxed length", "m", (0.4, 1), group=UPPER, low=SMALLEST, known_as=("l", "l0"))
+    stretch0: float = declare(0.12, "Initial stretch", "m", (-0.25, 0.6), group=UPPER)
+    stretch_dot0: float = declare(0.0, "Initial stretch rate", "m/s", (-2, 2), group=UPPER)
+    theta0: float = declare(math.radians(30), "Initial angle", "rad", (-math.pi, math.pi), group=UPPER, **ANGLE)
+    theta_dot0: float = declare(0.0, "Initial swing rate", "rad/s", (-5, 5), group=UPPER)
+    bob_mass: float = declare(1.0, "Bob mass", "kg", (0.2, 3), group=LOWER, known_as=("m",), log=True)
+    lower_stiffness: float = declare(30.0, "Lower stiffness", "N/m", (4, 200), group=LOWER, known_as=("k2",), log=True)
+    slide0: float = declare(-0.1, "Initial slide", "m", (-0.4, 0.4), group=LOWER)
+    slide_dot0: float = declare(0.0, "Initial slide rate", "m/s", (-2, 2), group=LOWER)
+    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0, known_as=("g",))
+    drag: float = declare(0.0, "Drag", "N s/m", (0, 3), group="Surroundings", low=0, known_as=("damping",))
+
+    name: ClassVar = "pendulum"
+    state_names: ClassVar = ("stretch", "slide", "theta", "stretch_dot", "slide_dot", "theta_dot", "dissipated")
+    periodic: ClassVar = ("theta",)
+    columns: ClassVar = {
+        "stretch": Column("Stretch", "m"),
+        "slide": Column("Slide", "m"),
+        "theta": Column("Angle", "rad"),
+        "stretch_dot": Column("Stretch rate", "m/s"),
+        "slide_dot": Column("Slide rate", "m/s"),
+        "theta_dot": Column("Swing rate", "rad/s"),
+        **{axis: Column(f"Bob {axis}", "m") for axis in "xyz"},
+        "cm_x": Column("Centre of mass x", "m"),
+        "cm_z": Column("Centre of mass z", "m"),
+        "angular_momentum": Column("Angular momentum", "J s"),
+        "crossbar_force": Column("Crossbar's push on the bob, away from the pivot", "N"),
+        **ENERGIES,
+    }
+    extras: ClassVar = {
+        **{f"velocity_{axis}": Column(f"The bob's velocity {axis}", "m/s") for axis in "xz"},
+        **{f"drag_{axis}": Column(f"Drag on the bob {axis}", "N") for axis in "xz"},
+        "spring_force": Column("Lower spring's pull on the bob, along the crossbar", "N"),
+        "weight": Column("The bob's weight", "N"),
+    }
+    presets: ClassVar = {
+        "gentle-swing": {},
+        "pure-bounce": {"theta0": 0, "stretch0": 0.3, "slide0": 0, "lower_stiffness": 60},
+        "resonance": {
+            "upper_stiffness": 57,
+            "lower_stiffness": 200,
+            "stretch0": 0.35,
+            "theta0": math.radians(2),
+            "slide0": 0,
+        },
+        "chaos": {
+            "upper_stiffness": 200,
+            "lower_stiffness": 60,
+            "theta0": math.radians(160),
+            "stretch0": 0,
+            "slide0": 0.3,
+        },
+        "tilted": {"lower_stiffness": 8, "drag": 1.5, "theta0": math.radians(2), "stretch0": 0.1, "slide0": 0},
+    }
+
+    def settle(self) -> None:
+        if self.upper_length + self.stretch0 < 0.01 * self.upper_length:
+            raise ValueError(
+                f"stretch0 = {self.stretch0:g} crushes the upper spring to nothing; "
+                f"it must be at least -0.99 upper_length = {-0.99 * self.upper_length:g} m"
+            )
+
+    def initial_state(self) -> Array:
+        positions = self.stretch0, self.slide0, self.theta0
+        return np.array([*positions, self.stretch_dot0, self.slide_dot0, self.theta_dot0, 0])
+
+    def _accelerations(self, state: Any, sin: Any, cos: Any, squeeze: Any) -> tuple[Any, ...]:
+        """ë, s̈, θ̈, the power lost and the crossbar's push, for floats or arrays. `squeeze` is ℓc/ℓ − 1, or 0."""
+        e, s, _, e_dot, s_dot, spin, _ = state
+        m, third, g, drag = self.bob_mass, self.upper_mass / 3, self.gravity, self.drag
+        length, closed = self.upper_length + e, self.upper_length / 5
+        along, across = e_dot - s * spin, length * spin + s_dot  # the bob's velocity
+        tension = self.upper_stiffness * (e - 3 * squeeze * squeeze * closed**3 / (length * length))
+        pull = self.lower_stiffness * s
+        # The arm's accelerations, were the bob not pressing on the crossbar:
+        e_ddot = length * spin * spin + 1.5 * g * cos - tension / third
+        theta_ddot = (pull / third - 1.5 * g * sin - 2 * e_dot * spin) / length
+        # The push is whatever keeps the bob on the bar.
+        lever = s / (length * length)
+        needed = m * (e_ddot - s * theta_ddot - (s_dot + across) * spin - g * cos) + drag * along
+        push = needed / (1 + m / third * (1 + s * lever))
+        e_ddot, theta_ddot = e_ddot - push / third, theta_ddot + lever * push / third
+        s_ddot = -(pull + drag * across) / m - g * sin - (e_dot + along) * spin - length * theta_ddot
+        return e_ddot, s_ddot, theta_ddot, drag * (along * along + across * across), push
+
+    def rhs(self, t: float, state: Array) -> Sequence[float]:
+        values = state.tolist()
+        length = self.upper_length + values[0]
+        if length <= 0:  # a step has leapt over the closed coils, and must be refused
+            return (math.nan,) * len(values)
+        squeeze = max(self.upper_length / (5 * length) - 1, 0)
+        return (*values[3:6], *self._accelerations(values, math.sin(values[2]), math.cos(values[2]), squeeze)[:4])
+
+    def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
+        e, s, theta, e_dot, s_dot, spin, _ = states
+        m, heavy, k1 = self.bob_mass, self.upper_mass, self.upper_stiffness
+        length, closed, sin, cos = self.upper_length + e, self.upper_length / 5, np.sin(theta), np.cos(theta)
+        squeeze = np.maximum(closed / length - 1, 0)
+        along, across = e_dot - s * spin, length * spin + s_dot
+        x, z = length * sin + s * cos, s * sin - length * cos
+        height = m * z - heavy / 2 * length * cos  # mass × height (kg m)
+        springs = 0.5 * (k1 * e**2 + self.lower_stiffness * s**2) + k1 * closed**2 * squeeze**3
+        return {
+            "x": x,
+            "y": np.zeros_like(x),
+            "z": z,
+            "cm_x": (m * x + heavy / 2 * length * sin) / (m + heavy),
+            "cm_z": height / (m + heavy),
+            "angular_momentum": heavy / 3 * length**2 * spin + m * (length * across - s * along),
+            "crossbar_force": self._accelerations(states, sin, cos, squeeze)[4],
+            "kinetic": heavy / 6 * (e_dot**2 + (length * spin) ** 2) + m / 2 * (along**2 + across**2),
+            "potential": springs + self.gravity * height,
+        }
+
+    def derive(self, rows: Rows) -> dict[str, Any]:
+        sin, cos, spin = np.sin(rows["theta"]), np.cos(rows["theta"]), rows["theta_dot"]
+        along = rows["stretch_dot"] - rows["slide"] * spin
+        across = (self.upper_length + rows["stretch"]) * spin + rows["slide_dot"]
+        vx, vz = along * sin + across * cos, across * sin - along * cos
+        return {
+            "velocity_x": vx,
+            "velocity_z": vz,
+            "drag_x": -self.drag * vx,
+            "drag_z": -self.drag * vz,
+            "spring_force": -self.lower_stiffness * rows["slide"],
+            "weight": self.bob_mass * self.gravity + 0 * spin,
+        }
+
+    @cached_property
+    def _energy(self) -> float:
+        """A bound on the energy that can become kinetic (J), and never so small that rounding matters."""
+        weight, bob = (self.bob_mass + self.upper_mass / 2) * self.gravity, self.bob_mass * self.gravity
+        sag = weight**2 / (2 * self.upper_stiffness) + bob**2 / (2 * self.lower_stiffness)
+        floor = 1e-3 * self.upper_stiffness * self.upper_length**2
+        return self.start["energy"] + weight * self.upper_length + sag + floor
+
+    def rates(self) -> list[Rate]:
+        m, third, k2 = self.bob_mass, self.upper_mass / 3, self.lower_stiffness
+        speed = math.sqrt(2 * self._energy / (m + third))
+        energetic = "upper_length", "gravity", "upper_stiffness", "lower_stiffness", *self.starts()
+        return [
+            Rate(math.sqrt(self.upper_stiffness / third), "the upper spring", ("upper_stiffness", "upper_mass")),
+            Rate(math.sqrt(k2 / m + k2 / third), "the lower spring", ("lower_stiffness", "bob_mass", "upper_mass")),
+            Rate(self.drag / m, "slowing by drag", ("drag", "bob_mass")),
+            Rate(speed / self.upper_length, "swinging", energetic),
+        ]
+
+    def conserved(self) -> dict[str, float]:
+        if self.gravity or self.drag:
+            return {"energy": self._energy}
+        momentum = self.upper_length * math.sqrt(2 * self._energy * (self.bob_mass + self.upper_mass / 3))
+        return {"energy": self._energy, "angular_momentum": momentum + abs(self.start["angular_momentum"])}
+
+    def sizes(self) -> Sequence[float]:
+        speed = math.sqrt(2 * self._energy / (self.bob_mass + self.upper_mass / 3))
+        length = self.upper_length / 4
+        return length, length, 0.25, speed, speed, speed / self.upper_length, self._energy

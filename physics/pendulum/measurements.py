@@ -1,0 +1,68 @@
+"""The pendulum's predicted quantities, from the turning points of its bounce and of its strongest mode."""
+
+import math
+
+import numpy as np
+
+from ..analysis.measurement import WAITING
+from ..analysis.past import STILL, Past
+from ..analysis.theory import Missing, Value
+from ..model import Array, Event, Rows
+from .theory import PERIODS, modes
+
+BOUNCE = (*PERIODS, "static_stretch")
+SAMPLES = 128
+
+
+def measure(past: Past) -> dict[str, Value]:
+    rows = past.recent(SAMPLES)
+    return {**_bounce(past, rows), "equilibrium_tilt": _tilt(rows), "normal_frequencies": _frequency(past, rows)}
+
+
+def _period(turns: Array) -> float | Missing:
+    """From five turning points."""
+    if len(turns) < 5:
+        return WAITING
+    halves = np.diff(turns)
+    regular = np.ptp(halves) <= 0.15 * halves.mean()
+    return float(2 * halves.mean()) if regular else Missing("the motion is not periodic")
+
+
+def _bounce(past: Past, rows: Rows) -> dict[str, Value]:
+    length = past.system.upper_length
+    if np.abs(rows["theta"]).max() > 0.03 or np.abs(rows["slide"]).max() > 0.03 * length:
+        return dict.fromkeys(BOUNCE, Missing("needs a vertical bounce"))
+    if past.still("stretch", length):
+        at_rest = dict.fromkeys(PERIODS, Missing("the spring is at rest"))
+        return {**at_rest, "static_stretch": float(rows["stretch"][-1])}
+    turns = past.times(Event("stretch_dot"), 5)
+    period = _period(turns)
+    values: dict[str, Value] = dict.fromkeys(BOUNCE, period)
+    if isinstance(period, float):
+        values["static_stretch"] = float(past.sample(turns[-3:])["stretch"] @ [0.25, 0.5, 0.25])
+    return values
+
+
+def _tilt(rows: Rows) -> Value:
+    angles = rows["theta"]
+    if len(angles) <= SAMPLES or np.ptp(angles) >= 0.02:
+        return Missing("it has not settled")
+    return abs(math.remainder(float(angles.max() + angles.min()) / 2, math.tau))
+
+
+def _frequency(past: Past, rows: Rows) -> Value:
+    """The mode shapes only pick out the strongest mode's signal. Its frequency comes from the crossings."""
+    pendulum = past.system
+    mirror = np.array([1, -1, -1]) if np.sin(rows["theta"]).mean() < 0 else 1
+    unmix = np.linalg.inv(modes(pendulum).shapes) * mirror
+
+    def speeds(rows: Rows) -> Array:
+        """In √J."""
+        return unmix @ np.array([rows["stretch_dot"], rows["slide_dot"], rows["theta_dot"]])
+
+    strengths = np.abs(speeds(rows)).max(axis=1)
+    if strengths.max() < STILL * math.sqrt(pendulum.conserved()["energy"]):
+        return Missing("the pendulum is at rest")
+    strongest = strengths.argmax()
+    period = _period(past.times(Event(lambda rows: speeds(rows)[strongest]), 5))
+    return math.tau / period if isinstance(period, float) else period

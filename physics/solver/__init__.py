@@ -1,0 +1,1 @@
+"""From equations to motion: the stepper, a trajectory, and a whole run."""

@@ -1,0 +1,88 @@
+"""A whole run as a table, and the limits on its size."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..model import Array, System
+from ..model.names import unknown
+from ..model.parameters import SMALLEST, Parameter
+from .scales import scales
+from .trajectory import Trajectory
+
+MAX_ROWS = 100_000_000  # when streamed
+MAX_ROWS_IN_MEMORY = 10_000_000  # about 2 GB while it is computed
+MAX_WORK = 1e7  # rad: the fastest natural frequency times the duration; about an hour's computing
+
+DURATION = Parameter("Duration", "s", low=0)
+DT = Parameter("Sampling step", "s", low=SMALLEST)
+
+
+class UnknownColumn(KeyError, ValueError):
+    """A KeyError, as from any dict, and a ValueError, as from all bad input."""
+
+    __str__ = ValueError.__str__
+
+
+class Run(dict[str, Array]):
+    """A dict from column names to NumPy arrays, one entry for each time. A system's extras come on request."""
+
+    def __init__(self, trajectory: Trajectory, times: ArrayLike) -> None:
+        super().__init__(trajectory.sample(times))
+        self.system = trajectory.system
+        self._trajectory = trajectory
+
+    def __missing__(self, name: str) -> Array:
+        if name in self.system.extras:
+            return self.system.derive(self)[name]
+        raise UnknownColumn(str(unknown(f"{self.system.name} column", name, [*self, *self.system.extras])))
+
+    def at(self, times: ArrayLike) -> "Run":
+        """The same motion at any other times (s), in any order, also past the end."""
+        t = np.asarray(times, dtype=float)
+        check_work(self.system, float(t[np.isfinite(t)].max(initial=0)))
+        return Run(self._trajectory, t)
+
+
+def check_work(system: System, duration: float) -> None:
+    fastest = scales(system).fastest
+    if fastest.value * duration > MAX_WORK:
+        raise ValueError(
+            f"duration = {duration:g} s is too much work: {fastest.describe(system)}, and frequency times duration "
+            f"may be {MAX_WORK:g} at most; use {0.995 * MAX_WORK / fastest.value:.3g} s or less"
+        )
+
+
+class Schedule:
+    """The times 0, dt, 2 dt, … duration. The last step is shorter if dt does not divide the duration."""
+
+    def __init__(self, system: System, duration: float, dt: float, max_rows: int = MAX_ROWS) -> None:
+        self.duration, self.dt = float(DURATION.checked("duration", duration)), float(DT.checked("dt", dt))
+        check_work(system, self.duration)
+        self.rows = math.ceil(self.duration / self.dt * (1 - 1e-12)) + 1
+        if self.rows > max_rows:
+            raise ValueError(
+                f"duration = {duration:g} s at dt = {dt:g} s makes {self.rows:.3g} rows, and the limit is "
+                f"{max_rows:,}; raise dt or shorten the duration"
+            )
+
+    def chunks(self, size: int) -> Iterator[Array]:
+        # As a decimal fraction, 3 × 0.1 is 0.3, so runs with different steps meet at exactly the same times.
+        step = Fraction(repr(self.dt))
+        top, bottom = (step.numerator, step.denominator) if step.numerator < 10**6 else (self.dt, 1)
+        for first in range(0, self.rows, size):
+            times = np.arange(first, min(first + size, self.rows), dtype=float) * top / float(bottom)
+            if first + size >= self.rows:
+                times[-1] = self.duration
+            yield times
+
+
+def simulate(system: System, duration: float = 10.0, dt: float = 0.01) -> Run:
+    """The motion from t = 0 to `duration`, sampled every `dt` (s). `dt` has no effect on the accuracy."""
+    if not isinstance(system, System):
+        raise ValueError(f"simulate needs a system such as Top(), Disk() or Pendulum(), not {system!r}")
+    schedule = Schedule(system, duration, dt, MAX_ROWS_IN_MEMORY)
+    return Run(Trajectory(system), next(schedule.chunks(schedule.rows)))

@@ -1,0 +1,69 @@
+"""Dormand and Prince's eighth-order method, with SciPy's coefficients and its control of the step size.
+
+`scipy.integrate.DOP853` takes the same steps, but on states this small it spends most of its time making arrays.
+Here each stage is one product with a standing table, and the result, the error and the interpolant are one more.
+"""
+
+import json
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ..model.numerics import Array
+from ..model.step import Step
+
+STAGES = 16  # twelve for the step, one at its end, and three for the interpolant
+END = 12
+
+# The stages' times and weights, and the weights of the interpolant's seven terms and of two error estimates.
+# They are kept in a file because importing them from SciPy takes half a second.
+_TABLEAU = json.loads(Path(__file__).with_name("dop853.json").read_bytes())
+TIMES, WEIGHTS, RESULTS = _TABLEAU["times"], np.array(_TABLEAU["weights"]), np.array(_TABLEAU["results"])
+
+
+class Stepper:
+    def __init__(
+        self,
+        rhs: Callable[[float, Array], Sequence[float]],
+        t: float,
+        state: Array,
+        size: float,
+        longest: float,
+        tolerances: tuple[float, Array],
+    ) -> None:
+        """`size` is the step to try first (s). The tolerances are relative, and absolute for each component."""
+        self.t, self.state = t, state
+        self._rhs, self._size, self._longest, self._tolerances = rhs, size, longest, tolerances
+        self._table = np.zeros((STAGES + 1, len(state)))  # each stage's slope, then the state
+        self._table[0] = rhs(t, state)
+        self._scaled = np.ones((STAGES, STAGES + 1))
+        self._stages = list(zip(range(STAGES), TIMES, self._scaled, strict=True))[1:]
+
+    @np.errstate(all="ignore")  # a try that overflows is simply refused
+    def step(self) -> Step:
+        """Advance `t` and `state` by the longest step that is accurate enough."""
+        rhs, table, t, state, (relative, absolute) = self._rhs, self._table, self.t, self.state, self._tolerances
+        table[STAGES] = state
+        size, growth = min(self._size, self._longest), 10.0
+        while size > 10 * math.ulp(t):
+            size = t + size - t  # exactly what the clock can add
+            np.multiply(WEIGHTS, size, out=self._scaled[:, :STAGES])
+            try:
+                for stage, fraction, weights in self._stages:
+                    table[stage] = rhs(t + fraction * size, weights.dot(table))
+            except (ValueError, ArithmeticError):  # too long a try has left the equations' domain
+                table[1:STAGES] = math.nan
+            results = size * RESULTS.dot(table[:STAGES])
+            last = state + results[0]
+            errors = results[7:] / (absolute + relative * np.maximum(abs(state), abs(last)))
+            (fifth, _), (_, third) = errors.dot(errors.T).tolist()
+            error = fifth / math.sqrt((fifth + 0.01 * third) * len(state)) if fifth else 0.0
+            if error < 1:
+                self.t, self.state, table[0] = t + size, last, table[END]
+                self._size = size * (min(growth, 0.9 * error**-0.125) if error else growth)
+                return Step(t, self.t - t, state, last, results[:7])
+            size, growth = size * max(0.2, 0.9 * error**-0.125), 1.0  # a NaN gives 0.2
+            table[1:STAGES] = 0  # or an overflow would spoil the next try, even at a weight of zero
+        raise ValueError(f"the motion is too violent to follow past t = {t:g} s; choose gentler values")

@@ -1,0 +1,199 @@
+"""Integrates on demand, and answers "the state at these times".
+
+One stepper goes forward and its interpolants are kept, so sampling never alters a step. The steps are held in
+blocks, each begun by a fresh stepper from a checkpoint. A block that was dropped to save memory therefore comes back
+bit for bit, and any moment of a run of any length can be revisited.
+"""
+
+import cmath
+import math
+import time
+from bisect import bisect_left
+from collections import OrderedDict
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..model import Array, System, events
+from ..model.step import Step, change
+from .scales import Scales, scales
+from .stepper import Stepper
+
+TOLERANCE = 5e-14  # per step, of each component's scale; an hour's drift stays under 1e-8
+BLOCK_ROWS = 256
+MAX_BLOCKS = 64  # about 10 MB
+MAX_CHECKPOINTS = 2048  # beyond this every other one goes
+MAX_WOUND = 1000.0  # rad
+MAX_SPLITS = 40  # halvings of a step near a pole; the last piece lasts 1e-12 of it
+
+
+class Checkpoint(NamedTuple):
+    t: float
+    number: int
+    state: Array
+    step: float  # s, the size to try first
+    angles: list[float]
+
+
+class Block:
+    """Consecutive pieces of the motion. A row holds one piece, and covers the times in (its start, the next start]."""
+
+    def __init__(self, system: System, scales: Scales, checkpoint: Checkpoint) -> None:
+        self.system, self.checkpoint = system, checkpoint
+        self.end, _, self.state, self.step, self.angles = checkpoint
+        capacity = BLOCK_ROWS + 4 * MAX_SPLITS
+        self.rows = 0
+        self.starts = np.empty(capacity)
+        self.clocks = np.empty((capacity, 2 + len(self.angles)))  # the step's start and length, then the angles
+        self.terms = np.empty((capacity, 8, len(self.state)))  # the first state, then the polynomial's terms
+        self.jumps: list[float] = []
+        self._events, self._longest = system.events(), 1 / scales.rate
+        self._stepper: Stepper | None = None
+        self._atol = np.maximum(TOLERANCE * scales.sizes, 1e-150)
+
+    @property
+    def full(self) -> bool:
+        return self.rows >= BLOCK_ROWS
+
+    def successor(self) -> Checkpoint:
+        if self.jumps and self.end - self.checkpoint.t < BLOCK_ROWS * math.ulp(self.end) * 4:
+            raise ValueError(f"events pile up without end at t = {self.end:g} s; the system must come to rest there")
+        return Checkpoint(self.end, self.checkpoint.number + 1, self.state, self.step, self.angles)
+
+    def grow(self) -> None:
+        """Take one step, and cut it short at an event."""
+        if not self._stepper:  # without a longest step, one at equilibrium would never end
+            limits = self.step, self._longest, (TOLERANCE, self._atol)
+            self._stepper = Stepper(self.system.rhs, self.end, self.state, *limits)
+        step = self._stepper.step()
+        self.end, self.state, self.step = self._stepper.t, step.last, step.length
+        self._record(step, 0.0, 1.0, step.last)
+        event = events.first(self._events, step, self.system.state_names) if self._events else None
+        if event:
+            self.end, self.state = step.time(event.fraction), np.array(event.state, dtype=float)
+            self.jumps.append(self.end)
+        if event or self.full:
+            self._stepper = None  # its slope belongs to the old state
+
+    def _record(self, step: Step, low: float, high: float, last: Array) -> None:
+        """Store part of a step, halved until no phasor turns so far in one piece that its direction is in doubt."""
+        phasors = self.system.phasors(last.tolist())
+        turns = [
+            math.remainder(cmath.phase(z) - a, math.tau) if z else 0.0
+            for z, a in zip(phasors, self.angles, strict=True)
+        ]
+        in_doubt = max(map(abs, turns), default=0) > 1.5
+        has_room = self.rows < 2 * MAX_SPLITS + BLOCK_ROWS
+        if in_doubt and has_room and high - low > 2.0**-MAX_SPLITS:
+            middle = (low + high) / 2
+            self._record(step, low, middle, step.state(middle))
+            self._record(step, middle, high, last)
+            return
+        row = self.rows
+        self.starts[row] = step.time(low)
+        self.clocks[row] = step.start, step.length, *self.angles
+        self.terms[row, 0], self.terms[row, 1:] = step.first, step.terms
+        self.rows += 1
+        self.angles = [angle + turn for angle, turn in zip(self.angles, turns, strict=True)]
+
+    def evaluate(self, times: Array) -> Array:
+        """One column for each time: the state, then the angles."""
+        rows = np.maximum(self.starts[: self.rows].searchsorted(times) - 1, 0)
+        clocks, terms = self.clocks[rows].T, self.terms[rows].transpose(1, 2, 0)
+        return np.concatenate([terms[0] + change(terms[1:], (times - clocks[0]) / clocks[1]), clocks[2:]])
+
+
+class Trajectory:
+    """A system's motion from t = 0, in bounded memory."""
+
+    def __init__(self, system: System) -> None:
+        self.system = system
+        self._scales = scales(system)
+        self.rate = self._scales.rate  # rad/s
+        state = np.array(system.initial_state(), dtype=float)
+        self._wound: dict[str, float] = {}  # whole turns that are set aside, or rounding would make the steps tiny
+        for name in system.periodic:
+            index = system.state_names.index(name)
+            if abs(angle := state[index]) > MAX_WOUND:
+                state[index] = math.atan2(math.sin(angle), math.cos(angle))
+                self._wound[name] = angle - state[index]
+        self._checkpoints = [Checkpoint(0.0, 0, state, 0.05 / self.rate, system.initial_angles())]
+        self._stride = 1
+        self._blocks: OrderedDict[int, Block] = OrderedDict()  # least recently used first
+
+    def sample(self, times: ArrayLike) -> dict[str, Array]:
+        """Every column at these times (s), which may come in any order."""
+        t = np.array(times, dtype=float, ndmin=1)
+        order = t.argsort(kind="stable")
+        ascending = t[order]
+        if t.ndim != 1 or (t.size and not (ascending[0] >= 0 and ascending[-1] < math.inf)):
+            raise ValueError("times must be a list of finite numbers, zero or above")
+        size = len(self.system.state_names)
+        values = np.empty((size + len(self._checkpoints[0].angles), t.size))
+        done = 0
+        while done < t.size:
+            block = self._block_at(ascending[done])
+            while block.end < ascending[-1] and not block.full:
+                block.grow()
+            stop = int(ascending.searchsorted(block.end, side="right"))
+            values[:, order[done:stop]] = block.evaluate(ascending[done:stop])
+            done = stop
+        table = self.system.table(t, values)
+        return table | {name: table[name] + turns for name, turns in self._wound.items() if name in table}
+
+    def prepare(self, start: float, end: float, deadline: float) -> float:
+        """Compute from start toward end until `time.perf_counter()` passes the deadline. Returns the time reached."""
+        while True:
+            block = self._block_at(start, deadline)
+            while block.end < end and not block.full and time.perf_counter() < deadline:
+                block.grow()
+            if block.end >= end or time.perf_counter() >= deadline:
+                return min(block.end, end)
+            start = math.nextafter(block.end, math.inf)
+
+    def jumps(self, start: float, end: float) -> list[float]:
+        """The times of the system's own events in [start, end)."""
+        found: list[float] = []
+        cursor = start
+        while cursor <= end:
+            block = self._block_at(cursor)
+            while block.end < end and not block.full:
+                block.grow()
+            found += [t for t in block.jumps if start <= t < end]
+            cursor = math.nextafter(block.end, math.inf)
+        return found
+
+    def forget(self) -> None:
+        """Give up all memory but the checkpoints. Every moment can still be revisited."""
+        self._blocks.clear()
+
+    def _block_at(self, t: float, deadline: float = math.inf) -> Block:
+        """The block that covers t, or the nearest to it that the deadline allows."""
+        index = max(bisect_left(self._checkpoints, t, key=lambda checkpoint: checkpoint.t) - 1, 0)
+        block = self._load(self._checkpoints[index])
+        while not block.rows or (block.end < t and time.perf_counter() < deadline):
+            if block.full:
+                block = self._load(self._remember(block.successor()))
+            else:
+                block.grow()
+        return block
+
+    def _load(self, checkpoint: Checkpoint) -> Block:
+        block = self._blocks.pop(checkpoint.number, None) or Block(self.system, self._scales, checkpoint)
+        self._blocks[checkpoint.number] = block
+        if len(self._blocks) > MAX_BLOCKS:
+            self._blocks.popitem(last=False)
+        return block
+
+    def _remember(self, checkpoint: Checkpoint) -> Checkpoint:
+        if len(self._checkpoints) >= MAX_CHECKPOINTS:
+            if self._checkpoints[-1].number > self._stride * MAX_CHECKPOINTS // 2:
+                self._stride *= 2
+            self._checkpoints = [
+                c for c in self._checkpoints if c.number % self._stride == 0 or c.number in self._blocks
+            ]
+        index = bisect_left(self._checkpoints, checkpoint.number, key=lambda known: known.number)
+        if index == len(self._checkpoints) or self._checkpoints[index].number != checkpoint.number:
+            self._checkpoints.insert(index, checkpoint)
+        return checkpoint

@@ -1,0 +1,236 @@
+"""The heavy symmetric top on a fixed pivot.
+
+        z     n (symmetry axis)
+        | θ  /
+        |   ●  centre of mass, d (sin θ cos φ, sin θ sin φ, cos θ)
+        |  /
+        | /         T = ½ I₁ (θ̇² + φ̇² sin² θ) + ½ I₃ ω₃²,   ω₃ = ψ̇ + φ̇ cos θ
+      pivot         V = m g d cos θ,   drag torque = −drag · ω
+
+Euler angles divide by sin² θ, so they are outputs only. The state is the angular momentum L, the quaternion q of the
+frame that turns at L / I₁ (it carries the same axis n but need not resolve the spin), and the body's angle in it:
+
+    dL/dt = m g d ẑ × n − drag · ω      dq/dt = (L / 2I₁) q      d(twist)/dt = (1/I₃ − 1/I₁) L·n
+
+On the vertical only φ + ψ (hanging: φ − ψ) is defined. There φ is `phi0`, φ̇ is 0, and ψ takes all the turning.
+When the axis passes through the vertical, θ stays in [0, π] and φ and ψ jump by half a turn.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare
+from ..model.doubts import doubt
+
+BODY: dict[str, Any] = {"group": "Body", "log": True}
+SHAPES = "disk", "ring", "cone", "sphere", "custom"
+SPIN_NAMES = "psi_dot0", "psi_dot", "psidot0", "psidot", "omega", "omega0", "omega3"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Top(System):
+    """A heavy symmetric top. The defaults are the preset `cusps`."""
+
+    shape: str = declare("disk", "Shape", group="Body", choices=SHAPES, new_choices=("sphere",))
+    mass: float = declare(0.1, "Mass", "kg", (0.02, 2), known_as=("m",), **BODY)
+    radius: float = declare(0.1, "Radius", "m", (0.03, 0.4), known_as=("r",), **BODY)
+    distance: float = declare(0.2, "Pivot distance", "m", (0, 0.5), group="Body", low=0, known_as=("d", "l"))
+    axial_inertia: float = declare(5e-4, "Custom I₃", "kg m²", (1e-4, 5e-3), known_as=("i3",), **BODY)
+    transverse_inertia: float = declare(4.25e-3, "Custom I₁", "kg m²", (1e-3, 0.05), known_as=("i1", "i2"), **BODY)
+    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0, known_as=("g",))
+    drag: float = declare(0.0, "Drag", "N m s", (0, 1e-3), group="Surroundings", low=0)
+    spin: float = declare(150.0, "Spin", "rad/s", (-600, 600), group="Start", known_as=SPIN_NAMES, start=True)
+    theta0: float = declare(math.pi / 6, "Initial tilt", "rad", (0, math.pi), group="Start", low=0, high=math.pi)
+    theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-10, 10), group="Start")
+    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
+    phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-20, 20), group="Start")
+
+    name: ClassVar = "top"
+    state_names: ClassVar = ("L_x", "L_y", "L_z", "q_w", "q_x", "q_y", "q_z", "twist", "dissipated")
+    columns: ClassVar = {
+        "theta": Column("Tilt", "rad"),
+        "phi": Column("Precession angle", "rad"),
+        "psi": Column("Spin angle", "rad"),
+        "theta_dot": Column("Tilt rate", "rad/s"),
+        "phi_dot": Column("Precession rate", "rad/s"),
+        "psi_dot": Column("Spin rate", "rad/s"),
+        **{axis: Column(f"Centre of mass {axis}", "m") for axis in "xyz"},
+        "p_phi": Column("Vertical momentum", "J s"),
+        "p_psi": Column("Axial momentum", "J s"),
+        **ENERGIES,
+    }
+    extras: ClassVar = {
+        **{f"momentum_{axis}": Column(f"Angular momentum {axis}", "J s") for axis in "xyz"},
+        **{f"omega_{axis}": Column(f"Angular velocity {axis}", "rad/s") for axis in "xyz"},
+        **{f"torque_{axis}": Column(f"Gravity's torque {axis}", "N m") for axis in "xyz"},
+        "axial_spin": Column("Angular velocity about the axis", "rad/s"),
+        "nodding_energy": Column("Kinetic energy of nutation", "J"),
+    }
+    presets: ClassVar = {
+        "cusps": {},
+        "loops": {"spin": 170, "theta0": math.radians(35), "phi_dot0": -3},
+        "waves": {"spin": 170, "theta0": math.radians(45), "phi_dot0": 1.4},
+        "fast": {"spin": 500},
+        "steady": {"theta0": math.pi / 3, "spin": 142.05, "phi_dot0": 3},  # ½ (I₁ − I₃) φ̇² − I₃ ψ̇ φ̇ + m g d = 0
+        "sleeping": {"theta0": math.radians(2), "spin": 200},
+        "waking": {"theta0": math.radians(2), "spin": 135, "drag": 1e-5},
+        "no-spin": {"spin": 0},
+        "solid-cone": {"shape": "cone", "distance": 0.15, "spin": 200},
+        "bicycle-wheel": {"shape": "ring", "mass": 2, "radius": 0.3, "theta0": math.pi / 2, "spin": 15},
+        "slowed-by-drag": {"spin": 300, "drag": 4e-5},
+    }
+
+    @cached_property
+    def moments(self) -> tuple[float, float]:
+        """The moments in use, whatever the shape: I₁ about the pivot and I₃ about the axis (kg m²)."""
+        about_axis, offset = self.mass * self.radius**2, self.mass * self.distance**2
+        return {
+            "disk": (about_axis / 4 + offset, about_axis / 2),
+            "ring": (about_axis / 2 + offset, about_axis),
+            "cone": (0.15 * about_axis + 16 / 15 * offset, 0.3 * about_axis),  # its height is 4d/3
+            "sphere": (0.4 * about_axis + offset, 0.4 * about_axis),
+            "custom": (self.transverse_inertia, self.axial_inertia),
+        }[self.shape]
+
+    def unused(self) -> dict[str, str]:
+        if self.shape == "custom":
+            return {"radius": "a custom top has no radius; set axial_inertia and transverse_inertia instead"}
+        reason = f"a {self.shape}'s moments follow from its mass and size; set shape to 'custom' to give your own"
+        return dict.fromkeys(("axial_inertia", "transverse_inertia"), reason)
+
+    def idle(self) -> dict[str, str]:
+        reasons = {} if self.distance else {"gravity": "the centre of mass is on the pivot, so gravity has no torque"}
+        if self.shape == "custom" and not self.gravity * self.distance:
+            reasons["mass"] = "the moments are custom, and gravity has no torque"
+        return reasons
+
+    def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
+        super().review(given, before)
+        least = self.mass * self.distance**2
+        involved = {"shape", "mass", "distance", "transverse_inertia"}.intersection(given)
+        if involved and self.moments[0] < least * (1 - 1e-12):
+            doubt(
+                f"transverse_inertia = {self.transverse_inertia:g} kg m² is below m d² = {least:g} kg m², which no "
+                "body can have, since it is taken about the pivot; if yours is about the centre of mass, add m d²"
+            )
+
+    @cached_property
+    def torque(self) -> float:
+        """Gravity's torque on a level axis, m g d (N m)."""
+        return self.mass * self.gravity * self.distance
+
+    @cached_property
+    def _constants(self) -> tuple[float, float, float, float]:
+        i1, i3 = self.moments
+        return 1 / i1, 1 / i3 - 1 / i1, self.torque, self.drag
+
+    def initial_state(self) -> Array:
+        i1, i3 = self.moments
+        # math.cos(math.pi / 2) is not 0, and a top hung straight down must stay so.
+        c, s = 0.0 if self.theta0 == math.pi else math.cos(self.theta0 / 2), math.sin(self.theta0 / 2)
+        sin, cos = 2 * s * c, (c - s) * (c + s)
+        axial, across = i3 * (self.spin + self.phi_dot0 * cos), i1 * self.phi_dot0 * sin
+        heading = complex(math.cos(self.phi0 / 2), math.sin(self.phi0 / 2))
+        level = complex(axial * sin - across * cos, i1 * self.theta_dot0) * heading**2
+        a, b = c * heading, s * heading
+        return np.array([level.real, level.imag, axial * cos + across * sin, a.real, -b.imag, b.real, a.imag, 0, 0])
+
+    def rhs(self, t: float, state: Array) -> Sequence[float]:
+        lx, ly, lz, w, x, y, z, _, _ = state.tolist()  # floats are several times faster than NumPy scalars
+        inverse, difference, torque, drag = self._constants
+        upper, lower = w * w + z * z, x * x + y * y
+        scale = 1 / (upper + lower)
+        nx, ny, nz = 2 * scale * (x * z + w * y), 2 * scale * (y * z - w * x), scale * (upper - lower)
+        twist = difference * (lx * nx + ly * ny + lz * nz)
+        fx, fy, fz = inverse * lx, inverse * ly, inverse * lz  # the frame's angular velocity
+        ox, oy, oz = fx + twist * nx, fy + twist * ny, fz + twist * nz  # the body's
+        return (
+            -torque * ny - drag * ox,
+            torque * nx - drag * oy,
+            -drag * oz,
+            -0.5 * (fx * x + fy * y + fz * z),
+            0.5 * (fx * w + fy * z - fz * y),
+            0.5 * (fy * w + fz * x - fx * z),
+            0.5 * (fz * w + fx * y - fy * x),
+            twist,
+            drag * (ox * ox + oy * oy + oz * oz),
+        )
+
+    def phasors(self, state: Any) -> Sequence[Any]:
+        """cos(θ/2) e^(i(φ + ψ′)/2) and sin(θ/2) e^(i(φ − ψ′)/2), where ψ′ = ψ − twist."""
+        return state[3] + 1j * state[6], state[5] - 1j * state[4]
+
+    def initial_angles(self) -> list[float]:
+        return [self.phi0 / 2] * 2
+
+    def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
+        i1, i3 = self.moments
+        (lx, ly, lz), (twist, dissipated), angles = states[:3], states[7:9], states[9:]
+        phasors = np.array(self.phasors(states))
+        (c, s), raw = np.abs(phasors), np.angle(phasors)
+        half_sum, half_difference = raw + math.tau * np.rint((angles - raw) / math.tau)
+        norm = c * c + s * s
+        sin, cos = 2 * s * c / norm, (c - s) * (c + s) / norm
+        vertical = sin < 1e-150
+        phi = np.where(vertical, self.phi0, half_sum + half_difference)
+        heading = np.where(vertical, self.phi0, raw[0] + raw[1])  # φ without the rounding of its whole turns
+        east, north = np.cos(heading), np.sin(heading)
+        outward = lx * east + ly * north
+        axial, across, tipping = outward * sin + lz * cos, lz * sin - outward * cos, ly * east - lx * north
+        phi_dot = across / (i1 * np.where(vertical, np.inf, sin))
+        return {
+            "theta": 2 * np.arctan2(s, c),
+            "phi": phi,
+            "psi": np.where(cos > 0, 2 * half_sum - phi, phi - 2 * half_difference) + twist,
+            "theta_dot": tipping / i1,
+            "phi_dot": phi_dot,
+            "psi_dot": axial / i3 - phi_dot * cos,
+            "x": self.distance * sin * east,
+            "y": self.distance * sin * north,
+            "z": self.distance * cos,
+            "p_phi": lz,
+            "p_psi": axial,
+            "kinetic": (across**2 + tipping**2) / (2 * i1) + axial**2 / (2 * i3),
+            "potential": self.torque * cos,
+            "dissipated": dissipated,
+        }
+
+    def derive(self, rows: Rows) -> dict[str, Any]:
+        i1, i3 = self.moments
+        sin, cos, east, north = np.sin(rows["theta"]), np.cos(rows["theta"]), np.cos(rows["phi"]), np.sin(rows["phi"])
+        axis, nodes = (sin * east, sin * north, cos), (-north, east, 0 * sin)
+        uphill = -cos * east, -cos * north, sin
+        extras = {"axial_spin": rows["p_psi"] / i3, "nodding_energy": i1 * rows["theta_dot"] ** 2 / 2}
+        for k, name in enumerate("xyz"):
+            across = rows["theta_dot"] * nodes[k] + rows["phi_dot"] * sin * uphill[k]
+            extras[f"momentum_{name}"] = i1 * across + rows["p_psi"] * axis[k]
+            extras[f"omega_{name}"] = across + extras["axial_spin"] * axis[k]
+            extras[f"torque_{name}"] = self.torque * sin * nodes[k]
+        return extras
+
+    @cached_property
+    def _momentum(self) -> float:
+        """The size of L at the start, plus what a fall from upright to hanging would add (J s)."""
+        return math.hypot(*self.initial_state()[:3]) + 2 * math.sqrt(self.torque * self.moments[0])
+
+    def rates(self) -> list[Rate]:
+        body = ("axial_inertia", "transverse_inertia") if self.shape == "custom" else ("radius", "distance")
+        i1, _ = self.moments
+        return [
+            Rate(self._momentum / i1, "nutation", ("spin", "theta_dot0", "phi_dot0", "gravity", "mass", *body)),
+            Rate(math.sqrt(self.torque / i1), "falling"),
+            Rate(self.drag / min(self.moments), "slowing by drag", ("drag", "mass", *body)),
+        ]
+
+    def conserved(self) -> dict[str, float]:
+        energy = {"energy": self.start["kinetic"] + 2 * self.torque}
+        return energy if self.drag else {**energy, "p_phi": self._momentum, "p_psi": self._momentum}
+
+    def sizes(self) -> Sequence[float]:
+        twist = 1 + 20 * abs(self.spin) / (max(self.rates()).value or 1)  # rad, in the time of a few nods
+        return (*[self._momentum] * 3, 1, 1, 1, 1, twist, self.conserved()["energy"])

@@ -1,0 +1,74 @@
+"""The top's predicted quantities, from the turning points of its tilt."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..analysis.measurement import WAITING
+from ..analysis.past import STILL, Past
+from ..analysis.theory import Missing, Value
+from ..model import Array, Event, Rows
+from .exact import JUMP
+from .theory import RISES
+
+ASLEEP = 1e-5  # a top whose tilt and speed both fall to this share of their greatest has risen to sleep
+TURNING = Event(lambda rows: rows["theta_dot"] * np.sin(rows["theta"]))  # θ̇ alone jumps on the vertical
+
+
+class Nod(NamedTuple):
+    mean_precession: Value = WAITING
+    nutation_period: Value = WAITING
+    theta_min: Value = WAITING
+    theta_max: Value = WAITING
+    path: Value = WAITING
+
+
+def measure(past: Past) -> dict[str, Value]:
+    if rows := past.still("theta"):
+        nod = _without_nutation(rows)
+    else:
+        turns = past.turns(TURNING, "theta", 4)
+        nod = _from_turns(past, turns) if turns.size else Nod()
+    return {
+        **nod._asdict(),
+        "steady_precession": nod.mean_precession if rows else Missing("this run is not steady"),
+        "gyroscopic_precession": Missing("drag keeps changing the spin") if past.system.drag else nod.mean_precession,
+    }
+
+
+def _without_nutation(rows: Rows) -> Nod:
+    t, tilt, phi = rows["t"], rows["theta"], rows["phi"]
+    rate = float((phi[-1] - phi[1]) / (t[-1] - t[1]))
+    path = "sleeping" if tilt[-1] < STILL else "hanging" if tilt[-1] > math.pi - STILL else "steady"
+    return Nod(rate, Missing("there is no nutation"), float(tilt.min()), float(tilt.max()), path)
+
+
+def _from_turns(past: Past, turns: Array) -> Nod:
+    period, inner = float(turns[2] - turns[0] + turns[3] - turns[1]) / 2, turns[1:3]
+    between = (turns[[0, 2]] + turns[[1, 3]]) / 2  # a period apart, and far from any pole
+    rows = past.sample([*inner, *between, *(inner - JUMP * period), *(inner + JUMP * period)])
+    _, (first, second), before, after = rows["phi"].reshape(4, 2)
+    jumps = math.pi * np.rint((after - before) / math.pi)
+    tilts = rows["theta"][:2]
+    least, greatest = float(tilts.min()), float(tilts.max())
+    if least < ASLEEP * min(past.system.theta0, greatest) and _creeps_upright(past, inner[tilts.argmin()], period):
+        asleep = Missing("only rounding errors wake it")
+        return Nod(asleep, asleep, least, greatest, RISES)
+    sideways = rows["phi_dot"] * np.sin(rows["theta"])
+    path = "through the vertical" if jumps.any() else _path(*sideways[tilts.argsort()])
+    return Nod(float(second - first - jumps.sum()) / period, period, least, greatest, path)
+
+
+def _path(at_highest: float, at_lowest: float) -> str:
+    """From the axis's sideways speed at its two turning points."""
+    if abs(at_highest) < 1e-6 * abs(at_lowest):
+        return "cusps"
+    return "loops" if (at_highest > 0) != (at_lowest > 0) else "waves"
+
+
+def _creeps_upright(past: Past, highest: float, period: float) -> bool:
+    """Whether the axis all but stops at this moment, compared with its speed in the nod before."""
+    rows = past.sample(np.linspace(max(highest - period, 0), highest, 65))
+    speeds = np.hypot(rows["theta_dot"], rows["phi_dot"] * np.sin(rows["theta"]))
+    return bool(speeds[-1] < ASLEEP * speeds.max())

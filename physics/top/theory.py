@@ -1,0 +1,128 @@
+"""What the blackboard says about the top."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..analysis.theory import Formula, Launches, Missing, Value
+from ..model import Array, Rows
+from .equations import Top
+from .exact import ExactTop, moments
+
+FORMULAS = {
+    "gyroscopic_precession": Formula("Gyroscopic precession", "rad/s", "φ̇ ≈ frac{m g d}{I₃ ψ̇}"),
+    "mean_precession": Formula(
+        "Exact mean precession", "rad/s", "⟨φ̇⟩ = frac{1}{T} ∮ frac{p_{φ} − p_{ψ} cos θ}{I₁ sin²θ} dt"
+    ),
+    "nutation_period": Formula("Nutation period", "s", "T = ∮ frac{dθ}{sqrt{2 (E − V_{eff}) / I₁}}"),
+    "theta_min": Formula("Least tilt", "rad", "V_{eff}(θ_{min}) = E"),
+    "theta_max": Formula("Greatest tilt", "rad", "V_{eff}(θ_{max}) = E"),
+    "steady_precession": Formula(
+        "Steady precession",
+        "rad/s",
+        "(I₁ − I₃) φ̇² cos θ − I₃ψ̇φ̇ + mgd = 0",
+        most=2,
+        if_empty="none at this spin and tilt",
+    ),
+    "critical_spin": Formula("Critical spin for sleep", "rad/s", "ω_{c} = frac{2 sqrt{I₁ m g d}}{I₃}"),
+    "path": Formula("Kind of path", "", "the sign of φ̇ at θ_{min} and θ_{max}"),
+    "transverse_moment": Formula("Moment about the pivot", "kg m²", "I₁ = I_{cm} + m d²"),
+    "axial_moment": Formula("Moment about the axis", "kg m²", "I₃ = ∫ ρ² dm"),
+}
+EXACT = "mean_precession", "nutation_period", "theta_min", "theta_max", "path"
+VERTICAL = Missing("a vertical top has no direction of precession")
+RISES = "rises to sleep"
+
+exact = lru_cache(maxsize=8)(ExactTop)
+
+
+def gyroscopic(top: Top, spin: float) -> float | Missing:
+    if abs(spin) < 1e-100:
+        return Missing("the formula needs spin")
+    return top.mass * top.gravity * top.distance / (moments(top)[1] * spin)
+
+
+def steady(top: Top) -> list[float] | Missing:
+    """The values of phi_dot0 that keep this spin at this tilt, slower first."""
+    if top.theta0 in (0, math.pi):
+        return VERTICAL
+    i1, i3 = moments(top)
+    cos = math.sin(math.pi / 2 - top.theta0)  # exactly 0 for a level axis
+    square, linear, torque = (i1 - i3) * cos, i3 * top.spin, top.mass * top.gravity * top.distance
+    discriminant = linear**2 - 4 * square * torque
+    if discriminant < 0:
+        return []
+    half = (linear + math.copysign(math.sqrt(discriminant), linear)) / 2  # this form does not cancel
+    if not half:
+        return [] if torque else [0.0]
+    return [torque / half, half / square] if square else [torque / half]
+
+
+def _path(motion: ExactTop) -> str:
+    highest, lowest = motion.turning
+    if motion.theta_max - motion.theta_min < 1e-8:
+        return "sleeping" if motion.theta_max < 1e-8 else "hanging" if motion.theta_min > math.pi - 1e-8 else "steady"
+    if motion.rises_to_sleep:
+        return RISES
+    if any(motion.through_poles) or not motion.periodic:
+        return "through the vertical"
+    if abs(highest) < 1e-8 * abs(lowest):
+        return "cusps"
+    return "loops" if (highest > 0) != (lowest > 0) else "waves"
+
+
+def predictions(top: Top) -> dict[str, Value]:
+    i1, i3 = moments(top)
+    values: dict[str, Value] = {
+        "gyroscopic_precession": gyroscopic(top, top.spin),
+        "critical_spin": 2 * math.sqrt(i1 * top.mass * top.gravity * top.distance) / i3,
+        "transverse_moment": i1,
+        "axial_moment": i3,
+    }
+    if top.drag:
+        return values | dict.fromkeys((*EXACT, "steady_precession"), Missing("drag drains the energy and the spin"))
+    motion = exact(top)
+    values |= {"theta_min": motion.theta_min, "theta_max": motion.theta_max, "path": _path(motion)}
+    values["nutation_period"] = motion.nutation_period if motion.periodic else Missing("the top never nods back")
+    if motion.still and top.theta0 in (0, math.pi):
+        values["mean_precession"] = VERTICAL
+    else:
+        values["mean_precession"] = (
+            motion.mean_precession if motion.periodic or motion.still else values["nutation_period"]
+        )
+    return values | {"steady_precession": steady(top)}
+
+
+def launches(top: Top) -> Launches:
+    rates = steady(top)
+
+    def launch(index: int, reason: str) -> dict[str, float] | Missing:
+        if isinstance(rates, Missing):
+            return rates
+        return {"theta_dot0": 0.0, "phi_dot0": rates[index]} if index < len(rates) else Missing(reason)
+
+    too_slow = "the spin is too slow for steady precession at this tilt"
+    return {
+        "slow-precession": launch(0, too_slow),
+        "fast-precession": launch(1, "this top has only one steady rate at this tilt" if rates else too_slow),
+        "cusps": {"theta_dot0": 0.0, "phi_dot0": 0.0},
+    }
+
+
+def effective_potential(top: Top, p_phi: float, p_psi: float, theta: Any) -> Any:
+    """V_eff(θ) in J. It leaves out the spin's own energy, p_ψ² / 2I₃, which is constant."""
+    sideways = (p_phi - p_psi * np.cos(theta)) / np.maximum(np.sin(theta), 1e-6)
+    return sideways**2 / (2 * moments(top)[0]) + top.mass * top.gravity * top.distance * np.cos(theta)
+
+
+def tilt_error(top: Top, rows: Rows) -> Array:
+    """How far the axis is below the closed form's (rad)."""
+    return rows["theta"] - exact(top).theta(rows["t"])
+
+
+def sideways_error(top: Top, rows: Rows) -> Array:
+    """How far the axis is ahead of the closed form's (rad)."""
+    turn = (rows["phi"] - exact(top).phi(rows["t"]) + math.pi) % math.tau - math.pi
+    return np.sin(rows["theta"]) * turn

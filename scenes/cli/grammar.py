@@ -1,0 +1,83 @@
+"""The command's subcommands and flags."""
+
+import argparse
+from typing import NoReturn
+
+from scenes import __version__
+from scenes.cli import commands
+from scenes.systems.catalogue import SCENES
+
+EXAMPLES = """\
+examples:
+  precess                                    show the top
+  precess pendulum --preset chaos            show another system
+  precess open top                           teach the top's lesson
+  precess run top --set spin=3000rpm --duration 8 --out top.csv
+  precess theory disk --json
+  precess plot top --preset fast --plot phi-psi --out figure.pdf
+  precess sweep top --vary spin=50:500:20
+  precess list top                           presets, parameters, columns and plots"""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message}; see `{self.prog} --help`")
+
+
+def parser() -> Parser:
+    top = Parser(
+        prog="precess",
+        description="Classical mechanics in 3D for the classroom.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    top.add_argument("--version", action="version", version=f"precess {__version__}")
+    subparsers = top.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, source: str = "SYSTEM_OR_FILE") -> argparse.ArgumentParser:
+        sub = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        if source:
+            what = "a lesson's name" if name == "open" else "a system's name"
+            sub.add_argument("source", metavar=source, help=f"{what} ({', '.join(SCENES)}) or a scenario file")
+        sub.add_argument("--preset", metavar="NAME", help="start from a preset; `precess list` names them")
+        sub.add_argument(
+            "--set", action="append", default=[], metavar="NAME=VALUE", help="e.g. theta0=30deg; repeatable"
+        )
+        return sub
+
+    shows = [command(name, f"show the {scene.title.lower()}", "") for name, scene in SCENES.items()]
+    for show in [*shows, command("open", "show a lesson or a saved scenario", "NAME_OR_FILE")]:
+        show.add_argument("--no-browser", action="store_true", help="only print the address")
+        show.add_argument("--port", type=int, metavar="N", help="default: 8765, or any free port if that is taken")
+        show.add_argument("--tour", action="store_true", help="cycle through the presets unattended")
+        show.set_defaults(action=commands.show)
+
+    run = command("run", "write the motion as CSV")
+    plot = command("plot", "draw one of the page's plots as PDF, PNG or SVG")
+    sweep = command("sweep", "tabulate predictions and measurements against one parameter")
+    theory = command("theory", "print the theory's predictions")
+    for sub in (run, plot):
+        sub.add_argument("--duration", metavar="SECONDS", help="default: 10, or as suits the system")
+        sub.add_argument("--dt", metavar="SECONDS", help="the sampling step, which has no effect on accuracy")
+    run.add_argument("--columns", metavar="A,B,C", help="default: all")
+    run.add_argument("--out", metavar="FILE", help="write here, with a scenario file beside it that reproduces it")
+    plot.add_argument("--plot", metavar="NAME", help="`precess list SYSTEM` names them; default: the first")
+    plot.add_argument("--out", metavar="FILE", required=True, help="a .pdf, .png or .svg file")
+    sweep.add_argument("--vary", metavar="NAME=FIRST:LAST:COUNT", required=True, help="e.g. spin=50:500:20")
+    sweep.add_argument("--out", metavar="FILE", help="a .csv file, or a .pdf, .png or .svg figure")
+    sweep.add_argument("--quantity", metavar="NAME", help="the prediction that a figure shows; default: the first")
+    for sub in (run, sweep):
+        sub.add_argument("--european", action="store_true", help="semicolons and decimal commas")
+    theory.add_argument("--json", action="store_true", help="one flat object in SI, with null where none applies")
+    listing = subparsers.add_parser("list", help="show presets, parameters, columns and plots")
+    listing.add_argument("system", nargs="?", metavar="SYSTEM")
+    actions = {
+        run: commands.run,
+        plot: commands.plot,
+        sweep: commands.sweep,
+        theory: commands.theory,
+        listing: commands.listing,
+    }
+    for sub, action in actions.items():
+        sub.set_defaults(action=action)
+    return top

@@ -1,0 +1,93 @@
+"""A system in three dimensions. Only `draw` is needed; the rest has defaults, from a pilot run."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Set
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from physics.model import Array, Rows, System
+from scenes.declare.outline import Surveyor
+from scenes.declare.palette import rgb
+from scenes.declare.pen import Pen
+from scenes.declare.timing import magnitude, pilot
+
+S = TypeVar("S", bound=System)
+
+
+class Grip(NamedTuple):
+    """The part that can be dragged. The pointer takes hold of `end`."""
+
+    start: Array
+    end: Array
+
+
+class Drawing(ABC, Generic[S]):
+    """It is made anew for each system. `now` has every column and every extra."""
+
+    def __init__(self, system: S) -> None:
+        self.system = system
+
+    @abstractmethod
+    def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
+        """Draw this moment, with the layers that are on."""
+
+    @cached_property
+    def size(self) -> float:
+        """A typical length (m), by which lines and arrows are made as thick as they should look."""
+        system = self.system
+        lengths = [abs(getattr(system, name)) for name, p in system.parameters().items() if p.unit == "m"]
+        return max([magnitude(system, "m"), *lengths]) or 1.0
+
+    def outline(self, layers: Set[str]) -> Array:
+        """Points (n × 3) whose hull holds everything that will ever be drawn, for the camera to frame."""
+        surveyor, rows = Surveyor(self.size), pilot(self.system)
+        for index in range(0, len(rows["t"]), 2):
+            self.draw(surveyor, moment(self.system, rows, index), layers)
+        return surveyor.outline()
+
+    def draw_twin(self, pen: Pen, now: Rows) -> None:
+        """Draw just enough of the twin to tell where it is."""
+        self.draw(_TwinPen(pen), now, frozenset())
+
+    def grip(self, now: Rows) -> Grip | None:
+        return None
+
+    def dragged(self, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
+        """The initial conditions that move the grip from where it is to a line of sight. `ray` is a unit vector."""
+        return {}
+
+    def rounded(self, length: float) -> float:
+        """To about a thousandth of the drawing's size."""
+        return round(length, 3 - round(math.log10(self.size)))
+
+
+class _TwinPen(Pen):
+    """Draws balls and boxes in red, a little smaller, so that each hides in the original until the two part."""
+
+    def __init__(self, pen: Pen) -> None:
+        self._pen, self.theme, self.size = pen, pen.theme, pen.size
+
+    def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
+        if kind in ("ball", "box"):
+            smaller = {name: tuple(0.9 * part for part in values[name]) for name in ("axis", "size")}
+            self._pen.put(f"twin's {key}", kind, None, **values | smaller | {"color": rgb(self.theme, "red")})
+
+
+def moment(system: System, rows: Rows, index: int = -1) -> Rows:
+    """One row as floats, with the system's extras."""
+    now = {name: column.item(index) for name, column in rows.items()}
+    return now | system.derive(now)
+
+
+def position(rows: Rows) -> Array:
+    return np.array([rows["x"], rows["y"], rows["z"]])
+
+
+def on_plane(eye: Array, ray: Array, axis: int) -> Array:
+    """Where a line of sight meets the coordinate plane across an axis."""
+    if abs(ray[axis]) < 0.02:
+        raise ValueError("the plane of the motion is edge-on; turn the view before dragging")
+    return eye - ray * eye[axis] / ray[axis]

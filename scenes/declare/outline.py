@@ -1,0 +1,53 @@
+"""Points whose hull holds everything that will be drawn, for the camera to frame."""
+
+import itertools
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from physics.model import Array
+from scenes.declare.pen import Pen
+
+Profile = list[tuple[float, float]]  # radii and heights (m)
+
+_CORNERS = np.array(list(itertools.product((-1, 0, 1), repeat=3)))
+_DIRECTIONS = _CORNERS[_CORNERS.any(axis=1)] / np.linalg.norm(_CORNERS[_CORNERS.any(axis=1)], axis=1, keepdims=True)
+
+
+def revolved(profile: Profile) -> Array:
+    """The outermost of the points that a profile sweeps about the vertical."""
+    slopes = np.linspace(0, math.pi, 17)
+    reaches = np.column_stack([np.sin(slopes), np.cos(slopes)]) @ np.transpose(profile)
+    outermost = [profile[i] for i in sorted(set(reaches.argmax(axis=1).tolist()))]
+    angles = np.linspace(0, math.tau, 20, endpoint=False)
+    return np.array([(r * math.cos(a), r * math.sin(a), z) for r, z in outermost for a in angles])
+
+
+class Surveyor(Pen):
+    """A pen that only notes how far the parts reach, as balls that hold them."""
+
+    def __init__(self, size: float) -> None:
+        self.size = size
+        self._balls: list[tuple[float, ...]] = []
+
+    def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
+        start, axis = np.array(values.get("pos") or values["origin"]), np.array(values.get("axis", (0, 0, 0)))
+        _, height, depth = values.get("size", (0, 0, 0))
+        if kind == "ball":
+            ends, radius = [start], height / 2
+        elif kind == "box":
+            ends, radius = [start - axis / 2, start + axis / 2], math.hypot(height, depth) / 2
+        elif points:  # its height is the scale of its points across the axis
+            own = points()
+            ends, radius = [start, start + axis * own[:, 0].max()], height * abs(own[:, 1:]).max()
+        else:
+            ends, radius = [start, start + axis], height / 2
+        self._balls += [(*end, radius) for end in ends]
+
+    def outline(self) -> Array:
+        balls = np.array(self._balls or [(0, 0, 0, self.size)])
+        centres, radii = balls[:, :3], balls[:, 3] + 0.03 * self.size
+        outermost = (_DIRECTIONS @ centres.T + radii).argmax(axis=1)
+        return centres[outermost] + radii[outermost, None] * _DIRECTIONS

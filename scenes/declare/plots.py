@@ -1,0 +1,55 @@
+"""What is plotted. The page and Matplotlib both draw from these."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from physics.model import Array, Rows
+from scenes.declare.quantities import ENERGIES, TIME, TOTAL, Quantity
+from scenes.declare.well import Well
+
+
+class Plot(NamedTuple):
+    title: str
+    x: Quantity
+    ys: tuple[Quantity, ...]  # each different unit gets its own axis
+    equal: bool = False  # a metre is as long on both axes
+    obstacle: Callable[[Any], str] = lambda system: ""  # why a system cannot show this plot
+    holds: tuple[float, ...] = ()  # values that the vertical axis always includes
+    span: Callable[[Any], float] | None = None  # from a system: s of the past to show, if not the scene's usual
+    well: Callable[[Any, Rows], Well] | None = None  # from a system and a moment; the curves are then its parts
+    twin: bool = False  # it needs a twin, and its rows have `log_separation`
+
+    @property
+    def against_time(self) -> bool:
+        return self.x.label == TIME.label
+
+
+ENERGY_PLOT = Plot("Energies", TIME, tuple(ENERGIES.values()))
+SEPARATION_PLOT = Plot(
+    "Separation of the twin",
+    TIME,
+    (Quantity("log₁₀ of the separation", "", "", "text", lambda _, rows: rows["log_separation"]),),
+    holds=(-8, 0),  # or a slow drift would be magnified into a climb
+    twin=True,
+)
+
+
+def error_plot(momenta: Mapping[str, Quantity]) -> Plot:
+    """The drift of energy + dissipated, and of each of these columns while the system conserves it."""
+
+    def drift(name: str, like: Quantity) -> Quantity:
+        def value(system: Any, rows: Rows) -> Array:
+            return 1e12 * system.drift(rows, name) if name in system.conserved() else np.full_like(rows["t"], np.nan)
+
+        return like._replace(unit="parts in 10¹²", value=value)
+
+    quantities = {"energy": TOTAL._replace(label="Energy"), **momenta}
+    return Plot("Conservation error", TIME, tuple(drift(name, like) for name, like in quantities.items()))
+
+
+def well_plot(x: Quantity, well: Callable[[Any, Rows], Well]) -> Plot:
+    colors = {"Potential": "violet", "Energy": "text", "Now": x.color}
+    ys = tuple(Quantity(label, "", "J", color, lambda _, rows: None) for label, color in colors.items())
+    return Plot("Effective potential", x, ys, well=well)

@@ -1,0 +1,100 @@
+"""A scene says what is shown of one kind of system. It is a declaration: it holds no run, and does nothing."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, NamedTuple
+
+from physics.analysis.twin import reach
+from physics.model import Array, Rows, System
+from scenes.declare import defaults
+from scenes.declare.drawing import Drawing
+from scenes.declare.plots import SEPARATION_PLOT, Plot
+from scenes.declare.quantities import Quantity
+from scenes.declare.timing import Durations, few_cycles
+from scenes.declare.view import ABOVE, BARS, FRONT, RIDE, TWIN, Camera, Setup, ViewSettings
+
+GROUPS = "Trails", "Arrows", "View"  # of layers, in their order on the page; any others follow
+NEARLY_FRONT = Camera(azimuth=-1.4, elevation=0.2)
+
+
+class Layer(NamedTuple):
+    """Something that can be switched on. The drawing draws it, unless it is a trail."""
+
+    label: str
+    group: str = "View"
+    color: str = "text"
+    on: bool = False
+    trail: Callable[[Any, Rows], Array] | None = None  # from the drawing and rows: 3 × n points
+
+
+class RotatingFrame(NamedTuple):
+    label: str
+    angle: Callable[[Any, Rows], Any]  # from a system and its rows: rad about the vertical
+
+
+class Shortcut(NamedTuple):
+    """A control that sets parameters. It is a button, or a checkbox if it can tell when it is on."""
+
+    name: str
+    label: str
+    group: str  # of parameters
+    values: Callable[[Any], dict[str, Any]]  # from the system
+    is_on: Callable[[Any], bool] | None = None
+    radio: bool = False
+
+
+@dataclass(eq=False)
+class Scene:
+    """Whatever is left empty is filled in from the system's parameters and columns."""
+
+    kind: type[System]
+    title: str
+    drawing: type[Drawing[Any]]
+    _: KW_ONLY
+    camera: Camera = NEARLY_FRONT
+    main: tuple[str, ...] = ()  # the parameters on the first tab
+    sliders: Callable[[Any], Mapping[str, tuple[float, float]]] = lambda system: {}  # ranges that depend on the system
+    shortcuts: tuple[Shortcut, ...] = ()
+    readouts: tuple[Quantity, ...] = ()  # after the time; the first two are large
+    footnote: str = ""  # under the readouts
+    plots: dict[str, Plot] = field(default_factory=dict)  # the first two open
+    energies: Plot | None = None  # its curves are also the energy bars
+    layers: dict[str, Layer] = field(default_factory=dict)
+    durations: Callable[[Any], Durations] = few_cycles  # from a system
+    frame: RotatingFrame | None = None
+    twin: str = ""  # the initial condition in which a twin differs at first
+    separation: dict[str, float] = field(default_factory=dict)  # column: the weight that makes it of order 1
+
+    def __post_init__(self) -> None:
+        kind = self.kind
+        self.main = self.main or tuple(kind.parameters())[:6]
+        self.readouts = self.readouts or tuple(defaults.quantities(kind).values())
+        self.energies = self.energies or defaults.energies(kind)
+        self.twin = self.twin or next(iter(kind.starts()), "")
+        self.plots = dict(self.plots or defaults.plots(kind))
+        layers = dict(self.layers)
+        if self.frame:
+            layers[RIDE] = Layer(self.frame.label)
+        if self.energies:
+            layers[BARS] = Layer("Energy bars")
+        if self.twin:
+            layers[TWIN] = Layer("Twin", "Compare", "red")
+            self.plots["separation"] = SEPARATION_PLOT
+        groups = [*GROUPS, *(layer.group for layer in layers.values())]
+        self.layers = {name: layers[name] for name in sorted(layers, key=lambda name: groups.index(layers[name].group))}
+
+    @property
+    def trails(self) -> dict[str, Layer]:
+        return {name: layer for name, layer in self.layers.items() if layer.trail}
+
+    @property
+    def cameras(self) -> dict[str, Camera]:
+        return {"front": FRONT, "above": ABOVE, "default": self.camera}
+
+    def opening(self) -> Setup:
+        first, second, *_ = [*self.plots, *self.plots]
+        layers = frozenset(name for name, layer in self.layers.items() if layer.on)
+        offset = 1e-8 * (reach(self.kind, self.twin) if self.twin else 1)
+        return Setup(
+            self.kind(), ViewSettings(layers, (first, second), self.camera, twin=self.twin, twin_offset=offset)
+        )

@@ -1,0 +1,86 @@
+"""A system's own time: how fast it is played, in what unit it is told, and what its first few cycles hold."""
+
+import math
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.model import Rows, System
+from physics.solver.scales import scales
+from physics.solver.trajectory import Trajectory
+
+YEAR = 365.25 * 86400
+UNITS = {"fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0}
+UNITS |= {"days": 86400.0, "years": YEAR, "Myr": 1e6 * YEAR}
+WATCHABLE = 5.0  # rad of the fastest motion in a second on the screen
+PILOT_PHASE = 40.0  # rad of the fastest motion: about six cycles
+
+
+class Durations(NamedTuple):
+    """How much of the past to show (s)."""
+
+    trails: float
+    graphs: float
+
+
+class Pace(NamedTuple):
+    """What a second on the screen stands for, at a speed of 1."""
+
+    amount: float = 1.0  # a power of ten
+    unit: str = "s"
+
+    @property
+    def seconds(self) -> float:
+        return self.amount * UNITS[self.unit]
+
+
+REAL_TIME = Pace()
+
+
+def _watchable(rate: float) -> Pace:
+    if 0.3 <= rate <= 100:
+        return REAL_TIME
+    ideal = WATCHABLE / rate
+    unit = next((unit for unit in reversed(UNITS) if UNITS[unit] <= 2 * ideal), "fs")
+    return Pace(10.0 ** round(math.log10(ideal / UNITS[unit])), unit)
+
+
+@cache
+def usual_pace(kind: type[System]) -> Pace:
+    return _watchable(scales(kind()).rate)
+
+
+def pace_of(system: System) -> Pace:
+    """That of its defaults, so that a slider visibly speeds it up, unless it is on another scale altogether."""
+    usual, rate = usual_pace(type(system)), scales(system).rate
+    return usual if 0.01 <= rate * usual.seconds <= 1e5 else _watchable(rate)
+
+
+def on_screen(shown: Durations) -> Callable[[System], Durations]:
+    """Durations that take so many seconds to watch, whatever the system's pace."""
+    return lambda system: Durations(*(span * pace_of(system).seconds for span in shown))
+
+
+def few_cycles(system: System) -> Durations:
+    span = float(f"{PILOT_PHASE / scales(system).rate:.2g}")
+    return Durations(trails=span / 3, graphs=span)
+
+
+@lru_cache(maxsize=4)
+def pilot(system: System) -> Rows:
+    """The first few cycles, or as much of them as can be followed."""
+    trajectory, span = Trajectory(system), few_cycles(system).graphs
+    for share in (1, 0.3, 0.1, 0.01):
+        try:
+            return trajectory.sample(np.linspace(0, share * span, 200))
+        except ValueError:
+            continue
+    return trajectory.sample(0)
+
+
+def magnitude(system: System, unit: str) -> float:
+    """The greatest value in the pilot run of any column in this SI unit, or 0."""
+    names = [name for name, column in system.columns.items() if column.unit == unit and name != "t"]
+    return max((float(np.abs(pilot(system)[name]).max()) for name in names), default=0.0)

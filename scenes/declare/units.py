@@ -1,0 +1,52 @@
+"""Units that fit a motion far from everyday sizes: picometres for a molecule, years for a comet."""
+
+import math
+import re
+from typing import NamedTuple
+
+from physics.analysis.theory import Missing
+from physics.model import Rows, System
+from scenes.declare.plots import Plot
+from scenes.declare.quantities import TIME, Quantity
+from scenes.declare.timing import REAL_TIME, UNITS, magnitude, pace_of
+
+PREFIXES = dict(zip(range(-24, 25, 3), [*"yzafpnµm", "", *"kMGTPEZY"], strict=True))
+_TAKES_PREFIX = re.compile(r"(m|J|N|W|rad)(/s²?| [ms])?")
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Unit(NamedTuple):
+    name: str
+    factor: float = 1.0  # from SI
+
+
+class Units:
+    def __init__(self, system: System, size: float) -> None:
+        """`size` is the drawing's (m)."""
+        self._system, pace = system, pace_of(system)
+        self.everyday = pace == REAL_TIME and 1e-3 <= size <= 1e4
+        self.time = Unit(pace.unit, 1 / UNITS[pace.unit])
+
+    def unit(self, si: str) -> Unit:
+        """All quantities in one SI unit get the same, so that they can share an axis."""
+        typical = 0.0 if self.everyday or not si else magnitude(self._system, si)
+        if not typical or 0.01 <= typical < 1e4:
+            return Unit(si)
+        power = 3 * math.floor(math.log10(typical) / 3)
+        if power in PREFIXES and _TAKES_PREFIX.fullmatch(si):
+            return Unit(PREFIXES[power] + si, 10.0**-power)
+        return Unit(f"10{str(power).translate(_RAISED)} {si}", 10.0**-power)
+
+    def quantity(self, quantity: Quantity) -> Quantity:
+        name, factor = self.time if quantity is TIME else self.unit(quantity.unit)
+        if factor == 1:
+            return quantity
+
+        def value(system: System, rows: Rows) -> object:
+            number = quantity.value(system, rows)
+            return number if number is None or isinstance(number, Missing) else number * factor
+
+        return quantity._replace(unit=name, value=value)
+
+    def plot(self, plot: Plot) -> Plot:
+        return plot._replace(x=self.quantity(plot.x), ys=tuple(map(self.quantity, plot.ys)))

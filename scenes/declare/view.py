@@ -1,0 +1,51 @@
+"""How a system is looked at. With the system, it is all that a saved file holds."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from physics.model import System
+from physics.model.parameters import MAX_ANGLE, SMALLEST, Parameter
+
+RIDE, BARS, TWIN = "rotating-frame", "energy-bars", "twin"  # layers that no drawing has to draw
+PANELS = "main", "all", "show", "theory", "compare", "file"
+
+VIEW_NUMBERS = {
+    "speed": Parameter("Speed", "", (0.01, 100), low=0.01, high=100, log=True),
+    "trail": Parameter("Trail length", "s", (0.2, 60), low=SMALLEST, log=True, auto="the motion"),
+    "twin_offset": Parameter("Twin's offset (SI)", "", (1e-12, 1e-2), low=SMALLEST, log=True),
+}
+CAMERA_NUMBERS = {
+    "azimuth": Parameter("Azimuth", "rad", low=-MAX_ANGLE, high=MAX_ANGLE),
+    "elevation": Parameter("Elevation", "rad", low=-math.pi / 2, high=math.pi / 2),
+    "zoom": Parameter("Zoom", "", (0.4, 5), low=0.4, high=5, log=True),
+}
+
+
+class Camera(NamedTuple):
+    """Where the viewer stands, as seen from the middle of the scene. At zoom 1 the whole motion just fits."""
+
+    azimuth: float  # rad, counterclockwise from +x
+    elevation: float  # rad
+    zoom: float = 1.0
+
+
+FRONT, ABOVE = Camera(-math.pi / 2, 0), Camera(-math.pi / 2, 1.57)
+
+
+@dataclass(frozen=True)
+class ViewSettings:
+    """Changing them never restarts the motion, except to start a twin."""
+
+    layers: frozenset[str]
+    plots: tuple[str, str]
+    camera: Camera
+    speed: float = 1.0  # times the system's pace; inf is as fast as the machine allows
+    trail: float | None = None  # s; None leaves it to the scene
+    twin: str = ""  # the initial condition in which it differs
+    twin_offset: float = 1e-8
+
+
+class Setup(NamedTuple):
+    system: System
+    view: ViewSettings

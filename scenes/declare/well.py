@@ -1,0 +1,49 @@
+"""The picture of an effective potential: its curve, the energy line, and where the motion is now."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from physics.model import Array
+
+Potential = Callable[[Any], Any]
+
+
+class Well(NamedTuple):
+    """Each part is an n × 2 array."""
+
+    curve: Array
+    level: Array  # the energy line, from one turning point to the other
+    now: Array
+
+
+def well(potential: Potential, domain: tuple[float, float], x: float, kinetic: float, factor: float = 1) -> Well:
+    """The part of the potential that the motion at x can reach, with its walls. `factor` scales x for display."""
+    here = float(potential(x))
+    level = here + kinetic
+    xs = _shown_range(potential, domain, x, level)
+    heights = potential(xs)
+    ends = [_turning_point(potential, np.append(x, side), level) for side in (xs[xs < x][::-1], xs[xs > x])]
+    # A wall can be a million times higher than the well is deep.
+    ceiling = level + max(2 * (level - heights.min()), float(np.median(heights)) - level)
+    curve = np.column_stack([xs * factor, np.where(heights <= ceiling, heights, np.nan)])
+    return Well(curve, np.array([[end * factor, level] for end in ends]), np.array([[x * factor, here]]))
+
+
+def _shown_range(potential: Potential, domain: tuple[float, float], x: float, level: float) -> Array:
+    low, high = domain
+    grid = np.linspace(low, high, 721)
+    reach = np.append(grid[potential(grid) <= level], x)
+    beside = np.clip(x + 5e-7 * (high - low) * np.array([-1, 1]), low, high)
+    at_rest = min(potential(beside)) >= level - 1e-14 * abs(level)
+    margin = max(0.3 * np.ptp(reach), (0.2 if at_rest else 0.02) * (high - low))
+    return np.linspace(max(reach.min() - margin, low), min(reach.max() + margin, high), 161)
+
+
+def _turning_point(potential: Potential, path: Array, level: float) -> float:
+    """Where, walking outward along a path, the wall rises above the energy."""
+    excess = potential(path) - level
+    wall = int(np.argmax(excess > 0))
+    crossing = slice(wall - 1, wall + 1)
+    return float(np.interp(0, excess[crossing], path[crossing]) if wall else path[-1])

@@ -1,0 +1,55 @@
+"""Numbers and names as they are written for people."""
+
+import math
+
+from physics.analysis.theory import Missing, Value
+from physics.model import System
+
+
+def title(name: str) -> str:
+    """A hyphenated name as a menu shows it."""
+    return name.replace("-", " ").capitalize()
+
+
+def significant(value: float, digits: int) -> str:
+    """To so many significant figures, with a true minus sign."""
+    rounded = float(f"{value:.{digits}g}") + 0.0  # adding 0.0 turns −0 into 0
+    return f"{rounded:.{max(digits, 7)}g}".replace("e-0", "e-").replace("-", "−")
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def shown_unit(unit: str) -> tuple[str, float]:
+    """The unit in which people read an SI unit, and the factor that converts to it."""
+    return ("°", 180 / math.pi) if unit == "rad" else (unit, 1.0)
+
+
+def spaced(unit: str) -> str:
+    """A unit as it follows a number."""
+    if unit in ("", "°", "×"):
+        return unit
+    return f"\xa0×\xa0{unit}" if unit.startswith("10") else f"\xa0{unit}"
+
+
+def phrase(value: Value, unit: str, digits: int, if_empty: str = "none") -> str:
+    """An SI value with its unit, angles in degrees; or the reason why there is none."""
+    if isinstance(value, str | Missing):
+        return value if isinstance(value, str) else value.reason
+    unit, factor = shown_unit(unit)
+    numbers = [significant(number * factor, digits) for number in (value if isinstance(value, list) else [value])]
+    if not numbers:
+        return if_empty
+    return " and ".join(filter(None, [", ".join(numbers[:-1]), numbers[-1]])) + spaced(unit)
+
+
+def difference(before: System, after: System) -> str:
+    """What a kept run had where the present one has something else."""
+    changes = []
+    for name, parameter in before.parameters().items():
+        if getattr(before, name) != getattr(after, name):
+            old = phrase(getattr(before, name), parameter.unit, 4)
+            changes.append(f"{parameter.label[0].lower()}{parameter.label[1:]} {old}")
+    more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
+    return ", ".join(changes[:2]) + more or "the same settings"

@@ -1,0 +1,99 @@
+"""The only module that imports VPython, and the only one that uses its private names.
+
+VPython keeps one list of objects and one queue of changes for the whole process, and sends them through a server of
+its own. A `Space` gives each browser tab its own list and queue, and hands the changes to our host instead.
+`page/vpython/adapter.js` is this module's counterpart in the browser.
+"""
+
+import importlib
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, Self
+
+from scenes.declare.pen import Triple
+
+
+def _import_vpython() -> Any:
+    """With stand-ins for two modules that it uses only to look at its surroundings.
+
+    It asks `pkg_resources` for its own version, but new Pythons lack that and old ones warn. And it imports Spyder or
+    Jupyter on any sign of them, though neither need be installed.
+    """
+    version = SimpleNamespace(get_distribution=lambda _: SimpleNamespace(version=""), DistributionNotFound=LookupError)
+    surroundings = SimpleNamespace(__is_spyder=lambda: False, _isnotebook=False)
+    stand_ins: dict[str, Any] = {"pkg_resources": version, "vpython._notebook_helpers": surroundings}
+    real = {name: sys.modules[name] for name in stand_ins if name in sys.modules}
+    sys.modules.update(stand_ins)
+    try:
+        return importlib.import_module("vpython")
+    finally:
+        for name in stand_ins:
+            del sys.modules[name]
+        sys.modules.update(real)
+
+
+vp = _import_vpython()
+_base = vp.baseObj
+_base._view_constructed = True  # or the first object would start the stock server
+_base.__del__ = lambda _: None  # or a closed tab's objects would queue their deletion in another tab
+
+LIBRARIES = Path(vp.__file__).parent / "vpython_libraries"
+_SWAPPED = "objCnt", "object_registry", "updates", "attrs"
+
+
+def page_script() -> str:
+    """The part of VPython's page that turns its messages into objects, without the part that talks to its server."""
+    html = (LIBRARIES / "glowcomm.html").read_text("utf-8")
+    return html[html.index("var attrs = {'a':'pos'") : html.index('console.log("END OF GLOWCOMM")')]
+
+
+class Space:
+    """One tab's VPython objects. They may be made and changed only inside `with space:`."""
+
+    def __init__(self) -> None:
+        self._state: list[Any] = [0, {}, {"cmds": [], "methods": [], "attrs": {}}, set()]
+        self.canvas = None
+        with self:
+            self.canvas = vp.canvas(autoscale=False, userzoom=False, userspin=False, userpan=False)
+
+    def _swap(self) -> None:
+        for i, name in enumerate(_SWAPPED):
+            outer = getattr(_base, name)
+            setattr(_base, name, self._state[i])
+            self._state[i] = outer
+
+    def __enter__(self) -> Self:
+        self._swap()
+        vp.canvas.selected = self.canvas
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        vp.canvas.selected = None
+        self._swap()
+
+    def changes(self) -> dict[str, Any]:
+        """What has happened to the objects since the last call, in VPython's own encoding."""
+        with self:
+            for index, name in _base.attrs:
+                value = getattr(_base.object_registry[index], name)
+                _base.updates["attrs"].setdefault(index, {})[name] = value.value if type(value) is vp.vector else value
+            message = _base.package(_base.updates)
+            _base.initialize()
+        return message
+
+
+def set_vector(shape: Any, name: str, value: Triple) -> None:
+    """Set one vector alone. VPython's setters turn `up` with `axis` and back, which drifts and is slow."""
+    setattr(shape, "_" + name, vp.vector(*value))
+    shape.addattr(name)
+
+
+def set_extra(thing: Any, name: str, value: Any) -> None:
+    """Set an attribute that only our page knows."""
+    thing.appendcmd({name: value})
+
+
+def note(widget: Any, name: str, value: Any) -> None:
+    """Record what the user has done to a widget, without sending it back."""
+    setattr(widget, "_" + name, value)

@@ -1,0 +1,88 @@
+"""What keys, the gamepad, the pointer and the page's own buttons ask for."""
+
+import base64
+import math
+from functools import partial
+from typing import Any
+
+from physics.analysis.theory import formulas
+from physics.model.doubts import doubt
+from scenes.declare import Camera
+from scenes.declare.view import CAMERA_NUMBERS
+from scenes.display.controls import point_camera
+from scenes.display.document import Document
+from scenes.display.form import Action
+from scenes.display.outbox import Outbox
+from scenes.display.painter import from_view
+from scenes.files import scenario
+from scenes.session import downloads
+from scenes.session.session import Session
+
+
+class Commands:
+    def __init__(self, session: Session, page: Document, outbox: Outbox) -> None:
+        self._session, self._experiment, self._page, self._outbox = session, session.experiment, page, outbox
+
+    def action(self, name: str, value: Any) -> Action | None:
+        """A malformed command raises an error here, and not when its action is done."""
+        with_value = {
+            "camera": self._camera,
+            "drag": self._drag,
+            "open": self._open,
+            "card": self._card,
+            "view": self._view,
+        }
+        if name in with_value:
+            return with_value[name](value)
+        session, experiment, room = self._session, self._experiment, self._session.room
+        direction = -1 if value == -1 else 1
+        plain: dict[str, Action] = {
+            "run": session.teacher.toggle,
+            "click": partial(session.teacher.click, direction),
+            "reset": experiment.reset,
+            "keep": experiment.keep,
+            "step": partial(experiment.step, direction),
+            "speed": partial(experiment.next_speed, direction),
+            "real-time": partial(experiment.look, speed=1.0),
+            "preset": partial(experiment.next_preset, direction),
+            "undo": session.history.undo,
+            "release": session.history.end_gesture,
+            "save-scenario": self._save_scenario,
+            "save-data": lambda: self._outbox.add(downloads.data(experiment, european=value == "european")),
+            "no-video": lambda: doubt("This browser cannot record video. Chrome, Edge and Firefox can."),
+            "empty-video": lambda: doubt("The video was too short to hold a picture, so nothing was saved."),
+            "theme": lambda: setattr(room, "theme", "light" if room.theme == "dark" else "dark"),
+            "bare": lambda: setattr(room, "bare", not room.bare),
+            "blank": lambda: setattr(room, "blank", not room.blank),
+            "dismiss": lambda: None,  # any action clears the last message
+            "quit": lambda: setattr(session, "ended", True),
+        }
+        return plain[name]
+
+    def _camera(self, numbers: Any) -> Action:
+        pairs = zip(Camera._fields, numbers, strict=True)
+        camera = Camera(*(float(CAMERA_NUMBERS[name].checked(name, number)) for name, number in pairs))
+        self._page.heard("camera", camera)
+        return partial(self._experiment.look, camera=camera)
+
+    def _drag(self, line_of_sight: Any) -> Action | None:
+        eye, ray = map(from_view, line_of_sight)
+        valid = math.isfinite(eye.sum()) and abs(math.hypot(*ray) - 1) < 1e-3
+        return partial(self._experiment.drag, eye, ray) if valid and not self._experiment.playback.running else None
+
+    def _open(self, file: Any) -> Action:
+        name, encoded = file
+        data = base64.b64decode(encoded)
+        return lambda: self._session.teacher.open(scenario.loads(data, str(name)[:80]))
+
+    def _card(self, name: Any) -> Action | None:
+        return partial(setattr, self._session.room, "card", name) if name in formulas(self._experiment.system) else None
+
+    def _view(self, name: Any) -> Action | None:
+        return partial(point_camera, self._experiment, name) if name in self._experiment.scene.cameras else None
+
+    def _save_scenario(self) -> None:
+        self._outbox.add(downloads.scenario(self._experiment))
+        unsaved = {"the kept run": self._experiment.kept, "the lesson": self._session.teacher.lesson}
+        if left_out := " or ".join(name for name, present in unsaved.items() if present):
+            doubt(f"The saved file holds the present set-up only, without {left_out}.")

@@ -1,0 +1,123 @@
+"""The controls that all systems share."""
+
+from dataclasses import replace
+from functools import partial
+
+from physics.analysis.theory import formulas, launches
+from physics.model.units import read_value
+from scenes.declare.view import CAMERA_NUMBERS, PANELS, VIEW_NUMBERS
+from scenes.declare.wording import title
+from scenes.display.form import Form
+from scenes.display.numbers import number
+from scenes.display.sliders import Track
+from scenes.files import scenario
+from scenes.files.keys import view_number
+from scenes.session.experiment import Experiment
+from scenes.session.room import Room
+from scenes.session.session import Session
+from scenes.systems.catalogue import SCENES, lessons
+
+THEMES = {"dark": "Dark theme", "light": "Light theme"}
+TEXT_SIZES = {"1.0": "Normal text", "1.15": "Large text", "1.3": "Larger text", "1.5": "Largest text"}
+
+
+def timeline(form: Form, experiment: Experiment) -> None:
+    """The time slider, apart from the rest because it alone moves by itself."""
+    playback, row = experiment.playback, form.row("timeline", "Time", "inline")
+    form.slider(row, "time", "Time", lambda: Track(0, playback.furthest), lambda: playback.wanted, playback.seek)
+
+
+def shared(form: Form, session: Session) -> None:
+    _header(form, session)
+    _transport(form, session)
+    for name in PANELS:
+        _tab(form, session, name)
+    _camera(form, session.experiment)
+    _keeping(form, session.experiment)
+    _display(form, session.room)
+    teacher = session.teacher
+    form.button("lesson-buttons", "lesson-back", "‹", partial(teacher.click, -1), "Back in the lesson")
+    form.button("lesson-buttons", "lesson-next", "›", partial(teacher.click, 1), "On in the lesson")
+    form.button("lesson-buttons", "lesson-close", "×", teacher.leave, "Leave the lesson")
+
+
+def _header(form: Form, session: Session) -> None:
+    def open_lesson(name: str) -> None:
+        session.teacher.open(scenario.load(lessons()[name]))
+
+    titles = {name: scene.title for name, scene in SCENES.items()}
+    form.menu("systems", "system", "System", titles, lambda: session.experiment.name, session.teacher.switch)
+    taught = {name: titles[name] for name in lessons()}
+    form.menu("lessons", "lesson", "Lessons", taught, lambda: None, open_lesson, "Lessons")
+    undo = form.button("undoing", "undo", "Undo", session.history.undo, "Undo the last restart")
+    form.show_while(undo, lambda: session.history)
+
+
+def _transport(form: Form, session: Session) -> None:
+    experiment = session.experiment
+    form.button("transport", "run", lambda: "Pause" if experiment.playback.running else "Run", session.teacher.toggle)
+    form.button("transport", "step-back", "Back", partial(experiment.step, -1), "Step back")
+    form.button("transport", "step", "Step", partial(experiment.step, 1))
+    form.button("transport", "reset", "Reset", experiment.reset)
+    speed = replace(VIEW_NUMBERS["speed"], unit="×")
+    number(
+        form,
+        "speed",
+        "speed",
+        speed,
+        read=lambda: experiment.view.speed,
+        write=lambda value: experiment.look(speed=value),
+        track=lambda: Track(*speed.slider, log=True, endless=True),
+        parse=partial(view_number, "speed"),
+    )
+
+
+def open_panel(session: Session) -> str:
+    """A system without theory has no Theory tab."""
+    return session.room.panel if _has_panel(session, session.room.panel) else "main"
+
+
+def _has_panel(session: Session, name: str) -> bool:
+    system = session.experiment.system
+    return name != "theory" or bool(formulas(system) or launches(system))
+
+
+def _tab(form: Form, session: Session, name: str) -> None:
+    slot = form.button("tabs", f"tab-{name}", title(name), partial(session.room.show_panel, name))
+    form.watch(lambda: form.page.set(slot, "className", "button current" if open_panel(session) == name else "button"))
+    form.show_while(slot, lambda: _has_panel(session, name))
+    form.show_while(f"panel-{name}", lambda: open_panel(session) == name)
+
+
+def point_camera(experiment: Experiment, name: str) -> None:
+    experiment.look(camera=experiment.scene.cameras[name])
+
+
+def _camera(form: Form, experiment: Experiment) -> None:
+    for name in experiment.scene.cameras:
+        point = partial(point_camera, experiment, name)
+        form.button("cameras", f"camera-{name}", title(name), point, f"{title(name)} view")
+    number(
+        form,
+        "zoom",
+        "zoom",
+        replace(CAMERA_NUMBERS["zoom"], unit="×"),
+        read=lambda: experiment.view.camera.zoom,
+        write=lambda zoom: experiment.look(camera=experiment.view.camera._replace(zoom=zoom)),
+        parse=lambda text: read_value("zoom", text.rstrip("xX× "), CAMERA_NUMBERS["zoom"]),
+    )
+
+
+def _keeping(form: Form, experiment: Experiment) -> None:
+    form.button("keeping", "keep", "Keep this run", experiment.keep)
+    clear = form.button("keeping", "clear", "Clear", partial(setattr, experiment, "kept", None))
+    form.show_while(clear, lambda: experiment.kept)
+    form.show_while("twinning", lambda: experiment.scene.twin)
+
+
+def _display(form: Form, room: Room) -> None:
+    def resize(size: str) -> None:
+        room.text_size = float(size)
+
+    form.menu("display", "theme", "Theme", THEMES, lambda: room.theme, partial(setattr, room, "theme"))
+    form.menu("display", "text-size", "Text size", TEXT_SIZES, lambda: str(room.text_size), resize)

@@ -1,0 +1,43 @@
+"""The files that one tab is saving. They go to the page a piece in each frame, so the scene goes on."""
+
+import time
+from collections import deque
+
+from physics.model.doubts import doubt
+from scenes.display.document import Document
+from scenes.session.downloads import Download
+
+BUDGET = 0.03  # s of a frame
+MAX_WAITING = 4
+
+
+class Outbox:
+    def __init__(self, page: Document) -> None:
+        self._page = page
+        self._waiting: deque[Download] = deque()
+        self._begun = False
+
+    def __bool__(self) -> bool:
+        return bool(self._waiting)
+
+    def add(self, download: Download) -> None:
+        if len(self._waiting) < MAX_WAITING:
+            self._waiting.append(download)
+        else:
+            doubt(f"{MAX_WAITING} files are being saved already. Ask again when they are done.")
+
+    def send(self) -> None:
+        """If the first file fails, it is dropped and the error is raised."""
+        self._page.text("saving", "")
+        if not self._waiting:
+            return
+        download, first, self._begun = self._waiting.popleft(), not self._begun, False
+        deadline, texts = time.perf_counter() + BUDGET, []
+        for piece in download.pieces:
+            texts.append(piece.text)
+            if time.perf_counter() > deadline:
+                self._waiting.appendleft(download)
+                self._begun = True
+                self._page.text("saving", f"Saving {download.name}: {piece.done:.0%}")
+                break
+        self._page.save(download.name, download.media_type, "".join(texts), first, last=not self._begun)

@@ -1,0 +1,79 @@
+"""The pen that draws with VPython's objects.
+
+It makes an object the first time that it hears a part's key, sends only what has changed, and hides what a frame has
+not mentioned.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from physics.model import Array
+from scenes.declare.pen import Pen, Triple
+from scenes.display.adapter import set_extra, set_vector, vp
+from scenes.display.document import Document
+
+DIRECTED = {"pos", "origin", "axis", "up"}  # the attributes that are places or directions
+SHAPES = {"ball": vp.sphere, "box": vp.box, "cone": vp.cone, "label": vp.label}
+
+
+def to_view(vector: Array | Sequence[Any]) -> Triple:
+    """VPython's y is up."""
+    x, y, z = vector
+    return x, z, -y
+
+
+def from_view(vector: Sequence[float]) -> Array:
+    x, y, z = vector
+    return np.array([x, -z, y], dtype=float)
+
+
+@dataclass
+class _Part:
+    shape: Any
+    values: dict[str, Any] = field(default_factory=dict)  # as last sent
+
+
+class Painter(Pen):
+    def __init__(self, page: Document) -> None:
+        self._page = page
+        self._parts: dict[tuple[str, str], _Part] = {}
+        self._visible: set[tuple[str, str]] = set()
+        self._mentioned: set[tuple[str, str]] = set()
+
+    def begin(self, theme: str, size: float, frame_time: float) -> None:
+        self.theme, self.size, self.frame_time = theme, size, frame_time
+        self._mentioned = set()
+
+    def end(self) -> None:
+        for name in self._visible - self._mentioned:
+            self._parts[name].shape.visible = False
+        self._visible &= self._mentioned
+
+    def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
+        name = key, kind
+        if name not in self._parts:
+            self._parts[name] = _Part(vp.curve() if "origin" in values else SHAPES.get(kind, vp.cylinder)())
+            set_extra(self._parts[name].shape, "part", [key, kind])
+            if points:
+                self._page.fill(kind, points())
+        elif name not in self._visible:
+            self._parts[name].shape.visible = True
+        self._visible.add(name)
+        self._mentioned.add(name)
+        part = self._parts[name]
+        for attribute, value in values.items():
+            if part.values.get(attribute) == value:
+                continue
+            if not isinstance(value, tuple):
+                set_extra(part.shape, attribute, value)
+            elif not math.isfinite(sum(value)):
+                raise ArithmeticError(f"the {attribute} of the {key} is not a finite number")
+            elif attribute == "away":
+                set_extra(part.shape, attribute, to_view(value))
+            else:
+                set_vector(part.shape, attribute, to_view(value) if attribute in DIRECTED else value)
+            part.values[attribute] = value

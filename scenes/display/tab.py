@@ -1,0 +1,126 @@
+"""One browser tab: messages in, frames out. It knows nothing of what carries them, and drawing changes nothing."""
+
+from typing import Any
+
+from scenes.declare.view import BARS
+from scenes.display import controls, status
+from scenes.display.adapter import Space
+from scenes.display.commands import Commands
+from scenes.display.document import Document
+from scenes.display.feeds import Feeds
+from scenes.display.form import Action, Form
+from scenes.display.graphs import Pane
+from scenes.display.outbox import Outbox
+from scenes.display.picture import Picture
+from scenes.display.system_parts import SystemParts
+from scenes.session.session import Session
+
+READOUTS_EVERY = 0.08  # s; faster digits cannot be read
+MAX_EVENTS = 200  # in one message
+QUIET = "camera", "card", "release"  # commands that leave a message standing
+CLICKER = "run", "click"  # and those that leave a new one, since they may have come with what caused it
+
+
+class Tab:
+    def __init__(self, session: Session) -> None:
+        self.session, self.space, self.page = session, Space(), Document()
+        self._feeds, self._outbox = Feeds(self.page), Outbox(self.page)
+        self._commands = Commands(session, self.page, self._outbox)
+        self._shared, self._timeline = Form(self.page), Form(self.page)
+        self._systems: dict[str, SystemParts] = {}
+        self._version, self._t = -1, -1.0  # the session's, as last shown
+        self._last = self._readouts_at = 0.0
+        self._interval = 1 / 60  # s between this tab's frames
+        with self.space:
+            controls.shared(self._shared, session)
+            controls.timeline(self._timeline, session.experiment)
+            self._picture = Picture(self.space, self.page, self._feeds)
+            self._panes = [Pane(self.page, self._feeds, number) for number in (0, 1)]
+
+    # Frames out
+
+    @property
+    def stale(self) -> bool:
+        """Whether a frame would say anything new."""
+        session = self.session
+        changed = (self._version, self._t) != (session.version, session.experiment.playback.t)
+        return changed or session.moving or self._feeds.unfinished or bool(self._outbox)
+
+    def frame(self, now: float) -> dict[str, Any]:
+        """What has changed since the last. `now` (s) only paces the readouts. An error pauses the session."""
+        session, experiment = self.session, self.session.experiment
+        running = experiment.playback.running
+        with_numbers = now >= self._readouts_at or self._version != session.version or not running
+        if with_numbers:
+            self._readouts_at = now + READOUTS_EVERY
+        if running and now - self._last < 0.5:
+            self._interval += 0.2 * (now - self._last - self._interval)
+        self._last = now
+        with self.space:
+            if experiment.name not in self._systems:
+                self._systems[experiment.name] = SystemParts(self.page, session)
+            try:
+                self._feeds.begin()
+                self._outbox.send()
+                if not experiment.failure:
+                    self._draw(with_numbers)
+            except Exception as error:  # whatever it is, it must not end the lecture
+                session.fail(error)
+            if self._version != session.version:
+                self._show_settings()
+            self.page.tell("camera", experiment.view.camera)
+        self._version, self._t = session.version, experiment.playback.t
+        return {**self.page.changes(), "vpython": self.space.changes()}
+
+    def _draw(self, with_numbers: bool) -> None:
+        experiment, room = self.session.experiment, self.session.room
+        playback, motion, parts = experiment.playback, experiment.motion, self._systems[experiment.name]
+        self._picture.send_trails(experiment)
+        for pane in self._panes:
+            pane.draw(experiment, room.theme)
+        now = self._feeds.now(motion, playback.t)
+        speed = (playback.held_to or min(experiment.view.speed, 100)) if playback.running else 0
+        self._picture.draw(experiment, now, room.theme, self._interval * speed * playback.pace.seconds)
+        for pane in self._panes:
+            pane.draw_well(experiment, now)
+        if BARS in experiment.view.layers:
+            parts.bars.update(motion, now, with_numbers)
+        self.page.tell("t", playback.t)
+        if with_numbers:
+            status.show_clock(self.page, experiment)
+            parts.readouts.update(motion, now)
+            self._timeline.refresh()
+            if room.panel == "theory":
+                parts.blackboard.update(motion)
+
+    def _show_settings(self) -> None:
+        shown = self._systems[self.session.experiment.name]
+        for parts in self._systems.values():
+            for box in parts.boxes:
+                self.page.set(box, "hidden", parts is not shown)
+        self._shared.refresh()
+        shown.form.refresh()
+        status.show_settings(self.page, self.session)
+
+    # Messages in
+
+    def receive(self, events: object) -> None:
+        """Act on a list of [what, value] pairs. Anything that our own page would not send is ignored."""
+        for event in events[:MAX_EVENTS] if isinstance(events, list) else ():
+            try:
+                what, value = event
+                action = self._widget(what, value) if isinstance(what, int) else self._commands.action(what, value)
+            except (TypeError, ValueError, LookupError, ArithmeticError):
+                continue
+            if action:
+                quiet = what in QUIET or (what in CLICKER and self.session.just_said)
+                continuous = what == "drag" or any(what in form.sliders for form in self._forms())
+                self.session.attempt(action, quiet, gesture=(id(self), what) if continuous else None)
+
+    def _forms(self) -> list[Form]:
+        """Another system's widgets are left out: another tab has just left it."""
+        own = self._systems.get(self.session.experiment.name)
+        return [self._shared, self._timeline, *([own.form] if own else [])]
+
+    def _widget(self, index: int, value: object) -> Action | None:
+        return next((form.handlers[index](value) for form in self._forms() if index in form.handlers), None)

@@ -1,0 +1,1 @@
+"""What is read and written: scenarios, lessons, CSV and figures."""

@@ -1,0 +1,78 @@
+"""Runs as CSV, streamed in flat memory."""
+
+import math
+import time
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.model import System
+from physics.solver.run import MAX_ROWS, Run, Schedule
+from physics.solver.scales import scales
+from physics.solver.trajectory import Trajectory
+from scenes.declare.timing import pace_of, usual_pace
+
+SPREADSHEET_ROWS = 1_000_000
+_EUROPEAN = str.maketrans(",.", ";,")
+
+
+class Output(NamedTuple):
+    """What `precess run` writes."""
+
+    duration: float | None = None
+    dt: float | None = None
+    columns: tuple[str, ...] = ()  # none means all but the extras
+    european: bool = False
+
+    def times(self, system: System) -> tuple[float, float]:
+        """The duration and the step. By default they are 10 and 0.01 of this kind of system's usual second."""
+        second = usual_pace(type(system)).seconds
+        duration = 10 * second if self.duration is None else self.duration
+        if self.dt is not None:
+            return duration, self.dt
+        own = pace_of(system).seconds
+        unsuited = own < second or duration > MAX_ROWS * 0.01 * second
+        return duration, float(f"{0.01 * (own if unsuited else second):.3g}")
+
+
+class Piece(NamedTuple):
+    done: float  # the share of the whole
+    text: str
+
+
+def csv_lines(rows: Iterable[Iterable[object]], european: bool) -> str:
+    """Floats in full precision; None as an empty cell. No cell holds a user's text, so none needs quoting."""
+    text = "".join(",".join("" if cell is None else str(cell) for cell in row) + "\n" for row in rows)
+    return text.translate(_EUROPEAN) if european else text
+
+
+def csv_stream(system: System, output: Output, pause: float = 0.1, rows: int = 2000) -> Iterator[Piece]:
+    """A piece comes at least every `pause` seconds, if only an empty one. The limits are checked at once."""
+    schedule, trajectory = Schedule(system, *output.times(system)), Trajectory(system)
+    columns = output.columns or tuple(system.columns)
+    # A chunk must fit in the trajectory's memory, or its steps would be computed twice.
+    chunk = int(np.clip(200 / (trajectory.rate * schedule.dt), 1, rows))
+
+    def pieces() -> Iterator[Piece]:
+        yield Piece(0.0, csv_lines([columns], output.european))
+        for times in schedule.chunks(chunk):
+            first, last = times[0], times[-1]
+            reached = trajectory.prepare(first, last, time.perf_counter() + pause)
+            while reached < last:
+                yield Piece(reached / schedule.duration, "")
+                reached = trajectory.prepare(max(reached, first), last, time.perf_counter() + pause)
+            run = Run(trajectory, times)
+            table = np.column_stack([run[name] for name in columns])
+            yield Piece(last / (schedule.duration or 1), csv_lines(table.tolist(), output.european))
+
+    return pieces()
+
+
+def so_far(system: System, duration: float) -> Output:
+    """A round step that resolves the fastest motion, unless that would give a spreadsheet too many rows."""
+    needed = min(0.5 / scales(system).rate, 0.01 * pace_of(system).seconds)
+    power = math.floor(math.log10(needed))
+    if duration:
+        power = max(power, math.ceil(math.log10(duration / SPREADSHEET_ROWS)))
+    return Output(duration, float(f"1e{power}"))

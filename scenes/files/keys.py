@@ -1,0 +1,86 @@
+"""The keys in a file's tables: their proper spellings, their places, and their values."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from physics.model import System
+from physics.model.names import choose, shown
+from physics.model.parameters import Auto
+from physics.model.units import read_value
+from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, ViewSettings
+from scenes.files.recipe import parameter_name
+from scenes.systems.catalogue import SCENES
+
+VIEW_KEYS = "layers", "plots", "camera", "twin", *VIEW_NUMBERS, *CAMERA_NUMBERS
+
+
+def _home(key: str, kind: str) -> str:
+    """Where a key belongs that is right in itself, but stands under the wrong heading."""
+    if kind != "key" and key in ("format", "title", "system", "preset", "launch"):
+        return "above the first [heading], or straight after [[steps]]" if kind != "step key" else "to the top"
+    if not kind.endswith("parameter") and any(key in scene.kind.parameters() for scene in SCENES.values()):
+        return "under [parameters]"
+    return "under [view]" if kind != "view key" and key in VIEW_KEYS else ""
+
+
+def table_of(value: object, kind: str, valid: Iterable[str] | type[System]) -> dict[str, Any]:
+    """A table under its keys' proper spellings."""
+    if not isinstance(value, dict):
+        raise ValueError(f"expected a table of {kind}s, not {shown(value)}")
+    table: dict[str, Any] = {}
+    for key, item in value.items():
+        try:
+            name = parameter_name(valid, key) if isinstance(valid, type) else choose(kind, key, valid)
+        except ValueError:
+            if home := _home(key.strip().lower(), kind):
+                raise ValueError(f"{shown(key)} is in the wrong place; move it {home}") from None
+            raise
+        if name in table:
+            raise ValueError(f"{name} is given twice; remove one")
+        table[name] = item
+    return table
+
+
+def names(value: object, kind: str, valid: Iterable[str]) -> tuple[str, ...]:
+    """Valid names, from a list or from text with commas."""
+    items = [item for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+    if not isinstance(items, list):
+        raise ValueError(f"expected a list of {kind}s, not {shown(value)}")
+    return tuple(choose(kind, item, valid) for item in items)
+
+
+def flag(table: dict[str, Any], key: str) -> bool:
+    return choose(f"value for {key}", table.get(key, False), ("true", "false")) == "true"
+
+
+def text(table: dict[str, Any], key: str) -> str:
+    if not isinstance(table.get(key, ""), str | int | float):
+        raise ValueError(f"{key} must be text in quotes")
+    return str(table.get(key, "")).strip()
+
+
+def view_number(name: str, value: object) -> float | None:
+    if name == "speed" and (value == math.inf or str(value).strip().lower() == "max"):
+        return math.inf
+    number = read_value(name, value.rstrip("xX× ") if isinstance(value, str) else value, VIEW_NUMBERS[name])
+    return None if isinstance(number, Auto) else number
+
+
+def view_settings(given: object, view: ViewSettings, kind: type[System]) -> ViewSettings:
+    scene = SCENES[kind.name]
+    table = table_of(given, "view key", VIEW_KEYS)
+    values: dict[str, Any] = {name: view_number(name, table[name]) for name in VIEW_NUMBERS if name in table}
+    if "layers" in table:
+        values["layers"] = frozenset(names(table["layers"], "layer", scene.layers))
+    if "plots" in table:
+        plots = names(table["plots"], "plot", scene.plots)
+        if len(plots) > 2:
+            raise ValueError(f"there are two graph panes, but plots names {len(plots)}")
+        values["plots"] = plots + view.plots[len(plots) :]
+    if "twin" in table:
+        values["twin"] = choose("initial condition", table["twin"], kind.starts())
+    camera = scene.cameras[choose("camera", table["camera"], scene.cameras)] if "camera" in table else view.camera
+    moves = {name: read_value(name, table[name], number) for name, number in CAMERA_NUMBERS.items() if name in table}
+    return replace(view, camera=camera._replace(**moves), **values)

@@ -1,0 +1,130 @@
+"""The one order in which values apply: defaults, preset, file, step, `--set`, and then a launch."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self, TypeVar
+
+from physics.analysis.theory import Missing, formulas, launches, predict
+from physics.model import System
+from physics.model.doubts import collected, doubt
+from physics.model.names import choose, shown, spelling
+from physics.model.parameters import Parameter
+from physics.model.units import read_value
+
+S = TypeVar("S", bound=System)
+
+
+def parameter_name(kind: type[System], typed: str) -> str:
+    name = spelling(typed, kind.parameters()) or typed.strip()
+    kind.parameter(name)  # refuses an unknown one, with a hint
+    return name
+
+
+class Multiple(NamedTuple):
+    factor: str
+    prediction: str
+
+
+def _multiple(system: System, value: object) -> Multiple | None:
+    text = value.strip().lower()[:200] if isinstance(value, str) else ""
+    match = re.fullmatch(r"(.*?)[\s*×]*([a-z_]+)", text)
+    return Multiple(match[1] or "1", match[2]) if match and match[2] in formulas(system) else None
+
+
+def apply(system: S, values: Mapping[str, object]) -> S:
+    """The system with these typed values. "1.1 critical_spin" is a multiple of a prediction for the others."""
+    plain: dict[str, Any] = {}
+    relative: dict[str, Multiple] = {}
+    for key, value in values.items():
+        name = parameter_name(type(system), key)
+        if multiple := _multiple(system, value):
+            relative[name] = multiple
+        else:
+            plain[name] = read_value(name, value, system.parameter(name))
+    system = _quietly(system, plain)
+    for name, (factor, prediction) in relative.items():
+        base, unit = predict(system)[prediction], system.parameter(name).unit
+        if not isinstance(base, float) or formulas(system)[prediction].unit != unit:
+            raise ValueError(f"{name} cannot be set from {prediction}, which is not one number in {unit} here")
+        system = _quietly(system, {name: base * read_value(name, factor, Parameter("Factor"))})
+    return system
+
+
+def _quietly(system: S, values: Mapping[str, Any]) -> S:
+    """Whether a value has any effect can be judged only when all the others are in."""
+    with collected():
+        return system.changed(**values)
+
+
+def launched(system: S, name: str) -> S:
+    start = launches(system)[name]
+    if isinstance(start, Missing):
+        raise ValueError(f"cannot launch {name}: {start.reason}")
+    return _quietly(system, start)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What has been asked for so far. Nothing is worked out until `build`, so that a launch can come last."""
+
+    kind: type[System]
+    preset: str | None = None
+    layers: tuple[Mapping[str, object], ...] = ()  # values as typed, the later over the earlier
+    launch: str | None = None
+    launch_at: int = 0  # how many layers there were when the launch was named
+    own: frozenset[str] = frozenset()  # parameters that the launch must leave alone
+
+    def from_preset(self, name: object) -> Self:
+        return replace(self, preset=choose(f"{self.kind.name} preset", name, self.kind.presets))
+
+    def then(self, values: Mapping[str, object], over_launch: bool = False) -> Self:
+        layer = {parameter_name(self.kind, key): value for key, value in values.items()}
+        own = self.own.union(layer) if over_launch else self.own
+        return replace(self, layers=(*self.layers, layer), own=own) if layer else self
+
+    def launching(self, name: object) -> Self:
+        launch = choose(f"{self.kind.name} launch", name, launches(self.kind()))
+        return replace(self, launch=launch, launch_at=len(self.layers), own=frozenset())
+
+    def build(self) -> System:
+        stages = [self.kind.preset(self.preset) if self.preset else self.kind()]
+        for layer in self.layers:
+            stages.append(apply(stages[-1], layer))
+        system = self._launched(stages[-1])
+        for layer, before in zip(self.layers, stages, strict=False):
+            system.review(layer, vars(before))
+            for name in layer:
+                given = getattr(stages[-1], name)
+                as_saved = len(layer) == len(self.kind.parameters()) and given == getattr(before, name)
+                if getattr(system, name) != given and not as_saved:
+                    doubt(f"{name} = {shown(given)} is replaced, since the launch {self.launch} comes last")
+        self._review_multiples(stages)
+        return system
+
+    def _review_multiples(self, stages: list[System]) -> None:
+        """A multiple of a prediction is worked out in its own layer, and later ones may change that prediction."""
+        last = {
+            name: (value, stage)
+            for layer, stage in zip(self.layers, stages[1:], strict=True)
+            for name, value in layer.items()
+        }
+        for name, (value, stage) in last.items():
+            multiple = _multiple(stage, value)
+            if multiple and predict(stage)[multiple.prediction] != predict(stages[-1])[multiple.prediction]:
+                doubt(
+                    f"{name} = {shown(value)} was worked out before later values changed {multiple.prediction}; "
+                    "give it again with them to keep the multiple"
+                )
+
+    def _launched(self, system: System) -> System:
+        if not self.launch:
+            return system
+        try:
+            started = launched(system, self.launch)
+        except ValueError as error:
+            if len(self.layers) == self.launch_at:
+                raise
+            doubt(f"{error}; so it starts without the launch")
+            return system
+        return _quietly(started, {name: getattr(system, name) for name in self.own})

@@ -1,0 +1,81 @@
+"""Predicted and measured quantities against one parameter."""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from physics.analysis.measurement import measure_run, percent_off
+from physics.analysis.theory import formulas, predictions
+from physics.model import System
+from physics.model.doubts import collected, doubt
+from physics.model.names import shown
+from physics.model.units import read_value
+from scenes.files.recipe import Recipe, parameter_name
+
+MAX_POINTS = 1000
+
+
+class Sweep(NamedTuple):
+    name: str
+    systems: list[System]
+
+
+def plan(recipe: Recipe, vary: str) -> Sweep:
+    """Read NAME=FIRST:LAST:COUNT. Every point is checked before any is run."""
+    key, _, span = vary.partition("=")
+    parts, kind = span.split(":"), recipe.kind
+    if len(parts) != 3:
+        raise ValueError(f"--vary {shown(vary)} must look like spin=50:500:20 (name=first:last:count)")
+    name = parameter_name(kind, key)
+    if kind.parameter(name).choices:
+        raise ValueError(f"--vary needs a parameter that is a number, and {name} is not; choose it with --set")
+    if not (parts[2].strip().isdecimal() and 2 <= float(parts[2]) <= MAX_POINTS):
+        raise ValueError(f"the count {shown(parts[2])} in --vary must be a whole number from 2 to {MAX_POINTS}")
+    first, last = (read_value(name, part, kind.parameter(name)) for part in parts[:2])
+    has_unit = [bool(re.search(r"\d\W*(?!e[-+\d]|pi\b)[a-z°]", part, re.IGNORECASE)) for part in parts[:2]]
+    if has_unit in ([True, False], [False, True]) and first and last:
+        doubt(f"--vary runs from {first:.4g} to {last:.4g} {kind.parameter(name).unit}, since only one end has a unit")
+    values = np.linspace(first, last, round(float(parts[2]))).tolist()
+    with collected() as doubts:  # a launch may set what is varied, and then the sweep's value stands
+        systems = [recipe.then({name: value}, over_launch=True).build() for value in values]
+    # One warning of each kind is enough. Values that the sweep makes are never degrees mistaken for radians.
+    kinds = {re.sub(r"-?\d[\d.e+-]*", "", message): message for message in reversed(doubts)}
+    for message in reversed(kinds.values()):
+        if "is read as" not in message:
+            doubt(message)
+    return Sweep(name, systems)
+
+
+def _row(system: System) -> dict[str, Any]:
+    """Each prediction under its own name, then NAME_measured and NAME_percent. A list gives NAME_1, NAME_2…"""
+    row: dict[str, Any] = {}
+    predicted, measured = predictions(system), measure_run(system)
+    for name, formula in formulas(system).items():
+        value, seen = predicted[name], measured.get(name)
+        if formula.most > 1:
+            several = value if isinstance(value, list) else []
+            row |= {f"{name}_{k + 1}": several[k] if k < len(several) else None for k in range(formula.most)}
+        else:
+            row[name] = value if isinstance(value, float | str) else None
+        if name in measured:
+            row[f"{name}_measured"] = seen if isinstance(seen, float | str) else None
+            if formula.unit:
+                row[f"{name}_percent"] = percent_off(system, name, seen)
+    return row
+
+
+def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, Any]]:
+    rows: list[dict[str, Any]] = []
+    for system in sweep.systems:
+        rows.append({sweep.name: getattr(system, sweep.name), **_row(system)})
+        progress(len(rows) / len(sweep.systems))
+    if _all_alike(sweep) and not any(sweep.name in system.unused() | system.idle() for system in sweep.systems):
+        doubt(f"{sweep.name} has no effect on any prediction in this range")
+    return rows
+
+
+def _all_alike(sweep: Sweep) -> bool:
+    first = predictions(sweep.systems[0])
+    return all(predictions(system) == first for system in sweep.systems[1:])

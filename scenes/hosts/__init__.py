@@ -1,0 +1,1 @@
+"""What carries a tab's messages, and advances the clock."""

@@ -1,0 +1,18 @@
+"""Every file that the page is made of, by its path."""
+
+from pathlib import Path
+
+from scenes.declare import palette
+from scenes.display import adapter
+
+PAGE = Path(__file__).parents[1] / "page"
+LIBRARIES = "jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js"
+TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
+
+def assets() -> dict[str, bytes]:
+    files = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in PAGE.rglob("*") if path.suffix in TYPES}
+    files |= {f"vpython/{name}": (adapter.LIBRARIES / name).read_bytes() for name in LIBRARIES}
+    files["vpython/glowcomm.js"] = adapter.page_script().encode()
+    files["style/palette.css"] = palette.stylesheet().encode()
+    return files

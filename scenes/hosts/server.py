@@ -1,0 +1,157 @@
+"""The web server: one port on the loopback interface, a fixed list of files, and one socket for each tab.
+
+A tab asks for a frame whenever it has drawn the last one, and the answer waits until there is something new. So a
+slow browser sets its own pace, and a paused scene costs nothing.
+"""
+
+import asyncio
+import contextlib
+import json
+import socket
+import time
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+
+from aiohttp import WSMsgType, web
+
+from scenes.display.tab import Tab
+from scenes.files import toml
+from scenes.hosts.assets import TYPES, assets
+from scenes.session import downloads
+from scenes.session.session import Session
+
+MAX_MESSAGE = 2 * toml.MAX_BYTES  # room for the largest file in base 64
+ENDED = 4000  # the code with which a socket closes when the program ends on purpose
+HEADERS = {
+    # VPython's library calls eval, and styles its widgets inline.
+    "Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
+    "img-src 'self' data: blob:; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
+
+
+class Server:
+    def __init__(self, session: Session, listener: socket.socket) -> None:
+        self.session, self._listener = session, listener
+        self.ended = asyncio.Event()
+        self.wakers: dict[web.WebSocketResponse, asyncio.Event] = {}  # one for each open tab
+        port = listener.getsockname()[1]
+        self._names = {f"{name}:{port}".removesuffix(":80") for name in ("localhost", "127.0.0.1")}
+        self._files = assets()
+
+    async def serve(self, ready: "asyncio.Task[None]") -> None:
+        """Serve until someone quits. Files go out at once, and frames when `ready` is done."""
+        self._ready = ready
+        app = web.Application(middlewares=[self._guard])
+        app.router.add_get("/socket", self._socket)
+        app.router.add_get("/scenario.toml", self._scenario)
+        app.router.add_get("/run.csv", self._csv)
+        app.router.add_get("/{name:.*}", self._file)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
+        await runner.setup()
+        try:
+            await web.SockSite(runner, self._listener).start()
+            await self.ended.wait()
+        finally:
+            with contextlib.suppress(TimeoutError):  # a frozen tab never answers
+                await asyncio.wait_for(asyncio.gather(*(tab.close(code=ENDED) for tab in list(self.wakers))), 0.3)
+            await runner.cleanup()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """Another site's page can reach this port through the lecturer's browser, but must say who it is."""
+        host, origin = request.headers.get("Host"), request.headers.get("Origin")
+        if host not in self._names or origin not in (None, *(f"http://{name}" for name in self._names)):
+            raise web.HTTPForbidden(text="Precess answers only its own page, at localhost.")
+        return await handler(request)
+
+    async def _file(self, request: web.Request) -> web.Response:
+        name = request.match_info["name"] or "index.html"
+        if name not in self._files:
+            raise web.HTTPNotFound()
+        return web.Response(
+            body=self._files[name], content_type=TYPES[Path(name).suffix], charset="utf-8", headers=HEADERS
+        )
+
+    async def _scenario(self, request: web.Request) -> web.StreamResponse:
+        return await _stream(request, downloads.scenario(self.session.experiment))
+
+    async def _csv(self, request: web.Request) -> web.StreamResponse:
+        try:
+            download = downloads.data(self.session.experiment, european="european" in request.query)
+        except ValueError as error:
+            self.session.refuse(error)
+            self._wake()
+            raise web.HTTPNoContent() from None  # a browser stays on its page
+        return await _stream(request, download)
+
+    def _wake(self) -> None:
+        for waker in self.wakers.values():
+            waker.set()
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        connection = web.WebSocketResponse(max_msg_size=MAX_MESSAGE, compress=False)
+        await connection.prepare(request)
+        await asyncio.shield(self._ready)
+        tab, wanted = Tab(self.session), asyncio.Event()
+        if not self.wakers:
+            self.session.experiment.playback.rest()  # a reload comes back to the moment that it left
+        self.wakers[connection] = asyncio.Event()
+        sender = asyncio.create_task(self._send_frames(connection, tab, wanted))
+        try:
+            async for message in connection:
+                content = _parsed(message.data) if message.type is WSMsgType.TEXT else {}
+                if content.get("events"):
+                    tab.receive(content["events"])
+                    self._wake()
+                if content.get("frame"):
+                    wanted.set()
+                if self.session.ended:
+                    self.ended.set()
+        finally:
+            sender.cancel()
+            del self.wakers[connection]
+        return connection
+
+    async def _send_frames(self, connection: web.WebSocketResponse, tab: Tab, wanted: asyncio.Event) -> None:
+        waker = self.wakers[connection]
+        try:
+            while await wanted.wait():
+                while not tab.stale:
+                    waker.clear()
+                    await waker.wait()
+                wanted.clear()
+                now = time.perf_counter()
+                self.session.advance(now)
+                frame = json.dumps(tab.frame(now), allow_nan=False, separators=(",", ":"))
+                if not self.session.moving:
+                    self._wake()  # this frame may have ended a seek or met an error, and the other tabs must follow
+                await connection.send_str(frame)
+        except ConnectionError:
+            pass
+        except Exception as error:  # the tab's objects can no longer be trusted, so it reconnects and gets new ones
+            self.session.fail(error)
+            await connection.close()
+
+
+async def _stream(request: web.Request, download: downloads.Download) -> web.StreamResponse:
+    """For programs. The page gets its files through its socket."""
+    headers = {"Content-Disposition": f'attachment; filename="{download.name}"', "Content-Type": download.media_type}
+    response = web.StreamResponse(headers=HEADERS | headers)
+    with contextlib.suppress(ConnectionError):  # the download was cancelled
+        await response.prepare(request)
+        for piece in download.pieces:
+            await response.write(piece.text.encode())
+            await asyncio.sleep(0.001)
+    return response
+
+
+def _parsed(text: str) -> dict[str, object]:
+    try:
+        content = json.loads(text)
+    except (ValueError, RecursionError):
+        return {}
+    return content if isinstance(content, dict) else {}

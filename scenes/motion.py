@@ -1,0 +1,112 @@
+"""One run of a scene: its trajectory and its twin's, and the numbers that its plots and readouts take from them."""
+
+import time
+from functools import cache, cached_property
+
+import numpy as np
+
+from physics.analysis.measurement import measure
+from physics.analysis.theory import Value
+from physics.analysis.twin import log_separation, twin_of
+from physics.model import ENERGIES, Array, Rows, System
+from physics.solver.scales import scales
+from physics.solver.trajectory import Trajectory
+from scenes.declare import Durations, Plot, Scene
+from scenes.declare.timing import pace_of, pilot
+from scenes.declare.units import Units
+from scenes.declare.view import TWIN, ViewSettings
+
+# In rad of the fastest motion. The first fits in a trajectory's memory; more is computed again after a rewind.
+REMEMBERED, LONGEST_SPAN = 1500.0, 10_000.0
+
+
+@cache
+def _usual_span(scene: Scene) -> float:
+    """As much of the past as the scene's defaults need (rad). Faster settings show a shorter time."""
+    usual = scene.kind()
+    return min(max(max(scene.durations(usual)) * scales(usual).rate, REMEMBERED), LONGEST_SPAN)
+
+
+class Motion:
+    def __init__(self, scene: Scene, system: System, view: ViewSettings | None = None) -> None:
+        self.scene, self.system = scene, system
+        self.trajectory, self.drawing, self.pace = Trajectory(system), scene.drawing(system), pace_of(system)
+        self.twin: Motion | None = None
+        self.twin_offset = 0.0
+        if view and TWIN in view.layers:
+            twin = twin_of(system, view.twin, view.twin_offset)
+            self.twin, self.twin_offset = Motion(scene, twin.system), twin.offset
+        self.measure_until = 0.0  # s; the session moves it on a few times a second
+        self.measuring_cost = 0.0  # s that the last measurement took
+        self._measured_until = -1.0
+        self._measured: dict[str, Value] = {}
+
+    def prepare(self, start: float, end: float, deadline: float) -> float:
+        """As `Trajectory.prepare`, for the twin too. The two take turns, so neither runs far ahead."""
+        if not self.twin:
+            return self.trajectory.prepare(start, end, deadline)
+        reached = self.trajectory.prepare(start, end, (time.perf_counter() + deadline) / 2)
+        return self.twin.prepare(min(start, reached), reached, deadline)
+
+    @property
+    def measured(self) -> dict[str, Value]:
+        """It costs as much as several frames, so it is worked out only when something shows it."""
+        if self._measured_until != self.measure_until:
+            began = time.perf_counter()
+            self._measured, self._measured_until = measure(self.trajectory, self.measure_until), self.measure_until
+            self.measuring_cost = time.perf_counter() - began
+        return self._measured
+
+    # How much of the past is shown (s)
+
+    @cached_property
+    def _durations(self) -> Durations:
+        return self.scene.durations(self.system)
+
+    def limited(self, span: float) -> float:
+        return min(span, _usual_span(self.scene) / self.trajectory.rate)
+
+    def trail_span(self, asked: float | None) -> float:
+        return min(asked, LONGEST_SPAN / self.trajectory.rate) if asked else self.limited(self._durations.trails)
+
+    def plot_span(self, plot: Plot) -> float:
+        return self.limited(plot.span(self.system) if plot.span else self._durations.graphs * (2 if plot.twin else 1))
+
+    # Plots
+
+    @cached_property
+    def units(self) -> Units:
+        return Units(self.system, self.drawing.size)
+
+    @cached_property
+    def plots(self) -> dict[str, Plot]:
+        """The scene's, in units that fit."""
+        return {name: self.units.plot(plot) for name, plot in self.scene.plots.items()}
+
+    def obstacle(self, plot: Plot) -> str:
+        if plot.twin and not self.twin:
+            return "To see this, tick “Run a twin” on the Compare tab."
+        return plot.obstacle(self.system)
+
+    def values(self, plot: Plot, rows: Rows) -> list[Array]:
+        """The plot's x, and then each of its curves."""
+        if plot.twin and self.twin:
+            other = self.twin.trajectory.sample(rows["t"])
+            rows = {**rows, "log_separation": log_separation(rows, other, self._weights)}
+        return [quantity.value(self.system, rows) for quantity in (plot.x, *plot.ys)]
+
+    def well(self, name: str, now: Rows) -> list[Array]:
+        """The points of each part of an effective potential's plot."""
+        plot = self.scene.plots[name]
+        assert plot.well
+        factors = [self.units.unit(quantity.unit).factor for quantity in (plot.x, plot.ys[0])]
+        return [points * factors for points in plot.well(self.system, now)]
+
+    @cached_property
+    def _weights(self) -> dict[str, float]:
+        if self.scene.separation and self.units.everyday:
+            return self.scene.separation
+        rows = pilot(self.system)
+        state = [name for name in self.system.state_names if name in rows and name not in ENERGIES]
+        names = self.scene.separation or state or list(rows)
+        return {name: 1 / (float(np.abs(rows[name]).max()) or 1) for name in names}

@@ -1,0 +1,29 @@
+// Opening a scenario, by the button or by dropping it on the page. Python reads it, and says what is wrong with it.
+
+import { send } from "../link/socket.js";
+import { element } from "../link/state.js";
+
+const MAX_BYTES = 1_000_001; // one more than Python accepts, so that it can say that the file is too large
+
+function open(file) {
+  if (!file) return;
+  const reader = new FileReader();
+  reader.onloadend = () => send("open", [file.name, reader.result?.split(",")[1] ?? ""]);
+  reader.readAsDataURL(file.slice(0, MAX_BYTES));
+}
+
+export function startFiles() {
+  const chooser = element("chooser");
+  element("open").onclick = () => chooser.click();
+  chooser.onchange = () => {
+    open(chooser.files[0]);
+    chooser.value = ""; // so that the same file, once edited, can be chosen again
+  };
+  for (const type of ["dragover", "dragleave", "drop"]) {
+    addEventListener(type, (event) => {
+      event.preventDefault(); // or the browser would leave the page to show the file
+      document.body.classList.toggle("dropping", type === "dragover");
+      if (type === "drop") open(event.dataTransfer.files[0]);
+    });
+  }
+}

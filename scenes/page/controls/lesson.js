@@ -1,0 +1,40 @@
+// Where the page follows a lesson: the room for its text, and the formula that is in view.
+
+import { sendLatest } from "../link/socket.js";
+import { element, state } from "../link/state.js";
+
+const cards = () => [...document.querySelectorAll(".card")].filter((card) => card.offsetHeight);
+
+/** Lay every step's text under the present one, unseen, so that the box keeps one height for the whole lesson. */
+export function reserveRoom(steps) {
+  for (const old of document.querySelectorAll(".reserve")) old.remove();
+  const make = (tag, className, textContent = "") =>
+    Object.assign(document.createElement(tag), { className, textContent });
+  for (const [question, answer] of steps) {
+    for (const shown of ["", answer]) {
+      const reserve = make("div", "reserve");
+      reserve.append(make("p", "question", question), make("p", "answer", shown));
+      element("lesson-text").append(reserve);
+    }
+  }
+}
+
+export function markCited(names) {
+  for (const card of document.querySelectorAll(".card")) {
+    card.classList.toggle("cited", names.includes(card.dataset.formula));
+  }
+}
+
+/** Scroll to the formula that the lecturer has at the top, or else to the one that the answer cites. */
+export function showCard(name = state.card) {
+  const all = cards();
+  const card = all.find(({ dataset }) => dataset.formula === name) ?? all.find((one) => one.matches(".cited"));
+  card?.scrollIntoView();
+}
+
+/** Nobody can scroll the projector's window, so it follows the formula at the top of this one. */
+export function reportCard() {
+  const { top } = element("panels").getBoundingClientRect();
+  const first = cards().find((card) => card.getBoundingClientRect().top + card.offsetHeight / 2 > top);
+  if (first && first.dataset.formula !== state.card) sendLatest("card", first.dataset.formula);
+}

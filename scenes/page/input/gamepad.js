@@ -1,0 +1,31 @@
+// A gamepad. Only the standard layout says which axes are sticks: on others, a trigger may rest at −1.
+
+import { send } from "../link/socket.js";
+import { moveCamera } from "../view/viewport.js";
+
+const DEAD_ZONE = 0.2; // worn sticks do not centre
+const BUTTONS = {
+  0: ["run"], // A
+  1: ["reset"], // B
+  2: ["step", -1], // X
+  3: ["step", 1], // Y
+  4: ["click", -1], // the shoulders
+  5: ["click", 1],
+  14: ["click", -1], // left and right on the pad
+  15: ["click", 1],
+};
+let held = new Set();
+
+export function pollGamepads(elapsed) {
+  // With a projector window open, both windows see the gamepad. Only one may answer.
+  const pads = document.hasFocus() ? [...(navigator.getGamepads?.() ?? [])].filter(Boolean) : [];
+  const pressed = new Set();
+  for (const pad of pads) {
+    const travel = (value = 0) => (Math.sign(value) * Math.max(Math.abs(value) - DEAD_ZONE, 0) * elapsed) / 400;
+    const [x, y, zoom] = [0, 1, 3].map((axis) => travel(pad.axes[axis]));
+    if (pad.mapping === "standard" && (x || y || zoom)) moveCamera(-x, y, Math.exp(-zoom / 2));
+    for (const button of Object.keys(BUTTONS)) if (pad.buttons[button]?.pressed) pressed.add(button);
+  }
+  for (const button of pressed) if (!held.has(button)) send(...BUTTONS[button]);
+  held = pressed;
+}

@@ -1,0 +1,163 @@
+// The page's loop: take a frame from Python, ask for the next, and draw.
+
+import { applyChanges, clearObjects } from "./vpython/adapter.js";
+import { isRecording, recordFrame, savePicture, stopVideo, toggleVideo } from "./view/capture.js";
+import { startFiles } from "./controls/files.js";
+import { pollGamepads } from "./input/gamepad.js";
+import { panes } from "./graphs/panes.js";
+import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
+import { markCited, reportCard, reserveRoom, showCard } from "./controls/lesson.js";
+import { takePiece } from "./link/downloads.js";
+import { connect, flush, notify, reconnect, send } from "./link/socket.js";
+import { startPointer } from "./input/pointer.js";
+import { element, extendFeed, feeds, readStyle, state } from "./link/state.js";
+import { drawView, glide, startView, viewport } from "./view/viewport.js";
+import { startWidgets, tendWidgets } from "./controls/widgets.js";
+
+const SHORTEST_FRAME_MS = 10; // a 144 Hz screen need not cost Python 144 frames a second
+const SLOW_FRAME_MS = 55; // slower than this for long, and the view gives up pixels
+const NO_WEBGL =
+  "Precess needs WebGL 2, which this browser does not offer. Turn on graphics acceleration in the browser's " +
+  "settings and restart it, or open this address in a recent Chrome, Edge, Firefox or Safari.";
+const ENDED = "Precess has quit. You can close this tab.";
+const LOST = "The connection to Precess is lost. Reconnecting… If the program has ended, start it again.";
+
+const projector = new URLSearchParams(location.search).get("view") === "projector";
+let incoming = null;
+let fresh = false; // the next frame is a connection's first
+let resized = true;
+let [lastTick, lastFrame, slowFrames] = [0, 0, 0];
+state.frames = 0;
+
+const REACTIONS = {
+  look({ theme, textSize, bare }) {
+    document.documentElement.dataset.theme = theme;
+    document.documentElement.style.setProperty("--text-size", textSize);
+    document.body.classList.toggle("bare", bare || projector);
+    readStyle();
+  },
+  panel(name) {
+    document.body.classList.toggle("theory", name === "theory");
+    element("panels").scrollTop = 0;
+  },
+  card: () => projector && showCard(),
+  cited(names) {
+    markCited(names);
+    showCard(projector ? state.card : "");
+  },
+  steps(texts) {
+    reserveRoom(texts);
+    holdEscape(texts.length > 0);
+  },
+};
+
+function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], vpython }) {
+  const first = fresh;
+  if (first) {
+    fresh = false;
+    clearObjects();
+    feeds.clear();
+    $("[data-built]").remove(); // through jQuery, which holds the widgets' listeners
+    notify("");
+  }
+  for (const [parent, markup] of add) element(parent).insertAdjacentHTML("beforeend", markup);
+  for (const [id, name, value] of set) element(id)[name] = value;
+  for (const table of tables) extendFeed(...table);
+  for (const [piece] of save) takePiece(piece);
+  applyChanges(vpython);
+  tendWidgets(add.length > 0);
+  Object.assign(state, Object.fromEntries(tell));
+  for (const [name, value] of tell) REACTIONS[name]?.(value);
+  if (first) showCard();
+  state.frames++;
+}
+
+/** On a large screen with a weak graphics card, trade sharpness for motion, and take it back on pausing. */
+function adaptDetail(interval) {
+  slowFrames = interval > SLOW_FRAME_MS && interval < 1000 ? slowFrames + 1 : 0;
+  if (!state.running) viewport.detail = 1;
+  else if (slowFrames > 10 && viewport.height * devicePixelRatio * viewport.detail > 700)
+    [viewport.detail, slowFrames] = [viewport.detail * 0.8, 0];
+}
+
+function tick(now) {
+  requestAnimationFrame(tick);
+  const elapsed = Math.min(now - lastTick, 100);
+  lastTick = now;
+  pollGamepads(elapsed);
+  const frame = now - lastFrame >= SHORTEST_FRAME_MS && incoming;
+  flush(Boolean(frame)); // Python works on the next frame while we draw this one
+  if (frame) {
+    incoming = null;
+    try {
+      apply(frame);
+    } catch (error) {
+      reconnect();
+      throw error;
+    }
+    adaptDetail(now - lastFrame);
+    lastFrame = now;
+  }
+  if (!state.camera) return;
+  if (glide(elapsed) || frame || resized || isRecording()) {
+    drawView();
+    recordFrame();
+  }
+  if (frame || resized) for (const pane of panes) pane.draw();
+  resized = false;
+}
+
+function watchSize(box, holder) {
+  new ResizeObserver(() => {
+    Object.assign(holder, { width: box.clientWidth, height: box.clientHeight });
+    readStyle();
+    resized = true;
+  }).observe(box);
+}
+
+function watchPixelRatio() {
+  resized = true;
+  matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchPixelRatio, { once: true });
+}
+
+/** The class is told nothing of connections. */
+function onClose(ended) {
+  stopVideo();
+  if (projector) notify(ended ? "That is all for today." : "One moment…");
+  else notify(ended ? ENDED : LOST);
+}
+
+function start() {
+  try {
+    startView();
+  } catch (error) {
+    console.warn(error);
+    return notify(NO_WEBGL);
+  }
+  document.body.classList.toggle("projector", projector);
+  const clicks = {
+    "help-button": toggleHelp,
+    "full-screen": toggleFullScreen,
+    picture: savePicture,
+    video: toggleVideo,
+    dismiss: () => send("dismiss"),
+    save: () => send("save-scenario"),
+    data: () => send("save-data"),
+    european: () => send("save-data", "european"),
+    blank: () => send("blank"),
+    quit: () => element("quitting").showModal(),
+    "quit-now": () => stopVideo().then(() => send("quit")),
+    projector: () => open("/?view=projector", "projector", "popup,width=1280,height=720"),
+  };
+  for (const [id, act] of Object.entries(clicks)) element(id).onclick = act;
+  for (const begin of [readStyle, startWidgets, startPointer, startKeys, startFiles, watchPixelRatio]) begin();
+  if (projector) for (const id of ["formulas", "panels"]) new ResizeObserver(() => showCard()).observe(element(id));
+  else element("panels").onscroll = reportCard;
+  addEventListener("beforeunload", (event) => isRecording() && event.preventDefault());
+  watchSize(element("view"), viewport);
+  for (const pane of panes) watchSize(pane.box, pane);
+  connect({ open: () => ([fresh, incoming] = [true, null]), frame: (frame) => (incoming = frame), close: onClose });
+  requestAnimationFrame(tick);
+}
+
+start();

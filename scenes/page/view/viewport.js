@@ -1,0 +1,72 @@
+// The 3D view: its size, its camera, and drawing it.
+
+import * as vpython from "../vpython/adapter.js";
+import { frame, MAX_ELEVATION } from "./framing.js";
+import { placeLabels } from "./labels.js";
+import { sendLatest } from "../link/socket.js";
+import { Ribbons } from "./ribbons.js";
+import { element, state, style } from "../link/state.js";
+import { clamp } from "./vectors.js";
+
+const GLIDE_MS = 110; // the time constant with which the camera reaches a new view
+const ZOOMS = [0.4, 5];
+
+export const viewport = {
+  width: 0, // CSS pixels
+  height: 0,
+  detail: 1, // the share of the screen's pixels to render, along each side
+  camera: null, // as last drawn
+  held: null, // the outline to keep while the user drags a part, or the part would slip from the pointer
+  surface: null,
+};
+let ribbons = null;
+let angles = null; // azimuth, elevation and zoom as shown, on their way to `state.camera`
+let system = null;
+let moved = false;
+
+export function startView() {
+  const { surface, gl } = vpython.createCanvas();
+  gl.enable(gl.CULL_FACE);
+  ribbons = new Ribbons(gl);
+  viewport.surface = surface;
+  element("view").prepend(surface);
+  surface.addEventListener("webglcontextlost", () => setTimeout(() => location.reload(), 500)); // as after a sleep
+}
+
+/** Turn the camera by so many radians, and zoom by a factor. */
+export function moveCamera(rightward, upward, factor = 1) {
+  if (!state.camera) return;
+  const [azimuth, elevation, zoom] = state.camera;
+  angles = state.camera = [
+    (azimuth + rightward) % (2 * Math.PI),
+    clamp(elevation + upward, -MAX_ELEVATION, MAX_ELEVATION),
+    clamp(zoom * factor, ...ZOOMS),
+  ];
+  sendLatest("camera", angles);
+  moved = true;
+}
+
+/** Bring the camera nearer to where it should be. Returns whether it has moved since the last call. */
+export function glide(elapsed) {
+  const before = moved;
+  moved = false;
+  if (angles === state.camera) return before;
+  const gaps = state.camera.map((goal, i) => goal - (angles?.[i] ?? goal));
+  gaps[0] -= 2 * Math.PI * Math.round(gaps[0] / (2 * Math.PI));
+  const arrived = system !== state.system || Math.hypot(...gaps) < 1e-3;
+  angles = arrived ? state.camera : state.camera.map((goal, i) => goal - gaps[i] * Math.exp(-elapsed / GLIDE_MS));
+  system = state.system;
+  return true;
+}
+
+export function drawView(ratio = devicePixelRatio * viewport.detail) {
+  const { width, height } = viewport;
+  if (!state.outline || !angles || width < 2 || height < 2) return;
+  const [azimuth, elevation, zoom] = angles;
+  const margin = Math.min((1.3 * style.rem) / height, 0.2);
+  const camera = frame(viewport.held ?? state.outline, [azimuth + state.turn, elevation, zoom], width / height, margin);
+  vpython.render(camera, Math.round(width * ratio), Math.round(height * ratio));
+  ribbons.draw(vpython.curves(), camera, vpython.background(), ratio);
+  placeLabels(vpython.labels(), camera, width, height);
+  viewport.camera = camera;
+}

@@ -1,0 +1,1 @@
+"""The state that all tabs share. It knows nothing of pages."""

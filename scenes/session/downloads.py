@@ -1,0 +1,25 @@
+"""The files that a page can save, each as pieces of text that take a moment at most."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from scenes.files import export
+from scenes.files.export import Piece
+from scenes.files.saving import dumps
+from scenes.session.experiment import Experiment
+
+
+class Download(NamedTuple):
+    name: str
+    media_type: str
+    pieces: Iterator[Piece]
+
+
+def scenario(experiment: Experiment) -> Download:
+    return Download(f"{experiment.name}.toml", "application/toml", iter([Piece(1.0, dumps(experiment.setup))]))
+
+
+def data(experiment: Experiment, european: bool) -> Download:
+    """The run so far, computed afresh so that the scene goes on."""
+    output = export.so_far(experiment.system, experiment.playback.furthest)._replace(european=european)
+    return Download(f"{experiment.name}.csv", "text/csv", export.csv_stream(experiment.system, output, 0.005, 100))

@@ -1,0 +1,160 @@
+"""What is running: one system's motion on its clock, how it is viewed, and what it is compared with."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from physics.analysis.twin import reach
+from physics.model import Array, System
+from physics.model.doubts import doubt
+from scenes.declare import Scene
+from scenes.declare.drawing import moment
+from scenes.declare.view import TWIN, Setup, ViewSettings
+from scenes.motion import Motion
+from scenes.session.playback import Playback
+from scenes.systems.catalogue import SCENES
+
+SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
+MEASURE_EVERY = 0.7  # s
+
+
+class Kept(NamedTuple):
+    motion: Motion
+    t: float
+
+
+@cache
+def _presets(kind: type[System]) -> dict[str, System]:
+    return {name: kind.preset(name) for name in kind.presets}
+
+
+class Experiment:
+    def __init__(self, setup: Setup) -> None:
+        self.setups: dict[str, Setup] = {}  # each system as it was left
+        self.name = setup.system.name
+        self.playback = Playback()
+        self.kept: Kept | None = None
+        self.failure = ""  # why a frame has failed; nothing is drawn until a restart
+        self._displaced: dict[str, str] = {}  # by system: the plot that made way for the twin's
+        self._measure_at = 0.0
+        self.start(setup)
+
+    @property
+    def scene(self) -> Scene:
+        return SCENES[self.name]
+
+    @property
+    def setup(self) -> Setup:
+        return self.setups[self.name]
+
+    @property
+    def system(self) -> System:
+        return self.setup.system
+
+    @property
+    def view(self) -> ViewSettings:
+        return self.setup.view
+
+    @property
+    def preset(self) -> str | None:
+        return next((name for name, system in _presets(self.scene.kind).items() if system == self.system), None)
+
+    # The system
+
+    def start(self, setup: Setup) -> None:
+        """Show a set-up from t = 0. If it is refused, nothing changes."""
+        self.resume(setup, Motion(SCENES[setup.system.name], *setup))
+
+    def resume(self, setup: Setup, motion: Motion) -> None:
+        if setup.system.name != self.name:
+            self.name, self.kept = setup.system.name, None
+        self.setups[self.name], self.motion, self.failure = setup, motion, ""
+        self.playback.restart(motion.pace)
+
+    def reset(self) -> None:
+        self.start(self.setup)
+
+    def use(self, system: System) -> None:
+        self.start(Setup(system, self.view))
+
+    def change(self, values: Mapping[str, Any]) -> None:
+        self.use(self.system.changed(**values))
+
+    def drag(self, eye: Array, ray: Array) -> None:
+        now = moment(self.system, self.motion.trajectory.sample(self.playback.t))
+        if values := self.motion.drawing.dragged(now, eye, ray):
+            self.change(values)
+
+    def switch(self, name: str) -> None:
+        self.start(self.setups.get(name) or SCENES[name].opening())
+
+    def next_preset(self, direction: int) -> None:
+        names, present = list(self.system.presets), self.preset
+        if names:
+            self.use(self.system.preset(names[(names.index(present) + direction) % len(names) if present else 0]))
+
+    # The view
+
+    def look(self, **values: Any) -> None:
+        """Change the view. Only a new twin restarts the motion, since the two must set off together."""
+        old, new = self.view, replace(self.view, **values)
+        same_twin = TWIN in old.layers and (old.twin, old.twin_offset) == (new.twin, new.twin_offset)
+        if TWIN in new.layers and not same_twin:
+            self.start(Setup(self.system, new))
+            return
+        self.setups[self.name] = Setup(self.system, new)
+        if TWIN not in new.layers:
+            self.motion.twin = None
+        if new.speed != old.speed:
+            self.playback.run(self.playback.running)
+        if new.trail and new.trail != old.trail and (longest := self.motion.trail_span(new.trail)) < new.trail:
+            doubt(f"This motion is so fast that its trail can be only {longest:.3g} s long.")
+
+    def show_layer(self, name: str, on: bool) -> None:
+        layers = self.view.layers | {name} if on else self.view.layers - {name}
+        left, right = self.view.plots
+        if name == TWIN and on and "separation" not in (left, right):
+            self._displaced[self.name], right = right, "separation"
+        elif name == TWIN and not on and right == "separation":
+            right = self._displaced.get(self.name, self.scene.opening().view.plots[1])
+        self.look(layers=layers, plots=(left, right))
+
+    def choose_twin(self, start: str) -> None:
+        """The offset stays as small beside the new initial condition as it was beside the old."""
+        ratio = reach(self.scene.kind, start) / reach(self.scene.kind, self.view.twin)
+        self.look(twin=start, twin_offset=self.view.twin_offset * ratio)
+
+    def next_speed(self, direction: int) -> None:
+        beyond = [speed for speed in SPEEDS[::direction] if (speed - self.view.speed) * direction > 0]
+        self.look(speed=float(beyond[0]) if beyond else self.view.speed)
+
+    def keep(self, system: System | None = None) -> None:
+        """Leave this run as a ghost, or else a trail's length of another system's."""
+        ghost = Motion(self.scene, system or self.system)
+        if not system:
+            ghost.trajectory = self.motion.trajectory  # it has been computed already
+        self.kept = Kept(ghost, (0 if system else self.playback.t) or ghost.trail_span(self.view.trail))
+
+    # The clock
+
+    def toggle(self) -> None:
+        self.playback.run(not self.playback.running and not self.failure)
+
+    def step(self, direction: int) -> None:
+        if not self.failure:
+            self.playback.step(direction, self.view.speed)
+
+    def advance(self, now: float) -> None:
+        """Bring the run up to this wall time (s)."""
+        if self.failure:
+            return
+        self.playback.advance(now, self.view.speed, self.motion.prepare)
+        if now >= self._measure_at or not self.playback.running:
+            self.motion.measure_until = self.playback.t
+            self._measure_at = now + max(MEASURE_EVERY, 30 * self.motion.measuring_cost)
+
+    def fail(self, reason: str) -> None:
+        self.playback.run(False)
+        self.playback.goal, self.failure = None, reason

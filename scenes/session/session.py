@@ -1,0 +1,100 @@
+"""The one door to the shared state. Actions and time come in through it, so that nothing can end a lecture."""
+
+import logging
+import math
+import time
+from collections.abc import Callable, Hashable, Sequence
+
+from physics.model.doubts import collected
+from scenes.files.scenario import Scenario
+from scenes.session.experiment import Experiment
+from scenes.session.history import History
+from scenes.session.lesson import Teacher
+from scenes.session.room import Room
+from scenes.session.tour import Tour
+
+MAX_NOTICES = 4
+READING_TIME = 5.0  # s
+
+
+class Session:
+    def __init__(self, found: Scenario, tour: bool = False) -> None:
+        self.experiment, self.room = Experiment(found.setup), Room()
+        self.teacher = Teacher(self.experiment, self.room)
+        self.history = History(self.experiment, self.teacher)
+        if found.steps:
+            self.teacher.open(found)
+        self._tour = Tour(self.experiment, self._clear_up) if tour else None
+        self.refusal = self.notice = ""  # why the last action was refused, and doubts about one that was not
+        self._said_at = -math.inf
+        self.ended = False
+        self.version = 0  # rises with every change but the passing of time
+
+    @property
+    def error(self) -> str:
+        return self.refusal or self.experiment.failure
+
+    @property
+    def just_said(self) -> bool:
+        """Whether a message has come too recently to have been read."""
+        return time.perf_counter() - self._said_at < READING_TIME
+
+    @property
+    def moving(self) -> bool:
+        """Whether the next frame may differ though nobody does anything."""
+        playback = self.experiment.playback
+        return bool(self._tour) or playback.goal is not None or (playback.running and not self.room.blank)
+
+    def attempt(self, action: Callable[[], object], quiet: bool = False, gesture: Hashable = None) -> None:
+        """Do what a user asked, or say why not. A quiet action, like turning the view, leaves a message standing."""
+        self.version += 1
+        if self._tour:
+            self._tour.wait()
+        if not quiet:
+            self.refusal = self.notice = ""
+        before, undoable = self.history.now(), action != self.history.undo and not self.experiment.failure
+        try:
+            with collected() as doubts:
+                action()
+            self.warn(doubts)
+        except ValueError as error:
+            self.refuse(error)
+        except Exception as error:
+            self.fail(error)
+        if undoable:
+            self.history.record(before, gesture)
+
+    def advance(self, now: float) -> None:
+        """Bring everything up to this wall time (s). Only a host calls it."""
+        try:
+            if self._tour and self._tour.advance(now):
+                self.version += 1
+            if self.room.blank:
+                self.experiment.playback.rest()
+            self.experiment.advance(now)
+        except Exception as error:
+            self.fail(error)
+
+    def warn(self, doubts: Sequence[str]) -> None:
+        if len(doubts) > MAX_NOTICES + 1:
+            doubts = [*doubts[:MAX_NOTICES], f"There are {len(doubts) - MAX_NOTICES} more warnings."]
+        if doubts:
+            self.notice, self._said_at = "\n".join(doubts), time.perf_counter()
+
+    def refuse(self, error: ValueError) -> None:
+        self.refusal, self._said_at = str(error), time.perf_counter()
+        self.version += 1
+
+    def fail(self, error: Exception) -> None:
+        if not isinstance(error, ValueError):
+            logging.getLogger(__name__).error("Precess has paused after this error:", exc_info=error)
+        self.experiment.fail(f"Paused after an error: {error or type(error).__name__}. Press Reset to go on.")
+        self.refusal = ""
+        self.version += 1
+
+    def _clear_up(self) -> None:
+        """The theme and the like stay, since they suit the room."""
+        self.teacher.leave()
+        self.history.clear()
+        self.room.show_panel("main")
+        self.refusal, self.notice, self.room.blank = "", "", False

@@ -1,0 +1,1 @@
+"""How each system is shown, the lessons, and the catalogue of them."""

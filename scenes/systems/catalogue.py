@@ -1,0 +1,22 @@
+"""Every scene, by its system's name, and the lessons that come with them. The first scene is the one that opens."""
+
+from pathlib import Path
+
+from scenes.declare import Scene
+from scenes.systems import disk, pendulum, top
+
+SCENES: dict[str, Scene] = {}
+
+
+def add(scene: Scene) -> None:
+    if SCENES.setdefault(scene.kind.name, scene) is not scene:
+        raise ValueError(f"there is already a system named {scene.kind.name!r}; give yours another name")
+
+
+def lessons() -> dict[str, Path]:
+    folder = Path(__file__).with_name("lessons")
+    return {name: path for name in SCENES if (path := folder / f"{name}.toml").exists()}
+
+
+for module in (top, disk, pendulum):
+    add(module.SCENE)

@@ -1,0 +1,118 @@
+"""What is shown of the spinning top."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from physics.analysis.theory import predictions
+from physics.model import Array, Rows
+from physics.top import Top, theory
+from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, column
+from scenes.declare.drawing import position
+from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
+from scenes.declare.quantities import ENERGY_READOUTS
+from scenes.declare.timing import pace_of
+from scenes.declare.well import Well, well
+from scenes.systems.top_drawing import TopDrawing, direction
+
+
+def predicted(top: Top, name: str) -> float | None:
+    value = predictions(top)[name]
+    return value if isinstance(value, float) else None
+
+
+def durations(top: Top) -> Durations:
+    """A little over one turn of the precession, within bounds that are in seconds on the screen."""
+    second, precession = pace_of(top).seconds, predicted(top, "mean_precession")
+    turn = math.tau / abs(precession) / second if precession else 3.0
+    trails = min(max(1.15 * turn, 1), 30)
+    graphs = 20 if top.drag else max(round(min(1.1 * turn, 20)), 4)
+    return Durations(trails * second, graphs * second)
+
+
+def few_nutations(top: Top) -> float:
+    """The graphs' time, cut short if the nutations in it would run together."""
+    return min(durations(top).graphs, 12 * (predicted(top, "nutation_period") or math.inf))
+
+
+def precession_angle(top: Top, rows: Rows) -> Any:
+    mean = predicted(top, "mean_precession")
+    return rows["phi"] if mean is None else mean * rows["t"]
+
+
+def gyroscopic(top: Top, now: Rows) -> Any:
+    """At the starting spin, since ψ̇ wobbles with the nutation; but with drag, at the present one."""
+    return theory.gyroscopic(top, now["psi_dot"] if top.drag else top.spin)
+
+
+def phi_with_gaps(_: Top, rows: Rows) -> Array:
+    """In degrees. A line across its jump at the vertical would look like precession."""
+    jumps = (np.abs(np.diff(rows["phi"], append=rows["phi"][-1])) > 2.5) & (np.sin(rows["theta"]) < 0.3)
+    return np.where(jumps, np.nan, np.degrees(rows["phi"]))
+
+
+def tilt_well(top: Top, now: Rows) -> Well:
+    def potential(theta: Any) -> Any:
+        return theory.effective_potential(top, now["p_phi"], now["p_psi"], theta)
+
+    low, high = 1e-4, math.pi - 1e-4  # the potential is 0/0 on the vertical
+    return well(potential, (low, high), min(max(now["theta"], low), high), now["nodding_energy"], 180 / math.pi)
+
+
+THETA = column(Top, "theta", "θ", "sky")
+THETA_DOT = column(Top, "theta_dot", "θ̇", "sky")
+PHI = column(Top, "phi", "φ", "pink")
+PHI_DOT = column(Top, "phi_dot", "φ̇", "pink", "Precession")
+PSI = column(Top, "psi", "ψ", "orange")
+PSI_DOT = column(Top, "psi_dot", "ψ̇", "orange", "Spin")
+X, Y, Z = column(Top, "x", "x", "blue"), column(Top, "y", "y", "brown"), column(Top, "z", "z", "lime")
+P_PHI = column(Top, "p_phi", "p_{φ}", "teal", "Momentum")
+P_PSI = column(Top, "p_psi", "p_{ψ}", "orange", "Momentum")
+GYROSCOPIC = Quantity("m g d / I₃ψ̇", "", "rad/s", "pink", gyroscopic)
+MEAN = Quantity("Measured mean", "φ̇", "rad/s", "pink", lambda _, found: found["mean_precession"], measured=True)
+OFF_EXACT = (
+    Quantity("", "Δθ", "10⁻¹² rad", "sky", lambda top, rows: 1e12 * theory.tilt_error(top, rows)),
+    Quantity("", "sin θ Δφ", "10⁻¹² rad", "pink", lambda top, rows: 1e12 * theory.sideways_error(top, rows)),
+)
+
+SCENE = Scene(
+    Top,
+    "Spinning top",
+    TopDrawing,
+    camera=Camera(azimuth=math.radians(-70), elevation=math.radians(22)),
+    main=("spin", "theta0", "phi_dot0", "distance"),
+    readouts=(THETA, PHI_DOT, PSI_DOT, GYROSCOPIC, MEAN, *ENERGY_READOUTS, P_PHI, P_PSI),
+    plots={
+        "tilt": Plot("Tilt and precession", TIME, (THETA, PHI_DOT), span=few_nutations),
+        "path": Plot("Centre of mass from above", X, (Y._replace(color="green"),), equal=True),
+        "phi-psi": Plot("φ against ψ", PSI, (PHI._replace(value=phi_with_gaps),)),
+        "xyz": Plot("x, y and z", TIME, (X, Y, Z)),
+        "phase": Plot("Tilt rate against tilt", THETA, (THETA_DOT,)),
+        "energies": ENERGY_PLOT,
+        "potential": well_plot(THETA, tilt_well),
+        "error": error_plot({"p_phi": P_PHI, "p_psi": P_PSI}),
+        "exact": Plot(
+            "Distance from closed form",
+            TIME,
+            OFF_EXACT,
+            obstacle=lambda top: "There is no closed form with drag." if top.drag else "",
+        ),
+    },
+    layers={
+        "tip-trail": Layer(
+            "Tip of the axis", "Trails", "sky", on=True, trail=lambda drawing, rows: drawing.tip * direction(rows)
+        ),
+        "centre-trail": Layer("Centre of mass", "Trails", "green", trail=lambda _, rows: position(rows)),
+        "momentum": Layer("Angular momentum L", "Arrows", "teal"),
+        "angular-velocity": Layer("Angular velocity ω", "Arrows", "orange"),
+        "torque": Layer("Gravity's torque τ", "Arrows", "pink"),
+        "weight": Layer("Weight m g", "Arrows", "violet"),
+        "body-axes": Layer("Body axes", "Arrows"),
+        "tilt-circles": Layer("Predicted tilt circles", "View", "sky"),
+    },
+    durations=durations,
+    frame=RotatingFrame("Ride with the precession", precession_angle),
+    twin="theta0",
+    separation={"theta": 1, "phi": 1, "theta_dot": 0.1, "phi_dot": 0.1},
+)
