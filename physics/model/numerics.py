@@ -10,12 +10,8 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 
-def load_special_functions() -> None:
-    """So that their first use need not wait."""
-    importlib.import_module("scipy.special")
-
-
-def load_roots_and_integrals() -> None:
+def load() -> None:
+    """Import all that is used, so that no first use has to wait."""
     importlib.import_module("scipy.integrate")
 
 

@@ -33,9 +33,7 @@ class SystemParts:
         self._main(self._box("main-controls"))
         self._all(self._box("panel-all"))
         self._show(self._box("layers"))
-        buttons = self._box("launches")
-        for name in launches(self._experiment.system):
-            self._launch(buttons, name)
+        self._launches(self._box("launches"))
         if scene.twin:
             self._twin(self._box("twin"))
         self.readouts = Readouts(page, self._box("readouts"), scene)
@@ -144,16 +142,22 @@ class SystemParts:
             parse=partial(view_number, name),
         )
 
-    def _launch(self, parent: str, name: str) -> None:
+    def _launches(self, parent: str) -> None:
+        """The buttons are made when the Theory tab first opens, so that the first frame need not wait for theory."""
         form, experiment = self.form, self._experiment
-        slot = form.button(parent, name, title(name), lambda: experiment.use(launched(experiment.system, name)))
+        buttons: dict[str, str] = {}
 
-        def dim() -> None:  # it can still be pressed, and then says why not
-            if self._room.panel == "theory":
-                impossible = isinstance(launches(experiment.system)[name], Missing)
-                form.page.set(slot, "className", "button dim" if impossible else "button")
+        def launch(name: str) -> None:
+            experiment.use(launched(experiment.system, name))
 
-        form.watch(dim)
+        def update() -> None:
+            for name, start in launches(experiment.system).items() if self._room.panel == "theory" else ():
+                if name not in buttons:
+                    buttons[name] = form.button(parent, name, title(name), partial(launch, name))
+                # A dim one can still be pressed, and then says why not.
+                form.page.set(buttons[name], "className", "button dim" if isinstance(start, Missing) else "button")
+
+        form.watch(update)
 
     def _twin(self, parent: str) -> None:
         experiment, kind = self._experiment, self._scene.kind

@@ -6,9 +6,11 @@ import errno
 import gc
 import os
 import socket
+import ssl
 import threading
 import webbrowser
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 
 from physics.model import numerics
 from scenes.session.session import Session
@@ -30,11 +32,24 @@ def listen(port: int | None) -> socket.socket:
         raise ValueError(f"port {port} {cause}; choose another with --port, or leave --port out") from None
 
 
-async def _warm_up(load: Callable[[], None], delay: float = 0) -> None:
-    """Import on another thread, so that no frame has to wait for it."""
+async def _warm_up(work: Callable[[], object], delay: float = 0) -> None:
+    """Do on another thread what takes a slow import, so that files go out meanwhile and no frame has to wait."""
     await asyncio.sleep(delay)
-    await asyncio.to_thread(load)
+    with contextlib.suppress(Exception):  # a frame will meet the same error, and show it
+        await asyncio.to_thread(work)
     gc.freeze()  # or a full collection would walk every module's objects, and drop a frame or two
+    gc.enable()
+
+
+@contextlib.contextmanager
+def _without_certificates() -> Iterator[None]:
+    """On import, aiohttp reads every certificate on the machine for its client. That is a sixth of our start."""
+    real = ssl.SSLContext.set_default_verify_paths
+    setattr(ssl.SSLContext, "set_default_verify_paths", lambda _: None)  # noqa: B010
+    try:
+        yield
+    finally:
+        setattr(ssl.SSLContext, "set_default_verify_paths", real)  # noqa: B010
 
 
 def launch(session: Session, port: int | None, open_browser: bool) -> None:
@@ -43,12 +58,15 @@ def launch(session: Session, port: int | None, open_browser: bool) -> None:
         print(f"Precess is at {address} (Ctrl-C ends it)", flush=True)
         if open_browser:  # some browsers do not return until they are closed
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        gc.disable()  # until the first frame is ready: starting makes much that lasts, and little garbage
         # The slow imports overlap with the browser's start, and then with its loading of the page.
-        from scenes.hosts.server import Server
+        with _without_certificates():
+            from scenes.hosts.server import Server
 
         async def serve() -> None:
-            later = asyncio.create_task(_warm_up(numerics.load_roots_and_integrals, delay=3))
-            await Server(session, listener).serve(asyncio.create_task(_warm_up(numerics.load_special_functions)))
+            later = asyncio.create_task(_warm_up(numerics.load, delay=3))
+            framing = partial(session.experiment.motion.drawing.outline, session.experiment.view.layers)
+            await Server(session, listener).serve(asyncio.create_task(_warm_up(framing)))
             later.cancel()
 
         asyncio.run(serve())

@@ -9,7 +9,7 @@ import numpy as np
 
 from physics.model import Array, Rows
 from physics.top import Top
-from physics.top.bounds import bounds
+from physics.top.bounds import Bounds, bounds
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
 from scenes.declare.outline import Profile, revolved
 from scenes.declare.pen import Stripes
@@ -53,7 +53,10 @@ class TopDrawing(Drawing[Top]):
         self.size = max(self.height, self.radius)
         self.face = self.height + (self.radius if top.shape == "sphere" else 0)  # to where the axis leaves the body
         self.tip = self.face + 0.55 * self.size
-        self.bounds = bounds(top)
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return bounds(self.system)
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         pose = attitude(now)
