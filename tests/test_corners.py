@@ -7,7 +7,7 @@ import pytest
 from scipy.integrate import solve_ivp
 from systems import close
 
-from physics import ExactTop, Pendulum, Top, predict, simulate
+from physics import ExactTop, Pendulum, PrecessWarning, Top, predict, simulate
 from physics.analysis.measurement import measure_run
 
 
@@ -25,6 +25,13 @@ def test_the_pendulums_arm_never_passes_through_its_pivot(values):
     run = simulate(pendulum, 0.3, 1e-4)
     assert (pendulum.upper_length + run["stretch"]).min() > 0
     assert np.ptp(run["energy"]) < 1e-8 * run["kinetic"].max()
+
+
+def test_a_needle_of_a_top_falls_as_a_pendulum_and_says_that_its_spin_is_blurred():
+    with pytest.warns(PrecessWarning, match="so thin a top"):
+        needle = Top(radius=1e-10, spin=1e-7, phi0=1000)
+    run = simulate(needle, 1, 0.1)
+    close(run["theta"], ExactTop(needle).theta(run["t"]), 1e-9)
 
 
 def test_a_pendulum_that_starts_many_turns_round_moves_as_one_that_does_not():

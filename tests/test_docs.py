@@ -23,7 +23,7 @@ def blocks(language):
 
 @pytest.mark.parametrize("code", [code for code in blocks("python") if code != EXAMPLE], ids=lambda code: code[:24])
 def test_python_examples(code):
-    names = {}
+    names = {"__name__": __name__}
     exec(code, names)
     assert "run" in names or "theta" in names
 

@@ -49,6 +49,27 @@ def test_it_is_right_to_eleven_digits(values):
     assert predict(system) == {}
 
 
+@pytest.mark.parametrize(
+    ("right", "wrong", "words"),
+    [
+        ("@dataclass(frozen=True, kw_only=True)", "", "needs @dataclass"),
+        ('declare(0.0, "Initial speed", "m/s", (-2, 2))', "0.0", "v0 must be made by declare"),
+        ("(0.2, 5), log", "(0, 5), log", "from above zero"),
+        ("self.v0, 0]", "self.v0]", "must each give 3 finite numbers"),
+        ('"kinetic": ', '"kinetik": ', "return it from tabulate"),
+        ('"sky"', '"skye"', "did you mean 'sky'"),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_a_newcomers_slip_is_named(right, wrong, words):
+    names = {"__name__": __name__}
+    with pytest.raises(ValueError, match=words):
+        exec(EXAMPLE.replace(right, wrong), names)
+        system = names["Oscillator"]()
+        simulate(system, 1, 1)
+        names["BlockOnSpring"](system).outline(set())
+
+
 def test_sliders_readouts_plots_and_rewind():
     viewer = Viewer(session_of("oscillator"))
     assert set(OSCILLATOR.kind.parameters()) <= set(viewer.widgets("slider"))

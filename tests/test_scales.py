@@ -3,6 +3,8 @@
 import csv
 import io
 import math
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 import pytest
@@ -12,6 +14,7 @@ from viewer import Viewer, session_of
 
 from physics import Disk, Pendulum, Top, simulate
 from physics.analysis.measurement import measure_run, percent_off
+from physics.model import Column, System, declare
 from physics.solver.scales import scales
 
 DAY, SPIN = 86400, 7.29e-5
@@ -77,6 +80,47 @@ def test_theory_measurement_and_the_page_hold_in_any_units(system, name, units):
 def test_a_pilot_run_finds_the_rate():
     assert scales(MOLECULE.kind()).rate == pytest.approx(math.sqrt(1857 / 1.139e-26), rel=1e-3)
     assert scales(MOLECULE.kind(x0=0)).rate == pytest.approx(math.sqrt(1857 / 1.139e-26), rel=1e-3)
+
+
+def particle(force):
+    """A unit mass, by default at rest at 1 m."""
+
+    @dataclass(frozen=True, kw_only=True)
+    class Particle(System):
+        x0: float = declare(1.0, "Position")
+        v0: float = declare(0.0, "Speed")
+
+        name: ClassVar = "particle"
+        state_names: ClassVar = ("x", "v")
+        columns: ClassVar = {"x": Column("Position", "m")}
+
+        def initial_state(self):
+            return np.array([self.x0, self.v0])
+
+        def rhs(self, t, state):
+            return state[1], force(t, *state)
+
+    return Particle
+
+
+def test_a_jump_in_the_force_is_no_rate():
+    switched = simulate(particle(lambda t, x, v: (t > 0) - x)(x0=0), 10, 1)
+    close(switched["x"], 1 - np.cos(switched["t"]), 1e-10)
+    steep = simulate(particle(lambda t, x, v: math.sqrt(t))(x0=0), 10, 1)
+    close(steep["x"], 4 / 15 * steep["t"] ** 2.5, 1e-10)
+    rubbing = particle(lambda t, x, v: -x - 0.1 * np.sign(v))()  # each half swing loses twice the friction
+    close(simulate(rubbing, math.tau, math.pi)["x"], [1, -0.8, 0.6], 1e-10)
+
+
+@pytest.mark.parametrize(("x0", "v0"), [(1, 0.01), (1e-9, 0), (1, 3e-16), (0, 0), (0, 5)])
+def test_free_fall_has_a_modest_rate_from_any_start(x0, v0):
+    falling = particle(lambda t, x, v: -9.81)(x0=x0, v0=v0)
+    assert 0.3 < scales(falling).rate < 40
+    close(simulate(falling, 10, 10)["x"][-1], x0 + 10 * v0 - 490.5, 1e-12)
+
+
+def test_a_system_at_rest_is_little_work():
+    assert scales(Top(spin=0, gravity=0)).rate <= 1
 
 
 def test_a_comet_comes_back_when_kepler_says():

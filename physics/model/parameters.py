@@ -1,5 +1,6 @@
 """A parameter's unit, label, valid range and slider range, declared once."""
 
+import math
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
@@ -56,6 +57,8 @@ class Parameter:
 
 def declare(default: float | str, label: str, unit: str = "", slider: tuple[float, float] = (0, 1), **more: Any) -> Any:
     """A dataclass field that carries its Parameter. With `log=True` the value must be above zero."""
+    if not (0 if more.get("log") else -math.inf) < slider[0] < slider[1]:
+        raise ValueError(f"the slider of {label!r} must run upward, and with log=True from above zero")
     if unit == "rad":
         more = {"low": -MAX_ANGLE, "high": MAX_ANGLE, **more}
     elif more.get("log"):

@@ -150,7 +150,12 @@ class System(ABC):
     @classmethod
     @cache
     def parameters(cls) -> dict[str, Parameter]:
-        return {field.name: field.metadata["parameter"] for field in dataclasses.fields(cls)}
+        fields = dataclasses.fields(cls)
+        if any(isinstance(value, dataclasses.Field) for value in vars(cls).values()):
+            raise ValueError(f"{cls.__name__} needs @dataclass(frozen=True, kw_only=True) above it")
+        if plain := [field.name for field in fields if "parameter" not in field.metadata]:
+            raise ValueError(f"{cls.__name__}.{plain[0]} must be made by declare(...), or else have no annotation")
+        return {field.name: field.metadata["parameter"] for field in fields}
 
     @classmethod
     def parameter(cls, name: str) -> Parameter:

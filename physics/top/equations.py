@@ -29,6 +29,7 @@ from ..model.doubts import doubt
 
 BODY: dict[str, Any] = {"group": "Body", "log": True}
 SHAPES = "disk", "ring", "cone", "sphere", "custom"
+NEEDLE = 1e7  # I₁ / I₃; beyond this ψ has under nine digits
 SPIN_NAMES = "psi_dot0", "psi_dot", "psidot0", "psidot", "omega", "omega0", "omega3"
 
 
@@ -111,9 +112,12 @@ class Top(System):
 
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
         super().review(given, before)
+        i1, i3 = self.moments
+        if given and i1 > NEEDLE * i3:
+            doubt(f"I₁ is {i1 / i3:.2g} times I₃, so thin a top that ψ and its rate lose digits to rounding")
         least = self.mass * self.distance**2
         involved = {"shape", "mass", "distance", "transverse_inertia"}.intersection(given)
-        if involved and self.moments[0] < least * (1 - 1e-12):
+        if involved and i1 < least * (1 - 1e-12):
             doubt(
                 f"transverse_inertia = {self.transverse_inertia:g} kg m² is below m d² = {least:g} kg m², which no "
                 "body can have, since it is taken about the pivot; if yours is about the centre of mass, add m d²"
@@ -232,5 +236,6 @@ class Top(System):
         return energy if self.drag else {**energy, "p_phi": self._momentum, "p_psi": self._momentum}
 
     def sizes(self) -> Sequence[float]:
-        twist = 1 + 20 * abs(self.spin) / (max(self.rates()).value or 1)  # rad, in the time of a few nods
+        # The twist in the time of a few nods (rad). A needle's spin is blurred by the rounding of its whole momentum.
+        twist = 1 + (20 * abs(self.spin) + 0.01 * self._momentum / self.moments[1]) / (max(self.rates()).value or 1)
         return (*[self._momentum] * 3, 1, 1, 1, 1, twist, self.conserved()["energy"])

@@ -61,6 +61,9 @@ def main(arguments: Sequence[str] | None = None, scene: Scene | None = None) -> 
             return 2
         # `| head` has had enough, and Python's last flush must not complain either.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except ArithmeticError as error:
+        terminal.complain(f"these values are too extreme to compute with ({error}); choose milder ones")
+        return 2
     except KeyboardInterrupt:
         return 130
     return 0

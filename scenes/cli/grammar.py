@@ -57,7 +57,9 @@ def parser() -> Parser:
     sweep = command("sweep", "tabulate predictions and measurements against one parameter")
     theory = command("theory", "print the theory's predictions")
     for sub in (run, plot):
-        sub.add_argument("--duration", metavar="SECONDS", help="default: 10, or as suits the system")
+        sub.add_argument(
+            "--duration", metavar="SECONDS", help="default: 10, unless the system's defaults are on another scale"
+        )
         sub.add_argument("--dt", metavar="SECONDS", help="the sampling step, which has no effect on accuracy")
     run.add_argument("--columns", metavar="A,B,C", help="default: all")
     run.add_argument("--out", metavar="FILE", help="write here, with a scenario file beside it that reproduces it")

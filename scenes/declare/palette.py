@@ -6,6 +6,8 @@ its theme's surfaces (WCAG AA), and those that share a graph also differ in ligh
 
 from functools import cache
 
+from physics.model.names import unknown
+
 _COLORS = {  # name: dark theme, light theme
     # Surfaces
     "page": ("#0a0f17", "#e9edf4"),
@@ -46,6 +48,8 @@ Rgb = tuple[float, float, float]
 
 @cache
 def rgb(theme: str, name: str) -> Rgb:
+    if name not in _COLORS:
+        raise unknown("colour", name, _COLORS)
     red, green, blue = bytes.fromhex(THEMES[theme][name][1:])
     return red / 255, green / 255, blue / 255
 

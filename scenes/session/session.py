@@ -88,7 +88,8 @@ class Session:
     def fail(self, error: Exception) -> None:
         if not isinstance(error, ValueError):
             logging.getLogger(__name__).error("Precess has paused after this error:", exc_info=error)
-        self.experiment.fail(f"Paused after an error: {error or type(error).__name__}. Press Reset to go on.")
+        cause = f"there is nothing named {error}" if isinstance(error, KeyError) else str(error) or type(error).__name__
+        self.experiment.fail(f"Paused after an error: {cause}. Press Reset to go on.")
         self.refusal = ""
         self.version += 1
 
