@@ -80,9 +80,9 @@ def check_launcher(source: Path) -> None:
     (theirs / "physics").mkdir(parents=True)
     (theirs / "physics.py").write_text("raise SystemExit('the wrong physics')")
     assert "r_max" in call(sys.executable, source / "run.py", "theory", "disk", cwd=theirs)
-    packages = len(call(venv / "bin/pip", "list", "--format=freeze", cwd=venv).splitlines())
+    packages = len(list(venv.glob("lib/*/site-packages/*.dist-info")))
     longest = max(len(str(path.relative_to(source))) for path in venv.rglob("*"))
-    assert packages <= MAX_PACKAGES and longest <= MAX_PATH, (packages, longest)
+    assert 0 < packages <= MAX_PACKAGES and longest <= MAX_PATH, (packages, longest)
     try_commands(venv, ["top"])
     print(f"run.py shows a scene with {packages} packages, and its longest path has {longest} characters.")
 
