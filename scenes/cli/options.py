@@ -11,7 +11,7 @@ from physics.model.units import read_value
 from physics.solver.run import DT, DURATION
 from scenes.files import scenario, writing
 from scenes.files.export import Output
-from scenes.files.keys import names
+from scenes.files.keys import column_names
 from scenes.files.recipe import Recipe, parameter_name
 from scenes.files.scenario import Scenario
 from scenes.systems.catalogue import SCENES, lessons
@@ -38,10 +38,12 @@ def read_scenario(options: Namespace) -> Scenario:
         raise ValueError("a lesson's steps set their own values; leave out --set and --preset, or edit the file")
     assert found.recipe
     with collected() as before:
-        found.recipe.build()
-    recipe = found.recipe.then(settings(options.set, found.recipe.kind))
-    with collected() as after:
-        system = recipe.build()
+        system = found.recipe.build()
+    recipe, after = found.recipe, before
+    if options.set:
+        recipe = recipe.then(settings(options.set, recipe.kind))
+        with collected() as after:
+            system = recipe.build()
     settled = tuple(set(before) - set(after))  # a later value may give an earlier one its effect
     for message in [m for m in doubts if not m.endswith(settled)] + [m for m in after if m not in before]:
         doubt(message)
@@ -74,7 +76,5 @@ def read_output(options: Namespace, found: Scenario) -> Output:
         if getattr(options, name) is not None:
             output = output._replace(**{name: read_value(f"--{name}", getattr(options, name), limits)})
     if getattr(options, "columns", None) is not None:
-        output = output._replace(
-            columns=names(options.columns, f"{system.name} column", [*system.columns, *system.extras])
-        )
+        output = output._replace(columns=column_names(options.columns, system))
     return output._replace(european=output.european or getattr(options, "european", False))

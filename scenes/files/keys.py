@@ -51,6 +51,10 @@ def names(value: object, kind: str, valid: Iterable[str]) -> tuple[str, ...]:
     return tuple(choose(kind, item, valid) for item in items)
 
 
+def column_names(value: object, system: System) -> tuple[str, ...]:
+    return names(value, f"{system.name} column", [*system.columns, *system.extras])
+
+
 def flag(table: dict[str, Any], key: str) -> bool:
     return choose(f"value for {key}", table.get(key, False), ("true", "false")) == "true"
 

@@ -16,7 +16,7 @@ from scenes.declare.view import PANELS, Setup, ViewSettings
 from scenes.files import toml
 from scenes.files.braces import fill
 from scenes.files.export import Output
-from scenes.files.keys import flag, names, table_of, text, view_settings
+from scenes.files.keys import column_names, flag, table_of, text, view_settings
 from scenes.files.recipe import Recipe
 from scenes.systems.catalogue import SCENES
 
@@ -148,7 +148,7 @@ def _output(given: object, system: System) -> Output:
     return Output(
         read_value("duration", table["duration"], DURATION) if "duration" in table else None,
         read_value("dt", table["dt"], DT) if "dt" in table else None,
-        names(table.get("columns", []), f"{system.name} column", [*system.columns, *system.extras]),
+        column_names(table.get("columns", []), system),
         flag(table, "european"),
     )
 
