@@ -3,6 +3,7 @@
 import math
 from typing import NamedTuple
 
+from ..model import Rows
 from .equations import Top
 from .theory import exact
 
@@ -23,3 +24,31 @@ def bounds(top: Top) -> Bounds:
     across = math.sqrt(max(2 * i1 * (kinetic - axial**2 / (2 * i3)), 0))
     lean = max(math.atan2(across, axial), math.atan2(across / i1, axial / i3))
     return Bounds(least, greatest, math.hypot(axial, across), math.hypot(axial / i3, across / i1), lean)
+
+
+def present_tilts(top: Top, now: Rows) -> tuple[float, float]:
+    """The least and greatest tilt that this moment's energy and momenta allow (rad). Drag changes them slowly."""
+    i1, cos = top.moments[0], math.cos(now["theta"])
+    a, b, fall = now["p_psi"] / i1, now["p_phi"] / i1, 2 * top.torque / i1
+    level = now["theta_dot"] ** 2 + (now["phi_dot"] * math.sin(now["theta"])) ** 2 + fall * cos
+
+    def turning(end: float) -> float:
+        """By halving, to a thousandth of a degree. In u = cos θ, u̇² is a cubic that is negative at ±1."""
+        inside = now["theta"]
+        for _ in range(18):
+            middle = (inside + end) / 2
+            u = math.cos(middle)
+            inside, end = (middle, end) if (level - fall * u) * (1 - u * u) > (b - a * u) ** 2 else (inside, middle)
+        return inside
+
+    return turning(0), turning(math.pi)
+
+
+def axial_turn(top: Top, t: float, fastest: float = math.inf) -> float:
+    """The integral of ω₃ up to t (rad), if it were held to `fastest` (rad/s). Drag makes it decay exponentially."""
+    spin, decay = top.start["p_psi"] / top.moments[1], top.drag / top.moments[1]
+    rate = math.copysign(min(abs(spin), fastest), spin)
+    if not decay or not rate:
+        return rate * t
+    held = min(math.log(spin / rate) / decay, t)
+    return rate * (held - math.expm1(-decay * (t - held)) / decay)

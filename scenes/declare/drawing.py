@@ -4,7 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Set
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -41,6 +41,10 @@ class Drawing(ABC, Generic[S]):
         lengths = [abs(getattr(system, name)) for name, p in system.parameters().items() if p.unit == "m"]
         return max([magnitude(system, "m"), *lengths]) or 1.0
 
+    def at(self, now: Rows) -> Self:
+        """The drawing for a moment. One whose stage must grow with the motion gives a new one."""
+        return self
+
     def outline(self, layers: Set[str]) -> Array:
         """Points (n × 3) whose hull holds everything that will ever be drawn, for the camera to frame."""
         surveyor, rows = Surveyor(self.size), pilot(self.system)
@@ -71,7 +75,7 @@ class _TwinPen(Pen):
         self._pen, self.theme, self.size = pen, pen.theme, pen.size
 
     def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
-        if kind in ("ball", "box"):
+        if kind in ("ball", "bead", "box"):
             smaller = {name: tuple(0.9 * part for part in values[name]) for name in ("axis", "size")}
             self._pen.put(f"twin's {key}", kind, None, **values | smaller | {"color": rgb(self.theme, "red")})
 

@@ -33,15 +33,21 @@ class Surveyor(Pen):
         self._balls: list[tuple[float, ...]] = []
 
     def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
+        if kind == "floor":
+            return
         start, axis = np.array(values.get("pos") or values["origin"]), np.array(values.get("axis", (0, 0, 0)))
         _, height, depth = values.get("size", (0, 0, 0))
-        if kind == "ball":
+        if kind in ("ball", "bead"):
             ends, radius = [start], height / 2
         elif kind == "box":
             ends, radius = [start - axis / 2, start + axis / 2], math.hypot(height, depth) / 2
+        elif kind in ("arc", "turning arrow", "sphere"):
+            ends, radius = [start], height
+        elif kind == "guide":
+            ends, radius = [start, start + axis], 0
         elif points:  # its height is the scale of its points across the axis
             own = points()
-            ends, radius = [start, start + axis * own[:, 0].max()], height * abs(own[:, 1:]).max()
+            ends, radius = [start, start + axis * np.nanmax(own[:, 0])], height * np.nanmax(abs(own[:, 1:]))
         else:
             ends, radius = [start, start + axis], height / 2
         self._balls += [(*end, radius) for end in ends]

@@ -13,6 +13,8 @@ _COLORS = {  # name: dark theme, light theme
     "page": ("#0a0f17", "#e9edf4"),
     "panel": ("#161f2e", "#ffffff"),
     "view": ("#111927", "#f8fafd"),
+    "floor": ("#212e45", "#e9eef6"),
+    "shadow": ("#0e1521", "#c2ccdc"),
     "control": ("#293750", "#d7dfeb"),
     "grid": ("#2c3a52", "#d3dbe7"),
     "edge": ("#71829e", "#6b7a90"),
@@ -37,7 +39,6 @@ _COLORS = {  # name: dark theme, light theme
     "ivory": ("#f3efe6", "#c9d1de"),
     "smoke": ("#8fa0bb", "#71819c"),
     "brass": ("#ffb13b", "#f59e1b"),
-    "copper": ("#b8420f", "#99350a"),
     "slate": ("#2f3e58", "#cdd6e4"),
     "stone": ("#46597c", "#a9b7cd"),
 }

@@ -6,26 +6,18 @@ A drawing says what is there in each frame, and names each part by a key. A subc
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from physics.model import Array
-from scenes.declare.palette import Rgb, rgb
+from scenes.declare.palette import rgb
 
 Vector = Array | Sequence[float]
 Triple = tuple[float, float, float]
 
 UP = np.array([0.0, 0.0, 1.0])
 ORIGIN = np.zeros(3)
-
-
-class Stripes(NamedTuple):
-    """Six sectors in two colours, which turn with `mark`."""
-
-    colors: tuple[str, str]
-    mark: Vector
-    blur: float = 0.0  # at 1 the colours have run into one
 
 
 def _triple(vector: Vector) -> Triple:
@@ -48,16 +40,23 @@ def _across(axis: Triple) -> Triple:
 
 def _helix(turns: int) -> Array:
     """A spring of length and radius 1 along x, with a straight lead at each end."""
-    angle = np.linspace(0, turns * math.tau, 24 * turns + 1)
+    angle = np.linspace(0, turns * math.tau, 20 * turns + 1)
     radius = np.sin(np.minimum(np.minimum(angle, angle[-1] - angle) / 2, math.pi / 2))
     coil = np.column_stack([0.06 + 0.88 * angle / angle[-1], radius * np.cos(angle), radius * np.sin(angle)])
     return np.vstack([[0, 0, 0], coil, [1, 0, 0]])
 
 
-def _arc(half_angle: float) -> Array:
-    """Part of a circle of radius 1 around x, centred on y."""
-    angle = np.linspace(-half_angle, half_angle, 8 + round(28 * half_angle))
-    return np.column_stack([0 * angle, np.cos(angle), np.sin(angle)])
+def _spokes() -> Array:
+    """Six pairs, from the two ends of a hub that runs from −1 to 1 along x, to a rim of radius 1."""
+
+    def point(x: float, radius: float, angle: float) -> Triple:
+        return x, radius * math.cos(angle), radius * math.sin(angle)
+
+    points = []
+    for angle in np.linspace(0, math.tau, 6, endpoint=False):
+        for side in (-1, 1):
+            points += [point(side, 0.07, angle + side * 0.9), point(0, 1, angle + side * 0.11), (math.nan,) * 3]
+    return np.array(points)
 
 
 def _segment() -> Array:
@@ -67,62 +66,59 @@ def _segment() -> Array:
 class Pen(ABC):
     theme = "dark"
     size = 1.0  # m: the drawing's typical length
-    frame_time = 0.0  # s of the motion between frames
+    fastest_spin = math.inf  # rad/s of the motion; markings that turned faster could not be followed
 
     @abstractmethod
     def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
         """One part. A curve has an `origin`, and `points` along its axis, its up and the third direction."""
 
-    def blur(self, spin: float) -> float:
-        """How far markings must fade, from 0 to 1. They repeat every 2.1 rad, so at 1.05 rad a frame they reverse."""
-        return round(min(max((abs(spin) * self.frame_time - 0.3) / 0.5, 0), 1), 1)
+    def slowed(self, spin: float) -> None:  # noqa: B027
+        """Say that markings which should turn at this rate (rad/s) are held to `fastest_spin`."""
 
-    # Solids
+    # Solids. Those of a body cast shadows, if there is a floor.
 
     def _mesh(
-        self, key: str, shape: str, pos: Vector, axis: Triple, up: Vector | None, girth: Sequence[float], color: Rgb
+        self, key: str, shape: str, pos: Vector, axis: Triple, up: Vector | None, girth: Sequence[float], color: str
     ) -> None:
         if length := math.hypot(*axis):
-            upward = _across(axis) if up is None else _triple(up)
-            self.put(key, shape, pos=_triple(pos), axis=axis, up=upward, size=(length, *girth), color=color)
+            upward, ink = _across(axis) if up is None else _triple(up), rgb(self.theme, color)
+            self.put(key, shape, pos=_triple(pos), axis=axis, up=upward, size=(length, *girth), color=ink)
 
-    def solid(self, key: str, shape: str, base: Vector, axis: Vector, radius: float, color: str) -> None:
-        """A "rod", "cone", "taper" or "rim"."""
-        self._mesh(key, shape, base, _triple(axis), None, (2 * radius, 2 * radius), rgb(self.theme, color))
-
-    def striped(self, key: str, shape: str, base: Vector, axis: Vector, radius: float, stripes: Stripes) -> None:
-        """A "cylinder", "cone", "globe" or "tyre"."""
-        first, second = (rgb(self.theme, color) for color in stripes.colors)
-        for half, share in enumerate((0.4 * stripes.blur, 1 - 0.6 * stripes.blur)):
-            red, green, blue = (a + share * (b - a) for a, b in zip(first, second, strict=True))
-            girth = 2 * radius, 2 * radius
-            self._mesh(key, f"{shape} {half}", base, _triple(axis), stripes.mark, girth, (red, green, blue))
+    def solid(
+        self, key: str, shape: str, base: Vector, axis: Vector, radius: float, color: str, mark: Vector | None = None
+    ) -> None:
+        """A solid of revolution from `page/vpython/meshes.js`. Its stripes, if it has any, turn with `mark`."""
+        self._mesh(key, shape, base, _triple(axis), mark, (2 * radius, 2 * radius), color)
 
     def rod(self, key: str, a: Vector, b: Vector, radius: float, color: str) -> None:
         self.solid(key, "rod", a, _between(a, b), radius, color)
 
     def ball(self, key: str, centre: Vector, radius: float, color: str) -> None:
-        self.solid(key, "ball", centre, (2 * radius, 0, 0), radius, color)
+        self.solid(key, "ball" if radius > 0.05 * self.size else "bead", centre, (2 * radius, 0, 0), radius, color)
 
     def box(self, key: str, centre: Vector, axis: Vector, height: float, depth: float, color: str) -> None:
         """`axis` is its length, and is level."""
-        self._mesh(key, "box", centre, _triple(axis), UP, (height, depth), rgb(self.theme, color))
+        self._mesh(key, "box", centre, _triple(axis), UP, (height, depth), color)
 
     def arrow(self, label: str, at: Vector, vector: Vector, color: str) -> None:
         at, vector, length = np.asarray(at), np.asarray(vector), math.hypot(*vector)
         if length < 0.01 * self.size:
             return
-        head = min(0.13 * self.size, 0.6 * length)
+        head = min(0.14 * self.size, 0.6 * length)
         neck = at + vector * (1 - head / length)
-        self.rod(f"{label} shaft", at, neck, 0.14 * head, color)
-        self.solid(f"{label} head", "cone", neck, vector * (head / length), 0.36 * head, color)
-        self.label(label, at + vector, label, color, vector)
+        self.solid(f"{label} shaft", "shaft", at, neck - at, 0.15 * head, color)
+        self.solid(f"{label} head", "head", neck, vector * (head / length), 0.36 * head, color)
+        self.label(label, at + vector, label, color, vector, clear=0.36 * head)
 
-    def label(self, key: str, at: Vector, text: str, color: str, away: Vector = ORIGIN) -> None:
-        """The text goes beside the point: above it, or on the side toward which `away` points."""
-        self.put(key, "label", pos=_triple(at), text=text, color=rgb(self.theme, color), away=_triple(away))
+    def label(self, key: str, at: Vector, text: str, color: str, away: Vector = ORIGIN, clear: float = 0) -> None:
+        """The text goes beside the point: above it, or on the side toward which `away` points.
 
-    # Curves. Unlike thin rods, they are never less than a pixel wide.
+        With `clear`, `away` is an arrow that ends at the point, and all labels keep so far from it (m).
+        """
+        ink = rgb(self.theme, color)
+        self.put(key, "label", pos=_triple(at), text=text, color=ink, away=_triple(away), clear=clear)
+
+    # Curves. Unlike thin rods, they are never less than a pixel wide. Wires are part of a body, and the rest explain.
 
     def _curve(
         self,
@@ -133,45 +129,59 @@ class Pen(ABC):
         scale: float,
         wire: float,
         color: str,
+        **more: float,
     ) -> None:
         """The points are stretched along the pose's axis, and scaled across it."""
         origin, axis, up = pose
         size, ink = (math.hypot(*axis), scale, scale), rgb(self.theme, color)
-        self.put(key, kind, points, origin=_triple(origin), axis=axis, up=up, size=size, radius=wire, color=ink)
+        self.put(key, kind, points, origin=_triple(origin), axis=axis, up=up, size=size, radius=wire, color=ink, **more)
 
     def line(self, key: str, a: Vector, b: Vector, radius: float, color: str) -> None:
         if any(axis := _between(a, b)):
-            self._curve(key, "line", _segment, (a, axis, _across(axis)), 1, radius, color)
+            self._curve(key, "wire", _segment, (a, axis, _across(axis)), 1, radius, color)
 
-    def coil(
-        self,
-        key: str,
-        a: Vector,
-        b: Vector,
-        radius: float,
-        turns: int,
-        wire: float,
-        color: str,
-        direction: Vector = (1, 0, 0),
+    def coil(self, key: str, a: Vector, b: Vector, radius: float, turns: int, wire: float, color: str) -> None:
+        """A spring."""
+        _, y, z = axis = _between(a, b)
+        if any(axis):
+            up = _triple(UP) if z == 0 and y else _across(axis)  # a coil that turns in a plane must not twist
+            self._curve(key, f"wire coil {turns}", lambda: _helix(turns), (a, axis, up), radius, wire, color)
+
+    def spokes(self, key: str, centre: Vector, half_hub: Vector, radius: float, color: str, mark: Vector) -> None:
+        pose = centre, _triple(half_hub), _triple(mark)
+        self._curve(key, "wire spokes", _spokes, pose, radius, 0.008 * radius, color)
+
+    def guide(self, key: str, a: Vector, b: Vector, color: str) -> None:
+        """A fine line."""
+        if any(axis := _between(a, b)):
+            self._curve(key, "guide", None, (a, axis, _across(axis)), 1, 0.003 * self.size, color)
+
+    def arc(
+        self, key: str, centre: Vector, normal: Vector, start: Vector, angle: float, color: str, arrow: bool = False
     ) -> None:
-        """A spring. `direction` is where it points at zero length."""
-        axis = _between(a, b)
-        if math.hypot(*axis) < 1e-6 * radius:
-            axis = _triple(np.multiply(direction, 1e-6 * radius))
-        _, y, z = axis
-        up = _triple(UP) if z == 0 and y else _across(axis)  # a coil that turns in a plane must not twist
-        self._curve(key, f"coil {turns}", lambda: _helix(turns), (a, axis, up), radius, wire, color)
-
-    def circle(self, key: str, centre: Vector, normal: Vector, radius: float, color: str) -> None:
-        pose = centre, _triple(normal), _across(_triple(normal))
-        self._curve(key, "circle", lambda: _arc(math.pi), pose, radius, 0.004 * self.size, color)
-
-    def arc(self, key: str, centre: Vector, radius: float, half_angle: float, color: str) -> None:
-        """In the plane that faces the class, about straight down."""
-        pose = centre, (0, -1, 0), (0, 0, -1)
-        self._curve(key, f"arc {half_angle}", lambda: _arc(half_angle), pose, radius, 0.003 * self.size, color)
+        """From centre + `start`, counterclockwise about `normal` (rad)."""
+        if (radius := math.hypot(*start)) and angle:
+            kind, wire = ("turning arrow", 0.013) if arrow else ("arc", 0.003)
+            pose = centre, _triple(normal), _triple(start)
+            self._curve(key, kind, None, pose, radius, wire * self.size, color, sweep=angle)
 
     def trail(self, feed: str, turn: float, color: str) -> None:
         """A feed's points, turned about the vertical by so many radians."""
         pose = ORIGIN, (math.cos(turn), math.sin(turn), 0), _triple(UP)
-        self._curve(feed, feed, None, pose, 1, (0.006 if color == "ghost" else 0.009) * self.size, color)
+        self._curve(feed, feed, None, pose, 1, (0.007 if color == "ghost" else 0.01) * self.size, color)
+
+    # Depth
+
+    def floor(self, height: float, radius: float) -> None:
+        """A grid that fades toward its edge, with the shadows of a light straight overhead."""
+        self._curve("floor", "floor", None, ((0, 0, height), (1, 0, 0), (0, 0, 1)), radius, 0, "edge")
+
+    def drop_line(self, key: str, point: Vector, floor: float, color: str) -> None:
+        """From a point down to a ring on the floor."""
+        foot = (*_triple(point)[:2], floor)
+        self.guide(key, point, foot, color)
+        self.arc(key, foot, UP, (0.04 * self.size, 0, 0), math.tau, color)
+
+    def sphere(self, key: str, centre: Vector, radius: float) -> None:
+        """A sphere of fine lines, which can be seen through."""
+        self._curve(key, "sphere", None, (centre, (1, 0, 0), (0, 0, 1)), radius, 0, "muted")

@@ -25,6 +25,7 @@ class Layer(NamedTuple):
     color: str = "text"
     on: bool = False
     trail: Callable[[Any, Rows], Array] | None = None  # from the drawing and rows: 3 × n points
+    new: bool = False  # a file in format 1 cannot name it
 
 
 class RotatingFrame(NamedTuple):

@@ -8,6 +8,7 @@ from physics.model import System
 from physics.model.parameters import MAX_ANGLE, SMALLEST, Parameter
 
 RIDE, BARS, TWIN = "rotating-frame", "energy-bars", "twin"  # layers that no drawing has to draw
+ASKING = "asking"  # it is among a drawing's layers until a lesson's answer is revealed
 PANELS = "main", "all", "show", "theory", "compare", "file"
 
 VIEW_NUMBERS = {

@@ -13,11 +13,12 @@ import numpy as np
 
 from physics.model import Array
 from scenes.declare.pen import Pen, Triple
+from scenes.declare.wording import significant
 from scenes.display.adapter import set_extra, set_vector, vp
 from scenes.display.document import Document
 
 DIRECTED = {"pos", "origin", "axis", "up"}  # the attributes that are places or directions
-SHAPES = {"ball": vp.sphere, "box": vp.box, "cone": vp.cone, "label": vp.label}
+SHAPES = {"ball": vp.sphere, "bead": vp.sphere, "box": vp.box, "cone": vp.cone, "head": vp.cone, "label": vp.label}
 
 
 def to_view(vector: Array | Sequence[Any]) -> Triple:
@@ -43,15 +44,21 @@ class Painter(Pen):
         self._parts: dict[tuple[str, str], _Part] = {}
         self._visible: set[tuple[str, str]] = set()
         self._mentioned: set[tuple[str, str]] = set()
+        self._slowing = 0.0
 
-    def begin(self, theme: str, size: float, frame_time: float) -> None:
-        self.theme, self.size, self.frame_time = theme, size, frame_time
-        self._mentioned = set()
+    def begin(self, theme: str, size: float, fastest_spin: float) -> None:
+        self.theme, self.size, self.fastest_spin = theme, size, fastest_spin
+        self._mentioned, self._slowing = set(), 0.0
+
+    def slowed(self, spin: float) -> None:
+        self._slowing = abs(spin) / self.fastest_spin
 
     def end(self) -> None:
         for name in self._visible - self._mentioned:
             self._parts[name].shape.visible = False
         self._visible &= self._mentioned
+        how = f"{significant(self._slowing, 2)}× " if 1.1 < self._slowing < 1e6 else ""
+        self._page.text("slowed", f"Spin shown {how}slower" if self._slowing > 1 else "")
 
     def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
         name = key, kind

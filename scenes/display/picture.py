@@ -1,5 +1,6 @@
 """The 3D picture in one tab: the drawing, its trails, the twin, the kept run, and what the camera must frame."""
 
+import math
 from collections.abc import Hashable, Sequence
 from html import escape
 from typing import Any, NamedTuple
@@ -9,7 +10,7 @@ import numpy as np
 from physics.model import Rows
 from scenes.declare import Layer, RotatingFrame
 from scenes.declare.palette import rgb
-from scenes.declare.view import RIDE
+from scenes.declare.view import ASKING, RIDE
 from scenes.declare.wording import difference, phrase
 from scenes.display.adapter import Space, vp
 from scenes.display.document import Document
@@ -17,6 +18,8 @@ from scenes.display.feeds import Feeds, Window
 from scenes.display.painter import Painter, to_view
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment
+
+FASTEST_MARKINGS = 5.0  # rad in a second on the screen
 
 
 class _Trail(NamedTuple):
@@ -27,6 +30,13 @@ class _Trail(NamedTuple):
 def _frame(experiment: Experiment) -> RotatingFrame | None:
     """The frame that the camera rides in."""
     return experiment.scene.frame if RIDE in experiment.view.layers else None
+
+
+def _fastest_spin(experiment: Experiment) -> float:
+    """A still picture is exact."""
+    if not experiment.playback.running:
+        return math.inf
+    return FASTEST_MARKINGS / (min(experiment.view.speed, 100) * experiment.playback.pace.seconds)
 
 
 class Picture:
@@ -54,11 +64,12 @@ class Picture:
             if kept:
                 follow(_Trail(f"trail kept {name}", "ghost"), kept.motion, layer, kept.t)
 
-    def draw(self, experiment: Experiment, now: Rows, theme: str, frame_time: float) -> None:
+    def draw(self, experiment: Experiment, now: Rows, theme: str, asking: bool) -> None:
         motion, layers, pen, frame = experiment.motion, experiment.view.layers, self._pen, _frame(experiment)
         turn = float(frame.angle(motion.system, now)) if frame else 0.0
-        pen.begin(theme, motion.drawing.size, frame_time)
-        motion.drawing.draw(pen, now, layers)
+        drawing, kept = motion.drawing.at(now), experiment.kept
+        pen.begin(theme, drawing.size, _fastest_spin(experiment))
+        drawing.draw(pen, now, layers | {ASKING} if asking else layers)
         if motion.twin:
             motion.drawing.draw_twin(pen, self._feeds.now(motion.twin, now["t"]))
         for trail in self._trails:
@@ -67,13 +78,13 @@ class Picture:
         grip = None if experiment.playback.running else motion.drawing.grip(now)
         self._page.tell("turn", turn)
         self._page.tell("grip", grip and [to_view(end.tolist()) for end in grip])
-        if (framed := (motion, motion.twin, layers, experiment.kept, theme)) != self._framed:
+        if (framed := (drawing, motion.twin, layers, kept, theme)) != self._framed:
             self._framed = framed
-            shown = [motion, *([experiment.kept.motion] if experiment.kept else [])]
-            points = np.vstack([one.drawing.outline(layers) for one in shown])
+            shown = [drawing, *([kept.motion.drawing.at(self._feeds.now(*kept))] if kept else [])]
+            points = np.vstack([one.outline(layers) for one in shown])
             self._page.tell("outline", [to_view(point) for point in points.tolist()])
             self._canvas.background = vp.vector(*rgb(theme, "view"))
-            self._page.set("key", "innerHTML", _key(experiment))
+            self._page.set("trail-names", "innerHTML", _key(experiment))
 
 
 def _points(motion: Motion, layer: Layer, frame: RotatingFrame | None, rows: Rows) -> Sequence[Any]:

@@ -29,8 +29,7 @@ class Tab:
         self._shared, self._timeline = Form(self.page), Form(self.page)
         self._systems: dict[str, SystemParts] = {}
         self._version, self._t = -1, -1.0  # the session's, as last shown
-        self._last = self._readouts_at = 0.0
-        self._interval = 1 / 60  # s between this tab's frames
+        self._readouts_at = 0.0
         with self.space:
             controls.shared(self._shared, session)
             controls.timeline(self._timeline, session.experiment)
@@ -53,9 +52,6 @@ class Tab:
         with_numbers = now >= self._readouts_at or self._version != session.version or not running
         if with_numbers:
             self._readouts_at = now + READOUTS_EVERY
-        if running and now - self._last < 0.5:
-            self._interval += 0.2 * (now - self._last - self._interval)
-        self._last = now
         with self.space:
             if experiment.name not in self._systems:
                 self._systems[experiment.name] = SystemParts(self.page, session)
@@ -79,8 +75,7 @@ class Tab:
         for pane in self._panes:
             pane.draw(experiment, room.theme)
         now = self._feeds.now(motion, playback.t)
-        speed = (playback.held_to or min(experiment.view.speed, 100)) if playback.running else 0
-        self._picture.draw(experiment, now, room.theme, self._interval * speed * playback.pace.seconds)
+        self._picture.draw(experiment, now, room.theme, self.session.teacher.asking)
         for pane in self._panes:
             pane.draw_well(experiment, now)
         if BARS in experiment.view.layers:

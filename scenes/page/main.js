@@ -100,7 +100,7 @@ function tick(now) {
   }
   if (!state.camera) return;
   if (glide(elapsed) || frame || resized || isRecording()) {
-    drawView();
+    drawView(devicePixelRatio * viewport.detail);
     recordFrame();
   }
   if (frame || resized) for (const pane of panes) pane.draw();

@@ -40,6 +40,11 @@ class Teacher:
         self._experiment, self._room = experiment, room
         self.lesson: Lesson | None = None
 
+    @property
+    def asking(self) -> bool:
+        """Whether an answer is yet to be revealed."""
+        return self.lesson is not None and self.lesson.phase != ANSWER and bool(self.lesson.step.answer)
+
     def open(self, found: Scenario) -> None:
         if found.steps:
             self._enter(Lesson(found.title, found.steps))

@@ -13,7 +13,6 @@ from physics.model import Array, Rows
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
 from scenes.declare.drawing import on_plane, position
 from scenes.declare.outline import revolved
-from scenes.declare.pen import Stripes
 from scenes.declare.view import RIDE
 
 
@@ -45,21 +44,26 @@ class DiskDrawing(Drawing[Disk]):
         super().__init__(disk)
         self.size = 0.9 * disk.radius
         self.ball = disk.bob_radius or 0.02 * disk.radius  # a point mass must still be seen
+        self.floor = -self.ball - 0.2 * disk.radius
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         ball, bob = self.ball, position(now)
         outward = np.array([math.cos(now["theta"]), math.sin(now["theta"]), 0])
         forward = np.array([-math.sin(now["theta"]), math.cos(now["theta"]), 0])
-        self._draw_table(pen, layers, outward, Stripes(("slate", "stone"), forward, pen.blur(now["theta_dot"])))
+        self._draw_table(pen, now, layers, outward)
         if "spring" in layers:
             pen.coil("spring", ORIGIN, bob - 0.95 * ball * outward, 0.5 * ball, 10, 0.075 * ball, "steel")
         if "bob" in layers:
             pen.ball("bob", bob, ball, "brass")
+            if "disk" in layers:
+                pen.solid("bob's shadow", "spot", bob - ball * UP, 0.005 * self.size * UP, ball, "shadow")
+            else:
+                pen.drop_line("drop line", bob, self.floor, "muted")
         relaxed = self.system.rest_length
         if "markers" in layers and math.hypot(relaxed, 1.3 * ball) < self.system.radius:
             for side in (-1, 1):
                 foot = relaxed * outward + side * 1.3 * ball * forward - ball * UP
-                pen.solid(f"marker {side}", "cone", foot, 0.6 * ball * UP, 0.25 * ball, "text")
+                pen.solid(f"marker {side}", "head", foot, 0.6 * ball * UP, 0.25 * ball, "text")
         for arrow in (arrow for name, arrow in ARROWS.items() if name in layers):
             # To the disk, the bob only slides along its track.
             seen = arrow._replace(forward="") if arrow is VELOCITY and RIDE in layers else arrow
@@ -67,19 +71,25 @@ class DiskDrawing(Drawing[Disk]):
             tail = bob if arrow is VELOCITY else bob + 1.1 * ball * UP  # clear of the spring
             pen.arrow(arrow.label, tail, self._scales[arrow] * (out * outward + along * forward), arrow.color)
 
-    def _draw_table(self, pen: Pen, layers: Set[str], outward: Array, stripes: Stripes) -> None:
+    def _draw_table(self, pen: Pen, now: Rows, layers: Set[str], outward: Array) -> None:
         ball, radius = self.ball, self.system.radius
-        face, thickness = -ball * UP, 0.06 * radius * UP
+        face, thickness = -ball * UP, 0.05 * radius * UP
         base = face - thickness
-        for k in range(12):  # the room, against which the disk turns
-            spoke = radius * np.array([math.cos(k * math.tau / 12), math.sin(k * math.tau / 12), 0])
-            pen.line(f"room {k}", base + 1.1 * spoke, base + 1.16 * spoke, 0.006 * radius, "edge")
+        pen.floor(self.floor, 1.9 * radius)
+        pen.rod("pedestal", self.floor * UP, face + 0.12 * thickness, 1.2 * ball, "smoke")
         if "disk" in layers:
-            pen.striped("disk", "cylinder", base, thickness, radius, stripes)
+            spin = 0 if RIDE in layers else self._greatest_spin
+            pen.slowed(spin)
+            angle = now["theta"] * (pen.fastest_spin / spin if spin > pen.fastest_spin else 1)
+            pen.solid("disk", "table", base, thickness, radius, "stone", (math.cos(angle), math.sin(angle), 0))
             pen.box("track", face + radius / 2 * outward, radius * outward, 0.004 * radius, 0.3 * ball, "page")
         if "rim" in layers:
-            pen.solid("rim", "rim", base, thickness + 1.1 * ball * UP, radius / 0.96, "smoke")
-        pen.rod("hub plate", face, face + 0.1 * thickness, 1.2 * ball, "smoke")
+            pen.solid("rim", "rim", base, thickness + 0.9 * ball * UP, radius / 0.96, "smoke")
+        if now["theta_dot"] and layers & {"disk", "rim"} and RIDE not in layers:
+            sense = math.copysign(1, now["theta_dot"])
+            start = 1.12 * radius * np.array([math.cos(0.45), -sense * math.sin(0.45), 0])
+            for side in (1, -1):
+                pen.arc(f"spin {side}", ORIGIN, UP, side * start, 0.9 * sense, "orange", arrow=True)
         # The bob's surface reaches the very centre, so the hub's post stands just behind it.
         behind = -0.3 * ball * outward
         pen.rod("hub", behind + face, behind + 0.7 * ball * UP, 0.3 * ball, "steel")
@@ -96,6 +106,10 @@ class DiskDrawing(Drawing[Disk]):
         return reachable(self.system)
 
     @cached_property
+    def _greatest_spin(self) -> float:
+        return float(abs(self._reachable["theta_dot"]).max())
+
+    @cached_property
     def _scales(self) -> dict[Arrow, float]:
         """An arrow's length (m) for each unit of its vector. All the forces share one scale."""
         peaks = {arrow: float(np.hypot(*arrow.components(self._reachable)).max()) for arrow in ARROWS.values()}
@@ -109,7 +123,7 @@ class DiskDrawing(Drawing[Disk]):
         for arrow in (arrow for name, arrow in ARROWS.items() if name in layers):
             out, along = (self._scales[arrow] * part for part in arrow.components(self._reachable))
             reach = max(reach, np.hypot(self._reachable["r"] + out, along).max() + 0.05 * radius)
-        return revolved([(1.17 * radius, -self.ball - 0.07 * radius), (reach, 1.3 * self.ball)])
+        return revolved([(radius, self.floor), (1.16 * radius, 0), (reach, 1.3 * self.ball)])
 
     # Dragging
 

@@ -1,10 +1,13 @@
 """The pendulum in three dimensions.
 
-The arm swings in a plane behind the bead, and the light spring hangs below it, so that nothing collides.
+The arm swings in a plane behind the bob, and the frame stands behind that, so that nothing collides. The light spring is
+drawn from one end of the crossbar, and is relaxed when the bob is in the middle: the force is the same, and the coil
+never shrinks to nothing.
 """
 
 import math
 from collections.abc import Set
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +17,6 @@ from physics.pendulum import Pendulum, theory
 from physics.pendulum.bounds import reach
 from scenes.declare import UP, Drawing, Grip, Pen
 from scenes.declare.drawing import on_plane, position
-from scenes.declare.pen import Stripes
 
 ARROW = 0.55  # the longest arrow, as a share of the drawing's size
 BACK = np.array([0.0, 1.0, 0.0])  # away from the class
@@ -41,19 +43,20 @@ class PendulumDrawing(Drawing[Pendulum]):
         self.reach = reach(pendulum)
         self.size = float(max(relaxed, 0.75 * self.reach.longest.max(), self.reach.slide))
         self.ball = 0.075 * self.size  # the bob's radius
-        self.half_bar = max(self.reach.slide + 1.5 * self.ball, 0.3 * self.size)
-        self.pivot = 1.7 * self.ball * BACK
+        self.half_bar = max(self.reach.slide + 2.6 * self.ball, 0.36 * self.size)
+        self.pivot = 1.5 * self.ball * BACK
         self.marks = {"relaxed": relaxed, "static": relaxed + theory.static_stretch(pendulum)}
 
     def _junction(self, now: Rows) -> Array:
         return (self.system.upper_length + now["stretch"]) * axes(now["theta"]).along
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
+        self._draw_frame(pen)
         self._draw_arm(pen, now)
         self._draw_bob(pen, now)
         if "marks" in layers:
             for name, length in self.marks.items():
-                pen.arc(name, 1.5 * self.pivot, length, 0.55, "edge")
+                pen.arc(name, 1.5 * self.pivot, -BACK, length * axes(-0.55).along, 1.1, "edge")
                 pen.label(name, 1.5 * self.pivot + length * axes(0.55).along, name, "muted", RIGHT)
         if "centre-of-mass" in layers:
             centre = np.array([now["cm_x"], -1.3 * self.ball, now["cm_z"]])
@@ -62,29 +65,32 @@ class PendulumDrawing(Drawing[Pendulum]):
         if layers & {"velocity", "forces"}:
             self._draw_arrows(pen, now, layers)
 
+    def _draw_frame(self, pen: Pen) -> None:
+        ball, floor, half = self.ball, self.floor, self.half_width
+        beam = self.pivot + 2.2 * ball * BACK
+        pen.floor(floor, 1.7 * half)
+        pen.box("beam", beam, (2 * half + 0.8 * ball) * RIGHT, 1.1 * ball, 0.8 * ball, "stone")
+        for side in (-1, 1):
+            pen.box(f"leg {side}", (side * half, beam[1], floor / 2), 0.6 * ball * RIGHT, -floor, 0.6 * ball, "stone")
+        pen.rod("axle", self.pivot - 0.5 * ball * BACK, beam, 0.4 * ball, "steel")
+
     def _draw_arm(self, pen: Pen, now: Rows) -> None:
         ball, pivot, junction = self.ball, self.pivot, self._junction(now)
-        plate = pivot + 2 * ball * BACK
-        pen.striped("wall plate", "cylinder", plate, 0.3 * ball * BACK, 1.4 * ball, Stripes(("stone", "stone"), UP))
-        pen.rod("axle", pivot - 0.5 * ball * BACK, plate, 0.42 * ball, "steel")
-        pen.coil("upper spring", pivot, pivot + junction, 0.62 * ball, 13, 0.14 * ball, "brass")
-        pen.ball("junction", pivot + junction, 0.38 * ball, "steel")
+        pen.coil("upper spring", pivot, pivot + junction, 0.62 * ball, 12, 0.14 * ball, "orange")
+        pen.ball("junction", pivot + junction, 0.34 * ball, "smoke")
         half = self.half_bar * axes(now["theta"]).across
         left, right = junction - half, junction + half
-        pen.rod("crossbar", left, right, 0.13 * ball, "steel")
-        pen.rod("yoke", left + pivot, right + pivot, 0.16 * ball, "smoke")
+        pen.line("crossbar", left, right, 0.13 * ball, "steel")
+        pen.line("yoke", left + pivot, right + pivot, 0.11 * ball, "stone")
         for k, end in enumerate((left, right)):
-            pen.rod(f"end {k}", end - 0.25 * ball * BACK, end + 1.15 * pivot, 0.24 * ball, "smoke")
+            pen.line(f"end {k}", end - 0.3 * ball * BACK, end + pivot, 0.24 * ball, "smoke")
 
     def _draw_bob(self, pen: Pen, now: Rows) -> None:
-        ball, pivot, junction, bob = self.ball, self.pivot, self._junction(now), position(now)
-        along, across = axes(now["theta"])
-        drop = 1.8 * ball * along
+        ball, bob, across = self.ball, position(now), axes(now["theta"]).across
+        anchor = self._junction(now) - self.half_bar * across
         pen.ball("bob", bob, ball, "sky")
-        pen.line("hanger", pivot + junction, pivot + junction + drop, 0.09 * ball, "smoke")
-        pen.line("anchor", pivot + junction + drop, junction + drop, 0.09 * ball, "smoke")
-        pen.line("stem", bob, bob + drop, 0.09 * ball, "steel")
-        pen.coil("lower spring", junction + drop, bob + drop, 0.55 * ball, 6, 0.1 * ball, "green", across)
+        pen.coil("lower spring", anchor, bob - 0.9 * ball * across, 0.55 * ball, 7, 0.1 * ball, "green")
+        pen.drop_line("drop line", bob, self.floor, "muted")
 
     def _draw_arrows(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         front, longest = position(now) - 1.2 * self.ball * BACK, ARROW * self.size
@@ -125,12 +131,22 @@ class PendulumDrawing(Drawing[Pendulum]):
         )
         return points[(OUTWARD @ points.T).argmax(axis=1)] + margin * OUTWARD
 
+    @cached_property
+    def _swept(self) -> Array:
+        return np.vstack([self._around(self.half_bar, 0.4 * self.ball), self._around(self.reach.slide, self.ball)])
+
+    @cached_property
+    def floor(self) -> float:
+        return min(float(self._swept[:, 2].min()), -self.marks["static"]) - 0.5 * self.ball
+
+    @cached_property
+    def half_width(self) -> float:
+        """Of the frame."""
+        return max(float(self._swept[:, 0].max()) + self.ball, -0.7 * self.floor)
+
     def outline(self, layers: Set[str]) -> Array:
         ball = self.ball
-        bar = [self._around(self.half_bar, 2.5 * ball), self._around(self.half_bar, 0) + 3 * ball * BACK]
-        plate = [ball * (1.6 * OUTWARD + depth * BACK) for depth in (0, 4)]
-        marks = [self.marks["static"] * axes(angle).along + 2.5 * ball * BACK for angle in (-0.6, 0, 0.6)]
-        parts = [*bar, *plate, *marks]
+        parts = [self._swept, np.array([(0, 4 * ball, 0.7 * ball), (0, -2 * ball, self.floor)])]
         if layers & {"velocity", "forces"}:
             parts.append(self._around(self.reach.slide, 1.05 * ARROW * self.size) - 1.2 * ball * BACK)
         return np.vstack(parts)

@@ -14,7 +14,8 @@ from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
 from scenes.declare.quantities import ENERGY_READOUTS
 from scenes.declare.timing import pace_of
 from scenes.declare.well import Well, well
-from scenes.systems.top_drawing import TopDrawing, direction
+from scenes.systems.top_drawing import TopDrawing
+from scenes.systems.top_pose import direction
 
 
 def predicted(top: Top, name: str) -> float | None:
@@ -109,7 +110,8 @@ SCENE = Scene(
         "torque": Layer("Gravity's torque τ", "Arrows", "pink"),
         "weight": Layer("Weight m g", "Arrows", "violet"),
         "body-axes": Layer("Body axes", "Arrows"),
-        "tilt-circles": Layer("Predicted tilt circles", "View", "sky"),
+        "tilt-circles": Layer("Predicted tilts", "View", "sky"),
+        "angles": Layer("Euler's angles θ, φ, ψ", new=True),
     },
     durations=durations,
     frame=RotatingFrame("Ride with the precession", precession_angle),

@@ -3,43 +3,24 @@
 import math
 from collections.abc import Set
 from functools import cached_property
-from typing import NamedTuple
+from typing import Self
 
 import numpy as np
 
 from physics.model import Array, Rows
 from physics.top import Top
-from physics.top.bounds import Bounds, bounds
+from physics.top.bounds import Bounds, axial_turn, bounds, present_tilts
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
 from scenes.declare.outline import Profile, revolved
-from scenes.declare.pen import Stripes
+from scenes.declare.view import ASKING
+from scenes.systems.top_pose import Pose, direction, draw_angles, pose_of
 
-METAL = "brass", "copper"
-
-
-def direction(rows: Rows) -> Array:
-    sin = np.sin(rows["theta"])
-    return np.array([sin * np.cos(rows["phi"]), sin * np.sin(rows["phi"]), np.cos(rows["theta"])])
+RIM_ARROW = 1.17  # the spin arrows' radius, over the body's
+HALF_THICKNESS = 0.07  # of a disk or a tyre, over its radius
 
 
 def vector(now: Rows, name: str) -> Array:
     return np.array([now[f"{name}_{axis}"] for axis in "xyz"])
-
-
-class Attitude(NamedTuple):
-    """Unit vectors: the axis, and two across it that do not spin."""
-
-    axis: Array
-    east: Array
-    south: Array
-
-    def spoke(self, angle: float) -> Array:
-        return math.cos(angle) * self.south + math.sin(angle) * self.east
-
-
-def attitude(now: Rows) -> Attitude:
-    east = np.array([-math.sin(now["phi"]), math.cos(now["phi"]), 0])
-    return Attitude(direction(now), east, direction({"theta": now["theta"] + math.pi / 2, "phi": now["phi"]}))
 
 
 class TopDrawing(Drawing[Top]):
@@ -52,83 +33,107 @@ class TopDrawing(Drawing[Top]):
         self.height = top.distance * (4 / 3 if top.shape == "cone" else 1)  # to the widest part
         self.size = max(self.height, self.radius)
         self.face = self.height + (self.radius if top.shape == "sphere" else 0)  # to where the axis leaves the body
-        self.tip = self.face + 0.55 * self.size
+        self.tip = max(self.face + 0.5 * self.size, 1.08 * math.hypot(self.height, RIM_ARROW * self.radius))
 
     @cached_property
     def bounds(self) -> Bounds:
         return bounds(self.system)
 
+    @cached_property
+    def band(self) -> tuple[float, float]:
+        """The tilts between which the top now nods (rad)."""
+        return present_tilts(self.system, self.system.start) if self.system.drag else self.bounds[:2]
+
+    @cached_property
+    def tilts(self) -> tuple[float, float]:
+        """The tilts that the stage has room for (rad)."""
+        return self.band
+
+    def at(self, now: Rows) -> Self:
+        """With drag the top may end up anywhere, so the stage grows only as it falls."""
+        if not self.system.drag:
+            return self
+        later = type(self)(self.system)
+        later.bounds, later.band = self.bounds, present_tilts(self.system, now)
+        later.tilts = min(*self.band, *later.band), max(*self.band, *later.band)
+        return later
+
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
-        pose = attitude(now)
-        stripes = Stripes(METAL, pose.spoke(now["psi"]), pen.blur(now["axial_spin"]))
+        top, t = self.system, now["t"]
+        lag = axial_turn(top, t) - axial_turn(top, t, pen.fastest_spin)
+        pen.slowed(now["axial_spin"])
+        pose = pose_of(now["theta"], now["phi"], now["psi"] - lag)
+        tip, widest = self.tip * pose.axis, self.height * pose.axis
         self._draw_stand(pen)
-        pen.rod("axis", ORIGIN, self.tip * pose.axis, 0.016 * self.size, "steel")
-        pen.ball("tip", self.tip * pose.axis, 0.035 * self.size, "sky")
-        self._draw_body(pen, pose, now["psi"], stripes)
-        self._draw_arrows(pen, now, layers, self.system.distance * pose.axis)
-        if "body-axes" in layers:
-            self._draw_axes(pen, pose, stripes)
-        if "tilt-circles" in layers and not self.system.drag:
-            self._draw_tilt_circle(pen, "least tilt", self.bounds.least_tilt)
-            self._draw_tilt_circle(pen, "greatest tilt", self.bounds.greatest_tilt)
+        pen.rod("axis", ORIGIN, tip, (0.022 if top.shape == "ring" else 0.016) * self.size, "steel")
+        pen.ball("tip", tip, 0.04 * self.size, "sky")
+        pen.drop_line("drop line", tip, self.floor, "muted")
+        self._draw_body(pen, pose)
+        if "angles" in layers:
+            draw_angles(pen, pose, self.tip, widest, 1.42 * self.radius)
+        if abs(now["axial_spin"]) > 1e-6 * self.bounds.angular_speed:
+            self._draw_spin(pen, pose, widest, math.copysign(1, now["axial_spin"]))
+        self._draw_arrows(pen, now, layers, pose)
+        if "tip-trail" in layers:
+            pen.sphere("sphere", ORIGIN, self.tip)
+        if "tilt-circles" in layers or ("tip-trail" in layers and ASKING not in layers):
+            self._draw_tilt_circles(pen, labelled="tilt-circles" in layers)
 
     def _draw_stand(self, pen: Pen) -> None:
-        size, floor, ceiling = self.size, self.floor, self.ceiling
-        sectors = Stripes(("slate", "stone"), mark=(1, 0, 0))
-        pen.striped("base", "cylinder", (floor - 0.05 * size) * UP, 0.05 * size * UP, 0.6 * size, sectors)
-        pen.solid("post", "taper", floor * UP, -floor * UP, 0.045 * size, "smoke")
-        pen.ball("pivot", ORIGIN, 0.035 * size, "steel")
-        pen.line("vertical", ORIGIN, ceiling * UP, 0.003 * size, "muted")
-        pen.label("vertical", ceiling * UP, "vertical", "muted")
+        size, floor = self.size, (0, 0, self.floor)
+        pen.floor(self.floor, 1.45 * self.tip)
+        pen.solid("base", "foot", floor, (0, 0, 0.06 * size), 0.2 * size, "stone")
+        if self.clears_post:
+            pen.solid("post", "post", floor, (0, 0, -self.floor), 0.04 * size, "smoke")
+        pen.ball("pivot", ORIGIN, 0.03 * size, "steel")
+        pen.guide("vertical", ORIGIN if self.clears_post else floor, (0, 0, self.tip), "edge")
 
-    def _draw_body(self, pen: Pen, pose: Attitude, psi: float, stripes: Stripes) -> None:
-        shape, radius, axis = self.system.shape, self.radius, pose.axis
-        centre, face = self.system.distance * axis, self.face
-        light = stripes._replace(colors=("ivory", "smoke"))
+    def _draw_body(self, pen: Pen, pose: Pose) -> None:
+        shape, radius, axis, mark = self.system.shape, self.radius, pose.axis, pose.spoke(pose.psi)
+        centre, half = self.system.distance * axis, HALF_THICKNESS * radius * axis
         if shape == "cone":
             length = max(self.height, 0.02 * self.size)
-            pen.striped("cone", "cone", length * axis, -length * axis, radius, stripes)
+            pen.solid("cone", "striped cone", length * axis, -length * axis, radius, "brass", mark)
         elif shape == "sphere":
-            pen.striped("ball", "globe", centre - radius * axis, 2 * radius * axis, radius, stripes)
+            pen.solid("ball", "striped ball", centre - radius * axis, 2 * radius * axis, radius, "brass", mark)
         elif shape == "ring":
-            pen.striped("cone", "cone", centre, -centre, 0.3 * radius, light)
-            pen.striped("wheel", "tyre", centre - 0.08 * radius * axis, 0.16 * radius * axis, 1.08 * radius, stripes)
-            for k in range(3) if stripes.blur < 1 else ():
-                end = centre + radius * pose.spoke(psi + k * math.tau / 3)
-                pen.rod(f"spoke {k}", centre, end, 0.025 * radius * (1 - stripes.blur), "steel")
-            face += 0.07 * radius
+            pen.solid("wheel", "striped tyre", centre - 0.8 * half, 1.6 * half, 1.05 * radius, "brass", mark)
+            pen.spokes("spokes", centre, 1.9 * half, 0.97 * radius, "steel", mark)
+            pen.rod("hub", centre - 2.1 * half, centre + 2.1 * half, 0.075 * radius, "smoke")
         else:
-            pen.striped("cone", "cone", centre, -centre, 0.86 * radius, light)
-            pen.striped("disk", "cylinder", centre - 0.07 * radius * axis, 0.14 * radius * axis, radius, stripes)
-            face += 0.07 * radius
-        pen.rod("hub", (face - 0.07 * radius) * axis, (face + 0.06 * radius) * axis, 0.13 * radius, "steel")
+            pen.solid("stem", "flare", ORIGIN, centre, 0.55 * radius, "ivory")
+            pen.solid("disk", "striped disk", centre - half, 2 * half, radius, "brass", mark)
+            pen.solid("hub", "flare", centre + 6 * half, -5 * half, 0.2 * radius, "ivory")
 
-    def _draw_arrows(self, pen: Pen, now: Rows, layers: Set[str], centre: Array) -> None:
+    def _draw_spin(self, pen: Pen, pose: Pose, centre: Array, sense: float) -> None:
+        """Two arrows, so that one shows from any side."""
+        start = RIM_ARROW * self.radius * pose.spoke(-0.9 * sense)
+        for side in (1, -1):
+            pen.arc(f"spin {side}", centre, pose.axis, side * start, 2.1 * sense, "orange", arrow=True)
+
+    def _draw_arrows(self, pen: Pen, now: Rows, layers: Set[str], pose: Pose) -> None:
         """Each is scaled by its own greatest value."""
-        top, tip, bounds = self.system, self.tip, self.bounds
+        top, tip, bounds, centre = self.system, self.tip, self.bounds, self.system.distance * pose.axis
         if "momentum" in layers and bounds.momentum:
-            pen.arrow("L", ORIGIN, 1.38 * tip * vector(now, "momentum") / bounds.momentum, "teal")
+            pen.arrow("L", ORIGIN, 1.3 * tip * vector(now, "momentum") / bounds.momentum, "teal")
         if "angular-velocity" in layers and bounds.angular_speed:
-            pen.arrow("ω", ORIGIN, 1.22 * tip * vector(now, "omega") / bounds.angular_speed, "orange")
+            pen.arrow("ω", ORIGIN, 1.17 * tip * vector(now, "omega") / bounds.angular_speed, "orange")
         if "torque" in layers and top.torque:
             pen.arrow("τ", ORIGIN, 0.8 * tip * vector(now, "torque") / top.torque, "pink")
         if "weight" in layers and top.gravity:
-            pen.arrow("m g", centre, -0.9 * self.size * UP, "violet")
+            pen.arrow("m g", centre, -self._weight_length * UP, "violet")
+        if "body-axes" in layers:
+            pen.arrow("e₁", centre, 1.6 * self.radius * pose.spoke(pose.psi), "text")
+            pen.arrow("e₂", centre, 1.6 * self.radius * pose.spoke(pose.psi + math.pi / 2), "text")
+            pen.arrow("e₃", centre, 1.14 * tip * pose.axis - centre, "text")
 
-    def _draw_axes(self, pen: Pen, pose: Attitude, stripes: Stripes) -> None:
-        centre, reach = self.system.distance * pose.axis, 1.6 * self.radius
-        pen.arrow("e₃", centre, 1.14 * self.tip * pose.axis - centre, "text")
-        if stripes.blur < 1:
-            pen.arrow("e₁", centre, reach * np.asarray(stripes.mark), "text")
-            pen.arrow("e₂", centre, reach * np.cross(pose.axis, stripes.mark), "text")
-        else:
-            pen.circle("e₁, e₂", centre, pose.axis, reach, "text")
-            pen.label("e₁, e₂", centre + reach * pose.south, "e₁, e₂", "text")
-
-    def _draw_tilt_circle(self, pen: Pen, name: str, tilt: float) -> None:
-        middle, radius = self.tip * math.cos(tilt) * UP, self.tip * math.sin(tilt)
-        pen.circle(name, middle, UP, radius, "muted")
-        pen.label(name, middle + radius * np.array([0.94, 0.34, 0]), f"{math.degrees(tilt):.1f}°", "sky", (1, 0, 0))
+    def _draw_tilt_circles(self, pen: Pen, labelled: bool) -> None:
+        names = {f"{math.degrees(tilt):.1f}°": tilt for tilt in self.band}  # a steady top has one circle
+        for key, (name, tilt) in zip(("least tilt", "greatest tilt"), names.items(), strict=False):
+            height, radius = self.tip * math.cos(tilt), self.tip * math.sin(tilt)
+            pen.arc(key, (0, 0, height), UP, (radius, 0, 0), math.tau, "muted" if labelled else "edge")
+            if labelled:
+                pen.label(key, (0.94 * radius, 0.34 * radius, height), name, "sky", (1, 0.36, 0.3))
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         end = 1.05 * self.tip * direction(now)
@@ -139,46 +144,55 @@ class TopDrawing(Drawing[Top]):
 
     def _sweep(self, along: float, across: float = 0, lean: float = 0) -> Profile:
         """Where a circle about the axis can be, if it may also lean away from the axis by so many radians."""
-        low, high = max(self.bounds.least_tilt - lean, 0), min(self.bounds.greatest_tilt + lean, math.pi)
-        tilt, turn = np.meshgrid(np.linspace(low, high, 17), np.linspace(0, math.pi, 9 if across else 1))
-        down, sideways = across * np.cos(turn), across * np.sin(turn)
-        radii = np.hypot(along * np.sin(tilt) + down * np.cos(tilt), sideways)
-        heights = along * np.cos(tilt) - down * np.sin(tilt)
-        return list(zip(radii.ravel().tolist(), heights.ravel().tolist(), strict=True))
+        low, high = max(self.tilts[0] - lean, 0), min(self.tilts[1] + lean, math.pi)
+        # Its points lie on one sphere, within a cone's half-angle of the axis.
+        radius, spread = math.hypot(along, across), math.atan2(across, along)
+        nearest = max(low - spread, spread - high, 0)
+        furthest = min(high + spread, math.tau - low - spread, math.pi)
+        tilts = (nearest + (furthest - nearest) * step / 16 for step in range(17))
+        return [(radius * math.sin(tilt), radius * math.cos(tilt)) for tilt in tilts]
+
+    @cached_property
+    def _body(self) -> Profile:
+        if self.system.shape == "sphere":
+            circles = [(math.cos(angle), 1.03 * math.sin(angle)) for angle in np.linspace(0, math.pi, 9)]
+        else:
+            circles = [(-HALF_THICKNESS, 1.05), (HALF_THICKNESS, 1.05)]
+        sweeps = [self._sweep(self.height + along * self.radius, across * self.radius) for along, across in circles]
+        return [point for sweep in sweeps for point in sweep]
 
     @cached_property
     def _profile(self) -> Profile:
-        if self.system.shape == "sphere":
-            circles = [(1.03 * math.cos(angle), 1.03 * math.sin(angle)) for angle in np.linspace(0, math.pi, 9)]
-        else:
-            circles = [(-0.08, 1.1), (0.08, 1.1)]
-        profile = self._sweep(1.06 * self.tip)
-        for along, across in circles:
-            profile += self._sweep(self.height + along * self.radius, across * self.radius)
-        return profile
+        arrows = self._sweep(self.height, (RIM_ARROW + 0.05) * self.radius)
+        return self._body + arrows + self._sweep(self.tip + 0.04 * self.size)
 
     @cached_property
     def floor(self) -> float:
         """It stays clear of the motion."""
-        return min(min(z for _, z in self._profile) - 0.08 * self.size, -0.22 * self.size)
+        return min(min(z for _, z in self._profile) - 0.08 * self.size, -0.15 * self.size)
 
     @cached_property
-    def ceiling(self) -> float:
-        """The top of the vertical line."""
-        return max(max(z for _, z in self._profile), 0.95 * self.tip)
+    def clears_post(self) -> bool:
+        """A post that the body would pass through is left out."""
+        return all(radius > 0.05 * self.size for radius, z in self._body if z < 0)
+
+    @property
+    def _weight_length(self) -> float:
+        """It ends above the floor."""
+        return min(0.9 * self.size, self.system.distance * math.cos(self.tilts[1]) - self.floor - 0.01 * self.size)
 
     def outline(self, layers: Set[str]) -> Array:
-        size, distance = self.size, self.system.distance
-        profile = [*self._profile, (0.62 * size, self.floor - 0.05 * size), (0, self.ceiling + 0.1 * size)]
+        shadow = max(0.8 * max(radius for radius, _ in self._body), 0.22 * self.size)
+        profile = [*self._profile, (shadow, self.floor)]
         if layers & {"momentum", "angular-velocity"}:
             side = 1 if self.system.start["p_psi"] >= 0 else -1
-            profile += [(r, side * z) for r, z in self._sweep(1.42 * self.tip, lean=self.bounds.lean)]
+            profile += [(r, side * z) for r, z in self._sweep(1.32 * self.tip, lean=self.bounds.lean)]
         if "body-axes" in layers:
-            profile += self._sweep(1.2 * self.tip) + self._sweep(distance, 1.7 * self.radius)
-        if "weight" in layers:
-            profile += [(r, z - size) for r, z in self._sweep(distance)]
+            profile += self._sweep(1.16 * self.tip) + self._sweep(self.system.distance, 1.65 * self.radius)
+        if "angles" in layers:
+            profile += [(0, self.tip), (0.74 * self.tip, 0), *self._sweep(self.height, 1.65 * self.radius)]
         if "torque" in layers:
-            profile.append((0.9 * self.tip, 0))
+            profile.append((0.82 * self.tip * math.sin(min(self.tilts[1], math.pi / 2)), 0))
         return revolved(profile)
 
     # Dragging

@@ -18,6 +18,16 @@ function extent(series, column, holds = []) {
   return range(low, high);
 }
 
+/** A series' points, with null for a gap. The scales are pixels for each unit. */
+function visiblePoints({ table: { values, width }, column }, xScale, yScale) {
+  const kept = thinned(
+    values.length / width,
+    (row) => values[row * width + 1] * xScale,
+    (row) => values[row * width + column] * yScale,
+  );
+  return kept.map((row) => (row === null ? null : [values[row * width + 1], values[row * width + column]]));
+}
+
 /** Have the canvases that `make` creates drawn by the processor. Long paths choke a weak graphics card. */
 function inSoftware(make) {
   const { getContext } = HTMLCanvasElement.prototype;
@@ -154,7 +164,7 @@ class Pane {
     for (const one of series) {
       const [low, high] = axes[one.axis].limits;
       const scales = [(area.right - area.left) / (across[1] - across[0]), (area.bottom - area.top) / (high - low)];
-      const points = thinned(one, ...scales);
+      const points = visiblePoints(one, ...scales);
       const color = cssColor(one.color);
       const lineWidth = ratio * style.rem * (one.ghost || points.length > 600 ? 1 / 16 : 0.14);
       const common = {

@@ -3,18 +3,18 @@
 import { cross, dot, scaled, sum, unit } from "./vectors.js";
 
 const SLOPE = 0.24; // the tangent of half the vertical field of view: a mild perspective
+const FILL = 0.96; // of the view's width or height
 export const MAX_ELEVATION = 1.57; // straight down has no "up"
 
-/** `margin` is the share of the height to leave clear, above and below, for labels. */
-export function frame(points, [azimuth, elevation, zoom], aspect, margin) {
+export function frame(points, [azimuth, elevation, zoom], aspect) {
   const tilt = Math.min(Math.max(elevation, -MAX_ELEVATION), MAX_ELEVATION);
   const back = [Math.cos(tilt) * Math.cos(azimuth), Math.sin(tilt), -Math.cos(tilt) * Math.sin(azimuth)];
   const right = unit(cross([0, 1, 0], back));
   const up = cross(back, right);
   // Along each direction of the screen, close two planes of the view's pyramid onto the points.
   const [across, upward] = [
-    [right, SLOPE * aspect * 0.95],
-    [up, SLOPE * (1 - 2 * margin)],
+    [right, SLOPE * aspect * FILL],
+    [up, SLOPE * FILL],
   ].map(([direction, slope]) => {
     let [high, low] = [-Infinity, Infinity];
     for (const point of points) {
@@ -25,8 +25,10 @@ export function frame(points, [azimuth, elevation, zoom], aspect, margin) {
   });
   const distance = Math.max(across.distance, upward.distance);
   const target = sum(across.shift, upward.shift);
+  const reach = Math.max(...points.map(([x, , z]) => Math.hypot(x, z)), 1e-3 * distance); // from the vertical
   // Zooming narrows the lens, so the camera never ends up inside an object.
-  return { target, eye: sum(target, scaled(back, distance)), back, right, up, distance, aspect, slope: SLOPE / zoom };
+  const slope = SLOPE / zoom;
+  return { target, eye: sum(target, scaled(back, distance)), back, right, up, distance, reach, aspect, slope };
 }
 
 /** A point's place on the screen, from -1 to 1 rightward and upward. */
@@ -39,14 +41,26 @@ export function project({ eye, back, right, up, slope, aspect }, point) {
 export const lineOfSight = ({ back, right, up, slope, aspect }, [x, y]) =>
   unit(sum(scaled(back, -1), scaled(right, x * slope * aspect), scaled(up, y * slope)));
 
-/** The matrix from an object's own axes to clip space, with the same depth range as VPython's. */
-export function clipMatrix({ eye, back, right, up, slope, aspect, distance }, origin, axes) {
-  const [near, far] = [distance / 100, distance * 10];
-  const column = (v, w) => [
-    dot(v, right) / (slope * aspect),
-    dot(v, up) / slope,
-    (dot(v, back) * (far + near) + 2 * far * near * w) / (near - far),
-    -dot(v, back),
-  ];
-  return [...axes.flatMap((axis) => column(axis, 0)), ...column(sum(origin, scaled(eye, -1)), 1)];
+/** The camera with a canvas of so many CSS pixels, each `ratio` pixels wide. */
+export class Lens {
+  constructor(camera, height, ratio) {
+    Object.assign(this, { camera, ratio, focal: (height * ratio) / (2 * camera.slope) });
+  }
+
+  /** In pixels right and up from the centre, with VPython's depth and the pixels in a metre. NaN if it is too near. */
+  place(point) {
+    const { eye, back, right, up, distance } = this.camera;
+    const [near, far] = [distance / 100, distance * 10];
+    const ray = [point[0] - eye[0], point[1] - eye[1], point[2] - eye[2]];
+    const depth = -dot(ray, back);
+    const scale = depth > near ? this.focal / depth : NaN;
+    const z = (far + near - (2 * far * near) / depth) / (far - near);
+    return { x: dot(ray, right) * scale, y: dot(ray, up) * scale, z, scale };
+  }
+
+  /** How far a point is beyond the scene's vertical, as a share of the scene's reach. From above, nothing is. */
+  behind([x, , z]) {
+    const { back, reach } = this.camera;
+    return -(x * back[0] + z * back[2]) / reach;
+  }
 }

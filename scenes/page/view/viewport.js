@@ -1,11 +1,13 @@
 // The 3D view: its size, its camera, and drawing it.
 
 import * as vpython from "../vpython/adapter.js";
-import { frame, MAX_ELEVATION } from "./framing.js";
+import { Batch } from "./batch.js";
+import { drawLines, drawWire, isWire } from "./curves.js";
+import { frame, Lens, MAX_ELEVATION } from "./framing.js";
 import { placeLabels } from "./labels.js";
 import { sendLatest } from "../link/socket.js";
-import { Ribbons } from "./ribbons.js";
-import { element, state, style } from "../link/state.js";
+import { drawFloor, drawGrid, drawSphere } from "./scenery.js";
+import { element, state } from "../link/state.js";
 import { clamp } from "./vectors.js";
 
 const GLIDE_MS = 110; // the time constant with which the camera reaches a new view
@@ -19,7 +21,7 @@ export const viewport = {
   held: null, // the outline to keep while the user drags a part, or the part would slip from the pointer
   surface: null,
 };
-let ribbons = null;
+let batch = null;
 let angles = null; // azimuth, elevation and zoom as shown, on their way to `state.camera`
 let system = null;
 let moved = false;
@@ -27,7 +29,7 @@ let moved = false;
 export function startView() {
   const { surface, gl } = vpython.createCanvas();
   gl.enable(gl.CULL_FACE);
-  ribbons = new Ribbons(gl);
+  batch = new Batch(gl);
   viewport.surface = surface;
   element("view").prepend(surface);
   surface.addEventListener("webglcontextlost", () => setTimeout(() => location.reload(), 500)); // as after a sleep
@@ -59,14 +61,28 @@ export function glide(elapsed) {
   return true;
 }
 
-export function drawView(ratio = devicePixelRatio * viewport.detail) {
+/** Everything but the solids, in three draw calls. */
+function drawCurves(lens) {
+  const curves = vpython.curves();
+  const [wires, floor] = [curves.filter(isWire), curves.find(({ kind }) => kind === "floor")];
+  for (const wire of wires) drawWire(batch, lens, wire);
+  batch.draw({ solid: true });
+  if (floor) drawFloor(batch, lens, floor, vpython.solids(), wires);
+  batch.draw({});
+  if (floor) drawGrid(batch, lens, floor);
+  for (const sphere of curves.filter(({ kind }) => kind === "sphere")) drawSphere(batch, lens, sphere, floor);
+  drawLines(batch, lens, curves);
+  batch.draw({ blended: true });
+}
+
+/** `ratio` is the pixels to render for each CSS pixel, along each side. */
+export function drawView(ratio) {
   const { width, height } = viewport;
   if (!state.outline || !angles || width < 2 || height < 2) return;
   const [azimuth, elevation, zoom] = angles;
-  const margin = Math.min((1.3 * style.rem) / height, 0.2);
-  const camera = frame(viewport.held ?? state.outline, [azimuth + state.turn, elevation, zoom], width / height, margin);
+  const camera = frame(viewport.held ?? state.outline, [azimuth + state.turn, elevation, zoom], width / height);
   vpython.render(camera, Math.round(width * ratio), Math.round(height * ratio));
-  ribbons.draw(vpython.curves(), camera, vpython.background(), ratio);
-  placeLabels(vpython.labels(), camera, width, height);
+  drawCurves(new Lens(camera, height, ratio));
+  placeLabels(vpython.labels(), new Lens(camera, height, 1), width, height);
   viewport.camera = camera;
 }

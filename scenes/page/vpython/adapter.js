@@ -44,8 +44,8 @@ export function createCanvas() {
   const renderer = stage.__renderer;
   renderSolids = renderer.render;
   renderer.render = () => {}; // the library's own timer would render even when nothing has changed
-  for (const [name, arrays] of Object.entries(MESHES))
-    renderer.add_model({ ...arrays, __mesh_id: `ours ${name}` }, false);
+  for (const [name, { arrays }] of Object.entries(MESHES))
+    if (arrays) renderer.add_model({ ...arrays, __mesh_id: `ours ${name}` }, false);
   return { surface: stage.__canvas_element, gl };
 }
 
@@ -77,8 +77,6 @@ export const widgetIn = (slot) => glowObjs.find((thing) => thing?.objName && thi
 const triple = (v) => [v.x, v.y, v.z];
 const visible = (kind) => glowObjs.filter((thing) => thing instanceof kind && thing.visible);
 
-export const background = () => triple(stage.background);
-
 export const labels = () =>
   visible(label).map((l) => ({
     key: l.part[0],
@@ -86,17 +84,28 @@ export const labels = () =>
     text: l.text,
     color: triple(l.color),
     away: l.away,
+    clear: l.clear,
   }));
 
 export const curves = () =>
   visible(curve).map((c) => ({
-    feed: c.part[1],
+    kind: c.part[1],
     origin: triple(c.origin),
     axis: triple(c.axis),
     up: triple(c.up),
     scale: c.size.y,
     radius: c.radius,
+    sweep: c.sweep,
     color: triple(c.color),
+  }));
+
+export const solids = () =>
+  [sphere, cylinder, cone, box].flatMap(visible).map((s) => ({
+    kind: s.part[1],
+    pos: triple(s.pos),
+    axis: triple(s.axis),
+    up: triple(s.up),
+    size: triple(s.size),
   }));
 
 /** A pane's graph: the element that it draws in, and its curves that are in use. */

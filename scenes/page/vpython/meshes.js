@@ -1,98 +1,91 @@
 // Solids of revolution about x, of length and diameter 1. They are lighter than VPython's own, and there are more.
 
+import { along } from "../view/vectors.js";
+
+const PLAIN = [1, 1, 1];
+
 /**
  * Revolve strips of [x, radius, shade, lean] points. Normals are smooth along a strip, and each strip has its own edge.
  * `lean` tips a normal outward, which makes a flat face catch the light as turned metal does.
+ * The turn is shared equally among `tints`, each of which multiplies the object's colour.
  */
-function lathe(strips, sides, arcs = [[0, 1]]) {
+function lathe(strips, sides, tints = [PLAIN]) {
   const [pos, normal, color, index] = [[], [], [], []];
-  for (const [from, to] of arcs) {
+  const steps = sides / tints.length;
+  tints.forEach((tint, sector) => {
     for (const strip of strips) {
       const first = pos.length / 3;
       strip.forEach(([x, radius, shade = 1, lean = 0], i) => {
         const before = strip[Math.max(i - 1, 0)];
         const after = strip[Math.min(i + 1, strip.length - 1)];
-        for (let k = 0; k <= sides; k++) {
-          const angle = 2 * Math.PI * (from + ((to - from) * k) / sides);
+        for (let k = 0; k <= steps; k++) {
+          const angle = (2 * Math.PI * ((sector - 0.5) * steps + k)) / sides;
           const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
           pos.push(x, radius * cos, radius * sin);
           const outward = after[0] - before[0] + lean * Math.abs(before[1] - after[1]);
           normal.push(before[1] - after[1], outward * cos, outward * sin);
-          color.push(shade, shade, shade);
-          const here = first + i * (sides + 1) + k;
-          const above = here - sides - 1;
+          color.push(...tint.map((part) => part * shade));
+          const here = first + i * (steps + 1) + k;
+          const above = here - steps - 1;
           if (i && k && radius) index.push(here - 1, above, here);
           if (i && k && before[1]) index.push(above - 1, above, here - 1);
         }
       });
     }
-  }
+  });
   const filled = (each, value) => new Array((pos.length / 3) * each).fill(value);
   const plain = { opacity: filled(1, 1), shininess: filled(1, 1), emissive: filled(1, 0) };
   return { pos, normal, color, index, ...plain, texpos: filled(2, 0), bumpaxis: filled(3, 0) };
 }
 
-const edges = (...points) => points.slice(1).map((point, i) => [points[i], point]);
-const sampled = (count, point) => Array.from({ length: count + 1 }, (_, i) => point((Math.PI * i) / count));
-
-const CYLINDER = edges([0, 0], [0, 0.5], [1, 0.5], [1, 0]);
-const CONE = edges([0, 0], [0, 0.5], [1, 0.001]);
-const FACE = [
-  [
-    [0, 0],
-    [0, 0.43, 1, 0.35],
-  ],
-  [
-    [0, 0.43, 0.7],
-    [0, 0.445, 0.7],
-  ],
-  [
-    [0, 0.445, 1, 0.2],
-    [0, 0.5, 1, 0.7],
-  ],
+/** A smooth strip, from its points' x and radius in turn. */
+const strip = (...numbers) => along(numbers.length / 2, () => numbers.splice(0, 2));
+/** The same with a sharp edge at each point. */
+const edges = (...numbers) => strip(...numbers).flatMap((point, i, all) => (i ? [[all[i - 1], point]] : []));
+const face = (x, from, to, shade, lean) => [
+  [x, from, shade, from && lean],
+  [x, to, shade, to && lean],
 ];
-const flipped = (strips) => strips.map((strip) => strip.map(([x, ...rest]) => [1 - x, ...rest]).reverse());
-const DISK = [
-  ...FACE,
-  [
-    [0, 0.5],
-    [1, 0.5],
-  ],
-  ...flipped(FACE),
+const globe = (count, x) => [
+  along(count + 1, (share) => [x - 0.5 * Math.cos(Math.PI * share), share < 1 ? 0.5 * Math.sin(Math.PI * share) : 0]),
 ];
-const GLOBE = [sampled(24, (a) => [0.5 - 0.5 * Math.cos(a), a < 3.1 ? 0.5 * Math.sin(a) : 0])];
-const TYRE = [sampled(12, (a) => [0.5 - 0.5 * Math.cos(2 * a), 0.463 + 0.037 * Math.sin(2 * a)])];
+const tube = (count) => [
+  along(count + 1, (share) => [
+    0.5 - 0.5 * Math.cos(2 * Math.PI * share),
+    0.474 + 0.026 * Math.sin(2 * Math.PI * share),
+  ]),
+];
 
+const CYLINDER = edges(0, 0, 0, 0.5, 1, 0.5, 1, 0);
+const CONE = edges(0, 0, 0, 0.5, 1, 0.001);
+const FLYWHEEL = [face(0, 0, 0.48, 1, 0.3), strip(0, 0.48, 0.2, 0.5, 0.8, 0.5, 1, 0.48), face(1, 0.48, 0, 1, 0.3)];
+const FLARE = [strip(0, 0.004, 0.25, 0.07, 0.5, 0.14, 0.72, 0.23, 0.89, 0.36, 1, 0.5)];
+const POST = [strip(0, 0.5, 0.5, 0.38, 1, 0.2)];
+const FOOT = [strip(0, 0.5, 0.3, 0.5), strip(0.3, 0.5, 0.5, 0.47, 0.7, 0.2, 1, 0)];
+const TABLE = [face(0, 0, 0.5, 1, 0), face(1, 0.5, 0, 1, 0.12)];
+const RIM = edges(0, 0.48, 0, 0.5, 1, 0.5, 1, 0.48, 0, 0.48);
+
+// Three stripes, so that they turn the right way down to five frames a second.
+const striped = (dark) => [dark, PLAIN, dark, PLAIN, dark, PLAIN];
+const COPPER = striped([0.66, 0.33, 0.2]);
+
+/** Each has its `arrays`, and a coarser mesh for its `shadow`, if it casts one. */
 export const MESHES = {
-  rod: lathe(CYLINDER, 16),
-  cone: lathe(CONE, 20),
-  taper: lathe(
-    [
-      [
-        [0, 0],
-        [0, 1],
-      ],
-      [
-        [0, 1.4],
-        [0.04, 0.75],
-        [0.12, 0.5],
-        [0.5, 0.38],
-        [1, 0.2],
-      ],
-    ],
-    24,
-  ),
-  rim: lathe(edges([0, 0.48], [0, 0.5], [1, 0.5], [1, 0.48], [0, 0.48]), 96),
-  ball: lathe([sampled(14, (a) => [-0.5 * Math.cos(a), a < 3.1 ? 0.5 * Math.sin(a) : 0])], 28),
+  rod: { arrays: lathe(CYLINDER, 12), shadow: lathe(CYLINDER, 8) },
+  cone: { arrays: lathe(CONE, 16), shadow: lathe(CONE, 16) },
+  ball: { arrays: lathe(globe(12, 0), 28), shadow: lathe(globe(6, 0), 20) },
+  bead: { arrays: lathe(globe(7, 0), 14), shadow: lathe(globe(4, 0), 10) },
+  shaft: { arrays: lathe(CYLINDER, 12) },
+  head: { arrays: lathe(CONE, 16) },
+  spot: { arrays: lathe([face(1, 0.5, 0, 1, 0)], 28) },
+  post: { arrays: lathe(POST, 12) },
+  foot: { arrays: lathe(FOOT, 32) },
+  rim: { arrays: lathe(RIM, 72) },
+  table: { arrays: lathe(TABLE, 72, striped([0.8, 0.8, 0.82])), shadow: lathe(TABLE, 60) },
+  flare: { arrays: lathe(FLARE, 24), shadow: lathe([strip(0, 0.004, 0.7, 0.22, 1, 0.5)], 12) },
+  "striped disk": { arrays: lathe(FLYWHEEL, 54, COPPER), shadow: lathe(CYLINDER, 36) },
+  "striped cone": { arrays: lathe([face(0, 0, 0.5, 1, 0.3), CONE[1]], 60, COPPER), shadow: lathe(CONE, 36) },
+  "striped ball": { arrays: lathe(globe(20, 0.5), 48, COPPER), shadow: lathe(globe(10, 0.5), 30) },
+  "striped tyre": { arrays: lathe(tube(8), 60, COPPER), shadow: lathe(tube(4), 40) },
+  box: { shadow: lathe(edges(-0.5, 0, -0.5, Math.SQRT1_2, 0.5, Math.SQRT1_2, 0.5, 0), 4, Array(4).fill(PLAIN)) },
 };
-
-// A striped solid is two objects, each with every other sector of six.
-for (const [name, strips] of Object.entries({ cylinder: DISK, cone: [...FACE, CONE[1]], globe: GLOBE, tyre: TYRE })) {
-  for (const half of [0, 1]) {
-    MESHES[`${name} ${half}`] = lathe(
-      strips,
-      11,
-      [0, 2, 4].map((k) => [(k + half) / 6, (k + half + 1) / 6]),
-    );
-  }
-}

@@ -1,4 +1,4 @@
-// Lighting for VPython's solids, and the ribbons that stand in for its curves.
+// Lighting for VPython's solids, and the batches that stand in for its curves.
 
 export const SOLID_VERTEX = `#version 300 es
 in vec3 pos, normal, color, bumpaxis;
@@ -34,35 +34,29 @@ void main() {
   output_color = vec4(paint * (0.44 + 0.58 * key + 0.34 * fill) + 0.2 * shine * paint.r + 0.04 * shine, 1.0);
 }`;
 
-// Each segment is a rectangle that faces the camera. Its ends overlap its neighbours', which keeps a cusp sharp.
-export const RIBBON_VERTEX = `#version 300 es
-layout(location = 0) in vec4 from; // x, y, z and freshness
-layout(location = 1) in vec4 to;
-uniform mat4 transform;
-uniform vec2 halfScreen; // pixels
-uniform vec2 radius;     // pixels at unit distance, and the least in pixels
-out vec2 shade;          // across the ribbon from -1 to 1, and freshness
+// Vertices come in pixels from the centre of the screen.
+export const BATCH_VERTEX = `#version 300 es
+layout(location = 0) in vec3 place;
+layout(location = 1) in vec4 color;
+layout(location = 2) in vec3 section; // pixels from a ribbon's middle, its half-width, and its roundness
+uniform vec2 screen;
+out vec4 paint;
+out vec3 across;
 
 void main() {
-  vec4 a = transform * vec4(from.xyz, 1.0);
-  vec4 b = transform * vec4(to.xyz, 1.0);
-  vec2 along = (b.xy / b.w - a.xy / a.w) * halfScreen;
-  along = dot(along, along) > 1e-8 ? normalize(along) : vec2(1.0, 0.0);
-  float end = float(gl_VertexID & 2) - 1.0;
-  float side = float(2 * (gl_VertexID & 1)) - 1.0;
-  vec4 point = end < 0.0 ? a : b;
-  vec2 offset = (side * vec2(-along.y, along.x) + 0.4 * end * along) * max(radius.x / point.w, radius.y);
-  gl_Position = point + vec4(offset / halfScreen * point.w, 0.0, 0.0);
-  shade = vec2(side, end < 0.0 ? from.w : to.w);
+  gl_Position = vec4(2.0 * place.xy / screen, place.z, 1.0);
+  paint = color;
+  across = section;
 }`;
 
-export const RIBBON_FRAGMENT = `#version 300 es
+export const BATCH_FRAGMENT = `#version 300 es
 precision mediump float;
-in vec2 shade;
-uniform vec3 paint, background;
-uniform float roundness;
+in vec4 paint;
+in vec3 across;
 out vec4 output_color;
 
 void main() {
-  output_color = vec4(mix(background, paint * (1.0 - roundness * (shade.x * shade.x - 0.15)), shade.y), 1.0);
+  float side = across.x / (across.y + 0.01);
+  float cover = clamp(across.y + 0.5 - abs(across.x), 0.0, 1.0);
+  output_color = vec4(paint.rgb * (1.0 - across.z * (side * side - 0.15)), paint.a * cover);
 }`;

@@ -1,0 +1,72 @@
+// Triangles that are already placed on the screen, drawn together. Without a graphics card each draw call is slow.
+
+import { BATCH_FRAGMENT, BATCH_VERTEX } from "../vpython/shaders.js";
+
+const FLOATS = 10; // in a vertex: place (3), colour (4), and its position across a ribbon (3)
+
+function link(gl) {
+  const program = gl.createProgram();
+  for (const [kind, source] of [
+    [gl.VERTEX_SHADER, BATCH_VERTEX],
+    [gl.FRAGMENT_SHADER, BATCH_FRAGMENT],
+  ]) {
+    const shader = gl.createShader(kind);
+    gl.shaderSource(shader, source);
+    gl.compileShader(shader);
+    gl.attachShader(program, shader);
+  }
+  gl.linkProgram(program);
+  if (!gl.getProgramParameter(program, gl.LINK_STATUS)) throw new Error(gl.getProgramInfoLog(program));
+  return program;
+}
+
+export class Batch {
+  constructor(gl) {
+    Object.assign(this, { gl, program: link(gl), layout: gl.createVertexArray(), buffer: gl.createBuffer() });
+    Object.assign(this, { vertices: [], indices: [] });
+    this.screen = gl.getUniformLocation(this.program, "screen");
+    gl.bindVertexArray(this.layout);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    for (const [location, size, offset] of [
+      [0, 3, 0],
+      [1, 4, 3],
+      [2, 3, 7],
+    ]) {
+      gl.enableVertexAttribArray(location);
+      gl.vertexAttribPointer(location, size, gl.FLOAT, false, 4 * FLOATS, 4 * offset);
+    }
+    gl.bindVertexArray(null);
+  }
+
+  /** Add a vertex, at so many pixels from the centre, and return its number. The rest is for ribbons. */
+  vertex(x, y, z, color, alpha = 1, across = 0, halfWidth = 1, roundness = 0) {
+    return this.vertices.push(x, y, z, color[0], color[1], color[2], alpha, across, halfWidth, roundness) / FLOATS - 1;
+  }
+
+  triangle(a, b, c) {
+    this.indices.push(a, b, c);
+  }
+
+  /** Draw what has been added, and forget it. Unless it is `solid`, it hides nothing that is drawn later. */
+  draw({ solid = false, blended = false }) {
+    const { gl, vertices, indices } = this;
+    Object.assign(this, { vertices: [], indices: [] });
+    if (!indices.length) return;
+    gl.useProgram(this.program);
+    gl.bindVertexArray(this.layout);
+    gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
+    gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(vertices), gl.STREAM_DRAW);
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint32Array(indices), gl.STREAM_DRAW);
+    gl.uniform2f(this.screen, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    gl.disable(gl.CULL_FACE);
+    gl.depthMask(solid);
+    if (blended) gl.enable(gl.BLEND);
+    gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+    gl.drawElements(gl.TRIANGLES, indices.length, gl.UNSIGNED_INT, 0);
+    gl.disable(gl.BLEND);
+    gl.depthMask(true);
+    gl.enable(gl.CULL_FACE);
+    gl.bindVertexArray(null);
+  }
+}

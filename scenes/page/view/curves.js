@@ -1,0 +1,91 @@
+// Draws VPython's curves: wires such as springs, and trails, arcs and guide lines, which recede behind the scene.
+
+import { ribbon, simplified } from "./ribbons.js";
+import { feeds } from "../link/state.js";
+import { along, cross, placing, ramp, scaled, sum, unit } from "./vectors.js";
+
+const FADE = 0.3; // the oldest share of a trail, which fades away
+const HEAD = { length: 7, width: 3 }; // of an arc's arrowhead, in radii of its line
+
+/** From a curve's own points to the scene's. They are stretched along its axis, and scaled across it. */
+export const curvePlacing = ({ origin, axis, up, scale }) =>
+  placing(origin, axis, scaled(unit(up), scale), scaled(unit(cross(axis, up)), scale));
+
+/** The scene's points in a curve's feed, each with its time. */
+export function curvePoints(curve) {
+  const [place, values] = [curvePlacing(curve), feeds.get(curve.kind)?.values ?? []];
+  const points = [];
+  for (let i = 0; i < values.length; i += 4)
+    points.push({ at: place(values[i + 1], values[i + 2], values[i + 3]), t: values[i] });
+  return points;
+}
+
+/** A point on the screen, for a line of this radius that is never thinner than `least` CSS pixels. */
+export function mark(lens, at, radius, least, alpha = 1) {
+  const point = lens.place(at);
+  point.halfWidth = Math.max(radius * point.scale, (least * lens.ratio) / 2);
+  point.alpha = alpha;
+  return point;
+}
+
+/** The same, fainter and finer the further it is behind the middle of the scene. */
+export function receding(lens, at, radius, least, alpha = 1) {
+  const behind = ramp(lens.behind(at), 0.02, 0.5);
+  return mark(lens, at, radius * (1 - 0.35 * behind), least, alpha * (1 - 0.62 * behind));
+}
+
+export function drawWire(batch, lens, curve) {
+  const points = curvePoints(curve).map(({ at }) => mark(lens, at, curve.radius, 1.5));
+  ribbon(batch, simplified(points), curve.color, 0.55);
+}
+
+function drawTrail(batch, lens, curve) {
+  const points = curvePoints(curve);
+  if (points.length < 2) return;
+  const [first, fadeTime] = [points[0].t, FADE * (points.at(-1).t - points[0].t)];
+  const fades = fadeTime > 0 && !curve.kind.includes("kept");
+  const freshness = (t) => (fades ? Math.min(0.25 + (0.75 * (t - first)) / fadeTime, 1) : 1);
+  const marks = points.map(({ at, t }) => receding(lens, at, curve.radius, 2.4, freshness(t)));
+  ribbon(batch, simplified(marks), curve.color);
+}
+
+/** About the axis, from `up`, through `sweep` radians. */
+function arcPoints(curve, sweep) {
+  const place = curvePlacing(curve);
+  return along(Math.ceil(9 * Math.abs(sweep)) + 1, (share) =>
+    place(0, Math.cos(share * sweep), Math.sin(share * sweep)),
+  );
+}
+
+function drawArc(batch, lens, curve) {
+  const points = arcPoints(curve, curve.sweep).map((at) => receding(lens, at, curve.radius, 1.4, 0.9));
+  ribbon(batch, points, curve.color);
+}
+
+function drawTurningArrow(batch, lens, curve) {
+  const { sweep, radius, scale, color } = curve;
+  const head = Math.min((HEAD.length * radius) / scale, 0.7 * Math.abs(sweep)); // rad
+  const shaft = arcPoints(curve, sweep - Math.sign(sweep) * head);
+  const [neck, tip] = [shaft.at(-1), arcPoints(curve, sweep).at(-1)];
+  const shaftMarks = shaft.map((at) => mark(lens, at, radius, 2.4));
+  ribbon(batch, shaftMarks, color);
+  const width = (HEAD.width / HEAD.length) * head * scale;
+  ribbon(batch, [mark(lens, neck, width, 0), mark(lens, tip, 0, 0)], color);
+}
+
+function drawGuide(batch, lens, { origin, axis, radius, color }) {
+  const ends = [origin, sum(origin, axis)].map((at) => mark(lens, at, radius, 1.3, 0.85));
+  ribbon(batch, ends, color);
+}
+
+const LINES = { guide: drawGuide, arc: drawArc, "turning arrow": drawTurningArrow };
+
+export const isWire = ({ kind }) => kind.startsWith("wire");
+
+/** Where trails coincide, the run's own is on top. */
+export function drawLines(batch, lens, curves) {
+  for (const curve of curves) LINES[curve.kind]?.(batch, lens, curve);
+  const rank = ({ kind }) => (/kept|twin/.test(kind) ? 0 : 1);
+  const trails = curves.filter(({ kind }) => kind.startsWith("trail"));
+  for (const trail of trails.sort((a, b) => rank(a) - rank(b))) drawTrail(batch, lens, trail);
+}
