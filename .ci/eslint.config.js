@@ -3,7 +3,7 @@ import imports from "eslint-plugin-import";
 import globals from "globals";
 
 // What VPython's scripts define.
-const VPYTHON = "$ canvas cone curve cylinder decode glowObjs graph handler label shaders sphere vec";
+const VPYTHON = "$ box canvas cone curve cylinder decode glowObjs graph handler label shaders sphere vec";
 
 export default [
   js.configs.recommended,

@@ -1,17 +1,18 @@
 """One run of a scene: its trajectory and its twin's, and the numbers that its plots and readouts take from them."""
 
+import math
 import time
 from functools import cache, cached_property
 
 import numpy as np
 
-from physics.analysis.measurement import measure
+from physics.analysis.measurement import WAITING, measure
 from physics.analysis.theory import Value
 from physics.analysis.twin import log_separation, twin_of
 from physics.model import ENERGIES, Array, Rows, System
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
-from scenes.declare import Durations, Plot, Scene
+from scenes.declare import Durations, Plot, Quantity, Scene
 from scenes.declare.timing import pace_of, pilot
 from scenes.declare.units import Units
 from scenes.declare.view import TWIN, ViewSettings
@@ -27,6 +28,21 @@ def _usual_span(scene: Scene) -> float:
     return min(max(max(scene.durations(usual)) * scales(usual).rate, REMEMBERED), LONGEST_SPAN)
 
 
+def _within_a_turn(quantity: Quantity, values: Array) -> Array:
+    """With a gap where an angle leaves by one side of the plot and comes in by the other."""
+    if quantity.wraps is None:
+        return values
+    wrapped = quantity.wrapped(values)
+    return np.where(abs(np.diff(wrapped, append=wrapped[-1])) > 180, np.nan, wrapped)
+
+
+def _alike(old: dict[str, Value], new: dict[str, Value]) -> bool:
+    """Whether two measurements found the same numbers, and wait for none."""
+    pairs = [(old.get(name), value) for name, value in new.items() if isinstance(value, float)]
+    same = (isinstance(before, float) and math.isclose(before, value, rel_tol=1e-7) for before, value in pairs)
+    return bool(pairs) and all(same) and WAITING not in new.values()
+
+
 class Motion:
     def __init__(self, scene: Scene, system: System, view: ViewSettings | None = None) -> None:
         self.scene, self.system = scene, system
@@ -38,6 +54,7 @@ class Motion:
             self.twin, self.twin_offset = Motion(scene, twin.system), twin.offset
         self.measure_until = 0.0  # s; the session moves it on a few times a second
         self.measuring_cost = 0.0  # s that the last measurement took
+        self.repeats = 0  # measurements in a row that have found nothing new
         self._measured_until = -1.0
         self._measured: dict[str, Value] = {}
 
@@ -52,8 +69,9 @@ class Motion:
     def measured(self) -> dict[str, Value]:
         """It costs as much as several frames, so it is worked out only when something shows it."""
         if self._measured_until != self.measure_until:
-            began = time.perf_counter()
+            began, before = time.perf_counter(), self._measured
             self._measured, self._measured_until = measure(self.trajectory, self.measure_until), self.measure_until
+            self.repeats = self.repeats + 1 if _alike(before, self._measured) else 0
             self.measuring_cost = time.perf_counter() - began
         return self._measured
 
@@ -93,7 +111,8 @@ class Motion:
         if plot.twin and self.twin:
             other = self.twin.trajectory.sample(rows["t"])
             rows = {**rows, "log_separation": log_separation(rows, other, self._weights)}
-        return [quantity.value(self.system, rows) for quantity in (plot.x, *plot.ys)]
+        values = [quantity.value(self.system, rows) for quantity in (plot.x, *plot.ys)]
+        return values if plot.against_time else list(map(_within_a_turn, (plot.x, *plot.ys), values))
 
     def well(self, name: str, now: Rows) -> list[Array]:
         """The points of each part of an effective potential's plot."""

@@ -11,9 +11,10 @@ from ..model import System
 class Formula(NamedTuple):
     label: str
     unit: str
-    text: str  # plain text with frac{…}{…}, sqrt{…} and _{…}
+    text: str  # TeX, in which θ̇, I₃ and the like may stand as they are
     most: int = 1  # if its value is a list, how long that can be
     if_empty: str = "none"
+    launches: tuple[str, ...] = ()  # the special motions that it predicts
 
 
 @dataclass(frozen=True)

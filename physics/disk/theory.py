@@ -10,11 +10,13 @@ from ..model.numerics import integral, root
 from .equations import Disk
 
 FORMULAS = {
-    "equilibrium_radius": Formula("Equilibrium radius", "m", "k (r − ℓ₀) = frac{m r L²}{I²}"),
-    "small_period": Formula("Small oscillations", "s", "T ≈ 2π sqrt{m / V″_{eff}}"),
-    "r_min": Formula("Least radius", "m", "frac{L²}{2 I} + frac{k (r − ℓ₀)²}{2} = E"),
-    "r_max": Formula("Greatest radius", "m", "V_{eff}(r_{max}) = E"),
-    "radial_period": Formula("Exact radial period", "s", "T = ∮ frac{dr}{sqrt{2 (E − V_{eff}) / m}}"),
+    "equilibrium_radius": Formula(
+        "Equilibrium radius", "m", r"k (r − ℓ₀) = \frac{m r L²}{I²}", launches=("circular-orbit",)
+    ),
+    "small_period": Formula("Small oscillations", "s", r"T ≈ 2π \sqrt{m / V''_\text{eff}}"),
+    "r_min": Formula("Least radius", "m", r"\frac{L²}{2 I} + \frac{k (r − ℓ₀)²}{2} = E"),
+    "r_max": Formula("Greatest radius", "m", r"V_\text{eff}(r_\text{max}) = E"),
+    "radial_period": Formula("Exact radial period", "s", r"T = \oint \frac{dr}{\sqrt{2 (E − V_\text{eff}) / m}}"),
 }
 EXACT = "r_min", "r_max", "radial_period"
 

@@ -11,15 +11,17 @@ from ..model.numerics import Array, root
 from .equations import Pendulum
 
 FORMULAS = {
-    "bounce_period": Formula("Bounce, by Rayleigh", "s", "T = 2π sqrt{(m + M/3) / k₁}"),
-    "bounce_period_massless": Formula("Bounce, massless spring", "s", "T = 2π sqrt{m / k₁}"),
+    "bounce_period": Formula("Bounce, by Rayleigh", "s", r"T = 2π \sqrt{\frac{m + M/3}{k₁}}"),
+    "bounce_period_massless": Formula("Bounce, massless spring", "s", r"T = 2π \sqrt{m / k₁}"),
     "bounce_period_continuous": Formula(
-        "Bounce, continuous spring", "s", "T = frac{2π}{β} sqrt{M / k₁},  β tan β = frac{M}{m}"
+        "Bounce, continuous spring", "s", r"T = \frac{2π}{β} \sqrt{\frac{M}{k₁}}, \; β \tan β = \frac{M}{m}"
     ),
-    "static_stretch": Formula("Static stretch", "m", "e = frac{(m + M/2) g}{k₁}"),
-    "normal_frequencies": Formula("Normal frequencies", "rad/s", "det (K − ω² A) = 0", most=3),
-    "critical_lower_stiffness": Formula("Least k₂ to hang straight", "N/m", "k_{c} = frac{m² g}{(m + M/2) ℓ}"),
-    "equilibrium_tilt": Formula("Tilt at rest", "rad", "cos θ = frac{(m + M/2) ℓ k₂}{m² g}, or 1"),
+    "static_stretch": Formula("Static stretch", "m", r"e = \frac{(m + M/2) g}{k₁}"),
+    "normal_frequencies": Formula(
+        "Normal frequencies", "rad/s", r"\det (K − ω² A) = 0", most=3, launches=("mode-1", "mode-2", "mode-3")
+    ),
+    "critical_lower_stiffness": Formula("Least k₂ to hang straight", "N/m", r"k_c = \frac{m² g}{(m + M/2) ℓ}"),
+    "equilibrium_tilt": Formula("Tilt at rest", "rad", r"\cos θ = \frac{(m + M/2) ℓ k₂}{m² g}, \text{ or } 1"),
 }
 PERIODS = "bounce_period", "bounce_period_massless", "bounce_period_continuous"
 

@@ -12,24 +12,27 @@ from .equations import Top
 from .exact import ExactTop, moments
 
 FORMULAS = {
-    "gyroscopic_precession": Formula("Gyroscopic precession", "rad/s", "φ̇ ≈ frac{m g d}{I₃ ψ̇}"),
+    "gyroscopic_precession": Formula("Gyroscopic precession", "rad/s", r"φ̇ ≈ \frac{m g d}{I₃ ψ̇}"),
     "mean_precession": Formula(
-        "Exact mean precession", "rad/s", "⟨φ̇⟩ = frac{1}{T} ∮ frac{p_{φ} − p_{ψ} cos θ}{I₁ sin²θ} dt"
+        "Exact mean precession", "rad/s", r"⟨φ̇⟩ = \frac{1}{T} \oint \frac{p_φ − p_ψ \cos θ}{I₁ \sin^2 θ} dt"
     ),
-    "nutation_period": Formula("Nutation period", "s", "T = ∮ frac{dθ}{sqrt{2 (E − V_{eff}) / I₁}}"),
-    "theta_min": Formula("Least tilt", "rad", "V_{eff}(θ_{min}) = E"),
-    "theta_max": Formula("Greatest tilt", "rad", "V_{eff}(θ_{max}) = E"),
+    "nutation_period": Formula("Nutation period", "s", r"T = \oint \frac{dθ}{\sqrt{2 (E − V_\text{eff}) / I₁}}"),
+    "theta_min": Formula("Least tilt", "rad", r"V_\text{eff}(θ_\text{min}) = E"),
+    "theta_max": Formula("Greatest tilt", "rad", r"V_\text{eff}(θ_\text{max}) = E"),
     "steady_precession": Formula(
         "Steady precession",
         "rad/s",
-        "(I₁ − I₃) φ̇² cos θ − I₃ψ̇φ̇ + mgd = 0",
+        r"I₃ ψ̇ φ̇ − (I₁ − I₃) φ̇² \cos θ = m g d",
         most=2,
         if_empty="none at this spin and tilt",
+        launches=("slow-precession", "fast-precession"),
     ),
-    "critical_spin": Formula("Critical spin for sleep", "rad/s", "ω_{c} = frac{2 sqrt{I₁ m g d}}{I₃}"),
-    "path": Formula("Kind of path", "", "the sign of φ̇ at θ_{min} and θ_{max}"),
-    "transverse_moment": Formula("Moment about the pivot", "kg m²", "I₁ = I_{cm} + m d²"),
-    "axial_moment": Formula("Moment about the axis", "kg m²", "I₃ = ∫ ρ² dm"),
+    "critical_spin": Formula("Critical spin for sleep", "rad/s", r"ω_c = \frac{2 \sqrt{I₁ m g d}}{I₃}"),
+    "path": Formula(
+        "Kind of path", "", r"\text{sign of } φ̇ \text{ at } θ_\text{min} \text{ and } θ_\text{max}", launches=("cusps",)
+    ),
+    "transverse_moment": Formula("Moment about the pivot", "kg m²", r"I₁ = I_\text{cm} + m d²"),
+    "axial_moment": Formula("Moment about the axis", "kg m²", r"I₃ = \int ρ² \, dm"),
 }
 EXACT = "mean_precession", "nutation_period", "theta_min", "theta_max", "path"
 VERTICAL = Missing("a vertical top has no direction of precession")

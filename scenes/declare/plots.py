@@ -13,7 +13,7 @@ from scenes.declare.well import Well
 class Plot(NamedTuple):
     title: str
     x: Quantity
-    ys: tuple[Quantity, ...]  # each different unit gets its own axis
+    ys: tuple[Quantity, ...]  # each different unit gets its own axis, and there may be two
     equal: bool = False  # a metre is as long on both axes
     obstacle: Callable[[Any], str] = lambda system: ""  # why a system cannot show this plot
     holds: tuple[float, ...] = ()  # values that the vertical axis always includes
@@ -26,6 +26,7 @@ class Plot(NamedTuple):
         return self.x.label == TIME.label
 
 
+NOW = "Now"  # the name of the dot in a well
 ENERGY_PLOT = Plot("Energies", TIME, tuple(ENERGIES.values()))
 SEPARATION_PLOT = Plot(
     "Separation of the twin",
@@ -50,6 +51,6 @@ def error_plot(momenta: Mapping[str, Quantity]) -> Plot:
 
 
 def well_plot(x: Quantity, well: Callable[[Any, Rows], Well]) -> Plot:
-    colors = {"Potential": "violet", "Energy": "text", "Now": x.color}
+    colors = {"Potential": "violet", "Energy": "text", NOW: x.color}
     ys = tuple(Quantity(label, "", "J", color, lambda _, rows: None) for label, color in colors.items())
     return Plot("Effective potential", x, ys, well=well)

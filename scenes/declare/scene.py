@@ -56,8 +56,9 @@ class Scene:
     main: tuple[str, ...] = ()  # the parameters on the first tab
     sliders: Callable[[Any], Mapping[str, tuple[float, float]]] = lambda system: {}  # ranges that depend on the system
     shortcuts: tuple[Shortcut, ...] = ()
-    readouts: tuple[Quantity, ...] = ()  # after the time; the first two are large
-    footnote: str = ""  # under the readouts
+    readouts: dict[str, Quantity] = field(default_factory=dict)  # after the time
+    first_readouts: Callable[[Any], tuple[str, ...]] | None = None  # from a system: those that open, or else three
+    footnote: str = ""  # under the whole list of readouts
     plots: dict[str, Plot] = field(default_factory=dict)  # the first two open
     energies: Plot | None = None  # its curves are also the energy bars
     layers: dict[str, Layer] = field(default_factory=dict)
@@ -69,10 +70,13 @@ class Scene:
     def __post_init__(self) -> None:
         kind = self.kind
         self.main = self.main or tuple(kind.parameters())[:6]
-        self.readouts = self.readouts or tuple(defaults.quantities(kind).values())
+        self.readouts = self.readouts or defaults.quantities(kind)
         self.energies = self.energies or defaults.energies(kind)
         self.twin = self.twin or next(iter(kind.starts()), "")
         self.plots = dict(self.plots or defaults.plots(kind))
+        for name, plot in self.plots.items():
+            if len({y.unit for y in plot.ys}) > 2:
+                raise ValueError(f"the plot {name!r} has curves in more than two units; split it in two")
         layers = dict(self.layers)
         if self.frame:
             layers[RIDE] = Layer(self.frame.label)
@@ -91,6 +95,11 @@ class Scene:
     @property
     def cameras(self) -> dict[str, Camera]:
         return {"front": FRONT, "above": ABOVE, "default": self.camera}
+
+    def shown_readouts(self, setup: Setup) -> tuple[str, ...]:
+        if setup.view.readouts is not None:
+            return setup.view.readouts
+        return self.first_readouts(setup.system) if self.first_readouts else tuple(self.readouts)[:3]
 
     def opening(self) -> Setup:
         first, second, *_ = [*self.plots, *self.plots]

@@ -10,6 +10,7 @@ from physics.model.parameters import MAX_ANGLE, SMALLEST, Parameter
 RIDE, BARS, TWIN = "rotating-frame", "energy-bars", "twin"  # layers that no drawing has to draw
 ASKING = "asking"  # it is among a drawing's layers until a lesson's answer is revealed
 PANELS = "main", "all", "show", "theory", "compare", "file"
+LAYOUTS = {"both": "View and graphs", "view": "View alone", "graph": "One graph large"}
 
 VIEW_NUMBERS = {
     "speed": Parameter("Speed", "", (0.01, 100), low=0.01, high=100, log=True),
@@ -45,6 +46,13 @@ class ViewSettings:
     trail: float | None = None  # s; None leaves it to the scene
     twin: str = ""  # the initial condition in which it differs
     twin_offset: float = 1e-8
+    readouts: tuple[str, ...] | None = None  # None leaves them to the scene
+    layout: str = "both"
+
+    @property
+    def panes(self) -> int:
+        """How many of the plots are on the screen."""
+        return {"both": 2, "graph": 1, "view": 0}[self.layout]
 
 
 class Setup(NamedTuple):

@@ -11,10 +11,12 @@ def title(name: str) -> str:
     return name.replace("-", " ").capitalize()
 
 
-def significant(value: float, digits: int) -> str:
-    """To so many significant figures, with a true minus sign."""
+def significant(value: float, digits: int, zeros: bool = False) -> str:
+    """To so many significant figures, with a true minus sign. `zeros` keeps those at the end."""
     rounded = float(f"{value:.{digits}g}") + 0.0  # adding 0.0 turns −0 into 0
-    return f"{rounded:.{max(digits, 7)}g}".replace("e-0", "e-").replace("-", "−")
+    padded = zeros and 0 < abs(rounded) < 10 ** (digits - 1)
+    text = f"{rounded:#.{digits}g}" if padded else f"{rounded:.{max(digits, 7)}g}"
+    return text.replace("e-0", "e-").replace("-", "−")
 
 
 def with_unit(name: str, unit: str) -> str:
@@ -33,12 +35,13 @@ def spaced(unit: str) -> str:
     return f"\xa0×\xa0{unit}" if unit.startswith("10") else f"\xa0{unit}"
 
 
-def phrase(value: Value, unit: str, digits: int, if_empty: str = "none") -> str:
+def phrase(value: Value, unit: str, digits: int, if_empty: str = "none", zeros: bool = False) -> str:
     """An SI value with its unit, angles in degrees; or the reason why there is none."""
     if isinstance(value, str | Missing):
         return value if isinstance(value, str) else value.reason
     unit, factor = shown_unit(unit)
-    numbers = [significant(number * factor, digits) for number in (value if isinstance(value, list) else [value])]
+    values = value if isinstance(value, list) else [value]
+    numbers = [significant(number * factor, digits, zeros) for number in values]
     if not numbers:
         return if_empty
     return " and ".join(filter(None, [", ".join(numbers[:-1]), numbers[-1]])) + spaced(unit)

@@ -5,7 +5,7 @@ from functools import partial
 
 from physics.analysis.theory import formulas, launches
 from physics.model.units import read_value
-from scenes.declare.view import CAMERA_NUMBERS, PANELS, VIEW_NUMBERS
+from scenes.declare.view import CAMERA_NUMBERS, LAYOUTS, PANELS, VIEW_NUMBERS
 from scenes.declare.wording import title
 from scenes.display.form import Form
 from scenes.display.numbers import number
@@ -35,6 +35,7 @@ def shared(form: Form, session: Session) -> None:
     _camera(form, session.experiment)
     _keeping(form, session.experiment)
     _display(form, session.room)
+    _detail(form, session)
     teacher = session.teacher
     form.button("lesson-buttons", "lesson-back", "‹", partial(teacher.click, -1), "Back in the lesson")
     form.button("lesson-buttons", "lesson-next", "›", partial(teacher.click, 1), "On in the lesson")
@@ -121,3 +122,22 @@ def _display(form: Form, room: Room) -> None:
 
     form.menu("display", "theme", "Theme", THEMES, lambda: room.theme, partial(setattr, room, "theme"))
     form.menu("display", "text-size", "Text size", TEXT_SIZES, lambda: str(room.text_size), resize)
+
+
+def _detail(form: Form, session: Session) -> None:
+    """How much is on the screen."""
+    experiment, room = session.experiment, session.room
+
+    def lay_out(name: str) -> None:
+        experiment.look(layout=name)
+
+    def has_more() -> bool:
+        return len(experiment.scene.shown_readouts(experiment.setup)) < len(experiment.scene.readouts)
+
+    form.menu("layouts", "layout", "Layout", LAYOUTS, lambda: experiment.view.layout, lay_out)
+    flip = partial(room.flip, "all_readouts")
+    more = form.button("more-readouts", "all-readouts", lambda: "Show fewer" if room.all_readouts else "Show all", flip)
+    form.show_while(more, has_more)
+    form.tick("detail", "all-digits", "All digits", lambda: room.all_digits, partial(setattr, room, "all_digits"))
+    rest = form.button("detail", "all-formulas", "All formulas", partial(room.flip, "all_formulas"))
+    form.show_while(rest, lambda: session.teacher.formulas)

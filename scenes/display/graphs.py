@@ -1,15 +1,16 @@
 """A graph pane: a VPython graph whose curves are filled from feeds."""
 
+from html import escape
 from typing import Any
 
 from physics.model import Rows
 from scenes.declare import Plot
 from scenes.declare.palette import rgb
+from scenes.declare.typeset import mathml
 from scenes.declare.wording import with_unit
 from scenes.display.adapter import set_extra, vp
 from scenes.display.document import Document
 from scenes.display.feeds import Feeds, Window
-from scenes.display.typeset import typeset
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment
 
@@ -19,9 +20,12 @@ WELL_MARKS = "", "all", "last"  # for the curve, the energy line and the present
 def legend(plot: Plot) -> str:
     """Each curve's name in its colour, with the unit once if they share it."""
     shared = len(plot.ys) > 1 and len({y.unit for y in plot.ys}) == 1
-    names = [(y.color, y.name if shared else with_unit(y.name, y.unit)) for y in plot.ys]
-    names += [("text", f"({plot.ys[0].unit})")] * shared
-    return " ".join(f'<span class="{color}-ink">{typeset(name)}</span>' for color, name in names)
+    names = []
+    for y in plot.ys:
+        name = mathml(y.symbol) if y.symbol else escape(y.label)
+        names.append((y.color, name if shared else with_unit(name, escape(y.unit))))
+    names += [("text", f"({escape(plot.ys[0].unit)})")] * shared
+    return " ".join(f'<span class="{color}-ink">{name}</span>' for color, name in names)
 
 
 class Pane:

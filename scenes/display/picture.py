@@ -84,7 +84,7 @@ class Picture:
             points = np.vstack([one.outline(layers) for one in shown])
             self._page.tell("outline", [to_view(point) for point in points.tolist()])
             self._canvas.background = vp.vector(*rgb(theme, "view"))
-            self._page.set("trail-names", "innerHTML", _key(experiment))
+            self._page.set("key", "innerHTML", _key(experiment))
 
 
 def _points(motion: Motion, layer: Layer, frame: RotatingFrame | None, rows: Rows) -> Sequence[Any]:

@@ -1,6 +1,7 @@
 """The numbers beside the view, and the energy bars."""
 
 import math
+from collections.abc import Sequence
 from html import escape
 
 import numpy as np
@@ -9,9 +10,9 @@ from physics.analysis.measurement import WAITING
 from physics.analysis.theory import Missing
 from physics.model import Rows
 from scenes.declare import Quantity, Scene
+from scenes.declare.typeset import mathml
 from scenes.declare.wording import spaced
 from scenes.display.document import Document
-from scenes.display.typeset import typeset
 from scenes.motion import Motion
 
 ROUNDING = 1e-12  # a value below this, in units that fit, is only noise
@@ -23,6 +24,8 @@ def reading(value: object, quantity: Quantity, typical: float) -> str:
         return "…" if value is None or value == WAITING else "n/a"
     if not math.isfinite(value):
         raise ArithmeticError(f"{quantity.title} is not a finite number")
+    if quantity.wraps is not None:
+        value = quantity.wrapped(value if max(abs(value), typical) < 1 and quantity.wraps else round(value, 1))  # or 359.97° would read 360.0°
     places = 3 - math.floor(math.log10(max(abs(value), typical)))
     if quantity.whole:
         places = 0
@@ -36,26 +39,38 @@ def _first_cycles(motion: Motion) -> Rows:
     return motion.trajectory.sample(np.linspace(0, 12 / motion.trajectory.rate, 50))
 
 
+def titled(quantity: Quantity) -> str:
+    """Its label and its symbol, as HTML."""
+    return f"{escape(quantity.words)} {mathml(quantity.symbol) if quantity.symbol else ''}".strip()
+
+
 class Readouts:
     def __init__(self, page: Document, parent: str, scene: Scene) -> None:
         self._page = page
         self._motion: Motion | None = None
-        self._quantities: list[tuple[Quantity, float]] = []  # in units that fit, each with its typical value
-        self._values = []
-        for i, quantity in enumerate(scene.readouts):
-            css = f"readout {'large' * (i < 2)} {quantity.color}-ink"
-            row = page.add(parent, css, f"<span>{typeset(quantity.title)}</span>", readout=quantity.title)
-            self._values.append(page.add(row, "value", tag="b"))
-        if scene.footnote:
-            page.add(parent, "footnote", escape(scene.footnote))
+        self._quantities: dict[str, tuple[Quantity, float]] = {}  # in units that fit, each with its typical value
+        self._rows, self._values = {}, {}
+        self._shown: Sequence[str] = ()
+        for name, quantity in scene.readouts.items():
+            css, label = f"readout {quantity.color}-ink", f"<span>{titled(quantity)}</span>"
+            self._rows[name] = page.add(parent, css, label, readout=name)
+            self._values[name] = page.add(self._rows[name], "value", tag="b")
+        self._footnote = page.add(parent, "footnote", escape(scene.footnote))
+
+    def show(self, names: Sequence[str]) -> None:
+        self._shown = names
+        for name, row in self._rows.items():
+            self._page.set(row, "style", f"order: {names.index(name) if name in names else 0}")
+            self._page.set(row, "hidden", name not in names)
+        self._page.set(self._footnote, "hidden", len(names) < len(self._rows))
 
     def update(self, motion: Motion, now: Rows) -> None:
         if motion is not self._motion:
-            quantities = [motion.units.quantity(quantity) for quantity in motion.scene.readouts]
-            self._motion, self._quantities = motion, [(q, _typical(motion, q, quantities)) for q in quantities]
-            for element, quantity in zip(self._values, quantities, strict=True):
-                self._page.set(element, "className", "value long" if len(quantity.unit) > 5 else "value")
-        for element, (quantity, typical) in zip(self._values, self._quantities, strict=True):
+            fitted = {name: motion.units.quantity(quantity) for name, quantity in motion.scene.readouts.items()}
+            others = list(fitted.values())
+            self._motion, self._quantities = motion, {n: (q, _typical(motion, q, others)) for n, q in fitted.items()}
+        for name in self._shown:
+            (quantity, typical), element = self._quantities[name], self._values[name]
             value = quantity.value(motion.system, motion.measured if quantity.measured else now)
             self._page.text(element, reading(value, quantity, typical))
             self._page.set(element, "title", value.reason if isinstance(value, Missing) else "")

@@ -1,4 +1,4 @@
-"""The words around the motion: the clock, messages, the lesson's text, and the room's settings."""
+"""The words around the motion: the clock, messages, and the room's settings."""
 
 import math
 
@@ -8,7 +8,6 @@ from scenes.declare.wording import significant
 from scenes.display.controls import open_panel
 from scenes.display.document import Document
 from scenes.session.experiment import Experiment
-from scenes.session.lesson import ANSWER
 from scenes.session.session import Session
 
 
@@ -36,26 +35,13 @@ def show_settings(page: Document, session: Session) -> None:
     page.tell("look", {"theme": room.theme, "textSize": room.text_size, "bare": room.bare})
     page.tell("system", experiment.name)
     page.tell("panel", open_panel(session))
+    page.tell("layout", experiment.view.layout)
     page.tell("card", room.card)
+    page.tell("cited", {"names": room.cited, "count": room.citations})
+    page.set("panel-theory", "className", "chosen" if session.teacher.formulas else "")
     page.tell("running", experiment.playback.running)
     page.set("blank", "hidden", not room.blank)
     page.set("bars", "hidden", BARS not in experiment.view.layers)
     page.text("message-text", session.error or session.notice)
     page.set("message", "className", "" if session.error else "doubt")
     page.set("message", "hidden", not (session.error or session.notice))
-    _show_lesson(page, session)
-
-
-def _show_lesson(page: Document, session: Session) -> None:
-    lesson = session.teacher.lesson
-    answered = lesson is not None and lesson.phase == ANSWER
-    page.set("lesson", "hidden", not lesson)
-    page.set("presets", "hidden", bool(lesson) and not answered)  # a preset's name gives the answer away
-    page.tell("cited", lesson.step.cited if lesson and answered else ())
-    page.tell("steps", [(step.question, step.answer) for step in lesson.steps] if lesson else [])
-    if lesson:
-        page.set("lesson-changed", "hidden", session.experiment.system == lesson.step.setup.system)
-        page.text("lesson-place", f"{lesson.number + 1} of {len(lesson.steps)}")
-        page.set("lesson-place", "title", lesson.title)
-        page.text("question", lesson.step.question)
-        page.text("answer", lesson.step.answer if answered else "")

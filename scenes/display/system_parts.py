@@ -15,8 +15,9 @@ from scenes.display.numbers import number
 from scenes.display.readouts import EnergyBars, Readouts
 from scenes.display.sliders import Track
 from scenes.files.keys import view_number
-from scenes.files.recipe import launched
 from scenes.session.session import Session
+
+FEW = 4  # readouts, beyond which they are shown small
 
 
 class SystemParts:
@@ -24,6 +25,7 @@ class SystemParts:
 
     def __init__(self, page: Document, session: Session) -> None:
         self.form, self._room, self._experiment = Form(page), session.room, session.experiment
+        self._teacher = session.teacher
         self._scene = scene = session.experiment.scene
         self.boxes: list[str] = []  # to be hidden while another system is shown
         if scene.kind.presets:
@@ -33,12 +35,22 @@ class SystemParts:
         self._main(self._box("main-controls"))
         self._all(self._box("panel-all"))
         self._show(self._box("layers"))
+        self._choose_readouts(self._box("readout-choices"))
         self._launches(self._box("launches"))
         if scene.twin:
             self._twin(self._box("twin"))
         self.readouts = Readouts(page, self._box("readouts"), scene)
         self.bars = EnergyBars(page, self._box("bars"), scene)
         self.blackboard = Blackboard(page, self._box("formulas"), self._experiment.system)
+
+    def arrange(self) -> None:
+        """Show the readouts and the formulas that have been chosen."""
+        scene = self._scene
+        names = tuple(scene.readouts) if self._room.all_readouts else scene.shown_readouts(self._experiment.setup)
+        self.readouts.show(names)
+        self.form.page.set("numbers", "className", "many" if len(names) > FEW else "")
+        if self._room.panel == "theory":
+            self.blackboard.show(self._teacher.formulas)
 
     def _box(self, parent: str) -> str:
         self.boxes.append(self.form.page.add(parent, "system"))
@@ -128,6 +140,16 @@ class SystemParts:
                     scale=lambda: experiment.motion.pace.seconds,
                 )
 
+    def _choose_readouts(self, parent: str) -> None:
+        experiment = self._experiment
+
+        def is_shown(name: str) -> bool:
+            return name in self._scene.shown_readouts(experiment.setup)
+
+        for name, quantity in self._scene.readouts.items():
+            read, write = partial(is_shown, name), partial(experiment.show_readout, name)
+            self.form.tick(parent, f"readout-{name}", quantity.label or quantity.symbol, read, write, color=quantity.color)
+
     def _view_number(self, parent: str, name: str, read: Callable[[], float], scale: Callable[[], float]) -> None:
         """`scale` fits the slider's everyday range to the system."""
         low, high = VIEW_NUMBERS[name].slider
@@ -147,13 +169,10 @@ class SystemParts:
         form, experiment = self.form, self._experiment
         buttons: dict[str, str] = {}
 
-        def launch(name: str) -> None:
-            experiment.use(launched(experiment.system, name))
-
         def update() -> None:
             for name, start in launches(experiment.system).items() if self._room.panel == "theory" else ():
                 if name not in buttons:
-                    buttons[name] = form.button(parent, name, title(name), partial(launch, name))
+                    buttons[name] = form.button(parent, name, title(name), partial(self._teacher.launch, name))
                 # A dim one can still be pressed, and then says why not.
                 form.page.set(buttons[name], "className", "button dim" if isinstance(start, Missing) else "button")
 

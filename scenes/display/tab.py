@@ -10,6 +10,7 @@ from scenes.display.document import Document
 from scenes.display.feeds import Feeds
 from scenes.display.form import Action, Form
 from scenes.display.graphs import Pane
+from scenes.display.lesson_text import LessonText
 from scenes.display.outbox import Outbox
 from scenes.display.picture import Picture
 from scenes.display.system_parts import SystemParts
@@ -31,6 +32,7 @@ class Tab:
         self._version, self._t = -1, -1.0  # the session's, as last shown
         self._readouts_at = 0.0
         with self.space:
+            self._lesson = LessonText(self.page)
             controls.shared(self._shared, session)
             controls.timeline(self._timeline, session.experiment)
             self._picture = Picture(self.space, self.page, self._feeds)
@@ -57,6 +59,8 @@ class Tab:
                 self._systems[experiment.name] = SystemParts(self.page, session)
             try:
                 self._feeds.begin()
+                if self._version != session.version:
+                    self._systems[experiment.name].arrange()
                 self._outbox.send()
                 if not experiment.failure:
                     self._draw(with_numbers)
@@ -72,11 +76,12 @@ class Tab:
         experiment, room = self.session.experiment, self.session.room
         playback, motion, parts = experiment.playback, experiment.motion, self._systems[experiment.name]
         self._picture.send_trails(experiment)
-        for pane in self._panes:
+        panes = self._panes[: experiment.view.panes]
+        for pane in panes:
             pane.draw(experiment, room.theme)
         now = self._feeds.now(motion, playback.t)
         self._picture.draw(experiment, now, room.theme, self.session.teacher.asking)
-        for pane in self._panes:
+        for pane in panes:
             pane.draw_well(experiment, now)
         if BARS in experiment.view.layers:
             parts.bars.update(motion, now, with_numbers)
@@ -86,7 +91,7 @@ class Tab:
             parts.readouts.update(motion, now)
             self._timeline.refresh()
             if room.panel == "theory":
-                parts.blackboard.update(motion)
+                parts.blackboard.update(motion, room.all_digits)
 
     def _show_settings(self) -> None:
         shown = self._systems[self.session.experiment.name]
@@ -96,6 +101,7 @@ class Tab:
         self._shared.refresh()
         shown.form.refresh()
         status.show_settings(self.page, self.session)
+        self._lesson.show(self.session.teacher)
 
     # Messages in
 

@@ -1,15 +1,23 @@
-"""Numbers in a lesson's text: {name} or {name:digits} stands for a prediction, a parameter or a starting value."""
+"""Numbers in a lesson's text: {name} or {name:digits} stands for a prediction, a parameter or a starting value.
 
+In format 2, what stands between dollars is a formula, whose braces are its own.
+"""
+
+import json
 import re
+from collections.abc import Collection
 from typing import NamedTuple
 
 from physics.analysis.theory import Missing, Value, formulas, predictions
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import nearest, shown, spelling
+from scenes.declare.typeset import DOLLARS, mathml
 from scenes.declare.wording import phrase
 
 BRACES = re.compile(r"\{(?P<inside>[^{}]*)\}|[{}]")
+# In double quotes, TOML takes the start of \frac or \theta for a control character.
+MISREAD = re.compile("[\f\b\r]|\t(?=heta|au|anh?|imes|ext|ilde|frac|o\\b)|\n(?=(?:u|abla|eq?|ot)(?![a-z]))")
 MAX_DOUBTS = 5  # for one text
 
 
@@ -25,9 +33,9 @@ def _quantities(system: System) -> dict[str, tuple[Value, str]]:
     return known | {name: (value, formulas(system)[name].unit) for name, value in predictions(system).items()}
 
 
-def fill(text: str, system: System) -> Filled:
+def fill(text: str, system: System, has_math: bool = False) -> Filled:
     """Braces that mean nothing stay as they are, with a warning. Nothing is evaluated."""
-    if not BRACES.search(text):
+    if not re.search("[{}$]", text):
         return Filled(text, ())
     known, unused = _quantities(system), system.unused()
     names: list[str] = []
@@ -50,10 +58,31 @@ def fill(text: str, system: System) -> Filled:
         if_empty = formulas(system)[name].if_empty if name in formulas(system) else ""
         return phrase(value, unit, int(digits or 3), if_empty)
 
-    text = BRACES.sub(replacement, text)
+    pieces, done = [], 0
+    for found in DOLLARS.finditer(text):
+        if has_math:
+            pieces += [BRACES.sub(replacement, text[done : found.start()]), _formula(found[0], known, faults)]
+            done = found.end()
+        elif re.search(r"\\[a-zA-Z]|[\f\b]", found["tex"] or ""):
+            faults.append(f"{shown(found[0])} will be shown as it stands; to typeset it, start the file with format = 2")
+    text = "".join([*pieces, BRACES.sub(replacement, text[done:])])
     for fault in list(dict.fromkeys(faults))[:MAX_DOUBTS]:
         doubt(fault)
     return Filled(text, tuple(names))
+
+
+def _formula(typed: str, known: Collection[str], faults: list[str]) -> str:
+    """With its dollars, and with the backslashes that TOML took away."""
+    meant = MISREAD.sub(lambda found: json.dumps(found[0])[1:-1], typed)
+    for name in re.findall(r"\{(\w{4,})(?::\d)?\}", re.sub(r"\\(text|mathrm)\{.*?\}", "", meant)):
+        if name in known:
+            faults.append(f"{{{name}}} is between dollars, so it is not filled in; move it outside them")
+    try:
+        if meant != r"\$":
+            mathml(DOLLARS.sub(r"\g<tex>", meant))
+    except ValueError as error:
+        faults.append(f"{shown(meant)} will be shown as it stands, since {error}")
+    return meant
 
 
 def _why(match: re.Match[str], name: str | None, typed: str, known: dict[str, tuple[Value, str]]) -> str:

@@ -9,11 +9,12 @@ from physics.model import System
 from physics.model.names import choose, shown
 from physics.model.parameters import Auto
 from physics.model.units import read_value
-from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, ViewSettings
+from scenes.declare.view import CAMERA_NUMBERS, LAYOUTS, VIEW_NUMBERS, ViewSettings
 from scenes.files.recipe import parameter_name
 from scenes.systems.catalogue import SCENES
 
-VIEW_KEYS = "layers", "plots", "camera", "twin", *VIEW_NUMBERS, *CAMERA_NUMBERS
+NEW_VIEW_KEYS = "readouts", "layout"  # of format 2
+VIEW_KEYS = "layers", "plots", "camera", "twin", *VIEW_NUMBERS, *CAMERA_NUMBERS, *NEW_VIEW_KEYS
 
 
 def _home(key: str, kind: str) -> str:
@@ -83,6 +84,11 @@ def view_settings(given: object, view: ViewSettings, kind: type[System]) -> View
         if len(plots) > 2:
             raise ValueError(f"there are two graph panes, but plots names {len(plots)}")
         values["plots"] = plots + view.plots[len(plots) :]
+    if "readouts" in table:
+        chosen = names(table["readouts"], "readout", ["time", "t", *scene.readouts])  # the time is always shown
+        values["readouts"] = tuple(name for name in dict.fromkeys(chosen) if name in scene.readouts)
+    if "layout" in table:
+        values["layout"] = choose("layout", table["layout"], LAYOUTS)
     if "twin" in table:
         values["twin"] = choose("initial condition", table["twin"], kind.starts())
     camera = scene.cameras[choose("camera", table["camera"], scene.cameras)] if "camera" in table else view.camera

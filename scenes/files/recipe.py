@@ -25,8 +25,15 @@ class Multiple(NamedTuple):
     factor: str
     prediction: str
 
+    def value(self, system: System, name: str, unit: str) -> float:
+        """`name` and `unit` are those of what it is given for."""
+        base = predict(system)[self.prediction]
+        if not isinstance(base, float) or formulas(system)[self.prediction].unit != unit:
+            raise ValueError(f"{name} cannot be set from {self.prediction}, which is not one number in {unit} here")
+        return base * read_value(name, self.factor, Parameter("Factor"))
 
-def _multiple(system: System, value: object) -> Multiple | None:
+
+def multiple_of(system: System, value: object) -> Multiple | None:
     text = value.strip().lower()[:200] if isinstance(value, str) else ""
     match = re.fullmatch(r"(.*?)[\s*×]*([a-z_]+)", text)
     return Multiple(match[1] or "1", match[2]) if match and match[2] in formulas(system) else None
@@ -38,16 +45,13 @@ def apply(system: S, values: Mapping[str, object]) -> S:
     relative: dict[str, Multiple] = {}
     for key, value in values.items():
         name = parameter_name(type(system), key)
-        if multiple := _multiple(system, value):
+        if multiple := multiple_of(system, value):
             relative[name] = multiple
         else:
             plain[name] = read_value(name, value, system.parameter(name))
     system = _quietly(system, plain)
-    for name, (factor, prediction) in relative.items():
-        base, unit = predict(system)[prediction], system.parameter(name).unit
-        if not isinstance(base, float) or formulas(system)[prediction].unit != unit:
-            raise ValueError(f"{name} cannot be set from {prediction}, which is not one number in {unit} here")
-        system = _quietly(system, {name: base * read_value(name, factor, Parameter("Factor"))})
+    for name, multiple in relative.items():
+        system = _quietly(system, {name: multiple.value(system, name, system.parameter(name).unit)})
     return system
 
 
@@ -110,7 +114,7 @@ class Recipe:
             for name, value in layer.items()
         }
         for name, (value, stage) in last.items():
-            multiple = _multiple(stage, value)
+            multiple = multiple_of(stage, value)
             if multiple and predict(stage)[multiple.prediction] != predict(stages[-1])[multiple.prediction]:
                 doubt(
                     f"{name} = {shown(value)} was worked out before later values changed {multiple.prediction}; "

@@ -12,26 +12,17 @@ from physics.model.names import choose, spelling
 from physics.model.parameters import Parameter
 from physics.model.units import read_value
 from physics.solver.run import DT, DURATION
-from scenes.declare.view import PANELS, Setup, ViewSettings
+from scenes.declare.view import Setup, ViewSettings
 from scenes.files import toml
-from scenes.files.braces import fill
 from scenes.files.export import Output
-from scenes.files.keys import column_names, flag, table_of, text, view_settings
+from scenes.files.keys import NEW_VIEW_KEYS, column_names, flag, table_of, text, view_settings
 from scenes.files.recipe import Recipe
+from scenes.files.steps import KEYS, NEW_KEYS, LessonStep, read_step
 from scenes.systems.catalogue import SCENES
 
 FORMAT = 2  # the newest that can be read
 MAX_STEPS = 200
 SETUP_KEYS = "system", "preset", "launch", "parameters", "view"
-
-
-class LessonStep(NamedTuple):
-    setup: Setup
-    question: str
-    answer: str
-    keep: bool  # the step before stays as a ghost
-    panel: str  # the tab that opens with the answer
-    cited: tuple[str, ...]  # the names in the answer's braces, so that the Theory tab can scroll to their formulas
 
 
 class Scenario(NamedTuple):
@@ -106,7 +97,7 @@ def _shared_plans(table: Mapping[str, Any], systems: Iterable[str]) -> dict[str,
     return plans
 
 
-def _step(step: dict[str, Any], inherited: Plan, may_do_without: bool) -> tuple[LessonStep, Recipe]:
+def _step(step: dict[str, Any], inherited: Plan, may_do_without: bool, has_math: bool) -> tuple[LessonStep, Recipe]:
     plan = _plan(step, inherited)
     try:
         system = plan.recipe.build()
@@ -116,25 +107,22 @@ def _step(step: dict[str, Any], inherited: Plan, may_do_without: bool) -> tuple[
         plan = _plan(step, inherited._replace(recipe=Recipe(inherited.recipe.kind)))
         system = plan.recipe.build()
         doubt(f"the file's own values are left out, since with them {error}")
-    question, answer = (fill(text(step, key), system) for key in ("question", "answer"))
-    panel = choose("panel", step["panel"], PANELS) if "panel" in step else ""
-    setup = Setup(system, plan.view)
-    return LessonStep(setup, question.text, answer.text, flag(step, "keep"), panel, answer.names), plan.recipe
+    return read_step(step, Setup(system, plan.view), has_math), plan.recipe
 
 
-def _steps(table: Mapping[str, Any], plan: Plan | None, told: list[str]) -> list[tuple[LessonStep, Recipe]]:
+def _steps(table: Mapping[str, Any], plan: Plan | None, told: list[str], has_math: bool) -> list[tuple[LessonStep, Recipe]]:
     """`told` holds the doubts about the file's own values, which each step would raise again."""
     tables = []
     for number, given in enumerate(table.get("steps", []), start=1):
         with _within(f"step {number}"):
-            step = table_of(given, "step key", ["question", "answer", "keep", "panel", *SETUP_KEYS])
+            step = table_of(given, "step key", [*KEYS, *NEW_KEYS, *SETUP_KEYS])
             tables.append((plan.recipe.kind.name if plan and "system" not in step else _system_name(step), step))
     plans = {plan.recipe.kind.name: plan} if plan else _shared_plans(table, dict(tables))
     steps = []
     places: dict[str, list[str]] = {}  # the steps that raise each doubt
     for number, (name, step) in enumerate(tables, start=1):
         with _within(f"step {number}"), collected() as doubts:
-            steps.append(_step(step, plans.get(name) or _opening(name), "preset" in step or not plan))
+            steps.append(_step(step, plans.get(name) or _opening(name), "preset" in step or not plan, has_math))
         for message in doubts:
             places.setdefault(message, []).append(str(number))
     for message, numbers in places.items():
@@ -153,6 +141,28 @@ def _output(given: object, system: System) -> Output:
     )
 
 
+def _under(table: object, key: str) -> Any:
+    """A key's value, however it is spelt, before the table has been checked."""
+    return next((table[name] for name in table if spelling(name, [key])), None) if isinstance(table, dict) else None
+
+
+def _version(raw: dict[str, Any]) -> float:
+    """A file that does not say is in the oldest format that has all its keys."""
+    steps = listed if isinstance(listed := _under(raw, "steps"), list) else []
+    views = [_under(table, "view") for table in (raw, *steps)]
+    places = [(table, key) for table in steps for key in NEW_KEYS]
+    places += [(table, key) for table in views for key in NEW_VIEW_KEYS]
+    new_key = next((key for table, key in places if _under(table, key) is not None), None)
+    if (given := _under(raw, "format")) is None:
+        return 2 if new_key else 1
+    version: float = read_value("format", given, Parameter("Format", low=1))
+    if version > FORMAT:
+        raise ValueError(f"format {given} is newer than this Precess reads (format {FORMAT}); update Precess")
+    if new_key and version < 2:
+        raise ValueError(f"format 1 has no key {new_key!r}; change the file's format line to format = 2")
+    return version
+
+
 def loads(data: bytes, name: str, preset: str | None = None, more: bool = False) -> Scenario:
     """A file's scenario. `name` heads any message, and `preset` takes the place of the file's own.
 
@@ -161,9 +171,7 @@ def loads(data: bytes, name: str, preset: str | None = None, more: bool = False)
     with _within(name):
         raw = toml.tables(data)
         # The version comes first: a newer format may have keys that this one would call unknown.
-        version = next((value for key, value in raw.items() if spelling(key, ["format"])), 1)
-        if read_value("format", version, Parameter("Format", low=1)) > FORMAT:
-            raise ValueError(f"format {version} is newer than this Precess reads (format {FORMAT}); update Precess")
+        has_math = _version(raw) >= 2
         table = table_of(raw, "key", ["format", "title", *SETUP_KEYS, "run", "steps"])
         if preset:
             table["preset"] = preset
@@ -177,9 +185,9 @@ def loads(data: bytes, name: str, preset: str | None = None, more: bool = False)
                 setup = Setup(recipe.build(), plan.view)
             for message in doubts:
                 doubt(message)
-            steps = _steps(table, plan, doubts)
+            steps = _steps(table, plan, doubts, has_math)
         else:
-            steps = _steps(table, None, [])
+            steps = _steps(table, None, [], has_math)
             first, recipe = steps[0]
             setup = first.setup
         output = _output(table.get("run", {}), setup.system)

@@ -72,7 +72,7 @@ def _hint(line: str, cause: str) -> str:
     if "overwrite" in cause or "twice" in cause or "Duplicate" in cause:
         return "it is given twice, so remove one"
     if "\\" in cause or ("\\" in line and re.search("hex|escape", cause, re.IGNORECASE)):
-        return "write a backslash twice"
+        return "write a backslash twice, or put the text in 'single quotes'"
     if line.startswith("["):
         return "a heading stands alone on its line, like [parameters] or [[steps]]"
     if not (key and equals and value):

@@ -7,7 +7,14 @@ from scenes.display import adapter
 
 PAGE = Path(__file__).parents[1] / "page"
 LIBRARIES = "jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js"
-TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+TYPES = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+    ".txt": "text/plain",
+}
 
 
 def assets() -> dict[str, bytes]:

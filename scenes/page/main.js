@@ -1,7 +1,7 @@
 // The page's loop: take a frame from Python, ask for the next, and draw.
 
 import { applyChanges, clearObjects } from "./vpython/adapter.js";
-import { isRecording, recordFrame, savePicture, stopVideo, toggleVideo } from "./view/capture.js";
+import { captureRatio, isRecording, recordFrame, savePicture, shapeStage, stopVideo, toggleVideo } from "./view/capture.js";
 import { startFiles } from "./controls/files.js";
 import { pollGamepads } from "./input/gamepad.js";
 import { panes } from "./graphs/panes.js";
@@ -11,11 +11,14 @@ import { takePiece } from "./link/downloads.js";
 import { connect, flush, notify, reconnect, send } from "./link/socket.js";
 import { startPointer } from "./input/pointer.js";
 import { element, extendFeed, feeds, readStyle, state } from "./link/state.js";
+import { outgrown } from "./view/stage.js";
 import { drawView, glide, startView, viewport } from "./view/viewport.js";
 import { startWidgets, tendWidgets } from "./controls/widgets.js";
 
 const SHORTEST_FRAME_MS = 10; // a 144 Hz screen need not cost Python 144 frames a second
 const SLOW_FRAME_MS = 55; // slower than this for long, and the view gives up pixels
+const HURRIED_MS = 25; // slower than this, and the graphs take turns
+const CHECK_EVERY_MS = 500; // that the readings still fit
 const NO_WEBGL =
   "Precess needs WebGL 2, which this browser does not offer. Turn on graphics acceleration in the browser's " +
   "settings and restart it, or open this address in a recent Chrome, Edge, Firefox or Safari.";
@@ -26,9 +29,10 @@ const projector = new URLSearchParams(location.search).get("view") === "projecto
 let incoming = null;
 let fresh = false; // the next frame is a connection's first
 let resized = true;
-let [lastTick, lastFrame, slowFrames] = [0, 0, 0];
+let [lastTick, lastFrame, slowFrames, checkedAt] = [0, 0, 0, 0];
 state.frames = 0;
 
+const SHAPES = { look: true, layout: true, panel: true, steps: true }; // the states that can move things
 const REACTIONS = {
   look({ theme, textSize, bare }) {
     document.documentElement.dataset.theme = theme;
@@ -38,12 +42,13 @@ const REACTIONS = {
   },
   panel(name) {
     document.body.classList.toggle("theory", name === "theory");
-    element("panels").scrollTop = 0;
+    element("panels").scrollTop = element("formulas").scrollTop = 0;
   },
   card: () => projector && showCard(),
-  cited(names) {
+  layout: (name) => (element("stage").dataset.layout = name),
+  cited({ names }) {
     markCited(names);
-    showCard(projector ? state.card : "");
+    showCard(projector && !names.length ? state.card : "");
   },
   steps(texts) {
     reserveRoom(texts);
@@ -69,6 +74,8 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], v
   Object.assign(state, Object.fromEntries(tell));
   for (const [name, value] of tell) REACTIONS[name]?.(value);
   if (first) showCard();
+  // What is shown has changed, and not only its readings.
+  resized ||= set.some(([, name]) => name === "hidden" || name === "innerHTML") || tell.some(([name]) => name in SHAPES);
   state.frames++;
 }
 
@@ -85,7 +92,8 @@ function tick(now) {
   const elapsed = Math.min(now - lastTick, 100);
   lastTick = now;
   pollGamepads(elapsed);
-  const frame = now - lastFrame >= SHORTEST_FRAME_MS && incoming;
+  const interval = now - lastFrame;
+  const frame = interval >= SHORTEST_FRAME_MS && incoming;
   flush(Boolean(frame)); // Python works on the next frame while we draw this one
   if (frame) {
     incoming = null;
@@ -95,24 +103,25 @@ function tick(now) {
       reconnect();
       throw error;
     }
-    adaptDetail(now - lastFrame);
+    adaptDetail(interval);
     lastFrame = now;
   }
   if (!state.camera) return;
+  if (now > checkedAt + CHECK_EVERY_MS) [checkedAt, resized] = [now, resized || outgrown()];
+  if (resized) {
+    shapeStage();
+    if (projector) showCard();
+  }
+  const ratio = isRecording() ? captureRatio() : devicePixelRatio;
+  const takeTurns = state.running && interval > HURRIED_MS;
+  for (const pane of panes) {
+    if (resized || (frame && (!takeTurns || state.frames % 2 === pane.number))) pane.draw(ratio);
+  }
   if (glide(elapsed) || frame || resized || isRecording()) {
-    drawView(devicePixelRatio * viewport.detail);
+    drawView(ratio * viewport.detail);
     recordFrame();
   }
-  if (frame || resized) for (const pane of panes) pane.draw();
   resized = false;
-}
-
-function watchSize(box, holder) {
-  new ResizeObserver(() => {
-    Object.assign(holder, { width: box.clientWidth, height: box.clientHeight });
-    readStyle();
-    resized = true;
-  }).observe(box);
 }
 
 function watchPixelRatio() {
@@ -140,6 +149,7 @@ function start() {
     "full-screen": toggleFullScreen,
     picture: savePicture,
     video: toggleVideo,
+    recording: stopVideo,
     dismiss: () => send("dismiss"),
     save: () => send("save-scenario"),
     data: () => send("save-data"),
@@ -151,11 +161,11 @@ function start() {
   };
   for (const [id, act] of Object.entries(clicks)) element(id).onclick = act;
   for (const begin of [readStyle, startWidgets, startPointer, startKeys, startFiles, watchPixelRatio]) begin();
-  if (projector) for (const id of ["formulas", "panels"]) new ResizeObserver(() => showCard()).observe(element(id));
-  else element("panels").onscroll = reportCard;
+  if (!projector) element("formulas").onscroll = reportCard;
+  document.fonts.onloadingdone = () => (resized = true);
   addEventListener("beforeunload", (event) => isRecording() && event.preventDefault());
-  watchSize(element("view"), viewport);
-  for (const pane of panes) watchSize(pane.box, pane);
+  const sizes = new ResizeObserver(() => (resized = true));
+  for (const id of ["stage-room", "view", "pane-0", "pane-1"]) sizes.observe(element(id));
   connect({ open: () => ([fresh, incoming] = [true, null]), frame: (frame) => (incoming = frame), close: onClose });
   requestAnimationFrame(tick);
 }

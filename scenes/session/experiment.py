@@ -11,7 +11,7 @@ from physics.model import Array, System
 from physics.model.doubts import doubt
 from scenes.declare import Scene
 from scenes.declare.drawing import moment
-from scenes.declare.view import TWIN, Setup, ViewSettings
+from scenes.declare.view import LAYOUTS, TWIN, Setup, ViewSettings
 from scenes.motion import Motion
 from scenes.session.playback import Playback
 from scenes.systems.catalogue import SCENES
@@ -38,7 +38,7 @@ class Experiment:
         self.kept: Kept | None = None
         self.failure = ""  # why a frame has failed; nothing is drawn until a restart
         self._displaced: dict[str, str] = {}  # by system: the plot that made way for the twin's
-        self._measure_at = 0.0
+        self._measured_at = -math.inf
         self.start(setup)
 
     @property
@@ -121,6 +121,14 @@ class Experiment:
             right = self._displaced.get(self.name, self.scene.opening().view.plots[1])
         self.look(layers=layers, plots=(left, right))
 
+    def show_readout(self, name: str, on: bool) -> None:
+        chosen = set(self.scene.shown_readouts(self.setup)) - {name} | ({name} if on else set())
+        self.look(readouts=tuple(key for key in self.scene.readouts if key in chosen))
+
+    def next_layout(self) -> None:
+        names = list(LAYOUTS)
+        self.look(layout=names[(names.index(self.view.layout) + 1) % len(names)])
+
     def choose_twin(self, start: str) -> None:
         """The offset stays as small beside the new initial condition as it was beside the old."""
         ratio = reach(self.scene.kind, start) / reach(self.scene.kind, self.view.twin)
@@ -146,14 +154,15 @@ class Experiment:
         if not self.failure:
             self.playback.step(direction, self.view.speed)
 
-    def advance(self, now: float) -> None:
+    def advance(self, now: float, pause: float | None = None) -> None:
         """Bring the run up to this wall time (s)."""
         if self.failure:
             return
-        self.playback.advance(now, self.view.speed, self.motion.prepare)
-        if now >= self._measure_at or not self.playback.running:
-            self.motion.measure_until = self.playback.t
-            self._measure_at = now + max(MEASURE_EVERY, 30 * self.motion.measuring_cost)
+        self.playback.advance(now, self.view.speed, self.motion.prepare, pause)
+        # A measurement costs several frames, so one that keeps its value is repeated less and less often.
+        wait = max(MEASURE_EVERY * 3 ** min(self.motion.repeats, 3), 30 * self.motion.measuring_cost)
+        if now >= self._measured_at + wait or not self.playback.running:
+            self.motion.measure_until, self._measured_at = self.playback.t, now
 
     def fail(self, reason: str) -> None:
         self.playback.run(False)

@@ -3,7 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from scenes.files.scenario import LessonStep, Scenario
+from physics.analysis.theory import formulas
+from scenes.declare.view import ViewSettings
+from scenes.files.recipe import launched
+from scenes.files.scenario import Scenario
+from scenes.files.steps import LessonStep
 from scenes.session.experiment import Experiment
 from scenes.session.room import Room
 
@@ -21,13 +25,17 @@ class Lesson:
     def step(self) -> LessonStep:
         return self.steps[self.number]
 
+    @property
+    def view(self) -> ViewSettings:
+        return self.step.revealed if self.phase == ANSWER else self.step.setup.view
+
     def moved(self, direction: int) -> Self | None:
-        """One click forward (1) or back (−1), or None past either end. A step without an answer takes two clicks."""
+        """One click forward (1) or back (−1), or None past either end. A step with no reveal takes two clicks."""
         places = [
             (number, phase)
             for number, step in enumerate(self.steps)
             for phase in (QUESTION, RUNNING, ANSWER)
-            if phase != ANSWER or step.answer
+            if phase != ANSWER or step.has_reveal
         ]
         index = places.index((self.number, self.phase)) + direction
         return replace(self, number=places[index][0], phase=places[index][1]) if 0 <= index < len(places) else None
@@ -43,7 +51,17 @@ class Teacher:
     @property
     def asking(self) -> bool:
         """Whether an answer is yet to be revealed."""
-        return self.lesson is not None and self.lesson.phase != ANSWER and bool(self.lesson.step.answer)
+        return self.lesson is not None and self.lesson.phase != ANSWER and self.lesson.step.has_reveal
+
+    @property
+    def step(self) -> LessonStep | None:
+        """The present one, unless the settings have been changed, so that it may no longer hold."""
+        return self.lesson.step if self.lesson and self.lesson.step.setup.system == self._experiment.system else None
+
+    @property
+    def formulas(self) -> tuple[str, ...]:
+        """Those that the Theory tab is held to, if any."""
+        return self.lesson.step.formulas if self.lesson and not self._room.all_formulas else ()
 
     def open(self, found: Scenario) -> None:
         if found.steps:
@@ -53,11 +71,21 @@ class Teacher:
             self.lesson = self._experiment.kept = None
 
     def leave(self) -> None:
+        """A step's choice of readouts and layout was for its own point."""
+        if self.lesson:
+            self._experiment.look(readouts=None, layout=ViewSettings.layout)
         self.lesson = None
 
+    def launch(self, name: str) -> None:
+        """Start a special motion, and bring its formula into view."""
+        system = self._experiment.system
+        self._experiment.use(launched(system, name))
+        self._room.all_formulas = True
+        self._room.cite(tuple(key for key, formula in formulas(system).items() if name in formula.launches))
+
     def switch(self, name: str) -> None:
-        self._experiment.switch(name)
         self.leave()
+        self._experiment.switch(name)
 
     def toggle(self) -> None:
         """Running a question is the same as clicking on from it."""
@@ -76,13 +104,18 @@ class Teacher:
     def _enter(self, lesson: Lesson, same_run: bool = False) -> None:
         experiment, step = self._experiment, lesson.step
         if not same_run:
-            experiment.start(step.setup)
+            experiment.start(step.setup._replace(view=lesson.view))
             experiment.kept = None
+            self._room.all_readouts = self._room.all_formulas = False
             before = lesson.steps[lesson.number - 1].setup.system
             if step.keep and lesson.number and before.name == experiment.name:
                 experiment.keep(before)
+        elif self.lesson:  # only what the reveal changes, so that the lecturer's own turning of the view stays
+            old = vars(self.lesson.view)
+            experiment.look(**{name: value for name, value in vars(lesson.view).items() if value != old[name]})
         under_way = same_run and self.lesson and self.lesson.phase != QUESTION
         if not under_way:  # an answer leaves a paused run paused
             experiment.playback.run(lesson.phase != QUESTION)
         self._room.show_panel((step.panel if lesson.phase == ANSWER else "") or "main")
+        self._room.cite(step.cited if lesson.phase == ANSWER and not step.formulas else ())
         self.lesson = lesson

@@ -49,8 +49,11 @@ class Playback:
         """So that steps on and back return to the same moment."""
         return round(t, 9 - round(math.log10(self.pace.seconds)))
 
-    def advance(self, now: float, speed: float, prepare: Prepare) -> None:
-        """Move on to the wall time `now`, computing for no longer than leaves the controls responsive."""
+    def advance(self, now: float, speed: float, prepare: Prepare, pause: float | None = None) -> None:
+        """Move on to the wall time `now`, computing for no longer than leaves the controls responsive.
+
+        A run that comes to the moment `pause` stops exactly there.
+        """
         elapsed = 0.0 if self._last is None or now - self._last > STALL else now - self._last
         self._last = now
         deadline = time.perf_counter() + min(max(0.75 * elapsed, 0.012), 0.05)
@@ -61,6 +64,9 @@ class Playback:
             reached = max(
                 self._rounded(prepare(self.t, self.t + elapsed * speed * self.pace.seconds, deadline)), self.t
             )
+            if pause is not None and self.t < pause <= reached:
+                reached = pause
+                self.run(False)
             self._wall, self._played, self.t = self._wall + elapsed, self._played + reached - self.t, reached
             if self._wall >= 1:
                 achieved, self._wall, self._played = self._played / self.pace.seconds / self._wall, 0.0, 0.0

@@ -71,7 +71,9 @@ class Session:
                 self.version += 1
             if self.room.blank:
                 self.experiment.playback.rest()
-            self.experiment.advance(now)
+            step, was_running = self.teacher.step, self.experiment.playback.running
+            self.experiment.advance(now, step.pause if step else None)
+            self.version += was_running != self.experiment.playback.running
         except Exception as error:
             self.fail(error)
 
@@ -98,4 +100,4 @@ class Session:
         self.teacher.leave()
         self.history.clear()
         self.room.show_panel("main")
-        self.refusal, self.notice, self.room.blank = "", "", False
+        self.refusal, self.notice, self.room.blank, self.room.all_readouts = "", "", False, False

@@ -1,11 +1,12 @@
 """What is shown of the spring and bob on a freely turning disk."""
 
 import math
+from typing import Any
 
 from physics.disk import Disk, theory
 from physics.model import Rows
 from physics.model.parameters import AUTO, Auto
-from scenes.declare import TIME, Camera, Durations, Layer, Plot, RotatingFrame, Scene, Shortcut, column
+from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, Shortcut, column
 from scenes.declare.drawing import position
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
 from scenes.declare.quantities import ENERGY_READOUTS, LOST
@@ -28,6 +29,15 @@ def toggle_relaxed(disk: Disk) -> dict[str, float]:
 def rim(name: str, label: str, restitution: float) -> Shortcut:
     values = {"restitution": restitution}
     return Shortcut(name, label, "Disk", lambda _: values, lambda disk: disk.restitution == restitution, radio=True)
+
+
+def over_start(quantity: Quantity) -> Quantity:
+    """As a multiple of its starting value, so that unlike quantities can share an axis."""
+
+    def value(disk: Disk, rows: Rows) -> Any:
+        return quantity.value(disk, rows) / (quantity.value(disk, disk.start) or math.nan)
+
+    return quantity._replace(unit="× start", value=value)
 
 
 def radial_well(disk: Disk, now: Rows) -> Well:
@@ -57,9 +67,19 @@ SCENE = Scene(
         rim("inelastic-rim", "Inelastic rim", 0),
         Shortcut("relax", "Relax: start at the relaxed length", "Bob", toggle_relaxed, is_relaxed),
     ),
-    readouts=(R, THETA_DOT, R_DOT, THETA, INERTIA, MOMENTUM, *ENERGY_READOUTS, ENERGY_LOST, IMPACTS),
+    readouts={
+        "r": R,
+        "theta_dot": THETA_DOT,
+        "angular_momentum": MOMENTUM,
+        "inertia": INERTIA,
+        "r_dot": R_DOT,
+        "theta": THETA._replace(wraps=0),
+        **ENERGY_READOUTS,
+        "dissipated": ENERGY_LOST,
+        "impacts": IMPACTS,
+    },
     plots={
-        "skater": Plot("Inertia, spin and L", TIME, (INERTIA, MOMENTUM, THETA_DOT)),
+        "skater": Plot("Inertia, spin and L", TIME, tuple(map(over_start, (INERTIA, THETA_DOT, MOMENTUM)))),
         "r": Plot("Radius", TIME, (R,)),
         "r-dot": Plot("Radial speed", TIME, (R_DOT,)),
         "theta": Plot("Angle", TIME, (THETA,)),

@@ -45,7 +45,7 @@ SCENE = Scene(
         Shortcut("hang-at-rest", "Hang at rest", UPPER, theory.at_rest),
         Shortcut("relax", "Relax: start with no slide", LOWER, toggle_relaxed, is_relaxed),
     ),
-    readouts=(THETA, STRETCH, SLIDE, MOMENTUM, *ENERGY_READOUTS),
+    readouts={"theta": THETA, "stretch": STRETCH, "slide": SLIDE, "angular_momentum": MOMENTUM, **ENERGY_READOUTS},
     footnote="L is about the pivot, and gravity's torque changes it.",
     plots={
         "theta": Plot("Angle", TIME, (THETA,)),

@@ -7,6 +7,7 @@ import numpy as np
 
 from physics.analysis.theory import predictions
 from physics.model import Array, Rows
+from physics.solver.scales import scales
 from physics.top import Top, theory
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, column
 from scenes.declare.drawing import position
@@ -35,6 +36,12 @@ def durations(top: Top) -> Durations:
 def few_nutations(top: Top) -> float:
     """The graphs' time, cut short if the nutations in it would run together."""
     return min(durations(top).graphs, 12 * (predicted(top, "nutation_period") or math.inf))
+
+
+def first_readouts(top: Top) -> tuple[str, ...]:
+    """The precession of a top that nods more than once a second is a flicker, and only its mean can be read."""
+    flickers = top.spin and scales(top).rate * pace_of(top).seconds > math.tau
+    return "theta", "mean_precession" if flickers else "phi_dot", "psi_dot"
 
 
 def precession_angle(top: Top, rows: Rows) -> Any:
@@ -68,13 +75,13 @@ PHI_DOT = column(Top, "phi_dot", "φ̇", "pink", "Precession")
 PSI = column(Top, "psi", "ψ", "orange")
 PSI_DOT = column(Top, "psi_dot", "ψ̇", "orange", "Spin")
 X, Y, Z = column(Top, "x", "x", "blue"), column(Top, "y", "y", "brown"), column(Top, "z", "z", "lime")
-P_PHI = column(Top, "p_phi", "p_{φ}", "teal", "Momentum")
-P_PSI = column(Top, "p_psi", "p_{ψ}", "orange", "Momentum")
-GYROSCOPIC = Quantity("m g d / I₃ψ̇", "", "rad/s", "pink", gyroscopic)
-MEAN = Quantity("Measured mean", "φ̇", "rad/s", "pink", lambda _, found: found["mean_precession"], measured=True)
+P_PHI = column(Top, "p_phi", "p_φ", "teal")
+P_PSI = column(Top, "p_psi", "p_ψ", "orange")
+GYROSCOPIC = Quantity("Gyroscopic", "mgd/I₃ψ̇", "rad/s", "pink", gyroscopic)
+MEAN = Quantity("Mean precession", "⟨φ̇⟩", "rad/s", "pink", lambda _, found: found["mean_precession"], measured=True)
 OFF_EXACT = (
     Quantity("", "Δθ", "10⁻¹² rad", "sky", lambda top, rows: 1e12 * theory.tilt_error(top, rows)),
-    Quantity("", "sin θ Δφ", "10⁻¹² rad", "pink", lambda top, rows: 1e12 * theory.sideways_error(top, rows)),
+    Quantity("", r"\sin θ \, Δφ", "10⁻¹² rad", "pink", lambda top, rows: 1e12 * theory.sideways_error(top, rows)),
 )
 
 SCENE = Scene(
@@ -83,7 +90,19 @@ SCENE = Scene(
     TopDrawing,
     camera=Camera(azimuth=math.radians(-70), elevation=math.radians(22)),
     main=("spin", "theta0", "phi_dot0", "distance"),
-    readouts=(THETA, PHI_DOT, PSI_DOT, GYROSCOPIC, MEAN, *ENERGY_READOUTS, P_PHI, P_PSI),
+    readouts={
+        "theta": THETA,
+        "mean_precession": MEAN,
+        "phi_dot": PHI_DOT,
+        "gyroscopic_precession": GYROSCOPIC,
+        "psi_dot": PSI_DOT,
+        "phi": PHI._replace(wraps=0),
+        "psi": PSI._replace(wraps=0),
+        **ENERGY_READOUTS,
+        "p_phi": P_PHI,
+        "p_psi": P_PSI,
+    },
+    first_readouts=first_readouts,
     plots={
         "tilt": Plot("Tilt and precession", TIME, (THETA, PHI_DOT), span=few_nutations),
         "path": Plot("Centre of mass from above", X, (Y._replace(color="green"),), equal=True),

@@ -6,16 +6,14 @@ import { element, state } from "../link/state.js";
 const cards = () => [...document.querySelectorAll(".card")].filter((card) => card.offsetHeight);
 
 /** Lay every step's text under the present one, unseen, so that the box keeps one height for the whole lesson. */
-export function reserveRoom(steps) {
+export function reserveRoom(texts) {
   for (const old of document.querySelectorAll(".reserve")) old.remove();
-  const make = (tag, className, textContent = "") =>
-    Object.assign(document.createElement(tag), { className, textContent });
-  for (const [question, answer] of steps) {
-    for (const shown of ["", answer]) {
-      const reserve = make("div", "reserve");
-      reserve.append(make("p", "question", question), make("p", "answer", shown));
-      element("lesson-text").append(reserve);
+  for (const parts of texts) {
+    const reserve = Object.assign(document.createElement("div"), { className: "reserve" });
+    for (const [className, innerHTML] of Object.entries(parts)) {
+      reserve.append(Object.assign(document.createElement(element(className).tagName), { className, innerHTML }));
     }
+    element("lesson-text").append(reserve);
   }
 }
 
@@ -25,7 +23,7 @@ export function markCited(names) {
   }
 }
 
-/** Scroll to the formula that the lecturer has at the top, or else to the one that the answer cites. */
+/** Scroll to the formula that the lecturer has at the top, or else to the one that is cited. */
 export function showCard(name = state.card) {
   const all = cards();
   const card = all.find(({ dataset }) => dataset.formula === name) ?? all.find((one) => one.matches(".cited"));
@@ -34,7 +32,7 @@ export function showCard(name = state.card) {
 
 /** Nobody can scroll the projector's window, so it follows the formula at the top of this one. */
 export function reportCard() {
-  const { top } = element("panels").getBoundingClientRect();
+  const { top } = element("formulas").getBoundingClientRect();
   const first = cards().find((card) => card.getBoundingClientRect().top + card.offsetHeight / 2 > top);
   if (first && first.dataset.formula !== state.card) sendLatest("card", first.dataset.formula);
 }

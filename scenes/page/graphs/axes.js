@@ -1,11 +1,17 @@
 // Ranges and tick marks for graphs.
 
-/** Round values about `count` to the range, with their labels. */
-export function ticks(low, high, count) {
-  const rough = (high - low) / Math.max(count, 1);
-  const power = 10 ** Math.floor(Math.log10(rough));
-  const step = power * [1, 2, 5, 10].find((multiple) => multiple * power >= rough * 0.999);
-  const places = Math.max(-Math.floor(Math.log10(step) + 1e-9), 0);
+const ROUND = [1, 2, 5];
+const FAIRLY_ROUND = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8];
+
+/** Steps that are these multiples of powers of ten, from a hundredth of the span upward. */
+function steps(span, multiples) {
+  const least = Math.floor(Math.log10(span)) - 2;
+  return [0, 1, 2].flatMap((more) => multiples.map((multiple) => multiple * 10 ** (least + more)));
+}
+
+export function marksAt([low, high], step) {
+  const [digits, power] = step.toExponential(1).split("e");
+  const places = Math.max(-Number(power) + (digits.endsWith("0") ? 0 : 1), 0);
   const marks = [];
   for (let i = Math.ceil(low / step - 1e-6); i <= high / step + 1e-6; i++) {
     const value = i * step;
@@ -14,13 +20,23 @@ export function ticks(low, high, count) {
       long && value ? String(Number(value.toPrecision(6)).toExponential()) : value.toFixed(long ? 0 : places);
     marks.push({ value, text: text.replace("e+", "e").replaceAll("-", "−") });
   }
-  return { step, marks };
+  return marks;
 }
 
-/** Ticks that stay two at least, where the count allows only so few that the rounding could leave one. */
-export function enoughTicks(low, high, count) {
-  const found = ticks(low, high, count);
-  return found.marks.length > 1 ? found : enoughTicks(low, high, 1.3 * Math.max(count, 1));
+/**
+ * A step that gives three marks at least, on an axis of `length` pixels: round, and `roomy` pixels if possible.
+ * `needs` gives the pixels that a label takes. A `sliding` range gets a step that gives three wherever it slides.
+ */
+export function ticks([low, high], length, roomy, needs, sliding = false) {
+  const span = high - low;
+  const count = (step) => (sliding ? span / step : Math.floor(high / step) - Math.ceil(low / step) + 1);
+  const enough = (multiples) => steps(span, multiples).filter((step) => count(step) > 2.999);
+  const gap = (step) => (length * step) / span;
+  const legible = (step) => marksAt([low, high], step).every(({ text }) => needs(text) <= gap(step));
+  const round = enough(ROUND);
+  const choices = [...round.filter((step) => gap(step) >= roomy), round.at(-1), enough(FAIRLY_ROUND).at(-1)];
+  const step = choices.find(legible);
+  return { step: step ?? choices.at(-1), legible: Boolean(step) };
 }
 
 /** A range that holds the data. It moves in steps, so the axes stand still, and rounding noise is drawn flat. */
@@ -32,6 +48,6 @@ export function range(low, high) {
     return range(middle - 0.9 * reach, middle + 0.9 * reach);
   }
   const half = 0.53 * Math.max(high - low, 4e-4 * Math.abs(middle));
-  const { step } = ticks(middle - half, middle + half, 16);
+  const step = steps(2 * half, ROUND).find((size) => size >= half / 8);
   return [Math.floor((middle - half) / step) * step, Math.ceil((middle + half) / step) * step];
 }

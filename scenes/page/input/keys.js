@@ -2,6 +2,7 @@
 
 import { send } from "../link/socket.js";
 import { element } from "../link/state.js";
+import { savePicture, toggleVideo } from "../view/capture.js";
 import { moveCamera } from "../view/viewport.js";
 
 export function toggleFullScreen() {
@@ -34,6 +35,10 @@ const KEYS = [
   },
   { does: "Real time, slower, faster", keys: { ...pair("speed", "-", "+"), 0: command("real-time") } },
   { does: "Keep this run", keys: { k: command("keep") } },
+  { does: "Next layout", keys: { l: command("layout") } },
+  { does: "All readouts, or fewer", keys: { a: command("readouts") } },
+  { does: "Save a picture", keys: { s: savePicture } },
+  { does: "Start or stop a video", keys: { v: toggleVideo } },
   { does: "Full screen", keys: { f: toggleFullScreen } },
   { does: "Hide or show the controls", keys: { h: command("bare") } },
   { does: "Light or dark theme", keys: { t: command("theme") } },

@@ -1,6 +1,10 @@
 // Triangles that are already placed on the screen, drawn together. Without a graphics card each draw call is slow.
 
+import { style } from "../link/state.js";
 import { BATCH_FRAGMENT, BATCH_VERTEX } from "../vpython/shaders.js";
+
+/** A wire is shaded as if round, and scenery fades out at the sides of the view. */
+export const FINISH = { plain: 0, wire: 0.55, scenery: -1 };
 
 const FLOATS = 10; // in a vertex: place (3), colour (4), and its position across a ribbon (3)
 
@@ -24,7 +28,7 @@ export class Batch {
   constructor(gl) {
     Object.assign(this, { gl, program: link(gl), layout: gl.createVertexArray(), buffer: gl.createBuffer() });
     Object.assign(this, { vertices: [], indices: [] });
-    this.screen = gl.getUniformLocation(this.program, "screen");
+    for (const name of ["screen", "background"]) this[name] = gl.getUniformLocation(this.program, name);
     gl.bindVertexArray(this.layout);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
@@ -40,8 +44,8 @@ export class Batch {
   }
 
   /** Add a vertex, at so many pixels from the centre, and return its number. The rest is for ribbons. */
-  vertex(x, y, z, color, alpha = 1, across = 0, halfWidth = 1, roundness = 0) {
-    return this.vertices.push(x, y, z, color[0], color[1], color[2], alpha, across, halfWidth, roundness) / FLOATS - 1;
+  vertex(x, y, z, color, alpha = 1, across = 0, halfWidth = 1, finish = FINISH.scenery) {
+    return this.vertices.push(x, y, z, color[0], color[1], color[2], alpha, across, halfWidth, finish) / FLOATS - 1;
   }
 
   triangle(a, b, c) {
@@ -59,6 +63,7 @@ export class Batch {
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(vertices), gl.STREAM_DRAW);
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint32Array(indices), gl.STREAM_DRAW);
     gl.uniform2f(this.screen, gl.drawingBufferWidth, gl.drawingBufferHeight);
+    gl.uniform3fv(this.background, style.rgb.view);
     gl.disable(gl.CULL_FACE);
     gl.depthMask(solid);
     if (blended) gl.enable(gl.BLEND);

@@ -1,70 +1,87 @@
-// Pictures and video of the view, for slides.
+// Pictures and video of what the class sees, for slides. The stage takes the shape of 16:9 for them.
 
 import { download } from "../link/downloads.js";
 import { send } from "../link/socket.js";
 import { element, state, style } from "../link/state.js";
-import { drawView, viewport } from "./viewport.js";
+import { snapshot } from "./snapshot.js";
+import { drawStage, measureStage } from "./stage.js";
 
-const PICTURE_HEIGHT = 1440; // pixels, at least
+const [WIDTH, HEIGHT] = [1920, 1080];
 const MAX_VIDEO_MS = 5 * 60 * 1000; // a forgotten recording must not fill the memory
+const WORDS_EVERY_MS = 150; // in a video
 const VIDEO_TYPES = ["video/mp4;codecs=avc1", "video/webm;codecs=vp8", "video/webm", "video/mp4"]; // slides prefer MP4
 
-let recording = null; // {recorder, sheet, saved}
+let recording = null; // {recorder, sheet, saved, words, wordsDue}
 
 const save = (blob, suffix) => download(blob, `${state.system}.${suffix}`);
+const blankSheet = () => Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT });
 
-function blankSheet(ratio) {
-  const even = (size) => 2 * Math.round((size * ratio) / 2); // video codecs insist
-  return Object.assign(document.createElement("canvas"), {
-    width: even(viewport.width),
-    height: even(viewport.height),
-  });
+/** The sheet's pixels for each CSS pixel. At the normal text size it is 80 rem wide. */
+export const captureRatio = () => (WIDTH * state.look.textSize) / (80 * style.rem);
+
+/** Give the stage its shape for a capture, or its usual one. */
+export function shapeStage(capturing = isRecording()) {
+  const [room, stage] = [element("stage-room"), element("stage")];
+  document.body.classList.toggle("capturing", capturing);
+  const shrink = Math.min(room.clientWidth / stage.offsetWidth, room.clientHeight / stage.offsetHeight);
+  stage.style.setProperty("--shrink", shrink);
+  measureStage();
 }
 
-/** Copy the view with its labels. WebGL's picture lasts only until the task that drew it ends. */
-function copyView(sheet) {
-  const context = sheet.getContext("2d");
-  const scale = Math.min(sheet.width / viewport.width, sheet.height / viewport.height);
-  context.reset();
-  context.fillStyle = style.view;
-  context.fillRect(0, 0, sheet.width, sheet.height);
-  context.setTransform(
-    scale,
-    0,
-    0,
-    scale,
-    (sheet.width - scale * viewport.width) / 2,
-    (sheet.height - scale * viewport.height) / 2,
-  );
-  context.drawImage(viewport.surface, 0, 0, viewport.width, viewport.height);
-  const origin = element("view").getBoundingClientRect();
-  for (const span of document.querySelectorAll("#labels span, #key span")) {
-    const { color, fontWeight, fontSize } = getComputedStyle(span);
-    const { right, top, height } = span.getBoundingClientRect();
-    const font = `${fontWeight} ${fontSize} ${style.family}`;
-    Object.assign(context, { font, fillStyle: color, textAlign: "right", textBaseline: "middle" });
-    context.fillText(span.textContent, right - origin.left - 4, top - origin.top + height / 2, viewport.width);
+/** Copy the canvases, and the words over the view. WebGL's picture lasts only until the task that drew it ends. */
+function copyDrawings(context) {
+  const [stage, ratio] = [element("stage").getBoundingClientRect(), captureRatio()];
+  const scale = (ratio * element("stage").offsetWidth) / stage.width;
+  const margin = 0.5 * style.rem * ratio;
+  const place = (part) => {
+    const { left, top, width, height } = part.getBoundingClientRect();
+    return [margin + (left - stage.left) * scale, margin + (top - stage.top) * scale, width * scale, height * scale];
+  };
+  for (const canvas of document.querySelectorAll("#view canvas, .obstacle:empty + div canvas:first-of-type")) {
+    if (canvas.offsetWidth) context.drawImage(canvas, ...place(canvas));
+  }
+  for (const span of document.querySelectorAll("#view span:not(#saving, :empty)")) {
+    const { color, backgroundColor, fontWeight, fontSize } = getComputedStyle(span);
+    const [[x, y, width, height], em] = [place(span), parseFloat(fontSize) * ratio];
+    context.fillStyle = backgroundColor;
+    context.fillRect(x, y, width, height);
+    const font = `${fontWeight} ${em}px ${style.family}`;
+    Object.assign(context, { font, fillStyle: color, textAlign: "left", textBaseline: "middle" });
+    const indent = span.matches(".swatch") ? 1.7 * em : 0.25 * em;
+    context.fillText(span.textContent, x + indent, y + height / 2, width - indent);
+    if (span.matches(".swatch")) context.fillRect(x + 0.25 * em, y + height / 2 - 0.1 * em, 1.1 * em, 0.2 * em);
   }
 }
 
-export function savePicture() {
-  const ratio = Math.max(devicePixelRatio, PICTURE_HEIGHT / viewport.height);
-  const sheet = blankSheet(ratio);
-  drawView(ratio);
-  copyView(sheet);
-  drawView();
-  sheet.toBlob((blob) => save(blob, "png"));
+const words = () => snapshot(blankSheet(), captureRatio());
+
+export async function savePicture() {
+  const drawings = blankSheet();
+  shapeStage(true);
+  drawStage(captureRatio());
+  copyDrawings(drawings.getContext("2d"));
+  const coming = words();
+  shapeStage();
+  drawStage(devicePixelRatio);
+  try {
+    const sheet = await coming;
+    sheet.getContext("2d").drawImage(drawings, 0, 0);
+    sheet.toBlob((blob) => save(blob, "png"));
+  } catch {
+    send("no-picture");
+  }
 }
 
 function startVideo() {
-  const sheet = blankSheet(Math.min(devicePixelRatio, 1080 / viewport.height));
+  const sheet = blankSheet();
   const mimeType = VIDEO_TYPES.find((type) => window.MediaRecorder?.isTypeSupported(type));
   if (!mimeType) return send("no-video");
-  const recorder = new MediaRecorder(sheet.captureStream(30), { mimeType, videoBitsPerSecond: 6e6 });
+  const recorder = new MediaRecorder(sheet.captureStream(30), { mimeType, videoBitsPerSecond: 8e6 });
   const timer = setTimeout(stopVideo, MAX_VIDEO_MS);
   const show = (on) => {
     element("recording").hidden = !on;
     element("video").textContent = on ? "Stop and save" : "Record video";
+    shapeStage();
   };
   recorder.ondataavailable = ({ data }) => {
     if (data.size) save(data, mimeType.includes("mp4") ? "mp4" : "webm");
@@ -78,7 +95,7 @@ function startVideo() {
       resolve();
     };
   });
-  recording = { recorder, sheet, saved };
+  recording = { recorder, sheet, saved, words: null, wordsDue: 0 };
   recorder.start();
   show(true);
 }
@@ -89,7 +106,7 @@ export async function stopVideo() {
   await recording?.saved;
 }
 
-export function toggleVideo({ detail: clicks }) {
+export function toggleVideo({ detail: clicks } = {}) {
   if (clicks > 1) return; // a double click is one click
   if (recording) stopVideo();
   else startVideo();
@@ -97,7 +114,19 @@ export function toggleVideo({ detail: clicks }) {
 
 export const isRecording = () => Boolean(recording);
 
+async function refreshWords(video) {
+  const began = performance.now();
+  video.wordsDue = Infinity;
+  video.words = await words().catch(() => video.words);
+  video.wordsDue = performance.now() + Math.max(WORDS_EVERY_MS, performance.now() - began);
+}
+
 /** Call straight after drawing the view. */
 export function recordFrame() {
-  if (recording) copyView(recording.sheet);
+  if (!recording) return;
+  if (performance.now() >= recording.wordsDue) refreshWords(recording);
+  if (!recording.words) return;
+  const context = recording.sheet.getContext("2d");
+  context.drawImage(recording.words, 0, 0);
+  copyDrawings(context);
 }

@@ -1,5 +1,6 @@
 // Draws VPython's curves: wires such as springs, and trails, arcs and guide lines, which recede behind the scene.
 
+import { FINISH } from "./batch.js";
 import { ribbon, simplified } from "./ribbons.js";
 import { feeds } from "../link/state.js";
 import { along, cross, placing, ramp, scaled, sum, unit } from "./vectors.js";
@@ -8,7 +9,7 @@ const FADE = 0.3; // the oldest share of a trail, which fades away
 const HEAD = { length: 7, width: 3 }; // of an arc's arrowhead, in radii of its line
 
 /** From a curve's own points to the scene's. They are stretched along its axis, and scaled across it. */
-export const curvePlacing = ({ origin, axis, up, scale }) =>
+const curvePlacing = ({ origin, axis, up, scale }) =>
   placing(origin, axis, scaled(unit(up), scale), scaled(unit(cross(axis, up)), scale));
 
 /** The scene's points in a curve's feed, each with its time. */
@@ -36,7 +37,7 @@ export function receding(lens, at, radius, least, alpha = 1) {
 
 export function drawWire(batch, lens, curve) {
   const points = curvePoints(curve).map(({ at }) => mark(lens, at, curve.radius, 1.5));
-  ribbon(batch, simplified(points), curve.color, 0.55);
+  ribbon(batch, simplified(points), curve.color, FINISH.wire);
 }
 
 function drawTrail(batch, lens, curve) {

@@ -6,22 +6,24 @@ const SLOPE = 0.24; // the tangent of half the vertical field of view: a mild pe
 const FILL = 0.96; // of the view's width or height
 export const MAX_ELEVATION = 1.57; // straight down has no "up"
 
-export function frame(points, [azimuth, elevation, zoom], aspect) {
+/** `foot` is a share of the height to leave clear at the bottom. */
+export function frame(points, [azimuth, elevation, zoom], aspect, foot) {
   const tilt = Math.min(Math.max(elevation, -MAX_ELEVATION), MAX_ELEVATION);
   const back = [Math.cos(tilt) * Math.cos(azimuth), Math.sin(tilt), -Math.cos(tilt) * Math.sin(azimuth)];
   const right = unit(cross([0, 1, 0], back));
   const up = cross(back, right);
   // Along each direction of the screen, close two planes of the view's pyramid onto the points.
   const [across, upward] = [
-    [right, SLOPE * aspect * FILL],
-    [up, SLOPE * FILL],
-  ].map(([direction, slope]) => {
+    [right, SLOPE * aspect * FILL, SLOPE * aspect * FILL],
+    [up, SLOPE * FILL, SLOPE * (FILL - 2 * foot)],
+  ].map(([direction, highSlope, lowSlope]) => {
     let [high, low] = [-Infinity, Infinity];
     for (const point of points) {
-      high = Math.max(high, dot(point, direction) + slope * dot(point, back));
-      low = Math.min(low, dot(point, direction) - slope * dot(point, back));
+      high = Math.max(high, dot(point, direction) + highSlope * dot(point, back));
+      low = Math.min(low, dot(point, direction) - lowSlope * dot(point, back));
     }
-    return { shift: scaled(direction, (high + low) / 2), distance: (high - low) / (2 * slope) };
+    const distance = (high - low) / (highSlope + lowSlope);
+    return { shift: scaled(direction, high - highSlope * distance), distance };
   });
   const distance = Math.max(across.distance, upward.distance);
   const target = sum(across.shift, upward.shift);

@@ -1,5 +1,6 @@
 // What gives depth: the floor with its grid, the shadows of a light straight overhead, and spheres of fine lines.
 
+import { FINISH } from "./batch.js";
 import { curvePoints, mark, receding } from "./curves.js";
 import { ribbon, simplified } from "./ribbons.js";
 import { style } from "../link/state.js";
@@ -54,8 +55,8 @@ export function drawFloor(batch, lens, floor, solids, wires) {
   drawPool(batch, lens, floor);
   for (const solid of solids) drawShadow(batch, lens, height, solid);
   for (const wire of wires) {
-    const points = curvePoints(wire).map(({ at: [x, , z] }) => mark(lens, [x, height, z], 0.7 * wire.radius, 1));
-    ribbon(batch, simplified(points), style.rgb.shadow, 1e-3);
+    const points = curvePoints(wire).map(({ at: [x, , z] }) => mark(lens, [x, height, z], 0.4 * wire.radius, 0));
+    ribbon(batch, simplified(points), style.rgb.shadow, FINISH.scenery);
   }
 }
 
@@ -66,7 +67,7 @@ export function drawGrid(batch, lens, { origin, scale, color }) {
     for (const points of [chord.map((x) => [x, 0, offset]), chord.map((z) => [offset, 0, z])]) {
       const alpha = (point) => 0.36 * ramp(Math.hypot(...point), 1, 0.3);
       const marks = points.map((point) => mark(lens, sum(origin, scaled(point, scale)), 0, 1, alpha(point)));
-      ribbon(batch, marks, color);
+      ribbon(batch, marks, color, FINISH.scenery);
     }
   }
 }
@@ -80,7 +81,7 @@ export function drawSphere(batch, lens, { origin, scale, color }, floor) {
     const marks = points.map((at) => receding(lens, at, 0, 1, alpha(at)));
     const shows = (i) => marks[i - 1]?.alpha || marks[i].alpha || marks[i + 1]?.alpha;
     const shown = marks.map((point, i) => (shows(i) ? point : { x: NaN, y: NaN }));
-    ribbon(batch, shown, color);
+    ribbon(batch, shown, color, FINISH.scenery);
   };
   const toward = (tilt, heading) => [
     Math.sin(tilt) * Math.cos(heading),

@@ -7,7 +7,7 @@ import { frame, Lens, MAX_ELEVATION } from "./framing.js";
 import { placeLabels } from "./labels.js";
 import { sendLatest } from "../link/socket.js";
 import { drawFloor, drawGrid, drawSphere } from "./scenery.js";
-import { element, state } from "../link/state.js";
+import { element, state, style } from "../link/state.js";
 import { clamp } from "./vectors.js";
 
 const GLIDE_MS = 110; // the time constant with which the camera reaches a new view
@@ -16,6 +16,7 @@ const ZOOMS = [0.4, 5];
 export const viewport = {
   width: 0, // CSS pixels
   height: 0,
+  keyHeight: 0, // of the names at the foot of the view
   detail: 1, // the share of the screen's pixels to render, along each side
   camera: null, // as last drawn
   held: null, // the outline to keep while the user drags a part, or the part would slip from the pointer
@@ -80,7 +81,8 @@ export function drawView(ratio) {
   const { width, height } = viewport;
   if (!state.outline || !angles || width < 2 || height < 2) return;
   const [azimuth, elevation, zoom] = angles;
-  const camera = frame(viewport.held ?? state.outline, [azimuth + state.turn, elevation, zoom], width / height);
+  const foot = clamp((viewport.keyHeight - 1.4 * style.rem) / height, 0, 0.3); // one line fits in the corner
+  const camera = frame(viewport.held ?? state.outline, [azimuth + state.turn, elevation, zoom], width / height, foot);
   vpython.render(camera, Math.round(width * ratio), Math.round(height * ratio));
   drawCurves(new Lens(camera, height, ratio));
   placeLabels(vpython.labels(), new Lens(camera, height, 1), width, height);

@@ -1,0 +1,78 @@
+// Where a graph's axes, ticks and titles go, so that each axis has three labels at least and none touches another.
+
+import { marksAt, range, ticks } from "./axes.js";
+import { cssColor, style } from "../link/state.js";
+import { clamp } from "../view/vectors.js";
+
+const SMALLEST_FONT = 16; // pixels
+const STAGGER = 0.6; // the share of the height for each of two axes, or curves that are in phase would coincide
+
+/** The least and greatest finite value in one column of each series' feed. */
+function extent(series, column, holds = []) {
+  let [low, high] = [Math.min(...holds), Math.max(...holds)];
+  for (const one of series) {
+    const { values, width } = one.table;
+    for (let i = column ?? one.column; i < values.length; i += width) {
+      if (values[i] < low) low = values[i];
+      if (values[i] > high) high = values[i];
+    }
+  }
+  return range(low, high);
+}
+
+const span = ([low, high]) => high - low;
+const widened = ([low, high], size) => [(low + high - size) / 2, (low + high + size) / 2];
+
+function vertical({ limits: own, ink }, number, count, height, em, measure) {
+  const share = count > 1 ? clamp((4.4 * em) / height, STAGGER, 1) : 1;
+  const { step, legible } = ticks(own, share * height, 1.6 * em, () => 0.98 * em);
+  const marks = marksAt(own, step);
+  const spare = span(own) * (1 / share - 1);
+  const limits = number ? [own[0], own[1] + spare] : [own[0] - spare, own[1]];
+  const widest = Math.max(...marks.map(({ text }) => measure(text)));
+  return { limits, marks, legible, ink, width: em * (Math.ceil(widest / em) + 0.4) };
+}
+
+/** In type of `em` pixels, with the x title either beside the labels or in a row of its own. */
+function attempt(pane, data, em, titleRow) {
+  const { context, width, height } = pane;
+  context.font = `${em}px ${style.family}`;
+  const measure = (text) => context.measureText(text).width;
+  const area = { top: 0.55 * em, bottom: height - (titleRow ? 2.65 : 1.6) * em };
+  const tall = area.bottom - area.top;
+  const axes = data.axes.map((axis, number) => {
+    const least = data.equal ? (span(data.across) * tall) / (width - 5.5 * em) : 0;
+    const limits = span(axis.limits) < least ? widened(axis.limits, least) : axis.limits;
+    return vertical({ ...axis, limits }, number, data.axes.length, tall, em, measure);
+  });
+  area.left = Math.max(axes[0].width + 0.3 * em, 2.4 * em);
+  area.right = width - (axes[1]?.width ?? 0) - 0.3 * em;
+  const wide = area.right - area.left;
+  const across = data.equal ? widened(data.across, (span(axes[0].limits) * wide) / tall) : data.across;
+  const end = titleRow ? width : width - measure(data.title) - 0.5 * em; // of the room for labels
+  const labelled = clamp(end - 1.5 * em - area.left, 1, wide);
+  const shown = [across[0], across[0] + (span(across) * labelled) / wide];
+  const { step, legible } = ticks(shown, labelled, 3.6 * em, (text) => measure(text) + 0.45 * em, data.sliding);
+  const allLegible = legible && tall > 0 && axes.every((axis) => axis.legible);
+  return { em, area, axes, across, step, end, titleRow, title: data.title, legible: allLegible };
+}
+
+/** `window` is the stretch of time to show, if x is time. The type is as large as leaves the labels clear. */
+export function arrange(pane, layout, series, window) {
+  const axes = [...new Set(series.map(({ axis }) => axis))].sort().map((axis) => {
+    const own = series.filter((one) => one.axis === axis);
+    const single = new Set(own.map(({ color }) => String(color))).size === 1 && own.length < series.length;
+    return { limits: extent(own, null, layout.holds), ink: single ? cssColor(own[0].color) : style.muted };
+  });
+  const data = { axes, across: window ?? extent(series, 1), sliding: !!window, equal: layout.equal, title: layout.x };
+  const largest = style.rem * (pane.height > 18 * style.rem ? 1.25 : 1);
+  const sizes = new Set([1, 0.83, 0.66].map((share) => Math.max(share * largest, SMALLEST_FONT)));
+  let frame = null;
+  for (const em of sizes) {
+    for (const titleRow of [false, true]) {
+      frame = attempt(pane, data, em, titleRow);
+      if (frame.legible) return frame;
+    }
+  }
+  return attempt(pane, data, frame.em, false);
+}
