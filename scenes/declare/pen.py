@@ -168,7 +168,7 @@ class Pen(ABC):
     def trail(self, feed: str, turn: float, color: str) -> None:
         """A feed's points, turned about the vertical by so many radians."""
         pose = ORIGIN, (math.cos(turn), math.sin(turn), 0), _triple(UP)
-        self._curve(feed, feed, None, pose, 1, (0.007 if color == "ghost" else 0.01) * self.size, color)
+        self._curve(feed, feed, None, pose, 1, (0.007 if color == "ghost" else 0.009) * self.size, color)
 
     # Depth
 

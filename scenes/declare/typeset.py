@@ -41,6 +41,8 @@ def _markup(element: Element) -> str:
         attributes["accent"] = "true"  # or a dot would float high above its letter
     if tag == "mi" and _FUNCTION.fullmatch(text):
         attributes["class"] = "function"
+    if tag == "mo" and text in ("˙", "¨"):
+        attributes["class"] = "dots"
     if element.tag == "mphantom":
         attributes["class"] = "phantom"
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())

@@ -41,9 +41,12 @@ class PendulumDrawing(Drawing[Pendulum]):
         super().__init__(pendulum)
         relaxed = pendulum.upper_length
         self.reach = reach(pendulum)
-        self.size = float(max(relaxed, 0.75 * self.reach.longest.max(), self.reach.slide))
+        furthest = math.hypot(self.reach.longest.max(), self.reach.slide)
+        overhead = self.reach.angles.max() > 1.2  # the view then holds twice as much
+        self.size = float(max(relaxed, furthest * (1.1 if overhead else 0.75)))
         self.ball = 0.075 * self.size  # the bob's radius
         self.half_bar = max(self.reach.slide + 2.6 * self.ball, 0.36 * self.size)
+        self.turns = min(2 * round(0.55 * self.half_bar / self.ball), 14)  # of the light spring
         self.pivot = 1.5 * self.ball * BACK
         self.marks = {"relaxed": relaxed, "static": relaxed + theory.static_stretch(pendulum)}
 
@@ -89,7 +92,7 @@ class PendulumDrawing(Drawing[Pendulum]):
         ball, bob, across = self.ball, position(now), axes(now["theta"]).across
         anchor = self._junction(now) - self.half_bar * across
         pen.ball("bob", bob, ball, "sky")
-        pen.coil("lower spring", anchor, bob - 0.9 * ball * across, 0.55 * ball, 7, 0.1 * ball, "green")
+        pen.coil("lower spring", anchor, bob - 0.9 * ball * across, 0.6 * ball, self.turns, 0.11 * ball, "green")
         pen.drop_line("drop line", bob, self.floor, "muted")
 
     def _draw_arrows(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
@@ -146,7 +149,7 @@ class PendulumDrawing(Drawing[Pendulum]):
 
     def outline(self, layers: Set[str]) -> Array:
         ball = self.ball
-        parts = [self._swept, np.array([(0, 4 * ball, 0.7 * ball), (0, -2 * ball, self.floor)])]
+        parts = [self._swept, np.array([(0, 4 * ball, 1.1 * ball), (0, -2 * ball, self.floor)])]
         if layers & {"velocity", "forces"}:
             parts.append(self._around(self.reach.slide, 1.05 * ARROW * self.size) - 1.2 * ball * BACK)
         return np.vstack(parts)

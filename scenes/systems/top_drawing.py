@@ -1,6 +1,7 @@
 """The top in three dimensions: a body on an axis, on a post, and the arrows that explain it."""
 
 import math
+import operator
 from collections.abc import Set
 from functools import cached_property
 from typing import Self
@@ -16,6 +17,7 @@ from scenes.declare.view import ASKING
 from scenes.systems.top_pose import Pose, direction, draw_angles, pose_of
 
 RIM_ARROW = 1.17  # the spin arrows' radius, over the body's
+MOMENTUM, TORQUE = 1.25, 0.55  # the longest arrows, over the axis's length
 HALF_THICKNESS = 0.07  # of a disk or a tyre, over its radius
 
 
@@ -81,7 +83,7 @@ class TopDrawing(Drawing[Top]):
 
     def _draw_stand(self, pen: Pen) -> None:
         size, floor = self.size, (0, 0, self.floor)
-        pen.floor(self.floor, 1.45 * self.tip)
+        pen.floor(self.floor, 1.25 * self.tip)
         pen.solid("base", "foot", floor, (0, 0, 0.06 * size), 0.2 * size, "stone")
         if self.clears_post:
             pen.solid("post", "post", floor, (0, 0, -self.floor), 0.04 * size, "smoke")
@@ -109,17 +111,19 @@ class TopDrawing(Drawing[Top]):
         """Two arrows, so that one shows from any side."""
         start = RIM_ARROW * self.radius * pose.spoke(-0.9 * sense)
         for side in (1, -1):
-            pen.arc(f"spin {side}", centre, pose.axis, side * start, 2.1 * sense, "orange", arrow=True)
+            pen.arc(f"spin {side}", centre, pose.axis, side * start, 2.1 * sense, "text", arrow=True)
 
     def _draw_arrows(self, pen: Pen, now: Rows, layers: Set[str], pose: Pose) -> None:
         """Each is scaled by its own greatest value."""
         top, tip, bounds, centre = self.system, self.tip, self.bounds, self.system.distance * pose.axis
+        momentum = ORIGIN
         if "momentum" in layers and bounds.momentum:
-            pen.arrow("L", ORIGIN, 1.3 * tip * vector(now, "momentum") / bounds.momentum, "teal")
+            momentum = MOMENTUM * tip * vector(now, "momentum") / bounds.momentum
+            pen.arrow("L", ORIGIN, momentum, "teal")
         if "angular-velocity" in layers and bounds.angular_speed:
             pen.arrow("ω", ORIGIN, 1.17 * tip * vector(now, "omega") / bounds.angular_speed, "orange")
-        if "torque" in layers and top.torque:
-            pen.arrow("τ", ORIGIN, 0.8 * tip * vector(now, "torque") / top.torque, "pink")
+        if "torque" in layers and top.torque:  # from the head of L, which it moves
+            pen.arrow("τ", momentum, TORQUE * tip * vector(now, "torque") / top.torque, "pink")
         if "weight" in layers and top.gravity:
             pen.arrow("m g", centre, -self._weight_length * UP, "violet")
         if "body-axes" in layers:
@@ -181,18 +185,33 @@ class TopDrawing(Drawing[Top]):
         """It ends above the floor."""
         return min(0.9 * self.size, self.system.distance * math.cos(self.tilts[1]) - self.floor - 0.01 * self.size)
 
+    def _near_axis(self, length: float) -> Profile:
+        """Where the head of L or ω can be."""
+        side = 1 if self.system.start["p_psi"] >= 0 else -1
+        return [(r, side * z) for r, z in self._sweep(length, lean=self.bounds.lean)]
+
+    @property
+    def _momentum_heads(self) -> Profile:
+        """Without drag, L's vertical part is constant."""
+        length = MOMENTUM * self.tip
+        if self.system.drag or not self.bounds.momentum:
+            return self._near_axis(length)
+        upward = self.system.start["p_phi"] / self.bounds.momentum
+        return [(length * math.sqrt(max(1 - upward**2, 0)), length * upward)]
+
     def outline(self, layers: Set[str]) -> Array:
-        shadow = max(0.8 * max(radius for radius, _ in self._body), 0.22 * self.size)
+        shadow = max(0.65 * max(radius for radius, _ in self._body), 0.22 * self.size)
         profile = [*self._profile, (shadow, self.floor)]
-        if layers & {"momentum", "angular-velocity"}:
-            side = 1 if self.system.start["p_psi"] >= 0 else -1
-            profile += [(r, side * z) for r, z in self._sweep(1.32 * self.tip, lean=self.bounds.lean)]
+        heads = self._momentum_heads if "momentum" in layers else [(0.0, 0.0)]
+        torque = TORQUE * self.tip * math.sin(min(self.tilts[1], math.pi / 2)) * ("torque" in layers)
+        widen = math.hypot if self.bounds.lean < 0.5 else operator.add  # a fast top's τ is across its L
+        profile += [(widen(r, torque) + 0.05 * self.size, z) for r, z in heads]
+        if "angular-velocity" in layers:
+            profile += self._near_axis(1.2 * self.tip)
         if "body-axes" in layers:
             profile += self._sweep(1.16 * self.tip) + self._sweep(self.system.distance, 1.65 * self.radius)
         if "angles" in layers:
             profile += [(0, self.tip), (0.74 * self.tip, 0), *self._sweep(self.height, 1.65 * self.radius)]
-        if "torque" in layers:
-            profile.append((0.82 * self.tip * math.sin(min(self.tilts[1], math.pi / 2)), 0))
         return revolved(profile)
 
     # Dragging

@@ -25,7 +25,7 @@ const widened = ([low, high], size) => [(low + high - size) / 2, (low + high + s
 
 function vertical({ limits: own, ink }, number, count, height, em, measure) {
   const share = count > 1 ? clamp((4.4 * em) / height, STAGGER, 1) : 1;
-  const { step, legible } = ticks(own, share * height, 1.6 * em, () => 0.98 * em);
+  const { step, legible } = ticks(own, share * height, Math.max(1.6 * em, height / 10), () => 0.98 * em);
   const marks = marksAt(own, step);
   const spare = span(own) * (1 / share - 1);
   const limits = number ? [own[0], own[1] + spare] : [own[0] - spare, own[1]];

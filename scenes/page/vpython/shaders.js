@@ -42,20 +42,20 @@ layout(location = 2) in vec3 section; // pixels from a ribbon's middle, its half
 uniform vec2 screen;
 out vec4 paint;
 out vec3 across;
-out float sideways; // from -1 to 1 across the screen
+out vec2 onScreen; // from -1 to 1
 
 void main() {
   gl_Position = vec4(2.0 * place.xy / screen, place.z, 1.0);
   paint = color;
   across = section;
-  sideways = 2.0 * place.x / screen.x;
+  onScreen = gl_Position.xy;
 }`;
 
 export const BATCH_FRAGMENT = `#version 300 es
 precision mediump float;
 in vec4 paint;
 in vec3 across;
-in float sideways;
+in vec2 onScreen;
 uniform vec3 background;
 out vec4 output_color;
 
@@ -63,6 +63,7 @@ void main() {
   float side = across.x / (across.y + 0.01);
   float cover = clamp(across.y + 0.5 - abs(across.x), 0.0, 1.0);
   vec3 color = paint.rgb * (1.0 - max(across.z, 0.0) * (side * side - 0.15));
-  float hidden = across.z < 0.0 ? clamp(7.0 * abs(sideways) - 6.0, 0.0, 1.0) : 0.0;
+  float atEdge = max(7.0 * abs(onScreen.x) - 6.0, 20.0 * onScreen.y - 19.0);
+  float hidden = across.z < 0.0 ? clamp(atEdge, 0.0, 1.0) : 0.0;
   output_color = vec4(mix(color, background, hidden), paint.a * cover);
 }`;

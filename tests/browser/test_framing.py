@@ -1,0 +1,61 @@
+"""How much of the view each preset's motion fills, by the page's own camera."""
+
+import math
+
+import numpy as np
+
+from physics.solver.trajectory import Trajectory
+from scenes.declare.drawing import moment
+from scenes.declare.pen import Pen
+from scenes.display.painter import to_view
+from scenes.systems.catalogue import SCENES
+
+EXTENT = """([outline, camera, points]) => {
+  const shot = app.frame(outline, camera, app.viewport.width / app.viewport.height, 0);
+  const places = points.map((point) => app.project(shot, point));
+  return [0, 1].map((axis) => [Math.min, Math.max].map((end) => places.reduce((a, p) => end(a, p[axis]), places[0][axis])));
+}"""
+RING = np.linspace(0, math.tau, 8, endpoint=False)
+
+
+class Bodies(Pen):
+    """Notes points on each solid and wire. Shadows, arcs, guides and labels are no part of the motion."""
+
+    def __init__(self, size):
+        self.size, self.points = size, {}
+
+    def put(self, key, kind, points=None, **values):
+        if "axis" not in values or ("origin" in values and not kind.startswith("wire")) or kind in ("box", "spot"):
+            return
+        start, axis, up = (np.array(values[name]) for name in ("pos" if "pos" in values else "origin", "axis", "up"))
+        if kind in ("ball", "bead"):
+            found = start + np.vstack([np.eye(3), -np.eye(3)]) * values["size"][0] / 2
+        elif kind.startswith(("striped", "table")):
+            up, middle = up / np.linalg.norm(up), start + axis / 2 * (kind != "striped cone")
+            around = np.outer(np.cos(RING), up) + np.outer(np.sin(RING), np.cross(axis / np.linalg.norm(axis), up))
+            found = middle + around * values["size"][1] / 2
+        else:
+            found = np.array([start, start + axis])
+        self.points.setdefault(key, []).append(found)
+
+    def moving(self):
+        return np.vstack([np.vstack(seen) for seen in self.points.values() if np.ptp(seen, axis=0).max() > 0])
+
+
+def test_every_presets_motion_fills_the_view_and_stays_in_it(show):
+    page, shares = show("top"), {}
+    page.pause()
+    for scene in SCENES.values():
+        view = scene.opening().view
+        for preset in scene.kind.presets:
+            system = scene.kind.preset(preset)
+            drawing, rows = scene.drawing(system), Trajectory(system).sample(np.linspace(0, 12, 151))
+            pen, last = Bodies(drawing.size), drawing.at(moment(system, rows))
+            for index in range(len(rows["t"])):
+                last.draw(pen, moment(system, rows, index), view.layers)
+            outline, points = ([to_view(p) for p in both.tolist()] for both in (last.outline(view.layers), pen.moving()))
+            extent = np.array(page.page.evaluate(EXTENT, [outline, view.camera, points]))
+            assert abs(extent).max() < 1, preset
+            shares[preset] = round(np.ptp(extent, axis=1).max() / 2, 2)
+    print(shares)
+    assert {preset: share for preset, share in shares.items() if share < 0.7} == {}
