@@ -13,7 +13,7 @@ _COLORS = {  # name: dark theme, light theme
     "page": ("#0a0f17", "#e9edf4"),
     "panel": ("#161f2e", "#ffffff"),
     "view": ("#111927", "#f8fafd"),
-    "floor": ("#1f2b41", "#e9eef6"),
+    "floor": ("#24324c", "#e9eef6"),
     "shadow": ("#0e1521", "#c2ccdc"),
     "control": ("#293750", "#d7dfeb"),
     "grid": ("#2c3a52", "#d3dbe7"),

@@ -172,9 +172,9 @@ class Pen(ABC):
 
     # Depth
 
-    def floor(self, height: float, radius: float) -> None:
-        """A grid that fades toward its edge, with the shadows of a light straight overhead."""
-        self._curve("floor", "floor", None, ((0, 0, height), (1, 0, 0), (0, 0, 1)), radius, 0, "edge")
+    def floor(self, height: float, radius: float, shade: float = 0) -> None:
+        """A grid that fades toward its edge, with the shadows of a light overhead. `shade` is a fixed one's radius."""
+        self._curve("floor", "floor", None, ((0, 0, height), (1, 0, 0), (0, 0, 1)), radius, shade, "edge")
 
     def drop_line(self, key: str, point: Vector, floor: float, color: str) -> None:
         """From a point down to a ring on the floor."""

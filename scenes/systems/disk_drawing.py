@@ -75,7 +75,7 @@ class DiskDrawing(Drawing[Disk]):
         ball, radius = self.ball, self.system.radius
         face, thickness = -ball * UP, 0.05 * radius * UP
         base = face - thickness
-        pen.floor(self.floor, 1.9 * radius)
+        pen.floor(self.floor, 1.9 * radius, shade=radius * ("disk" in layers))
         pen.rod("pedestal", self.floor * UP, face + 0.12 * thickness, 1.2 * ball, "smoke")
         if "disk" in layers:
             spin = 0 if RIDE in layers else self._greatest_spin

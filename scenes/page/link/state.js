@@ -28,11 +28,9 @@ export const style = {};
 
 export function readStyle() {
   const css = getComputedStyle(document.documentElement);
-  for (const name of ["view", "panel", "grid", "edge", "muted", "text", "floor", "shadow", "page"]) {
+  for (const name of ["view", "panel", "grid", "edge", "muted", "text", "floor", "shadow"]) {
     style[name] = css.getPropertyValue(`--${name}`).trim();
   }
-  const channels = (hex) => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16) / 255);
-  style.rgb = { view: channels(style.view), floor: channels(style.floor), shadow: channels(style.shadow) };
   style.rem = parseFloat(css.fontSize);
   style.family = css.fontFamily;
 }

@@ -1,10 +1,6 @@
 // Triangles that are already placed on the screen, drawn together. Without a graphics card each draw call is slow.
 
-import { style } from "../link/state.js";
 import { BATCH_FRAGMENT, BATCH_VERTEX } from "../vpython/shaders.js";
-
-/** A wire is shaded as if round, and scenery fades out at the sides of the view. */
-export const FINISH = { plain: 0, wire: 0.55, scenery: -1 };
 
 const FLOATS = 10; // in a vertex: place (3), colour (4), and its position across a ribbon (3)
 
@@ -28,7 +24,7 @@ export class Batch {
   constructor(gl) {
     Object.assign(this, { gl, program: link(gl), layout: gl.createVertexArray(), buffer: gl.createBuffer() });
     Object.assign(this, { vertices: [], indices: [] });
-    for (const name of ["screen", "background"]) this[name] = gl.getUniformLocation(this.program, name);
+    for (const name of ["screen", "solid"]) this[name] = gl.getUniformLocation(this.program, name);
     gl.bindVertexArray(this.layout);
     gl.bindBuffer(gl.ARRAY_BUFFER, this.buffer);
     gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
@@ -43,17 +39,17 @@ export class Batch {
     gl.bindVertexArray(null);
   }
 
-  /** Add a vertex, at so many pixels from the centre, and return its number. The rest is for ribbons. */
-  vertex(x, y, z, color, alpha = 1, across = 0, halfWidth = 1, finish = FINISH.scenery) {
-    return this.vertices.push(x, y, z, color[0], color[1], color[2], alpha, across, halfWidth, finish) / FLOATS - 1;
+  /** Add a ribbon's vertex, at so many pixels from the centre, and return its number. */
+  vertex(x, y, z, color, alpha, across, halfWidth, roundness) {
+    return this.vertices.push(x, y, z, color[0], color[1], color[2], alpha, across, halfWidth, roundness) / FLOATS - 1;
   }
 
   triangle(a, b, c) {
     this.indices.push(a, b, c);
   }
 
-  /** Draw what has been added, and forget it. Unless it is `solid`, it hides nothing that is drawn later. */
-  draw({ solid = false, blended = false }) {
+  /** Draw what has been added, and forget it. Unless it is `solid`, it is blended and hides nothing drawn later. */
+  draw({ solid }) {
     const { gl, vertices, indices } = this;
     Object.assign(this, { vertices: [], indices: [] });
     if (!indices.length) return;
@@ -63,11 +59,11 @@ export class Batch {
     gl.bufferData(gl.ARRAY_BUFFER, new Float32Array(vertices), gl.STREAM_DRAW);
     gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, new Uint32Array(indices), gl.STREAM_DRAW);
     gl.uniform2f(this.screen, gl.drawingBufferWidth, gl.drawingBufferHeight);
-    gl.uniform3fv(this.background, style.rgb.view);
+    gl.uniform1i(this.solid, solid);
     gl.disable(gl.CULL_FACE);
     gl.depthMask(solid);
-    if (blended) gl.enable(gl.BLEND);
-    gl.blendFunc(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA);
+    if (!solid) gl.enable(gl.BLEND);
+    gl.blendFuncSeparate(gl.SRC_ALPHA, gl.ONE_MINUS_SRC_ALPHA, gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
     gl.drawElements(gl.TRIANGLES, indices.length, gl.UNSIGNED_INT, 0);
     gl.disable(gl.BLEND);
     gl.depthMask(true);

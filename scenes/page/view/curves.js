@@ -1,6 +1,5 @@
 // Draws VPython's curves: wires such as springs, and trails, arcs and guide lines, which recede behind the scene.
 
-import { FINISH } from "./batch.js";
 import { ribbon, simplified } from "./ribbons.js";
 import { feeds } from "../link/state.js";
 import { along, cross, placing, ramp, scaled, sum, unit } from "./vectors.js";
@@ -29,15 +28,18 @@ export function mark(lens, at, radius, least, alpha = 1) {
   return point;
 }
 
-/** The same, fainter and finer the further it is behind the middle of the scene. */
-export function receding(lens, at, radius, least, alpha = 1) {
-  const behind = ramp(lens.behind(at), 0.02, 0.5);
-  return mark(lens, at, radius * (1 - 0.35 * behind), least, alpha * (1 - 0.62 * behind));
+/** How strongly a line shows at a point: less, the further that is behind the middle of the scene. */
+export const fading = (lens, at) => 1 - 0.62 * ramp(lens.behind(at), 0.02, 0.5);
+
+/** As `mark`, but fainter and finer behind. */
+function receding(lens, at, radius, least, alpha) {
+  const strength = fading(lens, at);
+  return mark(lens, at, radius * (0.45 + 0.55 * strength), least, alpha * strength);
 }
 
 export function drawWire(batch, lens, curve) {
   const points = curvePoints(curve).map(({ at }) => mark(lens, at, curve.radius, 1.5));
-  ribbon(batch, simplified(points), curve.color, FINISH.wire);
+  ribbon(batch, simplified(points), curve.color, 0.55);
 }
 
 function drawTrail(batch, lens, curve) {

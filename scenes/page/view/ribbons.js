@@ -1,6 +1,5 @@
 // A line on the screen as a ribbon of triangles, with soft edges.
 
-import { FINISH } from "./batch.js";
 import { thinned } from "../graphs/thinning.js";
 
 const SHARP = 0.5; // the cosine of a corner at which a ribbon is cut and begun again, so that a cusp stays sharp
@@ -11,13 +10,16 @@ function heading(from, to) {
   return length > 1e-6 ? [dx / length, dy / length] : null;
 }
 
-/** `points` come from a lens, each with a `halfWidth` in pixels and an `alpha`. One out of sight makes a gap. */
-export function ribbon(batch, points, color, finish = FINISH.plain) {
+/**
+ * `points` come from a lens, each with a `halfWidth` in pixels and an `alpha`. One that is out of sight makes a gap.
+ * `roundness` shades the ribbon like a wire, and gives it a hard edge.
+ */
+export function ribbon(batch, points, color, roundness = 0) {
   let last = null; // the number of the first of the two vertices before
   const rung = ({ x, y, z, halfWidth, alpha }, [dx, dy], joined) => {
-    const reach = halfWidth + (finish === FINISH.wire ? 0 : 0.5);
-    const first = batch.vertex(x - reach * dy, y + reach * dx, z, color, alpha, reach, halfWidth, finish);
-    batch.vertex(x + reach * dy, y - reach * dx, z, color, alpha, -reach, halfWidth, finish);
+    const reach = halfWidth + (roundness ? 0 : 0.5);
+    const first = batch.vertex(x - reach * dy, y + reach * dx, z, color, alpha, reach, halfWidth, roundness);
+    batch.vertex(x + reach * dy, y - reach * dx, z, color, alpha, -reach, halfWidth, roundness);
     if (joined) {
       batch.triangle(last, last + 1, first);
       batch.triangle(first, last + 1, first + 1);

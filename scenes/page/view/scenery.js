@@ -1,101 +1,119 @@
-// What gives depth: the floor with its grid, the shadows of a light straight overhead, and spheres of fine lines.
+// What stands behind the bodies and gives depth: the floor with its grid, and spheres of fine lines.
+//
+// They change only with the camera, so they are painted on a canvas under WebGL's, where they cost a frame nothing.
 
-import { FINISH } from "./batch.js";
-import { curvePoints, mark, receding } from "./curves.js";
-import { ribbon, simplified } from "./ribbons.js";
-import { style } from "../link/state.js";
-import { MESHES } from "../vpython/meshes.js";
-import { along, cross, dot, placing, ramp, scaled, sum, unit } from "./vectors.js";
+import { fading } from "./curves.js";
+import { cssColor, style } from "../link/state.js";
+import { along, cross, placing, ramp, scaled, sum, unit } from "./vectors.js";
 
 const SQUARES = 6; // from the floor's centre to its edge
-const TURN = 2 * Math.PI;
 
-function addVertex(batch, lens, at, color) {
-  const { x, y, z } = lens.place(at);
-  return batch.vertex(x, y, z, color);
-}
+export const backdrop = document.createElement("canvas");
+let painted = ""; // what it shows
 
-/** A pool of light, without which a shadow would not show in the dark theme. */
-function drawPool(batch, lens, { origin, scale }) {
-  const sides = 28;
-  const ring = (radius, color) =>
-    along(sides + 1, (share) => {
-      const offset = [radius * Math.cos(share * TURN), 0, radius * Math.sin(share * TURN)];
-      return addVertex(batch, lens, sum(origin, offset), color);
-    });
-  const centre = addVertex(batch, lens, origin, style.rgb.floor);
-  const [inner, outer] = [ring(0.45 * scale, style.rgb.floor), ring(0.95 * scale, style.rgb.view)];
-  for (let i = 0; i < sides; i++) {
-    batch.triangle(centre, inner[i], inner[i + 1]);
-    batch.triangle(inner[i], outer[i], outer[i + 1]);
-    batch.triangle(inner[i], outer[i + 1], inner[i + 1]);
+/** A fine line through points of the scene, as strong as `alpha` says at each. */
+function stroke(context, lens, points, alpha) {
+  context.lineWidth = lens.ratio;
+  for (let i = 1; i < points.length; i++) {
+    const [from, to] = [lens.place(points[i - 1]), lens.place(points[i])];
+    context.globalAlpha = (alpha(points[i - 1]) + alpha(points[i])) / 2;
+    if (!context.globalAlpha) continue;
+    context.beginPath();
+    context.moveTo(from.x, from.y);
+    context.lineTo(to.x, to.y);
+    context.stroke();
   }
+  context.globalAlpha = 1;
 }
 
-/** The faces of a solid that are turned to the light, flattened. */
-function drawShadow(batch, lens, height, { kind, pos, axis, up, size }) {
-  const mesh = MESHES[kind].shadow;
-  if (!mesh) return;
-  const place = placing(pos, axis, scaled(unit(up), size[1]), scaled(unit(cross(axis, up)), size[2]));
-  const points = [];
-  for (let i = 0; i < mesh.pos.length; i += 3) points.push(place(mesh.pos[i], mesh.pos[i + 1], mesh.pos[i + 2]));
-  const numbers = points.map(([x, , z]) => addVertex(batch, lens, [x, height, z], style.rgb.shadow));
-  const { index } = mesh;
-  for (let i = 0; i < index.length; i += 3) {
-    const [a, b, c] = [points[index[i]], points[index[i + 1]], points[index[i + 2]]];
-    const upward = (b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2]);
-    if (upward > 0) batch.triangle(numbers[index[i]], numbers[index[i + 1]], numbers[index[i + 2]]);
+/** A round patch on the floor, which is plain out to a share of its radius and then fades. */
+function paintPatch(context, lens, origin, radius, plain, color) {
+  const { right } = lens.camera;
+  const toward = (direction) => lens.place(sum(origin, scaled(direction, radius)));
+  const [near, far] = [toward(cross(right, [0, 1, 0])), toward(cross([0, 1, 0], right))];
+  const middle = lens.place(origin);
+  if (!Number.isFinite(near.y + far.y)) return;
+  context.save();
+  context.transform(middle.scale * radius, 0, 0, (far.y - near.y) / 2, middle.x, (far.y + near.y) / 2);
+  context.fillStyle = context.createRadialGradient(0, 0, plain, 0, 0, 1);
+  for (const share of along(7, (x) => x)) {
+    const strength = Math.round(255 * Math.cos((share * Math.PI) / 2) ** 2);
+    context.fillStyle.addColorStop(share, color + strength.toString(16).padStart(2, "0"));
   }
+  context.fillRect(-1, -1, 2, 2);
+  context.restore();
 }
 
-/** It is opaque, so it is left out when seen from below. */
-export function drawFloor(batch, lens, floor, solids, wires) {
-  const height = floor.origin[1];
-  if (lens.camera.eye[1] <= height) return;
-  drawPool(batch, lens, floor);
-  for (const solid of solids) drawShadow(batch, lens, height, solid);
-  for (const wire of wires) {
-    const points = curvePoints(wire).map(({ at: [x, , z] }) => mark(lens, [x, height, z], 0.4 * wire.radius, 0));
-    ribbon(batch, simplified(points), style.rgb.shadow, FINISH.scenery);
-  }
-}
-
-export function drawGrid(batch, lens, { origin, scale, color }) {
+function paintGrid(context, lens, { origin, scale, color }) {
+  const alpha = ([x, , z]) => 0.4 * ramp(Math.hypot(x - origin[0], z - origin[2]) / scale, 1, 0.25);
+  context.strokeStyle = cssColor(color);
   for (let line = 1 - SQUARES; line < SQUARES; line++) {
-    const offset = line / SQUARES;
-    const chord = along(7, (share) => (2 * share - 1) * Math.sqrt(1 - offset * offset));
-    for (const points of [chord.map((x) => [x, 0, offset]), chord.map((z) => [offset, 0, z])]) {
-      const alpha = (point) => 0.36 * ramp(Math.hypot(...point), 1, 0.3);
-      const marks = points.map((point) => mark(lens, sum(origin, scaled(point, scale)), 0, 1, alpha(point)));
-      ribbon(batch, marks, color, FINISH.scenery);
+    const offset = (scale * line) / SQUARES;
+    const chord = along(15, (share) => (2 * share - 1) * Math.sqrt(scale ** 2 - offset ** 2));
+    for (const point of [(x) => sum(origin, [x, 0, offset]), (z) => sum(origin, [offset, 0, z])]) {
+      stroke(context, lens, chord.map(point), alpha);
     }
   }
 }
 
 /** Meridians and parallels every 30°, and the outline. They fade toward the floor, whose grid they would confuse. */
-export function drawSphere(batch, lens, { origin, scale, color }, floor) {
+function paintSphere(context, lens, { origin, scale, color }, floor) {
   const height = floor?.origin[1] ?? -Infinity;
-  const draw = (count, direction, strength) => {
-    const points = along(count, (share) => sum(origin, scaled(direction(share * TURN), scale)));
-    const alpha = (at) => strength * ramp((at[1] - height) / scale, 0.12, 0.62);
-    const marks = points.map((at) => receding(lens, at, 0, 1, alpha(at)));
-    const shows = (i) => marks[i - 1]?.alpha || marks[i].alpha || marks[i + 1]?.alpha;
-    const shown = marks.map((point, i) => (shows(i) ? point : { x: NaN, y: NaN }));
-    ribbon(batch, shown, color, FINISH.scenery);
+  context.strokeStyle = cssColor(color);
+  const circle = (direction, strength) => {
+    const points = along(61, (share) => sum(origin, scaled(direction(2 * Math.PI * share), scale)));
+    stroke(context, lens, points, (at) => strength(at) * ramp((at[1] - height) / scale, 0.12, 0.7));
   };
-  const toward = (tilt, heading) => [
-    Math.sin(tilt) * Math.cos(heading),
-    Math.cos(tilt),
-    Math.sin(tilt) * Math.sin(heading),
-  ];
+  const toward = (tilt, turn) => [Math.sin(tilt) * Math.cos(turn), Math.cos(tilt), Math.sin(tilt) * Math.sin(turn)];
+  const strength = (at) => 0.3 * fading(lens, at);
   for (let i = 0; i < 6; i++) {
-    draw(49, (angle) => toward(angle, (i * Math.PI) / 6), 0.3);
-    if (i) draw(49, (angle) => toward((i * Math.PI) / 6, angle), 0.3);
+    circle((angle) => toward(angle, (i * Math.PI) / 6), strength);
+    if (i) circle((angle) => toward((i * Math.PI) / 6, angle), strength);
   }
   const toEye = sum(lens.camera.eye, scaled(origin, -1));
-  const near = Math.min(scale / Math.sqrt(dot(toEye, toEye)), 1); // the outline is nearer than the centre
+  const near = Math.min(scale / Math.hypot(...toEye), 1); // the outline is nearer than the centre
   const right = unit(cross(lens.camera.up, toEye));
-  const up = unit(cross(toEye, right));
-  const around = (angle) => sum(scaled(right, Math.cos(angle)), scaled(up, Math.sin(angle)));
-  draw(65, (angle) => sum(scaled(unit(toEye), near), scaled(around(angle), Math.sqrt(1 - near * near))), 0.45);
+  const rim = placing([0, 0, 0], unit(toEye), right, unit(cross(toEye, right)));
+  const radius = Math.sqrt(1 - near * near);
+  circle(
+    (angle) => rim(near, radius * Math.cos(angle), radius * Math.sin(angle)),
+    () => 0.3,
+  );
+}
+
+/** So that nothing ends in a hard edge beside the readouts. */
+function fadeEdges(context) {
+  const { width, height } = context.canvas;
+  context.resetTransform();
+  for (const ends of [
+    [0, 0, 0.1 * width, 0],
+    [width, 0, 0.9 * width, 0],
+    [0, 0, 0, 0.03 * height],
+  ]) {
+    context.fillStyle = context.createLinearGradient(...ends);
+    context.fillStyle.addColorStop(0, style.view);
+    context.fillStyle.addColorStop(1, `${style.view}00`);
+    const [left, wide] = ends[3] ? [0, width] : [Math.min(ends[0], ends[2]), 0.1 * width];
+    context.fillRect(left, 0, wide, ends[3] || height);
+  }
+}
+
+/** On a canvas of so many pixels. */
+export function paintScenery(lens, width, height, floor, spheres) {
+  const shows = JSON.stringify([lens.camera, width, height, floor, spheres, style.view]);
+  if (shows === painted) return;
+  painted = shows;
+  if (backdrop.width !== width || backdrop.height !== height) Object.assign(backdrop, { width, height });
+  const context = backdrop.getContext("2d", { willReadFrequently: true, alpha: false }); // by the processor
+  context.resetTransform();
+  context.fillStyle = style.view;
+  context.fillRect(0, 0, width, height);
+  context.setTransform(1, 0, 0, -1, width / 2, height / 2);
+  if (floor) {
+    paintPatch(context, lens, floor.origin, floor.scale, 0.2, style.floor); // or no shadow would show in the dark
+    paintGrid(context, lens, floor);
+    if (floor.radius) paintPatch(context, lens, floor.origin, 1.1 * floor.radius, 0.85, style.shadow);
+  }
+  for (const sphere of spheres) paintSphere(context, lens, sphere, floor);
+  fadeEdges(context);
 }

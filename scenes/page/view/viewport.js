@@ -6,7 +6,8 @@ import { drawLines, drawWire, isWire } from "./curves.js";
 import { frame, Lens, MAX_ELEVATION } from "./framing.js";
 import { placeLabels } from "./labels.js";
 import { sendLatest } from "../link/socket.js";
-import { drawFloor, drawGrid, drawSphere } from "./scenery.js";
+import { backdrop, paintScenery } from "./scenery.js";
+import { drawShadows } from "./shadows.js";
 import { element, state, style } from "../link/state.js";
 import { clamp } from "./vectors.js";
 
@@ -20,7 +21,6 @@ export const viewport = {
   detail: 1, // the share of the screen's pixels to render, along each side
   camera: null, // as last drawn
   held: null, // the outline to keep while the user drags a part, or the part would slip from the pointer
-  surface: null,
 };
 let batch = null;
 let angles = null; // azimuth, elevation and zoom as shown, on their way to `state.camera`
@@ -31,8 +31,7 @@ export function startView() {
   const { surface, gl } = vpython.createCanvas();
   gl.enable(gl.CULL_FACE);
   batch = new Batch(gl);
-  viewport.surface = surface;
-  element("view").prepend(surface);
+  element("view").prepend(backdrop, surface);
   surface.addEventListener("webglcontextlost", () => setTimeout(() => location.reload(), 500)); // as after a sleep
 }
 
@@ -62,20 +61,6 @@ export function glide(elapsed) {
   return true;
 }
 
-/** Everything but the solids, in three draw calls. */
-function drawCurves(lens) {
-  const curves = vpython.curves();
-  const [wires, floor] = [curves.filter(isWire), curves.find(({ kind }) => kind === "floor")];
-  for (const wire of wires) drawWire(batch, lens, wire);
-  batch.draw({ solid: true });
-  if (floor) drawFloor(batch, lens, floor, vpython.solids(), wires);
-  batch.draw({});
-  if (floor) drawGrid(batch, lens, floor);
-  for (const sphere of curves.filter(({ kind }) => kind === "sphere")) drawSphere(batch, lens, sphere, floor);
-  drawLines(batch, lens, curves);
-  batch.draw({ blended: true });
-}
-
 /** `ratio` is the pixels to render for each CSS pixel, along each side. */
 export function drawView(ratio) {
   const { width, height } = viewport;
@@ -83,8 +68,17 @@ export function drawView(ratio) {
   const [azimuth, elevation, zoom] = angles;
   const foot = clamp((viewport.keyHeight - 1.4 * style.rem) / height, 0, 0.3); // one line fits in the corner
   const camera = frame(viewport.held ?? state.outline, [azimuth + state.turn, elevation, zoom], width / height, foot);
-  vpython.render(camera, Math.round(width * ratio), Math.round(height * ratio));
-  drawCurves(new Lens(camera, height, ratio));
+  const pixels = [Math.round(width * ratio), Math.round(height * ratio)];
+  const [lens, curves] = [new Lens(camera, height, ratio), vpython.curves()];
+  const ofKind = (wanted) => curves.filter(({ kind }) => kind === wanted);
+  const [wires, [floor]] = [curves.filter(isWire), ofKind("floor")];
+  vpython.render(camera, ...pixels);
+  for (const wire of wires) drawWire(batch, lens, wire);
+  if (floor) drawShadows(batch, lens, floor, vpython.solids(), wires);
+  batch.draw({ solid: true });
+  drawLines(batch, lens, curves);
+  batch.draw({ solid: false });
+  paintScenery(lens, ...pixels, floor, ofKind("sphere"));
   placeLabels(vpython.labels(), new Lens(camera, height, 1), width, height);
   viewport.camera = camera;
 }

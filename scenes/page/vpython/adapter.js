@@ -38,8 +38,8 @@ let renderSolids = null;
 export function createCanvas() {
   stage = canvas({ autoscale: false, resizable: false, userzoom: false, userspin: false, userpan: false });
   stage.__handleEvents = stage.camera.__activate = () => {};
-  // Asked first, with options that the library would not give. An opaque canvas is cheaper to put on the screen.
-  const gl = stage.__canvas_element.getContext("webgl2", { alpha: false });
+  const gl = stage.__canvas_element.getContext("webgl2");
+  gl.clearColor = () => {}; // the canvas stays clear, since the scenery is under it
   stage.__activate();
   const renderer = stage.__renderer;
   renderSolids = renderer.render;

@@ -81,7 +81,7 @@ export const MESHES = {
   post: { arrays: lathe(POST, 12) },
   foot: { arrays: lathe(FOOT, 32) },
   rim: { arrays: lathe(RIM, 72) },
-  table: { arrays: lathe(TABLE, 72, striped([0.8, 0.8, 0.82])), shadow: lathe(TABLE, 60) },
+  table: { arrays: lathe(TABLE, 72, striped([0.8, 0.8, 0.82])) },
   flare: { arrays: lathe(FLARE, 24), shadow: lathe([strip(0, 0.004, 0.7, 0.22, 1, 0.5)], 12) },
   "striped disk": { arrays: lathe(FLYWHEEL, 54, COPPER), shadow: lathe(CYLINDER, 36) },
   "striped cone": { arrays: lathe([face(0, 0, 0.5, 1, 0.3), CONE[1]], 60, COPPER), shadow: lathe(CONE, 36) },

@@ -38,32 +38,26 @@ void main() {
 export const BATCH_VERTEX = `#version 300 es
 layout(location = 0) in vec3 place;
 layout(location = 1) in vec4 color;
-layout(location = 2) in vec3 section; // pixels from a ribbon's middle, its half-width, and its finish
+layout(location = 2) in vec3 section; // pixels from a ribbon's middle, its half-width, and its roundness
 uniform vec2 screen;
 out vec4 paint;
 out vec3 across;
-out vec2 onScreen; // from -1 to 1
 
 void main() {
   gl_Position = vec4(2.0 * place.xy / screen, place.z, 1.0);
   paint = color;
   across = section;
-  onScreen = gl_Position.xy;
 }`;
 
 export const BATCH_FRAGMENT = `#version 300 es
 precision mediump float;
 in vec4 paint;
 in vec3 across;
-in vec2 onScreen;
-uniform vec3 background;
+uniform bool solid;
 out vec4 output_color;
 
 void main() {
   float side = across.x / (across.y + 0.01);
-  float cover = clamp(across.y + 0.5 - abs(across.x), 0.0, 1.0);
-  vec3 color = paint.rgb * (1.0 - max(across.z, 0.0) * (side * side - 0.15));
-  float atEdge = max(7.0 * abs(onScreen.x) - 6.0, 20.0 * onScreen.y - 19.0);
-  float hidden = across.z < 0.0 ? clamp(atEdge, 0.0, 1.0) : 0.0;
-  output_color = vec4(mix(color, background, hidden), paint.a * cover);
+  float cover = solid ? 1.0 : clamp(across.y + 0.5 - abs(across.x), 0.0, 1.0);
+  output_color = vec4(paint.rgb * (1.0 - across.z * (side * side - 0.15)), paint.a * cover);
 }`;
