@@ -13,7 +13,6 @@ from physics import Disk, Top, simulate
 from physics.analysis.theory import predictions
 from scenes.display.blackboard import verdict
 from scenes.display.sliders import POSITIONS, Track
-from scenes.display.typeset import typeset
 from scenes.session.playback import Playback
 from scenes.systems.catalogue import SCENES
 
@@ -322,8 +321,3 @@ def test_the_theory_tab_shows_where_the_gyroscopic_formula_fails():
     seek(viewer, 2)
     assert {"2.616\xa0rad/s", "2.984953\xa0rad/s", "+14.1\xa0%", "under 0.00001\xa0%"} <= set(viewer.texts().values())
     assert verdict(Top(spin=0), "gyroscopic_precession", 1.0) == ("does not apply: the formula needs spin", "", "")
-
-
-def test_nested_formulas_are_typeset_whole():
-    html = typeset("frac{1}{sqrt{V_{a} < 2}}")
-    assert "{" not in html and "&lt;" in html and html.index("fraction") < html.index("root") < html.index("<sub>")

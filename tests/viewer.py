@@ -1,6 +1,7 @@
 """A page without a browser: it takes a tab's real frames, on a clock that the test controls."""
 
 import base64
+import html
 import json
 import re
 
@@ -92,7 +93,8 @@ class Viewer:
         return from_view(self.parts()[name, "ball"].pos.value)
 
     def text(self, element):
-        return self.properties.get((element, "textContent"), "")
+        markup = self.properties.get((element, "innerHTML"), "")
+        return self.properties.get((element, "textContent"), html.unescape(re.sub("<.*?>", "", markup)))
 
     def texts(self):
         return {

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike
 from ..model import Array, System
 from ..model.names import unknown
 from ..model.parameters import SMALLEST, Parameter
+from . import glance
 from .scales import scales
 from .trajectory import Trajectory
 
@@ -39,6 +41,16 @@ class Run(dict[str, Array]):
         if name in self.system.extras:
             return self.system.derive(self)[name]
         raise UnknownColumn(str(unknown(f"{self.system.name} column", name, [*self, *self.system.extras])))
+
+    def __repr__(self) -> str:
+        return glance.text_table(self.system, self)
+
+    def _repr_html_(self) -> str:
+        return glance.html_table(self.system, self)
+
+    def plot(self, *columns: str, x: str = "t") -> Any:
+        """Draw columns against another, by default the first three against time. Returns Matplotlib's axes."""
+        return glance.plot(self.system, self, columns or [name for name in self if name not in ("t", x)][:3], x)
 
     def at(self, times: ArrayLike) -> "Run":
         """The same motion at any other times (s), in any order, also past the end."""

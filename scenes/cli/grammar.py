@@ -4,7 +4,7 @@ import argparse
 from typing import NoReturn
 
 from scenes import __version__
-from scenes.cli import commands
+from scenes.cli import commands, drawing
 from scenes.systems.catalogue import SCENES
 
 EXAMPLES = """\
@@ -15,6 +15,7 @@ examples:
   precess run top --set spin=3000rpm --duration 8 --out top.csv
   precess theory disk --json
   precess plot top --preset fast --plot phi-psi --out figure.pdf
+  precess plot top --compare cusps,loops,waves --plot path --out paths.pdf
   precess sweep top --vary spin=50:500:20
   precess list top                           presets, parameters, columns and plots"""
 
@@ -65,6 +66,12 @@ def parser() -> Parser:
     run.add_argument("--out", metavar="FILE", help="write here, with a scenario file beside it that reproduces it")
     plot.add_argument("--plot", metavar="NAME", help="`precess list SYSTEM` names them; default: the first")
     plot.add_argument("--out", metavar="FILE", required=True, help="a .pdf, .png or .svg file")
+    plot.add_argument("--compare", metavar="A,B,C", help="draw these presets as panels")
+    plot.add_argument("--vary", metavar="NAME=FIRST:LAST:COUNT", help="overlay runs, e.g. spin=100:300:3")
+    for sub in (plot, sweep):
+        sub.add_argument("--title", metavar="TEXT", help="the figure's title; '' for none")
+        sub.add_argument("--size", metavar="WxH", help="the figure's size, e.g. 12x8cm; plain numbers are inches")
+        sub.add_argument("--radians", action="store_true", help="draw angles in radians, not degrees")
     sweep.add_argument("--vary", metavar="NAME=FIRST:LAST:COUNT", required=True, help="e.g. spin=50:500:20")
     sweep.add_argument("--out", metavar="FILE", help="a .csv file, or a .pdf, .png or .svg figure")
     sweep.add_argument("--quantity", metavar="NAME", help="the prediction that a figure shows; default: the first")
@@ -75,8 +82,8 @@ def parser() -> Parser:
     listing.add_argument("system", nargs="?", metavar="SYSTEM")
     actions = {
         run: commands.run,
-        plot: commands.plot,
-        sweep: commands.sweep,
+        plot: drawing.plot,
+        sweep: drawing.sweep,
         theory: commands.theory,
         listing: commands.listing,
     }

@@ -47,12 +47,17 @@ def phrase(value: Value, unit: str, digits: int, if_empty: str = "none", zeros: 
     return " and ".join(filter(None, [", ".join(numbers[:-1]), numbers[-1]])) + spaced(unit)
 
 
+def setting(system: System, name: str, radians: bool = False) -> str:
+    """A parameter's label and value, as they stand in a sentence."""
+    parameter, value = system.parameter(name), getattr(system, name)
+    in_radians = radians and parameter.unit == "rad"
+    told = significant(value, 4) + spaced("rad") if in_radians else phrase(value, parameter.unit, 4)
+    is_word = parameter.label[1:2].islower()  # and not a symbol, whose case matters
+    return f"{parameter.label[0].lower() if is_word else parameter.label[0]}{parameter.label[1:]} {told}"
+
+
 def difference(before: System, after: System) -> str:
     """What a kept run had where the present one has something else."""
-    changes = []
-    for name, parameter in before.parameters().items():
-        if getattr(before, name) != getattr(after, name):
-            old = phrase(getattr(before, name), parameter.unit, 4)
-            changes.append(f"{parameter.label[0].lower()}{parameter.label[1:]} {old}")
+    changes = [setting(before, name) for name in before.parameters() if getattr(before, name) != getattr(after, name)]
     more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
     return ", ".join(changes[:2]) + more or "the same settings"

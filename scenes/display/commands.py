@@ -50,7 +50,9 @@ class Commands:
             "save-scenario": self._save_scenario,
             "save-data": lambda: self._outbox.add(downloads.data(experiment, european=value == "european")),
             "no-video": lambda: doubt("This browser cannot record video. Chrome, Edge and Firefox can."),
-            "no-picture": lambda: doubt("This browser cannot take a picture of the page. Chrome, Edge and Firefox can."),
+            "no-picture": lambda: doubt(
+                "This browser cannot take a picture of the page. Chrome, Edge and Firefox can."
+            ),
             "empty-video": lambda: doubt("The video was too short to hold a picture, so nothing was saved."),
             "theme": lambda: setattr(room, "theme", "light" if room.theme == "dark" else "dark"),
             "bare": partial(room.flip, "bare"),

@@ -148,7 +148,9 @@ class SystemParts:
 
         for name, quantity in self._scene.readouts.items():
             read, write = partial(is_shown, name), partial(experiment.show_readout, name)
-            self.form.tick(parent, f"readout-{name}", quantity.label or quantity.symbol, read, write, color=quantity.color)
+            self.form.tick(
+                parent, f"readout-{name}", quantity.label or quantity.symbol, read, write, color=quantity.color
+            )
 
     def _view_number(self, parent: str, name: str, read: Callable[[], float], scale: Callable[[], float]) -> None:
         """`scale` fits the slider's everyday range to the system."""

@@ -64,7 +64,9 @@ def fill(text: str, system: System, has_math: bool = False) -> Filled:
             pieces += [BRACES.sub(replacement, text[done : found.start()]), _formula(found[0], known, faults)]
             done = found.end()
         elif re.search(r"\\[a-zA-Z]|[\f\b]", found["tex"] or ""):
-            faults.append(f"{shown(found[0])} will be shown as it stands; to typeset it, start the file with format = 2")
+            faults.append(
+                f"{shown(found[0])} will be shown as it stands; to typeset it, start the file with format = 2"
+            )
     text = "".join([*pieces, BRACES.sub(replacement, text[done:])])
     for fault in list(dict.fromkeys(faults))[:MAX_DOUBTS]:
         doubt(fault)

@@ -1,26 +1,58 @@
-"""Figures for handouts, drawn by Matplotlib from the page's own plot declarations."""
+"""What all figures for handouts share: the sheet, the words on it, and lines that survive a photocopier."""
 
+import math
 import re
+import textwrap
+import warnings
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
-import numpy as np
-
-from physics.analysis.theory import formulas
-from physics.model import Array, System
-from physics.solver.run import check_work
-from scenes.declare import Plot, Quantity
-from scenes.declare.drawing import moment
+from physics.model import System
+from physics.model.doubts import doubt
+from physics.model.names import shown
 from scenes.declare.palette import THEMES
-from scenes.declare.wording import shown_unit, with_unit
-from scenes.motion import Motion
+from scenes.declare.wording import setting
 
 FORMATS = "pdf", "png", "svg"
-MAX_POINTS = 200_000
 INK = THEMES["light"]
+SIZE = 7.0, 4.6  # inches
+SMALLEST, LARGEST = 2.0, 40.0  # inches along a side
+PER_INCH = {"in": 1.0, "cm": 2.54, "mm": 25.4}
+DASHES = "-", (0, (5, 2)), (0, (1, 1.5)), (0, (6, 2, 1, 2))
+MARKERS = "os^vDP<X"
+CAPTION_POINTS = 8
 
 
-def blank(path: Path) -> Any:
+class Style(NamedTuple):
+    title: str | None = None
+    size: tuple[float, float] | None = None  # inches
+    radians: bool = False
+
+    def unit(self, unit: str) -> tuple[str, float]:
+        """The unit to draw in, and the factor that converts to it."""
+        if unit == ("°" if self.radians else "rad"):
+            return ("rad", math.pi / 180) if self.radians else ("°", 180 / math.pi)
+        return unit, 1.0
+
+
+def read_size(text: str) -> tuple[float, float]:
+    """From the likes of 12x8cm. Plain numbers are inches."""
+    side = r"\s*(\d+(?:[.,]\d+)?)\s*(in|cm|mm)?\s*"
+    found = re.fullmatch(f"{side}[x×*]{side}", text.lower()[:100])
+    if not found:
+        raise ValueError(f"--size {shown(text)} must be a width and a height, like 12x8cm or 6x4in")
+    units = found[2] or found[4] or "in", found[4] or found[2] or "in"
+    width, height = (float(found[i].replace(",", ".")) / PER_INCH[unit] for i, unit in zip((1, 3), units, strict=True))
+    if not (SMALLEST <= width <= LARGEST and SMALLEST <= height <= LARGEST):
+        raise ValueError(
+            f"--size {shown(text)} is {width:.3g} by {height:.3g} inches; each side must be from {SMALLEST:g} to "
+            f"{LARGEST:g} inches, and another unit must be given, as in 12x8cm"
+        )
+    return width, height
+
+
+def blank(path: Path, size: tuple[float, float]) -> Any:
     """An empty figure. The path's format and Matplotlib are checked here, before any work is done."""
     if path.suffix[1:].lower() not in FORMATS:
         raise ValueError(f"cannot draw {path}: its name must end in .pdf, .png or .svg")
@@ -28,89 +60,59 @@ def blank(path: Path) -> Any:
         from matplotlib.figure import Figure
     except ImportError:
         raise ValueError('figures need Matplotlib; in the Precess folder, run: pip install ".[plot]"') from None
-    return Figure(figsize=(7, 4.2), dpi=200, layout="constrained")
+    return Figure(figsize=size, dpi=200, layout="constrained")
 
 
 def save(figure: Any, file: BinaryIO, path: Path) -> None:
-    figure.savefig(file, format=path.suffix[1:].lower())
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", UserWarning)
+        figure.savefig(file, format=path.suffix[1:].lower())
+    said = " ".join(str(warning.message) for warning in caught)
+    if "Glyph" in said:
+        doubt("the figure's font lacks some characters of the title; an .svg or .pdf editor can add them")
+    if "collapsed" in said:
+        doubt("the figure is too small for its labels; give a larger --size")
 
 
-def _typeset(text: str) -> str:
-    text = re.sub("(.)\u0307", r"$\\dot{\1}$", text)
-    return re.sub(r"(\w)_(\{\w+\})", r"$\1_\2$", text)
+def differing(systems: Sequence[System]) -> list[str]:
+    """The parameters in which they are not all alike."""
+    return [name for name in systems[0].parameters() if len({getattr(system, name) for system in systems}) > 1]
 
 
-def _dress(axes: Any, x: str, y: str) -> None:
-    axes.set(xlabel=_typeset(x), ylabel=_typeset(y))
+def settings(system: System, names: Iterable[str], style: Style) -> str:
+    return ", ".join(setting(system, name, style.radians) for name in names if name not in system.unused())
+
+
+def wrapped(text: str, inches: float, points: float) -> str:
+    return textwrap.fill(text, max(int(inches * 72 / (0.57 * points)), 10))
+
+
+def frame(figure: Any, title: str, systems: Sequence[System], style: Style, more: str = "") -> Any:
+    """Write the title, and under the figure the parameters that its runs share. Returns the room between."""
+    width, left_out = figure.get_figwidth(), differing(systems)
+    shared = settings(systems[0], [name for name in systems[0].parameters() if name not in left_out], style)
+    if heading := title if style.title is None else style.title:
+        figure.suptitle(wrapped(heading, width, 12), fontsize=12, parse_math=False)
+    caption = f"Simulated{' with ' * bool(shared)}{shared}. {more}"
+    figure.supxlabel(wrapped(caption, width, CAPTION_POINTS), fontsize=CAPTION_POINTS)
+    return figure.subfigures()
+
+
+def line(number: int, among: int) -> dict[str, Any]:
+    """Curves that share axes differ in their dashes and their markers, and not only in colour."""
+    markers = {"marker": MARKERS[number % len(MARKERS)], "markevery": (0.03 * (number + 1), 0.17)}
+    return {"linestyle": DASHES[number % len(DASHES)], "markerfacecolor": "white", **(markers if among > 1 else {})}
+
+
+def rule(axes: Any) -> None:
     axes.grid(color=INK["grid"], linewidth=0.6)
 
 
-def _series(motion: Motion, name: str, duration: float, dt: float | None) -> list[Array]:
-    """The points of each curve."""
-    plot, trajectory = motion.plots[name], motion.trajectory
-    if plot.well:
-        return motion.well(name, moment(motion.system, trajectory.sample(0)))
-    count = duration / dt if dt else max(10 * duration * trajectory.rate, 1000)
-    x, *ys = motion.values(plot, trajectory.sample(np.linspace(0, duration, round(min(count, MAX_POINTS)) + 1)))
-    return [np.column_stack([x, y]) for y in ys]
-
-
-def _draw_curves(axes: Any, plot: Plot, curves: list[tuple[Quantity, Array]]) -> list[Any]:
-    """Curves that share a unit, on their own vertical axis. Returns their lines."""
-    lines = []
-    for y, points in curves:
-        if np.isfinite(points[:, 1]).any():
-            lines += axes.plot(*points.T, color=INK[y.color], marker="o" * (len(points) < 3), label=_typeset(y.title))
-    values = np.concatenate([points[:, 1] for _, points in curves])
-    low, high = np.nanmin(values), np.nanmax(values)
-    if high - low < 1e-6 * abs(high):  # a constant must look constant, not like its rounding
-        axes.set_ylim(sorted([0, 1.25 * high]))
-    if plot.holds:
-        axes.update_datalim([(0, value) for value in plot.holds], updatex=False)
-        axes.autoscale_view()
-    (first, _), *others = curves
-    title, color = (plot.title, "text") if others else (first.title, first.color)
-    axes.set_ylabel(_typeset(with_unit(title, first.unit)), color=INK[color])
-    return lines
-
-
-def draw_plot(figure: Any, motion: Motion, name: str, duration: float, dt: float | None) -> None:
-    plot = motion.plots[name]
-    if obstacle := motion.obstacle(plot):
-        raise ValueError(f"cannot draw this plot. {obstacle}")
-    check_work(motion.system, duration)
-    curves = list(zip(plot.ys, _series(motion, name, duration, dt), strict=True))
-    main, lines = figure.subplots(), []
-    for number, unit in enumerate(dict.fromkeys(y.unit for y in plot.ys)):
-        axes = main.twinx() if number else main
-        lines += _draw_curves(axes, plot, [(y, points) for y, points in curves if y.unit == unit])
-        if number > 1:
-            axes.spines.right.set_position(("outward", 48))
-    _dress(main, with_unit(plot.x.title, plot.x.unit), main.get_ylabel())
-    main.set_title(f"{motion.scene.title}: {plot.title}")
-    if plot.against_time:
-        main.margins(x=0)
-    if plot.equal:
-        main.set_aspect("equal", adjustable="datalim")
-    if len(lines) > 1:
-        figure.legend(handles=lines, loc="outside lower center", ncols=4, frameon=False)
-
-
-def draw_sweep(figure: Any, system: System, varied: str, quantity: str, rows: list[dict[str, Any]]) -> None:
-    """The formula as a line and the measurements as dots, with the percentage between them below."""
-    parameter, formula = system.parameter(varied), formulas(system)[quantity]
-    (x_unit, x_factor), (unit, factor) = shown_unit(parameter.unit), shown_unit(formula.unit)
-
-    def column(name: str) -> Any:
-        return np.array([row.get(name) for row in rows], dtype=float)
-
-    x = column(varied) * x_factor
-    upper, lower = figure.subplots(2, sharex=True, height_ratios=[2, 1])
-    for k, name in enumerate(name for name in rows[0] if re.fullmatch(rf"{quantity}(_\d)?", name)):
-        upper.plot(x, column(name) * factor, color=INK["sky"], label=None if k else "Predicted")
-    upper.plot(x, column(f"{quantity}_measured") * factor, "o", color=INK["orange"], label="Measured")
-    upper.legend(frameon=False)
-    upper.set_title(formula.label)
-    lower.plot(x, column(f"{quantity}_percent"), "o-", color=INK["text"], markersize=3)
-    _dress(upper, "", with_unit(formula.label, unit))
-    _dress(lower, with_unit(parameter.label, x_unit), "Difference (%)")
+def legend(room: Any, lines: Sequence[Any]) -> None:
+    """As many across as have room."""
+    longest = max(len(one.get_label()) for one in lines)
+    across = max(int(room.bbox.width / room.dpi / (0.8 + 0.075 * longest)), 1)
+    rows = math.ceil(len(lines) / across)
+    room.legend(
+        handles=lines, loc="outside lower center", ncols=math.ceil(len(lines) / rows), frameon=False, handlelength=3.2
+    )

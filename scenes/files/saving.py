@@ -27,7 +27,12 @@ def dumps(setup: Setup, output: Output | None = None) -> str:
     system, view = setup
     newer = [_line("readouts", view.readouts)] * (view.readouts is not None)
     newer += [_line("layout", view.layout)] * (view.layout != ViewSettings.layout)
-    lines = [_line("format", 2 if newer or _has_new_names(setup) else 1), _line("system", system.name), "", "[parameters]"]
+    lines = [
+        _line("format", 2 if newer or _has_new_names(setup) else 1),
+        _line("system", system.name),
+        "",
+        "[parameters]",
+    ]
     lines += [_line(name, getattr(system, name), parameter.unit) for name, parameter in system.parameters().items()]
     lines += ["", "[view]", _line("layers", sorted(view.layers)), _line("plots", view.plots), *newer]
     lines += [_line("twin", view.twin)] if view.twin else []

@@ -110,7 +110,9 @@ def _step(step: dict[str, Any], inherited: Plan, may_do_without: bool, has_math:
     return read_step(step, Setup(system, plan.view), has_math), plan.recipe
 
 
-def _steps(table: Mapping[str, Any], plan: Plan | None, told: list[str], has_math: bool) -> list[tuple[LessonStep, Recipe]]:
+def _steps(
+    table: Mapping[str, Any], plan: Plan | None, told: list[str], has_math: bool
+) -> list[tuple[LessonStep, Recipe]]:
     """`told` holds the doubts about the file's own values, which each step would raise again."""
     tables = []
     for number, given in enumerate(table.get("steps", []), start=1):

@@ -45,7 +45,9 @@ def _choices(table: Mapping[str, Any]) -> list[str]:
     if not all(choices):
         raise ValueError("a choice is empty; write it, or remove it")
     # The page gives the letters, so any that were typed would stand twice.
-    lettered = [re.fullmatch(rf"\(?{a}[).:]\s+(.+)", c, re.I | re.S) for a, c in zip(ascii_uppercase, choices, strict=False)]
+    lettered = [
+        re.fullmatch(rf"\(?{a}[).:]\s+(.+)", c, re.I | re.S) for a, c in zip(ascii_uppercase, choices, strict=False)
+    ]
     return [found[1] for found in lettered if found] if all(lettered) else choices
 
 
@@ -54,7 +56,9 @@ def _correct(given: object, choices: list[str]) -> frozenset[str]:
     if given != [] and not choices:
         raise ValueError(f"correct = {shown(given)} needs choices; add them, or remove it")
     letters = ascii_uppercase[: len(choices)]
-    meaning = {typed.casefold(): letter for texts in (choices, letters) for typed, letter in zip(texts, letters, strict=True)}
+    meaning = {
+        typed.casefold(): letter for texts in (choices, letters) for typed, letter in zip(texts, letters, strict=True)
+    }
     is_one = str(given).strip().casefold() in meaning
     items = given if isinstance(given, list) else [given] if is_one else str(given).split(",")
     keys = [str(item).strip().casefold() for item in items]

@@ -1,13 +1,14 @@
 """Predicted and measured quantities against one parameter."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from physics.analysis.measurement import measure_run, percent_off
-from physics.analysis.theory import formulas, predictions
+from physics.analysis.theory import Value, formulas, predictions
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.names import shown
@@ -15,14 +16,16 @@ from physics.model.units import read_value
 from scenes.files.recipe import Recipe, parameter_name
 
 MAX_POINTS = 1000
+CURVE_POINTS = 241  # at which a figure works out the formula
 
 
 class Sweep(NamedTuple):
     name: str
     systems: list[System]
+    recipe: Recipe  # for any other value
 
 
-def plan(recipe: Recipe, vary: str) -> Sweep:
+def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
     """Read NAME=FIRST:LAST:COUNT. Every point is checked before any is run."""
     key, _, span = vary.partition("=")
     parts, kind = span.split(":"), recipe.kind
@@ -31,8 +34,8 @@ def plan(recipe: Recipe, vary: str) -> Sweep:
     name = parameter_name(kind, key)
     if kind.parameter(name).choices:
         raise ValueError(f"--vary needs a parameter that is a number, and {name} is not; choose it with --set")
-    if not (parts[2].strip().isdecimal() and 2 <= float(parts[2]) <= MAX_POINTS):
-        raise ValueError(f"the count {shown(parts[2])} in --vary must be a whole number from 2 to {MAX_POINTS}")
+    if not (parts[2].strip().isdecimal() and 2 <= float(parts[2]) <= most):
+        raise ValueError(f"the count {shown(parts[2])} in --vary must be a whole number from 2 to {most}")
     first, last = (read_value(name, part, kind.parameter(name)) for part in parts[:2])
     has_unit = [bool(re.search(r"\d\W*(?!e[-+\d]|pi\b)[a-z°]", part, re.IGNORECASE)) for part in parts[:2]]
     if has_unit in ([True, False], [False, True]) and first and last:
@@ -45,13 +48,13 @@ def plan(recipe: Recipe, vary: str) -> Sweep:
     for message in reversed(kinds.values()):
         if "is read as" not in message:
             doubt(message)
-    return Sweep(name, systems)
+    return Sweep(name, systems, recipe)
 
 
-def _row(system: System) -> dict[str, Any]:
+def _row(system: System, measured: Mapping[str, Value]) -> dict[str, Any]:
     """Each prediction under its own name, then NAME_measured and NAME_percent. A list gives NAME_1, NAME_2…"""
     row: dict[str, Any] = {}
-    predicted, measured = predictions(system), measure_run(system)
+    predicted = predictions(system)
     for name, formula in formulas(system).items():
         value, seen = predicted[name], measured.get(name)
         if formula.most > 1:
@@ -69,10 +72,21 @@ def _row(system: System) -> dict[str, Any]:
 def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, Any]]:
     rows: list[dict[str, Any]] = []
     for system in sweep.systems:
-        rows.append({sweep.name: getattr(system, sweep.name), **_row(system)})
+        rows.append({sweep.name: getattr(system, sweep.name), **_row(system, measure_run(system))})
         progress(len(rows) / len(sweep.systems))
     if _all_alike(sweep) and not any(sweep.name in system.unused() | system.idle() for system in sweep.systems):
         doubt(f"{sweep.name} has no effect on any prediction in this range")
+    return rows
+
+
+def formula_rows(sweep: Sweep) -> list[dict[str, Any]]:
+    """The predictions alone, at values close enough for a smooth curve."""
+    own = [getattr(system, sweep.name) for system in sweep.systems]
+    rows: list[dict[str, Any]] = []
+    for value in np.union1d(own, np.linspace(own[0], own[-1], CURVE_POINTS)).tolist():
+        rows.append({sweep.name: value})
+        with collected(), suppress(ValueError):  # the sweep's own points have raised any doubts
+            rows[-1] |= _row(sweep.recipe.then({sweep.name: value}, over_launch=True).build(), {})
     return rows
 
 

@@ -53,7 +53,9 @@ def test_every_presets_motion_fills_the_view_and_stays_in_it(show):
             pen, last = Bodies(drawing.size), drawing.at(moment(system, rows))
             for index in range(len(rows["t"])):
                 last.draw(pen, moment(system, rows, index), view.layers)
-            outline, points = ([to_view(p) for p in both.tolist()] for both in (last.outline(view.layers), pen.moving()))
+            outline, points = (
+                [to_view(p) for p in both.tolist()] for both in (last.outline(view.layers), pen.moving())
+            )
             extent = np.array(page.page.evaluate(EXTENT, [outline, view.camera, points]))
             assert abs(extent).max() < 1, preset
             shares[preset] = round(np.ptp(extent, axis=1).max() / 2, 2)

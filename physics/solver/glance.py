@@ -1,0 +1,71 @@
+"""A first look at a run, for a notebook or a terminal: a short table, and a quick plot."""
+
+import textwrap
+from collections.abc import Sequence
+from html import escape
+from typing import Any
+
+from ..model import Rows, System
+
+ENDS = 3  # rows at each end of a table
+TEXT_COLUMNS = 7  # so that a line has under 88 characters
+
+
+def _unit(system: System, name: str) -> str:
+    column = (system.columns | system.extras).get(name)
+    return column.unit if column else ""
+
+
+def _cells(system: System, run: Rows, names: Sequence[str]) -> list[list[str]]:
+    """The names, the units, and the first and last rows."""
+    count = len(run["t"])
+    shown = range(count) if count <= 2 * ENDS + 1 else [*range(ENDS), None, *range(count - ENDS, count)]
+    body = [["…" if row is None else f"{run[name][row]:.5g}" for name in names] for row in shown]
+    return [list(names), [_unit(system, name) for name in names], *body]
+
+
+def _summary(system: System, run: Rows) -> str:
+    return f"A run of the {system.name}: {len(run['t']):,} rows, {len(run)} columns"
+
+
+def text_table(system: System, run: Rows) -> str:
+    names = list(run)
+    cells = _cells(system, run, names[:TEXT_COLUMNS])
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    lines = ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in cells]
+    others = textwrap.wrap(f"Also: {', '.join(names[TEXT_COLUMNS:])}", 88) if names[TEXT_COLUMNS:] else []
+    return "\n".join([_summary(system, run), *lines, *others])
+
+
+def html_table(system: System, run: Rows) -> str:
+    def row(cells: list[str], tag: str) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
+
+    names, units, *body = _cells(system, run, list(run))
+    head, rows = row(names, "th") + row(units, "th"), "".join(row(cells, "td") for cells in body)
+    return f"<p>{escape(_summary(system, run))}</p><table><thead>{head}</thead><tbody>{rows}</tbody></table>"
+
+
+def plot(system: System, run: Rows, names: Sequence[str], x: str) -> Any:
+    across, curves = run[x], [run[name] for name in names]  # an unknown name is refused before a figure is made
+    try:
+        from matplotlib import pyplot
+    except ImportError:
+        raise ValueError("run.plot() needs Matplotlib; install it with: pip install matplotlib") from None
+
+    def label(name: str) -> str:
+        return f"{name} ({_unit(system, name)})".removesuffix(" ()")
+
+    size = 7, 2.4 + 1.3 * len(names)  # inches
+    figure, grid = pyplot.subplots(len(names), sharex=True, squeeze=False, figsize=size, layout="constrained")
+    for axes, name, curve in zip(grid[:, 0], names, curves, strict=True):
+        axes.plot(across, curve, color="black", linewidth=1)
+        axes.set_ylabel(label(name))
+        axes.grid(alpha=0.4)
+    grid[-1, 0].set_xlabel(label(x))
+    used = {name: getattr(system, name) for name in system.parameters() if name not in system.unused()}
+    values = ", ".join(
+        f"{name}={value if isinstance(value, str) else format(value, '.4g')}" for name, value in used.items()
+    )
+    figure.suptitle(textwrap.fill(f"Simulated {system.name}, in SI units: {values}", 100), fontsize=8)
+    return grid[:, 0]

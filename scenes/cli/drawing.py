@@ -1,0 +1,105 @@
+"""The subcommands that can draw a figure: `plot` and `sweep`."""
+
+import sys
+from argparse import Namespace
+from contextlib import ExitStack
+from dataclasses import replace
+
+from physics.analysis.theory import formulas
+from physics.model import System
+from physics.model.doubts import doubt
+from physics.model.names import choose
+from scenes.cli.commands import need_theory
+from scenes.cli.options import out_path, read_output, read_scenario, settings
+from scenes.cli.terminal import progress_bar
+from scenes.declare.view import TWIN
+from scenes.declare.wording import title
+from scenes.files import export, figures, plot_figure, writing
+from scenes.files import sweep as sweeps
+from scenes.files.keys import names
+from scenes.files.plot_figure import MAX_PANELS, MAX_RUNS, Panel, Request
+from scenes.files.recipe import Recipe
+from scenes.files.sweep_figure import draw_sweep
+from scenes.motion import Motion
+from scenes.systems.catalogue import SCENES
+
+
+def _style(options: Namespace) -> figures.Style:
+    size = None if options.size is None else figures.read_size(options.size)
+    return figures.Style(options.title, size, options.radians)
+
+
+def _varied(options: Namespace, recipe: Recipe, most: int) -> sweeps.Sweep:
+    plan = sweeps.plan(recipe, options.vary, most)
+    if plan.name in settings(options.set, recipe.kind):
+        doubt(f"--set {plan.name} has no effect: it is what --vary varies")
+    return plan
+
+
+def _compared(options: Namespace, recipe: Recipe) -> dict[str, Recipe]:
+    """Each panel's, by its title."""
+    if options.compare is None:
+        return {"": recipe}
+    presets = names(options.compare, f"{recipe.kind.name} preset", recipe.kind.presets)
+    if not 2 <= len(set(presets)) == len(presets) <= MAX_PANELS:
+        raise ValueError(f"--compare needs 2 to {MAX_PANELS} different presets, with commas between them")
+    if options.preset:
+        doubt("--preset has no effect: --compare names the presets")
+    return {title(preset): recipe.from_preset(preset) for preset in presets}
+
+
+def plot(options: Namespace) -> None:
+    found, path, style = read_scenario(options), out_path(options), _style(options)
+    assert found.recipe
+    (system, view), output = found.setup, read_output(options, found)
+    scene, varied = SCENES[system.name], ""
+    name = choose(f"{system.name} plot", options.plot or view.plots[0], scene.plots)
+    systems: dict[str, list[System]] = {}
+    for heading, recipe in _compared(options, found.recipe).items():
+        if options.vary is None:
+            systems[heading] = [recipe.build() if heading else system]
+        else:
+            varied, systems[heading], _ = _varied(options, recipe, MAX_RUNS)
+    if len({runs[0] for runs in systems.values()}) < len(systems):
+        doubt("some panels are alike, since the other values that are given stand over their presets")
+    figure = figures.blank(path, style.size or plot_figure.size_for(len(systems)))
+    view = replace(view, layers=frozenset({TWIN} if scene.plots[name].twin else ()))
+    panels = [Panel(heading, [Motion(scene, one, view) for one in runs]) for heading, runs in systems.items()]
+    motions, (duration, _) = [motion for panel in panels for motion in panel.runs], output.times(system)
+    if len(motions) > 1 and output.duration is None:  # as on the page, since many long runs would be a tangle
+        duration = max(motion.plot_span(motion.plots[name]) for motion in motions)
+    with writing.atomic(path) as file:
+        plot_figure.draw_plot(figure, panels, Request(name, duration, output.dt if options.dt else None, style, varied))
+        figures.save(figure, file, path)
+
+
+def sweep(options: Namespace) -> None:
+    found, style = read_scenario(options), _style(options)
+    assert found.recipe
+    system = found.setup.system
+    need_theory(system)
+    plan = _varied(options, found.recipe, sweeps.MAX_POINTS)
+    numeric = [name for name, formula in formulas(system).items() if formula.unit]
+    quantity = choose(f"{system.name} prediction", options.quantity or numeric[0], numeric)
+    path = None if options.out is None else out_path(options)
+    is_figure = path and path.suffix[1:].lower() in figures.FORMATS
+    figure = figures.blank(path, style.size or figures.SIZE) if path and is_figure else None
+    if options.quantity and not figure:
+        doubt("--quantity has no effect: it chooses what a figure shows, and a table has every prediction")
+    if style != figures.Style() and not figure:
+        doubt("--title, --size and --radians have no effect on a table, which is always in radians")
+    if options.european and figure:
+        doubt("--european has no effect on a figure")
+    with ExitStack() as stack:
+        file = stack.enter_context(writing.atomic(path)) if path else None
+        with progress_bar(beside_output=False) as progress:
+            rows = sweeps.tabulate(plan, progress)
+        text = export.csv_lines([rows[0], *(row.values() for row in rows)], options.european or found.output.european)
+        if not (file and path):
+            sys.stdout.write(text)
+        elif figure:
+            draw_sweep(figure, plan, quantity, rows, style)
+            figures.save(figure, file, path)
+        else:
+            file.write(text.encode())
+            writing.warn_of_stale(path)
