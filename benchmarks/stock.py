@@ -17,7 +17,7 @@ from scenes.systems import top_drawing
 from scenes.systems.catalogue import SCENES
 
 RATE = 60
-SIZE = 660, 450  # pixels, as our view has in a window of 1280 × 720
+SIZE = 737, 452  # pixels, as our view has in a window of 1280 × 720
 
 setattr(webbrowser, "open", lambda address: print(address, flush=True))  # noqa: B010
 stand_in = SimpleNamespace(get_distribution=lambda _: SimpleNamespace(version=""), DistributionNotFound=LookupError)
@@ -36,6 +36,8 @@ def ink(color: str) -> Any:
 class StockPen:
     """What the opening presets ask of a pen, with one stock object for each part."""
 
+    fastest_spin = np.inf
+
     def __init__(self) -> None:
         self.parts: dict[Any, Any] = {}
 
@@ -49,17 +51,16 @@ class StockPen:
                 setattr(part, name, value)
         return part
 
-    def blur(self, spin: float) -> float:
-        return 1
+    def slowed(self, *_: Any, **__: Any) -> None:
+        """The yardstick has no scenery, which could only slow it further."""
 
-    def solid(self, key: str, shape: str, pos: Any, axis: Any, radius: float, color: str) -> None:
+    floor = sphere = drop_line = slowed
+
+    def solid(self, key: str, shape: str, pos: Any, axis: Any, radius: float, color: str, *_: Any) -> None:
         if shape == "rim":
             self.put(key, vp.ring, color, pos + axis, axis, radius=radius, thickness=0.03 * radius)
         else:
-            self.put(key, vp.cone if shape == "cone" else vp.cylinder, color, pos, axis, radius=radius)
-
-    def striped(self, key: str, shape: str, base: Any, axis: Any, radius: float, stripes: Any) -> None:
-        self.solid(key, shape, base, axis, radius, stripes.colors[0])
+            self.put(key, vp.cone if shape in ("head", "flare") else vp.cylinder, color, pos, axis, radius=radius)
 
     def box(self, key: str, centre: Any, axis: Any, height: float, depth: float, color: str) -> None:
         self.put(key, vp.box, color, centre, axis, height=height, width=depth)
@@ -68,6 +69,9 @@ class StockPen:
         self.solid(key, "rod", a, b - a, radius, color)
 
     line = rod
+
+    def guide(self, key: str, a: Any, b: Any, color: str) -> None:
+        self.rod(key, np.array(a), np.array(b), 1e-3, color)
 
     def ball(self, key: str, centre: Any, radius: float, color: str) -> None:
         self.put(key, vp.sphere, color, centre, radius=radius)
@@ -78,11 +82,12 @@ class StockPen:
     def coil(self, key: str, a: Any, b: Any, radius: float, turns: int, wire: float, color: str, *_: Any) -> None:
         self.put(key, vp.helix, color, a, b - a, radius=radius, coils=turns, thickness=2 * wire)
 
-    def arc(self, key: str, centre: Any, radius: float, half_angle: float, color: str) -> None:
+    def arc(self, key: str, centre: Any, normal: Any, start: Any, angle: float, color: str, **_: Any) -> None:
+        """Drawn once, where it first is."""
         if key not in self.parts:
-            angles = np.linspace(-half_angle, half_angle, 23)
-            points = [vector(centre + radius * np.array([np.sin(a), 0, -np.cos(a)])) for a in angles]
-            self.parts[key] = vp.curve(pos=points, color=ink(color))
+            side = np.cross(normal, start)
+            points = [centre + np.cos(a) * np.array(start) + np.sin(a) * side for a in np.linspace(0, angle, 23)]
+            self.parts[key] = vp.curve(pos=list(map(vector, points)), color=ink(color))
 
 
 def show(name: str) -> None:
@@ -124,7 +129,9 @@ def show(name: str) -> None:
         pen.put("tracer", vp.sphere, "sky", tracer(drawing, now), radius=0.01 * drawing.size, **trail)
         for curve, x, y in curves:
             curve.plot(x.value(system, now), y.value(system, now))
-        readouts.text = "  ".join(f"{q.title} {q.value(system, now) or 0:.3f}" for q in scene.readouts[:3])
+        readouts.text = "  ".join(
+            f"{q.title} {q.value(system, now) or 0:.3f}" for q in list(scene.readouts.values())[::2][:3]
+        )
 
 
 if sys.argv[1] == "empty":

@@ -23,9 +23,11 @@ def blocks(language):
 
 @pytest.mark.parametrize("code", [code for code in blocks("python") if code != EXAMPLE], ids=lambda code: code[:24])
 def test_python_examples(code):
+    plt.switch_backend("agg")
     names = {"__name__": __name__}
     exec(code, names)
-    assert "run" in names or "theta" in names
+    plt.close("all")
+    assert "run" in names
 
 
 @pytest.mark.parametrize("text", blocks("toml"), ids=lambda text: text[:10])

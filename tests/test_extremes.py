@@ -8,6 +8,7 @@ from physics.solver.scales import scales
 from scenes.display.sliders import POSITIONS
 from scenes.systems.catalogue import SCENES
 
+SCENERY = {"floor", "sphere", "vertical", "drop line", "beam", "leg -1", "leg 1"}  # it may run off the view
 DIRECTIONS = np.random.default_rng(0).normal(size=(60, 3))
 DIRECTIONS /= np.linalg.norm(DIRECTIONS, axis=1, keepdims=True)
 
@@ -17,14 +18,24 @@ def reach(thing, kind, feeds):
     if kind == "label":
         return DIRECTIONS @ thing.pos.value
     axis, up = np.array(thing.axis.value), np.array(thing.up.norm().value)
+    if kind == "guide":
+        return np.maximum(DIRECTIONS @ thing.origin.value, DIRECTIONS @ (thing.origin + thing.axis).value)
+    if "arc" in kind or "arrow" in kind:
+        angles, side = np.linspace(0, thing.sweep, 30), np.cross(axis / np.linalg.norm(axis), up)
+        points = thing.origin.value + thing.size.y * (np.outer(np.cos(angles), up) + np.outer(np.sin(angles), side))
+        return (DIRECTIONS @ points.T).max(axis=1)
     if kind in feeds:
         across = thing.size.y * np.array([up, np.cross(axis / np.linalg.norm(axis), up)])
-        return (DIRECTIONS @ (thing.origin.value + feeds[kind][:, 1:] @ np.vstack([axis, across])).T).max(axis=1)
+        return np.nanmax(DIRECTIONS @ (thing.origin.value + feeds[kind][:, 1:] @ np.vstack([axis, across])).T, axis=1)
     base, along, radius = DIRECTIONS @ thing.pos.value, DIRECTIONS @ axis, thing.size.y / 2
-    if kind in ("ball", "box"):
-        return base + (radius if kind == "ball" else abs(along) / 2)
+    if kind in ("ball", "bead", "box"):
+        return base + (abs(along) / 2 if kind == "box" else radius)
     rim = radius * np.sqrt(np.maximum(1 - along**2 / (axis @ axis), 0))
-    return base + (np.maximum(rim, along) if kind.startswith("cone") else rim + np.maximum(along, 0))
+    if kind == "striped ball":
+        return base + along / 2 + radius
+    if kind == "flare":
+        return base + np.maximum(along + rim, 0)
+    return base + (np.maximum(rim, along) if kind.endswith(("cone", "head")) else rim + np.maximum(along, 0))
 
 
 def gaps(session, feed, rows):
@@ -35,6 +46,12 @@ def gaps(session, feed, rows):
     if plot == "error":  # a momentum that is not conserved has no curve at all
         system = session.experiment.kept.motion.system if feed.endswith("kept") else session.experiment.system
         return list(range(2 + len(system.conserved()), rows.shape[1]))
+    if plot == "skater":  # without spin there is no multiple of it
+        system = session.experiment.kept.motion.system if feed.endswith("kept") else session.experiment.system
+        return [] if system.theta_dot0 else [3, 4]
+    if plot == "theta-phase":  # where it goes over the top
+        assert np.isfinite(rows[:, 1]).mean() > 0.9
+        return [1]
     if plot == "phi-psi" or feed.endswith("well 0"):  # jumps at the vertical, and walls that are cut off
         assert np.isfinite(rows[:, 2]).mean() > 0.3
         return [2]
@@ -51,6 +68,9 @@ def check(viewer, where):
         outline = DIRECTIONS @ np.transpose(viewer.state["outline"])
         margin = 0.025 * np.ptp(outline, axis=1).max()  # the camera leaves at least this much
         for (name, kind), thing in viewer.parts().items():
+            thing.sweep = viewer.made[thing.idx].get("sweep")
+            if name in SCENERY:
+                continue
             assert (reach(thing, kind, viewer.feeds) - outline.max(axis=1)).max() < margin, f"{name}, {where}"
         for name, rows in viewer.live_feeds().items():
             assert len(rows) and not np.isinf(rows).any(), f"{name}, {where}"

@@ -9,6 +9,7 @@ import pytest
 from viewer import Viewer, session_of
 
 from physics import predict, simulate
+from scenes.declare.typeset import prose
 from scenes.files import scenario
 from scenes.files.braces import BRACES
 from scenes.systems.catalogue import lessons
@@ -25,17 +26,21 @@ def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
 
     def click(direction):
         viewer.send("click", direction)
-        return viewer.text("question"), viewer.text("answer"), playback.running, viewer.experiment.system
+        return (
+            *(viewer.properties[part, "innerHTML"] for part in ("question", "answer")),
+            playback.running,
+            viewer.experiment.system,
+        )
 
     for step in steps:
-        assert (viewer.text("question"), viewer.text("answer")) == (step.question, "")
+        assert (viewer.properties["question", "innerHTML"], viewer.text("answer")) == (prose(step.question), "")
         assert not playback.running and playback.t == 0 and viewer.experiment.setup == step.setup
         assert bool(viewer.experiment.kept) == step.keep
-        seen += [(step.question, "", False, step.setup.system), click(1)]
-        viewer.frames(20)
+        seen += [(prose(step.question), "", False, step.setup.system), click(1)]
+        viewer.frames(5)
         t = playback.t
         seen.append(click(1))
-        assert playback.t == t > 0 and viewer.text("answer") == step.answer and "{" not in step.answer
+        assert playback.t == t > 0 and seen[-1][1] == prose(step.answer) and not re.search("[{$]", seen[-1][1])
         assert not viewer.session.error
         click(1)
     assert [click(-1) for _ in seen[1:]] == seen[-2::-1]
@@ -45,6 +50,22 @@ def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
 def test_no_answer_has_a_typed_number(name):
     for step in tomllib.loads(lessons()[name].read_text("utf-8"))["steps"]:
         assert not re.search(r"\d\.\d|\d\d|\d ?(rad|s|m|J|°)\b", BRACES.sub("", step["answer"]))
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_no_answer_shows_before_its_reveal(name):
+    viewer = Viewer(session_of("top"))
+    viewer.use("menu", "lesson", list(LESSONS).index(name))
+    for step in LESSONS[name].steps:
+        viewer.send("click", 1)
+        viewer.frames(30, 0.1)
+        assert not set(viewer.readouts()) & set(step.cited) and viewer.state["panel"] == "main"
+        assert viewer.state["layout"] == "view" and "✓" not in viewer.text("choices")
+        labels = {key for key, kind in viewer.parts() if kind == "label"}
+        assert labels <= {"L", "τ", "relaxed", "static"} and ("greatest tilt", "arc") not in viewer.parts()
+        viewer.send("click", 1)
+        assert viewer.text("choices").count("✓") == bool(step.choices)
+        viewer.send("click", 1)
 
 
 def test_a_step_hides_the_presets_name_and_says_when_it_no_longer_holds():

@@ -142,6 +142,7 @@ def test_a_comet_comes_back_when_kepler_says():
 def test_it_plays_at_a_watchable_pace_in_units_that_fit(scene, pace, clock, readouts):
     with catalogued(scene):
         viewer = Viewer(session_of(scene.kind.name))
+        viewer.send("readouts")
         assert readouts <= set(viewer.texts().values()) and viewer.text("pace") == f"Each second shows {pace}"
         for _ in range(50):
             viewer.send("step", 1)

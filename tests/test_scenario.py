@@ -105,7 +105,7 @@ def test_a_bad_file_is_refused_by_name(text, message):
         ("drag =", "name = value"),
         ("[view", "alone on its line"),
         ("pivot distance = 1", "plain letters"),
-        (r'shape = "\omega"', "backslash twice"),
+        (r'shape = "\omega"', "backslash twice, or put the text in 'single quotes'"),
         ('shape = ["a" "b"]', "commas"),
     ],
 )

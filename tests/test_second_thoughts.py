@@ -125,7 +125,7 @@ def test_riding_with_the_disk_the_bob_moves_only_along_its_track():
 
     def across_the_track():
         parts = viewer.parts()
-        return parts["v shaft", "rod"].axis.norm().cross(parts["bob", "ball"].pos.norm()).mag
+        return parts["v shaft", "shaft"].axis.norm().cross(parts["bob", "ball"].pos.norm()).mag
 
     assert across_the_track() > 0.3
     viewer.use("checkbox", "rotating-frame", True)

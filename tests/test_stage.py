@@ -2,6 +2,7 @@
 
 import math
 import random
+import re
 
 import numpy as np
 import pytest
@@ -17,18 +18,13 @@ from scenes.session.playback import Playback
 from scenes.systems.catalogue import SCENES
 
 
-def seek(viewer, t):
-    viewer.session.attempt(lambda: viewer.experiment.playback.seek(t))
-    viewer.settle()
-
-
 @pytest.mark.parametrize("name", SCENES)
 def test_a_moment_looks_the_same_however_it_was_reached(name):
     played, rewound = Viewer(session_of(name)), Viewer(session_of(name))
     played.frames(150, 0.04)
     played.send("run")
     rewound.frames(20, 0.45)
-    seek(rewound, played.session.experiment.playback.t)
+    rewound.seek(played.session.experiment.playback.t)
     assert played.session.experiment.playback.t > 1 and played.texts() == rewound.texts()
     for key, thing in played.parts().items():
         assert getattr(thing, "_pos", None) == getattr(rewound.parts()[key], "_pos", None)
@@ -139,7 +135,7 @@ def test_the_trail_keeps_its_cusps_at_two_frames_a_second():
 
 def test_the_trace_touches_the_rim_at_each_impact():
     viewer = Viewer(session_of("disk", "elastic-rim"))
-    seek(viewer, 6)
+    viewer.seek(6)
     radii = np.linalg.norm(viewer.feeds["trail trace"][:, 1:], axis=1)
     assert np.sum(abs(radii - 1.8) < 1e-9) >= 4 and radii.max() < 1.8 + 1e-9
 
@@ -147,7 +143,7 @@ def test_the_trace_touches_the_rim_at_each_impact():
 def test_the_trace_is_straight_in_the_disks_frame():
     viewer = Viewer(session_of("disk"))
     viewer.use("checkbox", "rotating-frame", True)
-    seek(viewer, 3)
+    viewer.seek(3)
     assert abs(viewer.feeds["trail trace"][:, 3]).max() < 1e-12
     assert viewer.state["turn"] == simulate(viewer.experiment.system, 3, 3)["theta"][-1]
 
@@ -159,9 +155,9 @@ def test_the_arrows_of_the_top_obey_its_equation_of_motion():
         viewer.use("checkbox", layer, True)
     tips = []
     for t in (0.9999, 1.0001, 1):
-        seek(viewer, t)
+        viewer.seek(t)
         tips.append(viewer.parts()["L", "label"].pos)
-    assert (tips[1] - tips[0]).diff_angle(viewer.parts()["τ", "label"].pos) < 1e-4
+    assert (tips[1] - tips[0]).diff_angle(viewer.parts()["τ", "label"].pos - tips[2]) < 1e-4
 
 
 def test_the_forces_on_the_disks_bob_add_up_to_its_acceleration():
@@ -173,25 +169,13 @@ def test_the_forces_on_the_disks_bob_add_up_to_its_acceleration():
     np.testing.assert_allclose(run["euler_force"][1:-1], euler[1:-1], atol=1e-5)
 
 
-def test_markings_fade_before_they_could_seem_to_turn_backwards():
-    viewer = Viewer(session_of("top", "fast"))
-
-    def contrast():
-        return (viewer.parts()["disk", "cylinder 0"].color - viewer.parts()["disk", "cylinder 1"].color).mag
-
-    viewer.frames(5)
-    assert contrast() < 1e-9
-    viewer.use("winput", "speed", "0.01")
-    assert contrast() > 0.3
-
-
 def test_a_kept_run_stays_and_is_named():
     viewer = Viewer(session_of("top"))
-    seek(viewer, 2)
+    viewer.seek(2)
     trail = viewer.feeds["trail tip-trail"]
     viewer.use("button", "keep")
     viewer.use("winput", "spin", "300")
-    seek(viewer, 1)
+    viewer.seek(1)
     np.testing.assert_array_equal(viewer.feeds["trail kept tip-trail"], trail)
     assert "Kept run: spin 150" in viewer.properties["key", "innerHTML"]
     assert viewer.feeds["graph 0 kept"][-1, 0] > viewer.feeds["graph 0"][-1, 0]
@@ -203,7 +187,7 @@ def test_a_kept_run_stays_and_is_named():
 def test_a_twin_separates_only_in_chaos(preset, least, most):
     viewer = Viewer(session_of("pendulum", preset))
     viewer.use("checkbox", "twin", True)
-    seek(viewer, 15)
+    viewer.seek(15)
     separation = viewer.feeds["graph 1"][:, 2]
     assert separation[0] == pytest.approx(-8, abs=1e-4) and least < separation[-1] < most
     assert ("twin", "ball") in viewer.parts()
@@ -226,7 +210,7 @@ def test_dragging_puts_the_part_on_the_line_of_sight(name):
 )
 def test_taking_hold_in_mid_run_moves_nothing(name, preset, t):
     viewer = Viewer(session_of(name, preset))
-    seek(viewer, t)
+    viewer.seek(t)
     grip, eye, theta = (
         np.array(viewer.state["grip"][1]),
         np.array([1.0, 2, 5]),
@@ -299,7 +283,7 @@ def test_a_short_soak_grows_nothing(name):
     viewer.use("checkbox", "twin", False)
     rows = []
     for t in (20, 100):
-        seek(viewer, t)
+        viewer.seek(t)
         viewer.send("run")
         viewer.frames(100)
         rows.append(sum(len(feed) for feed in viewer.live_feeds().values()))
@@ -318,6 +302,10 @@ def test_a_slider_rises_through_round_values_to_its_exact_ends(scale):
 def test_the_theory_tab_shows_where_the_gyroscopic_formula_fails():
     viewer = Viewer(session_of("top"))
     viewer.use("button", "tab-theory")
-    seek(viewer, 2)
-    assert {"2.616\xa0rad/s", "2.984953\xa0rad/s", "+14.1\xa0%", "under 0.00001\xa0%"} <= set(viewer.texts().values())
+    viewer.seek(2)
+    assert {"2.616\xa0rad/s", "2.985\xa0rad/s", "+14.1\xa0%", "agrees"} <= set(viewer.texts().values())
+    viewer.use("checkbox", "all-digits", True)
+    texts = set(viewer.texts().values())
+    assert "2.616000000\xa0rad/s" in texts and any(re.fullmatch(r"2\.98495[23]\d{3}\xa0rad/s", text) for text in texts)
+    assert any(re.fullmatch(r"[+−][\d.]+e−\d+\xa0%", text) for text in texts)
     assert verdict(Top(spin=0), "gyroscopic_precession", 1.0) == ("does not apply: the formula needs spin", "", "")

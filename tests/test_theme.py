@@ -20,7 +20,7 @@ def test_all_text_meets_aa(theme):
     inks = {"text", "muted", "orange", "red"}
     for scene in SCENES.values():
         curves = [y for plot in scene.plots.values() for y in plot.ys]
-        inks |= {thing.color for thing in (*scene.readouts, *scene.layers.values(), *curves)}
+        inks |= {thing.color for thing in (*scene.readouts.values(), *scene.layers.values(), *curves)}
     pairs = [(ink, surface) for ink in inks for surface in ("panel", "view")]
     pairs += [(ink, surface) for ink in ("text", "muted") for surface in ("page", "control")]
     assert not [pair for pair in pairs if contrast(theme, *pair) < 4.5]

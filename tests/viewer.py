@@ -90,7 +90,7 @@ class Viewer:
         return {key: thing for key, thing in found.items() if thing.visible}
 
     def place(self, name):
-        return from_view(self.parts()[name, "ball"].pos.value)
+        return from_view(next(part for (key, _), part in self.parts().items() if key == name).pos.value)
 
     def text(self, element):
         markup = self.properties.get((element, "innerHTML"), "")
@@ -101,7 +101,25 @@ class Viewer:
             key: value for (key, name), value in self.properties.items() if name == "textContent" and self.shown(key)
         }
 
+    def readouts(self):
+        """The texts of those that are shown, by name."""
+        rows = {key: element["data-readout"] for key, element in self.elements.items() if "data-readout" in element}
+        values = {self.elements[key]["parent"]: text for key, text in self.texts().items() if key in self.elements}
+        return {
+            name: values[row] for row, name in rows.items() if self.shown(row) and not self.properties[row, "hidden"]
+        }
+
+    def cards(self):
+        """The formulas on the Theory tab."""
+        cards = {key: element["data-formula"] for key, element in self.elements.items() if "data-formula" in element}
+        return [name for key, name in cards.items() if self.shown(key) and not self.properties[key, "hidden"]]
+
+    def seek(self, t):
+        self.session.attempt(lambda: self.experiment.playback.seek(t))
+        self.settle()
+
     def live_feeds(self):
         names = {kind for _, kind in self.parts() if kind.startswith("trail")}
-        names |= {made["source"]["feed"] for made in self.made.values() if made.get("source")}
+        sources = {made["source"]["feed"] for made in self.made.values() if made.get("source")}
+        names |= {name for name in sources if int(name.split()[1]) < self.experiment.view.panes}
         return {name: self.feeds[name] for name in names}

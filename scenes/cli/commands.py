@@ -89,4 +89,5 @@ def listing(options: Namespace) -> None:
                 print()
                 print_table([(kind, "meaning", "unit"), *((key, c.label, c.unit) for key, c in columns.items())], "  ")
         print(f"\n  plots: {', '.join(scene.plots)}\n  layers: {', '.join(scene.layers) or 'none'}")
+        print(f"  readouts: {', '.join(scene.readouts)}\n  formulas: {', '.join(formulas(system)) or 'none'}")
         print(f"  launches: {', '.join(launches(system)) or 'none'}\n")

@@ -1,7 +1,15 @@
 // The page's loop: take a frame from Python, ask for the next, and draw.
 
 import { applyChanges, clearObjects } from "./vpython/adapter.js";
-import { captureRatio, isRecording, recordFrame, savePicture, shapeStage, stopVideo, toggleVideo } from "./view/capture.js";
+import {
+  captureRatio,
+  isRecording,
+  recordFrame,
+  savePicture,
+  shapeStage,
+  stopVideo,
+  toggleVideo,
+} from "./view/capture.js";
 import { startFiles } from "./controls/files.js";
 import { pollGamepads } from "./input/gamepad.js";
 import { panes } from "./graphs/panes.js";
@@ -75,7 +83,8 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], v
   for (const [name, value] of tell) REACTIONS[name]?.(value);
   if (first) showCard();
   // What is shown has changed, and not only its readings.
-  resized ||= set.some(([, name]) => name === "hidden" || name === "innerHTML") || tell.some(([name]) => name in SHAPES);
+  resized ||=
+    set.some(([, name]) => name === "hidden" || name === "innerHTML") || tell.some(([name]) => name in SHAPES);
   state.frames++;
 }
 

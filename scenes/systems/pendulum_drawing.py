@@ -1,7 +1,7 @@
 """The pendulum in three dimensions.
 
-The arm swings in a plane behind the bob, and the frame stands behind that, so that nothing collides. The light spring is
-drawn from one end of the crossbar, and is relaxed when the bob is in the middle: the force is the same, and the coil
+The arm swings in a plane behind the bob, and the frame stands behind that, so that nothing collides. The light spring
+is drawn from one end of the crossbar, and is relaxed when the bob is in the middle: the force is the same, and the coil
 never shrinks to nothing.
 """
 
@@ -149,7 +149,10 @@ class PendulumDrawing(Drawing[Pendulum]):
 
     def outline(self, layers: Set[str]) -> Array:
         ball = self.ball
-        parts = [self._swept, np.array([(0, 4 * ball, 1.1 * ball), (0, -2 * ball, self.floor)])]
+        axle = [1.1 * ball * OUTWARD + depth * ball * BACK for depth in (1, 4)]
+        parts = [self._swept, self._swept + 3 * ball * BACK, *axle, np.array([0, -2 * ball, self.floor])]
+        if "marks" in layers:
+            parts += [1.5 * self.pivot + self.marks["static"] * axes(angle).along for angle in (-0.55, 0, 0.55)]
         if layers & {"velocity", "forces"}:
             parts.append(self._around(self.reach.slide, 1.05 * ARROW * self.size) - 1.2 * ball * BACK)
         return np.vstack(parts)

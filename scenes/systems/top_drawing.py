@@ -157,13 +157,17 @@ class TopDrawing(Drawing[Top]):
         return [(radius * math.sin(tilt), radius * math.cos(tilt)) for tilt in tilts]
 
     @cached_property
-    def _body(self) -> Profile:
+    def _circles(self) -> list[tuple[float, float]]:
+        """Those that hold the body between them: how far along the axis each is, and its radius."""
         if self.system.shape == "sphere":
             circles = [(math.cos(angle), 1.03 * math.sin(angle)) for angle in np.linspace(0, math.pi, 9)]
         else:
             circles = [(-HALF_THICKNESS, 1.05), (HALF_THICKNESS, 1.05)]
-        sweeps = [self._sweep(self.height + along * self.radius, across * self.radius) for along, across in circles]
-        return [point for sweep in sweeps for point in sweep]
+        return [(self.height + along * self.radius, across * self.radius) for along, across in circles]
+
+    @cached_property
+    def _body(self) -> Profile:
+        return [point for circle in self._circles for point in self._sweep(*circle)]
 
     @cached_property
     def _profile(self) -> Profile:
@@ -178,7 +182,8 @@ class TopDrawing(Drawing[Top]):
     @cached_property
     def clears_post(self) -> bool:
         """A post that the body would pass through is left out."""
-        return all(radius > 0.05 * self.size for radius, z in self._body if z < 0)
+        widest = max(math.atan2(across + 0.06 * self.size, along) for along, across in self._circles)  # rad
+        return self.tilts[1] + widest < math.pi
 
     @property
     def _weight_length(self) -> float:
@@ -211,7 +216,9 @@ class TopDrawing(Drawing[Top]):
         if "body-axes" in layers:
             profile += self._sweep(1.16 * self.tip) + self._sweep(self.system.distance, 1.65 * self.radius)
         if "angles" in layers:
-            profile += [(0, self.tip), (0.74 * self.tip, 0), *self._sweep(self.height, 1.65 * self.radius)]
+            tilts = np.linspace(0, self.tilts[1], 9)
+            profile += zip(self.tip * np.sin(tilts), self.tip * np.cos(tilts), strict=True)
+            profile += [(0.74 * self.tip, 0), *self._sweep(self.height, 1.65 * self.radius)]
         return revolved(profile)
 
     # Dragging

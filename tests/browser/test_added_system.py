@@ -14,7 +14,7 @@ def test_it_runs_in_the_real_page(show, tmp_path, monkeypatch):
         scene.pause(after=0.5)
         expect(scene.control("button", "tab-theory")).to_have_count(0)
         scene.type("x0", "40 cm")
-        expect(scene.page.locator('[data-readout="Position"]')).to_contain_text("0.400")
+        expect(scene.page.locator('[data-readout="x"]')).to_contain_text("0.400")
         assert scene.part("block") == pytest.approx([0.4, 0, 0])
         view, (x, y) = scene.page.locator("#view").bounding_box(), scene.on_screen(scene.part("block"))
         assert 0.6 < (x - view["x"]) / view["width"] < 1 and 0 < y - view["y"] < view["height"]

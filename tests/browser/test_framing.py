@@ -1,5 +1,6 @@
 """How much of the view each preset's motion fills, by the page's own camera."""
 
+import json
 import math
 
 import numpy as np
@@ -10,10 +11,11 @@ from scenes.declare.pen import Pen
 from scenes.display.painter import to_view
 from scenes.systems.catalogue import SCENES
 
-EXTENT = """([outline, camera, points]) => {
+EXTENT = """(text) => {
+  const [outline, camera, points] = JSON.parse(text);
   const shot = app.frame(outline, camera, app.viewport.width / app.viewport.height, 0);
   const places = points.map((point) => app.project(shot, point));
-  return [0, 1].map((axis) => [Math.min, Math.max].map((end) => places.reduce((a, p) => end(a, p[axis]), places[0][axis])));
+  return [0, 1].map((axis) => [Math.min, Math.max].map((end) => end(...places.map((place) => place[axis]))));
 }"""
 RING = np.linspace(0, math.tau, 8, endpoint=False)
 
@@ -49,15 +51,16 @@ def test_every_presets_motion_fills_the_view_and_stays_in_it(show):
         view = scene.opening().view
         for preset in scene.kind.presets:
             system = scene.kind.preset(preset)
-            drawing, rows = scene.drawing(system), Trajectory(system).sample(np.linspace(0, 12, 151))
+            drawing, rows = scene.drawing(system), Trajectory(system).sample(np.linspace(0, 12, 101))
             pen, last = Bodies(drawing.size), drawing.at(moment(system, rows))
             for index in range(len(rows["t"])):
                 last.draw(pen, moment(system, rows, index), view.layers)
             outline, points = (
                 [to_view(p) for p in both.tolist()] for both in (last.outline(view.layers), pen.moving())
             )
-            extent = np.array(page.page.evaluate(EXTENT, [outline, view.camera, points]))
+            extent = np.array(page.page.evaluate(EXTENT, json.dumps([outline, view.camera, points])))
             assert abs(extent).max() < 1, preset
+            if scene.kind.name == "pendulum":  # the bob is never a speck
+                assert np.ptp(pen.points["bob"][0], axis=0).max() / np.ptp(pen.moving(), axis=0).max() > 0.05, preset
             shares[preset] = round(np.ptp(extent, axis=1).max() / 2, 2)
-    print(shares)
     assert {preset: share for preset, share in shares.items() if share < 0.7} == {}

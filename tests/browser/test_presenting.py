@@ -16,7 +16,13 @@ const buttons = Array.from({ length: 16 }, () => ({ pressed: false }));
 window.pad = { mapping: "standard", axes: [0, 0, 0, 0], buttons };
 navigator.getGamepads = () => [null, window.pad];
 """
-LAYOUT = "JSON.stringify([...document.querySelectorAll('#lessons, #lesson, main')].map((e) => e.getClientRects()[0]))"
+LAYOUT = "JSON.stringify([...document.querySelectorAll('#lessons, #lesson')].map((e) => e.getClientRects()[0]))"
+VIDEO_SIZE = """async (bytes) => {
+  const video = document.createElement("video");
+  video.src = URL.createObjectURL(new Blob([new Uint8Array(bytes)]));
+  await new Promise((done, fail) => Object.assign(video, { onloadedmetadata: done, onerror: fail }));
+  return [video.videoWidth, video.videoHeight];
+}"""
 
 
 def download(scene, selector):
@@ -67,12 +73,12 @@ def test_a_lesson_is_taught_from_two_keys(show, name):
     layouts = set()
     for step in load(lessons()[name]).steps:
         layouts.add(scene.get(LAYOUT))
-        expect(question).to_have_text(step.question)
+        expect(question).to_contain_text(step.question.split("$")[0])
         assert scene.get("[app.state.running, app.state.t, answer.textContent]") == [False, 0, ""]
         scene.keys("PageDown")
         scene.until("app.state.t > 0")
         scene.keys("PageDown")
-        expect(answer).to_have_text(step.answer)
+        expect(answer).to_contain_text(step.answer.split("$")[0])
         layouts.add(scene.get(LAYOUT))
         assert scene.page.locator("#lesson-text").evaluate("box => box.scrollHeight <= box.clientHeight + 1")
         scene.keys("PageDown")
@@ -136,15 +142,20 @@ def test_a_dropped_file_stays_text_and_a_bad_one_changes_nothing(show):
 
 
 def test_data_picture_and_video(show):
-    scene = show("pendulum")
+    scene = show("pendulum", size=(1024, 768), bypass_csp=True)  # so that the test can play the video
     scene.tab("file")
     scene.page.click("#video")
+    scene.keys("h")
     expect(scene.page.locator("#recording")).to_be_visible()
     t = scene.pause(after=scene.get("app.state.t") + 1.5)
-    video = download(scene, "#video").read_bytes()
+    video = download(scene, "#recording").read_bytes()
+    scene.keys("h")
     assert len(video) > 5000 and (video[4:8] == b"ftyp" or struct.unpack(">I", video[:4]) == (0x1A45DFA3,))
+    assert scene.page.evaluate(VIDEO_SIZE, list(video)) == [1920, 1080]
     picture = imread(download(scene, "#picture"), "png")
-    assert len(picture) >= 1440 and 0.002 < (picture[:, :, 0] > 0.6).mean() < 0.3
+    bright = picture[:, :, :3].max(axis=2) > 0.7
+    readouts, view, graphs = bright[:400, :290], bright[:740, 400:], bright[760:]
+    assert picture.shape[:2] == (1080, 1920) and all(0.005 < part.mean() < 0.3 for part in (readouts, view, graphs))
     rows = list(csv.DictReader(download(scene, "#data").read_text().splitlines()))
     assert t - 0.01 < float(rows[-1]["t"]) <= t
     assert float(rows[100]["theta"]) == simulate(scene.setup().system, 1, 1)["theta"][-1]

@@ -4,7 +4,7 @@ from lectern import Lectern
 from playwright.sync_api import expect
 
 TOP_CARD = """[...document.querySelectorAll('.card')].find(
-  (card) => card.offsetHeight && card.getBoundingClientRect().bottom > panels.getBoundingClientRect().top + 40
+  (card) => card.offsetHeight && card.getBoundingClientRect().bottom > formulas.getBoundingClientRect().top + 40
 )?.dataset.formula"""
 
 

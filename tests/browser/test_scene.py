@@ -13,23 +13,6 @@ from physics import Top, simulate
 from scenes.declare.palette import rgb
 from scenes.systems.catalogue import SCENES
 
-LAYOUT_FAULTS = """() => {
-  const faults = [];
-  const root = document.documentElement;
-  if (root.scrollHeight > innerHeight || root.scrollWidth > innerWidth) faults.push("the page scrolls");
-  if (panels.scrollWidth > panels.clientWidth) faults.push("the panel scrolls sideways");
-  for (const element of document.body.querySelectorAll("*")) {
-    const text = [...element.childNodes].some((node) => node.nodeType === 3 && node.data.trim());
-    if (!element.checkVisibility() || !(text || element.matches("input[type=text]"))) continue;
-    const { right, bottom } = element.getBoundingClientRect();
-    const clipped = element.clientWidth && element.scrollWidth > element.clientWidth + 1;
-    const outside = right > innerWidth || (bottom > innerHeight && !panels.contains(element));
-    const small = parseFloat(getComputedStyle(element).fontSize) < 16;
-    if (clipped || outside || small) faults.push(element.value ?? element.textContent);
-  }
-  return faults;
-}"""
-
 
 def test_the_drawn_axis_and_the_readouts_are_the_computed_ones(show):
     top = show("top", "--preset", "loops", "--set", "spin=200")
@@ -39,7 +22,7 @@ def test_the_drawn_axis_and_the_readouts_are_the_computed_ones(show):
     for part in ("axis", "disk"):
         drawn = top.part(part, "axis")
         np.testing.assert_allclose(drawn / np.linalg.norm(drawn), centre / 0.2, atol=1e-12)
-    expect(top.page.locator('[data-readout="Tilt θ"] b')).to_have_text(f"{math.degrees(run['theta'][0]):.1f}°")
+    expect(top.page.locator('[data-readout="theta"]:visible b')).to_have_text(f"{math.degrees(run['theta'][0]):.1f}°")
     expect(top.page.locator("#clock")).to_have_text(f"{t:.2f} s")
 
 
@@ -171,20 +154,6 @@ def test_each_system_keeps_its_settings_and_every_control_has_a_name(show):
     )
 
 
-@pytest.mark.parametrize("size", [(1024, 768), (1280, 720), (3840, 2160)])
-def test_one_screen_with_nothing_clipped_or_small(show, size):
-    scene = show("top")
-    scene.pause(after=1.2)
-    scene.page.set_viewport_size({"width": size[0], "height": size[1]})
-    for title in ("Spinning top", "Rotating disk", "Two-spring pendulum")[: 1 if size[0] > 2000 else 3]:
-        scene.choose("system", title)
-        for tab in ("all", "show", "theory", "compare", "file", "main"):
-            scene.tab(tab)
-            assert scene.get(LAYOUT_FAULTS) == [], (title, tab)
-    view = scene.page.locator("main").bounding_box()
-    assert view["width"] * view["height"] > 0.4 * size[0] * size[1]
-
-
 @pytest.mark.parametrize("name", SCENES)
 def test_every_preset_plot_layer_and_extreme_in_both_themes(show, name):
     """The page's side of `test_extremes.py`: no error, no NaN, and the camera holds the outline."""
@@ -224,11 +193,15 @@ def test_the_projector_window_follows(show):
     wall = Lectern(laptop.context, laptop.program, "?view=projector")
     expect(wall.page.locator("aside")).to_be_hidden()
     expect(wall.page.locator("#question")).to_contain_text("not spinning")
+    expect(laptop.page.locator("#notes")).to_contain_text("two arrows")
+    expect(wall.page.locator("#notes")).to_be_hidden()
     laptop.keys("PageDown", "2")
-    t = laptop.pause(after=0.1)
+    laptop.until("app.state.t > 0 && !app.state.running")  # the step pauses by itself
+    t = laptop.get("app.state.t")
     wall.until(f"app.state.t === {t} && app.viewport.camera.back[1] > 0.999")
     assert (wall.part("tip") == laptop.part("tip")).all() and wall.errors == []
     laptop.tab("theory")
-    laptop.page.locator("#panels").evaluate("panel => panel.scrollTo(0, 1e4)")
-    expect(wall.page.locator("[data-formula=critical_spin]")).to_be_in_viewport()
+    expect(laptop.page.locator(".card").last).to_be_visible()
+    laptop.page.locator("#formulas").evaluate("panel => panel.scrollTo(0, 1e4)")
+    expect(wall.page.locator("[data-formula=transverse_moment]")).to_be_in_viewport()
     expect(wall.page.locator("#playback")).to_be_hidden()

@@ -5,7 +5,7 @@ import { cssColor, style } from "../link/state.js";
 import { clamp } from "../view/vectors.js";
 
 const SMALLEST_FONT = 16; // pixels
-const STAGGER = 0.6; // the share of the height for each of two axes, or curves that are in phase would coincide
+const STAGGER = [0.6, 0.8]; // the share of the height for each of two axes, or curves in phase would coincide
 
 /** The least and greatest finite value in one column of each series' feed. */
 function extent(series, column, holds = []) {
@@ -24,7 +24,7 @@ const span = ([low, high]) => high - low;
 const widened = ([low, high], size) => [(low + high - size) / 2, (low + high + size) / 2];
 
 function vertical({ limits: own, ink }, number, count, height, em, measure) {
-  const share = count > 1 ? clamp((4.4 * em) / height, STAGGER, 1) : 1;
+  const share = count > 1 ? clamp((4.4 * em) / height, ...STAGGER) : 1;
   const { step, legible } = ticks(own, share * height, Math.max(1.6 * em, height / 10), () => 0.98 * em);
   const marks = marksAt(own, step);
   const spare = span(own) * (1 / share - 1);

@@ -3,7 +3,7 @@
 import { cross, dot, scaled, sum, unit } from "./vectors.js";
 
 const SLOPE = 0.24; // the tangent of half the vertical field of view: a mild perspective
-const FILL = 0.96; // of the view's width or height
+const FILL = 0.945; // of the view's width or height
 export const MAX_ELEVATION = 1.57; // straight down has no "up"
 
 /** `foot` is a share of the height to leave clear at the bottom. */

@@ -10,10 +10,11 @@ const PATIENCE = 12; // frames for which a label that has moved aside stays ther
 
 const shown = new Map(); // by key: {span, look, width, height, place, waited}
 
-function entry({ key, text, color }) {
+/** Its type follows the view's `size`. */
+function entry({ key, text, color }, size) {
   if (!shown.has(key)) shown.set(key, { span: element("labels").appendChild(document.createElement("span")) });
   const found = shown.get(key);
-  const look = `${text} ${color} ${style.rem}`;
+  const look = `${text} ${color} ${style.rem} ${size}`;
   if (found.look !== look) {
     found.span.textContent = text;
     found.span.style.color = cssColor(color);
@@ -67,7 +68,7 @@ export function placeLabels(labels, lens, width, height) {
   const words = inSight.length ? captions() : [];
   const arrows = inSight.flatMap(({ point }) => point.arrow);
   for (const { label, point } of inSight) {
-    const found = entry(label);
+    const found = entry(label, Math.min(width, height));
     const avoids = (obstacles) => (place) => {
       const candidate = box(point, found, place, width, height);
       return !words.some((other) => overlap(candidate, other)) && !obstacles.some((other) => overlap(candidate, other));
