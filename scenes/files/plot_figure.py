@@ -155,7 +155,7 @@ def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
     _title_panels(panels, stacks, request.varied, 0.8 * figure.get_figwidth() / _grid(len(panels))[1], style)
     # Other parameters may follow the one that is varied, but several panels must share one legend.
     in_legend = figures.differing(systems) if len(panels) == 1 else [request.varied]
-    named = {}
+    named: dict[str, Any] = {}
     for panel, stack in zip(panels, stacks, strict=True):
         for number, run in enumerate(panel.runs):
             curves = _series(run, plot, request)

@@ -89,4 +89,4 @@ def test_a_launch_brings_its_formula_into_view_and_the_measuring_finds_faults(sh
     top.keys("Space")
     top.until("slowed.textContent")
     found = " ".join(faults(top))
-    assert all(fault in found for fault in ("cut: Custom", "Time over", "dropped: Tip", "small: Spin")), found
+    assert all(fault in found for fault in ("cut: Custom", "over Tilt", "dropped: Tip", "small: Spin")), found

@@ -71,6 +71,8 @@ def test_a_lesson_is_taught_from_two_keys(show, name):
     scene = show("open", name)
     question, answer = scene.page.locator("#question"), scene.page.locator("#answer")
     layouts = set()
+    scene.sync()
+    scene.get("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
     for step in load(lessons()[name]).steps:
         layouts.add(scene.get(LAYOUT))
         expect(question).to_contain_text(step.question.split("$")[0])

@@ -25,7 +25,8 @@ def test_each_button_of_a_clicker_does_what_it_says(show):
     top.box("spin").click()
     top.keys("PageUp")
     expect(answer).to_be_empty()
-    for key, running in (("F5", "false"), ("Escape", "true"), ("Shift+F5", "false")):
+    top.until("!app.state.running")  # the step pauses by itself
+    for key, running in (("F5", "true"), ("Escape", "false"), ("Shift+F5", "true")):
         top.keys(key)
         top.until(f"app.state.running === {running}")  # a reload would have lost `app`
     for key in (".", "b"):
