@@ -15,7 +15,7 @@ NO_BROWSER = "THE BROWSER TESTS DID NOT RUN: install Chrome or Chromium, or set 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        found = chromium.launch(playwright)
+        found = chromium.launch(playwright, [*chromium.SOFTWARE_WEBGL, "--disable-gpu-compositing"])  # quicker
         if not found:
             if os.environ.get("CI"):
                 pytest.fail(NO_BROWSER)

@@ -53,7 +53,7 @@ function drawTrail(batch, lens, curve) {
 }
 
 /** About the axis, from `up`, through `sweep` radians. */
-function arcPoints(curve, sweep) {
+export function arcPoints(curve, sweep) {
   const place = curvePlacing(curve);
   return along(Math.ceil(9 * Math.abs(sweep)) + 1, (share) =>
     place(0, Math.cos(share * sweep), Math.sin(share * sweep)),

@@ -1,5 +1,6 @@
 // Places VPython's labels over the view as HTML, which is sharp at any pixel ratio and cheap to move.
 
+import { arcPoints } from "./curves.js";
 import { cssColor, element, style } from "../link/state.js";
 import { along, clamp, scaled, sum } from "./vectors.js";
 
@@ -25,18 +26,29 @@ function entry({ key, text, color }, size) {
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** A label's point on the screen, the side that it wants, and small squares that cover its arrow if it has one. */
-function anchor({ pos, away, clear }, lens, width, height) {
-  const square = (point, radius) => {
-    const { x, y, scale } = lens.place(point);
-    const half = Math.max(radius * scale, 2);
-    return { x: width / 2 + x - half, y: height / 2 - y - half, width: 2 * half, height: 2 * half };
-  };
-  const [tip, tail] = [lens.place(pos), lens.place(sum(pos, scaled(away, clear ? -1 : -1e-6 * lens.camera.distance)))];
-  const side = tip.x === tail.x && tip.y === tail.y ? -Math.PI / 2 : Math.atan2(tail.y - tip.y, tip.x - tail.x);
-  const count = clamp(Math.ceil(Math.hypot(tip.x - tail.x, tip.y - tail.y) / 8), 2, 100);
-  const arrow = clear ? along(count, (share) => square(sum(pos, scaled(away, -share)), clear)) : [];
-  return { x: width / 2 + tip.x, y: height / 2 - tip.y, gap: clear * tip.scale + 3, side, arrow };
+/** Small squares on the screen that cover a line through these points of the scene. */
+function cover(points, radius, lens, width, height) {
+  const places = points.map((point) => lens.place(point));
+  return places.slice(1).flatMap((to, i) => {
+    const from = places[i];
+    return along(clamp(Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / 8) || 0, 2, 100), (share) => {
+      const between = (name) => from[name] + share * (to[name] - from[name]);
+      const half = Math.max(radius * between("scale"), 2);
+      const [x, y] = [width / 2 + between("x") - half, height / 2 - between("y") - half];
+      return { x, y, width: 2 * half, height: 2 * half };
+    });
+  });
+}
+
+/** A label's point on the screen, the side that it wants, and the cover of its arrow, straight or turning. */
+function anchor({ key, pos, away, clear }, arcs, lens, width, height) {
+  const tail = sum(pos, scaled(away, clear ? -1 : -1e-6 * lens.camera.distance));
+  const [to, from] = [lens.place(pos), lens.place(tail)];
+  const side = to.x === from.x && to.y === from.y ? -Math.PI / 2 : Math.atan2(from.y - to.y, to.x - from.x);
+  const arc = arcs.find((one) => one.key === key);
+  const [line, radius] = arc ? [arcPoints(arc, arc.sweep), 2 * arc.radius] : [clear ? [tail, pos] : [], clear];
+  const arrow = cover(line, radius, lens, width, height);
+  return { x: width / 2 + to.x, y: height / 2 - to.y, gap: radius * to.scale + 3, side, arrow };
 }
 
 function box({ x, y, gap, side }, label, { ring, turn }, width, height) {
@@ -61,9 +73,9 @@ const captions = () =>
   }));
 
 /** Each label goes as near to its point as it can, inside the view, and clear of the arrows and the other words. */
-export function placeLabels(labels, lens, width, height) {
+export function placeLabels(labels, arcs, lens, width, height) {
   const inSight = labels
-    .map((label) => ({ label, point: anchor(label, lens, width, height) }))
+    .map((label) => ({ label, point: anchor(label, arcs, lens, width, height) }))
     .filter(({ point }) => Math.abs(point.x / width - 0.5) < 0.55 && Math.abs(point.y / height - 0.5) < 0.55);
   const words = inSight.length ? captions() : [];
   const arrows = inSight.flatMap(({ point }) => point.arrow);

@@ -79,6 +79,6 @@ export function drawView(ratio) {
   drawLines(batch, lens, curves);
   batch.draw({ solid: false });
   paintScenery(lens, ...pixels, floor, ofKind("sphere"));
-  placeLabels(vpython.labels(), new Lens(camera, height, 1), width, height);
+  placeLabels(vpython.labels(), ofKind("turning arrow"), new Lens(camera, height, 1), width, height);
   viewport.camera = camera;
 }

@@ -89,6 +89,7 @@ export const labels = () =>
 
 export const curves = () =>
   visible(curve).map((c) => ({
+    key: c.part[0],
     kind: c.part[1],
     origin: triple(c.origin),
     axis: triple(c.axis),
