@@ -2,14 +2,16 @@
 
 import math
 import time
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from physics.analysis.measurement import WAITING, measure
 from physics.analysis.theory import Value
 from physics.analysis.twin import log_separation, twin_of
 from physics.model import ENERGIES, Array, Rows, System
+from physics.model.stopped import Stopped
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 from scenes.declare import Durations, Plot, Quantity, Scene
@@ -19,9 +21,10 @@ from scenes.declare.view import TWIN, ViewSettings
 
 # In rad of the fastest motion. The first fits in a trajectory's memory; more is computed again after a rewind.
 REMEMBERED, LONGEST_SPAN = 1500.0, 10_000.0
+BEFORE_STOP = 2e-3  # rad; at a stop itself, some values are all but infinite
 
 
-@cache
+@lru_cache(maxsize=16)
 def _usual_span(scene: Scene) -> float:
     """As much of the past as the scene's defaults need (rad). Faster settings show a shorter time."""
     usual = scene.kind()
@@ -49,6 +52,7 @@ class Motion:
         self.trajectory, self.drawing, self.pace = Trajectory(system), scene.drawing(system), pace_of(system)
         self.twin: Motion | None = None
         self.twin_offset = 0.0
+        self._stop: Stopped | None = None
         if view and TWIN in view.layers:
             twin = twin_of(system, view.twin, view.twin_offset)
             self.twin, self.twin_offset = Motion(scene, twin.system), twin.offset
@@ -60,10 +64,35 @@ class Motion:
 
     def prepare(self, start: float, end: float, deadline: float) -> float:
         """As `Trajectory.prepare`, for the twin too. The two take turns, so neither runs far ahead."""
-        if not self.twin:
-            return self.trajectory.prepare(start, end, deadline)
-        reached = self.trajectory.prepare(start, end, (time.perf_counter() + deadline) / 2)
-        return self.twin.prepare(min(start, reached), reached, deadline)
+        own_deadline = (time.perf_counter() + deadline) / 2 if self.twin else deadline
+        try:
+            reached = self.trajectory.prepare(min(start, self.end), min(end, self.end), own_deadline)
+        except Stopped as stop:
+            self._stop = stop
+            reached = min(end, self.end)
+        return self.twin.prepare(min(start, reached), reached, deadline) if self.twin else reached
+
+    def sample(self, times: ArrayLike) -> Rows:
+        """A time after the end gives the end."""
+        while True:
+            try:
+                return self.trajectory.sample(np.minimum(times, self.end) if self._stop else times)
+            except Stopped as stop:
+                if self._stop and stop.t >= self._stop.t:
+                    raise
+                self._stop = stop
+
+    @property
+    def stop(self) -> Stopped | None:
+        """Why the motion, or its twin's, is known to end."""
+        stops = [self._stop, self.twin.stop if self.twin else None]
+        return min((stop for stop in stops if stop), key=lambda stop: stop.t, default=None)
+
+    @property
+    def end(self) -> float:
+        """The last moment that is shown (s), as far as is known."""
+        stop = self.stop
+        return max(stop.t - BEFORE_STOP / self.trajectory.rate, 0.9 * stop.t) if stop else math.inf
 
     @property
     def measured(self) -> dict[str, Value]:
@@ -109,7 +138,7 @@ class Motion:
     def values(self, plot: Plot, rows: Rows) -> list[Array]:
         """The plot's x, and then each of its curves."""
         if plot.twin and self.twin:
-            other = self.twin.trajectory.sample(rows["t"])
+            other = self.twin.sample(rows["t"])
             rows = {**rows, "log_separation": log_separation(rows, other, self._weights)}
         values = [quantity.value(self.system, rows) for quantity in (plot.x, *plot.ys)]
         return values if plot.against_time else list(map(_within_a_turn, (plot.x, *plot.ys), values))
@@ -126,6 +155,6 @@ class Motion:
         if self.scene.separation and self.units.everyday:
             return self.scene.separation
         rows = pilot(self.system)
-        state = [name for name in self.system.state_names if name in rows and name not in ENERGIES]
+        state = [name for name in self.system.state_names if name in rows and name not in (*ENERGIES, "work")]
         names = self.scene.separation or state or list(rows)
         return {name: 1 / (float(np.abs(rows[name]).max()) or 1) for name in names}

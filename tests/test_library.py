@@ -23,6 +23,8 @@ def test_the_public_surface():
         "PrecessWarning",
         "Run",
         "Top",
+        "define",
+        "load",
         "predict",
         "simulate",
     ]

@@ -100,10 +100,10 @@ def test_its_twin_keeps_close():
 
 def test_what_it_lacks_is_not_shown_and_does_no_harm(capsys):
     viewer = Viewer(session_of("oscillator", tour=True))
-    for event in (("run",), ("preset", 1), ("click", 1), ("drag", [[0, 0, 5], [0, 0, -1]]), ("keep",)):
+    for event in (("run",), ("preset", 1), ("click", 1), ("drag", [[0, 0, 5], [0, 0, -1], 0]), ("keep",)):
         viewer.send(*event)
     viewer.use("button", "tab-theory")
-    assert viewer.state["panel"] == "main" and viewer.state["grip"] is None and "preset" not in viewer.widgets("menu")
+    assert viewer.state["panel"] == "main" and viewer.state["grips"] == [] and "preset" not in viewer.widgets("menu")
     viewer.frames(250, 0.25)
     assert viewer.state["running"] and not viewer.session.error
     assert main(["sweep", "oscillator", "--vary", "mass=1:2:2"]) == 2 and "no predictions" in capsys.readouterr().err

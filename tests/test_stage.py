@@ -13,6 +13,7 @@ from viewer import Viewer, session_of
 from physics import Disk, Top, simulate
 from physics.analysis.theory import predictions
 from scenes.display.blackboard import verdict
+from physics.model.parameters import DEGREES
 from scenes.display.sliders import POSITIONS, Track
 from scenes.session.playback import Playback
 from scenes.systems.catalogue import SCENES
@@ -197,11 +198,11 @@ def test_a_twin_separates_only_in_chaos(preset, least, most):
 def test_dragging_puts_the_part_on_the_line_of_sight(name):
     viewer = Viewer(session_of(name))
     viewer.send("run")
-    grip = np.array(viewer.state["grip"][1])
+    grip = np.array(viewer.state["grips"][0][1])
     eye = np.array([1.0, 5, 9]) * viewer.experiment.motion.drawing.size
     aim = grip + np.array([-0.2, 0, 0]) * viewer.experiment.motion.drawing.size - eye
-    viewer.send("drag", [eye.tolist(), (aim / np.linalg.norm(aim)).tolist()])
-    off = np.cross(viewer.state["grip"][1] - eye, aim / np.linalg.norm(aim))
+    viewer.send("drag", [eye.tolist(), (aim / np.linalg.norm(aim)).tolist(), 0])
+    off = np.cross(viewer.state["grips"][0][1] - eye, aim / np.linalg.norm(aim))
     assert np.linalg.norm(off) < 0.005 * viewer.experiment.motion.drawing.size
 
 
@@ -212,12 +213,12 @@ def test_taking_hold_in_mid_run_moves_nothing(name, preset, t):
     viewer = Viewer(session_of(name, preset))
     viewer.seek(t)
     grip, eye, theta = (
-        np.array(viewer.state["grip"][1]),
+        np.array(viewer.state["grips"][0][1]),
         np.array([1.0, 2, 5]),
         viewer.experiment.motion.trajectory.sample(t)["theta"],
     )
-    viewer.send("drag", [eye.tolist(), ((grip - eye) / np.linalg.norm(grip - eye)).tolist()])
-    np.testing.assert_allclose(viewer.state["grip"][1], grip, atol=2e-3)
+    viewer.send("drag", [eye.tolist(), ((grip - eye) / np.linalg.norm(grip - eye)).tolist(), 0])
+    np.testing.assert_allclose(viewer.state["grips"][0][1], grip, atol=2e-3)
     assert viewer.experiment.playback.t == 0 and viewer.experiment.system.theta0 == pytest.approx(theta[0], abs=2e-3)
 
 
@@ -291,7 +292,7 @@ def test_a_short_soak_grows_nothing(name):
     assert rows[1] == pytest.approx(rows[0], abs=10)
 
 
-@pytest.mark.parametrize("scale", [Track(-600, 600), Track(0, math.pi, unit="rad"), Track(0.02, 2, log=True)])
+@pytest.mark.parametrize("scale", [Track(-600, 600), Track(0, math.pi, unit=DEGREES), Track(0.02, 2, log=True)])
 def test_a_slider_rises_through_round_values_to_its_exact_ends(scale):
     values = [scale.value(position) for position in range(POSITIONS + 1)]
     assert values == sorted(values) and (values[0], values[-1]) == (scale.low, scale.high)

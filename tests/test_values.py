@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from physics import PrecessWarning, Top
 from physics.model.doubts import collected
 from physics.model.units import read_value
+from physics.reading.recipe import apply
 from scenes.declare.wording import phrase
-from scenes.files.recipe import apply
 from scenes.systems.catalogue import SCENES
 
 
@@ -95,7 +95,7 @@ def test_refuses(name, text, message):
 
 def test_a_box_that_shows_degrees_takes_degrees_unless_told_otherwise():
     for text in ("30", "30°", "pi/6", f"{math.pi / 6} rad"):
-        assert read_value("theta0", text, Top.parameter("theta0"), degrees=True) == pytest.approx(math.pi / 6)
+        assert read_value("theta0", text, Top.parameter("theta0"), as_shown=True) == pytest.approx(math.pi / 6)
 
 
 @pytest.mark.parametrize("scene", SCENES.values())
@@ -103,7 +103,7 @@ def test_a_box_reads_back_what_it_shows(scene):
     for name, parameter in scene.kind.parameters().items():
         for value in () if parameter.choices else parameter.slider:
             text = phrase(float(value), parameter.unit, 4)
-            assert read_value(name, text, parameter, degrees=True) == pytest.approx(value, rel=1e-3)
+            assert read_value(name, text, parameter, as_shown=True) == pytest.approx(value, rel=1e-3)
 
 
 @given(st.lists(st.text("0123456789.,e-+/*^ πpiradsmkgHz°²%()", max_size=12), min_size=20))

@@ -20,10 +20,12 @@ class Past:
     def __init__(self, trajectory: Trajectory, end: float, samples: int = LOOK_BACK) -> None:
         self.system: Any = trajectory.system
         self.sample = trajectory.sample
-        self._step, self._end, self._samples = PHASE_STEP / trajectory.rate, end, samples
+        self.end, self._step, self._samples = end, PHASE_STEP / trajectory.rate, samples
 
-    def recent(self, samples: int) -> Rows:
-        last = math.floor(self._end / self._step)
+    def recent(self, samples: int | None = None) -> Rows:
+        """So many samples' worth, or all that it looks back on."""
+        samples = samples or self._samples
+        last = math.floor(self.end / self._step)
         return self.sample(np.arange(max(last - samples, 0), last + 1) * self._step)
 
     def times(self, event: Event, count: int) -> Array:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ..model import System
 
@@ -15,6 +15,13 @@ class Formula(NamedTuple):
     most: int = 1  # if its value is a list, how long that can be
     if_empty: str = "none"
     launches: tuple[str, ...] = ()  # the special motions that it predicts
+    items: tuple[tuple[str, str], ...] = ()  # if its value is a list of different things, the name and unit of each
+    pure: bool = False  # its value is a number, though it has no unit
+    card: Literal["always", "if it applies", "never"] = "always"  # on the Theory tab
+
+    @property
+    def is_number(self) -> bool:
+        return bool(self.unit) or self.pure
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,7 @@ class Missing:
     reason: str
 
 
-Value = float | list[float] | str | Missing
+Value = float | list[float] | str | bool | tuple[str, ...] | Missing  # the tuple is of names
 Launches = dict[str, dict[str, float] | Missing]  # each special motion's initial conditions, or why there is none
 
 
@@ -35,15 +42,12 @@ class Theory(NamedTuple):
     measure: Callable[[Any], dict[str, Value]] = lambda past: {}  # from a `Past`, under the formulas' names
 
 
-_THEORIES: dict[type, Theory] = {System: Theory()}
-
-
 def register(kind: type[System], theory: Theory) -> None:
-    _THEORIES[kind] = theory
+    setattr(kind, "_theory", theory)  # noqa: B010
 
 
 def theory_of(system: System) -> Theory:
-    return next(_THEORIES[kind] for kind in type(system).__mro__ if kind in _THEORIES)
+    return getattr(system, "_theory", None) or Theory()
 
 
 def formulas(system: System) -> Mapping[str, Formula]:
@@ -65,6 +69,6 @@ def predict(system: System) -> dict[str, Any]:
     """The theory's predictions by name, in SI units, with None where one does not apply."""
 
     def plain(value: Value) -> Any:
-        return None if isinstance(value, Missing) else list(value) if isinstance(value, list) else value
+        return None if isinstance(value, Missing) else list(value) if isinstance(value, list | tuple) else value
 
     return {name: plain(value) for name, value in predictions(system).items()}

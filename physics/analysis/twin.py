@@ -23,7 +23,7 @@ def reach(kind: type[System], start: str) -> float:
 
 def twin_of(system: System, start: str, asked: float) -> Twin:
     """An offset that rounding would swallow is raised until it counts."""
-    value, offset = getattr(system, start), asked
+    value, offset = system.values[start], asked
     most = 0.01 * max(abs(value), reach(type(system), start))
     while True:
         with collected():
@@ -31,7 +31,7 @@ def twin_of(system: System, start: str, asked: float) -> Twin:
                 twin = system.changed(**{start: value + offset})
             except ValueError:  # the start is at the end of its range
                 twin = system.changed(**{start: value - offset})
-        kept = abs(abs(getattr(twin, start) - value) - offset) < 0.05 * offset
+        kept = abs(abs(twin.values[start] - value) - offset) < 0.05 * offset
         if (kept and not np.array_equal(twin.initial_state(), system.initial_state())) or offset > most:
             break
         offset *= 10

@@ -13,7 +13,8 @@ TURNING, FASTEST = Event("r_dot"), Event("r_ddot")
 def measure(past: Past) -> dict[str, Value]:
     disk = past.system
     if at_rest := past.still("r", disk.radius / 2):
-        return dict.fromkeys(RADII, float(at_rest["r"][-1])) | dict.fromkeys(PERIODS, Missing("the bob is at rest"))
+        radius, still = float(at_rest["r"][-1]), Missing("the bob is at rest")
+        return {**dict.fromkeys(RADII, radius), **dict.fromkeys(PERIODS, still)}
     turns = past.turns(TURNING, "r", 3, disk.radius / 2)
     if not turns.size:
         return dict.fromkeys(RADII + PERIODS, WAITING)

@@ -4,9 +4,14 @@ import difflib
 import math
 import re
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from .mistakes import within
 
 GREEK = "theta", "phi", "psi"
+
+Spelling = Callable[[object, Iterable[str]], str | None]
 
 
 def shown(value: object) -> str:
@@ -19,7 +24,7 @@ def shown(value: object) -> str:
     return text if len(text) <= 60 else text[:57] + "..."
 
 
-def nearest(name: object, valid: Iterable[str]) -> str:
+def nearest(name: object, valid: Iterable[str], cutoff: float = 0.4) -> str:
     """The valid name of which this may be a slip, if any. One Greek letter is never a slip for another."""
     typed = str(name)[:60].lower()
 
@@ -28,7 +33,7 @@ def nearest(name: object, valid: Iterable[str]) -> str:
 
     if letter(typed) in GREEK:
         valid = [option for option in valid if letter(option) == letter(typed) or letter(option) not in GREEK]
-    return next(iter(difflib.get_close_matches(typed, list(valid), n=1, cutoff=0.4)), "")
+    return next(iter(difflib.get_close_matches(typed, list(valid), n=1, cutoff=cutoff)), "")
 
 
 def unknown(kind: str, name: object, valid: Iterable[str], meant: str = "") -> ValueError:
@@ -45,12 +50,26 @@ def _fold(name: object) -> str:
 
 def spelling(name: object, valid: Iterable[str]) -> str | None:
     """The valid name that this one means, whatever its case, spaces, hyphens and underscores."""
-    return {_fold(option): option for option in valid}.get(_fold(name))
+    alike = [option for option in valid if _fold(option) == _fold(name)]
+    return next((option for option in alike if len(set(alike)) == 1 or option == str(name).strip()), None)
 
 
-def choose(kind: str, name: object, valid: Iterable[str]) -> str:
+def choose(kind: str, name: object, valid: Iterable[str], spell: Spelling = spelling) -> str:
     """As `spelling`, but a name that means nothing is refused."""
     options = list(valid)
-    if (found := spelling(name, options)) is None:
+    if (found := spell(name, options)) is None:
         raise unknown(kind, name, options)
     return found
+
+
+def keyed(value: object, kind: str, proper: Callable[[str], str]) -> dict[str, Any]:
+    """A table under its keys' proper names. `proper` refuses a key that has none."""
+    if not isinstance(value, dict):
+        raise ValueError(f"expected a table of {kind}s, not {shown(value)}")
+    table: dict[str, Any] = {}
+    for key, item in value.items():
+        with within("", str(key)):
+            if (name := proper(str(key))) in table:
+                raise ValueError(f"{name} is given twice; remove one")
+        table[name] = item
+    return table

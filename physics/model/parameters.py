@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from numbers import Real
-from typing import Any
+from typing import Any, NamedTuple
 
 from .names import shown
 
@@ -17,6 +17,16 @@ class Auto(float):
 
 
 AUTO = Auto()
+
+
+class Unit(NamedTuple):
+    """One that a number is shown in."""
+
+    name: str
+    factor: float = 1.0  # from SI
+
+
+DEGREES = Unit("°", 180 / math.pi)
 
 
 @dataclass(frozen=True)
@@ -33,6 +43,11 @@ class Parameter:
     known_as: tuple[str, ...] = ()  # its names in textbooks, for a hint
     start: bool = False  # it is an initial condition, though its name does not end in 0
     new_choices: tuple[str, ...] = ()  # those that a file in format 1 cannot hold
+    typed_in: Unit | None = None  # the unit that its file gave
+
+    @property
+    def shown_in(self) -> Unit:
+        return self.typed_in or (DEGREES if self.unit == "rad" else Unit(self.unit))
 
     @property
     def allowed(self) -> str:

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -12,7 +12,7 @@ import numpy as np
 from .columns import TIME, Column, Rows
 from .doubts import collected, doubt
 from .events import Event
-from .names import shown, unknown
+from .names import shown, spelling, unknown
 from .numerics import Array
 from .parameters import LARGEST, Parameter
 
@@ -25,7 +25,7 @@ class Rate(NamedTuple):
     parameters: tuple[str, ...] = ()  # the ones to show in a message
 
     def describe(self, system: "System") -> str:
-        values = ", ".join(f"{name} = {getattr(system, name):g}" for name in self.parameters)
+        values = ", ".join(f"{name} = {system.values[name]:g}" for name in self.parameters)
         return f"{self.cause} has a rate of {self.value:.3g} rad/s" + (f" ({values})" if values else "")
 
 
@@ -42,6 +42,7 @@ class System(ABC):
     extras: ClassVar[dict[str, Column]] = {}  # more columns, such as forces, worked out only for those who ask
     periodic: ClassVar[tuple[str, ...]] = ()  # angles in the state, whose whole turns change nothing
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    patience: ClassVar[int] = 100_000  # steps for one radian of the fastest motion, after which the solver gives up
 
     @abstractmethod
     def initial_state(self) -> Array:
@@ -75,6 +76,18 @@ class System(ABC):
         """A typical size for each component of the state, against which its error is judged."""
         return ()
 
+    def widened(self, sizes: Array, rate: float) -> Array:
+        """The sizes that a pilot run has found at this rate (rad/s), raised where they are only rounding noise."""
+        return sizes
+
+    def error_scales(self, sizes: Array) -> Array:
+        """What each component's error is judged against, while the component itself is smaller."""
+        return sizes
+
+    def why_stopped(self, t: float, state: Array) -> str:
+        """The likely cause, and its fix, if the motion cannot be followed past this state."""
+        return "it is too violent to follow; choose gentler values"
+
     def conserved(self) -> dict[str, float]:
         """The scale of each column that stays constant. `energy` stands for energy + dissipated."""
         return {}
@@ -101,19 +114,19 @@ class System(ABC):
 
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
         """Warn about values just given that have no effect. A saved file gives them all, so only changes count."""
-        changed = [name for name in given if getattr(self, name) != before[name]]
+        changed = [name for name in given if self.values[name] != before[name]]
         asked_for = changed if len(given) == len(self.parameters()) else given
         for names, reasons in ((asked_for, self.unused()), (changed, self.idle())):
             for name in names:
                 if name in reasons:
-                    doubt(f"{name} = {shown(getattr(self, name))} has no effect: {reasons[name]}")
+                    doubt(f"{name} = {shown(self.values[name])} has no effect: {reasons[name]}")
 
     # What every system gets.
 
     def __init_subclass__(cls) -> None:
         cls.columns = {"t": TIME, **cls.columns}
 
-    def __new__(cls, **values: Any) -> Self:
+    def __new__(cls, /, **values: Any) -> Self:
         for name in values:
             cls.parameter(name)
         system = super().__new__(cls)
@@ -129,6 +142,11 @@ class System(ABC):
         if given:
             self._check_extremes()
         self.review(given, defaults)
+
+    @property
+    def values(self) -> Mapping[str, Any]:
+        """Each parameter's, by its name."""
+        return {name: getattr(self, name) for name in self.parameters()}
 
     def _check_extremes(self) -> None:
         try:
@@ -158,6 +176,11 @@ class System(ABC):
         return {field.name: field.metadata["parameter"] for field in fields}
 
     @classmethod
+    def spelling(cls, name: object, valid: Iterable[str]) -> str | None:
+        """Which of these parameters, columns or the like a name means."""
+        return spelling(name, valid)
+
+    @classmethod
     def parameter(cls, name: str) -> Parameter:
         if name not in cls.parameters():
             meant = (
@@ -181,11 +204,11 @@ class System(ABC):
             raise unknown(f"{cls.name} preset", name, cls.presets)
         return cls(**cls.presets[name])
 
-    def changed(self, **values: Any) -> Self:
+    def changed(self, /, **values: Any) -> Self:
         """A copy with other values. Files, `--set` and the sliders all come through here."""
         with collected():  # doubts about the values that stay were raised when those were given
             system = dataclasses.replace(self, **values)
-        system.review(values, vars(self))
+        system.review(values, self.values)
         return system
 
     def observe(self, t: Array, states: Array) -> dict[str, Array]:

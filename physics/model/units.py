@@ -18,13 +18,16 @@ _NUMBER = re.compile(
 )
 _UNIT = re.compile(r"(?P<over>/?) ?(?P<name>[^\W\d]+|%)(?:(?:\^|\*\*)?(?P<power>-?\d))?[ *·⋅.]*")
 _DASHES = str.maketrans({"−": "-", "–": "-", "‐": "-", "⁄": "/"})
+_TIMES_TEN = re.compile(r"(?<=\d) ?[×x*·] ?10(?:\^([-+−]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
 _DEGREES = re.compile("[°º˚]")
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d\d0")  # 3.000 is three thousand in much of the world
 
 # Pint knows a thousand units, so a slip is often one of them. Any but these gets a word on how it was read.
 _EVERYDAY = re.compile(
-    r"(kilo|deci|centi|milli|micro|nano)?(meter|gram|second|newton|joule|radian|hertz)"
+    r"(kilo|deci|centi|milli|micro|nano)?(meter|gram|second|newton|joule|radian|hertz|watt|coulomb|volt|tesla)"
     r"|minute|hour|day|year|degree|turn|revolutions_per_\w+|inch|foot|pound|percent"
+    r"|(pico|femto)(meter|second)|(mega|giga)(hertz|pascal)|(kilo)?pascal|(kilo|mega)?electron_volt|angstrom"
+    r"|(milli|micro|nano|pico)?(ampere|farad|henry)|kelvin|astronomical_unit|solar_mass|unified_atomic_mass_unit"
 )
 _TIPS = {"grain": "for grams write g", "grade": "for degrees write deg"}
 _COUNTS_TURNS = re.compile(r"\w*hertz|minute|hour|day|year")  # nobody gives radians a minute without saying so
@@ -51,7 +54,15 @@ def _registry() -> Any:
 
     registry: Any = pint.UnitRegistry()
     registry.define("@alias turn = rev = revs")
+    registry.define("solar_mass = 1.98841e30 kg = M_sun = Msun")  # the IAU's nominal GM, over CODATA's G
     return registry
+
+
+def _is_unit(name: str) -> bool:
+    try:
+        return not name.startswith("_") and name in _registry()
+    except TypeError:  # a prefix on a unit with an offset
+        return False
 
 
 def _without_brackets(text: str) -> str:
@@ -68,27 +79,39 @@ def _read_unit(text: str) -> _Unit:
     text = re.sub(r"(^| )per ", "/", text)
     text = re.sub(r"^(r|U|tr)(?= ?/)", "turn", text)  # r/min, and its German and French forms
     text = re.sub(r"\brads\b", "rad", text, flags=re.IGNORECASE)  # to Pint, a dose of radiation
+    text = re.sub(r"\bAU\b", "au", text)  # to Pint, an absorbance
     text = re.sub(r"\bN([ms]+)\b", lambda joined: " ".join("N" + joined[1]), text)
     text = _without_brackets(re.sub(r"^1 ?/", "/", text))
     parts, registry = list(_UNIT.finditer(text)), _registry()
     if "".join(part[0] for part in parts) != text or len(parts) > 6:
         raise ValueError("has a unit that cannot be read")
-    unit, names, odd = registry.dimensionless, [], []
+    names, powers, odd = [], [], []
     for part in parts:
         typed = part["name"]
         if typed in ("pi", "π"):
             raise ValueError("is ambiguous; put π before the slash, as in pi/6")
         cases = (typed, typed.lower(), typed.capitalize())
-        known = next((case for case in cases if not case.startswith("_") and case in registry), None)
+        known = next((case for case in cases if _is_unit(case)), None)
         if known is None:
             raise ValueError(f"has the unknown unit {typed!r}")
         name = registry.get_name(known)
         names.append(name)
         if not (_EVERYDAY.fullmatch(name) or (typed.lower() in (name, name + "s") and name != "grade")):
             odd.append(name)
-        unit *= registry.Unit(name) ** (int(part["power"] or 1) * (-1 if part["over"] else 1))
-    root = registry.Quantity(1.0, unit).to_root_units()
+        powers.append(int(part["power"] or 1) * (-1 if part["over"] else 1))
+    try:
+        factors = (registry.Unit(name) ** power for name, power in zip(names, powers, strict=True))
+        root = registry.Quantity(1.0, math.prod(factors, start=registry.dimensionless)).to_root_units()
+    except (TypeError, AttributeError, ArithmeticError) as error:  # Pint's errors for units with offsets and the like
+        raise ValueError("has a unit that cannot be read") from error
     return _Unit(root.magnitude, dict(root.unit_items()), names, odd)
+
+
+def root_powers(typed: str) -> dict[str, int]:
+    """Of the gram, meter, second, radian and so on, in a unit."""
+    if typed in ("", "rad", "deg", "degrees"):
+        return {"radian": 1} if typed else {}
+    return _read_unit(typed).powers
 
 
 def _in_si(number: float, typed: str, si: str) -> tuple[float, list[str]]:
@@ -97,10 +120,7 @@ def _in_si(number: float, typed: str, si: str) -> tuple[float, list[str]]:
         return number, []
     if si == "rad" and typed in ("deg", "degrees"):  # the commonest unit by far, and lessons open without a wait
         return math.radians(number), []
-    try:
-        given, wanted = _read_unit(typed), _read_unit(si)
-    except (TypeError, AttributeError, ArithmeticError) as error:  # Pint's errors for units with offsets and the like
-        raise ValueError("has a unit that cannot be read") from error
+    given, wanted = _read_unit(typed), _read_unit(si)
     remarks = [", ".join(filter(None, [f"the unit is the {name}", _TIPS.get(name)])) for name in given.odd]
     if si == "rad/s" and given.powers == {"second": -1}:
         if any(map(_COUNTS_TURNS.fullmatch, given.names)):
@@ -112,13 +132,22 @@ def _in_si(number: float, typed: str, si: str) -> tuple[float, list[str]]:
     return number * given.size / wanted.size, remarks
 
 
-def _parse(text: str, unit: str, bare_unit: str) -> tuple[float, list[str]]:
-    text = re.sub(r"(?<=\d)\s(?=\d{3}(?!\d))", "", text)  # 3 000
-    match = (
-        _NUMBER.fullmatch(" ".join(_DEGREES.sub(" deg", text.translate(_DASHES)).split())) if len(text) < 200 else None
-    )
+def _split(text: str, unit: str) -> re.Match[str]:
+    text = re.sub(r"(?<=\d)\s(?=\d{3}(?!\d))", "", text) if len(text) < 200 else ""  # 3 000
+    text = _TIMES_TEN.sub(lambda found: "e" + unicodedata.normalize("NFKC", found[1] or found[2]), text)
+    match = _NUMBER.fullmatch(" ".join(_DEGREES.sub(" deg", text.translate(_DASHES)).split()))
     if not match or not (match["top"] or match["pi"]):
         raise ValueError(f"is not a finite number; write it like 2.5, 1e-3 or {f'0.5 {unit}' if unit else '1/3'}")
+    return match
+
+
+def typed_unit(value: object) -> str:
+    """What follows the number in a value."""
+    return _split(value, "kg")["unit"] if isinstance(value, str) else ""
+
+
+def _parse(text: str, unit: str, bare_unit: str) -> tuple[float, list[str]]:
+    match = _split(text, unit)
     top, bottom = (_decimal(match[part] or "1") for part in ("top", "bottom"))
     if not bottom:
         raise ValueError("divides by zero")
@@ -144,15 +173,15 @@ def _check_angle(name: str, value: float, parameter: Parameter, bare: bool) -> N
         doubt(f"{name} = {value:g} is read as radians, {math.degrees(value):.0f}°; for degrees write {value:g}deg")
 
 
-def read_value(name: str, value: object, parameter: Parameter, degrees: bool = False) -> Any:
-    """A checked SI value from a number or from text. With `degrees`, a bare angle is in degrees."""
+def read_value(name: str, value: object, parameter: Parameter, as_shown: bool = False) -> Any:
+    """A checked SI value from a number or from text. With `as_shown`, a bare number is in the unit that is shown."""
     bare = True
     if isinstance(value, str):
         if parameter.choices:
             return choose(name, value, parameter.choices)
         if parameter.auto and value.strip().casefold() in ("auto", ""):
             return AUTO
-        bare_unit = "deg" if degrees and parameter.unit == "rad" else parameter.unit
+        bare_unit = parameter.shown_in.name.replace("°", "deg") if as_shown else parameter.unit
         try:
             number, remarks = _parse(value, parameter.unit, bare_unit)
         except ValueError as error:
@@ -160,7 +189,7 @@ def read_value(name: str, value: object, parameter: Parameter, degrees: bool = F
         if remarks:
             reading = f"{number:.4g} {parameter.unit}".rstrip()
             doubt(f"{name} = {shown(value)} is read as {reading}: {'; '.join(remarks)}")
-        bare, value = not degrees and value.strip()[-1].isdigit(), number
+        bare, value = not as_shown and value.strip()[-1].isdigit(), number
     if parameter.unit == "rad" and isinstance(value, int | float) and abs(value) < 1e12:
         _check_angle(name, value, parameter, bare)
     return parameter.checked(name, value)

@@ -63,7 +63,7 @@ def plot(system: System, run: Rows, names: Sequence[str], x: str) -> Any:
         axes.set_ylabel(label(name))
         axes.grid(alpha=0.4)
     grid[-1, 0].set_xlabel(label(x))
-    used = {name: getattr(system, name) for name in system.parameters() if name not in system.unused()}
+    used = {name: system.values[name] for name in system.parameters() if name not in system.unused()}
     values = ", ".join(
         f"{name}={value if isinstance(value, str) else format(value, '.4g')}" for name, value in used.items()
     )

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from ..model import Array, System
 from ..model.names import unknown
 from ..model.parameters import SMALLEST, Parameter
+from ..model.stopped import until_stopped
 from . import glance
 from .scales import scales
 from .trajectory import Trajectory
@@ -93,8 +95,15 @@ class Schedule:
 
 
 def simulate(system: System, duration: float = 10.0, dt: float = 0.01) -> Run:
-    """The motion from t = 0 to `duration`, sampled every `dt` (s). `dt` has no effect on the accuracy."""
+    """The motion from t = 0 to `duration`, sampled every `dt` (s). `dt` has no effect on the accuracy.
+
+    If the motion cannot be followed so far, the ValueError has the time reached as `t`, and the rows so far as `run`.
+    """
     if not isinstance(system, System):
         raise ValueError(f"simulate needs a system such as Top(), Disk() or Pendulum(), not {system!r}")
     schedule = Schedule(system, duration, dt, MAX_ROWS_IN_MEMORY)
-    return Run(Trajectory(system), next(schedule.chunks(schedule.rows)))
+    run, stop = until_stopped(partial(Run, Trajectory(system)), next(schedule.chunks(schedule.rows)))
+    if stop:
+        stop.run = run
+        raise stop
+    return run

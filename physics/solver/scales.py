@@ -64,11 +64,12 @@ def _pilot(system: System) -> tuple[float, Array]:
     for _ in state:
         sizes = np.maximum(sizes, 0.01 * abs(response) @ np.append(sizes, 1 / rate) / rate)
 
-    seen, length = _try_out(system, state, rate, sizes)
+    seen, length = _try_out(system, state, rate, system.widened(sizes, rate))
     if seen.any() and (sizes > 1e4 * seen).all():  # they would switch off the control of the error
         sizes = seen
-        seen, length = _try_out(system, state, rate, sizes)
-    return max(rate, PILOT_PHASE / length), np.maximum(sizes, seen)
+        seen, length = _try_out(system, state, rate, system.widened(sizes, rate))
+    rate = max(rate, PILOT_PHASE / length)
+    return rate, system.widened(np.maximum(sizes, seen), rate)
 
 
 def _try_out(system: System, state: Array, rate: float, sizes: Array) -> tuple[Array, float]:

@@ -13,9 +13,12 @@ import numpy as np
 
 from ..model.numerics import Array
 from ..model.step import Step
+from ..model.stopped import Stopped
 
 STAGES = 16  # twelve for the step, one at its end, and three for the interpolant
 END = 12
+HUGE = 1e200  # a state beyond this is on its way to overflow
+LEAP = 1e5  # tolerances of error that the shortest step may have, so that it can cross a jump in the force
 
 # The stages' times and weights, and the weights of the interpolant's seven terms and of two error estimates.
 # They are kept in a file because importing them from SciPy takes half a second.
@@ -47,8 +50,10 @@ class Stepper:
         rhs, table, t, state, (relative, absolute) = self._rhs, self._table, self.t, self.state, self._tolerances
         table[STAGES] = state
         size, growth = min(self._size, self._longest), 10.0
-        while size > 10 * math.ulp(t):
-            size = t + size - t  # exactly what the clock can add
+        shortest = 8 * math.ulp(t)
+        while True:
+            is_last_try = size <= shortest
+            size = t + max(size, shortest) - t  # exactly what the clock can add
             np.multiply(WEIGHTS, size, out=self._scaled[:, :STAGES])
             try:
                 for stage, fraction, weights in self._stages:
@@ -60,10 +65,12 @@ class Stepper:
             errors = results[7:] / (absolute + relative * np.maximum(abs(state), abs(last)))
             (fifth, _), (_, third) = errors.dot(errors.T).tolist()
             error = fifth / math.sqrt((fifth + 0.01 * third) * len(state)) if fifth else 0.0
-            if error < 1:
+            error = error if abs(last).max() < HUGE else math.nan
+            if error < (LEAP if is_last_try else 1):
                 self.t, self.state, table[0] = t + size, last, table[END]
                 self._size = size * (min(growth, 0.9 * error**-0.125) if error else growth)
                 return Step(t, self.t - t, state, last, results[:7])
-            size, growth = size * max(0.2, 0.9 * error**-0.125), 1.0  # a NaN gives 0.2
             table[1:STAGES] = 0  # or an overflow would spoil the next try, even at a weight of zero
-        raise ValueError(f"the motion is too violent to follow past t = {t:g} s; choose gentler values")
+            if is_last_try:
+                raise Stopped(t, "it is too violent to follow")
+            size, growth = size * max(0.2, 0.9 * error**-0.125), 1.0  # a NaN gives 0.2

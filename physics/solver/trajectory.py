@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 
 from ..model import Array, System, events
 from ..model.step import Step, change
+from ..model.stopped import Stopped
 from .scales import Scales, scales
 from .stepper import Stepper
 
@@ -34,6 +35,7 @@ class Checkpoint(NamedTuple):
     state: Array
     step: float  # s, the size to try first
     angles: list[float]
+    mark: tuple[float, int] = (0.0, 0)  # the time and number of the last that came a radian after the one before it
 
 
 class Block:
@@ -41,7 +43,7 @@ class Block:
 
     def __init__(self, system: System, scales: Scales, checkpoint: Checkpoint) -> None:
         self.system, self.checkpoint = system, checkpoint
-        self.end, _, self.state, self.step, self.angles = checkpoint
+        self.end, _, self.state, self.step, self.angles, _ = checkpoint
         capacity = BLOCK_ROWS + 4 * MAX_SPLITS
         self.rows = 0
         self.starts = np.empty(capacity)
@@ -50,7 +52,7 @@ class Block:
         self.jumps: list[float] = []
         self._events, self._longest = system.events(), 1 / scales.rate
         self._stepper: Stepper | None = None
-        self._atol = np.maximum(TOLERANCE * scales.sizes, 1e-150)
+        self._atol = np.maximum(TOLERANCE * system.error_scales(scales.sizes), 1e-150)
 
     @property
     def full(self) -> bool:
@@ -59,14 +61,25 @@ class Block:
     def successor(self) -> Checkpoint:
         if self.jumps and self.end - self.checkpoint.t < BLOCK_ROWS * math.ulp(self.end) * 4:
             raise ValueError(f"events pile up without end at t = {self.end:g} s; the system must come to rest there")
-        return Checkpoint(self.end, self.checkpoint.number + 1, self.state, self.step, self.angles)
+        number, (marked_at, marked) = self.checkpoint.number + 1, self.checkpoint.mark
+        if self.end - marked_at > self._longest:
+            marked_at, marked = self.end, number
+        elif (number - marked) * BLOCK_ROWS > self.system.patience:
+            raise self._stopped()
+        return Checkpoint(self.end, number, self.state, self.step, self.angles, (marked_at, marked))
+
+    def _stopped(self) -> Stopped:
+        return Stopped(self.end, self.system.why_stopped(self.end, self.state))
 
     def grow(self) -> None:
         """Take one step, and cut it short at an event."""
-        if not self._stepper:  # without a longest step, one at equilibrium would never end
-            limits = self.step, self._longest, (TOLERANCE, self._atol)
-            self._stepper = Stepper(self.system.rhs, self.end, self.state, *limits)
-        step = self._stepper.step()
+        try:
+            if not self._stepper:  # without a longest step, one at equilibrium would never end
+                limits = self.step, self._longest, (TOLERANCE, self._atol)
+                self._stepper = Stepper(self.system.rhs, self.end, self.state, *limits)
+            step = self._stepper.step()
+        except Stopped:
+            raise self._stopped() from None
         self.end, self.state, self.step = self._stepper.t, step.last, step.length
         self._record(step, 0.0, 1.0, step.last)
         event = events.first(self._events, step, self.system.state_names) if self._events else None

@@ -4,28 +4,34 @@ import json
 import sys
 from argparse import Namespace
 from contextlib import ExitStack
+from functools import partial
 
 from physics.analysis.theory import Missing, formulas, launches, predict, predictions
 from physics.model import System
 from physics.model.doubts import collected
 from physics.model.names import choose
 from physics.model.parameters import Auto
+from physics.model.stopped import Stopped
 from scenes.cli.options import out_path, read_output, read_scenario, source_file
 from scenes.cli.terminal import print_table, progress_bar, warn
-from scenes.files import export, writing
+from scenes.declare.wording import told
+from scenes.files import export, scenario, writing
 from scenes.files.saving import dumps
 from scenes.session.session import Session
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import SCENES, scene_of
 
 
 def show(options: Namespace) -> None:
-    from scenes.hosts.launch import launch  # the other commands need not wait for it
+    from scenes.hosts.launch import Watched, launch  # the other commands need not wait for it
 
     with collected() as doubts:
         session = Session(read_scenario(options), options.tour)
     warn(doubts)
     session.warn(doubts)
-    launch(session, options.port, not options.no_browser)
+    path = source_file(options)
+    launch(
+        session, options.port, not options.no_browser, Watched(path, partial(read_scenario, options)) if path else None
+    )
 
 
 def run(options: Namespace) -> None:
@@ -33,18 +39,25 @@ def run(options: Namespace) -> None:
     output = read_output(options, found)
     duration, dt = output.times(found.setup.system)
     pieces = export.csv_stream(found.setup.system, output)
+    stop = None
     with ExitStack() as stack:
         file = None
         if options.out is not None:
             text = dumps(found.setup, output._replace(duration=duration, dt=dt))
             file = stack.enter_context(writing.with_scenario(out_path(options), text, source_file(options)))
         progress = stack.enter_context(progress_bar(beside_output=not file))
-        for piece in pieces:
-            if file:
-                file.write(piece.text.encode())
-            else:
-                sys.stdout.write(piece.text)
-            progress(piece.done)
+        try:
+            for piece in pieces:
+                if file:
+                    file.write(piece.text.encode())
+                else:
+                    sys.stdout.write(piece.text)
+                progress(piece.done)
+        except Stopped as error:  # the file takes its place all the same
+            stop = error
+    if stop:
+        sys.stdout.flush()
+        raise ValueError(f"{stop}. The rows up to there are written")
 
 
 def need_theory(system: System) -> None:
@@ -62,15 +75,23 @@ def theory(options: Namespace) -> None:
     for name, value in predictions(system).items():
         formula = formulas(system)[name]
         if isinstance(value, Missing | str):
-            rows.append((name, value if isinstance(value, str) else f"does not apply: {value.reason}"))
+            text = value if isinstance(value, str) else f"does not apply: {value.reason}"
+        elif isinstance(value, bool | tuple):
+            text = ", ".join(value) or formula.if_empty if isinstance(value, tuple) else told(formula, value, 10)
+        elif isinstance(value, list) and formula.items:
+            text = ", ".join(
+                f"{item} = {x:.10g} {unit}".rstrip() for (item, unit), x in zip(formula.items, value, strict=True)
+            )
         else:
             numbers = ", ".join(f"{number:.10g}" for number in (value if isinstance(value, list) else [value]))
-            rows.append((name, f"{numbers} {formula.unit}" if numbers else formula.if_empty))
+            text = f"{numbers} {formula.unit}" if numbers else formula.if_empty
+        if formula.card != "if it applies" or not isinstance(value, Missing):
+            rows.append((name, text))
     print_table(rows)
 
 
 def _parameter_row(system: System, name: str) -> tuple[str, ...]:
-    parameter, value = system.parameter(name), getattr(system, name)
+    parameter, value = system.parameter(name), system.values[name]
     if parameter.choices:
         return name, parameter.label, parameter.unit, value, "", ", ".join(parameter.choices)
     default = parameter.auto if isinstance(value, Auto) else f"{value:.6g}"
@@ -79,9 +100,17 @@ def _parameter_row(system: System, name: str) -> tuple[str, ...]:
 
 
 def listing(options: Namespace) -> None:
-    for name in [choose("system", options.system, SCENES)] if options.system else SCENES:
-        scene, system = SCENES[name], SCENES[name].kind()
-        print(f"{name}: {scene.title}\n\n  presets: {', '.join(system.presets) or 'none'}\n")
+    scenes = list(SCENES.values())
+    if options.source:
+        path = source_file(options)
+        scenes = [
+            scene_of(type(scenario.load(path).setup.system))
+            if path
+            else SCENES[choose("system", options.source, SCENES)]
+        ]
+    for scene in scenes:
+        system = scene.kind()
+        print(f"{system.name}: {scene.title}\n\n  presets: {', '.join(system.presets) or 'none'}\n")
         heading = "parameter", "meaning", "unit", "default", "slider", "allowed"
         print_table([heading, *(_parameter_row(system, key) for key in system.parameters())], "  ")
         for kind, columns in (("column", system.columns), ("column on request", system.extras)):
@@ -90,4 +119,5 @@ def listing(options: Namespace) -> None:
                 print_table([(kind, "meaning", "unit"), *((key, c.label, c.unit) for key, c in columns.items())], "  ")
         print(f"\n  plots: {', '.join(scene.plots)}\n  layers: {', '.join(scene.layers) or 'none'}")
         print(f"  readouts: {', '.join(scene.readouts)}\n  formulas: {', '.join(formulas(system)) or 'none'}")
-        print(f"  launches: {', '.join(launches(system)) or 'none'}\n")
+        print(f"  launches: {', '.join(launches(system)) or 'none'}")
+        print(f"  derivation: {', '.join(scene.derivation)}\n" * bool(scene.derivation))

@@ -5,10 +5,11 @@ from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
 
-from physics.analysis.theory import formulas
+from physics.analysis.theory import formulas, predict
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import choose
+from physics.reading.recipe import Recipe
 from scenes.cli.commands import need_theory
 from scenes.cli.options import out_path, read_output, read_scenario, settings
 from scenes.cli.terminal import progress_bar
@@ -18,10 +19,9 @@ from scenes.files import export, figures, plot_figure, writing
 from scenes.files import sweep as sweeps
 from scenes.files.keys import names
 from scenes.files.plot_figure import MAX_PANELS, MAX_RUNS, Panel, Request
-from scenes.files.recipe import Recipe
 from scenes.files.sweep_figure import draw_sweep
 from scenes.motion import Motion
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import scene_of
 
 
 def _style(options: Namespace) -> figures.Style:
@@ -52,7 +52,7 @@ def plot(options: Namespace) -> None:
     found, path, style = read_scenario(options), out_path(options), _style(options)
     assert found.recipe
     (system, view), output = found.setup, read_output(options, found)
-    scene, varied = SCENES[system.name], ""
+    scene, varied = scene_of(type(system)), ""
     name = choose(f"{system.name} plot", options.plot or view.plots[0], scene.plots)
     systems: dict[str, list[System]] = {}
     for heading, recipe in _compared(options, found.recipe).items():
@@ -79,8 +79,9 @@ def sweep(options: Namespace) -> None:
     system = found.setup.system
     need_theory(system)
     plan = _varied(options, found.recipe, sweeps.MAX_POINTS)
-    numeric = [name for name, formula in formulas(system).items() if formula.unit]
-    quantity = choose(f"{system.name} prediction", options.quantity or numeric[0], numeric)
+    numeric = [name for name, formula in formulas(system).items() if formula.is_number]
+    first = next((name for name in numeric if any(predict(one)[name] is not None for one in plan.systems)), numeric[0])
+    quantity = choose(f"{system.name} prediction", options.quantity or first, numeric, system.spelling)
     path = None if options.out is None else out_path(options)
     is_figure = path and path.suffix[1:].lower() in figures.FORMATS
     figure = figures.blank(path, style.size or figures.SIZE) if path and is_figure else None

@@ -12,6 +12,7 @@ examples:
   precess                                    show the top
   precess pendulum --preset chaos            show another system
   precess open top                           teach the top's lesson
+  precess open hoop.toml                     show a system typed as its Lagrangian
   precess run top --set spin=3000rpm --duration 8 --out top.csv
   precess theory disk --json
   precess plot top --preset fast --plot phi-psi --out figure.pdf
@@ -47,7 +48,7 @@ def parser() -> Parser:
         return sub
 
     shows = [command(name, f"show the {scene.title.lower()}", "") for name, scene in SCENES.items()]
-    for show in [*shows, command("open", "show a lesson or a saved scenario", "NAME_OR_FILE")]:
+    for show in [*shows, command("open", "show a lesson, a saved scenario or a typed system", "NAME_OR_FILE")]:
         show.add_argument("--no-browser", action="store_true", help="only print the address")
         show.add_argument("--port", type=int, metavar="N", help="default: 8765, or any free port if that is taken")
         show.add_argument("--tour", action="store_true", help="cycle through the presets unattended")
@@ -79,7 +80,7 @@ def parser() -> Parser:
         sub.add_argument("--european", action="store_true", help="semicolons and decimal commas")
     theory.add_argument("--json", action="store_true", help="one flat object in SI, with null where none applies")
     listing = subparsers.add_parser("list", help="show presets, parameters, columns and plots")
-    listing.add_argument("system", nargs="?", metavar="SYSTEM")
+    listing.add_argument("source", nargs="?", metavar="SYSTEM_OR_FILE")
     actions = {
         run: commands.run,
         plot: drawing.plot,

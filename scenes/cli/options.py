@@ -8,11 +8,11 @@ from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.names import choose, shown
 from physics.model.units import read_value
+from physics.reading.recipe import Recipe, parameter_name
 from physics.solver.run import DT, DURATION
 from scenes.files import scenario, writing
 from scenes.files.export import Output
 from scenes.files.keys import column_names
-from scenes.files.recipe import Recipe, parameter_name
 from scenes.files.scenario import Scenario
 from scenes.systems.catalogue import SCENES, lessons
 

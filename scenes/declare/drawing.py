@@ -18,7 +18,7 @@ S = TypeVar("S", bound=System)
 
 
 class Grip(NamedTuple):
-    """The part that can be dragged. The pointer takes hold of `end`."""
+    """A part that can be dragged. The pointer takes hold of `end`."""
 
     start: Array
     end: Array
@@ -26,6 +26,8 @@ class Grip(NamedTuple):
 
 class Drawing(ABC, Generic[S]):
     """It is made anew for each system. `now` has every column and every extra."""
+
+    rate = 0.0  # rad/s at which its parts turn, if that can be faster than anything in the equations
 
     def __init__(self, system: S) -> None:
         self.system = system
@@ -38,7 +40,7 @@ class Drawing(ABC, Generic[S]):
     def size(self) -> float:
         """A typical length (m), by which lines and arrows are made as thick as they should look."""
         system = self.system
-        lengths = [abs(getattr(system, name)) for name, p in system.parameters().items() if p.unit == "m"]
+        lengths = [abs(system.values[name]) for name, p in system.parameters().items() if p.unit == "m"]
         return max([magnitude(system, "m"), *lengths]) or 1.0
 
     def at(self, now: Rows) -> Self:
@@ -56,11 +58,11 @@ class Drawing(ABC, Generic[S]):
         """Draw just enough of the twin to tell where it is."""
         self.draw(_TwinPen(pen), now, frozenset())
 
-    def grip(self, now: Rows) -> Grip | None:
-        return None
+    def grips(self, now: Rows) -> list[Grip]:
+        return []
 
-    def dragged(self, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
-        """The initial conditions that move the grip from where it is to a line of sight. `ray` is a unit vector."""
+    def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
+        """The initial conditions that move a grip from where it is to a line of sight. `ray` is a unit vector."""
         return {}
 
     def rounded(self, length: float) -> float:

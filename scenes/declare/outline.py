@@ -25,6 +25,13 @@ def revolved(profile: Profile) -> Array:
     return np.array([(r * math.cos(a), r * math.sin(a), z) for r, z in outermost for a in angles])
 
 
+def around(centres: Array, radii: Array | float) -> Array:
+    """The outermost points of some balls (n × 3)."""
+    radii = np.broadcast_to(radii, len(centres))
+    outermost = (_DIRECTIONS @ centres.T + radii).argmax(axis=1)
+    return centres[outermost] + radii[outermost, None] * _DIRECTIONS
+
+
 class Surveyor(Pen):
     """A pen that only notes how far the parts reach, as balls that hold them."""
 
@@ -54,6 +61,4 @@ class Surveyor(Pen):
 
     def outline(self) -> Array:
         balls = np.array(self._balls or [(0, 0, 0, self.size)])
-        centres, radii = balls[:, :3], balls[:, 3] + 0.03 * self.size
-        outermost = (_DIRECTIONS @ centres.T + radii).argmax(axis=1)
-        return centres[outermost] + radii[outermost, None] * _DIRECTIONS
+        return around(balls[:, :3], balls[:, 3] + 0.03 * self.size)

@@ -43,6 +43,7 @@ _COLORS = {  # name: dark theme, light theme
     "stone": ("#46597c", "#a9b7cd"),
 }
 THEMES = {theme: {name: pair[i] for name, pair in _COLORS.items()} for i, theme in enumerate(("dark", "light"))}
+INKS = ("text", *list(_COLORS)[list(_COLORS).index("sky") :])  # those that a drawing may use
 
 Rgb = tuple[float, float, float]
 

@@ -75,6 +75,9 @@ class Pen(ABC):
     def slowed(self, spin: float) -> None:  # noqa: B027
         """Say that markings which should turn at this rate (rad/s) are held to `fastest_spin`."""
 
+    def reshape(self, kind: str, points: Array) -> None:  # noqa: B027
+        """Give the curves of a kind these points (3 × n) of the scene."""
+
     # Solids. Those of a body cast shadows, if there is a floor.
 
     def _mesh(
@@ -96,19 +99,23 @@ class Pen(ABC):
     def ball(self, key: str, centre: Vector, radius: float, color: str) -> None:
         self.solid(key, "ball" if radius > 0.05 * self.size else "bead", centre, (2 * radius, 0, 0), radius, color)
 
-    def box(self, key: str, centre: Vector, axis: Vector, height: float, depth: float, color: str) -> None:
-        """`axis` is its length, and is level."""
-        self._mesh(key, "box", centre, _triple(axis), UP, (height, depth), color)
+    def box(
+        self, key: str, centre: Vector, axis: Vector, height: float, depth: float, color: str, up: Vector = UP
+    ) -> None:
+        """`axis` is its length, and is at right angles to `up`."""
+        self._mesh(key, "box", centre, _triple(axis), up, (height, depth), color)
 
-    def arrow(self, label: str, at: Vector, vector: Vector, color: str) -> None:
+    def arrow(self, label: str, at: Vector, vector: Vector, color: str, key: str = "") -> None:
+        """It needs a key only if another has the same label."""
+        key = key or label
         at, vector, length = np.asarray(at), np.asarray(vector), math.hypot(*vector)
         if length < 0.01 * self.size:
             return
         head = min(0.14 * self.size, 0.6 * length)
         neck = at + vector * (1 - head / length)
-        self.solid(f"{label} shaft", "shaft", at, neck - at, 0.15 * head, color)
-        self.solid(f"{label} head", "head", neck, vector * (head / length), 0.36 * head, color)
-        self.label(label, at + vector, label, color, vector, clear=0.36 * head)
+        self.solid(f"{key} shaft", "shaft", at, neck - at, 0.15 * head, color)
+        self.solid(f"{key} head", "head", neck, vector * (head / length), 0.36 * head, color)
+        self.label(key, at + vector, label, color, vector, clear=0.36 * head)
 
     def label(self, key: str, at: Vector, text: str, color: str, away: Vector = ORIGIN, clear: float = 0) -> None:
         """The text goes beside the point: above it, or on the side toward which `away` points.
@@ -164,6 +171,12 @@ class Pen(ABC):
             kind, wire = ("turning arrow", 0.013) if arrow else ("arc", 0.003)
             pose = centre, _triple(normal), _triple(start)
             self._curve(key, kind, None, pose, radius, wire * self.size, color, sweep=angle)
+
+    def path(self, key: str, points: Array, radius: float, color: str, is_mesh: bool = False) -> None:
+        """A wire through points (3 × n), with a gap at any NaN. A mesh's lines are fine, and recede behind."""
+        kind = f"{'mesh' if is_mesh else 'wire'} of {key}"
+        self.reshape(kind, points)
+        self._curve(key, kind, None, (ORIGIN, (1, 0, 0), _triple(UP)), 1, radius, color)
 
     def trail(self, feed: str, turn: float, color: str) -> None:
         """A feed's points, turned about the vertical by so many radians."""

@@ -37,7 +37,7 @@ SEPARATION_PLOT = Plot(
 )
 
 
-def error_plot(momenta: Mapping[str, Quantity]) -> Plot:
+def error_plot(momenta: Mapping[str, Quantity], energy: str = "Energy") -> Plot:
     """The drift of energy + dissipated, and of each of these columns while the system conserves it."""
 
     def drift(name: str, like: Quantity) -> Quantity:
@@ -46,11 +46,11 @@ def error_plot(momenta: Mapping[str, Quantity]) -> Plot:
 
         return like._replace(unit="parts in 10¹²", value=value)
 
-    quantities = {"energy": TOTAL._replace(label="Energy"), **momenta}
+    quantities = {"energy": TOTAL._replace(label=energy), **momenta}
     return Plot("Conservation error", TIME, tuple(drift(name, like) for name, like in quantities.items()))
 
 
-def well_plot(x: Quantity, well: Callable[[Any, Rows], Well]) -> Plot:
+def well_plot(x: Quantity, well: Callable[[Any, Rows], Well], unit: str = "J") -> Plot:
     colors = {"Potential": "violet", "Energy": "text", NOW: x.color}
-    ys = tuple(Quantity(label, "", "J", color, lambda _, rows: None) for label, color in colors.items())
+    ys = tuple(Quantity(label, "", unit, color, lambda _, rows: None) for label, color in colors.items())
     return Plot("Effective potential", x, ys, well=well)

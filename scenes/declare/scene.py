@@ -66,6 +66,7 @@ class Scene:
     frame: RotatingFrame | None = None
     twin: str = ""  # the initial condition in which a twin differs at first
     separation: dict[str, float] = field(default_factory=dict)  # column: the weight that makes it of order 1
+    derivation: dict[str, str] = field(default_factory=dict)  # the titles of its steps, by their names
 
     def __post_init__(self) -> None:
         kind = self.kind

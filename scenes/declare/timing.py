@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from physics.model import Rows, System
+from physics.model.stopped import Stopped
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 
@@ -47,7 +48,7 @@ def _watchable(rate: float) -> Pace:
     return Pace(10.0 ** round(math.log10(ideal / UNITS[unit])), unit)
 
 
-@cache
+@lru_cache(maxsize=16)
 def usual_pace(kind: type[System]) -> Pace:
     return _watchable(scales(kind()).rate)
 
@@ -72,11 +73,11 @@ def few_cycles(system: System) -> Durations:
 def pilot(system: System) -> Rows:
     """The first few cycles, or as much of them as can be followed."""
     trajectory, span = Trajectory(system), few_cycles(system).graphs
-    for share in (1, 0.3, 0.1, 0.01):
+    for _ in range(4):
         try:
-            return trajectory.sample(np.linspace(0, share * span, 200))
-        except ValueError:
-            continue
+            return trajectory.sample(np.linspace(0, span, 200))
+        except ValueError as error:
+            span = 0.98 * error.t if isinstance(error, Stopped) else span / 5
     return trajectory.sample(0)
 
 

@@ -42,7 +42,7 @@ def _markup(element: Element) -> str:
     if tag == "mi" and _FUNCTION.fullmatch(text):
         attributes["class"] = "function"
     if tag == "mo" and text in ("˙", "¨"):
-        attributes["class"] = "dots"
+        attributes["class"] = "dots" if text == "˙" else "dots two"
     if element.tag == "mphantom":
         attributes["class"] = "phantom"
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())

@@ -2,10 +2,10 @@
 
 import math
 import re
-from typing import NamedTuple
 
 from physics.analysis.theory import Missing
 from physics.model import Rows, System
+from physics.model.parameters import Unit
 from scenes.declare.plots import Plot
 from scenes.declare.quantities import TIME, Quantity
 from scenes.declare.timing import REAL_TIME, UNITS, magnitude, pace_of
@@ -13,11 +13,6 @@ from scenes.declare.timing import REAL_TIME, UNITS, magnitude, pace_of
 PREFIXES = dict(zip(range(-24, 25, 3), [*"yzafpnµm", "", *"kMGTPEZY"], strict=True))
 _TAKES_PREFIX = re.compile(r"(m|J|N|W|rad)(/s²?| [ms])?")
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-
-
-class Unit(NamedTuple):
-    name: str
-    factor: float = 1.0  # from SI
 
 
 class Units:

@@ -9,7 +9,7 @@ from physics.model.parameters import MAX_ANGLE, SMALLEST, Parameter
 
 RIDE, BARS, TWIN = "rotating-frame", "energy-bars", "twin"  # layers that no drawing has to draw
 ASKING = "asking"  # it is among a drawing's layers until a lesson's answer is revealed
-PANELS = "main", "all", "show", "theory", "compare", "file"
+PANELS = "main", "all", "show", "theory", "compare", "file", "edit"
 LAYOUTS = {"both": "View and graphs", "view": "View alone", "graph": "One graph large"}
 
 VIEW_NUMBERS = {
@@ -48,11 +48,12 @@ class ViewSettings:
     twin_offset: float = 1e-8
     readouts: tuple[str, ...] | None = None  # None leaves them to the scene
     layout: str = "both"
+    derivation: str = ""  # the step up to which it is shown, in the graphs' place
 
     @property
     def panes(self) -> int:
         """How many of the plots are on the screen."""
-        return {"both": 2, "graph": 1, "view": 0}[self.layout]
+        return 0 if self.derivation else {"both": 2, "graph": 1, "view": 0}[self.layout]
 
 
 class Setup(NamedTuple):

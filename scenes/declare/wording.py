@@ -1,9 +1,12 @@
 """Numbers and names as they are written for people."""
 
-import math
+import re
+from collections.abc import Sequence
 
-from physics.analysis.theory import Missing, Value
+from physics.analysis.theory import Formula, Missing, Value
 from physics.model import System
+from physics.model.parameters import DEGREES, Unit
+from physics.typed.text.spelling import pretty
 
 
 def title(name: str) -> str:
@@ -23,9 +26,18 @@ def with_unit(name: str, unit: str) -> str:
     return f"{name} ({unit})" if unit else name
 
 
-def shown_unit(unit: str) -> tuple[str, float]:
-    """The unit in which people read an SI unit, and the factor that converts to it."""
-    return ("°", 180 / math.pi) if unit == "rad" else (unit, 1.0)
+def shown_unit(unit: str | Unit) -> Unit:
+    """The unit in which people read an SI unit."""
+    return unit if isinstance(unit, Unit) else DEGREES if unit == "rad" else Unit(unit)
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def in_sentence(label: str) -> str:
+    """With a small first letter, unless that is a symbol, whose case matters."""
+    return label[0].lower() + label[1:] if re.match("[A-Z][a-z]", label) else label
 
 
 def spaced(unit: str) -> str:
@@ -35,29 +47,38 @@ def spaced(unit: str) -> str:
     return f"\xa0×\xa0{unit}" if unit.startswith("10") else f"\xa0{unit}"
 
 
-def phrase(value: Value, unit: str, digits: int, if_empty: str = "none", zeros: bool = False) -> str:
+def phrase(value: Value, unit: str | Unit, digits: int, if_empty: str = "none", zeros: bool = False) -> str:
     """An SI value with its unit, angles in degrees; or the reason why there is none."""
     if isinstance(value, str | Missing):
         return value if isinstance(value, str) else value.reason
-    unit, factor = shown_unit(unit)
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return listed([pretty(name) for name in value]) if value else if_empty
+    name, factor = shown_unit(unit)
     values = value if isinstance(value, list) else [value]
     numbers = [significant(number * factor, digits, zeros) for number in values]
-    if not numbers:
-        return if_empty
-    return " and ".join(filter(None, [", ".join(numbers[:-1]), numbers[-1]])) + spaced(unit)
+    return listed(numbers) + spaced(name) if numbers else if_empty
+
+
+def told(formula: Formula, value: Value, digits: int, zeros: bool = False) -> str:
+    """A formula's value, as a phrase."""
+    if not (formula.items and isinstance(value, list)):
+        return phrase(value, formula.unit, digits, formula.if_empty, zeros)
+    pairs = zip(formula.items, value, strict=True)
+    return ", ".join(f"{name}\xa0=\xa0{phrase(number, unit, digits, zeros=zeros)}" for (name, unit), number in pairs)
 
 
 def setting(system: System, name: str, radians: bool = False) -> str:
     """A parameter's label and value, as they stand in a sentence."""
-    parameter, value = system.parameter(name), getattr(system, name)
+    parameter, value = system.parameter(name), system.values[name]
     in_radians = radians and parameter.unit == "rad"
-    told = significant(value, 4) + spaced("rad") if in_radians else phrase(value, parameter.unit, 4)
-    is_word = parameter.label[1:2].islower()  # and not a symbol, whose case matters
-    return f"{parameter.label[0].lower() if is_word else parameter.label[0]}{parameter.label[1:]} {told}"
+    label = parameter.label if parameter.label == name else in_sentence(parameter.label)
+    return f"{label} {phrase(value, Unit('rad') if in_radians else parameter.shown_in, 4)}"
 
 
 def difference(before: System, after: System) -> str:
     """What a kept run had where the present one has something else."""
-    changes = [setting(before, name) for name in before.parameters() if getattr(before, name) != getattr(after, name)]
+    changes = [setting(before, name) for name in before.parameters() if before.values[name] != after.values[name]]
     more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
     return ", ".join(changes[:2]) + more or "the same settings"

@@ -51,11 +51,13 @@ def page_script() -> str:
 class Space:
     """One tab's VPython objects. They may be made and changed only inside `with space:`."""
 
-    def __init__(self) -> None:
+    def __init__(self, after: "Space | None" = None) -> None:
+        """Its objects get other numbers than those of a space that it follows, whose events may still be on the way."""
         self._state: list[Any] = [0, {}, {"cmds": [], "methods": [], "attrs": {}}, set()]
         self.canvas = None
         with self:
             self.canvas = vp.canvas(autoscale=False, userzoom=False, userspin=False, userpan=False)
+            _base.objCnt = after._state[0] if after else _base.objCnt
 
     def _swap(self) -> None:
         for i, name in enumerate(_SWAPPED):

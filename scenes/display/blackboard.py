@@ -7,7 +7,7 @@ from physics.analysis.measurement import percent_off
 from physics.analysis.theory import Missing, Value, formulas, predictions
 from physics.model import System
 from scenes.declare.typeset import mathml
-from scenes.declare.wording import phrase, significant
+from scenes.declare.wording import significant, told
 from scenes.display.document import Document
 from scenes.motion import Motion
 
@@ -21,8 +21,8 @@ def verdict(system: System, name: str, measured: Value | None, digits: int = DIG
     predicted, formula = predictions(system)[name], formulas(system)[name]
     if isinstance(predicted, Missing):
         return f"does not apply: {predicted.reason}", "", ""
-    expected = phrase(predicted, formula.unit, digits, formula.if_empty, zeros=True)
-    seen = "" if measured is None else phrase(measured, formula.unit, digits, zeros=True)
+    expected = told(formula, predicted, digits, zeros=True)
+    seen = "" if measured is None else told(formula, measured, digits, zeros=True)
     percent = percent_off(system, name, measured)
     if percent is None:
         return expected, seen, "agrees" if seen == expected else ""
@@ -41,8 +41,8 @@ class Blackboard:
         self._cards: dict[str, str] = {}
         self._cells: dict[str, list[tuple[str, str]]] = {}
 
-    def show(self, only: Sequence[str]) -> None:
-        """These formulas, or all if none is named."""
+    def show(self, system: System, only: Sequence[str]) -> None:
+        """These formulas, or else all that have a card."""
         page = self._page
         for name, formula in self._formulas.items():
             if name not in self._cards:
@@ -50,7 +50,9 @@ class Blackboard:
                 self._cards[name] = card = page.add(self._parent, "card", markup, formula=name)
                 rows = [page.add(card, "result", f"<span>{row}</span>", row=row.lower()) for row in ROWS]
                 self._cells[name] = [(row, page.add(row, "value", tag="b")) for row in rows]
-            page.set(self._cards[name], "hidden", bool(only) and name not in only)
+            applies = not isinstance(predictions(system)[name], Missing)
+            has_card = formula.card == "always" or (formula.card == "if it applies" and applies)
+            page.set(self._cards[name], "hidden", name not in only if only else not has_card)
 
     def update(self, motion: Motion, all_digits: bool) -> None:
         digits = ALL_DIGITS if all_digits else DIGITS

@@ -14,7 +14,6 @@ from scenes.display.document import Document
 from scenes.display.form import Action
 from scenes.display.outbox import Outbox
 from scenes.display.painter import from_view
-from scenes.files import scenario
 from scenes.session import downloads
 from scenes.session.session import Session
 
@@ -31,6 +30,7 @@ class Commands:
             "open": self._open,
             "card": self._card,
             "view": self._view,
+            "draft": self._draft,
         }
         if name in with_value:
             return with_value[name](value)
@@ -59,6 +59,12 @@ class Commands:
             "blank": partial(room.flip, "blank"),
             "readouts": partial(room.flip, "all_readouts"),
             "layout": experiment.next_layout,
+            "derivation": experiment.toggle_derivation,
+            "new-system": session.editor.new,
+            "apply": session.editor.apply,
+            "cancel": session.editor.cancel,
+            "bring-back": session.editor.bring_back,
+            "save-text": lambda: self._outbox.add(downloads.text(experiment, session.editor.text or "")),
             "dismiss": lambda: None,  # any action clears the last message
             "quit": lambda: setattr(session, "ended", True),
         }
@@ -70,15 +76,22 @@ class Commands:
         self._page.heard("camera", camera)
         return partial(self._experiment.look, camera=camera)
 
-    def _drag(self, line_of_sight: Any) -> Action | None:
-        eye, ray = map(from_view, line_of_sight)
-        valid = math.isfinite(eye.sum()) and abs(math.hypot(*ray) - 1) < 1e-3
-        return partial(self._experiment.drag, eye, ray) if valid and not self._experiment.playback.running else None
+    def _drag(self, pull: Any) -> Action | None:
+        """A line of sight, and the number of a grip."""
+        eye, ray, grip = from_view(pull[0]), from_view(pull[1]), int(pull[2])
+        valid = math.isfinite(eye.sum()) and abs(math.hypot(*ray) - 1) < 1e-3 and not self._experiment.playback.running
+        return partial(self._experiment.drag, eye, ray, grip) if valid else None
+
+    def _draft(self, text: Any) -> Action | None:
+        if not isinstance(text, str):
+            return None
+        self._page.heard("draft", text)
+        return partial(self._session.editor.edit, text)
 
     def _open(self, file: Any) -> Action:
         name, encoded = file
         data = base64.b64decode(encoded)
-        return lambda: self._session.teacher.open(scenario.loads(data, str(name)[:80]))
+        return partial(self._session.editor.open, data, str(name)[:80])
 
     def _card(self, name: Any) -> Action | None:
         return partial(setattr, self._session.room, "card", name) if name in formulas(self._experiment.system) else None

@@ -17,6 +17,7 @@ from scenes.session.room import Room
 from scenes.session.session import Session
 from scenes.systems.catalogue import SCENES, lessons
 
+TYPED, NEW = "the typed one", "New system…"  # in the menu of systems
 THEMES = {"dark": "Dark theme", "light": "Light theme"}
 TEXT_SIZES = {"1.0": "Normal text", "1.15": "Large text", "1.3": "Larger text", "1.5": "Largest text"}
 
@@ -40,14 +41,42 @@ def shared(form: Form, session: Session) -> None:
     form.button("lesson-buttons", "lesson-back", "‹", partial(teacher.click, -1), "Back in the lesson")
     form.button("lesson-buttons", "lesson-next", "›", partial(teacher.click, 1), "On in the lesson")
     form.button("lesson-buttons", "lesson-close", "×", teacher.leave, "Leave the lesson")
+    if session.experiment.typed:
+        _derivation(form, session.experiment)
+
+
+def _derivation(form: Form, experiment: Experiment) -> None:
+    def label() -> str:
+        return "Hide the derivation" if experiment.view.derivation else "Show the derivation"
+
+    form.show_while(
+        form.button("deriving-buttons", "derivation", label, experiment.toggle_derivation),
+        lambda: experiment.scene.derivation,
+    )
+    form.button("derivation-buttons", "derivation-back", "‹", partial(experiment.next_in_derivation, -1), "Step back")
+    form.button("derivation-buttons", "derivation-next", "›", partial(experiment.next_in_derivation, 1), "Next step")
+    form.button("derivation-buttons", "derivation-close", "×", experiment.toggle_derivation, "Hide the derivation")
 
 
 def _header(form: Form, session: Session) -> None:
     def open_lesson(name: str) -> None:
         session.teacher.open(scenario.load(lessons()[name]))
 
+    def choose(name: str) -> None:
+        if name == NEW:
+            session.editor.new()
+        else:
+            session.teacher.switch(kinds[name])
+
+    def current() -> str:
+        return next(name for name, kind in kinds.items() if kind is session.experiment.kind)
+
+    kinds = {name: scene.kind for name, scene in SCENES.items()}
     titles = {name: scene.title for name, scene in SCENES.items()}
-    form.menu("systems", "system", "System", titles, lambda: session.experiment.name, session.teacher.switch)
+    if typed := session.experiment.typed:
+        kinds[TYPED] = typed
+        titles[TYPED] = f"{typed.title} (typed)" if typed.title in (*titles.values(), NEW) else typed.title
+    form.menu("systems", "system", "System", titles | {NEW: NEW}, current, choose)
     taught = {name: titles[name] for name in lessons()}
     form.menu("lessons", "lesson", "Lessons", taught, lambda: None, open_lesson, "Lessons")
     undo = form.button("undoing", "undo", "Undo", session.history.undo, "Undo the last restart")
@@ -74,12 +103,14 @@ def _transport(form: Form, session: Session) -> None:
 
 
 def open_panel(session: Session) -> str:
-    """A system without theory has no Theory tab."""
+    """A system without theory has no Theory tab, and there is no Edit tab until something is typed."""
     return session.room.panel if _has_panel(session, session.room.panel) else "main"
 
 
 def _has_panel(session: Session, name: str) -> bool:
     system = session.experiment.system
+    if name == "edit":
+        return session.editor.text is not None
     return name != "theory" or bool(formulas(system) or launches(system))
 
 
@@ -129,7 +160,7 @@ def _detail(form: Form, session: Session) -> None:
     experiment, room = session.experiment, session.room
 
     def lay_out(name: str) -> None:
-        experiment.look(layout=name)
+        experiment.look(layout=name, derivation="")
 
     def has_more() -> bool:
         return len(experiment.scene.shown_readouts(experiment.setup)) < len(experiment.scene.readouts)

@@ -17,6 +17,10 @@ class Document:
         self._count = 0
         self._changes: dict[str, list[Any]] = {}
 
+    def restart(self) -> None:
+        """Have the page drop all that was built, as on a new connection."""
+        self._known, self._changes = {}, {"restart": []}
+
     def _queue(self, kind: str, *change: Any) -> None:
         self._changes.setdefault(kind, []).append(change)
 

@@ -61,14 +61,15 @@ class Feeds:
     def now(self, motion: Motion, t: float) -> Rows:
         """One moment's values. They are free if a feed has sampled them in this frame."""
         found = [rows for stretch, rows in self._sampled.items() if stretch.motion is motion and stretch.until == t]
-        return moment(motion.system, found[0] if found else motion.trajectory.sample(t))
+        return moment(motion.system, found[0] if found else motion.sample(t))
 
     def follow(
         self, feed: str, motion: Motion, window: Window, columns: Callable[[Rows], Sequence[Any]], key: Hashable = None
     ) -> None:
         """Make a feed hold these columns over a window of time. `key` must change when the columns' meaning does."""
         self._followed.add(feed)
-        fine = min(PHASE_STEP / motion.trajectory.rate, LONGEST_STEP * motion.pace.seconds)
+        window = window._replace(end=min(window.end, motion.end))
+        fine = min(PHASE_STEP / max(motion.trajectory.rate, motion.drawing.rate), LONGEST_STEP * motion.pace.seconds)
         step, start, end = max(fine, window.span / MAX_SAMPLES), max(window.end - window.span, 0), window.end
         shows, sent = (motion, key, step), self._sent.get(feed, _Sent(None, 0, 0))
         continues = sent.shows == shows and sent.first <= start <= sent.last <= end
@@ -89,12 +90,12 @@ class Feeds:
             return self._sampled[stretch]
         motion, step, since, until = stretch
         reached = motion.prepare(since, until, self._deadline)
-        self.unfinished |= reached < until
+        self.unfinished |= reached < min(until, motion.end)
         if reached < since:
             return None
         grid = np.arange(round(since / step), math.floor(reached / step) + 1) * step
         times = np.append(grid[grid < reached], reached)
         if jumps := motion.trajectory.jumps(since, reached)[-MAX_JUMPS:]:
             times = np.sort(np.concatenate([times, jumps, np.nextafter(jumps, math.inf)]))  # both sides of each
-        rows = self._sampled[stretch._replace(until=reached)] = motion.trajectory.sample(times)
+        rows = self._sampled[stretch._replace(until=reached)] = motion.sample(times)
         return rows

@@ -21,10 +21,10 @@ def legend(plot: Plot) -> str:
     """Each curve's name in its colour, with the unit once if they share it."""
     shared = len(plot.ys) > 1 and len({y.unit for y in plot.ys}) == 1
     names = []
-    for y in plot.ys:
+    for y in plot.ys[: 2 if plot.well else None]:  # a dot is the present on every plot
         name = mathml(y.symbol) if y.symbol else escape(y.label)
         names.append((y.color, name if shared else with_unit(name, escape(y.unit))))
-    names += [("text", f"({escape(plot.ys[0].unit)})")] * shared
+    names += [("text", f"({escape(plot.ys[0].unit)})")] * bool(shared and plot.ys[0].unit)
     return " ".join(f'<span class="{color}-ink">{name}</span>' for color, name in names)
 
 

@@ -22,13 +22,13 @@ def number(
     parse: Callable[[str], Any] | None = None,
 ) -> str:
     """By default the slider's range and the reading of typed text are the parameter's own. Returns the row."""
-    row, fixed = form.row(parent, parameter.label), Track(*parameter.slider, parameter.log, parameter.unit)
+    row, fixed = form.row(parent, parameter.label), Track(*parameter.slider, parameter.log, parameter.shown_in)
 
     def text() -> str:
-        return "max" if read() == math.inf else phrase(read(), parameter.unit, 4)
+        return "max" if read() == math.inf else phrase(read(), parameter.shown_in, 4)
 
     def take(typed: str) -> None:
-        write(parse(typed) if parse else read_value(name, typed, parameter, degrees=True))
+        write(parse(typed) if parse else read_value(name, typed, parameter, as_shown=True))
 
     form.box(row, name, parameter.label, text, take)
     form.slider(row, name, parameter.label, track or (lambda: fixed), read, write)

@@ -53,6 +53,9 @@ class Painter(Pen):
     def slowed(self, spin: float) -> None:
         self._slowing = abs(spin) / self.fastest_spin
 
+    def reshape(self, kind: str, points: Array) -> None:
+        self._page.fill(kind, np.column_stack(to_view(points)))
+
     def end(self) -> None:
         for name in self._visible - self._mentioned:
             self._parts[name].shape.visible = False

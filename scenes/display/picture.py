@@ -11,7 +11,7 @@ from physics.model import Rows
 from scenes.declare import Layer, RotatingFrame
 from scenes.declare.palette import rgb
 from scenes.declare.view import ASKING, RIDE
-from scenes.declare.wording import difference, phrase
+from scenes.declare.wording import difference, in_sentence, phrase
 from scenes.display.adapter import Space, vp
 from scenes.display.document import Document
 from scenes.display.feeds import Feeds, Window
@@ -71,13 +71,13 @@ class Picture:
         pen.begin(theme, drawing.size, _fastest_spin(experiment))
         drawing.draw(pen, now, layers | {ASKING} if asking else layers)
         if motion.twin:
-            motion.drawing.draw_twin(pen, self._feeds.now(motion.twin, now["t"]))
+            drawing.draw_twin(pen, self._feeds.now(motion.twin, now["t"]))
         for trail in self._trails:
             pen.trail(trail.feed, turn, trail.color)
         pen.end()
-        grip = None if experiment.playback.running else motion.drawing.grip(now)
+        grips = [] if experiment.playback.running else motion.drawing.grips(now)
         self._page.tell("turn", turn)
-        self._page.tell("grip", grip and [to_view(end.tolist()) for end in grip])
+        self._page.tell("grips", [[to_view(end.tolist()) for end in grip] for grip in grips])
         if (framed := (drawing, motion.twin, layers, kept, theme)) != self._framed:
             self._framed = framed
             shown = [drawing, *([kept.motion.drawing.at(self._feeds.now(*kept))] if kept else [])]
@@ -103,7 +103,7 @@ def _key(experiment: Experiment) -> str:
     if motion.twin:
         parameter = motion.system.parameter(view.twin)
         offset = phrase(motion.twin_offset, "", 3)
-        entries.append(("red", f"Twin: {parameter.label.lower()} differs by {offset} {parameter.unit}"))
+        entries.append(("red", f"Twin: {in_sentence(parameter.label)} differs by {offset} {parameter.unit}"))
     if kept:
         entries.append(("muted", f"Kept run: {difference(kept.motion.system, motion.system)}"))
     names = "".join(f'<span class="swatch {color}-ink">{escape(text)}</span>' for color, text in entries)

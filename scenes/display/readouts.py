@@ -38,7 +38,7 @@ def reading(value: object, quantity: Quantity, typical: float) -> str:
 
 
 def _first_cycles(motion: Motion) -> Rows:
-    return motion.trajectory.sample(np.linspace(0, 12 / motion.trajectory.rate, 50))
+    return motion.sample(np.linspace(0, 12 / motion.trajectory.rate, 50))
 
 
 def titled(quantity: Quantity) -> str:

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from scenes.declare.wording import shown_unit
+from physics.model.parameters import DEGREES, Unit
 
 POSITIONS = 1000
 SNAP = 2  # positions either side of a value that a hand must be able to hit
@@ -13,7 +13,7 @@ class Track(NamedTuple):
     low: float
     high: float
     log: bool = False
-    unit: str = ""
+    unit: Unit = Unit("")
     endless: bool = False  # the last position means infinity
 
     def position(self, value: float) -> int:
@@ -34,9 +34,10 @@ class Track(NamedTuple):
         if self.low < landmark < self.high and abs(position - self.position(landmark)) <= SNAP:
             return landmark
         if self.log:
-            value = float(f"{self.low * (self.high / self.low) ** (position / POSITIONS):.3g}")
+            exact = self.low * (self.high / self.low) ** (position / POSITIONS)
+            value = float(f"{exact * self.unit.factor:.3g}")
         else:
-            factor, step = shown_unit(self.unit)[1], (self.high - self.low) / POSITIONS
+            factor, step = self.unit.factor, (self.high - self.low) / POSITIONS
             value = round((self.low + position * step) * factor, -math.floor(math.log10(step * factor) + 1e-9))
-            value = math.radians(value) if self.unit == "rad" else value
+        value = math.radians(value) if self.unit == DEGREES else value / self.unit.factor
         return min(max(value, self.low), self.high)

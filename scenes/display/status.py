@@ -7,6 +7,7 @@ from scenes.declare.view import BARS
 from scenes.declare.wording import significant
 from scenes.display.controls import open_panel
 from scenes.display.document import Document
+from scenes.session.editor import Editor
 from scenes.session.experiment import Experiment
 from scenes.session.session import Session
 
@@ -35,7 +36,7 @@ def show_settings(page: Document, session: Session) -> None:
     page.tell("look", {"theme": room.theme, "textSize": room.text_size, "bare": room.bare})
     page.tell("system", experiment.name)
     page.tell("panel", open_panel(session))
-    page.tell("layout", experiment.view.layout)
+    page.tell("layout", "derivation" if experiment.view.derivation else experiment.view.layout)
     page.tell("card", room.card)
     page.tell("cited", {"names": room.cited, "count": room.citations})
     page.set("panel-theory", "className", "chosen" if session.teacher.formulas else "")
@@ -45,3 +46,11 @@ def show_settings(page: Document, session: Session) -> None:
     page.text("message-text", session.error or session.notice)
     page.set("message", "className", "" if session.error else "doubt")
     page.set("message", "hidden", not (session.error or session.notice))
+
+
+def show_editor(page: Document, editor: Editor) -> None:
+    page.tell("draft", editor.text)
+    page.tell("mark", editor.mark)
+    page.text("editor-error", editor.error)
+    page.set("deriving", "hidden", not editor.busy)
+    page.set("bring-back", "hidden", not editor.earlier)

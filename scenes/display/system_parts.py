@@ -50,7 +50,7 @@ class SystemParts:
         self.readouts.show(names)
         self.form.page.set("numbers", "className", "many" if len(names) > FEW else "")
         if self._room.panel == "theory":
-            self.blackboard.show(self._teacher.formulas)
+            self.blackboard.show(self._experiment.system, self._teacher.formulas)
 
     def _box(self, parent: str) -> str:
         self.boxes.append(self.form.page.add(parent, "system"))
@@ -76,7 +76,7 @@ class SystemParts:
 
     def _parameter(self, parent: str, name: str) -> None:
         form, experiment, parameter = self.form, self._experiment, self._scene.kind.parameter(name)
-        read, write = lambda: getattr(experiment.system, name), lambda value: experiment.change({name: value})
+        read, write = lambda: experiment.system.values[name], lambda value: experiment.change({name: value})
         if parameter.choices:
             titles = {choice: title(choice) for choice in parameter.choices}
             form.menu(form.row(parent, parameter.label), name, parameter.label, titles, read, write)
@@ -84,7 +84,7 @@ class SystemParts:
 
         def track() -> Track:
             low, high = self._scene.sliders(experiment.system).get(name, parameter.slider)
-            return Track(low, high, parameter.log, parameter.unit)
+            return Track(low, high, parameter.log, parameter.shown_in)
 
         row = number(form, parent, name, parameter, read, write, track)
         form.show_while(row, lambda: name not in experiment.system.unused())

@@ -2,10 +2,12 @@
 
 from typing import Any
 
+from physics.model import System
 from scenes.declare.view import BARS
 from scenes.display import controls, status
 from scenes.display.adapter import Space
 from scenes.display.commands import Commands
+from scenes.display.derivation import show_derivation
 from scenes.display.document import Document
 from scenes.display.feeds import Feeds
 from scenes.display.form import Action, Form
@@ -18,17 +20,22 @@ from scenes.session.session import Session
 
 READOUTS_EVERY = 0.08  # s; faster digits cannot be read
 MAX_EVENTS = 200  # in one message
-QUIET = "camera", "card", "release"  # commands that leave a message standing
+QUIET = "camera", "card", "release", "draft"  # commands that leave a message standing
 CLICKER = "run", "click"  # and those that leave a new one, since they may have come with what caused it
 
 
 class Tab:
     def __init__(self, session: Session) -> None:
         self.session, self.space, self.page = session, Space(), Document()
-        self._feeds, self._outbox = Feeds(self.page), Outbox(self.page)
+        self._outbox = Outbox(self.page)
         self._commands = Commands(session, self.page, self._outbox)
+        self._build()
+
+    def _build(self) -> None:
+        session, self._feeds = self.session, Feeds(self.page)
         self._shared, self._timeline = Form(self.page), Form(self.page)
-        self._systems: dict[str, SystemParts] = {}
+        self._systems: dict[type[System], SystemParts] = {}
+        self._typed = session.experiment.typed
         self._version, self._t = -1, -1.0  # the session's, as last shown
         self._readouts_at = 0.0
         with self.space:
@@ -50,17 +57,21 @@ class Tab:
     def frame(self, now: float) -> dict[str, Any]:
         """What has changed since the last. `now` (s) only paces the readouts. An error pauses the session."""
         session, experiment = self.session, self.session.experiment
+        if self._typed is not experiment.typed:  # VPython frees nothing, so the old one's objects go with all the rest
+            self.space = Space(after=self.space)
+            self.page.restart()
+            self._build()
         running = experiment.playback.running
         with_numbers = now >= self._readouts_at or self._version != session.version or not running
         if with_numbers:
             self._readouts_at = now + READOUTS_EVERY
         with self.space:
-            if experiment.name not in self._systems:
-                self._systems[experiment.name] = SystemParts(self.page, session)
+            if experiment.kind not in self._systems:
+                self._systems[experiment.kind] = SystemParts(self.page, session)
             try:
                 self._feeds.begin()
                 if self._version != session.version:
-                    self._systems[experiment.name].arrange()
+                    self._systems[experiment.kind].arrange()
                 self._outbox.send()
                 if not experiment.failure:
                     self._draw(with_numbers)
@@ -74,7 +85,7 @@ class Tab:
 
     def _draw(self, with_numbers: bool) -> None:
         experiment, room = self.session.experiment, self.session.room
-        playback, motion, parts = experiment.playback, experiment.motion, self._systems[experiment.name]
+        playback, motion, parts = experiment.playback, experiment.motion, self._systems[experiment.kind]
         self._picture.send_trails(experiment)
         panes = self._panes[: experiment.view.panes]
         for pane in panes:
@@ -94,13 +105,15 @@ class Tab:
                 parts.blackboard.update(motion, room.all_digits)
 
     def _show_settings(self) -> None:
-        shown = self._systems[self.session.experiment.name]
+        shown = self._systems[self.session.experiment.kind]
         for parts in self._systems.values():
             for box in parts.boxes:
                 self.page.set(box, "hidden", parts is not shown)
         self._shared.refresh()
         shown.form.refresh()
         status.show_settings(self.page, self.session)
+        status.show_editor(self.page, self.session.editor)
+        show_derivation(self.page, self.session)
         self._lesson.show(self.session.teacher)
 
     # Messages in
@@ -120,7 +133,7 @@ class Tab:
 
     def _forms(self) -> list[Form]:
         """Another system's widgets are left out: another tab has just left it."""
-        own = self._systems.get(self.session.experiment.name)
+        own = self._systems.get(self.session.experiment.kind)
         return [self._shared, self._timeline, *([own.form] if own else [])]
 
     def _widget(self, index: int, value: object) -> Action | None:

@@ -5,15 +5,17 @@ In format 2, what stands between dollars is a formula, whose braces are its own.
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
 from typing import NamedTuple
 
 from physics.analysis.theory import Missing, Value, formulas, predictions
 from physics.model import System
 from physics.model.doubts import doubt
-from physics.model.names import nearest, shown, spelling
+from physics.model.names import nearest, shown
+from physics.model.parameters import Unit
 from scenes.declare.typeset import DOLLARS, mathml
-from scenes.declare.wording import phrase
+from scenes.declare.wording import phrase, told
 
 BRACES = re.compile(r"\{(?P<inside>[^{}]*)\}|[{}]")
 # In double quotes, TOML takes the start of \frac or \theta for a control character.
@@ -26,11 +28,17 @@ class Filled(NamedTuple):
     names: tuple[str, ...]  # of the quantities in it
 
 
-def _quantities(system: System) -> dict[str, tuple[Value, str]]:
-    """Each value with its unit."""
-    known: dict[str, tuple[Value, str]] = {name: (system.start[name], c.unit) for name, c in system.columns.items()}
-    known |= {name: (getattr(system, name), parameter.unit) for name, parameter in system.parameters().items()}
-    return known | {name: (value, formulas(system)[name].unit) for name, value in predictions(system).items()}
+def _quantities(system: System) -> dict[str, tuple[Value, Callable[[Value, int], str]]]:
+    """Each value, and the way to tell it to so many figures."""
+
+    def in_unit(unit: str | Unit) -> Callable[[Value, int], str]:
+        return lambda value, digits: phrase(value, unit, digits)
+
+    return {
+        **{name: (system.start[name], in_unit(column.unit)) for name, column in system.columns.items()},
+        **{name: (value, partial(told, formulas(system)[name])) for name, value in predictions(system).items()},
+        **{name: (system.values[name], in_unit(p.shown_in)) for name, p in system.parameters().items()},
+    }
 
 
 def fill(text: str, system: System, has_math: bool = False) -> Filled:
@@ -43,20 +51,19 @@ def fill(text: str, system: System, has_math: bool = False) -> Filled:
 
     def replacement(match: re.Match[str]) -> str:
         typed, colon, digits = (part.strip() for part in (match["inside"] or "").partition(":"))
-        name = spelling(typed, known)
+        name = system.spelling(typed, known)
         if name is None or (colon and not re.fullmatch("[1-9]", digits)):
             if len(faults) < MAX_DOUBTS:
                 faults.append(f"{shown(match[0])} will be shown as it stands: {_why(match, name, typed, known)}")
             return match[0]
-        value, unit = known[name]
+        value, tell = known[name]
         if isinstance(value, Missing):
             faults.append(f"{match[0]} has no value here, since {value.reason}; remove it or change the step")
             return "(none)"
         if name in unused:
             faults.append(f"{match[0]} is not in use: {unused[name]}")
         names.append(name)
-        if_empty = formulas(system)[name].if_empty if name in formulas(system) else ""
-        return phrase(value, unit, int(digits or 3), if_empty)
+        return tell(value, int(digits or 3))
 
     pieces, done = [], 0
     for found in DOLLARS.finditer(text):
@@ -87,7 +94,7 @@ def _formula(typed: str, known: Collection[str], faults: list[str]) -> str:
     return meant
 
 
-def _why(match: re.Match[str], name: str | None, typed: str, known: dict[str, tuple[Value, str]]) -> str:
+def _why(match: re.Match[str], name: str | None, typed: str, known: Collection[str]) -> str:
     if match["inside"] is None:
         return "the brace has no partner"
     if name:

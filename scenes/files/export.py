@@ -3,11 +3,13 @@
 import math
 import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from physics.model import System
+from physics.model import Array, System
+from physics.model.stopped import Stopped, until_stopped
 from physics.solver.run import MAX_ROWS, Run, Schedule
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
@@ -42,29 +44,39 @@ class Piece(NamedTuple):
 
 
 def csv_lines(rows: Iterable[Iterable[object]], european: bool) -> str:
-    """Floats in full precision; None as an empty cell. No cell holds a user's text, so none needs quoting."""
+    """Floats in full precision; None as an empty cell. A user's text is only ever a name, which needs no quoting."""
     text = "".join(",".join("" if cell is None else str(cell) for cell in row) + "\n" for row in rows)
     return text.translate(_EUROPEAN) if european else text
 
 
 def csv_stream(system: System, output: Output, pause: float = 0.1, rows: int = 2000) -> Iterator[Piece]:
-    """A piece comes at least every `pause` seconds, if only an empty one. The limits are checked at once."""
+    """A piece comes at least every `pause` seconds, if only an empty one. The limits are checked at once.
+
+    A motion that stops gives its rows so far, and then raises `Stopped`.
+    """
     schedule, trajectory = Schedule(system, *output.times(system)), Trajectory(system)
     columns = output.columns or tuple(system.columns)
     # A chunk must fit in the trajectory's memory, or its steps would be computed twice.
     chunk = int(np.clip(200 / (trajectory.rate * schedule.dt), 1, rows))
 
+    def rows_at(times: Array) -> Array:
+        run = Run(trajectory, times)
+        extras = system.derive(run) if set(columns) - set(run) else {}
+        return np.column_stack([run[name] if name in run else extras[name] for name in columns])
+
     def pieces() -> Iterator[Piece]:
         yield Piece(0.0, csv_lines([columns], output.european))
         for times in schedule.chunks(chunk):
             first, last = times[0], times[-1]
-            reached = trajectory.prepare(first, last, time.perf_counter() + pause)
-            while reached < last:
-                yield Piece(reached / schedule.duration, "")
-                reached = trajectory.prepare(max(reached, first), last, time.perf_counter() + pause)
-            run = Run(trajectory, times)
-            table = np.column_stack([run[name] for name in columns])
+            with suppress(Stopped):  # it comes again when the rows are taken
+                reached = trajectory.prepare(first, last, time.perf_counter() + pause)
+                while reached < last:
+                    yield Piece(reached / schedule.duration, "")
+                    reached = trajectory.prepare(max(reached, first), last, time.perf_counter() + pause)
+            table, stop = until_stopped(rows_at, times)
             yield Piece(last / (schedule.duration or 1), csv_lines(table.tolist(), output.european))
+            if stop:
+                raise stop
 
     return pieces()
 

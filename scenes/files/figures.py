@@ -76,11 +76,16 @@ def save(figure: Any, file: BinaryIO, path: Path) -> None:
 
 def differing(systems: Sequence[System]) -> list[str]:
     """The parameters in which they are not all alike."""
-    return [name for name in systems[0].parameters() if len({getattr(system, name) for system in systems}) > 1]
+    return [name for name in systems[0].parameters() if len({system.values[name] for system in systems}) > 1]
 
 
 def settings(system: System, names: Iterable[str], style: Style) -> str:
     return ", ".join(setting(system, name, style.radians) for name in names if name not in system.unused())
+
+
+def literal(text: str) -> str:
+    """A user's words, in which Matplotlib must find no formula."""
+    return text.replace("$", r"\$")
 
 
 def wrapped(text: str, inches: float, points: float) -> str:
@@ -94,7 +99,7 @@ def frame(figure: Any, title: str, systems: Sequence[System], style: Style, more
     if heading := title if style.title is None else style.title:
         figure.suptitle(wrapped(heading, width, 12), fontsize=12, parse_math=False)
     caption = f"Simulated{' with ' * bool(shared)}{shared}. {more}"
-    figure.supxlabel(wrapped(caption, width, CAPTION_POINTS), fontsize=CAPTION_POINTS)
+    figure.supxlabel(wrapped(caption, width, CAPTION_POINTS), fontsize=CAPTION_POINTS, parse_math=False)
     return figure.subfigures()
 
 

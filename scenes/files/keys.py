@@ -6,14 +6,15 @@ from dataclasses import replace
 from typing import Any
 
 from physics.model import System
-from physics.model.names import choose, shown
+from physics.model.names import Spelling, choose, keyed, shown, spelling
 from physics.model.parameters import Auto
 from physics.model.units import read_value
+from physics.reading.recipe import parameter_name
+from physics.reading.systems import top_key
 from scenes.declare.view import CAMERA_NUMBERS, LAYOUTS, VIEW_NUMBERS, ViewSettings
-from scenes.files.recipe import parameter_name
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import SCENES, scene_of
 
-NEW_VIEW_KEYS = "readouts", "layout"  # of format 2
+NEW_VIEW_KEYS = "readouts", "layout", "derivation"  # of format 2
 VIEW_KEYS = "layers", "plots", "camera", "twin", *VIEW_NUMBERS, *CAMERA_NUMBERS, *NEW_VIEW_KEYS
 
 
@@ -28,32 +29,30 @@ def _home(key: str, kind: str) -> str:
 
 def table_of(value: object, kind: str, valid: Iterable[str] | type[System]) -> dict[str, Any]:
     """A table under its keys' proper spellings."""
-    if not isinstance(value, dict):
-        raise ValueError(f"expected a table of {kind}s, not {shown(value)}")
-    table: dict[str, Any] = {}
-    for key, item in value.items():
+
+    def proper(key: str) -> str:
         try:
-            name = parameter_name(valid, key) if isinstance(valid, type) else choose(kind, key, valid)
+            if isinstance(valid, type):
+                return parameter_name(valid, key)
+            return top_key(key) if kind == "key" else choose(kind, key, valid)
         except ValueError:
             if home := _home(key.strip().lower(), kind):
                 raise ValueError(f"{shown(key)} is in the wrong place; move it {home}") from None
             raise
-        if name in table:
-            raise ValueError(f"{name} is given twice; remove one")
-        table[name] = item
-    return table
+
+    return keyed(value, kind, proper)
 
 
-def names(value: object, kind: str, valid: Iterable[str]) -> tuple[str, ...]:
+def names(value: object, kind: str, valid: Iterable[str], spell: Spelling = spelling) -> tuple[str, ...]:
     """Valid names, from a list or from text with commas."""
     items = [item for item in value.split(",") if item.strip()] if isinstance(value, str) else value
     if not isinstance(items, list):
         raise ValueError(f"expected a list of {kind}s, not {shown(value)}")
-    return tuple(choose(kind, item, valid) for item in items)
+    return tuple(choose(kind, item, valid, spell) for item in items)
 
 
 def column_names(value: object, system: System) -> tuple[str, ...]:
-    return names(value, f"{system.name} column", [*system.columns, *system.extras])
+    return names(value, f"{system.name} column", [*system.columns, *system.extras], system.spelling)
 
 
 def flag(table: dict[str, Any], key: str) -> bool:
@@ -74,7 +73,7 @@ def view_number(name: str, value: object) -> float | None:
 
 
 def view_settings(given: object, view: ViewSettings, kind: type[System]) -> ViewSettings:
-    scene = SCENES[kind.name]
+    scene = scene_of(kind)
     table = table_of(given, "view key", VIEW_KEYS)
     values: dict[str, Any] = {name: view_number(name, table[name]) for name in VIEW_NUMBERS if name in table}
     if "layers" in table:
@@ -85,12 +84,19 @@ def view_settings(given: object, view: ViewSettings, kind: type[System]) -> View
             raise ValueError(f"there are two graph panes, but plots names {len(plots)}")
         values["plots"] = plots + view.plots[len(plots) :]
     if "readouts" in table:
-        chosen = names(table["readouts"], "readout", ["time", "t", *scene.readouts])  # the time is always shown
+        chosen = names(
+            table["readouts"], "readout", ["time", "t", *scene.readouts], kind.spelling
+        )  # the time always shows
         values["readouts"] = tuple(name for name in dict.fromkeys(chosen) if name in scene.readouts)
     if "layout" in table:
         values["layout"] = choose("layout", table["layout"], LAYOUTS)
+    if "derivation" in table:
+        if not scene.derivation:
+            raise ValueError("only a typed system has a derivation to show; remove the key")
+        step = choose("step of the derivation", table["derivation"], [*scene.derivation, "all", "none"])
+        values["derivation"] = {"all": list(scene.derivation)[-1], "none": ""}.get(step, step)
     if "twin" in table:
-        values["twin"] = choose("initial condition", table["twin"], kind.starts())
+        values["twin"] = choose("initial condition", table["twin"], kind.starts(), kind.spelling)
     camera = scene.cameras[choose("camera", table["camera"], scene.cameras)] if "camera" in table else view.camera
     moves = {name: read_value(name, table[name], number) for name, number in CAMERA_NUMBERS.items() if name in table}
     return replace(view, camera=camera._replace(**moves), **values)

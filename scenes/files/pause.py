@@ -7,8 +7,8 @@ from physics.model import System
 from physics.model.names import choose, shown
 from physics.model.parameters import SMALLEST, Parameter
 from physics.model.units import read_value
+from physics.reading.recipe import multiple_of
 from physics.solver.trajectory import Trajectory
-from scenes.files.recipe import multiple_of
 
 TIME = Parameter("Pause", "s", low=SMALLEST)
 SENSES = {"max": 1, "greatest": 1, "min": -1, "least": -1}
@@ -23,7 +23,7 @@ def pause_time(value: object, system: System) -> float:
     extreme = re.fullmatch(rf"({'|'.join(SENSES)})[\s(]+([^)]+)\)?", text, re.IGNORECASE)
     if not (equals or extreme):
         return _time(value, system)
-    column = choose(f"{system.name} column", extreme[2] if extreme else name, columns)
+    column = choose(f"{system.name} column", extreme[2] if extreme else name, columns, system.spelling)
     trajectory = Trajectory(system)
     if extreme:
         found = first.turns(trajectory, column, SENSES[extreme[1].lower()])

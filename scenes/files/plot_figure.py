@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from physics.model import Array
+from physics.model.doubts import doubt
 from physics.solver.run import check_work
 from scenes.declare import Plot, Quantity
 from scenes.declare.drawing import moment
@@ -47,7 +48,7 @@ def size_for(count: int) -> tuple[float, float]:
 
 
 def _name(quantity: Quantity) -> str:
-    words = "Start" if quantity.label == NOW else quantity.words
+    words = "Start" if quantity.label == NOW else figures.literal(quantity.words)
     return f"{words} ${tex(quantity.symbol)}$".strip() if quantity.symbol else words
 
 
@@ -63,7 +64,11 @@ def _series(motion: Motion, plot: Plot, request: Request) -> list[Array]:
     else:
         count = request.duration / request.dt if request.dt else max(10 * request.duration * trajectory.rate, 1000)
         times = np.linspace(0, request.duration, round(min(count, MAX_POINTS)) + 1)
-        x, *ys = motion.values(own, trajectory.sample(times))
+        motion.prepare(0, request.duration, math.inf)
+        if motion.stop:
+            doubt(f"the figure ends early: {motion.stop}")
+            times *= min(motion.end / request.duration, 1)
+        x, *ys = motion.values(own, motion.sample(times))
         curves = [np.column_stack([x, y]) for y in ys]
     factors = [[request.style.unit(quantity.unit)[1] for quantity in (plot.x, y)] for y in plot.ys]
     return [points * pair for points, pair in zip(curves, factors, strict=True)]
@@ -95,7 +100,7 @@ def _draw_run(axes: Any, plot: Plot, row: list[int], curves: list[Array], run: i
 
 def _label(axes: Any, plot: Plot, row: list[int], style: Style) -> None:
     first = plot.ys[row[0]]
-    name = _name(first) if len(row) == 1 else "Energy" if first.unit.endswith("J") else plot.title
+    name = _name(first) if len(row) == 1 else "Energy" if first.unit.endswith("J") else figures.literal(plot.title)
     axes.set_ylabel(with_unit(name, style.unit(first.unit)[0]).replace(" (", "\n(" if len(name) > 18 else " ("))
 
 
@@ -140,7 +145,7 @@ def _title_panels(panels: list[Panel], stacks: list[list[Any]], varied: str, wid
     names = [name for name in figures.differing([panel.runs[0].system for panel in panels]) if name != varied]
     for panel, (top, *_) in zip(panels, stacks, strict=True):
         own = figures.wrapped(figures.settings(panel.runs[0].system, names, style), width, 9)
-        top.set_title(f"{panel.title}\n{own}".strip(), fontsize=9)
+        top.set_title(f"{panel.title}\n{own}".strip(), fontsize=9, parse_math=False)
 
 
 def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
@@ -162,7 +167,8 @@ def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
             for axes, row in zip(stack, rows, strict=True):
                 lines = _draw_run(axes, plot, row, curves, number if overlaid else None)
                 if overlaid and lines:
-                    lines[0].set_label(figures.settings(run.system, in_legend, style) or f"run {number + 1}")
+                    label = figures.literal(figures.settings(run.system, in_legend, style))
+                    lines[0].set_label(label or f"run {number + 1}")
                 named |= {line.get_label(): line for line in (lines[:1] if overlaid else lines * (len(row) > 1))}
     for axes in room.axes:
         _set_range(axes, plot)

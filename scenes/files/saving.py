@@ -2,38 +2,67 @@
 
 import json
 import math
+import re
+from typing import Any
 
 from physics.model.parameters import Auto
+from physics.typed import Typed
 from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, Setup, ViewSettings
 from scenes.files.export import Output
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import scene_of
 
 
 def _line(key: str, value: object, unit: str = "") -> str:
     if isinstance(value, Auto) or value is None:
         return f'{key} = "auto"'
     note = f"rad, or {math.degrees(value):.4g} deg" if unit == "rad" and isinstance(value, float) else unit
-    return f"{key} = {json.dumps('max' if value == math.inf else value)}" + (f"  # {note}" if note else "")
+    name = key if re.fullmatch(r"\w+", key, re.ASCII) else f'"{key}"'
+    text = json.dumps("max" if value == math.inf else value, ensure_ascii=False)
+    return f"{name} = {text}" + (f"  # {note}" if note else "")
+
+
+def _definition(system: Typed) -> str:
+    """Its title and its [system] table, with one line for each coordinate, point and so on."""
+    import tomlkit  # only a typed system needs it
+
+    def in_line(value: Any) -> Any:
+        if isinstance(value, list):
+            return [in_line(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        table = tomlkit.inline_table()
+        table.update({key: in_line(item) for key, item in value.items()})
+        return table
+
+    tables = {
+        key: {name: in_line(item) for name, item in value.items()} if isinstance(value, dict) else value
+        for key, value in system.equations.definition.table.items()
+    }
+    return tomlkit.dumps({"title": system.title, "system": tables}).rstrip("\n")
 
 
 def _has_new_names(setup: Setup) -> bool:
     system, view = setup
-    new_choice = any(getattr(system, name) in p.new_choices for name, p in system.parameters().items())
-    return new_choice or any(SCENES[system.name].layers[name].new for name in view.layers)
+    new_choice = any(system.values[name] in p.new_choices for name, p in system.parameters().items())
+    return new_choice or any(scene_of(type(system)).layers[name].new for name in view.layers)
 
 
 def dumps(setup: Setup, output: Output | None = None) -> str:
-    """The set-up as TOML. Every parameter is written, so the file never depends on a release's defaults."""
+    """The set-up as TOML. Every parameter is written, so the file never depends on a release's defaults.
+
+    A typed system has its defaults in the file, so only the values that differ are written.
+    """
     system, view = setup
     newer = [_line("readouts", view.readouts)] * (view.readouts is not None)
     newer += [_line("layout", view.layout)] * (view.layout != ViewSettings.layout)
-    lines = [
-        _line("format", 2 if newer or _has_new_names(setup) else 1),
-        _line("system", system.name),
-        "",
-        "[parameters]",
-    ]
-    lines += [_line(name, getattr(system, name), parameter.unit) for name, parameter in system.parameters().items()]
+    newer += [_line("derivation", view.derivation)] * bool(view.derivation)
+    if isinstance(system, Typed):
+        lines = [_line("format", 2), _definition(system)]
+        values = {name: value for name, value in system.values.items() if value != system.defaults[name]}
+    else:
+        lines = [_line("format", 2 if newer or _has_new_names(setup) else 1), _line("system", system.name)]
+        values = dict(system.values)
+    lines += ["", "[parameters]", *(_line(name, value, system.parameter(name).unit) for name, value in values.items())]
     lines += ["", "[view]", _line("layers", sorted(view.layers)), _line("plots", view.plots), *newer]
     lines += [_line("twin", view.twin)] if view.twin else []
     lines += [_line(name, getattr(view, name), number.unit) for name, number in VIEW_NUMBERS.items()]

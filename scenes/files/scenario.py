@@ -1,26 +1,25 @@
 """Scenario and lesson files: from their tables to set-ups and steps."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from physics.model import System
 from physics.model.doubts import collected, doubt
-from physics.model.names import choose, spelling
-from physics.model.parameters import Parameter
+from physics.model.mistakes import within
+from physics.model.names import choose
 from physics.model.units import read_value
+from physics.reading import systems, toml
+from physics.reading.recipe import Recipe
+from physics.reading.systems import defines_system, read_bytes, reading, typed_kind, under, version, with_values
 from physics.solver.run import DT, DURATION
 from scenes.declare.view import Setup, ViewSettings
-from scenes.files import toml
 from scenes.files.export import Output
 from scenes.files.keys import NEW_VIEW_KEYS, column_names, flag, table_of, text, view_settings
-from scenes.files.recipe import Recipe
 from scenes.files.steps import KEYS, NEW_KEYS, LessonStep, read_step
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import SCENES, scene_of
 
-FORMAT = 2  # the newest that can be read
 MAX_STEPS = 200
 SETUP_KEYS = "system", "preset", "launch", "parameters", "view"
 
@@ -31,6 +30,7 @@ class Scenario(NamedTuple):
     output: Output = Output()
     steps: tuple[LessonStep, ...] = ()
     recipe: Recipe | None = None  # of the set-up's system, for `--set` and sweeps to add to
+    source: str = ""  # the file's text, if it defines a system
 
 
 class Plan(NamedTuple):
@@ -40,60 +40,48 @@ class Plan(NamedTuple):
     view: ViewSettings
 
 
-@contextmanager
-def _within(place: str) -> Iterator[None]:
-    """Head the block's error, or its doubts, with this place."""
-    try:
-        with collected() as doubts:
-            yield
-    except ValueError as error:
-        raise ValueError(f"{place}: {error}") from None
-    for message in doubts:
-        doubt(f"{place}: {message}")
-
-
-def _opening(name: str) -> Plan:
-    return Plan(Recipe(SCENES[name].kind), SCENES[name].opening().view)
+def _opening(kind: type[System]) -> Plan:
+    return Plan(Recipe(kind), scene_of(kind).opening().view)
 
 
 def _plan(table: Mapping[str, Any], inherited: Plan) -> Plan:
-    recipe, kind = inherited.recipe, inherited.recipe.kind
-    if "preset" in table:
-        recipe = recipe.from_preset(table["preset"])
-    # A step that gives its own push means it, whatever launch the file names.
-    recipe = recipe.then(table_of(table.get("parameters", {}), f"{kind.name} parameter", kind), over_launch=True)
-    if "launch" in table:
-        recipe = recipe.launching(table["launch"])
-    return Plan(recipe, view_settings(table.get("view", {}), inherited.view, kind))
+    kind = inherited.recipe.kind
+    with within("", "parameters"):
+        parameters = table_of(table.get("parameters", {}), f"{kind.name} parameter", kind)
+    recipe = with_values(inherited.recipe, table, parameters)
+    with within("", "view"):
+        return Plan(recipe, view_settings(table.get("view", {}), inherited.view, kind))
 
 
-def _system_name(table: Mapping[str, Any]) -> str:
+def _named_kind(table: Mapping[str, Any]) -> type[System]:
     if "system" not in table:
         raise ValueError(f'no system is named; add a line like system = "top" at the start ({", ".join(SCENES)})')
-    return choose("system", table["system"], SCENES)
+    if defines_system(table):
+        raise ValueError("a step cannot define a system; define it under [system], above the steps")
+    return SCENES[choose("system", table["system"], SCENES)].kind
 
 
-def _shared_plans(table: Mapping[str, Any], systems: Iterable[str]) -> dict[str, Plan]:
+def _shared_plans(table: Mapping[str, Any], kinds: Iterable[type[System]]) -> dict[type[System], Plan]:
     """When only the steps name systems, each takes those of the file's settings that it knows."""
     settings: list[dict[str, Any]] = []
     for key in ("preset", "parameters", "launch", "view"):
         given = table.get(key, {})
         settings += [{key: {name: given[name]}} for name in given] if isinstance(given, dict) else [{key: given}]
-    plans = {name: _opening(name) for name in systems}
+    plans = {kind: _opening(kind) for kind in kinds}
     for setting in settings:
         errors = []
-        for name, plan in plans.items():
+        for kind, plan in plans.items():
             try:
-                plans[name] = _plan(setting, plan)
+                plans[kind] = _plan(setting, plan)
             except ValueError as error:
                 errors.append(error)
         if len(errors) == len(plans):
             doubt(f"no step can use this, so it is left out: {errors[0]}")
     # The values apply together, since one may be valid only beside another.
-    for name, (recipe, view) in plans.items():
+    for kind, (recipe, view) in plans.items():
         merged = {key: value for layer in recipe.layers for key, value in layer.items()}
         layers = (merged,) if merged else ()
-        plans[name] = Plan(replace(recipe, layers=layers, launch_at=len(layers), own=frozenset()), view)
+        plans[kind] = Plan(replace(recipe, layers=layers, launch_at=len(layers), own=frozenset()), view)
     return plans
 
 
@@ -116,15 +104,15 @@ def _steps(
     """`told` holds the doubts about the file's own values, which each step would raise again."""
     tables = []
     for number, given in enumerate(table.get("steps", []), start=1):
-        with _within(f"step {number}"):
+        with within(f"step {number}", "steps", number - 1):
             step = table_of(given, "step key", [*KEYS, *NEW_KEYS, *SETUP_KEYS])
-            tables.append((plan.recipe.kind.name if plan and "system" not in step else _system_name(step), step))
-    plans = {plan.recipe.kind.name: plan} if plan else _shared_plans(table, dict(tables))
+            tables.append((plan.recipe.kind if plan and "system" not in step else _named_kind(step), step))
+    plans = {plan.recipe.kind: plan} if plan else _shared_plans(table, dict(tables))
     steps = []
     places: dict[str, list[str]] = {}  # the steps that raise each doubt
-    for number, (name, step) in enumerate(tables, start=1):
-        with _within(f"step {number}"), collected() as doubts:
-            steps.append(_step(step, plans.get(name) or _opening(name), "preset" in step or not plan, has_math))
+    for number, (kind, step) in enumerate(tables, start=1):
+        with within(f"step {number}", "steps", number - 1), collected() as doubts:
+            steps.append(_step(step, plans.get(kind) or _opening(kind), "preset" in step or not plan, has_math))
         for message in doubts:
             places.setdefault(message, []).append(str(number))
     for message, numbers in places.items():
@@ -143,26 +131,13 @@ def _output(given: object, system: System) -> Output:
     )
 
 
-def _under(table: object, key: str) -> Any:
-    """A key's value, however it is spelt, before the table has been checked."""
-    return next((table[name] for name in table if spelling(name, [key])), None) if isinstance(table, dict) else None
-
-
-def _version(raw: dict[str, Any]) -> float:
-    """A file that does not say is in the oldest format that has all its keys."""
-    steps = listed if isinstance(listed := _under(raw, "steps"), list) else []
-    views = [_under(table, "view") for table in (raw, *steps)]
+def _new_key(raw: dict[str, Any]) -> str | None:
+    """Any that format 1 lacks."""
+    steps = listed if isinstance(listed := under(raw, "steps"), list) else []
+    views = [under(table, "view") for table in (raw, *steps)]
     places = [(table, key) for table in steps for key in NEW_KEYS]
     places += [(table, key) for table in views for key in NEW_VIEW_KEYS]
-    new_key = next((key for table, key in places if _under(table, key) is not None), None)
-    if (given := _under(raw, "format")) is None:
-        return 2 if new_key else 1
-    version: float = read_value("format", given, Parameter("Format", low=1))
-    if version > FORMAT:
-        raise ValueError(f"format {given} is newer than this Precess reads (format {FORMAT}); update Precess")
-    if new_key and version < 2:
-        raise ValueError(f"format 1 has no key {new_key!r}; change the file's format line to format = 2")
-    return version
+    return next((key for table, key in places if under(table, key) is not None), None)
 
 
 def loads(data: bytes, name: str, preset: str | None = None, more: bool = False) -> Scenario:
@@ -170,18 +145,17 @@ def loads(data: bytes, name: str, preset: str | None = None, more: bool = False)
 
     With `more`, further values are to come, so a launch that is impossible as yet is only a doubt.
     """
-    with _within(name):
-        raw = toml.tables(data)
+    with reading(data, name) as raw:
         # The version comes first: a newer format may have keys that this one would call unknown.
-        has_math = _version(raw) >= 2
-        table = table_of(raw, "key", ["format", "title", *SETUP_KEYS, "run", "steps"])
+        has_math = version(raw, _new_key(raw)) >= 2
+        table = table_of(raw, "key", systems.KEYS)
         if preset:
             table["preset"] = preset
         listed = table.get("steps", [])
         if not isinstance(listed, list) or len(listed) > MAX_STEPS:
             raise ValueError(f"steps must be at most {MAX_STEPS} sections, each headed [[steps]]")
         if "system" in table or not listed:
-            plan = _plan(table, _opening(_system_name(table)))
+            plan = _plan(table, _opening(typed_kind(table) if defines_system(table) else _named_kind(table)))
             recipe = replace(plan.recipe, launch_at=-1) if more else plan.recipe
             with collected() as doubts:
                 setup = Setup(recipe.build(), plan.view)
@@ -192,13 +166,11 @@ def loads(data: bytes, name: str, preset: str | None = None, more: bool = False)
             steps = _steps(table, None, [], has_math)
             first, recipe = steps[0]
             setup = first.setup
-        output = _output(table.get("run", {}), setup.system)
-        return Scenario(setup, text(table, "title"), output, tuple(step for step, _ in steps), recipe)
+        with within("", "run"):
+            output = _output(table.get("run", {}), setup.system)
+        source = toml.decode(data) if defines_system(table) else ""
+        return Scenario(setup, text(table, "title"), output, tuple(step for step, _ in steps), recipe, source)
 
 
 def load(path: Path, preset: str | None = None, more: bool = False) -> Scenario:
-    try:
-        with path.open("rb") as file:
-            return loads(file.read(toml.MAX_BYTES + 1), path.name, preset, more)
-    except OSError as error:
-        raise ValueError(f"cannot read {path}: {error.strerror}; give the path of a scenario file") from None
+    return loads(read_bytes(path), path.name, preset, more)

@@ -70,7 +70,7 @@ def _correct(given: object, choices: list[str]) -> frozenset[str]:
 def read_step(table: dict[str, Any], setup: Setup, has_math: bool) -> LessonStep:
     system, choices = setup.system, _choices(table)
     question, answer, notes = (fill(text(table, key), system, has_math) for key in ("question", "answer", "notes"))
-    chosen = names(table.get("formulas", []), f"{system.name} formula", formulas(system))
+    chosen = names(table.get("formulas", []), f"{system.name} formula", formulas(system), system.spelling)
     return LessonStep(
         setup,
         question.text,

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from physics.analysis.measurement import measure_run, percent_off
+from physics.analysis.measurement import WAITING, measure_run, percent_off
 from physics.analysis.theory import Value, formulas, predictions
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.names import shown
 from physics.model.units import read_value
-from scenes.files.recipe import Recipe, parameter_name
+from physics.reading.recipe import Recipe, parameter_name
 
 MAX_POINTS = 1000
 CURVE_POINTS = 241  # at which a figure works out the formula
@@ -51,29 +51,38 @@ def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
     return Sweep(name, systems, recipe)
 
 
+def _cell(value: Value | None) -> float | str | None:
+    if isinstance(value, bool | tuple):
+        return " ".join(value) if isinstance(value, tuple) else str(value).lower()
+    return value if isinstance(value, float | str) else None
+
+
 def _row(system: System, measured: Mapping[str, Value]) -> dict[str, Any]:
     """Each prediction under its own name, then NAME_measured and NAME_percent. A list gives NAME_1, NAME_2…"""
     row: dict[str, Any] = {}
     predicted = predictions(system)
     for name, formula in formulas(system).items():
         value, seen = predicted[name], measured.get(name)
-        if formula.most > 1:
-            several = value if isinstance(value, list) else []
-            row |= {f"{name}_{k + 1}": several[k] if k < len(several) else None for k in range(formula.most)}
+        if formula.most > 1 or formula.items:
+            several, most = value if isinstance(value, list) else [], len(formula.items) or formula.most
+            row |= {f"{name}_{k + 1}": several[k] if k < len(several) else None for k in range(most)}
         else:
-            row[name] = value if isinstance(value, float | str) else None
+            row[name] = _cell(value)
         if name in measured:
-            row[f"{name}_measured"] = seen if isinstance(seen, float | str) else None
-            if formula.unit:
+            row[f"{name}_measured"] = _cell(seen)
+            if formula.is_number:
                 row[f"{name}_percent"] = percent_off(system, name, seen)
     return row
 
 
 def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, Any]]:
-    rows: list[dict[str, Any]] = []
+    measurements = []
     for system in sweep.systems:
-        rows.append({sweep.name: getattr(system, sweep.name), **_row(system, measure_run(system))})
-        progress(len(rows) / len(sweep.systems))
+        measurements.append(measure_run(system))
+        progress(len(measurements) / len(sweep.systems))
+    unmeasured = {name: WAITING for measured in measurements for name in measured}  # so that all rows have its columns
+    pairs = zip(sweep.systems, measurements, strict=True)
+    rows = [{sweep.name: system.values[sweep.name], **_row(system, unmeasured | seen)} for system, seen in pairs]
     if _all_alike(sweep) and not any(sweep.name in system.unused() | system.idle() for system in sweep.systems):
         doubt(f"{sweep.name} has no effect on any prediction in this range")
     return rows
@@ -81,7 +90,7 @@ def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, 
 
 def formula_rows(sweep: Sweep) -> list[dict[str, Any]]:
     """The predictions alone, at values close enough for a smooth curve."""
-    own = [getattr(system, sweep.name) for system in sweep.systems]
+    own = [system.values[sweep.name] for system in sweep.systems]
     rows: list[dict[str, Any]] = []
     for value in np.union1d(own, np.linspace(own[0], own[-1], CURVE_POINTS)).tolist():
         rows.append({sweep.name: value})

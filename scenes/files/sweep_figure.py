@@ -7,7 +7,7 @@ import numpy as np
 
 from physics.analysis.theory import formulas
 from physics.model import Array
-from scenes.declare.wording import with_unit
+from scenes.declare.wording import in_sentence, with_unit
 from scenes.files import figures
 from scenes.files.figures import INK, Style
 from scenes.files.sweep import Sweep, formula_rows
@@ -35,22 +35,22 @@ def draw_sweep(figure: Any, sweep: Sweep, quantity: str, rows: Table, style: Sty
     x, fine_x = (_column(table, sweep.name) * x_factor for table in (rows, fine))
     simulated, percent = (_column(rows, f"{quantity}_{suffix}") for suffix in ("measured", "percent"))
     following = [
-        system.parameter(name).label.lower() for name in figures.differing(sweep.systems) if name != sweep.name
+        in_sentence(system.parameter(name).label) for name in figures.differing(sweep.systems) if name != sweep.name
     ]
-    more = f"These follow the {parameter.label.lower()}: {', '.join(following)}." if following else ""
+    more = f"These follow the {in_sentence(parameter.label)}: {', '.join(following)}." if following else ""
     room = figures.frame(figure, formula.label, sweep.systems, style, more)
     ratios = [2, 1] if np.isfinite(percent).any() else [1]
     stack = room.subplots(len(ratios), sharex=True, height_ratios=ratios, squeeze=False)[:, 0]
-    for k, name in enumerate(name for name in rows[0] if re.fullmatch(rf"{quantity}(_\d)?", name)):
+    for k, name in enumerate(name for name in rows[0] if re.fullmatch(rf"{quantity}(_\d+)?", name)):
         curve = _tamed(_column(fine, name), _column(rows, name)) * factor
         stack[0].plot(fine_x, curve, color=INK["sky"], label=None if k else "Formula")
     if np.isfinite(simulated).any():
         stack[0].plot(x, simulated * factor, "o", color=INK["text"], markerfacecolor="white", label="Simulated")
     stack[0].legend(frameon=False)
-    stack[0].set_ylabel(with_unit(formula.label, unit).replace(" (", "\n("))
+    stack[0].set_ylabel(with_unit(figures.literal(formula.label), unit).replace(" (", "\n("))
     for lower in stack[1:]:
         lower.plot(x, percent, "o", color=INK["text"], markersize=3)
         lower.set_ylabel("Difference\n(%)")
-    stack[-1].set_xlabel(with_unit(parameter.label, x_unit))
+    stack[-1].set_xlabel(with_unit(figures.literal(parameter.label), x_unit))
     for axes in stack:
         figures.rule(axes)

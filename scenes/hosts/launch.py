@@ -11,11 +11,20 @@ import threading
 import webbrowser
 from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
+from typing import NamedTuple
 
 from physics.model import numerics
+from scenes.files.scenario import Scenario
+from scenes.hosts.watch import stamp, watch
 from scenes.session.session import Session
 
 PORT = 8765  # the same each time, so that a tab left open finds the next run
+
+
+class Watched(NamedTuple):
+    path: Path
+    read: Callable[[], Scenario]
 
 
 def listen(port: int | None) -> socket.socket:
@@ -52,7 +61,8 @@ def _without_certificates() -> Iterator[None]:
         setattr(ssl.SSLContext, "set_default_verify_paths", real)  # noqa: B010
 
 
-def launch(session: Session, port: int | None, open_browser: bool) -> None:
+def launch(session: Session, port: int | None, open_browser: bool, watched: Watched | None = None) -> None:
+    known = watched and stamp(watched.path)
     with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(f"Precess is at {address} (Ctrl-C ends it)", flush=True)
@@ -64,9 +74,13 @@ def launch(session: Session, port: int | None, open_browser: bool) -> None:
             from scenes.hosts.server import Server
 
         async def serve() -> None:
-            later = asyncio.create_task(_warm_up(numerics.load, delay=3))
+            server, later = Server(session, listener), [asyncio.create_task(_warm_up(numerics.load, delay=3))]
+            if watched:
+                reload = partial(server.act, partial(session.editor.reload, watched.read))
+                later.append(asyncio.create_task(watch(watched.path, known, reload)))
             framing = partial(session.experiment.motion.drawing.outline, session.experiment.view.layers)
-            await Server(session, listener).serve(asyncio.create_task(_warm_up(framing)))
-            later.cancel()
+            await server.serve(asyncio.create_task(_warm_up(framing)))
+            for task in later:
+                task.cancel()
 
         asyncio.run(serve())

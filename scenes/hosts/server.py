@@ -14,8 +14,9 @@ from pathlib import Path
 
 from aiohttp import WSMsgType, web
 
+from physics.model.stopped import Stopped
+from physics.reading import toml
 from scenes.display.tab import Tab
-from scenes.files import toml
 from scenes.hosts.assets import TYPES, assets
 from scenes.session import downloads
 from scenes.session.session import Session
@@ -88,6 +89,11 @@ class Server:
             raise web.HTTPNoContent() from None  # a browser stays on its page
         return await _stream(request, download)
 
+    def act(self, action: Callable[[], object]) -> None:
+        """For something that no tab has asked for."""
+        self.session.attempt(action)
+        self._wake()
+
     def _wake(self) -> None:
         for waker in self.wakers.values():
             waker.set()
@@ -141,7 +147,7 @@ async def _stream(request: web.Request, download: downloads.Download) -> web.Str
     """For programs. The page gets its files through its socket."""
     headers = {"Content-Disposition": f'attachment; filename="{download.name}"', "Content-Type": download.media_type}
     response = web.StreamResponse(headers=HEADERS | headers)
-    with contextlib.suppress(ConnectionError):  # the download was cancelled
+    with contextlib.suppress(ConnectionError, Stopped):  # the download was cancelled, or has all that there is
         await response.prepare(request)
         for piece in download.pieces:
             await response.write(piece.text.encode())

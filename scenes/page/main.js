@@ -10,11 +10,12 @@ import {
   stopVideo,
   toggleVideo,
 } from "./view/capture.js";
+import { showDraft, showMark, startEditor } from "./controls/editor.js";
 import { startFiles } from "./controls/files.js";
 import { pollGamepads } from "./input/gamepad.js";
 import { panes } from "./graphs/panes.js";
 import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
-import { markCited, reportCard, reserveRoom, showCard } from "./controls/lesson.js";
+import { markCited, reportCard, reserveRoom, showCard, showLatestStep } from "./controls/lesson.js";
 import { takePiece } from "./link/downloads.js";
 import { connect, flush, notify, reconnect, send } from "./link/socket.js";
 import { startPointer } from "./input/pointer.js";
@@ -50,8 +51,12 @@ const REACTIONS = {
   },
   panel(name) {
     document.body.classList.toggle("theory", name === "theory");
+    document.body.classList.toggle("editing", name === "edit" && !projector);
     element("panels").scrollTop = element("formulas").scrollTop = 0;
   },
+  draft: showDraft,
+  mark: showMark,
+  derived: showLatestStep,
   card: () => projector && showCard(),
   layout: (name) => (element("stage").dataset.layout = name),
   cited({ names }) {
@@ -64,8 +69,8 @@ const REACTIONS = {
   },
 };
 
-function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], vpython }) {
-  const first = fresh;
+function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], restart, vpython }) {
+  const first = fresh || restart;
   if (first) {
     fresh = false;
     clearObjects();
@@ -169,7 +174,8 @@ function start() {
     projector: () => open("/?view=projector", "projector", "popup,width=1280,height=720"),
   };
   for (const [id, act] of Object.entries(clicks)) element(id).onclick = act;
-  for (const begin of [readStyle, startWidgets, startPointer, startKeys, startFiles, watchPixelRatio]) begin();
+  for (const begin of [readStyle, startWidgets, startPointer, startKeys, startFiles, startEditor, watchPixelRatio])
+    begin();
   if (!projector) element("formulas").onscroll = reportCard;
   document.fonts.onloadingdone = () => (resized = true);
   addEventListener("beforeunload", (event) => isRecording() && event.preventDefault());

@@ -19,6 +19,10 @@ def scenario(experiment: Experiment) -> Download:
     return Download(f"{experiment.name}.toml", "application/toml", iter([Piece(1.0, dumps(experiment.setup))]))
 
 
+def text(experiment: Experiment, typed: str) -> Download:
+    return Download(f"{(experiment.typed or experiment.kind).name}.toml", "application/toml", iter([Piece(1.0, typed)]))
+
+
 def data(experiment: Experiment, european: bool) -> Download:
     """The run so far, computed afresh so that the scene goes on."""
     output = export.so_far(experiment.system, experiment.playback.furthest)._replace(european=european)

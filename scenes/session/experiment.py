@@ -3,18 +3,20 @@
 import math
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from physics.analysis.twin import reach
 from physics.model import Array, System
 from physics.model.doubts import doubt
+from physics.model.stopped import Stopped
+from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.declare.drawing import moment
 from scenes.declare.view import LAYOUTS, TWIN, Setup, ViewSettings
 from scenes.motion import Motion
 from scenes.session.playback import Playback
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import scene_of
 
 SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
 MEASURE_EVERY = 0.7  # s
@@ -25,29 +27,34 @@ class Kept(NamedTuple):
     t: float
 
 
-@cache
+@lru_cache(maxsize=8)
 def _presets(kind: type[System]) -> dict[str, System]:
     return {name: kind.preset(name) for name in kind.presets}
 
 
 class Experiment:
     def __init__(self, setup: Setup) -> None:
-        self.setups: dict[str, Setup] = {}  # each system as it was left
-        self.name = setup.system.name
+        self.setups: dict[type[System], Setup] = {}  # each system as it was left
+        self.kind = type(setup.system)
+        self.typed: type[Typed] | None = None  # the latest typed system, which alone is kept
         self.playback = Playback()
         self.kept: Kept | None = None
         self.failure = ""  # why a frame has failed; nothing is drawn until a restart
-        self._displaced: dict[str, str] = {}  # by system: the plot that made way for the twin's
+        self._displaced: dict[type[System], str] = {}  # the plot that made way for the twin's
         self._measured_at = -math.inf
         self.start(setup)
 
     @property
     def scene(self) -> Scene:
-        return SCENES[self.name]
+        return scene_of(self.kind)
+
+    @property
+    def name(self) -> str:
+        return self.kind.name
 
     @property
     def setup(self) -> Setup:
-        return self.setups[self.name]
+        return self.setups[self.kind]
 
     @property
     def system(self) -> System:
@@ -65,12 +72,15 @@ class Experiment:
 
     def start(self, setup: Setup) -> None:
         """Show a set-up from t = 0. If it is refused, nothing changes."""
-        self.resume(setup, Motion(SCENES[setup.system.name], *setup))
+        self.resume(setup, Motion(scene_of(type(setup.system)), *setup))
 
     def resume(self, setup: Setup, motion: Motion) -> None:
-        if setup.system.name != self.name:
-            self.name, self.kept = setup.system.name, None
-        self.setups[self.name], self.motion, self.failure = setup, motion, ""
+        if (kind := type(setup.system)) is not self.kind:
+            self.kind, self.kept = kind, None
+        if issubclass(kind, Typed) and kind is not self.typed:
+            self.setups = {other: left for other, left in self.setups.items() if other is not self.typed}
+            self.typed, self._displaced = kind, {}
+        self.setups[kind], self.motion, self.failure = setup, motion, ""
         self.playback.restart(motion.pace)
 
     def reset(self) -> None:
@@ -82,13 +92,13 @@ class Experiment:
     def change(self, values: Mapping[str, Any]) -> None:
         self.use(self.system.changed(**values))
 
-    def drag(self, eye: Array, ray: Array) -> None:
-        now = moment(self.system, self.motion.trajectory.sample(self.playback.t))
-        if values := self.motion.drawing.dragged(now, eye, ray):
-            self.change(values)
+    def drag(self, eye: Array, ray: Array, grip: int) -> None:
+        now, drawing = moment(self.system, self.motion.sample(self.playback.t)), self.motion.drawing
+        if grip in range(len(drawing.grips(now))):
+            self.change(drawing.dragged(now, eye, ray, grip))
 
-    def switch(self, name: str) -> None:
-        self.start(self.setups.get(name) or SCENES[name].opening())
+    def switch(self, kind: type[System]) -> None:
+        self.start(self.setups.get(kind) or scene_of(kind).opening())
 
     def next_preset(self, direction: int) -> None:
         names, present = list(self.system.presets), self.preset
@@ -104,7 +114,7 @@ class Experiment:
         if TWIN in new.layers and not same_twin:
             self.start(Setup(self.system, new))
             return
-        self.setups[self.name] = Setup(self.system, new)
+        self.setups[self.kind] = Setup(self.system, new)
         if TWIN not in new.layers:
             self.motion.twin = None
         if new.speed != old.speed:
@@ -116,9 +126,9 @@ class Experiment:
         layers = self.view.layers | {name} if on else self.view.layers - {name}
         left, right = self.view.plots
         if name == TWIN and on and "separation" not in (left, right):
-            self._displaced[self.name], right = right, "separation"
+            self._displaced[self.kind], right = right, "separation"
         elif name == TWIN and not on and right == "separation":
-            right = self._displaced.get(self.name, self.scene.opening().view.plots[1])
+            right = self._displaced.get(self.kind, self.scene.opening().view.plots[1])
         self.look(layers=layers, plots=(left, right))
 
     def show_readout(self, name: str, on: bool) -> None:
@@ -127,7 +137,17 @@ class Experiment:
 
     def next_layout(self) -> None:
         names = list(LAYOUTS)
-        self.look(layout=names[(names.index(self.view.layout) + 1) % len(names)])
+        self.look(layout=names[(names.index(self.view.layout) + 1) % len(names)], derivation="")
+
+    def toggle_derivation(self) -> None:
+        if not self.scene.derivation:
+            doubt("Only a typed system has a derivation to show. The manual has this one's.")
+        self.look(derivation="" if self.view.derivation else next(iter(self.scene.derivation), ""))
+
+    def next_in_derivation(self, direction: int) -> None:
+        if self.view.derivation:
+            steps = list(self.scene.derivation)
+            self.look(derivation=steps[min(max(steps.index(self.view.derivation) + direction, 0), len(steps) - 1)])
 
     def choose_twin(self, start: str) -> None:
         """The offset stays as small beside the new initial condition as it was beside the old."""
@@ -154,15 +174,17 @@ class Experiment:
         if not self.failure:
             self.playback.step(direction, self.view.speed)
 
-    def advance(self, now: float, pause: float | None = None) -> None:
-        """Bring the run up to this wall time (s)."""
+    def advance(self, now: float, pause: float | None = None) -> Stopped | None:
+        """Bring the run up to this wall time (s). If that is where the motion ends, it pauses and says why."""
         if self.failure:
-            return
+            return None
         self.playback.advance(now, self.view.speed, self.motion.prepare, pause)
+        stop = self.motion.stop if self.playback.hold_to(self.motion.end) else None
         # A measurement costs several frames, so one that keeps its value is repeated less and less often.
         wait = max(MEASURE_EVERY * 3 ** min(self.motion.repeats, 3), 30 * self.motion.measuring_cost)
         if now >= self._measured_at + wait or not self.playback.running:
             self.motion.measure_until, self._measured_at = self.playback.t, now
+        return stop
 
     def fail(self, reason: str) -> None:
         self.playback.run(False)

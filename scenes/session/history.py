@@ -68,8 +68,8 @@ class History:
             return
         experiment, (moment, view_changes, changed_kept) = self._experiment, self._restarts.pop()
         (system, view), kept = moment.setup, moment.kept
-        if system.name == experiment.name:
-            stays = {"camera", "speed", "trail", "readouts", "layout"} - view_changes
+        if type(system) is experiment.kind:
+            stays = {"camera", "speed", "trail", "readouts", "layout", "derivation"} - view_changes
             view = replace(view, **{name: getattr(experiment.view, name) for name in stays})
             kept = kept if changed_kept else experiment.kept
         experiment.resume(Setup(system, view), moment.motion)

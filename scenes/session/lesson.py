@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from physics.analysis.theory import formulas
+from physics.model import System
+from physics.reading.recipe import launched
 from scenes.declare.view import ViewSettings
-from scenes.files.recipe import launched
 from scenes.files.scenario import Scenario
 from scenes.files.steps import LessonStep
 from scenes.session.experiment import Experiment
@@ -63,9 +64,9 @@ class Teacher:
         """Those that the Theory tab is held to, if any."""
         return self.lesson.step.formulas if self.lesson and not self._room.all_formulas else ()
 
-    def open(self, found: Scenario) -> None:
+    def open(self, found: Scenario, step: int = 0) -> None:
         if found.steps:
-            self._enter(Lesson(found.title, found.steps))
+            self._enter(Lesson(found.title, found.steps, min(step, len(found.steps) - 1)))
         else:
             self._experiment.start(found.setup)
             self.lesson = self._experiment.kept = None
@@ -73,7 +74,7 @@ class Teacher:
     def leave(self) -> None:
         """A step's choice of readouts and layout was for its own point."""
         if self.lesson:
-            self._experiment.look(readouts=None, layout=ViewSettings.layout)
+            self._experiment.look(readouts=None, layout=ViewSettings.layout, derivation="")
         self.lesson = None
 
     def launch(self, name: str) -> None:
@@ -83,9 +84,9 @@ class Teacher:
         self._room.all_formulas = True
         self._room.cite(tuple(key for key, formula in formulas(system).items() if name in formula.launches))
 
-    def switch(self, name: str) -> None:
+    def switch(self, kind: type[System]) -> None:
         self.leave()
-        self._experiment.switch(name)
+        self._experiment.switch(kind)
 
     def toggle(self) -> None:
         """Running a question is the same as clicking on from it."""
@@ -94,8 +95,10 @@ class Teacher:
             self.lesson = replace(self.lesson, phase=RUNNING)
 
     def click(self, direction: int) -> None:
-        """A presentation clicker's two buttons: through the lesson, or else through the presets."""
-        if not self.lesson:
+        """A presentation clicker's two buttons: through the lesson, or else the derivation, or else the presets."""
+        if not self.lesson and self._experiment.view.derivation:
+            self._experiment.next_in_derivation(direction)
+        elif not self.lesson:
             self._experiment.next_preset(direction)
         elif lesson := self.lesson.moved(direction):
             same_step = lesson.number == self.lesson.number
@@ -108,7 +111,7 @@ class Teacher:
             experiment.kept = None
             self._room.all_readouts = self._room.all_formulas = False
             before = lesson.steps[lesson.number - 1].setup.system
-            if step.keep and lesson.number and before.name == experiment.name:
+            if step.keep and lesson.number and type(before) is experiment.kind:
                 experiment.keep(before)
         elif self.lesson:  # only what the reveal changes, so that the lecturer's own turning of the view stays
             old = vars(self.lesson.view)

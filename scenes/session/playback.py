@@ -73,6 +73,15 @@ class Playback:
                 self.held_to = achieved if achieved < 0.9 * speed else None
         self.furthest = max(self.furthest, self.t)
 
+    def hold_to(self, end: float) -> bool:
+        """Pause at a motion's end (s), if it has just been reached or asked for. Returns whether it has."""
+        last = self._rounded(end) - 1e-9 * self.pace.seconds if end < math.inf else end
+        if self.wanted <= end and not (self.running and self.t >= last):
+            return False
+        self.t, self.furthest, self.goal = end, end, None
+        self.run(False)
+        return True
+
     def clock(self, speed: float) -> tuple[str, int]:
         """The time within the lap, in the pace's unit and to as many places as can be read, and the laps completed."""
         amount = self.pace.amount

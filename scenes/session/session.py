@@ -7,6 +7,8 @@ from collections.abc import Callable, Hashable, Sequence
 
 from physics.model.doubts import collected
 from scenes.files.scenario import Scenario
+from scenes.session.board import Board
+from scenes.session.editor import Editor
 from scenes.session.experiment import Experiment
 from scenes.session.history import History
 from scenes.session.lesson import Teacher
@@ -22,6 +24,7 @@ class Session:
         self.experiment, self.room = Experiment(found.setup), Room()
         self.teacher = Teacher(self.experiment, self.room)
         self.history = History(self.experiment, self.teacher)
+        self.editor, self.board = Editor(self.experiment, self.teacher, self.room, found), Board()
         if found.steps:
             self.teacher.open(found)
         self._tour = Tour(self.experiment, self._clear_up) if tour else None
@@ -43,7 +46,8 @@ class Session:
     def moving(self) -> bool:
         """Whether the next frame may differ though nobody does anything."""
         playback = self.experiment.playback
-        return bool(self._tour) or playback.goal is not None or (playback.running and not self.room.blank)
+        working = bool(self._tour) or self.editor.busy or self.board.busy
+        return working or playback.goal is not None or (playback.running and not self.room.blank)
 
     def attempt(self, action: Callable[[], object], quiet: bool = False, gesture: Hashable = None) -> None:
         """Do what a user asked, or say why not. A quiet action, like turning the view, leaves a message standing."""
@@ -66,13 +70,17 @@ class Session:
 
     def advance(self, now: float) -> None:
         """Bring everything up to this wall time (s). Only a host calls it."""
+        if self.editor.ready:
+            self.attempt(self.editor.finish)
         try:
+            self.version += self.board.follow(self.experiment.typed if self.experiment.view.derivation else None)
             if self._tour and self._tour.advance(now):
                 self.version += 1
             if self.room.blank:
                 self.experiment.playback.rest()
             step, was_running = self.teacher.step, self.experiment.playback.running
-            self.experiment.advance(now, step.pause if step else None)
+            if stop := self.experiment.advance(now, step.pause if step else None):
+                self.refuse(ValueError(f"T{str(stop)[1:]}."))
             self.version += was_running != self.experiment.playback.running
         except Exception as error:
             self.fail(error)

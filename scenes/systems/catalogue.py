@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+from physics.model import System
+from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.systems import disk, pendulum, top
+from scenes.systems.typed import typed_scene
 
 SCENES: dict[str, Scene] = {}
 
@@ -11,6 +14,10 @@ SCENES: dict[str, Scene] = {}
 def add(scene: Scene) -> None:
     if SCENES.setdefault(scene.kind.name, scene) is not scene:
         raise ValueError(f"there is already a system named {scene.kind.name!r}; give yours another name")
+
+
+def scene_of(kind: type[System]) -> Scene:
+    return typed_scene(kind) if issubclass(kind, Typed) else SCENES[kind.name]
 
 
 def lessons() -> dict[str, Path]:

@@ -127,10 +127,10 @@ class DiskDrawing(Drawing[Disk]):
 
     # Dragging
 
-    def grip(self, now: Rows) -> Grip:
-        return Grip(position(now), position(now))
+    def grips(self, now: Rows) -> list[Grip]:
+        return [Grip(position(now), position(now))]
 
-    def dragged(self, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
+    def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         x, y, _ = on_plane(eye, ray, 2)
         hub, rim = self.system.limits
         return {"r0": min(max(self.rounded(math.hypot(x, y)), hub), rim), "theta0": math.atan2(y, x)}

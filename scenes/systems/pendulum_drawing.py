@@ -159,10 +159,10 @@ class PendulumDrawing(Drawing[Pendulum]):
 
     # Dragging
 
-    def grip(self, now: Rows) -> Grip:
-        return Grip(position(now), position(now))
+    def grips(self, now: Rows) -> list[Grip]:
+        return [Grip(position(now), position(now))]
 
-    def dragged(self, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
+    def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         """The arm swings and stretches to follow; the bob keeps its place on the crossbar."""
         relaxed, slide = self.system.upper_length, now["slide"]
         x, _, z = on_plane(eye, ray, 1)

@@ -223,10 +223,10 @@ class TopDrawing(Drawing[Top]):
 
     # Dragging
 
-    def grip(self, now: Rows) -> Grip:
-        return Grip(self.height * direction(now), self.tip * direction(now))
+    def grips(self, now: Rows) -> list[Grip]:
+        return [Grip(self.height * direction(now), self.tip * direction(now))]
 
-    def dragged(self, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
+    def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         """The tip goes to where the ray meets its sphere, on the side where it already is."""
         nearest = eye - (eye @ ray) * ray
         depth = math.sqrt(max(self.tip**2 - float(nearest @ nearest), 0))

@@ -1,4 +1,4 @@
-// Where the page follows a lesson: the room for its text, and the formula that is in view.
+// Where the page follows a lesson: the room for its text, and the formula or the step of a derivation in view.
 
 import { sendLatest } from "../link/socket.js";
 import { element, state } from "../link/state.js";
@@ -35,4 +35,12 @@ export function reportCard() {
   const { top } = element("formulas").getBoundingClientRect();
   const first = cards().find((card) => card.getBoundingClientRect().top + card.offsetHeight / 2 > top);
   if (first && first.dataset.formula !== state.card) sendLatest("card", first.dataset.formula);
+}
+
+/** Bring the derivation's latest step to the foot of its board, or to the top if it is too long for that. */
+export function showLatestStep() {
+  const board = element("derived");
+  const show = () => (board.scrollTop = Math.min(board.scrollHeight, board.lastElementChild?.offsetTop ?? 0));
+  show();
+  document.fonts.ready.then(show);
 }

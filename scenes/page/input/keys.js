@@ -37,6 +37,7 @@ const KEYS = [
   { does: "Keep this run", keys: { k: command("keep") } },
   { does: "Next layout", keys: { l: command("layout") } },
   { does: "All readouts, or fewer", keys: { a: command("readouts") } },
+  { does: "A typed system's derivation", keys: { d: command("derivation") } },
   { does: "Save a picture", keys: { s: savePicture } },
   { does: "Start or stop a video", keys: { v: toggleVideo } },
   { does: "Full screen", keys: { f: toggleFullScreen } },
@@ -71,6 +72,7 @@ function keyOf({ key = "", code }) {
 function lookUp(event) {
   let key = keyOf(event);
   const { target } = event;
+  if (target.matches("textarea") && element("blank").hidden) return null;
   const typing = target.matches("input[type=text]");
   if ((event.ctrlKey || event.metaKey) && key === "z" && !event.shiftKey && !typing) return { act: command("undo") };
   if (event.ctrlKey || event.metaKey || event.altKey || (typing && !NOT_TYPING.includes(key))) return null;

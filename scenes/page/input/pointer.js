@@ -14,6 +14,7 @@ const SLIP = 6; // pixels that a click may wander without becoming a drag
 const surface = element("view");
 const pointers = new Map(); // by id: the last [x, y]
 let gripOffset = null; // while a part is dragged: from the pointer to the part's end, so that it does not jump
+let grip = -1;
 let dragging = false;
 
 function onScreen({ clientX, clientY }) {
@@ -21,13 +22,19 @@ function onScreen({ clientX, clientY }) {
   return [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
 }
 
-function onGrip(event) {
-  if (!state.grip || !viewport.camera) return false;
+/** In pixels. */
+function distance(event, ends) {
   const pixels = ([x, y]) => [(x * viewport.width) / 2, (y * viewport.height) / 2];
-  const [[ax, ay], [bx, by]] = state.grip.map((end) => pixels(project(viewport.camera, end)));
+  const [[ax, ay], [bx, by]] = ends.map((end) => pixels(project(viewport.camera, end)));
   const [x, y] = pixels(onScreen(event));
   const along = clamp(((x - ax) * (bx - ax) + (y - ay) * (by - ay)) / ((bx - ax) ** 2 + (by - ay) ** 2) || 0, 0, 1);
-  return Math.hypot(ax + along * (bx - ax) - x, ay + along * (by - ay) - y) < GRIP_REACH * style.rem;
+  return Math.hypot(ax + along * (bx - ax) - x, ay + along * (by - ay) - y);
+}
+
+/** The number of the nearest grip within reach, or −1. */
+function gripAt(event) {
+  const distances = viewport.camera ? (state.grips ?? []).map((ends) => distance(event, ends)) : [];
+  return distances.indexOf(Math.min(...distances, GRIP_REACH * style.rem));
 }
 
 function spread() {
@@ -40,8 +47,9 @@ function press(event) {
   document.activeElement.blur();
   surface.setPointerCapture(event.pointerId);
   pointers.set(event.pointerId, [event.clientX, event.clientY]);
-  const grabbed = pointers.size === 1 && onGrip(event);
-  gripOffset = grabbed ? sum(project(viewport.camera, state.grip[1]), scaled(onScreen(event), -1)) : null;
+  grip = pointers.size === 1 ? gripAt(event) : -1;
+  const grabbed = grip >= 0;
+  gripOffset = grabbed ? sum(project(viewport.camera, state.grips[grip][1]), scaled(onScreen(event), -1)) : null;
   dragging = false;
   viewport.held = grabbed ? state.outline : null;
   surface.classList.toggle("turning", !grabbed);
@@ -49,7 +57,7 @@ function press(event) {
 
 function move(event) {
   const last = pointers.get(event.pointerId);
-  if (!last) return void surface.classList.toggle("on-grip", onGrip(event));
+  if (!last) return void surface.classList.toggle("on-grip", gripAt(event) >= 0);
   const [dx, dy] = [event.clientX - last[0], event.clientY - last[1]];
   if ((!dx && !dy) || (gripOffset && !dragging && Math.hypot(dx, dy) < SLIP)) return;
   dragging = true;
@@ -57,7 +65,7 @@ function move(event) {
   pointers.set(event.pointerId, [event.clientX, event.clientY]);
   if (before) moveCamera(0, 0, spread() / before);
   else if (gripOffset)
-    sendLatest("drag", [viewport.camera.eye, lineOfSight(viewport.camera, sum(onScreen(event), gripOffset))]);
+    sendLatest("drag", [viewport.camera.eye, lineOfSight(viewport.camera, sum(onScreen(event), gripOffset)), grip]);
   else moveCamera((-TURN * dx) / viewport.height, (TURN * dy) / viewport.height);
 }
 

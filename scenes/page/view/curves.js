@@ -81,12 +81,18 @@ function drawGuide(batch, lens, { origin, axis, radius, color }) {
   ribbon(batch, ends, color);
 }
 
+function drawMesh(batch, lens, curve) {
+  const marks = curvePoints(curve).map(({ at }) => receding(lens, at, curve.radius, 1.3, 0.8));
+  ribbon(batch, simplified(marks), curve.color);
+}
+
 const LINES = { guide: drawGuide, arc: drawArc, "turning arrow": drawTurningArrow };
 
 export const isWire = ({ kind }) => kind.startsWith("wire");
 
 /** Where trails coincide, the run's own is on top. */
 export function drawLines(batch, lens, curves) {
+  for (const curve of curves) if (curve.kind.startsWith("mesh")) drawMesh(batch, lens, curve);
   for (const curve of curves) LINES[curve.kind]?.(batch, lens, curve);
   const rank = ({ kind }) => (/kept|twin/.test(kind) ? 0 : 1);
   const trails = curves.filter(({ kind }) => kind.startsWith("trail"));

@@ -5,13 +5,14 @@ import re
 import tomllib
 from typing import Any
 
-from physics.model.names import shown
-from physics.model.units import GROUPED
+from ..model.mistakes import Mistake
+from ..model.names import shown
+from ..model.units import GROUPED
 
 MAX_BYTES = 1_000_000
 MAX_DEPTH = 20  # parts of a dotted key; the parser's time and memory grow as the square of it
 
-_TEXT_OR_COMMENT = re.compile(
+TEXT_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\Z)|' r"'''.*?(?:'{3,5}|\Z)|" r'"(?:\\.|[^\\"\n])*+"?|' r"'[^'\n]*'?|#[^\n]*",
     re.DOTALL,
 )
@@ -19,7 +20,7 @@ _QUOTES = 'text and values with units go in straight quotes, like "30 deg"'
 
 
 def tables(data: bytes) -> dict[str, Any]:
-    text = _decode(data)
+    text = decode(data)
     _check_depth(text)
     try:
         return _parse(text)
@@ -32,10 +33,12 @@ def tables(data: bytes) -> dict[str, Any]:
         lines = text.rstrip("\n").split("\n")
         number = min(int(place[1]), len(lines)) if place else len(lines)
         line, cause = lines[number - 1].strip(), re.sub(r" \(at .*", "", str(error))[:80]
-        raise ValueError(f"line {number}, {shown(line)}: {cause}; {_hint(line, cause)}") from None
+        start = sum(len(before) + 1 for before in lines[: number - 1])
+        span = start, start + len(lines[number - 1])
+        raise Mistake(f"line {number}, {shown(line)}: {cause}; {_hint(line, cause)}", span) from None
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
     if len(data) > MAX_BYTES:
         raise ValueError("the file is over 1 MB, which is too large for a scenario")
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -55,7 +58,7 @@ def _decode(data: bytes) -> str:
 
 
 def _check_depth(text: str) -> None:
-    bare = _TEXT_OR_COMMENT.sub("_", text)
+    bare = TEXT_OR_COMMENT.sub("_", text)
     if any(key.count(".") >= MAX_DEPTH for key in re.split(r"[\n=,]", bare)):
         raise ValueError(f"a key has more than {MAX_DEPTH} parts, so the file is nested too deeply to be a scenario")
 
@@ -78,7 +81,8 @@ def _hint(line: str, cause: str) -> str:
     if not (key and equals and value):
         return "each line must look like name = value"
     if not re.fullmatch(r"""[\w.-]+|".*"|'.*'""", key, re.ASCII):
-        return "a name has only plain letters, digits and underscores"
+        greek = "" if key.isascii() else f'; or put it in quotes, like "{key[:20]}"'
+        return f"a name has only plain letters, digits and underscores{greek}"
     number = value.partition("#")[0].strip()
     if re.fullmatch(r"[-+]?\d+,\d+", number):
         return f"write a decimal point, as in {number.replace(',', '.')}"
@@ -86,5 +90,5 @@ def _hint(line: str, cause: str) -> str:
         return "write a number like 0.5 or 2"
     if value.count("[") != value.count("]") or value.count("{") != value.count("}"):
         return "a bracket is left open"
-    bare = _TEXT_OR_COMMENT.sub(lambda found: found[0] * (found[0][0] not in (found[0][1:][-1:], "#")), value)
+    bare = TEXT_OR_COMMENT.sub(lambda found: found[0] * (found[0][0] not in (found[0][1:][-1:], "#")), value)
     return _QUOTES if re.search(r"[^\s\d,.\[\]]", bare) else "put commas between a list's items, and nothing after it"

@@ -5,18 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeVar
 
-from physics.analysis.theory import Missing, formulas, launches, predict
-from physics.model import System
-from physics.model.doubts import collected, doubt
-from physics.model.names import choose, shown, spelling
-from physics.model.parameters import Parameter
-from physics.model.units import read_value
+from ..analysis.theory import Missing, formulas, launches, predict
+from ..model import System
+from ..model.doubts import collected, doubt
+from ..model.mistakes import within
+from ..model.names import choose, shown
+from ..model.parameters import Parameter
+from ..model.units import read_value
 
 S = TypeVar("S", bound=System)
 
 
 def parameter_name(kind: type[System], typed: str) -> str:
-    name = spelling(typed, kind.parameters()) or typed.strip()
+    name = kind.spelling(typed, kind.parameters()) or typed.strip()
     kind.parameter(name)  # refuses an unknown one, with a hint
     return name
 
@@ -34,9 +35,10 @@ class Multiple(NamedTuple):
 
 
 def multiple_of(system: System, value: object) -> Multiple | None:
-    text = value.strip().lower()[:200] if isinstance(value, str) else ""
-    match = re.fullmatch(r"(.*?)[\s*×]*([a-z_]+)", text)
-    return Multiple(match[1] or "1", match[2]) if match and match[2] in formulas(system) else None
+    text = value.strip()[:200] if isinstance(value, str) else ""
+    match = re.fullmatch(r"(.*?)[\s*×]*([^\W\d]\w*)", text)
+    name = match and len(match[2]) > 2 and system.spelling(match[2], formulas(system))  # a shorter one is a unit
+    return Multiple(match[1] or "1", name) if match and name else None
 
 
 def apply(system: S, values: Mapping[str, object]) -> S:
@@ -48,7 +50,8 @@ def apply(system: S, values: Mapping[str, object]) -> S:
         if multiple := multiple_of(system, value):
             relative[name] = multiple
         else:
-            plain[name] = read_value(name, value, system.parameter(name))
+            with within("", "parameters", key):
+                plain[name] = read_value(name, value, system.parameter(name))
     system = _quietly(system, plain)
     for name, multiple in relative.items():
         system = _quietly(system, {name: multiple.value(system, name, system.parameter(name).unit)})
@@ -97,11 +100,11 @@ class Recipe:
             stages.append(apply(stages[-1], layer))
         system = self._launched(stages[-1])
         for layer, before in zip(self.layers, stages, strict=False):
-            system.review(layer, vars(before))
+            system.review(layer, before.values)
             for name in layer:
-                given = getattr(stages[-1], name)
-                as_saved = len(layer) == len(self.kind.parameters()) and given == getattr(before, name)
-                if getattr(system, name) != given and not as_saved:
+                given = stages[-1].values[name]
+                as_saved = len(layer) == len(self.kind.parameters()) and given == before.values[name]
+                if system.values[name] != given and not as_saved:
                     doubt(f"{name} = {shown(given)} is replaced, since the launch {self.launch} comes last")
         self._review_multiples(stages)
         return system
@@ -131,4 +134,4 @@ class Recipe:
                 raise
             doubt(f"{error}; so it starts without the launch")
             return system
-        return _quietly(started, {name: getattr(system, name) for name in self.own})
+        return _quietly(started, {name: system.values[name] for name in self.own})

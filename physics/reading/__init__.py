@@ -1,0 +1,1 @@
+"""From a scenario file, and from values as people type them, to a system."""

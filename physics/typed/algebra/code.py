@@ -1,0 +1,77 @@
+"""Terms as plain Python, which runs on floats or on arrays. It holds only numbers, and names that are made here."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .terms import OPERATIONS, Term, ordered
+
+_ON_FLOATS: dict[str, Any] = {"__builtins__": {}, "sqrt": math.sqrt, **OPERATIONS}
+_ON_ARRAYS = {name: getattr(np, name, None) for name in _ON_FLOATS} | {"min": np.minimum, "max": np.maximum}
+_ON_ARRAYS["__builtins__"] = {}
+_POWERS = {2.0: "{0} * {0}", 0.5: "sqrt({0})", -0.5: "1.0 / sqrt({0})", -1.0: "1.0 / {0}"}
+
+Function = Callable[..., tuple[Any, ...]]
+
+
+def _name(term: Term) -> str:
+    return f"v{term.index}" if term.number is None else f"({term.number!r})"
+
+
+def _statement(term: Term) -> str:
+    if term.operation in "+-*/":
+        form = f"{{0}} {term.operation} {{1}}"
+    elif term.operation == "negative":
+        form = "-{0}"
+    elif term.operation == "pow" and term.parts[1].number in _POWERS:
+        form = _POWERS[term.parts[1].number]
+    else:
+        form = f"{term.operation}({', '.join('{}' for _ in term.parts)})"
+    return f"{_name(term)} = {form.format(*map(_name, term.parts))}"
+
+
+def _listed(terms: Sequence[Term]) -> str:
+    return "".join(f"{_name(term)}, " for term in terms)
+
+
+class Bound(NamedTuple):
+    on_floats: Function  # it raises an error outside its domain
+    on_arrays: Function  # it gives NaN there
+
+
+class Code:
+    """Outputs as a function of inputs. What depends only on the constants is worked out once, in `bind`.
+
+    `checks` are computed and dropped, so that the function fails wherever they would.
+    """
+
+    def __init__(
+        self, outputs: Sequence[Term], inputs: Sequence[Term], constants: Sequence[Term], checks: Sequence[Term] = ()
+    ) -> None:
+        varying = sum(variable.inputs for variable in inputs)
+        steps = [term for term in ordered([*outputs, *checks]) if term.parts]
+        fixed = [term for term in steps if not term.inputs & varying]
+        held = _listed([*constants, *fixed])
+        lines = [
+            f"def prepare({_listed(constants)}):",
+            *(f"    {_statement(term)}" for term in fixed),
+            f"    return ({held})",
+            f"def bind({held}):",
+            f"    def function({_listed(inputs)}):",
+            *(f"        {_statement(term)}" for term in steps if term.inputs & varying),
+            f"        return ({_listed(outputs)})",
+            "    return function",
+        ]
+        self.source = "\n".join(lines)
+        compiled = compile(self.source, "<derived equations>", "exec")
+        self._floats: dict[str, Any] = dict(_ON_FLOATS)
+        self._arrays: dict[str, Any] = dict(_ON_ARRAYS)
+        for names in (self._floats, self._arrays):
+            exec(compiled, names)
+
+    @np.errstate(all="ignore")
+    def bind(self, constants: Sequence[float]) -> Bound:
+        held = self._arrays["prepare"](*np.array(constants, dtype=float))
+        return Bound(self._floats["bind"](*map(float, held)), self._arrays["bind"](*held))

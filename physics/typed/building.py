@@ -1,0 +1,159 @@
+"""From a [system] table to a kind of system."""
+
+import json
+import re
+from typing import Any
+
+import numpy as np
+
+from ..analysis.theory import register
+from ..model import Column
+from ..model.doubts import doubt
+from ..model.names import shown
+from ..model.units import read_value
+from ..solver.scales import scales
+from ..solver.trajectory import BLOCK_ROWS
+from . import constraints, sliders
+from .algebra.terms import Term, ordered
+from .definition import Definition
+from .equations import Equations
+from .system import Typed
+from .text.dimensions import FORCE, LENGTH, TIME, Dimension
+from .text.spelling import pretty, rate_of
+from .theory import theory_for
+
+UNTITLED = "Typed system"
+MAX_PRESETS = 30
+MAX_TITLE = 100
+ENERGY_LABELS = {
+    "kinetic": "Kinetic energy",
+    "potential": "Potential energy",
+    "energy": "Total energy",
+    "hamiltonian": "Hamiltonian",
+    "dissipated": "Energy lost",
+    "work": "Work done",
+}
+
+
+def _unit(dimension: Dimension | None) -> str:
+    return dimension.unit if dimension else ""
+
+
+def _of_coordinates(equations: Equations, order: int) -> dict[str, Column]:
+    found = {}
+    for name, start in equations.definition.starts.items():
+        has_unit = equations.scope.has_units or start.dimension.radians
+        label = start.label and f"{start.label}{('', ': rate', ': acceleration')[order]}"
+        unit = _unit(start.dimension / TIME**order if has_unit else None)
+        found[rate_of(name, order)] = Column(label or pretty(rate_of(name, order)), unit)
+    return found
+
+
+def _columns(equations: Equations) -> dict[str, Column]:
+    labels = {f"p_{name}": f"Momentum of {pretty(name)}" for name in equations.names} | ENERGY_LABELS
+    labels |= {name: f"{name[-1]} of {pretty(name[:-2])}" for name in equations.definition.parts}
+    derived = {
+        name: Column(labels.get(name, pretty(name)), _unit(value.dimension))
+        for name, value in equations.columns.items()
+    }
+    totals = {name: Column(labels[name], derived["energy"].unit) for name in ("dissipated", "work")}
+    return _of_coordinates(equations, 0) | _of_coordinates(equations, 1) | derived | totals
+
+
+def _extras(equations: Equations) -> tuple[dict[str, Column], dict[str, Term]]:
+    """The accelerations, the points' velocities and then the constraint forces; and the terms of all but the last."""
+    scope, columns = equations.scope, _of_coordinates(equations, 2)
+    terms = dict(zip(columns, scope.accelerations, strict=True))
+    speed, force = (_unit(dimension if scope.has_units else None) for dimension in (LENGTH / TIME, FORCE))
+    for name in equations.definition.parts:
+        columns[rate_of(name)] = Column(f"Velocity {name[-1]} of {pretty(name[:-2])}", speed)
+        terms[rate_of(name)] = scope.rate_of(scope.values[name].term)
+    for name in constraints.names(equations):
+        columns[name] = Column(f"Constraint force {name[-1]} on {pretty(name[len('constraint_') : -2])}", force)
+    return columns, terms
+
+
+def _presets(kind: type[Typed]) -> dict[str, dict[str, Any]]:
+    def proper(typed: str) -> str:
+        if not re.fullmatch(r"[^\W_][\w -]{0,39}", typed.strip()):
+            raise ValueError(f"{shown(typed)} cannot name a preset; use up to 40 letters, digits and hyphens")
+        return re.sub(r"[\s_-]+", "-", typed.strip().lower())
+
+    found: dict[str, dict[str, Any]] = {}
+    for name, entry in kind.equations.definition.entry("presets").table("preset", proper, MAX_PRESETS).items():
+        found[name] = {}
+        for key, value in entry.table("parameter", kind.proper, len(kind.declared)).items():
+            with value.place():
+                found[name][key] = read_value(key, value.value, kind.declared[key])
+        with entry.place():
+            try:
+                kind(**found[name])
+            except ValueError as error:
+                raise ValueError(str(error)) from None  # the preset is at fault, and not the formula that it names
+    has_own = not found or any(kind(**values) == kind() for values in found.values())
+    return found if has_own else {"as-typed": {}, **found}
+
+
+def _give_ranges(kind: type[Typed]) -> None:
+    def allows(name: str, value: float) -> bool:
+        try:
+            return bool(kind(**{name: value}))
+        except ValueError:
+            return False
+
+    sizes = dict(zip(kind.state_names, scales(kind()).sizes.tolist(), strict=True))
+    for name, typical in zip(kind.equations.names, kind.typical.tolist(), strict=True):
+        reach = typical if sizes[name] > 1e3 * typical else max(sizes[name], typical)  # it may run away
+        sizes[rate_of(name)] = min(
+            max(sizes[rate_of(name)], 0.1 * reach * scales(kind()).rate), 1e3 * reach * scales(kind()).rate
+        )
+        sizes[name] = reach
+    starts = {name: size for name, size in sizes.items() if name in kind.starts()}
+    kind.declared = sliders.with_ranges(kind.equations.definition, starts, allows)
+
+
+def _doubt_kinetic(system: Typed) -> None:
+    equations = system.equations
+    own = system.mass_matrix(0.0, *system.start_point).diagonal()
+    of_points = system.at_start([by_rate(by_rate(equations.of_particles)) for by_rate in equations.by_rate])
+    if (negative := np.flatnonzero(own < 0)).size:
+        doubt(f"the inertia of {equations.names[negative[0]]} is negative; check the sign of the kinetic energy")
+    elif (own < 0.999 * of_points).any():
+        doubt("the kinetic energy that is given is the whole of T, but is less than the points' own; add theirs to it")
+
+
+def kind_of(table: object, title: str = "") -> type[Typed]:
+    definition = Definition(table)
+    equations, title = Equations(definition), " ".join(title.split())[:MAX_TITLE] or UNTITLED
+    givens, (extras, extra_terms) = sliders.labelled(definition), _extras(equations)
+    effort = len(ordered([*equations.forcing, *(entry for row in equations.mass for entry in row)]))
+    attributes = {
+        "name": re.sub(r"[\W_]+", "-", re.sub("['’]", "", title.lower())).strip("-")[:40] or "system",
+        "title": title,
+        "equations": equations,
+        "source": json.dumps([title, definition.table]),
+        "declared": {name: parameter for name, (_, parameter) in givens.items()},
+        "defaults": {name: given.value for name, (given, _) in givens.items()},
+        "typical": sliders.typical_sizes(definition),
+        "state_names": (*equations.names, *map(rate_of, equations.names), "dissipated", "work"),
+        "columns": _columns(equations),
+        "extras": extras,
+        "extra_terms": extra_terms,
+        "patience": max(800_000 // (effort + 300), 2 * BLOCK_ROWS),  # about a third of a second's computing
+    }
+    kind: type[Typed] = type("Typed", (Typed,), attributes)
+    _doubt_kinetic(kind())
+    _give_ranges(kind)
+    kind.presets = _presets(kind)
+    register(kind, theory_for(kind))
+    return kind
+
+
+def define(*, title: str = "", **keys: Any) -> Typed:
+    """The system that these keys of a [system] table define.
+
+    >>> spring = define(coordinates={"x": 1}, constants={"k": 4}, kinetic="x_dot^2 / 2", potential="k x^2 / 2")
+    >>> spring.changed(k=9).k
+    9.0
+    """
+    return kind_of(keys, str(title))()

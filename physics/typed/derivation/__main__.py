@@ -1,0 +1,24 @@
+"""Reads a system's `source` from standard input, and prints each step of its derivation as a line of JSON."""
+
+import json
+import os
+import sys
+import threading
+
+from ...model.doubts import collected
+from ..definition import Definition
+from ..equations import Equations
+from . import steps
+from .writing import Writer
+
+PATIENCE = 60.0  # s; simplifying has no bound of its own
+
+watchdog = threading.Timer(PATIENCE, os._exit, [1])
+watchdog.daemon = True
+watchdog.start()
+with collected():
+    _, table = json.load(sys.stdin)
+    equations = Equations(Definition(table))
+writer = Writer(equations)
+for step in steps(equations):
+    print(json.dumps([step, writer.lines(step)]), flush=True)

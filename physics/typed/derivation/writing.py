@@ -1,0 +1,143 @@
+"""Each step of a derivation as lines of TeX."""
+
+from typing import Any
+
+import sympy
+from sympy.printing.latex import LatexPrinter
+
+from ..equations import Equations
+from ..tables import Entry
+from ..text import spelling
+from ..text.tex import tex
+from . import Line
+from .symbolic import Expression, Symbolic
+
+MAX_SYMBOLS = 20_000  # in an energy that is written out
+MAX_PIECES = 120  # in a line
+TOO_LONG = r"\text{(too long to write out)}"
+
+
+class _Printer(LatexPrinter):  # type: ignore[misc]
+    def _needs_function_brackets(self, expression: Expression) -> bool:
+        return not expression.is_Symbol
+
+    def _print_Float(self, number: Expression) -> str:
+        return str(super()._print_Float(sympy.Float(number, 6)))
+
+    def _print_sign(self, expression: Expression, exp: str = "") -> str:
+        return rf"\text{{sign}}\left({self._print(expression.args[0])}\right)" + f"^{{{exp}}}" * bool(exp)
+
+
+def _partial(top: str, bottom: str) -> str:
+    return rf"\frac{{\partial {top}}}{{\partial {bottom}}}"
+
+
+class Writer:
+    def __init__(self, equations: Equations) -> None:
+        self._equations, self._definition, self._symbolic = equations, equations.definition, Symbolic(equations)
+        names = {symbol: spelling.tex(name) for symbol, name in self._symbolic.names.items()}
+        settings = {"symbol_names": names, "fold_func_brackets": True, "ln_notation": True, "inv_trig_style": "full"}
+        self._print = _Printer(settings).doprint
+        self._fits = max(equations.lagrangian.size, equations.dissipation.size) < MAX_SYMBOLS
+
+    # Expressions
+
+    def _product(self, factors: list[Expression]) -> str:
+        """In a textbook's order: sums of constants, constants, coordinates and rates, and then functions."""
+
+        def rank(factor: Expression) -> tuple[bool, bool, str]:
+            base, moves = factor.as_base_exp()[0], factor.has(*self._symbolic.moving)
+            return moves, bool(base.is_Symbol) != moves, str(base).replace("pi", "a")
+
+        texts = [self._print(factor) for factor in sorted(factors, key=rank)]
+        sums = [factor.is_Add for factor in sorted(factors, key=rank)]
+        return r" \, ".join(
+            rf"\left({text}\right)" if is_sum else text for text, is_sum in zip(texts, sums, strict=True)
+        )
+
+    def _term(self, term: Expression) -> str:
+        """With its sign."""
+        number, factors = term.as_coeff_mul(rational=False)
+        below = [1 / factor for factor in factors if factor.is_Pow and factor.exp.is_negative]
+        above = [factor for factor in factors if not (factor.is_Pow and factor.exp.is_negative)]
+        sign, size = "-" if number < 0 else "+", abs(number)
+        if not below:
+            return f"{sign} {self._print(size) if size != 1 or not above else ''} {self._product(above)}"
+        top, bottom = (
+            f"{self._print(part) if part != 1 or not rest else ''} {self._product(rest)}"
+            for part, rest in zip(sympy.fraction(size), (above, below), strict=True)
+        )
+        return rf"{sign} \frac{{{top}}}{{{bottom}}}"
+
+    def _sum(self, expression: Expression, before: str = "=") -> Line:
+        """Accelerations come first, then rates."""
+        symbolic = self._symbolic
+
+        def rank(term: Expression) -> tuple[Any, ...]:
+            present = [k for k, symbol in enumerate([*symbolic.accelerations, *symbolic.rates]) if term.has(symbol)]
+            return not term.has(*symbolic.accelerations), not present, len(present), present, str(term).lstrip("-")
+
+        terms = sorted(sympy.Add.make_args(expression), key=rank)
+        if len(terms) > MAX_PIECES:
+            return [f"{before} {TOO_LONG}"]
+        first, *others = map(self._term, terms)
+        return [f"{before} {first.removeprefix('+')}", *(f"{{}} {text}" for text in others)]
+
+    def _typed(self, entry: Entry) -> Line:
+        tree = self._equations.scope.tree(entry)
+        first, *others = map(tex, tree.parts if tree.kind == "sum" else [tree])
+        return [f"= {first}", *(f"{{}} {'' if text.startswith('-') else '+'} {text}" for text in others)]
+
+    def _energy(self, key: str, letter: str, otherwise: str) -> list[Line]:
+        """As it was typed, and then in the coordinates, unless it was typed in them."""
+        entry, scope = self._definition.energies.get(key), self._equations.scope
+        start = [letter, *(self._typed(entry) if entry else filter(None, [otherwise]))]
+        if entry and not any(scope.is_formula(node.name) for node in scope.tree(entry).names()):
+            return [start]
+        return [[*start, *(self._sum(getattr(self._symbolic, key)) if self._fits else [f"= {TOO_LONG}"])]]
+
+    # Steps
+
+    def _positions(self) -> list[Line]:
+        lines = [[spelling.tex(name), *self._typed(entry)] for name, entry in self._definition.defined.items()]
+        for name, point in self._definition.points.items():
+            x, y, z = (tex(self._equations.scope.tree(entry)) for entry in point.at)
+            lines.append([rf"\vec{{r}}_{{{spelling.tex(name)}}}", rf"= ({x},", rf"\; {y},", rf"\; {z})"])
+        return lines
+
+    def _forces(self) -> list[Line]:
+        named = {f"Q_{{{spelling.tex(name)}}}": entry for name, entry in self._definition.forces.items()}
+        if "dissipation" in self._definition.energies:
+            named["D"] = self._definition.energies["dissipation"]
+        return [[symbol, *self._typed(entry)] for symbol, entry in named.items()]
+
+    def _momentum(self, index: int, name: str) -> Line:
+        value = self._sum(self._symbolic.momentum(index)) if self._fits else [f"= {TOO_LONG}"]
+        return [spelling.tex(f"p_{name}"), f"= {_partial('L', spelling.tex(f'{name}_dot'))}", *value]
+
+    def _equation(self, name: str) -> list[Line]:
+        index, q, rate = self._equations.names.index(name), spelling.tex(name), spelling.tex(f"{name}_dot")
+        applied = f"Q_{{{q}}}" * (name in self._definition.forces)
+        applied += f" - {_partial('D', rate)}" * ("dissipation" in self._definition.energies)
+        general = [rf"\frac{{d}}{{dt}} {_partial('L', rate)} - {_partial('L', q)}", f"= {applied or 0}"]
+        if not self._fits:
+            return [general, [TOO_LONG]]
+        left, right = self._symbolic.equation(index)
+        return [general, [*self._sum(left, ""), *self._sum(right)]]
+
+    def lines(self, step: str) -> list[Line]:
+        is_whole = "lagrangian" in self._definition.energies
+        match step:
+            case "positions":
+                return self._positions()
+            case "kinetic":
+                return self._energy(step, "T", "= L + V" if is_whole else r"= \sum \frac{1}{2} m v^2")
+            case "potential":
+                return self._energy(step, "V", r"= -L(\dot{q} = 0)" * is_whole)
+            case "lagrangian":
+                return self._energy(step, "L", "= T - V")
+            case "forces":
+                return self._forces()
+            case "momenta":
+                return [self._momentum(index, name) for index, name in enumerate(self._equations.names)]
+        return self._equation(step.removesuffix("-equation"))

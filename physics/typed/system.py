@@ -1,0 +1,109 @@
+"""A typed system as the solver and the scenes see it. Its state is the coordinates, their rates, and two totals."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..model import Array, Rows
+from ..model.stopped import Stopped
+from ..solver.scales import scales
+from . import constraints, faults
+from .algebra.code import Function
+from .algebra.terms import Term
+from .base import Valued
+from .symmetry import symmetry
+
+HUGE = 1e150  # its square would overflow
+
+
+class Typed(Valued):
+    """`define` and `load` make a subclass for each definition."""
+
+    extra_terms: ClassVar[dict[str, Term]]
+
+    def settle(self) -> None:
+        faults.check_start(self)
+
+    def initial_state(self) -> Array:
+        return np.concatenate([*self.start_point, [0.0, 0.0]])
+
+    @cached_property
+    def _slopes(self) -> Function:
+        return self.bound(self.equations.rhs).on_floats
+
+    def rhs(self, t: float, state: Array) -> Sequence[float]:
+        return self._slopes(float(t), *state.tolist())
+
+    def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
+        columns, count = self.equations.columns, len(self.typical)
+        q, rates = states[:count], states[count : 2 * count]
+        if len(t) == 1:  # floats are ten times as quick
+            values = self.at([value.term for value in columns.values()], t[0], q[:, 0], rates[:, 0])[:, None]
+        else:
+            values = self.at([value.term for value in columns.values()], t, q, rates)
+        self._demand_values(list(columns), values, t, q, rates)
+        return dict(zip(columns, values, strict=True))
+
+    def derive(self, rows: Rows) -> dict[str, Any]:
+        values = self.on(list(self.extra_terms.values()), rows)
+        if self.equations.particles:
+            values = np.concatenate([values, constraints.constraint_forces(self, rows)])
+        if np.ndim(rows["t"]):
+            q, rates = (np.array([rows[name + dot] for name in self.equations.names]) for dot in ("", "_dot"))
+            self._demand_values(list(self.extras), values, rows["t"], q, rates)
+        return dict(zip(self.extras, values, strict=True))
+
+    def _demand_values(self, names: list[str], values: Array, t: Array, q: Array, rates: Array) -> None:
+        """The motion stops at the last of these times before any column has no value."""
+        if (good := abs(values) < HUGE).all():
+            return
+        first = np.where(good.all(axis=0), np.inf, t).argmin()
+        cause = faults.why_no_value(self, names[good[:, first].argmin()], t[first], q[:, first], rates[:, first])
+        raise Stopped(float(t[t < t[first]].max(initial=0.99 * t[first])), cause)
+
+    def why_stopped(self, t: float, state: Array) -> str:
+        return faults.why_stopped(self, t, state, scales(self).sizes)
+
+    @np.errstate(all="ignore")
+    def _least_sizes(self, sizes: Array, rate: float) -> Array:
+        """Terms that cancel leave noise, which must not pass for an error."""
+        count, (q, rates) = len(self.typical), self.start_point
+        reach, speed = np.minimum(sizes[:count], self.typical), np.minimum(sizes[count:-2], self.typical * rate)
+        nearby = self.at(self.equations.noise, 0.7 / rate, q + 0.1 * reach, rates + 0.1 * speed)
+        noise = np.nan_to_num(np.fmax(self.at_start(self.equations.noise), nearby), posinf=0) * 0.03 / rate
+        return np.concatenate([0.1 * noise[:count] / rate, noise])
+
+    def widened(self, sizes: Array, rate: float) -> Array:
+        """Whatever is still has a share of its typical size."""
+        count = len(self.typical)
+        reach, speed, totals = np.split(np.maximum(sizes, self._least_sizes(sizes, rate)), [count, 2 * count])
+        reach = np.where(reach > 0, reach, 1e-3 * self.typical)
+        speed = np.where(speed > 0, speed, 1e-3 * reach * rate)
+        energy = abs(self.mass_matrix(0.0, *self.start_point).diagonal()) @ np.minimum(speed, reach * rate) ** 2
+        return np.concatenate([reach, speed, np.maximum(totals, energy)])
+
+    def error_scales(self, sizes: Array) -> Array:
+        """A comet's distance matters most when it is least, and so does its rate of turning."""
+        if not any(risk.margin.depends_on(self.equations.scope.coordinates) for risk in self.equations.scope.risks):
+            return sizes
+        return np.append(np.maximum(1e-5 * sizes, self._least_sizes(sizes, scales(self).rate))[:-2], sizes[-2:])
+
+    def conserved(self) -> dict[str, float]:
+        """Here `energy` stands for hamiltonian + dissipated − work."""
+        names, sizes = self.equations.names, scales(self).sizes
+        momenta = abs(self.mass_matrix(0.0, *self.start_point)) @ sizes[len(names) : 2 * len(names)]
+        held = zip(names, momenta.tolist(), symmetry(self).held, strict=True)
+        found = {f"p_{name}": size + abs(self.start[f"p_{name}"]) for name, size, is_held in held if is_held}
+        return {"energy": float(sizes[-2:].max()) + abs(self.start["hamiltonian"]), **found}
+
+    def drift(self, rows: Rows, name: str) -> Array:
+        if name != "energy":
+            return super().drift(rows, name)
+        return (balance(rows) - self.start["hamiltonian"]) / max(self.conserved()[name], 1e-200)
+
+
+def balance(rows: Rows) -> Any:
+    """It is constant in every motion."""
+    return rows["hamiltonian"] + rows["dissipated"] - rows["work"]

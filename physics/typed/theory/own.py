@@ -1,0 +1,74 @@
+"""The blackboard's own formulas, from the `predictions` table, each with the measurement that tests it."""
+
+import re
+from collections.abc import Collection
+from typing import NamedTuple
+
+from ...analysis.theory import Formula
+from ...model.mistakes import Mistake
+from ...model.names import choose, shown
+from ..algebra.terms import Term
+from ..evaluation import Value
+from ..scope import Scope
+from ..tables import Entry
+from ..text import spelling
+from ..text.dimensions import ANGLE, TIME, Dimension
+from ..text.tex import tex
+from .measures import MEASURES
+
+MAX_PREDICTIONS = 20
+MAX_TEX = 1000  # characters that can be typeset
+_OTHER_NAMES = {"max": "greatest", "maximum": "greatest", "min": "least", "minimum": "least", "average": "mean"}
+_OF_TIME = {"period": TIME, "frequency": ANGLE / TIME}
+
+
+class Prediction(NamedTuple):
+    formula: Formula
+    term: Term  # at the start
+    measure: str  # a key of MEASURES, or nothing
+    of: Term | None
+
+
+def _measured(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | None]:
+    """From the likes of "period of theta"."""
+    with entry.place():
+        found = re.match(r"\s*([a-zA-Z]+)(?:\s+of\b)?(?=[\s(]\s*\S)", entry.text())
+        if not found:
+            raise ValueError(f'{shown(entry.value)} must be like "period of theta"; choose from: {", ".join(MEASURES)}')
+        word = choose("measure", _OTHER_NAMES.get(found[1].lower(), found[1]), MEASURES)
+    term, dimension = scope.read(entry._replace(value=" " * found.end() + entry.text()[found.end() :]))
+    if term.depends_on(scope.accelerations):
+        with entry.place():
+            raise ValueError("an acceleration cannot be measured here; measure a coordinate or a rate")
+    start = scope.definition.starts.get(term.name)
+    return word, term, _OF_TIME.get(word, dimension or (start.dimension if start else None))
+
+
+def _prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Value]) -> Prediction:
+    fields = entry.fields(["formula", "measure", "label"]) if isinstance(entry.value, dict) else {"formula": entry}
+    if "formula" not in fields:
+        with entry.place():
+            raise ValueError('it has no formula; add one, like formula = "2 pi sqrt(l / g)"')
+    word, of, wanted = _measured(scope, fields["measure"]) if "measure" in fields else ("", None, None)
+    local[name] = value = scope.read(fields["formula"], wanted, f"the {word}", dict(local))
+    text, dimension = tex(scope.tree(fields["formula"], local)), wanted or value.dimension
+    if len(text) > MAX_TEX:
+        with fields["formula"].place():
+            raise ValueError("it is too long to typeset; name some of its parts under define")
+    words = spelling.symbol(name) or name[0].upper() + name[1:].replace("_", " ")
+    label = fields["label"].label() if "label" in fields else words
+    return Prediction(Formula(label, dimension.unit if dimension else "", text, pure=True), value.term, word, of)
+
+
+def read_predictions(scope: Scope, taken: Collection[str]) -> dict[str, Prediction]:
+    """In them a coordinate is its start, as `theta0` is too, and an earlier prediction has its name."""
+    starts = [spelling.rate_of(name, order) for name in scope.definition.starts for order in (0, 1)]
+    local = {alias: scope.values[name] for name in starts for alias in (f"{name}0", f"{name}_0")}
+    local = {alias: value for alias, value in local.items() if alias not in scope.values}
+    found = {}
+    for name, entry in scope.definition.entry("predictions").named("prediction", MAX_PREDICTIONS).items():
+        if name in taken or name in scope.values:
+            with entry.place():
+                raise Mistake(f"the name {name} is in use already; choose another, such as my_{name}")
+        found[name] = _prediction(scope, name, entry, local)
+    return found

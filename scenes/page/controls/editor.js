@@ -1,0 +1,62 @@
+// The editor of a typed system. Python keeps its text, so a reload loses none.
+//
+// The text area's own letters are clear. A copy under it shows them, with comments, headings and an error picked out.
+
+import { flush, send, sendLatest } from "../link/socket.js";
+import { element } from "../link/state.js";
+
+const TOKENS = /("[^"\n]*"?|'[^'\n]*'?)|(#.*)|(^[ \t]*\[+[^\]\n,"]*\]+)/gm;
+const CLASSES = ["string", "comment", "heading"];
+
+const [draft, mirror] = [element("draft"), element("mirror")];
+let marked = null; // the error's first character and the one after its last, as JavaScript counts them
+
+function paint() {
+  const text = `${draft.value}\n`; // a last empty line must take up room
+  const kinds = new Array(text.length).fill("");
+  for (const found of text.matchAll(TOKENS)) {
+    kinds.fill(CLASSES[found.slice(1).findIndex(Boolean)], found.index, found.index + found[0].length);
+  }
+  if (marked) kinds.fill("mistake", ...marked);
+  mirror.replaceChildren();
+  for (let start = 0, end = 1; start < text.length; end++) {
+    if (kinds[end] === kinds[start]) continue;
+    const piece = document.createElement(kinds[start] === "mistake" ? "mark" : "span");
+    mirror.append(Object.assign(piece, { className: kinds[start], textContent: text.slice(start, end) }));
+    start = end;
+  }
+}
+
+/** If the program has been started again, it has no text, and gets this page's. */
+export function showDraft(text) {
+  if (text === null) return void (draft.value && sendLatest("draft", draft.value));
+  if (text !== draft.value) [draft.value, marked] = [text, null];
+  paint();
+}
+
+export function showMark(span) {
+  const characters = [...draft.value];
+  marked = span && span.map((at) => characters.slice(0, at).join("").length);
+  paint();
+  if (!marked) return;
+  draft.setSelectionRange(marked[0], marked[0]);
+  mirror.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+}
+
+export function startEditor() {
+  draft.addEventListener("input", () => {
+    marked = null;
+    paint();
+    sendLatest("draft", () => draft.value);
+  });
+  draft.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") draft.blur(); // so that the keys and the clicker work again
+    if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+    event.preventDefault();
+    send("apply");
+  });
+  addEventListener("beforeunload", () => flush(false));
+  for (const name of ["apply", "cancel", "save-text", "bring-back", "new-system"]) {
+    element(name).onclick = () => send(name);
+  }
+}
