@@ -65,4 +65,4 @@ with browser() as chromium:
     with opened(chromium, "open", "top") as page:
         for _ in range(5):
             page.keyboard.press("PageDown")
-        still(page, "lesson", 4.4)
+        still(page, "lesson", 3.0)

@@ -82,9 +82,9 @@ def test_the_wheel_cuts_neither_the_post_nor_the_floor(values):
         # The wheel's lowest point, in the vertical plane of its axle.
         out = top.distance * math.sin(theta) + top.radius * math.cos(theta)
         height = top.distance * math.cos(theta) - top.radius * math.sin(theta)
-        assert height > stage.floor and (out > 0.04 * stage.size or not stage.clears_post)
-        posts.append(stage.clears_post)
-    assert all(posts) or values
+        assert height > stage.floor and (out > 0.04 * stage.size or stage.top_of_post(theta) == stage.floor)
+        posts.append(stage.top_of_post(theta) == 0)
+    assert (all(posts) or values) and (posts[0] or "theta0" in values or "distance" in values)
 
 
 @pytest.mark.parametrize(("name", "part"), [("top", "tip"), ("pendulum", "bob")])

@@ -8,7 +8,7 @@ from ..solver.trajectory import Trajectory
 from .past import LOOK_BACK, PHASE_STEP, Past
 from .theory import Missing, Value, formulas, predictions, theory_of
 
-WAITING = Missing("waiting for a full cycle")
+WAITING = Missing("waiting for more cycles")
 
 
 def measure(trajectory: Trajectory, end: float, samples: int = LOOK_BACK) -> dict[str, Value]:

@@ -5,8 +5,6 @@ from functools import lru_cache
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
-from physics.model.names import shown
-
 MAX_LENGTH = 1000  # characters in one formula
 # A pair of dollars, unless they look like two prices. A backslash keeps a dollar as text.
 DOLLARS = re.compile(r"\\\$|(?P<fence>\$\$?)(?P<tex>(?:\\.|[^\\$])+)(?P=fence)(?!\d)", re.DOTALL)
@@ -58,7 +56,7 @@ def mathml(formula: str) -> str:
     if len(formula) > MAX_LENGTH:
         raise ValueError(f"it is over {MAX_LENGTH} characters long")
     if found := _NOT_MATHEMATICS.search(formula):
-        raise ValueError(f"{shown(found[0])} is not mathematics")
+        raise ValueError(f"{found[0][:40]} is not mathematics")
     if unescaped.count("{") != unescaped.count("}"):
         raise ValueError("a brace has no partner")
     try:

@@ -72,12 +72,16 @@ def fill(text: str, system: System, has_math: bool = False) -> Filled:
             done = found.end()
         elif re.search(r"\\[a-zA-Z]|[\f\b]", found["tex"] or ""):
             faults.append(
-                f"{shown(found[0])} will be shown as it stands; to typeset it, start the file with format = 2"
+                f"{_as_typed(found[0])} will be shown as it stands; to typeset it, start the file with format = 2"
             )
     text = "".join([*pieces, BRACES.sub(replacement, text[done:])])
     for fault in list(dict.fromkeys(faults))[:MAX_DOUBTS]:
         doubt(fault)
     return Filled(text, tuple(names))
+
+
+def _as_typed(formula: str) -> str:
+    return shown(formula).replace("\\\\", "\\")
 
 
 def _formula(typed: str, known: Collection[str], faults: list[str]) -> str:
@@ -90,7 +94,7 @@ def _formula(typed: str, known: Collection[str], faults: list[str]) -> str:
         if meant != r"\$":
             mathml(DOLLARS.sub(r"\g<tex>", meant))
     except ValueError as error:
-        faults.append(f"{shown(meant)} will be shown as it stands, since {error}")
+        faults.append(f"{_as_typed(meant)} will be shown as it stands, since {error}")
     return meant
 
 

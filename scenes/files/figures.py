@@ -110,6 +110,7 @@ def line(number: int, among: int) -> dict[str, Any]:
 
 
 def rule(axes: Any) -> None:
+    axes.locator_params(min_n_ticks=3)
     axes.grid(color=INK["grid"], linewidth=0.6)
 
 

@@ -24,6 +24,8 @@ def _home(key: str, kind: str) -> str:
         return "above the first [heading], or straight after [[steps]]" if kind != "step key" else "to the top"
     if not kind.endswith("parameter") and any(key in scene.kind.parameters() for scene in SCENES.values()):
         return "under [parameters]"
+    if kind == "step key" and key in VIEW_KEYS:
+        return f"into the step's own view, as in view = {{ {key} = … }}"
     return "under [view]" if kind != "view key" and key in VIEW_KEYS else ""
 
 

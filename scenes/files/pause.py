@@ -23,7 +23,10 @@ def pause_time(value: object, system: System) -> float:
     extreme = re.fullmatch(rf"({'|'.join(SENSES)})[\s(]+([^)]+)\)?", text, re.IGNORECASE)
     if not (equals or extreme):
         return _time(value, system)
-    column = choose(f"{system.name} column", extreme[2] if extreme else name, columns, system.spelling)
+    typed = extreme[2] if extreme else name
+    labelled = [key for key, one in columns.items() if one.label.lower() == typed.strip().lower()]
+    is_label = len(labelled) == 1 and not system.spelling(typed, columns)
+    column = labelled[0] if is_label else choose(f"{system.name} column", typed, columns, system.spelling)
     trajectory = Trajectory(system)
     if extreme:
         found = first.turns(trajectory, column, SENSES[extreme[1].lower()])
@@ -31,9 +34,10 @@ def pause_time(value: object, system: System) -> float:
         wanted = read_value(column, level.lstrip("= "), Parameter(column, columns[column].unit))
         found = first.reaches(trajectory, column, wanted)
     if found is None:
+        is_bare_angle = not extreme and columns[column].unit == "rad" and text[-1].isdigit()
         raise ValueError(
             f"pause = {shown(value)} does not happen in the first {first.horizon(trajectory):.3g} s; "
-            "choose another event, or give a time"
+            + ("a plain angle is in radians, so for degrees add deg" if is_bare_angle else "choose another, or a time")
         )
     return found
 

@@ -12,7 +12,7 @@ from scenes.declare import Plot, Quantity
 from scenes.declare.drawing import moment
 from scenes.declare.plots import NOW
 from scenes.declare.typeset import tex
-from scenes.declare.wording import with_unit
+from scenes.declare.wording import in_sentence, with_unit
 from scenes.files import figures
 from scenes.files.figures import INK, Style
 from scenes.motion import Motion
@@ -154,6 +154,10 @@ def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
     for system in systems:
         check_work(system, request.duration)
     more = "Each level line is a run's energy, and each dot its start." if overlaid and plot.well else ""
+    if plot.twin and first.twin:
+        start = figures.differing([first.system, first.twin.system])[0]
+        parameter = first.system.parameter(start)
+        more = f"The twin's {in_sentence(parameter.label)} differs by {first.twin_offset:g} {parameter.unit}".strip() + "."
     room = figures.frame(figure, f"{first.scene.title}: {plot.title}", systems, style, more)
     rows = _rows(plot, overlaid)
     stacks = _stacks(room, len(panels), plot, rows, style)

@@ -114,11 +114,13 @@ class PendulumDrawing(Drawing[Pendulum]):
             pen.arrow(name, front, force * longest / greatest, color)
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
-        ball, behind = self.ball, 3 * self.ball * BACK
-        junction, half = behind + self._junction(now), self.half_bar * axes(now["theta"]).across
-        pen.coil("twin's arm", behind, junction, 0.45 * ball, 13, 0.08 * ball, "red")
-        pen.line("twin's bar", junction - half, junction + half, 0.1 * ball, "red")
-        pen.ball("twin", behind + position(now), 0.9 * ball, "red")
+        """A little finer than the pendulum, so that it hides in it until the two part."""
+        ball, pivot, junction = self.ball, self.pivot, self._junction(now)
+        half = 0.98 * self.half_bar * axes(now["theta"]).across
+        behind = 0.03 * ball * BACK
+        pen.coil("twin's arm", pivot + behind, pivot + behind + junction, 0.62 * ball, 12, 0.08 * ball, "red")
+        pen.line("twin's bar", behind + junction - half, behind + junction + half, 0.08 * ball, "red")
+        pen.ball("twin", position(now), 0.92 * ball, "red")
 
     # Framing
 

@@ -66,7 +66,7 @@ class TopDrawing(Drawing[Top]):
         pen.slowed(now["axial_spin"])
         pose = pose_of(now["theta"], now["phi"], now["psi"] - lag)
         tip, widest = self.tip * pose.axis, self.height * pose.axis
-        self._draw_stand(pen)
+        self._draw_stand(pen, now["theta"])
         pen.rod("axis", ORIGIN, tip, (0.022 if top.shape == "ring" else 0.016) * self.size, "steel")
         pen.ball("tip", tip, 0.04 * self.size, "sky")
         pen.drop_line("drop line", tip, self.floor, "muted")
@@ -81,14 +81,13 @@ class TopDrawing(Drawing[Top]):
         if "tilt-circles" in layers or ("tip-trail" in layers and ASKING not in layers):
             self._draw_tilt_circles(pen, labelled="tilt-circles" in layers)
 
-    def _draw_stand(self, pen: Pen) -> None:
-        size, floor = self.size, (0, 0, self.floor)
+    def _draw_stand(self, pen: Pen, theta: float) -> None:
+        size, floor, top = self.size, (0, 0, self.floor), self.top_of_post(theta)
         pen.floor(self.floor, 1.25 * self.tip)
         pen.solid("base", "foot", floor, (0, 0, 0.06 * size), 0.2 * size, "stone")
-        if self.clears_post:
-            pen.solid("post", "post", floor, (0, 0, -self.floor), 0.04 * size, "smoke")
+        pen.solid("post", "post", floor, (0, 0, top - self.floor), 0.04 * size, "smoke")
         pen.ball("pivot", ORIGIN, 0.03 * size, "steel")
-        pen.guide("vertical", ORIGIN if self.clears_post else floor, (0, 0, self.tip), "edge")
+        pen.guide("vertical", (0, 0, top), (0, 0, self.tip), "edge")
 
     def _draw_body(self, pen: Pen, pose: Pose) -> None:
         shape, radius, axis, mark = self.system.shape, self.radius, pose.axis, pose.spoke(pose.psi)
@@ -180,10 +179,15 @@ class TopDrawing(Drawing[Top]):
         return min(min(z for _, z in self._profile) - 0.08 * self.size, -0.15 * self.size)
 
     @cached_property
-    def clears_post(self) -> bool:
-        """A post that the body would pass through is left out."""
-        widest = max(math.atan2(across + 0.06 * self.size, along) for along, across in self._circles)  # rad
-        return self.tilts[1] + widest < math.pi
+    def _tilt_at_post(self) -> float:
+        """At which the body would touch it (rad)."""
+        return math.pi - max(math.atan2(across + 0.06 * self.size, along) for along, across in self._circles)
+
+    def top_of_post(self, theta: float) -> float:
+        """It sinks into its foot as the body comes near, if the body would otherwise pass through it."""
+        if self.tilts[1] < self._tilt_at_post:
+            return 0.0
+        return self.floor * min(max(1 + (theta - self._tilt_at_post) / 0.4, 0), 1)
 
     @property
     def _weight_length(self) -> float:

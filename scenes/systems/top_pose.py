@@ -46,11 +46,12 @@ def draw_angles(pen: Pen, pose: Pose, tip: float, centre: Array, rim: float) -> 
         pen.label(name, middle + halfway, name, color, halfway / np.linalg.norm(halfway))
 
     reach, second = 0.72 * tip, pose.spoke(pose.psi + math.pi / 2)
-    pen.guide("y", ORIGIN, reach * Y, "muted")
-    pen.label("y", reach * Y, "y", "muted", Y)
     pen.guide("line of nodes", -reach * pose.nodes, reach * pose.nodes, "text")
-    pen.label("line of nodes", reach * pose.nodes, "line of nodes", "text", pose.nodes)
-    angle("φ", ORIGIN, UP, 0.6 * reach * Y, pose.phi % math.tau, "pink")
+    pen.label("line of nodes", -reach * pose.nodes, "line of nodes", "text", -pose.nodes)
+    if pose.phi % math.tau > 0.05:  # until then y lies under the line of nodes
+        pen.guide("y", ORIGIN, reach * Y, "muted")
+        pen.label("y", reach * Y, "y", "muted", Y)
+        angle("φ", ORIGIN, UP, 0.6 * reach * Y, pose.phi % math.tau, "pink")
     angle("θ", ORIGIN, pose.nodes, 0.92 * tip * UP, pose.theta, "sky")
     pen.guide("parallel to the nodes", centre, centre + 1.15 * rim * pose.nodes, "text")
     pen.guide("body's line", centre, centre + 1.15 * rim * second, "orange")

@@ -90,3 +90,12 @@ def test_a_launch_brings_its_formula_into_view_and_the_measuring_finds_faults(sh
     top.until("slowed.textContent")
     found = " ".join(faults(top))
     assert all(fault in found for fault in ("cut: Custom", "over Tilt", "dropped: Tip", "small: Spin")), found
+
+
+def test_one_tall_step_does_not_shrink_the_others(show, tmp_path):
+    tall = r"$\frac{I_3 - I_1}{I_1}$"
+    steps = f"[[steps]]\nquestion = 'Which way?'\n[[steps]]\nquestion = '{tall}'\nchoices = ['{tall}', '1']\n"
+    (tmp_path / "a.toml").write_text(f"format = 2\nsystem = 'top'\n{steps}answer = '{(tall + ' and so on, ') * 12}'")
+    scene = show("open", str(tmp_path / "a.toml"), script=MEASURE)
+    assert faults(scene) == [] and scene.get("parseFloat(getComputedStyle(question).fontSize)") > 26
+    expect(scene.page.locator("[data-overflows]")).to_have_count(0)

@@ -63,6 +63,18 @@ function box({ x, y, gap, side }, label, { ring, turn }, width, height) {
   };
 }
 
+/** A line from the edge of a label to its point, if the two are so far apart that they need one. */
+function lead(span, placed, point) {
+  const [dx, dy] = [point.x - placed.x - placed.width / 2, point.y - placed.y - placed.height / 2];
+  const distance = Math.hypot(dx, dy);
+  const edge = distance / Math.max(Math.abs((2 * dx) / placed.width), Math.abs((2 * dy) / placed.height), 1);
+  const length = distance - edge - point.gap;
+  const isNeeded = length > 0.55 * placed.height;
+  span.style.setProperty("--lead", isNeeded ? `${Math.round(length)}px` : "");
+  span.style.setProperty("--turn", isNeeded ? `${Math.atan2(dy, dx).toFixed(2)}rad` : "");
+  span.style.setProperty("--edge-of-label", isNeeded ? `${Math.round(edge)}px` : "");
+}
+
 /** The words in the view's corners. */
 const captions = () =>
   [...document.querySelectorAll("#key span, #status > *")].map((span) => ({
@@ -91,6 +103,7 @@ export function placeLabels(labels, arcs, lens, width, height) {
     if (!stays) Object.assign(found, { place: best, waited: 0 });
     const placed = box(point, found, found.place, width, height);
     found.span.style.transform = `translate(${placed.x}px, ${placed.y}px)`;
+    lead(found.span, placed, point);
     words.push(placed);
   }
   for (const [key, { span }] of shown) {
