@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import drawing, integration, soak
+from benchmarks import drawing, integration, soak, typed
 
 PARTS = {
     "frames": drawing.frames,
@@ -10,6 +10,7 @@ PARTS = {
     "integrator": integration.against_solve_ivp,
     "scaling": integration.scaling,
     "hour": integration.one_hour,
+    "typed": typed.typed,
     "soak": soak.soak,
 }
 

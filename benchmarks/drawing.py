@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import psutil
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from benchmarks.rig import Row, blank_page, browser, program
 from scenes.systems.catalogue import SCENES
@@ -62,19 +62,18 @@ def frames() -> Iterator[Row]:
             }
 
 
+def first_frame(chromium: Browser, *command: str) -> float:
+    """Seconds from starting a module to its first drawn frame."""
+    with blank_page(chromium, "counter.js") as page:
+        began = time.time()
+        with program(page, *command):
+            return page.wait_for_function("counts.firstAt").json_value() / 1000 - began
+
+
 def launch() -> Iterator[Row]:
     with browser() as chromium:
-
-        def seconds(*command: str) -> float:
-            with blank_page(chromium, "counter.js") as page:
-                began = time.time()
-                with program(page, *command):
-                    return page.wait_for_function("counts.firstAt").json_value() / 1000 - began
-
         for name in SCENES:
-            pairs = [
-                (seconds("scenes", name, "--no-browser", "--port", "0"), seconds("benchmarks.stock", name))
-                for _ in range(5)
-            ]
+            commands = ("scenes", name, "--no-browser", "--port", "0"), ("benchmarks.stock", name)
+            pairs = [[first_frame(chromium, *command) for command in commands] for _ in range(5)]
             ours, stock = map(statistics.median, zip(*pairs, strict=True))
             yield {"Scene": name, "Precess": f"{ours:.2f} s", "Stock": f"{stock:.2f} s", "Ratio": f"{ours / stock:.2f}"}

@@ -19,7 +19,7 @@ WORKED = Top.preset("fast")
 TIMES = np.arange(6001) / 100
 
 
-def _best(work: Callable[[], Any], repeats: int = 3) -> float:
+def best_time(work: Callable[[], Any], repeats: int = 3) -> float:
     seconds = []
     for _ in range(repeats):
         began = time.process_time()
@@ -61,7 +61,7 @@ def against_solve_ivp() -> Iterator[Row]:
                 break
         methods[f"Euler angles, DOP853, {label} (tolerance {tolerance:.0e})"] = rival
     methods["Euler angles, `solve_ivp`'s defaults"] = _euler
-    costs = {label: _best(tilt) for label, tilt in methods.items()}
+    costs = {label: best_time(tilt) for label, tilt in methods.items()}
     for label, tilt in methods.items():
         yield {
             "Method": label,
@@ -79,7 +79,7 @@ def scaling() -> Iterator[Row]:
 
         seconds, peaks = [], []
         for duration in (60, 600):
-            seconds.append(_best(partial(stream, duration), 2))
+            seconds.append(best_time(partial(stream, duration), 2))
             tracemalloc.start()
             stream(duration)
             peaks.append(tracemalloc.get_traced_memory()[1] / 1e6)

@@ -62,6 +62,11 @@ with browser() as chromium:
         still(page, "disk", 10.4)
     with opened(chromium, "pendulum") as page:
         still(page, "pendulum", 14.6)
+    with opened(chromium, "top") as page:
+        page.locator("#new-system").evaluate("button => button.click()")
+        play(page, 0.2)
+        time.sleep(2)  # to derive it
+        still(page, "editor", 6.2)
     with opened(chromium, "open", "top") as page:
         for _ in range(5):
             page.keyboard.press("PageDown")

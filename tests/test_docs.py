@@ -1,16 +1,22 @@
 """The docs' examples run, and their tables and links match the product."""
 
 import json
+import math
 import re
 from pathlib import Path
 
 import matplotlib.pyplot as plt
 import pytest
+from scipy.special import ellipk
 from toys import EXAMPLE
+from viewer import Viewer
 
+from physics import predict
+from physics.model.doubts import collected
 from scenes.cli import main
 from scenes.cli.grammar import EXAMPLES
 from scenes.files import scenario
+from scenes.session.session import Session
 from scenes.systems.catalogue import SCENES
 
 ROOT = Path(__file__).parents[1]
@@ -32,7 +38,20 @@ def test_python_examples(code):
 
 @pytest.mark.parametrize("text", blocks("toml"), ids=lambda text: text[:10])
 def test_scenario_examples(text):
-    assert scenario.loads(text.encode(), "example").setup.system.name == "top"
+    with collected() as doubts:
+        viewer = Viewer(Session(scenario.loads(text.encode(), "example")))
+    viewer.seek(1.0)
+    assert viewer.parts() and viewer.state["t"] == 1 and (doubts, viewer.session.error) == ([], "")
+
+
+def test_the_figures_that_the_typed_examples_state():
+    page = PAGES[ROOT / "docs/typed.md"]
+    texts = re.findall(r"```toml\n(.*?)```", page, re.S)
+    pendulum, hoop, coupled = (predict(scenario.loads(text.encode(), "example").setup.system) for text in texts)
+    assert pendulum["period"] == pytest.approx(4 * math.sqrt(0.5 / 9.81) * ellipk(0.75), rel=1e-11)
+    assert hoop["equilibrium"] == pytest.approx([math.acos(9.81 / (0.1 * (4 * math.pi) ** 2))], rel=1e-11)
+    assert coupled["normal_frequencies"] == pytest.approx([coupled["in_step"], coupled["opposed"]], rel=1e-11)
+    assert f"{pendulum['period']:.3f} s" in page and f"{math.degrees(hoop['equilibrium'][0]):.1f}°" in page
 
 
 def test_command_examples(tmp_path, monkeypatch):

@@ -12,8 +12,8 @@ from viewer import Viewer, session_of
 
 from physics import Disk, Top, simulate
 from physics.analysis.theory import predictions
-from scenes.display.blackboard import verdict
 from physics.model.parameters import DEGREES
+from scenes.display.blackboard import verdict
 from scenes.display.sliders import POSITIONS, Track
 from scenes.session.playback import Playback
 from scenes.systems.catalogue import SCENES

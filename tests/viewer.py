@@ -4,6 +4,7 @@ import base64
 import html
 import json
 import re
+import time
 
 import numpy as np
 
@@ -35,6 +36,8 @@ class Viewer:
             self.last_size = len(text)
 
     def _apply(self, frame):
+        if "restart" in frame:
+            self.feeds, self.elements, self.made = {}, {}, {}
         for parent, markup in frame.get("add", []):
             tag = markup[: markup.index(">")]
             self.elements[re.search('id="(.*?)"', tag)[1]] = {
@@ -57,6 +60,9 @@ class Viewer:
         """Take frames, with no time passing, until whatever was being computed has arrived."""
         for _ in range(2000):
             self.frames(1, 0)
+            if self.session.editor.busy or self.session.board.busy:
+                time.sleep(0.02)
+                continue
             if not (self.tab._feeds.unfinished or self.tab._outbox) and self.session.experiment.playback.goal is None:
                 return
         raise AssertionError("the page never settled")

@@ -76,6 +76,10 @@ class System(ABC):
         """A typical size for each component of the state, against which its error is judged."""
         return ()
 
+    def response(self) -> Array | None:
+        """The derivatives of `rhs` at the start, by each component and then by time. Without them it is probed."""
+        return None
+
     def widened(self, sizes: Array, rate: float) -> Array:
         """The sizes that a pilot run has found at this rate (rad/s), raised where they are only rounding noise."""
         return sizes

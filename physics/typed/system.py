@@ -9,7 +9,7 @@ import numpy as np
 from ..model import Array, Rows
 from ..model.stopped import Stopped
 from ..solver.scales import scales
-from . import constraints, faults
+from . import constraints, faults, sizes
 from .algebra.code import Function
 from .algebra.terms import Term
 from .base import Valued
@@ -66,37 +66,26 @@ class Typed(Valued):
     def why_stopped(self, t: float, state: Array) -> str:
         return faults.why_stopped(self, t, state, scales(self).sizes)
 
-    @np.errstate(all="ignore")
-    def _least_sizes(self, sizes: Array, rate: float) -> Array:
-        """Terms that cancel leave noise, which must not pass for an error."""
-        count, (q, rates) = len(self.typical), self.start_point
-        reach, speed = np.minimum(sizes[:count], self.typical), np.minimum(sizes[count:-2], self.typical * rate)
-        nearby = self.at(self.equations.noise, 0.7 / rate, q + 0.1 * reach, rates + 0.1 * speed)
-        noise = np.nan_to_num(np.fmax(self.at_start(self.equations.noise), nearby), posinf=0) * 0.03 / rate
-        return np.concatenate([0.1 * noise[:count] / rate, noise])
+    def response(self) -> Array:
+        return sizes.response(self)
 
-    def widened(self, sizes: Array, rate: float) -> Array:
-        """Whatever is still has a share of its typical size."""
-        count = len(self.typical)
-        reach, speed, totals = np.split(np.maximum(sizes, self._least_sizes(sizes, rate)), [count, 2 * count])
-        reach = np.where(reach > 0, reach, 1e-3 * self.typical)
-        speed = np.where(speed > 0, speed, 1e-3 * reach * rate)
-        energy = abs(self.mass_matrix(0.0, *self.start_point).diagonal()) @ np.minimum(speed, reach * rate) ** 2
-        return np.concatenate([reach, speed, np.maximum(totals, energy)])
+    def widened(self, found: Array, rate: float) -> Array:
+        return sizes.widened(self, found, rate)
 
-    def error_scales(self, sizes: Array) -> Array:
+    def error_scales(self, found: Array) -> Array:
         """A comet's distance matters most when it is least, and so does its rate of turning."""
         if not any(risk.margin.depends_on(self.equations.scope.coordinates) for risk in self.equations.scope.risks):
-            return sizes
-        return np.append(np.maximum(1e-5 * sizes, self._least_sizes(sizes, scales(self).rate))[:-2], sizes[-2:])
+            return found
+        finer = np.maximum(1e-5 * found, sizes.least(self, found, scales(self).rate))
+        return np.append(finer[:-2], found[-2:])
 
     def conserved(self) -> dict[str, float]:
         """Here `energy` stands for hamiltonian + dissipated − work."""
-        names, sizes = self.equations.names, scales(self).sizes
-        momenta = abs(self.mass_matrix(0.0, *self.start_point)) @ sizes[len(names) : 2 * len(names)]
+        names, found = self.equations.names, scales(self).sizes
+        momenta = abs(self.mass_matrix(0.0, *self.start_point)) @ found[len(names) : 2 * len(names)]
         held = zip(names, momenta.tolist(), symmetry(self).held, strict=True)
-        found = {f"p_{name}": size + abs(self.start[f"p_{name}"]) for name, size, is_held in held if is_held}
-        return {"energy": float(sizes[-2:].max()) + abs(self.start["hamiltonian"]), **found}
+        momenta_held = {f"p_{name}": size + abs(self.start[f"p_{name}"]) for name, size, is_held in held if is_held}
+        return {"energy": float(found[-2:].max()) + abs(self.start["hamiltonian"]), **momenta_held}
 
     def drift(self, rows: Rows, name: str) -> Array:
         if name != "energy":

@@ -157,7 +157,9 @@ def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
     if plot.twin and first.twin:
         start = figures.differing([first.system, first.twin.system])[0]
         parameter = first.system.parameter(start)
-        more = f"The twin's {in_sentence(parameter.label)} differs by {first.twin_offset:g} {parameter.unit}".strip() + "."
+        more = (
+            f"The twin's {in_sentence(parameter.label)} differs by {first.twin_offset:g} {parameter.unit}".strip() + "."
+        )
     room = figures.frame(figure, f"{first.scene.title}: {plot.title}", systems, style, more)
     rows = _rows(plot, overlaid)
     stacks = _stacks(room, len(panels), plot, rows, style)

@@ -2,6 +2,7 @@
 
 import math
 import operator
+import re
 from collections import defaultdict
 from fractions import Fraction
 from functools import cached_property
@@ -12,9 +13,10 @@ from sympy.simplify.fu import TR5, TR10i
 
 from ..algebra.terms import Term, ordered
 from ..equations import Equations
+from ..text.dimensions import MASS, Dimension
 
 MAX_EXPANDED = 4000  # terms, beyond which an expression is left as it is
-MAX_SIMPLIFIED = 60  # operations in what SymPy's slow search is tried on
+MAX_FACTORED, MAX_SIMPLIFIED = 40, 600  # operations in what SymPy's slower methods are tried on
 
 Expression = Any
 _OPERATIONS: dict[str, Any]
@@ -72,14 +74,22 @@ def _without_identities(expression: Expression) -> Expression:
         lambda part: 1 - sympy.sin(part.base.args[0]) ** 2,
     )
     best = _shortest(expression, *(sympy.Add(*_terms(form)) for form in (in_sines, TR5(expression))))
-    return _shortest(best, sympy.Add(*_terms(TR10i(best)))) if sympy.count_ops(best) < 10 * MAX_SIMPLIFIED else best
+    return _shortest(best, sympy.Add(*_terms(TR10i(best)))) if sympy.count_ops(best) < MAX_SIMPLIFIED else best
+
+
+def _place(name: str, dimension: Dimension | None) -> int:
+    """As in m g l: masses, then gravity, then the other constants."""
+    if name in ("g", "G"):
+        return 1 if name == "g" else -1
+    return 0 if dimension == MASS or (not dimension and re.fullmatch(r"[mM]\d*", name)) else 2
 
 
 class Symbolic:
     def __init__(self, equations: Equations) -> None:
         self._equations, scope = equations, equations.scope
-        variables = [*scope.constants, scope.t, *scope.coordinates, *scope.rates, *scope.accelerations]
-        # SymPy sorts factors by name, so these put constants first, in the file's order.
+        constants = sorted(scope.constants, key=lambda term: _place(term.name, scope.values[term.name].dimension))
+        variables = [*constants, scope.t, *scope.coordinates, *scope.rates, *scope.accelerations]
+        # SymPy sorts factors by name, so these keep this order.
         self._known = {term: sympy.Symbol(f"s{k:03}", real=True) for k, term in enumerate(variables)}
         self.names = {symbol: term.name for term, symbol in self._known.items()}
         self._known[scope.pi] = sympy.pi
@@ -146,7 +156,9 @@ class Symbolic:
 
 
 def _factored(constant: Expression) -> Expression:
-    return sympy.factor_terms(constant, clear=True)
+    gathered = sympy.factor_terms(constant, clear=True)
+    is_small = constant.is_Add and sympy.count_ops(constant) < MAX_FACTORED
+    return _shortest(gathered, sympy.factor(constant)) if is_small else gathered
 
 
 def _is_square_of_sum(term: Expression) -> bool:

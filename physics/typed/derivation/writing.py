@@ -21,6 +21,10 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
     def _needs_function_brackets(self, expression: Expression) -> bool:
         return not expression.is_Symbol
 
+    def _as_ordered_terms(self, expression: Expression, order: str | None = None) -> list[Expression]:
+        """l − l₀, and not −l₀ + l."""
+        return sorted(expression.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
+
     def _print_Float(self, number: Expression) -> str:
         return str(super()._print_Float(sympy.Float(number, 6)))
 
@@ -47,7 +51,11 @@ class Writer:
 
         def rank(factor: Expression) -> tuple[bool, bool, str]:
             base, moves = factor.as_base_exp()[0], factor.has(*self._symbolic.moving)
-            return moves, bool(base.is_Symbol) != moves, str(base).replace("pi", "a")
+            return (
+                moves,
+                bool(base.is_Symbol) != moves,
+                str(base).replace("pi", "a").replace("cos", "sio"),
+            )  # π first, cos after sin
 
         texts = [self._print(factor) for factor in sorted(factors, key=rank)]
         sums = [factor.is_Add for factor in sorted(factors, key=rank)]
@@ -75,7 +83,8 @@ class Writer:
 
         def rank(term: Expression) -> tuple[Any, ...]:
             present = [k for k, symbol in enumerate([*symbolic.accelerations, *symbolic.rates]) if term.has(symbol)]
-            return not term.has(*symbolic.accelerations), not present, len(present), present, str(term).lstrip("-")
+            places = [k for k, symbol in enumerate(symbolic.coordinates) if term.has(symbol)]
+            return not term.has(*symbolic.accelerations), not present, len(present), present, places
 
         terms = sorted(sympy.Add.make_args(expression), key=rank)
         if len(terms) > MAX_PIECES:

@@ -18,7 +18,7 @@ from .own import Prediction
 from .swing import swing
 
 EXCITED = 0.02  # of the oscillation's energy: a mode with less is not measured
-REGULAR = 0.05  # the share by which a mode's cycles may differ in length
+REGULAR = 0.1  # the share by which a mode's cycles may differ in length
 
 
 def _amplitudes(found: Modes, rows: Rows) -> Array:

@@ -145,11 +145,13 @@ def launch(found: Modes, number: int) -> tuple[Array, Array]:
     reduced, frequency, shape = found.reduced, found.frequencies[number], found.shapes[:, number]
     system, shift, speed = reduced.system, shape.real, -frequency * shape.imag
     terms = [system.equations.free_accelerations[i] for i in reduced.kept]
-    weights = found.linear.mass @ shift
+    mass, restoring = found.linear.mass, -(frequency**2) * shift
     for size in 0.3 * 0.8 ** np.arange(60):
         ends = [reduced.point(found.rest + side * shift, side * speed) for side in (size, -size)]
-        there, opposite = (system.at(terms, 0.0, *end) for end in ends)
-        if abs(weights @ (there - opposite) / (2 * size * frequency**2 * weights @ shift) + 1) < NONLINEAR:
+        there, opposite = (system.at(terms, 0.0, *end) / size for end in ends)
+        odd, even, linear = (there - opposite) / 2, (there + opposite) / 2, restoring @ mass @ restoring
+        # What is odd in the shift changes the frequency. What is even does so less, but stirs the other modes.
+        if abs(restoring @ mass @ odd / linear - 1) < NONLINEAR and abs(even @ mass @ even / linear) < NONLINEAR:
             break
     else:  # the forces Q are not among those accelerations
         size = 0.05
