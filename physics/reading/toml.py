@@ -76,6 +76,8 @@ def _hint(line: str, cause: str) -> str:
         return "it is given twice, so remove one"
     if "\\" in cause or ("\\" in line and re.search("hex|escape", cause, re.IGNORECASE)):
         return "write a backslash twice, or put the text in 'single quotes'"
+    if line.startswith("```"):
+        return "remove the lines of backticks that came with the pasted text"
     if line.startswith("["):
         return "a heading stands alone on its line, like [parameters] or [[steps]]"
     if not (key and equals and value):

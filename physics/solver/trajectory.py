@@ -41,7 +41,7 @@ class Checkpoint(NamedTuple):
 class Block:
     """Consecutive pieces of the motion. A row holds one piece, and covers the times in (its start, the next start]."""
 
-    def __init__(self, system: System, scales: Scales, checkpoint: Checkpoint) -> None:
+    def __init__(self, system: System, scales: Scales, checkpoint: Checkpoint, tolerance: float) -> None:
         self.system, self.checkpoint = system, checkpoint
         self.end, _, self.state, self.step, self.angles, _ = checkpoint
         capacity = BLOCK_ROWS + 4 * MAX_SPLITS
@@ -52,7 +52,7 @@ class Block:
         self.jumps: list[float] = []
         self._events, self._longest = system.events(), 1 / scales.rate
         self._stepper: Stepper | None = None
-        self._atol = np.maximum(TOLERANCE * system.error_scales(scales.sizes), 1e-150)
+        self._tolerances = tolerance, np.maximum(tolerance * system.error_scales(scales.sizes), 1e-150)
 
     @property
     def full(self) -> bool:
@@ -75,7 +75,7 @@ class Block:
         """Take one step, and cut it short at an event."""
         try:
             if not self._stepper:  # without a longest step, one at equilibrium would never end
-                limits = self.step, self._longest, (TOLERANCE, self._atol)
+                limits = self.step, self._longest, self._tolerances
                 self._stepper = Stepper(self.system.rhs, self.end, self.state, *limits)
             step = self._stepper.step()
         except Stopped:
@@ -120,8 +120,8 @@ class Block:
 class Trajectory:
     """A system's motion from t = 0, in bounded memory."""
 
-    def __init__(self, system: System) -> None:
-        self.system = system
+    def __init__(self, system: System, tolerance: float = TOLERANCE) -> None:
+        self.system, self._tolerance = system, tolerance
         self._scales = scales(system)
         self.rate = self._scales.rate  # rad/s
         state = np.array(system.initial_state(), dtype=float)
@@ -193,7 +193,9 @@ class Trajectory:
         return block
 
     def _load(self, checkpoint: Checkpoint) -> Block:
-        block = self._blocks.pop(checkpoint.number, None) or Block(self.system, self._scales, checkpoint)
+        block = self._blocks.pop(checkpoint.number, None) or Block(
+            self.system, self._scales, checkpoint, self._tolerance
+        )
         self._blocks[checkpoint.number] = block
         if len(self._blocks) > MAX_BLOCKS:
             self._blocks.popitem(last=False)

@@ -9,15 +9,14 @@ import numpy as np
 from ..analysis.theory import register
 from ..model import Column
 from ..model.doubts import doubt
-from ..model.names import shown
 from ..model.units import read_value
-from ..solver.scales import scales
 from ..solver.trajectory import BLOCK_ROWS
 from . import constraints, sliders
 from .algebra.terms import Term, ordered
 from .definition import Definition
 from .equations import Equations
 from .system import Typed
+from .tables import hyphenated
 from .text.dimensions import FORCE, LENGTH, TIME, Dimension
 from .text.spelling import pretty, rate_of
 from .theory import theory_for
@@ -74,13 +73,9 @@ def _extras(equations: Equations) -> tuple[dict[str, Column], dict[str, Term]]:
 
 
 def _presets(kind: type[Typed]) -> dict[str, dict[str, Any]]:
-    def proper(typed: str) -> str:
-        if not re.fullmatch(r"[^\W_][\w -]{0,39}", typed.strip()):
-            raise ValueError(f"{shown(typed)} cannot name a preset; use up to 40 letters, digits and hyphens")
-        return re.sub(r"[\s_-]+", "-", typed.strip().lower())
-
+    table = kind.equations.definition.entry("presets").table("preset", lambda key: hyphenated(key).lower(), MAX_PRESETS)
     found: dict[str, dict[str, Any]] = {}
-    for name, entry in kind.equations.definition.entry("presets").table("preset", proper, MAX_PRESETS).items():
+    for name, entry in table.items():
         found[name] = {}
         for key, value in entry.table("parameter", kind.proper, len(kind.declared)).items():
             with value.place():
@@ -92,24 +87,6 @@ def _presets(kind: type[Typed]) -> dict[str, dict[str, Any]]:
                 raise ValueError(str(error)) from None  # the preset is at fault, and not the formula that it names
     has_own = not found or any(kind(**values) == kind() for values in found.values())
     return found if has_own else {"as-typed": {}, **found}
-
-
-def _give_ranges(kind: type[Typed]) -> None:
-    def allows(name: str, value: float) -> bool:
-        try:
-            return bool(kind(**{name: value}))
-        except ValueError:
-            return False
-
-    sizes = dict(zip(kind.state_names, scales(kind()).sizes.tolist(), strict=True))
-    for name, typical in zip(kind.equations.names, kind.typical.tolist(), strict=True):
-        reach = typical if sizes[name] > 1e3 * typical else max(sizes[name], typical)  # it may run away
-        sizes[rate_of(name)] = min(
-            max(sizes[rate_of(name)], 0.1 * reach * scales(kind()).rate), 1e3 * reach * scales(kind()).rate
-        )
-        sizes[name] = reach
-    starts = {name: size for name, size in sizes.items() if name in kind.starts()}
-    kind.declared = sliders.with_ranges(kind.equations.definition, starts, allows)
 
 
 def _doubt_kinetic(system: Typed) -> None:
@@ -143,7 +120,7 @@ def kind_of(table: object, title: str = "") -> type[Typed]:
     }
     kind: type[Typed] = type("Typed", (Typed,), attributes)
     _doubt_kinetic(kind())
-    _give_ranges(kind)
+    kind.declared = sliders.with_ranges(kind)
     kind.presets = _presets(kind)
     register(kind, theory_for(kind))
     return kind

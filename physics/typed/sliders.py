@@ -1,16 +1,18 @@
 """A typed system's parameters: their labels, and ranges for the sliders that its file leaves out."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from ..model import Array
 from ..model.parameters import Parameter
+from ..solver.scales import scales
+from .base import Valued
 from .definition import Definition
 from .givens import Given
-from .text.spelling import pretty
+from .text.dimensions import NUMBER
+from .text.spelling import pretty, rate_of
 
 CONSTANTS, START = "Constants", "Start"
 
@@ -35,23 +37,28 @@ def _round_up(size: float, parameter: Parameter) -> float:
     return next(step for step in (1, 2, 3, 5, 10, 20) if step * power >= size * factor) * power / factor
 
 
-def _ranged(given: Given, parameter: Parameter, size: float, allows: Callable[[float], bool]) -> Parameter:
+def _can_be_zero(kind: type[Valued], name: str) -> bool:
+    try:
+        kind(**{name: 0.0})
+    except ValueError:
+        return False
+    return True
+
+
+def _ranged(kind: type[Valued], given: Given, parameter: Parameter, size: float) -> Parameter:
     """`size` is how far it should reach. It stops short of zero if the system could not start there."""
+    is_angle = parameter.unit == "rad" and abs(given.value) <= math.pi
     if given.slider:
         return replace(parameter, slider=given.slider)
-    if given.value > 0 and not allows(0.0):
+    if given.value > 0 and not _can_be_zero(kind, given.name):
+        if is_angle:
+            return replace(parameter, slider=(math.radians(1), math.radians(179)))
         top = _round_up(4 * given.value, parameter)
-        is_tilt = parameter.unit == "rad" and given.value < math.pi
-        return (
-            replace(parameter, slider=(math.radians(1), math.radians(179)))
-            if is_tilt
-            else replace(parameter, slider=(top / 50, top), log=True)
-        )
-    if parameter.unit == "rad" and abs(given.value) <= math.pi:
+        return replace(parameter, slider=(top / 50, top), log=True)
+    if is_angle:
         return replace(parameter, slider=(-math.pi, math.pi))
-    top = _round_up(
-        max((1.5 if parameter.start else 2) * abs(given.value), size) or 1 / parameter.shown_in.factor, parameter
-    )
+    size = max((1.5 if parameter.start else 2) * abs(given.value), size) or 1 / parameter.shown_in.factor
+    top = _round_up(size, parameter)
     return replace(parameter, slider=(-top if parameter.start or given.value < 0 else 0.0, top))
 
 
@@ -63,17 +70,25 @@ def labelled(definition: Definition) -> dict[str, tuple[Given, Parameter]]:
     }
     for name, start in definition.starts.items():
         rate = definition.rates[name]
+        if not (definition.has_units or start.dimension.radians):
+            rate = rate._replace(dimension=NUMBER)
         of_rate = f"{start.label}: rate" if start.label else pretty(rate.name)
         for given, label in ((start, start.label or pretty(name)), (rate, of_rate)):
             found[given.name] = given, replace(given.parameter, label=f"{label} at the start", group=START, start=True)
     return found
 
 
-def with_ranges(
-    definition: Definition, sizes: dict[str, float], allows: Callable[[str, float], bool]
-) -> dict[str, Parameter]:
-    """`sizes` has how far each start goes in the default motion."""
-    return {
-        name: _ranged(given, parameter, sizes.get(name, 0.0), lambda value, name=name: allows(name, value))  # type: ignore[misc]
-        for name, (given, parameter) in labelled(definition).items()
-    }
+def _travels(kind: type[Valued]) -> dict[str, float]:
+    """How far each coordinate and each rate goes in the file's own motion, unless it runs away."""
+    found, travels = scales(kind()), {}
+    seen = dict(zip(kind.state_names, found.sizes.tolist(), strict=True))
+    for name, typical in zip(kind.equations.names, kind.typical.tolist(), strict=True):
+        travels[name] = typical if seen[name] > 1e3 * typical else max(seen[name], typical)
+        speed = travels[name] * found.rate
+        travels[rate_of(name)] = min(max(seen[rate_of(name)], 0.1 * speed), 1e3 * speed)
+    return travels
+
+
+def with_ranges(kind: type[Valued]) -> dict[str, Parameter]:
+    travels, givens = _travels(kind), labelled(kind.equations.definition)
+    return {name: _ranged(kind, *pair, travels.get(name, 0.0)) for name, pair in givens.items()}

@@ -1,6 +1,7 @@
 """The pieces that a [system] table is made of: keys, names, labels and expressions, each with its place in the file."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 from numbers import Real
@@ -65,6 +66,13 @@ class Entry(NamedTuple):
         if isinstance(self.value, int | float) and not isinstance(self.value, bool) and abs(self.value) < 1e300:
             return repr(self.value)
         raise ValueError(f'{shown(self.value)} is not an expression; write one in quotes, like "m g l"')
+
+
+def hyphenated(typed: str) -> str:
+    """The name of a preset or a plot."""
+    if not re.fullmatch(r"[^\W_][\w -]{0,39}", typed.strip()):
+        raise ValueError(f"{shown(typed)} cannot be a name; use up to 40 letters, digits and hyphens")
+    return re.sub(r"[\s_-]+", "-", typed.strip())
 
 
 def plain(value: object, depth: int = 0) -> Any:

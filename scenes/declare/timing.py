@@ -17,6 +17,7 @@ UNITS = {"fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0
 UNITS |= {"days": 86400.0, "years": YEAR, "Myr": 1e6 * YEAR}
 WATCHABLE = 5.0  # rad of the fastest motion in a second on the screen
 PILOT_PHASE = 40.0  # rad of the fastest motion: about six cycles
+ROUGH = 1e-9  # the tolerance of a run that only finds sizes; each move of a slider waits for one
 
 
 class Durations(NamedTuple):
@@ -72,7 +73,7 @@ def few_cycles(system: System) -> Durations:
 @lru_cache(maxsize=4)
 def pilot(system: System) -> Rows:
     """The first few cycles, or as much of them as can be followed."""
-    trajectory, span = Trajectory(system), few_cycles(system).graphs
+    trajectory, span = Trajectory(system, ROUGH), few_cycles(system).graphs
     for _ in range(4):
         try:
             return trajectory.sample(np.linspace(0, span, 200))

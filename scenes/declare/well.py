@@ -23,12 +23,19 @@ def well(potential: Potential, domain: tuple[float, float], x: float, kinetic: f
     here = float(potential(x))
     level = here + kinetic
     xs = _shown_range(potential, domain, x, level)
-    heights = potential(xs)
+    heights = _without_pit(potential(xs), level, here)
     ends = [_turning_point(potential, np.append(x, side), level) for side in (xs[xs < x][::-1], xs[xs > x])]
     # A wall can be a million times higher than the well is deep.
-    ceiling = level + max(2 * (level - heights.min()), float(np.median(heights)) - level)
+    ceiling = level + max(2 * (level - np.nanmin(heights)), float(np.nanmedian(heights)) - level)
     curve = np.column_stack([xs * factor, np.where(heights <= ceiling, heights, np.nan)])
     return Well(curve, np.array([[end * factor, level] for end in ends]), np.array([[x * factor, here]]))
+
+
+def _without_pit(heights: Array, level: float, here: float) -> Array:
+    """One that has no bottom, at an end of the range, would flatten all the rest."""
+    middle = float(np.median(heights))
+    is_open = heights.argmin() in (0, len(heights) - 1) and middle < level
+    return np.where(is_open & (heights < min(here, middle - 6 * (level - middle))), np.nan, heights)
 
 
 def _shown_range(potential: Potential, domain: tuple[float, float], x: float, level: float) -> Array:

@@ -8,11 +8,10 @@ from itertools import cycle
 import numpy as np
 
 from physics.model import Array, Rows
-from physics.model.names import shown
 from physics.typed import Typed
 from physics.typed.algebra.terms import Term
 from physics.typed.symmetry import goes_round, symmetry
-from physics.typed.tables import Entry
+from physics.typed.tables import Entry, hyphenated
 from physics.typed.text.spelling import canonical, pretty, symbol
 from physics.typed.theory.reduced import Reduced
 from physics.typed.theory.swing import obstacle
@@ -115,7 +114,7 @@ def _curve(kind: type[Typed], own: Quantities, entry: Entry, color: str) -> Quan
         values = system.on([term], rows)[0] * factor
         return np.where(np.isfinite(values), values, np.nan)
 
-    label = re.sub(r"[^\W\d]\w*", lambda found: pretty(found[0]), text)
+    label = re.sub(r"[^\W\d]\w*", lambda found: pretty(found[0]), text).replace("-", "−")
     return Quantity(label if len(label) < 32 else f"{label[:30]}…", "", unit, color, value)
 
 
@@ -138,12 +137,6 @@ def _typed_plot(kind: type[Typed], own: Quantities, name: str, entry: Entry) -> 
     x = _curve(kind, own, across, "text") if across else TIME
     title = fields["title"].label() if "title" in fields else name[0].upper() + name[1:].replace("-", " ")
     return Plot(title, x, tuple(ys), equal=x.unit == "m" and all(y.unit == "m" for y in ys))
-
-
-def _plot_name(typed: str) -> str:
-    if not re.fullmatch(r"[^\W_][\w -]{0,39}", typed.strip()):
-        raise ValueError(f"{shown(typed)} cannot name a plot; use up to 40 letters, digits and hyphens")
-    return re.sub(r"[\s_-]+", "-", typed.strip())
 
 
 # All of them
@@ -198,7 +191,7 @@ def _automatic(kind: type[Typed], own: Quantities) -> dict[str, Plot]:
 
 def plots(kind: type[Typed], own: Quantities) -> dict[str, Plot]:
     """The first two open."""
-    table = kind.equations.definition.entry("plots").table("plot", _plot_name, MAX_PLOTS)
+    table = kind.equations.definition.entry("plots").table("plot", hyphenated, MAX_PLOTS)
     found = {name: _typed_plot(kind, own, name, entry) for name, entry in table.items()}
     found |= {name: plot for name, plot in _automatic(kind, own).items() if name not in found}
     titles = [plot.title for plot in found.values()]

@@ -16,9 +16,11 @@ from scenes.declare.defaults import COLORS
 from scenes.declare.timing import few_cycles, pace_of
 from scenes.declare.view import FRONT
 from scenes.systems.typed import plots
-from scenes.systems.typed.apparatus import BUILT_IN, FORCES, VELOCITIES, Apparatus, arrow_layer, position
+from scenes.systems.typed.apparatus import Apparatus
+from scenes.systems.typed.arrows import arrow_layers
 from scenes.systems.typed.chart import Chart
 from scenes.systems.typed.parts import read_parts
+from scenes.systems.typed.placing import position
 
 EXAMPLE = Path(__file__).with_name("example.toml")
 ON_MAIN = 5  # sliders
@@ -54,14 +56,7 @@ def _apparatus(kind: type[Typed]) -> tuple[type[Apparatus], dict[str, Layer], Ca
     bodies = dict(zip(equations.particles or equations.definition.points, cycle(COLORS)))
     bodies |= {part.point: part.color for part in parts if part.color and part.point in bodies and part.kind != "arrow"}
     drawing: type[Apparatus] = type("Apparatus", (Apparatus,), {"parts": parts, "bodies": bodies})
-    layers = _trails(kind, bodies, has_parts=bool(parts))
-    layers |= {
-        arrow_layer(p): Layer(p.label or p.name, "Arrows", p.color or "lime", True) for p in parts if p.kind == "arrow"
-    }
-    if bodies:
-        layers[VELOCITIES] = Layer("Velocities", "Arrows", BUILT_IN[VELOCITIES].color)
-    if equations.particles:
-        layers[FORCES] = Layer("Constraint forces", "Arrows", BUILT_IN[FORCES].color)
+    layers = _trails(kind, bodies, has_parts=bool(parts)) | arrow_layers(kind, parts, bool(bodies))
     fitted = drawing(kind())
     _, deep, high = (fitted.high - fitted.low) > 0.1 * fitted.extent
     return drawing, layers, FROM_THE_SIDE if not deep else FROM_THE_CORNER if high else FROM_OVERHEAD
@@ -86,12 +81,12 @@ def _frame(kind: type[Typed]) -> RotatingFrame | None:
 
 
 def _main(kind: type[Typed]) -> tuple[str, ...]:
-    """Those that the file dwells on, then a start or two, and gravity last of all."""
+    """Those that the file dwells on, then a start or two, and masses and gravity last of all."""
     definition, ignorable = kind.equations.definition, symmetry(kind()).ignorable
     starts = [f"{name}_dot" if ignored else name for name, ignored in zip(definition.starts, ignorable, strict=True)]
     starts = [name for name in starts if kind.defaults[name]] or starts[:1]
     chosen = [name for name, given in (definition.constants | definition.starts).items() if given.slider or given.label]
-    constants = sorted(definition.constants, key=lambda name: name in ("g", "G"))
+    constants = sorted(definition.constants, key=lambda name: (name in ("g", "G"), kind.declared[name].unit == "kg"))
     return tuple(dict.fromkeys([*chosen, *starts[:2], *constants, *kind.declared]))[: max(ON_MAIN, len(chosen))]
 
 
