@@ -22,6 +22,17 @@ COMMANDS = {
     "theory disk --json": "r_max",
     "plot pendulum --duration 1 --out a.pdf": "",
 }
+TYPED = """
+from scenes.files import saving, scenario
+from scenes.session.session import Session
+from scenes.systems.typed import EXAMPLE
+session = Session(scenario.load(EXAMPLE))
+session.experiment.toggle_derivation()
+session.advance(0)
+while session.board.busy:
+    session.advance(0)
+assert "theta-equation" in session.board.lines and "[system.points]" in saving.dumps(session.experiment.setup)
+"""
 FIRST_FRAME = """
 import asyncio, sys, aiohttp
 async def main():
@@ -48,6 +59,7 @@ def interpreter(version: str) -> str:
 def try_commands(folder: Path, shows: list[str]) -> None:
     precess = folder / "bin/precess"
     call(folder / "bin/python", "-c", "import precess; precess.simulate(precess.Top(), 1, 1)", cwd=folder)
+    call(folder / "bin/python", "-c", TYPED, cwd=folder)
     for command, expected in COMMANDS.items():
         assert expected in call(precess, *command.split(), cwd=folder), command
     for show in shows:

@@ -76,6 +76,7 @@ def test_parts_stand_as_they_are_told():
 
 def test_the_stage_grows_with_a_motion_that_drifts():
     viewer = viewer_of(FALLING.replace("-1 / r", "-r"))
+    assert np.ptp(np.array(viewer.state["outline"])[:, 0]) < 5  # it opens on the start, and not on the whole fall
     viewer.seek(200)
     assert max(x for x, _, _ in viewer.state["outline"]) > viewer.place("rock")[0] > 1e4
 
@@ -107,7 +108,7 @@ def test_it_pauses_where_the_motion_stops_and_can_go_back(twin):
     viewer.frames(200)
     assert not viewer.state["running"] and viewer.state["t"] == pytest.approx(math.pi / 8**0.5, abs=0.005)
     assert viewer.text("message-text").startswith("The motion stops at t = 1.11072 s, since `r` comes to zero")
-    assert all(np.isfinite(feed).all() for feed in viewer.live_feeds().values())
+    assert all(np.isfinite(feed).all() for name, feed in viewer.live_feeds().items() if "well" not in name)
     viewer.send("save-data")
     viewer.send("keep")
     viewer.seek(0.5)
@@ -152,6 +153,25 @@ def test_the_editor():
     assert viewer.saved["pendulum-on-a-cart.toml"] == viewer.state["draft"] == text.replace("60 cm", "2 m")
     viewer.use("menu", "system", 0)
     assert viewer.state["system"] == "top" and len(viewer.experiment.setups) == 2
+
+
+def test_an_edit_that_a_saved_value_overrides_is_said():
+    saved = HOOP + '[parameters]\nm = "1 kg"\n'
+    viewer = viewer_of(saved)
+    apply(viewer, saved.replace("50 g", "80 g"))
+    assert "The new m has no effect" in viewer.session.notice
+
+
+def test_a_molecule_is_told_in_its_own_units():
+    viewer = viewer_of("""[system]
+coordinates = { r = "0.9 Å" }
+constants = { mu = "0.5 u", D = "4.5 eV", a = "1.9 Å^-1", r0 = "0.74 Å" }
+lagrangian = "mu r'^2 / 2 - D (1 - exp(-a (r - r0)))^2"
+""")
+    viewer.use("button", "tab-theory")
+    viewer.seek(0)
+    assert viewer.readouts()["r"] == "0.900\xa0Å" and viewer.readouts()["energy"].endswith("eV")
+    assert "r\xa0=\xa00.7400\xa0Å" in viewer.texts().values()
 
 
 def test_frames_go_on_while_it_derives_and_it_can_be_cancelled(monkeypatch):

@@ -43,6 +43,7 @@ def refusal(text, **more):
         (A ** (B**2), ["a^b^2", "a**(b²)"]),
         (2 * math.pi * A, ["2 pi a", "2π a", "a 2 pi", "2e0pi\n  * a", "{2} pi (a)"]),
         (math.sqrt(A) * B, ["√a b", "sqrt(a) b", "a^½ b", "a^(1/2) b", "exp(ln(a) / 2) b"]),
+        (X * V, ["theta(t) theta'(t)", "θ θ̇(t)"]),
         (A * (B + C) ** 2, ["a (b + c)^2", "a(b+c)²"]),
     ],
 )
@@ -69,6 +70,7 @@ def test_each_function_and_its_rate_against_sympy(name):
         ("m g l cosθ", "did you mean `cos(theta)`?", "cosθ"),
         ("m g L", "did you mean `l`?", "L"),
         ("k thetadot", "did you mean `theta_dot`?", "thetadot"),
+        ("k(theta) l^2", "k is not a function", "k(theta)"),
         ("e^theta", "write exp(x)", "e"),
         ("m g / l sin(theta)", "write `m g / (l sin(theta))` or `(m g / l) sin(theta)`", "m g / l sin(theta)"),
         ("g^2/2k", "is ambiguous", "g^2/2k"),

@@ -80,6 +80,9 @@ def test_a_motion_that_never_returns_has_no_period(system):
 
 def test_wells_that_are_not_parabolas():
     assert predict(particle("abs(x)"))["period"] == pytest.approx(32**0.5, rel=1e-8)
+    walled = predict(particle("x^2 / 2 + 10 exp(-(1e4 (x - 0.3))^2)"))
+    assert walled["x_min"] == pytest.approx(0.3, abs=3e-4)
+    assert walled["period"] == pytest.approx(2 * math.acos(0.3), rel=1e-3)
     quartic = predict(particle("x^4 / 4"))
     assert (quartic["period"], quartic["normal_frequencies"]) == (exactly(4 * ellipk(0.5)), [0])
     relativistic = define(coordinates={"x": 1}, lagrangian="-sqrt(1 - x'^2) - x^2 / 2")

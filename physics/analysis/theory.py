@@ -12,7 +12,7 @@ class Formula(NamedTuple):
     label: str
     unit: str
     text: str  # TeX, in which θ̇, I₃ and the like may stand as they are
-    most: int = 1  # if its value is a list, how long that can be
+    most: int = 0  # if its value is a list, how long that can be
     if_empty: str = "none"
     launches: tuple[str, ...] = ()  # the special motions that it predicts
     items: tuple[tuple[str, str], ...] = ()  # if its value is a list of different things, the name and unit of each

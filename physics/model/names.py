@@ -54,6 +54,11 @@ def spelling(name: object, valid: Iterable[str]) -> str | None:
     return next((option for option in alike if len(set(alike)) == 1 or option == str(name).strip()), None)
 
 
+def under(table: object, key: str) -> Any:
+    """A key's value, however it is spelt, before the table has been checked."""
+    return next((table[name] for name in table if spelling(name, [key])), None) if isinstance(table, dict) else None
+
+
 def choose(kind: str, name: object, valid: Iterable[str], spell: Spelling = spelling) -> str:
     """As `spelling`, but a name that means nothing is refused."""
     options = list(valid)

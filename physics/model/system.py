@@ -76,8 +76,11 @@ class System(ABC):
         """A typical size for each component of the state, against which its error is judged."""
         return ()
 
-    def response(self) -> Array | None:
-        """The derivatives of `rhs` at the start, by each component and then by time. Without them it is probed."""
+    def response(self) -> tuple[Array, float] | None:
+        """The derivatives of `rhs` at the start, by each component and then by time; and a first rate (rad/s), or 0.
+
+        Without them the pilot run probes `rhs`.
+        """
         return None
 
     def widened(self, sizes: Array, rate: float) -> Array:
@@ -87,6 +90,14 @@ class System(ABC):
     def error_scales(self, sizes: Array) -> Array:
         """What each component's error is judged against, while the component itself is smaller."""
         return sizes
+
+    def longest_step(self, t: float, state: Array) -> float:
+        """From this state (s), if a longer one could leap over a brief force."""
+        return math.inf
+
+    def leaves_at(self) -> float:
+        """When the motion has run away from the scale of its start for good (s), if it does."""
+        return math.inf
 
     def why_stopped(self, t: float, state: Array) -> str:
         """The likely cause, and its fix, if the motion cannot be followed past this state."""

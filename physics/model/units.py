@@ -114,6 +114,13 @@ def root_powers(typed: str) -> dict[str, int]:
     return _read_unit(typed).powers
 
 
+def is_everyday(typed: str) -> bool:
+    try:
+        return not _read_unit(typed).odd
+    except ValueError:
+        return False
+
+
 def _in_si(number: float, typed: str, si: str) -> tuple[float, list[str]]:
     """The value, and a remark on each part of the unit that may have been misread."""
     if typed == si:

@@ -10,7 +10,7 @@ from ..disk import Disk
 from ..model import System
 from ..model.doubts import collected, doubt
 from ..model.mistakes import Mistake, within
-from ..model.names import choose, keyed, spelling, unknown
+from ..model.names import choose, keyed, spelling, under, unknown
 from ..model.parameters import Parameter
 from ..model.units import read_value
 from ..pendulum import Pendulum
@@ -24,11 +24,6 @@ from .recipe import Recipe, parameter_name
 FORMAT = 2  # the newest that can be read
 KEYS = "format", "title", "system", "preset", "launch", "parameters", "view", "run", "steps"
 KINDS: dict[str, type[System]] = {kind.name: kind for kind in (Top, Disk, Pendulum)}
-
-
-def under(table: object, key: str) -> Any:
-    """A key's value, however it is spelt, before the table has been checked."""
-    return next((table[name] for name in table if spelling(name, [key])), None) if isinstance(table, dict) else None
 
 
 def defines_system(raw: Mapping[str, Any]) -> bool:

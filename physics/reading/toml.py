@@ -82,6 +82,8 @@ def _hint(line: str, cause: str) -> str:
         return "a heading stands alone on its line, like [parameters] or [[steps]]"
     if not (key and equals and value):
         return "each line must look like name = value"
+    if unquoted := re.search(r"[{,]\s*(\w*[^\W\x00-\x7f]\w*)\s*=", value):
+        return f'a name that is not in plain letters goes in quotes, like "{unquoted[1][:20]}"'
     if not re.fullmatch(r"""[\w.-]+|".*"|'.*'""", key, re.ASCII):
         greek = "" if key.isascii() else f'; or put it in quotes, like "{key[:20]}"'
         return f"a name has only plain letters, digits and underscores{greek}"

@@ -54,9 +54,11 @@ def _pilot(system: System) -> tuple[float, Array]:
     slope = np.array(system.rhs(0.0, state), dtype=float) if state.shape == (count,) else state
     if slope.shape != (count,) or not np.isfinite(slope).all():
         raise ValueError(f"the {system.name}'s initial_state and rhs must each give {count} finite numbers")
-    known = system.response()
-    response, push = _response(system, state, slope) if known is None else (known, abs(slope))
-    rate = float(abs(np.linalg.eigvals(response[:, :-1])).max())
+    if known := system.response():
+        (response, rate), push = known, abs(slope)
+    else:
+        response, push = _response(system, state, slope)
+        rate = float(abs(np.linalg.eigvals(response[:, :-1])).max())
     if rate < STILL:
         rate = _rate_of_change(state, slope, response, _usual_rate(system))
 

@@ -45,11 +45,11 @@ class Stepper:
         self._stages = list(zip(range(STAGES), TIMES, self._scaled, strict=True))[1:]
 
     @np.errstate(all="ignore")  # a try that overflows is simply refused
-    def step(self) -> Step:
-        """Advance `t` and `state` by the longest step that is accurate enough."""
+    def step(self, most: float = math.inf) -> Step:
+        """Advance `t` and `state` by the longest step that is accurate enough, up to `most` (s)."""
         rhs, table, t, state, (relative, absolute) = self._rhs, self._table, self.t, self.state, self._tolerances
         table[STAGES] = state
-        size, growth = min(self._size, self._longest), 10.0
+        size, growth = min(self._size, self._longest, most), 10.0
         shortest = 8 * math.ulp(t)
         while True:
             is_last_try = size <= shortest

@@ -25,6 +25,7 @@ TOLERANCE = 5e-14  # per step, of each component's scale; an hour's drift stays 
 BLOCK_ROWS = 256
 MAX_BLOCKS = 64  # about 10 MB
 MAX_CHECKPOINTS = 2048  # beyond this every other one goes
+BRIEFEST = 1e-7  # rad of the fastest motion: a force that acts for less may be missed
 MAX_WOUND = 1000.0  # rad
 MAX_SPLITS = 40  # halvings of a step near a pole; the last piece lasts 1e-12 of it
 
@@ -77,7 +78,7 @@ class Block:
             if not self._stepper:  # without a longest step, one at equilibrium would never end
                 limits = self.step, self._longest, self._tolerances
                 self._stepper = Stepper(self.system.rhs, self.end, self.state, *limits)
-            step = self._stepper.step()
+            step = self._stepper.step(max(self.system.longest_step(self.end, self.state), BRIEFEST * self._longest))
         except Stopped:
             raise self._stopped() from None
         self.end, self.state, self.step = self._stepper.t, step.last, step.length

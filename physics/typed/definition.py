@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from ..model.doubts import doubt
 from ..model.mistakes import within
-from ..model.names import choose
+from ..model.names import choose, under
+from ..model.units import is_everyday
 from . import givens
 from .givens import Given
 from .tables import Entry, plain, texts
@@ -36,6 +37,7 @@ class Definition:
         self.energies = {key: self._entries[key] for key in ENERGY_KEYS if key in self._entries}
         self.defined = self._named("define", "definition", MAX_NAMES)
         self.points = {name: _point(entry) for name, entry in self._named("points", "point", MAX_POINTS).items()}
+        self._check_values()
         self.constants = {
             name: givens.constant(name, entry)
             for name, entry in self._named("constants", "constant", MAX_NAMES).items()
@@ -81,6 +83,19 @@ class Definition:
                 with entry.place():
                     raise ValueError(f"{name} is in the wrong place; move it straight under [system]")
         return entries
+
+    def _check_values(self) -> None:
+        """Almost any letter is some unit, so "2 M" would pass for two moles in a litre."""
+        constants = self.entry("constants").named("constant", MAX_NAMES)
+        for entry in (*constants.values(), *self.entry("coordinates").named("coordinate", MAX_COORDINATES).values()):
+            typed = under(entry.value, "value") if isinstance(entry.value, dict) else entry.value
+            found = re.fullmatch(r"[-+\d\s./*]+(\w+)\s*", typed[:200]) if isinstance(typed, str) else None
+            if found and canonical(found[1]) in constants and not is_everyday(found[1]):
+                with entry.place():
+                    raise ValueError(
+                        f"a value cannot use the constant {found[1]}; give a number and a unit, or write the formula "
+                        "under [system.define]"
+                    )
 
     def _uses(self, name: str) -> bool:
         words = {word for text in texts(self.table) if len(text) < 5000 for word in _WORD.findall(text)}

@@ -17,7 +17,7 @@ from .scope import Scope
 from .tables import Entry
 from .text.dimensions import ENERGY, MASS, POWER, TIME, Dimension
 
-MAX_EQUATION_TERMS = 30_000  # a chain of 16 pendulums in three dimensions' worth; it derives in a third of a second
+MAX_EQUATION_TERMS = 30_000  # so that deriving them, or refusing to, takes a moment
 FOLD = 1e-8  # of a root's argument, as it would be if nothing in it cancelled
 ROLES = {"lagrangian": "the Lagrangian", "kinetic": "the kinetic energy", "potential": "the potential"}
 

@@ -1,15 +1,42 @@
 """Where a typed system's points can go, and the coordinates that bring one to a given place."""
 
+import math
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from ..model import Array, Rows
+from ..model.stopped import until_stopped
+from ..solver.scales import scales
+from ..solver.trajectory import Trajectory
 from .algebra.terms import Term
 from .base import Valued
 from .symmetry import goes_round, symmetry
 
 TRIES = 2000
+FAR, TURNS = (
+    3.0,
+    2,
+)  # of a coordinate's typical size, or of an angle that does not repeat: further is out of the picture
+WATCHED = 40.0  # rad of the fastest motion
+
+
+@lru_cache(maxsize=16)
+def leaving_time(system: Valued) -> float:
+    """When a coordinate that does not come back has gone far from its start (s), as in a fall or a scattering."""
+    found, names, (start, _) = scales(system), system.equations.names, system.start_point
+    is_angle = np.array([system.declared[name].unit == "rad" for name in names])
+    limits = np.where(is_angle, TURNS * math.tau, FAR * np.maximum(system.typical, abs(start)))
+    may_leave = found.sizes[: len(names)] > limits / 2
+    if not (may_leave.any() and (may_leave := may_leave & ~np.array(goes_round(system))).any()):
+        return math.inf
+    times = WATCHED / found.rate * np.append(0, np.geomspace(1e-5, 1, 300))
+    rows, _ = until_stopped(Trajectory(system, 1e-9).sample, times)
+    distances = abs(np.array([rows[name] for name in names]) - start[:, None])
+    stays_away = may_leave & (distances[:, -1] > 2 * limits) & (distances[:, -1] > 0.95 * distances.max(axis=1))
+    is_out = (distances[stays_away] > limits[stays_away, None]).any(axis=0)
+    return float(rows["t"][is_out.argmax()]) if is_out.any() else math.inf
 
 
 def within_reach(system: Valued, rows: Rows) -> Rows:

@@ -85,7 +85,7 @@ class Scope:
     def tree(self, entry: Entry, local: Mapping[str, Value] = {}) -> Node:
         with entry.place():
             known = {*self._names, *local}
-            tree = parse(entry.text(), known)
+            tree = parse(entry.text(), known, {*self.definition.starts, *self._formulas})
             for node in tree.names():
                 if node.name not in known and self._stem(node.name)[0] not in known:
                     raise self._unknown(node, local)

@@ -40,6 +40,25 @@ def response(system: Valued) -> Array:
 
 
 @np.errstate(all="ignore")
+def first_rate(system: Valued, slopes: Array) -> float:
+    """That of the linear equations (rad/s), unless they are only a far force's tail, which says nothing of the motion.
+
+    The rate at which the coordinates cross their own sizes then stands in for it.
+    """
+    count, (q, rates), terms = len(system.typical), system.start_point, system.equations.accelerations
+    linear, reach = float(abs(np.linalg.eigvals(slopes[:, :-1])).max()), np.maximum(system.typical, abs(q))
+    at_start = system.at_start(terms)
+    push = np.where(abs(at_start) > 1e-13 * _noise(system, 0.0, 0 * q, 0 * q)[:count], abs(at_start), 0)
+    crossing = float(max((abs(rates) / reach).max(), np.sqrt(push / reach).max()))
+    if linear > 0.01 * crossing or not linear:
+        return linear or crossing
+    shift = 0.3 * (rates + at_start / linear) / linear
+    expected = abs(slopes[count : 2 * count, :count] @ shift / reach).max()
+    found = abs((system.at(terms, 0.0, q + shift, rates) - at_start) / reach).max()
+    return linear if 0.3 * expected <= found <= 3 * expected else crossing
+
+
+@np.errstate(all="ignore")
 def least(system: Valued, sizes: Array, rate: float) -> Array:
     """Sizes of the state below which noise would pass for an error."""
     count, typical = len(system.typical), system.typical

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..model import Array
 from ..solver.scales import scales
-from .algebra.calculus import by, magnitudes
+from .algebra.calculus import by, everywhere, magnitudes
 from .algebra.terms import Term
 from .base import Valued
 
@@ -47,7 +47,8 @@ def random_points(system: Valued) -> tuple[Array, Array, Array]:
 
 @lru_cache(maxsize=8)
 def _with_magnitudes(terms: tuple[Term, ...]) -> list[Term]:
-    return [*terms, *magnitudes(terms)]
+    exposed = everywhere(terms)
+    return [*exposed, *magnitudes(exposed)]
 
 
 def vanish(system: Valued, terms: Sequence[Term]) -> list[bool]:

@@ -9,10 +9,11 @@ import numpy as np
 from ..model import Array, Rows
 from ..model.stopped import Stopped
 from ..solver.scales import scales
-from . import constraints, faults, sizes
+from . import constraints, faults, sizes, switches
 from .algebra.code import Function
 from .algebra.terms import Term
 from .base import Valued
+from .places import leaving_time
 from .symmetry import symmetry
 
 HUGE = 1e150  # its square would overflow
@@ -25,6 +26,7 @@ class Typed(Valued):
 
     def settle(self) -> None:
         faults.check_start(self)
+        switches.refuse_jumps(self)
 
     def initial_state(self) -> Array:
         return np.concatenate([*self.start_point, [0.0, 0.0]])
@@ -63,11 +65,18 @@ class Typed(Valued):
         cause = faults.why_no_value(self, names[good[:, first].argmin()], t[first], q[:, first], rates[:, first])
         raise Stopped(float(t[t < t[first]].max(initial=0.99 * t[first])), cause)
 
+    def longest_step(self, t: float, state: Array) -> float:
+        return switches.longest_step(self, t, state)
+
+    def leaves_at(self) -> float:
+        return leaving_time(self)
+
     def why_stopped(self, t: float, state: Array) -> str:
         return faults.why_stopped(self, t, state, scales(self).sizes)
 
-    def response(self) -> Array:
-        return sizes.response(self)
+    def response(self) -> tuple[Array, float]:
+        slopes = sizes.response(self)
+        return slopes, sizes.first_rate(self, slopes)
 
     def widened(self, found: Array, rate: float) -> Array:
         return sizes.widened(self, found, rate)

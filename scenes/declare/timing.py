@@ -13,8 +13,8 @@ from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 
 YEAR = 365.25 * 86400
-UNITS = {"fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0, "min": 60.0, "h": 3600.0}
-UNITS |= {"days": 86400.0, "years": YEAR, "Myr": 1e6 * YEAR}
+UNITS = {"zs": 1e-21, "as": 1e-18, "fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
+UNITS |= {"min": 60.0, "h": 3600.0, "days": 86400.0, "years": YEAR, "Myr": 1e6 * YEAR}
 WATCHABLE = 5.0  # rad of the fastest motion in a second on the screen
 PILOT_PHASE = 40.0  # rad of the fastest motion: about six cycles
 ROUGH = 1e-9  # the tolerance of a run that only finds sizes; each move of a slider waits for one
@@ -41,22 +41,27 @@ class Pace(NamedTuple):
 REAL_TIME = Pace()
 
 
+def _rate(system: System) -> float:
+    """To watch (rad/s). A motion that runs away should take a few seconds to leave."""
+    return max(scales(system).rate, 3 * WATCHABLE / system.leaves_at())
+
+
 def _watchable(rate: float) -> Pace:
     if 0.3 <= rate <= 100:
         return REAL_TIME
     ideal = WATCHABLE / rate
-    unit = next((unit for unit in reversed(UNITS) if UNITS[unit] <= 2 * ideal), "fs")
+    unit = next((unit for unit in reversed(UNITS) if UNITS[unit] <= 2 * ideal), "zs")
     return Pace(10.0 ** round(math.log10(ideal / UNITS[unit])), unit)
 
 
 @lru_cache(maxsize=16)
 def usual_pace(kind: type[System]) -> Pace:
-    return _watchable(scales(kind()).rate)
+    return _watchable(_rate(kind()))
 
 
 def pace_of(system: System) -> Pace:
     """That of its defaults, so that a slider visibly speeds it up, unless it is on another scale altogether."""
-    usual, rate = usual_pace(type(system)), scales(system).rate
+    usual, rate = usual_pace(type(system)), _rate(system)
     return usual if 0.01 <= rate * usual.seconds <= 1e5 else _watchable(rate)
 
 
@@ -66,7 +71,7 @@ def on_screen(shown: Durations) -> Callable[[System], Durations]:
 
 
 def few_cycles(system: System) -> Durations:
-    span = float(f"{PILOT_PHASE / scales(system).rate:.2g}")
+    span = float(f"{min(PILOT_PHASE / scales(system).rate, system.leaves_at()):.2g}")
     return Durations(trails=span / 3, graphs=span)
 
 

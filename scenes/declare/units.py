@@ -9,6 +9,7 @@ from physics.model.parameters import Unit
 from scenes.declare.plots import Plot
 from scenes.declare.quantities import TIME, Quantity
 from scenes.declare.timing import REAL_TIME, UNITS, magnitude, pace_of
+from scenes.declare.wording import shown_unit
 
 PREFIXES = dict(zip(range(-24, 25, 3), [*"yzafpnµm", "", *"kMGTPEZY"], strict=True))
 _TAKES_PREFIX = re.compile(r"(m|J|N|W|rad)(/s²?| [ms])?")
@@ -25,8 +26,11 @@ class Units:
     def unit(self, si: str) -> Unit:
         """All quantities in one SI unit get the same, so that they can share an axis."""
         typical = 0.0 if self.everyday or not si else magnitude(self._system, si)
-        if not typical or 0.01 <= typical < 1e4:
-            return Unit(si)
+        typed = (p.typed_in for p in self._system.parameters().values() if p.typed_in and p.unit == si)
+        if fitting := next(
+            (unit for unit in (Unit(si), *typed) if not typical or 0.01 <= typical * unit.factor < 1e4), None
+        ):
+            return fitting
         power = 3 * math.floor(math.log10(typical) / 3)
         if power in PREFIXES and _TAKES_PREFIX.fullmatch(si):
             return Unit(PREFIXES[power] + si, 10.0**-power)
@@ -42,6 +46,10 @@ class Units:
             return number if number is None or isinstance(number, Missing) else number * factor
 
         return quantity._replace(unit=name, value=value)
+
+    def of_theory(self, si: str) -> Unit:
+        """For a formula's value."""
+        return self.time if si == "s" else shown_unit(si) if si == "rad" else self.unit(si)
 
     def plot(self, plot: Plot) -> Plot:
         return plot._replace(x=self.quantity(plot.x), ys=tuple(map(self.quantity, plot.ys)))

@@ -1,7 +1,7 @@
 """Numbers and names as they are written for people."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from physics.analysis.theory import Formula, Missing, Value
 from physics.model import System
@@ -61,12 +61,16 @@ def phrase(value: Value, unit: str | Unit, digits: int, if_empty: str = "none", 
     return listed(numbers) + spaced(name) if numbers else if_empty
 
 
-def told(formula: Formula, value: Value, digits: int, zeros: bool = False) -> str:
-    """A formula's value, as a phrase."""
+def told(
+    formula: Formula, value: Value, digits: int, zeros: bool = False, shown: Callable[[str], Unit] = shown_unit
+) -> str:
+    """A formula's value, as a phrase. `shown` gives the unit to tell an SI unit in."""
     if not (formula.items and isinstance(value, list)):
-        return phrase(value, formula.unit, digits, formula.if_empty, zeros)
+        return phrase(value, shown(formula.unit), digits, formula.if_empty, zeros)
     pairs = zip(formula.items, value, strict=True)
-    return ", ".join(f"{name}\xa0=\xa0{phrase(number, unit, digits, zeros=zeros)}" for (name, unit), number in pairs)
+    return ", ".join(
+        f"{name}\xa0=\xa0{phrase(number, shown(unit), digits, zeros=zeros)}" for (name, unit), number in pairs
+    )
 
 
 def setting(system: System, name: str, radians: bool = False) -> str:

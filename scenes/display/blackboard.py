@@ -1,13 +1,14 @@
 """The Theory tab: each formula, its prediction, the measurement, and the difference."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
 from physics.analysis.measurement import percent_off
 from physics.analysis.theory import Missing, Value, formulas, predictions
 from physics.model import System
+from physics.model.parameters import Unit
 from scenes.declare.typeset import mathml
-from scenes.declare.wording import significant, told
+from scenes.declare.wording import shown_unit, significant, told
 from scenes.display.document import Document
 from scenes.motion import Motion
 
@@ -16,13 +17,15 @@ AGREES = 0.005  # %: less than four figures can show
 ROWS = "Predicted", "Measured", "Difference"
 
 
-def verdict(system: System, name: str, measured: Value | None, digits: int = DIGITS) -> tuple[str, str, str]:
+def verdict(
+    system: System, name: str, measured: Value | None, digits: int = DIGITS, shown: Callable[[str], Unit] = shown_unit
+) -> tuple[str, str, str]:
     """The three rows' texts. An empty one is left out."""
     predicted, formula = predictions(system)[name], formulas(system)[name]
     if isinstance(predicted, Missing):
         return f"does not apply: {predicted.reason}", "", ""
-    expected = told(formula, predicted, digits, zeros=True)
-    seen = "" if measured is None else told(formula, measured, digits, zeros=True)
+    expected = told(formula, predicted, digits, True, shown)
+    seen = "" if measured is None else told(formula, measured, digits, True, shown)
     percent = percent_off(system, name, measured)
     if percent is None:
         return expected, seen, "agrees" if seen == expected else ""
@@ -60,7 +63,7 @@ class Blackboard:
             return
         self._measured, self._digits = motion.measured, digits
         for name, cells in self._cells.items():
-            texts = verdict(motion.system, name, motion.measured.get(name), digits)
+            texts = verdict(motion.system, name, motion.measured.get(name), digits, motion.units.of_theory)
             for (row, value), text in zip(cells, texts, strict=True):
                 kind = "agrees" if text == "agrees" else "" if text[:1] in "+−0123456789" else "words"
                 self._page.set(row, "hidden", not text)

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.mistakes import within
-from physics.model.names import choose
+from physics.model.names import choose, under
 from physics.model.units import read_value
 from physics.reading import systems, toml
 from physics.reading.recipe import Recipe
-from physics.reading.systems import defines_system, read_bytes, reading, typed_kind, under, version, with_values
+from physics.reading.systems import defines_system, read_bytes, reading, typed_kind, version, with_values
 from physics.solver.run import DT, DURATION
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.export import Output

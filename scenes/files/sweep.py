@@ -63,7 +63,7 @@ def _row(system: System, measured: Mapping[str, Value]) -> dict[str, Any]:
     predicted = predictions(system)
     for name, formula in formulas(system).items():
         value, seen = predicted[name], measured.get(name)
-        if formula.most > 1 or formula.items:
+        if formula.most or formula.items:
             several, most = value if isinstance(value, list) else [], len(formula.items) or formula.most
             row |= {f"{name}_{k + 1}": several[k] if k < len(several) else None for k in range(most)}
         else:

@@ -6,9 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from physics.model import System
+from physics.model.doubts import doubt
 from physics.model.mistakes import Mistake, Span
 from physics.reading import toml
 from physics.reading.systems import defines_system
+from physics.typed import Typed
 from scenes.declare.drawing import moment
 from scenes.declare.view import TWIN, ViewSettings
 from scenes.files import scenario
@@ -59,6 +62,14 @@ def _carried(present: ViewSettings, old: ViewSettings, found: Scenario) -> ViewS
     if not valid["twin"]:
         layers -= {TWIN} - new.layers
     return replace(new, layers=frozenset(layers), camera=new.camera if is_aimed_anew else present.camera, **kept)
+
+
+def _doubt_overridden(old: System, new: System) -> None:
+    """Save writes the sliders' values under [parameters], where they stand over the definition's."""
+    if isinstance(old, Typed) and isinstance(new, Typed):
+        for name, value in new.defaults.items():
+            if old.defaults.get(name, value) != value != new.values[name]:
+                doubt(f"The new {name} has no effect, since [parameters] or a preset sets it again. Remove that line.")
 
 
 class Editor:
@@ -151,6 +162,8 @@ class Editor:
             and (found.source or type(found.setup.system) is experiment.kind)
         )
         camera = experiment.view.camera
+        if is_same:
+            _doubt_overridden(last.system, found.setup.system)
         if is_same and not found.steps:
             found = found._replace(setup=found.setup._replace(view=_carried(experiment.view, last.view, found)))
         self._teacher.open(found, lesson.number if lesson and is_revision else 0)

@@ -1,6 +1,8 @@
 """Derivatives, substitution and linear equations, on terms."""
 
+import operator
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 
 from .terms import Term, ordered
 
@@ -77,8 +79,8 @@ def by(variable: Term) -> Derivative:
 
 
 def substituted(wholes: Sequence[Term], values: Mapping[Term, Term]) -> list[Term]:
-    known, replaced = dict(values), sum(variable.inputs for variable in values)
-    for term in ordered(wholes, lambda term: bool(term.inputs & replaced and term.parts)):
+    known, replaced = dict(values), reduce(operator.or_, (term.inputs for term in values), 0)
+    for term in ordered(wholes, lambda term: bool(term.inputs & replaced and term.parts) and term not in values):
         known[term] = term.graph.apply(term.operation, *(known.get(part, part) for part in term.parts))
     return [known.get(whole, whole) for whole in wholes]
 
@@ -101,6 +103,21 @@ def magnitudes(wholes: Sequence[Term]) -> list[Term]:
                 known[term] = parts[0] ** term.parts[1]
             case _:
                 known[term] = term.graph.apply("abs", term)
+    return [known[whole] for whole in wholes]
+
+
+def everywhere(wholes: Sequence[Term]) -> list[Term]:
+    """With each function that acts only in some region made to act in all, so that a random point can find it."""
+    known: dict[Term, Term] = {}
+    for term in ordered(wholes):
+        parts, apply = [known[part] for part in term.parts], term.graph.apply
+        if term.operation in ("min", "max"):
+            known[term] = 0.3 * parts[0] + 0.7 * parts[1]
+        elif term.operation in ("sign", "exp", "sinh", "cosh", "tanh"):
+            within_one = parts[0] / (magnitudes(parts)[0] + 1e-300)
+            known[term] = apply("sin" if term.operation == "sign" else term.operation, within_one)
+        else:
+            known[term] = apply(term.operation, *parts) if parts else term
     return [known[whole] for whole in wholes]
 
 

@@ -29,7 +29,10 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return str(super()._print_Float(sympy.Float(number, 6)))
 
     def _print_sign(self, expression: Expression, exp: str = "") -> str:
-        return rf"\text{{sign}}\left({self._print(expression.args[0])}\right)" + f"^{{{exp}}}" * bool(exp)
+        name = "sign" if isinstance(expression, sympy.sign) else "step"  # and not θ, which would pass for an angle
+        return rf"\text{{{name}}}\left({self._print(expression.args[0])}\right)" + f"^{{{exp}}}" * bool(exp)
+
+    _print_Heaviside = _print_sign
 
 
 def _partial(top: str, bottom: str) -> str:

@@ -38,6 +38,8 @@ class Dimension:
 
     @property
     def called(self) -> str:
+        if self == ENERGY and self.radians == -1:
+            return "a torque"
         return _NAMED[self][1] if self in _NAMED else f"in {self.unit}"
 
     def _composed(self, radians: bool) -> str:

@@ -11,7 +11,9 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
+from ...model.doubts import doubt
 from ...model.mistakes import Mistake, Span
+from .spelling import split_rate
 from .tokens import Token, tokens
 
 MAX_DEPTH = 30  # of brackets, functions and powers within each other
@@ -63,8 +65,8 @@ def _is_number(node: Node) -> bool:
 
 
 class _Parser:
-    def __init__(self, text: str, own: Collection[str]) -> None:
-        self._text, self._tokens, self._own = text, tokens(text), own
+    def __init__(self, text: str, own: Collection[str], moving: Collection[str]) -> None:
+        self._text, self._tokens, self._own, self._moving = text, tokens(text), own, moving
         self._at = self._depth = 0
 
     @property
@@ -142,6 +144,8 @@ class _Parser:
                 f"`({top} / {bottom}) {rest}`",
                 (start, end),
             )
+        if factor.name == "pi" and not all(map(_is_number, before)):
+            doubt(f"`{self._typed(start, end)}` is multiplied by π; to divide by it, write brackets, as in / (2 pi)")
 
     def _signed(self) -> Node:
         start, negative = self._next.span[0], False
@@ -169,6 +173,7 @@ class _Parser:
         if not (token := self._take(*_ATOMS)):
             raise self._unexpected()
         if token.kind == "number" or (token.kind == "name" and not self._is_function(token)):
+            self._drop_argument(token)
             return Node(token.kind, token.span, name=token.name, number=token.number)
         with self._deeper():
             if token.kind == "name":
@@ -178,6 +183,17 @@ class _Parser:
                 return Node("call", (token.span[0], argument.span[1]), (argument,), "sqrt")
             inside = self._sum()
             return Node("brackets", (token.span[0], self._close(token)), (inside,))
+
+    def _drop_argument(self, token: Token) -> None:
+        """θ(t) is θ. Any other name that is written like a function might be taken for one."""
+        opening, inside, closing = [*self._tokens[self._at : self._at + 3], token, token][:3]
+        looks_like_call = (token.kind, opening.kind, inside.kind, closing.kind) == ("name", "(", "name", ")")
+        if not (looks_like_call and opening.span[0] == token.span[1] and split_rate(token.name)[0] in self._own):
+            return
+        if inside.name != "t" or split_rate(token.name)[0] not in self._moving:
+            name, argument, span = self._typed(*token.span), self._typed(*inside.span), (token.span[0], closing.span[1])
+            raise Mistake(f"{name} is not a function; write `{name}` alone, or `{name} {argument}` for a product", span)
+        self._at += 3
 
     def _close(self, opening: Token) -> int:
         if closing := self._take(CLOSING[opening.kind]):
@@ -220,6 +236,6 @@ class _Parser:
         return Node("name", argument.span, name=argument.name)
 
 
-def parse(text: str, own: Collection[str] = ()) -> Node:
-    """A name that is the user's `own` is never taken for a function."""
-    return _Parser(text, own).whole()
+def parse(text: str, own: Collection[str], moving: Collection[str]) -> Node:
+    """A name that is the user's `own` is never taken for a function. Those that are `moving` depend on the time."""
+    return _Parser(text, own, moving).whole()

@@ -69,7 +69,7 @@ def _of_the_modes(kind: type[Valued]) -> dict[str, Formula]:
             label, "rad/s", text, launches=(mode_name(number),), card="if it applies"
         )
     return found | {
-        "normal_frequencies": Formula("Normal frequencies", "rad/s", text, most=max(count, 2), card="never")
+        "normal_frequencies": Formula("Normal frequencies", "rad/s", text, most=max(count, 1), card="never")
     }
 
 

@@ -12,6 +12,8 @@ import numpy as np
 
 from ...analysis.theory import Missing
 from ...model import Array
+from .. import switches
+from ..algebra.terms import Term
 from ..base import Valued
 from ..symmetry import goes_round, symmetry
 from .reduced import Reduced, newton
@@ -41,7 +43,7 @@ def _difference(direct: Array, size: Array, slope: Callable[[Array], Array], sta
 def _mean(function: Callable[[Array], Array]) -> float:
     """Over 0 to 1, by the midpoint rule, which is all but exact for a smooth function that repeats. Or else NaN."""
     means = [math.nan]
-    for count in 16 * 4 ** np.arange(6):
+    for count in 256 * 4 ** np.arange(4):
         means.append(float(function((np.arange(count) + 0.5) / count).mean()))
         if abs(means[-1] - means[-2]) < 1e-11 * means[-1] or math.isnan(means[-1]):
             break
@@ -96,6 +98,20 @@ class _Well:
             inside, outside = grid[first - 1], grid[first]
         return float(inside), float(outside)
 
+    def _switches(self, path: Array) -> list[float]:
+        """Where a narrow barrier may stand between two of these places."""
+        system, found = self._reduced.system, []
+        arguments = switches.arguments(system.equations)
+        for term in (*arguments, *map(system.equations.by_coordinate[self.index], arguments)):
+
+            def side(x: Array, term: Term = term) -> Array:
+                return system.at([term], 0.0, *self._reduced.point(x[None]))[0] > 0
+
+            sides = side(path)
+            for k in np.flatnonzero(np.diff(sides))[:4]:
+                found.append(self._edge(side, *path[k : k + 2][:: 1 if sides[k] else -1])[0])
+        return found
+
     def turning_point(self, sense: float, round_: bool) -> float | None:
         start = float(self.start[0])
         if not self.kinetic and sense * self._force(self.start)[0] <= 0:
@@ -105,6 +121,7 @@ class _Well:
         far = sense * (ahead - start)
         path = np.append(start, ahead[(far > 0) & (far < (1.03 * math.tau if round_ else math.inf))])
         path = sense * np.unique(sense * path)
+        path = sense * np.unique(sense * np.append(path, self._switches(path)))
         allowed, climbing = np.append(True, self._spare(path[1:]) > 0), sense * self._force(path) < 0
         stop = int(np.argmin(allowed)) or len(path)
         bracket = (path[stop - 1], path[stop]) if stop < len(path) else None

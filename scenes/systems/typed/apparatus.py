@@ -134,6 +134,8 @@ class Apparatus(Fitted):
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         names = self.system.equations.names
         q = pulled(self.system, list(self._movable.values())[grip], np.array([now[name] for name in names]), eye, ray)
+        lowest = [p.slider[0] if (p := self.system.declared[name]).log else -np.inf for name in names]  # as a radius is
+        q = np.maximum(q, lowest)
         places = 4 - np.floor(np.log10(self.system.typical)).astype(int)
         return {
             name: round(value, digits) for name, value, digits in zip(names, q.tolist(), places.tolist(), strict=True)

@@ -41,6 +41,14 @@ def quantities(kind: type[Typed]) -> Quantities:
     return found
 
 
+@lru_cache(maxsize=8)
+def has_plain_energy(kind: type[Typed]) -> bool:
+    """T = L + V takes in a magnetic or Coriolis term, and T + V is then no energy that a class would know."""
+    rows = pilot(kind())
+    differs = abs(rows["energy"] - rows["hamiltonian"]).max() > 1e-9 * abs(rows["kinetic"]).max()
+    return not (differs and kind.equations.is_velocity_dependent)
+
+
 def energies(kind: type[Typed]) -> Plot:
     has_drag = kind.equations.dissipation.number != 0
     curves = [quantity for name, quantity in ENERGIES.items() if has_drag or name != "dissipated"]
@@ -170,7 +178,8 @@ def _automatic(kind: type[Typed], own: Quantities) -> dict[str, Plot]:
         first = {moving[0]: alone[moving[0]]}
     phases = {f"{n}-phase": Plot(f"Phase plane of {pretty(n)}", own[n], (own[f"{n}_dot"],)) for n in names}
     potential, is_driven = _well_plot(kind, own), any(symmetry(kind()).driven)
-    second = potential if potential and not is_driven else phases if len(names) == 1 else {"energies": energies(kind)}
+    others = {"energies": energies(kind)} if len(names) > 1 and has_plain_energy(kind) else phases
+    second = potential if potential and not is_driven else others
     momenta = {f"p_{name}": own[f"p_{name}"] for name in names}
     held = {name: momentum for name, momentum in momenta.items() if name in kind().conserved()}
     return {

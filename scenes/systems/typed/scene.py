@@ -30,7 +30,8 @@ FROM_OVERHEAD = Camera(math.radians(-90), math.radians(58))
 
 def _durations(system: Typed) -> Durations:
     cycles, second = few_cycles(system).graphs, pace_of(system).seconds
-    return Durations(trails=max(0.45 * cycles, second), graphs=max(cycles, 4 * second))
+    share = 0.45 if system.leaves_at() == math.inf else 3  # a path that never comes back covers nothing
+    return Durations(trails=max(share * cycles, second), graphs=max(cycles, 4 * second))
 
 
 def _trail(point: str, _: Any, rows: Rows) -> Array:
@@ -92,7 +93,8 @@ def _main(kind: type[Typed]) -> tuple[str, ...]:
 
 def _first_readouts(system: Typed) -> tuple[str, ...]:
     names, defined = system.equations.names, system.equations.definition.defined
-    return (*names, *[f"{names[0]}_dot"] * (len(names) == 1), *defined, "energy")[:3]
+    energy = "energy" if plots.has_plain_energy(type(system)) else "hamiltonian"
+    return (*names, *[f"{names[0]}_dot"] * (len(names) == 1), *defined, energy)[:3]
 
 
 @lru_cache(maxsize=32)
