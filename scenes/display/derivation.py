@@ -28,6 +28,6 @@ def show_derivation(page: Document, session: Session) -> None:
     waiting = "<p>Deriving…</p>" if board.busy else "<p>This is too long to write out. The motion does not need it.</p>"
     bodies = {step: _lines(board.lines[step]) if step in board.lines else waiting for step in steps}
     sections = (f"<section><h3>{escape(titles[step])}</h3>{body}</section>" for step, body in bodies.items())
-    page.set("derived", "innerHTML", "".join(sections))
+    page.set("derived", "innerHTML", f"<div>{''.join(sections)}</div>")
     page.text("derivation-place", f"{len(steps)} of {len(titles)}")
     page.tell("derived", [reached, len(board.lines)])

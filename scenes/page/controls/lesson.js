@@ -37,10 +37,11 @@ export function reportCard() {
   if (first && first.dataset.formula !== state.card) sendLatest("card", first.dataset.formula);
 }
 
-/** Bring the derivation's latest step to the foot of its board, or to the top if it is too long for that. */
+/** The derivation's latest step rests at the foot of its board. One that is too long for that shows from its top. */
 export function showLatestStep() {
   const board = element("derived");
-  const show = () => (board.scrollTop = Math.min(board.scrollHeight, board.lastElementChild?.offsetTop ?? 0));
+  const height = () => board.querySelector("section:last-child")?.offsetHeight ?? 0;
+  const show = () => (board.scrollTop = Math.min(board.clientHeight - height(), 0));
   show();
   document.fonts.ready.then(show);
 }
