@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..model import Array
+from ..model.numerics import edge
 from ..solver.trajectory import Trajectory
 
 PHASE_STEP = 0.2  # rad of the fastest motion between samples
@@ -27,11 +28,7 @@ def _first_fall(trajectory: Trajectory, signal: Signal, noise: float) -> float |
         risen = np.logical_or.accumulate(values > noise) | armed
         if (falls := np.flatnonzero(risen & (values <= 0))).size:
             low, high = times[falls[0] - 1], times[falls[0]]
-            for _ in range(7):  # to 1e-12 of a step
-                grid = np.linspace(low, high, 65)
-                after = 1 + int(np.argmax(np.append(signal(grid[1:-1]) <= 0, True)))
-                low, high = grid[after - 1], grid[after]
-            return float(high)
+            return edge(lambda t: ~(signal(t) <= 0), low, high, rounds=7)[1]  # to 1e-12 of a step
         armed = bool(risen[-1])
     return None
 

@@ -25,6 +25,15 @@ def root(function: Callable[[float], float], low: float, high: float) -> float:
     return float(brentq(function, low, high, xtol=1e-20 * (high - low), rtol=1e-15, maxiter=200, disp=False))
 
 
+def edge(holds: Callable[[Array], Any], inside: float, outside: float, rounds: int = 10) -> tuple[float, float]:
+    """The last place at which something holds and the first at which it does not. Each round narrows them 64-fold."""
+    for _ in range(rounds):
+        grid = np.linspace(inside, outside, 65)
+        first = 1 + int(np.argmin(np.append(holds(grid[1:-1]), False)))
+        inside, outside = grid[first - 1], grid[first]
+    return float(inside), float(outside)
+
+
 def integral(function: Callable[[float], float], low: float, high: float) -> float:
     """To eleven figures, for a smooth function."""
     from scipy.integrate import quad

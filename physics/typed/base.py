@@ -134,5 +134,4 @@ class Valued(System):
         return self.at(terms, 0.0, *self.start_point)
 
     def mass_matrix(self, t: float, q: Array, rates: Array) -> Array:
-        mass = self.equations.mass
-        return self.at([entry for row in mass for entry in row], t, q, rates).reshape(len(mass), -1)
+        return self.at(self.equations.mass_entries, t, q, rates).reshape(len(self.equations.mass), -1)

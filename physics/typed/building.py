@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.theory import register
-from ..model import Column
+from ..model import ENERGIES, Column
 from ..model.doubts import doubt
 from ..model.units import read_value
 from ..solver.trajectory import BLOCK_ROWS
@@ -25,11 +25,8 @@ UNTITLED = "Typed system"
 MAX_PRESETS = 30
 MAX_TITLE = 100
 ENERGY_LABELS = {
-    "kinetic": "Kinetic energy",
-    "potential": "Potential energy",
-    "energy": "Total energy",
+    **{name: column.label for name, column in ENERGIES.items()},
     "hamiltonian": "Hamiltonian",
-    "dissipated": "Energy lost",
     "work": "Work done",
 }
 
@@ -103,7 +100,7 @@ def kind_of(table: object, title: str = "") -> type[Typed]:
     definition = Definition(table)
     equations, title = Equations(definition), " ".join(title.split())[:MAX_TITLE] or UNTITLED
     givens, (extras, extra_terms) = sliders.labelled(definition), _extras(equations)
-    effort = len(ordered([*equations.forcing, *(entry for row in equations.mass for entry in row)]))
+    effort = len(ordered([*equations.forcing, *equations.mass_entries]))
     attributes = {
         "name": re.sub(r"[\W_]+", "-", re.sub("['’]", "", title.lower())).strip("-")[:40] or "system",
         "title": title,

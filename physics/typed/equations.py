@@ -99,6 +99,7 @@ class Equations:
         self.slopes = [by_coordinate(lagrangian) for by_coordinate in self.by_coordinate]
         self.drags = [by_rate(self.dissipation) for by_rate in self.by_rate]
         self.mass = [[self.by_rate[max(i, j)](self.momenta[min(i, j)]) for j in range(count)] for i in range(count)]
+        self.mass_entries = [entry for row in self.mass for entry in row]
         coasting = Derivative({scope.t: self.graph.one, **dict(zip(scope.coordinates, scope.rates, strict=True))})
         parts = zip(self.slopes, self.momenta, self.forces, self.drags, strict=True)
         self.forcing = [slope - coasting(momentum) + force - drag for slope, momentum, force, drag in parts]

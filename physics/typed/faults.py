@@ -6,11 +6,13 @@ import numpy as np
 
 from ..model import Array
 from ..model.mistakes import Mistake
+from ..model.names import listed
 from .algebra.calculus import magnitudes
 from .base import Valued
 from .evaluation import Risk
 from .text.spelling import pretty
 
+HUGE = 1e150  # its square would overflow
 SINGULAR = 1e-13  # the least eigenvalue of a mass matrix whose diagonal is scaled to 1
 CLOSE = 1e-4  # of its usual size: a margin that has shrunk so far is what stopped the motion
 
@@ -33,8 +35,7 @@ _ON_THE_WAY = {
 
 
 def _listed(names: Iterable[str]) -> str:
-    *others, last = map(pretty, names)
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed([pretty(name) for name in names])
 
 
 def _without_inertia(mass: Array, names: list[str], least: float, usual: Array | None = None) -> list[str]:
@@ -100,7 +101,7 @@ def check_start(system: Valued) -> None:
     except (ValueError, ArithmeticError):
         raise _no_value(system) from None
     values = np.append(slopes, system.at_start([value.term for value in equations.columns.values()]))
-    if not (abs(values) < 1e150).all():
+    if not (abs(values) < HUGE).all():
         raise _no_value(system)
 
 

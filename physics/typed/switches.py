@@ -30,7 +30,7 @@ class _Watch(NamedTuple):
 @lru_cache(maxsize=8)
 def _watch(equations: Equations) -> _Watch:
     scope, widths = equations.scope, {}
-    for term in ordered([*equations.forcing, *(entry for row in equations.mass for entry in row)]):
+    for term in ordered([*equations.forcing, *equations.mass_entries]):
         if term.operation in (*SHARP, *SMOOTH):
             argument = term.parts[0] - term.parts[1] if term.parts[1:] else term.parts[0]
             widths[argument] = WIDTH * (term.operation in SMOOTH)

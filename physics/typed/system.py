@@ -16,8 +16,6 @@ from .base import Valued
 from .places import leaving_time
 from .symmetry import symmetry
 
-HUGE = 1e150  # its square would overflow
-
 
 class Typed(Valued):
     """`define` and `load` make a subclass for each definition."""
@@ -59,7 +57,7 @@ class Typed(Valued):
 
     def _demand_values(self, names: list[str], values: Array, t: Array, q: Array, rates: Array) -> None:
         """The motion stops at the last of these times before any column has no value."""
-        if (good := abs(values) < HUGE).all():
+        if (good := abs(values) < faults.HUGE).all():
             return
         first = np.where(good.all(axis=0), np.inf, t).argmin()
         cause = faults.why_no_value(self, names[good[:, first].argmin()], t[first], q[:, first], rates[:, first])

@@ -1,10 +1,11 @@
 """Numbers and names as they are written for people."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from physics.analysis.theory import Formula, Missing, Value
 from physics.model import System
+from physics.model.names import listed
 from physics.model.parameters import DEGREES, Unit
 from physics.typed.text.spelling import pretty
 
@@ -29,10 +30,6 @@ def with_unit(name: str, unit: str) -> str:
 def shown_unit(unit: str | Unit) -> Unit:
     """The unit in which people read an SI unit."""
     return unit if isinstance(unit, Unit) else DEGREES if unit == "rad" else Unit(unit)
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def in_sentence(label: str) -> str:

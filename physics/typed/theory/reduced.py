@@ -48,7 +48,7 @@ class _Terms:
         self.forces = [equations.slopes[i] + force for i, force in zip(self.kept, self._applied, strict=True)]
         self.forces_and_sizes = [*self.forces, *magnitudes(self.forces)]
         self.energy_and_size = [equations.hamiltonian, *magnitudes([equations.hamiltonian])]
-        self.is_quadratic = not any(entry.depends_on(equations.scope.rates) for row in equations.mass for entry in row)
+        self.is_quadratic = not any(entry.depends_on(equations.scope.rates) for entry in equations.mass_entries)
 
     @cached_property
     def corrections(self) -> list[Term]:

@@ -6,12 +6,13 @@ H(x, ẋ) = E gives ẋ at each x, and the period is ∮ dx / |ẋ|.
 import math
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...analysis.theory import Missing
 from ...model import Array
+from ...model.numerics import edge
 from .. import switches
 from ..algebra.terms import Term
 from ..base import Valued
@@ -90,14 +91,6 @@ class _Well:
     def _spare(self, x: Array) -> Array:
         return self.kinetic + self._drop(self.start, x)
 
-    def _edge(self, holds: Callable[[Array], Any], inside: float, outside: float) -> tuple[float, float]:
-        """Neighbouring places, between these, at which something holds and does not."""
-        for _ in range(10):
-            grid = np.linspace(inside, outside, 65)
-            first = 1 + int(np.argmin(np.append(holds(grid[1:-1]), False)))
-            inside, outside = grid[first - 1], grid[first]
-        return float(inside), float(outside)
-
     def _switches(self, path: Array) -> list[float]:
         """Where a narrow barrier may stand between two of these places."""
         system, found = self._reduced.system, []
@@ -109,7 +102,7 @@ class _Well:
 
             sides = side(path)
             for k in np.flatnonzero(np.diff(sides))[:4]:
-                found.append(self._edge(side, *path[k : k + 2][:: 1 if sides[k] else -1])[0])
+                found.append(edge(side, *path[k : k + 2][:: 1 if sides[k] else -1])[0])
         return found
 
     def turning_point(self, sense: float, round_: bool) -> float | None:
@@ -126,15 +119,15 @@ class _Well:
         stop = int(np.argmin(allowed)) or len(path)
         bracket = (path[stop - 1], path[stop]) if stop < len(path) else None
         for k in np.flatnonzero(climbing[: stop - 1] & ~climbing[1:stop])[:50]:  # a hilltop between two samples
-            top, _ = self._edge(lambda x: sense * self._force(x) < 0, path[k], path[k + 1])
+            top, _ = edge(lambda x: sense * self._force(x) < 0, path[k], path[k + 1])
             if not self._spare(np.array([top]))[0] > 0:
                 bracket = path[k], top
                 break
         if not bracket:
             return None
-        edge = np.array(self._edge(lambda x: self._spare(x) > 0, *bracket))
+        ends = np.array(edge(lambda x: self._spare(x) > 0, *bracket))
         # A true turning point is where the energy runs out, and not where the potential ends or falls away.
-        return float(edge[0]) if np.isfinite(self._spare(edge)).all() and sense * self._force(edge)[0] < 0 else None
+        return float(ends[0]) if np.isfinite(self._spare(ends)).all() and sense * self._force(ends)[0] < 0 else None
 
     def period(self, low: float, high: float) -> float:
         def time(share: Array) -> Array:

@@ -8,6 +8,7 @@ from itertools import cycle
 import numpy as np
 
 from physics.model import Array, Rows
+from physics.model.names import listed
 from physics.typed import Typed
 from physics.typed.algebra.terms import Term
 from physics.typed.symmetry import goes_round, symmetry
@@ -21,7 +22,7 @@ from scenes.declare.plots import error_plot, well_plot
 from scenes.declare.quantities import ENERGIES
 from scenes.declare.timing import pilot
 from scenes.declare.well import Well, well
-from scenes.declare.wording import listed, shown_unit
+from scenes.declare.wording import shown_unit
 
 MAX_PLOTS, MAX_CURVES = 20, 8
 Quantities = dict[str, Quantity]
