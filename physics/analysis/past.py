@@ -22,9 +22,7 @@ class Past:
         self.sample = trajectory.sample
         self.end, self._step, self._samples = end, PHASE_STEP / trajectory.rate, samples
 
-    def recent(self, samples: int | None = None) -> Rows:
-        """So many samples' worth, or all that it looks back on."""
-        samples = samples or self._samples
+    def recent(self, samples: int) -> Rows:
         last = math.floor(self.end / self._step)
         return self.sample(np.arange(max(last - samples, 0), last + 1) * self._step)
 

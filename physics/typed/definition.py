@@ -48,7 +48,7 @@ class Definition:
         for name, entry in self._named("coordinates", "coordinate", MAX_COORDINATES).items():
             self.starts[name], self.rates[name] = givens.coordinate(name, entry, name in angles)
         self._check_keys()
-        self.forces = self.entry("forces").table("force", lambda key: self.coordinate(key))
+        self.forces = self.entry("forces").table("force", self.coordinate)
         self._check_names()
         self._doubt_unused()
 

@@ -25,15 +25,13 @@ def response(system: Valued) -> Array:
     noise = _noise(system, 0.0, NUDGE * reach, nudges[count:-1])[:count]
     start, found = np.concatenate([q, rates, [0.0]]), np.zeros((2 * count + 2, 2 * count + 3))
 
-    def change(nudge: Array) -> Array:
-        there, here = (
-            system.at(equations.accelerations, x[-1], x[:count], x[count:-1]) for x in (start + nudge, start)
-        )
-        return there - here
+    def accelerations(x: Array) -> Array:
+        return system.at(equations.accelerations, x[-1], x[:count], x[count:-1])
 
+    at_start = accelerations(start)
     found[:count, count : 2 * count] = np.eye(count)
     for column, nudge in zip([*range(2 * count), -1], np.diag(nudges), strict=True):
-        near, far = change(nudge), change(2 * nudge)
+        near, far = accelerations(start + nudge) - at_start, accelerations(start + 2 * nudge) - at_start
         is_slope = (abs(far - 2 * near) < 0.2 * abs(near)) & (abs(near) > 1e-13 * noise)
         found[count : 2 * count, column] = np.where(is_slope, near / nudge.sum(), 0)
     return found

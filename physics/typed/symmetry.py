@@ -27,7 +27,6 @@ class Symmetry(NamedTuple):
     ignorable: list[bool]  # it would be but for drag and drives, and no force depends on it
     driven: list[bool]  # the force on it changes with time
     steady: bool  # L does not depend on t
-    lossless: bool
     workless: bool  # the forces Q do no work
     hamiltonian_conserved: bool
 
@@ -70,15 +69,15 @@ def symmetry(system: Valued) -> Symmetry:
     ]
     work = equations.graph.dot(forces, equations.scope.rates)
     pulls = [by_coordinate(force) for force in forces for by_coordinate in equations.by_coordinate]
-    wholes = [equations.ageing, equations.power_lost, work, equations.power_in - equations.power_lost]
-    *each, steady, lossless, workless, conserved = vanish(
+    wholes = [equations.ageing, work, equations.power_in - equations.power_lost]
+    *each, steady, workless, conserved = vanish(
         system, [*equations.slopes, *totals, *forces, *map(by_time, forces), *pulls, *wholes]
     )
     cyclic, held, unforced, timeless, *independent = np.reshape(each, (-1, count))
     felt = (~np.array(independent) & timeless[:, None]).any(axis=0)
     ignorable = cyclic & (unforced | ~timeless) & ~felt
     lists = (flags.tolist() for flags in (cyclic, held, ignorable, ~timeless))
-    return Symmetry(*lists, steady, lossless, workless, conserved)  # type: ignore[call-arg]
+    return Symmetry(*lists, steady, workless, conserved)  # type: ignore[call-arg]
 
 
 @lru_cache(maxsize=16)

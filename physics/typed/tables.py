@@ -26,9 +26,8 @@ class Entry(NamedTuple):
         heading = ".".join(key[:40] for key in self.keys if isinstance(key, str))
         return within(heading or "system", "system", *self.keys)
 
-    def under(self, key: Key, default: object = None) -> "Entry":
-        value = self.value[key] if isinstance(key, int) else self.value.get(key, default)
-        return Entry(value, (*self.keys, key))
+    def under(self, index: int) -> "Entry":
+        return Entry(self.value[index], (*self.keys, index))
 
     def table(self, kind: str, proper: Callable[[str], str], most: int = 100) -> dict[str, "Entry"]:
         """Its entries under their proper names, which `proper` gives or refuses."""

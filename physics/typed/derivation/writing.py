@@ -54,16 +54,12 @@ class Writer:
 
         def rank(factor: Expression) -> tuple[bool, bool, str]:
             base, moves = factor.as_base_exp()[0], factor.has(*self._symbolic.moving)
-            return (
-                moves,
-                bool(base.is_Symbol) != moves,
-                str(base).replace("pi", "a").replace("cos", "sio"),
-            )  # π first, cos after sin
+            spelt = str(base).replace("pi", "a").replace("cos", "sio")  # π first, cos after sin
+            return moves, bool(base.is_Symbol) != moves, spelt
 
-        texts = [self._print(factor) for factor in sorted(factors, key=rank)]
-        sums = [factor.is_Add for factor in sorted(factors, key=rank)]
         return r" \, ".join(
-            rf"\left({text}\right)" if is_sum else text for text, is_sum in zip(texts, sums, strict=True)
+            rf"\left({self._print(factor)}\right)" if factor.is_Add else self._print(factor)
+            for factor in sorted(factors, key=rank)
         )
 
     def _term(self, term: Expression) -> str:

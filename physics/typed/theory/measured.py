@@ -53,12 +53,12 @@ def _frequencies(past: Past, found: Modes) -> dict[str, Value]:
 def _holding(past: Past, expected: Mapping[str, Value]) -> dict[str, Value]:
     system: Typed = past.system
     rows = past.sample(past.end)
-    now = {**rows, "balance": balance(rows)}
+    now, sizes = {**rows, "balance": balance(rows)}, system.conserved()
     measured: dict[str, Value] = {}
     for name, value in expected.items():
         column = name.removeprefix("constant_")
         if name.startswith("constant_") and column in now and isinstance(value, float):
-            scale = system.conserved().get(column) or system.conserved()["energy"]
+            scale = sizes.get(column) or sizes["energy"]
             is_zero = max(abs(value), abs(now[column][0])) < 1e-9 * scale  # so that only rounding could be compared
             measured[name] = value if is_zero else float(now[column][0])
     return measured

@@ -35,8 +35,8 @@ class _Search:
         kept = self.reduced.kept
         self.start = system.start_point[0][kept]
         self._sizes = np.maximum(system.typical[kept], abs(self.start))
-        roots = np.sqrt(abs(system.mass_matrix(0.0, *system.start_point)).max(axis=1)[kept])
-        own = np.sqrt(abs(system.mass_matrix(0.0, *system.start_point).diagonal()[kept]))
+        mass = abs(system.mass_matrix(0.0, *system.start_point))
+        roots, own = np.sqrt(mass.max(axis=1)[kept]), np.sqrt(mass.diagonal()[kept])
         self._roots = np.where(own, own, roots)
 
     def _scaled(self, matrix: Array) -> Array:
