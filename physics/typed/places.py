@@ -15,10 +15,9 @@ from .base import Valued
 from .symmetry import goes_round, symmetry
 
 TRIES = 2000
-FAR, TURNS = (
-    3.0,
-    2,
-)  # of a coordinate's typical size, or of an angle that does not repeat: further is out of the picture
+# Further from its start than this, a coordinate is out of the picture.
+FAR = 3.0  # of its typical size
+TURNS = 2  # of an angle that does not repeat
 WATCHED = 40.0  # rad of the fastest motion
 
 

@@ -25,9 +25,8 @@ def reading(value: object, quantity: Quantity, typical: float) -> str:
     if not math.isfinite(value):
         raise ArithmeticError(f"{quantity.title} is not a finite number")
     if quantity.wraps is not None:
-        value = quantity.wrapped(
-            value if max(abs(value), typical) < 1 and quantity.wraps else round(value, 1)
-        )  # or 359.97° would read 360.0°
+        is_fine = max(abs(value), typical) < 1 and quantity.wraps
+        value = quantity.wrapped(value if is_fine else round(value, 1))  # or 359.97° would read 360.0°
     places = 3 - math.floor(math.log10(max(abs(value), typical)))
     if quantity.whole:
         places = 0

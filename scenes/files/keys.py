@@ -86,9 +86,8 @@ def view_settings(given: object, view: ViewSettings, kind: type[System]) -> View
             raise ValueError(f"there are two graph panes, but plots names {len(plots)}")
         values["plots"] = plots + view.plots[len(plots) :]
     if "readouts" in table:
-        chosen = names(
-            table["readouts"], "readout", ["time", "t", *scene.readouts], kind.spelling
-        )  # the time always shows
+        valid = "time", "t", *scene.readouts  # the time always shows
+        chosen = names(table["readouts"], "readout", valid, kind.spelling)
         values["readouts"] = tuple(name for name in dict.fromkeys(chosen) if name in scene.readouts)
     if "layout" in table:
         values["layout"] = choose("layout", table["layout"], LAYOUTS)

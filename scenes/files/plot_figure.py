@@ -108,9 +108,8 @@ def _set_range(axes: Any, plot: Plot) -> None:
     shared = axes.get_shared_y_axes().get_siblings(axes)
     values = np.concatenate([[np.nan], *(line.get_ydata() for one in shared for line in one.lines)])
     values = values[np.isfinite(values)]
-    if values.size and np.ptp(values) < 1e-6 * abs(
-        values.max()
-    ):  # a constant must look constant, not like its rounding
+    # A constant must look constant, not like its rounding.
+    if values.size and np.ptp(values) < 1e-6 * abs(values.max()):
         axes.set_ylim(sorted([0, 1.25 * values.max()]))
     if plot.holds:
         axes.update_datalim([(0, value) for value in plot.holds], updatex=False)

@@ -204,10 +204,8 @@ def plots(kind: type[Typed], own: Quantities) -> dict[str, Plot]:
     table = kind.equations.definition.entry("plots").table("plot", hyphenated, MAX_PLOTS)
     found = {name: _typed_plot(kind, own, name, entry) for name, entry in table.items()}
     found |= {name: plot for name, plot in _automatic(kind, own).items() if name not in found}
-    titles = [plot.title for plot in found.values()]
+    titles = [plot.title for plot in found.values()]  # a menu goes by these, so they must differ
     return {
-        name: plot._replace(title=f"{plot.title} ({name})")
-        if plot.title in titles[:k]
-        else plot  # a menu goes by titles
+        name: plot._replace(title=f"{plot.title} ({name})") if plot.title in titles[:k] else plot
         for k, (name, plot) in enumerate(found.items())
     }
