@@ -1,6 +1,7 @@
-"""The only module that imports SciPy. It does so on first use, since that takes longer than all the rest."""
+"""Roots, integrals and elliptic functions. `routines` is imported on first use, since SciPy is slower than all else."""
 
-import importlib
+import math
+import random
 from collections.abc import Callable
 from typing import Any
 
@@ -10,19 +11,19 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 
-def load() -> None:
-    """Import all that is used, so that no first use has to wait."""
-    importlib.import_module("scipy.integrate")
+def load() -> Any:
+    """Call it early, so that no first use has to wait."""
+    from . import routines
+
+    return routines
 
 
 def root(function: Callable[[float], float], low: float, high: float) -> float:
     """A zero in [low, high], to rounding. If rounding has spoilt the bracket, the end that is nearer to one."""
-    from scipy.optimize import brentq
-
     at_low, at_high = function(low), function(high)
     if (at_low > 0) == (at_high > 0):
         return low if abs(at_low) <= abs(at_high) else high
-    return float(brentq(function, low, high, xtol=1e-20 * (high - low), rtol=1e-15, maxiter=200, disp=False))
+    return load().bracketed_root(function, low, high, absolute=1e-20 * (high - low))
 
 
 def edge(holds: Callable[[Array], Any], inside: float, outside: float, rounds: int = 10) -> tuple[float, float]:
@@ -34,23 +35,21 @@ def edge(holds: Callable[[Array], Any], inside: float, outside: float, rounds: i
     return float(inside), float(outside)
 
 
+def scattered(*shape: int) -> Array:
+    """Random numbers in [0, 1), the same each time. NumPy's own generators would add a megabyte to a published page."""
+    generator = random.Random(1)
+    return np.reshape([generator.random() for _ in range(math.prod(shape))], shape)
+
+
 def integral(function: Callable[[float], float], low: float, high: float) -> float:
     """To eleven figures, for a smooth function."""
-    from scipy.integrate import quad
-
-    value, *_ = quad(function, low, high, epsabs=0, epsrel=1e-11, limit=200, full_output=True)
-    return float(value)
+    return load().integral(function, low, high, relative=1e-11)
 
 
 def _special(name: str) -> Callable[..., Any]:
-    def call(*arguments: Any) -> Any:
-        from scipy import special
-
-        return getattr(special, name)(*arguments)
-
-    return call
+    return lambda *arguments: getattr(load(), name)(*arguments)
 
 
-ellipj = _special("ellipj")  # Jacobi's sn, cn, dn and amplitude, of u and m
+ellipj = _special("ellipj")  # Jacobi's sn, cn and dn, of u and m
 ellipkm1 = _special("ellipkm1")  # the quarter period K, of 1 − m
 elliprc, elliprf, elliprj = map(_special, ("elliprc", "elliprf", "elliprj"))  # Carlson's integrals

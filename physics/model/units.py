@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -30,6 +31,7 @@ _EVERYDAY = re.compile(
     r"|(milli|micro|nano|pico)?(ampere|farad|henry)|kelvin|astronomical_unit|solar_mass|unified_atomic_mass_unit"
 )
 _TIPS = {"grain": "for grams write g", "grade": "for degrees write deg"}
+_COMMONEST = "m,cm,mm,km,kg,g,s,ms,min,h,rad,deg,rad/s,deg/s,rev/s,rpm,Hz,m/s,cm/s,km/h,m/s²,m/s^2,N,N/m,kg/s,J"
 _COUNTS_TURNS = re.compile(r"\w*hertz|minute|hour|day|year")  # nobody gives radians a minute without saying so
 
 
@@ -38,6 +40,9 @@ class _Unit(NamedTuple):
     powers: dict[str, int]  # of the root units; the radian is one
     names: list[str]  # Pint's, of its parts
     odd: list[str]  # those that are neither everyday nor spelt out
+
+
+_known: dict[str, _Unit] = {}  # as typed
 
 
 def _decimal(text: str) -> float:
@@ -75,6 +80,23 @@ def _without_brackets(text: str) -> str:
 
 
 def _read_unit(text: str) -> _Unit:
+    if text not in _known:
+        _known[text] = _ask_pint(text)
+    return _known[text]
+
+
+def known_units() -> dict[str, _Unit]:
+    """Those that have been read, and the commonest. A published page is given them, since Pint takes it seconds."""
+    for text in _COMMONEST.split(","):
+        _read_unit(text)
+    return dict(sorted(_known.items()))
+
+
+def learn_units(known: Mapping[str, Sequence[Any]]) -> None:
+    _known.update({text: _Unit(*fields) for text, fields in known.items()})
+
+
+def _ask_pint(text: str) -> _Unit:
     text = unicodedata.normalize("NFKC", text).translate(_DASHES)
     text = re.sub(r"(^| )per ", "/", text)
     text = re.sub(r"^(r|U|tr)(?= ?/)", "turn", text)  # r/min, and its German and French forms

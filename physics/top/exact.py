@@ -165,7 +165,7 @@ class ExactTop:
         phase = tau - 2 * quarter * laps
         # ellipj takes m, which cannot hold a tiny 1 − m, so the far half is reflected into the near one.
         far = abs(phase) > quarter / 2
-        sn, cn, dn, _ = ellipj(np.where(far, np.maximum(quarter - abs(phase), 0), abs(phase)), 1 - self._m1)
+        sn, cn, dn = ellipj(np.where(far, np.maximum(quarter - abs(phase), 0), abs(phase)), 1 - self._m1)
         return laps, phase, np.sign(phase) * np.where(far, cn / dn, sn), np.where(far, self._m1**0.5 * sn / dn, cn)
 
     def _complete(self) -> list[float]:

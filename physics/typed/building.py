@@ -19,7 +19,6 @@ from .system import Typed
 from .tables import hyphenated
 from .text.dimensions import FORCE, LENGTH, TIME, Dimension
 from .text.spelling import pretty, rate_of
-from .theory import theory_for
 
 UNTITLED = "Typed system"
 MAX_PRESETS = 30
@@ -97,6 +96,8 @@ def _doubt_kinetic(system: Typed) -> None:
 
 
 def kind_of(table: object, title: str = "") -> type[Typed]:
+    from .theory import theory_for  # the largest part of this package, which a built-in system need not wait for
+
     definition = Definition(table)
     equations, title = Equations(definition), " ".join(title.split())[:MAX_TITLE] or UNTITLED
     givens, (extras, extra_terms) = sliders.labelled(definition), _extras(equations)

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..model import Array, Rows
+from ..model.numerics import scattered
 from ..model.stopped import until_stopped
 from ..solver.scales import scales
 from ..solver.trajectory import Trajectory
@@ -45,10 +46,10 @@ def within_reach(system: Valued, rows: Rows) -> Rows:
     angles = [name for name, round_, cyclic in flags if round_ and not cyclic]
     if len(angles) < 2 or not symmetry(system).hamiltonian_conserved:
         return {name: column[:0] for name, column in rows.items()}
-    random = np.random.default_rng(1)
-    chosen = random.integers(len(rows["t"]), size=TRIES)
+    moments, *turns = scattered(1 + len(angles), TRIES)
+    chosen = (moments * len(rows["t"])).astype(int)
     others = {name: column[chosen] for name, column in rows.items()}
-    others |= {name: random.uniform(-np.pi, np.pi, TRIES) for name in angles}
+    others |= {name: np.pi * (2 * turn - 1) for name, turn in zip(angles, turns, strict=True)}
     allowed = system.on([equations.potential], others)[0] <= rows["energy"].max()
     return {name: column[allowed] for name, column in others.items()}
 

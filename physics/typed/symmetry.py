@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model import Array
+from ..model.numerics import scattered
 from ..solver.scales import scales
 from .algebra.calculus import by, everywhere, magnitudes
 from .algebra.terms import Term
@@ -33,15 +34,14 @@ class Symmetry(NamedTuple):
 
 def random_points(system: Valued) -> tuple[Array, Array, Array]:
     """Times, coordinates and rates, from very near the start to very far, and the same each time."""
-    random, found, count = np.random.default_rng(1), scales(system), len(system.typical)
+    found, count = scales(system), len(system.typical)
     spread, (q, rates) = np.geomspace(1e-3, 300, POINTS), system.start_point
     reach = np.maximum(found.sizes[:count], system.typical)
     speed = np.maximum(found.sizes[count : 2 * count], system.typical * found.rate)
-    q, rates = (
-        start[:, None] + size[:, None] * spread * random.uniform(-1, 1, (count, POINTS))
-        for start, size in ((q, reach), (rates, speed))
-    )
-    return random.permutation(spread) * 30 / found.rate, q, rates
+    shares = 2 * scattered(2 * count + 1, POINTS) - 1
+    q = q[:, None] + reach[:, None] * spread * shares[:count]
+    rates = rates[:, None] + speed[:, None] * spread * shares[count:-1]
+    return spread[np.argsort(shares[-1])] * 30 / found.rate, q, rates
 
 
 @lru_cache(maxsize=8)

@@ -6,8 +6,8 @@ from physics.model import System
 from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.systems import disk, pendulum, top
-from scenes.systems.typed import typed_scene
 
+EXAMPLE = Path(__file__).with_name("typed") / "example.toml"  # the text that a new system starts from
 SCENES: dict[str, Scene] = {}
 
 
@@ -17,7 +17,11 @@ def add(scene: Scene) -> None:
 
 
 def scene_of(kind: type[System]) -> Scene:
-    return typed_scene(kind) if issubclass(kind, Typed) else SCENES[kind.name]
+    if not issubclass(kind, Typed):
+        return SCENES[kind.name]
+    from scenes.systems.typed import typed_scene  # a built-in system need not wait for it
+
+    return typed_scene(kind)
 
 
 def lessons() -> dict[str, Path]:

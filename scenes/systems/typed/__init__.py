@@ -1,5 +1,5 @@
 """What is shown of a typed system."""
 
-from scenes.systems.typed.scene import EXAMPLE, typed_scene
+from scenes.systems.typed.scene import typed_scene
 
-__all__ = ["EXAMPLE", "typed_scene"]
+__all__ = ["typed_scene"]

@@ -3,7 +3,6 @@
 import math
 from functools import lru_cache, partial
 from itertools import cycle
-from pathlib import Path
 from typing import Any
 
 from physics.model import Array, Rows
@@ -22,7 +21,6 @@ from scenes.systems.typed.chart import Chart
 from scenes.systems.typed.parts import read_parts
 from scenes.systems.typed.placing import position
 
-EXAMPLE = Path(__file__).with_name("example.toml")
 ON_MAIN = 5  # sliders
 FROM_THE_SIDE, FROM_THE_CORNER = Camera(math.radians(-80), math.radians(9)), Camera(math.radians(-68), math.radians(20))
 FROM_OVERHEAD = Camera(math.radians(-90), math.radians(58))

@@ -1,0 +1,24 @@
+"""The only module that imports SciPy. A published page has no SciPy, and gets `routines_numpy.py` in this place."""
+
+from collections.abc import Callable
+from typing import Any
+
+from scipy import special
+from scipy.integrate import quad
+from scipy.optimize import brentq
+
+ellipkm1, elliprc, elliprf, elliprj = special.ellipkm1, special.elliprc, special.elliprf, special.elliprj
+
+
+def ellipj(u: Any, m: float) -> tuple[Any, Any, Any]:
+    sn, cn, dn, _ = special.ellipj(u, m)
+    return sn, cn, dn
+
+
+def bracketed_root(function: Callable[[float], float], low: float, high: float, absolute: float) -> float:
+    return float(brentq(function, low, high, xtol=absolute, rtol=1e-15, maxiter=200, disp=False))
+
+
+def integral(function: Callable[[float], float], low: float, high: float, relative: float) -> float:
+    value, *_ = quad(function, low, high, epsabs=0, epsrel=relative, limit=200, full_output=True)
+    return float(value)
