@@ -18,8 +18,7 @@ from physics.model.mistakes import Mistake
 from scenes.cli import main
 from scenes.files import scenario
 from scenes.files.saving import dumps
-from scenes.systems.catalogue import scene_of
-from scenes.systems.typed import EXAMPLE
+from scenes.systems.catalogue import EXAMPLE, scene_of
 
 
 def rows(text):

@@ -16,7 +16,7 @@ from scenes.declare import Camera
 from scenes.declare.drawing import moment
 from scenes.display.painter import from_view, to_view
 from scenes.files import scenario
-from scenes.systems.typed import EXAMPLE
+from scenes.systems.catalogue import EXAMPLE
 
 SHAPES = """
 title = "<img src=x> & co"

@@ -30,8 +30,7 @@ class Viewer:
     def frames(self, count, interval=1 / 60):
         for _ in range(count):
             self.now += interval
-            self.session.advance(self.now)
-            text = json.dumps(self.tab.frame(self.now), allow_nan=False)
+            text = self.tab.next_frame(self.now)
             self._apply(json.loads(text))
             self.last_size = len(text)
 
@@ -58,9 +57,9 @@ class Viewer:
 
     def settle(self):
         """Take frames, with no time passing, until whatever was being computed has arrived."""
-        for _ in range(2000):
+        for _ in range(5000):
             self.frames(1, 0)
-            if self.session.editor.busy or self.session.board.busy:
+            if self.session.editor.busy or self.session.board.busy or self.tab._outbox.publishing:
                 time.sleep(0.02)
                 continue
             if not (self.tab._feeds.unfinished or self.tab._outbox) and self.session.experiment.playback.goal is None:

@@ -31,6 +31,7 @@ class Commands:
             "card": self._card,
             "view": self._view,
             "draft": self._draft,
+            "link": lambda fragment: partial(self._session.follow, fragment) if isinstance(fragment, str) else None,
         }
         if name in with_value:
             return with_value[name](value)
@@ -49,6 +50,7 @@ class Commands:
             "release": session.history.end_gesture,
             "save-scenario": self._save_scenario,
             "save-data": lambda: self._outbox.add(downloads.data(experiment, european=value == "european")),
+            "publish": self._publish,
             "no-video": lambda: doubt("This browser cannot record video. Chrome, Edge and Firefox can."),
             "no-picture": lambda: doubt(
                 "This browser cannot take a picture of the page. Chrome, Edge and Firefox can."
@@ -91,13 +93,25 @@ class Commands:
     def _open(self, file: Any) -> Action:
         name, encoded = file
         data = base64.b64decode(encoded)
-        return partial(self._session.editor.open, data, str(name)[:80])
+        editor, handout = self._session.editor, self._session.handout
+        if handout:
+            return partial(editor.load, partial(handout.open, data, str(name)[:80]))
+        return partial(editor.open, data, str(name)[:80])
 
     def _card(self, name: Any) -> Action | None:
         return partial(setattr, self._session.room, "card", name) if name in formulas(self._experiment.system) else None
 
     def _view(self, name: Any) -> Action | None:
         return partial(point_camera, self._experiment, name) if name in self._experiment.scene.cameras else None
+
+    def _publish(self) -> None:
+        session, lesson = self._session, self._session.teacher.lesson
+        if session.publish and not self._outbox.publishing:
+            self._outbox.publishing = downloads.page(self._experiment, lesson, session.publish)
+            if lesson and not session.teacher.step:
+                doubt("The page holds the lesson as it was written. To publish these settings, leave the lesson first.")
+            elif self._experiment.kept and not lesson:
+                doubt("The page holds the present set-up only, without the kept run.")
 
     def _save_scenario(self) -> None:
         self._outbox.add(downloads.scenario(self._experiment))

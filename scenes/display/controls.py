@@ -8,16 +8,14 @@ from physics.model.units import read_value
 from scenes.declare.view import CAMERA_NUMBERS, LAYOUTS, PANELS, VIEW_NUMBERS
 from scenes.declare.wording import title
 from scenes.display.form import Form
+from scenes.display.menus import menus
 from scenes.display.numbers import number
 from scenes.display.sliders import Track
-from scenes.files import scenario
 from scenes.files.keys import view_number
 from scenes.session.experiment import Experiment
 from scenes.session.room import Room
 from scenes.session.session import Session
-from scenes.systems.catalogue import SCENES, lessons
 
-TYPED, NEW = "the typed one", "New system…"  # in the menu of systems
 THEMES = {"dark": "Dark theme", "light": "Light theme"}
 TEXT_SIZES = {"1.0": "Normal text", "1.15": "Large text", "1.3": "Larger text", "1.5": "Largest text"}
 
@@ -29,7 +27,9 @@ def timeline(form: Form, experiment: Experiment) -> None:
 
 
 def shared(form: Form, session: Session) -> None:
-    _header(form, session)
+    menus(form, session)
+    undo = form.button("undoing", "undo", "Undo", session.history.undo, "Undo the last restart")
+    form.show_while(undo, lambda: session.history)
     _transport(form, session)
     for name in PANELS:
         _tab(form, session, name)
@@ -41,46 +41,21 @@ def shared(form: Form, session: Session) -> None:
     form.button("lesson-buttons", "lesson-back", "‹", partial(teacher.click, -1), "Back in the lesson")
     form.button("lesson-buttons", "lesson-next", "›", partial(teacher.click, 1), "On in the lesson")
     form.button("lesson-buttons", "lesson-close", "×", teacher.leave, "Leave the lesson")
-    if session.experiment.typed:
-        _derivation(form, session.experiment)
+    if typed := session.experiment.typed:
+        _derivation(form, session.experiment, session.board.can_write(typed))
 
 
-def _derivation(form: Form, experiment: Experiment) -> None:
+def _derivation(form: Form, experiment: Experiment, is_offered: bool) -> None:
     def label() -> str:
         return "Hide the derivation" if experiment.view.derivation else "Show the derivation"
 
     form.show_while(
         form.button("deriving-buttons", "derivation", label, experiment.toggle_derivation),
-        lambda: experiment.scene.derivation,
+        lambda: is_offered and experiment.scene.derivation,
     )
     form.button("derivation-buttons", "derivation-back", "‹", partial(experiment.next_in_derivation, -1), "Step back")
     form.button("derivation-buttons", "derivation-next", "›", partial(experiment.next_in_derivation, 1), "Next step")
     form.button("derivation-buttons", "derivation-close", "×", experiment.toggle_derivation, "Hide the derivation")
-
-
-def _header(form: Form, session: Session) -> None:
-    def open_lesson(name: str) -> None:
-        session.teacher.open(scenario.load(lessons()[name]))
-
-    def choose(name: str) -> None:
-        if name == NEW:
-            session.editor.new()
-        else:
-            session.teacher.switch(kinds[name])
-
-    def current() -> str:
-        return next(name for name, kind in kinds.items() if kind is session.experiment.kind)
-
-    kinds = {name: scene.kind for name, scene in SCENES.items()}
-    titles = {name: scene.title for name, scene in SCENES.items()}
-    if typed := session.experiment.typed:
-        kinds[TYPED] = typed
-        titles[TYPED] = f"{typed.title} (typed)" if typed.title in (*titles.values(), NEW) else typed.title
-    form.menu("systems", "system", "System", titles | {NEW: NEW}, current, choose)
-    taught = {name: titles[name] for name in lessons()}
-    form.menu("lessons", "lesson", "Lessons", taught, lambda: None, open_lesson, "Lessons")
-    undo = form.button("undoing", "undo", "Undo", session.history.undo, "Undo the last restart")
-    form.show_while(undo, lambda: session.history)
 
 
 def _transport(form: Form, session: Session) -> None:
@@ -110,7 +85,7 @@ def open_panel(session: Session) -> str:
 def _has_panel(session: Session, name: str) -> bool:
     system = session.experiment.system
     if name == "edit":
-        return session.editor.text is not None
+        return session.editor.text is not None and not session.handout
     return name != "theory" or bool(formulas(system) or launches(system))
 
 

@@ -26,6 +26,8 @@ def show_derivation(page: Document, session: Session) -> None:
         return
     steps = list(titles)[: list(titles).index(reached) + 1]
     waiting = "<p>Deriving…</p>" if board.busy else "<p>This is too long to write out. The motion does not need it.</p>"
+    if (typed := session.experiment.typed) and not board.can_write(typed):
+        waiting = "<p>This page has only the derivations that were published with it.</p>"
     bodies = {step: _lines(board.lines[step]) if step in board.lines else waiting for step in steps}
     sections = (f"<section><h3>{escape(titles[step])}</h3>{body}</section>" for step, body in bodies.items())
     page.set("derived", "innerHTML", f"<div>{''.join(sections)}</div>")

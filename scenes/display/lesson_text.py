@@ -41,7 +41,7 @@ class LessonText:
             return
         page.set("lesson-changed", "hidden", teacher.step is not None)
         page.text("lesson-place", f"Step {lesson.number + 1} of {len(lesson.steps)}")
-        page.set("lesson-place", "title", lesson.title)
+        page.set("lesson-place", "title", lesson.scenario.title)
         page.set("notes", "innerHTML", _markup(lesson.step, lesson.step.notes))
         for element, markup in _parts(lesson.step, lesson.phase == ANSWER).items():
             page.set(element, "innerHTML", markup)

@@ -6,6 +6,7 @@ from collections import deque
 from physics.model.doubts import doubt
 from scenes.display.document import Document
 from scenes.session.downloads import Download
+from scenes.session.job import Job
 
 BUDGET = 0.03  # s of a frame
 MAX_WAITING = 4
@@ -16,9 +17,15 @@ class Outbox:
         self._page = page
         self._waiting: deque[Download] = deque()
         self._begun = False
+        self.publishing: Job[Download] | None = None
 
     def __bool__(self) -> bool:
-        return bool(self._waiting)
+        return bool(self._waiting or self.publishing)
+
+    def take_published(self) -> None:
+        job, self.publishing = self.publishing, None
+        assert job
+        self.add(job.result())
 
     def add(self, download: Download) -> None:
         if len(self._waiting) < MAX_WAITING:
@@ -28,7 +35,7 @@ class Outbox:
 
     def send(self) -> None:
         """If the first file fails, it is dropped and the error is raised."""
-        self._page.text("saving", "")
+        self._page.text("saving", "Publishing…" if self.publishing else "")
         if not self._waiting:
             return
         download, first, self._begun = self._waiting.popleft(), not self._begun, False

@@ -9,6 +9,7 @@ from scenes.display.controls import open_panel
 from scenes.display.document import Document
 from scenes.session.editor import Editor
 from scenes.session.experiment import Experiment
+from scenes.session.links import link
 from scenes.session.session import Session
 
 
@@ -41,6 +42,9 @@ def show_settings(page: Document, session: Session) -> None:
     page.tell("cited", {"names": room.cited, "count": room.citations})
     page.set("panel-theory", "className", "chosen" if session.teacher.formulas else "")
     page.tell("running", experiment.playback.running)
+    if session.handout:
+        page.tell("link", link(session.handout, experiment, session.teacher.lesson))
+    page.text("publish", "Publish this lesson" if session.teacher.lesson else "Publish this set-up")
     page.set("blank", "hidden", not room.blank)
     page.set("bars", "hidden", BARS not in experiment.view.layers)
     page.text("message-text", session.error or session.notice)

@@ -1,5 +1,6 @@
 """One browser tab: messages in, frames out. It knows nothing of what carries them, and drawing changes nothing."""
 
+import json
 from typing import Any
 
 from physics.model import System
@@ -35,7 +36,7 @@ class Tab:
         session, self._feeds = self.session, Feeds(self.page)
         self._shared, self._timeline = Form(self.page), Form(self.page)
         self._systems: dict[type[System], SystemParts] = {}
-        self._typed = session.experiment.typed
+        self._built_for = self._offered()
         self._version, self._t = -1, -1.0  # the session's, as last shown
         self._readouts_at = 0.0
         with self.space:
@@ -44,6 +45,11 @@ class Tab:
             controls.timeline(self._timeline, session.experiment)
             self._picture = Picture(self.space, self.page, self._feeds)
             self._panes = [Pane(self.page, self._feeds, number) for number in (0, 1)]
+
+    def _offered(self) -> object:
+        """What the menus are made from."""
+        handout = self.session.handout
+        return self.session.experiment.typed, handout and len(handout.items)
 
     # Frames out
 
@@ -54,10 +60,17 @@ class Tab:
         changed = (self._version, self._t) != (session.version, session.experiment.playback.t)
         return changed or session.moving or self._feeds.unfinished or bool(self._outbox)
 
+    def next_frame(self, now: float) -> str:
+        """For a host: bring the session up to this wall time (s), and give the frame as JSON."""
+        if self._outbox.publishing and self._outbox.publishing.done:
+            self.session.attempt(self._outbox.take_published, quiet=True)
+        self.session.advance(now)
+        return json.dumps(self.frame(now), allow_nan=False, separators=(",", ":"))
+
     def frame(self, now: float) -> dict[str, Any]:
         """What has changed since the last. `now` (s) only paces the readouts. An error pauses the session."""
         session, experiment = self.session, self.session.experiment
-        if self._typed is not experiment.typed:  # VPython frees nothing, so the old one's objects go with all the rest
+        if self._built_for != self._offered():  # VPython frees nothing, so the old objects go with all the rest
             self.space = Space(after=self.space)
             self.page.restart()
             self._build()

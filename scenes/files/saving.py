@@ -21,21 +21,31 @@ def _line(key: str, value: object, unit: str = "") -> str:
     return f"{name} = {text}" + (f"  # {note}" if note else "")
 
 
+def _in_line(value: Any) -> Any:
+    import tomlkit  # a built-in system's set-up does not need it
+
+    if isinstance(value, list):
+        return [_in_line(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    table = tomlkit.inline_table()
+    table.update({key: _in_line(item) for key, item in value.items()})
+    return table
+
+
+def in_lines(table: dict[str, Any]) -> str:
+    """Any table as TOML, with every key in its order."""
+    import tomlkit
+
+    return tomlkit.dumps({key: _in_line(value) for key, value in table.items()})
+
+
 def _definition(system: Typed) -> str:
     """Its title and its [system] table, with one line for each coordinate, point and so on."""
-    import tomlkit  # only a typed system needs it
-
-    def in_line(value: Any) -> Any:
-        if isinstance(value, list):
-            return [in_line(item) for item in value]
-        if not isinstance(value, dict):
-            return value
-        table = tomlkit.inline_table()
-        table.update({key: in_line(item) for key, item in value.items()})
-        return table
+    import tomlkit
 
     tables = {
-        key: {name: in_line(item) for name, item in value.items()} if isinstance(value, dict) else value
+        key: {name: _in_line(item) for name, item in value.items()} if isinstance(value, dict) else value
         for key, value in system.equations.definition.table.items()
     }
     return tomlkit.dumps({"title": system.title, "system": tables}).rstrip("\n")

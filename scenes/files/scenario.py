@@ -14,6 +14,7 @@ from physics.reading import systems, toml
 from physics.reading.recipe import Recipe
 from physics.reading.systems import defines_system, read_bytes, reading, typed_kind, version, with_values
 from physics.solver.run import DT, DURATION
+from physics.typed import Typed
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.export import Output
 from scenes.files.keys import NEW_VIEW_KEYS, column_names, flag, table_of, text, view_settings
@@ -30,7 +31,12 @@ class Scenario(NamedTuple):
     output: Output = Output()
     steps: tuple[LessonStep, ...] = ()
     recipe: Recipe | None = None  # of the set-up's system, for `--set` and sweeps to add to
-    source: str = ""  # the file's text, if it defines a system
+    text: str = ""  # the file's
+
+    @property
+    def source(self) -> str:
+        """The text, if it defines a system."""
+        return self.text if isinstance(self.setup.system, Typed) else ""
 
 
 class Plan(NamedTuple):
@@ -131,13 +137,12 @@ def _output(given: object, system: System) -> Output:
     )
 
 
-def _new_key(raw: dict[str, Any]) -> str | None:
-    """Any that format 1 lacks."""
+def format_of(raw: dict[str, Any]) -> float:
     steps = listed if isinstance(listed := under(raw, "steps"), list) else []
     views = [under(table, "view") for table in (raw, *steps)]
     places = [(table, key) for table in steps for key in NEW_KEYS]
     places += [(table, key) for table in views for key in NEW_VIEW_KEYS]
-    return next((key for table, key in places if under(table, key) is not None), None)
+    return version(raw, next((key for table, key in places if under(table, key) is not None), None))
 
 
 def loads(data: bytes, name: str, preset: str | None = None, more: bool = False) -> Scenario:
@@ -147,7 +152,7 @@ def loads(data: bytes, name: str, preset: str | None = None, more: bool = False)
     """
     with reading(data, name) as raw:
         # The version comes first: a newer format may have keys that this one would call unknown.
-        has_math = version(raw, _new_key(raw)) >= 2
+        has_math = format_of(raw) >= 2
         table = table_of(raw, "key", systems.KEYS)
         if preset:
             table["preset"] = preset
@@ -168,8 +173,8 @@ def loads(data: bytes, name: str, preset: str | None = None, more: bool = False)
             setup = first.setup
         with within("", "run"):
             output = _output(table.get("run", {}), setup.system)
-        source = toml.decode(data) if defines_system(table) else ""
-        return Scenario(setup, text(table, "title"), output, tuple(step for step, _ in steps), recipe, source)
+        lesson = tuple(step for step, _ in steps)
+        return Scenario(setup, text(table, "title"), output, lesson, recipe, toml.decode(data))
 
 
 def load(path: Path, preset: str | None = None, more: bool = False) -> Scenario:

@@ -130,9 +130,7 @@ class Server:
                     waker.clear()
                     await waker.wait()
                 wanted.clear()
-                now = time.perf_counter()
-                self.session.advance(now)
-                frame = json.dumps(tab.frame(now), allow_nan=False, separators=(",", ":"))
+                frame = tab.next_frame(time.perf_counter())
                 if not self.session.moving:
                     self._wake()  # this frame may have ended a seek or met an error, and the other tabs must follow
                 await connection.send_str(frame)

@@ -1,57 +1,59 @@
-"""The derivation of the typed system that is shown, as far as it has been worked out.
+"""The derivation of the typed system that is shown, as far as it has been worked out."""
 
-SymPy can take any time to simplify, and cannot be interrupted, so it works in a process that can be ended.
-"""
+from typing import TYPE_CHECKING
 
-import json
-import subprocess
-import sys
-from contextlib import suppress
-from functools import partial
-from pathlib import Path
-
-import physics
 from physics.typed import Typed
 from physics.typed.derivation import Line
-from scenes.session.job import Job
 
-ROOT = Path(physics.__file__).parents[1]  # from here, no physics.py of a student's can hide ours
+if TYPE_CHECKING:
+    from scenes.session.deriving import Deriving
 
-
-def _collect(process: "subprocess.Popen[str]", source: str, lines: dict[str, list[Line]]) -> None:
-    with suppress(OSError, ValueError), process:  # it may be ended in the middle of a line
-        assert process.stdin and process.stdout
-        with process.stdin:
-            process.stdin.write(source)
-        for text in process.stdout:
-            step, found = json.loads(text)
-            lines[step] = found
+Lines = dict[str, list[Line]]  # by step
 
 
 class Board:
     def __init__(self) -> None:
-        self.lines: dict[str, list[Line]] = {}  # by step
+        self.lines: Lines = {}
         self._source = ""
-        self._work: tuple[subprocess.Popen[str], Job[None]] | None = None
+        self._work: Deriving | None = None
         self._seen = 0
 
     @property
     def busy(self) -> bool:
         return self._work is not None
 
+    def can_write(self, kind: type[Typed]) -> bool:
+        return True
+
     def follow(self, kind: type[Typed] | None) -> bool:
         """Work on this system's, or on none. Returns whether there is something new to show."""
         if self._work and not (kind and kind.source == self._source):
-            self._work[0].kill()
+            self._work.end()
             self._work, self._source = None, ""
         if kind and kind.source != self._source:
-            command, pipe = [sys.executable, "-m", "physics.typed.derivation"], subprocess.PIPE
-            self.lines, self._source = {}, kind.source
-            process = subprocess.Popen(command, cwd=ROOT, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True)
-            self._work = process, Job(partial(_collect, process, kind.source, self.lines))
+            from scenes.session.deriving import Deriving  # a published page has no processes
+
+            self._work, self._source = Deriving(kind.source), kind.source
+            self.lines = self._work.lines
             return True
-        has_ended = self._work is not None and self._work[1].done
+        has_ended = self._work is not None and self._work.done
         is_new, self._seen = has_ended or len(self.lines) != self._seen, len(self.lines)
         if has_ended:
             self._work = None
+        return is_new
+
+
+class ReadyBoard(Board):
+    """A published page's. It has no SymPy, and only what was written out for it, by each system's `source`."""
+
+    def __init__(self, written: dict[str, Lines]) -> None:
+        super().__init__()
+        self._written = written
+
+    def can_write(self, kind: type[Typed]) -> bool:
+        return kind.source in self._written
+
+    def follow(self, kind: type[Typed] | None) -> bool:
+        source = kind.source if kind else ""
+        is_new, self._source, self.lines = source != self._source, source, self._written.get(source, {})
         return is_new

@@ -1,12 +1,15 @@
 """The files that a page can save, each as pieces of text that take a moment at most."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from scenes.files import export
+from scenes.files import export, items
 from scenes.files.export import Piece
+from scenes.files.items import Item
 from scenes.files.saving import dumps
 from scenes.session.experiment import Experiment
+from scenes.session.job import Job
+from scenes.session.lesson import Lesson
 
 
 class Download(NamedTuple):
@@ -27,3 +30,17 @@ def data(experiment: Experiment, european: bool) -> Download:
     """The run so far, computed afresh so that the scene goes on."""
     output = export.so_far(experiment.system, experiment.playback.furthest)._replace(european=european)
     return Download(f"{experiment.name}.csv", "text/csv", export.csv_stream(experiment.system, output, 0.005, 100))
+
+
+def page(experiment: Experiment, lesson: Lesson | None, publish: Callable[[Sequence[Item]], str]) -> Job[Download]:
+    """The present lesson, or else the present set-up, published."""
+    setup, name = experiment.setup, experiment.name + "-lesson" * bool(lesson)
+
+    def work() -> Download:
+        item = items.of_lesson(lesson.scenario, name) if lesson else items.of_setup(setup)
+        try:
+            return Download(f"{name}.html", "text/html", iter([Piece(1.0, publish([item]))]))
+        except (ValueError, OSError) as error:
+            raise ValueError(f"Nothing was published: {error}.") from None
+
+    return Job(work)

@@ -21,8 +21,7 @@ from scenes.session.experiment import Experiment
 from scenes.session.job import Job
 from scenes.session.lesson import Teacher
 from scenes.session.room import Room
-from scenes.systems.catalogue import scene_of
-from scenes.systems.typed import EXAMPLE
+from scenes.systems.catalogue import EXAMPLE, scene_of
 
 DRAFT = "The text"  # its name in messages
 
@@ -123,9 +122,12 @@ class Editor:
     def open(self, data: bytes, name: str) -> None:
         with suppress(ValueError):
             if defines_system(toml.tables(data)):
-                return self._start(partial(scenario.loads, data, name), None, is_revision=False)
+                return self.load(partial(scenario.loads, data, name))
         self._teacher.open(scenario.loads(data, name))
         self.cancel()
+
+    def load(self, read: Callable[[], Scenario]) -> None:
+        self._start(read, None, is_revision=False)
 
     def reload(self, read: Callable[[], Scenario]) -> None:
         """The file that was opened by its path has been saved again."""

@@ -6,7 +6,7 @@ from typing import Self
 from physics.analysis.theory import formulas
 from physics.model import System
 from physics.reading.recipe import launched
-from scenes.declare.view import ViewSettings
+from scenes.declare.view import Setup, ViewSettings
 from scenes.files.scenario import Scenario
 from scenes.files.steps import LessonStep
 from scenes.session.experiment import Experiment
@@ -17,10 +17,13 @@ QUESTION, RUNNING, ANSWER = range(3)
 
 @dataclass(frozen=True)
 class Lesson:
-    title: str
-    steps: tuple[LessonStep, ...]
+    scenario: Scenario
     number: int = 0
     phase: int = QUESTION
+
+    @property
+    def steps(self) -> tuple[LessonStep, ...]:
+        return self.scenario.steps
 
     @property
     def step(self) -> LessonStep:
@@ -29,6 +32,10 @@ class Lesson:
     @property
     def view(self) -> ViewSettings:
         return self.step.revealed if self.phase == ANSWER else self.step.setup.view
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.step.setup.system, self.view)
 
     def moved(self, direction: int) -> Self | None:
         """One click forward (1) or back (−1), or None past either end. A step with no reveal takes two clicks."""
@@ -66,7 +73,7 @@ class Teacher:
 
     def open(self, found: Scenario, step: int = 0) -> None:
         if found.steps:
-            self._enter(Lesson(found.title, found.steps, min(step, len(found.steps) - 1)))
+            self.enter(Lesson(found, min(step, len(found.steps) - 1)))
         else:
             self._experiment.start(found.setup)
             self.lesson = self._experiment.kept = None
@@ -102,12 +109,12 @@ class Teacher:
             self._experiment.next_preset(direction)
         elif lesson := self.lesson.moved(direction):
             same_step = lesson.number == self.lesson.number
-            self._enter(lesson, same_run=same_step and lesson.phase != QUESTION and not self._experiment.failure)
+            self.enter(lesson, same_run=same_step and lesson.phase != QUESTION and not self._experiment.failure)
 
-    def _enter(self, lesson: Lesson, same_run: bool = False) -> None:
+    def enter(self, lesson: Lesson, same_run: bool = False) -> None:
         experiment, step = self._experiment, lesson.step
         if not same_run:
-            experiment.start(step.setup._replace(view=lesson.view))
+            experiment.start(lesson.setup)
             experiment.kept = None
             self._room.all_readouts = self._room.all_formulas = False
             before = lesson.steps[lesson.number - 1].setup.system

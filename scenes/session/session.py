@@ -1,15 +1,17 @@
 """The one door to the shared state. Actions and time come in through it, so that nothing can end a lecture."""
 
-import logging
 import math
 import time
 from collections.abc import Callable, Hashable, Sequence
 
 from physics.model.doubts import collected
+from scenes.files.items import Item
 from scenes.files.scenario import Scenario
+from scenes.session import links
 from scenes.session.board import Board
 from scenes.session.editor import Editor
 from scenes.session.experiment import Experiment
+from scenes.session.handout import Handout
 from scenes.session.history import History
 from scenes.session.lesson import Teacher
 from scenes.session.room import Room
@@ -20,7 +22,9 @@ READING_TIME = 5.0  # s
 
 
 class Session:
-    def __init__(self, found: Scenario, tour: bool = False) -> None:
+    def __init__(self, found: Scenario, tour: bool = False, handout: Handout | None = None) -> None:
+        self.handout = handout  # only a published page has one
+        self.publish: Callable[[Sequence[Item]], str] | None = None  # from items to a page's HTML; a command gives it
         self.experiment, self.room = Experiment(found.setup), Room()
         self.teacher = Teacher(self.experiment, self.room)
         self.history = History(self.experiment, self.teacher)
@@ -85,6 +89,12 @@ class Session:
         except Exception as error:
             self.fail(error)
 
+    def follow(self, fragment: str) -> None:
+        """Show what a published page's link holds. An empty one is the page as it opens."""
+        if self.handout:
+            links.follow(fragment, self.handout, self.experiment, self.teacher)
+            self.editor.cancel()
+
     def warn(self, doubts: Sequence[str]) -> None:
         if len(doubts) > MAX_NOTICES + 1:
             doubts = [*doubts[:MAX_NOTICES], f"There are {len(doubts) - MAX_NOTICES} more warnings."]
@@ -97,6 +107,8 @@ class Session:
 
     def fail(self, error: Exception) -> None:
         if not isinstance(error, ValueError):
+            import logging  # it would slow a published page's start
+
             logging.getLogger(__name__).error("Precess has paused after this error:", exc_info=error)
         cause = f"there is nothing named {error}" if isinstance(error, KeyError) else str(error) or type(error).__name__
         self.experiment.fail(f"Paused after an error: {cause}. Press Reset to go on.")
