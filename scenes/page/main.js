@@ -17,9 +17,11 @@ import { panes } from "./graphs/panes.js";
 import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
 import { markCited, reportCard, reserveRoom, showCard, showLatestStep } from "./controls/lesson.js";
 import { takePiece } from "./link/downloads.js";
-import { connect, flush, notify, reconnect, send } from "./link/socket.js";
+import { showLink, startAddress } from "./link/address.js";
+import { reconnect } from "./link/line.js";
+import { connect, flush, notify, send } from "./link/messages.js";
 import { startPointer } from "./input/pointer.js";
-import { element, extendFeed, feeds, readStyle, state } from "./link/state.js";
+import { element, extendFeed, feeds, published, readStyle, state } from "./link/state.js";
 import { outgrown } from "./view/stage.js";
 import { drawView, glide, startView, viewport } from "./view/viewport.js";
 import { startWidgets, tendWidgets } from "./controls/widgets.js";
@@ -34,10 +36,11 @@ const NO_WEBGL =
 const ENDED = "Precess has quit. You can close this tab.";
 const LOST = "The connection to Precess is lost. Reconnecting… If the program has ended, start it again.";
 
-const projector = new URLSearchParams(location.search).get("view") === "projector";
+const projector = !published && new URLSearchParams(location.search).get("view") === "projector";
 let incoming = null;
 let fresh = false; // the next frame is a connection's first
 let resized = true;
+let ticking = false;
 let [lastTick, lastFrame, slowFrames, checkedAt] = [0, 0, 0, 0];
 state.frames = 0;
 
@@ -54,6 +57,7 @@ const REACTIONS = {
     document.body.classList.toggle("editing", name === "edit" && !projector);
     element("panels").scrollTop = element("formulas").scrollTop = 0;
   },
+  link: showLink,
   draft: showDraft,
   mark: showMark,
   derived: showLatestStep,
@@ -77,6 +81,8 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], r
     feeds.clear();
     $("[data-built]").remove(); // through jQuery, which holds the widgets' listeners
     notify("");
+    if (published) element("loading").style.display = "none";
+    document.body.classList.remove("starting");
   }
   for (const [parent, markup] of add) element(parent).insertAdjacentHTML("beforeend", markup);
   for (const [id, name, value] of set) element(id)[name] = value;
@@ -143,6 +149,13 @@ function watchPixelRatio() {
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchPixelRatio, { once: true });
 }
 
+/** The loop starts with the first, so that it takes nothing from Python's own start. */
+function onFrame(frame) {
+  incoming = frame;
+  if (!ticking) requestAnimationFrame(tick);
+  ticking = true;
+}
+
 /** The class is told nothing of connections. */
 function onClose(ended) {
   stopVideo();
@@ -155,7 +168,7 @@ function start() {
     startView();
   } catch (error) {
     console.warn(error);
-    return notify(NO_WEBGL);
+    return published ? window.refuse(NO_WEBGL) : notify(NO_WEBGL);
   }
   document.body.classList.toggle("projector", projector);
   const clicks = {
@@ -166,6 +179,8 @@ function start() {
     recording: stopVideo,
     dismiss: () => send("dismiss"),
     save: () => send("save-scenario"),
+    publish: () => send("publish"),
+    "show-licences": () => element("licences").showModal(),
     data: () => send("save-data"),
     european: () => send("save-data", "european"),
     blank: () => send("blank"),
@@ -176,13 +191,14 @@ function start() {
   for (const [id, act] of Object.entries(clicks)) element(id).onclick = act;
   for (const begin of [readStyle, startWidgets, startPointer, startKeys, startFiles, startEditor, watchPixelRatio])
     begin();
+  if (published) startAddress();
+  element("full-screen").hidden = !document.fullscreenEnabled;
   if (!projector) element("formulas").onscroll = reportCard;
   document.fonts.onloadingdone = () => (resized = true);
   addEventListener("beforeunload", (event) => isRecording() && event.preventDefault());
   const sizes = new ResizeObserver(() => (resized = true));
   for (const id of ["stage-room", "view", "pane-0", "pane-1"]) sizes.observe(element(id));
-  connect({ open: () => ([fresh, incoming] = [true, null]), frame: (frame) => (incoming = frame), close: onClose });
-  requestAnimationFrame(tick);
+  connect({ open: () => ([fresh, incoming] = [true, null]), frame: onFrame, close: onClose });
 }
 
 start();

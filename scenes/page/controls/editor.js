@@ -2,7 +2,7 @@
 //
 // The text area's own letters are clear. A copy under it shows them, with comments, headings and an error picked out.
 
-import { flush, send, sendLatest } from "../link/socket.js";
+import { flush, send, sendLatest } from "../link/messages.js";
 import { element } from "../link/state.js";
 
 const TOKENS = /("[^"\n]*"?|'[^'\n]*'?)|(#.*)|(^[ \t]*\[+[^\]\n,"]*\]+)/gm;

@@ -1,6 +1,6 @@
 // Opening a scenario, by the button or by dropping it on the page. Python reads it, and says what is wrong with it.
 
-import { send } from "../link/socket.js";
+import { send } from "../link/messages.js";
 import { element } from "../link/state.js";
 
 const MAX_BYTES = 1_000_001; // one more than Python accepts, so that it can say that the file is too large

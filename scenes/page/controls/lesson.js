@@ -1,6 +1,6 @@
 // Where the page follows a lesson: the room for its text, and the formula or the step of a derivation in view.
 
-import { sendLatest } from "../link/socket.js";
+import { sendLatest } from "../link/messages.js";
 import { element, state } from "../link/state.js";
 
 const cards = () => [...document.querySelectorAll(".card")].filter((card) => card.offsetHeight);

@@ -1,10 +1,11 @@
 // Makes VPython's widgets fit the page: our styles, labels for screen readers, touch, and events that are never late.
 
 import { onWidget, widgetIn } from "../vpython/adapter.js";
-import { send, sendLatest } from "../link/socket.js";
+import { send, sendLatest } from "../link/messages.js";
 import { clamp } from "../view/vectors.js";
 
 const SLIP = 3; // pixels that a hand may wander on a handle without moving it
+const FINGER_SLIP = 12;
 
 let dragged = null; // {widget, value} while a pointer holds a slider
 
@@ -27,16 +28,21 @@ function adoptSlider(slot) {
     widget.value = value;
     sendLatest(widget.idx, value);
   };
-  const move = (event) => (dragged.from == null || Math.abs(event.clientX - dragged.from) >= SLIP) && follow(event);
+  const move = (event) => {
+    const slip = event.pointerType === "touch" ? FINGER_SLIP : SLIP;
+    if (dragged.from == null || Math.abs(event.clientX - dragged.from) >= slip) follow(event);
+  };
   slot.addEventListener("pointerdown", (event) => {
     event.preventDefault(); // jQuery UI must not drag it too; it knows only mice
     slot.setPointerCapture(event.pointerId);
     document.activeElement.blur();
     handle.focus({ focusVisible: false });
-    // Taking hold of the handle changes nothing, so it must not restart the run.
-    dragged = { widget, value: widget.value, from: event.target === handle ? event.clientX : null };
+    // Taking hold of the handle changes nothing, so it must not restart the run. Nor must a finger that scrolls.
+    const waits = event.target === handle || event.pointerType === "touch";
+    dragged = { widget, value: widget.value, from: waits ? event.clientX : null, tapped: event.target !== handle };
     move(event);
   });
+  slot.addEventListener("pointerup", (event) => dragged?.widget === widget && dragged.tapped && follow(event));
   slot.addEventListener("pointermove", (event) => dragged?.widget === widget && move(event));
   slot.addEventListener("lostpointercapture", () => {
     dragged = null;

@@ -1,6 +1,6 @@
 // A gamepad. Only the standard layout says which axes are sticks: on others, a trigger may rest at −1.
 
-import { send } from "../link/socket.js";
+import { send } from "../link/messages.js";
 import { moveCamera } from "../view/viewport.js";
 
 const DEAD_ZONE = 0.2; // worn sticks do not centre
@@ -16,9 +16,18 @@ const BUTTONS = {
 };
 let held = new Set();
 
+/** A site may forbid them to its frames. */
+function gamepads() {
+  try {
+    return [...navigator.getGamepads()].filter(Boolean);
+  } catch {
+    return [];
+  }
+}
+
 export function pollGamepads(elapsed) {
   // With a projector window open, both windows see the gamepad. Only one may answer.
-  const pads = document.hasFocus() ? [...(navigator.getGamepads?.() ?? [])].filter(Boolean) : [];
+  const pads = document.hasFocus() ? gamepads() : [];
   const pressed = new Set();
   for (const pad of pads) {
     const travel = (value = 0) => (Math.sign(value) * Math.max(Math.abs(value) - DEAD_ZONE, 0) * elapsed) / 400;

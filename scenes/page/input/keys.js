@@ -1,18 +1,19 @@
 // The keyboard, and presentation clickers, which are keyboards too.
 
-import { send } from "../link/socket.js";
-import { element } from "../link/state.js";
+import { send } from "../link/messages.js";
+import { element, published } from "../link/state.js";
 import { savePicture, toggleVideo } from "../view/capture.js";
 import { moveCamera } from "../view/viewport.js";
 
 export function toggleFullScreen() {
+  if (!document.fullscreenEnabled) return; // as in most frames, and on an iPhone
   const change = document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
   change.catch(() => {}); // the browser may refuse, and says so itself
 }
 
 /** A clicker's play button sends Escape, which in a lesson must not leave the full screen. Holding it still does. */
 export function holdEscape(hold) {
-  if (hold) navigator.keyboard?.lock(["Escape"]).catch(() => {});
+  if (hold && !published) navigator.keyboard?.lock(["Escape"]).catch(() => {});
   else navigator.keyboard?.unlock();
 }
 
@@ -52,9 +53,7 @@ const CLICKER = {
   ArrowUp: "PageUp",
   ArrowRight: "PageDown",
   ArrowDown: "PageDown",
-  F5: " ",
-  Escape: " ",
-  ".": "b",
+  ...(published ? {} : { F5: " ", Escape: " ", ".": "b" }), // a student has no clicker, and F5 must reload
 };
 const ALIASES = { "=": "+", "<": ",", ">": "." };
 const PLACES = { Period: ".", Comma: ",", Slash: "?" };
@@ -77,7 +76,7 @@ function lookUp(event) {
   if ((event.ctrlKey || event.metaKey) && key === "z" && !event.shiftKey && !typing) return { act: command("undo") };
   if (event.ctrlKey || event.metaKey || event.altKey || (typing && !NOT_TYPING.includes(key))) return null;
   if (!element("blank").hidden && key !== "Shift") return { act: command("blank") };
-  if (element("quitting").open || (element("help").open && key === "Escape")) return null;
+  if (document.querySelector("dialog[open]:not(#help)") || (element("help").open && key === "Escape")) return null;
   if (key in TURNS && target.id === "view") return { act: () => moveCamera(...TURNS[key]), repeats: true };
   if (key === "Enter" && target.matches("input")) return { act: () => target.click() }; // Space is taken
   const adjusting = tabbed && key in TURNS && target.matches("select, [role=slider]");

@@ -1,7 +1,7 @@
 // Mouse, touch and wheel on the view: turning, zooming, and dragging a part to a new start.
 
 import { lineOfSight, project } from "../view/framing.js";
-import { send, sendLatest } from "../link/socket.js";
+import { send, sendLatest } from "../link/messages.js";
 import { element, state, style } from "../link/state.js";
 import { clamp, scaled, sum } from "../view/vectors.js";
 import { moveCamera, viewport } from "../view/viewport.js";

@@ -5,6 +5,8 @@ export const state = {};
 /** Tables of numbers by name, for trails and graphs: {width, values}, row by row, with time in the first column. */
 export const feeds = new Map();
 
+export const published = document.body.classList.contains("published");
+
 export const element = (id) => document.getElementById(id);
 
 export function extendFeed(name, width, base64, after, start) {

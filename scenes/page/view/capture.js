@@ -1,7 +1,7 @@
 // Pictures and video of what the class sees, for slides. The stage takes the shape of 16:9 for them.
 
 import { download } from "../link/downloads.js";
-import { send } from "../link/socket.js";
+import { send } from "../link/messages.js";
 import { element, state, style } from "../link/state.js";
 import { snapshot } from "./snapshot.js";
 import { drawStage, measureStage } from "./stage.js";

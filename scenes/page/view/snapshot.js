@@ -1,6 +1,6 @@
 // The page's panels, words and formulas as a picture, set by the browser itself from a copy of the page inside an SVG.
 
-import { element, style } from "../link/state.js";
+import { element, published, style } from "../link/state.js";
 
 const FONT = "font/noto-sans-math.woff2";
 const NOT_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
@@ -8,10 +8,11 @@ const NOT_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
 let styles = null; // a promise of all the CSS. An SVG picture can fetch nothing, so the font is in it.
 
 async function readStyles() {
+  const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).map((rule) => rule.cssText);
+  if (published) return rules.join("\n"); // they hold the font already
   const reader = new FileReader();
   reader.readAsDataURL(await (await fetch(FONT)).blob());
   await new Promise((done) => (reader.onloadend = done));
-  const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).map((rule) => rule.cssText);
   return rules.join("\n").replace(`../${FONT}`, reader.result);
 }
 

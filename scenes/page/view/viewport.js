@@ -5,7 +5,7 @@ import { Batch } from "./batch.js";
 import { drawLines, drawWire, isWire } from "./curves.js";
 import { frame, Lens, MAX_ELEVATION } from "./framing.js";
 import { placeLabels } from "./labels.js";
-import { sendLatest } from "../link/socket.js";
+import { sendLatest } from "../link/messages.js";
 import { backdrop, paintScenery } from "./scenery.js";
 import { drawShadows } from "./shadows.js";
 import { element, state, style } from "../link/state.js";

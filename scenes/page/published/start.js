@@ -1,0 +1,103 @@
+// Starts a published page. Its parts are unpacked as they arrive: Python's go to the worker, and the last is the page.
+
+/* global canRun, refuse, USE_NEWER */
+
+// Each stage's words, and the share of the bar that it ends at.
+const STAGES = {
+  python: ["Starting Python…", 0.6],
+  imports: ["Loading the physics…", 0.92],
+  scene: ["Setting up the scene…", 1],
+};
+const ARRIVING = 0.3; // the share of the bar for the file's own arrival
+const CUT_SHORT = "This file is incomplete or damaged. Download it again, or reload the page.";
+const BLOCKED =
+  "This site does not let the page start its program. Download the file, and open it from your own device.";
+
+const setting = document.currentScript.dataset;
+const chunks = []; // of the part that is arriving
+let [count, shown, stage] = [0, 0, null];
+
+function showProgress(words, share) {
+  const [bar, text] = ["progress", "loading-text"].map((id) => document.getElementById(id));
+  if (text.getAttribute("role") === "alert") return;
+  shown = share;
+  Object.assign(bar, { hidden: false, ariaValueNow: Math.round(100 * share) });
+  bar.firstChild.style.transform = `scaleX(${share})`;
+  text.textContent = words;
+}
+
+/** Towards the end of the present stage. An animation would take a core from Python where there is no graphics card. */
+function creep() {
+  if (!document.body.matches(".starting")) return;
+  if (stage && count === Number(setting.chunks)) {
+    const [words, end] = STAGES[stage];
+    showProgress(words, shown + (end - shown) / 4);
+  }
+  setTimeout(creep, 350);
+}
+
+function unpacked(texts) {
+  const pieces = texts.map((text) => {
+    if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
+    const letters = atob(text);
+    const bytes = new Uint8Array(letters.length);
+    for (let i = 0; i < bytes.length; i++) bytes[i] = letters.charCodeAt(i);
+    return bytes;
+  });
+  const source = new ReadableStream({
+    start(stream) {
+      for (const piece of pieces) stream.enqueue(piece);
+      stream.close();
+    },
+  });
+  return new Response(source.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
+function runPage({ style, scripts, modules }) {
+  const add = (tag, textContent, more) =>
+    document.head.append(Object.assign(document.createElement(tag), { textContent }, more));
+  const addresses = Object.entries(modules).map(([name, text]) => [
+    name,
+    `data:text/javascript;charset=utf-8,${encodeURIComponent(`${text}//# sourceURL=${name}`)}`,
+  ]);
+  add("style", style);
+  for (const text of scripts) add("script", text);
+  add("script", JSON.stringify({ imports: Object.fromEntries(addresses) }), { type: "importmap" });
+  import("precess/main.js").catch((error) => refuse(`This browser cannot run the page (${error}).${USE_NEWER}`));
+}
+
+async function take(name, texts) {
+  let data;
+  try {
+    data = await unpacked(texts);
+  } catch {
+    return refuse(CUT_SHORT);
+  }
+  if (name === "page") runPage(JSON.parse(new TextDecoder().decode(data)));
+  else window.worker.postMessage({ name, data }, [data]);
+}
+
+function start() {
+  showProgress("Loading…", 0.02);
+  creep();
+  window.worker = new Worker(setting.worker, { type: "module" });
+  window.worker.onerror = () => refuse(BLOCKED);
+  window.worker.addEventListener("message", ({ data }) => {
+    if (data.failure) refuse(`This browser cannot run the page (${data.failure}).${USE_NEWER}`);
+    stage = data.stage ?? stage;
+  });
+  window.arrived = () => {
+    const chunk = document.currentScript.previousElementSibling;
+    chunks.push(chunk.textContent);
+    chunk.remove();
+    showProgress("Loading…", (ARRIVING * ++count) / setting.chunks);
+    if ("last" in chunk.dataset) take(chunk.dataset.part, chunks.splice(0));
+  };
+  addEventListener("DOMContentLoaded", () => count < setting.chunks && refuse(CUT_SHORT));
+}
+
+try {
+  if (canRun) start();
+} catch {
+  refuse(BLOCKED);
+}
