@@ -13,6 +13,7 @@ from physics.model.names import choose
 from physics.model.parameters import Auto
 from physics.model.stopped import Stopped
 from scenes.cli.options import out_path, read_output, read_scenario, source_file
+from scenes.cli.publishing import publish_items
 from scenes.cli.terminal import print_table, progress_bar, warn
 from scenes.declare.wording import told
 from scenes.files import export, scenario, writing
@@ -26,6 +27,7 @@ def show(options: Namespace) -> None:
 
     with collected() as doubts:
         session = Session(read_scenario(options), options.tour)
+    session.publish = publish_items
     warn(doubts)
     session.warn(doubts)
     path = source_file(options)

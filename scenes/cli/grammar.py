@@ -4,7 +4,7 @@ import argparse
 from typing import NoReturn
 
 from scenes import __version__
-from scenes.cli import commands, drawing
+from scenes.cli import commands, drawing, publishing
 from scenes.systems.catalogue import SCENES
 
 EXAMPLES = """\
@@ -13,6 +13,7 @@ examples:
   precess pendulum --preset chaos            show another system
   precess open top                           teach the top's lesson
   precess open hoop.toml                     show a system typed as its Lagrangian
+  precess publish top --lesson --out a.html  one file for students, with no Python to install
   precess run top --set spin=3000rpm --duration 8 --out top.csv
   precess theory disk --json
   precess plot top --preset fast --plot phi-psi --out figure.pdf
@@ -40,7 +41,11 @@ def parser() -> Parser:
         sub = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
         if source:
             what = "a lesson's name" if name == "open" else "a system's name"
-            sub.add_argument("source", metavar=source, help=f"{what} ({', '.join(SCENES)}) or a scenario file")
+            what += f" ({', '.join(SCENES)}) or a scenario file"
+            if name == "publish":
+                sub.add_argument("sources", nargs="+", metavar=source, help=f"{what}; several make a menu")
+            else:
+                sub.add_argument("source", metavar=source, help=what)
         sub.add_argument("--preset", metavar="NAME", help="start from a preset; `precess list` names them")
         sub.add_argument(
             "--set", action="append", default=[], metavar="NAME=VALUE", help="e.g. theta0=30deg; repeatable"
@@ -53,6 +58,12 @@ def parser() -> Parser:
         show.add_argument("--port", type=int, metavar="N", help="default: 8765, or any free port if that is taken")
         show.add_argument("--tour", action="store_true", help="cycle through the presets unattended")
         show.set_defaults(action=commands.show)
+
+    publish = command("publish", "write one HTML file that runs in any browser, with no Python", "NAME_OR_FILE")
+    publish.add_argument("--out", metavar="FILE", required=True, help="a .html file")
+    publish.add_argument("--lesson", action="store_true", help="a name means that system's lesson")
+    publish.add_argument("--title", metavar="TEXT", help="the page's title; default: that of the first")
+    publish.add_argument("--runtime", metavar="DIR", help="take Pyodide and NumPy from here, and not from the network")
 
     run = command("run", "write the motion as CSV")
     plot = command("plot", "draw one of the page's plots as PDF, PNG or SVG")
@@ -82,6 +93,7 @@ def parser() -> Parser:
     listing = subparsers.add_parser("list", help="show presets, parameters, columns and plots")
     listing.add_argument("source", nargs="?", metavar="SYSTEM_OR_FILE")
     actions = {
+        publish: publishing.publish,
         run: commands.run,
         plot: drawing.plot,
         sweep: drawing.sweep,

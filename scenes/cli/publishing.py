@@ -1,0 +1,83 @@
+"""The `publish` subcommand, and the same for the page's button."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from physics.model.doubts import collected
+from physics.model.names import shown, spelling
+from scenes.cli.options import out_path, read_scenario, source_file
+from scenes.files import items, writing
+from scenes.files.items import Item
+
+MAX_SOURCES = 100
+
+
+def _say(text: str) -> None:
+    if sys.stderr.isatty():
+        print(text, file=sys.stderr, flush=True)
+
+
+def publish_items(chosen: Sequence[Item], title: str = "", folder: Path | None = None) -> str:
+    from scenes.publish import page  # the other commands need not wait for it
+
+    return page.publish(chosen, title, folder, _say)
+
+
+def _shared_out(options: Namespace, sources: list[Namespace]) -> None:
+    """Among several sources, each takes the values and the preset that it knows. A lesson's steps set their own."""
+    kinds = []
+    for source in sources:
+        with collected():  # they come again
+            found = read_scenario(source)
+        if found.steps:
+            continue
+        kinds.append(kind := type(found.setup.system))
+        source.set = [item for item in options.set if kind.spelling(item.partition("=")[0], kind.parameters())]
+        source.preset = options.preset and spelling(options.preset, kind.presets)
+    if not kinds:
+        raise ValueError("a lesson's steps set their own values; leave out --set and --preset, or edit the file")
+    unused = [f"--set {shown(item)}" for item in options.set if not any(item in source.set for source in sources)]
+    if options.preset and not any(source.preset for source in sources):
+        unused.append(f"--preset {shown(options.preset)}")
+    if unused:
+        raise ValueError(f"{unused[0]} fits none of the set-ups; `precess list` names their parameters and presets")
+
+
+def _sources(options: Namespace) -> list[Namespace]:
+    """Each as the options of a command that takes one."""
+    if len(options.sources) > MAX_SOURCES:
+        raise ValueError(f"a page holds at most {MAX_SOURCES} sources; publish the rest in another")
+    sources = [
+        Namespace(command="publish", source=name, set=[], preset=None, out=options.out) for name in options.sources
+    ]
+    for source in sources:
+        source.command = "open" if options.lesson or source_file(source) else "publish"
+    if len(sources) == 1:
+        sources[0].set, sources[0].preset = options.set, options.preset
+    elif options.set or options.preset:
+        _shared_out(options, sources)
+    return sources
+
+
+def publish(options: Namespace) -> None:
+    path, chosen = Path(options.out), []
+    for source in _sources(options):
+        out_path(source)
+        found, file = read_scenario(source), source_file(source)
+        chosen.append(
+            items.of_scenario(found, file.stem if file else found.setup.system.name + "-lesson" * bool(found.steps))
+        )
+    if options.lesson and not any(item.is_lesson for item in chosen):
+        raise ValueError("--lesson is for a system's name, and these files have no steps; leave it out")
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"--out {path} must end in .html, or a browser will not open it as a page")
+    title = " ".join((options.title or "").split())
+    if title and len(chosen) == 1:
+        chosen = [chosen[0]._replace(title=title)]
+    with writing.atomic(path) as page:
+        size = page.write(
+            publish_items(chosen, title, options.runtime and Path(options.runtime)).encode(errors="replace")
+        )
+    print(f"Wrote {path} ({size / 1e6:.1f} MB). It opens in a browser, with no network.")

@@ -1,0 +1,60 @@
+"""From what a lecturer has chosen to the text of the page."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from physics.model import System, units
+from physics.model.doubts import doubt
+from physics.typed import Typed
+from physics.typed.derivation import Line, steps
+from scenes.files.items import Item, built_in_lessons, kinds_in
+from scenes.publish import python
+from scenes.publish.archives import bundle
+from scenes.publish.bytecode import compiled
+from scenes.publish.document import document
+from scenes.publish.licences import licences
+from scenes.publish.runtime import runtime
+from scenes.session.deriving import Deriving
+from scenes.session.handout import Handout
+
+PYODIDE_FILES = "pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json", "pyodide.asm.wasm"
+
+
+def _check(kind: type[System]) -> None:
+    if not (issubclass(kind, Typed) or kind.__module__.startswith("physics.")):
+        raise ValueError(
+            f"the {kind.name} is written in Python outside Precess, so a page cannot run it; type it instead"
+        )
+
+
+def _derivation(kind: type[Typed]) -> dict[str, list[Line]]:
+    lines = Deriving(kind.source).wait()
+    if lines.keys() != steps(kind.equations).keys():
+        doubt(f"part of the derivation of “{kind.title}” is too long to write out, and the page says so")
+    return lines
+
+
+def publish(
+    chosen: Sequence[Item], title: str = "", folder: Path | None = None, say: Callable[[str], None] = lambda _: None
+) -> str:
+    """`folder` holds the runtime, and `say` is told of anything that takes a while."""
+    handout = Handout(chosen)
+    kinds = list(dict.fromkeys(kind for item in handout.items for kind in kinds_in(handout.scenario(item))))
+    for kind in kinds:
+        _check(kind)
+    for lesson in built_in_lessons(kinds):
+        if lesson.text not in (item.text for item in chosen):
+            handout.add(lesson)
+    files, derivations = runtime(folder, say), {}
+    for kind in kinds:
+        if issubclass(kind, Typed):
+            say(f"Writing out the derivation of “{kind.title}”…")
+            derivations[kind.source] = _derivation(kind)
+    contents = {"items": handout.items, "derivations": derivations, "units": units.known_units()}
+    parts = {
+        "pyodide": bundle({name: files[name] for name in PYODIDE_FILES}),
+        "library": bundle(compiled(python.library(files), files, say)),
+        "contents": json.dumps(contents).encode(),
+    }
+    return document(title or chosen[0].title, parts, licences(files))

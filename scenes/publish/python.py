@@ -1,0 +1,82 @@
+"""The Python files that a published page runs: the standard library, the packages, and Precess itself."""
+
+import re
+from importlib.util import find_spec
+from pathlib import Path
+
+from scenes.publish.archives import Files, unzipped
+from scenes.publish.runtime import WHEEL
+
+ROOT = Path(__file__).parents[2]
+# They are pure Python, and come from this installation, so that the page has the same versions.
+PACKAGES = "vpython", "pint", "flexcache", "flexparser", "platformdirs", "typing_extensions", "latex2mathml", "tomlkit"
+SUFFIXES = ".py", ".so", ".txt", ".json", ".toml"
+UNUSED = re.compile(
+    r"""
+    .*/(tests|testsuite|__pycache__)/ | .*_tests\. | .*\.dist-info/
+    | numpy/(f2py|fft|random|testing|conftest|_pyinstaller|linalg/lapack_lite|_core/(include|lib)/)
+    | vpython/(cyvector|vpython_|no_notebook|with_notebook|qtbrowser)
+    | physics/typed/derivation/(?!__init__)
+    | scenes/(cli|publish|page|systems/lessons)/ | scenes/hosts/(?!worker|__init__)
+    """,
+    re.VERBOSE,
+)
+UNUSED_STANDARD = re.compile(
+    r"""
+    (_pyrepl|asyncio|concurrent|dbm|http|multiprocessing|sqlite3|unittest|wsgiref|xml/dom|xmlrpc|zoneinfo)/
+    | pyodide/(http/|console) | urllib/(?!__init__|parse)
+    | encodings/(?!__init__|aliases|utf_|ascii|latin_1|cp1252|\w*escape)
+    | (_pydatetime|_pyio|bdb|compileall|doctest|ftplib|imaplib|mailbox|mimetypes|modulefinder|optparse|pdb|pickletools
+       |plistlib|poplib|profile|pstats|pydoc|smtplib|socketserver|ssl|statistics|tarfile|trace|tracemalloc|wave)\.py
+    """,
+    re.VERBOSE,
+)
+# Every module that is imported must be compiled in the page. Pyodide's event loop and package installer are never used,
+# but would be a third of its start, so only the names that it looks up are left.
+STANDARD_STAND_INS = {
+    "asyncio.py": b"class Future: pass\nclass CancelledError(BaseException): pass\nensure_future = get_event_loop = None",
+    "pyodide/webloop.py": b"def _initialize_event_loop(): pass",
+    "pyodide/_package_loader.py": b"import pathlib, site\ndef init_loaded_packages(): pass\n"
+    b"SITE_PACKAGES = DSO_DIR = pathlib.Path(site.getsitepackages()[0])",
+}
+STAND_INS = {
+    "latex2mathml/__init__.py": b"",  # it only looks up its version, which takes half of the e-mail package
+    "vpython/vpython_libraries/glow.min.js": b'glowscript={version:"published"}',  # it is read only for its version
+    "vpython/shapespaths.py": b"",  # for extrusions
+    "numpy/_core/_add_newdocs.py": b"",  # documentation
+    "numpy/_core/_add_newdocs_scalars.py": b"",
+}
+
+
+def _files_at(place: Path) -> Files:
+    paths = sorted(place.rglob("*")) if place.is_dir() else [place]
+    names = {path.relative_to(place.parent).as_posix(): path for path in paths if path.suffix in SUFFIXES}
+    return {name: path.read_bytes() for name, path in names.items() if not UNUSED.match(name)}
+
+
+def _place_of(package: str) -> Path:
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
+
+
+def _standard_library(runtime: Files) -> Files:
+    files = unzipped(runtime["python_stdlib.zip"])
+    # latex2mathml wants one small function from here, which would bring in a whole web client.
+    files["xml/sax/saxutils.py"] = files["xml/sax/saxutils.py"].replace(b", urllib.request", b"")
+    return {name: data for name, data in files.items() if not UNUSED_STANDARD.match(name)} | STANDARD_STAND_INS
+
+
+def _site_packages(runtime: Files) -> Files:
+    numpy = unzipped(runtime[WHEEL])
+    files = {name: data for name, data in numpy.items() if name.endswith(SUFFIXES) and not UNUSED.match(name)}
+    for place in (*map(_place_of, PACKAGES), ROOT / "physics", ROOT / "scenes"):
+        files |= _files_at(place)
+    files["physics/model/routines.py"] = files.pop("physics/model/routines_numpy.py")
+    return files | STAND_INS
+
+
+def library(runtime: Files) -> Files:
+    """They are installed as plain files, since Python compiles a module twice if it comes from a zip file."""
+    packages = {f"site-packages/{name}": data for name, data in _site_packages(runtime).items()}
+    return _standard_library(runtime) | packages
