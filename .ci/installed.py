@@ -25,13 +25,23 @@ COMMANDS = {
 TYPED = """
 from scenes.files import saving, scenario
 from scenes.session.session import Session
-from scenes.systems.typed import EXAMPLE
+from scenes.systems.catalogue import EXAMPLE
 session = Session(scenario.load(EXAMPLE))
 session.experiment.toggle_derivation()
 session.advance(0)
 while session.board.busy:
     session.advance(0)
 assert "theta-equation" in session.board.lines and "[system.points]" in saving.dumps(session.experiment.setup)
+"""
+PUBLISHED = """
+import base64, gzip, json, pathlib, re, sys
+html, root = pathlib.Path("a.html").read_text("utf-8"), pathlib.Path(sys.argv[1])
+packed = "".join(re.findall('data-part="library"[^>]*>([^<]*)<', html))
+names = json.loads(gzip.decompress(base64.b64decode(packed)).partition(b"\\n")[0])
+for name in ("scenes/hosts/worker.py", "physics/model/routines.py", "pint/__init__.py", "vpython/vpython.py"):
+    assert {f"site-packages/{name}", f"site-packages/{name}c"} & names.keys(), name
+assert "Precess maintainers" in html and "Mozilla Public License" in html and "Why a top does not fall" in html
+print(f"The wheel publishes a page of {len(html) / 1e6:.1f} MB.")
 """
 FIRST_FRAME = """
 import asyncio, sys, aiohttp
@@ -76,11 +86,19 @@ def try_commands(folder: Path, shows: list[str]) -> None:
             assert process.stdout.read() == b"", f"{show} printed a warning"
 
 
+def check_publishing(folder: Path) -> None:
+    """The page from a wheel must hold the same Precess, scripts and licences as one from the checkout."""
+    call(folder / "bin/precess", "publish", "top", "--lesson", "--out", "a.html", cwd=folder)
+    print(call(folder / "bin/python", "-c", PUBLISHED, ROOT, cwd=folder))
+
+
 def check(version: str, source: Path) -> None:
     folder = source.parent / version
     call(interpreter(version), "-m", "venv", folder, cwd=source)
     call(folder / "bin/pip", "install", f"{next(source.glob('dist/*.whl'))}[plot]", cwd=folder)
     try_commands(folder, ["", "top", "disk", "pendulum", "open top"])
+    if version == VERSIONS[-1]:
+        check_publishing(folder)
     call(folder / "bin/pip", "install", "--force-reinstall", "--no-deps", f"git+{source.as_uri()}", cwd=folder)
     try_commands(folder, ["open pendulum"])
     print(f"The wheel and the git URL both work on Python {version}.")

@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import drawing, integration, soak, typed
+from benchmarks import drawing, integration, published, soak, typed
 
 PARTS = {
     "frames": drawing.frames,
@@ -11,6 +11,7 @@ PARTS = {
     "scaling": integration.scaling,
     "hour": integration.one_hour,
     "typed": typed.typed,
+    "published": published.published,
     "soak": soak.soak,
 }
 

@@ -4,16 +4,19 @@ window.counts = { rendered: 0, fresh: 0, firstAt: null };
 let told = false;
 
 // Both pages hand Python's changes to VPython's `handler`, and both begin a render by clearing.
-addEventListener("DOMContentLoaded", () => {
+let hooked = false;
+function hook() {
   const { handler } = window;
+  hooked = true;
   window.handler = (changes) => {
     told ||= changes.attrs?.length > 0 || changes.cmds?.length > 0;
     handler(changes);
   };
-});
+}
 
 const { clear, drawElements } = WebGL2RenderingContext.prototype;
 WebGL2RenderingContext.prototype.clear = function (mask) {
+  if (!hooked && window.handler) hook();
   counts.rendered++;
   counts.fresh += told;
   told = false;

@@ -7,6 +7,10 @@ import pytest
 from hosting import Program
 from lectern import Lectern
 from playwright.sync_api import expect, sync_playwright
+from published import need_runtime
+from typed import HOOP
+
+from scenes.cli import main
 
 expect.set_options(timeout=20_000)
 NO_BROWSER = "THE BROWSER TESTS DID NOT RUN: install Chrome or Chromium, or set PRECESS_BROWSER to its path"
@@ -43,3 +47,23 @@ def show(browser):
         yield start
         for lectern in lecterns:
             assert lectern.errors == [] and (lectern.program.errors() == "" or lectern.expects_a_traceback)
+
+
+def _published(folder, *arguments):
+    need_runtime()
+    assert main(["publish", *arguments, "--out", str(folder / "page.html")]) == 0
+    return folder / "page.html"
+
+
+@pytest.fixture(scope="session")
+def lesson_page(tmp_path_factory):
+    return _published(tmp_path_factory.mktemp("lesson"), "top", "--lesson")
+
+
+@pytest.fixture(scope="session")
+def typed_page(tmp_path_factory):
+    """With its Python as sources, as where there is no Node.js."""
+    (hoop := tmp_path_factory.mktemp("typed") / "hoop.toml").write_text(HOOP, "utf-8")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("scenes.publish.page.compiled", lambda files, *_: files)
+        return _published(hoop.parent, str(hoop), "disk")

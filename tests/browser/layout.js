@@ -43,7 +43,8 @@ function menuIsCut(menu) {
 
 function pageFaults() {
   const [faults, words, root] = [[], [], document.documentElement];
-  if (root.scrollHeight > innerHeight || root.scrollWidth > innerWidth) faults.push("the page scrolls");
+  const isColumn = getComputedStyle(document.body).display === "flex"; // as on a phone
+  if ((root.scrollHeight > innerHeight && !isColumn) || root.scrollWidth > innerWidth) faults.push("the page scrolls");
   for (const box of all("#panels, #formulas, #numbers, #lesson-text")) {
     if (box.scrollWidth > box.clientWidth + 1) faults.push(`${box.id} is too wide`);
   }

@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 from scenes.display.painter import from_view
 from scenes.files.scenario import loads
 
-EXPOSE = """async () => {
+EXPOSE = """async (root) => {
   const names = ["link/state", "view/viewport", "view/framing", "graphs/panes"];
-  const modules = await Promise.all(names.map((name) => import(`/${name}.js`)));
+  const modules = await Promise.all(names.map((name) => import(`${root}/${name}.js`)));
   window.app = Object.assign({}, ...modules);
 }"""
 
@@ -28,7 +28,7 @@ class Lectern:
             self.errors.append(f"the page asked for {request.url}")
 
     def ready(self):
-        self.page.evaluate(EXPOSE)
+        self.page.evaluate(EXPOSE, "")
         self.until("app.viewport.camera || !notice.hidden")
 
     def reload(self):
@@ -103,3 +103,17 @@ class Lectern:
         across, up = self.get(f"app.project(app.viewport.camera, [{x}, {z}, {-y}])")
         box = self.page.locator("#view").bounding_box()
         return box["x"] + box["width"] * (1 + across) / 2, box["y"] + box["height"] * (1 - up) / 2
+
+
+class Student(Lectern):
+    """The same for a published page, at `program.url`."""
+
+    def ready(self):
+        self.page.wait_for_function("!document.body.matches('.starting')", polling=200, timeout=90_000)
+        self.page.evaluate(EXPOSE, "precess")
+        self.until("app.viewport.camera")
+
+    def saved(self, button):
+        with self.page.expect_download() as download:
+            self.page.locator(button).click()
+        return download.value.path()

@@ -47,7 +47,7 @@ def webkit(environment):
 
 
 @pytest.mark.parametrize("start", [firefox, webkit])
-def test_it_draws_answers_and_comes_back(display, start):
+def test_it_draws_answers_comes_back_and_runs_a_published_page(display, start, lesson_page):
     with start(display) as browser:
 
         def until(condition):
@@ -75,3 +75,9 @@ def test_it_draws_answers_and_comes_back(display, start):
         until("!document.getElementById('notice').hidden")
         with Program("disk", port=program.port):
             until(f"document.querySelector('[data-name=stiffness]') && {CLOCK} > 0")
+
+        browser.get(lesson_page.as_uri() + "#step=2&stage=running&open=top-lesson")
+        until(f"{CLOCK} > 0.5 || document.querySelector('#loading [role=alert]')")
+        assert find("#loading").text == "" and find("#lesson-place").text == "Step 2 of 8"
+        red, _, blue = imread(io.BytesIO(find("#view").screenshot_as_png))[:, :, :3].T
+        assert 0.002 < (red - blue > 0.2).mean() < 0.3
