@@ -17,7 +17,7 @@ export default [
     rules: {
       "import/named": "error",
       "import/no-cycle": "error",
-      "import/no-unresolved": "error",
+      "import/no-unresolved": ["error", { ignore: ["^precess/"] }], // a published page's import map has those
       "no-unused-vars": ["error", { ignoreRestSiblings: true }],
       "prefer-const": ["error", { destructuring: "all" }],
     },

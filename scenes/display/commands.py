@@ -31,7 +31,7 @@ class Commands:
             "card": self._card,
             "view": self._view,
             "draft": self._draft,
-            "link": lambda fragment: partial(self._session.follow, fragment) if isinstance(fragment, str) else None,
+            "link": self._link,
         }
         if name in with_value:
             return with_value[name](value)
@@ -83,6 +83,9 @@ class Commands:
         eye, ray, grip = from_view(pull[0]), from_view(pull[1]), int(pull[2])
         valid = math.isfinite(eye.sum()) and abs(math.hypot(*ray) - 1) < 1e-3 and not self._experiment.playback.running
         return partial(self._experiment.drag, eye, ray, grip) if valid else None
+
+    def _link(self, fragment: Any) -> Action | None:
+        return partial(self._session.follow, fragment) if isinstance(fragment, str) else None
 
     def _draft(self, text: Any) -> Action | None:
         if not isinstance(text, str):

@@ -21,7 +21,8 @@ class Item(NamedTuple):
 
 
 def kinds_in(found: Scenario) -> list[type[System]]:
-    return list(dict.fromkeys(type(part.setup.system) for part in (found, *found.steps)))
+    setups = [found.setup, *(step.setup for step in found.steps)]
+    return list(dict.fromkeys(type(setup.system) for setup in setups))
 
 
 def title_of(found: Scenario) -> str:

@@ -34,7 +34,8 @@ UNUSED_STANDARD = re.compile(
 # Every module that is imported must be compiled in the page. Pyodide's event loop and package installer are never used,
 # but would be a third of its start, so only the names that it looks up are left.
 STANDARD_STAND_INS = {
-    "asyncio.py": b"class Future: pass\nclass CancelledError(BaseException): pass\nensure_future = get_event_loop = None",
+    "asyncio.py": b"class Future: pass\nclass CancelledError(BaseException): pass\n"
+    b"ensure_future = get_event_loop = None",
     "pyodide/webloop.py": b"def _initialize_event_loop(): pass",
     "pyodide/_package_loader.py": b"import pathlib, site\ndef init_loaded_packages(): pass\n"
     b"SITE_PACKAGES = DSO_DIR = pathlib.Path(site.getsitepackages()[0])",

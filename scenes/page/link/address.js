@@ -9,7 +9,7 @@ const framed = window !== top; // a reload of the site around it gives a frame i
 
 let [written, timer] = [null, null];
 
-/** A sandboxed frame has no storage, and some have no address of their own. */
+/** A frame may be refused storage, and some have no address of their own. */
 function ifAllowed(act) {
   try {
     return act();
