@@ -60,7 +60,8 @@ def test_save_then_open_restores_everything_exactly(system):
 )
 def test_files_as_people_save_them(data):
     found, clean = loads(data, "a.toml"), loads(CLEAN.encode(), "a.toml")
-    assert found._replace(recipe=None) == clean._replace(recipe=None)  # a recipe holds the values as they were typed
+    as_typed = {"recipe": None, "text": ""}
+    assert found._replace(**as_typed) == clean._replace(**as_typed)
 
 
 @pytest.mark.parametrize(

@@ -204,7 +204,7 @@ def test_a_lesson_shows_the_derivation_and_leaving_it_ends_the_work():
     viewer = viewer_of(COUPLED)
     viewer.tab.receive([["click", 1]] * 3)
     viewer.frames(1)
-    process, _ = viewer.session.board._work
+    process = viewer.session.board._work._process
     assert viewer.text("derivation-place") == "4 of 8" and "Deriving" in viewer.text("derived")
     viewer.use("button", "lesson-close")
     assert process.wait(10) != 0 and viewer.state["layout"] == "both"
