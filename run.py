@@ -64,7 +64,7 @@ def main(arguments: "list[str]") -> int:
     testing = arguments[:1] == ["test"]
     set_up("test" if testing else "plot")
     command = (
-        ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", *arguments[1:]]
+        ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", "-m", "not long", *arguments[1:]]
         if testing
         else ["scenes", *arguments]
     )

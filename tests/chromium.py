@@ -7,12 +7,13 @@ import sys
 
 from playwright.sync_api import Error
 
+NAMES = "chromium", "chromium-browser"
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
 
 
-def launch(playwright, args=SOFTWARE_WEBGL):
+def launch(playwright, args=SOFTWARE_WEBGL, names=NAMES):
     """The machine's Chromium, Chrome or Edge, or else Playwright's own, fetched if need be. None if there is none."""
-    paths = filter(None, [os.environ.get("PRECESS_BROWSER"), *map(shutil.which, ("chromium", "chromium-browser"))])
+    paths = filter(None, [os.environ.get("PRECESS_BROWSER"), *map(shutil.which, names)])
     options = [*({"executable_path": path} for path in paths), {"channel": "chrome"}, {"channel": "msedge"}, {}, None]
     for option in options:
         try:

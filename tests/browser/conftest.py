@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import chromium
 import pytest
 from hosting import Program
-from lectern import Lectern
+from lectern import NO_PIXELS, Lectern
 from playwright.sync_api import expect, sync_playwright
 from published import need_runtime
 from typed import HOOP
@@ -19,7 +19,9 @@ NO_BROWSER = "THE BROWSER TESTS DID NOT RUN: install Chrome or Chromium, or set 
 @pytest.fixture(scope="module")
 def browser():
     with sync_playwright() as playwright:
-        found = chromium.launch(playwright, [*chromium.SOFTWARE_WEBGL, "--disable-gpu-compositing"])  # quicker
+        # Both are quicker: the shell builds no window around each page.
+        arguments = [*chromium.SOFTWARE_WEBGL, "--disable-gpu-compositing"]
+        found = chromium.launch(playwright, arguments, ("chromium-headless-shell", *chromium.NAMES))
         if not found:
             if os.environ.get("CI"):
                 pytest.fail(NO_BROWSER)
@@ -31,16 +33,18 @@ def browser():
 
 @pytest.fixture
 def show(browser):
-    """Starts the program and opens its page. Any error in either fails the test."""
+    """Starts the program and opens its page. Any error in either fails the test.
+
+    Pixels are half of a test's time, so they are few and WebGL fills none, unless it gives a `pixel_ratio`.
+    """
     with ExitStack() as stack:
         lecterns = []
 
-        def start(*arguments, size=(1280, 720), program=None, script="", **options):
+        def start(*arguments, size=(1280, 720), program=None, script="", pixel_ratio=None, **options):
             program = program or stack.enter_context(Program(*arguments))
-            context = stack.enter_context(
-                browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
-            )
-            context.add_init_script(script)
+            options |= {"viewport": {"width": size[0], "height": size[1]}, "device_scale_factor": pixel_ratio or 0.5}
+            context = stack.enter_context(browser.new_context(**options))
+            context.add_init_script(script if pixel_ratio else f"{NO_PIXELS}\n{script}")
             lecterns.append(Lectern(context, program))
             return lecterns[-1]
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from scenes.display.painter import from_view
 from scenes.files.scenario import loads
 
+NO_PIXELS = "WebGL2RenderingContext.prototype.drawElements = () => {};"
 EXPOSE = """async (root) => {
   const names = ["link/state", "view/viewport", "view/framing", "graphs/panes"];
   const modules = await Promise.all(names.map((name) => import(`${root}/${name}.js`)));

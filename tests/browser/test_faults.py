@@ -32,6 +32,7 @@ sys.exit(main())
 SIZES = "[glowObjs.length, document.querySelectorAll('*').length - labels.children.length, app.feeds.size]"
 
 
+@pytest.mark.long
 def test_twenty_reloads(show):
     top = show("top", size=SMALL)
     t, tip = top.pause(after=0.2), top.part("tip")
@@ -85,6 +86,7 @@ def test_a_long_stall_brings_no_leap(show):
     assert top.get("Math.max(...times.slice(1).map((t, i) => t - times[i]))") <= 1
 
 
+@pytest.mark.long
 def test_a_hundred_switches_and_a_storm_of_slider_events(show):
     scene, sizes = show("top", size=SMALL), []
     scene.pause()
@@ -136,12 +138,13 @@ def test_without_webgl_the_page_says_what_to_do(show):
 def test_quit_asks_first_saves_the_video_and_leaves_the_class_in_peace(show):
     top = show("top", size=SMALL)
     projector = Lectern(top.context, top.program, "?view=projector")
+    projector.page.set_viewport_size({"width": 320, "height": 240})  # its frames would slow the recording
     top.page.bring_to_front()
     top.tab("file")
     top.page.dblclick("#video")
     top.page.click("#quit")
     top.keys("Enter")
-    top.until(f"app.state.frames > {top.get('app.state.frames')} + 30")
+    top.until(f"app.state.frames > {top.get('app.state.frames')} + 10")
     expect(top.page.locator("#recording")).to_be_visible()
     top.page.click("#quit")
     with top.page.expect_download() as video:

@@ -47,6 +47,7 @@ def webkit(environment):
 
 
 @pytest.mark.parametrize("start", [firefox, webkit])
+@pytest.mark.long
 def test_it_draws_answers_comes_back_and_runs_a_published_page(display, start, lesson_page):
     with start(display) as browser:
 

@@ -144,7 +144,7 @@ def test_a_dropped_file_stays_text_and_a_bad_one_changes_nothing(show):
 
 
 def test_data_picture_and_video(show):
-    scene = show("pendulum", size=(1024, 768), bypass_csp=True)  # so that the test can play the video
+    scene = show("pendulum", size=(1024, 768), pixel_ratio=1, bypass_csp=True)  # so that it can play the video
     scene.tab("file")
     scene.page.click("#video")
     scene.keys("h")

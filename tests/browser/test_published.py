@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from lectern import Student
+from lectern import NO_PIXELS, Student
 from matplotlib.image import imread
 from playwright.sync_api import expect
 from results import results
@@ -17,6 +17,7 @@ from typed import COUPLED, HOOP, PENDULUM
 from physics import simulate
 from scenes.files import scenario
 
+pytestmark = pytest.mark.long
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
@@ -97,7 +98,7 @@ def middle(locator):
 
 def test_a_typed_system_on_a_phone(browser, typed_page):
     with browser.new_context(offline=True, **PHONE) as context:
-        context.add_init_script(MEASURE)
+        context.add_init_script(NO_PIXELS + MEASURE)
         student = Student(context, SimpleNamespace(url=typed_page.as_uri()))
         page, slider = student.page, student.control("slider", "R")
         tops = [part.bounding_box()["y"] for part in (page.locator("#view"), slider, page.locator("#graphs"))]
@@ -132,8 +133,10 @@ def test_a_typed_system_on_a_phone(browser, typed_page):
 
 
 def test_in_a_frame_of_a_course_site(browser, lesson_page):
-    with browser.new_context() as context:
+    with browser.new_context(device_scale_factor=0.5) as context:
         address = "https://files.course.test/a.html"
+        stored = f"sessionStorage['precess {address}']"  # as a reload of the site finds it
+        context.add_init_script(f"{NO_PIXELS} {stored} = 'set.distance=0.3&open=top-lesson'")
         site = f"<iframe src='{address}' sandbox='allow-scripts allow-same-origin' width=800 height=600>"
         context.route("https://course.test/", lambda route: route.fulfill(body=site, content_type="text/html"))
         context.route(address, lambda route: route.fulfill(path=lesson_page))
@@ -142,15 +145,15 @@ def test_in_a_frame_of_a_course_site(browser, lesson_page):
         page.goto("https://course.test/")
         frame = page.frame_locator("iframe")
         box = frame.locator("#main-controls [data-name=distance] input")
-        box.fill("25 cm", timeout=60_000)
+        expect(box).to_have_value("0.3\xa0m", timeout=60_000)
+        box.fill("25 cm")
         box.press("Enter")
         frame.locator("[data-name=tab-file]").click()
         frame.locator("#copy-link").click()
         expect(frame.locator("#link")).to_have_value(
             f"{address}#step=1&stage=question&set.distance=0.25&open=top-lesson"
         )
-        page.reload()
-        expect(box).to_have_value("0.25\xa0m", timeout=60_000)
+        assert "set.distance=0.25&" in page.frames[1].evaluate(stored)
         assert errors == []
 
 

@@ -27,7 +27,7 @@ def test_the_drawn_axis_and_the_readouts_are_the_computed_ones(show):
 
 
 def test_the_picture_has_the_bob_and_its_trace_where_the_physics_does(show):
-    disk = show("disk", device_scale_factor=2)
+    disk = show("disk", pixel_ratio=2)
     t = disk.pause(after=1)
     disk.press("camera-above")
     disk.until("app.viewport.camera.back[1] > 0.9999996")
@@ -155,6 +155,7 @@ def test_each_system_keeps_its_settings_and_every_control_has_a_name(show):
 
 
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.long
 def test_every_preset_plot_layer_and_extreme_in_both_themes(show, name):
     """The page's side of `test_extremes.py`: no error, no NaN, and the camera holds the outline."""
     scene, declared = show(name, size=(1024, 600)), SCENES[name]
