@@ -96,7 +96,7 @@ def show(name: str) -> None:
     # The stock top has no theory, and must not pay for SciPy.
     setattr(top_drawing, "bounds", lambda _: Bounds(0.524, 0.759, 0, 0, 0))  # noqa: B010
     trail_time, graph_time = (2.42, 4) if name == "top" else scene.durations(system)
-    drawing, tracer = scene.drawing(system), next(iter(scene.trails.values())).trail
+    drawing, tracer = scene.drawing(system), next(iter(scene.trails(scene.opening().view.layers).values())).points
     outline = drawing.outline(view.layers)
     low, high = outline.min(axis=0), outline.max(axis=0)
     camera = {"center": vector((low + high) / 2), "range": 0.55 * float(max(high - low)), "fov": 0.47}

@@ -1,12 +1,27 @@
 """The library. `import precess` gives the same names, and `__all__` is the whole public surface."""
 
 from .analysis.theory import predict
+from .body import Body
 from .disk import Disk
 from .model.doubts import PrecessWarning
 from .pendulum import Pendulum
 from .reading.systems import load
 from .solver.run import Run, simulate
+from .tippe import TippeTop
 from .top import ExactTop, Top
 from .typed import define
 
-__all__ = ["Disk", "ExactTop", "Pendulum", "PrecessWarning", "Run", "Top", "define", "load", "predict", "simulate"]
+__all__ = [
+    "Body",
+    "Disk",
+    "ExactTop",
+    "Pendulum",
+    "PrecessWarning",
+    "Run",
+    "TippeTop",
+    "Top",
+    "define",
+    "load",
+    "predict",
+    "simulate",
+]

@@ -8,10 +8,12 @@ import pytest
 from hypothesis import assume, given
 from systems import PRESETS, any_system, close
 
-from physics import Disk, Pendulum, Top, simulate
+from physics import Body, Disk, Pendulum, TippeTop, Top, simulate
+from physics.model.rotations import angles_of, attitude
 from physics.solver import trajectory
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
+from scenes.declare.timing import pace_of
 
 
 def assert_conserved(system, duration):
@@ -24,6 +26,12 @@ def assert_conserved(system, duration):
     if isinstance(system, Top) and not system.drag:
         momentum = math.sqrt(2 * max(system.moments) * run["kinetic"].max())
         assert max(np.ptp(run["p_phi"]), np.ptp(run["p_psi"])) <= 1e-9 * momentum
+    if isinstance(system, Body):
+        size = math.sqrt(2 * max(system.moments) * run["kinetic"].max())
+        assert all(np.ptp(run[f"momentum_{axis}"]) <= 1e-9 * size for axis in ("z" if system.torque else "xyz"))
+    if isinstance(system, TippeTop):
+        size = math.sqrt(2 * system.axial_inertia * run["kinetic"].max()) * system.radius
+        assert np.ptp(run["jellett"]) <= 1e-9 * size + 1e-25 and run["normal_force"].min() >= 0
     if isinstance(system, Disk):
         assert np.ptp(run["angular_momentum"]) <= 1e-9 * abs(run["angular_momentum"][0])
         assert system.bob_radius <= run["r"].min() and run["r"].max() <= system.radius - system.bob_radius
@@ -32,12 +40,14 @@ def assert_conserved(system, duration):
 
 
 def without_losses(system):
-    lossless = {"drag": 0, "damping": 0, "restitution": 1}
+    lossless = {"drag": 0, "damping": 0, "restitution": 1, "internal_friction": 0, "friction": 0}
     return system.changed(**{name: value for name, value in lossless.items() if name in system.parameters()})
 
 
 def assert_reversible(system, duration):
     there = simulate(system, duration, duration)
+    if isinstance(system, Body | TippeTop):
+        return assert_turns_back(system, there)
     values = {}
     for name in system.parameters():
         column = "psi_dot" if name == "spin" else name.removesuffix("0")
@@ -46,6 +56,22 @@ def assert_reversible(system, duration):
     back = simulate(system.changed(**values), duration, duration)
     for column in "xyz":
         close(back[column][-1], there[column][0], 1e-7)
+
+
+def assert_turns_back(system, there):
+    """These have no columns for their angles. The tippe top has no initial heading, so only its tilt is compared."""
+    duration, axes = there["t"][-1], attitude(there)[:, :, -1]
+    theta, phi, psi = angles_of(axes)
+    if isinstance(system, Body):
+        spins = {f"omega{n}_0": -there[f"omega{n}"][-1] for n in "123"}
+        back = simulate(system.changed(theta0=theta, phi0=phi, psi0=psi, **spins), duration, duration)
+        return close(attitude(back)[:, :, -1], attitude(there)[:, :, 0], 1e-7)
+    momentum = -np.array([there[f"momentum_{axis}"][-1] for axis in "xyz"]) / system.transverse_inertia
+    nodes = np.array([-math.sin(phi), math.cos(phi), 0])
+    precession = momentum @ np.cross(axes[:, 2], nodes) / math.sin(theta) if math.sin(theta) > 1e-9 else 0
+    start = {"theta0": theta, "theta_dot0": momentum @ nodes, "phi_dot0": precession}
+    start["spin"] = -there["omega3"][-1] - start["phi_dot0"] * math.cos(theta)
+    close(simulate(system.changed(**start), duration, duration)["e3_z"][-1], there["e3_z"][0], 1e-7)
 
 
 def assert_same_at_any_step(system, duration):
@@ -58,9 +84,10 @@ def assert_same_at_any_step(system, duration):
 
 @pytest.mark.parametrize("system", PRESETS)
 def test_every_preset(system):
-    assert_conserved(system, 60)
-    assert_reversible(without_losses(system), 2)
-    assert_same_at_any_step(system, 4)
+    second = pace_of(system).seconds
+    assert_conserved(system, 60 * second)
+    assert_reversible(without_losses(system), 2 * second)
+    assert_same_at_any_step(system, 4 * second)
 
 
 @given(any_system)

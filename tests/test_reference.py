@@ -10,7 +10,9 @@ from systems import SYSTEMS, close
 
 from physics import Top, predict, simulate
 
-CASES = json.loads((Path(__file__).parent / "data" / "cases.json").read_text())
+CASES, RIGID_CASES = (
+    json.loads((Path(__file__).parent / "data" / name).read_text()) for name in ("cases.json", "rigid-cases.json")
+)
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -18,6 +20,13 @@ def test_reference_case(case):
     run = simulate(SYSTEMS[case["system"]](**case["parameters"]), case["duration"], case["dt"])
     for column, expected in case["expected"].items():
         close(run[column], expected, 1e-7)
+
+
+@pytest.mark.parametrize("case", RIGID_CASES, ids=lambda case: case["name"])
+def test_rigid_reference_case(case):
+    run = simulate(SYSTEMS[case["system"]](**case["parameters"]), case["duration"], case["dt"])
+    for column, expected in case["expected"].items():
+        assert run[column] == pytest.approx(expected, abs=1e-7 * case["scale"][column], rel=0), column
 
 
 def test_heavy_top_of_bruls_cardona_and_arnold():

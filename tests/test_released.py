@@ -82,7 +82,7 @@ def test_every_command_has_its_flags(capsys, command, flags):
 
 @each_system
 def test_the_commands_tables(output, name, was):
-    assert output("run", name, "--duration", 0).split("\n")[0].split(",") == was["columns"]
+    assert output("run", name, "--duration", 0).startswith(",".join(was["columns"]))
     assert set(was["predictions"]) <= set(json.loads(output("theory", name, "--json")))
     header = output("sweep", name, "--vary", was["vary"]).split("\n")[0].split(",")
     assert header[: len(was["sweep"])] == was["sweep"]

@@ -19,7 +19,7 @@ class Past:
 
     def __init__(self, trajectory: Trajectory, end: float, samples: int = LOOK_BACK) -> None:
         self.system: Any = trajectory.system
-        self.sample = trajectory.sample
+        self.sample, self.rate = trajectory.sample, trajectory.rate
         self.end, self._step, self._samples = end, PHASE_STEP / trajectory.rate, samples
 
     def recent(self, samples: int) -> Rows:

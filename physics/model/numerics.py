@@ -53,3 +53,14 @@ def _special(name: str) -> Callable[..., Any]:
 ellipj = _special("ellipj")  # Jacobi's sn, cn and dn, of u and m
 ellipkm1 = _special("ellipkm1")  # the quarter period K, of 1 − m
 elliprc, elliprf, elliprj = map(_special, ("elliprc", "elliprf", "elliprj"))  # Carlson's integrals
+
+
+def jacobi(tau: Array, m1: float) -> tuple[Array, Array, Array, Array]:
+    """For the parameter 1 − `m1`: the whole half periods in τ, the phase in [−K, K] that is left, and its sn and cn."""
+    quarter = float(ellipkm1(m1))
+    laps = np.rint(tau / (2 * quarter))
+    phase = tau - 2 * quarter * laps
+    # ellipj takes m, which cannot hold a tiny 1 − m, so the far half is reflected into the near one.
+    far = abs(phase) > quarter / 2
+    sn, cn, dn = ellipj(np.where(far, np.maximum(quarter - abs(phase), 0), abs(phase)), 1 - m1)
+    return laps, phase, np.sign(phase) * np.where(far, cn / dn, sn), np.where(far, m1**0.5 * sn / dn, cn)

@@ -42,7 +42,6 @@ class Parameter:
     auto: str = ""  # what the value follows unless it is given
     known_as: tuple[str, ...] = ()  # its names in textbooks, for a hint
     start: bool = False  # it is an initial condition, though its name does not end in 0
-    new_choices: tuple[str, ...] = ()  # those that a file in format 1 cannot hold
     typed_in: Unit | None = None  # the unit that its file gave
 
     @property

@@ -42,6 +42,7 @@ class System(ABC):
     extras: ClassVar[dict[str, Column]] = {}  # more columns, such as forces, worked out only for those who ask
     periodic: ClassVar[tuple[str, ...]] = ()  # angles in the state, whose whole turns change nothing
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
+    pace: ClassVar[float] = 0.0  # s of its motion to show in each second, if its fastest rate is no guide
     patience: ClassVar[int] = 100_000  # steps for one radian of the fastest motion, after which the solver gives up
 
     @abstractmethod
@@ -130,7 +131,7 @@ class System(ABC):
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
         """Warn about values just given that have no effect. A saved file gives them all, so only changes count."""
         changed = [name for name in given if self.values[name] != before[name]]
-        asked_for = changed if len(given) == len(self.parameters()) else given
+        asked_for = changed if self.all_given(given) else given
         for names, reasons in ((asked_for, self.unused()), (changed, self.idle())):
             for name in names:
                 if name in reasons:
@@ -211,6 +212,11 @@ class System(ABC):
     def starts(cls) -> list[str]:
         """The parameters that are initial conditions."""
         return [name for name, parameter in cls.parameters().items() if name.endswith("0") or parameter.start]
+
+    @classmethod
+    def all_given(cls, names: Collection[str]) -> bool:
+        """As in a saved file. An older one may lack an initial condition."""
+        return set(cls.parameters()) <= {*names, *cls.starts()} and len(names) > len(cls.starts())
 
     @classmethod
     def preset(cls, name: str) -> Self:

@@ -103,7 +103,7 @@ class Recipe:
             system.review(layer, before.values)
             for name in layer:
                 given = stages[-1].values[name]
-                as_saved = len(layer) == len(self.kind.parameters()) and given == before.values[name]
+                as_saved = self.kind.all_given(layer) and given == before.values[name]
                 if system.values[name] != given and not as_saved:
                     doubt(f"{name} = {shown(given)} is replaced, since the launch {self.launch} comes last")
         self._review_multiples(stages)

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ..body import Body
 from ..disk import Disk
 from ..model import System
 from ..model.doubts import collected, doubt
@@ -14,6 +15,7 @@ from ..model.names import choose, keyed, spelling, under, unknown
 from ..model.parameters import Parameter
 from ..model.units import read_value
 from ..pendulum import Pendulum
+from ..tippe import TippeTop
 from ..top import Top
 from ..typed import kind_of
 from ..typed.definition import KEYS as SYSTEM_KEYS
@@ -23,7 +25,7 @@ from .recipe import Recipe, parameter_name
 
 FORMAT = 2  # the newest that can be read
 KEYS = "format", "title", "system", "preset", "launch", "parameters", "view", "run", "steps"
-KINDS: dict[str, type[System]] = {kind.name: kind for kind in (Top, Disk, Pendulum)}
+KINDS: dict[str, type[System]] = {kind.name: kind for kind in (Top, Disk, Pendulum, Body, TippeTop)}
 
 
 def defines_system(raw: Mapping[str, Any]) -> bool:

@@ -37,10 +37,10 @@ SPIN_NAMES = "psi_dot0", "psi_dot", "psidot0", "psidot", "omega", "omega0", "ome
 class Top(System):
     """A heavy symmetric top. The defaults are the preset `cusps`."""
 
-    shape: str = declare("disk", "Shape", group="Body", choices=SHAPES, new_choices=("sphere",))
+    shape: str = declare("disk", "Shape", group="Body", choices=SHAPES)
     mass: float = declare(0.1, "Mass", "kg", (0.02, 2), known_as=("m",), **BODY)
     radius: float = declare(0.1, "Radius", "m", (0.03, 0.4), known_as=("r",), **BODY)
-    distance: float = declare(0.2, "Pivot distance", "m", (0, 0.5), group="Body", low=0, known_as=("d", "l"))
+    distance: float = declare(0.2, "Pivot distance", "m", (-0.25, 0.5), group="Body", known_as=("d", "l"))
     axial_inertia: float = declare(5e-4, "Custom I₃", "kg m²", (1e-4, 5e-3), known_as=("i3",), **BODY)
     transverse_inertia: float = declare(4.25e-3, "Custom I₁", "kg m²", (1e-3, 0.05), known_as=("i1", "i2"), **BODY)
     gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0, known_as=("g",))
@@ -50,6 +50,7 @@ class Top(System):
     theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-10, 10), group="Start")
     phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
     phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-20, 20), group="Start")
+    psi0: float = declare(0.0, "Initial spin angle", "rad", (-math.pi, math.pi), group="Start")
 
     name: ClassVar = "top"
     state_names: ClassVar = ("L_x", "L_y", "L_z", "q_w", "q_x", "q_y", "q_z", "twist", "dissipated")
@@ -64,6 +65,7 @@ class Top(System):
         "p_phi": Column("Vertical momentum", "J s"),
         "p_psi": Column("Axial momentum", "J s"),
         **ENERGIES,
+        **{f"omega{n}": Column(f"Angular velocity about axis {n}", "rad/s") for n in "123"},
     }
     extras: ClassVar = {
         **{f"momentum_{axis}": Column(f"Angular momentum {axis}", "J s") for axis in "xyz"},
@@ -84,6 +86,10 @@ class Top(System):
         "solid-cone": {"shape": "cone", "distance": 0.15, "spin": 200},
         "bicycle-wheel": {"shape": "ring", "mass": 2, "radius": 0.3, "theta0": math.pi / 2, "spin": 15},
         "slowed-by-drag": {"spin": 300, "drag": 4e-5},
+        "counterweighted": {
+            **{"shape": "custom", "mass": 0.5, "distance": -0.02, "axial_inertia": 1e-3, "transverse_inertia": 8e-3},
+            **{"theta0": math.radians(80), "spin": 100},
+        },
     }
 
     @cached_property
@@ -125,7 +131,7 @@ class Top(System):
 
     @cached_property
     def torque(self) -> float:
-        """Gravity's torque on a level axis, m g d (N m)."""
+        """Gravity's torque on a level axis, m g d (N m). A counterweight can make it negative."""
         return self.mass * self.gravity * self.distance
 
     @cached_property
@@ -187,10 +193,11 @@ class Top(System):
         outward = lx * east + ly * north
         axial, across, tipping = outward * sin + lz * cos, lz * sin - outward * cos, ly * east - lx * north
         phi_dot = across / (i1 * np.where(vertical, np.inf, sin))
+        psi = np.where(cos > 0, 2 * half_sum - phi, phi - 2 * half_difference) + twist + self.psi0
         return {
             "theta": 2 * np.arctan2(s, c),
             "phi": phi,
-            "psi": np.where(cos > 0, 2 * half_sum - phi, phi - 2 * half_difference) + twist,
+            "psi": psi,
             "theta_dot": tipping / i1,
             "phi_dot": phi_dot,
             "psi_dot": axial / i3 - phi_dot * cos,
@@ -202,6 +209,9 @@ class Top(System):
             "kinetic": (across**2 + tipping**2) / (2 * i1) + axial**2 / (2 * i3),
             "potential": self.torque * cos,
             "dissipated": dissipated,
+            "omega1": (tipping * np.sin(psi) - across * np.cos(psi)) / i1,
+            "omega2": (tipping * np.cos(psi) + across * np.sin(psi)) / i1,
+            "omega3": axial / i3,
         }
 
     def derive(self, rows: Rows) -> dict[str, Any]:
@@ -220,19 +230,19 @@ class Top(System):
     @cached_property
     def _momentum(self) -> float:
         """The size of L at the start, plus what a fall from upright to hanging would add (J s)."""
-        return math.hypot(*self.initial_state()[:3]) + 2 * math.sqrt(self.torque * self.moments[0])
+        return math.hypot(*self.initial_state()[:3]) + 2 * math.sqrt(abs(self.torque) * self.moments[0])
 
     def rates(self) -> list[Rate]:
         body = ("axial_inertia", "transverse_inertia") if self.shape == "custom" else ("radius", "distance")
         i1, _ = self.moments
         return [
             Rate(self._momentum / i1, "nutation", ("spin", "theta_dot0", "phi_dot0", "gravity", "mass", *body)),
-            Rate(math.sqrt(self.torque / i1), "falling"),
+            Rate(math.sqrt(abs(self.torque) / i1), "falling"),
             Rate(self.drag / min(self.moments), "slowing by drag", ("drag", "mass", *body)),
         ]
 
     def conserved(self) -> dict[str, float]:
-        energy = {"energy": self.start["kinetic"] + 2 * self.torque}
+        energy = {"energy": self.start["kinetic"] + 2 * abs(self.torque)}
         return energy if self.drag else {**energy, "p_phi": self._momentum, "p_psi": self._momentum}
 
     def sizes(self) -> Sequence[float]:

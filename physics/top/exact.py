@@ -17,7 +17,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model.numerics import Array, ellipj, ellipkm1, elliprc, elliprf, elliprj
+from ..model.doubts import collected
+from ..model.numerics import Array, ellipkm1, elliprc, elliprf, elliprj, jacobi
 from .equations import Top
 
 JUMP = 1e-7  # of a nutation: a half turn of φ that is quicker than this is a jump through the vertical
@@ -41,6 +42,11 @@ class ExactTop:
     def __init__(self, top: Top) -> None:
         if top.drag:
             raise ValueError(f"the closed form needs drag = 0, not {top.drag:g}")
+        self._mirrored = top.distance < 0
+        if self._mirrored:  # with θ → π − θ, it is a top whose centre of mass is ahead of the pivot
+            opposite = {name: -top.values[name] for name in ("distance", "spin", "theta_dot0")}
+            with collected():
+                top = top.changed(**opposite, theta0=math.pi - top.theta0)
         self._top = top
         with localcontext(prec=100):
             self._solve(top)
@@ -92,7 +98,7 @@ class ExactTop:
         self._pole_speeds = math.sqrt(gap(alpha - beta)), math.sqrt(gap(alpha + beta))
         self._rate = math.sqrt(gap(gamma - beta * u1)) / 2  # λ
         self._m1 = gap((gamma - beta * u2) / (gamma - beta * u1)) if self._rate else 0.0  # 1 − m
-        # φ̇ sin θ, the sideways speed of the axis, at its highest and lowest points
+        # φ̇ sin θ, the sideways speed of the axis, with the centre of mass at its highest and lowest points
         self.turning = [float(b - a * u) / math.sqrt(gap(1 - u * u) or math.inf) for u in (u2, u1)]
         self._m1 = 0.0 if self.rises_to_sleep else self._m1
         self.periodic = self._m1 > 1e-45  # otherwise the top is balanced upright, or takes for ever to get there
@@ -102,13 +108,23 @@ class ExactTop:
             sn2, cn2 = float((u0 - u1) / (u2 - u1)), float((u2 - u0) / (u2 - u1))
             self._start = -math.copysign(math.sqrt(sn2) * elliprf(cn2, cn2 + self._m1 * sn2, 1), top.theta_dot0)
 
+    def _tilt(self, above: Any, below: Any) -> Any:
+        """From 1 − u and 1 + u."""
+        return 2 * np.arctan2(*np.sqrt([below, above] if self._mirrored else [above, below]))
+
+    @property
+    def _tilts(self) -> list[float]:
+        """With the centre of mass at its highest, and at its lowest."""
+        highest = self._tilt(self._above, self._below + self._span)
+        return [float(highest), float(self._tilt(self._above + self._span, self._below))]
+
     @property
     def theta_min(self) -> float:
-        return 2 * math.atan2(math.sqrt(self._above), math.sqrt(self._below + self._span))
+        return min(self._tilts)
 
     @property
     def theta_max(self) -> float:
-        return 2 * math.atan2(math.sqrt(self._above + self._span), math.sqrt(self._below))
+        return max(self._tilts)
 
     @property
     def _quarter(self) -> float:
@@ -120,8 +136,8 @@ class ExactTop:
 
     @property
     def through_poles(self) -> list[bool]:
-        """Whether the axis passes through the vertical above the pivot, and below it."""
-        misses = self.theta_min, math.pi - self.theta_max
+        """Whether the centre of mass passes through the vertical above the pivot, and below it."""
+        misses = [self.theta_min, math.pi - self.theta_max][:: -1 if self._mirrored else 1]
         period = self.nutation_period if self.periodic else 0
         return [miss < JUMP * period * speed for miss, speed in zip(misses, self._pole_speeds, strict=True)]
 
@@ -138,7 +154,7 @@ class ExactTop:
     def theta(self, t: ArrayLike) -> Array:
         """The tilt (rad) at these times (s)."""
         _, _, sn, cn = self._jacobi(t)
-        return 2 * np.arctan2(np.sqrt(self._above + self._span * cn**2), np.sqrt(self._below + self._span * sn**2))
+        return self._tilt(self._above + self._span * cn**2, self._below + self._span * sn**2)
 
     def phi(self, t: ArrayLike) -> Array:
         """The precession angle (rad) at these times (s). Through the vertical it jumps by half a turn, either way."""
@@ -160,13 +176,7 @@ class ExactTop:
     def _jacobi(self, t: ArrayLike) -> tuple[Array, Array, Array, Array]:
         """Whole nutations, the phase τ in [−K, K], sn τ and cn τ."""
         quarter, tau = self._quarter, self._start + self._rate * np.asarray(t, dtype=float)
-        tau = tau if self.periodic else np.clip(tau, -quarter, quarter)
-        laps = np.rint(tau / (2 * quarter))
-        phase = tau - 2 * quarter * laps
-        # ellipj takes m, which cannot hold a tiny 1 − m, so the far half is reflected into the near one.
-        far = abs(phase) > quarter / 2
-        sn, cn, dn = ellipj(np.where(far, np.maximum(quarter - abs(phase), 0), abs(phase)), 1 - self._m1)
-        return laps, phase, np.sign(phase) * np.where(far, cn / dn, sn), np.where(far, self._m1**0.5 * sn / dn, cn)
+        return jacobi(tau if self.periodic else np.clip(tau, -quarter, quarter), self._m1)
 
     def _complete(self) -> list[float]:
         """The turn of φ in one nutation that each pole contributes."""

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.measurement import WAITING
-from ..analysis.past import STILL, Past
+from ..analysis.past import Past
 from ..analysis.theory import Missing, Value
 from ..model import Array, Event, Rows
 from .exact import JUMP
-from .theory import RISES
+from .theory import RISES, without_nodding
 
 ASLEEP = 1e-5  # a top whose tilt and speed both fall to this share of their greatest has risen to sleep
 TURNING = Event(lambda rows: rows["theta_dot"] * np.sin(rows["theta"]))  # θ̇ alone jumps on the vertical
@@ -26,7 +26,7 @@ class Nod(NamedTuple):
 
 def measure(past: Past) -> dict[str, Value]:
     if rows := past.still("theta"):
-        nod = _without_nutation(rows)
+        nod = _without_nutation(past, rows)
     else:
         turns = past.turns(TURNING, "theta", 4)
         nod = _from_turns(past, turns) if turns.size else Nod()
@@ -37,10 +37,10 @@ def measure(past: Past) -> dict[str, Value]:
     }
 
 
-def _without_nutation(rows: Rows) -> Nod:
+def _without_nutation(past: Past, rows: Rows) -> Nod:
     t, tilt, phi = rows["t"], rows["theta"], rows["phi"]
     rate = float((phi[-1] - phi[1]) / (t[-1] - t[1]))
-    path = "sleeping" if tilt[-1] < STILL else "hanging" if tilt[-1] > math.pi - STILL else "steady"
+    path = without_nodding(past.system, tilt[-1])
     return Nod(rate, Missing("there is no nutation"), float(tilt.min()), float(tilt.max()), path)
 
 
@@ -52,11 +52,13 @@ def _from_turns(past: Past, turns: Array) -> Nod:
     jumps = math.pi * np.rint((after - before) / math.pi)
     tilts = rows["theta"][:2]
     least, greatest = float(tilts.min()), float(tilts.max())
-    if least < ASLEEP * min(past.system.theta0, greatest) and _creeps_upright(past, inner[tilts.argmin()], period):
+    vertical = math.pi if past.system.distance < 0 else 0  # the tilt at which the centre of mass is highest
+    falls, start = abs(tilts - vertical), abs(past.system.theta0 - vertical)
+    if falls.min() < ASLEEP * min(start, falls.max()) and _creeps_upright(past, inner[falls.argmin()], period):
         asleep = Missing("only rounding errors wake it")
         return Nod(asleep, asleep, least, greatest, RISES)
     sideways = rows["phi_dot"] * np.sin(rows["theta"])
-    path = "through the vertical" if jumps.any() else _path(*sideways[tilts.argsort()])
+    path = "through the vertical" if jumps.any() else _path(*sideways[falls.argsort()])
     return Nod(float(second - first - jumps.sum()) / period, period, least, greatest, path)
 
 

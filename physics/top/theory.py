@@ -12,7 +12,9 @@ from .equations import Top
 from .exact import ExactTop, moments
 
 FORMULAS = {
-    "gyroscopic_precession": Formula("Gyroscopic precession", "rad/s", r"φ̇ ≈ \frac{m g d}{I₃ ψ̇}"),
+    "gyroscopic_precession": Formula(
+        "Gyroscopic precession", "rad/s", r"φ̇ ≈ \frac{m g d}{I₃ ψ̇}, \quad ψ̇ = ω₃ − φ̇ \cos θ"
+    ),
     "mean_precession": Formula(
         "Exact mean precession", "rad/s", r"⟨φ̇⟩ = \frac{1}{T} \oint \frac{p_φ − p_ψ \cos θ}{I₁ \sin^2 θ} dt"
     ),
@@ -27,7 +29,7 @@ FORMULAS = {
         if_empty="none at this spin and tilt",
         launches=("slow-precession", "fast-precession"),
     ),
-    "critical_spin": Formula("Critical spin for sleep", "rad/s", r"ω_c = \frac{2 \sqrt{I₁ m g d}}{I₃}"),
+    "critical_spin": Formula("Critical spin for sleep", "rad/s", r"ω_c = \frac{2 \sqrt{I₁ m g |d|}}{I₃}"),
     "path": Formula(
         "Kind of path", "", r"\text{sign of } φ̇ \text{ at } θ_\text{min} \text{ and } θ_\text{max}", launches=("cusps",)
     ),
@@ -63,10 +65,16 @@ def steady(top: Top) -> list[float] | Missing:
     return [torque / half, half / square] if square else [torque / half]
 
 
-def _path(motion: ExactTop) -> str:
+def without_nodding(top: Top, tilt: float) -> str:
+    """The kind of path at a constant tilt."""
+    from_top = math.pi - tilt if top.distance < 0 else tilt  # of the centre of mass
+    return "sleeping" if from_top < 1e-8 else "hanging" if from_top > math.pi - 1e-8 else "steady"
+
+
+def _path(top: Top, motion: ExactTop) -> str:
     highest, lowest = motion.turning
     if motion.theta_max - motion.theta_min < 1e-8:
-        return "sleeping" if motion.theta_max < 1e-8 else "hanging" if motion.theta_min > math.pi - 1e-8 else "steady"
+        return without_nodding(top, motion.theta_max)
     if motion.rises_to_sleep:
         return RISES
     if any(motion.through_poles) or not motion.periodic:
@@ -80,14 +88,14 @@ def predictions(top: Top) -> dict[str, Value]:
     i1, i3 = moments(top)
     values: dict[str, Value] = {
         "gyroscopic_precession": gyroscopic(top, top.spin),
-        "critical_spin": 2 * math.sqrt(i1 * top.mass * top.gravity * top.distance) / i3,
+        "critical_spin": 2 * math.sqrt(i1 * top.mass * top.gravity * abs(top.distance)) / i3,
         "transverse_moment": i1,
         "axial_moment": i3,
     }
     if top.drag:
         return values | dict.fromkeys((*EXACT, "steady_precession"), Missing("drag drains the energy and the spin"))
     motion = exact(top)
-    values |= {"theta_min": motion.theta_min, "theta_max": motion.theta_max, "path": _path(motion)}
+    values |= {"theta_min": motion.theta_min, "theta_max": motion.theta_max, "path": _path(top, motion)}
     values["nutation_period"] = motion.nutation_period if motion.periodic else Missing("the top never nods back")
     if motion.still and top.theta0 in (0, math.pi):
         values["mean_precession"] = VERTICAL

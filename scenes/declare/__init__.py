@@ -1,11 +1,12 @@
 """The words that a scene is written in."""
 
 from scenes.declare.drawing import Drawing, Grip
-from scenes.declare.pen import ORIGIN, UP, Pen
+from scenes.declare.pen import ORIGIN, UP, Pen, Placing
 from scenes.declare.plots import Plot
 from scenes.declare.quantities import TIME, Quantity, column
 from scenes.declare.scene import Layer, RotatingFrame, Scene, Shortcut
 from scenes.declare.timing import Durations
+from scenes.declare.trails import Trail
 from scenes.declare.view import Camera
 
 __all__ = [
@@ -18,10 +19,12 @@ __all__ = [
     "Grip",
     "Layer",
     "Pen",
+    "Placing",
     "Plot",
     "Quantity",
     "RotatingFrame",
     "Scene",
     "Shortcut",
+    "Trail",
     "column",
 ]

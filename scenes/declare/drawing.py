@@ -47,6 +47,10 @@ class Drawing(ABC, Generic[S]):
         """The drawing for a moment. One whose stage must grow with the motion gives a new one."""
         return self
 
+    def viewed(self, layers: Set[str]) -> Self:
+        """The drawing for these layers. One whose camera can ride with a tumbling body gives another for that."""
+        return self
+
     def outline(self, layers: Set[str]) -> Array:
         """Points (n × 3) whose hull holds everything that will ever be drawn, for the camera to frame."""
         surveyor, rows = Surveyor(self.size), pilot(self.system)
@@ -63,6 +67,10 @@ class Drawing(ABC, Generic[S]):
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         """The initial conditions that move a grip from where it is to a line of sight. `ray` is a unit vector."""
+        return {}
+
+    def clicked(self, eye: Array, ray: Array, layers: Set[str]) -> dict[str, float]:
+        """The initial conditions that a click along this line of sight asks for, if any."""
         return {}
 
     def rounded(self, length: float) -> float:

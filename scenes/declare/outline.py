@@ -25,11 +25,14 @@ def revolved(profile: Profile) -> Array:
     return np.array([(r * math.cos(a), r * math.sin(a), z) for r, z in outermost for a in angles])
 
 
-def around(centres: Array, radii: Array | float) -> Array:
-    """The outermost points of some balls (n × 3)."""
-    radii = np.broadcast_to(radii, len(centres))
-    outermost = (_DIRECTIONS @ centres.T + radii).argmax(axis=1)
-    return centres[outermost] + radii[outermost, None] * _DIRECTIONS
+_MANY_DIRECTIONS = revolved([(math.sin(tilt), math.cos(tilt)) for tilt in np.linspace(0, math.pi, 11)])
+
+
+def around(centres: Array, radii: Array | float, finely: bool = False) -> Array:
+    """The outermost points of some balls (n × 3). Large ones need to be followed `finely`."""
+    radii, directions = np.broadcast_to(radii, len(centres)), _MANY_DIRECTIONS if finely else _DIRECTIONS
+    outermost = (directions @ centres.T + radii).argmax(axis=1)
+    return centres[outermost] + radii[outermost, None] * directions
 
 
 class Surveyor(Pen):
@@ -48,7 +51,7 @@ class Surveyor(Pen):
             ends, radius = [start], height / 2
         elif kind == "box":
             ends, radius = [start - axis / 2, start + axis / 2], math.hypot(height, depth) / 2
-        elif kind in ("arc", "turning arrow", "sphere"):
+        elif kind in ("arc", "turning arrow", "sphere", "globe") or kind.startswith("cage"):
             ends, radius = [start], height
         elif kind == "guide":
             ends, radius = [start, start + axis], 0

@@ -6,7 +6,7 @@ A drawing says what is there in each frame, and names each part by a key. A subc
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,19 @@ Triple = tuple[float, float, float]
 
 UP = np.array([0.0, 0.0, 1.0])
 ORIGIN = np.zeros(3)
+
+
+class Placing(NamedTuple):
+    """Where something rigid is."""
+
+    origin: Array
+    axes: Array  # its own, as the columns of a matrix
+
+
+def turned(angle: float) -> Placing:
+    """About the vertical (rad)."""
+    cos, sin = math.cos(angle), math.sin(angle)
+    return Placing(ORIGIN, np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
 
 
 def _triple(vector: Vector) -> Triple:
@@ -72,18 +85,19 @@ class Pen(ABC):
     def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
         """One part. A curve has an `origin`, and `points` along its axis, its up and the third direction."""
 
-    def slowed(self, spin: float) -> None:  # noqa: B027
-        """Say that markings which should turn at this rate (rad/s) are held to `fastest_spin`."""
+    def slowed(self, spin: float, shown: float = 0) -> None:  # noqa: B027
+        """Say that markings which should turn at this rate (rad/s) are held to `shown`, or else to `fastest_spin`."""
 
     def reshape(self, kind: str, points: Array) -> None:  # noqa: B027
         """Give the curves of a kind these points (3 × n) of the scene."""
 
     # Solids. Those of a body cast shadows, if there is a floor.
 
-    def _mesh(
-        self, key: str, shape: str, pos: Vector, axis: Triple, up: Vector | None, girth: Sequence[float], color: str
+    def mesh(
+        self, key: str, shape: str, pos: Vector, axis: Vector, up: Vector | None, girth: Sequence[float], color: str
     ) -> None:
-        if length := math.hypot(*axis):
+        """`girth` is its size along `up`, and across both."""
+        if length := math.hypot(*(axis := _triple(axis))):
             upward, ink = _across(axis) if up is None else _triple(up), rgb(self.theme, color)
             self.put(key, shape, pos=_triple(pos), axis=axis, up=upward, size=(length, *girth), color=ink)
 
@@ -91,7 +105,7 @@ class Pen(ABC):
         self, key: str, shape: str, base: Vector, axis: Vector, radius: float, color: str, mark: Vector | None = None
     ) -> None:
         """A solid of revolution from `page/vpython/meshes.js`. Its stripes, if it has any, turn with `mark`."""
-        self._mesh(key, shape, base, _triple(axis), mark, (2 * radius, 2 * radius), color)
+        self.mesh(key, shape, base, axis, mark, (2 * radius, 2 * radius), color)
 
     def rod(self, key: str, a: Vector, b: Vector, radius: float, color: str) -> None:
         self.solid(key, "rod", a, _between(a, b), radius, color)
@@ -103,7 +117,7 @@ class Pen(ABC):
         self, key: str, centre: Vector, axis: Vector, height: float, depth: float, color: str, up: Vector = UP
     ) -> None:
         """`axis` is its length, and is at right angles to `up`."""
-        self._mesh(key, "box", centre, _triple(axis), up, (height, depth), color)
+        self.mesh(key, "box", centre, axis, up, (height, depth), color)
 
     def arrow(self, label: str, at: Vector, vector: Vector, color: str, key: str = "") -> None:
         """It needs a key only if another has the same label."""
@@ -136,7 +150,7 @@ class Pen(ABC):
         scale: float,
         wire: float,
         color: str,
-        **more: float,
+        **more: Any,
     ) -> None:
         """The points are stretched along the pose's axis, and scaled across it."""
         origin, axis, up = pose
@@ -178,16 +192,31 @@ class Pen(ABC):
         self.reshape(kind, points)
         self._curve(key, kind, None, (ORIGIN, (1, 0, 0), _triple(UP)), 1, radius, color)
 
-    def trail(self, feed: str, turn: float, color: str) -> None:
-        """A feed's points, turned about the vertical by so many radians."""
-        pose = ORIGIN, (math.cos(turn), math.sin(turn), 0), _triple(UP)
-        self._curve(feed, feed, None, pose, 1, (0.007 if color == "ghost" else 0.009) * self.size, color)
+    def cage(
+        self, key: str, points: Array, at: Placing, radius: float, color: str, bold: bool = False, swept: bool = False
+    ) -> None:
+        """Fine lines on something that can be seen through. The points (3 × n) are in units of its radius.
+
+        With `swept`, the cone between them and its origin is shaded.
+        """
+        self.reshape(f"cage of {key}", points)
+        pose, wire = (at.origin, _triple(radius * at.axes[:, 0]), _triple(at.axes[:, 2])), 0.008 if bold else 0.003
+        self._curve(key, f"cage of {key}", None, pose, radius, wire * self.size, color, swept=swept)
+
+    def trail(self, feed: str, at: Placing, color: str, swept: bool = False) -> None:
+        """A feed's points, on whatever carries them."""
+        pose, wire = (at.origin, _triple(at.axes[:, 0]), _triple(at.axes[:, 2])), 0.007 if color == "ghost" else 0.009
+        self._curve(feed, feed, None, pose, 1, wire * self.size, color, swept=swept)
 
     # Depth
 
-    def floor(self, height: float, radius: float, shade: float = 0) -> None:
-        """A grid that fades toward its edge, with the shadows of a light overhead. `shade` is a fixed one's radius."""
-        self._curve("floor", "floor", None, ((0, 0, height), (1, 0, 0), (0, 0, 1)), radius, shade, "edge")
+    def floor(self, height: float, radius: float, shade: float = 0, shift: Vector = ORIGIN) -> None:
+        """A grid that fades toward its edge, with the shadows of a light overhead.
+
+        `shade` is a fixed shadow's radius. `shift` slides the grid, under a view that follows something.
+        """
+        pose, steps = ((0, 0, height), (1, 0, 0), (0, 0, 1)), np.rint(1000 * np.asarray(shift) / radius)
+        self._curve("floor", "floor", None, pose, radius, shade, "edge", away=_triple(steps / 1000))
 
     def drop_line(self, key: str, point: Vector, floor: float, color: str) -> None:
         """From a point down to a ring on the floor."""
@@ -198,3 +227,7 @@ class Pen(ABC):
     def sphere(self, key: str, centre: Vector, radius: float) -> None:
         """A sphere of fine lines, which can be seen through."""
         self._curve(key, "sphere", None, (centre, (1, 0, 0), (0, 0, 1)), radius, 0, "muted")
+
+    def globe(self, key: str, centre: Vector, radius: float) -> None:
+        """A plain sphere, which stays behind everything. It is a ground for a cage."""
+        self._curve(key, "globe", None, (centre, (1, 0, 0), (0, 0, 1)), radius, 0, "muted")

@@ -1,5 +1,6 @@
 """What is read out and plotted: a name, a unit, a colour, and a way to get the number."""
 
+import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -40,6 +41,15 @@ def column(kind: type[System], name: str, symbol: str = "", color: str = "sky", 
     unit, factor = shown_unit(declared.unit)
     quantity = Quantity(label or declared.label, symbol, unit, color, lambda _, rows: rows[name] * factor)
     return quantity._replace(whole=declared.whole, wraps=-180 if name in kind.periodic else None)
+
+
+def over_start(quantity: Quantity) -> Quantity:
+    """As a multiple of its starting value, so that unlike quantities can share an axis."""
+
+    def value(system: System, rows: Rows) -> Any:
+        return quantity.value(system, rows) / (quantity.value(system, system.start) or math.nan)
+
+    return quantity._replace(unit="× start", value=value)
 
 
 TIME = Quantity("Time", "", "s", "text", lambda _, rows: rows["t"])

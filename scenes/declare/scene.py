@@ -1,6 +1,6 @@
 """A scene says what is shown of one kind of system. It is a declaration: it holds no run, and does nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
@@ -11,6 +11,7 @@ from scenes.declare.drawing import Drawing
 from scenes.declare.plots import SEPARATION_PLOT, Plot
 from scenes.declare.quantities import Quantity
 from scenes.declare.timing import Durations, few_cycles
+from scenes.declare.trails import Trail
 from scenes.declare.view import ABOVE, BARS, FRONT, RIDE, TWIN, Camera, Setup, ViewSettings
 
 GROUPS = "Trails", "Arrows", "View"  # of layers, in their order on the page; any others follow
@@ -25,7 +26,7 @@ class Layer(NamedTuple):
     color: str = "text"
     on: bool = False
     trail: Callable[[Any, Rows], Array] | None = None  # from the drawing and rows: 3 × n points
-    new: bool = False  # a file in format 1 cannot name it
+    trails: tuple[Trail, ...] = ()  # any that need more than `trail` says
 
 
 class RotatingFrame(NamedTuple):
@@ -54,6 +55,7 @@ class Scene:
     _: KW_ONLY
     camera: Camera = NEARLY_FRONT
     main: tuple[str, ...] = ()  # the parameters on the first tab
+    main_layers: tuple[str, ...] = ()  # the layers there; by default, the trails
     sliders: Callable[[Any], Mapping[str, tuple[float, float]]] = lambda system: {}  # ranges that depend on the system
     shortcuts: tuple[Shortcut, ...] = ()
     readouts: dict[str, Quantity] = field(default_factory=dict)  # after the time
@@ -87,11 +89,17 @@ class Scene:
             layers[TWIN] = Layer("Twin", "Compare", "red")
             self.plots["separation"] = SEPARATION_PLOT
         groups = [*GROUPS, *(layer.group for layer in layers.values())]
+        self.main_layers = self.main_layers or tuple(name for name, layer in layers.items() if layer.trail)
         self.layers = {name: layers[name] for name in sorted(layers, key=lambda name: groups.index(layers[name].group))}
 
-    @property
-    def trails(self) -> dict[str, Layer]:
-        return {name: layer for name, layer in self.layers.items() if layer.trail}
+    def trails(self, layers: Set[str]) -> dict[str, Trail]:
+        """Those of these layers, each under a name of its own."""
+        found = {}
+        for name, layer in self.layers.items():
+            if name in layers:
+                found |= {name: Trail(layer.label, layer.color, layer.trail)} if layer.trail else {}
+                found |= {f"{name} {number}": trail for number, trail in enumerate(layer.trails)}
+        return found
 
     @property
     def cameras(self) -> dict[str, Camera]:

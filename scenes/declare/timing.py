@@ -56,7 +56,7 @@ def _watchable(rate: float) -> Pace:
 
 @lru_cache(maxsize=16)
 def usual_pace(kind: type[System]) -> Pace:
-    return _watchable(_rate(kind()))
+    return Pace(kind.pace) if kind.pace else _watchable(_rate(kind()))
 
 
 def pace_of(system: System) -> Pace:

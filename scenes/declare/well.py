@@ -31,6 +31,13 @@ def well(potential: Potential, domain: tuple[float, float], x: float, kinetic: f
     return Well(curve, np.array([[end * factor, level] for end in ends]), np.array([[x * factor, here]]))
 
 
+def whole_well(potential: Potential, domain: tuple[float, float], x: float, energy: float, factor: float = 1) -> Well:
+    """All of it, for a motion that slides down it as its energy drains."""
+    xs, ends = np.linspace(*domain, 161), np.array(domain)
+    curve, level = np.column_stack([xs * factor, potential(xs)]), np.column_stack([ends * factor, [energy] * 2])
+    return Well(curve, level, np.array([[x * factor, potential(x)]]))
+
+
 def _without_pit(heights: Array, level: float, here: float) -> Array:
     """One that has no bottom, at an end of the range, would flatten all the rest."""
     middle = float(np.median(heights))

@@ -12,7 +12,7 @@ from physics.typed.text.spelling import pretty
 
 def title(name: str) -> str:
     """A hyphenated name as a menu shows it."""
-    return name.replace("-", " ").capitalize()
+    return re.sub(r"(?<=\w\w)-", " ", name).capitalize()  # a T-handle keeps its hyphen
 
 
 def significant(value: float, digits: int, zeros: bool = False) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from physics.analysis.theory import formulas
+from physics.model import Array
 from physics.model.doubts import doubt
 from scenes.declare import Camera
 from scenes.declare.view import CAMERA_NUMBERS
@@ -18,6 +19,10 @@ from scenes.session import downloads
 from scenes.session.session import Session
 
 
+def _is_sight(eye: Array, ray: Array) -> bool:
+    return math.isfinite(eye.sum()) and abs(math.hypot(*ray) - 1) < 1e-3
+
+
 class Commands:
     def __init__(self, session: Session, page: Document, outbox: Outbox) -> None:
         self._session, self._experiment, self._page, self._outbox = session, session.experiment, page, outbox
@@ -27,6 +32,7 @@ class Commands:
         with_value = {
             "camera": self._camera,
             "drag": self._drag,
+            "point": self._point,
             "open": self._open,
             "card": self._card,
             "view": self._view,
@@ -81,8 +87,14 @@ class Commands:
     def _drag(self, pull: Any) -> Action | None:
         """A line of sight, and the number of a grip."""
         eye, ray, grip = from_view(pull[0]), from_view(pull[1]), int(pull[2])
-        valid = math.isfinite(eye.sum()) and abs(math.hypot(*ray) - 1) < 1e-3 and not self._experiment.playback.running
+        valid = _is_sight(eye, ray) and not self._experiment.playback.running
         return partial(self._experiment.drag, eye, ray, grip) if valid else None
+
+    def _point(self, sight: Any) -> Action | None:
+        """A click along a line of sight. One that finds nothing is no action, and so leaves any message standing."""
+        eye, ray, experiment = from_view(sight[0]), from_view(sight[1]), self._experiment
+        values = _is_sight(eye, ray) and experiment.motion.drawing.clicked(eye, ray, experiment.view.layers)
+        return partial(experiment.set_off, values) if values else None
 
     def _link(self, fragment: Any) -> Action | None:
         return partial(self._session.follow, fragment) if isinstance(fragment, str) else None

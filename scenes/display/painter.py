@@ -50,8 +50,8 @@ class Painter(Pen):
         self.theme, self.size, self.fastest_spin = theme, size, fastest_spin
         self._mentioned, self._slowing = set(), 0.0
 
-    def slowed(self, spin: float) -> None:
-        self._slowing = abs(spin) / self.fastest_spin
+    def slowed(self, spin: float, shown: float = 0) -> None:
+        self._slowing = abs(spin) / (shown or self.fastest_spin)
 
     def reshape(self, kind: str, points: Array) -> None:
         self._page.fill(kind, np.column_stack(to_view(points)))

@@ -109,7 +109,7 @@ class SystemParts:
     def _main(self, parent: str) -> None:
         for name in self._scene.main:
             self._parameter(parent, name)
-        for name in self._scene.trails:
+        for name in self._scene.main_layers:
             self._layer(parent, name)
 
     def _all(self, parent: str) -> None:

@@ -8,8 +8,8 @@ from typing import Any
 from physics.model.parameters import Auto
 from physics.typed import Typed
 from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, Setup, ViewSettings
+from scenes.files import format_one
 from scenes.files.export import Output
-from scenes.systems.catalogue import scene_of
 
 
 def _line(key: str, value: object, unit: str = "") -> str:
@@ -51,12 +51,6 @@ def _definition(system: Typed) -> str:
     return tomlkit.dumps({"title": system.title, "system": tables}).rstrip("\n")
 
 
-def _has_new_names(setup: Setup) -> bool:
-    system, view = setup
-    new_choice = any(system.values[name] in p.new_choices for name, p in system.parameters().items())
-    return new_choice or any(scene_of(type(system)).layers[name].new for name in view.layers)
-
-
 def dumps(setup: Setup, output: Output | None = None) -> str:
     """The set-up as TOML. Every parameter is written, so the file never depends on a release's defaults.
 
@@ -70,8 +64,8 @@ def dumps(setup: Setup, output: Output | None = None) -> str:
         lines = [_line("format", 2), _definition(system)]
         values = {name: value for name, value in system.values.items() if value != system.defaults[name]}
     else:
-        lines = [_line("format", 2 if newer or _has_new_names(setup) else 1), _line("system", system.name)]
-        values = dict(system.values)
+        old = format_one.values(setup, output)
+        lines, values = [_line("format", 1 if old else 2), _line("system", system.name)], old or dict(system.values)
     lines += ["", "[parameters]", *(_line(name, value, system.parameter(name).unit) for name, value in values.items())]
     lines += ["", "[view]", _line("layers", sorted(view.layers)), _line("plots", view.plots), *newer]
     lines += [_line("twin", view.twin)] if view.twin else []

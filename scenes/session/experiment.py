@@ -97,6 +97,10 @@ class Experiment:
         if grip in range(len(drawing.grips(now))):
             self.change(drawing.dragged(now, eye, ray, grip))
 
+    def set_off(self, values: Mapping[str, Any]) -> None:
+        self.change(values)
+        self.playback.run(True)
+
     def switch(self, kind: type[System]) -> None:
         self.start(self.setups.get(kind) or scene_of(kind).opening())
 

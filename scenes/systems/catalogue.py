@@ -5,7 +5,7 @@ from pathlib import Path
 from physics.model import System
 from physics.typed import Typed
 from scenes.declare import Scene
-from scenes.systems import disk, pendulum, top
+from scenes.systems import body, disk, pendulum, tippe, top
 
 EXAMPLE = Path(__file__).with_name("typed") / "example.toml"  # the text that a new system starts from
 SCENES: dict[str, Scene] = {}
@@ -29,5 +29,5 @@ def lessons() -> dict[str, Path]:
     return {name: path for name in SCENES if (path := folder / f"{name}.toml").exists()}
 
 
-for module in (top, disk, pendulum):
+for module in (top, disk, pendulum, body, tippe):
     add(module.SCENE)

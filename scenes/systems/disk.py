@@ -1,15 +1,14 @@
 """What is shown of the spring and bob on a freely turning disk."""
 
 import math
-from typing import Any
 
 from physics.disk import Disk, theory
 from physics.model import Rows
 from physics.model.parameters import AUTO, Auto
-from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, Shortcut, column
+from scenes.declare import TIME, Camera, Durations, Layer, Plot, RotatingFrame, Scene, Shortcut, column
 from scenes.declare.drawing import position
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
-from scenes.declare.quantities import ENERGY_READOUTS, LOST
+from scenes.declare.quantities import ENERGY_READOUTS, LOST, over_start
 from scenes.declare.timing import on_screen
 from scenes.declare.well import Well, well
 from scenes.systems.disk_drawing import ARROWS, DiskDrawing
@@ -29,15 +28,6 @@ def toggle_relaxed(disk: Disk) -> dict[str, float]:
 def rim(name: str, label: str, restitution: float) -> Shortcut:
     values = {"restitution": restitution}
     return Shortcut(name, label, "Disk", lambda _: values, lambda disk: disk.restitution == restitution, radio=True)
-
-
-def over_start(quantity: Quantity) -> Quantity:
-    """As a multiple of its starting value, so that unlike quantities can share an axis."""
-
-    def value(disk: Disk, rows: Rows) -> Any:
-        return quantity.value(disk, rows) / (quantity.value(disk, disk.start) or math.nan)
-
-    return quantity._replace(unit="× start", value=value)
 
 
 def radial_well(disk: Disk, now: Rows) -> Well:

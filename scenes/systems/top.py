@@ -77,6 +77,9 @@ PSI_DOT = column(Top, "psi_dot", "ψ̇", "orange", "Spin")
 X, Y, Z = column(Top, "x", "x", "blue"), column(Top, "y", "y", "brown"), column(Top, "z", "z", "lime")
 P_PHI = column(Top, "p_phi", "p_φ", "teal")
 P_PSI = column(Top, "p_psi", "p_ψ", "orange")
+OMEGAS = tuple(
+    column(Top, f"omega{k + 1}", f"ω{'₁₂₃'[k]}", color, "Body") for k, color in enumerate(("blue", "lime", "orange"))
+)
 GYROSCOPIC = Quantity("Gyroscopic", "mgd/I₃ψ̇", "rad/s", "pink", gyroscopic)
 MEAN = Quantity("Mean precession", "⟨φ̇⟩", "rad/s", "pink", lambda _, found: found["mean_precession"], measured=True)
 OFF_EXACT = (
@@ -96,6 +99,7 @@ SCENE = Scene(
         "phi_dot": PHI_DOT,
         "gyroscopic_precession": GYROSCOPIC,
         "psi_dot": PSI_DOT,
+        **{f"omega{k + 1}": omega for k, omega in enumerate(OMEGAS)},
         "phi": PHI._replace(wraps=0),
         "psi": PSI._replace(wraps=0),
         **ENERGY_READOUTS,
@@ -130,7 +134,7 @@ SCENE = Scene(
         "weight": Layer("Weight m g", "Arrows", "violet"),
         "body-axes": Layer("Body axes", "Arrows"),
         "tilt-circles": Layer("Predicted tilts", "View", "sky"),
-        "angles": Layer("Euler's angles θ, φ, ψ", new=True),
+        "angles": Layer("Euler's angles θ, φ, ψ"),
     },
     durations=durations,
     frame=RotatingFrame("Ride with the precession", precession_angle),

@@ -18,6 +18,7 @@ from scenes.systems.top_pose import Pose, direction, draw_angles, pose_of
 
 RIM_ARROW = 1.17  # the spin arrows' radius, over the body's
 MOMENTUM, TORQUE = 1.25, 0.55  # the longest arrows, over the axis's length
+WEIGHT = 0.42  # a counterweight's radius, over the wheel's
 HALF_THICKNESS = 0.07  # of a disk or a tyre, over its radius
 
 
@@ -33,7 +34,12 @@ class TopDrawing(Drawing[Top]):
         # Custom moments are drawn as the disk with that I₃.
         self.radius = math.sqrt(2 * top.axial_inertia / top.mass) if top.shape == "custom" else top.radius
         self.height = top.distance * (4 / 3 if top.shape == "cone" else 1)  # to the widest part
-        self.size = max(self.height, self.radius)
+        # With custom moments and its centre of mass behind the pivot, it is drawn as a wheel and a counterweight.
+        self.counterweight = 0.0  # where that is
+        if top.shape == "custom" and top.distance < 0:
+            self.height = 1.3 * self.radius
+            self.counterweight = 2 * top.distance - self.height
+        self.size = max(abs(self.height), self.radius, -self.counterweight)
         self.face = self.height + (self.radius if top.shape == "sphere" else 0)  # to where the axis leaves the body
         self.tip = max(self.face + 0.5 * self.size, 1.08 * math.hypot(self.height, RIM_ARROW * self.radius))
 
@@ -91,9 +97,13 @@ class TopDrawing(Drawing[Top]):
 
     def _draw_body(self, pen: Pen, pose: Pose) -> None:
         shape, radius, axis, mark = self.system.shape, self.radius, pose.axis, pose.spoke(pose.psi)
-        centre, half = self.system.distance * axis, HALF_THICKNESS * radius * axis
+        centre, half = self.height * axis, HALF_THICKNESS * radius * axis
+        if self.height < 0 or self.counterweight:
+            pen.rod("tail", ORIGIN, (self.counterweight or self.height) * axis, 0.016 * self.size, "steel")
+        if self.counterweight:
+            pen.ball("counterweight", self.counterweight * axis, WEIGHT * radius, "smoke")
         if shape == "cone":
-            length = max(self.height, 0.02 * self.size)
+            length = math.copysign(max(abs(self.height), 0.02 * self.size), self.height)
             pen.solid("cone", "striped cone", length * axis, -length * axis, radius, "brass", mark)
         elif shape == "sphere":
             pen.solid("ball", "striped ball", centre - radius * axis, 2 * radius * axis, radius, "brass", mark)
@@ -104,6 +114,7 @@ class TopDrawing(Drawing[Top]):
         else:
             pen.solid("stem", "flare", ORIGIN, centre, 0.55 * radius, "ivory")
             pen.solid("disk", "striped disk", centre - half, 2 * half, radius, "brass", mark)
+            half = half * math.copysign(1, self.height)
             pen.solid("hub", "flare", centre + 6 * half, -5 * half, 0.2 * radius, "ivory")
 
     def _draw_spin(self, pen: Pen, pose: Pose, centre: Array, sense: float) -> None:
@@ -162,7 +173,9 @@ class TopDrawing(Drawing[Top]):
             circles = [(math.cos(angle), 1.03 * math.sin(angle)) for angle in np.linspace(0, math.pi, 9)]
         else:
             circles = [(-HALF_THICKNESS, 1.05), (HALF_THICKNESS, 1.05)]
-        return [(self.height + along * self.radius, across * self.radius) for along, across in circles]
+        own = [(self.height + along * self.radius, across * self.radius) for along, across in circles]
+        ball = WEIGHT * self.radius
+        return own + [(self.counterweight + side * ball, ball) for side in (-1, 1) if self.counterweight]
 
     @cached_property
     def _body(self) -> Profile:
@@ -179,20 +192,27 @@ class TopDrawing(Drawing[Top]):
         return min(min(z for _, z in self._profile) - 0.08 * self.size, -0.15 * self.size)
 
     @cached_property
-    def _tilt_at_post(self) -> float:
-        """At which the body would touch it (rad)."""
-        return math.pi - max(math.atan2(across + 0.06 * self.size, along) for along, across in self._circles)
+    def _tilts_at_post(self) -> tuple[float, float]:
+        """Below the first, what is behind the pivot would touch it; and above the second, what is ahead (rad)."""
+        behind = self.height < 0 or bool(self.counterweight)
+        circles = [(along, across + 0.06 * self.size) for along, across in self._circles]
+        ahead = [circle for circle in circles if not behind or circle[0] > 0] or [(1, 0.1)]  # else only the axis is
+        back = [math.atan2(across, -along) for along, across in circles if behind and along < 0]
+        return max(back, default=-math.inf), math.pi - max(math.atan2(across, along) for along, across in ahead)
 
     def top_of_post(self, theta: float) -> float:
         """It sinks into its foot as the body comes near, if the body would otherwise pass through it."""
-        if self.tilts[1] < self._tilt_at_post:
-            return 0.0
-        return self.floor * min(max(1 + (theta - self._tilt_at_post) / 0.4, 0), 1)
+        low, high = self._tilts_at_post
+        gaps = [theta - low] * (self.tilts[0] <= low) + [high - theta] * (self.tilts[1] >= high)
+        return self.floor * min(max(1 - min(gaps, default=1) / 0.4, 0), 1)
 
     @property
     def _weight_length(self) -> float:
         """It ends above the floor."""
-        return min(0.9 * self.size, self.system.distance * math.cos(self.tilts[1]) - self.floor - 0.01 * self.size)
+        return min(
+            0.9 * self.size,
+            min(self.system.distance * math.cos(tilt) for tilt in self.tilts) - self.floor - 0.01 * self.size,
+        )
 
     def _near_axis(self, length: float) -> Profile:
         """Where the head of L or ω can be."""
@@ -228,7 +248,7 @@ class TopDrawing(Drawing[Top]):
     # Dragging
 
     def grips(self, now: Rows) -> list[Grip]:
-        return [Grip(self.height * direction(now), self.tip * direction(now))]
+        return [Grip(max(self.height, 0) * direction(now), self.tip * direction(now))]
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         """The tip goes to where the ray meets its sphere, on the side where it already is."""

@@ -50,7 +50,7 @@ function press(event) {
   grip = pointers.size === 1 ? gripAt(event) : -1;
   const grabbed = grip >= 0;
   gripOffset = grabbed ? sum(project(viewport.camera, state.grips[grip][1]), scaled(onScreen(event), -1)) : null;
-  dragging = false;
+  dragging = pointers.size > 1;
   viewport.held = grabbed ? state.outline : null;
   surface.classList.toggle("turning", !grabbed);
 }
@@ -59,7 +59,7 @@ function move(event) {
   const last = pointers.get(event.pointerId);
   if (!last) return void surface.classList.toggle("on-grip", gripAt(event) >= 0);
   const [dx, dy] = [event.clientX - last[0], event.clientY - last[1]];
-  if ((!dx && !dy) || (gripOffset && !dragging && Math.hypot(dx, dy) < SLIP)) return;
+  if ((!dx && !dy) || (!dragging && Math.hypot(dx, dy) < SLIP)) return;
   dragging = true;
   const before = pointers.size > 1 && spread();
   pointers.set(event.pointerId, [event.clientX, event.clientY]);
@@ -71,6 +71,8 @@ function move(event) {
 
 function release(event) {
   pointers.delete(event.pointerId);
+  if (event.type === "pointerup" && !dragging && !gripOffset && !pointers.size && viewport.camera)
+    send("point", [viewport.camera.eye, lineOfSight(viewport.camera, onScreen(event))]);
   if (gripOffset) {
     send("release");
     moveCamera(0, 0); // frame the new motion

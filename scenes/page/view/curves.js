@@ -2,9 +2,10 @@
 
 import { ribbon, simplified } from "./ribbons.js";
 import { feeds } from "../link/state.js";
-import { along, cross, placing, ramp, scaled, sum, unit } from "./vectors.js";
+import { along, cross, dot, placing, ramp, scaled, sum, unit } from "./vectors.js";
 
 const FADE = 0.3; // the oldest share of a trail, which fades away
+const VEIL = 0.2; // how much a swept cone hides of what is behind it
 const HEAD = { length: 7, width: 3 }; // of an arc's arrowhead, in radii of its line
 
 /** From a curve's own points to the scene's. They are stretched along its axis, and scaled across it. */
@@ -46,7 +47,7 @@ function drawTrail(batch, lens, curve) {
   const points = curvePoints(curve);
   if (points.length < 2) return;
   const [first, fadeTime] = [points[0].t, FADE * (points.at(-1).t - points[0].t)];
-  const fades = fadeTime > 0 && !curve.kind.includes("kept");
+  const fades = fadeTime > 0 && !curve.swept && !curve.kind.includes("kept");
   const freshness = (t) => (fades ? Math.min(0.25 + (0.75 * (t - first)) / fadeTime, 1) : 1);
   const marks = points.map(({ at, t }) => receding(lens, at, curve.radius, 2.4, freshness(t)));
   ribbon(batch, simplified(marks), curve.color);
@@ -86,13 +87,33 @@ function drawMesh(batch, lens, curve) {
   ribbon(batch, simplified(marks), curve.color);
 }
 
+/** Its far side is faint. */
+function drawCage(batch, lens, curve) {
+  const { origin, scale, radius, color } = curve;
+  const marks = curvePoints(curve).map(({ at }) => {
+    const depth = (dot(origin, lens.camera.back) - dot(at, lens.camera.back)) / scale;
+    return mark(lens, at, radius, 1.3, 0.9 - 0.72 * ramp(depth, -0.2, 0.25));
+  });
+  ribbon(batch, simplified(marks), color);
+}
+
+/** The cone between a curve and its origin, as a thin veil. */
+function drawSweep(batch, lens, curve) {
+  const vertex = ({ x, y, z }) => batch.vertex(x, y, z, curve.color, VEIL, 0, 1, 0);
+  const apex = vertex(lens.place(curve.origin));
+  const rim = simplified(curvePoints(curve).map(({ at }) => lens.place(at))).map(vertex);
+  for (let i = 1; i < rim.length; i++) batch.triangle(apex, rim[i - 1], rim[i]);
+}
+
 const LINES = { guide: drawGuide, arc: drawArc, "turning arrow": drawTurningArrow };
 
 export const isWire = ({ kind }) => kind.startsWith("wire");
 
 /** Where trails coincide, the run's own is on top. */
 export function drawLines(batch, lens, curves) {
+  for (const curve of curves) if (curve.swept) drawSweep(batch, lens, curve);
   for (const curve of curves) if (curve.kind.startsWith("mesh")) drawMesh(batch, lens, curve);
+  for (const curve of curves) if (curve.kind.startsWith("cage")) drawCage(batch, lens, curve);
   for (const curve of curves) LINES[curve.kind]?.(batch, lens, curve);
   const rank = ({ kind }) => (/kept|twin/.test(kind) ? 0 : 1);
   const trails = curves.filter(({ kind }) => kind.startsWith("trail"));

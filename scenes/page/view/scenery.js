@@ -44,16 +44,48 @@ function paintPatch(context, lens, origin, radius, plain, color) {
   context.restore();
 }
 
-function paintGrid(context, lens, { origin, scale, color }) {
+/** `shift` slides its lines, as a share of its radius. */
+function paintGrid(context, lens, { origin, scale, color, shift }) {
   const alpha = ([x, , z]) => 0.4 * ramp(Math.hypot(x - origin[0], z - origin[2]) / scale, 1, 0.25);
   context.strokeStyle = cssColor(color);
-  for (let line = 1 - SQUARES; line < SQUARES; line++) {
-    const offset = (scale * line) / SQUARES;
-    const chord = along(15, (share) => (2 * share - 1) * Math.sqrt(scale ** 2 - offset ** 2));
-    for (const point of [(x) => sum(origin, [x, 0, offset]), (z) => sum(origin, [offset, 0, z])]) {
-      stroke(context, lens, chord.map(point), alpha);
+  for (const across of [0, 2]) {
+    for (let line = -SQUARES; line <= SQUARES; line++) {
+      const offset = (scale * (line + ((SQUARES * shift[across]) % 1))) / SQUARES;
+      if (Math.abs(offset) >= scale) continue;
+      const chord = along(15, (share) => (2 * share - 1) * Math.sqrt(scale ** 2 - offset ** 2));
+      const points = chord.map((at) => sum(origin, across ? [at, 0, offset] : [offset, 0, at]));
+      stroke(context, lens, points, alpha);
     }
   }
+}
+
+/** The circle in which a sphere is seen, as a function from an angle to a direction from its centre. */
+function rimOf(lens, origin, radius) {
+  const toEye = sum(lens.camera.eye, scaled(origin, -1));
+  const near = Math.min(radius / Math.hypot(...toEye), 1); // the outline is nearer than the centre
+  const right = unit(cross(lens.camera.up, toEye));
+  const rim = placing([0, 0, 0], unit(toEye), right, unit(cross(toEye, right)));
+  const across = Math.sqrt(1 - near * near);
+  return (angle) => rim(near, across * Math.cos(angle), across * Math.sin(angle));
+}
+
+/** A plain ball, lit from the upper left. */
+function paintGlobe(context, lens, { origin, scale }) {
+  const [rim, middle] = [rimOf(lens, origin, scale), lens.place(origin)];
+  const radius = scale * middle.scale;
+  if (!Number.isFinite(radius)) return;
+  const [x, y] = [middle.x - 0.35 * radius, middle.y + 0.4 * radius];
+  context.fillStyle = context.createRadialGradient(x, y, 0, x, y, 1.6 * radius);
+  context.fillStyle.addColorStop(0, style.grid);
+  context.fillStyle.addColorStop(1, style.panel);
+  context.beginPath();
+  for (const angle of along(61, (share) => 2 * Math.PI * share)) {
+    const point = lens.place(sum(origin, scaled(rim(angle), scale)));
+    context.lineTo(point.x, point.y);
+  }
+  context.fill();
+  context.strokeStyle = style.grid;
+  context.stroke();
 }
 
 /** Meridians and parallels every 30°, and the outline. They fade toward the floor, whose grid they would confuse. */
@@ -70,15 +102,7 @@ function paintSphere(context, lens, { origin, scale, color }, floor) {
     circle((angle) => toward(angle, (i * Math.PI) / 6), strength);
     if (i) circle((angle) => toward((i * Math.PI) / 6, angle), strength);
   }
-  const toEye = sum(lens.camera.eye, scaled(origin, -1));
-  const near = Math.min(scale / Math.hypot(...toEye), 1); // the outline is nearer than the centre
-  const right = unit(cross(lens.camera.up, toEye));
-  const rim = placing([0, 0, 0], unit(toEye), right, unit(cross(toEye, right)));
-  const radius = Math.sqrt(1 - near * near);
-  circle(
-    (angle) => rim(near, radius * Math.cos(angle), radius * Math.sin(angle)),
-    () => 0.3,
-  );
+  circle(rimOf(lens, origin, scale), () => 0.3);
 }
 
 /** So that nothing ends in a hard edge beside the readouts. */
@@ -114,6 +138,9 @@ export function paintScenery(lens, width, height, floor, spheres) {
     paintGrid(context, lens, floor);
     if (floor.radius) paintPatch(context, lens, floor.origin, 1.1 * floor.radius, 0.85, style.shadow);
   }
-  for (const sphere of spheres) paintSphere(context, lens, sphere, floor);
+  for (const sphere of spheres) if (sphere.kind === "sphere") paintSphere(context, lens, sphere, floor);
+  context.save();
   fadeEdges(context);
+  context.restore();
+  for (const sphere of spheres) if (sphere.kind === "globe") paintGlobe(context, lens, sphere);
 }

@@ -78,7 +78,7 @@ export function drawView(ratio) {
   batch.draw({ solid: true });
   drawLines(batch, lens, curves);
   batch.draw({ solid: false });
-  paintScenery(lens, ...pixels, floor, ofKind("sphere"));
+  paintScenery(lens, ...pixels, floor, [...ofKind("sphere"), ...ofKind("globe")]);
   placeLabels(vpython.labels(), ofKind("turning arrow"), new Lens(camera, height, 1), width, height);
   viewport.camera = camera;
 }

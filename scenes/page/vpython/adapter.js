@@ -97,6 +97,8 @@ export const curves = () =>
     scale: c.size.y,
     radius: c.radius,
     sweep: c.sweep,
+    swept: c.swept,
+    shift: c.away,
     color: triple(c.color),
   }));
 

@@ -59,6 +59,13 @@ const tube = (count) => [
 const CYLINDER = edges(0, 0, 0, 0.5, 1, 0.5, 1, 0);
 const CONE = edges(0, 0, 0, 0.5, 1, 0.001);
 const FLYWHEEL = [face(0, 0, 0.48, 1, 0.3), strip(0, 0.48, 0.2, 0.5, 0.8, 0.5, 1, 0.48), face(1, 0.48, 0, 1, 0.3)];
+const DRUM = [face(0, 0, 0.47, 1, 0.2), strip(0, 0.47, 0.01, 0.5, 0.03, 0.5, 0.97, 0.5, 0.99, 0.5, 1, 0.47), face(1, 0.47, 0, 1, 0.2)];
+/** A ball with its top cut off, at 0.45 of its radius above the centre. */
+const bowl = (count) => {
+  const side = along(count + 1, (share) => share * Math.acos(-0.45)).map((a) => [0.5 - 0.5 * Math.cos(a), 0.5 * Math.sin(a)]);
+  return [side, face(...side.at(-1), 0, 0.85, 0.3)];
+};
+const CAPPED = globe(24, 0.5).map((points) => points.map(([x, radius]) => [x, radius, x > 0.97 ? 4 : 0.85]));
 const FLARE = [strip(0, 0.004, 0.25, 0.07, 0.5, 0.14, 0.72, 0.23, 0.89, 0.36, 1, 0.5)];
 const POST = [strip(0, 0.5, 0.5, 0.38, 1, 0.2)];
 const FOOT = [strip(0, 0.5, 0.3, 0.5), strip(0.3, 0.5, 0.5, 0.47, 0.7, 0.2, 1, 0)];
@@ -86,6 +93,10 @@ export const MESHES = {
   "striped disk": { arrays: lathe(FLYWHEEL, 54, COPPER), shadow: lathe(CYLINDER, 36) },
   "striped cone": { arrays: lathe([face(0, 0, 0.5, 1, 0.3), CONE[1]], 60, COPPER), shadow: lathe(CONE, 36) },
   "striped ball": { arrays: lathe(globe(20, 0.5), 48, COPPER), shadow: lathe(globe(10, 0.5), 30) },
+  "capped ball": { arrays: lathe(CAPPED, 48, striped([0.55, 0.8, 0.55])), shadow: lathe(globe(10, 0.5), 30) },
+  "striped bowl": { arrays: lathe(bowl(16), 48, striped([0.8, 0.74, 0.7])), shadow: lathe(bowl(8), 30) },
+  "striped drum": { arrays: lathe(DRUM, 48, COPPER), shadow: lathe(CYLINDER, 24) },
+  drum: { arrays: lathe(DRUM, 40), shadow: lathe(CYLINDER, 28) },
   "striped tyre": { arrays: lathe(tube(8), 60, COPPER), shadow: lathe(tube(4), 40) },
   box: { shadow: lathe(edges(-0.5, 0, -0.5, Math.SQRT1_2, 0.5, Math.SQRT1_2, 0.5, 0), 4, Array(4).fill(PLAIN)) },
 };

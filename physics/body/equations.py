@@ -1,0 +1,246 @@
+"""A rigid body with any three principal moments, about a fixed point. Its centre of mass is at c from that point.
+
+        e₃   L
+         \\  |  ω          L = (I₁ ω₁, I₂ ω₂, I₃ ω₃)        γ is the upward vertical
+          \\ | /           dL/dt = L × Ω + m g γ × c        all on the body's axes
+           \\|/            the body turns at Ω = ω − κ ω × L / |L|
+            ●--- e₂       T = ½ ω·L        V = m g γ·c
+
+With c = 0 the body is free. The internal friction κ then loses energy and keeps L.
+
+The state is L on the body's axes, and a quaternion. A free body's quaternion is its attitude in a frame that turns
+steadily at L / I, with I the middle moment. So the steps follow the wobble, and not the Earth's 305 turns in each.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare, rotations
+from ..model.doubts import doubt
+from ..model.names import listed
+from .presets import OMEGAS, PRESETS
+from .solids import SOLIDS, Moments
+
+SIZE: dict[str, Any] = {"group": "Body", "log": True}
+INERTIAS, CENTRE = ("inertia1", "inertia2", "inertia3"), ("cm1", "cm2", "cm3")
+DIMENSIONS = "length", "width", "stem", "thickness", "radius"
+SLOWEST_WOBBLE = 0.01  # of the spin; one that is slower still does not set the pace or the steps
+
+
+def omega(rows: Rows) -> Array:
+    return np.array([rows["omega1"], rows["omega2"], rows["omega3"]])
+
+
+@dataclass(frozen=True, kw_only=True)
+class Body(System):
+    """A rigid body, free or on a pivot. The defaults are the preset `t-handle-flip`."""
+
+    shape: str = declare("t-handle", "Shape", group="Body", choices=(*SOLIDS, "custom"))
+    mass: float = declare(1.0, "Mass", "kg", (0.1, 5), known_as=("m",), **SIZE)
+    length: float = declare(0.24, "Length", "m", (0.05, 0.5), known_as=("height", "l"), **SIZE)
+    width: float = declare(0.16, "Width", "m", (0.05, 0.5), **SIZE)
+    stem: float = declare(0.12, "Stem", "m", (0.03, 0.3), **SIZE)
+    thickness: float = declare(0.04, "Thickness", "m", (0.01, 0.2), **SIZE)
+    radius: float = declare(0.08, "Radius", "m", (0.02, 0.3), known_as=("r",), **SIZE)
+    inertia1: float = declare(0.002, "Custom I₁", "kg m²", (0.001, 0.05), known_as=("i1",), **SIZE)
+    inertia2: float = declare(0.003, "Custom I₂", "kg m²", (0.001, 0.05), known_as=("i2",), **SIZE)
+    inertia3: float = declare(0.004, "Custom I₃", "kg m²", (0.001, 0.05), known_as=("i3",), **SIZE)
+    internal_friction: float = declare(0.0, "Internal friction", "", (0, 0.2), group="Body", low=0, known_as=("kappa",))
+    cm1: float = declare(0.0, "Centre along e₁", "m", (-0.2, 0.2), group="Pivot")
+    cm2: float = declare(0.0, "Centre along e₂", "m", (-0.2, 0.2), group="Pivot")
+    cm3: float = declare(0.0, "Centre along e₃", "m", (-0.2, 0.2), group="Pivot")
+    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Pivot", low=0, known_as=("g",))
+    omega1_0: float = declare(0.02, "Initial ω₁", "rad/s", (-15, 15), group="Start", known_as=("omega1", "omega10"))
+    omega2_0: float = declare(6.0, "Initial ω₂", "rad/s", (-15, 15), group="Start", known_as=("omega2", "omega20"))
+    omega3_0: float = declare(0.0, "Initial ω₃", "rad/s", (-15, 15), group="Start", known_as=("omega3", "omega30"))
+    theta0: float = declare(0.0, "Initial tilt", "rad", (0, math.pi), group="Start")
+    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
+    psi0: float = declare(0.0, "Initial spin angle", "rad", (-math.pi, math.pi), group="Start")
+
+    name: ClassVar = "body"
+    state_names: ClassVar = ("momentum1", "momentum2", "momentum3", "q_w", "q_x", "q_y", "q_z", "dissipated")
+    columns: ClassVar = {
+        **{f"omega{n}": Column(f"Angular velocity about axis {n}", "rad/s") for n in "123"},
+        **rotations.AXES,
+        **{f"momentum_{axis}": Column(f"Angular momentum {axis}", "J s") for axis in "xyz"},
+        **ENERGIES,
+    }
+    extras: ClassVar = {
+        **{f"momentum{n}": Column(f"Angular momentum about axis {n}", "J s") for n in "123"},
+        **{f"omega_{axis}": Column(f"Angular velocity {axis}", "rad/s") for axis in "xyz"},
+        **{axis: Column(f"Centre of mass {axis}", "m") for axis in "xyz"},
+    }
+    presets: ClassVar = PRESETS
+
+    # The body
+
+    @cached_property
+    def centre(self) -> Array:
+        """Of mass, from the fixed point, on the body's axes (m)."""
+        return np.array([self.cm1, self.cm2, self.cm3])
+
+    @cached_property
+    def moments(self) -> Moments:
+        """The moments in use, whatever the shape: I₁, I₂ and I₃ about the fixed point (kg m²)."""
+        if self.shape == "custom":
+            return self.inertia1, self.inertia2, self.inertia3
+        solid = SOLIDS[self.shape]
+        central = np.array(solid.moments(*(self.values[name] for name in solid.dimensions)))
+        offsets = self.centre @ self.centre - self.centre**2  # the parallel-axis theorem
+        i1, i2, i3 = (self.mass * (central + offsets)).tolist()
+        return i1, i2, i3
+
+    @cached_property
+    def spread(self) -> Array:
+        """The mean of r rᵀ over the mass, from its centre (m²). No real body's has a negative eigenvalue."""
+        moments = np.array(self.moments)
+        return np.diag(moments.sum() / 2 - moments) / self.mass - np.outer(self.centre, self.centre)
+
+    @cached_property
+    def torque(self) -> float:
+        """The greatest that gravity can give, m g |c| (N m). Without any, the body is free."""
+        return self.mass * self.gravity * math.hypot(*self.centre)
+
+    def settle(self) -> None:
+        if self.shape != "custom" and len(off := [name for name in CENTRE if self.values[name]]) > 1:
+            raise ValueError(
+                f"{listed(off)} put the pivot off the {self.shape}'s axes, which are then not principal axes; keep "
+                "only one of them, or set shape to 'custom' and give the moments about the pivot"
+            )
+
+    def unused(self) -> dict[str, str]:
+        if self.shape == "custom":
+            return dict.fromkeys(DIMENSIONS, "a custom body has no dimensions; set inertia1 to inertia3 instead")
+        own = SOLIDS[self.shape].dimensions
+        custom = f"the {self.shape}'s moments follow from its mass and size; set shape to 'custom' to give your own"
+        others = {name: f"the {self.shape}'s size is its {listed(own)}" for name in DIMENSIONS if name not in own}
+        return others | dict.fromkeys(INERTIAS, custom)
+
+    def idle(self) -> dict[str, str]:
+        reasons = {}
+        if not self.centre.any():
+            reasons["gravity"] = "the body is free; to hang it from a pivot, set cm1, cm2 or cm3"
+        if self.shape == "custom" and not self.torque:
+            reasons["mass"] = "the moments are custom, and gravity has no torque"
+        return reasons
+
+    def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
+        super().review(given, before)
+        least, middle, greatest = sorted(self.moments)
+        if self.shape == "custom" and {"shape", "mass", *INERTIAS, *CENTRE}.intersection(given):
+            if greatest > (least + middle) * (1 + 1e-12):
+                doubt(
+                    f"the moments break the triangle inequality, since {greatest:g} is over {least:g} + {middle:g} "
+                    "kg m², so no real body has them; the motion is computed all the same"
+                )
+            elif np.linalg.eigvalsh(self.spread)[0] < -1e-12 * greatest / self.mass:
+                doubt(
+                    "no real body of this mass has such small moments with its centre so far off; they are taken about "
+                    "the pivot, so if yours are about the centre of mass, add the parallel-axis terms"
+                )
+        if self.internal_friction and self.torque and {"internal_friction", "gravity", *CENTRE}.intersection(given):
+            doubt("internal_friction is a model for a free body; on a pivot it can give energy back for a while")
+
+    # The motion
+
+    @cached_property
+    def momentum(self) -> Array:
+        """L at the start, on the body's axes (J s)."""
+        return np.multiply(self.moments, [self.values[name] for name in OMEGAS])
+
+    @cached_property
+    def _carrying(self) -> float:
+        """The quaternion's frame turns at this times L (1 / kg m²)."""
+        return 0.0 if self.torque else 1 / sorted(self.moments)[1]
+
+    @cached_property
+    def steady_turn(self) -> Array:
+        """That frame's angular velocity, in the room (rad/s)."""
+        return self._carrying * rotations.matrix(self.initial_state()[3:7]) @ self.momentum
+
+    @cached_property
+    def _constants(self) -> tuple[float, ...]:
+        inverses = [1 / moment for moment in self.moments]
+        weights = (self.mass * self.gravity * self.centre).tolist()
+        return *(inverse - self._carrying for inverse in inverses), *weights, self.internal_friction
+
+    def initial_state(self) -> Array:
+        return np.array([*self.momentum, *rotations.from_angles(self.theta0, self.phi0, self.psi0), 0])
+
+    def rhs(self, t: float, state: Array) -> Sequence[float]:
+        l1, l2, l3, w, x, y, z, _ = state.tolist()
+        a1, a2, a3, c1, c2, c3, friction = self._constants
+        o1, o2, o3 = a1 * l1, a2 * l2, a3 * l3  # ω in the quaternion's frame; what that leaves out is along L
+        t1 = t2 = t3 = lost = 0.0
+        if self.torque:
+            scale = 2 / (w * w + x * x + y * y + z * z)
+            g1, g2, g3 = scale * (x * z - w * y), scale * (y * z + w * x), 1 - scale * (x * x + y * y)
+            t1, t2, t3 = g2 * c3 - g3 * c2, g3 * c1 - g1 * c3, g1 * c2 - g2 * c1
+        if friction and (size := math.hypot(l1, l2, l3)):
+            f1, f2, f3, slip = o2 * l3 - o3 * l2, o3 * l1 - o1 * l3, o1 * l2 - o2 * l1, friction / size
+            lost = slip * (f1 * (f1 - t1) + f2 * (f2 - t2) + f3 * (f3 - t3))
+            o1, o2, o3 = o1 - slip * f1, o2 - slip * f2, o3 - slip * f3
+        return (
+            l2 * o3 - l3 * o2 + t1,
+            l3 * o1 - l1 * o3 + t2,
+            l1 * o2 - l2 * o1 + t3,
+            -0.5 * (x * o1 + y * o2 + z * o3),
+            0.5 * (w * o1 + y * o3 - z * o2),
+            0.5 * (w * o2 + z * o1 - x * o3),
+            0.5 * (w * o3 + x * o2 - y * o1),
+            lost,
+        )
+
+    def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
+        momentum, spin = states[:3], states[:3] / np.array(self.moments)[:, None]
+        axes = rotations.matrix(rotations.product(rotations.about(self.steady_turn.tolist(), t), states[3:7]))
+        table = {"kinetic": sum(momentum * spin) / 2}
+        table["potential"] = self.mass * self.gravity * sum(self.centre[:, None] * axes[2])
+        for k, axis in enumerate("xyz"):
+            table[f"omega{k + 1}"], table[f"momentum_{axis}"] = spin[k], sum(axes[k] * momentum)
+        return table | rotations.as_columns(axes)
+
+    def derive(self, rows: Rows) -> dict[str, Any]:
+        axes, spin = rotations.attitude(rows), omega(rows)
+        extras = {f"momentum{k + 1}": self.moments[k] * spin[k] for k in range(3)}
+        extras |= zip(("omega_x", "omega_y", "omega_z"), rotations.to_room(axes, spin), strict=True)
+        return extras | dict(zip("xyz", rotations.to_room(axes, self.centre), strict=True))
+
+    # Its scales
+
+    @cached_property
+    def greatest_kinetic(self) -> float:
+        """With the centre of mass at its lowest (J)."""
+        return self.start["energy"] + self.torque
+
+    @cached_property
+    def greatest_momenta(self) -> Array:
+        """About each axis (J s)."""
+        allowed = np.sqrt(2 * max(self.greatest_kinetic, 1e-12 * self.torque) * np.array(self.moments))
+        return allowed if self.torque else np.minimum(allowed, math.hypot(*self.momentum))
+
+    def rates(self) -> list[Rate]:
+        least, middle, greatest = sorted(self.moments)
+        body = INERTIAS if self.shape == "custom" else SOLIDS[self.shape].dimensions
+        size, spread = float(self.greatest_momenta.max()), 1 / least - 1 / greatest
+        turning = float(np.abs(self._constants[:3] * self.greatest_momenta).max())
+        wobble = size * math.sqrt(spread * (1 / middle - 1 / greatest))
+        tumbling = max(turning, wobble, SLOWEST_WOBBLE * math.hypot(*self.steady_turn))
+        return [
+            Rate(tumbling, "tumbling", (*OMEGAS, *body)),
+            Rate(math.sqrt(self.torque / greatest), "falling"),
+            Rate(self.internal_friction * math.hypot(*self.momentum) * spread, "flexing", ("internal_friction", *body)),
+        ]
+
+    def sizes(self) -> Sequence[float]:
+        return (*self.greatest_momenta, 1, 1, 1, 1, self.conserved()["energy"])
+
+    def conserved(self) -> dict[str, float]:
+        size = float(self.greatest_momenta.max())
+        axes = "xyz" if not self.torque else "" if self.internal_friction else "z"
+        return {"energy": self.start["kinetic"] + 2 * self.torque} | {f"momentum_{axis}": size for axis in axes}

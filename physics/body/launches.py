@@ -1,0 +1,58 @@
+"""Other motions of a free body with the same L in the room: the points of the sphere of L."""
+
+import math
+
+import numpy as np
+
+from ..analysis.theory import Launches, Missing
+from ..model import Array, rotations
+from .equations import Body
+from .presets import OMEGAS
+from .theory import RANKS, ranked, symmetry_axis
+
+NUDGE = 0.02  # rad between L and the axis of a launch
+
+
+def starting_at(body: Body, direction: Array) -> dict[str, float]:
+    """The start at which L has this direction in the body. The body is turned as little as that takes."""
+    size, new = math.hypot(*body.momentum), direction / np.linalg.norm(direction)
+    old = body.momentum / size
+    axis = np.cross(new, old)
+    if (sin := math.hypot(*axis)) < 1e-9:  # then any axis across them will do
+        axis = np.cross(old, np.eye(3)[abs(old).argmin()])
+    turn = rotations.about((axis / np.linalg.norm(axis)).tolist(), math.atan2(sin, new @ old))
+    theta, phi, psi = rotations.angles_of(rotations.attitude(body.start) @ rotations.matrix(turn))
+    spin = dict(zip(OMEGAS, (size * new / body.moments).tolist(), strict=True))
+    return spin | {"theta0": theta, "phi0": phi, "psi0": psi}
+
+
+def separatrix(body: Body) -> Array:
+    """The direction of L half way through a flip. The separatrix is the great circle through it and the middle axis."""
+    (least, _, greatest), (a, b, c) = ranked(body), sorted(body.moments)
+    direction = np.zeros(3)
+    direction[[least, greatest]] = math.sqrt(a * (c - b) / (b * (c - a))), math.sqrt(c * (b - a) / (b * (c - a)))
+    return direction
+
+
+def orbit(body: Body, axis: int, share: float, points: int) -> Array:
+    """The directions of L (3 × points) round the least or the greatest axis, a share of the way to the separatrix."""
+    _, middle, _ = ranked(body)
+    third, inverse = 3 - axis - middle, 1 / np.array(body.moments)
+    angles, reach = np.linspace(0, math.tau, points), math.sin(share * math.pi / 2)
+    narrowing = math.sqrt((inverse[middle] - inverse[axis]) / (inverse[third] - inverse[axis]))
+    directions = np.zeros((3, points))
+    directions[middle], directions[third] = reach * np.sin(angles), reach * narrowing * np.cos(angles)
+    directions[axis] = np.sqrt(np.maximum(1 - (directions**2).sum(axis=0), 0))
+    return directions
+
+
+def launches(body: Body) -> Launches:
+    names = [*(f"{rank}-axis" for rank in RANKS), "separatrix"]
+    if body.torque or not body.momentum.any():
+        return dict.fromkeys(names, Missing("it needs a free body that is turning"))
+    least, middle, greatest = np.eye(3)[ranked(body)]
+    directions = least + NUDGE * middle, middle + NUDGE * least, greatest + NUDGE * middle
+    found: Launches = {name: starting_at(body, way) for name, way in zip(names, directions, strict=False)}
+    if symmetry_axis(body) is not None:
+        return found | {"separatrix": Missing("with two equal moments there is no separatrix")}
+    return found | {"separatrix": starting_at(body, NUDGE * separatrix(body) - middle)}

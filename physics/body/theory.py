@@ -1,0 +1,209 @@
+"""What the blackboard says about a rigid body."""
+
+import math
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ..analysis.theory import Formula, Missing, Value
+from ..model import Array, Rows
+from ..model.rotations import attitude
+from .equations import Body, omega
+from .exact import FreeMotion
+
+SOMETIMES: dict[str, Any] = {"card": "if it applies"}
+RANKS = "least", "middle", "greatest"
+
+
+def _lines(*lines: str) -> str:
+    return r"\begin{array}{l}" + r" \\ ".join(lines) + r"\end{array}"
+
+
+def _wobble(symbol: str, numerator: str, own: str, others: str) -> str:
+    return rf"{symbol} = \frac{{L}}{{I_{own}}} \sqrt{{\frac{{{numerator}}}{{{others}}}}}"
+
+
+FORMULAS = {
+    "flip_time": Formula("Time between flips", "s", r"T / 2 = 2 K(m) / λ", launches=("separatrix",), **SOMETIMES),
+    "body_precession": Formula("Precession of ω in the body", "rad/s", r"Ω = \frac{I_∥ − I_⊥}{I_⊥} ω_∥", **SOMETIMES),
+    "space_precession": Formula("Precession of the axis about L", "rad/s", r"φ̇ = L / I_⊥", **SOMETIMES),
+    "wobbles_per_spin": Formula("Wobbles for each spin", "", r"φ̇ / ω_∥ ≈ I_∥ / I_⊥", pure=True, **SOMETIMES),
+    "kovalevskaya": Formula(
+        "Kovalevskaya’s integral", "1/s²", r"\left| (ω₁ + i ω₂)² − \frac{m g c}{I₃} (γ₁ + i γ₂) \right|", **SOMETIMES
+    ),
+    "final_spin": Formula("Final spin", "rad/s", r"ω = L / I_c", **SOMETIMES),
+    "final_energy": Formula("Final energy", "J", r"E = L² / 2 I_c", **SOMETIMES),
+    "euler": Formula(
+        "Euler’s equations, at the start",
+        "rad/s²",
+        _lines(*(f"I{a} ω̇{a} = (I{b} − I{c}) ω{b} ω{c} + τ{a}" for a, b, c in ("₁₂₃", "₂₃₁", "₃₁₂"))),
+        most=3,
+        items=tuple((f"dω{n}/dt", "rad/s²") for n in "₁₂₃"),
+    ),
+    "principal_moments": Formula(
+        "Principal moments",
+        "kg m²",
+        r"\text{in order, } I_a ≤ I_b ≤ I_c",
+        most=3,
+        items=tuple((f"I{n}", "kg m²") for n in "₁₂₃"),
+    ),
+    "least_axis_frequency": Formula(
+        "Small wobble about the least axis",
+        "rad/s",
+        _wobble("Ω", "(I_b − I_a)(I_c − I_a)", "a", "I_b I_c"),
+        launches=("least-axis",),
+    ),
+    "middle_axis_growth": Formula(
+        "Growth about the middle axis",
+        "1/s",
+        _wobble("σ", "(I_b − I_a)(I_c − I_b)", "b", "I_a I_c"),
+        launches=("middle-axis",),
+    ),
+    "greatest_axis_frequency": Formula(
+        "Small wobble about the greatest axis",
+        "rad/s",
+        _wobble("Ω", "(I_c − I_a)(I_c − I_b)", "c", "I_a I_b"),
+        launches=("greatest-axis",),
+    ),
+    "period": Formula("Period of ω in the body", "s", r"T = 4 K(m) / λ"),
+    "mean_precession": Formula(
+        "Mean precession about L", "rad/s", r"⟨φ̇⟩ = L \left\langle \frac{2E − I_p ω_p²}{L² − L_p²} \right\rangle"
+    ),
+    "elliptic_parameter": Formula(
+        "Closed form: its parameter m",
+        "",
+        _lines(
+            *(
+                rf"ω_{axis} = A_{axis} \, \text{{{wave}}}(λt \,|\, m)"
+                for axis, wave in zip("qbp", ("cn", "sn", "dn"), strict=True)
+            )
+        ),
+        pure=True,
+    ),
+    "closed_form_distance": Formula(
+        "Distance from the closed form", "", r"\frac{\left| ω − ω_\text{exact} \right|}{\left| ω \right|}", pure=True
+    ),
+}
+SYMMETRIC = "body_precession", "space_precession", "wobbles_per_spin"
+PERIODIC = "flip_time", "period", "mean_precession"
+WOBBLES = "least_axis_frequency", "middle_axis_growth", "greatest_axis_frequency"
+
+exact = lru_cache(maxsize=8)(FreeMotion)
+
+
+def ranked(body: Body) -> list[int]:
+    """The axes, from the least moment to the greatest."""
+    return sorted(range(3), key=body.moments.__getitem__)
+
+
+def symmetry_axis(body: Body) -> int | None:
+    """The one whose two neighbours have equal moments."""
+    moments = body.moments
+    return next((k for k in (2, 0, 1) if math.isclose(moments[k - 1], moments[k - 2], rel_tol=1e-13)), None)
+
+
+def not_free(body: Body) -> str:
+    """Why the closed form does not hold, if it does not."""
+    if body.torque:
+        return "gravity's torque changes L"
+    return "internal friction drains the energy" if body.internal_friction else ""
+
+
+def closed_form_error(body: Body, rows: Rows) -> Array:
+    """Of each part of ω, as a share of its size at the start."""
+    size = math.hypot(*omega(body.start)) or 1
+    return (omega(rows) - exact(body).omega(rows["t"])) / size
+
+
+def is_kovalevskayas(body: Body) -> bool:
+    axis = symmetry_axis(body)
+    if axis is None or body.internal_friction or not body.torque or body.centre[axis]:
+        return False
+    return math.isclose(body.moments[axis - 1], 2 * body.moments[axis], rel_tol=1e-12)
+
+
+def kovalevskaya_terms(body: Body, rows: Rows) -> tuple[Any, Any]:
+    """The spin's and gravity's, as complex numbers (1/s²). For her top, the size of their difference is constant."""
+    axis = symmetry_axis(body)
+    axis = 2 if axis is None else axis
+    spin, upward, centre = (v[axis - 2] + 1j * v[axis - 1] for v in (omega(rows), attitude(rows)[2], body.centre))
+    return spin**2, body.mass * body.gravity * centre * upward / body.moments[axis]
+
+
+def kovalevskaya(body: Body, rows: Rows) -> Any:
+    spin, gravity = kovalevskaya_terms(body, rows)
+    return abs(spin - gravity)
+
+
+def _euler(body: Body) -> Value:
+    if body.internal_friction:
+        return Missing("internal friction adds a term")
+    inertia, spin = body.moments, omega(body.start)
+    torque = body.mass * body.gravity * np.cross(attitude(body.start)[2], body.centre)
+    gains = ((inertia[k - 2] - inertia[k - 1]) * spin[k - 2] * spin[k - 1] + torque[k] for k in range(3))
+    return without_noise(body, [gain / moment for gain, moment in zip(gains, inertia, strict=True)], 1e-14)
+
+
+def without_noise(body: Body, accelerations: list[float], share: float) -> list[float]:
+    size = 2 * (body.start["kinetic"] + body.torque) / min(body.moments)
+    return [float(value) if abs(value) > share * size else 0.0 for value in accelerations]
+
+
+def _wobbles(body: Body) -> dict[str, Value]:
+    """About a spin with this body's L."""
+    (a, b, c), size = sorted(body.moments), math.hypot(*body.momentum)
+    rates = (
+        size / a * math.sqrt((1 - a / b) * (1 - a / c)),
+        size / b * math.sqrt((b / a - 1) * (1 - b / c)),
+        size / c * math.sqrt((c / a - 1) * (c / b - 1)),
+    )
+    return dict(zip(WOBBLES, rates, strict=True))
+
+
+def _symmetric(body: Body) -> dict[str, Value]:
+    if (axis := symmetry_axis(body)) is None:
+        return dict.fromkeys(SYMMETRIC, Missing("no two moments are equal"))
+    along, across, spin = body.moments[axis], body.moments[axis - 1], float(omega(body.start)[axis])
+    precession = math.hypot(*body.momentum) / across
+    return {
+        "body_precession": (along - across) / across * spin,
+        "space_precession": precession,
+        "wobbles_per_spin": precession / abs(spin) if abs(spin) > 1e-100 else Missing("it does not spin on its axis"),
+    }
+
+
+def _periodic(body: Body) -> dict[str, Value]:
+    motion = exact(body)
+    if motion.steady:
+        why = "a steady spin has no wobble" if body.momentum.any() else "the body is at rest"
+        return dict.fromkeys((*PERIODIC, "elliptic_parameter"), Missing(why))
+    if motion.on_separatrix:
+        return dict.fromkeys(PERIODIC, Missing("on the separatrix, one flip takes for ever")) | {
+            "elliptic_parameter": 1.0
+        }
+    furthest = motion.amplitudes[motion.middle] * body.moments[motion.middle]
+    flips = symmetry_axis(body) is None and furthest > math.hypot(*body.momentum) / math.sqrt(2)
+    return {
+        "flip_time": motion.period / 2 if flips else Missing("L never comes within 45° of a middle axis"),
+        "period": motion.period,
+        "mean_precession": motion.mean_precession,
+        "elliptic_parameter": motion.modulus,
+    }
+
+
+def _final(body: Body) -> dict[str, Value]:
+    if body.torque or not body.internal_friction:
+        return dict.fromkeys(("final_spin", "final_energy"), Missing("it is for a free body with internal friction"))
+    size = math.hypot(*body.momentum)
+    spin = math.hypot(*omega(body.start)) if exact(body).steady else size / max(body.moments)  # nothing flexes then
+    return {"final_spin": spin, "final_energy": size * spin / 2}
+
+
+def predictions(body: Body) -> dict[str, Value]:
+    values: dict[str, Value] = {"euler": _euler(body), "principal_moments": list(body.moments), **_final(body)}
+    other = Missing("her top has I₁ = I₂ = 2 I₃, no friction, and its centre off the pivot at right angles to e₃")
+    values["kovalevskaya"] = float(kovalevskaya(body, body.start)) if is_kovalevskayas(body) else other
+    if reason := not_free(body):
+        return dict.fromkeys(FORMULAS, Missing(reason)) | values
+    return values | _wobbles(body) | _symmetric(body) | _periodic(body) | {"closed_form_distance": 0.0}

@@ -1,0 +1,69 @@
+"""Attitudes. A quaternion is (w, x, y, z), and the columns of a matrix are a body's axes. Parts may be arrays."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .columns import Column, Rows
+from .numerics import Array
+
+AXES = {f"e{n}_{axis}": Column(f"Axis {n}, {axis}") for n in "123" for axis in "xyz"}
+
+
+def from_angles(theta: float, phi: float, psi: float) -> tuple[float, float, float, float]:
+    """The quaternion of R_z(φ) R_y(θ) R_z(ψ)."""
+    c, s = 0.0 if abs(theta) == math.pi else math.cos(theta / 2), math.sin(theta / 2)  # math.cos(math.pi / 2) is not 0
+    plus, minus = (phi + psi) / 2, (phi - psi) / 2
+    return c * math.cos(plus), -s * math.sin(minus), s * math.cos(minus), c * math.sin(plus)
+
+
+def about(vector: Sequence[float], t: Any = 1.0) -> tuple[Any, ...]:
+    """The quaternion of turning at this angular velocity for a time t."""
+    speed = math.hypot(*vector)
+    sin = np.sin(speed * t / 2) / (speed or 1)
+    return np.cos(speed * t / 2), *(sin * part for part in vector)
+
+
+def product(first: Sequence[Any] | Array, second: Sequence[Any] | Array) -> tuple[Any, ...]:
+    """The turn `second`, and then `first`."""
+    (a, b, c, d), (w, x, y, z) = first, second
+    return (
+        a * w - b * x - c * y - d * z,
+        a * x + b * w + c * z - d * y,
+        a * y - b * z + c * w + d * x,
+        a * z + b * y - c * x + d * w,
+    )
+
+
+def matrix(quaternion: Sequence[Any] | Array) -> Array:
+    """3 × 3, and then the parts' own shape. The quaternion may have any length."""
+    w, x, y, z = quaternion
+    rows = [
+        [w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)],
+        [2 * (x * y + w * z), w * w - x * x + y * y - z * z, 2 * (y * z - w * x)],
+        [2 * (x * z - w * y), 2 * (y * z + w * x), w * w - x * x - y * y + z * z],
+    ]
+    return np.array(rows) / (w * w + x * x + y * y + z * z)
+
+
+def as_columns(attitude: Array) -> dict[str, Array]:
+    return {f"e{n + 1}_{axis}": attitude[k, n] for n in range(3) for k, axis in enumerate("xyz")}
+
+
+def attitude(rows: Rows) -> Array:
+    """The matrix, from the columns `AXES`."""
+    return np.array([[rows[f"e{n}_{axis}"] for n in "123"] for axis in "xyz"])
+
+
+def to_room(attitude: Array, vector: Array) -> Array:
+    return np.einsum("ij...,j...->i...", attitude, vector)
+
+
+def angles_of(attitude: Array) -> tuple[float, float, float]:
+    """θ, φ and ψ. ψ is found from what φ leaves, so that their sum is right where each alone is in doubt."""
+    x, y, z = attitude[:, 2]
+    theta, phi = math.atan2(math.hypot(x, y), z), math.atan2(y, x)
+    spun = matrix(from_angles(theta, phi, 0)).T @ attitude
+    return theta, phi, math.atan2(spun[1, 0], spun[0, 0])

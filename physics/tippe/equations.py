@@ -1,0 +1,226 @@
+"""The tippe top: a sphere with its centre of mass off centre, sliding on a table.
+
+          z  n
+        .-|-/.          The centre of mass is `offset` ε from the sphere's centre, along −n.
+       /  |/  \\         The contact is at a = ε n − R ẑ from it, and slips at s = v + ω × a.
+      |   +    |
+       \\ ●|   /         F = N (ẑ − μ s)        m dv/dt = F − m g ẑ
+    ____`-|-'____       dL/dt = a × F          dn/dt = L × n / I₁
+
+N is whatever keeps the height at R − ε cos θ. The friction is viscous, as for Rauch-Wojciechowski and Rutstam.
+As for the heavy top, the state holds the quaternion of the frame that turns at L / I₁, and the body's twist in that.
+"""
+
+import math
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare, rotations
+from ..model.doubts import doubt
+from ..model.parameters import AUTO, Auto
+
+BODY: dict[str, Any] = {"group": "Body", "log": True}
+TABLE: dict[str, Any] = {"group": "Surroundings"}
+RATIO = 131 / 140  # I₁ / I₃ of Cohen's top
+LIFTS = "the table would have to pull on it, so the top jumps"
+JAMS = "the friction would have to be infinite, so the top jams and jumps"
+GENTLER = "choose a slower start, a smaller offset or less friction"
+
+
+class Contact(NamedTuple):
+    """One moment's, or arrays of them. Vectors are in the room."""
+
+    axis: tuple[Any, Any, Any]
+    axial: Any  # L·n (J s)
+    arm: tuple[Any, Any, Any]  # a (m)
+    slip: tuple[Any, Any]  # m/s
+    pressing: Any  # m/s²; N is this over the next
+    yielding: Any  # 1/kg
+
+
+@dataclass(frozen=True, kw_only=True)
+class TippeTop(System):
+    """A tippe top. The defaults are the preset `turns-over`."""
+
+    mass: float = declare(0.02, "Mass", "kg", (0.005, 0.1), known_as=("m",), **BODY)
+    radius: float = declare(0.02, "Radius", "m", (0.012, 0.04), known_as=("r",), **BODY)
+    offset: float = declare(0.006, "Centre's offset", "m", (0, 0.01), group="Body", low=0, known_as=("epsilon", "a"))
+    axial_inertia: float = declare(AUTO, "I₃", "kg m²", (2e-6, 5e-6), auto="2 m R² / 5", known_as=("i3",), **BODY)
+    transverse_inertia: float = declare(AUTO, "I₁", "kg m²", (2e-6, 5e-6), auto="I₃", known_as=("i1", "i2"), **BODY)
+    friction: float = declare(0.9, "Friction", "s/m", (0, 2), low=0, known_as=("mu",), **TABLE)
+    gravity: float = declare(9.81, "Gravity", "m/s²", (1.6, 25), log=True, known_as=("g",), **TABLE)
+    spin: float = declare(130.0, "Spin", "rad/s", (-250, 250), group="Start", known_as=("psi_dot0",), start=True)
+    theta0: float = declare(0.1, "Initial tilt", "rad", (0, math.pi), group="Start", low=0, high=math.pi)
+    theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-20, 20), group="Start")
+    phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-200, 200), group="Start")
+
+    name: ClassVar = "tippe-top"
+    pace: ClassVar = 0.1  # its axis goes round twenty times a second
+    state_names: ClassVar = (
+        *("x", "y", "x_dot", "y_dot", "momentum_x", "momentum_y", "momentum_z"),
+        *("q_w", "q_x", "q_y", "q_z", "twist", "dissipated"),
+    )
+    columns: ClassVar = {
+        "theta": Column("Tilt", "rad"),
+        **{axis: Column(f"Centre of mass {axis}", "m") for axis in "xyz"},
+        "omega3": Column("Spin about the axis", "rad/s"),
+        "normal_force": Column("Normal force", "N"),
+        "jellett": Column("Jellett's integral", "J s m"),
+        **{f"friction_{axis}": Column(f"Friction {axis}", "N") for axis in "xy"},
+        **{f"momentum_{axis}": Column(f"Angular momentum {axis}", "J s") for axis in "xyz"},
+        **rotations.AXES,
+        **ENERGIES,
+    }
+    extras: ClassVar = {
+        **{f"contact_{axis}": Column(f"Contact point {axis}", "m") for axis in "xy"},
+        "vertical_spin": Column("Spin about the vertical", "rad/s"),
+        "friction_force": Column("Friction", "N"),
+    }
+    presets: ClassVar = {
+        "turns-over": {},
+        "too-slow": {"spin": 24, "theta0": 0.2},
+        "stops-half-way": {"spin": 60},
+        "just-fast-enough": {"spin": 85},
+        "too-flat": {"transverse_inertia": 2e-6, "theta0": 0.2},
+        "too-tall": {"transverse_inertia": 4.6e-6},
+        "no-friction": {"friction": 0, "theta0": 0.3},
+    }
+
+    def settle(self) -> None:
+        if self.offset >= self.radius:
+            raise ValueError(
+                f"offset = {self.offset:g} m is outside the top; it must be under radius = {self.radius:g} m"
+            )
+        if isinstance(self.axial_inertia, Auto):
+            object.__setattr__(self, "axial_inertia", Auto(0.4 * self.mass * self.radius**2))
+        if isinstance(self.transverse_inertia, Auto):
+            object.__setattr__(self, "transverse_inertia", Auto(RATIO * self.axial_inertia))
+        if cause := self._leaving(self.initial_state()):
+            raise ValueError(f"at the very start {cause}; {GENTLER}")
+
+    def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
+        super().review(given, before)
+        i1, i3 = self.transverse_inertia, self.axial_inertia
+        if {"axial_inertia", "transverse_inertia"}.intersection(given) and i3 > 2 * i1 * (1 + 1e-12):
+            doubt(f"axial_inertia = {i3:g} kg m² is over twice transverse_inertia = {i1:g}, which no real body has")
+
+    def initial_state(self) -> Array:
+        sin, cos = math.sin(self.theta0) * (self.theta0 < math.pi), math.cos(self.theta0)
+        axial = self.axial_inertia * (self.spin + self.phi_dot0 * cos)
+        across, tipping = self.transverse_inertia * self.phi_dot0 * sin, self.transverse_inertia * self.theta_dot0
+        momentum = axial * sin - across * cos, tipping, axial * cos + across * sin
+        return np.array([0, 0, 0, 0, *momentum, *rotations.from_angles(self.theta0, 0, 0), 0, 0])
+
+    @cached_property
+    def _constants(self) -> tuple[float, ...]:
+        inverse = 1 / self.transverse_inertia
+        return inverse, 1 / self.axial_inertia - inverse, self.offset, self.radius, self.friction
+
+    def _contact(self, state: Any) -> Contact:
+        _, _, vx, vy, lx, ly, lz, w, x, y, z, _, _ = state
+        inverse, difference, offset, radius, friction = self._constants
+        upper, lower = w * w + z * z, x * x + y * y
+        scale = 1 / (upper + lower)
+        nx, ny, nz = 2 * scale * (x * z + w * y), 2 * scale * (y * z - w * x), scale * (upper - lower)
+        axial = lx * nx + ly * ny + lz * nz
+        twist = difference * axial
+        ox, oy, oz = inverse * lx + twist * nx, inverse * ly + twist * ny, inverse * lz + twist * nz
+        ax, ay, az = offset * nx, offset * ny, offset * nz - radius
+        sx, sy = vx + oy * az - oz * ay, vy + oz * ax - ox * az
+        # The height's second derivative is N / m − g, and also −ε times that of n_z, which is linear in N.
+        pressing = self.gravity - offset * inverse**2 * (lz * axial - nz * (lx * lx + ly * ly + lz * lz))
+        leverage = offset - radius * nz - az * (nz - friction * (sx * nx + sy * ny))
+        yielding = 1 / self.mass + offset * inverse * leverage
+        return Contact((nx, ny, nz), axial, (ax, ay, az), (sx, sy), pressing, yielding)
+
+    def rhs(self, t: float, state: Array) -> Sequence[float]:
+        """It raises a ValueError where the top would leave the table."""
+        values = state.tolist()
+        _, _, vx, vy, lx, ly, lz, w, x, y, z, _, _ = values
+        _, axial, (ax, ay, az), (sx, sy), pressing, yielding = self._contact(values)
+        if pressing < 0 or yielding <= 0:
+            raise ValueError(LIFTS if pressing < 0 else JAMS)
+        inverse, difference, _, _, friction = self._constants
+        normal = pressing / yielding
+        fx, fy = -friction * normal * sx, -friction * normal * sy
+        ox, oy, oz = inverse * lx, inverse * ly, inverse * lz
+        return (
+            vx,
+            vy,
+            fx / self.mass,
+            fy / self.mass,
+            ay * normal - az * fy,
+            az * fx - ax * normal,
+            ax * fy - ay * fx,
+            -0.5 * (ox * x + oy * y + oz * z),
+            0.5 * (ox * w + oy * z - oz * y),
+            0.5 * (oy * w + oz * x - ox * z),
+            0.5 * (oz * w + ox * y - oy * x),
+            difference * axial,
+            -(fx * sx + fy * sy),
+        )
+
+    def _leaving(self, state: Array, margin: float = 0) -> str:
+        contact = self._contact(state.tolist())
+        return LIFTS if contact.pressing < margin * self.gravity else JAMS * (contact.yielding * self.mass <= margin)
+
+    def why_stopped(self, t: float, state: Array) -> str:
+        cause = self._leaving(state, 1e-3)
+        return f"{cause}; {GENTLER}" if cause else super().why_stopped(t, state)
+
+    def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
+        (nx, ny, nz), axial, arm, (sx, sy), pressing, yielding = self._contact(states)
+        (vx, vy), momentum, i1, i3 = states[2:4], states[4:7], self.transverse_inertia, self.axial_inertia
+        normal, height = pressing / yielding, self.radius - self.offset * nz
+        rising = self.offset * (momentum[1] * nx - momentum[0] * ny) / i1
+        across = sum((part - axial * n) ** 2 for part, n in zip(momentum, (nx, ny, nz), strict=True))
+        axes = rotations.matrix(rotations.product(states[7:11], rotations.about((0, 0, 1), states[11])))
+        return {
+            "theta": np.arctan2(np.hypot(nx, ny), nz),
+            "z": height,
+            "omega3": axial / i3,
+            "normal_force": normal,
+            "jellett": -sum(momentum * arm),
+            "friction_x": -self.friction * normal * sx,
+            "friction_y": -self.friction * normal * sy,
+            **rotations.as_columns(axes),
+            "kinetic": (self.mass * (vx**2 + vy**2 + rising**2) + across / i1 + axial**2 / i3) / 2,
+            "potential": self.mass * self.gravity * height,
+        }
+
+    def derive(self, rows: Rows) -> dict[str, Any]:
+        inverse, difference, *_ = self._constants
+        twist = difference * self.axial_inertia * rows["omega3"]
+        return {
+            **{f"contact_{axis}": rows[axis] + self.offset * rows[f"e3_{axis}"] for axis in "xy"},
+            "vertical_spin": inverse * rows["momentum_z"] + twist * rows["e3_z"],
+            "friction_force": np.hypot(rows["friction_x"], rows["friction_y"]),
+        }
+
+    @cached_property
+    def greatest_momentum(self) -> float:
+        """If all the energy that can be freed went into turning (J s)."""
+        fall = self.mass * self.gravity * self.offset * (1 - math.cos(self.theta0))
+        return math.sqrt(2 * (self.start["kinetic"] + fall) * max(self.transverse_inertia, self.axial_inertia))
+
+    def rates(self) -> list[Rate]:
+        i1, moments = self.transverse_inertia, ("transverse_inertia", "axial_inertia")
+        mobility = 1 + self.mass * self.radius**2 / i1
+        return [
+            Rate(self.greatest_momentum / i1, "precession", ("spin", "theta_dot0", "phi_dot0", *moments)),
+            Rate(math.sqrt(self.mass * self.gravity * self.offset / i1), "rocking", ("gravity", "offset", *moments)),
+            Rate(self.friction * self.gravity * mobility, "gripping the table", ("friction", "gravity", *moments)),
+        ]
+
+    def sizes(self) -> Sequence[float]:
+        rate = max(self.rates()).value or 1
+        momentum, speed = rate * self.transverse_inertia, rate * self.radius
+        twist = 1 + 20 * abs(self.transverse_inertia / self.axial_inertia - 1)  # in the time of a few turns (rad)
+        return (*[self.radius] * 2, speed, speed, *[momentum] * 3, 1, 1, 1, 1, twist, self.conserved()["energy"])
+
+    def conserved(self) -> dict[str, float]:
+        return {"energy": self.start["energy"], "jellett": self.greatest_momentum * self.radius}

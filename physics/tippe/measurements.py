@@ -1,0 +1,32 @@
+"""The tippe top's predicted quantities, as its motion shows them."""
+
+import math
+
+import numpy as np
+
+from ..analysis.measurement import WAITING
+from ..analysis.past import Past
+from ..analysis.theory import Value
+from .theory import FINAL, outcome
+
+WINDOW = 150  # samples, or about fifteen turns
+SETTLED = 4e-3  # rad by which the mean tilt may yet change from one third of them to the next
+ON_AXIS = 0.1  # rad; a top that is this near and still closing in will end there
+
+
+def measure(past: Past) -> dict[str, Value]:
+    rows = past.recent(WINDOW)
+    found: dict[str, Value] = {"jellett": rows["jellett"].item(-1)}
+    if not past.system.friction or not past.system.offset:
+        return found
+    if len(rows["t"]) <= WINDOW:
+        return found | dict.fromkeys(FINAL, WAITING)
+    tilts = np.array([third.mean() for third in np.array_split(rows["theta"], 3)])
+    if math.sin(tilts[-1]) < ON_AXIS:
+        settled = (np.diff(np.sin(tilts)) < 1e-12).all()
+    else:
+        settled = (abs(np.diff(tilts)) < SETTLED).all()
+    if not settled:
+        return found | dict.fromkeys(FINAL, WAITING)
+    spin, tilt = float(rows["omega3"][-WINDOW // 3 :].mean()), float(tilts[-1])
+    return found | {"outcome": outcome(tilt, ON_AXIS), "final_spin": spin, "final_tilt": tilt}

@@ -1,0 +1,126 @@
+"""What the blackboard says about the tippe top.
+
+Friction drains the energy and keeps Jellett's integral J. With α = ε / R and γ = I₁ / I₃, the least energy at a tilt is
+
+    E(θ) = J² / 2 I₃ R² D + m g R (1 − α cos θ),        D = γ sin² θ + (cos θ − α)²
+
+The top then rolls without slipping, and it ends in a minimum of E.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..analysis.theory import Formula, Launches, Missing, Value
+from ..model.numerics import edge
+from .equations import TippeTop
+
+FORMULAS = {
+    "outcome": Formula("How it ends", "", r"\text{at a minimum of } E(θ) \text{ for this } J"),
+    "jellett": Formula("Jellett’s integral", "J s m", r"J = −L · a = R L_z − ε L₃"),
+    "threshold": Formula(
+        "Threshold for standing inverted", "J s m", r"J > \frac{\sqrt{m g R³ I₃ α} \, (1 + α)²}{\sqrt{1 + α − γ}}"
+    ),
+    "rising_threshold": Formula(
+        "Threshold for leaving upright", "J s m", r"J > \frac{\sqrt{m g R³ I₃ α} \, (1 − α)²}{\sqrt{γ − 1 + α}}"
+    ),
+    "critical_spin": Formula(
+        "Least spin that turns it over",
+        "rad/s",
+        r"ω_c = \frac{J_c}{I₃ R (1 − α)}",
+        launches=("just-above", "just-below"),
+    ),
+    "final_spin": Formula("Final spin about its axis", "rad/s", r"ω₃ = \frac{J (\cos θ − α)}{I₃ R D}"),
+    "final_tilt": Formula("Final tilt", "rad", r"D = γ \sin^2 θ + (\cos θ − α)²"),
+    "can_turn_over": Formula("Whether any spin turns it over", "", r"1 − α < γ < 1 + α"),
+    "offset_ratio": Formula("Offset over radius", "", r"α = ε / R", pure=True),
+    "inertia_ratio": Formula("Ratio of the moments", "", r"γ = I₁ / I₃", pure=True),
+}
+FINAL = "outcome", "final_spin", "final_tilt"
+
+
+def ratios(top: TippeTop) -> tuple[float, float]:
+    """α and γ."""
+    return top.offset / top.radius, top.transverse_inertia / top.axial_inertia
+
+
+def jellett(top: TippeTop) -> float:
+    (alpha, gamma), sin, cos = ratios(top), math.sin(top.theta0), math.cos(top.theta0)
+    axial = top.spin + top.phi_dot0 * cos
+    return top.axial_inertia * top.radius * (gamma * top.phi_dot0 * sin**2 + axial * (cos - alpha))
+
+
+def _d(top: TippeTop, theta: Any) -> Any:
+    alpha, gamma = ratios(top)
+    return gamma * np.sin(theta) ** 2 + (np.cos(theta) - alpha) ** 2
+
+
+def least_energy(top: TippeTop, theta: Any) -> Any:
+    """E(θ), in J."""
+    rolling = (jellett(top) / top.radius) ** 2 / (2 * top.axial_inertia * _d(top, theta))
+    return rolling + top.mass * top.gravity * (top.radius - top.offset * np.cos(theta))
+
+
+def final_tilt(top: TippeTop) -> float:
+    """Downhill from the start (rad). A top that stands exactly on its axis stays there."""
+    (alpha, gamma), momentum = ratios(top), jellett(top) / top.radius
+
+    def slope(theta: Any) -> Any:
+        """dE/dθ, over sin θ."""
+        widening = (gamma - 1) * np.cos(theta) + alpha
+        return top.mass * top.gravity * top.offset - (momentum / _d(top, theta)) ** 2 * widening / top.axial_inertia
+
+    side = np.sign(slope(top.theta0))
+    if not side or (top.theta0 in (0, math.pi) and not top.theta_dot0):
+        return top.theta0
+    return edge(lambda theta: side * slope(theta) > 0, top.theta0, 0.0 if side > 0 else math.pi)[1]
+
+
+def outcome(tilt: float, within: float = 0) -> str:
+    return "upright" if tilt <= within else "turned over" if tilt >= math.pi - within else "on its side"
+
+
+def _final(top: TippeTop) -> dict[str, Value]:
+    if not top.friction:
+        return dict.fromkeys(FINAL, Missing("without friction it never settles"))
+    if not top.offset:
+        return dict.fromkeys(FINAL, Missing("with no offset it may roll for ever"))
+    tilt = final_tilt(top)
+    spin = jellett(top) * (math.cos(tilt) - ratios(top)[0]) / (top.axial_inertia * top.radius * float(_d(top, tilt)))
+    return {"outcome": outcome(tilt), "final_spin": spin, "final_tilt": tilt}
+
+
+def predictions(top: TippeTop) -> dict[str, Value]:
+    alpha, gamma = ratios(top)
+    size = top.radius * math.sqrt(top.mass * top.gravity * top.offset * top.axial_inertia)
+    tall, flat = (
+        Missing("with γ ≥ 1 + α it can never stand inverted"),
+        Missing("with γ ≤ 1 − α it never leaves upright"),
+    )
+    standing = size * (1 + alpha) ** 2 / math.sqrt(1 + alpha - gamma) if gamma < 1 + alpha else tall
+    rising = size * (1 - alpha) ** 2 / math.sqrt(gamma - 1 + alpha) if gamma - 1 + alpha > 0 else flat
+    critical: Value = tall if standing is tall else flat
+    if isinstance(standing, float) and isinstance(rising, float):
+        critical = max(standing, rising) / (top.axial_inertia * top.radius * (1 - alpha))
+    return _final(top) | {
+        "jellett": jellett(top),
+        "threshold": standing,
+        "rising_threshold": rising,
+        "critical_spin": critical,
+        "can_turn_over": isinstance(critical, float),
+        "offset_ratio": alpha,
+        "inertia_ratio": gamma,
+    }
+
+
+def launches(top: TippeTop) -> Launches:
+    """A tenth above and below the least spin that turns it over, from nearly upright."""
+    critical = predictions(top)["critical_spin"]
+
+    def launch(share: float) -> dict[str, float] | Missing:
+        if not (isinstance(critical, float) and critical):
+            return critical if isinstance(critical, Missing) else Missing("with no offset there is no threshold")
+        return {"spin": share * critical, "theta0": 0.1, "theta_dot0": 0.0, "phi_dot0": 0.0}
+
+    return {"just-above": launch(1.1), "just-below": launch(0.9)}

@@ -1,0 +1,203 @@
+"""A rigid body in three dimensions, with the arrows and the constructions that explain its motion."""
+
+import math
+from collections.abc import Set
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from physics.analysis.theory import predictions
+from physics.body import Body, bounds
+from physics.body.equations import omega
+from physics.model import Array, Rows, rotations
+from physics.model.rotations import attitude, to_room
+from physics.solver.scales import scales
+from scenes.declare import ORIGIN, UP, Camera, Drawing, Pen, Placing
+from scenes.declare.lines import ball_of_lines, circle
+from scenes.declare.outline import around
+from scenes.declare.timing import pace_of
+from scenes.declare.view import RIDE
+from scenes.systems.body.solids import AXIS_COLORS, Solid
+from scenes.systems.body.sphere import POLE, MomentumSphere
+
+CAMERA = Camera(azimuth=math.radians(32), elevation=math.radians(20))  # it sees the positive end of each axis
+TIP, OMEGA, MOMENTUM = 1.12, 1.28, 1.42  # lengths, over the body's reach
+SHRUNK = 0.55  # the body's scale, while a construction is drawn round it
+BLUR, CALM = 100.0, 3.0  # rad in a second on the screen: a spin that cannot be seen, and what is shown in its place
+
+
+class BodyDrawing(Drawing[Body]):
+    """From the room, or with `riding` from the body."""
+
+    def __init__(self, body: Body, riding: bool = False) -> None:
+        super().__init__(body)
+        self._solid, self._riding = Solid(body), riding
+        self.size = self._solid.reach
+        self.floor = -1.25 * self.size
+        beside = np.array([-math.sin(CAMERA.azimuth), math.cos(CAMERA.azimuth), 0])
+        self.sphere = MomentumSphere(body, 2.9 * self.size * beside, TIP * self.size)
+        spin = omega(body.start)
+        self._spin_axis = np.eye(3)[abs(spin).argmax()] * (np.sign(spin[abs(spin).argmax()]) or 1)
+
+        # At the pace of a very slow wobble, such as the Earth's, the turning about L is shown slower throughout.
+        self._turning, second = math.hypot(*body.steady_turn), pace_of(body).seconds
+        is_blur = self._turning * second > BLUR and self._turning > 30 * scales(body).rate
+        self.rate = CALM / second if is_blur else self._turning
+        self._lag = (self.rate / self._turning - 1) * body.steady_turn if is_blur else None
+
+    @cached_property
+    def _ridden(self) -> Self:
+        return type(self)(self.system, riding=True)
+
+    def viewed(self, layers: Set[str]) -> Self:
+        return self._ridden if RIDE in layers else self
+
+    # Places as they are drawn. Each takes one moment or many.
+
+    def axes(self, rows: Rows) -> Array:
+        if self._riding:
+            return np.multiply.outer(np.eye(3), np.ones_like(rows["t"]))
+        return self._in_room(rows)
+
+    def _in_room(self, rows: Rows) -> Array:
+        if self._lag is None:
+            return attitude(rows)
+        lag = rotations.matrix(rotations.about(self._lag.tolist(), rows["t"]))
+        return np.einsum("ij...,jk...->ik...", lag, attitude(rows))
+
+    def on_body(self, now: Rows) -> Placing:
+        return Placing(ORIGIN, self.axes(now))
+
+    def on_room(self, now: Rows) -> Placing:
+        return Placing(ORIGIN, self._in_room(now).T if self._riding else np.eye(3))
+
+    def in_room(self, rows: Rows, vector: Array) -> Array:
+        """From the body's axes to the room's, wherever the camera is."""
+        return to_room(self._in_room(rows), vector)
+
+    # Points on the body's axes
+
+    @property
+    def spin_tip(self) -> Array:
+        """On the axis that the body starts by spinning about."""
+        return TIP * self.size * self._spin_axis
+
+    def omega_tip(self, rows: Rows) -> Array:
+        return OMEGA * self.size * omega(rows) / (bounds.greatest_spin(self.system) or 1)
+
+    def momentum_tip(self, rows: Rows) -> Array:
+        return MOMENTUM * self.size * self._momentum(rows) / (bounds.greatest_momentum(self.system) or 1)
+
+    def _momentum(self, rows: Rows) -> Array:
+        return (omega(rows).T * self.system.moments).T
+
+    def on_sphere(self, rows: Rows) -> Array:
+        momentum = self._momentum(rows)
+        return self.sphere.radius * momentum / np.maximum(np.linalg.norm(momentum, axis=0), 1e-200)
+
+    @cached_property
+    def _semi_axes(self) -> Array:
+        """Of Poinsot's ellipsoid, over the longest."""
+        return np.sqrt(min(self.system.moments) / np.array(self.system.moments))
+
+    def contact(self, rows: Rows) -> Array:
+        """Where ω passes through that ellipsoid."""
+        spin = omega(rows)
+        return TIP * self.size * spin / np.maximum(np.linalg.norm(spin.T / self._semi_axes, axis=-1), 1e-200)
+
+    # How long the constructions' trails are (s)
+
+    def lap(self) -> float:
+        """Once round the polhode."""
+        period, most = predictions(self.system)["period"], 30 * pace_of(self.system).seconds
+        return min(1.01 * period, most) if isinstance(period, float) else most if not self.system.torque else most / 6
+
+    def turn(self) -> float:
+        """Once round L."""
+        return 1.02 * math.tau / (self.rate or scales(self.system).rate)
+
+    # Drawing
+
+    def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
+        body, size, axes = self.system, self.size, self.axes(now)
+        scale = SHRUNK if layers & {"cones", "poinsot"} else 1.0
+        centre = scale * axes @ body.centre
+        if self._lag is not None and not self._riding:
+            pen.slowed(self._turning, shown=self.rate)
+        if not self._riding:
+            pen.floor(self.floor, 1.7 * size)
+        self._solid.draw(pen, Placing(centre, axes), scale)
+        if body.centre.any():
+            pen.ball("pivot", ORIGIN, 0.04 * size, "steel")
+            pen.rod("arm", ORIGIN, centre, 0.02 * size, "steel")
+            pen.guide("vertical", ORIGIN, self.floor * self.on_room(now).axes[:, 2], "edge")
+        if "axis-trail" in layers:
+            pen.rod("axis", ORIGIN, axes @ self.spin_tip, 0.01 * size, "steel")
+            pen.ball("tip", axes @ self.spin_tip, 0.035 * size, "sky")
+        if "momentum" in layers:
+            pen.arrow("L", ORIGIN, axes @ self.momentum_tip(now), "teal")
+        if layers & {"angular-velocity", "cones", "poinsot"}:
+            pen.arrow("ω", ORIGIN, axes @ self.omega_tip(now), "orange")
+        if "weight" in layers and body.torque:
+            pen.arrow("m g", centre, -0.6 * size * self.on_room(now).axes[:, 2], "violet")
+        if "body-axes" in layers:
+            for axis, color, number in zip(axes.T, AXIS_COLORS, "₁₂₃", strict=True):
+                pen.arrow(f"e{number}", ORIGIN, TIP * size * axis, color)
+        if "poinsot" in layers:
+            self._draw_poinsot(pen, now, axes)
+        if "momentum-sphere" in layers:
+            self.sphere.draw(pen, self._momentum(now))
+
+    @cached_property
+    def _ellipsoid(self) -> Array:
+        """Its lines run round the axis that L circles, as the polhodes do."""
+        return self._semi_axes[:, None] * np.roll(ball_of_lines(), int(abs(self._spin_axis).argmax()) + 1, axis=0)
+
+    def _draw_poinsot(self, pen: Pen, now: Rows, axes: Array) -> None:
+        """The plane touches the ellipsoid where ω passes through it, and is at right angles to L."""
+        radius, momentum = TIP * self.size, axes @ self._momentum(now)
+        pen.cage("ellipsoid", self._ellipsoid, Placing(ORIGIN, axes), radius, "muted")
+        if not (size := math.hypot(*momentum)):
+            return
+        normal, contact = momentum / size, axes @ self.contact(now)
+        room = self.on_room(now).axes
+        across = np.cross(normal, room[:, abs(normal @ room).argmin() if self.system.torque else self._across_room])
+        across /= np.linalg.norm(across)
+        plane = Placing((contact @ normal) * normal, np.column_stack([across, np.cross(normal, across), normal]))
+        pen.cage("plane", circle(), plane, 0.9 * radius, "teal", swept=True)
+        pen.ball("contact", contact, 0.035 * self.size, "text")
+        name = "tangent plane" if self.system.torque else "invariable plane"
+        pen.label("plane", plane.origin + 0.9 * radius * across, name, "teal", across)
+
+    @cached_property
+    def _across_room(self) -> int:
+        """The room's axis that is furthest from a free body's L."""
+        return int(abs(self.system.steady_turn).argmin())
+
+    def draw_twin(self, pen: Pen, now: Rows) -> None:
+        """Its spin axis; or from the body, where the two bodies are one, its L."""
+        end = self.momentum_tip(now) if self._riding else 1.05 * self.axes(now) @ self.spin_tip
+        pen.rod("twin's axis", ORIGIN, end, 0.008 * self.size, "red")
+        pen.ball("twin's tip", end, 0.025 * self.size, "red")
+
+    def outline(self, layers: Set[str]) -> Array:
+        size, fixed = self.size, not (self._riding or self.system.torque)
+        has_momentum, has_omega = (
+            layers & {"momentum", "momentum-trail"},
+            layers & {"angular-velocity", "omega-trail", "cones", "poinsot"},
+        )
+        reach = max(TIP + 0.08, OMEGA * bool(has_omega), MOMENTUM * bool(has_momentum and not fixed))
+        reach = max(reach, 1.35 * TIP * ("poinsot" in layers), 1.6 * ("weight" in layers and bool(self.system.torque)))
+        balls = [(ORIGIN, reach * size)]
+        if has_momentum:
+            balls.append((self.axes(self.system.start) @ self.momentum_tip(self.system.start), 0.1 * size))
+        if not self._riding:
+            balls.append(((self.floor + 0.1 * size) * UP, 0.3 * size))
+        if "momentum-sphere" in layers:
+            balls.append((self.sphere.placing.origin, (POLE + 0.1) * self.sphere.radius))
+        centres, radii = zip(*balls, strict=True)
+        return around(np.array(centres), np.array(radii), finely=True)
+
+    def clicked(self, eye: Array, ray: Array, layers: Set[str]) -> dict[str, float]:
+        return self.sphere.clicked(eye, ray) if "momentum-sphere" in layers else {}

@@ -1,0 +1,101 @@
+"""Each solid as a class knows it, with its sides told apart. Places are on the body's axes, from its centre of mass."""
+
+import math
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from physics.body import Body
+from physics.body.solids import bar_offset
+from physics.model import Array
+from scenes.declare import Pen, Placing
+
+E1, E2, E3 = np.eye(3)
+AXIS_COLORS = "blue", "lime", "pink"
+THINNEST = 0.05  # of a box's longest side; moments that no body has would give none at all
+
+
+class Solid:
+    def __init__(self, body: Body) -> None:
+        self._body = body
+
+    @cached_property
+    def _box(self) -> tuple[Array, Array]:
+        """The sides (m) and the axes of the uniform box that has a custom body's mass, centre and moments."""
+        spread = self._body.spread
+        is_diagonal = np.count_nonzero(self._body.centre) < 2
+        squares, axes = (np.diag(spread), np.eye(3)) if is_diagonal else np.linalg.eigh(spread)
+        longest = math.sqrt(12 * max(*squares, 0.05 * max(self._body.moments) / self._body.mass))
+        return np.sqrt(np.maximum(12 * squares, (THINNEST * longest) ** 2)), axes
+
+    @cached_property
+    def reach(self) -> float:
+        """From the fixed point to the furthest part (m)."""
+        body, half = self._body, self._body.thickness / 2
+        if body.shape == "custom":
+            sides, axes = self._box
+            return float(np.linalg.norm(abs(body.centre @ axes) + sides / 2))
+        bar = bar_offset(body.length, body.stem, body.thickness)
+        corners = {
+            "t-handle": [(body.length / 2, bar + half, half), (half, body.stem + half - bar, half)],
+            "book": [(body.length / 2, body.width / 2, half)],
+            "plate": [(body.radius, 0, 0), (0, body.radius, 0)],
+            "cylinder": [(body.radius, 0, body.length / 2), (0, body.radius, body.length / 2)],
+            "ellipsoid": np.diag([body.length / 2, body.width / 2, half]),
+        }[body.shape]
+        round_part = max(math.hypot(*corner) for corner in corners)
+        return round_part + math.hypot(*body.centre)
+
+    def draw(self, pen: Pen, placing: Placing, scale: float) -> None:
+        """`placing` is the centre of mass's."""
+        draw = getattr(self, f"_draw_{self._body.shape.replace('-', '_')}")
+        draw(pen, lambda point: placing.origin + scale * placing.axes @ point, scale * placing.axes, scale)
+
+    # Each takes the function that places a point, and the body's axes times the scale.
+
+    def _draw_t_handle(self, pen: Pen, at: Callable[[Array], Array], axes: Array, scale: float) -> None:
+        body, (e1, e2, e3) = self._body, axes.T
+        middle, radius = at(-bar_offset(body.length, body.stem, body.thickness) * E2), scale * body.thickness / 2
+        for side, color in ((1, "brass"), (-1, "brown")):
+            pen.solid(f"bar {side}", "drum", middle, side * body.length / 2 * e1, radius, color, e3)
+        pen.solid("stem", "drum", middle, (body.stem + body.thickness / 2) * e2, 0.98 * radius, "steel", e3)
+
+    def _draw_book(self, pen: Pen, at: Callable[[Array], Array], axes: Array, scale: float) -> None:
+        length, width, thickness = self._body.length, self._body.width, self._body.thickness
+        cover = 0.08 * min(length, width, thickness)
+        parts = {  # the middle, and the sides
+            ("pages", "ivory"): ((0, 0, 0), (length - 3 * cover, width - 3 * cover, thickness - 2 * cover)),
+            ("front", "brass"): ((0, -cover / 2, (thickness - cover) / 2), (length, width - cover, cover)),
+            ("back", "smoke"): ((0, -cover / 2, (cover - thickness) / 2), (length, width - cover, cover)),
+            ("spine", "brown"): ((0, (width - cover) / 2, 0), (length, cover, thickness)),
+            ("title", "ivory"): ((0.22 * length, 0, thickness / 2), (0.2 * length, 0.6 * width, 0.012 * length)),
+        }
+        for (key, color), (middle, (long, wide, thick)) in parts.items():
+            pen.box(key, at(np.array(middle)), long * axes[:, 0], scale * thick, scale * wide, color, axes[:, 2])
+
+    def _draw_plate(self, pen: Pen, at: Callable[[Array], Array], axes: Array, scale: float) -> None:
+        radius, (e1, _, e3) = self._body.radius, axes.T
+        half = 0.025 * radius
+        pen.solid("plate", "drum", at(0 * E3), half * e3, scale * radius, "ivory", e1)
+        pen.solid("underside", "drum", at(0 * E3), -half * e3, scale * radius, "smoke", e1)
+        pen.solid("well", "spot", at(0 * E3), 1.2 * half * e3, 0.58 * scale * radius, "steel", e1)
+        pen.solid("medallion", "spot", at(0.79 * radius * E1), 1.2 * half * e3, 0.17 * scale * radius, "brown", e1)
+
+    def _draw_cylinder(self, pen: Pen, at: Callable[[Array], Array], axes: Array, scale: float) -> None:
+        length, radius, (e1, _, e3) = self._body.length, scale * self._body.radius, axes.T
+        pen.solid("cylinder", "striped drum", at(-length / 2 * E3), length * e3, radius, "brass", e1)
+        pen.solid("lid", "spot", at(0 * E3), 0.505 * length * e3, 0.8 * radius, "ivory", e1)
+
+    def _draw_ellipsoid(self, pen: Pen, at: Callable[[Array], Array], axes: Array, scale: float) -> None:
+        body, (e1, _, e3) = self._body, axes.T
+        girth = scale * body.length, scale * body.width
+        pen.mesh("ellipsoid", "capped ball", at(-body.thickness / 2 * E3), body.thickness * e3, e1, girth, "blue")
+
+    def _draw_custom(self, pen: Pen, at: Callable[[Array], Array], axes: Array, scale: float) -> None:
+        sides, own = self._box
+        along, _, up = (axes @ own).T
+        pen.box("box", at(0 * E3), sides[0] * along, scale * sides[2], scale * sides[1], "smoke", up)
+        for k, color in enumerate(("brass", "ivory", "brown")):
+            long, wide, thick = np.where(np.arange(3) == k, 0.01 * sides.max(), sides - 0.25 * sides.min())
+            pen.box(f"face {k}", at(sides[k] / 2 * own[:, k]), long * along, scale * thick, scale * wide, color, up)

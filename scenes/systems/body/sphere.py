@@ -1,0 +1,74 @@
+"""The sphere of L in the body's frame, with its family of orbits. It stands still beside the body."""
+
+import math
+from functools import cached_property
+
+import numpy as np
+
+from physics.body import Body
+from physics.body.launches import orbit, separatrix, starting_at
+from physics.body.theory import ranked, symmetry_axis
+from physics.model import Array
+from scenes.declare import UP, Pen, Placing
+from scenes.declare.lines import joined
+from scenes.systems.body.solids import AXIS_COLORS
+
+SHARES = 0.14, 0.3, 0.48, 0.7  # of the way from an axis to the separatrix
+SNAP = 0.025  # rad; a click so near to the separatrix is on it
+POLE = 1.2  # the axes' length, over the radius
+
+
+class MomentumSphere:
+    def __init__(self, body: Body, centre: Array, radius: float) -> None:
+        self._body, self.radius = body, radius
+        self.placing = Placing(centre, np.eye(3))
+        self._is_free = not body.torque and body.momentum.any()
+
+    @cached_property
+    def _curves(self) -> dict[int, Array]:
+        """By axis: the orbits that go round it, or for the middle axis the separatrix."""
+        body, (least, middle, greatest) = self._body, ranked(self._body)
+        if body.torque or math.isclose(body.moments[least], body.moments[greatest], rel_tol=1e-13):
+            return {}
+        symmetric = symmetry_axis(body)
+        curves = {}
+        for axis in (least, greatest) if symmetric is None else (symmetric,):
+            orbits = [orbit(body, axis, share, 49) for share in SHARES]
+            curves[axis] = joined([*orbits, *(-points for points in orbits)])
+        angles = np.linspace(0, math.tau, 73)
+        circles = [np.outer(np.eye(3)[middle], np.cos(angles)) + np.outer(way, np.sin(angles)) for way in self._ways]
+        return curves | {middle: joined(circles)}
+
+    @property
+    def _ways(self) -> list[Array]:
+        """Each makes one of the separatrix's two planes with the middle axis."""
+        way = separatrix(self._body)
+        return [way, np.where(np.arange(3) == ranked(self._body)[0], -way, way)]
+
+    def draw(self, pen: Pen, momentum: Array) -> None:
+        centre, radius, middle = self.placing.origin, self.radius, ranked(self._body)[1]
+        pen.globe("sphere of L", centre, radius)
+        for axis, points in self._curves.items():
+            pen.cage(f"orbits {axis}", points, self.placing, radius, AXIS_COLORS[axis], bold=axis == middle)
+        for axis, color, number in zip(np.eye(3), AXIS_COLORS, "₁₂₃", strict=True):
+            pen.guide(f"L{number}", centre + radius * axis, centre + POLE * radius * axis, color)
+            pen.label(f"L{number}", centre + POLE * radius * axis, f"L{number}", color, axis)
+        if size := math.hypot(*momentum):
+            tip = centre + radius * momentum / size
+            pen.guide("L in the body", centre, tip, "teal")
+            pen.ball("L in the body", tip, 0.06 * radius, "teal")
+        caption = "L in the body" + ": click to start there" * bool(self._is_free)
+        pen.label("sphere's caption", centre - 1.08 * radius * UP, caption, "muted", -UP)
+
+    def clicked(self, eye: Array, ray: Array) -> dict[str, float]:
+        eye = (eye - self.placing.origin) / self.radius
+        nearest = eye - (eye @ ray) * ray
+        if not self._is_free or nearest @ nearest > 1:
+            return {}
+        direction = nearest - math.sqrt(1 - nearest @ nearest) * ray
+        if symmetry_axis(self._body) is None:
+            normals = [np.cross(way, np.eye(3)[ranked(self._body)[1]]) for way in self._ways]
+            normal = min(normals, key=lambda normal: abs(normal @ direction))
+            if abs(off := normal @ direction) < SNAP:
+                direction = direction - off * normal
+        return starting_at(self._body, direction)

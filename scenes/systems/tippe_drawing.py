@@ -1,0 +1,119 @@
+"""The tippe top in three dimensions. The view follows it over the table."""
+
+import math
+from collections.abc import Set
+from functools import cached_property
+
+import numpy as np
+
+from physics.model import Array, Rows
+from physics.model.rotations import attitude
+from physics.tippe import TippeTop
+from scenes.declare import UP, Drawing, Pen, Placing
+from scenes.declare.lines import ball_of_lines, joined
+from scenes.declare.outline import revolved
+
+# In radii of the sphere. The model is a whole sphere, so its cap is drawn as lines, and the stem ends inside it.
+CUT, STEM = 0.45, 0.17  # the flat face's height above the centre, as in `meshes.js`; the stem's radius
+ROAMING = 0.5  # how far the top goes before the view follows
+ARROW = 1.7
+_BALL, _ARC = ball_of_lines(), np.linspace(-1, 1, 17) * math.acos(CUT)
+_CAP = joined(
+    np.array([np.sin(_ARC) * math.cos(turn), np.sin(_ARC) * math.sin(turn), np.cos(_ARC)])
+    for turn in (0, math.pi / 3, -math.pi / 3)
+)
+
+
+class TippeDrawing(Drawing[TippeTop]):
+    def __init__(self, top: TippeTop) -> None:
+        super().__init__(top)
+        self.size = 1.7 * top.radius
+
+    def on_table(self, now: Rows) -> Placing:
+        place = np.array([now["x"], now["y"], 0])
+        beyond = 1 - ROAMING * self.system.radius / max(math.hypot(*place), ROAMING * self.system.radius)
+        return Placing(-beyond * place, np.eye(3))
+
+    def on_top(self, now: Rows) -> Placing:
+        """From the sphere's centre."""
+        centre = np.array([now["contact_x"], now["contact_y"], self.system.radius])
+        return Placing(self.on_table(now).origin + centre, attitude(now))
+
+    def track(self, rows: Rows) -> Array:
+        extras = self.system.derive(rows)
+        return np.array([extras["contact_x"], extras["contact_y"], 0.002 * self.size + 0 * rows["t"]])
+
+    def contact_on_top(self, rows: Rows) -> Array:
+        """A little outside the surface, which would hide it."""
+        return -1.015 * self.system.radius * attitude(rows)[2]
+
+    def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
+        radius, placing = self.system.radius, self.on_top(now)
+        centre, (mark, _, axis) = placing.origin, placing.axes.T
+        pen.floor(0, 4 * radius, shift=self.on_table(now).origin)
+        if "inside" in layers:
+            self._draw_inside(pen, placing)
+        else:
+            pen.solid("bowl", "striped bowl", centre - radius * axis, 2 * radius * axis, radius, "brown", mark)
+            pen.cage("cap", _CAP, placing, radius, "edge")
+        knob = centre + (1 - STEM) * radius * axis
+        pen.solid(
+            "stem",
+            "drum",
+            centre + 0.9 * CUT * radius * axis,
+            (1 - STEM - 0.9 * CUT) * radius * axis,
+            STEM * radius,
+            "ivory",
+            mark,
+        )
+        pen.ball("knob", knob, STEM * radius, "ivory")
+        self._draw_arrows(pen, now, layers, centre)
+
+    def _draw_inside(self, pen: Pen, placing: Placing) -> None:
+        radius, centre, axis = self.system.radius, placing.origin, placing.axes[:, 2]
+        mass = centre - self.system.offset * axis
+        pen.cage("sphere", _BALL, placing, radius, "muted")
+        pen.guide("axis", centre - radius * axis, centre + radius * axis, "text")
+        pen.ball("centre", centre, 0.035 * radius, "text")
+        pen.ball("centre of mass", mass, 0.11 * radius, "green")
+        pen.drop_line("drop line", mass, 0, "green")
+
+    @cached_property
+    def _strong_friction(self) -> float:
+        """About the greatest (N): at the start, or on its side, where the offset carries the contact round."""
+        top = self.system
+        sliding = top.friction * top.mass * top.gravity * top.offset * top.greatest_momentum / top.transverse_inertia
+        return max(top.derive(top.start)["friction_force"], 0.2 * sliding)
+
+    def _draw_arrows(self, pen: Pen, now: Rows, layers: Set[str], centre: Array) -> None:
+        top, length = self.system, ARROW * self.system.radius
+        contact, mass = centre - top.radius * UP, centre - top.offset * attitude(now)[:, 2]
+        if "friction" in layers and self._strong_friction:
+            force = np.array([now["friction_x"], now["friction_y"], 0])
+            pen.arrow("F", contact, length * force / max(self._strong_friction, now["friction_force"]), "red")
+        if "momentum" in layers and top.greatest_momentum:
+            momentum = np.array([now[f"momentum_{axis}"] for axis in "xyz"])
+            pen.arrow("L", mass, 1.3 * length * momentum / top.greatest_momentum, "teal")
+
+    def draw_twin(self, pen: Pen, now: Rows) -> None:
+        placing = self.on_top(now)
+        pen.ball(
+            "twin's knob",
+            placing.origin + 0.85 * self.system.radius * placing.axes[:, 2],
+            0.15 * self.system.radius,
+            "red",
+        )
+
+    def outline(self, layers: Set[str]) -> Array:
+        top = self.system
+        roaming = ROAMING * top.radius + top.offset
+        angles = np.linspace(0, math.pi, 9)
+        profile = [(roaming + 1.05 * top.radius * math.sin(a), top.radius * (1 + 1.05 * math.cos(a))) for a in angles]
+        profile.append((roaming + top.radius * (ARROW if "friction" in layers else 1), 0))
+        if "momentum" in layers:
+            reach = 1.3 * ARROW * top.radius
+            upright = top.start["momentum_z"] > 0.9 * top.greatest_momentum
+            profile += [
+                (roaming + reach * math.sin(a), top.radius + reach * math.cos(a)) for a in angles[: 2 if upright else 9]
+            ]
+        return revolved(profile)
