@@ -147,3 +147,22 @@ def test_with_no_threads_a_frame_says_that_it_is_busy_first(monkeypatch):
     assert not viewer.properties["deriving", "hidden"] and viewer.state["system"] == "top"
     viewer.frames(1)
     assert viewer.properties["deriving", "hidden"] and viewer.state["system"] == "bead-on-a-turning-hoop"
+
+
+def test_a_refused_link_leaves_the_menu_and_the_address_alone():
+    viewer = student(DISK, item_of(MIXED, "mixed"))
+    for link, words in [
+        ("step=9&open=mixed", "step"),
+        ("open=dis", "did you mean 'disk'"),
+        ("https://course.test/a.html", "Copy link"),
+    ]:
+        viewer.send("link", link)
+        assert words in viewer.session.error and viewer.state["link"] == "open=disk"
+
+
+def test_a_late_time_shows_its_progress_and_run_cuts_it_short():
+    viewer = student(DISK, fragment="time=100000&open=disk")
+    viewer.frames(6, 0.1)
+    assert viewer.text("pace").startswith("Going to 100000\xa0s… ")
+    viewer.send("run")
+    assert 0 < viewer.state["t"] < 1e5 and viewer.state["running"] and viewer.text("pace") == ""

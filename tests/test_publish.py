@@ -85,8 +85,8 @@ question = "Why?"
         ("lesson.toml --out lesson.toml", "is the input file"),
         ("lesson.toml --set spin=3 --out a.html", "steps set their own values"),
         ("top disk --lesson --set spin=3 --out a.html", "steps set their own values"),
-        ("top disk --set spn=3 --out a.html", "'spn=3' fits none"),
-        ("top disk --preset chaos --out a.html", "'chaos' fits none"),
+        ("top disk --set spn=3 --out a.html", "did you mean 'spin'"),
+        ("top disk --preset chaos --out a.html", "--preset fits none"),
         ("hoop.toml --lesson --out a.html", "have no steps"),
         ("top " * 101 + "--out a.html", "at most 100"),
     ],
@@ -110,8 +110,8 @@ def test_the_button_publishes_a_lesson_with_no_notes_and_its_text_as_text():
     viewer.session.attempt(partial(viewer.session.editor.open, LESSON.encode(), "a.toml"))
     viewer.send("publish")
     html = viewer.saved["top-lesson.html"]
-    mine, built_in = json.loads(part(html, "contents"))["items"]
-    assert scenario.loads(mine[2].encode(), "a").steps[0].has_math and built_in[0] == "top-lesson-2"
+    (mine,) = json.loads(part(html, "contents"))["items"]
+    assert scenario.loads(mine[2].encode(), "a").steps[0].has_math
     everything = b"".join([html.encode(), part(html, "contents"), part(html, "library")])
     assert not any(
         secret in everything for secret in (b"a secret", b"Count the seconds", b"<script>alert(1)</script> $x<")
@@ -122,6 +122,14 @@ def test_the_button_publishes_a_lesson_with_no_notes_and_its_text_as_text():
     )
     holders = "Precess maintainers", "Mozilla Public", "Python Software", "NumPy Developers", "John Coady", "Grecco"
     assert all(name in unescape(html) for name in (*holders, "Eustace", "Ronie Martinez", "jQuery", "SIL OPEN FONT"))
+
+
+def test_the_button_keeps_a_set_ups_title():
+    viewer = Viewer(session_of("disk"))
+    viewer.session.publish = lambda chosen: chosen[0].title
+    viewer.session.attempt(partial(viewer.session.editor.open, b'title = "Homework 4"\nsystem = "top"', "a.toml"))
+    viewer.send("publish")
+    assert viewer.saved == {"top.html": "Homework 4"}
 
 
 def test_a_failure_of_the_button_does_not_stop_the_lecture():
@@ -190,7 +198,9 @@ def test_a_failed_fetch_says_what_to_do_and_leaves_nothing(mirror, precess, caps
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
-def test_npm_is_used_if_it_is_there(mirror, tmp_path):
+def test_npm_is_used_if_it_is_there_and_no_mirror_is_named(mirror, tmp_path, monkeypatch):
+    monkeypatch.setattr(runtime, "MIRROR", os.environ["PRECESS_MIRROR"])
+    monkeypatch.delenv("PRECESS_MIRROR")
     program(tmp_path / "npm", "echo 'npm error code ENOTFOUND' >&2; exit 1")
     with pytest.raises(ValueError, match="npm failed: npm error code ENOTFOUND"):
         runtime.runtime(None, print)
@@ -204,6 +214,8 @@ def test_npm_is_used_if_it_is_there(mirror, tmp_path):
 
 def test_a_folder_serves_a_machine_with_no_network(mirror, tmp_path):
     with pytest.raises(ValueError, match=r"no sound copy of pyodide\.mjs"):
+        runtime.runtime(Path(__file__).with_name("data"), print)
+    with pytest.raises(ValueError, match="nowhere is not a folder"):
         runtime.runtime(tmp_path / "nowhere", print)
     assert runtime.runtime(tmp_path, pytest.fail) == FILES == cached()
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from physics.model.doubts import collected
 from scenes.cli import terminal
-from scenes.cli.grammar import parser
+from scenes.cli.grammar import parse
 from scenes.declare import Scene
 from scenes.systems import catalogue
 
@@ -19,7 +19,7 @@ def _run(arguments: list[str], scene: Scene | None) -> None:
         catalogue.add(scene)
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, scene.kind.name if scene else next(iter(catalogue.SCENES)))
-    options = parser().parse_args(arguments)
+    options = parse(arguments)
     with collected() as doubts:  # they wait for the end, so that bad input gets its one line alone
         options.action(options)
     terminal.warn(doubts)

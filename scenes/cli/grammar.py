@@ -103,3 +103,14 @@ def parser() -> Parser:
     for sub, action in actions.items():
         sub.set_defaults(action=action)
     return top
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    """The sources of `publish` may stand between its flags."""
+    top = parser()
+    options, rest = top.parse_known_args(arguments)
+    if rest and (not hasattr(options, "sources") or any(word.startswith("-") for word in rest)):
+        top.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        options.sources += rest
+    return options

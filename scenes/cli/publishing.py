@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from physics.model.doubts import collected
-from physics.model.names import shown, spelling
+from physics.model.names import spelling, unknown
 from scenes.cli.options import out_path, read_scenario, source_file
 from scenes.files import items, writing
 from scenes.files.items import Item
@@ -38,11 +38,13 @@ def _shared_out(options: Namespace, sources: list[Namespace]) -> None:
         source.preset = options.preset and spelling(options.preset, kind.presets)
     if not kinds:
         raise ValueError("a lesson's steps set their own values; leave out --set and --preset, or edit the file")
-    unused = [f"--set {shown(item)}" for item in options.set if not any(item in source.set for source in sources)]
+    for item in options.set:
+        if not any(item in source.set for source in sources):
+            names = {name: None for kind in kinds for name in kind.parameters()}
+            raise ValueError(f"--set fits none of the set-ups: {unknown('parameter', item.partition('=')[0], names)}")
     if options.preset and not any(source.preset for source in sources):
-        unused.append(f"--preset {shown(options.preset)}")
-    if unused:
-        raise ValueError(f"{unused[0]} fits none of the set-ups; `precess list` names their parameters and presets")
+        names = {name: None for kind in kinds for name in kind.presets}
+        raise ValueError(f"--preset fits none of the set-ups: {unknown('preset', options.preset, names)}")
 
 
 def _sources(options: Namespace) -> list[Namespace]:

@@ -122,7 +122,7 @@ class Commands:
     def _publish(self) -> None:
         session, lesson = self._session, self._session.teacher.lesson
         if session.publish and not self._outbox.publishing:
-            self._outbox.publishing = downloads.page(self._experiment, lesson, session.publish)
+            self._outbox.publishing = downloads.page(self._experiment, session.teacher, session.publish)
             if lesson and not session.teacher.step:
                 doubt("The page holds the lesson as it was written. To publish these settings, leave the lesson first.")
             elif self._experiment.kept and not lesson:

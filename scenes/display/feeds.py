@@ -75,7 +75,9 @@ class Feeds:
         continues = sent.shows == shows and sent.first <= start <= sent.last <= end
         if continues and (sent.first, sent.last) == (start, end):
             return
-        since = min(math.floor((sent.last if continues else start) / step) * step, end)  # the last was off the grid
+        last = sent.last if continues else start  # it is off the grid, if only by rounding
+        whole = math.floor(last / step)
+        since = (whole - (whole * step > last)) * step
         if rows := self._rows(_Stretch(motion, step, since, end)):
             table: Array = np.array([rows["t"], *columns(rows)]).T
             self._page.extend(feed, table, since if continues else -1, start - step)

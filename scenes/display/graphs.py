@@ -39,7 +39,7 @@ class Pane:
 
     def draw(self, experiment: Experiment, theme: str) -> None:
         motion, t, name = experiment.motion, experiment.playback.t, experiment.view.plots[self._number]
-        plot, kept = motion.plots[name], experiment.kept
+        plot, kept = motion.plots[name], experiment.comparable
         obstacle = motion.obstacle(plot)
         if kept and (plot.well or kept.motion.obstacle(plot)):
             kept = None

@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from scenes.declare.typeset import prose
 from scenes.display.document import Document
 from scenes.files.steps import LessonStep
-from scenes.session.lesson import ANSWER, Teacher
+from scenes.session.lesson import ANSWER, QUESTION, Lesson, Teacher
 
 
 def _markup(step: LessonStep, text: str) -> str:
@@ -22,6 +22,15 @@ def _parts(step: LessonStep, answered: bool) -> dict[str, str]:
         choices.append(f'<li class="{css}"><b>{letter}</b><span>{_markup(step, choice)}{mark}</span></li>')
     answer = _markup(step, step.answer) if answered else ""
     return {"question": _markup(step, step.question), "choices": "".join(choices), "answer": answer}
+
+
+def _hint(lesson: Lesson) -> str:
+    """For a student who has no lecturer."""
+    if lesson.phase == QUESTION:
+        return "Decide first, then press › to run it."
+    if not (following := lesson.moved(1)):
+        return "That was the last step."
+    return "Press › for the answer." if following.phase == ANSWER else "Press › for the next step."
 
 
 class LessonText:
@@ -42,6 +51,7 @@ class LessonText:
         page.set("lesson-changed", "hidden", teacher.step is not None)
         page.text("lesson-place", f"Step {lesson.number + 1} of {len(lesson.steps)}")
         page.set("lesson-place", "title", lesson.scenario.title)
+        page.text("lesson-hint", _hint(lesson))
         page.set("notes", "innerHTML", _markup(lesson.step, lesson.step.notes))
         for element, markup in _parts(lesson.step, lesson.phase == ANSWER).items():
             page.set(element, "innerHTML", markup)

@@ -45,10 +45,11 @@ def _installed(form: Form, session: Session) -> None:
 def _published(form: Form, session: Session, handout: Handout) -> None:
     items = {item.name: item for item in handout.items}
     listed = {item.name: item.title for item in handout.items if item.listed}
+    setups = [name for name in listed if not items[name].is_lesson]
     taught = {item.name: item.title for item in handout.items if item.is_lesson}
 
     def choose(name: str) -> None:
-        session.editor.load(partial(handout.scenario, items[name]))
+        session.editor.load(partial(handout.choose, items[name]))
 
     def current() -> str:
         """A built-in lesson goes under the title of its system."""
@@ -57,7 +58,7 @@ def _published(form: Form, session: Session, handout: Handout) -> None:
         return (
             item.name
             if item.listed
-            else next(name for name in listed if kind in kinds_in(handout.scenario(items[name])))
+            else next(name for name in setups if kind in kinds_in(handout.scenario(items[name])))
         )
 
     menu = form.menu("systems", "system", "System", listed, current, choose)

@@ -44,7 +44,7 @@ class Picture:
         self._trails: dict[str, Trail] = {}  # by feed
 
     def send_trails(self, experiment: Experiment) -> None:
-        motion, kept, t, view = experiment.motion, experiment.kept, experiment.playback.t, experiment.view
+        motion, kept, t, view = experiment.motion, experiment.comparable, experiment.playback.t, experiment.view
         self._trails = {}
 
         def follow(feed: str, trail: Trail, source: Motion, end: float) -> None:
@@ -66,7 +66,7 @@ class Picture:
     def draw(self, experiment: Experiment, now: Rows, theme: str, asking: bool) -> None:
         motion, layers, pen, frame = experiment.motion, experiment.view.layers, self._pen, _frame(experiment)
         turn = float(frame.angle(motion.system, now)) if frame else 0.0
-        drawing, kept = motion.drawing.viewed(layers).at(now), experiment.kept
+        drawing, kept = motion.drawing.viewed(layers).at(now), experiment.comparable
         pen.begin(theme, drawing.size, _fastest_spin(experiment))
         drawing.draw(pen, now, layers | {ASKING} if asking else layers)
         if motion.twin:
@@ -74,10 +74,10 @@ class Picture:
         for feed, trail in self._trails.items():
             pen.trail(feed, trail.carrier(drawing, now) if trail.carrier else turned(turn), trail.color, trail.swept)
         pen.end()
-        grips = [] if experiment.playback.running else motion.drawing.grips(now)
+        grips = [] if experiment.playback.running else drawing.grips(now)
         self._page.tell("turn", turn)
         self._page.tell("grips", [[to_view(end.tolist()) for end in grip] for grip in grips])
-        if (framed := (drawing, motion.twin, layers, kept, theme)) != self._framed:
+        if (framed := (drawing, motion.twin, layers, experiment.kept, theme)) != self._framed:
             self._framed = framed
             shown = [drawing, *([kept.motion.drawing.viewed(layers).at(self._feeds.now(*kept))] if kept else [])]
             points = np.vstack([one.outline(layers) for one in shown])
@@ -103,6 +103,7 @@ def _key(experiment: Experiment) -> str:
         offset = phrase(motion.twin_offset, "", 3)
         entries.append(("red", f"Twin: {in_sentence(parameter.label)} differs by {offset} {parameter.unit}"))
     if kept:
-        entries.append(("muted", f"Kept run: {difference(kept.motion.system, motion.system)}"))
+        how = difference(kept.motion.system, motion.system) if experiment.comparable else "on another time scale"
+        entries.append(("muted", f"Kept run: {how}"))
     names = "".join(f'<span class="swatch {color}-ink">{escape(text)}</span>' for color, text in entries)
     return names + ("<span>Seen from the rotating frame</span>" if RIDE in view.layers else "")

@@ -2,7 +2,7 @@
 
 import math
 
-from scenes.declare.timing import REAL_TIME
+from scenes.declare.timing import REAL_TIME, UNITS
 from scenes.declare.view import BARS
 from scenes.declare.wording import significant
 from scenes.display.controls import open_panel
@@ -22,6 +22,9 @@ def show_clock(page: Document, experiment: Experiment) -> None:
 
 def _pace(experiment: Experiment) -> str:
     held_to, pace, speed = experiment.playback.held_to, experiment.playback.pace, experiment.view.speed
+    if (progress := experiment.playback.progress) is not None:
+        goal = significant(experiment.playback.wanted / UNITS[pace.unit], 4)
+        return f"Going to {goal}\xa0{pace.unit}… {100 * progress:.0f}\xa0%"
     if held_to is not None:
         reached = f"{significant(held_to, 2)}×"
         return f"Running at {reached}" if speed == math.inf else f"Slowed to {reached}: the physics cannot keep up"

@@ -62,7 +62,10 @@ const REACTIONS = {
   mark: showMark,
   derived: showLatestStep,
   card: () => projector && showCard(),
-  layout: (name) => (element("stage").dataset.layout = name),
+  layout(name) {
+    element("stage").dataset.layout = name;
+    if (name === "derivation") element("derivation").scrollIntoView({ block: "nearest" }); // on a phone
+  },
   cited({ names }) {
     markCited(names);
     showCard(projector && !names.length ? state.card : "");

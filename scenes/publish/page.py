@@ -43,7 +43,8 @@ def publish(
     kinds = list(dict.fromkeys(kind for item in handout.items for kind in kinds_in(handout.scenario(item))))
     for kind in kinds:
         _check(kind)
-    for lesson in built_in_lessons(kinds):
+    setups = [handout.scenario(item).setup for item in handout.items if not item.is_lesson]
+    for lesson in built_in_lessons([type(setup.system) for setup in setups]):
         if lesson.text not in (item.text for item in chosen):
             handout.add(lesson)
     files, derivations = runtime(folder, say), {}

@@ -68,14 +68,15 @@ def _download(name: str, command: list[str]) -> bytes:
 
 
 def _pyodide(names: list[str]) -> Files:
-    if npm := shutil.which("npm"):
+    mirror = os.environ.get("PRECESS_MIRROR")
+    if not mirror and (npm := shutil.which("npm")):
         packed = _download("npm", [npm, "pack", f"pyodide@{PYODIDE}", "--fetch-retries=0"])
         with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
             members = {name: archive.extractfile(f"package/{name}") for name in names}
             return {name: member.read(MAX_BYTES) for name, member in members.items() if member}
     files = {}
     for name in names:
-        with urlopen(f"{os.environ.get('PRECESS_MIRROR', MIRROR).rstrip('/')}/{name}", timeout=30) as response:
+        with urlopen(f"{(mirror or MIRROR).rstrip('/')}/{name}", timeout=30) as response:
             files[name] = response.read(MAX_BYTES)
     return files
 
@@ -120,6 +121,8 @@ def runtime(folder: Path | None, say: Callable[[str], None]) -> Files:
     """Its files by name: from the folder if one is given, and else from the cache or the network."""
     files = _in_folder(cache())
     if folder:
+        if not folder.is_dir():
+            raise ValueError(f"--runtime {folder} is not a folder; give a copy of another computer's {cache()}")
         given = _in_folder(folder)
         if missing := [name for name in HASHES if name not in given]:
             raise ValueError(

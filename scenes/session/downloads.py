@@ -7,9 +7,10 @@ from scenes.files import export, items
 from scenes.files.export import Piece
 from scenes.files.items import Item
 from scenes.files.saving import dumps
+from scenes.files.scenario import Scenario
 from scenes.session.experiment import Experiment
 from scenes.session.job import Job
-from scenes.session.lesson import Lesson
+from scenes.session.lesson import Teacher
 
 
 class Download(NamedTuple):
@@ -32,12 +33,13 @@ def data(experiment: Experiment, european: bool) -> Download:
     return Download(f"{experiment.name}.csv", "text/csv", export.csv_stream(experiment.system, output, 0.005, 100))
 
 
-def page(experiment: Experiment, lesson: Lesson | None, publish: Callable[[Sequence[Item]], str]) -> Job[Download]:
+def page(experiment: Experiment, teacher: Teacher, publish: Callable[[Sequence[Item]], str]) -> Job[Download]:
     """The present lesson, or else the present set-up, published."""
-    setup, name = experiment.setup, experiment.name + "-lesson" * bool(lesson)
+    lesson, name = teacher.lesson, experiment.name + "-lesson" * bool(teacher.lesson)
+    found = lesson.scenario if lesson else Scenario(experiment.setup, teacher.titles.get(experiment.kind, ""))
 
     def work() -> Download:
-        item = items.of_lesson(lesson.scenario, name) if lesson else items.of_setup(setup)
+        item = items.of_scenario(found, name)
         try:
             return Download(f"{name}.html", "text/html", iter([Piece(1.0, publish([item]))]))
         except (ValueError, OSError) as error:

@@ -68,6 +68,11 @@ class Experiment:
     def preset(self) -> str | None:
         return next((name for name, system in _presets(self.scene.kind).items() if system == self.system), None)
 
+    @property
+    def comparable(self) -> Kept | None:
+        """The kept run, unless it plays at another pace: it could never be computed as far as a planet's."""
+        return self.kept if self.kept and self.kept.motion.pace == self.motion.pace else None
+
     # The system
 
     def start(self, setup: Setup) -> None:
@@ -93,7 +98,10 @@ class Experiment:
         self.use(self.system.changed(**values))
 
     def drag(self, eye: Array, ray: Array, grip: int) -> None:
-        now, drawing = moment(self.system, self.motion.sample(self.playback.t)), self.motion.drawing
+        now, drawing = (
+            moment(self.system, self.motion.sample(self.playback.t)),
+            self.motion.drawing.viewed(self.view.layers),
+        )
         if grip in range(len(drawing.grips(now))):
             self.change(drawing.dragged(now, eye, ray, grip))
 

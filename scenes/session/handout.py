@@ -6,7 +6,6 @@ from itertools import count
 
 from physics.model import System
 from physics.model.doubts import collected
-from physics.reading import toml
 from scenes.files import scenario
 from scenes.files.items import Item, kinds_in, title_of
 from scenes.files.scenario import Scenario
@@ -21,7 +20,8 @@ class Handout:
     def __init__(self, items: Iterable[Item]) -> None:
         self.items: list[Item] = []
         self.opened: list[Item] = []  # those that are the student's own, and so are in no other copy of the page
-        self._read: dict[Item, Scenario] = {}  # the latest to be chosen is last
+        self._read: dict[Item, Scenario] = {}
+        self._chosen: list[Item] = []  # the latest first
         for item in items:
             self.add(item)
 
@@ -34,24 +34,32 @@ class Handout:
         return self.items[-1]
 
     def scenario(self, item: Item) -> Scenario:
-        with collected():  # the lecturer has been told of any doubts
-            found = self._read.pop(item, None) or scenario.loads(item.text.encode(), item.title)
-        self._read[item] = found
+        if item not in self._read:
+            with collected():  # the lecturer has been told of any doubts
+                self._read[item] = scenario.loads(item.text.encode(), item.title)
+        return self._read[item]
+
+    def choose(self, item: Item) -> Scenario:
+        """Its scenario, which is now to be shown."""
+        found = self.scenario(item)
+        self._chosen = [item, *(other for other in self._chosen if other != item)]
         return found
 
+    def adopt(self, found: Scenario, name: str) -> Scenario:
+        """Put a student's own file in the menu, and choose it."""
+        item = next((item for item in self.opened if item.text == found.text), None)
+        if not item:
+            item = self.add(Item(name, title_of(found) if found.title else name, found.text, bool(found.steps)))
+            self.opened.append(item)
+        self._read[item] = found
+        return self.choose(item)
+
     def open(self, data: bytes, name: str) -> Scenario:
-        found = scenario.loads(data, name)
-        text = toml.decode(data)
-        if known := [item for item in self.opened if item.text == text]:
-            return self.scenario(known[0])
-        title = title_of(found) if found.title else name
-        self.opened.append(self.add(Item(name, title, text, is_lesson=bool(found.steps))))
-        self._read[self.opened[-1]] = found
-        return found
+        return self.adopt(scenario.loads(data, name), name)
 
     def source_of(self, kind: type[System], lesson: Lesson | None) -> tuple[Item, Scenario]:
         """Where what is shown has come from."""
-        read = reversed(self._read.items())
+        read = [(item, self._read[item]) for item in self._chosen]
         if lesson:
             return next((item, found) for item, found in read if found.steps is lesson.steps)
         return next((item, found) for item, found in read if kind in kinds_in(found))

@@ -55,6 +55,7 @@ class Teacher:
     def __init__(self, experiment: Experiment, room: Room) -> None:
         self._experiment, self._room = experiment, room
         self.lesson: Lesson | None = None
+        self.titles: dict[type[System], str] = {}  # of the set-up that was last opened, by its kind
 
     @property
     def asking(self) -> bool:
@@ -77,6 +78,7 @@ class Teacher:
         else:
             self._experiment.start(found.setup)
             self.lesson = self._experiment.kept = None
+            self.titles = {type(found.setup.system): found.title}
 
     def leave(self) -> None:
         """A step's choice of readouts and layout was for its own point."""

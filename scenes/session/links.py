@@ -12,15 +12,15 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from physics.model.names import choose, shown, unknown
+from physics.model.names import choose, nearest, shown, unknown
 from physics.model.parameters import Auto, Parameter
 from physics.model.units import read_value
 from physics.reading import toml
 from physics.reading.recipe import apply
 from scenes.declare.view import Setup, ViewSettings
-from scenes.files.items import kinds_in
+from scenes.files.items import Item, kinds_in
 from scenes.files.keys import table_of, view_settings
-from scenes.files.scenario import Scenario
+from scenes.files.scenario import Scenario, loads
 from scenes.session.experiment import Experiment
 from scenes.session.handout import Handout
 from scenes.session.lesson import QUESTION, Lesson, Teacher
@@ -28,6 +28,7 @@ from scenes.systems.catalogue import scene_of
 
 STAGES = "question", "running", "answer"
 KEYS = "open", "file", "system", "step", "stage", "time"
+SHARED = "Shared set-up"
 MAX_FIELDS = 200
 TIME = Parameter("Time", "s", low=0)
 
@@ -88,6 +89,8 @@ def _tables(fragment: str) -> dict[str, dict[str, str]]:
     """The fields, by what comes before the dot in their keys."""
     if len(fragment) > 2 * toml.MAX_BYTES or fragment.count("&") >= MAX_FIELDS:
         raise ValueError("it is too long to be a link to a set-up")
+    if "://" in fragment.partition("=")[0]:
+        raise ValueError("it is only the page's address; the sender should press “Copy link” on the File tab")
     tables: dict[str, dict[str, str]] = {"": {}, "set": {}, "view": {}}
     for key, value in parse_qsl(fragment, keep_blank_values=True):
         prefix, _, name = key.rpartition(".")
@@ -99,15 +102,18 @@ def _tables(fragment: str) -> dict[str, dict[str, str]]:
     return tables
 
 
-def _scenario(handout: Handout, fields: dict[str, str]) -> Scenario:
+def _item(handout: Handout, fields: dict[str, str]) -> Item | None:
+    """None if the link carries a file of its own."""
     if ("file" in fields) == ("open" in fields):
         raise ValueError(f"it must end with one part like open={handout.items[0].name}; copy the whole of it")
     if "file" in fields:
-        return handout.open(_unpacked(fields["file"]), "Shared set-up")
-    items = {item.name: item for item in handout.items}
-    if fields["open"] not in items:
-        raise ValueError(f"this page has no {shown(fields['open'])}; open the link in the page that it was copied from")
-    return handout.scenario(items[fields["open"]])
+        return None
+    items, name = {item.name: item for item in handout.items}, fields["open"]
+    if name in items:
+        return items[name]
+    if meant := nearest(name, items):
+        raise ValueError(f"this page has no {shown(name)}; did you mean {meant!r}? Copy the whole link and no more")
+    raise ValueError(f"this page has no {shown(name)}; open the link in the page that it was copied from")
 
 
 def _lesson(found: Scenario, fields: dict[str, str]) -> Lesson | None:
@@ -125,7 +131,8 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
     try:
         tables = _tables(fragment.strip()) if fragment else _tables(f"open={handout.items[0].name}")
         fields = tables[""]
-        found = _scenario(handout, fields)
+        item = _item(handout, fields)
+        found = handout.scenario(item) if item else loads(_unpacked(fields["file"]), SHARED)
         lesson = _lesson(found, fields)
         base = lesson.setup if lesson else found.setup
         if "system" in fields:
@@ -140,6 +147,10 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
     except ValueError as error:
         raise ValueError(f"This link cannot be opened: {error}") from None
     motion = experiment.motion
+    if item:
+        handout.choose(item)
+    else:
+        handout.adopt(found, SHARED)
     if lesson:
         teacher.enter(lesson)
     else:

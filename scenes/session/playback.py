@@ -10,6 +10,8 @@ Prepare = Callable[[float, float, float], float]  # as Trajectory.prepare
 
 STALL = 1.0  # s; a longer gap between frames is a sleeping laptop or a hidden tab, and counts as no time
 STEP = 0.02  # s on the screen
+MOST = 0.05  # s of computing in a frame; a long seek takes up to twice that
+NOTICED = 0.4  # s
 LAP = 1000.0  # s on the screen, after which its clock rolls over
 
 
@@ -22,6 +24,7 @@ class Playback:
         self.pace = pace
         self.t = self.furthest = 0.0
         self.goal: float | None = None  # a moment that is wanted but not yet computed
+        self._computed, self._sought = 0.0, 0.0  # s: how far toward it, and for how long on the wall
         self.held_to: float | None = None  # the speed reached, while the physics cannot give the one asked for
         self.rest()
 
@@ -31,12 +34,20 @@ class Playback:
         self._wall = self._played = 0.0
 
     def run(self, running: bool) -> None:
+        """Running in the middle of a long seek goes on from as far as that has come."""
+        if running and self.progress is not None:
+            self.t, self.goal = self._rounded(self._computed), None
         self.running, self.held_to = running, None
         self.rest()
 
     def seek(self, t: float) -> None:
         self.run(False)
-        self.goal = self._rounded(max(t, 0.0))
+        self.goal, self._sought = self._rounded(max(t, 0.0)), 0.0
+
+    @property
+    def progress(self) -> float | None:
+        """The share of a seek that is done, once it has taken long enough to notice."""
+        return self._computed / self.goal if self.goal and self._sought > NOTICED else None
 
     def step(self, direction: int, speed: float) -> None:
         self.seek(self.wanted + direction * STEP * min(speed, 10) * self.pace.seconds)
@@ -56,9 +67,11 @@ class Playback:
         """
         elapsed = 0.0 if self._last is None or now - self._last > STALL else now - self._last
         self._last = now
-        deadline = time.perf_counter() + min(max(0.75 * elapsed, 0.012), 0.05)
+        deadline = time.perf_counter() + min(max(0.75 * elapsed, 0.012), MOST)
         if self.goal is not None:
-            if prepare(self.goal, self.goal, deadline) >= self.goal:
+            self._sought += elapsed
+            self._computed = prepare(self.goal, self.goal, deadline + MOST * (self._sought > NOTICED))
+            if self._computed >= self.goal:
                 self.t, self.goal = self.goal, None
         elif self.running and elapsed:
             reached = max(

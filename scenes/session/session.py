@@ -31,6 +31,8 @@ class Session:
         self.editor, self.board = Editor(self.experiment, self.teacher, self.room, found), Board()
         if found.steps:
             self.teacher.open(found)
+        else:
+            self.teacher.titles = {self.experiment.kind: found.title}
         self._tour = Tour(self.experiment, self._clear_up) if tour else None
         self.refusal = self.notice = ""  # why the last action was refused, and doubts about one that was not
         self._said_at = -math.inf

@@ -5,6 +5,7 @@ import { element, state } from "./state.js";
 
 const EVERY_MS = 400; // Safari allows a hundred changes of address in 30 s
 const STORED = `precess ${location.href}`;
+const AFTER_LINK = /[\s.,;>)"']+$/; // what a mail leaves at its end
 const framed = window !== top; // a reload of the site around it gives a frame its first address again
 
 let [written, timer] = [null, null];
@@ -18,7 +19,9 @@ function ifAllowed(act) {
   }
 }
 
-export const openingFragment = () => (framed && ifAllowed(() => sessionStorage[STORED])) || location.hash.slice(1);
+const ownFragment = () => location.hash.slice(1).replace(AFTER_LINK, "");
+
+export const openingFragment = () => (framed && ifAllowed(() => sessionStorage[STORED])) || ownFragment();
 
 const address = () => `${location.href.split("#")[0]}#${state.link}`;
 
@@ -53,9 +56,9 @@ async function copyLink() {
 export function startAddress() {
   element("copy-link").onclick = copyLink;
   element("link").onchange = ({ target }) => {
-    if (target.value.trim()) send("link", target.value.slice(target.value.indexOf("#") + 1));
+    if (target.value.trim()) send("link", target.value.slice(target.value.indexOf("#") + 1).replace(AFTER_LINK, ""));
     target.blur();
   };
   element("start-over").onclick = () => send("link", "");
-  addEventListener("hashchange", () => send("link", location.hash.slice(1)));
+  addEventListener("hashchange", () => send("link", ownFragment()));
 }

@@ -59,10 +59,17 @@ const tube = (count) => [
 const CYLINDER = edges(0, 0, 0, 0.5, 1, 0.5, 1, 0);
 const CONE = edges(0, 0, 0, 0.5, 1, 0.001);
 const FLYWHEEL = [face(0, 0, 0.48, 1, 0.3), strip(0, 0.48, 0.2, 0.5, 0.8, 0.5, 1, 0.48), face(1, 0.48, 0, 1, 0.3)];
-const DRUM = [face(0, 0, 0.47, 1, 0.2), strip(0, 0.47, 0.01, 0.5, 0.03, 0.5, 0.97, 0.5, 0.99, 0.5, 1, 0.47), face(1, 0.47, 0, 1, 0.2)];
+const DRUM = [
+  face(0, 0, 0.47, 1, 0.2),
+  strip(0, 0.47, 0.01, 0.5, 0.03, 0.5, 0.97, 0.5, 0.99, 0.5, 1, 0.47),
+  face(1, 0.47, 0, 1, 0.2),
+];
 /** A ball with its top cut off, at 0.45 of its radius above the centre. */
 const bowl = (count) => {
-  const side = along(count + 1, (share) => share * Math.acos(-0.45)).map((a) => [0.5 - 0.5 * Math.cos(a), 0.5 * Math.sin(a)]);
+  const side = along(count + 1, (share) => share * Math.acos(-0.45)).map((a) => [
+    0.5 - 0.5 * Math.cos(a),
+    0.5 * Math.sin(a),
+  ]);
   return [side, face(...side.at(-1), 0, 0.85, 0.3)];
 };
 const CAPPED = globe(24, 0.5).map((points) => points.map(([x, radius]) => [x, radius, x > 0.97 ? 4 : 0.85]));
