@@ -13,6 +13,7 @@ import numpy as np
 
 from physics.top.bounds import Bounds
 from scenes.declare.palette import rgb
+from scenes.declare.timing import pace_of
 from scenes.systems import top_drawing
 from scenes.systems.catalogue import SCENES
 
@@ -54,7 +55,11 @@ class StockPen:
     def slowed(self, *_: Any, **__: Any) -> None:
         """The yardstick has no scenery, which could only slow it further."""
 
-    floor = sphere = drop_line = slowed
+    floor = sphere = drop_line = cage = slowed
+
+    def arrow(self, label: str, at: Any, along: Any, color: str) -> None:
+        self.put(label, vp.arrow, color, at, along)
+        self.label(label, at + along, label, color)
 
     def solid(self, key: str, shape: str, pos: Any, axis: Any, radius: float, color: str, *_: Any) -> None:
         if shape == "rim":
@@ -111,10 +116,10 @@ def show(name: str) -> None:
     trail = {
         "make_trail": True,
         "interval": 1,
-        "retain": round(RATE * trail_time),
+        "retain": round(RATE * trail_time / pace_of(system).seconds),
         "trail_radius": 0.009 * drawing.size,
     }
-    state, t, step = system.initial_state(), 0.0, 1 / (4 * RATE)
+    state, t, step = system.initial_state(), 0.0, pace_of(system).seconds / (4 * RATE)
     while True:
         vp.rate(RATE)
         if paused.checked:

@@ -62,6 +62,10 @@ with browser() as chromium:
         still(page, "disk", 10.4)
     with opened(chromium, "pendulum") as page:
         still(page, "pendulum", 14.6)
+    with opened(chromium, "body") as page:
+        still(page, "body", 12.4, "momentum-sphere")
+    with opened(chromium, "tippe-top") as page:
+        still(page, "tippe-top", 19)
     with opened(chromium, "top") as page:
         page.locator("#new-system").evaluate("button => button.click()")
         play(page, 0.2)

@@ -8,7 +8,18 @@ from physics.solver.scales import scales
 from scenes.display.sliders import POSITIONS
 from scenes.systems.catalogue import SCENES
 
-SCENERY = {"floor", "sphere", "vertical", "drop line", "beam", "leg -1", "leg 1"}  # it may run off the view
+SCENERY = {
+    "floor",
+    "sphere",
+    "vertical",
+    "drop line",
+    "beam",
+    "leg -1",
+    "leg 1",
+    "trail track 0",
+    "trail twin track 0",
+    "trail kept track 0",
+}  # it may run off the view
 DIRECTIONS = np.random.default_rng(0).normal(size=(60, 3))
 DIRECTIONS /= np.linalg.norm(DIRECTIONS, axis=1, keepdims=True)
 
@@ -18,6 +29,8 @@ def reach(thing, kind, feeds):
     if kind == "label":
         return DIRECTIONS @ thing.pos.value
     axis, up = np.array(thing.axis.value), np.array(thing.up.norm().value)
+    if kind == "globe":
+        return DIRECTIONS @ thing.origin.value + thing.size.y
     if kind == "guide":
         return np.maximum(DIRECTIONS @ thing.origin.value, DIRECTIONS @ (thing.origin + thing.axis).value)
     if "arc" in kind or "arrow" in kind:
@@ -31,7 +44,10 @@ def reach(thing, kind, feeds):
     if kind in ("ball", "bead", "box"):
         return base + (abs(along) / 2 if kind == "box" else radius)
     rim = radius * np.sqrt(np.maximum(1 - along**2 / (axis @ axis), 0))
-    if kind == "striped ball":
+    if kind == "capped ball":  # an ellipsoid
+        across = thing.size.y * up, thing.size.z * np.cross(axis / np.linalg.norm(axis), up)
+        return base + (along + np.linalg.norm(DIRECTIONS @ np.transpose([axis, *across]), axis=1)) / 2
+    if kind in ("striped ball", "striped bowl"):
         return base + along / 2 + radius
     if kind == "flare":
         return base + np.maximum(along + rim, 0)
@@ -49,6 +65,8 @@ def gaps(session, feed, rows):
     if plot == "skater":  # without spin there is no multiple of it
         system = session.experiment.kept.motion.system if feed.endswith("kept") else session.experiment.system
         return [] if system.theta_dot0 else [3, 4]
+    if plot == "rising":  # without spin, J is zero
+        return [4]
     if plot == "theta-phase":  # where it goes over the top
         assert np.isfinite(rows[:, 1]).mean() > 0.9
         return [1]
@@ -94,7 +112,11 @@ def test_each_slider_at_each_end(name, everything):
         for end in ends:
             session.experiment.use(session.experiment.scene.kind())
             if parameter in session.experiment.system.unused():
-                session.experiment.change({"shape": "custom"})
+                shapes = (
+                    session.experiment.system.changed(shape=shape)
+                    for shape in session.experiment.system.parameter("shape").choices
+                )
+                session.experiment.use(next(system for system in shapes if parameter not in system.unused()))
             viewer.use("menu", "plot-0", (i + end) % plots)
             viewer.use(kind, parameter, end)
             check(viewer, f"{parameter} at {end}")

@@ -6,7 +6,7 @@ import time
 import numpy as np
 import pytest
 from hypothesis import assume, given
-from systems import PRESETS, any_system, close
+from systems import PRESETS, any_system, close, on_the_table
 
 from physics import Body, Disk, Pendulum, TippeTop, Top, simulate
 from physics.model.rotations import angles_of, attitude
@@ -59,7 +59,7 @@ def assert_reversible(system, duration):
 
 
 def assert_turns_back(system, there):
-    """These have no columns for their angles. The tippe top has no initial heading, so only its tilt is compared."""
+    """These have no columns for their angles."""
     duration, axes = there["t"][-1], attitude(there)[:, :, -1]
     theta, phi, psi = angles_of(axes)
     if isinstance(system, Body):
@@ -69,9 +69,9 @@ def assert_turns_back(system, there):
     momentum = -np.array([there[f"momentum_{axis}"][-1] for axis in "xyz"]) / system.transverse_inertia
     nodes = np.array([-math.sin(phi), math.cos(phi), 0])
     precession = momentum @ np.cross(axes[:, 2], nodes) / math.sin(theta) if math.sin(theta) > 1e-9 else 0
-    start = {"theta0": theta, "theta_dot0": momentum @ nodes, "phi_dot0": precession}
+    start = {"theta0": theta, "phi0": phi, "theta_dot0": momentum @ nodes, "phi_dot0": precession}
     start["spin"] = -there["omega3"][-1] - start["phi_dot0"] * math.cos(theta)
-    close(simulate(system.changed(**start), duration, duration)["e3_z"][-1], there["e3_z"][0], 1e-7)
+    close(simulate(system.changed(**start), duration, duration)["e3_x"][-1], there["e3_x"][0], 1e-7)
 
 
 def assert_same_at_any_step(system, duration):
@@ -98,6 +98,7 @@ def test_any_sliders_conserve(system):
 @given(any_system)
 def test_any_sliders_reverse(system):
     system = without_losses(system)
+    system = on_the_table(dict(system.values)) if isinstance(system, TippeTop) else system
     assume(not isinstance(system, Disk) or system.bob_radius < system.r0 < system.radius - system.bob_radius)
     assert_reversible(system, 10 / scales(system).rate)
 

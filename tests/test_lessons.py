@@ -17,7 +17,7 @@ from scenes.systems.catalogue import lessons
 LESSONS = {name: scenario.load(path) for name, path in lessons().items()}
 
 
-@pytest.mark.parametrize("name", ["top", "disk", "pendulum"])
+@pytest.mark.parametrize("name", LESSONS)
 def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
     viewer, steps, seen = Viewer(session_of("top")), LESSONS[name].steps, []
     playback = viewer.experiment.playback
@@ -62,7 +62,7 @@ def test_no_answer_shows_before_its_reveal(name):
         assert not set(viewer.readouts()) & set(step.cited) and viewer.state["panel"] == "main"
         assert viewer.state["layout"] == "view" and "✓" not in viewer.text("choices")
         labels = {key for key, kind in viewer.parts() if kind == "label"}
-        assert labels <= {"L", "τ", "relaxed", "static"} and ("greatest tilt", "arc") not in viewer.parts()
+        assert labels <= {"L", "τ", "ω", "F", "relaxed", "static"} and ("greatest tilt", "arc") not in viewer.parts()
         viewer.send("click", 1)
         assert viewer.text("choices").count("✓") == bool(step.choices)
         viewer.send("click", 1)
@@ -104,3 +104,19 @@ def test_the_pendulums_answers_are_true():
     assert np.ptp(fast["x"]) < 0.25 * np.ptp(fast["slide"])
     theory = predict(fast.system)
     assert theory["normal_frequencies"][1] == pytest.approx(math.tau / theory["bounce_period"])
+
+
+def test_the_bodys_answers_are_true():
+    assert simulate(system("body", 1), 20, 0.1)["e1_z"].min() > 0.98
+    assert 1 < predict(system("body", 3))["flip_time"] / predict(type(system("body", 3))())["flip_time"] < 1.5
+    assert predict(system("body", 4))["wobbles_per_spin"] == pytest.approx(2, rel=0.02)
+    assert predict(system("body", 6))["period"] == pytest.approx(305 * 86400)
+    thrown = simulate(system("body", 5), 5, 0.1)
+    assert np.ptp(thrown["omega_z"]) < 1e-3 and np.ptp(thrown["omega_x"]) > 1
+
+
+def test_the_tippe_tops_answers_are_true():
+    ends = [predict(system("tippe-top", step)) for step in (1, 5, 6, 7)]
+    assert [end["outcome"] for end in ends] == ["turned over", "turned over", "on its side", "upright"]
+    run = simulate(system("tippe-top", 5), 6, 3)
+    assert run["omega3"][-1] == pytest.approx(ends[0]["final_spin"], rel=0.01) and run["vertical_spin"].min() > 0

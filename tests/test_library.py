@@ -17,11 +17,13 @@ from physics import Disk, Top, simulate
 
 def test_the_public_surface():
     assert sorted(physics.__all__) == [
+        "Body",
         "Disk",
         "ExactTop",
         "Pendulum",
         "PrecessWarning",
         "Run",
+        "TippeTop",
         "Top",
         "define",
         "load",

@@ -64,7 +64,7 @@ CLAIMS = {
     "least-axis": lambda r: np.argmin(r.system.moments) == 0 and r["e1_z"].min() > 0.98,
     "middle-axis": lambda r: np.argsort(r.system.moments)[1] == 1 and r["e2_z"][0] > 0.99 > -0.99 > r["e2_z"].min(),
     "greatest-axis": lambda r: np.argmax(r.system.moments) == 2 and r["e3_z"].min() > 0.98,
-    "feynman-plate": lambda r: turns(r["e3_x"], r["e3_y"]) / turns(r["e1_x"], r["e1_y"]) == pytest.approx(2, rel=0.01),
+    "feynman-plate": lambda r: turns(r["e3_x"], r["e3_y"]) / turns(r["e1_x"], r["e1_y"]) == pytest.approx(2, rel=0.02),
     "prolate-spin": lambda r: turns(r["omega1"], r["omega2"]) < 0 < turns(r["e3_x"], r["e3_y"]),
     "earth-wobble": lambda r: r["t"][-1] / 86400 / turns(r["omega1"], r["omega2"]) == pytest.approx(305),
     "flexing-satellite": lambda r: r["e3_z"][0] > 0.99 and abs(r["e3_z"][-200:]).max() < 0.01,

@@ -26,7 +26,8 @@ def test_a_moment_looks_the_same_however_it_was_reached(name):
     played.send("run")
     rewound.frames(20, 0.45)
     rewound.seek(played.session.experiment.playback.t)
-    assert played.session.experiment.playback.t > 1 and played.texts() == rewound.texts()
+    playback = played.session.experiment.playback
+    assert playback.t > playback.pace.seconds and played.texts() == rewound.texts()
     for key, thing in played.parts().items():
         assert getattr(thing, "_pos", None) == getattr(rewound.parts()[key], "_pos", None)
     for feed, rows in played.live_feeds().items():

@@ -8,7 +8,8 @@ import pytest
 from scipy.special import ellipj, ellipk
 from systems import close
 
-from physics import ExactTop, Top, simulate
+from physics import ExactTop, Top, predict, simulate
+from physics.analysis.measurement import measure_run
 
 
 @pytest.mark.parametrize("theta0", [0, 1e-200, 1e-9, 1, math.pi - 1e-9, math.pi])
@@ -47,3 +48,14 @@ def test_the_heading_only_turns_the_picture():
     plain, turned = simulate(Top(theta_dot0=1), 2), simulate(Top(theta_dot0=1, phi0=2.5), 2)
     close(turned["phi"], plain["phi"] + 2.5, 1e-9)
     close(turned["psi"], plain["psi"], 1e-9)
+
+
+@pytest.mark.parametrize("start", [{}, {"phi_dot0": 2}, {"spin": 0, "theta0": 2}, {"theta0": 0, "theta_dot0": 1}])
+def test_a_counterweighted_top_follows_its_closed_form_and_its_theory(start):
+    top = Top.preset("counterweighted").changed(**start)
+    run, exact, predicted, measured = simulate(top, 2, 0.013), ExactTop(top), predict(top), measure_run(top)
+    assert run["theta"] == pytest.approx(exact.theta(run["t"]), abs=1e-9)
+    assert np.exp(1j * run["phi"]) == pytest.approx(np.exp(1j * exact.phi(run["t"])), abs=1e-8)
+    for name in ("theta_min", "theta_max", "nutation_period", "mean_precession"):
+        assert measured[name] == pytest.approx(predicted[name], rel=1e-7, abs=1e-7), name
+    assert measured["path"] == predicted["path"]

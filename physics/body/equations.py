@@ -60,7 +60,7 @@ class Body(System):
     omega3_0: float = declare(0.0, "Initial ω₃", "rad/s", (-15, 15), group="Start", known_as=("omega3", "omega30"))
     theta0: float = declare(0.0, "Initial tilt", "rad", (0, math.pi), group="Start")
     phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
-    psi0: float = declare(0.0, "Initial spin angle", "rad", (-math.pi, math.pi), group="Start")
+    psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), group="Start")
 
     name: ClassVar = "body"
     state_names: ClassVar = ("momentum1", "momentum2", "momentum3", "q_w", "q_x", "q_y", "q_z", "dissipated")

@@ -15,15 +15,13 @@ NUDGE = 0.02  # rad between L and the axis of a launch
 
 def starting_at(body: Body, direction: Array) -> dict[str, float]:
     """The start at which L has this direction in the body. The body is turned as little as that takes."""
-    size, new = math.hypot(*body.momentum), direction / np.linalg.norm(direction)
-    old = body.momentum / size
-    axis = np.cross(new, old)
-    if (sin := math.hypot(*axis)) < 1e-9:  # then any axis across them will do
-        axis = np.cross(old, np.eye(3)[abs(old).argmin()])
-    turn = rotations.about((axis / np.linalg.norm(axis)).tolist(), math.atan2(sin, new @ old))
-    theta, phi, psi = rotations.angles_of(rotations.attitude(body.start) @ rotations.matrix(turn))
-    spin = dict(zip(OMEGAS, (size * new / body.moments).tolist(), strict=True))
-    return spin | {"theta0": theta, "phi0": phi, "psi0": psi}
+    momentum = math.hypot(*body.momentum) * direction / np.linalg.norm(direction)
+    spin = dict(zip(OMEGAS, (momentum / body.moments).tolist(), strict=True))
+    return spin | standing(rotations.attitude(body.start) @ rotations.between(direction, body.momentum))
+
+
+def standing(attitude: Array) -> dict[str, float]:
+    return dict(zip(("theta0", "phi0", "psi0"), rotations.angles_of(attitude), strict=True))
 
 
 def separatrix(body: Body) -> Array:

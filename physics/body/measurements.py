@@ -26,10 +26,14 @@ def measure(past: Past) -> dict[str, Value]:
     if body.internal_friction and not body.torque:
         found |= _final(body, now)
     if theory.not_free(body):
-        return found
+        return _predicted(body, found)
     found["closed_form_distance"] = float(np.linalg.norm(theory.closed_form_error(body, now)))
     if not theory.exact(body).steady:
         found |= _cycle(past) | _symmetric(past) | {"middle_axis_growth": _growth(past)}
+    return _predicted(body, found)
+
+
+def _predicted(body: Body, found: dict[str, Value]) -> dict[str, Value]:
     return {name: value for name, value in found.items() if not isinstance(predictions(body)[name], Missing)}
 
 

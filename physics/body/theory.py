@@ -25,7 +25,7 @@ def _wobble(symbol: str, numerator: str, own: str, others: str) -> str:
 
 
 FORMULAS = {
-    "flip_time": Formula("Time between flips", "s", r"T / 2 = 2 K(m) / λ", launches=("separatrix",), **SOMETIMES),
+    "flip_time": Formula("Time between flips", "s", r"T / 2 = 2 K(m) / λ", **SOMETIMES),
     "body_precession": Formula("Precession of ω in the body", "rad/s", r"Ω = \frac{I_∥ − I_⊥}{I_⊥} ω_∥", **SOMETIMES),
     "space_precession": Formula("Precession of the axis about L", "rad/s", r"φ̇ = L / I_⊥", **SOMETIMES),
     "wobbles_per_spin": Formula("Wobbles for each spin", "", r"φ̇ / ω_∥ ≈ I_∥ / I_⊥", pure=True, **SOMETIMES),
@@ -66,7 +66,7 @@ FORMULAS = {
         _wobble("Ω", "(I_c − I_a)(I_c − I_b)", "c", "I_a I_b"),
         launches=("greatest-axis",),
     ),
-    "period": Formula("Period of ω in the body", "s", r"T = 4 K(m) / λ"),
+    "period": Formula("Period of ω in the body", "s", r"T = 4 K(m) / λ", launches=("separatrix",)),
     "mean_precession": Formula(
         "Mean precession about L", "rad/s", r"⟨φ̇⟩ = L \left\langle \frac{2E − I_p ω_p²}{L² − L_p²} \right\rangle"
     ),

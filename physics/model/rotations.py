@@ -48,6 +48,15 @@ def matrix(quaternion: Sequence[Any] | Array) -> Array:
     return np.array(rows) / (w * w + x * x + y * y + z * z)
 
 
+def between(start: Array, end: Array) -> Array:
+    """The matrix of the least turn from one direction to another."""
+    start, end = start / np.linalg.norm(start), end / np.linalg.norm(end)
+    axis = np.cross(start, end)
+    if (sin := math.hypot(*axis)) < 1e-12:  # then any axis across them will do
+        axis = np.cross(start, np.eye(3)[abs(start).argmin()])
+    return matrix(about((axis / np.linalg.norm(axis)).tolist(), math.atan2(sin, start @ end)))
+
+
 def as_columns(attitude: Array) -> dict[str, Array]:
     return {f"e{n + 1}_{axis}": attitude[k, n] for n in range(3) for k, axis in enumerate("xyz")}
 

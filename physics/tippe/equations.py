@@ -11,6 +11,7 @@ N is whatever keeps the height at R − ε cos θ. The friction is viscous, as f
 As for the heavy top, the state holds the quaternion of the frame that turns at L / I₁, and the body's twist in that.
 """
 
+import cmath
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -56,6 +57,7 @@ class TippeTop(System):
     spin: float = declare(130.0, "Spin", "rad/s", (-250, 250), group="Start", known_as=("psi_dot0",), start=True)
     theta0: float = declare(0.1, "Initial tilt", "rad", (0, math.pi), group="Start", low=0, high=math.pi)
     theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-20, 20), group="Start")
+    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
     phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-200, 200), group="Start")
 
     name: ClassVar = "tippe-top"
@@ -112,8 +114,9 @@ class TippeTop(System):
         sin, cos = math.sin(self.theta0) * (self.theta0 < math.pi), math.cos(self.theta0)
         axial = self.axial_inertia * (self.spin + self.phi_dot0 * cos)
         across, tipping = self.transverse_inertia * self.phi_dot0 * sin, self.transverse_inertia * self.theta_dot0
-        momentum = axial * sin - across * cos, tipping, axial * cos + across * sin
-        return np.array([0, 0, 0, 0, *momentum, *rotations.from_angles(self.theta0, 0, 0), 0, 0])
+        level = complex(axial * sin - across * cos, tipping) * cmath.rect(1, self.phi0)
+        momentum = level.real, level.imag, axial * cos + across * sin
+        return np.array([0, 0, 0, 0, *momentum, *rotations.from_angles(self.theta0, self.phi0, 0), 0, 0])
 
     @cached_property
     def _constants(self) -> tuple[float, ...]:

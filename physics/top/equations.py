@@ -50,7 +50,7 @@ class Top(System):
     theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-10, 10), group="Start")
     phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
     phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-20, 20), group="Start")
-    psi0: float = declare(0.0, "Initial spin angle", "rad", (-math.pi, math.pi), group="Start")
+    psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), group="Start")
 
     name: ClassVar = "top"
     state_names: ClassVar = ("L_x", "L_y", "L_z", "q_w", "q_x", "q_y", "q_z", "twist", "dissipated")
@@ -148,7 +148,9 @@ class Top(System):
         heading = complex(math.cos(self.phi0 / 2), math.sin(self.phi0 / 2))
         level = complex(axial * sin - across * cos, i1 * self.theta_dot0) * heading**2
         a, b = c * heading, s * heading
-        return np.array([level.real, level.imag, axial * cos + across * sin, a.real, -b.imag, b.real, a.imag, 0, 0])
+        return np.array(
+            [level.real, level.imag, axial * cos + across * sin, a.real, -b.imag, b.real, a.imag, self.psi0, 0]
+        )
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
         lx, ly, lz, w, x, y, z, _, _ = state.tolist()  # floats are several times faster than NumPy scalars
@@ -193,7 +195,7 @@ class Top(System):
         outward = lx * east + ly * north
         axial, across, tipping = outward * sin + lz * cos, lz * sin - outward * cos, ly * east - lx * north
         phi_dot = across / (i1 * np.where(vertical, np.inf, sin))
-        psi = np.where(cos > 0, 2 * half_sum - phi, phi - 2 * half_difference) + twist + self.psi0
+        psi = np.where(cos > 0, 2 * half_sum - phi, phi - 2 * half_difference) + twist
         return {
             "theta": 2 * np.arctan2(s, c),
             "phi": phi,

@@ -105,3 +105,15 @@ def on_plane(eye: Array, ray: Array, axis: int) -> Array:
     if abs(ray[axis]) < 0.02:
         raise ValueError("the plane of the motion is edge-on; turn the view before dragging")
     return eye - ray * eye[axis] / ray[axis]
+
+
+def on_sphere(eye: Array, ray: Array, radius: float, near: Array) -> Array:
+    """Where a line of sight meets a sphere about the origin, on the side of `near`; or where it comes closest."""
+    nearest = eye - (eye @ ray) * ray
+    depth = math.sqrt(max(radius**2 - float(nearest @ nearest), 0))
+    return nearest + math.copysign(depth, near @ ray) * ray
+
+
+def tilt_and_heading(direction: Array) -> dict[str, float]:
+    x, y, z = direction
+    return {"theta0": math.radians(round(math.degrees(math.atan2(math.hypot(x, y), z)), 1)), "phi0": math.atan2(y, x)}

@@ -9,7 +9,8 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.model.rotations import attitude
 from physics.tippe import TippeTop
-from scenes.declare import UP, Drawing, Pen, Placing
+from scenes.declare import UP, Drawing, Grip, Pen, Placing
+from scenes.declare.drawing import on_sphere, tilt_and_heading
 from scenes.declare.lines import ball_of_lines, joined
 from scenes.declare.outline import revolved
 
@@ -117,3 +118,15 @@ class TippeDrawing(Drawing[TippeTop]):
                 (roaming + reach * math.sin(a), top.radius + reach * math.cos(a)) for a in angles[: 2 if upright else 9]
             ]
         return revolved(profile)
+
+    def grips(self, now: Rows) -> list[Grip]:
+        centre, axes = self.on_top(now)
+        stem = self.system.radius * axes[:, 2]
+        return [Grip(centre + CUT * stem, centre + (1 - STEM) * stem)]
+
+    def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
+        """The sphere's centre moves with the tilt, so the knob is on an ellipsoid; squeezed, that is a sphere."""
+        top, knob = self.system, (1 - STEM) * self.system.radius
+        semi_axes = np.array([knob + top.offset, knob + top.offset, knob])
+        eye, ray = (eye - top.radius * UP) / semi_axes, ray / semi_axes
+        return tilt_and_heading(on_sphere(eye, ray / np.linalg.norm(ray), 1, attitude(now)[:, 2]))

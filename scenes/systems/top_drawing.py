@@ -12,6 +12,7 @@ from physics.model import Array, Rows
 from physics.top import Top
 from physics.top.bounds import Bounds, axial_turn, bounds, present_tilts
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
+from scenes.declare.drawing import on_sphere, tilt_and_heading
 from scenes.declare.outline import Profile, revolved
 from scenes.declare.view import ASKING
 from scenes.systems.top_pose import Pose, direction, draw_angles, pose_of
@@ -252,10 +253,4 @@ class TopDrawing(Drawing[Top]):
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         """The tip goes to where the ray meets its sphere, on the side where it already is."""
-        nearest = eye - (eye @ ray) * ray
-        depth = math.sqrt(max(self.tip**2 - float(nearest @ nearest), 0))
-        x, y, z = nearest + math.copysign(depth, direction(now) @ ray) * ray
-        return {
-            "theta0": math.radians(round(math.degrees(math.atan2(math.hypot(x, y), z)), 1)),
-            "phi0": math.atan2(y, x),
-        }
+        return tilt_and_heading(on_sphere(eye, ray, self.tip, direction(now)))

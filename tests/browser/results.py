@@ -1,14 +1,14 @@
 """Numbers to compare. It runs both here and in a published page."""
 
-from physics import Disk, Pendulum, Top, predict, simulate
+from physics import Body, Disk, Pendulum, TippeTop, Top, predict, simulate
 from physics.analysis.measurement import measure
 from physics.solver.trajectory import Trajectory
 from scenes.files.scenario import loads
 
 
 def results(texts):
-    """For every preset and each of these files: the predictions, 2 s of the motion, and what is measured from it."""
-    systems = [kind.preset(name) for kind in (Top, Disk, Pendulum) for name in kind.presets]
+    """For the presets and each of these files: the predictions, 2 s of the motion, and what is measured from it."""
+    systems = [kind.preset(name) for kind in (Top, Disk, Pendulum, Body) for name in kind.presets] + [TippeTop()]
     systems += [loads(text.encode(), "a").setup.system for text in texts]
     found = {}
     for number, system in enumerate(systems):

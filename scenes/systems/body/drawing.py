@@ -10,10 +10,12 @@ import numpy as np
 from physics.analysis.theory import predictions
 from physics.body import Body, bounds
 from physics.body.equations import omega
+from physics.body.launches import standing
 from physics.model import Array, Rows, rotations
 from physics.model.rotations import attitude, to_room
 from physics.solver.scales import scales
-from scenes.declare import ORIGIN, UP, Camera, Drawing, Pen, Placing
+from scenes.declare import ORIGIN, UP, Camera, Drawing, Grip, Pen, Placing
+from scenes.declare.drawing import on_sphere
 from scenes.declare.lines import ball_of_lines, circle
 from scenes.declare.outline import around
 from scenes.declare.timing import pace_of
@@ -198,6 +200,15 @@ class BodyDrawing(Drawing[Body]):
             balls.append((self.sphere.placing.origin, (POLE + 0.1) * self.sphere.radius))
         centres, radii = zip(*balls, strict=True)
         return around(np.array(centres), np.array(radii), finely=True)
+
+    def grips(self, now: Rows) -> list[Grip]:
+        tip = self.axes(now) @ self.spin_tip
+        return [] if self._riding else [Grip(0.6 * tip, tip)]
+
+    def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
+        axes = self.axes(now)
+        tip = axes @ self.spin_tip
+        return standing(rotations.between(tip, on_sphere(eye, ray, TIP * self.size, tip)) @ axes)
 
     def clicked(self, eye: Array, ray: Array, layers: Set[str]) -> dict[str, float]:
         return self.sphere.clicked(eye, ray) if "momentum-sphere" in layers else {}
