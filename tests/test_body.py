@@ -87,7 +87,7 @@ def test_what_is_measured_is_what_is_predicted(preset):
         assert value == pytest.approx(predicted[name], rel=0.025 if small_wobble else 1e-8, abs=floor), name
 
 
-@pytest.mark.parametrize(("rank", "name"), zip(theory.RANKS, theory.WOBBLES, strict=True))
+@pytest.mark.parametrize(("rank", "name"), list(zip(theory.RANKS, theory.WOBBLES, strict=True)))
 def test_a_launch_about_each_axis_keeps_l_and_shows_its_rate(rank, name):
     body = custom((3, 2, 2.4), (1, 2, -1), theta0=1)
     launched = body.changed(**launches(body)[f"{rank}-axis"])

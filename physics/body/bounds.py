@@ -13,7 +13,7 @@ def greatest_momentum(body: Body) -> float:
 def greatest_spin(body: Body) -> float:
     """Of |ω| (rad/s). A free body's is where it has none about the middle axis."""
     least, _, greatest = sorted(body.moments)
-    spare = max(2 * body.greatest_kinetic - body.momentum @ body.momentum / greatest, 0)
+    spare = max(2 * body.greatest_kinetic - float(body.momentum @ body.momentum) / greatest, 0.0)
     if body.torque:
         return math.sqrt(2 * max(body.greatest_kinetic, 0) / least)
     return math.sqrt(spare / least + 2 * body.greatest_kinetic / greatest)

@@ -199,7 +199,7 @@ class Body(System):
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
         momentum, spin = states[:3], states[:3] / np.array(self.moments)[:, None]
         axes = rotations.matrix(rotations.product(rotations.about(self.steady_turn.tolist(), t), states[3:7]))
-        table = {"kinetic": sum(momentum * spin) / 2}
+        table: dict[str, Any] = {"kinetic": sum(momentum * spin) / 2}
         table["potential"] = self.mass * self.gravity * sum(self.centre[:, None] * axes[2])
         for k, axis in enumerate("xyz"):
             table[f"omega{k + 1}"], table[f"momentum_{axis}"] = spin[k], sum(axes[k] * momentum)

@@ -68,6 +68,16 @@ class FreeMotion:
         mean = float(elliprj(0, self._m1, 1, ratio)) / (3 * self._quarter)
         return size / third + size * (1 / middle - 1 / third) * ratio * mean
 
+    def orbit(self, points: int) -> Array:
+        """ω at even angles round its whole orbit (3 × points). On the separatrix that is all four arcs."""
+        if self.steady:
+            return self._omega[:, None]
+        angles = np.linspace(0, math.tau, points, endpoint=False)
+        waves = {self.third: np.cos(angles), self.middle: np.sin(angles)}
+        waves[self.circled] = np.sqrt(np.cos(angles) ** 2 + self._m1 * np.sin(angles) ** 2)
+        one_side = np.array([self.amplitudes[axis] * waves[axis] for axis in range(3)])
+        return np.hstack([one_side, -one_side]) if self.on_separatrix else one_side
+
     def omega(self, t: ArrayLike) -> Array:
         """On the body's axes (rad/s), with a column for each time (s)."""
         times = np.asarray(t, dtype=float)

@@ -94,7 +94,7 @@ class Scene:
 
     def trails(self, layers: Set[str]) -> dict[str, Trail]:
         """Those of these layers, each under a name of its own."""
-        found = {}
+        found: dict[str, Trail] = {}
         for name, layer in self.layers.items():
             if name in layers:
                 found |= {name: Trail(layer.label, layer.color, layer.trail)} if layer.trail else {}

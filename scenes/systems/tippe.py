@@ -87,16 +87,14 @@ SCENE = Scene(
             "Trails",
             "sky",
             on=True,
-            trails=(
-                Trail("Contact’s path on the top", "sky", TippeDrawing.contact_on_top, TippeDrawing.on_top, whole_path),
-            ),
+            trails=(Trail("Contact", "sky", TippeDrawing.contact_on_top, TippeDrawing.on_top, whole_path),),
         ),
         "track": Layer(
             "Track on the table",
             "Trails",
             "yellow",
             on=True,
-            trails=(Trail("Track on the table", "yellow", TippeDrawing.track, TippeDrawing.on_table),),
+            trails=(Trail("Track", "yellow", TippeDrawing.track, TippeDrawing.on_table),),
         ),
         "friction": Layer("Friction F", "Arrows", "red"),
         "momentum": Layer("Angular momentum L", "Arrows", "teal"),

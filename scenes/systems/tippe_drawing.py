@@ -16,7 +16,6 @@ from scenes.declare.outline import revolved
 
 # In radii of the sphere. The model is a whole sphere, so its cap is drawn as lines, and the stem ends inside it.
 CUT, STEM = 0.45, 0.17  # the flat face's height above the centre, as in `meshes.js`; the stem's radius
-ROAMING = 0.5  # how far the top goes before the view follows
 ARROW = 1.7
 _BALL, _ARC = ball_of_lines(), np.linspace(-1, 1, 17) * math.acos(CUT)
 _CAP = joined(
@@ -29,11 +28,11 @@ class TippeDrawing(Drawing[TippeTop]):
     def __init__(self, top: TippeTop) -> None:
         super().__init__(top)
         self.size = 1.7 * top.radius
+        self._roaming = top.offset + 0.05 * top.radius  # how far its centre goes before the view follows
 
     def on_table(self, now: Rows) -> Placing:
-        place = np.array([now["x"], now["y"], 0])
-        beyond = 1 - ROAMING * self.system.radius / max(math.hypot(*place), ROAMING * self.system.radius)
-        return Placing(-beyond * place, np.eye(3))
+        place = np.array([now["contact_x"], now["contact_y"], 0])
+        return Placing((self._roaming / max(math.hypot(*place), self._roaming) - 1) * place, np.eye(3))
 
     def on_top(self, now: Rows) -> Placing:
         """From the sphere's centre."""
@@ -106,11 +105,10 @@ class TippeDrawing(Drawing[TippeTop]):
         )
 
     def outline(self, layers: Set[str]) -> Array:
-        top = self.system
-        roaming = ROAMING * top.radius + top.offset
+        top, roaming = self.system, self._roaming
         angles = np.linspace(0, math.pi, 9)
-        profile = [(roaming + 1.05 * top.radius * math.sin(a), top.radius * (1 + 1.05 * math.cos(a))) for a in angles]
-        profile.append((roaming + top.radius * (ARROW if "friction" in layers else 1), 0))
+        profile = [(roaming + 1.03 * top.radius * math.sin(a), top.radius * (1 + 1.03 * math.cos(a))) for a in angles]
+        profile.append((roaming + top.radius * (ARROW if "friction" in layers else 0.5), 0))
         if "momentum" in layers:
             reach = 1.3 * ARROW * top.radius
             upright = top.start["momentum_z"] > 0.9 * top.greatest_momentum

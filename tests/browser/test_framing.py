@@ -1,13 +1,16 @@
 """How much of the view each preset's motion fills, by the page's own camera."""
 
+import itertools
 import json
 import math
 
 import numpy as np
+import pytest
 
 from physics.solver.trajectory import Trajectory
 from scenes.declare.drawing import moment
 from scenes.declare.pen import Pen
+from scenes.declare.timing import pace_of
 from scenes.display.painter import to_view
 from scenes.systems.catalogue import SCENES
 
@@ -27,15 +30,22 @@ class Bodies(Pen):
         self.size, self.points = size, {}
 
     def put(self, key, kind, points=None, **values):
-        if "axis" not in values or ("origin" in values and not kind.startswith("wire")) or kind in ("box", "spot"):
+        if "axis" not in values or ("origin" in values and not kind.startswith("wire")) or kind == "spot":
             return
         start, axis, up = (np.array(values[name]) for name in ("pos" if "pos" in values else "origin", "axis", "up"))
         if kind in ("ball", "bead"):
             found = start + np.vstack([np.eye(3), -np.eye(3)]) * values["size"][0] / 2
-        elif kind.startswith(("striped", "table")):
-            up, middle = up / np.linalg.norm(up), start + axis / 2 * (kind != "striped cone")
+        elif kind == "box":
+            up = up / np.linalg.norm(up)
+            sides = [axis, values["size"][1] * up, values["size"][2] * np.cross(axis / np.linalg.norm(axis), up)]
+            found = start + np.array(list(itertools.product((-0.5, 0.5), repeat=3))) @ sides
+        elif kind in ("capped ball", "striped bowl"):
+            found = start + axis / 2 + np.vstack([np.eye(3), -np.eye(3)]) * min(values["size"]) / 2
+        elif kind.startswith(("striped", "table", "drum")):
+            ends = (0, 1) if kind.endswith("drum") else (0,) if kind == "striped cone" else (0.5,)
+            up = up / np.linalg.norm(up)
             around = np.outer(np.cos(RING), up) + np.outer(np.sin(RING), np.cross(axis / np.linalg.norm(axis), up))
-            found = middle + around * values["size"][1] / 2
+            found = np.vstack([start + end * axis + around * values["size"][1] / 2 for end in ends])
         else:
             found = np.array([start, start + axis])
         self.points.setdefault(key, []).append(found)
@@ -44,6 +54,7 @@ class Bodies(Pen):
         return np.vstack([np.vstack(seen) for seen in self.points.values() if np.ptp(seen, axis=0).max() > 0])
 
 
+@pytest.mark.long
 def test_every_presets_motion_fills_the_view_and_stays_in_it(show):
     page, shares = show("top"), {}
     page.pause()
@@ -51,7 +62,8 @@ def test_every_presets_motion_fills_the_view_and_stays_in_it(show):
         view = scene.opening().view
         for preset in scene.kind.presets:
             system = scene.kind.preset(preset)
-            drawing, rows = scene.drawing(system), Trajectory(system).sample(np.linspace(0, 12, 101))
+            seconds = pace_of(system).seconds * (3 if scene.kind.pace or preset == "flexing-satellite" else 1)
+            drawing, rows = scene.drawing(system), Trajectory(system).sample(np.linspace(0, 12, 101) * seconds)
             pen, last = Bodies(drawing.size), drawing.at(moment(system, rows))
             for index in range(len(rows["t"])):
                 last.draw(pen, moment(system, rows, index), view.layers)

@@ -39,6 +39,7 @@ def test_one_screen_with_nothing_clipped_or_small(show, size):
 
 
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.long
 def test_a_small_screen_with_the_largest_text_and_every_layer(show, name):
     scene, view = show(name, size=(1024, 768), script=MEASURE), "[view.clientWidth, view.clientHeight]"
     largest_text(scene)

@@ -181,8 +181,7 @@ def test_every_preset_plot_layer_and_extreme_in_both_themes(show, name):
         scene.choose(f"plot-{number % 2}", plot.title)
         scene.keys("n", "t", "123"[number % 3])
         look()
-    scene.tab("all")
-    for handle in scene.page.locator("#panel-all [role=slider]:visible").all():
+    for handle in scene.page.locator("#main-controls [role=slider]:visible").all():
         for key in ("Home", "End"):
             handle.press(key)
             look()
@@ -206,3 +205,21 @@ def test_the_projector_window_follows(show):
     laptop.page.locator("#formulas").evaluate("panel => panel.scrollTo(0, 1e4)")
     expect(wall.page.locator("[data-formula=transverse_moment]")).to_be_in_viewport()
     expect(wall.page.locator("#playback")).to_be_hidden()
+
+
+def test_a_click_on_the_sphere_of_l_starts_that_motion_and_a_drag_does_not(show):
+    body = show("body")
+    body.control("checkbox", "momentum-sphere").locator("input").click()
+    body.pause()
+    body.sync()
+    sphere = SCENES["body"].drawing(body.setup().system).sphere
+    aim = np.array([0.8, 0, 0.6])
+    x, y = body.on_screen(sphere.placing.origin + sphere.radius * aim)
+    body.page.mouse.click(x, y)
+    body.until("app.state.running")
+    clicked = body.setup().system
+    assert clicked.momentum / np.linalg.norm(clicked.momentum) == pytest.approx(aim, abs=0.02)
+    body.page.mouse.down()
+    body.page.mouse.move(x + 20, y + 20)
+    body.page.mouse.up()
+    assert body.setup().system == clicked

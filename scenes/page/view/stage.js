@@ -29,6 +29,7 @@ export function measureStage() {
     Object.assign(holder, { width: box.clientWidth, height: box.clientHeight });
   }
   viewport.keyHeight = element("key").offsetHeight;
+  element("view").style.setProperty("--key-height", `${viewport.keyHeight}px`);
 }
 
 /** `ratio` is the pixels to draw for each CSS pixel, along each side. */

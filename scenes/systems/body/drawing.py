@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from physics.analysis.theory import predictions
-from physics.body import Body, bounds
+from physics.body import Body, bounds, theory
 from physics.body.equations import omega
 from physics.body.launches import standing
 from physics.model import Array, Rows, rotations
@@ -17,16 +17,21 @@ from physics.solver.scales import scales
 from scenes.declare import ORIGIN, UP, Camera, Drawing, Grip, Pen, Placing
 from scenes.declare.drawing import on_sphere
 from scenes.declare.lines import ball_of_lines, circle
-from scenes.declare.outline import around
+from scenes.declare.outline import around, revolved
 from scenes.declare.timing import pace_of
 from scenes.declare.view import RIDE
 from scenes.systems.body.solids import AXIS_COLORS, Solid
 from scenes.systems.body.sphere import POLE, MomentumSphere
 
 CAMERA = Camera(azimuth=math.radians(32), elevation=math.radians(20))  # it sees the positive end of each axis
-TIP, OMEGA, MOMENTUM = 1.12, 1.28, 1.42  # lengths, over the body's reach
+TIP, OMEGA, MOMENTUM, PLANE = 1.12, 1.28, 1.42, 1.0  # lengths, over the body's reach
+WITH_OMEGA = frozenset({"angular-velocity", "cones", "poinsot"})
 SHRUNK = 0.55  # the body's scale, while a construction is drawn round it
 BLUR, CALM = 100.0, 3.0  # rad in a second on the screen: a spin that cannot be seen, and what is shown in its place
+
+
+def _scale(layers: Set[str]) -> float:
+    return SHRUNK if layers & {"cones", "poinsot"} else 1.0
 
 
 class BodyDrawing(Drawing[Body]):
@@ -35,8 +40,8 @@ class BodyDrawing(Drawing[Body]):
     def __init__(self, body: Body, riding: bool = False) -> None:
         super().__init__(body)
         self._solid, self._riding = Solid(body), riding
-        self.size = self._solid.reach
-        self.floor = -1.25 * self.size
+        self.size = float(np.linalg.norm(self._solid.hull, axis=1).max())
+        self._sweeps: dict[frozenset[str], Array] = {}
         beside = np.array([-math.sin(CAMERA.azimuth), math.cos(CAMERA.azimuth), 0])
         self.sphere = MomentumSphere(body, 2.9 * self.size * beside, TIP * self.size)
         spin = omega(body.start)
@@ -89,7 +94,8 @@ class BodyDrawing(Drawing[Body]):
         return OMEGA * self.size * omega(rows) / (bounds.greatest_spin(self.system) or 1)
 
     def momentum_tip(self, rows: Rows) -> Array:
-        return MOMENTUM * self.size * self._momentum(rows) / (bounds.greatest_momentum(self.system) or 1)
+        length = TIP if self.system.torque else MOMENTUM  # on a pivot it points every way
+        return length * self.size * self._momentum(rows) / (bounds.greatest_momentum(self.system) or 1)
 
     def _momentum(self, rows: Rows) -> Array:
         return (omega(rows).T * self.system.moments).T
@@ -123,23 +129,23 @@ class BodyDrawing(Drawing[Body]):
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         body, size, axes = self.system, self.size, self.axes(now)
-        scale = SHRUNK if layers & {"cones", "poinsot"} else 1.0
+        scale, floor = _scale(layers), self._floor(layers)
         centre = scale * axes @ body.centre
         if self._lag is not None and not self._riding:
             pen.slowed(self._turning, shown=self.rate)
         if not self._riding:
-            pen.floor(self.floor, 1.7 * size)
+            pen.floor(floor, 1.7 * size)
         self._solid.draw(pen, Placing(centre, axes), scale)
         if body.centre.any():
             pen.ball("pivot", ORIGIN, 0.04 * size, "steel")
             pen.rod("arm", ORIGIN, centre, 0.02 * size, "steel")
-            pen.guide("vertical", ORIGIN, self.floor * self.on_room(now).axes[:, 2], "edge")
+            pen.guide("vertical", ORIGIN, floor * self.on_room(now).axes[:, 2], "edge")
         if "axis-trail" in layers:
             pen.rod("axis", ORIGIN, axes @ self.spin_tip, 0.01 * size, "steel")
             pen.ball("tip", axes @ self.spin_tip, 0.035 * size, "sky")
         if "momentum" in layers:
             pen.arrow("L", ORIGIN, axes @ self.momentum_tip(now), "teal")
-        if layers & {"angular-velocity", "cones", "poinsot"}:
+        if layers & WITH_OMEGA:
             pen.arrow("ω", ORIGIN, axes @ self.omega_tip(now), "orange")
         if "weight" in layers and body.torque:
             pen.arrow("m g", centre, -0.6 * size * self.on_room(now).axes[:, 2], "violet")
@@ -167,10 +173,10 @@ class BodyDrawing(Drawing[Body]):
         across = np.cross(normal, room[:, abs(normal @ room).argmin() if self.system.torque else self._across_room])
         across /= np.linalg.norm(across)
         plane = Placing((contact @ normal) * normal, np.column_stack([across, np.cross(normal, across), normal]))
-        pen.cage("plane", circle(), plane, 0.9 * radius, "teal", swept=True)
+        pen.cage("plane", circle(), plane, PLANE * self.size, "teal", swept=True)
         pen.ball("contact", contact, 0.035 * self.size, "text")
         name = "tangent plane" if self.system.torque else "invariable plane"
-        pen.label("plane", plane.origin + 0.9 * radius * across, name, "teal", across)
+        pen.label("plane", plane.origin + PLANE * self.size * across, name, "teal", across)
 
     @cached_property
     def _across_room(self) -> int:
@@ -183,23 +189,56 @@ class BodyDrawing(Drawing[Body]):
         pen.rod("twin's axis", ORIGIN, end, 0.008 * self.size, "red")
         pen.ball("twin's tip", end, 0.025 * self.size, "red")
 
+    # Framing
+
+    def _marks(self, layers: Set[str], rows: Rows) -> Array:
+        """Points (n × 3), on the body's axes, that hold all that is drawn at one moment."""
+        parts = [_scale(layers) * self._solid.hull, self.spin_tip]
+        if layers & {"momentum", "momentum-trail"}:
+            parts.append(self.momentum_tip(rows))
+        if layers & {*WITH_OMEGA, "omega-trail"}:
+            parts.append(self.omega_tip(rows))
+        if layers & {"body-axes", "axes-trails"}:
+            parts.append(TIP * self.size * np.eye(3))
+        if "poinsot" in layers:
+            parts.append(TIP * self.size * around(np.zeros((1, 3)), 1, finely=True) * self._semi_axes)
+        return np.vstack(parts)
+
+    def _swept(self, layers: Set[str]) -> Array:
+        """Where those can be. A free body turns about L, which keeps to one orbit in it. Others may go anywhere."""
+        body = self.system
+        if self._riding or theory.not_free(body) or not self._turning:
+            arrow = MOMENTUM if layers & {"momentum", "momentum-trail"} and self._riding else 0
+            reach = max(TIP, arrow, OMEGA * bool(layers & {*WITH_OMEGA, "omega-trail"}))
+            reach = max(reach, 1.35 * TIP * ("poinsot" in layers), 1.6 * ("weight" in layers and bool(body.torque)))
+            tip = self.axes(body.start) @ self.momentum_tip(body.start)
+            return np.vstack(
+                [around(np.zeros((1, 3)), reach * self.size, finely=True), *[tip] * ("momentum" in layers)]
+            )
+        profile = []
+        for spin in theory.exact(body).orbit(24).T:
+            rows = dict(zip(("omega1", "omega2", "omega3"), spin, strict=True))
+            marks, pole = self._marks(layers, rows), spin * body.moments / math.hypot(*body.momentum)
+            profile += zip(np.linalg.norm(np.cross(marks, pole), axis=1), marks @ pole, strict=True)
+            if "poinsot" in layers:
+                profile.append((PLANE * self.size, self.contact(rows) @ pole))
+        return revolved(profile) @ rotations.between(UP, body.steady_turn).T
+
+    def _sweep(self, layers: Set[str]) -> Array:
+        if (key := frozenset(layers)) not in self._sweeps:
+            self._sweeps[key] = self._swept(key)
+        return self._sweeps[key]
+
+    def _floor(self, layers: Set[str]) -> float:
+        return float(self._sweep(layers)[:, 2].min()) - 0.12 * self.size
+
     def outline(self, layers: Set[str]) -> Array:
-        size, fixed = self.size, not (self._riding or self.system.torque)
-        has_momentum, has_omega = (
-            layers & {"momentum", "momentum-trail"},
-            layers & {"angular-velocity", "omega-trail", "cones", "poinsot"},
-        )
-        reach = max(TIP + 0.08, OMEGA * bool(has_omega), MOMENTUM * bool(has_momentum and not fixed))
-        reach = max(reach, 1.35 * TIP * ("poinsot" in layers), 1.6 * ("weight" in layers and bool(self.system.torque)))
-        balls = [(ORIGIN, reach * size)]
-        if has_momentum:
-            balls.append((self.axes(self.system.start) @ self.momentum_tip(self.system.start), 0.1 * size))
+        parts = [around(self._sweep(layers), 0.06 * self.size, finely=True)]
         if not self._riding:
-            balls.append(((self.floor + 0.1 * size) * UP, 0.3 * size))
+            parts.append(revolved([(0.3 * self.size, self._floor(layers))]))
         if "momentum-sphere" in layers:
-            balls.append((self.sphere.placing.origin, (POLE + 0.1) * self.sphere.radius))
-        centres, radii = zip(*balls, strict=True)
-        return around(np.array(centres), np.array(radii), finely=True)
+            parts.append(around(self.sphere.placing.origin[None], (POLE + 0.1) * self.sphere.radius, finely=True))
+        return np.vstack(parts)
 
     def grips(self, now: Rows) -> list[Grip]:
         tip = self.axes(now) @ self.spin_tip

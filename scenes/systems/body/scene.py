@@ -165,7 +165,7 @@ SCENE = Scene(
             ),
         ),
         "momentum-sphere": Layer(
-            "Sphere of L in the body",
+            "Sphere of L (click on it)",
             trails=(
                 Trail("L in the body", "teal", BodyDrawing.on_sphere, lambda d, _: d.sphere.placing, BodyDrawing.lap),
             ),

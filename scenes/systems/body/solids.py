@@ -1,5 +1,6 @@
 """Each solid as a class knows it, with its sides told apart. Places are on the body's axes, from its centre of mass."""
 
+import itertools
 import math
 from collections.abc import Callable
 from functools import cached_property
@@ -10,9 +11,12 @@ from physics.body import Body
 from physics.body.solids import bar_offset
 from physics.model import Array
 from scenes.declare import Pen, Placing
+from scenes.declare.lines import circle
+from scenes.declare.outline import around
 
 E1, E2, E3 = np.eye(3)
 AXIS_COLORS = "blue", "lime", "pink"
+CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)))
 THINNEST = 0.05  # of a box's longest side; moments that no body has would give none at all
 
 
@@ -30,22 +34,23 @@ class Solid:
         return np.sqrt(np.maximum(12 * squares, (THINNEST * longest) ** 2)), axes
 
     @cached_property
-    def reach(self) -> float:
-        """From the fixed point to the furthest part (m)."""
+    def hull(self) -> Array:
+        """Points that hold it between them (n × 3), from the fixed point."""
         body, half = self._body, self._body.thickness / 2
-        if body.shape == "custom":
-            sides, axes = self._box
-            return float(np.linalg.norm(abs(body.centre @ axes) + sides / 2))
-        bar = bar_offset(body.length, body.stem, body.thickness)
-        corners = {
-            "t-handle": [(body.length / 2, bar + half, half), (half, body.stem + half - bar, half)],
-            "book": [(body.length / 2, body.width / 2, half)],
-            "plate": [(body.radius, 0, 0), (0, body.radius, 0)],
-            "cylinder": [(body.radius, 0, body.length / 2), (0, body.radius, body.length / 2)],
-            "ellipsoid": np.diag([body.length / 2, body.width / 2, half]),
-        }[body.shape]
-        round_part = max(math.hypot(*corner) for corner in corners)
-        return round_part + math.hypot(*body.centre)
+        sides, axes = self._box if body.shape == "custom" else ((body.length, body.width, body.thickness), np.eye(3))
+        bar = -bar_offset(body.length, body.stem, body.thickness) * E2
+        ends = [(bar + side * body.length / 2 * E1, 0, half) for side in (1, -1)]
+        rims = {  # the middle of each, the axis that it goes round, and its radius
+            "t-handle": [*ends, (bar + (body.stem + half) * E2, 1, half)],
+            "plate": [(0 * E3, 2, body.radius)],
+            "cylinder": [(side * body.length / 2 * E3, 2, body.radius) for side in (1, -1)],
+        }
+        if body.shape in rims:
+            points = np.vstack([at + r * np.roll(circle(17), k + 1, axis=0).T for at, k, r in rims[body.shape]])
+        else:
+            unit = around(np.zeros((1, 3)), 1, finely=True) if body.shape == "ellipsoid" else CORNERS
+            points = unit * sides / 2 @ axes.T
+        return points + body.centre
 
     def draw(self, pen: Pen, placing: Placing, scale: float) -> None:
         """`placing` is the centre of mass's."""

@@ -9,7 +9,7 @@ from physics.body import Body
 from physics.body.launches import orbit, separatrix, starting_at
 from physics.body.theory import ranked, symmetry_axis
 from physics.model import Array
-from scenes.declare import UP, Pen, Placing
+from scenes.declare import Pen, Placing
 from scenes.declare.lines import joined
 from scenes.systems.body.solids import AXIS_COLORS
 
@@ -48,8 +48,8 @@ class MomentumSphere:
     def draw(self, pen: Pen, momentum: Array) -> None:
         centre, radius, middle = self.placing.origin, self.radius, ranked(self._body)[1]
         pen.globe("sphere of L", centre, radius)
-        for axis, points in self._curves.items():
-            pen.cage(f"orbits {axis}", points, self.placing, radius, AXIS_COLORS[axis], bold=axis == middle)
+        for k, points in self._curves.items():
+            pen.cage(f"orbits {k}", points, self.placing, radius, AXIS_COLORS[k], bold=k == middle)
         for axis, color, number in zip(np.eye(3), AXIS_COLORS, "₁₂₃", strict=True):
             pen.guide(f"L{number}", centre + radius * axis, centre + POLE * radius * axis, color)
             pen.label(f"L{number}", centre + POLE * radius * axis, f"L{number}", color, axis)
@@ -57,8 +57,6 @@ class MomentumSphere:
             tip = centre + radius * momentum / size
             pen.guide("L in the body", centre, tip, "teal")
             pen.ball("L in the body", tip, 0.06 * radius, "teal")
-        caption = "L in the body" + ": click to start there" * bool(self._is_free)
-        pen.label("sphere's caption", centre - 1.08 * radius * UP, caption, "muted", -UP)
 
     def clicked(self, eye: Array, ray: Array) -> dict[str, float]:
         eye = (eye - self.placing.origin) / self.radius
