@@ -63,7 +63,8 @@ with browser() as chromium:
     with opened(chromium, "pendulum") as page:
         still(page, "pendulum", 14.6)
     with opened(chromium, "body") as page:
-        still(page, "body", 12.4, "momentum-sphere")
+        play(page, 0.2)
+        still(page, "body", 12.2, "momentum-sphere")
     with opened(chromium, "tippe-top") as page:
         still(page, "tippe-top", 19)
     with opened(chromium, "top") as page:

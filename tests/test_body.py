@@ -141,3 +141,19 @@ def test_impossible_bodies_are_said_to_be_so():
         Body(inertia1=2)
     with pytest.raises(ValueError, match="cm1 and cm3 put the pivot off the book's axes"):
         Body(shape="book", cm1=0.1, cm3=0.1)
+
+
+def test_a_wide_wobble_is_no_flip():
+    assert predict(Body.preset("least-axis").changed(omega2_0=3))["flip_time"] is None
+
+
+@pytest.mark.parametrize(("source", "duration"), [("body --preset earth-wobble", 1000 * 86400), ("tippe-top", 10)])
+def test_a_run_is_long_enough_by_default(precess, source, duration):
+    rows = precess(f"run {source} --columns t").split()
+    assert float(rows[-1]) == duration and len(rows) == 1002
+
+
+def test_a_sweep_has_each_of_eulers_equations_measured(precess):
+    header, row, _ = (line.split(",") for line in precess("sweep body --vary omega1_0=1:2:2").splitlines())
+    cells = dict(zip(header, row, strict=True))
+    assert float(cells["euler_3_measured"]) == pytest.approx(float(cells["euler_3"]), rel=1e-8)

@@ -62,7 +62,10 @@ def test_no_answer_shows_before_its_reveal(name):
         assert not set(viewer.readouts()) & set(step.cited) and viewer.state["panel"] == "main"
         assert viewer.state["layout"] == "view" and "✓" not in viewer.text("choices")
         labels = {key for key, kind in viewer.parts() if kind == "label"}
-        assert labels <= {"L", "τ", "ω", "F", "relaxed", "static"} and ("greatest tilt", "arc") not in viewer.parts()
+        assert (
+            labels <= {"L", "τ", "ω", "F", "m g", "relaxed", "static"}
+            and ("greatest tilt", "arc") not in viewer.parts()
+        )
         viewer.send("click", 1)
         assert viewer.text("choices").count("✓") == bool(step.choices)
         viewer.send("click", 1)
@@ -111,6 +114,7 @@ def test_the_bodys_answers_are_true():
     assert 1 < predict(system("body", 3))["flip_time"] / predict(type(system("body", 3))())["flip_time"] < 1.5
     assert predict(system("body", 4))["wobbles_per_spin"] == pytest.approx(2, rel=0.02)
     assert predict(system("body", 6))["period"] == pytest.approx(305 * 86400)
+    assert LESSONS["body"].steps[5].answer.startswith("305\xa0days")
     thrown = simulate(system("body", 5), 5, 0.1)
     assert np.ptp(thrown["omega_z"]) < 1e-3 and np.ptp(thrown["omega_x"]) > 1
 

@@ -76,7 +76,7 @@ CLAIMS = {
     "just-fast-enough": lambda r: tilt(r)[-1] > 175 and r.system.spin < 1.15 * predict(r.system)["critical_spin"],
     "too-flat": lambda r: tilt(r)[-1] < 5 and r["jellett"][0] > predict(r.system)["threshold"],
     "too-tall": lambda r: abs(tilt(r)[-500:] - 110).max() < 8,
-    "no-friction": lambda r: np.ptp(tilt(r)) < 3 and r["dissipated"][-1] == 0,
+    "no-friction": lambda r: 5 < np.ptp(tilt(r)) < 30 and r["dissipated"][-1] == 0,
 }
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from scipy.optimize import brentq
 
-from physics import TippeTop, predict, simulate
+from physics import PrecessWarning, TippeTop, predict, simulate
 from physics.analysis.measurement import measure_run
 from physics.tippe.theory import least_energy
 
@@ -67,5 +67,9 @@ def test_a_top_that_would_jump_stops_there_and_says_so():
 def test_its_moments_follow_its_size_unless_given():
     assert TippeTop(mass=0.05, radius=0.03).axial_inertia == pytest.approx(0.4 * 0.05 * 0.03**2)
     assert TippeTop(axial_inertia=3e-6).changed(mass=0.03).axial_inertia == 3e-6
+    with pytest.warns(PrecessWarning, match="over twice"):
+        TippeTop.preset("too-flat").changed(mass=0.1)
+    with pytest.warns(PrecessWarning, match="inside the sphere"):
+        TippeTop(axial_inertia=1e-4)
     with pytest.raises(ValueError, match="outside the top"):
         TippeTop(offset=0.02)

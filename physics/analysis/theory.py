@@ -16,6 +16,7 @@ class Formula(NamedTuple):
     if_empty: str = "none"
     launches: tuple[str, ...] = ()  # the special motions that it predicts
     items: tuple[tuple[str, str], ...] = ()  # if its value is a list of different things, the name and unit of each
+    each_measured: bool = False  # its measurement is such a list too
     pure: bool = False  # its value is a number, though it has no unit
     card: Literal["always", "if it applies", "never"] = "always"  # on the Theory tab
 

@@ -13,7 +13,6 @@ from . import theory
 from .equations import Body, omega
 
 SLOPE = np.array([-49 / 20, 6, -15 / 2, 20 / 3, -15 / 4, 6 / 5, -1 / 6])  # a first derivative, from seven even steps
-NEAR = 0.9  # of L along an axis, for the motion to be a wobble about it
 
 
 def measure(past: Past) -> dict[str, Value]:
@@ -96,7 +95,7 @@ def _cycle(past: Past) -> dict[str, Value]:
     period = float(times[2] - times[0])
     greatest, least = omega(past.sample([times[0], times[0] + period / 4]))[motion.circled]  # dn is 1, and √(1 − m)
     parameter = float(1 - (least / greatest) ** 2)
-    is_small = abs(least) * body.moments[motion.circled] > NEAR * math.hypot(*body.momentum)
+    is_small = abs(least) * body.moments[motion.circled] > theory.NEAR * math.hypot(*body.momentum)
     return found | {
         "period": period,
         "mean_precession": _precession(past, motion.circled, times[0], times[2]),
@@ -109,12 +108,12 @@ def _growth(past: Past) -> Value:
     """Where L comes nearest to the middle axis, the rest of it is a sum of two exponentials, so f″ = σ² f."""
     body, motion, step = past.system, theory.exact(past.system), 0.05 / past.rate
     size, middle = math.hypot(*body.momentum), motion.middle
-    if theory.symmetry_axis(body) is not None or body.moments[middle] * motion.amplitudes[middle] < NEAR * size:
+    if theory.symmetry_axis(body) is not None or body.moments[middle] * motion.amplitudes[middle] < theory.NEAR * size:
         return Missing("this run does not come near that axis")
     times = np.arange(0, min(past.end, 60 / past.rate), 5 * step)
     shares = abs(omega(past.sample(times))[middle]) * body.moments[middle] / size
     shares[shares > 1 - 1e-8] = 0  # so near the axis, the rest is too small for the solver to follow closely
-    if shares.max(initial=0) < NEAR:
+    if shares.max(initial=0) < theory.NEAR:
         return WAITING
     before, at, after = omega(past.sample(times[shares.argmax()] + step * np.arange(3)))[motion.circled]
     return math.acosh(max((before + after) / (2 * at), 1)) / step

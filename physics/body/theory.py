@@ -13,6 +13,7 @@ from .equations import Body, omega
 from .exact import FreeMotion
 
 SOMETIMES: dict[str, Any] = {"card": "if it applies"}
+NEAR = 0.9  # of L along an axis, for the motion to be a spin about it
 RANKS = "least", "middle", "greatest"
 
 
@@ -40,6 +41,7 @@ FORMULAS = {
         _lines(*(f"I{a} ω̇{a} = (I{b} − I{c}) ω{b} ω{c} + τ{a}" for a, b, c in ("₁₂₃", "₂₃₁", "₃₁₂"))),
         most=3,
         items=tuple((f"dω{n}/dt", "rad/s²") for n in "₁₂₃"),
+        each_measured=True,
     ),
     "principal_moments": Formula(
         "Principal moments",
@@ -167,7 +169,7 @@ def _symmetric(body: Body) -> dict[str, Value]:
     along, across, spin = body.moments[axis], body.moments[axis - 1], float(omega(body.start)[axis])
     precession = math.hypot(*body.momentum) / across
     return {
-        "body_precession": (along - across) / across * spin,
+        "body_precession": (along - across) / across * spin + 0.0,  # never −0
         "space_precession": precession,
         "wobbles_per_spin": precession / abs(spin) if abs(spin) > 1e-100 else Missing("it does not spin on its axis"),
     }
@@ -183,9 +185,9 @@ def _periodic(body: Body) -> dict[str, Value]:
             "elliptic_parameter": 1.0
         }
     furthest = motion.amplitudes[motion.middle] * body.moments[motion.middle]
-    flips = symmetry_axis(body) is None and furthest > math.hypot(*body.momentum) / math.sqrt(2)
+    flips = symmetry_axis(body) is None and furthest > NEAR * math.hypot(*body.momentum)
     return {
-        "flip_time": motion.period / 2 if flips else Missing("L never comes within 45° of a middle axis"),
+        "flip_time": motion.period / 2 if flips else Missing("L never comes near a middle axis"),
         "period": motion.period,
         "mean_precession": motion.mean_precession,
         "elliptic_parameter": motion.modulus,

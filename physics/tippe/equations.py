@@ -51,7 +51,9 @@ class TippeTop(System):
     radius: float = declare(0.02, "Radius", "m", (0.012, 0.04), known_as=("r",), **BODY)
     offset: float = declare(0.006, "Centre's offset", "m", (0, 0.01), group="Body", low=0, known_as=("epsilon", "a"))
     axial_inertia: float = declare(AUTO, "I₃", "kg m²", (2e-6, 5e-6), auto="2 m R² / 5", known_as=("i3",), **BODY)
-    transverse_inertia: float = declare(AUTO, "I₁", "kg m²", (2e-6, 5e-6), auto="I₃", known_as=("i1", "i2"), **BODY)
+    transverse_inertia: float = declare(
+        AUTO, "I₁", "kg m²", (2e-6, 5e-6), auto="131/140 of I₃", known_as=("i1", "i2"), **BODY
+    )
     friction: float = declare(0.9, "Friction", "s/m", (0, 2), low=0, known_as=("mu",), **TABLE)
     gravity: float = declare(9.81, "Gravity", "m/s²", (1.6, 25), log=True, known_as=("g",), **TABLE)
     spin: float = declare(130.0, "Spin", "rad/s", (-250, 250), group="Start", known_as=("psi_dot0",), start=True)
@@ -89,7 +91,7 @@ class TippeTop(System):
         "just-fast-enough": {"spin": 85},
         "too-flat": {"transverse_inertia": 2e-6, "theta0": 0.2},
         "too-tall": {"transverse_inertia": 4.6e-6},
-        "no-friction": {"friction": 0, "theta0": 0.3},
+        "no-friction": {"friction": 0, "theta0": 0.3, "theta_dot0": 20},
     }
 
     def settle(self) -> None:
@@ -107,8 +109,12 @@ class TippeTop(System):
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
         super().review(given, before)
         i1, i3 = self.transverse_inertia, self.axial_inertia
-        if {"axial_inertia", "transverse_inertia"}.intersection(given) and i3 > 2 * i1 * (1 + 1e-12):
+        if not {"mass", "radius", "axial_inertia", "transverse_inertia"}.intersection(given):
+            return
+        if i3 > 2 * i1 * (1 + 1e-12):
             doubt(f"axial_inertia = {i3:g} kg m² is over twice transverse_inertia = {i1:g}, which no real body has")
+        elif max(i1, i3) > (most := self.mass * self.radius**2):
+            doubt(f"a moment of {max(i1, i3):g} kg m² is over m R² = {most:g}, so the mass cannot be inside the sphere")
 
     def initial_state(self) -> Array:
         sin, cos = math.sin(self.theta0) * (self.theta0 < math.pi), math.cos(self.theta0)

@@ -20,19 +20,25 @@ FORMULAS = {
     "outcome": Formula("How it ends", "", r"\text{at a minimum of } E(θ) \text{ for this } J"),
     "jellett": Formula("Jellett’s integral", "J s m", r"J = −L · a = R L_z − ε L₃"),
     "threshold": Formula(
-        "Threshold for standing inverted", "J s m", r"J > \frac{\sqrt{m g R³ I₃ α} \, (1 + α)²}{\sqrt{1 + α − γ}}"
+        "Threshold for standing inverted",
+        "J s m",
+        r"\left| J \right| > \frac{\sqrt{m g R³ I₃ α} \, (1 + α)²}{\sqrt{1 + α − γ}}",
     ),
     "rising_threshold": Formula(
-        "Threshold for leaving upright", "J s m", r"J > \frac{\sqrt{m g R³ I₃ α} \, (1 − α)²}{\sqrt{γ − 1 + α}}"
+        "Threshold for leaving upright",
+        "J s m",
+        r"\left| J \right| > \frac{\sqrt{m g R³ I₃ α} \, (1 − α)²}{\sqrt{γ − 1 + α}}",
     ),
     "critical_spin": Formula(
         "Least spin that turns it over",
         "rad/s",
-        r"ω_c = \frac{J_c}{I₃ R (1 − α)}",
+        r"ω_c = \frac{\text{greater threshold}}{I₃ R (1 − α)}",
         launches=("just-above", "just-below"),
     ),
-    "final_spin": Formula("Final spin about its axis", "rad/s", r"ω₃ = \frac{J (\cos θ − α)}{I₃ R D}"),
-    "final_tilt": Formula("Final tilt", "rad", r"D = γ \sin^2 θ + (\cos θ − α)²"),
+    "final_spin": Formula(
+        "Final spin about its axis", "rad/s", r"ω₃ = \frac{J (\cos θ − α) / I₃ R}{γ \sin^2 θ + (\cos θ − α)²}"
+    ),
+    "final_tilt": Formula("Final tilt", "rad", r"dE / dθ = 0"),
     "can_turn_over": Formula("Whether any spin turns it over", "", r"1 − α < γ < 1 + α"),
     "offset_ratio": Formula("Offset over radius", "", r"α = ε / R", pure=True),
     "inertia_ratio": Formula("Ratio of the moments", "", r"γ = I₁ / I₃", pure=True),

@@ -14,5 +14,5 @@ class Trail(NamedTuple):
     carrier: Callable[[Any, Rows], Placing] | None = (
         None  # from the drawing and a moment: what the points are marked on
     )
-    span: Callable[[Any], float] | None = None  # from the drawing: s of the past to show, if not the scene's usual
+    span: Callable[[Any], float] | None = None  # from the drawing: s of the past to show, unless the user chooses
     swept: bool = False  # the cone between it and its origin is shaded

@@ -49,7 +49,8 @@ class Picture:
 
         def follow(feed: str, trail: Trail, source: Motion, end: float) -> None:
             drawing, frame = source.drawing.viewed(view.layers), None if trail.carrier else _frame(experiment)
-            span = source.limited(trail.span(drawing)) if trail.span else source.trail_span(view.trail)
+            own = trail.span if trail.swept or not view.trail else None
+            span = source.limited(own(drawing)) if own else source.trail_span(view.trail)
             points = partial(_points, drawing, trail, frame)
             self._feeds.follow(feed, source, Window(end, span), points, (frame, drawing))
             self._trails[feed] = trail

@@ -15,6 +15,7 @@ from physics.model.doubts import doubt
 from physics.model.names import nearest, shown
 from physics.model.parameters import Unit
 from scenes.declare.typeset import DOLLARS, mathml
+from scenes.declare.units import Units
 from scenes.declare.wording import phrase, told
 
 BRACES = re.compile(r"\{(?P<inside>[^{}]*)\}|[{}]")
@@ -34,9 +35,13 @@ def _quantities(system: System) -> dict[str, tuple[Value, Callable[[Value, int],
     def in_unit(unit: str | Unit) -> Callable[[Value, int], str]:
         return lambda value, digits: phrase(value, unit, digits)
 
+    units = Units(system, size=1)  # as on the Theory tab
     return {
         **{name: (system.start[name], in_unit(column.unit)) for name, column in system.columns.items()},
-        **{name: (value, partial(told, formulas(system)[name])) for name, value in predictions(system).items()},
+        **{
+            name: (value, partial(told, formulas(system)[name], shown=units.of_theory))
+            for name, value in predictions(system).items()
+        },
         **{name: (system.values[name], in_unit(p.shown_in)) for name, p in system.parameters().items()},
     }
 

@@ -13,10 +13,16 @@ from physics.model.stopped import Stopped, until_stopped
 from physics.solver.run import MAX_ROWS, Run, Schedule
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
-from scenes.declare.timing import pace_of, usual_pace
+from scenes.declare.timing import pace_of
 
 SPREADSHEET_ROWS = 1_000_000
 _EUROPEAN = str.maketrans(",.", ";,")
+
+
+def _second(system: System) -> float:
+    """What a second on the screen stands for. Slow motion that a system has chosen is only for the eye."""
+    pace = pace_of(system).seconds
+    return 1.0 if pace == system.pace else pace
 
 
 class Output(NamedTuple):
@@ -28,12 +34,14 @@ class Output(NamedTuple):
     european: bool = False
 
     def times(self, system: System) -> tuple[float, float]:
-        """The duration and the step. By default they are 10 and 0.01 of this kind of system's usual second."""
-        second = usual_pace(type(system)).seconds
+        """The duration and the step. By default they are 10 and 0.01 of the second of this system's presets."""
+        kind, own = type(system), _second(system)
+        second = _second(kind())
+        if own != second and any(_second(kind.preset(name)) == own for name in kind.presets):
+            second = own
         duration = 10 * second if self.duration is None else self.duration
         if self.dt is not None:
             return duration, self.dt
-        own = pace_of(system).seconds
         unsuited = own < second or duration > MAX_ROWS * 0.01 * second
         return duration, float(f"{0.01 * (own if unsuited else second):.3g}")
 

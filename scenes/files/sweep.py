@@ -68,7 +68,11 @@ def _row(system: System, measured: Mapping[str, Value]) -> dict[str, Any]:
             row |= {f"{name}_{k + 1}": several[k] if k < len(several) else None for k in range(most)}
         else:
             row[name] = _cell(value)
-        if name in measured:
+        if name in measured and formula.each_measured:
+            row |= {
+                f"{name}_{k + 1}_measured": seen[k] if isinstance(seen, list) else None for k in range(formula.most)
+            }
+        elif name in measured:
             row[f"{name}_measured"] = _cell(seen)
             if formula.is_number:
                 row[f"{name}_percent"] = percent_off(system, name, seen)

@@ -71,7 +71,9 @@ SCENE = Scene(
     footnote="The model is a whole sphere. The stem is only drawn, inside it.",
     plots={
         "tilt": Plot("Tilt", TIME, (THETA,), holds=(0, 180)),
-        "rising": Plot("Height, energy and J", TIME, tuple(map(over_start, (HEIGHT, ENERGY, JELLETT)))),
+        "rising": Plot(
+            "Height, energy and J", TIME, tuple(map(over_start, (HEIGHT, ENERGY, JELLETT))), holds=(0.8, 1.2)
+        ),
         "spins": Plot("Spins", TIME, (OMEGA3, VERTICAL), holds=(0,)),
         "forces": Plot("Forces from the table", TIME, (NORMAL, FRICTION), holds=(0,)),
         "path": Plot(

@@ -1,7 +1,7 @@
 // Keeps the view, the graphs and the words around them fitted to the room that they have, and draws them.
 
 import { panes } from "../graphs/panes.js";
-import { element, readStyle } from "../link/state.js";
+import { element, readStyle, state, style } from "../link/state.js";
 import { drawView, viewport } from "./viewport.js";
 
 const FITS = [1, 0.93, 0.86, 0.8, 0.74, 0.68, 0.62, 0.56, 0.5];
@@ -30,6 +30,7 @@ export function measureStage() {
   }
   viewport.keyHeight = element("key").offsetHeight;
   element("view").style.setProperty("--key-height", `${viewport.keyHeight}px`);
+  if (state.layout === "graph" && element("pace").textContent) viewport.keyHeight += 1.4 * style.rem; // it stands above
 }
 
 /** `ratio` is the pixels to draw for each CSS pixel, along each side. */

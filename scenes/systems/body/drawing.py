@@ -17,7 +17,7 @@ from physics.solver.scales import scales
 from scenes.declare import ORIGIN, UP, Camera, Drawing, Grip, Pen, Placing
 from scenes.declare.drawing import on_sphere
 from scenes.declare.lines import ball_of_lines, circle
-from scenes.declare.outline import around, revolved
+from scenes.declare.outline import Profile, around, revolved
 from scenes.declare.timing import pace_of
 from scenes.declare.view import RIDE
 from scenes.systems.body.solids import AXIS_COLORS, Solid
@@ -139,7 +139,9 @@ class BodyDrawing(Drawing[Body]):
         if body.centre.any():
             pen.ball("pivot", ORIGIN, 0.04 * size, "steel")
             pen.rod("arm", ORIGIN, centre, 0.02 * size, "steel")
-            pen.guide("vertical", ORIGIN, floor * self.on_room(now).axes[:, 2], "edge")
+            if not self._riding:
+                pen.solid("base", "foot", floor * UP, 0.05 * size * UP, 0.17 * size, "stone")
+                pen.solid("post", "post", floor * UP, -floor * UP, 0.025 * size, "smoke")
         if "axis-trail" in layers:
             pen.rod("axis", ORIGIN, axes @ self.spin_tip, 0.01 * size, "steel")
             pen.ball("tip", axes @ self.spin_tip, 0.035 * size, "sky")
@@ -169,19 +171,15 @@ class BodyDrawing(Drawing[Body]):
         if not (size := math.hypot(*momentum)):
             return
         normal, contact = momentum / size, axes @ self.contact(now)
-        room = self.on_room(now).axes
-        across = np.cross(normal, room[:, abs(normal @ room).argmin() if self.system.torque else self._across_room])
+        # Its name goes on the rim: at the top, or if the plane is nearly level, at the side.
+        across = UP if abs(normal[2]) < 0.8 else -self.sphere.placing.origin
+        across = across - (across @ normal) * normal
         across /= np.linalg.norm(across)
         plane = Placing((contact @ normal) * normal, np.column_stack([across, np.cross(normal, across), normal]))
         pen.cage("plane", circle(), plane, PLANE * self.size, "teal", swept=True)
         pen.ball("contact", contact, 0.035 * self.size, "text")
         name = "tangent plane" if self.system.torque else "invariable plane"
         pen.label("plane", plane.origin + PLANE * self.size * across, name, "teal", across)
-
-    @cached_property
-    def _across_room(self) -> int:
-        """The room's axis that is furthest from a free body's L."""
-        return int(abs(self.system.steady_turn).argmin())
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         """Its spin axis; or from the body, where the two bodies are one, its L."""
@@ -209,13 +207,14 @@ class BodyDrawing(Drawing[Body]):
         body = self.system
         if self._riding or theory.not_free(body) or not self._turning:
             arrow = MOMENTUM if layers & {"momentum", "momentum-trail"} and self._riding else 0
+            hanging = math.hypot(*body.centre) / self.size + 0.6
             reach = max(TIP, arrow, OMEGA * bool(layers & {*WITH_OMEGA, "omega-trail"}))
-            reach = max(reach, 1.35 * TIP * ("poinsot" in layers), 1.6 * ("weight" in layers and bool(body.torque)))
+            reach = max(reach, 1.35 * TIP * ("poinsot" in layers), hanging * ("weight" in layers))
             tip = self.axes(body.start) @ self.momentum_tip(body.start)
             return np.vstack(
                 [around(np.zeros((1, 3)), reach * self.size, finely=True), *[tip] * ("momentum" in layers)]
             )
-        profile = []
+        profile: Profile = []
         for spin in theory.exact(body).orbit(24).T:
             rows = dict(zip(("omega1", "omega2", "omega3"), spin, strict=True))
             marks, pole = self._marks(layers, rows), spin * body.moments / math.hypot(*body.momentum)

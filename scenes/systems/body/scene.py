@@ -96,7 +96,7 @@ MOMENTA = {
 }
 MOMENTUM = Quantity("Momentum", "L", "J s", "teal", lambda _, rows: sum(rows[name] ** 2 for name in MOMENTA) ** 0.5)
 SPEED = Quantity("Angular speed", "ω", "rad/s", "orange", lambda _, rows: sum(omega(rows) ** 2) ** 0.5)
-TILT = Quantity("Spin axis from L", "", "°", "sky", angle_to_momentum)
+TILT = Quantity("Marked axis from L", "", "°", "sky", angle_to_momentum)
 KOVALEVSKAYA = Quantity("Her integral", "", "1/s²", "text", theory.kovalevskaya)
 
 SCENE = Scene(
@@ -117,7 +117,7 @@ SCENE = Scene(
     },
     plots={
         "omega": Plot("ω on the body’s axes", TIME, SPINS),
-        "axis": Plot("Spin axis from L", TIME, (TILT,), holds=(0,)),
+        "axis": Plot("Marked axis from L", TIME, (TILT,), holds=(0,)),
         "momentum": Plot("L on the room’s axes", TIME, tuple(MOMENTA.values())),
         **{
             f"omega{j + 1}-omega{i + 1}": Plot(
@@ -130,6 +130,7 @@ SCENE = Scene(
             "Kovalevskaya’s integral",
             TIME,
             (kovalevskaya_term("Spin’s term", "orange", 0), kovalevskaya_term("Gravity’s", "violet", 1), KOVALEVSKAYA),
+            obstacle=lambda body: "" if body.torque else "This is for a body on a pivot. It holds for her top alone.",
             holds=(0,),
         ),
         "error": error_plot({name: MOMENTA[name] for name in reversed(MOMENTA)}),
@@ -137,7 +138,7 @@ SCENE = Scene(
     },
     layers={
         "axis-trail": Layer(
-            "Tip of the spin axis", "Trails", "sky", on=True, trail=in_view(lambda drawing, _: drawing.spin_tip)
+            "Tip of the marked axis", "Trails", "sky", on=True, trail=in_view(lambda drawing, _: drawing.spin_tip)
         ),
         "momentum-trail": Layer(
             "Tip of L", "Trails", "teal", trails=(Trail("Tip of L", "teal", in_view(BodyDrawing.momentum_tip)),)
@@ -174,5 +175,5 @@ SCENE = Scene(
     },
     durations=durations,
     twin="omega1_0",
-    separation={f"e{number}_{axis}": 1 for number in "13" for axis in "xyz"},
+    separation={f"e{number}_{axis}": 1 for number in "13" for axis in "xyz"} | {f"omega{n}": 0.15 for n in "123"},
 )

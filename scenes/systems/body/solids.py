@@ -16,6 +16,7 @@ from scenes.declare.outline import around
 
 E1, E2, E3 = np.eye(3)
 AXIS_COLORS = "blue", "lime", "pink"
+SIDE_COLORS = "brass", "ivory", "brown"
 CORNERS = np.array(list(itertools.product((-1, 1), repeat=3)))
 THINNEST = 0.05  # of a box's longest side; moments that no body has would give none at all
 
@@ -99,8 +100,20 @@ class Solid:
 
     def _draw_custom(self, pen: Pen, at: Callable[[Array], Array], axes: Array, scale: float) -> None:
         sides, own = self._box
+        if self._body.centre.any():
+            return self._draw_frame(pen, at, scale)
         along, _, up = (axes @ own).T
         pen.box("box", at(0 * E3), sides[0] * along, scale * sides[2], scale * sides[1], "smoke", up)
-        for k, color in enumerate(("brass", "ivory", "brown")):
+        for k, color in enumerate(SIDE_COLORS):
             long, wide, thick = np.where(np.arange(3) == k, 0.01 * sides.max(), sides - 0.25 * sides.min())
             pen.box(f"face {k}", at(sides[k] / 2 * own[:, k]), long * along, scale * thick, scale * wide, color, up)
+
+    def _draw_frame(self, pen: Pen, at: Callable[[Array], Array], scale: float) -> None:
+        """Only the box's edges, since the pivot may be inside it."""
+        sides, own = self._box
+        radius = 0.017 * scale * float(np.linalg.norm(sides))
+        pen.ball("centre of mass", at(0 * E3), 2.6 * radius, "green")
+        for k, color in enumerate(SIDE_COLORS):
+            for number, corner in enumerate(CORNERS[CORNERS[:, k] < 0]):
+                start = own @ (corner * sides / 2)
+                pen.rod(f"edge {k} {number}", at(start), at(start + sides[k] * own[:, k]), radius, color)

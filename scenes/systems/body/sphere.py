@@ -49,7 +49,8 @@ class MomentumSphere:
         centre, radius, middle = self.placing.origin, self.radius, ranked(self._body)[1]
         pen.globe("sphere of L", centre, radius)
         for k, points in self._curves.items():
-            pen.cage(f"orbits {k}", points, self.placing, radius, AXIS_COLORS[k], bold=k == middle)
+            is_separatrix = k == middle and symmetry_axis(self._body) is None
+            pen.cage(f"orbits {k}", points, self.placing, radius, AXIS_COLORS[k], bold=is_separatrix)
         for axis, color, number in zip(np.eye(3), AXIS_COLORS, "₁₂₃", strict=True):
             pen.guide(f"L{number}", centre + radius * axis, centre + POLE * radius * axis, color)
             pen.label(f"L{number}", centre + POLE * radius * axis, f"L{number}", color, axis)
