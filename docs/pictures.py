@@ -66,7 +66,7 @@ with browser() as chromium:
         play(page, 0.2)
         still(page, "body", 12.2, "momentum-sphere")
     with opened(chromium, "tippe-top") as page:
-        still(page, "tippe-top", 19)
+        still(page, "tippe-top", 19.24)
     with opened(chromium, "top") as page:
         page.locator("#new-system").evaluate("button => button.click()")
         play(page, 0.2)

@@ -48,7 +48,7 @@ SCENE = Scene(
     TippeTop,
     "Tippe top",
     TippeDrawing,
-    camera=Camera(azimuth=math.radians(-70), elevation=math.radians(18)),
+    camera=Camera(azimuth=math.radians(-70), elevation=math.radians(10)),
     main=("spin", "theta0", "friction", "transverse_inertia"),
     main_layers=("friction", "inside"),
     sliders=lambda top: {
