@@ -96,7 +96,7 @@ def check(version: str, source: Path) -> None:
     folder = source.parent / version
     call(interpreter(version), "-m", "venv", folder, cwd=source)
     call(folder / "bin/pip", "install", f"{next(source.glob('dist/*.whl'))}[plot]", cwd=folder)
-    try_commands(folder, ["", "top", "disk", "pendulum", "open top"])
+    try_commands(folder, ["", "disk", "open tippe-top"])
     if version == VERSIONS[-1]:
         check_publishing(folder)
     call(folder / "bin/pip", "install", "--force-reinstall", "--no-deps", f"git+{source.as_uri()}", cwd=folder)

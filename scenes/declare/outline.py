@@ -43,7 +43,7 @@ class Surveyor(Pen):
         self._balls: list[tuple[float, ...]] = []
 
     def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
-        if kind == "floor":
+        if kind in ("floor", "grid"):
             return
         start, axis = np.array(values.get("pos") or values["origin"]), np.array(values.get("axis", (0, 0, 0)))
         _, height, depth = values.get("size", (0, 0, 0))

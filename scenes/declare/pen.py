@@ -210,13 +210,15 @@ class Pen(ABC):
 
     # Depth
 
-    def floor(self, height: float, radius: float, shade: float = 0, shift: Vector = ORIGIN) -> None:
+    def floor(self, height: float, radius: float, shade: float = 0, shift: Vector | None = None) -> None:
         """A grid that fades toward its edge, with the shadows of a light overhead.
 
         `shade` is a fixed shadow's radius. `shift` slides the grid, under a view that follows something.
         """
-        pose, steps = ((0, 0, height), (1, 0, 0), (0, 0, 1)), np.rint(1000 * np.asarray(shift) / radius)
-        self._curve("floor", "floor", None, pose, radius, shade, "edge", away=_triple(steps / 1000))
+        pose = (0, 0, height), (1, 0, 0), (0, 0, 1)
+        self._curve("floor", "floor", None, pose, radius, shade, "edge", bare=shift is not None)
+        if shift is not None:
+            self._curve("floor", "grid", None, pose, radius, 0, "edge", away=_triple(shift))
 
     def drop_line(self, key: str, point: Vector, floor: float, color: str) -> None:
         """From a point down to a ring on the floor."""

@@ -102,7 +102,7 @@ SCENE = Scene(
         "momentum": Layer("Angular momentum L", "Arrows", "teal"),
         "inside": Layer("Centre of mass, inside", color="green"),
     },
-    durations=on_screen(Durations(trails=15, graphs=40)),
+    durations=on_screen(Durations(trails=10, graphs=40)),
     frame=RotatingFrame("Ride with the precession", heading),
     twin="theta0",
     separation={"theta": 1, "omega3": 0.01},

@@ -50,7 +50,7 @@ class TippeDrawing(Drawing[TippeTop]):
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         radius, placing = self.system.radius, self.on_top(now)
         centre, (mark, _, axis) = placing.origin, placing.axes.T
-        pen.floor(0, 4 * radius, shift=self.on_table(now).origin)
+        pen.floor(0, 2.6 * radius, shift=self.on_table(now).origin)
         if "inside" in layers:
             self._draw_inside(pen, placing)
         else:

@@ -2,7 +2,8 @@
 //
 // They change only with the camera, so they are painted on a canvas under WebGL's, where they cost a frame nothing.
 
-import { fading } from "./curves.js";
+import { fading, mark } from "./curves.js";
+import { ribbon } from "./ribbons.js";
 import { cssColor, style } from "../link/state.js";
 import { along, cross, placing, ramp, scaled, sum, unit } from "./vectors.js";
 
@@ -44,19 +45,35 @@ function paintPatch(context, lens, origin, radius, plain, color) {
   context.restore();
 }
 
-/** `shift` slides its lines, as a share of its radius. */
-function paintGrid(context, lens, { origin, scale, color, shift }) {
+/** A floor's lines, each of so many points, and how strongly they show at a point. `shift` slides them. */
+function gridOf({ origin, scale, shift = [0, 0, 0] }, points) {
   const alpha = ([x, , z]) => 0.4 * ramp(Math.hypot(x - origin[0], z - origin[2]) / scale, 1, 0.25);
-  context.strokeStyle = cssColor(color);
+  const [square, lines] = [scale / SQUARES, []];
   for (const across of [0, 2]) {
     for (let line = -SQUARES; line <= SQUARES; line++) {
-      const offset = (scale * (line + ((SQUARES * shift[across]) % 1))) / SQUARES;
+      const offset = line * square + (shift[across] % square);
       if (Math.abs(offset) >= scale) continue;
-      const chord = along(15, (share) => (2 * share - 1) * Math.sqrt(scale ** 2 - offset ** 2));
-      const points = chord.map((at) => sum(origin, across ? [at, 0, offset] : [offset, 0, at]));
-      stroke(context, lens, points, alpha);
+      const chord = along(points, (share) => (2 * share - 1) * Math.sqrt(scale ** 2 - offset ** 2));
+      lines.push(chord.map((at) => sum(origin, across ? [at, 0, offset] : [offset, 0, at])));
     }
   }
+  return { lines, alpha };
+}
+
+function paintGrid(context, lens, floor) {
+  const { lines, alpha } = gridOf(floor, 15);
+  context.strokeStyle = cssColor(floor.color);
+  for (const line of lines) stroke(context, lens, line, alpha);
+}
+
+/** One that slides goes in a batch, or the whole backdrop would be painted in every frame. */
+export function drawSlidingGrid(batch, lens, grid) {
+  const { lines, alpha } = gridOf(grid, 5);
+  for (const line of lines) {
+    const marks = line.map((at) => mark(lens, at, 0, 1, alpha(at)));
+    ribbon(batch, marks, grid.color);
+  }
+  batch.draw({ solid: false });
 }
 
 /** The circle in which a sphere is seen, as a function from an angle to a direction from its centre. */
@@ -135,7 +152,7 @@ export function paintScenery(lens, width, height, floor, spheres) {
   context.setTransform(1, 0, 0, -1, width / 2, height / 2);
   if (floor) {
     paintPatch(context, lens, floor.origin, floor.scale, 0.2, style.floor); // or no shadow would show in the dark
-    paintGrid(context, lens, floor);
+    if (!floor.bare) paintGrid(context, lens, floor);
     if (floor.radius) paintPatch(context, lens, floor.origin, 1.1 * floor.radius, 0.85, style.shadow);
   }
   for (const sphere of spheres) if (sphere.kind === "sphere") paintSphere(context, lens, sphere, floor);

@@ -6,7 +6,7 @@ import { drawLines, drawWire, isWire } from "./curves.js";
 import { frame, Lens, MAX_ELEVATION } from "./framing.js";
 import { placeLabels } from "./labels.js";
 import { sendLatest } from "../link/messages.js";
-import { backdrop, paintScenery } from "./scenery.js";
+import { backdrop, drawSlidingGrid, paintScenery } from "./scenery.js";
 import { drawShadows } from "./shadows.js";
 import { element, state, style } from "../link/state.js";
 import { clamp } from "./vectors.js";
@@ -73,6 +73,7 @@ export function drawView(ratio) {
   const ofKind = (wanted) => curves.filter(({ kind }) => kind === wanted);
   const [wires, [floor]] = [curves.filter(isWire), ofKind("floor")];
   vpython.render(camera, ...pixels);
+  for (const grid of ofKind("grid")) drawSlidingGrid(batch, lens, grid);
   for (const wire of wires) drawWire(batch, lens, wire);
   if (floor) drawShadows(batch, lens, floor, vpython.solids(), wires);
   batch.draw({ solid: true });

@@ -99,6 +99,7 @@ export const curves = () =>
     sweep: c.sweep,
     swept: c.swept,
     shift: c.away,
+    bare: c.bare,
     color: triple(c.color),
   }));
 
