@@ -97,7 +97,7 @@ MOMENTA = {
 MOMENTUM = Quantity("Momentum", "L", "J s", "teal", lambda _, rows: sum(rows[name] ** 2 for name in MOMENTA) ** 0.5)
 SPEED = Quantity("Angular speed", "ω", "rad/s", "orange", lambda _, rows: sum(omega(rows) ** 2) ** 0.5)
 TILT = Quantity("Marked axis from L", "", "°", "sky", angle_to_momentum)
-KOVALEVSKAYA = Quantity("Her integral", "", "1/s²", "text", theory.kovalevskaya)
+KOVALEVSKAYA = Quantity("Steady for her top", "", "1/s²", "text", theory.kovalevskaya)
 
 SCENE = Scene(
     Body,
@@ -129,8 +129,7 @@ SCENE = Scene(
         "kovalevskaya": Plot(
             "Kovalevskaya’s integral",
             TIME,
-            (kovalevskaya_term("Spin’s term", "orange", 0), kovalevskaya_term("Gravity’s", "violet", 1), KOVALEVSKAYA),
-            obstacle=lambda body: "" if body.torque else "This is for a body on a pivot. It holds for her top alone.",
+            (kovalevskaya_term("Spin", "orange", 0), kovalevskaya_term("Gravity", "violet", 1), KOVALEVSKAYA),
             holds=(0,),
         ),
         "error": error_plot({name: MOMENTA[name] for name in reversed(MOMENTA)}),
