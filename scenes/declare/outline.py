@@ -25,12 +25,12 @@ def revolved(profile: Profile) -> Array:
     return np.array([(r * math.cos(a), r * math.sin(a), z) for r, z in outermost for a in angles])
 
 
-_MANY_DIRECTIONS = revolved([(math.sin(tilt), math.cos(tilt)) for tilt in np.linspace(0, math.pi, 11)])
+UNIT_BALL = revolved([(math.sin(tilt), math.cos(tilt)) for tilt in np.linspace(0, math.pi, 11)])  # its points, n × 3
 
 
 def around(centres: Array, radii: Array | float, finely: bool = False) -> Array:
     """The outermost points of some balls (n × 3). Large ones need to be followed `finely`."""
-    radii, directions = np.broadcast_to(radii, len(centres)), _MANY_DIRECTIONS if finely else _DIRECTIONS
+    radii, directions = np.broadcast_to(radii, len(centres)), UNIT_BALL if finely else _DIRECTIONS
     outermost = (directions @ centres.T + radii).argmax(axis=1)
     return centres[outermost] + radii[outermost, None] * directions
 

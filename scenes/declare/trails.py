@@ -11,8 +11,7 @@ class Trail(NamedTuple):
     label: str
     color: str
     points: Callable[[Any, Rows], Array]  # from the drawing and rows: 3 × n
-    carrier: Callable[[Any, Rows], Placing] | None = (
-        None  # from the drawing and a moment: what the points are marked on
-    )
+    # From the drawing and a moment: what the points are marked on.
+    carrier: Callable[[Any, Rows], Placing] | None = None
     span: Callable[[Any], float] | None = None  # from the drawing: s of the past to show, unless the user chooses
     swept: bool = False  # the cone between it and its origin is shaded

@@ -57,9 +57,7 @@ class Picture:
 
         for name, trail in experiment.scene.trails(view.layers).items():
             follow(f"trail {name}", trail, motion, t)
-            if (
-                motion.twin and not trail.swept and not (RIDE in view.layers and experiment.scene.frame)
-            ):  # its is another
+            if motion.twin and not trail.swept and not _frame(experiment):  # its frame is another
                 follow(f"trail twin {name}", trail._replace(color="red"), motion.twin, t)
             if kept and not trail.swept:
                 follow(f"trail kept {name}", trail._replace(color="ghost"), kept.motion, kept.t)

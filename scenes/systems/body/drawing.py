@@ -17,7 +17,7 @@ from physics.solver.scales import scales
 from scenes.declare import ORIGIN, UP, Camera, Drawing, Grip, Pen, Placing
 from scenes.declare.drawing import on_sphere
 from scenes.declare.lines import ball_of_lines, circle
-from scenes.declare.outline import Profile, around, revolved
+from scenes.declare.outline import UNIT_BALL, Profile, around, revolved
 from scenes.declare.timing import pace_of
 from scenes.declare.view import RIDE
 from scenes.systems.body.solids import AXIS_COLORS, Solid
@@ -65,9 +65,9 @@ class BodyDrawing(Drawing[Body]):
     def axes(self, rows: Rows) -> Array:
         if self._riding:
             return np.multiply.outer(np.eye(3), np.ones_like(rows["t"]))
-        return self._in_room(rows)
+        return self._attitude(rows)
 
-    def _in_room(self, rows: Rows) -> Array:
+    def _attitude(self, rows: Rows) -> Array:
         if self._lag is None:
             return attitude(rows)
         lag = rotations.matrix(rotations.about(self._lag.tolist(), rows["t"]))
@@ -77,11 +77,11 @@ class BodyDrawing(Drawing[Body]):
         return Placing(ORIGIN, self.axes(now))
 
     def on_room(self, now: Rows) -> Placing:
-        return Placing(ORIGIN, self._in_room(now).T if self._riding else np.eye(3))
+        return Placing(ORIGIN, self._attitude(now).T if self._riding else np.eye(3))
 
     def in_room(self, rows: Rows, vector: Array) -> Array:
         """From the body's axes to the room's, wherever the camera is."""
-        return to_room(self._in_room(rows), vector)
+        return to_room(self._attitude(rows), vector)
 
     # Points on the body's axes
 
@@ -119,7 +119,9 @@ class BodyDrawing(Drawing[Body]):
     def lap(self) -> float:
         """Once round the polhode."""
         period, most = predictions(self.system)["period"], 30 * pace_of(self.system).seconds
-        return min(1.01 * period, most) if isinstance(period, float) else most if not self.system.torque else most / 6
+        if isinstance(period, float):
+            return min(1.01 * period, most)
+        return most / 6 if self.system.torque else most
 
     def turn(self) -> float:
         """Once round L."""
@@ -199,10 +201,10 @@ class BodyDrawing(Drawing[Body]):
         if layers & {"body-axes", "axes-trails"}:
             parts.append(TIP * self.size * np.eye(3))
         if "poinsot" in layers:
-            parts.append(TIP * self.size * around(np.zeros((1, 3)), 1, finely=True) * self._semi_axes)
+            parts.append(TIP * self.size * UNIT_BALL * self._semi_axes)
         return np.vstack(parts)
 
-    def _swept(self, layers: Set[str]) -> Array:
+    def _work_out_sweep(self, layers: Set[str]) -> Array:
         """Where those can be. A free body turns about L, which keeps to one orbit in it. Others may go anywhere."""
         body = self.system
         if self._riding or theory.not_free(body) or not self._turning:
@@ -211,9 +213,7 @@ class BodyDrawing(Drawing[Body]):
             reach = max(TIP, arrow, OMEGA * bool(layers & {*WITH_OMEGA, "omega-trail"}))
             reach = max(reach, 1.35 * TIP * ("poinsot" in layers), hanging * ("weight" in layers))
             tip = self.axes(body.start) @ self.momentum_tip(body.start)
-            return np.vstack(
-                [around(np.zeros((1, 3)), reach * self.size, finely=True), *[tip] * ("momentum" in layers)]
-            )
+            return np.vstack([reach * self.size * UNIT_BALL, *[tip] * ("momentum" in layers)])
         profile: Profile = []
         for spin in theory.exact(body).orbit(24).T:
             rows = dict(zip(("omega1", "omega2", "omega3"), spin, strict=True))
@@ -225,7 +225,7 @@ class BodyDrawing(Drawing[Body]):
 
     def _sweep(self, layers: Set[str]) -> Array:
         if (key := frozenset(layers)) not in self._sweeps:
-            self._sweeps[key] = self._swept(key)
+            self._sweeps[key] = self._work_out_sweep(key)
         return self._sweeps[key]
 
     def _floor(self, layers: Set[str]) -> float:
@@ -236,7 +236,7 @@ class BodyDrawing(Drawing[Body]):
         if not self._riding:
             parts.append(revolved([(0.3 * self.size, self._floor(layers))]))
         if "momentum-sphere" in layers:
-            parts.append(around(self.sphere.placing.origin[None], (POLE + 0.1) * self.sphere.radius, finely=True))
+            parts.append(self.sphere.placing.origin + (POLE + 0.1) * self.sphere.radius * UNIT_BALL)
         return np.vstack(parts)
 
     def grips(self, now: Rows) -> list[Grip]:

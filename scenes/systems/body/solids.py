@@ -12,7 +12,7 @@ from physics.body.solids import bar_offset
 from physics.model import Array
 from scenes.declare import Pen, Placing
 from scenes.declare.lines import circle
-from scenes.declare.outline import around
+from scenes.declare.outline import UNIT_BALL
 
 E1, E2, E3 = np.eye(3)
 AXIS_COLORS = "blue", "lime", "pink"
@@ -49,7 +49,7 @@ class Solid:
         if body.shape in rims:
             points = np.vstack([at + r * np.roll(circle(17), k + 1, axis=0).T for at, k, r in rims[body.shape]])
         else:
-            unit = around(np.zeros((1, 3)), 1, finely=True) if body.shape == "ellipsoid" else CORNERS
+            unit = UNIT_BALL if body.shape == "ellipsoid" else CORNERS
             points = unit * sides / 2 @ axes.T
         return points + body.centre
 

@@ -10,6 +10,7 @@ from physics.body.launches import orbit, separatrix, starting_at
 from physics.body.theory import ranked, symmetry_axis
 from physics.model import Array
 from scenes.declare import Pen, Placing
+from scenes.declare.drawing import on_sphere
 from scenes.declare.lines import joined
 from scenes.systems.body.solids import AXIS_COLORS
 
@@ -61,10 +62,9 @@ class MomentumSphere:
 
     def clicked(self, eye: Array, ray: Array) -> dict[str, float]:
         eye = (eye - self.placing.origin) / self.radius
-        nearest = eye - (eye @ ray) * ray
-        if not self._is_free or nearest @ nearest > 1:
+        if not self._is_free or np.linalg.norm(np.cross(eye, ray)) > 1:
             return {}
-        direction = nearest - math.sqrt(1 - nearest @ nearest) * ray
+        direction = on_sphere(eye, ray, 1, near=-ray)
         if symmetry_axis(self._body) is None:
             normals = [np.cross(way, np.eye(3)[ranked(self._body)[1]]) for way in self._ways]
             normal = min(normals, key=lambda normal: abs(normal @ direction))
