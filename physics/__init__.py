@@ -2,10 +2,13 @@
 
 from .analysis.theory import predict
 from .body import Body
+from .chaos.lyapunov import lyapunov
+from .chaos.section import section
 from .disk import Disk
 from .model.doubts import PrecessWarning
 from .pendulum import Pendulum
 from .reading.systems import load
+from .solver.ensemble import ensemble
 from .solver.run import Run, simulate
 from .tippe import TippeTop
 from .top import ExactTop, Top
@@ -21,7 +24,10 @@ __all__ = [
     "TippeTop",
     "Top",
     "define",
+    "ensemble",
     "load",
+    "lyapunov",
     "predict",
+    "section",
     "simulate",
 ]

@@ -64,6 +64,7 @@ class Body(System):
 
     name: ClassVar = "body"
     state_names: ClassVar = ("momentum1", "momentum2", "momentum3", "q_w", "q_x", "q_y", "q_z", "dissipated")
+    copied: ClassVar = ("centre", "moments", "torque", "steady_turn", "_constants")
     columns: ClassVar = {
         **{f"omega{n}": Column(f"Angular velocity about axis {n}", "rad/s") for n in "123"},
         **rotations.AXES,
@@ -172,35 +173,42 @@ class Body(System):
     def initial_state(self) -> Array:
         return np.array([*self.momentum, *rotations.from_angles(self.theta0, self.phi0, self.psi0), 0])
 
+    @cached_property
+    def _acting(self) -> tuple[bool, bool]:
+        """Whether gravity does, and friction, in any copy."""
+        return bool(np.any(self.torque)), bool(np.any(self.internal_friction))
+
     def rhs(self, t: float, state: Array) -> Sequence[float]:
-        l1, l2, l3, w, x, y, z, _ = state.tolist()
-        a1, a2, a3, c1, c2, c3, friction = self._constants
+        return self.slopes(t, state.tolist())
+
+    def slopes(self, t: Any, state: Any) -> Sequence[Any]:
+        l1, l2, l3, w, x, y, z, _ = state
+        (a1, a2, a3, c1, c2, c3, friction), (is_heavy, flexes) = self._constants, self._acting
         o1, o2, o3 = a1 * l1, a2 * l2, a3 * l3  # ω in the quaternion's frame; what that leaves out is along L
         t1 = t2 = t3 = lost = 0.0
-        if self.torque:
-            scale = 2 / (w * w + x * x + y * y + z * z)
-            g1, g2, g3 = scale * (x * z - w * y), scale * (y * z + w * x), 1 - scale * (x * x + y * y)
+        # The reverse quaternion (−w, x, y, z) is the room's attitude, as the body sees it.
+        if is_heavy:
+            g1, g2, g3 = rotations.third_axis(-w, x, y, z)
             t1, t2, t3 = g2 * c3 - g3 * c2, g3 * c1 - g1 * c3, g1 * c2 - g2 * c1
-        if friction and (size := math.hypot(l1, l2, l3)):
-            f1, f2, f3, slip = o2 * l3 - o3 * l2, o3 * l1 - o1 * l3, o1 * l2 - o2 * l1, friction / size
+        if flexes:
+            size = (l1 * l1 + l2 * l2 + l3 * l3) ** 0.5
+            f1, f2, f3, slip = o2 * l3 - o3 * l2, o3 * l1 - o1 * l3, o1 * l2 - o2 * l1, friction / (size + (size == 0))
             lost = slip * (f1 * (f1 - t1) + f2 * (f2 - t2) + f3 * (f3 - t3))
             o1, o2, o3 = o1 - slip * f1, o2 - slip * f2, o3 - slip * f3
-        return (
-            l2 * o3 - l3 * o2 + t1,
-            l3 * o1 - l1 * o3 + t2,
-            l1 * o2 - l2 * o1 + t3,
-            -0.5 * (x * o1 + y * o2 + z * o3),
-            0.5 * (w * o1 + y * o3 - z * o2),
-            0.5 * (w * o2 + z * o1 - x * o3),
-            0.5 * (w * o3 + x * o2 - y * o1),
-            lost,
+        dw, dx, dy, dz = rotations.turning(-w, x, y, z, -o1, -o2, -o3)
+        return l2 * o3 - l3 * o2 + t1, l3 * o1 - l1 * o3 + t2, l1 * o2 - l2 * o1 + t3, -dw, dx, dy, dz, lost
+
+    def starting_from(self, rows: Rows) -> dict[str, Any]:
+        theta, phi, psi = np.transpose(
+            [rotations.angles_of(one) for one in np.moveaxis(rotations.attitude(rows), -1, 0)]
         )
+        return super().starting_from({**rows, "theta": theta, "phi": phi, "psi": psi})
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
-        momentum, spin = states[:3], states[:3] / np.array(self.moments)[:, None]
-        axes = rotations.matrix(rotations.product(rotations.about(self.steady_turn.tolist(), t), states[3:7]))
+        momentum, spin = states[:3], states[:3] / np.reshape(self.moments, (3, -1))
+        axes = rotations.matrix(rotations.product(rotations.about(self.steady_turn, t), states[3:7]))
         table: dict[str, Any] = {"kinetic": sum(momentum * spin) / 2}
-        table["potential"] = self.mass * self.gravity * sum(self.centre[:, None] * axes[2])
+        table["potential"] = self.mass * self.gravity * sum(self.centre.reshape(3, -1) * axes[2])
         for k, axis in enumerate("xyz"):
             table[f"omega{k + 1}"], table[f"momentum_{axis}"] = spin[k], sum(axes[k] * momentum)
         return table | rotations.as_columns(axes)

@@ -19,11 +19,25 @@ def from_angles(theta: float, phi: float, psi: float) -> tuple[float, float, flo
     return c * math.cos(plus), -s * math.sin(minus), s * math.cos(minus), c * math.sin(plus)
 
 
-def about(vector: Sequence[float], t: Any = 1.0) -> tuple[Any, ...]:
+def about(vector: Sequence[Any] | Array, t: Any = 1.0) -> tuple[Any, ...]:
     """The quaternion of turning at this angular velocity for a time t."""
-    speed = math.hypot(*vector)
-    sin = np.sin(speed * t / 2) / (speed or 1)
-    return np.cos(speed * t / 2), *(sin * part for part in vector)
+    x, y, z = vector
+    speed = (x * x + y * y + z * z) ** 0.5
+    sin = np.sin(speed * t / 2) / (speed + (speed == 0))
+    return np.cos(speed * t / 2), sin * x, sin * y, sin * z
+
+
+def turning(w: Any, x: Any, y: Any, z: Any, a: Any, b: Any, c: Any) -> tuple[Any, Any, Any, Any]:
+    """The rate of change of a quaternion that turns at (a, b, c) in the room."""
+    a, b, c = 0.5 * a, 0.5 * b, 0.5 * c
+    return -(a * x + b * y + c * z), a * w + b * z - c * y, b * w + c * x - a * z, c * w + a * y - b * x
+
+
+def third_axis(w: Any, x: Any, y: Any, z: Any) -> tuple[Any, Any, Any]:
+    """In the room. The quaternion may have any length."""
+    upper, lower = w * w + z * z, x * x + y * y
+    scale = 2 / (upper + lower)
+    return scale * (x * z + w * y), scale * (y * z - w * x), 0.5 * scale * (upper - lower)
 
 
 def product(first: Sequence[Any] | Array, second: Sequence[Any] | Array) -> tuple[Any, ...]:

@@ -12,6 +12,7 @@ class Stopped(ValueError):
     """The motion is good until the time `t` (s). From `simulate`, `run` holds the rows up to there."""
 
     run: Any = None
+    state: Any = None  # at that time, if the solver has stopped
 
     def __init__(self, t: float, cause: str) -> None:
         super().__init__(t, cause)

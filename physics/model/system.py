@@ -3,7 +3,7 @@
 import dataclasses
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -15,6 +15,8 @@ from .events import Event
 from .names import shown, spelling, unknown
 from .numerics import Array
 from .parameters import LARGEST, Parameter
+from .stack import Stack, one_by_one
+from .work import Work
 
 MAX_SPREAD = 1e5  # of the fastest rate over the slowest; one radian of the slow motion then takes a minute to compute
 
@@ -44,6 +46,7 @@ class System(ABC):
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
     pace: ClassVar[float] = 0.0  # s of its motion to show in each second, if its fastest rate is no guide
     patience: ClassVar[int] = 100_000  # steps for one radian of the fastest motion, after which the solver gives up
+    copied: ClassVar[tuple[str, ...]] = ()  # the cached constants that `slopes`, `tabulate` and `derive` use
 
     @abstractmethod
     def initial_state(self) -> Array:
@@ -92,7 +95,7 @@ class System(ABC):
         """What each component's error is judged against, while the component itself is smaller."""
         return sizes
 
-    def longest_step(self, t: float, state: Array) -> float:
+    def longest_step(self, t: Any, state: Array) -> Any:
         """From this state (s), if a longer one could leap over a brief force."""
         return math.inf
 
@@ -136,6 +139,40 @@ class System(ABC):
             for name in names:
                 if name in reasons:
                     doubt(f"{name} = {shown(self.values[name])} has no effect: {reasons[name]}")
+
+    # What a system may give for clouds, sections and exponents.
+
+    def slopes(self, t: Any, state: Any) -> Sequence[Any]:
+        """`rhs` for many copies: each component is an array, and so may any parameter be. NaN is for no value."""
+        raise NotImplementedError
+
+    def why_no_copies(self) -> str:
+        if self.events():
+            return f"the {self.name} has impacts, at which neighbouring motions jump apart"
+        return f"the {self.name}'s equations are not written for arrays" * (type(self).slopes is System.slopes)
+
+    def whole_turns(self) -> set[str]:
+        """The columns that are angles, and count only within a turn."""
+        return {name for name, column in self.columns.items() if column.unit == "rad"}
+
+    def drive_period(self) -> Callable[[Any], Any] | None:
+        """If its equations repeat in time: from this system, or from copies of it, their period (s)."""
+        return None
+
+    def starting_from(self, rows: Rows) -> dict[str, Any]:
+        """The initial conditions that start it as in these rows. A ValueError says why there are none."""
+        return {name: rows[name if name in rows else name.removesuffix("0").rstrip("_")] for name in self.starts()}
+
+    def stacked(self, values: Mapping[str, Array]) -> Work[Stack]:
+        """The copies that have these values."""
+        return one_by_one(self, values)
+
+    def with_arrays(self, differing: Mapping[str, Array]) -> Self:
+        """Stands for several copies, but only in `slopes`, `longest_step`, `table` and `derive`."""
+        many = object.__new__(type(self))
+        vars(many).update(self.values, **{name: getattr(self, name) for name in self.copied})
+        vars(many).update(differing)
+        return many
 
     # What every system gets.
 

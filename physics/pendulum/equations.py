@@ -131,6 +131,11 @@ class Pendulum(System):
         squeeze = max(self.upper_length / (5 * length) - 1, 0)
         return (*values[3:6], *self._accelerations(values, math.sin(values[2]), math.cos(values[2]), squeeze)[:4])
 
+    def slopes(self, t: Any, state: Any) -> Sequence[Any]:
+        length = self.upper_length + state[0]
+        squeeze = np.where(length > 0, np.maximum(self.upper_length / (5 * length) - 1, 0), np.nan)
+        return (*state[3:6], *self._accelerations(state, np.sin(state[2]), np.cos(state[2]), squeeze)[:4])
+
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
         e, s, theta, e_dot, s_dot, spin, _ = states
         m, heavy, k1 = self.bob_mass, self.upper_mass, self.upper_stiffness

@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike
 from ..model import Array, System, events
 from ..model.step import Step, change
 from ..model.stopped import Stopped
+from .pieces import Pieces
 from .scales import Scales, scales
 from .stepper import Stepper
 
@@ -70,7 +71,9 @@ class Block:
         return Checkpoint(self.end, number, self.state, self.step, self.angles, (marked_at, marked))
 
     def _stopped(self) -> Stopped:
-        return Stopped(self.end, self.system.why_stopped(self.end, self.state))
+        stop = Stopped(self.end, self.system.why_stopped(self.end, self.state))
+        stop.state = self.state
+        return stop
 
     def grow(self) -> None:
         """Take one step, and cut it short at an event."""
@@ -78,7 +81,8 @@ class Block:
             if not self._stepper:  # without a longest step, one at equilibrium would never end
                 limits = self.step, self._longest, self._tolerances
                 self._stepper = Stepper(self.system.rhs, self.end, self.state, *limits)
-            step = self._stepper.step(max(self.system.longest_step(self.end, self.state), BRIEFEST * self._longest))
+            most = float(self.system.longest_step(self.end, self.state))
+            step = self._stepper.step(max(most, BRIEFEST * self._longest))
         except Stopped:
             raise self._stopped() from None
         self.end, self.state, self.step = self._stepper.t, step.last, step.length
@@ -116,6 +120,13 @@ class Block:
         rows = np.maximum(self.starts[: self.rows].searchsorted(times) - 1, 0)
         clocks, terms = self.clocks[rows].T, self.terms[rows].transpose(1, 2, 0)
         return np.concatenate([terms[0] + change(terms[1:], (times - clocks[0]) / clocks[1]), clocks[2:]])
+
+    def pieces(self, since: float, until: float) -> Pieces:
+        starts, clocks = self.starts[: self.rows], self.clocks[: self.rows].T
+        bounds = np.maximum(starts, since), np.minimum(np.append(starts[1:], self.end), until)
+        terms = self.terms[: self.rows].transpose(1, 2, 0)
+        every = Pieces(np.zeros(self.rows, dtype=int), *bounds, clocks[0], clocks[1], terms, clocks[2:])
+        return every.only(every.since < every.until)
 
 
 class Trajectory:
@@ -165,6 +176,11 @@ class Trajectory:
             if block.end >= end or time.perf_counter() >= deadline:
                 return min(block.end, end)
             start = math.nextafter(block.end, math.inf)
+
+    def pieces(self, since: float, until: float) -> Pieces:
+        """The first few of those from one time to a later. Only one step is taken for them, if any."""
+        block = self._block_at(math.nextafter(since, math.inf))
+        return block.pieces(since, until)
 
     def jumps(self, start: float, end: float) -> list[float]:
         """The times of the system's own events in [start, end)."""

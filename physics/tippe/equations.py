@@ -68,6 +68,7 @@ class TippeTop(System):
         *("x", "y", "x_dot", "y_dot", "momentum_x", "momentum_y", "momentum_z"),
         *("q_w", "q_x", "q_y", "q_z", "twist", "dissipated"),
     )
+    copied: ClassVar = ("_constants",)
     columns: ClassVar = {
         "theta": Column("Tilt", "rad"),
         **{axis: Column(f"Centre of mass {axis}", "m") for axis in "xyz"},
@@ -132,9 +133,7 @@ class TippeTop(System):
     def _contact(self, state: Any) -> Contact:
         _, _, vx, vy, lx, ly, lz, w, x, y, z, _, _ = state
         inverse, difference, offset, radius, friction = self._constants
-        upper, lower = w * w + z * z, x * x + y * y
-        scale = 1 / (upper + lower)
-        nx, ny, nz = 2 * scale * (x * z + w * y), 2 * scale * (y * z - w * x), scale * (upper - lower)
+        nx, ny, nz = rotations.third_axis(w, x, y, z)
         axial = lx * nx + ly * ny + lz * nz
         twist = difference * axial
         ox, oy, oz = inverse * lx + twist * nx, inverse * ly + twist * ny, inverse * lz + twist * nz
@@ -149,14 +148,21 @@ class TippeTop(System):
     def rhs(self, t: float, state: Array) -> Sequence[float]:
         """It raises a ValueError where the top would leave the table."""
         values = state.tolist()
-        _, _, vx, vy, lx, ly, lz, w, x, y, z, _, _ = values
-        _, axial, (ax, ay, az), (sx, sy), pressing, yielding = self._contact(values)
-        if pressing < 0 or yielding <= 0:
-            raise ValueError(LIFTS if pressing < 0 else JAMS)
+        contact = self._contact(values)
+        if contact.pressing < 0 or contact.yielding <= 0:
+            raise ValueError(LIFTS if contact.pressing < 0 else JAMS)
+        return self._sliding(values, contact, contact.pressing / contact.yielding)
+
+    def slopes(self, t: Any, state: Any) -> Sequence[Any]:
+        contact = self._contact(state)
+        stays = (contact.pressing >= 0) & (contact.yielding > 0)
+        return self._sliding(state, contact, np.where(stays, contact.pressing / contact.yielding, np.nan))
+
+    def _sliding(self, state: Any, contact: Contact, normal: Any) -> Sequence[Any]:
+        _, _, vx, vy, lx, ly, lz, w, x, y, z, _, _ = state
+        _, axial, (ax, ay, az), (sx, sy), _, _ = contact
         inverse, difference, _, _, friction = self._constants
-        normal = pressing / yielding
         fx, fy = -friction * normal * sx, -friction * normal * sy
-        ox, oy, oz = inverse * lx, inverse * ly, inverse * lz
         return (
             vx,
             vy,
@@ -165,13 +171,13 @@ class TippeTop(System):
             ay * normal - az * fy,
             az * fx - ax * normal,
             ax * fy - ay * fx,
-            -0.5 * (ox * x + oy * y + oz * z),
-            0.5 * (ox * w + oy * z - oz * y),
-            0.5 * (oy * w + oz * x - ox * z),
-            0.5 * (oz * w + ox * y - oy * x),
+            *rotations.turning(w, x, y, z, inverse * lx, inverse * ly, inverse * lz),
             difference * axial,
             -(fx * sx + fy * sy),
         )
+
+    def starting_from(self, rows: Rows) -> dict[str, Any]:
+        raise ValueError("a tippe top always starts with no sideways speed, so it cannot start in mid-slide")
 
     def _leaving(self, state: Array, margin: float = 0) -> str:
         contact = self._contact(state.tolist())

@@ -24,7 +24,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare
+from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare, rotations
 from ..model.doubts import doubt
 
 BODY: dict[str, Any] = {"group": "Body", "log": True}
@@ -54,6 +54,7 @@ class Top(System):
 
     name: ClassVar = "top"
     state_names: ClassVar = ("L_x", "L_y", "L_z", "q_w", "q_x", "q_y", "q_z", "twist", "dissipated")
+    copied: ClassVar = ("moments", "torque", "_constants")
     columns: ClassVar = {
         "theta": Column("Tilt", "rad"),
         "phi": Column("Precession angle", "rad"),
@@ -153,11 +154,12 @@ class Top(System):
         )
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
-        lx, ly, lz, w, x, y, z, _, _ = state.tolist()  # floats are several times faster than NumPy scalars
+        return self.slopes(t, state.tolist())  # floats are several times faster than NumPy scalars
+
+    def slopes(self, t: Any, state: Any) -> Sequence[Any]:
+        lx, ly, lz, w, x, y, z, _, _ = state
         inverse, difference, torque, drag = self._constants
-        upper, lower = w * w + z * z, x * x + y * y
-        scale = 1 / (upper + lower)
-        nx, ny, nz = 2 * scale * (x * z + w * y), 2 * scale * (y * z - w * x), scale * (upper - lower)
+        nx, ny, nz = rotations.third_axis(w, x, y, z)
         twist = difference * (lx * nx + ly * ny + lz * nz)
         fx, fy, fz = inverse * lx, inverse * ly, inverse * lz  # the frame's angular velocity
         ox, oy, oz = fx + twist * nx, fy + twist * ny, fz + twist * nz  # the body's
@@ -165,13 +167,13 @@ class Top(System):
             -torque * ny - drag * ox,
             torque * nx - drag * oy,
             -drag * oz,
-            -0.5 * (fx * x + fy * y + fz * z),
-            0.5 * (fx * w + fy * z - fz * y),
-            0.5 * (fy * w + fz * x - fx * z),
-            0.5 * (fz * w + fx * y - fy * x),
+            *rotations.turning(w, x, y, z, fx, fy, fz),
             twist,
             drag * (ox * ox + oy * oy + oz * oz),
         )
+
+    def starting_from(self, rows: Rows) -> dict[str, Any]:
+        return super().starting_from({**rows, "spin": rows["psi_dot"]})
 
     def phasors(self, state: Any) -> Sequence[Any]:
         """cos(θ/2) e^(i(φ + ψ′)/2) and sin(θ/2) e^(i(φ − ψ′)/2), where ψ′ = ψ − twist."""

@@ -14,7 +14,7 @@ from .algebra.terms import Term
 from .equations import Equations
 from .text.spelling import canonical, rate_of, split_rate, suggestion
 
-CHUNK = 2048  # rows at once, since every term in between is kept until the end
+CHUNK = 2048  # rows at once, so that the terms in between fit in the processor's cache
 
 
 class Valued(System):
@@ -27,6 +27,7 @@ class Valued(System):
     typical: ClassVar[Array]  # a size for each coordinate, from the file alone
     source: ClassVar[str]  # its definition, as text that is the same whenever the definition is
     _values: dict[str, float]
+    stands_for: "Valued | None" = None  # if its values are arrays, the system that they are copies of
 
     def __init__(self, /, **values: Any) -> None:
         given = keyed(values, "parameter", self.proper)
@@ -57,6 +58,11 @@ class Valued(System):
 
     def changed(self, /, **values: Any) -> Self:
         return type(self)(**self._values | keyed(values, "parameter", self.proper))
+
+    def with_arrays(self, differing: Mapping[str, Array]) -> Self:
+        many = object.__new__(type(self))
+        vars(many).update(_values={**self._values, **differing}, _bound={}, stands_for=self)
+        return many
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:  # type: ignore[override]
@@ -119,10 +125,11 @@ class Valued(System):
             flat[index] = argument
         flat = flat.reshape(len(arguments), -1)
         results = np.empty((len(terms), flat.shape[1]))
+        chunk = flat.shape[1] + 1 if self.stands_for else CHUNK  # the constants of copies cannot be cut to match
         with np.errstate(all="ignore"):
-            for first in range(0, flat.shape[1], CHUNK):
-                for result, values in zip(results, bound.on_arrays(*flat[:, first : first + CHUNK]), strict=True):
-                    result[first : first + CHUNK] = values
+            for first in range(0, flat.shape[1], chunk):
+                for result, values in zip(results, bound.on_arrays(*flat[:, first : first + chunk]), strict=True):
+                    result[first : first + chunk] = values
         return results.reshape(len(terms), *shape)
 
     def on(self, terms: Sequence[Term], rows: Rows, more: Mapping[Term, Any] = {}) -> Array:

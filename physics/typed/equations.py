@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..model.mistakes import within
-from .algebra.calculus import Derivative, by, magnitudes, solved, substituted
+from .algebra.calculus import Derivative, by, factored, magnitudes, solved, substituted
 from .algebra.code import Code
 from .algebra.terms import MAX_TERMS, Term, ordered
 from .definition import Definition
@@ -174,12 +174,23 @@ class Equations:
     @cached_property
     def rhs(self) -> Code:
         """It fails where a column would, so that the solver stops there."""
-        outputs = [*self.scope.rates, *self.accelerations, self.power_lost, self.power_in]
         totals = self.graph.variable("dissipated"), self.graph.variable("work")
+        return Code(self._changes, [*self.inputs, *totals], self._constants, self._checks)
+
+    @cached_property
+    def checked_rhs(self) -> Code:
+        """Arrays raise no error, so its last output is NaN where `rhs` would fail."""
+        return self.code(factored([*self._changes, self.graph.total(self._checks)]))
+
+    @property
+    def _changes(self) -> list[Term]:
+        return [*self.scope.rates, *self.accelerations, self.power_lost, self.power_in]
+
+    @cached_property
+    def _checks(self) -> list[Term]:
         risks = [risk for risk in self.scope.risks if risk.kind in ("root", "logarithm", "range")]
         # Where a root in T comes to zero the coordinates fold back, and the motion would bounce off the fold.
         in_kinetic = set(ordered([self.kinetic]))
         margins = [risk.margin for risk in risks if risk.margin in in_kinetic]
         folds = [(margin - FOLD * size) ** 0.5 for margin, size in zip(margins, magnitudes(margins), strict=True)]
-        checks = [*(risk.result for risk in risks), *folds]
-        return Code(outputs, [*self.inputs, *totals], self._constants, self._closed(checks))
+        return self._closed([*(risk.result for risk in risks), *folds])

@@ -1,6 +1,7 @@
 """Why a typed system cannot start, or why its motion cannot go on."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
@@ -103,6 +104,17 @@ def check_start(system: Valued) -> None:
     values = np.append(slopes, system.at_start([value.term for value in equations.columns.values()]))
     if not (abs(values) < HUGE).all():
         raise _no_value(system)
+
+
+@np.errstate(all="ignore")
+def suspects(many: Valued, q: Array, rates: Array) -> Any:
+    """The numbers of the copies whose masses `check_start` might refuse."""
+    equations, count = many.equations, len(q)
+    masses = many.at([particle.mass for particle in equations.particles.values()], 0.0, q, rates)
+    sizes = np.sqrt(many.at(equations.inertia_magnitudes, 0.0, q, rates))
+    scaled = many.at(equations.mass_entries, 0.0, q, rates).reshape(count, count, -1) / sizes / sizes[:, None]
+    least = abs(np.linalg.eigvalsh(np.nan_to_num(scaled.T, posinf=0, neginf=0))).min(axis=1)
+    return np.flatnonzero((masses < 0).any(axis=0) | ~(least > 100 * SINGULAR))
 
 
 @np.errstate(all="ignore")

@@ -5,7 +5,7 @@ Until it is reached such a force is zero, so nothing would warn a long step that
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -48,20 +48,19 @@ def arguments(equations: Equations) -> list[Term]:
     return _watch(equations).terms[::3]
 
 
-def longest_step(system: Valued, t: float, state: Array) -> float:
-    """That stops short of every switch ahead (s)."""
+@np.errstate(all="ignore")
+def longest_step(system: Valued, t: Any, state: Array) -> Any:
+    """That stops short of every switch ahead (s), for one state or for an array of them."""
     terms, widths = _watch(system.equations)
     if not widths:
         return math.inf
-    count, soonest = len(system.typical), math.inf
-    values = system.at(terms, t, state[:count], state[count:-2]).reshape(-1, 3).tolist()
-    for (argument, rate, bend), width in zip(values, widths, strict=True):
-        side, gap = math.copysign(1, argument), abs(argument) + width
-        closing, pull = -side * rate, max(-side * bend, 0)
-        speed = (closing + math.hypot(closing, math.sqrt(2 * pull * gap))) / 2  # the mean, on the way there
-        if speed > 0:
-            soonest = min(soonest, APPROACH * gap / speed)
-    return soonest
+    count = len(system.typical)
+    values = system.at(terms, t, state[:count], state[count:-2]).T
+    argument, rate, bend = values[..., 0::3], values[..., 1::3], values[..., 2::3]
+    toward, gap = np.copysign(1, -argument), abs(argument) + widths
+    closing, pull = toward * rate, np.maximum(toward * bend, 0)
+    speed = (closing + np.hypot(closing, np.sqrt(2 * pull * gap))) / 2  # the mean, on the way there
+    return np.where(speed > 0, APPROACH * gap / speed, math.inf).min(axis=-1)
 
 
 @lru_cache(maxsize=8)

@@ -1,20 +1,22 @@
 """A typed system as the solver and the scenes see it. Its state is the coordinates, their rates, and two totals."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar
 
 import numpy as np
 
 from ..model import Array, Rows
+from ..model.stack import Stack
 from ..model.stopped import Stopped
+from ..model.work import Work
 from ..solver.scales import scales
-from . import constraints, faults, sizes, switches
+from . import constraints, drive, faults, sizes, switches
 from .algebra.code import Function
 from .algebra.terms import Term
-from .base import Valued
+from .base import CHUNK, Valued
 from .places import leaving_time
-from .symmetry import symmetry
+from .symmetry import goes_round, symmetry
 
 
 class Typed(Valued):
@@ -39,7 +41,7 @@ class Typed(Valued):
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
         columns, count = self.equations.columns, len(self.typical)
         q, rates = states[:count], states[count : 2 * count]
-        if len(t) == 1:  # floats are ten times as quick
+        if len(t) == 1 and not self.stands_for:  # floats are ten times as quick
             values = self.at([value.term for value in columns.values()], t[0], q[:, 0], rates[:, 0])[:, None]
         else:
             values = self.at([value.term for value in columns.values()], t, q, rates)
@@ -56,14 +58,14 @@ class Typed(Valued):
         return dict(zip(self.extras, values, strict=True))
 
     def _demand_values(self, names: list[str], values: Array, t: Array, q: Array, rates: Array) -> None:
-        """The motion stops at the last of these times before any column has no value."""
-        if (good := abs(values) < faults.HUGE).all():
+        """The motion stops at the last of these times before any column has no value. Copies are left as they are."""
+        if self.stands_for or (good := abs(values) < faults.HUGE).all():
             return
         first = np.where(good.all(axis=0), np.inf, t).argmin()
         cause = faults.why_no_value(self, names[good[:, first].argmin()], t[first], q[:, first], rates[:, first])
         raise Stopped(float(t[t < t[first]].max(initial=0.99 * t[first])), cause)
 
-    def longest_step(self, t: float, state: Array) -> float:
+    def longest_step(self, t: Any, state: Array) -> Any:
         return switches.longest_step(self, t, state)
 
     def leaves_at(self) -> float:
@@ -98,6 +100,35 @@ class Typed(Valued):
         if name != "energy":
             return super().drift(rows, name)
         return (balance(rows) - self.start["hamiltonian"]) / max(self.conserved()[name], 1e-200)
+
+    # Copies
+
+    def slopes(self, t: Any, state: Any) -> Sequence[Any]:
+        *rates, given, check = self.bound(self.equations.checked_rhs).on_arrays(t, *state[:-2])
+        return *rates, given + 0 * check
+
+    def whole_turns(self) -> set[str]:
+        twisted = (name for name, round_ in zip(self.equations.names, goes_round(self), strict=True) if not round_)
+        return super().whole_turns().difference(twisted)
+
+    def drive_period(self) -> Callable[[Any], Any] | None:
+        return drive.period(self)
+
+    def stacked(self, values: Mapping[str, Array]) -> Work[Stack]:
+        """All at once. Only a copy that looks faulty is made, to be sure."""
+        count, size = max(map(len, values.values()), default=1), len(self.state_names)
+        starts = (values.get(name, self.values[name]) for name in self.state_names[:-2])
+        states = np.array([np.broadcast_to(start, count) for start in (*starts, 0, 0)], dtype=float)
+        differing = {name: array for name, array in values.items() if name not in self.starts()}
+        for first in range(0, count, CHUNK):
+            many = self.with_arrays({name: array[first : first + CHUNK] for name, array in differing.items()})
+            for number in first + faults.suspects(many, *np.split(states[: size - 2, first : first + CHUNK], 2)):
+                try:
+                    self.changed(**{name: array.item(number) for name, array in values.items()})
+                except ValueError:
+                    states[:, number] = np.nan
+                yield 0.0
+        return Stack(states, np.empty((0, count)), differing)
 
 
 def balance(rows: Rows) -> Any:

@@ -20,7 +20,7 @@ def _name(term: Term) -> str:
     return f"v{term.index}" if term.number is None else f"({term.number!r})"
 
 
-def _statement(term: Term) -> str:
+def _expression(term: Term, name: Callable[[Term], str]) -> str:
     if term.operation in "+-*/":
         form = f"{{0}} {term.operation} {{1}}"
     elif term.operation == "negative":
@@ -29,11 +29,27 @@ def _statement(term: Term) -> str:
         form = _POWERS[term.parts[1].number]
     else:
         form = f"{term.operation}({', '.join('{}' for _ in term.parts)})"
-    return f"{_name(term)} = {form.format(*map(_name, term.parts))}"
+    return form.format(*map(name, term.parts))
 
 
-def _listed(terms: Sequence[Term]) -> str:
-    return "".join(f"{_name(term)}, " for term in terms)
+def _listed(terms: Sequence[Term], name: Callable[[Term], str] = _name) -> str:
+    return "".join(f"{name(term)}, " for term in terms)
+
+
+def _body(steps: Sequence[Term], outputs: Sequence[Term]) -> list[str]:
+    """A name is used again once its value has served, which keeps arrays few, and so in the processor's cache."""
+    last_use = {part: term for term in steps for part in term.parts} | dict.fromkeys(outputs)
+    names: dict[Term, str] = {}
+    lines, free = [], []
+
+    def name(term: Term) -> str:
+        return names.get(term) or _name(term)
+
+    for term in steps:
+        free += [names[part] for part in dict.fromkeys(term.parts) if part in names and last_use[part] is term]
+        names[term] = free.pop() if free else _name(term)
+        lines.append(f"{names[term]} = {_expression(term, name)}")
+    return [*lines, f"return ({_listed(outputs, name)})"]
 
 
 class Bound(NamedTuple):
@@ -56,12 +72,10 @@ class Code:
         held = _listed([*constants, *fixed])
         lines = [
             f"def prepare({_listed(constants)}):",
-            *(f"    {_statement(term)}" for term in fixed),
-            f"    return ({held})",
+            *(f"    {line}" for line in _body(fixed, [*constants, *fixed])),
             f"def bind({held}):",
             f"    def function({_listed(inputs)}):",
-            *(f"        {_statement(term)}" for term in steps if term.inputs & varying),
-            f"        return ({_listed(outputs)})",
+            *(f"        {line}" for line in _body([term for term in steps if term.inputs & varying], outputs)),
             "    return function",
         ]
         self.source = "\n".join(lines)
@@ -72,6 +86,9 @@ class Code:
             exec(compiled, names)
 
     @np.errstate(all="ignore")
-    def bind(self, constants: Sequence[float]) -> Bound:
-        held = self._arrays["prepare"](*np.array(constants, dtype=float))
-        return Bound(self._floats["bind"](*map(float, held)), self._arrays["bind"](*held))
+    def bind(self, constants: Sequence[Any]) -> Bound:
+        """Where constants are arrays, with an entry for each copy, even `on_floats` gives arrays."""
+        held = self._arrays["prepare"](*map(np.float64, constants))
+        on_arrays = self._arrays["bind"](*map(np.asarray, held))  # NumPy takes these more quickly than scalars
+        has_arrays = any(isinstance(constant, np.ndarray) for constant in constants)
+        return Bound(on_arrays if has_arrays else self._floats["bind"](*map(float, held)), on_arrays)

@@ -1,0 +1,139 @@
+"""Where a Poincaré section cuts a motion: as a column rises through a level, or once in each period."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ..model import Array, System
+from ..model.names import choose, shown
+from ..model.parameters import SMALLEST, Parameter
+from ..model.units import read_value
+from ..solver.copies import Copies
+from ..solver.pieces import Pieces
+
+DRIVE = "drive"
+PERIOD = Parameter("Period", "s", low=SMALLEST)
+PARTS = 4  # of a step, in each of which one crossing can be told
+SLACK = 1e-12  # of a time: 3 × 0.1 counts as 0.3
+
+
+@dataclass(frozen=True)
+class Cut:
+    """With neither a column nor a period, it comes once in each period of the drive."""
+
+    column: str = ""
+    level: float = 0.0
+    period: float = 0.0  # s
+
+    def __str__(self) -> str:
+        if self.column:
+            return f"{self.column} = {self.level!r}".removesuffix(".0") + " rad" * (self.level > math.tau)
+        return f"{self.period!r} s" if self.period else DRIVE
+
+    @classmethod
+    def when(cls, system: System, text: object, as_shown: bool = False) -> Self:
+        """From the likes of "theta = 90 deg"."""
+        name, equals, level = str(text)[:200].partition("=")
+        if not (isinstance(text, str) and equals and level.strip("= ")):
+            raise ValueError(f"the crossing {shown(text)} must be a column and a level, like 'theta = 0'")
+        columns = system.columns | system.extras
+        column = choose(f"{system.name} column", name.strip(), columns, system.spelling)
+        return cls(column, read_value(column, level.lstrip("= "), Parameter(column, columns[column].unit), as_shown))
+
+    @classmethod
+    def every(cls, period: object) -> Self:
+        is_drive = isinstance(period, str) and period.strip().lower() == DRIVE
+        return cls() if is_drive else cls(period=read_value("the period", period, PERIOD))
+
+    @classmethod
+    def read(cls, system: System, text: object) -> Self:
+        """Either kind."""
+        return cls.when(system, text) if "=" in str(text) else cls.every(text)
+
+
+class Crossings(NamedTuple):
+    copy: Any
+    t: Array
+    states: Array
+
+    @classmethod
+    def joined(cls, several: "list[Crossings]") -> Self:
+        return cls(*(np.concatenate(arrays, axis=-1) for arrays in zip(*several, strict=True)))
+
+    def only(self, which: Any) -> Self:
+        return type(self)(*(array[..., which] for array in self))
+
+
+class Cutter:
+    """Finds a cut's moments in the pieces of some copies' motions."""
+
+    def __init__(self, cut: Cut, copies: Copies) -> None:
+        self._cut, self._copies = cut, copies
+        self._turns = cut.column in copies.system.whole_turns()
+        self.periods = None if cut.column else np.broadcast_to(cut.period or _drive_periods(copies), copies.count)
+
+    def at_start(self) -> Crossings:
+        """A start is on a period's section. It is not a crossing."""
+        copies = self._copies
+        every = Crossings(np.arange(copies.count), np.zeros(copies.count), np.vstack([copies.states, copies.angles]))
+        return every.only(np.isfinite(copies.states).all(axis=0) & (self.periods is not None))
+
+    @np.errstate(all="ignore")
+    def within(self, pieces: Pieces) -> Crossings:
+        if self.periods is None:
+            pieces, t = self._crossings(pieces)
+        else:
+            before, last = (np.floor(t / self.periods[pieces.copy] * (1 + SLACK)) for t in (pieces.since, pieces.until))
+            pieces, numbers = pieces.repeated(before + 1, last)
+            t = numbers * self.periods[pieces.copy]
+        return Crossings(pieces.copy, t, pieces.states(t))
+
+    def _excess(self, pieces: Pieces, t: Array) -> Array:
+        """Over the level; of an angle, in turns."""
+        name, system, states = self._cut.column, self._copies.system, pieces.states(t)
+        if name in system.state_names:
+            values = states[system.state_names.index(name)]
+        else:
+            values = self._copies.table(pieces.copy, t, states, extras=name in system.extras)[name]
+        return (values - self._cut.level) / (math.tau if self._turns else 1)
+
+    def _crossings(self, pieces: Pieces) -> tuple[Pieces, Array]:
+        times = np.linspace(pieces.since, pieces.until, PARTS + 1)
+        excess = np.array([self._excess(pieces, t) for t in times])
+        passed = (
+            np.floor(excess) if self._turns else np.where(excess < 0, -1.0, 0 * excess)
+        )  # the last level, by number
+        part, piece = np.nonzero(passed[1:] > passed[:-1])
+        brackets = pieces.only(piece)._replace(since=times[part, piece], until=times[part + 1, piece])
+        brackets, levels = brackets.repeated(passed[part, piece] + 1, passed[part + 1, piece])
+        t, is_smooth = _roots(lambda t: self._excess(brackets, t) - levels, brackets.since, brackets.until)
+        return brackets.only(is_smooth), t[is_smooth]
+
+
+def _drive_periods(copies: Copies) -> Array:
+    system = copies.system
+    period = next(filter(None, (one.drive_period() for one in (*copies.probes, system))), None)
+    if not period:
+        raise ValueError(f"the {system.name} has no drive that repeats; give a period, or cut at a crossing")
+    with np.errstate(divide="ignore"):
+        return np.minimum(period(copies.these(np.arange(copies.count))), 1e100)
+
+
+def _roots(function: Callable[[Array], Array], a: Array, b: Array) -> tuple[Array, Any]:
+    """All at once, by the Illinois method. The flags tell a true root from a jump across zero."""
+    if not a.size:
+        return a, np.zeros(0, dtype=bool)
+    at_a, at_b = function(a), function(b)
+    rise, fine = at_b - at_a, np.maximum(1e-13 * (b - a), 2 * np.spacing(b))
+    for _ in range(60):
+        is_open = (abs(b - a) > fine) & (abs(at_b) > 1e-13 * rise)
+        if not is_open.any():
+            break
+        middle = np.where(is_open, b - at_b * (b - a) / (at_b - at_a), b)
+        at_middle = function(middle)
+        same_side = (at_middle > 0) == (at_b > 0)
+        a, at_a, b, at_b = np.where(same_side, a, b), np.where(same_side, at_a / 2, at_b), middle, at_middle
+    return b, abs(at_b) < 1e-3 * rise
