@@ -1,5 +1,6 @@
 """The private names of VPython that adapter.py leans on. browser/test_library_names.py does the same for adapter.js."""
 
+import gc
 import re
 from pathlib import Path
 
@@ -51,3 +52,12 @@ def test_two_tabs_do_not_share_objects():
     with first:
         vp.sphere()
     assert second.changes() == {} and [cmd["cmd"] for cmd in first.changes()["cmds"]] == ["sphere"]
+
+
+def test_a_closed_tabs_objects_leave_the_others_alone():
+    with Space():
+        vp.sphere(), vp.curve(), vp.gcurve(graph=vp.graph()), vp.button(bind=print)
+    with Space() as other:
+        vp.graph()
+        gc.collect()
+    assert "delete" not in [cmd.get("cmd") for cmd in other.changes()["cmds"]]

@@ -36,7 +36,8 @@ def _import_vpython() -> Any:
 vp = _import_vpython()
 _base = vp.baseObj
 _base._view_constructed = True  # or the first object would start the stock server
-_base.__del__ = lambda _: None  # or a closed tab's objects would queue their deletion in another tab
+for _kind in (_base, vp.gobj):  # or a closed tab's objects and graphs would queue their deletion in another tab
+    _kind.__del__ = lambda _: None
 
 LIBRARIES = Path(vp.__file__).parent / "vpython_libraries"
 _SWAPPED = "objCnt", "object_registry", "updates", "attrs"
