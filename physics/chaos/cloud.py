@@ -75,6 +75,7 @@ class Cloud:
         every, batch = np.arange(self.copies.count), self.batch
         oldest = self._kept.until[self._next, every]
         steps = yield from batch.step(every[(oldest < self.reached) & ~batch.failed])
+        steps = steps.only(steps.since < steps.until)
         places = self._next[steps.copy]
         self._earliest = float(oldest[steps.copy].max(initial=self._earliest))
         for kept, new in zip(self._kept, steps, strict=True):

@@ -58,7 +58,7 @@ def follow_many(batch: Batch, cutter: Cutter, since: float, until: Array | float
     share = 0.0
     while (which := batch.behind(until)).size:
         pieces = yield from batch.step(which, share)
-        gathered.append(pieces if pieces.until.min(initial=since) >= since else pieces.only(pieces.until >= since))
+        gathered.append(pieces.only((pieces.since < pieces.until) & (since <= pieces.until)))
         if len(gathered) * max(len(which), 100) >= GATHERED or not batch.behind(until).size:
             take(cutter.within(Pieces.joined(gathered)))
             gathered, share = [], batch.share(until)

@@ -18,6 +18,9 @@ from .trajectory import BRIEFEST, MAX_SPLITS
 
 TOLERANCE = 1e-12  # per step, of each component's scale
 PATIENCE = 2500  # tries for one radian of the fastest motion, after which a copy is given up
+SAFETY = 0.75  # of the step that would just do; it keeps refused tries few
+SHORTEST = 8 * np.finfo(float).eps  # of the time
+FROM_STATE = np.column_stack([np.ones(STAGES), WEIGHTS])
 MOST = 2048  # copies in one step, since more would not fit in the processor's cache
 
 
@@ -29,7 +32,11 @@ class Batch:
         self._sizes = 0.05 / copies.rates  # s: the step to try next
         self._growth = np.full(copies.count, 10.0)
         self._marks, self._tries = np.zeros(copies.count), np.zeros(copies.count)  # since the last whole radian
-        self._slopes = np.full_like(self.states, np.nan)
+        with np.errstate(all="ignore"):
+            slopes = copies.these(slice(None)).slopes(self.t, self.states)
+        # Totals at the end of the state, such as the energy lost, often cannot change.
+        self._moving = max((k + 1 for k, slope in enumerate(slopes) if np.ndim(slope) or slope), default=1)
+        self._slopes = np.array(np.broadcast_arrays(self.t, *slopes[: self._moving])[1:])
 
     def snapshot(self) -> Self:
         """Another that goes on from here."""
@@ -50,48 +57,50 @@ class Batch:
         return float(np.where(self.failed, 1, np.minimum(self.t / end, 1)).mean())
 
     def step(self, which: Any, share: float = 0.0) -> Work[Pieces]:
-        """Try one step for each of these copies, and give those that were accurate enough. It yields `share`."""
-        many, t, state = self.copies.these(which), self.t[which], self.states.take(which, axis=1)
-        size, is_last_try = self._size_to_try(many, which)
-        table = np.empty((STAGES, *state.shape))  # each stage's slope
-        table[0], flat = self._slopes.take(which, axis=1), table.reshape(STAGES, -1)
-        for stage in range(0 if np.isnan(table[0, 0]).any() else 1, STAGES):
+        """Try one step for each of these copies. One that was not accurate enough covers no time. It yields `share`."""
+        at = slice(None) if len(which) == self.copies.count else which  # a slice is quicker
+        many, t, state, moving = self.copies.these(at), self.t[at].copy(), self.states[:, at], self._moving
+        size, is_last_try = self._size_to_try(many, at)
+        table = np.empty((1 + STAGES, moving, len(t)))  # the state, and then each stage's change over the step
+        table[0], table[1], flat = state[:moving], size * self._slopes[:, at], table.reshape(1 + STAGES, -1)
+        point, times = np.array(state, order="C"), t + np.multiply.outer(TIMES, size)
+        for stage in range(1, STAGES):
             with np.errstate(all="ignore"):  # a try that overflows is simply refused
-                point = WEIGHTS[stage, :stage].dot(flat[:stage]).reshape(state.shape)
-                point *= size
-                point += state
-                for row, slope in zip(table[stage], many.slopes(t + TIMES[stage] * size, point), strict=True):
-                    row[:] = slope
+                FROM_STATE[stage, : stage + 1].dot(flat[: stage + 1], out=point[:moving].reshape(-1))
+                for row, slope in zip(table[stage + 1], many.slopes(times[stage], point), strict=False):
+                    np.multiply(slope, size, out=row)
             yield share
         with np.errstate(all="ignore"):
-            results = size * RESULTS.dot(flat).reshape(-1, *state.shape)
-            last, angles = state + results[0], self._angles[:, which]
+            results = RESULTS.dot(flat[1:]).reshape(-1, moving, len(t))
+            terms, angles = np.zeros((8, *state.shape)), self._angles[:, at].copy()
+            terms[0], terms[1:, :moving] = state, results[:7]
+            last = state + terms[1]
             turns = _turns(many, last, angles)
-            error = self._error(which, state, last, results[7:])
+            error = self._error(at, table[0], last[:moving], results[7:])
             # A phasor that turns too far in one step leaves its direction in doubt.
-            error += 100 * ((abs(turns) > 1.5).any(axis=0) & (size * self.copies.rates[which] > 2.0**-MAX_SPLITS))
+            error += 100 * ((abs(turns) > 1.5).any(axis=0) & (size * self.copies.rates[at] > 2.0**-MAX_SPLITS))
             good: Any = error < np.where(is_last_try, LEAP, 1)
-            self._sizes[which] = size * np.minimum(np.fmax(0.9 * error**-0.125, 0.2), self._growth[which])
-        self._growth[which] = np.where(good, 10, 1)
-        self.t[which], self.states[:, which] = np.where(good, t + size, t), np.where(good, last, state)
-        self._slopes[:, which] = np.where(good, table[END], table[0])
-        self._angles[:, which] = np.where(good, angles + turns, angles)
-        self.failed[which] = self._is_stuck(which) | (is_last_try & ~good)
-        tried = Pieces(which, t, t + size, t, size, np.concatenate([state[None], results[:7]]), angles)
-        return tried if good.all() else tried.only(good)
+            self._sizes[at] = size * np.minimum(np.fmax(SAFETY * error**-0.125, 0.2), self._growth[at])
+            self._slopes[:, at] = np.where(good, table[1 + END] / size, self._slopes[:, at])
+        until, self._growth[at] = np.where(good, t + size, t), np.where(good, 10, 1)
+        self.t[at], self.states[:, at] = until, np.where(good, last, state)
+        self._angles[:, at] = np.where(good, angles + turns, angles)
+        self.failed[at] = self._is_stuck(at) | (is_last_try & ~good)
+        return Pieces(which, t, until, t, size, terms, angles)
 
-    def _size_to_try(self, many: System, which: Any) -> tuple[Array, Any]:
-        t, longest = self.t[which], 1 / self.copies.rates[which]
-        most = np.clip(many.longest_step(t, self.states[:, which]), BRIEFEST * longest, longest)
-        size, shortest = np.minimum(self._sizes[which], most), 8 * np.spacing(np.maximum(t, 1e-3 * longest))
+    def _size_to_try(self, many: System, at: Any) -> tuple[Array, Any]:
+        t, longest = self.t[at], 1 / self.copies.rates[at]
+        most = np.minimum(np.maximum(many.longest_step(t, self.states[:, at]), BRIEFEST * longest), longest)
+        size, shortest = np.minimum(self._sizes[at], most), SHORTEST * np.maximum(t, 1e-3 * longest)
         return t + np.maximum(size, shortest) - t, size <= shortest  # exactly what the clock can add
 
-    def _error(self, which: Any, state: Array, last: Array, estimates: Array) -> Array:
+    def _error(self, at: Any, state: Array, last: Array, estimates: Array) -> Array:
         """In tolerances, and NaN if the try has failed."""
-        allowed = self._tolerance * (self.copies.sizes.take(which, axis=1) + np.maximum(abs(state), abs(last))) + 1e-150
+        largest = np.maximum(abs(state), abs(last))
+        allowed = self._tolerance * (self.copies.sizes[: len(state), at] + largest) + 1e-150
         fifth, third = ((estimates / allowed) ** 2).sum(axis=1)
         error = fifth / np.sqrt((fifth + 0.01 * third + 1e-300) * len(state))
-        return np.where(abs(last).max(axis=0) < HUGE, error, np.nan)
+        return np.where(largest.max(axis=0) < HUGE, error, np.nan)
 
     def _is_stuck(self, which: Any) -> Any:
         t, marks = self.t[which], self._marks[which]

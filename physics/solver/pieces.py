@@ -23,7 +23,8 @@ class Pieces(NamedTuple):
         return cls(*(np.concatenate(arrays, axis=-1) for arrays in zip(*several, strict=True)))
 
     def only(self, which: Any) -> Self:
-        return type(self)(*(array[..., which] for array in self))
+        numbers = np.flatnonzero(which) if which.dtype == bool else which
+        return type(self)(*(array.take(numbers, axis=-1) for array in self))
 
     def states(self, t: Array | float) -> Array:
         """At a time in each, as `System.table` takes them."""

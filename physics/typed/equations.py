@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..model.mistakes import within
-from .algebra.calculus import Derivative, by, factored, magnitudes, solved, substituted
+from .algebra.calculus import Derivative, by, magnitudes, solved, substituted
 from .algebra.code import Code
+from .algebra.shortening import by_half_angles, shortened
 from .algebra.terms import MAX_TERMS, Term, ordered
 from .definition import Definition
 from .evaluation import Value
@@ -180,7 +181,11 @@ class Equations:
     @cached_property
     def checked_rhs(self) -> Code:
         """Arrays raise no error, so its last output is NaN where `rhs` would fail."""
-        return self.code(factored([*self._changes, self.graph.total(self._checks)]))
+        count, rates = len(self.names), self.scope.rates
+        short = shortened([*self.forcing, *self.mass_entries], self.scope.coordinates, self.inputs)
+        mass = [short[count * (k + 1) : count * (k + 2)] for k in range(count)]
+        changes = [*rates, *solved(mass, short[:count]), self.power_lost, self.power_in]
+        return self.code(by_half_angles([*changes, self.graph.total(self._checks)], self.inputs))
 
     @property
     def _changes(self) -> list[Term]:

@@ -136,16 +136,3 @@ def solved(matrix: Iterable[Iterable[Term]], right: Iterable[Term]) -> list[Term
         *coefficients, last = rows[k][k + 1 :]
         answers.insert(0, (last - last.graph.dot(coefficients, answers)) * inverses[k])
     return answers
-
-
-def factored(terms: Sequence[Term]) -> list[Term]:
-    """With a number that both sides of a sum share taken out, so that the 2 of a derivative meets the ½ of ½ m v²."""
-    new: dict[Term, Term] = {}
-    for term in ordered(terms):
-        parts = [new[part] for part in term.parts]
-        factors = {part.parts[0].number if part.operation == "*" else None for part in parts}
-        if term.operation in "+-" and len(factors) == 1 and (factor := factors.pop()):
-            new[term] = factor * term.graph.apply(term.operation, *(part.parts[1] for part in parts))
-        else:
-            new[term] = term.graph.apply(term.operation, *parts) if parts else term
-    return [new[term] for term in terms]
