@@ -2,7 +2,7 @@
 
 import argparse
 
-from benchmarks import drawing, integration, published, soak, typed
+from benchmarks import chaos, drawing, integration, published, soak, typed
 
 PARTS = {
     "frames": drawing.frames,
@@ -11,6 +11,8 @@ PARTS = {
     "scaling": integration.scaling,
     "hour": integration.one_hour,
     "typed": typed.typed,
+    "ensemble": chaos.many,
+    "cloud": chaos.cloud,
     "published": published.published,
     "soak": soak.soak,
 }

@@ -18,7 +18,7 @@ COLLECT_COSTS = """async () => {
 }"""
 
 
-def _watch(page: Page, pid: int, seconds: float, count: str = "fresh") -> tuple[float, float]:
+def watch(page: Page, pid: int, seconds: float, count: str = "fresh") -> tuple[float, float]:
     """Frames a second, and the program's share of a core."""
 
     def reading() -> list[float]:
@@ -35,22 +35,22 @@ def frames() -> Iterator[Row]:
     with browser() as chromium:
         with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.stock", "empty") as pid:
             time.sleep(3)
-            empty, _ = _watch(page, pid, WATCH, "rendered")
+            empty, _ = watch(page, pid, WATCH, "rendered")
         for name in SCENES:
             with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.stock", name) as pid:
                 time.sleep(FILL)
-                stock, stock_busy = _watch(page, pid, WATCH)
+                stock, stock_busy = watch(page, pid, WATCH)
                 page.evaluate("document.querySelector('[type=checkbox]').click()")
                 time.sleep(3)
-                _, stock_idle = _watch(page, pid, 5)
+                _, stock_idle = watch(page, pid, 5)
             with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.timed", "0", name) as pid:
                 time.sleep(FILL)
                 page.evaluate(COLLECT_COSTS)
-                ours, busy = _watch(page, pid, WATCH)
+                ours, busy = watch(page, pid, WATCH)
                 slowest = np.percentile(page.evaluate("costs"), 99)
                 page.keyboard.press("Space")
                 time.sleep(1)
-                _, idle = _watch(page, pid, 5)
+                _, idle = watch(page, pid, 5)
             yield {
                 "Scene": name,
                 "Frames/s": f"{ours:.0f}",

@@ -37,7 +37,7 @@ def _row(what: str, ours: float, against: str, theirs: float, target: float) -> 
     return {"What": what, **times, "Ratio": f"{ours / theirs:.2f}", "Target": f"{target:g} or less"}
 
 
-def _by_hand(_: float, state: Array) -> list[float]:
+def by_hand(_: float, state: Array) -> list[float]:
     a, b, a_dot, b_dot = state.tolist()
     sin, cos = math.sin(a - b), math.cos(a - b)
     first = -M2 * L2 * b_dot**2 * sin - (M1 + M2) * G * math.sin(a)
@@ -68,7 +68,7 @@ def _integration(path: Path) -> Row:
     goal = _drift([run[name] for name in system.state_names[:4]])
     for tolerance in np.logspace(-10, -13.5, 15):  # the loosest that will do
         rival = partial(
-            solve_ivp, _by_hand, TIMES[[0, -1]], [2, -0.2, 0, 0], "DOP853", TIMES, rtol=tolerance, atol=tolerance
+            solve_ivp, by_hand, TIMES[[0, -1]], [2, -0.2, 0, 0], "DOP853", TIMES, rtol=tolerance, atol=tolerance
         )
         if _drift(rival().y) <= goal:
             break

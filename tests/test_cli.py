@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from viewer import quick
 
 from physics import Top, simulate
 from scenes import __version__
@@ -49,7 +50,7 @@ def test_list_names_everything(precess, name):
     assert all(word in text for word in [*kind.presets, *kind.parameters(), *kind.columns, *SCENES[name].plots])
 
 
-@pytest.mark.parametrize(("name", "plot"), [(name, plot) for name in SCENES for plot in SCENES[name].plots])
+@pytest.mark.parametrize(("name", "plot"), [(name, plot) for name in SCENES for plot in quick(SCENES[name].plots)])
 def test_every_plot_can_be_drawn(precess, name, plot):
     precess(f"plot {name} --plot {plot} --duration 1 --out a.svg")
     assert SCENES[name].plots[plot].title in Path("a.svg").read_text("utf-8")

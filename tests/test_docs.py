@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import shlex
 from pathlib import Path
 
 import matplotlib.pyplot as plt
@@ -57,9 +58,10 @@ def test_the_figures_that_the_typed_examples_state():
 def test_command_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = re.findall(
-        r"precess ((?:run|theory|plot|sweep|list) .*?)(?:  |\n)", "".join(blocks("sh")) + EXAMPLES + "\n"
+        r"precess ((?:run|theory|plot|sweep|section|lyapunov|list) .*?)(?:  |\n)",
+        "".join(blocks("sh")) + EXAMPLES + "\n",
     )
-    assert len(lines) > 8 and [line for line in dict.fromkeys(lines) if main(line.split())] == []
+    assert len(lines) > 8 and [line for line in dict.fromkeys(lines) if main(shlex.split(line))] == []
 
 
 def test_the_notebook(capsys, monkeypatch):

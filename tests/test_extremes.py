@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from viewer import Viewer, session_of
+from viewer import Viewer, quick, session_of
 
 from physics.solver.scales import scales
 from scenes.display.sliders import POSITIONS
@@ -97,7 +97,7 @@ def check(viewer, where):
 
 def with_layers(name, everything):
     viewer = Viewer(session_of(name))
-    for layer in viewer.experiment.scene.layers if everything else ():
+    for layer in quick(viewer.experiment.scene.layers) if everything else ():
         viewer.use("checkbox", layer, layer != "rotating-frame")
     return viewer
 
@@ -106,7 +106,7 @@ def with_layers(name, everything):
 @pytest.mark.parametrize("name", SCENES)
 def test_each_slider_at_each_end(name, everything):
     viewer = with_layers(name, everything)
-    session, plots = viewer.session, len(viewer.experiment.scene.plots)
+    session, plots = viewer.session, len(quick(viewer.experiment.scene.plots))
     for i, (parameter, declared) in enumerate(session.experiment.system.parameters().items()):
         kind, ends = ("menu", range(len(declared.choices))) if declared.choices else ("slider", (0, POSITIONS))
         for end in ends:
@@ -129,7 +129,7 @@ def test_each_preset_with_each_plot_and_all_layers(name):
         viewer.use("button", "keep")
         viewer.use("menu", "preset", number)
         viewer.send("theme")
-        for plot in range(len(viewer.experiment.scene.plots)):
+        for plot in range(len(quick(viewer.experiment.scene.plots))):
             viewer.use("menu", f"plot-{plot % 2}", plot)
-            if plot % 2 or plot == len(viewer.experiment.scene.plots) - 1:
+            if plot % 2 or plot == len(quick(viewer.experiment.scene.plots)) - 1:
                 check(viewer, f"{preset}, {viewer.experiment.view.plots}")

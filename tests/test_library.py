@@ -26,8 +26,11 @@ def test_the_public_surface():
         "TippeTop",
         "Top",
         "define",
+        "ensemble",
         "load",
+        "lyapunov",
         "predict",
+        "section",
         "simulate",
     ]
     assert all(getattr(physics, name).__doc__ for name in physics.__all__)

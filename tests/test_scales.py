@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from systems import close
 from toys import COMET, MOLECULE, Comet, catalogued
-from viewer import Viewer, session_of
+from viewer import Viewer, quick, session_of
 
 from physics import Disk, Pendulum, Top, simulate
 from physics.analysis.measurement import measure_run, percent_off
@@ -67,9 +67,9 @@ def test_theory_measurement_and_the_page_hold_in_any_units(system, name, units):
     assert abs(percent_off(system, name, measure_run(system)[name])) < 1e-5
     viewer = Viewer(session_of(system.name))
     viewer.experiment.use(system)
-    for layer in viewer.experiment.scene.layers:
+    for layer in quick(viewer.experiment.scene.layers):
         viewer.use("checkbox", layer, True)
-    for plot in range(len(viewer.experiment.scene.plots)):
+    for plot in range(len(quick(viewer.experiment.scene.plots))):
         viewer.use("menu", "plot-0", plot)
         viewer.frames(3, 0.05)
     watched = viewer.state["t"] * scales(system).rate / (viewer.now - 100)

@@ -12,6 +12,7 @@ import tomlkit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from typed import COUPLED, FALLING, FILES, HOOP, PENDULUM, system_of, viewer_of
+from viewer import quick
 
 from physics import Top, load, simulate
 from physics.model.mistakes import Mistake
@@ -97,7 +98,7 @@ def test_save_writes_it_back_whole(text):
 @pytest.mark.parametrize("text", [GREEK, COUPLED], ids=["greek", "coupled"])
 def test_every_plot_is_a_figure_with_the_users_text_as_text(text, precess):
     Path("a.toml").write_text(text, "utf-8")
-    for plot in scene_of(type(system_of(text))).plots:
+    for plot in quick(scene_of(type(system_of(text))).plots):
         precess(f"plot a.toml --plot {plot} --duration 1 --out a.svg")
         assert text is COUPLED or "$Swing$" in Path("a.svg").read_text("utf-8")
 

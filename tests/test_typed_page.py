@@ -10,7 +10,7 @@ import threading
 import numpy as np
 import pytest
 from typed import COUPLED, DOUBLE, FALLING, FILES, HOOP, PENDULUM, viewer_of
-from viewer import Viewer, session_of
+from viewer import Viewer, quick, session_of
 
 from scenes.declare import Camera
 from scenes.declare.drawing import moment
@@ -45,12 +45,12 @@ def apply(viewer, text):
 def test_every_layer_plot_and_tab(text):
     viewer = viewer_of(text)
     scene = viewer.experiment.scene
-    for name in scene.layers:
+    for name in quick(scene.layers):
         viewer.use("checkbox", name, True)
     viewer.use("button", "tab-theory")
     viewer.send("readouts")
     viewer.seek(3 * viewer.experiment.motion.pace.seconds)
-    for number in range(len(scene.plots)):
+    for number in range(len(quick(scene.plots))):
         viewer.use("menu", "plot-0", number)
     shown = " ".join(map(str, [*viewer.properties.values(), *viewer.made.values()]))
     assert viewer.session.error == "" and not re.search(r"\bnan\b|<img|<i>|<b>", shown.replace("'<u>'", ""))

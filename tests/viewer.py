@@ -8,6 +8,7 @@ import time
 
 import numpy as np
 
+from scenes.declare.scene import NEED_COPIES
 from scenes.display.painter import from_view
 from scenes.display.tab import Tab
 from scenes.files.scenario import Scenario
@@ -18,6 +19,11 @@ from scenes.systems.catalogue import SCENES
 def session_of(name, preset=None, tour=False):
     setup = SCENES[name].opening()
     return Session(Scenario(setup._replace(system=setup.system.preset(preset)) if preset else setup), tour)
+
+
+def quick(names):
+    """Of a scene's layers or plots, those that start no long work. The others come last, and have their own tests."""
+    return [name for name in names if name not in NEED_COPIES]
 
 
 class Viewer:
@@ -65,6 +71,12 @@ class Viewer:
             if not (self.tab._feeds.unfinished or self.tab._outbox) and self.session.experiment.playback.goal is None:
                 return
         raise AssertionError("the page never settled")
+
+    def finish(self, until=lambda: False):
+        """The same for the long work of clouds, sections and exponents."""
+        while self.experiment.studies.busy and not until():
+            self.frames(1, 0)
+        self.frames(1, 0)
 
     def send(self, what, value=None):
         self.tab.receive([[what, value]])

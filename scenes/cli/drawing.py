@@ -10,8 +10,9 @@ from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import choose
 from physics.reading.recipe import Recipe
+from scenes.cli import chaos
 from scenes.cli.commands import need_theory
-from scenes.cli.options import out_path, read_output, read_scenario, settings
+from scenes.cli.options import figure_style, out_path, read_output, read_scenario, varied
 from scenes.cli.terminal import progress_bar
 from scenes.declare.view import TWIN
 from scenes.declare.wording import title
@@ -22,18 +23,6 @@ from scenes.files.plot_figure import MAX_PANELS, MAX_RUNS, Panel, Request
 from scenes.files.sweep_figure import draw_sweep
 from scenes.motion import Motion
 from scenes.systems.catalogue import scene_of
-
-
-def _style(options: Namespace) -> figures.Style:
-    size = None if options.size is None else figures.read_size(options.size)
-    return figures.Style(options.title, size, options.radians)
-
-
-def _varied(options: Namespace, recipe: Recipe, most: int) -> sweeps.Sweep:
-    plan = sweeps.plan(recipe, options.vary, most)
-    if plan.name in settings(options.set, recipe.kind):
-        doubt(f"--set {plan.name} has no effect: it is what --vary varies")
-    return plan
 
 
 def _compared(options: Namespace, recipe: Recipe) -> dict[str, Recipe]:
@@ -49,17 +38,19 @@ def _compared(options: Namespace, recipe: Recipe) -> dict[str, Recipe]:
 
 
 def plot(options: Namespace) -> None:
-    found, path, style = read_scenario(options), out_path(options), _style(options)
+    found, path, style = read_scenario(options), out_path(options), figure_style(options)
     assert found.recipe
     (system, view), output = found.setup, read_output(options, found)
-    scene, varied = scene_of(type(system)), ""
+    scene, differing = scene_of(type(system)), ""
     name = choose(f"{system.name} plot", options.plot or view.plots[0], scene.plots)
+    if scene.plots[name].dots:
+        return chaos.plot(options, found, name)
     systems: dict[str, list[System]] = {}
     for heading, recipe in _compared(options, found.recipe).items():
         if options.vary is None:
             systems[heading] = [recipe.build() if heading else system]
         else:
-            varied, systems[heading], _ = _varied(options, recipe, MAX_RUNS)
+            differing, systems[heading], _ = varied(options, recipe, MAX_RUNS)
     if len({runs[0] for runs in systems.values()}) < len(systems):
         doubt("some panels are alike, since the other values that are given stand over their presets")
     figure = figures.blank(path, style.size or plot_figure.size_for(len(systems)))
@@ -69,16 +60,18 @@ def plot(options: Namespace) -> None:
     if len(motions) > 1 and output.duration is None:  # as on the page, since many long runs would be a tangle
         duration = max(motion.plot_span(motion.plots[name]) for motion in motions)
     with writing.atomic(path) as file:
-        plot_figure.draw_plot(figure, panels, Request(name, duration, output.dt if options.dt else None, style, varied))
+        plot_figure.draw_plot(
+            figure, panels, Request(name, duration, output.dt if options.dt else None, style, differing)
+        )
         figures.save(figure, file, path)
 
 
 def sweep(options: Namespace) -> None:
-    found, style = read_scenario(options), _style(options)
+    found, style = read_scenario(options), figure_style(options)
     assert found.recipe
     system = found.setup.system
     need_theory(system)
-    plan = _varied(options, found.recipe, sweeps.MAX_POINTS)
+    plan = varied(options, found.recipe, sweeps.MAX_POINTS)
     numeric = [name for name, formula in formulas(system).items() if formula.is_number]
     first = next((name for name in numeric if any(predict(one)[name] is not None for one in plan.systems)), numeric[0])
     quantity = choose(f"{system.name} prediction", options.quantity or first, numeric, system.spelling)

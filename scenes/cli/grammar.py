@@ -4,7 +4,7 @@ import argparse
 from typing import NoReturn
 
 from scenes import __version__
-from scenes.cli import commands, drawing, publishing
+from scenes.cli import chaos, commands, drawing, publishing
 from scenes.systems.catalogue import SCENES
 
 EXAMPLES = """\
@@ -19,6 +19,7 @@ examples:
   precess plot top --preset fast --plot phi-psi --out figure.pdf
   precess plot top --compare cusps,loops,waves --plot path --out paths.pdf
   precess sweep top --vary spin=50:500:20
+  precess section pendulum --preset chaos --duration 30 --out section.pdf
   precess list top                           presets, parameters, columns and plots"""
 
 
@@ -69,6 +70,16 @@ def parser() -> Parser:
     plot = command("plot", "draw one of the page's plots as PDF, PNG or SVG")
     sweep = command("sweep", "tabulate predictions and measurements against one parameter")
     theory = command("theory", "print the theory's predictions")
+    section = command("section", "write a Poincaré section or a bifurcation diagram, as CSV or a figure")
+    lyapunov = command("lyapunov", "measure the greatest Lyapunov exponent")
+    for sub in (section, lyapunov):
+        sub.add_argument("--duration", metavar="SECONDS", help="from t = 0; default: some hundreds of cycles")
+        sub.add_argument("--skip", metavar="SECONDS", help="leave out the start, as a transient")
+    section.add_argument("--when", metavar="COLUMN=LEVEL", help="as it rises through the level, e.g. theta=0")
+    section.add_argument("--every", metavar="PERIOD", help="in seconds, or 'drive'; default: as on the page")
+    section.add_argument("--vary", metavar="NAME=FIRST:LAST:COUNT", help="for a diagram, e.g. gamma=1.06:1.09:400")
+    section.add_argument("--columns", metavar="A,B,C", help="default: all; for a figure, its axes")
+    lyapunov.add_argument("--json", action="store_true", help="one flat object in SI")
     for sub in (run, plot):
         sub.add_argument(
             "--duration", metavar="SECONDS", help="default: 10, unless the system's defaults are on another scale"
@@ -80,14 +91,15 @@ def parser() -> Parser:
     plot.add_argument("--out", metavar="FILE", required=True, help="a .pdf, .png or .svg file")
     plot.add_argument("--compare", metavar="A,B,C", help="draw these presets as panels")
     plot.add_argument("--vary", metavar="NAME=FIRST:LAST:COUNT", help="overlay runs, e.g. spin=100:300:3")
-    for sub in (plot, sweep):
+    for sub in (plot, sweep, section):
         sub.add_argument("--title", metavar="TEXT", help="the figure's title; '' for none")
         sub.add_argument("--size", metavar="WxH", help="the figure's size, e.g. 12x8cm; plain numbers are inches")
         sub.add_argument("--radians", action="store_true", help="draw angles in radians, not degrees")
     sweep.add_argument("--vary", metavar="NAME=FIRST:LAST:COUNT", required=True, help="e.g. spin=50:500:20")
-    sweep.add_argument("--out", metavar="FILE", help="a .csv file, or a .pdf, .png or .svg figure")
+    for sub in (sweep, section):
+        sub.add_argument("--out", metavar="FILE", help="a .csv file, or a .pdf, .png or .svg figure")
     sweep.add_argument("--quantity", metavar="NAME", help="the prediction that a figure shows; default: the first")
-    for sub in (run, sweep):
+    for sub in (run, sweep, section):
         sub.add_argument("--european", action="store_true", help="semicolons and decimal commas")
     theory.add_argument("--json", action="store_true", help="one flat object in SI, with null where none applies")
     listing = subparsers.add_parser("list", help="show presets, parameters, columns and plots")
@@ -98,6 +110,8 @@ def parser() -> Parser:
         plot: drawing.plot,
         sweep: drawing.sweep,
         theory: commands.theory,
+        section: chaos.section,
+        lyapunov: chaos.lyapunov,
         listing: commands.listing,
     }
     for sub, action in actions.items():

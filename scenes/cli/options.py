@@ -10,7 +10,7 @@ from physics.model.names import choose, shown
 from physics.model.units import read_value
 from physics.reading.recipe import Recipe, parameter_name
 from physics.solver.run import DT, DURATION
-from scenes.files import scenario, writing
+from scenes.files import figures, scenario, sweep, writing
 from scenes.files.export import Output
 from scenes.files.keys import column_names
 from scenes.files.scenario import Scenario
@@ -78,3 +78,15 @@ def read_output(options: Namespace, found: Scenario) -> Output:
     if getattr(options, "columns", None) is not None:
         output = output._replace(columns=column_names(options.columns, system))
     return output._replace(european=output.european or getattr(options, "european", False))
+
+
+def figure_style(options: Namespace) -> figures.Style:
+    size = None if options.size is None else figures.read_size(options.size)
+    return figures.Style(options.title, size, options.radians)
+
+
+def varied(options: Namespace, recipe: Recipe, most: int) -> sweep.Sweep:
+    plan = sweep.plan(recipe, options.vary, most)
+    if plan.name in settings(options.set, recipe.kind):
+        doubt(f"--set {plan.name} has no effect: it is what --vary varies")
+    return plan

@@ -48,8 +48,11 @@ def progress_bar(beside_output: bool) -> Iterator[Callable[[float], None]]:
     """A bar on a terminal's standard error, unless the data would be printed through it."""
     visible = sys.stderr.isatty() and not (beside_output and sys.stdout.isatty())
 
+    shown = -1
+
     def show(fraction: float) -> None:
-        if visible:
+        nonlocal shown
+        if visible and shown != (shown := round(100 * fraction)):
             print(f"\r[{'#' * round(40 * fraction):<40}] {fraction:4.0%}", end="", file=sys.stderr, flush=True)
 
     try:

@@ -62,6 +62,11 @@ class Drawing(ABC, Generic[S]):
         """Draw just enough of the twin to tell where it is."""
         self.draw(_TwinPen(pen), now, frozenset())
 
+    def draw_cloud(self, pen: Pen, copies: S, rows: Rows) -> None:
+        """Call `pen.cloud`. There is a row for each copy, and the values in which `copies` differ are arrays."""
+        if {*"xyz"} <= rows.keys():
+            pen.cloud([position(rows)])
+
     def grips(self, now: Rows) -> list[Grip]:
         return []
 

@@ -44,6 +44,7 @@ _COLORS = {  # name: dark theme, light theme
 }
 THEMES = {theme: {name: pair[i] for name, pair in _COLORS.items()} for i, theme in enumerate(("dark", "light"))}
 INKS = ("text", *list(_COLORS)[list(_COLORS).index("sky") :])  # those that a drawing may use
+RAMP = "violet", "sky", "green", "yellow", "orange", "pink"  # for things that are coloured in order
 
 Rgb = tuple[float, float, float]
 
@@ -64,4 +65,5 @@ def stylesheet() -> str:
         + " }"
         for theme, colors in THEMES.items()
     ]
+    rules.append(f"html {{ --ramp: linear-gradient(to right, {', '.join(f'var(--{name})' for name in RAMP)}); }}")
     return "\n".join([*rules, *(f".{name}-ink {{ color: var(--{name}); }}" for name in _COLORS)])

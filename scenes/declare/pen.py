@@ -91,6 +91,9 @@ class Pen(ABC):
     def reshape(self, kind: str, points: Array) -> None:  # noqa: B027
         """Give the curves of a kind these points (3 × n) of the scene."""
 
+    def cloud(self, dots: Sequence[Array], links: Sequence[tuple[Array, Array]] = ()) -> None:  # noqa: B027
+        """Some dots, and any lines between pairs of ends. Each array (3 × n) has a point for every copy."""
+
     # Solids. Those of a body cast shadows, if there is a floor.
 
     def mesh(

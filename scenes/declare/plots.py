@@ -20,6 +20,7 @@ class Plot(NamedTuple):
     span: Callable[[Any], float] | None = None  # from a system: s of the past to show, if not the scene's usual
     well: Callable[[Any, Rows], Well] | None = None  # from a system and a moment; the curves are then its parts
     twin: bool = False  # it needs a twin, and its rows have `log_separation`
+    dots: bool = False  # it is a section or a bifurcation diagram, whose axes the view chooses
 
     @property
     def against_time(self) -> bool:
@@ -35,6 +36,12 @@ SEPARATION_PLOT = Plot(
     holds=(-8, 0),  # or a slow drift would be magnified into a climb
     twin=True,
 )
+SEPARATION, SECTION, BIFURCATION = "separation", "section", "bifurcation"
+COMPARING_PLOTS = {
+    SEPARATION: SEPARATION_PLOT,
+    SECTION: Plot("Poincaré section", TIME, (), dots=True),
+    BIFURCATION: Plot("Bifurcation diagram", TIME, (), dots=True),
+}
 
 
 def error_plot(momenta: Mapping[str, Quantity], energy: str = "Energy") -> Plot:

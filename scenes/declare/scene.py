@@ -8,13 +8,15 @@ from physics.analysis.twin import reach
 from physics.model import Array, Rows, System
 from scenes.declare import defaults
 from scenes.declare.drawing import Drawing
-from scenes.declare.plots import SEPARATION_PLOT, Plot
+from scenes.declare.plots import BIFURCATION, COMPARING_PLOTS, SECTION, Plot
 from scenes.declare.quantities import Quantity
+from scenes.declare.sections import Section, usual_section
 from scenes.declare.timing import Durations, few_cycles
 from scenes.declare.trails import Trail
-from scenes.declare.view import ABOVE, BARS, FRONT, RIDE, TWIN, Camera, Setup, ViewSettings
+from scenes.declare.view import ABOVE, BARS, CLOUD, FILL, FRONT, LYAPUNOV, RIDE, TWIN, Camera, Setup, ViewSettings
 
 GROUPS = "Trails", "Arrows", "View"  # of layers, in their order on the page; any others follow
+COMPARE = "Compare"  # the group of those that are on that tab
 NEARLY_FRONT = Camera(azimuth=-1.4, elevation=0.2)
 
 
@@ -27,6 +29,16 @@ class Layer(NamedTuple):
     on: bool = False
     trail: Callable[[Any, Rows], Array] | None = None  # from the drawing and rows: 3 × n points
     trails: tuple[Trail, ...] = ()  # any that need more than `trail` says
+
+
+COMPARISONS = {
+    TWIN: Layer("Run a twin", COMPARE, "red"),
+    CLOUD: Layer("Run a cloud", COMPARE),
+    FILL: Layer("Fill with other orbits", COMPARE),
+    LYAPUNOV: Layer("Lyapunov exponent", COMPARE, "yellow"),
+}
+
+NEED_COPIES = CLOUD, FILL, LYAPUNOV, SECTION, BIFURCATION  # layers and plots
 
 
 class RotatingFrame(NamedTuple):
@@ -68,6 +80,7 @@ class Scene:
     frame: RotatingFrame | None = None
     twin: str = ""  # the initial condition in which a twin differs at first
     separation: dict[str, float] = field(default_factory=dict)  # column: the weight that makes it of order 1
+    section: Callable[[Any], Section] = usual_section  # from a system
     derivation: dict[str, str] = field(default_factory=dict)  # the titles of its steps, by their names
 
     def __post_init__(self) -> None:
@@ -86,8 +99,10 @@ class Scene:
         if self.energies:
             layers[BARS] = Layer("Energy bars")
         if self.twin:
-            layers[TWIN] = Layer("Twin", "Compare", "red")
-            self.plots["separation"] = SEPARATION_PLOT
+            lacking = NEED_COPIES if kind().why_no_copies() else ()
+            layers |= {name: layer for name, layer in COMPARISONS.items() if name not in lacking}
+            own = {f"own-{name}" if name in COMPARING_PLOTS else name: plot for name, plot in self.plots.items()}
+            self.plots = own | {name: plot for name, plot in COMPARING_PLOTS.items() if name not in lacking}
         groups = [*GROUPS, *(layer.group for layer in layers.values())]
         self.main_layers = self.main_layers or tuple(name for name, layer in layers.items() if layer.trail)
         self.layers = {name: layers[name] for name in sorted(layers, key=lambda name: groups.index(layers[name].group))}

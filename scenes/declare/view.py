@@ -4,10 +4,13 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from physics.chaos.cut import Cut
 from physics.model import System
 from physics.model.parameters import MAX_ANGLE, SMALLEST, Parameter
+from scenes.declare.sections import Axis
 
 RIDE, BARS, TWIN = "rotating-frame", "energy-bars", "twin"  # layers that no drawing has to draw
+CLOUD, FILL, LYAPUNOV = "cloud", "fill", "lyapunov"  # and those that take long to compute
 ASKING = "asking"  # it is among a drawing's layers until a lesson's answer is revealed
 PANELS = "main", "all", "show", "theory", "compare", "file", "edit"
 LAYOUTS = {"both": "View and graphs", "view": "View alone", "graph": "One graph large"}
@@ -17,6 +20,8 @@ VIEW_NUMBERS = {
     "trail": Parameter("Trail length", "s", (0.2, 60), low=SMALLEST, log=True, auto="the motion"),
     "twin_offset": Parameter("Twin's offset (SI)", "", (1e-12, 1e-2), low=SMALLEST, log=True),
 }
+COPIES = Parameter("Copies", "", (10, 1000), low=2, high=1000, log=True)
+CHAOS_SETTINGS = "cloud", "cloud_width", "copies", "section", "section_axes", "bifurcation_axes"
 CAMERA_NUMBERS = {
     "azimuth": Parameter("Azimuth", "rad", low=-MAX_ANGLE, high=MAX_ANGLE),
     "elevation": Parameter("Elevation", "rad", low=-math.pi / 2, high=math.pi / 2),
@@ -37,7 +42,7 @@ FRONT, ABOVE = Camera(-math.pi / 2, 0), Camera(-math.pi / 2, 1.57)
 
 @dataclass(frozen=True)
 class ViewSettings:
-    """Changing them never restarts the motion, except to start a twin."""
+    """Changing them never restarts the motion, except to start a twin or a cloud."""
 
     layers: frozenset[str]
     plots: tuple[str, str]
@@ -49,6 +54,13 @@ class ViewSettings:
     readouts: tuple[str, ...] | None = None  # None leaves them to the scene
     layout: str = "both"
     derivation: str = ""  # the step up to which it is shown, in the graphs' place
+    # None leaves each of these to the scene.
+    cloud: str | None = None  # what the copies are spread over
+    cloud_width: float | None = None  # in SI
+    copies: int | None = None
+    section: Cut | None = None
+    section_axes: tuple[Axis, Axis] | None = None
+    bifurcation_axes: tuple[Axis, Axis] | None = None
 
     @property
     def panes(self) -> int:

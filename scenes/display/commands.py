@@ -8,6 +8,7 @@ from typing import Any
 from physics.analysis.theory import formulas
 from physics.model import Array
 from physics.model.doubts import doubt
+from physics.model.parameters import Parameter
 from scenes.declare import Camera
 from scenes.declare.view import CAMERA_NUMBERS
 from scenes.display.controls import point_camera
@@ -15,12 +16,17 @@ from scenes.display.document import Document
 from scenes.display.form import Action
 from scenes.display.outbox import Outbox
 from scenes.display.painter import from_view
-from scenes.session import downloads
+from scenes.session import downloads, pointing
 from scenes.session.session import Session
 
 
 def _is_sight(eye: Array, ray: Array) -> bool:
     return math.isfinite(eye.sum()) and abs(math.hypot(*ray) - 1) < 1e-3
+
+
+def _pair(numbers: Any) -> tuple[float, float]:
+    first, second = (float(Parameter("").checked("", number)) for number in numbers)
+    return first, second
 
 
 class Commands:
@@ -33,6 +39,8 @@ class Commands:
             "camera": self._camera,
             "drag": self._drag,
             "point": self._point,
+            "pick": self._pick,
+            "zoom": self._zoom,
             "open": self._open,
             "card": self._card,
             "view": self._view,
@@ -71,6 +79,7 @@ class Commands:
             "new-system": session.editor.new,
             "apply": session.editor.apply,
             "cancel": session.editor.cancel,
+            "cancel-work": experiment.cancel_work,
             "bring-back": session.editor.bring_back,
             "save-text": lambda: self._outbox.add(downloads.text(experiment, session.editor.text or "")),
             "dismiss": lambda: None,  # any action clears the last message
@@ -95,6 +104,20 @@ class Commands:
         eye, ray, experiment = from_view(sight[0]), from_view(sight[1]), self._experiment
         values = _is_sight(eye, ray) and experiment.motion.drawing.clicked(eye, ray, experiment.view.layers)
         return partial(experiment.set_off, values) if values else None
+
+    def _dot_plot(self, pane: Any) -> str:
+        name = self._experiment.view.plots[pane]
+        return name if self._experiment.scene.plots[name].dots else ""
+
+    def _pick(self, click: Any) -> Action | None:
+        """A pane's number, and a place on its plot."""
+        name, place = self._dot_plot(click[0]), _pair(click[1])
+        return partial(pointing.pick, self._experiment, name, place) if name else None
+
+    def _zoom(self, box: Any) -> Action | None:
+        """A pane's number, and a range on each axis."""
+        name, ranges = self._dot_plot(box[0]), [_pair(box[1]), _pair(box[2])]
+        return partial(pointing.zoom, self._experiment, name, ranges) if name else None
 
     def _link(self, fragment: Any) -> Action | None:
         return partial(self._session.follow, fragment) if isinstance(fragment, str) else None

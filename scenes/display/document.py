@@ -59,11 +59,11 @@ class Document:
         data = base64.b64encode(rows.astype("<f8", copy=False).tobytes()).decode()
         self._queue("feeds", feed, rows.shape[1], data, after, start)
 
-    def fill(self, feed: str, points: Array) -> None:
-        """Replace a whole table by points that have no time."""
+    def fill(self, feed: str, points: Array, shades: Array | None = None) -> None:
+        """Replace a whole table by points that have no time. Shades, from 0 to 1, take its place."""
         content = points.tobytes()
         if self._known.get((feed, "rows")) != content:
-            self.extend(feed, np.column_stack([np.zeros(len(points)), points]), -1, 0)
+            self.extend(feed, np.column_stack([np.zeros(len(points)) if shades is None else shades, points]), -1, 0)
             self._known[feed, "rows"] = content
 
     def save(self, name: str, media_type: str, text: str, first: bool, last: bool) -> None:

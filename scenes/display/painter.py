@@ -12,12 +12,13 @@ from typing import Any
 import numpy as np
 
 from physics.model import Array
-from scenes.declare.pen import Pen, Triple
+from scenes.declare.pen import ORIGIN, Pen, Triple
 from scenes.declare.wording import significant
 from scenes.display.adapter import set_extra, set_vector, vp
 from scenes.display.document import Document
 
 DIRECTED = {"pos", "origin", "axis", "up"}  # the attributes that are places or directions
+MAX_LINKED = 40  # copies of a cloud that are drawn with their lines; more would only be a blur
 SHAPES = {"ball": vp.sphere, "bead": vp.sphere, "box": vp.box, "cone": vp.cone, "head": vp.cone, "label": vp.label}
 
 
@@ -55,6 +56,15 @@ class Painter(Pen):
 
     def reshape(self, kind: str, points: Array) -> None:
         self._page.fill(kind, np.column_stack(to_view(points)))
+
+    def cloud(self, dots: Sequence[Array], links: Sequence[tuple[Array, Array]] = ()) -> None:
+        shades = np.linspace(0, 1, dots[0].shape[1])
+        few = slice(0, None, math.ceil(len(shades) / MAX_LINKED))
+        ends = [np.stack(np.broadcast_arrays(a, b), axis=-1)[:, few].reshape(3, -1) for a, b in links]
+        for kind, points, own in (("cloud dots", dots, shades), ("cloud links", ends, shades[few].repeat(2))):
+            if points:
+                self._page.fill(kind, np.column_stack(to_view(np.hstack(points))), np.tile(own, len(points)))
+                self._curve(kind, kind, None, (ORIGIN, (1, 0, 0), (0, 0, 1)), 1, 0.009 * self.size, "text")
 
     def end(self) -> None:
         for name in self._visible - self._mentioned:

@@ -17,6 +17,7 @@ from scenes.declare.wording import difference, in_sentence, phrase
 from scenes.display.adapter import Space, vp
 from scenes.display.document import Document
 from scenes.display.feeds import Feeds, Window
+from scenes.display.findings import cloud_key
 from scenes.display.painter import Painter, to_view
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment
@@ -70,13 +71,16 @@ class Picture:
         drawing.draw(pen, now, layers | {ASKING} if asking else layers)
         if motion.twin:
             drawing.draw_twin(pen, self._feeds.now(motion.twin, now["t"]))
+        if (cloud := experiment.studies.cloud) and cloud.swarm:
+            with np.errstate(all="ignore"):
+                drawing.draw_cloud(pen, *cloud.swarm)
         for feed, trail in self._trails.items():
             pen.trail(feed, trail.carrier(drawing, now) if trail.carrier else turned(turn), trail.color, trail.swept)
         pen.end()
         grips = [] if experiment.playback.running else drawing.grips(now)
         self._page.tell("turn", turn)
         self._page.tell("grips", [[to_view(end.tolist()) for end in grip] for grip in grips])
-        if (framed := (drawing, motion.twin, layers, experiment.kept, theme)) != self._framed:
+        if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, theme)) != self._framed:
             self._framed = framed
             shown = [drawing, *([kept.motion.drawing.viewed(layers).at(self._feeds.now(*kept))] if kept else [])]
             points = np.vstack([one.outline(layers) for one in shown])
@@ -101,6 +105,8 @@ def _key(experiment: Experiment) -> str:
         parameter = motion.system.parameter(view.twin)
         offset = phrase(motion.twin_offset, "", 3)
         entries.append(("red", f"Twin: {in_sentence(parameter.label)} differs by {offset} {parameter.unit}"))
+    if (cloud := experiment.studies.cloud) and not motion.system.why_no_copies():
+        entries.append(("ramp", cloud_key(cloud)))
     if kept:
         how = difference(kept.motion.system, motion.system) if experiment.comparable else "on another time scale"
         entries.append(("muted", f"Kept run: {how}"))

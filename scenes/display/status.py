@@ -2,6 +2,7 @@
 
 import math
 
+from scenes.declare.palette import RAMP, rgb
 from scenes.declare.timing import REAL_TIME, UNITS
 from scenes.declare.view import BARS
 from scenes.declare.wording import significant
@@ -38,6 +39,7 @@ def _pace(experiment: Experiment) -> str:
 def show_settings(page: Document, session: Session) -> None:
     experiment, room = session.experiment, session.room
     page.tell("look", {"theme": room.theme, "textSize": room.text_size, "bare": room.bare})
+    page.tell("ramp", [rgb(room.theme, name) for name in RAMP])
     page.tell("system", experiment.name)
     page.tell("panel", open_panel(session))
     page.tell("layout", "derivation" if experiment.view.derivation else experiment.view.layout)

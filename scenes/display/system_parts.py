@@ -6,15 +6,18 @@ from functools import partial
 from physics.analysis.theory import Missing, launches
 from physics.analysis.twin import reach
 from scenes.declare import Shortcut
+from scenes.declare.scene import COMPARE
 from scenes.declare.view import TWIN, VIEW_NUMBERS
 from scenes.declare.wording import title
 from scenes.display.blackboard import Blackboard
+from scenes.display.comparing import Comparing
 from scenes.display.document import Document
 from scenes.display.form import Form
 from scenes.display.numbers import number
 from scenes.display.readouts import EnergyBars, Readouts
 from scenes.display.sliders import Track
 from scenes.files.keys import view_number
+from scenes.session.pointing import is_zoomed, zoom_out
 from scenes.session.session import Session
 
 FEW = 4  # readouts, beyond which they are shown small
@@ -39,6 +42,7 @@ class SystemParts:
         self._launches(self._box("launches"))
         if scene.twin:
             self._twin(self._box("twin"))
+            self._compare(self._box("twin"))
         self.readouts = Readouts(page, self._box("readouts"), scene)
         self.bars = EnergyBars(page, self._box("bars"), scene)
         self.blackboard = Blackboard(page, self._box("formulas"), self._experiment.system)
@@ -73,6 +77,10 @@ class SystemParts:
 
         label = "Right graph" if pane else "Left graph"
         self.form.menu(parent, f"plot-{pane}", label, titles, lambda: experiment.view.plots[pane], choose)
+        out = self.form.button(
+            parent, f"zoom-out-{pane}", "Zoom out", lambda: zoom_out(experiment, experiment.view.plots[pane])
+        )
+        self.form.show_while(out, lambda: is_zoomed(experiment, experiment.view.plots[pane]))
 
     def _parameter(self, parent: str, name: str) -> None:
         form, experiment, parameter = self.form, self._experiment, self._scene.kind.parameter(name)
@@ -89,10 +97,10 @@ class SystemParts:
         row = number(form, parent, name, parameter, read, write, track)
         form.show_while(row, lambda: name not in experiment.system.unused())
 
-    def _layer(self, parent: str, name: str, label: str = "") -> None:
+    def _layer(self, parent: str, name: str) -> None:
         experiment, layer = self._experiment, self._scene.layers[name]
         read, write = lambda: name in experiment.view.layers, partial(experiment.show_layer, name)
-        self.form.tick(parent, name, label or layer.label, read, write, color=layer.color)
+        self.form.tick(parent, name, layer.label, read, write, color=layer.color)
 
     def _shortcut(self, parent: str, shortcut: Shortcut) -> None:
         experiment, is_on = self._experiment, shortcut.is_on
@@ -126,7 +134,7 @@ class SystemParts:
 
     def _show(self, parent: str) -> None:
         experiment = self._experiment
-        layers = {name: layer for name, layer in self._scene.layers.items() if name != TWIN}
+        layers = {name: layer for name, layer in self._scene.layers.items() if layer.group != COMPARE}
         for group in dict.fromkeys(layer.group for layer in layers.values()):
             self.form.heading(parent, group)
             for name, layer in layers.items():
@@ -180,9 +188,19 @@ class SystemParts:
 
         form.watch(update)
 
+    def _compare(self, parent: str) -> None:
+        """These too wait until their tab is opened."""
+        built: list[Comparing] = []
+
+        def build() -> None:
+            if self._room.panel == "compare" and not built:
+                built.append(Comparing(self.form, parent, self._experiment))
+
+        self.form.watch(build)
+
     def _twin(self, parent: str) -> None:
         experiment, kind = self._experiment, self._scene.kind
-        self._layer(parent, TWIN, "Run a twin")
+        self._layer(parent, TWIN)
         row, starts = self.form.row(parent, "Differs in"), {name: kind.parameter(name).label for name in kind.starts()}
         self.form.menu(
             row, "twin-start", "The twin differs in", starts, lambda: experiment.view.twin, experiment.choose_twin

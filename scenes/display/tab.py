@@ -11,6 +11,7 @@ from scenes.display.commands import Commands
 from scenes.display.derivation import show_derivation
 from scenes.display.document import Document
 from scenes.display.feeds import Feeds
+from scenes.display.findings import show_findings
 from scenes.display.form import Action, Form
 from scenes.display.graphs import Pane
 from scenes.display.lesson_text import LessonText
@@ -112,6 +113,7 @@ class Tab:
         self.page.tell("t", playback.t)
         if with_numbers:
             status.show_clock(self.page, experiment)
+            show_findings(self.page, experiment)
             parts.readouts.update(motion, now)
             self._timeline.refresh()
             if room.panel == "theory":

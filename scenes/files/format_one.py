@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from scenes.declare.view import Setup, ViewSettings
+from scenes.declare.view import CHAOS_SETTINGS, Setup, ViewSettings
 from scenes.files.export import Output
 
 
@@ -29,6 +29,7 @@ def values(setup: Setup, output: Output | None) -> dict[str, Any] | None:
         and set(view.plots) <= set(known["plots"])
         and view.twin in known["twins"]
         and (view.readouts, view.layout) == (None, ViewSettings.layout)
+        and not any(getattr(view, name) for name in CHAOS_SETTINGS)
         and set(output.columns if output else ()) <= set(known["columns"])
     )
     return old if fits else None

@@ -11,10 +11,11 @@ from physics.model.parameters import Auto
 from physics.model.units import read_value
 from physics.reading.recipe import parameter_name
 from physics.reading.systems import top_key
-from scenes.declare.view import CAMERA_NUMBERS, LAYOUTS, VIEW_NUMBERS, ViewSettings
+from scenes.declare.view import CAMERA_NUMBERS, CHAOS_SETTINGS, LAYOUTS, VIEW_NUMBERS, ViewSettings
+from scenes.files.chaos_keys import chaos_settings, refuse_without_copies
 from scenes.systems.catalogue import SCENES, scene_of
 
-NEW_VIEW_KEYS = "readouts", "layout", "derivation"  # of format 2
+NEW_VIEW_KEYS = "readouts", "layout", "derivation", *CHAOS_SETTINGS  # of format 2
 VIEW_KEYS = "layers", "plots", "camera", "twin", *VIEW_NUMBERS, *CAMERA_NUMBERS, *NEW_VIEW_KEYS
 
 
@@ -77,6 +78,7 @@ def view_number(name: str, value: object) -> float | None:
 def view_settings(given: object, view: ViewSettings, kind: type[System]) -> ViewSettings:
     scene = scene_of(kind)
     table = table_of(given, "view key", VIEW_KEYS)
+    refuse_without_copies(table, kind)
     values: dict[str, Any] = {name: view_number(name, table[name]) for name in VIEW_NUMBERS if name in table}
     if "layers" in table:
         values["layers"] = frozenset(names(table["layers"], "layer", scene.layers))
@@ -100,4 +102,4 @@ def view_settings(given: object, view: ViewSettings, kind: type[System]) -> View
         values["twin"] = choose("initial condition", table["twin"], kind.starts(), kind.spelling)
     camera = scene.cameras[choose("camera", table["camera"], scene.cameras)] if "camera" in table else view.camera
     moves = {name: read_value(name, table[name], number) for name, number in CAMERA_NUMBERS.items() if name in table}
-    return replace(view, camera=camera._replace(**moves), **values)
+    return replace(chaos_settings(table, view, kind), camera=camera._replace(**moves), **values)

@@ -47,7 +47,7 @@ def size_for(count: int) -> tuple[float, float]:
     return max(figures.SIZE[0], 3.3 * columns), figures.SIZE[1] + 3.4 * (rows - 1)
 
 
-def _name(quantity: Quantity) -> str:
+def axis_name(quantity: Quantity) -> str:
     words = "Start" if quantity.label == NOW else figures.literal(quantity.words)
     return f"{words} ${tex(quantity.symbol)}$".strip() if quantity.symbol else words
 
@@ -94,13 +94,13 @@ def _draw_run(axes: Any, plot: Plot, row: list[int], curves: list[Array], run: i
             look |= {"marker": "o", "markevery": None}
         if np.isfinite(points[:, 1]).any():
             color = INK[y.color if run is None else RUN_COLORS[run]]
-            lines += axes.plot(*points.T, color=color, label=_name(y), markersize=5, **look)
+            lines += axes.plot(*points.T, color=color, label=axis_name(y), markersize=5, **look)
     return lines
 
 
 def _label(axes: Any, plot: Plot, row: list[int], style: Style) -> None:
     first = plot.ys[row[0]]
-    name = _name(first) if len(row) == 1 else "Energy" if first.unit.endswith("J") else figures.literal(plot.title)
+    name = axis_name(first) if len(row) == 1 else "Energy" if first.unit.endswith("J") else figures.literal(plot.title)
     axes.set_ylabel(with_unit(name, style.unit(first.unit)[0]).replace(" (", "\n(" if len(name) > 18 else " ("))
 
 
@@ -135,7 +135,7 @@ def _stacks(room: Any, count: int, plot: Plot, rows: list[list[int]], style: Sty
             if place % across == 0:
                 _label(axes, plot, row, style)
             stack.append(axes)
-        stack[-1].set_xlabel(with_unit(_name(plot.x), style.unit(plot.x.unit)[0]))
+        stack[-1].set_xlabel(with_unit(axis_name(plot.x), style.unit(plot.x.unit)[0]))
     return stacks
 
 

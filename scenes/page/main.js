@@ -20,6 +20,7 @@ import { takePiece } from "./link/downloads.js";
 import { showLink, startAddress } from "./link/address.js";
 import { reconnect } from "./link/line.js";
 import { connect, flush, notify, send } from "./link/messages.js";
+import { startPlots } from "./input/plots.js";
 import { startPointer } from "./input/pointer.js";
 import { element, extendFeed, feeds, published, readStyle, state } from "./link/state.js";
 import { outgrown } from "./view/stage.js";
@@ -138,7 +139,7 @@ function tick(now) {
   const ratio = isRecording() ? captureRatio() : devicePixelRatio;
   const takeTurns = state.running && interval > HURRIED_MS;
   for (const pane of panes) {
-    if (resized || (frame && (!takeTurns || state.frames % 2 === pane.number))) pane.draw(ratio);
+    if (resized || (frame && (!takeTurns || state.frames % 2 === pane.number))) pane.draw(ratio, resized);
   }
   if (glide(elapsed) || frame || resized || isRecording()) {
     drawView(ratio * viewport.detail);
@@ -181,6 +182,7 @@ function start() {
     video: toggleVideo,
     recording: stopVideo,
     dismiss: () => send("dismiss"),
+    "cancel-work": () => send("cancel-work"),
     save: () => send("save-scenario"),
     publish: () => send("publish"),
     "show-licences": () => element("licences").showModal(),
@@ -192,8 +194,8 @@ function start() {
     projector: () => open("/?view=projector", "projector", "popup,width=1280,height=720"),
   };
   for (const [id, act] of Object.entries(clicks)) element(id).onclick = act;
-  for (const begin of [readStyle, startWidgets, startPointer, startKeys, startFiles, startEditor, watchPixelRatio])
-    begin();
+  const parts = [readStyle, startWidgets, startPointer, startPlots, startKeys, startFiles, startEditor];
+  for (const begin of [...parts, watchPixelRatio]) begin();
   if (published) startAddress();
   element("full-screen").hidden = !document.fullscreenEnabled;
   if (!projector) element("formulas").onscroll = reportCard;

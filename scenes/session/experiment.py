@@ -1,6 +1,7 @@
 """What is running: one system's motion on its clock, how it is viewed, and what it is compared with."""
 
 import math
+import time
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
@@ -13,13 +14,16 @@ from physics.model.stopped import Stopped
 from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.declare.drawing import moment
-from scenes.declare.view import LAYOUTS, TWIN, Setup, ViewSettings
+from scenes.declare.plots import SECTION, SEPARATION
+from scenes.declare.view import CLOUD, FILL, LAYOUTS, LYAPUNOV, TWIN, Setup, ViewSettings
 from scenes.motion import Motion
 from scenes.session.playback import Playback
+from scenes.session.studies import Studies
 from scenes.systems.catalogue import scene_of
 
 SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
 MEASURE_EVERY = 0.7  # s
+COMPANIONS = {TWIN: ("twin", "twin_offset"), CLOUD: ("cloud", "cloud_width", "copies")}  # layers, and their settings
 
 
 class Kept(NamedTuple):
@@ -39,8 +43,9 @@ class Experiment:
         self.typed: type[Typed] | None = None  # the latest typed system, which alone is kept
         self.playback = Playback()
         self.kept: Kept | None = None
+        self._studies = Studies()
         self.failure = ""  # why a frame has failed; nothing is drawn until a restart
-        self._displaced: dict[type[System], str] = {}  # the plot that made way for the twin's
+        self._displaced: dict[tuple[type[System], int], str] = {}  # by pane, the plot that made way for a comparison
         self._measured_at = -math.inf
         self.start(setup)
 
@@ -72,6 +77,12 @@ class Experiment:
     def comparable(self) -> Kept | None:
         """The kept run, unless it plays at another pace: it could never be computed as far as a planet's."""
         return self.kept if self.kept and self.kept.motion.pace == self.motion.pace else None
+
+    @property
+    def studies(self) -> Studies:
+        kept = self.comparable
+        self._studies.choose(self.scene, self.setup, self.motion, kept and kept.motion)
+        return self._studies
 
     # The system
 
@@ -120,10 +131,12 @@ class Experiment:
     # The view
 
     def look(self, **values: Any) -> None:
-        """Change the view. Only a new twin restarts the motion, since the two must set off together."""
+        """Change the view. Only a new twin or cloud restarts the motion, since they must set off together."""
         old, new = self.view, replace(self.view, **values)
-        same_twin = TWIN in old.layers and (old.twin, old.twin_offset) == (new.twin, new.twin_offset)
-        if TWIN in new.layers and not same_twin:
+        if any(
+            layer in new.layers and (layer not in old.layers or any(vars(old)[k] != vars(new)[k] for k in settings))
+            for layer, settings in COMPANIONS.items()
+        ):
             self.start(Setup(self.system, new))
             return
         self.setups[self.kind] = Setup(self.system, new)
@@ -137,11 +150,40 @@ class Experiment:
     def show_layer(self, name: str, on: bool) -> None:
         layers = self.view.layers | {name} if on else self.view.layers - {name}
         left, right = self.view.plots
-        if name == TWIN and on and "separation" not in (left, right):
-            self._displaced[self.kind], right = right, "separation"
-        elif name == TWIN and not on and right == "separation":
-            right = self._displaced.get(self.kind, self.scene.opening().view.plots[1])
+        if name in (TWIN, LYAPUNOV) and on:  # the exponent is drawn over the twin's plot
+            layers |= {TWIN}
+            if SEPARATION not in (left, right):
+                self._displaced[self.kind, 1], right = right, SEPARATION
+        elif name == TWIN and right == SEPARATION:
+            right = self._back(1)
         self.look(layers=layers, plots=(left, right))
+        if name == FILL and on:
+            self.show_large(SECTION, True)
+
+    def is_showing(self, plot: str) -> bool:
+        return plot in self.view.plots[: self.view.panes]
+
+    def show_large(self, plot: str, on: bool) -> None:
+        """Put a section or a diagram in the large graph, or bring back what was there."""
+        left, right = self.view.plots
+        if on and not self.is_showing(plot):
+            if not self.scene.plots[left].dots:
+                self._displaced[self.kind, 0] = left
+            self.look(plots=(plot, self._back(1) if right == plot else right), layout="graph", derivation="")
+        elif not on:
+            plots = tuple(self._back(pane) if name == plot else name for pane, name in enumerate((left, right)))
+            self.look(plots=plots, layout=ViewSettings.layout)
+
+    def _back(self, pane: int) -> str:
+        name = self._displaced.get((self.kind, pane), "")
+        return name if name and not self.scene.plots[name].dots else self.scene.opening().view.plots[pane]
+
+    def cancel_work(self) -> None:
+        for study in self.studies.shown:
+            if study.is_slow and study is self.studies.cloud:
+                self.show_layer(CLOUD, False)
+            elif study.is_slow:
+                study.cancel()
 
     def show_readout(self, name: str, on: bool) -> None:
         chosen = set(self.scene.shown_readouts(self.setup)) - {name} | ({name} if on else set())
@@ -190,13 +232,21 @@ class Experiment:
         """Bring the run up to this wall time (s). If that is where the motion ends, it pauses and says why."""
         if self.failure:
             return None
-        self.playback.advance(now, self.view.speed, self.motion.prepare, pause)
+        self.playback.advance(now, self.view.speed, self._prepare, pause)
         stop = self.motion.stop if self.playback.hold_to(self.motion.end) else None
+        self.studies.advance(self.playback.t, self.kept.t if self.kept else 0.0, self.playback.running)
         # A measurement costs several frames, so one that keeps its value is repeated less and less often.
         wait = max(MEASURE_EVERY * 3 ** min(self.motion.repeats, 3), 30 * self.motion.measuring_cost)
         if now >= self._measured_at + wait or not self.playback.running:
             self.motion.measure_until, self._measured_at = self.playback.t, now
         return stop
+
+    def _prepare(self, start: float, end: float, deadline: float) -> float:
+        """The clock waits for a cloud, and the two take turns."""
+        if not (cloud := self.studies.cloud):
+            return self.motion.prepare(start, end, deadline)
+        reached = self.motion.prepare(start, end, (3 * time.perf_counter() + deadline) / 4)
+        return cloud.prepare(reached, deadline)
 
     def fail(self, reason: str) -> None:
         self.playback.run(False)

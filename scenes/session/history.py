@@ -11,6 +11,7 @@ from scenes.session.experiment import Experiment, Kept
 from scenes.session.lesson import Lesson, Teacher
 
 DEPTH = 20
+AXES = "section", "section_axes", "bifurcation_axes"
 
 
 class Moment(NamedTuple):
@@ -69,7 +70,7 @@ class History:
         experiment, (moment, view_changes, changed_kept) = self._experiment, self._restarts.pop()
         (system, view), kept = moment.setup, moment.kept
         if type(system) is experiment.kind:
-            stays = {"camera", "speed", "trail", "readouts", "layout", "derivation"} - view_changes
+            stays = {"camera", "speed", "trail", "readouts", "layout", "derivation", *AXES} - view_changes
             view = replace(view, **{name: getattr(experiment.view, name) for name in stays})
             kept = kept if changed_kept else experiment.kept
         experiment.resume(Setup(system, view), moment.motion)

@@ -54,7 +54,7 @@ def _text(value: Any) -> str:
     if isinstance(value, Auto) or value is None:
         return "auto"
     if isinstance(value, tuple | frozenset):
-        return ",".join(value if isinstance(value, tuple) else sorted(value))
+        return ",".join(map(str, value) if isinstance(value, tuple) else sorted(value))
     return "max" if value == math.inf else str(value).removesuffix(".0") or "none"
 
 
@@ -78,6 +78,8 @@ def link(handout: Handout, experiment: Experiment, lesson: Lesson | None) -> str
         ("view", _view_values(base.view), _view_values(experiment.view)),
     ):
         fields |= {f"{prefix}.{name}": value for name, value in new.items() if value != old.get(name)}
+    if "view.cloud" in fields:  # or it would take its usual width
+        fields["view.cloud_width"] = experiment.view.cloud_width
     playback = experiment.playback
     if not playback.running and (playback.wanted or not lesson or lesson.phase != QUESTION):
         fields["time"] = playback.wanted

@@ -52,7 +52,7 @@ class Session:
     def moving(self) -> bool:
         """Whether the next frame may differ though nobody does anything."""
         playback = self.experiment.playback
-        working = bool(self._tour) or self.editor.busy or self.board.busy
+        working = bool(self._tour) or self.editor.busy or self.board.busy or self.experiment.studies.busy
         return working or playback.goal is not None or (playback.running and not self.room.blank)
 
     def attempt(self, action: Callable[[], object], quiet: bool = False, gesture: Hashable = None) -> None:
@@ -84,12 +84,15 @@ class Session:
                 self.version += 1
             if self.room.blank:
                 self.experiment.playback.rest()
-            step, was_running = self.teacher.step, self.experiment.playback.running
+            step, was = self.teacher.step, self._activity()
             if stop := self.experiment.advance(now, step.pause if step else None):
                 self.refuse(ValueError(f"T{str(stop)[1:]}."))
-            self.version += was_running != self.experiment.playback.running
+            self.version += was != self._activity()
         except Exception as error:
             self.fail(error)
+
+    def _activity(self) -> tuple[bool, bool]:
+        return self.experiment.playback.running, self.experiment.studies.busy
 
     def follow(self, fragment: str) -> None:
         """Show what a published page's link holds. An empty one is the page as it opens."""

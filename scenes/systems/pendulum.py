@@ -2,12 +2,14 @@
 
 import math
 
+from physics.chaos.cut import Cut
 from physics.pendulum import Pendulum, theory
 from physics.pendulum.equations import LOWER, UPPER
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Scene, Shortcut, column
 from scenes.declare.drawing import position
 from scenes.declare.plots import error_plot
 from scenes.declare.quantities import ENERGY_READOUTS, KINETIC, LOST, POTENTIAL, TOTAL, Quantity
+from scenes.declare.sections import Section
 from scenes.declare.timing import on_screen
 from scenes.systems.pendulum_drawing import PendulumDrawing
 
@@ -68,6 +70,7 @@ SCENE = Scene(
         "marks": Layer("Relaxed and static lengths", "View", on=True),
     },
     durations=on_screen(Durations(trails=3, graphs=15)),
+    section=lambda _: Section(Cut("theta"), "slide", "slide_dot"),
     twin="theta0",
     separation={"stretch": 2, "slide": 2, "theta": 1, "stretch_dot": 0.2, "slide_dot": 0.2, "theta_dot": 0.2},
 )

@@ -122,6 +122,11 @@ class PendulumDrawing(Drawing[Pendulum]):
         pen.line("twin's bar", behind + junction - half, behind + junction + half, 0.08 * ball, "red")
         pen.ball("twin", position(now), 0.92 * ball, "red")
 
+    def draw_cloud(self, pen: Pen, copies: Pendulum, rows: Rows) -> None:
+        theta, bobs = rows["theta"], position(rows)
+        junctions = (copies.upper_length + rows["stretch"]) * np.array([np.sin(theta), 0 * theta, -np.cos(theta)])
+        pen.cloud([bobs], [(np.zeros((3, 1)), junctions), (junctions, bobs)])
+
     # Framing
 
     def _around(self, half_width: float, margin: float) -> Array:

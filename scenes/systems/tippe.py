@@ -5,11 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from physics.chaos.cut import Cut
 from physics.model import Rows
 from physics.tippe import TippeTop, theory
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, Trail, column
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
 from scenes.declare.quantities import ENERGY_READOUTS, LOST, TOTAL, over_start
+from scenes.declare.sections import Section
 from scenes.declare.timing import on_screen, pace_of
 from scenes.declare.well import Well, whole_well
 from scenes.systems.tippe_drawing import TippeDrawing
@@ -104,6 +106,7 @@ SCENE = Scene(
     },
     durations=on_screen(Durations(trails=10, graphs=40)),
     frame=RotatingFrame("Ride with the precession", heading),
+    section=lambda _: Section(Cut("e3_x"), "theta", "omega3"),
     twin="theta0",
     separation={"theta": 1, "omega3": 0.01},
 )

@@ -104,6 +104,11 @@ class TippeDrawing(Drawing[TippeTop]):
             "red",
         )
 
+    def draw_cloud(self, pen: Pen, copies: TippeTop, rows: Rows) -> None:
+        """Where their stems point, as if all stood in one place."""
+        centre = np.array([[0], [0], [self.system.radius]])
+        pen.cloud([centre + 1.05 * self.system.radius * attitude(rows)[:, 2]])
+
     def outline(self, layers: Set[str]) -> Array:
         top, roaming = self.system, self._roaming
         angles = np.linspace(0, math.pi, 9)

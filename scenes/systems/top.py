@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from physics.analysis.theory import predictions
+from physics.chaos.cut import Cut
 from physics.model import Array, Rows
 from physics.solver.scales import scales
 from physics.top import Top, theory
@@ -13,6 +14,7 @@ from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, Rotat
 from scenes.declare.drawing import position
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
 from scenes.declare.quantities import ENERGY_READOUTS
+from scenes.declare.sections import Section
 from scenes.declare.timing import pace_of
 from scenes.declare.well import Well, well
 from scenes.systems.top_drawing import TopDrawing
@@ -138,6 +140,7 @@ SCENE = Scene(
     },
     durations=durations,
     frame=RotatingFrame("Ride with the precession", precession_angle),
+    section=lambda _: Section(Cut("psi"), "theta", "theta_dot"),
     twin="theta0",
     separation={"theta": 1, "phi": 1, "theta_dot": 0.1, "phi_dot": 0.1},
 )

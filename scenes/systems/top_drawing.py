@@ -155,6 +155,10 @@ class TopDrawing(Drawing[Top]):
         pen.rod("twin's axis", ORIGIN, end, 0.012 * self.size, "red")
         pen.ball("twin's tip", end, 0.025 * self.size, "red")
 
+    def draw_cloud(self, pen: Pen, copies: Top, rows: Rows) -> None:
+        tips = self.tip * direction(rows)
+        pen.cloud([tips], [(ORIGIN[:, None], tips)])
+
     # Framing
 
     def _sweep(self, along: float, across: float = 0, lean: float = 0) -> Profile:

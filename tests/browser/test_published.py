@@ -122,6 +122,13 @@ def test_a_typed_system_on_a_phone(browser, typed_page):
         student.control("button", "derivation").tap()
         expect(page.locator("#derived math").first).to_be_visible()
         student.control("button", "derivation-close").tap()
+        student.control("button", "tab-compare").tap()
+        for name in ("cloud", "lyapunov", "section", "fill"):
+            student.control("checkbox", name).tap()
+        student.control("button", "run").tap()
+        student.until("app.feeds.get('graph 0 fill')?.values.length")
+        expect(page.locator("#findings")).to_contain_text("Area: 1.00")
+        assert student.get("app.feeds.get('cloud dots').values.length") == 4 * 300
         student.choose("system", "Rotating disk")
         student.until("app.state.system === 'disk'")
         student.pause()

@@ -10,7 +10,7 @@ const STAGGER = [0.6, 0.8]; // the share of the height for each of two axes, or 
 /** The least and greatest finite value in one column of each series' feed. */
 function extent(series, column, holds = []) {
   let [low, high] = [Math.min(...holds), Math.max(...holds)];
-  for (const one of series) {
+  for (const one of series.filter(({ upright }) => !upright)) {
     const { values, width } = one.table;
     for (let i = column ?? one.column; i < values.length; i += width) {
       if (values[i] < low) low = values[i];
@@ -62,9 +62,13 @@ export function arrange(pane, layout, series, window) {
   const axes = [...new Set(series.map(({ axis }) => axis))].sort().map((axis) => {
     const own = series.filter((one) => one.axis === axis);
     const single = new Set(own.map(({ color }) => String(color))).size === 1 && own.length < series.length;
-    return { limits: extent(own, null, layout.holds), ink: single ? cssColor(own[0].color) : style.muted };
+    return {
+      limits: layout.ends?.[1] ?? extent(own, null, layout.holds),
+      ink: single ? cssColor(own[0].color) : style.muted,
+    };
   });
-  const data = { axes, across: window ?? extent(series, 1), sliding: !!window, equal: layout.equal, title: layout.x };
+  const across = window ?? layout.ends?.[0] ?? extent(series, 1);
+  const data = { axes, across, sliding: !!window, equal: layout.equal, title: layout.x };
   const largest = style.rem * (pane.height > 18 * style.rem ? 1.25 : 1);
   const sizes = new Set([1, 0.83, 0.66].map((share) => Math.max(share * largest, SMALLEST_FONT)));
   let frame = null;

@@ -2,6 +2,7 @@
 
 import { paneGraph } from "../vpython/adapter.js";
 import { marksAt } from "./axes.js";
+import { drawDots, drawUpright } from "./dots.js";
 import { arrange } from "./frame.js";
 import { cssColor, element, feeds, state, style } from "../link/state.js";
 import { thinned } from "./thinning.js";
@@ -49,6 +50,7 @@ class Pane {
     const grid = { show: false, offsets: { left: 0, top: 0, right: 0, bottom: 0 } };
     this.plot = inSoftware(() => $.plot(container, [], { ...options, series: { shadowSize: 0 }, grid }));
     this.plot.hooks.drawSeries.push((_, context, series) => series.first && this.drawGrid(context));
+    this.plot.hooks.draw.push((_, context) => this.drawMarks(context));
     Object.assign(this, { container, size, ratio, context: this.plot.getCanvas().getContext("2d") });
   }
 
@@ -85,6 +87,22 @@ class Pane {
     context.restore();
   }
 
+  drawMarks(context) {
+    for (const one of this.series) {
+      if (one.upright) drawUpright(context, this, one);
+      if (!one.dots) continue;
+      drawDots(context, this, one);
+      const { values, width } = one.table;
+      if (one.marks) drawDots(context, this, { ...one, dots: 0.3, table: { values: values.slice(-width), width } });
+    }
+  }
+
+  /** Whether it would look just as it does. A section has many dots, and seldom changes. */
+  isShowing(layout, series) {
+    const same = (one, i) => one.table === this.series[i]?.table;
+    return layout.takesPointer && layout === this.layout && series.length === this.series.length && series.every(same);
+  }
+
   x(value, [low, high]) {
     const { left, right } = this.frame.area;
     return left + ((right - left) * (value - low)) / (high - low);
@@ -96,15 +114,19 @@ class Pane {
   }
 
   /** `ratio` is the pixels to draw for each CSS pixel, along each side. */
-  draw(ratio) {
+  draw(ratio, resized = true) {
     const graph = paneGraph(this.number);
     const series = graph?.series.map((one) => ({ ...one, table: feeds.get(one.feed) })).filter(({ table }) => table);
-    if (!series?.length || this.width < 130 || this.height < 50) return;
+    const canDraw = series?.length && this.width >= 130 && this.height >= 50;
+    this.box.classList.toggle("pointable", Boolean(canDraw && graph.layout.takesPointer));
+    if (!canDraw) return;
+    if (!resized && ratio === this.ratio && this.isShowing(graph.layout, series)) return;
+    Object.assign(this, { series, layout: graph.layout });
     this.prepare(graph.container, ratio);
     this.frame = arrange(this, graph.layout, series, state[`window${this.number}`]);
     const { em, area, axes, across } = this.frame;
     const data = [{ data: [], first: true }];
-    for (const one of series) {
+    for (const one of series.filter(({ dots, upright }) => !dots && !upright)) {
       const [low, high] = axes[one.axis].limits;
       const scales = [(area.right - area.left) / (across[1] - across[0]), (area.bottom - area.top) / (high - low)];
       const points = visiblePoints(one, ...scales);

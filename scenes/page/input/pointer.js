@@ -43,6 +43,7 @@ function spread() {
 }
 
 function press(event) {
+  if (event.target.closest("button")) return;
   event.preventDefault(); // the view must not take the focus, or a clicker's arrow keys would turn it
   document.activeElement.blur();
   surface.setPointerCapture(event.pointerId);

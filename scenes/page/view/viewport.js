@@ -2,6 +2,7 @@
 
 import * as vpython from "../vpython/adapter.js";
 import { Batch } from "./batch.js";
+import { drawCloud } from "./cloud.js";
 import { drawLines, drawWire, isWire } from "./curves.js";
 import { frame, Lens, MAX_ELEVATION } from "./framing.js";
 import { placeLabels } from "./labels.js";
@@ -78,6 +79,7 @@ export function drawView(ratio) {
   if (floor) drawShadows(batch, lens, floor, vpython.solids(), wires);
   batch.draw({ solid: true });
   drawLines(batch, lens, curves);
+  drawCloud(batch, lens, curves);
   batch.draw({ solid: false });
   paintScenery(lens, ...pixels, floor, [...ofKind("sphere"), ...ofKind("globe")]);
   placeLabels(vpython.labels(), ofKind("turning arrow"), new Lens(camera, height, 1), width, height);

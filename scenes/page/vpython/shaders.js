@@ -39,6 +39,7 @@ export const BATCH_VERTEX = `#version 300 es
 layout(location = 0) in vec3 place;
 layout(location = 1) in vec4 color;
 layout(location = 2) in vec3 section; // pixels from a ribbon's middle, its half-width, and its roundness
+// For a dot they are the pixels from its centre along each axis, and minus its radius.
 uniform vec2 screen;
 out vec4 paint;
 out vec3 across;
@@ -57,7 +58,8 @@ uniform bool solid;
 out vec4 output_color;
 
 void main() {
-  float side = across.x / (across.y + 0.01);
-  float cover = solid ? 1.0 : clamp(across.y + 0.5 - abs(across.x), 0.0, 1.0);
-  output_color = vec4(paint.rgb * (1.0 - across.z * (side * side - 0.15)), paint.a * cover);
+  float side = across.x / (abs(across.y) + 0.01);
+  float inside = across.z < 0.0 ? -across.z - length(across.xy) : across.y - abs(across.x);
+  float cover = solid ? 1.0 : clamp(inside + 0.5, 0.0, 1.0);
+  output_color = vec4(paint.rgb * (1.0 - max(across.z, 0.0) * (side * side - 0.15)), paint.a * cover);
 }`;

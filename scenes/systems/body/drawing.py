@@ -189,6 +189,10 @@ class BodyDrawing(Drawing[Body]):
         pen.rod("twin's axis", ORIGIN, end, 0.008 * self.size, "red")
         pen.ball("twin's tip", end, 0.025 * self.size, "red")
 
+    def draw_cloud(self, pen: Pen, copies: Body, rows: Rows) -> None:
+        tips = self.momentum_tip(rows) if self._riding else to_room(self.axes(rows), self.spin_tip)
+        pen.cloud([tips], [(ORIGIN[:, None], tips)])
+
     # Framing
 
     def _marks(self, layers: Set[str], rows: Rows) -> Array:

@@ -11,11 +11,13 @@ from physics.body import Body, theory
 from physics.body.equations import omega
 from physics.body.presets import OMEGAS
 from physics.body.solids import upright
+from physics.chaos.cut import Cut
 from physics.model import Array, Rows
 from physics.model.rotations import to_room
 from scenes.declare import TIME, Durations, Layer, Plot, Quantity, Scene, Shortcut, Trail, column
 from scenes.declare.plots import ENERGY_PLOT, error_plot
 from scenes.declare.quantities import ENERGY_READOUTS
+from scenes.declare.sections import Section
 from scenes.declare.timing import pace_of
 from scenes.declare.view import RIDE
 from scenes.systems.body.drawing import CAMERA, TIP, BodyDrawing
@@ -173,6 +175,7 @@ SCENE = Scene(
         RIDE: Layer("Ride with the body"),
     },
     durations=durations,
+    section=lambda _: Section(Cut("omega2"), "omega1", "omega3"),
     twin="omega1_0",
     separation={f"e{number}_{axis}": 1 for number in "13" for axis in "xyz"} | {f"omega{n}": 0.15 for n in "123"},
 )

@@ -120,6 +120,19 @@ class Apparatus(Fitted):
             if "to" in values:
                 pen.guide(f"twin's part {part.name}", values["at"], values["to"], "red")
 
+    def draw_cloud(self, pen: Pen, copies: Typed, rows: Rows) -> None:
+        """The bodies that can move, but of a chain only the last; or if there are none, the ends of the parts."""
+        parts = [(part, values) for part, values in Placing(copies, self.parts).values(rows) if self._moves(part)]
+        joints = [values["at"] for part, values in parts if part.kind in ("rod", "string")]
+        bodies = [position(rows, name) for name in self.bodies if name in self._movable]
+        ends = [body for body in bodies if not any(np.array_equal(body, at, equal_nan=True) for at in joints)]
+        if dots := ends or bodies or [values.get("to", values["at"]) for _, values in parts]:
+            pen.cloud(dots, [(values["at"], values["to"]) for _, values in parts if "to" in values])
+
+    def _moves(self, part: Part) -> bool:
+        terms = [term for key in ("at", "to") for term in part.terms.get(key, ())]
+        return part.kind != "arrow" and any(term.depends_on(self.system.equations.scope.coordinates) for term in terms)
+
     # Dragging
 
     @cached_property

@@ -93,6 +93,9 @@ class Chart(Fitted):
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         pen.ball("twin", self.places(now)[0], 0.046 * self.size, "red")
 
+    def draw_cloud(self, pen: Pen, copies: Typed, rows: Rows) -> None:
+        pen.cloud([self.places(rows).T])
+
     def outline(self, layers: Set[str]) -> Array:
         low, high = (
             self._corner - 0.36 * self.size * (self.high > self.low),

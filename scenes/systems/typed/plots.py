@@ -18,7 +18,7 @@ from physics.typed.theory.reduced import Reduced
 from physics.typed.theory.swing import obstacle
 from scenes.declare import TIME, Plot, Quantity, column
 from scenes.declare.defaults import COLORS
-from scenes.declare.plots import error_plot, well_plot
+from scenes.declare.plots import COMPARING_PLOTS, error_plot, well_plot
 from scenes.declare.quantities import ENERGIES
 from scenes.declare.timing import pilot
 from scenes.declare.well import Well, well
@@ -128,6 +128,9 @@ def _curve(kind: type[Typed], own: Quantities, entry: Entry, color: str) -> Quan
 
 
 def _typed_plot(kind: type[Typed], own: Quantities, name: str, entry: Entry) -> Plot:
+    with entry.place():
+        if name in COMPARING_PLOTS:
+            raise ValueError(f"every system has a plot named {name}; give this one another name")
     fields = entry.fields(["x", "y", "title"]) if isinstance(entry.value, dict) else {"y": entry}
     across, up = fields.get("x"), fields.get("y", Entry([], entry.keys))
     entries = [up.under(k) for k in range(len(up.value))] if isinstance(up.value, list) else [up]

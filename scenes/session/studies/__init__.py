@@ -1,0 +1,83 @@
+"""The long computations that a view asks for. Each lasts for as long as it serves the set-up that is shown."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any, TypeVar
+
+from physics.model import System
+from scenes.declare import Scene
+from scenes.declare.chaos import cut_of, diagram_axes, section_axes, spread_of
+from scenes.declare.plots import BIFURCATION, SECTION
+from scenes.declare.view import CLOUD, FILL, LYAPUNOV, Setup
+from scenes.motion import Motion
+from scenes.session.studies.kinds import CloudStudy, DiagramStudy, ExponentStudy, FillStudy, SectionStudy
+from scenes.session.studies.study import Study
+
+S = TypeVar("S", bound=Study)
+KEPT = "kept section"
+LEAST, MOST = 0.012, 0.04  # s of a frame: half of it while the motion runs, and else the most
+
+
+class Studies:
+    def __init__(self) -> None:
+        self._all: dict[str, Any] = {}  # one that is out of sight waits here, in case it is wanted again
+        self._shown: dict[str, Study] = {}
+        self._chosen_for: object = None
+        self._turn, self._last = 0, 0.0
+        self.cloud: CloudStudy | None = None
+        self.section: SectionStudy | None = None
+        self.kept_section: SectionStudy | None = None
+        self.fill: FillStudy | None = None
+        self.diagram: DiagramStudy | None = None
+        self.exponent: ExponentStudy | None = None
+
+    def choose(self, scene: Scene, setup: Setup, motion: Motion, kept: Motion | None) -> None:
+        """Start those that this set-up needs, unless they are there already."""
+        if self._chosen_for == (setup, motion, kept):
+            return
+        (system, view), self._chosen_for, self._shown = setup, (setup, motion, kept), {}
+        plots = view.plots[: view.panes]
+        self.cloud = self.section = self.kept_section = self.fill = self.diagram = self.exponent = None
+        if CLOUD in view.layers:
+            self.cloud = self._study(CLOUD, CloudStudy, system, spread_of(scene, setup))
+        if SECTION in plots:
+            plane = cut_of(scene, setup), tuple(axis.name for axis in section_axes(scene, setup))
+            self.section = self._study(SECTION, partial(SectionStudy, motion), system, plane)
+            self.kept_section = self._study(KEPT, partial(SectionStudy, kept), kept.system, plane) if kept else None
+            self.fill = self._study(FILL, FillStudy, system, plane) if FILL in view.layers else None
+        if BIFURCATION in plots:
+            key = cut_of(scene, setup), diagram_axes(scene, setup)[0]
+            self.diagram = self._study(BIFURCATION, DiagramStudy, system, key)
+        if LYAPUNOV in view.layers:
+            self.exponent = self._study(LYAPUNOV, ExponentStudy, system, None)
+        waiting = {name: study for name, study in self._all.items() if name in (FILL, BIFURCATION, LYAPUNOV)}
+        self._all = {name: study for name, study in waiting.items() if not study.cancelled} | self._shown
+
+    def _study(self, name: str, make: Callable[[System, Any], S], system: System, key: object) -> S:
+        old = self._all.get(name)
+        study: S = old if old and old.serves(system, key) else make(system, key)
+        self._shown[name] = study
+        return study
+
+    @property
+    def shown(self) -> list[Study]:
+        return list(self._shown.values())
+
+    @property
+    def busy(self) -> bool:
+        return any(study.busy for study in self.shown)
+
+    def advance(self, t: float, kept_t: float, running: bool) -> None:
+        """Those that follow the clock come first. The rest take turns."""
+        last, self._last = self._last, time.perf_counter()
+        deadline = self._last + (min(max((self._last - last) / 2, LEAST), MOST) if running else MOST)
+        if self.cloud:
+            self.cloud.show(t, deadline)
+        for section, until in ((self.section, t), (self.kept_section, kept_t)):
+            if section:
+                section.follow(until)
+                section.advance(deadline)
+        if others := [study for study in (self.fill, self.diagram, self.exponent) if study and study.busy]:
+            self._turn += 1
+            others[self._turn % len(others)].advance(deadline)
