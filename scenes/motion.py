@@ -21,6 +21,7 @@ from scenes.declare.view import TWIN, ViewSettings
 
 # In rad of the fastest motion. The first fits in a trajectory's memory; more is computed again after a rewind.
 REMEMBERED, LONGEST_SPAN = 1500.0, 10_000.0
+LAW_POINTS = 601
 BEFORE_STOP = 2e-3  # rad; at a stop itself, some values are all but infinite
 
 
@@ -60,6 +61,7 @@ class Motion:
         self.measuring_cost = 0.0  # s that the last measurement took
         self.repeats = 0  # measurements in a row that have found nothing new
         self._measured_until = -1.0
+        self._laws: dict[Plot, list[Array]] = {}
         self._measured: dict[str, Value] = {}
 
     def prepare(self, start: float, end: float, deadline: float) -> float:
@@ -142,6 +144,15 @@ class Motion:
             rows = {**rows, "log_separation": log_separation(rows, other, self._weights)}
         values = [quantity.value(self.system, rows) for quantity in (plot.x, *plot.ys)]
         return values if plot.against_time else list(map(_within_a_turn, (plot.x, *plot.ys), values))
+
+    def laws(self, plot: Plot) -> list[Array]:
+        """The points of each of a plot's formulas."""
+        if plot not in self._laws:
+            name, low, high = plot.over
+            grid = np.linspace(low, high, LAW_POINTS)
+            x = plot.x.value(self.system, {name: grid})
+            self._laws[plot] = [np.column_stack([x, law.values(self.system, grid) * law.factor]) for law in plot.laws]
+        return self._laws[plot]
 
     def well(self, name: str, now: Rows) -> list[Array]:
         """The points of each part of an effective potential's plot."""

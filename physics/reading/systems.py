@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ..body import Body
+from ..course import FILES
 from ..disk import Disk
 from ..model import System
 from ..model.doubts import collected, doubt
@@ -19,13 +20,14 @@ from ..tippe import TippeTop
 from ..top import Top
 from ..typed import kind_of
 from ..typed.definition import KEYS as SYSTEM_KEYS
-from . import toml
+from . import course, toml
 from .places import located
 from .recipe import Recipe, parameter_name
 
 FORMAT = 2  # the newest that can be read
 KEYS = "format", "title", "system", "preset", "launch", "parameters", "view", "run", "steps"
 KINDS: dict[str, type[System]] = {kind.name: kind for kind in (Top, Disk, Pendulum, Body, TippeTop)}
+NAMES = *KINDS, *FILES
 
 
 def defines_system(raw: Mapping[str, Any]) -> bool:
@@ -53,7 +55,14 @@ def top_key(key: str) -> str:
 
 
 def typed_kind(table: Mapping[str, Any]) -> type[System]:
-    return kind_of(table["system"], str(table.get("title", "")))
+    return (
+        course.kind(name) if (name := course.name_in(table)) else kind_of(table["system"], str(table.get("title", "")))
+    )
+
+
+def named_kind(name: object) -> type[System]:
+    chosen = choose("system", name, NAMES)
+    return KINDS.get(chosen) or course.kind(chosen)
 
 
 def with_values(recipe: Recipe, table: Mapping[str, Any], parameters: Mapping[str, Any]) -> Recipe:
@@ -96,16 +105,16 @@ def load(name_or_path: str | os.PathLike[str]) -> System:
     """A built-in system by its name, or the one in a scenario file, with the file's preset, parameters and launch."""
     if not isinstance(name_or_path, str | os.PathLike):
         raise ValueError(f"load needs a system's name or a file's path, not {name_or_path!r}")
-    if isinstance(name_or_path, str) and (name := spelling(name_or_path, KINDS)):
-        return KINDS[name]()
+    if isinstance(name_or_path, str) and (name := spelling(name_or_path, NAMES)):
+        return named_kind(name)()
     if not ((path := Path(name_or_path)).suffix or os.path.exists(path)):
-        raise unknown("system or file", str(path), KINDS)
+        raise unknown("system or file", str(path), NAMES)
     with reading(read_bytes(path), path.name) as raw:
         version(raw)
         table = keyed(raw, "key", top_key)
         if "system" not in table:
             raise ValueError('no system is named above its steps; add a line like system = "top" at the start')
-        kind = typed_kind(table) if defines_system(table) else KINDS[choose("system", table["system"], KINDS)]
+        kind = typed_kind(table) if defines_system(table) else named_kind(table["system"])
         with within("", "parameters"):
             values = keyed(table.get("parameters", {}), f"{kind.name} parameter", lambda key: parameter_name(kind, key))
         return with_values(Recipe(kind), table, values).build()

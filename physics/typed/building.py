@@ -9,11 +9,12 @@ import numpy as np
 from ..analysis.theory import register
 from ..model import ENERGIES, Column
 from ..model.doubts import doubt
+from ..model.parameters import SMALLEST, Parameter
 from ..model.units import read_value
 from ..solver.trajectory import BLOCK_ROWS
 from . import constraints, sliders
 from .algebra.terms import Term, ordered
-from .definition import Definition
+from .definition import Definition, told_as
 from .equations import Equations
 from .system import Typed
 from .tables import hyphenated
@@ -39,6 +40,7 @@ def _of_coordinates(equations: Equations, order: int) -> dict[str, Column]:
     for name, start in equations.definition.starts.items():
         has_unit = equations.scope.has_units or start.dimension.radians
         label = start.label and f"{start.label}{('', ': rate', ': acceleration')[order]}"
+        label = equations.definition.rates[name].label or label if order == 1 else label
         unit = _unit(start.dimension / TIME**order if has_unit else None)
         found[rate_of(name, order)] = Column(label or pretty(rate_of(name, order)), unit)
     return found
@@ -47,8 +49,10 @@ def _of_coordinates(equations: Equations, order: int) -> dict[str, Column]:
 def _columns(equations: Equations) -> dict[str, Column]:
     labels = {f"p_{name}": f"Momentum of {pretty(name)}" for name in equations.names} | ENERGY_LABELS
     labels |= {name: f"{name[-1]} of {pretty(name[:-2])}" for name in equations.definition.parts}
+    described = equations.definition.described
+    labels |= {name: fields["label"].label() for name, fields in described.items() if "label" in fields}
     derived = {
-        name: Column(labels.get(name, pretty(name)), _unit(value.dimension))
+        name: Column(labels.get(name, pretty(name)), _unit(told_as(described.get(name, {}), value.dimension)))
         for name, value in equations.columns.items()
     }
     totals = {name: Column(labels[name], derived["energy"].unit) for name in ("dissipated", "work")}
@@ -95,15 +99,24 @@ def _doubt_kinetic(system: Typed) -> None:
         doubt("the kinetic energy that is given is the whole of T, but is less than the points' own; add theirs to it")
 
 
+def _pace(definition: Definition) -> float:
+    if "pace" not in definition.table:
+        return 0.0
+    with definition.entry("pace").place():
+        return float(read_value("pace", definition.table["pace"], Parameter("Pace", "s", low=SMALLEST)))
+
+
 def kind_of(table: object, title: str = "") -> type[Typed]:
     from .theory import theory_for  # the largest part of this package, which a built-in system need not wait for
 
     definition = Definition(table)
     equations, title = Equations(definition), " ".join(title.split())[:MAX_TITLE] or UNTITLED
     givens, (extras, extra_terms) = sliders.labelled(definition), _extras(equations)
+    name = definition.entry("name").label() if "name" in definition.table else title
     effort = len(ordered([*equations.forcing, *equations.mass_entries]))
     attributes = {
-        "name": re.sub(r"[\W_]+", "-", re.sub("['’]", "", title.lower())).strip("-")[:40] or "system",
+        "name": re.sub(r"[\W_]+", "-", re.sub("['’]", "", name.lower())).strip("-")[:40] or "system",
+        "pace": _pace(definition),
         "title": title,
         "equations": equations,
         "source": json.dumps([title, definition.table]),

@@ -1,6 +1,8 @@
 """A [system] table, with its keys checked and its values read. Its expressions are still text."""
 
 import re
+from dataclasses import replace
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..model.doubts import doubt
@@ -10,15 +12,16 @@ from ..model.units import is_everyday
 from . import givens
 from .givens import Given
 from .tables import Entry, plain, texts
-from .text.dimensions import NUMBER
+from .text.dimensions import NUMBER, Dimension
 from .text.grammar import TRIGONOMETRIC
 from .text.spelling import DOT, DOUBLE_DOT, canonical, split_rate
 
 MAX_COORDINATES, MAX_POINTS, MAX_NAMES = 16, 32, 100
 ENERGY_KEYS = "lagrangian", "kinetic", "potential", "dissipation"
-TABLE_KEYS = "coordinates", "constants", "define", "points", "forces", "presets", "draw", "plots", "predictions"
-KEYS = *ENERGY_KEYS, "frame", *TABLE_KEYS
+TABLE_KEYS = "coordinates", "constants", "define", "points", "forces", "presets", "draw", "plots", "predictions", "show"
+KEYS = "name", *ENERGY_KEYS, "frame", "pace", *TABLE_KEYS
 ENERGY_COLUMNS = "kinetic", "potential", "energy", "hamiltonian", "dissipated", "work"
+NO_FORMULAS = "name", "coordinates", "constants", "presets", "show"
 _MEANT = {"T": "kinetic", "V": "potential", "U": "potential", "L": "lagrangian", "parameters": "constants"}
 _WORD = re.compile(rf"[^\W\d](?:[^\W⁰¹²³⁴-⁹]|[{DOT}{DOUBLE_DOT}])*")
 
@@ -35,7 +38,10 @@ class Definition:
         self._entries = Entry(given).table("key", _key)
         self.table: dict[str, Any] = {key: self._entries[key].value for key in KEYS if key in self._entries}
         self.energies = {key: self._entries[key] for key in ENERGY_KEYS if key in self._entries}
-        self.defined = self._named("define", "definition", MAX_NAMES)
+        self.described = {
+            name: formula_fields(entry) for name, entry in self._named("define", "definition", MAX_NAMES).items()
+        }
+        self.defined = {name: fields["formula"] for name, fields in self.described.items()}
         self.points = {name: _point(entry) for name, entry in self._named("points", "point", MAX_POINTS).items()}
         self._check_values()
         self.constants = {
@@ -142,7 +148,7 @@ class Definition:
                 taken[name] = what
 
     def _doubt_unused(self) -> None:
-        formulas = [value for key, value in self.table.items() if key not in ("coordinates", "constants", "presets")]
+        formulas = [value for key, value in self.table.items() if key not in NO_FORMULAS]
         used = {canonical(word) for text in texts(formulas) for word in _WORD.findall(text[:5000])}
         if unused := [name for name in self.constants if name not in used]:
             doubt(f"no expression uses {', '.join(unused[:8])}, so {'they have' if unused[1:] else 'it has'} no effect")
@@ -154,6 +160,24 @@ def _key(typed: str) -> str:
     if typed.strip().lower() in ("title", "format", "preset", "launch"):
         raise ValueError(f"{typed!r} is in the wrong place; move it above [system]")
     return choose("key", typed, KEYS)
+
+
+def formula_fields(entry: Entry, *more: str) -> dict[str, Entry]:
+    """Of a definition or a prediction, which may be the formula alone."""
+    fields = (
+        entry.fields(["formula", "label", "angular", *more]) if isinstance(entry.value, dict) else {"formula": entry}
+    )
+    if "formula" not in fields:
+        with entry.place():
+            raise ValueError('it has no formula; add one, like formula = "2 pi sqrt(l / g)"')
+    return fields
+
+
+def told_as(fields: dict[str, Entry], dimension: Dimension | None) -> Dimension | None:
+    """Nothing in √(g/l) says that it is in rad/s, and nothing in r³φ̇²/GM that it is no angle."""
+    if not (dimension and "angular" in fields):
+        return dimension
+    return replace(dimension, radians=Fraction(fields["angular"].flag()))
 
 
 def _point(entry: Entry) -> Point:

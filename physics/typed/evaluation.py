@@ -31,6 +31,14 @@ class Risk(NamedTuple):
     node: Node
 
 
+def _quarter_period(m: Term) -> Term:
+    """The elliptic integral K, by the arithmetic-geometric mean. Eight rounds do for any m that differs from 1."""
+    a, b = m.graph.one, (1 - m) ** 0.5
+    for _ in range(8):
+        a, b = (a + b) / 2, (a * b) ** 0.5
+    return math.pi / (a + b)
+
+
 class Evaluation:
     def __init__(self, graph: Graph, entry: Entry, names: Mapping[str, Value], plain: Collection[str] | None) -> None:
         """`plain` has the names that were given no unit, or is None if dimensions are not checked."""
@@ -154,6 +162,8 @@ class Evaluation:
             term = self._risk("logarithm", x, apply("log", x), node) / (math.log(10) if name == "log10" else 1)
         elif name in ("asin", "acos", "atanh", "acosh"):
             term = self._risk("range", x - 1 if name == "acosh" else 1 - x**2, apply(name, x), node)
+        elif name == "ellipk":
+            term = self._risk("logarithm", 1 - x, _quarter_period(x), node)
         elif name in ("tan", "cot", *_RECIPROCALS):
             below = apply({"tan": "cos", "cot": "sin", **_RECIPROCALS}[name], x)
             term = apply("tan", x) if name == "tan" else (apply("cos", x) if name == "cot" else 1) / below

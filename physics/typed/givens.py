@@ -89,7 +89,7 @@ def constant(name: str, entry: Entry) -> Given:
 
 def coordinate(name: str, entry: Entry, is_angle: bool) -> tuple[Given, Given]:
     """Its start, and its rate's. `is_angle` says what a plain number is."""
-    start, fields = _described(name, entry, ("rate",))
+    start, fields = _described(name, entry, ("rate", "rate_label"))
     typed_rate = fields.get("rate", Entry(0, entry.keys))
     with typed_rate.place():
         rate_unit, of_rate = _unit("rate", typed_rate.value)
@@ -98,4 +98,7 @@ def coordinate(name: str, entry: Entry, is_angle: bool) -> tuple[Given, Given]:
             start = start._replace(dimension=of_rate * TIME)
         if start.dimension == NUMBER and (is_angle or of_rate.radians):
             start = _read(name, start.entry, ANGLE)
-    return _with_slider(start, fields), _read(f"{name}_dot", typed_rate, start.dimension / TIME)
+    rate = _read(f"{name}_dot", typed_rate, start.dimension / TIME)
+    return _with_slider(start, fields), rate._replace(
+        label=fields["rate_label"].label() if "rate_label" in fields else ""
+    )

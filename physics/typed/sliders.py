@@ -72,7 +72,7 @@ def labelled(definition: Definition) -> dict[str, tuple[Given, Parameter]]:
         rate = definition.rates[name]
         if not (definition.has_units or start.dimension.radians):
             rate = rate._replace(dimension=NUMBER)
-        of_rate = f"{start.label}: rate" if start.label else pretty(rate.name)
+        of_rate = rate.label or (f"{start.label}: rate" if start.label else pretty(rate.name))
         for given, label in ((start, start.label or pretty(name)), (rate, of_rate)):
             found[given.name] = given, replace(given.parameter, label=f"{label} at the start", group=START, start=True)
     return found

@@ -23,6 +23,7 @@ class Typed(Valued):
     """`define` and `load` make a subclass for each definition."""
 
     extra_terms: ClassVar[dict[str, Term]]
+    own_predictions: ClassVar[Mapping[str, Any]]  # those of its file
 
     def settle(self) -> None:
         faults.check_start(self)

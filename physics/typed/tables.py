@@ -58,6 +58,10 @@ class Entry(NamedTuple):
                 raise ValueError(f"{shown(self.value)} must be text in quotes, of up to {MAX_LABEL} characters")
         return text
 
+    def flag(self) -> bool:
+        with self.place():
+            return choose("value", self.value, ("true", "false")) == "true"
+
     def text(self) -> str:
         """As an expression."""
         if isinstance(self.value, str):

@@ -9,7 +9,6 @@ from functools import partial
 from physics.analysis.theory import Missing, formulas, launches, predict, predictions
 from physics.model import System
 from physics.model.doubts import collected
-from physics.model.names import choose
 from physics.model.parameters import Auto
 from physics.model.stopped import Stopped
 from scenes.cli.options import out_path, read_output, read_scenario, source_file
@@ -19,7 +18,7 @@ from scenes.declare.wording import told
 from scenes.files import export, scenario, writing
 from scenes.files.saving import dumps
 from scenes.session.session import Session
-from scenes.systems.catalogue import SCENES, scene_of
+from scenes.systems.catalogue import named, names, scene_of
 
 
 def show(options: Namespace) -> None:
@@ -102,14 +101,12 @@ def _parameter_row(system: System, name: str) -> tuple[str, ...]:
 
 
 def listing(options: Namespace) -> None:
-    scenes = list(SCENES.values())
-    if options.source:
-        path = source_file(options)
-        scenes = [
-            scene_of(type(scenario.load(path).setup.system))
-            if path
-            else SCENES[choose("system", options.source, SCENES)]
-        ]
+    if not options.source:
+        scenes = map(named, names())
+    elif path := source_file(options):
+        scenes = map(scene_of, [type(scenario.load(path).setup.system)])
+    else:
+        scenes = map(named, [options.source])
     for scene in scenes:
         system = scene.kind()
         print(f"{system.name}: {scene.title}\n\n  presets: {', '.join(system.presets) or 'none'}\n")

@@ -1,19 +1,21 @@
 """The command's subcommands and flags."""
 
 import argparse
-from typing import NoReturn
+import textwrap
+from typing import Any, NoReturn
 
 from scenes import __version__
 from scenes.cli import chaos, commands, drawing, publishing
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import names
 
 EXAMPLES = """\
 examples:
   precess                                    show the top
   precess pendulum --preset chaos            show another system
   precess open top                           teach the top's lesson
-  precess open hoop.toml                     show a system typed as its Lagrangian
+  precess open mine.toml                     show a system typed as its Lagrangian
   precess publish top --lesson --out a.html  one file for students, with no Python to install
+  precess publish course                     the same, with every system and lesson
   precess run top --set spin=3000rpm --duration 8 --out top.csv
   precess theory disk --json
   precess plot top --preset fast --plot phi-psi --out figure.pdf
@@ -29,22 +31,28 @@ class Parser(argparse.ArgumentParser):
 
 
 def parser() -> Parser:
+    systems = textwrap.fill(
+        ", ".join(names()), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
+    )
     top = Parser(
         prog="precess",
         description="Classical mechanics in 3D for the classroom.",
-        epilog=EXAMPLES,
+        epilog=f"systems, each shown by `precess NAME`:\n{systems}\n\n{EXAMPLES}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     top.add_argument("--version", action="version", version=f"precess {__version__}")
     subparsers = top.add_subparsers(dest="command", metavar="COMMAND")
 
     def command(name: str, summary: str, source: str = "SYSTEM_OR_FILE") -> argparse.ArgumentParser:
-        sub = subparsers.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        listed: dict[str, Any] = {"help": summary} if source else {}  # the systems are named together, at the end
+        sub = subparsers.add_parser(name, description=summary, allow_abbrev=False, **listed)
         if source:
             what = "a lesson's name" if name == "open" else "a system's name"
-            what += f" ({', '.join(SCENES)}) or a scenario file"
+            what += " (`precess --help` has them) or a scenario file"
             if name == "publish":
-                sub.add_argument("sources", nargs="+", metavar=source, help=f"{what}; several make a menu")
+                sub.add_argument(
+                    "sources", nargs="+", metavar=source, help=f"{what}; several make a gallery, and `course` is all"
+                )
             else:
                 sub.add_argument("source", metavar=source, help=what)
         sub.add_argument("--preset", metavar="NAME", help="start from a preset; `precess list` names them")
@@ -53,7 +61,7 @@ def parser() -> Parser:
         )
         return sub
 
-    shows = [command(name, f"show the {scene.title.lower()}", "") for name, scene in SCENES.items()]
+    shows = [command(name, "show this system", "") for name in names()]
     for show in [*shows, command("open", "show a lesson, a saved scenario or a typed system", "NAME_OR_FILE")]:
         show.add_argument("--no-browser", action="store_true", help="only print the address")
         show.add_argument("--port", type=int, metavar="N", help="default: 8765, or any free port if that is taken")
@@ -61,7 +69,7 @@ def parser() -> Parser:
         show.set_defaults(action=commands.show)
 
     publish = command("publish", "write one HTML file that runs in any browser, with no Python", "NAME_OR_FILE")
-    publish.add_argument("--out", metavar="FILE", required=True, help="a .html file")
+    publish.add_argument("--out", metavar="FILE", help="a .html file; default: named after the first source")
     publish.add_argument("--lesson", action="store_true", help="a name means that system's lesson")
     publish.add_argument("--title", metavar="TEXT", help="the page's title; default: that of the first")
     publish.add_argument("--runtime", metavar="DIR", help="take Pyodide and NumPy from here, and not from the network")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from physics.model import System
 from physics.model.doubts import collected, doubt
-from physics.model.names import choose, shown
+from physics.model.names import choose, shown, spelling
 from physics.model.units import read_value
 from physics.reading.recipe import Recipe, parameter_name
 from physics.solver.run import DT, DURATION
@@ -14,13 +14,16 @@ from scenes.files import figures, scenario, sweep, writing
 from scenes.files.export import Output
 from scenes.files.keys import column_names
 from scenes.files.scenario import Scenario
-from scenes.systems.catalogue import SCENES, lessons
+from scenes.systems.catalogue import SCENES, lessons, named, names
 
 
 def source_file(options: Namespace) -> Path | None:
-    source = getattr(options, "source", options.command)
-    is_file = source.strip().lower() not in SCENES and (Path(source).suffix or Path(source).exists())
-    return Path(source) if is_file else None
+    """A file with no extension stands over a name of the course."""
+    source = getattr(options, "source", "")
+    if not source or source.strip().lower() in SCENES:
+        return None
+    path = Path(source)
+    return path if path.suffix or path.is_file() or (path.exists() and not spelling(source, names())) else None
 
 
 def read_scenario(options: Namespace) -> Scenario:
@@ -31,7 +34,7 @@ def read_scenario(options: Namespace) -> Scenario:
         elif opening:
             found = scenario.load(lessons()[choose("lesson or file", source, lessons())])
         else:
-            scene = SCENES[choose("system", source, SCENES)]
+            scene = named(source)
             recipe = Recipe(scene.kind) if options.preset is None else Recipe(scene.kind).from_preset(options.preset)
             found = Scenario(scene.opening(), recipe=recipe)
     if opening and found.steps and (options.set or options.preset):

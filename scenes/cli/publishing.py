@@ -10,8 +10,10 @@ from physics.model.names import spelling, unknown
 from scenes.cli.options import out_path, read_scenario, source_file
 from scenes.files import items, writing
 from scenes.files.items import Item
+from scenes.systems.catalogue import lessons, topics
 
 MAX_SOURCES = 100
+COURSE, COURSE_TITLE = "course", "Classical mechanics"  # the source that stands for every system
 
 
 def _say(text: str) -> None:
@@ -51,9 +53,9 @@ def _sources(options: Namespace) -> list[Namespace]:
     """Each as the options of a command that takes one."""
     if len(options.sources) > MAX_SOURCES:
         raise ValueError(f"a page holds at most {MAX_SOURCES} sources; publish the rest in another")
-    sources = [
-        Namespace(command="publish", source=name, set=[], preset=None, out=options.out) for name in options.sources
-    ]
+    every = list(lessons()) if options.lesson else [name for own in topics().values() for name in own]
+    wanted = [name for given in options.sources for name in (every if spelling(given, [COURSE]) else [given])]
+    sources = [Namespace(command="publish", source=name, set=[], preset=None, out=options.out) for name in wanted]
     for source in sources:
         source.command = "open" if options.lesson or source_file(source) else "publish"
     if len(sources) == 1:
@@ -64,6 +66,10 @@ def _sources(options: Namespace) -> list[Namespace]:
 
 
 def publish(options: Namespace) -> None:
+    if options.out is None:
+        options.out = f"{Path(options.sources[0]).stem}.html"
+        if Path(options.out).exists():
+            raise ValueError(f"{options.out} is there already; to replace it, add --out {options.out}")
     path, chosen = Path(options.out), []
     for source in _sources(options):
         out_path(source)
@@ -75,7 +81,7 @@ def publish(options: Namespace) -> None:
         raise ValueError("--lesson is for a system's name, and these files have no steps; leave it out")
     if path.suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"--out {path} must end in .html, or a browser will not open it as a page")
-    title = " ".join((options.title or "").split())
+    title = " ".join((options.title or COURSE_TITLE * bool(spelling(options.sources[0], [COURSE]))).split())
     if title and len(chosen) == 1:
         chosen = [chosen[0]._replace(title=title)]
     with writing.atomic(path) as page:

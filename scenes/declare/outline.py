@@ -49,6 +49,8 @@ class Surveyor(Pen):
         _, height, depth = values.get("size", (0, 0, 0))
         if kind in ("ball", "bead"):
             ends, radius = [start], height / 2
+        elif kind == "box" and not (axis[1:].any() or any(values["up"][:2])):  # one that is tilted may be turning
+            ends, radius = list(start + _CORNERS * [axis[0], depth, height] / 2), 0
         elif kind == "box":
             ends, radius = [start - axis / 2, start + axis / 2], math.hypot(height, depth) / 2
         elif kind in ("arc", "turning arrow", "sphere", "globe") or kind.startswith("cage"):

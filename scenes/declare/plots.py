@@ -10,6 +10,15 @@ from scenes.declare.quantities import ENERGIES, TIME, TOTAL, Quantity
 from scenes.declare.well import Well
 
 
+class Law(NamedTuple):
+    """A formula, as a curve against a plot's x."""
+
+    quantity: Quantity  # its name and colour, and a unit that is SI until it has been fitted
+    values: Callable[[Any, Array], Array]  # from a system and values of x, both in SI
+    measured: str = ""  # the measurement that tests it
+    factor: float = 1.0  # from SI to that unit
+
+
 class Plot(NamedTuple):
     title: str
     x: Quantity
@@ -20,7 +29,13 @@ class Plot(NamedTuple):
     span: Callable[[Any], float] | None = None  # from a system: s of the past to show, if not the scene's usual
     well: Callable[[Any, Rows], Well] | None = None  # from a system and a moment; the curves are then its parts
     twin: bool = False  # it needs a twin, and its rows have `log_separation`
+    laws: tuple[Law, ...] = ()  # in the unit of the first of the ys, if there are any
+    over: tuple[str, float, float] = ("", 0, 1)  # the name of x, and the range in which to draw the laws (SI)
     dots: bool = False  # it is a section or a bifurcation diagram, whose axes the view chooses
+
+    @property
+    def curves(self) -> tuple[Quantity, ...]:
+        return *self.ys, *(law.quantity for law in self.laws)
 
     @property
     def against_time(self) -> bool:

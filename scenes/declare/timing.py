@@ -30,7 +30,7 @@ class Durations(NamedTuple):
 class Pace(NamedTuple):
     """What a second on the screen stands for, at a speed of 1."""
 
-    amount: float = 1.0  # a power of ten
+    amount: float = 1.0
     unit: str = "s"
 
     @property
@@ -56,7 +56,15 @@ def _watchable(rate: float) -> Pace:
 
 @lru_cache(maxsize=16)
 def usual_pace(kind: type[System]) -> Pace:
-    return Pace(kind.pace) if kind.pace else _watchable(_rate(kind()))
+    if not kind.pace:
+        return _watchable(_rate(kind()))
+    unit = "s" if is_everyday(kind.pace) else next((unit for unit in reversed(UNITS) if UNITS[unit] <= kind.pace), "zs")
+    return Pace(kind.pace / UNITS[unit], unit)
+
+
+def is_everyday(pace: float) -> bool:
+    """Whether a motion that is shown at this pace (s) is still best told in seconds."""
+    return 0.01 <= pace < 60
 
 
 def pace_of(system: System) -> Pace:

@@ -6,7 +6,7 @@ import re
 from physics.analysis.theory import Missing
 from physics.model import Rows, System
 from physics.model.parameters import Unit
-from scenes.declare.plots import Plot
+from scenes.declare.plots import Law, Plot
 from scenes.declare.quantities import TIME, Quantity
 from scenes.declare.timing import REAL_TIME, UNITS, magnitude, pace_of
 from scenes.declare.wording import shown_unit
@@ -52,4 +52,9 @@ class Units:
         return self.time if si == "s" else shown_unit(si) if si == "rad" else self.unit(si)
 
     def plot(self, plot: Plot) -> Plot:
-        return plot._replace(x=self.quantity(plot.x), ys=tuple(map(self.quantity, plot.ys)))
+        ys, laws = tuple(map(self.quantity, plot.ys)), tuple(map(self._law, plot.laws))
+        return plot._replace(x=self.quantity(plot.x), ys=ys, laws=laws)
+
+    def _law(self, law: Law) -> Law:
+        name, factor = self.of_theory(law.quantity.unit)
+        return law._replace(quantity=law.quantity._replace(unit=name), factor=factor)

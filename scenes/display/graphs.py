@@ -30,12 +30,13 @@ class _Picture(NamedTuple):
 
 def legend(plot: Plot) -> str:
     """Each curve's name in its colour, with the unit once if they share it."""
-    shared = len(plot.ys) > 1 and len({y.unit for y in plot.ys}) == 1
-    names = []
-    for y in plot.ys[: 2 if plot.well else None]:  # a dot is the present on every plot
+    curves, names = plot.curves, []
+    shared = len(curves) > 1 and len({y.unit for y in curves}) == 1
+    for y in curves[: 2 if plot.well else None]:  # a dot is the present on every plot
         name = mathml(y.symbol) if y.symbol else escape(y.label)
-        names.append((y.color, name if shared else with_unit(name, escape(y.unit))))
-    names += [("text", f"({escape(plot.ys[0].unit)})")] * bool(shared and plot.ys[0].unit)
+        names += [(y.color, name if shared else with_unit(name, escape(y.unit)))] * bool(name)
+    names += [("text", f"({escape(curves[0].unit)})")] * bool(shared and curves[0].unit)
+    names += [("text", "● Measured")] * any(law.measured and not plot.ys for law in plot.laws)
     return " ".join(f'<span class="{color}-ink">{name}</span>' for color, name in names)
 
 
@@ -70,7 +71,10 @@ class Pane:
         series = [Series(self._source(plot, i, ghost), y.color) for ghost in ghosts for i, y in enumerate(plot.ys)]
         if plot.well:
             return _Picture(series, layout, legend(plot))
-        span = motion.plot_span(plot)
+        laws, span = self._marks.send_laws(motion, plot), motion.plot_span(plot)
+        if not plot.ys:
+            self._page.tell(f"window{self._number}", None)
+            return _Picture(laws, layout, legend(plot))
         self._follow(self._feed, motion, plot, Window(t, span))
         if kept and plot.against_time:  # it keeps pace, so that the two can be compared at every moment
             own = kept.motion.limited(span)
@@ -80,7 +84,7 @@ class Pane:
         ends = [end * motion.units.time.factor for end in (max(t - span, 0), max(t, span))]
         self._page.tell(f"window{self._number}", ends if plot.against_time else None)
         slope, cloud = self._marks.send_slope(experiment, plot, ends), self._marks.send_cloud(experiment, plot)
-        return _Picture([*slope, *series, *cloud], layout, legend(plot) + SLOPE * bool(slope))
+        return _Picture([*laws, *slope, *series, *cloud], layout, legend(plot) + SLOPE * bool(slope))
 
     def _of_dots(self, experiment: Experiment, name: str) -> _Picture:
         scene, setup, studies = experiment.scene, experiment.setup, experiment.studies

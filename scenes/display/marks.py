@@ -11,11 +11,12 @@ from physics.model import Array
 from scenes.declare import Plot
 from scenes.declare.chaos import DotPlot
 from scenes.display.document import Document
+from scenes.motion import Motion
 from scenes.session.experiment import Experiment
 from scenes.session.studies.kinds import SectionStudy
 
 REDRAW_EVERY = 0.3  # s, while thousands of points are still coming
-SPECK, SMALL, DOT = 0.04, 0.1, 0.13  # radii, in the height of the labels' type
+SPECK, SMALL, DOT, LARGE = 0.04, 0.1, 0.13, 0.33  # radii, in the height of the labels' type
 
 
 class Series(NamedTuple):
@@ -39,7 +40,7 @@ class Marks:
 
     def send_cloud(self, experiment: Experiment, plot: Plot) -> list[Series]:
         cloud = experiment.studies.cloud
-        if not (cloud and cloud.swarm) or plot.against_time or plot.well:
+        if not (cloud and cloud.swarm) or plot.against_time or not plot.ys:
             return []
         with np.errstate(all="ignore"):
             x, *ys = (quantity.wrapped(quantity.value(*cloud.swarm)) for quantity in (plot.x, *plot.ys))
@@ -49,6 +50,20 @@ class Marks:
             for k, y in enumerate(plot.ys)
         ]
         return [self._fill(series, np.column_stack([x, y]), shades) for series, y in zip(each, ys, strict=True)]
+
+    def send_laws(self, motion: Motion, plot: Plot) -> list[Series]:
+        """With nothing else on the plot, they get a line at the present value, and on it what has been measured."""
+        curves = zip(plot.laws, motion.laws(plot) if plot.laws else (), strict=True)
+        sent = [
+            self._fill(self._series(f"law {k}", law.quantity.color), points) for k, (law, points) in enumerate(curves)
+        ]
+        if plot.ys:
+            return sent
+        x = plot.x.value(motion.system, motion.system.values)
+        found = [(motion.measured.get(law.measured), law.factor) for law in plot.laws if law.measured]
+        points = np.reshape([(x, value * factor) for value, factor in found if isinstance(value, float)], (-1, 2))
+        present = self._fill(self._series("present", "edge", upright=True), np.array([[x, 0.0]]))
+        return [*sent, present, self._fill(self._series("measured", "text", dots=LARGE), points)]
 
     def send_slope(self, experiment: Experiment, plot: Plot, ends: list[float]) -> list[Series]:
         """From the twin's first separation, until that would be as large as the motion or lost in rounding."""

@@ -1,15 +1,23 @@
-"""The title's menu and the menu of lessons."""
+"""The title, the gallery of systems that opens from it, and the menu of lessons."""
 
+from collections.abc import Mapping, Sequence
 from functools import partial
+from html import escape
+from typing import NamedTuple
 
-from scenes.display.form import Form
+from physics.reading import course
+from scenes.display.form import Action, Form
 from scenes.files import scenario
-from scenes.files.items import kinds_in
 from scenes.session.handout import Handout
 from scenes.session.session import Session
-from scenes.systems.catalogue import SCENES, lessons
+from scenes.systems import catalogue
 
-TYPED, NEW = "the typed one", "New system…"  # in the menu of systems
+
+class Card(NamedTuple):
+    name: str
+    title: str
+    picture: str  # the name of one of our systems, if any
+    choose: Action
 
 
 def menus(form: Form, session: Session) -> None:
@@ -19,51 +27,59 @@ def menus(form: Form, session: Session) -> None:
         _installed(form, session)
 
 
+def _gallery(form: Form, topics: Mapping[str, Sequence[Card]]) -> None:
+    for topic, cards in topics.items():
+        group = form.page.add("cards", "topic", f"<h2>{escape(topic)}</h2>" * (len(topics) > 1))
+        for card in cards:
+            place = form.page.add(group, "system-card")
+            form.page.add(place, "picture", picture=card.picture)
+            form.button(place, f"system-{card.name}", card.title, card.choose)
+
+
 def _installed(form: Form, session: Session) -> None:
+    experiment, editor, paths = session.experiment, session.editor, catalogue.lessons()
+    titles = {name: catalogue.title(name) for name in catalogue.names()}
+
     def open_lesson(name: str) -> None:
-        session.teacher.open(scenario.load(lessons()[name]))
+        editor.show(partial(scenario.load, paths[name]), at_once=name in catalogue.SCENES)
 
-    def choose(name: str) -> None:
-        if name == NEW:
-            session.editor.new()
-        else:
-            session.teacher.switch(kinds[name])
+    def cards(names: list[str]) -> list[Card]:
+        return [Card(name, titles[name], name, partial(editor.switch, name)) for name in names]
 
-    def current() -> str:
-        return next(name for name, kind in kinds.items() if kind is session.experiment.kind)
-
-    kinds = {name: scene.kind for name, scene in SCENES.items()}
-    titles = {name: scene.title for name, scene in SCENES.items()}
-    if typed := session.experiment.typed:
-        kinds[TYPED] = typed
-        titles[TYPED] = f"{typed.title} (typed)" if typed.title in (*titles.values(), NEW) else typed.title
-    form.menu("systems", "system", "System", titles | {NEW: NEW}, current, choose)
-    taught = {name: titles[name] for name in lessons()}
-    form.menu("lessons", "lesson", "Lessons", taught, lambda: None, open_lesson, "Lessons")
+    _gallery(form, {topic: cards(names) for topic, names in catalogue.topics().items()})
+    mine = form.button("own-systems", "system-typed", lambda: f"Back to {editor.title}", editor.go_back)
+    form.show_while(mine, lambda: editor.title)
+    form.button("own-systems", "system-new", "New system…", editor.new)
+    for place in ("own-systems", "copying"):
+        copy = form.button(place, "edit-copy" if place == "copying" else "system-copy", "Edit a copy", editor.copy)
+        form.show_while(copy, lambda: course.has(experiment.kind))
+    form.watch(lambda: form.page.text("title", experiment.scene.title))
+    form.menu(
+        "lessons", "lesson", "Lessons", {name: titles[name] for name in paths}, lambda: None, open_lesson, "Lessons"
+    )
 
 
 def _published(form: Form, session: Session, handout: Handout) -> None:
     items = {item.name: item for item in handout.items}
-    listed = {item.name: item.title for item in handout.items if item.listed}
-    setups = [name for name in listed if not items[name].is_lesson]
+    listed = [item for item in handout.items if item.listed]
     taught = {item.name: item.title for item in handout.items if item.is_lesson}
 
     def choose(name: str) -> None:
         session.editor.load(partial(handout.choose, items[name]))
 
-    def current() -> str:
+    def title() -> str:
         """A built-in lesson goes under the title of its system."""
-        kind = session.experiment.kind
-        item, _ = handout.source_of(kind, session.teacher.lesson)
-        return (
-            item.name
-            if item.listed
-            else next(name for name in setups if kind in kinds_in(handout.scenario(items[name])))
-        )
+        item, _ = handout.source_of(session.experiment.kind, session.teacher.lesson)
+        return (item if item.listed else next(other for other in listed if other.system == item.system)).title
 
-    menu = form.menu("systems", "system", "System", listed, current, choose)
-    if len(listed) == 1:  # there is nothing to choose, so it is only a title
-        form.page.set(menu, "hidden", True)
-        form.page.text(form.page.add("systems", "title", tag="h1"), *listed.values())
+    topic_of = {name: topic for topic, names in catalogue.topics().items() for name in names}
+    by_topic = topic_of.keys() <= {item.system for item in listed}  # a lecturer's own choice keeps its order
+    topics: dict[str, list[Card]] = {}
+    for item in listed:
+        card = Card(item.name, item.title, item.system, partial(choose, item.name))
+        topics.setdefault(topic_of.get(item.system, "More") if by_topic else "", []).append(card)
+    _gallery(form, topics)
+    form.page.set("title", "disabled", len(listed) == 1)  # there is nothing to choose
+    form.watch(lambda: form.page.text("title", title()))
     if taught:
         form.menu("lessons", "lesson", "Lessons", taught, lambda: None, choose, "Lessons")

@@ -13,16 +13,16 @@ from physics.model.stopped import Stopped, until_stopped
 from physics.solver.run import MAX_ROWS, Run, Schedule
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
-from scenes.declare.timing import pace_of
+from scenes.declare.timing import is_everyday, pace_of
 
 SPREADSHEET_ROWS = 1_000_000
 _EUROPEAN = str.maketrans(",.", ";,")
 
 
 def _second(system: System) -> float:
-    """What a second on the screen stands for. Slow motion that a system has chosen is only for the eye."""
+    """What a second on the screen stands for. An everyday pace that a system has chosen is only for the eye."""
     pace = pace_of(system).seconds
-    return 1.0 if pace == system.pace else pace
+    return 1.0 if pace == system.pace and is_everyday(pace) else pace
 
 
 class Output(NamedTuple):

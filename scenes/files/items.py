@@ -9,7 +9,7 @@ from physics.reading import toml
 from scenes.declare.view import Setup
 from scenes.files import saving, scenario
 from scenes.files.scenario import Scenario
-from scenes.systems.catalogue import SCENES, lessons, scene_of
+from scenes.systems.catalogue import is_ours, lessons, scene_of
 
 
 class Item(NamedTuple):
@@ -18,6 +18,7 @@ class Item(NamedTuple):
     text: str
     is_lesson: bool = False
     listed: bool = True  # in the title's menu
+    system: str = ""  # its name, if it is one of ours
 
 
 def kinds_in(found: Scenario) -> list[type[System]]:
@@ -29,8 +30,14 @@ def title_of(found: Scenario) -> str:
     return " ".join(found.title.split())[:100] or scene_of(type(found.setup.system)).title
 
 
+def _name_of(setup: Setup) -> str:
+    return setup.system.name * is_ours(type(setup.system))
+
+
 def of_setup(setup: Setup, name: str = "") -> Item:
-    return Item(name or setup.system.name, scene_of(type(setup.system)).title, saving.dumps(setup))
+    return Item(
+        name or setup.system.name, scene_of(type(setup.system)).title, saving.dumps(setup), system=_name_of(setup)
+    )
 
 
 def of_lesson(found: Scenario, name: str) -> Item:
@@ -41,7 +48,7 @@ def of_lesson(found: Scenario, name: str) -> Item:
     for step in under(table, "steps"):
         for key in [key for key in step if spelling(key, ["notes"])]:
             del step[key]
-    return Item(name, title_of(found), saving.in_lines(table), is_lesson=True)
+    return Item(name, title_of(found), saving.in_lines(table), is_lesson=True, system=_name_of(found.setup))
 
 
 def of_scenario(found: Scenario, name: str) -> Item:
@@ -49,5 +56,5 @@ def of_scenario(found: Scenario, name: str) -> Item:
 
 
 def built_in_lessons(kinds: Iterable[type[System]]) -> list[Item]:
-    paths = {name: path for name, path in lessons().items() if any(scene_of(kind) is SCENES[name] for kind in kinds)}
+    paths = {name: path for name, path in lessons().items() if any(is_ours(k) and k.name == name for k in kinds)}
     return [of_lesson(scenario.load(path), f"{name}-lesson")._replace(listed=False) for name, path in paths.items()]

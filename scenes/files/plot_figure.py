@@ -57,10 +57,12 @@ def _series(motion: Motion, plot: Plot, request: Request) -> list[Array]:
     own, trajectory = motion.plots[request.plot], motion.trajectory
     if obstacle := motion.obstacle(own):
         raise ValueError(f"cannot draw this plot. {obstacle}")
-    if [quantity.unit for quantity in (own.x, *own.ys)] != [quantity.unit for quantity in (plot.x, *plot.ys)]:
+    if [quantity.unit for quantity in (own.x, *own.curves)] != [quantity.unit for quantity in (plot.x, *plot.ys)]:
         raise ValueError("these runs are on such different scales that they cannot share axes; plot each by itself")
     if own.well:
         curves = motion.well(request.plot, moment(motion.system, trajectory.sample(0)))
+    elif not own.ys:
+        curves = []
     else:
         count = request.duration / request.dt if request.dt else max(10 * request.duration * trajectory.rate, 1000)
         times = np.linspace(0, request.duration, round(min(count, MAX_POINTS)) + 1)
@@ -70,6 +72,7 @@ def _series(motion: Motion, plot: Plot, request: Request) -> list[Array]:
             times *= min(motion.end / request.duration, 1)
         x, *ys = motion.values(own, motion.sample(times))
         curves = [np.column_stack([x, y]) for y in ys]
+    curves = [*curves, *(motion.laws(own) if own.laws else ())]
     factors = [[request.style.unit(quantity.unit)[1] for quantity in (plot.x, y)] for y in plot.ys]
     return [points * pair for points, pair in zip(curves, factors, strict=True)]
 
@@ -150,6 +153,7 @@ def _title_panels(panels: list[Panel], stacks: list[list[Any]], varied: str, wid
 def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
     first, style, overlaid = panels[0].runs[0], request.style, len(panels[0].runs) > 1
     plot, systems = first.plots[request.plot], [run.system for panel in panels for run in panel.runs]
+    plot = plot._replace(ys=plot.curves, laws=())
     for system in systems:
         check_work(system, request.duration)
     more = "Each level line is a run's energy, and each dot its start." if overlaid and plot.well else ""

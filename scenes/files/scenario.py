@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.mistakes import within
-from physics.model.names import choose, under
+from physics.model.names import under
 from physics.model.units import read_value
-from physics.reading import systems, toml
+from physics.reading import course, systems, toml
 from physics.reading.recipe import Recipe
 from physics.reading.systems import defines_system, read_bytes, reading, typed_kind, version, with_values
 from physics.solver.run import DT, DURATION
@@ -19,7 +19,7 @@ from scenes.declare.view import Setup, ViewSettings
 from scenes.files.export import Output
 from scenes.files.keys import NEW_VIEW_KEYS, column_names, flag, table_of, text, view_settings
 from scenes.files.steps import KEYS, NEW_KEYS, LessonStep, read_step
-from scenes.systems.catalogue import SCENES, scene_of
+from scenes.systems.catalogue import named, scene_of
 
 MAX_STEPS = 200
 SETUP_KEYS = "system", "preset", "launch", "parameters", "view"
@@ -35,8 +35,10 @@ class Scenario(NamedTuple):
 
     @property
     def source(self) -> str:
-        """The text, if it defines a system."""
-        return self.text if isinstance(self.setup.system, Typed) else ""
+        """The text, if it is a typed system's and the user's own."""
+        kind = type(self.setup.system)
+        is_own = issubclass(kind, Typed) and not (course.has(kind) and self.text == course.text(kind.name))
+        return self.text * is_own
 
 
 class Plan(NamedTuple):
@@ -61,10 +63,10 @@ def _plan(table: Mapping[str, Any], inherited: Plan) -> Plan:
 
 def _named_kind(table: Mapping[str, Any]) -> type[System]:
     if "system" not in table:
-        raise ValueError(f'no system is named; add a line like system = "top" at the start ({", ".join(SCENES)})')
+        raise ValueError('no system is named; add a line like system = "top" at the start; `precess list` has all')
     if defines_system(table):
         raise ValueError("a step cannot define a system; define it under [system], above the steps")
-    return SCENES[choose("system", table["system"], SCENES)].kind
+    return named(table["system"]).kind
 
 
 def _shared_plans(table: Mapping[str, Any], kinds: Iterable[type[System]]) -> dict[type[System], Plan]:

@@ -13,6 +13,7 @@ TYPES = {
     ".css": "text/css",
     ".svg": "image/svg+xml",
     ".woff2": "font/woff2",
+    ".webp": "image/webp",
     ".txt": "text/plain",
 }
 
@@ -22,4 +23,8 @@ def assets() -> dict[str, bytes]:
     files |= {f"vpython/{name}": (adapter.LIBRARIES / name).read_bytes() for name in LIBRARIES}
     files["vpython/glowcomm.js"] = adapter.page_script().encode()
     files["style/palette.css"] = palette.stylesheet().encode()
+    files["style/pictures.css"] = "\n".join(
+        f'[data-picture="{path.stem}"] {{ background-image: url("../pictures/{path.name}"); }}'
+        for path in sorted(PAGE.glob("pictures/*.webp"))
+    ).encode()
     return files

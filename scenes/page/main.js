@@ -12,6 +12,7 @@ import {
 } from "./view/capture.js";
 import { showDraft, showMark, startEditor } from "./controls/editor.js";
 import { startFiles } from "./controls/files.js";
+import { startGallery } from "./controls/gallery.js";
 import { pollGamepads } from "./input/gamepad.js";
 import { panes } from "./graphs/panes.js";
 import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
@@ -194,7 +195,7 @@ function start() {
     projector: () => open("/?view=projector", "projector", "popup,width=1280,height=720"),
   };
   for (const [id, act] of Object.entries(clicks)) element(id).onclick = act;
-  const parts = [readStyle, startWidgets, startPointer, startPlots, startKeys, startFiles, startEditor];
+  const parts = [readStyle, startWidgets, startPointer, startPlots, startKeys, startFiles, startEditor, startGallery];
   for (const begin of [...parts, watchPixelRatio]) begin();
   if (published) startAddress();
   element("full-screen").hidden = !document.fullscreenEnabled;

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from html import escape
 from string import Template
 
-from scenes.hosts.assets import assets
+from scenes.hosts.assets import TYPES, assets
 from scenes.publish.archives import Files
 
 CHUNK = 400_000  # characters; the bar moves with each, while a slow network brings them
@@ -21,6 +21,10 @@ _SWAPPED = {"link/line.js": "published/line.js"}
 
 def _address(media_type: str, data: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
+
+
+def _inlined(files: Files, name: str) -> str:
+    return _address(TYPES[posixpath.splitext(name)[1]], files[name])
 
 
 def _module(files: Files, name: str) -> str:
@@ -35,7 +39,7 @@ def _module(files: Files, name: str) -> str:
 def _page(files: Files, index: str) -> bytes:
     """The styles and scripts that the page's head names, and the modules that those import."""
     style = "\n".join(files[name].decode() for name in re.findall(r'rel="stylesheet" href="(.*?)"', index))
-    style = re.sub(r'url\("\.\./(.*?)"\)', lambda font: f'url("{_address("font/woff2", files[font[1]])}")', style)
+    style = re.sub(r'url\("\.\./(.*?)"\)', lambda file: f'url("{_inlined(files, file[1])}")', style)
     scripts = re.findall(r'<script defer src="(.*?)"', index)
     modules = [name for name in sorted(files) if name.endswith(".js") and name not in scripts]
     page = {
@@ -65,7 +69,7 @@ def document(title: str, parts: Mapping[str, bytes], licences: str) -> str:
         chunks = [chunk for part in pool.map(_chunks, parts, parts.values()) for chunk in part]
     return Template(files["published/frame.html"].decode()).substitute(
         title=escape(title),
-        icon=_address("image/svg+xml", files["icon.svg"]),
+        icon=_inlined(files, "icon.svg"),
         style=files["style/palette.css"].decode() + files["published/loading.css"].decode(),
         count=len(chunks),
         check=files["published/check.js"].decode(),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from physics.model import System, units
@@ -28,11 +29,17 @@ def _check(kind: type[System]) -> None:
         )
 
 
-def _derivation(kind: type[Typed]) -> dict[str, list[Line]]:
-    lines = Deriving(kind.source).wait()
-    if lines.keys() != steps(kind.equations).keys():
-        doubt(f"part of the derivation of “{kind.title}” is too long to write out, and the page says so")
-    return lines
+def _derivations(kinds: Sequence[type[Typed]], say: Callable[[str], None]) -> dict[str, dict[str, list[Line]]]:
+    def written(kind: type[Typed]) -> dict[str, list[Line]]:
+        say(f"Writing out the derivation of “{kind.title}”…")
+        return Deriving(kind.source).wait()
+
+    with ThreadPoolExecutor(2) as pool:  # each waits for a process
+        found = {kind.source: lines for kind, lines in zip(kinds, pool.map(written, kinds), strict=True)}
+    for kind in kinds:
+        if found[kind.source].keys() != steps(kind.equations).keys():
+            doubt(f"part of the derivation of “{kind.title}” is too long to write out, and the page says so")
+    return found
 
 
 def publish(
@@ -47,11 +54,7 @@ def publish(
     for lesson in built_in_lessons([type(setup.system) for setup in setups]):
         if lesson.text not in (item.text for item in chosen):
             handout.add(lesson)
-    files, derivations = runtime(folder, say), {}
-    for kind in kinds:
-        if issubclass(kind, Typed):
-            say(f"Writing out the derivation of “{kind.title}”…")
-            derivations[kind.source] = _derivation(kind)
+    files, derivations = runtime(folder, say), _derivations([kind for kind in kinds if issubclass(kind, Typed)], say)
     contents = {"items": handout.items, "derivations": derivations, "units": units.known_units()}
     parts = {
         "pyodide": bundle({name: files[name] for name in PYODIDE_FILES}),

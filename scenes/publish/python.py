@@ -4,6 +4,8 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
+from physics.course import FILES, without_lesson
+from physics.reading import course
 from scenes.publish.archives import Files, unzipped
 from scenes.publish.runtime import WHEEL
 
@@ -74,6 +76,8 @@ def _site_packages(runtime: Files) -> Files:
     for place in (*map(_place_of, PACKAGES), ROOT / "physics", ROOT / "scenes"):
         files |= _files_at(place)
     files["physics/model/routines.py"] = files.pop("physics/model/routines_numpy.py")
+    for name in FILES:  # their lessons have the presenter's notes
+        files[f"physics/course/{name}.toml"] = without_lesson(course.text(name)).encode()
     return files | STAND_INS
 
 

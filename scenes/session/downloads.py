@@ -24,7 +24,7 @@ def scenario(experiment: Experiment) -> Download:
 
 
 def text(experiment: Experiment, typed: str) -> Download:
-    return Download(f"{(experiment.typed or experiment.kind).name}.toml", "application/toml", iter([Piece(1.0, typed)]))
+    return Download(f"{(experiment.own or experiment.kind).name}.toml", "application/toml", iter([Piece(1.0, typed)]))
 
 
 def data(experiment: Experiment, european: bool) -> Download:

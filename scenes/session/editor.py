@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
+from physics.course import without_lesson
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.mistakes import Mistake, Span
-from physics.reading import toml
+from physics.reading import course, toml
 from physics.reading.systems import defines_system
 from physics.typed import Typed
 from scenes.declare.drawing import moment
@@ -21,7 +22,7 @@ from scenes.session.experiment import Experiment
 from scenes.session.job import Job
 from scenes.session.lesson import Teacher
 from scenes.session.room import Room
-from scenes.systems.catalogue import EXAMPLE, scene_of
+from scenes.systems.catalogue import EXAMPLE, SCENES, named, scene_of
 
 DRAFT = "The text"  # its name in messages
 
@@ -30,6 +31,7 @@ class _Reading(NamedTuple):
     job: Job[Scenario]
     text: str | None  # the editor's, if that is what is read
     is_revision: bool  # of what is shown, so that the lecturer's view of it stays
+    is_switch: bool  # only to the system, with the values that it last had
 
 
 def _warmed(read: Callable[[], Scenario]) -> Scenario:
@@ -50,6 +52,7 @@ def _carried(present: ViewSettings, old: ViewSettings, found: Scenario) -> ViewS
         "trail": True,
         "plots": set(present.plots) <= scene.plots.keys(),
         "readouts": set(present.readouts or ()) <= scene.readouts.keys(),
+        "copies": True,
         "derivation": present.derivation in scene.derivation,
         "twin": present.twin in system.starts(),
         "twin_offset": present.twin in system.starts(),
@@ -106,25 +109,64 @@ class Editor:
         self.text, self.earlier, self.error, self.mark = self.earlier, self.text or "", "", None
 
     def new(self) -> None:
-        self._replace(EXAMPLE.read_text("utf-8"))
+        self._begin(EXAMPLE.read_text("utf-8"))
+
+    def copy(self) -> None:
+        """Of the course's system that is shown, with its lesson if that is being taught."""
+        if course.has(self._experiment.kind):
+            name, title = self._experiment.name, self._experiment.scene.title
+            text = course.text(name).replace(f'"{title}"', f'"{title}, a copy"', 1)
+            self._begin(text if self._teacher.lesson else without_lesson(text))
+
+    def _begin(self, text: str) -> None:
+        self._replace(text)
         self._room.show_panel("edit")
         self.apply(is_revision=False)
 
+    # Choosing a system
+
+    @property
+    def title(self) -> str:
+        """Of the user's own typed system, while another is shown."""
+        own = self._experiment.own
+        return own.title if own and own is not self._experiment.kind else ""
+
+    def go_back(self) -> None:
+        if own := self._experiment.own:
+            self.cancel()
+            self._teacher.switch(own)
+
+    def switch(self, name: str) -> None:
+        """To one of ours, as it was left."""
+        if name in SCENES:
+            self.cancel()
+            self._teacher.switch(SCENES[name].kind)
+        else:
+            self._start(lambda: Scenario(named(name).opening()), None, is_revision=False, is_switch=True)
+
+    def show(self, read: Callable[[], Scenario], at_once: bool) -> None:
+        if at_once:
+            self._teacher.open(read())
+            self.cancel()
+        else:
+            self.load(read)
+
     # Reading
 
-    def _start(self, read: Callable[[], Scenario], text: str | None, is_revision: bool) -> None:
-        self._reading = _Reading(Job(partial(_warmed, read)), text, is_revision)
+    def _start(
+        self, read: Callable[[], Scenario], text: str | None, is_revision: bool, is_switch: bool = False
+    ) -> None:
+        self._reading = _Reading(Job(partial(_warmed, read)), text, is_revision, is_switch)
 
     def apply(self, is_revision: bool = True) -> None:
         text = self.text or ""
         self._start(partial(scenario.loads, text.encode(errors="replace"), DRAFT), text, is_revision)
 
     def open(self, data: bytes, name: str) -> None:
+        is_typed = False
         with suppress(ValueError):
-            if defines_system(toml.tables(data)):
-                return self.load(partial(scenario.loads, data, name))
-        self._teacher.open(scenario.loads(data, name))
-        self.cancel()
+            is_typed = defines_system(toml.tables(data))
+        self.show(partial(scenario.loads, data, name), at_once=not is_typed)
 
     def load(self, read: Callable[[], Scenario]) -> None:
         self._start(read, None, is_revision=False)
@@ -139,7 +181,7 @@ class Editor:
     def finish(self) -> None:
         """Show what has been read, or say what is wrong with it."""
         assert self._reading
-        (job, text, is_revision), self._reading = self._reading, None
+        (job, text, is_revision, is_switch), self._reading = self._reading, None
         try:
             found = job.result()
         except Exception as error:  # whatever it is, the last good system goes on
@@ -150,6 +192,8 @@ class Editor:
             self.error = message[:1].upper() + message[1:]
             self.mark = error.span if isinstance(error, Mistake) and text == self.text else None
             return
+        if is_switch:
+            return self._teacher.switch(type(found.setup.system))
         if text is None and found.source:
             self._replace(found.source)
         self.error, self.mark = "", None

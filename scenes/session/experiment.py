@@ -19,7 +19,7 @@ from scenes.declare.view import CLOUD, FILL, LAYOUTS, LYAPUNOV, TWIN, Setup, Vie
 from scenes.motion import Motion
 from scenes.session.playback import Playback
 from scenes.session.studies import Studies
-from scenes.systems.catalogue import scene_of
+from scenes.systems.catalogue import is_ours, scene_of
 
 SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
 MEASURE_EVERY = 0.7  # s
@@ -40,7 +40,8 @@ class Experiment:
     def __init__(self, setup: Setup) -> None:
         self.setups: dict[type[System], Setup] = {}  # each system as it was left
         self.kind = type(setup.system)
-        self.typed: type[Typed] | None = None  # the latest typed system, which alone is kept
+        self.typed: type[Typed] | None = None  # the latest typed system
+        self.own: type[Typed] | None = None  # the latest of the user's own, which alone of those is kept
         self.playback = Playback()
         self.kept: Kept | None = None
         self._studies = Studies()
@@ -94,8 +95,9 @@ class Experiment:
         if (kind := type(setup.system)) is not self.kind:
             self.kind, self.kept = kind, None
         if issubclass(kind, Typed) and kind is not self.typed:
-            self.setups = {other: left for other, left in self.setups.items() if other is not self.typed}
             self.typed, self._displaced = kind, {}
+            if not is_ours(kind):
+                self.own, self.setups = kind, {other: left for other, left in self.setups.items() if is_ours(other)}
         self.setups[kind], self.motion, self.failure = setup, motion, ""
         self.playback.restart(motion.pace)
 

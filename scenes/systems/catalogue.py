@@ -2,18 +2,44 @@
 
 from pathlib import Path
 
+from physics.course import FILES, TOPICS
 from physics.model import System
+from physics.model.names import choose
+from physics.reading import course
 from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.systems import body, disk, pendulum, tippe, top
 
 EXAMPLE = Path(__file__).with_name("typed") / "example.toml"  # the text that a new system starts from
-SCENES: dict[str, Scene] = {}
+SCENES: dict[str, Scene] = {}  # those in Python
 
 
 def add(scene: Scene) -> None:
-    if SCENES.setdefault(scene.kind.name, scene) is not scene:
+    if scene.kind.name in FILES or SCENES.setdefault(scene.kind.name, scene) is not scene:
         raise ValueError(f"there is already a system named {scene.kind.name!r}; give yours another name")
+
+
+def names() -> list[str]:
+    return [*SCENES, *FILES]
+
+
+def named(name: object, what: str = "system") -> Scene:
+    chosen = choose(what, name, names())
+    return SCENES.get(chosen) or scene_of(course.kind(chosen))
+
+
+def title(name: str) -> str:
+    return SCENES[name].title if name in SCENES else course.title(name)
+
+
+def topics() -> dict[str, list[str]]:
+    """The names under each, in the order of a course. Any that a program has added come last."""
+    found = {"To begin with": ["top", "disk", "pendulum"]}
+    for topic, own in TOPICS.items():
+        found |= {"Rigid bodies": ["body", "tippe-top"]} if topic == "Normal modes" else {}
+        found[topic] = list(own)
+    added = [name for name in SCENES if not any(name in own for own in found.values())]
+    return found | ({"Added": added} if added else {})
 
 
 def scene_of(kind: type[System]) -> Scene:
@@ -24,9 +50,15 @@ def scene_of(kind: type[System]) -> Scene:
     return typed_scene(kind)
 
 
+def is_ours(kind: type[System]) -> bool:
+    """Whether its name stands for it."""
+    return course.has(kind) or not issubclass(kind, Typed)
+
+
 def lessons() -> dict[str, Path]:
     folder = Path(__file__).with_name("lessons")
-    return {name: path for name in SCENES if (path := folder / f"{name}.toml").exists()}
+    paths = {name: FILES.get(name) or folder / f"{name}.toml" for own in topics().values() for name in own}
+    return {name: path for name, path in paths.items() if path.exists()}
 
 
 for module in (top, disk, pendulum, body, tippe):

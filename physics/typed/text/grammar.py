@@ -34,6 +34,7 @@ _OTHERS = (
     "abs",
     "sign",
     "step",
+    "ellipk",
 )
 ARGUMENTS = dict.fromkeys((*TRIGONOMETRIC, *INVERSE, *_OTHERS), 1) | dict.fromkeys(("atan2", "min", "max", "hypot"), 2)
 FUNCTIONS = {name: name for name in ARGUMENTS} | {"ln": "log", "sgn": "sign", "cosec": "csc", "heaviside": "step"}

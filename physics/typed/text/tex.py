@@ -6,7 +6,14 @@ from . import spelling
 from .grammar import Node
 
 _NAMED = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "exp", "min", "max"}
-_RENAMED = {"log": r"\ln", "log10": r"\log_{10}", "asin": r"\arcsin", "acos": r"\arccos", "atan": r"\arctan"}
+_RENAMED = {
+    "ellipk": "K",
+    "log": r"\ln",
+    "log10": r"\log_{10}",
+    "asin": r"\arcsin",
+    "acos": r"\arccos",
+    "atan": r"\arctan",
+}
 
 
 def _number(value: float) -> str:

@@ -13,5 +13,6 @@ from .own import read_predictions
 def theory_for(kind: type[Typed]) -> Theory:
     general = cards(kind)
     own = read_predictions(kind.equations.scope, general)
+    kind.own_predictions = own
     formulas = {name: prediction.formula for name, prediction in own.items()} | general
     return Theory(formulas, partial(expected, own), launches, partial(measure, own))

@@ -7,14 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from ...analysis.measurement import WAITING
-from ...analysis.past import STILL, Past
+from ...analysis.past import LOOK_BACK, PHASE_STEP, STILL, Past
 from ...analysis.theory import Missing, Value
 from ...model import Array, Event, Rows
+from ..algebra.calculus import magnitudes
 from ..algebra.terms import Term
 from ..base import Valued
 
 PEAKS = 17  # enough to see a cycle of eight repeat
 REPEATS = 1e-4  # of the swing: peaks that are so alike are the same peak of a cycle
+NOISE = 1e-12  # of what a term would be if nothing in it cancelled
+EVEN = 0.1  # the share by which the gaps between evenly spaced peaks may differ
 CONSTANT = Missing("it does not oscillate")
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 
@@ -45,8 +48,8 @@ class Signal:
 
     @cached_property
     def _still(self) -> float | None:
-        values = self._system.on([self._term], self._past.recent(64))[0]
-        is_still = len(values) > 24 and np.ptp(values) <= STILL / 100 * abs(values).max()
+        values, sizes = self._system.on([self._term, *magnitudes([self._term])], self._past.recent(64))
+        is_still = len(values) > 24 and np.ptp(values) <= max(STILL / 100 * abs(values).max(), NOISE * sizes.max())
         return float(values[-1]) if is_still else None
 
     @cached_property
@@ -65,8 +68,12 @@ class Signal:
         return self._cycle if isinstance(self._cycle, Missing) else self._cycle[1] - self._cycle[0]
 
     def frequency(self) -> Value:
-        period = self.period()
-        return math.tau / period if isinstance(period, float) else period
+        """Evenly spaced peaks each count, though their heights may beat."""
+        if isinstance(self._cycle, Missing):
+            return self._cycle
+        times, (start, end) = self._maxima[0], self._cycle
+        gaps = np.diff(times[times >= start])
+        return math.tau * (len(gaps) if np.ptp(gaps) < EVEN * gaps.mean() else 1) / (end - start)
 
     def mean(self) -> Value:
         if isinstance(self._cycle, Missing):
@@ -81,6 +88,20 @@ class Signal:
                 break
             last = mean
         return 0.0 if abs(mean) < 1e-9 * size else mean
+
+    def integral(self) -> Value:
+        mean, period = self.mean(), self.period()
+        return mean * period if isinstance(mean, float) and isinstance(period, float) else period
+
+    def interval(self) -> Value:
+        """Between its last two rises through zero. A ripple on a slow swing has many peaks, but does not spoil this."""
+        if self._still is not None:
+            return CONSTANT
+        event = Event(lambda rows: np.nan_to_num(self._system.on([self._term], rows)[0]), direction=1)
+        times, (start, rate) = self._past.times(event, 2), self._system.at_start([self._term, self._rate])
+        if len(times) == 1 and start == 0 < rate and self._past.end * self._past.rate < LOOK_BACK * PHASE_STEP:
+            return float(times[0])  # it began with the other
+        return float(times[1] - times[0]) if len(times) == 2 else WAITING
 
     def _extreme(self, turns: tuple[Array, Array], pick: Callable[[Array], float]) -> Value:
         if self._still is not None:
@@ -107,7 +128,9 @@ class Signal:
 MEASURES: dict[str, Callable[[Signal], Value]] = {
     "period": Signal.period,
     "frequency": Signal.frequency,
+    "interval": Signal.interval,
     "mean": Signal.mean,
+    "integral": Signal.integral,
     "least": Signal.least,
     "greatest": Signal.greatest,
     "amplitude": Signal.amplitude,

@@ -8,6 +8,7 @@ from ...analysis.theory import Formula
 from ...model.mistakes import Mistake
 from ...model.names import choose, shown
 from ..algebra.terms import Term
+from ..definition import formula_fields, told_as
 from ..evaluation import Value
 from ..scope import Scope
 from ..tables import Entry
@@ -19,7 +20,7 @@ from .measures import MEASURES
 MAX_PREDICTIONS = 20
 MAX_TEX = 1000  # characters that can be typeset
 _OTHER_NAMES = {"max": "greatest", "maximum": "greatest", "min": "least", "minimum": "least", "average": "mean"}
-_OF_TIME = {"period": TIME, "frequency": ANGLE / TIME}
+_OF_TIME = {"period": TIME, "interval": TIME, "frequency": ANGLE / TIME}
 
 
 class Prediction(NamedTuple):
@@ -37,21 +38,19 @@ def _measured(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | None]:
             raise ValueError(f'{shown(entry.value)} must be like "period of theta"; choose from: {", ".join(MEASURES)}')
         word = choose("measure", _OTHER_NAMES.get(found[1].lower(), found[1]), MEASURES)
     term, dimension = scope.read(entry._replace(value=" " * found.end() + entry.text()[found.end() :]))
-    if term.depends_on(scope.accelerations):
+    if term.depends_on(scope.accelerations) and word != "value":
         with entry.place():
-            raise ValueError("an acceleration cannot be measured here; measure a coordinate or a rate")
+            raise ValueError("of an acceleration only the value can be measured; measure a coordinate or a rate")
     start = scope.definition.starts.get(term.name)
-    return word, term, _OF_TIME.get(word, dimension or (start.dimension if start else None))
+    dimension = dimension or (start.dimension if start else None)
+    return word, term, dimension * TIME if dimension and word == "integral" else _OF_TIME.get(word, dimension)
 
 
 def _prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Value]) -> Prediction:
-    fields = entry.fields(["formula", "measure", "label"]) if isinstance(entry.value, dict) else {"formula": entry}
-    if "formula" not in fields:
-        with entry.place():
-            raise ValueError('it has no formula; add one, like formula = "2 pi sqrt(l / g)"')
+    fields = formula_fields(entry, "measure")
     word, of, wanted = _measured(scope, fields["measure"]) if "measure" in fields else ("", None, None)
     local[name] = value = scope.read(fields["formula"], wanted, f"the {word}", dict(local))
-    text, dimension = tex(scope.tree(fields["formula"], local)), wanted or value.dimension
+    text, dimension = tex(scope.tree(fields["formula"], local)), told_as(fields, wanted or value.dimension)
     if len(text) > MAX_TEX:
         with fields["formula"].place():
             raise ValueError("it is too long to typeset; name some of its parts under define")

@@ -89,7 +89,7 @@ function lookUp(event) {
 /** A menu that was opened and then dismissed still has the focus, and would take End or a letter for a choice. */
 function strayKey({ target, key, ctrlKey, metaKey, altKey }) {
   const chooses = /^(.|Home|End|Arrow\w+)$/u.test(key) && !(ctrlKey || metaKey || altKey);
-  const costly = !element("lesson").hidden || target.closest("#lessons, #systems");
+  const costly = !element("lesson").hidden || target.closest("#lessons");
   return chooses && costly && !tabbed && target.matches("select") ? { act: () => target.blur() } : null;
 }
 

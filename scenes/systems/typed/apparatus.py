@@ -86,7 +86,8 @@ class Apparatus(Fitted):
         return {name: int(np.clip(16 * length / self.size, 6, 20)) for name, length in lengths.items()}
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
-        pen.floor(self.floor, 1.3 * max(float(np.hypot(*self._outline[:, :2].T).max()), self.size))
+        if self.has_floor:
+            pen.floor(self.floor, 1.3 * max(float(np.hypot(*self._outline[:, :2].T).max()), self.size))
         self._draw_solids(pen, now)
         for part in self._placing.paths:
             self._draw_path(pen, part, now)

@@ -73,7 +73,7 @@ class Chart(Fitted):
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         (place,), corner = self.places(now), self._corner
-        if len(self._slots) > 2:
+        if len(self._slots) > 2 and self.has_floor:
             pen.floor(corner[2], 1.2 * self.extent)
             pen.drop_line("drop line", place, corner[2], "muted")
         for k, (slot, (name, label, color)) in enumerate(zip(self._slots, self.axes, strict=True)):

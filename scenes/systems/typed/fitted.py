@@ -15,6 +15,8 @@ SLACK, GROWTH = 0.03, 0.3  # of the extent: how far a point may stray, and how m
 
 
 class Fitted(Drawing[Typed]):
+    has_floor = True
+
     def fit(self, cloud: Array) -> None:
         """To these points (n × 3)."""
         cloud = cloud[np.isfinite(cloud).all(axis=1)]

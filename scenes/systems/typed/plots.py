@@ -23,6 +23,7 @@ from scenes.declare.quantities import ENERGIES
 from scenes.declare.timing import pilot
 from scenes.declare.well import Well, well
 from scenes.declare.wording import shown_unit
+from scenes.systems.typed import laws
 
 MAX_PLOTS, MAX_CURVES = 20, 8
 Quantities = dict[str, Quantity]
@@ -127,16 +128,26 @@ def _curve(kind: type[Typed], own: Quantities, entry: Entry, color: str) -> Quan
     return Quantity(label if len(label) < 32 else f"{label[:30]}…", "", unit, color, value)
 
 
+def _several(entry: Entry) -> list[Entry]:
+    entries = [entry.under(k) for k in range(len(entry.value))] if isinstance(entry.value, list) else [entry]
+    with entry.place():
+        if not 1 <= len(entries) <= MAX_CURVES:
+            raise ValueError(f'it needs 1 to {MAX_CURVES} curves, like {{ x = "theta", y = ["kinetic", "potential"] }}')
+    return entries
+
+
 def _typed_plot(kind: type[Typed], own: Quantities, name: str, entry: Entry) -> Plot:
     with entry.place():
         if name in COMPARING_PLOTS:
             raise ValueError(f"every system has a plot named {name}; give this one another name")
-    fields = entry.fields(["x", "y", "title"]) if isinstance(entry.value, dict) else {"y": entry}
-    across, up = fields.get("x"), fields.get("y", Entry([], entry.keys))
-    entries = [up.under(k) for k in range(len(up.value))] if isinstance(up.value, list) else [up]
-    with up.place():
-        if not 1 <= len(entries) <= MAX_CURVES:
-            raise ValueError(f'it needs 1 to {MAX_CURVES} curves, like {{ x = "theta", y = ["kinetic", "potential"] }}')
+    fields = (
+        entry.fields(["x", "y", "formula", "over", "title", "equal"]) if isinstance(entry.value, dict) else {"y": entry}
+    )
+    across, up, formulas = fields.get("x"), fields.get("y", Entry([], entry.keys)), fields.get("formula")
+    with entry.place():
+        if (formulas and not across) or ("over" in fields and not formulas):
+            raise ValueError('a formula needs a constant or a start as x, like { x = "w", formula = "amplitude" }')
+    entries = _several(up) if "y" in fields or not formulas else []
     ys = [_curve(kind, own, one, "") for one in entries]
     spare = cycle([color for color in COLORS if color not in {y.color for y in ys}] or COLORS)
     ys = [
@@ -146,9 +157,16 @@ def _typed_plot(kind: type[Typed], own: Quantities, name: str, entry: Entry) -> 
     with up.place():
         if len({y.unit for y in ys}) > 2:
             raise ValueError("its curves are in more than two units; split it in two")
-    x = _curve(kind, own, across, "text") if across else TIME
+    x = TIME if not across else _curve(kind, own, across, "text") if ys else laws.across(kind, across)
     title = fields["title"].label() if "title" in fields else name[0].upper() + name[1:].replace("-", " ")
-    return Plot(title, x, tuple(ys), equal=x.unit == "m" and all(y.unit == "m" for y in ys))
+    is_map = bool(ys) and all(quantity.unit == "m" for quantity in (x, *ys))
+    plot = Plot(title, x, tuple(ys), equal=fields["equal"].flag() if "equal" in fields else is_map)
+    if not (formulas and across):
+        return plot
+    with across.place():
+        if ys and canonical(across.text().strip()) not in kind.starts():
+            raise ValueError("beside a y, a formula needs a coordinate or a rate as x")
+    return laws.with_laws(kind, plot, across, _several(formulas), fields.get("over"))
 
 
 # All of them

@@ -20,6 +20,7 @@ from scenes.systems.typed.arrows import arrow_layers
 from scenes.systems.typed.chart import Chart
 from scenes.systems.typed.parts import read_parts
 from scenes.systems.typed.placing import position
+from scenes.systems.typed.show import arranged
 
 ON_MAIN = 5  # sliders
 FROM_THE_SIDE, FROM_THE_CORNER = Camera(math.radians(-80), math.radians(9)), Camera(math.radians(-68), math.radians(20))
@@ -102,7 +103,7 @@ def typed_scene(kind: type[Typed]) -> Scene:
         _apparatus(kind) if definition.points or definition.entry("draw").value else _chart(kind, own)
     )
     idle = {"dissipated"} if "dissipation" not in definition.energies else set()
-    return Scene(
+    scene = Scene(
         kind,
         kind.title,
         drawing,
@@ -117,3 +118,4 @@ def typed_scene(kind: type[Typed]) -> Scene:
         frame=_frame(kind),
         derivation=derivation.steps(kind.equations),
     )
+    return arranged(scene, kind)
