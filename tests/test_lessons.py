@@ -12,7 +12,7 @@ from physics import predict, simulate
 from scenes.declare.typeset import prose
 from scenes.files import scenario
 from scenes.files.braces import BRACES
-from scenes.systems.catalogue import lessons
+from scenes.systems.catalogue import SCENES, lessons
 
 LESSONS = {name: scenario.load(path) for name, path in lessons().items()}
 
@@ -22,7 +22,7 @@ def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
     viewer, steps, seen = Viewer(session_of("top")), LESSONS[name].steps, []
     playback = viewer.experiment.playback
     viewer.use("menu", "lesson", list(LESSONS).index(name))
-    assert 6 <= len(steps) <= 8
+    assert len(steps) in ((6, 7, 8) if name in SCENES else (4, 5, 6)) and steps[0].choices
 
     def click(direction):
         viewer.send("click", direction)
@@ -46,7 +46,7 @@ def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
     assert [click(-1) for _ in seen[1:]] == seen[-2::-1]
 
 
-@pytest.mark.parametrize("name", LESSONS)
+@pytest.mark.parametrize("name", SCENES)  # the course's few are held in its own tests
 def test_no_answer_has_a_typed_number(name):
     for step in tomllib.loads(lessons()[name].read_text("utf-8"))["steps"]:
         assert not re.search(r"\d\.\d|\d\d|\d ?(rad|s|m|J|°)\b", BRACES.sub("", step["answer"]))
@@ -58,14 +58,12 @@ def test_no_answer_shows_before_its_reveal(name):
     viewer.use("menu", "lesson", list(LESSONS).index(name))
     for step in LESSONS[name].steps:
         viewer.send("click", 1)
-        viewer.frames(30, 0.1)
+        viewer.frames(30 if name in SCENES else 3, 0.1)
         assert not set(viewer.readouts()) & set(step.cited) and viewer.state["panel"] == "main"
-        assert viewer.state["layout"] == "view" and "✓" not in viewer.text("choices")
-        labels = {key for key, kind in viewer.parts() if kind == "label"}
-        assert (
-            labels <= {"L", "τ", "ω", "F", "m g", "relaxed", "static"}
-            and ("greatest tilt", "arc") not in viewer.parts()
-        )
+        assert "✓" not in viewer.text("choices") and ("greatest tilt", "arc") not in viewer.parts()
+        if name in SCENES:  # some of the course's questions are about a graph, or a labelled place
+            labels = {key for key, kind in viewer.parts() if kind == "label"}
+            assert viewer.state["layout"] == "view" and labels <= {"L", "τ", "ω", "F", "m g", "relaxed", "static"}
         viewer.send("click", 1)
         assert viewer.text("choices").count("✓") == bool(step.choices)
         viewer.send("click", 1)

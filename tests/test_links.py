@@ -110,11 +110,11 @@ def test_a_bad_link_gets_one_message_and_loses_nothing(fragment, message):
 
 def test_a_students_own_file_joins_the_menu_and_travels_in_the_link():
     viewer = student(TOP)
-    assert viewer.text(next(key for key, made in viewer.elements.items() if made["class"] == "title")) == "Spinning top"
+    assert viewer.text("title") == "Spinning top"
     opened(viewer, DOUBLE)
     viewer.use("winput", "m1", "3")
     assert state(student(TOP, fragment=viewer.state["link"])) == state(viewer)
-    viewer.use("menu", "system", 0)
+    viewer.use("button", "system-top")
     assert viewer.state["system"] == "top"
     opened(viewer, "system = 'tp'")
     assert "did you mean 'top'" in viewer.session.error and len(viewer.session.handout.items) == 2
@@ -142,7 +142,7 @@ def test_what_cannot_work_is_left_out():
 def test_with_no_threads_a_frame_says_that_it_is_busy_first(monkeypatch):
     monkeypatch.setattr("scenes.session.job.HAS_THREADS", False)
     viewer = student(TOP, item_of(HOOP, "hoop"))
-    viewer.tab.receive([[viewer.widgets("menu")["system"], 1]])
+    viewer.tab.receive([[viewer.widgets("button")["system-hoop"], None]])
     viewer.frames(1)
     assert not viewer.properties["deriving", "hidden"] and viewer.state["system"] == "top"
     viewer.frames(1)

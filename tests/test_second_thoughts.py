@@ -20,7 +20,8 @@ def paused_at(name, t, preset=None):
     [
         ("button", "reset"),
         ("menu", "preset", 2),
-        ("menu", "system", 1),
+        ("button", "system-disk"),
+        ("button", "system-hoop"),
         ("menu", "lesson", 1),
         ("slider", "spin", 9),
         ("winput", "mass", "2"),

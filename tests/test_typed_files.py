@@ -15,7 +15,9 @@ from typed import COUPLED, FALLING, FILES, HOOP, PENDULUM, system_of, viewer_of
 from viewer import quick
 
 from physics import Top, load, simulate
+from physics.course import without_lesson
 from physics.model.mistakes import Mistake
+from physics.reading import course
 from scenes.cli import main
 from scenes.files import scenario
 from scenes.files.saving import dumps
@@ -157,7 +159,8 @@ def places(table, keys=()):
         yield from places(value, (*keys, key))
 
 
-WHOLE = [tomllib.loads(text) for text in (HOOP, COUPLED, EXAMPLE.read_text("utf-8"))]
+OF_THE_COURSE = [without_lesson(course.text(name)) for name in ("simple-pendulum", "orbit")]
+WHOLE = [tomllib.loads(text) for text in (HOOP, COUPLED, EXAMPLE.read_text("utf-8"), *OF_THE_COURSE)]
 JUNK = [
     0,
     -1,

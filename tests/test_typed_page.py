@@ -52,6 +52,7 @@ def test_every_layer_plot_and_tab(text):
     viewer.seek(3 * viewer.experiment.motion.pace.seconds)
     for number in range(len(quick(scene.plots))):
         viewer.use("menu", "plot-0", number)
+    assert viewer.properties.pop(("title", "textContent")) == scene.title  # as text, whatever it holds
     shown = " ".join(map(str, [*viewer.properties.values(), *viewer.made.values()]))
     assert viewer.session.error == "" and not re.search(r"\bnan\b|<img|<i>|<b>", shown.replace("'<u>'", ""))
     assert "hamiltonian_conserved" in viewer.cards() and "normal_frequencies" not in viewer.cards()
@@ -151,7 +152,7 @@ def test_the_editor():
     viewer.send("bring-back")
     viewer.send("save-text")
     assert viewer.saved["pendulum-on-a-cart.toml"] == viewer.state["draft"] == text.replace("60 cm", "2 m")
-    viewer.use("menu", "system", 0)
+    viewer.use("button", "system-top")
     assert viewer.state["system"] == "top" and len(viewer.experiment.setups) == 2
 
 

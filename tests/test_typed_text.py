@@ -55,7 +55,7 @@ def test_these_are_the_same(expected, spellings):
 @pytest.mark.parametrize("name", ARGUMENTS)
 def test_each_function_and_its_rate_against_sympy(name):
     x, shift = sympy.Symbol("x", real=True), 1 if name == "acosh" else 0
-    others = {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max, "step": sympy.Heaviside}
+    others = {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max, "step": sympy.Heaviside, "ellipk": sympy.elliptic_k}
     others |= {"log10": lambda a: sympy.log(a, 10), "hypot": lambda a, b: sympy.sqrt(a**2 + b**2)}
     exact = (others.get(name) or getattr(sympy, name))(*[x + shift, x**2][: ARGUMENTS[name]])
     found = values(f=f"{name}({', '.join([f'theta + {shift}', 'theta^2'][: ARGUMENTS[name]])})", rate="f_dot")

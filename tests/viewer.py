@@ -13,11 +13,11 @@ from scenes.display.painter import from_view
 from scenes.display.tab import Tab
 from scenes.files.scenario import Scenario
 from scenes.session.session import Session
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import named
 
 
 def session_of(name, preset=None, tour=False):
-    setup = SCENES[name].opening()
+    setup = named(name).opening()
     return Session(Scenario(setup._replace(system=setup.system.preset(preset)) if preset else setup), tour)
 
 

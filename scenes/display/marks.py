@@ -16,7 +16,7 @@ from scenes.session.experiment import Experiment
 from scenes.session.studies.kinds import SectionStudy
 
 REDRAW_EVERY = 0.3  # s, while thousands of points are still coming
-SPECK, SMALL, DOT, LARGE = 0.04, 0.1, 0.13, 0.33  # radii, in the height of the labels' type
+GRAIN, SPECK, SMALL, DOT, LARGE = 0.04, 0.06, 0.1, 0.2, 0.33  # radii, in the height of the labels' type
 
 
 class Series(NamedTuple):
@@ -78,7 +78,7 @@ class Marks:
 
     def send_section(self, experiment: Experiment, plane: DotPlot) -> list[Series]:
         studies, kept = experiment.studies, experiment.kept
-        fill, ghost = self._series("fill", "text", dots=SPECK, ramp=True), self._series("ghost", "ghost", dots=DOT)
+        fill, ghost = self._series("fill", "text", dots=GRAIN, ramp=True), self._series("ghost", "ghost", dots=DOT)
         own = self._series("dots", "text", dots=DOT, marks="last")
         self._send_trace(ghost, studies.kept_section, kept.t if kept else 0, plane)
         self._send_trace(own, studies.section, experiment.playback.t, plane)

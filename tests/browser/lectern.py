@@ -55,6 +55,10 @@ class Lectern:
     def choose(self, name, title):
         self.control("menu", name).locator("select").select_option(label=title)
 
+    def system(self, title):
+        self.page.locator("#title").click()
+        self.page.locator("#gallery").get_by_role("button", name=title, exact=True).click()
+
     def box(self, name):
         return self.control("winput", name).locator("input")
 

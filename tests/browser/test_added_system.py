@@ -21,7 +21,7 @@ def test_it_runs_in_the_real_page(show, tmp_path, monkeypatch):
         scene.tab("file")
         with scene.page.expect_download() as saved:
             scene.page.click("#save")
-        scene.choose("system", "Spinning top")
+        scene.system("Spinning top")
         expect(scene.control("button", "tab-theory")).to_be_visible()
         scene.page.set_input_files("#chooser", saved.value.path())
         scene.until("app.state.system === 'oscillator'")

@@ -92,10 +92,8 @@ def test_a_hundred_switches_and_a_storm_of_slider_events(show):
     scene.pause()
     scene.keys("r")
     switch = """async (count) => {
-      const menu = document.querySelector("[data-name=system] select");
       for (let i = 1; i <= count; i++) {
-        menu.selectedIndex = i % 3;
-        menu.dispatchEvent(new Event("change"));
+        document.querySelectorAll(".system-card button")[i % 3].click();
         while (app.state.system !== ["top", "disk", "pendulum"][i % 3]) await new Promise(requestAnimationFrame);
       }
     }"""

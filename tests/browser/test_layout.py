@@ -29,7 +29,7 @@ def test_one_screen_with_nothing_clipped_or_small(show, size):
     scene.pause(after=1.2)
     scene.page.set_viewport_size({"width": size[0], "height": size[1]})
     for declared in list(SCENES.values())[: 1 if size[0] > 2000 else 3]:
-        scene.choose("system", declared.title)
+        scene.system(declared.title)
         scene.get(SETTLED)
         for tab in ("all", "show", "theory", "compare", "file", "main"):
             scene.tab(tab)

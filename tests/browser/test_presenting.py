@@ -44,12 +44,12 @@ def test_keys_work_wherever_the_focus_is_and_fire_once(show):
     top = show("top")
     top.pause()
     before = top.setup()
-    spots = [("button", "run"), ("button", "reset"), ("checkbox", "tip-trail"), ("menu", "system"), ("slider", "spin")]
+    spots = [("button", "run"), ("button", "reset"), ("checkbox", "tip-trail"), ("menu", "preset"), ("slider", "spin")]
     for kind, name in spots:
         top.control(kind, name).locator("button, input, select, [role=slider]").focus()
         top.keys("Space")
         top.until("app.state.running")
-        top.keys("Space", "r")  # R would also pick "Rotating disk" from the menu
+        top.keys("Space", "r")
         assert top.setup() == before and top.get("[app.state.running, app.state.t]") == [False, 0]
     top.keys("PageDown")  # it would also move the focused slider
     assert top.setup().system == before.system.preset("loops")
@@ -123,7 +123,7 @@ def test_save_and_open(show):
     scene.keys("2")
     scene.tab("file")
     before, saved = scene.setup(), download(scene, "#save")
-    scene.choose("system", "Spinning top")
+    scene.system("Spinning top")
     scene.until("app.state.system === 'top'")
     scene.page.set_input_files("#chooser", saved)
     scene.until("app.state.system === 'disk'")

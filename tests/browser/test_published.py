@@ -129,7 +129,7 @@ def test_a_typed_system_on_a_phone(browser, typed_page):
         student.until("app.feeds.get('graph 0 fill')?.values.length")
         expect(page.locator("#findings")).to_contain_text("Area: 1.00")
         assert student.get("app.feeds.get('cloud dots').values.length") == 4 * 300
-        student.choose("system", "Rotating disk")
+        student.system("Rotating disk")
         student.until("app.state.system === 'disk'")
         student.pause()
         for width, height in ((390, 844), (820, 1180), (844, 390)):

@@ -16,7 +16,7 @@ def test_each_button_of_a_clicker_does_what_it_says(show):
     expect(top.page.locator("#question")).to_contain_text("not spinning")
     top.keys("End", "s", "ArrowDown", "ArrowDown")
     expect(answer).to_contain_text("It falls")
-    top.control("menu", "system").locator("select").focus()  # as after opening it, and thinking better of it
+    top.control("menu", "lesson").locator("select").focus()  # as after opening it, and thinking better of it
     top.keys("End")
     top.box("spin").click()
     top.keys("Tab", "PageUp", "ArrowDown")

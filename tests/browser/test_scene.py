@@ -143,7 +143,7 @@ def test_each_system_keeps_its_settings_and_every_control_has_a_name(show):
     scene = show("top", "--set", "spin=222")
     scene.pause()
     for title, name in (("Rotating disk", "stiffness"), ("Two-spring pendulum", "theta0"), ("Spinning top", "spin")):
-        scene.choose("system", title)
+        scene.system(title)
         expect(scene.box(name)).to_be_visible()
     expect(scene.box("spin")).to_have_value("222\xa0rad/s")
     unnamed = "(c) => !(c.ariaLabel || c.labels?.[0]?.textContent.trim() || (c.matches('button, a') && c.textContent))"

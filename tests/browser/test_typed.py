@@ -8,7 +8,7 @@ from typed import DOUBLE, HOOP
 
 def test_typing_a_system(show):
     scene = show("top", script=MEASURE)
-    scene.choose("system", "New system…")
+    scene.system("New system…")
     scene.until("app.state.system === 'pendulum-on-a-cart'")
     draft = scene.page.locator("#draft")
     scene.page.mouse.move(300, 200)

@@ -3,7 +3,7 @@
 import { cssColor } from "../link/state.js";
 import { shaded } from "../view/ramp.js";
 
-const CROWD = 400; // dots, beyond which they are drawn smaller
+const CROWD = 80; // dots, beyond which they are drawn smaller
 const ROUND_FROM = 2.5; // pixels of radius; a smaller dot can be a square
 
 /** In the canvas's own pixels. A series with a `ramp` has each dot's shade where others have the time. */

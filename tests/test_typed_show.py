@@ -1,0 +1,102 @@
+"""How a typed file says what to show: the `show` table, formulas drawn as curves, and the measures of a prediction."""
+
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+from typed import system_of, viewer_of
+
+from physics.model.mistakes import Mistake
+
+SPRING = """
+title = "A block"
+[system]
+name = "My spring"
+potential = "m w^2 x^2 / 2"
+pace = "2 s"
+[system.coordinates]
+x = { value = "0.5 m", rate_label = "Velocity" }
+[system.constants]
+m = "1 kg"
+w = { value = "2 rad/s", slider = [1, 4] }
+[system.define]
+push = { formula = "m x_ddot", label = "Force" }
+[system.points]
+block = { mass = "m", at = ["x", 0.2, 0] }
+[system.predictions]
+swing = { formula = "2 pi / w", measure = "interval of x" }
+path = { formula = "pi w x^2 / 4", measure = "integral of x_dot^2 / 2" }
+stiffness = { formula = "m w^2", measure = "value of -push / x" }
+[system.plots]
+law = { x = "w", formula = "swing", over = [2, 8] }
+ellipse = { x = "x", y = "x_dot", formula = "w x" }
+[system.show]
+main = ["w", "sector"]
+readouts = ["push"]
+plots = ["ellipse", "law"]
+layers = ["sector"]
+sector = ["block", "0.1 swing"]
+graphs = "3 swing"
+azimuth = "30 deg"
+floor = false
+"""
+
+
+def test_the_scene_opens_as_it_is_told():
+    viewer = viewer_of(SPRING)
+    experiment = viewer.experiment
+    scene, view = experiment.scene, experiment.view
+    assert (viewer.state["system"], viewer.text("title")) == ("my-spring", "A block")
+    assert (scene.main, scene.main_layers, view.plots, set(view.layers)) == (
+        ("w",),
+        ("sector",),
+        ("ellipse", "law"),
+        {"sector"},
+    )
+    assert view.camera.azimuth == approx(math.radians(30)) and not scene.drawing.has_floor
+    assert viewer.readouts() == {"push": "−2.000\xa0N"}
+    assert scene.durations(experiment.system.changed(w=4)).graphs == approx(1.5 * math.pi)
+    viewer.frames(60)
+    assert viewer.state["t"] == approx(2, abs=0.1)
+
+
+def test_a_formula_is_a_curve_with_the_measured_value_on_it():
+    viewer = viewer_of(SPRING)
+    viewer.seek(10)
+    viewer.frames(60)
+    *_, rates, periods = viewer.feeds["graph 1 law 0"].T
+    assert (rates[0], rates[-1]) == (2, 8) and periods == approx(math.tau / rates)
+    assert viewer.feeds["graph 1 measured"][-1, 1:] == approx([2, math.pi])
+    assert np.ptp(viewer.feeds["graph 0 law 0"][:, 1]) > 1
+
+
+def test_the_measures_agree_with_their_closed_forms(precess, tmp_path):
+    (tmp_path / "s.toml").write_text(SPRING)
+    header, *rows = (line.split(",") for line in precess("sweep s.toml --vary w=2:3:2").splitlines())
+    found = dict(zip(header, rows[-1], strict=True))
+    measured = [float(found[f"{name}_measured"]) for name in ("swing", "path", "stiffness")]
+    assert measured == approx([math.tau / 3, 3 * math.pi / 16, 9], rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "says"),
+    [
+        ('"2 s"', '"2 kg"', "wrong dimension"),
+        ('main = ["w"', 'main = ["omega"', "unknown slider or layer 'omega'"),
+        ('["push"]', '["psh"]', "did you mean 'push'"),
+        ('["block", "0.1', '["blok", "0.1', "did you mean 'block'"),
+        ("floor = false", "flor = false", "did you mean 'floor'"),
+        ("floor = false", "floor = 3", "true"),
+        ('"3 swing"', '"3 stiffness"', "stiffness"),
+        ("[2, 8]", "[8, 2]", "from a lower value to a higher"),
+        ('x = "w", formula', "formula", "needs a constant or a start as x"),
+        ('formula = "w x"', 'formula = "x"', "in one unit"),
+        ("value of -push", "mean of -push", "only the value can be measured"),
+        ('formula = "m x_ddot", ', "", "it has no formula"),
+    ],
+)
+def test_a_mistake_has_a_place(old, new, says):
+    with pytest.raises(Mistake, match=says) as caught:
+        system_of(SPRING.replace(old, new))
+    assert caught.value.span
