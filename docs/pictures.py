@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 import numpy as np
 from PIL import Image, ImageChops, ImageFilter, ImageOps
@@ -16,6 +17,7 @@ from scenes.hosts.assets import PAGE
 from scenes.systems.catalogue import names
 
 FOLDER = Path(__file__).parent / "pictures"
+README = Path(__file__).parents[1] / "README.md"
 RATE = 25  # frames a second, on a clock that waits for each picture
 CARD = 360, 240  # pixels, for a screen of twice the usual density
 ONLY_THE_VIEW = "#numbers, #labels, #key, #status { visibility: hidden }"
@@ -124,6 +126,10 @@ def manual(chromium: Browser) -> None:
     with opened(chromium, "top") as page:
         page.locator("#title").click()
         still(page, "gallery", 1.0)
+    with NamedTemporaryFile("w", encoding="utf-8", suffix=".toml") as typed:
+        print(README.read_text("utf-8").partition("```toml")[2].partition("```")[0], file=typed, flush=True)
+        with opened(chromium, "open", typed.name) as page:
+            still(page, "elastic", 6.0)
     with opened(chromium, "open", "top") as page:
         for _ in range(5):
             page.keyboard.press("PageDown")

@@ -18,7 +18,7 @@ from scenes.cli import main
 from scenes.cli.grammar import EXAMPLES
 from scenes.files import scenario
 from scenes.session.session import Session
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import SCENES, topics
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
@@ -88,3 +88,9 @@ def test_links_lead_somewhere():
         for link in re.findall(r"\]\((.*?)\)", text)
     ]
     assert len(links) > 15 and [link for link in links if not link.exists()] == []
+
+
+def test_the_course_page_has_the_gallerys_topics_and_systems():
+    rows = re.findall(r"^\|(.*?)\| \[`(.*?)`\]", PAGES[ROOT / "docs/course.md"], re.M)
+    gallery = [(topic * (name == names[0]), name) for topic, names in topics().items() for name in names]
+    assert [(topic.strip(), name) for topic, name in rows] == gallery
