@@ -15,6 +15,7 @@ PARTS = {
     "cloud": chaos.cloud,
     "published": published.published,
     "soak": soak.soak,
+    "short-soak": soak.short_soak,
 }
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -3,9 +3,10 @@
 import statistics
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 
 import psutil
 from playwright.sync_api import Browser
@@ -13,7 +14,7 @@ from playwright.sync_api import Browser
 from benchmarks.drawing import COLLECT_COSTS
 from benchmarks.rig import Row, blank_page, browser, program
 from scenes.files.saving import dumps
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import SCENES, named
 
 RATE = 20  # frames a second, as on a poor classroom PC
 FILLED, LECTURE = 10, 90  # minutes at the two readings of memory
@@ -38,7 +39,7 @@ class Instance:
 
     def settle(self) -> None:
         """Go back to the opening set-up, so that readings compare like with like."""
-        opening = dumps(SCENES[self._name].opening()).encode()
+        opening = dumps(named(self._name).opening()).encode()
         self._page.set_input_files("#chooser", {"name": "a.toml", "mimeType": "text/plain", "buffer": opening})
         self._page.evaluate("document.querySelector('[data-name=tab-main] button').click()")
         self.play(SETTLE)
@@ -65,16 +66,16 @@ class Instance:
         return statistics.median(self._page.evaluate("costs")), 1000 * (busy() - before) / (TURN * RATE)
 
 
-def _soak(name: str) -> Row:
+def _soak(name: str, minutes: int) -> Row:
     with browser() as chromium, ExitStack() as stack:
         old, sizes = Instance(stack, chromium, name), []
-        for minute in range(1, LECTURE + 1):
+        for minute in range(1, minutes + 1):
             old.play(60, CHANGE_EVERY)
-            if minute in (FILLED, LECTURE):
+            if minute in (FILLED, minutes):
                 old.settle()
                 sizes.append(old.megabytes())
             if minute % 10 == 0:
-                print(f"{name}: {minute} of {LECTURE} minutes", file=sys.stderr, flush=True)
+                print(f"{name}: {minute} of {minutes} minutes", file=sys.stderr, flush=True)
         # A machine's speed wanders by more than a tenth in an hour, so times are compared side by side.
         new = Instance(stack, chromium, name)
         new.settle()
@@ -88,6 +89,11 @@ def _soak(name: str) -> Row:
     }
 
 
-def soak() -> Iterator[Row]:
+def soak(names: Iterable[str] = SCENES, minutes: int = LECTURE) -> Iterator[Row]:
     with ThreadPoolExecutor() as pool:
-        yield from pool.map(_soak, SCENES)
+        yield from pool.map(partial(_soak, minutes=minutes), names)
+
+
+def short_soak() -> Iterator[Row]:
+    """With two typed systems, whose clouds, sections and diagrams come and go."""
+    return soak(("top", "double-pendulum", "driven-pendulum"), 30)

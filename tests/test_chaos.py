@@ -31,6 +31,13 @@ def test_crossings_are_upward_and_exact():
     close(found["x_dot"], math.sqrt(0.75), 1e-11)
 
 
+@pytest.mark.parametrize("level", [0.9999, 1 - 1e-9, -1 + 1e-9])
+@pytest.mark.parametrize("copies", [{}, {"x": [1.0]}])
+def test_a_level_that_is_barely_passed_is_crossed_in_every_cycle(level, copies):
+    found = section(particle("x^2 / 2"), 40 * math.pi + 1, when=f"x = {level}", **copies)
+    close(found["t"], math.tau * np.arange(1, 21) - math.acos(level), 1e-10 / math.sqrt(1 - level**2))
+
+
 def test_an_angle_crosses_once_in_every_turn_and_only_forward():
     def rotor(rate):
         return define(coordinates={"phi": {"value": "0 rad", "rate": rate}}, kinetic="phi_dot^2")
@@ -193,6 +200,7 @@ def test_a_motion_that_stops_gives_its_rows_and_one_of_many_only_a_warning(prece
         ("section top --duration 1e7 --vary spin=100:200:1000", "too much work"),
         ("section top --vary spin=1:2:2001", "from 2 to 2000"),
         ("section top --columns theta --out a.svg", "two columns"),
+        ("section double-pendulum --vary m2=0:2:3", "--vary reaches m2 = 0, where"),
         ("lyapunov top --skip -1", "--skip"),
     ],
 )
@@ -201,3 +209,8 @@ def test_bad_input_gets_one_line(line, words, capsys, tmp_path, monkeypatch):
     assert main(line.split()) == 2
     out, err = capsys.readouterr()
     assert not out and err.count("\n") == 1 and words in err and not list(tmp_path.iterdir())
+
+
+def test_a_flag_that_is_given_twice_is_not_lost_in_silence(precess):
+    found = table(precess("section top --when psi=0 --when psi=1 --duration 0.1", warns="--when 'psi=0' has no effect"))
+    close(found["psi"] % math.tau, 1, 1e-9)

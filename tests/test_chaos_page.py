@@ -10,6 +10,7 @@ from typed import DOUBLE, FALLING, FILES, PENDULUM, system_of, viewer_of
 from viewer import Viewer, session_of
 
 from physics import section, simulate
+from scenes.declare.chaos import section_axes
 from scenes.declare.view import CHAOS_SETTINGS
 from scenes.display.painter import from_view
 from scenes.files import scenario
@@ -136,6 +137,37 @@ def test_a_diagram_shows_the_settled_motion_and_takes_clicks_and_zooms():
     assert viewer.experiment.studies.diagram is not diagram
     viewer.use("button", "zoom-out-0")
     assert list(map(str, viewer.experiment.view.bifurcation_axes)) == ["gamma=1.06:1.09", "phi"]
+
+
+def test_a_diagrams_range_can_be_typed_from_either_end():
+    viewer = comparing(viewer_of(DRIVEN + '[view]\nbifurcation_axes = ["gamma = 0:1", "phi"]'), "bifurcation")
+    for typed, ends in (("from 1.06 to 1.087", (1.06, 1.087)), ("to 0.5 from 0.2", (0.2, 0.5))):
+        for box, value in np.reshape(typed.split(), (2, 2)).tolist():
+            viewer.use("winput", f"bifurcation-{box}", value)
+        assert viewer.experiment.view.bifurcation_axes[0].ends == ends
+
+
+def test_copies_that_fail_are_left_out_of_a_diagram():
+    escaping = UNSTABLE.replace("4 cos(x)", "x^2 / 2 - x^4 / 4").replace("x = 0", "x = 0.5")  # from beyond x = 1
+    viewer = viewer_of(escaping + '\n[view]\nplots = "bifurcation"\nsection = 0.5\nbifurcation_axes = "x = 0.2:1.1, x"')
+    viewer.finish()
+    assert set(dots(viewer, "graph 0 diagram")[:, 0].round(3)) == {0.2, 0.5, 0.8}
+    assert "1 of 4" in viewer.text("findings")
+
+
+@pytest.mark.parametrize(
+    ("text", "cut", "axes"), [(DOUBLE, "theta2", ["theta1", "p_theta1"]), (DRIVEN, "phi", ["t", "phi_dot"])]
+)
+def test_the_usual_axes_give_way_to_a_cut_in_one_of_them(text, cut, axes):
+    experiment = viewer_of(f'{text}[view]\nsection = "{cut} = 0"').experiment
+    assert [axis.name for axis in section_axes(experiment.scene, experiment.setup)] == axes
+
+
+def test_the_clouds_boxes_take_and_tell_numbers_as_they_are_shown():
+    viewer = comparing(viewer_of(PENDULUM + "[view]\ncopies = 5"), "cloud")
+    viewer.use("winput", "copies", "1,000")
+    viewer.use("winput", "cloud-width", "-3")
+    assert viewer.experiment.view.copies == 1000 and "Width = '-3' is not allowed" in viewer.session.error
 
 
 def test_long_work_shows_its_progress_and_can_be_cancelled(monkeypatch):

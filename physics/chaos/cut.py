@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.polynomial.polynomial import polyder, polyval
 
 from ..model import Array, System
 from ..model.names import choose, shown
@@ -16,7 +17,9 @@ from ..solver.pieces import Pieces
 
 DRIVE = "drive"
 PERIOD = Parameter("Period", "s", low=SMALLEST)
-PARTS = 4  # of a step, in each of which one crossing can be told
+PARTS = 4  # of a step, in each of which one turn can be told
+NODES = np.linspace(0, 1, PARTS + 1)
+TO_POLYNOMIAL = np.linalg.inv(np.vander(NODES, increasing=True))  # its coefficients, from its values at the nodes
 SLACK = 1e-12  # of a time: 3 × 0.1 counts as 0.3
 
 
@@ -101,16 +104,42 @@ class Cutter:
         return (values - self._cut.level) / (math.tau if self._turns else 1)
 
     def _crossings(self, pieces: Pieces) -> tuple[Pieces, Array]:
-        times = np.linspace(pieces.since, pieces.until, PARTS + 1)
-        excess = np.array([self._excess(pieces, t) for t in times])
-        passed = (
-            np.floor(excess) if self._turns else np.where(excess < 0, -1.0, 0 * excess)
-        )  # the last level, by number
-        part, piece = np.nonzero(passed[1:] > passed[:-1])
-        brackets = pieces.only(piece)._replace(since=times[part, piece], until=times[part + 1, piece])
-        brackets, levels = brackets.repeated(passed[part, piece] + 1, passed[part + 1, piece])
+        piece, times, excess = self._stretches(pieces)
+        # The number of the last level that was passed, at each end.
+        before, after = np.floor(excess) if self._turns else np.where(excess < 0, -1.0, 0 * excess)
+        rising = np.flatnonzero(after > before)
+        brackets = pieces.only(piece[rising])._replace(since=times[0, rising], until=times[1, rising])
+        brackets, levels = brackets.repeated(before[rising] + 1, after[rising])
         t, is_smooth = _roots(lambda t: self._excess(brackets, t) - levels, brackets.since, brackets.until)
         return brackets.only(is_smooth), t[is_smooth]
+
+    def _stretches(self, pieces: Pieces) -> tuple[Any, Array, Array]:
+        """Those in which the column only rises or only falls: each one's piece, and the time and excess at its ends.
+
+        A part in which it turns is split there, or a level that is barely passed would be missed.
+        """
+        times = np.linspace(pieces.since, pieces.until, PARTS + 1)
+        excess = np.array([self._excess(pieces, t) for t in times])
+        part, piece, share = _extremes(excess)
+        t = times[0, piece] + share * (times[-1, piece] - times[0, piece])
+        at_turn = self._excess(pieces.only(piece), t) if t.size else t
+
+        def ends(values: Array, middles: Array) -> Array:
+            first, last = values[:-1].copy(), values[1:]
+            first[part, piece] = middles
+            return np.array([np.append(first, values[part, piece]), np.append(last, middles)])
+
+        return np.append(np.tile(np.arange(times.shape[1]), PARTS), piece), ends(times, t), ends(excess, at_turn)
+
+
+def _extremes(values: Array) -> tuple[Any, Any, Array]:
+    """Where the polynomial through each column of values turns: the part, the column, and the share of the whole."""
+    slope = polyder(TO_POLYNOMIAL @ values)
+    rises = polyval(NODES, slope).T > 0
+    part, column = np.nonzero(rises[1:] != rises[:-1])
+    sign = np.where(rises[part, column], -1, 1)
+    shares, _ = _roots(lambda at: sign * polyval(at, slope[:, column], tensor=False), NODES[part], NODES[part + 1])
+    return part, column, np.nan_to_num(shares).clip(NODES[part], NODES[part + 1])
 
 
 def _drive_periods(copies: Copies) -> Array:

@@ -79,8 +79,9 @@ class Orbits:
         np.copyto(self._until, np.minimum(self._until, self.batch.t), where=self.counts == self._length)
 
     def points(self, names: Sequence[str]) -> tuple[Any, Array]:
-        """The number of each point's copy, and these columns."""
-        room, counts = self._points.shape[2], self.counts[:, None]
+        """The number of each point's copy, and these columns. A copy that ran away would dwarf the rest."""
+        has_failed = self.batch.failed & (self.counts < self._length)
+        room, counts = self._points.shape[2], np.where(has_failed, 0, self.counts)[:, None]
         ages = (counts - 1 - np.arange(room)) % room
         copy, place = np.nonzero(ages < (counts // 2 if self._last else counts))
         return copy, np.array([self._points[self._names.index(name), copy, place] for name in names])

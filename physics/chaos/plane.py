@@ -121,9 +121,10 @@ class Plane:
 
     def seeds(self, count: int) -> Work[dict[str, Array]]:
         """The starts of up to so many orbits, as far apart in the plane as may be."""
-        states = yield from self._solved(max(TRIES, 2 * count), self._cut | self.held())
+        held = self.held()
+        states = yield from self._solved(max(TRIES, 2 * count), self._cut | held)
         if not states.size:
-            raise ValueError("no motion of this energy passes through the section; cut it somewhere else")
+            raise ValueError(f"no motion {'of this energy ' * bool(held)}starts on the section; cut it somewhere else")
         places = self._values(states, self._axes)
         places = self._apart(places, 0, self._axes)
         places /= np.ptp(places, axis=1, keepdims=True) + 1e-300

@@ -10,6 +10,7 @@ from typing import Any
 from .mistakes import within
 
 GREEK = "theta", "phi", "psi"
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")  # for a power
 
 Spelling = Callable[[object, Iterable[str]], str | None]
 

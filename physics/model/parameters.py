@@ -54,7 +54,7 @@ class Parameter:
             return "one of " + ", ".join(self.choices)
         return f"a number from {self.low:.10g} to {self.high:.10g} {self.unit}".rstrip()
 
-    def checked(self, name: str, value: object) -> float | str:
+    def checked(self, name: str, value: object, typed: str = "") -> float | str:
         """The value as a system stores it, or a ValueError that says what is allowed."""
         if self.auto and (value is None or isinstance(value, Auto)):
             return AUTO
@@ -66,7 +66,7 @@ class Parameter:
             if self.low <= number <= self.high:
                 return float(number)
         positive = "above zero: " if self.low == SMALLEST else ""
-        raise ValueError(f"{name} = {shown(value)} is not allowed; it must be {positive}{self.allowed}")
+        raise ValueError(f"{name} = {shown(typed or value)} is not allowed; it must be {positive}{self.allowed}")
 
 
 def declare(default: float | str, label: str, unit: str = "", slider: tuple[float, float] = (0, 1), **more: Any) -> Any:

@@ -204,7 +204,7 @@ def _check_angle(name: str, value: float, parameter: Parameter, bare: bool) -> N
 
 def read_value(name: str, value: object, parameter: Parameter, as_shown: bool = False) -> Any:
     """A checked SI value from a number or from text. With `as_shown`, a bare number is in the unit that is shown."""
-    bare = True
+    bare, typed = True, value if as_shown and isinstance(value, str) else ""
     if isinstance(value, str):
         if parameter.choices:
             return choose(name, value, parameter.choices)
@@ -221,4 +221,4 @@ def read_value(name: str, value: object, parameter: Parameter, as_shown: bool = 
         bare, value = not as_shown and value.strip()[-1].isdigit(), number
     if parameter.unit == "rad" and isinstance(value, int | float) and abs(value) < 1e12:
         _check_angle(name, value, parameter, bare)
-    return parameter.checked(name, value)
+    return parameter.checked(name, value, typed)

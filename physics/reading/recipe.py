@@ -79,7 +79,7 @@ class Recipe:
     preset: str | None = None
     layers: tuple[Mapping[str, object], ...] = ()  # values as typed, the later over the earlier
     launch: str | None = None
-    launch_at: int = 0  # how many layers there were when the launch was named
+    launch_is_last: bool = False  # no values follow it, so it is a mistake if it cannot be made
     own: frozenset[str] = frozenset()  # parameters that the launch must leave alone
 
     def from_preset(self, name: object) -> Self:
@@ -88,11 +88,11 @@ class Recipe:
     def then(self, values: Mapping[str, object], over_launch: bool = False) -> Self:
         layer = {parameter_name(self.kind, key): value for key, value in values.items()}
         own = self.own.union(layer) if over_launch else self.own
-        return replace(self, layers=(*self.layers, layer), own=own) if layer else self
+        return replace(self, layers=(*self.layers, layer), own=own, launch_is_last=False) if layer else self
 
     def launching(self, name: object) -> Self:
         launch = choose(f"{self.kind.name} launch", name, launches(self.kind()))
-        return replace(self, launch=launch, launch_at=len(self.layers), own=frozenset())
+        return replace(self, launch=launch, launch_is_last=True, own=frozenset())
 
     def build(self) -> System:
         stages = [self.kind.preset(self.preset) if self.preset else self.kind()]
@@ -130,7 +130,7 @@ class Recipe:
         try:
             started = launched(system, self.launch)
         except ValueError as error:
-            if len(self.layers) == self.launch_at:
+            if self.launch_is_last:
                 raise
             doubt(f"{error}; so it starts without the launch")
             return system

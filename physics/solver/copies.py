@@ -35,7 +35,9 @@ def checked_values(system: System, given: Mapping[str, Any]) -> dict[str, Array]
 
     arrays = {name: np.asarray(value) for name, value in keyed(dict(given), "parameter", proper).items()}
     for name, array in arrays.items():
-        if array.dtype.kind not in "iuf" or array.ndim > 1 or not array.size:
+        if array.dtype.kind not in "iuf" or not array.size:
+            raise ValueError(f"{name} must be a list of numbers in SI, one for each copy, not {shown(array.tolist())}")
+        if array.ndim > 1:
             raise ValueError(f"{name} must be a list of numbers, one for each copy; flatten a grid with ravel()")
         for end in (array.min(), array.max()):
             system.parameter(name).checked(name, float(end))

@@ -19,8 +19,8 @@ def _run(arguments: list[str], scene: Scene | None) -> None:
         catalogue.add(scene)
     if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
         arguments.insert(0, scene.kind.name if scene else next(iter(catalogue.SCENES)))
-    options = parse(arguments)
     with collected() as doubts:  # they wait for the end, so that bad input gets its one line alone
+        options = parse(arguments)
         options.action(options)
     terminal.warn(doubts)
     sys.stdout.flush()

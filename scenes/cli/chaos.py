@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 from typing import Any
 
@@ -86,7 +87,9 @@ def _draw(figure: Any, setup: Setup, cut: Cut, found: Outcome, sweep: Sweep | No
     system, scene = setup.system, scene_of(type(setup.system))
     plane = dot_plot(scene, setup, Motion(scene, system).units, BIFURCATION if sweep else SECTION)
     across, up = (axis.name for axis in plane.axes)
-    points = plane.shown(found[heading(system, across) if sweep else across], found[up])
+    x = found[heading(system, across) if sweep else across]
+    failed = [one.values[across] for one in compress(sweep.systems, found.failed)] if sweep else []
+    points = plane.shown(x, found[up])[~np.isin(x, failed)]  # a copy that ran away would dwarf the rest
     duration, skip = (phrase(time, "s", 6) for time in _times(options, system))
     words = (
         f"{scene.title}: {plane.plot.title}",
@@ -143,7 +146,8 @@ def _section(options: Namespace, scenario: Scenario) -> None:
     cut, times, figure = _cut(options, setup), _times(options, system), _figure(options, path)
     sweep = None if options.vary is None else varied(options, scenario.recipe, MAX_VALUES)
     columns = () if options.columns is None else column_names(options.columns, system)
-    setup = _figure_axes(setup, columns, sweep) if figure else setup
+    if figure:
+        setup = _figure_axes(Setup(system, replace(setup.view, section=cut)), columns, sweep)
     # Other values may follow the one that is varied, as under a launch.
     systems = sweep.systems if sweep else [system]
     names = [*([sweep.name] if sweep else []), *figures.differing(systems)]

@@ -4,6 +4,8 @@ import argparse
 import textwrap
 from typing import Any, NoReturn
 
+from physics.model.doubts import doubt
+from physics.model.names import shown
 from scenes import __version__
 from scenes.cli import chaos, commands, drawing, publishing
 from scenes.systems.catalogue import names
@@ -25,7 +27,20 @@ examples:
   precess list top                           presets, parameters, columns and plots"""
 
 
+class Once(argparse.Action):
+    """A flag with one value. Of several, the last stands."""
+
+    def __call__(self, parser: Any, options: argparse.Namespace, value: Any, flag: str | None = None) -> None:
+        if (earlier := getattr(options, self.dest)) not in (None, value) and flag:
+            doubt(f"{flag} {shown(earlier)} has no effect: a later {flag} gives it again")
+        setattr(options, self.dest, value)
+
+
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self.register("action", None, Once)
+
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message}; see `{self.prog} --help`")
 

@@ -11,7 +11,7 @@ from physics.model import Array, System
 from scenes.declare.plots import SECTION, Plot
 from scenes.declare.quantities import Quantity, column
 from scenes.declare.scene import Scene
-from scenes.declare.sections import Axis
+from scenes.declare.sections import Axis, plane_for
 from scenes.declare.units import Units
 from scenes.declare.view import Setup
 from scenes.declare.wording import in_sentence, phrase
@@ -39,7 +39,7 @@ def cut_of(scene: Scene, setup: Setup) -> Cut:
 def section_axes(scene: Scene, setup: Setup) -> tuple[Axis, Axis]:
     if setup.view.section_axes:
         return setup.view.section_axes
-    _, across, up = scene.section(setup.system)
+    across, up = plane_for(setup.system, scene.section(setup.system), cut_of(scene, setup))
     return Axis(across), Axis(up)
 
 
@@ -51,9 +51,10 @@ def variable(kind: type[System]) -> list[str]:
 def diagram_axes(scene: Scene, setup: Setup) -> tuple[Axis, Axis]:
     """The first always has its ends."""
     system, view = setup
-    constants = [name for name in scene.main if name in variable(scene.kind) and name not in system.starts()]
-    usual = [*constants, *variable(scene.kind)][0]
-    across, up = view.bifurcation_axes or (Axis(usual), Axis(section_axes(scene, setup)[0].name))
+    main = sorted((name for name in scene.main if name in variable(scene.kind)), key=system.starts().__contains__)
+    first, second = (axis.name for axis in section_axes(scene, setup))
+    usual = Axis([*main, *variable(scene.kind)][0]), Axis(second if first == "t" else first)
+    across, up = view.bifurcation_axes or usual
     slider = scene.sliders(system).get(across.name, system.parameter(across.name).slider)
     return Axis(across.name, across.ends or slider), up
 
@@ -110,5 +111,5 @@ def when(scene: Scene, system: System, cut: Cut) -> str:
     if not cut.column:
         return f"every {phrase(cut.period, 's', 6)}" if cut.period else "once each drive period"
     declared, like = (system.columns | system.extras)[cut.column], scene.readouts.get(cut.column)
-    name = like.symbol if like and like.symbol.isalpha() else in_sentence(declared.label)
+    name = like.symbol if like and like.symbol.isalnum() else in_sentence(declared.label)
     return f"as {name} rises through {phrase(cut.level, declared.unit, 4)}"

@@ -57,6 +57,17 @@ def usual_section(system: System) -> Section:
     if not others:
         return Section(Cut(period=usual_period(usual)), *plane)
     cut, shown = (others[0], first) if f"p_{others[0]}" in usual.conserved() else (first, others[0])
-    return Section(
-        Cut(cut, usual_level(usual, cut)), shown, f"p_{shown}" if f"p_{shown}" in columns else f"{shown}_dot"
-    )
+    return Section(Cut(cut, usual_level(usual, cut)), shown, _partner(system, shown))
+
+
+def _partner(system: System, name: str) -> str:
+    """A coordinate's momentum, or else its rate; or nothing."""
+    return next((other for other in (f"p_{name}", f"{name}_dot") if other in system.columns), "")
+
+
+def plane_for(system: System, usual: Section, cut: Cut) -> tuple[str, str]:
+    """The usual axes, unless the cut holds one of them still."""
+    if cut.column not in (usual.across, usual.up):
+        return usual.across, usual.up
+    freed, other = usual.cut.column, usual.up if cut.column == usual.across else usual.across
+    return (freed, _partner(system, freed) or other) if freed else ("t", other)

@@ -5,6 +5,7 @@ import re
 
 from physics.analysis.theory import Missing
 from physics.model import Rows, System
+from physics.model.names import RAISED
 from physics.model.parameters import Unit
 from scenes.declare.plots import Law, Plot
 from scenes.declare.quantities import TIME, Quantity
@@ -13,7 +14,6 @@ from scenes.declare.wording import shown_unit
 
 PREFIXES = dict(zip(range(-24, 25, 3), [*"yzafpnµm", "", *"kMGTPEZY"], strict=True))
 _TAKES_PREFIX = re.compile(r"(m|J|N|W|rad)(/s²?| [ms])?")
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 class Units:
@@ -34,7 +34,7 @@ class Units:
         power = 3 * math.floor(math.log10(typical) / 3)
         if power in PREFIXES and _TAKES_PREFIX.fullmatch(si):
             return Unit(PREFIXES[power] + si, 10.0**-power)
-        return Unit(f"10{str(power).translate(_RAISED)} {si}", 10.0**-power)
+        return Unit(f"10{str(power).translate(RAISED)} {si}", 10.0**-power)
 
     def quantity(self, quantity: Quantity) -> Quantity:
         name, factor = self.time if quantity is TIME else self.unit(quantity.unit)

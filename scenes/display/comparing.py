@@ -149,7 +149,13 @@ class Comparing:
             return self._experiment.system.parameter(self._axes(BIFURCATION)[0].name)
 
         def set_end(which: int, value: float) -> None:
-            wanted = checked_ends(varied().label, value, ends()[1 - which])
+            """One that passes the other end takes that along, since it will be typed next."""
+            (low, high), limits = ends(), varied()
+            if which == 0 and value >= high:
+                high = min(value + high - low, limits.high)
+            elif which == 1 and value <= low:
+                low = max(value - high + low, limits.low)
+            wanted = checked_ends(limits.label, value, (high, low)[which])
             self._set_axis(BIFURCATION, 0, self._axes(BIFURCATION)[0]._replace(ends=wanted))
 
         self._axis(parent, BIFURCATION, 0, {name: self._labels[name] for name in variable(self._experiment.kind)})

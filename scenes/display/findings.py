@@ -33,7 +33,7 @@ def _forecast(exponent: Exponent, motion: Motion) -> str:
     if exponent.time is None:
         return "No sign of chaos"
     e_fold, digit = (phrase(exponent.time * growth, motion.units.time, 2) for growth in (1, math.log(10)))
-    return f"1/λ = {e_fold}: each digit of the start buys {digit} of forecast"
+    return f"1/λ = {e_fold}\nA digit buys {digit} of forecast"
 
 
 def _findings(experiment: Experiment) -> list[str]:

@@ -26,6 +26,7 @@ def width_as_number(kind: type[System], over: str) -> Parameter:
 
 
 def copy_count(value: object) -> int:
+    value = re.sub(r"(?<=\d),(?=\d{3}\b)", "", value) if isinstance(value, str) else value  # 1,000 is no fraction
     if (count := read_value("copies", value, COPIES)) != round(count):
         raise ValueError(f"copies = {shown(value)} must be a whole number")
     return round(count)

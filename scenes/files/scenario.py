@@ -89,7 +89,7 @@ def _shared_plans(table: Mapping[str, Any], kinds: Iterable[type[System]]) -> di
     for kind, (recipe, view) in plans.items():
         merged = {key: value for layer in recipe.layers for key, value in layer.items()}
         layers = (merged,) if merged else ()
-        plans[kind] = Plan(replace(recipe, layers=layers, launch_at=len(layers), own=frozenset()), view)
+        plans[kind] = Plan(replace(recipe, layers=layers, launch_is_last=True, own=frozenset()), view)
     return plans
 
 
@@ -163,7 +163,7 @@ def loads(data: bytes, name: str, preset: str | None = None, more: bool = False)
             raise ValueError(f"steps must be at most {MAX_STEPS} sections, each headed [[steps]]")
         if "system" in table or not listed:
             plan = _plan(table, _opening(typed_kind(table) if defines_system(table) else _named_kind(table)))
-            recipe = replace(plan.recipe, launch_at=-1) if more else plan.recipe
+            recipe = replace(plan.recipe, launch_is_last=False) if more else plan.recipe
             with collected() as doubts:
                 setup = Setup(recipe.build(), plan.view)
             for message in doubts:

@@ -25,6 +25,13 @@ class Sweep(NamedTuple):
     recipe: Recipe  # for any other value
 
 
+def _system_at(recipe: Recipe, name: str, value: float) -> System:
+    try:
+        return recipe.then({name: value}, over_launch=True).build()
+    except ValueError as error:
+        raise ValueError(f"--vary reaches {name} = {value:.8g}, where {error}") from None
+
+
 def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
     """Read NAME=FIRST:LAST:COUNT. Every point is checked before any is run."""
     key, _, span = vary.partition("=")
@@ -42,7 +49,7 @@ def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
         doubt(f"--vary runs from {first:.4g} to {last:.4g} {kind.parameter(name).unit}, since only one end has a unit")
     values = np.linspace(first, last, round(float(parts[2]))).tolist()
     with collected() as doubts:  # a launch may set what is varied, and then the sweep's value stands
-        systems = [recipe.then({name: value}, over_launch=True).build() for value in values]
+        systems = [_system_at(recipe, name, value) for value in values]
     # One warning of each kind is enough. Values that the sweep makes are never degrees mistaken for radians.
     kinds = {re.sub(r"-?\d[\d.e+-]*", "", message): message for message in reversed(doubts)}
     for message in reversed(kinds.values()):
@@ -99,7 +106,7 @@ def formula_rows(sweep: Sweep) -> list[dict[str, Any]]:
     for value in np.union1d(own, np.linspace(own[0], own[-1], CURVE_POINTS)).tolist():
         rows.append({sweep.name: value})
         with collected(), suppress(ValueError):  # the sweep's own points have raised any doubts
-            rows[-1] |= _row(sweep.recipe.then({sweep.name: value}, over_launch=True).build(), {})
+            rows[-1] |= _row(_system_at(sweep.recipe, sweep.name, value), {})
     return rows
 
 

@@ -67,7 +67,9 @@ function pageFaults() {
 }
 
 function graphFaults() {
-  return all(".obstacle:empty + div canvas:first-of-type").flatMap(({ words, width, height }) => {
+  return all(".pane:has(.obstacle:empty)").flatMap((pane) => {
+    if (!pane.querySelector("canvas")) return [`empty: ${pane.id}`];
+    const { words, width, height } = pane.querySelector("canvas");
     const [, ...ticks] = words; // the title comes first
     const counts = Object.values(Object.groupBy(ticks, ({ align }) => align)).map(({ length }) => length);
     const edges = { left: 0, top: 0, right: width / devicePixelRatio, bottom: height / devicePixelRatio };

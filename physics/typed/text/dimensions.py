@@ -5,8 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from ...model.names import RAISED
+
 _BASE = {"gram": "kg", "meter": "m", "second": "s", "ampere": "A", "kelvin": "K", "mole": "mol"}
-_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,7 @@ class Dimension:
         def raised(unit: str, power: Fraction) -> str:
             if power.denominator > 1:
                 return f"{unit}^({power})"
-            return unit + ("" if power == 1 else str(power).translate(_RAISED))
+            return unit + ("" if power == 1 else str(power).translate(RAISED))
 
         parts = dict(zip(_BASE.values(), self.powers, strict=True)) | ({"rad": self.radians} if radians else {})
         above = [raised(unit, power) for unit, power in parts.items() if power > 0]
@@ -55,7 +56,7 @@ class Dimension:
 
 
 def with_raised_powers(unit: str) -> str:
-    return re.sub(r"(?:\^|\*\*)(-?\d)", lambda found: found[1].translate(_RAISED), unit)
+    return re.sub(r"(?:\^|\*\*)(-?\d)", lambda found: found[1].translate(RAISED), unit)
 
 
 def dimension_of(root_powers: Mapping[str, int]) -> Dimension:

@@ -2,6 +2,7 @@
 
 import { onWidget, widgetIn } from "../vpython/adapter.js";
 import { send, sendLatest } from "../link/messages.js";
+import { element } from "../link/state.js";
 import { clamp } from "../view/vectors.js";
 
 const SLIP = 3; // pixels that a hand may wander on a handle without moving it
@@ -13,9 +14,13 @@ export function startWidgets() {
   onWidget((index, kind, widget) => {
     // A slider reports before it moves, so its value is read when the event is sent.
     if (kind === "slider") sendLatest(index, () => widget.value);
-    else if (kind === "menu") send(index, document.getElementById(widget.slot).firstChild.selectedIndex);
+    else if (kind === "menu") send(index, element(widget.slot).firstChild.selectedIndex);
     else send(index, kind === "winput" ? widget.text : kind === "button" ? null : Boolean(widget.checked));
   });
+  // The settings that a tick brings out may lie below the fold.
+  const bringIntoView = ({ target }) => target.matches(".settings") && target.scrollIntoView({ block: "nearest" });
+  const watcher = new MutationObserver((changes) => changes.forEach(bringIntoView));
+  watcher.observe(element("panels"), { subtree: true, attributeFilter: ["hidden"] });
 }
 
 function adoptSlider(slot) {

@@ -28,6 +28,20 @@ export function shapeStage(capturing = isRecording()) {
   measureStage();
 }
 
+/** An element's text as the browser has wrapped it. */
+function linesOf({ firstChild: node }) {
+  const ranges = [];
+  for (const { index, 0: word } of node.data.matchAll(/\S+/g)) {
+    const range = new Range();
+    range.setStart(node, index);
+    range.setEnd(node, index + word.length);
+    const sameLine = ranges.at(-1)?.getBoundingClientRect().top === range.getBoundingClientRect().top;
+    if (sameLine) ranges.at(-1).setEnd(node, range.endOffset);
+    else ranges.push(range);
+  }
+  return ranges;
+}
+
 /** Copy the canvases, and the words over the view. WebGL's picture lasts only until the task that drew it ends. */
 function copyDrawings(context) {
   const [stage, ratio] = [element("stage").getBoundingClientRect(), captureRatio()];
@@ -37,7 +51,7 @@ function copyDrawings(context) {
     const { left, top, width, height } = part.getBoundingClientRect();
     return [margin + (left - stage.left) * scale, margin + (top - stage.top) * scale, width * scale, height * scale];
   };
-  for (const canvas of document.querySelectorAll("#view canvas, .obstacle:empty + div canvas:first-of-type")) {
+  for (const canvas of document.querySelectorAll("#view canvas, .obstacle:empty ~ div canvas:first-of-type")) {
     if (canvas.offsetWidth) context.drawImage(canvas, ...place(canvas));
   }
   for (const span of document.querySelectorAll("#view span:not(#saving, :empty)")) {
@@ -47,9 +61,12 @@ function copyDrawings(context) {
     context.fillRect(x, y, width, height);
     const font = `${fontWeight} ${em}px ${style.family}`;
     Object.assign(context, { font, fillStyle: color, textAlign: "left", textBaseline: "middle" });
-    const indent = span.matches(".swatch") ? 1.7 * em : 0.25 * em;
-    context.fillText(span.textContent, x + indent, y + height / 2, width - indent);
-    if (span.matches(".swatch")) context.fillRect(x + 0.25 * em, y + height / 2 - 0.1 * em, 1.1 * em, 0.2 * em);
+    const lines = linesOf(span).map((range) => [String(range), place(range)]);
+    for (const [text, [left, top, wide, tall]] of lines) context.fillText(text, left, top + tall / 2, wide + 1);
+    if (span.matches(".swatch") && lines.length) {
+      const [left, top, , tall] = lines[0][1];
+      context.fillRect(left - 1.45 * em, top + tall / 2 - 0.1 * em, 1.1 * em, 0.2 * em);
+    }
   }
 }
 
