@@ -35,7 +35,7 @@ function changeSomething() {
   const all = (selector) => [...document.querySelectorAll(selector)];
   pick([
     () => press(document.body, pick(["n", "k", "r", "t", "1", "2", "3"])),
-    () => pick(all("#layers [type=checkbox], #twin [type=checkbox], #tabs button")).click(),
+    () => pick(all("#layers [type=checkbox], #panel-compare [type=checkbox], #tabs button")).click(),
     () => {
       const menu = pick(all("figure select"));
       menu.selectedIndex = Math.floor(random() * menu.length);

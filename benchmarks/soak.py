@@ -32,7 +32,11 @@ class Instance:
         self._page.evaluate("document.documentElement.style.visibility = 'hidden'")  # laid out, but not painted
         self._page.evaluate(COLLECT_COSTS)
         time.sleep(10)  # for the first frame
+        self._open("compare")  # which builds its controls
         self.play(1)
+
+    def _open(self, tab: str) -> None:
+        self._page.evaluate(f"document.querySelector('[data-name=tab-{tab}] button').click()")
 
     def play(self, seconds: int, change_every: int = 0) -> None:
         self._page.evaluate(f"costs = []; soak.play({seconds * RATE}, {RATE}, {change_every * RATE})")
@@ -41,7 +45,7 @@ class Instance:
         """Go back to the opening set-up, so that readings compare like with like."""
         opening = dumps(named(self._name).opening()).encode()
         self._page.set_input_files("#chooser", {"name": "a.toml", "mimeType": "text/plain", "buffer": opening})
-        self._page.evaluate("document.querySelector('[data-name=tab-main] button').click()")
+        self._open("main")
         self.play(SETTLE)
 
     def megabytes(self) -> tuple[float, float]:

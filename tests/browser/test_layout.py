@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from scenes.systems.catalogue import SCENES
+from scenes.systems.catalogue import SCENES, names
 
 MEASURE = Path(__file__).with_name("layout.js").read_text("utf-8")
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))))"
@@ -100,3 +100,14 @@ def test_one_tall_step_does_not_shrink_the_others(show, tmp_path):
     scene = show("open", str(tmp_path / "a.toml"), script=MEASURE)
     assert faults(scene) == [] and scene.get("parseFloat(getComputedStyle(question).fontSize)") > 26
     expect(scene.page.locator("[data-overflows]")).to_have_count(0)
+
+
+def test_the_whole_gallery_fits_one_screen(show):
+    scene = show("top")
+    scene.pause()
+    scene.page.locator("#title").click()
+    cards = scene.page.locator("#cards button")
+    expect(cards).to_have_count(len(names()))
+    for card in cards.all():
+        expect(card).to_be_in_viewport(ratio=0.99)
+    assert cards.evaluate_all("cards => cards.filter((card) => card.scrollWidth > card.clientWidth + 1).length") == 0
