@@ -11,7 +11,7 @@ import numpy as np
 from scipy.integrate import solve_ivp
 
 from benchmarks.rig import Row
-from physics import Body, Disk, ExactTop, Pendulum, TippeTop, Top, simulate
+from physics import Body, Disk, ExactTop, Pendulum, TippeTop, Top, load, simulate
 from physics.model import Array, System
 from scenes.declare.timing import pace_of
 from scenes.files.export import Output, csv_stream
@@ -93,13 +93,15 @@ def scaling() -> Iterator[Row]:
 
 
 def one_hour() -> Iterator[Row]:
-    cases: dict[type[System], tuple[str, str]]
+    cases: dict[type[System], tuple[str, ...]]
     cases = {Top: ("cusps", "fast"), Disk: ("skater", "elastic-rim"), Pendulum: ("gentle-swing", "chaos")}
     cases |= {Body: ("t-handle-flip", "lopsided-top"), TippeTop: ("turns-over", "no-friction")}
+    cases |= {type(load("double-pendulum")): ("chaos",), type(load("hoop")): ("off-centre",)}
+    cases |= {type(load("orbit")): ("ellipse",)}
     for kind, presets in cases.items():
         for preset in presets:
             system = kind.preset(preset)
-            run = simulate(system, 3600 * pace_of(system).seconds, 0.37)
+            run = simulate(system, 3600 * (second := pace_of(system).seconds), 0.37 * second)
             drifts = {name: abs(system.drift(run, name)).max() for name in system.conserved()}
             energy = drifts.pop("energy")
             momenta = f"{max(drifts.values()):.0e}" if drifts else "none conserved"

@@ -1,8 +1,10 @@
 """The course's names on the command line and in files, the gallery, and "Edit a copy"."""
 
 import json
+import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -46,6 +48,7 @@ def test_a_name_works_wherever_the_tops_does(precess):
     assert "Steady amplitude" in Path("a.svg").read_text("utf-8")
     everything = precess("list")
     assert all(f"{name}: " in everything for name in names())
+    assert len(precess("list course").splitlines()) == len(names())
     with pytest.raises(ValueError, match="did you mean 'wilberforce'"):
         load("wilberfors")
 
@@ -96,8 +99,30 @@ def test_publishing_the_course(precess, monkeypatch):
     taught = items.built_in_lessons([type(load("foucault"))])
     assert "Nearly everyone" in FILES["foucault"].read_text("utf-8") and "Nearly everyone" not in taught[0].text
     viewer = student(*found, *taught)
-    assert cards(viewer) == IN_ORDER
+    assert cards(viewer) == IN_ORDER and viewer.session.handout.items[-1].title == "Foucault’s pendulum"
     viewer.use("menu", "lesson", 0)
     viewer.send("click", 1)
     again = student(*found, *taught, fragment=viewer.state["link"])
     assert again.text("title") == "Foucault’s pendulum" and "in Paris" in again.text("question")
+
+
+def test_a_card_does_not_bring_back_a_lessons_step():
+    viewer = Viewer(session_of("top"))
+    viewer.use("menu", "lesson", IN_ORDER.index("hoop"))
+    viewer.use("button", "system-hoop")
+    assert viewer.experiment.setup == viewer.experiment.scene.opening() and viewer.state["running"]
+
+
+def test_the_letter_of_an_answer_cannot_be_guessed():
+    letters = [re.findall(r'^correct = "(.)"', path.read_text("utf-8"), re.M) for path in lessons().values()]
+    counts = Counter(letter for lesson in letters for letter in lesson)
+    assert all(len(set(lesson)) > 1 for lesson in letters) and max(counts.values()) < 0.42 * counts.total()
+
+
+def test_figures_of_the_course_say_what_is_drawn(precess):
+    precess("plot hoop --plot pitchfork --out a.svg")
+    assert "_child" not in (text := Path("a.svg").read_text("utf-8")) and "Angle of rest" in text
+    precess("plot hoop --plot potential --out a.svg")
+    assert "Hamiltonian" in Path("a.svg").read_text("utf-8")
+    precess("plot foucault --out a.svg")
+    assert "<!-- 140 -->" in Path("a.svg").read_text("utf-8")  # the last tick: its graphs cover 140 s

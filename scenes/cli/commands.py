@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 
 from physics.analysis.theory import Missing, formulas, launches, predict, predictions
 from physics.model import System
@@ -18,7 +19,7 @@ from scenes.declare.wording import told
 from scenes.files import export, scenario, writing
 from scenes.files.saving import dumps
 from scenes.session.session import Session
-from scenes.systems.catalogue import named, names, scene_of
+from scenes.systems.catalogue import named, names, scene_of, title, topics
 
 
 def show(options: Namespace) -> None:
@@ -101,6 +102,9 @@ def _parameter_row(system: System, name: str) -> tuple[str, ...]:
 
 
 def listing(options: Namespace) -> None:
+    if options.source == "course" and not Path(options.source).is_file():
+        print_table([(topic * (name == own[0]), name, title(name)) for topic, own in topics().items() for name in own])
+        return
     if not options.source:
         scenes = map(named, names())
     elif path := source_file(options):

@@ -10,6 +10,7 @@ from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import choose
 from physics.reading.recipe import Recipe
+from physics.typed import Typed
 from scenes.cli import chaos
 from scenes.cli.commands import need_theory
 from scenes.cli.options import figure_style, out_path, read_output, read_scenario, varied
@@ -57,7 +58,8 @@ def plot(options: Namespace) -> None:
     view = replace(view, layers=frozenset({TWIN} if scene.plots[name].twin else ()))
     panels = [Panel(heading, [Motion(scene, one, view) for one in runs]) for heading, runs in systems.items()]
     motions, (duration, _) = [motion for panel in panels for motion in panel.runs], output.times(system)
-    if len(motions) > 1 and output.duration is None:  # as on the page, since many long runs would be a tangle
+    # As on the page, since many long runs would be a tangle, and a typed file may say what its graphs should cover.
+    if output.duration is None and (len(motions) > 1 or isinstance(system, Typed)):
         duration = max(motion.plot_span(motion.plots[name]) for motion in motions)
     with writing.atomic(path) as file:
         plot_figure.draw_plot(

@@ -126,7 +126,7 @@ def parser() -> Parser:
         sub.add_argument("--european", action="store_true", help="semicolons and decimal commas")
     theory.add_argument("--json", action="store_true", help="one flat object in SI, with null where none applies")
     listing = subparsers.add_parser("list", help="show presets, parameters, columns and plots")
-    listing.add_argument("source", nargs="?", metavar="SYSTEM_OR_FILE")
+    listing.add_argument("source", nargs="?", metavar="SYSTEM_OR_FILE", help="or `course`, for the names by topic")
     actions = {
         publish: publishing.publish,
         run: commands.run,

@@ -72,7 +72,7 @@ def error_plot(momenta: Mapping[str, Quantity], energy: str = "Energy") -> Plot:
     return Plot("Conservation error", TIME, tuple(drift(name, like) for name, like in quantities.items()))
 
 
-def well_plot(x: Quantity, well: Callable[[Any, Rows], Well], unit: str = "J") -> Plot:
-    colors = {"Potential": "violet", "Energy": "text", NOW: x.color}
+def well_plot(x: Quantity, well: Callable[[Any, Rows], Well], unit: str = "J", level: str = "Energy") -> Plot:
+    colors = {"Potential": "violet", level: "text", NOW: x.color}
     ys = tuple(Quantity(label, "", unit, color, lambda _, rows: None) for label, color in colors.items())
     return Plot("Effective potential", x, ys, well=well)

@@ -26,7 +26,9 @@ def well(potential: Potential, domain: tuple[float, float], x: float, kinetic: f
     heights = _without_pit(potential(xs), level, here)
     ends = [_turning_point(potential, np.append(x, side), level) for side in (xs[xs < x][::-1], xs[xs > x])]
     # A wall can be a million times higher than the well is deep.
-    ceiling = level + max(2 * (level - np.nanmin(heights)), float(np.nanmedian(heights)) - level)
+    depth, within = level - np.nanmin(heights), np.flatnonzero(heights <= level)
+    hump = float(np.nanmax(heights[within[0] : within[-1] + 1])) - level if within.size else 0.0  # between two wells
+    ceiling = level + max(2 * depth, float(np.nanmedian(heights)) - level, 1.2 * hump if hump < 10 * depth else 0)
     curve = np.column_stack([xs * factor, np.where(heights <= ceiling, heights, np.nan)])
     return Well(curve, np.array([[end * factor, level] for end in ends]), np.array([[x * factor, here]]))
 

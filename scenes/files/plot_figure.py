@@ -85,25 +85,33 @@ def _rows(plot: Plot, overlaid: bool) -> list[list[int]]:
     return [[n for n in numbers if plot.ys[n].unit == unit] for unit in dict.fromkeys(y.unit for y in plot.ys)]
 
 
+def _named(plot: Plot, row: list[int]) -> list[int]:
+    """A formula with no name is another branch of the curve before it."""
+    return [number for number in row if axis_name(plot.ys[number]) or number == row[0]]
+
+
 def _draw_run(axes: Any, plot: Plot, row: list[int], curves: list[Array], run: int | None) -> list[Any]:
-    """`run` is its number among those overlaid, if any are. Returns the lines."""
-    lines = []
-    for place, number in enumerate(row):
+    """`run` is its number among those overlaid, if any are. Returns the lines that have names."""
+    lines, named = [], _named(plot, row)
+    for number in row:
         y, points = plot.ys[number], curves[number]
-        look = figures.line(place, len(row)) if run is None else figures.line(run, MAX_RUNS)
+        place = sum(other <= number for other in named) - 1
+        look = figures.line(place, len(named)) if run is None else figures.line(run, MAX_RUNS)
         if plot.well and (run is None or number):
             look = WELL_PARTS[number] | ({} if run is None else {"linewidth": 0.7})
         elif len(points) < 3:
             look |= {"marker": "o", "markevery": None}
         if np.isfinite(points[:, 1]).any():
             color = INK[y.color if run is None else RUN_COLORS[run]]
-            lines += axes.plot(*points.T, color=color, label=axis_name(y), markersize=5, **look)
+            drawn = axes.plot(*points.T, color=color, label=axis_name(y), markersize=5, **look)
+            lines += drawn * (number in named)
     return lines
 
 
 def _label(axes: Any, plot: Plot, row: list[int], style: Style) -> None:
     first = plot.ys[row[0]]
-    name = axis_name(first) if len(row) == 1 else "Energy" if first.unit.endswith("J") else figures.literal(plot.title)
+    together = "Energy" if first.unit.endswith("J") else figures.literal(plot.title)
+    name = (axis_name(first) if len(_named(plot, row)) == 1 else "") or together
     axes.set_ylabel(with_unit(name, style.unit(first.unit)[0]).replace(" (", "\n(" if len(name) > 18 else " ("))
 
 
@@ -178,7 +186,8 @@ def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
                 if overlaid and lines:
                     label = figures.literal(figures.settings(run.system, in_legend, style))
                     lines[0].set_label(label or f"run {number + 1}")
-                named |= {line.get_label(): line for line in (lines[:1] if overlaid else lines * (len(row) > 1))}
+                has_several = len(_named(plot, row)) > 1
+                named |= {line.get_label(): line for line in (lines[:1] if overlaid else lines * has_several)}
     for axes in room.axes:
         _set_range(axes, plot)
     if named:

@@ -116,6 +116,7 @@ class Editor:
         if course.has(self._experiment.kind):
             name, title = self._experiment.name, self._experiment.scene.title
             text = course.text(name).replace(f'"{title}"', f'"{title}, a copy"', 1)
+            text = text.replace(f'name = "{name}"', f'name = "{name}-copy"', 1)
             self._begin(text if self._teacher.lesson else without_lesson(text))
 
     def _begin(self, text: str) -> None:

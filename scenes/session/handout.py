@@ -26,10 +26,13 @@ class Handout:
             self.add(item)
 
     def add(self, item: Item) -> Item:
-        """Under a name and a title that no other has."""
+        """Under a name and a title that no other in its menus has."""
         name = re.sub(r"[\W_]+", "-", item.name.lower()).strip("-")[:40] or "item"
         name = _unique(name, [other.name for other in self.items], "{}-{}")
-        title = _unique(item.title, [other.title for other in self.items], "{} ({})")
+        beside = [
+            other for other in self.items if (item.listed and other.listed) or (item.is_lesson and other.is_lesson)
+        ]
+        title = _unique(item.title, [other.title for other in beside], "{} ({})")
         self.items.append(item._replace(name=name, title=title))
         return self.items[-1]
 

@@ -11,6 +11,7 @@ from scenes.files.scenario import Scenario
 from scenes.files.steps import LessonStep
 from scenes.session.experiment import Experiment
 from scenes.session.room import Room
+from scenes.systems.catalogue import is_ours, scene_of
 
 QUESTION, RUNNING, ANSWER = range(3)
 
@@ -94,8 +95,17 @@ class Teacher:
         self._room.cite(tuple(key for key, formula in formulas(system).items() if name in formula.launches))
 
     def switch(self, kind: type[System]) -> None:
-        self.leave()
-        self._experiment.switch(kind)
+        """To a system as it was left, unless that was on a lesson's step."""
+        experiment, lesson = self._experiment, self.lesson
+        if lesson:
+            taught = experiment.setups.keys() & {type(step.setup.system) for step in lesson.steps}
+            experiment.setups |= {one: scene_of(one).opening() for one in taught}
+        self.lesson = None
+        experiment.switch(kind)
+        if lesson:
+            experiment.playback.run(True)
+        if self._room.panel == "edit" and is_ours(kind):
+            self._room.show_panel("main")
 
     def toggle(self) -> None:
         """Running a question is the same as clicking on from it."""

@@ -102,6 +102,14 @@ def test_one_tall_step_does_not_shrink_the_others(show, tmp_path):
     expect(scene.page.locator("[data-overflows]")).to_have_count(0)
 
 
+def test_a_phone_shows_a_large_graph_and_the_view_under_the_answer(show):
+    scene = show("open", "hoop", size=(390, 844), script=MEASURE)
+    scene.keys(*["PageDown"] * 5)
+    assert faults(scene) == []
+    expect(scene.page.locator("#pane-0")).to_be_in_viewport(ratio=0.99)
+    assert scene.get("view.clientHeight") > 150
+
+
 def test_the_whole_gallery_fits_one_screen(show):
     scene = show("top")
     scene.pause()

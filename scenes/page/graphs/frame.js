@@ -71,7 +71,9 @@ export function arrange(pane, layout, series, window) {
   const data = { axes, across, sliding: !!window, equal: layout.equal, title: layout.x };
   const largest = style.rem * (pane.height > 18 * style.rem ? 1.25 : 1);
   const sizes = new Set([1, 0.83, 0.66].map((share) => Math.max(share * largest, SMALLEST_FONT)));
-  const showsWholeAxis = !window && pane.height > 14 * style.rem; // a title beside the labels hides the last of them
+  // A title beside the labels hides the last of them, or half if it is long.
+  const isLong = layout.x.length * style.rem > 0.8 * pane.width;
+  const showsWholeAxis = !window && pane.height > (isLong ? 8 : 14) * style.rem;
   let frame = null;
   for (const em of sizes) {
     for (const titleRow of [showsWholeAxis, !showsWholeAxis]) {

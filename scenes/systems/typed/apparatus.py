@@ -20,7 +20,7 @@ from scenes.systems.typed.parts import SOLIDS, Part
 from scenes.systems.typed.placing import Placing, position
 from scenes.systems.typed.shapes import BALL, COLORS, draw_shape
 
-BESIDE = 1, 0, 1  # the side on which a label goes
+BESIDE = np.array([1, 0, 1])  # the side on which a label goes
 
 
 def _moments(rows: Rows, count: int) -> Iterator[Rows]:
@@ -104,7 +104,9 @@ class Apparatus(Fitted):
             color, key = part.color or COLORS.get(part.kind, own), f"part {part.name}"
             draw_shape(pen, key, part.kind, values, color, self._turns.get(part.name, 10))
             if part.label:
-                pen.label(key, (values["at"] + values.get("to", values["at"])) / 2, part.label, "text", BESIDE)
+                middle = (values["at"] + values.get("to", values["at"])) / 2
+                clear = abs(float(values["radius"][0])) if part.kind in ("ball", "sphere") else 0.0  # no label hides it
+                pen.label(key, middle, part.label, "text", BESIDE * (1e-3 * clear or 1), clear)
 
     def _draw_path(self, pen: Pen, part: Part, now: Rows) -> None:
         points, is_mesh, key = self._placing.path(part, now), part.kind == "surface", f"part {part.name}"

@@ -44,11 +44,15 @@ def quantities(kind: type[Typed]) -> Quantities:
 
 
 @lru_cache(maxsize=8)
+def _hamiltonian_differs(kind: type[Typed]) -> bool:
+    """From T + V."""
+    rows = pilot(kind())
+    return bool(abs(rows["energy"] - rows["hamiltonian"]).max() > 1e-9 * abs(rows["kinetic"]).max())
+
+
 def has_plain_energy(kind: type[Typed]) -> bool:
     """T = L + V takes in a magnetic or Coriolis term, and T + V is then no energy that a class would know."""
-    rows = pilot(kind())
-    differs = abs(rows["energy"] - rows["hamiltonian"]).max() > 1e-9 * abs(rows["kinetic"]).max()
-    return not (differs and kind.equations.is_velocity_dependent)
+    return not (_hamiltonian_differs(kind) and kind.equations.is_velocity_dependent)
 
 
 def energies(kind: type[Typed]) -> Plot:
@@ -105,7 +109,8 @@ def _well_plot(kind: type[Typed], own: Quantities) -> dict[str, Plot]:
         reason = obstacle(system) or "another coordinate is cyclic" * symmetry(system).ignorable[index]
         return reason and f"There is no effective potential, since {reason}."
 
-    plot = well_plot(own[kind.equations.names[index]], _well, kind.columns["energy"].unit)
+    level = "Hamiltonian" if _hamiltonian_differs(kind) else "Energy"
+    plot = well_plot(own[kind.equations.names[index]], _well, kind.columns["energy"].unit, level)
     return {"potential": plot._replace(obstacle=in_the_way)}
 
 
