@@ -204,7 +204,8 @@ def _check_angle(name: str, value: float, parameter: Parameter, bare: bool) -> N
 
 def read_value(name: str, value: object, parameter: Parameter, as_shown: bool = False) -> Any:
     """A checked SI value from a number or from text. With `as_shown`, a bare number is in the unit that is shown."""
-    bare, typed = True, value if as_shown and isinstance(value, str) else ""
+    bare = True
+    typed = value if as_shown and isinstance(value, str) and parameter.shown_in.factor != 1 else ""  # SI would puzzle
     if isinstance(value, str):
         if parameter.choices:
             return choose(name, value, parameter.choices)
