@@ -55,6 +55,7 @@ function copyDrawings(context) {
     if (canvas.offsetWidth) context.drawImage(canvas, ...place(canvas));
   }
   for (const span of document.querySelectorAll("#view span:not(#saving, :empty)")) {
+    if (!span.offsetWidth) continue;
     const { color, backgroundColor, fontWeight, fontSize } = getComputedStyle(span);
     const [[x, y, width, height], em] = [place(span), parseFloat(fontSize) * ratio];
     context.fillStyle = backgroundColor;

@@ -17,7 +17,7 @@ function entry({ key, text, color }, size) {
   const found = shown.get(key);
   const look = `${text} ${color} ${style.rem} ${size}`;
   if (found.look !== look) {
-    found.span.textContent = text;
+    Object.assign(found.span, { textContent: text, hidden: false });
     found.span.style.color = cssColor(color);
     Object.assign(found, { look, width: found.span.offsetWidth, height: found.span.offsetHeight });
   }
@@ -98,7 +98,9 @@ export function placeLabels(labels, arcs, lens, width, height) {
       return !words.some((other) => overlap(candidate, other)) && !obstacles.some((other) => overlap(candidate, other));
     };
     const near = PLACES.slice(0, 3 * TURNS.length);
-    const best = near.find(avoids(arrows)) ?? PLACES.find(avoids(point.arrow)) ?? PLACES[0];
+    const best = near.find(avoids(arrows)) ?? PLACES.find(avoids(point.arrow));
+    found.span.hidden = !best; // in a view that is full of words, it would only spoil another
+    if (!best) continue;
     const stays = found.place && best !== found.place && avoids(arrows)(found.place) && found.waited++ < PATIENCE;
     if (!stays) Object.assign(found, { place: best, waited: 0 });
     const placed = box(point, found, found.place, width, height);
