@@ -32,6 +32,7 @@ class Instance:
         self._page.evaluate("document.documentElement.style.visibility = 'hidden'")  # laid out, but not painted
         self._page.evaluate(COLLECT_COSTS)
         time.sleep(10)  # for the first frame
+        self.play(1)
         self._open("compare")  # which builds its controls
         self.play(1)
 
