@@ -33,6 +33,15 @@ for (const kind of [sphere, cylinder, cone]) {
 
 let stage = null; // the one canvas, which outlasts connections
 let renderSolids = null;
+const kinds = new Map(); // the objects of each kind, so that a frame need not search past every widget
+
+function allOf(kind) {
+  if (!kinds.has(kind)) {
+    const found = glowObjs.filter((thing) => thing instanceof kind);
+    kinds.set(kind, found);
+  }
+  return kinds.get(kind);
+}
 
 /** Make the canvas. Returns its element and WebGL context, or throws if the browser has no WebGL 2. */
 export function createCanvas() {
@@ -58,10 +67,12 @@ export function clearObjects() {
   stage.__overlay_objects.objects.length = 0;
   glowObjs.length = 0;
   glowObjs[0] = stage;
+  kinds.clear();
 }
 
 export function applyChanges(changes) {
   changes.cmds &&= changes.cmds.filter(({ cmd, lights }) => cmd !== "canvas" && cmd !== "distant_light" && !lights);
+  if (changes.cmds?.length) kinds.clear(); // only these make objects
   handler(decode(changes));
   stage.__overlay_objects.objects.length = 0; // labels.js places them
   if (changes.cmds?.length) clearCaption();
@@ -75,7 +86,7 @@ export function onWidget(listener) {
 export const widgetIn = (slot) => glowObjs.find((thing) => thing?.objName && thing.slot === slot.id);
 
 const triple = (v) => [v.x, v.y, v.z];
-const visible = (kind) => glowObjs.filter((thing) => thing instanceof kind && thing.visible);
+const visible = (kind) => allOf(kind).filter((thing) => thing.visible);
 
 export const labels = () =>
   visible(label).map((l) => ({
@@ -114,7 +125,7 @@ export const solids = () =>
 
 /** A pane's graph: the element that it draws in, and its curves that are in use. */
 export function paneGraph(number) {
-  const found = glowObjs.find((thing) => thing instanceof graph && thing.pane === number);
+  const found = allOf(graph).find((thing) => thing.pane === number);
   if (!found?.layout) return null;
   const series = found.graph_series.filter((s) => s.source).map((s) => ({ ...s.source, color: triple(s.color) }));
   return { container: found.container, layout: found.layout, series };
