@@ -12,7 +12,7 @@ from urllib.request import urlopen
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = ROOT / "scenes/page"
-VERSIONS = "3.11", "3.13"
+OLDEST, NEWEST = "3.11", "3.13"
 MAX_PACKAGES = 35
 MAX_PATH = 150  # characters within the project's folder; Windows allows 260 in all
 COMMANDS = {
@@ -92,16 +92,26 @@ def check_publishing(folder: Path) -> None:
     print(call(folder / "bin/python", "-c", PUBLISHED, ROOT, cwd=folder))
 
 
-def check(version: str, source: Path) -> None:
-    folder = source.parent / version
-    call(interpreter(version), "-m", "venv", folder, cwd=source)
-    call(folder / "bin/pip", "install", f"{next(source.glob('dist/*.whl'))}[plot]", cwd=folder)
-    try_commands(folder, ["", "disk", "open tippe-top"])
-    if version == VERSIONS[-1]:
-        check_publishing(folder)
-    call(folder / "bin/pip", "install", "--force-reinstall", "--no-deps", f"git+{source.as_uri()}", cwd=folder)
-    try_commands(folder, ["open pendulum"])
-    print(f"The wheel and the git URL both work on Python {version}.")
+def contents(folder: Path) -> set[str]:
+    """Each installed file of our packages, with its hash."""
+    (record,) = folder.glob("lib/*/site-packages/precess-*.dist-info/RECORD")
+    return set(re.findall(r"^(?:physics|precess|scenes)/.*,sha256=.*", record.read_text("utf-8"), re.MULTILINE))
+
+
+def check_packages(folder: Path, source: Path) -> None:
+    """The wheel must work, and the git URL must install the very same files.
+
+    uv takes the wheel, since pip spends a minute on unpacking Jupyter. pip must then accept the same dependencies.
+    """
+    uv = source.parent / "tools/bin/uv"
+    call(uv, "pip", "install", "--python", folder, f"{next(source.glob('dist/*.whl'))}[plot]", cwd=folder)
+    try_commands(folder, ["", "disk", "pendulum", "open tippe-top"])
+    from_wheel = contents(folder)
+    call(uv, "pip", "uninstall", "--python", folder, "precess", cwd=folder)
+    call(folder / "bin/pip", "install", f"git+{source.as_uri()}", cwd=folder)
+    assert "precess " in call(folder / "bin/precess", "--version", cwd=folder)
+    assert from_wheel and contents(folder) == from_wheel, contents(folder) ^ from_wheel
+    print(f"The wheel and the git URL both work on {call(folder / 'bin/python', '-V', cwd=folder).strip()}.")
 
 
 def check_launcher(source: Path) -> None:
@@ -109,12 +119,27 @@ def check_launcher(source: Path) -> None:
     theirs, venv = source.parent / "student", source / ".venv"
     (theirs / "physics").mkdir(parents=True)
     (theirs / "physics.py").write_text("raise SystemExit('the wrong physics')")
-    assert "r_max" in call(sys.executable, source / "run.py", "theory", "disk", cwd=theirs)
+    assert "r_max" in call(interpreter(OLDEST), source / "run.py", "theory", "disk", cwd=theirs)
     packages = len(list(venv.glob("lib/*/site-packages/*.dist-info")))
     longest = max(len(str(path.relative_to(source))) for path in venv.rglob("*"))
     assert 0 < packages <= MAX_PACKAGES and longest <= MAX_PATH, (packages, longest)
     try_commands(venv, ["top"])
     print(f"run.py shows a scene with {packages} packages, and its longest path has {longest} characters.")
+
+
+def check_oldest(source: Path) -> None:
+    """The wheel takes over the launcher's environment, where the large libraries are compiled already."""
+    check_launcher(source)
+    folder = source / ".venv"
+    call(folder / "bin/pip", "uninstall", "--yes", "precess", "vpython", cwd=folder)
+    check_packages(folder, source)
+
+
+def check_newest(source: Path) -> None:
+    folder = source.parent / NEWEST
+    call(interpreter(NEWEST), "-m", "venv", folder, cwd=source)
+    check_packages(folder, source)
+    check_publishing(folder)
 
 
 with tempfile.TemporaryDirectory() as temporary:
@@ -124,7 +149,8 @@ with tempfile.TemporaryDirectory() as temporary:
     for step in ("init -q", "add .", "-c user.name=CI -c user.email=ci@localhost commit -qm Copy"):
         call("git", *step.split(), cwd=copy)
     call(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", "dist", ".", cwd=copy)
+    call(sys.executable, "-m", "pip", "install", "--target", "../tools", "uv", cwd=copy)
     with ThreadPoolExecutor() as pool:
-        jobs = [pool.submit(check_launcher, copy), *(pool.submit(check, version, copy) for version in VERSIONS)]
+        jobs = [pool.submit(check, copy) for check in (check_oldest, check_newest)]
     for job in jobs:
         job.result()

@@ -121,6 +121,7 @@ def test_forgotten_history_returns_bit_for_bit_from_bounded_memory(system, monke
         assert len(rewound._blocks) <= 3 and len(rewound._checkpoints) <= 16
 
 
+@pytest.mark.long
 def test_an_hour_of_bouncing_holds_to_eight_digits():
     run = simulate(Disk.preset("elastic-rim"), 3600, 1.7)
     assert run["impacts"][-1] > 2000

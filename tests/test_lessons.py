@@ -3,6 +3,7 @@
 import math
 import re
 import tomllib
+from functools import cache
 
 import numpy as np
 import pytest
@@ -14,12 +15,17 @@ from scenes.files import scenario
 from scenes.files.braces import BRACES
 from scenes.systems.catalogue import SCENES, lessons
 
-LESSONS = {name: scenario.load(path) for name, path in lessons().items()}
+LESSONS = lessons()
+
+
+@cache
+def steps_of(name):
+    return scenario.load(LESSONS[name]).steps
 
 
 @pytest.mark.parametrize("name", LESSONS)
 def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
-    viewer, steps, seen = Viewer(session_of("top")), LESSONS[name].steps, []
+    viewer, steps, seen = Viewer(session_of("top")), steps_of(name), []
     playback = viewer.experiment.playback
     viewer.use("menu", "lesson", list(LESSONS).index(name))
     assert len(steps) in ((6, 7, 8) if name in SCENES else (4, 5, 6)) and steps[0].choices
@@ -56,7 +62,7 @@ def test_no_answer_has_a_typed_number(name):
 def test_no_answer_shows_before_its_reveal(name):
     viewer = Viewer(session_of("top"))
     viewer.use("menu", "lesson", list(LESSONS).index(name))
-    for step in LESSONS[name].steps:
+    for step in steps_of(name):
         viewer.send("click", 1)
         viewer.frames(30 if name in SCENES else 3, 0.1)
         assert not set(viewer.readouts()) & set(step.cited) and viewer.state["panel"] == "main"
@@ -78,7 +84,7 @@ def test_a_step_hides_the_presets_name_and_says_when_it_no_longer_holds():
 
 
 def system(lesson, step):
-    return LESSONS[lesson].steps[step - 1].setup.system
+    return steps_of(lesson)[step - 1].setup.system
 
 
 def test_the_tops_answers_are_true():
@@ -112,7 +118,7 @@ def test_the_bodys_answers_are_true():
     assert 1 < predict(system("body", 3))["flip_time"] / predict(type(system("body", 3))())["flip_time"] < 1.5
     assert predict(system("body", 4))["wobbles_per_spin"] == pytest.approx(2, rel=0.02)
     assert predict(system("body", 6))["period"] == pytest.approx(305 * 86400)
-    assert LESSONS["body"].steps[5].answer.startswith("305\xa0days")
+    assert steps_of("body")[5].answer.startswith("305\xa0days")
     thrown = simulate(system("body", 5), 5, 0.1)
     assert np.ptp(thrown["omega_z"]) < 1e-3 and np.ptp(thrown["omega_x"]) > 1
 

@@ -270,6 +270,7 @@ def test_malformed_events_break_nothing(events):
 
 
 @pytest.mark.parametrize("name", SCENES)
+@pytest.mark.long
 def test_a_short_soak_grows_nothing(name):
     """Once every kind of object has been made, nothing that a tab or a page holds may grow."""
     viewer, dice, sizes = Viewer(session_of(name)), random.Random(1), []

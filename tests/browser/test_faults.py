@@ -133,6 +133,7 @@ def test_without_webgl_the_page_says_what_to_do(show):
     expect(show("top", script=NO_WEBGL).page.locator("#notice")).to_contain_text("Turn on graphics acceleration")
 
 
+@pytest.mark.long
 def test_quit_asks_first_saves_the_video_and_leaves_the_class_in_peace(show):
     top = show("top", size=SMALL)
     projector = Lectern(top.context, top.program, "?view=projector")

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from physics import simulate
 from scenes.files.scenario import load
-from scenes.systems.catalogue import lessons
+from scenes.systems.catalogue import lessons, title
 
 GAMEPAD = """
 const buttons = Array.from({ length: 16 }, () => ({ pressed: false }));
@@ -66,14 +66,14 @@ def test_keys_work_wherever_the_focus_is_and_fire_once(show):
     top.until("document.fullscreenElement")
 
 
-@pytest.mark.parametrize("name", lessons())
-def test_a_lesson_is_taught_from_two_keys(show, name):
-    scene = show("open", name)
+def teach(scene, name):
+    """The lesson that is open, from first step to last, with the clicker's two keys."""
     question, answer = scene.page.locator("#question"), scene.page.locator("#answer")
-    layouts = set()
+    steps, layouts = load(lessons()[name]).steps, set()
+    expect(question).to_contain_text(steps[0].question.split("$")[0])
     scene.sync()
     scene.get("document.fonts.ready.then(() => new Promise(requestAnimationFrame))")
-    for step in load(lessons()[name]).steps:
+    for step in steps:
         layouts.add(scene.get(LAYOUT))
         expect(question).to_contain_text(step.question.split("$")[0])
         assert scene.get("[app.state.running, app.state.t, answer.textContent]") == [False, 0, ""]
@@ -86,7 +86,20 @@ def test_a_lesson_is_taught_from_two_keys(show, name):
         scene.keys("PageDown")
     scene.keys("PageUp")
     expect(answer).to_be_empty()
-    assert len(layouts) == 1  # nothing jumps from step to step
+    assert len(layouts) == 1, name  # nothing jumps from step to step
+
+
+@pytest.mark.parametrize("name", ["top", "hoop"])
+def test_a_lesson_is_taught_from_two_keys(show, name):
+    teach(show("open", name), name)
+
+
+@pytest.mark.long
+def test_every_lesson_in_one_sitting(show):
+    scene = show("top")
+    for name in lessons():
+        scene.choose("lesson", title(name))
+        teach(scene, name)
 
 
 def test_a_clicker_that_sends_arrows_works_after_the_mouse(show):
@@ -143,6 +156,7 @@ def test_a_dropped_file_stays_text_and_a_bad_one_changes_nothing(show):
     assert scene.get("[question.textContent, question.children.length]") == [text, 0]
 
 
+@pytest.mark.long
 def test_data_picture_and_video(show):
     scene = show("pendulum", size=(1024, 768), pixel_ratio=1, bypass_csp=True)  # so that it can play the video
     scene.tab("file")

@@ -35,7 +35,7 @@ def same_numbers(student):
 
 
 def test_a_lesson_from_the_disk(browser, lesson_page):
-    with browser.new_context(offline=True, viewport={"width": 1280, "height": 720}) as context:
+    with browser.new_context(offline=True, viewport={"width": 1280, "height": 720}, device_scale_factor=0.5) as context:
         context.add_init_script(MEASURE)
         student = Student(context, SimpleNamespace(url=lesson_page.as_uri()))
         page = student.page
