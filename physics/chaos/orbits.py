@@ -78,6 +78,11 @@ class Orbits:
         self.counts += np.bincount(crossings.copy, minlength=self.copies.count)
         np.copyto(self._until, np.minimum(self._until, self.batch.t), where=self.counts == self._length)
 
+    @property
+    def changes(self) -> int:
+        """It grows whenever `points` may differ: with each point found, and with each copy that fails."""
+        return int(self.counts.sum() + self.batch.failed.sum())
+
     def points(self, names: Sequence[str]) -> tuple[Any, Array]:
         """The number of each point's copy, and these columns. A copy that ran away would dwarf the rest."""
         has_failed = self.batch.failed & (self.counts < self._length)

@@ -102,7 +102,7 @@ class Marks:
         return [dots, present]
 
     def _is_due(self, series: Series, orbits: Orbits, is_busy: bool, plane: DotPlot) -> bool:
-        feed, now, count = series.source["feed"], time.perf_counter(), int(orbits.counts.sum())
+        feed, now, count = series.source["feed"], time.perf_counter(), orbits.changes
         shows, sent, when = self._sent.get(feed, (None, 0, 0))
         if shows == (orbits, plane.meaning) and (count == sent or (is_busy and now < when + REDRAW_EVERY)):
             return False
