@@ -69,6 +69,7 @@ def test_each_copy_has_its_own_drives_period():
     assert len(section(system, 0.3, every=0.1)["t"]) == 4
 
 
+@pytest.mark.long
 def test_the_driven_pendulum_doubles_its_period():
     """At Taylor's drive strengths."""
     gammas = [1.060, 1.078, 1.081, 1.0826]

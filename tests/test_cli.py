@@ -51,6 +51,7 @@ def test_list_names_everything(precess, name):
 
 
 @pytest.mark.parametrize(("name", "plot"), [(name, plot) for name in SCENES for plot in quick(SCENES[name].plots)])
+@pytest.mark.long
 def test_every_plot_can_be_drawn(precess, name, plot):
     precess(f"plot {name} --plot {plot} --duration 1 --out a.svg")
     assert SCENES[name].plots[plot].title in Path("a.svg").read_text("utf-8")

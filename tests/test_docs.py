@@ -55,6 +55,7 @@ def test_the_figures_that_the_typed_examples_state():
     assert f"{pendulum['period']:.3f} s" in page and f"{math.degrees(hoop['equilibrium'][0]):.1f}°" in page
 
 
+@pytest.mark.long
 def test_command_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = re.findall(

@@ -8,6 +8,7 @@ from physics.solver.scales import scales
 from scenes.display.sliders import POSITIONS
 from scenes.systems.catalogue import SCENES
 
+pytestmark = pytest.mark.long
 SCENERY = {
     "floor",
     "sphere",
@@ -123,7 +124,6 @@ def test_each_slider_at_each_end(name, everything):
 
 
 @pytest.mark.parametrize("name", SCENES)
-@pytest.mark.long
 def test_each_preset_with_each_plot_and_all_layers(name):
     viewer = with_layers(name, True)
     for number, preset in enumerate(viewer.experiment.system.presets):

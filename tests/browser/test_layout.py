@@ -24,6 +24,7 @@ def largest_text(scene):
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (3840, 2160)])
+@pytest.mark.long
 def test_one_screen_with_nothing_clipped_or_small(show, size):
     scene = show("top", script=MEASURE)
     scene.pause(after=1.2)
