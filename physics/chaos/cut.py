@@ -31,10 +31,13 @@ class Cut:
     level: float = 0.0
     period: float = 0.0  # s
 
-    def __str__(self) -> str:
-        if self.column:
-            return f"{self.column} = {self.level!r}".removesuffix(".0") + " rad" * (self.level > math.tau)
-        return f"{self.period!r} s" if self.period else DRIVE
+    def as_text(self, system: System) -> str:
+        """The text from which `read` gives this cut again. The level is in its column's SI unit."""
+        if not self.column:
+            return f"{self.period!r} s" if self.period else DRIVE
+        level = repr(float(self.level)).removesuffix(".0")
+        unit = (system.columns | system.extras)[self.column].unit
+        return f"{self.column} = {level} {unit}".rstrip()
 
     @classmethod
     def when(cls, system: System, text: object, as_shown: bool = False) -> Self:

@@ -1,5 +1,6 @@
 """The view's keys for a cloud, a section and a bifurcation diagram. Each may be "auto"."""
 
+import math
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -59,6 +60,14 @@ def _axes(system: System, key: str, value: object) -> tuple[Axis, Axis]:
     return _axis(system, items[0], is_diagram), _axis(system, items[1], False)
 
 
+def _cut(system: System, value: object) -> Cut:
+    """Earlier releases saved every level above 2π with "rad" after it, whatever its column's SI unit was."""
+    saved = re.fullmatch(r"(\w+) = (\d+(?:\.\d+)?(?:e\+\d+)?) rad", str(value))
+    if saved and saved[1] in system.columns | system.extras and float(saved[2]) > math.tau:
+        value = f"{saved[1]} = {saved[2]} {column_as_number(system, saved[1]).unit}"
+    return Cut.read(system, value)
+
+
 def refuse_without_copies(table: Mapping[str, Any], kind: type[System]) -> None:
     """With the reason, where the name alone would be called unknown."""
     words = re.findall(r"[\w-]+", f"{table.get('layers', '')} {table.get('plots', '')}".lower())
@@ -76,7 +85,7 @@ def chaos_settings(table: Mapping[str, Any], view: ViewSettings, kind: type[Syst
         "cloud": lambda value: choose("spread of the cloud", value, spreads(kind), kind.spelling),
         "cloud_width": width,
         "copies": copy_count,
-        "section": lambda value: Cut.read(kind(), value),
+        "section": lambda value: _cut(kind(), value),
         "section_axes": lambda value: _axes(kind(), "section_axes", value),
         "bifurcation_axes": lambda value: _axes(kind(), "bifurcation_axes", value),
     }

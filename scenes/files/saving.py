@@ -6,6 +6,7 @@ import re
 from typing import Any
 
 from physics.chaos.cut import Cut
+from physics.model import System
 from physics.model.parameters import Auto
 from physics.typed import Typed
 from scenes.declare.view import CAMERA_NUMBERS, CHAOS_SETTINGS, VIEW_NUMBERS, Setup, ViewSettings
@@ -22,9 +23,11 @@ def _line(key: str, value: object, unit: str = "") -> str:
     return f"{name} = {text}" + (f"  # {note}" if note else "")
 
 
-def _plain(value: object) -> object:
+def _plain(value: object, system: System) -> object:
     """A cut or a pair of axes as it is typed."""
-    return list(map(str, value)) if isinstance(value, tuple) else str(value) if isinstance(value, Cut) else value
+    if isinstance(value, Cut):
+        return value.as_text(system)
+    return list(map(str, value)) if isinstance(value, tuple) else value
 
 
 def _in_line(value: Any) -> Any:
@@ -66,7 +69,7 @@ def dumps(setup: Setup, output: Output | None = None) -> str:
     newer = [_line("readouts", view.readouts)] * (view.readouts is not None)
     newer += [_line("layout", view.layout)] * (view.layout != ViewSettings.layout)
     newer += [_line("derivation", view.derivation)] * bool(view.derivation)
-    newer += [_line(name, _plain(value)) for name in CHAOS_SETTINGS if (value := getattr(view, name))]
+    newer += [_line(name, _plain(value, system)) for name in CHAOS_SETTINGS if (value := getattr(view, name))]
     if isinstance(system, Typed):
         lines = [_line("format", 2), _definition(system)]
         values = {name: value for name, value in system.values.items() if value != system.defaults[name]}

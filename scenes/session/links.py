@@ -17,7 +17,7 @@ from physics.model.parameters import Auto, Parameter
 from physics.model.units import read_value
 from physics.reading import toml
 from physics.reading.recipe import apply
-from scenes.declare.view import Setup, ViewSettings
+from scenes.declare.view import Setup
 from scenes.files.items import Item, kinds_in
 from scenes.files.keys import table_of, view_settings
 from scenes.files.scenario import Scenario, loads
@@ -58,10 +58,12 @@ def _text(value: Any) -> str:
     return "max" if value == math.inf else str(value).removesuffix(".0") or "none"
 
 
-def _view_values(view: ViewSettings) -> dict[str, Any]:
+def _view_values(setup: Setup) -> dict[str, Any]:
+    system, view = setup
+    section = {"section": view.section and view.section.as_text(system)}
     camera = {name: math.trunc(round(1000 * value, 6)) / 1000 for name, value in view.camera._asdict().items()}
     unsaid = "camera", "readouts" * (view.readouts is None)
-    return {name: value for name, value in vars(view).items() if name not in unsaid} | camera
+    return {name: value for name, value in vars(view).items() if name not in unsaid} | section | camera
 
 
 def link(handout: Handout, experiment: Experiment, lesson: Lesson | None) -> str:
@@ -75,7 +77,7 @@ def link(handout: Handout, experiment: Experiment, lesson: Lesson | None) -> str
         base = found.setup
     for prefix, old, new in (
         ("set", base.system.values, experiment.system.values),
-        ("view", _view_values(base.view), _view_values(experiment.view)),
+        ("view", _view_values(base), _view_values(experiment.setup)),
     ):
         fields |= {f"{prefix}.{name}": value for name, value in new.items() if value != old.get(name)}
     if "view.cloud" in fields:  # or it would take its usual width
