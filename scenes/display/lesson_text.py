@@ -38,6 +38,10 @@ class LessonText:
         self._page = page
         self._steps: tuple[LessonStep, ...] | None = None
 
+    def show_pause(self, teacher: Teacher) -> None:
+        """Say how to go on, for as long as the motion stands where the step has paused it."""
+        self._page.set("lesson-paused", "hidden", not teacher.is_at_pause)
+
     def show(self, teacher: Teacher) -> None:
         page, lesson = self._page, teacher.lesson
         for element in ("lesson", "teaching"):
@@ -48,7 +52,7 @@ class LessonText:
             page.tell("steps", [_parts(step, answered) for step in steps for answered in (False, True)])
         if not lesson:
             return
-        page.set("lesson-changed", "hidden", teacher.step is not None)
+        page.set("lesson-changed", "hidden", not teacher.may_not_hold)
         page.text("lesson-place", f"Step {lesson.number + 1} of {len(lesson.steps)}")
         page.set("lesson-place", "title", lesson.scenario.title)
         page.text("lesson-hint", _hint(lesson))

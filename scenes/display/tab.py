@@ -114,6 +114,7 @@ class Tab:
         if with_numbers:
             status.show_clock(self.page, experiment)
             show_findings(self.page, experiment)
+            self._lesson.show_pause(self.session.teacher)
             parts.readouts.update(motion, now)
             self._timeline.refresh()
             if room.panel == "theory":

@@ -1,5 +1,6 @@
 """Numbers in a lesson's text: {name} or {name:digits} stands for a prediction, a parameter or a starting value.
 
+{name at pause} stands for a column's value at the moment at which the step pauses.
 In format 2, what stands between dollars is a formula, whose braces are its own.
 """
 
@@ -17,11 +18,14 @@ from physics.model.parameters import Unit
 from scenes.declare.typeset import DOLLARS, mathml
 from scenes.declare.units import Units
 from scenes.declare.wording import phrase, told
+from scenes.files.pause import ValuesAtPause
 
 BRACES = re.compile(r"\{(?P<inside>[^{}]*)\}|[{}]")
+AT_PAUSE = re.compile(r"\s+at\s+(?:the\s+)?pause$", re.IGNORECASE)
 # In double quotes, TOML takes the start of \frac or \theta for a control character.
 MISREAD = re.compile("[\f\b\r]|\t(?=heta|au|anh?|imes|ext|ilde|frac|o\\b)|\n(?=(?:u|abla|eq?|ot)(?![a-z]))")
 MAX_DOUBTS = 5  # for one text
+MAX_BRACE = 200  # characters between braces that are read
 
 
 class Filled(NamedTuple):
@@ -46,7 +50,7 @@ def _quantities(system: System) -> dict[str, tuple[Value, Callable[[Value, int],
     }
 
 
-def fill(text: str, system: System, has_math: bool = False) -> Filled:
+def fill(text: str, system: System, has_math: bool, at_pause: ValuesAtPause) -> Filled:
     """Braces that mean nothing stay as they are, with a warning. Nothing is evaluated."""
     if not re.search("[{}$]", text):
         return Filled(text, ())
@@ -54,13 +58,25 @@ def fill(text: str, system: System, has_math: bool = False) -> Filled:
     names: list[str] = []
     faults: list[str] = []
 
+    def as_it_stands(match: re.Match[str], reason: str) -> str:
+        if len(faults) < MAX_DOUBTS:
+            faults.append(f"{shown(match[0])} will be shown as it stands: {reason}")
+        return match[0]
+
     def replacement(match: re.Match[str]) -> str:
         typed, colon, digits = (part.strip() for part in (match["inside"] or "").partition(":"))
-        name = system.spelling(typed, known)
+        typed, is_at_pause = AT_PAUSE.subn("", typed[:MAX_BRACE])
+        valid = at_pause.columns if is_at_pause else known
+        name = system.spelling(typed, valid)
+        if name is None and is_at_pause and system.spelling(typed, known):
+            return as_it_stands(match, f"{typed} does not change during the motion; write {{{typed}}}")
         if name is None or (colon and not re.fullmatch("[1-9]", digits)):
-            if len(faults) < MAX_DOUBTS:
-                faults.append(f"{shown(match[0])} will be shown as it stands: {_why(match, name, typed, known)}")
-            return match[0]
+            return as_it_stands(match, _why(match, name, typed, valid))
+        if is_at_pause:
+            try:
+                return at_pause.told(name, int(digits or 3))
+            except ValueError as error:
+                return as_it_stands(match, str(error))
         value, tell = known[name]
         if isinstance(value, Missing):
             faults.append(f"{match[0]} has no value here, since {value.reason}; remove it or change the step")
@@ -92,8 +108,9 @@ def _as_typed(formula: str) -> str:
 def _formula(typed: str, known: Collection[str], faults: list[str]) -> str:
     """With its dollars, and with the backslashes that TOML took away."""
     meant = MISREAD.sub(lambda found: json.dumps(found[0])[1:-1], typed)
-    for name in re.findall(r"\{(\w{4,})(?::\d)?\}", re.sub(r"\\(text|mathrm)\{.*?\}", "", meant)):
-        if name in known:
+    without_words = re.sub(r"\\(text|mathrm)\{.*?\}", "", meant)
+    for name in re.findall(r"\{(\w{4,}|\w+ at pause)(?::\d)?\}", without_words):
+        if name in known or AT_PAUSE.search(name):
             faults.append(f"{{{name}}} is between dollars, so it is not filled in; move it outside them")
     try:
         if meant != r"\$":

@@ -1,16 +1,27 @@
-"""The moment at which a lesson's step pauses: a time, or the first time that something happens."""
+"""The moment at which a lesson's step pauses, by a time or an event, and the values that its text quotes there."""
 
+import math
 import re
+from functools import cached_property
+
+import numpy as np
 
 from physics.analysis import first
-from physics.model import System
+from physics.model import Rows, System
 from physics.model.names import choose, shown
-from physics.model.parameters import SMALLEST, Parameter
+from physics.model.parameters import SMALLEST, Parameter, Unit
 from physics.model.units import read_value
 from physics.reading.recipe import multiple_of
 from physics.solver.trajectory import Trajectory
+from scenes.declare.drawing import moment
+from scenes.declare.quantities import TIME as CLOCK
+from scenes.declare.quantities import Quantity
+from scenes.declare.wording import phrase, shown_unit
+from scenes.motion import Motion
+from scenes.systems.catalogue import scene_of
 
 TIME = Parameter("Pause", "s", low=SMALLEST)
+ZERO = 1e-7  # of a column's size just before the pause: anything smaller is quoted as 0
 SENSES = {"max": 1, "greatest": 1, "min": -1, "least": -1}
 FORMS = 'write a time like "1.5 s" or "0.5 nutation_period", or an event like "max theta" or "theta = 90 deg"'
 
@@ -48,3 +59,48 @@ def _time(value: object, system: System) -> float:
     if isinstance(value, bool) or (isinstance(value, str) and not re.search(r"\d", value)):
         raise ValueError(f"pause = {shown(value)} is not a moment; {FORMS}")
     return read_value("pause", value, TIME)
+
+
+class ValuesAtPause:
+    """A system's columns at a step's pause, for its text to quote. The motion is computed only if one is asked for."""
+
+    def __init__(self, system: System, pause: float | None) -> None:
+        self._system, self._pause = system, pause
+        self.columns = system.columns | system.extras
+
+    @cached_property
+    def _motion(self) -> Motion:
+        return Motion(scene_of(type(self._system)), self._system)
+
+    @cached_property
+    def _row(self) -> Rows:
+        if self._pause is None:
+            raise ValueError('the step does not pause; add a line like pause = "2 s"')
+        motion = self._motion
+        if self._pause > (horizon := first.horizon(motion.trajectory)):
+            raise ValueError(f"a value can be quoted only from the first {horizon:.3g} s; pause sooner")
+        rows = motion.sample([self._pause])
+        if self._pause > motion.end:
+            raise ValueError(f"the motion stops at {motion.end:.3g} s, before the pause; pause sooner")
+        return moment(self._system, rows)
+
+    def _quantity(self, name: str) -> Quantity:
+        """The column's readout if it has one, so that the text and the screen agree in the unit and the turn."""
+        if name == "t":
+            return CLOCK
+        if (readout := self._motion.scene.readouts.get(name)) and not readout.measured:
+            return readout
+        unit, factor = shown_unit(self.columns[name].unit)
+        return Quantity(name, "", unit, "text", lambda _, row: row[name] * factor)
+
+    def told(self, name: str, digits: int) -> str:
+        """A column's value with its unit, or a ValueError that says why it has none."""
+        row, quantity = self._row, self._motion.units.quantity(self._quantity(name))
+        value = quantity.value(self._system, row)
+        if not isinstance(value, float) or not math.isfinite(value):
+            raise ValueError("it has no value at that moment; remove it or change the pause")
+        # A rate at a turning point is zero, but is found only to within the rounding of the pause's time.
+        around = self._motion.sample(np.maximum(row["t"] - np.linspace(0, 1, 5) / self._motion.trajectory.rate, 0))
+        nearby = (quantity.value(self._system, moment(self._system, around, index)) for index in range(5))
+        size = max(abs(other) for other in nearby if isinstance(other, float))
+        return phrase(quantity.wrapped(value) if abs(value) > ZERO * size else 0.0, Unit(quantity.unit), digits)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
@@ -10,11 +11,12 @@ from physics.model.names import choose, shown
 from scenes.declare.view import PANELS, Setup, ViewSettings
 from scenes.files.braces import fill
 from scenes.files.keys import flag, names, text, view_settings
-from scenes.files.pause import pause_time
+from scenes.files.pause import ValuesAtPause, pause_time
 
 KEYS = "question", "answer", "keep", "panel"
-NEW_KEYS = "choices", "correct", "notes", "formulas", "pause", "reveal"  # of format 2
+NEW_KEYS = "choices", "correct", "notes", "formulas", "pause", "reveal", "may_change"  # of format 2
 MAX_CHOICES = 8
+COMPARISON_KEYS = "twin", "twin_offset", "cloud", "cloud_width", "section"  # of the view: they can change an outcome
 
 
 class LessonStep(NamedTuple):
@@ -30,6 +32,7 @@ class LessonStep(NamedTuple):
     notes: str
     formulas: tuple[str, ...]  # the only ones on the Theory tab, if any are named
     pause: float | None  # s
+    may_change: frozenset[str]  # the settings for any values of which its words hold
     has_math: bool  # dollars in its texts enclose formulas
 
     @property
@@ -69,7 +72,10 @@ def _correct(given: object, choices: list[str]) -> frozenset[str]:
 
 def read_step(table: dict[str, Any], setup: Setup, has_math: bool) -> LessonStep:
     system, choices = setup.system, _choices(table)
-    question, answer, notes = (fill(text(table, key), system, has_math) for key in ("question", "answer", "notes"))
+    pause = pause_time(table["pause"], system) if "pause" in table else None
+    filled = partial(fill, system=system, has_math=has_math, at_pause=ValuesAtPause(system, pause))
+    question, answer, notes = (filled(text(table, key)) for key in ("question", "answer", "notes"))
+    settings = [*system.parameters(), *COMPARISON_KEYS]
     chosen = names(table.get("formulas", []), f"{system.name} formula", formulas(system), system.spelling)
     return LessonStep(
         setup,
@@ -79,10 +85,11 @@ def read_step(table: dict[str, Any], setup: Setup, has_math: bool) -> LessonStep
         panel=choose("panel", table["panel"], PANELS) if "panel" in table else "theory" * bool(chosen),
         cited=answer.names,
         revealed=view_settings(table.get("reveal", {}), setup.view, type(system)),
-        choices=tuple(fill(choice, system, has_math).text for choice in choices),
+        choices=tuple(filled(choice).text for choice in choices),
         correct=_correct(table.get("correct", []), choices),
         notes=notes.text,
         formulas=chosen,
-        pause=pause_time(table["pause"], system) if "pause" in table else None,
+        pause=pause,
+        may_change=frozenset(names(table.get("may_change", []), f"{system.name} setting", settings, system.spelling)),
         has_math=has_math,
     )

@@ -69,7 +69,8 @@ class History:
             return
         experiment, (moment, view_changes, changed_kept) = self._experiment, self._restarts.pop()
         (system, view), kept = moment.setup, moment.kept
-        if type(system) is experiment.kind:
+        returns_to_lesson = moment.lesson and not self._teacher.lesson  # leaving it has put back another view
+        if type(system) is experiment.kind and not returns_to_lesson:
             stays = {"camera", "speed", "trail", "readouts", "layout", "derivation", *AXES} - view_changes
             view = replace(view, **{name: getattr(experiment.view, name) for name in stays})
             kept = kept if changed_kept else experiment.kept

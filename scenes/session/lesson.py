@@ -1,7 +1,8 @@
 """A lecturer's place in a lesson, and what each click does to the experiment."""
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 from physics.analysis.theory import formulas
 from physics.model import System
@@ -9,11 +10,23 @@ from physics.reading.recipe import launched
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.scenario import Scenario
 from scenes.files.steps import LessonStep
-from scenes.session.experiment import Experiment
+from scenes.session.departures import changed_comparisons, changed_parameters
+from scenes.session.experiment import Experiment, Kept
 from scenes.session.room import Room
 from scenes.systems.catalogue import is_ours, scene_of
 
 QUESTION, RUNNING, ANSWER = range(3)
+
+
+class BeforeLesson(NamedTuple):
+    """What the lecturer had when a lesson was opened, to be put back when it ends."""
+
+    setups: Mapping[type[System], Setup] = {}
+    kept: Kept | None = None
+
+    def setup(self, kind: type[System]) -> Setup:
+        """A system that had not been shown yet goes back to the way it opens."""
+        return self.setups.get(kind) or scene_of(kind).opening()
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,7 @@ class Lesson:
     scenario: Scenario
     number: int = 0
     phase: int = QUESTION
+    before: BeforeLesson = field(default=BeforeLesson(), compare=False)
 
     @property
     def steps(self) -> tuple[LessonStep, ...]:
@@ -37,6 +51,11 @@ class Lesson:
     @property
     def setup(self) -> Setup:
         return Setup(self.step.setup.system, self.view)
+
+    @property
+    def kinds(self) -> set[type[System]]:
+        """The kinds of system that its steps show."""
+        return {type(step.setup.system) for step in self.steps}
 
     def moved(self, direction: int) -> Self | None:
         """One click forward (1) or back (−1), or None past either end. A step with no reveal takes two clicks."""
@@ -65,8 +84,34 @@ class Teacher:
 
     @property
     def step(self) -> LessonStep | None:
-        """The present one, unless the settings have been changed, so that it may no longer hold."""
+        """The present step, unless any parameter has been changed from the value that it gives."""
         return self.lesson.step if self.lesson and self.lesson.step.setup.system == self._experiment.system else None
+
+    @property
+    def may_not_hold(self) -> bool:
+        """Whether the lecturer has changed a setting on which the present step's words depend."""
+        if not self.lesson:
+            return False
+        written, present = self.lesson.setup, self._experiment.setup
+        if type(written.system) is not type(present.system):
+            return True
+        changed = changed_parameters(written.system, present.system) | changed_comparisons(written, present)
+        return bool(changed - self.lesson.step.may_change)
+
+    @property
+    def pause(self) -> float | None:
+        """The time (s) at which the present step pauses. A motion that has been changed does not pause."""
+        if not self.lesson or self.lesson.step.pause is None:
+            return None
+        written, present = self.lesson.step.setup.system, self._experiment.system
+        is_same_motion = type(written) is type(present) and not changed_parameters(written, present)
+        return self.lesson.step.pause if is_same_motion else None
+
+    @property
+    def is_at_pause(self) -> bool:
+        """Whether the motion stands at the moment at which the present step pauses."""
+        playback = self._experiment.playback
+        return not playback.running and playback.wanted == self.pause
 
     @property
     def formulas(self) -> tuple[str, ...]:
@@ -75,17 +120,39 @@ class Teacher:
 
     def open(self, found: Scenario, step: int = 0) -> None:
         if found.steps:
-            self.enter(Lesson(found, min(step, len(found.steps) - 1)))
+            self.enter(Lesson(found, min(step, len(found.steps) - 1), before=self._outside_lesson()))
         else:
             self._experiment.start(found.setup)
+            self._put_back_other_systems()
             self.lesson = self._experiment.kept = None
             self.titles = {type(found.setup.system): found.title}
 
     def leave(self) -> None:
-        """A step's choice of readouts and layout was for its own point."""
-        if self.lesson:
-            self._experiment.look(readouts=None, layout=ViewSettings.layout, derivation="")
+        """Put back the view from before the lesson. The step's motion goes on, for the class to explore."""
+        experiment, lesson = self._experiment, self.lesson
+        if not lesson:
+            return
+        experiment.look(**vars(lesson.before.setup(experiment.kind).view))
+        kept = lesson.before.kept
+        experiment.kept = kept if kept and type(kept.motion.system) is experiment.kind else None
+        self._put_back_other_systems()
+        if self._room.panel == lesson.step.panel:
+            self._room.show_panel("main")
+        self._room.cite(())
         self.lesson = None
+
+    def _outside_lesson(self) -> BeforeLesson:
+        """What the lecturer has now, without anything that a lesson in progress has set."""
+        experiment, lesson = self._experiment, self.lesson
+        if not lesson:
+            return BeforeLesson(dict(experiment.setups), experiment.kept)
+        taught = {kind: lesson.before.setup(kind) for kind in lesson.kinds & experiment.setups.keys()}
+        return BeforeLesson(experiment.setups | taught, lesson.before.kept)
+
+    def _put_back_other_systems(self) -> None:
+        """Give each system of the lesson in progress its set-up from before, except the one that is shown."""
+        experiment = self._experiment
+        experiment.setups = {**self._outside_lesson().setups, experiment.kind: experiment.setup}
 
     def launch(self, name: str) -> None:
         """Start a special motion, and bring its formula into view."""
@@ -95,11 +162,9 @@ class Teacher:
         self._room.cite(tuple(key for key, formula in formulas(system).items() if name in formula.launches))
 
     def switch(self, kind: type[System]) -> None:
-        """To a system as it was left, unless that was on a lesson's step."""
+        """Go to a system as it was last left outside a lesson."""
         experiment, lesson = self._experiment, self.lesson
-        if lesson:
-            taught = experiment.setups.keys() & {type(step.setup.system) for step in lesson.steps}
-            experiment.setups |= {one: scene_of(one).opening() for one in taught}
+        experiment.setups = dict(self._outside_lesson().setups)
         self.lesson = None
         experiment.switch(kind)
         if lesson:
@@ -127,6 +192,8 @@ class Teacher:
         experiment, step = self._experiment, lesson.step
         if not same_run:
             experiment.start(lesson.setup)
+            if self.lesson and self.lesson.scenario is not lesson.scenario:
+                self._put_back_other_systems()
             experiment.kept = None
             self._room.all_readouts = self._room.all_formulas = False
             before = lesson.steps[lesson.number - 1].setup.system

@@ -13,7 +13,7 @@ from scenes.session.editor import Editor
 from scenes.session.experiment import Experiment
 from scenes.session.handout import Handout
 from scenes.session.history import History
-from scenes.session.lesson import Teacher
+from scenes.session.lesson import Lesson, Teacher
 from scenes.session.room import Room
 from scenes.session.tour import Tour
 
@@ -30,7 +30,7 @@ class Session:
         self.history = History(self.experiment, self.teacher)
         self.editor, self.board = Editor(self.experiment, self.teacher, self.room, found), Board()
         if found.steps:
-            self.teacher.open(found)
+            self.teacher.enter(Lesson(found))
         else:
             self.teacher.titles = {self.experiment.kind: found.title}
         self._tour = Tour(self.experiment, self._clear_up) if tour else None
@@ -84,8 +84,8 @@ class Session:
                 self.version += 1
             if self.room.blank:
                 self.experiment.playback.rest()
-            step, was = self.teacher.step, self._activity()
-            if stop := self.experiment.advance(now, step.pause if step else None):
+            was = self._activity()
+            if stop := self.experiment.advance(now, self.teacher.pause):
                 self.refuse(ValueError(f"T{str(stop)[1:]}."))
             self.version += was != self._activity()
         except Exception as error:
