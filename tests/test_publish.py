@@ -1,14 +1,13 @@
-"""The `publish` command and button, and the fetching of the runtime. `browser/test_published.py` runs the page."""
+"""The `publish` command and button, and what they pack. `browser/test_published.py` runs the page."""
 
-import hashlib
+import base64
 import json
 import os
+import shutil
+import subprocess
 import sys
-import tarfile
-import threading
 from functools import partial
 from html import unescape
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -20,7 +19,7 @@ from viewer import Viewer, session_of
 from physics import Disk, Top
 from scenes.cli import main, publishing
 from scenes.files import scenario
-from scenes.publish import bytecode, runtime
+from scenes.publish import modules
 
 LESSON = """
 title = "</title><script>alert(1)</script> $x"
@@ -143,86 +142,37 @@ def test_a_failure_of_the_button_does_not_stop_the_lecture():
     assert viewer.session.error == "Nothing was published: no network for 1 set-up." and viewer.state["running"]
 
 
-# The runtime, with small files in the place of the real ones.
-
-FILES = {"pyodide.mjs": b"one", "pyodide.asm.wasm": b"two", runtime.WHEEL: b"three"}
-
-
-class Quiet(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture
-def mirror(tmp_path, monkeypatch):
-    """A folder that is served, with an empty cache and nothing on the path."""
-    (folder := tmp_path / "mirror").mkdir()
-    for name, data in FILES.items():
-        (folder / name).write_bytes(data)
-    monkeypatch.setattr(runtime, "HASHES", {name: hashlib.sha256(data).hexdigest() for name, data in FILES.items()})
-    monkeypatch.setattr(runtime, "_numpy", lambda _: {runtime.WHEEL: (folder / runtime.WHEEL).read_bytes()})
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        monkeypatch.setenv("PRECESS_MIRROR", f"http://127.0.0.1:{server.server_port}/")
-        monkeypatch.setenv("PRECESS_CACHE", str(tmp_path / "cache"))
-        monkeypatch.setenv("PATH", str(tmp_path))
-        yield folder
-        server.shutdown()
+def test_a_file_that_was_left_in_the_project_is_not_published(tmp_path):
+    need_runtime()
+    for package in modules.OUR_PACKAGES:
+        shutil.copytree(modules.ROOT / package, tmp_path / package, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(modules.ROOT / "LICENSE", tmp_path)
+    strays = [
+        *("scenes/systems/exam.toml", "scenes/systems/exam.py", "physics/course/exam.toml", "physics/marks.json"),
+        *("scenes/page/exam.js", "scenes/page/pictures/exam.webp", "scenes/publish/licence_texts/exam.txt"),
+    ]
+    secret = b"the_answer_is_forty_two"
+    for name in strays:
+        (tmp_path / name).write_bytes(secret)
+    command = [sys.executable, "-m", "scenes", "publish", "top"]
+    subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path), "PATH": ""}, check=True)
+    html = (tmp_path / "top.html").read_text("utf-8")
+    everything = b"".join([html.encode(), *(part(html, name) for name in ("contents", "library", "page"))])
+    assert not any(trace in everything for trace in (secret, base64.b64encode(secret), b"/exam.", b"marks.json"))
 
 
-def cached():
-    return {path.name: path.read_bytes() for path in runtime.cache().glob("*")}
-
-
-def program(path, line):
-    path.write_text(f"#!/bin/sh\n{line}\n")
-    path.chmod(0o755)
-
-
-def test_it_is_fetched_once_and_again_if_the_cache_is_spoilt(mirror):
-    said = []
-    assert runtime.runtime(None, said.append) == FILES == cached() and len(said) == 2
-    assert runtime.runtime(None, said.append) == FILES and len(said) == 2
-    (runtime.cache() / "pyodide.mjs").write_bytes(b"on")
-    assert runtime.runtime(None, said.append) == FILES == cached() and len(said) == 3
-
-
-@pytest.mark.parametrize(("spoil", "cause"), [(Path.unlink, "404"), (lambda path: path.write_text("x"), "wrong hash")])
-def test_a_failed_fetch_says_what_to_do_and_leaves_nothing(mirror, precess, capsys, spoil, cause):
-    spoil(mirror / "pyodide.mjs")
-    Path("a.html").write_text("the old page")
-    assert main(["publish", "top", "--out", "a.html"]) == 2
-    error = capsys.readouterr().err
-    assert cause in error and "--runtime DIR" in error and error.count("\n") == 1
-    assert cached() == {} and Path("a.html").read_text() == "the old page" and not list(Path().glob(".*"))
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
-def test_npm_is_used_if_it_is_there_and_no_mirror_is_named(mirror, tmp_path, monkeypatch):
-    monkeypatch.setattr(runtime, "MIRROR", os.environ["PRECESS_MIRROR"])
-    monkeypatch.delenv("PRECESS_MIRROR")
-    program(tmp_path / "npm", "echo 'npm error code ENOTFOUND' >&2; exit 1")
-    with pytest.raises(ValueError, match="npm failed: npm error code ENOTFOUND"):
-        runtime.runtime(None, print)
-    with tarfile.open(tmp_path / "packed", "w:gz") as archive:
-        for name in FILES.keys() - {runtime.WHEEL}:
-            archive.add(mirror / name, f"package/{name}")
-            (mirror / name).unlink()
-    program(tmp_path / "npm", f"/bin/cp '{tmp_path}/packed' .")
-    assert runtime.runtime(None, print) == FILES
-
-
-def test_a_folder_serves_a_machine_with_no_network(mirror, tmp_path):
-    with pytest.raises(ValueError, match=r"no sound copy of pyodide\.mjs"):
-        runtime.runtime(Path(__file__).with_name("data"), print)
-    with pytest.raises(ValueError, match="nowhere is not a folder"):
-        runtime.runtime(tmp_path / "nowhere", print)
-    assert runtime.runtime(tmp_path, pytest.fail) == FILES == cached()
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="the stand-ins are shell scripts")
-def test_without_a_working_node_the_page_gets_sources(mirror, tmp_path):
-    sources = {"a.py": b"x = 1", "b.txt": b""}
-    assert bytecode.compiled(sources, FILES, print) == sources
-    program(tmp_path / "node", "exit 1")
-    assert bytecode.compiled(sources, FILES, print) == sources and cached() == {}
+def test_the_listed_files_are_enough_to_run_a_page(tmp_path):
+    for name, data in modules.own_files().items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    chosen = [item_of(f'system = "{name}"', name) for name in ("top", "hoop")]
+    code = f"""
+import json, os, scenes
+from scenes.hosts.worker import Worker
+assert os.path.samefile(scenes.__path__[0], "scenes")
+for name in ("top", "hoop"):
+    worker = Worker({json.dumps({"items": chosen, "derivations": {}, "units": {}})!r}, f"open={{name}}")
+    frame = worker.exchange(json.dumps({{"events": [["save-scenario", None]], "frame": True}}))
+    assert f"{{name}}.toml" in frame and not worker.session.error, worker.session.error
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=os.environ | {"PYTHONPATH": ""}, check=True)

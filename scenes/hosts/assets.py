@@ -4,6 +4,7 @@ from pathlib import Path
 
 from scenes.declare import palette
 from scenes.display import adapter
+from scenes.systems import catalogue
 
 PAGE = Path(__file__).parents[1] / "page"
 LIBRARIES = "jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js"
@@ -24,7 +25,8 @@ def assets() -> dict[str, bytes]:
     files["vpython/glowcomm.js"] = adapter.page_script().encode()
     files["style/palette.css"] = palette.stylesheet().encode()
     files["style/pictures.css"] = "\n".join(
-        f'[data-picture="{path.stem}"] {{ background-image: url("../pictures/{path.name}"); }}'
-        for path in sorted(PAGE.glob("pictures/*.webp"))
+        f'[data-picture="{name}"] {{ background-image: url("../pictures/{name}.webp"); }}'
+        for name in catalogue.names()
+        if f"pictures/{name}.webp" in files
     ).encode()
     return files

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from scenes.files import writing
 from scenes.publish.archives import Files, unzipped, zipped
-from scenes.publish.runtime import PATIENCE, cache
+from scenes.publish.runtime import cache
+from scenes.publish.sources import PATIENCE
 
 SCRIPT = Path(__file__).with_name("compile.mjs")
 

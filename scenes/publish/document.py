@@ -7,6 +7,7 @@ import posixpath
 import re
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from html import escape
 from string import Template
 
@@ -15,6 +16,7 @@ from scenes.publish.archives import Files
 
 CHUNK = 400_000  # characters; the bar moves with each, while a slow network brings them
 MODULES = "precess/"  # before a module's path, since a module that has no address can import only by name
+MAIN = "main.js"
 _IMPORT = re.compile(r'(?<=\bfrom ")\.[^"]+(?=";)')
 _SWAPPED = {"link/line.js": "published/line.js"}
 
@@ -27,13 +29,21 @@ def _inlined(files: Files, name: str) -> str:
     return _address(TYPES[posixpath.splitext(name)[1]], files[name])
 
 
-def _module(files: Files, name: str) -> str:
-    source = _SWAPPED.get(name, name)
+def _modules(files: Files) -> dict[str, str]:
+    """The main module and all that it imports, with the imports rewritten to go by name. No other script is packed."""
+    found: dict[str, str] = {}
+    waiting = [MAIN]
 
-    def by_name(found: re.Match[str]) -> str:
-        return MODULES + posixpath.normpath(posixpath.join(posixpath.dirname(source), found[0]))
+    def by_name(folder: str, relative: re.Match[str]) -> str:
+        waiting.append(posixpath.normpath(posixpath.join(folder, relative[0])))
+        return MODULES + waiting[-1]
 
-    return _IMPORT.sub(by_name, files[source].decode())
+    while waiting:
+        name = waiting.pop()
+        if MODULES + name not in found:
+            source = _SWAPPED.get(name, name)
+            found[MODULES + name] = _IMPORT.sub(partial(by_name, posixpath.dirname(source)), files[source].decode())
+    return found
 
 
 def _page(files: Files, index: str) -> bytes:
@@ -41,11 +51,10 @@ def _page(files: Files, index: str) -> bytes:
     style = "\n".join(files[name].decode() for name in re.findall(r'rel="stylesheet" href="(.*?)"', index))
     style = re.sub(r'url\("\.\./(.*?)"\)', lambda file: f'url("{_inlined(files, file[1])}")', style)
     scripts = re.findall(r'<script defer src="(.*?)"', index)
-    modules = [name for name in sorted(files) if name.endswith(".js") and name not in scripts]
     page = {
         "style": style,
         "scripts": [files[name].decode() for name in scripts],
-        "modules": {MODULES + name: _module(files, name) for name in modules if not name.startswith("published/")},
+        "modules": _modules(files),
     }
     return json.dumps(page).encode()
 

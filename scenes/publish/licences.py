@@ -6,9 +6,10 @@ from pathlib import Path
 from scenes.hosts.assets import PAGE
 from scenes.publish.archives import Files, unzipped
 from scenes.publish.python import PACKAGES
-from scenes.publish.runtime import NUMPY, WHEEL
+from scenes.publish.runtime import numpy_wheel
 
 KEPT = Path(__file__).with_name("licence_texts")  # for what comes without its own
+KEPT_NAMES = "python.txt", "pyodide.txt", "others.txt"
 OURS = Path(__file__).parents[2] / "LICENSE"  # in a checkout
 
 
@@ -21,13 +22,14 @@ def _installed(package: str) -> list[str]:
 
 
 def licences(runtime: Files) -> str:
-    numpy = [text.decode() for name, text in unzipped(runtime[WHEEL]).items() if ".dist-info/licenses/" in name]
+    wheel = numpy_wheel(runtime)
+    numpy = [text.decode() for name, text in unzipped(runtime[wheel]).items() if ".dist-info/licenses/" in name]
     texts = {
         "Precess": _installed("precess") or [OURS.read_text("utf-8")],
         **{package: _installed(package) for package in PACKAGES},
-        f"NumPy {NUMPY}": numpy,
+        f"NumPy {wheel.split('-')[1]}": numpy,
         "Noto Sans Math": [(PAGE / "font/OFL.txt").read_text("utf-8")],
     }
     sections = ["\n\n".join([name, *found]) for name, found in texts.items() if found]
-    sections += [path.read_text("utf-8") for path in sorted(KEPT.iterdir(), reverse=True)]
+    sections += [(KEPT / name).read_text("utf-8") for name in KEPT_NAMES]
     return f"\n\n{'=' * 40}\n\n".join(section.strip() for section in sections)

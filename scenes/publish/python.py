@@ -4,12 +4,10 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
-from physics.course import FILES, without_lesson
-from physics.reading import course
 from scenes.publish.archives import Files, unzipped
-from scenes.publish.runtime import WHEEL
+from scenes.publish.modules import own_files
+from scenes.publish.runtime import numpy_wheel
 
-ROOT = Path(__file__).parents[2]
 # They are pure Python, and come from this installation, so that the page has the same versions.
 PACKAGES = "vpython", "pint", "flexcache", "flexparser", "platformdirs", "typing_extensions", "latex2mathml", "tomlkit"
 SUFFIXES = ".py", ".so", ".txt", ".json", ".toml"
@@ -18,8 +16,6 @@ UNUSED = re.compile(
     .*/(tests|testsuite|__pycache__)/ | .*_tests\. | .*\.dist-info/
     | numpy/(f2py|fft|random|testing|conftest|_pyinstaller|linalg/lapack_lite|_core/(include|lib)/)
     | vpython/(cyvector|vpython_|no_notebook|with_notebook|qtbrowser)
-    | physics/typed/derivation/(?!__init__)
-    | scenes/(cli|publish|page|systems/lessons)/ | scenes/hosts/(?!worker|__init__)
     """,
     re.VERBOSE,
 )
@@ -71,14 +67,11 @@ def _standard_library(runtime: Files) -> Files:
 
 
 def _site_packages(runtime: Files) -> Files:
-    numpy = unzipped(runtime[WHEEL])
+    numpy = unzipped(runtime[numpy_wheel(runtime)])
     files = {name: data for name, data in numpy.items() if name.endswith(SUFFIXES) and not UNUSED.match(name)}
-    for place in (*map(_place_of, PACKAGES), ROOT / "physics", ROOT / "scenes"):
-        files |= _files_at(place)
-    files["physics/model/routines.py"] = files.pop("physics/model/routines_numpy.py")
-    for name in FILES:  # their lessons have the presenter's notes
-        files[f"physics/course/{name}.toml"] = without_lesson(course.text(name)).encode()
-    return files | STAND_INS
+    for package in PACKAGES:
+        files |= _files_at(_place_of(package))
+    return files | own_files() | STAND_INS
 
 
 def library(runtime: Files) -> Files:

@@ -1,28 +1,27 @@
-"""The Python that runs in a published page: Pyodide and its NumPy. It is pinned, fetched once, and kept."""
+"""The Python that runs in a published page: Pyodide and a NumPy for it. They are pinned, fetched once, and kept."""
 
 import hashlib
-import io
 import os
 import shutil
-import subprocess
-import sys
-import tarfile
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from http.client import HTTPException
+from functools import partial
 from pathlib import Path
-from urllib.request import urlopen
 
 from platformdirs import user_cache_path
 
 from physics.model.doubts import doubt
 from scenes.files import writing
 from scenes.publish.archives import Files
+from scenes.publish.sources import CHECK_NETWORK, Unavailable, by_npm, by_pip, from_address
 
 PYODIDE, NUMPY = "314.0.8", "2.6.0rc1"
 PYTHON, PLATFORM = "3.14", "pyemscripten_2026_0_wasm32"
+# Either NumPy will do. The first is NumPy's own build. The second is the build that this Pyodide was released with,
+# so it does not depend on the first staying available; its name and hash are those in pyodide-lock.json.
 WHEEL = f"numpy-{NUMPY}-cp314-cp314-{PLATFORM}.whl"
+PYODIDE_WHEEL = f"numpy-2.4.6-cp314-cp314-{PLATFORM}.whl"
+WHEELS = WHEEL, PYODIDE_WHEEL
 HASHES = {  # SHA-256
     "pyodide.mjs": "1bb8cc14f9405aaa7cd4e00c12edd0a8539de9cc026618d6ee5a9663f367dc70",
     "pyodide.asm.mjs": "22514b8be6980e28a02c8b1d6387ce8dfe666fc4edf8d547cff5dce29ff4d972",
@@ -30,14 +29,25 @@ HASHES = {  # SHA-256
     "pyodide-lock.json": "5dc2fc119108bc148c7457dc86e7675b5c87e1cafd420b9c34c1eaef7b36c010",
     "python_stdlib.zip": "2bd3394a145bfbbe5bbc9d9d6ab9136abbb986c6fef6c142b3a2962227aa5c28",
     WHEEL: "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
+    PYODIDE_WHEEL: "a292c1f5d7d8a2208cd5e94fc467604c131cabcd2fc14fed6eefde121e7fabdf",
 }
-MIRROR = f"https://cdn.jsdelivr.net/npm/pyodide@{PYODIDE}"
-PATIENCE = 600  # s for a program that fetches
-MAX_BYTES = 20_000_000  # of one file
+MIRROR = f"https://cdn.jsdelivr.net/npm/pyodide@{PYODIDE}"  # of the npm package, which has no NumPy
+DISTRIBUTION = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full"  # Pyodide with all its packages
+
+Source = Callable[[], Files]
 
 
 def cache() -> Path:
     return Path(os.environ.get("PRECESS_CACHE") or user_cache_path("precess", appauthor=False)) / f"runtime-{PYODIDE}"
+
+
+def numpy_wheel(files: Files) -> str:
+    """The name of the NumPy among these files, or nothing if they have none."""
+    return next((name for name in WHEELS if name in files), "")
+
+
+def _missing_pyodide(files: Files) -> list[str]:
+    return [name for name in HASHES if name not in WHEELS and name not in files]
 
 
 def _sound(files: Files) -> Files:
@@ -54,57 +64,40 @@ def _in_folder(folder: Path) -> Files:
     return found
 
 
-def _download(name: str, command: list[str]) -> bytes:
-    """The one file that a package manager leaves in an empty folder."""
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        done = subprocess.run(
-            command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=PATIENCE
-        )
-        left = [path for path in Path(folder).iterdir() if path.is_file()]
-        if done.returncode or not left:
-            said = next((line for line in done.stderr.splitlines() if "error" in line.lower()), done.stderr)
-            raise OSError(f"{name} failed: {said.strip()[:160] or 'it gave no reason'}")
-        return left[0].read_bytes()
+def _pyodide_sources(names: list[str]) -> list[Source]:
+    if own_mirror := os.environ.get("PRECESS_MIRROR"):
+        return [partial(from_address, own_mirror, names)]
+    mirror = partial(from_address, MIRROR, names)
+    npm = shutil.which("npm")
+    return [partial(by_npm, npm, f"pyodide@{PYODIDE}", names), mirror] if npm else [mirror]
 
 
-def _pyodide(names: list[str]) -> Files:
-    mirror = os.environ.get("PRECESS_MIRROR")
-    if not mirror and (npm := shutil.which("npm")):
-        packed = _download("npm", [npm, "pack", f"pyodide@{PYODIDE}", "--fetch-retries=0"])
-        with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
-            members = {name: archive.extractfile(f"package/{name}") for name in names}
-            return {name: member.read(MAX_BYTES) for name, member in members.items() if member}
-    files = {}
-    for name in names:
-        with urlopen(f"{(mirror or MIRROR).rstrip('/')}/{name}", timeout=30) as response:
-            files[name] = response.read(MAX_BYTES)
-    return files
-
-
-def _numpy(_: list[str]) -> Files:
+def _numpy_sources() -> list[Source]:
     target = ["--platform", PLATFORM, "--python-version", PYTHON, "--only-binary=:all:", "--no-deps", "--retries=1"]
-    return {WHEEL: _download("pip", [sys.executable, "-m", "pip", "download", *target, f"numpy=={NUMPY}"])}
+    pip = partial(by_pip, [*target, f"numpy=={NUMPY}"], WHEEL)
+    if own_mirror := os.environ.get("PRECESS_MIRROR"):
+        return [pip, *(partial(from_address, own_mirror, [wheel]) for wheel in WHEELS)]
+    return [pip, partial(from_address, DISTRIBUTION, [PYODIDE_WHEEL])]
 
 
-def _fetched(what: str, fetch: Callable[[list[str]], Files], names: list[str]) -> Files:
-    try:
-        files = _sound(fetch(names))
-        if spoilt := [name for name in names if name not in files]:
-            raise OSError(f"{spoilt[0]} came with the wrong hash")
-    except (
-        OSError,
-        EOFError,
-        KeyError,
-        ValueError,
-        HTTPException,
-        subprocess.TimeoutExpired,
-        tarfile.TarError,
-    ) as error:
-        raise ValueError(
-            f"cannot fetch {what}, which a published page needs ({error}). Check the network and try again; or publish "
-            f"once on another computer, copy its {cache().name} folder here, and give that as `publish --runtime DIR`"
-        ) from None
-    return files
+def _fetched(what: str, sources: list[Source]) -> Files:
+    """The files of the first source that gives them with the right hashes."""
+    failures = []
+    for source in sources:
+        try:
+            files = source()
+            if spoilt := files.keys() - _sound(files).keys():
+                raise Unavailable(f"{min(spoilt)} came with the wrong hash")
+        except Unavailable as failure:
+            failures.append(failure)
+        else:
+            return files
+    causes = "; ".join(dict.fromkeys(map(str, failures)))
+    fixes = dict.fromkeys(failure.fix for failure in failures if failure.fix != CHECK_NETWORK) or [CHECK_NETWORK]
+    raise ValueError(
+        f"cannot fetch {what}, which a published page needs ({causes}). {' '.join(fixes)} Or publish once on another "
+        f"computer, copy its {cache().name} folder here, and give that as `publish --runtime DIR`"
+    )
 
 
 def _keep(files: Files) -> None:
@@ -117,24 +110,38 @@ def _keep(files: Files) -> None:
         doubt(f"the runtime cannot be kept in {cache()}; set PRECESS_CACHE to a folder that you can write to")
 
 
+def _given(folder: Path) -> Files:
+    if not folder.is_dir():
+        raise ValueError(f"--runtime {folder} is not a folder; give a copy of another computer's {cache()}")
+    given = _in_folder(folder)
+    missing = _missing_pyodide(given)
+    if not numpy_wheel(given):
+        missing.append(WHEEL)
+    if missing:
+        raise ValueError(
+            f"--runtime {folder} has no sound copy of {', '.join(missing)}; publish once on a computer with a "
+            f"network, and copy the whole of its folder {cache()}"
+        )
+    return given
+
+
 def runtime(folder: Path | None, say: Callable[[str], None]) -> Files:
     """Its files by name: from the folder if one is given, and else from the cache or the network."""
     files = _in_folder(cache())
     if folder:
-        if not folder.is_dir():
-            raise ValueError(f"--runtime {folder} is not a folder; give a copy of another computer's {cache()}")
-        given = _in_folder(folder)
-        if missing := [name for name in HASHES if name not in given]:
-            raise ValueError(
-                f"--runtime {folder} has no sound copy of {', '.join(missing)}; publish once on a computer with a "
-                f"network, and copy the whole of its folder {cache()}"
-            )
+        given = _given(folder)
         if new := {name: data for name, data in given.items() if name not in files}:
             _keep(new)  # so that the page's Publish button works too
         return given
-    for what, fetch, names in (("Pyodide", _pyodide, sorted(HASHES.keys() - {WHEEL})), ("NumPy", _numpy, [WHEEL])):
-        if missing := [name for name in names if name not in files]:
-            say(f"Fetching {what} for the page, once…")
-            _keep(new := _fetched(what, fetch, missing))
-            files |= new
+
+    def fetch(what: str, sources: list[Source]) -> None:
+        say(f"Fetching {what} for the page, once…")
+        fetched = _fetched(what, sources)
+        _keep(fetched)
+        files.update(fetched)
+
+    if missing := _missing_pyodide(files):
+        fetch("Pyodide", _pyodide_sources(missing))
+    if not numpy_wheel(files):
+        fetch("NumPy", _numpy_sources())
     return files

@@ -1,0 +1,43 @@
+"""The list of Precess's own Python files and data that a published page holds.
+
+No folder is ever searched, so a file that a lecturer has left among ours, such as an examination, stays at home.
+"""
+
+from modulefinder import ModuleFinder
+from pathlib import Path
+from typing import Any
+
+from physics.course import FILES, without_lesson
+from physics.reading import course
+from scenes.publish.archives import Files
+
+ROOT = Path(__file__).parents[2]
+OUR_PACKAGES = "physics", "scenes"
+# A page holds these modules, and all of ours that they import. A test checks that nothing else is needed.
+ENTRY_POINTS = "scenes.hosts.worker", "physics.model.routines_numpy"
+DATA_FILES = "physics/solver/dop853.json", "scenes/files/format_one.json"
+
+
+class _OurImports(ModuleFinder):
+    """It follows import statements, those inside functions too, but not into other people's packages."""
+
+    def find_module(self, name: str, path: Any, parent: Any = None) -> Any:
+        if path is None and name not in OUR_PACKAGES:
+            raise ImportError(name)
+        return super().find_module(name, path, parent)
+
+
+def _imported_files() -> list[str]:
+    finder = _OurImports([str(ROOT)])
+    for name in ENTRY_POINTS:
+        finder.import_hook(name)
+    paths = (Path(vars(module)["__file__"]) for module in finder.modules.values())
+    return sorted(path.relative_to(ROOT).as_posix() for path in paths)
+
+
+def own_files() -> Files:
+    files = {name: (ROOT / name).read_bytes() for name in (*_imported_files(), *DATA_FILES)}
+    files["physics/model/routines.py"] = files.pop("physics/model/routines_numpy.py")  # A page has no SciPy.
+    for name in FILES:  # Their lessons have the presenter's notes.
+        files[f"physics/course/{name}.toml"] = without_lesson(course.text(name)).encode()
+    return files

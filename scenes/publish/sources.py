@@ -1,0 +1,88 @@
+"""The ways to download a file: by npm, by pip, or from a web address. Each failure says its cause, and its fix."""
+
+import io
+import ssl
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Sequence
+from http.client import HTTPException
+from importlib.util import find_spec
+from pathlib import Path
+from urllib.request import urlopen
+
+from scenes.publish.archives import Files
+
+PATIENCE = 600  # s for a program that fetches
+MAX_BYTES = 20_000_000  # of one file
+UNKNOWN_ISSUER = {2, 18, 19, 20, 21}  # OpenSSL's codes for a certificate that no known authority has signed
+
+CHECK_NETWORK = "Check the network and try again."
+INSTALL_PIP = "Give this Python its pip with `{python} -m ensurepip`, and try again."
+INSTALL_CERTIFICATES = (
+    "This Python has no certificates with which to check that server. On a Mac, run “Install Certificates.command” in "
+    "Python's folder under Applications. Elsewhere, install the system's ca-certificates, or set SSL_CERT_FILE to a "
+    "file of certificates."
+)
+
+
+class Unavailable(Exception):
+    """A source has failed. `fix` is a sentence that tells the user what to do about it."""
+
+    def __init__(self, cause: str, fix: str = CHECK_NETWORK) -> None:
+        super().__init__(cause)
+        self.fix = fix
+
+
+def _file_left_by(program: str, command: list[str]) -> bytes:
+    """Run a package manager in an empty folder, and read the one file that it leaves there."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        try:
+            done = subprocess.run(
+                command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=PATIENCE
+            )
+        except subprocess.TimeoutExpired:
+            raise Unavailable(f"{program} did not finish in {PATIENCE} s") from None
+        except OSError as error:
+            raise Unavailable(f"{program} cannot be run: {error.strerror}") from None
+        left = [path for path in Path(folder).iterdir() if path.is_file()]
+        if left and not done.returncode:
+            return left[0].read_bytes()
+    if "CERTIFICATE_VERIFY_FAILED" in done.stdout + done.stderr:
+        raise Unavailable(f"{program} could not check its server's certificate", INSTALL_CERTIFICATES)
+    said = next((line for line in done.stderr.splitlines() if "error" in line.lower()), done.stderr)
+    raise Unavailable(f"{program} failed: {' '.join(said.split())[:160] or 'it gave no reason'}")
+
+
+def by_npm(npm: str, package: str, names: Sequence[str]) -> Files:
+    """These files of a package. `npm` is the program's path."""
+    packed = _file_left_by("npm", [npm, "pack", package, "--fetch-retries=0"])
+    try:
+        with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
+            members = {name: archive.extractfile(f"package/{name}") for name in names}
+            return {name: member.read(MAX_BYTES) for name, member in members.items() if member}
+    except (OSError, EOFError, KeyError, tarfile.TarError):
+        raise Unavailable("npm gave a damaged package") from None
+
+
+def by_pip(arguments: Sequence[str], name: str) -> Files:
+    """The wheel that `pip download` gives for these arguments, under this name."""
+    if not find_spec("pip"):
+        raise Unavailable("this Python has no pip", INSTALL_PIP.format(python=sys.executable))
+    return {name: _file_left_by("pip", [sys.executable, "-m", "pip", "download", *arguments])}
+
+
+def from_address(folder: str, names: Sequence[str]) -> Files:
+    """These files of a folder on the web."""
+    files = {}
+    for name in names:
+        try:
+            with urlopen(f"{folder.rstrip('/')}/{name}", timeout=30) as response:
+                files[name] = response.read(MAX_BYTES)
+        except (OSError, ValueError, HTTPException) as error:
+            reason = getattr(error, "reason", None)
+            if isinstance(reason, ssl.SSLCertVerificationError) and reason.verify_code in UNKNOWN_ISSUER:
+                raise Unavailable("the mirror's certificate could not be checked", INSTALL_CERTIFICATES) from None
+            raise Unavailable(f"the mirror failed: {error}") from None
+    return files
