@@ -11,7 +11,7 @@ from physics.solver.run import check_work
 from scenes.declare import Plot, Quantity
 from scenes.declare.drawing import moment
 from scenes.declare.plots import NOW
-from scenes.declare.typeset import tex
+from scenes.declare.tex_spelling import tex
 from scenes.declare.wording import in_sentence, with_unit
 from scenes.files import figures
 from scenes.files.figures import INK, Style

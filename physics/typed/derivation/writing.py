@@ -17,9 +17,61 @@ MAX_PIECES = 120  # in a line
 TOO_LONG = r"\text{(too long to write out)}"
 
 
+def _is_open_ended(factor: Expression) -> bool:
+    """Whether it is a function such as sin θ, whose argument would seem to take in a letter that followed it."""
+    base = factor.as_base_exp()[0]
+    return bool(base.is_Function) and not isinstance(base, (sympy.Abs, sympy.sign, sympy.Heaviside))
+
+
 class _Printer(LatexPrinter):  # type: ignore[misc]
+    """SymPy's printer, with the order of factors and the brackets that a textbook would use."""
+
+    def __init__(self, symbolic: Symbolic) -> None:
+        names = {symbol: spelling.tex(name) for symbol, name in symbolic.names.items()}
+        super().__init__(
+            {"symbol_names": names, "fold_func_brackets": True, "ln_notation": True, "inv_trig_style": "full"}
+        )
+        self._moving = symbolic.moving
+        self._letters = {symbol for symbol, text in names.items() if not text.startswith(r"\text")}
+
+    def _product(self, factors: list[Expression]) -> str:
+        """Sums of constants come first, then constants, then coordinates and rates, and functions last."""
+
+        def rank(factor: Expression) -> tuple[bool, bool, bool, str]:
+            base, moves = factor.as_base_exp()[0], factor.has(*self._moving)
+            spelt = str(base).replace("pi", "a").replace("cos", "sio")  # π first, cos after sin
+            return _is_open_ended(factor), moves, bool(base.is_Symbol) != moves, spelt
+
+        return r" \, ".join(
+            rf"\left({self._print(factor)}\right)" if factor.is_Add else self._print(factor)
+            for factor in sorted(factors, key=rank)
+        )
+
+    def _with_number(self, number: Expression, factors: list[Expression]) -> str:
+        if not factors:
+            return str(self._print(number))
+        return self._product(factors) if number == 1 else f"{self._print(number)} {self._product(factors)}"
+
+    def _part_of_fraction(self, number: Expression, factors: list[Expression]) -> str:
+        """A sum that stands alone above or below the bar needs no brackets."""
+        is_alone = number == 1 and len(factors) == 1
+        return self._print(factors[0]) if is_alone else self._with_number(number, factors)
+
+    def signed_term(self, term: Expression) -> str:
+        number, factors = term.as_coeff_mul(rational=False)
+        below = [1 / factor for factor in factors if factor.is_Pow and factor.exp.is_negative]
+        above = [factor for factor in factors if not (factor.is_Pow and factor.exp.is_negative)]
+        sign, size = "-" if number < 0 else "+", abs(number)
+        if not below:
+            return f"{sign} {self._with_number(size, above)}"
+        top, bottom = map(self._part_of_fraction, sympy.fraction(size), (above, below))
+        return rf"{sign} \frac{{{top}}}{{{bottom}}}"
+
+    def _print_Mul(self, expression: Expression) -> str:
+        return self.signed_term(expression).removeprefix("+ ")
+
     def _needs_function_brackets(self, expression: Expression) -> bool:
-        return not expression.is_Symbol
+        return expression not in self._letters
 
     def _as_ordered_terms(self, expression: Expression, order: str | None = None) -> list[Expression]:
         """l − l₀, and not −l₀ + l."""
@@ -42,39 +94,10 @@ def _partial(top: str, bottom: str) -> str:
 class Writer:
     def __init__(self, equations: Equations) -> None:
         self._equations, self._definition, self._symbolic = equations, equations.definition, Symbolic(equations)
-        names = {symbol: spelling.tex(name) for symbol, name in self._symbolic.names.items()}
-        settings = {"symbol_names": names, "fold_func_brackets": True, "ln_notation": True, "inv_trig_style": "full"}
-        self._print = _Printer(settings).doprint
+        self._printer = _Printer(self._symbolic)
         self._fits = max(equations.lagrangian.size, equations.dissipation.size) < MAX_SYMBOLS
 
     # Expressions
-
-    def _product(self, factors: list[Expression]) -> str:
-        """In a textbook's order: sums of constants, constants, coordinates and rates, and then functions."""
-
-        def rank(factor: Expression) -> tuple[bool, bool, str]:
-            base, moves = factor.as_base_exp()[0], factor.has(*self._symbolic.moving)
-            spelt = str(base).replace("pi", "a").replace("cos", "sio")  # π first, cos after sin
-            return moves, bool(base.is_Symbol) != moves, spelt
-
-        return r" \, ".join(
-            rf"\left({self._print(factor)}\right)" if factor.is_Add else self._print(factor)
-            for factor in sorted(factors, key=rank)
-        )
-
-    def _term(self, term: Expression) -> str:
-        """With its sign."""
-        number, factors = term.as_coeff_mul(rational=False)
-        below = [1 / factor for factor in factors if factor.is_Pow and factor.exp.is_negative]
-        above = [factor for factor in factors if not (factor.is_Pow and factor.exp.is_negative)]
-        sign, size = "-" if number < 0 else "+", abs(number)
-        if not below:
-            return f"{sign} {self._print(size) if size != 1 or not above else ''} {self._product(above)}"
-        top, bottom = (
-            f"{self._print(part) if part != 1 or not rest else ''} {self._product(rest)}"
-            for part, rest in zip(sympy.fraction(size), (above, below), strict=True)
-        )
-        return rf"{sign} \frac{{{top}}}{{{bottom}}}"
 
     def _sum(self, expression: Expression, before: str = "=") -> Line:
         """Accelerations come first, then rates."""
@@ -88,7 +111,7 @@ class Writer:
         terms = sorted(sympy.Add.make_args(expression), key=rank)
         if len(terms) > MAX_PIECES:
             return [f"{before} {TOO_LONG}"]
-        first, *others = map(self._term, terms)
+        first, *others = map(self._printer.signed_term, terms)
         return [f"{before} {first.removeprefix('+')}", *(f"{{}} {text}" for text in others)]
 
     def _typed(self, entry: Entry) -> Line:

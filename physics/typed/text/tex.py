@@ -29,11 +29,17 @@ def _bare(node: Node) -> str:
     return _bare(node.parts[0]) if node.kind == "brackets" else tex(node)
 
 
+def _starts_with_number(node: Node) -> bool:
+    return node.kind == "number" or (node.kind == "power" and _starts_with_number(node.parts[0]))
+
+
 def _factors(nodes: list[Node]) -> str:
     texts = [
         rf"\left({tex(node)}\right)" if node.kind == "negative" and k else tex(node) for k, node in enumerate(nodes)
     ]
-    return r" \, ".join(r"\cdot " * bool(k and text[0].isdigit()) + text for k, text in enumerate(texts))
+    # Without a dot, 2 × ½ would read as two and a half.
+    needs_dot = [k > 0 and _starts_with_number(node) for k, node in enumerate(nodes)]
+    return r" \, ".join(rf"\cdot {text}" if dot else text for dot, text in zip(needs_dot, texts, strict=True))
 
 
 def _product(node: Node) -> str:

@@ -1,0 +1,142 @@
+"""Rewrites latex2mathml's elements in MathML Core, which is the only part of MathML that every browser draws.
+
+What Core lacks, such as a box or a column's alignment, becomes a class that `formulas.css` draws. Anything else is
+refused with a ValueError, so that no part of a formula is left out without a word.
+"""
+
+import re
+import unicodedata
+from html import escape, unescape
+from xml.etree.ElementTree import Element
+
+_PARTS = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2) | {"msubsup": 3, "munderover": 3}
+_TOKENS = {"mi", "mn", "mo", "mtext"}
+_TAGS = {*_PARTS, *_TOKENS, "math", "mrow", "mspace", "msqrt", "mstyle", "mpadded", "mphantom", "mtable", "mtr", "mtd"}
+_ATTRIBUTES = {"stretchy", "fence", "form", "accent", "linethickness", "displaystyle", "movablelimits", "largeop"}
+_LENGTHS = {"width", "height", "depth", "voffset", "minsize", "maxsize", "lspace", "rspace", "mathsize"}
+# The page's styles decide these.
+_LEFT_TO_STYLES = {"xmlns", "display", "scriptlevel", "rowspacing", "columnspacing", "separator"}
+_AS_CLASSES = {"notation", "columnalign", "rowlines", "columnlines", "mathvariant"}
+_NAMED_SPACES = {"thinmathspace": "0.167em", "thickmathspace": "0.278em"}
+_FUNCTION = re.compile("(arc)?(sin|cos|tan|cot|sec|csc)h?|log|ln|exp|det")
+_LINE = "\u2015"  # the library's mark for \overline and \underline, which no font stretches
+_MANY_DOTS = {"\u20db": "˙˙˙", "\u20dc": "˙˙˙˙"}  # combining marks have no width, so they miss their letter
+
+# Core has no `mathvariant` but "normal". Unicode has an alphabet for each of the others.
+_ALPHABETS = {
+    "bold": "BOLD",
+    "italic": "ITALIC",
+    "bold-italic": "BOLD ITALIC",
+    "script": "SCRIPT",
+    "fraktur": "FRAKTUR",
+    "double-struck": "DOUBLE-STRUCK",
+    "sans-serif": "SANS-SERIF",
+    "sans-serif-italic": "SANS-SERIF ITALIC",
+    "monospace": "MONOSPACE",
+}
+
+
+def _in_alphabet(character: str, variant: str) -> str:
+    """The character in one of Unicode's mathematical alphabets, or unchanged if that alphabet lacks it."""
+    letter = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(character, ""))
+    alphabet = _ALPHABETS[variant]
+    # A few letters, such as ℝ and ℒ, were in Unicode before their alphabets, under shorter names.
+    for name in (f"MATHEMATICAL {alphabet} {letter}", f"{alphabet.replace('FRAKTUR', 'BLACK-LETTER')} {letter}"):
+        try:
+            return unicodedata.lookup(name)
+        except KeyError:
+            continue
+    return character
+
+
+def _text(element: Element) -> str:
+    text = unescape(element.text or "")
+    if element.tag == "mo" and text.startswith("\\"):  # the bracket after \big is left as it was typed
+        from latex2mathml.symbols_parser import convert_symbol
+
+        return chr(int(code, 16)) if (code := convert_symbol(text)) else text
+    return _MANY_DOTS.get(text, text)
+
+
+def _check(element: Element, text: str) -> None:
+    if element.tag in ("mi", "mo") and re.match(r"\\[a-zA-Z]", text):
+        raise ValueError(f"{text[:40]} is not a command that is known")
+    if (element.tag == "mi" and text == "&") or element.get("linebreak"):
+        raise ValueError(r"& and \\ work only in an environment, such as \begin{aligned} … \end{aligned}")
+    if len(element) != _PARTS.get(element.tag, len(element)):
+        raise ValueError("a fraction, root or script lacks a part")
+    unknown = {*element.attrib} - _ATTRIBUTES - _LENGTHS - _LEFT_TO_STYLES - _AS_CLASSES
+    if unknown or element.tag not in {*_TAGS, "menclose"}:
+        raise ValueError("it has a colour, a rule or a style that the page does not draw")
+
+
+def _lengths(element: Element) -> dict[str, str]:
+    lengths = {}
+    for name, given in element.items():
+        if name in _LENGTHS:
+            length = _NAMED_SPACES.get(given, given)
+            if in_mu := re.fullmatch(r"(-?[\d.]+)mu", length):
+                length = f"{float(in_mu[1]) / 18:.3f}em"
+            if not re.fullmatch(r"0|[+-]?[\d.]+(em|ex|px|pt|pc|in|cm|mm)", length):
+                raise ValueError("it has a space or an overlap that the page does not draw")
+            lengths[name] = length
+    return lengths
+
+
+def _mark_table_lines(table: Element) -> None:
+    """Give each cell the lines that run above it and to its right."""
+    above, right = table.get("rowlines", "").split(), table.get("columnlines", "").split()
+    for row_number, row in enumerate(table):
+        for column_number, cell in enumerate(row):
+            if above[row_number - 1 : row_number] not in ([], ["none"]):
+                cell.set("rowlines", "line-above")
+            if right[column_number : column_number + 1] == ["solid"]:
+                cell.set("columnlines", "line-right")
+
+
+def _classes(element: Element, text: str) -> list[str]:
+    if element.tag == "menclose":
+        return ["enclosed", *element.get("notation", "").split()]
+    if element.tag == "mtd":
+        side = element.get("columnalign")
+        return [
+            name for name in (side and f"align-{side}", element.get("rowlines"), element.get("columnlines")) if name
+        ]
+    if element.tag == "mtable" and element.get("displaystyle") and element.find("mtr/mtd[@columnalign]") is not None:
+        return ["aligned"]
+    if element.tag == "mi" and _FUNCTION.fullmatch(text):
+        return ["function"]
+    if element.tag == "mo" and re.fullmatch("˙+|¨", text):
+        return ["dots", "two"] if text == "¨" else ["dots"]
+    return []
+
+
+def _row(css_class: str, children: list[Element]) -> str:
+    return f'<mrow class="{css_class}">{"".join(map(markup, children))}</mrow>'
+
+
+def markup(element: Element) -> str:
+    """An element and all within it as HTML. All text is escaped."""
+    tag, text, children = element.tag, _text(element), list(element)
+    _check(element, text)
+    if tag in ("mover", "munder") and _text(children[1]) == _LINE:
+        return _row("overlined" if tag == "mover" else "underlined", children[:1])
+    if tag == "mspace" and element.get("width", "").startswith(("negative", "-")):
+        return '<mspace class="negative-space"></mspace>'
+    if tag == "mpadded" and element.get("width", "").startswith("+"):  # the label of an arrow
+        return _row("padded", children)
+    if tag == "mtable":
+        _mark_table_lines(element)
+
+    attributes = {name: value for name, value in element.items() if name in _ATTRIBUTES} | _lengths(element)
+    if variant := element.get("mathvariant"):
+        attributes["mathvariant"] = "normal"
+        text = "".join(_in_alphabet(character, variant) for character in text) if variant in _ALPHABETS else text
+    if tag == "mover" and children[1].tag == "mo":
+        attributes["accent"] = "true"  # or a dot would float high above its letter
+    if classes := _classes(element, text):
+        attributes["class"] = " ".join(classes)
+    if tag == "menclose" or (tag in _TOKENS and children):
+        tag = "mrow"
+    written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
+    return f"<{tag}{written}>{escape(text)}{''.join(map(markup, children))}</{tag}>"
