@@ -1,5 +1,6 @@
 """Numbers and names as they are written for people."""
 
+import math
 import re
 from collections.abc import Callable
 
@@ -21,6 +22,16 @@ def significant(value: float, digits: int, zeros: bool = False) -> str:
     padded = zeros and 0 < abs(rounded) < 10 ** (digits - 1)
     text = f"{rounded:#.{digits}g}" if padded else f"{rounded:.{max(digits, 7)}g}"
     return text.replace("e-0", "e-").replace("-", "−")
+
+
+def digits_as_given(value: float, unit: Unit, least: int = 4) -> int:
+    """The significant figures that show a setting as it was typed, or `least` for one that was computed.
+
+    A computed value fills all of a float's figures, so one that ends within twelve was given by somebody.
+    """
+    number = value * unit.factor
+    exact = (n for n in range(least, 13) if math.isclose(float(f"{number:.{n}g}"), number, rel_tol=5e-16))
+    return next(exact, least)
 
 
 def with_unit(name: str, unit: str) -> str:
@@ -75,7 +86,9 @@ def setting(system: System, name: str, radians: bool = False) -> str:
     parameter, value = system.parameter(name), system.values[name]
     in_radians = radians and parameter.unit == "rad"
     label = parameter.label if parameter.label == name else in_sentence(parameter.label)
-    return f"{label} {phrase(value, Unit('rad') if in_radians else parameter.shown_in, 4)}"
+    unit = Unit("rad") if in_radians else parameter.shown_in
+    digits = digits_as_given(value, unit) if isinstance(value, float) else 4
+    return f"{label} {phrase(value, unit, digits)}"
 
 
 def difference(before: System, after: System) -> str:

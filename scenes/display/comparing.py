@@ -12,9 +12,8 @@ from scenes.declare.chaos import Spread, axes_of, cut_of, spread_of, variable
 from scenes.declare.plots import BIFURCATION, SECTION
 from scenes.declare.sections import Axis, column_as_number, usual_level, usual_period
 from scenes.declare.view import CLOUD, COPIES, FILL, LYAPUNOV
-from scenes.declare.wording import phrase
 from scenes.display.form import Form
-from scenes.display.numbers import number
+from scenes.display.numbers import number, number_box
 from scenes.files.chaos_keys import checked_ends, copy_count, width_as_number
 from scenes.session.experiment import Experiment
 
@@ -86,7 +85,7 @@ class Comparing:
         def take(typed: str) -> None:
             write(read_value(label, typed, replace(kind(), auto=""), as_shown=True))
 
-        self._form.box(row, name, label, lambda: phrase(read(), kind().shown_in, 7), take)
+        number_box(self._form, row, name, label, lambda: kind().shown_in, read, take, least_digits=7)
         return row
 
     # The cloud

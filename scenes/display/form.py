@@ -135,10 +135,8 @@ class Form:
     def box(self, parent: str, name: str, label: str, read: Callable[[], str], write: Callable[[str], object]) -> None:
         widget, _ = self._make("winput", parent, name, label, type="string")  # a numeric one would evaluate its text
 
-        def handle(value: object) -> Action | None:
+        def handle(value: object) -> Action:
             typed = _checked(value, str)
-            if typed == widget.text:  # the box has only lost the focus, and its text is rounded
-                return None
             note(widget, "text", typed)
             return lambda: write(typed)
 

@@ -1,14 +1,45 @@
 """The control for one number: a label, a box and a slider."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any
 
-from physics.model.parameters import Parameter
+from physics.model.parameters import Parameter, Unit
 from physics.model.units import read_value
-from scenes.declare.wording import phrase
+from scenes.declare.wording import digits_as_given, phrase
 from scenes.display.form import Form
 from scenes.display.sliders import Track
+
+MAX_DIGITS = 15  # a float keeps no more through a change of unit
+
+
+def number_box(
+    form: Form,
+    row: str,
+    name: str,
+    label: str,
+    unit: Callable[[], Unit],
+    read: Callable[[], float],
+    take: Callable[[str], object],
+    least_digits: int = 4,
+) -> None:
+    """A box that shows every figure that was typed, in it or in a file. `take` reads typed text and acts on it."""
+    typed_value, typed_digits = math.nan, 0
+
+    def text() -> str:
+        if (value := read()) == math.inf:
+            return "max"
+        least = max(least_digits, typed_digits) if value == typed_value else least_digits
+        return phrase(value, unit(), digits_as_given(value, unit(), least))
+
+    def write(typed: str) -> None:
+        nonlocal typed_value, typed_digits
+        take(typed)
+        figures = re.search(r"[1-9][\d.,]*", typed)
+        typed_value, typed_digits = read(), min(sum(map(str.isdigit, figures[0])), MAX_DIGITS) if figures else 0
+
+    form.box(row, name, label, text, write)
 
 
 def number(
@@ -24,12 +55,9 @@ def number(
     """By default the slider's range and the reading of typed text are the parameter's own. Returns the row."""
     row, fixed = form.row(parent, parameter.label), Track(*parameter.slider, parameter.log, parameter.shown_in)
 
-    def text() -> str:
-        return "max" if read() == math.inf else phrase(read(), parameter.shown_in, 4)
-
     def take(typed: str) -> None:
         write(parse(typed) if parse else read_value(name, typed, parameter, as_shown=True))
 
-    form.box(row, name, parameter.label, text, take)
+    number_box(form, row, name, parameter.label, lambda: parameter.shown_in, read, take)
     form.slider(row, name, parameter.label, track or (lambda: fixed), read, write)
     return row

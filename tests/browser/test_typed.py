@@ -54,3 +54,17 @@ def test_dragging_and_saving_the_file_again(show, tmp_path):
     expect(scene.page.locator("#message")).to_be_hidden()
     scene.until("app.state.running")
     assert [scene.setup().system.values[name] for name in ("L2", "m1")] == [0.4, 3]
+
+
+def test_enter_in_a_box_restarts_once_however_long_it_is_held(show):
+    scene = show("simple-pendulum")
+    scene.box("l").fill("1.0826")
+    scene.page.keyboard.down("Enter")
+    expect(scene.box("l")).to_have_value("1.0826\xa0m")
+    scene.page.keyboard.down("Enter")  # The key repeats.
+    scene.page.keyboard.up("Enter")
+    scene.box("m").focus()
+    scene.box("m").blur()
+    scene.press("undo")
+    expect(scene.box("l")).to_have_value("1\xa0m")
+    expect(scene.control("button", "undo")).to_have_count(0)

@@ -3,22 +3,30 @@
 import { onWidget, widgetIn } from "../vpython/adapter.js";
 import { send, sendLatest } from "../link/messages.js";
 import { element } from "../link/state.js";
+import { reveal } from "../view/scrolling.js";
 import { clamp } from "../view/vectors.js";
 
 const SLIP = 3; // pixels that a hand may wander on a handle without moving it
 const FINGER_SLIP = 12;
 
 let dragged = null; // {widget, value} while a pointer holds a slider
+const edited = new WeakSet(); // the boxes whose text has been changed by the user, and not sent yet
+
+/** VPython reports a box at Enter, at each repeat of that key, and again when the box loses the focus. */
+function sendIfEdited(index, widget) {
+  if (edited.delete(element(widget.slot).firstChild)) send(index, widget.text);
+}
 
 export function startWidgets() {
   onWidget((index, kind, widget) => {
     // A slider reports before it moves, so its value is read when the event is sent.
     if (kind === "slider") sendLatest(index, () => widget.value);
     else if (kind === "menu") send(index, element(widget.slot).firstChild.selectedIndex);
-    else send(index, kind === "winput" ? widget.text : kind === "button" ? null : Boolean(widget.checked));
+    else if (kind === "winput") sendIfEdited(index, widget);
+    else send(index, kind === "button" ? null : Boolean(widget.checked));
   });
   // The settings that a tick brings out may lie below the fold.
-  const bringIntoView = ({ target }) => target.matches(".settings") && target.scrollIntoView({ block: "nearest" });
+  const bringIntoView = ({ target }) => target.matches(".settings") && reveal(target);
   const watcher = new MutationObserver((changes) => changes.forEach(bringIntoView));
   watcher.observe(element("panels"), { subtree: true, attributeFilter: ["hidden"] });
 }
@@ -41,7 +49,7 @@ function adoptSlider(slot) {
     event.preventDefault(); // jQuery UI must not drag it too; it knows only mice
     slot.setPointerCapture(event.pointerId);
     document.activeElement.blur();
-    handle.focus({ focusVisible: false });
+    handle.focus({ focusVisible: false, preventScroll: true });
     // Taking hold of the handle changes nothing, so it must not restart the run. Nor must a finger that scrolls.
     const waits = event.target === handle || event.pointerType === "touch";
     dragged = { widget, value: widget.value, from: waits ? event.clientX : null, tapped: event.target !== handle };
@@ -69,10 +77,15 @@ function adoptBox(input) {
   let before = "";
   input.addEventListener("focus", () => {
     before = input.value;
+    edited.delete(input);
     input.select();
   });
+  input.addEventListener("input", () => edited.add(input));
   input.addEventListener("keyup", ({ key }) => {
-    if (key === "Escape") input.value = widgetIn(input.parentElement).text;
+    if (key === "Escape") {
+      input.value = widgetIn(input.parentElement).text;
+      edited.delete(input);
+    }
     if (key === "Escape" || key === "Enter") input.blur(); // so that the keys and the clicker work again
   });
   // VPython does not report an empty box.
