@@ -24,6 +24,7 @@ import { connect, flush, notify, send } from "./link/messages.js";
 import { startPlots } from "./input/plots.js";
 import { startPointer } from "./input/pointer.js";
 import { element, extendFeed, feeds, published, readStyle, state } from "./link/state.js";
+import { reveal } from "./view/scrolling.js";
 import { outgrown } from "./view/stage.js";
 import { drawView, glide, startView, viewport } from "./view/viewport.js";
 import { startWidgets, tendWidgets } from "./controls/widgets.js";
@@ -66,7 +67,7 @@ const REACTIONS = {
   card: () => projector && showCard(),
   layout(name) {
     element("stage").dataset.layout = name;
-    if (name === "derivation") element("derivation").scrollIntoView({ block: "nearest" }); // on a phone
+    if (name === "derivation") reveal(element("derivation")); // on a phone
   },
   cited({ names }) {
     markCited(names);
@@ -195,6 +196,10 @@ function start() {
     projector: () => open("/?view=projector", "projector", "popup,width=1280,height=720"),
   };
   for (const [id, act] of Object.entries(clicks)) element(id).onclick = act;
+  // A form could close a dialog by itself, but a frame's sandbox may forbid forms.
+  for (const button of document.querySelectorAll(".closing button")) {
+    button.addEventListener("click", () => button.closest("dialog").close());
+  }
   const parts = [readStyle, startWidgets, startPointer, startPlots, startKeys, startFiles, startEditor, startGallery];
   for (const begin of [...parts, watchPixelRatio]) begin();
   if (published) startAddress();

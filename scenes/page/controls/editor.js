@@ -4,6 +4,7 @@
 
 import { flush, send, sendLatest } from "../link/messages.js";
 import { element } from "../link/state.js";
+import { reveal } from "../view/scrolling.js";
 
 const TOKENS = /("[^"\n]*"?|'[^'\n]*'?)|(#.*)|(^[ \t]*\[+[^\]\n,"]*\]+)/gm;
 const CLASSES = ["string", "comment", "heading"];
@@ -40,7 +41,7 @@ export function showMark(span) {
   paint();
   if (!marked) return;
   draft.setSelectionRange(marked[0], marked[0]);
-  mirror.querySelector("mark")?.scrollIntoView({ block: "nearest" });
+  reveal(mirror.querySelector("mark"));
 }
 
 export function startEditor() {

@@ -2,6 +2,7 @@
 
 import { sendLatest } from "../link/messages.js";
 import { element, state } from "../link/state.js";
+import { reveal } from "../view/scrolling.js";
 
 const cards = () => [...document.querySelectorAll(".card")].filter((card) => card.offsetHeight);
 
@@ -27,7 +28,7 @@ export function markCited(names) {
 export function showCard(name = state.card) {
   const all = cards();
   const card = all.find(({ dataset }) => dataset.formula === name) ?? all.find((one) => one.matches(".cited"));
-  card?.scrollIntoView();
+  reveal(card, { toTop: true });
 }
 
 /** Nobody can scroll the projector's window, so it follows the formula at the top of this one. */

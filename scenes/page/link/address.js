@@ -6,6 +6,9 @@ import { element, state } from "./state.js";
 const EVERY_MS = 400; // Safari allows a hundred changes of address in 30 s
 const STORED = `precess ${location.href}`;
 const AFTER_LINK = /[\s.,;>)"']+$/; // what a mail leaves at its end
+const WITHOUT_QUERY =
+  "The part of the address after “?” is left out, since it may give access to your account. " +
+  "If the link does not open, paste it in this box in another copy of the page.";
 const framed = window !== top; // a reload of the site around it gives a frame its first address again
 
 let [written, timer] = [null, null];
@@ -24,6 +27,13 @@ const ownFragment = () => location.hash.slice(1).replace(AFTER_LINK, "");
 export const openingFragment = () => (framed && ifAllowed(() => sessionStorage[STORED])) || ownFragment();
 
 const address = () => `${location.href.split("#")[0]}#${state.link}`;
+
+/** Without the parts in which a site may put its visitor's access token: the query, a session id and a password. */
+function addressToShare() {
+  const url = Object.assign(new URL(address()), { search: "", username: "", password: "" });
+  url.pathname = url.pathname.replace(/;\w+=[^/]*/g, "");
+  return url.href;
+}
 
 function write() {
   timer = written === state.link ? null : setTimeout(write, EVERY_MS);
@@ -44,12 +54,14 @@ async function copyLink() {
   const box = element("link");
   written = "";
   write();
-  box.value = address();
+  box.value = addressToShare();
   box.select();
   // A frame from another site may not use the clipboard's own interface, but may copy what is selected.
   const done = () => true;
   const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(box.value).then(done, () => {}));
-  element("copied").textContent = copied ? "The link is copied." : "Copy the link from this box.";
+  const sentences = [copied ? "The link is copied." : "Copy the link from this box."];
+  if (location.search) sentences.push(WITHOUT_QUERY);
+  element("copied").textContent = sentences.join(" ");
   if (copied) box.blur();
 }
 

@@ -5,7 +5,7 @@ window.refuse = function (reason) {
   if (text.getAttribute("role") === "alert") return; // the first reason is the cause
   text.setAttribute("role", "alert");
   text.textContent = reason;
-  document.getElementById("progress").style.display = "none";
+  document.getElementById("loading-bar").style.display = "none";
   document.getElementById("loading").style.display = "";
 };
 window.arrived = function () {};

@@ -18,7 +18,7 @@ const chunks = []; // of the part that is arriving
 let [count, shown, stage] = [0, 0, null];
 
 function showProgress(words, share) {
-  const [bar, text] = ["progress", "loading-text"].map((id) => document.getElementById(id));
+  const [bar, text] = ["loading-bar", "loading-text"].map((id) => document.getElementById(id));
   if (text.getAttribute("role") === "alert") return;
   shown = share;
   Object.assign(bar, { hidden: false, ariaValueNow: Math.round(100 * share) });
