@@ -72,6 +72,8 @@ class Pane:
         if plot.well:
             return _Picture(series, layout, legend(plot))
         laws, span = self._marks.send_laws(motion, plot), motion.plot_span(plot)
+        if kept:
+            laws = [*self._marks.send_kept_laws(kept.motion, plot), *laws]
         if not plot.ys:
             self._page.tell(f"window{self._number}", None)
             return _Picture(laws, layout, legend(plot))

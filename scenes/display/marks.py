@@ -65,6 +65,14 @@ class Marks:
         present = self._fill(self._series("present", "edge", upright=True), np.array([[x, 0.0]]))
         return [*sent, present, self._fill(self._series("measured", "text", dots=LARGE), points)]
 
+    def send_kept_laws(self, kept: Motion, plot: Plot) -> list[Series]:
+        """The same formulas with the kept run's values, as faint curves."""
+        curves = zip(plot.laws, kept.laws(plot) if plot.laws else (), strict=True)
+        return [
+            self._fill(self._series(f"kept law {k}", law.quantity.color, ghost=True), points)
+            for k, (law, points) in enumerate(curves)
+        ]
+
     def send_slope(self, experiment: Experiment, plot: Plot, ends: list[float]) -> list[Series]:
         """From the twin's first separation, until that would be as large as the motion or lost in rounding."""
         study, motion = experiment.studies.exponent, experiment.motion

@@ -17,6 +17,7 @@ KEYS = "question", "answer", "keep", "panel"
 NEW_KEYS = "choices", "correct", "notes", "formulas", "pause", "reveal", "may_change"  # of format 2
 MAX_CHOICES = 8
 COMPARISON_KEYS = "twin", "twin_offset", "cloud", "cloud_width", "section"  # of the view: they can change an outcome
+SAME_ENERGY = "start_at_same_energy"  # in may_change: the start may move as a click on a section moves it
 
 
 class LessonStep(NamedTuple):
@@ -75,7 +76,7 @@ def read_step(table: dict[str, Any], setup: Setup, has_math: bool) -> LessonStep
     pause = pause_time(table["pause"], system) if "pause" in table else None
     filled = partial(fill, system=system, has_math=has_math, at_pause=ValuesAtPause(system, pause))
     question, answer, notes = (filled(text(table, key)) for key in ("question", "answer", "notes"))
-    settings = [*system.parameters(), *COMPARISON_KEYS]
+    settings = [*system.parameters(), *COMPARISON_KEYS, SAME_ENERGY]
     chosen = names(table.get("formulas", []), f"{system.name} formula", formulas(system), system.spelling)
     return LessonStep(
         setup,

@@ -27,6 +27,15 @@ def changed_parameters(written: System, present: System) -> set[str]:
     return changed and changed - (_without_effect(written) & _without_effect(present))
 
 
+def have_same_energy(written: System, present: System) -> bool:
+    """Whether two systems start with one energy, to the accuracy with which a click on a section finds a start."""
+    first, second = written.start, present.start
+    if "energy" not in first:
+        return False
+    size = max(abs(row.get(name, 0.0)) for row in (first, second) for name in ("energy", "kinetic", "potential"))
+    return abs(first["energy"] - second["energy"]) <= 1e-6 * size
+
+
 def _comparison_settings(setup: Setup) -> dict[str, object]:
     """The settings that decide what the twin, the cloud and the section do, for each of those that is on the screen.
 

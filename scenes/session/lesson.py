@@ -9,8 +9,8 @@ from physics.model import System
 from physics.reading.recipe import launched
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.scenario import Scenario
-from scenes.files.steps import LessonStep
-from scenes.session.departures import changed_comparisons, changed_parameters
+from scenes.files.steps import SAME_ENERGY, LessonStep
+from scenes.session.departures import changed_comparisons, changed_parameters, have_same_energy
 from scenes.session.experiment import Experiment, Kept
 from scenes.session.room import Room
 from scenes.systems.catalogue import is_ours, scene_of
@@ -96,7 +96,10 @@ class Teacher:
         if type(written.system) is not type(present.system):
             return True
         changed = changed_parameters(written.system, present.system) | changed_comparisons(written, present)
-        return bool(changed - self.lesson.step.may_change)
+        may_change = self.lesson.step.may_change
+        if SAME_ENERGY in may_change and have_same_energy(written.system, present.system):
+            may_change |= set(written.system.starts())
+        return bool(changed - may_change)
 
     @property
     def pause(self) -> float | None:
