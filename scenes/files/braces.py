@@ -50,12 +50,6 @@ def _quantities(system: System) -> dict[str, tuple[Value, Callable[[Value, int],
     }
 
 
-def _unbroken(quantity: str) -> str:
-    """With no place for a line to break within its unit, as in kg m²."""
-    numbers, space, unit = quantity.rpartition("\xa0")
-    return numbers + space + unit.replace(" ", "\xa0") if space else quantity
-
-
 def fill(text: str, system: System, has_math: bool, at_pause: ValuesAtPause) -> Filled:
     """Braces that mean nothing stay as they are, with a warning. Nothing is evaluated."""
     if not re.search("[{}$]", text):
@@ -80,7 +74,7 @@ def fill(text: str, system: System, has_math: bool, at_pause: ValuesAtPause) -> 
             return as_it_stands(match, _why(match, name, typed, valid))
         if is_at_pause:
             try:
-                return _unbroken(at_pause.told(name, int(digits or 3)))
+                return at_pause.told(name, int(digits or 3))
             except ValueError as error:
                 return as_it_stands(match, str(error))
         value, tell = known[name]
@@ -90,7 +84,7 @@ def fill(text: str, system: System, has_math: bool, at_pause: ValuesAtPause) -> 
         if name in unused:
             faults.append(f"{match[0]} is not in use: {unused[name]}")
         names.append(name)
-        return _unbroken(tell(value, int(digits or 3)))
+        return tell(value, int(digits or 3))
 
     pieces, done = [], 0
     for found in DOLLARS.finditer(text):
