@@ -211,10 +211,10 @@ def test_the_settings_are_saved_and_linked():
     assert scenario.loads(dumps(setup).encode(), "b.toml").setup == setup
     item = of_scenario(scenario.loads(DOUBLE.encode(), "a.toml"), "a")
     one, other = (
-        Session(handout.choose(handout.items[0]), handout=handout) for handout in (Handout([item]), Handout([item]))
+        Session(handout.scenario(handout.items[0]), handout=handout) for handout in (Handout([item]), Handout([item]))
     )
     one.experiment.look(**vars(setup.view))
-    other.follow(links.link(one.handout, one.experiment, None))
+    other.follow(links.link(one.handout, one.experiment, one.teacher.visit))
     assert all(getattr(other.experiment.view, name) == getattr(setup.view, name) for name in CHAOS_SETTINGS)
 
 

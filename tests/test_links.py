@@ -2,6 +2,7 @@
 
 import base64
 import random
+import re
 import zlib
 
 import pytest
@@ -32,7 +33,13 @@ def state(viewer):
     )
     assert viewer.session.error == ""
     camera = [int(round(1000 * value, 6)) for value in view.camera]
-    return system, {**vars(view), "camera": camera}, lesson and (lesson.number, lesson.phase), playback.running
+    kept = viewer.experiment.kept and (viewer.experiment.kept.motion.system, viewer.experiment.kept.t)
+    place = viewer.text("title"), lesson and (lesson.number, lesson.phase)
+    return system, {**vars(view), "camera": camera}, place, kept, playback.running
+
+
+def short_link(viewer):
+    return re.sub(r"edition=[0-9a-f]{8}&(?=open=)", "", viewer.state["link"])
 
 
 def opened(viewer, text, name="mine.toml"):
@@ -41,11 +48,11 @@ def opened(viewer, text, name="mine.toml"):
 
 def test_a_link_is_short_and_can_be_read():
     viewer = student(TOP)
-    assert viewer.state["link"] == "open=top"
+    assert short_link(viewer) == "open=top"
     viewer.use("winput", "spin", "92.5")
     viewer.use("checkbox", "tip-trail", False)
     viewer.seek(1.25)
-    assert viewer.state["link"] == "set.spin=92.5&view.layers=&time=1.25&open=top"
+    assert short_link(viewer) == "set.spin=92.5&view.layers=&time=1.25&open=top"
     other = student(TOP, fragment="set.spin=3000rpm&time=1.25&open=top")
     other.settle()
     assert other.experiment.system.spin == pytest.approx(314.159265) and other.state["t"] == 1.25
@@ -59,12 +66,21 @@ def test_whatever_a_student_does_the_link_brings_it_back(seed):
     for _ in range(40):
         kind = dice.choice(["slider", "checkbox", "menu", "command", "command"])
         if kind == "command":
-            viewer.send(*dice.choice([("click", 1), ("click", 1), ("run",), ("undo",), ("layout",), ("speed", 1)]))
+            viewer.send(
+                *dice.choice([("click", 1), ("click", 1), ("run",), ("undo",), ("layout",), ("speed", 1), ("keep",)])
+            )
         else:
             value = {"slider": dice.randrange(300, 700), "checkbox": dice.random() < 0.5, "menu": dice.randrange(2)}
             viewer.use(kind, dice.choice(sorted(viewer.widgets(kind))), value[kind])
         if dice.random() < 0.1:
             viewer.use("button", "lesson-close")
+        if dice.random() < 0.15:
+            viewer.use(
+                "button",
+                dice.choice(
+                    ["clear", f"system-{chosen[0].name}", f"system-{chosen[-1].name}" if chosen[-1].listed else "clear"]
+                ),
+            )
         viewer.send("dismiss")
         other.send("link", viewer.state["link"])
         assert state(other) == state(viewer) and other.state["link"] == viewer.state["link"], viewer.state["link"]
@@ -75,7 +91,7 @@ def test_a_link_to_an_answer_shows_it_and_the_kept_run():
     viewer = student(TOP, LESSON, fragment="step=3&stage=answer&open=top-lesson")
     assert viewer.text("answer").startswith("Slower, by half") and viewer.experiment.kept.motion.system.spin == 300
     viewer.send("link", "")
-    assert viewer.state["link"] == "open=top" and not viewer.experiment.kept
+    assert short_link(viewer) == "open=top" and not viewer.experiment.kept
 
 
 @pytest.mark.parametrize(
@@ -90,6 +106,10 @@ def test_a_link_to_an_answer_shows_it_and_the_kept_run():
         ("view.zoom=900&open=top", "zoom"),
         ("view.layers=<img>&open=top", "unknown layer"),
         ("time=-1&open=top", "time"),
+        ("kept=-1&open=top", "kept"),
+        ("kept.spin=3&open=top", "not its length"),
+        ("kept=1&kept.mass=-1&open=top", "mass"),
+        ("edition=00000000&open=top", "published with other settings"),
         ("colour=red&open=top", "unknown key"),
         ("step=2&open=top", "no lesson"),
         ("step=9&open=top-lesson", "unknown step"),
@@ -104,7 +124,7 @@ def test_a_bad_link_gets_one_message_and_loses_nothing(fragment, message):
     viewer = student(TOP, LESSON, fragment="set.spin=92&open=top")
     viewer.send("link", fragment)
     assert viewer.session.error.startswith("This link cannot be opened: ") and message in viewer.session.error
-    assert viewer.state["link"] == "set.spin=92&open=top"
+    assert short_link(viewer) == "set.spin=92&open=top"
     assert message in student(TOP, LESSON, fragment=fragment).text("message-text")
 
 
@@ -157,7 +177,7 @@ def test_a_refused_link_leaves_the_menu_and_the_address_alone():
         ("https://course.test/a.html", "Copy link"),
     ]:
         viewer.send("link", link)
-        assert words in viewer.session.error and viewer.state["link"] == "open=disk"
+        assert words in viewer.session.error and short_link(viewer) == "open=disk"
 
 
 def test_a_late_time_shows_its_progress_and_run_cuts_it_short():
@@ -166,3 +186,57 @@ def test_a_late_time_shows_its_progress_and_run_cuts_it_short():
     assert viewer.text("pace").startswith("Going to 100000\xa0s… ")
     viewer.send("run")
     assert 0 < viewer.state["t"] < 1e5 and viewer.state["running"] and viewer.text("pace") == ""
+
+
+def test_a_link_is_tied_to_what_was_published():
+    short, long = (item_of(f'system = "simple-pendulum"\nparameters.l = {length}', "swing") for length in (1, 2))
+    sender = student(short)
+    sender.use("winput", "theta", "40")
+    assert state(student(short, TOP, fragment=sender.state["link"])) == state(sender)
+    other = student(long, fragment=sender.state["link"])
+    assert "published with other settings" in other.session.error and other.experiment.system.l == 2
+
+
+def test_a_link_holds_the_kept_run_or_that_it_was_cleared():
+    viewer = student(TOP, LESSON, fragment="set.spin=92&time=1.5&open=top")
+    viewer.settle()
+    viewer.send("keep")
+    viewer.use("winput", "spin", "200")
+    assert short_link(viewer) == "set.spin=200&kept=1.5&kept.spin=92&time=0&open=top"
+    other = student(TOP, fragment=viewer.state["link"])
+    assert (other.experiment.kept.motion.system.spin, other.experiment.kept.t) == (92, 1.5)
+    viewer.send("link", "step=3&stage=answer&open=top-lesson")
+    viewer.use("button", "clear")
+    assert student(TOP, LESSON, fragment=viewer.state["link"]).experiment.kept is None
+
+
+def test_each_source_of_a_page_is_as_it_was_left():
+    fast = item_of('title = "Fast"\nsystem = "top"\nparameters.spin = 400', "fast")
+    viewer = student(TOP, fast, item_of(HOOP, "hoop"), item_of(DOUBLE, "double"), item_of(MIXED, "mixed"))
+    typed = {"top": ("spin", 92), "fast": ("spin", 500), "hoop": ("g", 2), "double": ("m1", 3), "mixed": ("spin", 7)}
+    left = {}
+    for item, (name, value) in typed.items():
+        viewer.use("button", f"system-{item}")
+        viewer.use("winput", name, str(value))
+        left[item] = state(viewer)
+    for item, (name, value) in typed.items():
+        viewer.use("button", f"system-{item}")
+        assert state(viewer) == left[item] and viewer.experiment.system.values[name] == value
+    viewer.send("link", "")
+    viewer.use("button", "system-fast")
+    assert viewer.experiment.system.spin == 400
+
+
+def test_the_heading_and_the_link_name_what_is_shown():
+    slow, fast = (item_of(f'title = "{name}"\nsystem = "top"', name) for name in ("Slow", "Fast"))
+    viewer = student(slow, fast, item_of(MIXED, "mixed"), LESSON)
+    viewer.use("button", "system-fast")
+    viewer.send("undo")
+    assert viewer.text("title") == "Slow" and short_link(viewer) == "open=slow"
+    viewer.use("button", "system-mixed")
+    assert viewer.text("title") == "Spinning top"
+    for _ in range(2):
+        viewer.send("click", 1)
+    assert viewer.text("title") == "Rotating disk"
+    viewer.use("menu", "lesson", 1)
+    assert viewer.text("title") == "Spinning top"  # The built-in lesson is about neither set-up.

@@ -149,9 +149,8 @@ def test_the_editor():
     viewer.send("undo")
     assert viewer.experiment.system.l == pytest.approx(0.6)
     viewer.send("new-system")
-    viewer.send("bring-back")
-    viewer.send("save-text")
-    assert viewer.saved["pendulum-on-a-cart.toml"] == viewer.state["draft"] == text.replace("60 cm", "2 m")
+    viewer.send("bring-back", 0)
+    assert viewer.state["draft"] == text.replace("60 cm", "2 m") and viewer.experiment.system.l == 2
     viewer.use("button", "system-top")
     assert viewer.state["system"] == "top" and len(viewer.experiment.setups) == 2
 

@@ -83,7 +83,7 @@ def publish(options: Namespace) -> None:
         raise ValueError(f"--out {path} must end in .html, or a browser will not open it as a page")
     title = " ".join((options.title or COURSE_TITLE * bool(spelling(options.sources[0], [COURSE]))).split())
     if title and len(chosen) == 1:
-        chosen = [chosen[0]._replace(title=title)]
+        chosen = [chosen[0]._replace(title=title, has_title=True)]
     with writing.atomic(path) as page:
         size = page.write(
             publish_items(chosen, title, options.runtime and Path(options.runtime)).encode(errors="replace")

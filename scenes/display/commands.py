@@ -17,6 +17,7 @@ from scenes.display.form import Action
 from scenes.display.outbox import Outbox
 from scenes.display.painter import from_view
 from scenes.session import downloads, pointing
+from scenes.session.save import save
 from scenes.session.session import Session
 
 
@@ -45,6 +46,7 @@ class Commands:
             "card": self._card,
             "view": self._view,
             "draft": self._draft,
+            "bring-back": self._bring_back,
             "link": self._link,
         }
         if name in with_value:
@@ -62,7 +64,7 @@ class Commands:
             "preset": partial(experiment.next_preset, direction),
             "undo": session.history.undo,
             "release": session.history.end_gesture,
-            "save-scenario": self._save_scenario,
+            "save-scenario": partial(save, session, self._outbox.add),
             "save-data": lambda: self._outbox.add(downloads.data(experiment, european=value == "european")),
             "publish": self._publish,
             "no-video": lambda: doubt("This browser cannot record video. Chrome, Edge and Firefox can."),
@@ -80,8 +82,6 @@ class Commands:
             "apply": session.editor.apply,
             "cancel": session.editor.cancel,
             "cancel-work": experiment.cancel_work,
-            "bring-back": session.editor.bring_back,
-            "save-text": lambda: self._outbox.add(downloads.text(experiment, session.editor.text or "")),
             "dismiss": lambda: None,  # any action clears the last message
             "quit": lambda: setattr(session, "ended", True),
         }
@@ -126,7 +126,10 @@ class Commands:
         if not isinstance(text, str):
             return None
         self._page.heard("draft", text)
-        return partial(self._session.editor.edit, text)
+        return partial(self._session.editor.drafts.edit, text)
+
+    def _bring_back(self, index: Any) -> Action:
+        return partial(self._session.editor.bring_back, self._session.editor.drafts.set_aside[index])
 
     def _open(self, file: Any) -> Action:
         name, encoded = file
@@ -150,9 +153,3 @@ class Commands:
                 doubt("The page holds the lesson as it was written. To publish these settings, leave the lesson first.")
             elif self._experiment.kept and not lesson:
                 doubt("The page holds the present set-up only, without the kept run.")
-
-    def _save_scenario(self) -> None:
-        self._outbox.add(downloads.scenario(self._experiment))
-        unsaved = {"the kept run": self._experiment.kept, "the lesson": self._session.teacher.lesson}
-        if left_out := " or ".join(name for name, present in unsaved.items() if present):
-            doubt(f"The saved file holds the present set-up only, without {left_out}.")

@@ -85,12 +85,13 @@ def open_panel(session: Session) -> str:
 def _has_panel(session: Session, name: str) -> bool:
     system = session.experiment.system
     if name == "edit":
-        return session.editor.text is not None and not session.handout
+        return session.editor.drafts.text is not None and not session.handout
     return name != "theory" or bool(formulas(system) or launches(system))
 
 
 def _tab(form: Form, session: Session, name: str) -> None:
-    slot = form.button("tabs", f"tab-{name}", title(name), partial(session.room.show_panel, name))
+    show = session.editor.show_text if name == "edit" else partial(session.room.show_panel, name)
+    slot = form.button("tabs", f"tab-{name}", title(name), show)
     form.watch(lambda: form.page.set(slot, "className", "button current" if open_panel(session) == name else "button"))
     form.show_while(slot, lambda: _has_panel(session, name))
     form.show_while(f"panel-{name}", lambda: open_panel(session) == name)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from physics.reading import course
 from scenes.display.form import Action, Form
 from scenes.files import scenario
+from scenes.files.items import Item
 from scenes.session.handout import Handout
 from scenes.session.session import Session
 from scenes.systems import catalogue
@@ -64,22 +65,28 @@ def _published(form: Form, session: Session, handout: Handout) -> None:
     listed = [item for item in handout.items if item.listed]
     taught = {item.name: item.title for item in handout.items if item.is_lesson}
 
-    def choose(name: str) -> None:
-        session.editor.load(partial(handout.choose, items[name]))
+    def begin(name: str) -> None:
+        session.editor.load(partial(handout.scenario, items[name]))
+
+    def go_to(item: Item) -> None:
+        session.editor.load(partial(handout.scenario, item), handout.as_left.get(item))
 
     def title() -> str:
-        """A built-in lesson goes under the title of its system."""
-        item, _ = handout.source_of(session.experiment.kind, session.teacher.lesson)
-        return (item if item.listed else next(other for other in listed if other.system == item.system)).title
+        """A built-in lesson goes under the title of its system's set-up, if the page has just one."""
+        item = handout.item_of(session.teacher.visit)
+        if item.listed and (item.has_title or not item.is_lesson):
+            return item.title
+        setups = [other for other in listed if other.system == item.system and not other.is_lesson]
+        return setups[0].title if not item.listed and len(setups) == 1 else session.experiment.scene.title
 
     topic_of = {name: topic for topic, names in catalogue.topics().items() for name in names}
     by_topic = topic_of.keys() <= {item.system for item in listed}  # a lecturer's own choice keeps its order
     topics: dict[str, list[Card]] = {}
     for item in listed:
-        card = Card(item.name, item.title, item.system, partial(choose, item.name))
+        card = Card(item.name, item.title, item.system, partial(go_to, item))
         topics.setdefault(topic_of.get(item.system, "More") if by_topic else "", []).append(card)
     _gallery(form, topics)
     form.page.set("title", "disabled", len(listed) == 1)  # there is nothing to choose
     form.watch(lambda: form.page.text("title", title()))
     if taught:
-        form.menu("lessons", "lesson", "Lessons", taught, lambda: None, choose, "Lessons")
+        form.menu("lessons", "lesson", "Lessons", taught, lambda: None, begin, "Lessons")

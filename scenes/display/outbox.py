@@ -27,11 +27,13 @@ class Outbox:
         assert job
         self.add(job.result())
 
-    def add(self, download: Download) -> None:
-        if len(self._waiting) < MAX_WAITING:
-            self._waiting.append(download)
-        else:
+    def add(self, download: Download) -> bool:
+        """Returns whether there was room for it."""
+        if len(self._waiting) >= MAX_WAITING:
             doubt(f"{MAX_WAITING} files are being saved already. Ask again when they are done.")
+            return False
+        self._waiting.append(download)
+        return True
 
     def send(self) -> None:
         """If the first file fails, it is dropped and the error is raised."""

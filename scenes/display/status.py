@@ -48,7 +48,7 @@ def show_settings(page: Document, session: Session) -> None:
     page.set("panel-theory", "className", "chosen" if session.teacher.formulas else "")
     page.tell("running", experiment.playback.running)
     if session.handout:
-        page.tell("link", link(session.handout, experiment, session.teacher.lesson))
+        page.tell("link", link(session.handout, experiment, session.teacher.visit))
     page.text("publish", "Publish this lesson" if session.teacher.lesson else "Publish this set-up")
     page.set("blank", "hidden", not room.blank)
     page.set("bars", "hidden", BARS not in experiment.view.layers)
@@ -58,8 +58,12 @@ def show_settings(page: Document, session: Session) -> None:
 
 
 def show_editor(page: Document, editor: Editor) -> None:
-    page.tell("draft", editor.text)
-    page.tell("mark", editor.mark)
-    page.text("editor-error", editor.error)
+    drafts = editor.drafts
+    page.tell("draft", drafts.text)
+    page.tell("mark", drafts.mark)
+    page.text("editor-error", drafts.error)
     page.set("deriving", "hidden", not editor.busy)
-    page.set("bring-back", "hidden", not editor.earlier)
+    count = len(drafts.set_aside)
+    page.tell("setAside", [f"{count - index}. {draft.title}" for index, draft in enumerate(drafts.set_aside)])
+    page.set("bring-back", "hidden", not count)
+    page.set("quitting-unsaved", "hidden", not drafts.unsaved)

@@ -19,6 +19,7 @@ class Item(NamedTuple):
     is_lesson: bool = False
     listed: bool = True  # in the title's menu
     system: str = ""  # its name, if it is one of ours
+    has_title: bool = False  # somebody gave it its title; otherwise it has that of its first system
 
 
 def kinds_in(found: Scenario) -> list[type[System]]:
@@ -48,7 +49,14 @@ def of_lesson(found: Scenario, name: str) -> Item:
     for step in under(table, "steps"):
         for key in [key for key in step if spelling(key, ["notes"])]:
             del step[key]
-    return Item(name, title_of(found), saving.in_lines(table), is_lesson=True, system=_name_of(found.setup))
+    return Item(
+        name,
+        title_of(found),
+        saving.in_lines(table),
+        is_lesson=True,
+        system=_name_of(found.setup),
+        has_title=bool(found.title),
+    )
 
 
 def of_scenario(found: Scenario, name: str) -> Item:

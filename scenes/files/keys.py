@@ -87,7 +87,9 @@ def view_settings(given: object, view: ViewSettings, kind: type[System]) -> View
         if len(plots) > 2:
             raise ValueError(f"there are two graph panes, but plots names {len(plots)}")
         values["plots"] = plots + view.plots[len(plots) :]
-    if "readouts" in table:
+    if table.get("readouts") == "auto":
+        values["readouts"] = None
+    elif "readouts" in table:
         valid = "time", "t", *scene.readouts  # the time always shows
         chosen = names(table["readouts"], "readout", valid, kind.spelling)
         values["readouts"] = tuple(name for name in dict.fromkeys(chosen) if name in scene.readouts)

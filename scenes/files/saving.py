@@ -5,29 +5,23 @@ import math
 import re
 from typing import Any
 
-from physics.chaos.cut import Cut
-from physics.model import System
 from physics.model.parameters import Auto
 from physics.typed import Typed
-from scenes.declare.view import CAMERA_NUMBERS, CHAOS_SETTINGS, VIEW_NUMBERS, Setup, ViewSettings
+from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, Setup, ViewSettings
 from scenes.files import format_one
 from scenes.files.export import Output
+from scenes.files.keys import NEW_VIEW_KEYS
+from scenes.files.settings import view_table
+from scenes.systems.catalogue import scene_of
 
 
 def _line(key: str, value: object, unit: str = "") -> str:
-    if isinstance(value, Auto) or value is None:
+    if isinstance(value, Auto) or value in (None, "auto"):
         return f'{key} = "auto"'
     note = f"rad, or {math.degrees(value):.4g} deg" if unit == "rad" and isinstance(value, float) else unit
     name = key if re.fullmatch(r"\w+", key, re.ASCII) else f'"{key}"'
     text = json.dumps("max" if value == math.inf else value, ensure_ascii=False)
     return f"{name} = {text}" + (f"  # {note}" if note else "")
-
-
-def _plain(value: object, system: System) -> object:
-    """A cut or a pair of axes as it is typed."""
-    if isinstance(value, Cut):
-        return value.as_text(system)
-    return list(map(str, value)) if isinstance(value, tuple) else value
 
 
 def _in_line(value: Any) -> Any:
@@ -60,16 +54,21 @@ def _definition(system: Typed) -> str:
     return tomlkit.dumps({"title": system.title, "system": tables}).rstrip("\n")
 
 
+def _view_lines(setup: Setup) -> list[str]:
+    """A key that format 1 lacks is left out while it has its default, so that format 1 will often do."""
+    view, opening = setup.view, scene_of(type(setup.system)).opening().view
+    optional = *NEW_VIEW_KEYS, "twin"
+    unset = {key for key in optional if getattr(view, key) == getattr(ViewSettings, key) == getattr(opening, key)}
+    units = {name: number.unit for name, number in (VIEW_NUMBERS | CAMERA_NUMBERS).items()}
+    return [_line(key, value, units.get(key, "")) for key, value in view_table(setup).items() if key not in unset]
+
+
 def dumps(setup: Setup, output: Output | None = None) -> str:
     """The set-up as TOML. Every parameter is written, so the file never depends on a release's defaults.
 
     A typed system has its defaults in the file, so only the values that differ are written.
     """
-    system, view = setup
-    newer = [_line("readouts", view.readouts)] * (view.readouts is not None)
-    newer += [_line("layout", view.layout)] * (view.layout != ViewSettings.layout)
-    newer += [_line("derivation", view.derivation)] * bool(view.derivation)
-    newer += [_line(name, _plain(value, system)) for name in CHAOS_SETTINGS if (value := getattr(view, name))]
+    system = setup.system
     if isinstance(system, Typed):
         lines = [_line("format", 2), _definition(system)]
         values = {name: value for name, value in system.values.items() if value != system.defaults[name]}
@@ -77,10 +76,7 @@ def dumps(setup: Setup, output: Output | None = None) -> str:
         old = format_one.values(setup, output)
         lines, values = [_line("format", 1 if old else 2), _line("system", system.name)], old or dict(system.values)
     lines += ["", "[parameters]", *(_line(name, value, system.parameter(name).unit) for name, value in values.items())]
-    lines += ["", "[view]", _line("layers", sorted(view.layers)), _line("plots", view.plots), *newer]
-    lines += [_line("twin", view.twin)] if view.twin else []
-    lines += [_line(name, getattr(view, name), number.unit) for name, number in VIEW_NUMBERS.items()]
-    lines += [_line(name, getattr(view.camera, name), number.unit) for name, number in CAMERA_NUMBERS.items()]
+    lines += ["", "[view]", *_view_lines(setup)]
     if output:
         lines += ["", "[run]", *(_line(key, value) for key, value in output._asdict().items())]
     return "\n".join(lines) + "\n"

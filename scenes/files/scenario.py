@@ -32,6 +32,7 @@ class Scenario(NamedTuple):
     steps: tuple[LessonStep, ...] = ()
     recipe: Recipe | None = None  # of the set-up's system, for `--set` and sweeps to add to
     text: str = ""  # the file's
+    name: str = ""  # the file's, as messages give it
 
     @property
     def source(self) -> str:
@@ -147,10 +148,13 @@ def format_of(raw: dict[str, Any]) -> float:
     return version(raw, next((key for table, key in places if under(table, key) is not None), None))
 
 
-def loads(data: bytes, name: str, preset: str | None = None, more: bool = False) -> Scenario:
+def loads(
+    data: bytes, name: str, preset: str | None = None, more: bool = False, defined: type[System] | None = None
+) -> Scenario:
     """A file's scenario. `name` heads any message, and `preset` takes the place of the file's own.
 
     With `more`, further values are to come, so a launch that is impossible as yet is only a doubt.
+    `defined` is the system that the file's [system] table gives, if that has been derived already.
     """
     with reading(data, name) as raw:
         # The version comes first: a newer format may have keys that this one would call unknown.
@@ -162,7 +166,8 @@ def loads(data: bytes, name: str, preset: str | None = None, more: bool = False)
         if not isinstance(listed, list) or len(listed) > MAX_STEPS:
             raise ValueError(f"steps must be at most {MAX_STEPS} sections, each headed [[steps]]")
         if "system" in table or not listed:
-            plan = _plan(table, _opening(typed_kind(table) if defines_system(table) else _named_kind(table)))
+            kind = (defined or typed_kind(table)) if defines_system(table) else _named_kind(table)
+            plan = _plan(table, _opening(kind))
             recipe = replace(plan.recipe, launch_is_last=False) if more else plan.recipe
             with collected() as doubts:
                 setup = Setup(recipe.build(), plan.view)
@@ -176,7 +181,13 @@ def loads(data: bytes, name: str, preset: str | None = None, more: bool = False)
         with within("", "run"):
             output = _output(table.get("run", {}), setup.system)
         lesson = tuple(step for step, _ in steps)
-        return Scenario(setup, text(table, "title"), output, lesson, recipe, toml.decode(data))
+        return Scenario(setup, text(table, "title"), output, lesson, recipe, toml.decode(data), name)
+
+
+def reread(found: Scenario, text: str) -> Scenario:
+    """A text that has the same [system] table as a file that has been read. Its doubts are not raised again."""
+    with collected():
+        return loads(text.encode(), found.name, more=True, defined=type(found.setup.system))
 
 
 def load(path: Path, preset: str | None = None, more: bool = False) -> Scenario:

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from physics.model import numerics
 from scenes.files.scenario import Scenario
+from scenes.hosts.rescue import rescue
 from scenes.hosts.watch import stamp, watch
 from scenes.session.session import Session
 
@@ -83,4 +84,7 @@ def launch(session: Session, port: int | None, open_browser: bool, watched: Watc
             for task in later:
                 task.cancel()
 
-        asyncio.run(serve())
+        try:
+            asyncio.run(serve())
+        finally:
+            rescue(session.editor.drafts.unsaved)

@@ -17,7 +17,7 @@ class Worker:
         published = json.loads(contents)
         units.learn_units(published["units"])
         handout = Handout(Item(*fields) for fields in published["items"])
-        self.session = Session(handout.choose(handout.items[0]), handout=handout)
+        self.session = Session(handout.scenario(handout.items[0]), handout=handout)
         self.session.board = ReadyBoard(published["derivations"])
         if fragment:
             self.session.attempt(partial(self.session.follow, fragment))

@@ -10,7 +10,7 @@ import {
   stopVideo,
   toggleVideo,
 } from "./view/capture.js";
-import { showDraft, showMark, startEditor } from "./controls/editor.js";
+import { showDraft, showMark, showSetAside, startEditor } from "./controls/editor.js";
 import { startFiles } from "./controls/files.js";
 import { startGallery } from "./controls/gallery.js";
 import { pollGamepads } from "./input/gamepad.js";
@@ -63,6 +63,7 @@ const REACTIONS = {
   link: showLink,
   draft: showDraft,
   mark: showMark,
+  setAside: showSetAside,
   derived: showLatestStep,
   card: () => projector && showCard(),
   layout(name) {
@@ -186,6 +187,7 @@ function start() {
     dismiss: () => send("dismiss"),
     "cancel-work": () => send("cancel-work"),
     save: () => send("save-scenario"),
+    "save-in-editor": () => send("save-scenario"),
     publish: () => send("publish"),
     "show-licences": () => element("licences").showModal(),
     data: () => send("save-data"),

@@ -19,12 +19,13 @@ class Download(NamedTuple):
     pieces: Iterator[Piece]
 
 
+def toml(name: str, text: str) -> Download:
+    return Download(f"{name}.toml", "application/toml", iter([Piece(1.0, text)]))
+
+
 def scenario(experiment: Experiment) -> Download:
-    return Download(f"{experiment.name}.toml", "application/toml", iter([Piece(1.0, dumps(experiment.setup))]))
-
-
-def text(experiment: Experiment, typed: str) -> Download:
-    return Download(f"{(experiment.own or experiment.kind).name}.toml", "application/toml", iter([Piece(1.0, typed)]))
+    """The present set-up alone, whatever file it came from."""
+    return toml(experiment.name, dumps(experiment.setup))
 
 
 def data(experiment: Experiment, european: bool) -> Download:
@@ -36,7 +37,9 @@ def data(experiment: Experiment, european: bool) -> Download:
 def page(experiment: Experiment, teacher: Teacher, publish: Callable[[Sequence[Item]], str]) -> Job[Download]:
     """The present lesson, or else the present set-up, published."""
     lesson, name = teacher.lesson, experiment.name + "-lesson" * bool(teacher.lesson)
-    found = lesson.scenario if lesson else Scenario(experiment.setup, teacher.titles.get(experiment.kind, ""))
+    found = teacher.visit.origin.scenario
+    if not lesson:
+        found = Scenario(experiment.setup, "" if found.steps else found.title)
 
     def work() -> Download:
         item = items.of_scenario(found, name)

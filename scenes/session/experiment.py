@@ -41,7 +41,6 @@ class Experiment:
         self.setups: dict[type[System], Setup] = {}  # each system as it was left
         self.kind = type(setup.system)
         self.typed: type[Typed] | None = None  # the latest typed system
-        self.own: type[Typed] | None = None  # the latest of the user's own, which alone of those is kept
         self.playback = Playback()
         self.kept: Kept | None = None
         self._studies = Studies()
@@ -96,8 +95,8 @@ class Experiment:
             self.kind, self.kept = kind, None
         if issubclass(kind, Typed) and kind is not self.typed:
             self.typed, self._displaced = kind, {}
-            if not is_ours(kind):
-                self.own, self.setups = kind, {other: left for other, left in self.setups.items() if is_ours(other)}
+            if not is_ours(kind):  # Each Apply makes a new kind, so only the latest of the user's own is kept.
+                self.setups = {other: left for other, left in self.setups.items() if is_ours(other)}
         self.setups[kind], self.motion, self.failure = setup, motion, ""
         self.playback.restart(motion.pace)
 

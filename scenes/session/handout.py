@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable
 from itertools import count
 
-from physics.model import System
 from physics.model.doubts import collected
 from scenes.files import scenario
-from scenes.files.items import Item, kinds_in, title_of
+from scenes.files.items import Item, title_of
 from scenes.files.scenario import Scenario
-from scenes.session.lesson import Lesson
+from scenes.session.lesson import Visit
 
 
 def _unique(text: str, taken: list[str], form: str) -> str:
@@ -21,7 +20,7 @@ class Handout:
         self.items: list[Item] = []
         self.opened: list[Item] = []  # those that are the student's own, and so are in no other copy of the page
         self._read: dict[Item, Scenario] = {}
-        self._chosen: list[Item] = []  # the latest first
+        self.as_left: dict[Item, Visit] = {}  # each that has been shown
         for item in items:
             self.add(item)
 
@@ -42,27 +41,25 @@ class Handout:
                 self._read[item] = scenario.loads(item.text.encode(), item.title)
         return self._read[item]
 
-    def choose(self, item: Item) -> Scenario:
-        """Its scenario, which is now to be shown."""
-        found = self.scenario(item)
-        self._chosen = [item, *(other for other in self._chosen if other != item)]
-        return found
+    def read_own(self, data: bytes, name: str) -> Scenario:
+        """A student's own file. If it is in the menu already, that reading of it is returned."""
+        found = scenario.loads(data, name)
+        return next((self._read[item] for item in self.opened if item.text == found.text), found)
 
     def adopt(self, found: Scenario, name: str) -> Scenario:
-        """Put a student's own file in the menu, and choose it."""
-        item = next((item for item in self.opened if item.text == found.text), None)
-        if not item:
-            item = self.add(Item(name, title_of(found) if found.title else name, found.text, bool(found.steps)))
+        """Put a student's own file in the menu."""
+        if not any(item.text == found.text for item in self.opened):
+            title = title_of(found) if found.title else name
+            item = self.add(Item(name, title, found.text, bool(found.steps), has_title=True))
             self.opened.append(item)
-        self._read[item] = found
-        return self.choose(item)
+            self._read[item] = found
+        return found
 
     def open(self, data: bytes, name: str) -> Scenario:
-        return self.adopt(scenario.loads(data, name), name)
+        return self.adopt(self.read_own(data, name), name)
 
-    def source_of(self, kind: type[System], lesson: Lesson | None) -> tuple[Item, Scenario]:
-        """Where what is shown has come from."""
-        read = [(item, self._read[item]) for item in self._chosen]
-        if lesson:
-            return next((item, found) for item, found in read if found.steps is lesson.steps)
-        return next((item, found) for item, found in read if kind in kinds_in(found))
+    def item_of(self, visit: Visit) -> Item:
+        return next(item for item, found in self._read.items() if found is visit.origin.scenario)
+
+    def note(self, visit: Visit) -> None:
+        self.as_left[self.item_of(visit)] = visit

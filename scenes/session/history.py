@@ -9,6 +9,7 @@ from scenes.declare.view import Setup
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
 from scenes.session.lesson import Lesson, Teacher
+from scenes.session.origin import Origin
 
 DEPTH = 20
 AXES = "section", "section_axes", "bifurcation_axes"
@@ -22,6 +23,7 @@ class Moment(NamedTuple):
     running: bool
     kept: Kept | None
     lesson: Lesson | None
+    origin: Origin
 
 
 class Restart(NamedTuple):
@@ -42,7 +44,8 @@ class History:
     def now(self) -> Moment:
         experiment, playback = self._experiment, self._experiment.playback
         clock = playback.t, playback.furthest, playback.running
-        return Moment(experiment.setup, experiment.motion, *clock, experiment.kept, self._teacher.lesson)
+        origin, setup, lesson = self._teacher.visit
+        return Moment(setup, experiment.motion, *clock, experiment.kept, lesson, origin)
 
     def record(self, before: Moment, gesture: Hashable) -> None:
         """Call after any action. The many restarts of one gesture, such as dragging a slider, are undone together."""
@@ -76,5 +79,7 @@ class History:
             kept = kept if changed_kept else experiment.kept
         experiment.resume(Setup(system, view), moment.motion)
         experiment.kept, self._teacher.lesson, self._gesture = kept, moment.lesson, None
+        if not moment.lesson:
+            self._teacher.origins[experiment.kind] = moment.origin
         experiment.playback.t, experiment.playback.furthest = moment.t, moment.furthest
         experiment.playback.run(moment.running)

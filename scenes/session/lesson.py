@@ -10,10 +10,12 @@ from physics.reading.recipe import launched
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.scenario import Scenario
 from scenes.files.steps import SAME_ENERGY, LessonStep
+from scenes.motion import Motion
 from scenes.session.departures import changed_comparisons, changed_parameters, have_same_energy
 from scenes.session.experiment import Experiment, Kept
+from scenes.session.origin import Origin
 from scenes.session.room import Room
-from scenes.systems.catalogue import is_ours, scene_of
+from scenes.systems.catalogue import scene_of
 
 QUESTION, RUNNING, ANSWER = range(3)
 
@@ -69,13 +71,36 @@ class Lesson:
         return replace(self, number=places[index][0], phase=places[index][1]) if 0 <= index < len(places) else None
 
 
+class Visit(NamedTuple):
+    """A file as it is shown, or as it was left, with the user's changes."""
+
+    origin: Origin
+    setup: Setup
+    lesson: Lesson | None = None  # None if the file is no lesson, or if the lesson has been left
+
+    def written(self) -> Setup:
+        """The set-up without the user's changes. Once a lesson has been left, the view is no longer the step's."""
+        if self.lesson:
+            return self.lesson.setup
+        written = self.origin.written()
+        return Setup(written.system, self.setup.view) if self.origin.scenario.steps else written
+
+
 class Teacher:
     """Opens scenarios, and leads the experiment through those that have steps."""
 
     def __init__(self, experiment: Experiment, room: Room) -> None:
         self._experiment, self._room = experiment, room
         self.lesson: Lesson | None = None
-        self.titles: dict[type[System], str] = {}  # of the set-up that was last opened, by its kind
+        self.origins: dict[type[System], Origin] = {}  # the file that each system came from, outside a lesson
+
+    @property
+    def visit(self) -> Visit:
+        """What is shown now."""
+        experiment, lesson = self._experiment, self.lesson
+        if lesson:
+            return Visit(Origin(lesson.scenario, lesson.number), experiment.setup, lesson)
+        return Visit(self.origins.get(experiment.kind) or Origin(Scenario(experiment.setup)), experiment.setup)
 
     @property
     def asking(self) -> bool:
@@ -125,10 +150,27 @@ class Teacher:
         if found.steps:
             self.enter(Lesson(found, min(step, len(found.steps) - 1), before=self._outside_lesson()))
         else:
-            self._experiment.start(found.setup)
-            self._put_back_other_systems()
-            self.lesson = self._experiment.kept = None
-            self.titles = {type(found.setup.system): found.title}
+            self._show(Origin(found), found.setup)
+
+    def resume(self, visit: Visit) -> None:
+        """Show a file with the user's changes. It runs unless it is at a question. A refusal changes nothing."""
+        origin, setup, lesson = visit
+        if not lesson:
+            self._show(origin, setup)
+            self._experiment.playback.run(True)
+            return
+        changed = None if setup == lesson.setup else Motion(scene_of(type(setup.system)), *setup)
+        self.enter(replace(lesson, before=self._outside_lesson()))
+        if changed:
+            self._experiment.resume(setup, changed)
+
+    def _show(self, origin: Origin, setup: Setup) -> None:
+        experiment = self._experiment
+        experiment.start(setup)
+        self._put_back_other_systems()
+        self.lesson = experiment.kept = None
+        self.origins = {kind: left for kind, left in self.origins.items() if kind in experiment.setups}
+        self.origins[experiment.kind] = origin
 
     def leave(self) -> None:
         """Put back the view from before the lesson. The step's motion goes on, for the class to explore."""
@@ -142,6 +184,7 @@ class Teacher:
         if self._room.panel == lesson.step.panel:
             self._room.show_panel("main")
         self._room.cite(())
+        self.origins[experiment.kind] = self.visit.origin
         self.lesson = None
 
     def _outside_lesson(self) -> BeforeLesson:
@@ -172,8 +215,6 @@ class Teacher:
         experiment.switch(kind)
         if lesson:
             experiment.playback.run(True)
-        if self._room.panel == "edit" and is_ours(kind):
-            self._room.show_panel("main")
 
     def toggle(self) -> None:
         """Running a question is the same as clicking on from it."""

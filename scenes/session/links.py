@@ -1,33 +1,41 @@
 """A published page's state as the fragment of an address, and back.
 
-    step=3&stage=running&set.spin=92.5&view.speed=0.5&time=1.25&open=top-lesson
+    step=3&stage=running&set.spin=92.5&view.speed=0.5&kept=4&kept.spin=300&time=1.25&edition=5c1e07a2&open=top-lesson
 
 It names an item, and then only what differs from that. The item comes last, so that a link that is cut short is known.
+The edition ties those differences to the set-up that was published.
 """
 
 import base64
+import json
 import math
 import zlib
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from physics.model import System
 from physics.model.names import choose, nearest, shown, unknown
-from physics.model.parameters import Auto, Parameter
+from physics.model.parameters import Parameter
 from physics.model.units import read_value
 from physics.reading import toml
 from physics.reading.recipe import apply
-from scenes.declare.view import Setup
+from physics.typed import Typed
+from scenes.declare.view import Camera, Setup
 from scenes.files.items import Item, kinds_in
 from scenes.files.keys import table_of, view_settings
-from scenes.files.scenario import Scenario, loads
-from scenes.session.experiment import Experiment
+from scenes.files.scenario import Scenario
+from scenes.files.settings import changes_between, differing, parameter_table, view_table
+from scenes.motion import Motion
+from scenes.session.experiment import Experiment, Kept
 from scenes.session.handout import Handout
-from scenes.session.lesson import QUESTION, Lesson, Teacher
+from scenes.session.lesson import QUESTION, Lesson, Teacher, Visit
+from scenes.session.origin import Origin
 from scenes.systems.catalogue import scene_of
 
 STAGES = "question", "running", "answer"
-KEYS = "open", "file", "system", "step", "stage", "time"
+KEYS = "open", "file", "system", "step", "stage", "time", "kept", "edition"
 SHARED = "Shared set-up"
 MAX_FIELDS = 200
 TIME = Parameter("Time", "s", low=0)
@@ -51,23 +59,32 @@ def _unpacked(packed: str) -> bytes:
 
 
 def _text(value: Any) -> str:
-    if isinstance(value, Auto) or value is None:
-        return "auto"
-    if isinstance(value, tuple | frozenset):
-        return ",".join(map(str, value) if isinstance(value, tuple) else sorted(value))
-    return "max" if value == math.inf else str(value).removesuffix(".0") or "none"
+    return ",".join(value) if isinstance(value, list) else str(value).removesuffix(".0")
 
 
-def _view_values(setup: Setup) -> dict[str, Any]:
-    system, view = setup
-    section = {"section": view.section and view.section.as_text(system)}
-    camera = {name: math.trunc(round(1000 * value, 6)) / 1000 for name, value in view.camera._asdict().items()}
-    unsaid = "camera", "readouts" * (view.readouts is None)
-    return {name: value for name, value in vars(view).items() if name not in unsaid} | section | camera
+def _with_short_camera(setup: Setup) -> Setup:
+    """Three decimals are enough for a camera. They are cut off, since rounding could pass a limit."""
+    camera = Camera(*(math.trunc(round(1000 * value, 6)) / 1000 for value in setup.view.camera))
+    return Setup(setup.system, replace(setup.view, camera=camera))
 
 
-def link(handout: Handout, experiment: Experiment, lesson: Lesson | None) -> str:
-    item, found = handout.source_of(experiment.kind, lesson)
+def _edition(base: Setup) -> str:
+    """A checksum of the set-up from which a link's differences are counted."""
+    system = base.system
+    content = [system.source if isinstance(system, Typed) else system.name, parameter_table(system), view_table(base)]
+    return f"{zlib.crc32(json.dumps(content, sort_keys=True).encode()):08x}"
+
+
+def _kept_fields(experiment: Experiment, base: System, lesson: Lesson | None) -> dict[str, Any]:
+    """The kept run's length (s) and values. A step may keep a run by itself, so a link must say if that was cleared."""
+    if not (kept := experiment.kept):
+        return {"kept": "none"} if lesson and lesson.step.keep else {}
+    values = differing(parameter_table(base), parameter_table(kept.motion.system))
+    return {"kept": kept.t} | {f"kept.{name}": value for name, value in values.items()}
+
+
+def link(handout: Handout, experiment: Experiment, visit: Visit) -> str:
+    item, found, lesson = handout.item_of(visit), visit.origin.scenario, visit.lesson
     fields: dict[str, Any] = {}
     if lesson:
         fields, base = {"step": lesson.number + 1, "stage": STAGES[lesson.phase]}, lesson.setup
@@ -75,17 +92,14 @@ def link(handout: Handout, experiment: Experiment, lesson: Lesson | None) -> str
         fields, base = {"system": experiment.name}, experiment.scene.opening()
     else:
         base = found.setup
-    for prefix, old, new in (
-        ("set", base.system.values, experiment.system.values),
-        ("view", _view_values(base), _view_values(experiment.setup)),
-    ):
-        fields |= {f"{prefix}.{name}": value for name, value in new.items() if value != old.get(name)}
-    if "view.cloud" in fields:  # or it would take its usual width
-        fields["view.cloud_width"] = experiment.view.cloud_width
+    values, view = changes_between(_with_short_camera(base), _with_short_camera(visit.setup))
+    fields |= {f"set.{name}": value for name, value in values.items()}
+    fields |= {f"view.{name}": value for name, value in view.items()}
+    fields |= _kept_fields(experiment, base.system, lesson)
     playback = experiment.playback
     if not playback.running and (playback.wanted or not lesson or lesson.phase != QUESTION):
         fields["time"] = playback.wanted
-    fields |= {"file": _packed(item.text)} if item in handout.opened else {"open": item.name}
+    fields |= {"file": _packed(item.text)} if item in handout.opened else {"edition": _edition(base), "open": item.name}
     return urlencode({key: _text(value) for key, value in fields.items()}, safe=",")
 
 
@@ -95,11 +109,11 @@ def _tables(fragment: str) -> dict[str, dict[str, str]]:
         raise ValueError("it is too long to be a link to a set-up")
     if "://" in fragment.partition("=")[0]:
         raise ValueError("it is only the page's address; the sender should press “Copy link” on the File tab")
-    tables: dict[str, dict[str, str]] = {"": {}, "set": {}, "view": {}}
+    tables: dict[str, dict[str, str]] = {"": {}, "set": {}, "view": {}, "kept": {}}
     for key, value in parse_qsl(fragment, keep_blank_values=True):
         prefix, _, name = key.rpartition(".")
         if prefix not in tables or not (prefix or name in KEYS):
-            raise unknown("key", key, [*KEYS, "set.NAME", "view.NAME"])
+            raise unknown("key", key, [*KEYS, "set.NAME", "view.NAME", "kept.NAME"])
         if name in tables[prefix]:
             raise ValueError(f"{shown(key)} is given twice; remove one")
         tables[prefix][name] = value
@@ -130,36 +144,52 @@ def _lesson(found: Scenario, fields: dict[str, str]) -> Lesson | None:
     return Lesson(found, int(number) - 1, STAGES.index(choose("stage", fields.get("stage", STAGES[0]), stages)))
 
 
+def _check_edition(fields: dict[str, str], base: Setup) -> None:
+    """A link that was written by hand has none, and applies to whatever was published."""
+    if "edition" in fields and fields["edition"] != _edition(base):
+        raise ValueError(
+            "it comes from a page that was published with other settings, and would give other numbers here; "
+            "open it in the page that it was copied from"
+        )
+
+
+def _kept_run(tables: dict[str, dict[str, str]], base: System) -> Kept | None:
+    length, kind = tables[""].get("kept", "none"), type(base)
+    if length == "none":
+        if tables["kept"]:
+            raise ValueError("it gives a kept run's values, but not its length; add a part like kept=5")
+        return None
+    system = apply(base, table_of(tables["kept"], f"{kind.name} parameter", kind))
+    return Kept(Motion(scene_of(kind), system), read_value("kept", length, TIME))
+
+
 def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Teacher) -> None:
-    """Show what a link holds. If anything in it is refused, nothing changes."""
+    """Show what a link holds. If anything in it is refused, nothing changes. An empty one starts the page over."""
     try:
         tables = _tables(fragment.strip()) if fragment else _tables(f"open={handout.items[0].name}")
         fields = tables[""]
         item = _item(handout, fields)
-        found = handout.scenario(item) if item else loads(_unpacked(fields["file"]), SHARED)
+        found = handout.scenario(item) if item else handout.read_own(_unpacked(fields["file"]), SHARED)
         lesson = _lesson(found, fields)
         base = lesson.setup if lesson else found.setup
         if "system" in fields:
             kinds = {kind.name: kind for kind in kinds_in(found)}
             base = scene_of(kinds[choose("system", fields["system"], kinds)]).opening()
+        _check_edition(fields, base)
         kind = type(base.system)
         values = table_of(tables["set"], f"{kind.name} parameter", kind)
         setup = Setup(apply(base.system, values), view_settings(tables["view"], base.view, kind))
         setup.system.review(values, base.system.values)
+        kept = _kept_run(tables, base.system)
         t = read_value("time", fields["time"], TIME) if "time" in fields else None
-        experiment.start(setup)  # it may yet be refused
+        teacher.resume(Visit(Origin(found, lesson.number if lesson else 0), setup, lesson))  # it may yet be refused
     except ValueError as error:
         raise ValueError(f"This link cannot be opened: {error}") from None
-    motion = experiment.motion
-    if item:
-        handout.choose(item)
-    else:
+    if not item:
         handout.adopt(found, SHARED)
-    if lesson:
-        teacher.enter(lesson)
-    else:
-        teacher.open(Scenario(setup))
-        experiment.playback.run(True)
-    experiment.resume(setup, motion)
+    if not fragment:
+        handout.as_left.clear()
+    if "kept" in fields:
+        experiment.kept = kept
     if t is not None:
         experiment.playback.seek(t)

@@ -14,6 +14,7 @@ from scenes.session.experiment import Experiment
 from scenes.session.handout import Handout
 from scenes.session.history import History
 from scenes.session.lesson import Lesson, Teacher
+from scenes.session.origin import Origin
 from scenes.session.room import Room
 from scenes.session.tour import Tour
 
@@ -28,11 +29,11 @@ class Session:
         self.experiment, self.room = Experiment(found.setup), Room()
         self.teacher = Teacher(self.experiment, self.room)
         self.history = History(self.experiment, self.teacher)
-        self.editor, self.board = Editor(self.experiment, self.teacher, self.room, found), Board()
         if found.steps:
             self.teacher.enter(Lesson(found))
         else:
-            self.teacher.titles = {self.experiment.kind: found.title}
+            self.teacher.origins[self.experiment.kind] = Origin(found)
+        self.editor, self.board = Editor(self.experiment, self.teacher, self.room), Board()
         self._tour = Tour(self.experiment, self._clear_up) if tour else None
         self.refusal = self.notice = ""  # why the last action was refused, and doubts about one that was not
         self._said_at = -math.inf
@@ -66,6 +67,7 @@ class Session:
         try:
             with collected() as doubts:
                 action()
+                self._note_file()
             self.warn(doubts)
         except ValueError as error:
             self.refuse(error)
@@ -73,6 +75,12 @@ class Session:
             self.fail(error)
         if undoable:
             self.history.record(before, gesture)
+
+    def _note_file(self) -> None:
+        """Tell those who keep a file as it was left what is shown now."""
+        self.editor.follow()
+        if self.handout:
+            self.handout.note(self.teacher.visit)
 
     def advance(self, now: float) -> None:
         """Bring everything up to this wall time (s). Only a host calls it."""
@@ -123,6 +131,7 @@ class Session:
     def _clear_up(self) -> None:
         """The theme and the like stay, since they suit the room."""
         self.teacher.leave()
+        self.teacher.origins.clear()
         self.history.clear()
         self.room.show_panel("main")
         self.refusal, self.notice, self.room.blank, self.room.all_readouts = "", "", False, False

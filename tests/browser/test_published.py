@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -157,9 +158,8 @@ def test_in_a_frame_of_a_course_site(browser, lesson_page):
         box.press("Enter")
         frame.locator("[data-name=tab-file]").click()
         frame.locator("#copy-link").click()
-        expect(frame.locator("#link")).to_have_value(
-            f"{address}#step=1&stage=question&set.distance=0.25&open=top-lesson"
-        )
+        link = rf"{address}#step=1&stage=question&set.distance=0.25&edition=\w+&open=top-lesson"
+        expect(frame.locator("#link")).to_have_value(re.compile(link))
         assert "set.distance=0.25&" in page.frames[1].evaluate(stored)
         assert errors == []
 

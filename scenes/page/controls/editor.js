@@ -44,6 +44,12 @@ export function showMark(span) {
   reveal(mirror.querySelector("mark"));
 }
 
+/** Fill the menu of the texts that were set aside unsaved. */
+export function showSetAside(titles) {
+  const heading = Object.assign(new Option("Unsaved texts", "", true, true), { disabled: true, hidden: true });
+  element("bring-back").replaceChildren(heading, ...titles.map((title) => new Option(title)));
+}
+
 export function startEditor() {
   draft.addEventListener("input", () => {
     marked = null;
@@ -57,7 +63,9 @@ export function startEditor() {
     send("apply");
   });
   addEventListener("beforeunload", () => flush(false));
-  for (const name of ["apply", "cancel", "save-text", "bring-back", "new-system"]) {
-    element(name).onclick = () => send(name);
-  }
+  for (const name of ["apply", "cancel", "new-system"]) element(name).onclick = () => send(name);
+  element("bring-back").onchange = ({ target }) => {
+    send("bring-back", target.selectedIndex - 1);
+    target.selectedIndex = 0;
+  };
 }

@@ -1,0 +1,86 @@
+"""The file that a set-up came from, and what the user has changed since."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple, TypeVar
+
+from physics.model import System
+from physics.model.doubts import collected, doubt
+from physics.model.names import listed
+from scenes.declare.view import CAMERA_NUMBERS, TWIN, Setup, ViewSettings
+from scenes.files import scenario
+from scenes.files.keys import view_settings
+from scenes.files.scenario import Scenario
+from scenes.files.settings import changes_between
+from scenes.systems.catalogue import scene_of
+
+T = TypeVar("T")
+
+
+class Origin(NamedTuple):
+    scenario: Scenario
+    step: int = 0  # the last that was shown, if it is a lesson
+
+    def written(self) -> Setup:
+        """The set-up that the text alone gives, without the command's `--set` and `--preset`."""
+        found = self.scenario
+        if found.steps:
+            return found.steps[self.step].setup
+        return scenario.reread(found, found.text).setup if found.text else found.setup
+
+
+def _with_those_allowed(
+    start: T, entries: Mapping[str, Any], change: Callable[[T, dict[str, Any]], T]
+) -> tuple[T, list[str]]:
+    """Apply the entries together, or else each that is accepted by itself. Also returns the keys of the others."""
+    refused = []
+    with collected():  # Any doubts were raised when the user gave these values.
+        with suppress(ValueError):
+            return change(start, dict(entries)), []
+        for key, value in entries.items():
+            try:
+                start = change(start, {key: value})
+            except ValueError:
+                refused.append(key)
+    return start, refused
+
+
+def _carried_system(present: System, new: System, names: set[str]) -> System:
+    known = new.parameters()
+    values = {
+        name: value
+        for name, value in present.values.items()
+        if name in names and name in known and known[name].unit == present.parameter(name).unit
+    }
+    system, refused = _with_those_allowed(new, values, lambda system, some: system.changed(**some))
+    if refused:
+        doubt(f"The new text does not allow the value that was set for {listed(refused)}, so the text's own is used.")
+    return system
+
+
+def _carried_view(present: ViewSettings, old: ViewSettings, new: Setup, entries: dict[str, Any]) -> ViewSettings:
+    """A setting that names something which the new system lacks is left out."""
+    kind, scene = type(new.system), scene_of(type(new.system))
+    entries = {key: value for key, value in entries.items() if key not in ("layers", *CAMERA_NUMBERS)}
+    if present.twin not in kind.starts():  # The offset is in the unit of that initial condition.
+        entries.pop("twin_offset", None)
+    view, _ = _with_those_allowed(new.view, entries, lambda view, some: view_settings(some, view, kind))
+    layers = (view.layers - (old.layers - present.layers)) | ((present.layers - old.layers) & scene.layers.keys())
+    if present.twin not in kind.starts():
+        layers -= {TWIN} - view.layers
+    is_aimed_anew = view.camera not in (scene.camera, old.camera)
+    return replace(view, layers=frozenset(layers), camera=view.camera if is_aimed_anew else present.camera)
+
+
+def carried(present: Setup, old: Setup, new: Setup, onto: Setup) -> Setup:
+    """The set-up `onto`, with each of the user's changes to a setting that the text did not change.
+
+    `old` and `new` are what the text gave before and gives now. `onto` is `new`, with any values from the command.
+    """
+    by_user, by_text = changes_between(old, present), changes_between(old, new)
+    names = (by_user.parameters.keys() | changes_between(new, onto).parameters.keys()) - by_text.parameters.keys()
+    view = {key: value for key, value in by_user.view.items() if key not in by_text.view}
+    if "cloud" in by_text.view:
+        view.pop("cloud_width", None)
+    return Setup(_carried_system(present.system, onto.system, names), _carried_view(present.view, old.view, onto, view))
