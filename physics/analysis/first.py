@@ -1,36 +1,42 @@
 """The first moment at which something happens in a motion."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
 from ..model import Array
-from ..model.numerics import edge
+from ..solver.crossings import bracket, locate
 from ..solver.trajectory import Trajectory
 
-PHASE_STEP = 0.2  # rad of the fastest motion between samples
-CHUNK, CHUNKS = 250, 40  # so the search covers 2,000 rad
+CHUNK, CHUNKS = 50.0, 40  # rad of the fastest motion that are searched at once, and how many times
 
 Signal = Callable[[Array], Array]  # from times
 
 
 def horizon(trajectory: Trajectory) -> float:
     """How far the search goes (s)."""
-    return CHUNK * CHUNKS * PHASE_STEP / trajectory.rate
+    return CHUNK * CHUNKS / trajectory.rate
+
+
+def _first_crossing(trajectory: Trajectory, signal: Signal, direction: int, since: float) -> float | None:
+    def along(_: Any, times: Array) -> Array:
+        return signal(times)
+
+    while since < horizon(trajectory):
+        bounds = trajectory.stretches(since, min(since + CHUNK / trajectory.rate, horizon(trajectory)))
+        if (found := bracket(along, bounds[:-1], bounds[1:]).going(direction)).since.size:
+            return float(locate(along, found.only(slice(1)))[0][0])
+        since = float(bounds[-1])
+    return None
 
 
 def _first_fall(trajectory: Trajectory, signal: Signal, noise: float) -> float | None:
     """When a signal first comes down to zero, after it has been above the noise."""
-    armed = False
-    for chunk in range(CHUNKS):
-        times = np.arange(chunk * CHUNK, (chunk + 1) * CHUNK + 1) * PHASE_STEP / trajectory.rate
-        values = signal(times)
-        risen = np.logical_or.accumulate(values > noise) | armed
-        if (falls := np.flatnonzero(risen & (values <= 0))).size:
-            low, high = times[falls[0] - 1], times[falls[0]]
-            return edge(lambda t: ~(signal(t) <= 0), low, high, rounds=7)[1]  # to 1e-12 of a step
-        armed = bool(risen[-1])
-    return None
+    risen: float | None = 0.0
+    if not signal(np.zeros(1))[0] > noise:
+        risen = _first_crossing(trajectory, lambda times: signal(times) - (noise + 1e-300), 1, 0.0)
+    return None if risen is None else _first_crossing(trajectory, signal, -1, risen)
 
 
 def _column(trajectory: Trajectory, name: str) -> Signal:

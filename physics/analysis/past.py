@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 
 from ..model import Array, Event, Rows
+from ..solver.crossings import bracket, locate
 from ..solver.trajectory import Trajectory
 
-PHASE_STEP = 0.7  # rad of the fastest motion between samples, so that no crossing falls between two
+PHASE_STEP = 0.7  # rad of the fastest motion between samples
 LOOK_BACK = 2048  # samples; they fit in a trajectory's memory
 STILL = 1e-8  # of a quantity's size: a smaller swing is no oscillation
-_ZOOM = np.linspace(0, 1, 65)
+PRECISION = 1e-11  # of the time between two samples, for the time of an event
 
 
 class Past:
@@ -19,7 +20,7 @@ class Past:
 
     def __init__(self, trajectory: Trajectory, end: float, samples: int = LOOK_BACK) -> None:
         self.system: Any = trajectory.system
-        self.sample, self.rate = trajectory.sample, trajectory.rate
+        self._trajectory, self.sample, self.rate = trajectory, trajectory.sample, trajectory.rate
         self.end, self._step, self._samples = end, PHASE_STEP / trajectory.rate, samples
 
     def recent(self, samples: int) -> Rows:
@@ -28,26 +29,17 @@ class Past:
 
     def times(self, event: Event, count: int) -> Array:
         """The last `count` times at which the event happened, or as many as there are."""
-        for samples in (128, self._samples):
-            rows = self.recent(samples)
-            excess = event.excess(rows)
-            moving = np.flatnonzero(excess)  # a start from rest is not a crossing
-            t, excess = rows["t"][moving], excess[moving]
-            crossings = np.flatnonzero(np.diff(excess > 0) & event.counts(excess[:-1]))[-count:]
-            if len(crossings) == count or rows["t"][0] == 0 or not moving.size:
-                break
-        return self._locate(event, t[crossings], t[crossings + 1]) if crossings.size else np.empty(0)
 
-    def _locate(self, event: Event, low: Array, high: Array) -> Array:
-        """Zoom in on all brackets at once. Interpolation then leaves 1e-9 of a sample's step."""
-        each = np.arange(len(low))
-        for _ in range(2):
-            grid = np.outer(low, 1 - _ZOOM) + np.outer(high, _ZOOM)
-            excess = event.excess(self.sample(grid.ravel())).reshape(grid.shape)
-            at = np.diff(excess > 0, axis=1).argmax(axis=1)
-            low, high = grid[each, at], grid[each, at + 1]
-            before, after = excess[each, at], excess[each, at + 1]
-        return low + (high - low) * before / np.where(before == after, np.inf, before - after)
+        def excess(_: Any, times: Array) -> Array:
+            return event.excess(self.sample(times))
+
+        last = math.floor(self.end / self._step)
+        for samples in (128, self._samples):
+            bounds = self._trajectory.stretches(max(last - samples, 0) * self._step, last * self._step)
+            found = bracket(excess, bounds[:-1], bounds[1:]).going(event.direction)
+            if len(found.since) >= count or samples >= last:
+                break
+        return locate(excess, found.only(slice(-count, None)), PRECISION)[0]
 
     def still(self, column: str, size: float = 1.0) -> Rows | None:
         """The recent rows, if they cover a few cycles' time and the column has not moved in them."""

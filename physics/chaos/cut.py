@@ -1,25 +1,22 @@
 """Where a Poincaré section cuts a motion: as a column rises through a level, or once in each period."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.polynomial.polynomial import polyder, polyval
 
 from ..model import Array, System
 from ..model.names import choose, shown
 from ..model.parameters import SMALLEST, Parameter
 from ..model.units import read_value
 from ..solver.copies import Copies
+from ..solver.crossings import bracket, locate
 from ..solver.pieces import Pieces
 
 DRIVE = "drive"
 PERIOD = Parameter("Period", "s", low=SMALLEST)
-PARTS = 4  # of a step, in each of which one turn can be told
-NODES = np.linspace(0, 1, PARTS + 1)
-TO_POLYNOMIAL = np.linalg.inv(np.vander(NODES, increasing=True))  # its coefficients, from its values at the nodes
+NEAR = 0.25  # of a turn: within one step an angle goes no further than this beyond its values at the ends
 SLACK = 1e-12  # of a time: 3 × 0.1 counts as 0.3
 
 
@@ -98,51 +95,26 @@ class Cutter:
         return Crossings(pieces.copy, t, pieces.states(t))
 
     def _excess(self, pieces: Pieces, t: Array) -> Array:
-        """Over the level; of an angle, in turns."""
-        name, system, states = self._cut.column, self._copies.system, pieces.states(t)
+        """How far the column is above the level, at a time in each piece."""
+        name, system = self._cut.column, self._copies.system
         if name in system.state_names:
-            values = states[system.state_names.index(name)]
-        else:
-            values = self._copies.table(pieces.copy, t, states, extras=name in system.extras)[name]
-        return (values - self._cut.level) / (math.tau if self._turns else 1)
+            return pieces.component(system.state_names.index(name)).states(t)[0] - self._cut.level
+        return self._copies.table(pieces.copy, t, pieces.states(t), name in system.extras)[name] - self._cut.level
 
     def _crossings(self, pieces: Pieces) -> tuple[Pieces, Array]:
-        piece, times, excess = self._stretches(pieces)
-        # The number of the last level that was passed, at each end.
-        before, after = np.floor(excess) if self._turns else np.where(excess < 0, -1.0, 0 * excess)
-        rising = np.flatnonzero(after > before)
-        brackets = pieces.only(piece[rising])._replace(since=times[0, rising], until=times[1, rising])
-        brackets, levels = brackets.repeated(before[rising] + 1, after[rising])
-        t, is_smooth = _roots(lambda t: self._excess(brackets, t) - levels, brackets.since, brackets.until)
-        return brackets.only(is_smooth), t[is_smooth]
+        levels = np.zeros(len(pieces.copy))
+        if self._turns:  # an angle has a level in every turn, so a piece is searched once for each that is near
+            ends = np.array([self._excess(pieces, t) for t in (pieces.since, pieces.until)]) / math.tau
+            first, last = np.nan_to_num([np.ceil(ends.min(axis=0) - NEAR), np.floor(ends.max(axis=0) + NEAR)])
+            pieces, turns = pieces.repeated(first, last)
+            levels = math.tau * turns
 
-    def _stretches(self, pieces: Pieces) -> tuple[Any, Array, Array]:
-        """Those in which the column only rises or only falls: each one's piece, and the time and excess at its ends.
+        def signal(which: Any, t: Array) -> Array:
+            return self._excess(pieces.only(which), t) - levels[which]
 
-        A part in which it turns is split there, or a level that is barely passed would be missed.
-        """
-        times = np.linspace(pieces.since, pieces.until, PARTS + 1)
-        excess = np.array([self._excess(pieces, t) for t in times])
-        part, piece, share = _extremes(excess)
-        t = times[0, piece] + share * (times[-1, piece] - times[0, piece])
-        at_turn = self._excess(pieces.only(piece), t) if t.size else t
-
-        def ends(values: Array, middles: Array) -> Array:
-            first, last = values[:-1].copy(), values[1:]
-            first[part, piece] = middles
-            return np.array([np.append(first, values[part, piece]), np.append(last, middles)])
-
-        return np.append(np.tile(np.arange(times.shape[1]), PARTS), piece), ends(times, t), ends(excess, at_turn)
-
-
-def _extremes(values: Array) -> tuple[Any, Any, Array]:
-    """Where the polynomial through each column of values turns: the part, the column, and the share of the whole."""
-    slope = polyder(TO_POLYNOMIAL @ values)
-    rises = polyval(NODES, slope).T > 0
-    part, column = np.nonzero(rises[1:] != rises[:-1])
-    sign = np.where(rises[part, column], -1, 1)
-    shares, _ = _roots(lambda at: sign * polyval(at, slope[:, column], tensor=False), NODES[part], NODES[part + 1])
-    return part, column, np.nan_to_num(shares).clip(NODES[part], NODES[part + 1])
+        rising = bracket(signal, pieces.since, pieces.until).going(1)
+        t, is_jump = locate(signal, rising)
+        return pieces.only(rising.stretch[~is_jump]), t[~is_jump]
 
 
 def _drive_periods(copies: Copies) -> Array:
@@ -152,20 +124,3 @@ def _drive_periods(copies: Copies) -> Array:
         raise ValueError(f"the {system.name} has no drive that repeats; give a period, or cut at a crossing")
     with np.errstate(divide="ignore"):
         return np.minimum(period(copies.these(np.arange(copies.count))), 1e100)
-
-
-def _roots(function: Callable[[Array], Array], a: Array, b: Array) -> tuple[Array, Any]:
-    """All at once, by the Illinois method. The flags tell a true root from a jump across zero."""
-    if not a.size:
-        return a, np.zeros(0, dtype=bool)
-    at_a, at_b = function(a), function(b)
-    rise, fine = at_b - at_a, np.maximum(1e-13 * (b - a), 2 * np.spacing(b))
-    for _ in range(60):
-        is_open = (abs(b - a) > fine) & (abs(at_b) > 1e-13 * rise)
-        if not is_open.any():
-            break
-        middle = np.where(is_open, b - at_b * (b - a) / (at_b - at_a), b)
-        at_middle = function(middle)
-        same_side = (at_middle > 0) == (at_b > 0)
-        a, at_a, b, at_b = np.where(same_side, a, b), np.where(same_side, at_a / 2, at_b), middle, at_middle
-    return b, abs(at_b) < 1e-3 * rise

@@ -26,7 +26,13 @@ class Step(NamedTuple):
     def state(self, x: float) -> Array:
         return self.first + change(self.terms, x)
 
-    def excess(self, index: int, level: float) -> Callable[[float], float]:
+    def excess(self, index: int, level: float) -> Callable[[Any], Any]:
         """How far one component is above a level. Subtracting first resolves gaps below the rounding of the level."""
         terms, start = self.terms[:, index].tolist(), float(self.first[index]) - level
         return lambda x: start + change(terms, x)
+
+    def bounds(self, index: int, level: float) -> tuple[float, float]:
+        """Two numbers between which that excess stays throughout the step."""
+        (a, b, c, d, e, f, g), start = self.terms[:, index].tolist(), float(self.first[index]) - level
+        bulge = (abs(b) + abs(c)) / 4 + (abs(d) + abs(e)) / 16 + (abs(f) + abs(g)) / 64  # since x (1 − x) ≤ 1/4
+        return start + min(a, 0) - bulge, start + max(a, 0) + bulge

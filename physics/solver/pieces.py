@@ -26,6 +26,10 @@ class Pieces(NamedTuple):
         numbers = np.flatnonzero(which) if which.dtype == bool else which
         return type(self)(*(array.take(numbers, axis=-1) for array in self))
 
+    def component(self, index: int) -> Self:
+        """With only this one of the state's components, which is quicker to work out than all of them."""
+        return self._replace(terms=self.terms[:, index : index + 1], angles=self.angles[:0])
+
     def states(self, t: Array | float) -> Array:
         """At a time in each, as `System.table` takes them."""
         return np.concatenate([self.terms[0] + change(self.terms[1:], (t - self.start) / self.length), self.angles])

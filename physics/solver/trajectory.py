@@ -10,20 +10,23 @@ import math
 import time
 from bisect import bisect_left
 from collections import OrderedDict
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model import Array, System, events
+from ..model import Array, System
 from ..model.step import Step, change
 from ..model.stopped import Stopped
+from . import events
 from .pieces import Pieces
 from .scales import Scales, scales
 from .stepper import Stepper
 
 TOLERANCE = 5e-14  # per step, of each component's scale; an hour's drift stays under 1e-8
 BLOCK_ROWS = 256
+STRETCH_ROWS = 16  # steps that a search for crossings takes together: about three radians of a sine wave
 MAX_BLOCKS = 64  # about 10 MB
 MAX_CHECKPOINTS = 2048  # beyond this every other one goes
 BRIEFEST = 1e-7  # rad of the fastest motion: a force that acts for less may be missed
@@ -89,7 +92,7 @@ class Block:
         self._record(step, 0.0, 1.0, step.last)
         event = events.first(self._events, step, self.system.state_names) if self._events else None
         if event:
-            self.end, self.state = step.time(event.fraction), np.array(event.state, dtype=float)
+            self.end, self.state = step.time(event.fraction), np.array(event.event.jump(event.state), dtype=float)
             self.jumps.append(self.end)
         if event or self.full:
             self._stepper = None  # its slope belongs to the old state
@@ -184,15 +187,21 @@ class Trajectory:
 
     def jumps(self, start: float, end: float) -> list[float]:
         """The times of the system's own events in [start, end)."""
-        found: list[float] = []
+        return [t for block in self._blocks_between(start, end) for t in block.jumps if start <= t < end]
+
+    def stretches(self, start: float, end: float) -> Array:
+        """Times from start to end that divide the motion into stretches of a few steps, in which little can happen."""
+        marks = [block.starts[: block.rows : STRETCH_ROWS].copy() for block in self._blocks_between(start, end)]
+        return np.unique(np.clip(np.concatenate([[start, end], *marks]), start, end))
+
+    def _blocks_between(self, start: float, end: float) -> Iterator[Block]:
         cursor = start
         while cursor <= end:
             block = self._block_at(cursor)
             while block.end < end and not block.full:
                 block.grow()
-            found += [t for t in block.jumps if start <= t < end]
+            yield block
             cursor = math.nextafter(block.end, math.inf)
-        return found
 
     def forget(self) -> None:
         """Give up all memory but the checkpoints. Every moment can still be revisited."""
