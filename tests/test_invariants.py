@@ -10,7 +10,7 @@ from systems import PRESETS, any_system, close, on_the_table
 
 from physics import Body, Disk, Pendulum, TippeTop, Top, simulate
 from physics.model.rotations import angles_of, attitude
-from physics.solver import trajectory
+from physics.solver import block, trajectory
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 from scenes.declare.timing import pace_of
@@ -110,7 +110,8 @@ def test_any_sliders_ignore_the_step(system):
 
 @pytest.mark.parametrize("system", [Disk.preset("elastic-rim"), Top.preset("no-spin"), Pendulum.preset("chaos")])
 def test_forgotten_history_returns_bit_for_bit_from_bounded_memory(system, monkeypatch):
-    for name, value in {"BLOCK_ROWS": 8, "MAX_BLOCKS": 3, "MAX_CHECKPOINTS": 16}.items():
+    monkeypatch.setattr(block, "BLOCK_ROWS", 8)
+    for name, value in {"MAX_BLOCKS": 3, "MAX_CHECKPOINTS": 16}.items():
         monkeypatch.setattr(trajectory, name, value)
     times = np.linspace(0, 400 / scales(system).rate, 50)
     expected, rewound = Trajectory(system).sample(times), Trajectory(system)

@@ -81,7 +81,7 @@ class Cutter:
     def at_start(self) -> Crossings:
         """A start is on a period's section. It is not a crossing."""
         copies = self._copies
-        every = Crossings(np.arange(copies.count), np.zeros(copies.count), np.vstack([copies.states, copies.angles]))
+        every = Crossings(np.arange(copies.count), np.zeros(copies.count), copies.rows_at_start)
         return every.only(np.isfinite(copies.states).all(axis=0) & (self.periods is not None))
 
     @np.errstate(all="ignore")

@@ -5,19 +5,20 @@ of that slope between tenths of the run, and is never less than one e-fold in th
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..model import Array, System
+from ..model.mode import Mode
 from ..model.numerics import scattered
-from ..model.stopped import Stopped
+from ..model.stopped import TOO_FAST, Stopped
 from ..model.work import Work, finish
+from ..solver import integration
 from ..solver.copies import demand_copies
+from ..solver.integration import Chatter, Integration
 from ..solver.run import check_work
 from ..solver.scales import scales
-from ..solver.stepper import Stepper
-from ..solver.trajectory import BRIEFEST
 from .section import checked_times
 
 GAP = 1e-7  # to the neighbour, in the state's own sizes
@@ -40,6 +41,46 @@ class Exponent(NamedTuple):
         return 1 / self.lyapunov if self.lyapunov > SURE * self.uncertainty else None
 
 
+class _Pair(Mode):
+    """The equations of a motion and its neighbour, each of which has its own switches.
+
+    The pair's state is the motion's, and then the way to the neighbour, as a vector of about unit length.
+    """
+
+    def __init__(self, system: System, sides: Array, unit: Array, counts: Array) -> None:
+        """`unit` is each component of the gap where that of the way is 1. `counts` is false for the totals."""
+        self.system, self.sides, self._unit, self._counts = system, sides, unit, counts
+        self._own, self._other = (system.mode(half) for half in np.split(sides, 2))
+        self.rhs = self._rhs  # type: ignore[assignment]
+
+    def changed(self, sides: Array) -> Mode:
+        return _Pair(self.system, sides, self._unit, self._counts)
+
+    def _states(self, pair: Array) -> tuple[Array, Array]:
+        state, way = pair[: len(self._unit)], pair[len(self._unit) :]
+        return state, state + (self._unit * way.T).T
+
+    def _rhs(self, t: float, pair: Array) -> Array:
+        state, neighbour = self._states(pair)
+        slope = np.array(self._own.rhs(t, state))
+        return np.concatenate([slope, (self._other.rhs(t, neighbour) - slope) * (self._counts / self._unit)])
+
+    def longest_step(self, t: Any, state: Array) -> Any:
+        return self._own.longest_step(t, state[: len(self._unit)])
+
+    def switches(self, t: Any, state: Array) -> tuple[Array, Array]:
+        own, neighbour = self._states(state)
+        arguments, rounding = np.concatenate([self._own.switches(t, own), self._other.switches(t, neighbour)], axis=1)
+        return arguments, rounding
+
+    def rounding(self, t: Any, state: Array) -> Array:
+        errors = self._own.rounding(t, state[: len(self._unit)])
+        return np.concatenate([errors, 2 * errors * self._counts / self._unit])
+
+    def why_chatter(self, switch: int) -> str:
+        return self._own.why_chatter(switch % len(self._own.sides))
+
+
 class Growth:
     """Of the gap between a motion and its neighbour, from `skip` to `duration` (s)."""
 
@@ -48,44 +89,41 @@ class Growth:
         check_work(system, self._duration)
         self._rate, sizes = scales(system).rate, scales(system).sizes
         self._counts = np.array([name not in TOTALS for name in system.state_names])
-        self._sizes, self._gap = np.where(sizes > 0, sizes, 1), GAP
+        self._sizes = np.where(sizes > 0, sizes, 1)
         self._samples: list[tuple[float, float]] = []  # the time, and the logarithm of the growth
 
-    def _rhs(self, t: float, pair: Array) -> Array:
-        """The state, and then the way to its neighbour, as a vector of about unit length."""
-        state, way, unit = pair[: len(self._sizes)], pair[len(self._sizes) :], self._gap * self._sizes
-        slope = np.array(self._system.rhs(t, state))
-        return np.concatenate([slope, (self._system.rhs(t, state + unit * way) - slope) * (self._counts / unit)])
-
-    def _stepper(self, t: float, state: Array, way: Array, size: float) -> Stepper:
-        self._gap = max(GAP, 1e-10 * float(abs(self._counts * state / self._sizes).max()))  # clear of the rounding
-        own = np.maximum(TOLERANCE * self._system.error_scales(scales(self._system).sizes), 1e-150)
-        tolerances = TOLERANCE, np.append(own, np.full(len(way), OF_GAP))
-        pair = np.append(state, way / np.linalg.norm(way))
-        return Stepper(self._rhs, t, pair, size, 1 / self._rate, tolerances)  # type: ignore[arg-type]
+    def _integration(self, t: float, state: Array, way: Array, size: float) -> Integration:
+        """From this state, with the neighbour pulled back to its usual distance."""
+        system = self._system
+        gap = max(GAP, 1e-10 * float(abs(self._counts * state / self._sizes).max()))  # clear of the rounding
+        pair = _Pair(system, np.tile(system.mode().sides, 2), gap * self._sizes, self._counts)
+        place = integration.start(pair, t, np.append(state, way / np.linalg.norm(way)), size)
+        absolute = np.append(TOLERANCE * scales(system).for_errors(system), np.full(len(way), OF_GAP))
+        return Integration(place, scales(system).clock, (TOLERANCE, absolute))
 
     def work(self) -> Work[Exponent]:
         system, count = self._system, len(self._sizes)
         t, state, way = 0.0, np.array(system.initial_state(), dtype=float), self._counts * (scattered(count) - 0.5)
-        stepper, removed, mark, steps = self._stepper(t, state, way, 0.05 / self._rate), 0.0, 0.0, 0
+        motion, removed, mark, steps = self._integration(t, state, way, 0.05 / self._rate), 0.0, 0.0, 0
         span = self._duration - self._skip
         due, longest = self._skip, min(1 / self._rate, span / (10 * BLOCKS))
         while t < self._duration:
-            most = max(float(system.longest_step(t, state)), BRIEFEST / self._rate)
             try:
-                step = stepper.step(min(most, longest if t >= self._skip else self._skip - t + longest))
+                motion.advance(longest if t >= self._skip else self._skip - t + longest)
                 mark, steps = (t, 0) if t > mark + 1 / self._rate else (mark, steps + 1)
-                if steps > system.patience:
+                if steps > integration.patience(system.patience, motion.place.mode):
                     raise Stopped(t, "")
+            except Chatter:
+                raise
             except Stopped:
-                raise Stopped(t, system.why_stopped(t, state)) from None
-            t, state, way = stepper.t, step.last[:count], step.last[count:]
+                raise Stopped(t, system.why_stopped(t, state) or TOO_FAST) from None
+            t, state, way = motion.place.t, motion.place.state[:count], motion.place.state[count:]
             length = float(np.linalg.norm(way))
             if t >= due:
                 self._samples.append((t, removed + math.log(length)))
                 due = t + span / SAMPLES
             if not 0.25 < length < 4:
-                stepper, removed = self._stepper(t, state, way, step.length), removed + math.log(length)
+                motion, removed = self._integration(t, state, way, motion.place.size), removed + math.log(length)
             yield min(t / self._duration, 1)
         found = self.so_far()
         assert found

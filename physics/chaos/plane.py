@@ -24,6 +24,7 @@ NUDGE = 1e-6  # of a size, for a derivative
 class Plane:
     def __init__(self, system: System, cut: Cut, axes: Sequence[str]) -> None:
         self.system, self._axes, self._copies = system, list(axes), Copies(system, {})
+        finish(self._copies.survey())
         finish(self._copies.build())
         self._cut = {cut.column: cut.level} if cut.column else {}
         self._start, self._turns = np.array(system.initial_state(), dtype=float), system.whole_turns()

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
-from typing import Any
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +14,7 @@ from ..model.stopped import Stopped
 from ..model.work import Work, finish
 from ..solver.batch import Batch
 from ..solver.copies import Copies, checked_values, demand_copies
-from ..solver.ensemble import Outcome, stops_of
+from ..solver.ensemble import Outcome, Stop, stops_of
 from ..solver.pieces import Pieces
 from ..solver.run import DURATION, check_work
 from ..solver.trajectory import Trajectory
@@ -109,7 +109,7 @@ def cut_through(
     return Outcome(varied | copies.table(*crossings, extras=extras), copies, stops)
 
 
-def _alone(trajectory: Trajectory, cutter: Cutter, since: float, until: float, take: Take) -> Work[dict[int, Any]]:
+def _alone(trajectory: Trajectory, cutter: Cutter, since: float, until: float, take: Take) -> Work[dict[int, Stop]]:
     reached = since * (1 - SLACK)
     try:
         while (computed := trajectory.prepare(reached, reached, time.perf_counter() + 0.1)) < reached:
@@ -117,7 +117,7 @@ def _alone(trajectory: Trajectory, cutter: Cutter, since: float, until: float, t
         while reached < until:
             reached = yield from follow_one(trajectory, cutter, reached, until, take)
     except Stopped as stop:
-        return {0: (stop.t, stop.state)}
+        return {0: Stop(stop.t, stop.state, partial(str, stop.cause))}
     return {}
 
 

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from .numerics import Array
 
 T = TypeVar("T")
+TOO_FAST = "it has become too violent or too stiff to follow; choose gentler values"  # when no cause is known
 
 
 class Stopped(ValueError):

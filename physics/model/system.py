@@ -12,6 +12,7 @@ import numpy as np
 from .columns import TIME, Column, Rows
 from .doubts import collected, doubt
 from .events import Event
+from .mode import Mode
 from .names import shown, spelling, unknown
 from .numerics import Array
 from .parameters import LARGEST, Parameter
@@ -80,12 +81,12 @@ class System(ABC):
         """A typical size for each component of the state, against which its error is judged."""
         return ()
 
-    def response(self) -> tuple[Array, float] | None:
-        """The derivatives of `rhs` at the start, by each component and then by time; and a first rate (rad/s), or 0.
+    def first_rate(self, linear: float) -> tuple[float, bool]:
+        """The rate with which the pilot run begins (rad/s), or 0; and whether the motion has no time scale at all.
 
-        Without them the pilot run probes `rhs`.
+        `linear` is the rate of the linear equations at the start.
         """
-        return None
+        return linear, False
 
     def widened(self, sizes: Array, rate: float) -> Array:
         """The sizes that a pilot run has found at this rate (rad/s), raised where they are only rounding noise."""
@@ -104,12 +105,34 @@ class System(ABC):
         return math.inf
 
     def why_stopped(self, t: float, state: Array) -> str:
-        """The likely cause, and its fix, if the motion cannot be followed past this state."""
-        return "it is too violent to follow; choose gentler values"
+        """The likely cause, and its fix, if the motion cannot be followed past this state; or "" if none is known."""
+        return ""
 
     def conserved(self) -> dict[str, float]:
-        """The scale of each column that stays constant. `energy` stands for energy + dissipated."""
+        """The scale of each column that stays constant. `energy` stands for energy + dissipated.
+
+        The solver watches them all, and stops rather than let one drift.
+        """
         return {}
+
+    def watched(self) -> dict[str, float]:
+        """Those of `conserved` that the solver checks after every step."""
+        return self.conserved()
+
+    def balances(self, names: Sequence[str], t: Array, states: Array) -> Array:
+        """A row of values for each of these conserved quantities, from the arguments that `tabulate` takes."""
+        rows = self.table(t, states)
+        return np.array([rows[name] + (rows.get("dissipated", 0) if name == "energy" else 0) for name in names])
+
+    def balance_sizes(self, names: Sequence[str], t: Array, states: Array) -> Array:
+        """As `balances`, but the size of the parts that each is made of."""
+        rows = self.table(t, states)
+        parts = sum(abs(rows[part]) for part in ("kinetic", "potential", "dissipated") if part in rows)
+        return np.array([abs(rows[name]) + (parts if name == "energy" else 0) for name in names])
+
+    def mode(self, sides: Array | None = None) -> Mode:
+        """The equations with their switches on these sides, or by default with all of them at zero."""
+        return Mode(self, np.zeros(0) if sides is None else sides)
 
     def events(self) -> Sequence[Event]:
         """The moments at which the state jumps."""

@@ -1,6 +1,6 @@
 """Copies of one system with other values, and the limits on their number and their work."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ from ..model import Array, System
 from ..model.doubts import collected, doubt
 from ..model.names import keyed, shown
 from ..model.work import Work
-from .scales import scales
+from .scales import LEAST_SIZE, scales
 
 MAX_COPIES = 100_000
 # Copies times rad of the fastest motion: about an hour's computing. A batch costs as much as this many more copies.
@@ -68,14 +68,14 @@ class Copies:
         ranks = [np.unique(array, return_inverse=True)[1] for array in self.values.values()]
         places = np.reshape([rank / (rank.max() or 1) for rank in ranks], (-1, self.count))
         distances, self._nearest = np.full(self.count, np.inf), np.zeros(self.count, dtype=int)
-        self.probes, rates, sizes = [], [], []
+        self.probes = []
         for _ in range(2 * PROBES):
             number = int(distances.argmax())
             if len(self.probes) == PROBES or not distances[number]:
                 break
             distance = ((places - places[:, number, None]) ** 2).sum(axis=0)
             try:
-                rates.append(scales(probe := self.one(number)).rate)
+                scales(probe := self.one(number))
             except ValueError:
                 distances[distance < 1e-3] = 0
                 continue
@@ -83,13 +83,16 @@ class Copies:
             self.probes.append(probe)
             yield 0.0
         self.probes = self.probes or [self.system]
-        for probe in self.probes:
-            sizes.append(probe.error_scales(scales(probe).sizes))
-        self.rates = np.array(rates or [scales(self.system).rate])[self._nearest]  # rad/s
-        self.sizes = np.transpose(sizes)[:, self._nearest]
+        self.rates = self.spread([scales(probe).rate for probe in self.probes])  # rad/s
+        self.are_scale_free = self.spread([scales(probe).is_scale_free for probe in self.probes])
+
+    def spread(self, of_probes: Sequence[Any]) -> Array:
+        """From a number or a list of them for each probe, the same for each copy, with the copies on the last axis."""
+        return np.transpose(of_probes)[..., self._nearest]
 
     def check_work(self, duration: float) -> None:
-        work = float(self.rates.sum() + OVERHEAD * self.rates.max())
+        rates = np.where(self.are_scale_free, 0, self.rates)
+        work = float(rates.sum() + OVERHEAD * rates.max())
         if work * duration > MAX_WORK:
             raise ValueError(
                 f"{self.count:,} copies for {duration:g} s are too much work at up to {self.rates.max():.3g} rad/s; "
@@ -99,6 +102,28 @@ class Copies:
     def build(self) -> Work[None]:
         self.states, self.angles, self._differing = yield from self.system.stacked(self.values)
         self._alike = self.system.with_arrays({})
+        self.shares = self._shares()
+        self.sizes = self.spread([scales(probe).for_errors(probe) for probe in self.probes]) * self.shares + LEAST_SIZE
+
+    @np.errstate(all="ignore")
+    def _shares(self) -> Array:
+        """How large each copy's motion is beside its probe's, at most 1. A tiny swing needs tolerances to match."""
+
+        def liveliness(state: Any, slopes: Any, sizes: Array, rate: Any) -> Any:
+            return np.nan_to_num(np.maximum(np.abs(state), np.abs(slopes) / rate) / sizes, posinf=0).max(axis=0)
+
+        found = [(probe, scales(probe), np.array(probe.initial_state(), dtype=float)) for probe in self.probes]
+        of_probes = [liveliness(state, probe.rhs(0.0, state), own.sizes, own.rate) for probe, own, state in found]
+        t = np.zeros(self.count)
+        slopes = np.broadcast_arrays(t, *self.these(slice(None)).slopes(t, self.states))[1:]
+        own = liveliness(self.states, slopes, self.spread([own.sizes for _, own, _ in found]), self.rates)
+        shares = own / self.spread(of_probes)
+        return np.where((shares > 0) & (shares < 0.01), 100 * shares, 1)
+
+    @property
+    def rows_at_start(self) -> Array:
+        """As `System.table` takes them."""
+        return np.concatenate([self.states, self.angles])
 
     def these(self, which: Any) -> System:
         """The copies with these numbers, as one system."""

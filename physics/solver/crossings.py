@@ -66,7 +66,7 @@ class Brackets(NamedTuple):
 
 def stays_clear(samples: Array) -> Any:
     """Whether a signal surely has no crossing in each stretch. `samples` has a row for each of the `NODES`."""
-    sizes = abs(_TO_CHEBYSHEV @ samples)
+    sizes = abs(_TO_CHEBYSHEV @ samples.reshape(len(NODES), -1)).reshape(samples.shape)
     return sizes[0] > sizes[1:].sum(axis=0) + sizes[-2] + sizes[-1]
 
 

@@ -1,5 +1,9 @@
 """Many runs at once, as a table."""
 
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,11 +17,18 @@ from .copies import Copies, checked_values, demand_copies
 from .run import MAX_ROWS_IN_MEMORY, Schedule, UnknownColumn
 
 
+class Stop(NamedTuple):
+    """Where a copy ended."""
+
+    t: float  # s
+    state: Array
+    cause: Callable[[], str]  # worked out only for those who ask
+
+
 class Outcome(dict[str, Array]):
     """Columns from several copies. `failed` says, for each copy, whether it could not be followed to the end."""
 
-    def __init__(self, columns: dict[str, Array], copies: Copies, stops: dict[int, tuple[float, Array]]) -> None:
-        """`stops` has the time and state at which each such copy ended."""
+    def __init__(self, columns: dict[str, Array], copies: Copies, stops: dict[int, Stop]) -> None:
         super().__init__(columns)
         self.system, self._copies, self._stops = copies.system, copies, stops
         self.failed = np.isin(np.arange(copies.count), list(stops))
@@ -29,9 +40,8 @@ class Outcome(dict[str, Array]):
         """When and why a copy failed, or nothing if it did not."""
         if not self.failed[copy]:
             return ""
-        t, state = self._stops[(number := range(self._copies.count)[copy])]
-        cause = self._copies.why_stopped(number, t, state)
-        return str(Stopped(t, cause)) if np.isfinite(state).all() else f"it cannot start: {cause}"
+        t, state, cause = self._stops[range(self._copies.count)[copy]]
+        return str(Stopped(t, cause())) if np.isfinite(state).all() else f"it cannot start: {cause()}"
 
     def report(self) -> None:
         if self._stops:
@@ -41,15 +51,19 @@ class Outcome(dict[str, Array]):
             doubt(f"{which}{self.why(first)}")
 
 
-def stops_of(batch: Batch, end: Array | float) -> dict[int, tuple[float, Array]]:
+def stops_of(batch: Batch, end: Array | float) -> dict[int, Stop]:
     numbers = np.flatnonzero(batch.failed & ((batch.t < end) | (batch.t == 0))).tolist()
-    return {number: (float(batch.t[number]), batch.states[:, number]) for number in numbers}
+    return {n: Stop(float(batch.t[n]), batch.states[:, n], partial(batch.why_failed, n)) for n in numbers}
+
+
+def _why_no_value(copies: Copies, number: int, t: float, state: Array) -> str:
+    return copies.why_stopped(number, t, state) or "a column has no finite value there; change the start"
 
 
 def sampled(copies: Copies, times: Array, tolerance: float = TOLERANCE) -> Work[Outcome]:
     batch, shape = Batch(copies, tolerance), (copies.count, len(times))
     states = np.full((len(copies.states) + len(copies.angles), *shape), np.nan)
-    states[..., 0] = np.concatenate([copies.states, copies.angles])
+    states[..., 0] = copies.rows_at_start
     while (which := batch.behind(times[-1])).size:
         steps = yield from batch.step(which)
         first, after = (times.searchsorted(bound, side="right") for bound in (steps.since, steps.until))
@@ -62,7 +76,8 @@ def sampled(copies: Copies, times: Array, tolerance: float = TOLERANCE) -> Work[
     lost = np.logical_or.accumulate(~np.all([np.isfinite(column) for column in columns.values()], axis=0), axis=1)
     for number in np.flatnonzero(lost[:, -1]).tolist():
         last = max(int(lost[number].argmax()) - 1, 0)
-        stops.setdefault(number, (float(times[last]), states[:, number, last].copy()))
+        end = float(times[last]), states[:, number, last].copy()
+        stops.setdefault(number, Stop(*end, partial(_why_no_value, copies, number, *end)))
     for name in columns.keys() - {"t"}:
         columns[name][lost] = np.nan
     return Outcome(columns, copies, stops)

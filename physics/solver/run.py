@@ -63,7 +63,7 @@ class Run(dict[str, Array]):
 
 def check_work(system: System, duration: float) -> None:
     fastest = scales(system).fastest
-    if fastest.value * duration > MAX_WORK:
+    if fastest.value * duration > MAX_WORK and not scales(system).is_scale_free:
         raise ValueError(
             f"duration = {duration:g} s is too much work: {fastest.describe(system)}, and frequency times duration "
             f"may be {MAX_WORK:g} at most; use {0.995 * MAX_WORK / fastest.value:.3g} s or less"

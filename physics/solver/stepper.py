@@ -13,12 +13,16 @@ import numpy as np
 
 from ..model.numerics import Array
 from ..model.step import Step
-from ..model.stopped import Stopped
+from ..model.stopped import TOO_FAST, Stopped
 
 STAGES = 16  # twelve for the step, one at its end, and three for the interpolant
 END = 12
 HUGE = 1e200  # a state beyond this is on its way to overflow
 LEAP = 1e5  # tolerances of error that the shortest step may have, so that it can cross a jump in the force
+SHORT = 0.05  # of the longest step: a shorter one that is refused may owe its error to rounding
+NOISE = 2.0  # bounds on the rounding error that a step's estimated error may reach
+
+Tolerances = tuple[float, Array]  # the relative one, and an absolute one for each component
 
 # The stages' times and weights, and the weights of the interpolant's seven terms and of two error estimates.
 # They are kept in a file because importing them from SciPy takes half a second.
@@ -34,9 +38,14 @@ class Stepper:
         state: Array,
         size: float,
         longest: float,
-        tolerances: tuple[float, Array],
+        tolerances: Tolerances,
+        rounding: Callable[[float, Array], Array] = lambda t, state: np.zeros_like(state),
     ) -> None:
-        """`size` is the step to try first (s). The tolerances are relative, and absolute for each component."""
+        """`size` is the step to try first (s). `rounding` bounds the rounding error in each component of `rhs`.
+
+        No step can be more accurate than that, so it is allowed for. It is worked out only while it seems to matter.
+        """
+        self._rounding, self._is_noisy = rounding, False
         self.t, self.state = t, state
         self._rhs, self._size, self._longest, self._tolerances = rhs, size, longest, tolerances
         self._table = np.zeros((STAGES + 1, len(state)))  # each stage's slope, then the state
@@ -51,6 +60,7 @@ class Stepper:
         table[STAGES] = state
         size, growth = min(self._size, self._longest, most), 10.0
         shortest = 8 * math.ulp(t)
+        noise = NOISE * self._rounding(t, state) if self._is_noisy else None
         while True:
             is_last_try = size <= shortest
             size = t + max(size, shortest) - t  # exactly what the clock can add
@@ -62,15 +72,24 @@ class Stepper:
                 table[1:STAGES] = math.nan
             results = size * RESULTS.dot(table[:STAGES])
             last = state + results[0]
-            errors = results[7:] / (absolute + relative * np.maximum(abs(state), abs(last)))
-            (fifth, _), (_, third) = errors.dot(errors.T).tolist()
-            error = fifth / math.sqrt((fifth + 0.01 * third) * len(state)) if fifth else 0.0
-            error = error if abs(last).max() < HUGE else math.nan
+            allowed = absolute + relative * np.maximum(abs(state), abs(last))
+            if noise is not None:
+                self._is_noisy = bool((size * noise > 0.1 * allowed).any())
+                allowed += size * noise
+            error = _error(results[7:] / allowed) if abs(last).max() < HUGE else math.nan
             if error < (LEAP if is_last_try else 1):
                 self.t, self.state, table[0] = t + size, last, table[END]
                 self._size = size * (min(growth, 0.9 * error**-0.125) if error else growth)
                 return Step(t, self.t - t, state, last, results[:7])
             table[1:STAGES] = 0  # or an overflow would spoil the next try, even at a weight of zero
             if is_last_try:
-                raise Stopped(t, "it is too violent to follow")
+                raise Stopped(t, TOO_FAST)
+            if noise is None and size < SHORT * self._longest:
+                noise = NOISE * self._rounding(t, state)
             size, growth = size * max(0.2, 0.9 * error**-0.125), 1.0  # a NaN gives 0.2
+
+
+def _error(estimates: Array) -> float:
+    """The step's error in tolerances, from its estimates of the fifth and the third order, each in tolerances."""
+    (fifth, _), (_, third) = estimates.dot(estimates.T).tolist()
+    return fifth / math.sqrt((fifth + 0.01 * third) * estimates.shape[1]) if fifth else 0.0

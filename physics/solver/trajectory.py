@@ -5,131 +5,32 @@ blocks, each begun by a fresh stepper from a checkpoint. A block that was droppe
 bit for bit, and any moment of a run of any length can be revisited.
 """
 
-import cmath
 import math
 import time
 from bisect import bisect_left
 from collections import OrderedDict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model import Array, System
-from ..model.step import Step, change
-from ..model.stopped import Stopped
-from . import events
+from . import integration
+from .block import Balances, Block, Checkpoint
 from .pieces import Pieces
-from .scales import Scales, scales
-from .stepper import Stepper
+from .scales import scales
 
 TOLERANCE = 5e-14  # per step, of each component's scale; an hour's drift stays under 1e-8
-BLOCK_ROWS = 256
 STRETCH_ROWS = 16  # steps that a search for crossings takes together: about three radians of a sine wave
 MAX_BLOCKS = 64  # about 10 MB
 MAX_CHECKPOINTS = 2048  # beyond this every other one goes
-BRIEFEST = 1e-7  # rad of the fastest motion: a force that acts for less may be missed
 MAX_WOUND = 1000.0  # rad
-MAX_SPLITS = 40  # halvings of a step near a pole; the last piece lasts 1e-12 of it
 
 
-class Checkpoint(NamedTuple):
-    t: float
-    number: int
-    state: Array
-    step: float  # s, the size to try first
-    angles: list[float]
-    mark: tuple[float, int] = (0.0, 0)  # the time and number of the last that came a radian after the one before it
-
-
-class Block:
-    """Consecutive pieces of the motion. A row holds one piece, and covers the times in (its start, the next start]."""
-
-    def __init__(self, system: System, scales: Scales, checkpoint: Checkpoint, tolerance: float) -> None:
-        self.system, self.checkpoint = system, checkpoint
-        self.end, _, self.state, self.step, self.angles, _ = checkpoint
-        capacity = BLOCK_ROWS + 4 * MAX_SPLITS
-        self.rows = 0
-        self.starts = np.empty(capacity)
-        self.clocks = np.empty((capacity, 2 + len(self.angles)))  # the step's start and length, then the angles
-        self.terms = np.empty((capacity, 8, len(self.state)))  # the first state, then the polynomial's terms
-        self.jumps: list[float] = []
-        self._events, self._longest = system.events(), 1 / scales.rate
-        self._stepper: Stepper | None = None
-        self._tolerances = tolerance, np.maximum(tolerance * system.error_scales(scales.sizes), 1e-150)
-
-    @property
-    def full(self) -> bool:
-        return self.rows >= BLOCK_ROWS
-
-    def successor(self) -> Checkpoint:
-        if self.jumps and self.end - self.checkpoint.t < BLOCK_ROWS * math.ulp(self.end) * 4:
-            raise ValueError(f"events pile up without end at t = {self.end:g} s; the system must come to rest there")
-        number, (marked_at, marked) = self.checkpoint.number + 1, self.checkpoint.mark
-        if self.end - marked_at > self._longest:
-            marked_at, marked = self.end, number
-        elif (number - marked) * BLOCK_ROWS > self.system.patience:
-            raise self._stopped()
-        return Checkpoint(self.end, number, self.state, self.step, self.angles, (marked_at, marked))
-
-    def _stopped(self) -> Stopped:
-        stop = Stopped(self.end, self.system.why_stopped(self.end, self.state))
-        stop.state = self.state
-        return stop
-
-    def grow(self) -> None:
-        """Take one step, and cut it short at an event."""
-        try:
-            if not self._stepper:  # without a longest step, one at equilibrium would never end
-                limits = self.step, self._longest, self._tolerances
-                self._stepper = Stepper(self.system.rhs, self.end, self.state, *limits)
-            most = float(self.system.longest_step(self.end, self.state))
-            step = self._stepper.step(max(most, BRIEFEST * self._longest))
-        except Stopped:
-            raise self._stopped() from None
-        self.end, self.state, self.step = self._stepper.t, step.last, step.length
-        self._record(step, 0.0, 1.0, step.last)
-        event = events.first(self._events, step, self.system.state_names) if self._events else None
-        if event:
-            self.end, self.state = step.time(event.fraction), np.array(event.event.jump(event.state), dtype=float)
-            self.jumps.append(self.end)
-        if event or self.full:
-            self._stepper = None  # its slope belongs to the old state
-
-    def _record(self, step: Step, low: float, high: float, last: Array) -> None:
-        """Store part of a step, halved until no phasor turns so far in one piece that its direction is in doubt."""
-        phasors = self.system.phasors(last.tolist())
-        turns = [
-            math.remainder(cmath.phase(z) - a, math.tau) if z else 0.0
-            for z, a in zip(phasors, self.angles, strict=True)
-        ]
-        in_doubt = max(map(abs, turns), default=0) > 1.5
-        has_room = self.rows < 2 * MAX_SPLITS + BLOCK_ROWS
-        if in_doubt and has_room and high - low > 2.0**-MAX_SPLITS:
-            middle = (low + high) / 2
-            self._record(step, low, middle, step.state(middle))
-            self._record(step, middle, high, last)
-            return
-        row = self.rows
-        self.starts[row] = step.time(low)
-        self.clocks[row] = step.start, step.length, *self.angles
-        self.terms[row, 0], self.terms[row, 1:] = step.first, step.terms
-        self.rows += 1
-        self.angles = [angle + turn for angle, turn in zip(self.angles, turns, strict=True)]
-
-    def evaluate(self, times: Array) -> Array:
-        """One column for each time: the state, then the angles."""
-        rows = np.maximum(self.starts[: self.rows].searchsorted(times) - 1, 0)
-        clocks, terms = self.clocks[rows].T, self.terms[rows].transpose(1, 2, 0)
-        return np.concatenate([terms[0] + change(terms[1:], (times - clocks[0]) / clocks[1]), clocks[2:]])
-
-    def pieces(self, since: float, until: float) -> Pieces:
-        starts, clocks = self.starts[: self.rows], self.clocks[: self.rows].T
-        bounds = np.maximum(starts, since), np.minimum(np.append(starts[1:], self.end), until)
-        terms = self.terms[: self.rows].transpose(1, 2, 0)
-        every = Pieces(np.zeros(self.rows, dtype=int), *bounds, clocks[0], clocks[1], terms, clocks[2:])
-        return every.only(every.since < every.until)
+def _balances_at_start(system: System, state: Array) -> Balances:
+    watched = {name: scale for name, scale in system.watched().items() if scale > 0}
+    values = system.balances(list(watched), np.zeros(1), state[:, None])[:, 0] if watched else np.empty(0)
+    return Balances(list(watched), values, np.array(list(watched.values())), np.zeros(len(watched)))
 
 
 class Trajectory:
@@ -146,7 +47,8 @@ class Trajectory:
             if abs(angle := state[index]) > MAX_WOUND:
                 state[index] = math.atan2(math.sin(angle), math.cos(angle))
                 self._wound[name] = angle - state[index]
-        self._checkpoints = [Checkpoint(0.0, 0, state, 0.05 / self.rate, system.initial_angles())]
+        place, angles = integration.start(system.mode(), 0.0, state, 0.05 / self.rate), system.initial_angles()
+        self._checkpoints = [Checkpoint(place, 0, angles, _balances_at_start(system, np.append(state, angles)))]
         self._stride = 1
         self._blocks: OrderedDict[int, Block] = OrderedDict()  # least recently used first
 
@@ -181,7 +83,7 @@ class Trajectory:
             start = math.nextafter(block.end, math.inf)
 
     def pieces(self, since: float, until: float) -> Pieces:
-        """The first few of those from one time to a later. Only one step is taken for them, if any."""
+        """The first few of those from one time to a later. Only a few steps are taken for them, if any."""
         block = self._block_at(math.nextafter(since, math.inf))
         return block.pieces(since, until)
 
@@ -192,7 +94,8 @@ class Trajectory:
     def stretches(self, start: float, end: float) -> Array:
         """Times from start to end that divide the motion into stretches of a few steps, in which little can happen."""
         marks = [block.starts[: block.rows : STRETCH_ROWS].copy() for block in self._blocks_between(start, end)]
-        return np.unique(np.clip(np.concatenate([[start, end], *marks]), start, end))
+        even = np.linspace(start, end, 2 + int((end - start) * self.rate / STRETCH_ROWS))  # for very long steps
+        return np.unique(np.clip(np.concatenate([even, *marks]), start, end))
 
     def _blocks_between(self, start: float, end: float) -> Iterator[Block]:
         cursor = start

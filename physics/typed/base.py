@@ -1,5 +1,6 @@
 """A typed system's values, and the evaluation of any of its terms with them."""
 
+from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
@@ -15,6 +16,7 @@ from .equations import Equations
 from .text.spelling import canonical, rate_of, split_rate, suggestion
 
 CHUNK = 2048  # rows at once, so that the terms in between fit in the processor's cache
+NO_MORE = np.empty(0)
 
 
 class Valued(System):
@@ -24,7 +26,7 @@ class Valued(System):
     equations: ClassVar[Equations]
     declared: ClassVar[dict[str, Parameter]]
     defaults: ClassVar[dict[str, float]]
-    typical: ClassVar[Array]  # a size for each coordinate, from the file alone
+    file_sizes: ClassVar[Array]  # a guess at each coordinate's size from the file alone, which only serves to show it
     source: ClassVar[str]  # its definition, as text that is the same whenever the definition is
     _values: dict[str, float]
     stands_for: "Valued | None" = None  # if its values are arrays, the system that they are copies of
@@ -96,6 +98,11 @@ class Valued(System):
     def parameter(cls, name: str) -> Parameter:
         return cls.declared[cls.proper(name)]
 
+    @property
+    @abstractmethod
+    def typical(self) -> Array:
+        """For each coordinate, a distance over which it matters."""
+
     # Evaluating
 
     @cached_property
@@ -105,11 +112,13 @@ class Valued(System):
         coordinates, rates = (np.array([self._values[rate_of(name, n)] for name in names]) for n in (0, 1))
         return coordinates, rates
 
-    def bound(self, code: Code) -> Bound:
+    def bound(self, code: Code, more: Array = NO_MORE) -> Bound:
+        """The code with this system's constants. `more` has the values of any further constants that it takes."""
         known, scope = vars(self)["_bound"], self.equations.scope
-        if code not in known:
-            known[code] = code.bind([*(self._values[term.name] for term in scope.constants), *scope.fixed.values()])
-        return known[code]
+        if code in known:
+            return known[code]
+        bound = code.bind([*(self._values[term.name] for term in scope.constants), *scope.fixed.values(), *more])
+        return bound if len(more) else known.setdefault(code, bound)
 
     def at(self, terms: Sequence[Term], t: Any, q: Any, rates: Any, more: Mapping[Term, Any] = {}) -> Array:
         """One row for each term, with NaN where it has no value. The arguments are floats, or arrays that broadcast."""

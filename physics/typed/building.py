@@ -11,8 +11,8 @@ from ..model import ENERGIES, Column
 from ..model.doubts import doubt
 from ..model.parameters import SMALLEST, Parameter
 from ..model.units import read_value
-from ..solver.trajectory import BLOCK_ROWS
-from . import constraints, sliders
+from ..solver.block import BLOCK_ROWS
+from . import constraints, sizes, sliders
 from .algebra.terms import Term, ordered
 from .definition import Definition, told_as
 from .equations import Equations
@@ -122,7 +122,7 @@ def kind_of(table: object, title: str = "") -> type[Typed]:
         "source": json.dumps([title, definition.table]),
         "declared": {name: parameter for name, (_, parameter) in givens.items()},
         "defaults": {name: given.value for name, (given, _) in givens.items()},
-        "typical": sliders.typical_sizes(definition),
+        "file_sizes": np.array([size or 1.0 for size in sizes.of_file(definition)]),
         "state_names": (*equations.names, *map(rate_of, equations.names), "dissipated", "work"),
         "columns": _columns(equations),
         "extras": extras,

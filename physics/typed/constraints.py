@@ -97,7 +97,7 @@ def names(equations: Equations) -> list[str]:
 
 def constraint_forces(system: Valued, rows: Rows) -> Array:
     """One row for each of `names`."""
-    count, size = len(system.typical), 3 * len(system.equations.particles)
+    count, size = len(system.equations.names), 3 * len(system.equations.particles)
     values = np.moveaxis(system.on(_terms(system.stands_for or system, _forces(system.equations)), rows), 0, -1)
     unexplained, applied, flat, generalised = np.split(np.nan_to_num(values), np.cumsum([size, size, count * size]), -1)
     directions = flat.reshape(*flat.shape[:-1], count, size)

@@ -26,7 +26,7 @@ def _frequencies(system: Valued) -> list[Term]:
 @np.errstate(all="ignore")
 def period(system: Valued) -> Callable[[Any], Any] | None:
     """From the system or from copies of it, the shortest time after which every acceleration is the same (s)."""
-    equations, near, count = system.equations, slice(POINTS // 3, 2 * POINTS // 3), len(system.typical)
+    equations, near, count = system.equations, slice(POINTS // 3, 2 * POINTS // 3), len(system.equations.names)
     t, q, rates = (array[..., near] for array in random_points(system))
     before = system.at(equations.accelerations, t, q, rates)
     noise = 1e-10 * system.at(equations.noise[:count], t, q, rates)

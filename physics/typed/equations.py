@@ -8,9 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..model.mistakes import within
-from .algebra.calculus import Derivative, by, magnitudes, solved, substituted
+from .algebra.calculus import Derivative, by, magnitudes, rounding_errors, solved, substituted
 from .algebra.code import Code
-from .algebra.shortening import by_half_angles, shortened
+from .algebra.shortening import shortened
 from .algebra.terms import MAX_TERMS, Term, ordered
 from .definition import Definition
 from .evaluation import Value
@@ -149,6 +149,23 @@ class Equations:
         return [*(force / inertia for force, inertia in zip(forces, inertias, strict=True)), lost, given]
 
     @cached_property
+    def rounding(self) -> list[Term]:
+        """Bounds on the rounding errors of the accelerations and the two powers, in units of the float's precision."""
+        *forces, lost, given = rounding_errors([*self.forcing, self.power_lost, self.power_in], self.inputs)
+        inertias = (inertia if inertia.number != 0 else self.graph.one for inertia in self.inertia_magnitudes)
+        return [*(force / inertia for force, inertia in zip(forces, inertias, strict=True)), lost, given]
+
+    @cached_property
+    def energy_size(self) -> Term:
+        """The size against which an error in the Hamiltonian is judged.
+
+        Far from the origin, or against a stiff wall, the rounding of the state alone can change it by more.
+        """
+        (rounding,) = rounding_errors([self.hamiltonian], self.inputs)
+        sizes = (self.graph.apply("abs", part) for part in (self.kinetic, self.potential, self.hamiltonian))
+        return self.graph.total(sizes) + 0.01 * rounding
+
+    @cached_property
     def columns(self) -> dict[str, Value]:
         """Those that are not in the state, in their order."""
         momenta = {name: value for name, value in self.own_columns.items() if name.startswith("p_")}
@@ -162,37 +179,41 @@ class Equations:
         return substituted(terms, dict(zip(self.scope.accelerations, self.accelerations, strict=True)))
 
     @property
-    def _constants(self) -> list[Term]:
+    def constants(self) -> list[Term]:
         return [*self.scope.constants, *self.scope.fixed]
 
     def code(self, terms: Sequence[Term], more: Sequence[Term] = ()) -> Code:
         """For these terms, from t, the coordinates, the rates, and any more variables."""
         key = *terms, *more
         if key not in self._codes:
-            self._codes[key] = Code(self._closed(terms), [*self.inputs, *more], self._constants)
+            self._codes[key] = Code(self._closed(terms), [*self.inputs, *more], self.constants)
         return self._codes[key]
 
     @cached_property
-    def rhs(self) -> Code:
-        """It fails where a column would, so that the solver stops there."""
-        totals = self.graph.variable("dissipated"), self.graph.variable("work")
-        return Code(self._changes, [*self.inputs, *totals], self._constants, self._checks)
+    def totals(self) -> list[Term]:
+        """The last two components of the state, on which nothing depends."""
+        return [self.graph.variable("dissipated"), self.graph.variable("work")]
 
     @cached_property
-    def checked_rhs(self) -> Code:
-        """Arrays raise no error, so its last output is NaN where `rhs` would fail."""
-        count, rates = len(self.names), self.scope.rates
-        short = shortened([*self.forcing, *self.mass_entries], self.scope.coordinates, self.inputs)
-        mass = [short[count * (k + 1) : count * (k + 2)] for k in range(count)]
-        changes = [*rates, *solved(mass, short[:count]), self.power_lost, self.power_in]
-        return self.code(by_half_angles([*changes, self.graph.total(self._checks)], self.inputs))
+    def rhs(self) -> Code:
+        return Code(self.changes, [*self.inputs, *self.totals], self.constants, self.checks)
 
     @property
-    def _changes(self) -> list[Term]:
+    def changes(self) -> list[Term]:
+        """The rate of change of each component of the state."""
         return [*self.scope.rates, *self.accelerations, self.power_lost, self.power_in]
 
     @cached_property
-    def _checks(self) -> list[Term]:
+    def short_changes(self) -> list[Term]:
+        """The same in fewer operations, for arrays."""
+        count = len(self.names)
+        short = shortened([*self.forcing, *self.mass_entries], self.scope.coordinates, self.inputs)
+        mass = [short[count * (k + 1) : count * (k + 2)] for k in range(count)]
+        return [*self.scope.rates, *solved(mass, short[:count]), self.power_lost, self.power_in]
+
+    @cached_property
+    def checks(self) -> list[Term]:
+        """These have no value where a column has none. The solver works them out too, so that it stops there."""
         risks = [risk for risk in self.scope.risks if risk.kind in ("root", "logarithm", "range")]
         # Where a root in T comes to zero the coordinates fold back, and the motion would bounce off the fold.
         in_kinetic = set(ordered([self.kinetic]))

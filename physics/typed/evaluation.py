@@ -177,4 +177,6 @@ class Evaluation:
         if node.name == "hypot":
             return Value(self._risk("root", a**2 + b**2, (a**2 + b**2) ** 0.5, node), dimension)
         term = self._graph.apply(node.name, a, b)
-        return Value(term, self._pure and ANGLE) if node.name == "atan2" else Value(term, dimension)
+        if node.name == "atan2":
+            return Value(term, self._pure and ANGLE)
+        return Value(self._risk("jump", a - b if node.name == "max" else b - a, term, node), dimension)

@@ -31,7 +31,6 @@ _ON_THE_WAY = {
     "root": "{} would be the root of a negative number; give a start that keeps clear of that, or other coordinates",
     "logarithm": "{} comes to the logarithm of zero, as in a fall into the centre; give a start that keeps clear of it",
     "range": "{} would have an argument outside its range; give a start that keeps clear of that, or other coordinates",
-    "jump": "{} switches back and forth without end, as dry friction does at rest; smooth it, as with tanh(v / v0)",
 }
 
 
@@ -59,6 +58,11 @@ def _broken(system: Valued, t: float, q: Array, rates: Array) -> Risk | None:
     )
     suspects = np.flatnonzero(~np.isfinite(results) & np.isfinite(margins)).tolist() or np.flatnonzero(margins == 0)
     return risks[suspects[0]] if len(suspects) else None
+
+
+def _is_contact(risk: Risk) -> bool:
+    """Whether it is like Hertz's `max(x, 0)^(5/2)`, whose margin is zero much of the time and does no harm."""
+    return risk.kind == "root" and risk.margin.operation in ("max", "abs")
 
 
 def _no_value(system: Valued) -> ValueError:
@@ -119,9 +123,10 @@ def suspects(many: Valued, q: Array, rates: Array) -> Any:
 
 @np.errstate(all="ignore")
 def why_stopped(system: Valued, t: float, state: Array, sizes: Array) -> str:
-    """`sizes` are those that the state usually has."""
+    """As `System.why_stopped`. `sizes` are those that the state usually has."""
     equations, count = system.equations, len(system.equations.names)
-    q, rates, risks = state[:count], state[count : 2 * count], equations.scope.risks
+    q, rates = state[:count], state[count : 2 * count]
+    risks = [risk for risk in equations.scope.risks if not _is_contact(risk)]
     growth = np.nan_to_num(abs(state) / sizes)[: 2 * count]
     runaway = pretty(equations.names[int(growth.argmax()) % count])
     blow_up = _BLOW_UP.format(runaway)
@@ -134,7 +139,7 @@ def why_stopped(system: Valued, t: float, state: Array, sizes: Array) -> str:
     )
     shrunk = abs(system.at(margins, t, q, rates)) / np.where([risk.kind == "pole" for risk in risks], 1, usual)
     close = {risk.kind: risk for risk, share in reversed(list(zip(risks, shrunk, strict=True))) if share < CLOSE}
-    if kind := next((kind for kind in _ON_THE_WAY if kind in close and kind != "jump"), None):
+    if kind := next((kind for kind in _ON_THE_WAY if kind in close), None):
         return _ON_THE_WAY[kind].format(close[kind].quoted)
 
     mass, at_first = system.mass_matrix(t, q, rates), system.mass_matrix(0.0, *system.start_point)
@@ -142,9 +147,7 @@ def why_stopped(system: Valued, t: float, state: Array, sizes: Array) -> str:
         return f"the mass matrix is singular there, with no inertia for {_listed(names)}; choose other coordinates"
     if growth.max() > 1e4:
         return blow_up
-    if "jump" in close:
-        return _ON_THE_WAY["jump"].format(close["jump"].quoted)
-    return "it has become too fast or too stiff to follow; choose gentler values"
+    return ""
 
 
 def why_no_value(system: Valued, name: str, t: float, q: Array, rates: Array) -> str:

@@ -3,9 +3,6 @@
 import math
 from dataclasses import replace
 
-import numpy as np
-
-from ..model import Array
 from ..model.parameters import Parameter
 from ..solver.scales import scales
 from .base import Valued
@@ -15,19 +12,6 @@ from .text.dimensions import NUMBER
 from .text.spelling import pretty, rate_of
 
 CONSTANTS, START = "Constants", "Start"
-
-
-def typical_sizes(definition: Definition) -> Array:
-    """For each coordinate: a radian, or the greatest start in its unit, or the least such constant, or 1."""
-
-    def size(start: Given) -> float:
-        starts, constants = (
-            [abs(given.value) for given in group.values() if given.dimension == start.dimension and given.value]
-            for group in (definition.starts, definition.constants)
-        )
-        return 1.0 if start.parameter.unit == "rad" else max([*starts, min(constants, default=0.0)]) or 1.0
-
-    return np.array([size(start) for start in definition.starts.values()])
 
 
 def _round_up(size: float, parameter: Parameter) -> float:
@@ -80,9 +64,10 @@ def labelled(definition: Definition) -> dict[str, tuple[Given, Parameter]]:
 
 def _travels(kind: type[Valued]) -> dict[str, float]:
     """How far each coordinate and each rate goes in the file's own motion, unless it runs away."""
-    found, travels = scales(kind()), {}
+    usual, travels = kind(), {}
+    found = scales(usual)
     seen = dict(zip(kind.state_names, found.sizes.tolist(), strict=True))
-    for name, typical in zip(kind.equations.names, kind.typical.tolist(), strict=True):
+    for name, typical in zip(kind.equations.names, usual.typical.tolist(), strict=True):
         travels[name] = typical if seen[name] > 1e3 * typical else max(seen[name], typical)
         speed = travels[name] * found.rate
         travels[rate_of(name)] = min(max(seen[rate_of(name)], 0.1 * speed), 1e3 * speed)

@@ -1,6 +1,7 @@
-"""Where a typed system's forces can change suddenly: at a contact, a switch, a narrow barrier or a brief kick.
+"""Where a typed system's forces can change suddenly: at a switch, a narrow barrier or a brief kick.
 
-Until it is reached such a force is zero, so nothing would warn a long step that it is about to leap over one.
+The solver locates each switch. A barrier or a kick is smooth, but until it is reached its force is all but zero, so
+nothing would warn a long step that it is about to leap over one.
 """
 
 import math
@@ -12,13 +13,13 @@ import numpy as np
 from ..model import Array
 from ..model.mistakes import Mistake
 from .algebra.calculus import by, substituted
+from .algebra.switches import SWITCHES, argument_of
 from .algebra.terms import Term, ordered
 from .base import Valued
 from .equations import Equations
 
-SHARP = "abs", "sign", "min", "max"
 SMOOTH = "exp", "cosh", "tanh"
-APPROACH = 0.9  # of the way to a switch that one step may go
+APPROACH = 0.9  # of the way to a peak or a pole that one step may go
 WIDTH = 2.0  # of a smooth function's argument: one step may cover so much of its peak
 
 
@@ -29,11 +30,8 @@ class _Watch(NamedTuple):
 
 @lru_cache(maxsize=8)
 def _watch(equations: Equations) -> _Watch:
-    scope, widths = equations.scope, {}
-    for term in ordered([*equations.forcing, *equations.mass_entries]):
-        if term.operation in (*SHARP, *SMOOTH):
-            argument = term.parts[0] - term.parts[1] if term.parts[1:] else term.parts[0]
-            widths[argument] = WIDTH * (term.operation in SMOOTH)
+    scope, every = equations.scope, ordered([*equations.forcing, *equations.mass_entries])
+    widths = {term.parts[0]: WIDTH for term in every if term.operation in SMOOTH}
     widths |= {risk.margin: 0.0 for risk in scope.risks if risk.kind == "divisor"}
     moving = [term for term in widths if term.depends_on(equations.inputs) and not term.depends_on(scope.accelerations)]
     terms = []
@@ -45,16 +43,18 @@ def _watch(equations: Equations) -> _Watch:
 
 def arguments(equations: Equations) -> list[Term]:
     """Each matters where it is zero, or nearest to zero."""
-    return _watch(equations).terms[::3]
+    every = ordered([*equations.forcing, *equations.mass_entries])
+    sharp = (argument_of(term) for term in every if term.operation in SWITCHES and term.depends_on(equations.inputs))
+    return [*dict.fromkeys(sharp), *_watch(equations).terms[::3]]
 
 
 @np.errstate(all="ignore")
 def longest_step(system: Valued, t: Any, state: Array) -> Any:
-    """That stops short of every switch ahead (s), for one state or for an array of them."""
+    """That stops short of every peak and pole ahead (s), for one state or for an array of them."""
     terms, widths = _watch(system.equations)
     if not widths:
         return math.inf
-    count = len(system.typical)
+    count = len(system.equations.names)
     values = system.at(terms, t, state[:count], state[count:-2]).T
     argument, rate, bend = values[..., 0::3], values[..., 1::3], values[..., 2::3]
     toward, gap = np.copysign(1, -argument), abs(argument) + widths
@@ -85,8 +85,8 @@ def _jumps(equations: Equations) -> dict[Term, list[Term]]:
 @np.errstate(all="ignore")
 def refuse_jumps(system: Valued) -> None:
     """A jump in L is an impulse, which its derivatives do not show. So step(x) x² will do, and step(x) will not."""
-    equations, count = system.equations, len(system.typical)
-    sizes = np.concatenate([[1.0], system.typical, system.typical])
+    equations, count = system.equations, len(system.equations.names)
+    sizes = np.concatenate([[1.0], system.file_sizes, system.file_sizes])
     for sign, terms in _jumps(equations).items():
         point, changes = np.concatenate([[0.0], *system.start_point]) + 0.37 * sizes, []
         for _ in range(30):  # Newton's method, to where it flips

@@ -34,7 +34,7 @@ class Symmetry(NamedTuple):
 
 def random_points(system: Valued) -> tuple[Array, Array, Array]:
     """Times, coordinates and rates, from very near the start to very far, and the same each time."""
-    found, count = scales(system), len(system.typical)
+    found, count = scales(system), len(system.equations.names)
     spread, (q, rates) = np.geomspace(1e-3, 300, POINTS), system.start_point
     reach = np.maximum(found.sizes[:count], system.typical)
     speed = np.maximum(found.sizes[count : 2 * count], system.typical * found.rate)
@@ -62,7 +62,7 @@ def vanish(system: Valued, terms: Sequence[Term]) -> list[bool]:
 
 @lru_cache(maxsize=16)
 def symmetry(system: Valued) -> Symmetry:
-    equations, count = system.equations, len(system.typical)
+    equations, count = system.equations, len(system.equations.names)
     forces, by_time = equations.forces, by(equations.scope.t)
     totals = [
         slope + force - drag for slope, force, drag in zip(equations.slopes, forces, equations.drags, strict=True)

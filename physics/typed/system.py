@@ -7,11 +7,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..model import Array, Rows
+from ..model.mode import Mode
 from ..model.stack import Stack
 from ..model.stopped import Stopped
 from ..model.work import Work
 from ..solver.scales import scales
-from . import constraints, drive, faults, sizes, switches
+from ..solver.switching import settled
+from . import constraints, drive, faults, modes, onset, sizes, switches
 from .algebra.code import Function
 from .algebra.terms import Term
 from .base import CHUNK, Valued
@@ -40,7 +42,7 @@ class Typed(Valued):
         return self._slopes(float(t), *state.tolist())
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
-        columns, count = self.equations.columns, len(self.typical)
+        columns, count = self.equations.columns, len(self.equations.names)
         q, rates = states[:count], states[count : 2 * count]
         if len(t) == 1 and not self.stands_for:  # floats are ten times as quick
             values = self.at([value.term for value in columns.values()], t[0], q[:, 0], rates[:, 0])[:, None]
@@ -66,6 +68,10 @@ class Typed(Valued):
         cause = faults.why_no_value(self, names[good[:, first].argmin()], t[first], q[:, first], rates[:, first])
         raise Stopped(float(t[t < t[first]].max(initial=0.99 * t[first])), cause)
 
+    def mode(self, sides: Array | None = None) -> Mode:
+        count = len(modes.codes(self.equations).switches.sides)
+        return modes.TypedMode(self, np.zeros(count) if sides is None else sides)
+
     def longest_step(self, t: Any, state: Array) -> Any:
         return switches.longest_step(self, t, state)
 
@@ -75,9 +81,12 @@ class Typed(Valued):
     def why_stopped(self, t: float, state: Array) -> str:
         return faults.why_stopped(self, t, state, scales(self).sizes)
 
-    def response(self) -> tuple[Array, float]:
-        slopes = sizes.response(self)
-        return slopes, sizes.first_rate(self, slopes)
+    def first_rate(self, linear: float) -> tuple[float, bool]:
+        return onset.first_rate(self, linear)
+
+    @cached_property
+    def typical(self) -> Array:
+        return sizes.typical(self.stands_for or self)
 
     def widened(self, found: Array, rate: float) -> Array:
         return sizes.widened(self, found, rate)
@@ -86,8 +95,7 @@ class Typed(Valued):
         """A comet's distance matters most when it is least, and so does its rate of turning."""
         if not any(risk.margin.depends_on(self.equations.scope.coordinates) for risk in self.equations.scope.risks):
             return found
-        finer = np.maximum(1e-5 * found, sizes.least(self, found, scales(self).rate))
-        return np.append(finer[:-2], found[-2:])
+        return np.append(1e-5 * found[:-2], found[-2:])
 
     def conserved(self) -> dict[str, float]:
         """Here `energy` stands for hamiltonian + dissipated − work."""
@@ -95,7 +103,20 @@ class Typed(Valued):
         momenta = abs(self.mass_matrix(0.0, *self.start_point)) @ found[len(names) : 2 * len(names)]
         held = zip(names, momenta.tolist(), symmetry(self).held, strict=True)
         momenta_held = {f"p_{name}": size + abs(self.start[f"p_{name}"]) for name, size, is_held in held if is_held}
-        return {"energy": float(found[-2:].max()) + abs(self.start["hamiltonian"]), **momenta_held}
+        return self.watched() | momenta_held
+
+    def watched(self) -> dict[str, float]:
+        return {"energy": float(scales(self).sizes[-2:].max() + abs(self.at_start([self.equations.hamiltonian])[0]))}
+
+    def balances(self, names: Sequence[str], t: Array, states: Array) -> Array:
+        return self._along(self.equations.hamiltonian, t, states) + states[-2] - states[-1]
+
+    def balance_sizes(self, names: Sequence[str], t: Array, states: Array) -> Array:
+        return self._along(self.equations.energy_size, t, states) + abs(states[-2:]).sum(axis=0)
+
+    def _along(self, term: Term, t: Array, states: Array) -> Array:
+        count = len(self.equations.names)
+        return self.at([term], t, states[:count], states[count:-2])
 
     def drift(self, rows: Rows, name: str) -> Array:
         if name != "energy":
@@ -105,8 +126,8 @@ class Typed(Valued):
     # Copies
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
-        *rates, given, check = self.bound(self.equations.checked_rhs).on_arrays(t, *state[:-2])
-        return *rates, given + 0 * check
+        mode = self.mode(np.zeros((len(self.mode().sides), *np.shape(state[0]))))
+        return settled(mode, t + 0 * state[0], state).slopes(t, state)
 
     def whole_turns(self) -> set[str]:
         twisted = (name for name, round_ in zip(self.equations.names, goes_round(self), strict=True) if not round_)

@@ -106,6 +106,26 @@ def magnitudes(wholes: Sequence[Term]) -> list[Term]:
     return [known[whole] for whole in wholes]
 
 
+def rounding_errors(wholes: Sequence[Term], inputs: Sequence[Term]) -> list[Term]:
+    """A bound on the rounding error of each, to first order, in units of the float's precision.
+
+    Every input and every operation is rounded. What depends on no input is always rounded alike, and so is no noise.
+    """
+    known: dict[Term, Term] = {}
+    for term in ordered(wholes, lambda term: term.depends_on(inputs)):
+        graph = term.graph
+        known[term] = graph.zero if term.operation in ("negative", "abs", "sign", "min", "max") else _size(term)
+        for place, part in enumerate(term.parts):
+            if part in known:
+                slope = _chain_rule(term, [graph.number(other == place) for other in range(len(term.parts))])
+                known[term] += _size(slope) * known[part]
+    return [known.get(whole, whole.graph.zero) for whole in wholes]
+
+
+def _size(term: Term) -> Term:
+    return term.graph.apply("abs", term)
+
+
 def everywhere(wholes: Sequence[Term]) -> list[Term]:
     """With each function that acts only in some region made to act in all, so that a random point can find it."""
     known: dict[Term, Term] = {}

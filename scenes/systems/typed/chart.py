@@ -36,7 +36,7 @@ class Chart(Fitted):
         low, high = np.where(goes_past, -np.pi, low), np.where(goes_past, np.pi, high)
         usual = np.array([np.ptp(system.declared[name].slider) for name in self._names])
         half = np.where(high - low > 1e-9 * usual, (high - low) / 2, usual / 4)
-        is_space = len(system.typical) > 1 and len({system.columns[name].unit for name in self._names}) == 1
+        is_space = len(system.equations.names) > 1 and len({system.columns[name].unit for name in self._names}) == 1
         stretch = 1.0 if is_space or len(half) > 2 else np.array([WIDTH, 1])
         self._middle, self._scale = (low + high) / 2, stretch / (half.max() if is_space else half) * np.ones(len(half))
         reach = np.zeros(3)

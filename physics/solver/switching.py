@@ -1,0 +1,66 @@
+"""Finds where a motion leaves its mode, and the mode in which it goes on. It serves one motion or many copies."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from ..model import Array
+from ..model.mode import Mode
+from ..model.step import change
+from .crossings import NODES, bracket, locate, stays_clear
+
+# A motion that switches so often in a row, each time within a moment, is caught on the switch: it chatters.
+MAX_CHATTER = 30
+MOMENT = 1e-11  # rad of the fastest motion
+
+
+def margins(mode: Mode, t: Any, state: Array) -> Array:
+    """For each switch, a number that is positive while it stays on its side.
+
+    An argument must pass zero by more than its rounding error, or noise would flip the switch back and forth.
+    """
+    arguments, rounding = mode.switches(t, state)
+    sides = mode.sides if mode.sides.ndim == arguments.ndim else mode.sides[:, None]
+    return np.where(sides, sides * arguments, -abs(arguments)) + rounding
+
+
+@np.errstate(all="ignore")
+def settled(mode: Mode, t: Any, state: Array) -> Mode:
+    """The mode that holds at this state. One switch may be part of another's argument, so it takes several rounds."""
+    for _ in range(len(mode.sides)):
+        if not (flips := margins(mode, t, state) <= 0).any():
+            break
+        mode = mode.changed(np.where(flips, np.sign(mode.switches(t, state)[0]), mode.sides))
+    return mode
+
+
+def is_moment(elapsed: Any, t: Any, rate: Any) -> Any:
+    """Whether so little time (s) has passed since the last switch that the motion has not really moved on."""
+    return elapsed <= MOMENT / rate + 64 * np.spacing(t)
+
+
+@np.errstate(all="ignore")
+def first_flips(mode_of: Callable[[Any], Mode], start: Array, length: Array, terms: Array) -> Array:
+    """For each of some steps, the fraction of it at which a switch first flips, or infinity if none does.
+
+    The steps are given as in `Pieces`. `mode_of` gives the mode of the steps that have certain numbers.
+    """
+
+    def margins_at(which: Any, fractions: Array) -> Array:
+        own = terms if len(start) == 1 else terms[..., which]
+        t, state = start[which] + fractions * length[which], own[0] + change(own[1:], fractions)
+        return margins(mode_of(which), t, state)
+
+    count, flips = len(start), np.full(len(start), np.inf)
+    samples = margins_at(np.arange(len(NODES) * count) % count, NODES.repeat(count))
+    switch, step = np.nonzero(~stays_clear(samples.reshape(-1, len(NODES), count).transpose(1, 0, 2)))
+    if not step.size:
+        return flips
+
+    def signal(which: Any, fractions: Array) -> Array:
+        return margins_at(step[which], fractions)[switch[which], np.arange(len(which))]
+
+    found = bracket(signal, np.zeros(len(step)), np.ones(len(step))).going(-1).earliest()
+    np.minimum.at(flips, step[found.stretch], locate(signal, found, precision=1e-16)[0])
+    return flips
