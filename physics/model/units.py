@@ -17,10 +17,13 @@ _NUMBER = re.compile(
     rf"(?: ?/ ?(?P<bottom>{_DECIMAL}))?[ *×]*(?P<unit>.*)",
     re.IGNORECASE | re.ASCII,
 )
-_UNIT = re.compile(r"(?P<over>/?) ?(?P<name>[^\W\d]+|%)(?:(?:\^|\*\*)?(?P<power>-?\d))?[ *·⋅.]*")
+_POWER = r"(?<=[\^*])-?\d(?:[.,]\d+)?|-?\d"  # a fractional one needs its ^, since a point can also be a product
+_UNIT = re.compile(rf"(?P<over>/?) ?(?P<name>[^\W\d]+|%)(?:(?:\^|\*\*)?(?P<power>{_POWER}))?[ *·⋅.]*")
+_BRACKETED_POWER = re.compile(r"(?:\^|\*\*)[({] ?(-?\d{1,3}(?:\.\d+)?)(?: ?/ ?([1-9]\d{0,2}))? ?[)}]")
 _DASHES = str.maketrans({"−": "-", "–": "-", "‐": "-", "⁄": "/"})
 _TIMES_TEN = re.compile(r"(?<=\d) ?[×x*·] ?10(?:\^([-+−]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
 _DEGREES = re.compile("[°º˚]")
+_TEMPERATURE = re.compile(r"\bdeg(?:rees?)? ?(?:(c)(?:elsius)?|(f)(?:ahrenheit)?|(k)(?:elvin)?)\b", re.IGNORECASE)
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}\.\d\d0")  # 3.000 is three thousand in much of the world
 
 # Pint knows a thousand units, so a slip is often one of them. Any but these gets a word on how it was read.
@@ -29,6 +32,7 @@ _EVERYDAY = re.compile(
     r"|minute|hour|day|year|degree|turn|revolutions_per_\w+|inch|foot|pound|percent"
     r"|(pico|femto)(meter|second)|(mega|giga)(hertz|pascal)|(kilo)?pascal|(kilo|mega)?electron_volt|angstrom"
     r"|(milli|micro|nano|pico)?(ampere|farad|henry)|kelvin|astronomical_unit|solar_mass|unified_atomic_mass_unit"
+    r"|degree_(Celsius|Fahrenheit)"
 )
 _TIPS = {"grain": "for grams write g", "grade": "for degrees write deg"}
 _COMMONEST = "m,cm,mm,km,kg,g,s,ms,min,h,rad,deg,rad/s,deg/s,rev/s,rpm,Hz,m/s,cm/s,km/h,m/s²,m/s^2,N,N/m,kg/s,J"
@@ -37,9 +41,10 @@ _COUNTS_TURNS = re.compile(r"\w*hertz|minute|hour|day|year")  # nobody gives rad
 
 class _Unit(NamedTuple):
     size: float  # in root units
-    powers: dict[str, int]  # of the root units; the radian is one
+    powers: dict[str, float]  # of the root units; the radian is one
     names: list[str]  # Pint's, of its parts
     odd: list[str]  # those that are neither everyday nor spelt out
+    zero: float = 0.0  # in root units, where its scale begins: 273.15 K for °C
 
 
 _known: dict[str, _Unit] = {}  # as typed
@@ -98,6 +103,8 @@ def learn_units(known: Mapping[str, Sequence[Any]]) -> None:
 
 def _ask_pint(text: str) -> _Unit:
     text = unicodedata.normalize("NFKC", text).translate(_DASHES)
+    text = _TEMPERATURE.sub(lambda found: "deg" + "".join(found.groups("")).upper(), text.replace("°", "deg"))
+    text = _BRACKETED_POWER.sub(lambda found: f"^{float(found[1]) / int(found[2] or 1)}", text)
     text = re.sub(r"(^| )per ", "/", text)
     text = re.sub(r"^(r|U|tr)(?= ?/)", "turn", text)  # r/min, and its German and French forms
     text = re.sub(r"\brads\b", "rad", text, flags=re.IGNORECASE)  # to Pint, a dose of radiation
@@ -120,20 +127,40 @@ def _ask_pint(text: str) -> _Unit:
         names.append(name)
         if not (_EVERYDAY.fullmatch(name) or (typed.lower() in (name, name + "s") and name != "grade")):
             odd.append(name)
-        powers.append(int(part["power"] or 1) * (-1 if part["over"] else 1))
+        powers.append(float((part["power"] or "1").replace(",", ".")) * (-1 if part["over"] else 1))
+    size, zero, root = 1.0, 0.0, registry.dimensionless
     try:
-        factors = (registry.Unit(name) ** power for name, power in zip(names, powers, strict=True))
-        root = registry.Quantity(1.0, math.prod(factors, start=registry.dimensionless)).to_root_units()
-    except (TypeError, AttributeError, ArithmeticError) as error:  # Pint's errors for units with offsets and the like
+        for name, power in zip(names, powers, strict=True):
+            step, zero, its_root = _scale(name)
+            size, root = size * step**power, root * its_root**power
+    except (TypeError, AttributeError, ArithmeticError) as error:
         raise ValueError("has a unit that cannot be read") from error
-    return _Unit(root.magnitude, dict(root.unit_items()), names, odd)
+    rounded = {name: round(power, 9) for name, power in registry.Quantity(1, root).unit_items() if round(power, 9)}
+    # Alone, a degree Celsius is a temperature. In J/°C it is a difference of two, which is a kelvin.
+    return _Unit(size, rounded, names, odd, zero if powers == [1] else 0.0)
 
 
-def root_powers(typed: str) -> dict[str, int]:
+def _scale(name: str) -> tuple[float, float, Any]:
+    """The size of one step of a unit and the place of its zero, both in root units; and those root units."""
+    registry = _registry()
+    zero, one, two = (registry.Quantity(number, name).to_root_units() for number in (0.0, 1.0, 2.0))
+    if not zero.magnitude:
+        return one.magnitude, 0.0, one.units
+    if not math.isclose(two.magnitude - one.magnitude, one.magnitude - zero.magnitude):
+        raise ValueError(f"is in a logarithmic unit, the {name}; give the ratio or the quantity itself")
+    return registry.Quantity(1.0, f"delta_{name}").to_root_units().magnitude, zero.magnitude, one.units
+
+
+def root_powers(typed: str) -> dict[str, float]:
     """Of the gram, meter, second, radian and so on, in a unit."""
     if typed in ("", "rad", "deg", "degrees"):
         return {"radian": 1} if typed else {}
     return _read_unit(typed).powers
+
+
+def has_offset(typed: str) -> bool:
+    """Whether the unit's zero is not SI's, as with °C."""
+    return typed not in ("", "rad", "deg", "degrees") and _read_unit(typed).zero != 0
 
 
 def is_everyday(typed: str) -> bool:
@@ -158,7 +185,7 @@ def _in_si(number: float, typed: str, si: str) -> tuple[float, list[str]]:
     rotational = wanted.powers.get("meter") == 2  # a torque's coefficients are often given for each radian
     if given.powers != wanted.powers and not (rotational and given.powers == wanted.powers | {"radian": -1}):
         raise ValueError(f"has the wrong dimension; it must be {f'in a unit like {si}' if si else 'a pure number'}")
-    return number * given.size / wanted.size, remarks
+    return (number * given.size + given.zero) / wanted.size, remarks
 
 
 def _split(text: str, unit: str) -> re.Match[str]:

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from ..model.doubts import collected, doubt
+from ..model.doubts import collected
 from ..model.names import shown
 from ..model.parameters import MAX_ANGLE, Parameter, Unit
-from ..model.units import read_value, root_powers, typed_unit
+from ..model.units import has_offset, read_value, root_powers, typed_unit
 from .tables import Entry
 from .text.dimensions import ANGLE, NUMBER, TIME, Dimension, dimension_of, with_raised_powers
 
@@ -44,9 +44,7 @@ def _read(name: str, entry: Entry, dimension: Dimension | None = None) -> Given:
         unit, own = _unit(name, entry.value)
         given = Given(name, 0.0, dimension or own, entry)
         given = given._replace(value=read_value(name, entry.value, given.parameter))
-        if name.lower().startswith("omega") and "hz" in unit.lower() and not dimension:
-            doubt(f"{shown(entry.value)} is taken as {given.value:.4g} s⁻¹; for so many turns a second write rev/s")
-    if not unit or (given.parameter.unit == "rad" and unit.lower().startswith("deg")):
+    if not unit or has_offset(unit) or (given.parameter.unit == "rad" and unit.lower().startswith("deg")):
         return given
     with collected():
         size = read_value(name, f"1 {unit}", Parameter("", given.parameter.unit))
@@ -55,12 +53,13 @@ def _read(name: str, entry: Entry, dimension: Dimension | None = None) -> Given:
 
 def _slider(given: Given, entry: Entry) -> tuple[float, float]:
     """Plain ends are in the value's own unit, unless only SI would bring the value between them."""
-    ends = entry.items(2, "[0, 10]")
+    ends, own_unit = [str(end.value) for end in entry.items(2, "[0, 10]")], typed_unit(given.entry.value)
     with entry.place():
+        in_own_unit = [f"{end} {own_unit}" if has_offset(own_unit) and not typed_unit(end) else end for end in ends]
         readings = []
-        for as_shown in (True, False) if typed_unit(given.entry.value) else (False,):
+        for texts, as_shown in ((in_own_unit, True), (ends, False)) if own_unit else ((ends, False),):
             with collected():
-                low, high = (read_value("slider", str(end.value), given.parameter, as_shown) for end in ends)
+                low, high = (read_value("slider", text, given.parameter, as_shown) for text in texts)
             readings.append((low, high))
         low, high = next((pair for pair in readings if pair[0] <= given.value <= pair[1]), readings[0])
         if not high - low > 1e-9 * abs(high):

@@ -56,14 +56,14 @@ class Dimension:
 
 
 def with_raised_powers(unit: str) -> str:
-    return re.sub(r"(?:\^|\*\*)(-?\d)", lambda found: found[1].translate(RAISED), unit)
+    return re.sub(r"(?:\^|\*\*)(-?\d)(?![.,]\d)", lambda found: found[1].translate(RAISED), unit)
 
 
-def dimension_of(root_powers: Mapping[str, int]) -> Dimension:
-    if any(name not in (*_BASE, "radian") or power % 1 for name, power in root_powers.items()):
+def dimension_of(root_powers: Mapping[str, float]) -> Dimension:
+    if any(name not in (*_BASE, "radian") for name in root_powers):
         raise ValueError("has a unit that is no product of SI's; use those, such as kg, m, s, N and T")
-    powers = tuple(Fraction(root_powers.get(name, 0)) for name in _BASE)
-    return Dimension(powers, Fraction(root_powers.get("radian", 0)))
+    *powers, radians = (Fraction(root_powers.get(name, 0)).limit_denominator(1000) for name in (*_BASE, "radian"))
+    return Dimension(tuple(powers), radians)
 
 
 NUMBER, ANGLE = Dimension(), dimension_of({"radian": 1})
