@@ -6,13 +6,14 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..model.mistakes import Mistake
+from .algebra.quotients import reciprocal
 from .algebra.terms import Graph, Term, TooLarge
 from .tables import Entry
 from .text.dimensions import ANGLE, NUMBER, Dimension
 from .text.grammar import INVERSE, Node
 
 MAX_POWER = 100
-_RECIPROCALS = {"sec": "cos", "csc": "sin", "sech": "cosh"}
+_RECIPROCALS = {"sec": "cos", "csc": "sin"}
 
 
 class Value(NamedTuple):
@@ -113,7 +114,8 @@ class Evaluation:
         for part in node.parts:
             factor, its = self.value(part)
             if part.kind == "divisor":
-                term, its = self._risk("divisor", factor, term / factor, part), its and its**-1
+                above, below = reciprocal(factor)
+                term, its = self._risk("divisor", below, term * above / below, part), its and its**-1
             else:
                 term *= factor
             dimension = dimension and its and dimension * its
@@ -136,7 +138,8 @@ class Evaluation:
     def _power(self, node: Node, base: Value, exponent: Term) -> Value:
         term, dimension, power = base.term**exponent, base.dimension, exponent.number
         if power is not None and power < 0:
-            self._risk("divisor", base.term, term, node.parts[0])
+            above, below = reciprocal(base.term)
+            term = self._risk("divisor", below, above**-power * below**power, node.parts[0])
         if power is None or power % 1:
             self._risk("root", base.term, term, node)
         if power is not None:

@@ -37,6 +37,7 @@ def first_rate(system: Valued, linear: float) -> tuple[float, bool]:
     changes = weights @ np.where(differences <= noise[:, None], 0, differences)
     speeds = weights @ abs(rates) + weights @ abs(push) * TIMES
     onset = _first(~(changes * TIMES < speeds)) if speeds.any() else _first_bend(changes)
+    onset = min(onset, _first_approach(system, path))
     if onset == np.inf:
         onset = _first_landmark(system, path)
     if linear > FAR_SLOWER / onset:
@@ -66,6 +67,14 @@ def _angles(equations: Equations) -> list[Term]:
     starts = zip(equations.scope.coordinates, equations.definition.starts.values(), strict=True)
     coordinates = [coordinate for coordinate, start in starts if start.dimension.radians]
     return [*coordinates, *(term.parts[0] for term in every if term.operation in ("sin", "cos", "tan"))]
+
+
+def _first_approach(system: Valued, path: tuple[Array, Array, Array]) -> float:
+    """When half the way to a peak or a pole has gone (s). It may be so narrow that no sample of the force shows it."""
+    terms, widths = switches.peaks(system.equations)
+    at_start = system.at_start(terms)
+    left = np.sign(at_start)[:, None] * system.at(terms, *path)
+    return _first((left < abs(at_start)[:, None] / 2)[abs(at_start) > widths].any(axis=0))
 
 
 def _first_landmark(system: Valued, path: tuple[Array, Array, Array]) -> float:

@@ -18,7 +18,7 @@ from .algebra.terms import Term, ordered
 from .base import Valued
 from .equations import Equations
 
-SMOOTH = "exp", "cosh", "tanh"
+SMOOTH = "exp", "cosh", "tanh", "sech", "logistic"
 APPROACH = 0.9  # of the way to a peak or a pole that one step may go
 WIDTH = 2.0  # of a smooth function's argument: one step may cover so much of its peak
 
@@ -41,11 +41,16 @@ def _watch(equations: Equations) -> _Watch:
     return _Watch(terms, [widths[argument] for argument in moving])
 
 
+def peaks(equations: Equations) -> tuple[list[Term], list[float]]:
+    """The arguments that have a peak or a pole where they are zero, or nearest to zero; and the widths of those."""
+    return _watch(equations).terms[::3], _watch(equations).widths
+
+
 def arguments(equations: Equations) -> list[Term]:
     """Each matters where it is zero, or nearest to zero."""
     every = ordered([*equations.forcing, *equations.mass_entries])
     sharp = (argument_of(term) for term in every if term.operation in SWITCHES and term.depends_on(equations.inputs))
-    return [*dict.fromkeys(sharp), *_watch(equations).terms[::3]]
+    return [*dict.fromkeys(sharp), *peaks(equations)[0]]
 
 
 @np.errstate(all="ignore")

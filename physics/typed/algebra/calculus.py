@@ -19,6 +19,10 @@ def _slope(term: Term, a: Term) -> Term:
             return 1 + term**2
         case "tanh":
             return 1 - term**2
+        case "sech":
+            return -term * apply("tanh", a)
+        case "logistic":
+            return term * apply("logistic", -a)
         case "asin":
             return (1 - a**2) ** -0.5
         case "acos":
@@ -133,7 +137,7 @@ def everywhere(wholes: Sequence[Term]) -> list[Term]:
         parts, apply = [known[part] for part in term.parts], term.graph.apply
         if term.operation in ("min", "max"):
             known[term] = 0.3 * parts[0] + 0.7 * parts[1]
-        elif term.operation in ("sign", "exp", "sinh", "cosh", "tanh"):
+        elif term.operation in ("sign", "exp", "sinh", "cosh", "tanh", "sech", "logistic"):
             within_one = parts[0] / (magnitudes(parts)[0] + 1e-300)
             known[term] = apply("sin" if term.operation == "sign" else term.operation, within_one)
         else:

@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from .terms import OPERATIONS, Term, ordered
+from .terms import OPERATIONS, Term, logistic, ordered, sech
 
 _ON_FLOATS: dict[str, Any] = {"__builtins__": {}, "sqrt": math.sqrt, **OPERATIONS}
 _ON_ARRAYS = {name: getattr(np, name, None) for name in _ON_FLOATS} | {"min": np.minimum, "max": np.maximum}
-_ON_ARRAYS["__builtins__"] = {}
+_ON_ARRAYS |= {"__builtins__": {}, "sech": partial(sech, exp=np.exp), "logistic": partial(logistic, exp=np.exp)}
 _POWERS = {2.0: "{0} * {0}", 0.5: "sqrt({0})", -0.5: "1.0 / sqrt({0})", -1.0: "1.0 / {0}"}
 
 Function = Callable[..., tuple[Any, ...]]

@@ -11,6 +11,18 @@ from typing import Any, Union
 
 MAX_TERMS = 300_000  # in one graph, with all that its theory adds
 
+
+def sech(x: Any, exp: Callable[[Any], Any] = math.exp) -> Any:
+    """1 / cosh x, in a form that cannot overflow."""
+    small = exp(-abs(x))
+    return 2 * small / (1 + small * small)
+
+
+def logistic(x: Any, exp: Callable[[Any], Any] = math.exp) -> Any:
+    """1 / (1 + exp(−x)), in a form that cannot overflow."""
+    return exp((x - abs(x)) / 2) / (1 + exp(-abs(x)))
+
+
 OPERATIONS: dict[str, Callable[..., Any]] = {
     "+": lambda a, b: a + b,
     "-": lambda a, b: a - b,
@@ -21,6 +33,8 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "sign": lambda a: float((a > 0) - (a < 0)),
     "min": min,
     "max": max,
+    "sech": sech,
+    "logistic": logistic,
     **{name: getattr(math, name) for name in ("pow", "exp", "log", "atan2")},
     **{
         form.format(name): getattr(math, form.format(name))

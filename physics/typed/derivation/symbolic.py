@@ -22,6 +22,7 @@ Expression = Any
 _OPERATIONS: dict[str, Any]
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "pow": operator.pow}
 _OPERATIONS |= {"negative": operator.neg, "abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max}
+_OPERATIONS["logistic"] = lambda x: 1 / (1 + sympy.exp(-x))
 
 
 def _number(value: float) -> Expression:
