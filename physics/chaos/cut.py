@@ -43,7 +43,7 @@ class Cut:
         if not (isinstance(text, str) and equals and level.strip("= ")):
             raise ValueError(f"the crossing {shown(text)} must be a column and a level, like 'theta = 0'")
         columns = system.columns | system.extras
-        column = choose(f"{system.name} column", name.strip(), columns, system.spelling)
+        column = system.asked_for(choose(f"{system.name} column", name.strip(), columns, system.spelling))
         return cls(column, read_value(column, level.lstrip("= "), Parameter(column, columns[column].unit), as_shown))
 
     @classmethod

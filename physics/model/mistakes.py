@@ -17,6 +17,12 @@ class Mistake(ValueError):
         self.span, self.keys = span, keys
 
 
+class PlacedDoubt(str):
+    """The text of a doubt, which knows the `keys` that lead to the value that raised it."""
+
+    keys: tuple[Key, ...] = ()
+
+
 @contextmanager
 def within(heading: str, *keys: Key) -> Iterator[None]:
     """Head the block's error, or its doubts, with a place, and note that the error lies under these keys."""
@@ -28,4 +34,6 @@ def within(heading: str, *keys: Key) -> Iterator[None]:
         inner = error if isinstance(error, Mistake) else Mistake("")
         raise Mistake(f"{start}{error}", inner.span, (*keys, *inner.keys)) from None
     for message in doubts:
-        doubt(f"{start}{message}")
+        placed = PlacedDoubt(f"{start}{message}")
+        placed.keys = (*keys, *getattr(message, "keys", ()))
+        doubt(placed)

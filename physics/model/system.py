@@ -70,6 +70,16 @@ class System(ABC):
         """The `extras`, from the columns."""
         return {}
 
+    def why_empty(self, column: str) -> str:
+        """Why one of the `extras` has no values, if this system cannot know them."""
+        return ""
+
+    def asked_for(self, column: str) -> str:
+        """This column's name, which the user has asked for. If the column is empty, a warning says why."""
+        if cause := self.why_empty(column):
+            doubt(f"{column} is empty: {cause}")
+        return column
+
     def settle(self) -> None:  # noqa: B027
         """Fill in automatic values, and check the rules that join several parameters."""
 

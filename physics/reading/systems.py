@@ -11,7 +11,7 @@ from ..course import FILES
 from ..disk import Disk
 from ..model import System
 from ..model.doubts import collected, doubt
-from ..model.mistakes import Mistake, within
+from ..model.mistakes import Mistake, PlacedDoubt, within
 from ..model.names import choose, keyed, spelling, under, unknown
 from ..model.parameters import Parameter
 from ..model.units import read_value
@@ -90,7 +90,8 @@ def reading(data: bytes, name: str) -> Iterator[dict[str, Any]]:
             raise located(error, name, toml.decode(data).replace("\xa0", " ")) from None
         raise ValueError(f"{name}: {error}") from None
     for message in doubts:
-        doubt(f"{name}: {message}")
+        keys = message.keys if isinstance(message, PlacedDoubt) and defines_system(raw) else ()
+        doubt(str(located(Mistake(message, keys=keys), name, toml.decode(data).replace("\xa0", " "))))
 
 
 def read_bytes(path: Path) -> bytes:

@@ -41,7 +41,7 @@ class Run(dict[str, Array]):
 
     def __missing__(self, name: str) -> Array:
         if name in self.system.extras:
-            return self.system.derive(self)[name]
+            return self.system.derive(self)[self.system.asked_for(name)]
         raise UnknownColumn(str(unknown(f"{self.system.name} column", name, [*self, *self.system.extras])))
 
     def __repr__(self) -> str:

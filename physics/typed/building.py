@@ -14,8 +14,10 @@ from ..model.units import read_value
 from ..solver.block import BLOCK_ROWS
 from . import constraints, sizes, sliders
 from .algebra.terms import Term, ordered
+from .changing_mass import doubt_changing_masses
 from .definition import Definition, told_as
 from .equations import Equations
+from .frequencies import doubt_frequencies
 from .system import Typed
 from .tables import hyphenated
 from .text.dimensions import FORCE, LENGTH, TIME, Dimension
@@ -130,7 +132,10 @@ def kind_of(table: object, title: str = "") -> type[Typed]:
         "patience": max(800_000 // (effort + 300), 2 * BLOCK_ROWS),  # about a third of a second's computing
     }
     kind: type[Typed] = type("Typed", (Typed,), attributes)
-    _doubt_kinetic(kind())
+    system = kind()
+    _doubt_kinetic(system)
+    doubt_changing_masses(system)
+    doubt_frequencies(equations)
     kind.declared = sliders.with_ranges(kind)
     kind.presets = _presets(kind)
     register(kind, theory_for(kind))

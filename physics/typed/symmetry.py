@@ -3,7 +3,7 @@
 The hoop's t cancels only by sin² + cos² = 1, so the form of a term cannot tell.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -50,9 +50,10 @@ def _with_magnitudes(terms: tuple[Term, ...]) -> list[Term]:
     return [*exposed, *magnitudes(exposed)]
 
 
-def vanish(system: Valued, terms: Sequence[Term]) -> list[bool]:
-    """Whether each is zero everywhere, with the system's constants."""
-    both = system.at(_with_magnitudes(tuple(terms)), *random_points(system))
+def vanish(system: Valued, terms: Sequence[Term], constants: Mapping[str, Array] = {}) -> list[bool]:
+    """Whether each is zero everywhere. `constants` may replace the system's own, with a value for each point."""
+    valued = system.with_arrays(constants) if constants else system
+    both = valued.at(_with_magnitudes(tuple(terms)), *random_points(system))
     values, sizes = both[: len(terms)], both[len(terms) :]
     return [
         bool(np.isfinite(row).any() and not (abs(row) > ROUNDING * size).any())

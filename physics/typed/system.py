@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
+from itertools import compress
 from typing import Any, ClassVar
 
 import numpy as np
@@ -57,8 +58,12 @@ class Typed(Valued):
             values = np.concatenate([values, constraints.constraint_forces(self, rows)])
         if np.ndim(rows["t"]):
             q, rates = (np.array([rows[name + dot] for name in self.equations.names]) for dot in ("", "_dot"))
-            self._demand_values(list(self.extras), values, rows["t"], q, rates)
+            known = [not self.why_empty(name) for name in self.extras]
+            self._demand_values(list(compress(self.extras, known)), values[known], rows["t"], q, rates)
         return dict(zip(self.extras, values, strict=True))
+
+    def why_empty(self, column: str) -> str:
+        return constraints.why_unknown(self, column)
 
     def _demand_values(self, names: list[str], values: Array, t: Array, q: Array, rates: Array) -> None:
         """The motion stops at the last of these times before any column has no value. Copies are left as they are."""

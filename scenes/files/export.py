@@ -52,8 +52,8 @@ class Piece(NamedTuple):
 
 
 def csv_lines(rows: Iterable[Iterable[object]], european: bool) -> str:
-    """Floats in full precision; None as an empty cell. A user's text is only ever a name, which needs no quoting."""
-    text = "".join(",".join("" if cell is None else str(cell) for cell in row) + "\n" for row in rows)
+    """Floats in full precision; None and NaN as empty cells. A user's text is only a name, which needs no quotes."""
+    text = "".join(",".join("" if cell is None or cell != cell else str(cell) for cell in row) + "\n" for row in rows)
     return text.translate(_EUROPEAN) if european else text
 
 

@@ -55,7 +55,8 @@ def names(value: object, kind: str, valid: Iterable[str], spell: Spelling = spel
 
 
 def column_names(value: object, system: System) -> tuple[str, ...]:
-    return names(value, f"{system.name} column", [*system.columns, *system.extras], system.spelling)
+    chosen = names(value, f"{system.name} column", [*system.columns, *system.extras], system.spelling)
+    return tuple(map(system.asked_for, chosen))
 
 
 def flag(table: dict[str, Any], key: str) -> bool:
