@@ -5,6 +5,7 @@ of that slope between tenths of the run, and is never less than one e-fold in th
 """
 
 import math
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,8 +16,9 @@ from ..model.numerics import scattered
 from ..model.stopped import TOO_FAST, Stopped
 from ..model.work import Work, finish
 from ..solver import integration
+from ..solver.balance_watch import BalanceWatch
 from ..solver.copies import demand_copies
-from ..solver.integration import Chatter, Integration
+from ..solver.integration import Chatter, Integration, Place
 from ..solver.run import check_work
 from ..solver.scales import scales
 from .section import checked_times
@@ -26,7 +28,10 @@ TOLERANCE = 1e-10
 OF_GAP = 1e-6  # the tolerance of the gap, against its own length
 USUAL_PHASE = 4000.0  # rad of the fastest motion: long enough for two figures
 BLOCKS = 10
+STRAYED = 4.0  # the factor by which the gap may grow or shrink before the neighbour is pulled back
+LOST = 1e5  # the factor at which it is pulled back at once
 SAMPLES = 2000  # of the growth
+STEPS_PER_CHECK = 32  # of the balances
 TOTALS = "dissipated", "work"  # they only add up what happens, and are no part of the motion
 SURE = 3  # uncertainties above zero
 
@@ -39,6 +44,39 @@ class Exponent(NamedTuple):
     def time(self) -> float | None:
         """In which an error grows e-fold (s), unless the exponent cannot be told from zero or is below it."""
         return 1 / self.lyapunov if self.lyapunov > SURE * self.uncertainty else None
+
+
+class _Progress(NamedTuple):
+    """How far a motion and its neighbour have come."""
+
+    place: Place  # of the pair
+    pulled_at: float = 0.0  # s, when the neighbour was last pulled back
+    near_at: float = 0.0  # s, when it was last near its usual distance
+    removed: float = 0.0  # the logarithm of the growth that pulling it back has taken out
+    mark: float = 0.0  # s, at which the last whole radian ended
+    steps: int = 0  # since then
+
+    @property
+    def state(self) -> Array:
+        return self.place.state[: len(self.place.state) // 2]
+
+    @property
+    def way(self) -> Array:
+        return self.place.state[len(self.place.state) // 2 :]
+
+    @property
+    def gap(self) -> float:
+        """As a multiple of the usual one."""
+        return float(np.linalg.norm(self.way))
+
+    @property
+    def has_strayed(self) -> bool:
+        """A gap that swells only for a moment, as in a bounce, is left alone.
+
+        Pulling it back then would make an error that the rest of the bounce magnifies, and that looks like chaos.
+        """
+        t = self.place.t
+        return t - self.near_at > (t - self.pulled_at) / 4 or not 1 / LOST < self.gap < LOST
 
 
 class _Pair(Mode):
@@ -92,42 +130,62 @@ class Growth:
         self._sizes = np.where(sizes > 0, sizes, 1)
         self._samples: list[tuple[float, float]] = []  # the time, and the logarithm of the growth
 
-    def _integration(self, t: float, state: Array, way: Array, size: float) -> Integration:
-        """From this state, with the neighbour pulled back to its usual distance."""
+    def _pulled_back(self, t: float, state: Array, way: Array, size: float) -> Place:
+        """The pair at this state, with the neighbour at its usual distance."""
         system = self._system
         gap = max(GAP, 1e-10 * float(abs(self._counts * state / self._sizes).max()))  # clear of the rounding
         pair = _Pair(system, np.tile(system.mode().sides, 2), gap * self._sizes, self._counts)
-        place = integration.start(pair, t, np.append(state, way / np.linalg.norm(way)), size)
-        absolute = np.append(TOLERANCE * scales(system).for_errors(system), np.full(len(way), OF_GAP))
-        return Integration(place, scales(system).clock, (TOLERANCE, absolute))
+        return integration.start(pair, t, np.append(state, way / np.linalg.norm(way)), size)
+
+    def _integration(self, place: Place) -> Integration:
+        found = scales(self._system)
+        absolute = np.append(TOLERANCE * found.for_errors(self._system), np.full(len(self._sizes), OF_GAP))
+        return Integration(place, found.clock, (TOLERANCE, absolute))
 
     def work(self) -> Work[Exponent]:
-        system, count = self._system, len(self._sizes)
-        t, state, way = 0.0, np.array(system.initial_state(), dtype=float), self._counts * (scattered(count) - 0.5)
-        motion, removed, mark, steps = self._integration(t, state, way, 0.05 / self._rate), 0.0, 0.0, 0
-        span = self._duration - self._skip
-        due, longest = self._skip, min(1 / self._rate, span / (10 * BLOCKS))
-        while t < self._duration:
+        system, count, span = self._system, len(self._sizes), self._duration - self._skip
+        state, way = np.array(system.initial_state(), dtype=float), self._counts * (scattered(count) - 0.5)
+        watch, passed = BalanceWatch(system, TOLERANCE), _Progress(self._pulled_back(0, state, way, 0.05 / self._rate))
+        while passed.place.t < self._duration:
+            samples: list[tuple[float, float]] = []
+            due = self._samples[-1][0] + span / SAMPLES if self._samples else self._skip
+            for reached in self._stretch(passed, watch.longest):
+                if (t := reached.place.t) >= due:
+                    samples.append((t, reached.removed + math.log(reached.gap)))
+                    due = t + span / SAMPLES
+                yield min(passed.place.t / self._duration, 1)
+            if watch.passes(t, reached.state):
+                passed = reached
+                self._samples += samples
+        found = self.so_far()
+        assert found
+        return found
+
+    def _stretch(self, now: _Progress, most: float) -> Iterator[_Progress]:
+        """The ends of the steps up to the next check of the balances, each of at most this length (s)."""
+        system, motion = self._system, self._integration(now.place)
+        longest = min(1 / self._rate, (self._duration - self._skip) / (10 * BLOCKS))
+        for _ in range(STEPS_PER_CHECK):
+            t = now.place.t
+            if now.has_strayed:
+                place = self._pulled_back(t, now.state, now.way, now.place.size)
+                now = now._replace(place=place, pulled_at=t, near_at=t, removed=now.removed + math.log(now.gap))
+                motion = self._integration(place)
             try:
-                motion.advance(longest if t >= self._skip else self._skip - t + longest)
-                mark, steps = (t, 0) if t > mark + 1 / self._rate else (mark, steps + 1)
+                motion.advance(min(most, longest + max(self._skip - t, 0)))
+                mark, steps = (t, 0) if t > now.mark + 1 / self._rate else (now.mark, now.steps + 1)
                 if steps > integration.patience(system.patience, motion.place.mode):
                     raise Stopped(t, "")
             except Chatter:
                 raise
             except Stopped:
-                raise Stopped(t, system.why_stopped(t, state) or TOO_FAST) from None
-            t, state, way = motion.place.t, motion.place.state[:count], motion.place.state[count:]
-            length = float(np.linalg.norm(way))
-            if t >= due:
-                self._samples.append((t, removed + math.log(length)))
-                due = t + span / SAMPLES
-            if not 0.25 < length < 4:
-                motion, removed = self._integration(t, state, way, motion.place.size), removed + math.log(length)
-            yield min(t / self._duration, 1)
-        found = self.so_far()
-        assert found
-        return found
+                raise Stopped(t, system.why_stopped(t, now.state) or TOO_FAST) from None
+            now = now._replace(place=motion.place, mark=mark, steps=steps)
+            if 1 / STRAYED < now.gap < STRAYED:
+                now = now._replace(near_at=now.place.t)
+            yield now
+            if now.place.t >= self._duration:
+                return
 
     def so_far(self) -> Exponent | None:
         if len(self._samples) < 5 * BLOCKS:

@@ -1,8 +1,8 @@
 """The last line of defence: watches what must stay constant in a motion, such as its energy balance.
 
 The stepper's own error estimate can be fooled, as by a brief force that falls between its stages. So no step is shown
-until its balances have been checked. A step that fails is taken again in shorter steps, and if even the shortest
-fail, the motion stops.
+until its balances have been checked, at its end and in its middle, which is interpolated from stages of its own. A step
+that fails is taken again in shorter steps, and if even the shortest fail, the motion stops.
 """
 
 from collections.abc import Sequence
@@ -36,6 +36,12 @@ def fails(before: Array, after: Array, allowed: Array) -> Any:
     return abs(after) - abs(before) > STEP_SHARE * (allowed - abs(before))
 
 
+def middles(system: System, names: Sequence[str], pieces: Pieces) -> Array:
+    """The value of each balance half way through each piece."""
+    t = (pieces.since + pieces.until) / 2
+    return system.balances(names, t, pieces.states(t))
+
+
 def is_finest(longest: Any, t: Any, rate: Any) -> Any:
     """Whether steps of this length (s) at the time t are too short to be worth trying."""
     return longest < np.maximum(FINEST / rate, 8 * np.spacing(t))
@@ -50,7 +56,8 @@ def scales_within(system: System, names: Sequence[str], pieces: Pieces) -> Array
     """
     times = pieces.since + (pieces.until - pieces.since) * PROBES[:, None]
     values = np.array([system.balances(names, t, pieces.states(t)) for t in times])
-    noise = np.median(abs(np.diff(values, 10, axis=0)), axis=0) / 300  # ten differences magnify noise about so much
+    # Fourth differences magnify noise sixfold. A jump spoils only four of them, so it is not mistaken for noise.
+    noise = np.median(abs(np.diff(values, 4, axis=0)), axis=0) / 6
     sizes = np.fmax(*(system.balance_sizes(names, t, pieces.states(t)) for t in (pieces.since, pieces.until)))
     return np.nan_to_num(np.fmax(sizes, 300 * noise / AT_START), posinf=0)
 

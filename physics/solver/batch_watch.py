@@ -41,13 +41,15 @@ class BatchWatch:
     def passes(self, many: System, at: Any, steps: Pieces, rows: Array) -> Any:
         """Whether each of these steps keeps its balances. `rows` are the states and angles at which they end."""
         before, after = self._drifts[:, at], self._values(many, steps.until, rows) - self._at_start[:, at]
+        inside = balance.middles(many, self._names, steps) - self._at_start[:, at] if self._names else after
+        worst = np.fmax(abs(inside), abs(after))
         shares = balance.allowance(steps.until, self._copies.rates[at], self._tolerance)
-        failures = balance.fails(before, after, self._scales[:, at] * shares)
+        failures = balance.fails(before, worst, self._scales[:, at] * shares)
         if (suspect := failures.any(axis=0)).any():  # the motion may only have outgrown its scales
             numbers = steps.copy[suspect]
             found = balance.scales_within(self._copies.these(numbers), self._names, steps.only(suspect))
             self._scales[:, numbers] = np.maximum(self._scales[:, numbers], found)
-            failures = balance.fails(before, after, self._scales[:, at] * shares)
+            failures = balance.fails(before, worst, self._scales[:, at] * shares)
             suspect = failures.any(axis=0)
             self._shorten(steps.only(suspect), failures[:, suspect].argmax(axis=0))
         self._drifts[:, at] = np.where(suspect, before, after)

@@ -135,14 +135,14 @@ class Block:
         t = np.array([step.place.t for step in steps])
         states = np.array([[*step.place.state.tolist(), *step.angles] for step in steps]).T
         drifts = np.column_stack([before, self.system.balances(names, t, states) - at_start[:, None]])
+        pieces = self._pieces(np.array([step.rows - 1 for step in steps]), np.append(self.end, t[:-1]), t)
+        worst = np.fmax(abs(balance.middles(self.system, names, pieces) - at_start[:, None]), abs(drifts[:, 1:]))
         shares = balance.allowance(t, self._rate, self._tolerances[0])
-        failures = balance.fails(drifts[:, :-1], drifts[:, 1:], scales[:, None] * shares)
+        failures = balance.fails(drifts[:, :-1], worst, scales[:, None] * shares)
         if failures.any():  # the motion may only have outgrown its scales
-            rows = np.array([step.rows - 1 for step in steps])
-            since = np.append(self.end, t[:-1])
-            found = balance.scales_within(self.system, names, self._pieces(rows, since, t))
+            found = balance.scales_within(self.system, names, pieces)
             grown = np.maximum.accumulate(np.column_stack([scales, found]), axis=1)
-            failures = balance.fails(drifts[:, :-1], drifts[:, 1:], grown[:, 1:] * shares)
+            failures = balance.fails(drifts[:, :-1], worst, grown[:, 1:] * shares)
             sound = int(np.append(failures.any(axis=0), True).argmax())
             self._balances = Balances(names, at_start, grown[:, sound], drifts[:, sound])
             return sound, names[failures[:, sound].argmax()] if sound < len(steps) else ""
