@@ -2,6 +2,7 @@
 
 import base64
 import math
+import random
 import re
 from functools import partial
 from pathlib import Path
@@ -74,7 +75,9 @@ def test_a_copy_and_apply_keep_each_value_that_the_text_did_not_change():
     system, view = viewer.experiment.setup
     viewer.use("button", "system-copy")
     assert viewer.experiment.system.values == system.values and viewer.experiment.view == view
+    assert "length 1.083\xa0m, mass 3\xa0kg" in viewer.text("editor-values")
     edit(viewer, '"1 kg"', '"2 kg"')
+    assert "mass" not in viewer.text("editor-values")
     assert viewer.experiment.system.values == {**system.values, "m": 2} and viewer.experiment.view == view
     edit(viewer, '"1 m"', '"70 cm"')
     assert viewer.experiment.system.values == pytest.approx({**system.values, "m": 2, "l": 0.7})
@@ -166,6 +169,54 @@ def test_a_file_that_is_saved_again_sets_aside_what_was_typed():
     assert viewer.state["draft"] == HOOP + "# more"
     viewer.send("bring-back", 0)
     assert viewer.state["draft"] == typed
+
+
+def test_a_text_from_before_a_restart_can_be_brought_back_beside_any_system():
+    viewer = Viewer(session_of("top"))
+    viewer.send("recover-draft", HOOP)
+    viewer.send("new-system")
+    assert viewer.state["setAside"] == ["1. Bead on a turning hoop"]
+    viewer.send("bring-back", 0)
+    viewer.send("apply")
+    assert (viewer.state["draft"], viewer.state["system"]) == (HOOP, "bead-on-a-turning-hoop")
+
+
+def test_apply_does_not_send_back_a_text_that_is_still_being_typed():
+    viewer = viewer_on(HOOP)
+    viewer.send("draft", HOOP.replace("50 g", "60 g"))
+    viewer.state["draft"] = "what the page has by now"
+    viewer.send("apply")
+    assert viewer.experiment.system.m == 0.06 and viewer.state["draft"] == "what the page has by now"
+
+
+@pytest.mark.parametrize("seed", [0, 1, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(2, 12))])
+def test_whatever_a_lecturer_does_no_typed_line_is_lost_and_the_text_is_the_motions(seed):
+    viewer, dice, lines, files = viewer_on([HOOP, LESSON][seed % 2]), random.Random(seed), [], []
+    drafts, teacher = viewer.session.editor.drafts, viewer.session.teacher
+
+    def type_a_line():
+        viewer.use("button", "tab-edit")
+        lines.append(f"# Line {len(lines)}.")
+        viewer.state["draft"] += f"\n{lines[-1]}\n" + dice.choice(["", "", "", "[oops\n"])
+        viewer.send("draft", viewer.state["draft"])
+
+    actions = [
+        *[type_a_line] * 4,
+        *(partial(viewer.send, name) for name in ("apply", "apply", "undo", "undo", "new-system", "click")),
+        *(partial(viewer.use, "button", f"system-{name}") for name in ("top", "simple-pendulum", "copy", "typed")),
+        partial(viewer.use, "button", "lesson-close"),
+        lambda: viewer.use("slider", dice.choice(sorted(viewer.widgets("slider"))), dice.randrange(400, 600)),
+        lambda: viewer.send("open", ["b.toml", base64.b64encode(dice.choice([HOOP, LESSON]).encode()).decode()]),
+        lambda: save_file_again(viewer, dice.choice([HOOP, LESSON])),
+        lambda: drafts.set_aside and viewer.send("bring-back", dice.randrange(len(drafts.set_aside))),
+        lambda: files.append(saved(viewer)),
+    ]
+    for _ in range(50):
+        dice.choice(actions)()
+        everything = "".join([*files, *(draft.text for draft in drafts.unsaved)])
+        assert [line for line in lines if line not in everything] == [] and not viewer.experiment.failure
+        assert viewer.state["draft"] == drafts.text
+        assert viewer.state["panel"] != "edit" or drafts.belongs_to(teacher.visit)
 
 
 def test_unsaved_texts_outlast_the_program(monkeypatch, tmp_path, capsys):

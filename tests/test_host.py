@@ -4,6 +4,7 @@ import asyncio
 import http.client
 import signal
 import sys
+from pathlib import Path
 
 import aiohttp
 import pytest
@@ -103,3 +104,23 @@ def test_a_scene_runs_as_a_file_from_anywhere_and_ends_on_ctrl_c(name, tmp_path)
     with Program(start=[ROOT / "scenes" / f"{name}.py"], cwd=tmp_path) as running:
         signal.signal(signal.SIGINT, previous)
         assert asyncio.run(interrupt(running)) == 0 and running.errors() == ""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize("ending", ["SIGHUP", "SIGTERM"])
+def test_an_unsaved_text_is_kept_when_the_terminal_is_closed(ending, tmp_path, monkeypatch):
+    async def type_and_end(running):
+        async with aiohttp.ClientSession() as client, client.ws_connect(running.url + "socket") as socket:
+            await socket.send_json({"frame": True, "events": [["draft", "# Half an hour's work"]]})
+            await socket.receive_json(timeout=30)
+            running.process.send_signal(getattr(signal, ending))
+            return running.process.wait(30)
+
+    for name in ("HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(tmp_path))
+    previous = signal.signal(signal.SIGHUP, signal.SIG_DFL)  # Under nohup the program would inherit "ignore".
+    with Program("top") as running:
+        signal.signal(signal.SIGHUP, previous)
+        assert asyncio.run(type_and_end(running)) == 0 and running.errors() == ""
+        path = Path(running.process.stdout.read().partition("is kept in ")[2].strip())
+    assert path.is_relative_to(tmp_path) and path.read_text("utf-8") == "# Half an hour's work"

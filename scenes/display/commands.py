@@ -46,6 +46,7 @@ class Commands:
             "card": self._card,
             "view": self._view,
             "draft": self._draft,
+            "recover-draft": self._recover_draft,
             "bring-back": self._bring_back,
             "link": self._link,
         }
@@ -127,6 +128,9 @@ class Commands:
             return None
         self._page.heard("draft", text)
         return partial(self._session.editor.drafts.edit, text)
+
+    def _recover_draft(self, text: Any) -> Action | None:
+        return partial(self._session.editor.drafts.recover, text) if isinstance(text, str) else None
 
     def _bring_back(self, index: Any) -> Action:
         return partial(self._session.editor.bring_back, self._session.editor.drafts.set_aside[index])

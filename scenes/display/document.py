@@ -18,8 +18,10 @@ class Document:
         self._changes: dict[str, list[Any]] = {}
 
     def restart(self) -> None:
-        """Have the page drop all that was built, as on a new connection."""
-        self._known, self._changes = {}, {"restart": []}
+        """Have the page drop all that was built, as on a new connection. The editor keeps its text."""
+        # If that were sent again, it would replace the letters that have been typed since it was last heard.
+        self._known = {key: value for key, value in self._known.items() if key == ("", "draft")}
+        self._changes = {"restart": []}
 
     def _queue(self, kind: str, *change: Any) -> None:
         self._changes.setdefault(kind, []).append(change)

@@ -2,10 +2,12 @@
 
 import math
 
+from physics.model import System
+from physics.typed import Typed
 from scenes.declare.palette import RAMP, rgb
 from scenes.declare.timing import REAL_TIME, UNITS
 from scenes.declare.view import BARS
-from scenes.declare.wording import significant
+from scenes.declare.wording import setting, significant
 from scenes.display.controls import open_panel
 from scenes.display.document import Document
 from scenes.session.editor import Editor
@@ -57,11 +59,20 @@ def show_settings(page: Document, session: Session) -> None:
     page.set("message", "hidden", not (session.error or session.notice))
 
 
+def _overrides(system: System) -> str:
+    """The values that the motion has in place of its definition's, which the editor shows."""
+    defaults = system.defaults if isinstance(system, Typed) else {}
+    changed = [setting(system, name) for name, value in defaults.items() if system.values[name] != value]
+    return f"It runs with these changed values: {', '.join(changed)}." if changed else ""
+
+
 def show_editor(page: Document, editor: Editor) -> None:
     drafts = editor.drafts
     page.tell("draft", drafts.text)
+    page.tell("draftIsUnsaved", drafts.is_unsaved)
     page.tell("mark", drafts.mark)
     page.text("editor-error", drafts.error)
+    page.text("editor-values", _overrides(drafts.visit.setup.system) if drafts.visit and not drafts.error else "")
     page.set("deriving", "hidden", not editor.busy)
     count = len(drafts.set_aside)
     page.tell("setAside", [f"{count - index}. {draft.title}" for index, draft in enumerate(drafts.set_aside)])

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from physics.model import numerics
 from scenes.files.scenario import Scenario
-from scenes.hosts.rescue import rescue
+from scenes.hosts.rescue import rescuing
 from scenes.hosts.watch import stamp, watch
 from scenes.session.session import Session
 
@@ -84,7 +84,5 @@ def launch(session: Session, port: int | None, open_browser: bool, watched: Watc
             for task in later:
                 task.cancel()
 
-        try:
+        with rescuing(session.editor.drafts):
             asyncio.run(serve())
-        finally:
-            rescue(session.editor.drafts.unsaved)

@@ -1,11 +1,16 @@
 """Keeping the editor's unsaved texts when the program ends."""
 
+import signal
 import tempfile
+import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from scenes.session.drafts import Draft
+from scenes.session.drafts import Draft, Drafts
+
+ENDINGS = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 
 
 def _written(text: str, folder: Path) -> str:
@@ -31,4 +36,22 @@ def rescue(drafts: Sequence[Draft]) -> None:
         except OSError as error:
             messages.append(f"The unsaved text of “{draft.title}” cannot be written ({error.strerror}). It is:")
             messages.append(draft.text)
-    print("\n".join(messages), flush=True)
+    with suppress(OSError):
+        print("\n".join(messages), flush=True)
+
+
+@contextmanager
+def rescuing(drafts: Drafts) -> Iterator[None]:
+    """Keep the unsaved texts however the block ends. Within it, closing the terminal or logging out acts as Ctrl-C."""
+    is_main_thread = threading.current_thread() is threading.main_thread()  # No other may set a handler.
+    fatal = [number for number in ENDINGS if is_main_thread and signal.getsignal(number) is signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for number in fatal:  # A closed terminal sends its signal twice, and the second must not stop the writing.
+            signal.signal(number, signal.SIG_IGN)
+        rescue(drafts.unsaved)
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

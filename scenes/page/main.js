@@ -10,7 +10,7 @@ import {
   stopVideo,
   toggleVideo,
 } from "./view/capture.js";
-import { showDraft, showMark, showSetAside, startEditor } from "./controls/editor.js";
+import { offerDraft, showDraft, showMark, showSetAside, startEditor } from "./controls/editor.js";
 import { startFiles } from "./controls/files.js";
 import { startGallery } from "./controls/gallery.js";
 import { pollGamepads } from "./input/gamepad.js";
@@ -156,6 +156,11 @@ function watchPixelRatio() {
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchPixelRatio, { once: true });
 }
 
+function onOpen() {
+  [fresh, incoming] = [true, null];
+  offerDraft();
+}
+
 /** The loop starts with the first, so that it takes nothing from Python's own start. */
 function onFrame(frame) {
   incoming = frame;
@@ -211,7 +216,7 @@ function start() {
   addEventListener("beforeunload", (event) => isRecording() && event.preventDefault());
   const sizes = new ResizeObserver(() => (resized = true));
   for (const id of ["stage-room", "view", "pane-0", "pane-1"]) sizes.observe(element(id));
-  connect({ open: () => ([fresh, incoming] = [true, null]), frame: onFrame, close: onClose });
+  connect({ open: onOpen, frame: onFrame, close: onClose });
 }
 
 start();

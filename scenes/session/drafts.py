@@ -1,11 +1,15 @@
 """The text in the editor, and every other text that the user has typed and not saved."""
 
+import re
 from typing import NamedTuple
 
 from physics.model.doubts import doubt
 from physics.model.mistakes import Span
 from scenes.session.lesson import Visit
 from scenes.systems.catalogue import scene_of
+
+TITLE = re.compile(r"""^title\s*=\s*(["'])(.{1,80}?)\1""", re.MULTILINE)  # The rest of a text may not be valid TOML.
+SET_ASIDE = "The text that you had not saved is kept under “Unsaved texts”, on the Edit tab."
 
 
 class Draft(NamedTuple):
@@ -14,6 +18,8 @@ class Draft(NamedTuple):
 
     @property
     def title(self) -> str:
+        if found := TITLE.search(self.text):
+            return found[2]
         return scene_of(type(self.visit.origin.scenario.setup.system)).title if self.visit else "Untitled"
 
 
@@ -29,6 +35,11 @@ class Drafts:
         self._saved: set[str] = {""}  # the texts that exist outside the editor too
 
     @property
+    def is_unsaved(self) -> bool:
+        """Whether the text in the editor exists nowhere else."""
+        return self.text is not None and self.text not in self._saved
+
+    @property
     def unsaved(self) -> list[Draft]:
         present = [] if self.text is None else [Draft(self.text, self.visit)]
         return [draft for draft in (*present, *self.set_aside) if draft.text not in self._saved]
@@ -36,6 +47,14 @@ class Drafts:
     def edit(self, text: str) -> None:
         if text != self.text:
             self.text, self.mark = text, None
+
+    def recover(self, text: str) -> None:
+        """Take a text that a page held while it had no connection, perhaps to an earlier run of the program."""
+        if self.text is None:
+            self.text = text
+        elif text not in {*self._saved, *(draft.text for draft in self.unsaved)}:
+            self.set_aside.insert(0, Draft(text, self.visit))
+            doubt(SET_ASIDE)
 
     def note_saved(self, text: str) -> None:
         self._saved.add(text)
@@ -59,5 +78,5 @@ class Drafts:
         self.set_aside = [other for other in self.set_aside if other is not draft]
         if self.text is not None and self.text not in self._saved and self.text != draft.text:
             self.set_aside.insert(0, Draft(self.text, self.visit))
-            doubt("The text that you had not saved is kept under “Unsaved texts”, on the Edit tab.")
-        (self.text, self.visit), self.error, self.mark = draft, "", None
+            doubt(SET_ASIDE)
+        self.text, self.visit, self.error, self.mark = draft.text, draft.visit or self.visit, "", None

@@ -1,6 +1,7 @@
 """Typing a system on the real page, and saving its file while the page is open."""
 
 import pytest
+from hosting import Program
 from playwright.sync_api import expect
 from test_layout import MEASURE, faults
 from typed import DOUBLE, HOOP
@@ -68,3 +69,23 @@ def test_enter_in_a_box_restarts_once_however_long_it_is_held(show):
     scene.press("undo")
     expect(scene.box("l")).to_have_value("1\xa0m")
     expect(scene.control("button", "undo")).to_have_count(0)
+
+
+def test_what_is_typed_while_the_program_is_down_comes_back_and_is_saved(show, tmp_path):
+    (path := tmp_path / "hoop.toml").write_text(HOOP, "utf-8")
+    scene = show("open", str(path))
+    scene.tab("edit")
+    draft = scene.page.locator("#draft")
+    draft.focus()
+    scene.program.process.kill()
+    expect(scene.page.locator("#notice")).to_contain_text("Reconnecting")
+    scene.keys("Control+Home")
+    scene.page.keyboard.type("# Mine\n")
+    with Program("open", str(path), port=scene.program.port):
+        expect(scene.page.locator("#message")).to_contain_text("Unsaved texts")
+        scene.tab("edit")
+        scene.page.locator("#bring-back").select_option(label="1. Bead on a turning hoop")
+        expect(draft).to_have_value("# Mine\n" + HOOP)
+        with scene.page.expect_download() as download:
+            scene.page.locator("#save-in-editor").click()
+        assert download.value.path().read_text("utf-8") == "# Mine\n" + HOOP

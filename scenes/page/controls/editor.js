@@ -3,7 +3,7 @@
 // The text area's own letters are clear. A copy under it shows them, with comments, headings and an error picked out.
 
 import { flush, send, sendLatest } from "../link/messages.js";
-import { element } from "../link/state.js";
+import { element, state } from "../link/state.js";
 import { reveal } from "../view/scrolling.js";
 
 const TOKENS = /("[^"\n]*"?|'[^'\n]*'?)|(#.*)|(^[ \t]*\[+[^\]\n,"]*\]+)/gm;
@@ -11,6 +11,7 @@ const CLASSES = ["string", "comment", "heading"];
 
 const [draft, mirror] = [element("draft"), element("mirror")];
 let marked = null; // the error's first character and the one after its last, as JavaScript counts them
+let isTypedHere = false; // the text has been changed in this page since Python last gave it
 
 function paint() {
   const text = `${draft.value}\n`; // a last empty line must take up room
@@ -28,10 +29,14 @@ function paint() {
   }
 }
 
-/** If the program has been started again, it has no text, and gets this page's. */
+/** Call on a new connection. Python may lack what was typed here: the line was down, or the program has restarted. */
+export function offerDraft() {
+  if (isTypedHere || state.draftIsUnsaved) send("recover-draft", draft.value);
+}
+
 export function showDraft(text) {
-  if (text === null) return void (draft.value && sendLatest("draft", draft.value));
-  if (text !== draft.value) [draft.value, marked] = [text, null];
+  if (text === null) return;
+  if (text !== draft.value) [draft.value, marked, isTypedHere] = [text, null, false];
   paint();
 }
 
@@ -52,7 +57,7 @@ export function showSetAside(titles) {
 
 export function startEditor() {
   draft.addEventListener("input", () => {
-    marked = null;
+    [marked, isTypedHere] = [null, true];
     paint();
     sendLatest("draft", () => draft.value);
   });
