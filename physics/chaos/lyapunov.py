@@ -89,7 +89,7 @@ class _Pair(Mode):
         """`unit` is each component of the gap where that of the way is 1. `counts` is false for the totals."""
         self.system, self.sides, self._unit, self._counts = system, sides, unit, counts
         self._own, self._other = (system.mode(half) for half in np.split(sides, 2))
-        self.rhs = self._rhs  # type: ignore[assignment]
+        self.rhs = self._rhs
 
     def changed(self, sides: Array) -> Mode:
         return _Pair(self.system, sides, self._unit, self._counts)

@@ -8,20 +8,17 @@ there in the next mode.
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from .numerics import Array
 
-if TYPE_CHECKING:
-    from .system import System
-
 
 class Mode:
     """This class is the only mode of a system that has no switches. A system with switches gives a subclass."""
 
-    def __init__(self, system: "System", sides: Array) -> None:
+    def __init__(self, system: Any, sides: Array) -> None:
         """`sides` has +1 or −1 for each switch, or 0 for one that starts at zero and has not left it yet.
 
         If the system stands for several copies, `sides` has a column for each.

@@ -65,7 +65,7 @@ class TypedMode(Mode):
         return self.system.bound(code, self.sides)
 
     @cached_property
-    def rhs(self) -> Any:  # type: ignore[override]
+    def rhs(self) -> Any:
         function = self._bound(self._codes.rhs).on_floats
         return lambda t, state: function(float(t), *state.tolist())
 
