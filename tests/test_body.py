@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from systems import close
 
 from physics import Body, PrecessWarning, Top, predict, simulate
-from physics.analysis.measurement import measure_run
+from physics.analysis.settling import measure_run
 from physics.analysis.theory import launches
 from physics.body import theory
 from physics.body.equations import omega

@@ -8,7 +8,7 @@ from scipy.integrate import solve_ivp
 from systems import close
 
 from physics import ExactTop, Pendulum, PrecessWarning, Top, predict, simulate
-from physics.analysis.measurement import measure_run
+from physics.analysis.settling import measure_run
 
 
 def test_a_spheres_moments():

@@ -13,7 +13,8 @@ from toys import COMET, MOLECULE, Comet, catalogued
 from viewer import Viewer, quick, session_of
 
 from physics import Disk, Pendulum, Top, simulate
-from physics.analysis.measurement import measure_run, percent_off
+from physics.analysis.measurement import percent_off
+from physics.analysis.settling import measure_run
 from physics.model import Column, System, declare
 from physics.solver.scales import scales
 

@@ -9,7 +9,8 @@ from scipy.linalg import eigh_tridiagonal
 from systems import close, sliders
 
 from physics import Disk, ExactTop, Pendulum, Top, predict, simulate
-from physics.analysis.measurement import WAITING, measure, measure_run, percent_off
+from physics.analysis.measurement import WAITING, measure, percent_off
+from physics.analysis.settling import measure_run
 from physics.analysis.theory import Missing, launches, predictions
 from physics.pendulum import theory as pendulum_theory
 from physics.solver.scales import scales

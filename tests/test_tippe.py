@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import brentq
 
 from physics import PrecessWarning, TippeTop, predict, simulate
-from physics.analysis.measurement import measure_run
+from physics.analysis.settling import measure_run
 from physics.tippe.theory import least_energy
 
 PUBLISHED = TippeTop(friction=0.3, gravity=9.82, spin=155)  # the reference case "turns over"

@@ -9,7 +9,7 @@ from scipy.special import ellipj, ellipk
 from systems import close
 
 from physics import ExactTop, Top, predict, simulate
-from physics.analysis.measurement import measure_run
+from physics.analysis.settling import measure_run
 
 
 @pytest.mark.parametrize("theta0", [0, 1e-200, 1e-9, 1, math.pi - 1e-9, math.pi])

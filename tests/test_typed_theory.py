@@ -8,7 +8,7 @@ from scipy.special import ellipk
 from typed import COUPLED, DOUBLE, FILES, HOOP, chain, orbit, particle, system_of
 
 from physics import define, predict
-from physics.analysis.measurement import measure_run
+from physics.analysis.settling import measure_run
 from physics.analysis.theory import launches
 
 

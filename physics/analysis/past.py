@@ -1,6 +1,7 @@
 """The last few cycles before a moment, and the events in them."""
 
 import math
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from ..solver.crossings import bracket, locate
 from ..solver.trajectory import Trajectory
 
 PHASE_STEP = 0.7  # rad of the fastest motion between samples
-LOOK_BACK = 2048  # samples; they fit in a trajectory's memory
+LOOK_BACK = 2048  # samples, or as many of them as fit in the trajectory's memory
 STILL = 1e-8  # of a quantity's size: a smaller swing is no oscillation
 PRECISION = 1e-11  # of the time between two samples, for the time of an event
 
@@ -22,6 +23,12 @@ class Past:
         self.system: Any = trajectory.system
         self._trajectory, self.sample, self.rate = trajectory, trajectory.sample, trajectory.rate
         self.end, self._step, self._samples = end, PHASE_STEP / trajectory.rate, samples
+
+    @cached_property
+    def earliest(self) -> float:
+        """How far back (s) it looks."""
+        first = math.floor(self.end / self._step) - self._samples
+        return max(first * self._step, self._trajectory.recent_since(self.end))
 
     def recent(self, samples: int) -> Rows:
         last = math.floor(self.end / self._step)
@@ -35,9 +42,10 @@ class Past:
 
         last = math.floor(self.end / self._step)
         for samples in (128, self._samples):
-            bounds = self._trajectory.stretches(max(last - samples, 0) * self._step, last * self._step)
+            start = min(max((last - samples) * self._step, self.earliest), last * self._step)
+            bounds = self._trajectory.stretches(start, last * self._step)
             found = bracket(excess, bounds[:-1], bounds[1:]).going(event.direction)
-            if len(found.since) >= count or samples >= last:
+            if len(found.since) >= count or start <= self.earliest:
                 break
         return locate(excess, found.only(slice(-count, None)), PRECISION)[0]
 

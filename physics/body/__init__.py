@@ -4,8 +4,8 @@ from ..analysis.theory import Theory, register
 from .equations import Body
 from .launches import launches
 from .measurements import measure
-from .theory import FORMULAS, predictions
+from .theory import FORMULAS, about_other_motions, predictions
 
-register(Body, Theory(FORMULAS, predictions, launches, measure))
+register(Body, Theory(FORMULAS, predictions, launches, measure, about_other_motions))
 
 __all__ = ["Body"]

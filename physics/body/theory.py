@@ -12,7 +12,7 @@ from ..model.rotations import attitude
 from .equations import Body, omega
 from .exact import FreeMotion
 
-SOMETIMES: dict[str, Any] = {"card": "if it applies"}
+SOMETIMES: dict[str, Any] = {"occasional": True}
 NEAR = 0.9  # of L along an axis, for the motion to be a spin about it
 RANKS = "least", "middle", "greatest"
 
@@ -84,7 +84,11 @@ FORMULAS = {
         pure=True,
     ),
     "closed_form_distance": Formula(
-        "Distance from the closed form", "", r"\frac{\left| ω − ω_\text{exact} \right|}{\left| ω \right|}", pure=True
+        "Distance from the closed form",
+        "",
+        r"\frac{\left| ω − ω_\text{exact} \right|}{\left| ω \right|}",
+        pure=True,
+        resolution=1e-7,
     ),
 }
 SYMMETRIC = "body_precession", "space_precession", "wobbles_per_spin"
@@ -161,6 +165,13 @@ def _wobbles(body: Body) -> dict[str, Value]:
         size / c * math.sqrt((c / a - 1) * (c / b - 1)),
     )
     return dict(zip(WOBBLES, rates, strict=True))
+
+
+def about_other_motions(body: Body) -> list[str]:
+    """Two equal moments leave a body with no middle axis, and with only one of the other two."""
+    (a, b, c), (least, middle, greatest) = sorted(body.moments), WOBBLES
+    lacks_least, lacks_greatest = (math.isclose(b, other, rel_tol=1e-13) for other in (a, c))
+    return [least, middle] * lacks_least + [middle, greatest] * lacks_greatest
 
 
 def _symmetric(body: Body) -> dict[str, Value]:

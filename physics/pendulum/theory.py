@@ -16,7 +16,7 @@ FORMULAS = {
     "bounce_period_continuous": Formula(
         "Bounce, continuous spring", "s", r"T = \frac{2π}{β} \sqrt{\frac{M}{k₁}}, \; β \tan β = \frac{M}{m}"
     ),
-    "static_stretch": Formula("Static stretch", "m", r"e = \frac{(m + M/2) g}{k₁}"),
+    "static_stretch": Formula("Static stretch", "m", r"e = \frac{(m + M/2) g}{k₁}", resolution=1e-12),
     "normal_frequencies": Formula(
         "Normal frequencies", "rad/s", r"\det (K − ω² A) = 0", most=3, launches=("mode-1", "mode-2", "mode-3")
     ),

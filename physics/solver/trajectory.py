@@ -7,7 +7,7 @@ bit for bit, and any moment of a run of any length can be revisited.
 
 import math
 import time
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator
 
@@ -23,6 +23,7 @@ from .scales import scales
 TOLERANCE = 5e-14  # per step, of each component's scale; an hour's drift stays under 1e-8
 STRETCH_ROWS = 16  # steps that a search for crossings takes together: about three radians of a sine wave
 MAX_BLOCKS = 64  # about 10 MB
+RECENT_BLOCKS = 48  # those that a search of the past may use, which leaves room for the present
 MAX_CHECKPOINTS = 2048  # beyond this every other one goes
 MAX_WOUND = 1000.0  # rad
 
@@ -34,10 +35,10 @@ def _balances_at_start(system: System, state: Array) -> Balances:
 
 
 class Trajectory:
-    """A system's motion from t = 0, in bounded memory."""
+    """A system's motion from t = 0, in bounded memory. `memory` multiplies the usual bound."""
 
-    def __init__(self, system: System, tolerance: float = TOLERANCE) -> None:
-        self.system, self._tolerance = system, tolerance
+    def __init__(self, system: System, tolerance: float = TOLERANCE, *, memory: int = 1) -> None:
+        self.system, self._tolerance, self._memory = system, tolerance, memory
         self._scales = scales(system)
         self.rate = self._scales.rate  # rad/s
         state = np.array(system.initial_state(), dtype=float)
@@ -97,6 +98,20 @@ class Trajectory:
         even = np.linspace(start, end, 2 + int((end - start) * self.rate / STRETCH_ROWS))  # for very long steps
         return np.unique(np.clip(np.concatenate([even, *marks]), start, end))
 
+    def recent_since(self, end: float) -> float:
+        """The start (s) of the stretch before `end` that fits in memory, so that searching it computes it only once.
+
+        It is counted in steps, and so does not depend on what happens to be in memory now.
+        """
+        number = max(self._block_at(end).checkpoint.number - RECENT_BLOCKS * self._memory, 0)
+        checkpoint = self._checkpoints[bisect_right(self._checkpoints, number, key=lambda known: known.number) - 1]
+        while checkpoint.number < number:
+            block = self._load(checkpoint)
+            while not block.full:
+                block.grow()
+            checkpoint = self._remember(block.successor())
+        return checkpoint.t
+
     def _blocks_between(self, start: float, end: float) -> Iterator[Block]:
         cursor = start
         while cursor <= end:
@@ -126,7 +141,7 @@ class Trajectory:
             self.system, self._scales, checkpoint, self._tolerance
         )
         self._blocks[checkpoint.number] = block
-        if len(self._blocks) > MAX_BLOCKS:
+        if len(self._blocks) > MAX_BLOCKS * self._memory:
             self._blocks.popitem(last=False)
         return block
 

@@ -7,11 +7,19 @@ import numpy as np
 from ..analysis.measurement import WAITING
 from ..analysis.past import Past
 from ..analysis.theory import Value
-from .theory import FINAL, outcome
+from .equations import TippeTop
+from .theory import FINAL, least_energy, outcome
 
 WINDOW = 150  # samples, or about fifteen turns
 SETTLED = 4e-3  # rad by which the mean tilt may yet change from one third of them to the next
 ON_AXIS = 0.1  # rad; a top that is this near and still closing in will end there
+
+
+def _will_leave_axis(top: TippeTop, tilt: float) -> bool:
+    """A wobble can die away for a while, and hide a slower fall. Friction leaves no top on a hill of its energy."""
+    pole = 0.0 if tilt < math.pi / 2 else math.pi
+    starts_on_axis = top.theta0 == pole and not top.theta_dot0
+    return not starts_on_axis and bool(least_energy(top, abs(pole - 1e-3)) < least_energy(top, pole))
 
 
 def measure(past: Past) -> dict[str, Value]:
@@ -23,7 +31,7 @@ def measure(past: Past) -> dict[str, Value]:
         return found | dict.fromkeys(FINAL, WAITING)
     tilts = np.array([third.mean() for third in np.array_split(rows["theta"], 3)])
     if math.sin(tilts[-1]) < ON_AXIS:
-        settled = (np.diff(np.sin(tilts)) < 1e-12).all()
+        settled = (np.diff(np.sin(tilts)) < 1e-12).all() and not _will_leave_axis(past.system, float(tilts[-1]))
     else:
         settled = (abs(np.diff(tilts)) < SETTLED).all()
     if not settled:

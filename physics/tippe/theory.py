@@ -38,7 +38,7 @@ FORMULAS = {
     "final_spin": Formula(
         "Final spin about its axis", "rad/s", r"ω₃ = \frac{J (\cos θ − α) / I₃ R}{γ \sin^2 θ + (\cos θ − α)²}"
     ),
-    "final_tilt": Formula("Final tilt", "rad", r"dE / dθ = 0"),
+    "final_tilt": Formula("Final tilt", "rad", r"dE / dθ = 0", resolution=1e-3),
     "can_turn_over": Formula("Whether any spin turns it over", "", r"1 − α < γ < 1 + α"),
     "offset_ratio": Formula("Offset over radius", "", r"α = ε / R", pure=True),
     "inertia_ratio": Formula("Ratio of the moments", "", r"γ = I₁ / I₃", pure=True),

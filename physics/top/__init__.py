@@ -4,8 +4,8 @@ from ..analysis.theory import Theory, register
 from .equations import Top
 from .exact import ExactTop
 from .measurements import measure
-from .theory import FORMULAS, launches, predictions
+from .theory import FORMULAS, about_other_motions, launches, predictions
 
-register(Top, Theory(FORMULAS, predictions, launches, measure))
+register(Top, Theory(FORMULAS, predictions, launches, measure, about_other_motions))
 
 __all__ = ["ExactTop", "Top"]

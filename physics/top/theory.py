@@ -106,6 +106,11 @@ def predictions(top: Top) -> dict[str, Value]:
     return values | {"steady_precession": steady(top)}
 
 
+def about_other_motions(top: Top) -> list[str]:
+    """With its centre of mass below the pivot, an upright top is stable at any spin."""
+    return ["critical_spin"] if top.distance < 0 else []
+
+
 def launches(top: Top) -> Launches:
     rates = steady(top)
 

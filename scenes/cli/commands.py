@@ -87,7 +87,7 @@ def theory(options: Namespace) -> None:
         else:
             numbers = ", ".join(f"{number:.10g}" for number in (value if isinstance(value, list) else [value]))
             text = f"{numbers} {formula.unit}" if numbers else formula.if_empty
-        if formula.card != "if it applies" or not isinstance(value, Missing):
+        if not (formula.occasional and isinstance(value, Missing)):
             rows.append((name, text))
     print_table(rows)
 

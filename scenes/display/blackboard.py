@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from html import escape
 
 from physics.analysis.measurement import percent_off
-from physics.analysis.theory import Missing, Value, formulas, predictions
+from physics.analysis.theory import Missing, Value, applicable, formulas, predictions
 from physics.model import System
 from physics.model.parameters import Unit
 from scenes.declare.typeset import mathml
@@ -44,18 +44,17 @@ class Blackboard:
         self._cards: dict[str, str] = {}
         self._cells: dict[str, list[tuple[str, str]]] = {}
 
-    def show(self, system: System, only: Sequence[str]) -> None:
-        """These formulas, or else all that have a card."""
+    def show(self, system: System, only: Sequence[str], cited: Sequence[str]) -> None:
+        """Only these formulas, or else those that describe this motion and those that a launch or an answer cites."""
         page = self._page
+        usual = {name for name in applicable(system) if self._formulas[name].has_card} | set(cited)
         for name, formula in self._formulas.items():
             if name not in self._cards:
                 markup = f'<h3>{escape(formula.label)}</h3><div class="formula">{mathml(formula.text)}</div>'
                 self._cards[name] = card = page.add(self._parent, "card", markup, formula=name)
                 rows = [page.add(card, "result", f"<span>{row}</span>", row=row.lower()) for row in ROWS]
                 self._cells[name] = [(row, page.add(row, "value", tag="b")) for row in rows]
-            applies = not isinstance(predictions(system)[name], Missing)
-            has_card = formula.card == "always" or (formula.card == "if it applies" and applies)
-            page.set(self._cards[name], "hidden", name not in only if only else not has_card)
+            page.set(self._cards[name], "hidden", name not in (only or usual))
 
     def update(self, motion: Motion, all_digits: bool) -> None:
         digits = ALL_DIGITS if all_digits else DIGITS

@@ -29,7 +29,9 @@ def exponent_text(exponent: Exponent, motion: Motion) -> str:
     return f"λ = {numbers} per {unit.removesuffix('s') if unit in ('days', 'years') else unit}"
 
 
-def _forecast(exponent: Exponent, motion: Motion) -> str:
+def _forecast(exponent: Exponent, motion: Motion, is_final: bool) -> str:
+    if not is_final:  # chaos may be slow to show itself, or be only a transient
+        return "Too early to tell"
     if exponent.time is None:
         return "No sign of chaos"
     e_fold, digit = (phrase(exponent.time * growth, motion.units.time, 2) for growth in (1, math.log(10)))
@@ -39,7 +41,7 @@ def _forecast(exponent: Exponent, motion: Motion) -> str:
 def _findings(experiment: Experiment) -> list[str]:
     studies, motion, lines = experiment.studies, experiment.motion, []
     if studies.exponent and (exponent := studies.exponent.exponent):
-        lines += [exponent_text(exponent, motion), _forecast(exponent, motion)]
+        lines += [exponent_text(exponent, motion), _forecast(exponent, motion, studies.exponent.is_final)]
     if (cloud := studies.cloud) and cloud.cloud:
         lines.append(failures(cloud.cloud.batch, cloud.t))
         if cloud.spread.over == PATCH:

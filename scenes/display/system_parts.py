@@ -54,7 +54,7 @@ class SystemParts:
         self.readouts.show(names)
         self.form.page.set("numbers", "className", "many" if len(names) > FEW else "")
         if self._room.panel == "theory":
-            self.blackboard.show(self._experiment.system, self._teacher.formulas)
+            self.blackboard.show(self._experiment.system, self._teacher.formulas, self._room.cited)
 
     def _box(self, parent: str) -> str:
         self.boxes.append(self.form.page.add(parent, "system"))

@@ -1,14 +1,16 @@
 """Predicted and measured quantities against one parameter."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from physics.analysis.measurement import WAITING, measure_run, percent_off
-from physics.analysis.theory import Value, formulas, predictions
+from physics.analysis.measurement import WAITING, percent_off
+from physics.analysis.settling import measure_run
+from physics.analysis.theory import Unsettled, Value, applicable, formulas, predictions
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.names import shown
@@ -16,6 +18,7 @@ from physics.model.units import read_value
 from physics.reading.recipe import Recipe, parameter_name
 
 MAX_POINTS = 1000
+MOST_LISTED = 8  # values in a warning
 CURVE_POINTS = 241  # at which a figure works out the formula
 
 
@@ -86,11 +89,26 @@ def _row(system: System, measured: Mapping[str, Value]) -> dict[str, Any]:
     return row
 
 
+def _tell_of_unsettled(sweep: Sweep, measurements: list[dict[str, Value]]) -> None:
+    """Say why a cell is empty that has a prediction beside it: one warning for each reason."""
+    names: dict[str, dict[str, None]] = defaultdict(dict)
+    places: dict[str, dict[str, None]] = defaultdict(dict)
+    for system, measured in zip(sweep.systems, measurements, strict=True):
+        for name, value in measured.items():
+            if isinstance(value, Unsettled) and name in applicable(system):
+                reason = "the longest run had too few cycles" if value == WAITING else value.reason
+                names[reason][name] = places[reason][f"{system.values[sweep.name]:.6g}"] = None
+    for reason, values in places.items():
+        where = ", ".join(list(values)[:MOST_LISTED]) + "…" * (len(values) > MOST_LISTED)
+        doubt(f"at {sweep.name} = {where} there is no measurement of {' or '.join(names[reason])}: {reason}")
+
+
 def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, Any]]:
     measurements = []
     for system in sweep.systems:
         measurements.append(measure_run(system))
         progress(len(measurements) / len(sweep.systems))
+    _tell_of_unsettled(sweep, measurements)
     unmeasured = {name: WAITING for measured in measurements for name in measured}  # so that all rows have its columns
     pairs = zip(sweep.systems, measurements, strict=True)
     rows = [{sweep.name: system.values[sweep.name], **_row(system, unmeasured | seen)} for system, seen in pairs]

@@ -4,15 +4,18 @@ from functools import partial
 
 from ...analysis.theory import Theory
 from ..system import Typed
-from .cards import cards
-from .expected import expected, launches
+from .cards import OF_STABILITY, cards
+from .expected import about_other_motions, expected, launches, relaxation_time
 from .measured import measure
 from .own import read_predictions
 
 
 def theory_for(kind: type[Typed]) -> Theory:
     general = cards(kind)
-    own = read_predictions(kind.equations.scope, general)
+    own = read_predictions(kind.equations.scope, general.keys() - OF_STABILITY)
     kind.own_predictions = own
-    formulas = {name: prediction.formula for name, prediction in own.items()} | general
-    return Theory(formulas, partial(expected, own), launches, partial(measure, own))
+    formulas = {name: prediction.formula for name, prediction in own.items()}
+    formulas |= {name: formula for name, formula in general.items() if name not in own}
+    return Theory(
+        formulas, partial(expected, own), launches, partial(measure, own), about_other_motions, relaxation_time
+    )

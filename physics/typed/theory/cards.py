@@ -6,6 +6,7 @@ from ..symmetry import symmetry
 from ..text.spelling import pretty, tex
 
 AT_REST = "equilibrium"  # the launch
+OF_STABILITY = {"unstable_equilibrium", "growth_rate"}  # a file's own prediction may take one of these names
 _WELL = r"U_\text{eff}"
 
 
@@ -34,14 +35,14 @@ def _of_the_swing(kind: type[Valued]) -> dict[str, Formula]:
     name = swinging(kind)
     x, rate = tex(name or "q"), tex(f"{name or 'q'}_dot")
     integral = rf"\oint \frac{{d{x}}}{{|{rate}|}}, \quad H({x}, {rate}) = E"
-    found = {"period": Formula("Exact period", "s", integral, card="always" if name else "if it applies")}
+    found = {"period": Formula("Exact period", "s", integral, occasional=not name)}
     if name:
         unit = kind.columns[name].unit
         for end, word in (("min", "Least"), ("max", "Greatest")):
             label = f"{word} {pretty(name)}"
-            found[f"{name}_{end}"] = Formula(label, unit, f"{_WELL}({x}) = E", pure=True, card="if it applies")
+            found[f"{name}_{end}"] = Formula(label, unit, f"{_WELL}({x}) = E", pure=True, occasional=True)
         if unit == "rad":
-            found["turn_time"] = Formula("Time to go round", "s", integral, card="if it applies")
+            found["turn_time"] = Formula("Time to go round", "s", integral, occasional=True)
     return found
 
 
@@ -65,11 +66,9 @@ def _of_the_modes(kind: type[Valued]) -> dict[str, Formula]:
     text = r"ω^2 = \frac{U_\text{eff}''}{M}" if len(items) == 1 else r"\det (K + i ω G − ω² M) = 0"
     for number in range(count):
         label = (f"Mode {number + 1}" if count > 1 else "Small oscillations") + f", with no {without}" * bool(without)
-        found[f"frequency_{number + 1}"] = Formula(
-            label, "rad/s", text, launches=(mode_name(number),), card="if it applies"
-        )
+        found[f"frequency_{number + 1}"] = Formula(label, "rad/s", text, launches=(mode_name(number),), occasional=True)
     return found | {
-        "normal_frequencies": Formula("Normal frequencies", "rad/s", text, most=max(count, 1), card="never")
+        "normal_frequencies": Formula("Normal frequencies", "rad/s", text, most=max(count, 1), has_card=False)
     }
 
 
@@ -79,13 +78,11 @@ def _of_the_constants(kind: type[Valued]) -> dict[str, Formula]:
     for name in equations.names:
         column, momentum = kind.columns[f"p_{name}"], tex(f"p_{name}")
         text = rf"{momentum} = \frac{{\partial L}}{{\partial {tex(f'{name}_dot')}}}"
-        found[f"constant_p_{name}"] = Formula(
-            f"{column.label} holds", column.unit, text, pure=True, card="if it applies"
-        )
+        found[f"constant_p_{name}"] = Formula(f"{column.label} holds", column.unit, text, pure=True, occasional=True)
     change = r"\frac{dH}{dt} = −\frac{\partial L}{\partial t}"
     change += r" + \sum Q q̇" * any(force.number != 0 for force in equations.forces)
     change += r" − \sum q̇ \frac{\partial D}{\partial q̇}" * (equations.dissipation.number != 0)
-    holding = Formula("The Hamiltonian holds", energy, r"H = \sum p q̇ − L", pure=True, card="if it applies")
+    holding = Formula("The Hamiltonian holds", energy, r"H = \sum p q̇ − L", pure=True, occasional=True)
     return found | {
         "hamiltonian_conserved": Formula("Is the Hamiltonian conserved?", "", change),
         "constant_hamiltonian": holding,
@@ -94,4 +91,11 @@ def _of_the_constants(kind: type[Valued]) -> dict[str, Formula]:
 
 
 def cards(kind: type[Valued]) -> dict[str, Formula]:
-    return _of_the_swing(kind) | _of_the_modes(kind) | _of_the_constants(kind)
+    of_the_modes = _of_the_modes(kind)
+    unstable = of_the_modes["equilibrium"]._replace(label="Unstable equilibrium", launches=(), occasional=True)
+    growth = r"σ = \max \text{Re} \, s, \quad \det (s² M + s C + K) = 0"
+    of_stability = {
+        "unstable_equilibrium": unstable,
+        "growth_rate": Formula("Growth rate of a small disturbance", "1/s", growth, occasional=True),
+    }
+    return _of_the_swing(kind) | of_the_modes | _of_the_constants(kind) | of_stability

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import cache, partial
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from ..symmetry import goes_round, symmetry
 from ..system import Typed, balance
 from ..text.spelling import rate_of
 from .measures import MEASURES, Signal, time_round
-from .modes import Modes, modes
+from .modes import Equilibrium, Modes, equilibrium, modes
 from .own import Prediction
+from .stability import Stability
 from .swing import swing
 
 EXCITED = 0.02  # of the oscillation's energy: a mode with less is not measured
@@ -27,7 +29,7 @@ def _amplitudes(found: Modes, rows: Rows) -> Array:
     x, v = (np.array([rows[rate_of(system.equations.names[i], order)] for i in kept]) for order in (0, 1))
     shift, (mass, gyroscopic, _) = x - found.rest[:, None], found.linear
     turns = np.round(shift[:, -1:] / math.tau) * np.array(goes_round(system))[kept, None]
-    shift, left = shift - math.tau * turns, found.shapes.conj().T
+    shift, left = shift - math.tau * turns, found.left_shapes
     sizes = np.sqrt(abs((left @ mass @ found.shapes).diagonal()))[:, None]
     return (left @ (mass @ v + gyroscopic @ shift) + 1j * found.frequencies[:, None] * (left @ mass @ shift)) / sizes
 
@@ -50,6 +52,23 @@ def _frequencies(past: Past, found: Modes) -> dict[str, Value]:
     return measured
 
 
+def _growth_rate(past: Past, found: Equilibrium, stability: Stability) -> Value:
+    """Of the disturbance that should grow fastest, at the start of the run, while it is still small."""
+    duration = 1 / stability.growth_rate
+    if past.end < min(duration, math.tau / past.rate):
+        return WAITING
+    times = np.linspace(0, min(duration, math.tau / past.rate), 5)
+    rows, names = past.sample(times), past.system.equations.names
+    q, rates = found.reduced.point(found.rest)
+    shifts = [rows[names[i]] - q[i] for i in found.reduced.kept]
+    amplitudes = abs(stability.projection @ [*shifts, *(rows[rate_of(names[i])] - rates[i] for i in stability.moving)])
+    if not amplitudes.all():
+        return Missing("nothing disturbs it")
+    slopes = np.diff(np.log(amplitudes)) / np.diff(times)
+    is_steady = np.ptp(slopes) < REGULAR * slopes.mean()
+    return float(slopes.mean()) if is_steady else Missing("start nearer to the equilibrium to measure it")
+
+
 def _holding(past: Past, expected: Mapping[str, Value]) -> dict[str, Value]:
     system: Typed = past.system
     rows = past.sample(past.end)
@@ -67,21 +86,24 @@ def _holding(past: Past, expected: Mapping[str, Value]) -> dict[str, Value]:
 def measure(own: Mapping[str, Prediction], past: Past) -> dict[str, Value]:
     system: Typed = past.system
     expected, found, swung = predictions(system), modes(system), swing(system)
-    measured = _holding(past, expected)
-    if isinstance(found, Modes) and not any(symmetry(system).driven):  # a drive sets its own frequency
+    measured, signal_of = _holding(past, expected), cache(partial(Signal, past))
+    is_free = not any(symmetry(system).driven)  # a drive sets its own frequency
+    if is_free and isinstance(found, Modes):
         measured |= _frequencies(past, found)
+    rest = equilibrium(system)
+    has_growth = is_free and "growth_rate" not in own
+    if has_growth and isinstance(rest, Equilibrium) and isinstance(rest.stability, Stability) and rest.is_unstable:
+        measured["growth_rate"] = _growth_rate(past, rest, rest.stability)
     if not isinstance(swung, Missing):
-        name, signal = (
-            system.equations.names[swung.coordinate],
-            Signal(past, system.equations.scope.coordinates[swung.coordinate]),
-        )
+        name = system.equations.names[swung.coordinate]
+        signal = signal_of(system.equations.scope.coordinates[swung.coordinate])
         if swung.ends:
             measured |= {"period": signal.period(), f"{name}_min": signal.least(), f"{name}_max": signal.greatest()}
         else:
             measured["turn_time"] = time_round(past, name)
     for name, prediction in own.items():
         if prediction.of is not None:
-            value = MEASURES[prediction.measure](Signal(past, prediction.of))
+            value = MEASURES[prediction.measure](signal_of(prediction.of))
             measured[name] = (
                 Missing("it has no value") if isinstance(value, float) and not math.isfinite(value) else value
             )

@@ -1,149 +1,130 @@
-"""The stable equilibrium downhill from the start, and the small oscillations about it."""
+"""The equilibrium that a motion belongs to, its stability, and the small oscillations about it."""
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...analysis.theory import Missing
 from ...model import Array
-from ...solver.scales import scales
 from ..algebra.terms import TooLarge
 from ..base import Valued
 from ..symmetry import symmetry
+from .equilibrium import Search
 from .reduced import Linear, Reduced
+from .stability import NEUTRAL, Stability, eigensystem, growth_rates, stability
 
-MAX_STEPS = 600
-FAR = 1e9  # of a coordinate's size: it has run away
-NEUTRAL = 1e-6  # of the highest frequency; rounding gives a mode with no restoring force about 1e-8
 NONLINEAR = 0.01  # the share by which a launch's restoring force may differ from a linear one
+NO_MINIMUM = Missing("there is no smooth minimum downhill from the start")
+AT_A_KINK = Missing("the stiffness is not the same on both sides of the equilibrium")
+UNSTABLE = Missing("the equilibrium is unstable")
 
 
 class Modes(NamedTuple):
+    """They leave out drag."""
+
     reduced: Reduced
     rest: Array  # the kept coordinates
     linear: Linear
     frequencies: Array  # rad/s, ascending
     shapes: Array  # complex, one column for each mode
+    left_shapes: Array  # one row for each mode, which picks it out of a mixture
 
 
-class _Search:
-    """It works in coordinates scaled by the roots of their inertias, so that no unit matters."""
+class Equilibrium(NamedTuple):
+    reduced: Reduced
+    rest: Array  # the kept coordinates
+    stability: Stability | Missing  # missing at a kink, where there are no linear equations
+    modes: Modes | Missing
 
-    def __init__(self, system: Valued) -> None:
-        self.reduced, self._rate = Reduced(system), scales(system).rate
-        kept = self.reduced.kept
-        self.start = system.start_point[0][kept]
-        self._sizes = np.maximum(system.typical[kept], abs(self.start))
-        mass = abs(system.mass_matrix(0.0, *system.start_point))
-        roots, own = np.sqrt(mass.max(axis=1)[kept]), np.sqrt(mass.diagonal()[kept])
-        self._roots = np.where(own, own, roots)
+    @property
+    def is_unstable(self) -> bool:
+        return isinstance(self.stability, Stability) and self.stability.growth_rate > 0
 
-    def _scaled(self, matrix: Array) -> Array:
-        return matrix / self._roots / self._roots[:, None]
 
-    def _force(self, x: Array) -> Array:
-        return self.reduced.force(x) / self._roots
+def _left_shapes(linear: Linear, frequencies: Array, shapes: Array) -> Array:
+    """The left eigenvectors. They are the shapes' conjugates, unless a follower force makes K asymmetric."""
+    mass, gyroscopic, stiffness = linear
+    left = shapes.conj().T
+    if abs(stiffness - stiffness.T).max() > 1e-9 * abs(stiffness).max():
+        for number, (frequency, shape) in enumerate(zip(frequencies, shapes.T, strict=True)):
+            null = np.linalg.svd(stiffness + 1j * frequency * gyroscopic - frequency**2 * mass)[0][:, -1].conj()
+            left[number] = null * (left[number] @ mass @ shape) / (null @ mass @ shape)
+    return left
 
-    def downhill(self, x: Array) -> Array | None:
-        """As through treacle, by implicit steps that grow into Newton's. None is taken that could leap a hill."""
-        force, linear, firmness = self._force(x), self.reduced.linear(x), 10 * self._rate**2
-        for _ in range(MAX_STEPS):
-            if not linear or not (abs(x) < FAR * self._sizes).all():
-                return None
-            stiffness = self._scaled(linear.stiffness)
-            firmness = max(firmness, -2 * np.linalg.eigvalsh(stiffness + stiffness.T)[0], 1e-60 * self._rate**2)
-            step = np.linalg.lstsq(stiffness + firmness * np.eye(len(x)), force, rcond=1e-15)[0]
-            if not force.any() or (abs(step / self._roots) <= 1e-15 * np.maximum(abs(x), 1e-3 * self._sizes)).all():
-                return x
-            trial = x + step / self._roots
-            new = self._force(trial)
-            if np.linalg.norm(new - firmness * step) <= 0.4 * np.linalg.norm(force):
-                x, force, linear, firmness = trial, new, self.reduced.linear(trial), firmness / 3
-            else:
-                firmness = max(5 * firmness, 0.2 * float(np.linalg.norm(force) / np.linalg.norm(step)))
+
+def _modes(reduced: Reduced, x: Array, linear: Linear, search: Search) -> Modes | Missing:
+    count, roots = len(x), search.roots
+    values, vectors, _ = eigensystem(linear, list(range(count)), roots)
+    if growth_rates(values).max() > 0:
+        return Missing("without drag, small motions would grow")
+    order = values.imag.argsort()[count:]
+    frequencies = np.where(values.imag[order] > NEUTRAL * abs(values).max(), values.imag[order], 0.0)
+    shapes = vectors[:count, order]
+    shapes = shapes / shapes[(abs(shapes) > 0.999 * abs(shapes).max(axis=0)).argmax(axis=0), range(count)]
+    real, imaginary = (np.where(abs(part) < 1e-10, 0, part) for part in (shapes.real, shapes.imag))
+    cleaned: Any = real + 1j * imaginary
+    left = _left_shapes(Linear(*map(search.weighted, linear)), frequencies, cleaned)
+    return Modes(reduced, x, linear, frequencies, cleaned / roots[:, None], left / roots)
+
+
+def _about(reduced: Reduced, search: Search, x: Array | None) -> Equilibrium | None:
+    if x is None or not (sides := reduced.linear_at_rest(x)):
         return None
-
-    def nearest(self, x: Array) -> Array | None:
-        """Any point of balance, by Newton's method: a gyroscopic force can hold a body on a hilltop."""
-        for _ in range(40):
-            if not (linear := self.reduced.linear(x)) or not np.isfinite(force := self._force(x)).all():
-                return None
-            step = np.linalg.lstsq(self._scaled(linear.stiffness), force, rcond=1e-13)[0] / self._roots
-            x = x + step / max(1.0, 3 * float(abs(step / self._sizes).max()))
-            if (abs(step) <= 1e-13 * self._sizes).all():
-                return x
+    linear = sides[0]
+    if np.linalg.cond(search.weighted(linear.mass)) > 1e14:
         return None
-
-    def way_down(self, x: Array, linear: Linear) -> Array | None:
-        """A point beside this one from which the force leads further off."""
-        stiffness = self._scaled(linear.stiffness)
-        values, vectors = np.linalg.eigh(stiffness + stiffness.T)
-        if values[0] > (NEUTRAL * self._rate) ** 2:
-            return None
-        direction = vectors[:, 0]
-        shares = direction / self._roots / self._sizes
-        most = abs(shares).argmax()
-        nudge = 1e-3 * direction / shares[most] * (-1 if x[most] > 1e-3 * self._sizes[most] else 1)  # toward zero first
-        return next((x + d / self._roots for d in (nudge, -nudge) if self._force(x + d / self._roots) @ d > 0), None)
-
-    def modes(self, x: Array | None) -> Modes | None:
-        """About x, if the forces balance there and small motions stay small."""
-        if x is None or not (linear := self.reduced.linear(x)):
-            return None
-        mass, gyroscopic, stiffness = map(self._scaled, linear)
-        reach, count = np.maximum(self._sizes, abs(x)) * self._roots, len(x)
-        balanced = abs(self._force(x)) <= 1e-9 * abs(stiffness) @ reach + 1e-13 * self._rate**2 * reach
-        if not balanced.all() or np.linalg.cond(mass) > 1e14:
-            return None
-        slopes = -np.linalg.solve(mass, np.hstack([stiffness / self._rate**2, gyroscopic / self._rate]))
-        values, vectors = np.linalg.eig(np.vstack([np.eye(count, 2 * count, count), slopes]))
-        least = NEUTRAL * max(abs(values).max(), 0.01)
-        if values.real.max() > least:
-            return None
-        order = values.imag.argsort()[count:]
-        frequencies = np.where(values.imag[order] > least, values.imag[order] * self._rate, 0.0)
-        shapes = vectors[:count, order] / self._roots[:, None]
-        shares = shapes / self._sizes[:, None]
-        shapes = shapes / shares[(abs(shares) > 0.999 * abs(shares).max(axis=0)).argmax(axis=0), range(count)]
-        real, imaginary = (
-            np.where(abs(part) < 1e-10 * self._sizes[:, None], 0, part) for part in (shapes.real, shapes.imag)
+    if len(sides) > 1:
+        are_wells = all(
+            growth_rates(eigensystem(side, list(range(len(x))), search.roots)[0]).max() <= 0 for side in sides
         )
-        shapes = real + 1j * imaginary
-        return Modes(self.reduced, np.where(abs(x) < 1e-14 * self._sizes, 0.0, x), linear, frequencies, shapes)
+        return Equilibrium(reduced, x, AT_A_KINK, AT_A_KINK) if are_wells else None
+    return Equilibrium(reduced, x, stability(reduced, x, linear), _modes(reduced, x, linear, search))
 
 
 @np.errstate(all="ignore")
-def _find(system: Valued) -> Modes | Missing:
+def _find(system: Valued) -> Equilibrium | Missing:
     found = symmetry(system)
     if not found.steady:
         return Missing("L changes with time")
     if all(found.ignorable):
         return Missing("every coordinate is cyclic")
-    search = _Search(system)
-    x: Array | None = search.start
-    for _ in range(2 * len(search.start) + 1):  # it may come to rest on a saddle, once for each direction
-        x = None if x is None else search.downhill(x)
-        if x is None or not (linear := search.reduced.linear(x)) or (beside := search.way_down(x, linear)) is None:
-            break
-        x = beside
-    stable = search.modes(x) or search.modes(search.nearest(search.start))
-    return stable or Missing("there is no smooth minimum downhill from the start")
+    reduced = Reduced(system)
+    search = Search(reduced)
+    if downhill := _about(reduced, search, search.downhill()):
+        return downhill
+    hilltop = _about(reduced, search, search.nearest())
+    if not hilltop or isinstance(hilltop.stability, Missing):
+        return NO_MINIMUM
+    linear = reduced.linear(hilltop.rest)
+    if hilltop.is_unstable:
+        return hilltop if linear and search.starts_near(hilltop.rest, linear) else NO_MINIMUM
+    is_held = isinstance(hilltop.modes, Modes) and hilltop.modes.linear.gyroscopic.any()
+    return hilltop if is_held or hilltop.stability.growth_rate < 0 else NO_MINIMUM
 
 
 @lru_cache(maxsize=16)
-def modes(system: Valued) -> Modes | Missing:
+def equilibrium(system: Valued) -> Equilibrium | Missing:
+    """The one downhill from the start, or else a hilltop near the start."""
     try:
         return _find(system)
     except (TooLarge, np.linalg.LinAlgError, ArithmeticError):
         return Missing("the equations are too large or too extreme to solve for it")
 
 
+def modes(system: Valued) -> Modes | Missing:
+    found = equilibrium(system)
+    return found if isinstance(found, Missing) else found.modes
+
+
 @np.errstate(all="ignore")
 def launch(found: Modes, number: int) -> tuple[Array, Array]:
     """The coordinates and rates that start one mode, as large as leaves it nearly linear."""
     reduced, frequency, shape = found.reduced, found.frequencies[number], found.shapes[:, number]
-    system, shift, speed = reduced.system, shape.real, -frequency * shape.imag
+    system = reduced.system
+    shares = shape / np.maximum(system.typical, abs(system.start_point[0]))[reduced.kept]
+    shape = shape / shares[(abs(shares) > 0.999 * abs(shares).max()).argmax()]
+    shift, speed = shape.real + 0.0, -frequency * shape.imag + 0.0
     terms = [system.equations.free_accelerations[i] for i in reduced.kept]
     mass, restoring = found.linear.mass, -(frequency**2) * shift
     for size in 0.3 * 0.8 ** np.arange(60):

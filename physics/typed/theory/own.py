@@ -1,7 +1,8 @@
 """The blackboard's own formulas, from the `predictions` table, each with the measurement that tests it."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from operator import eq, ge, gt, le, lt
 from typing import NamedTuple
 
 from ...analysis.theory import Formula
@@ -21,6 +22,27 @@ MAX_PREDICTIONS = 20
 MAX_TEX = 1000  # characters that can be typeset
 _OTHER_NAMES = {"max": "greatest", "maximum": "greatest", "min": "least", "minimum": "least", "average": "mean"}
 _OF_TIME = {"period": TIME, "interval": TIME, "frequency": ANGLE / TIME}
+_RELATIONS: dict[str, Callable[[float, float], bool]] = {
+    "<": lt,
+    ">": gt,
+    "=": eq,
+    "<=": le,
+    ">=": ge,
+    "≤": le,
+    "≥": ge,
+}
+MAX_CONDITIONS = 8
+
+
+class Condition(NamedTuple):
+    """A comparison that must hold at the start, for a formula to apply."""
+
+    text: str
+    difference: Term  # the left side less the right
+    relation: str
+
+    def holds(self, difference: float) -> bool:
+        return _RELATIONS[self.relation](difference, 0)
 
 
 class Prediction(NamedTuple):
@@ -28,6 +50,7 @@ class Prediction(NamedTuple):
     term: Term  # at the start
     measure: str  # a key of MEASURES, or nothing
     of: Term | None
+    conditions: list[Condition]
 
 
 def _measured(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | None]:
@@ -46,8 +69,30 @@ def _measured(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | None]:
     return word, term, dimension * TIME if dimension and word == "integral" else _OF_TIME.get(word, dimension)
 
 
+def _condition(scope: Scope, entry: Entry, local: dict[str, Value]) -> Condition:
+    with entry.place():
+        text = entry.text()
+        relations = list(re.finditer("[<>]=?|[=≤≥]", text))
+        if len(relations) != 1:
+            raise ValueError(f'{shown(text)} must be one comparison, like "e < 1"; put several in a list')
+    (start, end), relation = relations[0].span(), relations[0][0]
+    left = scope.read(entry._replace(value=text[:start]), local=local)
+    right = scope.read(entry._replace(value=" " * end + text[end:]), left.dimension, "the right side", local)
+    return Condition(" ".join(text.split()), left.term - right.term, relation)
+
+
+def _conditions(scope: Scope, entry: Entry | None, local: dict[str, Value]) -> list[Condition]:
+    if entry is None:
+        return []
+    entries = [entry.under(k) for k in range(len(entry.value))] if isinstance(entry.value, list) else [entry]
+    if len(entries) > MAX_CONDITIONS:
+        with entry.place():
+            raise ValueError(f"there are {len(entries)} comparisons, and the limit is {MAX_CONDITIONS}; use fewer")
+    return [_condition(scope, one, local) for one in entries]
+
+
 def _prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Value]) -> Prediction:
-    fields = formula_fields(entry, "measure")
+    fields = formula_fields(entry, "measure", "when")
     word, of, wanted = _measured(scope, fields["measure"]) if "measure" in fields else ("", None, None)
     local[name] = value = scope.read(fields["formula"], wanted, f"the {word}", dict(local))
     text, dimension = tex(scope.tree(fields["formula"], local)), told_as(fields, wanted or value.dimension)
@@ -56,7 +101,8 @@ def _prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Value]) 
             raise ValueError("it is too long to typeset; name some of its parts under define")
     words = spelling.symbol(name) or name[0].upper() + name[1:].replace("_", " ")
     label = fields["label"].label() if "label" in fields else words
-    return Prediction(Formula(label, dimension.unit if dimension else "", text, pure=True), value.term, word, of)
+    formula = Formula(label, dimension.unit if dimension else "", text, pure=True)
+    return Prediction(formula, value.term, word, of, _conditions(scope, fields.get("when"), local))
 
 
 def read_predictions(scope: Scope, taken: Collection[str]) -> dict[str, Prediction]:

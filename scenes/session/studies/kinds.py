@@ -156,6 +156,7 @@ class DiagramStudy(Many):
 class ExponentStudy(Study):
     name = "Lyapunov exponent"
     exponent: Exponent | None = None  # as far as it is known
+    is_final = False
 
     def work(self) -> Work[None]:
         duration = USUAL_PHASE / scales(self.system).rate
@@ -164,4 +165,4 @@ class ExponentStudy(Study):
             if share > told + 0.05:
                 self.exponent, told = growth.so_far(), share
             yield share
-        self.exponent = growth.so_far()
+        self.exponent, self.is_final = growth.so_far(), True
