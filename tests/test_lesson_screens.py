@@ -130,7 +130,3 @@ def test_a_click_on_an_island_is_not_warned_of_but_another_energy_is():
     assert viewer.experiment.system != written and not teacher.may_not_hold
     viewer.experiment.change({"theta1": 0.5})
     assert teacher.may_not_hold
-
-
-def test_a_line_does_not_break_within_a_unit():
-    assert "202\xa0kg\xa0m²" in step_of("disk", 2).answer

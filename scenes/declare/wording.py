@@ -52,7 +52,6 @@ def spaced(unit: str) -> str:
     """A unit as it follows a number."""
     if unit in ("", "°", "×"):
         return unit
-    unit = unit.replace(" ", "\xa0")
     return f"\xa0×\xa0{unit}" if unit.startswith("10") else f"\xa0{unit}"
 
 
