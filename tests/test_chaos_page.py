@@ -195,6 +195,16 @@ def test_the_exponents_slope_lies_along_the_twins_plot():
     assert line == pytest.approx(2 / math.log(10), rel=1e-3) == twin
 
 
+def test_the_exponent_gives_no_verdict_until_its_run_is_done(monkeypatch):
+    monkeypatch.setattr(kinds, "USUAL_PHASE", 1500)
+    viewer, verdicts = comparing(Viewer(session_of("pendulum", "chaos")), "lyapunov"), []
+    while not viewer.experiment.studies.exponent.is_final:
+        verdicts += viewer.text("findings").splitlines()[1:]
+        viewer.frames(6)
+    viewer.finish()
+    assert set(verdicts) == {"Too early to tell"} and "1/λ" in viewer.text("findings")
+
+
 def test_a_cut_that_cannot_be_made_says_why_in_its_pane():
     viewer = viewer_of(PENDULUM + '[view]\nplots = "section"\nsection = "drive"')
     viewer.finish()
