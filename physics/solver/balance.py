@@ -20,6 +20,7 @@ PER_RADIAN = 200  # tolerances, for each radian of the fastest motion
 STEP_SHARE = 0.1  # of the allowance that is left, which one step may use; so a fault is caught where it happens
 SHORTER = 0.25  # of a step that has failed: the longest of the steps that take its place
 FINEST = 1e-10  # rad of the fastest motion: if so short a step fails, the motion stops
+HALF_WAY = 0.5 ** np.arange(8)  # the weights of an interpolant's terms in the middle of its step
 PROBES = np.linspace(0, 1, 21)  # fractions of a step at which the rounding noise of a balance is measured
 
 
@@ -36,10 +37,18 @@ def fails(before: Array, after: Array, allowed: Array) -> Any:
     return abs(after) - abs(before) > STEP_SHARE * (allowed - abs(before))
 
 
-def middles(system: System, names: Sequence[str], pieces: Pieces) -> Array:
-    """The value of each balance half way through each piece."""
+def middles(pieces: Pieces) -> tuple[Array, Array]:
+    """The time and the state half way through each piece."""
     t = (pieces.since + pieces.until) / 2
-    return system.balances(names, t, pieces.states(t))
+    states = HALF_WAY.dot(pieces.terms.reshape(8, -1)).reshape(pieces.terms.shape[1:])
+    # That is quick, but is right only for a piece that is a whole step. A try that was refused covers no time.
+    is_empty = pieces.until == pieces.start
+    np.copyto(states, pieces.terms[0], where=is_empty)
+    states = np.concatenate([states, pieces.angles]) if len(pieces.angles) else states
+    is_whole = (pieces.since == pieces.start) & (pieces.until == pieces.start + pieces.length)
+    if (is_part := ~(is_whole | is_empty)).any():
+        states[:, is_part] = pieces.only(is_part).states(t[is_part])
+    return t, states
 
 
 def is_finest(longest: Any, t: Any, rate: Any) -> Any:

@@ -90,8 +90,8 @@ class Batch:
             yield share
         with np.errstate(all="ignore"):
             results = RESULTS.dot(flat[1:]).reshape(-1, moving, len(t))
-            terms = np.zeros((8, *state.shape))
-            terms[0], terms[1:, :moving] = state, results[:7]
+            terms = np.empty((8, *state.shape))
+            terms[0], terms[1:, :moving], terms[1:, moving:] = state, results[:7], 0
             steps = Pieces(which, t, t + size, t, size, terms, self._angles[:, at].copy())
             error = self._error(mode, at, steps, results[7:])
             good = self._accept(mode, at, steps, error, is_last_try, table[1 + END] / size)
@@ -118,9 +118,11 @@ class Batch:
             noise = NOISE * steps.length * mode.rounding(steps.start, state)[:moving] * is_noisy
             self._is_noisy[at] = (noise > 0.1 * allowed).any(axis=0)
             allowed += noise
-        fifth, third = ((estimates / allowed) ** 2).sum(axis=1)
+        estimates /= allowed
+        fifth, third = np.einsum("ecn,ecn->en", estimates, estimates)
         error = fifth / np.sqrt((fifth + 0.01 * third + 1e-300) * moving)
-        self._is_noisy[at] |= (error >= 1) & (steps.length * self.copies.rates[at] < SHORT)
+        is_refused_again = (error >= 1) & (self._growth[at] == 1)
+        self._is_noisy[at] |= is_refused_again & (steps.length * self.copies.rates[at] < SHORT)
         return np.where(largest.max(axis=0) < HUGE, error, np.nan)
 
     def _accept(self, mode: Mode, at: Any, steps: Pieces, error: Array, is_last_try: Any, slopes: Array) -> Any:
@@ -131,9 +133,10 @@ class Batch:
         if (flipped := flips <= 1).any():
             until = np.where(flipped, t + flips * size, until)
             last[:, flipped] = state[:, flipped] + change(steps.terms[1:, :, flipped], flips[flipped])
-        turns = _turns(mode.system, last, steps.angles)
-        # A phasor that turns too far in one step leaves its direction in doubt.
-        error = error + 100 * ((abs(turns) > 1.5).any(axis=0) & (size * self.copies.rates[at] > 2.0**-MAX_SPLITS))
+        turns = steps.angles
+        if turns.size:  # a phasor that turns too far in one step leaves its direction in doubt
+            turns = _turns(mode.system, last, steps.angles)
+            error = error + 100 * ((abs(turns) > 1.5).any(axis=0) & (size * self.copies.rates[at] > 2.0**-MAX_SPLITS))
         good: Any = error < most_error
         if not good.all():
             last, until, turns = np.where(good, last, state), np.where(good, until, t), np.where(good, turns, 0)

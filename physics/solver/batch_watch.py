@@ -40,8 +40,10 @@ class BatchWatch:
 
     def passes(self, many: System, at: Any, steps: Pieces, rows: Array) -> Any:
         """Whether each of these steps keeps its balances. `rows` are the states and angles at which they end."""
+        if not self._names:
+            return np.ones(len(steps.copy), dtype=bool)
         before, after = self._drifts[:, at], self._values(many, steps.until, rows) - self._at_start[:, at]
-        inside = balance.middles(many, self._names, steps) - self._at_start[:, at] if self._names else after
+        inside = self._values(many, *balance.middles(steps)) - self._at_start[:, at]
         worst = np.fmax(abs(inside), abs(after))
         shares = balance.allowance(steps.until, self._copies.rates[at], self._tolerance)
         failures = balance.fails(before, worst, self._scales[:, at] * shares)

@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from operator import add
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -133,10 +134,15 @@ class Block:
         """How many of these steps keep the balances, and the name of a balance that the next one loses."""
         names, at_start, scales, before = self._balances
         t = np.array([step.place.t for step in steps])
-        states = np.array([[*step.place.state.tolist(), *step.angles] for step in steps]).T
-        drifts = np.column_stack([before, self.system.balances(names, t, states) - at_start[:, None]])
-        pieces = self._pieces(np.array([step.rows - 1 for step in steps]), np.append(self.end, t[:-1]), t)
-        worst = np.fmax(abs(balance.middles(self.system, names, pieces) - at_start[:, None]), abs(drifts[:, 1:]))
+        ends = np.array([step.place.state for step in steps]).T
+        if self.checkpoint.angles:
+            ends = np.concatenate([ends, np.array([step.angles for step in steps]).T])
+        pieces = self._pieces(np.array([step.rows - 1 for step in steps]), np.concatenate([[self.end], t[:-1]]), t)
+        middles, in_middles = balance.middles(pieces)
+        values = self.system.balances(names, np.concatenate([t, middles]), np.hstack([ends, in_middles]))
+        values = values - at_start[:, None]
+        drifts = np.concatenate([before[:, None], values[:, : len(t)]], axis=1)
+        worst = np.fmax(abs(values[:, : len(t)]), abs(values[:, len(t) :]))
         shares = balance.allowance(t, self._rate, self._tolerances[0])
         failures = balance.fails(drifts[:, :-1], worst, scales[:, None] * shares)
         if failures.any():  # the motion may only have outgrown its scales
@@ -156,20 +162,20 @@ class Block:
 
         The part is halved until no phasor turns so far in one piece that its direction is in doubt.
         """
-        phasors = self.system.phasors(last.tolist())
-        turns = [
-            math.remainder(cmath.phase(z) - a, math.tau) if z else 0.0 for z, a in zip(phasors, angles, strict=True)
-        ]
-        in_doubt = max(map(abs, turns), default=0) > 1.5
-        has_room = row < 2 * MAX_SPLITS + BLOCK_ROWS
-        if in_doubt and has_room and high - low > 2.0**-MAX_SPLITS:
-            middle = (low + high) / 2
-            row, angles = self._record(step, low, middle, step.state(middle), row, angles)
-            return self._record(step, middle, high, last, row, angles)
+        new_angles = angles
+        if angles:
+            pairs = zip(self.system.phasors(last.tolist()), angles, strict=True)
+            turns = [math.remainder(cmath.phase(z) - angle, math.tau) if z else 0.0 for z, angle in pairs]
+            has_room = row < 2 * MAX_SPLITS + BLOCK_ROWS
+            if max(map(abs, turns)) > 1.5 and has_room and high - low > 2.0**-MAX_SPLITS:
+                middle = (low + high) / 2
+                row, angles = self._record(step, low, middle, step.state(middle), row, angles)
+                return self._record(step, middle, high, last, row, angles)
+            new_angles = list(map(add, angles, turns))
         self.starts[row] = step.time(low)
         self.clocks[row] = step.start, step.length, *angles
         self.terms[row, 0], self.terms[row, 1:] = step.first, step.terms
-        return row + 1, [angle + turn for angle, turn in zip(angles, turns, strict=True)]
+        return row + 1, new_angles
 
     def evaluate(self, times: Array) -> Array:
         """One column for each time: the state, then the angles."""

@@ -51,6 +51,8 @@ class Stepper:
         self._table = np.zeros((STAGES + 1, len(state)))  # each stage's slope, then the state
         self._table[0] = rhs(t, state)
         self._scaled = np.ones((STAGES, STAGES + 1))
+        self._scaled_weights, self._slopes = self._scaled[:, :STAGES], self._table[:STAGES]
+        self._magnitudes = abs(state)
         self._stages = list(zip(range(STAGES), TIMES, self._scaled, strict=True))[1:]
 
     @np.errstate(all="ignore")  # a try that overflows is simply refused
@@ -64,21 +66,22 @@ class Stepper:
         while True:
             is_last_try = size <= shortest
             size = t + max(size, shortest) - t  # exactly what the clock can add
-            np.multiply(WEIGHTS, size, out=self._scaled[:, :STAGES])
+            np.multiply(WEIGHTS, size, out=self._scaled_weights)
             try:
                 for stage, fraction, weights in self._stages:
                     table[stage] = rhs(t + fraction * size, weights.dot(table))
             except (ValueError, ArithmeticError):  # too long a try has left the equations' domain
                 table[1:STAGES] = math.nan
-            results = size * RESULTS.dot(table[:STAGES])
+            results = size * RESULTS.dot(self._slopes)
             last = state + results[0]
-            allowed = absolute + relative * np.maximum(abs(state), abs(last))
+            magnitudes = abs(last)
+            allowed = absolute + relative * np.maximum(self._magnitudes, magnitudes)
             if noise is not None:
                 self._is_noisy = bool((size * noise > 0.1 * allowed).any())
                 allowed += size * noise
-            error = _error(results[7:] / allowed) if abs(last).max() < HUGE else math.nan
+            error = _error(results[7:] / allowed) if sum(magnitudes.tolist()) < HUGE else math.nan
             if error < (LEAP if is_last_try else 1):
-                self.t, self.state, table[0] = t + size, last, table[END]
+                self.t, self.state, self._magnitudes, table[0] = t + size, last, magnitudes, table[END]
                 self._size = size * (min(growth, 0.9 * error**-0.125) if error else growth)
                 return Step(t, self.t - t, state, last, results[:7])
             table[1:STAGES] = 0  # or an overflow would spoil the next try, even at a weight of zero

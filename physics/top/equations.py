@@ -249,6 +249,16 @@ class Top(System):
         energy = {"energy": self.start["kinetic"] + 2 * abs(self.torque)}
         return energy if self.drag else {**energy, "p_phi": self._momentum, "p_psi": self._momentum}
 
+    def balances(self, names: Sequence[str], t: Array, states: Array) -> Array:
+        """Straight from the state, since the solver asks at every step and needs no Euler angles."""
+        (i1, i3), (lx, ly, lz), dissipated = self.moments, states[:3], states[8]
+        nx, ny, nz = rotations.third_axis(*states[3:7])
+        axial = lx * nx + ly * ny + lz * nz
+        across_squared = (lx - axial * nx) ** 2 + (ly - axial * ny) ** 2 + (lz - axial * nz) ** 2
+        energy = across_squared / (2 * i1) + axial**2 / (2 * i3) + self.torque * nz + dissipated
+        values = {"energy": energy, "p_phi": lz, "p_psi": axial}
+        return np.array([values[name] for name in names])
+
     def sizes(self) -> Sequence[float]:
         # The twist in the time of a few nods (rad). A needle's spin is blurred by the rounding of its whole momentum.
         twist = 1 + (20 * abs(self.spin) + 0.01 * self._momentum / self.moments[1]) / (max(self.rates()).value or 1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..model.mistakes import within
 from .algebra.calculus import Derivative, by, magnitudes, rounding_errors, solved, substituted
 from .algebra.code import Code
-from .algebra.shortening import shortened
+from .algebra.shortening import by_half_angles, shortened
 from .algebra.terms import MAX_TERMS, Term, ordered
 from .definition import Definition
 from .evaluation import Value
@@ -210,6 +210,12 @@ class Equations:
         short = shortened([*self.forcing, *self.mass_entries], self.scope.coordinates, self.inputs)
         mass = [short[count * (k + 1) : count * (k + 2)] for k in range(count)]
         return [*self.scope.rates, *solved(mass, short[:count]), self.power_lost, self.power_in]
+
+    @cached_property
+    def watched_hamiltonian(self) -> Code:
+        """H in a form that is quick on arrays, since the solver checks it twice in every step."""
+        short = shortened(self._closed([self.hamiltonian]), self.scope.coordinates, self.inputs)
+        return Code(by_half_angles(short, self.inputs), self.inputs, self.constants)
 
     @cached_property
     def checks(self) -> list[Term]:

@@ -53,14 +53,18 @@ def arguments(equations: Equations) -> list[Term]:
     return [*dict.fromkeys(sharp), *peaks(equations)[0]]
 
 
-@np.errstate(all="ignore")
 def longest_step(system: Valued, t: Any, state: Array) -> Any:
     """That stops short of every peak and pole ahead (s), for one state or for an array of them."""
     terms, widths = _watch(system.equations)
     if not widths:
         return math.inf
     count = len(system.equations.names)
-    values = system.at(terms, t, state[:count], state[count:-2]).T
+    return _time_to_approach(system.at(terms, t, state[:count], state[count:-2]).T, widths)
+
+
+@np.errstate(all="ignore")
+def _time_to_approach(values: Array, widths: Any) -> Any:
+    """`values` has each argument, its rate and its acceleration in turn, along its last axis."""
     argument, rate, bend = values[..., 0::3], values[..., 1::3], values[..., 2::3]
     toward, gap = np.copysign(1, -argument), abs(argument) + widths
     closing, pull = toward * rate, np.maximum(toward * bend, 0)

@@ -113,8 +113,10 @@ class Typed(Valued):
     def watched(self) -> dict[str, float]:
         return {"energy": float(scales(self).sizes[-2:].max() + abs(self.at_start([self.equations.hamiltonian])[0]))}
 
+    @np.errstate(all="ignore")
     def balances(self, names: Sequence[str], t: Array, states: Array) -> Array:
-        return self._along(self.equations.hamiltonian, t, states) + states[-2] - states[-1]
+        (hamiltonian,) = self.bound(self.equations.watched_hamiltonian).on_arrays(t, *states[:-2])
+        return (hamiltonian + states[-2] - states[-1])[None]
 
     def balance_sizes(self, names: Sequence[str], t: Array, states: Array) -> Array:
         return self._along(self.equations.energy_size, t, states) + abs(states[-2:]).sum(axis=0)
