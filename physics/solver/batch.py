@@ -82,9 +82,10 @@ class Batch:
         table = np.empty((1 + STAGES, moving, len(t)))  # the state, and then each stage's change over the step
         table[0], table[1], flat = state[:moving], size * self._slopes[:, at], table.reshape(1 + STAGES, -1)
         point, times = np.array(state, order="C"), t + np.multiply.outer(TIMES, size)
+        moving_part = point[:moving].reshape(-1)
         for stage in range(1, STAGES):
             with np.errstate(all="ignore"):  # a try that overflows is simply refused
-                FROM_STATE[stage, : stage + 1].dot(flat[: stage + 1], out=point[:moving].reshape(-1))
+                FROM_STATE[stage, : stage + 1].dot(flat[: stage + 1], out=moving_part)
                 for row, slope in zip(table[stage + 1], mode.slopes(times[stage], point), strict=False):
                     np.multiply(slope, size, out=row)
             yield share
@@ -119,7 +120,8 @@ class Batch:
             self._is_noisy[at] = (noise > 0.1 * allowed).any(axis=0)
             allowed += noise
         estimates /= allowed
-        fifth, third = np.einsum("ecn,ecn->en", estimates, estimates)
+        estimates *= estimates
+        fifth, third = estimates.sum(axis=1)
         error = fifth / np.sqrt((fifth + 0.01 * third + 1e-300) * moving)
         is_refused_again = (error >= 1) & (self._growth[at] == 1)
         self._is_noisy[at] |= is_refused_again & (steps.length * self.copies.rates[at] < SHORT)
@@ -129,7 +131,7 @@ class Batch:
         """Move each copy whose step is good to its end, or to a switch within it. Returns which were good."""
         state, t, size = steps.terms[0], steps.start, steps.length
         last, until, most_error = state + steps.terms[1], steps.until, np.where(is_last_try, LEAP, 1)
-        flips = self._first_flips(steps, error < most_error)
+        flips = self._first_flips(steps, error < most_error) if self._sides.size else np.empty(0)
         if (flipped := flips <= 1).any():
             until = np.where(flipped, t + flips * size, until)
             last[:, flipped] = state[:, flipped] + change(steps.terms[1:, :, flipped], flips[flipped])
@@ -139,7 +141,8 @@ class Batch:
             error = error + 100 * ((abs(turns) > 1.5).any(axis=0) & (size * self.copies.rates[at] > 2.0**-MAX_SPLITS))
         good: Any = error < most_error
         if not good.all():
-            last, until, turns = np.where(good, last, state), np.where(good, until, t), np.where(good, turns, 0)
+            np.copyto(last, state, where=~good)
+            until, turns = np.where(good, until, t), np.where(good, turns, 0)
         angles = steps.angles + turns
         rows = np.concatenate([last, angles]) if angles.size else last
         if not (passes := self.watch.passes(mode.system, at, steps._replace(until=until), rows)).all():
@@ -147,7 +150,8 @@ class Batch:
             last, until, angles = np.where(good, last, state), np.where(good, until, t), steps.angles + good * turns
 
         self._sizes[at] = size * np.minimum(np.fmax(SAFETY * error**-0.125, 0.2), self._growth[at])
-        self._growth[at], self._slopes[:, at] = np.where(good, 10, 1), np.where(good, slopes, self._slopes[:, at])
+        np.copyto(slopes, self._slopes[:, at], where=~good)
+        self._growth[at], self._slopes[:, at] = 1 + 9 * good, slopes
         self.t[at], self.states[:, at], self._angles[:, at] = until, last, angles
         if self._sides.size:
             is_chatter = flipped & switching.is_moment(until - t, t, self.copies.rates[at])
@@ -158,7 +162,7 @@ class Batch:
     def _first_flips(self, steps: Pieces, is_accurate: Any) -> Array:
         """The fraction of each step at which a switch flips, or infinity."""
         flips = np.full(len(is_accurate), np.inf)
-        if self._sides.size and is_accurate.any():
+        if is_accurate.any():
             own = steps.only(is_accurate)
             flips[is_accurate] = switching.first_flips(
                 lambda which: self._mode(own.copy[which]), own.start, own.length, own.terms

@@ -18,7 +18,7 @@ Function = Callable[..., tuple[Any, ...]]
 
 
 def _name(term: Term) -> str:
-    return f"v{term.index}" if term.number is None else f"({term.number!r})"
+    return f"v{term.index}"
 
 
 def _expression(term: Term, name: Callable[[Term], str]) -> str:
@@ -68,12 +68,14 @@ class Code:
         self, outputs: Sequence[Term], inputs: Sequence[Term], constants: Sequence[Term], checks: Sequence[Term] = ()
     ) -> None:
         varying = sum(variable.inputs for variable in inputs)
-        steps = [term for term in ordered([*outputs, *checks]) if term.parts]
+        terms = ordered([*outputs, *checks])
+        steps, numbers = [term for term in terms if term.parts], [term for term in terms if term.number is not None]
         fixed = [term for term in steps if not term.inputs & varying]
-        held = _listed([*constants, *fixed])
+        held = _listed([*constants, *numbers, *fixed])  # numbers too, so that `bind` can hand them over as arrays
         lines = [
             f"def prepare({_listed(constants)}):",
-            *(f"    {line}" for line in _body(fixed, [*constants, *fixed])),
+            *(f"    {_name(term)} = {term.number!r}" for term in numbers),
+            *(f"    {line}" for line in _body(fixed, [*constants, *numbers, *fixed])),
             f"def bind({held}):",
             f"    def function({_listed(inputs)}):",
             *(f"        {line}" for line in _body([term for term in steps if term.inputs & varying], outputs)),
