@@ -80,7 +80,8 @@ class Arrows:
         for arrow in self._scaled([one for one in self._all(now) if one.layer in layers], pen.size):
             pen.arrow(arrow.label, arrow.tail + shift, np.nan_to_num(arrow.vector), arrow.color, arrow.key)
             if arrow.layer == FORCES and np.isnan(arrow.vector).all():
-                pen.label(arrow.key, arrow.tail + shift, "force not known", arrow.color)
+                above = arrow.tail + shift + np.array([0, 0, 0.3 * pen.size])  # clear of the mass itself
+                pen.label(arrow.key, above, "force not known", arrow.color)
 
     def heads(self, layers: Set[str], size: float) -> list[Array]:
         """Where they go in the first few cycles, each as n × 3."""
