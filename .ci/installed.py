@@ -38,7 +38,7 @@ import base64, gzip, json, pathlib, re, sys
 html, root = pathlib.Path("a.html").read_text("utf-8"), pathlib.Path(sys.argv[1])
 packed = "".join(re.findall('data-part="library"[^>]*>([^<]*)<', html))
 names = json.loads(gzip.decompress(base64.b64decode(packed)).partition(b"\\n")[0])
-for name in ("scenes/hosts/worker.py", "physics/model/routines.py", "pint/__init__.py", "vpython/vpython.py"):
+for name in ("scenes/hosts/worker.py", "physics/numerics/routines.py", "pint/__init__.py", "vpython/vpython.py"):
     assert {f"site-packages/{name}", f"site-packages/{name}c"} & names.keys(), name
 assert "Precess maintainers" in html and "Mozilla Public License" in html and "Why a top does not fall" in html
 print(f"The wheel publishes a page of {len(html) / 1e6:.1f} MB.")

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
 
-from tests import chromium
+from tests.support import chromium
 
 HERE = Path(__file__).parent
 Row = dict[str, str]

@@ -13,7 +13,7 @@ from playwright.sync_api import Browser
 
 from benchmarks.drawing import COLLECT_COSTS
 from benchmarks.rig import Row, blank_page, browser, program
-from scenes.files.saving import dumps
+from scenes.files.scenarios.saving import dumps
 from scenes.systems.catalogue import SCENES, named
 
 RATE = 20  # frames a second, as on a poor classroom PC

@@ -1,9 +1,9 @@
 """The library. `import precess` gives the same names, and `__all__` is the whole public surface."""
 
+from .analysis.chaos.lyapunov import lyapunov
+from .analysis.chaos.section import section
 from .analysis.theory import predict
 from .body import Body
-from .chaos.lyapunov import lyapunov
-from .chaos.section import section
 from .disk import Disk
 from .model.doubts import PrecessWarning
 from .pendulum import Pendulum

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from physics.analysis.measurement import WAITING, measure
+from physics.analysis.comparison import WAITING, measure
 from physics.analysis.theory import Value
 from physics.analysis.twin import log_separation, twin_of
 from physics.model import ENERGIES, Array, Rows, System
@@ -15,8 +15,8 @@ from physics.model.stopped import Stopped
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 from scenes.declare import Durations, Plot, Quantity, Scene
+from scenes.declare.display_units import Units
 from scenes.declare.timing import pace_of, pilot
-from scenes.declare.units import Units
 from scenes.declare.view import TWIN, ViewSettings
 
 # In rad of the fastest motion. The first fits in a trajectory's memory; more is computed again after a rewind.

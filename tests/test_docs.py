@@ -16,7 +16,7 @@ from physics import predict
 from physics.model.doubts import collected
 from scenes.cli import main
 from scenes.cli.grammar import EXAMPLES
-from scenes.files import scenario
+from scenes.files.scenarios import scenario
 from scenes.session.session import Session
 from scenes.systems.catalogue import SCENES, topics
 

@@ -8,8 +8,8 @@ from ..model import System
 from ..model.doubts import doubt
 from ..model.stopped import Stopped
 from ..solver.trajectory import Trajectory
-from .measurement import WAITING, measure, rounding
-from .past import LOOK_BACK, PHASE_STEP
+from .comparison import WAITING, measure, rounding
+from .history_window import LOOK_BACK, PHASE_STEP
 from .theory import AtRest, Missing, Unsettled, Value, applicable, formulas, theory_of
 
 # Lengths of a run, in rad of its fastest motion.

@@ -13,7 +13,7 @@ import math
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..model.numerics import Array, ellipkm1, elliprf, elliprj, jacobi
+from ..numerics import Array, ellipkm1, elliprf, elliprj, jacobi
 from .equations import Body
 
 ROUNDING = 1e-13  # a start this near to the separatrix is on it, as floats give it

@@ -1,7 +1,7 @@
 """The disk's predicted quantities, from the turning points of the bob."""
 
-from ..analysis.measurement import WAITING
-from ..analysis.past import Past
+from ..analysis.comparison import WAITING
+from ..analysis.history_window import Past
 from ..analysis.theory import Missing, Value
 from ..model import Event
 

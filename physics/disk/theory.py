@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.theory import Formula, Launches, Missing, Value
-from ..model.numerics import integral, root
+from ..numerics import integral, root
 from .equations import Disk
 
 FORMULAS = {

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from ..numerics import Array
 from .columns import Rows
-from .numerics import Array
 
 
 @dataclass(frozen=True)

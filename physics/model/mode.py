@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from .numerics import Array
+from ..numerics import Array
 
 
 class Mode:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ..numerics import Array
 from .columns import Column, Rows
-from .numerics import Array
 
 AXES = {f"e{n}_{axis}": Column(f"Axis {n}, {axis}") for n in "123" for axis in "xyz"}
 

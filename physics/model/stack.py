@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..numerics import Array
+from ..numerics.work import Work
 from .doubts import collected
-from .numerics import Array
-from .work import Work
 
 
 class Stack(NamedTuple):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from .numerics import Array
+from ..numerics import Array
 
 
 def change(terms: Any, x: Any) -> Any:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from .numerics import Array
+from ..numerics import Array
 
 T = TypeVar("T")
 TOO_FAST = "it has become too violent or too stiff to follow; choose gentler values"  # when no cause is known

@@ -9,15 +9,15 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
+from ..numerics import Array
+from ..numerics.work import Work
 from .columns import TIME, Column, Rows
 from .doubts import collected, doubt
 from .events import Event
 from .mode import Mode
 from .names import shown, spelling, unknown
-from .numerics import Array
 from .parameters import LARGEST, Parameter
 from .stack import Stack, one_by_one
-from .work import Work
 
 MAX_SPREAD = 1e5  # of the fastest rate over the slowest; one radian of the slow motion then takes a minute to compute
 

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ..analysis.measurement import WAITING
-from ..analysis.past import STILL, Past
+from ..analysis.comparison import WAITING
+from ..analysis.history_window import STILL, Past
 from ..analysis.theory import Missing, Value
 from ..model import Array, Event, Rows
 from .theory import PERIODS, modes

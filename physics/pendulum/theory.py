@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.theory import Formula, Launches, Missing, Value
-from ..model.numerics import Array, root
+from ..numerics import Array, root
 from .equations import Pendulum
 
 FORMULAS = {

@@ -6,7 +6,7 @@ from typing import Any
 
 from ..model.mistakes import Key, Mistake, Span
 from ..model.names import spelling
-from ..typed.text.spelling import canonical
+from ..symbolic.text.spelling import canonical
 from .toml import TEXT_OR_COMMENT
 
 _VALUE = re.compile(

@@ -19,7 +19,7 @@ from ..pendulum import Pendulum
 from ..tippe import TippeTop
 from ..top import Top
 from ..typed import kind_of
-from ..typed.definition import KEYS as SYSTEM_KEYS
+from ..typed.definition.system_table import KEYS as SYSTEM_KEYS
 from . import course, toml
 from .places import located
 from .recipe import Recipe, parameter_name

@@ -13,7 +13,7 @@ from ..model import Array, System
 from ..model.mode import Mode
 from ..model.step import change
 from ..model.stopped import TOO_FAST
-from ..model.work import Work
+from ..numerics.work import Work
 from . import switching
 from .batch_watch import BatchWatch
 from .block import MAX_SPLITS

@@ -8,7 +8,7 @@ import numpy as np
 from ..model import Array, System
 from ..model.doubts import collected, doubt
 from ..model.names import keyed, shown
-from ..model.work import Work
+from ..numerics.work import Work
 from .scales import LEAST_SIZE, scales
 
 MAX_COPIES = 100_000

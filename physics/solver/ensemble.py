@@ -11,7 +11,7 @@ from ..model import Array, System
 from ..model.doubts import doubt
 from ..model.names import unknown
 from ..model.stopped import Stopped
-from ..model.work import Work, finish
+from ..numerics.work import Work, finish
 from .batch import TOLERANCE, Batch
 from .copies import Copies, checked_values, demand_copies
 from .run import MAX_ROWS_IN_MEMORY, Schedule, UnknownColumn

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..model import Array, Event, Wall
-from ..model.numerics import root
 from ..model.step import Step
+from ..numerics import root
 from .crossings import Brackets, bracket
 
 # How far a quantity is above its level, at a fraction of a step or at an array of them.

@@ -13,7 +13,7 @@ from ..model import Array, System
 from ..model.names import unknown
 from ..model.parameters import SMALLEST, Parameter
 from ..model.stopped import until_stopped
-from . import glance
+from . import run_display
 from .scales import scales
 from .trajectory import Trajectory
 
@@ -45,14 +45,14 @@ class Run(dict[str, Array]):
         raise UnknownColumn(str(unknown(f"{self.system.name} column", name, [*self, *self.system.extras])))
 
     def __repr__(self) -> str:
-        return glance.text_table(self.system, self)
+        return run_display.text_table(self.system, self)
 
     def _repr_html_(self) -> str:
-        return glance.html_table(self.system, self)
+        return run_display.html_table(self.system, self)
 
     def plot(self, *columns: str, x: str = "t") -> Any:
         """Draw columns against another, by default the first three against time. Returns Matplotlib's axes."""
-        return glance.plot(self.system, self, columns or [name for name in self if name not in ("t", x)][:3], x)
+        return run_display.plot(self.system, self, columns or [name for name in self if name not in ("t", x)][:3], x)
 
     def at(self, times: ArrayLike) -> "Run":
         """The same motion at any other times (s), in any order, also past the end."""

@@ -11,9 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from ..model.numerics import Array
 from ..model.step import Step
 from ..model.stopped import TOO_FAST, Stopped
+from ..numerics import Array
 
 STAGES = 16  # twelve for the step, one at its end, and three for the interpolant
 END = 12

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from ..analysis.measurement import WAITING
-from ..analysis.past import Past
+from ..analysis.comparison import WAITING
+from ..analysis.history_window import Past
 from ..analysis.theory import Value
 from .equations import TippeTop
 from .theory import FINAL, least_energy, outcome

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.theory import Formula, Launches, Missing, Value
-from ..model.numerics import edge
+from ..numerics import edge
 from .equations import TippeTop
 
 FORMULAS = {

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model.doubts import collected
-from ..model.numerics import Array, ellipkm1, elliprc, elliprf, elliprj, jacobi
+from ..numerics import Array, ellipkm1, elliprc, elliprf, elliprj, jacobi
 from .equations import Top
 
 JUMP = 1e-7  # of a nutation: a half turn of φ that is quicker than this is a jump through the vertical

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..analysis.measurement import WAITING
-from ..analysis.past import Past
+from ..analysis.comparison import WAITING
+from ..analysis.history_window import Past
 from ..analysis.theory import Missing, Value
 from ..model import Array, Event, Rows
 from .exact import JUMP

@@ -1,6 +1,6 @@
 """Any system from a typed Lagrangian: text → terms → equations → a `System`, with its theory."""
 
 from .building import define, kind_of
-from .system import Typed
+from .dynamics.system import Typed
 
 __all__ = ["Typed", "define", "kind_of"]

@@ -12,16 +12,17 @@ from ..model.doubts import doubt
 from ..model.parameters import SMALLEST, Parameter
 from ..model.units import read_value
 from ..solver.block import BLOCK_ROWS
-from . import constraints, sizes, sliders
-from .algebra.terms import Term, ordered
-from .changing_mass import doubt_changing_masses
-from .definition import Definition, told_as
-from .equations import Equations
-from .frequencies import doubt_frequencies
-from .system import Typed
-from .tables import hyphenated
-from .text.dimensions import FORCE, LENGTH, TIME, Dimension
-from .text.spelling import pretty, rate_of
+from ..symbolic.algebra.terms import Term, ordered
+from ..symbolic.entries import hyphenated
+from ..symbolic.text.dimensions import FORCE, LENGTH, TIME, Dimension
+from ..symbolic.text.spelling import pretty, rate_of
+from . import sliders
+from .definition.system_table import Definition, told_as
+from .dynamics import constraint_forces, sizes
+from .dynamics.equations import Equations
+from .dynamics.system import Typed
+from .frequency_warnings import doubt_frequencies
+from .mass_warnings import doubt_changing_masses
 
 UNTITLED = "Typed system"
 MAX_PRESETS = 30
@@ -69,7 +70,7 @@ def _extras(equations: Equations) -> tuple[dict[str, Column], dict[str, Term]]:
     for name in equations.definition.parts:
         columns[rate_of(name)] = Column(f"Velocity {name[-1]} of {pretty(name[:-2])}", speed)
         terms[rate_of(name)] = scope.rate_of(scope.values[name].term)
-    for name in constraints.names(equations):
+    for name in constraint_forces.names(equations):
         columns[name] = Column(f"Constraint force {name[-1]} on {pretty(name[len('constraint_') : -2])}", force)
     return columns, terms
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from ..model.parameters import Parameter
 from ..solver.scales import scales
-from .base import Valued
-from .definition import Definition
-from .givens import Given
-from .text.dimensions import NUMBER
-from .text.spelling import pretty, rate_of
+from ..symbolic.text.dimensions import NUMBER
+from ..symbolic.text.spelling import pretty, rate_of
+from .definition.declared_values import Given
+from .definition.system_table import Definition
+from .dynamics.base import Valued
 
 CONSTANTS, START = "Constants", "Start"
 

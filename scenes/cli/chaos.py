@@ -11,13 +11,13 @@ from typing import Any
 
 import numpy as np
 
-from physics.chaos.cut import Cut
-from physics.chaos.lyapunov import USUAL_PHASE, Growth
-from physics.chaos.section import SKIP, cut_through, heading
+from physics.analysis.chaos.cut import Cut
+from physics.analysis.chaos.lyapunov import USUAL_PHASE, Growth
+from physics.analysis.chaos.section import SKIP, cut_through, heading
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.units import read_value
-from physics.model.work import finish
+from physics.numerics.work import finish
 from physics.solver.copies import demand_copies
 from physics.solver.ensemble import Outcome
 from physics.solver.run import DURATION
@@ -27,12 +27,13 @@ from scenes.cli.terminal import print_table, progress_bar
 from scenes.declare.chaos import axes_of, cut_of, dot_plot, when
 from scenes.declare.plots import BIFURCATION, SECTION
 from scenes.declare.sections import Axis
+from scenes.declare.text.wording import phrase
 from scenes.declare.view import Setup
-from scenes.declare.wording import phrase
-from scenes.files import export, figures, writing
-from scenes.files.keys import column_names
-from scenes.files.scenario import Scenario
-from scenes.files.section_figure import draw_dots
+from scenes.files import export, writing
+from scenes.files.figures import sheet
+from scenes.files.figures.section_figure import draw_dots
+from scenes.files.scenarios.keys import column_names
+from scenes.files.scenarios.scenario import Scenario
 from scenes.files.sweep import Sweep
 from scenes.motion import Motion
 from scenes.systems.catalogue import scene_of
@@ -108,11 +109,11 @@ def _write(file: Any, found: Outcome, columns: list[str], european: bool) -> Non
 def _figure(options: Namespace, path: Path | None) -> Any:
     """An empty one, unless a table is wanted."""
     style = figure_style(options)
-    if path and path.suffix[1:].lower() in figures.FORMATS:
+    if path and path.suffix[1:].lower() in sheet.FORMATS:
         if options.european:
             doubt("--european has no effect on a figure")
-        return figures.blank(path, style.size or figures.SIZE)
-    if style != figures.Style():
+        return sheet.blank(path, style.size or sheet.SIZE)
+    if style != sheet.Style():
         doubt("--title, --size and --radians have no effect on a table, which is always in radians")
     return None
 
@@ -122,7 +123,7 @@ def plot(options: Namespace, scenario: Scenario, name: str) -> None:
     if options.compare or options.dt or (options.vary and name == SECTION):
         raise ValueError("--compare, --vary and --dt do not suit a section; see `precess section --help`")
     system, path = scenario.setup.system, out_path(options)
-    figures.blank(path, figures.SIZE)
+    sheet.blank(path, sheet.SIZE)
     usual = {"when": None, "every": None, "skip": None, "columns": None, "european": False}
     options = Namespace(**vars(options), **usual)
     if name == BIFURCATION:
@@ -150,7 +151,7 @@ def _section(options: Namespace, scenario: Scenario) -> None:
         setup = _figure_axes(Setup(system, replace(setup.view, section=cut)), columns, sweep)
     # Other values may follow the one that is varied, as under a launch.
     systems = sweep.systems if sweep else [system]
-    names = [*([sweep.name] if sweep else []), *figures.differing(systems)]
+    names = [*([sweep.name] if sweep else []), *sheet.differing(systems)]
     values = {name: np.array([one.values[name] for one in systems]) for name in names}
     with ExitStack() as stack:
         file = stack.enter_context(writing.atomic(path)) if path else None
@@ -159,7 +160,7 @@ def _section(options: Namespace, scenario: Scenario) -> None:
             found = finish(cut_through(systems[0], cut, *times, values, extras), progress)
         if figure and file and path:
             _draw(figure, setup, cut, found, sweep, options)
-            figures.save(figure, file, path)
+            sheet.save(figure, file, path)
         else:
             first = [heading(system, name) for name in names[:1]]
             _write(file, found, [*first, *(columns or system.columns)], options.european or scenario.output.european)

@@ -15,9 +15,10 @@ from physics.model.stopped import Stopped
 from scenes.cli.options import out_path, read_output, read_scenario, source_file
 from scenes.cli.publishing import publish_items
 from scenes.cli.terminal import print_table, progress_bar, warn
-from scenes.declare.wording import told
-from scenes.files import export, scenario, writing
-from scenes.files.saving import dumps
+from scenes.declare.text.wording import told
+from scenes.files import export, writing
+from scenes.files.scenarios import scenario
+from scenes.files.scenarios.saving import dumps
 from scenes.session.session import Session
 from scenes.systems.catalogue import named, names, scene_of, title, topics
 

@@ -15,13 +15,14 @@ from scenes.cli import chaos
 from scenes.cli.commands import need_theory
 from scenes.cli.options import figure_style, out_path, read_output, read_scenario, varied
 from scenes.cli.terminal import progress_bar
+from scenes.declare.text.wording import title
 from scenes.declare.view import TWIN
-from scenes.declare.wording import title
-from scenes.files import export, figures, plot_figure, writing
+from scenes.files import export, writing
 from scenes.files import sweep as sweeps
-from scenes.files.keys import names
-from scenes.files.plot_figure import MAX_PANELS, MAX_RUNS, Panel, Request
-from scenes.files.sweep_figure import draw_sweep
+from scenes.files.figures import plot_figure, sheet
+from scenes.files.figures.plot_figure import MAX_PANELS, MAX_RUNS, Panel, Request
+from scenes.files.figures.sweep_figure import draw_sweep
+from scenes.files.scenarios.keys import names
 from scenes.motion import Motion
 from scenes.systems.catalogue import scene_of
 
@@ -54,7 +55,7 @@ def plot(options: Namespace) -> None:
             differing, systems[heading], _ = varied(options, recipe, MAX_RUNS)
     if len({runs[0] for runs in systems.values()}) < len(systems):
         doubt("some panels are alike, since the other values that are given stand over their presets")
-    figure = figures.blank(path, style.size or plot_figure.size_for(len(systems)))
+    figure = sheet.blank(path, style.size or plot_figure.size_for(len(systems)))
     view = replace(view, layers=frozenset({TWIN} if scene.plots[name].twin else ()))
     panels = [Panel(heading, [Motion(scene, one, view) for one in runs]) for heading, runs in systems.items()]
     motions, (duration, _) = [motion for panel in panels for motion in panel.runs], output.times(system)
@@ -65,7 +66,7 @@ def plot(options: Namespace) -> None:
         plot_figure.draw_plot(
             figure, panels, Request(name, duration, output.dt if options.dt else None, style, differing)
         )
-        figures.save(figure, file, path)
+        sheet.save(figure, file, path)
 
 
 def sweep(options: Namespace) -> None:
@@ -78,11 +79,11 @@ def sweep(options: Namespace) -> None:
     first = next((name for name in numeric if any(predict(one)[name] is not None for one in plan.systems)), numeric[0])
     quantity = choose(f"{system.name} prediction", options.quantity or first, numeric, system.spelling)
     path = None if options.out is None else out_path(options)
-    is_figure = path and path.suffix[1:].lower() in figures.FORMATS
-    figure = figures.blank(path, style.size or figures.SIZE) if path and is_figure else None
+    is_figure = path and path.suffix[1:].lower() in sheet.FORMATS
+    figure = sheet.blank(path, style.size or sheet.SIZE) if path and is_figure else None
     if options.quantity and not figure:
         doubt("--quantity has no effect: it chooses what a figure shows, and a table has every prediction")
-    if style != figures.Style() and not figure:
+    if style != sheet.Style() and not figure:
         doubt("--title, --size and --radians have no effect on a table, which is always in radians")
     if options.european and figure:
         doubt("--european has no effect on a figure")
@@ -95,7 +96,7 @@ def sweep(options: Namespace) -> None:
             sys.stdout.write(text)
         elif figure:
             draw_sweep(figure, plan, quantity, rows, style)
-            figures.save(figure, file, path)
+            sheet.save(figure, file, path)
         else:
             file.write(text.encode())
             writing.warn_of_stale(path)

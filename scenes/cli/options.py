@@ -10,10 +10,12 @@ from physics.model.names import choose, shown, spelling
 from physics.model.units import read_value
 from physics.reading.recipe import Recipe, parameter_name
 from physics.solver.run import DT, DURATION
-from scenes.files import figures, scenario, sweep, writing
+from scenes.files import sweep, writing
 from scenes.files.export import Output
-from scenes.files.keys import column_names
-from scenes.files.scenario import Scenario
+from scenes.files.figures import sheet
+from scenes.files.scenarios import scenario
+from scenes.files.scenarios.keys import column_names
+from scenes.files.scenarios.scenario import Scenario
 from scenes.systems.catalogue import SCENES, lessons, named, names
 
 
@@ -83,9 +85,9 @@ def read_output(options: Namespace, found: Scenario) -> Output:
     return output._replace(european=output.european or getattr(options, "european", False))
 
 
-def figure_style(options: Namespace) -> figures.Style:
-    size = None if options.size is None else figures.read_size(options.size)
-    return figures.Style(options.title, size, options.radians)
+def figure_style(options: Namespace) -> sheet.Style:
+    size = None if options.size is None else sheet.read_size(options.size)
+    return sheet.Style(options.title, size, options.radians)
 
 
 def varied(options: Namespace, recipe: Recipe, most: int) -> sweep.Sweep:

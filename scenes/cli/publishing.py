@@ -8,8 +8,9 @@ from pathlib import Path
 from physics.model.doubts import collected
 from physics.model.names import spelling, unknown
 from scenes.cli.options import out_path, read_scenario, source_file
-from scenes.files import items, writing
-from scenes.files.items import Item
+from scenes.files import writing
+from scenes.files.scenarios import items
+from scenes.files.scenarios.items import Item
 from scenes.systems.catalogue import lessons, topics
 
 MAX_SOURCES = 100

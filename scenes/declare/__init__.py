@@ -1,12 +1,12 @@
 """The words that a scene is written in."""
 
-from scenes.declare.drawing import Drawing, Grip
-from scenes.declare.pen import ORIGIN, UP, Pen, Placing
+from scenes.declare.picture.drawing import Drawing, Grip
+from scenes.declare.picture.pen import ORIGIN, UP, Pen, Placing
+from scenes.declare.picture.trails import Trail
 from scenes.declare.plots import Plot
 from scenes.declare.quantities import TIME, Quantity, column
 from scenes.declare.scene import Layer, RotatingFrame, Scene, Shortcut
 from scenes.declare.timing import Durations
-from scenes.declare.trails import Trail
 from scenes.declare.view import Camera
 
 __all__ = [

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.chaos.cut import Cut
-from physics.chaos.spread import spreads, usual_width
+from physics.analysis.chaos.cut import Cut
+from physics.analysis.chaos.spread import spreads, usual_width
 from physics.model import Array, System
+from scenes.declare.display_units import Units
 from scenes.declare.plots import SECTION, Plot
 from scenes.declare.quantities import Quantity, column
 from scenes.declare.scene import Scene
 from scenes.declare.sections import Axis, plane_for
-from scenes.declare.units import Units
+from scenes.declare.text.wording import in_sentence, phrase
 from scenes.declare.view import Setup
-from scenes.declare.wording import in_sentence, phrase
 
 USUAL_COPIES = 300 if sys.platform == "emscripten" else 1000  # a published page computes more slowly
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from physics.model import Rows, System
-from scenes.declare.wording import shown_unit
+from scenes.declare.text.wording import shown_unit
 
 
 class Quantity(NamedTuple):

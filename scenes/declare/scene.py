@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from physics.analysis.twin import reach
 from physics.model import Array, Rows, System
 from scenes.declare import defaults
-from scenes.declare.drawing import Drawing
+from scenes.declare.picture.drawing import Drawing
+from scenes.declare.picture.trails import Trail
 from scenes.declare.plots import BIFURCATION, COMPARING_PLOTS, SECTION, Plot
 from scenes.declare.quantities import Quantity
 from scenes.declare.sections import Section, usual_section
 from scenes.declare.timing import Durations, few_cycles
-from scenes.declare.trails import Trail
 from scenes.declare.view import ABOVE, BARS, CLOUD, FILL, FRONT, LYAPUNOV, RIDE, TWIN, Camera, Setup, ViewSettings
 
 GROUPS = "Trails", "Arrows", "View"  # of layers, in their order on the page; any others follow

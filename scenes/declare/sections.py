@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from physics.chaos.cut import Cut
+from physics.analysis.chaos.cut import Cut
 from physics.model import System
 from physics.model.parameters import Parameter
 from physics.solver.scales import scales

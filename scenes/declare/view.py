@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from physics.chaos.cut import Cut
+from physics.analysis.chaos.cut import Cut
 from physics.model import System
 from physics.model.parameters import MAX_ANGLE, SMALLEST, Parameter
 from scenes.declare.sections import Axis

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Self
 
-from scenes.declare.pen import Triple
+from scenes.declare.picture.pen import Triple
 
 
 def _import_vpython() -> Any:

@@ -11,11 +11,11 @@ from physics.model.doubts import doubt
 from physics.model.parameters import Parameter
 from scenes.declare import Camera
 from scenes.declare.view import CAMERA_NUMBERS
-from scenes.display.controls import point_camera
 from scenes.display.document import Document
-from scenes.display.form import Action
 from scenes.display.outbox import Outbox
-from scenes.display.painter import from_view
+from scenes.display.panel.controls import point_camera
+from scenes.display.panel.form import Action
+from scenes.display.stage.painter import from_view
 from scenes.session import downloads, pointing
 from scenes.session.save import save
 from scenes.session.session import Session

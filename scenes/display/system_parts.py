@@ -7,16 +7,16 @@ from physics.analysis.theory import Missing, launches
 from physics.analysis.twin import reach
 from scenes.declare import Shortcut
 from scenes.declare.scene import COMPARE
+from scenes.declare.text.wording import title
 from scenes.declare.view import TWIN, VIEW_NUMBERS
-from scenes.declare.wording import title
-from scenes.display.blackboard import Blackboard
-from scenes.display.comparing import Comparing
 from scenes.display.document import Document
-from scenes.display.form import Form
-from scenes.display.numbers import number
-from scenes.display.readouts import EnergyBars, Readouts
-from scenes.display.sliders import Track
-from scenes.files.keys import view_number
+from scenes.display.panel.blackboard import Blackboard
+from scenes.display.panel.comparing import Comparing
+from scenes.display.panel.form import Form
+from scenes.display.panel.numbers import number
+from scenes.display.panel.sliders import Track
+from scenes.display.stage.readouts import EnergyBars, Readouts
+from scenes.files.scenarios.keys import view_number
 from scenes.session.pointing import is_zoomed, zoom_out
 from scenes.session.session import Session
 

@@ -5,18 +5,19 @@ from typing import Any
 
 from physics.model import System
 from scenes.declare.view import BARS
-from scenes.display import controls, status
 from scenes.display.adapter import Space
 from scenes.display.commands import Commands
-from scenes.display.derivation import show_derivation
 from scenes.display.document import Document
-from scenes.display.feeds import Feeds
-from scenes.display.findings import show_findings
-from scenes.display.form import Action, Form
-from scenes.display.graphs import Pane
-from scenes.display.lesson_text import LessonText
 from scenes.display.outbox import Outbox
-from scenes.display.picture import Picture
+from scenes.display.panel import controls
+from scenes.display.panel.form import Action, Form
+from scenes.display.stage import status
+from scenes.display.stage.derivation import show_derivation
+from scenes.display.stage.feeds import Feeds
+from scenes.display.stage.findings import show_findings
+from scenes.display.stage.graphs import Pane
+from scenes.display.stage.lesson_text import LessonText
+from scenes.display.stage.picture import Picture
 from scenes.display.system_parts import SystemParts
 from scenes.session.session import Session
 

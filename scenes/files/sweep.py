@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from physics.analysis.measurement import WAITING, percent_off
+from physics.analysis.comparison import WAITING, percent_off
 from physics.analysis.settling import measure_run
 from physics.analysis.theory import Unsettled, Value, applicable, formulas, predictions
 from physics.model import System

@@ -14,8 +14,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from physics.model import numerics
-from scenes.files.scenario import Scenario
+from physics import numerics
+from scenes.files.scenarios.scenario import Scenario
 from scenes.hosts.rescue import rescuing
 from scenes.hosts.watch import stamp, watch
 from scenes.session.session import Session

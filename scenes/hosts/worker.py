@@ -6,10 +6,10 @@ from functools import partial
 
 from physics.model import units
 from scenes.display.tab import Tab
-from scenes.files.items import Item
-from scenes.session.board import ReadyBoard
+from scenes.files.scenarios.items import Item
 from scenes.session.handout import Handout
 from scenes.session.session import Session
+from scenes.session.teaching.board import ReadyBoard
 
 
 class Worker:

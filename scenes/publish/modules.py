@@ -14,8 +14,8 @@ from scenes.publish.archives import Files
 ROOT = Path(__file__).parents[2]
 OUR_PACKAGES = "physics", "scenes"
 # A page holds these modules, and all of ours that they import. A test checks that nothing else is needed.
-ENTRY_POINTS = "scenes.hosts.worker", "physics.model.routines_numpy"
-DATA_FILES = "physics/solver/dop853.json", "scenes/files/format_one.json"
+ENTRY_POINTS = "scenes.hosts.worker", "physics.numerics.routines_numpy"
+DATA_FILES = "physics/solver/dop853.json", "scenes/files/scenarios/format_one.json"
 
 
 class _OurImports(ModuleFinder):
@@ -37,7 +37,7 @@ def _imported_files() -> list[str]:
 
 def own_files() -> Files:
     files = {name: (ROOT / name).read_bytes() for name in (*_imported_files(), *DATA_FILES)}
-    files["physics/model/routines.py"] = files.pop("physics/model/routines_numpy.py")  # A page has no SciPy.
+    files["physics/numerics/routines.py"] = files.pop("physics/numerics/routines_numpy.py")  # A page has no SciPy.
     for name in FILES:  # Their lessons have the presenter's notes.
         files[f"physics/course/{name}.toml"] = without_lesson(course.text(name)).encode()
     return files

@@ -9,15 +9,15 @@ from physics.model import System, units
 from physics.model.doubts import doubt
 from physics.typed import Typed
 from physics.typed.derivation import Line, steps
-from scenes.files.items import Item, built_in_lessons, kinds_in
+from scenes.files.scenarios.items import Item, built_in_lessons, kinds_in
 from scenes.publish import python
 from scenes.publish.archives import bundle
 from scenes.publish.bytecode import compiled
 from scenes.publish.document import document
 from scenes.publish.licences import licences
 from scenes.publish.runtime import runtime
-from scenes.session.deriving import Deriving
 from scenes.session.handout import Handout
+from scenes.session.teaching.deriving import Deriving
 
 PYODIDE_FILES = "pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json", "pyodide.asm.wasm"
 

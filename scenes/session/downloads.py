@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from scenes.files import export, items
+from scenes.files import export
 from scenes.files.export import Piece
-from scenes.files.items import Item
-from scenes.files.saving import dumps
-from scenes.files.scenario import Scenario
+from scenes.files.scenarios import items
+from scenes.files.scenarios.items import Item
+from scenes.files.scenarios.saving import dumps
+from scenes.files.scenarios.scenario import Scenario
 from scenes.session.experiment import Experiment
 from scenes.session.job import Job
-from scenes.session.lesson import Teacher
+from scenes.session.teaching.lesson import Teacher
 
 
 class Download(NamedTuple):

@@ -13,7 +13,7 @@ from physics.model.doubts import doubt
 from physics.model.stopped import Stopped
 from physics.typed import Typed
 from scenes.declare import Scene
-from scenes.declare.drawing import moment
+from scenes.declare.picture.drawing import moment
 from scenes.declare.plots import SECTION, SEPARATION
 from scenes.declare.view import CLOUD, FILL, LAYOUTS, LYAPUNOV, TWIN, Setup, ViewSettings
 from scenes.motion import Motion

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from itertools import count
 
 from physics.model.doubts import collected
-from scenes.files import scenario
-from scenes.files.items import Item, title_of
-from scenes.files.scenario import Scenario
-from scenes.session.lesson import Visit
+from scenes.files.scenarios import scenario
+from scenes.files.scenarios.items import Item, title_of
+from scenes.files.scenarios.scenario import Scenario
+from scenes.session.teaching.lesson import Visit
 
 
 def _unique(text: str, taken: list[str], form: str) -> str:

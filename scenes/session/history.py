@@ -8,8 +8,8 @@ from typing import NamedTuple
 from scenes.declare.view import Setup
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
-from scenes.session.lesson import Lesson, Teacher
 from scenes.session.origin import Origin
+from scenes.session.teaching.lesson import Lesson, Teacher
 
 DEPTH = 20
 AXES = "section", "section_axes", "bifurcation_axes"

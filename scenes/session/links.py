@@ -23,15 +23,15 @@ from physics.reading import toml
 from physics.reading.recipe import apply
 from physics.typed import Typed
 from scenes.declare.view import Camera, Setup
-from scenes.files.items import Item, kinds_in
-from scenes.files.keys import table_of, view_settings
-from scenes.files.scenario import Scenario
-from scenes.files.settings import changes_between, differing, parameter_table, view_table
+from scenes.files.scenarios.items import Item, kinds_in
+from scenes.files.scenarios.keys import table_of, view_settings
+from scenes.files.scenarios.scenario import Scenario
+from scenes.files.scenarios.settings import changes_between, differing, parameter_table, view_table
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
 from scenes.session.handout import Handout
-from scenes.session.lesson import QUESTION, Lesson, Teacher, Visit
 from scenes.session.origin import Origin
+from scenes.session.teaching.lesson import QUESTION, Lesson, Teacher, Visit
 from scenes.systems.catalogue import scene_of
 
 STAGES = "question", "running", "answer"

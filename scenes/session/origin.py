@@ -9,10 +9,10 @@ from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.names import listed
 from scenes.declare.view import CAMERA_NUMBERS, TWIN, Setup, ViewSettings
-from scenes.files import scenario
-from scenes.files.keys import view_settings
-from scenes.files.scenario import Scenario
-from scenes.files.settings import changes_between
+from scenes.files.scenarios import scenario
+from scenes.files.scenarios.keys import view_settings
+from scenes.files.scenarios.scenario import Scenario
+from scenes.files.scenarios.settings import changes_between
 from scenes.systems.catalogue import scene_of
 
 T = TypeVar("T")

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from physics.model.doubts import doubt
-from scenes.files import rewriting
-from scenes.files.saving import dumps
-from scenes.files.settings import changes_between
+from scenes.files.scenarios import rewriting
+from scenes.files.scenarios.saving import dumps
+from scenes.files.scenarios.settings import changes_between
 from scenes.session import downloads
 from scenes.session.downloads import Download
-from scenes.session.lesson import ANSWER, Visit
 from scenes.session.session import Session
+from scenes.session.teaching.lesson import ANSWER, Visit
 
 
 def save(session: Session, deliver: Callable[[Download], bool]) -> None:

@@ -5,17 +5,17 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 
 from physics.model.doubts import collected
-from scenes.files.items import Item
-from scenes.files.scenario import Scenario
+from scenes.files.scenarios.items import Item
+from scenes.files.scenarios.scenario import Scenario
 from scenes.session import links
-from scenes.session.board import Board
-from scenes.session.editor import Editor
+from scenes.session.editing.editor import Editor
 from scenes.session.experiment import Experiment
 from scenes.session.handout import Handout
 from scenes.session.history import History
-from scenes.session.lesson import Lesson, Teacher
 from scenes.session.origin import Origin
 from scenes.session.room import Room
+from scenes.session.teaching.board import Board
+from scenes.session.teaching.lesson import Lesson, Teacher
 from scenes.session.tour import Tour
 
 MAX_NOTICES = 4

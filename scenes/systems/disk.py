@@ -6,7 +6,7 @@ from physics.disk import Disk, theory
 from physics.model import Rows
 from physics.model.parameters import AUTO, Auto
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, RotatingFrame, Scene, Shortcut, column
-from scenes.declare.drawing import position
+from scenes.declare.picture.drawing import position
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
 from scenes.declare.quantities import ENERGY_READOUTS, LOST, over_start
 from scenes.declare.timing import on_screen

@@ -11,8 +11,8 @@ from physics.disk import Disk
 from physics.disk.bounds import reachable
 from physics.model import Array, Rows
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
-from scenes.declare.drawing import on_plane, position
-from scenes.declare.outline import revolved
+from scenes.declare.picture.drawing import on_plane, position
+from scenes.declare.picture.outline import revolved
 from scenes.declare.view import RIDE
 
 

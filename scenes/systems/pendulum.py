@@ -2,11 +2,11 @@
 
 import math
 
-from physics.chaos.cut import Cut
+from physics.analysis.chaos.cut import Cut
 from physics.pendulum import Pendulum, theory
 from physics.pendulum.equations import LOWER, UPPER
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Scene, Shortcut, column
-from scenes.declare.drawing import position
+from scenes.declare.picture.drawing import position
 from scenes.declare.plots import error_plot
 from scenes.declare.quantities import ENERGY_READOUTS, KINETIC, LOST, POTENTIAL, TOTAL, Quantity
 from scenes.declare.sections import Section

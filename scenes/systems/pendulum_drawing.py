@@ -16,7 +16,7 @@ from physics.model import Array, Rows
 from physics.pendulum import Pendulum, theory
 from physics.pendulum.bounds import reach
 from scenes.declare import UP, Drawing, Grip, Pen
-from scenes.declare.drawing import on_plane, position
+from scenes.declare.picture.drawing import on_plane, position
 
 ARROW = 0.55  # the longest arrow, as a share of the drawing's size
 BACK = np.array([0.0, 1.0, 0.0])  # away from the class

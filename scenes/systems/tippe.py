@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from physics.chaos.cut import Cut
+from physics.analysis.chaos.cut import Cut
 from physics.model import Rows
 from physics.tippe import TippeTop, theory
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, Trail, column

@@ -10,9 +10,9 @@ from physics.model import Array, Rows
 from physics.model.rotations import attitude
 from physics.tippe import TippeTop
 from scenes.declare import UP, Drawing, Grip, Pen, Placing
-from scenes.declare.drawing import on_sphere, tilt_and_heading
-from scenes.declare.lines import ball_of_lines, joined
-from scenes.declare.outline import revolved
+from scenes.declare.picture.drawing import on_sphere, tilt_and_heading
+from scenes.declare.picture.lines import ball_of_lines, joined
+from scenes.declare.picture.outline import revolved
 
 # In radii of the sphere. The model is a whole sphere, so its cap is drawn as lines, and the stem ends inside it.
 CUT, STEM = 0.45, 0.17  # the flat face's height above the centre, as in `meshes.js`; the stem's radius

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from physics.analysis.chaos.cut import Cut
 from physics.analysis.theory import predictions
-from physics.chaos.cut import Cut
 from physics.model import Array, Rows
 from physics.solver.scales import scales
 from physics.top import Top, theory
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, column
-from scenes.declare.drawing import position
+from scenes.declare.picture.drawing import position
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
 from scenes.declare.quantities import ENERGY_READOUTS
 from scenes.declare.sections import Section

@@ -12,8 +12,8 @@ from physics.model import Array, Rows
 from physics.top import Top
 from physics.top.bounds import Bounds, axial_turn, bounds, present_tilts
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
-from scenes.declare.drawing import on_sphere, tilt_and_heading
-from scenes.declare.outline import Profile, revolved
+from scenes.declare.picture.drawing import on_sphere, tilt_and_heading
+from scenes.declare.picture.outline import Profile, revolved
 from scenes.declare.view import ASKING
 from scenes.systems.top_pose import Pose, direction, draw_angles, pose_of
 

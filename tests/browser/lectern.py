@@ -3,8 +3,8 @@
 import numpy as np
 from playwright.sync_api import expect
 
-from scenes.display.painter import from_view
-from scenes.files.scenario import loads
+from scenes.display.stage.painter import from_view
+from scenes.files.scenarios.scenario import loads
 
 NO_PIXELS = "WebGL2RenderingContext.prototype.drawElements = () => {};"
 EXPOSE = """async (root) => {

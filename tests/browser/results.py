@@ -1,9 +1,9 @@
 """Numbers to compare. It runs both here and in a published page."""
 
 from physics import Body, Disk, Pendulum, TippeTop, Top, predict, simulate
-from physics.analysis.measurement import measure
+from physics.analysis.comparison import measure
 from physics.solver.trajectory import Trajectory
-from scenes.files.scenario import loads
+from scenes.files.scenarios.scenario import loads
 
 
 def results(texts):

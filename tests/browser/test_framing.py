@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from physics.solver.trajectory import Trajectory
-from scenes.declare.drawing import moment
-from scenes.declare.pen import Pen
+from scenes.declare.picture.drawing import moment
+from scenes.declare.picture.pen import Pen
 from scenes.declare.timing import pace_of
-from scenes.display.painter import to_view
+from scenes.display.stage.painter import to_view
 from scenes.systems.catalogue import SCENES
 
 EXTENT = """(text) => {

@@ -8,7 +8,7 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 from physics import simulate
-from scenes.files.scenario import load
+from scenes.files.scenarios.scenario import load
 from scenes.systems.catalogue import lessons, title
 
 GAMEPAD = """

@@ -16,7 +16,7 @@ from test_layout import MEASURE, faults
 from typed import COUPLED, HOOP, PENDULUM
 
 from physics import simulate
-from scenes.files import scenario
+from scenes.files.scenarios import scenario
 
 pytestmark = pytest.mark.long
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}

@@ -1,7 +1,7 @@
 """A typed system's derivation, written out for the class. Only this needs SymPy, and only in a process of its own."""
 
-from ..equations import Equations
-from ..text.spelling import pretty
+from ...symbolic.text.spelling import pretty
+from ..dynamics.equations import Equations
 
 Line = list[str]  # pieces of TeX, between which it may be broken
 

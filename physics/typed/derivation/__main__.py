@@ -6,8 +6,8 @@ import sys
 import threading
 
 from ...model.doubts import collected
-from ..definition import Definition
-from ..equations import Equations
+from ..definition.system_table import Definition
+from ..dynamics.equations import Equations
 from . import steps
 from .writing import Writer
 

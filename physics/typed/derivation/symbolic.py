@@ -11,9 +11,9 @@ from typing import Any
 import sympy
 from sympy.simplify.fu import TR5, TR10i
 
-from ..algebra.terms import Term, ordered
-from ..equations import Equations
-from ..text.dimensions import MASS, Dimension
+from ...symbolic.algebra.terms import Term, ordered
+from ...symbolic.text.dimensions import MASS, Dimension
+from ..dynamics.equations import Equations
 
 MAX_EXPANDED = 4000  # terms, beyond which an expression is left as it is
 MAX_FACTORED, MAX_SIMPLIFIED = 40, 600  # operations in what SymPy's slower methods are tried on

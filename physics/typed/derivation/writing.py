@@ -5,10 +5,10 @@ from typing import Any
 import sympy
 from sympy.printing.latex import LatexPrinter
 
-from ..equations import Equations
-from ..tables import Entry
-from ..text import spelling
-from ..text.tex import tex
+from ...symbolic.entries import Entry
+from ...symbolic.text import spelling
+from ...symbolic.text.tex import tex
+from ..dynamics.equations import Equations
 from . import Line
 from .symbolic import Expression, Symbolic
 

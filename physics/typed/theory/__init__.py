@@ -3,11 +3,11 @@
 from functools import partial
 
 from ...analysis.theory import Theory
-from ..system import Typed
-from .cards import OF_STABILITY, cards
-from .expected import about_other_motions, expected, launches, relaxation_time
-from .measured import measure
-from .own import read_predictions
+from ..dynamics.system import Typed
+from .formulas import OF_STABILITY, cards
+from .measurements import measure
+from .predictions import about_other_motions, expected, launches, relaxation_time
+from .user_predictions import read_predictions
 
 
 def theory_for(kind: type[Typed]) -> Theory:

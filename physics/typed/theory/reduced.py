@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model import Array
-from ...model.numerics import scattered
-from ..algebra.calculus import magnitudes, solved
-from ..algebra.terms import Term, ordered
-from ..base import Valued
-from ..equations import Equations
-from ..symmetry import symmetry
+from ...numerics import scattered
+from ...symbolic.algebra.calculus import magnitudes, solved
+from ...symbolic.algebra.terms import Term, ordered
+from ..dynamics.base import Valued
+from ..dynamics.equations import Equations
+from ..dynamics.symmetry import symmetry
 from .rounding import without_rounding
 
 CONVERGED = 1e-14  # the relative error of a point of rest that a search has found

@@ -11,8 +11,8 @@ from functools import lru_cache
 import numpy as np
 
 from ...model import Array
-from ..algebra.terms import OPERATIONS, Term, ordered
-from ..base import Valued
+from ...symbolic.algebra.terms import OPERATIONS, Term, ordered
+from ..dynamics.base import Valued
 
 EPSILON = 2.3e-16  # the relative error of one input or one operation
 

@@ -12,11 +12,11 @@ import numpy as np
 
 from ...analysis.theory import Missing
 from ...model import Array
-from ...model.numerics import edge
-from .. import switches
-from ..algebra.terms import Term
-from ..base import Valued
-from ..symmetry import goes_round, symmetry
+from ...numerics import edge
+from ...symbolic.algebra.terms import Term
+from ..dynamics import brief_forces
+from ..dynamics.base import Valued
+from ..dynamics.symmetry import goes_round, symmetry
 from .reduced import Reduced, newton
 
 SMALL = 1e-4  # of the energies in it: a smaller difference is found by integrating, lest it drown in their rounding
@@ -137,7 +137,7 @@ class _Well:
     def _switches(self, path: Array) -> list[float]:
         """Where a narrow barrier may stand between two of these places."""
         system, found = self._reduced.system, []
-        arguments = switches.arguments(system.equations)
+        arguments = brief_forces.arguments(system.equations)
         for term in (*arguments, *map(system.equations.by_coordinate[self.index], arguments)):
 
             def side(x: Array, term: Term = term) -> Array:

@@ -6,15 +6,15 @@ from functools import lru_cache
 
 import numpy as np
 
-from physics.chaos.cloud import Cloud, Swarm
-from physics.chaos.cut import Cut
-from physics.chaos.lyapunov import USUAL_PHASE, Exponent, Growth
-from physics.chaos.orbits import Orbits, Trace
-from physics.chaos.plane import Plane
-from physics.chaos.spread import PATCH, Patch, line
+from physics.analysis.chaos.cloud import Cloud, Swarm
+from physics.analysis.chaos.cut import Cut
+from physics.analysis.chaos.lyapunov import USUAL_PHASE, Exponent, Growth
+from physics.analysis.chaos.orbits import Orbits, Trace
+from physics.analysis.chaos.plane import Plane
+from physics.analysis.chaos.spread import PATCH, Patch, line
 from physics.model import System
 from physics.model.doubts import collected
-from physics.model.work import Work
+from physics.numerics.work import Work
 from physics.solver.scales import scales
 from scenes.declare.chaos import USUAL_COPIES, Spread
 from scenes.declare.sections import Axis

@@ -7,7 +7,7 @@ from typing import Any
 
 from physics.model import Array, System
 from physics.model.doubts import collected
-from physics.model.work import Work
+from physics.numerics.work import Work
 from physics.solver.batch import Batch
 from physics.solver.copies import Copies, demand_copies
 

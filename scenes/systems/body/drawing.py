@@ -15,9 +15,9 @@ from physics.model import Array, Rows, rotations
 from physics.model.rotations import attitude, to_room
 from physics.solver.scales import scales
 from scenes.declare import ORIGIN, UP, Camera, Drawing, Grip, Pen, Placing
-from scenes.declare.drawing import on_sphere
-from scenes.declare.lines import ball_of_lines, circle
-from scenes.declare.outline import UNIT_BALL, Profile, around, revolved
+from scenes.declare.picture.drawing import on_sphere
+from scenes.declare.picture.lines import ball_of_lines, circle
+from scenes.declare.picture.outline import UNIT_BALL, Profile, around, revolved
 from scenes.declare.timing import pace_of
 from scenes.declare.view import RIDE
 from scenes.systems.body.solids import AXIS_COLORS, Solid

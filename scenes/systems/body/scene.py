@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from physics.analysis.chaos.cut import Cut
 from physics.analysis.theory import predictions
 from physics.body import Body, theory
 from physics.body.equations import omega
 from physics.body.presets import OMEGAS
 from physics.body.solids import upright
-from physics.chaos.cut import Cut
 from physics.model import Array, Rows
 from physics.model.rotations import to_room
 from scenes.declare import TIME, Durations, Layer, Plot, Quantity, Scene, Shortcut, Trail, column

@@ -11,8 +11,8 @@ from physics.body import Body
 from physics.body.solids import bar_offset
 from physics.model import Array
 from scenes.declare import Pen, Placing
-from scenes.declare.lines import circle
-from scenes.declare.outline import UNIT_BALL
+from scenes.declare.picture.lines import circle
+from scenes.declare.picture.outline import UNIT_BALL
 
 E1, E2, E3 = np.eye(3)
 AXIS_COLORS = "blue", "lime", "pink"

@@ -10,8 +10,8 @@ from physics.body.launches import orbit, separatrix, starting_at
 from physics.body.theory import ranked, symmetry_axis
 from physics.model import Array
 from scenes.declare import Pen, Placing
-from scenes.declare.drawing import on_sphere
-from scenes.declare.lines import joined
+from scenes.declare.picture.drawing import on_sphere
+from scenes.declare.picture.lines import joined
 from scenes.systems.body.solids import AXIS_COLORS
 
 SHARES = 0.14, 0.3, 0.48, 0.7  # of the way from an axis to the separatrix

@@ -8,11 +8,11 @@ import numpy as np
 
 from physics.model import Array, Rows
 from physics.solver.scales import scales
+from physics.symbolic.algebra.terms import Term
 from physics.typed import Typed
-from physics.typed.algebra.terms import Term
-from physics.typed.places import pulled, turning_rate, within_reach
+from physics.typed.dynamics.point_positions import pulled, turning_rate, within_reach
 from scenes.declare import Grip, Pen
-from scenes.declare.outline import Surveyor, around
+from scenes.declare.picture.outline import Surveyor, around
 from scenes.declare.timing import pilot
 from scenes.systems.typed.arrows import Arrows
 from scenes.systems.typed.fitted import Fitted

@@ -9,7 +9,7 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.typed import Typed
 from scenes.declare import Layer, Pen
-from scenes.declare.drawing import moment
+from scenes.declare.picture.drawing import moment
 from scenes.declare.timing import pilot
 from scenes.systems.typed.parts import Part
 from scenes.systems.typed.placing import Placing, position

@@ -7,13 +7,13 @@ import numpy as np
 
 from physics.model import Array, Rows
 from physics.typed import Typed
-from physics.typed.symmetry import goes_round
+from physics.typed.dynamics.symmetry import goes_round
 from scenes.declare import Grip, Pen
-from scenes.declare.drawing import on_plane
-from scenes.declare.outline import around
+from scenes.declare.display_units import Units
+from scenes.declare.picture.drawing import on_plane
+from scenes.declare.picture.outline import around
+from scenes.declare.text.wording import phrase, shown_unit
 from scenes.declare.timing import pilot
-from scenes.declare.units import Units
-from scenes.declare.wording import phrase, shown_unit
 from scenes.systems.typed.fitted import Fitted
 
 WIDTH = 1.5  # of a flat chart, over its height

@@ -9,7 +9,7 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.typed import Typed
 from scenes.declare import Drawing
-from scenes.declare.outline import around
+from scenes.declare.picture.outline import around
 
 SLACK, GROWTH = 0.03, 0.3  # of the extent: how far a point may stray, and how much room it then gets
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from physics.model import Array
 from physics.model.units import read_value
+from physics.symbolic.algebra.terms import Term
+from physics.symbolic.entries import Entry
+from physics.symbolic.text.spelling import canonical
 from physics.typed import Typed
-from physics.typed.algebra.terms import Term
-from physics.typed.tables import Entry
-from physics.typed.text.spelling import canonical
 from scenes.declare import Plot, Quantity
 from scenes.declare.plots import Law
 

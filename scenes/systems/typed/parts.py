@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from physics.model.names import choose, shown, spelling
-from physics.typed.algebra.terms import Term
-from physics.typed.evaluation import Value
-from physics.typed.scope import Scope
-from physics.typed.tables import Entry
-from physics.typed.text.dimensions import ANGLE, LENGTH, Dimension
-from physics.typed.text.spelling import canonical
+from physics.symbolic.algebra.terms import Term
+from physics.symbolic.entries import Entry
+from physics.symbolic.evaluation import Value
+from physics.symbolic.text.dimensions import ANGLE, LENGTH, Dimension
+from physics.symbolic.text.spelling import canonical
+from physics.typed.definition.scope import Scope
 from scenes.declare.palette import INKS
 
 MAX_PARTS = 100

@@ -9,20 +9,20 @@ import numpy as np
 
 from physics.model import Array, Rows
 from physics.model.names import listed
+from physics.symbolic.algebra.terms import Term
+from physics.symbolic.entries import Entry, hyphenated
+from physics.symbolic.text.spelling import canonical, pretty, symbol
 from physics.typed import Typed
-from physics.typed.algebra.terms import Term
-from physics.typed.symmetry import goes_round, symmetry
-from physics.typed.tables import Entry, hyphenated
-from physics.typed.text.spelling import canonical, pretty, symbol
+from physics.typed.dynamics.symmetry import goes_round, symmetry
 from physics.typed.theory.reduced import Reduced
 from physics.typed.theory.swing import obstacle
 from scenes.declare import TIME, Plot, Quantity, column
 from scenes.declare.defaults import COLORS
 from scenes.declare.plots import COMPARING_PLOTS, error_plot, well_plot
 from scenes.declare.quantities import ENERGIES
+from scenes.declare.text.wording import shown_unit
 from scenes.declare.timing import pilot
 from scenes.declare.well import Well, well
-from scenes.declare.wording import shown_unit
 from scenes.systems.typed import laws
 
 MAX_PLOTS, MAX_CURVES = 20, 8

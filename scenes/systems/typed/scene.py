@@ -6,10 +6,10 @@ from itertools import cycle
 from typing import Any
 
 from physics.model import Array, Rows
+from physics.symbolic.text.dimensions import ANGLE
+from physics.symbolic.text.spelling import pretty
 from physics.typed import Typed, derivation
-from physics.typed.symmetry import symmetry
-from physics.typed.text.dimensions import ANGLE
-from physics.typed.text.spelling import pretty
+from physics.typed.dynamics.symmetry import symmetry
 from scenes.declare import Camera, Durations, Layer, RotatingFrame, Scene
 from scenes.declare.defaults import COLORS
 from scenes.declare.timing import few_cycles, pace_of

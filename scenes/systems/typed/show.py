@@ -9,8 +9,8 @@ from physics.model.names import choose, shown
 from physics.model.parameters import SMALLEST, Parameter
 from physics.model.units import read_value
 from physics.reading.recipe import multiple_of
+from physics.symbolic.entries import Entry
 from physics.typed import Typed
-from physics.typed.tables import Entry
 from scenes.declare import Durations, Layer, Scene, Trail
 from scenes.declare.scene import COMPARE
 from scenes.declare.view import CAMERA_NUMBERS

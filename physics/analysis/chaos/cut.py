@@ -1,0 +1,126 @@
+"""Where a Poincaré section cuts a motion: as a column rises through a level, or once in each period."""
+
+import math
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ...model import Array, System
+from ...model.names import choose, shown
+from ...model.parameters import SMALLEST, Parameter
+from ...model.units import read_value
+from ...solver.copies import Copies
+from ...solver.crossings import bracket, locate
+from ...solver.pieces import Pieces
+
+DRIVE = "drive"
+PERIOD = Parameter("Period", "s", low=SMALLEST)
+NEAR = 0.25  # of a turn: within one step an angle goes no further than this beyond its values at the ends
+SLACK = 1e-12  # of a time: 3 × 0.1 counts as 0.3
+
+
+@dataclass(frozen=True)
+class Cut:
+    """With neither a column nor a period, it comes once in each period of the drive."""
+
+    column: str = ""
+    level: float = 0.0
+    period: float = 0.0  # s
+
+    def as_text(self, system: System) -> str:
+        """The text from which `read` gives this cut again. The level is in its column's SI unit."""
+        if not self.column:
+            return f"{self.period!r} s" if self.period else DRIVE
+        level = repr(float(self.level)).removesuffix(".0")
+        unit = (system.columns | system.extras)[self.column].unit
+        return f"{self.column} = {level} {unit}".rstrip()
+
+    @classmethod
+    def when(cls, system: System, text: object, as_shown: bool = False) -> Self:
+        """From the likes of "theta = 90 deg"."""
+        name, equals, level = str(text)[:200].partition("=")
+        if not (isinstance(text, str) and equals and level.strip("= ")):
+            raise ValueError(f"the crossing {shown(text)} must be a column and a level, like 'theta = 0'")
+        columns = system.columns | system.extras
+        column = system.asked_for(choose(f"{system.name} column", name.strip(), columns, system.spelling))
+        return cls(column, read_value(column, level.lstrip("= "), Parameter(column, columns[column].unit), as_shown))
+
+    @classmethod
+    def every(cls, period: object) -> Self:
+        is_drive = isinstance(period, str) and period.strip().lower() == DRIVE
+        return cls() if is_drive else cls(period=read_value("the period", period, PERIOD))
+
+    @classmethod
+    def read(cls, system: System, text: object) -> Self:
+        """Either kind."""
+        return cls.when(system, text) if "=" in str(text) else cls.every(text)
+
+
+class Crossings(NamedTuple):
+    copy: Any
+    t: Array
+    states: Array
+
+    @classmethod
+    def joined(cls, several: "list[Crossings]") -> Self:
+        return cls(*(np.concatenate(arrays, axis=-1) for arrays in zip(*several, strict=True)))
+
+    def only(self, which: Any) -> Self:
+        return type(self)(*(array[..., which] for array in self))
+
+
+class Cutter:
+    """Finds a cut's moments in the pieces of some copies' motions."""
+
+    def __init__(self, cut: Cut, copies: Copies) -> None:
+        self._cut, self._copies = cut, copies
+        self._turns = cut.column in copies.system.whole_turns()
+        self.periods = None if cut.column else np.broadcast_to(cut.period or _drive_periods(copies), copies.count)
+
+    def at_start(self) -> Crossings:
+        """A start is on a period's section. It is not a crossing."""
+        copies = self._copies
+        every = Crossings(np.arange(copies.count), np.zeros(copies.count), copies.rows_at_start)
+        return every.only(np.isfinite(copies.states).all(axis=0) & (self.periods is not None))
+
+    @np.errstate(all="ignore")
+    def within(self, pieces: Pieces) -> Crossings:
+        if self.periods is None:
+            pieces, t = self._crossings(pieces)
+        else:
+            before, last = (np.floor(t / self.periods[pieces.copy] * (1 + SLACK)) for t in (pieces.since, pieces.until))
+            pieces, numbers = pieces.repeated(before + 1, last)
+            t = numbers * self.periods[pieces.copy]
+        return Crossings(pieces.copy, t, pieces.states(t))
+
+    def _excess(self, pieces: Pieces, t: Array) -> Array:
+        """How far the column is above the level, at a time in each piece."""
+        name, system = self._cut.column, self._copies.system
+        if name in system.state_names:
+            return pieces.component(system.state_names.index(name)).states(t)[0] - self._cut.level
+        return self._copies.table(pieces.copy, t, pieces.states(t), name in system.extras)[name] - self._cut.level
+
+    def _crossings(self, pieces: Pieces) -> tuple[Pieces, Array]:
+        levels = np.zeros(len(pieces.copy))
+        if self._turns:  # an angle has a level in every turn, so a piece is searched once for each that is near
+            ends = np.array([self._excess(pieces, t) for t in (pieces.since, pieces.until)]) / math.tau
+            first, last = np.nan_to_num([np.ceil(ends.min(axis=0) - NEAR), np.floor(ends.max(axis=0) + NEAR)])
+            pieces, turns = pieces.repeated(first, last)
+            levels = math.tau * turns
+
+        def signal(which: Any, t: Array) -> Array:
+            return self._excess(pieces.only(which), t) - levels[which]
+
+        rising = bracket(signal, pieces.since, pieces.until).going(1)
+        t, is_jump = locate(signal, rising)
+        return pieces.only(rising.stretch[~is_jump]), t[~is_jump]
+
+
+def _drive_periods(copies: Copies) -> Array:
+    system = copies.system
+    period = next(filter(None, (one.drive_period() for one in (*copies.probes, system))), None)
+    if not period:
+        raise ValueError(f"the {system.name} has no drive that repeats; give a period, or cut at a crossing")
+    with np.errstate(divide="ignore"):
+        return np.minimum(period(copies.these(np.arange(copies.count))), 1e100)

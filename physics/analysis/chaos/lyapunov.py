@@ -1,0 +1,210 @@
+"""The greatest Lyapunov exponent, by Benettin's method: follow a neighbour, and pull it back whenever it has strayed.
+
+The exponent is the slope of the logarithm of its whole growth, by least squares. The uncertainty comes from the scatter
+of that slope between tenths of the run, and is never less than one e-fold in the whole of it.
+"""
+
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...model import Array, System
+from ...model.mode import Mode
+from ...model.stopped import TOO_FAST, Stopped
+from ...numerics import scattered
+from ...numerics.work import Work, finish
+from ...solver import integration
+from ...solver.balance_watch import BalanceWatch
+from ...solver.copies import demand_copies
+from ...solver.integration import Chatter, Integration, Place
+from ...solver.run import check_work
+from ...solver.scales import scales
+from .section import checked_times
+
+GAP = 1e-7  # to the neighbour, in the state's own sizes
+TOLERANCE = 1e-10
+OF_GAP = 1e-6  # the tolerance of the gap, against its own length
+USUAL_PHASE = 4000.0  # rad of the fastest motion: long enough for two figures
+BLOCKS = 10
+STRAYED = 4.0  # the factor by which the gap may grow or shrink before the neighbour is pulled back
+LOST = 1e5  # the factor at which it is pulled back at once
+SAMPLES = 2000  # of the growth
+STEPS_PER_CHECK = 32  # of the balances
+TOTALS = "dissipated", "work"  # they only add up what happens, and are no part of the motion
+SURE = 3  # uncertainties above zero
+
+
+class Exponent(NamedTuple):
+    lyapunov: float  # 1/s
+    uncertainty: float  # one standard error
+
+    @property
+    def time(self) -> float | None:
+        """In which an error grows e-fold (s), unless the exponent cannot be told from zero or is below it."""
+        return 1 / self.lyapunov if self.lyapunov > SURE * self.uncertainty else None
+
+
+class _Progress(NamedTuple):
+    """How far a motion and its neighbour have come."""
+
+    place: Place  # of the pair
+    pulled_at: float = 0.0  # s, when the neighbour was last pulled back
+    near_at: float = 0.0  # s, when it was last near its usual distance
+    removed: float = 0.0  # the logarithm of the growth that pulling it back has taken out
+    mark: float = 0.0  # s, at which the last whole radian ended
+    steps: int = 0  # since then
+
+    @property
+    def state(self) -> Array:
+        return self.place.state[: len(self.place.state) // 2]
+
+    @property
+    def way(self) -> Array:
+        return self.place.state[len(self.place.state) // 2 :]
+
+    @property
+    def gap(self) -> float:
+        """As a multiple of the usual one."""
+        return float(np.linalg.norm(self.way))
+
+    @property
+    def has_strayed(self) -> bool:
+        """A gap that swells only for a moment, as in a bounce, is left alone.
+
+        Pulling it back then would make an error that the rest of the bounce magnifies, and that looks like chaos.
+        """
+        t = self.place.t
+        return t - self.near_at > (t - self.pulled_at) / 4 or not 1 / LOST < self.gap < LOST
+
+
+class _Pair(Mode):
+    """The equations of a motion and its neighbour, each of which has its own switches.
+
+    The pair's state is the motion's, and then the way to the neighbour, as a vector of about unit length.
+    """
+
+    def __init__(self, system: System, sides: Array, unit: Array, counts: Array) -> None:
+        """`unit` is each component of the gap where that of the way is 1. `counts` is false for the totals."""
+        self.system, self.sides, self._unit, self._counts = system, sides, unit, counts
+        self._own, self._other = (system.mode(half) for half in np.split(sides, 2))
+        self.rhs = self._rhs
+
+    def changed(self, sides: Array) -> Mode:
+        return _Pair(self.system, sides, self._unit, self._counts)
+
+    def _states(self, pair: Array) -> tuple[Array, Array]:
+        state, way = pair[: len(self._unit)], pair[len(self._unit) :]
+        return state, state + (self._unit * way.T).T
+
+    def _rhs(self, t: float, pair: Array) -> Array:
+        state, neighbour = self._states(pair)
+        slope = np.array(self._own.rhs(t, state))
+        return np.concatenate([slope, (self._other.rhs(t, neighbour) - slope) * (self._counts / self._unit)])
+
+    def longest_step(self, t: Any, state: Array) -> Any:
+        return self._own.longest_step(t, state[: len(self._unit)])
+
+    def switches(self, t: Any, state: Array) -> tuple[Array, Array]:
+        own, neighbour = self._states(state)
+        arguments, rounding = np.concatenate([self._own.switches(t, own), self._other.switches(t, neighbour)], axis=1)
+        return arguments, rounding
+
+    def rounding(self, t: Any, state: Array) -> Array:
+        errors = self._own.rounding(t, state[: len(self._unit)])
+        return np.concatenate([errors, 2 * errors * self._counts / self._unit])
+
+    def why_chatter(self, switch: int) -> str:
+        return self._own.why_chatter(switch % len(self._own.sides))
+
+
+class Growth:
+    """Of the gap between a motion and its neighbour, from `skip` to `duration` (s)."""
+
+    def __init__(self, system: System, duration: float, skip: float) -> None:
+        self._system, (self._duration, self._skip) = system, checked_times(duration, skip)
+        check_work(system, self._duration)
+        self._rate, sizes = scales(system).rate, scales(system).sizes
+        self._counts = np.array([name not in TOTALS for name in system.state_names])
+        self._sizes = np.where(sizes > 0, sizes, 1)
+        self._samples: list[tuple[float, float]] = []  # the time, and the logarithm of the growth
+
+    def _pulled_back(self, t: float, state: Array, way: Array, size: float) -> Place:
+        """The pair at this state, with the neighbour at its usual distance."""
+        system = self._system
+        gap = max(GAP, 1e-10 * float(abs(self._counts * state / self._sizes).max()))  # clear of the rounding
+        pair = _Pair(system, np.tile(system.mode().sides, 2), gap * self._sizes, self._counts)
+        return integration.start(pair, t, np.append(state, way / np.linalg.norm(way)), size)
+
+    def _integration(self, place: Place) -> Integration:
+        found = scales(self._system)
+        absolute = np.append(TOLERANCE * found.for_errors(self._system), np.full(len(self._sizes), OF_GAP))
+        return Integration(place, found.clock, (TOLERANCE, absolute))
+
+    def work(self) -> Work[Exponent]:
+        system, count, span = self._system, len(self._sizes), self._duration - self._skip
+        state, way = np.array(system.initial_state(), dtype=float), self._counts * (scattered(count) - 0.5)
+        watch, passed = BalanceWatch(system, TOLERANCE), _Progress(self._pulled_back(0, state, way, 0.05 / self._rate))
+        while passed.place.t < self._duration:
+            samples: list[tuple[float, float]] = []
+            due = self._samples[-1][0] + span / SAMPLES if self._samples else self._skip
+            for reached in self._stretch(passed, watch.longest):
+                if (t := reached.place.t) >= due:
+                    samples.append((t, reached.removed + math.log(reached.gap)))
+                    due = t + span / SAMPLES
+                yield min(passed.place.t / self._duration, 1)
+            if watch.passes(t, reached.state):
+                passed = reached
+                self._samples += samples
+        found = self.so_far()
+        assert found
+        return found
+
+    def _stretch(self, now: _Progress, most: float) -> Iterator[_Progress]:
+        """The ends of the steps up to the next check of the balances, each of at most this length (s)."""
+        system, motion = self._system, self._integration(now.place)
+        longest = min(1 / self._rate, (self._duration - self._skip) / (10 * BLOCKS))
+        for _ in range(STEPS_PER_CHECK):
+            t = now.place.t
+            if now.has_strayed:
+                place = self._pulled_back(t, now.state, now.way, now.place.size)
+                now = now._replace(place=place, pulled_at=t, near_at=t, removed=now.removed + math.log(now.gap))
+                motion = self._integration(place)
+            try:
+                motion.advance(min(most, longest + max(self._skip - t, 0)))
+                mark, steps = (t, 0) if t > now.mark + 1 / self._rate else (now.mark, now.steps + 1)
+                if steps > integration.patience(system.patience, motion.place.mode):
+                    raise Stopped(t, "")
+            except Chatter:
+                raise
+            except Stopped:
+                raise Stopped(t, system.why_stopped(t, now.state) or TOO_FAST) from None
+            now = now._replace(place=motion.place, mark=mark, steps=steps)
+            if 1 / STRAYED < now.gap < STRAYED:
+                now = now._replace(near_at=now.place.t)
+            yield now
+            if now.place.t >= self._duration:
+                return
+
+    def so_far(self) -> Exponent | None:
+        if len(self._samples) < 5 * BLOCKS:
+            return None
+        t, growth = np.transpose(self._samples)
+        even = np.linspace(t[0], t[-1], SAMPLES)
+        growth, span = np.interp(even, t, growth), t[-1] - t[0]
+        blocks = _slopes(even.reshape(BLOCKS, -1), growth.reshape(BLOCKS, -1))
+        scatter = 1.2 * blocks.var(ddof=1) / BLOCKS  # a fitted slope of a random walk has 6/5 of its mean's variance
+        return Exponent(float(_slopes(even, growth)), math.sqrt(scatter + 1 / span**2))
+
+
+def _slopes(x: Array, y: Array) -> Array:
+    """By least squares, along the last axis."""
+    x = x - x.mean(axis=-1, keepdims=True)
+    return (x * y).sum(axis=-1) / (x * x).sum(axis=-1)
+
+
+def lyapunov(system: System, duration: float, skip: float = 0.0) -> Exponent:
+    """The greatest Lyapunov exponent and its uncertainty (1/s). `skip` leaves out the first seconds of the duration."""
+    demand_copies(system, "Lyapunov exponent")
+    return finish(Growth(system, duration, skip).work())

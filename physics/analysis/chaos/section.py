@@ -1,0 +1,143 @@
+"""Poincaré sections of one motion or of many, and so bifurcation diagrams too."""
+
+import time
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...model import Array, System
+from ...model.doubts import doubt
+from ...model.parameters import Parameter
+from ...model.stopped import Stopped
+from ...numerics.work import Work, finish
+from ...solver.batch import Batch
+from ...solver.copies import Copies, checked_values, demand_copies
+from ...solver.ensemble import Outcome, Stop, stops_of
+from ...solver.pieces import Pieces
+from ...solver.run import DURATION, check_work
+from ...solver.trajectory import Trajectory
+from .cut import SLACK, Crossings, Cut, Cutter
+
+MAX_ROWS = 2_000_000
+GATHERED = 4000  # pieces that are searched together
+SKIP = Parameter("Transient", "s", low=0)
+
+Take = Callable[[Crossings], None]
+
+
+def checked_times(duration: object, skip: object) -> tuple[float, float]:
+    end, start = float(DURATION.checked("duration", duration)), float(SKIP.checked("skip", skip))
+    if start >= end:
+        raise ValueError(
+            f"skip = {start:g} s leaves nothing of duration = {end:g} s, which counts from t = 0; lengthen the duration"
+        )
+    return end, start
+
+
+def follow_one(trajectory: Trajectory, cutter: Cutter, since: float, until: float, take: Take) -> Work[float]:
+    """Hand over the next few crossings after a time (s). Returns how far that was, or raises `Stopped` at the end."""
+    try:
+        reached = trajectory.prepare(since, until, time.perf_counter() + 0.005)
+    except Stopped as stop:
+        if stop.t <= since:
+            raise
+        reached = stop.t
+    yield since / until
+    if reached <= since:  # a past that was forgotten is being computed again
+        return since
+    pieces = trajectory.pieces(since, reached)
+    take(cutter.within(pieces))
+    return float(pieces.until[-1])
+
+
+def follow_many(batch: Batch, cutter: Cutter, since: float, until: Array | float, take: Take) -> Work[None]:
+    """Hand over the crossings between two times, and perhaps a few beyond. `take` may bring `until` forward."""
+    gathered: list[Pieces] = []
+    share = 0.0
+    while (which := batch.behind(until)).size:
+        pieces = yield from batch.step(which, share)
+        gathered.append(pieces.only((pieces.since < pieces.until) & (since <= pieces.until)))
+        if len(gathered) * max(len(which), 100) >= GATHERED or not batch.behind(until).size:
+            take(cutter.within(Pieces.joined(gathered)))
+            gathered, share = [], batch.share(until)
+
+
+def heading(system: System, name: str) -> str:
+    """Of a varied parameter's column. A typed system's start has the name of its coordinate, and so gains a 0."""
+    return heading(system, f"{name}0") if name in system.columns | system.extras else name
+
+
+def cut_through(
+    system: System, cut: Cut, duration: float, skip: float, values: Mapping[str, Array], extras: bool = False
+) -> Work[Outcome]:
+    """The rows come in the order of the copies, and then of time."""
+    demand_copies(system, "section")
+    (duration, skip), copies = checked_times(duration, skip), Copies(system, values)
+    yield from copies.survey()
+    copies.check_work(duration) if values else check_work(system, duration)
+    yield from copies.build()
+    cutter, since, until = Cutter(cut, copies), skip * (1 - SLACK), duration * (1 + SLACK)
+    found: list[Crossings] = []
+    count = 0
+
+    def check_rows(rows: float) -> None:
+        if rows > MAX_ROWS:
+            raise ValueError(f"the section has over {MAX_ROWS:,} rows, the limit; skip more, or shorten the duration")
+
+    def take(crossings: Crossings) -> None:
+        nonlocal count
+        found.append(crossings.only((since <= crossings.t) & (crossings.t <= until)))
+        check_rows(count := count + len(found[-1].t))
+
+    if cutter.periods is not None:
+        check_rows(float(((duration - skip) / cutter.periods).sum()))
+    take(cutter.at_start())
+    if values:
+        batch = Batch(copies)
+        yield from follow_many(batch, cutter, since, duration, take)
+        stops = stops_of(batch, duration)
+    else:  # floats are ten times as quick as arrays of one
+        stops = yield from _alone(Trajectory(system), cutter, since, duration, take)
+    crossings = Crossings.joined(found)
+    crossings = crossings.only(np.lexsort((crossings.t, crossings.copy)))
+    varied = {heading(system, name): array[crossings.copy] for name, array in values.items()}
+    if not count and not stops:
+        what = f"{cut.column} never rises through {cut.level:g}" if cut.column else "no period ends"
+        doubt(f"the section is empty, since {what} from {skip:g} to {duration:g} s")
+    return Outcome(varied | copies.table(*crossings, extras=extras), copies, stops)
+
+
+def _alone(trajectory: Trajectory, cutter: Cutter, since: float, until: float, take: Take) -> Work[dict[int, Stop]]:
+    reached = since * (1 - SLACK)
+    try:
+        while (computed := trajectory.prepare(reached, reached, time.perf_counter() + 0.1)) < reached:
+            yield computed / until
+        while reached < until:
+            reached = yield from follow_one(trajectory, cutter, reached, until, take)
+    except Stopped as stop:
+        return {0: Stop(stop.t, stop.state, partial(str, stop.cause))}
+    return {}
+
+
+def section(
+    system: System,
+    duration: float,
+    when: str | None = None,
+    every: float | str | None = None,
+    skip: float = 0.0,
+    **arrays: ArrayLike,
+) -> Outcome:
+    """Every column at each upward crossing, like `when="theta=0"`, or `every` so many seconds, or `every="drive"`.
+
+    `skip` leaves out the first seconds of the duration. Lists of values make copies, as in `ensemble`, and come first
+    among the columns.
+    """
+    demand_copies(system, "section")
+    if (when is None) == (every is None):
+        raise ValueError('a section needs one of when and every, like when="theta=0" or every="drive"')
+    cut = Cut.every(every) if when is None else Cut.when(system, when)
+    outcome = finish(cut_through(system, cut, duration, skip, checked_values(system, arrays)))
+    outcome.report()
+    return outcome

@@ -1,0 +1,1 @@
+"""From typed text to terms, and from terms to generated code. It knows no mechanics."""

@@ -1,0 +1,124 @@
+"""A system in three dimensions. Only `draw` is needed; the rest has defaults, from a pilot run."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Set
+from functools import cached_property
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+import numpy as np
+
+from physics.model import Array, Rows, System
+from scenes.declare.palette import rgb
+from scenes.declare.picture.outline import Surveyor
+from scenes.declare.picture.pen import Pen
+from scenes.declare.timing import magnitude, pilot
+
+S = TypeVar("S", bound=System)
+
+
+class Grip(NamedTuple):
+    """A part that can be dragged. The pointer takes hold of `end`."""
+
+    start: Array
+    end: Array
+
+
+class Drawing(ABC, Generic[S]):
+    """It is made anew for each system. `now` has every column and every extra."""
+
+    rate = 0.0  # rad/s at which its parts turn, if that can be faster than anything in the equations
+
+    def __init__(self, system: S) -> None:
+        self.system = system
+
+    @abstractmethod
+    def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
+        """Draw this moment, with the layers that are on."""
+
+    @cached_property
+    def size(self) -> float:
+        """A typical length (m), by which lines and arrows are made as thick as they should look."""
+        system = self.system
+        lengths = [abs(system.values[name]) for name, p in system.parameters().items() if p.unit == "m"]
+        return max([magnitude(system, "m"), *lengths]) or 1.0
+
+    def at(self, now: Rows) -> Self:
+        """The drawing for a moment. One whose stage must grow with the motion gives a new one."""
+        return self
+
+    def viewed(self, layers: Set[str]) -> Self:
+        """The drawing for these layers. One whose camera can ride with a tumbling body gives another for that."""
+        return self
+
+    def outline(self, layers: Set[str]) -> Array:
+        """Points (n × 3) whose hull holds everything that will ever be drawn, for the camera to frame."""
+        surveyor, rows = Surveyor(self.size), pilot(self.system)
+        for index in range(0, len(rows["t"]), 2):
+            self.draw(surveyor, moment(self.system, rows, index), layers)
+        return surveyor.outline()
+
+    def draw_twin(self, pen: Pen, now: Rows) -> None:
+        """Draw just enough of the twin to tell where it is."""
+        self.draw(_TwinPen(pen), now, frozenset())
+
+    def draw_cloud(self, pen: Pen, copies: S, rows: Rows) -> None:
+        """Call `pen.cloud`. There is a row for each copy, and the values in which `copies` differ are arrays."""
+        if {*"xyz"} <= rows.keys():
+            pen.cloud([position(rows)])
+
+    def grips(self, now: Rows) -> list[Grip]:
+        return []
+
+    def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
+        """The initial conditions that move a grip from where it is to a line of sight. `ray` is a unit vector."""
+        return {}
+
+    def clicked(self, eye: Array, ray: Array, layers: Set[str]) -> dict[str, float]:
+        """The initial conditions that a click along this line of sight asks for, if any."""
+        return {}
+
+    def rounded(self, length: float) -> float:
+        """To about a thousandth of the drawing's size."""
+        return round(length, 3 - round(math.log10(self.size)))
+
+
+class _TwinPen(Pen):
+    """Draws balls and boxes in red, a little smaller, so that each hides in the original until the two part."""
+
+    def __init__(self, pen: Pen) -> None:
+        self._pen, self.theme, self.size = pen, pen.theme, pen.size
+
+    def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
+        if kind in ("ball", "bead", "box"):
+            smaller = {name: tuple(0.9 * part for part in values[name]) for name in ("axis", "size")}
+            self._pen.put(f"twin's {key}", kind, None, **values | smaller | {"color": rgb(self.theme, "red")})
+
+
+def moment(system: System, rows: Rows, index: int = -1) -> Rows:
+    """One row as floats, with the system's extras."""
+    now = {name: column.item(index) for name, column in rows.items()}
+    return now | system.derive(now)
+
+
+def position(rows: Rows) -> Array:
+    return np.array([rows["x"], rows["y"], rows["z"]])
+
+
+def on_plane(eye: Array, ray: Array, axis: int) -> Array:
+    """Where a line of sight meets the coordinate plane across an axis."""
+    if abs(ray[axis]) < 0.02:
+        raise ValueError("the plane of the motion is edge-on; turn the view before dragging")
+    return eye - ray * eye[axis] / ray[axis]
+
+
+def on_sphere(eye: Array, ray: Array, radius: float, near: Array) -> Array:
+    """Where a line of sight meets a sphere about the origin, on the side of `near`; or where it comes closest."""
+    nearest = eye - (eye @ ray) * ray
+    depth = math.sqrt(max(radius**2 - float(nearest @ nearest), 0))
+    return nearest + math.copysign(depth, near @ ray) * ray
+
+
+def tilt_and_heading(direction: Array) -> dict[str, float]:
+    x, y, z = direction
+    return {"theta0": math.radians(round(math.degrees(math.atan2(math.hypot(x, y), z)), 1)), "phi0": math.atan2(y, x)}

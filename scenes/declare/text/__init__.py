@@ -1,0 +1,1 @@
+"""Writes numbers, units and formulas for people to read."""

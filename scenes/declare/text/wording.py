@@ -1,0 +1,98 @@
+"""Numbers and names as they are written for people."""
+
+import math
+import re
+from collections.abc import Callable
+
+from physics.analysis.theory import Formula, Missing, Value
+from physics.model import System
+from physics.model.names import listed
+from physics.model.parameters import DEGREES, Unit
+from physics.symbolic.text.spelling import pretty
+
+
+def title(name: str) -> str:
+    """A hyphenated name as a menu shows it."""
+    return re.sub(r"(?<=\w\w)-", " ", name).capitalize()  # a T-handle keeps its hyphen
+
+
+def significant(value: float, digits: int, zeros: bool = False) -> str:
+    """To so many significant figures, with a true minus sign. `zeros` keeps those at the end."""
+    rounded = float(f"{value:.{digits}g}") + 0.0  # adding 0.0 turns −0 into 0
+    padded = zeros and 0 < abs(rounded) < 10 ** (digits - 1)
+    text = f"{rounded:#.{digits}g}" if padded else f"{rounded:.{max(digits, 7)}g}"
+    return text.replace("e-0", "e-").replace("-", "−")
+
+
+def digits_as_given(value: float, unit: Unit, least: int = 4) -> int:
+    """The significant figures that show a setting as it was typed, or `least` for one that was computed.
+
+    A computed value fills all of a float's figures, so one that ends within twelve was given by somebody.
+    """
+    number = value * unit.factor
+    exact = (n for n in range(least, 13) if math.isclose(float(f"{number:.{n}g}"), number, rel_tol=5e-16))
+    return next(exact, least)
+
+
+def with_unit(name: str, unit: str) -> str:
+    return f"{name} ({unit})" if unit else name
+
+
+def shown_unit(unit: str | Unit) -> Unit:
+    """The unit in which people read an SI unit."""
+    return unit if isinstance(unit, Unit) else DEGREES if unit == "rad" else Unit(unit)
+
+
+def in_sentence(label: str) -> str:
+    """With a small first letter, unless that is a symbol, whose case matters."""
+    return label[0].lower() + label[1:] if re.match("[A-Z][a-z]", label) else label
+
+
+def spaced(unit: str) -> str:
+    """A unit as it follows a number."""
+    if unit in ("", "°", "×"):
+        return unit
+    return f"\xa0×\xa0{unit}" if unit.startswith("10") else f"\xa0{unit}"
+
+
+def phrase(value: Value, unit: str | Unit, digits: int, if_empty: str = "none", zeros: bool = False) -> str:
+    """An SI value with its unit, angles in degrees; or the reason why there is none."""
+    if isinstance(value, str | Missing):
+        return value if isinstance(value, str) else value.reason
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, tuple):
+        return listed([pretty(name) for name in value]) if value else if_empty
+    name, factor = shown_unit(unit)
+    values = value if isinstance(value, list) else [value]
+    numbers = [significant(number * factor, digits, zeros) for number in values]
+    return listed(numbers) + spaced(name) if numbers else if_empty
+
+
+def told(
+    formula: Formula, value: Value, digits: int, zeros: bool = False, shown: Callable[[str], Unit] = shown_unit
+) -> str:
+    """A formula's value, as a phrase. `shown` gives the unit to tell an SI unit in."""
+    if not (formula.items and isinstance(value, list)):
+        return phrase(value, shown(formula.unit), digits, formula.if_empty, zeros)
+    pairs = zip(formula.items, value, strict=True)
+    return ", ".join(
+        f"{name}\xa0=\xa0{phrase(number, shown(unit), digits, zeros=zeros)}" for (name, unit), number in pairs
+    )
+
+
+def setting(system: System, name: str, radians: bool = False) -> str:
+    """A parameter's label and value, as they stand in a sentence."""
+    parameter, value = system.parameter(name), system.values[name]
+    in_radians = radians and parameter.unit == "rad"
+    label = parameter.label if parameter.label == name else in_sentence(parameter.label)
+    unit = Unit("rad") if in_radians else parameter.shown_in
+    digits = digits_as_given(value, unit) if isinstance(value, float) else 4
+    return f"{label} {phrase(value, unit, digits)}"
+
+
+def difference(before: System, after: System) -> str:
+    """What a kept run had where the present one has something else."""
+    changes = [setting(before, name) for name in before.parameters() if before.values[name] != after.values[name]]
+    more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
+    return ", ".join(changes[:2]) + more or "the same settings"

@@ -1,0 +1,1 @@
+"""The side panel and the menus: the controls that the user works."""

@@ -1,0 +1,114 @@
+"""The 3D picture in one tab: the drawing, its trails, the twin, the kept run, and what the camera must frame."""
+
+import math
+from collections.abc import Hashable, Sequence
+from functools import partial
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from physics.model import Rows
+from scenes.declare import Drawing, RotatingFrame, Trail
+from scenes.declare.palette import rgb
+from scenes.declare.picture.pen import turned
+from scenes.declare.text.wording import difference, in_sentence, phrase
+from scenes.declare.view import ASKING, RIDE
+from scenes.display.adapter import Space, vp
+from scenes.display.document import Document
+from scenes.display.stage.feeds import Feeds, Window
+from scenes.display.stage.findings import cloud_key
+from scenes.display.stage.painter import Painter, to_view
+from scenes.motion import Motion
+from scenes.session.experiment import Experiment
+
+FASTEST_MARKINGS = 5.0  # rad in a second on the screen
+
+
+def _frame(experiment: Experiment) -> RotatingFrame | None:
+    """The frame that the camera rides in."""
+    return experiment.scene.frame if RIDE in experiment.view.layers else None
+
+
+def _fastest_spin(experiment: Experiment) -> float:
+    """A still picture is exact."""
+    if not experiment.playback.running:
+        return math.inf
+    return FASTEST_MARKINGS / (min(experiment.view.speed, 100) * experiment.playback.pace.seconds)
+
+
+class Picture:
+    def __init__(self, space: Space, page: Document, feeds: Feeds) -> None:
+        self._canvas: Any = space.canvas
+        self._page, self._feeds, self._pen = page, feeds, Painter(page)
+        self._framed: Hashable = None
+        self._trails: dict[str, Trail] = {}  # by feed
+
+    def send_trails(self, experiment: Experiment) -> None:
+        motion, kept, t, view = experiment.motion, experiment.comparable, experiment.playback.t, experiment.view
+        self._trails = {}
+
+        def follow(feed: str, trail: Trail, source: Motion, end: float) -> None:
+            drawing, frame = source.drawing.viewed(view.layers), None if trail.carrier else _frame(experiment)
+            own = trail.span if trail.swept or not view.trail else None
+            span = source.limited(own(drawing)) if own else source.trail_span(view.trail)
+            points = partial(_points, drawing, trail, frame)
+            self._feeds.follow(feed, source, Window(end, span), points, (frame, drawing))
+            self._trails[feed] = trail
+
+        for name, trail in experiment.scene.trails(view.layers).items():
+            follow(f"trail {name}", trail, motion, t)
+            if motion.twin and not trail.swept and not _frame(experiment):  # its frame is another
+                follow(f"trail twin {name}", trail._replace(color="red"), motion.twin, t)
+            if kept and not trail.swept:
+                follow(f"trail kept {name}", trail._replace(color="ghost"), kept.motion, kept.t)
+
+    def draw(self, experiment: Experiment, now: Rows, theme: str, asking: bool) -> None:
+        motion, layers, pen, frame = experiment.motion, experiment.view.layers, self._pen, _frame(experiment)
+        turn = float(frame.angle(motion.system, now)) if frame else 0.0
+        drawing, kept = motion.drawing.viewed(layers).at(now), experiment.comparable
+        pen.begin(theme, drawing.size, _fastest_spin(experiment))
+        drawing.draw(pen, now, layers | {ASKING} if asking else layers)
+        if motion.twin:
+            drawing.draw_twin(pen, self._feeds.now(motion.twin, now["t"]))
+        if (cloud := experiment.studies.cloud) and cloud.swarm:
+            with np.errstate(all="ignore"):
+                drawing.draw_cloud(pen, *cloud.swarm)
+        for feed, trail in self._trails.items():
+            pen.trail(feed, trail.carrier(drawing, now) if trail.carrier else turned(turn), trail.color, trail.swept)
+        pen.end()
+        grips = [] if experiment.playback.running else drawing.grips(now)
+        self._page.tell("turn", turn)
+        self._page.tell("grips", [[to_view(end.tolist()) for end in grip] for grip in grips])
+        if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, theme)) != self._framed:
+            self._framed = framed
+            shown = [drawing, *([kept.motion.drawing.viewed(layers).at(self._feeds.now(*kept))] if kept else [])]
+            points = np.vstack([one.outline(layers) for one in shown])
+            self._page.tell("outline", [to_view(point) for point in points.tolist()])
+            self._canvas.background = vp.vector(*rgb(theme, "view"))
+            self._page.set("key", "innerHTML", _key(experiment))
+
+
+def _points(drawing: Drawing[Any], trail: Trail, frame: RotatingFrame | None, rows: Rows) -> Sequence[Any]:
+    x, y, z = np.broadcast_arrays(*trail.points(drawing, rows), rows["t"])[:3]
+    if frame:
+        seen = (x + 1j * y) * np.exp(-1j * frame.angle(drawing.system, rows))
+        x, y = seen.real, seen.imag
+    return to_view((x, y, z))
+
+
+def _key(experiment: Experiment) -> str:
+    """The name of each trail, in its colour."""
+    motion, view, kept = experiment.motion, experiment.view, experiment.kept
+    entries = [(trail.color, trail.label) for trail in experiment.scene.trails(view.layers).values()]
+    if motion.twin:
+        parameter = motion.system.parameter(view.twin)
+        offset = phrase(motion.twin_offset, "", 3)
+        entries.append(("red", f"Twin: {in_sentence(parameter.label)} differs by {offset} {parameter.unit}"))
+    if (cloud := experiment.studies.cloud) and not motion.system.why_no_copies():
+        entries.append(("ramp", cloud_key(cloud)))
+    if kept:
+        how = difference(kept.motion.system, motion.system) if experiment.comparable else "on another time scale"
+        entries.append(("muted", f"Kept run: {how}"))
+    names = "".join(f'<span class="swatch {color}-ink">{escape(text)}</span>' for color, text in entries)
+    return names + ("<span>Seen from the rotating frame</span>" if RIDE in view.layers else "")

@@ -1,0 +1,80 @@
+"""The words around the motion: the clock, messages, and the room's settings."""
+
+import math
+
+from physics.model import System
+from physics.typed import Typed
+from scenes.declare.palette import RAMP, rgb
+from scenes.declare.text.wording import setting, significant
+from scenes.declare.timing import REAL_TIME, UNITS
+from scenes.declare.view import BARS
+from scenes.display.document import Document
+from scenes.display.panel.controls import open_panel
+from scenes.session.editing.editor import Editor
+from scenes.session.experiment import Experiment
+from scenes.session.links import link
+from scenes.session.session import Session
+
+
+def show_clock(page: Document, experiment: Experiment) -> None:
+    clock, laps = experiment.playback.clock(experiment.view.speed)
+    page.text("clock", f"{clock}\xa0{experiment.playback.pace.unit}")
+    page.text("laps", f"Time, lap {laps + 1}" if laps else "Time")
+    page.text("pace", _pace(experiment))
+
+
+def _pace(experiment: Experiment) -> str:
+    held_to, pace, speed = experiment.playback.held_to, experiment.playback.pace, experiment.view.speed
+    if (progress := experiment.playback.progress) is not None:
+        goal = significant(experiment.playback.wanted / UNITS[pace.unit], 4)
+        return f"Going to {goal}\xa0{pace.unit}… {100 * progress:.0f}\xa0%"
+    if held_to is not None:
+        reached = f"{significant(held_to, 2)}×"
+        return f"Running at {reached}" if speed == math.inf else f"Slowed to {reached}: the physics cannot keep up"
+    if pace == REAL_TIME or speed == math.inf:
+        return ""
+    amount = significant(pace.amount * speed, 3)
+    unit = pace.unit.removesuffix("s") if amount == "1" and pace.unit in ("days", "years") else pace.unit
+    return f"Each second shows {amount}\xa0{unit}"
+
+
+def show_settings(page: Document, session: Session) -> None:
+    experiment, room = session.experiment, session.room
+    page.tell("look", {"theme": room.theme, "textSize": room.text_size, "bare": room.bare})
+    page.tell("ramp", [rgb(room.theme, name) for name in RAMP])
+    page.tell("system", experiment.name)
+    page.tell("panel", open_panel(session))
+    page.tell("layout", "derivation" if experiment.view.derivation else experiment.view.layout)
+    page.tell("card", room.card)
+    page.tell("cited", {"names": room.cited, "count": room.citations})
+    page.set("panel-theory", "className", "chosen" if session.teacher.formulas else "")
+    page.tell("running", experiment.playback.running)
+    if session.handout:
+        page.tell("link", link(session.handout, experiment, session.teacher.visit))
+    page.text("publish", "Publish this lesson" if session.teacher.lesson else "Publish this set-up")
+    page.set("blank", "hidden", not room.blank)
+    page.set("bars", "hidden", BARS not in experiment.view.layers)
+    page.text("message-text", session.error or session.notice)
+    page.set("message", "className", "" if session.error else "doubt")
+    page.set("message", "hidden", not (session.error or session.notice))
+
+
+def _overrides(system: System) -> str:
+    """The values that the motion has in place of its definition's, which the editor shows."""
+    defaults = system.defaults if isinstance(system, Typed) else {}
+    changed = [setting(system, name) for name, value in defaults.items() if system.values[name] != value]
+    return f"It runs with these changed values: {', '.join(changed)}." if changed else ""
+
+
+def show_editor(page: Document, editor: Editor) -> None:
+    drafts = editor.drafts
+    page.tell("draft", drafts.text)
+    page.tell("draftIsUnsaved", drafts.is_unsaved)
+    page.tell("mark", drafts.mark)
+    page.text("editor-error", drafts.error)
+    page.text("editor-values", _overrides(drafts.visit.setup.system) if drafts.visit and not drafts.error else "")
+    page.set("deriving", "hidden", not editor.busy)
+    count = len(drafts.set_aside)
+    page.tell("setAside", [f"{count - index}. {draft.title}" for index, draft in enumerate(drafts.set_aside)])
+    page.set("bring-back", "hidden", not count)
+    page.set("quitting-unsaved", "hidden", not drafts.unsaved)

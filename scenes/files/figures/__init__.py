@@ -1,0 +1,1 @@
+"""Figures for handouts, drawn with Matplotlib."""

@@ -1,0 +1,56 @@
+"""A sweep as a figure: the formula as a curve, the simulations as dots, and the percentage between them below."""
+
+import re
+from typing import Any
+
+import numpy as np
+
+from physics.analysis.theory import formulas
+from physics.model import Array
+from scenes.declare.text.wording import in_sentence, with_unit
+from scenes.files.figures import sheet
+from scenes.files.figures.sheet import INK, Style
+from scenes.files.sweep import Sweep, formula_rows
+
+Table = list[dict[str, Any]]
+
+
+def _column(rows: Table, name: str) -> Array:
+    return np.array([row.get(name) for row in rows], dtype=float)
+
+
+def _tamed(curve: Array, at_points: Array) -> Array:
+    """With a gap at any pole, which would dwarf the rest."""
+    known = at_points[np.isfinite(at_points)]
+    if not known.size:
+        return curve
+    slack = np.ptp(known) or abs(known[0])
+    return np.where((known.min() - slack <= curve) & (curve <= known.max() + slack), curve, np.nan)
+
+
+def draw_sweep(figure: Any, sweep: Sweep, quantity: str, rows: Table, style: Style) -> None:
+    system, fine = sweep.systems[0], formula_rows(sweep)
+    parameter, formula = system.parameter(sweep.name), formulas(system)[quantity]
+    (x_unit, x_factor), (unit, factor) = style.unit(parameter.unit), style.unit(formula.unit)
+    x, fine_x = (_column(table, sweep.name) * x_factor for table in (rows, fine))
+    simulated, percent = (_column(rows, f"{quantity}_{suffix}") for suffix in ("measured", "percent"))
+    following = [
+        in_sentence(system.parameter(name).label) for name in sheet.differing(sweep.systems) if name != sweep.name
+    ]
+    more = f"These follow the {in_sentence(parameter.label)}: {', '.join(following)}." if following else ""
+    room = sheet.frame(figure, formula.label, sweep.systems, style, more)
+    ratios = [2, 1] if np.isfinite(percent).any() else [1]
+    stack = room.subplots(len(ratios), sharex=True, height_ratios=ratios, squeeze=False)[:, 0]
+    for k, name in enumerate(name for name in rows[0] if re.fullmatch(rf"{quantity}(_\d+)?", name)):
+        curve = _tamed(_column(fine, name), _column(rows, name)) * factor
+        stack[0].plot(fine_x, curve, color=INK["sky"], label=None if k else "Formula")
+    if np.isfinite(simulated).any():
+        stack[0].plot(x, simulated * factor, "o", color=INK["text"], markerfacecolor="white", label="Simulated")
+    stack[0].legend(frameon=False)
+    stack[0].set_ylabel(with_unit(sheet.literal(formula.label), unit).replace(" (", "\n("))
+    for lower in stack[1:]:
+        lower.plot(x, percent, "o", color=INK["text"], markersize=3)
+        lower.set_ylabel("Difference\n(%)")
+    stack[-1].set_xlabel(with_unit(sheet.literal(parameter.label), x_unit))
+    for axes in stack:
+        sheet.rule(axes)

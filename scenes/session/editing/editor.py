@@ -1,0 +1,248 @@
+"""The reading of the editor's text, or of a file, while the last good system goes on."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from physics.course import without_lesson
+from physics.model import System
+from physics.model.doubts import doubt
+from physics.model.mistakes import Mistake
+from physics.reading import course, toml
+from physics.reading.systems import defines_system
+from physics.typed import Typed
+from scenes.declare.picture.drawing import moment
+from scenes.files.scenarios import scenario
+from scenes.files.scenarios.scenario import Scenario
+from scenes.motion import Motion
+from scenes.session.editing.drafts import Draft, Drafts
+from scenes.session.experiment import Experiment
+from scenes.session.job import Job
+from scenes.session.origin import Origin, carried
+from scenes.session.room import Room
+from scenes.session.teaching.lesson import Lesson, Teacher, Visit
+from scenes.systems.catalogue import EXAMPLE, SCENES, is_ours, named, scene_of
+
+DRAFT = "The text"  # its name in messages
+
+
+class _Reading(NamedTuple):
+    job: Job[Scenario]
+    on_success: Callable[[Scenario], object]
+    on_failure: Callable[[Exception], object]
+
+
+def _warmed(read: Callable[[], Scenario]) -> Scenario:
+    """With the slow part of its first frame done too."""
+    found = read()
+    system = found.setup.system
+    motion = Motion(scene_of(type(system)), system)
+    moment(system, motion.sample(0))
+    return found
+
+
+def _reader(text: str) -> Callable[[], Scenario]:
+    return partial(scenario.loads, text.encode(errors="replace"), DRAFT)
+
+
+def _message(error: Exception) -> str:
+    return str(error) if isinstance(error, ValueError) else f"it cannot be read ({error!r}); simplify it"
+
+
+def _refuse(error: Exception) -> None:
+    raise ValueError(_message(error)) from None
+
+
+def _doubt_overridden(old: System, new: System) -> None:
+    """Save writes the sliders' values under [parameters], where they stand over the definition's."""
+    if isinstance(old, Typed) and isinstance(new, Typed):
+        for name, value in new.defaults.items():
+            if old.defaults.get(name, value) != value != new.values[name]:
+                doubt(f"The new {name} has no effect, since [parameters] or a preset sets it again. Remove that line.")
+
+
+def _revised(visit: Visit | None, found: Scenario) -> Visit:
+    """A new version of a file, at the same step, with the changes that the user had made to the old version."""
+    origin = Origin(found, min(visit.origin.step, len(found.steps) - 1) if visit and found.steps else 0)
+    lesson = Lesson(found, origin.step) if found.steps else None
+    setup = lesson.setup if lesson else found.setup
+    if visit and (found.source or type(setup.system) is type(visit.setup.system)):
+        old, new = visit.written(), origin.written()
+        _doubt_overridden(old.system, new.system)
+        setup = carried(visit.setup, old, new, setup)
+    return Visit(origin, setup, lesson)
+
+
+class Editor:
+    def __init__(self, experiment: Experiment, teacher: Teacher, room: Room) -> None:
+        self._experiment, self._teacher, self._room = experiment, teacher, room
+        self._reading: _Reading | None = None
+        self._first = teacher.visit  # the file that the session began with, in its latest version and as it was left
+        self.drafts = Drafts()
+        self.drafts.note_saved(self._first.origin.scenario.text)
+        self.follow()
+
+    @property
+    def busy(self) -> bool:
+        return self._reading is not None
+
+    @property
+    def ready(self) -> bool:
+        """Whether `finish` has something to do."""
+        return self._reading is not None and self._reading.job.done
+
+    def follow(self) -> None:
+        """Call after any action, so that the editor never shows one file's text beside another's motion."""
+        visit = self._teacher.visit
+        if visit.origin.scenario.name == self._first.origin.scenario.name:
+            self._first = visit
+        self.drafts.follow(visit)
+        if self._room.panel == "edit" and self.drafts.visit and not self.drafts.belongs_to(visit):
+            self._room.show_panel("main")
+
+    # The text
+
+    def new(self) -> None:
+        self._begin(EXAMPLE.read_text("utf-8"), None)
+
+    def copy(self) -> None:
+        """Of the course's system that is shown, with its values, and with its lesson if that is being taught."""
+        experiment, visit = self._experiment, self._teacher.visit
+        if not course.has(experiment.kind):
+            return
+        name, title, text = experiment.name, experiment.scene.title, course.text(experiment.name)
+        if not (visit.lesson and visit.origin.scenario.text == text):
+            text, visit = without_lesson(text), Visit(Origin(Scenario(experiment.scene.opening())), visit.setup)
+        text = text.replace(f'"{title}"', f'"{title}, a copy"', 1)
+        self._begin(text.replace(f'name = "{name}"', f'name = "{name}-copy"', 1), visit)
+
+    def _begin(self, text: str, original: Visit | None) -> None:
+        def show(found: Scenario) -> None:
+            self.drafts.note_saved(found.text)
+            self._resume(_revised(original, found))
+            self._room.show_panel("edit")
+
+        self._start(_reader(text), show)
+
+    def apply(self, then: Callable[[], object] = lambda: None) -> None:
+        """Run the text, or mark its mistake. `then` is called after either."""
+        drafts, text = self.drafts, self.drafts.text or ""
+
+        def show(found: Scenario) -> None:
+            if drafts.visit:
+                found = found._replace(name=drafts.visit.origin.scenario.name)
+            try:
+                self._resume(visit := _revised(drafts.visit, found))
+            except ValueError as error:
+                return mark(error)
+            drafts.visit, drafts.error, drafts.mark = visit, "", None
+            then()
+
+        def mark(error: Exception) -> None:
+            message = _message(error).removeprefix(DRAFT).lstrip(",: ")
+            drafts.error = message[:1].upper() + message[1:]
+            drafts.mark = error.span if isinstance(error, Mistake) and text == drafts.text else None
+            then()
+
+        self._start(_reader(text), show, mark)
+
+    def bring_back(self, draft: Draft) -> None:
+        """A text that was set aside, with its motion as it was left."""
+        self.cancel()
+        if draft.visit:
+            self._resume(draft.visit)
+        self.drafts.take_up(draft)
+
+    def show_text(self) -> None:
+        """Open the Edit tab, and go back to the text's own system if another is shown."""
+        self.go_back()
+        self._room.show_panel("edit")
+
+    # Choosing a system
+
+    @property
+    def title(self) -> str:
+        """Of the user's own typed system, while another is shown."""
+        visit = self.drafts.visit
+        if not visit or self.drafts.belongs_to(self._teacher.visit):
+            return ""
+        kind = type(visit.origin.scenario.setup.system)
+        return "" if is_ours(kind) else scene_of(kind).title
+
+    def go_back(self) -> None:
+        if self.drafts.visit and not self.drafts.belongs_to(self._teacher.visit):
+            self.cancel()
+            self._resume(self.drafts.visit)
+
+    def switch(self, name: str) -> None:
+        """To one of ours, as it was left."""
+        if name in SCENES:
+            self.cancel()
+            self._teacher.switch(SCENES[name].kind)
+        else:
+            self._start(lambda: Scenario(named(name).opening()), lambda _: self._teacher.switch(named(name).kind))
+
+    def _resume(self, visit: Visit) -> None:
+        panel = self._room.panel
+        self._teacher.resume(visit)
+        if panel == "edit":
+            self._room.show_panel(panel)
+
+    # Files
+
+    def show(self, read: Callable[[], Scenario], at_once: bool) -> None:
+        if at_once:
+            self.drafts.note_saved((found := read()).text)
+            self._teacher.open(found)
+            self.cancel()
+        else:
+            self.load(read)
+
+    def open(self, data: bytes, name: str) -> None:
+        is_typed = False
+        with suppress(ValueError):
+            is_typed = defines_system(toml.tables(data))
+        self.show(partial(scenario.loads, data, name), at_once=not is_typed)
+
+    def load(self, read: Callable[[], Scenario], as_left: Visit | None = None) -> None:
+        """Show a file from its start, or else as it was left."""
+
+        def show(found: Scenario) -> None:
+            self.drafts.note_saved(found.text)
+            self._resume(as_left or _revised(None, found))
+
+        self._start(read, show)
+
+    def reload(self, read: Callable[[], Scenario]) -> None:
+        """The file that the session began with has been saved again."""
+
+        def show(found: Scenario) -> None:
+            self.drafts.note_saved(found.text)
+            self._resume(_revised(self._first, found))
+
+        self._start(read, show)
+
+    # Reading
+
+    def _start(
+        self,
+        read: Callable[[], Scenario],
+        on_success: Callable[[Scenario], object],
+        on_failure: Callable[[Exception], object] = _refuse,
+    ) -> None:
+        self._reading = _Reading(Job(partial(_warmed, read)), on_success, on_failure)
+
+    def cancel(self) -> None:
+        self._reading = None
+
+    def finish(self) -> None:
+        """Show what has been read, or say what is wrong with it."""
+        assert self._reading
+        (job, on_success, on_failure), self._reading = self._reading, None
+        try:
+            found = job.result()
+        except Exception as error:  # whatever it is, the last good system goes on
+            on_failure(error)
+        else:
+            on_success(found)

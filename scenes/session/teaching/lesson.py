@@ -1,0 +1,254 @@
+"""A lecturer's place in a lesson, and what each click does to the experiment."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
+
+from physics.analysis.theory import formulas
+from physics.model import System
+from physics.reading.recipe import launched
+from scenes.declare.view import Setup, ViewSettings
+from scenes.files.scenarios.scenario import Scenario
+from scenes.files.scenarios.steps import SAME_ENERGY, LessonStep
+from scenes.motion import Motion
+from scenes.session.experiment import Experiment, Kept
+from scenes.session.origin import Origin
+from scenes.session.room import Room
+from scenes.session.teaching.departures import changed_comparisons, changed_parameters, have_same_energy
+from scenes.systems.catalogue import scene_of
+
+QUESTION, RUNNING, ANSWER = range(3)
+
+
+class BeforeLesson(NamedTuple):
+    """What the lecturer had when a lesson was opened, to be put back when it ends."""
+
+    setups: Mapping[type[System], Setup] = {}
+    kept: Kept | None = None
+
+    def setup(self, kind: type[System]) -> Setup:
+        """A system that had not been shown yet goes back to the way it opens."""
+        return self.setups.get(kind) or scene_of(kind).opening()
+
+
+@dataclass(frozen=True)
+class Lesson:
+    scenario: Scenario
+    number: int = 0
+    phase: int = QUESTION
+    before: BeforeLesson = field(default=BeforeLesson(), compare=False)
+
+    @property
+    def steps(self) -> tuple[LessonStep, ...]:
+        return self.scenario.steps
+
+    @property
+    def step(self) -> LessonStep:
+        return self.steps[self.number]
+
+    @property
+    def view(self) -> ViewSettings:
+        return self.step.revealed if self.phase == ANSWER else self.step.setup.view
+
+    @property
+    def setup(self) -> Setup:
+        return Setup(self.step.setup.system, self.view)
+
+    @property
+    def kinds(self) -> set[type[System]]:
+        """The kinds of system that its steps show."""
+        return {type(step.setup.system) for step in self.steps}
+
+    def moved(self, direction: int) -> Self | None:
+        """One click forward (1) or back (−1), or None past either end. A step with no reveal takes two clicks."""
+        places = [
+            (number, phase)
+            for number, step in enumerate(self.steps)
+            for phase in (QUESTION, RUNNING, ANSWER)
+            if phase != ANSWER or step.has_reveal
+        ]
+        index = places.index((self.number, self.phase)) + direction
+        return replace(self, number=places[index][0], phase=places[index][1]) if 0 <= index < len(places) else None
+
+
+class Visit(NamedTuple):
+    """A file as it is shown, or as it was left, with the user's changes."""
+
+    origin: Origin
+    setup: Setup
+    lesson: Lesson | None = None  # None if the file is no lesson, or if the lesson has been left
+
+    def written(self) -> Setup:
+        """The set-up without the user's changes. Once a lesson has been left, the view is no longer the step's."""
+        if self.lesson:
+            return self.lesson.setup
+        written = self.origin.written()
+        return Setup(written.system, self.setup.view) if self.origin.scenario.steps else written
+
+
+class Teacher:
+    """Opens scenarios, and leads the experiment through those that have steps."""
+
+    def __init__(self, experiment: Experiment, room: Room) -> None:
+        self._experiment, self._room = experiment, room
+        self.lesson: Lesson | None = None
+        self.origins: dict[type[System], Origin] = {}  # the file that each system came from, outside a lesson
+
+    @property
+    def visit(self) -> Visit:
+        """What is shown now."""
+        experiment, lesson = self._experiment, self.lesson
+        if lesson:
+            return Visit(Origin(lesson.scenario, lesson.number), experiment.setup, lesson)
+        return Visit(self.origins.get(experiment.kind) or Origin(Scenario(experiment.setup)), experiment.setup)
+
+    @property
+    def asking(self) -> bool:
+        """Whether an answer is yet to be revealed."""
+        return self.lesson is not None and self.lesson.phase != ANSWER and self.lesson.step.has_reveal
+
+    @property
+    def step(self) -> LessonStep | None:
+        """The present step, unless any parameter has been changed from the value that it gives."""
+        return self.lesson.step if self.lesson and self.lesson.step.setup.system == self._experiment.system else None
+
+    @property
+    def may_not_hold(self) -> bool:
+        """Whether the lecturer has changed a setting on which the present step's words depend."""
+        if not self.lesson:
+            return False
+        written, present = self.lesson.setup, self._experiment.setup
+        if type(written.system) is not type(present.system):
+            return True
+        changed = changed_parameters(written.system, present.system) | changed_comparisons(written, present)
+        may_change = self.lesson.step.may_change
+        if SAME_ENERGY in may_change and have_same_energy(written.system, present.system):
+            may_change |= set(written.system.starts())
+        return bool(changed - may_change)
+
+    @property
+    def pause(self) -> float | None:
+        """The time (s) at which the present step pauses. A motion that has been changed does not pause."""
+        if not self.lesson or self.lesson.step.pause is None:
+            return None
+        written, present = self.lesson.step.setup.system, self._experiment.system
+        is_same_motion = type(written) is type(present) and not changed_parameters(written, present)
+        return self.lesson.step.pause if is_same_motion else None
+
+    @property
+    def is_at_pause(self) -> bool:
+        """Whether the motion stands at the moment at which the present step pauses."""
+        playback = self._experiment.playback
+        return not playback.running and playback.wanted == self.pause
+
+    @property
+    def formulas(self) -> tuple[str, ...]:
+        """Those that the Theory tab is held to, if any."""
+        return self.lesson.step.formulas if self.lesson and not self._room.all_formulas else ()
+
+    def open(self, found: Scenario, step: int = 0) -> None:
+        if found.steps:
+            self.enter(Lesson(found, min(step, len(found.steps) - 1), before=self._outside_lesson()))
+        else:
+            self._show(Origin(found), found.setup)
+
+    def resume(self, visit: Visit) -> None:
+        """Show a file with the user's changes. It runs unless it is at a question. A refusal changes nothing."""
+        origin, setup, lesson = visit
+        if not lesson:
+            self._show(origin, setup)
+            self._experiment.playback.run(True)
+            return
+        changed = None if setup == lesson.setup else Motion(scene_of(type(setup.system)), *setup)
+        self.enter(replace(lesson, before=self._outside_lesson()))
+        if changed:
+            self._experiment.resume(setup, changed)
+
+    def _show(self, origin: Origin, setup: Setup) -> None:
+        experiment = self._experiment
+        experiment.start(setup)
+        self._put_back_other_systems()
+        self.lesson = experiment.kept = None
+        self.origins = {kind: left for kind, left in self.origins.items() if kind in experiment.setups}
+        self.origins[experiment.kind] = origin
+
+    def leave(self) -> None:
+        """Put back the view from before the lesson. The step's motion goes on, for the class to explore."""
+        experiment, lesson = self._experiment, self.lesson
+        if not lesson:
+            return
+        experiment.look(**vars(lesson.before.setup(experiment.kind).view))
+        kept = lesson.before.kept
+        experiment.kept = kept if kept and type(kept.motion.system) is experiment.kind else None
+        self._put_back_other_systems()
+        if self._room.panel == lesson.step.panel:
+            self._room.show_panel("main")
+        self._room.cite(())
+        self.origins[experiment.kind] = self.visit.origin
+        self.lesson = None
+
+    def _outside_lesson(self) -> BeforeLesson:
+        """What the lecturer has now, without anything that a lesson in progress has set."""
+        experiment, lesson = self._experiment, self.lesson
+        if not lesson:
+            return BeforeLesson(dict(experiment.setups), experiment.kept)
+        taught = {kind: lesson.before.setup(kind) for kind in lesson.kinds & experiment.setups.keys()}
+        return BeforeLesson(experiment.setups | taught, lesson.before.kept)
+
+    def _put_back_other_systems(self) -> None:
+        """Give each system of the lesson in progress its set-up from before, except the one that is shown."""
+        experiment = self._experiment
+        experiment.setups = {**self._outside_lesson().setups, experiment.kind: experiment.setup}
+
+    def launch(self, name: str) -> None:
+        """Start a special motion, and bring its formula into view."""
+        system = self._experiment.system
+        self._experiment.use(launched(system, name))
+        self._room.all_formulas = True
+        self._room.cite(tuple(key for key, formula in formulas(system).items() if name in formula.launches))
+
+    def switch(self, kind: type[System]) -> None:
+        """Go to a system as it was last left outside a lesson."""
+        experiment, lesson = self._experiment, self.lesson
+        experiment.setups = dict(self._outside_lesson().setups)
+        self.lesson = None
+        experiment.switch(kind)
+        if lesson:
+            experiment.playback.run(True)
+
+    def toggle(self) -> None:
+        """Running a question is the same as clicking on from it."""
+        self._experiment.toggle()
+        if self.lesson and self.lesson.phase == QUESTION:
+            self.lesson = replace(self.lesson, phase=RUNNING)
+
+    def click(self, direction: int) -> None:
+        """A presentation clicker's two buttons: through the lesson, or else the derivation, or else the presets."""
+        if not self.lesson and self._experiment.view.derivation:
+            self._experiment.next_in_derivation(direction)
+        elif not self.lesson:
+            self._experiment.next_preset(direction)
+        elif lesson := self.lesson.moved(direction):
+            same_step = lesson.number == self.lesson.number
+            self.enter(lesson, same_run=same_step and lesson.phase != QUESTION and not self._experiment.failure)
+
+    def enter(self, lesson: Lesson, same_run: bool = False) -> None:
+        experiment, step = self._experiment, lesson.step
+        if not same_run:
+            experiment.start(lesson.setup)
+            if self.lesson and self.lesson.scenario is not lesson.scenario:
+                self._put_back_other_systems()
+            experiment.kept = None
+            self._room.all_readouts = self._room.all_formulas = False
+            before = lesson.steps[lesson.number - 1].setup.system
+            if step.keep and lesson.number and type(before) is experiment.kind:
+                experiment.keep(before)
+        elif self.lesson:  # only what the reveal changes, so that the lecturer's own turning of the view stays
+            old = vars(self.lesson.view)
+            experiment.look(**{name: value for name, value in vars(lesson.view).items() if value != old[name]})
+        under_way = same_run and self.lesson and self.lesson.phase != QUESTION
+        if not under_way:  # an answer leaves a paused run paused
+            experiment.playback.run(lesson.phase != QUESTION)
+        self._room.show_panel((step.panel if lesson.phase == ANSWER else "") or "main")
+        self._room.cite(step.cited if lesson.phase == ANSWER and not step.formulas else ())
+        self.lesson = lesson
