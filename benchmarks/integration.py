@@ -12,7 +12,8 @@ from scipy.integrate import solve_ivp
 
 from benchmarks.rig import Row
 from physics import Body, Disk, ExactTop, Pendulum, TippeTop, Top, load, simulate
-from physics.model import Array, System
+from physics.model import Array, System, capabilities
+from physics.solver.balance import drift
 from scenes.declare.timing import pace_of
 from scenes.files.export import Output, csv_stream
 
@@ -102,7 +103,7 @@ def one_hour() -> Iterator[Row]:
         for preset in presets:
             system = kind.preset(preset)
             run = simulate(system, 3600 * (second := pace_of(system).seconds), 0.37 * second)
-            drifts = {name: abs(system.drift(run, name)).max() for name in system.conserved()}
+            drifts = {name: abs(drift(system, run, name)).max() for name in capabilities.conserved(system)}
             energy = drifts.pop("energy")
             momenta = f"{max(drifts.values()):.0e}" if drifts else "none conserved"
             yield {"Preset": f"{system.name}, {preset}", "Energy": f"{energy:.0e}", "Momenta": momenta}

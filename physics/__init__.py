@@ -8,7 +8,7 @@ from .disk import Disk
 from .model.doubts import PrecessWarning
 from .pendulum import Pendulum
 from .reading.systems import load
-from .solver.ensemble import ensemble
+from .solver.many.ensemble import ensemble
 from .solver.run import Run, simulate
 from .tippe import TippeTop
 from .top import ExactTop, Top

@@ -11,7 +11,7 @@ from physics.analysis.comparison import WAITING, measure
 from physics.analysis.theory import Value
 from physics.analysis.twin import log_separation, twin_of
 from physics.model import ENERGIES, Array, Rows, System
-from physics.model.stopped import Stopped
+from physics.model.outcome import Status, Stopped
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 from scenes.declare import Durations, Plot, Quantity, Scene
@@ -94,6 +94,8 @@ class Motion:
     def end(self) -> float:
         """The last moment that is shown (s), as far as is known."""
         stop = self.stop
+        if stop and stop.status == Status.ENDED:
+            return stop.t
         return max(stop.t - BEFORE_STOP / self.trajectory.rate, 0.9 * stop.t) if stop else math.inf
 
     @property

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..model import System
 from ..model.doubts import doubt
-from ..model.stopped import Stopped
+from ..model.outcome import Stopped
 from ..solver.trajectory import Trajectory
 from .comparison import WAITING, measure, rounding
 from .history_window import LOOK_BACK, PHASE_STEP

@@ -20,7 +20,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare, rotations
+from ..model import ENERGIES, Array, Column, Rate, Rows, StateLayout, System, declare, rotations
+from ..model.capabilities import Conserves, HasOtherStarts, HasRates, HasSizes, Vectorised
 from ..model.doubts import doubt
 from ..model.names import listed
 from .presets import OMEGAS, PRESETS
@@ -31,13 +32,17 @@ INERTIAS, CENTRE = ("inertia1", "inertia2", "inertia3"), ("cm1", "cm2", "cm3")
 DIMENSIONS = "length", "width", "stem", "thickness", "radius"
 SLOWEST_WOBBLE = 0.01  # of the spin; one that is slower still does not set the pace or the steps
 
+STATE = StateLayout(
+    momentum=("momentum1", "momentum2", "momentum3"), attitude=("q_w", "q_x", "q_y", "q_z"), dissipated="dissipated"
+)
+
 
 def omega(rows: Rows) -> Array:
     return np.array([rows["omega1"], rows["omega2"], rows["omega3"]])
 
 
 @dataclass(frozen=True, kw_only=True)
-class Body(System):
+class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
     """A rigid body, free or on a pivot. The defaults are the preset `t-handle-flip`."""
 
     shape: str = declare("t-handle", "Shape", group="Body", choices=(*SOLIDS, "custom"))
@@ -63,7 +68,7 @@ class Body(System):
     psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), group="Start")
 
     name: ClassVar = "body"
-    state_names: ClassVar = ("momentum1", "momentum2", "momentum3", "q_w", "q_x", "q_y", "q_z", "dissipated")
+    state_names: ClassVar = STATE.names
     copied: ClassVar = ("centre", "moments", "torque", "steady_turn", "_constants")
     columns: ClassVar = {
         **{f"omega{n}": Column(f"Angular velocity about axis {n}", "rad/s") for n in "123"},
@@ -162,7 +167,7 @@ class Body(System):
     @cached_property
     def steady_turn(self) -> Array:
         """That frame's angular velocity, in the room (rad/s)."""
-        return self._carrying * rotations.matrix(self.initial_state()[3:7]) @ self.momentum
+        return self._carrying * rotations.matrix(STATE.view(self.initial_state()).attitude) @ self.momentum
 
     @cached_property
     def _constants(self) -> tuple[float, ...]:
@@ -171,7 +176,7 @@ class Body(System):
         return *(inverse - self._carrying for inverse in inverses), *weights, self.internal_friction
 
     def initial_state(self) -> Array:
-        return np.array([*self.momentum, *rotations.from_angles(self.theta0, self.phi0, self.psi0), 0])
+        return STATE.build(momentum=self.momentum, attitude=rotations.from_angles(self.theta0, self.phi0, self.psi0))
 
     @cached_property
     def _acting(self) -> tuple[bool, bool]:
@@ -198,15 +203,16 @@ class Body(System):
         dw, dx, dy, dz = rotations.turning(-w, x, y, z, -o1, -o2, -o3)
         return l2 * o3 - l3 * o2 + t1, l3 * o1 - l1 * o3 + t2, l1 * o2 - l2 * o1 + t3, -dw, dx, dy, dz, lost
 
-    def starting_from(self, rows: Rows) -> dict[str, Any]:
+    def other_starts(self, rows: Rows) -> dict[str, Any]:
         theta, phi, psi = np.transpose(
             [rotations.angles_of(one) for one in np.moveaxis(rotations.attitude(rows), -1, 0)]
         )
-        return super().starting_from({**rows, "theta": theta, "phi": phi, "psi": psi})
+        return {"theta": theta, "phi": phi, "psi": psi}
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
-        momentum, spin = states[:3], states[:3] / np.reshape(self.moments, (3, -1))
-        axes = rotations.matrix(rotations.product(rotations.about(self.steady_turn, t), states[3:7]))
+        state = STATE.view(states)
+        momentum, spin = state.momentum, state.momentum / np.reshape(self.moments, (3, -1))
+        axes = rotations.matrix(rotations.product(rotations.about(self.steady_turn, t), state.attitude))
         table: dict[str, Any] = {"kinetic": sum(momentum * spin) / 2}
         table["potential"] = self.mass * self.gravity * sum(self.centre.reshape(3, -1) * axes[2])
         for k, axis in enumerate("xyz"):

@@ -10,7 +10,7 @@ Seen from above, θ counterclockwise. No torque acts, so the disk slows as the b
 
     m r̈ = m r θ̇² − k (r − rest_length) − damping · ṙ        I θ̈ = −2 m r ṙ θ̇
 
-The bob's centre stays between the hub and the rim; `stops` says what happens there.
+The bob's centre stays between the hub and the rim; `modes.py` says what happens there.
 """
 
 import math
@@ -21,14 +21,15 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from ..model import ENERGIES, Array, Column, Event, Rate, Rows, System, declare
+from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare
+from ..model.capabilities import Conserves, HasRates, HasSizes, Vectorised
 from ..model.doubts import collected
 from ..model.parameters import AUTO, SMALLEST, Auto
-from .stops import Stops
+from .modes import STATE, Chattering, Resting, Sliding
 
 
 @dataclass(frozen=True, kw_only=True)
-class Disk(System):
+class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
     """A bob on a radial spring, on a disk that turns without friction. The defaults are the preset `skater`."""
 
     disk_mass: float = declare(0.5, "Disk mass", "kg", (0.2, 100), group="Disk", known_as=("M",), log=True)
@@ -47,7 +48,9 @@ class Disk(System):
     r_dot0: float = declare(1.2, "Initial speed", "m/s", (-8, 8), group="Bob")
 
     name: ClassVar = "disk"
-    state_names: ClassVar = ("r", "r_dot", "theta", "theta_dot", "dissipated", "impacts", "held")
+    state_names: ClassVar = STATE.names
+    modes: ClassVar = (Sliding, Chattering, Resting)
+    copied: ClassVar = ("rest_speed",)
     columns: ClassVar = {
         "r": Column("Radius", "m"),
         "r_dot": Column("Radial speed", "m/s"),
@@ -127,20 +130,17 @@ class Disk(System):
         return r * theta_dot * theta_dot - self.stiffness / self.bob_mass * (r - self.rest_length)
 
     def initial_state(self) -> Array:
-        return np.array([self.r0, self.r_dot0, self.theta0, self.theta_dot0, 0, 0, 0])
+        return STATE.build(r=self.r0, r_dot=self.r_dot0, theta=self.theta0, theta_dot=self.theta_dot0)
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
-        """The state's rate of change. It knows nothing of the hub and rim: impacts are the integrator's work."""
-        r, r_dot, _, theta_dot, _, _, held = state.tolist()
-        if held:
-            return self._stops.held_rhs(r, r_dot, theta_dot)
+        """The rate of change while the bob slides. It knows nothing of the hub and the rim, which are events."""
+        return self.slopes(t, state.tolist())
+
+    def slopes(self, t: Any, state: Any) -> Sequence[Any]:
+        r, r_dot, _, theta_dot, _, _ = state
         r_ddot = self.outward(r, theta_dot) - self.damping / self.bob_mass * r_dot
         theta_ddot = -2 * self.bob_mass * r * r_dot * theta_dot / self.inertia(r)
-        return r_dot, r_ddot, theta_dot, theta_ddot, self.damping * r_dot * r_dot, 0, 0
-
-    @property
-    def _stops(self) -> Stops:
-        return Stops(self)
+        return r_dot, r_ddot, theta_dot, theta_ddot, self.damping * r_dot * r_dot, 0
 
     @cached_property
     def rest_speed(self) -> float:
@@ -148,18 +148,11 @@ class Disk(System):
         speed = math.sqrt(2 * self.conserved()["energy"] / self.bob_mass)
         return min(max(1e-6, 1e-10 * speed), 1e-4 * speed)
 
-    def events(self) -> Sequence[Event]:
-        return self._stops.events()
-
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
-        r, r_dot, theta, theta_dot, dissipated, impacts, held = states
-        resting = (held != 0) & (r_dot == 0)
-        if held.any():
-            r, r_dot, theta_dot = self._stops.held_motion(states)
+        r, r_dot, theta, theta_dot, dissipated, impacts = states
+        # The time of an impact is rounded, and so r may be a hair beyond its stop.
         inside = r.clip(*self.limits)
-        r = np.where(
-            abs(inside - r) < 5e-11 * self.radius, inside, r
-        )  # the time of an impact is rounded, and with it r
+        r = np.where(abs(inside - r) < 5e-11 * self.radius, inside, r)
         inertia = self.inertia(r)
         return {
             "r": r,
@@ -172,7 +165,7 @@ class Disk(System):
             "inertia": inertia,
             "angular_momentum": inertia * theta_dot,
             "coriolis_torque": -2 * self.bob_mass * r * r_dot * theta_dot,
-            "r_ddot": np.where(resting, 0, self.outward(r, theta_dot) - self.damping / self.bob_mass * r_dot),
+            "r_ddot": self.outward(r, theta_dot) - self.damping / self.bob_mass * r_dot,
             "impacts": np.floor(impacts),
             "kinetic": 0.5 * (inertia * theta_dot**2 + self.bob_mass * r_dot**2),
             "potential": 0.5 * self.stiffness * (r - self.rest_length) ** 2,
@@ -219,4 +212,4 @@ class Disk(System):
         energy = self.conserved()["energy"]
         slowest = abs(self.start["angular_momentum"]) / self.inertia(self.radius)
         speed = math.sqrt(2 * energy / self.bob_mass)
-        return self.radius / 10, speed, 1, slowest, energy, 1e6, 1
+        return self.radius / 10, speed, 1, slowest, energy, 1e6

@@ -24,6 +24,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare
+from ..model.capabilities import Conserves, HasRates, HasSizes, Vectorised
 from ..model.parameters import SMALLEST
 
 UPPER, LOWER = "Upper spring", "Lower spring"
@@ -31,7 +32,7 @@ ANGLE: dict[str, Any] = {"low": -1e8, "high": 1e8}  # rad; beyond this a float h
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pendulum(System):
+class Pendulum(System, HasRates, HasSizes, Conserves, Vectorised):
     """A swinging spring with a sprung bead on its crossbar. The defaults are the preset `gentle-swing`."""
 
     upper_mass: float = declare(0.5, "Spring mass", "kg", (0.1, 3), group=UPPER, known_as=("M",), log=True)
@@ -124,17 +125,20 @@ class Pendulum(System):
         return e_ddot, s_ddot, theta_ddot, drag * (along * along + across * across), push
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
-        values = state.tolist()
-        length = self.upper_length + values[0]
+        e, _, theta, e_dot, s_dot, spin, _ = values = state.tolist()
+        length = self.upper_length + e
         if length <= 0:  # a step has leapt over the closed coils, and must be refused
             return (math.nan,) * len(values)
         squeeze = max(self.upper_length / (5 * length) - 1, 0)
-        return (*values[3:6], *self._accelerations(values, math.sin(values[2]), math.cos(values[2]), squeeze)[:4])
+        e_ddot, s_ddot, theta_ddot, lost, _ = self._accelerations(values, math.sin(theta), math.cos(theta), squeeze)
+        return e_dot, s_dot, spin, e_ddot, s_ddot, theta_ddot, lost
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
-        length = self.upper_length + state[0]
+        e, _, theta, e_dot, s_dot, spin, _ = state
+        length = self.upper_length + e
         squeeze = np.where(length > 0, np.maximum(self.upper_length / (5 * length) - 1, 0), np.nan)
-        return (*state[3:6], *self._accelerations(state, np.sin(state[2]), np.cos(state[2]), squeeze)[:4])
+        e_ddot, s_ddot, theta_ddot, lost, _ = self._accelerations(state, np.sin(theta), np.cos(theta), squeeze)
+        return e_dot, s_dot, spin, e_ddot, s_ddot, theta_ddot, lost
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
         e, s, theta, e_dot, s_dot, spin, _ = states

@@ -10,8 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ..model import Array, System
-from .pieces import Pieces
+from ..model import Array, Rows, System
+from ..model.capabilities import HasBalanceSizes, HasOwnBalances, conserved
+from ..model.state import Samples
+from .stepping.pieces import Pieces
 
 # The drift that is allowed, as a share of a balance's scale. A sound run uses about a hundredth of it.
 AT_START = 1e-8
@@ -20,7 +22,6 @@ PER_RADIAN = 200  # tolerances, for each radian of the fastest motion
 STEP_SHARE = 0.1  # of the allowance that is left, which one step may use; so a fault is caught where it happens
 SHORTER = 0.25  # of a step that has failed: the longest of the steps that take its place
 FINEST = 1e-10  # rad of the fastest motion: if so short a step fails, the motion stops
-HALF_WAY = 0.5 ** np.arange(8)  # the weights of an interpolant's terms in the middle of its step
 PROBES = np.linspace(0, 1, 21)  # fractions of a step at which the rounding noise of a balance is measured
 
 
@@ -37,18 +38,40 @@ def fails(before: Array, after: Array, allowed: Array) -> Any:
     return abs(after) - abs(before) > STEP_SHARE * (allowed - abs(before))
 
 
-def middles(pieces: Pieces) -> tuple[Array, Array]:
-    """The time and the state half way through each piece."""
-    t = (pieces.since + pieces.until) / 2
-    states = HALF_WAY.dot(pieces.terms.reshape(8, -1)).reshape(pieces.terms.shape[1:])
-    # That is quick, but is right only for a piece that is a whole step. A try that was refused covers no time.
-    is_empty = pieces.until == pieces.start
-    np.copyto(states, pieces.terms[0], where=is_empty)
-    states = np.concatenate([states, pieces.angles]) if len(pieces.angles) else states
-    is_whole = (pieces.since == pieces.start) & (pieces.until == pieces.start + pieces.length)
-    if (is_part := ~(is_whole | is_empty)).any():
-        states[:, is_part] = pieces.only(is_part).states(t[is_part])
-    return t, states
+def watched(system: System) -> dict[str, float]:
+    """The scale of each conserved quantity that the solver checks."""
+    return system.watched() if isinstance(system, HasOwnBalances) else conserved(system)
+
+
+def of_rows(rows: Rows, name: str) -> Any:
+    """A conserved quantity from the columns. `energy` stands for the whole balance of energy, losses and work."""
+    if name != "energy":
+        return rows[name]
+    if "hamiltonian" in rows and "work" in rows:
+        return rows["hamiltonian"] + rows.get("dissipated", 0) - rows["work"]
+    return rows["energy"] + rows.get("dissipated", 0)
+
+
+def values(system: System, names: Sequence[str], samples: Samples) -> Array:
+    """A row of values for each of these watched quantities."""
+    if isinstance(system, HasOwnBalances):
+        return system.balances(names, samples)
+    rows = system.table(samples)
+    return np.array([of_rows(rows, name) for name in names])
+
+
+def sizes(system: System, names: Sequence[str], samples: Samples) -> Array:
+    """As `values`, but the size of the parts that each quantity is made of."""
+    if isinstance(system, HasBalanceSizes):
+        return system.balance_sizes(names, samples)
+    rows = system.table(samples)
+    parts = sum(abs(rows[part]) for part in ("kinetic", "potential", "dissipated") if part in rows)
+    return np.array([abs(rows[name]) + (parts if name == "energy" else 0) for name in names])
+
+
+def drift(system: System, rows: Rows, name: str) -> Array:
+    """How far a conserved quantity has moved from its start, as a fraction of its scale."""
+    return (of_rows(rows, name) - of_rows(system.start, name)) / max(conserved(system)[name], 1e-200)
 
 
 def is_finest(longest: Any, t: Any, rate: Any) -> Any:
@@ -64,11 +87,11 @@ def scales_within(system: System, names: Sequence[str], pieces: Pieces) -> Array
     be held more finely than the rounding of its own formula, which shows as roughness along a piece.
     """
     times = pieces.since + (pieces.until - pieces.since) * PROBES[:, None]
-    values = np.array([system.balances(names, t, pieces.states(t)) for t in times])
+    along = np.array([values(system, names, pieces.at(t)) for t in times])
     # Fourth differences magnify noise sixfold. A jump spoils only four of them, so it is not mistaken for noise.
-    noise = np.median(abs(np.diff(values, 4, axis=0)), axis=0) / 6
-    sizes = np.fmax(*(system.balance_sizes(names, t, pieces.states(t)) for t in (pieces.since, pieces.until)))
-    return np.nan_to_num(np.fmax(sizes, 300 * noise / AT_START), posinf=0)
+    noise = np.median(abs(np.diff(along, 4, axis=0)), axis=0) / 6
+    at_ends = np.fmax(*(sizes(system, names, pieces.at(t)) for t in (pieces.since, pieces.until)))
+    return np.nan_to_num(np.fmax(at_ends, 300 * noise / AT_START), posinf=0)
 
 
 def why_lost(name: str) -> str:

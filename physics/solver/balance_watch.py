@@ -4,8 +4,9 @@ import math
 
 import numpy as np
 
-from ..model import Array, System
-from ..model.stopped import Stopped
+from ..model import Array, System, capabilities
+from ..model.outcome import Stopped
+from ..model.state import Samples
 from . import balance
 from .scales import scales
 
@@ -15,7 +16,7 @@ class BalanceWatch:
 
     def __init__(self, system: System, tolerance: float) -> None:
         self._system, self._tolerance, self._rate = system, tolerance, scales(system).rate
-        watched = system.watched()
+        watched = balance.watched(system)
         self._names, self._scales = list(watched), np.array([scale or math.inf for scale in watched.values()])
         self._at_start = self._measured(0.0, np.array(system.initial_state(), dtype=float))[0]
         self._drifts, self._passed_at = np.zeros(len(watched)), 0.0
@@ -26,8 +27,9 @@ class BalanceWatch:
         """The value of each balance, and the size of its parts. Whole turns of a phasor change neither."""
         if not self._names:
             return np.empty(0), np.empty(0)
-        times, rows = np.array([t]), np.append(state, np.angle(self._system.phasors(state.tolist())))[:, None]
-        values, sizes = (of(self._names, times, rows) for of in (self._system.balances, self._system.balance_sizes))
+        angles = np.angle(capabilities.phasors(self._system, state.tolist()))
+        samples = Samples(np.array([t]), state[:, None], angles[:, None], self._system.mode().key[:, None])
+        values, sizes = (of(self._system, self._names, samples) for of in (balance.values, balance.sizes))
         return values[:, 0], sizes[:, 0]
 
     def passes(self, t: float, state: Array) -> bool:

@@ -7,21 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model import Array, System
-from ..model.step import Step, change
-from ..model.stopped import TOO_FAST, Stopped
+from ..model import Array, System, capabilities
+from ..model.outcome import TOO_FAST, StepFailed, Stopped
+from ..model.state import Samples
 from . import balance
-from .integration import Chatter, Integration, Place, patience
-from .pieces import Pieces
+from .integration import Integration, Progress, patience
 from .scales import Scales
+from .stepping.pieces import Pieces
+from .stepping.step import Step
 
 BLOCK_ROWS = 256
+MAX_TURN = 1.5  # rad: a phasor that turns further within one piece leaves the direction of its turn in doubt
 MAX_SPLITS = 40  # halvings of a step near a pole; the last piece lasts 1e-12 of it
 MAX_UNCHECKED = 32  # steps whose balances are checked together, which takes about as long as one step
 
 
 class Balances(NamedTuple):
-    """What is watched in a motion. Each array has an entry for each name."""
+    """The conserved quantities that are watched in a motion. Each array has an entry for each name."""
 
     names: list[str]
     at_start: Array
@@ -30,21 +32,22 @@ class Balances(NamedTuple):
 
 
 class Checkpoint(NamedTuple):
-    place: Place
-    number: int
-    angles: list[float]
+    """Where a block begins."""
+
+    progress: Progress
+    number: int  # of the block
+    angles: list[float]  # of the phasors
     balances: Balances
-    mark: tuple[float, int] = (0.0, 0)  # the time and number of the last that came a radian after the one before it
+    # The time and the number of the last checkpoint that came a whole radian after the one marked before it.
+    mark: tuple[float, int] = (0.0, 0)
 
     @property
     def t(self) -> float:
-        return self.place.t
+        return self.progress.t
 
 
-class _Reached(NamedTuple):
-    """The end of a step."""
-
-    place: Place
+class _StepEnd(NamedTuple):
+    progress: Progress
     angles: list[float]
     rows: int  # that are stored up to here
     has_jumped: bool = False
@@ -59,46 +62,52 @@ class Block:
     def __init__(self, system: System, scales: Scales, checkpoint: Checkpoint, tolerance: float) -> None:
         self.system, self.checkpoint = system, checkpoint
         self.end, self.rows = checkpoint.t, 0
-        capacity = BLOCK_ROWS + 4 * MAX_SPLITS
+        self.jumps: list[float] = []  # the times of its events
+        capacity, start = BLOCK_ROWS + 4 * MAX_SPLITS, checkpoint.progress
         self.starts = np.empty(capacity)
-        self.clocks = np.empty((capacity, 2 + len(checkpoint.angles)))  # the step's start and length, then the angles
-        self.terms = np.empty((capacity, 8, len(checkpoint.place.state)))  # the first state, then the polynomial
-        self.jumps: list[float] = []
+        self._steps = np.empty((capacity, 2))  # the start and the length of each row's step
+        self._terms = np.empty((capacity, 8, len(start.state)))
+        self._angles = np.empty((capacity, len(checkpoint.angles)))
+        self._modes = np.empty((capacity, len(start.mode.key)), dtype=np.int16)
 
-        self._rate, self._events, self._balances = scales.rate, system.events(), checkpoint.balances
-        self._clock = scales.clock
-        self._tolerances = tolerance, tolerance * scales.for_errors(system)
-        self._checked = _Reached(checkpoint.place, checkpoint.angles, 0)
-        self._unchecked: list[_Reached] = []
+        self._time_scale, self._balances = scales.time_scale, checkpoint.balances
+        self._tolerance, self._absolute_tolerances = tolerance, tolerance * scales.for_errors(system)
+        self._checked = _StepEnd(start, checkpoint.angles, 0)
+        self._unchecked: list[_StepEnd] = []
         # A system with little patience has slow steps, and must not keep a frame waiting for many of them.
-        self._most_unchecked = min(MAX_UNCHECKED, system.patience // 80) if self._balances.names else 1
+        self._most_unchecked = min(MAX_UNCHECKED, capabilities.patience(system) // 80) if self._balances.names else 1
         self._longest = math.inf  # s; a step that fails its check lowers this
-        self._integration = Integration(checkpoint.place, self._clock, self._tolerances, self._events)
+        self._integration = self._integration_from(start)
         self._stop: Stopped | None = None
+
+    def _integration_from(self, progress: Progress) -> Integration:
+        return Integration(progress, self._time_scale, (self._tolerance, self._absolute_tolerances))
 
     @property
     def full(self) -> bool:
         return self.rows >= BLOCK_ROWS
 
     def successor(self) -> Checkpoint:
+        """The checkpoint of the next block, once this one is full."""
         if self.jumps and self.end - self.checkpoint.t < BLOCK_ROWS * math.ulp(self.end) * 4:
             raise ValueError(f"events pile up without end at t = {self.end:g} s; the system must come to rest there")
         number, (marked_at, marked) = self.checkpoint.number + 1, self.checkpoint.mark
-        if (self.end - marked_at) * self._rate > 1:
+        progress = self._checked.progress
+        if (self.end - marked_at) * self._time_scale.rate > 1:
             marked_at, marked = self.end, number
-        elif (number - marked) * BLOCK_ROWS > patience(self.system.patience, self._checked.place.mode):
-            raise self._stopped()
-        return Checkpoint(self._checked.place, number, self._checked.angles, self._balances, (marked_at, marked))
+        elif (number - marked) * BLOCK_ROWS > patience(capabilities.patience(self.system), progress.mode):
+            raise self._failure()
+        return Checkpoint(progress, number, self._checked.angles, self._balances, (marked_at, marked))
 
-    def _stopped(self, otherwise: str = TOO_FAST) -> Stopped:
-        """`otherwise` is the cause to give if the system knows of none."""
-        state = self._checked.place.state
-        stop = Stopped(self.end, self.system.why_stopped(self.end, state) or otherwise)
+    def _failure(self, otherwise: str = TOO_FAST) -> Stopped:
+        """A stop at the block's end. `otherwise` is the cause to give if the system knows of none."""
+        state = self._checked.progress.state
+        stop = Stopped(self.end, capabilities.why_stopped(self.system, self.end, state) or otherwise)
         stop.state = state
         return stop
 
     def grow(self) -> None:
-        """Take one step. Once the motion has been followed as far as it can be, this raises `Stopped`."""
+        """Take one step. Once the motion has been followed as far as it goes, this raises `Stopped`."""
         if self._stop:
             raise self._stop.with_traceback(None)
         last = self._unchecked[-1] if self._unchecked else self._checked
@@ -106,11 +115,13 @@ class Block:
             step, fraction, state, has_jumped = self._integration.advance(self._longest)
         except Stopped as stop:
             if self._check():
-                self._stop = stop if isinstance(stop, Chatter) else self._stopped()
-                self._stop.state = self._checked.place.state
+                self._stop = self._failure() if isinstance(stop, StepFailed) else stop
+                self._stop.state = self._checked.progress.state
             return
         rows, angles = self._record(step, 0.0, fraction, state, last.rows, last.angles)
-        self._unchecked.append(_Reached(self._integration.place, angles, rows, has_jumped))
+        if self._modes.size:
+            self._modes[last.rows : rows] = last.progress.mode.key
+        self._unchecked.append(_StepEnd(self._integration.progress, angles, rows, has_jumped))
         if len(self._unchecked) >= self._most_unchecked or rows >= BLOCK_ROWS:
             self._check()
 
@@ -120,75 +131,81 @@ class Block:
         sound, failing = self._sound_steps(steps) if steps and self._balances.names else (len(steps), "")
         if sound:
             self._checked = steps[sound - 1]
-            self.end, self.rows = self._checked.place.t, self._checked.rows
-            self.jumps += [step.place.t for step in steps[:sound] if step.has_jumped]
+            self.end, self.rows = self._checked.progress.t, self._checked.rows
+            self.jumps += [step.progress.t for step in steps[:sound] if step.has_jumped]
         if failing:
-            self._longest = balance.SHORTER * min(self._longest, steps[sound].place.t - self.end)
-            self._integration = Integration(self._checked.place, self._clock, self._tolerances, self._events)
-            if balance.is_finest(self._longest, self.end, self._rate):
-                self._stop = self._stopped(balance.why_lost(failing))
+            self._longest = balance.SHORTER * min(self._longest, steps[sound].progress.t - self.end)
+            self._integration = self._integration_from(self._checked.progress)
+            if balance.is_finest(self._longest, self.end, self._time_scale.rate):
+                self._stop = self._failure(balance.why_lost(failing))
         return not failing
 
     @np.errstate(all="ignore")
-    def _sound_steps(self, steps: list[_Reached]) -> tuple[int, str]:
+    def _sound_steps(self, steps: list[_StepEnd]) -> tuple[int, str]:
         """How many of these steps keep the balances, and the name of a balance that the next one loses."""
-        names, at_start, scales, before = self._balances
-        t = np.array([step.place.t for step in steps])
-        ends = np.array([step.place.state for step in steps]).T
-        if self.checkpoint.angles:
-            ends = np.concatenate([ends, np.array([step.angles for step in steps]).T])
-        pieces = self._pieces(np.array([step.rows - 1 for step in steps]), np.concatenate([[self.end], t[:-1]]), t)
-        middles, in_middles = balance.middles(pieces)
-        values = self.system.balances(names, np.concatenate([t, middles]), np.hstack([ends, in_middles]))
-        values = values - at_start[:, None]
-        drifts = np.concatenate([before[:, None], values[:, : len(t)]], axis=1)
-        worst = np.fmax(abs(values[:, : len(t)]), abs(values[:, len(t) :]))
-        shares = balance.allowance(t, self._rate, self._tolerances[0])
-        failures = balance.fails(drifts[:, :-1], worst, scales[:, None] * shares)
-        if failures.any():  # the motion may only have outgrown its scales
-            found = balance.scales_within(self.system, names, pieces)
-            grown = np.maximum.accumulate(np.column_stack([scales, found]), axis=1)
-            failures = balance.fails(drifts[:, :-1], worst, grown[:, 1:] * shares)
-            sound = int(np.append(failures.any(axis=0), True).argmax())
-            self._balances = Balances(names, at_start, grown[:, sound], drifts[:, sound])
-            return sound, names[failures[:, sound].argmax()] if sound < len(steps) else ""
-        self._balances = Balances(names, at_start, scales, drifts[:, -1])
-        return len(steps), ""
+        (names, at_start, scales, before), ends = self._balances, self._samples_at(steps)
+        last_rows, since = np.array([step.rows - 1 for step in steps]), np.concatenate([[self.end], ends.t[:-1]])
+        pieces = self._pieces(last_rows, since, ends.t)
+        values = balance.values(self.system, names, Samples.joined([ends, pieces.middles()])) - at_start[:, None]
+        at_ends, in_middles = values[:, : len(steps)], values[:, len(steps) :]
+        drifts = np.concatenate([before[:, None], at_ends], axis=1)
+        worst = np.fmax(abs(at_ends), abs(in_middles))
+        shares = balance.allowance(ends.t, self._time_scale.rate, self._tolerance)
+        if not balance.fails(drifts[:, :-1], worst, scales[:, None] * shares).any():
+            self._balances = Balances(names, at_start, scales, drifts[:, -1])
+            return len(steps), ""
+        # The motion may only have outgrown its scales.
+        found = balance.scales_within(self.system, names, pieces)
+        grown = np.maximum.accumulate(np.column_stack([scales, found]), axis=1)
+        failures = balance.fails(drifts[:, :-1], worst, grown[:, 1:] * shares)
+        sound = int(np.append(failures.any(axis=0), True).argmax())
+        self._balances = Balances(names, at_start, grown[:, sound], drifts[:, sound])
+        return sound, names[failures[:, sound].argmax()] if sound < len(steps) else ""
+
+    def _samples_at(self, steps: list[_StepEnd]) -> Samples:
+        """The motion at the ends of these steps, after any jump."""
+        t, states = np.array([step.progress.t for step in steps]), np.array([step.progress.state for step in steps])
+        none = np.empty((0, len(steps)), dtype=int)
+        angles = np.array([step.angles for step in steps]).T if self._angles.size else none
+        modes = np.array([step.progress.mode.key for step in steps]).T if self._modes.size else none
+        return Samples(t, states.T, angles, modes)
 
     def _record(
         self, step: Step, low: float, high: float, last: Array, row: int, angles: list[float]
     ) -> tuple[int, list[float]]:
-        """Store part of a step from this row on. Returns the next free row, and the angles at the end of that part.
+        """Store the part of a step between the fractions `low` and `high`, where its state is `last`, from this row on.
 
-        The part is halved until no phasor turns so far in one piece that its direction is in doubt.
+        The part is halved until no phasor turns too far in one piece. Returns the next free row, and the angles at the
+        end of the part.
         """
         new_angles = angles
         if angles:
-            pairs = zip(self.system.phasors(last.tolist()), angles, strict=True)
+            pairs = zip(capabilities.phasors(self.system, last.tolist()), angles, strict=True)
             turns = [math.remainder(cmath.phase(z) - angle, math.tau) if z else 0.0 for z, angle in pairs]
             has_room = row < 2 * MAX_SPLITS + BLOCK_ROWS
-            if max(map(abs, turns)) > 1.5 and has_room and high - low > 2.0**-MAX_SPLITS:
+            if max(map(abs, turns)) > MAX_TURN and has_room and high - low > 2.0**-MAX_SPLITS:
                 middle = (low + high) / 2
                 row, angles = self._record(step, low, middle, step.state(middle), row, angles)
                 return self._record(step, middle, high, last, row, angles)
-            new_angles = list(map(add, angles, turns))
+            self._angles[row], new_angles = angles, list(map(add, angles, turns))
         self.starts[row] = step.time(low)
-        self.clocks[row] = step.start, step.length, *angles
-        self.terms[row, 0], self.terms[row, 1:] = step.first, step.terms
+        self._steps[row, 0], self._steps[row, 1] = step.start, step.length
+        self._terms[row, 0], self._terms[row, 1:] = step.first, step.terms
         return row + 1, new_angles
 
-    def evaluate(self, times: Array) -> Array:
-        """One column for each time: the state, then the angles."""
+    def sample(self, times: Array) -> Samples:
+        """The motion at these times, which the block must cover."""
         rows = np.maximum(self.starts[: self.rows].searchsorted(times) - 1, 0)
-        clocks, terms = self.clocks[rows].T, self.terms[rows].transpose(1, 2, 0)
-        return np.concatenate([terms[0] + change(terms[1:], (times - clocks[0]) / clocks[1]), clocks[2:]])
+        return self._pieces(rows, times, times).at(times)
 
     def pieces(self, since: float, until: float) -> Pieces:
+        """The pieces between two times, as far as the block covers them."""
         starts = self.starts[: self.rows]
         bounds = np.maximum(starts, since), np.minimum(np.append(starts[1:], self.end), until)
         every = self._pieces(np.arange(self.rows), *bounds)
         return every.only(every.since < every.until)
 
     def _pieces(self, rows: Any, since: Array, until: Array) -> Pieces:
-        clocks, terms = self.clocks[rows].T, self.terms[rows].transpose(1, 2, 0)
-        return Pieces(np.zeros(len(rows), dtype=int), since, until, clocks[0], clocks[1], terms, clocks[2:])
+        (start, length), terms = self._steps[rows].T, self._terms[rows].transpose(1, 2, 0)
+        copy = np.zeros(len(rows), dtype=int)
+        return Pieces(copy, since, until, start, length, terms, self._angles[rows].T, self._modes[rows].T)

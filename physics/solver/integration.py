@@ -1,4 +1,4 @@
-"""One motion, a step at a time. A step ends early at a switch or an event, and the stepper starts afresh there."""
+"""Follows one motion, a step at a time. A step ends early at a switch or an event, and the stepper starts afresh."""
 
 import math
 from collections.abc import Sequence
@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model import Array, Event
-from ..model.mode import Mode
-from ..model.step import Step
-from ..model.stopped import Stopped
+from ..model import Array, Event, Mode
+from ..model.outcome import Stopped
 from . import events, switching
-from .stepper import Stepper, Tolerances
+from .stepping.step import Step
+from .stepping.step_control import Tolerances
+from .stepping.stepper import Stepper
 
 BRIEFEST = 1e-7  # rad of the fastest motion: a smooth force that acts for less may be missed
 
 
-class Clock(NamedTuple):
-    """How long a motion's steps may be. For copies, each field is an array."""
+class TimeScale(NamedTuple):
+    """Sets how long a motion's steps may be. For copies, each field is an array."""
 
     rate: Any  # rad/s, of the fastest motion
     is_scale_free: Any = False  # whether the motion has no time scale of its own, so that the rate means nothing
@@ -27,12 +27,8 @@ class Clock(NamedTuple):
         return np.where(self.is_scale_free, 4 * t + 1e-60 / self.rate, 1 / self.rate)
 
 
-class Chatter(Stopped):
-    """The motion is caught on a switch."""
-
-
-class Place(NamedTuple):
-    """All that the integrator needs to go on from a moment."""
+class Progress(NamedTuple):
+    """How far a motion has come, with all that the integrator needs to go on from there."""
 
     t: float  # s
     state: Array
@@ -40,55 +36,75 @@ class Place(NamedTuple):
     size: float  # s, of the step to try first
     chatter: int = 0  # switches in a row that each came a mere moment after the one before
     switch: int = 0  # the number of the last of those
+    stop: Stopped | None = None  # if an event has ended the motion here
 
 
 class Advance(NamedTuple):
     step: Step
     fraction: float  # of the step that the motion followed
     state: Array  # at that fraction, before any jump
-    has_jumped: bool  # whether it ended at one of the system's own events
+    has_jumped: bool  # whether it ended at an event
 
 
-def start(mode: Mode, t: float, state: Array, size: float) -> Place:
-    """The place at this state, in whichever of the system's modes holds there."""
-    return Place(t, state, switching.settled(mode, t, state), size)
+def start(mode: Mode, t: float, state: Array, size: float) -> Progress:
+    """A start from this state, with the mode's switches on the sides that hold there."""
+    return Progress(t, state, switching.settled(mode, t, state), size)
 
 
 class Integration:
     def __init__(
-        self, place: Place, clock: Clock, tolerances: Tolerances, own_events: Sequence[Event] = (), longest: float = 0.0
+        self,
+        progress: Progress,
+        time_scale: TimeScale,
+        tolerances: Tolerances,
+        *,
+        longest: float = 0.0,
+        ignores_events: bool = False,
     ) -> None:
-        """`longest` (s) takes the place of the clock's limit on a step."""
-        self.place, self._clock, self._tolerances, self._events = place, clock, tolerances, own_events
-        self._longest = longest or (math.inf if clock.is_scale_free else 1 / clock.rate)
+        """`longest` (s), if it is given, takes the place of the time scale's limit on a step."""
+        self.progress, self._time_scale, self._tolerances = progress, time_scale, tolerances
+        self._longest = longest or (math.inf if time_scale.is_scale_free else 1 / time_scale.rate)
+        self._ignores_events = ignores_events
         self._stepper: Stepper | None = None
+        self._events: Sequence[Event] = ()
 
     def advance(self, most: float = math.inf) -> Advance:
         """Take a step of at most this length (s). If there can be none, it raises `Stopped`."""
-        (t, state, mode, size, chatter, switch), rate = self.place, self._clock.rate
+        t, state, mode, size, chatter, switch, stop = self.progress
+        if stop:
+            raise stop.with_traceback(None)
         if chatter > switching.MAX_CHATTER:
-            raise Chatter(t, mode.why_chatter(switch))
+            raise Stopped(t, mode.why_chatter(switch))
         if not self._stepper:
-            self._stepper = Stepper(mode.rhs, t, state, size, self._longest, self._tolerances, mode.rounding)
-        if self._clock.is_scale_free:
-            most = min(most, float(self._clock.longest_step(t)))
-        step = self._stepper.step(min(most, max(float(mode.longest_step(t, state)), BRIEFEST / rate)))
+            self._stepper = Stepper(mode, t, state, size, self._longest, self._tolerances)
+            self._events = () if self._ignores_events else mode.events()
+        if self._time_scale.is_scale_free:
+            most = min(most, float(self._time_scale.longest_step(t)))
+        step = self._stepper.step(min(most, max(float(mode.longest_step(t, state)), BRIEFEST / self._time_scale.rate)))
         flip = _first_flip(mode, step) if mode.sides.size else math.inf
-        event = events.first(self._events, step, mode.system.state_names) if self._events else None
-        if not event and flip > 1:
-            self.place = Place(self._stepper.t, step.last, mode, step.length)
-            return Advance(step, 1.0, step.last, False)
+        occurrence = events.first(self._events, step, mode.system.state_names) if self._events else None
+        if occurrence and occurrence.fraction <= flip:
+            return self._end_at_event(step, occurrence)
+        if flip <= 1:
+            return self._end_at_switch(step, flip)
+        self.progress = Progress(self._stepper.t, step.last, mode, step.length)
+        return Advance(step, 1.0, step.last, False)
 
-        event = event if event and event.fraction <= flip else None
-        fraction, before = (event.fraction, event.state) if event else (flip, step.state(flip))
-        after = np.array(event.event.jump(before.copy()), dtype=float) if event else before
-        end = step.time(fraction)
-        chatter = chatter + 1 if not event and switching.is_moment(end - t, t, rate) else 0
-        next_mode = switching.settled(mode, end, after)
-        switch = int(np.argmax(next_mode.sides != mode.sides)) if chatter else 0
-        self.place = Place(end, after, next_mode, step.length, chatter, switch)
+    def _end_at_event(self, step: Step, occurrence: events.Occurrence) -> Advance:
+        end = step.time(occurrence.fraction)
+        state, mode = occurrence.sequel(self.progress.mode)
+        self.progress = start(mode, end, state, step.length)._replace(stop=occurrence.event.stop_at(end))
         self._stepper = None  # its slope belongs to the old state and the old mode
-        return Advance(step, fraction, before, bool(event))
+        return Advance(step, occurrence.fraction, occurrence.state, True)
+
+    def _end_at_switch(self, step: Step, fraction: float) -> Advance:
+        before, end, state = self.progress, step.time(fraction), step.state(fraction)
+        self.progress = start(before.mode, end, state, step.length)
+        if switching.is_moment(end - before.t, before.t, self._time_scale.rate):
+            switch = int(np.argmax(self.progress.mode.sides != before.mode.sides))
+            self.progress = self.progress._replace(chatter=before.chatter + 1, switch=switch)
+        self._stepper = None
+        return Advance(step, fraction, state, False)
 
 
 def _first_flip(mode: Mode, step: Step) -> float:

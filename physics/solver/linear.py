@@ -3,7 +3,7 @@
 import numpy as np
 
 from ..model import Array
-from ..model.mode import Mode
+from ..model.modes import Mode
 
 NUDGES = 10.0 ** np.arange(-100, 101, 2)  # every size that a component, or the time, could have
 CLEAR = 1e3  # rounding errors that a change must exceed

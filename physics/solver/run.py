@@ -10,9 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model import Array, System
+from ..model.capabilities import warn_if_empty
 from ..model.names import unknown
+from ..model.outcome import Outcome, Status, until_stopped
 from ..model.parameters import SMALLEST, Parameter
-from ..model.stopped import until_stopped
 from . import run_display
 from .scales import scales
 from .trajectory import Trajectory
@@ -32,16 +33,21 @@ class UnknownColumn(KeyError, ValueError):
 
 
 class Run(dict[str, Array]):
-    """A dict from column names to NumPy arrays, one entry for each time. A system's extras come on request."""
+    """A dict from column names to NumPy arrays, one entry for each time. A system's extras come on request.
+
+    `outcome` says how the run ended: its `status`, the time `t` that it reached, and the `cause`.
+    """
 
     def __init__(self, trajectory: Trajectory, times: ArrayLike) -> None:
         super().__init__(trajectory.sample(times))
         self.system = trajectory.system
+        self.outcome = Outcome(Status.COMPLETED, float(self["t"].max(initial=0)))
         self._trajectory = trajectory
 
     def __missing__(self, name: str) -> Array:
         if name in self.system.extras:
-            return self.system.derive(self)[self.system.asked_for(name)]
+            warn_if_empty(self.system, name)
+            return self.system.derive(self)[name]
         raise UnknownColumn(str(unknown(f"{self.system.name} column", name, [*self, *self.system.extras])))
 
     def __repr__(self) -> str:
@@ -65,8 +71,8 @@ def check_work(system: System, duration: float) -> None:
     fastest = scales(system).fastest
     if fastest.value * duration > MAX_WORK and not scales(system).is_scale_free:
         raise ValueError(
-            f"duration = {duration:g} s is too much work: {fastest.describe(system)}, and frequency times duration "
-            f"may be {MAX_WORK:g} at most; use {0.995 * MAX_WORK / fastest.value:.3g} s or less"
+            f"duration = {duration:g} s is too much work: {fastest.describe(system.values)}, and frequency times "
+            f"duration may be {MAX_WORK:g} at most; use {0.995 * MAX_WORK / fastest.value:.3g} s or less"
         )
 
 
@@ -97,6 +103,7 @@ class Schedule:
 def simulate(system: System, duration: float = 10.0, dt: float = 0.01) -> Run:
     """The motion from t = 0 to `duration`, sampled every `dt` (s). `dt` has no effect on the accuracy.
 
+    If an event ends the motion sooner, the last row is at that moment, and the run's `outcome` says so.
     If the motion cannot be followed so far, the ValueError has the time reached as `t`, and the rows so far as `run`.
     """
     if not isinstance(system, System):
@@ -104,6 +111,8 @@ def simulate(system: System, duration: float = 10.0, dt: float = 0.01) -> Run:
     schedule = Schedule(system, duration, dt, MAX_ROWS_IN_MEMORY)
     run, stop = until_stopped(partial(Run, Trajectory(system)), next(schedule.chunks(schedule.rows)))
     if stop:
-        stop.run = run
-        raise stop
+        run.outcome = stop.outcome
+        if stop.status == Status.FAILED:
+            stop.run = run
+            raise stop
     return run

@@ -11,8 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model import Array, Rate, System
+from ..model.capabilities import GuidesPilotRun, declared_rates, declared_sizes
 from . import integration, linear
-from .integration import Clock, Integration
+from .integration import Integration, TimeScale
 
 STILL = 1e-65  # rad/s; no values within the limits make a slower motion
 PILOT_STEPS = 80  # from the moment at which something moves
@@ -37,21 +38,22 @@ class Scales(NamedTuple):
         return self.fastest.value
 
     @property
-    def clock(self) -> Clock:
-        return Clock(self.rate, self.is_scale_free)
+    def time_scale(self) -> TimeScale:
+        return TimeScale(self.rate, self.is_scale_free)
 
     def for_errors(self, system: System) -> Array:
         """What each component's error is judged against, while the component itself is smaller."""
-        return np.maximum(system.error_scales(self.sizes) * (1e-100 if self.is_scale_free else 1), LEAST_SIZE)
+        sizes = system.error_scales(self.sizes) if isinstance(system, GuidesPilotRun) else self.sizes
+        return np.maximum(sizes * (1e-100 if self.is_scale_free else 1), LEAST_SIZE)
 
 
 @lru_cache(maxsize=64)
 def scales(system: System) -> Scales:
-    rates, sizes = system.rates(), np.array(system.sizes(), dtype=float)
+    rates, sizes = declared_rates(system), np.array(declared_sizes(system), dtype=float)
     if not (rates and sizes.size):
-        clock, seen = _pilot(system)
+        time_scale, seen = _pilot(system)
         if not rates:
-            return Scales(Rate(clock.rate, "the motion"), sizes if sizes.size else seen, clock.is_scale_free)
+            return Scales(Rate(time_scale.rate, "the motion"), sizes if sizes.size else seen, time_scale.is_scale_free)
         sizes = seen
     fastest = max(rates)
     if fastest.value < STILL:  # nothing moves, so any rate is right, and a slow one is the least work
@@ -66,14 +68,16 @@ def _usual_rate(system: System) -> float | None:
 
 
 @np.errstate(all="ignore")
-def _pilot(system: System) -> tuple[Clock, Array]:
+def _pilot(system: System) -> tuple[TimeScale, Array]:
     state, count = np.array(system.initial_state(), dtype=float), len(system.state_names)
     slope = np.array(system.rhs(0.0, state), dtype=float) if state.shape == (count,) else state
     if slope.shape != (count,) or not np.isfinite(slope).all():
         raise ValueError(f"the {system.name}'s initial_state and rhs must each give {count} finite numbers")
-    place = integration.start(system.mode(), 0.0, state, 0.0)
-    response = linear.jacobian(place.mode, state)
-    rate, is_scale_free = system.first_rate(linear.fastest_rate(response))
+    progress = integration.start(system.mode(), 0.0, state, 0.0)
+    response = linear.jacobian(progress.mode, state)
+    rate, is_scale_free = linear.fastest_rate(response), False
+    if isinstance(system, GuidesPilotRun):
+        rate, is_scale_free = system.first_rate(rate)
     if rate < STILL:
         rate = _rate_of_change(state, slope, response, _usual_rate(system))
 
@@ -84,19 +88,23 @@ def _pilot(system: System) -> tuple[Clock, Array]:
 
     # The sizes set the pilot run's tolerances, so it is run again until it bears them out.
     for _ in range(PILOT_ROUNDS):
-        tried = system.widened(sizes, rate) if sizes.any() else sizes
-        seen, length = _try_out(place._replace(size=0.1 / rate), rate, tried)
-        found = system.widened(seen, rate) if seen.any() else seen
+        tried = _above_noise(system, sizes, rate) if sizes.any() else sizes
+        seen, length = _try_out(progress._replace(size=0.1 / rate), rate, tried)
+        found = _above_noise(system, seen, rate) if seen.any() else seen
         is_wrong = (found > 0) & ((tried == 0) | (tried > OVERSIZED * found))
         sizes = np.where(is_wrong, seen, np.maximum(sizes, seen))
         if not is_wrong.any():
             break
     if not is_scale_free:
         rate = max(rate, PILOT_PHASE / length)
-    return Clock(rate, is_scale_free), system.widened(sizes, rate)
+    return TimeScale(rate, is_scale_free), _above_noise(system, sizes, rate)
 
 
-def _try_out(start: integration.Place, rate: float, sizes: Array) -> tuple[Array, float]:
+def _above_noise(system: System, sizes: Array, rate: float) -> Array:
+    return system.sizes_above_noise(sizes, rate) if isinstance(system, GuidesPilotRun) else sizes
+
+
+def _try_out(start: integration.Progress, rate: float, sizes: Array) -> tuple[Array, float]:
     """The greatest value of each component in about two cycles, and the length of the shorter steps (s).
 
     The error of a component that has no size yet is not judged. If nothing moves at first, the cycles are counted
@@ -104,31 +112,32 @@ def _try_out(start: integration.Place, rate: float, sizes: Array) -> tuple[Array
     """
     tolerances = PILOT_TOLERANCE, np.where(sizes > 0, PILOT_TOLERANCE * sizes, math.inf)
     seen, lengths = abs(start.state), [0.5 / rate]
-    with suppress(ValueError):  # the run itself will say so, if it gets that far
-        place = _first_movement(start, rate)
-        motion, end = Integration(place, Clock(2 * rate), tolerances), place.t + PILOT_SPAN / rate
-        steps = PILOT_STEPS + WAITING_STEPS * (place.t > 0)  # a smooth kick has a long tail to climb
-        while len(lengths) < steps and motion.place.t < end:
+    with suppress(ValueError, ArithmeticError):  # the run itself will say so, if it gets that far
+        progress = _first_movement(start, rate)
+        motion = Integration(progress, TimeScale(2 * rate), tolerances, ignores_events=True)
+        end = progress.t + PILOT_SPAN / rate
+        steps = PILOT_STEPS + WAITING_STEPS * (progress.t > 0)  # a smooth kick has a long tail to climb
+        while len(lengths) < steps and motion.progress.t < end:
             lengths.append(motion.advance().step.length)
-            seen = np.maximum(seen, abs(motion.place.state))
+            seen = np.maximum(seen, abs(motion.progress.state))
     # Weighted by time, so that the many tiny steps of a brief force do not count.
     ordered = np.sort(lengths)
     return seen, float(ordered[np.searchsorted(ordered.cumsum(), 0.2 * ordered.sum())])
 
 
-def _first_movement(start: integration.Place, rate: float) -> integration.Place:
+def _first_movement(start: integration.Progress, rate: float) -> integration.Progress:
     """The start of the first step in which the state changes; or the start itself, if it never does."""
     if np.any(start.mode.rhs(0.0, start.state)):
         return start
     unjudged = PILOT_TOLERANCE, np.full(len(start.state), math.inf)
-    motion = Integration(start, Clock(rate), unjudged, longest=math.inf)
+    motion = Integration(start, TimeScale(rate), unjudged, longest=math.inf, ignores_events=True)
     for _ in range(WAITING_STEPS):
-        place = motion.place
-        if place.t * rate > LONGEST_WAIT:
+        progress = motion.progress
+        if progress.t * rate > LONGEST_WAIT:
             break
-        motion.advance(max(0.5 / rate, place.t))
-        if (motion.place.state != start.state).any():
-            return place._replace(size=min(place.size, start.size))
+        motion.advance(max(0.5 / rate, progress.t))
+        if (motion.progress.state != start.state).any():
+            return progress._replace(size=min(progress.size, start.size))
     return start
 
 

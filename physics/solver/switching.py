@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ..model import Array
-from ..model.mode import Mode
-from ..model.step import change
+from ..model.modes import Mode
 from .crossings import NODES, bracket, locate, stays_clear
+from .stepping.step import change
 
 # A motion that switches so often in a row, each time within a moment, is caught on the switch: it chatters.
 MAX_CHATTER = 30
@@ -31,7 +31,7 @@ def settled(mode: Mode, t: Any, state: Array) -> Mode:
     for _ in range(len(mode.sides)):
         if not (flips := margins(mode, t, state) <= 0).any():
             break
-        mode = mode.changed(np.where(flips, np.sign(mode.switches(t, state)[0]), mode.sides))
+        mode = mode.with_sides(np.where(flips, np.sign(mode.switches(t, state)[0]), mode.sides))
     return mode
 
 

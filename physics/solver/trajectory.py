@@ -10,15 +10,19 @@ import time
 from bisect import bisect_left, bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..model import Array, System
-from . import integration
+from ..model.capabilities import initial_angles
+from ..model.state import Samples
+from . import balance, integration
 from .block import Balances, Block, Checkpoint
-from .pieces import Pieces
 from .scales import scales
+from .stepping.pieces import Pieces
 
 TOLERANCE = 5e-14  # per step, of each component's scale; an hour's drift stays under 1e-8
 STRETCH_ROWS = 16  # steps that a search for crossings takes together: about three radians of a sine wave
@@ -28,9 +32,10 @@ MAX_CHECKPOINTS = 2048  # beyond this every other one goes
 MAX_WOUND = 1000.0  # rad
 
 
-def _balances_at_start(system: System, state: Array) -> Balances:
-    watched = {name: scale for name, scale in system.watched().items() if scale > 0}
-    values = system.balances(list(watched), np.zeros(1), state[:, None])[:, 0] if watched else np.empty(0)
+def _balances_at_start(system: System, progress: integration.Progress, angles: list[float]) -> Balances:
+    watched = {name: scale for name, scale in balance.watched(system).items() if scale > 0}
+    start = Samples(np.zeros(1), progress.state[:, None], np.array(angles)[:, None], progress.mode.key[:, None])
+    values = balance.values(system, list(watched), start)[:, 0] if watched else np.empty(0)
     return Balances(list(watched), values, np.array(list(watched.values())), np.zeros(len(watched)))
 
 
@@ -48,10 +53,14 @@ class Trajectory:
             if abs(angle := state[index]) > MAX_WOUND:
                 state[index] = math.atan2(math.sin(angle), math.cos(angle))
                 self._wound[name] = angle - state[index]
-        place, angles = integration.start(system.mode(), 0.0, state, 0.05 / self.rate), system.initial_angles()
-        self._checkpoints = [Checkpoint(place, 0, angles, _balances_at_start(system, np.append(state, angles)))]
+        start, angles = integration.start(system.mode(), 0.0, state, 0.05 / self.rate), initial_angles(system)
+        self._checkpoints = [Checkpoint(start, 0, angles, _balances_at_start(system, start, angles))]
         self._stride = 1
         self._blocks: OrderedDict[int, Block] = OrderedDict()  # least recently used first
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle holds only the system, since every step can be computed again."""
+        return partial(Trajectory, memory=self._memory), (self.system, self._tolerance)
 
     def sample(self, times: ArrayLike) -> dict[str, Array]:
         """Every column at these times (s), which may come in any order."""
@@ -60,17 +69,19 @@ class Trajectory:
         ascending = t[order]
         if t.ndim != 1 or (t.size and not (ascending[0] >= 0 and ascending[-1] < math.inf)):
             raise ValueError("times must be a list of finite numbers, zero or above")
-        size = len(self.system.state_names)
-        values = np.empty((size + len(self._checkpoints[0].angles), t.size))
-        done = 0
+        # With no times, an empty sample gives the columns their shapes.
+        parts, done = [] if t.size else [self._load(self._checkpoints[0]).sample(t)], 0
         while done < t.size:
             block = self._block_at(ascending[done])
             while block.end < ascending[-1] and not block.full:
                 block.grow()
             stop = int(ascending.searchsorted(block.end, side="right"))
-            values[:, order[done:stop]] = block.evaluate(ascending[done:stop])
+            parts.append(block.sample(ascending[done:stop]))
             done = stop
-        table = self.system.table(t, values)
+        samples = Samples.joined(parts) if len(parts) > 1 else parts[0]
+        if (t != ascending).any():
+            samples = samples.only(order.argsort())
+        table = self.system.table(samples)
         return table | {name: table[name] + turns for name, turns in self._wound.items() if name in table}
 
     def prepare(self, start: float, end: float, deadline: float) -> float:
@@ -84,7 +95,7 @@ class Trajectory:
             start = math.nextafter(block.end, math.inf)
 
     def pieces(self, since: float, until: float) -> Pieces:
-        """The first few of those from one time to a later. Only a few steps are taken for them, if any."""
+        """The first few pieces from one time to a later one. Only a few steps are taken for them, if any."""
         block = self._block_at(math.nextafter(since, math.inf))
         return block.pieces(since, until)
 

@@ -16,11 +16,13 @@ import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import itemgetter
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare, rotations
+from ..model import ENERGIES, Array, Column, Event, Rate, Rows, StateLayout, System, declare, rotations
+from ..model.capabilities import Conserves, HasEvents, HasOtherStarts, HasRates, HasSizes, Vectorised
 from ..model.doubts import doubt
 from ..model.parameters import AUTO, Auto
 
@@ -30,6 +32,17 @@ RATIO = 131 / 140  # I₁ / I₃ of Cohen's top
 LIFTS = "the table would have to pull on it, so the top jumps"
 JAMS = "the friction would have to be infinite, so the top jams and jumps"
 GENTLER = "choose a slower start, a smaller offset or less friction"
+JAMMED = 1e-4  # of 1/m: when `yielding` falls to this, the normal force is on its way to infinity
+
+STATE = StateLayout(
+    position=("x", "y"),
+    velocity=("x_dot", "y_dot"),
+    momentum=("momentum_x", "momentum_y", "momentum_z"),
+    attitude=("q_w", "q_x", "q_y", "q_z"),
+    twist="twist",
+    dissipated="dissipated",
+)
+_components_in = itemgetter(*STATE.names)
 
 
 class Contact(NamedTuple):
@@ -44,7 +57,7 @@ class Contact(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TippeTop(System):
+class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
     """A tippe top. The defaults are the preset `turns-over`."""
 
     mass: float = declare(0.02, "Mass", "kg", (0.005, 0.1), known_as=("m",), **BODY)
@@ -64,10 +77,7 @@ class TippeTop(System):
 
     name: ClassVar = "tippe-top"
     pace: ClassVar = 0.1  # its axis goes round twenty times a second
-    state_names: ClassVar = (
-        *("x", "y", "x_dot", "y_dot", "momentum_x", "momentum_y", "momentum_z"),
-        *("q_w", "q_x", "q_y", "q_z", "twist", "dissipated"),
-    )
+    state_names: ClassVar = STATE.names
     copied: ClassVar = ("_constants",)
     columns: ClassVar = {
         "theta": Column("Tilt", "rad"),
@@ -104,8 +114,10 @@ class TippeTop(System):
             object.__setattr__(self, "axial_inertia", Auto(0.4 * self.mass * self.radius**2))
         if isinstance(self.transverse_inertia, Auto):
             object.__setattr__(self, "transverse_inertia", Auto(RATIO * self.axial_inertia))
-        if cause := self._leaving(self.initial_state()):
-            raise ValueError(f"at the very start {cause}; {GENTLER}")
+        start = dict(zip(STATE.names, self.initial_state().tolist(), strict=True))
+        for event in self.events():
+            if event.excess(start) <= 0:
+                raise ValueError(f"at the very start {event.fails}")
 
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
         super().review(given, before)
@@ -123,7 +135,7 @@ class TippeTop(System):
         across, tipping = self.transverse_inertia * self.phi_dot0 * sin, self.transverse_inertia * self.theta_dot0
         level = complex(axial * sin - across * cos, tipping) * cmath.rect(1, self.phi0)
         momentum = level.real, level.imag, axial * cos + across * sin
-        return np.array([0, 0, 0, 0, *momentum, *rotations.from_angles(self.theta0, self.phi0, 0), 0, 0])
+        return STATE.build(momentum=momentum, attitude=rotations.from_angles(self.theta0, self.phi0, 0))
 
     @cached_property
     def _constants(self) -> tuple[float, ...]:
@@ -146,21 +158,13 @@ class TippeTop(System):
         return Contact((nx, ny, nz), axial, (ax, ay, az), (sx, sy), pressing, yielding)
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
-        """It raises a ValueError where the top would leave the table."""
-        values = state.tolist()
-        contact = self._contact(values)
-        if contact.pressing < 0 or contact.yielding <= 0:
-            raise ValueError(LIFTS if contact.pressing < 0 else JAMS)
-        return self._sliding(values, contact, contact.pressing / contact.yielding)
+        """The rate of change while the top slides on the table. Where it would leave the table, an event stops it."""
+        return self.slopes(t, state.tolist())
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
-        contact = self._contact(state)
-        stays = (contact.pressing >= 0) & (contact.yielding > 0)
-        return self._sliding(state, contact, np.where(stays, contact.pressing / contact.yielding, np.nan))
-
-    def _sliding(self, state: Any, contact: Contact, normal: Any) -> Sequence[Any]:
         _, _, vx, vy, lx, ly, lz, w, x, y, z, _, _ = state
-        _, axial, (ax, ay, az), (sx, sy), _, _ = contact
+        _, axial, (ax, ay, az), (sx, sy), pressing, yielding = self._contact(state)
+        normal = pressing / yielding
         inverse, difference, _, _, friction = self._constants
         fx, fy = -friction * normal * sx, -friction * normal * sy
         return (
@@ -176,24 +180,31 @@ class TippeTop(System):
             -(fx * sx + fy * sy),
         )
 
-    def starting_from(self, rows: Rows) -> dict[str, Any]:
+    def other_starts(self, rows: Rows) -> dict[str, Any]:
         raise ValueError("a tippe top always starts with no sideways speed, so it cannot start in mid-slide")
 
-    def _leaving(self, state: Array, margin: float = 0) -> str:
-        contact = self._contact(state.tolist())
-        return LIFTS if contact.pressing < margin * self.gravity else JAMS * (contact.yielding * self.mass <= margin)
+    def events(self) -> list[Event]:
+        """The model holds only while the table pushes on the top with a finite force."""
 
-    def why_stopped(self, t: float, state: Array) -> str:
-        cause = self._leaving(state, 1e-3)
-        return f"{cause}; {GENTLER}" if cause else super().why_stopped(t, state)
+        def pressing(rows: Rows) -> Any:
+            return self._contact(_components_in(rows)).pressing
+
+        def yielding(rows: Rows) -> Any:
+            return self._contact(_components_in(rows)).yielding
+
+        return [
+            Event(pressing, 0.0, direction=-1, fails=f"{LIFTS}; {GENTLER}", is_smooth=True),
+            Event(yielding, JAMMED / self.mass, direction=-1, fails=f"{JAMS}; {GENTLER}", is_smooth=True),
+        ]
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
         (nx, ny, nz), axial, arm, (sx, sy), pressing, yielding = self._contact(states)
-        (vx, vy), momentum, i1, i3 = states[2:4], states[4:7], self.transverse_inertia, self.axial_inertia
+        state = STATE.view(states)
+        (vx, vy), momentum, i1, i3 = state.velocity, state.momentum, self.transverse_inertia, self.axial_inertia
         normal, height = pressing / yielding, self.radius - self.offset * nz
         rising = self.offset * (momentum[1] * nx - momentum[0] * ny) / i1
         across = sum((part - axial * n) ** 2 for part, n in zip(momentum, (nx, ny, nz), strict=True))
-        axes = rotations.matrix(rotations.product(states[7:11], rotations.about((0, 0, 1), states[11])))
+        axes = rotations.matrix(rotations.product(state.attitude, rotations.about((0, 0, 1), state.twist)))
         return {
             "theta": np.arctan2(np.hypot(nx, ny), nz),
             "z": height,

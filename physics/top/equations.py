@@ -24,17 +24,23 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare, rotations
+from ..model import ENERGIES, Array, Column, Rate, Rows, StateLayout, System, declare, rotations
+from ..model.capabilities import Conserves, HasOtherStarts, HasOwnBalances, HasRates, HasSizes, TracksAngles, Vectorised
 from ..model.doubts import doubt
+from ..model.state import Samples
 
 BODY: dict[str, Any] = {"group": "Body", "log": True}
 SHAPES = "disk", "ring", "cone", "sphere", "custom"
 NEEDLE = 1e7  # I₁ / I₃; beyond this ψ has under nine digits
 SPIN_NAMES = "psi_dot0", "psi_dot", "psidot0", "psidot", "omega", "omega0", "omega3"
 
+STATE = StateLayout(
+    momentum=("L_x", "L_y", "L_z"), attitude=("q_w", "q_x", "q_y", "q_z"), twist="twist", dissipated="dissipated"
+)
+
 
 @dataclass(frozen=True, kw_only=True)
-class Top(System):
+class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, Vectorised, HasOtherStarts):
     """A heavy symmetric top. The defaults are the preset `cusps`."""
 
     shape: str = declare("disk", "Shape", group="Body", choices=SHAPES)
@@ -53,7 +59,7 @@ class Top(System):
     psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), group="Start")
 
     name: ClassVar = "top"
-    state_names: ClassVar = ("L_x", "L_y", "L_z", "q_w", "q_x", "q_y", "q_z", "twist", "dissipated")
+    state_names: ClassVar = STATE.names
     copied: ClassVar = ("moments", "torque", "_constants")
     columns: ClassVar = {
         "theta": Column("Tilt", "rad"),
@@ -149,9 +155,8 @@ class Top(System):
         heading = complex(math.cos(self.phi0 / 2), math.sin(self.phi0 / 2))
         level = complex(axial * sin - across * cos, i1 * self.theta_dot0) * heading**2
         a, b = c * heading, s * heading
-        return np.array(
-            [level.real, level.imag, axial * cos + across * sin, a.real, -b.imag, b.real, a.imag, self.psi0, 0]
-        )
+        momentum = level.real, level.imag, axial * cos + across * sin
+        return STATE.build(momentum=momentum, attitude=(a.real, -b.imag, b.real, a.imag), twist=self.psi0)
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
         return self.slopes(t, state.tolist())  # floats are several times faster than NumPy scalars
@@ -172,20 +177,22 @@ class Top(System):
             drag * (ox * ox + oy * oy + oz * oz),
         )
 
-    def starting_from(self, rows: Rows) -> dict[str, Any]:
-        return super().starting_from({**rows, "spin": rows["psi_dot"]})
+    def other_starts(self, rows: Rows) -> dict[str, Any]:
+        return {"spin": rows["psi_dot"]}
 
     def phasors(self, state: Any) -> Sequence[Any]:
         """cos(θ/2) e^(i(φ + ψ′)/2) and sin(θ/2) e^(i(φ − ψ′)/2), where ψ′ = ψ − twist."""
-        return state[3] + 1j * state[6], state[5] - 1j * state[4]
+        _, _, _, w, x, y, z, _, _ = state
+        return w + 1j * z, y - 1j * x
 
     def initial_angles(self) -> list[float]:
         return [self.phi0 / 2] * 2
 
-    def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
+    def tabulate_with_angles(self, samples: Samples) -> dict[str, Array]:
         i1, i3 = self.moments
-        (lx, ly, lz), (twist, dissipated), angles = states[:3], states[7:9], states[9:]
-        phasors = np.array(self.phasors(states))
+        state, angles = STATE.view(samples.states), samples.angles
+        (lx, ly, lz), twist, dissipated = state.momentum, state.twist, state.dissipated
+        phasors = np.array(self.phasors(samples.states))
         (c, s), raw = np.abs(phasors), np.angle(phasors)
         half_sum, half_difference = raw + math.tau * np.rint((angles - raw) / math.tau)
         norm = c * c + s * s
@@ -234,7 +241,9 @@ class Top(System):
     @cached_property
     def _momentum(self) -> float:
         """The size of L at the start, plus what a fall from upright to hanging would add (J s)."""
-        return math.hypot(*self.initial_state()[:3]) + 2 * math.sqrt(abs(self.torque) * self.moments[0])
+        return math.hypot(*STATE.view(self.initial_state()).momentum) + 2 * math.sqrt(
+            abs(self.torque) * self.moments[0]
+        )
 
     def rates(self) -> list[Rate]:
         body = ("axial_inertia", "transverse_inertia") if self.shape == "custom" else ("radius", "distance")
@@ -249,10 +258,14 @@ class Top(System):
         energy = {"energy": self.start["kinetic"] + 2 * abs(self.torque)}
         return energy if self.drag else {**energy, "p_phi": self._momentum, "p_psi": self._momentum}
 
-    def balances(self, names: Sequence[str], t: Array, states: Array) -> Array:
+    def watched(self) -> dict[str, float]:
+        return self.conserved()
+
+    def balances(self, names: Sequence[str], samples: Samples) -> Array:
         """Straight from the state, since the solver asks at every step and needs no Euler angles."""
-        (i1, i3), (lx, ly, lz), dissipated = self.moments, states[:3], states[8]
-        nx, ny, nz = rotations.third_axis(*states[3:7])
+        state = STATE.view(samples.states)
+        (i1, i3), (lx, ly, lz), dissipated = self.moments, state.momentum, state.dissipated
+        nx, ny, nz = rotations.third_axis(*state.attitude)
         axial = lx * nx + ly * ny + lz * nz
         across_squared = (lx - axial * nx) ** 2 + (ly - axial * ny) ** 2 + (lz - axial * nz) ** 2
         energy = across_squared / (2 * i1) + axial**2 / (2 * i3) + self.torque * nz + dissipated

@@ -2,13 +2,14 @@
 
 import json
 import re
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ..analysis.theory import register
 from ..model import ENERGIES, Column
-from ..model.doubts import doubt
+from ..model.doubts import collected, doubt
 from ..model.parameters import SMALLEST, Parameter
 from ..model.units import read_value
 from ..solver.block import BLOCK_ROWS
@@ -126,8 +127,9 @@ def kind_of(table: object, title: str = "") -> type[Typed]:
         "declared": {name: parameter for name, (_, parameter) in givens.items()},
         "defaults": {name: given.value for name, (given, _) in givens.items()},
         "file_sizes": np.array([size or 1.0 for size in sizes.of_file(definition)]),
-        "state_names": (*equations.names, *map(rate_of, equations.names), "dissipated", "work"),
+        "state_names": equations.layout.names,
         "columns": _columns(equations),
+        "__reduce__": _reduced,
         "extras": extras,
         "extra_terms": extra_terms,
         "patience": max(800_000 // (effort + 300), 2 * BLOCK_ROWS),  # about a third of a second's computing
@@ -141,6 +143,22 @@ def kind_of(table: object, title: str = "") -> type[Typed]:
     kind.presets = _presets(kind)
     register(kind, theory_for(kind))
     return kind
+
+
+def _reduced(system: Typed) -> tuple[Any, ...]:
+    """For `pickle`. The class was made at run time, so the pickle holds its definition and it is derived again."""
+    return _unpickled, (system.source, dict(system.values))
+
+
+def _unpickled(source: str, values: dict[str, float]) -> Typed:
+    with collected():  # any warnings were given when it was first made
+        return _kind_from_source(source)(**values)
+
+
+@lru_cache(maxsize=16)
+def _kind_from_source(source: str) -> type[Typed]:
+    title, table = json.loads(source)
+    return kind_of(table, title)
 
 
 def define(*, title: str = "", **keys: Any) -> Typed:

@@ -8,7 +8,7 @@ from ..model.doubts import doubt
 from ..symbolic.algebra.printing import as_typed
 from ..symbolic.algebra.terms import Term
 from ..symbolic.text.spelling import rate_of
-from .dynamics.base import Valued
+from .dynamics.base import TypedBase
 from .dynamics.equations import Equations, Particle
 from .dynamics.generic_constants import always_vanish
 
@@ -24,7 +24,7 @@ def _missing_forces(equations: Equations, particle: Particle, mass_rate: Term) -
     ]
 
 
-def _is_in_a_force(system: Valued, particle: Particle) -> bool:
+def _is_in_a_force(system: TypedBase, particle: Particle) -> bool:
     """Whether a force names the mass's rate, or has it written out."""
     equations, scope = system.equations, system.equations.scope
     definition, mass_rate = equations.definition, scope.rate_of(particle.mass)
@@ -56,7 +56,7 @@ def _advice(equations: Equations, particle: Particle) -> str:
     return "add " + " and ".join(f"`{as_typed(force)}` to the force on {name}" for name, force in needed.items())
 
 
-def doubt_changing_masses(system: Valued) -> None:
+def doubt_changing_masses(system: TypedBase) -> None:
     equations = system.equations
     rates = {name: equations.scope.rate_of(particle.mass) for name, particle in equations.particles.items()}
     changing = [name for name, rate in rates.items() if rate.number != 0]

@@ -9,7 +9,7 @@ from ..symbolic.text.dimensions import NUMBER
 from ..symbolic.text.spelling import pretty, rate_of
 from .definition.declared_values import Given
 from .definition.system_table import Definition
-from .dynamics.base import Valued
+from .dynamics.base import TypedBase
 
 CONSTANTS, START = "Constants", "Start"
 
@@ -21,7 +21,7 @@ def _round_up(size: float, parameter: Parameter) -> float:
     return next(step for step in (1, 2, 3, 5, 10, 20) if step * power >= size * factor) * power / factor
 
 
-def _can_be_zero(kind: type[Valued], name: str) -> bool:
+def _can_be_zero(kind: type[TypedBase], name: str) -> bool:
     try:
         kind(**{name: 0.0})
     except ValueError:
@@ -29,7 +29,7 @@ def _can_be_zero(kind: type[Valued], name: str) -> bool:
     return True
 
 
-def _ranged(kind: type[Valued], given: Given, parameter: Parameter, size: float) -> Parameter:
+def _ranged(kind: type[TypedBase], given: Given, parameter: Parameter, size: float) -> Parameter:
     """`size` is how far it should reach. It stops short of zero if the system could not start there."""
     is_angle = parameter.unit == "rad" and abs(given.value) <= math.pi
     if given.slider:
@@ -62,7 +62,7 @@ def labelled(definition: Definition) -> dict[str, tuple[Given, Parameter]]:
     return found
 
 
-def _travels(kind: type[Valued]) -> dict[str, float]:
+def _travels(kind: type[TypedBase]) -> dict[str, float]:
     """How far each coordinate and each rate goes in the file's own motion, unless it runs away."""
     usual, travels = kind(), {}
     found = scales(usual)
@@ -74,6 +74,6 @@ def _travels(kind: type[Valued]) -> dict[str, float]:
     return travels
 
 
-def with_ranges(kind: type[Valued]) -> dict[str, Parameter]:
+def with_ranges(kind: type[TypedBase]) -> dict[str, Parameter]:
     travels, givens = _travels(kind), labelled(kind.equations.definition)
     return {name: _ranged(kind, *pair, travels.get(name, 0.0)) for name, pair in givens.items()}

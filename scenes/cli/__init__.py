@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from physics.model.doubts import collected
+from physics.model.outcome import is_mistake_in_equations
 from scenes.cli import terminal
 from scenes.cli.grammar import parse
 from scenes.declare import Scene
@@ -56,12 +57,16 @@ def main(arguments: Sequence[str] | None = None, scene: Scene | None = None) -> 
         with _ending_cleanly():
             _run(list(sys.argv[1:] if arguments is None else arguments), scene)
     except (ValueError, OSError) as error:
+        if is_mistake_in_equations(error):
+            raise
         if not _is_closed_pipe(error):
             terminal.complain(error)
             return 2
         # `| head` has had enough, and Python's last flush must not complain either.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except ArithmeticError as error:
+        if is_mistake_in_equations(error):
+            raise
         terminal.complain(f"these values are too extreme to compute with ({error}); choose milder ones")
         return 2
     except KeyboardInterrupt:

@@ -18,8 +18,8 @@ from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.units import read_value
 from physics.numerics.work import finish
-from physics.solver.copies import demand_copies
-from physics.solver.ensemble import Outcome
+from physics.solver.many.copies import demand_copies, why_no_neighbours
+from physics.solver.many.ensemble import Ensemble
 from physics.solver.run import DURATION
 from physics.solver.scales import scales
 from scenes.cli.options import figure_style, out_path, read_scenario, varied
@@ -51,7 +51,7 @@ def _times(options: Namespace, system: System) -> tuple[float, float]:
 
 def lyapunov(options: Namespace) -> None:
     system = read_scenario(options).setup.system
-    demand_copies(system, "Lyapunov exponent")
+    demand_copies(system, "Lyapunov exponent", why_no_neighbours)
     with progress_bar(beside_output=False) as progress:
         found = finish(Growth(system, *_times(options, system)).work(), progress)
     if options.json:
@@ -84,7 +84,7 @@ def _figure_axes(setup: Setup, columns: tuple[str, ...], sweep: Sweep | None) ->
     return Setup(system, replace(view, bifurcation_axes=(Axis(sweep.name, (low, high) if low < high else None), up)))
 
 
-def _draw(figure: Any, setup: Setup, cut: Cut, found: Outcome, sweep: Sweep | None, options: Namespace) -> None:
+def _draw(figure: Any, setup: Setup, cut: Cut, found: Ensemble, sweep: Sweep | None, options: Namespace) -> None:
     system, scene = setup.system, scene_of(type(setup.system))
     plane = dot_plot(scene, setup, Motion(scene, system).units, BIFURCATION if sweep else SECTION)
     across, up = (axis.name for axis in plane.axes)
@@ -99,7 +99,7 @@ def _draw(figure: Any, setup: Setup, cut: Cut, found: Outcome, sweep: Sweep | No
     draw_dots(figure, plane, points, words, sweep.systems if sweep else [system], figure_style(options))
 
 
-def _write(file: Any, found: Outcome, columns: list[str], european: bool) -> None:
+def _write(file: Any, found: Ensemble, columns: list[str], european: bool) -> None:
     table = np.column_stack([found[name] for name in columns])
     for rows in ([columns], *(table[k : k + ROWS_AT_ONCE] for k in range(0, len(table), ROWS_AT_ONCE))):
         text = export.csv_lines(np.asarray(rows).tolist(), european)

@@ -10,8 +10,8 @@ from pathlib import Path
 from physics.analysis.theory import Missing, formulas, launches, predict, predictions
 from physics.model import System
 from physics.model.doubts import collected
+from physics.model.outcome import Status, Stopped
 from physics.model.parameters import Auto
-from physics.model.stopped import Stopped
 from scenes.cli.options import out_path, read_output, read_scenario, source_file
 from scenes.cli.publishing import publish_items
 from scenes.cli.terminal import print_table, progress_bar, warn
@@ -58,7 +58,7 @@ def run(options: Namespace) -> None:
                 progress(piece.done)
         except Stopped as error:  # the file takes its place all the same
             stop = error
-    if stop:
+    if stop and stop.status == Status.FAILED:
         sys.stdout.flush()
         raise ValueError(f"{stop}. The rows up to there are written")
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from physics.analysis.chaos.cut import Cut
 from physics.analysis.chaos.spread import spreads, usual_width
-from physics.model import Array, System
+from physics.model import Array, System, capabilities
 from scenes.declare.display_units import Units
 from scenes.declare.plots import SECTION, Plot
 from scenes.declare.quantities import Quantity, column
@@ -66,7 +66,7 @@ def axes_of(scene: Scene, setup: Setup, plot: str) -> tuple[Axis, Axis]:
 def _column(scene: Scene, system: System, name: str) -> Quantity:
     """With its readout's name and colour, and an angle within one turn."""
     like = scene.readouts.get(name) or column(scene.kind, name)
-    wraps = (-180 if like.wraps is None else like.wraps) if name in system.whole_turns() else None
+    wraps = (-180 if like.wraps is None else like.wraps) if name in capabilities.whole_turns(system) else None
     return column(scene.kind, name, like.symbol, like.color)._replace(wraps=wraps)
 
 

@@ -2,7 +2,7 @@
 
 from itertools import cycle
 
-from physics.model import System
+from physics.model import System, capabilities
 from scenes.declare.plots import ENERGY_PLOT, Plot, error_plot
 from scenes.declare.quantities import ENERGIES, TIME, Quantity, column
 
@@ -31,6 +31,6 @@ def plots(kind: type[System]) -> dict[str, Plot]:
         found.insert(1, ("phase", Plot(f"{y.label} against {x.label.lower()}", x, (y,))))
     if plot := energies(kind):
         found.append(("energies", plot))
-    if "energy" in (conserved := kind().conserved()):
+    if "energy" in (conserved := capabilities.conserved(kind())):
         found.append(("error", error_plot({name: own[name] for name in conserved if name in own})))
     return dict(found)

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from physics.model import Array, Rows
+from physics.model import Array, Rows, capabilities
+from physics.solver import balance
 from scenes.declare.quantities import ENERGIES, TIME, TOTAL, Quantity
 from scenes.declare.well import Well
 
@@ -64,7 +65,9 @@ def error_plot(momenta: Mapping[str, Quantity], energy: str = "Energy") -> Plot:
 
     def drift(name: str, like: Quantity) -> Quantity:
         def value(system: Any, rows: Rows) -> Array:
-            return 1e12 * system.drift(rows, name) if name in system.conserved() else np.full_like(rows["t"], np.nan)
+            if name not in capabilities.conserved(system):
+                return np.full_like(rows["t"], np.nan)
+            return 1e12 * balance.drift(system, rows, name)
 
         return like._replace(unit="parts in 10¹²", value=value)
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from physics.analysis.twin import reach
 from physics.model import Array, Rows, System
+from physics.solver.many.copies import why_no_neighbours
 from scenes.declare import defaults
 from scenes.declare.picture.drawing import Drawing
 from scenes.declare.picture.trails import Trail
@@ -99,7 +100,7 @@ class Scene:
         if self.energies:
             layers[BARS] = Layer("Energy bars")
         if self.twin:
-            lacking = NEED_COPIES if kind().why_no_copies() else ()
+            lacking = NEED_COPIES if why_no_neighbours(kind()) else ()
             layers |= {name: layer for name, layer in COMPARISONS.items() if name not in lacking}
             own = {f"own-{name}" if name in COMPARING_PLOTS else name: plot for name, plot in self.plots.items()}
             self.plots = own | {name: plot for name, plot in COMPARING_PLOTS.items() if name not in lacking}

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from physics.analysis.chaos.cut import Cut
-from physics.model import System
+from physics.model import System, capabilities
 from physics.model.parameters import Parameter
 from physics.solver.scales import scales
 from scenes.declare.timing import pilot
@@ -33,7 +33,11 @@ def column_as_number(system: System, name: str) -> Parameter:
 def usual_level(system: System, name: str) -> float:
     """Zero, unless the motion stays clear of that."""
     seen = pilot(system).get(name)
-    return 0.0 if seen is None or name in system.whole_turns() or seen.min() <= 0 <= seen.max() else _round(seen.mean())
+    return (
+        0.0
+        if seen is None or name in capabilities.whole_turns(system) or seen.min() <= 0 <= seen.max()
+        else _round(seen.mean())
+    )
 
 
 def usual_period(system: System) -> float:
@@ -50,13 +54,13 @@ def usual_section(system: System) -> Section:
     """With the drive, if there is one. Else one coordinate passes a level, and the next and its momentum are shown."""
     columns, usual = system.columns, type(system)()  # the cut must not move with the start
     names = [name for name in columns if f"{name}_dot" in columns]
-    first, *others = sorted(names, key=lambda name: f"p_{name}" in usual.conserved()) or [""]
+    first, *others = sorted(names, key=lambda name: f"p_{name}" in capabilities.conserved(usual)) or [""]
     plane = (first, f"{first}_dot") if first else (*list(columns)[1:], "t", "t")[:2]
-    if system.drive_period():
+    if capabilities.drive_period(system):
         return Section(Cut(), *plane)
     if not others:
         return Section(Cut(period=usual_period(usual)), *plane)
-    cut, shown = (others[0], first) if f"p_{others[0]}" in usual.conserved() else (first, others[0])
+    cut, shown = (others[0], first) if f"p_{others[0]}" in capabilities.conserved(usual) else (first, others[0])
     return Section(Cut(cut, usual_level(usual, cut)), shown, _partner(system, shown))
 
 

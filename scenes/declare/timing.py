@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.model import Rows, System
-from physics.model.stopped import Stopped
+from physics.model import Rows, System, capabilities
+from physics.model.outcome import Stopped
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 
@@ -43,7 +43,7 @@ REAL_TIME = Pace()
 
 def _rate(system: System) -> float:
     """To watch (rad/s). A motion that runs away should take a few seconds to leave."""
-    return max(scales(system).rate, 3 * WATCHABLE / system.leaves_at())
+    return max(scales(system).rate, 3 * WATCHABLE / capabilities.leaves_at(system))
 
 
 def _watchable(rate: float) -> Pace:
@@ -79,7 +79,7 @@ def on_screen(shown: Durations) -> Callable[[System], Durations]:
 
 
 def few_cycles(system: System) -> Durations:
-    span = float(f"{min(PILOT_PHASE / scales(system).rate, system.leaves_at()):.2g}")
+    span = float(f"{min(PILOT_PHASE / scales(system).rate, capabilities.leaves_at(system)):.2g}")
     return Durations(trails=span / 3, graphs=span)
 
 

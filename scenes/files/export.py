@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.model import Array, System
-from physics.model.stopped import Stopped, until_stopped
+from physics.model.outcome import Stopped, until_stopped
 from physics.solver.run import MAX_ROWS, Run, Schedule
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory

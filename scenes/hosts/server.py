@@ -14,7 +14,7 @@ from pathlib import Path
 
 from aiohttp import WSMsgType, web
 
-from physics.model.stopped import Stopped
+from physics.model.outcome import Stopped
 from physics.reading import toml
 from scenes.display.tab import Tab
 from scenes.hosts.assets import TYPES, assets

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from physics.analysis.twin import reach
 from physics.model import Array, System
 from physics.model.doubts import doubt
-from physics.model.stopped import Stopped
+from physics.model.outcome import Stopped
 from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.declare.picture.drawing import moment

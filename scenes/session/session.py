@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Hashable, Sequence
 
 from physics.model.doubts import collected
+from physics.model.outcome import Status, Stopped, is_mistake_in_equations
 from scenes.files.scenarios.items import Item
 from scenes.files.scenarios.scenario import Scenario
 from scenes.session import links
@@ -70,7 +71,10 @@ class Session:
                 self._note_file()
             self.warn(doubts)
         except ValueError as error:
-            self.refuse(error)
+            if is_mistake_in_equations(error):
+                self.fail(error)
+            else:
+                self.refuse(error)
         except Exception as error:
             self.fail(error)
         if undoable:
@@ -94,10 +98,16 @@ class Session:
                 self.experiment.playback.rest()
             was = self._activity()
             if stop := self.experiment.advance(now, self.teacher.pause):
-                self.refuse(ValueError(f"T{str(stop)[1:]}."))
+                self._tell_of_stop(stop)
             self.version += was != self._activity()
         except Exception as error:
             self.fail(error)
+
+    def _tell_of_stop(self, stop: Stopped) -> None:
+        if stop.status == Status.ENDED:
+            self.warn([f"The motion ends at t = {stop.t:.6g} s, when {stop.cause}."])
+        else:
+            self.refuse(ValueError(f"The motion stops at t = {stop.t:.6g} s, since {stop.cause}."))
 
     def _activity(self) -> tuple[bool, bool]:
         return self.experiment.playback.running, self.experiment.studies.busy
@@ -119,7 +129,7 @@ class Session:
         self.version += 1
 
     def fail(self, error: Exception) -> None:
-        if not isinstance(error, ValueError):
+        if not isinstance(error, ValueError) or is_mistake_in_equations(error):
             import logging  # it would slow a published page's start
 
             logging.getLogger(__name__).error("Precess has paused after this error:", exc_info=error)

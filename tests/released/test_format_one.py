@@ -63,9 +63,11 @@ def test_a_systems_class(name, was):
     assert {key: getattr(system, key) for key in was["defaults"]} == was["defaults"]
     assert {key: kind.presets[key] for key in was["presets"]} == was["presets"]
     assert all(kind.preset(name=key) == system.changed(**values) for key, values in was["presets"].items())
-    assert list(kind.state_names) == was["state_names"]
-    assert system.initial_state() == pytest.approx(was["initial_state"])
-    assert system.rhs(t=0, state=system.initial_state()) == pytest.approx(was["rhs"])
+    # The disk's mode was a seventh component of its state, which the manual never named.
+    count = len(names := [name for name in was["state_names"] if name != "held"])
+    assert list(kind.state_names) == names
+    assert system.initial_state() == pytest.approx(was["initial_state"][:count])
+    assert system.rhs(t=0, state=system.initial_state()) == pytest.approx(was["rhs"][:count])
     observed = system.observe(t=[0.0], states=system.initial_state()[:, None])
     assert list(observed)[: len(was["columns"])] == was["columns"]
     assert dataclasses.replace(system, theta0=0.1).theta0 == 0.1 and pickle.loads(pickle.dumps(system)) == system

@@ -11,9 +11,9 @@ import numpy as np
 
 from ...model import Rows, System
 from ...numerics.work import Work
-from ...solver.batch import Batch
-from ...solver.copies import Copies
-from ...solver.pieces import Pieces
+from ...solver.many.batch import Batch
+from ...solver.many.copies import Copies
+from ...solver.stepping.pieces import Pieces
 
 TOLERANCE = 1e-10
 PATIENCE = 400  # tries for a radian; the others wait for a copy that is in trouble
@@ -40,8 +40,10 @@ class Cloud:
         self.copies, self._radian = copies, 1 / float(copies.rates.max())  # s
         self._snapshots = [_Snapshot(0.0, Batch(copies, TOLERANCE, PATIENCE))]
         shape, zeros = (STEPS_KEPT, copies.count), np.zeros((STEPS_KEPT, copies.count))
-        terms, angles = np.zeros((8, len(copies.states), *shape)), np.zeros((len(copies.angles), *shape))
-        self._kept = Pieces(zeros.astype(int), zeros.copy(), zeros.copy(), zeros.copy(), zeros, terms, angles)
+        _, states, angles, modes = copies.at_start
+        terms, angles = np.zeros((8, len(states), *shape)), np.zeros((len(angles), *shape))
+        modes = np.zeros((len(modes), *shape), dtype=int)
+        self._kept = Pieces(zeros.astype(int), zeros.copy(), zeros.copy(), zeros.copy(), zeros, terms, angles, modes)
         self._resume(self._snapshots[0])
 
     def _resume(self, snapshot: _Snapshot) -> None:
@@ -53,7 +55,7 @@ class Cloud:
     @property
     def reached(self) -> float:
         """By the slowest copy (s)."""
-        return float(self.batch.t[~self.batch.failed].min(initial=np.inf))
+        return float(self.batch.t[~self.batch.stopped].min(initial=np.inf))
 
     def covers(self, t: float) -> bool:
         return self._earliest - SLACK * self._radian <= t <= self.reached + SLACK * self._radian
@@ -74,7 +76,7 @@ class Cloud:
     def _step(self) -> Work[None]:
         every, batch = np.arange(self.copies.count), self.batch
         oldest = self._kept.until[self._next, every]
-        steps = yield from batch.step(every[(oldest < self.reached) & ~batch.failed])
+        steps = yield from batch.step(every[(oldest < self.reached) & ~batch.stopped])
         steps = steps.only(steps.since < steps.until)
         places = self._next[steps.copy]
         self._earliest = float(oldest[steps.copy].max(initial=self._earliest))
@@ -97,8 +99,9 @@ class Cloud:
         every, batch, until = np.arange(self.copies.count), self.batch, self._kept.until
         wanted = np.minimum(t, batch.t)
         places = np.where(until >= wanted, until, np.inf).argmin(axis=0)
-        states = Pieces(*(kept[..., places, every] for kept in self._kept)).states(t)
+        samples = Pieces(*(kept[..., places, every] for kept in self._kept)).at(np.full(len(every), t))
         has_no_step = until[places, every] < 0
-        states[:, has_no_step] = batch.rows(has_no_step)
-        states[:, batch.failed & (batch.t <= t)] = np.nan
-        return Swarm(self.copies.these(every), self.copies.table(every, np.full(len(every), t), states))
+        for sampled, now in zip(samples[1:], batch.now[1:], strict=True):
+            np.copyto(sampled, now, where=has_no_step)
+        samples.states[:, batch.stopped & (batch.t <= t)] = np.nan
+        return Swarm(self.copies.these(every), self.copies.table(every, samples))

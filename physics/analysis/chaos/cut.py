@@ -7,12 +7,14 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from ...model import Array, System
+from ...model.capabilities import drive_period, warn_if_empty, whole_turns
 from ...model.names import choose, shown
 from ...model.parameters import SMALLEST, Parameter
+from ...model.state import Samples
 from ...model.units import read_value
-from ...solver.copies import Copies
 from ...solver.crossings import bracket, locate
-from ...solver.pieces import Pieces
+from ...solver.many.copies import Copies
+from ...solver.stepping.pieces import Pieces
 
 DRIVE = "drive"
 PERIOD = Parameter("Period", "s", low=SMALLEST)
@@ -43,7 +45,8 @@ class Cut:
         if not (isinstance(text, str) and equals and level.strip("= ")):
             raise ValueError(f"the crossing {shown(text)} must be a column and a level, like 'theta = 0'")
         columns = system.columns | system.extras
-        column = system.asked_for(choose(f"{system.name} column", name.strip(), columns, system.spelling))
+        column = choose(f"{system.name} column", name.strip(), columns, system.spelling)
+        warn_if_empty(system, column)
         return cls(column, read_value(column, level.lstrip("= "), Parameter(column, columns[column].unit), as_shown))
 
     @classmethod
@@ -58,16 +61,19 @@ class Cut:
 
 
 class Crossings(NamedTuple):
-    copy: Any
-    t: Array
-    states: Array
+    copy: Any  # the number of the copy that each belongs to
+    samples: Samples
+
+    @property
+    def t(self) -> Array:
+        return self.samples.t
 
     @classmethod
     def joined(cls, several: "list[Crossings]") -> Self:
-        return cls(*(np.concatenate(arrays, axis=-1) for arrays in zip(*several, strict=True)))
+        return cls(np.concatenate([one.copy for one in several]), Samples.joined([one.samples for one in several]))
 
     def only(self, which: Any) -> Self:
-        return type(self)(*(array[..., which] for array in self))
+        return type(self)(self.copy[which], self.samples.only(which))
 
 
 class Cutter:
@@ -75,14 +81,14 @@ class Cutter:
 
     def __init__(self, cut: Cut, copies: Copies) -> None:
         self._cut, self._copies = cut, copies
-        self._turns = cut.column in copies.system.whole_turns()
+        self._turns = cut.column in whole_turns(copies.system)
         self.periods = None if cut.column else np.broadcast_to(cut.period or _drive_periods(copies), copies.count)
 
     def at_start(self) -> Crossings:
         """A start is on a period's section. It is not a crossing."""
         copies = self._copies
-        every = Crossings(np.arange(copies.count), np.zeros(copies.count), copies.rows_at_start)
-        return every.only(np.isfinite(copies.states).all(axis=0) & (self.periods is not None))
+        every = Crossings(np.arange(copies.count), copies.at_start)
+        return every.only(np.isfinite(copies.at_start.states).all(axis=0) & (self.periods is not None))
 
     @np.errstate(all="ignore")
     def within(self, pieces: Pieces) -> Crossings:
@@ -92,14 +98,14 @@ class Cutter:
             before, last = (np.floor(t / self.periods[pieces.copy] * (1 + SLACK)) for t in (pieces.since, pieces.until))
             pieces, numbers = pieces.repeated(before + 1, last)
             t = numbers * self.periods[pieces.copy]
-        return Crossings(pieces.copy, t, pieces.states(t))
+        return Crossings(pieces.copy, pieces.at(t))
 
     def _excess(self, pieces: Pieces, t: Array) -> Array:
         """How far the column is above the level, at a time in each piece."""
         name, system = self._cut.column, self._copies.system
         if name in system.state_names:
-            return pieces.component(system.state_names.index(name)).states(t)[0] - self._cut.level
-        return self._copies.table(pieces.copy, t, pieces.states(t), name in system.extras)[name] - self._cut.level
+            return pieces.component(system.state_names.index(name), t) - self._cut.level
+        return self._copies.table(pieces.copy, pieces.at(t), name in system.extras)[name] - self._cut.level
 
     def _crossings(self, pieces: Pieces) -> tuple[Pieces, Array]:
         levels = np.zeros(len(pieces.copy))
@@ -119,7 +125,7 @@ class Cutter:
 
 def _drive_periods(copies: Copies) -> Array:
     system = copies.system
-    period = next(filter(None, (one.drive_period() for one in (*copies.probes, system))), None)
+    period = next(filter(None, (drive_period(one) for one in (*copies.probes, system))), None)
     if not period:
         raise ValueError(f"the {system.name} has no drive that repeats; give a period, or cut at a crossing")
     with np.errstate(divide="ignore"):

@@ -5,20 +5,21 @@ of that slope between tenths of the run, and is never less than one e-fold in th
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...model import Array, System
-from ...model.mode import Mode
-from ...model.stopped import TOO_FAST, Stopped
+from ...model import Array, Event, System, capabilities
+from ...model.modes import Mode
+from ...model.outcome import TOO_FAST, StepFailed, Stopped
+from ...model.state import RUNNING_TOTALS
 from ...numerics import scattered
 from ...numerics.work import Work, finish
 from ...solver import integration
 from ...solver.balance_watch import BalanceWatch
-from ...solver.copies import demand_copies
-from ...solver.integration import Chatter, Integration, Place
+from ...solver.integration import Integration, Progress
+from ...solver.many.copies import demand_copies, why_no_neighbours
 from ...solver.run import check_work
 from ...solver.scales import scales
 from .section import checked_times
@@ -32,7 +33,6 @@ STRAYED = 4.0  # the factor by which the gap may grow or shrink before the neigh
 LOST = 1e5  # the factor at which it is pulled back at once
 SAMPLES = 2000  # of the growth
 STEPS_PER_CHECK = 32  # of the balances
-TOTALS = "dissipated", "work"  # they only add up what happens, and are no part of the motion
 SURE = 3  # uncertainties above zero
 
 
@@ -46,10 +46,10 @@ class Exponent(NamedTuple):
         return 1 / self.lyapunov if self.lyapunov > SURE * self.uncertainty else None
 
 
-class _Progress(NamedTuple):
+class _PairProgress(NamedTuple):
     """How far a motion and its neighbour have come."""
 
-    place: Place  # of the pair
+    pair: Progress  # of the pair
     pulled_at: float = 0.0  # s, when the neighbour was last pulled back
     near_at: float = 0.0  # s, when it was last near its usual distance
     removed: float = 0.0  # the logarithm of the growth that pulling it back has taken out
@@ -58,11 +58,11 @@ class _Progress(NamedTuple):
 
     @property
     def state(self) -> Array:
-        return self.place.state[: len(self.place.state) // 2]
+        return self.pair.state[: len(self.pair.state) // 2]
 
     @property
     def way(self) -> Array:
-        return self.place.state[len(self.place.state) // 2 :]
+        return self.pair.state[len(self.pair.state) // 2 :]
 
     @property
     def gap(self) -> float:
@@ -75,11 +75,11 @@ class _Progress(NamedTuple):
 
         Pulling it back then would make an error that the rest of the bounce magnifies, and that looks like chaos.
         """
-        t = self.place.t
+        t = self.pair.t
         return t - self.near_at > (t - self.pulled_at) / 4 or not 1 / LOST < self.gap < LOST
 
 
-class _Pair(Mode):
+class _PairMode(Mode):
     """The equations of a motion and its neighbour, each of which has its own switches.
 
     The pair's state is the motion's, and then the way to the neighbour, as a vector of about unit length.
@@ -87,21 +87,26 @@ class _Pair(Mode):
 
     def __init__(self, system: System, sides: Array, unit: Array, counts: Array) -> None:
         """`unit` is each component of the gap where that of the way is 1. `counts` is false for the totals."""
-        self.system, self.sides, self._unit, self._counts = system, sides, unit, counts
-        self._own, self._other = (system.mode(half) for half in np.split(sides, 2))
-        self.rhs = self._rhs
+        super().__init__(system)
+        self.sides, self._unit, self._counts = sides, unit, counts
+        self._own, self._other = (system.mode().with_sides(half) for half in np.split(sides, 2))
+        self.raises_outside_domain = self._own.raises_outside_domain
 
-    def changed(self, sides: Array) -> Mode:
-        return _Pair(self.system, sides, self._unit, self._counts)
+    def with_sides(self, sides: Array) -> Mode:
+        return _PairMode(self.system, sides, self._unit, self._counts)
+
+    def events(self) -> Sequence[Event]:
+        """Only events that end the motion can be here. They see the motion's own state, which comes first."""
+        return self._own.events()
 
     def _states(self, pair: Array) -> tuple[Array, Array]:
         state, way = pair[: len(self._unit)], pair[len(self._unit) :]
         return state, state + (self._unit * way.T).T
 
-    def _rhs(self, t: float, pair: Array) -> Array:
+    def rhs(self, t: float, pair: Array) -> Any:
         state, neighbour = self._states(pair)
         slope = np.array(self._own.rhs(t, state))
-        return np.concatenate([slope, (self._other.rhs(t, neighbour) - slope) * (self._counts / self._unit)])
+        return np.concatenate([slope, (self._other.rhs(t, neighbour) - slope) * (self._counts / self._unit)]).tolist()
 
     def longest_step(self, t: Any, state: Array) -> Any:
         return self._own.longest_step(t, state[: len(self._unit)])
@@ -126,34 +131,37 @@ class Growth:
         self._system, (self._duration, self._skip) = system, checked_times(duration, skip)
         check_work(system, self._duration)
         self._rate, sizes = scales(system).rate, scales(system).sizes
-        self._counts = np.array([name not in TOTALS for name in system.state_names])
+        self._counts = np.array([name not in RUNNING_TOTALS for name in system.state_names])
         self._sizes = np.where(sizes > 0, sizes, 1)
         self._samples: list[tuple[float, float]] = []  # the time, and the logarithm of the growth
 
-    def _pulled_back(self, t: float, state: Array, way: Array, size: float) -> Place:
+    def _pulled_back(self, t: float, state: Array, way: Array, size: float) -> Progress:
         """The pair at this state, with the neighbour at its usual distance."""
         system = self._system
         gap = max(GAP, 1e-10 * float(abs(self._counts * state / self._sizes).max()))  # clear of the rounding
-        pair = _Pair(system, np.tile(system.mode().sides, 2), gap * self._sizes, self._counts)
-        return integration.start(pair, t, np.append(state, way / np.linalg.norm(way)), size)
+        mode = _PairMode(system, np.tile(system.mode().sides, 2), gap * self._sizes, self._counts)
+        return integration.start(mode, t, np.append(state, way / np.linalg.norm(way)), size)
 
-    def _integration(self, place: Place) -> Integration:
+    def _integration(self, pair: Progress) -> Integration:
         found = scales(self._system)
         absolute = np.append(TOLERANCE * found.for_errors(self._system), np.full(len(self._sizes), OF_GAP))
-        return Integration(place, found.clock, (TOLERANCE, absolute))
+        return Integration(pair, found.time_scale, (TOLERANCE, absolute))
 
     def work(self) -> Work[Exponent]:
         system, count, span = self._system, len(self._sizes), self._duration - self._skip
         state, way = np.array(system.initial_state(), dtype=float), self._counts * (scattered(count) - 0.5)
-        watch, passed = BalanceWatch(system, TOLERANCE), _Progress(self._pulled_back(0, state, way, 0.05 / self._rate))
-        while passed.place.t < self._duration:
+        watch, passed = (
+            BalanceWatch(system, TOLERANCE),
+            _PairProgress(self._pulled_back(0, state, way, 0.05 / self._rate)),
+        )
+        while passed.pair.t < self._duration:
             samples: list[tuple[float, float]] = []
             due = self._samples[-1][0] + span / SAMPLES if self._samples else self._skip
             for reached in self._stretch(passed, watch.longest):
-                if (t := reached.place.t) >= due:
+                if (t := reached.pair.t) >= due:
                     samples.append((t, reached.removed + math.log(reached.gap)))
                     due = t + span / SAMPLES
-                yield min(passed.place.t / self._duration, 1)
+                yield min(passed.pair.t / self._duration, 1)
             if watch.passes(t, reached.state):
                 passed = reached
                 self._samples += samples
@@ -161,30 +169,28 @@ class Growth:
         assert found
         return found
 
-    def _stretch(self, now: _Progress, most: float) -> Iterator[_Progress]:
+    def _stretch(self, now: _PairProgress, most: float) -> Iterator[_PairProgress]:
         """The ends of the steps up to the next check of the balances, each of at most this length (s)."""
-        system, motion = self._system, self._integration(now.place)
+        system, motion = self._system, self._integration(now.pair)
         longest = min(1 / self._rate, (self._duration - self._skip) / (10 * BLOCKS))
         for _ in range(STEPS_PER_CHECK):
-            t = now.place.t
+            t = now.pair.t
             if now.has_strayed:
-                place = self._pulled_back(t, now.state, now.way, now.place.size)
-                now = now._replace(place=place, pulled_at=t, near_at=t, removed=now.removed + math.log(now.gap))
-                motion = self._integration(place)
+                pair = self._pulled_back(t, now.state, now.way, now.pair.size)
+                now = now._replace(pair=pair, pulled_at=t, near_at=t, removed=now.removed + math.log(now.gap))
+                motion = self._integration(pair)
             try:
                 motion.advance(min(most, longest + max(self._skip - t, 0)))
                 mark, steps = (t, 0) if t > now.mark + 1 / self._rate else (now.mark, now.steps + 1)
-                if steps > integration.patience(system.patience, motion.place.mode):
-                    raise Stopped(t, "")
-            except Chatter:
-                raise
-            except Stopped:
-                raise Stopped(t, system.why_stopped(t, now.state) or TOO_FAST) from None
-            now = now._replace(place=motion.place, mark=mark, steps=steps)
+                if steps > integration.patience(capabilities.patience(system), motion.progress.mode):
+                    raise StepFailed(t)
+            except StepFailed:
+                raise Stopped(t, capabilities.why_stopped(system, t, now.state) or TOO_FAST) from None
+            now = now._replace(pair=motion.progress, mark=mark, steps=steps)
             if 1 / STRAYED < now.gap < STRAYED:
-                now = now._replace(near_at=now.place.t)
+                now = now._replace(near_at=now.pair.t)
             yield now
-            if now.place.t >= self._duration:
+            if now.pair.t >= self._duration:
                 return
 
     def so_far(self) -> Exponent | None:
@@ -206,5 +212,5 @@ def _slopes(x: Array, y: Array) -> Array:
 
 def lyapunov(system: System, duration: float, skip: float = 0.0) -> Exponent:
     """The greatest Lyapunov exponent and its uncertainty (1/s). `skip` leaves out the first seconds of the duration."""
-    demand_copies(system, "Lyapunov exponent")
+    demand_copies(system, "Lyapunov exponent", why_no_neighbours)
     return finish(Growth(system, duration, skip).work())

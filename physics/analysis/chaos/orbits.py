@@ -7,8 +7,8 @@ import numpy as np
 
 from ...model import Array
 from ...numerics.work import Work
-from ...solver.batch import Batch
-from ...solver.copies import Copies
+from ...solver.many.batch import Batch
+from ...solver.many.copies import Copies
 from ...solver.trajectory import Trajectory
 from .cut import Crossings, Cut, Cutter
 from .section import follow_many, follow_one
@@ -64,7 +64,7 @@ class Orbits:
         for by_time in follow_many(self.batch, self._cutter, 0.0, self._until, self._take):
             if by_time != counted:
                 done = np.maximum(self.counts / self._length, self.batch.t / self._until).clip(0, 1)
-                share, counted = float(np.where(self.batch.failed, 1, done).mean()), by_time
+                share, counted = float(np.where(self.batch.stopped, 1, done).mean()), by_time
             yield share
 
     def _take(self, crossings: Crossings) -> None:

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from ...model import Array, System
+from ...model import Array, System, capabilities
+from ...model.state import RUNNING_TOTALS, Samples
 from ...numerics import scattered
 from ...numerics.work import Work, finish
-from ...solver.copies import Copies
+from ...solver.many.copies import Copies
 from ...solver.scales import scales
 from .cut import Cut
-from .lyapunov import TOTALS
 
 TRIES, ROUNDS = 400, 30
 NUDGE = 1e-6  # of a size, for a derivative
@@ -27,16 +27,23 @@ class Plane:
         finish(self._copies.survey())
         finish(self._copies.build())
         self._cut = {cut.column: cut.level} if cut.column else {}
-        self._start, self._turns = np.array(system.initial_state(), dtype=float), system.whole_turns()
-        self._free = [k for k, name in enumerate(system.state_names) if name not in TOTALS]
+        self._start, self._turns = np.array(system.initial_state(), dtype=float), capabilities.whole_turns(system)
+        self._free = [k for k, name in enumerate(system.state_names) if name not in RUNNING_TOTALS]
         sizes = scales(system).sizes[self._free]
         self._sizes = np.where(sizes > 0, sizes, 1)
 
     def _rows(self, states: Array) -> dict[str, Array]:
         count = states.shape[1]
-        angles = np.angle(np.reshape(self.system.phasors(states), (-1, count)))
+        angles = np.angle(np.reshape(capabilities.phasors(self.system, states), (-1, count)))
         extras = bool(self._cut.keys() & self.system.extras)
-        return self._copies.table(np.zeros(count, dtype=int), np.zeros(count), np.vstack([states, angles]), extras)
+        first = np.zeros(count, dtype=int)
+        samples = Samples(np.zeros(count), states, angles, self._copies.at_start.modes[:, first])
+        return self._copies.table(first, samples, extras)
+
+    def _slopes(self, states: Array) -> Sequence[Any]:
+        system = self._copies.these(0)
+        assert isinstance(system, capabilities.Vectorised)
+        return system.slopes(np.zeros(states.shape[1]), states)
 
     def _values(self, states: Array, names: Sequence[str]) -> Array:
         rows = self._rows(states)
@@ -87,7 +94,7 @@ class Plane:
 
     @np.errstate(all="ignore")
     def _rises(self, states: Array) -> Any:
-        slopes = np.array(np.broadcast_arrays(*self._copies.these(0).slopes(np.zeros(states.shape[1]), states)))
+        slopes = np.array(np.broadcast_arrays(*self._slopes(states)))
         ahead, names = states + slopes * NUDGE / scales(self.system).rate, list(self._cut)
         rise = self._apart(self._values(ahead, names), self._values(states, names), names)
         return (rise > 0).all(axis=0) & np.isfinite(slopes).all(axis=0)
@@ -104,7 +111,7 @@ class Plane:
     @np.errstate(all="ignore")
     def has_drag(self) -> bool:
         states, names = self._scattered(8), self.system.state_names
-        losses = self._copies.these(0).slopes(np.zeros(8), states)[names.index(TOTALS[0])] if TOTALS[0] in names else 0
+        losses = self._slopes(states)[names.index("dissipated")] if "dissipated" in names else 0
         return bool(np.nan_to_num(losses).any())
 
     @np.errstate(all="ignore")
@@ -112,8 +119,8 @@ class Plane:
         """What other orbits share with this one: its energy and its conserved momenta, if that leaves a whole plane."""
         system = self.system
         energy = [name for name in ("hamiltonian", "energy") if name in system.columns][:1]
-        momenta = [name for name in system.conserved() if name != "energy"]
-        for names in () if system.drive_period() else ([*energy, *momenta], energy):
+        momenta = [name for name in capabilities.conserved(system) if name != "energy"]
+        for names in () if capabilities.drive_period(system) else ([*energy, *momenta], energy):
             slopes = self._gradients(self._scattered(16), [*self._cut, *self._axes, *names])[..., :-1]
             slopes = np.nan_to_num(slopes / np.linalg.norm(slopes, axis=2, keepdims=True))
             if np.median(np.linalg.eigvalsh(slopes @ slopes.transpose(0, 2, 1))[:, 0]) > 1e-8:
@@ -133,7 +140,7 @@ class Plane:
         while len(chosen) < min(count, states.shape[1]):
             distances = np.minimum(distances, np.hypot(*(places - places[:, chosen[-1:]])))
             chosen.append(int(distances.argmax()))
-        return self.system.starting_from(self._rows(states[:, chosen]))
+        return capabilities.starting_from(self.system, self._rows(states[:, chosen]))
 
     def through(self, point: Sequence[float]) -> dict[str, float]:
         """The start of the orbit through a point. Of several, it is the nearest to the present start."""
@@ -142,5 +149,5 @@ class Plane:
         if not states.size:
             raise ValueError(f"No motion {'of this energy ' * bool(held)}passes through that point; try another.")
         away = (states - self._start[:, None])[self._free] / self._sizes[:, None]
-        starts = self.system.starting_from(self._rows(states[:, [np.linalg.norm(away, axis=0).argmin()]]))
+        starts = capabilities.starting_from(self.system, self._rows(states[:, [np.linalg.norm(away, axis=0).argmin()]]))
         return {name: float(value[0]) for name, value in starts.items()}

@@ -2,21 +2,20 @@
 
 import time
 from collections.abc import Callable, Mapping
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ...model import Array, System
 from ...model.doubts import doubt
+from ...model.outcome import Stopped
 from ...model.parameters import Parameter
-from ...model.stopped import Stopped
 from ...numerics.work import Work, finish
-from ...solver.batch import Batch
-from ...solver.copies import Copies, checked_values, demand_copies
-from ...solver.ensemble import Outcome, Stop, stops_of
-from ...solver.pieces import Pieces
+from ...solver.many.batch import Batch
+from ...solver.many.copies import Copies, checked_values, demand_copies
+from ...solver.many.ensemble import Ensemble, Stop, known_stop, stops_of
 from ...solver.run import DURATION, check_work
+from ...solver.stepping.pieces import Pieces
 from ...solver.trajectory import Trajectory
 from .cut import SLACK, Crossings, Cut, Cutter
 
@@ -71,7 +70,7 @@ def heading(system: System, name: str) -> str:
 
 def cut_through(
     system: System, cut: Cut, duration: float, skip: float, values: Mapping[str, Array], extras: bool = False
-) -> Work[Outcome]:
+) -> Work[Ensemble]:
     """The rows come in the order of the copies, and then of time."""
     demand_copies(system, "section")
     (duration, skip), copies = checked_times(duration, skip), Copies(system, values)
@@ -106,7 +105,7 @@ def cut_through(
     if not count and not stops:
         what = f"{cut.column} never rises through {cut.level:g}" if cut.column else "no period ends"
         doubt(f"the section is empty, since {what} from {skip:g} to {duration:g} s")
-    return Outcome(varied | copies.table(*crossings, extras=extras), copies, stops)
+    return Ensemble(varied | copies.table(*crossings, extras=extras), copies, stops, duration)
 
 
 def _alone(trajectory: Trajectory, cutter: Cutter, since: float, until: float, take: Take) -> Work[dict[int, Stop]]:
@@ -117,7 +116,7 @@ def _alone(trajectory: Trajectory, cutter: Cutter, since: float, until: float, t
         while reached < until:
             reached = yield from follow_one(trajectory, cutter, reached, until, take)
     except Stopped as stop:
-        return {0: Stop(stop.t, stop.state, partial(str, stop.cause))}
+        return {0: known_stop(stop)}
     return {}
 
 
@@ -128,7 +127,7 @@ def section(
     every: float | str | None = None,
     skip: float = 0.0,
     **arrays: ArrayLike,
-) -> Outcome:
+) -> Ensemble:
     """Every column at each upward crossing, like `when="theta=0"`, or `every` so many seconds, or `every="drive"`.
 
     `skip` leaves out the first seconds of the duration. Lists of values make copies, as in `ensemble`, and come first
@@ -138,6 +137,6 @@ def section(
     if (when is None) == (every is None):
         raise ValueError('a section needs one of when and every, like when="theta=0" or every="drive"')
     cut = Cut.every(every) if when is None else Cut.when(system, when)
-    outcome = finish(cut_through(system, cut, duration, skip, checked_values(system, arrays)))
-    outcome.report()
-    return outcome
+    points = finish(cut_through(system, cut, duration, skip, checked_values(system, arrays)))
+    points.report()
+    return points

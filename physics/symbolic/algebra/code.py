@@ -33,11 +33,21 @@ def _expression(term: Term, name: Callable[[Term], str]) -> str:
     return form.format(*map(name, term.parts))
 
 
+def _in_place(term: Term, name: Callable[[Term], str]) -> str | None:
+    """The statement that works out a term in the array of one of its operands, if it has taken that one's name."""
+    if term.operation not in ("+", "-", "*", "/"):
+        return None
+    left, right = map(name, term.parts)
+    if name(term) == right and term.operation in ("+", "*"):
+        left, right = right, left
+    return f"{left} {term.operation}= {right}" if name(term) == left else None
+
+
 def _listed(terms: Sequence[Term], name: Callable[[Term], str] = _name) -> str:
     return "".join(f"{name(term)}, " for term in terms)
 
 
-def _body(steps: Sequence[Term], outputs: Sequence[Term]) -> list[str]:
+def _body(steps: Sequence[Term], outputs: Sequence[Term], in_place: bool = False) -> list[str]:
     """A name is used again once its value has served, which keeps arrays few, and so in the processor's cache."""
     last_use = {part: term for term in steps for part in term.parts} | dict.fromkeys(outputs)
     names: dict[Term, str] = {}
@@ -49,7 +59,8 @@ def _body(steps: Sequence[Term], outputs: Sequence[Term]) -> list[str]:
     for term in steps:
         free += [names[part] for part in dict.fromkeys(term.parts) if part in names and last_use[part] is term]
         names[term] = free.pop() if free else _name(term)
-        lines.append(f"{names[term]} = {_expression(term, name)}")
+        update = _in_place(term, name) if in_place else None
+        lines.append(update or f"{names[term]} = {_expression(term, name)}")
     return [*lines, f"return ({_listed(outputs, name)})"]
 
 
@@ -62,15 +73,22 @@ class Code:
     """Outputs as a function of inputs. What depends only on the constants is worked out once, in `bind`.
 
     `checks` are computed and dropped, so that the function fails wherever they would.
+    `in_place` makes fewer arrays, and is only for code whose inputs are always arrays of one shape.
     """
 
     def __init__(
-        self, outputs: Sequence[Term], inputs: Sequence[Term], constants: Sequence[Term], checks: Sequence[Term] = ()
+        self,
+        outputs: Sequence[Term],
+        inputs: Sequence[Term],
+        constants: Sequence[Term],
+        checks: Sequence[Term] = (),
+        in_place: bool = False,
     ) -> None:
         varying = sum(variable.inputs for variable in inputs)
         terms = ordered([*outputs, *checks])
         steps, numbers = [term for term in terms if term.parts], [term for term in terms if term.number is not None]
         fixed = [term for term in steps if not term.inputs & varying]
+        changing = [term for term in steps if term.inputs & varying]
         held = _listed([*constants, *numbers, *fixed])  # numbers too, so that `bind` can hand them over as arrays
         lines = [
             f"def prepare({_listed(constants)}):",
@@ -78,7 +96,7 @@ class Code:
             *(f"    {line}" for line in _body(fixed, [*constants, *numbers, *fixed])),
             f"def bind({held}):",
             f"    def function({_listed(inputs)}):",
-            *(f"        {line}" for line in _body([term for term in steps if term.inputs & varying], outputs)),
+            *(f"        {line}" for line in _body(changing, outputs, in_place)),
             "    return function",
         ]
         self.source = "\n".join(lines)

@@ -19,7 +19,7 @@ CHUNK = 2048  # rows at once, so that the terms in between fit in the processor'
 NO_MORE = np.empty(0)
 
 
-class Valued(System):
+class TypedBase(System):
     """Its parameters are kept in a dict, because `lambda` or `name` could not be a field."""
 
     title: ClassVar[str]
@@ -29,7 +29,7 @@ class Valued(System):
     file_sizes: ClassVar[Array]  # a guess at each coordinate's size from the file alone, which only serves to show it
     source: ClassVar[str]  # its definition, as text that is the same whenever the definition is
     _values: dict[str, float]
-    stands_for: "Valued | None" = None  # if its values are arrays, the system that they are copies of
+    stands_for: "TypedBase | None" = None  # if its values are arrays, the system that they are copies of
 
     def __init__(self, /, **values: Any) -> None:
         given = keyed(values, "parameter", self.proper)
@@ -50,7 +50,7 @@ class Valued(System):
         raise AttributeError(f"a system is frozen; make another with changed({name}=…)")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Valued) and (self.source, self._values) == (other.source, other._values)
+        return isinstance(other, TypedBase) and (self.source, self._values) == (other.source, other._values)
 
     def __hash__(self) -> int:
         return hash((self.source, *self._values.values()))
@@ -62,6 +62,7 @@ class Valued(System):
         return type(self)(**self._values | keyed(values, "parameter", self.proper))
 
     def with_arrays(self, differing: Mapping[str, Array]) -> Self:
+        """As in `StacksItself`."""
         many = object.__new__(type(self))
         vars(many).update(_values={**self._values, **differing}, _bound={}, stands_for=self)
         return many

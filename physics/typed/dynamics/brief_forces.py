@@ -15,7 +15,7 @@ from ...model.mistakes import Mistake
 from ...symbolic.algebra.calculus import by, substituted
 from ...symbolic.algebra.switches import SWITCHES, argument_of
 from ...symbolic.algebra.terms import Term, ordered
-from .base import Valued
+from .base import TypedBase
 from .equations import Equations
 
 SMOOTH = "exp", "cosh", "tanh", "sech", "logistic"
@@ -53,13 +53,13 @@ def arguments(equations: Equations) -> list[Term]:
     return [*dict.fromkeys(sharp), *peaks(equations)[0]]
 
 
-def longest_step(system: Valued, t: Any, state: Array) -> Any:
+def longest_step(system: TypedBase, t: Any, state: Array) -> Any:
     """That stops short of every peak and pole ahead (s), for one state or for an array of them."""
     terms, widths = _watch(system.equations)
     if not widths:
         return math.inf
-    count = len(system.equations.names)
-    return _time_to_approach(system.at(terms, t, state[:count], state[count:-2]).T, widths)
+    parts = system.equations.layout.view(state)
+    return _time_to_approach(system.at(terms, t, parts.coordinates, parts.rates).T, widths)
 
 
 @np.errstate(all="ignore")
@@ -92,7 +92,7 @@ def _jumps(equations: Equations) -> dict[Term, list[Term]]:
 
 
 @np.errstate(all="ignore")
-def refuse_jumps(system: Valued) -> None:
+def refuse_jumps(system: TypedBase) -> None:
     """A jump in L is an impulse, which its derivatives do not show. So step(x) x² will do, and step(x) will not."""
     equations, count = system.equations, len(system.equations.names)
     sizes = np.concatenate([[1.0], system.file_sizes, system.file_sizes])

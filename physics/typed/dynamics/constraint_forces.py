@@ -15,7 +15,7 @@ from ...model import Array, Rows
 from ...symbolic.algebra.calculus import by, substituted
 from ...symbolic.algebra.terms import Term
 from . import weights
-from .base import Valued
+from .base import TypedBase
 from .equations import Equations
 from .generic_constants import always_vanish, sampled
 from .symmetry import POINTS
@@ -54,7 +54,7 @@ class _Written:
 class _Forces:
     """The forces on the masses of one kind of system. Its lists of terms have three for each mass."""
 
-    def __init__(self, kind: type[Valued]) -> None:
+    def __init__(self, kind: type[TypedBase]) -> None:
         self._system, equations = kind(), kind.equations
         particles, rate_of = equations.particles.values(), equations.scope.rate_of
         parts = [part for particle in particles for part in particle.at]
@@ -114,7 +114,7 @@ def names(equations: Equations) -> list[str]:
     return [f"constraint_{name}_{axis}" for name in equations.particles for axis in "xyz"]
 
 
-def why_unknown(system: Valued, column: str) -> str:
+def why_unknown(system: TypedBase, column: str) -> str:
     """Why a column is empty, if it is a constraint force that cannot be known."""
     every = names(system.equations)
     if column not in every or not _forces(type(system)).unknown[every.index(column)]:
@@ -126,7 +126,7 @@ def why_unknown(system: Valued, column: str) -> str:
     )
 
 
-def constraint_forces(system: Valued, rows: Rows) -> Array:
+def constraint_forces(system: TypedBase, rows: Rows) -> Array:
     """One row for each of `names`, which is NaN if it cannot be known."""
     count, size, known = len(system.equations.names), 3 * len(system.equations.particles), _forces(type(system))
     values = np.moveaxis(system.on(known.terms, rows), 0, -1)

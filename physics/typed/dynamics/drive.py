@@ -9,13 +9,13 @@ import numpy as np
 
 from ...symbolic.algebra.calculus import by
 from ...symbolic.algebra.terms import Term, ordered
-from .base import Valued
+from .base import TypedBase
 from .symmetry import POINTS, random_points
 
 TURNS = 0.5, *range(1, 13)  # of one of those arguments in a period. A square repeats in half a turn
 
 
-def _frequencies(system: Valued) -> list[Term]:
+def _frequencies(system: TypedBase) -> list[Term]:
     equations = system.equations
     by_time, terms = by(equations.scope.t), ordered([*equations.forcing, *equations.mass_entries])
     rates = dict.fromkeys(by_time(term.parts[0]) for term in terms if term.operation in ("sin", "cos", "tan"))
@@ -24,7 +24,7 @@ def _frequencies(system: Valued) -> list[Term]:
 
 @lru_cache(maxsize=16)
 @np.errstate(all="ignore")
-def period(system: Valued) -> Callable[[Any], Any] | None:
+def period(system: TypedBase) -> Callable[[Any], Any] | None:
     """From the system or from copies of it, the shortest time after which every acceleration is the same (s)."""
     equations, near, count = system.equations, slice(POINTS // 3, 2 * POINTS // 3), len(system.equations.names)
     t, q, rates = (array[..., near] for array in random_points(system))
@@ -35,7 +35,7 @@ def period(system: Valued) -> Callable[[Any], Any] | None:
         return not (abs(system.at(equations.accelerations, t + time, q, rates) - before) > noise).any()
 
     def timing(frequency: Term, turns: float) -> Callable[[Any], Any]:
-        def of(copies: Valued) -> Any:
+        def of(copies: TypedBase) -> Any:
             code = copies.bound(equations.code([frequency]))
             return turns * math.tau / abs(code.on_arrays(*np.zeros(1 + 2 * count))[0])
 

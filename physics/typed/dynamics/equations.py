@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from ...model import StateLayout
 from ...model.mistakes import within
+from ...model.state import RUNNING_TOTALS
 from ...symbolic.algebra.calculus import Derivative, by, magnitudes, rounding_errors, solved, substituted
 from ...symbolic.algebra.code import Code
 from ...symbolic.algebra.shortening import by_half_angles, shortened
@@ -15,6 +17,7 @@ from ...symbolic.algebra.terms import MAX_TERMS, Term, ordered
 from ...symbolic.entries import Entry
 from ...symbolic.evaluation import Value
 from ...symbolic.text.dimensions import ENERGY, MASS, POWER, TIME, Dimension
+from ...symbolic.text.spelling import rate_of
 from ..definition.scope import Scope
 from ..definition.system_table import Definition
 
@@ -33,6 +36,9 @@ class Equations:
         self.definition, self.scope = definition, Scope(definition)
         scope = self.scope
         self.graph, self.names = scope.graph, list(definition.starts)
+        rate_names = [rate_of(name) for name in self.names]
+        self.layout = StateLayout(coordinates=self.names, rates=rate_names, totals=RUNNING_TOTALS)
+        self.motion = self.layout.span("coordinates", "rates")  # the part of the state that the equations depend on
         self.graph.limit = MAX_EQUATION_TERMS
         self.inputs = [scope.t, *scope.coordinates, *scope.rates]
         self.by_coordinate, self.by_rate = list(map(by, scope.coordinates)), list(map(by, scope.rates))
@@ -97,16 +103,20 @@ class Equations:
     def _derive(self) -> None:
         scope, dot, lagrangian, count = self.scope, self.graph.dot, self.lagrangian, len(self.names)
         self.momenta = [by_rate(lagrangian) for by_rate in self.by_rate]
-        self.slopes = [by_coordinate(lagrangian) for by_coordinate in self.by_coordinate]
+        self.dL_dq = [by_coordinate(lagrangian) for by_coordinate in self.by_coordinate]
         self.drags = [by_rate(self.dissipation) for by_rate in self.by_rate]
         self.mass = [[self.by_rate[max(i, j)](self.momenta[min(i, j)]) for j in range(count)] for i in range(count)]
         self.mass_entries = [entry for row in self.mass for entry in row]
-        coasting = Derivative({scope.t: self.graph.one, **dict(zip(scope.coordinates, scope.rates, strict=True))})
-        parts = zip(self.slopes, self.momenta, self.forces, self.drags, strict=True)
-        self.forcing = [slope - coasting(momentum) + force - drag for slope, momentum, force, drag in parts]
+        d_dt_without_accelerations = Derivative(
+            {scope.t: self.graph.one, **dict(zip(scope.coordinates, scope.rates, strict=True))}
+        )
+        parts = zip(self.dL_dq, self.momenta, self.forces, self.drags, strict=True)
+        self.forcing = [
+            slope - d_dt_without_accelerations(momentum) + force - drag for slope, momentum, force, drag in parts
+        ]
         self.hamiltonian = dot(self.momenta, scope.rates) - lagrangian
-        self.ageing = by(scope.t)(lagrangian)
-        self.power_lost, self.power_in = dot(self.drags, scope.rates), dot(self.forces, scope.rates) - self.ageing
+        self.dL_dt = by(scope.t)(lagrangian)
+        self.power_lost, self.power_in = dot(self.drags, scope.rates), dot(self.forces, scope.rates) - self.dL_dt
 
         energy, starts = ENERGY if scope.has_units else None, self.definition.starts
         columns = {
@@ -191,8 +201,8 @@ class Equations:
 
     @cached_property
     def totals(self) -> list[Term]:
-        """The last two components of the state, on which nothing depends."""
-        return [self.graph.variable("dissipated"), self.graph.variable("work")]
+        """The running totals in the state, on which nothing depends."""
+        return [self.graph.variable(name) for name in RUNNING_TOTALS]
 
     @cached_property
     def rhs(self) -> Code:
@@ -215,7 +225,7 @@ class Equations:
     def watched_hamiltonian(self) -> Code:
         """H in a form that is quick on arrays, since the solver checks it twice in every step."""
         short = shortened(self._closed([self.hamiltonian]), self.scope.coordinates, self.inputs)
-        return Code(by_half_angles(short, self.inputs), self.inputs, self.constants)
+        return Code(by_half_angles(short, self.inputs), self.inputs, self.constants, in_place=True)
 
     @cached_property
     def checks(self) -> list[Term]:

@@ -11,7 +11,7 @@ from ...model.names import listed
 from ...symbolic.algebra.calculus import magnitudes
 from ...symbolic.evaluation import Risk
 from ...symbolic.text.spelling import pretty
-from .base import Valued
+from .base import TypedBase
 
 HUGE = 1e150  # its square would overflow
 SINGULAR = 1e-13  # the least eigenvalue of a mass matrix whose diagonal is scaled to 1
@@ -50,7 +50,7 @@ def _without_inertia(mass: Array, names: list[str], least: float, usual: Array |
     return [name for name, share in zip(names, shares, strict=True) if share > 0.1]
 
 
-def _broken(system: Valued, t: float, q: Array, rates: Array) -> Risk | None:
+def _broken(system: TypedBase, t: float, q: Array, rates: Array) -> Risk | None:
     """The innermost part of an expression that has no value here, or failing that no slope."""
     risks = [risk for risk in system.equations.scope.risks if risk.kind != "jump"]
     results, margins = (
@@ -65,7 +65,7 @@ def _is_contact(risk: Risk) -> bool:
     return risk.kind == "root" and risk.margin.operation in ("max", "abs")
 
 
-def _no_value(system: Valued) -> ValueError:
+def _no_value(system: TypedBase) -> ValueError:
     risk = _broken(system, 0.0, *system.start_point)
     if not risk:
         return ValueError("the equations have no finite value at the start; change the start or the constants")
@@ -75,7 +75,7 @@ def _no_value(system: Valued) -> ValueError:
     return Mistake(message, risk.node.span, ("system", *risk.entry.keys))
 
 
-def _no_inertia(system: Valued, names: list[str]) -> Mistake:
+def _no_inertia(system: TypedBase, names: list[str]) -> Mistake:
     equations, name = system.equations, names[0]
     if names[1:]:
         cause = f"{_listed(names)} can move together with no inertia at the start; use coordinates that are independent"
@@ -89,7 +89,7 @@ def _no_inertia(system: Valued, names: list[str]) -> Mistake:
     return Mistake(cause, keys=("system", "coordinates", name))
 
 
-def check_start(system: Valued) -> None:
+def check_start(system: TypedBase) -> None:
     equations = system.equations
     for name, particle in equations.particles.items():
         if system.at_start([particle.mass])[0] < 0:
@@ -111,7 +111,7 @@ def check_start(system: Valued) -> None:
 
 
 @np.errstate(all="ignore")
-def suspects(many: Valued, q: Array, rates: Array) -> Any:
+def suspects(many: TypedBase, q: Array, rates: Array) -> Any:
     """The numbers of the copies whose masses `check_start` might refuse."""
     equations, count = many.equations, len(q)
     masses = many.at([particle.mass for particle in equations.particles.values()], 0.0, q, rates)
@@ -122,21 +122,21 @@ def suspects(many: Valued, q: Array, rates: Array) -> Any:
 
 
 @np.errstate(all="ignore")
-def why_stopped(system: Valued, t: float, state: Array, sizes: Array) -> str:
-    """As `System.why_stopped`. `sizes` are those that the state usually has."""
+def why_stopped(system: TypedBase, t: float, state: Array, sizes: Array) -> str:
+    """As in `ExplainsFailures`. `sizes` are those that the state usually has."""
     equations, count = system.equations, len(system.equations.names)
-    q, rates = state[:count], state[count : 2 * count]
+    now, usual_sizes = equations.layout.view(state), equations.layout.view(sizes)
+    q, rates = now.coordinates, now.rates
     risks = [risk for risk in equations.scope.risks if not _is_contact(risk)]
-    growth = np.nan_to_num(abs(state) / sizes)[: 2 * count]
+    growth = np.nan_to_num(abs(state) / sizes)[equations.motion]
     runaway = pretty(equations.names[int(growth.argmax()) % count])
     blow_up = _BLOW_UP.format(runaway)
-    if growth[:count].max() > 1e6:
+    if equations.layout.view(growth).coordinates.max() > 1e6:
         return blow_up
 
-    margins, usual_q = [risk.margin for risk in risks], np.maximum(abs(system.start_point[0]), 0.1 * sizes[:count])
-    usual = np.fmax(
-        system.at_start(magnitudes(margins)), system.at(magnitudes(margins), t, usual_q, sizes[count : 2 * count])
-    )
+    margins = [risk.margin for risk in risks]
+    usual_q = np.maximum(abs(system.start_point[0]), 0.1 * usual_sizes.coordinates)
+    usual = np.fmax(system.at_start(magnitudes(margins)), system.at(magnitudes(margins), t, usual_q, usual_sizes.rates))
     shrunk = abs(system.at(margins, t, q, rates)) / np.where([risk.kind == "pole" for risk in risks], 1, usual)
     close = {risk.kind: risk for risk, share in reversed(list(zip(risks, shrunk, strict=True))) if share < CLOSE}
     if kind := next((kind for kind in _ON_THE_WAY if kind in close), None):
@@ -150,7 +150,7 @@ def why_stopped(system: Valued, t: float, state: Array, sizes: Array) -> str:
     return ""
 
 
-def why_no_value(system: Valued, name: str, t: float, q: Array, rates: Array) -> str:
+def why_no_value(system: TypedBase, name: str, t: float, q: Array, rates: Array) -> str:
     """For a column that has none, at a state that the solver has reached."""
     if risk := _broken(system, t, q, rates):
         return _ON_THE_WAY[risk.kind].format(risk.quoted)

@@ -7,13 +7,14 @@ from typing import Any
 import numpy as np
 
 from ...model import Array
-from ...model.mode import Mode
+from ...model.modes import Mode
 from ...symbolic.algebra.calculus import rounding_errors
 from ...symbolic.algebra.code import Bound, Code
 from ...symbolic.algebra.shortening import by_half_angles
 from ...symbolic.algebra.switches import Switches
 from ...symbolic.algebra.terms import Term
-from .base import Valued
+from . import brief_forces
+from .base import TypedBase
 from .equations import Equations
 
 EPSILON = float(np.finfo(float).eps)
@@ -43,7 +44,8 @@ class Codes:
         """Arrays raise no error, so its last output is NaN where `rhs` would fail."""
         equations = self._equations
         terms = [*self.switches.held(equations.short_changes), equations.graph.total(equations.checks)]
-        return self._code(by_half_angles(terms, equations.inputs))
+        constants = [*equations.constants, *self.switches.sides]
+        return Code(by_half_angles(terms, equations.inputs), equations.inputs, constants, in_place=True)
 
     @cached_property
     def arguments(self) -> Code:
@@ -56,10 +58,25 @@ codes = lru_cache(maxsize=8)(Codes)
 
 
 class TypedMode(Mode):
-    system: Valued
+    """Its key is the side of each switch."""
 
-    def __init__(self, system: Valued, sides: Array) -> None:
-        self.system, self.sides, self._codes = system, sides, codes(system.equations)
+    system: TypedBase
+    raises_outside_domain = True
+
+    def __init__(self, system: TypedBase, sides: Array) -> None:
+        """For many copies, `sides` has a column for each."""
+        super().__init__(system)
+        self.sides, self._codes, self._motion = sides, codes(system.equations), system.equations.motion
+
+    @cached_property
+    def key(self) -> Any:
+        return self.sides.astype(int)
+
+    def with_sides(self, sides: Array) -> Mode:
+        return TypedMode(self.system, sides)
+
+    def longest_step(self, t: Any, state: Array) -> Any:
+        return brief_forces.longest_step(self.system, t, state)
 
     def _bound(self, code: Code) -> Bound:
         return self.system.bound(code, self.sides)
@@ -77,8 +94,8 @@ class TypedMode(Mode):
         return self._bound(self._codes.slopes).on_arrays
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
-        *rates, given, check = self._slopes(t, *state[:-2])
-        return *rates, given + 0 * check
+        *rates, given, check = self._slopes(t, *state[self._motion])
+        return *rates, given + 0 * check if check.ndim else given
 
     @cached_property
     def _arguments(self) -> Any:
@@ -86,14 +103,15 @@ class TypedMode(Mode):
 
     def switches(self, t: Any, state: Array) -> tuple[Array, Array]:
         values = np.empty((2 * len(self.sides), *np.shape(t)))
-        for row, value in enumerate(self._arguments(np.asarray(t), *state[:-2])):
+        for row, value in enumerate(self._arguments(np.asarray(t), *state[self._motion])):
             values[row] = value
         return values[: len(self.sides)], values[len(self.sides) :]
 
     def rounding(self, t: Any, state: Array) -> Array:
-        count = len(self.system.equations.names)
-        errors = self.system.at(self.system.equations.rounding, t, state[:count], state[count:-2])
-        return EPSILON * np.concatenate([np.zeros_like(errors[:count]), np.nan_to_num(errors, posinf=0)])
+        equations = self.system.equations
+        parts = equations.layout.view(state)
+        errors = self.system.at(equations.rounding, t, parts.coordinates, parts.rates)  # of the rates and the totals
+        return EPSILON * np.concatenate([np.zeros_like(parts.coordinates), np.nan_to_num(errors, posinf=0)])
 
     def why_chatter(self, switch: int) -> str:
         argument, risks = self._codes.switches.as_typed[switch], self.system.equations.scope.risks

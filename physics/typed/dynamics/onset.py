@@ -13,7 +13,7 @@ import numpy as np
 from ...model import Array
 from ...symbolic.algebra.terms import Term, ordered
 from . import brief_forces
-from .base import Valued
+from .base import TypedBase
 from .equations import Equations
 
 TIMES = np.geomspace(1e-70, 1e70, 561)  # s: four in each decade
@@ -22,8 +22,8 @@ FAR_SLOWER = 0.01  # a linear rate below this share of the onset's says nothing 
 
 
 @np.errstate(all="ignore")
-def first_rate(system: Valued, linear: float) -> tuple[float, bool]:
-    """As `System.first_rate`."""
+def first_rate(system: TypedBase, linear: float) -> tuple[float, bool]:
+    """As in `GuidesPilotRun`."""
     equations, (q, rates) = system.equations, system.start_point
     pull = system.at_start(equations.accelerations)
     noise = CLEAR * np.nan_to_num(system.at_start(equations.rounding)[: len(q)], posinf=0)
@@ -69,7 +69,7 @@ def _angles(equations: Equations) -> list[Term]:
     return [*coordinates, *(term.parts[0] for term in every if term.operation in ("sin", "cos", "tan"))]
 
 
-def _first_approach(system: Valued, path: tuple[Array, Array, Array]) -> float:
+def _first_approach(system: TypedBase, path: tuple[Array, Array, Array]) -> float:
     """When half the way to a peak or a pole has gone (s). It may be so narrow that no sample of the force shows it."""
     terms, widths = brief_forces.peaks(system.equations)
     at_start = system.at_start(terms)
@@ -77,7 +77,7 @@ def _first_approach(system: Valued, path: tuple[Array, Array, Array]) -> float:
     return _first((left < abs(at_start)[:, None] / 2)[abs(at_start) > widths].any(axis=0))
 
 
-def _first_landmark(system: Valued, path: tuple[Array, Array, Array]) -> float:
+def _first_landmark(system: TypedBase, path: tuple[Array, Array, Array]) -> float:
     """When an angle has turned by a radian, or the way to a switch, a peak or a pole has changed by half (s)."""
     angles, gaps = _angles(system.equations), brief_forces.arguments(system.equations)
     at_start = system.at_start([*angles, *gaps])

@@ -7,12 +7,12 @@ from functools import lru_cache
 import numpy as np
 
 from ...model import Array, Rows
-from ...model.stopped import until_stopped
+from ...model.outcome import until_stopped
 from ...numerics import scattered
 from ...solver.scales import scales
 from ...solver.trajectory import Trajectory
 from ...symbolic.algebra.terms import Term
-from .base import Valued
+from .base import TypedBase
 from .symmetry import goes_round, symmetry
 
 TRIES = 2000
@@ -23,12 +23,12 @@ WATCHED = 40.0  # rad of the fastest motion
 
 
 @lru_cache(maxsize=16)
-def leaving_time(system: Valued) -> float:
+def leaving_time(system: TypedBase) -> float:
     """When a coordinate that does not come back has gone far from its start (s), as in a fall or a scattering."""
     found, names, (start, _) = scales(system), system.equations.names, system.start_point
     is_angle = np.array([system.declared[name].unit == "rad" for name in names])
     limits = np.where(is_angle, TURNS * math.tau, FAR * np.maximum(system.typical, abs(start)))
-    may_leave = found.sizes[: len(names)] > limits / 2
+    may_leave = system.equations.layout.view(found.sizes).coordinates > limits / 2
     if not (may_leave.any() and (may_leave := may_leave & ~np.array(goes_round(system))).any()):
         return math.inf
     times = WATCHED / found.rate * np.append(0, np.geomspace(1e-5, 1, 300))
@@ -39,7 +39,7 @@ def leaving_time(system: Valued) -> float:
     return float(rows["t"][is_out.argmax()]) if is_out.any() else math.inf
 
 
-def within_reach(system: Valued, rows: Rows) -> Rows:
+def within_reach(system: TypedBase, rows: Rows) -> Rows:
     """Other moments than these that the energy allows. Two or more angles can go far beyond what a short run shows."""
     equations = system.equations
     flags = zip(equations.names, goes_round(system), symmetry(system).cyclic, strict=True)
@@ -55,7 +55,7 @@ def within_reach(system: Valued, rows: Rows) -> Rows:
 
 
 @np.errstate(all="ignore")
-def turning_rate(system: Valued, rows: Rows) -> float:
+def turning_rate(system: TypedBase, rows: Rows) -> float:
     """How quickly any point's velocity changes (rad/s). A hoop's spin may not show in the equations at all."""
     scope = system.equations.scope
     velocities = [scope.rate_of(scope.values[name].term) for name in scope.definition.parts]
@@ -68,7 +68,7 @@ def turning_rate(system: Valued, rows: Rows) -> float:
 
 
 @np.errstate(all="ignore")
-def pulled(system: Valued, point: Sequence[Term], q: Array, eye: Array, ray: Array) -> Array:
+def pulled(system: TypedBase, point: Sequence[Term], q: Array, eye: Array, ray: Array) -> Array:
     """The coordinates, near q, that bring a point at t = 0 closest to a line of sight. `ray` is a unit vector."""
     terms = [*point, *(by_coordinate(part) for part in point for by_coordinate in system.equations.by_coordinate)]
     across, rates = np.eye(3) - np.outer(ray, ray), system.start_point[1]

@@ -14,7 +14,7 @@ from ...numerics import scattered
 from ...solver.scales import scales
 from ...symbolic.algebra.calculus import by, everywhere, magnitudes
 from ...symbolic.algebra.terms import Term
-from .base import Valued
+from .base import TypedBase
 
 POINTS = 96
 ROUNDING = 1e-13  # of what a term would be if nothing in it cancelled
@@ -32,16 +32,17 @@ class Symmetry(NamedTuple):
     hamiltonian_conserved: bool
 
 
-def random_points(system: Valued) -> tuple[Array, Array, Array]:
+def random_points(system: TypedBase) -> tuple[Array, Array, Array]:
     """Times, coordinates and rates, from very near the start to very far, and the same each time."""
     found, count = scales(system), len(system.equations.names)
     spread, (q, rates) = np.geomspace(1e-3, 300, POINTS), system.start_point
-    reach = np.maximum(found.sizes[:count], system.typical)
-    speed = np.maximum(found.sizes[count : 2 * count], system.typical * found.rate)
-    shares = 2 * scattered(2 * count + 1, POINTS) - 1
-    q = q[:, None] + reach[:, None] * spread * shares[:count]
-    rates = rates[:, None] + speed[:, None] * spread * shares[count:-1]
-    return spread[np.argsort(shares[-1])] * 30 / found.rate, q, rates
+    sizes = system.equations.layout.view(found.sizes)
+    reach = np.maximum(sizes.coordinates, system.typical)
+    speed = np.maximum(sizes.rates, system.typical * found.rate)
+    of_q, of_rates, (of_t,) = np.split(2 * scattered(2 * count + 1, POINTS) - 1, [count, 2 * count])
+    q = q[:, None] + reach[:, None] * spread * of_q
+    rates = rates[:, None] + speed[:, None] * spread * of_rates
+    return spread[np.argsort(of_t)] * 30 / found.rate, q, rates
 
 
 @lru_cache(maxsize=8)
@@ -50,7 +51,7 @@ def _with_magnitudes(terms: tuple[Term, ...]) -> list[Term]:
     return [*exposed, *magnitudes(exposed)]
 
 
-def vanish(system: Valued, terms: Sequence[Term], constants: Mapping[str, Array] = {}) -> list[bool]:
+def vanish(system: TypedBase, terms: Sequence[Term], constants: Mapping[str, Array] = {}) -> list[bool]:
     """Whether each is zero everywhere. `constants` may replace the system's own, with a value for each point."""
     valued = system.with_arrays(constants) if constants else system
     both = valued.at(_with_magnitudes(tuple(terms)), *random_points(system))
@@ -62,17 +63,15 @@ def vanish(system: Valued, terms: Sequence[Term], constants: Mapping[str, Array]
 
 
 @lru_cache(maxsize=16)
-def symmetry(system: Valued) -> Symmetry:
+def symmetry(system: TypedBase) -> Symmetry:
     equations, count = system.equations, len(system.equations.names)
     forces, by_time = equations.forces, by(equations.scope.t)
-    totals = [
-        slope + force - drag for slope, force, drag in zip(equations.slopes, forces, equations.drags, strict=True)
-    ]
+    totals = [slope + force - drag for slope, force, drag in zip(equations.dL_dq, forces, equations.drags, strict=True)]
     work = equations.graph.dot(forces, equations.scope.rates)
     pulls = [by_coordinate(force) for force in forces for by_coordinate in equations.by_coordinate]
-    wholes = [equations.ageing, work, equations.power_in - equations.power_lost]
+    wholes = [equations.dL_dt, work, equations.power_in - equations.power_lost]
     *each, steady, workless, conserved = vanish(
-        system, [*equations.slopes, *totals, *forces, *map(by_time, forces), *pulls, *wholes]
+        system, [*equations.dL_dq, *totals, *forces, *map(by_time, forces), *pulls, *wholes]
     )
     cyclic, held, unforced, timeless, *independent = np.reshape(each, (-1, count))
     felt = (~np.array(independent) & timeless[:, None]).any(axis=0)
@@ -82,7 +81,7 @@ def symmetry(system: Valued) -> Symmetry:
 
 
 @lru_cache(maxsize=16)
-def goes_round(system: Valued) -> list[bool]:
+def goes_round(system: TypedBase) -> list[bool]:
     """Whether each coordinate is an angle whose whole turns change neither the motion nor the points."""
     equations, (t, q, rates) = system.equations, random_points(system)
     terms = [*equations.accelerations, *(equations.columns[name].term for name in equations.definition.parts)]

@@ -7,22 +7,35 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from ...model import Array, Rows
-from ...model.mode import Mode
-from ...model.stack import Stack
-from ...model.stopped import Stopped
+from ...model import Array, Rows, capabilities
+from ...model.modes import Mode
+from ...model.outcome import Stopped
+from ...model.state import Samples, Stack
 from ...numerics.work import Work
 from ...solver.scales import scales
 from ...solver.switching import settled
 from ...symbolic.algebra.code import Function
 from ...symbolic.algebra.terms import Term
 from . import brief_forces, constraint_forces, drive, faults, modes, onset, sizes
-from .base import CHUNK, Valued
+from .base import CHUNK, TypedBase
 from .point_positions import leaving_time
 from .symmetry import goes_round, symmetry
 
 
-class Typed(Valued):
+class Typed(
+    TypedBase,
+    capabilities.HasUnknownExtras,
+    capabilities.GuidesPilotRun,
+    capabilities.ExplainsFailures,
+    capabilities.Conserves,
+    capabilities.HasOwnBalances,
+    capabilities.HasBalanceSizes,
+    capabilities.Vectorised,
+    capabilities.StacksItself,
+    capabilities.HasWholeTurns,
+    capabilities.MayBeDriven,
+    capabilities.MayEscape,
+):
     """`define` and `load` make a subclass for each definition."""
 
     extra_terms: ClassVar[dict[str, Term]]
@@ -33,7 +46,8 @@ class Typed(Valued):
         brief_forces.refuse_jumps(self)
 
     def initial_state(self) -> Array:
-        return np.concatenate([*self.start_point, [0.0, 0.0]])
+        coordinates, rates = self.start_point
+        return self.equations.layout.build(coordinates=coordinates, rates=rates)
 
     @cached_property
     def _slopes(self) -> Function:
@@ -43,8 +57,8 @@ class Typed(Valued):
         return self._slopes(float(t), *state.tolist())
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
-        columns, count = self.equations.columns, len(self.equations.names)
-        q, rates = states[:count], states[count : 2 * count]
+        columns, parts = self.equations.columns, self.equations.layout.view(states)
+        q, rates = parts.coordinates, parts.rates
         if len(t) == 1 and not self.stands_for:  # floats are ten times as quick
             values = self.at([value.term for value in columns.values()], t[0], q[:, 0], rates[:, 0])[:, None]
         else:
@@ -73,12 +87,10 @@ class Typed(Valued):
         cause = faults.why_no_value(self, names[good[:, first].argmin()], t[first], q[:, first], rates[:, first])
         raise Stopped(float(t[t < t[first]].max(initial=0.99 * t[first])), cause)
 
-    def mode(self, sides: Array | None = None) -> Mode:
+    def mode(self, key: Any = None) -> Mode:
+        """By default every switch is at zero, and the solver then finds the side that holds."""
         count = len(modes.codes(self.equations).switches.sides)
-        return modes.TypedMode(self, np.zeros(count) if sides is None else sides)
-
-    def longest_step(self, t: Any, state: Array) -> Any:
-        return brief_forces.longest_step(self, t, state)
+        return modes.TypedMode(self, np.zeros(count) if key is None else key.astype(float))
 
     def leaves_at(self) -> float:
         return leaving_time(self)
@@ -93,73 +105,71 @@ class Typed(Valued):
     def typical(self) -> Array:
         return sizes.typical(self.stands_for or self)
 
-    def widened(self, found: Array, rate: float) -> Array:
-        return sizes.widened(self, found, rate)
+    def sizes_above_noise(self, found: Array, rate: float) -> Array:
+        return sizes.above_noise(self, found, rate)
 
     def error_scales(self, found: Array) -> Array:
         """A comet's distance matters most when it is least, and so does its rate of turning."""
         if not any(risk.margin.depends_on(self.equations.scope.coordinates) for risk in self.equations.scope.risks):
             return found
-        return np.append(1e-5 * found[:-2], found[-2:])
+        finer = found.copy()
+        finer[self.equations.motion] *= 1e-5
+        return finer
 
     def conserved(self) -> dict[str, float]:
         """Here `energy` stands for hamiltonian + dissipated − work."""
-        names, found = self.equations.names, scales(self).sizes
-        momenta = abs(self.mass_matrix(0.0, *self.start_point)) @ found[len(names) : 2 * len(names)]
+        names, usual = self.equations.names, self.equations.layout.view(scales(self).sizes)
+        momenta = abs(self.mass_matrix(0.0, *self.start_point)) @ usual.rates
         held = zip(names, momenta.tolist(), symmetry(self).held, strict=True)
         momenta_held = {f"p_{name}": size + abs(self.start[f"p_{name}"]) for name, size, is_held in held if is_held}
         return self.watched() | momenta_held
 
     def watched(self) -> dict[str, float]:
-        return {"energy": float(scales(self).sizes[-2:].max() + abs(self.at_start([self.equations.hamiltonian])[0]))}
+        totals = self.equations.layout.view(scales(self).sizes).totals
+        return {"energy": float(totals.max() + abs(self.at_start([self.equations.hamiltonian])[0]))}
 
     @np.errstate(all="ignore")
-    def balances(self, names: Sequence[str], t: Array, states: Array) -> Array:
-        (hamiltonian,) = self.bound(self.equations.watched_hamiltonian).on_arrays(t, *states[:-2])
-        return (hamiltonian + states[-2] - states[-1])[None]
+    def balances(self, names: Sequence[str], samples: Samples) -> Array:
+        equations = self.equations
+        (hamiltonian,) = self.bound(equations.watched_hamiltonian).on_arrays(
+            samples.t, *samples.states[equations.motion]
+        )
+        dissipated, work = equations.layout.view(samples.states).totals
+        return (hamiltonian + dissipated - work)[None]
 
-    def balance_sizes(self, names: Sequence[str], t: Array, states: Array) -> Array:
-        return self._along(self.equations.energy_size, t, states) + abs(states[-2:]).sum(axis=0)
-
-    def _along(self, term: Term, t: Array, states: Array) -> Array:
-        count = len(self.equations.names)
-        return self.at([term], t, states[:count], states[count:-2])
-
-    def drift(self, rows: Rows, name: str) -> Array:
-        if name != "energy":
-            return super().drift(rows, name)
-        return (balance(rows) - self.start["hamiltonian"]) / max(self.conserved()[name], 1e-200)
+    def balance_sizes(self, names: Sequence[str], samples: Samples) -> Array:
+        parts = self.equations.layout.view(samples.states)
+        energies = self.at([self.equations.energy_size], samples.t, parts.coordinates, parts.rates)
+        return energies + abs(parts.totals).sum(axis=0)
 
     # Copies
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
-        mode = self.mode(np.zeros((len(self.mode().sides), *np.shape(state[0]))))
-        return settled(mode, t + 0 * state[0], state).slopes(t, state)
+        times = np.broadcast_to(t, np.shape(state)[1:])
+        mode = self.mode(np.zeros((len(self.mode().sides), *times.shape)))
+        return settled(mode, times, state).slopes(times, state)
 
     def whole_turns(self) -> set[str]:
-        twisted = (name for name, round_ in zip(self.equations.names, goes_round(self), strict=True) if not round_)
-        return super().whole_turns().difference(twisted)
+        angles = {name for name, column in self.columns.items() if column.unit == "rad"}
+        return angles - {name for name, turns in zip(self.equations.names, goes_round(self), strict=True) if not turns}
 
     def drive_period(self) -> Callable[[Any], Any] | None:
         return drive.period(self)
 
     def stacked(self, values: Mapping[str, Array]) -> Work[Stack]:
         """All at once. Only a copy that looks faulty is made, to be sure."""
-        count, size = max(map(len, values.values()), default=1), len(self.state_names)
-        starts = (values.get(name, self.values[name]) for name in self.state_names[:-2])
-        states = np.array([np.broadcast_to(start, count) for start in (*starts, 0, 0)], dtype=float)
+        count, equations = max(map(len, values.values()), default=1), self.equations
+        states = np.zeros((len(self.state_names), count))
+        for index, name in enumerate(self.state_names[equations.motion]):
+            states[index] = values.get(name, self.values[name])
         differing = {name: array for name, array in values.items() if name not in self.starts()}
         for first in range(0, count, CHUNK):
             many = self.with_arrays({name: array[first : first + CHUNK] for name, array in differing.items()})
-            for number in first + faults.suspects(many, *np.split(states[: size - 2, first : first + CHUNK], 2)):
+            starts = equations.layout.view(states[:, first : first + CHUNK])
+            for number in first + faults.suspects(many, starts.coordinates, starts.rates):
                 try:
                     self.changed(**{name: array.item(number) for name, array in values.items()})
                 except ValueError:
                     states[:, number] = np.nan
                 yield 0.0
         return Stack(states, np.empty((0, count)), differing)
-
-
-def balance(rows: Rows) -> Any:
-    """It is constant in every motion."""
-    return rows["hamiltonian"] + rows["dissipated"] - rows["work"]

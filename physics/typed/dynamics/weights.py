@@ -11,7 +11,7 @@ import numpy as np
 from ...model import Array
 from ...symbolic.algebra.calculus import substituted
 from ...symbolic.algebra.terms import Term
-from .base import Valued
+from .base import TypedBase
 from .generic_constants import always_vanish, generic_constants, sampled
 from .symmetry import POINTS, random_points
 
@@ -57,7 +57,7 @@ def _needed(columns: Array, wanted: Array) -> Array:
 
 
 class _Search:
-    def __init__(self, system: Valued, in_coordinates: Callable[[Term], Term]) -> None:
+    def __init__(self, system: TypedBase, in_coordinates: Callable[[Term], Term]) -> None:
         self._system, self._in_coordinates, equations = system, in_coordinates, system.equations
         self._lifts = self._gradient(equations.graph.total(p.mass * p.at[2] for p in equations.particles.values()))
         self.geometry = [term for term in equations.scope.constants if any(x.depends_on([term]) for x in self._lifts)]
@@ -99,7 +99,7 @@ class _Search:
         return pull / lift
 
 
-def find(system: Valued, potential: Term, in_coordinates: Callable[[Term], Term]) -> Weights | None:
+def find(system: TypedBase, potential: Term, in_coordinates: Callable[[Term], Term]) -> Weights | None:
     """The weights in this potential, or None if they cannot be told from its other terms.
 
     The potential may be written in other variables, for which `in_coordinates` puts in their formulas.

@@ -2,7 +2,7 @@
 
 from ...analysis.theory import Formula
 from ...symbolic.text.spelling import pretty, tex
-from ..dynamics.base import Valued
+from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import symmetry
 
 AT_REST = "equilibrium"  # the launch
@@ -14,7 +14,7 @@ def mode_name(number: int) -> str:
     return f"mode-{number + 1}"
 
 
-def mode_count(kind: type[Valued]) -> int:
+def mode_count(kind: type[TypedBase]) -> int:
     """The most that any values can give."""
     equations = kind.equations
     wholes = [equations.lagrangian, *equations.forces]
@@ -24,14 +24,14 @@ def mode_count(kind: type[Valued]) -> int:
     )
 
 
-def swinging(kind: type[Valued]) -> str | None:
+def swinging(kind: type[TypedBase]) -> str | None:
     """The one coordinate that is not cyclic, with the file's own values."""
     names = kind.equations.names
     kept = [name for name, ignored in zip(names, symmetry(kind()).ignorable, strict=True) if not ignored]
     return names[0] if len(names) == 1 else kept[0] if len(kept) == 1 else None
 
 
-def _of_the_swing(kind: type[Valued]) -> dict[str, Formula]:
+def _of_the_swing(kind: type[TypedBase]) -> dict[str, Formula]:
     name = swinging(kind)
     x, rate = tex(name or "q"), tex(f"{name or 'q'}_dot")
     integral = rf"\oint \frac{{d{x}}}{{|{rate}|}}, \quad H({x}, {rate}) = E"
@@ -46,7 +46,7 @@ def _of_the_swing(kind: type[Valued]) -> dict[str, Formula]:
     return found
 
 
-def _of_the_modes(kind: type[Valued]) -> dict[str, Formula]:
+def _of_the_modes(kind: type[TypedBase]) -> dict[str, Formula]:
     equations, count = kind.equations, mode_count(kind)
     left_out = {"drag": equations.dissipation.number != 0}
     left_out["drive"] = any(force.depends_on([equations.scope.t]) for force in equations.forces)
@@ -72,7 +72,7 @@ def _of_the_modes(kind: type[Valued]) -> dict[str, Formula]:
     }
 
 
-def _of_the_constants(kind: type[Valued]) -> dict[str, Formula]:
+def _of_the_constants(kind: type[TypedBase]) -> dict[str, Formula]:
     equations, energy = kind.equations, kind.columns["hamiltonian"].unit
     found = {"cyclic": Formula("Cyclic coordinates", "", r"\frac{\partial L}{\partial q} = 0")}
     for name in equations.names:
@@ -90,7 +90,7 @@ def _of_the_constants(kind: type[Valued]) -> dict[str, Formula]:
     }
 
 
-def cards(kind: type[Valued]) -> dict[str, Formula]:
+def cards(kind: type[TypedBase]) -> dict[str, Formula]:
     of_the_modes = _of_the_modes(kind)
     unstable = of_the_modes["equilibrium"]._replace(label="Unstable equilibrium", launches=(), occasional=True)
     growth = r"σ = \max \text{Re} \, s, \quad \det (s² M + s C + K) = 0"

@@ -10,9 +10,10 @@ from ...analysis.comparison import WAITING
 from ...analysis.history_window import Past
 from ...analysis.theory import Missing, Value, formulas, predictions
 from ...model import Array, Event, Rows
+from ...solver import balance
 from ...symbolic.text.spelling import rate_of
 from ..dynamics.symmetry import goes_round, symmetry
-from ..dynamics.system import Typed, balance
+from ..dynamics.system import Typed
 from .normal_modes import Equilibrium, Modes, equilibrium, modes
 from .signal_statistics import MEASURES, Signal, time_round
 from .stability import Stability
@@ -72,7 +73,7 @@ def _growth_rate(past: Past, found: Equilibrium, stability: Stability) -> Value:
 def _holding(past: Past, expected: Mapping[str, Value]) -> dict[str, Value]:
     system: Typed = past.system
     rows = past.sample(past.end)
-    now, sizes = {**rows, "balance": balance(rows)}, system.conserved()
+    now, sizes = {**rows, "balance": balance.of_rows(rows, "energy")}, system.conserved()
     measured: dict[str, Value] = {}
     for name, value in expected.items():
         column = name.removeprefix("constant_")

@@ -8,7 +8,7 @@ import numpy as np
 from ...analysis.theory import Missing
 from ...model import Array
 from ...symbolic.algebra.terms import TooLarge
-from ..dynamics.base import Valued
+from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import symmetry
 from .equilibrium_search import Search
 from .reduced import Linear, Reduced
@@ -83,7 +83,7 @@ def _about(reduced: Reduced, search: Search, x: Array | None) -> Equilibrium | N
 
 
 @np.errstate(all="ignore")
-def _find(system: Valued) -> Equilibrium | Missing:
+def _find(system: TypedBase) -> Equilibrium | Missing:
     found = symmetry(system)
     if not found.steady:
         return Missing("L changes with time")
@@ -104,7 +104,7 @@ def _find(system: Valued) -> Equilibrium | Missing:
 
 
 @lru_cache(maxsize=16)
-def equilibrium(system: Valued) -> Equilibrium | Missing:
+def equilibrium(system: TypedBase) -> Equilibrium | Missing:
     """The one downhill from the start, or else a hilltop near the start."""
     try:
         return _find(system)
@@ -112,7 +112,7 @@ def equilibrium(system: Valued) -> Equilibrium | Missing:
         return Missing("the equations are too large or too extreme to solve for it")
 
 
-def modes(system: Valued) -> Modes | Missing:
+def modes(system: TypedBase) -> Modes | Missing:
     found = equilibrium(system)
     return found if isinstance(found, Missing) else found.modes
 

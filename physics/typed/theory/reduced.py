@@ -10,7 +10,7 @@ from ...model import Array
 from ...numerics import scattered
 from ...symbolic.algebra.calculus import magnitudes, solved
 from ...symbolic.algebra.terms import Term, ordered
-from ..dynamics.base import Valued
+from ..dynamics.base import TypedBase
 from ..dynamics.equations import Equations
 from ..dynamics.symmetry import symmetry
 from .rounding import without_rounding
@@ -77,7 +77,7 @@ class _Terms:
             for force, is_driven in zip(equations.forces, driven, strict=True)
         ]
         self._applied = [self._steady_forces[i] - _drag_at_rest(equations, self._drags[i]) for i in self.kept]
-        self.forces = [equations.slopes[i] + force for i, force in zip(self.kept, self._applied, strict=True)]
+        self.forces = [equations.dL_dq[i] + force for i, force in zip(self.kept, self._applied, strict=True)]
         self.forces_and_sizes = [*self.forces, *magnitudes(self.forces)]
         self.energy_and_size = [equations.hamiltonian, *magnitudes([equations.hamiltonian])]
         self.is_quadratic = not any(entry.depends_on(equations.scope.rates) for entry in equations.mass_entries)
@@ -106,7 +106,7 @@ class _Terms:
             [way(p) for way in ways[: len(self.kept)]] + equations.mass[i] for i, p in enumerate(equations.momenta)
         ]
         of_forces = [
-            [ways[max(k, j)](equations.slopes[self.kept[min(k, j)]]) for j in range(len(self.kept))]
+            [ways[max(k, j)](equations.dL_dq[self.kept[min(k, j)]]) for j in range(len(self.kept))]
             + [row[k] for row in of_momenta]
             for k in range(len(self.kept))
         ]
@@ -138,7 +138,7 @@ _terms = lru_cache(maxsize=8)(_Terms)
 class Reduced:
     """`x` and `v` are the kept coordinates and their rates: one row each, of floats or arrays. L must be steady."""
 
-    def __init__(self, system: Valued, momenta: Array | None = None) -> None:
+    def __init__(self, system: TypedBase, momenta: Array | None = None) -> None:
         """The momenta, one for each coordinate, are the start's unless they are given."""
         found, self.system = symmetry(system), system
         self.ignored = np.flatnonzero(found.ignorable).tolist()

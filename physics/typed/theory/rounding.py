@@ -12,7 +12,7 @@ import numpy as np
 
 from ...model import Array
 from ...symbolic.algebra.terms import OPERATIONS, Term, ordered
-from ..dynamics.base import Valued
+from ..dynamics.base import TypedBase
 
 EPSILON = 2.3e-16  # the relative error of one input or one operation
 
@@ -61,7 +61,7 @@ def _step(operation: str, operands: list[float], errors: list[float]) -> tuple[f
 
 
 def without_rounding(
-    system: Valued,
+    system: TypedBase,
     terms: Sequence[Term],
     point: tuple[Array, Array],
     uncertainty: float = EPSILON,

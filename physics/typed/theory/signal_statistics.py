@@ -14,7 +14,7 @@ from ...analysis.theory import AtRest, Missing, Value
 from ...model import Array, Event, Rows
 from ...symbolic.algebra.calculus import magnitudes
 from ...symbolic.algebra.terms import Term
-from ..dynamics.base import Valued
+from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import goes_round, symmetry
 
 FEW_POINTS, MOST_POINTS = 24, 640  # turning points that are looked at first, and if those leave a doubt
@@ -205,7 +205,7 @@ MEASURES: dict[str, Callable[[Signal], Value]] = {
 
 def time_round(past: Past, name: str) -> Value:
     """Of an angle that goes round."""
-    system: Valued = past.system
+    system: TypedBase = past.system
 
     def phase(rows: Rows) -> Array:
         return np.sin((rows[name] - system.values[name]) / 2)

@@ -15,7 +15,7 @@ from ...model import Array
 from ...numerics import edge
 from ...symbolic.algebra.terms import Term
 from ..dynamics import brief_forces
-from ..dynamics.base import Valued
+from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import goes_round, symmetry
 from .reduced import Reduced, newton
 
@@ -76,7 +76,7 @@ def _integral(function: Callable[[Array], Array], breaks: Array) -> float:
 
 
 class _Well:
-    def __init__(self, system: Valued) -> None:
+    def __init__(self, system: TypedBase) -> None:
         self._reduced = Reduced(system)
         (self.index,) = self._reduced.kept
         self.start, self.speed = (values[[self.index]] for values in system.start_point)
@@ -239,7 +239,7 @@ class _Well:
         return _integral(time, (kinks - self.start) / math.tau)
 
 
-def obstacle(system: Valued) -> str:
+def obstacle(system: TypedBase) -> str:
     """Why it has no effective potential, if it has none."""
     found = symmetry(system)
     if not found.steady:
@@ -251,7 +251,7 @@ def obstacle(system: Valued) -> str:
 
 @lru_cache(maxsize=16)
 @np.errstate(all="ignore")
-def swing(system: Valued) -> Swing | Missing:
+def swing(system: TypedBase) -> Swing | Missing:
     found = symmetry(system)
     if reason := obstacle(system):
         return Missing(reason)

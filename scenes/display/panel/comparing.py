@@ -8,6 +8,7 @@ from physics.analysis.chaos.cut import PERIOD, Cut
 from physics.analysis.chaos.spread import PATCH, spreads
 from physics.model.parameters import Parameter
 from physics.model.units import read_value
+from physics.solver.many.copies import why_no_neighbours
 from scenes.declare.chaos import Spread, axes_of, cut_of, spread_of, variable
 from scenes.declare.plots import BIFURCATION, SECTION
 from scenes.declare.sections import Axis, column_as_number, usual_level, usual_period
@@ -46,7 +47,7 @@ class Comparing:
         self._cut(self._part(parent, lambda: any(map(experiment.is_showing, (SECTION, BIFURCATION)))))
 
     def _why_not(self) -> str:
-        reason = self._experiment.system.why_no_copies()
+        reason = why_no_neighbours(self._experiment.system)
         return reason and f"There is no cloud, section, bifurcation diagram or Lyapunov exponent, since {reason}."
 
     def _part(self, parent: str, is_shown: Callable[[], bool]) -> str:

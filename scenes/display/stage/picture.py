@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from physics.model import Rows
+from physics.solver.many.copies import why_no_neighbours
 from scenes.declare import Drawing, RotatingFrame, Trail
 from scenes.declare.palette import rgb
 from scenes.declare.picture.pen import turned
@@ -105,7 +106,7 @@ def _key(experiment: Experiment) -> str:
         parameter = motion.system.parameter(view.twin)
         offset = phrase(motion.twin_offset, "", 3)
         entries.append(("red", f"Twin: {in_sentence(parameter.label)} differs by {offset} {parameter.unit}"))
-    if (cloud := experiment.studies.cloud) and not motion.system.why_no_copies():
+    if (cloud := experiment.studies.cloud) and not why_no_neighbours(motion.system):
         entries.append(("ramp", cloud_key(cloud)))
     if kept:
         how = difference(kept.motion.system, motion.system) if experiment.comparable else "on another time scale"

@@ -12,6 +12,7 @@ from physics.model import System
 from physics.model.names import choose, shown
 from physics.model.parameters import SMALLEST, Parameter
 from physics.model.units import read_value
+from physics.solver.many.copies import why_no_neighbours
 from scenes.declare.chaos import spread_of, variable
 from scenes.declare.scene import NEED_COPIES
 from scenes.declare.sections import Axis, column_as_number
@@ -72,7 +73,7 @@ def refuse_without_copies(table: Mapping[str, Any], kind: type[System]) -> None:
     """With the reason, where the name alone would be called unknown."""
     words = re.findall(r"[\w-]+", f"{table.get('layers', '')} {table.get('plots', '')}".lower())
     asked = [*(key for key in CHAOS_SETTINGS if key in table), *(word for word in words if word in NEED_COPIES)]
-    if asked and CLOUD not in scene_of(kind).layers and (reason := kind().why_no_copies()):
+    if asked and CLOUD not in scene_of(kind).layers and (reason := why_no_neighbours(kind())):
         raise ValueError(f"{asked[0]} cannot be had, since {reason}; remove it")
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from physics.model import System
+from physics.model import System, capabilities
 from physics.model.names import Spelling, choose, keyed, shown, spelling
 from physics.model.parameters import Auto
 from physics.model.units import read_value
@@ -56,7 +56,9 @@ def names(value: object, kind: str, valid: Iterable[str], spell: Spelling = spel
 
 def column_names(value: object, system: System) -> tuple[str, ...]:
     chosen = names(value, f"{system.name} column", [*system.columns, *system.extras], system.spelling)
-    return tuple(map(system.asked_for, chosen))
+    for column in chosen:
+        capabilities.warn_if_empty(system, column)
+    return tuple(chosen)
 
 
 def flag(table: dict[str, Any], key: str) -> bool:

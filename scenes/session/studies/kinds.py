@@ -12,7 +12,7 @@ from physics.analysis.chaos.lyapunov import USUAL_PHASE, Exponent, Growth
 from physics.analysis.chaos.orbits import Orbits, Trace
 from physics.analysis.chaos.plane import Plane
 from physics.analysis.chaos.spread import PATCH, Patch, line
-from physics.model import System
+from physics.model import System, capabilities
 from physics.model.doubts import collected
 from physics.numerics.work import Work
 from physics.solver.scales import scales
@@ -110,7 +110,7 @@ class FillStudy(Many):
         cut, axes = self.key
         plane = Plane(self.system, cut, axes)
         self._held = plane.held()
-        attracts = plane.has_drag and bool(self.system.drive_period())
+        attracts = plane.has_drag and bool(capabilities.drive_period(self.system))
         copies = yield from self.built((yield from plane.seeds(MANY if attracts else ORBITS)))
         self.orbits = Orbits(copies, cut, *(2 * SETTLED_POINTS, SETTLED_POINTS) if attracts else (ORBIT_POINTS, 0))
         yield from self.orbits.follow()
@@ -119,7 +119,7 @@ class FillStudy(Many):
         """It does for any start with the same energy."""
         if self.key != key or type(system) is not type(self.system) or self._held is None or self.problem:
             return super().serves(system, key)
-        starts, sizes = system.starts(), self.system.conserved()
+        starts, sizes = system.starts(), capabilities.conserved(self.system)
         same = all(value == self.system.values[name] for name, value in system.values.items() if name not in starts)
         return same and all(
             math.isclose(system.start[name], value, abs_tol=1e-7 * sizes.get(name, sizes.get("energy", 0)))

@@ -8,8 +8,8 @@ from typing import Any
 from physics.model import Array, System
 from physics.model.doubts import collected
 from physics.numerics.work import Work
-from physics.solver.batch import Batch
-from physics.solver.copies import Copies, demand_copies
+from physics.solver.many.batch import Batch
+from physics.solver.many.copies import Copies, demand_copies, why_no_neighbours
 
 NOTICED = 0.3  # s of work, after which its progress is shown
 
@@ -29,7 +29,7 @@ class Study(ABC):
         """A ValueError says why it cannot be done."""
 
     def _whole(self) -> Work[None]:
-        demand_copies(self.system, self.name)
+        demand_copies(self.system, self.name, why_no_neighbours)
         yield from self.work()
 
     def serves(self, system: System, key: object) -> bool:

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from systems import close
 from typed import DOUBLE, FALLING, FILES, chain, particle, system_of
 
-from physics import Body, Disk, Pendulum, PrecessWarning, TippeTop, Top, define, ensemble, simulate
+from physics import Body, Pendulum, PrecessWarning, TippeTop, Top, define, ensemble, simulate
 from physics.analysis.chaos.cloud import SNAPSHOTS, Cloud
 from physics.analysis.chaos.spread import Patch, line
 from physics.numerics.work import finish
-from physics.solver.copies import Copies
+from physics.solver.many.copies import Copies
 from physics.solver.scales import scales
 
 
@@ -99,7 +99,6 @@ def test_a_copy_that_fails_is_marked_and_the_others_go_on():
 @pytest.mark.parametrize(
     ("call", "words"),
     [
-        (lambda: ensemble(Disk(), r0=[0.1, 0.2]), "has impacts"),
         (lambda: ensemble("top"), "needs a system"),
         (lambda: ensemble(Top(), spn=[1]), "did you mean 'spin'"),
         (lambda: ensemble(Top(), spin=[1, 2], mass=[1, 2, 3]), "differ in length"),

@@ -7,7 +7,7 @@ import pytest
 from systems import close
 
 from physics import Disk, simulate
-from physics.disk import stops
+from physics.disk import modes
 
 STILL = {"theta_dot0": 0, "stiffness": 50, "bob_mass": 2}  # ω = 5 rad/s
 PRESSED = {"disk_mass": 10, "stiffness": 5, "theta_dot0": 4, "r0": 1.3, "r_dot0": 0}
@@ -48,7 +48,7 @@ def test_bouncing_ends_in_rest(losses):
 def test_chatter_follows_the_bounces_that_it_stands_for(monkeypatch):
     disk = Disk(**{**PRESSED, "r0": 1.8 - 2e-6}, damping=2, restitution=0.9995)
     averaged = simulate(disk, 0.5, 0.01)
-    monkeypatch.setattr(stops, "CHATTER", 0)
+    monkeypatch.setattr(modes, "CHATTER", 0)
     one_by_one = simulate(disk, 0.5, 0.01)
     assert one_by_one["impacts"][-1] > 500 and abs(averaged["impacts"][-1] - one_by_one["impacts"][-1]) <= 1
     for column in ("r", "theta"):

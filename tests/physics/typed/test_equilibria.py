@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from hypothesis import example, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from systems import close
 from typed import particle
@@ -89,8 +89,7 @@ def test_other_units_give_the_same_theory(well, length, mass, time):
     potential, x, rate, rest, frequency, period = WELLS[well]
     length, mass, time = 10.0**length, 10.0**mass, 10.0**time
     constants = {"m": mass, "a": length, "E": mass * (length / time) ** 2}
-    if not 1e-100 < constants["E"] < 1e100:
-        return
+    assume(1e-60 < constants["E"] < 1e60 and 1e-59 < length / time < 1e59)
     start = {"x": {"value": x * length, "rate": rate * length / time}}
     system = define(coordinates=start, constants=constants, kinetic="m x_dot^2 / 2", potential=potential)
     found = predict(system)

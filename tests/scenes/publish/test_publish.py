@@ -60,7 +60,7 @@ def test_among_several_sources_each_takes_the_values_that_it_knows(chosen):
 def test_a_lesson_by_name_is_whole_but_for_its_notes(chosen):
     (published,), whole = (
         chosen("top --lesson"),
-        scenario.load(Path(scenario.__file__).parents[1] / "systems/lessons/top.toml"),
+        scenario.load(Path(scenario.__file__).parents[2] / "systems/lessons/top.toml"),
     )
     assert whole.steps[0].notes and published.steps == tuple(step._replace(notes="") for step in whole.steps)
 

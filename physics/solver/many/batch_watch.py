@@ -5,10 +5,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..model import Array, System
-from . import balance
+from ...model import Array, System
+from ...model.state import Samples
+from .. import balance
+from ..stepping.pieces import Pieces
 from .copies import Copies
-from .pieces import Pieces
 
 
 class BatchWatch:
@@ -17,12 +18,12 @@ class BatchWatch:
     @np.errstate(all="ignore")
     def __init__(self, copies: Copies, tolerance: float) -> None:
         self._copies, self._tolerance = copies, tolerance
-        watched = [probe.watched() for probe in copies.probes]
+        watched = [balance.watched(probe) for probe in copies.probes]
         self._names = [name for name in watched[0] if all(name in one for one in watched)]
         self._scales = copies.spread([[one[name] or np.inf for name in self._names] for one in watched])
         self._scales *= copies.shares**2
         self._drifts = np.zeros_like(self._scales)
-        self._at_start = self._values(copies.these(slice(None)), np.zeros(copies.count), copies.rows_at_start)
+        self._at_start = self._values(copies.these(slice(None)), copies.at_start)
         self.longest = np.full(copies.count, np.inf)  # s; a step that fails lowers this for its copy
         self.lost = np.full(copies.count, -1)  # the number of the balance that each copy has lost for good
 
@@ -35,15 +36,15 @@ class BatchWatch:
         """Why this copy was given up, or "" if it was not for its balances."""
         return balance.why_lost(self._names[self.lost[number]]) if self.lost[number] >= 0 else ""
 
-    def _values(self, many: System, t: Array, rows: Array) -> Array:
-        return many.balances(self._names, t, rows) if self._names else np.empty((0, len(t)))
+    def _values(self, many: System, samples: Samples) -> Array:
+        return balance.values(many, self._names, samples) if self._names else np.empty((0, len(samples.t)))
 
-    def passes(self, many: System, at: Any, steps: Pieces, rows: Array) -> Any:
-        """Whether each of these steps keeps its balances. `rows` are the states and angles at which they end."""
+    def passes(self, many: System, at: Any, steps: Pieces, ends: Samples) -> Any:
+        """Whether each of these steps keeps its balances. `ends` is the motion where they end."""
         if not self._names:
             return np.ones(len(steps.copy), dtype=bool)
-        before, after = self._drifts[:, at], self._values(many, steps.until, rows) - self._at_start[:, at]
-        inside = self._values(many, *balance.middles(steps)) - self._at_start[:, at]
+        before, after = self._drifts[:, at], self._values(many, ends) - self._at_start[:, at]
+        inside = self._values(many, steps.middles()) - self._at_start[:, at]
         worst = np.fmax(abs(inside), abs(after))
         shares = balance.allowance(steps.until, self._copies.rates[at], self._tolerance)
         failures = balance.fails(before, worst, self._scales[:, at] * shares)
@@ -62,7 +63,7 @@ class BatchWatch:
         self.longest[numbers] = balance.SHORTER * np.minimum(self.longest[numbers], steps.until - steps.since)
         hopeless = balance.is_finest(self.longest[numbers], steps.since, self._copies.rates[numbers])
         for number, row in zip(numbers[hopeless].tolist(), balances[hopeless].tolist(), strict=True):
-            if self._names[row] in self._copies.one(number).watched():
+            if self._names[row] in balance.watched(self._copies.one(number)):
                 self.lost[number] = row
             else:  # this copy's values break a symmetry that all the probes have
                 self._scales[row, number], self.longest[number] = np.inf, np.inf

@@ -3,7 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from ..numerics import Array
+import numpy as np
+
+from ...numerics import Array
+
+HALF_WAY = 0.5 ** np.arange(8)  # the weights of the first state and of the seven terms at x = ½
 
 
 def change(terms: Any, x: Any) -> Any:
@@ -25,6 +29,11 @@ class Step(NamedTuple):
 
     def state(self, x: float) -> Array:
         return self.first + change(self.terms, x)
+
+    @property
+    def middle(self) -> Array:
+        """The state at x = ½."""
+        return self.first + HALF_WAY[1:].dot(self.terms)
 
     def excess(self, index: int, level: float) -> Callable[[Any], Any]:
         """How far one component is above a level. Subtracting first resolves gaps below the rounding of the level."""

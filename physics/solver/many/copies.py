@@ -1,27 +1,45 @@
 """Copies of one system with other values, and the limits on their number and their work."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from ..model import Array, System
-from ..model.doubts import collected, doubt
-from ..model.names import keyed, shown
-from ..numerics.work import Work
-from .scales import LEAST_SIZE, scales
+from ...model import Array, System
+from ...model.capabilities import Vectorised, why_stopped
+from ...model.doubts import collected, doubt
+from ...model.names import keyed, shown
+from ...model.state import Samples
+from ...numerics.work import Work
+from .. import switching
+from ..scales import LEAST_SIZE, scales
+from .stack import stacked, with_arrays
 
 MAX_COPIES = 100_000
 # Copies times rad of the fastest motion: about an hour's computing. A batch costs as much as this many more copies.
 MAX_WORK, OVERHEAD = 5e8, 500
 PROBES = 5  # copies whose scales are found, and stand for those near them
+MOST_MADE = 4096  # copies that are kept as systems of their own, which their events need
 CHUNK = 4096  # rows at once
 
 
-def demand_copies(system: object, wanted: str) -> None:
+def why_no_copies(system: System) -> str:
+    """Why a system cannot be integrated in a batch, or "" if it can."""
+    return "" if isinstance(system, Vectorised) else f"the {system.name}'s equations are not written for arrays"
+
+
+def why_no_neighbours(system: System) -> str:
+    """Why nearby motions of a system cannot be compared, as a cloud and an exponent do; or "" if they can."""
+    if any(event.jump for kind in system.modes for event in kind(system).events()):
+        return f"the {system.name} has impacts, at which neighbouring motions jump apart"
+    return why_no_copies(system)
+
+
+def demand_copies(system: object, wanted: str, obstacle: Callable[[System], str] = why_no_copies) -> None:
+    """Refuse a system that cannot give what is `wanted`, such as a section."""
     if not isinstance(system, System):
         raise ValueError(f"{wanted} needs a system such as Pendulum() or load('a.toml'), not {shown(system)}")
-    if reason := system.why_no_copies():
+    if reason := obstacle(system):
         raise ValueError(f"there can be no {wanted}, since {reason}; compare single runs instead")
 
 
@@ -58,10 +76,17 @@ class Copies:
         self.system, self.values = system, values
         self.count = max(map(len, values.values()), default=1)
         self.probes: list[System] = []
+        self._made: dict[int, System] = {}
 
     def one(self, number: int) -> System:
-        with collected():
-            return self.system.changed(**{name: array.item(number) for name, array in self.values.items()})
+        """One copy, as a system of its own."""
+        if number not in self._made:
+            if len(self._made) >= MOST_MADE:
+                self._made.clear()
+            with collected():
+                values = {name: array.item(number) for name, array in self.values.items()}
+                self._made[number] = self.system.changed(**values)
+        return self._made[number]
 
     def survey(self) -> Work[None]:
         """A pilot run for every copy would take longer than the motion. So a few are tried, as far apart as may be."""
@@ -100,8 +125,13 @@ class Copies:
             )
 
     def build(self) -> Work[None]:
-        self.states, self.angles, self._differing = yield from self.system.stacked(self.values)
-        self._alike = self.system.with_arrays({})
+        """Work out the copies' starts, and the sizes against which their errors are judged."""
+        states, angles, self._differing = yield from stacked(self.system, self.values)
+        self._alike = with_arrays(self.system, {})
+        t, modes = np.zeros(self.count), np.repeat(self.system.mode().key[:, None], self.count, axis=1)
+        if (mode := self.these(slice(None)).mode(modes)).sides.size:
+            modes = switching.settled(mode, t, states).key
+        self.at_start = Samples(t, states, angles, modes)
         self.shares = self._shares()
         self.sizes = self.spread([scales(probe).for_errors(probe) for probe in self.probes]) * self.shares + LEAST_SIZE
 
@@ -114,30 +144,25 @@ class Copies:
 
         found = [(probe, scales(probe), np.array(probe.initial_state(), dtype=float)) for probe in self.probes]
         of_probes = [liveliness(state, probe.rhs(0.0, state), own.sizes, own.rate) for probe, own, state in found]
-        t = np.zeros(self.count)
-        slopes = np.broadcast_arrays(t, *self.these(slice(None)).slopes(t, self.states))[1:]
-        own = liveliness(self.states, slopes, self.spread([own.sizes for _, own, _ in found]), self.rates)
+        t, states, _, modes = self.at_start
+        slopes = np.broadcast_arrays(t, *self.these(slice(None)).mode(modes).slopes(t, states))[1:]
+        own = liveliness(states, slopes, self.spread([own.sizes for _, own, _ in found]), self.rates)
         shares = own / self.spread(of_probes)
         return np.where((shares > 0) & (shares < 0.01), 100 * shares, 1)
-
-    @property
-    def rows_at_start(self) -> Array:
-        """As `System.table` takes them."""
-        return np.concatenate([self.states, self.angles])
 
     def these(self, which: Any) -> System:
         """The copies with these numbers, as one system."""
         if not self._differing:
             return self._alike
-        return self.system.with_arrays({name: array[..., which] for name, array in self._differing.items()})
+        return with_arrays(self.system, {name: array[..., which] for name, array in self._differing.items()})
 
     @np.errstate(all="ignore")
-    def table(self, which: Any, t: Array, states: Array, extras: bool = False) -> dict[str, Array]:
-        """The columns of a row for each of these numbers, from its time and state."""
+    def table(self, which: Any, samples: Samples, extras: bool = False) -> dict[str, Array]:
+        """The columns of a row for each of these numbers, from the sample in the same place."""
         parts = []
-        for first in range(0, len(t) or 1, CHUNK):
+        for first in range(0, len(samples.t) or 1, CHUNK):
             many = self.these(which[(part := slice(first, first + CHUNK))])
-            rows = many.table(t[part], states[:, part])
+            rows = many.table(samples.only(part))
             parts.append(rows | many.derive(rows) if extras else rows)
         return {name: np.concatenate([rows[name] for rows in parts]) for name in parts[0]} if parts[1:] else parts[0]
 
@@ -146,4 +171,4 @@ class Copies:
             system = self.one(number)
         except ValueError as error:
             return str(error)
-        return system.why_stopped(t, state[: len(system.state_names)])
+        return why_stopped(system, t, state)
