@@ -18,6 +18,8 @@ from .state import Samples, Stack
 
 
 class Capability(ABC):  # noqa: B024
+    """The base of the interfaces below. `isinstance` is true for any class that has an interface's methods."""
+
     @classmethod
     def __subclasshook__(cls, other: type) -> Any:
         is_interface = Capability in cls.__bases__
@@ -30,6 +32,8 @@ class Capability(ABC):  # noqa: B024
 
 
 class HasEvents(Capability):
+    """The state jumps at some moments, or the motion ends at one."""
+
     @abstractmethod
     def events(self) -> Sequence[Event]:
         """The events of the system, in every mode that does not list its own."""
@@ -63,6 +67,8 @@ def initial_angles(system: object) -> list[float]:
 
 
 class HasUnknownExtras(Capability):
+    """Some of the `extras` cannot always be worked out."""
+
     @abstractmethod
     def why_empty(self, column: str) -> str:
         """Why one of the `extras` has no values, or "" if it has them."""
@@ -93,12 +99,16 @@ class Rate(NamedTuple):
 
 
 class HasRates(Capability):
+    """The system knows how fast it moves."""
+
     @abstractmethod
     def rates(self) -> list[Rate]:
         """Estimates of the natural frequencies. Without them, a pilot run finds the fastest."""
 
 
 class HasSizes(Capability):
+    """The system knows how large its motion is."""
+
     @abstractmethod
     def sizes(self) -> Sequence[float]:
         """A typical size for each component of the state, against which its error is judged."""
@@ -153,6 +163,8 @@ def patience(system: object) -> int:
 
 
 class Conserves(Capability):
+    """Some columns stay constant, which checks the computation."""
+
     @abstractmethod
     def conserved(self) -> dict[str, float]:
         """The scale of each column that stays constant. `energy` stands for energy + dissipated.
@@ -178,6 +190,8 @@ class HasOwnBalances(Capability):
 
 
 class HasBalanceSizes(Capability):
+    """A conserved quantity is a small difference of large parts, whose rounding must be allowed for."""
+
     @abstractmethod
     def balance_sizes(self, names: Sequence[str], samples: Samples) -> Array:
         """The size of the parts that each watched quantity is made of, if its columns hide parts that cancel."""
@@ -212,6 +226,8 @@ class StacksItself(Capability):
 
 
 class HasWholeTurns(Capability):
+    """Some columns in radians are twists, for which a whole turn matters."""
+
     @abstractmethod
     def whole_turns(self) -> set[str]:
         """The columns that are angles, and count only within a turn. By default they are all those in radians."""
@@ -224,6 +240,8 @@ def whole_turns(system: Any) -> set[str]:
 
 
 class MayBeDriven(Capability):
+    """The equations may depend periodically on the time."""
+
     @abstractmethod
     def drive_period(self) -> Callable[[Any], Any] | None:
         """If the equations repeat in time, a function from this system, or from copies of it, to their period (s)."""
@@ -249,6 +267,8 @@ def starting_from(system: Any, rows: Rows) -> dict[str, Any]:
 
 
 class MayEscape(Capability):
+    """The motion may leave for good, as a falling stone or a scattered planet does."""
+
     @abstractmethod
     def leaves_at(self) -> float:
         """When the motion has run away from the scale of its start for good (s), or infinity if it never does."""

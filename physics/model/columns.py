@@ -1,4 +1,4 @@
-"""The named quantities that a motion is told in."""
+"""Columns: the named quantities in which a motion is tabulated, plotted and read out."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -7,9 +7,11 @@ Rows = Mapping[str, Any]  # columns by name: arrays for a stretch of time, float
 
 
 class Column(NamedTuple):
+    """The label and the SI unit of one column."""
+
     label: str
     unit: str = ""
-    whole: bool = False  # it counts something
+    whole: bool = False  # whether it counts something, and so is shown as a whole number
 
 
 TIME = Column("Time", "s")

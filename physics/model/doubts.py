@@ -15,9 +15,10 @@ class PrecessWarning(UserWarning):
 
 
 def doubt(message: str) -> None:
-    """Tell whoever is collecting, or else warn at the line that called the library."""
+    """Warn of doubtful input. Inside `collected` the message is gathered; otherwise it is a `PrecessWarning`."""
     collector = _collector.get()
     if collector is None:
+        # The warning should point at the user's own line that called the library.
         level, frame = 1, inspect.currentframe()
         while frame and frame.f_globals.get("__name__", "").startswith(f"{_PACKAGE}."):
             level, frame = level + 1, frame.f_back

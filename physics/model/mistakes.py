@@ -1,4 +1,4 @@
-"""Bad input that knows where it stands in its file."""
+"""Errors and warnings that know their place in a user's file, so that the editor can mark it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,7 +10,11 @@ Span = tuple[int, int]  # of characters: the first, and the one after the last
 
 
 class Mistake(ValueError):
-    """`keys` lead from the top of the file to a value, and `span` is a part of that value, or else of the file."""
+    """Bad input with its place in the file.
+
+    `keys` lead from the top of the file to a value. `span` is a range of characters in that value, or in the file
+    itself if there are no keys.
+    """
 
     def __init__(self, message: str, span: Span | None = None, keys: tuple[Key, ...] = ()) -> None:
         super().__init__(message)
@@ -18,14 +22,17 @@ class Mistake(ValueError):
 
 
 class PlacedDoubt(str):
-    """The text of a doubt, which knows the `keys` that lead to the value that raised it."""
+    """The text of a warning, with the `keys` that lead to the value that it is about."""
 
     keys: tuple[Key, ...] = ()
 
 
 @contextmanager
 def within(heading: str, *keys: Key) -> Iterator[None]:
-    """Head the block's error, or its doubts, with a place, and note that the error lies under these keys."""
+    """Give a place to any error or warning of the enclosed block.
+
+    Its message is headed with `heading`, and these keys are put before any that it already has.
+    """
     start = f"{heading}: " if heading else ""
     try:
         with collected() as doubts:

@@ -1,4 +1,4 @@
-"""Names as people type them, and what to say about one that means nothing."""
+"""Matches names as people type them, and suggests the right one for a name that means nothing."""
 
 import difflib
 import math
@@ -10,7 +10,7 @@ from typing import Any
 from .mistakes import within
 
 GREEK = "theta", "phi", "psi"
-RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")  # for a power
+RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")  # turns an exponent into superscripts
 
 Spelling = Callable[[object, Iterable[str]], str | None]
 
@@ -26,11 +26,12 @@ def shown(value: object) -> str:
 
 
 def listed(items: Sequence[str]) -> str:
+    """The items in words, as in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
 def nearest(name: object, valid: Iterable[str], cutoff: float = 0.4) -> str:
-    """The valid name of which this may be a slip, if any. One Greek letter is never a slip for another."""
+    """The valid name that this one may be a misspelling of, or "". One Greek letter is never taken for another."""
     typed = str(name)[:60].lower()
 
     def letter(text: str) -> str:
@@ -45,11 +46,13 @@ def unknown(kind: str, name: object, valid: Iterable[str], meant: str = "") -> V
     """The error for a name that is not on a list, with the one that was probably meant."""
     names = list(valid)
     meant = meant or nearest(name, names)
-    hint = f"; did you mean {meant!r}?" if meant else "."
-    return ValueError(f"unknown {kind} {shown(name)}{hint} Choose from: {', '.join(names)}")
+    if meant:
+        return ValueError(f"unknown {kind} {shown(name)}; did you mean {meant!r}? Choose from: {', '.join(names)}")
+    return ValueError(f"unknown {kind} {shown(name)}. Choose from: {', '.join(names)}")
 
 
 def _fold(name: object) -> str:
+    """A name without the differences of case, spaces, hyphens and underscores."""
     return re.sub(r"[\s_-]+", "_", str(name).strip().casefold())
 
 
@@ -60,8 +63,10 @@ def spelling(name: object, valid: Iterable[str]) -> str | None:
 
 
 def under(table: object, key: str) -> Any:
-    """A key's value, however it is spelt, before the table has been checked."""
-    return next((table[name] for name in table if spelling(name, [key])), None) if isinstance(table, dict) else None
+    """The value of a key in a table that has not been checked yet, however the key is spelt; or None."""
+    if not isinstance(table, dict):
+        return None
+    return next((table[name] for name in table if spelling(name, [key])), None)
 
 
 def choose(kind: str, name: object, valid: Iterable[str], spell: Spelling = spelling) -> str:
@@ -73,7 +78,7 @@ def choose(kind: str, name: object, valid: Iterable[str], spell: Spelling = spel
 
 
 def keyed(value: object, kind: str, proper: Callable[[str], str]) -> dict[str, Any]:
-    """A table under its keys' proper names. `proper` refuses a key that has none."""
+    """A user's table with every key in its proper spelling. `proper` gives that spelling, or refuses the key."""
     if not isinstance(value, dict):
         raise ValueError(f"expected a table of {kind}s, not {shown(value)}")
     table: dict[str, Any] = {}

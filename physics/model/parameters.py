@@ -20,10 +20,10 @@ AUTO = Auto()
 
 
 class Unit(NamedTuple):
-    """One that a number is shown in."""
+    """A unit in which numbers are shown."""
 
     name: str
-    factor: float = 1.0  # from SI
+    factor: float = 1.0  # by which an SI value is multiplied
 
 
 DEGREES = Unit("°", 180 / math.pi)
@@ -31,6 +31,8 @@ DEGREES = Unit("°", 180 / math.pi)
 
 @dataclass(frozen=True)
 class Parameter:
+    """All that is declared about one parameter or initial condition. Its numbers are in SI units."""
+
     label: str
     unit: str = ""
     slider: tuple[float, float] = (0.0, 1.0)
@@ -46,16 +48,21 @@ class Parameter:
 
     @property
     def shown_in(self) -> Unit:
+        """The unit in which the page shows the value: that of its file, or else SI with angles in degrees."""
         return self.typed_in or (DEGREES if self.unit == "rad" else Unit(self.unit))
 
     @property
     def allowed(self) -> str:
+        """The allowed values, in words."""
         if self.choices:
             return "one of " + ", ".join(self.choices)
         return f"a number from {self.low:.10g} to {self.high:.10g} {self.unit}".rstrip()
 
     def checked(self, name: str, value: object, typed: str = "") -> float | str:
-        """The value as a system stores it, or a ValueError that says what is allowed."""
+        """The value as a system stores it, or a ValueError that says what is allowed.
+
+        `typed` is the user's own text, if the message should quote that and not the value in SI.
+        """
         if self.auto and (value is None or isinstance(value, Auto)):
             return AUTO
         if self.choices:
@@ -65,13 +72,16 @@ class Parameter:
             number: Any = value
             if self.low <= number <= self.high:
                 return float(number)
-        positive = "above zero: " if self.low == SMALLEST else ""
-        raise ValueError(f"{name} = {shown(typed or value)} is not allowed; it must be {positive}{self.allowed}")
+        given = f"{name} = {shown(typed or value)}"
+        if self.low == SMALLEST:
+            raise ValueError(f"{given} is not allowed; it must be above zero: {self.allowed}")
+        raise ValueError(f"{given} is not allowed; it must be {self.allowed}")
 
 
 def declare(default: float | str, label: str, unit: str = "", slider: tuple[float, float] = (0, 1), **more: Any) -> Any:
     """A dataclass field that carries its Parameter. With `log=True` the value must be above zero."""
-    if not (0 if more.get("log") else -math.inf) < slider[0] < slider[1]:
+    lowest = 0 if more.get("log") else -math.inf
+    if not lowest < slider[0] < slider[1]:
         raise ValueError(f"the slider of {label!r} must run upward, and with log=True from above zero")
     if unit == "rad":
         more = {"low": -MAX_ANGLE, "high": MAX_ANGLE, **more}

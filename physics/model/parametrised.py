@@ -57,6 +57,7 @@ class Parametrised:
     @classmethod
     @cache
     def parameters(cls) -> dict[str, Parameter]:
+        """The declaration of each parameter, keyed by its name."""
         fields = dataclasses.fields(cls)
         if any(isinstance(value, dataclasses.Field) for value in vars(cls).values()):
             raise ValueError(f"{cls.__name__} needs @dataclass(frozen=True, kw_only=True) above it")
@@ -71,6 +72,7 @@ class Parametrised:
 
     @classmethod
     def parameter(cls, name: str) -> Parameter:
+        """The declaration of one parameter. An unknown name is refused, with the one that was probably meant."""
         if name not in cls.parameters():
             meant = (
                 key
@@ -83,7 +85,7 @@ class Parametrised:
 
     @classmethod
     def starts(cls) -> list[str]:
-        """The parameters that are initial conditions."""
+        """The names of the parameters that are initial conditions."""
         return [name for name, parameter in cls.parameters().items() if name.endswith("0") or parameter.start]
 
     @classmethod
@@ -108,7 +110,10 @@ class Parametrised:
         return {}
 
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
-        """Warn about values just given that have no effect. A saved file gives them all, so only changes count."""
+        """Warn about values just given that have no effect. `before` has the values that they replace.
+
+        A saved file gives every value, so there only those that differ count.
+        """
         changed = [name for name in given if self.values[name] != before[name]]
         asked_for = changed if self.all_given(given) else given
         for names, reasons in ((asked_for, self.unused()), (changed, self.idle())):

@@ -1,4 +1,8 @@
-"""Attitudes. A quaternion is (w, x, y, z), and the columns of a matrix are a body's axes. Parts may be arrays."""
+"""Rotations, as quaternions and as matrices.
+
+A quaternion is (w, x, y, z). A body's attitude is the matrix whose columns are its three axes in the room. Wherever a
+component is a number, it may also be an array.
+"""
 
 import math
 from collections.abc import Sequence
@@ -20,7 +24,7 @@ def from_angles(theta: float, phi: float, psi: float) -> tuple[float, float, flo
 
 
 def about(vector: Sequence[Any] | Array, t: Any = 1.0) -> tuple[Any, ...]:
-    """The quaternion of turning at this angular velocity for a time t."""
+    """The quaternion of a rotation at this angular velocity for the time t. By default that is a rotation vector."""
     x, y, z = vector
     speed = (x * x + y * y + z * z) ** 0.5
     sin = np.sin(speed * t / 2) / (speed + (speed == 0))
@@ -34,14 +38,14 @@ def turning(w: Any, x: Any, y: Any, z: Any, a: Any, b: Any, c: Any) -> tuple[Any
 
 
 def third_axis(w: Any, x: Any, y: Any, z: Any) -> tuple[Any, Any, Any]:
-    """In the room. The quaternion may have any length."""
+    """The direction in the room of a body's third axis, from its quaternion, which may have any length."""
     upper, lower = w * w + z * z, x * x + y * y
     scale = 2 / (upper + lower)
     return scale * (x * z + w * y), scale * (y * z - w * x), 0.5 * scale * (upper - lower)
 
 
 def product(first: Sequence[Any] | Array, second: Sequence[Any] | Array) -> tuple[Any, ...]:
-    """The turn `second`, and then `first`."""
+    """The quaternion of the rotation `second` followed by the rotation `first`."""
     (a, b, c, d), (w, x, y, z) = first, second
     return (
         a * w - b * x - c * y - d * z,
@@ -52,7 +56,7 @@ def product(first: Sequence[Any] | Array, second: Sequence[Any] | Array) -> tupl
 
 
 def matrix(quaternion: Sequence[Any] | Array) -> Array:
-    """3 × 3, and then the parts' own shape. The quaternion may have any length."""
+    """The rotation matrix of a quaternion of any length. Its shape is 3 × 3, followed by that of the components."""
     w, x, y, z = quaternion
     rows = [
         [w * w + x * x - y * y - z * z, 2 * (x * y - w * z), 2 * (x * z + w * y)],
@@ -63,7 +67,7 @@ def matrix(quaternion: Sequence[Any] | Array) -> Array:
 
 
 def between(start: Array, end: Array) -> Array:
-    """The matrix of the least turn from one direction to another."""
+    """The matrix of the smallest rotation that takes one direction to another."""
     start, end = start / np.linalg.norm(start), end / np.linalg.norm(end)
     axis = np.cross(start, end)
     if (sin := math.hypot(*axis)) < 1e-12:  # then any axis across them will do
@@ -72,20 +76,26 @@ def between(start: Array, end: Array) -> Array:
 
 
 def as_columns(attitude: Array) -> dict[str, Array]:
+    """An attitude as the columns `AXES`."""
     return {f"e{n + 1}_{axis}": attitude[k, n] for n in range(3) for k, axis in enumerate("xyz")}
 
 
 def attitude(rows: Rows) -> Array:
-    """The matrix, from the columns `AXES`."""
+    """The attitude, from the columns `AXES`."""
     return np.array([[rows[f"e{n}_{axis}"] for n in "123"] for axis in "xyz"])
 
 
 def to_room(attitude: Array, vector: Array) -> Array:
+    """A vector's components in the room, from those on the body's axes."""
     return np.einsum("ij...,j...->i...", attitude, vector)
 
 
 def angles_of(attitude: Array) -> tuple[float, float, float]:
-    """θ, φ and ψ. ψ is found from what φ leaves, so that their sum is right where each alone is in doubt."""
+    """An attitude's Euler angles θ, φ and ψ.
+
+    ψ is found from the rotation that is left after θ and φ, so φ + ψ is right near the vertical, where each alone is
+    ill-conditioned.
+    """
     x, y, z = attitude[:, 2]
     theta, phi = math.atan2(math.hypot(x, y), z), math.atan2(y, x)
     spun = matrix(from_angles(theta, phi, 0)).T @ attitude

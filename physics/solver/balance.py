@@ -1,4 +1,4 @@
-"""The last line of defence: watches what must stay constant in a motion, such as its energy balance.
+"""Checks that the conserved quantities of a motion, its balances, stay constant. This is the last line of defence.
 
 The stepper's own error estimate can be fooled, as by a brief force that falls between its stages. So no step is shown
 until its balances have been checked, at its end and in its middle, which is interpolated from stages of its own. A step
@@ -95,6 +95,8 @@ def scales_within(system: System, names: Sequence[str], pieces: Pieces) -> Array
 
 
 def why_lost(name: str) -> str:
-    what = "the energy balance" if name == "energy" else f"the conserved quantity {name}"
+    """The cause to give for a motion that stops because this balance drifts."""
     fix = "look for a force that is very brief or has no value there, or for a jump in the potential"
-    return f"{what} is lost there, however short the steps; {fix}"
+    if name == "energy":
+        return f"the energy balance is lost there, however short the steps; {fix}"
+    return f"the conserved quantity {name} is lost there, however short the steps; {fix}"

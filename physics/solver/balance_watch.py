@@ -1,4 +1,4 @@
-"""One motion whose steps are not kept, with its balances watched as `balance.py` describes."""
+"""Watches the balances of one motion whose steps are not kept, as `balance.py` describes."""
 
 import math
 
@@ -12,7 +12,7 @@ from .scales import scales
 
 
 class BalanceWatch:
-    """Its user checks a state now and then, and goes back to the last one that passed if this one does not."""
+    """The caller checks a state now and then. If it fails, the caller goes back to the last one that passed."""
 
     def __init__(self, system: System, tolerance: float) -> None:
         self._system, self._tolerance, self._rate = system, tolerance, scales(system).rate

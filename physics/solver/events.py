@@ -21,6 +21,8 @@ Excess = Callable[[Any], Any]
 
 
 class Occurrence(NamedTuple):
+    """An event that happens within a step."""
+
     fraction: float  # of the step
     state: Array  # just before the jump
     event: Event
@@ -84,6 +86,7 @@ def _of_state(event: Event, step: Step, names: Sequence[str], fraction: float) -
 
 
 def _excess(event: Event, step: Step, names: Sequence[str]) -> Excess:
+    """The event's excess along a step."""
     if event.quantity in names:
         return step.excess(names.index(str(event.quantity)), event.level)
     return np.vectorize(partial(_of_state, event, step, names), [float])  # a user's function may take only floats
@@ -94,6 +97,7 @@ def _brackets(excess: Excess) -> Brackets:
 
 
 def _passage(event: Event, step: Step, names: Sequence[str]) -> Occurrence | None:
+    """The first crossing of an event's level in its direction, if the step has one."""
     excess = _excess(event, step, names)
     found = _brackets(excess).going(event.direction)
     if not found.since.size:
@@ -107,7 +111,10 @@ def _passage(event: Event, step: Step, names: Sequence[str]) -> Occurrence | Non
 
 
 def _impact(wall: Wall, step: Step, names: Sequence[str]) -> Occurrence | None:
-    """The motion may start on the wall, so the step is searched piece by piece between the turns of its speed."""
+    """The first impact on a wall, if the step has one.
+
+    The motion may start on the wall, so the step is searched piece by piece between the turns of its speed.
+    """
     excess, index = _excess(wall, step, names), names.index(wall.speed)
     speed, (slowest, fastest) = step.excess(index, 0), step.bounds(index, 0)
     turns = []

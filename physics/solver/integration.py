@@ -40,6 +40,8 @@ class Progress(NamedTuple):
 
 
 class Advance(NamedTuple):
+    """What one call of `Integration.advance` has done."""
+
     step: Step
     fraction: float  # of the step that the motion followed
     state: Array  # at that fraction, before any jump
@@ -52,6 +54,8 @@ def start(mode: Mode, t: float, state: Array, size: float) -> Progress:
 
 
 class Integration:
+    """Steps a motion on from its `progress`, and keeps that up to date."""
+
     def __init__(
         self,
         progress: Progress,
@@ -108,6 +112,7 @@ class Integration:
 
 
 def _first_flip(mode: Mode, step: Step) -> float:
+    """The fraction of a step at which a switch first flips, or infinity."""
     terms = np.concatenate([step.first[None], step.terms])[..., None]
     return float(switching.first_flips(lambda _: mode, np.array([step.start]), np.array([step.length]), terms)[0])
 

@@ -1,4 +1,4 @@
-"""A whole run as a table, and the limits on its size."""
+"""`simulate` and the `Run` that it gives, with the limits on a run's size."""
 
 import math
 from collections.abc import Iterator
@@ -68,6 +68,7 @@ class Run(dict[str, Array]):
 
 
 def check_work(system: System, duration: float) -> None:
+    """Refuse a duration (s) that would take over about an hour to compute."""
     fastest = scales(system).fastest
     if fastest.value * duration > MAX_WORK and not scales(system).is_scale_free:
         raise ValueError(
@@ -90,6 +91,7 @@ class Schedule:
             )
 
     def chunks(self, size: int) -> Iterator[Array]:
+        """The times in turn, in arrays of at most this length."""
         # As a decimal fraction, 3 × 0.1 is 0.3, so runs with different steps meet at exactly the same times.
         step = Fraction(repr(self.dt))
         top, bottom = (step.numerator, step.denominator) if step.numerator < 10**6 else (self.dt, 1)

@@ -1,4 +1,4 @@
-"""A first look at a run, for a notebook or a terminal: a short table, and a quick plot."""
+"""How a `Run` shows itself in a terminal or a notebook: as a short table, or as a quick plot."""
 
 import textwrap
 from collections.abc import Sequence
@@ -29,6 +29,7 @@ def _summary(system: System, run: Rows) -> str:
 
 
 def text_table(system: System, run: Rows) -> str:
+    """The first few columns as plain text, and the names of the others."""
     names = list(run)
     cells = _cells(system, run, names[:TEXT_COLUMNS])
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -38,6 +39,8 @@ def text_table(system: System, run: Rows) -> str:
 
 
 def html_table(system: System, run: Rows) -> str:
+    """Every column as HTML, for a notebook."""
+
     def row(cells: list[str], tag: str) -> str:
         return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
 
@@ -47,6 +50,7 @@ def html_table(system: System, run: Rows) -> str:
 
 
 def plot(system: System, run: Rows, names: Sequence[str], x: str) -> Any:
+    """Draw each of these columns against `x`, one above another. Returns Matplotlib's axes."""
     across, curves = run[x], [run[name] for name in names]  # an unknown name is refused before a figure is made
     try:
         from matplotlib import pyplot

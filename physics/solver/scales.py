@@ -1,4 +1,4 @@
-"""How fast and how large a motion is: as its system says, or else as a short pilot run shows.
+"""Finds how fast and how large a motion is: as its system declares, or else from a short pilot run.
 
 Nothing here assumes a size or depends on the units, so a molecule and a comet are solved alike.
 """
@@ -28,6 +28,8 @@ LEAST_SIZE = 1e-280
 
 
 class Scales(NamedTuple):
+    """The scales from which a motion's steps, tolerances and sampling follow."""
+
     fastest: Rate
     sizes: Array  # of the state's components
     is_scale_free: bool = False  # as a free fall from the origin is; its rate and sizes then only serve to show it
@@ -62,13 +64,14 @@ def scales(system: System) -> Scales:
 
 
 def _usual_rate(system: System) -> float | None:
-    """That of the system's defaults, unless these are they."""
+    """The rate of the system with its default values (rad/s), or None if these are its values."""
     usual = type(system)()
     return None if system == usual else scales(usual).rate
 
 
 @np.errstate(all="ignore")
 def _pilot(system: System) -> tuple[TimeScale, Array]:
+    """The time scale and the size of each component, from the equations' response at the start and a short run."""
     state, count = np.array(system.initial_state(), dtype=float), len(system.state_names)
     slope = np.array(system.rhs(0.0, state), dtype=float) if state.shape == (count,) else state
     if slope.shape != (count,) or not np.isfinite(slope).all():
@@ -142,9 +145,10 @@ def _first_movement(start: integration.Progress, rate: float) -> integration.Pro
 
 
 def _rate_of_change(state: Array, slope: Array, response: Array, usual: float | None) -> float:
-    """Without an oscillation or a decay, as in free fall: how soon a component changes by its own size.
+    """A rate (rad/s) for a motion with no oscillation or decay, such as a free fall.
 
-    One that happens to start near zero says nothing, so the answer is the middle one, or else near the defaults'.
+    It is how soon a component changes by its own size. A component that happens to start near zero would give too high
+    a rate, so this takes the median one, or the one nearest to the `usual` rate of the defaults.
     """
     bend, known = response @ np.append(slope, 1), state != 0
     rates = np.maximum(abs(slope[known] / state[known]), np.sqrt(abs(bend[known] / state[known])))

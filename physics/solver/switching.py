@@ -1,4 +1,4 @@
-"""Finds where a motion leaves its mode, and the mode in which it goes on. It serves one motion or many copies."""
+"""Finds where a switch flips, and the sides of the switches afterwards. It serves one motion or many copies."""
 
 from collections.abc import Callable
 from typing import Any

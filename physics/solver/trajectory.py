@@ -1,8 +1,8 @@
-"""Integrates on demand, and answers "the state at these times".
+"""One motion, integrated on demand, which can give its columns at any times.
 
-One stepper goes forward and its interpolants are kept, so sampling never alters a step. The steps are held in
-blocks, each begun by a fresh stepper from a checkpoint. A block that was dropped to save memory therefore comes back
-bit for bit, and any moment of a run of any length can be revisited.
+The interpolant of every step is kept, so sampling never alters a step. The steps are held in blocks, each begun by a
+fresh stepper from a checkpoint. A block that was dropped to save memory therefore comes back bit for bit, and any
+moment of a run of any length can be revisited.
 """
 
 import math
@@ -124,6 +124,7 @@ class Trajectory:
         return checkpoint.t
 
     def _blocks_between(self, start: float, end: float) -> Iterator[Block]:
+        """The blocks that cover these times in turn, each computed as far as it is needed."""
         cursor = start
         while cursor <= end:
             block = self._block_at(cursor)
@@ -148,6 +149,7 @@ class Trajectory:
         return block
 
     def _load(self, checkpoint: Checkpoint) -> Block:
+        """The block that starts at a checkpoint, from memory or anew. The one that was used least recently may go."""
         block = self._blocks.pop(checkpoint.number, None) or Block(
             self.system, self._scales, checkpoint, self._tolerance
         )
@@ -157,6 +159,7 @@ class Trajectory:
         return block
 
     def _remember(self, checkpoint: Checkpoint) -> Checkpoint:
+        """Add a checkpoint to the list, and return it. A list that has grown too long is first thinned to half."""
         if len(self._checkpoints) >= MAX_CHECKPOINTS:
             if self._checkpoints[-1].number > self._stride * MAX_CHECKPOINTS // 2:
                 self._stride *= 2

@@ -179,6 +179,7 @@ class Batch:
             self._slopes[:, which] = np.broadcast_arrays(t, *mode.slopes(t, states)[: self._moving])[1:]
 
     def _is_stuck(self, which: Any) -> Any:
+        """Count a try for each of these copies. Returns which have had too many, chatter, or have lost a balance."""
         t, marks = self.t[which], self._marks[which]
         has_moved = (t - marks) * self.copies.rates[which] >= 1
         self._marks[which] = np.where(has_moved, t, marks)

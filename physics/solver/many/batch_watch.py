@@ -59,6 +59,7 @@ class BatchWatch:
         return ~suspect
 
     def _shorten(self, steps: Pieces, balances: Any) -> None:
+        """Shorten the next steps of the copies that have failed in these steps, each on the balance in `balances`."""
         numbers = steps.copy
         self.longest[numbers] = balance.SHORTER * np.minimum(self.longest[numbers], steps.until - steps.since)
         hopeless = balance.is_finest(self.longest[numbers], steps.since, self._copies.rates[numbers])

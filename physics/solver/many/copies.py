@@ -70,7 +70,10 @@ def checked_values(system: System, given: Mapping[str, Any]) -> dict[str, Array]
 
 
 class Copies:
-    """`survey` and then `build` must be finished before anything else is used."""
+    """Copies of a system, of which each takes one entry from each array of `values`.
+
+    `survey` and then `build` must be finished before anything else is used.
+    """
 
     def __init__(self, system: System, values: Mapping[str, Array]) -> None:
         self.system, self.values = system, values
@@ -89,7 +92,11 @@ class Copies:
         return self._made[number]
 
     def survey(self) -> Work[None]:
-        """A pilot run for every copy would take longer than the motion. So a few are tried, as far apart as may be."""
+        """Find each copy's rate.
+
+        A pilot run for every copy would take longer than the motion. So a few copies, the probes, are chosen as far
+        apart in their values as possible, and every copy takes the scales of the nearest probe.
+        """
         ranks = [np.unique(array, return_inverse=True)[1] for array in self.values.values()]
         places = np.reshape([rank / (rank.max() or 1) for rank in ranks], (-1, self.count))
         distances, self._nearest = np.full(self.count, np.inf), np.zeros(self.count, dtype=int)
@@ -102,9 +109,10 @@ class Copies:
             try:
                 scales(probe := self.one(number))
             except ValueError:
-                distances[distance < 1e-3] = 0
+                distances[distance < 1e-3] = 0  # this copy cannot start, so nor is one beside it tried
                 continue
-            self._nearest[distance < distances], distances = len(self.probes), np.minimum(distance, distances)
+            self._nearest[distance < distances] = len(self.probes)
+            distances = np.minimum(distance, distances)
             self.probes.append(probe)
             yield 0.0
         self.probes = self.probes or [self.system]
@@ -112,10 +120,11 @@ class Copies:
         self.are_scale_free = self.spread([scales(probe).is_scale_free for probe in self.probes])
 
     def spread(self, of_probes: Sequence[Any]) -> Array:
-        """From a number or a list of them for each probe, the same for each copy, with the copies on the last axis."""
+        """Give each copy the number, or the list of numbers, of its nearest probe. The copies are on the last axis."""
         return np.transpose(of_probes)[..., self._nearest]
 
     def check_work(self, duration: float) -> None:
+        """Refuse a duration (s) that would take over about an hour to compute."""
         rates = np.where(self.are_scale_free, 0, self.rates)
         work = float(rates.sum() + OVERHEAD * rates.max())
         if work * duration > MAX_WORK:
@@ -139,14 +148,15 @@ class Copies:
     def _shares(self) -> Array:
         """How large each copy's motion is beside its probe's, at most 1. A tiny swing needs tolerances to match."""
 
-        def liveliness(state: Any, slopes: Any, sizes: Array, rate: Any) -> Any:
+        def relative_size(state: Any, slopes: Any, sizes: Array, rate: Any) -> Any:
+            """The largest component, or its change in a radian, as a share of its usual size."""
             return np.nan_to_num(np.maximum(np.abs(state), np.abs(slopes) / rate) / sizes, posinf=0).max(axis=0)
 
         found = [(probe, scales(probe), np.array(probe.initial_state(), dtype=float)) for probe in self.probes]
-        of_probes = [liveliness(state, probe.rhs(0.0, state), own.sizes, own.rate) for probe, own, state in found]
+        of_probes = [relative_size(state, probe.rhs(0.0, state), own.sizes, own.rate) for probe, own, state in found]
         t, states, _, modes = self.at_start
         slopes = np.broadcast_arrays(t, *self.these(slice(None)).mode(modes).slopes(t, states))[1:]
-        own = liveliness(states, slopes, self.spread([own.sizes for _, own, _ in found]), self.rates)
+        own = relative_size(states, slopes, self.spread([own.sizes for _, own, _ in found]), self.rates)
         shares = own / self.spread(of_probes)
         return np.where((shares > 0) & (shares < 0.01), 100 * shares, 1)
 
@@ -161,12 +171,16 @@ class Copies:
         """The columns of a row for each of these numbers, from the sample in the same place."""
         parts = []
         for first in range(0, len(samples.t) or 1, CHUNK):
-            many = self.these(which[(part := slice(first, first + CHUNK))])
+            part = slice(first, first + CHUNK)
+            many = self.these(which[part])
             rows = many.table(samples.only(part))
             parts.append(rows | many.derive(rows) if extras else rows)
-        return {name: np.concatenate([rows[name] for rows in parts]) for name in parts[0]} if parts[1:] else parts[0]
+        if len(parts) == 1:
+            return parts[0]
+        return {name: np.concatenate([rows[name] for rows in parts]) for name in parts[0]}
 
     def why_stopped(self, number: int, t: float, state: Array) -> str:
+        """The cause that one copy knows for stopping at this state, or the reason why it cannot be made; or ""."""
         try:
             system = self.one(number)
         except ValueError as error:

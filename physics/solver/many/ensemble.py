@@ -1,4 +1,4 @@
-"""Many runs at once, as a table."""
+"""`ensemble`: many runs at once, as one table."""
 
 from collections.abc import Callable
 from functools import partial
@@ -88,6 +88,7 @@ def _without_value(copies: Copies, number: int, t: float, state: Array) -> Stopp
 
 
 def sampled(copies: Copies, times: Array, tolerance: float = TOLERANCE) -> Work[Ensemble]:
+    """Run all the copies, and tabulate each at these times (s)."""
     batch, shape, start = Batch(copies, tolerance), (copies.count, len(times)), copies.at_start
     states, angles, modes = (np.repeat(array[..., None], len(times), axis=-1) for array in start[1:])
     states[..., 1:] = np.nan

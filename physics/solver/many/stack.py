@@ -32,6 +32,7 @@ def stacked(system: System, values: Mapping[str, Array]) -> Work[Stack]:
 
 
 def _one_by_one(system: System, values: Mapping[str, Array]) -> Work[Stack]:
+    """Make each copy as a system of its own, and gather their starts and constants."""
     count = max(map(len, values.values()), default=1)
     copies, refused = [], []
     for number in range(count):

@@ -18,6 +18,8 @@ from .copies import Copies
 
 
 class StepEnds(NamedTuple):
+    """Where each step of a batch ends, and why."""
+
     reached: Samples  # after any jump, but with the angles and the switches of the steps' starts
     at_switch: Any  # whether each step ends at a switch
     at_event: Any

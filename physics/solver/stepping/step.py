@@ -18,6 +18,8 @@ def change(terms: Any, x: Any) -> Any:
 
 
 class Step(NamedTuple):
+    """The fraction x runs from 0 at the step's start to 1 at its end."""
+
     start: float  # s
     length: float  # s
     first: Array  # the state at x = 0
@@ -36,12 +38,15 @@ class Step(NamedTuple):
         return self.first + HALF_WAY[1:].dot(self.terms)
 
     def excess(self, index: int, level: float) -> Callable[[Any], Any]:
-        """How far one component is above a level. Subtracting first resolves gaps below the rounding of the level."""
+        """How far one component is above a level, as a function of x.
+
+        The level is subtracted first, which resolves gaps that are smaller than its rounding.
+        """
         terms, start = self.terms[:, index].tolist(), float(self.first[index]) - level
         return lambda x: start + change(terms, x)
 
     def bounds(self, index: int, level: float) -> tuple[float, float]:
-        """Two numbers between which that excess stays throughout the step."""
+        """Two numbers between which that component's excess stays throughout the step."""
         (a, b, c, d, e, f, g), start = self.terms[:, index].tolist(), float(self.first[index]) - level
         bulge = (abs(b) + abs(c)) / 4 + (abs(d) + abs(e)) / 16 + (abs(f) + abs(g)) / 64  # since x (1 − x) ≤ 1/4
         return start + min(a, 0) - bulge, start + max(a, 0) + bulge

@@ -21,6 +21,8 @@ Tolerances = tuple[float, Array]  # the relative one, and an absolute one for ea
 
 
 class StepControl(NamedTuple):
+    """The rules that need a minimum or a maximum, with the functions that give those for floats or for arrays."""
+
     safety: float  # the next try is this share of the step that would just be accurate enough
     smaller: Callable[[Any, Any], Any]
     larger: Callable[[Any, Any], Any]  # it must give its first argument if the second is NaN

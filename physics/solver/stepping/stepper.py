@@ -18,6 +18,8 @@ from .step_control import FOR_ONE, Tolerances
 
 
 class Stepper:
+    """Steps one mode's equations. After a jump or a change of mode, a new one is needed."""
+
     def __init__(self, mode: Mode, t: float, state: Array, size: float, longest: float, tolerances: Tolerances) -> None:
         """`size` is the step to try first, and `longest` the limit on every step (s)."""
         self.t, self.state = t, state
