@@ -21,7 +21,8 @@ from scenes.session.session import Session
 from scenes.systems.catalogue import SCENES, topics
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+PATHS = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = {path: path.read_text("utf-8") for path in PATHS}
 
 
 def blocks(language):
@@ -89,6 +90,26 @@ def test_links_lead_somewhere():
         for link in re.findall(r"\]\((.*?)\)", text)
     ]
     assert len(links) > 15 and [link for link in links if not link.exists()] == []
+
+
+def anchors(page):
+    """The anchors that GitHub makes from a page's headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_links_to_a_section_find_its_heading():
+    links = [
+        (path.parent / (page or path.name), anchor)
+        for path, text in PAGES.items()
+        for page, anchor in re.findall(r"\]\(([^)#]*)#(.*?)\)", text)
+    ]
+    assert len(links) > 15 and [(page.name, anchor) for page, anchor in links if anchor not in anchors(page)] == []
+
+
+def test_the_source_paths_that_the_pages_name_exist():
+    named = re.findall(r"`((?:physics|scenes|tests|benchmarks)/[a-z0-9_/.-]*)`", "".join(PAGES.values()))
+    assert len(named) > 15 and [path for path in named if not (ROOT / path).exists()] == []
 
 
 def test_the_course_page_has_the_gallerys_topics_and_systems():
