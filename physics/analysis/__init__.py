@@ -1,1 +1,1 @@
-"""What can be said of any system's motion: its events, its measurements, its theory and its twin."""
+"""Analysis that works for any system: measurements of its motion, its theory, its twin, and the tools of chaos."""

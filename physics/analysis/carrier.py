@@ -1,6 +1,7 @@
 """The mean frequency of an oscillation whose amplitude and phase vary slowly, by complex demodulation.
 
-Modes that trade energy never repeat, and yet each has a frequency: that of the narrow band which holds its power.
+When normal modes exchange energy, the motion never repeats. Each mode still has a frequency, which is the centre of
+the narrow band that holds its power.
 """
 
 import math
@@ -12,8 +13,8 @@ from ..model import Array
 
 LEAST_CYCLES, MOST_CYCLES = 8, 128
 SAMPLES_PER_CYCLE = 12
-FILTER_CYCLES = 4  # the length of the low-pass filter; it passes about a tenth of the frequency on either side
-LEAST_SHARE = 0.8  # of the signal's power, which must be in that band
+FILTER_CYCLES = 4  # the length of the low-pass filter, which then passes frequencies within about a tenth
+LEAST_SHARE = 0.8  # the fraction of the signal's power that must be in that band
 
 
 def carrier_frequency(signal: Callable[[Array], Array], guess: float, start: float, end: float) -> float | None:
@@ -34,7 +35,7 @@ def carrier_frequency(signal: Callable[[Array], Array], guess: float, start: flo
     frequency = guess
     for _ in range(3):
         envelope = np.convolve(values * np.exp(-1j * frequency * (times - end)), low_pass, "valid")
-        turning = (taper[1:] + taper[:-1]) @ (envelope[1:] * envelope[:-1].conj())
-        frequency += float(np.angle(turning)) / step
+        phase_advance = (taper[1:] + taper[:-1]) @ (envelope[1:] * envelope[:-1].conj())
+        frequency += float(np.angle(phase_advance)) / step
     power_in_band, power = 2 * taper @ abs(envelope) ** 2, taper @ np.convolve(values**2, low_pass, "valid")
     return frequency if power_in_band > LEAST_SHARE * power and frequency > 0 else None

@@ -1,4 +1,4 @@
-"""The predicted quantities as a motion shows them, and how far the two differ."""
+"""Measures the predicted quantities in a computed motion, and compares them with the predictions."""
 
 from ..model import System
 from ..solver.scales import scales
@@ -11,19 +11,26 @@ NOT_REPEATING = Unsettled("it has not repeated")
 
 
 def measure(trajectory: Trajectory, end: float, samples: int = LOOK_BACK) -> dict[str, Value]:
-    """What the motion up to `end` shows, under the predictions' names. Thresholds have no entry."""
+    """Measure the motion up to the time `end` (s). The result is keyed by the names of the predictions.
+
+    A prediction that no single motion can show, such as a threshold, has no entry.
+    """
     return theory_of(trajectory.system).measure(Past(trajectory, end, samples))
 
 
 def rounding(system: System, name: str) -> float:
-    """The size below which a formula's value is zero but for rounding, as far as its unit tells."""
+    """The size below which a formula's value is only rounding error, judged from its SI unit."""
     return {"rad": 1e-9, "rad/s": 1e-10 * scales(system).rate}.get(formulas(system)[name].unit, 0)
 
 
 def percent_off(system: System, name: str, measured: Value | None) -> float | None:
-    """By how much a measurement differs from its prediction (of a list, the nearest), unless that is zero."""
+    """The percentage by which a measurement differs from its prediction, or None if the two cannot be compared.
+
+    If the prediction is a list, the nearest entry is used. A prediction of zero gives None.
+    """
     predicted = predictions(system)[name]
     if not isinstance(measured, float) or not isinstance(predicted, float | list) or predicted == []:
         return None
-    nearest = min(predicted, key=lambda value: abs(value - measured)) if isinstance(predicted, list) else predicted
+    candidates = predicted if isinstance(predicted, list) else [predicted]
+    nearest = min(candidates, key=lambda value: abs(value - measured))
     return 100 * (measured - nearest) / abs(nearest) if abs(nearest) > rounding(system, name) else None

@@ -11,16 +11,20 @@ import numpy as np
 
 from ..model import Array
 
-SIMPLE_TOLERANCE = 0.02  # of the swing, for a cycle with one peak: a real normal mode has a little of the others in it
-PATTERN_TOLERANCE = 1e-3  # of the swing, for a cycle with several peaks, of which there are many to match by chance
+# How far cycles may differ, as a fraction of the swing. A cycle with one peak is allowed more, because a real normal
+# mode has a little of the other modes in it. There are so many cycles with several peaks that one may match by chance.
+SIMPLE_TOLERANCE = 0.02
+PATTERN_TOLERANCE = 1e-3
 EXACT = 1e-6  # a mismatch below this is the solver's own error
-CLEARLY_BETTER = 0.02  # a longer cycle is preferred to a part of it only if its mismatch is this share, or less
-LEAST_POINTS = 8  # turning points that are compared, if the motion has had so many
-LEAST_CYCLES = 3  # the same, in cycles: chaos often follows a periodic orbit twice round
+CLEARLY_BETTER = 0.02  # a longer cycle is preferred to a part of it only if its mismatch is smaller by this factor
+# At least so many turning points and cycles are compared, if the motion has had them. Two cycles are not enough,
+# because a chaotic motion often follows a periodic orbit twice round.
+LEAST_POINTS = 8
+LEAST_CYCLES = 3
 
 
 class TurningPoints(NamedTuple):
-    """Maxima and minima in turn, the oldest first."""
+    """The maxima and minima of a quantity, which alternate, with the oldest first."""
 
     times: Array  # s
     values: Array
@@ -30,7 +34,7 @@ class TurningPoints(NamedTuple):
         return TurningPoints(self.times[first:], self.values[first:])
 
     def above_noise(self, noise: float) -> "TurningPoints":
-        """Without the wiggles that are no larger than the noise."""
+        """These turning points, without the pairs that differ by no more than the noise."""
         clear_swings = np.flatnonzero(abs(np.diff(self.values)) > noise)
         if not clear_swings.size:
             return self if len(self.times) == 1 else self.last(0)
@@ -44,8 +48,10 @@ class TurningPoints(NamedTuple):
 
 
 class Cycle(NamedTuple):
+    """A pattern of turning points that was found to repeat."""
+
     length: int  # the number of turning points in one cycle
-    compared: TurningPoints  # those that were found to repeat
+    compared: TurningPoints  # the turning points that were found to repeat
     mismatch: float  # the greatest difference between cycles, as a share of the swing or of the time between peaks
 
     @property
@@ -54,9 +60,10 @@ class Cycle(NamedTuple):
         return self.compared.last(self.length + 1)
 
     def period(self, well_resolved: float) -> float:
-        """The mean period (s). If the swing is changing, so may the period be, and this is the last cycle's.
+        """The mean period (s).
 
-        A swing that is dying away is timed at the last cycle that was larger than `well_resolved`.
+        If the swing is changing, the period may be changing too, so the last cycle's period is given. A swing that is
+        dying away is timed at the last cycle that was larger than `well_resolved`.
         """
         times, values = self.compared
         ends = np.arange(len(times) - 1, self.length - 1, -self.length)
@@ -68,7 +75,10 @@ class Cycle(NamedTuple):
 
     @property
     def full_swings(self) -> int:
-        """How many times a cycle goes from its lowest quarter to its highest, if it does so at even intervals."""
+        """How many times in a cycle the quantity rises from the lowest quarter of its range to the highest.
+
+        This is 1 unless those rises come at even intervals.
+        """
         times, values = self.latest
         heights = (values - values.min()) / np.ptp(values)
         outer = np.flatnonzero(abs(heights[1:] - 0.5) > 0.25) + 1
@@ -81,12 +91,13 @@ class Cycle(NamedTuple):
 
 
 def _goes_one_way(values: Array) -> bool:
+    """Whether the values rise throughout, or fall throughout."""
     changes = np.diff(values)
     return bool((changes > 0).all() or (changes < 0).all())
 
 
 def _height_mismatch(cycles: Array, may_decay: bool) -> float:
-    """`cycles` has the heights of one cycle's turning points in each row."""
+    """How far the cycles' heights differ, as a fraction of the swing. Each row has one cycle's turning points."""
     swings = np.ptp(cycles, axis=1)
     steady = float(np.ptp(cycles, axis=0).max() / swings.min())
     if not may_decay or len(cycles) < 3 or not np.ptp(swings):
@@ -103,7 +114,7 @@ def _height_mismatch(cycles: Array, may_decay: bool) -> float:
 
 
 def _first_swings_mismatch(values: Array, may_decay: bool) -> float:
-    """For three to five turning points, which is all that a heavily damped swing has."""
+    """The mismatch of heights among only three to five turning points, as a heavily damped swing has."""
     swings = abs(np.diff(values))
     steady = float(max(np.ptp(values[::2]), np.ptp(values[1::2])) / swings.min())
     if not may_decay or len(swings) < 3:
@@ -113,7 +124,7 @@ def _first_swings_mismatch(values: Array, may_decay: bool) -> float:
 
 
 def _compare(points: TurningPoints, length: int, since: float, may_decay: bool) -> Cycle:
-    """Try a cycle of so many turning points."""
+    """Measure how well the turning points since a time (s) repeat, in cycles of `length` turning points."""
     recent = int((points.times >= since).sum())
     times, values = compared = points.last(max(recent, LEAST_CYCLES * length + 1, LEAST_POINTS))
     if length == 2 and len(times) < 6:
@@ -128,14 +139,17 @@ def _compare(points: TurningPoints, length: int, since: float, may_decay: bool) 
 
 
 def _likely_lengths(points: TurningPoints) -> list[int]:
-    """The lengths of cycle for which at least the last gap between turning points comes again."""
+    """The lengths of cycle that are worth trying: those for which the last gap between turning points recurs."""
     gaps = np.diff(points.times)
     lengths = np.arange(4, len(points.times) // 2 + 1, 2)
     return [2, *lengths[abs(gaps[-1 - lengths] - gaps[-1]) < 4 * PATTERN_TOLERANCE * gaps.max()].tolist()]
 
 
 def find_cycle(points: TurningPoints, since: float, may_decay: bool) -> Cycle | None:
-    """The shortest cycle that all the turning points since a time (s) repeat, if there is one."""
+    """The shortest cycle that all the turning points since a time (s) repeat, or None if there is none.
+
+    With `may_decay`, the cycles may shrink or grow steadily.
+    """
     if len(points.times) < 3:
         return None
 

@@ -1,4 +1,4 @@
-"""The first moment at which something happens in a motion."""
+"""Finds the first moment at which a column reaches a level or turns round, so that a lesson can pause there."""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,17 +9,20 @@ from ..model import Array
 from ..solver.crossings import bracket, locate
 from ..solver.trajectory import Trajectory
 
-CHUNK, CHUNKS = 50.0, 40  # rad of the fastest motion that are searched at once, and how many times
+CHUNK = 50.0  # rad of the fastest motion that are searched at once
+CHUNKS = 40  # the search gives up after so many
 
-Signal = Callable[[Array], Array]  # from times
+TimeFunction = Callable[[Array], Array]  # from times (s) to the values at those times
 
 
 def horizon(trajectory: Trajectory) -> float:
-    """How far the search goes (s)."""
+    """The time (s) at which a search gives up."""
     return CHUNK * CHUNKS / trajectory.rate
 
 
-def _first_crossing(trajectory: Trajectory, signal: Signal, direction: int, since: float) -> float | None:
+def _first_crossing(trajectory: Trajectory, signal: TimeFunction, direction: int, since: float) -> float | None:
+    """The first time after `since` (s) at which the signal passes zero upward (`direction` 1) or downward (−1)."""
+
     def along(_: Any, times: Array) -> Array:
         return signal(times)
 
@@ -31,15 +34,17 @@ def _first_crossing(trajectory: Trajectory, signal: Signal, direction: int, sinc
     return None
 
 
-def _first_fall(trajectory: Trajectory, signal: Signal, noise: float) -> float | None:
-    """When a signal first comes down to zero, after it has been above the noise."""
+def _first_fall(trajectory: Trajectory, signal: TimeFunction, noise: float) -> float | None:
+    """The first time (s) at which the signal comes down to zero, after it has been above the noise."""
     risen: float | None = 0.0
     if not signal(np.zeros(1))[0] > noise:
         risen = _first_crossing(trajectory, lambda times: signal(times) - (noise + 1e-300), 1, 0.0)
     return None if risen is None else _first_crossing(trajectory, signal, -1, risen)
 
 
-def _column(trajectory: Trajectory, name: str) -> Signal:
+def _column(trajectory: Trajectory, name: str) -> TimeFunction:
+    """One of the motion's columns or extras, as a function of time."""
+
     def values(times: Array) -> Array:
         rows = trajectory.sample(times)
         return rows[name] if name in rows else trajectory.system.derive(rows)[name]
@@ -48,7 +53,7 @@ def _column(trajectory: Trajectory, name: str) -> Signal:
 
 
 def reaches(trajectory: Trajectory, name: str, level: float) -> float | None:
-    """When a column first comes to a level. If it starts there, when it first comes back."""
+    """The first time (s) at which a column comes to a level. If it starts there, this is when it first returns."""
     column = _column(trajectory, name)
     excess = column(np.linspace(0, 1 / trajectory.rate, 6)) - level
     noise = 1e-12 * max(abs(level), float(abs(excess).max()))
@@ -57,7 +62,7 @@ def reaches(trajectory: Trajectory, name: str, level: float) -> float | None:
 
 
 def turns(trajectory: Trajectory, name: str, sense: int) -> float | None:
-    """When a column first has a maximum (sense 1) or a minimum (−1), after the start."""
+    """The first time (s) after the start at which a column has a maximum (`sense` 1) or a minimum (−1)."""
     column, gap = _column(trajectory, name), 1e-4 / trajectory.rate
     noise = 1e-12 * float(abs(column(np.linspace(0, 1 / trajectory.rate, 6))).max())
     found = _first_fall(trajectory, lambda times: sense * (column(times + gap) - column(times)), noise)

@@ -13,25 +13,29 @@ from .history_window import LOOK_BACK, PHASE_STEP
 from .theory import AtRest, Missing, Unsettled, Value, applicable, formulas, theory_of
 
 # Lengths of a run, in rad of its fastest motion.
-FIRST_LOOK = 25  # a heavily damped swing is soon gone
+FIRST_LOOK = 25  # the first measurement is made early, because a heavily damped swing is soon gone
 SHORTEST = 100
-WITHOUT_PREDICTION = 400  # for a measurement that there is no prediction to compare with
+WITHOUT_PREDICTION = 400  # how long to wait for a measurement that has no prediction to be compared with
 USUAL_LONGEST = 6400
 LONGEST = 102_400
-RELAXATION_TIMES = 60  # a run may last this many, if that is longer than usual
+RELAXATION_TIMES = 60  # a run may last this many relaxation times, if that is longer than USUAL_LONGEST
 
-MEMORY = 8  # times a page's: one run is measured at a time, and may have long cycles
+MEMORY = 8  # times the memory of a page's run: only one run is measured at a time, and its cycles may be long
 
-# Changes from one length to the next, as shares of the value.
+# A measurement has settled when its relative change, from one length of the run to the next, is below one of these.
 UNCHANGED = 1e-7
-CONVERGED = 1e-5  # if it is also at most half of the change before
-SCATTER = 0.01  # a motion without friction has no transient, but need not repeat exactly
+CONVERGED = 1e-5  # applies if the change is also at most half of the change before
+SCATTER = 0.01  # applies without friction, where there is no transient but the motion need not repeat exactly
 
 STILL_CHANGING = Unsettled("it was still changing")
 
 
 def _settled(history: Sequence[Value | None], resolution: float, may_scatter: bool) -> Value | None:
-    """The value on which a measurement has settled, given its values at each length of the run so far."""
+    """The value on which a measurement has settled, or None if it has not.
+
+    `history` has its value at each length of the run so far. A change below `resolution` is too small to matter.
+    `may_scatter` allows small changes that show no trend.
+    """
     latest = history[-1]
     if len(history) < 2 or isinstance(latest, Missing):
         return None
@@ -63,7 +67,7 @@ def _is_converging(history: Sequence[Value | None]) -> bool:
 
 
 def _is_promising(history: Sequence[Value | None]) -> bool:
-    """Whether a longer run promises an answer: the numbers converge, or have only just begun to come."""
+    """Whether a longer run is likely to give an answer: the numbers converge, or have only just begun to come."""
     are_numbers = [isinstance(value, float) for value in history[-3:]]
     return _is_converging(history) or are_numbers == [False, True, True]
 
@@ -84,7 +88,7 @@ def _outcome(history: Sequence[Value | None], resolution: float, may_scatter: bo
 
 
 def measure_run(system: System) -> dict[str, Value]:
-    """Each measurement's settled value. One that does not settle is `Unsettled`, with the reason."""
+    """Run a system until each measurement has settled. One that never does is `Unsettled`, with the reason."""
     trajectory = Trajectory(system, memory=MEMORY)
     resolutions = {name: max(known.resolution, rounding(system, name)) for name, known in formulas(system).items()}
     relaxation = theory_of(system).relaxation_time(system) * trajectory.rate
@@ -111,8 +115,10 @@ def measure_run(system: System) -> dict[str, Value]:
         awaited = unsettled & applicable(system)
         if any(_is_promising([found.get(name) for found in measurements]) for name in awaited):
             needed: float = LONGEST
+        elif awaited:
+            needed = longest
         else:
-            needed = longest if awaited else WITHOUT_PREDICTION if unsettled else SHORTEST
+            needed = WITHOUT_PREDICTION if unsettled else SHORTEST
         if phase >= needed:
             return values
         phase *= 2

@@ -1,4 +1,7 @@
-"""What the blackboard says about a system, if anything. Closed forms share no formula with the equations they check."""
+"""The interface to a system's theory: its formulas, their predicted values, and its special motions.
+
+The closed forms behind a prediction share no code with the equations of motion, so that each checks the other.
+"""
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
@@ -9,17 +12,19 @@ from ..model import System
 
 
 class Formula(NamedTuple):
+    """How one prediction is presented. Its value comes from the theory's `predictions`."""
+
     label: str
-    unit: str
-    text: str  # TeX, in which θ̇, I₃ and the like may stand as they are
-    most: int = 0  # if its value is a list, how long that can be
-    if_empty: str = "none"
+    unit: str  # SI
+    text: str  # TeX, in which symbols such as θ̇ and I₃ may be written as they are
+    most: int = 0  # the greatest length of its value, if that is a list
+    if_empty: str = "none"  # what is shown for an empty list
     launches: tuple[str, ...] = ()  # the special motions that it predicts
-    items: tuple[tuple[str, str], ...] = ()  # if its value is a list of different things, the name and unit of each
-    each_measured: bool = False  # its measurement is such a list too
-    pure: bool = False  # its value is a number, though it has no unit
-    has_card: bool = True  # on the Theory tab
-    occasional: bool = False  # it applies to few motions, so the terminal lists it only where it does
+    items: tuple[tuple[str, str], ...] = ()  # the name and unit of each entry, if it lists different quantities
+    each_measured: bool = False  # whether its measurement is such a list too
+    pure: bool = False  # whether its value is a number although it has no unit
+    has_card: bool = True  # whether it has a card on the Theory tab
+    occasional: bool = False  # whether it applies to few motions; the terminal then lists it only where it applies
     resolution: float = 0.0  # a change in its measurement that is too small to matter, in its own unit
 
     @property
@@ -42,25 +47,31 @@ class AtRest(Missing):
     """Stands for a measurement of a swing that is not there, or has died away."""
 
 
-Value = float | list[float] | str | bool | tuple[str, ...] | Missing  # the tuple is of names
-Launches = dict[str, dict[str, float] | Missing]  # each special motion's initial conditions, or why there is none
+# What a prediction or a measurement can be. A tuple holds names, such as those of the conserved quantities.
+Value = float | list[float] | str | bool | tuple[str, ...] | Missing
+# A launch is a special motion, such as steady precession. Each has its initial conditions, or the reason for none.
+Launches = dict[str, dict[str, float] | Missing]
 
 
 class Theory(NamedTuple):
+    """All that the blackboard says about one kind of system. Each function but `measure` takes the system."""
+
     formulas: Mapping[str, Formula] = {}
-    predictions: Callable[[Any], dict[str, Value]] = lambda system: {}
+    predictions: Callable[[Any], dict[str, Value]] = lambda system: {}  # keyed by the formulas' names
     launches: Callable[[Any], Launches] = lambda system: {}
-    measure: Callable[[Any], dict[str, Value]] = lambda past: {}  # from a `Past`, under the formulas' names
+    measure: Callable[[Any], dict[str, Value]] = lambda past: {}  # the same quantities, from a `HistoryWindow`
     # The formulas that are true of the apparatus but describe some other motion than this one.
     about_other_motions: Callable[[Any], Collection[str]] = lambda system: ()
-    relaxation_time: Callable[[Any], float] = lambda system: 0.0  # s, of the slowest transient, if that is known
+    relaxation_time: Callable[[Any], float] = lambda system: 0.0  # s, of the slowest transient, or 0 if unknown
 
 
 def register(kind: type[System], theory: Theory) -> None:
+    """Attach a theory to a class of systems."""
     setattr(kind, "_theory", theory)  # noqa: B010
 
 
 def theory_of(system: System) -> Theory:
+    """A system's theory, which is empty if none was registered."""
     return getattr(system, "_theory", None) or Theory()
 
 
@@ -81,7 +92,7 @@ def about_other_motions(system: System) -> frozenset[str]:
 
 
 def applicable(system: System) -> set[str]:
-    """The formulas that have a value, and describe this motion."""
+    """The names of the formulas that have a value and describe this motion."""
     with_value = {name for name, value in predictions(system).items() if not isinstance(value, Missing)}
     return with_value - about_other_motions(system)
 
@@ -94,6 +105,8 @@ def predict(system: System) -> dict[str, Any]:
     """The theory's predictions by name, in SI units, with None where one does not apply."""
 
     def plain(value: Value) -> Any:
-        return None if isinstance(value, Missing) else list(value) if isinstance(value, list | tuple) else value
+        if isinstance(value, Missing):
+            return None
+        return list(value) if isinstance(value, list | tuple) else value
 
     return {name: plain(value) for name, value in predictions(system).items()}

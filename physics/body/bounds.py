@@ -1,4 +1,4 @@
-"""How large the body's vectors can become."""
+"""Bounds on the body's vectors. The scene sizes its arrows and graphs by them."""
 
 import math
 
@@ -6,12 +6,12 @@ from .equations import Body
 
 
 def greatest_momentum(body: Body) -> float:
-    """Of |L| (J s)."""
+    """The greatest size of the angular momentum (J s)."""
     return float(body.greatest_momenta.max()) if body.torque else math.hypot(*body.momentum)
 
 
 def greatest_spin(body: Body) -> float:
-    """Of |ω| (rad/s). A free body's is where it has none about the middle axis."""
+    """The greatest size of the angular velocity (rad/s). A free body has it when it has none about the middle axis."""
     least, _, greatest = sorted(body.moments)
     spare = max(2 * body.greatest_kinetic - float(body.momentum @ body.momentum) / greatest, 0.0)
     if body.torque:

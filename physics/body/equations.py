@@ -9,7 +9,8 @@
 With c = 0 the body is free. The internal friction κ then loses energy and keeps L.
 
 The state is L on the body's axes, and a quaternion. A free body's quaternion is its attitude in a frame that turns
-steadily at L / I, with I the middle moment. So the steps follow the wobble, and not the Earth's 305 turns in each.
+steadily at L / I, with I the middle moment. The steps therefore follow the wobble and not the spin, which for the
+Earth is 305 times faster.
 """
 
 import math
@@ -30,7 +31,7 @@ from .solids import SOLIDS, Moments
 SIZE: dict[str, Any] = {"group": "Body", "log": True}
 INERTIAS, CENTRE = ("inertia1", "inertia2", "inertia3"), ("cm1", "cm2", "cm3")
 DIMENSIONS = "length", "width", "stem", "thickness", "radius"
-SLOWEST_WOBBLE = 0.01  # of the spin; one that is slower still does not set the pace or the steps
+SLOWEST_WOBBLE = 0.01  # a wobble slower than this fraction of the spin does not set the pace or the steps
 
 STATE = StateLayout(
     momentum=("momentum1", "momentum2", "momentum3"), attitude=("q_w", "q_x", "q_y", "q_z"), dissipated="dissipated"
@@ -38,6 +39,7 @@ STATE = StateLayout(
 
 
 def omega(rows: Rows) -> Array:
+    """The angular velocity on the body's axes (rad/s), from the columns."""
     return np.array([rows["omega1"], rows["omega2"], rows["omega3"]])
 
 
@@ -87,12 +89,12 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
 
     @cached_property
     def centre(self) -> Array:
-        """Of mass, from the fixed point, on the body's axes (m)."""
+        """The vector from the fixed point to the centre of mass, on the body's axes (m)."""
         return np.array([self.cm1, self.cm2, self.cm3])
 
     @cached_property
     def moments(self) -> Moments:
-        """The moments in use, whatever the shape: I₁, I₂ and I₃ about the fixed point (kg m²)."""
+        """The principal moments I₁, I₂ and I₃ about the fixed point (kg m²), whatever the shape."""
         if self.shape == "custom":
             return self.inertia1, self.inertia2, self.inertia3
         solid = SOLIDS[self.shape]
@@ -103,13 +105,13 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
 
     @cached_property
     def spread(self) -> Array:
-        """The mean of r rᵀ over the mass, from its centre (m²). No real body's has a negative eigenvalue."""
+        """The mean of r rᵀ over the mass, with r from its centre (m²). A real body's has no negative eigenvalue."""
         moments = np.array(self.moments)
         return np.diag(moments.sum() / 2 - moments) / self.mass - np.outer(self.centre, self.centre)
 
     @cached_property
     def torque(self) -> float:
-        """The greatest that gravity can give, m g |c| (N m). Without any, the body is free."""
+        """The greatest torque that gravity can give, m g |c| (N m). If it is zero, the body is free."""
         return self.mass * self.gravity * math.hypot(*self.centre)
 
     def settle(self) -> None:
@@ -160,27 +162,28 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
         return np.multiply(self.moments, [self.values[name] for name in OMEGAS])
 
     @cached_property
-    def _carrying(self) -> float:
-        """The quaternion's frame turns at this times L (1 / kg m²)."""
+    def _frame_factor(self) -> float:
+        """The quaternion's frame turns at this factor times L. The unit is 1 / (kg m²)."""
         return 0.0 if self.torque else 1 / sorted(self.moments)[1]
 
     @cached_property
     def steady_turn(self) -> Array:
-        """That frame's angular velocity, in the room (rad/s)."""
-        return self._carrying * rotations.matrix(STATE.view(self.initial_state()).attitude) @ self.momentum
+        """The angular velocity of the quaternion's frame, on the room's axes (rad/s)."""
+        return self._frame_factor * rotations.matrix(STATE.view(self.initial_state()).attitude) @ self.momentum
 
     @cached_property
     def _constants(self) -> tuple[float, ...]:
+        """What `slopes` needs: each 1/I less the frame's factor, the three parts of m g c, and κ."""
         inverses = [1 / moment for moment in self.moments]
         weights = (self.mass * self.gravity * self.centre).tolist()
-        return *(inverse - self._carrying for inverse in inverses), *weights, self.internal_friction
+        return *(inverse - self._frame_factor for inverse in inverses), *weights, self.internal_friction
 
     def initial_state(self) -> Array:
         return STATE.build(momentum=self.momentum, attitude=rotations.from_angles(self.theta0, self.phi0, self.psi0))
 
     @cached_property
-    def _acting(self) -> tuple[bool, bool]:
-        """Whether gravity does, and friction, in any copy."""
+    def _has_gravity_and_friction(self) -> tuple[bool, bool]:
+        """Whether gravity acts in any copy, and whether friction does. `slopes` skips the terms that do not."""
         return bool(np.any(self.torque)), bool(np.any(self.internal_friction))
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
@@ -188,9 +191,9 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
         l1, l2, l3, w, x, y, z, _ = state
-        (a1, a2, a3, c1, c2, c3, friction), (is_heavy, flexes) = self._constants, self._acting
+        (a1, a2, a3, c1, c2, c3, friction), (is_heavy, flexes) = self._constants, self._has_gravity_and_friction
         o1, o2, o3 = a1 * l1, a2 * l2, a3 * l3  # ω in the quaternion's frame; what that leaves out is along L
-        t1 = t2 = t3 = lost = 0.0
+        t1 = t2 = t3 = lost = 0.0  # gravity's torque, and the power lost
         # The reverse quaternion (−w, x, y, z) is the room's attitude, as the body sees it.
         if is_heavy:
             g1, g2, g3 = rotations.third_axis(-w, x, y, z)
@@ -229,12 +232,12 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
 
     @cached_property
     def greatest_kinetic(self) -> float:
-        """With the centre of mass at its lowest (J)."""
+        """The kinetic energy (J) with the centre of mass at its lowest."""
         return self.start["energy"] + self.torque
 
     @cached_property
     def greatest_momenta(self) -> Array:
-        """About each axis (J s)."""
+        """The greatest angular momentum about each of the body's axes (J s)."""
         allowed = np.sqrt(2 * max(self.greatest_kinetic, 1e-12 * self.torque) * np.array(self.moments))
         return allowed if self.torque else np.minimum(allowed, math.hypot(*self.momentum))
 
@@ -256,5 +259,7 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
 
     def conserved(self) -> dict[str, float]:
         size = float(self.greatest_momenta.max())
-        axes = "xyz" if not self.torque else "" if self.internal_friction else "z"
+        axes = "xyz"
+        if self.torque:  # gravity keeps only the vertical part of L, and with friction not even that
+            axes = "" if self.internal_friction else "z"
         return {"energy": self.start["kinetic"] + 2 * self.torque} | {f"momentum_{axis}": size for axis in axes}

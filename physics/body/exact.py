@@ -16,11 +16,13 @@ from numpy.typing import ArrayLike
 from ..numerics import Array, ellipkm1, elliprf, elliprj, jacobi
 from .equations import Body
 
-ROUNDING = 1e-13  # a start this near to the separatrix is on it, as floats give it
-NOTHING = 1e-45  # 1 − m there
+ROUNDING = 1e-13  # a start this near to the separatrix differs from it only by rounding
+SEPARATRIX_M1 = 1e-45  # stands for 1 − m = 0 on the separatrix
 
 
 class FreeMotion:
+    """The angular velocity of a free body without friction, in closed form."""
+
     def __init__(self, body: Body) -> None:
         self._omega = np.array([body.omega1_0, body.omega2_0, body.omega3_0])
         self._unit = float(abs(self._omega).max()) or 1.0  # rad/s; with I in units of the greatest, nothing overflows
@@ -33,14 +35,14 @@ class FreeMotion:
         least, b, greatest = sorted(range(3), key=inertia.__getitem__)
         side = sum(excess(b))
         p, q = (greatest, least) if side > 0 else (least, greatest)
-        self.circled, self.middle, self.third = p, b, q
+        self.circled, self.middle, self.third = p, b, q  # the axes, numbered from 0
         self.steady = not (any(excess(b)) and any(excess(p)))  # ω is along L
         self.on_separatrix = not self.steady and abs(side) <= ROUNDING * sum(map(abs, excess(b)))
         if self.steady:
             return
         from_p, from_q = abs(sum(excess(p))), abs(sum(excess(q)))
         wide, narrow = abs(inertia[p] - inertia[q]), abs(inertia[p] - inertia[b])
-        self._m1 = NOTHING if self.on_separatrix else min(wide * abs(side) / (narrow * from_q), 1.0)
+        self._m1 = SEPARATRIX_M1 if self.on_separatrix else min(wide * abs(side) / (narrow * from_q), 1.0)
         self.modulus = min(abs(inertia[b] - inertia[q]) * from_p / (narrow * from_q), 1.0)  # m
         self._quarter = float(ellipkm1(self._m1))
         amplitudes = np.zeros(3)
@@ -56,12 +58,15 @@ class FreeMotion:
 
     @property
     def period(self) -> float:
-        """Of ω in the body (s)."""
+        """The period of ω in the body (s)."""
         return 4 * self._quarter / abs(self._rate)
 
     @property
     def mean_precession(self) -> float:
-        """Of the circled axis about L (rad/s). The mean of sn² / (1 − n sn²) is Carlson's R_J over 3K."""
+        """The mean rate (rad/s) at which the circled axis goes round L.
+
+        It needs the mean of sn² / (1 − n sn²), which is Carlson's R_J divided by 3K.
+        """
         middle, third = self._inertia[self.middle], self._inertia[self.third]
         size = math.hypot(*(self._omega * self._inertia))
         ratio = self._narrowing * middle / third  # 1 − n
@@ -69,7 +74,10 @@ class FreeMotion:
         return size / third + size * (1 / middle - 1 / third) * ratio * mean
 
     def orbit(self, points: int) -> Array:
-        """ω at even angles round its whole orbit (3 × points). On the separatrix that is all four arcs."""
+        """The polhode: ω at even angles round its whole path in the body, as an array of 3 × points.
+
+        On the separatrix, all four arcs are included.
+        """
         if self.steady:
             return self._omega[:, None]
         angles = np.linspace(0, math.tau, points, endpoint=False)
@@ -79,7 +87,7 @@ class FreeMotion:
         return np.hstack([one_side, -one_side]) if self.on_separatrix else one_side
 
     def omega(self, t: ArrayLike) -> Array:
-        """On the body's axes (rad/s), with a column for each time (s)."""
+        """The angular velocity on the body's axes (rad/s), with a column for each time (s)."""
         times = np.asarray(t, dtype=float)
         if self.steady:
             return np.multiply.outer(self._omega, np.ones_like(times))

@@ -1,4 +1,4 @@
-"""Other motions of a free body with the same L in the room: the points of the sphere of L."""
+"""Other motions of a free body that have the same L in the room. Each is a point on the sphere of L in the body."""
 
 import math
 
@@ -14,13 +14,14 @@ NUDGE = 0.02  # rad between L and the axis of a launch
 
 
 def starting_at(body: Body, direction: Array) -> dict[str, float]:
-    """The start at which L has this direction in the body. The body is turned as little as that takes."""
+    """The initial conditions for which L has this direction in the body. The body is turned as little as possible."""
     momentum = math.hypot(*body.momentum) * direction / np.linalg.norm(direction)
     spin = dict(zip(OMEGAS, (momentum / body.moments).tolist(), strict=True))
     return spin | standing(rotations.attitude(body.start) @ rotations.between(direction, body.momentum))
 
 
 def standing(attitude: Array) -> dict[str, float]:
+    """The initial Euler angles for an attitude matrix."""
     return dict(zip(("theta0", "phi0", "psi0"), rotations.angles_of(attitude), strict=True))
 
 
@@ -33,7 +34,10 @@ def separatrix(body: Body) -> Array:
 
 
 def orbit(body: Body, axis: int, share: float, points: int) -> Array:
-    """The directions of L (3 × points) round the least or the greatest axis, a share of the way to the separatrix."""
+    """The path of L's direction in the body (3 × points) round the least or the greatest axis.
+
+    `share` runs from 0 on the axis to 1 on the separatrix.
+    """
     _, middle, _ = ranked(body)
     third, inverse = 3 - axis - middle, 1 / np.array(body.moments)
     angles, reach = np.linspace(0, math.tau, points), math.sin(share * math.pi / 2)
@@ -45,6 +49,7 @@ def orbit(body: Body, axis: int, share: float, points: int) -> Array:
 
 
 def launches(body: Body) -> Launches:
+    """A spin near each principal axis, and the motion along the separatrix."""
     names = [*(f"{rank}-axis" for rank in RANKS), "separatrix"]
     if body.torque or not body.momentum.any():
         return dict.fromkeys(names, Missing("it needs a free body that is turning"))

@@ -1,4 +1,4 @@
-"""The body's predicted quantities, as its motion shows them."""
+"""Measures the body's predicted quantities in its motion."""
 
 import math
 
@@ -12,7 +12,9 @@ from ..model.rotations import attitude
 from . import theory
 from .equations import Body, omega
 
-SLOPE = np.array([-49 / 20, 6, -15 / 2, 20 / 3, -15 / 4, 6 / 5, -1 / 6])  # a first derivative, from seven even steps
+SLOPE = np.array(
+    [-49 / 20, 6, -15 / 2, 20 / 3, -15 / 4, 6 / 5, -1 / 6]
+)  # a one-sided first derivative, from seven points
 
 
 def measure(past: Past) -> dict[str, Value]:
@@ -33,14 +35,16 @@ def measure(past: Past) -> dict[str, Value]:
 
 
 def _predicted(body: Body, found: dict[str, Value]) -> dict[str, Value]:
+    """Only those measurements that have a prediction."""
     return {name: value for name, value in found.items() if not isinstance(predictions(body)[name], Missing)}
 
 
 def _final(body: Body, now: Rows) -> dict[str, Value]:
+    """The spin and energy of a body with internal friction, once it spins about its greatest axis."""
     spin = omega(now)[:, 0]
     momentum, speed = spin * body.moments, math.hypot(*spin)
     along = math.hypot(*np.cross(spin, momentum)) <= 1e-3 * speed * math.hypot(*momentum)
-    lowest = spin @ momentum <= 1.001 * (momentum @ momentum) / max(body.moments)  # the other axes are only a pause
+    lowest = spin @ momentum <= 1.001 * (momentum @ momentum) / max(body.moments)  # other axes are unstable
     if along and (lowest or theory.exact(body).steady):
         return {"final_spin": speed, "final_energy": now["energy"].item()}
     return dict.fromkeys(("final_spin", "final_energy"), WAITING)
@@ -58,11 +62,13 @@ def _precession(past: Past, axis: int, start: float, end: float) -> float:
 
 
 def _turning(phasors: Array) -> float:
+    """The angle (rad) through which a series of complex numbers turns, whole turns included."""
     angles = np.unwrap(np.angle(phasors))
     return float(angles[-1] - angles[0])
 
 
 def _symmetric(past: Past) -> dict[str, Value]:
+    """The rates of precession of a body with two equal moments."""
     if (axis := theory.symmetry_axis(past.system)) is None:
         return {}
     rows = past.recent(16)
@@ -78,7 +84,7 @@ def _symmetric(past: Past) -> dict[str, Value]:
 
 
 def _cycle(past: Past) -> dict[str, Value]:
-    """From the moments at which the spin about the middle axis changes sign."""
+    """The period and all that goes with it, from the moments at which the spin about the middle axis changes sign."""
     body, motion = past.system, theory.exact(past.system)
     if motion.on_separatrix:
         return {}
@@ -105,7 +111,10 @@ def _cycle(past: Past) -> dict[str, Value]:
 
 
 def _growth(past: Past) -> Value:
-    """Where L comes nearest to the middle axis, the rest of it is a sum of two exponentials, so f″ = σ² f."""
+    """The growth rate σ (1/s) of a wobble about the middle axis.
+
+    Where L comes nearest to that axis, each other component f is a sum of two exponentials, so f″ = σ² f.
+    """
     body, motion, step = past.system, theory.exact(past.system), 0.05 / past.rate
     size, middle = math.hypot(*body.momentum), motion.middle
     if theory.symmetry_axis(body) is not None or body.moments[middle] * motion.amplitudes[middle] < theory.NEAR * size:

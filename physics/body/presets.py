@@ -1,4 +1,4 @@
-"""The body's presets. The free ones stand with L upright, but for the T-handle, which spins level, as in orbit."""
+"""The body's presets. A free body starts with L upright, except the T-handle, which spins level as in orbit."""
 
 import math
 from typing import Any
@@ -11,6 +11,7 @@ OMEGAS = "omega1_0", "omega2_0", "omega3_0"
 
 
 def _thrown(shape: str, sizes: tuple[float, ...], spin: tuple[float, float, float], **more: float) -> dict[str, Any]:
+    """The preset of a free solid that has this spin on its own axes, turned so that L is upright."""
     solid = SOLIDS[shape]
     (i1, i2, i3), (w1, w2, w3) = solid.moments(*sizes), spin
     given = dict(zip((*solid.dimensions, *OMEGAS), (*sizes, *spin), strict=True))
@@ -18,12 +19,13 @@ def _thrown(shape: str, sizes: tuple[float, ...], spin: tuple[float, float, floa
 
 
 def _hung(moments: tuple[float, ...], centre: tuple[float, ...], spin: tuple[float, ...]) -> dict[str, Any]:
+    """The preset of a custom body on a pivot."""
     names = "inertia1", "inertia2", "inertia3", "cm1", "cm2", "cm3", *OMEGAS
     given = dict(zip(names, (*moments, *centre, *spin), strict=True))
     return {"shape": "custom", **given, "theta0": math.radians(45), "psi0": math.radians(20)}
 
 
-BOOK = 0.24, 0.16, 0.04
+BOOK = 0.24, 0.16, 0.04  # m
 # A uniform ellipsoid with the Earth's (I₃ − I₁) / I₁ of 1/305. Its wobble is made large enough to see.
 EARTH = EQUATOR, EQUATOR, EQUATOR * math.sqrt(304 / 306)
 

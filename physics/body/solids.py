@@ -1,4 +1,4 @@
-"""Uniform solids, with their principal moments about the centre of mass."""
+"""Uniform solids. Each function gives the principal moments about the centre of mass, for unit mass (m²)."""
 
 import math
 from collections.abc import Callable
@@ -8,7 +8,7 @@ Moments = tuple[float, float, float]
 
 
 def _rod(length: float, radius: float) -> tuple[float, float]:
-    """For unit mass, across its axis and about it (m²)."""
+    """A round rod's moments across its axis and about it, for unit mass (m²)."""
     return length**2 / 12 + radius**2 / 4, radius**2 / 2
 
 
@@ -31,12 +31,12 @@ def plate(radius: float) -> Moments:
 
 
 def bar_offset(length: float, stem: float, thickness: float) -> float:
-    """From a T-handle's centre of mass to the middle of its bar (m). The stem starts at the bar's surface."""
+    """The distance (m) from a T-handle's centre of mass to the middle of its bar, at whose surface the stem starts."""
     return stem / (length + stem) * (stem + thickness) / 2
 
 
 def t_handle(length: float, stem: float, thickness: float) -> Moments:
-    """Two round rods: the bar along e₁, and the stem along e₂."""
+    """A T-handle is two round rods: the bar along e₁, and the stem along e₂."""
     bar_share, stem_share = length / (length + stem), stem / (length + stem)
     (across_bar, about_bar), (across_stem, about_stem) = _rod(length, thickness / 2), _rod(stem, thickness / 2)
     apart = bar_share * stem_share * ((stem + thickness) / 2) ** 2
@@ -62,7 +62,7 @@ SOLIDS = {
 
 
 def upright(momentum: Moments) -> dict[str, float]:
-    """The attitude at which this vector, on the body's axes, points straight up."""
+    """The initial angles at which this vector, given on the body's axes, points straight up."""
     first, second, third = momentum
     across = math.hypot(first, second)
     return {"theta0": math.atan2(across, third), "psi0": math.atan2(second, -first) if across else 0.0}

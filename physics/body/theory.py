@@ -1,4 +1,4 @@
-"""What the blackboard says about a rigid body."""
+"""The rigid body's theory: its formulas and their values."""
 
 import math
 from functools import lru_cache
@@ -13,15 +13,17 @@ from .equations import Body, omega
 from .exact import FreeMotion
 
 SOMETIMES: dict[str, Any] = {"occasional": True}
-NEAR = 0.9  # of L along an axis, for the motion to be a spin about it
+NEAR = 0.9  # a motion counts as a spin about an axis if this fraction of L lies along it
 RANKS = "least", "middle", "greatest"
 
 
 def _lines(*lines: str) -> str:
+    """TeX for several lines, aligned on the left."""
     return r"\begin{array}{l}" + r" \\ ".join(lines) + r"\end{array}"
 
 
 def _wobble(symbol: str, numerator: str, own: str, others: str) -> str:
+    """TeX for the rate of a small wobble about one axis."""
     return rf"{symbol} = \frac{{L}}{{I_{own}}} \sqrt{{\frac{{{numerator}}}{{{others}}}}}"
 
 
@@ -99,30 +101,31 @@ exact = lru_cache(maxsize=8)(FreeMotion)
 
 
 def ranked(body: Body) -> list[int]:
-    """The axes, from the least moment to the greatest."""
+    """The numbers of the axes, from the least moment to the greatest."""
     return sorted(range(3), key=body.moments.__getitem__)
 
 
 def symmetry_axis(body: Body) -> int | None:
-    """The one whose two neighbours have equal moments."""
+    """The number of the axis whose two neighbours have equal moments, or None if there is none."""
     moments = body.moments
     return next((k for k in (2, 0, 1) if math.isclose(moments[k - 1], moments[k - 2], rel_tol=1e-13)), None)
 
 
 def not_free(body: Body) -> str:
-    """Why the closed form does not hold, if it does not."""
+    """Why the closed form of a free body does not hold, or "" if it does."""
     if body.torque:
         return "gravity's torque changes L"
     return "internal friction drains the energy" if body.internal_friction else ""
 
 
 def closed_form_error(body: Body, rows: Rows) -> Array:
-    """Of each part of ω, as a share of its size at the start."""
+    """The error of each component of ω against the closed form, as a fraction of |ω| at the start."""
     size = math.hypot(*omega(body.start)) or 1
     return (omega(rows) - exact(body).omega(rows["t"])) / size
 
 
 def is_kovalevskayas(body: Body) -> bool:
+    """Whether this is Kovalevskaya's top, with I₁ = I₂ = 2 I₃ and its centre of mass in the equatorial plane."""
     axis = symmetry_axis(body)
     if axis is None or body.internal_friction or not body.torque or body.centre[axis]:
         return False
@@ -130,7 +133,7 @@ def is_kovalevskayas(body: Body) -> bool:
 
 
 def kovalevskaya_terms(body: Body, rows: Rows) -> tuple[Any, Any]:
-    """The spin's and gravity's, as complex numbers (1/s²). For her top, the size of their difference is constant."""
+    """The spin's term and gravity's term in Kovalevskaya's integral, as complex numbers (1/s²)."""
     axis = symmetry_axis(body)
     axis = 2 if axis is None else axis
     spin, upward, centre = (v[axis - 2] + 1j * v[axis - 1] for v in (omega(rows), attitude(rows)[2], body.centre))
@@ -138,11 +141,13 @@ def kovalevskaya_terms(body: Body, rows: Rows) -> tuple[Any, Any]:
 
 
 def kovalevskaya(body: Body, rows: Rows) -> Any:
+    """Kovalevskaya's integral (1/s²), which is constant for her top."""
     spin, gravity = kovalevskaya_terms(body, rows)
     return abs(spin - gravity)
 
 
 def _euler(body: Body) -> Value:
+    """The angular accelerations at the start (rad/s²), by Euler's equations."""
     if body.internal_friction:
         return Missing("internal friction adds a term")
     inertia, spin = body.moments, omega(body.start)
@@ -152,12 +157,13 @@ def _euler(body: Body) -> Value:
 
 
 def without_noise(body: Body, accelerations: list[float], share: float) -> list[float]:
+    """The angular accelerations, with zero for any that is below this fraction of their typical size."""
     size = 2 * (body.start["kinetic"] + body.torque) / min(body.moments)
     return [float(value) if abs(value) > share * size else 0.0 for value in accelerations]
 
 
 def _wobbles(body: Body) -> dict[str, Value]:
-    """About a spin with this body's L."""
+    """The rates of small wobbles about a steady spin on each axis, with this body's L."""
     (a, b, c), size = sorted(body.moments), math.hypot(*body.momentum)
     rates = (
         size / a * math.sqrt((1 - a / b) * (1 - a / c)),
@@ -171,10 +177,16 @@ def about_other_motions(body: Body) -> list[str]:
     """Two equal moments leave a body with no middle axis, and with only one of the other two."""
     (a, b, c), (least, middle, greatest) = sorted(body.moments), WOBBLES
     lacks_least, lacks_greatest = (math.isclose(b, other, rel_tol=1e-13) for other in (a, c))
-    return [least, middle] * lacks_least + [middle, greatest] * lacks_greatest
+    names = []
+    if lacks_least:
+        names += [least, middle]
+    if lacks_greatest:
+        names += [middle, greatest]
+    return names
 
 
 def _symmetric(body: Body) -> dict[str, Value]:
+    """The predictions for a body with two equal moments."""
     if (axis := symmetry_axis(body)) is None:
         return dict.fromkeys(SYMMETRIC, Missing("no two moments are equal"))
     along, across, spin = body.moments[axis], body.moments[axis - 1], float(omega(body.start)[axis])
@@ -187,6 +199,7 @@ def _symmetric(body: Body) -> dict[str, Value]:
 
 
 def _periodic(body: Body) -> dict[str, Value]:
+    """The predictions from the closed form's period."""
     motion = exact(body)
     if motion.steady:
         why = "a steady spin has no wobble" if body.momentum.any() else "the body is at rest"
@@ -206,6 +219,7 @@ def _periodic(body: Body) -> dict[str, Value]:
 
 
 def _final(body: Body) -> dict[str, Value]:
+    """The spin and energy that internal friction leaves in the end."""
     if body.torque or not body.internal_friction:
         return dict.fromkeys(("final_spin", "final_energy"), Missing("it is for a free body with internal friction"))
     size = math.hypot(*body.momentum)

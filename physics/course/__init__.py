@@ -11,8 +11,9 @@ TOPICS = {
     "Chaos": ("double-pendulum", "driven-pendulum"),
 }
 FILES = {name: Path(__file__).with_name(f"{name}.toml") for names in TOPICS.values() for name in names}
-LESSON = "\n[[steps]]"  # begins the last part of each
+LESSON = "\n[[steps]]"  # the lesson is the last part of each file, and begins with this
 
 
 def without_lesson(text: str) -> str:
+    """The text of one of the course's files, up to where its lesson begins."""
     return text.partition(LESSON)[0]

@@ -1,4 +1,4 @@
-"""How far the disk's motion can go."""
+"""Bounds on the disk's motion, from its conserved quantities. The scene sizes its picture and graphs by them."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from .theory import effective_potential
 
 
 def reachable(disk: Disk) -> Rows:
-    """The radii that the energy allows, with the spin, the greatest radial speed and the extras at each."""
+    """Rows for the radii that the energy allows, each with its spin, its greatest radial speed and the extras."""
     r = np.linspace(*disk.limits, 400)
     spare = disk.start["energy"] - effective_potential(disk, r)
     speeds = np.sqrt(2 * spare[spare >= 0] / disk.bob_mass)

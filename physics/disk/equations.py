@@ -88,6 +88,7 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
         return self.bob_radius, self.radius - self.bob_radius
 
     def _within(self, r: float) -> float:
+        """The nearest radius to r that lies between the hub and the rim."""
         return min(max(r, self.limits[0]), self.limits[1])
 
     def settle(self) -> None:
@@ -117,16 +118,18 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
         if not (self.stiffness or isinstance(self.r0, Auto)):
             reasons["rest_length"] = "the spring has no stiffness"
         momentum = self.start["angular_momentum"]
-        walls = (momentum**2 / self.inertia(r) + self.stiffness * (r - self.rest_length) ** 2 for r in self.limits)
-        if min(walls) > 2.000001 * self.start["energy"]:
+        # Twice the energy that the bob needs to reach each stop.
+        needed = (momentum**2 / self.inertia(r) + self.stiffness * (r - self.rest_length) ** 2 for r in self.limits)
+        if min(needed) > 2.000001 * self.start["energy"]:
             reasons["restitution"] = "the bob has too little energy to reach the hub or the rim"
         return reasons
 
     def inertia(self, r: Any) -> Any:
+        """The moment of inertia (kg m²) of the disk with the bob at this radius."""
         return 0.5 * self.disk_mass * self.radius**2 + self.bob_mass * r * r
 
     def outward(self, r: Any, theta_dot: Any) -> Any:
-        """The radial acceleration that turning and the spring give (m/s²)."""
+        """The radial acceleration (m/s²) that the turning and the spring give, without the damping."""
         return r * theta_dot * theta_dot - self.stiffness / self.bob_mass * (r - self.rest_length)
 
     def initial_state(self) -> Array:
@@ -144,13 +147,13 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
 
     @cached_property
     def rest_speed(self) -> float:
-        """Bounces slower than this end in rest (m/s): a micron a second, unless the motion is on another scale."""
+        """The speed (m/s) below which bouncing ends in rest. It is 1 µm/s, unless the motion is on another scale."""
         speed = math.sqrt(2 * self.conserved()["energy"] / self.bob_mass)
         return min(max(1e-6, 1e-10 * speed), 1e-4 * speed)
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
         r, r_dot, theta, theta_dot, dissipated, impacts = states
-        # The time of an impact is rounded, and so r may be a hair beyond its stop.
+        # The time of an impact is rounded, and so r may be very slightly beyond its stop.
         inside = r.clip(*self.limits)
         r = np.where(abs(inside - r) < 5e-11 * self.radius, inside, r)
         inertia = self.inertia(r)
@@ -204,7 +207,7 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
         ]
 
     def conserved(self) -> dict[str, float]:
-        # The spring's energy is a difference of lengths, so it is only as sharp as they are.
+        # The spring's energy is a difference of lengths, so the rounding of those lengths limits its accuracy.
         energy = self.start["energy"] + 1e-3 * self.stiffness * self.radius**2
         return {"energy": energy, "angular_momentum": abs(self.start["angular_momentum"])}
 
@@ -212,4 +215,6 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
         energy = self.conserved()["energy"]
         slowest = abs(self.start["angular_momentum"]) / self.inertia(self.radius)
         speed = math.sqrt(2 * energy / self.bob_mass)
-        return self.radius / 10, speed, 1, slowest, energy, 1e6
+        return STATE.build(
+            r=self.radius / 10, r_dot=speed, theta=1, theta_dot=slowest, dissipated=energy, impacts=1e6
+        ).tolist()

@@ -1,4 +1,4 @@
-"""The disk's predicted quantities, from the turning points of the bob."""
+"""Measures the disk's predicted quantities, from the turning points of the bob."""
 
 from ..analysis.comparison import WAITING
 from ..analysis.history_window import Past
@@ -7,7 +7,8 @@ from ..model import Event
 
 RADII = "equilibrium_radius", "r_min", "r_max"
 PERIODS = "radial_period", "small_period"
-TURNING, FASTEST = Event("r_dot"), Event("r_ddot")
+TURNING = Event("r_dot")
+FASTEST = Event("r_ddot")  # without damping, this happens at the equilibrium radius
 
 
 def measure(past: Past) -> dict[str, Value]:

@@ -1,4 +1,4 @@
-"""What the blackboard says about the disk. With L fixed, the bob moves in V_eff = L² / 2I(r) + ½ k (r − ℓ₀)²."""
+"""The disk's theory. Since L is constant, the bob moves in the potential V_eff = L² / 2I(r) + ½ k (r − ℓ₀)²."""
 
 import math
 from typing import Any
@@ -33,16 +33,17 @@ class Potential:
         return self.h**2 / (2 * (r**2 + self.rho**2)) + self.omega2 / 2 * (r - self.relaxed) ** 2
 
     def slope(self, a: float, b: float) -> float:
-        """The divided difference between two radii, which does not cancel when they are close."""
+        """The divided difference (V(a) − V(b)) / (a − b), in a form that does not cancel when a is close to b."""
         turning = self.h**2 / ((a * a + self.rho**2) * (b * b + self.rho**2))
         return self.omega2 * ((a + b) / 2 - self.relaxed) - turning * (a + b) / 2
 
-    def bend(self, a: float, b: float, c: float) -> float:
-        """The second divided difference, from 1 / (r² + ρ²) = Im(1 / (r − iρ)) / ρ."""
+    def curvature(self, a: float, b: float, c: float) -> float:
+        """The second divided difference of V, from the identity 1 / (r² + ρ²) = Im(1 / (r − iρ)) / ρ."""
         pole = 1j * self.rho
         return self.omega2 / 2 + self.h**2 / (2 * self.rho) * (1 / ((a - pole) * (b - pole) * (c - pole))).imag
 
     def bottom(self, hub: float, rim: float) -> float | Missing:
+        """The radius (m) at which the potential is least, if that lies between the hub and the rim."""
         if not self.omega2:
             return Missing("there is no spring to hold the bob")
         low = max(hub, 1e-9 * rim)  # the slope is always 0 at the centre of a spring with no relaxed length
@@ -54,17 +55,23 @@ class Potential:
 
 
 def _exact(disk: Disk, potential: Potential, bottom: float) -> dict[str, Value]:
+    """The turning points and the period of the radial motion, by quadrature."""
+
     def kinetic(r: float) -> float:
+        """The radial kinetic energy for each kilogram, which is negative where the bob cannot go."""
         return disk.r_dot0**2 / 2 - (r - disk.r0) * potential.slope(disk.r0, r)
 
     hub, rim = disk.limits
-    if max(kinetic(hub), kinetic(rim)) > 0:
-        return dict.fromkeys(EXACT, Missing(f"the bob hits the {'rim' if kinetic(rim) > 0 else 'hub'}"))
+    if kinetic(rim) > 0:
+        return dict.fromkeys(EXACT, Missing("the bob hits the rim"))
+    if kinetic(hub) > 0:
+        return dict.fromkeys(EXACT, Missing("the bob hits the hub"))
     low, high = (root(kinetic, hub, bottom), root(kinetic, bottom, rim)) if kinetic(bottom) > 0 else (bottom, bottom)
 
-    def slowness(angle: float) -> float:  # E − V = (r − low)(high − r) · bend, and r = middle + half · cos(angle)
+    def slowness(angle: float) -> float:
+        """dt / d(angle). Since E − V = (r − low)(high − r) · curvature, this substitution removes the singular ends."""
         r = (low + high) / 2 + (high - low) / 2 * math.cos(angle)
-        return 1 / math.sqrt(2 * max(potential.bend(low, r, high), 1e-200))
+        return 1 / math.sqrt(2 * max(potential.curvature(low, r, high), 1e-200))
 
     period = 2 * integral(slowness, 0, math.pi)
     return {"r_min": low, "r_max": high, "radial_period": period}
@@ -78,12 +85,12 @@ def predictions(disk: Disk) -> dict[str, Value]:
     values: dict[str, Value] = {"equilibrium_radius": bottom}
     if disk.damping:
         return values | dict.fromkeys(("small_period", *EXACT), Missing("damping drains the energy"))
-    values["small_period"] = math.tau / math.sqrt(2 * max(potential.bend(bottom, bottom, bottom), 1e-200))
+    values["small_period"] = math.tau / math.sqrt(2 * max(potential.curvature(bottom, bottom, bottom), 1e-200))
     return values | _exact(disk, potential, bottom)
 
 
 def launches(disk: Disk) -> Launches:
-    """The circular orbit with this angular momentum."""
+    """The initial conditions of the circular orbit that has this angular momentum."""
     potential = Potential(disk)
     r = potential.bottom(*disk.limits)
     if isinstance(r, Missing):
@@ -92,5 +99,5 @@ def launches(disk: Disk) -> Launches:
 
 
 def effective_potential(disk: Disk, r: Any) -> Any:
-    """V_eff(r) in J."""
+    """The effective potential (J) at these radii."""
     return disk.bob_mass * Potential(disk).height(np.asarray(r))

@@ -1,4 +1,8 @@
-"""Roots, integrals and elliptic functions. `routines` is imported on first use, since SciPy is slower than all else."""
+"""Roots, integrals and elliptic functions.
+
+The module `routines` does the work. It is imported on first use, because SciPy takes longer to import than all the rest
+of the program.
+"""
 
 import math
 import random
@@ -12,14 +16,17 @@ Array = NDArray[np.float64]
 
 
 def load() -> Any:
-    """Call it early, so that no first use has to wait."""
+    """Import the numerical routines. A host calls this early, so that no first use has to wait."""
     from . import routines
 
     return routines
 
 
 def root(function: Callable[[float], float], low: float, high: float) -> float:
-    """A zero in [low, high], to rounding. If rounding has spoilt the bracket, the end that is nearer to one."""
+    """A zero of the function between `low` and `high`, as exact as rounding allows.
+
+    Rounding can leave the function with the same sign at both ends. The end that is nearer to zero is then returned.
+    """
     at_low, at_high = function(low), function(high)
     if (at_low > 0) == (at_high > 0):
         return low if abs(at_low) <= abs(at_high) else high
@@ -27,7 +34,11 @@ def root(function: Callable[[float], float], low: float, high: float) -> float:
 
 
 def edge(holds: Callable[[Array], Any], inside: float, outside: float, rounds: int = 10) -> tuple[float, float]:
-    """The last place at which something holds and the first at which it does not. Each round narrows them 64-fold."""
+    """Find where a condition stops holding, on the way from `inside` to `outside`.
+
+    This returns the last place at which it holds and the first at which it does not. `holds` takes an array of places.
+    Each round brings the two 64 times closer together.
+    """
     for _ in range(rounds):
         grid = np.linspace(inside, outside, 65)
         first = 1 + int(np.argmin(np.append(holds(grid[1:-1]), False)))
@@ -36,17 +47,21 @@ def edge(holds: Callable[[Array], Any], inside: float, outside: float, rounds: i
 
 
 def scattered(*shape: int) -> Array:
-    """Random numbers in [0, 1), the same each time. NumPy's own generators would add a megabyte to a published page."""
+    """An array of random numbers in [0, 1) that are the same on every call.
+
+    NumPy's own generators are not used, because they would add a megabyte to a published page.
+    """
     generator = random.Random(1)
     return np.reshape([generator.random() for _ in range(math.prod(shape))], shape)
 
 
 def integral(function: Callable[[float], float], low: float, high: float) -> float:
-    """To eleven figures, for a smooth function."""
+    """The integral of a smooth function from `low` to `high`, to eleven significant figures."""
     return load().integral(function, low, high, relative=1e-11)
 
 
 def _special(name: str) -> Callable[..., Any]:
+    """A function that calls the routine of this name, without importing the routines until then."""
     return lambda *arguments: getattr(load(), name)(*arguments)
 
 
@@ -56,7 +71,10 @@ elliprc, elliprf, elliprj = map(_special, ("elliprc", "elliprf", "elliprj"))  # 
 
 
 def jacobi(tau: Array, m1: float) -> tuple[Array, Array, Array, Array]:
-    """For the parameter 1 − `m1`: the whole half periods in τ, the phase in [−K, K] that is left, and its sn and cn."""
+    """Jacobi's elliptic functions of τ, for the parameter m = 1 − `m1`. They stay accurate when `m1` is tiny.
+
+    This returns the number of whole half periods in τ, the phase in [−K, K] that is left, and sn and cn of that phase.
+    """
     quarter = float(ellipkm1(m1))
     laps = np.rint(tau / (2 * quarter))
     phase = tau - 2 * quarter * laps

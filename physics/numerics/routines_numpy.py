@@ -1,4 +1,7 @@
-"""What `routines.py` takes from SciPy, in NumPy alone, for published pages. Tests hold the two to each other."""
+"""The routines that `routines.py` takes from SciPy, written in NumPy alone for published pages.
+
+Tests check that the two modules agree.
+"""
 
 import heapq
 import math
@@ -8,11 +11,15 @@ from typing import Any
 import numpy as np
 
 MAX_ROUNDS = 200
-CLOSE = 1e-3  # Carlson's series leave the sixth power of their arguments' spread
+CLOSE = 1e-3  # the relative spread of Carlson's arguments; his series then have an error of its sixth power
 
 
 def bracketed_root(function: Callable[[float], float], low: float, high: float, absolute: float) -> float:
-    """By Chandrupatla's method: inverse quadratic interpolation where that is safe, and else bisection."""
+    """A zero between two points at which the function has opposite signs. `absolute` is the tolerance in x.
+
+    This is Chandrupatla's method, which uses inverse quadratic interpolation where that is safe, and bisection
+    elsewhere.
+    """
     new, other, share = low, high, 0.5
     at_new, at_other = function(new), function(other)
     best = new if abs(at_new) < abs(at_other) else other
@@ -42,7 +49,11 @@ def bracketed_root(function: Callable[[float], float], low: float, high: float, 
 
 
 def integral(function: Callable[[float], float], low: float, high: float, relative: float) -> float:
-    """By Gauss's rule. The stretch whose halves differ most from its whole is always the next to be halved."""
+    """The integral from `low` to `high`, by adaptive Gauss–Legendre quadrature.
+
+    The error of each interval is the difference between the rule on the whole of it and on its two halves. The interval
+    with the greatest error is always the next to be halved.
+    """
     nodes, weights = np.polynomial.legendre.leggauss(10)
 
     def gauss(start: float, end: float) -> float:
@@ -64,10 +75,13 @@ def integral(function: Callable[[float], float], low: float, high: float, relati
 
 
 def ellipj(u: Any, m: float) -> tuple[Any, Any, Any]:
-    """By the descending Landen transformation (DLMF §22.7(i)), with no differences that could cancel."""
+    """Jacobi's elliptic functions sn, cn and dn of u, for the parameter m.
+
+    This uses the descending Landen transformation (DLMF §22.7(i)), written with no differences that could cancel.
+    """
     if m == 1:
         return np.tanh(u), 1 / np.cosh(u), 1 / np.cosh(u)
-    complements = [math.sqrt(1 - m)]  # of the modulus, on its way to 1
+    complements = [math.sqrt(1 - m)]  # the complementary modulus, which each transformation brings nearer to 1
     while 1 - complements[-1] > 1e-8:
         complements.append(2 * math.sqrt(complements[-1]) / (1 + complements[-1]))
     angle = np.asarray(u) * math.prod((1 + complement) / 2 for complement in complements)
@@ -81,12 +95,13 @@ def ellipj(u: Any, m: float) -> tuple[Any, Any, Any]:
 
 
 def ellipkm1(m1: Any) -> Any:
+    """The complete elliptic integral K, for the parameter m = 1 − `m1`."""
     return elliprf(0.0, m1, 1.0)
 
 
 @np.errstate(all="ignore")
 def elliprc(x: Any, y: Any) -> Any:
-    """For y > 0 (DLMF §19.2(iv))."""
+    """Carlson's integral R_C, for y > 0 (DLMF §19.2(iv))."""
     gap = np.sqrt(np.abs(y - x))
     angle = np.where(y > x, np.arctan2(gap, np.sqrt(x)), np.arcsinh(gap / np.sqrt(y)))
     return np.where(gap > 0, angle / gap, 1 / np.sqrt(x))[()]
@@ -97,7 +112,7 @@ def _are_close(values: Any, mean: Any) -> bool:
 
 
 def elliprf(x: Any, y: Any, z: Any) -> Any:
-    """By Carlson's duplication, and then his series (DLMF §19.36(i))."""
+    """Carlson's integral R_F, by his duplication theorem and then his series (DLMF §19.36(i))."""
     values = np.array(np.broadcast_arrays(x, y, z), dtype=float)
     for _ in range(MAX_ROUNDS):
         if _are_close(values, mean := values.mean(axis=0)):
@@ -110,7 +125,7 @@ def elliprf(x: Any, y: Any, z: Any) -> Any:
 
 
 def elliprj(x: Any, y: Any, z: Any, p: Any) -> Any:
-    """As `elliprf`, for p > 0."""
+    """Carlson's integral R_J, for p > 0, by the same method as `elliprf`."""
     values, total, weight = np.array(np.broadcast_arrays(x, y, z, p), dtype=float), 0.0, 1.0
     for _ in range(MAX_ROUNDS):
         if _are_close(values, mean := (values.sum(axis=0) + values[3]) / 5):

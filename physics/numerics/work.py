@@ -1,4 +1,7 @@
-"""Long work as a generator. It often yields the share that is done, so that a page can do a little in each frame."""
+"""Long computations, written as generators so that a page can do a little of one in each frame.
+
+Such a generator often yields the fraction that is done, and finally returns its result.
+"""
 
 from collections.abc import Callable, Generator
 from typing import TypeVar
@@ -8,6 +11,7 @@ Work = Generator[float, None, T]
 
 
 def finish(work: Work[T], progress: Callable[[float], object] = lambda share: None) -> T:
+    """Run a computation to its end and return its result. `progress` is told each fraction that is done."""
     while True:
         try:
             progress(next(work))

@@ -28,7 +28,7 @@ from ..model.capabilities import Conserves, HasRates, HasSizes, Vectorised
 from ..model.parameters import SMALLEST
 
 UPPER, LOWER = "Upper spring", "Lower spring"
-ANGLE: dict[str, Any] = {"low": -1e8, "high": 1e8}  # rad; beyond this a float holds the angle to under eight places
+ANGLE: dict[str, Any] = {"low": -1e8, "high": 1e8}  # rad; beyond this a float holds fewer than eight decimals
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -106,21 +106,25 @@ class Pendulum(System, HasRates, HasSizes, Conserves, Vectorised):
         return np.array([*positions, self.stretch_dot0, self.slide_dot0, self.theta_dot0, 0])
 
     def _accelerations(self, state: Any, sin: Any, cos: Any, squeeze: Any) -> tuple[Any, ...]:
-        """ë, s̈, θ̈, the power lost and the crossbar's push, for floats or arrays. `squeeze` is ℓc/ℓ − 1, or 0."""
+        """The accelerations ë, s̈ and θ̈, the power lost to drag, and the crossbar's push on the bob.
+
+        The arguments may be floats or arrays. `squeeze` is ℓc/ℓ − 1 while the coils are closed, and otherwise 0. A
+        third of the upper spring's mass takes part in the motion of its end.
+        """
         e, s, _, e_dot, s_dot, spin, _ = state
-        m, third, g, drag = self.bob_mass, self.upper_mass / 3, self.gravity, self.drag
+        m, moving_mass, g, drag = self.bob_mass, self.upper_mass / 3, self.gravity, self.drag
         length, closed = self.upper_length + e, self.upper_length / 5
         along, across = e_dot - s * spin, length * spin + s_dot  # the bob's velocity
         tension = self.upper_stiffness * (e - 3 * squeeze * squeeze * closed**3 / (length * length))
         pull = self.lower_stiffness * s
-        # The arm's accelerations, were the bob not pressing on the crossbar:
-        e_ddot = length * spin * spin + 1.5 * g * cos - tension / third
-        theta_ddot = (pull / third - 1.5 * g * sin - 2 * e_dot * spin) / length
+        # The arm's accelerations, if the bob did not press on the crossbar:
+        e_ddot = length * spin * spin + 1.5 * g * cos - tension / moving_mass
+        theta_ddot = (pull / moving_mass - 1.5 * g * sin - 2 * e_dot * spin) / length
         # The push is whatever keeps the bob on the bar.
         lever = s / (length * length)
         needed = m * (e_ddot - s * theta_ddot - (s_dot + across) * spin - g * cos) + drag * along
-        push = needed / (1 + m / third * (1 + s * lever))
-        e_ddot, theta_ddot = e_ddot - push / third, theta_ddot + lever * push / third
+        push = needed / (1 + m / moving_mass * (1 + s * lever))
+        e_ddot, theta_ddot = e_ddot - push / moving_mass, theta_ddot + lever * push / moving_mass
         s_ddot = -(pull + drag * across) / m - g * sin - (e_dot + along) * spin - length * theta_ddot
         return e_ddot, s_ddot, theta_ddot, drag * (along * along + across * across), push
 
@@ -142,22 +146,22 @@ class Pendulum(System, HasRates, HasSizes, Conserves, Vectorised):
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
         e, s, theta, e_dot, s_dot, spin, _ = states
-        m, heavy, k1 = self.bob_mass, self.upper_mass, self.upper_stiffness
+        m, spring_mass, k1 = self.bob_mass, self.upper_mass, self.upper_stiffness
         length, closed, sin, cos = self.upper_length + e, self.upper_length / 5, np.sin(theta), np.cos(theta)
         squeeze = np.maximum(closed / length - 1, 0)
         along, across = e_dot - s * spin, length * spin + s_dot
         x, z = length * sin + s * cos, s * sin - length * cos
-        height = m * z - heavy / 2 * length * cos  # mass × height (kg m)
+        height = m * z - spring_mass / 2 * length * cos  # mass × height (kg m)
         springs = 0.5 * (k1 * e**2 + self.lower_stiffness * s**2) + k1 * closed**2 * squeeze**3
         return {
             "x": x,
             "y": np.zeros_like(x),
             "z": z,
-            "cm_x": (m * x + heavy / 2 * length * sin) / (m + heavy),
-            "cm_z": height / (m + heavy),
-            "angular_momentum": heavy / 3 * length**2 * spin + m * (length * across - s * along),
+            "cm_x": (m * x + spring_mass / 2 * length * sin) / (m + spring_mass),
+            "cm_z": height / (m + spring_mass),
+            "angular_momentum": spring_mass / 3 * length**2 * spin + m * (length * across - s * along),
             "crossbar_force": self._accelerations(states, sin, cos, squeeze)[4],
-            "kinetic": heavy / 6 * (e_dot**2 + (length * spin) ** 2) + m / 2 * (along**2 + across**2),
+            "kinetic": spring_mass / 6 * (e_dot**2 + (length * spin) ** 2) + m / 2 * (along**2 + across**2),
             "potential": springs + self.gravity * height,
         }
 
@@ -177,19 +181,21 @@ class Pendulum(System, HasRates, HasSizes, Conserves, Vectorised):
 
     @cached_property
     def _energy(self) -> float:
-        """A bound on the energy that can become kinetic (J), and never so small that rounding matters."""
+        """A bound on the energy (J) that can become kinetic. It is never so small that rounding matters."""
         weight, bob = (self.bob_mass + self.upper_mass / 2) * self.gravity, self.bob_mass * self.gravity
         sag = weight**2 / (2 * self.upper_stiffness) + bob**2 / (2 * self.lower_stiffness)
         floor = 1e-3 * self.upper_stiffness * self.upper_length**2
         return self.start["energy"] + weight * self.upper_length + sag + floor
 
     def rates(self) -> list[Rate]:
-        m, third, k2 = self.bob_mass, self.upper_mass / 3, self.lower_stiffness
-        speed = math.sqrt(2 * self._energy / (m + third))
+        m, moving_mass, k2 = self.bob_mass, self.upper_mass / 3, self.lower_stiffness
+        speed = math.sqrt(2 * self._energy / (m + moving_mass))
         energetic = "upper_length", "gravity", "upper_stiffness", "lower_stiffness", *self.starts()
         return [
-            Rate(math.sqrt(self.upper_stiffness / third), "the upper spring", ("upper_stiffness", "upper_mass")),
-            Rate(math.sqrt(k2 / m + k2 / third), "the lower spring", ("lower_stiffness", "bob_mass", "upper_mass")),
+            Rate(math.sqrt(self.upper_stiffness / moving_mass), "the upper spring", ("upper_stiffness", "upper_mass")),
+            Rate(
+                math.sqrt(k2 / m + k2 / moving_mass), "the lower spring", ("lower_stiffness", "bob_mass", "upper_mass")
+            ),
             Rate(self.drag / m, "slowing by drag", ("drag", "bob_mass")),
             Rate(speed / self.upper_length, "swinging", energetic),
         ]

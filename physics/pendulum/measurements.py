@@ -1,4 +1,4 @@
-"""The pendulum's predicted quantities, from the turning points of its bounce and of its strongest mode."""
+"""Measures the pendulum's predicted quantities, from the turning points of its bounce and of its strongest mode."""
 
 import math
 
@@ -20,7 +20,7 @@ def measure(past: Past) -> dict[str, Value]:
 
 
 def _period(turns: Array) -> float | Missing:
-    """From five turning points."""
+    """The period (s) from the times of five turning points, if they are evenly spaced."""
     if len(turns) < 5:
         return WAITING
     halves = np.diff(turns)
@@ -29,6 +29,7 @@ def _period(turns: Array) -> float | Missing:
 
 
 def _bounce(past: Past, rows: Rows) -> dict[str, Value]:
+    """The period and the mean stretch of a vertical bounce."""
     length = past.system.upper_length
     if np.abs(rows["theta"]).max() > 0.03 or np.abs(rows["slide"]).max() > 0.03 * length:
         return dict.fromkeys(BOUNCE, Missing("needs a vertical bounce"))
@@ -44,6 +45,7 @@ def _bounce(past: Past, rows: Rows) -> dict[str, Value]:
 
 
 def _tilt(rows: Rows) -> Value:
+    """The tilt (rad) at which the pendulum has come to rest."""
     angles = rows["theta"]
     if len(angles) <= SAMPLES or np.ptp(angles) >= 0.02:
         return Missing("it has not settled")
@@ -51,14 +53,17 @@ def _tilt(rows: Rows) -> Value:
 
 
 def _frequency(past: Past, rows: Rows) -> Value:
-    """The mode shapes only pick out the strongest mode's signal. Its frequency comes from the crossings."""
+    """The frequency (rad/s) of the strongest normal mode.
+
+    The theory's mode shapes only pick out that mode's signal. The frequency itself comes from the signal's zeros.
+    """
     pendulum = past.system
-    mirror = np.array([1, -1, -1]) if np.sin(rows["theta"]).mean() < 0 else 1
-    unmix = np.linalg.inv(modes(pendulum).shapes) * mirror
+    mirror = np.array([1, -1, -1]) if np.sin(rows["theta"]).mean() < 0 else 1  # it may hang tilted either way
+    to_normal = np.linalg.inv(modes(pendulum).shapes) * mirror
 
     def speeds(rows: Rows) -> Array:
-        """In √J."""
-        return unmix @ np.array([rows["stretch_dot"], rows["slide_dot"], rows["theta_dot"]])
+        """The velocity of each normal coordinate, in √J."""
+        return to_normal @ np.array([rows["stretch_dot"], rows["slide_dot"], rows["theta_dot"]])
 
     strengths = np.abs(speeds(rows)).max(axis=1)
     if strengths.max() < STILL * math.sqrt(pendulum.conserved()["energy"]):

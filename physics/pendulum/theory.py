@@ -1,4 +1,4 @@
-"""What the blackboard says about the pendulum."""
+"""The pendulum's theory: its formulas, their values, and its normal modes."""
 
 import math
 from functools import lru_cache
@@ -27,85 +27,105 @@ PERIODS = "bounce_period", "bounce_period_massless", "bounce_period_continuous"
 
 
 class Modes(NamedTuple):
+    """The small oscillations about the stable equilibrium."""
+
     rest: Array  # stretch, slide and angle at the stable equilibrium (tilted to positive θ, if at all)
     frequencies: Array  # rad/s, ascending
     shapes: Array  # one column for each mode
 
 
-def load(p: Pendulum) -> float:
+def load(pendulum: Pendulum) -> float:
     """The load that stretches the upper spring (N): the bob's weight and half its own."""
-    return (p.bob_mass + p.upper_mass / 2) * p.gravity
+    return (pendulum.bob_mass + pendulum.upper_mass / 2) * pendulum.gravity
 
 
-def static_stretch(p: Pendulum) -> float:
-    return load(p) / p.upper_stiffness
+def static_stretch(pendulum: Pendulum) -> float:
+    """The upper spring's stretch (m) when the pendulum hangs straight down at rest."""
+    return load(pendulum) / pendulum.upper_stiffness
 
 
-def _critical(p: Pendulum) -> float:
-    length = p.upper_length + static_stretch(p)
-    return p.bob_mass**2 * p.gravity / ((p.bob_mass + p.upper_mass / 2) * length)
+def _critical_stiffness(pendulum: Pendulum) -> float:
+    """The least stiffness of the lower spring (N/m) at which hanging straight down is stable."""
+    length = pendulum.upper_length + static_stretch(pendulum)
+    return pendulum.bob_mass**2 * pendulum.gravity / ((pendulum.bob_mass + pendulum.upper_mass / 2) * length)
 
 
-def modes(p: Pendulum) -> Modes:
-    m, k1, k2, weight, bob = p.bob_mass, p.upper_stiffness, p.lower_stiffness, load(p), p.bob_mass * p.gravity
-    cos = min(weight * p.upper_length / (bob**2 / k2 - weight**2 / k1), 1) if k2 < _critical(p) else 1.0
+def modes(pendulum: Pendulum) -> Modes:
+    """Solve det(K − ω² A) = 0, with the stiffness matrix K and the mass matrix A at the stable equilibrium."""
+    m, k1, k2, weight, bob = (
+        pendulum.bob_mass,
+        pendulum.upper_stiffness,
+        pendulum.lower_stiffness,
+        load(pendulum),
+        pendulum.bob_mass * pendulum.gravity,
+    )
+    cos = (
+        min(weight * pendulum.upper_length / (bob**2 / k2 - weight**2 / k1), 1)
+        if k2 < _critical_stiffness(pendulum)
+        else 1.0
+    )
     sin = math.sqrt(1 - cos * cos)
     e, s = weight * cos / k1, -bob * sin / k2
-    length, third = p.upper_length + e, p.upper_mass / 3
+    length, third = pendulum.upper_length + e, pendulum.upper_mass / 3
     stiffness = [
         [k1, 0, weight * sin],
         [0, k2, bob * cos],
         [weight * sin, bob * cos, weight * length * cos - bob * s * sin],
     ]
-    inertia = [
+    mass_matrix = [
         [m + third, 0, -m * s],
         [0, m, m * length],
         [-m * s, m * length, (m + third) * length**2 + m * s * s],
     ]
-    unscale = np.linalg.inv(np.linalg.cholesky(np.array(inertia))).T
+    unscale = np.linalg.inv(np.linalg.cholesky(np.array(mass_matrix))).T
     squares, vectors = np.linalg.eigh(unscale.T @ np.array(stiffness) @ unscale)
     squares[squares < 1e-14 * squares[-1]] = 0  # the swing is free without gravity
     return Modes(np.array([e, s, math.acos(cos)]), np.sqrt(squares), unscale @ vectors)
 
 
-def predictions(p: Pendulum) -> dict[str, Value]:
-    m, heavy, k1, normal = p.bob_mass, p.upper_mass, p.upper_stiffness, modes(p)
+def predictions(pendulum: Pendulum) -> dict[str, Value]:
+    m, spring_mass, k1, normal = pendulum.bob_mass, pendulum.upper_mass, pendulum.upper_stiffness, modes(pendulum)
     values: dict[str, Value] = {
-        "static_stretch": static_stretch(p),
-        "critical_lower_stiffness": _critical(p),
-        "equilibrium_tilt": float(normal.rest[2]) if p.gravity else Missing("without gravity it rests at any angle"),
+        "static_stretch": static_stretch(pendulum),
+        "critical_lower_stiffness": _critical_stiffness(pendulum),
+        "equilibrium_tilt": float(normal.rest[2])
+        if pendulum.gravity
+        else Missing("without gravity it rests at any angle"),
     }
-    if p.drag:
+    if pendulum.drag:
         return values | dict.fromkeys((*PERIODS, "normal_frequencies"), Missing("drag slows and damps the motion"))
-    beta = root(lambda beta: m * beta * math.sin(beta) - heavy * math.cos(beta), 0, math.pi / 2)
+    beta = root(lambda beta: m * beta * math.sin(beta) - spring_mass * math.cos(beta), 0, math.pi / 2)
     return values | {
-        "bounce_period": math.tau * math.sqrt((m + heavy / 3) / k1),
+        "bounce_period": math.tau * math.sqrt((m + spring_mass / 3) / k1),
         "bounce_period_massless": math.tau * math.sqrt(m / k1),
-        "bounce_period_continuous": math.tau / beta * math.sqrt(heavy / k1),
+        "bounce_period_continuous": math.tau / beta * math.sqrt(spring_mass / k1),
         "normal_frequencies": normal.frequencies.tolist(),
     }
 
 
 def _released_at(position: Array) -> dict[str, float]:
+    """The initial conditions for a release from rest at this stretch, slide and angle."""
     e, s, theta = position.tolist()
     return {"stretch0": e, "slide0": s, "theta0": theta, "stretch_dot0": 0.0, "slide_dot0": 0.0, "theta_dot0": 0.0}
 
 
-def at_rest(p: Pendulum) -> dict[str, float]:
+def at_rest(pendulum: Pendulum) -> dict[str, float]:
     """The initial conditions of its stable equilibrium."""
-    return _released_at(modes(p).rest)
+    return _released_at(modes(pendulum).rest)
 
 
 @lru_cache(maxsize=8)
-def least_energy(p: Pendulum) -> float:
-    return p.changed(**at_rest(p)).start["potential"]
+def least_energy(pendulum: Pendulum) -> float:
+    """The energy (J) at the stable equilibrium."""
+    return pendulum.changed(**at_rest(pendulum)).start["potential"]
 
 
-def launches(p: Pendulum) -> Launches:
-    normal = modes(p)
-    metres = np.array([1, 1, p.upper_length + normal.rest[0]])
-    # The largest displacement (m): seen from the back row, but nearly linear.
-    size = min(max(0.06, 0.01 * p.upper_length), 0.2 * p.upper_length)
+def launches(pendulum: Pendulum) -> Launches:
+    """A release from rest in each normal mode."""
+    normal = modes(pendulum)
+    metres = np.array([1, 1, pendulum.upper_length + normal.rest[0]])
+    # The largest displacement (m) is big enough to see from the back row, and small enough to be nearly linear.
+    size = min(max(0.06, 0.01 * pendulum.upper_length), 0.2 * pendulum.upper_length)
     found: Launches = {}
     for number, shape in enumerate(normal.shapes.T, start=1):
         found[f"mode-{number}"] = _released_at(normal.rest + size * shape / max(shape * metres, key=abs))

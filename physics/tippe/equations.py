@@ -29,10 +29,12 @@ from ..model.parameters import AUTO, Auto
 BODY: dict[str, Any] = {"group": "Body", "log": True}
 TABLE: dict[str, Any] = {"group": "Surroundings"}
 RATIO = 131 / 140  # I₁ / I₃ of Cohen's top
-LIFTS = "the table would have to pull on it, so the top jumps"
-JAMS = "the friction would have to be infinite, so the top jams and jumps"
-GENTLER = "choose a slower start, a smaller offset or less friction"
-JAMMED = 1e-4  # of 1/m: when `yielding` falls to this, the normal force is on its way to infinity
+LIFTS = "the table would have to pull on it, so the top jumps; choose a slower start, a smaller offset or less friction"
+JAMS = (
+    "the friction would have to be infinite, so the top jams and jumps; "
+    "choose a slower start, a smaller offset or less friction"
+)
+JAMMED = 1e-4  # when the contact's mobility falls to this fraction of 1/m, the normal force is on its way to infinity
 
 STATE = StateLayout(
     position=("x", "y"),
@@ -46,14 +48,14 @@ _components_in = itemgetter(*STATE.names)
 
 
 class Contact(NamedTuple):
-    """One moment's, or arrays of them. Vectors are in the room."""
+    """The contact with the table, at one moment or at many. The vectors' components are along the room's axes."""
 
-    axis: tuple[Any, Any, Any]
+    axis: tuple[Any, Any, Any]  # n
     axial: Any  # L·n (J s)
-    arm: tuple[Any, Any, Any]  # a (m)
+    arm: tuple[Any, Any, Any]  # a (m), from the centre of mass to the contact
     slip: tuple[Any, Any]  # m/s
-    pressing: Any  # m/s²; N is this over the next
-    yielding: Any  # 1/kg
+    free_fall: Any  # m/s², at which the contact would sink into the table if the table did not push
+    mobility: Any  # 1/kg, the contact's upward acceleration for each newton of N; so N = free_fall / mobility
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -130,15 +132,17 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
             doubt(f"a moment of {max(i1, i3):g} kg m² is over m R² = {most:g}, so the mass cannot be inside the sphere")
 
     def initial_state(self) -> Array:
-        sin, cos = math.sin(self.theta0) * (self.theta0 < math.pi), math.cos(self.theta0)
+        sin = math.sin(self.theta0) if self.theta0 < math.pi else 0.0  # math.sin(math.pi) is not 0
+        cos = math.cos(self.theta0)
         axial = self.axial_inertia * (self.spin + self.phi_dot0 * cos)
         across, tipping = self.transverse_inertia * self.phi_dot0 * sin, self.transverse_inertia * self.theta_dot0
-        level = complex(axial * sin - across * cos, tipping) * cmath.rect(1, self.phi0)
-        momentum = level.real, level.imag, axial * cos + across * sin
+        horizontal = complex(axial * sin - across * cos, tipping) * cmath.rect(1, self.phi0)
+        momentum = horizontal.real, horizontal.imag, axial * cos + across * sin
         return STATE.build(momentum=momentum, attitude=rotations.from_angles(self.theta0, self.phi0, 0))
 
     @cached_property
     def _constants(self) -> tuple[float, ...]:
+        """What `slopes` needs: 1/I₁, 1/I₃ − 1/I₁, ε, R and μ."""
         inverse = 1 / self.transverse_inertia
         return inverse, 1 / self.axial_inertia - inverse, self.offset, self.radius, self.friction
 
@@ -152,10 +156,10 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
         ax, ay, az = offset * nx, offset * ny, offset * nz - radius
         sx, sy = vx + oy * az - oz * ay, vy + oz * ax - ox * az
         # The height's second derivative is N / m − g, and also −ε times that of n_z, which is linear in N.
-        pressing = self.gravity - offset * inverse**2 * (lz * axial - nz * (lx * lx + ly * ly + lz * lz))
+        free_fall = self.gravity - offset * inverse**2 * (lz * axial - nz * (lx * lx + ly * ly + lz * lz))
         leverage = offset - radius * nz - az * (nz - friction * (sx * nx + sy * ny))
-        yielding = 1 / self.mass + offset * inverse * leverage
-        return Contact((nx, ny, nz), axial, (ax, ay, az), (sx, sy), pressing, yielding)
+        mobility = 1 / self.mass + offset * inverse * leverage
+        return Contact((nx, ny, nz), axial, (ax, ay, az), (sx, sy), free_fall, mobility)
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
         """The rate of change while the top slides on the table. Where it would leave the table, an event stops it."""
@@ -163,8 +167,8 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
         _, _, vx, vy, lx, ly, lz, w, x, y, z, _, _ = state
-        _, axial, (ax, ay, az), (sx, sy), pressing, yielding = self._contact(state)
-        normal = pressing / yielding
+        _, axial, (ax, ay, az), (sx, sy), free_fall, mobility = self._contact(state)
+        normal = free_fall / mobility
         inverse, difference, _, _, friction = self._constants
         fx, fy = -friction * normal * sx, -friction * normal * sy
         return (
@@ -186,22 +190,22 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
     def events(self) -> list[Event]:
         """The model holds only while the table pushes on the top with a finite force."""
 
-        def pressing(rows: Rows) -> Any:
-            return self._contact(_components_in(rows)).pressing
+        def free_fall(rows: Rows) -> Any:
+            return self._contact(_components_in(rows)).free_fall
 
-        def yielding(rows: Rows) -> Any:
-            return self._contact(_components_in(rows)).yielding
+        def mobility(rows: Rows) -> Any:
+            return self._contact(_components_in(rows)).mobility
 
         return [
-            Event(pressing, 0.0, direction=-1, fails=f"{LIFTS}; {GENTLER}", is_smooth=True),
-            Event(yielding, JAMMED / self.mass, direction=-1, fails=f"{JAMS}; {GENTLER}", is_smooth=True),
+            Event(free_fall, 0.0, direction=-1, fails=LIFTS, is_smooth=True),
+            Event(mobility, JAMMED / self.mass, direction=-1, fails=JAMS, is_smooth=True),
         ]
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
-        (nx, ny, nz), axial, arm, (sx, sy), pressing, yielding = self._contact(states)
+        (nx, ny, nz), axial, arm, (sx, sy), free_fall, mobility = self._contact(states)
         state = STATE.view(states)
         (vx, vy), momentum, i1, i3 = state.velocity, state.momentum, self.transverse_inertia, self.axial_inertia
-        normal, height = pressing / yielding, self.radius - self.offset * nz
+        normal, height = free_fall / mobility, self.radius - self.offset * nz
         rising = self.offset * (momentum[1] * nx - momentum[0] * ny) / i1
         across = sum((part - axial * n) ** 2 for part, n in zip(momentum, (nx, ny, nz), strict=True))
         axes = rotations.matrix(rotations.product(state.attitude, rotations.about((0, 0, 1), state.twist)))
@@ -229,23 +233,23 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
 
     @cached_property
     def greatest_momentum(self) -> float:
-        """If all the energy that can be freed went into turning (J s)."""
+        """The size of L (J s) if all the energy that can be freed went into rotation."""
         fall = self.mass * self.gravity * self.offset * (1 - math.cos(self.theta0))
         return math.sqrt(2 * (self.start["kinetic"] + fall) * max(self.transverse_inertia, self.axial_inertia))
 
     def rates(self) -> list[Rate]:
         i1, moments = self.transverse_inertia, ("transverse_inertia", "axial_inertia")
-        mobility = 1 + self.mass * self.radius**2 / i1
+        slip_mobility = 1 + self.mass * self.radius**2 / i1
         return [
             Rate(self.greatest_momentum / i1, "precession", ("spin", "theta_dot0", "phi_dot0", *moments)),
             Rate(math.sqrt(self.mass * self.gravity * self.offset / i1), "rocking", ("gravity", "offset", *moments)),
-            Rate(self.friction * self.gravity * mobility, "gripping the table", ("friction", "gravity", *moments)),
+            Rate(self.friction * self.gravity * slip_mobility, "gripping the table", ("friction", "gravity", *moments)),
         ]
 
     def sizes(self) -> Sequence[float]:
         rate = max(self.rates()).value or 1
         momentum, speed = rate * self.transverse_inertia, rate * self.radius
-        twist = 1 + 20 * abs(self.transverse_inertia / self.axial_inertia - 1)  # in the time of a few turns (rad)
+        twist = 1 + 20 * abs(self.transverse_inertia / self.axial_inertia - 1)  # its change during a few turns (rad)
         return (*[self.radius] * 2, speed, speed, *[momentum] * 3, 1, 1, 1, 1, twist, self.conserved()["energy"])
 
     def conserved(self) -> dict[str, float]:

@@ -1,4 +1,4 @@
-"""The tippe top's predicted quantities, as its motion shows them."""
+"""Measures the tippe top's predicted quantities, once its tilt has settled."""
 
 import math
 
@@ -10,13 +10,16 @@ from ..analysis.theory import Value
 from .equations import TippeTop
 from .theory import FINAL, least_energy, outcome
 
-WINDOW = 150  # samples, or about fifteen turns
-SETTLED = 4e-3  # rad by which the mean tilt may yet change from one third of them to the next
-ON_AXIS = 0.1  # rad; a top that is this near and still closing in will end there
+WINDOW = 150  # the number of samples that are looked at, which is about fifteen turns
+SETTLED = 4e-3  # rad, by which a settled mean tilt may still change from one third of the window to the next
+ON_AXIS = 0.1  # rad; a top that is this near to the vertical, and still closing in, will end there
 
 
 def _will_leave_axis(top: TippeTop, tilt: float) -> bool:
-    """A wobble can die away for a while, and hide a slower fall. Friction leaves no top on a hill of its energy."""
+    """Whether a top that is now near the vertical must yet fall away from it.
+
+    A wobble that is dying away can hide a slower fall. With friction, no top stays at a maximum of E(θ).
+    """
     pole = 0.0 if tilt < math.pi / 2 else math.pi
     starts_on_axis = top.theta0 == pole and not top.theta_dot0
     return not starts_on_axis and bool(least_energy(top, abs(pole - 1e-3)) < least_energy(top, pole))

@@ -1,4 +1,4 @@
-"""What the blackboard says about the tippe top.
+"""The tippe top's theory.
 
 Friction drains the energy and keeps Jellett's integral J. With α = ε / R and γ = I₁ / I₃, the least energy at a tilt is
 
@@ -47,35 +47,40 @@ FINAL = "outcome", "final_spin", "final_tilt"
 
 
 def ratios(top: TippeTop) -> tuple[float, float]:
-    """α and γ."""
+    """The ratios α = ε / R and γ = I₁ / I₃."""
     return top.offset / top.radius, top.transverse_inertia / top.axial_inertia
 
 
 def jellett(top: TippeTop) -> float:
+    """Jellett's integral J (J s m), from the initial conditions."""
     (alpha, gamma), sin, cos = ratios(top), math.sin(top.theta0), math.cos(top.theta0)
     axial = top.spin + top.phi_dot0 * cos
     return top.axial_inertia * top.radius * (gamma * top.phi_dot0 * sin**2 + axial * (cos - alpha))
 
 
-def _d(top: TippeTop, theta: Any) -> Any:
+def _denominator(top: TippeTop, theta: Any) -> Any:
+    """D(θ), as defined above."""
     alpha, gamma = ratios(top)
     return gamma * np.sin(theta) ** 2 + (np.cos(theta) - alpha) ** 2
 
 
 def least_energy(top: TippeTop, theta: Any) -> Any:
-    """E(θ), in J."""
-    rolling = (jellett(top) / top.radius) ** 2 / (2 * top.axial_inertia * _d(top, theta))
+    """E(θ), the least energy (J) that the top can have at this tilt."""
+    rolling = (jellett(top) / top.radius) ** 2 / (2 * top.axial_inertia * _denominator(top, theta))
     return rolling + top.mass * top.gravity * (top.radius - top.offset * np.cos(theta))
 
 
 def final_tilt(top: TippeTop) -> float:
-    """Downhill from the start (rad). A top that stands exactly on its axis stays there."""
+    """The minimum of E(θ) that lies downhill from the start (rad). A top exactly on its axis stays there."""
     (alpha, gamma), momentum = ratios(top), jellett(top) / top.radius
 
     def slope(theta: Any) -> Any:
         """dE/dθ, over sin θ."""
         widening = (gamma - 1) * np.cos(theta) + alpha
-        return top.mass * top.gravity * top.offset - (momentum / _d(top, theta)) ** 2 * widening / top.axial_inertia
+        return (
+            top.mass * top.gravity * top.offset
+            - (momentum / _denominator(top, theta)) ** 2 * widening / top.axial_inertia
+        )
 
     side = np.sign(slope(top.theta0))
     if not side or (top.theta0 in (0, math.pi) and not top.theta_dot0):
@@ -84,26 +89,32 @@ def final_tilt(top: TippeTop) -> float:
 
 
 def outcome(tilt: float, within: float = 0) -> str:
-    return "upright" if tilt <= within else "turned over" if tilt >= math.pi - within else "on its side"
+    """The name of the final state at this tilt (rad). A tilt `within` so much of the vertical counts as vertical."""
+    if tilt <= within:
+        return "upright"
+    return "turned over" if tilt >= math.pi - within else "on its side"
 
 
 def _final(top: TippeTop) -> dict[str, Value]:
+    """The predictions about the state in which the top ends."""
     if not top.friction:
         return dict.fromkeys(FINAL, Missing("without friction it never settles"))
     if not top.offset:
         return dict.fromkeys(FINAL, Missing("with no offset it may roll for ever"))
     tilt = final_tilt(top)
-    spin = jellett(top) * (math.cos(tilt) - ratios(top)[0]) / (top.axial_inertia * top.radius * float(_d(top, tilt)))
+    spin = (
+        jellett(top)
+        * (math.cos(tilt) - ratios(top)[0])
+        / (top.axial_inertia * top.radius * float(_denominator(top, tilt)))
+    )
     return {"outcome": outcome(tilt), "final_spin": spin, "final_tilt": tilt}
 
 
 def predictions(top: TippeTop) -> dict[str, Value]:
     alpha, gamma = ratios(top)
     size = top.radius * math.sqrt(top.mass * top.gravity * top.offset * top.axial_inertia)
-    tall, flat = (
-        Missing("with γ ≥ 1 + α it can never stand inverted"),
-        Missing("with γ ≤ 1 − α it never leaves upright"),
-    )
+    tall = Missing("with γ ≥ 1 + α it can never stand inverted")
+    flat = Missing("with γ ≤ 1 − α it never leaves upright")
     standing = size * (1 + alpha) ** 2 / math.sqrt(1 + alpha - gamma) if gamma < 1 + alpha else tall
     rising = size * (1 - alpha) ** 2 / math.sqrt(gamma - 1 + alpha) if gamma - 1 + alpha > 0 else flat
     critical: Value = tall if standing is tall else flat
@@ -121,7 +132,7 @@ def predictions(top: TippeTop) -> dict[str, Value]:
 
 
 def launches(top: TippeTop) -> Launches:
-    """A tenth above and below the least spin that turns it over, from nearly upright."""
+    """Starts from nearly upright, a tenth above and a tenth below the least spin that turns the top over."""
     critical = predictions(top)["critical_spin"]
 
     def launch(share: float) -> dict[str, float] | Missing:

@@ -1,4 +1,4 @@
-"""How far the top's motion can go."""
+"""Bounds on the top's motion, from its conserved quantities. The scene sizes its picture and graphs by them."""
 
 import math
 from typing import NamedTuple
@@ -17,7 +17,10 @@ class Bounds(NamedTuple):
 
 
 def bounds(top: Top) -> Bounds:
-    """With drag the top may end up at any tilt. The rest follows from the kinetic energy at the lowest point."""
+    """The extremes of the whole motion.
+
+    With drag, the top may end up at any tilt. The other bounds follow from the kinetic energy at the lowest point.
+    """
     least, greatest = (0.0, math.pi) if top.drag else (exact(top).theta_min, exact(top).theta_max)
     (i1, i3), axial = top.moments, abs(top.start["p_psi"])
     kinetic = top.start["kinetic"] + max(
@@ -34,8 +37,8 @@ def present_tilts(top: Top, now: Rows) -> tuple[float, float]:
     a, b, fall = now["p_psi"] / i1, now["p_phi"] / i1, 2 * top.torque / i1
     level = now["theta_dot"] ** 2 + (now["phi_dot"] * math.sin(now["theta"])) ** 2 + fall * cos
 
-    def turning(end: float) -> float:
-        """By halving, to a thousandth of a degree. In u = cos θ, u̇² is a cubic that is negative at ±1."""
+    def turning_point(end: float) -> float:
+        """Bisect toward a pole, to a thousandth of a degree. With u = cos θ, u̇² is a cubic that is negative at ±1."""
         inside = now["theta"]
         for _ in range(18):
             middle = (inside + end) / 2
@@ -43,14 +46,17 @@ def present_tilts(top: Top, now: Rows) -> tuple[float, float]:
             inside, end = (middle, end) if (level - fall * u) * (1 - u * u) > (b - a * u) ** 2 else (inside, middle)
         return inside
 
-    return turning(0), turning(math.pi)
+    return turning_point(0), turning_point(math.pi)
 
 
 def axial_turn(top: Top, t: float, fastest: float = math.inf) -> float:
-    """The integral of ω₃ up to t (rad), if it were held to `fastest` (rad/s). Drag makes it decay exponentially."""
+    """The angle (rad) through which the top has turned about its axis by the time t, if ω₃ is capped at `fastest`.
+
+    Drag makes ω₃ decay exponentially, so the cap holds only until ω₃ has fallen to it.
+    """
     spin, decay = top.start["p_psi"] / top.moments[1], top.drag / top.moments[1]
     rate = math.copysign(min(abs(spin), fastest), spin)
     if not decay or not rate:
         return rate * t
-    held = min(math.log(spin / rate) / decay, t)
-    return rate * (held - math.expm1(-decay * (t - held)) / decay)
+    capped_for = min(math.log(spin / rate) / decay, t)
+    return rate * (capped_for - math.expm1(-decay * (t - capped_for)) / decay)

@@ -7,8 +7,9 @@
         | /         T = ½ I₁ (θ̇² + φ̇² sin² θ) + ½ I₃ ω₃²,   ω₃ = ψ̇ + φ̇ cos θ
       pivot         V = m g d cos θ,   drag torque = −drag · ω
 
-Euler angles divide by sin² θ, so they are outputs only. The state is the angular momentum L, the quaternion q of the
-frame that turns at L / I₁ (it carries the same axis n but need not resolve the spin), and the body's angle in it:
+The equations in Euler angles divide by sin² θ, so the angles are only outputs. The state holds the angular momentum L,
+the quaternion q of a frame that turns at L / I₁, and the twist, which is the body's angle about n in that frame. The
+frame carries the same axis n as the body, but does not spin with it, so the steps need not resolve the spin:
 
     dL/dt = m g d ẑ × n − drag · ω      dq/dt = (L / 2I₁) q      d(twist)/dt = (1/I₃ − 1/I₁) L·n
 
@@ -31,8 +32,8 @@ from ..model.state import Samples
 
 BODY: dict[str, Any] = {"group": "Body", "log": True}
 SHAPES = "disk", "ring", "cone", "sphere", "custom"
-NEEDLE = 1e7  # I₁ / I₃; beyond this ψ has under nine digits
-SPIN_NAMES = "psi_dot0", "psi_dot", "psidot0", "psidot", "omega", "omega0", "omega3"
+NEEDLE = 1e7  # the ratio I₁ / I₃ beyond which ψ has fewer than nine correct digits
+SPIN_NAMES = "psi_dot0", "psi_dot", "psidot0", "psidot", "omega", "omega0", "omega3"  # as in textbooks
 
 STATE = StateLayout(
     momentum=("L_x", "L_y", "L_z"), attitude=("q_w", "q_x", "q_y", "q_z"), twist="twist", dissipated="dissipated"
@@ -101,7 +102,7 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
 
     @cached_property
     def moments(self) -> tuple[float, float]:
-        """The moments in use, whatever the shape: I₁ about the pivot and I₃ about the axis (kg m²)."""
+        """The moments of inertia in use, whatever the shape: I₁ about the pivot and I₃ about the axis (kg m²)."""
         about_axis, offset = self.mass * self.radius**2, self.mass * self.distance**2
         return {
             "disk": (about_axis / 4 + offset, about_axis / 2),
@@ -143,6 +144,7 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
 
     @cached_property
     def _constants(self) -> tuple[float, float, float, float]:
+        """What `slopes` needs: 1/I₁, 1/I₃ − 1/I₁, gravity's torque and the drag."""
         i1, i3 = self.moments
         return 1 / i1, 1 / i3 - 1 / i1, self.torque, self.drag
 
@@ -153,9 +155,10 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
         sin, cos = 2 * s * c, (c - s) * (c + s)
         axial, across = i3 * (self.spin + self.phi_dot0 * cos), i1 * self.phi_dot0 * sin
         heading = complex(math.cos(self.phi0 / 2), math.sin(self.phi0 / 2))
-        level = complex(axial * sin - across * cos, i1 * self.theta_dot0) * heading**2
+        # The horizontal part of L, as the complex number L_x + i L_y.
+        horizontal = complex(axial * sin - across * cos, i1 * self.theta_dot0) * heading**2
         a, b = c * heading, s * heading
-        momentum = level.real, level.imag, axial * cos + across * sin
+        momentum = horizontal.real, horizontal.imag, axial * cos + across * sin
         return STATE.build(momentum=momentum, attitude=(a.real, -b.imag, b.real, a.imag), twist=self.psi0)
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
@@ -167,7 +170,7 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
         nx, ny, nz = rotations.third_axis(w, x, y, z)
         twist = difference * (lx * nx + ly * ny + lz * nz)
         fx, fy, fz = inverse * lx, inverse * ly, inverse * lz  # the frame's angular velocity
-        ox, oy, oz = fx + twist * nx, fy + twist * ny, fz + twist * nz  # the body's
+        ox, oy, oz = fx + twist * nx, fy + twist * ny, fz + twist * nz  # the body's angular velocity
         return (
             -torque * ny - drag * ox,
             torque * nx - drag * oy,
@@ -181,7 +184,7 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
         return {"spin": rows["psi_dot"]}
 
     def phasors(self, state: Any) -> Sequence[Any]:
-        """cos(θ/2) e^(i(φ + ψ′)/2) and sin(θ/2) e^(i(φ − ψ′)/2), where ψ′ = ψ − twist."""
+        """The complex numbers cos(θ/2) e^(i(φ + ψ′)/2) and sin(θ/2) e^(i(φ − ψ′)/2), where ψ′ = ψ − twist."""
         _, _, _, w, x, y, z, _, _ = state
         return w + 1j * z, y - 1j * x
 
@@ -202,6 +205,7 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
         heading = np.where(vertical, self.phi0, raw[0] + raw[1])  # φ without the rounding of its whole turns
         east, north = np.cos(heading), np.sin(heading)
         outward = lx * east + ly * north
+        # The parts of L along the axis, along the direction of falling θ, and along the line of nodes.
         axial, across, tipping = outward * sin + lz * cos, lz * sin - outward * cos, ly * east - lx * north
         phi_dot = across / (i1 * np.where(vertical, np.inf, sin))
         psi = np.where(cos > 0, 2 * half_sum - phi, phi - 2 * half_difference) + twist
@@ -241,9 +245,8 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
     @cached_property
     def _momentum(self) -> float:
         """The size of L at the start, plus what a fall from upright to hanging would add (J s)."""
-        return math.hypot(*STATE.view(self.initial_state()).momentum) + 2 * math.sqrt(
-            abs(self.torque) * self.moments[0]
-        )
+        at_start = math.hypot(*STATE.view(self.initial_state()).momentum)
+        return at_start + 2 * math.sqrt(abs(self.torque) * self.moments[0])
 
     def rates(self) -> list[Rate]:
         body = ("axial_inertia", "transverse_inertia") if self.shape == "custom" else ("radius", "distance")
@@ -262,7 +265,7 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
         return self.conserved()
 
     def balances(self, names: Sequence[str], samples: Samples) -> Array:
-        """Straight from the state, since the solver asks at every step and needs no Euler angles."""
+        """The conserved quantities, straight from the state. The solver asks at every step, and needs no angles."""
         state = STATE.view(samples.states)
         (i1, i3), (lx, ly, lz), dissipated = self.moments, state.momentum, state.dissipated
         nx, ny, nz = rotations.third_axis(*state.attitude)
@@ -273,6 +276,7 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
         return np.array([values[name] for name in names])
 
     def sizes(self) -> Sequence[float]:
-        # The twist in the time of a few nods (rad). A needle's spin is blurred by the rounding of its whole momentum.
+        # The twist's size is its change during a few nutations (rad). The second term allows for a very thin top,
+        # whose spin is blurred by the rounding of its whole angular momentum.
         twist = 1 + (20 * abs(self.spin) + 0.01 * self._momentum / self.moments[1]) / (max(self.rates()).value or 1)
         return (*[self._momentum] * 3, 1, 1, 1, 1, twist, self.conserved()["energy"])

@@ -21,13 +21,13 @@ from ..model.doubts import collected
 from ..numerics import Array, ellipkm1, elliprc, elliprf, elliprj, jacobi
 from .equations import Top
 
-JUMP = 1e-7  # of a nutation: a half turn of φ that is quicker than this is a jump through the vertical
+JUMP = 1e-7  # if φ makes a half turn within this fraction of a nutation, that is a jump through the vertical
 NOTHING = 1e-70  # a difference of roots below this is the bisection's own error
-ROUNDING = Decimal("1e-12")  # a start this near to the one that rises to sleep is that one, as floats give it
+ROUNDING = Decimal("1e-12")  # a start this near to the one that rises to sleep differs from it only by rounding
 
 
 def moments(top: Top) -> tuple[float, float]:
-    """I₁ about the pivot and I₃, by the parallel-axis theorem."""
+    """I₁ about the pivot and I₃ (kg m²), by the parallel-axis theorem, independently of `Top.moments`."""
     if top.shape == "custom":
         return top.transverse_inertia, top.axial_inertia
     r, height = top.radius, 4 * top.distance / 3
@@ -52,6 +52,7 @@ class ExactTop:
             self._solve(top)
 
     def _solve(self, top: Top) -> None:
+        """Find the roots u₁ and u₂ of the cubic, and the constants of the solution that follow from them."""
         i1, i3 = map(Decimal, moments(top))
         if top.theta0 < math.pi / 2:
             u0 = 1 - 2 * Decimal(math.sin(top.theta0 / 2)) ** 2
@@ -63,14 +64,14 @@ class ExactTop:
         beta = 2 * Decimal(top.mass * top.gravity * top.distance) / i1
         speed2 = Decimal(top.theta_dot0) ** 2 + precession**2 * sin2
         alpha = speed2 + beta * u0
-        sleepers_energy = abs(alpha - beta) < ROUNDING * speed2
-        sleepers_momentum = abs(b - a) <= ROUNDING * abs(precession) * sin2
-        self.rises_to_sleep = sleepers_energy and sleepers_momentum and a * a < 2 * beta
+        has_sleeping_energy = abs(alpha - beta) < ROUNDING * speed2
+        has_sleeping_momentum = abs(b - a) <= ROUNDING * abs(precession) * sin2
+        self.rises_to_sleep = has_sleeping_energy and has_sleeping_momentum and a * a < 2 * beta
         if self.rises_to_sleep:
             alpha, b = beta, a
         square, linear = alpha + a * a, 2 * a * b - beta
 
-        def edge(inside: Decimal, outside: Decimal) -> Decimal:
+        def bisect_root(inside: Decimal, outside: Decimal) -> Decimal:
             for _ in range(280):
                 u = (inside + outside) / 2
                 if (1 - u * u) * (alpha - beta * u) > (b - a * u) ** 2:
@@ -85,7 +86,7 @@ class ExactTop:
         else:
             radical = max(square * square - 3 * beta * linear, Decimal(0)).sqrt()
             peak = linear / (square + radical) if square > 0 else (square - radical) / (3 * beta)  # of the cubic
-            u1, u2 = min(edge(peak, Decimal(-1)), u0), max(edge(peak, Decimal(1)), u0)
+            u1, u2 = min(bisect_root(peak, Decimal(-1)), u0), max(bisect_root(peak, Decimal(1)), u0)
             if self.rises_to_sleep:
                 u1, u2 = u1 if top.theta_dot0 else u0, Decimal(1)
         gamma = square - beta * (u1 + u2)
@@ -93,6 +94,7 @@ class ExactTop:
         def gap(value: Decimal) -> float:
             return float(value) if value > NOTHING else 0.0
 
+        # The distances from u₂ up to 1, from u₁ to u₂, and from −1 up to u₁.
         self._above, self._span, self._below = gap(1 - u2), gap(u2 - u1), gap(1 + u1)
         self._north, self._south = float(b - a) / 2, float(b + a) / 2
         self._pole_speeds = math.sqrt(gap(alpha - beta)), math.sqrt(gap(alpha + beta))
@@ -103,41 +105,47 @@ class ExactTop:
         self._m1 = 0.0 if self.rises_to_sleep else self._m1
         self.periodic = self._m1 > 1e-45  # otherwise the top is balanced upright, or takes for ever to get there
         self._m1 = min(max(self._m1, 1e-45), 1.0)
-        self._start = 0.0
+        self._start = 0.0  # τ₀
         if self._span:
             sn2, cn2 = float((u0 - u1) / (u2 - u1)), float((u2 - u0) / (u2 - u1))
             self._start = -math.copysign(math.sqrt(sn2) * elliprf(cn2, cn2 + self._m1 * sn2, 1), top.theta_dot0)
 
     def _tilt(self, above: Any, below: Any) -> Any:
-        """From 1 − u and 1 + u."""
+        """The tilt (rad), from 1 − u and 1 + u."""
         return 2 * np.arctan2(*np.sqrt([below, above] if self._mirrored else [above, below]))
 
     @property
     def _tilts(self) -> list[float]:
-        """With the centre of mass at its highest, and at its lowest."""
+        """The tilts (rad) with the centre of mass at its highest and at its lowest."""
         highest = self._tilt(self._above, self._below + self._span)
         return [float(highest), float(self._tilt(self._above + self._span, self._below))]
 
     @property
     def theta_min(self) -> float:
+        """The least tilt (rad)."""
         return min(self._tilts)
 
     @property
     def theta_max(self) -> float:
+        """The greatest tilt (rad)."""
         return max(self._tilts)
 
     @property
     def _quarter(self) -> float:
+        """The quarter period K of the elliptic functions."""
         return float(ellipkm1(self._m1))
 
     @property
     def nutation_period(self) -> float:
+        """The period of the tilt (s), which is infinite for a top that never nods back."""
         return 2 * self._quarter / self._rate if self.periodic else math.inf
 
     @property
     def through_poles(self) -> list[bool]:
         """Whether the centre of mass passes through the vertical above the pivot, and below it."""
-        misses = [self.theta_min, math.pi - self.theta_max][:: -1 if self._mirrored else 1]
+        misses = [self.theta_min, math.pi - self.theta_max]  # rad, by which the axis misses each pole
+        if self._mirrored:
+            misses.reverse()
         period = self.nutation_period if self.periodic else 0
         return [miss < JUMP * period * speed for miss, speed in zip(misses, self._pole_speeds, strict=True)]
 
@@ -174,17 +182,17 @@ class ExactTop:
         return np.where(times == 0, 0, (angle[:-1] - start).reshape(times.shape)) + self._top.phi0
 
     def _jacobi(self, t: ArrayLike) -> tuple[Array, Array, Array, Array]:
-        """Whole nutations, the phase τ in [−K, K], sn τ and cn τ."""
+        """At these times (s): the number of whole nutations, the phase τ in [−K, K], sn τ and cn τ."""
         quarter, tau = self._quarter, self._start + self._rate * np.asarray(t, dtype=float)
         return jacobi(tau if self.periodic else np.clip(tau, -quarter, quarter), self._m1)
 
     def _complete(self) -> list[float]:
-        """The turn of φ in one nutation that each pole contributes."""
+        """The change of φ in one nutation (rad), as the terms of the north pole (u = 1) and the south pole."""
         north, south = self._parts(self._quarter, 1.0, 0.0)
         return [2 * float(north) if self._above else math.pi, 2 * float(south)]
 
     def _parts(self, phase: Any, sn: Any, cn: Any) -> tuple[Any, Any]:
-        """The two terms of φ from τ = 0, by Carlson's forms (DLMF §19.25(i), and 19.7.8 where n < −1)."""
+        """The two poles' terms of φ, from τ = 0, in Carlson's forms (DLMF §19.25(i), and 19.7.8 where n < −1)."""
         sn2, cn2 = sn * sn, cn * cn
         dn2 = cn2 + self._m1 * sn2
 

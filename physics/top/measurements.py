@@ -1,4 +1,4 @@
-"""The top's predicted quantities, from the turning points of its tilt."""
+"""Measures the top's predicted quantities, from the turning points of its tilt."""
 
 import math
 from typing import NamedTuple
@@ -12,11 +12,13 @@ from ..model import Array, Event, Rows
 from .exact import JUMP
 from .theory import RISES, without_nodding
 
-ASLEEP = 1e-5  # a top whose tilt and speed both fall to this share of their greatest has risen to sleep
+ASLEEP = 1e-5  # a top has risen to sleep if its tilt and speed both fall to this fraction of their greatest
 TURNING = Event(lambda rows: rows["theta_dot"] * np.sin(rows["theta"]))  # θ̇ alone jumps on the vertical
 
 
-class Nod(NamedTuple):
+class Nutation(NamedTuple):
+    """The measurements of one nutation."""
+
     mean_precession: Value = WAITING
     nutation_period: Value = WAITING
     theta_min: Value = WAITING
@@ -26,51 +28,55 @@ class Nod(NamedTuple):
 
 def measure(past: Past) -> dict[str, Value]:
     if rows := past.still("theta"):
-        nod = _without_nutation(past, rows)
+        nutation = _without_nutation(past, rows)
     else:
         turns = past.turns(TURNING, "theta", 4)
-        nod = _from_turns(past, turns) if turns.size else Nod()
+        nutation = _from_turns(past, turns) if turns.size else Nutation()
     return {
-        **nod._asdict(),
-        "steady_precession": nod.mean_precession if rows else Missing("this run is not steady"),
-        "gyroscopic_precession": Missing("drag keeps changing the spin") if past.system.drag else nod.mean_precession,
+        **nutation._asdict(),
+        "steady_precession": nutation.mean_precession if rows else Missing("this run is not steady"),
+        "gyroscopic_precession": Missing("drag keeps changing the spin")
+        if past.system.drag
+        else nutation.mean_precession,
     }
 
 
-def _without_nutation(past: Past, rows: Rows) -> Nod:
+def _without_nutation(past: Past, rows: Rows) -> Nutation:
+    """The measurements of a top whose tilt is constant in these rows."""
     t, tilt, phi = rows["t"], rows["theta"], rows["phi"]
     rate = float((phi[-1] - phi[1]) / (t[-1] - t[1]))
     path = without_nodding(past.system, tilt[-1])
-    return Nod(rate, Missing("there is no nutation"), float(tilt.min()), float(tilt.max()), path)
+    return Nutation(rate, Missing("there is no nutation"), float(tilt.min()), float(tilt.max()), path)
 
 
-def _from_turns(past: Past, turns: Array) -> Nod:
+def _from_turns(past: Past, turns: Array) -> Nutation:
+    """The measurements of a top whose last four turning points were at these times (s)."""
     period, inner = float(turns[2] - turns[0] + turns[3] - turns[1]) / 2, turns[1:3]
     between = (turns[[0, 2]] + turns[[1, 3]]) / 2  # a period apart, and far from any pole
     rows = past.sample([*inner, *between, *(inner - JUMP * period), *(inner + JUMP * period)])
     _, (first, second), before, after = rows["phi"].reshape(4, 2)
-    jumps = math.pi * np.rint((after - before) / math.pi)
+    jumps = math.pi * np.rint((after - before) / math.pi)  # of φ, where the axis passes through the vertical
     tilts = rows["theta"][:2]
     least, greatest = float(tilts.min()), float(tilts.max())
     vertical = math.pi if past.system.distance < 0 else 0  # the tilt at which the centre of mass is highest
     falls, start = abs(tilts - vertical), abs(past.system.theta0 - vertical)
     if falls.min() < ASLEEP * min(start, falls.max()) and _creeps_upright(past, inner[falls.argmin()], period):
         asleep = Missing("only rounding errors wake it")
-        return Nod(asleep, asleep, least, greatest, RISES)
+        return Nutation(asleep, asleep, least, greatest, RISES)
     sideways = rows["phi_dot"] * np.sin(rows["theta"])
     path = "through the vertical" if jumps.any() else _path(*sideways[falls.argsort()])
-    return Nod(float(second - first - jumps.sum()) / period, period, least, greatest, path)
+    return Nutation(float(second - first - jumps.sum()) / period, period, least, greatest, path)
 
 
 def _path(at_highest: float, at_lowest: float) -> str:
-    """From the axis's sideways speed at its two turning points."""
+    """The kind of path, from the axis's sideways speed with the centre of mass at its highest and at its lowest."""
     if abs(at_highest) < 1e-6 * abs(at_lowest):
         return "cusps"
     return "loops" if (at_highest > 0) != (at_lowest > 0) else "waves"
 
 
 def _creeps_upright(past: Past, highest: float, period: float) -> bool:
-    """Whether the axis all but stops at this moment, compared with its speed in the nod before."""
+    """Whether the axis almost stops at the time `highest` (s), compared with its speed in the nutation before."""
     rows = past.sample(np.linspace(max(highest - period, 0), highest, 65))
     speeds = np.hypot(rows["theta_dot"], rows["phi_dot"] * np.sin(rows["theta"]))
     return bool(speeds[-1] < ASLEEP * speeds.max())

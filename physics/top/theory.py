@@ -1,4 +1,4 @@
-"""What the blackboard says about the top."""
+"""The top's theory: its formulas, their values, and its special motions."""
 
 import math
 from functools import lru_cache
@@ -44,13 +44,14 @@ exact = lru_cache(maxsize=8)(ExactTop)
 
 
 def gyroscopic(top: Top, spin: float) -> float | Missing:
+    """The rate of precession (rad/s) of a top that spins fast."""
     if abs(spin) < 1e-100:
         return Missing("the formula needs spin")
     return top.mass * top.gravity * top.distance / (moments(top)[1] * spin)
 
 
 def steady(top: Top) -> list[float] | Missing:
-    """The values of phi_dot0 that keep this spin at this tilt, slower first."""
+    """The values of phi_dot0 (rad/s) that give steady precession at this spin and tilt, with the slower first."""
     if top.theta0 in (0, math.pi):
         return VERTICAL
     i1, i3 = moments(top)
@@ -68,7 +69,9 @@ def steady(top: Top) -> list[float] | Missing:
 def without_nodding(top: Top, tilt: float) -> str:
     """The kind of path at a constant tilt."""
     from_top = math.pi - tilt if top.distance < 0 else tilt  # of the centre of mass
-    return "sleeping" if from_top < 1e-8 else "hanging" if from_top > math.pi - 1e-8 else "steady"
+    if from_top < 1e-8:
+        return "sleeping"
+    return "hanging" if from_top > math.pi - 1e-8 else "steady"
 
 
 def _path(top: Top, motion: ExactTop) -> str:
@@ -99,10 +102,10 @@ def predictions(top: Top) -> dict[str, Value]:
     values["nutation_period"] = motion.nutation_period if motion.periodic else Missing("the top never nods back")
     if motion.still and top.theta0 in (0, math.pi):
         values["mean_precession"] = VERTICAL
+    elif motion.periodic or motion.still:
+        values["mean_precession"] = motion.mean_precession
     else:
-        values["mean_precession"] = (
-            motion.mean_precession if motion.periodic or motion.still else values["nutation_period"]
-        )
+        values["mean_precession"] = values["nutation_period"]  # it is missing for the same reason
     return values | {"steady_precession": steady(top)}
 
 
@@ -112,6 +115,7 @@ def about_other_motions(top: Top) -> list[str]:
 
 
 def launches(top: Top) -> Launches:
+    """The initial conditions for slow and fast steady precession, and for a release from rest."""
     rates = steady(top)
 
     def launch(index: int, reason: str) -> dict[str, float] | Missing:
@@ -128,17 +132,17 @@ def launches(top: Top) -> Launches:
 
 
 def effective_potential(top: Top, p_phi: float, p_psi: float, theta: Any) -> Any:
-    """V_eff(θ) in J. It leaves out the spin's own energy, p_ψ² / 2I₃, which is constant."""
+    """The effective potential of the tilt (J). It leaves out the spin's energy p_ψ² / 2I₃, which is constant."""
     sideways = (p_phi - p_psi * np.cos(theta)) / np.maximum(np.sin(theta), 1e-6)
     return sideways**2 / (2 * moments(top)[0]) + top.mass * top.gravity * top.distance * np.cos(theta)
 
 
 def tilt_error(top: Top, rows: Rows) -> Array:
-    """How far the axis is below the closed form's (rad)."""
+    """How far the computed axis is below that of the closed form (rad)."""
     return rows["theta"] - exact(top).theta(rows["t"])
 
 
 def sideways_error(top: Top, rows: Rows) -> Array:
-    """How far the axis is ahead of the closed form's (rad)."""
+    """How far the computed axis is ahead of that of the closed form (rad)."""
     turn = (rows["phi"] - exact(top).phi(rows["t"]) + math.pi) % math.tau - math.pi
     return np.sin(rows["theta"]) * turn

@@ -1,1 +1,1 @@
-"""What shows chaos in any system: a cloud of copies, sections, and the Lyapunov exponent."""
+"""The tools of chaos: clouds of copies, Poincaré sections, bifurcation diagrams and the Lyapunov exponent."""

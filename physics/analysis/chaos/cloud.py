@@ -1,7 +1,8 @@
-"""Copies of a system that can be shown at any moment, in bounded memory.
+"""A cloud: many copies of a system that can be shown at any moment, in bounded memory.
 
-Each keeps its last few steps, and runs ahead of the slowest as far as those allow. So nearly every step of the batch is
-a full one. For going back there are snapshots, which are thinned as they grow old.
+Each copy keeps its last few steps, and may run ahead of the slowest copy as far as those steps reach. Nearly every step
+of the batch therefore advances all the copies. To go back in time, the cloud resumes from a snapshot. Old snapshots are
+kept more sparsely than recent ones.
 """
 
 import time
@@ -16,27 +17,30 @@ from ...solver.many.copies import Copies
 from ...solver.stepping.pieces import Pieces
 
 TOLERANCE = 1e-10
-PATIENCE = 400  # tries for a radian; the others wait for a copy that is in trouble
-STEPS_KEPT, SNAPSHOTS = 16, 40
+PATIENCE = 400  # steps for one radian; it is low, because all the other copies wait for one that is in trouble
+STEPS_KEPT = 16  # for each copy
+SNAPSHOTS = 40  # the most that are kept
 SNAPSHOT_EVERY = 8.0  # rad of the fastest motion
-SLACK = 1e-4  # rad, by which a rounded clock may be off what has been computed
+SLACK = 1e-4  # rad, by which a rounded clock may lie outside what has been computed
 
 
 class Swarm(NamedTuple):
     """A cloud at one moment."""
 
-    system: System  # which stands for all the copies
-    rows: Rows  # one for each, with NaN for any that has failed
+    system: System  # one object that stands for all the copies
+    rows: Rows  # a row for each copy, with NaN for a copy that has failed
 
 
 class _Snapshot(NamedTuple):
-    t: float  # s, from which on it serves
+    t: float  # s; any time from this one onward can be computed from the snapshot
     batch: Batch
 
 
 class Cloud:
+    """Call `prepare` until the cloud `covers` a time, and then `at` gives its copies at that time."""
+
     def __init__(self, copies: Copies) -> None:
-        """They must have been built."""
+        """`copies.build()` must have been run."""
         self.copies, self._radian = copies, 1 / float(copies.rates.max())  # s
         self._snapshots = [_Snapshot(0.0, Batch(copies, TOLERANCE, PATIENCE))]
         shape, zeros = (STEPS_KEPT, copies.count), np.zeros((STEPS_KEPT, copies.count))
@@ -47,6 +51,7 @@ class Cloud:
         self._resume(self._snapshots[0])
 
     def _resume(self, snapshot: _Snapshot) -> None:
+        """Go on from a snapshot, and forget the steps that were kept."""
         self.batch, self._earliest = snapshot.batch.snapshot(), snapshot.t
         self._kept.until[:] = -1
         self._next = np.zeros(self.copies.count, dtype=int)  # the place of each copy's oldest step
@@ -54,14 +59,15 @@ class Cloud:
 
     @property
     def reached(self) -> float:
-        """By the slowest copy (s)."""
+        """The time (s) that the slowest copy has reached."""
         return float(self.batch.t[~self.batch.stopped].min(initial=np.inf))
 
     def covers(self, t: float) -> bool:
+        """Whether every copy has a kept step that holds this time (s)."""
         return self._earliest - SLACK * self._radian <= t <= self.reached + SLACK * self._radian
 
     def prepare(self, t: float, deadline: float) -> float:
-        """Compute toward a moment until `time.perf_counter()` passes the deadline. Returns the time reached."""
+        """Compute toward the time t (s) until `time.perf_counter()` passes the deadline. Return the time reached."""
         latest = [snapshot for snapshot in self._snapshots if snapshot.t <= t][-1]
         if not self.covers(t) and (t < self._earliest or latest.t > self.batch.t.max()):
             self._resume(latest)
@@ -74,9 +80,10 @@ class Cloud:
         return t if self.covers(t) else self.reached
 
     def _step(self) -> Work[None]:
-        every, batch = np.arange(self.copies.count), self.batch
-        oldest = self._kept.until[self._next, every]
-        steps = yield from batch.step(every[(oldest < self.reached) & ~batch.stopped])
+        """Take one step with each copy whose oldest kept step is no longer needed."""
+        every_copy, batch = np.arange(self.copies.count), self.batch
+        oldest = self._kept.until[self._next, every_copy]
+        steps = yield from batch.step(every_copy[(oldest < self.reached) & ~batch.stopped])
         steps = steps.only(steps.since < steps.until)
         places = self._next[steps.copy]
         self._earliest = float(oldest[steps.copy].max(initial=self._earliest))
@@ -87,21 +94,22 @@ class Cloud:
             self._remember(_Snapshot(t, batch.snapshot()))
 
     def _remember(self, snapshot: _Snapshot) -> None:
+        """Keep a snapshot. If there are too many, drop the one that leaves the smallest gap for its age."""
         self._snapshots.append(snapshot)
         if len(self._snapshots) > SNAPSHOTS:
             times = np.array([one.t for one in self._snapshots])
-            gaps_for_their_age = (times[2:] - times[:-2]) / (snapshot.t - times[1:-1])
-            del self._snapshots[1 + gaps_for_their_age.argmin()]
+            gap_over_age = (times[2:] - times[:-2]) / (snapshot.t - times[1:-1])
+            del self._snapshots[1 + gap_over_age.argmin()]
 
     @np.errstate(all="ignore")
     def at(self, t: float) -> Swarm:
-        """A moment that it covers."""
-        every, batch, until = np.arange(self.copies.count), self.batch, self._kept.until
+        """The copies at a time (s) that the cloud covers."""
+        every_copy, batch, until = np.arange(self.copies.count), self.batch, self._kept.until
         wanted = np.minimum(t, batch.t)
         places = np.where(until >= wanted, until, np.inf).argmin(axis=0)
-        samples = Pieces(*(kept[..., places, every] for kept in self._kept)).at(np.full(len(every), t))
-        has_no_step = until[places, every] < 0
+        samples = Pieces(*(kept[..., places, every_copy] for kept in self._kept)).at(np.full(len(every_copy), t))
+        has_no_step = until[places, every_copy] < 0
         for sampled, now in zip(samples[1:], batch.now[1:], strict=True):
             np.copyto(sampled, now, where=has_no_step)
         samples.states[:, batch.stopped & (batch.t <= t)] = np.nan
-        return Swarm(self.copies.these(every), self.copies.table(every, samples))
+        return Swarm(self.copies.these(every_copy), self.copies.table(every_copy, samples))

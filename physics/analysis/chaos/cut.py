@@ -18,13 +18,16 @@ from ...solver.stepping.pieces import Pieces
 
 DRIVE = "drive"
 PERIOD = Parameter("Period", "s", low=SMALLEST)
-NEAR = 0.25  # of a turn: within one step an angle goes no further than this beyond its values at the ends
-SLACK = 1e-12  # of a time: 3 × 0.1 counts as 0.3
+NEAR = 0.25  # turns; within one step, an angle goes no further than this beyond its values at the step's ends
+SLACK = 1e-12  # the relative error allowed in a time, so that 3 × 0.1 counts as 0.3
 
 
 @dataclass(frozen=True)
 class Cut:
-    """With neither a column nor a period, it comes once in each period of the drive."""
+    """The moments of a section: when `column` rises through `level`, or else once in each `period`.
+
+    With neither a column nor a period, there is one moment in each period of the system's drive.
+    """
 
     column: str = ""
     level: float = 0.0
@@ -40,7 +43,10 @@ class Cut:
 
     @classmethod
     def when(cls, system: System, text: object, as_shown: bool = False) -> Self:
-        """From the likes of "theta = 90 deg"."""
+        """A cut at a crossing, from text such as "theta = 90 deg".
+
+        With `as_shown`, a bare number is in the unit that the page shows.
+        """
         name, equals, level = str(text)[:200].partition("=")
         if not (isinstance(text, str) and equals and level.strip("= ")):
             raise ValueError(f"the crossing {shown(text)} must be a column and a level, like 'theta = 0'")
@@ -51,16 +57,19 @@ class Cut:
 
     @classmethod
     def every(cls, period: object) -> Self:
+        """A cut that comes once in each period, from a time or from the word "drive"."""
         is_drive = isinstance(period, str) and period.strip().lower() == DRIVE
         return cls() if is_drive else cls(period=read_value("the period", period, PERIOD))
 
     @classmethod
     def read(cls, system: System, text: object) -> Self:
-        """Either kind."""
+        """A cut of either kind, from the text that a user or a file gives."""
         return cls.when(system, text) if "=" in str(text) else cls.every(text)
 
 
 class Crossings(NamedTuple):
+    """The moments at which some copies' motions meet a cut."""
+
     copy: Any  # the number of the copy that each belongs to
     samples: Samples
 
@@ -77,21 +86,23 @@ class Crossings(NamedTuple):
 
 
 class Cutter:
-    """Finds a cut's moments in the pieces of some copies' motions."""
+    """Finds the moments at which the motions of some copies meet a cut."""
 
     def __init__(self, cut: Cut, copies: Copies) -> None:
         self._cut, self._copies = cut, copies
-        self._turns = cut.column in whole_turns(copies.system)
+        self._is_angle = cut.column in whole_turns(copies.system)
+        # Each copy's time (s) from one moment to the next, or None for a cut at a crossing.
         self.periods = None if cut.column else np.broadcast_to(cut.period or _drive_periods(copies), copies.count)
 
     def at_start(self) -> Crossings:
-        """A start is on a period's section. It is not a crossing."""
+        """The starts that are on the section. A periodic cut includes t = 0, but a start is not a crossing."""
         copies = self._copies
         every = Crossings(np.arange(copies.count), copies.at_start)
         return every.only(np.isfinite(copies.at_start.states).all(axis=0) & (self.periods is not None))
 
     @np.errstate(all="ignore")
     def within(self, pieces: Pieces) -> Crossings:
+        """The moments that fall in these pieces of the motions."""
         if self.periods is None:
             pieces, t = self._crossings(pieces)
         else:
@@ -108,8 +119,9 @@ class Cutter:
         return self._copies.table(pieces.copy, pieces.at(t), name in system.extras)[name] - self._cut.level
 
     def _crossings(self, pieces: Pieces) -> tuple[Pieces, Array]:
+        """The times (s) at which the column rises smoothly through the level, each with its piece."""
         levels = np.zeros(len(pieces.copy))
-        if self._turns:  # an angle has a level in every turn, so a piece is searched once for each that is near
+        if self._is_angle:  # an angle has a level in every turn, so a piece is searched once for each that is near
             ends = np.array([self._excess(pieces, t) for t in (pieces.since, pieces.until)]) / math.tau
             first, last = np.nan_to_num([np.ceil(ends.min(axis=0) - NEAR), np.floor(ends.max(axis=0) + NEAR)])
             pieces, turns = pieces.repeated(first, last)
@@ -124,6 +136,7 @@ class Cutter:
 
 
 def _drive_periods(copies: Copies) -> Array:
+    """The period (s) of each copy's drive."""
     system = copies.system
     period = next(filter(None, (drive_period(one) for one in (*copies.probes, system))), None)
     if not period:

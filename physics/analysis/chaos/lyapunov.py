@@ -1,7 +1,11 @@
-"""The greatest Lyapunov exponent, by Benettin's method: follow a neighbour, and pull it back whenever it has strayed.
+"""The greatest Lyapunov exponent, by Benettin's method.
 
-The exponent is the slope of the logarithm of its whole growth, by least squares. The uncertainty comes from the scatter
-of that slope between tenths of the run, and is never less than one e-fold in the whole of it.
+A neighbouring motion starts a tiny gap away. Whenever the gap has grown or shrunk too far, it is renormalised: the
+neighbour is pulled back to its usual distance, along the same direction. The exponent is the least-squares slope of the
+logarithm of the gap's total growth against time.
+
+The uncertainty comes from the scatter of that slope among the tenths of the run. It is never less than the rate that
+would give one e-fold of growth in the whole run.
 """
 
 import math
@@ -24,56 +28,60 @@ from ...solver.run import check_work
 from ...solver.scales import scales
 from .section import checked_times
 
-GAP = 1e-7  # to the neighbour, in the state's own sizes
+GAP = 1e-7  # the usual distance to the neighbour, with each component of the state in units of its typical size
 TOLERANCE = 1e-10
-OF_GAP = 1e-6  # the tolerance of the gap, against its own length
-USUAL_PHASE = 4000.0  # rad of the fastest motion: long enough for two figures
-BLOCKS = 10
+GAP_TOLERANCE = 1e-6  # the error allowed in the gap, relative to its own length
+USUAL_PHASE = 4000.0  # rad of the fastest motion, which is a long enough run for two significant figures
+BLOCKS = 10  # the run is divided into so many parts, to estimate the uncertainty
 STRAYED = 4.0  # the factor by which the gap may grow or shrink before the neighbour is pulled back
-LOST = 1e5  # the factor at which it is pulled back at once
-SAMPLES = 2000  # of the growth
-STEPS_PER_CHECK = 32  # of the balances
-SURE = 3  # uncertainties above zero
+LOST = 1e5  # the factor at which it is pulled back at once, even in the middle of a bounce
+SAMPLES = 2000  # the growth is recorded at about so many times
+STEPS_PER_CHECK = 32  # the conserved quantities are checked after so many steps
+SURE = 3  # an exponent counts as positive when it is this many uncertainties above zero
 
 
 class Exponent(NamedTuple):
+    """A Lyapunov exponent and its uncertainty."""
+
     lyapunov: float  # 1/s
     uncertainty: float  # one standard error
 
     @property
     def time(self) -> float | None:
-        """In which an error grows e-fold (s), unless the exponent cannot be told from zero or is below it."""
+        """The Lyapunov time (s), in which an error grows e-fold. It is None unless the exponent is surely positive."""
         return 1 / self.lyapunov if self.lyapunov > SURE * self.uncertainty else None
 
 
 class _PairProgress(NamedTuple):
     """How far a motion and its neighbour have come."""
 
-    pair: Progress  # of the pair
+    pair: Progress
     pulled_at: float = 0.0  # s, when the neighbour was last pulled back
     near_at: float = 0.0  # s, when it was last near its usual distance
     removed: float = 0.0  # the logarithm of the growth that pulling it back has taken out
     mark: float = 0.0  # s, at which the last whole radian ended
-    steps: int = 0  # since then
+    steps: int = 0  # taken since that radian ended
 
     @property
     def state(self) -> Array:
         return self.pair.state[: len(self.pair.state) // 2]
 
     @property
-    def way(self) -> Array:
+    def offset(self) -> Array:
+        """The vector from the motion to its neighbour, in units of the usual gap."""
         return self.pair.state[len(self.pair.state) // 2 :]
 
     @property
     def gap(self) -> float:
-        """As a multiple of the usual one."""
-        return float(np.linalg.norm(self.way))
+        """The distance to the neighbour, as a multiple of the usual gap."""
+        return float(np.linalg.norm(self.offset))
 
     @property
     def has_strayed(self) -> bool:
-        """A gap that swells only for a moment, as in a bounce, is left alone.
+        """Whether to pull the neighbour back now.
 
-        Pulling it back then would make an error that the rest of the bounce magnifies, and that looks like chaos.
+        A gap that swells only for a moment, as in a bounce, is left alone. Pulling it back then would make an error
+        that the rest of the bounce magnifies, and that would look like chaos.
         """
         t = self.pair.t
         return t - self.near_at > (t - self.pulled_at) / 4 or not 1 / LOST < self.gap < LOST
@@ -82,31 +90,32 @@ class _PairProgress(NamedTuple):
 class _PairMode(Mode):
     """The equations of a motion and its neighbour, each of which has its own switches.
 
-    The pair's state is the motion's, and then the way to the neighbour, as a vector of about unit length.
+    The pair's state is the motion's state, followed by the offset to the neighbour as a vector of about unit length.
     """
 
-    def __init__(self, system: System, sides: Array, unit: Array, counts: Array) -> None:
-        """`unit` is each component of the gap where that of the way is 1. `counts` is false for the totals."""
+    def __init__(self, system: System, sides: Array, unit: Array, counted: Array) -> None:
+        """An offset of 1 in each component stands for `unit` in the state. `counted` is false for running totals."""
         super().__init__(system)
-        self.sides, self._unit, self._counts = sides, unit, counts
+        self.sides, self._unit, self._counted = sides, unit, counted
         self._own, self._other = (system.mode().with_sides(half) for half in np.split(sides, 2))
         self.raises_outside_domain = self._own.raises_outside_domain
 
     def with_sides(self, sides: Array) -> Mode:
-        return _PairMode(self.system, sides, self._unit, self._counts)
+        return _PairMode(self.system, sides, self._unit, self._counted)
 
     def events(self) -> Sequence[Event]:
         """Only events that end the motion can be here. They see the motion's own state, which comes first."""
         return self._own.events()
 
     def _states(self, pair: Array) -> tuple[Array, Array]:
-        state, way = pair[: len(self._unit)], pair[len(self._unit) :]
-        return state, state + (self._unit * way.T).T
+        """The states of the motion and of its neighbour."""
+        state, offset = pair[: len(self._unit)], pair[len(self._unit) :]
+        return state, state + (self._unit * offset.T).T
 
     def rhs(self, t: float, pair: Array) -> Any:
         state, neighbour = self._states(pair)
         slope = np.array(self._own.rhs(t, state))
-        return np.concatenate([slope, (self._other.rhs(t, neighbour) - slope) * (self._counts / self._unit)]).tolist()
+        return np.concatenate([slope, (self._other.rhs(t, neighbour) - slope) * (self._counted / self._unit)]).tolist()
 
     def longest_step(self, t: Any, state: Array) -> Any:
         return self._own.longest_step(t, state[: len(self._unit)])
@@ -118,42 +127,41 @@ class _PairMode(Mode):
 
     def rounding(self, t: Any, state: Array) -> Array:
         errors = self._own.rounding(t, state[: len(self._unit)])
-        return np.concatenate([errors, 2 * errors * self._counts / self._unit])
+        return np.concatenate([errors, 2 * errors * self._counted / self._unit])
 
     def why_chatter(self, switch: int) -> str:
         return self._own.why_chatter(switch % len(self._own.sides))
 
 
 class Growth:
-    """Of the gap between a motion and its neighbour, from `skip` to `duration` (s)."""
+    """Follows the gap between a motion and its neighbour from `skip` to `duration` (s), to estimate the exponent."""
 
     def __init__(self, system: System, duration: float, skip: float) -> None:
         self._system, (self._duration, self._skip) = system, checked_times(duration, skip)
         check_work(system, self._duration)
         self._rate, sizes = scales(system).rate, scales(system).sizes
-        self._counts = np.array([name not in RUNNING_TOTALS for name in system.state_names])
+        self._counted = np.array([name not in RUNNING_TOTALS for name in system.state_names])
         self._sizes = np.where(sizes > 0, sizes, 1)
         self._samples: list[tuple[float, float]] = []  # the time, and the logarithm of the growth
 
-    def _pulled_back(self, t: float, state: Array, way: Array, size: float) -> Progress:
+    def _pulled_back(self, t: float, state: Array, offset: Array, size: float) -> Progress:
         """The pair at this state, with the neighbour at its usual distance."""
         system = self._system
-        gap = max(GAP, 1e-10 * float(abs(self._counts * state / self._sizes).max()))  # clear of the rounding
-        mode = _PairMode(system, np.tile(system.mode().sides, 2), gap * self._sizes, self._counts)
-        return integration.start(mode, t, np.append(state, way / np.linalg.norm(way)), size)
+        gap = max(GAP, 1e-10 * float(abs(self._counted * state / self._sizes).max()))  # clear of the rounding
+        mode = _PairMode(system, np.tile(system.mode().sides, 2), gap * self._sizes, self._counted)
+        return integration.start(mode, t, np.append(state, offset / np.linalg.norm(offset)), size)
 
     def _integration(self, pair: Progress) -> Integration:
         found = scales(self._system)
-        absolute = np.append(TOLERANCE * found.for_errors(self._system), np.full(len(self._sizes), OF_GAP))
+        absolute = np.append(TOLERANCE * found.for_errors(self._system), np.full(len(self._sizes), GAP_TOLERANCE))
         return Integration(pair, found.time_scale, (TOLERANCE, absolute))
 
     def work(self) -> Work[Exponent]:
+        """Compute the whole run. A stretch that spoils a conserved quantity is redone in shorter steps."""
         system, count, span = self._system, len(self._sizes), self._duration - self._skip
-        state, way = np.array(system.initial_state(), dtype=float), self._counts * (scattered(count) - 0.5)
-        watch, passed = (
-            BalanceWatch(system, TOLERANCE),
-            _PairProgress(self._pulled_back(0, state, way, 0.05 / self._rate)),
-        )
+        state, offset = np.array(system.initial_state(), dtype=float), self._counted * (scattered(count) - 0.5)
+        watch = BalanceWatch(system, TOLERANCE)
+        passed = _PairProgress(self._pulled_back(0, state, offset, 0.05 / self._rate))  # as of the last good check
         while passed.pair.t < self._duration:
             samples: list[tuple[float, float]] = []
             due = self._samples[-1][0] + span / SAMPLES if self._samples else self._skip
@@ -169,18 +177,18 @@ class Growth:
         assert found
         return found
 
-    def _stretch(self, now: _PairProgress, most: float) -> Iterator[_PairProgress]:
-        """The ends of the steps up to the next check of the balances, each of at most this length (s)."""
+    def _stretch(self, now: _PairProgress, longest_step: float) -> Iterator[_PairProgress]:
+        """The pair after each step, up to the next check of the conserved quantities. `longest_step` is in s."""
         system, motion = self._system, self._integration(now.pair)
         longest = min(1 / self._rate, (self._duration - self._skip) / (10 * BLOCKS))
         for _ in range(STEPS_PER_CHECK):
             t = now.pair.t
             if now.has_strayed:
-                pair = self._pulled_back(t, now.state, now.way, now.pair.size)
+                pair = self._pulled_back(t, now.state, now.offset, now.pair.size)
                 now = now._replace(pair=pair, pulled_at=t, near_at=t, removed=now.removed + math.log(now.gap))
                 motion = self._integration(pair)
             try:
-                motion.advance(min(most, longest + max(self._skip - t, 0)))
+                motion.advance(min(longest_step, longest + max(self._skip - t, 0)))
                 mark, steps = (t, 0) if t > now.mark + 1 / self._rate else (now.mark, now.steps + 1)
                 if steps > integration.patience(capabilities.patience(system), motion.progress.mode):
                     raise StepFailed(t)
@@ -194,6 +202,7 @@ class Growth:
                 return
 
     def so_far(self) -> Exponent | None:
+        """The estimate from the part of the run that has been computed, or None if that is too short."""
         if len(self._samples) < 5 * BLOCKS:
             return None
         t, growth = np.transpose(self._samples)
@@ -205,7 +214,7 @@ class Growth:
 
 
 def _slopes(x: Array, y: Array) -> Array:
-    """By least squares, along the last axis."""
+    """The least-squares slope of y against x, along the last axis."""
     x = x - x.mean(axis=-1, keepdims=True)
     return (x * y).sum(axis=-1) / (x * x).sum(axis=-1)
 

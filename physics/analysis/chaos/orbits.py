@@ -1,4 +1,4 @@
-"""Sections that are drawn while they are computed: of a motion as it runs, and of many orbits at once."""
+"""Sections that are drawn while they are computed: that of the motion on the screen, and those of many copies."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -14,12 +14,16 @@ from .cut import Crossings, Cut, Cutter
 from .section import follow_many, follow_one
 
 TOLERANCE = 1e-8  # enough for a picture
-PATIENCE = 400
-MAX_POINTS = 20_000  # of one motion; the oldest go
-SHORTEST_PERIOD, LONGEST_WAIT, LONGEST = 0.05, 60.0, 1e5  # rad: between points, and for all of them
+PATIENCE = 400  # steps for one radian, after which a copy is given up
+MAX_POINTS = 20_000  # for one motion; beyond this the oldest are dropped
+# Times, in rad of the fastest motion.
+SHORTEST_PERIOD = 0.05  # between two points
+LONGEST_WAIT = 60.0  # for each point of a copy, on average
+LONGEST = 1e5  # for all the points of a copy
 
 
 def _cutter(cut: Cut, copies: Copies) -> Cutter:
+    """The finder for a cut, unless its points would come too close together to compute."""
     cutter = Cutter(cut, copies)
     if cutter.periods is not None and (cutter.periods * copies.rates).min() < SHORTEST_PERIOD:
         least = SHORTEST_PERIOD / copies.rates.min()
@@ -28,15 +32,19 @@ def _cutter(cut: Cut, copies: Copies) -> Cutter:
 
 
 class Trace:
-    """One motion's points."""
+    """The section of the motion that is on the screen, which grows as the motion runs.
+
+    `alone` holds the system as a single copy. With `from_start`, the start is the first point.
+    """
 
     def __init__(self, trajectory: Trajectory, alone: Copies, cut: Cut, axes: Sequence[str], from_start: bool) -> None:
         self._trajectory, self._alone, self._cutter, self._names = trajectory, alone, _cutter(cut, alone), ["t", *axes]
         self.reached, self.earliest = 0.0, 0.0  # s: it has all the points between these
         start = [[trajectory.system.start[name] for name in self._names]]
-        self.points: Array = np.reshape(start * from_start, (-1, 3))  # the time, and the two axes
+        self.points: Array = np.reshape(start * from_start, (-1, 3))  # a row for each point: the time, and the two axes
 
     def follow(self, until: float) -> Work[None]:
+        """Add the points up to this time (s)."""
         while self.reached < until:
             self.reached = yield from follow_one(self._trajectory, self._cutter, self.reached, until, self._take)
 
@@ -49,7 +57,11 @@ class Trace:
 
 
 class Orbits:
-    """Each copy is followed for `length` points. With `last`, only so many are kept, and none of the first half."""
+    """The sections of many copies, each of which is followed until it has `length` points.
+
+    A bifurcation diagram gives `last`. Only so many of each copy's points are then kept, and the first half of the
+    points found so far are never shown, since they may belong to a transient.
+    """
 
     def __init__(self, copies: Copies, cut: Cut, length: int, last: int = 0) -> None:
         self.copies, self._cutter, self._length, self._last = copies, _cutter(cut, copies), length, last
@@ -60,6 +72,7 @@ class Orbits:
         self._until = np.minimum(waits * (length + 0.5), LONGEST / copies.rates)
 
     def follow(self) -> Work[None]:
+        """Compute all the points, and yield the fraction that is done."""
         share, counted = 0.0, None
         for by_time in follow_many(self.batch, self._cutter, 0.0, self._until, self._take):
             if by_time != counted:
@@ -68,6 +81,7 @@ class Orbits:
             yield share
 
     def _take(self, crossings: Crossings) -> None:
+        """Store each copy's new points after its earlier ones, and stop the copies that have enough."""
         crossings = crossings.only(np.lexsort((crossings.t, crossings.copy)))
         numbers = (
             self.counts[crossings.copy] + np.arange(len(crossings.t)) - crossings.copy.searchsorted(crossings.copy)
@@ -80,11 +94,14 @@ class Orbits:
 
     @property
     def changes(self) -> int:
-        """It grows whenever `points` may differ: with each point found, and with each copy that fails."""
+        """A count that grows whenever `points` may differ: with each point found, and each copy that fails."""
         return int(self.counts.sum() + self.batch.failed.sum())
 
     def points(self, names: Sequence[str]) -> tuple[Any, Array]:
-        """The number of each point's copy, and these columns. A copy that ran away would dwarf the rest."""
+        """The number of the copy that each point belongs to, and these columns at each point.
+
+        A copy that failed is left out, because one that ran away would dwarf the rest.
+        """
         has_failed = self.batch.failed & (self.counts < self._length)
         room, counts = self._points.shape[2], np.where(has_failed, 0, self.counts)[:, None]
         ages = (counts - 1 - np.arange(room)) % room

@@ -1,6 +1,7 @@
-"""A section's plane, and the starts of orbits that pass through it.
+"""The plane of a Poincaré section, and the starts of the orbits that pass through it.
 
-They are found by the Gauss–Newton method from scattered states, so any column can be an axis or the cut.
+A start must lie on the cut, and may have to share the present energy or pass through a given point. Such starts are
+found by the Gauss–Newton method from scattered states, so any column can be an axis or the cut.
 """
 
 import math
@@ -17,22 +18,26 @@ from ...solver.many.copies import Copies
 from ...solver.scales import scales
 from .cut import Cut
 
-TRIES, ROUNDS = 400, 30
-NUDGE = 1e-6  # of a size, for a derivative
+TRIES = 400  # scattered states from which the search begins
+ROUNDS = 30  # iterations of the Gauss–Newton method
+NUDGE = 1e-6  # the step of a finite difference, as a fraction of a component's typical size
 
 
 class Plane:
+    """The states that lie on a cut, seen in the plane of two columns, the `axes`."""
+
     def __init__(self, system: System, cut: Cut, axes: Sequence[str]) -> None:
         self.system, self._axes, self._copies = system, list(axes), Copies(system, {})
         finish(self._copies.survey())
         finish(self._copies.build())
         self._cut = {cut.column: cut.level} if cut.column else {}
-        self._start, self._turns = np.array(system.initial_state(), dtype=float), capabilities.whole_turns(system)
+        self._start, self._angles = np.array(system.initial_state(), dtype=float), capabilities.whole_turns(system)
         self._free = [k for k, name in enumerate(system.state_names) if name not in RUNNING_TOTALS]
         sizes = scales(system).sizes[self._free]
         self._sizes = np.where(sizes > 0, sizes, 1)
 
     def _rows(self, states: Array) -> dict[str, Array]:
+        """Every column for these states, at t = 0."""
         count = states.shape[1]
         angles = np.angle(np.reshape(capabilities.phasors(self.system, states), (-1, count)))
         extras = bool(self._cut.keys() & self.system.extras)
@@ -46,44 +51,52 @@ class Plane:
         return system.slopes(np.zeros(states.shape[1]), states)
 
     def _values(self, states: Array, names: Sequence[str]) -> Array:
+        """These columns for these states, with a row for each name."""
         rows = self._rows(states)
         return np.reshape([rows[name] for name in names], (len(names), states.shape[1]))
 
-    def _apart(self, a: Any, b: Any, names: Sequence[str]) -> Array:
-        """Columns along the first axis, with angles the short way round."""
-        difference, turns = a - b, [name in self._turns for name in names]
-        difference[turns] = (difference[turns] + math.pi) % math.tau - math.pi
+    def _difference(self, a: Any, b: Any, names: Sequence[str]) -> Array:
+        """a − b, where the first axis runs over the named columns. An angle goes the short way round."""
+        difference, is_angle = a - b, [name in self._angles for name in names]
+        difference[is_angle] = (difference[is_angle] + math.pi) % math.tau - math.pi
         return difference
 
     def _moved(self, states: Array, shares: Array) -> Array:
-        """By so much of each free component's size."""
+        """The states, with each free component moved by these fractions of its typical size."""
         moved = states + np.zeros(shares.shape[1])
         moved[self._free] += shares * self._sizes[:, None]
         return moved
 
     def _scattered(self, count: int) -> Array:
-        """About the start, from near to far."""
+        """Random states about the start, in order from near to far."""
         shares = (2 * scattered(len(self._free), count) - 1) * np.linspace(0, 1, count) ** 0.3
         names = [self.system.state_names[k] for k in self._free]
-        reach = np.where([name in self._turns for name in names], math.pi / self._sizes, 1.5)
+        reach = np.where([name in self._angles for name in names], math.pi / self._sizes, 1.5)
         return self._moved(self._start[:, None], shares * reach[:, None])
 
     def _gradients(self, states: Array, names: Sequence[str]) -> Array:
-        """By state, column and free component; a last entry for each column holds its value."""
+        """The gradients of these columns at these states.
+
+        The result is indexed by state, column and free component. After the last component comes the column's own
+        value.
+        """
         count, nudges = states.shape[1], np.eye(len(self._free), len(self._free) + 1) * NUDGE
         values = self._values(self._moved(np.tile(states, nudges.shape[1]), nudges.repeat(count, axis=1)), names)
         values = values.reshape(len(names), -1, count)
-        values[:, :-1] = self._apart(values[:, :-1], values[:, -1:], names) / NUDGE
+        values[:, :-1] = self._difference(values[:, :-1], values[:, -1:], names) / NUDGE
         return values.transpose(2, 0, 1)
 
-    def _solved(self, count: int, goals: Mapping[str, float]) -> Work[Array]:
-        """Those of so many states that could be brought to these values, and rise through the cut there."""
+    def _solve(self, count: int, goals: Mapping[str, float]) -> Work[Array]:
+        """Move `count` scattered states until their columns have the values in `goals`.
+
+        This returns the states that got there, and whose motion rises through the cut.
+        """
         states, names, misses = self._scattered(count), list(goals), np.zeros((count, 1))
         for _ in range(ROUNDS if goals else 0):
             with np.errstate(all="ignore"):
                 found = self._gradients(states, names)
                 lengths = np.linalg.norm(found[..., :-1], axis=2)
-                misses = self._apart(found[..., -1].T, np.array([*goals.values()])[:, None], names).T / lengths
+                misses = self._difference(found[..., -1].T, np.array([*goals.values()])[:, None], names).T / lengths
                 slopes = np.nan_to_num(found[..., :-1] / lengths[..., None])
                 damped = slopes @ slopes.transpose(0, 2, 1) + 1e-9 * np.eye(len(names))
                 pulls = np.linalg.solve(damped, np.nan_to_num(misses).clip(-1e6, 1e6)[..., None])
@@ -94,33 +107,42 @@ class Plane:
 
     @np.errstate(all="ignore")
     def _rises(self, states: Array) -> Any:
+        """Whether the motion from each of these states rises through the cut."""
         slopes = np.array(np.broadcast_arrays(*self._slopes(states)))
         ahead, names = states + slopes * NUDGE / scales(self.system).rate, list(self._cut)
-        rise = self._apart(self._values(ahead, names), self._values(states, names), names)
+        rise = self._difference(self._values(ahead, names), self._values(states, names), names)
         return (rise > 0).all(axis=0) & np.isfinite(slopes).all(axis=0)
 
     @property
     def holds_start(self) -> bool:
         """Whether the system's own start is on the section."""
         names, start = list(self._cut), self._start[:, None]
-        off = self._apart(self._values(start, names), np.reshape([*self._cut.values()], (-1, 1)), names)
+        off = self._difference(self._values(start, names), np.reshape([*self._cut.values()], (-1, 1)), names)
         lengths = np.linalg.norm(self._gradients(start, names)[0, :, :-1], axis=1) if names else 1
         return bool((abs(off) <= 1e-8 * lengths).all() and self._rises(start)[0])
 
     @property
     @np.errstate(all="ignore")
     def has_drag(self) -> bool:
+        """Whether the system loses energy in some states."""
         states, names = self._scattered(8), self.system.state_names
         losses = self._slopes(states)[names.index("dissipated")] if "dissipated" in names else 0
         return bool(np.nan_to_num(losses).any())
 
     @np.errstate(all="ignore")
     def held(self) -> dict[str, float]:
-        """What other orbits share with this one: its energy and its conserved momenta, if that leaves a whole plane."""
+        """The values that other orbits on the section must share with this one.
+
+        They are the energy and the conserved momenta, or else the energy alone, provided that fixing them still leaves
+        the whole plane to fill. A driven system's orbits share nothing.
+        """
         system = self.system
+        if capabilities.drive_period(system):
+            return {}
         energy = [name for name in ("hamiltonian", "energy") if name in system.columns][:1]
         momenta = [name for name in capabilities.conserved(system) if name != "energy"]
-        for names in () if capabilities.drive_period(system) else ([*energy, *momenta], energy):
+        for names in ([*energy, *momenta], energy):
+            # The plane is left whole if the gradients of the cut, the axes and these quantities are independent.
             slopes = self._gradients(self._scattered(16), [*self._cut, *self._axes, *names])[..., :-1]
             slopes = np.nan_to_num(slopes / np.linalg.norm(slopes, axis=2, keepdims=True))
             if np.median(np.linalg.eigvalsh(slopes @ slopes.transpose(0, 2, 1))[:, 0]) > 1e-8:
@@ -128,14 +150,17 @@ class Plane:
         return {}
 
     def seeds(self, count: int) -> Work[dict[str, Array]]:
-        """The starts of up to so many orbits, as far apart in the plane as may be."""
+        """The initial conditions of up to `count` orbits, as far apart in the plane as possible."""
         held = self.held()
-        states = yield from self._solved(max(TRIES, 2 * count), self._cut | held)
+        states = yield from self._solve(max(TRIES, 2 * count), self._cut | held)
         if not states.size:
-            raise ValueError(f"no motion {'of this energy ' * bool(held)}starts on the section; cut it somewhere else")
+            if held:
+                raise ValueError("no motion of this energy starts on the section; cut it somewhere else")
+            raise ValueError("no motion starts on the section; cut it somewhere else")
         places = self._values(states, self._axes)
-        places = self._apart(places, 0, self._axes)
+        places = self._difference(places, 0, self._axes)
         places /= np.ptp(places, axis=1, keepdims=True) + 1e-300
+        # Farthest-point sampling: each new start is the one farthest from all those chosen so far.
         chosen, distances = [0], np.full(states.shape[1], np.inf)
         while len(chosen) < min(count, states.shape[1]):
             distances = np.minimum(distances, np.hypot(*(places - places[:, chosen[-1:]])))
@@ -143,11 +168,13 @@ class Plane:
         return capabilities.starting_from(self.system, self._rows(states[:, chosen]))
 
     def through(self, point: Sequence[float]) -> dict[str, float]:
-        """The start of the orbit through a point. Of several, it is the nearest to the present start."""
+        """The initial conditions of the orbit through a point. If there are several, the nearest start is chosen."""
         held = self.held()
-        states = finish(self._solved(48, dict(zip(self._axes, point, strict=True)) | self._cut | held))
+        states = finish(self._solve(48, dict(zip(self._axes, point, strict=True)) | self._cut | held))
         if not states.size:
-            raise ValueError(f"No motion {'of this energy ' * bool(held)}passes through that point; try another.")
+            if held:
+                raise ValueError("No motion of this energy passes through that point; try another.")
+            raise ValueError("No motion passes through that point; try another.")
         away = (states - self._start[:, None])[self._free] / self._sizes[:, None]
         starts = capabilities.starting_from(self.system, self._rows(states[:, [np.linalg.norm(away, axis=0).argmin()]]))
         return {name: float(value[0]) for name, value in starts.items()}

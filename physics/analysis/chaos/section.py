@@ -1,4 +1,4 @@
-"""Poincaré sections of one motion or of many, and so bifurcation diagrams too."""
+"""Poincaré sections of one motion or of many. A bifurcation diagram is a section of copies that differ in one value."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -20,13 +20,14 @@ from ...solver.trajectory import Trajectory
 from .cut import SLACK, Crossings, Cut, Cutter
 
 MAX_ROWS = 2_000_000
-GATHERED = 4000  # pieces that are searched together
+GATHERED = 4000  # about so many pieces are gathered and then searched together, which is quicker
 SKIP = Parameter("Transient", "s", low=0)
 
-Take = Callable[[Crossings], None]
+Take = Callable[[Crossings], None]  # receives crossings as they are found
 
 
 def checked_times(duration: object, skip: object) -> tuple[float, float]:
+    """The duration and the transient to skip (s), or a ValueError if they leave no time between them."""
     end, start = float(DURATION.checked("duration", duration)), float(SKIP.checked("skip", skip))
     if start >= end:
         raise ValueError(
@@ -36,7 +37,10 @@ def checked_times(duration: object, skip: object) -> tuple[float, float]:
 
 
 def follow_one(trajectory: Trajectory, cutter: Cutter, since: float, until: float, take: Take) -> Work[float]:
-    """Hand over the next few crossings after a time (s). Returns how far that was, or raises `Stopped` at the end."""
+    """Give `take` the next few crossings of one motion after the time `since` (s).
+
+    This returns the time up to which it has searched. It raises `Stopped` if the motion cannot be followed further.
+    """
     try:
         reached = trajectory.prepare(since, until, time.perf_counter() + 0.005)
     except Stopped as stop:
@@ -52,7 +56,10 @@ def follow_one(trajectory: Trajectory, cutter: Cutter, since: float, until: floa
 
 
 def follow_many(batch: Batch, cutter: Cutter, since: float, until: Array | float, take: Take) -> Work[None]:
-    """Hand over the crossings between two times, and perhaps a few beyond. `take` may bring `until` forward."""
+    """Give `take` the crossings of a batch between two times (s), and perhaps a few beyond them.
+
+    `take` may lower the entries of `until`, to stop those copies early.
+    """
     gathered: list[Pieces] = []
     share = 0.0
     while (which := batch.behind(until)).size:
@@ -64,18 +71,24 @@ def follow_many(batch: Batch, cutter: Cutter, since: float, until: Array | float
 
 
 def heading(system: System, name: str) -> str:
-    """Of a varied parameter's column. A typed system's start has the name of its coordinate, and so gains a 0."""
+    """The name of the column that holds a varied parameter.
+
+    A typed system's initial condition has the same name as its coordinate, so its column gains a 0.
+    """
     return heading(system, f"{name}0") if name in system.columns | system.extras else name
 
 
 def cut_through(
     system: System, cut: Cut, duration: float, skip: float, values: Mapping[str, Array], extras: bool = False
 ) -> Work[Ensemble]:
-    """The rows come in the order of the copies, and then of time."""
+    """Compute a section, with a copy for each entry of `values`. The rows are in order of copy, and then of time."""
     demand_copies(system, "section")
     (duration, skip), copies = checked_times(duration, skip), Copies(system, values)
     yield from copies.survey()
-    copies.check_work(duration) if values else check_work(system, duration)
+    if values:
+        copies.check_work(duration)
+    else:
+        check_work(system, duration)
     yield from copies.build()
     cutter, since, until = Cutter(cut, copies), skip * (1 - SLACK), duration * (1 + SLACK)
     found: list[Crossings] = []
@@ -88,7 +101,8 @@ def cut_through(
     def take(crossings: Crossings) -> None:
         nonlocal count
         found.append(crossings.only((since <= crossings.t) & (crossings.t <= until)))
-        check_rows(count := count + len(found[-1].t))
+        count += len(found[-1].t)
+        check_rows(count)
 
     if cutter.periods is not None:
         check_rows(float(((duration - skip) / cutter.periods).sum()))
@@ -103,12 +117,18 @@ def cut_through(
     crossings = crossings.only(np.lexsort((crossings.t, crossings.copy)))
     varied = {heading(system, name): array[crossings.copy] for name, array in values.items()}
     if not count and not stops:
-        what = f"{cut.column} never rises through {cut.level:g}" if cut.column else "no period ends"
-        doubt(f"the section is empty, since {what} from {skip:g} to {duration:g} s")
+        if cut.column:
+            doubt(
+                f"the section is empty, since {cut.column} never rises through {cut.level:g} "
+                f"from {skip:g} to {duration:g} s"
+            )
+        else:
+            doubt(f"the section is empty, since no period ends from {skip:g} to {duration:g} s")
     return Ensemble(varied | copies.table(*crossings, extras=extras), copies, stops, duration)
 
 
 def _alone(trajectory: Trajectory, cutter: Cutter, since: float, until: float, take: Take) -> Work[dict[int, Stop]]:
+    """Give `take` all the crossings of a single motion. The result says why it stopped early, if it did."""
     reached = since * (1 - SLACK)
     try:
         while (computed := trajectory.prepare(reached, reached, time.perf_counter() + 0.1)) < reached:

@@ -10,15 +10,19 @@ from ...solver.scales import scales
 
 PATCH = "phase-patch"
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
-DOUBTFUL = 0.003  # of the area: what halving the points of the patch's rim may change
+AREA_TOLERANCE = 0.003  # the most by which using only half of the rim's points may change the area, as a fraction
 
 
 def spreads(kind: type[System]) -> list[str]:
-    """What a cloud can be spread over. There is a patch where there is one coordinate."""
+    """What a cloud can be spread over: any numerical parameter, with the initial conditions first.
+
+    A system with one coordinate can also be spread over a patch of its phase plane.
+    """
     starts = kind.starts()
     numbers = [name for name, parameter in kind.parameters().items() if not parameter.choices]
     has_patch = len(starts) == 2 and f"p_{starts[0]}" in kind.columns
-    return [*[PATCH] * has_patch, *sorted(numbers, key=lambda name: name not in starts)]
+    numbers.sort(key=lambda name: name not in starts)
+    return [PATCH, *numbers] if has_patch else numbers
 
 
 def widened(kind: type[System], over: str) -> str:
@@ -26,19 +30,24 @@ def widened(kind: type[System], over: str) -> str:
     return kind.starts()[0] if over == PATCH else over
 
 
+def _size(system: System, component: str) -> float:
+    """The typical size of one component of the state."""
+    return float(scales(system).sizes[system.state_names.index(component)])
+
+
 def usual_width(system: System, over: str) -> float:
-    """A patch must be seen from the first, and a line of copies should look like one."""
+    """A cloud's default width. A patch must be large enough to see, and a line of copies should start as one."""
     parameter = system.parameter(widened(type(system), over))
     factor, (low, high) = parameter.shown_in.factor, parameter.slider
     if over == PATCH:
-        width = 0.25 * scales(system).sizes[0] or 0.1 * (high - low)
+        width = 0.25 * _size(system, system.starts()[0]) or 0.1 * (high - low)
     else:
         width = 1e-3 * (system.values[over] if parameter.log else high - low)
     return float(f"{width * factor:.1g}") / factor
 
 
 def line(system: System, name: str, width: float, count: int) -> dict[str, Array]:
-    """About the system's own value, unless that is near the end of what is allowed."""
+    """Evenly spaced values of one parameter, centred on the system's own unless that would pass a limit."""
     parameter = system.parameter(name)
     if width > parameter.high - parameter.low:
         raise ValueError(f"the cloud is wider than the whole range of {parameter.label}; choose a smaller width")
@@ -47,7 +56,11 @@ def line(system: System, name: str, width: float, count: int) -> dict[str, Array
 
 
 class Patch:
-    """An ellipse about the start. Half of its copies are on its rim, and all are in order from left to right."""
+    """Copies that fill an ellipse about the start in the phase plane, to show Liouville's theorem.
+
+    Half of the copies are on the rim, and give the area. The rest lie on a sunflower spiral. They are numbered from
+    left to right.
+    """
 
     def __init__(self, system: System, width: float, count: int) -> None:
         self._name, rate_name = system.starts()
@@ -56,7 +69,8 @@ class Patch:
         rim = np.exp(1j * math.tau * np.arange(on_rim) / max(on_rim, 1))
         points = np.append(rim, np.sqrt(inner / len(inner)) * np.exp(1j * GOLDEN_ANGLE * inner)) * width / 2
         order = points.real.argsort()
-        self._rim, (size, speed) = order.argsort()[:on_rim], scales(system).sizes[:2]
+        self._rim = order.argsort()[:on_rim]  # the numbers of the copies on the rim, in order round it
+        size, speed = _size(system, self._name), _size(system, rate_name)
         rate = speed / size if size and speed else scales(system).rate
         self.values = {
             self._name: system.values[self._name] + points.real[order],
@@ -64,11 +78,16 @@ class Patch:
         }
 
     def area(self, rows: Rows) -> float | None:
-        """In the plane of the coordinate and its momentum, unless the rim is drawn out too far for its points."""
+        """The patch's area in the plane of the coordinate and its momentum.
+
+        This is None once the rim has been drawn out so far that its points no longer describe it.
+        """
         if len(self._rim) < 16:
             return None
         q, p = (rows[name][self._rim] - rows[name][self._rim[0]] for name in (self._name, f"p_{self._name}"))
+        # The shoelace formula gives the area of the polygon through every point, every second and every fourth.
+        # Its error goes as the square of a side, so Richardson extrapolation removes most of it.
         polygons = [float(q[::k] @ np.roll(p[::k], -1) - p[::k] @ np.roll(q[::k], -1)) / 2 for k in (1, 2, 4)]
-        fine, coarse = ((4 * a - b) / 3 for a, b in pairwise(polygons))  # a polygon's error goes as its side squared
-        is_resolved = abs(fine - coarse) < DOUBTFUL * fine and fine > 1e-9 * abs(q).max() * abs(p).max()
+        fine, coarse = ((4 * a - b) / 3 for a, b in pairwise(polygons))
+        is_resolved = abs(fine - coarse) < AREA_TOLERANCE * fine and fine > 1e-9 * abs(q).max() * abs(p).max()
         return fine if is_resolved else None
