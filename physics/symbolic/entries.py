@@ -1,4 +1,4 @@
-"""The pieces that a [system] table is made of: keys, names, labels and expressions, each with its place in the file."""
+"""Reads the values in a [system] table. Each keeps its place in the file, so that a mistake in it can be marked."""
 
 import math
 import re
@@ -15,6 +15,23 @@ from .text.spelling import new_name
 
 MAX_LABEL = 60  # characters
 
+# The message for a table that is too long, keyed by the kind of thing that it lists.
+_TOO_MANY = {
+    "constant": "there are {count} constants, and the limit is {limit}; use fewer",
+    "coordinate": "there are {count} coordinates, and the limit is {limit}; use fewer",
+    "definition": "there are {count} definitions, and the limit is {limit}; use fewer",
+    "force": "there are {count} forces, and the limit is {limit}; use fewer",
+    "key": "there are {count} keys, and the limit is {limit}; use fewer",
+    "parameter": "there are {count} parameters, and the limit is {limit}; use fewer",
+    "part": "there are {count} parts, and the limit is {limit}; use fewer",
+    "plot": "there are {count} plots, and the limit is {limit}; use fewer",
+    "point": "there are {count} points, and the limit is {limit}; use fewer",
+    "prediction": "there are {count} predictions, and the limit is {limit}; use fewer",
+    "preset": "there are {count} presets, and the limit is {limit}; use fewer",
+    "range": "there are {count} ranges, and the limit is {limit}; use fewer",
+}
+_TOO_MANY_OF_ANY_KIND = "there are {count} entries, and the limit is {limit}; use fewer"
+
 
 class Entry(NamedTuple):
     """A value in the [system] table, and the keys that lead to it."""
@@ -23,35 +40,39 @@ class Entry(NamedTuple):
     keys: tuple[Key, ...] = ()
 
     def place(self) -> AbstractContextManager[None]:
+        """A context in which any error or warning is marked as being about this entry."""
         heading = ".".join(key[:40] for key in self.keys if isinstance(key, str))
         return within(heading or "system", "system", *self.keys)
 
     def under(self, index: int) -> "Entry":
+        """The item at this index, if the value is a list."""
         return Entry(self.value[index], (*self.keys, index))
 
-    def table(self, kind: str, proper: Callable[[str], str], most: int = 100) -> dict[str, "Entry"]:
-        """Its entries under their proper names, which `proper` gives or refuses."""
+    def table(self, kind: str, proper: Callable[[str], str], limit: int = 100) -> dict[str, "Entry"]:
+        """The entries of a table. `proper` gives the proper spelling of each key, or refuses it."""
         with self.place():
-            if isinstance(self.value, dict) and len(self.value) > most:
-                raise ValueError(f"there are {len(self.value)} {kind}s, and the limit is {most}; use fewer")
+            if isinstance(self.value, dict) and len(self.value) > limit:
+                raise ValueError(_TOO_MANY.get(kind, _TOO_MANY_OF_ANY_KIND).format(count=len(self.value), limit=limit))
             table = keyed(self.value, kind, proper)
         return {name: Entry(value, (*self.keys, name)) for name, value in table.items()}
 
     def fields(self, valid: Iterable[str], aliases: Mapping[str, str] = {}) -> dict[str, "Entry"]:
-        """A table whose keys are the format's own."""
+        """The entries of a table whose keys are fixed by the file format."""
         return self.table("key", lambda key: aliases.get(key.strip().lower()) or choose("key", key, valid))
 
-    def named(self, kind: str, most: int) -> dict[str, "Entry"]:
-        """A table whose keys are the user's names."""
-        return self.table(kind, new_name, most)
+    def named(self, kind: str, limit: int) -> dict[str, "Entry"]:
+        """The entries of a table whose keys are names that the user declares."""
+        return self.table(kind, new_name, limit)
 
-    def items(self, count: int, form: str) -> list["Entry"]:
+    def items(self, count: int, example: str) -> list["Entry"]:
+        """The items of a list that must have this length. The example is for the message if it has not."""
         with self.place():
             if not isinstance(self.value, list) or len(self.value) != count:
-                raise ValueError(f"{shown(self.value)} must be a list of {count}, like {form}")
+                raise ValueError(f"{shown(self.value)} must be a list of {count}, like {example}")
         return [self.under(index) for index in range(count)]
 
     def label(self) -> str:
+        """The value as a short text on one line."""
         with self.place():
             text = " ".join(str(self.value).split()) if isinstance(self.value, str | Real) else ""
             if not 0 < len(text) <= MAX_LABEL or not text.isprintable():
@@ -59,11 +80,12 @@ class Entry(NamedTuple):
         return text
 
     def flag(self) -> bool:
+        """The value as true or false."""
         with self.place():
             return choose("value", self.value, ("true", "false")) == "true"
 
     def text(self) -> str:
-        """As an expression."""
+        """The value as the text of an expression. A number is an expression too."""
         if isinstance(self.value, str):
             return self.value
         if isinstance(self.value, int | float) and not isinstance(self.value, bool) and abs(self.value) < 1e300:
@@ -72,22 +94,22 @@ class Entry(NamedTuple):
 
 
 def hyphenated(typed: str) -> str:
-    """The name of a preset or a plot."""
+    """A preset's or a plot's name, with hyphens between its words."""
     if not re.fullmatch(r"[^\W_][\w -]{0,39}", typed.strip()):
         raise ValueError(f"{shown(typed)} cannot be a name; use up to 40 letters, digits and hyphens")
     return re.sub(r"[\s_-]+", "-", typed.strip())
 
 
-def plain(value: object, depth: int = 0) -> Any:
-    """A copy in only the types that a TOML file has, since Python's callers give tuples and NumPy's numbers too."""
+def as_toml_types(value: object, depth: int = 0) -> Any:
+    """A copy in only the types that a TOML file has. A Python program may also give tuples and NumPy's numbers."""
     if depth > 8:
         raise ValueError("the system's tables are nested too deeply")
     if isinstance(value, Mapping):
-        return {str(key): plain(item, depth + 1) for key, item in value.items() if item is not None}
+        return {str(key): as_toml_types(item, depth + 1) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple):
-        return [plain(item, depth + 1) for item in value]
+        return [as_toml_types(item, depth + 1) for item in value]
     if isinstance(value, np.ndarray | np.generic):
-        return plain(value.tolist(), depth + 1)
+        return as_toml_types(value.tolist(), depth + 1)
     if isinstance(value, str | int):
         return value
     if isinstance(value, Real) and math.isfinite(value):
@@ -95,10 +117,10 @@ def plain(value: object, depth: int = 0) -> Any:
     raise ValueError(f"{shown(value)} cannot be part of a system; give a finite number, or text in quotes")
 
 
-def texts(value: object) -> Iterator[str]:
-    """Every string among a table's values."""
+def strings_in(value: object) -> Iterator[str]:
+    """Every string among a table's values, at any depth."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from texts(item)
+            yield from strings_in(item)

@@ -13,7 +13,7 @@ from ..model.doubts import collected, doubt
 from ..model.parameters import SMALLEST, Parameter
 from ..model.units import read_value
 from ..solver.block import BLOCK_ROWS
-from ..symbolic.algebra.terms import Term, ordered
+from ..symbolic.algebra.terms import Term, subterms
 from ..symbolic.entries import hyphenated
 from ..symbolic.text.dimensions import FORCE, LENGTH, TIME, Dimension
 from ..symbolic.text.spelling import pretty, rate_of
@@ -117,7 +117,7 @@ def kind_of(table: object, title: str = "") -> type[Typed]:
     equations, title = Equations(definition), " ".join(title.split())[:MAX_TITLE] or UNTITLED
     givens, (extras, extra_terms) = sliders.labelled(definition), _extras(equations)
     name = definition.entry("name").label() if "name" in definition.table else title
-    effort = len(ordered([*equations.forcing, *equations.mass_entries]))
+    effort = len(subterms([*equations.forcing, *equations.mass_entries]))
     attributes = {
         "name": re.sub(r"[\W_]+", "-", re.sub("['’]", "", name.lower())).strip("-")[:40] or "system",
         "pace": _pace(definition),

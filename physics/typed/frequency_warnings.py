@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..model.doubts import doubt
 from ..model.names import shown
 from ..model.units import typed_unit
-from ..symbolic.algebra.terms import Term, ordered
+from ..symbolic.algebra.terms import Term, subterms
 from .dynamics.equations import Equations
 
 MAX_PRODUCTS = 64  # that are followed in one term
@@ -37,8 +37,8 @@ def _is_like_pi(number: float) -> bool:
 def _products(equations: Equations, wholes: list[Term], constant: Term, alike: Collection[Term]) -> list[set[_Product]]:
     known: dict[Term, set[_Product]] = {}
     givens = equations.definition.constants
-    for term in ordered(wholes):
-        parts = [known[part] for part in term.parts]
+    for term in subterms(wholes):
+        parts = [known[part] for part in term.operands]
         match term.operation:
             case "+" | "-" | "negative" | "abs" | "min" | "max":
                 found = set().union(*parts)
@@ -49,7 +49,7 @@ def _products(equations: Equations, wholes: list[Term], constant: Term, alike: C
                     _Product(a.has_it or b.has_it, a.power + sign * b.power, a.has_pi or b.has_pi) for a, b in pairs
                 }
             case "pow":
-                found = {one._replace(power=one.power * (term.parts[1].number or 0)) for one in parts[0]}
+                found = {one._replace(power=one.power * (term.operands[1].number or 0)) for one in parts[0]}
             case _:
                 given = givens.get(term.name)
                 number = given.value if given and not any(given.dimension.powers) else term.number or 0
@@ -62,8 +62,8 @@ def _angular_uses(equations: Equations, constant: Term, alike: Collection[Term])
     """Where only an angular frequency belongs: in an angle, or squared in an energy or a force."""
     scope, energies = equations.scope, equations.definition.energies
     stiff = [equations.potential, *equations.forces, *([equations.kinetic] if "kinetic" in energies else [])]
-    every = ordered([*stiff, equations.dissipation, *(value.term for value in scope.values.values())])
-    angles = [term.parts[0] for term in every if term.operation in ("sin", "cos", "tan")]
+    every = subterms([*stiff, equations.dissipation, *(value.term for value in scope.values.values())])
+    angles = [term.operands[0] for term in every if term.operation in ("sin", "cos", "tan")]
     for wholes, powers in ((angles, (1,)), (stiff, (2,))):
         for products in _products(equations, wholes, constant, alike):
             yield from (product for product in products if product.has_it and product.power in powers)

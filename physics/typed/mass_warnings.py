@@ -5,7 +5,7 @@ a leaking bucket leave with the point's own velocity, which takes one more force
 """
 
 from ..model.doubts import doubt
-from ..symbolic.algebra.printing import as_typed
+from ..symbolic.algebra.printing import as_text
 from ..symbolic.algebra.terms import Term
 from ..symbolic.text.spelling import rate_of
 from .dynamics.base import TypedBase
@@ -51,9 +51,9 @@ def _advice(equations: Equations, particle: Particle) -> str:
     mass_rate = equations.graph.variable(rate_of(name)) if name else scope.rate_of(particle.mass)
     forces = zip(equations.names, _missing_forces(equations, particle, mass_rate), strict=True)
     needed = {coordinate: force for coordinate, force in forces if force.number != 0}
-    if sum(force.size for force in needed.values()) > MAX_SYMBOLS:
+    if sum(force.symbol_count for force in needed.values()) > MAX_SYMBOLS:
         return "add the mass's rate times the point's velocity under [system.forces]"
-    return "add " + " and ".join(f"`{as_typed(force)}` to the force on {name}" for name, force in needed.items())
+    return "add " + " and ".join(f"`{as_text(force)}` to the force on {name}" for name, force in needed.items())
 
 
 def doubt_changing_masses(system: TypedBase) -> None:

@@ -1,1 +1,1 @@
-"""Arithmetic as a graph of shared terms: how it is built, differentiated, and turned into code."""
+"""Represents arithmetic as a graph of shared terms, differentiates it, and turns it into code."""

@@ -1,22 +1,24 @@
-"""Derivatives, substitution and linear equations, on terms."""
+"""Differentiates terms, substitutes into them, and solves linear equations whose coefficients are terms."""
 
-import operator
 from collections.abc import Iterable, Mapping, Sequence
-from functools import reduce
 
-from .terms import Term, ordered
+from .terms import Term, mask_of, subterms
 
 
-def _slope(term: Term, a: Term) -> Term:
-    """Of a function of one argument, by that argument."""
-    apply = term.graph.apply
+def _outer_derivative(term: Term) -> Term:
+    """f′(a), for a term f(a) that has one operand."""
+    (a,), apply = term.operands, term.graph.apply
     match term.operation:
-        case "sin" | "sinh" | "cosh":
-            return apply({"sin": "cos", "sinh": "cosh", "cosh": "sinh"}[term.operation], a)
+        case "sin":
+            return apply("cos", a)
         case "cos":
             return -apply("sin", a)
         case "tan":
             return 1 + term**2
+        case "sinh":
+            return apply("cosh", a)
+        case "cosh":
+            return apply("sinh", a)
         case "tanh":
             return 1 - term**2
         case "sech":
@@ -41,13 +43,18 @@ def _slope(term: Term, a: Term) -> Term:
             return 1 / a
         case "abs":
             return apply("sign", a)
-    return term.graph.number({"negative": -1, "sign": 0}[term.operation])
+        case "negative":
+            return term.graph.number(-1)
+        case "sign":  # the delta function at its jump is left out
+            return term.graph.zero
+    raise NotImplementedError(term.operation)
 
 
-def _chain_rule(term: Term, changes: Sequence[Term]) -> Term:
-    if len(changes) == 1:
-        return _slope(term, term.parts[0]) * changes[0]
-    (a, b), (da, db), apply = term.parts, changes, term.graph.apply
+def chain_rule(term: Term, operand_derivatives: Sequence[Term]) -> Term:
+    """The derivative of a term, given the derivative of each of its operands."""
+    if len(operand_derivatives) == 1:
+        return _outer_derivative(term) * operand_derivatives[0]
+    (a, b), (da, db), apply = term.operands, operand_derivatives, term.graph.apply
     match term.operation:
         case "+" | "-":
             return apply(term.operation, da, db)
@@ -56,107 +63,72 @@ def _chain_rule(term: Term, changes: Sequence[Term]) -> Term:
         case "/":
             return (da - term * db) / b
         case "pow":
-            by_base = b * a ** (b - 1) * da
-            return by_base if db.number == 0 else by_base + term * apply("log", a) * db
+            through_base = b * a ** (b - 1) * da
+            return through_base if db.number == 0 else through_base + term * apply("log", a) * db
         case "atan2":
             return (b * da - a * db) / (a**2 + b**2)
-    side = apply("sign", a - b if term.operation == "max" else b - a)
-    return (da * (1 + side) + db * (1 - side)) / 2
+        case "min" | "max":
+            side = apply("sign", a - b if term.operation == "max" else b - a)  # +1 while a is chosen, −1 while b is
+            return (da * (1 + side) + db * (1 - side)) / 2
+    raise NotImplementedError(term.operation)
 
 
 class Derivative:
-    """Along a direction, given as each variable's own rate of change. It remembers what it has worked out."""
+    """The operator Σ rate · ∂/∂variable, which is called on a term. It remembers every derivative that it finds.
+
+    With the rates {t: 1, q: q̇, q̇: q̈} it is the total time derivative.
+    """
 
     def __init__(self, rates: Mapping[Term, Term]) -> None:
-        self._known, self._moving = dict(rates), sum(variable.inputs for variable in rates)
+        self._derivatives = dict(rates)
+        self._changing = mask_of(rates)
 
-    def __call__(self, whole: Term) -> Term:
-        known, zero = self._known, whole.graph.zero
-        for term in ordered([whole], lambda term: bool(term.inputs & self._moving) and term not in known):
-            known[term] = _chain_rule(term, [known.get(part, zero) for part in term.parts])
-        return known.get(whole, zero)
+    def __call__(self, expression: Term) -> Term:
+        derivatives, zero = self._derivatives, expression.graph.zero
+
+        def is_needed(term: Term) -> bool:
+            return bool(term.variable_mask & self._changing) and term not in derivatives
+
+        for term in subterms([expression], is_needed):
+            derivatives[term] = chain_rule(term, [derivatives.get(operand, zero) for operand in term.operands])
+        return derivatives.get(expression, zero)
 
 
-def by(variable: Term) -> Derivative:
-    """The partial derivative."""
+def partial_derivative(variable: Term) -> Derivative:
+    """The operator ∂/∂variable."""
     return Derivative({variable: variable.graph.one})
 
 
-def substituted(wholes: Sequence[Term], values: Mapping[Term, Term]) -> list[Term]:
-    known, replaced = dict(values), reduce(operator.or_, (term.inputs for term in values), 0)
-    for term in ordered(wholes, lambda term: bool(term.inputs & replaced and term.parts) and term not in values):
-        known[term] = term.graph.apply(term.operation, *(known.get(part, part) for part in term.parts))
-    return [known.get(whole, whole) for whole in wholes]
+def substituted(expressions: Sequence[Term], replacements: Mapping[Term, Term]) -> list[Term]:
+    """The expressions with some terms replaced. Those are usually variables, but may be any terms."""
+    results, replaced = dict(replacements), mask_of(replacements)
+
+    def is_affected(term: Term) -> bool:
+        return bool(term.variable_mask & replaced and term.operands) and term not in replacements
+
+    for term in subterms(expressions, is_affected):
+        results[term] = term.graph.apply(term.operation, *(results.get(operand, operand) for operand in term.operands))
+    return [results.get(expression, expression) for expression in expressions]
 
 
-def magnitudes(wholes: Sequence[Term]) -> list[Term]:
-    """How large each would be if nothing in it cancelled. Its rounding error is about 1e-16 of that."""
-    known: dict[Term, Term] = {}
-    for term in ordered(wholes):
-        parts = [known[part] for part in term.parts]
-        match term.operation:
-            case "+" | "-":
-                known[term] = parts[0] + parts[1]
-            case "*":
-                known[term] = parts[0] * parts[1]
-            case "/":
-                known[term] = parts[0] / term.graph.apply("abs", term.parts[1])
-            case "negative":
-                known[term] = parts[0]
-            case "pow" if (term.parts[1].number or 0) >= 1:
-                known[term] = parts[0] ** term.parts[1]
-            case _:
-                known[term] = term.graph.apply("abs", term)
-    return [known[whole] for whole in wholes]
+def solve_linear(matrix: Iterable[Iterable[Term]], right_side: Iterable[Term]) -> list[Term]:
+    """The x for which matrix · x = right_side, by Gaussian elimination.
 
-
-def rounding_errors(wholes: Sequence[Term], inputs: Sequence[Term]) -> list[Term]:
-    """A bound on the rounding error of each, to first order, in units of the float's precision.
-
-    Every input and every operation is rounded. What depends on no input is always rounded alike, and so is no noise.
+    The sizes of the entries are not known yet, so rows are exchanged only where a pivot is the number zero. A positive
+    definite matrix, as a mass matrix usually is, needs no pivoting.
     """
-    known: dict[Term, Term] = {}
-    for term in ordered(wholes, lambda term: term.depends_on(inputs)):
-        graph = term.graph
-        known[term] = graph.zero if term.operation in ("negative", "abs", "sign", "min", "max") else _size(term)
-        for place, part in enumerate(term.parts):
-            if part in known:
-                slope = _chain_rule(term, [graph.number(other == place) for other in range(len(term.parts))])
-                known[term] += _size(slope) * known[part]
-    return [known.get(whole, whole.graph.zero) for whole in wholes]
-
-
-def _size(term: Term) -> Term:
-    return term.graph.apply("abs", term)
-
-
-def everywhere(wholes: Sequence[Term]) -> list[Term]:
-    """With each function that acts only in some region made to act in all, so that a random point can find it."""
-    known: dict[Term, Term] = {}
-    for term in ordered(wholes):
-        parts, apply = [known[part] for part in term.parts], term.graph.apply
-        if term.operation in ("min", "max"):
-            known[term] = 0.3 * parts[0] + 0.7 * parts[1]
-        elif term.operation in ("sign", "exp", "sinh", "cosh", "tanh", "sech", "logistic"):
-            within_one = parts[0] / (magnitudes(parts)[0] + 1e-300)
-            known[term] = apply("sin" if term.operation == "sign" else term.operation, within_one)
-        else:
-            known[term] = apply(term.operation, *parts) if parts else term
-    return [known[whole] for whole in wholes]
-
-
-def solved(matrix: Iterable[Iterable[Term]], right: Iterable[Term]) -> list[Term]:
-    """By Gauss's elimination. A mass matrix needs no exchange of rows, unless a pivot is plainly zero."""
-    rows = [[*row, last] for row, last in zip(matrix, right, strict=True)]
-    inverses = []
+    rows = [[*row, right] for row, right in zip(matrix, right_side, strict=True)]
+    inverse_pivots = []
     for k in range(len(rows)):
-        best = next((i for i in range(k, len(rows)) if rows[i][k].number != 0), k)
-        rows[k], rows[best] = rows[best], rows[k]
-        inverses.append(1 / rows[k][k])
-        for row in rows[k + 1 :]:  # in this order of products, a symmetric matrix stays so, at half the work
-            row[k + 1 :] = [a - row[k] * b * inverses[k] for a, b in zip(row[k + 1 :], rows[k][k + 1 :], strict=True)]
-    answers: list[Term] = []
-    for k in reversed(range(len(rows))):
-        *coefficients, last = rows[k][k + 1 :]
-        answers.insert(0, (last - last.graph.dot(coefficients, answers)) * inverses[k])
-    return answers
+        pivot_row = next((i for i in range(k, len(rows)) if rows[i][k].number != 0), k)
+        rows[k], rows[pivot_row] = rows[pivot_row], rows[k]
+        inverse_pivots.append(1 / rows[k][k])
+        for row in rows[k + 1 :]:
+            # With the products in this order a symmetric matrix stays symmetric term for term, which halves the work.
+            pairs = zip(row[k + 1 :], rows[k][k + 1 :], strict=True)
+            row[k + 1 :] = [entry - row[k] * above * inverse_pivots[k] for entry, above in pairs]
+    solution: list[Term] = []
+    for k in reversed(range(len(rows))):  # back substitution
+        *coefficients, right = rows[k][k + 1 :]
+        solution.insert(0, (right - right.graph.dot(coefficients, solution)) * inverse_pivots[k])
+    return solution

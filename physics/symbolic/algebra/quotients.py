@@ -1,26 +1,30 @@
-"""Quotients whose divisor would overflow, such as 1 / cosh² x far from its peak, in forms that merely become small."""
+"""Rewrites a quotient whose divisor could overflow, as that of 1 / cosh² x does far from its peak.
+
+1 / cosh x = sech x,    1 / exp x = exp(−x),    1 / (c + exp x) = logistic(ln c − x) / c
+"""
 
 import math
 
 from .terms import Term
 
 
-def reciprocal(divisor: Term) -> tuple[Term, Term]:
-    """One over the divisor, as a numerator that cannot overflow and the part of the divisor that is left."""
+def safe_reciprocal(divisor: Term) -> tuple[Term, Term]:
+    """1 / divisor, as a numerator and a denominator. The factors that could overflow have moved to the numerator."""
     graph = divisor.graph
-    match divisor.operation, divisor.parts:
+    match divisor.operation, divisor.operands:
         case "cosh", (x,):
             return graph.apply("sech", x), graph.one
         case "exp", (x,):
             return graph.apply("exp", -x), graph.one
-        case "+", (constant, other) if (constant.number or 0) > 0 and other.operation == "exp":
-            return graph.apply("logistic", math.log(constant.number or 1) - other.parts[0]), constant
-        case "pow", (base, exponent) if (exponent.number or 0) > 0:
-            above, below = reciprocal(base)
-            if above is not graph.one:
-                return above**exponent, below**exponent
-        case "*", factors:
-            (first_above, first_below), (second_above, second_below) = map(reciprocal, factors)
-            if first_above is not graph.one or second_above is not graph.one:
-                return first_above * second_above, first_below * second_below
+        case "+", (constant, other) if constant.number and constant.number > 0 and other.operation == "exp":
+            return graph.apply("logistic", math.log(constant.number) - other.operands[0]), constant
+        case "pow", (base, exponent) if exponent.number and exponent.number > 0:
+            numerator, denominator = safe_reciprocal(base)
+            if numerator is not graph.one:
+                return numerator**exponent, denominator**exponent
+        case "*", (left, right):
+            left_numerator, left_denominator = safe_reciprocal(left)
+            right_numerator, right_denominator = safe_reciprocal(right)
+            if left_numerator is not graph.one or right_numerator is not graph.one:
+                return left_numerator * right_numerator, left_denominator * right_denominator
     return graph.one, divisor

@@ -1,1 +1,1 @@
-"""Expressions as people write them: their names, their grammar, their dimensions, and their typesetting."""
+"""Reads expressions as people write them, and typesets them: their names, their grammar and their dimensions."""

@@ -1,19 +1,27 @@
-"""Dimensions: how they combine, their SI units, and what they are called."""
+"""Physical dimensions: how they combine, their SI units, and what they are called in messages."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import NamedTuple
 
 from ...model.names import RAISED
 
-_BASE = {"gram": "kg", "meter": "m", "second": "s", "ampere": "A", "kelvin": "K", "mole": "mol"}
+# The symbol of each SI base unit, keyed by Pint's name for its root unit.
+_BASE_UNITS = {"gram": "kg", "meter": "m", "second": "s", "ampere": "A", "kelvin": "K", "mole": "mol"}
 
 
 @dataclass(frozen=True)
 class Dimension:
-    powers: tuple[Fraction, ...] = (Fraction(0),) * len(_BASE)
-    radians: Fraction = field(default=Fraction(0), compare=False)  # no dimension, but an angle is shown as one
+    """A product of powers of the base units.
+
+    Radians have no dimension, so they are ignored when two dimensions are compared. They are counted all the same, so
+    that an angle can be shown as one.
+    """
+
+    powers: tuple[Fraction, ...] = (Fraction(0),) * len(_BASE_UNITS)
+    radians: Fraction = field(default=Fraction(0), compare=False)
 
     def __mul__(self, other: "Dimension") -> "Dimension":
         powers = tuple(a + b for a, b in zip(self.powers, other.powers, strict=True))
@@ -26,43 +34,70 @@ class Dimension:
         return Dimension(tuple(power * exponent for power in self.powers), self.radians * exponent)
 
     @property
+    def is_angle(self) -> bool:
+        return self.radians == 1 and self == NUMBER
+
+    @property
+    def is_plain_number(self) -> bool:
+        """Whether it has no unit at all, not even radians."""
+        return self.radians == 0 and self == NUMBER
+
+    @property
+    def _is_angle_or_its_rate(self) -> bool:
+        return self.radians == 1 and self in _ANGULAR_UNITS
+
+    @property
     def unit(self) -> str:
-        """In SI, for a column: a length is in metres, though it came from R θ."""
-        if self.radians == 1 and self in _ANGULAR:
-            return _ANGULAR[self]
-        return _NAMED[self][0] if self in _NAMED else self._composed(radians=False)
+        """The SI unit to show. Only an angle and its rates keep their radians, so R θ is in metres."""
+        if self._is_angle_or_its_rate:
+            return _ANGULAR_UNITS[self]
+        return _FAMILIAR[self].unit if self in _FAMILIAR else self._in_base_units(with_radians=False)
 
     @property
-    def exact_unit(self) -> str:
-        """In SI with its radians, as a typed value is checked against it."""
-        return self._composed(radians=True) if self.radians and self.unit not in _ANGULAR.values() else self.unit
+    def unit_with_radians(self) -> str:
+        """The SI unit with all its radians, against which a typed value is checked."""
+        if self.radians and not self._is_angle_or_its_rate:
+            return self._in_base_units(with_radians=True)
+        return self.unit
 
     @property
-    def called(self) -> str:
+    def description(self) -> str:
+        """What a quantity of this dimension is called in a message, such as "a force"."""
         if self == ENERGY and self.radians == -1:
             return "a torque"
-        return _NAMED[self][1] if self in _NAMED else f"in {self.unit}"
+        return _FAMILIAR[self].description if self in _FAMILIAR else f"in {self.unit}"
 
-    def _composed(self, radians: bool) -> str:
-        def raised(unit: str, power: Fraction) -> str:
-            if power.denominator > 1:
-                return f"{unit}^({power})"
-            return unit + ("" if power == 1 else str(power).translate(RAISED))
+    def _in_base_units(self, with_radians: bool) -> str:
+        """The unit written out, as in kg m²/s, or s⁻³ if it has no numerator."""
+        powers = dict(zip(_BASE_UNITS.values(), self.powers, strict=True))
+        if with_radians:
+            powers["rad"] = self.radians
+        numerator = " ".join(_to_the_power(unit, power) for unit, power in powers.items() if power > 0)
+        negative = {unit: power for unit, power in powers.items() if power < 0}
+        if not numerator:
+            return " ".join(_to_the_power(unit, power) for unit, power in negative.items())
+        return "/".join([numerator, *(_to_the_power(unit, -power) for unit, power in negative.items())])
 
-        parts = dict(zip(_BASE.values(), self.powers, strict=True)) | ({"rad": self.radians} if radians else {})
-        above = [raised(unit, power) for unit, power in parts.items() if power > 0]
-        below = [raised(unit, -power if above else power) for unit, power in parts.items() if power < 0]
-        return "/".join([" ".join(above), *below]) if above else " ".join(below)
+
+def _to_the_power(unit: str, power: Fraction) -> str:
+    if power.denominator > 1:
+        return f"{unit}^({power})"
+    return unit if power == 1 else unit + str(power).translate(RAISED)
 
 
-def with_raised_powers(unit: str) -> str:
+def with_superscripts(unit: str) -> str:
+    """A typed unit with its whole powers as superscripts, so that m/s^2 becomes m/s²."""
     return re.sub(r"(?:\^|\*\*)(-?\d)(?![.,]\d)", lambda found: found[1].translate(RAISED), unit)
 
 
+def is_si(root_powers: Mapping[str, float]) -> bool:
+    """Whether a unit with these powers of Pint's root units has a `Dimension`."""
+    return all(name in (*_BASE_UNITS, "radian") for name in root_powers)
+
+
 def dimension_of(root_powers: Mapping[str, float]) -> Dimension:
-    if any(name not in (*_BASE, "radian") for name in root_powers):
-        raise ValueError("has a unit that is no product of SI's; use those, such as kg, m, s, N and T")
-    *powers, radians = (Fraction(root_powers.get(name, 0)).limit_denominator(1000) for name in (*_BASE, "radian"))
+    """The dimension with these powers of Pint's root units, which must pass `is_si`."""
+    *powers, radians = (Fraction(root_powers.get(name, 0)).limit_denominator(1000) for name in (*_BASE_UNITS, "radian"))
     return Dimension(tuple(powers), radians)
 
 
@@ -72,28 +107,36 @@ FORCE = MASS * LENGTH / TIME**2
 ENERGY = FORCE * LENGTH
 POWER = ENERGY / TIME
 
-_ANGULAR = {NUMBER: "rad", TIME**-1: "rad/s", TIME**-2: "rad/s²"}
-_NAMED = {
-    NUMBER: ("", "a pure number"),
-    MASS: ("kg", "a mass"),
-    LENGTH: ("m", "a length"),
-    LENGTH**2: ("m²", "an area"),
-    TIME: ("s", "a time"),
-    TIME**-1: ("s⁻¹", "a frequency"),
-    TIME**-2: ("s⁻²", "a frequency squared"),
-    LENGTH / TIME: ("m/s", "a speed"),
-    (LENGTH / TIME) ** 2: ("m²/s²", "a speed squared"),
-    LENGTH / TIME**2: ("m/s²", "an acceleration"),
-    FORCE: ("N", "a force"),
-    ENERGY: ("J", "an energy"),
-    POWER: ("W", "a power"),
-    FORCE * TIME: ("kg m/s", "a momentum"),
-    ENERGY * TIME: ("J s", "an angular momentum"),
-    FORCE / LENGTH: ("N/m", "a stiffness"),
-    MASS * LENGTH**2: ("kg m²", "a moment of inertia"),
-    CURRENT: ("A", "a current"),
-    CURRENT * TIME: ("C", "a charge"),
-    POWER / CURRENT: ("V", "a voltage"),
-    FORCE / CURRENT / TIME: ("V/m", "an electric field"),
-    FORCE / CURRENT / LENGTH: ("T", "a magnetic field"),
+
+class _Familiar(NamedTuple):
+    """The usual unit and the name of a dimension that has them."""
+
+    unit: str
+    description: str
+
+
+_ANGULAR_UNITS = {NUMBER: "rad", TIME**-1: "rad/s", TIME**-2: "rad/s²"}
+_FAMILIAR = {
+    NUMBER: _Familiar("", "a pure number"),
+    MASS: _Familiar("kg", "a mass"),
+    LENGTH: _Familiar("m", "a length"),
+    LENGTH**2: _Familiar("m²", "an area"),
+    TIME: _Familiar("s", "a time"),
+    TIME**-1: _Familiar("s⁻¹", "a frequency"),
+    TIME**-2: _Familiar("s⁻²", "a frequency squared"),
+    LENGTH / TIME: _Familiar("m/s", "a speed"),
+    (LENGTH / TIME) ** 2: _Familiar("m²/s²", "a speed squared"),
+    LENGTH / TIME**2: _Familiar("m/s²", "an acceleration"),
+    FORCE: _Familiar("N", "a force"),
+    ENERGY: _Familiar("J", "an energy"),
+    POWER: _Familiar("W", "a power"),
+    FORCE * TIME: _Familiar("kg m/s", "a momentum"),
+    ENERGY * TIME: _Familiar("J s", "an angular momentum"),
+    FORCE / LENGTH: _Familiar("N/m", "a stiffness"),
+    MASS * LENGTH**2: _Familiar("kg m²", "a moment of inertia"),
+    CURRENT: _Familiar("A", "a current"),
+    CURRENT * TIME: _Familiar("C", "a charge"),
+    POWER / CURRENT: _Familiar("V", "a voltage"),
+    FORCE / CURRENT / TIME: _Familiar("V/m", "an electric field"),
+    FORCE / CURRENT / LENGTH: _Familiar("T", "a magnetic field"),
 }

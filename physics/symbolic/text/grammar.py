@@ -1,4 +1,4 @@
-"""The grammar of expressions. Text becomes a tree, and is never evaluated as code.
+"""Parses an expression into a tree, by recursive descent. The text is never evaluated as code. The grammar is:
 
 sum     = product (("+" | "-") product)*
 product = signed (("*" | "/") signed | power)*
@@ -9,85 +9,94 @@ atom    = number | name | function power? ("(" sum ("," sum)* ")" | name) | "√
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...model.doubts import doubt
 from ...model.mistakes import Mistake, Span
 from .spelling import split_rate
-from .tokens import Token, tokens
+from .tokens import Token, tokenise
 
 MAX_DEPTH = 30  # of brackets, functions and powers within each other
 TRIGONOMETRIC = "sin", "cos", "tan", "cot", "sec", "csc"
-INVERSE = "asin", "acos", "atan"
-_OTHERS = (
-    "sinh",
-    "cosh",
-    "tanh",
-    "sech",
-    "asinh",
-    "acosh",
-    "atanh",
-    "exp",
-    "log",
-    "log10",
-    "sqrt",
-    "abs",
-    "sign",
-    "step",
-    "ellipk",
-)
-ARGUMENTS = dict.fromkeys((*TRIGONOMETRIC, *INVERSE, *_OTHERS), 1) | dict.fromkeys(("atan2", "min", "max", "hypot"), 2)
-FUNCTIONS = {name: name for name in ARGUMENTS} | {"ln": "log", "sgn": "sign", "cosec": "csc", "heaviside": "step"}
-FUNCTIONS |= {f"arc{name[1:]}": name for name in (*INVERSE, "atan2", "asinh", "acosh", "atanh")}
-CLOSING = {"(": ")", "[": "]", "{": "}"}
-_ATOMS = "number", "name", "√", *CLOSING
+INVERSE_TRIGONOMETRIC = "asin", "acos", "atan"
+_HYPERBOLIC = "sinh", "cosh", "tanh", "sech", "asinh", "acosh", "atanh"
+_OTHERS = "exp", "log", "log10", "sqrt", "abs", "sign", "step", "ellipk"
+ARGUMENT_COUNTS = {
+    **dict.fromkeys((*TRIGONOMETRIC, *INVERSE_TRIGONOMETRIC, *_HYPERBOLIC, *_OTHERS), 1),
+    **dict.fromkeys(("atan2", "min", "max", "hypot"), 2),
+}
+# The proper name of a function, for each name that it may be typed as.
+FUNCTIONS = {
+    **{name: name for name in ARGUMENT_COUNTS},
+    "ln": "log",
+    "sgn": "sign",
+    "cosec": "csc",
+    "heaviside": "step",
+    **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")},
+}
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+_ATOM_STARTS = "number", "name", "√", *_CLOSING
+
+NodeKind = Literal["number", "name", "call", "brackets", "sum", "negative", "product", "divisor", "power"]
 
 
 class Node(NamedTuple):
-    kind: str  # number, name, call, brackets, sum, negative, product, divisor or power
-    span: Span
-    parts: tuple["Node", ...] = ()
-    name: str = ""
+    """A node of an expression's tree. In a sum, a − b is a + negative(b); in a product, a / b is a · divisor(b)."""
+
+    kind: NodeKind
+    span: Span  # the characters that it came from
+    children: tuple["Node", ...] = ()
+    name: str = ""  # for a name, or the function of a call
     number: float = 0.0
 
     def names(self) -> Iterator["Node"]:
+        """Every node within this one that is a name."""
         if self.kind == "name":
             yield self
-        for part in self.parts:
-            yield from part.names()
+        for child in self.children:
+            yield from child.names()
 
 
-def _over(kind: str, *parts: Node) -> Node:
-    return Node(kind, (min(part.span[0] for part in parts), max(part.span[1] for part in parts)), parts)
+def _parent(kind: NodeKind, *children: Node) -> Node:
+    """A node whose span covers those of its children."""
+    return Node(kind, (min(child.span[0] for child in children), max(child.span[1] for child in children)), children)
 
 
-def _is_number(node: Node) -> bool:
+def _has_no_names(node: Node) -> bool:
     return not any(node.names())
 
 
 class _Parser:
-    def __init__(self, text: str, own: Collection[str], moving: Collection[str]) -> None:
-        self._text, self._tokens, self._own, self._moving = text, tokens(text), own, moving
-        self._at = self._depth = 0
+    """Reads one expression. Each rule of the grammar has a method of the same name."""
+
+    def __init__(self, text: str, user_names: Collection[str], time_dependent: Collection[str]) -> None:
+        self._text, self._tokens = text, tokenise(text)
+        self._user_names, self._time_dependent = user_names, time_dependent
+        self._position = 0  # the index of the next token
+        self._depth = 0
 
     @property
     def _next(self) -> Token:
-        return self._tokens[self._at]
+        return self._tokens[self._position]
 
     def _take(self, *kinds: str) -> Token | None:
-        if (token := self._next).kind not in kinds:
+        """Move past the next token and return it, if it is of one of these kinds."""
+        token = self._next
+        if token.kind not in kinds:
             return None
-        self._at += 1
+        self._position += 1
         return token
 
-    def _typed(self, start: int, end: int) -> str:
+    def _source(self, start: int, end: int) -> str:
+        """The text between two positions on one line, for a message."""
         return " ".join(self._text[start:end].split())
 
     def _is_function(self, token: Token) -> bool:
-        return token.name in FUNCTIONS and token.name not in self._own
+        return token.name in FUNCTIONS and token.name not in self._user_names
 
     @contextmanager
-    def _deeper(self) -> Iterator[None]:
+    def _nested(self) -> Iterator[None]:
+        """Count one more level of nesting, and refuse a depth that could overflow Python's stack."""
         self._depth += 1
         if self._depth > MAX_DEPTH:
             raise Mistake(f"it is nested more than {MAX_DEPTH} deep; name its parts under define", self._next.span)
@@ -95,18 +104,22 @@ class _Parser:
         self._depth -= 1
 
     def _unexpected(self) -> Mistake:
+        """The error for a next token that fits no rule."""
         token = self._next
-        if token.kind == "end":
-            cause = "it ends too soon; finish it" if self._at else "it is empty; write an expression, or remove it"
+        if token.kind == "end" and self._position == 0:
+            cause = "it is empty; write an expression, or remove it"
+        elif token.kind == "end":
+            cause = "it ends too soon; finish it"
         elif token.kind == ",":
             cause = "a comma is out of place; write decimals with a point, as in 0.5"
-        elif token.kind in CLOSING.values():
+        elif token.kind in _CLOSING.values():
             cause = f"`{token.kind}` closes nothing here; check the brackets"
         else:
-            cause = f"`{self._typed(*token.span)}` needs a number or a name before it; add one, or remove it"
+            cause = f"`{self._source(*token.span)}` needs a number or a name before it; add one, or remove it"
         return Mistake(cause, token.span)
 
-    def whole(self) -> Node:
+    def expression(self) -> Node:
+        """The tree of the whole text."""
         node = self._sum()
         if self._next.kind != "end":
             raise self._unexpected()
@@ -117,66 +130,75 @@ class _Parser:
         while sign := self._take("+", "-"):
             term = self._product()
             terms.append(Node("negative", term.span, (term,)) if sign.kind == "-" else term)
-        return _over("sum", *terms) if len(terms) > 1 else terms[0]
+        return _parent("sum", *terms) if len(terms) > 1 else terms[0]
 
     def _product(self) -> Node:
         factors = [self._signed()]
-        while self._next.kind in ("*", "/", *_ATOMS):
+        while self._next.kind in ("*", "/", *_ATOM_STARTS):
             sign = self._take("*", "/")
             factor = self._signed() if sign else self._power()
             if not sign:
-                self._check_side_by_side(factors, factor)
-            factors.append(_over("divisor", factor) if sign and sign.kind == "/" else factor)
-        return _over("product", *factors) if len(factors) > 1 else factors[0]
+                self._check_implied_product(factors, factor)
+            factors.append(_parent("divisor", factor) if sign and sign.kind == "/" else factor)
+        return _parent("product", *factors) if len(factors) > 1 else factors[0]
 
-    def _check_side_by_side(self, before: list[Node], factor: Node) -> None:
+    def _check_implied_product(self, before: list[Node], factor: Node) -> None:
+        """Refuse a factor that follows others with no sign, if readers could take it in two ways."""
         last, start, end = before[-1], before[0].span[0], factor.span[1]
-        if factor.kind == "number" and (last.parts[0] if last.kind == "divisor" else last).kind == "number":
+        last_operand = last.children[0] if last.kind == "divisor" else last
+        if factor.kind == last_operand.kind == "number":
             span = last.span[0], end
-            raise Mistake(f"`{self._typed(*span)}` is two numbers; join them, or put * between them", span)
+            raise Mistake(f"`{self._source(*span)}` is two numbers; join them, or put * between them", span)
         if last.kind != "divisor":
             return
-        touching = last.span[1] == factor.span[0] and factor.kind != "brackets"  # p²/2m means p²/(2m) to many
-        if not _is_number(last) or (touching and not all(map(_is_number, before))):
-            top, bottom = self._typed(start, before[-2].span[1]), self._typed(*last.span)
-            rest = self._typed(*factor.span)
+        # `1/2 m` and `1/2m` are clear enough, but many people read `p²/2m` as p²/(2m).
+        touches_divisor = last.span[1] == factor.span[0] and factor.kind != "brackets"
+        follows_plain_fraction = all(map(_has_no_names, before))
+        if not _has_no_names(last) or (touches_divisor and not follows_plain_fraction):
+            top, bottom = self._source(start, before[-2].span[1]), self._source(*last.span)
+            rest = self._source(*factor.span)
             raise Mistake(
-                f"`{self._typed(start, end)}` is ambiguous; write `{top} / ({bottom} {rest})` or "
+                f"`{self._source(start, end)}` is ambiguous; write `{top} / ({bottom} {rest})` or "
                 f"`({top} / {bottom}) {rest}`",
                 (start, end),
             )
-        if factor.name == "pi" and not all(map(_is_number, before)):
-            doubt(f"`{self._typed(start, end)}` is multiplied by π; to divide by it, write brackets, as in / (2 pi)")
+        if factor.name == "pi" and not follows_plain_fraction:
+            doubt(f"`{self._source(start, end)}` is multiplied by π; to divide by it, write brackets, as in / (2 pi)")
 
     def _signed(self) -> Node:
         start, negative = self._next.span[0], False
         while sign := self._take("+", "-"):
-            negative ^= sign.kind == "-"
+            if sign.kind == "-":
+                negative = not negative
         node = self._power()
         return Node("negative", (start, node.span[1]), (node,)) if negative else node
 
     def _power(self) -> Node:
         base = self._atom()
         exponent = self._exponent()
-        if exponent and self._next.kind in ("^", "raised"):
+        if exponent and self._next.kind in ("^", "superscript"):
             raise Mistake("one power follows another; add brackets", self._next.span)
-        return _over("power", base, exponent) if exponent else base
+        return _parent("power", base, exponent) if exponent else base
 
     def _exponent(self) -> Node | None:
-        if raised := self._take("raised"):
-            return Node("number", raised.span, number=raised.number)
+        """The exponent that comes next, if one does."""
+        if superscript := self._take("superscript"):
+            return Node("number", superscript.span, number=superscript.number)
         if not self._take("^"):
             return None
-        with self._deeper():
+        with self._nested():
             return self._signed()
 
     def _atom(self) -> Node:
-        if not (token := self._take(*_ATOMS)):
+        token = self._take(*_ATOM_STARTS)
+        if not token:
             raise self._unexpected()
-        if token.kind == "number" or (token.kind == "name" and not self._is_function(token)):
-            self._drop_argument(token)
-            return Node(token.kind, token.span, name=token.name, number=token.number)
-        with self._deeper():
+        if token.kind == "number":
+            return Node("number", token.span, number=token.number)
+        if token.kind == "name" and not self._is_function(token):
+            self._skip_time_argument(token)
+            return Node("name", token.span, name=token.name)
+        with self._nested():
             if token.kind == "name":
                 return self._call(token)
             if token.kind == "√":
@@ -185,33 +207,42 @@ class _Parser:
             inside = self._sum()
             return Node("brackets", (token.span[0], self._close(token)), (inside,))
 
-    def _drop_argument(self, token: Token) -> None:
-        """θ(t) is θ. Any other name that is written like a function might be taken for one."""
-        opening, inside, closing = [*self._tokens[self._at : self._at + 3], token, token][:3]
-        looks_like_call = (token.kind, opening.kind, inside.kind, closing.kind) == ("name", "(", "name", ")")
-        if not (looks_like_call and opening.span[0] == token.span[1] and split_rate(token.name)[0] in self._own):
+    def _skip_time_argument(self, token: Token) -> None:
+        """Read θ(t) as θ. Refuse any other name of the user's that is written like a function, as in k(x)."""
+        following = self._tokens[self._position : self._position + 3]
+        if [one.kind for one in following] != ["(", "name", ")"]:
             return
-        if inside.name != "t" or split_rate(token.name)[0] not in self._moving:
-            name, argument, span = self._typed(*token.span), self._typed(*inside.span), (token.span[0], closing.span[1])
+        opening, inside, closing = following
+        stem, _ = split_rate(token.name)
+        if opening.span[0] != token.span[1] or stem not in self._user_names:
+            return
+        if inside.name != "t" or stem not in self._time_dependent:
+            name, argument, span = (
+                self._source(*token.span),
+                self._source(*inside.span),
+                (token.span[0], closing.span[1]),
+            )
             raise Mistake(f"{name} is not a function; write `{name}` alone, or `{name} {argument}` for a product", span)
-        self._at += 3
+        self._position += 3
 
     def _close(self, opening: Token) -> int:
-        if closing := self._take(CLOSING[opening.kind]):
+        """Take the bracket that closes this one, and return the position after it."""
+        if closing := self._take(_CLOSING[opening.kind]):
             return closing.span[1]
         if self._next.kind == "end":
-            raise Mistake(f"this `{opening.kind}` is never closed; add a `{CLOSING[opening.kind]}`", opening.span)
+            raise Mistake(f"this `{opening.kind}` is never closed; add a `{_CLOSING[opening.kind]}`", opening.span)
         raise self._unexpected()
 
     def _call(self, function: Token) -> Node:
+        """The rest of a call, after the function's name. It may begin with a power, as in sin²(x)."""
         name, exponent = FUNCTIONS[function.name], self._exponent()
         if exponent and not (exponent.kind == "number" and exponent.number > 0):
             span = function.span[0], exponent.span[1]
             raise Mistake(
-                f"`{self._typed(*span)}` is ambiguous; write an inverse like asin(x), or a power like {name}(x)^-1",
+                f"`{self._source(*span)}` is ambiguous; write an inverse like asin(x), or a power like {name}(x)^-1",
                 span,
             )
-        if opening := self._take(*CLOSING):
+        if opening := self._take(*_CLOSING):
             arguments = [self._sum()]
             while self._take(","):
                 arguments.append(self._sum())
@@ -220,23 +251,26 @@ class _Parser:
             arguments = [self._bare_argument(function)]
             end = arguments[0].span[1]
         span = function.span[0], end
-        if len(arguments) != ARGUMENTS[name]:
-            needed = (
-                "one argument; write decimals with a point" if ARGUMENTS[name] == 1 else "two, with a comma between"
-            )
-            raise Mistake(f"`{self._typed(*span)}`: {function.name} takes {needed}", span)
+        if len(arguments) != ARGUMENT_COUNTS[name]:
+            typed = self._source(*span)
+            if ARGUMENT_COUNTS[name] == 1:
+                raise Mistake(f"`{typed}`: {function.name} takes one argument; write decimals with a point", span)
+            raise Mistake(f"`{typed}`: {function.name} takes two, with a comma between", span)
         call = Node("call", span, tuple(arguments), name)
-        return _over("power", call, exponent) if exponent else call
+        return _parent("power", call, exponent) if exponent else call
 
     def _bare_argument(self, function: Token) -> Node:
-        """As in cos θ, where there can be no doubt how far the argument goes."""
+        """An argument without brackets, as in cos θ. It is allowed only where it is clear how far it goes."""
         argument = self._take("name")
-        is_last = self._next.kind in ("end", "+", "-", ",", *CLOSING.values()) or self._is_function(self._next)
+        is_last = self._next.kind in ("end", "+", "-", ",", *_CLOSING.values()) or self._is_function(self._next)
         if not argument or self._is_function(argument) or not is_last:
             raise Mistake(f"put the argument of {function.name} in brackets, as in {function.name}(x)", function.span)
         return Node("name", argument.span, name=argument.name)
 
 
-def parse(text: str, own: Collection[str], moving: Collection[str]) -> Node:
-    """A name that is the user's `own` is never taken for a function. Those that are `moving` depend on the time."""
-    return _Parser(text, own, moving).whole()
+def parse(text: str, user_names: Collection[str], time_dependent: Collection[str]) -> Node:
+    """The tree of an expression.
+
+    One of the `user_names` is never taken for a function. A `time_dependent` name may be followed by `(t)`.
+    """
+    return _Parser(text, user_names, time_dependent).expression()

@@ -1,12 +1,13 @@
-"""An expression in TeX, just as it was typed."""
+"""Typesets an expression's tree in TeX, in the order and with the brackets that the user typed."""
 
 from fractions import Fraction
 
 from . import spelling
 from .grammar import Node
 
-_NAMED = {"sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "exp", "min", "max"}
-_RENAMED = {
+_KNOWN_TO_TEX = "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "exp", "min", "max"
+_FUNCTION_NAMES = {
+    **{name: "\\" + name for name in _KNOWN_TO_TEX},
     "ellipk": "K",
     "log": r"\ln",
     "log10": r"\log_{10}",
@@ -17,56 +18,66 @@ _RENAMED = {
 
 
 def _number(value: float) -> str:
+    """A half is set as a fraction, and so is a number such as ⅓, whose decimals never end."""
     digits, _, power = f"{value:.12g}".partition("e")
     fraction = Fraction(value).limit_denominator(10)
-    if fraction == value == 0.5 or (len(digits) > 12 and float(fraction) == value):
+    if value == 0.5 or (len(digits) > 12 and float(fraction) == value):
         return rf"\frac{{{fraction.numerator}}}{{{fraction.denominator}}}"
     return rf"{digits} \times 10^{{{int(power)}}}" if power else digits
 
 
-def _bare(node: Node) -> str:
-    """Without outer brackets, where a bar or a raised place does their work."""
-    return _bare(node.parts[0]) if node.kind == "brackets" else tex(node)
+def _without_brackets(node: Node) -> str:
+    """The node without its outer brackets, for a place such as a numerator or an exponent that needs none."""
+    return _without_brackets(node.children[0]) if node.kind == "brackets" else tex(node)
 
 
 def _starts_with_number(node: Node) -> bool:
-    return node.kind == "number" or (node.kind == "power" and _starts_with_number(node.parts[0]))
+    return node.kind == "number" or (node.kind == "power" and _starts_with_number(node.children[0]))
 
 
-def _factors(nodes: list[Node]) -> str:
-    texts = [
-        rf"\left({tex(node)}\right)" if node.kind == "negative" and k else tex(node) for k, node in enumerate(nodes)
-    ]
-    # Without a dot, 2 × ½ would read as two and a half.
-    needs_dot = [k > 0 and _starts_with_number(node) for k, node in enumerate(nodes)]
-    return r" \, ".join(rf"\cdot {text}" if dot else text for dot, text in zip(needs_dot, texts, strict=True))
+def _side_by_side(factors: list[Node]) -> str:
+    """A product that has no divisor."""
+    texts: list[str] = []
+    for factor in factors:
+        if texts and factor.kind == "negative":
+            texts.append(rf"\left({tex(factor)}\right)")
+        elif texts and _starts_with_number(factor):  # without a dot, 2 × ½ would read as two and a half
+            texts.append(rf"\cdot {tex(factor)}")
+        else:
+            texts.append(tex(factor))
+    return r" \, ".join(texts)
 
 
 def _product(node: Node) -> str:
-    """All that comes before a divisor stands over it."""
-    done: list[str] = []
-    above: list[Node] = []
-    for part in node.parts:
-        if part.kind == "divisor":
-            top = _bare(above[0]) if len(above) == 1 else _factors(above) or "1"
-            done, above = [*done, rf"\frac{{{top}}}{{{_bare(part.parts[0])}}}"], []
+    """Each divisor makes a fraction, whose numerator is all the factors since the previous divisor."""
+    texts: list[str] = []
+    factors: list[Node] = []
+    for child in node.children:
+        if child.kind == "divisor":
+            numerator = _without_brackets(factors[0]) if len(factors) == 1 else _side_by_side(factors)
+            texts.append(rf"\frac{{{numerator or 1}}}{{{_without_brackets(child.children[0])}}}")
+            factors = []
         else:
-            above.append(part)
-    return r" \, ".join(filter(None, [*done, _factors(above)]))
+            factors.append(child)
+    if factors:
+        texts.append(_side_by_side(factors))
+    return r" \, ".join(texts)
 
 
-def _call(node: Node, power: str = "") -> str:
-    inside = ", ".join(map(_bare, node.parts))
+def _call(node: Node, superscript: str = "") -> str:
+    """A function with its arguments. A power goes on the function's name, as in sin² θ."""
+    arguments = ", ".join(map(_without_brackets, node.children))
     if node.name == "sqrt":
-        return rf"\sqrt{{{inside}}}{power}"
+        return rf"\sqrt{{{arguments}}}{superscript}"
     if node.name == "abs":
-        return rf"\left|{inside}\right|{power}"
-    name = "\\" + node.name if node.name in _NAMED else _RENAMED.get(node.name, rf"\text{{{node.name}}}")
-    return rf"{name}{power} \left({inside}\right)"
+        return rf"\left|{arguments}\right|{superscript}"
+    name = _FUNCTION_NAMES.get(node.name, rf"\text{{{node.name}}}")
+    return rf"{name}{superscript} \left({arguments}\right)"
 
 
 def tex(node: Node) -> str:
-    match node.kind, node.parts:
+    """The TeX for an expression, or for any part of one."""
+    match node.kind, node.children:
         case "number", _:
             return _number(node.number)
         case "name", _:
@@ -80,8 +91,8 @@ def tex(node: Node) -> str:
         case "product", _:
             return _product(node)
         case "power", (base, exponent):
-            raised = f"^{{{_bare(exponent)}}}"
+            superscript = f"^{{{_without_brackets(exponent)}}}"
             if base.kind == "call" and exponent.kind == "number" and exponent.number > 0:
-                return _call(base, raised)
-            return f"{{{tex(base)}}}{raised}"
-    return rf"\left({tex(node.parts[0])}\right)"
+                return _call(base, superscript)
+            return f"{{{tex(base)}}}{superscript}"
+    return rf"\left({tex(node.children[0])}\right)"

@@ -1,4 +1,4 @@
-"""From an expression's characters to its numbers, names and signs."""
+"""Splits an expression's characters into tokens: numbers, names and signs."""
 
 import math
 import re
@@ -10,19 +10,21 @@ from .spelling import DOT, DOUBLE_DOT, PRIMES, canonical
 
 MAX_LENGTH = 2000  # characters
 
-_RAISED, _FRACTIONS = "⁰¹²³⁴-⁹", "¼-¾⅐-⅞"
-_LETTER = rf"[^\W{_RAISED}{_FRACTIONS}]"
+_SUPERSCRIPTS, _FRACTIONS = "⁰¹²³⁴-⁹", "¼-¾⅐-⅞"
+_LETTER = rf"[^\W{_SUPERSCRIPTS}{_FRACTIONS}]"  # to Python these are word characters, but x² is not one name
 _TOKEN = re.compile(
     r"(?P<space>[\s\u200b]+)"
     r"|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)"
     rf"|(?P<fraction>[{_FRACTIONS}])"
-    rf"|(?P<raised>⁻?[{_RAISED}]+)"
+    rf"|(?P<superscript>⁻?[{_SUPERSCRIPTS}]+)"
     rf"|(?P<name>(?![\d_])(?:{_LETTER}[{DOT}{DOUBLE_DOT}\u0300-\u0303]*)+[{PRIMES}]*)"
     r"|(?P<sign>\*\*|.)",
     re.DOTALL,
 )
-_SAME = {"**": "^"} | dict.fromkeys("−–‐", "-") | dict.fromkeys("·×⋅∙∗", "*") | dict.fromkeys("÷⁄∕", "/")
+# The plain sign for each one that a word processor or another language may give.
+_PLAIN_SIGNS = {"**": "^"} | dict.fromkeys("−–‐", "-") | dict.fromkeys("·×⋅∙∗", "*") | dict.fromkeys("÷⁄∕", "/")
 _SIGNS = "+-*/^,√()[]{}"
+# What to do instead, for each character that is often typed but has no meaning here.
 _HINTS = {
     "=": "write only the right-hand side",
     "|": "write abs(x)",
@@ -36,13 +38,16 @@ _HINTS = {
 
 
 class Token(NamedTuple):
-    kind: str  # number, name, raised, end, or the sign itself
+    """One number, name or sign, and the characters that it came from."""
+
+    kind: str  # "number", "name", "superscript", "end", or the sign itself
     span: Span
     name: str = ""
     number: float = 0.0
 
 
 def _token(kind: str, typed: str, span: Span) -> Token:
+    """The token for some text that matched the group `kind` of the pattern."""
     if kind == "name":
         return Token(kind, span, name=canonical(typed))
     if kind == "fraction":
@@ -52,14 +57,22 @@ def _token(kind: str, typed: str, span: Span) -> Token:
         if math.isinf(number):
             raise Mistake("this number is too large to compute with; write a smaller one", span)
         return Token(kind, span, number=number)
-    if (sign := _SAME.get(typed, typed)) not in _SIGNS:
-        what = f"`{typed}`" if typed.isprintable() else f"the character U+{ord(typed):04X}"
-        raise Mistake(f"{what} has no meaning in an expression; {_HINTS.get(typed, 'remove it')}", span)
-    return Token(sign, span)
+    sign = _PLAIN_SIGNS.get(typed, typed)
+    if sign in _SIGNS:
+        return Token(sign, span)
+    if typed.isprintable():
+        cause = f"`{typed}` has no meaning in an expression"
+    else:
+        cause = f"the character U+{ord(typed):04X} has no meaning in an expression"
+    fix = _HINTS.get(typed, "remove it")
+    raise Mistake(f"{cause}; {fix}", span)
 
 
-def tokens(text: str) -> list[Token]:
+def tokenise(text: str) -> list[Token]:
+    """The tokens of an expression. The last one always has the kind "end"."""
     if len(text) > MAX_LENGTH:
         raise Mistake(f"it is over {MAX_LENGTH:,} characters long; name some of its parts under define")
-    found = [_token(str(one.lastgroup), one[0], one.span()) for one in _TOKEN.finditer(text) if not one["space"]]
-    return [*found, Token("end", (max(len(text.rstrip()) - 1, 0), len(text.rstrip())))]
+    matches = [match for match in _TOKEN.finditer(text) if not match["space"]]
+    tokens = [_token(str(match.lastgroup), match[0], match.span()) for match in matches]
+    end = len(text.rstrip())
+    return [*tokens, Token("end", (max(end - 1, 0), end))]  # a mistake at the end marks the last character

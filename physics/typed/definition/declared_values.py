@@ -8,7 +8,7 @@ from ...model.names import shown
 from ...model.parameters import MAX_ANGLE, Parameter, Unit
 from ...model.units import has_offset, read_value, root_powers, typed_unit
 from ...symbolic.entries import Entry
-from ...symbolic.text.dimensions import ANGLE, NUMBER, TIME, Dimension, dimension_of, with_raised_powers
+from ...symbolic.text.dimensions import ANGLE, NUMBER, TIME, Dimension, dimension_of, is_si, with_superscripts
 
 KEYS = "value", "label", "slider"
 
@@ -24,13 +24,19 @@ class Given(NamedTuple):
 
     @property
     def parameter(self) -> Parameter:
-        limits = (-MAX_ANGLE, MAX_ANGLE) if self.dimension.exact_unit == "rad" else (Parameter.low, Parameter.high)
-        return Parameter(self.label, self.dimension.exact_unit, low=limits[0], high=limits[1], typed_in=self.typed_in)
+        limits = (
+            (-MAX_ANGLE, MAX_ANGLE) if self.dimension.unit_with_radians == "rad" else (Parameter.low, Parameter.high)
+        )
+        return Parameter(
+            self.label, self.dimension.unit_with_radians, low=limits[0], high=limits[1], typed_in=self.typed_in
+        )
 
 
 def _unit(name: str, value: object) -> tuple[str, Dimension]:
     try:
         unit = typed_unit(value)
+        if not is_si(root_powers(unit)):
+            raise ValueError("has a unit that is no product of SI's; use those, such as kg, m, s, N and T")
         return unit, dimension_of(root_powers(unit))
     except ValueError as error:
         is_formula = isinstance(value, str) and re.match(r"\s*[-+]?\s*(?!pi\b|nan|inf)[^\W\dπ]", value)
@@ -48,7 +54,7 @@ def _read(name: str, entry: Entry, dimension: Dimension | None = None) -> Given:
         return given
     with collected():
         size = read_value(name, f"1 {unit}", Parameter("", given.parameter.unit))
-    return given._replace(typed_in=Unit(with_raised_powers(unit), 1 / size))
+    return given._replace(typed_in=Unit(with_superscripts(unit), 1 / size))
 
 
 def _slider(given: Given, entry: Entry) -> tuple[float, float]:

@@ -10,7 +10,7 @@ from ...model.mistakes import Mistake
 from ...symbolic.algebra.calculus import Derivative
 from ...symbolic.algebra.terms import Graph, Term
 from ...symbolic.entries import Entry
-from ...symbolic.evaluation import Evaluation, Risk, Value
+from ...symbolic.term_builder import DimensionedTerm, Risk, TermBuilder
 from ...symbolic.text.dimensions import LENGTH, NUMBER, TIME, Dimension
 from ...symbolic.text.grammar import FUNCTIONS, Node, parse
 from ...symbolic.text.spelling import rate_of, split_rate, suggestion
@@ -24,7 +24,7 @@ class Scope:
     def __init__(self, definition: Definition) -> None:
         self.definition, self.graph = definition, Graph()
         self.has_units = definition.has_units
-        self.values: dict[str, Value] = {}
+        self.values: dict[str, DimensionedTerm] = {}
         self.risks: list[Risk] = []  # in the equations and the columns
         self.t, self.pi = self._variable("t", TIME), self._variable("pi", NUMBER)
         self.constants = [self._variable(name, given.dimension) for name, given in definition.constants.items()]
@@ -41,7 +41,7 @@ class Scope:
         self.resolve()
 
     def _variable(self, name: str, dimension: Dimension) -> Term:
-        self.values[name] = Value(self.graph.variable(name), dimension if self.has_units else None)
+        self.values[name] = DimensionedTerm(self.graph.variable(name), dimension if self.has_units else None)
         return self.values[name].term
 
     @property
@@ -68,7 +68,7 @@ class Scope:
         """Whether it is a definition, a point's part, or the rate of one."""
         return self._stem(name)[0] in self._formulas
 
-    def _unknown(self, node: Node, local: Mapping[str, Value]) -> Mistake:
+    def _unknown(self, node: Node, local: Mapping[str, DimensionedTerm]) -> Mistake:
         name, moving = node.name, [*self.definition.starts, *self._formulas]
         known = [*local, *self._names, *map(rate_of, moving)]
         meant = suggestion(name, known, FUNCTIONS)
@@ -82,7 +82,7 @@ class Scope:
             hint = f"did you mean `{meant}`?" if meant else "add it under [system.constants]"
         return Mistake(f"unknown name {name[:60]}{':' if hint.endswith('?') else ';'} {hint}", node.span)
 
-    def tree(self, entry: Entry, local: Mapping[str, Value] = {}) -> Node:
+    def tree(self, entry: Entry, local: Mapping[str, DimensionedTerm] = {}) -> Node:
         with entry.place():
             known = {*self._names, *local}
             tree = parse(entry.text(), known, {*self.definition.starts, *self._formulas})
@@ -112,7 +112,7 @@ class Scope:
                 wanted = None if name in self.definition.defined else LENGTH
                 self.values[name] = self.read(self._formulas[name], wanted, "a position", is_physics=True)
 
-    def _value(self, node: Node) -> Value:
+    def _value(self, node: Node) -> DimensionedTerm:
         stem, order = self._stem(node.name)
         if stem not in self.values:
             raise Mistake(f"{stem} comes from the Lagrangian, so it cannot be a part of it; write it out", node.span)
@@ -123,7 +123,7 @@ class Scope:
                     f"{node.name} needs the rate of an acceleration, which is not known; remove it", node.span
                 )
             term, dimension = self.rate_of(term), dimension and dimension / TIME
-        return Value(term, dimension)
+        return DimensionedTerm(term, dimension)
 
     # Expressions
 
@@ -131,23 +131,25 @@ class Scope:
         self,
         entry: Entry,
         wanted: Dimension | None = None,
-        role: str = "it",
-        local: Mapping[str, Value] = {},
+        role: str = "",
+        local: Mapping[str, DimensionedTerm] = {},
         is_physics: bool = False,
-    ) -> Value:
+    ) -> DimensionedTerm:
         """An expression of only numbers is in SI. `local` names stand over the system's."""
         tree, given = self.tree(entry, local), self.definition.constants | self.definition.starts
-        plain = [name for name, one in given.items() if one.dimension.exact_unit == "" and not one.typed_in]
+        plain = [name for name, one in given.items() if one.dimension.unit_with_radians == "" and not one.typed_in]
         with entry.place():
             names = {node.name: local.get(node.name) or self._value(node) for node in tree.names()}
-            evaluation = Evaluation(self.graph, entry, names, plain if self.has_units else None)
+            evaluation = TermBuilder(self.graph, entry, names, plain if self.has_units else None)
             if wanted and self.has_units:
                 is_number = names.keys() <= {"pi"}
-                term = (evaluation.value(tree) if is_number else evaluation.demand(tree, wanted, role)).term
-                value = Value(term, wanted)
+                term = (
+                    evaluation.build(tree) if is_number else evaluation.build_with_dimension(tree, wanted, role)
+                ).term
+                value = DimensionedTerm(term, wanted)
             else:
-                value = evaluation.value(tree)
-            if value.term.size > MAX_SYMBOLS and is_physics:
+                value = evaluation.build(tree)
+            if value.term.symbol_count > MAX_SYMBOLS and is_physics:
                 raise ValueError(f"written out in full it has over {MAX_SYMBOLS:,} symbols; use simpler definitions")
         self.risks += evaluation.risks * is_physics
         return value

@@ -9,7 +9,7 @@ from ...model.doubts import doubt
 from ...model.mistakes import within
 from ...model.names import choose, under
 from ...model.units import is_everyday
-from ...symbolic.entries import Entry, plain, texts
+from ...symbolic.entries import Entry, as_toml_types, strings_in
 from ...symbolic.text.dimensions import NUMBER, Dimension
 from ...symbolic.text.grammar import TRIGONOMETRIC
 from ...symbolic.text.spelling import DOT, DOUBLE_DOT, canonical, split_rate
@@ -34,7 +34,7 @@ class Point(NamedTuple):
 class Definition:
     def __init__(self, table: object) -> None:
         with within("system", "system"):
-            given = plain(table)
+            given = as_toml_types(table)
         self._entries = Entry(given).table("key", _key)
         self.table: dict[str, Any] = {key: self._entries[key].value for key in KEYS if key in self._entries}
         self.energies = {key: self._entries[key] for key in ENERGY_KEYS if key in self._entries}
@@ -104,13 +104,15 @@ class Definition:
                     )
 
     def _uses(self, name: str) -> bool:
-        words = {word for text in texts(self.table) if len(text) < 5000 for word in _WORD.findall(text)}
+        words = {word for text in strings_in(self.table) if len(text) < 5000 for word in _WORD.findall(text)}
         return name in map(canonical, words)
 
     def _angles(self) -> set[str]:
         """The names that stand alone, or in sums, inside a sine or the like."""
         call = re.compile(rf"\b(?:{'|'.join(TRIGONOMETRIC)})(?:\^?\d|[²³])?(?:\s*\(([^()]*)\)|\s+(\w+))")
-        insides = (found[1] or found[2] or "" for text in texts(self.table) for found in call.finditer(text[:5000]))
+        insides = (
+            found[1] or found[2] or "" for text in strings_in(self.table) for found in call.finditer(text[:5000])
+        )
         return {canonical(term.strip("0123456789 *")) for inside in insides for term in re.split("[-+−]", inside)}
 
     def _check_keys(self) -> None:
@@ -149,7 +151,7 @@ class Definition:
 
     def _doubt_unused(self) -> None:
         formulas = [value for key, value in self.table.items() if key not in NO_FORMULAS]
-        used = {canonical(word) for text in texts(formulas) for word in _WORD.findall(text[:5000])}
+        used = {canonical(word) for text in strings_in(formulas) for word in _WORD.findall(text[:5000])}
         if unused := [name for name in self.constants if name not in used]:
             doubt(f"no expression uses {', '.join(unused[:8])}, so {'they have' if unused[1:] else 'it has'} no effect")
 

@@ -11,7 +11,7 @@ from typing import Any
 import sympy
 from sympy.simplify.fu import TR5, TR10i
 
-from ...symbolic.algebra.terms import Term, ordered
+from ...symbolic.algebra.terms import Term, subterms
 from ...symbolic.text.dimensions import MASS, Dimension
 from ..dynamics.equations import Equations
 
@@ -102,12 +102,12 @@ class Symbolic:
 
     def of(self, whole: Term) -> Expression:
         known = self._known
-        for term in ordered([whole], lambda term: term not in known):
+        for term in subterms([whole], lambda term: term not in known):
             if term.number is not None:
                 known[term] = _number(term.number)
             else:
                 operation = _OPERATIONS.get(term.operation) or getattr(sympy, term.operation)
-                known[term] = operation(*(known[part] for part in term.parts))
+                known[term] = operation(*(known[part] for part in term.operands))
         return known[whole]
 
     def tidy(self, expression: Expression) -> Expression:

@@ -95,7 +95,7 @@ class Writer:
     def __init__(self, equations: Equations) -> None:
         self._equations, self._definition, self._symbolic = equations, equations.definition, Symbolic(equations)
         self._printer = _Printer(self._symbolic)
-        self._fits = max(equations.lagrangian.size, equations.dissipation.size) < MAX_SYMBOLS
+        self._fits = max(equations.lagrangian.symbol_count, equations.dissipation.symbol_count) < MAX_SYMBOLS
 
     # Expressions
 
@@ -116,7 +116,7 @@ class Writer:
 
     def _typed(self, entry: Entry) -> Line:
         tree = self._equations.scope.tree(entry)
-        first, *others = map(tex, tree.parts if tree.kind == "sum" else [tree])
+        first, *others = map(tex, tree.children if tree.kind == "sum" else [tree])
         return [f"= {first}", *(f"{{}} {'' if text.startswith('-') else '+'} {text}" for text in others)]
 
     def _energy(self, key: str, letter: str, otherwise: str) -> list[Line]:

@@ -10,7 +10,7 @@ import numpy as np
 from ...model import Array, Rows, System
 from ...model.names import keyed, spelling, unknown
 from ...model.parameters import Parameter
-from ...symbolic.algebra.code import Bound, Code
+from ...symbolic.algebra.code import BoundCode, Code
 from ...symbolic.algebra.terms import Term
 from ...symbolic.text.spelling import canonical, rate_of, split_rate, suggestion
 from .equations import Equations
@@ -113,7 +113,7 @@ class TypedBase(System):
         coordinates, rates = (np.array([self._values[rate_of(name, n)] for name in names]) for n in (0, 1))
         return coordinates, rates
 
-    def bound(self, code: Code, more: Array = NO_MORE) -> Bound:
+    def bound(self, code: Code, more: Array = NO_MORE) -> BoundCode:
         """The code with this system's constants. `more` has the values of any further constants that it takes."""
         known, scope = vars(self)["_bound"], self.equations.scope
         if code in known:

@@ -12,9 +12,10 @@ import numpy as np
 
 from ...model import Array
 from ...model.mistakes import Mistake
-from ...symbolic.algebra.calculus import by, substituted
+from ...symbolic.algebra.calculus import partial_derivative, substituted
 from ...symbolic.algebra.switches import SWITCHES, argument_of
-from ...symbolic.algebra.terms import Term, ordered
+from ...symbolic.algebra.terms import Term, subterms
+from ...symbolic.term_builder import RiskKind
 from .base import TypedBase
 from .equations import Equations
 
@@ -30,9 +31,9 @@ class _Watch(NamedTuple):
 
 @lru_cache(maxsize=8)
 def _watch(equations: Equations) -> _Watch:
-    scope, every = equations.scope, ordered([*equations.forcing, *equations.mass_entries])
-    widths = {term.parts[0]: WIDTH for term in every if term.operation in SMOOTH}
-    widths |= {risk.margin: 0.0 for risk in scope.risks if risk.kind == "divisor"}
+    scope, every = equations.scope, subterms([*equations.forcing, *equations.mass_entries])
+    widths = {term.operands[0]: WIDTH for term in every if term.operation in SMOOTH}
+    widths |= {risk.margin: 0.0 for risk in scope.risks if risk.kind == RiskKind.DIVISOR}
     moving = [term for term in widths if term.depends_on(equations.inputs) and not term.depends_on(scope.accelerations)]
     terms = []
     for argument in moving:
@@ -48,7 +49,7 @@ def peaks(equations: Equations) -> tuple[list[Term], list[float]]:
 
 def arguments(equations: Equations) -> list[Term]:
     """Each matters where it is zero, or nearest to zero."""
-    every = ordered([*equations.forcing, *equations.mass_entries])
+    every = subterms([*equations.forcing, *equations.mass_entries])
     sharp = (argument_of(term) for term in every if term.operation in SWITCHES and term.depends_on(equations.inputs))
     return [*dict.fromkeys(sharp), *peaks(equations)[0]]
 
@@ -77,16 +78,16 @@ def _jumps(equations: Equations) -> dict[Term, list[Term]]:
     """For each sign in L: its argument, the change in L when it flips, and the argument's gradient."""
     lagrangian, one = equations.lagrangian, equations.graph.one
     found = {}
-    for term in ordered([lagrangian]):
+    for term in subterms([lagrangian]):
         if term.operation == "sign" and term.depends_on(equations.inputs):
             try:
                 (above,), (below,) = (substituted([lagrangian], {term: side}) for side in (one, -one))
             except (ArithmeticError, ValueError):
                 continue
             found[term] = [
-                term.parts[0],
+                term.operands[0],
                 above - below,
-                *(by(variable)(term.parts[0]) for variable in equations.inputs),
+                *(partial_derivative(variable)(term.operands[0]) for variable in equations.inputs),
             ]
     return found
 
@@ -105,7 +106,9 @@ def refuse_jumps(system: TypedBase) -> None:
             point = point - argument * slopes * sizes / (slopes @ slopes)
         flips = abs(argument) < 1e-9 * abs(slopes).sum()
         if flips and changes[-1] > 1e-6 * max(changes):
-            risk = next(risk for risk in equations.scope.risks if risk.kind == "jump" and risk.margin is sign.parts[0])
+            risk = next(
+                risk for risk in equations.scope.risks if risk.kind == RiskKind.JUMP and risk.margin is sign.operands[0]
+            )
             raise Mistake(
                 f"L jumps where {risk.quoted} switches, so its force or its work there is not defined; smooth it with "
                 "tanh, or give the force under [system.forces]",

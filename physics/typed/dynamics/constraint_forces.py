@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ...model import Array, Rows
-from ...symbolic.algebra.calculus import by, substituted
+from ...symbolic.algebra.calculus import partial_derivative, substituted
 from ...symbolic.algebra.terms import Term
 from . import weights
 from .base import TypedBase
@@ -41,14 +41,14 @@ class _Written:
             (self.potential,) = substituted([self.potential], at_rest)
         self._places = [free[name] for name in names]
         dissipation = typed.get("dissipation", graph.zero)
-        self.drags = [self.in_coordinates(by(rates[place])(dissipation)) for place in self._places]
+        self.drags = [self.in_coordinates(partial_derivative(rates[place])(dissipation)) for place in self._places]
 
     def in_coordinates(self, term: Term) -> Term:
         return substituted([term], self._formulas)[0]
 
     def forces(self, potential: Term) -> list[Term]:
         """Those of a part of V."""
-        return substituted([-by(place)(potential) for place in self._places], self._formulas)
+        return substituted([-partial_derivative(place)(potential) for place in self._places], self._formulas)
 
 
 class _Forces:

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from ...symbolic.algebra.calculus import by
-from ...symbolic.algebra.terms import Term, ordered
+from ...symbolic.algebra.calculus import partial_derivative
+from ...symbolic.algebra.terms import Term, subterms
 from .base import TypedBase
 from .symmetry import POINTS, random_points
 
@@ -17,8 +17,8 @@ TURNS = 0.5, *range(1, 13)  # of one of those arguments in a period. A square re
 
 def _frequencies(system: TypedBase) -> list[Term]:
     equations = system.equations
-    by_time, terms = by(equations.scope.t), ordered([*equations.forcing, *equations.mass_entries])
-    rates = dict.fromkeys(by_time(term.parts[0]) for term in terms if term.operation in ("sin", "cos", "tan"))
+    by_time, terms = partial_derivative(equations.scope.t), subterms([*equations.forcing, *equations.mass_entries])
+    rates = dict.fromkeys(by_time(term.operands[0]) for term in terms if term.operation in ("sin", "cos", "tan"))
     return [rate for rate in rates if not rate.depends_on(equations.inputs) and system.at_start([rate])[0]]
 
 

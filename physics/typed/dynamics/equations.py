@@ -10,12 +10,13 @@ from typing import NamedTuple
 from ...model import StateLayout
 from ...model.mistakes import within
 from ...model.state import RUNNING_TOTALS
-from ...symbolic.algebra.calculus import Derivative, by, magnitudes, rounding_errors, solved, substituted
+from ...symbolic.algebra.calculus import Derivative, partial_derivative, solve_linear, substituted
 from ...symbolic.algebra.code import Code
-from ...symbolic.algebra.shortening import by_half_angles, shortened
-from ...symbolic.algebra.terms import MAX_TERMS, Term, ordered
+from ...symbolic.algebra.error_bounds import magnitudes, rounding_errors
+from ...symbolic.algebra.shortening import shortened, with_half_angle_tangents
+from ...symbolic.algebra.terms import MAX_TERMS, Term, subterms
 from ...symbolic.entries import Entry
-from ...symbolic.evaluation import Value
+from ...symbolic.term_builder import DimensionedTerm, RiskKind
 from ...symbolic.text.dimensions import ENERGY, MASS, POWER, TIME, Dimension
 from ...symbolic.text.spelling import rate_of
 from ..definition.scope import Scope
@@ -41,7 +42,10 @@ class Equations:
         self.motion = self.layout.span("coordinates", "rates")  # the part of the state that the equations depend on
         self.graph.limit = MAX_EQUATION_TERMS
         self.inputs = [scope.t, *scope.coordinates, *scope.rates]
-        self.by_coordinate, self.by_rate = list(map(by, scope.coordinates)), list(map(by, scope.rates))
+        self.by_coordinate, self.by_rate = (
+            list(map(partial_derivative, scope.coordinates)),
+            list(map(partial_derivative, scope.rates)),
+        )
         self._codes: dict[tuple[Term, ...], Code] = {}
         self.particles = self._particles()
         typed = {key: self._read(definition.energies.get(key), ENERGY, role) for key, role in ROLES.items()}
@@ -115,16 +119,18 @@ class Equations:
             slope - d_dt_without_accelerations(momentum) + force - drag for slope, momentum, force, drag in parts
         ]
         self.hamiltonian = dot(self.momenta, scope.rates) - lagrangian
-        self.dL_dt = by(scope.t)(lagrangian)
+        self.dL_dt = partial_derivative(scope.t)(lagrangian)
         self.power_lost, self.power_in = dot(self.drags, scope.rates), dot(self.forces, scope.rates) - self.dL_dt
 
         energy, starts = ENERGY if scope.has_units else None, self.definition.starts
         columns = {
-            f"p_{name}": Value(momentum, energy and energy * TIME / starts[name].dimension)
+            f"p_{name}": DimensionedTerm(momentum, energy and energy * TIME / starts[name].dimension)
             for name, momentum in zip(self.names, self.momenta, strict=True)
         }
         energies = {"kinetic": self.kinetic, "potential": self.potential, "energy": self.kinetic + self.potential}
-        columns |= {name: Value(term, energy) for name, term in (energies | {"hamiltonian": self.hamiltonian}).items()}
+        columns |= {
+            name: DimensionedTerm(term, energy) for name, term in (energies | {"hamiltonian": self.hamiltonian}).items()
+        }
         self.own_columns = columns
         scope.values = columns | scope.values  # a constant may have taken one of these names
 
@@ -139,13 +145,13 @@ class Equations:
     @cached_property
     def accelerations(self) -> list[Term]:
         """Only for a mass matrix that is known not to be singular everywhere."""
-        return solved(self.mass, self.forcing)
+        return solve_linear(self.mass, self.forcing)
 
     @cached_property
     def free_accelerations(self) -> list[Term]:
         """With no drag and no forces Q."""
         parts = zip(self.forcing, self.forces, self.drags, strict=True)
-        return solved(self.mass, [forcing - force + drag for forcing, force, drag in parts])
+        return solve_linear(self.mass, [forcing - force + drag for forcing, force, drag in parts])
 
     @cached_property
     def inertia_magnitudes(self) -> list[Term]:
@@ -176,7 +182,7 @@ class Equations:
         return self.graph.total(sizes) + 0.01 * rounding
 
     @cached_property
-    def columns(self) -> dict[str, Value]:
+    def columns(self) -> dict[str, DimensionedTerm]:
         """Those that are not in the state, in their order."""
         momenta = {name: value for name, value in self.own_columns.items() if name.startswith("p_")}
         named = {name: self.scope.values[name] for name in (*self.definition.defined, *self.definition.parts)}
@@ -219,20 +225,20 @@ class Equations:
         count = len(self.names)
         short = shortened([*self.forcing, *self.mass_entries], self.scope.coordinates, self.inputs)
         mass = [short[count * (k + 1) : count * (k + 2)] for k in range(count)]
-        return [*self.scope.rates, *solved(mass, short[:count]), self.power_lost, self.power_in]
+        return [*self.scope.rates, *solve_linear(mass, short[:count]), self.power_lost, self.power_in]
 
     @cached_property
     def watched_hamiltonian(self) -> Code:
         """H in a form that is quick on arrays, since the solver checks it twice in every step."""
         short = shortened(self._closed([self.hamiltonian]), self.scope.coordinates, self.inputs)
-        return Code(by_half_angles(short, self.inputs), self.inputs, self.constants, in_place=True)
+        return Code(with_half_angle_tangents(short, self.inputs), self.inputs, self.constants, in_place=True)
 
     @cached_property
     def checks(self) -> list[Term]:
         """These have no value where a column has none. The solver works them out too, so that it stops there."""
-        risks = [risk for risk in self.scope.risks if risk.kind in ("root", "logarithm", "range")]
+        risks = [risk for risk in self.scope.risks if risk.kind in (RiskKind.ROOT, RiskKind.LOGARITHM, RiskKind.RANGE)]
         # Where a root in T comes to zero the coordinates fold back, and the motion would bounce off the fold.
-        in_kinetic = set(ordered([self.kinetic]))
+        in_kinetic = set(subterms([self.kinetic]))
         margins = [risk.margin for risk in risks if risk.margin in in_kinetic]
         folds = [(margin - FOLD * size) ** 0.5 for margin, size in zip(margins, magnitudes(margins), strict=True)]
         return self._closed([*(risk.result for risk in risks), *folds])

@@ -8,8 +8,8 @@ import numpy as np
 from ...model import Array
 from ...model.mistakes import Mistake
 from ...model.names import listed
-from ...symbolic.algebra.calculus import magnitudes
-from ...symbolic.evaluation import Risk
+from ...symbolic.algebra.error_bounds import magnitudes
+from ...symbolic.term_builder import Risk, RiskKind
 from ...symbolic.text.spelling import pretty
 from .base import TypedBase
 
@@ -18,19 +18,27 @@ SINGULAR = 1e-13  # the least eigenvalue of a mass matrix whose diagonal is scal
 CLOSE = 1e-4  # of its usual size: a margin that has shrunk so far is what stopped the motion
 
 _AT_THE_START = {
-    "divisor": "{} is zero, and something is divided by it",
-    "pole": "{} is infinite",
-    "root": "{} is the root of a negative number",
-    "logarithm": "{} is the logarithm of a number that is not positive",
-    "range": "{} has an argument outside its range",
+    RiskKind.DIVISOR: "{} is zero, and something is divided by it",
+    RiskKind.POLE: "{} is infinite",
+    RiskKind.ROOT: "{} is the root of a negative number",
+    RiskKind.LOGARITHM: "{} is the logarithm of a number that is not positive",
+    RiskKind.RANGE: "{} has an argument outside its range",
 }
 _BLOW_UP = "{} runs away without bound; look for a wrong sign in the potential or the forces"
 _ON_THE_WAY = {
-    "divisor": "{} comes to zero in a divisor, as in a fall into the centre; give a start that keeps clear of it",
-    "pole": "{} becomes infinite; give a start that keeps clear of that",
-    "root": "{} would be the root of a negative number; give a start that keeps clear of that, or other coordinates",
-    "logarithm": "{} comes to the logarithm of zero, as in a fall into the centre; give a start that keeps clear of it",
-    "range": "{} would have an argument outside its range; give a start that keeps clear of that, or other coordinates",
+    RiskKind.DIVISOR: (
+        "{} comes to zero in a divisor, as in a fall into the centre; give a start that keeps clear of it"
+    ),
+    RiskKind.POLE: "{} becomes infinite; give a start that keeps clear of that",
+    RiskKind.ROOT: (
+        "{} would be the root of a negative number; give a start that keeps clear of that, or other coordinates"
+    ),
+    RiskKind.LOGARITHM: (
+        "{} comes to the logarithm of zero, as in a fall into the centre; give a start that keeps clear of it"
+    ),
+    RiskKind.RANGE: (
+        "{} would have an argument outside its range; give a start that keeps clear of that, or other coordinates"
+    ),
 }
 
 
@@ -52,7 +60,7 @@ def _without_inertia(mass: Array, names: list[str], least: float, usual: Array |
 
 def _broken(system: TypedBase, t: float, q: Array, rates: Array) -> Risk | None:
     """The innermost part of an expression that has no value here, or failing that no slope."""
-    risks = [risk for risk in system.equations.scope.risks if risk.kind != "jump"]
+    risks = [risk for risk in system.equations.scope.risks if risk.kind != RiskKind.JUMP]
     results, margins = (
         system.at(terms, t, q, rates) for terms in ([r.result for r in risks], [r.margin for r in risks])
     )
@@ -62,14 +70,14 @@ def _broken(system: TypedBase, t: float, q: Array, rates: Array) -> Risk | None:
 
 def _is_contact(risk: Risk) -> bool:
     """Whether it is like Hertz's `max(x, 0)^(5/2)`, whose margin is zero much of the time and does no harm."""
-    return risk.kind == "root" and risk.margin.operation in ("max", "abs")
+    return risk.kind == RiskKind.ROOT and risk.margin.operation in ("max", "abs")
 
 
 def _no_value(system: TypedBase) -> ValueError:
     risk = _broken(system, 0.0, *system.start_point)
     if not risk:
         return ValueError("the equations have no finite value at the start; change the start or the constants")
-    is_root_of_zero = risk.kind == "root" and system.at_start([risk.margin])[0] == 0
+    is_root_of_zero = risk.kind == RiskKind.ROOT and system.at_start([risk.margin])[0] == 0
     cause = ("{} is zero, where it has no slope" if is_root_of_zero else _AT_THE_START[risk.kind]).format(risk.quoted)
     message = f"at the start {cause}; change the start or the constants"
     return Mistake(message, risk.node.span, ("system", *risk.entry.keys))
@@ -137,7 +145,7 @@ def why_stopped(system: TypedBase, t: float, state: Array, sizes: Array) -> str:
     margins = [risk.margin for risk in risks]
     usual_q = np.maximum(abs(system.start_point[0]), 0.1 * usual_sizes.coordinates)
     usual = np.fmax(system.at_start(magnitudes(margins)), system.at(magnitudes(margins), t, usual_q, usual_sizes.rates))
-    shrunk = abs(system.at(margins, t, q, rates)) / np.where([risk.kind == "pole" for risk in risks], 1, usual)
+    shrunk = abs(system.at(margins, t, q, rates)) / np.where([risk.kind == RiskKind.POLE for risk in risks], 1, usual)
     close = {risk.kind: risk for risk, share in reversed(list(zip(risks, shrunk, strict=True))) if share < CLOSE}
     if kind := next((kind for kind in _ON_THE_WAY if kind in close), None):
         return _ON_THE_WAY[kind].format(close[kind].quoted)

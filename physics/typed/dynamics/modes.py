@@ -8,11 +8,12 @@ import numpy as np
 
 from ...model import Array
 from ...model.modes import Mode
-from ...symbolic.algebra.calculus import rounding_errors
-from ...symbolic.algebra.code import Bound, Code
-from ...symbolic.algebra.shortening import by_half_angles
+from ...symbolic.algebra.code import BoundCode, Code
+from ...symbolic.algebra.error_bounds import rounding_errors
+from ...symbolic.algebra.shortening import with_half_angle_tangents
 from ...symbolic.algebra.switches import Switches
 from ...symbolic.algebra.terms import Term
+from ...symbolic.term_builder import RiskKind
 from . import brief_forces
 from .base import TypedBase
 from .equations import Equations
@@ -45,7 +46,7 @@ class Codes:
         equations = self._equations
         terms = [*self.switches.held(equations.short_changes), equations.graph.total(equations.checks)]
         constants = [*equations.constants, *self.switches.sides]
-        return Code(by_half_angles(terms, equations.inputs), equations.inputs, constants, in_place=True)
+        return Code(with_half_angle_tangents(terms, equations.inputs), equations.inputs, constants, in_place=True)
 
     @cached_property
     def arguments(self) -> Code:
@@ -78,7 +79,7 @@ class TypedMode(Mode):
     def longest_step(self, t: Any, state: Array) -> Any:
         return brief_forces.longest_step(self.system, t, state)
 
-    def _bound(self, code: Code) -> Bound:
+    def _bound(self, code: Code) -> BoundCode:
         return self.system.bound(code, self.sides)
 
     @cached_property
@@ -114,8 +115,8 @@ class TypedMode(Mode):
         return EPSILON * np.concatenate([np.zeros_like(parts.coordinates), np.nan_to_num(errors, posinf=0)])
 
     def why_chatter(self, switch: int) -> str:
-        argument, risks = self._codes.switches.as_typed[switch], self.system.equations.scope.risks
-        own = (risk.quoted for risk in risks if risk.kind == "jump" and risk.margin in (argument, -argument))
+        argument, risks = self._codes.switches.original_arguments[switch], self.system.equations.scope.risks
+        own = (risk.quoted for risk in risks if risk.kind == RiskKind.JUMP and risk.margin in (argument, -argument))
         return (
             f"{next(own, 'a force')} switches back and forth without end, as dry friction does at rest; smooth it, "
             "as with tanh(v / v0)"

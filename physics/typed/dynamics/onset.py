@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...model import Array
-from ...symbolic.algebra.terms import Term, ordered
+from ...symbolic.algebra.terms import Term, subterms
 from . import brief_forces
 from .base import TypedBase
 from .equations import Equations
@@ -63,10 +63,10 @@ def _first_bend(changes: Array) -> float:
 @lru_cache(maxsize=8)
 def _angles(equations: Equations) -> list[Term]:
     """The angular coordinates, and whatever has its sine or cosine taken in the equations or the columns."""
-    every = ordered([*equations.forcing, *(value.term for value in equations.columns.values())])
+    every = subterms([*equations.forcing, *(value.term for value in equations.columns.values())])
     starts = zip(equations.scope.coordinates, equations.definition.starts.values(), strict=True)
     coordinates = [coordinate for coordinate, start in starts if start.dimension.radians]
-    return [*coordinates, *(term.parts[0] for term in every if term.operation in ("sin", "cos", "tan"))]
+    return [*coordinates, *(term.operands[0] for term in every if term.operation in ("sin", "cos", "tan"))]
 
 
 def _first_approach(system: TypedBase, path: tuple[Array, Array, Array]) -> float:

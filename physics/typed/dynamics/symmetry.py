@@ -12,7 +12,9 @@ import numpy as np
 from ...model import Array
 from ...numerics import scattered
 from ...solver.scales import scales
-from ...symbolic.algebra.calculus import by, everywhere, magnitudes
+from ...symbolic.algebra.calculus import partial_derivative
+from ...symbolic.algebra.error_bounds import magnitudes
+from ...symbolic.algebra.switches import active_everywhere
 from ...symbolic.algebra.terms import Term
 from .base import TypedBase
 
@@ -47,7 +49,7 @@ def random_points(system: TypedBase) -> tuple[Array, Array, Array]:
 
 @lru_cache(maxsize=8)
 def _with_magnitudes(terms: tuple[Term, ...]) -> list[Term]:
-    exposed = everywhere(terms)
+    exposed = active_everywhere(terms)
     return [*exposed, *magnitudes(exposed)]
 
 
@@ -65,7 +67,7 @@ def vanish(system: TypedBase, terms: Sequence[Term], constants: Mapping[str, Arr
 @lru_cache(maxsize=16)
 def symmetry(system: TypedBase) -> Symmetry:
     equations, count = system.equations, len(system.equations.names)
-    forces, by_time = equations.forces, by(equations.scope.t)
+    forces, by_time = equations.forces, partial_derivative(equations.scope.t)
     totals = [slope + force - drag for slope, force, drag in zip(equations.dL_dq, forces, equations.drags, strict=True)]
     work = equations.graph.dot(forces, equations.scope.rates)
     pulls = [by_coordinate(force) for force in forces for by_coordinate in equations.by_coordinate]

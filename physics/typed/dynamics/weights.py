@@ -31,7 +31,7 @@ def _summands(whole: Term, moves: Callable[[Term], bool]) -> list[Term]:
         factor, term = waiting.pop()
         if not moves(term):
             continue
-        match term.operation if len(found) + len(waiting) < MAX_SUMMANDS else "", term.parts:
+        match term.operation if len(found) + len(waiting) < MAX_SUMMANDS else "", term.operands:
             case "+" | "-", (a, b):
                 waiting += [(factor, a), (factor if term.operation == "+" else -factor, b)]
             case "negative", (a,):
@@ -106,10 +106,10 @@ def find(system: TypedBase, potential: Term, in_coordinates: Callable[[Term], Te
     """
     scope, search = system.equations.scope, _Search(system, in_coordinates)
     steady = [scope.t, *scope.constants, *scope.fixed]
-    moving = ~sum(variable.inputs for variable in steady)
-    others = sum(term.inputs for term in scope.constants if term not in search.geometry)
+    moving = ~sum(variable.variable_mask for variable in steady)
+    others = sum(term.variable_mask for term in scope.constants if term not in search.geometry)
     alike: dict[int, list[Term]] = {}  # all the weights hold the same constants: those that make up g
-    for term in _summands(potential, lambda term: bool(term.inputs & moving)):
-        alike.setdefault(in_coordinates(term).inputs & others, []).append(term)
+    for term in _summands(potential, lambda term: bool(term.variable_mask & moving)):
+        alike.setdefault(in_coordinates(term).variable_mask & others, []).append(term)
     found = list(filter(None, map(search.among, alike.values())))
     return found[0] if len(found) == 1 else None

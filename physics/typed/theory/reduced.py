@@ -8,8 +8,9 @@ import numpy as np
 
 from ...model import Array
 from ...numerics import scattered
-from ...symbolic.algebra.calculus import magnitudes, solved
-from ...symbolic.algebra.terms import Term, ordered
+from ...symbolic.algebra.calculus import solve_linear
+from ...symbolic.algebra.error_bounds import magnitudes
+from ...symbolic.algebra.terms import Term, subterms
 from ..dynamics.base import TypedBase
 from ..dynamics.equations import Equations
 from ..dynamics.symmetry import symmetry
@@ -43,7 +44,7 @@ def without_drive(force: Term, t: Term) -> Term:
     """The force without those terms of its sums that change with time."""
     if not force.depends_on([t]):
         return force
-    parts, operation = force.parts, force.operation
+    parts, operation = force.operands, force.operation
     timed = [part.depends_on([t]) for part in parts]
     if (
         operation in ("+", "-", "negative")
@@ -87,7 +88,7 @@ class _Terms:
         """Newton's, to the cyclic rates; then the shortfalls of their momenta."""
         mass = self._equations.mass
         return [
-            *solved([[mass[i][j] for j in self._ignored] for i in self._ignored], self.shortfalls),
+            *solve_linear([[mass[i][j] for j in self._ignored] for i in self._ignored], self.shortfalls),
             *self.shortfalls,
         ]
 
@@ -95,7 +96,7 @@ class _Terms:
     def lightness(self) -> list[Term]:
         """The inverse of the first kept coordinate's inertia."""
         graph, mass = self._equations.graph, self._equations.mass
-        return [solved(mass, [graph.number(i == self.kept[0]) for i in range(len(mass))])[self.kept[0]]]
+        return [solve_linear(mass, [graph.number(i == self.kept[0]) for i in range(len(mass))])[self.kept[0]]]
 
     @cached_property
     def second(self) -> list[Term]:
@@ -117,8 +118,8 @@ class _Terms:
     @cached_property
     def switches(self) -> dict[Term, list[Term]]:
         """Each sign in the forces or their derivatives, with its argument's gradient in the kept coordinates."""
-        signs = (term for term in ordered([*self.forces, *self.second]) if term.operation == "sign")
-        return {sign: [self._equations.by_coordinate[i](sign.parts[0]) for i in self.kept] for sign in signs}
+        signs = (term for term in subterms([*self.forces, *self.second]) if term.operation == "sign")
+        return {sign: [self._equations.by_coordinate[i](sign.operands[0]) for i in self.kept] for sign in signs}
 
     @cached_property
     def losses(self) -> list[Term]:
@@ -196,7 +197,7 @@ class Reduced:
         switches, point = self._terms.switches, self.point(x)
         if not switches:
             return [{}]
-        arguments = without_rounding(self.system, [sign.parts[0] for sign in switches], point, CONVERGED)
+        arguments = without_rounding(self.system, [sign.operands[0] for sign in switches], point, CONVERGED)
         gradients = self.system.at([term for gradient in switches.values() for term in gradient], 0.0, *point)
         slopes = np.sign(gradients.reshape(len(switches), -1) @ (0.5 + scattered(len(x))))
         signs = {sign: float(slope) for sign, at, slope in zip(switches, arguments, slopes, strict=True) if at == 0}

@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...model import Array
-from ...symbolic.algebra.terms import OPERATIONS, Term, ordered
+from ...symbolic.algebra.terms import OPERATIONS, Term, subterms
 from ..dynamics.base import TypedBase
 
 EPSILON = 2.3e-16  # the relative error of one input or one operation
@@ -20,7 +20,7 @@ EPSILON = 2.3e-16  # the relative error of one input or one operation
 @lru_cache(maxsize=32)
 def _program(terms: tuple[Term, ...]) -> tuple[list[Term], list[Term]]:
     """The variables in these terms, and everything else in them in the order of evaluation."""
-    everything = ordered(terms)
+    everything = subterms(terms)
     variables = [term for term in everything if term.operation == "variable"]
     return variables, [term for term in everything if term.operation != "variable"]
 
@@ -81,6 +81,6 @@ def without_rounding(
         elif term in given:
             values[term], errors[term] = given[term], 0.0
         else:
-            operands = [values[part] for part in term.parts]
-            values[term], errors[term] = _step(term.operation, operands, [errors[part] for part in term.parts])
+            operands = [values[part] for part in term.operands]
+            values[term], errors[term] = _step(term.operation, operands, [errors[part] for part in term.operands])
     return np.array([values[term] for term in terms])

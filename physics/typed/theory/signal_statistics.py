@@ -12,7 +12,7 @@ from ...analysis.cycles import EXACT, LEAST_POINTS, Cycle, TurningPoints, find_c
 from ...analysis.history_window import STILL, Past
 from ...analysis.theory import AtRest, Missing, Value
 from ...model import Array, Event, Rows
-from ...symbolic.algebra.calculus import magnitudes
+from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.terms import Term
 from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import goes_round, symmetry

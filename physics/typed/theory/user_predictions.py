@@ -10,7 +10,7 @@ from ...model.mistakes import Mistake
 from ...model.names import choose, shown
 from ...symbolic.algebra.terms import Term
 from ...symbolic.entries import Entry
-from ...symbolic.evaluation import Value
+from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text import spelling
 from ...symbolic.text.dimensions import ANGLE, TIME, Dimension
 from ...symbolic.text.tex import tex
@@ -69,7 +69,7 @@ def _measured(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | None]:
     return word, term, dimension * TIME if dimension and word == "integral" else _OF_TIME.get(word, dimension)
 
 
-def _condition(scope: Scope, entry: Entry, local: dict[str, Value]) -> Condition:
+def _condition(scope: Scope, entry: Entry, local: dict[str, DimensionedTerm]) -> Condition:
     with entry.place():
         text = entry.text()
         relations = list(re.finditer("[<>]=?|[=≤≥]", text))
@@ -81,7 +81,7 @@ def _condition(scope: Scope, entry: Entry, local: dict[str, Value]) -> Condition
     return Condition(" ".join(text.split()), left.term - right.term, relation)
 
 
-def _conditions(scope: Scope, entry: Entry | None, local: dict[str, Value]) -> list[Condition]:
+def _conditions(scope: Scope, entry: Entry | None, local: dict[str, DimensionedTerm]) -> list[Condition]:
     if entry is None:
         return []
     entries = [entry.under(k) for k in range(len(entry.value))] if isinstance(entry.value, list) else [entry]
@@ -91,7 +91,7 @@ def _conditions(scope: Scope, entry: Entry | None, local: dict[str, Value]) -> l
     return [_condition(scope, one, local) for one in entries]
 
 
-def _prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Value]) -> Prediction:
+def _prediction(scope: Scope, name: str, entry: Entry, local: dict[str, DimensionedTerm]) -> Prediction:
     fields = formula_fields(entry, "measure", "when")
     word, of, wanted = _measured(scope, fields["measure"]) if "measure" in fields else ("", None, None)
     local[name] = value = scope.read(fields["formula"], wanted, f"the {word}", dict(local))

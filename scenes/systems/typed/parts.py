@@ -5,7 +5,7 @@ from typing import NamedTuple
 from physics.model.names import choose, shown, spelling
 from physics.symbolic.algebra.terms import Term
 from physics.symbolic.entries import Entry
-from physics.symbolic.evaluation import Value
+from physics.symbolic.term_builder import DimensionedTerm
 from physics.symbolic.text.dimensions import ANGLE, LENGTH, Dimension
 from physics.symbolic.text.spelling import canonical
 from physics.typed.definition.scope import Scope
@@ -41,7 +41,9 @@ class Part(NamedTuple):
     is_true_length: bool = False  # an arrow's vector is a length, and is drawn to scale
 
 
-def _three(scope: Scope, entry: Entry, wanted: Dimension | None, local: dict[str, Value] | None = None) -> list[Value]:
+def _three(
+    scope: Scope, entry: Entry, wanted: Dimension | None, local: dict[str, DimensionedTerm] | None = None
+) -> list[DimensionedTerm]:
     return [scope.read(item, wanted, "it", local or {}) for item in entry.items(3, '["x", 0, "z"]')]
 
 
@@ -60,14 +62,14 @@ def _place(scope: Scope, entry: Entry) -> tuple[list[Term], str]:
     )
 
 
-def _ranges(scope: Scope, entry: Entry, count: int) -> tuple[dict[str, Value], list[Term]]:
-    local: dict[str, Value] = {}
+def _ranges(scope: Scope, entry: Entry, count: int) -> tuple[dict[str, DimensionedTerm], list[Term]]:
+    local: dict[str, DimensionedTerm] = {}
     shares = []
     for name, ends in entry.named("range", 2).items():
         low, high = (scope.read(end, local=dict(local)) for end in ends.items(2, '[0, "2 pi"]'))
         shares.append(scope.graph.variable(name))
         dimension = next((end.dimension for end in (high, low) if end.term.depends_on(scope.named_variables)), None)
-        local[name] = Value(low.term + (high.term - low.term) * shares[-1], dimension)
+        local[name] = DimensionedTerm(low.term + (high.term - low.term) * shares[-1], dimension)
     if len(shares) != count:
         needed, kind = ("two ranges", "surface") if count > 1 else ("one range", "curve")
         with entry.place():

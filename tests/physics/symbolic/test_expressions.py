@@ -14,7 +14,7 @@ from physics import define, predict, simulate
 from physics.model.doubts import collected
 from physics.model.mistakes import Mistake
 from physics.solver.scales import scales
-from physics.symbolic.text.grammar import ARGUMENTS
+from physics.symbolic.text.grammar import ARGUMENT_COUNTS
 from scenes.declare.text.typeset import mathml
 
 A, B, C, X, V = 2.0, 3.0, 5.0, 0.3, 0.7
@@ -52,13 +52,13 @@ def test_these_are_the_same(expected, spellings):
     assert [found[f"e{k}"] for k in range(len(spellings))] == pytest.approx([expected] * len(spellings), rel=1e-14)
 
 
-@pytest.mark.parametrize("name", ARGUMENTS)
+@pytest.mark.parametrize("name", ARGUMENT_COUNTS)
 def test_each_function_and_its_rate_against_sympy(name):
     x, shift = sympy.Symbol("x", real=True), 1 if name == "acosh" else 0
     others = {"abs": sympy.Abs, "min": sympy.Min, "max": sympy.Max, "step": sympy.Heaviside, "ellipk": sympy.elliptic_k}
     others |= {"log10": lambda a: sympy.log(a, 10), "hypot": lambda a, b: sympy.sqrt(a**2 + b**2)}
-    exact = (others.get(name) or getattr(sympy, name))(*[x + shift, x**2][: ARGUMENTS[name]])
-    found = values(f=f"{name}({', '.join([f'theta + {shift}', 'theta^2'][: ARGUMENTS[name]])})", rate="f_dot")
+    exact = (others.get(name) or getattr(sympy, name))(*[x + shift, x**2][: ARGUMENT_COUNTS[name]])
+    found = values(f=f"{name}({', '.join([f'theta + {shift}', 'theta^2'][: ARGUMENT_COUNTS[name]])})", rate="f_dot")
     expected = [float(part.subs(x, X)) for part in (exact, exact.diff(x) * V)]
     assert [found["f"], found["rate"]] == pytest.approx(expected, rel=1e-13)
 
@@ -169,12 +169,28 @@ def test_what_has_no_effect_is_said():
     assert len(doubts) == 2 and "no expression uses spare" in doubts[0] and "whole of T" in doubts[1]
 
 
-PIECES = [*"+-*/^()[],' .²½√θ", "**", "x", "x_dot", "a", "t", "pi", "2", "0", "1e308", "1e-320", *ARGUMENTS, "\u0307"]
+PIECES = [
+    *"+-*/^()[],' .²½√θ",
+    "**",
+    "x",
+    "x_dot",
+    "a",
+    "t",
+    "pi",
+    "2",
+    "0",
+    "1e308",
+    "1e-320",
+    *ARGUMENT_COUNTS,
+    "\u0307",
+]
 sums = st.recursive(
     st.sampled_from(["x", "x_dot", "t", "a", "0", "1", "2", "0.5", "1e30"]),
     lambda inner: st.one_of(
         st.builds("({} {} {})".format, inner, st.sampled_from("+-*/^"), inner),
-        st.builds("{}({})".format, st.sampled_from([name for name in ARGUMENTS if ARGUMENTS[name] == 1]), inner),
+        st.builds(
+            "{}({})".format, st.sampled_from([name for name in ARGUMENT_COUNTS if ARGUMENT_COUNTS[name] == 1]), inner
+        ),
     ),
     max_leaves=6,
 )

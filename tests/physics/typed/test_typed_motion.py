@@ -122,10 +122,10 @@ def test_rounding_at_the_start_is_no_rate():
 def test_a_slider_derives_nothing(monkeypatch):
     system = system_of(DOUBLE)
     simulate(system.changed(g=3), 1)
-    terms = len(system.equations.graph.made)
+    terms = len(system.equations.graph.terms)
     monkeypatch.setattr(code.Code, "__init__", None)
     assert simulate(system.changed(L1=2, theta1=0.1), 1)["upper_z"][0] == pytest.approx(-2 * math.cos(0.1))
-    assert len(system.equations.graph.made) == terms
+    assert len(system.equations.graph.terms) == terms
 
 
 def test_a_chain_of_twelve_keeps_its_energy():
