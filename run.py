@@ -1,4 +1,4 @@
-"""Sets Precess up on first use, and starts it.
+"""Set Precess up on first use, and start it.
 
 python run.py             show the top
 python run.py disk        any other `precess` command
@@ -13,34 +13,37 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = "plot", "test", "dev"  # each includes those before it
+EXTRAS = "plot", "test", "dev"  # Each of these extras includes those before it.
 
 
 def requirements(extra: str) -> "list[str]":
-    """The project's dependencies, with an extra's and those of any extra that it names."""
-    import tomllib  # only once the version of Python is known to have it
+    """The project's dependencies, followed by those of this extra and of the extras that it includes."""
+    import tomllib  # An older Python lacks it, and must get as far as the message in `main`.
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    listed = project["optional-dependencies"][extra]
-    inner = [name[len("precess[") : -1] for name in listed if name.startswith("precess[")]
-    inherited = [name for other in inner for name in requirements(other)] or project["dependencies"]
-    return inherited + [name for name in listed if not name.startswith("precess[")]
+    wanted = list(project["dependencies"])
+    for name in EXTRAS[: EXTRAS.index(extra) + 1]:
+        wanted += [entry for entry in project["optional-dependencies"][name] if not entry.startswith("precess[")]
+    return wanted
 
 
 def install(extra: str) -> bool:
-    """VPython comes without its dependencies. They are all of Jupyter, with paths too long for Windows."""
+    """Install Precess and its dependencies into the virtual environment, and return whether that worked.
+
+    VPython is installed without its own dependencies. They are all of Jupyter, whose paths are too long for Windows.
+    """
     wanted = requirements(extra)
     vpython = [name for name in wanted if name.startswith("vpython")]
     others = [name for name in wanted if name not in vpython]
-    # In the plain kind of editable install, a mere folder named `physics` or `precess` cannot hide ours.
-    ourselves = ["-e", ".", "--config-settings", "editable_mode=compat"]
+    # With this plain kind of editable install, a folder that happens to be named `physics` cannot hide ours.
+    precess = ["-e", ".", "--config-settings", "editable_mode=compat"]
     pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-warn-conflicts"]
-    steps = [*pip, *others], [*pip, "--no-deps", *vpython], [*pip, "--no-deps", *ourselves]
+    steps = [*pip, *others], [*pip, "--no-deps", *vpython], [*pip, "--no-deps", *precess]
     return not any(subprocess.call(step, cwd=ROOT, stdout=sys.stderr) for step in steps)
 
 
 def set_up(extra: str) -> None:
-    """Install the dependencies, unless that was done for this folder and this list of them."""
+    """Install the dependencies, unless a stamp shows that it was done for this folder and this pyproject.toml."""
     stamp = VENV / f"installed-{extra}"
     wanted = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
     if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
@@ -50,7 +53,7 @@ def set_up(extra: str) -> None:
     if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Could not make a virtual environment. On Debian or Ubuntu, install python3-venv and try again.")
     if not install(extra):
-        if stamp.exists():  # an update must not stop a lecture that has no network
+        if stamp.exists():  # An update must not stop a lecture that has no network.
             print("Could not update the dependencies, so the old ones are used.", file=sys.stderr)
             return
         sys.exit("Could not install the dependencies. The first run needs the network; check it and try again.")
@@ -59,19 +62,18 @@ def set_up(extra: str) -> None:
 
 
 def main(arguments: "list[str]") -> int:
+    """Run a `precess` command, or the tests, in the virtual environment. Return the exit status."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"Precess needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
-    testing = arguments[:1] == ["test"]
-    set_up("test" if testing else "plot")
-    command = (
-        ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", "-m", "not long", *arguments[1:]]
-        if testing
-        else ["scenes", *arguments]
-    )
-    if testing:
+    if arguments[:1] == ["test"]:
+        set_up("test")
         os.chdir(ROOT)
-    line = [str(PYTHON), "-P", "-m", *command]  # -P: a student's own physics.py must not hide ours
-    if os.name != "nt":  # signals then go straight to the program
+        command = ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", "-m", "not long", *arguments[1:]]
+    else:
+        set_up("plot")
+        command = ["scenes", *arguments]
+    line = [str(PYTHON), "-P", "-m", *command]  # With -P, a student's own physics.py cannot hide ours.
+    if os.name != "nt":  # Replacing this process lets signals go straight to the program.
         os.execv(PYTHON, line)
     return subprocess.call(line)
 

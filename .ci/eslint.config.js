@@ -2,7 +2,7 @@ import js from "@eslint/js";
 import imports from "eslint-plugin-import";
 import globals from "globals";
 
-// What VPython's scripts define.
+// VPython's scripts define these global names.
 const VPYTHON = "$ box canvas cone curve cylinder decode glowObjs graph handler label shaders sphere vec";
 
 export default [
@@ -17,7 +17,8 @@ export default [
     rules: {
       "import/named": "error",
       "import/no-cycle": "error",
-      "import/no-unresolved": ["error", { ignore: ["^precess/"] }], // a published page's import map has those
+      // A published page resolves the names under precess/ with its import map.
+      "import/no-unresolved": ["error", { ignore: ["^precess/"] }],
       "no-unused-vars": ["error", { ignoreRestSiblings: true }],
       "prefer-const": ["error", { destructuring: "all" }],
     },

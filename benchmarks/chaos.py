@@ -2,7 +2,7 @@
 
 import importlib
 import importlib.util
-import statistics
+import math
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -11,117 +11,130 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from playwright.sync_api import Browser
 from scipy.integrate import solve_ivp
 
-from benchmarks.drawing import WATCH, watch
-from benchmarks.rig import Row, blank_page, browser, program
-from benchmarks.typed import DOUBLE, L1, L2, M1, M2, G, by_hand
+from benchmarks.frame_rate import WATCH_TIME, watch
+from benchmarks.rig import Row, blank_page, browser, column_medians, processor_time, program
+from benchmarks.typed import DOUBLE_PENDULUM, double_pendulum_accelerations, double_pendulum_rhs
 from physics import ensemble, load
 from physics.model import Array
 
-COPIES, JUDGED = 1000, 20  # one in so many is compared with a far more accurate run
-ANGLES, TIMES = np.linspace(1.8, 2.2, COPIES), np.arange(101) / 10
-PREDICTABLE = TIMES <= 4  # s
+COPIES = 1000
+CHECK_EVERY = 20  # One copy in this many is compared with a far more accurate run.
+ROUNDS = 5
+ANGLES = np.linspace(1.8, 2.2, COPIES)  # rad, the upper arm's starting angle in each copy
+TIMES = np.arange(101) / 10  # s
+PREDICTABLE = TIMES <= 4  # After 4 s, chaos has magnified the errors too much to compare them.
 RODS = """
 draw.first = { rod = [[0, 0, 0], "upper"] }
 draw.second = { rod = ["upper", "lower"] }
 [view]
 plots = ["coordinates", "theta2-phase"]
 """
-Method = Callable[[Array], Array]  # from the upper arm's first angles to the lower arm's angles: copies × times
+
+# A method takes the upper arm's starting angles. It returns the lower arm's angle, with a row for each copy.
+Method = Callable[[Array], Array]
 
 
 def _loop(tolerance: float, angles: Array) -> Array:
-    solve = partial(solve_ivp, by_hand, TIMES[[0, -1]], method="DOP853", t_eval=TIMES, rtol=tolerance, atol=tolerance)
+    """Integrate the copies one after another with `solve_ivp`."""
+    solve = partial(
+        solve_ivp, double_pendulum_rhs, TIMES[[0, -1]], method="DOP853", t_eval=TIMES, rtol=tolerance, atol=tolerance
+    )
     return np.array([solve([angle, -0.2, 0, 0]).y[1] for angle in angles])
 
 
 def _heyoka() -> Method:
-    """Compiled, in batches as wide as the processor's vectors."""
+    """Compile the equations with heyoka, which integrates as many copies at once as the processor's vectors hold."""
     hy: Any = importlib.import_module("heyoka")
-    a, b, a_dot, b_dot = hy.make_vars("a", "b", "a_dot", "b_dot")
-    sin, cos, width = hy.sin(a - b), hy.cos(a - b), hy.recommended_simd_size()
-    first, second = -M2 * L2 * b_dot**2 * sin - (M1 + M2) * G * hy.sin(a), L1 * a_dot**2 * sin - G * hy.sin(b)
-    inertia = M1 + M2 * sin**2
-    slopes = (
-        a_dot,
-        b_dot,
-        (first - M2 * cos * second) / (L1 * inertia),
-        ((M1 + M2) * second - cos * first) / (L2 * inertia),
-    )
-    solver = hy.taylor_adaptive_batch(
-        list(zip((a, b, a_dot, b_dot), slopes, strict=True)), np.zeros((4, width)), tol=1e-12
-    )
+    state = hy.make_vars("theta1", "theta2", "theta1_dot", "theta2_dot")
+    _, _, theta1_dot, theta2_dot = state
+    derivatives = theta1_dot, theta2_dot, *double_pendulum_accelerations(state, hy)
+    width = hy.recommended_simd_size()
+    solver = hy.taylor_adaptive_batch(list(zip(state, derivatives, strict=True)), np.zeros((4, width)), tol=1e-12)
 
     def solve(angles: Array) -> Array:
         found = []
-        for some in np.resize(angles, (-(-len(angles) // width), width)):
+        batches = math.ceil(len(angles) / width)
+        for batch in np.resize(angles, (batches, width)):  # The last batch is filled up with repeats.
             solver.set_time(0.0)
-            solver.state[:] = np.broadcast_arrays(some, -0.2, 0, 0)
-            found.append(solver.propagate_grid(TIMES.repeat(width).reshape(-1, width))[-1][:, 1].T)
+            solver.state[:] = np.broadcast_arrays(batch, -0.2, 0, 0)
+            *_, states = solver.propagate_grid(TIMES.repeat(width).reshape(-1, width))
+            found.append(states[:, 1].T)
         return np.vstack(found)[: len(angles)]
 
     return solve
 
 
-def _timed(method: Method, angles: Array) -> float:
-    began = time.process_time()
-    method(angles)
-    return time.process_time() - began
-
-
-def many() -> Iterator[Row]:
+def ensemble_speed() -> Iterator[Row]:
+    """Compare `ensemble` with a loop over `solve_ivp` that is as accurate, and with heyoka if it is installed."""
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder) / "double.toml").write_text(DOUBLE)
+        path = Path(folder) / "double.toml"
+        path.write_text(DOUBLE_PENDULUM)
         system = load(path)
-    judged = ANGLES[::JUDGED]
-    truth = _loop(2.3e-14, judged)
+    checked = ANGLES[::CHECK_EVERY]
+    reference = _loop(2.3e-14, checked)  # This is the tightest tolerance that SciPy accepts.
 
     def ours(angles: Array) -> Array:
         return ensemble(system, TIMES[-1], TIMES[1], theta1=angles)["theta2"]
 
     def error(method: Method) -> float:
-        return float(np.median(abs(method(judged) - truth)[:, PREDICTABLE].max(axis=1)))
+        return float(np.median(abs(method(checked) - reference)[:, PREDICTABLE].max(axis=1)))
 
     goal = error(ours)
-    tolerance = next(one for one in np.logspace(-9, -13, 33) if error(partial(_loop, one)) <= goal)  # the loosest
-    loop, rivals = partial(_loop, tolerance), {"heyoka": _heyoka()} if importlib.util.find_spec("heyoka") else {}
-    methods: dict[str, Method] = {"`ensemble`": ours, **rivals}
-    # In turns, since a machine's speed wanders. The loop does a fifth of the copies in each round.
-    rounds = [[_timed(loop, ANGLES[k::5]), *(_timed(one, ANGLES) for one in methods.values())] for k in range(5)]
-    looped, *others = np.mean(rounds, axis=0)
-    methods = {f"A loop over `solve_ivp`, DOP853 at {tolerance:.0e}": loop, **methods}
-    for (name, method), spent in zip(methods.items(), (5 * looped, *others), strict=True):
+    loosest = next(tolerance for tolerance in np.logspace(-9, -13, 33) if error(partial(_loop, tolerance)) <= goal)
+    loop_name = f"A loop over `solve_ivp`, DOP853 at {loosest:.0e}"
+    methods: dict[str, Method] = {loop_name: partial(_loop, loosest), "`ensemble`": ours}
+    if importlib.util.find_spec("heyoka"):
+        methods["heyoka"] = _heyoka()
+
+    # The methods take turns, since a machine's speed wanders. The slow loop does only part of the copies in each round.
+    seconds = dict.fromkeys(methods, 0.0)
+    for turn in range(ROUNDS):
+        for name, method in methods.items():
+            if name == loop_name:
+                seconds[name] += processor_time(partial(method, ANGLES[turn::ROUNDS]))
+            else:
+                seconds[name] += processor_time(partial(method, ANGLES)) / ROUNDS
+    for name, method in methods.items():
         yield {
             "Method": name,
             "Error": f"{error(method):.1e} rad",
-            "Time": f"{spent:.1f} s",
-            "Speed ÷ loop": f"{5 * looped / spent:.0f}",
+            "Time": f"{seconds[name]:.1f} s",
+            "Speed ÷ loop": f"{seconds[loop_name] / seconds[name]:.0f}",
         }
 
 
-def cloud() -> Iterator[Row]:
-    def play(path: Path) -> tuple[float, float]:
-        """Frames a second, and seconds of the motion in each."""
-        with (
-            blank_page(chromium, "counter.js") as page,
-            program(page, "benchmarks.timed", "0", "open", str(path)) as pid,
-        ):
-            clock = "import('/link/state.js').then(({ state }) => [state.t, Date.now() / 1000])"
-            time.sleep(12)  # until it has fanned out
-            before, (frames, _), after = page.evaluate(clock), watch(page, pid, WATCH), page.evaluate(clock)
-            return frames, (after[0] - before[0]) / (after[1] - before[1])
+def _play(chromium: Browser, path: Path) -> tuple[float, float]:
+    """Play a file, and return the frames a second and the ratio of the motion's speed to real time."""
+    read_clocks = "import('/link/state.js').then(({ state }) => [state.t, Date.now() / 1000])"
+    with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.timed", "0", "open", str(path)) as pid:
+        time.sleep(12)  # The cloud has fanned out by then.
+        before = page.evaluate(read_clocks)
+        frames, _ = watch(page, pid, WATCH_TIME)
+        simulated, elapsed = np.subtract(page.evaluate(read_clocks), before)
+        return frames, simulated / elapsed
 
+
+def cloud() -> Iterator[Row]:
+    """Compare the frame rate and the speed of a cloud of a thousand with those of one double pendulum."""
+    single_text = f'{DOUBLE_PENDULUM}{RODS}layers = "upper-trail, lower-trail"'
+    cloud_text = f'{DOUBLE_PENDULUM}{RODS}layers = "upper-trail, lower-trail, cloud"'
+    single_runs, cloud_runs = [], []
     with tempfile.TemporaryDirectory() as folder, browser() as chromium:
-        paths = {"One double pendulum": Path(folder) / "one.toml", "A cloud of 1,000": Path(folder) / "cloud.toml"}
-        for path, layers in zip(paths.values(), ("", ", cloud"), strict=True):
-            path.write_text(f'{DOUBLE}{RODS}layers = "upper-trail, lower-trail{layers}"')
-        rounds = [[play(path) for path in paths.values()] for _ in range(3)]
-    medians = [[statistics.median(values) for values in zip(*runs, strict=True)] for runs in zip(*rounds, strict=True)]
-    for name, (frames, speed) in zip(paths, medians, strict=True):
+        single_path, cloud_path = Path(folder) / "one.toml", Path(folder) / "cloud.toml"
+        single_path.write_text(single_text)
+        cloud_path.write_text(cloud_text)
+        for _ in range(3):
+            single_runs.append(_play(chromium, single_path))
+            cloud_runs.append(_play(chromium, cloud_path))
+    single_frames, _ = column_medians(single_runs)
+    for name, runs in {"One double pendulum": single_runs, "A cloud of 1,000": cloud_runs}.items():
+        frames, speed = column_medians(runs)
         yield {
             "Shown": name,
             "Frames/s": f"{frames:.1f}",
-            "÷ one": f"{frames / medians[0][0]:.2f}",
+            "÷ one": f"{frames / single_frames:.2f}",
             "Speed ÷ real time": f"{speed:.2f}",
         }

@@ -1,7 +1,6 @@
 """The integrator's speed and accuracy."""
 
 import math
-import time
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -10,29 +9,20 @@ from typing import Any
 import numpy as np
 from scipy.integrate import solve_ivp
 
-from benchmarks.rig import Row
+from benchmarks.rig import Row, best_time
 from physics import Body, Disk, ExactTop, Pendulum, TippeTop, Top, load, simulate
 from physics.model import Array, System, capabilities
 from physics.solver.balance import drift
 from scenes.declare.timing import pace_of
 from scenes.files.export import Output, csv_stream
 
-WORKED = Top.preset("fast")
-TIMES = np.arange(6001) / 100
+FAST_TOP = Top.preset("fast")
+TIMES = np.arange(6001) / 100  # s
 
 
-def best_time(work: Callable[[], Any], repeats: int = 3) -> float:
-    seconds = []
-    for _ in range(repeats):
-        began = time.process_time()
-        work()
-        seconds.append(time.process_time() - began)
-    return min(seconds)
-
-
-def _euler(**options: Any) -> Array:
-    """The worked top's tilt, from its Euler-angle equations."""
-    (i1, i3), torque = WORKED.moments, WORKED.mass * WORKED.gravity * WORKED.distance
+def _tilt_by_solve_ivp(**options: Any) -> Array:
+    """The fast top's tilt at `TIMES`, from its equations in Euler angles as a student would write them."""
+    (i1, i3), torque = FAST_TOP.moments, FAST_TOP.mass * FAST_TOP.gravity * FAST_TOP.distance
 
     def rhs(_: float, state: Array) -> list[float]:
         theta, _, _, theta_dot, phi_dot, psi_dot = state.tolist()
@@ -42,27 +32,28 @@ def _euler(**options: Any) -> Array:
         phi_ddot = theta_dot * (axial / i1 - 2 * phi_dot * cos) / sin
         return [theta_dot, phi_dot, psi_dot, theta_ddot, phi_ddot, phi_dot * theta_dot * sin - phi_ddot * cos]
 
-    return solve_ivp(rhs, (0, 60), [WORKED.theta0, 0, 0, 0, 0, WORKED.spin], t_eval=TIMES, **options).y[0]
+    return solve_ivp(rhs, (0, 60), [FAST_TOP.theta0, 0, 0, 0, 0, FAST_TOP.spin], t_eval=TIMES, **options).y[0]
 
 
 def against_solve_ivp() -> Iterator[Row]:
-    exact = ExactTop(WORKED).theta(TIMES)
+    """Compare the time and the error of 60 s of the fast top with those of `solve_ivp`, at several tolerances."""
+    exact = ExactTop(FAST_TOP).theta(TIMES)
 
     def error(tilt: Callable[[], Array]) -> float:
         return float(abs(tilt() - exact).max())
 
     def ours() -> Array:
-        return simulate(WORKED, 60, 0.01)["theta"]
+        return simulate(FAST_TOP, 60, 0.01)["theta"]
 
     methods = {"Precess": ours}
     tolerances = iter(np.logspace(-8, -13.5, 23))
     for label, goal in (("to 1e-9 rad", 1e-9), ("as accurate as Precess", error(ours))):
-        for tolerance in tolerances:  # the loosest that will do
-            rival = partial(_euler, method="DOP853", rtol=tolerance, atol=tolerance)
-            if error(rival) <= goal:
+        for tolerance in tolerances:  # Find the loosest tolerance that meets the goal.
+            theirs = partial(_tilt_by_solve_ivp, method="DOP853", rtol=tolerance, atol=tolerance)
+            if error(theirs) <= goal:
                 break
-        methods[f"Euler angles, DOP853, {label} (tolerance {tolerance:.0e})"] = rival
-    methods["Euler angles, `solve_ivp`'s defaults"] = _euler
+        methods[f"Euler angles, DOP853, {label} (tolerance {tolerance:.0e})"] = theirs
+    methods["Euler angles, `solve_ivp`'s defaults"] = _tilt_by_solve_ivp
     costs = {label: best_time(tilt) for label, tilt in methods.items()}
     for label, tilt in methods.items():
         yield {
@@ -73,6 +64,7 @@ def against_solve_ivp() -> Iterator[Row]:
 
 
 def scaling() -> Iterator[Row]:
+    """Show how the time and the memory grow when ten times the duration is written as CSV."""
     for system in (Top(), Disk(), Pendulum()):
 
         def stream(duration: float, system: Any = system) -> None:
@@ -94,15 +86,22 @@ def scaling() -> Iterator[Row]:
 
 
 def one_hour() -> Iterator[Row]:
-    cases: dict[type[System], tuple[str, ...]]
-    cases = {Top: ("cusps", "fast"), Disk: ("skater", "elastic-rim"), Pendulum: ("gentle-swing", "chaos")}
-    cases |= {Body: ("t-handle-flip", "lopsided-top"), TippeTop: ("turns-over", "no-friction")}
-    cases |= {type(load("double-pendulum")): ("chaos",), type(load("hoop")): ("off-centre",)}
-    cases |= {type(load("orbit")): ("ellipse",)}
+    """Find the greatest drift of each conserved quantity in an hour on the screen, as a fraction of its scale."""
+    cases: dict[type[System], tuple[str, ...]] = {
+        Top: ("cusps", "fast"),
+        Disk: ("skater", "elastic-rim"),
+        Pendulum: ("gentle-swing", "chaos"),
+        Body: ("t-handle-flip", "lopsided-top"),
+        TippeTop: ("turns-over", "no-friction"),
+        type(load("double-pendulum")): ("chaos",),
+        type(load("hoop")): ("off-centre",),
+        type(load("orbit")): ("ellipse",),
+    }
     for kind, presets in cases.items():
         for preset in presets:
             system = kind.preset(preset)
-            run = simulate(system, 3600 * (second := pace_of(system).seconds), 0.37 * second)
+            second = pace_of(system).seconds  # how much of the motion (s) plays in a second on the screen
+            run = simulate(system, 3600 * second, 0.37 * second)
             drifts = {name: abs(drift(system, run, name)).max() for name in capabilities.conserved(system)}
             energy = drifts.pop("energy")
             momenta = f"{max(drifts.values()):.0e}" if drifts else "none conserved"

@@ -24,6 +24,7 @@ for (const [kind, names] of [
   }
 }
 
+// This is the Park–Miller generator. Its fixed seed makes every soak take the same actions.
 const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
 const pick = (list) => list[Math.floor(random() * list.length)];
 const press = (target, key, keyCode) => {
@@ -31,6 +32,7 @@ const press = (target, key, keyCode) => {
     target.dispatchEvent(new KeyboardEvent(type, { key, keyCode, bubbles: true }));
 };
 
+/** Press a shortcut, click a tick box or a tab, choose a plot, or move a slider by 40 presses of an arrow key. */
 function changeSomething() {
   const all = (selector) => [...document.querySelectorAll(selector)];
   pick([
@@ -48,7 +50,7 @@ function changeSomething() {
   ])();
 }
 
-/** Play so many frames, with a change every `spacing` frames, or none if that is 0. */
+/** Play this many frames, with a change every `spacing` frames, or none if that is 0. */
 soak.play = async (frames, rate, spacing, rasteriseEvery = 100) => {
   for (let i = 1; i <= frames; i++) {
     if (i % spacing === 0) changeSomething();

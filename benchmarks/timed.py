@@ -1,7 +1,8 @@
 """Precess itself, with a stopwatch on each frame. Usage: python -m benchmarks.timed FRAMES_PER_SECOND ARGUMENTS…
 
-At 0 frames a second it runs on the real clock. At any other rate each frame counts as one at that rate, however soon
-it is asked for. The page finds the processor time of the last frames (ms) in `state.costs`.
+With 0 frames a second it runs on the real clock. With any other rate, each frame advances the clock by one interval of
+that rate, however soon the page asks for it. The page finds the processor time of the latest frames (ms) in
+`state.costs`.
 """
 
 import json
@@ -13,32 +14,51 @@ from scenes.cli import main
 from scenes.display.tab import Tab
 from scenes.session.session import Session
 
-rate, advance, frame = float(sys.argv[1]), Session.advance, Tab.frame
-costs: list[float] = []
-count, began = 0, 0.0
+FRAMES_PER_REPORT = 100
 
 
-def clock(now: float) -> float:
-    return count / rate if rate else now
+class Stopwatch:
+    """The clock that the session is given, and the processor time that each frame takes."""
+
+    def __init__(self, frame_rate: float) -> None:
+        self._frame_rate = frame_rate
+        self._frames = 0
+        self._began = 0.0
+        self._costs: list[float] = []  # ms
+
+    def clock(self, wall_time: float) -> float:
+        return self._frames / self._frame_rate if self._frame_rate else wall_time
+
+    def start(self) -> None:
+        self._frames += 1
+        self._began = time.thread_time()
+
+    def stop(self, frame: dict[str, Any]) -> None:
+        """Note the frame's cost, and add a report to the frame if one is due."""
+        json.dumps(frame)  # The encoding is part of the cost.
+        self._costs.append(1000 * (time.thread_time() - self._began))
+        if len(self._costs) == FRAMES_PER_REPORT:
+            frame.setdefault("tell", []).append(("costs", self._costs))
+            self._costs = []
 
 
-def start(self: Session, now: float) -> None:
-    """The host advances the clock just before each frame."""
-    global count, began
-    count, began = count + 1, time.thread_time()
-    advance(self, clock(now))
+def attach(stopwatch: Stopwatch) -> None:
+    """Wrap the two calls that make a frame. The host advances the session, and then asks the tab for its changes."""
+    plain_advance, plain_frame = Session.advance, Tab.frame
+
+    def advance(self: Session, now: float) -> None:
+        stopwatch.start()
+        plain_advance(self, stopwatch.clock(now))
+
+    def frame(self: Tab, now: float) -> dict[str, Any]:
+        changes = plain_frame(self, stopwatch.clock(now))
+        stopwatch.stop(changes)
+        return changes
+
+    Session.advance = advance  # type: ignore[method-assign]
+    Tab.frame = frame  # type: ignore[method-assign]
 
 
-def timed(self: Tab, now: float) -> dict[str, Any]:
-    changes = frame(self, clock(now))
-    json.dumps(changes)
-    costs.append(1000 * (time.thread_time() - began))
-    if len(costs) == 100:
-        changes.setdefault("tell", []).append(("costs", costs.copy()))
-        costs.clear()
-    return changes
-
-
-setattr(Session, "advance", start)  # noqa: B010
-setattr(Tab, "frame", timed)  # noqa: B010
-sys.exit(main([*sys.argv[2:], "--no-browser", "--port", "0"]))
+if __name__ == "__main__":
+    attach(Stopwatch(float(sys.argv[1])))
+    sys.exit(main([*sys.argv[2:], "--no-browser", "--port", "0"]))

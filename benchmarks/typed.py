@@ -1,7 +1,6 @@
 """A typed system's launch, its integration and its derivation, each against a yardstick from the same run."""
 
 import math
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -13,14 +12,13 @@ from typing import Any
 import numpy as np
 from scipy.integrate import solve_ivp
 
-from benchmarks.drawing import first_frame
-from benchmarks.integration import best_time
-from benchmarks.rig import HERE, Row, browser
+from benchmarks.frame_rate import first_frame
+from benchmarks.rig import HERE, NO_BROWSER, Row, best_time, browser, column_medians
 from physics import define, load, simulate
 from physics.model import Array
 
-M1, M2, L1, L2, G = 1.0, 1.2, 1.2, 0.9, 9.81
-DOUBLE = f"""
+M1, M2, L1, L2, G = 1.0, 1.2, 1.2, 0.9, 9.81  # in SI units
+DOUBLE_PENDULUM = f"""
 [system]
 potential = "m1 g upper_z + m2 g lower_z"
 coordinates = {{ theta1 = "2 rad", theta2 = "-0.2 rad" }}
@@ -28,55 +26,67 @@ constants = {{ m1 = "{M1} kg", m2 = "{M2} kg", L1 = "{L1} m", L2 = "{L2} m", g =
 points.upper = {{ mass = "m1", at = ["L1 sin(theta1)", 0, "-L1 cos(theta1)"] }}
 points.lower = {{ mass = "m2", at = ["upper_x + L2 sin(theta2)", 0, "upper_z - L2 cos(theta2)"] }}
 """
-TIMES = np.arange(6001) / 100
+TIMES = np.arange(6001) / 100  # s
 TIME_AN_IMPORT = "import time; began = time.process_time(); import sympy; print(time.process_time() - began)"
 
 
 def _row(what: str, ours: float, against: str, theirs: float, target: float) -> Row:
+    """A row that compares two times (s). `target` is the greatest ratio that we accept."""
     times = {"Precess": f"{ours:.2f} s", "Against": f"{against}, {theirs:.2f} s"}
     return {"What": what, **times, "Ratio": f"{ours / theirs:.2f}", "Target": f"{target:g} or less"}
 
 
-def by_hand(_: float, state: Array) -> list[float]:
-    a, b, a_dot, b_dot = state.tolist()
-    sin, cos = math.sin(a - b), math.cos(a - b)
-    first = -M2 * L2 * b_dot**2 * sin - (M1 + M2) * G * math.sin(a)
-    second = L1 * a_dot**2 * sin - G * math.sin(b)
+def double_pendulum_accelerations(state: Any, functions: Any = math) -> tuple[Any, Any]:
+    """The double pendulum's angular accelerations, written by hand. `functions` is a module with `sin` and `cos`."""
+    theta1, theta2, theta1_dot, theta2_dot = state
+    sin, cos = functions.sin(theta1 - theta2), functions.cos(theta1 - theta2)
+    forcing1 = -M2 * L2 * theta2_dot**2 * sin - (M1 + M2) * G * functions.sin(theta1)
+    forcing2 = L1 * theta1_dot**2 * sin - G * functions.sin(theta2)
     inertia = M1 + M2 * sin**2
-    return [
-        a_dot,
-        b_dot,
-        (first - M2 * cos * second) / (L1 * inertia),
-        ((M1 + M2) * second - cos * first) / (L2 * inertia),
-    ]
+    return (forcing1 - M2 * cos * forcing2) / (L1 * inertia), ((M1 + M2) * forcing2 - cos * forcing1) / (L2 * inertia)
 
 
-def _drift(states: Any) -> float:
-    """Of the energy (J). The motion is chaotic, so no trajectory could be the judge for so long."""
-    a, b, a_dot, b_dot = states
-    kinetic = (
-        (M1 + M2) * (L1 * a_dot) ** 2 / 2 + M2 * (L2 * b_dot) ** 2 / 2 + M2 * L1 * L2 * a_dot * b_dot * np.cos(a - b)
-    )
-    energy = kinetic - G * ((M1 + M2) * L1 * np.cos(a) + M2 * L2 * np.cos(b))
+def double_pendulum_rhs(_: float, state: Array) -> list[float]:
+    """The right-hand side for `solve_ivp`. It works on plain floats, which are quicker than NumPy's."""
+    values = state.tolist()
+    theta1_ddot, theta2_ddot = double_pendulum_accelerations(values)
+    return [values[2], values[3], theta1_ddot, theta2_ddot]
+
+
+def _energy_drift(states: Any) -> float:
+    """The greatest change in the energy (J). It measures the error, since no reference can follow chaos for so long."""
+    theta1, theta2, theta1_dot, theta2_dot = states
+    upper, lower = L1 * theta1_dot, L2 * theta2_dot  # the speed of each arm's end about its own pivot
+    kinetic = (M1 + M2) * upper**2 / 2 + M2 * lower**2 / 2 + M2 * upper * lower * np.cos(theta1 - theta2)
+    energy = kinetic - G * ((M1 + M2) * L1 * np.cos(theta1) + M2 * L2 * np.cos(theta2))
     return float(abs(energy - energy[0]).max())
 
 
 def _integration(path: Path) -> Row:
+    """Compare 60 s of the typed double pendulum with `solve_ivp` at the same drift of the energy."""
     system = load(path)
     ours = partial(simulate, system, TIMES[-1], TIMES[1])
     run = ours()
-    goal = _drift([run[name] for name in system.state_names[:4]])
-    for tolerance in np.logspace(-10, -13.5, 15):  # the loosest that will do
-        rival = partial(
-            solve_ivp, by_hand, TIMES[[0, -1]], [2, -0.2, 0, 0], "DOP853", TIMES, rtol=tolerance, atol=tolerance
+    goal = _energy_drift([run[name] for name in ("theta1", "theta2", "theta1_dot", "theta2_dot")])
+    for tolerance in np.logspace(-10, -13.5, 15):  # Find the loosest tolerance that meets the goal.
+        theirs = partial(
+            solve_ivp,
+            double_pendulum_rhs,
+            TIMES[[0, -1]],
+            [2, -0.2, 0, 0],
+            "DOP853",
+            TIMES,
+            rtol=tolerance,
+            atol=tolerance,
         )
-        if _drift(rival().y) <= goal:
+        if _energy_drift(theirs().y) <= goal:
             break
     against = f"`solve_ivp` DOP853 at {tolerance:.0e}"
-    return _row(f"60 s of it, with the energy held to {goal:.0e} J", best_time(ours), against, best_time(rival), 1)
+    return _row(f"60 s of it, with the energy held to {goal:.0e} J", best_time(ours), against, best_time(theirs), 1)
 
 
 def _chain(count: int) -> dict[str, Any]:
+    """The definition of a chain of this many pendulums, each of which hangs from the one before."""
     points, x, z = {}, "0", "0"
     for k in range(count):
         points[f"b{k}"] = {"mass": f"m{k}", "at": [f"{x} + l{k} sin(a{k})", 0, f"{z} - l{k} cos(a{k})"]}
@@ -90,13 +100,14 @@ def _chain(count: int) -> dict[str, Any]:
 
 
 def typed() -> Iterator[Row]:
+    """Time a typed system's first frame, its integration and its derivation."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "double.toml"
-        path.write_text(DOUBLE)
+        path.write_text(DOUBLE_PENDULUM)
         with browser() as chromium:
-            commands = [("scenes", *what, "--no-browser", "--port", "0") for what in (["open", str(path)], ["top"])]
+            commands = [("scenes", *what, *NO_BROWSER) for what in (["open", str(path)], ["top"])]
             pairs = [[first_frame(chromium, *command) for command in commands] for _ in range(5)]
-        ours, top = map(statistics.median, zip(*pairs, strict=True))
+        ours, top = column_medians(pairs)
         yield _row("A double pendulum's first frame", ours, "the top's", top, 1.5)
         yield _integration(path)
     imports = (subprocess.check_output([sys.executable, "-c", TIME_AN_IMPORT], cwd=HERE) for _ in range(5))

@@ -1,6 +1,5 @@
 """Frame rate, processor use and launch time, against stock VPython."""
 
-import statistics
 import time
 from collections.abc import Iterator
 
@@ -8,10 +7,13 @@ import numpy as np
 import psutil
 from playwright.sync_api import Browser, Page
 
-from benchmarks.rig import Row, blank_page, browser, program
+from benchmarks.rig import NO_BROWSER, Row, blank_page, browser, column_medians, program
 from scenes.systems.catalogue import SCENES
 
-FILL, WATCH = 16, 15  # s to let trails and graphs fill, and s to measure
+FILL_TIME = 16  # s, in which the trails and the graphs fill
+WATCH_TIME = 15  # s, over which frames are counted
+
+# This script gathers the frame times that `benchmarks.timed` reports, in the page's global `costs`.
 COLLECT_COSTS = """async () => {
   window.costs = [];
   Object.defineProperty((await import("/link/state.js")).state, "costs", { set: (more) => costs.push(...more) });
@@ -19,11 +21,15 @@ COLLECT_COSTS = """async () => {
 
 
 def watch(page: Page, pid: int, seconds: float, count: str = "fresh") -> tuple[float, float]:
-    """Frames a second, and the program's share of a core."""
+    """Return the page's frames a second, and the program's share of a core.
+
+    `count` names the counter in `counter.js` that says what a frame is.
+    """
 
     def reading() -> list[float]:
         frames, now = page.evaluate(f"[counts.{count}, Date.now() / 1000]")
-        return [frames, sum(psutil.Process(pid).cpu_times()[:2]), now]
+        used = psutil.Process(pid).cpu_times()
+        return [frames, used.user + used.system, now]
 
     before = reading()
     time.sleep(seconds)
@@ -32,21 +38,22 @@ def watch(page: Page, pid: int, seconds: float, count: str = "fresh") -> tuple[f
 
 
 def frames() -> Iterator[Row]:
+    """Measure each scene's frame rate, and its use of the processor while it runs and while it is paused."""
     with browser() as chromium:
         with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.stock", "empty") as pid:
             time.sleep(3)
-            empty, _ = watch(page, pid, WATCH, "rendered")
+            empty, _ = watch(page, pid, WATCH_TIME, "rendered")
         for name in SCENES:
             with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.stock", name) as pid:
-                time.sleep(FILL)
-                stock, stock_busy = watch(page, pid, WATCH)
-                page.evaluate("document.querySelector('[type=checkbox]').click()")
+                time.sleep(FILL_TIME)
+                stock, stock_busy = watch(page, pid, WATCH_TIME)
+                page.evaluate("document.querySelector('[type=checkbox]').click()")  # This is Pause.
                 time.sleep(3)
                 _, stock_idle = watch(page, pid, 5)
             with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.timed", "0", name) as pid:
-                time.sleep(FILL)
+                time.sleep(FILL_TIME)
                 page.evaluate(COLLECT_COSTS)
-                ours, busy = watch(page, pid, WATCH)
+                ours, busy = watch(page, pid, WATCH_TIME)
                 slowest = np.percentile(page.evaluate("costs"), 99)
                 page.keyboard.press("Space")
                 time.sleep(1)
@@ -63,7 +70,7 @@ def frames() -> Iterator[Row]:
 
 
 def first_frame(chromium: Browser, *command: str) -> float:
-    """Seconds from starting a module to its first drawn frame."""
+    """The time (s) from starting a module until its first frame is drawn."""
     with blank_page(chromium, "counter.js") as page:
         began = time.time()
         with program(page, *command):
@@ -71,9 +78,10 @@ def first_frame(chromium: Browser, *command: str) -> float:
 
 
 def launch() -> Iterator[Row]:
+    """Compare each scene's time to its first frame with that of stock VPython."""
     with browser() as chromium:
         for name in SCENES:
-            commands = ("scenes", name, "--no-browser", "--port", "0"), ("benchmarks.stock", name)
+            commands = ("scenes", name, *NO_BROWSER), ("benchmarks.stock", name)
             pairs = [[first_frame(chromium, *command) for command in commands] for _ in range(5)]
-            ours, stock = map(statistics.median, zip(*pairs, strict=True))
+            ours, stock = column_medians(pairs)
             yield {"Scene": name, "Precess": f"{ours:.2f} s", "Stock": f"{stock:.2f} s", "Ratio": f"{ours / stock:.2f}"}
