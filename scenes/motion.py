@@ -3,6 +3,7 @@
 import math
 import time
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,35 +20,51 @@ from scenes.declare.display_units import Units
 from scenes.declare.timing import pace_of, pilot
 from scenes.declare.view import TWIN, ViewSettings
 
-# In rad of the fastest motion. The first fits in a trajectory's memory; more is computed again after a rewind.
-REMEMBERED, LONGEST_SPAN = 1500.0, 10_000.0
-LAW_POINTS = 601
-BEFORE_STOP = 2e-3  # rad; at a stop itself, some values are all but infinite
+# These three are in radians of the fastest motion.
+REMEMBERED_SPAN = 1500.0  # so much of the past fits in a trajectory's memory; more is computed again after a rewind
+LONGEST_SPAN = 10_000.0  # no trail or graph shows more
+MARGIN_BEFORE_STOP = 2e-3  # a failed motion is shown until this before its stop, where some values are all but infinite
+
+FORMULA_POINTS = 601  # on the curve of a formula
+
+
+class Window(NamedTuple):
+    """The stretch of a run that a trail or a graph shows (s)."""
+
+    end: float
+    span: float
+
+    @property
+    def start(self) -> float:
+        return max(self.end - self.span, 0)
 
 
 @lru_cache(maxsize=16)
 def _usual_span(scene: Scene) -> float:
-    """As much of the past as the scene's defaults need (rad). Faster settings show a shorter time."""
+    """How much of the past the scene may show (rad). It suits the defaults, so a faster motion shows a shorter time."""
     usual = scene.kind()
-    return min(max(max(scene.durations(usual)) * scales(usual).rate, REMEMBERED), LONGEST_SPAN)
+    needed = max(scene.durations(usual)) * scales(usual).rate
+    return min(max(needed, REMEMBERED_SPAN), LONGEST_SPAN)
 
 
 def _within_a_turn(quantity: Quantity, values: Array) -> Array:
-    """With a gap where an angle leaves by one side of the plot and comes in by the other."""
+    """An angle's values within one turn, with a gap where it leaves by one side of the plot and enters by the other."""
     if quantity.wraps is None:
         return values
     wrapped = quantity.wrapped(values)
     return np.where(abs(np.diff(wrapped, append=wrapped[-1])) > 180, np.nan, wrapped)
 
 
-def _alike(old: dict[str, Value], new: dict[str, Value]) -> bool:
-    """Whether two measurements found the same numbers, and wait for none."""
+def _same_results(old: dict[str, Value], new: dict[str, Value]) -> bool:
+    """Whether two rounds of measurements found the same numbers, with none still awaited."""
     pairs = [(old.get(name), value) for name, value in new.items() if isinstance(value, float)]
     same = (isinstance(before, float) and math.isclose(before, value, rel_tol=1e-7) for before, value in pairs)
     return bool(pairs) and all(same) and WAITING not in new.values()
 
 
 class Motion:
+    """The run of one system in a scene, with a twin if the view asks for one."""
+
     def __init__(self, scene: Scene, system: System, view: ViewSettings | None = None) -> None:
         self.scene, self.system = scene, system
         self.trajectory, self.drawing, self.pace = Trajectory(system), scene.drawing(system), pace_of(system)
@@ -57,12 +74,12 @@ class Motion:
         if view and TWIN in view.layers:
             twin = twin_of(system, view.twin, view.twin_offset)
             self.twin, self.twin_offset = Motion(scene, twin.system), twin.offset
-        self.measure_until = 0.0  # s; the session moves it on a few times a second
-        self.measuring_cost = 0.0  # s that the last measurement took
-        self.repeats = 0  # measurements in a row that have found nothing new
+        self.measure_until = 0.0  # the time up to which to measure (s); the session moves it on a few times a second
+        self.measuring_cost = 0.0  # how long the last measurements took to make (s)
+        self.repeats = 0  # how many times in a row they have found nothing new
         self._measured_until = -1.0
-        self._laws: dict[Plot, list[Array]] = {}
         self._measured: dict[str, Value] = {}
+        self._formula_points: dict[Plot, list[Array]] = {}
 
     def prepare(self, start: float, end: float, deadline: float) -> float:
         """As `Trajectory.prepare`, for the twin too. The two take turns, so neither runs far ahead."""
@@ -75,7 +92,7 @@ class Motion:
         return self.twin.prepare(min(start, reached), reached, deadline) if self.twin else reached
 
     def sample(self, times: ArrayLike) -> Rows:
-        """A time after the end gives the end."""
+        """The rows at these times. A time after the motion's end gives the row at its end."""
         while True:
             try:
                 return self.trajectory.sample(np.minimum(times, self.end) if self._stop else times)
@@ -86,7 +103,7 @@ class Motion:
 
     @property
     def stop(self) -> Stopped | None:
-        """Why the motion, or its twin's, is known to end."""
+        """Why and when the motion or its twin ends, if that is known yet."""
         stops = [self._stop, self.twin.stop if self.twin else None]
         return min((stop for stop in stops if stop), key=lambda stop: stop.t, default=None)
 
@@ -94,17 +111,19 @@ class Motion:
     def end(self) -> float:
         """The last moment that is shown (s), as far as is known."""
         stop = self.stop
-        if stop and stop.status == Status.ENDED:
+        if not stop:
+            return math.inf
+        if stop.status == Status.ENDED:
             return stop.t
-        return max(stop.t - BEFORE_STOP / self.trajectory.rate, 0.9 * stop.t) if stop else math.inf
+        return max(stop.t - MARGIN_BEFORE_STOP / self.trajectory.rate, 0.9 * stop.t)
 
     @property
     def measured(self) -> dict[str, Value]:
-        """It costs as much as several frames, so it is worked out only when something shows it."""
+        """The latest measurements. They cost as much as several frames, so they are made only when asked for."""
         if self._measured_until != self.measure_until:
             began, before = time.perf_counter(), self._measured
             self._measured, self._measured_until = measure(self.trajectory, self.measure_until), self.measure_until
-            self.repeats = self.repeats + 1 if _alike(before, self._measured) else 0
+            self.repeats = self.repeats + 1 if _same_results(before, self._measured) else 0
             self.measuring_cost = time.perf_counter() - began
         return self._measured
 
@@ -115,15 +134,19 @@ class Motion:
         return self.scene.durations(self.system)
 
     def limited(self, span: float) -> float:
+        """This span, or as much of it as can be drawn in every frame."""
         return min(span, _usual_span(self.scene) / self.trajectory.rate)
 
     def trail_span(self, asked: float | None) -> float:
+        """The span of the trails: what the user has asked for, or else the scene's choice."""
         return min(asked, LONGEST_SPAN / self.trajectory.rate) if asked else self.limited(self._durations.trails)
 
     def plot_span(self, plot: Plot) -> float:
-        return self.limited(plot.span(self.system) if plot.span else self._durations.graphs * (2 if plot.twin else 1))
+        if plot.span:
+            return self.limited(plot.span(self.system))
+        return self.limited(2 * self._durations.graphs if plot.twin else self._durations.graphs)  # twins part slowly
 
-    # Plots
+    # The numbers on the plots
 
     @cached_property
     def units(self) -> Units:
@@ -131,40 +154,44 @@ class Motion:
 
     @cached_property
     def plots(self) -> dict[str, Plot]:
-        """The scene's, in units that fit."""
+        """The scene's plots, in units that suit this motion."""
         return {name: self.units.plot(plot) for name, plot in self.scene.plots.items()}
 
     def obstacle(self, plot: Plot) -> str:
+        """Why this motion cannot show a plot, or "" if it can."""
         if plot.twin and not self.twin:
             return "To see this, tick “Run a twin” on the Compare tab."
         return plot.obstacle(self.system)
 
-    def values(self, plot: Plot, rows: Rows) -> list[Array]:
-        """The plot's x, and then each of its curves."""
+    def plot_values(self, plot: Plot, rows: Rows) -> list[Array]:
+        """The values of the plot's x for these rows, and then those of each of its ys."""
         if plot.twin and self.twin:
             other = self.twin.sample(rows["t"])
-            rows = {**rows, "log_separation": log_separation(rows, other, self._weights)}
+            rows = {**rows, "log_separation": log_separation(rows, other, self._separation_weights)}
         values = [quantity.value(self.system, rows) for quantity in (plot.x, *plot.ys)]
         return values if plot.against_time else list(map(_within_a_turn, (plot.x, *plot.ys), values))
 
-    def laws(self, plot: Plot) -> list[Array]:
-        """The points of each of a plot's formulas."""
-        if plot not in self._laws:
-            name, low, high = plot.over
-            grid = np.linspace(low, high, LAW_POINTS)
-            x = plot.x.value(self.system, {name: grid})
-            self._laws[plot] = [np.column_stack([x, law.values(self.system, grid) * law.factor]) for law in plot.laws]
-        return self._laws[plot]
+    def formula_points(self, plot: Plot) -> list[Array]:
+        """The points (n × 2) of each of a plot's formulas, with this system's values."""
+        if not plot.over:
+            return []
+        if plot not in self._formula_points:
+            grid = np.linspace(plot.over.low, plot.over.high, FORMULA_POINTS)
+            x = plot.x.value(self.system, {plot.over.name: grid})
+            ys = (formula.values(self.system, grid) * formula.shown_in.factor for formula in plot.formulas)
+            self._formula_points[plot] = [np.column_stack([x, y]) for y in ys]
+        return self._formula_points[plot]
 
     def well(self, name: str, now: Rows) -> list[Array]:
-        """The points of each part of an effective potential's plot."""
+        """The points (n × 2) of each part of the effective potential that this plot shows, at one moment."""
         plot = self.scene.plots[name]
         assert plot.well
-        factors = [self.units.unit(quantity.unit).factor for quantity in (plot.x, plot.ys[0])]
+        factors = [self.units.of_quantity(quantity).factor for quantity in (plot.x, plot.ys[0])]
         return [points * factors for points in plot.well(self.system, now)]
 
     @cached_property
-    def _weights(self) -> dict[str, float]:
+    def _separation_weights(self) -> dict[str, float]:
+        """The columns in which the twin's separation is measured, each with the weight that makes it of order 1."""
         if self.scene.separation and self.units.everyday:
             return self.scene.separation
         rows = pilot(self.system)

@@ -1,4 +1,4 @@
-"""What is plotted. The page and Matplotlib both draw from these."""
+"""The declaration of a plot. `scenes/series.py` turns it and a run into the series that are drawn."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -6,62 +6,70 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from physics.model import Array, Rows, capabilities
+from physics.model.parameters import Unit
 from physics.solver import balance
 from scenes.declare.quantities import ENERGIES, TIME, TOTAL, Quantity
 from scenes.declare.well import Well
 
 
-class Law(NamedTuple):
-    """A formula, as a curve against a plot's x."""
+class FormulaCurve(NamedTuple):
+    """A formula, drawn as a curve against the parameter that is a plot's x."""
 
-    quantity: Quantity  # its name and colour, and a unit that is SI until it has been fitted
-    values: Callable[[Any, Array], Array]  # from a system and values of x, both in SI
-    measured: str = ""  # the measurement that tests it
-    factor: float = 1.0  # from SI to that unit
+    label: str  # empty if it is another branch of the curve before it
+    si_unit: str
+    color: str
+    values: Callable[[Any, Array], Array]  # from a system and values of the parameter, both in SI
+    measurement: str = ""  # the name of the measurement that tests it, if there is one
+    shown_in: Unit = Unit("")  # `Units.plot` chooses this
+
+
+class ParameterRange(NamedTuple):
+    """The values of a parameter over which formulas are drawn, in SI."""
+
+    name: str
+    low: float
+    high: float
 
 
 class Plot(NamedTuple):
+    """Some quantities against another. Most plots need only the first three fields."""
+
     title: str
     x: Quantity
     ys: tuple[Quantity, ...]  # each different unit gets its own axis, and there may be two
-    equal: bool = False  # a metre is as long on both axes
-    obstacle: Callable[[Any], str] = lambda system: ""  # why a system cannot show this plot
-    holds: tuple[float, ...] = ()  # values that the vertical axis always includes
-    span: Callable[[Any], float] | None = None  # from a system: s of the past to show, if not the scene's usual
-    well: Callable[[Any, Rows], Well] | None = None  # from a system and a moment; the curves are then its parts
-    twin: bool = False  # it needs a twin, and its rows have `log_separation`
-    laws: tuple[Law, ...] = ()  # in the unit of the first of the ys, if there are any
-    over: tuple[str, float, float] = ("", 0, 1)  # the name of x, and the range in which to draw the laws (SI)
-    dots: bool = False  # it is a section or a bifurcation diagram, whose axes the view chooses
-
-    @property
-    def curves(self) -> tuple[Quantity, ...]:
-        return *self.ys, *(law.quantity for law in self.laws)
+    equal: bool = False  # whether both axes have the same scale, as on a map
+    obstacle: Callable[[Any], str] = lambda system: ""  # from a system: why it cannot show this plot, or ""
+    y_includes: tuple[float, ...] = ()  # values that the vertical axis always reaches
+    span: Callable[[Any], float] | None = None  # from a system: how much of the past to show (s), if not the usual
+    well: Callable[[Any, Rows], Well] | None = None  # from a system and a moment; the `ys` then name its three parts
+    twin: bool = False  # whether it needs a twin; its rows then have the column `log_separation`
+    formulas: tuple[FormulaCurve, ...] = ()  # in the unit of the first of the `ys`, if there are any
+    over: ParameterRange | None = None  # where the formulas are drawn
+    dots: bool = False  # whether it is a section or a bifurcation diagram, whose axes the view chooses
 
     @property
     def against_time(self) -> bool:
-        return self.x.label == TIME.label
+        return self.x.is_time
 
 
-NOW = "Now"  # the name of the dot in a well
 ENERGY_PLOT = Plot("Energies", TIME, tuple(ENERGIES.values()))
-SEPARATION_PLOT = Plot(
-    "Separation of the twin",
-    TIME,
-    (Quantity("log₁₀ of the separation", "", "", "text", lambda _, rows: rows["log_separation"]),),
-    holds=(-8, 0),  # or a slow drift would be magnified into a climb
-    twin=True,
-)
+
 SEPARATION, SECTION, BIFURCATION = "separation", "section", "bifurcation"
-COMPARING_PLOTS = {
-    SEPARATION: SEPARATION_PLOT,
+COMPARING_PLOTS = {  # every system that has an initial condition gets these
+    SEPARATION: Plot(
+        "Separation of the twin",
+        TIME,
+        (Quantity("log₁₀ of the separation", "", "", "text", lambda _, rows: rows["log_separation"]),),
+        y_includes=(-8, 0),  # or else a slow drift would be magnified into a climb
+        twin=True,
+    ),
     SECTION: Plot("Poincaré section", TIME, (), dots=True),
     BIFURCATION: Plot("Bifurcation diagram", TIME, (), dots=True),
 }
 
 
-def error_plot(momenta: Mapping[str, Quantity], energy: str = "Energy") -> Plot:
-    """The drift of energy + dissipated, and of each of these columns while the system conserves it."""
+def error_plot(momenta: Mapping[str, Quantity], energy_label: str = "Energy") -> Plot:
+    """The plot of the drift in energy + dissipated, and in each of these columns while the system conserves it."""
 
     def drift(name: str, like: Quantity) -> Quantity:
         def value(system: Any, rows: Rows) -> Array:
@@ -71,11 +79,11 @@ def error_plot(momenta: Mapping[str, Quantity], energy: str = "Energy") -> Plot:
 
         return like._replace(unit="parts in 10¹²", value=value)
 
-    quantities = {"energy": TOTAL._replace(label=energy), **momenta}
+    quantities = {"energy": TOTAL._replace(label=energy_label), **momenta}
     return Plot("Conservation error", TIME, tuple(drift(name, like) for name, like in quantities.items()))
 
 
-def well_plot(x: Quantity, well: Callable[[Any, Rows], Well], unit: str = "J", level: str = "Energy") -> Plot:
-    colors = {"Potential": "violet", level: "text", NOW: x.color}
-    ys = tuple(Quantity(label, "", unit, color, lambda _, rows: None) for label, color in colors.items())
-    return Plot("Effective potential", x, ys, well=well)
+def well_plot(x: Quantity, well: Callable[[Any, Rows], Well], unit: str = "J", level_label: str = "Energy") -> Plot:
+    """The plot of an effective potential in `x`, with the level of the energy and a dot where the motion is."""
+    ys = Quantity("Potential", "", unit, "violet"), Quantity(level_label, "", unit, "text")
+    return Plot("Effective potential", x, (*ys, Quantity("Now", "", unit, x.color)), well=well)

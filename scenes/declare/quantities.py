@@ -5,18 +5,27 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from physics.model import Rows, System
+from physics.model.parameters import DEGREES
 from scenes.declare.text.wording import shown_unit
 
 
+def _no_value(system: Any, rows: Rows) -> None:
+    """The `value` of a quantity that only names a curve, whose points come from elsewhere."""
+
+
 class Quantity(NamedTuple):
+    """Something that has a number at each moment of a motion."""
+
     label: str
-    symbol: str  # TeX, as a formula's
-    unit: str  # as shown
+    symbol: str  # in TeX
+    unit: str  # as it is shown
     color: str
-    value: Callable[[Any, Rows], Any]  # from a system and its rows, in the unit shown
-    whole: bool = False  # it counts something
-    measured: bool = False  # a readout whose rows are the latest measurements
-    wraps: float | None = None  # an angle that goes round is told within the turn that starts here (°)
+    value: Callable[[Any, Rows], Any] = _no_value  # from a system and its rows, in the unit that is shown
+    whole: bool = False  # whether it counts something, and so is shown as a whole number
+    measured: bool = False  # whether `value` takes the latest measurements in place of the rows
+    wraps: float | None = None  # for an angle that goes round, where the turn in which it is shown starts (°)
+    is_time: bool = False
+    rescaled_from: str | None = None  # the unit that it was declared in, if `Units` has given it another
 
     @property
     def name(self) -> str:
@@ -25,6 +34,7 @@ class Quantity(NamedTuple):
 
     @property
     def title(self) -> str:
+        """Its words and then its symbol."""
         return f"{self.words} {self.symbol}".strip()
 
     @property
@@ -32,19 +42,34 @@ class Quantity(NamedTuple):
         """The label, without the symbol if it ends in that."""
         return f" {self.label}".removesuffix(f" {self.symbol}").strip()
 
+    @property
+    def si_unit(self) -> str:
+        """The unit that a column would have. It tells what kind of quantity this is, however it is shown."""
+        declared = self.unit if self.rescaled_from is None else self.rescaled_from
+        return "rad" if declared == DEGREES.name else declared
+
     def wrapped(self, value: Any) -> Any:
+        """The value within one turn, if this is an angle that goes round."""
         return value if self.wraps is None else (value - self.wraps) % 360 + self.wraps
 
 
 def column(kind: type[System], name: str, symbol: str = "", color: str = "sky", label: str = "") -> Quantity:
+    """The quantity that is one of a system's columns, with an angle in degrees."""
     declared = kind.columns[name]
     unit, factor = shown_unit(declared.unit)
     quantity = Quantity(label or declared.label, symbol, unit, color, lambda _, rows: rows[name] * factor)
-    return quantity._replace(whole=declared.whole, wraps=-180 if name in kind.periodic else None)
+    return quantity._replace(whole=declared.whole, wraps=-180 if name in kind.periodic else None, is_time=name == "t")
+
+
+def of_parameter(kind: type[System], name: str) -> Quantity:
+    """A parameter, for the x axis of a plot. Its `value` takes values of the parameters in place of the rows."""
+    parameter = kind.parameter(name)
+    unit, factor = parameter.shown_in
+    return Quantity(parameter.label, "", unit, "text", lambda _, values: values[name] * factor)
 
 
 def over_start(quantity: Quantity) -> Quantity:
-    """As a multiple of its starting value, so that unlike quantities can share an axis."""
+    """The quantity as a multiple of its starting value, so that unlike quantities can share an axis."""
 
     def value(system: System, rows: Rows) -> Any:
         return quantity.value(system, rows) / (quantity.value(system, system.start) or math.nan)
@@ -52,10 +77,14 @@ def over_start(quantity: Quantity) -> Quantity:
     return quantity._replace(unit="× start", value=value)
 
 
-TIME = Quantity("Time", "", "s", "text", lambda _, rows: rows["t"])
+TIME = Quantity("Time", "", "s", "text", lambda _, rows: rows["t"], is_time=True)
 KINETIC = Quantity("Kinetic", "", "J", "yellow", lambda _, rows: rows["kinetic"])
 POTENTIAL = Quantity("Potential", "", "J", "violet", lambda _, rows: rows["potential"])
 LOST = Quantity("Lost", "", "J", "red", lambda _, rows: rows["dissipated"])
 TOTAL = Quantity("Total", "", "J", "text", lambda _, rows: rows["energy"])
-ENERGIES = {"kinetic": KINETIC, "potential": POTENTIAL, "dissipated": LOST, "energy": TOTAL}  # by column
-ENERGY_READOUTS = {name: q._replace(label=f"{q.label} energy") for name, q in ENERGIES.items() if q is not LOST}
+ENERGIES = {"kinetic": KINETIC, "potential": POTENTIAL, "dissipated": LOST, "energy": TOTAL}  # keyed by their columns
+ENERGY_READOUTS = {
+    "kinetic": KINETIC._replace(label="Kinetic energy"),
+    "potential": POTENTIAL._replace(label="Potential energy"),
+    "energy": TOTAL._replace(label="Total energy"),
+}

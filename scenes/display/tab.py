@@ -107,8 +107,6 @@ class Tab:
             pane.draw(experiment, room.theme)
         now = self._feeds.now(motion, playback.t)
         self._picture.draw(experiment, now, room.theme, self.session.teacher.asking)
-        for pane in panes:
-            pane.draw_well(experiment, now)
         if BARS in experiment.view.layers:
             parts.bars.update(motion, now, with_numbers)
         self.page.tell("t", playback.t)

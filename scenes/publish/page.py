@@ -8,7 +8,7 @@ from pathlib import Path
 from physics.model import System, units
 from physics.model.doubts import doubt
 from physics.typed import Typed
-from physics.typed.derivation import Line, steps
+from physics.typed.interface import Line, describe
 from scenes.files.scenarios.items import Item, built_in_lessons, kinds_in
 from scenes.publish import python
 from scenes.publish.archives import bundle
@@ -37,7 +37,7 @@ def _derivations(kinds: Sequence[type[Typed]], say: Callable[[str], None]) -> di
     with ThreadPoolExecutor(2) as pool:  # each waits for a process
         found = {kind.source: lines for kind, lines in zip(kinds, pool.map(written, kinds), strict=True)}
     for kind in kinds:
-        if found[kind.source].keys() != steps(kind.equations).keys():
+        if found[kind.source].keys() != describe(kind).derivation_steps.keys():
             doubt(f"part of the derivation of “{kind.title}” is too long to write out, and the page says so")
     return found
 

@@ -72,12 +72,12 @@ SCENE = Scene(
     },
     footnote="The model is a whole sphere. The stem is only drawn, inside it.",
     plots={
-        "tilt": Plot("Tilt", TIME, (THETA,), holds=(0, 180)),
+        "tilt": Plot("Tilt", TIME, (THETA,), y_includes=(0, 180)),
         "rising": Plot(
-            "Height, energy and J", TIME, tuple(map(over_start, (HEIGHT, ENERGY, JELLETT))), holds=(0.8, 1.2)
+            "Height, energy and J", TIME, tuple(map(over_start, (HEIGHT, ENERGY, JELLETT))), y_includes=(0.8, 1.2)
         ),
-        "spins": Plot("Spins", TIME, (OMEGA3, VERTICAL), holds=(0,)),
-        "forces": Plot("Forces from the table", TIME, (NORMAL, FRICTION), holds=(0,)),
+        "spins": Plot("Spins", TIME, (OMEGA3, VERTICAL), y_includes=(0,)),
+        "forces": Plot("Forces from the table", TIME, (NORMAL, FRICTION), y_includes=(0,)),
         "path": Plot(
             "Track from above", extra("contact_x", "x", "yellow"), (extra("contact_y", "y", "yellow"),), equal=True
         ),

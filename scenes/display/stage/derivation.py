@@ -2,7 +2,7 @@
 
 from html import escape
 
-from physics.typed.derivation import Line
+from physics.typed.interface import Line
 from scenes.declare.text.typeset import mathml
 from scenes.display.document import Document
 from scenes.session.session import Session

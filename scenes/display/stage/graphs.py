@@ -1,10 +1,13 @@
-"""A graph pane: a VPython graph whose curves are filled from feeds."""
+"""A graph on the page. It gathers the series of its plot, and draws each as a VPython curve that a feed fills."""
 
+from collections.abc import Sequence
 from html import escape
 from typing import Any, NamedTuple
 
-from physics.model import Rows
-from scenes.declare import Plot
+import numpy as np
+
+from physics.model import Array
+from scenes.declare import Plot, Quantity
 from scenes.declare.chaos import cut_of, dot_plot, when
 from scenes.declare.palette import rgb
 from scenes.declare.plots import SECTION
@@ -12,120 +15,193 @@ from scenes.declare.text.typeset import mathml
 from scenes.declare.text.wording import with_unit
 from scenes.display.adapter import set_extra, vp
 from scenes.display.document import Document
-from scenes.display.stage.feeds import Feeds, Window
-from scenes.display.stage.marks import Marks, Series
-from scenes.motion import Motion
-from scenes.session.experiment import Experiment
+from scenes.display.stage.feeds import Feeds
+from scenes.display.stage.section_series import SectionSeries
+from scenes.motion import Window
+from scenes.series import (
+    History,
+    Mark,
+    Origin,
+    Series,
+    axis_units,
+    cloud_series,
+    kept_series,
+    measurement_series,
+    plot_series,
+    slope_series,
+)
+from scenes.session.experiment import Experiment, Kept
 
-WELL_MARKS = "", "all", "last"  # for the curve, the energy line and the present point
-SLOPE = ' <span class="yellow-ink">Slope of λ</span>'
+_BENEATH = {Origin.KEPT: -2, Origin.PREDICTED: -1}  # curves of these origins are drawn first, so the run lies on top
 
 
-class _Picture(NamedTuple):
-    series: list[Series]
-    layout: dict[str, Any]
-    legend: str
-    obstacle: str = ""
+class _Graph(NamedTuple):
+    """All that a pane shows."""
+
+    series: Sequence[Series]
+    layout: dict[str, Any]  # for `arrange` in page/graphs/frame.js
+    legend: str = ""  # HTML
+    time_range: list[float] | None = None  # the ends of the x axis, if that is the time
+    obstacle: str = ""  # why there is nothing to draw
 
 
-def legend(plot: Plot) -> str:
-    """Each curve's name in its colour, with the unit once if they share it."""
-    curves, names = plot.curves, []
-    shared = len(curves) > 1 and len({y.unit for y in curves}) == 1
-    for y in curves[: 2 if plot.well else None]:  # a dot is the present on every plot
-        name = mathml(y.symbol) if y.symbol else escape(y.label)
-        names += [(y.color, name if shared else with_unit(name, escape(y.unit)))] * bool(name)
-    names += [("text", f"({escape(curves[0].unit)})")] * bool(shared and curves[0].unit)
-    names += [("text", "● Measured")] * any(law.measured and not plot.ys for law in plot.laws)
-    return " ".join(f'<span class="{color}-ink">{name}</span>' for color, name in names)
+def _inked(color: str, markup: str) -> str:
+    return f'<span class="{color}-ink">{markup}</span>'
+
+
+def _name(quantity: Quantity) -> str:
+    return mathml(quantity.symbol) if quantity.symbol else escape(quantity.label)
+
+
+def _name_with_unit(quantity: Quantity) -> str:
+    return with_unit(_name(quantity), escape(quantity.unit))
+
+
+def legend(series: Sequence[Series]) -> str:
+    """Each name in its colour, as HTML. If the curves share a unit, it is written once, after them."""
+    curves = [one for one in series if not one.is_comparison and one.mark not in (Mark.DOTS, Mark.VERTICAL)]
+    shares_unit = len(curves) > 1 and len(axis_units(curves)) == 1
+    entries = [
+        _inked(one.quantity.color, _name(one.quantity) if shares_unit else _name_with_unit(one.quantity))
+        for one in curves
+        if one.is_named and one.mark is not Mark.POSITION  # a dot marks the present on every graph, and needs no name
+    ]
+    if shares_unit and curves[0].quantity.unit:
+        entries.append(_inked("text", f"({escape(curves[0].quantity.unit)})"))
+    for one in series:
+        if one.is_named and one.mark is Mark.DOTS:
+            is_unit_given = one.quantity.unit in axis_units(curves)
+            name = _name(one.quantity) if is_unit_given else _name_with_unit(one.quantity)
+            entries.append(_inked(one.quantity.color, f"● {name}"))
+    return " ".join(entries)
+
+
+def _style(series: Series) -> dict[str, Any]:
+    """How the page is to draw a series. `Series` in page/graphs/panes.js describes the keys."""
+    if series.mark is Mark.VERTICAL:
+        return {"vertical": True}
+    style: dict[str, Any] = {"faint": series.origin is Origin.KEPT}
+    if series.mark is Mark.DOTS:
+        style |= {"dotRadius": series.dot_radius, "shaded": series.shades is not None}
+    follows_motion = isinstance(series.points, History) or series.times is not None
+    if series.mark is Mark.LEVEL:
+        style["dotted"] = "all"
+    elif series.mark is Mark.POSITION or (follows_motion and series.origin is not Origin.KEPT):
+        style["dotted"] = "last"
+    return style
+
+
+def _kept_window(kept: Kept, plot: Plot, window: Window) -> Window:
+    """Against time, a kept run keeps pace, so that the two can be compared at every moment. Else it stays as kept."""
+    if not plot.against_time:
+        return Window(kept.t, kept.motion.plot_span(plot))
+    span = kept.motion.limited(window.span)
+    return Window(max(window.end, span), span)
 
 
 class Pane:
+    """One of the two graphs of a tab."""
+
     def __init__(self, page: Document, feeds: Feeds, number: int) -> None:
         self._page, self._feeds, self._number = page, feeds, number
-        self._feed = f"graph {number}"
         self._graph = vp.graph(fast=True)
         set_extra(self._graph, "pane", number)
         self._curves: list[Any] = []  # reused from plot to plot, since VPython never frees one
-        self._marks = Marks(page, self._feed)
-        self._key: object = None
+        self._sections = SectionSeries()
+        self._sent: dict[str, Series] = {}  # the series whose points each feed holds, unless it holds a history
+        self._arranged: object = None
 
     def draw(self, experiment: Experiment, theme: str) -> None:
         name = experiment.view.plots[self._number]
-        picture = (
-            self._of_dots(experiment, name) if experiment.scene.plots[name].dots else self._of_curves(experiment, name)
-        )
-        if (key := (picture, theme)) != self._key:
-            self._key = key
-            self._arrange(picture, theme)
+        is_dot_plot = experiment.scene.plots[name].dots
+        self._show(self._dot_graph(experiment, name) if is_dot_plot else self._curve_graph(experiment, name), theme)
 
-    def _of_curves(self, experiment: Experiment, name: str) -> _Picture:
-        motion, t, kept = experiment.motion, experiment.playback.t, experiment.comparable
+    # What to show
+
+    def _curve_graph(self, experiment: Experiment, name: str) -> _Graph:
+        motion, t, studies = experiment.motion, experiment.playback.t, experiment.studies
         plot = motion.plots[name]
-        layout = {"x": with_unit(plot.x.name, plot.x.unit), "equal": plot.equal, "holds": plot.holds}
+        layout = {"x": with_unit(plot.x.name, plot.x.unit), "equal": plot.equal, "yIncludes": plot.y_includes}
         if obstacle := motion.obstacle(plot):
-            return _Picture([], layout, "", obstacle)
-        if kept and (plot.well or kept.motion.obstacle(plot)):
-            kept = None
-        ghosts = [True, False] if kept else [False]
-        series = [Series(self._source(plot, i, ghost), y.color) for ghost in ghosts for i, y in enumerate(plot.ys)]
-        if plot.well:
-            return _Picture(series, layout, legend(plot))
-        laws, span = self._marks.send_laws(motion, plot), motion.plot_span(plot)
-        if kept:
-            laws = [*self._marks.send_kept_laws(kept.motion, plot), *laws]
-        if not plot.ys:
-            self._page.tell(f"window{self._number}", None)
-            return _Picture(laws, layout, legend(plot))
-        self._follow(self._feed, motion, plot, Window(t, span))
-        if kept and plot.against_time:  # it keeps pace, so that the two can be compared at every moment
-            own = kept.motion.limited(span)
-            self._follow(f"{self._feed} kept", kept.motion, plot, Window(max(t, own), own))
-        elif kept:
-            self._follow(f"{self._feed} kept", kept.motion, plot, Window(kept.t, kept.motion.plot_span(plot)))
-        ends = [end * motion.units.time.factor for end in (max(t - span, 0), max(t, span))]
-        self._page.tell(f"window{self._number}", ends if plot.against_time else None)
-        slope, cloud = self._marks.send_slope(experiment, plot, ends), self._marks.send_cloud(experiment, plot)
-        return _Picture([*laws, *slope, *series, *cloud], layout, legend(plot) + SLOPE * bool(slope))
+            return _Graph([], layout, obstacle=obstacle)
+        window = Window(t, motion.plot_span(plot))
+        ends = [end * motion.units.time.factor for end in (window.start, max(t, window.span))]
+        series = plot_series(motion, name, window, lambda: self._feeds.now(motion, t))
+        series += measurement_series(motion, plot)
+        if kept := experiment.comparable:
+            series += kept_series(kept.motion, plot, _kept_window(kept, plot, window))
+        if plot.twin and studies.exponent and (exponent := studies.exponent.exponent):
+            series.append(slope_series(motion, plot, exponent.lyapunov, ends))
+        if studies.cloud and studies.cloud.swarm:
+            series += cloud_series(plot, *studies.cloud.swarm)
+        return _Graph(series, layout, legend(series), ends if plot.against_time else None)
 
-    def _of_dots(self, experiment: Experiment, name: str) -> _Picture:
+    def _dot_graph(self, experiment: Experiment, name: str) -> _Graph:
         scene, setup, studies = experiment.scene, experiment.setup, experiment.studies
         study = studies.section if name == SECTION else studies.diagram
         if study and study.problem:
-            return _Picture([], {}, "", study.problem)
+            return _Graph([], {}, obstacle=study.problem)
         plane = dot_plot(scene, setup, experiment.motion.units, name)
-        send, x = self._marks.send_section if name == SECTION else self._marks.send_diagram, plane.plot.x
+        series_of = self._sections.of_section if name == SECTION else self._sections.of_diagram
+        x, (y,) = plane.plot.x, plane.plot.ys
         layout = {"x": with_unit(x.name, x.unit), "ends": plane.ends, "takesPointer": True}
-        moments = f' <span class="moments">{escape(when(scene, setup.system, cut_of(scene, setup)))}</span>'
-        self._page.tell(f"window{self._number}", None)
-        return _Picture(send(experiment, plane), layout, legend(plane.plot) + moments)
+        moments = f'<span class="moments">{escape(when(scene, setup.system, cut_of(scene, setup)))}</span>'
+        return _Graph(series_of(experiment, plane), layout, f"{_inked(y.color, _name_with_unit(y))} {moments}")
 
-    def _follow(self, feed: str, motion: Motion, plot: Plot, window: Window) -> None:
-        self._feeds.follow(feed, motion, window, lambda rows: motion.values(plot, rows), plot)
+    # Showing it
 
-    def draw_well(self, experiment: Experiment, now: Rows) -> None:
-        name = experiment.view.plots[self._number]
-        if experiment.scene.plots[name].well:
-            self._page.tell(f"window{self._number}", None)
-            for part, points in enumerate(experiment.motion.well(name, now)):
-                self._page.fill(f"{self._feed} well {part}", points)
+    def _show(self, graph: _Graph, theme: str) -> None:
+        """Send the points of every series, and rearrange the pane if anything else about it has changed."""
+        self._page.tell(f"window{self._number}", graph.time_range)
+        units, curves = axis_units(graph.series), []
+        for series in sorted(graph.series, key=lambda one: _BENEATH.get(one.origin, 0)):
+            axis = 0 if series.mark is Mark.VERTICAL else units.index(series.quantity.unit)
+            # The first column of a feed is the time, and the second is x.
+            source = {"feed": self._send(series), "column": 1 + series.column, "axis": axis, **_style(series)}
+            curves.append((source, series.quantity.color))
+        if (arrangement := (curves, graph.layout, graph.legend, graph.obstacle, theme)) != self._arranged:
+            self._arranged = arrangement
+            self._arrange(graph, curves, theme)
 
-    def _source(self, plot: Plot, index: int, ghost: bool) -> dict[str, Any]:
-        """Where the page finds a curve's points, and which of them get a dot. A feed's first columns are t and x."""
-        units = list(dict.fromkeys(quantity.unit for quantity in plot.ys))
-        source = {"axis": units.index(plot.ys[index].unit), "ghost": ghost}
-        if plot.well:
-            return {**source, "feed": f"{self._feed} well {index}", "column": 2, "marks": WELL_MARKS[index]}
-        feed, marks = (f"{self._feed} kept", "") if ghost else (self._feed, "last")
-        return {**source, "feed": feed, "column": 2 + index, "marks": marks}
+    def _send(self, series: Series) -> str:
+        """Bring the feed of a series up to date, and return its name. The series of one history share a feed."""
+        points = series.points
+        if isinstance(points, History):
+            feed = f"graph {self._number} {points.key}".strip()
+            self._feeds.follow(feed, points.motion, points.window, points.columns, points.plot)
+            return feed
+        feed = f"graph {self._number} {series.key}"
+        before, self._sent[feed] = self._sent.get(feed), series
+        if before is None or before.points is not points:
+            if series.times is None:
+                self._page.fill(feed, points, series.shades)
+            else:
+                self._send_new_points(feed, _timed_table(series), before)
+        return feed
 
-    def _arrange(self, picture: _Picture, theme: str) -> None:
-        self._page.text(f"obstacle-{self._number}", picture.obstacle)
-        self._page.set(f"legend-{self._number}", "innerHTML", picture.legend)
-        set_extra(self._graph, "layout", picture.layout)
-        self._curves += [vp.gcurve(graph=self._graph) for _ in picture.series[len(self._curves) :]]
-        for curve, (source, color) in zip(self._curves, picture.series, strict=False):
+    def _send_new_points(self, feed: str, table: Array, before: Series | None) -> None:
+        """If the table only continues what the feed has, send just its new rows."""
+        if before is not None and len(table):
+            sent = _timed_table(before)
+            common = sent[sent[:, 0] >= table[0, 0]]
+            if len(common) and np.array_equal(common, table[: len(common)], equal_nan=True):
+                self._page.extend(feed, table[len(common) - 1 :], common.item(-1, 0), table.item(0))
+                return
+        self._page.extend(feed, table, -1, 0)
+
+    def _arrange(self, graph: _Graph, curves: list[tuple[dict[str, Any], str]], theme: str) -> None:
+        self._page.text(f"obstacle-{self._number}", graph.obstacle)
+        self._page.set(f"legend-{self._number}", "innerHTML", graph.legend)
+        set_extra(self._graph, "layout", graph.layout)
+        self._curves += [vp.gcurve(graph=self._graph) for _ in curves[len(self._curves) :]]
+        for curve, (source, color) in zip(self._curves, curves, strict=False):
             curve.color = vp.vector(*rgb(theme, color))
             set_extra(curve, "source", source)
-        for curve in self._curves[len(picture.series) :]:
+        for curve in self._curves[len(curves) :]:
             set_extra(curve, "source", None)
+
+
+def _timed_table(series: Series) -> Array:
+    """The rows (t, x, y) of a series whose points have times."""
+    assert series.times is not None and not isinstance(series.points, History)
+    return np.column_stack([series.times, series.points])

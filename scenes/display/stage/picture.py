@@ -17,10 +17,10 @@ from scenes.declare.text.wording import difference, in_sentence, phrase
 from scenes.declare.view import ASKING, RIDE
 from scenes.display.adapter import Space, vp
 from scenes.display.document import Document
-from scenes.display.stage.feeds import Feeds, Window
+from scenes.display.stage.feeds import Feeds
 from scenes.display.stage.findings import cloud_key
 from scenes.display.stage.painter import Painter, to_view
-from scenes.motion import Motion
+from scenes.motion import Motion, Window
 from scenes.session.experiment import Experiment
 
 FASTEST_MARKINGS = 5.0  # rad in a second on the screen

@@ -1,129 +1,139 @@
 """One of the page's plots as a figure: of one run, of several overlaid, or of several in panels."""
 
 import math
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from physics.model import Array
-from physics.model.doubts import doubt
 from physics.solver.run import check_work
-from scenes.declare import Plot, Quantity
+from scenes.declare import Plot
 from scenes.declare.picture.drawing import moment
-from scenes.declare.plots import NOW
-from scenes.declare.text.tex_spelling import tex
-from scenes.declare.text.wording import in_sentence, with_unit
+from scenes.declare.text.wording import in_sentence
 from scenes.files.figures import sheet
+from scenes.files.figures.series_drawing import draw_series, sampled, series_name
 from scenes.files.figures.sheet import INK, Style
-from scenes.motion import Motion
+from scenes.motion import Motion, Window
+from scenes.series import Mark, Series, axis_units, plot_series
 
-MAX_POINTS = 200_000
 MAX_PANELS, MAX_RUNS = 12, len(sheet.MARKERS)
 RUN_COLORS = "text", "sky", "red", "green", "pink", "orange", "violet", "teal"
-WELL_PARTS: tuple[dict[str, Any], ...] = {}, {"linestyle": "--"}, {"linestyle": "", "marker": "o"}
+LONG_NAME = 18  # characters, beyond which an axis has its unit on a second line
+
+Row = list[Series]  # the series that share one of a panel's axes, which are stacked one above another
 
 
 class Panel(NamedTuple):
-    title: str  # empty if it is the only one
+    """The runs that are overlaid on one set of axes."""
+
+    title: str  # empty if it is the only panel
     runs: list[Motion]
 
 
 class Request(NamedTuple):
-    plot: str
+    """What the user has asked to be drawn of each run."""
+
+    plot: str  # its name in the scene
     duration: float  # s
-    dt: float | None
+    dt: float | None  # s between samples, or None to choose it
     style: Style
     varied: str = ""  # the parameter in which a panel's runs differ
 
 
 def _grid(count: int) -> tuple[int, int]:
-    rows = math.ceil(count / 3) if count != 4 else 2
-    return rows, math.ceil(count / rows)
+    """How many panels go down and how many across."""
+    down = math.ceil(count / 3) if count != 4 else 2
+    return down, math.ceil(count / down)
 
 
 def size_for(count: int) -> tuple[float, float]:
-    """For so many panels (inches)."""
-    rows, columns = _grid(count)
-    return max(sheet.SIZE[0], 3.3 * columns), sheet.SIZE[1] + 3.4 * (rows - 1)
+    """The width and height of a figure with so many panels (inches)."""
+    down, across = _grid(count)
+    return max(sheet.SIZE[0], 3.3 * across), sheet.SIZE[1] + 3.4 * (down - 1)
 
 
-def axis_name(quantity: Quantity) -> str:
-    words = "Start" if quantity.label == NOW else sheet.literal(quantity.words)
-    return f"{words} ${tex(quantity.symbol)}$".strip() if quantity.symbol else words
-
-
-def _series(motion: Motion, plot: Plot, request: Request) -> list[Array]:
-    """The points of each curve, in the units of `plot`."""
-    own, trajectory = motion.plots[request.plot], motion.trajectory
-    if obstacle := motion.obstacle(own):
+def _series_of(motion: Motion, request: Request) -> list[Series]:
+    if obstacle := motion.obstacle(motion.plots[request.plot]):
         raise ValueError(f"cannot draw this plot. {obstacle}")
-    if [quantity.unit for quantity in (own.x, *own.curves)] != [quantity.unit for quantity in (plot.x, *plot.ys)]:
+    whole_run = Window(request.duration, request.duration)
+    return plot_series(motion, request.plot, whole_run, lambda: moment(motion.system, motion.trajectory.sample(0)))
+
+
+def _one_of_each(series: dict[Motion, list[Series]], name: str) -> list[Series]:
+    """One series for each key that any run has. The runs must agree in their units."""
+    first: dict[str, Series] = {}
+    for own in series.values():
+        for one in own:
+            first.setdefault(one.key, one)
+    differs_in_x = len({run.plots[name].x.unit for run in series}) > 1
+    if differs_in_x or any(one.quantity.unit != first[one.key].quantity.unit for own in series.values() for one in own):
         raise ValueError("these runs are on such different scales that they cannot share axes; plot each by itself")
-    if own.well:
-        curves = motion.well(request.plot, moment(motion.system, trajectory.sample(0)))
-    elif not own.ys:
-        curves = []
-    else:
-        count = request.duration / request.dt if request.dt else max(10 * request.duration * trajectory.rate, 1000)
-        times = np.linspace(0, request.duration, round(min(count, MAX_POINTS)) + 1)
-        motion.prepare(0, request.duration, math.inf)
-        if motion.stop:
-            doubt(f"the figure ends early: {motion.stop}")
-            times *= min(motion.end / request.duration, 1)
-        x, *ys = motion.values(own, motion.sample(times))
-        curves = [np.column_stack([x, y]) for y in ys]
-    curves = [*curves, *(motion.laws(own) if own.laws else ())]
-    factors = [[request.style.unit(quantity.unit)[1] for quantity in (plot.x, y)] for y in plot.ys]
-    return [points * pair for points, pair in zip(curves, factors, strict=True)]
+    return list(first.values())
 
 
-def _rows(plot: Plot, overlaid: bool) -> list[list[int]]:
-    """The curves on each of a panel's axes: those in one unit, or each alone if that is needed to tell runs apart."""
-    numbers = range(len(plot.ys))
-    if overlaid and not plot.well:
-        return [[number] for number in numbers]
-    return [[n for n in numbers if plot.ys[n].unit == unit] for unit in dict.fromkeys(y.unit for y in plot.ys)]
+def _rows(series: list[Series], is_overlaid: bool) -> list[Row]:
+    """The series in one unit share their axes. But if the dashes must tell runs apart, each curve has its own axes."""
+    rows: list[Row] = []
+    for unit in axis_units(series):
+        same_unit = [one for one in series if one.quantity.unit == unit and one.mark is not Mark.VERTICAL]
+        curves = [one for one in same_unit if one.mark is Mark.LINE]
+        further = curves[1:] if is_overlaid else []
+        rows.append([one for one in same_unit if not any(one is curve for curve in further)])
+        rows += [[curve] for curve in further]
+    order = [one.key for one in series]
+    rows.sort(key=lambda row: order.index(row[0].key))
+    rows[0] += [one for one in series if one.mark is Mark.VERTICAL]
+    return rows
 
 
-def _named(plot: Plot, row: list[int]) -> list[int]:
-    """A formula with no name is another branch of the curve before it."""
-    return [number for number in row if axis_name(plot.ys[number]) or number == row[0]]
+def _distinct(row: Row) -> Row:
+    """The series that a reader must tell apart. One with no name is another branch of the curve before it."""
+    return [one for one in row if one.is_named or one is row[0]]
 
 
-def _draw_run(axes: Any, plot: Plot, row: list[int], curves: list[Array], run: int | None) -> list[Any]:
-    """`run` is its number among those overlaid, if any are. Returns the lines that have names."""
-    lines, named = [], _named(plot, row)
-    for number in row:
-        y, points = plot.ys[number], curves[number]
-        place = sum(other <= number for other in named) - 1
-        look = sheet.line(place, len(named)) if run is None else sheet.line(run, MAX_RUNS)
-        if plot.well and (run is None or number):
-            look = WELL_PARTS[number] | ({} if run is None else {"linewidth": 0.7})
-        elif len(points) < 3:
-            look |= {"marker": "o", "markevery": None}
-        if np.isfinite(points[:, 1]).any():
-            color = INK[y.color if run is None else RUN_COLORS[run]]
-            drawn = axes.plot(*points.T, color=color, label=axis_name(y), markersize=5, **look)
-            lines += drawn * (number in named)
+def _draw_run(axes: Any, row: Row, own: list[Series], plot: Plot, style: Style, run_number: int | None) -> list[Any]:
+    """Draw those of a run's series that belong in a row, and return the lines of the distinct ones.
+
+    `run_number` is the run's place among those that are overlaid, or None if it is alone.
+    """
+    by_key, lines = {one.key: one for one in own}, []
+    distinct = [one.key for one in _distinct(row)]
+    curves = [one.key for one in _distinct(row) if one.mark is Mark.LINE]
+    curve_number = 0
+    for series in (by_key[one.key] for one in row if one.key in by_key):
+        if series.key in curves:
+            curve_number = curves.index(series.key)
+        if not np.isfinite(np.asarray(series.points)[:, 1]).any():
+            continue
+        if run_number is None:
+            line = draw_series(axes, series, plot.x, style, curve_number, len(curves))
+        else:
+            look = {"color": INK[RUN_COLORS[run_number]]} | ({} if series.mark is Mark.LINE else {"linewidth": 0.7})
+            line = draw_series(axes, series, plot.x, style, run_number, MAX_RUNS, **look)
+        if series.key in distinct:
+            lines.append(line)
     return lines
 
 
-def _label(axes: Any, plot: Plot, row: list[int], style: Style) -> None:
-    first = plot.ys[row[0]]
-    together = "Energy" if first.unit.endswith("J") else sheet.literal(plot.title)
-    name = (axis_name(first) if len(_named(plot, row)) == 1 else "") or together
-    axes.set_ylabel(with_unit(name, style.unit(first.unit)[0]).replace(" (", "\n(" if len(name) > 18 else " ("))
+def _y_label(row: Row, plot: Plot, style: Style) -> str:
+    """The name of the row's one series, or else a name for them all, with the unit."""
+    first = row[0].quantity
+    if len(_distinct(row)) == 1 and first.name:
+        name = series_name(row[0])
+    else:
+        name = "Energy" if first.si_unit == "J" else sheet.literal(plot.title)
+    return sheet.axis_label(name, style.unit(first.unit).name, two_lines=len(name) > LONG_NAME)
 
 
 def _set_range(axes: Any, plot: Plot) -> None:
     shared = axes.get_shared_y_axes().get_siblings(axes)
     values = np.concatenate([[np.nan], *(line.get_ydata() for one in shared for line in one.lines)])
     values = values[np.isfinite(values)]
-    # A constant must look constant, not like its rounding.
+    # A constant must look constant, and not like its rounding errors.
     if values.size and np.ptp(values) < 1e-6 * abs(values.max()):
         axes.set_ylim(sorted([0, 1.25 * values.max()]))
-    if plot.holds:
-        axes.update_datalim([(0, value) for value in plot.holds], updatex=False)
+    if plot.y_includes:
+        axes.update_datalim([(0, value) for value in plot.y_includes], updatex=False)
         axes.autoscale_view()
     if plot.against_time:
         axes.margins(x=0)
@@ -131,64 +141,73 @@ def _set_range(axes: Any, plot: Plot) -> None:
         axes.set_aspect("equal", adjustable="box" if len(shared) > 1 else "datalim")
 
 
-def _stacks(room: Any, count: int, plot: Plot, rows: list[list[int]], style: Style) -> list[list[Any]]:
-    """Each panel's labelled axes, from the top down. All panels have the same ranges."""
+def _add_axes(body: Any, count: int, plot: Plot, rows: list[Row], style: Style) -> list[list[Any]]:
+    """Make a stack of labelled axes for each of `count` panels, with one for each row. All have the same ranges."""
     down, across = _grid(count)
-    grid = room.add_gridspec(down * len(rows), across)
+    grid = body.add_gridspec(down * len(rows), across)
     stacks: list[list[Any]] = [[] for _ in range(count)]
     first = stacks[0]
-    for place, stack in enumerate(stacks):
+    for number, stack in enumerate(stacks):
+        grid_row, grid_column = divmod(number, across)
         for level, row in enumerate(rows):
-            shared = {"sharex": first[0] if first else None, "sharey": first[level] if place else None}
-            axes = room.add_subplot(grid[place // across * len(rows) + level, place % across], **shared)
-            axes.tick_params(labelbottom=row is rows[-1], labelleft=place % across == 0)
-            sheet.rule(axes)
-            if place % across == 0:
-                _label(axes, plot, row, style)
+            shared = {"sharex": first[0] if first else None, "sharey": first[level] if number else None}
+            axes = body.add_subplot(grid[grid_row * len(rows) + level, grid_column], **shared)
+            axes.tick_params(labelbottom=row is rows[-1], labelleft=grid_column == 0)
+            sheet.add_grid(axes)
+            if grid_column == 0:
+                axes.set_ylabel(_y_label(row, plot, style))
             stack.append(axes)
-        stack[-1].set_xlabel(with_unit(axis_name(plot.x), style.unit(plot.x.unit)[0]))
+        stack[-1].set_xlabel(style.label(plot.x))
     return stacks
 
 
 def _title_panels(panels: list[Panel], stacks: list[list[Any]], varied: str, width: float, style: Style) -> None:
-    """Each with its own parameters, in lines of at most `width` inches."""
+    """Write over each panel its title and the parameters that set it apart, in lines of at most `width` inches."""
     names = [name for name in sheet.differing([panel.runs[0].system for panel in panels]) if name != varied]
     for panel, (top, *_) in zip(panels, stacks, strict=True):
         own = sheet.wrapped(sheet.settings(panel.runs[0].system, names, style), width, 9)
         top.set_title(f"{panel.title}\n{own}".strip(), fontsize=9, parse_math=False)
 
 
+def _note(plot: Plot, runs: Sequence[Motion]) -> str:
+    """A sentence for the caption, if the plot of these overlaid runs needs one."""
+    first = runs[0]
+    if plot.twin and first.twin:
+        parameter = first.system.parameter(sheet.differing([first.system, first.twin.system])[0])
+        offset = f"{first.twin_offset:g} {parameter.unit}".strip()
+        return f"The twin's {in_sentence(parameter.label)} differs by {offset}."
+    if plot.well and len(runs) > 1:
+        return "Each level line is a run's energy, and each dot its start."
+    return ""
+
+
 def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
-    first, style, overlaid = panels[0].runs[0], request.style, len(panels[0].runs) > 1
-    plot, systems = first.plots[request.plot], [run.system for panel in panels for run in panel.runs]
-    plot = plot._replace(ys=plot.curves, laws=())
+    """Fill a blank figure. Every panel must have the same number of runs."""
+    runs = [run for panel in panels for run in panel.runs]
+    systems, style, is_overlaid = [run.system for run in runs], request.style, len(panels[0].runs) > 1
     for system in systems:
         check_work(system, request.duration)
-    more = "Each level line is a run's energy, and each dot its start." if overlaid and plot.well else ""
-    if plot.twin and first.twin:
-        start = sheet.differing([first.system, first.twin.system])[0]
-        parameter = first.system.parameter(start)
-        more = (
-            f"The twin's {in_sentence(parameter.label)} differs by {first.twin_offset:g} {parameter.unit}".strip() + "."
-        )
-    room = sheet.frame(figure, f"{first.scene.title}: {plot.title}", systems, style, more)
-    rows = _rows(plot, overlaid)
-    stacks = _stacks(room, len(panels), plot, rows, style)
-    _title_panels(panels, stacks, request.varied, 0.8 * figure.get_figwidth() / _grid(len(panels))[1], style)
+    plot, series = runs[0].plots[request.plot], {run: _series_of(run, request) for run in runs}
+    rows = _rows(_one_of_each(series, request.plot), is_overlaid)
+    body = sheet.frame(figure, f"{runs[0].scene.title}: {plot.title}", systems, style, _note(plot, panels[0].runs))
+    stacks = _add_axes(body, len(panels), plot, rows, style)
+    _, across = _grid(len(panels))
+    _title_panels(panels, stacks, request.varied, 0.8 * figure.get_figwidth() / across, style)
     # Other parameters may follow the one that is varied, but several panels must share one legend.
     in_legend = sheet.differing(systems) if len(panels) == 1 else [request.varied]
-    named: dict[str, Any] = {}
+    legend: dict[str, Any] = {}  # a line for each entry
     for panel, stack in zip(panels, stacks, strict=True):
         for number, run in enumerate(panel.runs):
-            curves = _series(run, plot, request)
+            own = sampled(series[run], request.dt)
             for axes, row in zip(stack, rows, strict=True):
-                lines = _draw_run(axes, plot, row, curves, number if overlaid else None)
-                if overlaid and lines:
-                    label = sheet.literal(sheet.settings(run.system, in_legend, style))
-                    lines[0].set_label(label or f"run {number + 1}")
-                has_several = len(_named(plot, row)) > 1
-                named |= {line.get_label(): line for line in (lines[:1] if overlaid else lines * has_several)}
-    for axes in room.axes:
+                lines = _draw_run(axes, row, own, plot, style, number if is_overlaid else None)
+                if is_overlaid and lines:
+                    label = sheet.literal(sheet.settings(run.system, in_legend, style)) or f"run {number + 1}"
+                    lines[0].set_label(label)
+                    legend[label] = lines[0]
+                elif len(_distinct(row)) > 1:
+                    legend |= {line.get_label(): line for line in lines}
+    for axes in body.axes:
         _set_range(axes, plot)
-    if named:
-        sheet.legend(room, list(named.values()))
+    if legend:
+        sheet.add_legend(body, list(legend.values()))

@@ -3,31 +3,24 @@
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from physics.model import Array, System
 from scenes.declare.chaos import DotPlot
-from scenes.declare.text.wording import with_unit
 from scenes.files.figures import sheet
-from scenes.files.figures.plot_figure import axis_name
-from scenes.files.figures.sheet import INK, Style
-
-MAX_SHAPES = 20_000  # dots in a PDF or an SVG; more are drawn as a picture within it
+from scenes.files.figures.series_drawing import draw_series
+from scenes.files.figures.sheet import Style
+from scenes.series import Mark, Origin, Series
 
 
 def draw_dots(
     figure: Any, plane: DotPlot, points: Array, words: tuple[str, str], systems: Sequence[System], style: Style
 ) -> None:
-    """`words` are the title, and a sentence for the caption."""
-    quantities = plane.plot.x, plane.plot.ys[0]
-    (x_unit, x_factor), (y_unit, y_factor) = (style.unit(quantity.unit) for quantity in quantities)
-    axes = sheet.frame(figure, words[0], systems, style, words[1]).subplots()
-    size = float(np.clip(70 / max(len(points), 1) ** 0.5, 0.5, 4))
-    look = {"markersize": size, "markeredgewidth": 0, "rasterized": len(points) > MAX_SHAPES}
-    axes.plot(*(points * [x_factor, y_factor]).T, "o", color=INK["text"], **look)
-    for ends, factor, limit in zip(plane.ends, (x_factor, y_factor), (axes.set_xlim, axes.set_ylim), strict=True):
+    """Fill a blank figure with these points (n × 2). `words` are the title, and a sentence for the caption."""
+    (title, note), x, (y,) = words, plane.plot.x, plane.plot.ys
+    axes = sheet.frame(figure, title, systems, style, note).subplots()
+    draw_series(axes, Series("dots", y._replace(color="text"), Origin.SIMULATED, Mark.DOTS, points), x, style)
+    for quantity, ends, set_limits in zip((x, y), plane.ends, (axes.set_xlim, axes.set_ylim), strict=True):
         if ends:
-            limit(*(end * factor for end in ends))
-    axes.set_xlabel(with_unit(axis_name(quantities[0]), x_unit))
-    axes.set_ylabel(with_unit(axis_name(quantities[1]), y_unit))
-    sheet.rule(axes)
+            set_limits(*(end * style.unit(quantity.unit).factor for end in ends))
+    axes.set_xlabel(style.label(x))
+    axes.set_ylabel(style.label(y))
+    sheet.add_grid(axes)

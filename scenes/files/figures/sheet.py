@@ -1,4 +1,4 @@
-"""What all figures for handouts share: the sheet, the words on it, and lines that survive a photocopier."""
+"""What all figures for handouts share: the sheet, its title and caption, and lines that survive a photocopier."""
 
 import math
 import re
@@ -11,39 +11,59 @@ from typing import Any, BinaryIO, NamedTuple
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import shown
+from physics.model.parameters import DEGREES, Unit
+from scenes.declare import Quantity
 from scenes.declare.palette import THEMES
-from scenes.declare.text.wording import setting
+from scenes.declare.text.tex_spelling import tex
+from scenes.declare.text.wording import setting, shown_unit, with_unit
 
 FORMATS = "pdf", "png", "svg"
-INK = THEMES["light"]
+INK = THEMES["light"]  # each colour as it is printed
 SIZE = 7.0, 4.6  # inches
 SMALLEST, LARGEST = 2.0, 40.0  # inches along a side
 PER_INCH = {"in": 1.0, "cm": 2.54, "mm": 25.4}
 DASHES = "-", (0, (5, 2)), (0, (1, 1.5)), (0, (6, 2, 1, 2))
 MARKERS = "os^vDP<X"
-CAPTION_POINTS = 8
+CAPTION_POINTS = 8  # the size of the caption's type
 
 
 class Style(NamedTuple):
+    """The user's choices for the look of a figure. None leaves a choice to us."""
+
     title: str | None = None
     size: tuple[float, float] | None = None  # inches
-    radians: bool = False
+    radians: bool = False  # whether angles are in radians, and not in degrees
 
-    def unit(self, unit: str) -> tuple[str, float]:
-        """The unit to draw in, and the factor that converts to it."""
-        if unit == ("°" if self.radians else "rad"):
-            return ("rad", math.pi / 180) if self.radians else ("°", 180 / math.pi)
-        return unit, 1.0
+    def unit(self, given: str) -> Unit:
+        """The unit in which to draw values that are given in another, with the factor that converts them."""
+        if not self.radians:
+            return shown_unit(given)
+        return Unit("rad", math.pi / 180) if given == DEGREES.name else Unit(given)
+
+    def label(self, quantity: Quantity) -> str:
+        """The label of an axis that shows one quantity."""
+        return axis_label(axis_name(quantity), self.unit(quantity.unit).name)
+
+
+def axis_name(quantity: Quantity) -> str:
+    """A quantity's words and symbol, as Matplotlib takes them."""
+    words = literal(quantity.words)
+    return f"{words} ${tex(quantity.symbol)}$".strip() if quantity.symbol else words
+
+
+def axis_label(name: str, unit: str, two_lines: bool = False) -> str:
+    return f"{name}\n({unit})" if two_lines and unit else with_unit(name, unit)
 
 
 def read_size(text: str) -> tuple[float, float]:
-    """From the likes of 12x8cm. Plain numbers are inches."""
+    """Read a width and a height such as 12x8cm, and return them in inches. Plain numbers are inches."""
     side = r"\s*(\d+(?:[.,]\d+)?)\s*(in|cm|mm)?\s*"
     found = re.fullmatch(f"{side}[x×*]{side}", text.lower()[:100])
     if not found:
         raise ValueError(f"--size {shown(text)} must be a width and a height, like 12x8cm or 6x4in")
-    units = found[2] or found[4] or "in", found[4] or found[2] or "in"
-    width, height = (float(found[i].replace(",", ".")) / PER_INCH[unit] for i, unit in zip((1, 3), units, strict=True))
+    across, across_unit, down, down_unit = found.groups()
+    width = float(across.replace(",", ".")) / PER_INCH[across_unit or down_unit or "in"]
+    height = float(down.replace(",", ".")) / PER_INCH[down_unit or across_unit or "in"]
     if not (SMALLEST <= width <= LARGEST and SMALLEST <= height <= LARGEST):
         raise ValueError(
             f"--size {shown(text)} is {width:.3g} by {height:.3g} inches; each side must be from {SMALLEST:g} to "
@@ -64,61 +84,64 @@ def blank(path: Path, size: tuple[float, float]) -> Any:
 
 
 def save(figure: Any, file: BinaryIO, path: Path) -> None:
+    """Write the figure in the format of the path's suffix, and put Matplotlib's warnings into our own words."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
         figure.savefig(file, format=path.suffix[1:].lower())
-    said = " ".join(str(warning.message) for warning in caught)
-    if "Glyph" in said:
+    warned = " ".join(str(warning.message) for warning in caught)
+    if "Glyph" in warned:
         doubt("the figure's font lacks some characters of the title; an .svg or .pdf editor can add them")
-    if "collapsed" in said:
+    if "collapsed" in warned:
         doubt("the figure is too small for its labels; give a larger --size")
 
 
 def differing(systems: Sequence[System]) -> list[str]:
-    """The parameters in which they are not all alike."""
+    """The names of the parameters in which these systems are not all alike."""
     return [name for name in systems[0].parameters() if len({system.values[name] for system in systems}) > 1]
 
 
 def settings(system: System, names: Iterable[str], style: Style) -> str:
+    """These parameters with their values, as a list for a caption. Any that have no effect are left out."""
     return ", ".join(setting(system, name, style.radians) for name in names if name not in system.unused())
 
 
 def literal(text: str) -> str:
-    """A user's words, in which Matplotlib must find no formula."""
+    """A user's words, escaped so that Matplotlib finds no formula in them."""
     return text.replace("$", r"\$")
 
 
 def wrapped(text: str, inches: float, points: float) -> str:
+    """The text broken into lines that fit this width, in type of this size."""
     return textwrap.fill(text, max(int(inches * 72 / (0.57 * points)), 10))
 
 
-def frame(figure: Any, title: str, systems: Sequence[System], style: Style, more: str = "") -> Any:
-    """Write the title, and under the figure the parameters that its runs share. Returns the room between."""
+def frame(figure: Any, title: str, systems: Sequence[System], style: Style, note: str = "") -> Any:
+    """Write the title, and a caption with the parameters that the runs share. Returns the subfigure between them."""
     width, left_out = figure.get_figwidth(), differing(systems)
     shared = settings(systems[0], [name for name in systems[0].parameters() if name not in left_out], style)
     if heading := title if style.title is None else style.title:
         figure.suptitle(wrapped(heading, width, 12), fontsize=12, parse_math=False)
-    caption = f"Simulated{' with ' * bool(shared)}{shared}. {more}"
+    caption = f"Simulated with {shared}. {note}" if shared else f"Simulated. {note}"
     figure.supxlabel(wrapped(caption, width, CAPTION_POINTS), fontsize=CAPTION_POINTS, parse_math=False)
     return figure.subfigures()
 
 
-def line(number: int, among: int) -> dict[str, Any]:
-    """Curves that share axes differ in their dashes and their markers, and not only in colour."""
+def line_style(number: int, among: int) -> dict[str, Any]:
+    """Matplotlib's keywords for one among some curves. They differ in dashes and markers, not only in colour."""
     markers = {"marker": MARKERS[number % len(MARKERS)], "markevery": (0.03 * (number + 1), 0.17)}
     return {"linestyle": DASHES[number % len(DASHES)], "markerfacecolor": "white", **(markers if among > 1 else {})}
 
 
-def rule(axes: Any) -> None:
+def add_grid(axes: Any) -> None:
     axes.locator_params(min_n_ticks=3)
     axes.grid(color=INK["grid"], linewidth=0.6)
 
 
-def legend(room: Any, lines: Sequence[Any]) -> None:
-    """As many across as have room."""
+def add_legend(body: Any, lines: Sequence[Any]) -> None:
+    """Put a legend of these lines under the axes, in as many columns as there is room for."""
     longest = max(len(one.get_label()) for one in lines)
-    across = max(int(room.bbox.width / room.dpi / (0.8 + 0.075 * longest)), 1)
+    across = max(int(body.bbox.width / body.dpi / (0.8 + 0.075 * longest)), 1)
     rows = math.ceil(len(lines) / across)
-    room.legend(
+    body.legend(
         handles=lines, loc="outside lower center", ncols=math.ceil(len(lines) / rows), frameon=False, handlelength=3.2
     )

@@ -7,7 +7,7 @@ import numpy as np
 
 from physics.analysis.theory import formulas
 from physics.model import Array
-from scenes.declare.text.wording import in_sentence, with_unit
+from scenes.declare.text.wording import in_sentence
 from scenes.files.figures import sheet
 from scenes.files.figures.sheet import INK, Style
 from scenes.files.sweep import Sweep, formula_rows
@@ -19,8 +19,8 @@ def _column(rows: Table, name: str) -> Array:
     return np.array([row.get(name) for row in rows], dtype=float)
 
 
-def _tamed(curve: Array, at_points: Array) -> Array:
-    """With a gap at any pole, which would dwarf the rest."""
+def _without_poles(curve: Array, at_points: Array) -> Array:
+    """The curve with a gap wherever it strays far from its values at the swept points, as it does at a pole."""
     known = at_points[np.isfinite(at_points)]
     if not known.size:
         return curve
@@ -29,6 +29,7 @@ def _tamed(curve: Array, at_points: Array) -> Array:
 
 
 def draw_sweep(figure: Any, sweep: Sweep, quantity: str, rows: Table, style: Style) -> None:
+    """Fill a blank figure. `quantity` is the name of the formula, and `rows` is the table of the sweep."""
     system, fine = sweep.systems[0], formula_rows(sweep)
     parameter, formula = system.parameter(sweep.name), formulas(system)[quantity]
     (x_unit, x_factor), (unit, factor) = style.unit(parameter.unit), style.unit(formula.unit)
@@ -37,20 +38,21 @@ def draw_sweep(figure: Any, sweep: Sweep, quantity: str, rows: Table, style: Sty
     following = [
         in_sentence(system.parameter(name).label) for name in sheet.differing(sweep.systems) if name != sweep.name
     ]
-    more = f"These follow the {in_sentence(parameter.label)}: {', '.join(following)}." if following else ""
-    room = sheet.frame(figure, formula.label, sweep.systems, style, more)
+    note = f"These follow the {in_sentence(parameter.label)}: {', '.join(following)}." if following else ""
+    body = sheet.frame(figure, formula.label, sweep.systems, style, note)
     ratios = [2, 1] if np.isfinite(percent).any() else [1]
-    stack = room.subplots(len(ratios), sharex=True, height_ratios=ratios, squeeze=False)[:, 0]
-    for k, name in enumerate(name for name in rows[0] if re.fullmatch(rf"{quantity}(_\d+)?", name)):
-        curve = _tamed(_column(fine, name), _column(rows, name)) * factor
+    stack = body.subplots(len(ratios), sharex=True, height_ratios=ratios, squeeze=False)[:, 0]
+    branches = [name for name in rows[0] if re.fullmatch(rf"{quantity}(_\d+)?", name)]  # one for each of its values
+    for k, name in enumerate(branches):
+        curve = _without_poles(_column(fine, name), _column(rows, name)) * factor
         stack[0].plot(fine_x, curve, color=INK["sky"], label=None if k else "Formula")
     if np.isfinite(simulated).any():
         stack[0].plot(x, simulated * factor, "o", color=INK["text"], markerfacecolor="white", label="Simulated")
     stack[0].legend(frameon=False)
-    stack[0].set_ylabel(with_unit(sheet.literal(formula.label), unit).replace(" (", "\n("))
+    stack[0].set_ylabel(sheet.axis_label(sheet.literal(formula.label), unit, two_lines=True))
     for lower in stack[1:]:
         lower.plot(x, percent, "o", color=INK["text"], markersize=3)
         lower.set_ylabel("Difference\n(%)")
-    stack[-1].set_xlabel(with_unit(sheet.literal(parameter.label), x_unit))
+    stack[-1].set_xlabel(sheet.axis_label(sheet.literal(parameter.label), x_unit))
     for axes in stack:
-        sheet.rule(axes)
+        sheet.add_grid(axes)

@@ -7,6 +7,7 @@ from typing import Any
 
 from physics.model.parameters import Auto
 from physics.typed import Typed
+from physics.typed.interface import describe
 from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, Setup, ViewSettings
 from scenes.files.export import Output
 from scenes.files.scenarios import format_one
@@ -49,7 +50,7 @@ def _definition(system: Typed) -> str:
 
     tables = {
         key: {name: _in_line(item) for name, item in value.items()} if isinstance(value, dict) else value
-        for key, value in system.equations.definition.table.items()
+        for key, value in describe(type(system)).table.items()
     }
     return tomlkit.dumps({"title": system.title, "system": tables}).rstrip("\n")
 

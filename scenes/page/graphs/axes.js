@@ -9,6 +9,7 @@ function steps(span, multiples) {
   return [0, 1, 2].flatMap((more) => multiples.map((multiple) => multiple * 10 ** (least + more)));
 }
 
+/** The value and the label of each tick in a range. */
 export function marksAt([low, high], step) {
   const [digits, power] = step.toExponential(1).split("e");
   const places = Math.max(-Number(power) + (digits.endsWith("0") ? 0 : 1), 0);
@@ -24,8 +25,9 @@ export function marksAt([low, high], step) {
 }
 
 /**
- * A step that gives three marks at least, on an axis of `length` pixels: round, and `roomy` pixels if possible.
- * `needs` gives the pixels that a label takes. A `sliding` range gets a step that gives three wherever it slides.
+ * Choose the step between the ticks on an axis of `length` pixels, and say whether their labels are clear of each other.
+ * The step gives at least three ticks. If possible it is a round number, and at least `roomy` pixels long.
+ * `needs` gives the pixels that a label takes. A `sliding` range gets a step that gives three ticks wherever it slides.
  */
 export function ticks([low, high], length, roomy, needs, sliding = false) {
   const span = high - low;

@@ -5,12 +5,12 @@ import { cssColor, style } from "../link/state.js";
 import { clamp } from "../view/vectors.js";
 
 const SMALLEST_FONT = 16; // pixels
-const STAGGER = [0.6, 0.8]; // the share of the height for each of two axes, or curves in phase would coincide
+const STAGGER = [0.6, 0.8]; // the share of the height that each of two axes takes, so that curves in phase differ
 
-/** The least and greatest finite value in one column of each series' feed. */
-function extent(series, column, holds = []) {
-  let [low, high] = [Math.min(...holds), Math.max(...holds)];
-  for (const one of series.filter(({ upright }) => !upright)) {
+/** A range that holds one column of every series, or else each series' own y, and also the values in `includes`. */
+function extent(series, column, includes = []) {
+  let [low, high] = [Math.min(...includes), Math.max(...includes)];
+  for (const one of series.filter(({ vertical }) => !vertical)) {
     const { values, width } = one.table;
     for (let i = column ?? one.column; i < values.length; i += width) {
       if (values[i] < low) low = values[i];
@@ -23,7 +23,8 @@ function extent(series, column, holds = []) {
 const span = ([low, high]) => high - low;
 const widened = ([low, high], size) => [(low + high - size) / 2, (low + high + size) / 2];
 
-function vertical({ limits: own, ink }, number, count, height, em, measure) {
+/** The range, ticks and width of one of `count` vertical axes. Two axes each take only a part of the height. */
+function verticalAxis({ limits: own, ink }, number, count, height, em, measure) {
   const share = count > 1 ? clamp((4.4 * em) / height, ...STAGGER) : 1;
   const { step, legible } = ticks(own, share * height, Math.max(1.6 * em, height / 10), () => 0.98 * em);
   const marks = marksAt(own, step);
@@ -33,8 +34,8 @@ function vertical({ limits: own, ink }, number, count, height, em, measure) {
   return { limits, marks, legible, ink, width: em * (Math.ceil(widest / em) + 0.4) };
 }
 
-/** In type of `em` pixels, with the x title either beside the labels or in a row of its own. */
-function attempt(pane, data, em, titleRow) {
+/** The frame in type of `em` pixels, with the x title either beside the labels or in a row of its own. */
+function frameWith(pane, data, em, titleRow) {
   const { context, width, height } = pane;
   context.font = `${em}px ${style.family}`;
   const measure = (text) => context.measureText(text).width;
@@ -43,13 +44,13 @@ function attempt(pane, data, em, titleRow) {
   const axes = data.axes.map((axis, number) => {
     const least = data.equal ? (span(data.across) * tall) / (width - 5.5 * em) : 0;
     const limits = span(axis.limits) < least ? widened(axis.limits, least) : axis.limits;
-    return vertical({ ...axis, limits }, number, data.axes.length, tall, em, measure);
+    return verticalAxis({ ...axis, limits }, number, data.axes.length, tall, em, measure);
   });
   area.left = Math.max(axes[0].width + 0.3 * em, 2.4 * em);
   area.right = width - (axes[1]?.width ?? 0) - 0.3 * em;
   const wide = area.right - area.left;
   const across = data.equal ? widened(data.across, (span(axes[0].limits) * wide) / tall) : data.across;
-  const end = titleRow ? width : width - measure(data.title) - 0.5 * em; // of the room for labels
+  const end = titleRow ? width : width - measure(data.title) - 0.5 * em; // where the room for labels ends
   const labelled = clamp(end - 1.5 * em - area.left, 1, wide);
   const shown = [across[0], across[0] + (span(across) * labelled) / wide];
   const { step, legible } = ticks(shown, labelled, 3.6 * em, (text) => measure(text) + 0.45 * em, data.sliding);
@@ -57,13 +58,13 @@ function attempt(pane, data, em, titleRow) {
   return { em, area, axes, across, step, end, titleRow, title: data.title, legible: allLegible };
 }
 
-/** `window` is the stretch of time to show, if x is time. The type is as large as leaves the labels clear. */
+/** Lay out a graph in the largest type that leaves its labels clear. `window` is the range of x, if x is the time. */
 export function arrange(pane, layout, series, window) {
   const axes = [...new Set(series.map(({ axis }) => axis))].sort().map((axis) => {
     const own = series.filter((one) => one.axis === axis);
     const single = new Set(own.map(({ color }) => String(color))).size === 1 && own.length < series.length;
     return {
-      limits: layout.ends?.[1] ?? extent(own, null, layout.holds),
+      limits: layout.ends?.[1] ?? extent(own, null, layout.yIncludes),
       ink: single ? cssColor(own[0].color) : style.muted,
     };
   });
@@ -77,9 +78,9 @@ export function arrange(pane, layout, series, window) {
   let frame = null;
   for (const em of sizes) {
     for (const titleRow of [showsWholeAxis, !showsWholeAxis]) {
-      frame = attempt(pane, data, em, titleRow);
+      frame = frameWith(pane, data, em, titleRow);
       if (frame.legible) return frame;
     }
   }
-  return attempt(pane, data, frame.em, false);
+  return frameWith(pane, data, frame.em, false);
 }

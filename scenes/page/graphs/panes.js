@@ -2,12 +2,24 @@
 
 import { paneGraph } from "../vpython/adapter.js";
 import { marksAt } from "./axes.js";
-import { drawDots, drawUpright } from "./dots.js";
+import { drawDots, drawVertical } from "./dots.js";
 import { arrange } from "./frame.js";
 import { cssColor, element, feeds, state, style } from "../link/state.js";
 import { thinned } from "./thinning.js";
 
-/** A series' points, with null for a gap. The scales are pixels for each unit. */
+/**
+ * @typedef {object} Series One curve or set of dots, as `scenes/display/stage/graphs.py` sends it.
+ * @property {string} feed The name of the table that holds its points. The first column is the time, and the second x.
+ * @property {number} column The column of that table which is its y.
+ * @property {number} axis 0 for the left vertical axis, and 1 for the right.
+ * @property {boolean} [faint] Whether it is a thin, pale curve, as for a kept run.
+ * @property {"all" | "last"} [dotted] Which of its points get a large dot.
+ * @property {number} [dotRadius] If this is given, each point is a dot of this radius (em), and there is no curve.
+ * @property {boolean} [shaded] Whether the first column has each dot's place on the colour ramp, in place of a time.
+ * @property {boolean} [vertical] Whether it is a vertical line through its one point.
+ */
+
+/** The points of a curve that are worth drawing, with null for a gap. The scales are in pixels for each unit. */
 function visiblePoints({ table: { values, width }, column }, xScale, yScale) {
   const kept = thinned(
     values.length / width,
@@ -30,6 +42,7 @@ function inSoftware(make) {
   }
 }
 
+/** One of the two graphs. Flot draws its curves, and we draw its grid, labels and dots on the same canvas. */
 class Pane {
   constructor(number) {
     this.number = number;
@@ -50,10 +63,11 @@ class Pane {
     const grid = { show: false, offsets: { left: 0, top: 0, right: 0, bottom: 0 } };
     this.plot = inSoftware(() => $.plot(container, [], { ...options, series: { shadowSize: 0 }, grid }));
     this.plot.hooks.drawSeries.push((_, context, series) => series.first && this.drawGrid(context));
-    this.plot.hooks.draw.push((_, context) => this.drawMarks(context));
+    this.plot.hooks.draw.push((_, context) => this.drawOverCurves(context));
     Object.assign(this, { container, size, ratio, context: this.plot.getCanvas().getContext("2d") });
   }
 
+  /** Draw the background, the grid, the axes and their labels. */
   drawGrid(context) {
     const { em, area, axes, across, step, end, titleRow, title } = this.frame;
     context.save();
@@ -87,22 +101,24 @@ class Pane {
     context.restore();
   }
 
-  drawMarks(context) {
+  /** Draw the series that are not curves. */
+  drawOverCurves(context) {
     for (const one of this.series) {
-      if (one.upright) drawUpright(context, this, one);
-      if (!one.dots) continue;
+      if (one.vertical) drawVertical(context, this, one);
+      if (!one.dotRadius) continue;
       drawDots(context, this, one);
       const { values, width } = one.table;
-      if (one.marks) drawDots(context, this, { ...one, dots: 0.3, table: { values: values.slice(-width), width } });
+      if (one.dotted) drawDots(context, this, { ...one, dotRadius: 0.3, table: { values: values.slice(-width), width } });
     }
   }
 
-  /** Whether it would look just as it does. A section has many dots, and seldom changes. */
+  /** Whether a section already shows just this. It has many dots and seldom changes, so it is not drawn again. */
   isShowing(layout, series) {
     const same = (one, i) => one.table === this.series[i]?.table;
     return layout.takesPointer && layout === this.layout && series.length === this.series.length && series.every(same);
   }
 
+  /** The pixel across at which a value lies, on an axis with this range. `y` gives the pixel down. */
   x(value, [low, high]) {
     const { left, right } = this.frame.area;
     return left + ((right - left) * (value - low)) / (high - low);
@@ -113,7 +129,26 @@ class Pane {
     return bottom - ((bottom - top) * (value - low)) / (high - low);
   }
 
-  /** `ratio` is the pixels to draw for each CSS pixel, along each side. */
+  /** A curve as Flot takes it: its line, and then its large dots if it has any. */
+  flotSeries(curve) {
+    const { ratio } = this;
+    const { em, area, axes, across } = this.frame;
+    const [low, high] = axes[curve.axis].limits;
+    const scales = [(area.right - area.left) / (across[1] - across[0]), (area.bottom - area.top) / (high - low)];
+    const points = visiblePoints(curve, ...scales);
+    const color = cssColor(curve.color);
+    const common = {
+      yaxis: curve.axis + 1,
+      color: curve.faint ? color.replace("rgb", "rgba").replace(")", ",0.6)") : color,
+    };
+    const isThin = curve.faint || points.length > 600; // a crowded curve would otherwise be a solid band
+    const line = { ...common, data: points, lines: { show: true, lineWidth: ratio * em * (isThin ? 1 / 16 : 0.14) } };
+    if (!curve.dotted) return [line];
+    const dot = { show: true, radius: ratio * em * 0.27, fillColor: color, lineWidth: 0.01 };
+    return [line, { ...common, data: curve.dotted === "all" ? points : points.slice(-1), points: dot }];
+  }
+
+  /** Draw the graph as it now is. `ratio` is the number of pixels to draw along each side of a CSS pixel. */
   draw(ratio, resized = true) {
     const graph = paneGraph(this.number);
     const series = graph?.series.map((one) => ({ ...one, table: feeds.get(one.feed) })).filter(({ table }) => table);
@@ -124,22 +159,10 @@ class Pane {
     Object.assign(this, { series, layout: graph.layout });
     this.prepare(graph.container, ratio);
     this.frame = arrange(this, graph.layout, series, state[`window${this.number}`]);
-    const { em, area, axes, across } = this.frame;
-    const data = [{ data: [], first: true }];
-    for (const one of series.filter(({ dots, upright }) => !dots && !upright)) {
-      const [low, high] = axes[one.axis].limits;
-      const scales = [(area.right - area.left) / (across[1] - across[0]), (area.bottom - area.top) / (high - low)];
-      const points = visiblePoints(one, ...scales);
-      const color = cssColor(one.color);
-      const lineWidth = ratio * em * (one.ghost || points.length > 600 ? 1 / 16 : 0.14);
-      const common = {
-        yaxis: one.axis + 1,
-        color: one.ghost ? color.replace("rgb", "rgba").replace(")", ",0.6)") : color,
-      };
-      data.push({ ...common, data: points, lines: { show: true, lineWidth } });
-      const dot = { show: true, radius: ratio * em * 0.27, fillColor: color, lineWidth: 0.01 };
-      if (one.marks) data.push({ ...common, data: one.marks === "all" ? points : points.slice(-1), points: dot });
-    }
+    const { area, axes, across } = this.frame;
+    const curves = series.filter(({ dotRadius, vertical }) => !dotRadius && !vertical);
+    // The empty first entry makes Flot call `drawGrid` before any curve.
+    const data = [{ data: [], first: true }, ...curves.flatMap((curve) => this.flotSeries(curve))];
     const { plot } = this;
     const limit = (axis, [min, max]) => axis && Object.assign(axis.options, { min, max });
     plot.setData(data);

@@ -1,9 +1,9 @@
-// Drops the points of a curve that nobody could see, since the time to draw it goes with their number.
+// Drops the points of a curve that nobody could see, since the time to draw a curve grows with their number.
 
 const TOLERANCE = 0.33; // pixels
 
 /**
- * The numbers of the points to keep, with null for a gap. `x` and `y` give a point's place in pixels.
+ * The indices of the points to keep, with null for a gap. `x` and `y` give a point's place in pixels.
  * From the last point kept, each later one narrows the fan of directions in which a line would pass close enough to all
  * of them. A point is kept when the next falls outside that fan, or turns back.
  */

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from physics.typed import Typed
-from physics.typed.derivation import Line
+from physics.typed.interface import Line
 
 if TYPE_CHECKING:
     from scenes.session.teaching.deriving import Deriving

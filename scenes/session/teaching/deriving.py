@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import physics
-from physics.typed.derivation import Line
+from physics.typed.interface import Line
 from scenes.session.job import Job
 
 ROOT = Path(physics.__file__).parents[1]  # from here, no physics.py of a student's can hide ours

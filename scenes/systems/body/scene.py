@@ -119,7 +119,7 @@ SCENE = Scene(
     },
     plots={
         "omega": Plot("ω on the body’s axes", TIME, SPINS),
-        "axis": Plot("Marked axis from L", TIME, (TILT,), holds=(0,)),
+        "axis": Plot("Marked axis from L", TIME, (TILT,), y_includes=(0,)),
         "momentum": Plot("L on the room’s axes", TIME, tuple(MOMENTA.values())),
         **{
             f"omega{j + 1}-omega{i + 1}": Plot(
@@ -132,7 +132,7 @@ SCENE = Scene(
             "Kovalevskaya’s integral",
             TIME,
             (kovalevskaya_term("Spin", "orange", 0), kovalevskaya_term("Gravity", "violet", 1), KOVALEVSKAYA),
-            holds=(0,),
+            y_includes=(0,),
         ),
         "error": error_plot({name: MOMENTA[name] for name in reversed(MOMENTA)}),
         "exact": Plot("Distance from closed form", TIME, tuple(map(off_exact, range(3))), obstacle=without_closed_form),

@@ -1,4 +1,4 @@
-"""What is shown of a typed system."""
+"""The scene of any typed system, made from what `physics.typed.interface` tells about it."""
 
 from scenes.systems.typed.scene import typed_scene
 

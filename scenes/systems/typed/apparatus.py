@@ -8,58 +8,64 @@ import numpy as np
 
 from physics.model import Array, Rows
 from physics.solver.scales import scales
-from physics.symbolic.algebra.terms import Term
-from physics.typed import Typed
-from physics.typed.dynamics.point_positions import pulled, turning_rate, within_reach
+from physics.typed import Typed, interface
+from physics.typed.interface import describe, position
 from scenes.declare import Grip, Pen
 from scenes.declare.picture.outline import Surveyor, around
 from scenes.declare.timing import pilot
 from scenes.systems.typed.arrows import Arrows
-from scenes.systems.typed.fitted import Fitted
+from scenes.systems.typed.geometry import PartGeometry
+from scenes.systems.typed.growing import GrowingDrawing
 from scenes.systems.typed.parts import SOLIDS, Part
-from scenes.systems.typed.placing import Placing, position
 from scenes.systems.typed.shapes import BALL, COLORS, draw_shape
 
-BESIDE = np.array([1, 0, 1])  # the side on which a label goes
+LABEL_SIDE = np.array([1, 0, 1])  # a label goes above and to the right of its part
 
 
 def _moments(rows: Rows, count: int) -> Iterator[Rows]:
+    """Up to `count` single moments, evenly spread through the rows."""
     for index in np.unique(np.linspace(0, len(rows["t"]) - 1, count).astype(int)):
         yield {name: column.item(index) for name, column in rows.items()}
 
 
-class Apparatus(Fitted):
-    """A subclass for each kind of system gives its `parts`, and the colour of each point that is a body."""
+class Apparatus(GrowingDrawing):
+    """Each kind of system has a subclass, which gives `parts` and `bodies`."""
 
     parts: ClassVar[Sequence[Part]]
-    bodies: ClassVar[dict[str, str]]
+    bodies: ClassVar[dict[str, str]]  # the colour of each point that is drawn as a body
 
     def __init__(self, system: Typed) -> None:
         super().__init__(system)
-        self._placing, rows = Placing(system, self.parts), pilot(system)
-        self._arrows = Arrows(system, self._placing, list(self.bodies))
-        paths = [self._placing.path(part, now).T for part in self._placing.paths for now in _moments(rows, 12)]
-        self.fit(np.vstack([self.places(rows), self.places(within_reach(system, rows)), *paths]))
-        self.rate = min(turning_rate(system, rows), 30 * scales(system).rate)
+        self._geometry, rows = PartGeometry(system, self.parts), pilot(system)
+        self._arrows = Arrows(system, self._geometry, list(self.bodies))
+        paths = [self._geometry.path(part, now).T for part in self._geometry.paths for now in _moments(rows, 12)]
+        reachable = interface.reachable_moments(system, rows)
+        self.enclose(np.vstack([self.positions(rows), self.positions(reachable), *paths]))
+        self.rate = min(interface.turning_rate(system, rows), 30 * scales(system).rate)
 
     # Framing
 
-    def places(self, rows: Rows) -> Array:
-        ends = [values[key] for _, values in self._placing.values(rows) for key in ("at", "to") if key in values]
+    def positions(self, rows: Rows) -> Array:
+        ends = [values[key] for _, values in self._geometry.values(rows) for key in ("at", "to") if key in values]
         found = [*(position(rows, name) for name in self.bodies), *ends]
         return np.hstack([np.empty((3, 0)), *(place.reshape(3, -1) for place in found)]).T
 
-    def fit(self, cloud: Array) -> None:
-        super().fit(cloud)
-        at_start, distance = list(self._placing.values(self.system.start)), float(abs(self.cloud).max())
-        given = [float(abs(values[key]).max()) for _, values in at_start for key in ("radius", "size") if key in values]
-        spread = 0.6 * self.extent if self.extent > 1e-9 * distance else 0.0
-        self.size = max([spread, *given]) or distance or float(self.system.typical.max())
+    def enclose(self, points: Array) -> None:
+        super().enclose(points)
+        self.size = self._fitting_size()
         surveyor = Surveyor(self.size)
         for now in _moments(pilot(self.system), 16):
             self._draw_solids(surveyor, now)
-        self._outline = np.vstack([surveyor.outline(), around(self.cloud, BALL * self.size)])
+        self._outline = np.vstack([surveyor.outline(), around(self.hull, BALL * self.size)])
         self.floor = float(self._outline[:, 2].min())
+
+    def _fitting_size(self) -> float:
+        """The size of the motion or of the largest part (m). If nothing moves, any other length that there is."""
+        distance = float(abs(self.hull).max())
+        of_motion = 0.6 * self.extent if self.extent > 1e-9 * distance else 0.0
+        at_start = [values for _, values in self._geometry.values(self.system.start)]
+        of_parts = [float(abs(values[key]).max()) for values in at_start for key in ("radius", "size") if key in values]
+        return max([of_motion, *of_parts]) or distance or max(interface.typical_sizes(self.system).values())
 
     def outline(self, layers: Set[str]) -> Array:
         heads = self._arrows.heads(layers, self.size)
@@ -70,89 +76,99 @@ class Apparatus(Fitted):
 
     @cached_property
     def _radii(self) -> dict[str, float]:
-        """As shares of the size. A point that has a part of its own has no ball."""
-        particles = self.system.equations.particles
-        masses = dict(zip(particles, self.system.at_start([p.mass for p in particles.values()]).tolist(), strict=True))
-        heaviest, crowd = max(masses.values(), default=0) or 1, min(1, (3 / (len(self.bodies) or 1)) ** 0.4)
-        clothed = {part.point for part in self.parts if part.kind in ("ball", *SOLIDS)}
-        shares = {name: max(masses.get(name, heaviest) / heaviest, 0.3) ** (1 / 3) for name in self.bodies}
-        return {name: BALL * crowd * share for name, share in shares.items() if name not in clothed}
+        """The radius of each body's ball, as a fraction of the size. A point with a solid of its own has no ball."""
+        masses = interface.masses(self.system)
+        heaviest = max(masses.values(), default=0) or 1
+        crowding = min(1, (3 / (len(self.bodies) or 1)) ** 0.4)  # more than three balls are drawn smaller
+        with_own_solid = {part.point for part in self.parts if part.kind in ("ball", *SOLIDS)}
+        return {
+            name: BALL * crowding * max(masses.get(name, heaviest) / heaviest, 0.3) ** (1 / 3)
+            for name in self.bodies
+            if name not in with_own_solid
+        }
 
     @cached_property
-    def _turns(self) -> dict[str, int]:
-        """Of each spring, by its mean length."""
-        springs = ((part, values) for part, values in self._placing.values(pilot(self.system)) if part.kind == "spring")
-        lengths = {part.name: np.nan_to_num(np.linalg.norm(v["to"] - v["at"], axis=0)).mean() for part, v in springs}
-        return {name: int(np.clip(16 * length / self.size, 6, 20)) for name, length in lengths.items()}
+    def _spring_turns(self) -> dict[str, int]:
+        """The number of turns in each spring, which follows its mean length."""
+        turns = {}
+        for part, values in self._geometry.values(pilot(self.system)):
+            if part.kind == "spring":
+                length = np.nan_to_num(np.linalg.norm(values["to"] - values["at"], axis=0)).mean()
+                turns[part.name] = int(np.clip(16 * length / self.size, 6, 20))
+        return turns
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         if self.has_floor:
             pen.floor(self.floor, 1.3 * max(float(np.hypot(*self._outline[:, :2].T).max()), self.size))
         self._draw_solids(pen, now)
-        for part in self._placing.paths:
+        for part in self._geometry.paths:
             self._draw_path(pen, part, now)
-        is_flat = self.high[1] - self.low[1] < 1e-6 * self.size  # arrows then stand in front, or rods would hide them
-        self._arrows.draw(pen, now, layers, np.array([0, -1.1 * BALL * self.size * is_flat, 0]))
+        # If all is in one plane, the arrows stand in front of it, or the rods would hide them.
+        is_flat = self.high[1] - self.low[1] < 1e-6 * self.size
+        forward = 1.1 * BALL * self.size if is_flat else 0.0
+        self._arrows.draw(pen, now, layers, np.array([0, -forward, 0]))
+
+    def _color(self, part: Part) -> str:
+        if part.kind in ("ball", "box"):
+            return part.color or self.bodies.get(part.point, "sky")
+        return part.color or COLORS.get(part.kind, "brass")
 
     def _draw_solids(self, pen: Pen, now: Rows) -> None:
-        for name, share in self._radii.items():
-            pen.ball(name, position(now, name), share * self.size, self.bodies[name])
-        for part, values in self._placing.values(now):
+        for name, fraction in self._radii.items():
+            pen.ball(name, position(now, name), fraction * self.size, self.bodies[name])
+        for part, values in self._geometry.values(now):
             if part.kind == "arrow":
                 continue
-            own = self.bodies.get(part.point, "sky") if part.kind in ("ball", "box") else "brass"
-            color, key = part.color or COLORS.get(part.kind, own), f"part {part.name}"
-            draw_shape(pen, key, part.kind, values, color, self._turns.get(part.name, 10))
+            key = f"part {part.name}"
+            draw_shape(pen, key, part.kind, values, self._color(part), self._spring_turns.get(part.name, 10))
             if part.label:
                 middle = (values["at"] + values.get("to", values["at"])) / 2
-                clear = abs(float(values["radius"][0])) if part.kind in ("ball", "sphere") else 0.0  # no label hides it
-                pen.label(key, middle, part.label, "text", BESIDE * (1e-3 * clear or 1), clear)
+                is_round = part.kind in ("ball", "sphere") and "radius" in values
+                clearance = abs(float(values["radius"][0])) if is_round else 0.0  # so that the label does not hide it
+                pen.label(key, middle, part.label, "text", LABEL_SIDE * (1e-3 * clearance or 1), clearance)
 
     def _draw_path(self, pen: Pen, part: Part, now: Rows) -> None:
-        points, is_mesh, key = self._placing.path(part, now), part.kind == "surface", f"part {part.name}"
-        given = np.nan_to_num(self.system.on(part.terms["radius"], now))[0] if "radius" in part.terms else 0
-        radius = abs(given) or (0.003 if is_mesh else 0.012) * self.size
-        pen.path(key, points, radius, part.color or COLORS[part.kind], is_mesh)
+        points, is_mesh, key = self._geometry.path(part, now), part.kind == "surface", f"part {part.name}"
+        radius = (0.003 if is_mesh else 0.012) * self.size
+        if "radius" in part.expressions:
+            radius = abs(np.nan_to_num(interface.evaluate(self.system, part.expressions["radius"], now))[0]) or radius
+        pen.path(key, points, radius, self._color(part), is_mesh)
         if part.label and (known := points[:, np.isfinite(points[0])]).size:
-            pen.label(key, known[:, -1], part.label, "text", BESIDE)
+            pen.label(key, known[:, -1], part.label, "text", LABEL_SIDE)
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         for name in self.bodies:
             pen.ball(f"twin's {name}", position(now, name), 0.9 * self._radii.get(name, 0.6 * BALL) * self.size, "red")
-        for part, values in self._placing.values(now):
+        for part, values in self._geometry.values(now):
             if "to" in values:
                 pen.guide(f"twin's part {part.name}", values["at"], values["to"], "red")
 
     def draw_cloud(self, pen: Pen, copies: Typed, rows: Rows) -> None:
-        """The bodies that can move, but of a chain only the last; or if there are none, the ends of the parts."""
-        parts = [(part, values) for part, values in Placing(copies, self.parts).values(rows) if self._moves(part)]
+        """Draw a dot for each body that can move, but in a chain only for the last. With no bodies, dot the parts."""
+        every_part = PartGeometry(copies, self.parts).values(rows)
+        parts = [(part, values) for part, values in every_part if part.kind != "arrow" and part.is_movable]
         joints = [values["at"] for part, values in parts if part.kind in ("rod", "string")]
-        bodies = [position(rows, name) for name in self.bodies if name in self._movable]
-        ends = [body for body in bodies if not any(np.array_equal(body, at, equal_nan=True) for at in joints)]
-        if dots := ends or bodies or [values.get("to", values["at"]) for _, values in parts]:
+        bodies = [position(rows, name) for name in self.bodies if name in self._movable_points]
+        chain_ends = [body for body in bodies if not any(np.array_equal(body, at, equal_nan=True) for at in joints)]
+        if dots := chain_ends or bodies or [values.get("to", values["at"]) for _, values in parts]:
             pen.cloud(dots, [(values["at"], values["to"]) for _, values in parts if "to" in values])
-
-    def _moves(self, part: Part) -> bool:
-        terms = [term for key in ("at", "to") for term in part.terms.get(key, ())]
-        return part.kind != "arrow" and any(term.depends_on(self.system.equations.scope.coordinates) for term in terms)
 
     # Dragging
 
     @cached_property
-    def _movable(self) -> dict[str, list[Term]]:
-        scope = self.system.equations.scope
-        points = {name: [scope.values[f"{name}_{axis}"].term for axis in "xyz"] for name in scope.definition.points}
-        return {name: at for name, at in points.items() if any(part.depends_on(scope.coordinates) for part in at)}
+    def _movable_points(self) -> list[str]:
+        return [name for name, point in describe(type(self.system)).points.items() if point.is_movable]
 
     def grips(self, now: Rows) -> list[Grip]:
-        return [Grip(position(now, name), position(now, name)) for name in self._movable]
+        return [Grip(position(now, name), position(now, name)) for name in self._movable_points]
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
-        names = self.system.equations.names
-        q = pulled(self.system, list(self._movable.values())[grip], np.array([now[name] for name in names]), eye, ray)
-        lowest = [p.slider[0] if (p := self.system.declared[name]).log else -np.inf for name in names]  # as a radius is
-        q = np.maximum(q, lowest)
-        places = 4 - np.floor(np.log10(self.system.typical)).astype(int)
-        return {
-            name: round(value, digits) for name, value, digits in zip(names, q.tolist(), places.tolist(), strict=True)
-        }
+        sizes, start = interface.typical_sizes(self.system), {}
+        for name, value in interface.coordinates_towards(
+            self.system, self._movable_points[grip], now, eye, ray
+        ).items():
+            parameter = self.system.parameter(name)
+            lowest = parameter.slider[0] if parameter.log else -np.inf  # a radius, for one, must stay positive
+            decimals = 4 - int(np.floor(np.log10(sizes[name])))
+            start[name] = round(max(value, lowest), decimals)
+        return start

@@ -1,128 +1,136 @@
-"""The `draw` table: what each of its lines asks for, as terms."""
+"""Reads a typed system's `draw` table, each line of which is one part of the drawing."""
 
 from typing import NamedTuple
 
 from physics.model.names import choose, shown, spelling
-from physics.symbolic.algebra.terms import Term
 from physics.symbolic.entries import Entry
-from physics.symbolic.term_builder import DimensionedTerm
-from physics.symbolic.text.dimensions import ANGLE, LENGTH, Dimension
 from physics.symbolic.text.spelling import canonical
-from physics.typed.definition.scope import Scope
+from physics.typed.interface import ANGLE, LENGTH, Description, Dimension, Expression, Ranges
 from scenes.declare.palette import INKS
 
 MAX_PARTS = 100
-LINKS = "rod", "string", "spring"
+LINKS = "rod", "string", "spring"  # the kinds of part that join two points
 SOLIDS = "box", "wheel", "cylinder", "cone", "sphere"
-_TURNING = "axis", "angle", "euler"
-OPTIONS = {
+_ORIENTATION = "axis", "angle", "euler"
+OPTIONS = {  # the keys that each kind of part takes, besides its colour and its label
     **dict.fromkeys((*LINKS, "ball"), ("radius",)),
-    "box": ("size", *_TURNING),
-    **dict.fromkeys(("wheel", "cylinder", "cone"), ("radius", "length", *_TURNING)),
-    "sphere": ("radius", *_TURNING),
+    "box": ("size", *_ORIENTATION),
+    **dict.fromkeys(("wheel", "cylinder", "cone"), ("radius", "length", *_ORIENTATION)),
+    "sphere": ("radius", *_ORIENTATION),
     "arrow": ("vector",),
     "curve": ("over", "radius"),
     "surface": ("over",),
     "support": (),
 }
-_NEEDED = {"arrow": ("vector", '["x_dot", 0, "z_dot"]'), "curve": ("over", '{ u = [0, "2 pi"] }')}
-_NEEDED["surface"] = "over", '{ u = [0, "R"], v = [0, "2 pi"] }'
+_SCALAR_OPTIONS = {"radius": LENGTH, "length": LENGTH, "angle": ANGLE}
+_VECTOR_OPTIONS = {"size": LENGTH, "axis": None, "euler": ANGLE, "vector": None}  # None allows any dimension
+_CURVE_EXAMPLE, _SURFACE_EXAMPLE = '{ u = [0, "2 pi"] }', '{ u = [0, "R"], v = [0, "2 pi"] }'
+_REQUIRED = {  # the key that a kind of part cannot do without, and an example of its value
+    "arrow": ("vector", '["x_dot", 0, "z_dot"]'),
+    "curve": ("over", _CURVE_EXAMPLE),
+    "surface": ("over", _SURFACE_EXAMPLE),
+}
 _SYNONYMS = {"color": "colour", "disk": "wheel", "disc": "wheel"}
 
 
 class Part(NamedTuple):
+    """One line of the `draw` table."""
+
     name: str
-    kind: str
-    terms: dict[str, list[Term]]  # "at", "to" and the options: one for a number, three for a vector
-    color: str  # empty for its kind's own
+    kind: str  # a key of OPTIONS
+    expressions: dict[str, list[Expression]]  # for "at", "to" and the options: one for a number, three for a vector
+    color: str  # empty for the usual colour of its kind
     label: str
-    point: str  # the one that it stands at, if any
-    shares: list[Term]  # the variables, each from 0 to 1, that a curve or a surface runs over
-    is_true_length: bool = False  # an arrow's vector is a length, and is drawn to scale
+    point: str  # the name of the point at which it stands, if it stands at one
+    ranges: Ranges | None  # what a curve or a surface runs over
+
+    @property
+    def is_true_length(self) -> bool:
+        """Whether it is an arrow whose vector is a length, and so is drawn to the scale of the picture."""
+        return any(component.dimension == LENGTH for component in self.expressions.get("vector", ()))
+
+    @property
+    def is_movable(self) -> bool:
+        """Whether a change of the coordinates can move it."""
+        ends = [*self.expressions["at"], *self.expressions.get("to", ())]
+        return any(component.depends_on_coordinates for component in ends)
 
 
-def _three(
-    scope: Scope, entry: Entry, wanted: Dimension | None, local: dict[str, DimensionedTerm] | None = None
-) -> list[DimensionedTerm]:
-    return [scope.read(item, wanted, "it", local or {}) for item in entry.items(3, '["x", 0, "z"]')]
+def _read_vector(
+    description: Description, entry: Entry, wanted: Dimension | None, ranges: Ranges | None = None
+) -> list[Expression]:
+    return [description.read(item, wanted, ranges=ranges) for item in entry.items(3, '["x", 0, "z"]')]
 
 
-def _place(scope: Scope, entry: Entry) -> tuple[list[Term], str]:
-    """A point's name, or x, y and z."""
-    points = scope.definition.points
+def _read_position(description: Description, entry: Entry) -> tuple[list[Expression], str]:
+    """Read a point's name, or a list of x, y and z. Returns the position, and the point's name if there is one."""
     if not isinstance(entry.value, str):
-        return [value.term for value in _three(scope, entry, LENGTH)], ""
+        return _read_vector(description, entry, LENGTH), ""
+    points = description.points
     with entry.place():
         name = canonical(entry.value[:100])
-        name = name if name in points else choose("point", name, [*points, "origin"])
-    return (
-        ([scope.values[f"{name}_{axis}"].term for axis in "xyz"], name)
-        if name in points
-        else ([scope.graph.zero] * 3, "")
-    )
+        if name not in points:
+            name = choose("point", name, [*points, "origin"])
+    return (points[name].position, name) if name in points else (description.origin, "")
 
 
-def _ranges(scope: Scope, entry: Entry, count: int) -> tuple[dict[str, DimensionedTerm], list[Term]]:
-    local: dict[str, DimensionedTerm] = {}
-    shares = []
-    for name, ends in entry.named("range", 2).items():
-        low, high = (scope.read(end, local=dict(local)) for end in ends.items(2, '[0, "2 pi"]'))
-        shares.append(scope.graph.variable(name))
-        dimension = next((end.dimension for end in (high, low) if end.term.depends_on(scope.named_variables)), None)
-        local[name] = DimensionedTerm(low.term + (high.term - low.term) * shares[-1], dimension)
-    if len(shares) != count:
-        needed, kind = ("two ranges", "surface") if count > 1 else ("one range", "curve")
-        with entry.place():
-            raise ValueError(f"it must have {needed}, like {_NEEDED[kind][1]}")
-    return local, shares
+def _read_ranges(description: Description, entry: Entry, kind: str) -> Ranges:
+    ranges = description.read_ranges(entry)
+    with entry.place():
+        if kind == "surface" and len(ranges.variables) != 2:
+            raise ValueError(f"it must have two ranges, like {_SURFACE_EXAMPLE}")
+        if kind == "curve" and len(ranges.variables) != 1:
+            raise ValueError(f"it must have one range, like {_CURVE_EXAMPLE}")
+    return ranges
 
 
-def _fields(entry: Entry) -> tuple[str, dict[str, Entry]]:
+def _kind_and_fields(entry: Entry) -> tuple[str, dict[str, Entry]]:
+    """The kind of part that a line names, and the line's keys, checked against that kind."""
     with entry.place():
         keys = [_SYNONYMS.get(key.strip().lower(), key) for key in entry.value] if isinstance(entry.value, dict) else []
         kinds = [kind for key in keys if (kind := spelling(key, OPTIONS))]
         if keys and not kinds:
-            choose("shape", keys[0], OPTIONS)
+            choose("shape", keys[0], OPTIONS)  # this raises an error that lists the shapes
         if len(kinds) != 1:
             raise ValueError(f'{shown(entry.value)} must name one shape, like {{ rod = ["origin", "bob"] }}')
-    kind = kinds[0]
+    (kind,) = kinds
     valid = [kind, *OPTIONS[kind], "colour", "label"]
     fields = entry.fields(valid, {typed: meant for typed, meant in _SYNONYMS.items() if meant in valid})
     with entry.place():
-        if kind in _NEEDED and _NEEDED[kind][0] not in fields:
-            raise ValueError("it needs {} = {}".format(*_NEEDED[kind]))
+        if kind in _REQUIRED:
+            key, example = _REQUIRED[kind]
+            if key not in fields:
+                raise ValueError(f"it needs {key} = {example}")
         if "euler" in fields and fields.keys() & {"axis", "angle"}:
             raise ValueError("euler takes the place of axis and angle; remove one or the other")
     return kind, fields
 
 
-def _part(scope: Scope, name: str, entry: Entry) -> Part:
-    (kind, fields), point = _fields(entry), ""
-    shares: list[Term] = []
+def _read_part(description: Description, name: str, entry: Entry) -> Part:
+    kind, fields = _kind_and_fields(entry)
+    expressions: dict[str, list[Expression]] = {}
+    point, ranges, color = "", None, ""
     if kind in LINKS:
-        ends = fields[kind].items(2, '["origin", "bob"]')
-        terms = {key: _place(scope, end)[0] for key, end in zip(("at", "to"), ends, strict=True)}
+        for key, end in zip(("at", "to"), fields[kind].items(2, '["origin", "bob"]'), strict=True):
+            expressions[key], _ = _read_position(description, end)
     elif "over" in fields:
-        local, shares = _ranges(scope, fields["over"], 2 if kind == "surface" else 1)
-        terms = {"at": [value.term for value in _three(scope, fields[kind], LENGTH, local)]}
+        ranges = _read_ranges(description, fields["over"], kind)
+        expressions["at"] = _read_vector(description, fields[kind], LENGTH, ranges)
     else:
-        at, point = _place(scope, fields[kind])
-        terms = {"at": at}
-    for key, wanted in {"radius": LENGTH, "length": LENGTH, "angle": ANGLE}.items():
+        expressions["at"], point = _read_position(description, fields[kind])
+    for key, dimension in _SCALAR_OPTIONS.items():
         if key in fields:
-            terms[key] = [scope.read(fields[key], wanted).term]
-    vectors = {"size": LENGTH, "axis": None, "euler": ANGLE, "vector": None}
-    values = {key: _three(scope, fields[key], wanted) for key, wanted in vectors.items() if key in fields}
-    terms |= {key: [value.term for value in three] for key, three in values.items()}
-    color = ""
+            expressions[key] = [description.read(fields[key], dimension)]
+    for key, wanted in _VECTOR_OPTIONS.items():
+        if key in fields:
+            expressions[key] = _read_vector(description, fields[key], wanted)
     if "colour" in fields:
         with fields["colour"].place():
             color = choose("colour", fields["colour"].value, INKS)
     label = fields["label"].label() if "label" in fields else ""
-    is_length = any(value.dimension == LENGTH for value in values.get("vector", ()))
-    return Part(name, kind, terms, color, label, point, shares, is_length)
+    return Part(name, kind, expressions, color, label, point, ranges)
 
 
-def read_parts(scope: Scope) -> list[Part]:
-    table = scope.definition.entry("draw").table("part", lambda key: Entry(key).label(), MAX_PARTS)
-    return [_part(scope, name, entry) for name, entry in table.items()]
+def read_parts(description: Description) -> list[Part]:
+    table = description.entry("draw").table("part", lambda key: Entry(key).label(), MAX_PARTS)
+    return [_read_part(description, name, entry) for name, entry in table.items()]

@@ -1,4 +1,4 @@
-"""How each kind of part is drawn, from its terms' values at one moment."""
+"""How each kind of part is drawn, from the values of its expressions at one moment."""
 
 import math
 from collections.abc import Mapping
@@ -8,11 +8,11 @@ import numpy as np
 from physics.model import Array
 from scenes.declare import UP, Pen
 
-Numbers = Mapping[str, Array]
+PartValues = Mapping[str, Array]  # the values of a part's expressions, under the same keys
 
-BALL = 0.065  # of the drawing's size: the heaviest ball's radius
-AWAY = np.array([0.0, 1.0, 0.0])
-COLORS = {
+BALL = 0.065  # the radius of the heaviest ball, as a fraction of the drawing's size
+AWAY = np.array([0.0, 1.0, 0.0])  # from the class
+COLORS = {  # the usual colour of each kind of part that has one
     "rod": "steel",
     "string": "ivory",
     "spring": "steel",
@@ -24,19 +24,19 @@ _MESHES = {"wheel": "striped disk", "cylinder": "striped disk", "cone": "striped
 _LENGTHS = {"wheel": 0.3, "cylinder": 2.0, "cone": 2.0, "sphere": 2.0}  # in radii, unless one is given
 
 
-def _number(values: Numbers, key: str, otherwise: float) -> float:
+def _number(values: PartValues, key: str, otherwise: float) -> float:
     return float(values[key][0]) if key in values else otherwise
 
 
 def _rotation(axis: Array, angle: float) -> Array:
-    """Counterclockwise about a unit vector."""
+    """The matrix of a counterclockwise rotation about a unit vector."""
     x, y, z = axis
     cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]])
     return np.eye(3) + math.sin(angle) * cross + (1 - math.cos(angle)) * cross @ cross
 
 
-def _axes(kind: str, values: Numbers) -> Array:
-    """The body's own x, y and z, one in each row. A round body's z is its axis."""
+def _axes(kind: str, values: PartValues) -> Array:
+    """The body's own x, y and z axes, one in each row. A round body's z is its axis of symmetry."""
     if "euler" in values:
         phi, theta, psi = values["euler"]
         return (_rotation(UP, phi) @ _rotation(AWAY, theta) @ _rotation(UP, psi)).T
@@ -50,8 +50,8 @@ def _axes(kind: str, values: Numbers) -> Array:
     return np.array([turn @ first, turn @ np.cross(axis, first), axis])
 
 
-def draw_shape(pen: Pen, key: str, kind: str, values: Numbers, color: str, turns: int = 10) -> None:
-    """Any but an arrow, a curve or a surface. `turns` are a spring's."""
+def draw_shape(pen: Pen, key: str, kind: str, values: PartValues, color: str, turns: int = 10) -> None:
+    """Draw any part but an arrow, a curve or a surface. `turns` is the number of a spring's turns."""
     at, size = values["at"], pen.size
     if kind == "rod":
         pen.rod(key, at, values["to"], abs(_number(values, "radius", 0.013 * size)), color)
@@ -66,10 +66,8 @@ def draw_shape(pen: Pen, key: str, kind: str, values: Numbers, color: str, turns
         pen.box(key, at + 0.06 * size * AWAY, (0.15 * size, 0, 0), 0.15 * size, 0.06 * size, color)
         pen.rod(f"{key}: pin", at - 0.03 * size * AWAY, at + 0.04 * size * AWAY, 0.026 * size, "steel")
     elif kind == "box":
-        (x, _, z), (length, depth, height) = (
-            _axes(kind, values),
-            abs(values.get("size", np.array([3, 2, 2]) * BALL * size)),
-        )
+        x, _, z = _axes(kind, values)
+        length, depth, height = abs(values.get("size", np.array([3, 2, 2]) * BALL * size))
         pen.box(key, at, length * x, height, depth, color, z)
     else:
         (x, _, z), radius = _axes(kind, values), abs(_number(values, "radius", 2 * BALL * size))
@@ -77,10 +75,14 @@ def draw_shape(pen: Pen, key: str, kind: str, values: Numbers, color: str, turns
         pen.solid(key, _MESHES[kind], at - axis / 2, axis, radius, color, x)
 
 
-def mesh_shares(count: int) -> Array:
-    """For a curve, or for the lines of a surface with a NaN after each: one row for each range."""
-    if count == 1:
+def mesh_fractions(is_surface: bool) -> Array:
+    """How far along its ranges each point of a curve or a surface is, with one row for each range.
+
+    A surface is drawn as two families of lines, with a NaN after each line.
+    """
+    if not is_surface:
         return np.linspace(0, 1, 145)[None]
     along = np.append(np.linspace(0, 1, 49), np.nan)
-    rings, rays = ([np.array([np.full_like(along, share), along]) for share in np.linspace(0, 1, n)] for n in (9, 17))
-    return np.hstack([*rings, *(line[::-1] for line in rays)])
+    rings = [np.array([np.full_like(along, fraction), along]) for fraction in np.linspace(0, 1, 9)]
+    rays = [np.array([along, np.full_like(along, fraction)]) for fraction in np.linspace(0, 1, 17)]
+    return np.hstack([*rings, *rays])

@@ -17,7 +17,7 @@ def twin_readings(name, times):
     system, view = scene.opening()
     motion = Motion(scene, system, replace(view, layers=frozenset({"twin"}), twin_offset=1e-12))
     rows = motion.sample(np.array(times))
-    return rows, motion.values(scene.plots["separation"], rows)[1]
+    return rows, motion.plot_values(scene.plots["separation"], rows)[1]
 
 
 def test_the_twin_bounds_the_error_after_close_encounters():

@@ -149,7 +149,7 @@ def test_a_diagrams_range_can_be_typed_from_either_end():
 
 def test_copies_that_fail_are_left_out_of_a_diagram(monkeypatch):
     """It is drawn so often that the copy's dots are on the page before it fails."""
-    monkeypatch.setattr("scenes.display.stage.marks.REDRAW_EVERY", 0)
+    monkeypatch.setattr("scenes.display.stage.section_series.REDRAW_EVERY", 0)
     monkeypatch.setattr("scenes.session.studies.MOST", 0.005)
     escaping = UNSTABLE.replace("4 cos(x)", "x^2 / 2 - x^4 / 4").replace("x = 0", "x = 0.5")  # from beyond x = 1
     viewer = viewer_of(escaping + '\n[view]\nplots = "bifurcation"\nsection = 0.5\nbifurcation_axes = "x = 0.2:1.1, x"')

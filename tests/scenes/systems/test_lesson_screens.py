@@ -84,7 +84,7 @@ def test_kapitzas_pendulum_comes_back_from_the_tilt_that_is_quoted():
 def test_the_damped_resonance_stands_beside_the_curve_from_before():
     viewer = answered("driven-oscillator", 4)
     feeds = viewer.live_feeds()
-    now, before = (np.nanmax(feeds[name][:, 2]) for name in ("graph 0 law 0", "graph 0 kept law 0"))
+    now, before = (np.nanmax(feeds[name][:, 2]) for name in ("graph 0 formula 0", "graph 0 kept formula 0"))
     # The peak is F / (2 m β √(ω₀² − β²)).
     assert [now, before] == approx([1.2 / (2 * beta * math.sqrt(25 - beta**2)) for beta in (1, 0.25)], rel=1e-3)
 

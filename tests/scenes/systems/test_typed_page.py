@@ -12,11 +12,14 @@ import pytest
 from typed import COUPLED, DOUBLE, FALLING, FILES, HOOP, PENDULUM, viewer_of
 from viewer import Viewer, quick, session_of
 
+from physics import define
 from scenes.declare import Camera
 from scenes.declare.picture.drawing import moment
 from scenes.display.stage.painter import from_view, to_view
 from scenes.files.scenarios import scenario
-from scenes.systems.catalogue import EXAMPLE
+from scenes.files.scenarios.scenario import Scenario
+from scenes.session.session import Session
+from scenes.systems.catalogue import EXAMPLE, scene_of
 
 SHAPES = """
 title = "<img src=x> & co"
@@ -97,7 +100,7 @@ def test_a_point_follows_the_pointer(text, grip, name):
     drawing, target = viewer.experiment.motion.drawing, np.array([0.72, 0, -0.96])
     viewer.send("drag", [to_view(target + np.array([0, -9, 0])), to_view([0, 1, 0]), grip])
     system = viewer.experiment.system
-    reached = drawing.places(system.start)[0] if name == "state" else viewer.place(name)
+    reached = drawing.positions(system.start)[0] if name == "state" else viewer.place(name)
     np.testing.assert_allclose(reached, target, atol=2e-3)
     assert moment(system, viewer.experiment.motion.sample(0))["t"] == 0 == viewer.state["t"]
 
@@ -217,3 +220,11 @@ def test_sympy_is_not_imported_on_the_way_to_a_motion():
         "print('sympy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "False\n"
+
+
+@pytest.mark.parametrize("shape", ["ball", "sphere"])
+def test_a_round_part_can_have_a_label_without_a_radius(shape):
+    draw = {"weight": {shape: ["x", 0, 0], "label": "Weight"}}
+    system = define(coordinates={"x": 1}, kinetic="x_dot^2 / 2", potential="x^2 / 2", draw=draw)
+    viewer = Viewer(Session(Scenario(scene_of(type(system)).opening())))
+    assert ("part weight", "label") in viewer.parts() and not viewer.session.error

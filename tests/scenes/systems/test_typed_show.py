@@ -65,10 +65,10 @@ def test_a_formula_is_a_curve_with_the_measured_value_on_it():
     viewer = viewer_of(SPRING)
     viewer.seek(10)
     viewer.frames(60)
-    *_, rates, periods = viewer.feeds["graph 1 law 0"].T
+    *_, rates, periods = viewer.feeds["graph 1 formula 0"].T
     assert (rates[0], rates[-1]) == (2, 8) and periods == approx(math.tau / rates)
     assert viewer.feeds["graph 1 measured"][-1, 1:] == approx([2, math.pi])
-    assert np.ptp(viewer.feeds["graph 0 law 0"][:, 1]) > 1
+    assert np.ptp(viewer.feeds["graph 0 formula 0"][:, 1]) > 1
 
 
 def test_the_measures_agree_with_their_closed_forms(precess, tmp_path):

@@ -1,0 +1,352 @@
+"""What a scene may ask of a typed system. Scenes use this module, and never the equations behind it.
+
+There are two kinds of question. Those about the file, whose answers hold for any values of the parameters, go to the
+`Description` that `describe(kind)` gives. Those about one system, with its values, are the functions below it.
+
+Besides these, a scene may use all that any `System` offers, and a typed system's `title`, `source` and `defaults`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from ..model import Array, Rows
+from ..symbolic.algebra.terms import Term
+from ..symbolic.entries import Entry
+from ..symbolic.term_builder import DimensionedTerm
+from ..symbolic.text.dimensions import ANGLE, LENGTH, Dimension
+from . import derivation
+from .dynamics import point_positions, symmetry
+from .dynamics.system import Typed
+
+__all__ = [
+    "ANGLE",
+    "LENGTH",
+    "Description",
+    "Dimension",
+    "EffectivePotential",
+    "Expression",
+    "Line",
+    "Point",
+    "PredictionFormula",
+    "Ranges",
+    "constraint_force",
+    "coordinates_towards",
+    "cyclic_coordinates",
+    "describe",
+    "driven_coordinates",
+    "evaluate",
+    "evaluate_against",
+    "ignorable_coordinates",
+    "lagrangian_depends_on_time",
+    "masses",
+    "position",
+    "reachable_moments",
+    "revolving_coordinates",
+    "turning_rate",
+    "typical_sizes",
+    "velocity",
+]
+
+Line = derivation.Line  # one line of a derivation: pieces of TeX, between which it may be broken
+
+
+class Expression(NamedTuple):
+    """An expression of the file, which has been read and checked. `evaluate` gives its values."""
+
+    term: Term  # only this module looks inside it
+    dimension: Dimension | None  # None if the file has no units
+    depends_on_coordinates: bool
+    changes: bool  # whether it depends on the time, the coordinates or the rates
+
+    @property
+    def unit(self) -> str:
+        """Its SI unit, or "" if it has none."""
+        return self.dimension.unit if self.dimension else ""
+
+
+class Point(NamedTuple):
+    """One entry of the `points` table."""
+
+    position: list[Expression]  # x, y and z
+    mass: Expression | None
+
+    @property
+    def is_movable(self) -> bool:
+        """Whether a change of the coordinates can move it."""
+        return any(component.depends_on_coordinates for component in self.position)
+
+
+class PredictionFormula(NamedTuple):
+    """One entry of the `predictions` table."""
+
+    expression: Expression
+    label: str
+    unit: str  # SI
+    is_measured: bool  # whether a measurement of the motion tests it
+
+
+class Ranges(NamedTuple):
+    """The variables that a curve or a surface runs over. Each is driven by a fraction that goes from 0 to 1."""
+
+    variables: dict[str, DimensionedTerm]
+    fractions: list[Term]
+
+
+class Description:
+    """What the file of one kind of typed system defines."""
+
+    def __init__(self, kind: type[Typed]) -> None:
+        self._kind, self._equations = kind, kind.equations
+        self._definition, self._scope = kind.equations.definition, kind.equations.scope
+
+    # Names, each in the file's order
+
+    @property
+    def coordinates(self) -> list[str]:
+        """The generalised coordinates. For each there are the columns NAME, NAME_dot and p_NAME."""
+        return self._equations.names
+
+    @property
+    def constants(self) -> list[str]:
+        return list(self._definition.constants)
+
+    @property
+    def definitions(self) -> list[str]:
+        """The names in the `define` table, each of which is a column."""
+        return list(self._definition.defined)
+
+    @property
+    def featured_parameters(self) -> list[str]:
+        """The parameters to which the file gives a label or the range of a slider."""
+        declared = self._definition.constants | self._definition.starts
+        return [name for name, given in declared.items() if given.slider or given.label]
+
+    # Points
+
+    @cached_property
+    def points(self) -> dict[str, Point]:
+        points = {}
+        for name in self._definition.points:
+            place = [self._expression(self._scope.values[f"{name}_{axis}"]) for axis in "xyz"]
+            particle = self._equations.particles.get(name)
+            points[name] = Point(place, self._expression(DimensionedTerm(particle.mass, None)) if particle else None)
+        return points
+
+    @property
+    def particles(self) -> list[str]:
+        """The points that have a mass, and so have a `constraint_force`."""
+        return list(self._equations.particles)
+
+    @property
+    def point_columns(self) -> list[str]:
+        """The columns that hold the points' x, y and z."""
+        return list(self._definition.parts)
+
+    @property
+    def origin(self) -> list[Expression]:
+        """The position (0, 0, 0)."""
+        return [self._expression(DimensionedTerm(self._scope.graph.zero, None))] * 3
+
+    # Forces
+
+    @property
+    def has_dissipation(self) -> bool:
+        """Whether the file gives Rayleigh's dissipation function, even as zero."""
+        return "dissipation" in self._definition.energies
+
+    @property
+    def has_drag(self) -> bool:
+        """Whether the dissipation function is other than zero."""
+        return self._equations.dissipation.number != 0
+
+    @property
+    def may_have_velocity_dependent_force(self) -> bool:
+        """Whether L may hold a force that depends on the rates, such as a magnetic or a Coriolis force."""
+        return self._equations.is_velocity_dependent
+
+    # Theory
+
+    @property
+    def predictions(self) -> dict[str, PredictionFormula]:
+        found = {}
+        for name, prediction in self._kind.own_predictions.items():
+            expression, formula = self._expression(DimensionedTerm(prediction.term, None)), prediction.formula
+            found[name] = PredictionFormula(expression, formula.label, formula.unit, bool(prediction.measure))
+        return found
+
+    @property
+    def derivation_steps(self) -> dict[str, str]:
+        """The title of each step of the derivation, keyed by the step's name."""
+        return derivation.steps(self._equations)
+
+    # The tables that the scenes read for themselves
+
+    @property
+    def table(self) -> Mapping[str, Any]:
+        """The whole [system] table, as plain data."""
+        return self._definition.table
+
+    def entry(self, key: Literal["draw", "plots", "show", "frame"]) -> Entry:
+        """One key of the [system] table. If the file lacks it, the entry is an empty table."""
+        return self._definition.entry(key)
+
+    def read(
+        self, entry: Entry, wanted: Dimension | None = None, role: str = "it", ranges: Ranges | None = None
+    ) -> Expression:
+        """Read an expression in the system's names. If it lacks the `wanted` dimension, the error calls it `role`."""
+        return self._expression(self._scope.read(entry, wanted, role, ranges.variables if ranges else {}))
+
+    def read_ranges(self, entry: Entry) -> Ranges:
+        """Read a table such as { u = [0, "R"], v = [0, "2 pi"] }. The second range may use the first variable."""
+        ranges = Ranges({}, [])
+        for name, ends in entry.named("range", 2).items():
+            low, high = (self.read(end, ranges=ranges) for end in ends.items(2, '[0, "2 pi"]'))
+            fraction = self._scope.graph.variable(name)
+            # An end that is a plain number fits any dimension, so it says nothing about the variable's.
+            telling = [end.dimension for end in (high, low) if end.term.depends_on(self._scope.named_variables)]
+            value = low.term + (high.term - low.term) * fraction
+            ranges.variables[name] = DimensionedTerm(value, telling[0] if telling else None)
+            ranges.fractions.append(fraction)
+        return ranges
+
+    def _expression(self, value: DimensionedTerm) -> Expression:
+        term = value.term
+        return Expression(
+            term, value.dimension, term.depends_on(self._scope.coordinates), term.depends_on(self._equations.inputs)
+        )
+
+
+@lru_cache(maxsize=32)
+def describe(kind: type[Typed]) -> Description:
+    return Description(kind)
+
+
+# Values along a motion. For one moment each is a float; for a stretch of time, or for many copies, it is an array.
+
+
+def evaluate(
+    system: Typed,
+    expressions: Sequence[Expression],
+    rows: Rows,
+    ranges: Ranges | None = None,
+    fractions: Iterable[Array] = (),
+) -> Array:
+    """One row of SI values for each expression, with NaN where it has no value.
+
+    For expressions that were read with `ranges`, `fractions` says how far along each range to take them.
+    """
+    along = dict(zip(ranges.fractions, fractions, strict=True)) if ranges else {}
+    return system.on([expression.term for expression in expressions], rows, along)
+
+
+def evaluate_against(system: Typed, expression: Expression, parameter: str, values: Array) -> Array:
+    """The expression at t = 0 for each of these values of one parameter, with the others as they are."""
+    copies, zeros = system.with_arrays({parameter: values}), 0 * values
+    names = system.equations.names
+    coordinates = [copies.values[name] + zeros for name in names]
+    rates = [copies.values[f"{name}_dot"] + zeros for name in names]
+    return copies.at([expression.term], zeros, coordinates, rates)[0]
+
+
+def position(rows: Rows, point: str) -> Array:
+    """A point's x, y and z (m)."""
+    return np.array([rows[f"{point}_{axis}"] for axis in "xyz"])
+
+
+def velocity(rows: Rows, point: str) -> Array:
+    """A point's velocity (m/s). The rows must include the system's `extras`."""
+    return np.array([rows[f"{point}_{axis}_dot"] for axis in "xyz"])
+
+
+def constraint_force(rows: Rows, particle: str) -> Array:
+    """The force of the constraints on a particle (N), or NaN if it is not known. The rows must include the `extras`."""
+    return np.array([rows[f"constraint_{particle}_{axis}"] for axis in "xyz"])
+
+
+# The coordinates of one system
+
+
+def _coordinates_where(system: Typed, flags: Sequence[bool]) -> list[str]:
+    return [name for name, flag in zip(system.equations.names, flags, strict=True) if flag]
+
+
+def revolving_coordinates(system: Typed) -> list[str]:
+    """The angles whose whole turns change neither the motion nor the points."""
+    return _coordinates_where(system, symmetry.goes_round(system))
+
+
+def cyclic_coordinates(system: Typed) -> list[str]:
+    """The coordinates on which L does not depend."""
+    return _coordinates_where(system, symmetry.symmetry(system).cyclic)
+
+
+def ignorable_coordinates(system: Typed) -> list[str]:
+    """The cyclic coordinates on which no force depends either, so that Routh's method can remove them."""
+    return _coordinates_where(system, symmetry.symmetry(system).ignorable)
+
+
+def driven_coordinates(system: Typed) -> list[str]:
+    """The coordinates whose generalised force changes with time."""
+    return _coordinates_where(system, symmetry.symmetry(system).driven)
+
+
+def lagrangian_depends_on_time(system: Typed) -> bool:
+    return not symmetry.symmetry(system).steady
+
+
+def typical_sizes(system: Typed) -> dict[str, float]:
+    """For each coordinate, a distance over which it matters, in its SI unit."""
+    return dict(zip(system.equations.names, system.typical.tolist(), strict=True))
+
+
+class EffectivePotential:
+    """The effective potential of a system in which all the coordinates but one are ignorable.
+
+    The momenta of the ignorable coordinates are held at their values in the moment `now`, or else at the start.
+    """
+
+    def __init__(self, system: Typed, now: Rows | None = None) -> None:
+        from .theory.reduced import Reduced  # the theory is large, and a built-in system need not wait for it
+
+        names = system.equations.names
+        self._reduced = Reduced(system) if now is None else Reduced(system, np.array([now[f"p_{n}"] for n in names]))
+        (index,) = self._reduced.kept
+        self.coordinate: str = names[index]
+
+    def __call__(self, coordinate: Array | float) -> Array:
+        """Its values (J), which are not finite where the coordinate cannot be."""
+        return self._reduced.energy(np.asarray(coordinate)[None])[0]
+
+
+# The points of one system
+
+
+def masses(system: Typed) -> dict[str, float]:
+    """The mass of each particle at the start (kg)."""
+    particles = system.equations.particles
+    values = system.at_start([particle.mass for particle in particles.values()])
+    return dict(zip(particles, values.tolist(), strict=True))
+
+
+def reachable_moments(system: Typed, rows: Rows) -> Rows:
+    """Other moments that the energy of these rows allows. A chaotic motion goes far beyond what a short run shows."""
+    return point_positions.within_reach(system, rows)
+
+
+def turning_rate(system: Typed, rows: Rows) -> float:
+    """How quickly the velocity of any point turns in these rows (rad/s)."""
+    return point_positions.turning_rate(system, rows)
+
+
+def coordinates_towards(system: Typed, point: str, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
+    """The starting coordinates, near those of `now`, that bring a point closest to a line of sight.
+
+    The line runs from `eye` along the unit vector `ray`.
+    """
+    names = system.equations.names
+    place = [component.term for component in describe(type(system)).points[point].position]
+    found = point_positions.pulled(system, place, np.array([now[name] for name in names]), eye, ray)
+    return dict(zip(names, found.tolist(), strict=True))

@@ -1,0 +1,76 @@
+"""Draws one series of a plot with Matplotlib, in a way that can still be told from the others on a photocopy."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from physics.model import Array
+from physics.model.doubts import doubt
+from scenes.declare import Quantity
+from scenes.files.figures import sheet
+from scenes.files.figures.sheet import INK, Style
+from scenes.series import History, Mark, Origin, Series
+
+MAX_POINTS = 200_000  # along one run
+MAX_VECTOR_DOTS = 20_000  # in a PDF or an SVG, more dots than this are drawn as a picture within it
+
+
+def sampled(series: list[Series], dt: float | None) -> list[Series]:
+    """The same series, with an array of points in place of each history. `dt` is the time between samples (s)."""
+    histories = dict.fromkeys(one.points for one in series if isinstance(one.points, History))
+    columns = {history: history.columns(history.motion.sample(_times(history, dt))) for history in histories}
+    found = []
+    for one in series:
+        if isinstance(one.points, History):
+            values = columns[one.points]
+            one = one._replace(points=np.column_stack([values[0], values[one.column]]))
+        found.append(one)
+    return found
+
+
+def _times(history: History, dt: float | None) -> Array:
+    motion, start, end = history.motion, history.window.start, history.window.end
+    count = (end - start) / dt if dt else max(10 * (end - start) * motion.trajectory.rate, 1000)
+    motion.prepare(start, end, math.inf)
+    if motion.stop:
+        doubt(f"the figure ends early: {motion.stop}")
+    return np.linspace(start, min(end, motion.end), round(min(count, MAX_POINTS)) + 1)
+
+
+def series_name(series: Series) -> str:
+    """Its name for Matplotlib. A figure has no present moment, so the position that it marks is the start."""
+    return "Start" if series.mark is Mark.POSITION else sheet.axis_name(series.quantity)
+
+
+def _look(series: Series, count: int, line_number: int, line_count: int) -> dict[str, Any]:
+    """Matplotlib's keywords for a series of `count` points."""
+    if series.mark is Mark.DOTS:
+        size = float(np.clip(70 / max(count, 1) ** 0.5, 0.5, 4))  # the more dots there are, the smaller
+        look = {"linestyle": "", "marker": "o", "markersize": size, "markeredgewidth": 0}
+        return look | {"rasterized": count > MAX_VECTOR_DOTS}
+    if series.mark is Mark.POSITION:
+        return {"linestyle": "", "marker": "o"}
+    if series.mark is Mark.LEVEL:
+        return {"linestyle": "--"}
+    look = sheet.line_style(line_number, line_count)
+    return look | {"marker": "o", "markevery": None} if count < 3 else look  # so few points would hardly show
+
+
+def draw_series(
+    axes: Any, series: Series, x: Quantity, style: Style, line_number: int = 0, line_count: int = 1, **overrides: Any
+) -> Any:
+    """Draw a series that has been `sampled` against the quantity x, and return Matplotlib's line.
+
+    A curve gets the dashes and markers of its number among the `line_count` curves on these axes.
+    """
+    assert not isinstance(series.points, History)
+    points = series.points * [style.unit(quantity.unit).factor for quantity in (x, series.quantity)]
+    look = {"color": INK[series.quantity.color], "label": series_name(series), "markersize": 5}
+    if series.mark is Mark.VERTICAL:
+        return axes.axvline(points[0, 0], linewidth=0.7, **look | overrides)
+    look |= _look(series, len(points), line_number, line_count)
+    if series.origin is Origin.KEPT:
+        look |= {"alpha": 0.6, "linewidth": 0.7}
+    (line,) = axes.plot(*points.T, **look | overrides)
+    return line

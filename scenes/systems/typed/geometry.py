@@ -1,0 +1,44 @@
+"""Where the parts of a typed system's drawing are, and how large, at one moment or at many."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from physics.model import Array, Rows
+from physics.typed import Typed
+from physics.typed.interface import evaluate
+from scenes.systems.typed.parts import Part
+from scenes.systems.typed.shapes import PartValues, mesh_fractions
+
+
+class PartGeometry:
+    """Evaluates the expressions of some parts, with one system's parameters."""
+
+    def __init__(self, system: Typed, parts: Sequence[Part]) -> None:
+        self._system = system
+        self.paths = [part for part in parts if part.ranges]  # the curves and the surfaces
+        self._simple = [part for part in parts if not part.ranges]
+        self._expressions = [one for part in self._simple for group in part.expressions.values() for one in group]
+        self._fixed_paths: dict[str, Array] = {}  # the points of those that never move, by the part's name
+
+    def values(self, rows: Rows) -> Iterator[tuple[Part, PartValues]]:
+        """Each part but the curves and surfaces, with its values. For one moment, a part that has none is left out."""
+        table, row = evaluate(self._system, self._expressions, rows), 0
+        for part in self._simple:
+            values, first_row = {}, row
+            for key, expressions in part.expressions.items():
+                values[key] = table[row : row + len(expressions)]
+                row += len(expressions)
+            if table.ndim > 1 or np.isfinite(table[first_row:row]).all():
+                yield part, values
+
+    def path(self, part: Part, now: Rows) -> Array:
+        """The points (3 × n) of a curve or a surface, with NaN at its gaps."""
+        if part.name in self._fixed_paths:
+            return self._fixed_paths[part.name]
+        fractions = mesh_fractions(is_surface=part.kind == "surface")
+        points = evaluate(self._system, part.expressions["at"], now, part.ranges, fractions)
+        points[:, ~np.isfinite(points).all(axis=0) | np.isnan(fractions).any(axis=0)] = np.nan
+        if not any(component.changes for component in part.expressions["at"]):
+            self._fixed_paths[part.name] = points
+        return points
