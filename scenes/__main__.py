@@ -1,3 +1,5 @@
+"""Runs the command, for `python -m scenes`."""
+
 import sys
 from pathlib import Path
 

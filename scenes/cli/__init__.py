@@ -1,4 +1,4 @@
-"""The `precess` command: how it starts, and how it ends."""
+"""The entry point of the `precess` command. It runs a subcommand, and turns errors and signals into an exit code."""
 
 import errno
 import os
@@ -18,9 +18,10 @@ from scenes.systems import catalogue
 def _run(arguments: list[str], scene: Scene | None) -> None:
     if scene:
         catalogue.add(scene)
-    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")):
+    starts_with_flag = arguments and arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")
+    if not arguments or starts_with_flag:  # no subcommand is named, so a system is shown
         arguments.insert(0, scene.kind.name if scene else next(iter(catalogue.SCENES)))
-    with collected() as doubts:  # they wait for the end, so that bad input gets its one line alone
+    with collected() as doubts:  # warnings wait for the end, so that an error is the only line that is printed
         options = parse(arguments)
         options.action(options)
     terminal.warn(doubts)
@@ -29,7 +30,10 @@ def _run(arguments: list[str], scene: Scene | None) -> None:
 
 @contextmanager
 def _ending_cleanly() -> Iterator[None]:
-    """Being killed or hung up on acts as Ctrl-C, so that half-written files are removed. `nohup` still holds."""
+    """Treat a request to terminate, or a hang-up, like Ctrl-C, so that half-written files are removed.
+
+    A signal that is being ignored, as under `nohup`, stays ignored.
+    """
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
     before = {number: signal.getsignal(number) for number in numbers if signal.getsignal(number) != signal.SIG_IGN}
     for number in before:
@@ -42,15 +46,15 @@ def _ending_cleanly() -> Iterator[None]:
 
 
 def _is_closed_pipe(error: Exception) -> bool:
-    """Windows calls it an invalid argument."""
+    """Whether the reader of the output has gone. Windows reports that as an invalid argument."""
     invalid = isinstance(error, OSError) and error.errno == errno.EINVAL and error.filename is None
     return invalid or isinstance(error, BrokenPipeError)
 
 
 def main(arguments: Sequence[str] | None = None, scene: Scene | None = None) -> int:
-    """Exits with 0, with 2 for bad input, or with 130 when a computation is interrupted.
+    """Run the command and return its exit code: 0, or 2 for bad input, or 130 when a computation is interrupted.
 
-    `scene` joins the catalogue, and is shown unless the arguments say otherwise.
+    A `scene` is added to the catalogue, and is shown unless the arguments ask for something else.
     """
     terminal.prepare()
     try:
@@ -60,14 +64,14 @@ def main(arguments: Sequence[str] | None = None, scene: Scene | None = None) -> 
         if is_mistake_in_equations(error):
             raise
         if not _is_closed_pipe(error):
-            terminal.complain(error)
+            terminal.print_message(error)
             return 2
-        # `| head` has had enough, and Python's last flush must not complain either.
+        # A reader such as `head` has closed the pipe. Discard the rest, or Python's last flush would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except ArithmeticError as error:
         if is_mistake_in_equations(error):
             raise
-        terminal.complain(f"these values are too extreme to compute with ({error}); choose milder ones")
+        terminal.print_message(f"these values are too extreme to compute with ({error}); choose milder ones")
         return 2
     except KeyboardInterrupt:
         return 130

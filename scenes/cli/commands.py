@@ -1,4 +1,4 @@
-"""What the subcommands do, but for the two that draw figures."""
+"""The subcommands that show a system, run it, print its theory or list its names."""
 
 import json
 import sys
@@ -7,14 +7,15 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from physics.analysis.theory import Missing, formulas, launches, predict, predictions
+from physics.analysis.theory import Formula, Missing, Value, formulas, launches, predict, predictions
 from physics.model import System
 from physics.model.doubts import collected
 from physics.model.outcome import Status, Stopped
 from physics.model.parameters import Auto
 from scenes.cli.options import out_path, read_output, read_scenario, source_file
 from scenes.cli.publishing import publish_items
-from scenes.cli.terminal import print_table, progress_bar, warn
+from scenes.cli.terminal import print_message, print_table, progress_bar, warn
+from scenes.declare import Scene
 from scenes.declare.text.wording import told
 from scenes.files import export, writing
 from scenes.files.scenarios import scenario
@@ -24,7 +25,8 @@ from scenes.systems.catalogue import named, names, scene_of, title, topics
 
 
 def show(options: Namespace) -> None:
-    from scenes.hosts.launch import Watched, launch  # the other commands need not wait for it
+    """`precess NAME` and `precess open`: serve the page until the user quits."""
+    from scenes.hosts.launch import Watched, launch  # imported here, so that the other commands start sooner
 
     with collected() as doubts:
         session = Session(read_scenario(options), options.tour)
@@ -32,12 +34,12 @@ def show(options: Namespace) -> None:
     warn(doubts)
     session.warn(doubts)
     path = source_file(options)
-    launch(
-        session, options.port, not options.no_browser, Watched(path, partial(read_scenario, options)) if path else None
-    )
+    watched = Watched(path, partial(read_scenario, options)) if path else None
+    launch(session, options.port, not options.no_browser, watched)
 
 
 def run(options: Namespace) -> None:
+    """`precess run`: write the motion as CSV. An event that ends the motion gives the last row, and is no error."""
     found = read_scenario(options)
     output = read_output(options, found)
     duration, dt = output.times(found.setup.system)
@@ -56,44 +58,55 @@ def run(options: Namespace) -> None:
                 else:
                     sys.stdout.write(piece.text)
                 progress(piece.done)
-        except Stopped as error:  # the file takes its place all the same
+        except Stopped as error:  # caught inside the block, so that the rows so far are saved
             stop = error
-    if stop and stop.status == Status.FAILED:
-        sys.stdout.flush()
-        raise ValueError(f"{stop}. The rows up to there are written")
+    if stop:
+        sys.stdout.flush()  # so that the message comes after the rows
+        if stop.status == Status.FAILED:
+            raise ValueError(f"{stop}. The rows up to there are written")
+        print_message(f"{stop}. The last row is at that moment")
 
 
-def need_theory(system: System) -> None:
+def demand_theory(system: System) -> None:
+    """Raise an error if the system has no predictions."""
     if not formulas(system):
         raise ValueError(f"the {system.name} has no predictions; use `run` or `plot` to see its motion")
 
 
+def _prediction_text(formula: Formula, value: Value) -> str:
+    """A prediction to ten figures, in SI units."""
+    if isinstance(value, Missing):
+        return f"does not apply: {value.reason}"
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return told(formula, value, 10)
+    if isinstance(value, tuple):
+        return ", ".join(value) or formula.if_empty
+    if isinstance(value, list) and formula.items:
+        pairs = zip(formula.items, value, strict=True)
+        return ", ".join(f"{item} = {number:.10g} {unit}".rstrip() for (item, unit), number in pairs)
+    numbers = ", ".join(f"{number:.10g}" for number in (value if isinstance(value, list) else [value]))
+    return f"{numbers} {formula.unit}" if numbers else formula.if_empty
+
+
 def theory(options: Namespace) -> None:
+    """`precess theory`: print the predictions."""
     system = read_scenario(options).setup.system
     if options.json:
         print(json.dumps(predict(system), indent=2))
         return
-    need_theory(system)
+    demand_theory(system)
     rows = [("quantity", "prediction")]
     for name, value in predictions(system).items():
         formula = formulas(system)[name]
-        if isinstance(value, Missing | str):
-            text = value if isinstance(value, str) else f"does not apply: {value.reason}"
-        elif isinstance(value, bool | tuple):
-            text = ", ".join(value) or formula.if_empty if isinstance(value, tuple) else told(formula, value, 10)
-        elif isinstance(value, list) and formula.items:
-            text = ", ".join(
-                f"{item} = {x:.10g} {unit}".rstrip() for (item, unit), x in zip(formula.items, value, strict=True)
-            )
-        else:
-            numbers = ", ".join(f"{number:.10g}" for number in (value if isinstance(value, list) else [value]))
-            text = f"{numbers} {formula.unit}" if numbers else formula.if_empty
         if not (formula.occasional and isinstance(value, Missing)):
-            rows.append((name, text))
+            rows.append((name, _prediction_text(formula, value)))
     print_table(rows)
 
 
 def _parameter_row(system: System, name: str) -> tuple[str, ...]:
+    """A parameter's name, meaning, unit, default, slider range and allowed range, for `precess list`."""
     parameter, value = system.parameter(name), system.values[name]
     if parameter.choices:
         return name, parameter.label, parameter.unit, value, "", ", ".join(parameter.choices)
@@ -102,26 +115,39 @@ def _parameter_row(system: System, name: str) -> tuple[str, ...]:
     return name, parameter.label, parameter.unit, default, slider, allowed
 
 
+def _list_course() -> None:
+    rows = []
+    for topic, (first, *others) in topics().items():
+        rows.append((topic, first, title(first)))
+        rows += [("", name, title(name)) for name in others]
+    print_table(rows)
+
+
+def _list_scene(scene: Scene) -> None:
+    system = scene.kind()
+    print(f"{system.name}: {scene.title}\n\n  presets: {', '.join(system.presets) or 'none'}\n")
+    heading = "parameter", "meaning", "unit", "default", "slider", "allowed"
+    print_table([heading, *(_parameter_row(system, key) for key in system.parameters())], "  ")
+    for kind, columns in (("column", system.columns), ("column on request", system.extras)):
+        if columns:
+            print()
+            print_table([(kind, "meaning", "unit"), *((key, c.label, c.unit) for key, c in columns.items())], "  ")
+    print(f"\n  plots: {', '.join(scene.plots)}\n  layers: {', '.join(scene.layers) or 'none'}")
+    print(f"  readouts: {', '.join(scene.readouts)}\n  formulas: {', '.join(formulas(system)) or 'none'}")
+    print(f"  launches: {', '.join(launches(system)) or 'none'}")
+    if scene.derivation:
+        print(f"  derivation: {', '.join(scene.derivation)}")
+    print()
+
+
 def listing(options: Namespace) -> None:
+    """`precess list`: print the course by topic, or the names that one system has, or those of every system."""
     if options.source == "course" and not Path(options.source).is_file():
-        print_table([(topic * (name == own[0]), name, title(name)) for topic, own in topics().items() for name in own])
-        return
-    if not options.source:
-        scenes = map(named, names())
+        _list_course()
+    elif not options.source:
+        for name in names():
+            _list_scene(named(name))
     elif path := source_file(options):
-        scenes = map(scene_of, [type(scenario.load(path).setup.system)])
+        _list_scene(scene_of(type(scenario.load(path).setup.system)))
     else:
-        scenes = map(named, [options.source])
-    for scene in scenes:
-        system = scene.kind()
-        print(f"{system.name}: {scene.title}\n\n  presets: {', '.join(system.presets) or 'none'}\n")
-        heading = "parameter", "meaning", "unit", "default", "slider", "allowed"
-        print_table([heading, *(_parameter_row(system, key) for key in system.parameters())], "  ")
-        for kind, columns in (("column", system.columns), ("column on request", system.extras)):
-            if columns:
-                print()
-                print_table([(kind, "meaning", "unit"), *((key, c.label, c.unit) for key, c in columns.items())], "  ")
-        print(f"\n  plots: {', '.join(scene.plots)}\n  layers: {', '.join(scene.layers) or 'none'}")
-        print(f"  readouts: {', '.join(scene.readouts)}\n  formulas: {', '.join(formulas(system)) or 'none'}")
-        print(f"  launches: {', '.join(launches(system)) or 'none'}")
-        print(f"  derivation: {', '.join(scene.derivation)}\n" * bool(scene.derivation))
+        _list_scene(named(options.source))

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from physics.model.doubts import doubt
 from physics.model.names import shown
 from scenes import __version__
-from scenes.cli import chaos, commands, drawing, publishing
+from scenes.cli import chaos, commands, figures, publishing
 from scenes.systems.catalogue import names
 
 EXAMPLES = """\
@@ -27,8 +27,8 @@ examples:
   precess list top                           presets, parameters, columns and plots"""
 
 
-class Once(argparse.Action):
-    """A flag with one value. Of several, the last stands."""
+class _StoreLast(argparse.Action):
+    """Stores a flag's value. If the flag is given again, the last value is used, with a warning."""
 
     def __call__(self, parser: Any, options: argparse.Namespace, value: Any, flag: str | None = None) -> None:
         if (earlier := getattr(options, self.dest)) not in (None, value) and flag:
@@ -37,53 +37,66 @@ class Once(argparse.Action):
 
 
 class Parser(argparse.ArgumentParser):
+    """Raises a ValueError for bad arguments, so that they are reported in one line like any other bad input."""
+
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        self.register("action", None, Once)
+        self.register("action", None, _StoreLast)
 
     def error(self, message: str) -> NoReturn:
         raise ValueError(f"{message}; see `{self.prog} --help`")
 
 
+def _add_sources(sub: argparse.ArgumentParser, name: str) -> None:
+    """Add the positional argument that says what the subcommand works on."""
+    if name == "publish":
+        text = (
+            "a system's name (`precess --help` has them) or a scenario file; "
+            "several make a gallery, and `course` is all"
+        )
+        sub.add_argument("sources", nargs="+", metavar="NAME_OR_FILE", help=text)
+    elif name == "open":
+        text = "a lesson's name (`precess --help` has them) or a scenario file"
+        sub.add_argument("source", metavar="NAME_OR_FILE", help=text)
+    else:
+        text = "a system's name (`precess --help` has them) or a scenario file"
+        sub.add_argument("source", metavar="SYSTEM_OR_FILE", help=text)
+
+
 def parser() -> Parser:
+    """The parser of the whole command. Each subcommand sets `action` to the function that carries it out."""
     systems = textwrap.fill(
         ", ".join(names()), 100, initial_indent="  ", subsequent_indent="  ", break_on_hyphens=False
     )
-    top = Parser(
+    root = Parser(
         prog="precess",
         description="Classical mechanics in 3D for the classroom.",
         epilog=f"systems, each shown by `precess NAME`:\n{systems}\n\n{EXAMPLES}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    top.add_argument("--version", action="version", version=f"precess {__version__}")
-    subparsers = top.add_subparsers(dest="command", metavar="COMMAND")
+    root.add_argument("--version", action="version", version=f"precess {__version__}")
+    subparsers = root.add_subparsers(dest="command", metavar="COMMAND")
 
-    def command(name: str, summary: str, source: str = "SYSTEM_OR_FILE") -> argparse.ArgumentParser:
-        listed: dict[str, Any] = {"help": summary} if source else {}  # the systems are named together, at the end
-        sub = subparsers.add_parser(name, description=summary, allow_abbrev=False, **listed)
-        if source:
-            what = "a lesson's name" if name == "open" else "a system's name"
-            what += " (`precess --help` has them) or a scenario file"
-            if name == "publish":
-                sub.add_argument(
-                    "sources", nargs="+", metavar=source, help=f"{what}; several make a gallery, and `course` is all"
-                )
-            else:
-                sub.add_argument("source", metavar=source, help=what)
+    def command(name: str, summary: str, is_system: bool = False) -> argparse.ArgumentParser:
+        if is_system:  # it has no line of help, since the systems are named together at the end
+            sub = subparsers.add_parser(name, description=summary, allow_abbrev=False)
+        else:
+            sub = subparsers.add_parser(name, description=summary, allow_abbrev=False, help=summary)
+            _add_sources(sub, name)
         sub.add_argument("--preset", metavar="NAME", help="start from a preset; `precess list` names them")
         sub.add_argument(
             "--set", action="append", default=[], metavar="NAME=VALUE", help="e.g. theta0=30deg; repeatable"
         )
         return sub
 
-    shows = [command(name, "show this system", "") for name in names()]
-    for show in [*shows, command("open", "show a lesson, a saved scenario or a typed system", "NAME_OR_FILE")]:
+    shows = [command(name, "show this system", is_system=True) for name in names()]
+    for show in [*shows, command("open", "show a lesson, a saved scenario or a typed system")]:
         show.add_argument("--no-browser", action="store_true", help="only print the address")
         show.add_argument("--port", type=int, metavar="N", help="default: 8765, or any free port if that is taken")
         show.add_argument("--tour", action="store_true", help="cycle through the presets unattended")
         show.set_defaults(action=commands.show)
 
-    publish = command("publish", "write one HTML file that runs in any browser, with no Python", "NAME_OR_FILE")
+    publish = command("publish", "write one HTML file that runs in any browser, with no Python")
     publish.add_argument("--out", metavar="FILE", help="a .html file; default: named after the first source")
     publish.add_argument("--lesson", action="store_true", help="a name means that system's lesson")
     publish.add_argument("--title", metavar="TEXT", help="the page's title; default: that of the first")
@@ -130,8 +143,8 @@ def parser() -> Parser:
     actions = {
         publish: publishing.publish,
         run: commands.run,
-        plot: drawing.plot,
-        sweep: drawing.sweep,
+        plot: figures.plot,
+        sweep: figures.sweep,
         theory: commands.theory,
         section: chaos.section,
         lyapunov: chaos.lyapunov,
@@ -139,15 +152,15 @@ def parser() -> Parser:
     }
     for sub, action in actions.items():
         sub.set_defaults(action=action)
-    return top
+    return root
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
-    """The sources of `publish` may stand between its flags."""
-    top = parser()
-    options, rest = top.parse_known_args(arguments)
+    """Read the arguments. Unlike plain argparse, this lets the sources of `publish` stand between its flags."""
+    root = parser()
+    options, rest = root.parse_known_args(arguments)
     if rest and (not hasattr(options, "sources") or any(word.startswith("-") for word in rest)):
-        top.error(f"unrecognized arguments: {' '.join(rest)}")
+        root.error(f"unrecognized arguments: {' '.join(rest)}")
     if rest:
         options.sources += rest
     return options

@@ -1,8 +1,9 @@
-"""From the options that the subcommands share to a scenario, an output and a path."""
+"""Reads the options that the subcommands share: the source, --set, --out, --vary and a figure's style."""
 
 from argparse import Namespace
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from physics.model import System
 from physics.model.doubts import collected, doubt
@@ -20,16 +21,23 @@ from scenes.systems.catalogue import SCENES, lessons, named, names
 
 
 def source_file(options: Namespace) -> Path | None:
-    """A file with no extension stands over a name of the course."""
+    """The file that the source argument names, or None if the argument is the name of a system or a lesson.
+
+    A name such as `top` always means the built-in system. A name from the course gives way to a file of that name.
+    """
     source = getattr(options, "source", "")
     if not source or source.strip().lower() in SCENES:
         return None
     path = Path(source)
-    return path if path.suffix or path.is_file() or (path.exists() and not spelling(source, names())) else None
+    if path.suffix or path.is_file() or (path.exists() and not spelling(source, names())):
+        return path
+    return None
 
 
 def read_scenario(options: Namespace) -> Scenario:
-    source, opening = getattr(options, "source", options.command), options.command == "open"
+    """The scenario that the source names, with --preset and --set applied."""
+    source = getattr(options, "source", options.command)
+    opening = options.command == "open"
     with collected() as doubts:
         if path := source_file(options):
             found = scenario.load(path, options.preset, more=bool(options.set) or options.command == "sweep")
@@ -46,7 +54,7 @@ def read_scenario(options: Namespace) -> Scenario:
         system = found.recipe.build()
     recipe, after = found.recipe, before
     if options.set:
-        recipe = recipe.then(settings(options.set, recipe.kind))
+        recipe = recipe.then(_set_values(options.set, recipe.kind))
         with collected() as after:
             system = recipe.build()
     settled = tuple(set(before) - set(after))  # a later value may give an earlier one its effect
@@ -55,7 +63,8 @@ def read_scenario(options: Namespace) -> Scenario:
     return found._replace(setup=found.setup._replace(system=system), recipe=recipe)
 
 
-def settings(items: Sequence[str], kind: type[System]) -> dict[str, str]:
+def _set_values(items: Sequence[str], kind: type[System]) -> dict[str, str]:
+    """The text that each --set gives, keyed by the parameter's name."""
     values: dict[str, str] = {}
     for item in items:
         key, equals, value = item.partition("=")
@@ -69,6 +78,7 @@ def settings(items: Sequence[str], kind: type[System]) -> dict[str, str]:
 
 
 def out_path(options: Namespace) -> Path:
+    """The path that --out gives, which must not be the input file."""
     path = Path(options.out)
     if writing.is_same(path, source_file(options)):
         raise ValueError(f"--out {path} is the input file, which would be lost; choose another name")
@@ -76,6 +86,7 @@ def out_path(options: Namespace) -> Path:
 
 
 def read_output(options: Namespace, found: Scenario) -> Output:
+    """The scenario's output settings, with --duration, --dt, --columns and --european applied."""
     system, output = found.setup.system, found.output
     for name, limits in (("duration", DURATION), ("dt", DT)):
         if getattr(options, name) is not None:
@@ -86,12 +97,26 @@ def read_output(options: Namespace, found: Scenario) -> Output:
 
 
 def figure_style(options: Namespace) -> sheet.Style:
+    """The style that --title, --size and --radians give."""
     size = None if options.size is None else sheet.read_size(options.size)
     return sheet.Style(options.title, size, options.radians)
 
 
-def varied(options: Namespace, recipe: Recipe, most: int) -> sweep.Sweep:
+def blank_figure_unless_table(options: Namespace, path: Path | None) -> Any:
+    """An empty figure if the path is a figure's, or else None. Flags that suit only the other kind give a warning."""
+    style = figure_style(options)
+    if path and path.suffix[1:].lower() in sheet.FORMATS:
+        if options.european:
+            doubt("--european has no effect on a figure")
+        return sheet.blank(path, style.size or sheet.SIZE)
+    if style != sheet.Style():
+        doubt("--title, --size and --radians have no effect on a table, which is always in radians")
+    return None
+
+
+def read_sweep(options: Namespace, recipe: Recipe, most: int) -> sweep.Sweep:
+    """The sweep that --vary asks for, which may have at most so many values."""
     plan = sweep.plan(recipe, options.vary, most)
-    if plan.name in settings(options.set, recipe.kind):
+    if plan.name in _set_values(options.set, recipe.kind):
         doubt(f"--set {plan.name} has no effect: it is what --vary varies")
     return plan

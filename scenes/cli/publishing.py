@@ -1,4 +1,4 @@
-"""The `publish` subcommand, and the same for the page's button."""
+"""The `publish` subcommand, which the page's Publish button also uses."""
 
 import sys
 from argparse import Namespace
@@ -14,29 +14,32 @@ from scenes.files.scenarios.items import Item
 from scenes.systems.catalogue import lessons, topics
 
 MAX_SOURCES = 100
-COURSE, COURSE_TITLE = "course", "Classical mechanics"  # the source that stands for every system
+COURSE = "course"  # the source that stands for every system
+COURSE_TITLE = "Classical mechanics"
 
 
-def _say(text: str) -> None:
+def _show_progress(text: str) -> None:
     if sys.stderr.isatty():
         print(text, file=sys.stderr, flush=True)
 
 
 def publish_items(chosen: Sequence[Item], title: str = "", folder: Path | None = None) -> str:
-    from scenes.publish import page  # the other commands need not wait for it
+    """The HTML of a page that holds these items. `folder` has the runtime, if that is not to be fetched."""
+    from scenes.publish import page  # imported here, so that the other commands start sooner
 
-    return page.publish(chosen, title, folder, _say)
+    return page.publish(chosen, title, folder, _show_progress)
 
 
-def _shared_out(options: Namespace, sources: list[Namespace]) -> None:
-    """Among several sources, each takes the values and the preset that it knows. A lesson's steps set their own."""
+def _distribute_values(options: Namespace, sources: list[Namespace]) -> None:
+    """Give each of several sources the --set values and the --preset that its system knows. A lesson gets none."""
     kinds = []
     for source in sources:
-        with collected():  # they come again
+        with collected():  # the warnings are given when the source is read again
             found = read_scenario(source)
         if found.steps:
             continue
-        kinds.append(kind := type(found.setup.system))
+        kind = type(found.setup.system)
+        kinds.append(kind)
         source.set = [item for item in options.set if kind.spelling(item.partition("=")[0], kind.parameters())]
         source.preset = options.preset and spelling(options.preset, kind.presets)
     if not kinds:
@@ -51,7 +54,7 @@ def _shared_out(options: Namespace, sources: list[Namespace]) -> None:
 
 
 def _sources(options: Namespace) -> list[Namespace]:
-    """Each as the options of a command that takes one."""
+    """The options for each source, in the form that a subcommand with a single source would have."""
     if len(options.sources) > MAX_SOURCES:
         raise ValueError(f"a page holds at most {MAX_SOURCES} sources; publish the rest in another")
     every = list(lessons()) if options.lesson else [name for own in topics().values() for name in own]
@@ -62,31 +65,37 @@ def _sources(options: Namespace) -> list[Namespace]:
     if len(sources) == 1:
         sources[0].set, sources[0].preset = options.set, options.preset
     elif options.set or options.preset:
-        _shared_out(options, sources)
+        _distribute_values(options, sources)
     return sources
 
 
 def publish(options: Namespace) -> None:
+    """`precess publish`: write one HTML file that holds all the sources."""
     if options.out is None:
         options.out = f"{Path(options.sources[0]).stem}.html"
         if Path(options.out).exists():
             raise ValueError(f"{options.out} is there already; to replace it, add --out {options.out}")
-    path, chosen = Path(options.out), []
+    path = Path(options.out)
+    chosen = []
     for source in _sources(options):
-        out_path(source)
-        found, file = read_scenario(source), source_file(source)
-        chosen.append(
-            items.of_scenario(found, file.stem if file else found.setup.system.name + "-lesson" * bool(found.steps))
-        )
+        out_path(source)  # refuses to overwrite this source
+        found = read_scenario(source)
+        if file := source_file(source):
+            name = file.stem
+        elif found.steps:
+            name = f"{found.setup.system.name}-lesson"
+        else:
+            name = found.setup.system.name
+        chosen.append(items.of_scenario(found, name))
     if options.lesson and not any(item.is_lesson for item in chosen):
         raise ValueError("--lesson is for a system's name, and these files have no steps; leave it out")
     if path.suffix.lower() not in (".html", ".htm"):
         raise ValueError(f"--out {path} must end in .html, or a browser will not open it as a page")
-    title = " ".join((options.title or COURSE_TITLE * bool(spelling(options.sources[0], [COURSE]))).split())
+    default_title = COURSE_TITLE if spelling(options.sources[0], [COURSE]) else ""
+    title = " ".join((options.title or default_title).split())
     if title and len(chosen) == 1:
         chosen = [chosen[0]._replace(title=title, has_title=True)]
     with writing.atomic(path) as page:
-        size = page.write(
-            publish_items(chosen, title, options.runtime and Path(options.runtime)).encode(errors="replace")
-        )
+        html = publish_items(chosen, title, options.runtime and Path(options.runtime))
+        size = page.write(html.encode(errors="replace"))
     print(f"Wrote {path} ({size / 1e6:.1f} MB). It opens in a browser, with no network.")

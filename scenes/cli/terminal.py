@@ -1,4 +1,4 @@
-"""What the command says on a terminal or down a pipe, whatever its encoding."""
+"""Prints messages, tables and a progress bar to a terminal or a pipe, whatever its encoding."""
 
 import codecs
 import io
@@ -7,13 +7,13 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-_PLAIN = {"−": "-", "\u0307": "_dot", "√": "sqrt", "×": "x", "°": "deg", "…": "...", "“": '"', "”": '"'}
+_ASCII_FORMS = {"−": "-", "\u0307": "_dot", "√": "sqrt", "×": "x", "°": "deg", "…": "...", "“": '"', "”": '"'}
 
 
-def _spelt(character: str) -> str:
-    """I₃ as I3, θ as theta."""
-    if character in _PLAIN:
-        return _PLAIN[character]
+def _as_ascii(character: str) -> str:
+    """Spell a character in ASCII, so that I₃ becomes I3 and θ becomes theta."""
+    if character in _ASCII_FORMS:
+        return _ASCII_FORMS[character]
     name = unicodedata.name(character, "")
     if name.startswith("GREEK"):
         return name.split()[-1].lower()
@@ -23,36 +23,41 @@ def _spelt(character: str) -> str:
 
 def _spell_out(error: UnicodeError) -> tuple[str, int]:
     assert isinstance(error, UnicodeEncodeError)
-    return "".join(map(_spelt, error.object[error.start : error.end])), error.end
+    return "".join(map(_as_ascii, error.object[error.start : error.end])), error.end
 
 
 def prepare() -> None:
-    """A Windows pipe has no ₃ or θ, so such characters are spelt out there."""
+    """Make the standard streams spell out what they cannot encode. A pipe on Windows has no ₃ or θ, for example."""
     codecs.register_error("spell-out", _spell_out)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="spell-out")
 
 
-def complain(message: object) -> None:
+def print_message(message: object) -> None:
+    """Print a message to standard error, as one line."""
     print("precess:", " ".join(str(message).split()), file=sys.stderr, flush=True)
 
 
 def warn(doubts: Iterable[str]) -> None:
     for message in doubts:
-        complain(f"warning: {message}")
+        print_message(f"warning: {message}")
 
 
 @contextmanager
 def progress_bar(beside_output: bool) -> Iterator[Callable[[float], None]]:
-    """A bar on a terminal's standard error, unless the data would be printed through it."""
-    visible = sys.stderr.isatty() and not (beside_output and sys.stdout.isatty())
+    """Yield a function that shows the fraction done, as a bar on standard error if that is a terminal.
 
-    shown = -1
+    `beside_output` says that data is printed meanwhile. If that goes to the terminal too, no bar is shown.
+    """
+    visible = sys.stderr.isatty() and not (beside_output and sys.stdout.isatty())
+    shown_percent = -1
 
     def show(fraction: float) -> None:
-        nonlocal shown
-        if visible and shown != (shown := round(100 * fraction)):
+        nonlocal shown_percent
+        percent = round(100 * fraction)
+        if visible and percent != shown_percent:
+            shown_percent = percent
             print(f"\r[{'#' * round(40 * fraction):<40}] {fraction:4.0%}", end="", file=sys.stderr, flush=True)
 
     try:
@@ -63,6 +68,7 @@ def progress_bar(beside_output: bool) -> Iterator[Callable[[float], None]]:
 
 
 def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
+    """Print rows of cells in aligned columns."""
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     for row in rows:
         print(indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())

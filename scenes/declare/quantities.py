@@ -1,6 +1,7 @@
 """What is read out and plotted: a name, a unit, a colour, and a way to get the number."""
 
 import math
+import re
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -25,6 +26,7 @@ class Quantity(NamedTuple):
     measured: bool = False  # whether `value` takes the latest measurements in place of the rows
     wraps: float | None = None  # for an angle that goes round, where the turn in which it is shown starts (°)
     is_time: bool = False
+    adds_up: bool = False  # whether it is an energy or a momentum, whose readouts must line up their decimal places
     rescaled_from: str | None = None  # the unit that it was declared in, if `Units` has given it another
 
     @property
@@ -58,7 +60,12 @@ def column(kind: type[System], name: str, symbol: str = "", color: str = "sky", 
     declared = kind.columns[name]
     unit, factor = shown_unit(declared.unit)
     quantity = Quantity(label or declared.label, symbol, unit, color, lambda _, rows: rows[name] * factor)
-    return quantity._replace(whole=declared.whole, wraps=-180 if name in kind.periodic else None, is_time=name == "t")
+    return quantity._replace(
+        whole=declared.whole,
+        wraps=-180 if name in kind.periodic else None,
+        is_time=name == "t",
+        adds_up=not {"J", "kg"}.isdisjoint(re.findall("[A-Za-z]+", declared.unit)),  # the factors of its SI unit
+    )
 
 
 def of_parameter(kind: type[System], name: str) -> Quantity:
@@ -78,10 +85,10 @@ def over_start(quantity: Quantity) -> Quantity:
 
 
 TIME = Quantity("Time", "", "s", "text", lambda _, rows: rows["t"], is_time=True)
-KINETIC = Quantity("Kinetic", "", "J", "yellow", lambda _, rows: rows["kinetic"])
-POTENTIAL = Quantity("Potential", "", "J", "violet", lambda _, rows: rows["potential"])
-LOST = Quantity("Lost", "", "J", "red", lambda _, rows: rows["dissipated"])
-TOTAL = Quantity("Total", "", "J", "text", lambda _, rows: rows["energy"])
+KINETIC = Quantity("Kinetic", "", "J", "yellow", lambda _, rows: rows["kinetic"], adds_up=True)
+POTENTIAL = Quantity("Potential", "", "J", "violet", lambda _, rows: rows["potential"], adds_up=True)
+LOST = Quantity("Lost", "", "J", "red", lambda _, rows: rows["dissipated"], adds_up=True)
+TOTAL = Quantity("Total", "", "J", "text", lambda _, rows: rows["energy"], adds_up=True)
 ENERGIES = {"kinetic": KINETIC, "potential": POTENTIAL, "dissipated": LOST, "energy": TOTAL}  # keyed by their columns
 ENERGY_READOUTS = {
     "kinetic": KINETIC._replace(label="Kinetic energy"),

@@ -1,1 +1,1 @@
-"""A session as VPython's objects, widgets and graphs. A tab is messages in and frames out."""
+"""Shows a session as VPython's objects, widgets and graphs. A `Tab` receives messages and returns frames."""

@@ -15,10 +15,10 @@ from scenes.declare.picture.pen import Triple
 
 
 def _import_vpython() -> Any:
-    """With stand-ins for two modules that it uses only to look at its surroundings.
+    """Import VPython, with stand-ins for two modules that it uses only to inspect its environment.
 
-    It asks `pkg_resources` for its own version, but new Pythons lack that and old ones warn. And it imports Spyder or
-    Jupyter on any sign of them, though neither need be installed.
+    It asks `pkg_resources` for its own version, but new Pythons lack that module and old ones warn about it. It also
+    imports Spyder or Jupyter at any sign of them, though neither need be installed.
     """
     version = SimpleNamespace(get_distribution=lambda _: SimpleNamespace(version=""), DistributionNotFound=LookupError)
     surroundings = SimpleNamespace(__is_spyder=lambda: False, _isnotebook=False)
@@ -35,12 +35,11 @@ def _import_vpython() -> Any:
 
 vp = _import_vpython()
 _base = vp.baseObj
-_base._view_constructed = True  # or the first object would start the stock server
-for _kind in (_base, vp.gobj):  # or a closed tab's objects and graphs would queue their deletion in another tab
+_base._view_constructed = True  # otherwise the first object would start VPython's own server
+for _kind in (_base, vp.gobj):  # otherwise a closed tab's objects and graphs would queue their deletion in another tab
     _kind.__del__ = lambda _: None
 
 LIBRARIES = Path(vp.__file__).parent / "vpython_libraries"
-_SWAPPED = "objCnt", "object_registry", "updates", "attrs"
 
 
 def page_script() -> str:
@@ -53,18 +52,24 @@ class Space:
     """One tab's VPython objects. They may be made and changed only inside `with space:`."""
 
     def __init__(self, after: "Space | None" = None) -> None:
-        """Its objects get other numbers than those of a space that it follows, whose events may still be on the way."""
-        self._state: list[Any] = [0, {}, {"cmds": [], "methods": [], "attrs": {}}, set()]
+        """`after` is a space that this one replaces. Its objects' numbers are not reused: events may yet name them."""
+        self._state: dict[str, Any] = {
+            "objCnt": 0,
+            "object_registry": {},
+            "updates": {"cmds": [], "methods": [], "attrs": {}},
+            "attrs": set(),
+        }
         self.canvas = None
         with self:
             self.canvas = vp.canvas(autoscale=False, userzoom=False, userspin=False, userpan=False)
-            _base.objCnt = after._state[0] if after else _base.objCnt
+            if after:
+                _base.objCnt = after._state["objCnt"]
 
     def _swap(self) -> None:
-        for i, name in enumerate(_SWAPPED):
-            outer = getattr(_base, name)
-            setattr(_base, name, self._state[i])
-            self._state[i] = outer
+        """Exchange this tab's state with VPython's global state."""
+        for name, own in self._state.items():
+            self._state[name] = getattr(_base, name)
+            setattr(_base, name, own)
 
     def __enter__(self) -> Self:
         self._swap()
@@ -87,7 +92,7 @@ class Space:
 
 
 def set_vector(shape: Any, name: str, value: Triple) -> None:
-    """Set one vector alone. VPython's setters turn `up` with `axis` and back, which drifts and is slow."""
+    """Set one vector and no other. VPython's own setters turn `up` and `axis` together, which drifts and is slow."""
     setattr(shape, "_" + name, vp.vector(*value))
     shape.addattr(name)
 
@@ -97,6 +102,6 @@ def set_extra(thing: Any, name: str, value: Any) -> None:
     thing.appendcmd({name: value})
 
 
-def note(widget: Any, name: str, value: Any) -> None:
+def record_user_change(widget: Any, name: str, value: Any) -> None:
     """Record what the user has done to a widget, without sending it back."""
     setattr(widget, "_" + name, value)

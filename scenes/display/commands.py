@@ -1,4 +1,4 @@
-"""What keys, the gamepad, the pointer and the page's own buttons ask for."""
+"""The commands that come from keys, the gamepad, the pointer and the page's own buttons."""
 
 import base64
 import math
@@ -20,23 +20,37 @@ from scenes.session import downloads, pointing
 from scenes.session.save import save
 from scenes.session.session import Session
 
+MAX_FILE_NAME = 80  # characters
+BROWSER_PROBLEMS = {  # the message for each problem that the page can report
+    "no-video": "This browser cannot record video. Chrome, Edge and Firefox can.",
+    "no-picture": "This browser cannot take a picture of the page. Chrome, Edge and Firefox can.",
+    "empty-video": "The video was too short to hold a picture, so nothing was saved.",
+}
 
-def _is_sight(eye: Array, ray: Array) -> bool:
+
+def _is_line_of_sight(eye: Array, ray: Array) -> bool:
+    """Whether the eye is at a finite place and the ray is a unit vector."""
     return math.isfinite(eye.sum()) and abs(math.hypot(*ray) - 1) < 1e-3
 
 
-def _pair(numbers: Any) -> tuple[float, float]:
+def _two_numbers(numbers: Any) -> tuple[float, float]:
+    """A pair of numbers from the page, checked as any parameter's value would be."""
     first, second = (float(Parameter("").checked("", number)) for number in numbers)
     return first, second
 
 
 class Commands:
+    """Turns one tab's commands into actions on the session."""
+
     def __init__(self, session: Session, page: Document, outbox: Outbox) -> None:
-        self._session, self._experiment, self._page, self._outbox = session, session.experiment, page, outbox
+        self._session = session
+        self._experiment = session.experiment
+        self._page = page
+        self._outbox = outbox
 
     def action(self, name: str, value: Any) -> Action | None:
-        """A malformed command raises an error here, and not when its action is done."""
-        with_value = {
+        """The action for a command, or None if there is nothing to do. A malformed command raises an error at once."""
+        takes_value = {
             "camera": self._camera,
             "drag": self._drag,
             "point": self._point,
@@ -50,8 +64,10 @@ class Commands:
             "bring-back": self._bring_back,
             "link": self._link,
         }
-        if name in with_value:
-            return with_value[name](value)
+        if name in takes_value:
+            return takes_value[name](value)
+        if name in BROWSER_PROBLEMS:
+            return partial(doubt, BROWSER_PROBLEMS[name])
         session, experiment, room = self._session, self._experiment, self._session.room
         direction = -1 if value == -1 else 1
         plain: dict[str, Action] = {
@@ -68,11 +84,6 @@ class Commands:
             "save-scenario": partial(save, session, self._outbox.add),
             "save-data": lambda: self._outbox.add(downloads.data(experiment, european=value == "european")),
             "publish": self._publish,
-            "no-video": lambda: doubt("This browser cannot record video. Chrome, Edge and Firefox can."),
-            "no-picture": lambda: doubt(
-                "This browser cannot take a picture of the page. Chrome, Edge and Firefox can."
-            ),
-            "empty-video": lambda: doubt("The video was too short to hold a picture, so nothing was saved."),
             "theme": lambda: setattr(room, "theme", "light" if room.theme == "dark" else "dark"),
             "bare": partial(room.flip, "bare"),
             "blank": partial(room.flip, "blank"),
@@ -95,29 +106,32 @@ class Commands:
         return partial(self._experiment.look, camera=camera)
 
     def _drag(self, pull: Any) -> Action | None:
-        """A line of sight, and the number of a grip."""
-        eye, ray, grip = from_view(pull[0]), from_view(pull[1]), int(pull[2])
-        valid = _is_sight(eye, ray) and not self._experiment.playback.running
+        """`pull` holds the eye, the direction of the pointer's ray, and the number of the handle that is held."""
+        eye, ray = from_view(pull[0]), from_view(pull[1])
+        grip = int(pull[2])
+        valid = _is_line_of_sight(eye, ray) and not self._experiment.playback.running
         return partial(self._experiment.drag, eye, ray, grip) if valid else None
 
     def _point(self, sight: Any) -> Action | None:
-        """A click along a line of sight. One that finds nothing is no action, and so leaves any message standing."""
-        eye, ray, experiment = from_view(sight[0]), from_view(sight[1]), self._experiment
-        values = _is_sight(eye, ray) and experiment.motion.drawing.clicked(eye, ray, experiment.view.layers)
+        """A click along a line of sight. If it hits nothing there is no action, so any message stays on the screen."""
+        experiment = self._experiment
+        eye, ray = from_view(sight[0]), from_view(sight[1])
+        values = _is_line_of_sight(eye, ray) and experiment.motion.drawing.clicked(eye, ray, experiment.view.layers)
         return partial(experiment.set_off, values) if values else None
 
     def _dot_plot(self, pane: Any) -> str:
+        """The name of the plot in a pane if that is a section or a bifurcation diagram, or else an empty string."""
         name = self._experiment.view.plots[pane]
         return name if self._experiment.scene.plots[name].dots else ""
 
     def _pick(self, click: Any) -> Action | None:
-        """A pane's number, and a place on its plot."""
-        name, place = self._dot_plot(click[0]), _pair(click[1])
+        """`click` holds the number of a pane, and a point on its plot."""
+        name, place = self._dot_plot(click[0]), _two_numbers(click[1])
         return partial(pointing.pick, self._experiment, name, place) if name else None
 
     def _zoom(self, box: Any) -> Action | None:
-        """A pane's number, and a range on each axis."""
-        name, ranges = self._dot_plot(box[0]), [_pair(box[1]), _pair(box[2])]
+        """`box` holds the number of a pane, and a range on each axis."""
+        name, ranges = self._dot_plot(box[0]), [_two_numbers(box[1]), _two_numbers(box[2])]
         return partial(pointing.zoom, self._experiment, name, ranges) if name else None
 
     def _link(self, fragment: Any) -> Action | None:
@@ -136,12 +150,13 @@ class Commands:
         return partial(self._session.editor.bring_back, self._session.editor.drafts.set_aside[index])
 
     def _open(self, file: Any) -> Action:
+        """`file` holds a file's name, and its content in base 64."""
         name, encoded = file
-        data = base64.b64decode(encoded)
+        name, data = str(name)[:MAX_FILE_NAME], base64.b64decode(encoded)
         editor, handout = self._session.editor, self._session.handout
         if handout:
-            return partial(editor.load, partial(handout.open, data, str(name)[:80]))
-        return partial(editor.open, data, str(name)[:80])
+            return partial(editor.load, partial(handout.open, data, name))
+        return partial(editor.open, data, name)
 
     def _card(self, name: Any) -> Action | None:
         return partial(setattr, self._session.room, "card", name) if name in formulas(self._experiment.system) else None
@@ -150,6 +165,7 @@ class Commands:
         return partial(point_camera, self._experiment, name) if name in self._experiment.scene.cameras else None
 
     def _publish(self) -> None:
+        """Start building a published page in the background, and say what it will leave out."""
         session, lesson = self._session, self._session.teacher.lesson
         if session.publish and not self._outbox.publishing:
             self._outbox.publishing = downloads.page(self._experiment, session.teacher, session.publish)

@@ -1,4 +1,4 @@
-"""What one tab's page holds apart from VPython's objects. Only changes are sent."""
+"""The part of a tab's page that is not VPython's: HTML elements, the scripts' state, and tables of points."""
 
 import base64
 from html import escape
@@ -12,22 +12,26 @@ _UNSET = object()
 
 
 class Document:
+    """Remembers what the page holds, and queues only the changes for the next frame."""
+
     def __init__(self) -> None:
-        self._known: dict[tuple[str, str], Any] = {}
-        self._count = 0
+        self._known: dict[tuple[str, str], Any] = {}  # keyed by (element, property), or ("", name) for the state
+        self._count = 0  # of the elements that have been added
         self._changes: dict[str, list[Any]] = {}
 
     def restart(self) -> None:
         """Have the page drop all that was built, as on a new connection. The editor keeps its text."""
-        # If that were sent again, it would replace the letters that have been typed since it was last heard.
+        # Sending the draft again would overwrite the letters that have been typed since the page last reported it.
         self._known = {key: value for key, value in self._known.items() if key == ("", "draft")}
         self._changes = {"restart": []}
 
     def _queue(self, kind: str, *change: Any) -> None:
         self._changes.setdefault(kind, []).append(change)
 
-    def _differs(self, key: tuple[str, str], value: Any) -> bool:
-        known, self._known[key] = self._known.get(key, _UNSET), value
+    def _remember(self, key: tuple[str, str], value: Any) -> bool:
+        """Note a value, and return whether it differs from the one that the page has."""
+        known = self._known.get(key, _UNSET)
+        self._known[key] = value
         return known is not value and known != value
 
     def add(self, parent: str, css: str, markup: str = "", tag: str = "div", **data: str) -> str:
@@ -39,20 +43,20 @@ class Document:
 
     def set(self, element: str, name: str, value: str | bool) -> None:
         """Set an element's property, such as `hidden`."""
-        if self._differs((element, name), value):
+        if self._remember((element, name), value):
             self._queue("set", element, name, value)
 
     def text(self, element: str, text: str) -> None:
-        """Show text as text, whoever wrote it."""
+        """Set an element's text. It is never read as markup, so it may be a user's."""
         self.set(element, "textContent", text)
 
     def tell(self, name: str, value: Any) -> None:
         """Set a field of the scripts' `state`."""
-        if self._differs(("", name), value):
+        if self._remember(("", name), value):
             self._queue("tell", name, value)
 
     def heard(self, name: str, value: Any) -> None:
-        """Note a value that came from the page. An echo would arrive late and undo the user's next move."""
+        """Note a value that came from the page. Sending it back would arrive late, and undo the user's next move."""
         self._known["", name] = value
 
     def extend(self, feed: str, rows: Array, after: float, start: float) -> None:
@@ -62,16 +66,17 @@ class Document:
         self._queue("feeds", feed, rows.shape[1], data, after, start)
 
     def fill(self, feed: str, points: Array, shades: Array | None = None) -> None:
-        """Replace a whole table by points that have no time. Shades, from 0 to 1, take its place."""
+        """Replace a whole table by points that have no time. The time column holds their shades, from 0 to 1."""
         content = points.tobytes()
         if self._known.get((feed, "rows")) != content:
             self.extend(feed, np.column_stack([np.zeros(len(points)) if shades is None else shades, points]), -1, 0)
             self._known[feed, "rows"] = content
 
     def save(self, name: str, media_type: str, text: str, first: bool, last: bool) -> None:
-        """Part of a file, which the page saves when it has the last."""
+        """Send a part of a file. The page saves the file when it has the last part."""
         self._queue("save", {"name": name, "type": media_type, "text": text, "first": first, "last": last})
 
     def changes(self) -> dict[str, Any]:
+        """Return the queued changes, and empty the queue."""
         changes, self._changes = self._changes, {}
         return changes

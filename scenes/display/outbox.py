@@ -1,4 +1,4 @@
-"""The files that one tab is saving. They go to the page a piece in each frame, so the scene goes on."""
+"""The files that one tab is saving. A piece goes to the page in each frame, so the motion does not pause."""
 
 import time
 from collections import deque
@@ -8,27 +8,30 @@ from scenes.display.document import Document
 from scenes.session.downloads import Download
 from scenes.session.job import Job
 
-BUDGET = 0.03  # s of a frame
+TIME_PER_FRAME = 0.03  # s that each frame may spend on a file
 MAX_WAITING = 4
 
 
 class Outbox:
+    """A queue of downloads. It is true while it has anything to send."""
+
     def __init__(self, page: Document) -> None:
         self._page = page
         self._waiting: deque[Download] = deque()
-        self._begun = False
-        self.publishing: Job[Download] | None = None
+        self._begun = False  # whether a part of the first file has been sent
+        self.publishing: Job[Download] | None = None  # a page that is being built in the background
 
     def __bool__(self) -> bool:
         return bool(self._waiting or self.publishing)
 
     def take_published(self) -> None:
+        """Queue the page that the finished job has built."""
         job, self.publishing = self.publishing, None
         assert job
         self.add(job.result())
 
     def add(self, download: Download) -> bool:
-        """Returns whether there was room for it."""
+        """Queue a download, and return whether there was room for it."""
         if len(self._waiting) >= MAX_WAITING:
             doubt(f"{MAX_WAITING} files are being saved already. Ask again when they are done.")
             return False
@@ -36,12 +39,15 @@ class Outbox:
         return True
 
     def send(self) -> None:
-        """If the first file fails, it is dropped and the error is raised."""
+        """Send the next part of the first file. If that file fails, it is dropped and the error is raised."""
         self._page.text("saving", "Publishing…" if self.publishing else "")
         if not self._waiting:
             return
-        download, first, self._begun = self._waiting.popleft(), not self._begun, False
-        deadline, texts = time.perf_counter() + BUDGET, []
+        download = self._waiting.popleft()
+        first = not self._begun
+        self._begun = False
+        deadline = time.perf_counter() + TIME_PER_FRAME
+        texts = []
         for piece in download.pieces:
             texts.append(piece.text)
             if time.perf_counter() > deadline:

@@ -1,7 +1,8 @@
-"""What a tab builds from a scene's declarations, the first time that it shows that system."""
+"""The controls and readouts that a tab builds from a scene's declarations, when it first shows that system."""
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from physics.analysis.theory import Missing, launches
 from physics.analysis.twin import reach
@@ -11,65 +12,72 @@ from scenes.declare.text.wording import title
 from scenes.declare.view import TWIN, VIEW_NUMBERS
 from scenes.display.document import Document
 from scenes.display.panel.blackboard import Blackboard
-from scenes.display.panel.comparing import Comparing
+from scenes.display.panel.chaos_controls import ChaosControls
+from scenes.display.panel.controls import add_layer_box
 from scenes.display.panel.form import Form
-from scenes.display.panel.numbers import number
+from scenes.display.panel.numbers import number_control
 from scenes.display.panel.sliders import Track
 from scenes.display.stage.readouts import EnergyBars, Readouts
 from scenes.files.scenarios.keys import view_number
 from scenes.session.pointing import is_zoomed, zoom_out
 from scenes.session.session import Session
 
-FEW = 4  # readouts, beyond which they are shown small
+MOST_LARGE_READOUTS = 4  # if more are shown, they are all set smaller
 
 
 class SystemParts:
-    """They are refreshed only while their system is shown."""
+    """One system's controls, readouts, energy bars and formulas. They are refreshed only while it is shown."""
 
     def __init__(self, page: Document, session: Session) -> None:
-        self.form, self._room, self._experiment = Form(page), session.room, session.experiment
+        self.form = Form(page)
+        self._room = session.room
+        self._experiment = session.experiment
         self._teacher = session.teacher
         self._scene = scene = session.experiment.scene
-        self.boxes: list[str] = []  # to be hidden while another system is shown
+        self.containers: list[str] = []  # these elements are hidden while another system is shown
         if scene.kind.presets:
-            self._presets(self._box("presets"))
+            self._add_preset_menu(self._add_container("presets"))
         for pane in (0, 1):
-            self._plot_menu(self._box(f"plots-{pane}"), pane)
-        self._main(self._box("main-controls"))
-        self._all(self._box("panel-all"))
-        self._show(self._box("layers"))
-        self._choose_readouts(self._box("readout-choices"))
-        self._launches(self._box("launches"))
+            self._add_plot_menu(self._add_container(f"plots-{pane}"), pane)
+        self._add_main_tab(self._add_container("main-controls"))
+        self._add_all_tab(self._add_container("panel-all"))
+        self._add_layers(self._add_container("layers"))
+        self._add_readout_boxes(self._add_container("readout-choices"))
+        self._add_launches(self._add_container("launches"))
         if scene.twin:
-            self._twin(self._box("twin"))
-            self._compare(self._box("twin"))
-        self.readouts = Readouts(page, self._box("readouts"), scene)
-        self.bars = EnergyBars(page, self._box("bars"), scene)
-        self.blackboard = Blackboard(page, self._box("formulas"), self._experiment.system)
+            self._add_twin(self._add_container("twin"))
+            self._add_chaos_controls(self._add_container("twin"))
+        self.readouts = Readouts(page, self._add_container("readouts"), scene)
+        self.bars = EnergyBars(page, self._add_container("bars"), scene)
+        self.blackboard = Blackboard(page, self._add_container("formulas"), self._experiment.system)
 
     def arrange(self) -> None:
         """Show the readouts and the formulas that have been chosen."""
         scene = self._scene
         names = tuple(scene.readouts) if self._room.all_readouts else scene.shown_readouts(self._experiment.setup)
         self.readouts.show(names)
-        self.form.page.set("numbers", "className", "many" if len(names) > FEW else "")
+        self.form.page.set("numbers", "className", "many" if len(names) > MOST_LARGE_READOUTS else "")
         if self._room.panel == "theory":
             self.blackboard.show(self._experiment.system, self._teacher.formulas, self._room.cited)
 
-    def _box(self, parent: str) -> str:
-        self.boxes.append(self.form.page.add(parent, "system"))
-        return self.boxes[-1]
+    def _add_container(self, parent: str) -> str:
+        """Add an element to hold some of this system's parts, and return its id."""
+        self.containers.append(self.form.page.add(parent, "system"))
+        return self.containers[-1]
 
-    def _presets(self, parent: str) -> None:
-        experiment, titles = self._experiment, {name: title(name) for name in self._scene.kind.presets}
+    def _add_preset_menu(self, parent: str) -> None:
+        experiment = self._experiment
+        titles = {name: title(name) for name in self._scene.kind.presets}
 
         def choose(name: str) -> None:
             experiment.use(experiment.system.preset(name))
 
         self.form.menu(parent, "preset", "Preset", titles, lambda: experiment.preset, choose, "Custom")
 
-    def _plot_menu(self, parent: str, pane: int) -> None:
-        experiment, titles = self._experiment, {name: plot.title for name, plot in self._scene.plots.items()}
+    def _add_plot_menu(self, parent: str, pane: int) -> None:
+        """Add the menu that chooses the plot in a pane, which is 0 for the left one and 1 for the right."""
+        experiment = self._experiment
+        titles = {name: plot.title for name, plot in self._scene.plots.items()}
 
         def choose(name: str) -> None:
             left, right = experiment.view.plots
@@ -77,14 +85,22 @@ class SystemParts:
 
         label = "Right graph" if pane else "Left graph"
         self.form.menu(parent, f"plot-{pane}", label, titles, lambda: experiment.view.plots[pane], choose)
-        out = self.form.button(
+        zoom_button = self.form.button(
             parent, f"zoom-out-{pane}", "Zoom out", lambda: zoom_out(experiment, experiment.view.plots[pane])
         )
-        self.form.show_while(out, lambda: is_zoomed(experiment, experiment.view.plots[pane]))
+        self.form.show_while(zoom_button, lambda: is_zoomed(experiment, experiment.view.plots[pane]))
 
-    def _parameter(self, parent: str, name: str) -> None:
-        form, experiment, parameter = self.form, self._experiment, self._scene.kind.parameter(name)
-        read, write = lambda: experiment.system.values[name], lambda value: experiment.change({name: value})
+    def _add_parameter(self, parent: str, name: str) -> None:
+        """Add a menu for a parameter that has choices, or a box and a slider for one that is a number."""
+        form, experiment = self.form, self._experiment
+        parameter = self._scene.kind.parameter(name)
+
+        def read() -> Any:
+            return experiment.system.values[name]
+
+        def write(value: float | str) -> None:
+            experiment.change({name: value})
+
         if parameter.choices:
             titles = {choice: title(choice) for choice in parameter.choices}
             form.menu(form.row(parent, parameter.label), name, parameter.label, titles, read, write)
@@ -94,15 +110,11 @@ class SystemParts:
             low, high = self._scene.sliders(experiment.system).get(name, parameter.slider)
             return Track(low, high, parameter.log, parameter.shown_in)
 
-        row = number(form, parent, name, parameter, read, write, track)
+        row = number_control(form, parent, name, parameter, read, write, track)
         form.show_while(row, lambda: name not in experiment.system.unused())
 
-    def _layer(self, parent: str, name: str) -> None:
-        experiment, layer = self._experiment, self._scene.layers[name]
-        read, write = lambda: name in experiment.view.layers, partial(experiment.show_layer, name)
-        self.form.tick(parent, name, layer.label, read, write, color=layer.color)
-
-    def _shortcut(self, parent: str, shortcut: Shortcut) -> None:
+    def _add_shortcut(self, parent: str, shortcut: Shortcut) -> None:
+        """Add a control that sets several parameters. It is a tick box if it can tell whether it is on."""
         experiment, is_on = self._experiment, shortcut.is_on
 
         def act(_: bool = True) -> None:
@@ -110,60 +122,67 @@ class SystemParts:
 
         if is_on:
             kind = "radio" if shortcut.radio else "checkbox"
-            self.form.tick(parent, shortcut.name, shortcut.label, lambda: is_on(experiment.system), act, kind)
+            self.form.tick_box(parent, shortcut.name, shortcut.label, lambda: is_on(experiment.system), act, kind)
         else:
             self.form.button(self.form.page.add(parent, "buttons"), shortcut.name, shortcut.label, act)
 
-    def _main(self, parent: str) -> None:
+    def _add_main_tab(self, parent: str) -> None:
         for name in self._scene.main:
-            self._parameter(parent, name)
+            self._add_parameter(parent, name)
         for name in self._scene.main_layers:
-            self._layer(parent, name)
+            add_layer_box(self.form, parent, self._experiment, name)
 
-    def _all(self, parent: str) -> None:
+    def _add_all_tab(self, parent: str) -> None:
+        """Add every parameter and shortcut, under the heading of its group."""
         parameters = self._scene.kind.parameters()
         for group in dict.fromkeys(parameter.group for parameter in parameters.values()):
             if group:
                 self.form.heading(parent, group)
             for shortcut in self._scene.shortcuts:
                 if shortcut.group == group:
-                    self._shortcut(parent, shortcut)
+                    self._add_shortcut(parent, shortcut)
             for name, parameter in parameters.items():
                 if parameter.group == group:
-                    self._parameter(parent, name)
+                    self._add_parameter(parent, name)
 
-    def _show(self, parent: str) -> None:
+    def _add_layers(self, parent: str) -> None:
+        """Add a tick box for each layer, under the heading of its group. The length of the trails follows theirs."""
         experiment = self._experiment
         layers = {name: layer for name, layer in self._scene.layers.items() if layer.group != COMPARE}
+        group_of_trails = next((layer.group for layer in layers.values() if layer.trail or layer.trails), None)
         for group in dict.fromkeys(layer.group for layer in layers.values()):
             self.form.heading(parent, group)
             for name, layer in layers.items():
                 if layer.group == group:
-                    self._layer(parent, name)
-            if group == "Trails":
-                self._view_number(
+                    add_layer_box(self.form, parent, self._experiment, name)
+            if group == group_of_trails:
+                self._add_view_number(
                     parent,
                     "trail",
                     read=lambda: experiment.view.trail or experiment.motion.trail_span(None),
                     scale=lambda: experiment.motion.pace.seconds,
                 )
 
-    def _choose_readouts(self, parent: str) -> None:
+    def _add_readout_boxes(self, parent: str) -> None:
         experiment = self._experiment
 
         def is_shown(name: str) -> bool:
             return name in self._scene.shown_readouts(experiment.setup)
 
         for name, quantity in self._scene.readouts.items():
-            read, write = partial(is_shown, name), partial(experiment.show_readout, name)
-            self.form.tick(
-                parent, f"readout-{name}", quantity.label or quantity.symbol, read, write, color=quantity.color
+            self.form.tick_box(
+                parent,
+                f"readout-{name}",
+                quantity.label or quantity.symbol,
+                read=partial(is_shown, name),
+                write=partial(experiment.show_readout, name),
+                color=quantity.color,
             )
 
-    def _view_number(self, parent: str, name: str, read: Callable[[], float], scale: Callable[[], float]) -> None:
-        """`scale` fits the slider's everyday range to the system."""
+    def _add_view_number(self, parent: str, name: str, read: Callable[[], float], scale: Callable[[], float]) -> None:
+        """Add the control for a number of the view. Its slider's usual range is multiplied by `scale()`."""
         low, high = VIEW_NUMBERS[name].slider
-        number(
+        number_control(
             self.form,
             parent,
             name,
@@ -174,37 +193,41 @@ class SystemParts:
             parse=partial(view_number, name),
         )
 
-    def _launches(self, parent: str) -> None:
-        """The buttons are made when the Theory tab first opens, so that the first frame need not wait for theory."""
+    def _add_launches(self, parent: str) -> None:
+        """Add a button for each launch when the Theory tab first opens, so that the first frame needs no theory."""
         form, experiment = self.form, self._experiment
         buttons: dict[str, str] = {}
 
         def update() -> None:
-            for name, start in launches(experiment.system).items() if self._room.panel == "theory" else ():
+            if self._room.panel != "theory":
+                return
+            for name, start in launches(experiment.system).items():
                 if name not in buttons:
                     buttons[name] = form.button(parent, name, title(name), partial(self._teacher.launch, name))
-                # A dim one can still be pressed, and then says why not.
+                # An impossible launch is dimmed. Its button can still be pressed, and then gives the reason.
                 form.page.set(buttons[name], "className", "button dim" if isinstance(start, Missing) else "button")
 
         form.watch(update)
 
-    def _compare(self, parent: str) -> None:
-        """These too wait until their tab is opened."""
-        built: list[Comparing] = []
+    def _add_chaos_controls(self, parent: str) -> None:
+        """Add the controls for chaos when the Compare tab first opens, so that the first frame comes sooner."""
+        built: list[ChaosControls] = []
 
         def build() -> None:
             if self._room.panel == "compare" and not built:
-                built.append(Comparing(self.form, parent, self._experiment))
+                built.append(ChaosControls(self.form, parent, self._experiment))
 
         self.form.watch(build)
 
-    def _twin(self, parent: str) -> None:
+    def _add_twin(self, parent: str) -> None:
+        """Add the controls that run a twin, and that choose how its start differs."""
         experiment, kind = self._experiment, self._scene.kind
-        self._layer(parent, TWIN)
-        row, starts = self.form.row(parent, "Differs in"), {name: kind.parameter(name).label for name in kind.starts()}
+        add_layer_box(self.form, parent, self._experiment, TWIN)
+        row = self.form.row(parent, "Differs in")
+        starts = {name: kind.parameter(name).label for name in kind.starts()}
         self.form.menu(
             row, "twin-start", "The twin differs in", starts, lambda: experiment.view.twin, experiment.choose_twin
         )
-        self._view_number(
+        self._add_view_number(
             parent, "twin_offset", lambda: experiment.view.twin_offset, lambda: reach(kind, experiment.view.twin)
         )

@@ -1,4 +1,7 @@
-"""One browser tab: messages in, frames out. It knows nothing of what carries them, and drawing changes nothing."""
+"""One browser tab, which receives messages and returns frames.
+
+It knows nothing of how they are carried. Drawing a frame does not change the session.
+"""
 
 import json
 from typing import Any
@@ -22,34 +25,42 @@ from scenes.display.system_parts import SystemParts
 from scenes.session.session import Session
 
 READOUTS_EVERY = 0.08  # s; faster digits cannot be read
-MAX_EVENTS = 200  # in one message
-QUIET = "camera", "card", "release", "draft"  # commands that leave a message standing
-CLICKER = "run", "click"  # and those that leave a new one, since they may have come with what caused it
+MAX_EVENTS = 200  # the most that one message may hold
+# Any action clears the message on the screen, apart from these commands.
+QUIET_COMMANDS = "camera", "card", "release", "draft"
+# These leave a message that has only just appeared, since the user cannot have read it yet.
+CLICKER_COMMANDS = "run", "click"
 
 
 class Tab:
+    """Keeps one browser tab's page up to date with the session, and passes that tab's events to the session."""
+
     def __init__(self, session: Session) -> None:
-        self.session, self.space, self.page = session, Space(), Document()
+        self.session = session
+        self.space = Space()
+        self.page = Document()
         self._outbox = Outbox(self.page)
         self._commands = Commands(session, self.page, self._outbox)
         self._build()
 
     def _build(self) -> None:
-        session, self._feeds = self.session, Feeds(self.page)
+        """Build the parts that all systems share. Each system's own parts are built when it is first shown."""
+        session = self.session
+        self._feeds = Feeds(self.page)
         self._shared, self._timeline = Form(self.page), Form(self.page)
         self._systems: dict[type[System], SystemParts] = {}
-        self._built_for = self._offered()
-        self._version, self._t = -1, -1.0  # the session's, as last shown
-        self._readouts_at = 0.0
+        self._built_for = self._menu_contents()
+        self._version, self._t = -1, -1.0  # the session's version and time in the last frame
+        self._readouts_at = 0.0  # the wall time (s) when the readouts are next due
         with self.space:
             self._lesson = LessonText(self.page)
-            controls.shared(self._shared, session)
-            controls.timeline(self._timeline, session.experiment)
+            controls.add_shared(self._shared, session)
+            controls.add_timeline(self._timeline, session.experiment)
             self._picture = Picture(self.space, self.page, self._feeds)
             self._panes = [Pane(self.page, self._feeds, number) for number in (0, 1)]
 
-    def _offered(self) -> object:
-        """What the menus are made from."""
+    def _menu_contents(self) -> object:
+        """What the menus depend on: the typed system, and the number of items in a published page."""
         handout = self.session.handout
         return self.session.experiment.typed, handout and len(handout.items)
 
@@ -57,22 +68,26 @@ class Tab:
 
     @property
     def stale(self) -> bool:
-        """Whether a frame would say anything new."""
+        """Whether the next frame would hold anything new."""
         session = self.session
         changed = (self._version, self._t) != (session.version, session.experiment.playback.t)
         return changed or session.moving or self._feeds.unfinished or bool(self._outbox)
 
     def next_frame(self, now: float) -> str:
-        """For a host: bring the session up to this wall time (s), and give the frame as JSON."""
+        """Advance the session to this wall time (s), and return the frame as JSON. This is what a host calls."""
         if self._outbox.publishing and self._outbox.publishing.done:
             self.session.attempt(self._outbox.take_published, quiet=True)
         self.session.advance(now)
         return json.dumps(self.frame(now), allow_nan=False, separators=(",", ":"))
 
     def frame(self, now: float) -> dict[str, Any]:
-        """What has changed since the last. `now` (s) only paces the readouts. An error pauses the session."""
+        """All that has changed since the last frame. An error in drawing it pauses the session.
+
+        The wall time `now` (s) only decides whether the readouts are due.
+        """
         session, experiment = self.session, self.session.experiment
-        if self._built_for != self._offered():  # VPython frees nothing, so the old objects go with all the rest
+        if self._built_for != self._menu_contents():
+            # VPython cannot free single objects, so everything is built afresh.
             self.space = Space(after=self.space)
             self.page.restart()
             self._build()
@@ -99,6 +114,7 @@ class Tab:
         return {**self.page.changes(), "vpython": self.space.changes()}
 
     def _draw(self, with_numbers: bool) -> None:
+        """Draw the present moment. The readouts and other text are updated only `with_numbers`."""
         experiment, room = self.session.experiment, self.session.room
         playback, motion, parts = experiment.playback, experiment.motion, self._systems[experiment.kind]
         self._picture.send_trails(experiment)
@@ -120,10 +136,11 @@ class Tab:
                 parts.blackboard.update(motion, room.all_digits)
 
     def _show_settings(self) -> None:
+        """Update all that depends on the settings and not on the time."""
         shown = self._systems[self.session.experiment.kind]
         for parts in self._systems.values():
-            for box in parts.boxes:
-                self.page.set(box, "hidden", parts is not shown)
+            for container in parts.containers:
+                self.page.set(container, "hidden", parts is not shown)
         self._shared.refresh()
         shown.form.refresh()
         status.show_settings(self.page, self.session)
@@ -134,22 +151,31 @@ class Tab:
     # Messages in
 
     def receive(self, events: object) -> None:
-        """Act on a list of [what, value] pairs. Anything that our own page would not send is ignored."""
-        for event in events[:MAX_EVENTS] if isinstance(events, list) else ():
+        """Act on a list of events. Anything that our own page would not send is ignored.
+
+        Each event is a pair: a widget's VPython index or a command's name, and then a value.
+        """
+        if not isinstance(events, list):
+            return
+        for event in events[:MAX_EVENTS]:
             try:
                 what, value = event
-                action = self._widget(what, value) if isinstance(what, int) else self._commands.action(what, value)
+                if isinstance(what, int):
+                    action = self._widget_action(what, value)
+                else:
+                    action = self._commands.action(what, value)
             except (TypeError, ValueError, LookupError, ArithmeticError):
                 continue
             if action:
-                quiet = what in QUIET or (what in CLICKER and self.session.just_said)
+                quiet = what in QUIET_COMMANDS or (what in CLICKER_COMMANDS and self.session.just_said)
+                # The many events of one drag make a single step for Undo.
                 continuous = what == "drag" or any(what in form.sliders for form in self._forms())
                 self.session.attempt(action, quiet, gesture=(id(self), what) if continuous else None)
 
     def _forms(self) -> list[Form]:
-        """Another system's widgets are left out: another tab has just left it."""
+        """The forms whose events count. A late event for a system that is no longer shown is ignored."""
         own = self._systems.get(self.session.experiment.kind)
         return [self._shared, self._timeline, *([own.form] if own else [])]
 
-    def _widget(self, index: int, value: object) -> Action | None:
+    def _widget_action(self, index: int, value: object) -> Action | None:
         return next((form.handlers[index](value) for form in self._forms() if index in form.handlers), None)

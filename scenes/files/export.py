@@ -1,4 +1,4 @@
-"""Runs as CSV, streamed in flat memory."""
+"""Writes a run as CSV, a piece at a time, so that a longer run needs no more memory."""
 
 import math
 import time
@@ -15,12 +15,15 @@ from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 from scenes.declare.timing import is_everyday, pace_of
 
-SPREADSHEET_ROWS = 1_000_000
+SPREADSHEET_ROWS = 1_000_000  # about the most that a spreadsheet opens
 _EUROPEAN = str.maketrans(",.", ";,")
 
 
-def _second(system: System) -> float:
-    """What a second on the screen stands for. An everyday pace that a system has chosen is only for the eye."""
+def _time_unit(system: System) -> float:
+    """The simulated time (s) that passes in one second on the screen.
+
+    If a system has chosen an everyday pace, such as half speed, that is only for watching and counts as real time.
+    """
     pace = pace_of(system).seconds
     return 1.0 if pace == system.pace and is_everyday(pace) else pace
 
@@ -30,37 +33,48 @@ class Output(NamedTuple):
 
     duration: float | None = None
     dt: float | None = None
-    columns: tuple[str, ...] = ()  # none means all but the extras
+    columns: tuple[str, ...] = ()  # if it is empty, every column but the extras is written
     european: bool = False
 
     def times(self, system: System) -> tuple[float, float]:
-        """The duration and the step. By default they are 10 and 0.01 of the second of this system's presets."""
-        kind, own = type(system), _second(system)
-        second = _second(kind())
-        if own != second and any(_second(kind.preset(name)) == own for name in kind.presets):
-            second = own
-        duration = 10 * second if self.duration is None else self.duration
+        """The duration and the sampling step (s).
+
+        By default they are 10 and 0.01 times the time unit of the system's defaults, or of a preset with the same
+        pace as this system. The step follows this system's own unit if it would be too coarse or give too many rows.
+        """
+        kind = type(system)
+        own_unit, unit = _time_unit(system), _time_unit(kind())
+        if own_unit != unit and any(_time_unit(kind.preset(name)) == own_unit for name in kind.presets):
+            unit = own_unit
+        duration = 10 * unit if self.duration is None else self.duration
         if self.dt is not None:
             return duration, self.dt
-        unsuited = own < second or duration > MAX_ROWS * 0.01 * second
-        return duration, float(f"{0.01 * (own if unsuited else second):.3g}")
+        if own_unit < unit or duration > MAX_ROWS * 0.01 * unit:
+            unit = own_unit
+        return duration, float(f"{0.01 * unit:.3g}")
 
 
 class Piece(NamedTuple):
-    done: float  # the share of the whole
+    """A part of a file's text."""
+
+    done: float  # the fraction of the file that is written once this piece is
     text: str
 
 
 def csv_lines(rows: Iterable[Iterable[object]], european: bool) -> str:
-    """Floats in full precision; None and NaN as empty cells. A user's text is only a name, which needs no quotes."""
+    """Rows as CSV, with floats in full precision, and None and NaN as empty cells.
+
+    No cell is quoted, since the only text that comes from a user is a name.
+    """
     text = "".join(",".join("" if cell is None or cell != cell else str(cell) for cell in row) + "\n" for row in rows)
     return text.translate(_EUROPEAN) if european else text
 
 
 def csv_stream(system: System, output: Output, pause: float = 0.1, rows: int = 2000) -> Iterator[Piece]:
-    """A piece comes at least every `pause` seconds, if only an empty one. The limits are checked at once.
+    """The run as pieces of CSV, each of at most `rows` rows. The limits on its size are checked before this returns.
 
-    A motion that stops gives its rows so far, and then raises `Stopped`.
+    A piece comes at least every `pause` seconds of computing, even if it is empty. A motion that ends or fails gives
+    its rows so far, and then raises `Stopped`.
     """
     schedule, trajectory = Schedule(system, *output.times(system)), Trajectory(system)
     columns = output.columns or tuple(system.columns)
@@ -76,7 +90,7 @@ def csv_stream(system: System, output: Output, pause: float = 0.1, rows: int = 2
         yield Piece(0.0, csv_lines([columns], output.european))
         for times in schedule.chunks(chunk):
             first, last = times[0], times[-1]
-            with suppress(Stopped):  # it comes again when the rows are taken
+            with suppress(Stopped):  # `until_stopped` meets it again below
                 reached = trajectory.prepare(first, last, time.perf_counter() + pause)
                 while reached < last:
                     yield Piece(reached / schedule.duration, "")
@@ -90,7 +104,10 @@ def csv_stream(system: System, output: Output, pause: float = 0.1, rows: int = 2
 
 
 def so_far(system: System, duration: float) -> Output:
-    """A round step that resolves the fastest motion, unless that would give a spreadsheet too many rows."""
+    """The output for the motion so far. Its step is a power of ten that resolves the fastest motion.
+
+    The step is larger if the rows would otherwise be too many for a spreadsheet.
+    """
     needed = min(0.5 / scales(system).rate, 0.01 * pace_of(system).seconds)
     power = math.floor(math.log10(needed))
     if duration:

@@ -1,4 +1,4 @@
-"""Predicted and measured quantities against one parameter."""
+"""A sweep tabulates the predicted and measured quantities against one parameter."""
 
 import re
 from collections import defaultdict
@@ -18,14 +18,16 @@ from physics.model.units import read_value
 from physics.reading.recipe import Recipe, parameter_name
 
 MAX_POINTS = 1000
-MOST_LISTED = 8  # values in a warning
-CURVE_POINTS = 241  # at which a figure works out the formula
+MOST_LISTED = 8  # the most values that one warning names
+CURVE_POINTS = 241  # how many values of the parameter a figure's curve of a formula has
 
 
 class Sweep(NamedTuple):
-    name: str
+    """A system at each of several values of one parameter."""
+
+    name: str  # of the parameter
     systems: list[System]
-    recipe: Recipe  # for any other value
+    recipe: Recipe  # builds the system at any other value
 
 
 def _system_at(recipe: Recipe, name: str, value: float) -> System:
@@ -36,7 +38,7 @@ def _system_at(recipe: Recipe, name: str, value: float) -> System:
 
 
 def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
-    """Read NAME=FIRST:LAST:COUNT. Every point is checked before any is run."""
+    """The sweep that the text NAME=FIRST:LAST:COUNT asks for. Every point is checked before any is run."""
     key, _, span = vary.partition("=")
     parts, kind = span.split(":"), recipe.kind
     if len(parts) != 3:
@@ -62,72 +64,86 @@ def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
 
 
 def _cell(value: Value | None) -> float | str | None:
-    if isinstance(value, bool | tuple):
-        return " ".join(value) if isinstance(value, tuple) else str(value).lower()
+    """A value as it stands in a table. A missing one, or a list, leaves its cell empty."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, tuple):
+        return " ".join(value)
     return value if isinstance(value, float | str) else None
 
 
 def _row(system: System, measured: Mapping[str, Value]) -> dict[str, Any]:
-    """Each prediction under its own name, then NAME_measured and NAME_percent. A list gives NAME_1, NAME_2…"""
+    """One row of the table. A prediction has the columns NAME, NAME_measured and NAME_percent.
+
+    A prediction that is a list has NAME_1, NAME_2 and so on in place of NAME.
+    """
     row: dict[str, Any] = {}
     predicted = predictions(system)
     for name, formula in formulas(system).items():
-        value, seen = predicted[name], measured.get(name)
+        value, measurement = predicted[name], measured.get(name)
         if formula.most or formula.items:
-            several, most = value if isinstance(value, list) else [], len(formula.items) or formula.most
+            several = value if isinstance(value, list) else []
+            most = len(formula.items) or formula.most
             row |= {f"{name}_{k + 1}": several[k] if k < len(several) else None for k in range(most)}
         else:
             row[name] = _cell(value)
         if name in measured and formula.each_measured:
-            row |= {
-                f"{name}_{k + 1}_measured": seen[k] if isinstance(seen, list) else None for k in range(formula.most)
-            }
+            for k in range(formula.most):
+                row[f"{name}_{k + 1}_measured"] = measurement[k] if isinstance(measurement, list) else None
         elif name in measured:
-            row[f"{name}_measured"] = _cell(seen)
+            row[f"{name}_measured"] = _cell(measurement)
             if formula.is_number:
-                row[f"{name}_percent"] = percent_off(system, name, seen)
+                row[f"{name}_percent"] = percent_off(system, name, measurement)
     return row
 
 
-def _tell_of_unsettled(sweep: Sweep, measurements: list[dict[str, Value]]) -> None:
-    """Say why a cell is empty that has a prediction beside it: one warning for each reason."""
-    names: dict[str, dict[str, None]] = defaultdict(dict)
-    places: dict[str, dict[str, None]] = defaultdict(dict)
+def _warn_of_unsettled(sweep: Sweep, measurements: list[dict[str, Value]]) -> None:
+    """Say why a measurement's cell is empty though there is a prediction beside it. Each cause gives one warning."""
+    # For each cause, the measurements and the parameter's values that it affects. The inner dicts are ordered sets.
+    names: dict[Unsettled, dict[str, None]] = defaultdict(dict)
+    places: dict[Unsettled, dict[str, None]] = defaultdict(dict)
     for system, measured in zip(sweep.systems, measurements, strict=True):
         for name, value in measured.items():
             if isinstance(value, Unsettled) and name in applicable(system):
-                reason = "the longest run had too few cycles" if value == WAITING else value.reason
-                names[reason][name] = places[reason][f"{system.values[sweep.name]:.6g}"] = None
-    for reason, values in places.items():
-        where = ", ".join(list(values)[:MOST_LISTED]) + "…" * (len(values) > MOST_LISTED)
-        doubt(f"at {sweep.name} = {where} there is no measurement of {' or '.join(names[reason])}: {reason}")
+                names[value][name] = None
+                places[value][f"{system.values[sweep.name]:.6g}"] = None
+    for cause, values in places.items():
+        where = ", ".join(list(values)[:MOST_LISTED])
+        if len(values) > MOST_LISTED:
+            where += "…"
+        reason = "the longest run had too few cycles" if cause == WAITING else cause.reason
+        doubt(f"at {sweep.name} = {where} there is no measurement of {' or '.join(names[cause])}: {reason}")
 
 
 def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, Any]]:
+    """Run and measure every system of the sweep, and return a row for each. `progress` is told the fraction done."""
     measurements = []
     for system in sweep.systems:
         measurements.append(measure_run(system))
         progress(len(measurements) / len(sweep.systems))
-    _tell_of_unsettled(sweep, measurements)
-    unmeasured = {name: WAITING for measured in measurements for name in measured}  # so that all rows have its columns
-    pairs = zip(sweep.systems, measurements, strict=True)
-    rows = [{sweep.name: system.values[sweep.name], **_row(system, unmeasured | seen)} for system, seen in pairs]
-    if _all_alike(sweep) and not any(sweep.name in system.unused() | system.idle() for system in sweep.systems):
+    _warn_of_unsettled(sweep, measurements)
+    # Every row needs the same columns, even if only some of the runs have a measurement.
+    unmeasured = {name: WAITING for measured in measurements for name in measured}
+    rows = []
+    for system, measured in zip(sweep.systems, measurements, strict=True):
+        rows.append({sweep.name: system.values[sweep.name], **_row(system, unmeasured | measured)})
+    is_known_to_be_idle = any(sweep.name in system.unused() | system.idle() for system in sweep.systems)
+    if _predictions_are_alike(sweep) and not is_known_to_be_idle:  # an idle parameter has had its own warning
         doubt(f"{sweep.name} has no effect on any prediction in this range")
     return rows
 
 
 def formula_rows(sweep: Sweep) -> list[dict[str, Any]]:
-    """The predictions alone, at values close enough for a smooth curve."""
+    """Rows with the predictions alone, at values that are close enough together for a smooth curve."""
     own = [system.values[sweep.name] for system in sweep.systems]
     rows: list[dict[str, Any]] = []
     for value in np.union1d(own, np.linspace(own[0], own[-1], CURVE_POINTS)).tolist():
         rows.append({sweep.name: value})
-        with collected(), suppress(ValueError):  # the sweep's own points have raised any doubts
+        with collected(), suppress(ValueError):  # any warnings were given for the sweep's own points
             rows[-1] |= _row(_system_at(sweep.recipe, sweep.name, value), {})
     return rows
 
 
-def _all_alike(sweep: Sweep) -> bool:
+def _predictions_are_alike(sweep: Sweep) -> bool:
     first = predictions(sweep.systems[0])
     return all(predictions(system) == first for system in sweep.systems[1:])

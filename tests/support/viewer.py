@@ -99,7 +99,7 @@ class Viewer:
         self.send(self.widgets(kind)[name], value)
 
     def object(self, index):
-        return self.tab.space._state[1][index]
+        return self.tab.space._state["object_registry"][index]
 
     def parts(self):
         """The visible 3D objects, by name and kind."""

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from html import escape
+from typing import NamedTuple
 
 from physics.analysis.comparison import percent_off
-from physics.analysis.theory import Missing, Value, applicable, formulas, predictions
+from physics.analysis.theory import Formula, Missing, Value, applicable, formulas, predictions
 from physics.model import System
 from physics.model.parameters import Unit
 from scenes.declare.text.typeset import mathml
@@ -12,59 +13,94 @@ from scenes.declare.text.wording import shown_unit, significant, told
 from scenes.display.document import Document
 from scenes.motion import Motion
 
-DIGITS, ALL_DIGITS = 4, 10
-AGREES = 0.005  # %: less than four figures can show
-ROWS = "Predicted", "Measured", "Difference"
+DIGITS = 4
+ALL_DIGITS = 10
+AGREES = 0.005  # %; four figures cannot show a smaller difference
+ROWS = {"predicted": "Predicted", "measured": "Measured", "difference": "Difference"}  # each row's label, by its id
+
+
+class Cell(NamedTuple):
+    """The value in one row of a card. A row with no text is hidden."""
+
+    text: str = ""
+    style: str = ""  # a CSS class; numbers have none
+
+
+AGREEMENT = Cell("agrees", "agrees")
+
+
+def _style(formula: Formula, value: Value) -> str:
+    """The CSS class of a value. Words, and numbers that have names, are set smaller than plain numbers."""
+    is_numeric = isinstance(value, list | float | int) and not isinstance(value, bool) and value != []
+    return "" if is_numeric and not formula.items else "words"
+
+
+def _as_rounded(formula: Formula, value: Value | None, digits: int, shown: Callable[[str], Unit]) -> object:
+    """A value with its numbers rounded as its card shows them, so that two values that look alike are equal."""
+    if isinstance(value, float):
+        value = [value]
+    if not isinstance(value, list):
+        return value
+    units = [unit for _, unit in formula.items] or [formula.unit] * len(value)
+    return [float(f"{number * shown(unit).factor:.{digits}g}") for number, unit in zip(value, units, strict=True)]
 
 
 def verdict(
     system: System, name: str, measured: Value | None, digits: int = DIGITS, shown: Callable[[str], Unit] = shown_unit
-) -> tuple[str, str, str]:
-    """The three rows' texts. An empty one is left out."""
+) -> tuple[Cell, Cell, Cell]:
+    """The cells of a formula's card: the prediction, the measurement, and the difference between them."""
     predicted, formula = predictions(system)[name], formulas(system)[name]
+
+    def cell(value: Value) -> Cell:
+        return Cell(told(formula, value, digits, True, shown), _style(formula, value))
+
     if isinstance(predicted, Missing):
-        return f"does not apply: {predicted.reason}", "", ""
-    expected = told(formula, predicted, digits, True, shown)
-    seen = "" if measured is None else told(formula, measured, digits, True, shown)
+        return Cell(f"does not apply: {predicted.reason}", "words"), Cell(), Cell()
     percent = percent_off(system, name, measured)
     if percent is None:
-        return expected, seen, "agrees" if seen == expected else ""
-    if abs(percent) < AGREES and digits == DIGITS:
-        return expected, seen, "agrees"
-    return expected, seen, f"{'+' * (percent > 0)}{significant(percent, 3)}\xa0%"
+        are_alike = _as_rounded(formula, predicted, digits, shown) == _as_rounded(formula, measured, digits, shown)
+        difference = AGREEMENT if are_alike else Cell()
+    elif abs(percent) < AGREES and digits == DIGITS:
+        difference = AGREEMENT
+    else:
+        sign = "+" if percent > 0 else ""
+        difference = Cell(f"{sign}{significant(percent, 3)}\xa0%")
+    return cell(predicted), Cell() if measured is None else cell(measured), difference
 
 
 class Blackboard:
-    """Its cards are made when they are first shown."""
+    """A card for each formula. The cards are made when the Theory tab is first shown."""
 
     def __init__(self, page: Document, parent: str, system: System) -> None:
-        self._page, self._parent, self._formulas = page, parent, formulas(system)
-        self._measured: object = None
+        self._page = page
+        self._parent = parent
+        self._formulas = formulas(system)
+        self._measured: object = None  # the measurements that the cards show
         self._digits = 0
-        self._cards: dict[str, str] = {}
-        self._cells: dict[str, list[tuple[str, str]]] = {}
+        self._cards: dict[str, str] = {}  # the element of each formula's card
+        self._cells: dict[str, list[tuple[str, str]]] = {}  # for each card, the elements of each row and of its value
 
     def show(self, system: System, only: Sequence[str], cited: Sequence[str]) -> None:
-        """Only these formulas, or else those that describe this motion and those that a launch or an answer cites."""
+        """Show the cards in `only`. If that is empty, show those that describe this motion and those in `cited`."""
         page = self._page
         usual = {name for name in applicable(system) if self._formulas[name].has_card} | set(cited)
         for name, formula in self._formulas.items():
             if name not in self._cards:
                 markup = f'<h3>{escape(formula.label)}</h3><div class="formula">{mathml(formula.text)}</div>'
                 self._cards[name] = card = page.add(self._parent, "card", markup, formula=name)
-                rows = [page.add(card, "result", f"<span>{row}</span>", row=row.lower()) for row in ROWS]
+                rows = [page.add(card, "result", f"<span>{label}</span>", row=row) for row, label in ROWS.items()]
                 self._cells[name] = [(row, page.add(row, "value", tag="b")) for row in rows]
             page.set(self._cards[name], "hidden", name not in (only or usual))
 
     def update(self, motion: Motion, all_digits: bool) -> None:
+        """Fill in the cards, if the measurements or the number of figures have changed."""
         digits = ALL_DIGITS if all_digits else DIGITS
         if motion.measured is self._measured and digits == self._digits:
             return
         self._measured, self._digits = motion.measured, digits
-        for name, cells in self._cells.items():
-            texts = verdict(motion.system, name, motion.measured.get(name), digits, motion.units.of_theory)
-            for (row, value), text in zip(cells, texts, strict=True):
-                kind = "agrees" if text == "agrees" else "" if text[:1] in "+−0123456789" else "words"
-                self._page.set(row, "hidden", not text)
-                self._page.set(value, "className", f"value {kind}")
-                self._page.text(value, text)
+        for name, elements in self._cells.items():
+            cells = verdict(motion.system, name, motion.measured.get(name), digits, motion.units.of_theory)
+            for (row, value), cell in zip(elements, cells, strict=True):
+                self._page.set(row, "hidden", not cell.text)
+                self._page.set(value, "className", f"value {cell.style}")
+                self._page.text(value, cell.text)

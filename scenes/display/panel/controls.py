@@ -8,8 +8,8 @@ from physics.model.units import read_value
 from scenes.declare.text.wording import title
 from scenes.declare.view import CAMERA_NUMBERS, LAYOUTS, PANELS, VIEW_NUMBERS
 from scenes.display.panel.form import Form
-from scenes.display.panel.menus import menus
-from scenes.display.panel.numbers import number
+from scenes.display.panel.menus import add_menus
+from scenes.display.panel.numbers import number_control
 from scenes.display.panel.sliders import Track
 from scenes.files.scenarios.keys import view_number
 from scenes.session.experiment import Experiment
@@ -20,52 +20,68 @@ THEMES = {"dark": "Dark theme", "light": "Light theme"}
 TEXT_SIZES = {"1.0": "Normal text", "1.15": "Large text", "1.3": "Larger text", "1.5": "Largest text"}
 
 
-def timeline(form: Form, experiment: Experiment) -> None:
-    """The time slider, apart from the rest because it alone moves by itself."""
-    playback, row = experiment.playback, form.row("timeline", "Time", "inline")
+def add_layer_box(form: Form, parent: str, experiment: Experiment, name: str) -> None:
+    """Add the tick box that switches one of the scene's layers on and off."""
+    layer = experiment.scene.layers[name]
+    form.tick_box(
+        parent,
+        name,
+        layer.label,
+        read=lambda: name in experiment.view.layers,
+        write=partial(experiment.show_layer, name),
+        color=layer.color,
+    )
+
+
+def add_timeline(form: Form, experiment: Experiment) -> None:
+    """Add the time slider. It has a form of its own, since it is the only control that moves by itself."""
+    playback = experiment.playback
+    row = form.row("timeline", "Time", "inline")
     form.slider(row, "time", "Time", lambda: Track(0, playback.furthest), lambda: playback.wanted, playback.seek)
 
 
-def shared(form: Form, session: Session) -> None:
-    menus(form, session)
+def add_shared(form: Form, session: Session) -> None:
+    """Add the menus, the tabs, and every other control that does not depend on the system."""
+    add_menus(form, session)
     undo = form.button("undoing", "undo", "Undo", session.history.undo, "Undo the last restart")
     form.show_while(undo, lambda: session.history)
-    _transport(form, session)
+    _add_playback(form, session)
     for name in PANELS:
-        _tab(form, session, name)
-    _camera(form, session.experiment)
-    _keeping(form, session.experiment)
-    _display(form, session.room)
-    _detail(form, session)
+        _add_tab(form, session, name)
+    _add_cameras(form, session.experiment)
+    _add_kept_run(form, session.experiment)
+    _add_appearance(form, session.room)
+    _add_level_of_detail(form, session)
     teacher = session.teacher
     form.button("lesson-buttons", "lesson-back", "‹", partial(teacher.click, -1), "Back in the lesson")
     form.button("lesson-buttons", "lesson-next", "›", partial(teacher.click, 1), "On in the lesson")
     form.button("lesson-buttons", "lesson-close", "×", teacher.leave, "Leave the lesson")
     if typed := session.experiment.typed:
-        _derivation(form, session.experiment, session.board.can_write(typed))
+        _add_derivation(form, session.experiment, session.board.can_write(typed))
 
 
-def _derivation(form: Form, experiment: Experiment, is_offered: bool) -> None:
+def _add_derivation(form: Form, experiment: Experiment, is_offered: bool) -> None:
+    """Add the buttons that open a typed system's derivation and step through it."""
+
     def label() -> str:
         return "Hide the derivation" if experiment.view.derivation else "Show the derivation"
 
-    form.show_while(
-        form.button("deriving-buttons", "derivation", label, experiment.toggle_derivation),
-        lambda: is_offered and experiment.scene.derivation,
-    )
+    toggle = form.button("deriving-buttons", "derivation", label, experiment.toggle_derivation)
+    form.show_while(toggle, lambda: is_offered and experiment.scene.derivation)
     form.button("derivation-buttons", "derivation-back", "‹", partial(experiment.next_in_derivation, -1), "Step back")
     form.button("derivation-buttons", "derivation-next", "›", partial(experiment.next_in_derivation, 1), "Next step")
     form.button("derivation-buttons", "derivation-close", "×", experiment.toggle_derivation, "Hide the derivation")
 
 
-def _transport(form: Form, session: Session) -> None:
+def _add_playback(form: Form, session: Session) -> None:
+    """Add Run, Back, Step, Reset and the speed."""
     experiment = session.experiment
     form.button("transport", "run", lambda: "Pause" if experiment.playback.running else "Run", session.teacher.toggle)
     form.button("transport", "step-back", "Back", partial(experiment.step, -1), "Step back")
     form.button("transport", "step", "Step", partial(experiment.step, 1))
     form.button("transport", "reset", "Reset", experiment.reset)
     speed = replace(VIEW_NUMBERS["speed"], unit="×")
-    number(
+    number_control(
         form,
         "speed",
         "speed",
@@ -78,18 +94,20 @@ def _transport(form: Form, session: Session) -> None:
 
 
 def open_panel(session: Session) -> str:
-    """A system without theory has no Theory tab, and there is no Edit tab until something is typed."""
+    """The name of the tab that is open. If the chosen tab is not offered, that is the main one."""
     return session.room.panel if _has_panel(session, session.room.panel) else "main"
 
 
 def _has_panel(session: Session, name: str) -> bool:
+    """Whether a tab is offered. Theory needs a system with a theory, and Edit needs a text to edit."""
     system = session.experiment.system
     if name == "edit":
         return session.editor.drafts.text is not None and not session.handout
     return name != "theory" or bool(formulas(system) or launches(system))
 
 
-def _tab(form: Form, session: Session, name: str) -> None:
+def _add_tab(form: Form, session: Session, name: str) -> None:
+    """Add the button that opens one tab of the side panel."""
     show = session.editor.show_text if name == "edit" else partial(session.room.show_panel, name)
     slot = form.button("tabs", f"tab-{name}", title(name), show)
     form.watch(lambda: form.page.set(slot, "className", "button current" if open_panel(session) == name else "button"))
@@ -98,14 +116,16 @@ def _tab(form: Form, session: Session, name: str) -> None:
 
 
 def point_camera(experiment: Experiment, name: str) -> None:
+    """Move the camera to one of the scene's named views."""
     experiment.look(camera=experiment.scene.cameras[name])
 
 
-def _camera(form: Form, experiment: Experiment) -> None:
+def _add_cameras(form: Form, experiment: Experiment) -> None:
+    """Add a button for each of the scene's named views, and the zoom."""
     for name in experiment.scene.cameras:
         point = partial(point_camera, experiment, name)
         form.button("cameras", f"camera-{name}", title(name), point, f"{title(name)} view")
-    number(
+    number_control(
         form,
         "zoom",
         "zoom",
@@ -116,14 +136,17 @@ def _camera(form: Form, experiment: Experiment) -> None:
     )
 
 
-def _keeping(form: Form, experiment: Experiment) -> None:
+def _add_kept_run(form: Form, experiment: Experiment) -> None:
+    """Add the buttons that keep a run for comparison, and clear it."""
     form.button("keeping", "keep", "Keep this run", experiment.keep)
     clear = form.button("keeping", "clear", "Clear", partial(setattr, experiment, "kept", None))
     form.show_while(clear, lambda: experiment.kept)
     form.show_while("twinning", lambda: experiment.scene.twin)
 
 
-def _display(form: Form, room: Room) -> None:
+def _add_appearance(form: Form, room: Room) -> None:
+    """Add the menus for the theme and the size of the text."""
+
     def resize(size: str) -> None:
         room.text_size = float(size)
 
@@ -131,8 +154,8 @@ def _display(form: Form, room: Room) -> None:
     form.menu("display", "text-size", "Text size", TEXT_SIZES, lambda: str(room.text_size), resize)
 
 
-def _detail(form: Form, session: Session) -> None:
-    """How much is on the screen."""
+def _add_level_of_detail(form: Form, session: Session) -> None:
+    """Add the controls that choose how much is on the screen."""
     experiment, room = session.experiment, session.room
 
     def lay_out(name: str) -> None:
@@ -145,6 +168,6 @@ def _detail(form: Form, session: Session) -> None:
     flip = partial(room.flip, "all_readouts")
     more = form.button("more-readouts", "all-readouts", lambda: "Show fewer" if room.all_readouts else "Show all", flip)
     form.show_while(more, has_more)
-    form.tick("detail", "all-digits", "All digits", lambda: room.all_digits, partial(setattr, room, "all_digits"))
+    form.tick_box("detail", "all-digits", "All digits", lambda: room.all_digits, partial(setattr, room, "all_digits"))
     rest = form.button("detail", "all-formulas", "All formulas", partial(room.flip, "all_formulas"))
     form.show_while(rest, lambda: session.teacher.formulas)

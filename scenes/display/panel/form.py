@@ -1,10 +1,14 @@
-"""VPython's widgets, bound to the state: each is given a way to read its value and a way to change it."""
+"""VPython's widgets, bound to the session's state.
+
+Each widget is given a function `read`, which returns the value to show, and a function `write`, which acts on the value
+that the user chooses.
+"""
 
 from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any, TypeVar
 
-from scenes.display.adapter import note, vp
+from scenes.display.adapter import record_user_change, vp
 from scenes.display.document import Document
 from scenes.display.panel.sliders import POSITIONS, Track
 
@@ -13,37 +17,47 @@ Action = Callable[[], object]
 
 
 def _checked(value: object, kind: type[T]) -> T:
+    """A value from the page, which must have exactly this type."""
     if type(value) is not kind:
         raise TypeError(f"expected {kind.__name__}")
     return value
 
 
-def _show(widget: Any, name: str, value: object) -> None:
+def _set_if_changed(widget: Any, name: str, value: object) -> None:
     if getattr(widget, name) != value:
         setattr(widget, name, value)
 
 
 class Form:
-    """A group of widgets. Each has a `name`, by which scripts and tests find it, and a `label` for people."""
+    """A group of widgets that are refreshed together.
+
+    Each widget has a `name`, by which scripts and tests find it, and a `label` for people. Its `parent` is the id of
+    the element that it is added to.
+    """
 
     def __init__(self, page: Document) -> None:
         self.page = page
         self._updates: list[Action] = []
-        self.sliders: set[int] = set()
-        self.handlers: dict[int, Callable[[object], Action | None]] = {}  # from the page's value to what it asks for
+        self.sliders: set[int] = set()  # their VPython indices
+        # Keyed by a widget's VPython index. Each takes a value from the page, and returns the action that it asks for.
+        self.handlers: dict[int, Callable[[object], Action | None]] = {}
 
     def watch(self, update: Action) -> None:
+        """Have a function called at every refresh."""
         self._updates.append(update)
 
     def refresh(self) -> None:
+        """Make every widget show the present state."""
         for update in self._updates:
             update()
 
     def show_while(self, element: str, condition: Callable[[], object]) -> str:
+        """Hide an element whenever the condition is false. Returns the element."""
         self.watch(lambda: self.page.set(element, "hidden", not condition()))
         return element
 
     def _make(self, kind: str, parent: str, name: str, label: str, **options: Any) -> tuple[Any, str]:
+        """Make a VPython widget of this kind. Returns the widget, and the id of the element that holds it."""
         tag = "label" if kind in ("checkbox", "radio") else "span"
         slot = self.page.add(parent, f"{kind} {options.pop('css', '')}", tag=tag, name=name, label=label)
         return getattr(vp, kind)(pos=slot, bind=print, **options), slot  # VPython demands a `bind`; we never call it
@@ -52,16 +66,18 @@ class Form:
         self.page.add(parent, "heading", escape(text), "h2")
 
     def row(self, parent: str, label: str, css: str = "") -> str:
+        """Add a labelled row, to which controls can be added. Returns its id."""
         return self.page.add(parent, f"number {css}", f"<span>{escape(label)}</span>")
 
     def button(self, parent: str, name: str, text: str | Callable[[], str], act: Action, label: str = "") -> str:
+        """Add a button, and return its element. A `label` is needed only if the text does not explain the button."""
         widget, slot = self._make("button", parent, name, label, text=escape(text) if isinstance(text, str) else "")
         self.handlers[widget.idx] = lambda _: act
         if not isinstance(text, str):
-            self.watch(lambda: _show(widget, "text", escape(text())))
+            self.watch(lambda: _set_if_changed(widget, "text", escape(text())))
         return slot
 
-    def tick(
+    def tick_box(
         self,
         parent: str,
         name: str,
@@ -71,15 +87,16 @@ class Form:
         kind: str = "checkbox",
         color: str = "text",
     ) -> None:
+        """Add a tick box, or a radio button if `kind` is "radio"."""
         widget, _ = self._make(kind, parent, name, "", text=escape(label), css=f"{color}-ink")
 
         def handle(value: object) -> Action:
             on = _checked(value, bool)
-            note(widget, "checked", on)
-            return lambda: on != read() and write(on)
+            record_user_change(widget, "checked", on)
+            return lambda: write(on) if on != read() else None
 
         self.handlers[widget.idx] = handle
-        self.watch(lambda: _show(widget, "checked", read()))
+        self.watch(lambda: _set_if_changed(widget, "checked", read()))
 
     def menu(
         self,
@@ -91,18 +108,25 @@ class Form:
         write: Callable[[str], object],
         otherwise: str = "",
     ) -> str:
-        """`choices` gives each name's title. `otherwise` is shown when `read` gives None, and cannot be chosen."""
-        names, titles = list(choices), [*choices.values(), *filter(None, [otherwise])]
-        css = "has-otherwise" if otherwise else ""
+        """Add a menu, and return its element.
+
+        `choices` has the title of each choice, keyed by its name. The title `otherwise` is shown while `read` returns
+        None, and cannot be chosen.
+        """
+        names, titles = list(choices), list(choices.values())
+        css = ""
+        if otherwise:
+            titles.append(otherwise)
+            css = "has-otherwise"
         widget, slot = self._make("menu", parent, name, label, choices=list(map(escape, titles)), css=css)
 
         def handle(value: object) -> Action:
             chosen = names[_checked(value, int)]
-            note(widget, "selected", choices[chosen])
+            record_user_change(widget, "selected", choices[chosen])
             return lambda: write(chosen)
 
         self.handlers[widget.idx] = handle
-        self.watch(lambda: _show(widget, "selected", choices.get(read() or "", otherwise)))
+        self.watch(lambda: _set_if_changed(widget, "selected", choices.get(read() or "", otherwise)))
         return slot
 
     def slider(
@@ -114,31 +138,36 @@ class Form:
         read: Callable[[], float],
         write: Callable[[float], object],
     ) -> None:
+        """Add a slider. `track` returns its present range, which may depend on other values."""
         widget, _ = self._make("slider", parent, name, label, min=0, max=POSITIONS, step=1)
-        shown: Track | None = None
+        shown_track: Track | None = None
 
         def handle(value: object) -> Action | None:
-            note(widget, "value", _checked(value, int))
+            record_user_change(widget, "value", _checked(value, int))
             wanted = track().value(widget.value)
             return None if wanted == read() else lambda: write(wanted)
 
         def update() -> None:
-            nonlocal shown
-            if track() != shown or track().value(widget.value) != read():  # else it stays where the hand left it
-                _show(widget, "value", track().position(read()))
-            shown = track()
+            nonlocal shown_track
+            # Several positions may round to one value. If this is one of them, the slider stays where it was left.
+            if track() != shown_track or track().value(widget.value) != read():
+                _set_if_changed(widget, "value", track().position(read()))
+            shown_track = track()
 
         self.sliders.add(widget.idx)
         self.handlers[widget.idx] = handle
         self.watch(update)
 
-    def box(self, parent: str, name: str, label: str, read: Callable[[], str], write: Callable[[str], object]) -> None:
+    def text_box(
+        self, parent: str, name: str, label: str, read: Callable[[], str], write: Callable[[str], object]
+    ) -> None:
+        """Add a box for typed text. `write` is called when the user has finished typing."""
         widget, _ = self._make("winput", parent, name, label, type="string")  # a numeric one would evaluate its text
 
         def handle(value: object) -> Action:
             typed = _checked(value, str)
-            note(widget, "text", typed)
+            record_user_change(widget, "text", typed)
             return lambda: write(typed)
 
         self.handlers[widget.idx] = handle
-        self.watch(lambda: _show(widget, "text", read()))
+        self.watch(lambda: _set_if_changed(widget, "text", read()))

@@ -15,29 +15,35 @@ from scenes.systems import catalogue
 
 
 class Card(NamedTuple):
+    """One choice in the gallery."""
+
     name: str
     title: str
-    picture: str  # the name of one of our systems, if any
+    picture: str  # the name of a system; the page has a picture for each one in the catalogue
     choose: Action
 
 
-def menus(form: Form, session: Session) -> None:
+def add_menus(form: Form, session: Session) -> None:
+    """Add the title, the gallery and the menu of lessons."""
     if session.handout:
-        _published(form, session, session.handout)
+        _add_published_menus(form, session, session.handout)
     else:
-        _installed(form, session)
+        _add_installed_menus(form, session)
 
 
-def _gallery(form: Form, topics: Mapping[str, Sequence[Card]]) -> None:
+def _add_gallery(form: Form, topics: Mapping[str, Sequence[Card]]) -> None:
+    """Add the cards, grouped by topic. The topics have headings only if there are several."""
     for topic, cards in topics.items():
-        group = form.page.add("cards", "topic", f"<h2>{escape(topic)}</h2>" * (len(topics) > 1))
+        heading = f"<h2>{escape(topic)}</h2>" if len(topics) > 1 else ""
+        group = form.page.add("cards", "topic", heading)
         for card in cards:
             place = form.page.add(group, "system-card")
             form.page.add(place, "picture", picture=card.picture)
             form.button(place, f"system-{card.name}", card.title, card.choose)
 
 
-def _installed(form: Form, session: Session) -> None:
+def _add_installed_menus(form: Form, session: Session) -> None:
+    """The installed program offers the whole catalogue, and the user's own typed system."""
     experiment, editor, paths = session.experiment, session.editor, catalogue.lessons()
     titles = {name: catalogue.title(name) for name in catalogue.names()}
 
@@ -47,12 +53,12 @@ def _installed(form: Form, session: Session) -> None:
     def cards(names: list[str]) -> list[Card]:
         return [Card(name, titles[name], name, partial(editor.switch, name)) for name in names]
 
-    _gallery(form, {topic: cards(names) for topic, names in catalogue.topics().items()})
-    mine = form.button("own-systems", "system-typed", lambda: f"Back to {editor.title}", editor.go_back)
-    form.show_while(mine, lambda: editor.title)
+    _add_gallery(form, {topic: cards(names) for topic, names in catalogue.topics().items()})
+    back_to_typed = form.button("own-systems", "system-typed", lambda: f"Back to {editor.title}", editor.go_back)
+    form.show_while(back_to_typed, lambda: editor.title)
     form.button("own-systems", "system-new", "New system…", editor.new)
-    for place in ("own-systems", "copying"):
-        copy = form.button(place, "edit-copy" if place == "copying" else "system-copy", "Edit a copy", editor.copy)
+    for place, name in (("own-systems", "system-copy"), ("copying", "edit-copy")):
+        copy = form.button(place, name, "Edit a copy", editor.copy)
         form.show_while(copy, lambda: course.has(experiment.kind))
     form.watch(lambda: form.page.text("title", experiment.scene.title))
     form.menu(
@@ -60,10 +66,11 @@ def _installed(form: Form, session: Session) -> None:
     )
 
 
-def _published(form: Form, session: Session, handout: Handout) -> None:
+def _add_published_menus(form: Form, session: Session, handout: Handout) -> None:
+    """A published page offers only what was published in it."""
     items = {item.name: item for item in handout.items}
     listed = [item for item in handout.items if item.listed]
-    taught = {item.name: item.title for item in handout.items if item.is_lesson}
+    lesson_titles = {item.name: item.title for item in handout.items if item.is_lesson}
 
     def begin(name: str) -> None:
         session.editor.load(partial(handout.scenario, items[name]))
@@ -72,7 +79,7 @@ def _published(form: Form, session: Session, handout: Handout) -> None:
         session.editor.load(partial(handout.scenario, item), handout.as_left.get(item))
 
     def title() -> str:
-        """A built-in lesson goes under the title of its system's set-up, if the page has just one."""
+        """The page's title. A built-in lesson takes the title of its system's set-up, if the page has only one."""
         item = handout.item_of(session.teacher.visit)
         if item.listed and (item.has_title or not item.is_lesson):
             return item.title
@@ -80,13 +87,15 @@ def _published(form: Form, session: Session, handout: Handout) -> None:
         return setups[0].title if not item.listed and len(setups) == 1 else session.experiment.scene.title
 
     topic_of = {name: topic for topic, names in catalogue.topics().items() for name in names}
-    by_topic = topic_of.keys() <= {item.system for item in listed}  # a lecturer's own choice keeps its order
+    # Only a page that has the whole course is grouped by topic. A lecturer's own selection keeps its order.
+    by_topic = topic_of.keys() <= {item.system for item in listed}
     topics: dict[str, list[Card]] = {}
     for item in listed:
         card = Card(item.name, item.title, item.system, partial(go_to, item))
-        topics.setdefault(topic_of.get(item.system, "More") if by_topic else "", []).append(card)
-    _gallery(form, topics)
+        topic = topic_of.get(item.system, "More") if by_topic else ""
+        topics.setdefault(topic, []).append(card)
+    _add_gallery(form, topics)
     form.page.set("title", "disabled", len(listed) == 1)  # there is nothing to choose
     form.watch(lambda: form.page.text("title", title()))
-    if taught:
-        form.menu("lessons", "lesson", "Lessons", taught, lambda: None, begin, "Lessons")
+    if lesson_titles:
+        form.menu("lessons", "lesson", "Lessons", lesson_titles, lambda: None, begin, "Lessons")

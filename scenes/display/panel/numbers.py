@@ -1,4 +1,4 @@
-"""The control for one number: a label, a box and a slider."""
+"""The control for one number, which has a label, a text box and a slider."""
 
 import math
 import re
@@ -24,7 +24,10 @@ def number_box(
     take: Callable[[str], object],
     least_digits: int = 4,
 ) -> None:
-    """A box that shows every figure that was typed, in it or in a file. `take` reads typed text and acts on it."""
+    """Add a text box for a number. `take` is given the typed text, which it must read and act on.
+
+    The box shows every figure that was typed, whether in the box or in a file.
+    """
     typed_value, typed_digits = math.nan, 0
 
     def text() -> str:
@@ -37,12 +40,13 @@ def number_box(
         nonlocal typed_value, typed_digits
         take(typed)
         figures = re.search(r"[1-9][\d.,]*", typed)
-        typed_value, typed_digits = read(), min(sum(map(str.isdigit, figures[0])), MAX_DIGITS) if figures else 0
+        typed_value = read()
+        typed_digits = min(sum(map(str.isdigit, figures[0])), MAX_DIGITS) if figures else 0
 
-    form.box(row, name, label, text, write)
+    form.text_box(row, name, label, text, write)
 
 
-def number(
+def number_control(
     form: Form,
     parent: str,
     name: str,
@@ -52,8 +56,12 @@ def number(
     track: Callable[[], Track] | None = None,
     parse: Callable[[str], Any] | None = None,
 ) -> str:
-    """By default the slider's range and the reading of typed text are the parameter's own. Returns the row."""
-    row, fixed = form.row(parent, parameter.label), Track(*parameter.slider, parameter.log, parameter.shown_in)
+    """Add a row with a label, a box and a slider, and return its id.
+
+    The parameter gives the slider's range and reads the typed text, unless `track` or `parse` is given.
+    """
+    row = form.row(parent, parameter.label)
+    fixed = Track(*parameter.slider, parameter.log, parameter.shown_in)
 
     def take(typed: str) -> None:
         write(parse(typed) if parse else read_value(name, typed, parameter, as_shown=True))

@@ -1,4 +1,4 @@
-"""The derivation on the stage: every step up to the one that the lecturer has reached."""
+"""Shows a typed system's derivation on the stage, up to the step that the lecturer has reached."""
 
 from html import escape
 
@@ -8,28 +8,40 @@ from scenes.display.document import Document
 from scenes.session.session import Session
 
 
-def _piece(tex: str) -> str:
+def _term_html(tex: str) -> str:
     try:
         return mathml(tex)
     except ValueError:
         return "<span>(a term too long to write out)</span>"
 
 
-def _lines(lines: list[Line]) -> str:
-    return "".join(f'<div class="line">{"".join(map(_piece, line))}</div>' for line in lines)
+def _lines_html(lines: list[Line]) -> str:
+    return "".join(f'<div class="line">{"".join(map(_term_html, line))}</div>' for line in lines)
+
+
+def _why_not_written(session: Session) -> str:
+    """What is shown in place of a step that has not been written out."""
+    typed = session.experiment.typed
+    if typed and not session.board.can_write(typed):
+        return "This page has only the derivations that were published with it."
+    if session.board.busy:
+        return "Deriving…"
+    return "This is too long to write out. The motion does not need it."
 
 
 def show_derivation(page: Document, session: Session) -> None:
-    titles, reached, board = session.experiment.scene.derivation, session.experiment.view.derivation, session.board
+    """Show the steps so far, or hide the derivation if it is closed."""
+    titles = session.experiment.scene.derivation
+    reached = session.experiment.view.derivation  # the name of the last step to show
     page.set("derivation", "hidden", not reached)
     if not reached:
         return
+    written = session.board.lines
     steps = list(titles)[: list(titles).index(reached) + 1]
-    waiting = "<p>Deriving…</p>" if board.busy else "<p>This is too long to write out. The motion does not need it.</p>"
-    if (typed := session.experiment.typed) and not board.can_write(typed):
-        waiting = "<p>This page has only the derivations that were published with it.</p>"
-    bodies = {step: _lines(board.lines[step]) if step in board.lines else waiting for step in steps}
-    sections = (f"<section><h3>{escape(titles[step])}</h3>{body}</section>" for step, body in bodies.items())
+    sections = []
+    for step in steps:
+        body = _lines_html(written[step]) if step in written else f"<p>{_why_not_written(session)}</p>"
+        sections.append(f"<section><h3>{escape(titles[step])}</h3>{body}</section>")
     page.set("derived", "innerHTML", f"<div>{''.join(sections)}</div>")
     page.text("derivation-place", f"{len(steps)} of {len(titles)}")
-    page.tell("derived", [reached, len(board.lines)])
+    page.tell("derived", [reached, len(written)])

@@ -1,18 +1,37 @@
-"""What the long computations have found, and how far they have come, in words."""
+"""Says in words what the long computations have found, and how far they have come."""
 
 import math
+from typing import NamedTuple
 
 from physics.analysis.chaos.lyapunov import Exponent
 from physics.analysis.chaos.spread import PATCH
 from scenes.declare.text.wording import in_sentence, phrase, significant
 from scenes.display.document import Document
+from scenes.display.stage.status import singular
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment
-from scenes.session.studies.kinds import CloudStudy
-from scenes.session.studies.study import failures
+from scenes.session.studies.kinds import CloudStudy, DiagramStudy, ExponentStudy, FillStudy, SectionStudy
+from scenes.session.studies.study import Study, failures
+
+
+class StudyWords(NamedTuple):
+    """What the page says about one kind of long computation."""
+
+    title: str  # beside its progress
+    cancelled: str
+
+
+WORDS: dict[type[Study], StudyWords] = {
+    CloudStudy: StudyWords("Cloud", "The cloud was cancelled"),
+    SectionStudy: StudyWords("Section", "The section was cancelled"),
+    FillStudy: StudyWords("Fill", "The fill was cancelled"),
+    DiagramStudy: StudyWords("Bifurcation diagram", "The bifurcation diagram was cancelled"),
+    ExponentStudy: StudyWords("Lyapunov exponent", "The Lyapunov exponent was cancelled"),
+}
 
 
 def cloud_key(study: CloudStudy) -> str:
+    """The cloud's entry in the key to the picture."""
     over, width, count = study.spread
     if over == PATCH:
         return f"{count:,} copies in a patch of phase space"
@@ -21,47 +40,52 @@ def cloud_key(study: CloudStudy) -> str:
 
 
 def exponent_text(exponent: Exponent, motion: Motion) -> str:
-    """To the first figure of its uncertainty, or the second if that is a 1."""
+    """The exponent, rounded to the first figure of its uncertainty, or to the second if the first is a 1."""
     unit, factor = motion.units.time
-    value, doubt = (number / factor for number in exponent)
-    places = max(-math.floor(math.log10(doubt / 2)), 0)
-    numbers = f"{round(value, places) + 0:.{places}f} ± {doubt:.{places}f}".replace("-", "−")
-    return f"λ = {numbers} per {unit.removesuffix('s') if unit in ('days', 'years') else unit}"
+    value, uncertainty = exponent.lyapunov / factor, exponent.uncertainty / factor
+    places = max(-math.floor(math.log10(uncertainty / 2)), 0)
+    rounded = round(value, places) + 0.0  # adding 0.0 turns −0 into 0
+    numbers = f"{rounded:.{places}f} ± {uncertainty:.{places}f}".replace("-", "−")
+    return f"λ = {numbers} per {singular(unit)}"
 
 
 def _forecast(exponent: Exponent, motion: Motion, is_final: bool) -> str:
+    """What the exponent means for predicting the motion."""
     if not is_final:  # chaos may be slow to show itself, or be only a transient
         return "Too early to tell"
     if exponent.time is None:
         return "No sign of chaos"
-    e_fold, digit = (phrase(exponent.time * growth, motion.units.time, 2) for growth in (1, math.log(10)))
-    return f"1/λ = {e_fold}\nA digit buys {digit} of forecast"
+    lyapunov_time = phrase(exponent.time, motion.units.time, 2)
+    tenfold_time = phrase(exponent.time * math.log(10), motion.units.time, 2)
+    return f"1/λ = {lyapunov_time}\nA digit buys {tenfold_time} of forecast"
+
+
+def _area_text(area: float | None) -> str:
+    if not area:
+        return "The patch is too thin to measure"
+    return f"Area: {significant(area, 3, zeros=True)} × the start’s"
 
 
 def _findings(experiment: Experiment) -> list[str]:
-    studies, motion, lines = experiment.studies, experiment.motion, []
+    """A line for each result or problem."""
+    studies, motion = experiment.studies, experiment.motion
+    lines = []
     if studies.exponent and (exponent := studies.exponent.exponent):
         lines += [exponent_text(exponent, motion), _forecast(exponent, motion, studies.exponent.is_final)]
-    if (cloud := studies.cloud) and cloud.cloud:
-        lines.append(failures(cloud.cloud.batch, cloud.t))
-        if cloud.spread.over == PATCH:
-            area = cloud.area
-            lines.append(
-                f"Area: {significant(area, 3, zeros=True)} × the start’s"
-                if area
-                else "The patch is too thin to measure"
-            )
-    lines += [failures(many.orbits.batch) for many in (studies.fill, studies.diagram) if many and many.orbits]
-    lines += [f"The {study.name} was cancelled" for study in studies.shown if study.cancelled]
-    return lines + [study.problem for study in (studies.cloud, studies.fill, studies.exponent) if study]
+    cloud_study = studies.cloud
+    if cloud_study and cloud_study.cloud:
+        lines.append(failures(cloud_study.cloud.batch, cloud_study.t))
+        if cloud_study.spread.over == PATCH:
+            lines.append(_area_text(cloud_study.area))
+    lines += [failures(study.orbits.batch) for study in (studies.fill, studies.diagram) if study and study.orbits]
+    lines += [WORDS[type(study)].cancelled for study in studies.shown if study.cancelled]
+    lines += [study.problem for study in (studies.cloud, studies.fill, studies.exponent) if study]
+    return [line for line in lines if line]
 
 
 def show_findings(page: Document, experiment: Experiment) -> None:
-    slow = [
-        f"{study.name[0].upper()}{study.name[1:]} {study.share:.0%}"
-        for study in experiment.studies.shown
-        if study.is_slow
-    ]
-    page.text("progress", ", ".join(slow).replace("%", "\xa0%"))
+    """Show the results so far, and the progress of any computation that is taking a noticeable time."""
+    slow = [study for study in experiment.studies.shown if study.is_slow]
+    page.text("progress", ", ".join(f"{WORDS[type(study)].title} {100 * study.share:.0f}\xa0%" for study in slow))
     page.set("working", "hidden", not slow)
-    page.text("findings", "\n".join(filter(None, _findings(experiment))))
+    page.text("findings", "\n".join(_findings(experiment)))

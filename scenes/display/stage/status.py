@@ -1,4 +1,4 @@
-"""The words around the motion: the clock, messages, and the room's settings."""
+"""The words around the motion: the clock, the messages, the room's settings and the editor's state."""
 
 import math
 
@@ -15,8 +15,16 @@ from scenes.session.experiment import Experiment
 from scenes.session.links import link
 from scenes.session.session import Session
 
+SINGULARS = {"days": "day", "years": "year"}  # the other units of time are symbols, which have no plural
+
+
+def singular(unit: str) -> str:
+    """The name of one of `timing.UNITS`, as it follows "1" or "per"."""
+    return SINGULARS.get(unit, unit)
+
 
 def show_clock(page: Document, experiment: Experiment) -> None:
+    """Show the simulated time, and the pace at which it passes."""
     clock, laps = experiment.playback.clock(experiment.view.speed)
     page.text("clock", f"{clock}\xa0{experiment.playback.pace.unit}")
     page.text("laps", f"Time, lap {laps + 1}" if laps else "Time")
@@ -24,6 +32,7 @@ def show_clock(page: Document, experiment: Experiment) -> None:
 
 
 def _pace(experiment: Experiment) -> str:
+    """A remark on how fast the motion is played, or nothing if that is as the speed control says."""
     held_to, pace, speed = experiment.playback.held_to, experiment.playback.pace, experiment.view.speed
     if (progress := experiment.playback.progress) is not None:
         goal = significant(experiment.playback.wanted / UNITS[pace.unit], 4)
@@ -34,11 +43,12 @@ def _pace(experiment: Experiment) -> str:
     if pace == REAL_TIME or speed == math.inf:
         return ""
     amount = significant(pace.amount * speed, 3)
-    unit = pace.unit.removesuffix("s") if amount == "1" and pace.unit in ("days", "years") else pace.unit
+    unit = singular(pace.unit) if float(f"{pace.amount * speed:.3g}") == 1 else pace.unit
     return f"Each second shows {amount}\xa0{unit}"
 
 
 def show_settings(page: Document, session: Session) -> None:
+    """Send the page the room's settings, the layout, and the latest message."""
     experiment, room = session.experiment, session.room
     page.tell("look", {"theme": room.theme, "textSize": room.text_size, "bare": room.bare})
     page.tell("ramp", [rgb(room.theme, name) for name in RAMP])
@@ -60,13 +70,14 @@ def show_settings(page: Document, session: Session) -> None:
 
 
 def _overrides(system: System) -> str:
-    """The values that the motion has in place of its definition's, which the editor shows."""
+    """A sentence that lists the values which differ from those in the editor's text, or nothing if none does."""
     defaults = system.defaults if isinstance(system, Typed) else {}
     changed = [setting(system, name) for name, value in defaults.items() if system.values[name] != value]
     return f"It runs with these changed values: {', '.join(changed)}." if changed else ""
 
 
 def show_editor(page: Document, editor: Editor) -> None:
+    """Send the page the editor's text, any mistake in it, and the drafts that have been set aside."""
     drafts = editor.drafts
     page.tell("draft", drafts.text)
     page.tell("draftIsUnsaved", drafts.is_unsaved)

@@ -96,7 +96,9 @@ MOMENTA = {
     f"momentum_{axis}": column(Body, f"momentum_{axis}", f"L_{axis}", color, "Momentum")
     for axis, color in zip("xyz", ("brown", "violet", "teal"), strict=True)
 }
-MOMENTUM = Quantity("Momentum", "L", "J s", "teal", lambda _, rows: sum(rows[name] ** 2 for name in MOMENTA) ** 0.5)
+MOMENTUM = Quantity(
+    "Momentum", "L", "J s", "teal", lambda _, rows: sum(rows[name] ** 2 for name in MOMENTA) ** 0.5, adds_up=True
+)
 SPEED = Quantity("Angular speed", "ω", "rad/s", "orange", lambda _, rows: sum(omega(rows) ** 2) ** 0.5)
 TILT = Quantity("Marked axis from L", "", "°", "sky", angle_to_momentum)
 KOVALEVSKAYA = Quantity("Steady for her top", "", "1/s²", "text", theory.kovalevskaya)

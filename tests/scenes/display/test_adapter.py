@@ -14,7 +14,7 @@ SCENES = Path(adapter.__file__).parents[1]
 
 @pytest.mark.parametrize(
     "name",
-    [*adapter._SWAPPED, "_view_constructed", "package", "initialize", "addattr", "appendcmd"],
+    [*Space()._state, "_view_constructed", "package", "initialize", "addattr", "appendcmd"],
 )
 def test_base_object_has(name):
     assert hasattr(vp.baseObj, name)

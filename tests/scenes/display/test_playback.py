@@ -311,4 +311,5 @@ def test_the_theory_tab_shows_where_the_gyroscopic_formula_fails():
     texts = set(viewer.texts().values())
     assert "2.616000000\xa0rad/s" in texts and any(re.fullmatch(r"2\.98495[23]\d{3}\xa0rad/s", text) for text in texts)
     assert any(re.fullmatch(r"[+−][\d.]+e−\d+\xa0%", text) for text in texts)
-    assert verdict(Top(spin=0), "gyroscopic_precession", 1.0) == ("does not apply: the formula needs spin", "", "")
+    cells = verdict(Top(spin=0), "gyroscopic_precession", 1.0)
+    assert [cell.text for cell in cells] == ["does not apply: the formula needs spin", "", ""]

@@ -101,3 +101,12 @@ def test_each_launch_brings_a_formula_into_view(name):
         viewer.use("button", launch)
         (cited,) = viewer.state["cited"]["names"]
         assert cited in viewer.cards() and viewer.state["cited"]["count"] > count
+
+
+def test_energies_share_the_decimal_places_of_the_greatest_of_them():
+    viewer = Viewer(session_of("top", "fast"))
+    viewer.send("readouts")
+    viewer.frames(2)
+    readings = viewer.readouts()
+    places = {len(readings[name].split()[0].partition(".")[2]) for name in ("kinetic", "potential", "energy")}
+    assert len(places) == 1 and float(readings["energy"].split()[0]) > 10 * float(readings["potential"].split()[0])

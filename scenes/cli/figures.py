@@ -12,8 +12,8 @@ from physics.model.names import choose
 from physics.reading.recipe import Recipe
 from physics.typed import Typed
 from scenes.cli import chaos
-from scenes.cli.commands import need_theory
-from scenes.cli.options import figure_style, out_path, read_output, read_scenario, varied
+from scenes.cli.commands import demand_theory
+from scenes.cli.options import blank_figure_unless_table, figure_style, out_path, read_output, read_scenario, read_sweep
 from scenes.cli.terminal import progress_bar
 from scenes.declare.text.wording import title
 from scenes.declare.view import TWIN
@@ -27,8 +27,8 @@ from scenes.motion import Motion
 from scenes.systems.catalogue import scene_of
 
 
-def _compared(options: Namespace, recipe: Recipe) -> dict[str, Recipe]:
-    """Each panel's, by its title."""
+def _panel_recipes(options: Namespace, recipe: Recipe) -> dict[str, Recipe]:
+    """The recipe of each panel of the figure, keyed by the panel's title. A single panel has no title."""
     if options.compare is None:
         return {"": recipe}
     presets = names(options.compare, f"{recipe.kind.name} preset", recipe.kind.presets)
@@ -40,62 +40,67 @@ def _compared(options: Namespace, recipe: Recipe) -> dict[str, Recipe]:
 
 
 def plot(options: Namespace) -> None:
-    found, path, style = read_scenario(options), out_path(options), figure_style(options)
-    assert found.recipe
-    (system, view), output = found.setup, read_output(options, found)
-    scene, differing = scene_of(type(system)), ""
+    """`precess plot`: draw one of the page's plots as a figure."""
+    scenario = read_scenario(options)
+    path = out_path(options)
+    style = figure_style(options)
+    assert scenario.recipe
+    system, view = scenario.setup
+    output = read_output(options, scenario)
+    scene = scene_of(type(system))
+    varied_name = ""
     name = choose(f"{system.name} plot", options.plot or view.plots[0], scene.plots)
     if scene.plots[name].dots:
-        return chaos.plot(options, found, name)
-    systems: dict[str, list[System]] = {}
-    for heading, recipe in _compared(options, found.recipe).items():
+        return chaos.plot(options, scenario, name)
+    systems: dict[str, list[System]] = {}  # the runs of each panel
+    for heading, recipe in _panel_recipes(options, scenario.recipe).items():
         if options.vary is None:
             systems[heading] = [recipe.build() if heading else system]
         else:
-            differing, systems[heading], _ = varied(options, recipe, MAX_RUNS)
+            plan = read_sweep(options, recipe, MAX_RUNS)
+            varied_name, systems[heading] = plan.name, plan.systems
     if len({runs[0] for runs in systems.values()}) < len(systems):
         doubt("some panels are alike, since the other values that are given stand over their presets")
     figure = sheet.blank(path, style.size or plot_figure.size_for(len(systems)))
     view = replace(view, layers=frozenset({TWIN} if scene.plots[name].twin else ()))
     panels = [Panel(heading, [Motion(scene, one, view) for one in runs]) for heading, runs in systems.items()]
-    motions, (duration, _) = [motion for panel in panels for motion in panel.runs], output.times(system)
-    # As on the page, since many long runs would be a tangle, and a typed file may say what its graphs should cover.
+    motions = [motion for panel in panels for motion in panel.runs]
+    duration, _ = output.times(system)
+    # Several runs, or a typed system, cover the same time as on the page. Many long runs would be a tangle, and a
+    # typed file may give its own span.
     if output.duration is None and (len(motions) > 1 or isinstance(system, Typed)):
         duration = max(motion.plot_span(motion.plots[name]) for motion in motions)
     with writing.atomic(path) as file:
         plot_figure.draw_plot(
-            figure, panels, Request(name, duration, output.dt if options.dt else None, style, differing)
+            figure, panels, Request(name, duration, output.dt if options.dt else None, style, varied_name)
         )
         sheet.save(figure, file, path)
 
 
 def sweep(options: Namespace) -> None:
-    found, style = read_scenario(options), figure_style(options)
-    assert found.recipe
-    system = found.setup.system
-    need_theory(system)
-    plan = varied(options, found.recipe, sweeps.MAX_POINTS)
+    """`precess sweep`: tabulate or draw the predictions and measurements against one parameter."""
+    scenario = read_scenario(options)
+    assert scenario.recipe
+    system = scenario.setup.system
+    demand_theory(system)
+    plan = read_sweep(options, scenario.recipe, sweeps.MAX_POINTS)
     numeric = [name for name, formula in formulas(system).items() if formula.is_number]
     first = next((name for name in numeric if any(predict(one)[name] is not None for one in plan.systems)), numeric[0])
     quantity = choose(f"{system.name} prediction", options.quantity or first, numeric, system.spelling)
     path = None if options.out is None else out_path(options)
-    is_figure = path and path.suffix[1:].lower() in sheet.FORMATS
-    figure = sheet.blank(path, style.size or sheet.SIZE) if path and is_figure else None
+    figure = blank_figure_unless_table(options, path)
     if options.quantity and not figure:
         doubt("--quantity has no effect: it chooses what a figure shows, and a table has every prediction")
-    if style != sheet.Style() and not figure:
-        doubt("--title, --size and --radians have no effect on a table, which is always in radians")
-    if options.european and figure:
-        doubt("--european has no effect on a figure")
     with ExitStack() as stack:
         file = stack.enter_context(writing.atomic(path)) if path else None
         with progress_bar(beside_output=False) as progress:
             rows = sweeps.tabulate(plan, progress)
-        text = export.csv_lines([rows[0], *(row.values() for row in rows)], options.european or found.output.european)
+        headings, european = rows[0].keys(), options.european or scenario.output.european
+        text = export.csv_lines([headings, *(row.values() for row in rows)], european)
         if not (file and path):
             sys.stdout.write(text)
         elif figure:
-            draw_sweep(figure, plan, quantity, rows, style)
+            draw_sweep(figure, plan, quantity, rows, figure_style(options))
             sheet.save(figure, file, path)
         else:
             file.write(text.encode())
