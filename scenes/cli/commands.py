@@ -16,7 +16,7 @@ from scenes.cli.options import out_path, read_output, read_scenario, source_file
 from scenes.cli.publishing import publish_items
 from scenes.cli.terminal import print_message, print_table, progress_bar, warn
 from scenes.declare import Scene
-from scenes.declare.text.wording import told
+from scenes.declare.text.wording import formula_phrase
 from scenes.files import export, writing
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.saving import dumps
@@ -80,7 +80,7 @@ def _prediction_text(formula: Formula, value: Value) -> str:
     if isinstance(value, str):
         return value
     if isinstance(value, bool):
-        return told(formula, value, 10)
+        return formula_phrase(formula, value, 10)
     if isinstance(value, tuple):
         return ", ".join(value) or formula.if_empty
     if isinstance(value, list) and formula.items:

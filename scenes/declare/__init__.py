@@ -1,4 +1,4 @@
-"""The words that a scene is written in."""
+"""The classes and helpers with which a scene is declared."""
 
 from scenes.declare.picture.drawing import Drawing, Grip
 from scenes.declare.picture.pen import ORIGIN, UP, Pen, Placing

@@ -10,7 +10,7 @@ from physics.model.parameters import DEGREES, Unit
 from scenes.declare.plots import FormulaCurve, Plot
 from scenes.declare.quantities import TIME, Quantity
 from scenes.declare.text.wording import shown_unit
-from scenes.declare.timing import REAL_TIME, UNITS, magnitude, pace_of
+from scenes.declare.timing import REAL_TIME, TIME_UNITS, magnitude, pace_of
 
 PREFIXES = dict(zip(range(-24, 25, 3), [*"yzafpnµm", "", *"kMGTPEZY"], strict=True))  # keyed by the power of ten
 _TAKES_PREFIX = re.compile(r"(m|J|N|W|rad)(/s²?| [ms])?")
@@ -23,7 +23,7 @@ class Units:
         """`size` is the size of the system's drawing (m)."""
         self._system, pace = system, pace_of(system)
         self.everyday = pace == REAL_TIME and 1e-3 <= size <= 1e4  # if so, everything stays in SI
-        self.time = Unit(pace.unit, 1 / UNITS[pace.unit])
+        self.time = Unit(pace.unit, 1 / TIME_UNITS[pace.unit])
 
     def unit(self, si: str) -> Unit:
         """The unit to show in place of an SI unit. It is the same for all quantities, so that they can share an axis.

@@ -43,7 +43,7 @@ _COLORS = {  # name: dark theme, light theme
     "stone": ("#46597c", "#a9b7cd"),
 }
 THEMES = {theme: {name: pair[i] for name, pair in _COLORS.items()} for i, theme in enumerate(("dark", "light"))}
-INKS = ("text", *list(_COLORS)[list(_COLORS).index("sky") :])  # those that a drawing may use
+INKS = ("text", *list(_COLORS)[list(_COLORS).index("sky") :])  # the colours that a typed file may give its parts
 RAMP = "violet", "sky", "green", "yellow", "orange", "pink"  # for things that are coloured in order
 
 Rgb = tuple[float, float, float]
@@ -51,6 +51,7 @@ Rgb = tuple[float, float, float]
 
 @cache
 def rgb(theme: str, name: str) -> Rgb:
+    """The red, green and blue of a named colour, each from 0 to 1."""
     if name not in _COLORS:
         raise unknown("colour", name, _COLORS)
     red, green, blue = bytes.fromhex(THEMES[theme][name][1:])
@@ -58,7 +59,7 @@ def rgb(theme: str, name: str) -> Rgb:
 
 
 def stylesheet() -> str:
-    """Each colour as a CSS variable, and as a class that colours text."""
+    """CSS that defines each colour as a variable, and as a class that colours text."""
     rules = [
         f'html[data-theme="{theme}"] {{ color-scheme: {theme}; '
         + " ".join(f"--{name}: {value};" for name, value in colors.items())

@@ -8,7 +8,7 @@ import numpy as np
 from physics.model import Array, Rows, capabilities
 from physics.model.parameters import Unit
 from physics.solver import balance
-from scenes.declare.quantities import ENERGIES, TIME, TOTAL, Quantity
+from scenes.declare.quantities import ENERGY_QUANTITIES, TIME, TOTAL, Quantity
 from scenes.declare.well import Well
 
 
@@ -52,7 +52,7 @@ class Plot(NamedTuple):
         return self.x.is_time
 
 
-ENERGY_PLOT = Plot("Energies", TIME, tuple(ENERGIES.values()))
+ENERGY_PLOT = Plot("Energies", TIME, tuple(ENERGY_QUANTITIES.values()))
 
 SEPARATION, SECTION, BIFURCATION = "separation", "section", "bifurcation"
 COMPARING_PLOTS = {  # every system that has an initial condition gets these

@@ -89,7 +89,8 @@ KINETIC = Quantity("Kinetic", "", "J", "yellow", lambda _, rows: rows["kinetic"]
 POTENTIAL = Quantity("Potential", "", "J", "violet", lambda _, rows: rows["potential"], adds_up=True)
 LOST = Quantity("Lost", "", "J", "red", lambda _, rows: rows["dissipated"], adds_up=True)
 TOTAL = Quantity("Total", "", "J", "text", lambda _, rows: rows["energy"], adds_up=True)
-ENERGIES = {"kinetic": KINETIC, "potential": POTENTIAL, "dissipated": LOST, "energy": TOTAL}  # keyed by their columns
+ENERGY_QUANTITIES = {"kinetic": KINETIC, "potential": POTENTIAL, "dissipated": LOST, "energy": TOTAL}  # by column
+ENERGY_LOST = LOST._replace(label="Energy lost")
 ENERGY_READOUTS = {
     "kinetic": KINETIC._replace(label="Kinetic energy"),
     "potential": POTENTIAL._replace(label="Potential energy"),

@@ -16,8 +16,9 @@ from scenes.declare.sections import Section, usual_section
 from scenes.declare.timing import Durations, few_cycles
 from scenes.declare.view import ABOVE, BARS, CLOUD, FILL, FRONT, LYAPUNOV, RIDE, TWIN, Camera, Setup, ViewSettings
 
-GROUPS = "Trails", "Arrows", "View"  # of layers, in their order on the page; any others follow
-COMPARE = "Compare"  # the group of those that are on that tab
+# The ids of the standard groups of layers. The layers in COMPARE are on that tab, and the others on the Show tab.
+TRAILS, ARROWS, VIEW, COMPARE = "Trails", "Arrows", "View", "Compare"
+GROUP_TITLES = {TRAILS: "Trails", ARROWS: "Arrows", VIEW: "View"}  # in order; any other group follows, under its id
 NEARLY_FRONT = Camera(azimuth=-1.4, elevation=0.2)
 
 
@@ -25,26 +26,28 @@ class Layer(NamedTuple):
     """Something that can be switched on. The drawing draws it, unless it is a trail."""
 
     label: str
-    group: str = "View"
+    group: str = VIEW
     color: str = "text"
-    on: bool = False
+    on: bool = False  # whether it is on when the scene opens
     trail: Callable[[Any, Rows], Array] | None = None  # from the drawing and rows: 3 × n points
-    trails: tuple[Trail, ...] = ()  # any that need more than `trail` says
+    trails: tuple[Trail, ...] = ()  # for trails that need more settings than `trail` has
 
 
-COMPARISONS = {
+COMPARING_LAYERS = {
     TWIN: Layer("Run a twin", COMPARE, "red"),
     CLOUD: Layer("Run a cloud", COMPARE),
     FILL: Layer("Fill with other orbits", COMPARE),
     LYAPUNOV: Layer("Lyapunov exponent", COMPARE, "yellow"),
 }
 
-NEED_COPIES = CLOUD, FILL, LYAPUNOV, SECTION, BIFURCATION  # layers and plots
+NEED_COPIES = CLOUD, FILL, LYAPUNOV, SECTION, BIFURCATION  # the layers and plots that need a batch of copies
 
 
 class RotatingFrame(NamedTuple):
+    """A frame that turns about the vertical, in which the camera can ride."""
+
     label: str
-    angle: Callable[[Any, Rows], Any]  # from a system and its rows: rad about the vertical
+    angle: Callable[[Any, Rows], Any]  # from a system and its rows: the frame's angle about the vertical (rad)
 
 
 class Shortcut(NamedTuple):
@@ -52,15 +55,15 @@ class Shortcut(NamedTuple):
 
     name: str
     label: str
-    group: str  # of parameters
-    values: Callable[[Any], dict[str, Any]]  # from the system
+    group: str  # the group of parameters with which it is shown
+    values: Callable[[Any], dict[str, Any]]  # from the system: the values to set
     is_on: Callable[[Any], bool] | None = None
-    radio: bool = False
+    radio: bool = False  # whether the checkbox is one of a set of alternatives
 
 
 @dataclass(eq=False)
 class Scene:
-    """Whatever is left empty is filled in from the system's parameters and columns."""
+    """What is shown of one kind of system. Whatever is left empty is filled in from its parameters and columns."""
 
     kind: type[System]
     title: str
@@ -71,18 +74,18 @@ class Scene:
     main_layers: tuple[str, ...] = ()  # the layers there; by default, the trails
     sliders: Callable[[Any], Mapping[str, tuple[float, float]]] = lambda system: {}  # ranges that depend on the system
     shortcuts: tuple[Shortcut, ...] = ()
-    readouts: dict[str, Quantity] = field(default_factory=dict)  # after the time
-    first_readouts: Callable[[Any], tuple[str, ...]] | None = None  # from a system: those that open, or else three
-    footnote: str = ""  # under the whole list of readouts
-    plots: dict[str, Plot] = field(default_factory=dict)  # the first two open
+    readouts: dict[str, Quantity] = field(default_factory=dict)  # they follow the clock
+    first_readouts: Callable[[Any], tuple[str, ...]] | None = None  # from a system; by default, the first three
+    footnote: str = ""  # shown under the whole list of readouts
+    plots: dict[str, Plot] = field(default_factory=dict)  # the first two are shown when the scene opens
     energies: Plot | None = None  # its curves are also the energy bars
     layers: dict[str, Layer] = field(default_factory=dict)
     durations: Callable[[Any], Durations] = few_cycles  # from a system
     frame: RotatingFrame | None = None
     twin: str = ""  # the initial condition in which a twin differs at first
-    separation: dict[str, float] = field(default_factory=dict)  # column: the weight that makes it of order 1
+    separation: dict[str, float] = field(default_factory=dict)  # how to weigh each column in the twin's distance
     section: Callable[[Any], Section] = usual_section  # from a system
-    derivation: dict[str, str] = field(default_factory=dict)  # the titles of its steps, by their names
+    derivation: dict[str, str] = field(default_factory=dict)  # the title of each step, keyed by the step's name
 
     def __post_init__(self) -> None:
         kind = self.kind
@@ -100,34 +103,41 @@ class Scene:
         if self.energies:
             layers[BARS] = Layer("Energy bars")
         if self.twin:
-            lacking = NEED_COPIES if why_no_neighbours(kind()) else ()
-            layers |= {name: layer for name, layer in COMPARISONS.items() if name not in lacking}
+            unavailable = NEED_COPIES if why_no_neighbours(kind()) else ()
+            layers |= {name: layer for name, layer in COMPARING_LAYERS.items() if name not in unavailable}
+            # A plot of the scene's own gives way if it has the name of one of these.
             own = {f"own-{name}" if name in COMPARING_PLOTS else name: plot for name, plot in self.plots.items()}
-            self.plots = own | {name: plot for name, plot in COMPARING_PLOTS.items() if name not in lacking}
-        groups = [*GROUPS, *(layer.group for layer in layers.values())]
+            self.plots = own | {name: plot for name, plot in COMPARING_PLOTS.items() if name not in unavailable}
+        groups = [*GROUP_TITLES, *(layer.group for layer in layers.values())]
         self.main_layers = self.main_layers or tuple(name for name, layer in layers.items() if layer.trail)
         self.layers = {name: layers[name] for name in sorted(layers, key=lambda name: groups.index(layers[name].group))}
 
     def trails(self, layers: Set[str]) -> dict[str, Trail]:
-        """Those of these layers, each under a name of its own."""
+        """The trails of these layers, each under a name of its own."""
         found: dict[str, Trail] = {}
         for name, layer in self.layers.items():
-            if name in layers:
-                found |= {name: Trail(layer.label, layer.color, layer.trail)} if layer.trail else {}
-                found |= {f"{name} {number}": trail for number, trail in enumerate(layer.trails)}
+            if name not in layers:
+                continue
+            if layer.trail:
+                found[name] = Trail(layer.label, layer.color, layer.trail)
+            for number, trail in enumerate(layer.trails):
+                found[f"{name} {number}"] = trail
         return found
 
     @property
     def cameras(self) -> dict[str, Camera]:
+        """The standard viewpoints, by name."""
         return {"front": FRONT, "above": ABOVE, "default": self.camera}
 
     def shown_readouts(self, setup: Setup) -> tuple[str, ...]:
+        """The names of the readouts that the user has chosen, or else of the scene's first ones."""
         if setup.view.readouts is not None:
             return setup.view.readouts
         return self.first_readouts(setup.system) if self.first_readouts else tuple(self.readouts)[:3]
 
     def opening(self) -> Setup:
-        first, second, *_ = [*self.plots, *self.plots]
+        """The system and the view with which the scene opens."""
+        first, second, *_ = [*self.plots, *self.plots]  # a single plot fills both panes
         layers = frozenset(name for name, layer in self.layers.items() if layer.on)
         offset = 1e-8 * (reach(self.kind, self.twin) if self.twin else 1)
         return Setup(

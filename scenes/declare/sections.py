@@ -11,7 +11,9 @@ from scenes.declare.timing import pilot
 
 
 class Axis(NamedTuple):
-    name: str  # of a column, or of the parameter that a diagram varies
+    """One axis of a section or of a bifurcation diagram. As text, it is what a file would say."""
+
+    name: str  # the name of a column, or of the parameter that a diagram varies
     ends: tuple[float, float] | None = None  # in SI; None fits the points, or takes the parameter's slider
 
     def __str__(self) -> str:
@@ -19,29 +21,29 @@ class Axis(NamedTuple):
 
 
 class Section(NamedTuple):
+    """Where a section is cut, and the columns on its two axes."""
+
     cut: Cut
     across: str
     up: str
 
 
 def column_as_number(system: System, name: str) -> Parameter:
-    """For reading a value of it."""
+    """A column described as a parameter, so that a value of it can be read and checked like one."""
     column = (system.columns | system.extras)[name]
     return Parameter(column.label, column.unit)
 
 
 def usual_level(system: System, name: str) -> float:
-    """Zero, unless the motion stays clear of that."""
+    """The level at which to cut a column: zero, or its mean if the motion stays clear of zero."""
     seen = pilot(system).get(name)
-    return (
-        0.0
-        if seen is None or name in capabilities.whole_turns(system) or seen.min() <= 0 <= seen.max()
-        else _round(seen.mean())
-    )
+    if seen is None or name in capabilities.whole_turns(system) or seen.min() <= 0 <= seen.max():
+        return 0.0
+    return _round(seen.mean())
 
 
 def usual_period(system: System) -> float:
-    """A fraction of a cycle (s)."""
+    """The interval at which to sample a motion that has no other cut (s). It is about a third of a cycle."""
     return _round(2 / scales(system).rate)
 
 
@@ -51,27 +53,37 @@ def _round(value: float) -> float:
 
 @lru_cache(maxsize=8)
 def usual_section(system: System) -> Section:
-    """With the drive, if there is one. Else one coordinate passes a level, and the next and its momentum are shown."""
-    columns, usual = system.columns, type(system)()  # the cut must not move with the start
-    names = [name for name in columns if f"{name}_dot" in columns]
-    first, *others = sorted(names, key=lambda name: f"p_{name}" in capabilities.conserved(usual)) or [""]
-    plane = (first, f"{first}_dot") if first else (*list(columns)[1:], "t", "t")[:2]
+    """The section of a scene that declares none.
+
+    A driven system is cut once in each period of its drive. Otherwise the cut is where one coordinate passes a level,
+    and the axes are the next coordinate and its momentum.
+    """
+    columns, usual = system.columns, type(system)()  # the defaults decide, since the cut must not move with the start
+    conserved = capabilities.conserved(usual)
+    coordinates = [name for name in columns if f"{name}_dot" in columns]
+    coordinates.sort(key=lambda name: f"p_{name}" in conserved)  # the cyclic ones go last
+    if coordinates:
+        across, up = coordinates[0], f"{coordinates[0]}_dot"
+    else:
+        across, up, *_ = [*(name for name in columns if name != "t"), "t", "t"]
     if capabilities.drive_period(system):
-        return Section(Cut(), *plane)
-    if not others:
-        return Section(Cut(period=usual_period(usual)), *plane)
-    cut, shown = (others[0], first) if f"p_{others[0]}" in capabilities.conserved(usual) else (first, others[0])
+        return Section(Cut(), across, up)
+    if len(coordinates) < 2:
+        return Section(Cut(period=usual_period(usual)), across, up)
+    first, second, *_ = coordinates
+    cut, shown = (second, first) if f"p_{second}" in conserved else (first, second)
     return Section(Cut(cut, usual_level(usual, cut)), shown, _partner(system, shown))
 
 
 def _partner(system: System, name: str) -> str:
-    """A coordinate's momentum, or else its rate; or nothing."""
+    """The column of a coordinate's momentum, or else of its rate, or "" if it has neither."""
     return next((other for other in (f"p_{name}", f"{name}_dot") if other in system.columns), "")
 
 
 def plane_for(system: System, usual: Section, cut: Cut) -> tuple[str, str]:
-    """The usual axes, unless the cut holds one of them still."""
+    """The columns on the axes for this cut. They are the usual ones, unless the cut holds one of those still."""
     if cut.column not in (usual.across, usual.up):
         return usual.across, usual.up
-    freed, other = usual.cut.column, usual.up if cut.column == usual.across else usual.across
+    freed = usual.cut.column  # the usual cut held this one still, so it can take the place of the one that now is
+    other = usual.up if cut.column == usual.across else usual.across
     return (freed, _partner(system, freed) or other) if freed else ("t", other)

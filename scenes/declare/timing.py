@@ -1,4 +1,4 @@
-"""A system's own time: how fast it is played, in what unit it is told, and what its first few cycles hold."""
+"""A system's own time scale: how fast it is played, the unit of its clock, and a pilot run of its first few cycles."""
 
 import math
 from collections.abc import Callable
@@ -12,12 +12,12 @@ from physics.model.outcome import Stopped
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 
-YEAR = 365.25 * 86400
-UNITS = {"zs": 1e-21, "as": 1e-18, "fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
-UNITS |= {"min": 60.0, "h": 3600.0, "days": 86400.0, "years": YEAR, "Myr": 1e6 * YEAR}
-WATCHABLE = 5.0  # rad of the fastest motion in a second on the screen
+YEAR = 365.25 * 86400  # s
+TIME_UNITS = {"zs": 1e-21, "as": 1e-18, "fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
+TIME_UNITS |= {"min": 60.0, "h": 3600.0, "days": 86400.0, "years": YEAR, "Myr": 1e6 * YEAR}
+WATCHABLE_RATE = 5.0  # rad of the fastest motion in a second on the screen
 PILOT_PHASE = 40.0  # rad of the fastest motion: about six cycles
-ROUGH = 1e-9  # the tolerance of a run that only finds sizes; each move of a slider waits for one
+PILOT_TOLERANCE = 1e-9  # it is loose, since a pilot run only finds sizes, and each move of a slider waits for one
 
 
 class Durations(NamedTuple):
@@ -35,42 +35,48 @@ class Pace(NamedTuple):
 
     @property
     def seconds(self) -> float:
-        return self.amount * UNITS[self.unit]
+        return self.amount * TIME_UNITS[self.unit]
 
 
 REAL_TIME = Pace()
 
 
-def _rate(system: System) -> float:
-    """To watch (rad/s). A motion that runs away should take a few seconds to leave."""
-    return max(scales(system).rate, 3 * WATCHABLE / capabilities.leaves_at(system))
+def _rate_to_watch(system: System) -> float:
+    """The rate that the pace must suit (rad/s). A motion that runs away should take a few seconds to leave."""
+    return max(scales(system).rate, 3 * WATCHABLE_RATE / capabilities.leaves_at(system))
 
 
-def _watchable(rate: float) -> Pace:
+def _largest_unit_within(seconds: float) -> str:
+    return next((unit for unit in reversed(TIME_UNITS) if TIME_UNITS[unit] <= seconds), "zs")
+
+
+def _pace_for(rate: float) -> Pace:
+    """Real time if a motion of this rate (rad/s) can be watched so, and else a round pace at which it can."""
     if 0.3 <= rate <= 100:
         return REAL_TIME
-    ideal = WATCHABLE / rate
-    unit = next((unit for unit in reversed(UNITS) if UNITS[unit] <= 2 * ideal), "zs")
-    return Pace(10.0 ** round(math.log10(ideal / UNITS[unit])), unit)
+    ideal = WATCHABLE_RATE / rate
+    unit = _largest_unit_within(2 * ideal)
+    return Pace(10.0 ** round(math.log10(ideal / TIME_UNITS[unit])), unit)
 
 
 @lru_cache(maxsize=16)
 def usual_pace(kind: type[System]) -> Pace:
+    """The pace that a kind of system declares, or else one that suits its defaults."""
     if not kind.pace:
-        return _watchable(_rate(kind()))
-    unit = "s" if is_everyday(kind.pace) else next((unit for unit in reversed(UNITS) if UNITS[unit] <= kind.pace), "zs")
-    return Pace(kind.pace / UNITS[unit], unit)
+        return _pace_for(_rate_to_watch(kind()))
+    unit = "s" if is_everyday(kind.pace) else _largest_unit_within(kind.pace)
+    return Pace(kind.pace / TIME_UNITS[unit], unit)
 
 
 def is_everyday(pace: float) -> bool:
-    """Whether a motion that is shown at this pace (s) is still best told in seconds."""
+    """Whether the clock of a motion that is shown at this pace (s) is still best read in seconds."""
     return 0.01 <= pace < 60
 
 
 def pace_of(system: System) -> Pace:
-    """That of its defaults, so that a slider visibly speeds it up, unless it is on another scale altogether."""
-    usual, rate = usual_pace(type(system)), _rate(system)
-    return usual if 0.01 <= rate * usual.seconds <= 1e5 else _watchable(rate)
+    """The pace of a system's defaults, so that a slider visibly speeds it up, unless it is now on another scale."""
+    usual, rate = usual_pace(type(system)), _rate_to_watch(system)
+    return usual if 0.01 <= rate * usual.seconds <= 1e5 else _pace_for(rate)
 
 
 def on_screen(shown: Durations) -> Callable[[System], Durations]:
@@ -79,14 +85,15 @@ def on_screen(shown: Durations) -> Callable[[System], Durations]:
 
 
 def few_cycles(system: System) -> Durations:
+    """Durations that show about six cycles on the graphs, or the whole of a motion that leaves sooner."""
     span = float(f"{min(PILOT_PHASE / scales(system).rate, capabilities.leaves_at(system)):.2g}")
     return Durations(trails=span / 3, graphs=span)
 
 
 @lru_cache(maxsize=4)
 def pilot(system: System) -> Rows:
-    """The first few cycles, or as much of them as can be followed."""
-    trajectory, span = Trajectory(system, ROUGH), few_cycles(system).graphs
+    """The rows of a rough run through the first few cycles, or through as much of them as can be followed."""
+    trajectory, span = Trajectory(system, PILOT_TOLERANCE), few_cycles(system).graphs
     for _ in range(4):
         try:
             return trajectory.sample(np.linspace(0, span, 200))

@@ -11,7 +11,7 @@ Potential = Callable[[Any], Any]
 
 
 class Well(NamedTuple):
-    """Each part is an n × 2 array."""
+    """The three parts of the picture. Each is an n × 2 array of points."""
 
     curve: Array
     level: Array  # the energy line, from one turning point to the other
@@ -19,35 +19,40 @@ class Well(NamedTuple):
 
 
 def well(potential: Potential, domain: tuple[float, float], x: float, kinetic: float, factor: float = 1) -> Well:
-    """The part of the potential that the motion at x can reach, with its walls. `factor` scales x for display."""
+    """The picture of the part of a potential that a motion can reach, with the walls on either side.
+
+    The motion is now at `x`, with this `kinetic` energy along x. `factor` converts x to the unit that is shown.
+    """
     here = float(potential(x))
     level = here + kinetic
     xs = _shown_range(potential, domain, x, level)
     heights = _without_pit(potential(xs), level, here)
     ends = [_turning_point(potential, np.append(x, side), level) for side in (xs[xs < x][::-1], xs[xs > x])]
-    # A wall can be a million times higher than the well is deep.
-    depth, within = level - np.nanmin(heights), np.flatnonzero(heights <= level)
-    hump = float(np.nanmax(heights[within[0] : within[-1] + 1])) - level if within.size else 0.0  # between two wells
-    ceiling = level + max(2 * depth, float(np.nanmedian(heights)) - level, 1.2 * hump if hump < 10 * depth else 0)
+    # A wall can be a million times higher than the well is deep, so the curve is cut off at a ceiling.
+    depth, allowed = level - np.nanmin(heights), np.flatnonzero(heights <= level)
+    hump = float(np.nanmax(heights[allowed[0] : allowed[-1] + 1])) - level if allowed.size else 0.0  # between two wells
+    room_for_hump = 1.2 * hump if hump < 10 * depth else 0
+    ceiling = level + max(2 * depth, float(np.nanmedian(heights)) - level, room_for_hump)
     curve = np.column_stack([xs * factor, np.where(heights <= ceiling, heights, np.nan)])
     return Well(curve, np.array([[end * factor, level] for end in ends]), np.array([[x * factor, here]]))
 
 
 def whole_well(potential: Potential, domain: tuple[float, float], x: float, energy: float, factor: float = 1) -> Well:
-    """All of it, for a motion that slides down it as its energy drains."""
+    """The picture of a whole potential, for a motion that slides down it as its energy drains."""
     xs, ends = np.linspace(*domain, 161), np.array(domain)
     curve, level = np.column_stack([xs * factor, potential(xs)]), np.column_stack([ends * factor, [energy] * 2])
     return Well(curve, level, np.array([[x * factor, potential(x)]]))
 
 
 def _without_pit(heights: Array, level: float, here: float) -> Array:
-    """One that has no bottom, at an end of the range, would flatten all the rest."""
+    """The heights, without the depths of a bottomless pit at an end of the range, which would flatten all the rest."""
     middle = float(np.median(heights))
     is_open = heights.argmin() in (0, len(heights) - 1) and middle < level
     return np.where(is_open & (heights < min(here, middle - 6 * (level - middle))), np.nan, heights)
 
 
 def _shown_range(potential: Potential, domain: tuple[float, float], x: float, level: float) -> Array:
+    """The values of x at which to draw the potential: those that the motion can reach, and a margin."""
     low, high = domain
     grid = np.linspace(low, high, 721)
     reach = np.append(grid[potential(grid) <= level], x)
@@ -58,7 +63,7 @@ def _shown_range(potential: Potential, domain: tuple[float, float], x: float, le
 
 
 def _turning_point(potential: Potential, path: Array, level: float) -> float:
-    """Where, walking outward along a path, the wall rises above the energy."""
+    """The first place along an outward path at which the potential rises above the energy, or else the path's end."""
     excess = potential(path) - level
     wall = int(np.argmax(excess > 0))
     crossing = slice(wall - 1, wall + 1)

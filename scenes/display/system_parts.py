@@ -7,7 +7,7 @@ from typing import Any
 from physics.analysis.theory import Missing, launches
 from physics.analysis.twin import reach
 from scenes.declare import Shortcut
-from scenes.declare.scene import COMPARE
+from scenes.declare.scene import COMPARE, GROUP_TITLES
 from scenes.declare.text.wording import title
 from scenes.declare.view import TWIN, VIEW_NUMBERS
 from scenes.display.document import Document
@@ -151,7 +151,7 @@ class SystemParts:
         layers = {name: layer for name, layer in self._scene.layers.items() if layer.group != COMPARE}
         group_of_trails = next((layer.group for layer in layers.values() if layer.trail or layer.trails), None)
         for group in dict.fromkeys(layer.group for layer in layers.values()):
-            self.form.heading(parent, group)
+            self.form.heading(parent, GROUP_TITLES.get(group, group))
             for name, layer in layers.items():
                 if layer.group == group:
                     add_layer_box(self.form, parent, self._experiment, name)

@@ -11,10 +11,11 @@ from scenes.declare import Scene
 from scenes.systems import body, disk, pendulum, tippe, top
 
 EXAMPLE = Path(__file__).with_name("typed") / "example.toml"  # the text that a new system starts from
-SCENES: dict[str, Scene] = {}  # those in Python
+SCENES: dict[str, Scene] = {}  # the scenes that are written in Python, as opposed to typed
 
 
 def add(scene: Scene) -> None:
+    """Put a scene that is written in Python into the catalogue."""
     if scene.kind.name in FILES or SCENES.setdefault(scene.kind.name, scene) is not scene:
         raise ValueError(f"there is already a system named {scene.kind.name!r}; give yours another name")
 
@@ -24,22 +25,27 @@ def names() -> list[str]:
 
 
 def named(name: object, what: str = "system") -> Scene:
+    """The scene of this name. `what` says in an error what kind of name was expected."""
     chosen = choose(what, name, names())
     return SCENES.get(chosen) or scene_of(course.kind(chosen))
 
 
 def title(name: str) -> str:
+    """The title of a scene, which is found without deriving a typed system."""
     return SCENES[name].title if name in SCENES else course.title(name)
 
 
 def topics() -> dict[str, list[str]]:
-    """The names under each, in the order of a course. Any that a program has added come last."""
+    """The names of the systems under each topic, in the order of a course. Any that a program has added come last."""
     found = {"To begin with": ["top", "disk", "pendulum"]}
     for topic, own in TOPICS.items():
-        found |= {"Rigid bodies": ["body", "tippe-top"]} if topic == "Normal modes" else {}
+        if "coupled-pendulums" in own:  # rigid bodies come just before the normal modes
+            found["Rigid bodies"] = ["body", "tippe-top"]
         found[topic] = list(own)
     added = [name for name in SCENES if not any(name in own for own in found.values())]
-    return found | ({"Added": added} if added else {})
+    if added:
+        found["Added"] = added
+    return found
 
 
 def scene_of(kind: type[System]) -> Scene:
@@ -51,11 +57,12 @@ def scene_of(kind: type[System]) -> Scene:
 
 
 def is_ours(kind: type[System]) -> bool:
-    """Whether its name stands for it."""
+    """Whether a kind of system is in the catalogue, so that its name is enough to find it."""
     return course.has(kind) or not issubclass(kind, Typed)
 
 
 def lessons() -> dict[str, Path]:
+    """The file of each system's lesson, keyed by the system's name."""
     folder = Path(__file__).with_name("lessons")
     paths = {name: FILES.get(name) or folder / f"{name}.toml" for own in topics().values() for name in own}
     return {name: path for name, path in paths.items() if path.exists()}

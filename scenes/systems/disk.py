@@ -8,29 +8,35 @@ from physics.model.parameters import AUTO, Auto
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, RotatingFrame, Scene, Shortcut, column
 from scenes.declare.picture.drawing import position
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
-from scenes.declare.quantities import ENERGY_READOUTS, LOST, over_start
+from scenes.declare.quantities import ENERGY_LOST, ENERGY_READOUTS, over_start
+from scenes.declare.scene import ARROWS, TRAILS
 from scenes.declare.timing import on_screen
 from scenes.declare.well import Well, well
-from scenes.systems.disk_drawing import ARROWS, DiskDrawing
+from scenes.systems.disk_drawing import BOB_VECTORS, DiskDrawing
+
+PARTS = "Parts"  # a group of layers
 
 
 def is_relaxed(disk: Disk) -> bool:
+    """Whether the bob starts at the spring's relaxed length, whatever that is."""
     return isinstance(disk.r0, Auto)
 
 
 def toggle_relaxed(disk: Disk) -> dict[str, float]:
-    """Unticking the box moves the bob halfway to the stop that has more room."""
+    """The values for a click on the Relax box. Unticking it moves the bob halfway to the stop that has more room."""
     hub, rim = disk.limits
     stop = rim if disk.r0 <= disk.radius / 2 else hub
     return {"r0": (disk.r0 + stop) / 2 if is_relaxed(disk) else AUTO}
 
 
-def rim(name: str, label: str, restitution: float) -> Shortcut:
+def rim_choice(name: str, label: str, restitution: float) -> Shortcut:
+    """A radio button that sets the rim's coefficient of restitution."""
     values = {"restitution": restitution}
     return Shortcut(name, label, "Disk", lambda _: values, lambda disk: disk.restitution == restitution, radio=True)
 
 
 def radial_well(disk: Disk, now: Rows) -> Well:
+    """The effective potential in r, between the hub and the rim."""
     return well(lambda r: theory.effective_potential(disk, r), disk.limits, now["r"], now["radial_energy"])
 
 
@@ -43,7 +49,6 @@ INERTIA = column(Disk, "inertia", "I", "blue", "Inertia")
 MOMENTUM = column(Disk, "angular_momentum", "L", "teal", "Momentum")
 TORQUE = column(Disk, "coriolis_torque", color="pink", label="Torque")
 IMPACTS = column(Disk, "impacts", color="text")
-ENERGY_LOST = LOST._replace(label="Energy lost")
 
 SCENE = Scene(
     Disk,
@@ -53,8 +58,8 @@ SCENE = Scene(
     main=("theta_dot0", "r_dot0", "stiffness", "disk_mass"),
     sliders=lambda disk: {"r0": disk.limits, "rest_length": (0.0, disk.radius)},
     shortcuts=(
-        rim("elastic-rim", "Elastic rim", 1),
-        rim("inelastic-rim", "Inelastic rim", 0),
+        rim_choice("elastic-rim", "Elastic rim", 1),
+        rim_choice("inelastic-rim", "Inelastic rim", 0),
         Shortcut("relax", "Relax: start at the relaxed length", "Bob", toggle_relaxed, is_relaxed),
     ),
     readouts={
@@ -82,10 +87,13 @@ SCENE = Scene(
         "error": error_plot({"angular_momentum": MOMENTUM}),
     },
     layers={
-        "trace": Layer("Trace of the bob", "Trails", "sky", on=True, trail=lambda _, rows: position(rows)),
-        **{name: Layer(arrow.title, "Arrows", arrow.color) for name, arrow in ARROWS.items()},
-        **{part: Layer(part.capitalize(), "Parts", on=True) for part in ("disk", "rim", "spring", "bob")},
-        "markers": Layer("Relaxed position", "Parts", on=True),
+        "trace": Layer("Trace of the bob", TRAILS, "sky", on=True, trail=lambda _, rows: position(rows)),
+        **{name: Layer(vector.title, ARROWS, vector.color) for name, vector in BOB_VECTORS.items()},
+        "disk": Layer("Disk", PARTS, on=True),
+        "rim": Layer("Rim", PARTS, on=True),
+        "spring": Layer("Spring", PARTS, on=True),
+        "bob": Layer("Bob", PARTS, on=True),
+        "markers": Layer("Relaxed position", PARTS, on=True),
     },
     durations=on_screen(Durations(trails=12, graphs=10)),
     frame=RotatingFrame("Ride with the disk", lambda _, rows: rows["theta"]),

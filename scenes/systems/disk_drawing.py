@@ -16,38 +16,40 @@ from scenes.declare.picture.outline import revolved
 from scenes.declare.view import RIDE
 
 
-class Arrow(NamedTuple):
-    title: str
-    label: str
+class BobVector(NamedTuple):
+    """A velocity or a force that can be drawn as an arrow on the bob."""
+
+    title: str  # the label of its layer
+    label: str  # the label at its head
     color: str
-    outward: str = ""  # the columns of its two components
+    outward: str = ""  # the columns of its radial and tangential components, where they are not zero
     forward: str = ""
 
     def components(self, rows: Rows) -> tuple[Any, Any]:
         return rows.get(self.outward, 0.0), rows.get(self.forward, 0.0)
 
 
-VELOCITY = Arrow("Velocity", "v", "green", outward="r_dot", forward="forward_speed")
-ARROWS = {  # by layer
+VELOCITY = BobVector("Velocity", "v", "green", outward="r_dot", forward="forward_speed")
+BOB_VECTORS = {  # keyed by their layers
     "velocity": VELOCITY,
-    "spring-force": Arrow("Spring force", "spring", "violet", outward="spring_force"),
-    "centrifugal": Arrow("Centrifugal force", "centrifugal", "yellow", outward="centrifugal_force"),
-    "coriolis": Arrow("Coriolis force", "Coriolis", "pink", forward="coriolis_force"),
-    "euler": Arrow("Euler force", "Euler", "teal", forward="euler_force"),
+    "spring-force": BobVector("Spring force", "spring", "violet", outward="spring_force"),
+    "centrifugal": BobVector("Centrifugal force", "centrifugal", "yellow", outward="centrifugal_force"),
+    "coriolis": BobVector("Coriolis force", "Coriolis", "pink", forward="coriolis_force"),
+    "euler": BobVector("Euler force", "Euler", "teal", forward="euler_force"),
 }
 
 
 class DiskDrawing(Drawing[Disk]):
-    """The bob's centre is at z = 0."""
+    """The picture of the disk. The bob's centre is at z = 0, so the disk's face is one bob's radius lower."""
 
     def __init__(self, disk: Disk) -> None:
         super().__init__(disk)
         self.size = 0.9 * disk.radius
-        self.ball = disk.bob_radius or 0.02 * disk.radius  # a point mass must still be seen
-        self.floor = -self.ball - 0.2 * disk.radius
+        self.bob_radius = disk.bob_radius or 0.02 * disk.radius  # a point mass must still be seen
+        self.floor = -self.bob_radius - 0.2 * disk.radius
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
-        ball, bob = self.ball, position(now)
+        ball, bob = self.bob_radius, position(now)
         outward = np.array([math.cos(now["theta"]), math.sin(now["theta"]), 0])
         forward = np.array([-math.sin(now["theta"]), math.cos(now["theta"]), 0])
         self._draw_table(pen, now, layers, outward)
@@ -64,22 +66,23 @@ class DiskDrawing(Drawing[Disk]):
             for side in (-1, 1):
                 foot = relaxed * outward + side * 1.3 * ball * forward - ball * UP
                 pen.solid(f"marker {side}", "head", foot, 0.6 * ball * UP, 0.25 * ball, "text")
-        for arrow in (arrow for name, arrow in ARROWS.items() if name in layers):
-            # To the disk, the bob only slides along its track.
+        for arrow in (arrow for name, arrow in BOB_VECTORS.items() if name in layers):
+            # Seen from the disk, the bob only slides along its track.
             seen = arrow._replace(forward="") if arrow is VELOCITY and RIDE in layers else arrow
             out, along = seen.components(now)
             tail = bob if arrow is VELOCITY else bob + 1.1 * ball * UP  # clear of the spring
             pen.arrow(arrow.label, tail, self._scales[arrow] * (out * outward + along * forward), arrow.color)
 
     def _draw_table(self, pen: Pen, now: Rows, layers: Set[str], outward: Array) -> None:
-        ball, radius = self.ball, self.system.radius
+        ball, radius = self.bob_radius, self.system.radius
         face, thickness = -ball * UP, 0.05 * radius * UP
         base = face - thickness
-        pen.floor(self.floor, 1.9 * radius, shade=radius * ("disk" in layers))
+        pen.floor(self.floor, 1.9 * radius, shade=radius if "disk" in layers else 0)
         pen.rod("pedestal", self.floor * UP, face + 0.12 * thickness, 1.2 * ball, "smoke")
         if "disk" in layers:
             spin = 0 if RIDE in layers else self._greatest_spin
             pen.slowed(spin)
+            # If the spin is too fast to follow, the markings turn more slowly.
             angle = now["theta"] * (pen.fastest_spin / spin if spin > pen.fastest_spin else 1)
             pen.solid("disk", "table", base, thickness, radius, "stone", (math.cos(angle), math.sin(angle), 0))
             pen.box("track", face + radius / 2 * outward, radius * outward, 0.004 * radius, 0.3 * ball, "page")
@@ -96,13 +99,14 @@ class DiskDrawing(Drawing[Disk]):
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         bob = position(now)
-        pen.line("twin's spring", ORIGIN, bob, 0.08 * self.ball, "red")
-        pen.ball("twin", bob + 0.5 * self.ball * UP, 0.7 * self.ball, "red")
+        pen.line("twin's spring", ORIGIN, bob, 0.08 * self.bob_radius, "red")
+        pen.ball("twin", bob + 0.5 * self.bob_radius * UP, 0.7 * self.bob_radius, "red")
 
     # Framing
 
     @cached_property
     def _reachable(self) -> Rows:
+        """Rows that cover all that the motion can reach."""
         return reachable(self.system)
 
     @cached_property
@@ -110,9 +114,9 @@ class DiskDrawing(Drawing[Disk]):
         return float(abs(self._reachable["theta_dot"]).max())
 
     @cached_property
-    def _scales(self) -> dict[Arrow, float]:
+    def _scales(self) -> dict[BobVector, float]:
         """An arrow's length (m) for each unit of its vector. All the forces share one scale."""
-        peaks = {arrow: float(np.hypot(*arrow.components(self._reachable)).max()) for arrow in ARROWS.values()}
+        peaks = {arrow: float(np.hypot(*arrow.components(self._reachable)).max()) for arrow in BOB_VECTORS.values()}
         speed = peaks.pop(VELOCITY)
         peaks = {VELOCITY: speed, **dict.fromkeys(peaks, max(peaks.values()))}
         return {arrow: 0.75 * self.system.radius / (peak or math.inf) for arrow, peak in peaks.items()}
@@ -120,15 +124,15 @@ class DiskDrawing(Drawing[Disk]):
     def outline(self, layers: Set[str]) -> Array:
         radius = self.system.radius
         reach = 1.06 * radius
-        for arrow in (arrow for name, arrow in ARROWS.items() if name in layers):
+        for arrow in (arrow for name, arrow in BOB_VECTORS.items() if name in layers):
             out, along = (self._scales[arrow] * part for part in arrow.components(self._reachable))
             reach = max(reach, np.hypot(self._reachable["r"] + out, along).max() + 0.05 * radius)
-        return revolved([(radius, self.floor), (1.16 * radius, 0), (reach, 1.3 * self.ball)])
+        return revolved([(radius, self.floor), (1.16 * radius, 0), (reach, 1.3 * self.bob_radius)])
 
     # Dragging
 
     def grips(self, now: Rows) -> list[Grip]:
-        return [Grip(position(now), position(now))]
+        return [Grip.at(position(now))]
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         x, y, _ = on_plane(eye, ray, 2)

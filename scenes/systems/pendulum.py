@@ -9,21 +9,24 @@ from scenes.declare import TIME, Camera, Durations, Layer, Plot, Scene, Shortcut
 from scenes.declare.picture.drawing import position
 from scenes.declare.plots import error_plot
 from scenes.declare.quantities import ENERGY_READOUTS, KINETIC, LOST, POTENTIAL, TOTAL, Quantity
+from scenes.declare.scene import ARROWS, TRAILS, VIEW
 from scenes.declare.sections import Section
 from scenes.declare.timing import on_screen
 from scenes.systems.pendulum_drawing import PendulumDrawing
 
 
 def is_relaxed(pendulum: Pendulum) -> bool:
+    """Whether the bob starts in the middle of the crossbar, where the light spring is relaxed."""
     return pendulum.slide0 == 0
 
 
 def toggle_relaxed(pendulum: Pendulum) -> dict[str, float]:
+    """The values for a click on the Relax box. Unticking it slides the bob by about a third of the arm's length."""
     return {"slide0": float(f"{pendulum.upper_length / 3:.1g}") if is_relaxed(pendulum) else 0}
 
 
 def above_rest(energy: Quantity) -> Quantity:
-    """From the pivot's level, the potential energy is so large that its changes would not show."""
+    """An energy measured from the state of rest. Measured from the pivot, it is too large for its changes to show."""
     return energy._replace(value=lambda pendulum, rows: energy.value(pendulum, rows) - theory.least_energy(pendulum))
 
 
@@ -35,7 +38,7 @@ SLIDE = column(Pendulum, "slide", "s", "green")
 SLIDE_DOT = column(Pendulum, "slide_dot", "ṡ", "green")
 X, Z = column(Pendulum, "x", "x", "sky"), column(Pendulum, "z", "z", "sky")
 MOMENTUM = column(Pendulum, "angular_momentum", "L", "teal", "Momentum")
-ENERGIES = Plot("Energies above rest", TIME, (KINETIC, above_rest(POTENTIAL), LOST, above_rest(TOTAL)))
+ENERGIES_ABOVE_REST = Plot("Energies above rest", TIME, (KINETIC, above_rest(POTENTIAL), LOST, above_rest(TOTAL)))
 
 SCENE = Scene(
     Pendulum,
@@ -56,18 +59,18 @@ SCENE = Scene(
         "theta-phase": Plot("Phase plane of the swing", THETA, (THETA_DOT,)),
         "stretch-phase": Plot("Phase plane of the stretch", STRETCH, (STRETCH_DOT,)),
         "slide-phase": Plot("Phase plane of the slide", SLIDE, (SLIDE_DOT,)),
-        "energies": ENERGIES,
+        "energies": ENERGIES_ABOVE_REST,
         "momentum": Plot("Angular momentum", TIME, (MOMENTUM,)),
         "path": Plot("Path of the bob", X, (Z,), equal=True),
         "error": error_plot({}),
     },
-    energies=ENERGIES,
+    energies=ENERGIES_ABOVE_REST,
     layers={
-        "trace": Layer("Trace of the bob", "Trails", "sky", on=True, trail=lambda _, rows: position(rows)),
-        "velocity": Layer("Velocity", "Arrows", "yellow"),
-        "forces": Layer("Forces on the bob", "Arrows"),
-        "centre-of-mass": Layer("Show centre of mass", "View", "lime"),
-        "marks": Layer("Relaxed and static lengths", "View", on=True),
+        "trace": Layer("Trace of the bob", TRAILS, "sky", on=True, trail=lambda _, rows: position(rows)),
+        "velocity": Layer("Velocity", ARROWS, "yellow"),
+        "forces": Layer("Forces on the bob", ARROWS),
+        "centre-of-mass": Layer("Show centre of mass", VIEW, "lime"),
+        "marks": Layer("Relaxed and static lengths", VIEW, on=True),
     },
     durations=on_screen(Durations(trails=3, graphs=15)),
     section=lambda _: Section(Cut("theta"), "slide", "slide_dot"),

@@ -7,10 +7,12 @@ import numpy as np
 
 from physics.analysis.chaos.cut import Cut
 from physics.model import Rows
+from physics.model.parameters import DEGREES
 from physics.tippe import TippeTop, theory
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, Trail, column
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
-from scenes.declare.quantities import ENERGY_READOUTS, LOST, TOTAL, over_start
+from scenes.declare.quantities import ENERGY_LOST, ENERGY_READOUTS, TOTAL, over_start
+from scenes.declare.scene import ARROWS, TRAILS
 from scenes.declare.sections import Section
 from scenes.declare.timing import on_screen, pace_of
 from scenes.declare.well import Well, whole_well
@@ -18,32 +20,41 @@ from scenes.systems.tippe_drawing import TippeDrawing
 
 
 def heading(_: TippeTop, rows: Rows) -> Any:
+    """The angle about the vertical at which the stem leans (rad)."""
     return np.arctan2(rows["e3_y"], rows["e3_x"])
 
 
 def energy_well(top: TippeTop, now: Rows) -> Well:
+    """The least energy that the top can have at each tilt, for its value of Jellett's integral."""
     return whole_well(
-        lambda theta: theory.least_energy(top, theta), (0, math.pi), now["theta"], now["energy"], 180 / math.pi
+        lambda theta: theory.least_energy(top, theta), (0, math.pi), now["theta"], now["energy"], DEGREES.factor
     )
 
 
 def whole_path(drawing: TippeDrawing) -> float:
-    """Long enough to keep it in view after the top has turned over (s)."""
+    """The span of the contact's path (s), which is long enough to keep it in view after the top has turned over."""
     return 50 * pace_of(drawing.system).seconds
 
 
-def extra(name: str, symbol: str, color: str) -> Quantity:
-    label, unit, _ = TippeTop.extras[name]
-    return Quantity(label, symbol, unit, color, lambda top, rows: top.derive(rows)[name])
+def sliders(top: TippeTop) -> dict[str, tuple[float, float]]:
+    """The ranges of the offset and the moments, which follow the sphere's size and mass."""
+    moments = 0.22 * top.mass * top.radius**2, 0.66 * top.mass * top.radius**2
+    return {"offset": (0, 0.5 * top.radius), "axial_inertia": moments, "transverse_inertia": moments}
+
+
+def extra_column(name: str, symbol: str, color: str) -> Quantity:
+    """The quantity that is one of the top's `extras`."""
+    declared = TippeTop.extras[name]
+    return Quantity(declared.label, symbol, declared.unit, color, lambda top, rows: top.derive(rows)[name])
 
 
 THETA = column(TippeTop, "theta", "θ", "sky")
 HEIGHT = Quantity("Height", "z", "mm", "green", lambda _, rows: 1000 * rows["z"])
 JELLETT = column(TippeTop, "jellett", "J", "teal", "Jellett")
 OMEGA3 = column(TippeTop, "omega3", "ω₃", "pink", "Own spin")
-VERTICAL = extra("vertical_spin", "ω_z", "orange")._replace(label="Vertical spin")
-NORMAL = column(TippeTop, "normal_force", "N", "blue")
-FRICTION = extra("friction_force", "F", "red")
+VERTICAL_SPIN = extra_column("vertical_spin", "ω_z", "orange")._replace(label="Vertical spin")
+NORMAL_FORCE = column(TippeTop, "normal_force", "N", "blue")
+FRICTION = extra_column("friction_force", "F", "red")
 ENERGY = TOTAL._replace(label="Energy", symbol="E")
 
 SCENE = Scene(
@@ -53,22 +64,17 @@ SCENE = Scene(
     camera=Camera(azimuth=math.radians(-70), elevation=math.radians(10)),
     main=("spin", "theta0", "friction", "transverse_inertia"),
     main_layers=("friction", "inside"),
-    sliders=lambda top: {
-        "offset": (0, 0.5 * top.radius),
-        **dict.fromkeys(
-            ("axial_inertia", "transverse_inertia"), (0.22 * top.mass * top.radius**2, 0.66 * top.mass * top.radius**2)
-        ),
-    },
+    sliders=sliders,
     readouts={
         "theta": THETA,
         "z": HEIGHT,
         "omega3": OMEGA3,
-        "vertical_spin": VERTICAL,
+        "vertical_spin": VERTICAL_SPIN,
         "jellett": JELLETT,
-        "normal_force": NORMAL,
+        "normal_force": NORMAL_FORCE,
         "friction_force": FRICTION,
         **ENERGY_READOUTS,
-        "dissipated": LOST._replace(label="Energy lost"),
+        "dissipated": ENERGY_LOST,
     },
     footnote="The model is a whole sphere. The stem is only drawn, inside it.",
     plots={
@@ -76,10 +82,13 @@ SCENE = Scene(
         "rising": Plot(
             "Height, energy and J", TIME, tuple(map(over_start, (HEIGHT, ENERGY, JELLETT))), y_includes=(0.8, 1.2)
         ),
-        "spins": Plot("Spins", TIME, (OMEGA3, VERTICAL), y_includes=(0,)),
-        "forces": Plot("Forces from the table", TIME, (NORMAL, FRICTION), y_includes=(0,)),
+        "spins": Plot("Spins", TIME, (OMEGA3, VERTICAL_SPIN), y_includes=(0,)),
+        "forces": Plot("Forces from the table", TIME, (NORMAL_FORCE, FRICTION), y_includes=(0,)),
         "path": Plot(
-            "Track from above", extra("contact_x", "x", "yellow"), (extra("contact_y", "y", "yellow"),), equal=True
+            "Track from above",
+            extra_column("contact_x", "x", "yellow"),
+            (extra_column("contact_y", "y", "yellow"),),
+            equal=True,
         ),
         "energies": ENERGY_PLOT,
         "potential": well_plot(THETA, energy_well),
@@ -88,20 +97,20 @@ SCENE = Scene(
     layers={
         "contact-path": Layer(
             "Contact’s path on the top",
-            "Trails",
+            TRAILS,
             "sky",
             on=True,
-            trails=(Trail("Contact", "sky", TippeDrawing.contact_on_top, TippeDrawing.on_top, whole_path),),
+            trails=(Trail("Contact", "sky", TippeDrawing.contact_on_top, TippeDrawing.body_placing, whole_path),),
         ),
         "track": Layer(
             "Track on the table",
-            "Trails",
+            TRAILS,
             "yellow",
             on=True,
-            trails=(Trail("Track", "yellow", TippeDrawing.track, TippeDrawing.on_table),),
+            trails=(Trail("Track", "yellow", TippeDrawing.track, TippeDrawing.table_placing),),
         ),
-        "friction": Layer("Friction F", "Arrows", "red"),
-        "momentum": Layer("Angular momentum L", "Arrows", "teal"),
+        "friction": Layer("Friction F", ARROWS, "red"),
+        "momentum": Layer("Angular momentum L", ARROWS, "teal"),
         "inside": Layer("Centre of mass, inside", color="green"),
     },
     durations=on_screen(Durations(trails=10, graphs=40)),

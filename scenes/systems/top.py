@@ -8,12 +8,14 @@ import numpy as np
 from physics.analysis.chaos.cut import Cut
 from physics.analysis.theory import predictions
 from physics.model import Array, Rows
+from physics.model.parameters import DEGREES
 from physics.solver.scales import scales
 from physics.top import Top, theory
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, column
 from scenes.declare.picture.drawing import position
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
 from scenes.declare.quantities import ENERGY_READOUTS
+from scenes.declare.scene import ARROWS, TRAILS, VIEW
 from scenes.declare.sections import Section
 from scenes.declare.timing import pace_of
 from scenes.declare.well import Well, well
@@ -22,12 +24,13 @@ from scenes.systems.top_pose import direction
 
 
 def predicted(top: Top, name: str) -> float | None:
+    """The value of one of the theory's formulas, or None if it does not apply."""
     value = predictions(top)[name]
     return value if isinstance(value, float) else None
 
 
 def durations(top: Top) -> Durations:
-    """A little over one turn of the precession, within bounds that are in seconds on the screen."""
+    """Show a little over one turn of the precession, within bounds that are in seconds on the screen."""
     second, precession = pace_of(top).seconds, predicted(top, "mean_precession")
     turn = math.tau / abs(precession) / second if precession else 3.0
     trails = min(max(1.15 * turn, 1), 30)
@@ -36,38 +39,41 @@ def durations(top: Top) -> Durations:
 
 
 def few_nutations(top: Top) -> float:
-    """The graphs' time, cut short if the nutations in it would run together."""
+    """The span of the graphs (s), cut short if the nutations in it would run together."""
     return min(durations(top).graphs, 12 * (predicted(top, "nutation_period") or math.inf))
 
 
 def first_readouts(top: Top) -> tuple[str, ...]:
-    """The precession of a top that nods more than once a second is a flicker, and only its mean can be read."""
+    """A top that nods more than once a second shows its mean precession, since the present one would flicker."""
     flickers = top.spin and scales(top).rate * pace_of(top).seconds > math.tau
     return "theta", "mean_precession" if flickers else "phi_dot", "psi_dot"
 
 
 def precession_angle(top: Top, rows: Rows) -> Any:
+    """The angle of the frame that turns with the mean precession, or with φ itself if there is no formula for that."""
     mean = predicted(top, "mean_precession")
     return rows["phi"] if mean is None else mean * rows["t"]
 
 
 def gyroscopic(top: Top, now: Rows) -> Any:
-    """At the starting spin, since ψ̇ wobbles with the nutation; but with drag, at the present one."""
+    """The gyroscopic precession for the starting spin, since ψ̇ wobbles. With drag it is for the present spin."""
     return theory.gyroscopic(top, now["psi_dot"] if top.drag else top.spin)
 
 
 def phi_with_gaps(_: Top, rows: Rows) -> Array:
-    """In degrees. A line across its jump at the vertical would look like precession."""
+    """φ in degrees, with a gap where it jumps at the vertical. A line across the jump would look like precession."""
     jumps = (np.abs(np.diff(rows["phi"], append=rows["phi"][-1])) > 2.5) & (np.sin(rows["theta"]) < 0.3)
     return np.where(jumps, np.nan, np.degrees(rows["phi"]))
 
 
 def tilt_well(top: Top, now: Rows) -> Well:
+    """The effective potential in θ, for the present momenta."""
+
     def potential(theta: Any) -> Any:
         return theory.effective_potential(top, now["p_phi"], now["p_psi"], theta)
 
     low, high = 1e-4, math.pi - 1e-4  # the potential is 0/0 on the vertical
-    return well(potential, (low, high), min(max(now["theta"], low), high), now["nodding_energy"], 180 / math.pi)
+    return well(potential, (low, high), min(max(now["theta"], low), high), now["nodding_energy"], DEGREES.factor)
 
 
 THETA = column(Top, "theta", "θ", "sky")
@@ -79,12 +85,14 @@ PSI_DOT = column(Top, "psi_dot", "ψ̇", "orange", "Spin")
 X, Y, Z = column(Top, "x", "x", "blue"), column(Top, "y", "y", "brown"), column(Top, "z", "z", "lime")
 P_PHI = column(Top, "p_phi", "p_φ", "teal")
 P_PSI = column(Top, "p_psi", "p_ψ", "orange")
-OMEGAS = tuple(
+BODY_RATES = tuple(
     column(Top, f"omega{k + 1}", f"ω{'₁₂₃'[k]}", color, "Body") for k, color in enumerate(("blue", "lime", "orange"))
 )
 GYROSCOPIC = Quantity("Gyroscopic", "mgd/I₃ψ̇", "rad/s", "pink", gyroscopic)
-MEAN = Quantity("Mean precession", "⟨φ̇⟩", "rad/s", "pink", lambda _, found: found["mean_precession"], measured=True)
-OFF_EXACT = (
+MEAN_PRECESSION = Quantity(
+    "Mean precession", "⟨φ̇⟩", "rad/s", "pink", lambda _, found: found["mean_precession"], measured=True
+)
+CLOSED_FORM_ERRORS = (
     Quantity("", "Δθ", "10⁻¹² rad", "sky", lambda top, rows: 1e12 * theory.tilt_error(top, rows)),
     Quantity("", r"\sin θ \, Δφ", "10⁻¹² rad", "pink", lambda top, rows: 1e12 * theory.sideways_error(top, rows)),
 )
@@ -97,11 +105,11 @@ SCENE = Scene(
     main=("spin", "theta0", "phi_dot0", "distance"),
     readouts={
         "theta": THETA,
-        "mean_precession": MEAN,
+        "mean_precession": MEAN_PRECESSION,
         "phi_dot": PHI_DOT,
         "gyroscopic_precession": GYROSCOPIC,
         "psi_dot": PSI_DOT,
-        **{f"omega{k + 1}": omega for k, omega in enumerate(OMEGAS)},
+        **{f"omega{k + 1}": omega for k, omega in enumerate(BODY_RATES)},
         "phi": PHI._replace(wraps=0),
         "psi": PSI._replace(wraps=0),
         **ENERGY_READOUTS,
@@ -121,21 +129,21 @@ SCENE = Scene(
         "exact": Plot(
             "Distance from closed form",
             TIME,
-            OFF_EXACT,
+            CLOSED_FORM_ERRORS,
             obstacle=lambda top: "There is no closed form with drag." if top.drag else "",
         ),
     },
     layers={
         "tip-trail": Layer(
-            "Tip of the axis", "Trails", "sky", on=True, trail=lambda drawing, rows: drawing.tip * direction(rows)
+            "Tip of the axis", TRAILS, "sky", on=True, trail=lambda drawing, rows: drawing.tip * direction(rows)
         ),
-        "centre-trail": Layer("Centre of mass", "Trails", "green", trail=lambda _, rows: position(rows)),
-        "momentum": Layer("Angular momentum L", "Arrows", "teal"),
-        "angular-velocity": Layer("Angular velocity ω", "Arrows", "orange"),
-        "torque": Layer("Gravity's torque τ", "Arrows", "pink"),
-        "weight": Layer("Weight m g", "Arrows", "violet"),
-        "body-axes": Layer("Body axes", "Arrows"),
-        "tilt-circles": Layer("Predicted tilts", "View", "sky"),
+        "centre-trail": Layer("Centre of mass", TRAILS, "green", trail=lambda _, rows: position(rows)),
+        "momentum": Layer("Angular momentum L", ARROWS, "teal"),
+        "angular-velocity": Layer("Angular velocity ω", ARROWS, "orange"),
+        "torque": Layer("Gravity's torque τ", ARROWS, "pink"),
+        "weight": Layer("Weight m g", ARROWS, "violet"),
+        "body-axes": Layer("Body axes", ARROWS),
+        "tilt-circles": Layer("Predicted tilts", VIEW, "sky"),
         "angles": Layer("Euler's angles θ, φ, ψ"),
     },
     durations=durations,

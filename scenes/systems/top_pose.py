@@ -12,6 +12,7 @@ Y = np.array([0.0, 1.0, 0.0])
 
 
 def direction(rows: Rows) -> Array:
+    """The unit vector along the top's axis."""
     sin = np.sin(rows["theta"])
     return np.array([sin * np.cos(rows["phi"]), sin * np.sin(rows["phi"]), np.cos(rows["theta"])])
 
@@ -24,10 +25,10 @@ class Pose(NamedTuple):
     psi: float
     axis: Array
     nodes: Array  # level, along the line of nodes
-    downhill: Array
+    downhill: Array  # the direction in which the tip moves as θ grows
 
     def spoke(self, angle: float) -> Array:
-        """At the angle ψ it is the body's e₁, and a quarter of a turn later its e₂."""
+        """A unit vector across the axis. At the angle ψ it is the body's e₁, and a quarter of a turn later its e₂."""
         return math.cos(angle) * self.downhill + math.sin(angle) * self.nodes
 
 
@@ -38,7 +39,11 @@ def pose_of(theta: float, phi: float, psi: float) -> Pose:
 
 
 def draw_angles(pen: Pen, pose: Pose, tip: float, centre: Array, rim: float) -> None:
-    """φ turns y to the line of nodes, θ tilts the axis about that line, and ψ turns the body on from it."""
+    """Draw an arc for each of Euler's angles.
+
+    φ turns y to the line of nodes, θ tilts the axis about that line, and ψ turns the body on from it. `tip` is the
+    length of the axis, and the arc of ψ has this `centre` and the radius `rim`.
+    """
 
     def angle(name: str, middle: Array, normal: Array, start: Array, size: float, color: str) -> None:
         pen.arc(name, middle, normal, start, size, color, arrow=True)

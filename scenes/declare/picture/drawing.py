@@ -1,4 +1,4 @@
-"""A system in three dimensions. Only `draw` is needed; the rest has defaults, from a pilot run."""
+"""The base class of a system's picture in three dimensions, and helpers for drawing and dragging."""
 
 import math
 from abc import ABC, abstractmethod
@@ -11,7 +11,7 @@ import numpy as np
 from physics.model import Array, Rows, System
 from scenes.declare.palette import rgb
 from scenes.declare.picture.outline import Surveyor
-from scenes.declare.picture.pen import Pen
+from scenes.declare.picture.pen import ORIGIN, Pen
 from scenes.declare.timing import magnitude, pilot
 
 S = TypeVar("S", bound=System)
@@ -23,11 +23,20 @@ class Grip(NamedTuple):
     start: Array
     end: Array
 
+    @classmethod
+    def at(cls, point: Array) -> "Grip":
+        """The grip of something small, such as a bob."""
+        return cls(point, point)
+
 
 class Drawing(ABC, Generic[S]):
-    """It is made anew for each system. `now` has every column and every extra."""
+    """The picture of one system. Only `draw` is needed; the rest has defaults, which come from a pilot run.
 
-    rate = 0.0  # rad/s at which its parts turn, if that can be faster than anything in the equations
+    A drawing is made anew whenever a parameter changes. In its methods, `now` has every column and every extra at one
+    moment, and `layers` has the names of the layers that are on.
+    """
+
+    rate = 0.0  # how fast its parts turn (rad/s), if that can be faster than anything in the equations
 
     def __init__(self, system: S) -> None:
         self.system = system
@@ -38,17 +47,17 @@ class Drawing(ABC, Generic[S]):
 
     @cached_property
     def size(self) -> float:
-        """A typical length (m), by which lines and arrows are made as thick as they should look."""
+        """A typical length (m), in proportion to which lines and arrows get their thickness."""
         system = self.system
         lengths = [abs(system.values[name]) for name, p in system.parameters().items() if p.unit == "m"]
         return max([magnitude(system, "m"), *lengths]) or 1.0
 
     def at(self, now: Rows) -> Self:
-        """The drawing for a moment. One whose stage must grow with the motion gives a new one."""
+        """The drawing to use at this moment. A drawing whose stage must grow with the motion returns a new one."""
         return self
 
     def viewed(self, layers: Set[str]) -> Self:
-        """The drawing for these layers. One whose camera can ride with a tumbling body gives another for that."""
+        """The drawing to use with these layers. One whose camera can ride with a tumbling body has another for that."""
         return self
 
     def outline(self, layers: Set[str]) -> Array:
@@ -64,10 +73,11 @@ class Drawing(ABC, Generic[S]):
 
     def draw_cloud(self, pen: Pen, copies: S, rows: Rows) -> None:
         """Call `pen.cloud`. There is a row for each copy, and the values in which `copies` differ are arrays."""
-        if {*"xyz"} <= rows.keys():
+        if {"x", "y", "z"} <= rows.keys():
             pen.cloud([position(rows)])
 
     def grips(self, now: Rows) -> list[Grip]:
+        """The parts that can be dragged while the motion is paused."""
         return []
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
@@ -79,7 +89,7 @@ class Drawing(ABC, Generic[S]):
         return {}
 
     def rounded(self, length: float) -> float:
-        """To about a thousandth of the drawing's size."""
+        """A length rounded to about a thousandth of the drawing's size."""
         return round(length, 3 - round(math.log10(self.size)))
 
 
@@ -102,11 +112,23 @@ def moment(system: System, rows: Rows, index: int = -1) -> Rows:
 
 
 def position(rows: Rows) -> Array:
+    """The vector whose components are the columns x, y and z."""
     return np.array([rows["x"], rows["y"], rows["z"]])
 
 
+def vector(rows: Rows, name: str) -> Array:
+    """The vector whose components are the columns NAME_x, NAME_y and NAME_z."""
+    return np.array([rows[f"{name}_{axis}"] for axis in "xyz"])
+
+
+def draw_twin_axis(pen: Pen, tip: Array, radius: float) -> None:
+    """Show the twin of a spinning body by its axis alone, as a rod of this radius from the origin."""
+    pen.rod("twin's axis", ORIGIN, tip, radius, "red")
+    pen.ball("twin's tip", tip, 0.025 * pen.size, "red")
+
+
 def on_plane(eye: Array, ray: Array, axis: int) -> Array:
-    """Where a line of sight meets the coordinate plane across an axis."""
+    """Where a line of sight meets the plane through the origin that is normal to an axis: 0 for x, 1 for y, 2 for z."""
     if abs(ray[axis]) < 0.02:
         raise ValueError("the plane of the motion is edge-on; turn the view before dragging")
     return eye - ray * eye[axis] / ray[axis]
@@ -120,5 +142,6 @@ def on_sphere(eye: Array, ray: Array, radius: float, near: Array) -> Array:
 
 
 def tilt_and_heading(direction: Array) -> dict[str, float]:
+    """The initial conditions that point a top's axis in this direction, with the tilt to a tenth of a degree."""
     x, y, z = direction
     return {"theta0": math.radians(round(math.degrees(math.atan2(math.hypot(x, y), z)), 1)), "phi0": math.atan2(y, x)}

@@ -10,7 +10,7 @@ import numpy as np
 from physics.model import Array
 from scenes.declare.picture.pen import Pen
 
-Profile = list[tuple[float, float]]  # radii and heights (m)
+Profile = list[tuple[float, float]]  # points of a vertical half-plane, each a radius and a height (m)
 
 _CORNERS = np.array(list(itertools.product((-1, 0, 1), repeat=3)))
 _DIRECTIONS = _CORNERS[_CORNERS.any(axis=1)] / np.linalg.norm(_CORNERS[_CORNERS.any(axis=1)], axis=1, keepdims=True)
@@ -25,18 +25,20 @@ def revolved(profile: Profile) -> Array:
     return np.array([(r * math.cos(a), r * math.sin(a), z) for r, z in outermost for a in angles])
 
 
-UNIT_BALL = revolved([(math.sin(tilt), math.cos(tilt)) for tilt in np.linspace(0, math.pi, 11)])  # its points, n × 3
+UNIT_BALL = revolved(
+    [(math.sin(tilt), math.cos(tilt)) for tilt in np.linspace(0, math.pi, 11)]
+)  # points on a sphere of radius 1, n × 3
 
 
 def around(centres: Array, radii: Array | float, finely: bool = False) -> Array:
-    """The outermost points of some balls (n × 3). Large ones need to be followed `finely`."""
+    """The outermost points (n × 3) of balls with these centres. `finely` gives more points, which large balls need."""
     radii, directions = np.broadcast_to(radii, len(centres)), UNIT_BALL if finely else _DIRECTIONS
     outermost = (directions @ centres.T + radii).argmax(axis=1)
     return centres[outermost] + radii[outermost, None] * directions
 
 
 class Surveyor(Pen):
-    """A pen that only notes how far the parts reach, as balls that hold them."""
+    """A pen that draws nothing, and only notes how far the parts reach, as balls that hold them."""
 
     def __init__(self, size: float) -> None:
         self.size = size
@@ -49,7 +51,9 @@ class Surveyor(Pen):
         _, height, depth = values.get("size", (0, 0, 0))
         if kind in ("ball", "bead"):
             ends, radius = [start], height / 2
-        elif kind == "box" and not (axis[1:].any() or any(values["up"][:2])):  # one that is tilted may be turning
+        elif kind == "box" and not (
+            axis[1:].any() or any(values["up"][:2])
+        ):  # it is square to the room, so it is not turning
             ends, radius = list(start + _CORNERS * [axis[0], depth, height] / 2), 0
         elif kind == "box":
             ends, radius = [start - axis / 2, start + axis / 2], math.hypot(height, depth) / 2
@@ -58,12 +62,13 @@ class Surveyor(Pen):
         elif kind == "guide":
             ends, radius = [start, start + axis], 0
         elif points:  # its height is the scale of its points across the axis
-            own = points()
-            ends, radius = [start, start + axis * np.nanmax(own[:, 0])], height * np.nanmax(abs(own[:, 1:]))
+            curve = points()
+            ends, radius = [start, start + axis * np.nanmax(curve[:, 0])], height * np.nanmax(abs(curve[:, 1:]))
         else:
             ends, radius = [start, start + axis], height / 2
         self._balls += [(*end, radius) for end in ends]
 
     def outline(self) -> Array:
+        """The outermost points (n × 3) of all that has been drawn, with a small margin."""
         balls = np.array(self._balls or [(0, 0, 0, self.size)])
         return around(balls[:, :3], balls[:, 3] + 0.03 * self.size)

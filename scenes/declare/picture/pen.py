@@ -21,14 +21,14 @@ ORIGIN = np.zeros(3)
 
 
 class Placing(NamedTuple):
-    """Where something rigid is."""
+    """Where something rigid is, and how it is turned."""
 
     origin: Array
-    axes: Array  # its own, as the columns of a matrix
+    axes: Array  # its own three axes, as the columns of a matrix
 
 
 def turned(angle: float) -> Placing:
-    """About the vertical (rad)."""
+    """The placing of something that has turned about the vertical by this angle (rad)."""
     cos, sin = math.cos(angle), math.sin(angle)
     return Placing(ORIGIN, np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]]))
 
@@ -60,7 +60,7 @@ def _helix(turns: int) -> Array:
 
 
 def _spokes() -> Array:
-    """Six pairs, from the two ends of a hub that runs from −1 to 1 along x, to a rim of radius 1."""
+    """Six pairs of spokes, from the two ends of a hub that runs from −1 to 1 along x, to a rim of radius 1."""
 
     def point(x: float, radius: float, angle: float) -> Triple:
         return x, radius * math.cos(angle), radius * math.sin(angle)
@@ -77,32 +77,34 @@ def _segment() -> Array:
 
 
 class Pen(ABC):
+    """What a drawing draws with. Every shape comes down to calls of `put`."""
+
     theme = "dark"
-    size = 1.0  # m: the drawing's typical length
-    fastest_spin = math.inf  # rad/s of the motion; markings that turned faster could not be followed
+    size = 1.0  # the drawing's typical length (m)
+    fastest_spin = math.inf  # the eye could not follow markings that turned faster than this (rad/s)
 
     @abstractmethod
     def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
-        """One part. A curve has an `origin`, and `points` along its axis, its up and the third direction."""
+        """Take one part. A curve has an `origin`, and `points` whose coordinates are along `axis`, `up` and across."""
 
     def slowed(self, spin: float, shown: float = 0) -> None:  # noqa: B027
-        """Say that markings which should turn at this rate (rad/s) are held to `shown`, or else to `fastest_spin`."""
+        """Say that markings which should turn at `spin` (rad/s) are held to `shown`, or else to `fastest_spin`."""
 
     def reshape(self, kind: str, points: Array) -> None:  # noqa: B027
-        """Give the curves of a kind these points (3 × n) of the scene."""
+        """Give all the curves of one kind these points (3 × n)."""
 
     def cloud(self, dots: Sequence[Array], links: Sequence[tuple[Array, Array]] = ()) -> None:  # noqa: B027
-        """Some dots, and any lines between pairs of ends. Each array (3 × n) has a point for every copy."""
+        """Draw dots, and lines between pairs of ends. Each array (3 × n) has a point for every copy in the cloud."""
 
-    # Solids. Those of a body cast shadows, if there is a floor.
+    # Solids. Those that are part of a body cast shadows, if there is a floor.
 
     def mesh(
-        self, key: str, shape: str, pos: Vector, axis: Vector, up: Vector | None, girth: Sequence[float], color: str
+        self, key: str, shape: str, pos: Vector, axis: Vector, up: Vector | None, widths: Sequence[float], color: str
     ) -> None:
-        """`girth` is its size along `up`, and across both."""
+        """A shape from `page/vpython/meshes.js`. `widths` are its size along `up`, and across both that and `axis`."""
         if length := math.hypot(*(axis := _triple(axis))):
             upward, ink = _across(axis) if up is None else _triple(up), rgb(self.theme, color)
-            self.put(key, shape, pos=_triple(pos), axis=axis, up=upward, size=(length, *girth), color=ink)
+            self.put(key, shape, pos=_triple(pos), axis=axis, up=upward, size=(length, *widths), color=ink)
 
     def solid(
         self, key: str, shape: str, base: Vector, axis: Vector, radius: float, color: str, mark: Vector | None = None
@@ -119,11 +121,11 @@ class Pen(ABC):
     def box(
         self, key: str, centre: Vector, axis: Vector, height: float, depth: float, color: str, up: Vector = UP
     ) -> None:
-        """`axis` is its length, and is at right angles to `up`."""
+        """A box whose length is the vector `axis`, which must be at right angles to `up`."""
         self.mesh(key, "box", centre, axis, up, (height, depth), color)
 
     def arrow(self, label: str, at: Vector, vector: Vector, color: str, key: str = "") -> None:
-        """It needs a key only if another has the same label."""
+        """An arrow with a label at its head. It needs a key only if another has the same label."""
         key = key or label
         at, vector, length = np.asarray(at), np.asarray(vector), math.hypot(*vector)
         if length < 0.01 * self.size:
@@ -142,7 +144,7 @@ class Pen(ABC):
         ink = rgb(self.theme, color)
         self.put(key, "label", pos=_triple(at), text=text, color=ink, away=_triple(away), clear=clear)
 
-    # Curves. Unlike thin rods, they are never less than a pixel wide. Wires are part of a body, and the rest explain.
+    # Curves. Unlike thin rods, they are never less than a pixel wide. Only a wire is part of a body.
 
     def _curve(
         self,
@@ -151,39 +153,42 @@ class Pen(ABC):
         points: Callable[[], Array] | None,
         pose: tuple[Vector, Triple, Triple],
         scale: float,
-        wire: float,
+        thickness: float,
         color: str,
         **more: Any,
     ) -> None:
-        """The points are stretched along the pose's axis, and scaled across it."""
+        """Put a curve. `pose` is its origin, axis and up; its points are stretched along the axis and scaled across."""
         origin, axis, up = pose
         size, ink = (math.hypot(*axis), scale, scale), rgb(self.theme, color)
-        self.put(key, kind, points, origin=_triple(origin), axis=axis, up=up, size=size, radius=wire, color=ink, **more)
+        self.put(
+            key, kind, points, origin=_triple(origin), axis=axis, up=up, size=size, radius=thickness, color=ink, **more
+        )
 
     def line(self, key: str, a: Vector, b: Vector, radius: float, color: str) -> None:
         if any(axis := _between(a, b)):
             self._curve(key, "wire", _segment, (a, axis, _across(axis)), 1, radius, color)
 
     def coil(self, key: str, a: Vector, b: Vector, radius: float, turns: int, wire: float, color: str) -> None:
-        """A spring."""
+        """A spring. `radius` is that of the coil, and `wire` that of its wire."""
         _, y, z = axis = _between(a, b)
         if any(axis):
             up = _triple(UP) if z == 0 and y else _across(axis)  # a coil that turns in a plane must not twist
             self._curve(key, f"wire coil {turns}", lambda: _helix(turns), (a, axis, up), radius, wire, color)
 
     def spokes(self, key: str, centre: Vector, half_hub: Vector, radius: float, color: str, mark: Vector) -> None:
+        """The spokes of a wheel, which turn with `mark`."""
         pose = centre, _triple(half_hub), _triple(mark)
         self._curve(key, "wire spokes", _spokes, pose, radius, 0.008 * radius, color)
 
     def guide(self, key: str, a: Vector, b: Vector, color: str) -> None:
-        """A fine line."""
+        """A fine line that explains something, and is no part of a body."""
         if any(axis := _between(a, b)):
             self._curve(key, "guide", None, (a, axis, _across(axis)), 1, 0.003 * self.size, color)
 
     def arc(
         self, key: str, centre: Vector, normal: Vector, start: Vector, angle: float, color: str, arrow: bool = False
     ) -> None:
-        """From centre + `start`, counterclockwise about `normal` (rad)."""
+        """An arc from centre + `start`, counterclockwise about `normal` through `angle` (rad)."""
         if (radius := math.hypot(*start)) and angle:
             kind, wire = ("turning arrow", 0.013) if arrow else ("arc", 0.003)
             pose = centre, _triple(normal), _triple(start)
@@ -203,15 +208,17 @@ class Pen(ABC):
         With `swept`, the cone between them and its origin is shaded.
         """
         self.reshape(f"cage of {key}", points)
-        pose, wire = (at.origin, _triple(radius * at.axes[:, 0]), _triple(at.axes[:, 2])), 0.008 if bold else 0.003
-        self._curve(key, f"cage of {key}", None, pose, radius, wire * self.size, color, swept=swept)
+        pose = at.origin, _triple(radius * at.axes[:, 0]), _triple(at.axes[:, 2])
+        thickness = (0.008 if bold else 0.003) * self.size
+        self._curve(key, f"cage of {key}", None, pose, radius, thickness, color, swept=swept)
 
     def trail(self, feed: str, at: Placing, color: str, swept: bool = False) -> None:
-        """A feed's points, on whatever carries them."""
-        pose, wire = (at.origin, _triple(at.axes[:, 0]), _triple(at.axes[:, 2])), 0.007 if color == "ghost" else 0.009
-        self._curve(feed, feed, None, pose, 1, wire * self.size, color, swept=swept)
+        """The curve through the points of a feed, which are marked on whatever is at this placing."""
+        pose = at.origin, _triple(at.axes[:, 0]), _triple(at.axes[:, 2])
+        thickness = (0.007 if color == "ghost" else 0.009) * self.size
+        self._curve(feed, feed, None, pose, 1, thickness, color, swept=swept)
 
-    # Depth
+    # Cues to depth
 
     def floor(self, height: float, radius: float, shade: float = 0, shift: Vector | None = None) -> None:
         """A grid that fades toward its edge, with the shadows of a light overhead.
@@ -224,7 +231,7 @@ class Pen(ABC):
             self._curve("floor", "grid", None, pose, radius, 0, "edge", away=_triple(shift))
 
     def drop_line(self, key: str, point: Vector, floor: float, color: str) -> None:
-        """From a point down to a ring on the floor."""
+        """A fine line from a point down to a ring on the floor."""
         foot = (*_triple(point)[:2], floor)
         self.guide(key, point, foot, color)
         self.arc(key, foot, UP, (0.04 * self.size, 0, 0), math.tau, color)
@@ -234,5 +241,5 @@ class Pen(ABC):
         self._curve(key, "sphere", None, (centre, (1, 0, 0), (0, 0, 1)), radius, 0, "muted")
 
     def globe(self, key: str, centre: Vector, radius: float) -> None:
-        """A plain sphere, which stays behind everything. It is a ground for a cage."""
+        """A plain sphere that stays behind everything, as a background for a cage."""
         self._curve(key, "globe", None, (centre, (1, 0, 0), (0, 0, 1)), radius, 0, "muted")

@@ -9,9 +9,25 @@ import unicodedata
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
-_PARTS = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2) | {"msubsup": 3, "munderover": 3}
+_CHILD_COUNTS = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2) | {
+    "msubsup": 3,
+    "munderover": 3,
+}
 _TOKENS = {"mi", "mn", "mo", "mtext"}
-_TAGS = {*_PARTS, *_TOKENS, "math", "mrow", "mspace", "msqrt", "mstyle", "mpadded", "mphantom", "mtable", "mtr", "mtd"}
+_TAGS = {
+    *_CHILD_COUNTS,
+    *_TOKENS,
+    "math",
+    "mrow",
+    "mspace",
+    "msqrt",
+    "mstyle",
+    "mpadded",
+    "mphantom",
+    "mtable",
+    "mtr",
+    "mtd",
+}
 _ATTRIBUTES = {"stretchy", "fence", "form", "accent", "linethickness", "displaystyle", "movablelimits", "largeop"}
 _LENGTHS = {"width", "height", "depth", "voffset", "minsize", "maxsize", "lspace", "rspace", "mathsize"}
 # The page's styles decide these.
@@ -50,6 +66,7 @@ def _in_alphabet(character: str, variant: str) -> str:
 
 
 def _text(element: Element) -> str:
+    """An element's own text, as the characters that should be drawn."""
     text = unescape(element.text or "")
     if element.tag == "mo" and text.startswith("\\"):  # the bracket after \big is left as it was typed
         from latex2mathml.symbols_parser import convert_symbol
@@ -59,11 +76,12 @@ def _text(element: Element) -> str:
 
 
 def _check(element: Element, text: str) -> None:
+    """Refuse an element that the page would draw wrongly or not at all."""
     if element.tag in ("mi", "mo") and re.match(r"\\[a-zA-Z]", text):
         raise ValueError(f"{text[:40]} is not a command that is known")
     if (element.tag == "mi" and text == "&") or element.get("linebreak"):
         raise ValueError(r"& and \\ work only in an environment, such as \begin{aligned} … \end{aligned}")
-    if len(element) != _PARTS.get(element.tag, len(element)):
+    if len(element) != _CHILD_COUNTS.get(element.tag, len(element)):
         raise ValueError("a fraction, root or script lacks a part")
     unknown = {*element.attrib} - _ATTRIBUTES - _LENGTHS - _LEFT_TO_STYLES - _AS_CLASSES
     if unknown or element.tag not in {*_TAGS, "menclose"}:
@@ -71,6 +89,7 @@ def _check(element: Element, text: str) -> None:
 
 
 def _lengths(element: Element) -> dict[str, str]:
+    """An element's attributes that are lengths, in units that CSS knows."""
     lengths = {}
     for name, given in element.items():
         if name in _LENGTHS:
@@ -95,13 +114,13 @@ def _mark_table_lines(table: Element) -> None:
 
 
 def _classes(element: Element, text: str) -> list[str]:
+    """The classes by which `formulas.css` draws what MathML Core cannot say of this element."""
     if element.tag == "menclose":
         return ["enclosed", *element.get("notation", "").split()]
     if element.tag == "mtd":
         side = element.get("columnalign")
-        return [
-            name for name in (side and f"align-{side}", element.get("rowlines"), element.get("columnlines")) if name
-        ]
+        classes = f"align-{side}" if side else None, element.get("rowlines"), element.get("columnlines")
+        return [name for name in classes if name]
     if element.tag == "mtable" and element.get("displaystyle") and element.find("mtr/mtd[@columnalign]") is not None:
         return ["aligned"]
     if element.tag == "mi" and _FUNCTION.fullmatch(text):

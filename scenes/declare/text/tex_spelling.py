@@ -28,7 +28,7 @@ _REWRITES = {
 
 
 def tex(text: str) -> str:
-    """With the likes of θ̇, I₃ and x² spelt as TeX spells them."""
+    """The text with the likes of θ̇, I₃ and x² spelt as TeX spells them."""
     text = text.replace("ṙ", "r\u0307").replace("ė", "e\u0307").replace("ṡ", "s\u0307").replace("ẋ", "x\u0307")
     text = re.sub("(.)\u0307", r"\\dot{\1}", re.sub("(.)\u0308", r"\\ddot{\1}", text))
     text = re.sub("[₀-₉]+", lambda found: f"_{{{found[0].translate(_SCRIPTS)}}}", text)
@@ -37,6 +37,7 @@ def tex(text: str) -> str:
 
 
 def _environment(found: re.Match[str]) -> str:
+    """Replace a \\begin or an \\end by one that the library sets correctly."""
     end, name = found.groups()
     if name not in _ENVIRONMENTS:
         raise ValueError(f"{name[:40]} is not an environment that is known; use aligned, gathered, cases or a matrix")
@@ -51,6 +52,7 @@ def _environment(found: re.Match[str]) -> str:
 
 
 def _mathematics(piece: str) -> str:
+    """Respell a piece of a formula that has no words in it."""
     piece = tex(piece)
     for pattern, replacement in _REWRITES.items():
         piece = re.sub(pattern, replacement, piece)

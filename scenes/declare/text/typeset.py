@@ -16,7 +16,7 @@ _NOT_MATHEMATICS = re.compile(r"\\(\w*command|\w*environment|def|let|DeclareMath
 
 @lru_cache(maxsize=512)
 def mathml(formula: str) -> str:
-    """A <math> element, or a ValueError that says why there can be none."""
+    """A formula as a <math> element. A ValueError says why it cannot be typeset."""
     from latex2mathml.converter import convert_to_element  # a command that shows no formula need not wait for it
 
     unescaped = re.sub(r"\\.", "", formula)
@@ -35,7 +35,7 @@ def mathml(formula: str) -> str:
 
 
 def prose(text: str) -> str:
-    """Text as HTML, with what stands between dollars typeset. A formula that cannot be stays as it was typed."""
+    """Text as HTML, with each formula between dollars typeset. One that cannot be typeset stays as it was typed."""
     pieces, done = [], 0
     for found in DOLLARS.finditer(text):
         try:

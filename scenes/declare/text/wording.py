@@ -17,7 +17,7 @@ def title(name: str) -> str:
 
 
 def significant(value: float, digits: int, zeros: bool = False) -> str:
-    """To so many significant figures, with a true minus sign. `zeros` keeps those at the end."""
+    """A number to so many significant figures, with a true minus sign. `zeros` keeps any zeros at the end."""
     rounded = float(f"{value:.{digits}g}") + 0.0  # adding 0.0 turns −0 into 0
     padded = zeros and 0 < abs(rounded) < 10 ** (digits - 1)
     text = f"{rounded:#.{digits}g}" if padded else f"{rounded:.{max(digits, 7)}g}"
@@ -35,6 +35,7 @@ def digits_as_given(value: float, unit: Unit, least: int = 4) -> int:
 
 
 def with_unit(name: str, unit: str) -> str:
+    """A name followed by its unit in brackets, as on an axis."""
     return f"{name} ({unit})" if unit else name
 
 
@@ -44,21 +45,23 @@ def shown_unit(unit: str | Unit) -> Unit:
 
 
 def in_sentence(label: str) -> str:
-    """With a small first letter, unless that is a symbol, whose case matters."""
+    """A label with a small first letter, unless that letter is a symbol, whose case matters."""
     return label[0].lower() + label[1:] if re.match("[A-Z][a-z]", label) else label
 
 
 def spaced(unit: str) -> str:
-    """A unit as it follows a number."""
+    """A unit as it follows a number: after a space that does not break, if it takes a space at all."""
     if unit in ("", "°", "×"):
         return unit
     return f"\xa0×\xa0{unit}" if unit.startswith("10") else f"\xa0{unit}"
 
 
 def phrase(value: Value, unit: str | Unit, digits: int, if_empty: str = "none", zeros: bool = False) -> str:
-    """An SI value with its unit, angles in degrees; or the reason why there is none."""
-    if isinstance(value, str | Missing):
-        return value if isinstance(value, str) else value.reason
+    """An SI value as text, with its unit and with angles in degrees. For a missing value, it is the reason."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, Missing):
+        return value.reason
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, tuple):
@@ -69,10 +72,10 @@ def phrase(value: Value, unit: str | Unit, digits: int, if_empty: str = "none", 
     return listed(numbers) + spaced(name) if numbers else if_empty
 
 
-def told(
+def formula_phrase(
     formula: Formula, value: Value, digits: int, zeros: bool = False, shown: Callable[[str], Unit] = shown_unit
 ) -> str:
-    """A formula's value, as a phrase. `shown` gives the unit to tell an SI unit in."""
+    """The value of a formula as text. `shown` gives the unit to show in place of an SI unit."""
     if not (formula.items and isinstance(value, list)):
         return phrase(value, shown(formula.unit), digits, formula.if_empty, zeros)
     pairs = zip(formula.items, value, strict=True)
@@ -92,7 +95,10 @@ def setting(system: System, name: str, radians: bool = False) -> str:
 
 
 def difference(before: System, after: System) -> str:
-    """What a kept run had where the present one has something else."""
+    """The settings of an earlier system that differ from those of a later one, as a short list."""
     changes = [setting(before, name) for name in before.parameters() if before.values[name] != after.values[name]]
-    more = f", and {len(changes) - 2} more" if len(changes) > 2 else ""
-    return ", ".join(changes[:2]) + more or "the same settings"
+    if not changes:
+        return "the same settings"
+    if len(changes) > 2:
+        return f"{changes[0]}, {changes[1]}, and {len(changes) - 2} more"
+    return ", ".join(changes)

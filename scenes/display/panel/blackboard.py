@@ -9,7 +9,7 @@ from physics.analysis.theory import Formula, Missing, Value, applicable, formula
 from physics.model import System
 from physics.model.parameters import Unit
 from scenes.declare.text.typeset import mathml
-from scenes.declare.text.wording import shown_unit, significant, told
+from scenes.declare.text.wording import formula_phrase, shown_unit, significant
 from scenes.display.document import Document
 from scenes.motion import Motion
 
@@ -52,7 +52,7 @@ def verdict(
     predicted, formula = predictions(system)[name], formulas(system)[name]
 
     def cell(value: Value) -> Cell:
-        return Cell(told(formula, value, digits, True, shown), _style(formula, value))
+        return Cell(formula_phrase(formula, value, digits, True, shown), _style(formula, value))
 
     if isinstance(predicted, Missing):
         return Cell(f"does not apply: {predicted.reason}", "words"), Cell(), Cell()

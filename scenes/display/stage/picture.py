@@ -23,22 +23,24 @@ from scenes.display.stage.painter import Painter, to_view
 from scenes.motion import Motion, Window
 from scenes.session.experiment import Experiment
 
-FASTEST_MARKINGS = 5.0  # rad in a second on the screen
+FASTEST_MARKINGS = 5.0  # rad in a second on the screen; the eye cannot follow stripes that turn faster
 
 
-def _frame(experiment: Experiment) -> RotatingFrame | None:
-    """The frame that the camera rides in."""
+def _ridden_frame(experiment: Experiment) -> RotatingFrame | None:
+    """The rotating frame in which the camera rides, if it rides in one."""
     return experiment.scene.frame if RIDE in experiment.view.layers else None
 
 
 def _fastest_spin(experiment: Experiment) -> float:
-    """A still picture is exact."""
+    """The fastest that markings may turn (rad/s of the motion). A paused picture shows their true angle."""
     if not experiment.playback.running:
         return math.inf
     return FASTEST_MARKINGS / (min(experiment.view.speed, 100) * experiment.playback.pace.seconds)
 
 
 class Picture:
+    """Draws an experiment's 3D view in each frame."""
+
     def __init__(self, space: Space, page: Document, feeds: Feeds) -> None:
         self._canvas: Any = space.canvas
         self._page, self._feeds, self._pen = page, feeds, Painter(page)
@@ -46,28 +48,33 @@ class Picture:
         self._trails: dict[str, Trail] = {}  # by feed
 
     def send_trails(self, experiment: Experiment) -> None:
+        """Bring the feeds of the trails up to date. It comes before `draw`, which can then use its samples."""
         motion, kept, t, view = experiment.motion, experiment.comparable, experiment.playback.t, experiment.view
         self._trails = {}
 
         def follow(feed: str, trail: Trail, source: Motion, end: float) -> None:
-            drawing, frame = source.drawing.viewed(view.layers), None if trail.carrier else _frame(experiment)
-            own = trail.span if trail.swept or not view.trail else None
-            span = source.limited(own(drawing)) if own else source.trail_span(view.trail)
-            points = partial(_points, drawing, trail, frame)
+            drawing = source.drawing.viewed(view.layers)
+            frame = None if trail.carrier else _ridden_frame(experiment)
+            if trail.span and (trail.swept or not view.trail):  # the user's length does not apply to a swept area
+                span = source.limited(trail.span(drawing))
+            else:
+                span = source.trail_span(view.trail)
+            points = partial(_trail_points, drawing, trail, frame)
             self._feeds.follow(feed, source, Window(end, span), points, (frame, drawing))
             self._trails[feed] = trail
 
         for name, trail in experiment.scene.trails(view.layers).items():
             follow(f"trail {name}", trail, motion, t)
-            if motion.twin and not trail.swept and not _frame(experiment):  # its frame is another
+            if motion.twin and not trail.swept and not _ridden_frame(experiment):  # it would have a frame of its own
                 follow(f"trail twin {name}", trail._replace(color="red"), motion.twin, t)
             if kept and not trail.swept:
                 follow(f"trail kept {name}", trail._replace(color="ghost"), kept.motion, kept.t)
 
     def draw(self, experiment: Experiment, now: Rows, theme: str, asking: bool) -> None:
-        motion, layers, pen, frame = experiment.motion, experiment.view.layers, self._pen, _frame(experiment)
+        """Draw one moment. `asking` says that a lesson's question is open, so nothing may give its answer away."""
+        motion, layers, pen, frame = experiment.motion, experiment.view.layers, self._pen, _ridden_frame(experiment)
         turn = float(frame.angle(motion.system, now)) if frame else 0.0
-        drawing, kept = motion.drawing.viewed(layers).at(now), experiment.comparable
+        drawing = motion.drawing.viewed(layers).at(now)
         pen.begin(theme, drawing.size, _fastest_spin(experiment))
         drawing.draw(pen, now, layers | {ASKING} if asking else layers)
         if motion.twin:
@@ -83,14 +90,21 @@ class Picture:
         self._page.tell("grips", [[to_view(end.tolist()) for end in grip] for grip in grips])
         if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, theme)) != self._framed:
             self._framed = framed
-            shown = [drawing, *([kept.motion.drawing.viewed(layers).at(self._feeds.now(*kept))] if kept else [])]
-            points = np.vstack([one.outline(layers) for one in shown])
-            self._page.tell("outline", [to_view(point) for point in points.tolist()])
+            self._send_outline(experiment, drawing)
             self._canvas.background = vp.vector(*rgb(theme, "view"))
-            self._page.set("key", "innerHTML", _key(experiment))
+            self._page.set("key", "innerHTML", _legend(experiment))
+
+    def _send_outline(self, experiment: Experiment, drawing: Drawing[Any]) -> None:
+        """Tell the page what its camera must frame: this drawing, and the kept run's if there is one."""
+        layers, drawings = experiment.view.layers, [drawing]
+        if kept := experiment.comparable:
+            drawings.append(kept.motion.drawing.viewed(layers).at(self._feeds.now(kept.motion, kept.t)))
+        points = np.vstack([one.outline(layers) for one in drawings])
+        self._page.tell("outline", [to_view(point) for point in points.tolist()])
 
 
-def _points(drawing: Drawing[Any], trail: Trail, frame: RotatingFrame | None, rows: Rows) -> Sequence[Any]:
+def _trail_points(drawing: Drawing[Any], trail: Trail, frame: RotatingFrame | None, rows: Rows) -> Sequence[Any]:
+    """A trail's points for these rows, on the page's axes, as seen from the rotating frame if there is one."""
     x, y, z = np.broadcast_arrays(*trail.points(drawing, rows), rows["t"])[:3]
     if frame:
         seen = (x + 1j * y) * np.exp(-1j * frame.angle(drawing.system, rows))
@@ -98,8 +112,8 @@ def _points(drawing: Drawing[Any], trail: Trail, frame: RotatingFrame | None, ro
     return to_view((x, y, z))
 
 
-def _key(experiment: Experiment) -> str:
-    """The name of each trail, in its colour."""
+def _legend(experiment: Experiment) -> str:
+    """The name of each trail and of each comparison in its colour, as HTML."""
     motion, view, kept = experiment.motion, experiment.view, experiment.kept
     entries = [(trail.color, trail.label) for trail in experiment.scene.trails(view.layers).values()]
     if motion.twin:
@@ -108,8 +122,11 @@ def _key(experiment: Experiment) -> str:
         entries.append(("red", f"Twin: {in_sentence(parameter.label)} differs by {offset} {parameter.unit}"))
     if (cloud := experiment.studies.cloud) and not why_no_neighbours(motion.system):
         entries.append(("ramp", cloud_key(cloud)))
-    if kept:
-        how = difference(kept.motion.system, motion.system) if experiment.comparable else "on another time scale"
-        entries.append(("muted", f"Kept run: {how}"))
-    names = "".join(f'<span class="swatch {color}-ink">{escape(text)}</span>' for color, text in entries)
-    return names + ("<span>Seen from the rotating frame</span>" if RIDE in view.layers else "")
+    if kept and experiment.comparable:
+        entries.append(("muted", f"Kept run: {difference(kept.motion.system, motion.system)}"))
+    elif kept:
+        entries.append(("muted", "Kept run: on another time scale"))
+    spans = [f'<span class="swatch {color}-ink">{escape(text)}</span>' for color, text in entries]
+    if RIDE in view.layers:
+        spans.append("<span>Seen from the rotating frame</span>")
+    return "".join(spans)

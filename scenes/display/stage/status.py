@@ -6,7 +6,7 @@ from physics.model import System
 from physics.typed import Typed
 from scenes.declare.palette import RAMP, rgb
 from scenes.declare.text.wording import setting, significant
-from scenes.declare.timing import REAL_TIME, UNITS
+from scenes.declare.timing import REAL_TIME, TIME_UNITS
 from scenes.declare.view import BARS
 from scenes.display.document import Document
 from scenes.display.panel.controls import open_panel
@@ -19,7 +19,7 @@ SINGULARS = {"days": "day", "years": "year"}  # the other units of time are symb
 
 
 def singular(unit: str) -> str:
-    """The name of one of `timing.UNITS`, as it follows "1" or "per"."""
+    """The name of one of `timing.TIME_UNITS`, as it follows "1" or "per"."""
     return SINGULARS.get(unit, unit)
 
 
@@ -35,7 +35,7 @@ def _pace(experiment: Experiment) -> str:
     """A remark on how fast the motion is played, or nothing if that is as the speed control says."""
     held_to, pace, speed = experiment.playback.held_to, experiment.playback.pace, experiment.view.speed
     if (progress := experiment.playback.progress) is not None:
-        goal = significant(experiment.playback.wanted / UNITS[pace.unit], 4)
+        goal = significant(experiment.playback.wanted / TIME_UNITS[pace.unit], 4)
         return f"Going to {goal}\xa0{pace.unit}… {100 * progress:.0f}\xa0%"
     if held_to is not None:
         reached = f"{significant(held_to, 2)}×"

@@ -17,7 +17,7 @@ from physics.model.names import nearest, shown
 from physics.model.parameters import Unit
 from scenes.declare.display_units import Units
 from scenes.declare.text.typeset import DOLLARS, mathml
-from scenes.declare.text.wording import phrase, told
+from scenes.declare.text.wording import formula_phrase, phrase
 from scenes.files.scenarios.pause import ValuesAtPause
 
 BRACES = re.compile(r"\{(?P<inside>[^{}]*)\}|[{}]")
@@ -43,7 +43,7 @@ def _quantities(system: System) -> dict[str, tuple[Value, Callable[[Value, int],
     return {
         **{name: (system.start[name], in_unit(column.unit)) for name, column in system.columns.items()},
         **{
-            name: (value, partial(told, formulas(system)[name], shown=units.of_theory))
+            name: (value, partial(formula_phrase, formulas(system)[name], shown=units.of_theory))
             for name, value in predictions(system).items()
         },
         **{name: (system.values[name], in_unit(p.shown_in)) for name, p in system.parameters().items()},

@@ -17,25 +17,25 @@ from physics.model.rotations import to_room
 from scenes.declare import TIME, Durations, Layer, Plot, Quantity, Scene, Shortcut, Trail, column
 from scenes.declare.plots import ENERGY_PLOT, error_plot
 from scenes.declare.quantities import ENERGY_READOUTS
+from scenes.declare.scene import ARROWS, TRAILS
 from scenes.declare.sections import Section
 from scenes.declare.timing import pace_of
 from scenes.declare.view import RIDE
-from scenes.systems.body.drawing import CAMERA, TIP, BodyDrawing
-from scenes.systems.body.solids import AXIS_COLORS
+from scenes.systems.body.drawing import CAMERA, TIP, BodyDrawing, body_momentum, marked_axis
+from scenes.systems.body.solids import AXIS_COLORS, SUBSCRIPTS
 
-NUMBERS = "₁₂₃"
-Point = Callable[[BodyDrawing, Rows], Array]  # on the body's axes
+BodyPoint = Callable[[BodyDrawing, Rows], Array]  # gives a point on the body's axes
 
 
 def durations(body: Body) -> Durations:
-    """The graphs hold about two periods, within bounds that are in seconds on the screen."""
+    """Show about two periods on the graphs, within bounds that are in seconds on the screen."""
     second, period = pace_of(body).seconds, predictions(body)["period"]
     graphs = round(min(max(2 * period / second, 6), 24)) if isinstance(period, float) else 12
     return Durations(3 * second, (30 if body.internal_friction else graphs) * second)
 
 
 def sliders(body: Body) -> dict[str, tuple[float, float]]:
-    """Those of a planet, or a molecule, are on its own scale."""
+    """Ranges for a body that is far from the usual size or speed, such as a planet or a molecule."""
     ranges = {}
     for names in (OMEGAS, ("length", "width", "stem", "thickness", "radius"), ("mass",)):
         used = [abs(body.values[name]) for name in names if name not in body.unused()]
@@ -48,50 +48,63 @@ def sliders(body: Body) -> dict[str, tuple[float, float]]:
     return ranges
 
 
-def in_view(point: Point) -> Point:
-    """Its path as the camera sees it: in the room, or while riding, in the body."""
+def as_seen(point: BodyPoint) -> BodyPoint:
+    """The same point as the camera sees it: in the room, or in the body while the camera rides with that."""
     return lambda drawing, rows: to_room(drawing.axes(rows), point(drawing, rows))
 
 
-def in_body(label: str, color: str, point: Point, swept: bool = False) -> Trail:
-    return Trail(label, color, point, BodyDrawing.on_body, BodyDrawing.lap, swept)
+def trail_in_body(label: str, color: str, point: BodyPoint, swept: bool = False) -> Trail:
+    """The trail that a point leaves on the body."""
+    return Trail(label, color, point, BodyDrawing.body_placing, BodyDrawing.polhode_span, swept)
 
 
-def in_room(label: str, color: str, point: Point, span: Callable[[Any], float] | None, swept: bool = False) -> Trail:
+def trail_in_room(
+    label: str, color: str, point: BodyPoint, span: Callable[[Any], float] | None, swept: bool = False
+) -> Trail:
+    """The trail that a point leaves in the room."""
+
     def points(drawing: BodyDrawing, rows: Rows) -> Array:
         return drawing.in_room(rows, point(drawing, rows))
 
-    return Trail(label, color, points, BodyDrawing.on_room, span, swept)
+    return Trail(label, color, points, BodyDrawing.room_placing, span, swept)
 
 
 def axis_trail(k: int) -> Trail:
-    return in_room(f"Tip of e{NUMBERS[k]}", AXIS_COLORS[k], lambda drawing, _: TIP * drawing.size * np.eye(3)[k], None)
+    return trail_in_room(
+        f"Tip of e{SUBSCRIPTS[k]}", AXIS_COLORS[k], lambda drawing, _: TIP * drawing.size * np.eye(3)[k], None
+    )
 
 
 def angle_to_momentum(body: Body, rows: Rows) -> Any:
-    """Of the axis that it starts by spinning about (°)."""
-    start = omega(body.start)
-    axis, momenta = int(abs(start).argmax()), (omega(rows).T * body.moments).T
-    along = math.copysign(1, start[axis]) * momenta[axis]
+    """The angle between L and the axis about which the body starts by spinning (°)."""
+    (axis, sense), momenta = marked_axis(body), body_momentum(body, rows)
+    along = sense * momenta[axis]
     return np.degrees(np.arctan2(np.hypot(momenta[axis - 1], momenta[axis - 2]), along))
 
 
-def off_exact(k: int) -> Quantity:
+def closed_form_error(k: int) -> Quantity:
+    """The difference between one component of ω and its closed form."""
+
     def value(body: Body, rows: Rows) -> Array:
         return 1e12 * theory.closed_form_error(body, rows)[k]
 
-    return Quantity("", f"Δω{NUMBERS[k]}", "parts in 10¹²", AXIS_COLORS[k], value)
+    return Quantity("", f"Δω{SUBSCRIPTS[k]}", "parts in 10¹²", AXIS_COLORS[k], value)
 
 
-def without_closed_form(body: Body) -> str:
-    return (reason := theory.not_free(body)) and f"There is no closed form, since {reason}."
+def why_no_closed_form(body: Body) -> str:
+    if body.torque:
+        return "There is no closed form, since gravity's torque changes L."
+    if body.internal_friction:
+        return "There is no closed form, since internal friction drains the energy."
+    return ""
 
 
 def kovalevskaya_term(label: str, color: str, k: int) -> Quantity:
+    """The size of one of the two terms in Kovalevskaya's integral."""
     return Quantity(label, "", "1/s²", color, lambda body, rows: abs(theory.kovalevskaya_terms(body, rows)[k]))
 
 
-SPINS = tuple(column(Body, f"omega{k + 1}", f"ω{NUMBERS[k]}", AXIS_COLORS[k], "Spin") for k in range(3))
+SPINS = tuple(column(Body, f"omega{k + 1}", f"ω{SUBSCRIPTS[k]}", AXIS_COLORS[k], "Spin") for k in range(3))
 MOMENTA = {
     f"momentum_{axis}": column(Body, f"momentum_{axis}", f"L_{axis}", color, "Momentum")
     for axis, color in zip("xyz", ("brown", "violet", "teal"), strict=True)
@@ -125,7 +138,7 @@ SCENE = Scene(
         "momentum": Plot("L on the room’s axes", TIME, tuple(MOMENTA.values())),
         **{
             f"omega{j + 1}-omega{i + 1}": Plot(
-                f"ω{NUMBERS[j]} against ω{NUMBERS[i]}", SPINS[i], (SPINS[j],), equal=True
+                f"ω{SUBSCRIPTS[j]} against ω{SUBSCRIPTS[i]}", SPINS[i], (SPINS[j],), equal=True
             )
             for i, j in ((0, 1), (0, 2), (1, 2))
         },
@@ -137,41 +150,49 @@ SCENE = Scene(
             y_includes=(0,),
         ),
         "error": error_plot({name: MOMENTA[name] for name in reversed(MOMENTA)}),
-        "exact": Plot("Distance from closed form", TIME, tuple(map(off_exact, range(3))), obstacle=without_closed_form),
+        "exact": Plot(
+            "Distance from closed form", TIME, tuple(map(closed_form_error, range(3))), obstacle=why_no_closed_form
+        ),
     },
     layers={
         "axis-trail": Layer(
-            "Tip of the marked axis", "Trails", "sky", on=True, trail=in_view(lambda drawing, _: drawing.spin_tip)
+            "Tip of the marked axis", TRAILS, "sky", on=True, trail=as_seen(lambda drawing, _: drawing.marked_tip)
         ),
         "momentum-trail": Layer(
-            "Tip of L", "Trails", "teal", trails=(Trail("Tip of L", "teal", in_view(BodyDrawing.momentum_tip)),)
+            "Tip of L", TRAILS, "teal", trails=(Trail("Tip of L", "teal", as_seen(BodyDrawing.momentum_tip)),)
         ),
         "omega-trail": Layer(
-            "Tip of ω", "Trails", "orange", trails=(Trail("Tip of ω", "orange", in_view(BodyDrawing.omega_tip)),)
+            "Tip of ω", TRAILS, "orange", trails=(Trail("Tip of ω", "orange", as_seen(BodyDrawing.omega_tip)),)
         ),
-        "axes-trails": Layer("Tips of all three axes", "Trails", trails=tuple(map(axis_trail, range(3)))),
-        "momentum": Layer("Angular momentum L", "Arrows", "teal", on=True),
-        "angular-velocity": Layer("Angular velocity ω", "Arrows", "orange"),
-        "body-axes": Layer("Body axes", "Arrows"),
-        "weight": Layer("Weight m g, on a pivot", "Arrows", "violet"),
+        "axes-trails": Layer("Tips of all three axes", TRAILS, trails=tuple(map(axis_trail, range(3)))),
+        "momentum": Layer("Angular momentum L", ARROWS, "teal", on=True),
+        "angular-velocity": Layer("Angular velocity ω", ARROWS, "orange"),
+        "body-axes": Layer("Body axes", ARROWS),
+        "weight": Layer("Weight m g, on a pivot", ARROWS, "violet"),
         "cones": Layer(
             "Body cone and space cone",
             trails=(
-                in_body("Body cone", "yellow", BodyDrawing.omega_tip, swept=True),
-                in_room("Space cone", "violet", BodyDrawing.omega_tip, BodyDrawing.turn, swept=True),
+                trail_in_body("Body cone", "yellow", BodyDrawing.omega_tip, swept=True),
+                trail_in_room("Space cone", "violet", BodyDrawing.omega_tip, BodyDrawing.turn_span, swept=True),
             ),
         ),
         "poinsot": Layer(
             "Poinsot’s ellipsoid",
             trails=(
-                in_body("Polhode", "yellow", BodyDrawing.contact),
-                in_room("Herpolhode", "violet", BodyDrawing.contact, lambda drawing: 5 * drawing.turn()),
+                trail_in_body("Polhode", "yellow", BodyDrawing.contact),
+                trail_in_room("Herpolhode", "violet", BodyDrawing.contact, lambda drawing: 5 * drawing.turn_span()),
             ),
         ),
         "momentum-sphere": Layer(
             "Sphere of L (click on it)",
             trails=(
-                Trail("L in the body", "teal", BodyDrawing.on_sphere, lambda d, _: d.sphere.placing, BodyDrawing.lap),
+                Trail(
+                    "L in the body",
+                    "teal",
+                    BodyDrawing.momentum_on_sphere,
+                    lambda d, _: d.sphere.placing,
+                    BodyDrawing.polhode_span,
+                ),
             ),
         ),
         RIDE: Layer("Ride with the body"),

@@ -17,7 +17,7 @@ from scenes.systems.typed.arrows import Arrows
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.growing import GrowingDrawing
 from scenes.systems.typed.parts import SOLIDS, Part
-from scenes.systems.typed.shapes import BALL, COLORS, draw_shape
+from scenes.systems.typed.shapes import BALL, USUAL_COLORS, draw_shape
 
 LABEL_SIDE = np.array([1, 0, 1])  # a label goes above and to the right of its part
 
@@ -111,7 +111,7 @@ class Apparatus(GrowingDrawing):
     def _color(self, part: Part) -> str:
         if part.kind in ("ball", "box"):
             return part.color or self.bodies.get(part.point, "sky")
-        return part.color or COLORS.get(part.kind, "brass")
+        return part.color or USUAL_COLORS.get(part.kind, "brass")
 
     def _draw_solids(self, pen: Pen, now: Rows) -> None:
         for name, fraction in self._radii.items():
@@ -160,7 +160,7 @@ class Apparatus(GrowingDrawing):
         return [name for name, point in describe(type(self.system)).points.items() if point.is_movable]
 
     def grips(self, now: Rows) -> list[Grip]:
-        return [Grip(position(now, name), position(now, name)) for name in self._movable_points]
+        return [Grip.at(position(now, name)) for name in self._movable_points]
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         sizes, start = interface.typical_sizes(self.system), {}

@@ -11,6 +11,7 @@ from physics.typed import Typed
 from physics.typed.interface import Description, constraint_force, describe, position, velocity
 from scenes.declare import Layer, Pen
 from scenes.declare.picture.drawing import moment
+from scenes.declare.scene import ARROWS
 from scenes.declare.timing import pilot
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.parts import Part
@@ -39,14 +40,14 @@ def _layer_name(part: Part) -> str:
 def arrow_layers(description: Description, parts: Sequence[Part]) -> dict[str, Layer]:
     """A layer for each arrow that the file draws, and those that any system with points has."""
     layers = {
-        _layer_name(part): Layer(part.label or part.name, "Arrows", part.color or PART_COLOR, on=True)
+        _layer_name(part): Layer(part.label or part.name, ARROWS, part.color or PART_COLOR, on=True)
         for part in parts
         if part.kind == "arrow"
     }
     if description.points:
-        layers[VELOCITIES] = Layer("Velocities", "Arrows", VELOCITY_COLOR)
+        layers[VELOCITIES] = Layer("Velocities", ARROWS, VELOCITY_COLOR)
     if description.particles:
-        layers[FORCES] = Layer("Constraint forces", "Arrows", FORCE_COLOR)
+        layers[FORCES] = Layer("Constraint forces", ARROWS, FORCE_COLOR)
     return layers
 
 

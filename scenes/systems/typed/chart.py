@@ -123,7 +123,7 @@ class Chart(GrowingDrawing):
 
     def grips(self, now: Rows) -> list[Grip]:
         (place,) = self.positions(now)
-        return [Grip(place, place)]
+        return [Grip.at(place)]
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         (place,) = self.positions(now)

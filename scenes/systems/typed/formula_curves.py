@@ -12,7 +12,7 @@ from scenes.declare import Plot, Quantity
 from scenes.declare.plots import FormulaCurve, ParameterRange
 from scenes.declare.quantities import of_parameter
 
-COLORS = "yellow", "violet", "green", "orange"
+FORMULA_COLORS = "yellow", "violet", "green", "orange"
 _WITHOUT_RADIANS = {"rad": "", "rad/s": "s⁻¹", "rad/s²": "s⁻²"}  # SI units that are the same but for the radian
 
 
@@ -35,7 +35,7 @@ def _read_formula(kind: type[Typed], varied: str, entry: Entry, earlier: list[Fo
     if earlier and not prediction:  # it is another branch of the curve before it
         color = earlier[-1].color
     else:
-        color = COLORS[sum(1 for curve in earlier if curve.label) % len(COLORS)]
+        color = FORMULA_COLORS[sum(1 for curve in earlier if curve.label) % len(FORMULA_COLORS)]
 
     def values(system: Typed, x: Array) -> Array:
         found = evaluate_against(system, expression, varied, x)

@@ -13,7 +13,7 @@ from physics.typed.interface import describe
 from scenes.declare import TIME, Plot, Quantity, column
 from scenes.declare.defaults import COLORS
 from scenes.declare.plots import error_plot
-from scenes.declare.quantities import ENERGIES
+from scenes.declare.quantities import ENERGY_QUANTITIES
 from scenes.declare.timing import pilot
 from scenes.systems.typed.file_plots import read_plots
 from scenes.systems.typed.potential import potential_plot
@@ -25,7 +25,10 @@ def quantities(kind: type[Typed]) -> dict[str, Quantity]:
     colors = dict(zip([*description.coordinates, *description.definitions], cycle(COLORS)))
     for name in description.coordinates:
         colors[f"{name}_dot"] = colors[f"p_{name}"] = colors[name]
-    colors |= {name: quantity.color for name, quantity in ENERGIES.items()} | {"hamiltonian": "lime", "work": "brown"}
+    colors |= {name: quantity.color for name, quantity in ENERGY_QUANTITIES.items()} | {
+        "hamiltonian": "lime",
+        "work": "brown",
+    }
     colors |= dict(zip(description.point_columns, cycle(COLORS[:3])))
     found = {name: column(kind, name, symbol(name), colors[name]) for name in kind.columns if name != "t"}
     for name in interface.revolving_coordinates(kind()):
@@ -47,7 +50,9 @@ def has_plain_energy(kind: type[Typed]) -> bool:
 
 
 def energy_plot(kind: type[Typed]) -> Plot:
-    curves = [quantity for name, quantity in ENERGIES.items() if name != "dissipated" or describe(kind).has_drag]
+    curves = [
+        quantity for name, quantity in ENERGY_QUANTITIES.items() if name != "dissipated" or describe(kind).has_drag
+    ]
     return Plot("Energies", TIME, tuple(curve._replace(unit=kind.columns["energy"].unit) for curve in curves))
 
 

@@ -12,6 +12,7 @@ from physics.typed import Typed
 from physics.typed.interface import ANGLE, Description, describe, evaluate, ignorable_coordinates, position
 from scenes.declare import Camera, Drawing, Durations, Layer, Quantity, RotatingFrame, Scene
 from scenes.declare.defaults import COLORS
+from scenes.declare.scene import TRAILS
 from scenes.declare.timing import few_cycles, pace_of
 from scenes.declare.view import FRONT
 from scenes.systems.typed import plots
@@ -56,7 +57,7 @@ def _trail_layers(description: Description, bodies: dict[str, str], has_parts: b
     if len(on) > 3:
         on = on[-1:]
     return {
-        f"{name}-trail": Layer(f"Trail of {pretty(name)}", "Trails", color, name in on, partial(_trail_of, name))
+        f"{name}-trail": Layer(f"Trail of {pretty(name)}", TRAILS, color, name in on, partial(_trail_of, name))
         for name, color in bodies.items()
         if moving_axes[name]
     }
@@ -83,7 +84,7 @@ def _chart_view(kind: type[Typed], columns: Mapping[str, Quantity]) -> _View:
     else:
         names, label = [coordinates[0], f"{coordinates[0]}_dot"], "Path in phase space"
     axes = [ChartAxis(name, pretty(name), columns[name].color) for name in names]
-    trail = Layer(label, "Trails", "sky", on=True, trail=Chart.trail)
+    trail = Layer(label, TRAILS, "sky", on=True, trail=Chart.trail)
     return _View(type("Chart", (Chart,), {"axes": axes}), {"trail": trail}, FROM_THE_CORNER if len(axes) > 2 else FRONT)
 
 

@@ -12,7 +12,7 @@ PartValues = Mapping[str, Array]  # the values of a part's expressions, under th
 
 BALL = 0.065  # the radius of the heaviest ball, as a fraction of the drawing's size
 AWAY = np.array([0.0, 1.0, 0.0])  # from the class
-COLORS = {  # the usual colour of each kind of part that has one
+USUAL_COLORS = {  # the usual colour of each kind of part that has one
     "rod": "steel",
     "string": "ivory",
     "spring": "steel",

@@ -13,7 +13,7 @@ from physics.symbolic.entries import Entry
 from physics.typed import Typed
 from physics.typed.interface import describe, position
 from scenes.declare import Durations, Layer, Scene, Trail
-from scenes.declare.scene import COMPARE
+from scenes.declare.scene import COMPARE, TRAILS
 from scenes.declare.view import CAMERA_NUMBERS
 
 KEYS = "main", "readouts", "plots", "layers", "azimuth", "elevation", "zoom", "floor", "trails", "graphs", "sector"
@@ -68,7 +68,7 @@ def _sector_layer(kind: type[Typed], entry: Entry, scene: Scene) -> Layer:
     span = _read_duration(kind, time, lambda system: scene.durations(system).trails / 10)
     label = "Area swept in a fixed time"
     trail = Trail(label, "yellow", lambda _, rows: position(rows, name), span=lambda one: span(one.system), swept=True)
-    return Layer(label, "Trails", "yellow", trails=(trail,))
+    return Layer(label, TRAILS, "yellow", trails=(trail,))
 
 
 def apply_show_table(scene: Scene, kind: type[Typed]) -> None:
