@@ -1,4 +1,4 @@
-// The page's loop: take a frame from Python, ask for the next, and draw.
+// The page's main loop. It takes a frame from Python, asks for the next one, and draws.
 
 import { applyChanges, clearObjects } from "./vpython/adapter.js";
 import {
@@ -19,20 +19,20 @@ import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/key
 import { markCited, reportCard, reserveRoom, showCard, showLatestStep } from "./controls/lesson.js";
 import { takePiece } from "./link/downloads.js";
 import { showLink, startAddress } from "./link/address.js";
-import { reconnect } from "./link/line.js";
+import { reconnect } from "./link/connection.js";
 import { connect, flush, notify, send } from "./link/messages.js";
 import { startPlots } from "./input/plots.js";
 import { startPointer } from "./input/pointer.js";
 import { element, extendFeed, feeds, published, readStyle, state } from "./link/state.js";
 import { reveal } from "./view/scrolling.js";
-import { outgrown } from "./view/stage.js";
-import { drawView, glide, startView, viewport } from "./view/viewport.js";
-import { startWidgets, tendWidgets } from "./controls/widgets.js";
+import { hasOutgrownItsBox } from "./view/stage.js";
+import { drawView, glideCamera, startView, viewport } from "./view/viewport.js";
+import { startWidgets, updateWidgets } from "./controls/widgets.js";
 
 const SHORTEST_FRAME_MS = 10; // a 144 Hz screen need not cost Python 144 frames a second
-const SLOW_FRAME_MS = 55; // slower than this for long, and the view gives up pixels
-const HURRIED_MS = 25; // slower than this, and the graphs take turns
-const CHECK_EVERY_MS = 500; // that the readings still fit
+const SLOW_FRAME_MS = 55; // if frames keep taking longer than this, the view is drawn at a lower resolution
+const ALTERNATE_GRAPHS_MS = 25; // if a frame takes longer than this, it redraws only one of the two graphs
+const CHECK_FIT_EVERY_MS = 500; // how often to check that the readouts still fit their box
 const NO_WEBGL =
   "Precess needs WebGL 2, which this browser does not offer. Turn on graphics acceleration in the browser's " +
   "settings and restart it, or open this address in a recent Chrome, Edge, Firefox or Safari.";
@@ -40,14 +40,18 @@ const ENDED = "Precess has quit. You can close this tab.";
 const LOST = "The connection to Precess is lost. Reconnecting… If the program has ended, start it again.";
 
 const projector = !published && new URLSearchParams(location.search).get("view") === "projector";
-let incoming = null;
-let fresh = false; // the next frame is a connection's first
-let resized = true;
+let incoming = null; // the frame that has arrived and is not drawn yet
+let isNewConnection = false; // true until a connection's first frame is applied
+let resized = true; // whether the stage must be measured again
 let ticking = false;
-let [lastTick, lastFrame, slowFrames, checkedAt] = [0, 0, 0, 0];
+let lastTick = 0; // ms, as are the next two
+let lastFrame = 0;
+let checkedAt = 0;
+let slowFrames = 0; // how many in a row have been slow
 state.frames = 0;
 
-const SHAPES = { look: true, layout: true, panel: true, steps: true }; // the states that can move things
+const AFFECTS_LAYOUT = new Set(["look", "layout", "panel", "steps"]); // fields of `state`
+// What to do when Python changes a field of `state`. Each function is given the new value.
 const REACTIONS = {
   look({ theme, textSize, bare }) {
     document.documentElement.dataset.theme = theme;
@@ -68,7 +72,7 @@ const REACTIONS = {
   card: () => projector && showCard(),
   layout(name) {
     element("stage").dataset.layout = name;
-    if (name === "derivation") reveal(element("derivation")); // on a phone
+    if (name === "derivation") reveal(element("derivation")); // on a phone it may be out of sight
   },
   cited({ names }) {
     markCited(names);
@@ -80,10 +84,11 @@ const REACTIONS = {
   },
 };
 
+/** Make the changes that one frame holds. `Document` in `display/document.py` writes them. */
 function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], restart, vpython }) {
-  const first = fresh || restart;
+  const first = isNewConnection || restart;
   if (first) {
-    fresh = false;
+    isNewConnection = false;
     clearObjects();
     feeds.clear();
     $("[data-built]").remove(); // through jQuery, which holds the widgets' listeners
@@ -96,24 +101,28 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], r
   for (const table of tables) extendFeed(...table);
   for (const [piece] of save) takePiece(piece);
   applyChanges(vpython);
-  tendWidgets(add.length > 0);
+  updateWidgets(add.length > 0);
   Object.assign(state, Object.fromEntries(tell));
   for (const [name, value] of tell) REACTIONS[name]?.(value);
   if (first) showCard();
-  // What is shown has changed, and not only its readings.
+  // The stage is measured again if something has appeared or gone, but not if only a reading has changed.
   resized ||=
-    set.some(([, name]) => name === "hidden" || name === "innerHTML") || tell.some(([name]) => name in SHAPES);
+    set.some(([, name]) => name === "hidden" || name === "innerHTML") ||
+    tell.some(([name]) => AFFECTS_LAYOUT.has(name));
   state.frames++;
 }
 
-/** On a large screen with a weak graphics card, trade sharpness for motion, and take it back on pausing. */
+/** Lower the resolution while frames are slow, as on a large screen with a weak graphics card. Pausing restores it. */
 function adaptDetail(interval) {
   slowFrames = interval > SLOW_FRAME_MS && interval < 1000 ? slowFrames + 1 : 0;
   if (!state.running) viewport.detail = 1;
-  else if (slowFrames > 10 && viewport.height * devicePixelRatio * viewport.detail > 700)
-    [viewport.detail, slowFrames] = [viewport.detail * 0.8, 0];
+  else if (slowFrames > 10 && viewport.height * devicePixelRatio * viewport.detail > 700) {
+    viewport.detail *= 0.8;
+    slowFrames = 0;
+  }
 }
 
+/** One turn of the loop, which the browser calls before each repaint. */
 function tick(now) {
   requestAnimationFrame(tick);
   const elapsed = Math.min(now - lastTick, 100);
@@ -134,41 +143,46 @@ function tick(now) {
     lastFrame = now;
   }
   if (!state.camera) return;
-  if (now > checkedAt + CHECK_EVERY_MS) [checkedAt, resized] = [now, resized || outgrown()];
+  if (now > checkedAt + CHECK_FIT_EVERY_MS) {
+    checkedAt = now;
+    resized ||= hasOutgrownItsBox();
+  }
   if (resized) {
     shapeStage();
     if (projector) showCard();
   }
   const ratio = isRecording() ? captureRatio() : devicePixelRatio;
-  const takeTurns = state.running && interval > HURRIED_MS;
+  const takeTurns = state.running && interval > ALTERNATE_GRAPHS_MS;
   for (const pane of panes) {
     if (resized || (frame && (!takeTurns || state.frames % 2 === pane.number))) pane.draw(ratio, resized);
   }
-  if (glide(elapsed) || frame || resized || isRecording()) {
+  if (glideCamera(elapsed) || frame || resized || isRecording()) {
     drawView(ratio * viewport.detail);
     recordFrame();
   }
   resized = false;
 }
 
+/** Measure the stage again whenever the window is zoomed or moved to another screen. */
 function watchPixelRatio() {
   resized = true;
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchPixelRatio, { once: true });
 }
 
 function onOpen() {
-  [fresh, incoming] = [true, null];
+  isNewConnection = true;
+  incoming = null;
   offerDraft();
 }
 
-/** The loop starts with the first, so that it takes nothing from Python's own start. */
+/** Keep a frame for the loop. The loop starts only with the first frame, so that it does not slow Python's start. */
 function onFrame(frame) {
   incoming = frame;
   if (!ticking) requestAnimationFrame(tick);
   ticking = true;
 }
 
-/** The class is told nothing of connections. */
+/** Say that the connection has closed. The projector's window, which the class sees, gives no technical details. */
 function onClose(ended) {
   stopVideo();
   if (projector) notify(ended ? "That is all for today." : "One moment…");
@@ -207,8 +221,15 @@ function start() {
   for (const button of document.querySelectorAll(".closing button")) {
     button.addEventListener("click", () => button.closest("dialog").close());
   }
-  const parts = [readStyle, startWidgets, startPointer, startPlots, startKeys, startFiles, startEditor, startGallery];
-  for (const begin of [...parts, watchPixelRatio]) begin();
+  readStyle();
+  startWidgets();
+  startPointer();
+  startPlots();
+  startKeys();
+  startFiles();
+  startEditor();
+  startGallery();
+  watchPixelRatio();
   if (published) startAddress();
   element("full-screen").hidden = !document.fullscreenEnabled;
   if (!projector) element("formulas").onscroll = reportCard;

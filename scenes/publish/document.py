@@ -18,7 +18,7 @@ CHUNK = 400_000  # characters; the bar moves with each, while a slow network bri
 MODULES = "precess/"  # before a module's path, since a module that has no address can import only by name
 MAIN = "main.js"
 _IMPORT = re.compile(r'(?<=\bfrom ")\.[^"]+(?=";)')
-_SWAPPED = {"link/line.js": "published/line.js"}
+_SWAPPED = {"link/connection.js": "published/connection.js"}
 
 
 def _address(media_type: str, data: bytes) -> str:

@@ -223,3 +223,9 @@ def test_a_click_on_the_sphere_of_l_starts_that_motion_and_a_drag_does_not(show)
     body.page.mouse.move(x + 20, y + 20)
     body.page.mouse.up()
     assert body.setup().system == clicked
+
+
+def test_the_gallery_opens_with_the_focus_on_the_system_that_is_shown(show):
+    disk = show("disk")
+    disk.page.locator("#title").click()
+    expect(disk.control("button", "system-disk").locator("button")).to_be_focused()

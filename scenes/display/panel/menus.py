@@ -31,6 +31,16 @@ def add_menus(form: Form, session: Session) -> None:
         _add_installed_menus(form, session)
 
 
+def _button_name(card: str) -> str:
+    return f"system-{card}"
+
+
+def _show_title(form: Form, title: str, card: str) -> None:
+    """Set the page's title, and name the card that gets the focus when the gallery opens."""
+    form.page.text("title", title)
+    form.page.tell("currentCard", _button_name(card))
+
+
 def _add_gallery(form: Form, topics: Mapping[str, Sequence[Card]]) -> None:
     """Add the cards, grouped by topic. The topics have headings only if there are several."""
     for topic, cards in topics.items():
@@ -39,7 +49,7 @@ def _add_gallery(form: Form, topics: Mapping[str, Sequence[Card]]) -> None:
         for card in cards:
             place = form.page.add(group, "system-card")
             form.page.add(place, "picture", picture=card.picture)
-            form.button(place, f"system-{card.name}", card.title, card.choose)
+            form.button(place, _button_name(card.name), card.title, card.choose)
 
 
 def _add_installed_menus(form: Form, session: Session) -> None:
@@ -60,7 +70,7 @@ def _add_installed_menus(form: Form, session: Session) -> None:
     for place, name in (("own-systems", "system-copy"), ("copying", "edit-copy")):
         copy = form.button(place, name, "Edit a copy", editor.copy)
         form.show_while(copy, lambda: course.has(experiment.kind))
-    form.watch(lambda: form.page.text("title", experiment.scene.title))
+    form.watch(lambda: _show_title(form, experiment.scene.title, experiment.name))
     form.menu(
         "lessons", "lesson", "Lessons", {name: titles[name] for name in paths}, lambda: None, open_lesson, "Lessons"
     )
@@ -78,13 +88,16 @@ def _add_published_menus(form: Form, session: Session, handout: Handout) -> None
     def go_to(item: Item) -> None:
         session.editor.load(partial(handout.scenario, item), handout.as_left.get(item))
 
-    def title() -> str:
-        """The page's title. A built-in lesson takes the title of its system's set-up, if the page has only one."""
+    def show_title() -> None:
+        """A built-in lesson takes the title of its system's set-up, if the page has only one."""
         item = handout.item_of(session.teacher.visit)
-        if item.listed and (item.has_title or not item.is_lesson):
-            return item.title
         setups = [other for other in listed if other.system == item.system and not other.is_lesson]
-        return setups[0].title if not item.listed and len(setups) == 1 else session.experiment.scene.title
+        if item.listed and (item.has_title or not item.is_lesson):
+            _show_title(form, item.title, item.name)
+        elif not item.listed and len(setups) == 1:
+            _show_title(form, setups[0].title, setups[0].name)
+        else:
+            _show_title(form, session.experiment.scene.title, item.name)
 
     topic_of = {name: topic for topic, names in catalogue.topics().items() for name in names}
     # Only a page that has the whole course is grouped by topic. A lecturer's own selection keeps its order.
@@ -96,6 +109,6 @@ def _add_published_menus(form: Form, session: Session, handout: Handout) -> None
         topics.setdefault(topic, []).append(card)
     _add_gallery(form, topics)
     form.page.set("title", "disabled", len(listed) == 1)  # there is nothing to choose
-    form.watch(lambda: form.page.text("title", title()))
+    form.watch(show_title)
     if lesson_titles:
         form.menu("lessons", "lesson", "Lessons", lesson_titles, lambda: None, begin, "Lessons")

@@ -1,19 +1,20 @@
 // The editor of a typed system. Python keeps its text, so a reload loses none.
 //
-// The text area's own letters are clear. A copy under it shows them, with comments, headings and an error picked out.
+// The text area's own letters are transparent. A copy of the text under it, the mirror, shows them with highlighting.
 
 import { flush, send, sendLatest } from "../link/messages.js";
-import { element, state } from "../link/state.js";
+import { create, element, state } from "../link/state.js";
 import { reveal } from "../view/scrolling.js";
 
 const TOKENS = /("[^"\n]*"?|'[^'\n]*'?)|(#.*)|(^[ \t]*\[+[^\]\n,"]*\]+)/gm;
-const CLASSES = ["string", "comment", "heading"];
+const CLASSES = ["string", "comment", "heading"]; // the CSS class for each group of TOKENS
 
 const [draft, mirror] = [element("draft"), element("mirror")];
-let marked = null; // the error's first character and the one after its last, as JavaScript counts them
-let isTypedHere = false; // the text has been changed in this page since Python last gave it
+let marked = null; // the start and the end of the mistake in the text, in UTF-16 code units
+let isTypedHere = false; // whether the text has been changed in this page since Python last sent it
 
-function paint() {
+/** Copy the text to the mirror, with its strings, comments, headings and any mistake marked. */
+function highlight() {
   const text = `${draft.value}\n`; // a last empty line must take up room
   const kinds = new Array(text.length).fill("");
   for (const found of text.matchAll(TOKENS)) {
@@ -23,27 +24,33 @@ function paint() {
   mirror.replaceChildren();
   for (let start = 0, end = 1; start < text.length; end++) {
     if (kinds[end] === kinds[start]) continue;
-    const piece = document.createElement(kinds[start] === "mistake" ? "mark" : "span");
-    mirror.append(Object.assign(piece, { className: kinds[start], textContent: text.slice(start, end) }));
+    const tag = kinds[start] === "mistake" ? "mark" : "span";
+    mirror.append(create(tag, { className: kinds[start], textContent: text.slice(start, end) }));
     start = end;
   }
 }
 
-/** Call on a new connection. Python may lack what was typed here: the line was down, or the program has restarted. */
+/** Call this on a new connection. Python may lack the text, if it was typed offline or the program has restarted. */
 export function offerDraft() {
   if (isTypedHere || state.draftIsUnsaved) send("recover-draft", draft.value);
 }
 
+/** Show the text that Python has sent. */
 export function showDraft(text) {
   if (text === null) return;
-  if (text !== draft.value) [draft.value, marked, isTypedHere] = [text, null, false];
-  paint();
+  if (text !== draft.value) {
+    draft.value = text;
+    marked = null;
+    isTypedHere = false;
+  }
+  highlight();
 }
 
+/** Mark a mistake and scroll to it. Python gives its `span` in code points, or null if there is no mistake. */
 export function showMark(span) {
   const characters = [...draft.value];
   marked = span && span.map((at) => characters.slice(0, at).join("").length);
-  paint();
+  highlight();
   if (!marked) return;
   draft.setSelectionRange(marked[0], marked[0]);
   reveal(mirror.querySelector("mark"));
@@ -57,8 +64,9 @@ export function showSetAside(titles) {
 
 export function startEditor() {
   draft.addEventListener("input", () => {
-    [marked, isTypedHere] = [null, true];
-    paint();
+    marked = null;
+    isTypedHere = true;
+    highlight();
     sendLatest("draft", () => draft.value);
   });
   draft.addEventListener("keydown", (event) => {

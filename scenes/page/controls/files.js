@@ -1,11 +1,11 @@
-// Opening a scenario, by the button or by dropping it on the page. Python reads it, and says what is wrong with it.
+// Opens a scenario that is chosen with the button or dropped on the page. Python reads it, and reports any mistake.
 
 import { send } from "../link/messages.js";
 import { element } from "../link/state.js";
 
 const MAX_BYTES = 1_000_001; // one more than Python accepts, so that it can say that the file is too large
 
-function open(file) {
+function sendFile(file) {
   if (!file) return;
   const reader = new FileReader();
   reader.onloadend = () => send("open", [file.name, reader.result?.split(",")[1] ?? ""]);
@@ -16,14 +16,14 @@ export function startFiles() {
   const chooser = element("chooser");
   element("open").onclick = () => chooser.click();
   chooser.onchange = () => {
-    open(chooser.files[0]);
+    sendFile(chooser.files[0]);
     chooser.value = ""; // so that the same file, once edited, can be chosen again
   };
   for (const type of ["dragover", "dragleave", "drop"]) {
     addEventListener(type, (event) => {
       event.preventDefault(); // or the browser would leave the page to show the file
       document.body.classList.toggle("dropping", type === "dragover");
-      if (type === "drop") open(event.dataTransfer.files[0]);
+      if (type === "drop") sendFile(event.dataTransfer.files[0]);
     });
   }
 }

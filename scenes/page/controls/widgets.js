@@ -1,4 +1,4 @@
-// Makes VPython's widgets fit the page: our styles, labels for screen readers, touch, and events that are never late.
+// Adapts VPython's widgets to this page. They get our styles, labels for screen readers, touch, and prompt events.
 
 import { onWidget, widgetIn } from "../vpython/adapter.js";
 import { send, sendLatest } from "../link/messages.js";
@@ -6,13 +6,17 @@ import { element } from "../link/state.js";
 import { reveal } from "../view/scrolling.js";
 import { clamp } from "../view/vectors.js";
 
-const SLIP = 3; // pixels that a hand may wander on a handle without moving it
+const MOUSE_SLIP = 3; // pixels that the mouse may move on a slider's handle before the handle follows
 const FINGER_SLIP = 12;
 
-let dragged = null; // {widget, value} while a pointer holds a slider
+// While a pointer holds a slider, this is {widget, value}. Until the slider first moves it also has `from`, the x at
+// which the pointer came down, and `tapped`, which says that this was on the track and not on the handle.
+let dragged = null;
 const edited = new WeakSet(); // the boxes whose text has been changed by the user, and not sent yet
 
-/** VPython reports a box at Enter, at each repeat of that key, and again when the box loses the focus. */
+/**
+ * Send a box's text once. VPython reports it at Enter, at each repeat of that key, and when the box loses the focus.
+ */
 function sendIfEdited(index, widget) {
   if (edited.delete(element(widget.slot).firstChild)) send(index, widget.text);
 }
@@ -25,12 +29,13 @@ export function startWidgets() {
     else if (kind === "winput") sendIfEdited(index, widget);
     else send(index, kind === "button" ? null : Boolean(widget.checked));
   });
-  // The settings that a tick brings out may lie below the fold.
+  // Ticking a box can reveal more settings, which may be out of sight.
   const bringIntoView = ({ target }) => target.matches(".settings") && reveal(target);
   const watcher = new MutationObserver((changes) => changes.forEach(bringIntoView));
   watcher.observe(element("panels"), { subtree: true, attributeFilter: ["hidden"] });
 }
 
+/** Give a slider our own pointer handling and its ARIA attributes. Returns its handle. */
 function adoptSlider(slot) {
   const widget = widgetIn(slot);
   const handle = slot.querySelector(".ui-slider-handle");
@@ -42,7 +47,7 @@ function adoptSlider(slot) {
     sendLatest(widget.idx, value);
   };
   const move = (event) => {
-    const slip = event.pointerType === "touch" ? FINGER_SLIP : SLIP;
+    const slip = event.pointerType === "touch" ? FINGER_SLIP : MOUSE_SLIP;
     if (dragged.from == null || Math.abs(event.clientX - dragged.from) >= slip) follow(event);
   };
   slot.addEventListener("pointerdown", (event) => {
@@ -50,7 +55,7 @@ function adoptSlider(slot) {
     slot.setPointerCapture(event.pointerId);
     document.activeElement.blur();
     handle.focus({ focusVisible: false, preventScroll: true });
-    // Taking hold of the handle changes nothing, so it must not restart the run. Nor must a finger that scrolls.
+    // Merely taking hold of the handle must not restart the run, and nor must a finger that is scrolling the page.
     const waits = event.target === handle || event.pointerType === "touch";
     dragged = { widget, value: widget.value, from: waits ? event.clientX : null, tapped: event.target !== handle };
     move(event);
@@ -72,6 +77,7 @@ function adoptSlider(slot) {
   return handle;
 }
 
+/** Make a text box select its text when it gets the focus, and give up the focus at Enter or Escape. */
 function adoptBox(input) {
   Object.assign(input, { autocomplete: "off", spellcheck: false });
   let before = "";
@@ -88,13 +94,15 @@ function adoptBox(input) {
     }
     if (key === "Escape" || key === "Enter") input.blur(); // so that the keys and the clicker work again
   });
-  // VPython does not report an empty box.
-  input.addEventListener("blur", () => input.value.trim() || (widgetIn(input.parentElement).text = before));
+  // VPython does not report an empty box, so its old text is put back here.
+  input.addEventListener("blur", () => {
+    if (!input.value.trim()) widgetIn(input.parentElement).text = before;
+  });
 }
 
-/** Call after each frame's changes. */
-export function tendWidgets(anyNew) {
-  if (dragged) dragged.widget.value = dragged.value; // the hand wins over an echo
+/** Call this after each frame's changes. `anyNew` says whether the frame has added elements. */
+export function updateWidgets(anyNew) {
+  if (dragged) dragged.widget.value = dragged.value; // the frame may have set an older value
   if (!anyNew) return;
   for (const slot of document.querySelectorAll("[data-name]:not([data-adopted])")) {
     slot.dataset.adopted = "";

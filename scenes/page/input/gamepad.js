@@ -1,9 +1,10 @@
-// A gamepad. Only the standard layout says which axes are sticks: on others, a trigger may rest at −1.
+// Reads gamepads. Sticks count only on the standard layout, since on others an axis may be a trigger resting at −1.
 
 import { send } from "../link/messages.js";
 import { moveCamera } from "../view/viewport.js";
 
 const DEAD_ZONE = 0.2; // worn sticks do not centre
+// The command that each button sends, and its value.
 const BUTTONS = {
   0: ["run"], // A
   1: ["reset"], // B
@@ -14,9 +15,9 @@ const BUTTONS = {
   14: ["click", -1], // left and right on the pad
   15: ["click", 1],
 };
-let held = new Set();
+let held = new Set(); // the buttons that were down at the last poll
 
-/** A site may forbid them to its frames. */
+/** The connected gamepads. There are none if this page is in a frame whose site forbids them. */
 function gamepads() {
   try {
     return [...navigator.getGamepads()].filter(Boolean);
@@ -25,6 +26,7 @@ function gamepads() {
   }
 }
 
+/** Act on the sticks and on newly pressed buttons. `elapsed` is the time (ms) since the last call. */
 export function pollGamepads(elapsed) {
   // With a projector window open, both windows see the gamepad. Only one may answer.
   const pads = document.hasFocus() ? gamepads() : [];

@@ -1,7 +1,7 @@
-// The keyboard, and presentation clickers, which are keyboards too.
+// Keyboard shortcuts. A presentation clicker is a keyboard too, so it is handled here.
 
 import { send } from "../link/messages.js";
-import { element, published } from "../link/state.js";
+import { create, element, published } from "../link/state.js";
 import { savePicture, toggleVideo } from "../view/capture.js";
 import { moveCamera } from "../view/viewport.js";
 
@@ -11,7 +11,9 @@ export function toggleFullScreen() {
   change.catch(() => {}); // the browser may refuse, and says so itself
 }
 
-/** A clicker's play button sends Escape, which in a lesson must not leave the full screen. Holding it still does. */
+/**
+ * In a lesson, stop Escape from leaving full screen, since a clicker's play button sends it. A long press still does.
+ */
 export function holdEscape(hold) {
   if (hold && !published) navigator.keyboard?.lock(["Escape"]).catch(() => {});
   else navigator.keyboard?.unlock();
@@ -20,8 +22,10 @@ export function holdEscape(hold) {
 export const toggleHelp = () => (element("help").open ? element("help").close() : element("help").showModal());
 
 const command = (name, value) => () => send(name, value);
+/** Two keys that send the same command, one with −1 and the other with 1. */
 const pair = (name, back, on) => ({ [back]: command(name, -1), [on]: command(name, 1) });
 
+// Each entry is one line of the help dialog. `repeats` lets a key act again and again while it is held.
 const KEYS = [
   { does: "Run or pause", keys: { " ": command("run") } },
   { does: "Back or on in a lesson", keys: pair("click", "PageUp", "PageDown") },
@@ -46,6 +50,7 @@ const KEYS = [
   { does: "Light or dark theme", keys: { t: command("theme") } },
   { does: "This list", keys: { "?": toggleHelp } },
 ];
+// How far each arrow key turns the camera (rad) while the view has the focus.
 const TURNS = { ArrowLeft: [0.06, 0], ArrowRight: [-0.06, 0], ArrowUp: [0, -0.06], ArrowDown: [0, 0.06] };
 // What clickers send, and the key that each stands for in a lesson.
 const CLICKER = {
@@ -56,29 +61,33 @@ const CLICKER = {
   ...(published ? {} : { F5: " ", Escape: " ", ".": "b" }), // a student has no clicker, and F5 must reload
 };
 const ALIASES = { "=": "+", "<": ",", ">": "." };
-const PLACES = { Period: ".", Comma: ",", Slash: "?" };
-const NOT_TYPING = ["PageUp", "PageDown", "ArrowUp", "ArrowDown", "F5"]; // a box has no use for these
+const KEYS_BY_POSITION = { Period: ".", Comma: ",", Slash: "?" };
+const UNUSED_BY_TEXT_BOXES = ["PageUp", "PageDown", "ArrowUp", "ArrowDown", "F5"];
 
-let tabbed = false; // the focus got where it is by keyboard, so the arrows are meant for that control
+let tabbed = false; // whether the Tab key moved the focus, in which case the arrows adjust the focused control
 
-/** On a Greek or Cyrillic layout, a letter is known by its place on the keyboard. */
+/**
+ * The key's name, with letters in lower case. On a Greek or Cyrillic layout it is the Latin key in the same position.
+ */
 function keyOf({ key = "", code }) {
   if (key.length !== 1) return key;
-  if (/[^\p{Script=Latin}\P{Letter}]/u.test(key)) return PLACES[code] ?? code.replace("Key", "").toLowerCase();
+  if (/[^\p{Script=Latin}\P{Letter}]/u.test(key))
+    return KEYS_BY_POSITION[code] ?? code.replace("Key", "").toLowerCase();
   return key.toLowerCase();
 }
 
-function lookUp(event) {
+/** The shortcut for a key event, as {act, repeats}. There is none if the key should be left to the browser. */
+function shortcutFor(event) {
   let key = keyOf(event);
   const { target } = event;
   if (target.matches("textarea") && element("blank").hidden) return null;
   const typing = target.matches("input[type=text]");
   if ((event.ctrlKey || event.metaKey) && key === "z" && !event.shiftKey && !typing) return { act: command("undo") };
-  if (event.ctrlKey || event.metaKey || event.altKey || (typing && !NOT_TYPING.includes(key))) return null;
+  if (event.ctrlKey || event.metaKey || event.altKey || (typing && !UNUSED_BY_TEXT_BOXES.includes(key))) return null;
   if (!element("blank").hidden && key !== "Shift") return { act: command("blank") };
   if (document.querySelector("dialog[open]:not(#help)") || (element("help").open && key === "Escape")) return null;
   if (key in TURNS && target.id === "view") return { act: () => moveCamera(...TURNS[key]), repeats: true };
-  if (key === "Enter" && target.matches("input")) return { act: () => target.click() }; // Space is taken
+  if (key === "Enter" && target.matches("input")) return { act: () => target.click() }; // Space only runs and pauses
   const adjusting = tabbed && key in TURNS && target.matches("select, [role=slider]");
   if (!element("lesson").hidden && !adjusting) key = CLICKER[key] ?? key;
   key = ALIASES[key] ?? key;
@@ -86,17 +95,22 @@ function lookUp(event) {
   return found && { act: found.keys[key], repeats: found.repeats };
 }
 
-/** A menu that was opened and then dismissed still has the focus, and would take End or a letter for a choice. */
-function strayKey({ target, key, ctrlKey, metaKey, altKey }) {
+/**
+ * A menu that was opened and dismissed keeps the focus, and would take End or a letter as a choice. Where that would
+ * spoil a lesson, this returns a shortcut that only takes the focus away.
+ */
+function guardMenu({ target, key, ctrlKey, metaKey, altKey }) {
   const chooses = /^(.|Home|End|Arrow\w+)$/u.test(key) && !(ctrlKey || metaKey || altKey);
-  const costly = !element("lesson").hidden || target.closest("#lessons");
-  return chooses && costly && !tabbed && target.matches("select") ? { act: () => target.blur() } : null;
+  const wouldChangeLesson = !element("lesson").hidden || target.closest("#lessons");
+  return chooses && wouldChangeLesson && !tabbed && target.matches("select") ? { act: () => target.blur() } : null;
 }
 
-/** Runs before any widget sees the key, and lets none see it, so that nothing fires twice. */
+/**
+ * Carry out a shortcut. This runs before any widget sees the key and hides it from them, so that nothing acts twice.
+ */
 function onKey(event) {
   tabbed ||= event.key === "Tab";
-  const found = lookUp(event) ?? strayKey(event);
+  const found = shortcutFor(event) ?? guardMenu(event);
   if (!found) return;
   event.preventDefault();
   event.stopPropagation();
@@ -109,7 +123,7 @@ function onKey(event) {
   found.act();
 }
 
-/** A menu that kept the focus would take the next key for another choice. Only a keyboard user's menu keeps it. */
+/** Take the focus from a menu after a choice, or the next key would choose again. A keyboard user's menu keeps it. */
 function leaveMenu({ target }) {
   if (!target.matches("select") || (tabbed && !target.closest("#lessons"))) return;
   target.blur();
@@ -120,11 +134,19 @@ export function startKeys() {
   for (const type of ["keydown", "keyup"]) addEventListener(type, onKey, true);
   addEventListener("pointerdown", () => (tabbed = false), true);
   addEventListener("change", leaveMenu, true);
-  const make = (tag, textContent = "") => Object.assign(document.createElement(tag), { textContent });
+  fillHelp();
+}
+
+function keyName(key) {
+  if (key === " ") return "Space";
+  return key.length > 1 ? key : key.toUpperCase();
+}
+
+/** List the shortcuts in the help dialog. */
+function fillHelp() {
   for (const { does, keys } of KEYS) {
-    const names = Object.keys(keys).map((key) => (key === " " ? "Space" : key.length > 1 ? key : key.toUpperCase()));
-    const term = make("dt");
-    term.append(...names.map((name) => make("kbd", name)));
-    element("keys").append(term, make("dd", does));
+    const term = create("dt");
+    term.append(...Object.keys(keys).map((key) => create("kbd", { textContent: keyName(key) })));
+    element("keys").append(term, create("dd", { textContent: does }));
   }
 }

@@ -3,12 +3,12 @@
 import { panes } from "../graphs/panes.js";
 import { send, sendLatest } from "../link/messages.js";
 import { clamp } from "../view/vectors.js";
+import { CLICK_SLIP, scrolledPixels } from "./gestures.js";
 
-const SLIP = 6; // pixels that a click may wander without becoming a drag
-const WHEEL = 0.002; // zoom for each pixel scrolled
+const ZOOM_PER_PIXEL = 0.002; // the logarithm of the zoom for each pixel scrolled
 
-/** In the pane's own pixels, which a picture's stage may have shrunk. */
-function place({ box, width, height }, { clientX, clientY }) {
+/** The pointer's position in the pane's own pixels. These differ from the window's while a video shrinks the stage. */
+function pointerIn({ box, width, height }, { clientX, clientY }) {
   const rectangle = box.getBoundingClientRect();
   return [
     ((clientX - rectangle.left) * width) / rectangle.width,
@@ -16,51 +16,66 @@ function place({ box, width, height }, { clientX, clientY }) {
   ];
 }
 
-const within = ({ frame: { area } }, [x, y]) => [clamp(x, area.left, area.right), clamp(y, area.top, area.bottom)];
+/** The nearest position that is inside the plot's axes. */
+const insideAxes = ({ frame: { area } }, [x, y]) => [clamp(x, area.left, area.right), clamp(y, area.top, area.bottom)];
 
-function values({ frame: { area, across, axes } }, [x, y]) {
+/** The range of the horizontal axis, and that of the vertical one. */
+const shownRanges = ({ frame }) => [frame.across, frame.axes[0].limits];
+
+/** The plotted values at a position in the pane. */
+function valuesAt(pane, [x, y]) {
+  const { area } = pane.frame;
+  const [across, up] = shownRanges(pane);
   const along = ([low, high], share) => low + share * (high - low);
   return [
     along(across, (x - area.left) / (area.right - area.left)),
-    along(axes[0].limits, (area.bottom - y) / (area.bottom - area.top)),
+    along(up, (area.bottom - y) / (area.bottom - area.top)),
   ];
 }
 
-/** The ranges between two corners. A flat drag keeps the whole height, and an upright one the whole width. */
+/** The ranges of a box with these corners. A horizontal drag keeps the whole height, and a vertical one the width. */
 function ranges(pane, from, to) {
-  const [a, b] = [values(pane, from), values(pane, to)];
-  const whole = [pane.frame.across, pane.frame.axes[0].limits];
-  return whole.map((all, k) => (Math.abs(to[k] - from[k]) < 2 * SLIP ? all : [a[k], b[k]].sort((p, q) => p - q)));
+  const [a, b] = [valuesAt(pane, from), valuesAt(pane, to)];
+  return shownRanges(pane).map((all, k) =>
+    Math.abs(to[k] - from[k]) < 2 * CLICK_SLIP ? all : [a[k], b[k]].sort((p, q) => p - q),
+  );
 }
 
 function listen(pane) {
   const { box, number } = pane;
-  const band = box.querySelector(".band");
-  let from = null;
-  const isOnPlot = (event) =>
-    box.matches(".pointable") && String(place(pane, event)) === String(within(pane, place(pane, event)));
+  const band = box.querySelector(".band"); // the rectangle that shows the box being dragged
+  let from = null; // where the pointer came down, while it is held
+  const isOnPlot = (event) => {
+    if (!box.matches(".pointable")) return false;
+    const point = pointerIn(pane, event);
+    return insideAxes(pane, point).every((coordinate, k) => coordinate === point[k]);
+  };
   box.addEventListener("pointerdown", (event) => {
-    from = event.isPrimary && !event.button && isOnPlot(event) ? place(pane, event) : null;
+    from = event.isPrimary && !event.button && isOnPlot(event) ? pointerIn(pane, event) : null;
     if (from) box.setPointerCapture(event.pointerId);
   });
   box.addEventListener("pointermove", (event) => {
     if (!from) return;
-    const to = within(pane, place(pane, event));
+    const to = insideAxes(pane, pointerIn(pane, event));
     const [left, top] = from.map((start, k) => `${Math.min(start, to[k])}px`);
     const [width, height] = from.map((start, k) => `${Math.abs(to[k] - start)}px`);
     Object.assign(band.style, { left, top, width, height });
-    band.hidden &&= Math.hypot(to[0] - from[0], to[1] - from[1]) < SLIP;
+    band.hidden &&= Math.hypot(to[0] - from[0], to[1] - from[1]) < CLICK_SLIP;
   });
   box.addEventListener("pointerup", (event) => {
-    if (from && band.hidden) send("pick", [number, values(pane, from)]);
-    else if (from) send("zoom", [number, ...ranges(pane, from, within(pane, place(pane, event)))]);
+    if (from && band.hidden) send("pick", [number, valuesAt(pane, from)]);
+    else if (from) send("zoom", [number, ...ranges(pane, from, insideAxes(pane, pointerIn(pane, event)))]);
   });
-  box.addEventListener("lostpointercapture", () => ([from, band.hidden] = [null, true]));
+  box.addEventListener("lostpointercapture", () => {
+    from = null;
+    band.hidden = true;
+  });
   const wheel = (event) => {
     if (!isOnPlot(event)) return;
     event.preventDefault();
-    const scale = Math.exp(WHEEL * clamp(event.deltaY * [1, 40, 400][event.deltaMode], -240, 240));
-    const [middle, now] = [values(pane, place(pane, event)), [pane.frame.across, pane.frame.axes[0].limits]];
+    const scale = Math.exp(ZOOM_PER_PIXEL * scrolledPixels(event));
+    const middle = valuesAt(pane, pointerIn(pane, event));
+    const now = shownRanges(pane);
     sendLatest("zoom", [number, ...now.map((ends, k) => ends.map((end) => middle[k] + scale * (end - middle[k])))]);
   };
   box.addEventListener("wheel", wheel, { passive: false });

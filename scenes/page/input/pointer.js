@@ -4,26 +4,27 @@ import { lineOfSight, project } from "../view/framing.js";
 import { send, sendLatest } from "../link/messages.js";
 import { element, state, style } from "../link/state.js";
 import { clamp, scaled, sum } from "../view/vectors.js";
+import { CLICK_SLIP, scrolledPixels } from "./gestures.js";
 import { moveCamera, viewport } from "../view/viewport.js";
 
-const TURN = 3; // rad for a drag across the view's height
-const WHEEL = 0.0012; // zoom for each pixel scrolled, so a trackpad's small steps stay small
-const GRIP_REACH = 1.7; // rem
-const SLIP = 6; // pixels that a click may wander without becoming a drag
+const TURN_PER_HEIGHT = 3; // rad for a drag across the view's height
+const ZOOM_PER_PIXEL = 0.0012; // the logarithm of the zoom for each pixel scrolled
+const GRIP_REACH = 1.7; // rem; a grip is a line along a part, and the part can be grabbed from this far away
 
 const surface = element("view");
-const pointers = new Map(); // by id: the last [x, y]
-let gripOffset = null; // while a part is dragged: from the pointer to the part's end, so that it does not jump
-let grip = -1;
+const pointers = new Map(); // the last [x, y] of each pointer that is down, keyed by its id
+let gripOffset = null; // from the pointer to the end of the part being dragged, so that the part does not jump
+let grip = -1; // the number of the grip that is held
 let dragging = false;
 
+/** The pointer's position in the view, from −1 to 1 rightward and upward. */
 function onScreen({ clientX, clientY }) {
   const { left, top, width, height } = surface.getBoundingClientRect();
   return [(2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height];
 }
 
-/** In pixels. */
-function distance(event, ends) {
+/** The distance in pixels from the pointer to the line between two points of the scene. */
+function distanceToGrip(event, ends) {
   const pixels = ([x, y]) => [(x * viewport.width) / 2, (y * viewport.height) / 2];
   const [[ax, ay], [bx, by]] = ends.map((end) => pixels(project(viewport.camera, end)));
   const [x, y] = pixels(onScreen(event));
@@ -33,11 +34,12 @@ function distance(event, ends) {
 
 /** The number of the nearest grip within reach, or −1. */
 function gripAt(event) {
-  const distances = viewport.camera ? (state.grips ?? []).map((ends) => distance(event, ends)) : [];
+  const distances = viewport.camera ? (state.grips ?? []).map((ends) => distanceToGrip(event, ends)) : [];
   return distances.indexOf(Math.min(...distances, GRIP_REACH * style.rem));
 }
 
-function spread() {
+/** The distance in pixels between two fingers. */
+function pinchWidth() {
   const [[ax, ay], [bx, by]] = pointers.values();
   return Math.hypot(ax - bx, ay - by) || 1;
 }
@@ -56,27 +58,32 @@ function press(event) {
   surface.classList.toggle("turning", !grabbed);
 }
 
+/** Two pointers zoom. One drags the part that it holds, or else turns the camera. */
 function move(event) {
   const last = pointers.get(event.pointerId);
-  if (!last) return void surface.classList.toggle("on-grip", gripAt(event) >= 0);
+  if (!last) {
+    surface.classList.toggle("on-grip", gripAt(event) >= 0);
+    return;
+  }
   const [dx, dy] = [event.clientX - last[0], event.clientY - last[1]];
-  if ((!dx && !dy) || (!dragging && Math.hypot(dx, dy) < SLIP)) return;
+  if ((!dx && !dy) || (!dragging && Math.hypot(dx, dy) < CLICK_SLIP)) return;
   dragging = true;
-  const before = pointers.size > 1 && spread();
+  const before = pointers.size > 1 && pinchWidth();
   pointers.set(event.pointerId, [event.clientX, event.clientY]);
-  if (before) moveCamera(0, 0, spread() / before);
+  if (before) moveCamera(0, 0, pinchWidth() / before);
   else if (gripOffset)
     sendLatest("drag", [viewport.camera.eye, lineOfSight(viewport.camera, sum(onScreen(event), gripOffset)), grip]);
-  else moveCamera((-TURN * dx) / viewport.height, (TURN * dy) / viewport.height);
+  else moveCamera((-TURN_PER_HEIGHT * dx) / viewport.height, (TURN_PER_HEIGHT * dy) / viewport.height);
 }
 
+/** End a drag. If the pointer has not moved, Python is told of a click. */
 function release(event) {
   pointers.delete(event.pointerId);
   if (event.type === "pointerup" && !dragging && !gripOffset && !pointers.size && viewport.camera)
     send("point", [viewport.camera.eye, lineOfSight(viewport.camera, onScreen(event))]);
   if (gripOffset) {
     send("release");
-    moveCamera(0, 0); // frame the new motion
+    moveCamera(0, 0); // redraws the view, now framed for the new motion
   }
   gripOffset = viewport.held = null;
   surface.classList.remove("turning");
@@ -84,8 +91,8 @@ function release(event) {
 
 function wheel(event) {
   event.preventDefault();
-  const pixels = event.deltaY * [1, 40, 400][event.deltaMode] * (event.ctrlKey ? 8 : 1); // a trackpad's pinch sets ctrlKey
-  moveCamera(0, 0, Math.exp(-WHEEL * clamp(pixels, -240, 240)));
+  const gain = event.ctrlKey ? 8 : 1; // a pinch on a trackpad sets ctrlKey, and comes in small steps
+  moveCamera(0, 0, Math.exp(-ZOOM_PER_PIXEL * scrolledPixels(event, gain)));
 }
 
 export function startPointer() {

@@ -1,19 +1,22 @@
-// A published page's address. Its fragment follows the set-up, so that it can be handed in and outlasts a reload.
+// A published page's address. Its fragment describes the set-up, so that a link can be handed in and a reload loses
+// nothing.
 
 import { send } from "./messages.js";
 import { element, state } from "./state.js";
 
-const EVERY_MS = 400; // Safari allows a hundred changes of address in 30 s
-const STORED = `precess ${location.href}`;
-const AFTER_LINK = /[\s.,;>)"']+$/; // what a mail leaves at its end
+const WRITE_EVERY_MS = 400; // Safari allows a hundred changes of address in 30 s
+const STORAGE_KEY = `precess ${location.href}`;
+const TRAILING_PUNCTUATION = /[\s.,;>)"']+$/; // often copied with a link from an email
 const WITHOUT_QUERY =
   "The part of the address after “?” is left out, since it may give access to your account. " +
   "If the link does not open, paste it in this box in another copy of the page.";
-const framed = window !== top; // a reload of the site around it gives a frame its first address again
+// A frame gets its first address back when the site around it is reloaded, so it also keeps the fragment in storage.
+const framed = window !== top;
 
-let [written, timer] = [null, null];
+let written = null; // the fragment that was last written to the address
+let timer = null;
 
-/** A frame may be refused storage, and some have no address of their own. */
+/** Do something that may be forbidden. A frame may be refused storage, and some frames have no address of their own. */
 function ifAllowed(act) {
   try {
     return act();
@@ -22,41 +25,44 @@ function ifAllowed(act) {
   }
 }
 
-const ownFragment = () => location.hash.slice(1).replace(AFTER_LINK, "");
+const ownFragment = () => location.hash.slice(1).replace(TRAILING_PUNCTUATION, "");
 
-export const openingFragment = () => (framed && ifAllowed(() => sessionStorage[STORED])) || ownFragment();
+/** The fragment that describes the set-up with which the page opens. */
+export const openingFragment = () => (framed && ifAllowed(() => sessionStorage[STORAGE_KEY])) || ownFragment();
 
 const address = () => `${location.href.split("#")[0]}#${state.link}`;
 
-/** Without the parts in which a site may put its visitor's access token: the query, a session id and a password. */
+/** The address without the parts that may hold a visitor's access token: the query, a session id and a password. */
 function addressToShare() {
   const url = Object.assign(new URL(address()), { search: "", username: "", password: "" });
   url.pathname = url.pathname.replace(/;\w+=[^/]*/g, "");
   return url.href;
 }
 
-function write() {
-  timer = written === state.link ? null : setTimeout(write, EVERY_MS);
-  if (!timer) return;
+/** Put the present link in the address, and look again after a short wait. */
+function writeAddress() {
+  timer = null;
+  if (written === state.link) return;
+  timer = setTimeout(writeAddress, WRITE_EVERY_MS);
   written = state.link;
   ifAllowed(() => history.replaceState(null, "", address()));
-  if (framed) ifAllowed(() => (sessionStorage[STORED] = written));
+  if (framed) ifAllowed(() => (sessionStorage[STORAGE_KEY] = written));
 }
 
-/** The address stays as it came until something is changed. */
+/** Call this when Python sends a new link. The address stays as it came until the user changes something. */
 export function showLink() {
   written ??= state.link;
   element("link").value = element("copied").textContent = "";
-  if (!timer) write();
+  if (!timer) writeAddress();
 }
 
 async function copyLink() {
   const box = element("link");
   written = "";
-  write();
+  writeAddress();
   box.value = addressToShare();
   box.select();
-  // A frame from another site may not use the clipboard's own interface, but may copy what is selected.
+  // A frame from another site may not use the Clipboard API, but it may copy the selection, so that is tried first.
   const done = () => true;
   const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(box.value).then(done, () => {}));
   const sentences = [copied ? "The link is copied." : "Copy the link from this box."];
@@ -68,7 +74,8 @@ async function copyLink() {
 export function startAddress() {
   element("copy-link").onclick = copyLink;
   element("link").onchange = ({ target }) => {
-    if (target.value.trim()) send("link", target.value.slice(target.value.indexOf("#") + 1).replace(AFTER_LINK, ""));
+    if (target.value.trim())
+      send("link", target.value.slice(target.value.indexOf("#") + 1).replace(TRAILING_PUNCTUATION, ""));
     target.blur();
   };
   element("start-over").onclick = () => send("link", "");

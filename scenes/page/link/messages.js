@@ -1,11 +1,12 @@
-// Events for Python, and frames from it, over whatever line there is.
+// Queues the events that go to Python, and decodes the frames that come from it.
 
-import { openLine, post } from "./line.js";
+import { openConnection, post } from "./connection.js";
 import { element } from "./state.js";
 
 const waiting = new Map(); // events not yet sent, in order
-let count = 0;
+let count = 0; // gives each event of `send` a key of its own
 
+/** Dim the page and show a notice over it. An empty text removes the notice. */
 export function notify(text) {
   element("notice").textContent = text;
   element("notice").hidden = !text;
@@ -17,7 +18,7 @@ export function send(what, value = null) {
   waiting.set(`event ${count++}`, [what, value]);
 }
 
-/** Queue an event that makes earlier ones of its kind pointless, as a slider's does. */
+/** Queue an event in place of any waiting one of the same kind. Only a slider's latest value matters, for example. */
 export function sendLatest(what, value) {
   waiting.delete(what);
   waiting.set(what, [what, value]);
@@ -30,12 +31,12 @@ export function flush(frame) {
   if (frame || events.length) post(JSON.stringify({ events, frame }));
 }
 
-/** Listeners for a connection's start, for each frame, and for its end, with whether the program has quit. */
+/** Connect, and call the listeners `open()`, `frame(changes)` and `close(hasQuit)` as those things happen. */
 export function connect({ open, frame, close }) {
   const begin = () => {
     waiting.clear();
     open();
     flush(true);
   };
-  openLine({ open: begin, message: (text) => frame(JSON.parse(text)), close });
+  openConnection({ open: begin, message: (text) => frame(JSON.parse(text)), close });
 }

@@ -1,14 +1,22 @@
 // What Python has told this page. Nothing here outlives a reload, and nothing needs to.
 
+/** The fields that Python sets with `Document.tell`, such as `camera` and `running`. */
 export const state = {};
 
-/** Tables of numbers by name, for trails and graphs: {width, values}, row by row, with time in the first column. */
+/** The tables for trails and graphs, by name. Each is {width, values}, row by row, with time in the first column. */
 export const feeds = new Map();
 
 export const published = document.body.classList.contains("published");
 
 export const element = (id) => document.getElementById(id);
 
+/** Make an element with these properties. */
+export const create = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
+
+/**
+ * Add rows to a table. They replace any from the time `after` on, and rows before the time `start` are dropped. A
+ * negative `after` replaces the whole table.
+ */
 export function extendFeed(name, width, base64, after, start) {
   const text = atob(base64);
   const bytes = new Uint8Array(text.length);
@@ -28,6 +36,7 @@ export function extendFeed(name, width, base64, after, start) {
 /** The theme's colours and font, for what is drawn on canvases. */
 export const style = {};
 
+/** Fill `style` from the style sheet. Call this whenever the theme or the size of the text may have changed. */
 export function readStyle() {
   const css = getComputedStyle(document.documentElement);
   for (const name of ["view", "panel", "grid", "edge", "muted", "text", "floor", "shadow"]) {
@@ -37,4 +46,5 @@ export function readStyle() {
   style.family = css.fontFamily;
 }
 
+/** Convert a colour whose parts run from 0 to 1. */
 export const cssColor = ([red, green, blue]) => `rgb(${[red, green, blue].map((x) => Math.round(255 * x))})`;

@@ -1,14 +1,15 @@
-// Tells a browser that cannot run the page why not. It is in old JavaScript, so that any browser can read it.
+// Checks that the browser can run the page, and says why if it cannot. This is old JavaScript, which any browser reads.
 
+// Show why the page cannot run, in place of the progress bar.
 window.refuse = function (reason) {
   var text = document.getElementById("loading-text");
-  if (text.getAttribute("role") === "alert") return; // the first reason is the cause
+  if (text.getAttribute("role") === "alert") return; // keep the first reason, since later ones follow from it
   text.setAttribute("role", "alert");
   text.textContent = reason;
   document.getElementById("loading-bar").style.display = "none";
   document.getElementById("loading").style.display = "";
 };
-window.arrived = function () {};
+window.arrived = function () {}; // called after each chunk of the file; `start.js` replaces it
 window.USE_NEWER = " Open this file in a recent Chrome, Edge, Firefox or Safari.";
 
 window.canRun = (function () {

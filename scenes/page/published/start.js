@@ -2,20 +2,24 @@
 
 /* global canRun, refuse, USE_NEWER */
 
-// Each stage's words, and the share of the bar that it ends at.
+// The text for each stage of Python's start, and the fraction of the progress bar at which that stage ends.
 const STAGES = {
   python: ["Starting Python…", 0.6],
   imports: ["Loading the physics…", 0.92],
   scene: ["Setting up the scene…", 1],
 };
-const ARRIVING = 0.3; // the share of the bar for the file's own arrival
-const CUT_SHORT = "This file is incomplete or damaged. Download it again, or reload the page.";
+const LOADING_SHARE = 0.3; // the fraction of the bar that stands for reading the file itself
+const INCOMPLETE = "This file is incomplete or damaged. Download it again, or reload the page.";
 const BLOCKED =
   "This site does not let the page start its program. Download the file, and open it from your own device.";
 
 const setting = document.currentScript.dataset;
-const chunks = []; // of the part that is arriving
-let [count, shown, stage] = [0, 0, null];
+const chunks = []; // the chunks so far of the part that is arriving
+let count = 0; // how many chunks have arrived in all
+let shown = 0; // the fraction of the bar that is filled
+let stage = null;
+
+const cannotRun = (error) => refuse(`This browser cannot run the page (${error}).${USE_NEWER}`);
 
 function showProgress(words, share) {
   const [bar, text] = ["loading-bar", "loading-text"].map((id) => document.getElementById(id));
@@ -26,7 +30,9 @@ function showProgress(words, share) {
   text.textContent = words;
 }
 
-/** Towards the end of the present stage. An animation would take a core from Python where there is no graphics card. */
+/**
+ * Move the bar towards the end of the present stage. A CSS animation would slow Python if there is no graphics card.
+ */
 function creep() {
   if (!document.body.matches(".starting")) return;
   if (stage && count === Number(setting.chunks)) {
@@ -36,6 +42,7 @@ function creep() {
   setTimeout(creep, 350);
 }
 
+/** Decode a part's chunks from base 64, and decompress them. Returns a promise of the bytes. */
 function unpacked(texts) {
   const pieces = texts.map((text) => {
     if (Uint8Array.fromBase64) return Uint8Array.fromBase64(text);
@@ -53,6 +60,7 @@ function unpacked(texts) {
   return new Response(source.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
 }
 
+/** Add the page's styles and scripts to the document, and run its main module. */
 function runPage({ style, scripts, modules }) {
   const add = (tag, textContent, more) =>
     document.head.append(Object.assign(document.createElement(tag), { textContent }, more));
@@ -63,15 +71,16 @@ function runPage({ style, scripts, modules }) {
   add("style", style);
   for (const text of scripts) add("script", text);
   add("script", JSON.stringify({ imports: Object.fromEntries(addresses) }), { type: "importmap" });
-  import("precess/main.js").catch((error) => refuse(`This browser cannot run the page (${error}).${USE_NEWER}`));
+  import("precess/main.js").catch(cannotRun);
 }
 
-async function take(name, texts) {
+/** Unpack a part that has arrived in full. The page is run here, and every other part goes to the worker. */
+async function usePart(name, texts) {
   let data;
   try {
     data = await unpacked(texts);
   } catch {
-    return refuse(CUT_SHORT);
+    return refuse(INCOMPLETE);
   }
   if (name === "page") runPage(JSON.parse(new TextDecoder().decode(data)));
   else window.worker.postMessage({ name, data }, [data]);
@@ -83,17 +92,17 @@ function start() {
   window.worker = new Worker(setting.worker, { type: "module" });
   window.worker.onerror = () => refuse(BLOCKED);
   window.worker.addEventListener("message", ({ data }) => {
-    if (data.failure) refuse(`This browser cannot run the page (${data.failure}).${USE_NEWER}`);
+    if (data.failure) cannotRun(data.failure);
     stage = data.stage ?? stage;
   });
   window.arrived = () => {
     const chunk = document.currentScript.previousElementSibling;
     chunks.push(chunk.textContent);
     chunk.remove();
-    showProgress("Loading…", (ARRIVING * ++count) / setting.chunks);
-    if ("last" in chunk.dataset) take(chunk.dataset.part, chunks.splice(0));
+    showProgress("Loading…", (LOADING_SHARE * ++count) / setting.chunks);
+    if ("last" in chunk.dataset) usePart(chunk.dataset.part, chunks.splice(0));
   };
-  addEventListener("DOMContentLoaded", () => count < setting.chunks && refuse(CUT_SHORT));
+  addEventListener("DOMContentLoaded", () => count < setting.chunks && refuse(INCOMPLETE));
 }
 
 try {

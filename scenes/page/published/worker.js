@@ -4,11 +4,12 @@ const HOME = "https://published.invalid/"; // Pyodide wants an address for its f
 const LIBRARY = "/lib/python3.14";
 const START = "import gc; gc.disable(); from scenes.hosts.worker import Worker; Worker";
 
-const parts = new Map(); // by name: a promise of it, and the function that keeps that promise
+const parts = new Map(); // for each part of the file, by name: {promise, resolve}
 const early = []; // messages that came before Python was ready
 let host = null;
-let failing = false; // there has been an error since the last frame
+let failing = false; // whether there has been an error since the last frame
 
+/** The entry in `parts` for this name. It can be awaited before the part has arrived. */
 function part(name) {
   if (!parts.has(name)) {
     const entry = {};
@@ -19,33 +20,41 @@ function part(name) {
 }
 
 const text = (bytes) => new TextDecoder().decode(bytes);
-// Not from a blob, which a worker with no origin may not import on a secure site.
-const script = (bytes) => import(`data:text/javascript,${encodeURIComponent(`${text(bytes)}\n//# sourceURL=pyodide`)}`);
+// This uses a data URL, since on a secure site a worker with no origin may not import from a blob.
+const importScript = (bytes) =>
+  import(`data:text/javascript,${encodeURIComponent(`${text(bytes)}\n//# sourceURL=pyodide`)}`);
 
-/** A bundle is a line that lists its files' names and lengths, and then their bytes. */
-async function files(name) {
+/**
+ * The files in a part, keyed by path. A part has one line of JSON with their paths and lengths, and then their bytes.
+ */
+async function unbundle(name) {
   const bytes = new Uint8Array(await part(name).promise);
   let end = bytes.indexOf(10) + 1;
   const lengths = Object.entries(JSON.parse(text(bytes.subarray(0, end))));
   return Object.fromEntries(lengths.map(([path, length]) => [path, bytes.subarray(end, (end += length))]));
 }
 
+/** Write the Python modules to Pyodide's file system. */
 async function installLibrary(disk) {
-  const entries = Object.entries(await files("library")).map(([name, bytes]) => [`${LIBRARY}/${name}`, bytes]);
+  const entries = Object.entries(await unbundle("library")).map(([name, bytes]) => [`${LIBRARY}/${name}`, bytes]);
   for (const folder of new Set(entries.map(([path]) => path.slice(0, path.lastIndexOf("/"))))) disk.mkdirTree(folder);
   for (const [path, bytes] of entries) disk.writeFile(path, bytes, { canOwn: true });
 }
 
+/** Start Pyodide. It expects to fetch its own files, so `fetch` is replaced by a function that has them. */
 async function loadPython() {
-  const own = await files("pyodide");
+  const own = await unbundle("pyodide");
   postMessage({ stage: "python" });
   self.fetch = async (address) =>
     String(address).endsWith(".wasm")
       ? new Response(own["pyodide.asm.wasm"], { headers: { "Content-Type": "application/wasm" } })
       : new Response(); // in place of the zipped library
   const { instantiateStreaming } = WebAssembly;
-  WebAssembly.instantiateStreaming = (...all) => instantiateStreaming(...all).catch(fail); // Pyodide would only wait
-  const [{ loadPyodide }, core] = await Promise.all([script(own["pyodide.mjs"]), script(own["pyodide.asm.mjs"])]);
+  WebAssembly.instantiateStreaming = (...all) => instantiateStreaming(...all).catch(fail); // or Pyodide would hang
+  const [{ loadPyodide }, core] = await Promise.all([
+    importScript(own["pyodide.mjs"]),
+    importScript(own["pyodide.asm.mjs"]),
+  ]);
   return loadPyodide({
     indexURL: HOME,
     createPyodideModule: core.default,
@@ -65,11 +74,13 @@ async function start() {
   for (const message of early.splice(0)) answer(message);
 }
 
+/** Tell the page that Python cannot go on, with the last line of the error. */
 function fail(error) {
   console.error(error);
   postMessage({ failure: String(error).trim().split("\n").pop().slice(0, 200) });
 }
 
+/** Pass a message to Python, and post its frame. An error causes a reconnection, and two in a row are fatal. */
 function answer(message) {
   try {
     if (message.reconnect) {

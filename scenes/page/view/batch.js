@@ -1,10 +1,11 @@
-// Triangles that are already placed on the screen, drawn together. Without a graphics card each draw call is slow.
+// Collects triangles that are already placed on the screen, and draws them in one call. Without a graphics card each
+// draw call is slow.
 
 import { BATCH_FRAGMENT, BATCH_VERTEX } from "../vpython/shaders.js";
 
-const FLOATS = 10; // in a vertex: place (3), colour (4), and its position across a ribbon (3)
+const FLOATS = 10; // in each vertex: 3 for its position, 4 for its colour, and 3 for `section` in the vertex shader
 
-function link(gl) {
+function compileProgram(gl) {
   const program = gl.createProgram();
   for (const [kind, source] of [
     [gl.VERTEX_SHADER, BATCH_VERTEX],
@@ -22,7 +23,7 @@ function link(gl) {
 
 export class Batch {
   constructor(gl) {
-    Object.assign(this, { gl, program: link(gl), layout: gl.createVertexArray(), buffer: gl.createBuffer() });
+    Object.assign(this, { gl, program: compileProgram(gl), layout: gl.createVertexArray(), buffer: gl.createBuffer() });
     Object.assign(this, { vertices: [], indices: [] });
     for (const name of ["screen", "solid"]) this[name] = gl.getUniformLocation(this.program, name);
     gl.bindVertexArray(this.layout);
@@ -39,7 +40,7 @@ export class Batch {
     gl.bindVertexArray(null);
   }
 
-  /** Add a ribbon's vertex, at so many pixels from the centre, and return its number. */
+  /** Add a vertex, at (x, y) pixels from the centre of the view and at depth z. Returns its number, for `triangle`. */
   vertex(x, y, z, color, alpha, across, halfWidth, roundness) {
     return this.vertices.push(x, y, z, color[0], color[1], color[2], alpha, across, halfWidth, roundness) / FLOATS - 1;
   }
@@ -48,7 +49,9 @@ export class Batch {
     this.indices.push(a, b, c);
   }
 
-  /** Draw what has been added, and forget it. Unless it is `solid`, it is blended and hides nothing drawn later. */
+  /**
+   * Draw the triangles, and empty the batch. Unless they are `solid`, they are blended and hide nothing drawn later.
+   */
   draw({ solid }) {
     const { gl, vertices, indices } = this;
     Object.assign(this, { vertices: [], indices: [] });

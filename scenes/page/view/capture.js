@@ -1,25 +1,27 @@
-// Pictures and video of what the class sees, for slides. The stage takes the shape of 16:9 for them.
+// Takes pictures and videos of what the class sees, for slides. The stage is laid out at 16:9 meanwhile.
 
 import { download } from "../link/downloads.js";
 import { send } from "../link/messages.js";
-import { element, state, style } from "../link/state.js";
+import { create, element, state, style } from "../link/state.js";
 import { snapshot } from "./snapshot.js";
 import { drawStage, measureStage } from "./stage.js";
 
 const [WIDTH, HEIGHT] = [1920, 1080];
 const MAX_VIDEO_MS = 5 * 60 * 1000; // a forgotten recording must not fill the memory
-const WORDS_EVERY_MS = 150; // in a video
+const BACKGROUND_EVERY_MS = 150; // how often a video's readouts and other HTML are brought up to date
 const VIDEO_TYPES = ["video/mp4;codecs=avc1", "video/webm;codecs=vp8", "video/webm", "video/mp4"]; // slides prefer MP4
 
-let recording = null; // {recorder, sheet, saved, words, wordsDue}
+// While a video is being recorded, this is {recorder, sheet, saved, background, backgroundDue}. The sheet is the
+// canvas that is recorded, and `saved` is a promise that resolves when the video has been saved.
+let recording = null;
 
 const save = (blob, suffix) => download(blob, `${state.system}.${suffix}`);
-const blankSheet = () => Object.assign(document.createElement("canvas"), { width: WIDTH, height: HEIGHT });
+const blankSheet = () => create("canvas", { width: WIDTH, height: HEIGHT });
 
-/** The sheet's pixels for each CSS pixel. At the normal text size it is 80 rem wide. */
+/** The number of a capture's pixels in each CSS pixel. At the normal text size a capture is 80 rem wide. */
 export const captureRatio = () => (WIDTH * state.look.textSize) / (80 * style.rem);
 
-/** Give the stage its shape for a capture, or its usual one. */
+/** Lay out the stage for a capture, or else as usual, and measure it. */
 export function shapeStage(capturing = isRecording()) {
   const [room, stage] = [element("stage-room"), element("stage")];
   document.body.classList.toggle("capturing", capturing);
@@ -28,7 +30,7 @@ export function shapeStage(capturing = isRecording()) {
   measureStage();
 }
 
-/** An element's text as the browser has wrapped it. */
+/** A range for each line of an element's text, as the browser has wrapped it. */
 function linesOf({ firstChild: node }) {
   const ranges = [];
   for (const { index, 0: word } of node.data.matchAll(/\S+/g)) {
@@ -42,7 +44,10 @@ function linesOf({ firstChild: node }) {
   return ranges;
 }
 
-/** Copy the canvases, and the words over the view. WebGL's picture lasts only until the task that drew it ends. */
+/**
+ * Copy the canvases, and the text that lies over the view. Call this in the same task that drew the view, since
+ * WebGL's picture does not outlast it.
+ */
 function copyDrawings(context) {
   const [stage, ratio] = [element("stage").getBoundingClientRect(), captureRatio()];
   const scale = (ratio * element("stage").offsetWidth) / stage.width;
@@ -71,18 +76,20 @@ function copyDrawings(context) {
   }
 }
 
-const words = () => snapshot(blankSheet(), captureRatio());
+/** A promise of a canvas that shows the page's HTML, onto which the drawings are then copied. */
+const backgroundSheet = () => snapshot(blankSheet(), captureRatio());
 
+/** Save the stage as a PNG file. */
 export async function savePicture() {
   const drawings = blankSheet();
   shapeStage(true);
   drawStage(captureRatio());
   copyDrawings(drawings.getContext("2d"));
-  const coming = words();
+  const background = backgroundSheet();
   shapeStage();
   drawStage(devicePixelRatio);
   try {
-    const sheet = await coming;
+    const sheet = await background;
     sheet.getContext("2d").drawImage(drawings, 0, 0);
     sheet.toBlob((blob) => save(blob, "png"));
   } catch {
@@ -113,7 +120,7 @@ function startVideo() {
       resolve();
     };
   });
-  recording = { recorder, sheet, saved, words: null, wordsDue: 0 };
+  recording = { recorder, sheet, saved, background: null, backgroundDue: 0 };
   recorder.start();
   show(true);
 }
@@ -125,26 +132,27 @@ export async function stopVideo() {
 }
 
 export function toggleVideo({ detail: clicks } = {}) {
-  if (clicks > 1) return; // a double click is one click
+  if (clicks > 1) return; // a double click must not start a video and stop it at once
   if (recording) stopVideo();
   else startVideo();
 }
 
 export const isRecording = () => Boolean(recording);
 
-async function refreshWords(video) {
+/** Take a new picture of the page's HTML. That is slow, so it is given at most half of the time. */
+async function refreshBackground(video) {
   const began = performance.now();
-  video.wordsDue = Infinity;
-  video.words = await words().catch(() => video.words);
-  video.wordsDue = performance.now() + Math.max(WORDS_EVERY_MS, performance.now() - began);
+  video.backgroundDue = Infinity;
+  video.background = await backgroundSheet().catch(() => video.background);
+  video.backgroundDue = performance.now() + Math.max(BACKGROUND_EVERY_MS, performance.now() - began);
 }
 
-/** Call straight after drawing the view. */
+/** Add the stage to the video, if one is being recorded. Call this straight after drawing the view. */
 export function recordFrame() {
   if (!recording) return;
-  if (performance.now() >= recording.wordsDue) refreshWords(recording);
-  if (!recording.words) return;
+  if (performance.now() >= recording.backgroundDue) refreshBackground(recording);
+  if (!recording.background) return;
   const context = recording.sheet.getContext("2d");
-  context.drawImage(recording.words, 0, 0);
+  context.drawImage(recording.background, 0, 0);
   copyDrawings(context);
 }

@@ -1,18 +1,18 @@
-// Draws VPython's curves: wires such as springs, and trails, arcs and guide lines, which recede behind the scene.
+// Draws VPython's curves: wires such as springs, and lines such as trails and arcs, which fade with distance.
 
 import { ribbon, simplified } from "./ribbons.js";
 import { feeds } from "../link/state.js";
 import { along, cross, dot, placing, ramp, scaled, sum, unit } from "./vectors.js";
 
-const FADE = 0.3; // the oldest share of a trail, which fades away
-const VEIL = 0.2; // how much a swept cone hides of what is behind it
+const FADING_FRACTION = 0.3; // this much of a trail, at its old end, fades away
+const CONE_OPACITY = 0.2; // of the cone that a trail sweeps out
 const HEAD = { length: 7, width: 3 }; // of an arc's arrowhead, in radii of its line
 
-/** From a curve's own points to the scene's. They are stretched along its axis, and scaled across it. */
+/** The map from a curve's own coordinates to the scene's. It stretches along the curve's axis, and scales across it. */
 const curvePlacing = ({ origin, axis, up, scale }) =>
   placing(origin, axis, scaled(unit(up), scale), scaled(unit(cross(axis, up)), scale));
 
-/** The scene's points in a curve's feed, each with its time. */
+/** A curve's points, as {at, t}: the position in the scene, and the time. */
 export function curvePoints(curve) {
   const [place, values] = [curvePlacing(curve), feeds.get(curve.kind)?.values ?? []];
   const points = [];
@@ -21,39 +21,40 @@ export function curvePoints(curve) {
   return points;
 }
 
-/** A point on the screen, for a line of this radius that is never thinner than `least` CSS pixels. */
-export function mark(lens, at, radius, least, alpha = 1) {
+/** Project a line's point for `ribbon`. The line has this radius in the scene, and a `least` width in CSS pixels. */
+export function linePoint(lens, at, radius, least, alpha = 1) {
   const point = lens.place(at);
   point.halfWidth = Math.max(radius * point.scale, (least * lens.ratio) / 2);
   point.alpha = alpha;
   return point;
 }
 
-/** How strongly a line shows at a point: less, the further that is behind the middle of the scene. */
+/** A line's strength at a point, from 0 to 1. It falls with distance behind the middle of the scene. */
 export const fading = (lens, at) => 1 - 0.62 * ramp(lens.behind(at), 0.02, 0.5);
 
-/** As `mark`, but fainter and finer behind. */
-function receding(lens, at, radius, least, alpha) {
+/** Like `linePoint`, but the line grows fainter and thinner behind the middle of the scene. */
+function recedingPoint(lens, at, radius, least, alpha) {
   const strength = fading(lens, at);
-  return mark(lens, at, radius * (0.45 + 0.55 * strength), least, alpha * strength);
+  return linePoint(lens, at, radius * (0.45 + 0.55 * strength), least, alpha * strength);
 }
 
 export function drawWire(batch, lens, curve) {
-  const points = curvePoints(curve).map(({ at }) => mark(lens, at, curve.radius, 1.5));
+  const points = curvePoints(curve).map(({ at }) => linePoint(lens, at, curve.radius, 1.5));
   ribbon(batch, simplified(points), curve.color, 0.55);
 }
 
+/** Draw a trail. Its old end fades, unless it belongs to a kept run or sweeps out a cone. */
 function drawTrail(batch, lens, curve) {
   const points = curvePoints(curve);
   if (points.length < 2) return;
-  const [first, fadeTime] = [points[0].t, FADE * (points.at(-1).t - points[0].t)];
+  const [first, fadeTime] = [points[0].t, FADING_FRACTION * (points.at(-1).t - points[0].t)];
   const fades = fadeTime > 0 && !curve.swept && !curve.kind.includes("kept");
   const freshness = (t) => (fades ? Math.min(0.25 + (0.75 * (t - first)) / fadeTime, 1) : 1);
-  const marks = points.map(({ at, t }) => receding(lens, at, curve.radius, 2.4, freshness(t)));
+  const marks = points.map(({ at, t }) => recedingPoint(lens, at, curve.radius, 2.4, freshness(t)));
   ribbon(batch, simplified(marks), curve.color);
 }
 
-/** About the axis, from `up`, through `sweep` radians. */
+/** Points on an arc about the curve's axis. It starts in the direction `up`, and turns through `sweep` radians. */
 export function arcPoints(curve, sweep) {
   const place = curvePlacing(curve);
   return along(Math.ceil(9 * Math.abs(sweep)) + 1, (share) =>
@@ -62,7 +63,7 @@ export function arcPoints(curve, sweep) {
 }
 
 function drawArc(batch, lens, curve) {
-  const points = arcPoints(curve, curve.sweep).map((at) => receding(lens, at, curve.radius, 1.4, 0.9));
+  const points = arcPoints(curve, curve.sweep).map((at) => recedingPoint(lens, at, curve.radius, 1.4, 0.9));
   ribbon(batch, points, curve.color);
 }
 
@@ -71,35 +72,35 @@ function drawTurningArrow(batch, lens, curve) {
   const head = Math.min((HEAD.length * radius) / scale, 0.7 * Math.abs(sweep)); // rad
   const shaft = arcPoints(curve, sweep - Math.sign(sweep) * head);
   const [neck, tip] = [shaft.at(-1), arcPoints(curve, sweep).at(-1)];
-  const shaftMarks = shaft.map((at) => mark(lens, at, radius, 2.4));
+  const shaftMarks = shaft.map((at) => linePoint(lens, at, radius, 2.4));
   ribbon(batch, shaftMarks, color);
   const width = (HEAD.width / HEAD.length) * head * scale;
-  ribbon(batch, [mark(lens, neck, width, 0), mark(lens, tip, 0, 0)], color);
+  ribbon(batch, [linePoint(lens, neck, width, 0), linePoint(lens, tip, 0, 0)], color);
 }
 
 function drawGuide(batch, lens, { origin, axis, radius, color }) {
-  const ends = [origin, sum(origin, axis)].map((at) => mark(lens, at, radius, 1.3, 0.85));
+  const ends = [origin, sum(origin, axis)].map((at) => linePoint(lens, at, radius, 1.3, 0.85));
   ribbon(batch, ends, color);
 }
 
 function drawMesh(batch, lens, curve) {
-  const marks = curvePoints(curve).map(({ at }) => receding(lens, at, curve.radius, 1.3, 0.8));
+  const marks = curvePoints(curve).map(({ at }) => recedingPoint(lens, at, curve.radius, 1.3, 0.8));
   ribbon(batch, simplified(marks), curve.color);
 }
 
-/** Its far side is faint. */
+/** Draw a wire frame around a point, with its far side faint. */
 function drawCage(batch, lens, curve) {
   const { origin, scale, radius, color } = curve;
   const marks = curvePoints(curve).map(({ at }) => {
     const depth = (dot(origin, lens.camera.back) - dot(at, lens.camera.back)) / scale;
-    return mark(lens, at, radius, 1.3, 0.9 - 0.72 * ramp(depth, -0.2, 0.25));
+    return linePoint(lens, at, radius, 1.3, 0.9 - 0.72 * ramp(depth, -0.2, 0.25));
   });
   ribbon(batch, simplified(marks), color);
 }
 
-/** The cone between a curve and its origin, as a thin veil. */
+/** Draw the translucent cone between a curve and its origin. */
 function drawSweep(batch, lens, curve) {
-  const vertex = ({ x, y, z }) => batch.vertex(x, y, z, curve.color, VEIL, 0, 1, 0);
+  const vertex = ({ x, y, z }) => batch.vertex(x, y, z, curve.color, CONE_OPACITY, 0, 1, 0);
   const apex = vertex(lens.place(curve.origin));
   const rim = simplified(curvePoints(curve).map(({ at }) => lens.place(at))).map(vertex);
   for (let i = 1; i < rim.length; i++) batch.triangle(apex, rim[i - 1], rim[i]);
@@ -109,7 +110,7 @@ const LINES = { guide: drawGuide, arc: drawArc, "turning arrow": drawTurningArro
 
 export const isWire = ({ kind }) => kind.startsWith("wire");
 
-/** Where trails coincide, the run's own is on top. */
+/** Draw every curve that is blended. Where trails coincide, the run's own lies over the twin's and the kept run's. */
 export function drawLines(batch, lens, curves) {
   for (const curve of curves) if (curve.swept) drawSweep(batch, lens, curve);
   for (const curve of curves) if (curve.kind.startsWith("mesh")) drawMesh(batch, lens, curve);

@@ -3,16 +3,20 @@
 import { cross, dot, scaled, sum, unit } from "./vectors.js";
 
 const SLOPE = 0.24; // the tangent of half the vertical field of view: a mild perspective
-const FILL = 0.945; // of the view's width or height
-export const MAX_ELEVATION = 1.57; // straight down has no "up"
+const FILL = 0.945; // the fraction of the view's width or height that the points may take up
+export const MAX_ELEVATION = 1.57; // rad; just short of vertical, where "up" on the screen would be undefined
 
-/** `foot` is a share of the height to leave clear at the bottom. */
+/**
+ * The camera that looks from this direction and just holds all the points. `aspect` is the view's width over its
+ * height, and `foot` is the fraction of the height to leave clear at the bottom.
+ */
 export function frame(points, [azimuth, elevation, zoom], aspect, foot) {
   const tilt = Math.min(Math.max(elevation, -MAX_ELEVATION), MAX_ELEVATION);
   const back = [Math.cos(tilt) * Math.cos(azimuth), Math.sin(tilt), -Math.cos(tilt) * Math.sin(azimuth)];
   const right = unit(cross([0, 1, 0], back));
   const up = cross(back, right);
-  // Along each direction of the screen, close two planes of the view's pyramid onto the points.
+  // For each direction on the screen, slide two opposite faces of the view's frustum inward until they touch the
+  // points. The eye must be at least as far back as the line where they meet.
   const [across, upward] = [
     [right, SLOPE * aspect * FILL, SLOPE * aspect * FILL],
     [up, SLOPE * FILL, SLOPE * (FILL - 2 * foot)],
@@ -27,7 +31,7 @@ export function frame(points, [azimuth, elevation, zoom], aspect, foot) {
   });
   const distance = Math.max(across.distance, upward.distance);
   const target = sum(across.shift, upward.shift);
-  const reach = Math.max(...points.map(([x, , z]) => Math.hypot(x, z)), 1e-3 * distance); // from the vertical
+  const reach = Math.max(...points.map(([x, , z]) => Math.hypot(x, z)), 1e-3 * distance); // from the vertical axis
   // Zooming narrows the lens, so the camera never ends up inside an object.
   const slope = SLOPE / zoom;
   return { target, eye: sum(target, scaled(back, distance)), back, right, up, distance, reach, aspect, slope };
@@ -40,16 +44,20 @@ export function project({ eye, back, right, up, slope, aspect }, point) {
   return [dot(ray, right) / (reach * aspect), dot(ray, up) / reach];
 }
 
+/** The unit vector from the eye through a place on the screen. This is the inverse of `project`. */
 export const lineOfSight = ({ back, right, up, slope, aspect }, [x, y]) =>
   unit(sum(scaled(back, -1), scaled(right, x * slope * aspect), scaled(up, y * slope)));
 
-/** The camera with a canvas of so many CSS pixels, each `ratio` pixels wide. */
+/** Projects points onto a canvas that is `height` CSS pixels high, with `ratio` of its own pixels in each of those. */
 export class Lens {
   constructor(camera, height, ratio) {
     Object.assign(this, { camera, ratio, focal: (height * ratio) / (2 * camera.slope) });
   }
 
-  /** In pixels right and up from the centre, with VPython's depth and the pixels in a metre. NaN if it is too near. */
+  /**
+   * Project a point. `x` and `y` are in pixels right and up from the centre, `z` is VPython's depth, and `scale` is
+   * the number of pixels in a metre there. All but `z` are NaN if the point is too near or behind the eye.
+   */
   place(point) {
     const { eye, back, right, up, distance } = this.camera;
     const [near, far] = [distance / 100, distance * 10];
@@ -60,7 +68,7 @@ export class Lens {
     return { x: dot(ray, right) * scale, y: dot(ray, up) * scale, z, scale };
   }
 
-  /** How far a point is beyond the scene's vertical, as a share of the scene's reach. From above, nothing is. */
+  /** How far a point is behind the scene's vertical axis, as a fraction of its reach. From above this is always 0. */
   behind([x, , z]) {
     const { back, reach } = this.camera;
     return -(x * back[0] + z * back[2]) / reach;

@@ -1,19 +1,22 @@
 // Places VPython's labels over the view as HTML, which is sharp at any pixel ratio and cheap to move.
 
 import { arcPoints } from "./curves.js";
-import { cssColor, element, style } from "../link/state.js";
+import { create, cssColor, element, style } from "../link/state.js";
 import { along, clamp, scaled, sum } from "./vectors.js";
 
-const TURNS = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => (eighths * Math.PI) / 4); // from the side that is wanted
-const RINGS = [0, 0.6, 1.2, 2, 3, 4, 6, 8]; // how far out a label may go, in its own heights
+// A label's possible places around its point, best first. Each is an angle (rad) from its preferred side, and a ring.
+const TURNS = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => (eighths * Math.PI) / 4);
+const RINGS = [0, 0.6, 1.2, 2, 3, 4, 6, 8]; // distances from the point, in heights of the label
 const PLACES = RINGS.flatMap((ring) => TURNS.map((turn) => ({ ring, turn })));
-const PATIENCE = 12; // frames for which a label that has moved aside stays there, so that it does not flutter
+const SETTLING_FRAMES = 12; // a label that has moved aside stays there this long, so that it does not flutter
 
 const shown = new Map(); // by key: {span, look, width, height, place, waited}
 
-/** Its type follows the view's `size`. */
-function entry({ key, text, color }, size) {
-  if (!shown.has(key)) shown.set(key, { span: element("labels").appendChild(document.createElement("span")) });
+/**
+ * A label's entry in `shown`. It is measured again if its text has changed, or the view's `size`, which sets its font.
+ */
+function labelEntry({ key, text, color }, size) {
+  if (!shown.has(key)) shown.set(key, { span: element("labels").appendChild(create("span")) });
   const found = shown.get(key);
   const look = `${text} ${color} ${style.rem} ${size}`;
   if (found.look !== look) {
@@ -26,8 +29,8 @@ function entry({ key, text, color }, size) {
 
 const overlap = (a, b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-/** Small squares on the screen that cover a line through these points of the scene. */
-function cover(points, radius, lens, width, height) {
+/** Small squares on the screen that together cover a line through these points of the scene. */
+function coveringSquares(points, radius, lens, width, height) {
   const places = points.map((point) => lens.place(point));
   return places.slice(1).flatMap((to, i) => {
     const from = places[i];
@@ -40,18 +43,22 @@ function cover(points, radius, lens, width, height) {
   });
 }
 
-/** A label's point on the screen, the side that it wants, and the cover of its arrow, straight or turning. */
+/**
+ * What a label is attached to: its point on the screen, the gap to leave there, its preferred side, and the squares
+ * that cover its arrow.
+ */
 function anchor({ key, pos, away, clear }, arcs, lens, width, height) {
   const tail = sum(pos, scaled(away, clear ? -1 : -1e-6 * lens.camera.distance));
   const [to, from] = [lens.place(pos), lens.place(tail)];
   const side = to.x === from.x && to.y === from.y ? -Math.PI / 2 : Math.atan2(from.y - to.y, to.x - from.x);
   const arc = arcs.find((one) => one.key === key);
   const [line, radius] = arc ? [arcPoints(arc, arc.sweep), 2 * arc.radius] : [clear ? [tail, pos] : [], clear];
-  const arrow = cover(line, radius, lens, width, height);
+  const arrow = coveringSquares(line, radius, lens, width, height);
   return { x: width / 2 + to.x, y: height / 2 - to.y, gap: radius * to.scale + 3, side, arrow };
 }
 
-function box({ x, y, gap, side }, label, { ring, turn }, width, height) {
+/** The rectangle that a label takes up in one of `PLACES`, moved inside the view if need be. */
+function labelBox({ x, y, gap, side }, label, { ring, turn }, width, height) {
   const [dx, dy] = [Math.cos(side + turn), Math.sin(side + turn)];
   const [across, down] = scaled([dx, dy], 1 / Math.max(Math.abs(dx), Math.abs(dy)));
   const out = gap + ring * label.height;
@@ -63,8 +70,8 @@ function box({ x, y, gap, side }, label, { ring, turn }, width, height) {
   };
 }
 
-/** A line from the edge of a label to its point, if the two are so far apart that they need one. */
-function lead(span, placed, point) {
+/** Draw a line from the edge of a label to its point, if they are far enough apart to need one. */
+function setLeaderLine(span, placed, point) {
   const [dx, dy] = [point.x - placed.x - placed.width / 2, point.y - placed.y - placed.height / 2];
   const distance = Math.hypot(dx, dy);
   const edge = distance / Math.max(Math.abs((2 * dx) / placed.width), Math.abs((2 * dy) / placed.height), 1);
@@ -75,7 +82,7 @@ function lead(span, placed, point) {
   span.style.setProperty("--edge-of-label", isNeeded ? `${Math.round(edge)}px` : "");
 }
 
-/** The words in the view's corners. */
+/** The rectangles of the text in the view's corners. */
 const captions = () =>
   [...document.querySelectorAll("#key span, #status > *")].map((span) => ({
     x: span.offsetLeft + span.offsetParent?.offsetLeft,
@@ -84,29 +91,30 @@ const captions = () =>
     height: span.offsetHeight,
   }));
 
-/** Each label goes as near to its point as it can, inside the view, and clear of the arrows and the other words. */
+/** Put each label as near to its point as it can go, inside the view, and clear of the arrows and of other text. */
 export function placeLabels(labels, arcs, lens, width, height) {
   const inSight = labels
     .map((label) => ({ label, point: anchor(label, arcs, lens, width, height) }))
     .filter(({ point }) => Math.abs(point.x / width - 0.5) < 0.55 && Math.abs(point.y / height - 0.5) < 0.55);
-  const words = inSight.length ? captions() : [];
+  const taken = inSight.length ? captions() : [];
   const arrows = inSight.flatMap(({ point }) => point.arrow);
   for (const { label, point } of inSight) {
-    const found = entry(label, Math.min(width, height));
+    const found = labelEntry(label, Math.min(width, height));
     const avoids = (obstacles) => (place) => {
-      const candidate = box(point, found, place, width, height);
-      return !words.some((other) => overlap(candidate, other)) && !obstacles.some((other) => overlap(candidate, other));
+      const candidate = labelBox(point, found, place, width, height);
+      return !taken.some((other) => overlap(candidate, other)) && !obstacles.some((other) => overlap(candidate, other));
     };
     const near = PLACES.slice(0, 3 * TURNS.length);
     const best = near.find(avoids(arrows)) ?? PLACES.find(avoids(point.arrow));
-    found.span.hidden = !best; // in a view that is full of words, it would only spoil another
+    found.span.hidden = !best; // with no free place, it would only cover another label
     if (!best) continue;
-    const stays = found.place && best !== found.place && avoids(arrows)(found.place) && found.waited++ < PATIENCE;
+    const stays =
+      found.place && best !== found.place && avoids(arrows)(found.place) && found.waited++ < SETTLING_FRAMES;
     if (!stays) Object.assign(found, { place: best, waited: 0 });
-    const placed = box(point, found, found.place, width, height);
+    const placed = labelBox(point, found, found.place, width, height);
     found.span.style.transform = `translate(${placed.x}px, ${placed.y}px)`;
-    lead(found.span, placed, point);
-    words.push(placed);
+    setLeaderLine(found.span, placed, point);
+    taken.push(placed);
   }
   for (const [key, { span }] of shown) {
     if (!inSight.some(({ label }) => label.key === key)) {

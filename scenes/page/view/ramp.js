@@ -1,12 +1,15 @@
-// The colours of things that are coloured in order.
+// The colour ramp, which shows the order of a cloud's copies and of a section's orbits.
 
 import { state } from "../link/state.js";
 
 const SHADES = 48;
 
-let [stops, shades] = [null, []];
+let stops = null; // the theme's colours from which `shades` was interpolated
+let shades = [];
 
-/** The colour of a shade from 0 to 1. Shades that are close give the very same array. */
+/**
+ * The colour of a shade from 0 to 1. Close shades give the same array object, so colours can be compared with `===`.
+ */
 export function shaded(shade) {
   if (stops !== state.ramp) {
     stops = state.ramp;

@@ -1,9 +1,10 @@
-// A line on the screen as a ribbon of triangles, with soft edges.
+// Draws a line on the screen as a ribbon of triangles, with soft edges.
 
 import { thinned } from "../graphs/thinning.js";
 
-const SHARP = 0.5; // the cosine of a corner at which a ribbon is cut and begun again, so that a cusp stays sharp
+const SHARP = 0.5; // at a turn whose cosine is below this, the ribbon is begun again, so that a cusp stays sharp
 
+/** The unit vector from one point to another, or null if they coincide. */
 function heading(from, to) {
   const [dx, dy] = [to.x - from.x, to.y - from.y];
   const length = Math.sqrt(dx * dx + dy * dy);
@@ -11,11 +12,12 @@ function heading(from, to) {
 }
 
 /**
- * `points` come from a lens, each with a `halfWidth` in pixels and an `alpha`. One that is out of sight makes a gap.
- * `roundness` shades the ribbon like a wire, and gives it a hard edge.
+ * Add a ribbon through points that a lens has projected. Each also has a `halfWidth` in pixels and an `alpha`, and one
+ * that is out of sight makes a gap. `roundness` shades the ribbon like a wire, and gives it a hard edge.
  */
 export function ribbon(batch, points, color, roundness = 0) {
-  let last = null; // the number of the first of the two vertices before
+  let last = null; // the number of the previous rung's first vertex
+  // A rung is a pair of vertices across the ribbon. Two triangles join it to the previous rung.
   const rung = ({ x, y, z, halfWidth, alpha }, [dx, dy], joined) => {
     const reach = halfWidth + (roundness ? 0 : 0.5);
     const first = batch.vertex(x - reach * dy, y + reach * dx, z, color, alpha, reach, halfWidth, roundness);
@@ -26,11 +28,11 @@ export function ribbon(batch, points, color, roundness = 0) {
     }
     last = first;
   };
-  let before = null;
+  let before = null; // the direction in which the line arrives at a point
   points.forEach((point, i) => {
     const next = points[i + 1];
     const after = next && heading(point, next); // null too if either is out of sight
-    if (!after && next && Number.isFinite(point.x + next.x)) return;
+    if (!after && next && Number.isFinite(point.x + next.x)) return; // the next point is in the same place
     const cosine = before && after ? before[0] * after[0] + before[1] * after[1] : -1;
     if (cosine > SHARP) {
       rung(point, [(before[0] + after[0]) / (1 + cosine), (before[1] + after[1]) / (1 + cosine)], true);
@@ -42,7 +44,7 @@ export function ribbon(batch, points, color, roundness = 0) {
   });
 }
 
-/** Without the points that would not show. */
+/** The points of a line, without those that would make no visible difference. */
 export function simplified(points) {
   const kept = thinned(
     points.length,

@@ -1,18 +1,18 @@
-// What stands behind the bodies and gives depth: the floor with its grid, and spheres of fine lines.
+// Paints the scenery that gives the view its depth: the floor with its grid, and spheres of fine lines.
 //
 // They change only with the camera, so they are painted on a canvas under WebGL's, where they cost a frame nothing.
 
-import { fading, mark } from "./curves.js";
+import { fading, linePoint } from "./curves.js";
 import { ribbon } from "./ribbons.js";
-import { cssColor, style } from "../link/state.js";
+import { create, cssColor, style } from "../link/state.js";
 import { along, cross, placing, ramp, scaled, sum, unit } from "./vectors.js";
 
-const SQUARES = 6; // from the floor's centre to its edge
+const SQUARES = 6; // of the grid, from the floor's centre to its edge
 
-export const backdrop = document.createElement("canvas");
-let painted = ""; // what it shows
+export const backdrop = create("canvas");
+let painted = ""; // describes what the backdrop shows, so that it is painted again only after a change
 
-/** A fine line through points of the scene, as strong as `alpha` says at each. */
+/** Paint a fine line through points of the scene. The function `alpha` gives its opacity at each. */
 function stroke(context, lens, points, alpha) {
   context.lineWidth = lens.ratio;
   for (let i = 1; i < points.length; i++) {
@@ -27,7 +27,7 @@ function stroke(context, lens, points, alpha) {
   context.globalAlpha = 1;
 }
 
-/** A round patch on the floor, which is plain out to a share of its radius and then fades. */
+/** Paint a round patch on the floor. It is uniform out to the fraction `plain` of its radius, and then fades. */
 function paintPatch(context, lens, origin, radius, plain, color) {
   const { right } = lens.camera;
   const toward = (direction) => lens.place(sum(origin, scaled(direction, radius)));
@@ -45,7 +45,7 @@ function paintPatch(context, lens, origin, radius, plain, color) {
   context.restore();
 }
 
-/** A floor's lines, each of so many points, and how strongly they show at a point. `shift` slides them. */
+/** A floor's grid lines, each with this many points, and a function for their opacity. `shift` slides the grid. */
 function gridOf({ origin, scale, shift = [0, 0, 0] }, points) {
   const alpha = ([x, , z]) => 0.4 * ramp(Math.hypot(x - origin[0], z - origin[2]) / scale, 1, 0.25);
   const [square, lines] = [scale / SQUARES, []];
@@ -66,17 +66,17 @@ function paintGrid(context, lens, floor) {
   for (const line of lines) stroke(context, lens, line, alpha);
 }
 
-/** One that slides goes in a batch, or the whole backdrop would be painted in every frame. */
+/** Draw a grid that moves. It goes in a batch, since otherwise the whole backdrop would be painted in every frame. */
 export function drawSlidingGrid(batch, lens, grid) {
   const { lines, alpha } = gridOf(grid, 5);
   for (const line of lines) {
-    const marks = line.map((at) => mark(lens, at, 0, 1, alpha(at)));
+    const marks = line.map((at) => linePoint(lens, at, 0, 1, alpha(at)));
     ribbon(batch, marks, grid.color);
   }
   batch.draw({ solid: false });
 }
 
-/** The circle in which a sphere is seen, as a function from an angle to a direction from its centre. */
+/** A sphere's outline as the eye sees it, as a function from an angle to a direction from its centre. */
 function rimOf(lens, origin, radius) {
   const toEye = sum(lens.camera.eye, scaled(origin, -1));
   const near = Math.min(radius / Math.hypot(...toEye), 1); // the outline is nearer than the centre
@@ -86,7 +86,7 @@ function rimOf(lens, origin, radius) {
   return (angle) => rim(near, across * Math.cos(angle), across * Math.sin(angle));
 }
 
-/** A plain ball, lit from the upper left. */
+/** Paint a plain ball, lit from the upper left. */
 function paintGlobe(context, lens, { origin, scale }) {
   const [rim, middle] = [rimOf(lens, origin, scale), lens.place(origin)];
   const radius = scale * middle.scale;
@@ -105,7 +105,10 @@ function paintGlobe(context, lens, { origin, scale }) {
   context.stroke();
 }
 
-/** Meridians and parallels every 30°, and the outline. They fade toward the floor, whose grid they would confuse. */
+/**
+ * Paint a sphere's outline, and its meridians and parallels every 30°. They fade near the floor, to keep its grid
+ * clear.
+ */
 function paintSphere(context, lens, { origin, scale, color }, floor) {
   const height = floor?.origin[1] ?? -Infinity;
   context.strokeStyle = cssColor(color);
@@ -122,36 +125,36 @@ function paintSphere(context, lens, { origin, scale, color }, floor) {
   circle(rimOf(lens, origin, scale), () => 0.3);
 }
 
-/** So that nothing ends in a hard edge beside the readouts. */
+/** Fade the left, right and top edges into the background, so that nothing ends abruptly beside the readouts. */
 function fadeEdges(context) {
   const { width, height } = context.canvas;
   context.resetTransform();
-  for (const ends of [
-    [0, 0, 0.1 * width, 0],
-    [width, 0, 0.9 * width, 0],
-    [0, 0, 0, 0.03 * height],
+  const [side, top] = [0.1 * width, 0.03 * height];
+  for (const { gradient, rectangle } of [
+    { gradient: [0, 0, side, 0], rectangle: [0, 0, side, height] },
+    { gradient: [width, 0, width - side, 0], rectangle: [width - side, 0, side, height] },
+    { gradient: [0, 0, 0, top], rectangle: [0, 0, width, top] },
   ]) {
-    context.fillStyle = context.createLinearGradient(...ends);
+    context.fillStyle = context.createLinearGradient(...gradient);
     context.fillStyle.addColorStop(0, style.view);
     context.fillStyle.addColorStop(1, `${style.view}00`);
-    const [left, wide] = ends[3] ? [0, width] : [Math.min(ends[0], ends[2]), 0.1 * width];
-    context.fillRect(left, 0, wide, ends[3] || height);
+    context.fillRect(...rectangle);
   }
 }
 
-/** On a canvas of so many pixels. */
+/** Paint the backdrop, `width` by `height` pixels, unless it shows all this already. */
 export function paintScenery(lens, width, height, floor, spheres) {
   const shows = JSON.stringify([lens.camera, width, height, floor, spheres, style.view]);
   if (shows === painted) return;
   painted = shows;
   if (backdrop.width !== width || backdrop.height !== height) Object.assign(backdrop, { width, height });
-  const context = backdrop.getContext("2d", { willReadFrequently: true, alpha: false }); // by the processor
+  const context = backdrop.getContext("2d", { willReadFrequently: true, alpha: false }); // keeps it on the CPU
   context.resetTransform();
   context.fillStyle = style.view;
   context.fillRect(0, 0, width, height);
   context.setTransform(1, 0, 0, -1, width / 2, height / 2);
   if (floor) {
-    paintPatch(context, lens, floor.origin, floor.scale, 0.2, style.floor); // or no shadow would show in the dark
+    paintPatch(context, lens, floor.origin, floor.scale, 0.2, style.floor); // shadows need a lighter floor
     if (!floor.bare) paintGrid(context, lens, floor);
     if (floor.radius) paintPatch(context, lens, floor.origin, 1.1 * floor.radius, 0.85, style.shadow);
   }

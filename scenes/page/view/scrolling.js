@@ -1,5 +1,6 @@
-// Scrolling to an element. The browser's own `scrollIntoView` would also scroll a site that has this page in a frame.
+// Scrolls to an element. The browser's own `scrollIntoView` would also scroll a site that has this page in a frame.
 
+/** A CSS length in pixels. A percentage is taken of `whole`. */
 const pixels = (length, whole) => (parseFloat(length) || 0) * (length.endsWith("%") ? whole / 100 : 1);
 
 /** The boxes around an element that can scroll, from the innermost to the page itself. */

@@ -1,12 +1,12 @@
-// The shadows of a light straight overhead: each body flattened on the floor, and opaque.
+// Draws the shadows of a light straight overhead. Each is a body flattened onto the floor, and is opaque.
 
-import { curvePoints, mark } from "./curves.js";
+import { curvePoints, linePoint } from "./curves.js";
 import { ribbon, simplified } from "./ribbons.js";
 import { style } from "../link/state.js";
 import { MESHES } from "../vpython/meshes.js";
 import { cross, placing, scaled, unit } from "./vectors.js";
 
-/** The faces of a solid that are turned to the light. */
+/** Flatten those faces of a solid that are turned to the light. */
 function drawShadow(batch, onFloor, color, { kind, pos, axis, up, size }) {
   const mesh = MESHES[kind].shadow;
   if (!mesh) return;
@@ -22,12 +22,12 @@ function drawShadow(batch, onFloor, color, { kind, pos, axis, up, size }) {
   }
 }
 
-/** From below they would hide the bodies, so they are left out. */
+/** Draw every shadow, unless the eye is below the floor, where they would hide the bodies. */
 export function drawShadows(batch, lens, floor, solids, wires) {
   const height = floor.origin[1];
   if (lens.camera.eye[1] <= height) return;
   const color = [1, 3, 5].map((at) => parseInt(style.shadow.slice(at, at + 2), 16) / 255);
-  const onFloor = ([x, , z], radius = 0) => mark(lens, [x, height, z], radius, 0);
+  const onFloor = ([x, , z], radius = 0) => linePoint(lens, [x, height, z], radius, 0);
   for (const solid of solids) drawShadow(batch, onFloor, color, solid);
   for (const wire of wires) {
     const points = curvePoints(wire).map(({ at }) => onFloor(at, 0.3 * wire.radius));

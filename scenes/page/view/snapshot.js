@@ -1,6 +1,6 @@
-// The page's panels, words and formulas as a picture, set by the browser itself from a copy of the page inside an SVG.
+// Takes a picture of the page's panels, text and formulas. The browser lays out a copy of the page inside an SVG.
 
-import { element, published, style } from "../link/state.js";
+import { create, element, published, style } from "../link/state.js";
 
 const FONT = "font/noto-sans-math.woff2";
 const NOT_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
@@ -16,7 +16,7 @@ async function readStyles() {
   return rules.join("\n").replace(`../${FONT}`, reader.result);
 }
 
-/** As the projector's window would show it. Lessons' unseen texts stay, since they hold the layout. */
+/** A copy of the page as the projector's window would show it. A lesson's invisible texts stay, to keep the layout. */
 function copyPage() {
   const [root, body] = [document.documentElement.cloneNode(), document.body.cloneNode()];
   const [aside, panels] = [document.querySelector("aside").cloneNode(), element("panels").cloneNode()];
@@ -37,10 +37,10 @@ function copyPage() {
   return root;
 }
 
-/** Paint the page as it is now on a canvas, with so many pixels for each CSS pixel. */
+/** Paint the page as it is now on the canvas `sheet`, with `ratio` pixels for each CSS pixel. */
 export async function snapshot(sheet, ratio) {
   const [page, rem] = [copyPage(), style.rem];
-  page.prepend(Object.assign(document.createElement("style"), { textContent: await (styles ??= readStyles()) }));
+  page.prepend(create("style", { textContent: await (styles ??= readStyles()) }));
   page.style.fontSize = `${rem}px`;
   const markup = new XMLSerializer().serializeToString(page).replace(NOT_XML, "");
   const size = `width="${sheet.width / ratio}" height="${sheet.height / ratio}"`;

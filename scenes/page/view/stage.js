@@ -1,39 +1,42 @@
-// Keeps the view, the graphs and the words around them fitted to the room that they have, and draws them.
+// Fits the view, the graphs and the text around them to the room that they have, and draws them.
 
 import { panes } from "../graphs/panes.js";
 import { element, readStyle, state, style } from "../link/state.js";
 import { drawView, viewport } from "./viewport.js";
 
-const FITS = [1, 0.93, 0.86, 0.8, 0.74, 0.68, 0.62, 0.56, 0.5];
-const WORDS = ["lesson-text", "numbers"]; // in this order, since the first takes room from the second
+const FONT_SCALES = [1, 0.93, 0.86, 0.8, 0.74, 0.68, 0.62, 0.56, 0.5];
+const FITTED_BOXES = ["lesson-text", "numbers"]; // in this order, since the first takes room from the second
 
 const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
 
-/** Shrink a box's type until all of it shows. The style sheet keeps it to 16 px at least, and then shows a sign. */
+/** Shrink a box's text until all of it shows. The style sheet stops at 16 px, and then shows "More below". */
 function fit(box) {
   box.toggleAttribute("data-overflows", false);
-  const fits = FITS.some((share) => {
+  const fits = FONT_SCALES.some((share) => {
     box.style.setProperty("--fit", share);
     return !overflows(box);
   });
   box.toggleAttribute("data-overflows", !fits);
 }
 
-/** Whether a reading has grown too long since the last fitting. */
-export const outgrown = () => WORDS.map(element).some((box) => !box.hasAttribute("data-overflows") && overflows(box));
+/** Whether a readout or a lesson's text has grown too large for its box since it was last fitted. */
+export const hasOutgrownItsBox = () =>
+  FITTED_BOXES.map(element).some((box) => !box.hasAttribute("data-overflows") && overflows(box));
 
+/** Fit the text, and note the sizes of the view and the graphs. */
 export function measureStage() {
   readStyle();
-  for (const id of WORDS) fit(element(id));
+  for (const id of FITTED_BOXES) fit(element(id));
   for (const [box, holder] of [[element("view"), viewport], ...panes.map((pane) => [pane.box, pane])]) {
     Object.assign(holder, { width: box.clientWidth, height: box.clientHeight });
   }
   viewport.keyHeight = element("key").offsetHeight;
   element("view").style.setProperty("--key-height", `${viewport.keyHeight}px`);
-  if (state.layout === "graph" && element("pace").textContent) viewport.keyHeight += 1.4 * style.rem; // it stands above
+  // In this layout the remark on the pace stands above the key, so the picture must leave one more line clear.
+  if (state.layout === "graph" && element("pace").matches(":not(:empty)")) viewport.keyHeight += 1.4 * style.rem;
 }
 
-/** `ratio` is the pixels to draw for each CSS pixel, along each side. */
+/** Draw the view and the graphs, with `ratio` pixels for each CSS pixel along each side. */
 export function drawStage(ratio) {
   drawView(ratio);
   for (const pane of panes) pane.draw(ratio);

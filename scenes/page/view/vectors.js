@@ -7,10 +7,10 @@ export const sum = (...vectors) => vectors.reduce((a, b) => a.map((x, i) => x + 
 export const unit = (a) => scaled(a, 1 / Math.hypot(...a));
 export const clamp = (x, low, high) => Math.min(Math.max(x, low), high);
 
-/** Rises from 0 at `from` to 1 at `to`. */
+/** A linear ramp in x, which is 0 up to `from` and 1 beyond `to`. */
 export const ramp = (x, from, to) => clamp((x - from) / (to - from), 0, 1);
 
-/** So many values of a function, evenly from 0 to 1. */
+/** The values of a function at `count` evenly spaced points from 0 to 1. */
 export const along = (count, value) => Array.from({ length: count }, (_, i) => value(i / (count - 1)));
 
 /** The function from an object's own coordinates to the scene's, given its origin and its three axes. */

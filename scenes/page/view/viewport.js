@@ -13,56 +13,57 @@ import { element, state, style } from "../link/state.js";
 import { clamp } from "./vectors.js";
 
 const GLIDE_MS = 110; // the time constant with which the camera reaches a new view
-const ZOOMS = [0.4, 5];
+const ZOOM_LIMITS = [0.4, 5];
 
 export const viewport = {
   width: 0, // CSS pixels
   height: 0,
-  keyHeight: 0, // of the names at the foot of the view
+  keyHeight: 0, // of the key, which names the arrows and trails at the bottom of the view
   detail: 1, // the share of the screen's pixels to render, along each side
   camera: null, // as last drawn
   held: null, // the outline to keep while the user drags a part, or the part would slip from the pointer
 };
 let batch = null;
 let angles = null; // azimuth, elevation and zoom as shown, on their way to `state.camera`
-let system = null;
-let moved = false;
+let system = null; // the one last shown; the camera jumps to a new system's view, and does not glide
+let moved = false; // whether the user has moved the camera since `glideCamera` last ran
 
+/** Make the canvas. This throws an error if the browser has no WebGL 2. */
 export function startView() {
   const { surface, gl } = vpython.createCanvas();
   gl.enable(gl.CULL_FACE);
   batch = new Batch(gl);
   element("view").prepend(backdrop, surface);
-  surface.addEventListener("webglcontextlost", () => setTimeout(() => location.reload(), 500)); // as after a sleep
+  surface.addEventListener("webglcontextlost", () => setTimeout(() => location.reload(), 500)); // e.g. after sleep
 }
 
-/** Turn the camera by so many radians, and zoom by a factor. */
+/** Turn the camera by these angles (rad), and zoom by a factor. */
 export function moveCamera(rightward, upward, factor = 1) {
   if (!state.camera) return;
   const [azimuth, elevation, zoom] = state.camera;
   angles = state.camera = [
     (azimuth + rightward) % (2 * Math.PI),
     clamp(elevation + upward, -MAX_ELEVATION, MAX_ELEVATION),
-    clamp(zoom * factor, ...ZOOMS),
+    clamp(zoom * factor, ...ZOOM_LIMITS),
   ];
   sendLatest("camera", angles);
   moved = true;
 }
 
-/** Bring the camera nearer to where it should be. Returns whether it has moved since the last call. */
-export function glide(elapsed) {
+/** Move the camera towards `state.camera` for `elapsed` ms. Returns whether it has moved since the last call. */
+export function glideCamera(elapsed) {
   const before = moved;
   moved = false;
   if (angles === state.camera) return before;
   const gaps = state.camera.map((goal, i) => goal - (angles?.[i] ?? goal));
-  gaps[0] -= 2 * Math.PI * Math.round(gaps[0] / (2 * Math.PI));
+  gaps[0] -= 2 * Math.PI * Math.round(gaps[0] / (2 * Math.PI)); // turn the shorter way round
   const arrived = system !== state.system || Math.hypot(...gaps) < 1e-3;
   angles = arrived ? state.camera : state.camera.map((goal, i) => goal - gaps[i] * Math.exp(-elapsed / GLIDE_MS));
   system = state.system;
   return true;
 }
 
-/** `ratio` is the pixels to render for each CSS pixel, along each side. */
+/** Draw the view, with `ratio` pixels for each CSS pixel along each side. */
 export function drawView(ratio) {
   const { width, height } = viewport;
   if (!state.outline || !angles || width < 2 || height < 2) return;

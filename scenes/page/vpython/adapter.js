@@ -14,11 +14,13 @@ shaders.render_vertex = SOLID_VERTEX;
 shaders.opaque_render_fragment = SOLID_FRAGMENT;
 curve.prototype.__update = label.prototype.__update = graph.prototype.__update = () => {};
 
+// The library calls this to find where a widget goes. Python gives the id of the element that is to hold it.
 window.fix_location = ({ location, ...options }) => ({ ...options, slot: location, pos: $(element(location)) });
 
 // Buttons and menus each add a blank text to the canvas's caption, which we do not show.
 const clearCaption = () => stage.__caption_anchor.empty();
 
+// Python sets `part` to [key, kind] on each object. For a solid, that also chooses our mesh of that kind.
 for (const kind of [sphere, cylinder, cone]) {
   Object.defineProperty(kind.prototype, "part", {
     get() {
@@ -70,6 +72,7 @@ export function clearObjects() {
   kinds.clear();
 }
 
+/** Have the library make the changes that Python has encoded. Those for its canvas and lights are left out. */
 export function applyChanges(changes) {
   changes.cmds &&= changes.cmds.filter(({ cmd, lights }) => cmd !== "canvas" && cmd !== "distant_light" && !lights);
   if (changes.cmds?.length) kinds.clear(); // only these make objects
@@ -83,10 +86,13 @@ export function onWidget(listener) {
   window.control_handler = (widget) => listener(widget.idx, widget.objName, widget);
 }
 
+/** The widget that this element holds. */
 export const widgetIn = (slot) => glowObjs.find((thing) => thing?.objName && thing.slot === slot.id);
 
 const triple = (v) => [v.x, v.y, v.z];
 const visible = (kind) => allOf(kind).filter((thing) => thing.visible);
+
+// The next three functions describe the visible objects as plain data, for the scripts that draw them.
 
 export const labels = () =>
   visible(label).map((l) => ({

@@ -1,4 +1,5 @@
-// Solids of revolution about x, of length and diameter 1. They are lighter than VPython's own, and there are more.
+// Our meshes for solids. Each is a solid of revolution about x, of length and diameter 1. They have fewer triangles
+// than VPython's own, and come in more shapes.
 
 import { along } from "../view/vectors.js";
 
@@ -38,17 +39,20 @@ function lathe(strips, sides, tints = [PLAIN]) {
   return { pos, normal, color, index, ...plain, texpos: filled(2, 0), bumpaxis: filled(3, 0) };
 }
 
-/** A smooth strip, from its points' x and radius in turn. */
+/** A smooth strip. The arguments are the x and the radius of each of its points in turn. */
 const strip = (...numbers) => along(numbers.length / 2, () => numbers.splice(0, 2));
-/** The same with a sharp edge at each point. */
+/** Like `strip`, but each segment is a strip of its own, so that there is a sharp edge at every point. */
 const edges = (...numbers) => strip(...numbers).flatMap((point, i, all) => (i ? [[all[i - 1], point]] : []));
+/** A flat ring at x, between two radii. */
 const face = (x, from, to, shade, lean) => [
   [x, from, shade, from && lean],
   [x, to, shade, to && lean],
 ];
+/** The strips of a sphere that is centred at x, with `count` segments. */
 const globe = (count, x) => [
   along(count + 1, (share) => [x - 0.5 * Math.cos(Math.PI * share), share < 1 ? 0.5 * Math.sin(Math.PI * share) : 0]),
 ];
+/** The strips of a thin torus, with `count` segments. */
 const tube = (count) => [
   along(count + 1, (share) => [
     0.5 - 0.5 * Math.cos(2 * Math.PI * share),
@@ -79,11 +83,11 @@ const FOOT = [strip(0, 0.5, 0.3, 0.5), strip(0.3, 0.5, 0.5, 0.47, 0.7, 0.2, 1, 0
 const TABLE = [face(0, 0, 0.5, 1, 0), face(1, 0.5, 0, 1, 0.12)];
 const RIM = edges(0, 0.48, 0, 0.5, 1, 0.5, 1, 0.48, 0, 0.48);
 
-// Three stripes, so that they turn the right way down to five frames a second.
+// There are only three stripes, so that a spin appears to go the right way even at five frames a second.
 const striped = (dark) => [dark, PLAIN, dark, PLAIN, dark, PLAIN];
 const COPPER = striped([0.66, 0.33, 0.2]);
 
-/** Each has its `arrays`, and a coarser mesh for its `shadow`, if it casts one. */
+/** For each kind of solid, the `arrays` of its mesh, and a coarser mesh for its `shadow` if it casts one. */
 export const MESHES = {
   rod: { arrays: lathe(CYLINDER, 12), shadow: lathe(CYLINDER, 8) },
   cone: { arrays: lathe(CONE, 16), shadow: lathe(CONE, 16) },

@@ -1,4 +1,4 @@
-// Lighting for VPython's solids, and the batches that stand in for its curves.
+// The shaders that light VPython's solids, and those that draw the batches which replace its curves.
 
 export const SOLID_VERTEX = `#version 300 es
 in vec3 pos, normal, color, bumpaxis;

@@ -91,3 +91,18 @@ def test_an_interrupted_run_leaves_the_old_file(tmp_path, name):
         process.send_signal(number)
         assert (process.stderr.read(), process.wait()) == (b"", 130)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("a.csv", "old")]
+
+
+def test_a_file_that_another_program_has_locked_is_refused_before_the_run(capsys, tmp_path, monkeypatch):
+    locked, real_open = tmp_path / "a.csv", Path.open
+    locked.write_text("old")
+
+    def open_unless_locked(path, mode="r", *args, **kwargs):
+        if path.name == locked.name and mode != "r":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real_open(path, mode, *args, **kwargs)
+
+    monkeypatch.setattr(Path, "open", open_unless_locked)
+    assert main(["run", "top", "--duration", "0", "--out", str(locked)]) == 2
+    assert "close it if another program has it open" in capsys.readouterr().err
+    assert list(tmp_path.iterdir()) == [locked] and locked.read_text() == "old"

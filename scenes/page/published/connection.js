@@ -1,15 +1,16 @@
-// The line to Python in a published page, where it runs in a worker. It takes the place of `link/line.js`.
+// A published page's connection to Python, which runs in a worker. It replaces `link/connection.js`, and has the same
+// exports.
 
 import { openingFragment } from "../link/address.js";
 
 const { worker } = window;
-let ready = true; // frames that were on their way at a reconnection are for objects that are gone
+let ready = true; // false during a reconnection, when any frame that arrives is for objects that are gone
 
 export function post(text) {
   if (ready) worker.postMessage(text);
 }
 
-export function openLine(listeners) {
+export function openConnection(listeners) {
   worker.addEventListener("message", ({ data }) => {
     if (typeof data === "string" && ready) listeners.message(data);
     if (!data.open) return;
@@ -20,7 +21,7 @@ export function openLine(listeners) {
   listeners.open();
 }
 
-/** Start afresh, after an error that leaves this page's objects in doubt. */
+/** Have Python build the page afresh, after an error that may have left its objects half made. */
 export function reconnect() {
   ready = false;
   worker.postMessage({ reconnect: true });
