@@ -24,7 +24,7 @@ from physics.solver.run import DURATION
 from physics.solver.scales import scales
 from scenes.cli.options import blank_figure_unless_table, figure_style, out_path, read_scenario, read_sweep
 from scenes.cli.terminal import print_table, progress_bar
-from scenes.declare.chaos import axes_of, cut_of, dot_plot, when
+from scenes.declare.chaos import axes_of, crossing_words, cut_of, dot_plot
 from scenes.declare.plots import BIFURCATION, SECTION
 from scenes.declare.sections import Axis
 from scenes.declare.text.wording import phrase
@@ -97,6 +97,17 @@ def _with_figure_axes(setup: Setup, columns: tuple[str, ...], sweep: Sweep | Non
     return Setup(system, replace(view, bifurcation_axes=(Axis(sweep.name, (low, high) if low < high else None), up)))
 
 
+def _caption(system: System, cut: Cut, duration: float, skip: float) -> str:
+    """The sentence under a figure that says when its points were taken."""
+    start, end = phrase(skip, "s", 6), phrase(duration, "s", 6)
+    if cut.column:
+        name, level = crossing_words(scene_of(type(system)), system, cut)
+        return f"A point is taken as {name} rises through {level}, from {start} to {end}."
+    if cut.period:
+        return f"A point is taken every {phrase(cut.period, 's', 6)}, from {start} to {end}."
+    return f"A point is taken once each drive period, from {start} to {end}."
+
+
 def _draw(figure: Any, setup: Setup, cut: Cut, found: Ensemble, sweep: Sweep | None, options: Namespace) -> None:
     """Draw the points of a section, or of a bifurcation diagram if there is a sweep."""
     system, scene = setup.system, scene_of(type(setup.system))
@@ -105,11 +116,7 @@ def _draw(figure: Any, setup: Setup, cut: Cut, found: Ensemble, sweep: Sweep | N
     x = found[heading(system, across) if sweep else across]
     failed = [one.values[across] for one in compress(sweep.systems, found.failed)] if sweep else []
     points = plane.shown(x, found[up])[~np.isin(x, failed)]  # a copy that ran away would dwarf the rest
-    duration, skip = (phrase(time, "s", 6) for time in _duration_and_skip(options, system))
-    words = (
-        f"{scene.title}: {plane.plot.title}",
-        f"A point is taken {when(scene, system, cut)}, from {skip} to {duration}.",
-    )
+    words = f"{scene.title}: {plane.plot.title}", _caption(system, cut, *_duration_and_skip(options, system))
     draw_dots(figure, plane, points, words, sweep.systems if sweep else [system], figure_style(options))
 
 

@@ -110,6 +110,12 @@ def when(scene: Scene, system: System, cut: Cut) -> str:
     """The moments of a cut, as they follow a verb."""
     if not cut.column:
         return f"every {phrase(cut.period, 's', 6)}" if cut.period else "once each drive period"
-    declared, like = (system.columns | system.extras)[cut.column], scene.readouts.get(cut.column)
-    name = like.symbol if like and like.symbol.isalnum() else in_sentence(declared.label)
-    return f"as {name} rises through {phrase(cut.level, declared.unit, 4)}"
+    name, level = crossing_words(scene, system, cut)
+    return f"as {name} rises through {level}"
+
+
+def crossing_words(scene: Scene, system: System, cut: Cut) -> tuple[str, str]:
+    """The name of the column that a cut watches, and the level that it must rise through, as text."""
+    declared, readout = (system.columns | system.extras)[cut.column], scene.readouts.get(cut.column)
+    name = readout.symbol if readout and readout.symbol.isalnum() else in_sentence(declared.label)
+    return name, phrase(cut.level, declared.unit, 4)
