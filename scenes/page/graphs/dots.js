@@ -7,7 +7,11 @@ const CROWD = 80; // when there are more dots than this, they are drawn smaller
 const ROUND_FROM = 2.5; // pixels of radius; a smaller dot can be a square
 
 /** Draw a dot for each point of a series that is within the axes. The context is in the canvas's own pixels. */
-export function drawDots(context, pane, { table: { values, width }, column, axis, dotRadius, shaded: isShaded, color }) {
+export function drawDots(
+  context,
+  pane,
+  { table: { values, width }, column, axis, dotRadius, shaded: isShaded, color },
+) {
   const { ratio, frame } = pane;
   const [across, up] = [frame.across, frame.axes[axis].limits];
   const shrinking = Math.min((CROWD / (values.length / width)) ** 0.25, 1);

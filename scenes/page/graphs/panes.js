@@ -108,7 +108,8 @@ class Pane {
       if (!one.dotRadius) continue;
       drawDots(context, this, one);
       const { values, width } = one.table;
-      if (one.dotted) drawDots(context, this, { ...one, dotRadius: 0.3, table: { values: values.slice(-width), width } });
+      if (one.dotted)
+        drawDots(context, this, { ...one, dotRadius: 0.3, table: { values: values.slice(-width), width } });
     }
   }
 
