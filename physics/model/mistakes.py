@@ -21,12 +21,6 @@ class Mistake(ValueError):
         self.span, self.keys = span, keys
 
 
-class PlacedDoubt(str):
-    """The text of a warning, with the `keys` that lead to the value that it is about."""
-
-    keys: tuple[Key, ...] = ()
-
-
 @contextmanager
 def within(heading: str, *keys: Key) -> Iterator[None]:
     """Give a place to any error or warning of the enclosed block.
@@ -41,6 +35,4 @@ def within(heading: str, *keys: Key) -> Iterator[None]:
         inner = error if isinstance(error, Mistake) else Mistake("")
         raise Mistake(f"{start}{error}", inner.span, (*keys, *inner.keys)) from None
     for message in doubts:
-        placed = PlacedDoubt(f"{start}{message}")
-        placed.keys = (*keys, *getattr(message, "keys", ()))
-        doubt(placed)
+        doubt(message.placed(f"{start}{message}", (*keys, *message.keys)))

@@ -226,7 +226,10 @@ def _check_angle(name: str, value: float, parameter: Parameter, bare: bool) -> N
         if parameter.high <= math.tau:
             raise ValueError(f"{name} = {math.degrees(value):g}° is not allowed; it must be {limits}")
     elif bare and 10 <= abs(value) <= 720 and value == round(value):
-        doubt(f"{name} = {value:g} is read as radians, {math.degrees(value):.0f}°; for degrees write {value:g}deg")
+        doubt(
+            f"{name} = {value:g} is read as radians, {math.degrees(value):.0f}°; for degrees write {value:g}deg",
+            is_about_notation=True,
+        )
 
 
 def read_value(name: str, value: object, parameter: Parameter, as_shown: bool = False) -> Any:
@@ -245,7 +248,7 @@ def read_value(name: str, value: object, parameter: Parameter, as_shown: bool = 
             raise ValueError(f"{name} = {shown(value)} {error}") from None
         if remarks:
             reading = f"{number:.4g} {parameter.unit}".rstrip()
-            doubt(f"{name} = {shown(value)} is read as {reading}: {'; '.join(remarks)}")
+            doubt(f"{name} = {shown(value)} is read as {reading}: {'; '.join(remarks)}", is_about_notation=True)
         bare, value = not as_shown and value.strip()[-1].isdigit(), number
     if parameter.unit == "rad" and isinstance(value, int | float) and abs(value) < 1e12:
         _check_angle(name, value, parameter, bare)

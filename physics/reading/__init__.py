@@ -1,1 +1,1 @@
-"""From a scenario file, and from values as people type them, to a system."""
+"""Turns scenario files, and values as people type them, into systems."""

@@ -1,6 +1,6 @@
-"""The course's systems, each derived once, when it is first asked for."""
+"""Reads the course's typed systems. Each is derived once, when it is first asked for."""
 
-import tomllib
+import re
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -8,35 +8,46 @@ from typing import Any
 from ..course import FILES, without_lesson
 from ..model import System
 from ..typed import Typed, kind_of
+from . import toml
 
-_derived: dict[str, type[Typed]] = {}
+_TITLE_LINE = re.compile(r'^title = "(.*)"$', re.MULTILINE)
+
+_derived: dict[str, type[Typed]] = {}  # The class of each system that has been derived, keyed by its name.
 
 
 def text(name: str) -> str:
+    """Return the whole file of the course's system of this name."""
     return FILES[name].read_text("utf-8")
 
 
 def title(name: str) -> str:
-    """Only the head of its file is read, since the opening page needs every title."""
-    return str(tomllib.loads(text(name).partition("[system]")[0])["title"])
+    """Return a system's title without parsing its file, since every launch needs all the titles for the gallery."""
+    line = _TITLE_LINE.search(text(name))
+    assert line, f"{name}.toml has no title line"
+    return line[1]
 
 
 @cache
-def _table(name: str) -> dict[str, Any]:
-    return tomllib.loads(without_lesson(text(name)))
+def _tables(name: str) -> dict[str, Any]:
+    return toml.tables(without_lesson(text(name)))
 
 
 def kind(name: str) -> type[Typed]:
+    """Return the class of the course's system of this name."""
     if name not in _derived:
-        _derived.setdefault(name, kind_of(_table(name)["system"], _table(name)["title"]))
+        # If two threads derive it at once, both get the class that was finished first.
+        _derived.setdefault(name, kind_of(_tables(name)["system"], _tables(name)["title"]))
     return _derived[name]
 
 
 def has(kind: type[System]) -> bool:
+    """Tell whether this class is one of the course's systems, and not merely a user's system with the same name."""
     return _derived.get(kind.name) is kind
 
 
 def name_in(table: Mapping[str, Any]) -> str | None:
-    """Of the course's system that a file's tables define, to the letter."""
+    """Return the name of the course's system whose title and [system] table this file repeats exactly, if any."""
     name = str(table["system"].get("name"))
-    return name if name in FILES and all(table.get(key) == _table(name)[key] for key in ("title", "system")) else None
+    if name in FILES and all(table.get(key) == _tables(name)[key] for key in ("title", "system")):
+        return name
+    return None

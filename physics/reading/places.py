@@ -1,74 +1,98 @@
-"""From the keys that lead to a mistake to the characters that it stands at in the file."""
+"""Finds where a mistake stands in a file's text, given the keys that lead to the faulty value.
+
+The parser does not record positions. So each value in the text is replaced by its own position, and the result is
+parsed: the same keys then lead to the position.
+"""
 
 import re
-import tomllib
 from typing import Any
 
 from ..model.mistakes import Key, Mistake, Span
 from ..model.names import spelling
 from ..symbolic.text.spelling import canonical
-from .toml import TEXT_OR_COMMENT
+from . import toml
 
+# This matches a string, a comment, a number or a boolean. The group `key` marks a string that is a quoted key.
 _VALUE = re.compile(
-    rf"(?P<text>{TEXT_OR_COMMENT.pattern})(?P<key>(?=[ \t]*[=.]))?"
+    rf"(?P<text>{toml.STRING_OR_COMMENT.pattern})(?P<key>(?=[ \t]*[=.]))?"
     r"|(?<![\w.-])(?:[-+]?\d[\w.+-]*+|true|false)(?![ \t]*=)",
     re.DOTALL,
 )
 _HEADING = re.compile(r"^[ \t]*\[\[?[^\[\]\n,=]+\]\]?[ \t]*(?=#|$)", re.MULTILINE)
+_OPENING_QUOTE = re.compile(r"(?:\"{3}|'{3})\n?|[\"']")
 
 
-def _spans(text: str) -> dict[str, Any]:
-    """The file's tables, with each value's place, as "start end", standing for the value."""
-    headings = {at for found in _HEADING.finditer(text) for at in range(*found.span())}
+class FileMistake(Mistake):
+    """A mistake whose message is headed by its file's name. The parts of the message are also kept separately."""
 
-    def place(found: re.Match[str]) -> str:
-        stays = found[0].startswith("#") or found["key"] is not None or found.start() in headings
-        return found[0] if stays else f'"{found.start()} {found.end()}"'
-
-    return tomllib.loads(_VALUE.sub(place, text))
+    cause: ValueError
+    line: int | None
 
 
-def _under(table: object, key: Key) -> Any:
-    if isinstance(table, list):
-        return table[key] if isinstance(key, int) and key < len(table) else None
-    if not isinstance(table, dict):
+def _positions(text: str) -> dict[str, Any]:
+    """Return the file's tables with each value replaced by its position in the text, written as "start end"."""
+    in_headings = {index for heading in _HEADING.finditer(text) for index in range(*heading.span())}
+
+    def position(match: re.Match[str]) -> str:
+        is_no_value = match[0].startswith("#") or match["key"] is not None or match.start() in in_headings
+        return match[0] if is_no_value else f'"{match.start()} {match.end()}"'
+
+    return toml.tables(_VALUE.sub(position, text))
+
+
+def _entry(container: object, key: Key) -> Any:
+    """Return a list's item, or a table's value however its key is spelt, or None if there is no such entry."""
+    if isinstance(container, list):
+        return container[key] if isinstance(key, int) and key < len(container) else None
+    if not isinstance(container, dict):
         return None
-    same = (name for name in table if canonical(name) == canonical(str(key)))
-    return table.get(next(same, None) or spelling(key, table))
+    same_symbol = (name for name in container if canonical(name) == canonical(str(key)))
+    return container.get(next(same_symbol, None) or spelling(key, container))
 
 
-def _whole(value: object) -> Span | None:
-    """Of a value, or of a table's first."""
-    if isinstance(value, str):
-        start, end = map(int, value.split())
+def _first_span(entry: object) -> Span | None:
+    """Return the position of a value, or of the first value in a table or a list."""
+    if isinstance(entry, str):
+        start, end = map(int, entry.split())
         return start, end
-    parts = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
-    return next(filter(None, map(_whole, parts)), None)
+    if isinstance(entry, dict):
+        entry = list(entry.values())
+    if isinstance(entry, list):
+        return next(filter(None, map(_first_span, entry)), None)
+    return None
 
 
 def place_of(mistake: Mistake, text: str) -> Span | None:
-    """A part of a value if the mistake knows one, or else the line up to the value's end."""
+    """Return the characters to mark: the faulty part of a value if that is known, or else its line up to its end."""
     if not mistake.keys:
         return mistake.span
     try:
-        value: object = _spans(text)
-    except (tomllib.TOMLDecodeError, RecursionError):
+        entry: object = _positions(text)
+    except ValueError:
         return None
     for key in mistake.keys:
-        inner = _under(value, key)
-        value = value if inner is None else inner
-    if not (whole := _whole(value)):
+        inner = _entry(entry, key)
+        if inner is not None:
+            entry = inner
+    span = _first_span(entry)
+    if not span:
         return None
-    start, end = whole
-    inside = re.match(r"(?:\"{3}|'{3})\n?|[\"']", text[start:end])
-    if mistake.span and inside and isinstance(value, str) and "\\" not in text[start : start + mistake.span[0]]:
-        first, last = (min(start + inside.end() + at, end) for at in mistake.span)
+    start, end = span
+    quote = _OPENING_QUOTE.match(text[start:end])
+    # A backslash before the faulty part would make positions in the value differ from those in the file.
+    if mistake.span and quote and isinstance(entry, str) and "\\" not in text[start : start + mistake.span[0]]:
+        first, last = (min(start + quote.end() + offset, end) for offset in mistake.span)
         return first, max(last, first + 1)
     return text.rfind("\n", 0, start) + 1, end
 
 
-def located(mistake: Mistake, name: str, text: str) -> Mistake:
-    """Headed by the file's name and the line, and with its span in the file."""
-    span = place_of(mistake, text)
-    line = f", line {text.count(chr(10), 0, span[0]) + 1}" if span and mistake.keys else ""
-    return Mistake(f"{name}{line}: {mistake}", span)
+def in_file(error: ValueError, name: str, text: str | None = None) -> FileMistake:
+    """Head an error with its file's name. Given the file's text, also find the line and the characters at fault."""
+    span = line = None
+    if text is not None and isinstance(error, Mistake):
+        span = place_of(error, text.replace("\xa0", " "))
+        if span and error.keys:
+            line = text.count("\n", 0, span[0]) + 1
+    mistake = FileMistake(f"{name}, line {line}: {error}" if line else f"{name}: {error}", span)
+    mistake.cause, mistake.line = error, line
+    return mistake

@@ -1,4 +1,7 @@
-"""The one order in which values apply: defaults, preset, file, step, `--set`, and then a launch."""
+"""Applies values to a system in their one order: defaults, preset, file, step, `--set`, and then a launch.
+
+A launch is a special start that the theory works out from the other values, such as steady precession.
+"""
 
 import re
 from collections.abc import Mapping
@@ -17,17 +20,20 @@ S = TypeVar("S", bound=System)
 
 
 def parameter_name(kind: type[System], typed: str) -> str:
+    """Return the proper name of the parameter that was typed, or refuse it."""
     name = kind.spelling(typed, kind.parameters()) or typed.strip()
-    kind.parameter(name)  # refuses an unknown one, with a hint
+    kind.parameter(name)  # This refuses an unknown name, with a hint.
     return name
 
 
 class Multiple(NamedTuple):
+    """A value that was typed as a multiple of one of the theory's predictions, such as "1.1 critical_spin"."""
+
     factor: str
     prediction: str
 
     def value(self, system: System, name: str, unit: str) -> float:
-        """`name` and `unit` are those of what it is given for."""
+        """Work out the multiple in SI units. `name` and `unit` belong to the quantity that it was typed for."""
         base = predict(system)[self.prediction]
         if not isinstance(base, float) or formulas(system)[self.prediction].unit != unit:
             raise ValueError(f"{name} cannot be set from {self.prediction}, which is not one number in {unit} here")
@@ -35,14 +41,17 @@ class Multiple(NamedTuple):
 
 
 def multiple_of(system: System, value: object) -> Multiple | None:
+    """Read a typed value as a multiple of a prediction. Return None if it is anything else."""
     text = value.strip()[:200] if isinstance(value, str) else ""
-    match = re.fullmatch(r"(.*?)[\s*×]*([^\W\d]\w*)", text)
-    name = match and len(match[2]) > 2 and system.spelling(match[2], formulas(system))  # a shorter one is a unit
-    return Multiple(match[1] or "1", name) if match and name else None
+    match = re.fullmatch(r"(?P<factor>.*?)[\s*×]*(?P<word>[^\W\d]\w*)", text)
+    if not match or len(match["word"]) <= 2:  # A word of one or two letters is a unit.
+        return None
+    prediction = system.spelling(match["word"], formulas(system))
+    return Multiple(match["factor"] or "1", prediction) if prediction else None
 
 
 def apply(system: S, values: Mapping[str, object]) -> S:
-    """The system with these typed values. "1.1 critical_spin" is a multiple of a prediction for the others."""
+    """Return the system with these typed values. Multiples of predictions are worked out after the plain values."""
     plain: dict[str, Any] = {}
     relative: dict[str, Multiple] = {}
     for key, value in values.items():
@@ -52,49 +61,57 @@ def apply(system: S, values: Mapping[str, object]) -> S:
         else:
             with within("", "parameters", key):
                 plain[name] = read_value(name, value, system.parameter(name))
-    system = _quietly(system, plain)
+    system = _changed_quietly(system, plain)
     for name, multiple in relative.items():
-        system = _quietly(system, {name: multiple.value(system, name, system.parameter(name).unit)})
+        system = _changed_quietly(system, {name: multiple.value(system, name, system.parameter(name).unit)})
     return system
 
 
-def _quietly(system: S, values: Mapping[str, Any]) -> S:
-    """Whether a value has any effect can be judged only when all the others are in."""
+def _changed_quietly(system: S, values: Mapping[str, Any]) -> S:
+    """Change a system without warnings, since whether a value has any effect depends on values still to come."""
     with collected():
         return system.changed(**values)
 
 
 def launched(system: S, name: str) -> S:
+    """Return the system with the start that this launch works out, or raise a ValueError if there is none."""
     start = launches(system)[name]
     if isinstance(start, Missing):
         raise ValueError(f"cannot launch {name}: {start.reason}")
-    return _quietly(system, start)
+    return _changed_quietly(system, start)
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """What has been asked for so far. Nothing is worked out until `build`, so that a launch can come last."""
+    """The values that have been asked for so far. Nothing is worked out until `build`, so a launch can come last."""
 
     kind: type[System]
     preset: str | None = None
-    layers: tuple[Mapping[str, object], ...] = ()  # values as typed, the later over the earlier
+    layers: tuple[Mapping[str, object], ...] = ()  # The values are as typed, and later layers override earlier ones.
     launch: str | None = None
-    launch_is_last: bool = False  # no values follow it, so it is a mistake if it cannot be made
-    own: frozenset[str] = frozenset()  # parameters that the launch must leave alone
+    launch_is_last: bool = False  # If no values follow the launch, it is an error for it to be impossible.
+    kept_by_launch: frozenset[str] = frozenset()  # The launch must leave these parameters alone.
 
     def from_preset(self, name: object) -> Self:
+        """Start from this preset instead of the defaults."""
         return replace(self, preset=choose(f"{self.kind.name} preset", name, self.kind.presets))
 
     def then(self, values: Mapping[str, object], over_launch: bool = False) -> Self:
+        """Add a layer of typed values. With `over_launch`, an earlier launch leaves those values alone."""
         layer = {parameter_name(self.kind, key): value for key, value in values.items()}
-        own = self.own.union(layer) if over_launch else self.own
-        return replace(self, layers=(*self.layers, layer), own=own, launch_is_last=False) if layer else self
+        if not layer:
+            return self
+        kept = self.kept_by_launch.union(layer) if over_launch else self.kept_by_launch
+        return replace(self, layers=(*self.layers, layer), kept_by_launch=kept, launch_is_last=False)
 
     def launching(self, name: object) -> Self:
+        """End with this launch, in place of any earlier one."""
         launch = choose(f"{self.kind.name} launch", name, launches(self.kind()))
-        return replace(self, launch=launch, launch_is_last=True, own=frozenset())
+        return replace(self, launch=launch, launch_is_last=True, kept_by_launch=frozenset())
 
     def build(self) -> System:
+        """Work out the system, and warn of values that have no effect on it."""
+        # The stages are the system before any layer, and then after each one.
         stages = [self.kind.preset(self.preset) if self.preset else self.kind()]
         for layer in self.layers:
             stages.append(apply(stages[-1], layer))
@@ -103,6 +120,7 @@ class Recipe:
             system.review(layer, before.values)
             for name in layer:
                 given = stages[-1].values[name]
+                # Save writes every parameter, so a value that it merely repeats was not the user's choice.
                 as_saved = self.kind.all_given(layer) and given == before.values[name]
                 if system.values[name] != given and not as_saved:
                     doubt(f"{name} = {shown(given)} is replaced, since the launch {self.launch} comes last")
@@ -110,7 +128,7 @@ class Recipe:
         return system
 
     def _review_multiples(self, stages: list[System]) -> None:
-        """A multiple of a prediction is worked out in its own layer, and later ones may change that prediction."""
+        """Warn of each multiple whose prediction was changed by a later layer, after the multiple was worked out."""
         last = {
             name: (value, stage)
             for layer, stage in zip(self.layers, stages[1:], strict=True)
@@ -125,6 +143,7 @@ class Recipe:
                 )
 
     def _launched(self, system: System) -> System:
+        """Apply the launch, if there is one. One that later values have made impossible is only warned of."""
         if not self.launch:
             return system
         try:
@@ -134,4 +153,4 @@ class Recipe:
                 raise
             doubt(f"{error}; so it starts without the launch")
             return system
-        return _quietly(started, {name: system.values[name] for name in self.own})
+        return _changed_quietly(started, {name: system.values[name] for name in self.kept_by_launch})

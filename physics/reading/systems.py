@@ -1,4 +1,4 @@
-"""The part of a scenario that says which system it is, and with what values."""
+"""Reads the part of a scenario that says which system it is, and what its parameters are."""
 
 import os
 from collections.abc import Iterator, Mapping
@@ -11,66 +11,58 @@ from ..course import FILES
 from ..disk import Disk
 from ..model import System
 from ..model.doubts import collected, doubt
-from ..model.mistakes import Mistake, PlacedDoubt, within
+from ..model.mistakes import Mistake, within
 from ..model.names import choose, keyed, spelling, under, unknown
-from ..model.parameters import Parameter
-from ..model.units import read_value
 from ..pendulum import Pendulum
 from ..tippe import TippeTop
 from ..top import Top
 from ..typed import kind_of
 from ..typed.definition.system_table import KEYS as SYSTEM_KEYS
 from . import course, toml
-from .places import located
+from .decoding import read_bytes, text_of
+from .migrations import FORMAT, format_of, migrated
+from .places import in_file
 from .recipe import Recipe, parameter_name
 
-FORMAT = 2  # the newest that can be read
-KEYS = "format", "title", "system", "preset", "launch", "parameters", "view", "run", "steps"
+TOP_LEVEL_KEYS = "format", "title", "system", "preset", "launch", "parameters", "view", "run", "steps"
 KINDS: dict[str, type[System]] = {kind.name: kind for kind in (Top, Disk, Pendulum, Body, TippeTop)}
 NAMES = *KINDS, *FILES
 
 
 def defines_system(raw: Mapping[str, Any]) -> bool:
+    """Tell whether a file has a [system] table of its own, rather than the name of a built-in system."""
     return isinstance(under(raw, "system"), dict)
 
 
-def version(raw: Mapping[str, Any], new_key: str | None = None) -> float:
-    """A file that does not say is in the oldest format that has all its keys. `new_key` is one of format 2's."""
-    new = "[system] table" if defines_system(raw) else new_key and f"key {new_key!r}"
-    if (given := under(raw, "format")) is None:
-        return 2 if new else 1
-    with within("", "format"):
-        number: float = read_value("format", given, Parameter("Format", low=1))
-        if number > FORMAT:
-            raise ValueError(f"format {given} is newer than this Precess reads (format {FORMAT}); update Precess")
-        if new and number < 2:
-            raise ValueError(f"format 1 has no {new}; change the file's format line to format = 2")
-    return number
-
-
-def top_key(key: str) -> str:
-    if not spelling(key, KEYS) and (own := spelling(key, SYSTEM_KEYS)) and own != "plots":
-        raise ValueError(f"{key!r} is in the wrong place; put it under [system], or head it [system.{own}]")
-    return choose("key", key, KEYS)
+def top_level_key(key: str) -> str:
+    """Return the proper spelling of a key that stands above every heading, or refuse it."""
+    if not spelling(key, TOP_LEVEL_KEYS):
+        system_key = spelling(key, SYSTEM_KEYS)
+        if system_key and system_key != "plots":  # `plots` more likely belongs under [view].
+            raise ValueError(f"{key!r} is in the wrong place; put it under [system], or head it [system.{system_key}]")
+    return choose("key", key, TOP_LEVEL_KEYS)
 
 
 def typed_kind(table: Mapping[str, Any]) -> type[System]:
-    return (
-        course.kind(name) if (name := course.name_in(table)) else kind_of(table["system"], str(table.get("title", "")))
-    )
+    """Return the class that a file's [system] table defines. A copy of a course system gives the course's own class."""
+    if name := course.name_in(table):
+        return course.kind(name)
+    return kind_of(table["system"], str(table.get("title", "")))
 
 
 def named_kind(name: object) -> type[System]:
+    """Return the class of the built-in system or course system of this name."""
     chosen = choose("system", name, NAMES)
     return KINDS.get(chosen) or course.kind(chosen)
 
 
 def with_values(recipe: Recipe, table: Mapping[str, Any], parameters: Mapping[str, Any]) -> Recipe:
-    """With a table's preset, then the parameters from it, then its launch."""
+    """Add to a recipe what a file or a step asks for: first its preset, then its parameters, then its launch."""
     if "preset" in table:
         with within("", "preset"):
             recipe = recipe.from_preset(table["preset"])
-    recipe = recipe.then(parameters, over_launch=True)  # a step that gives its own push means it, whatever the launch
+    # A step that gives its own starting value means it, even if it inherits a launch from the file.
+    recipe = recipe.then(parameters, over_launch=True)
     if "launch" in table:
         with within("", "launch"):
             recipe = recipe.launching(table["launch"])
@@ -78,41 +70,44 @@ def with_values(recipe: Recipe, table: Mapping[str, Any], parameters: Mapping[st
 
 
 @contextmanager
-def reading(data: bytes, name: str) -> Iterator[dict[str, Any]]:
-    """A file's tables. The file's name heads the block's doubts and its error, with the line if it defines a system."""
+def reading(contents: bytes | str, name: str, only_system: bool = False) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Give the block a file's text and tables, both in the present format.
+
+    The block's error and warnings are headed with the file's name, and also with their line if the file defines a
+    system. With `only_system`, the tables lack the view and the lesson, so no fault in those is reported.
+    """
+    text = ""
     raw: dict[str, Any] = {}
     try:
         with collected() as doubts:
-            raw = toml.tables(data)
-            yield raw
+            text = text_of(contents)
+            raw = toml.tables(text)
+            if only_system:
+                raw = {key: value for key, value in raw.items() if not spelling(key, ["view", "steps"])}
+            # The format is checked first, since a newer one may have keys that would be called unknown.
+            if format_of(raw) < FORMAT and not only_system:  # The formats differ only in the text of a lesson.
+                text = migrated(text)
+                raw = toml.tables(text)
+            yield text, raw
     except ValueError as error:
-        if isinstance(error, Mistake) and (not raw or defines_system(raw)):
-            raise located(error, name, toml.decode(data).replace("\xa0", " ")) from None
-        raise ValueError(f"{name}: {error}") from None
+        needs_place = not raw or defines_system(raw)
+        raise in_file(error, name, text if needs_place else None) from None
     for message in doubts:
-        keys = message.keys if isinstance(message, PlacedDoubt) and defines_system(raw) else ()
-        doubt(str(located(Mistake(message, keys=keys), name, toml.decode(data).replace("\xa0", " "))))
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(toml.MAX_BYTES + 1)
-    except OSError as error:
-        raise ValueError(f"cannot read {path}: {error.strerror}; give the path of a scenario file") from None
+        keys = message.keys if defines_system(raw) else ()
+        doubt(message.placed(str(in_file(Mistake(message, keys=keys), name, text))))
 
 
 def load(name_or_path: str | os.PathLike[str]) -> System:
-    """A built-in system by its name, or the one in a scenario file, with the file's preset, parameters and launch."""
+    """Return a built-in system by its name, or the one in a scenario file with its preset, parameters and launch."""
     if not isinstance(name_or_path, str | os.PathLike):
         raise ValueError(f"load needs a system's name or a file's path, not {name_or_path!r}")
     if isinstance(name_or_path, str) and (name := spelling(name_or_path, NAMES)):
         return named_kind(name)()
-    if not ((path := Path(name_or_path)).suffix or os.path.exists(path)):
+    path = Path(name_or_path)
+    if not (path.suffix or os.path.exists(path)):
         raise unknown("system or file", str(path), NAMES)
-    with reading(read_bytes(path), path.name) as raw:
-        version(raw)
-        table = keyed(raw, "key", top_key)
+    with reading(read_bytes(path), path.name, only_system=True) as (_, raw):
+        table = keyed(raw, "key", top_level_key)
         if "system" not in table:
             raise ValueError('no system is named above its steps; add a line like system = "top" at the start')
         kind = typed_kind(table) if defines_system(table) else named_kind(table["system"])

@@ -1,81 +1,138 @@
-"""From a file's bytes to its tables, however it was saved. A fault gets its line and a hint that fits it."""
+"""Parses TOML text into plain tables. A syntax error is reported with its line and a hint that fits it.
 
-import codecs
+TOML Kit is imported only inside functions, so that a launch that opens no file does not wait for it.
+"""
+
 import re
-import tomllib
-from typing import Any
+from collections.abc import Mapping
+from copy import deepcopy
+from typing import TYPE_CHECKING, Any
 
 from ..model.mistakes import Mistake
 from ..model.names import shown
 from ..model.units import GROUPED
 
-MAX_BYTES = 1_000_000
-MAX_DEPTH = 20  # parts of a dotted key; the parser's time and memory grow as the square of it
+if TYPE_CHECKING:
+    from tomlkit import TOMLDocument
 
-TEXT_OR_COMMENT = re.compile(
+MAX_KEY_PARTS = 20  # A dotted key with many parts would take the parser very long.
+MAX_NESTING = 90  # The parser recurses once for each bracket that is open.
+
+STRING_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\Z)|' r"'''.*?(?:'{3,5}|\Z)|" r'"(?:\\.|[^\\"\n])*+"?|' r"'[^'\n]*'?|#[^\n]*",
     re.DOTALL,
 )
-_QUOTES = 'text and values with units go in straight quotes, like "30 deg"'
+
+_parsed_beforehand: dict[str, dict[str, Any]] = {}  # The tables of each text that `learn_tables` was given.
 
 
-def tables(data: bytes) -> dict[str, Any]:
-    text = decode(data)
+def learn_tables(tables_by_text: Mapping[str, dict[str, Any]]) -> None:
+    """Accept texts that were parsed elsewhere. A published page then starts without importing the parser."""
+    _parsed_beforehand.update(tables_by_text)
+
+
+def document(text: str) -> "TOMLDocument":
+    """Parse a file's text into a document that can be changed and written again, with its comments and layout."""
     _check_depth(text)
     try:
         return _parse(text)
-    except tomllib.TOMLDecodeError:
-        text = text.replace("\xa0", " ").replace("\u200b", "")  # pasted text brings spaces that TOML does not count
-    try:
-        return _parse(text)
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r"line (\d+)", str(error))
-        lines = text.rstrip("\n").split("\n")
-        number = min(int(place[1]), len(lines)) if place else len(lines)
-        line, cause = lines[number - 1].strip(), re.sub(r" \(at .*", "", str(error))[:80]
-        start = sum(len(before) + 1 for before in lines[: number - 1])
-        span = start, start + len(lines[number - 1])
-        raise Mistake(f"line {number}, {shown(line)}: {cause}; {_hint(line, cause)}", span) from None
+    except Mistake:
+        # Pasted text brings no-break and zero-width spaces, which TOML does not count as spaces.
+        with_plain_spaces = text.replace("\xa0", " ").replace("\u200b", "")
+        if with_plain_spaces == text:
+            raise
+        return _parse(with_plain_spaces)
 
 
-def decode(data: bytes) -> str:
-    if len(data) > MAX_BYTES:
-        raise ValueError("the file is over 1 MB, which is too large for a scenario")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif b"\0" in data[:2]:
-        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    else:
-        encodings = ["utf-8-sig", "cp1252"]  # the second is Notepad's "ANSI"
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return re.sub(r"\r+\n?", "\n", text.strip("\ufeff\x1a"))
-    raise ValueError("the file is not text; save it as UTF-8")
+def tables(text: str) -> dict[str, Any]:
+    """Parse a file's text into dictionaries, lists, strings and numbers, which the caller is free to change."""
+    if text in _parsed_beforehand:
+        return deepcopy(_parsed_beforehand[text])
+    return _plain(document(text))
 
 
 def _check_depth(text: str) -> None:
-    bare = TEXT_OR_COMMENT.sub("_", text)
-    if any(key.count(".") >= MAX_DEPTH for key in re.split(r"[\n=,]", bare)):
-        raise ValueError(f"a key has more than {MAX_DEPTH} parts, so the file is nested too deeply to be a scenario")
+    """Refuse a text that is nested so deeply that the parser would hang or run out of stack."""
+    without_strings = STRING_OR_COMMENT.sub("_", text)
+    if any(key.count(".") >= MAX_KEY_PARTS for key in re.split(r"[\n=,]", without_strings)):
+        raise ValueError(
+            f"a key has more than {MAX_KEY_PARTS} parts, so the file is nested too deeply to be a scenario"
+        )
+    depth = 0
+    for bracket in re.findall(r"[][{}]", without_strings):
+        depth += 1 if bracket in "[{" else -1
+        if depth > MAX_NESTING:
+            raise ValueError("the file is nested too deeply to be a scenario")
 
 
-def _parse(text: str) -> dict[str, Any]:
-    try:  # 3.000 stays text, so that it gets the warning that it would get in quotes
-        return tomllib.loads(text, parse_float=lambda digits: digits if GROUPED.fullmatch(digits) else float(digits))
-    except RecursionError:
-        raise ValueError("the file is nested too deeply to be a scenario") from None
+def _parse(text: str) -> "TOMLDocument":
+    from tomlkit.exceptions import ParseError, TOMLKitError
+    from tomlkit.parser import Parser
+
+    parser = Parser(text.removesuffix("\n") + "\n")
+    try:
+        document = parser.parse()
+        document.unwrap()  # A key that is repeated under two separate headings is noticed only here.
+        return document
+    except TOMLKitError as error:
+        place = error if isinstance(error, ParseError) else parser.parse_error()
+        raise _syntax_mistake(text, error, place.line, place.col) from None
 
 
-def _hint(line: str, cause: str) -> str:
+def _plain(item: Any) -> Any:
+    """Convert one of TOML Kit's items to plain Python values."""
+    if isinstance(item, dict):
+        return {key: _plain(value) for key, value in item.items()}
+    if isinstance(item, list):
+        return [_plain(value) for value in item]
+    if isinstance(item, bool):
+        return item
+    if isinstance(item, float) and GROUPED.fullmatch(digits := item.as_string()):  # type: ignore[attr-defined]
+        return digits  # 3.000 stays text, so that it gets the warning that it would get in quotes.
+    return item.unwrap()
+
+
+def _syntax_mistake(text: str, error: Exception, line_number: int, column: int) -> Mistake:
+    """Describe the parser's error. `line_number` and `column` are where the parser had got to."""
+    from tomlkit import exceptions
+
+    lines = text.rstrip("\n").split("\n")
+    is_repeat = not isinstance(error, exceptions.ParseError) or isinstance(error.__cause__, exceptions.TOMLKitError)
+    cause = re.sub(r"\.? at line \d+ col \d+$|\.$", "", str(error))[:80]
+    if is_repeat:
+        has_read_whole_lines = column == 0 and line_number <= len(lines)
+        line_number = _line_of_repeat(lines[: line_number - 1 if has_read_whole_lines else line_number], cause)
+    line_number = min(line_number, len(lines))
+    line = lines[line_number - 1]
+
+    if is_repeat:
+        hint = "it is given twice, so remove one"
+    elif isinstance(error, exceptions.InvalidCharInStringError | exceptions.InvalidUnicodeValueError):
+        hint = "write a backslash twice, or put the text in 'single quotes'"
+    else:
+        hint = _hint(line.strip())
+    # The parser's own words for these two are misleading when the cause is the usual one.
+    if isinstance(error, exceptions.InvalidControlChar):
+        cause = "Unclosed text, or an illegal character"
+    elif isinstance(error, exceptions.EmptyKeyError):
+        cause = "Invalid name"
+
+    start = sum(len(before) + 1 for before in lines[: line_number - 1])
+    return Mistake(f"line {line_number}, {shown(line.strip())}: {cause}; {hint}", (start, start + len(line)))
+
+
+def _line_of_repeat(lines_read: list[str], cause: str) -> int:
+    """Find the line that repeats a key or a heading, which the parser notices only after the whole value or table."""
+    quoted_key = re.search('"(.*)"', cause)
+    heading = r"^\s*\["
+    pattern = rf"""(^|[\[{{,.])\s*["']?{re.escape(quoted_key[1])}["']?\s*[=.\]]""" if quoted_key else heading
+    numbers = [number for number, line in enumerate(lines_read, start=1) if re.search(pattern, line)]
+    return numbers[-1] if numbers else max(len(lines_read), 1)
+
+
+def _hint(line: str) -> str:
+    """Say how to mend a line that is not valid TOML, judging by the slips that people usually make."""
     key, equals, value = (part.strip() for part in line.partition("="))
-    if "overwrite" in cause or "twice" in cause or "Duplicate" in cause:
-        return "it is given twice, so remove one"
-    if "\\" in cause or ("\\" in line and re.search("hex|escape", cause, re.IGNORECASE)):
-        return "write a backslash twice, or put the text in 'single quotes'"
     if line.startswith("```"):
         return "remove the lines of backticks that came with the pasted text"
     if line.startswith("["):
@@ -85,8 +142,9 @@ def _hint(line: str, cause: str) -> str:
     if unquoted := re.search(r"[{,]\s*(\w*[^\W\x00-\x7f]\w*)\s*=", value):
         return f'a name that is not in plain letters goes in quotes, like "{unquoted[1][:20]}"'
     if not re.fullmatch(r"""[\w.-]+|".*"|'.*'""", key, re.ASCII):
-        greek = "" if key.isascii() else f'; or put it in quotes, like "{key[:20]}"'
-        return f"a name has only plain letters, digits and underscores{greek}"
+        if key.isascii():
+            return "a name has only plain letters, digits and underscores"
+        return f'a name has only plain letters, digits and underscores; or put it in quotes, like "{key[:20]}"'
     number = value.partition("#")[0].strip()
     if re.fullmatch(r"[-+]?\d+,\d+", number):
         return f"write a decimal point, as in {number.replace(',', '.')}"
@@ -94,5 +152,14 @@ def _hint(line: str, cause: str) -> str:
         return "write a number like 0.5 or 2"
     if value.count("[") != value.count("]") or value.count("{") != value.count("}"):
         return "a bracket is left open"
-    bare = TEXT_OR_COMMENT.sub(lambda found: found[0] * (found[0][0] not in (found[0][1:][-1:], "#")), value)
-    return _QUOTES if re.search(r"[^\s\d,.\[\]]", bare) else "put commas between a list's items, and nothing after it"
+    has_unquoted_words = re.search(r"[^\s\d,.\[\]]", STRING_OR_COMMENT.sub(_only_if_unclosed, value))
+    if has_unquoted_words:
+        return 'text and values with units go in straight quotes, like "30 deg"'
+    return "put commas between a list's items, and nothing after it"
+
+
+def _only_if_unclosed(string_or_comment: re.Match[str]) -> str:
+    """Return a string that lacks its closing quote as it is, and nothing for a comment or a complete string."""
+    text = string_or_comment[0]
+    is_closed = len(text) > 1 and text[-1] == text[0]
+    return "" if is_closed or text.startswith("#") else text

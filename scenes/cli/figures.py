@@ -17,12 +17,12 @@ from scenes.cli.options import blank_figure_unless_table, figure_style, out_path
 from scenes.cli.terminal import progress_bar
 from scenes.declare.text.wording import title
 from scenes.declare.view import TWIN
+from scenes.declare.view_readers import names
 from scenes.files import export, writing
 from scenes.files import sweep as sweeps
 from scenes.files.figures import plot_figure, sheet
 from scenes.files.figures.plot_figure import MAX_PANELS, MAX_RUNS, Panel, Request
 from scenes.files.figures.sweep_figure import draw_sweep
-from scenes.files.scenarios.keys import names
 from scenes.motion import Motion
 from scenes.systems.catalogue import scene_of
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from physics.model import System
-from physics.model.doubts import collected, doubt
+from physics.model.doubts import collected, doubt, without
 from physics.model.names import choose, shown, spelling
 from physics.model.units import read_value
 from physics.reading.recipe import Recipe, parameter_name
@@ -40,7 +40,8 @@ def read_scenario(options: Namespace) -> Scenario:
     opening = options.command == "open"
     with collected() as doubts:
         if path := source_file(options):
-            found = scenario.load(path, options.preset, more=bool(options.set) or options.command == "sweep")
+            values_follow = bool(options.set) or options.command == "sweep"
+            found = scenario.load(path, options.preset, values_follow)
         elif opening:
             found = scenario.load(lessons()[choose("lesson or file", source, lessons())])
         else:
@@ -57,8 +58,8 @@ def read_scenario(options: Namespace) -> Scenario:
         recipe = recipe.then(_set_values(options.set, recipe.kind))
         with collected() as after:
             system = recipe.build()
-    settled = tuple(set(before) - set(after))  # a later value may give an earlier one its effect
-    for message in [m for m in doubts if not m.endswith(settled)] + [m for m in after if m not in before]:
+    settled = without(before, after)  # A later value may give an earlier one its effect.
+    for message in without(doubts, settled) + without(after, before):
         doubt(message)
     return found._replace(setup=found.setup._replace(system=system), recipe=recipe)
 

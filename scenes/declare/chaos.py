@@ -1,12 +1,13 @@
-"""A set-up's choices for its cloud, its section and its diagram, with the scene's own wherever it has made none."""
+"""Says what a set-up's cloud, Poincaré section and bifurcation diagram are, and how the last two are plotted.
 
-import sys
+Wherever the view leaves a setting automatic, these functions give the scene's own choice.
+"""
+
 from typing import NamedTuple
 
 import numpy as np
 
 from physics.analysis.chaos.cut import Cut
-from physics.analysis.chaos.spread import spreads, usual_width
 from physics.model import Array, System, capabilities
 from scenes.declare.display_units import Units
 from scenes.declare.plots import SECTION, Plot
@@ -15,107 +16,118 @@ from scenes.declare.scene import Scene
 from scenes.declare.sections import Axis, plane_for
 from scenes.declare.text.wording import in_sentence, phrase
 from scenes.declare.view import Setup
-
-USUAL_COPIES = 300 if sys.platform == "emscripten" else 1000  # a published page computes more slowly
+from scenes.declare.view_readers import diagram_parameters
 
 
 class Spread(NamedTuple):
-    over: str
-    width: float  # in SI
+    """How the copies in a cloud differ from one another."""
+
+    over: str  # This is the name of a parameter, or of a patch of phase space.
+    width: float  # The width is in SI units.
     copies: int
 
 
 def spread_of(scene: Scene, setup: Setup) -> Spread:
+    """Return the spread of a set-up's cloud."""
     system, view = setup
-    first = spreads(scene.kind)[0]
-    over = view.cloud or (scene.twin if first in system.parameters() else first)
-    return Spread(over, view.cloud_width or usual_width(system, over), view.copies or USUAL_COPIES)
+    return Spread(*(view.in_effect(name, scene, system) for name in ("cloud", "cloud_width", "copies")))
 
 
 def cut_of(scene: Scene, setup: Setup) -> Cut:
-    return setup.view.section or scene.section(setup.system).cut
+    """Return the cut at which the section and the diagram take their points."""
+    return setup.view.in_effect("section", scene, setup.system)
 
 
 def section_axes(scene: Scene, setup: Setup) -> tuple[Axis, Axis]:
+    """Return the horizontal and the vertical axis of the Poincaré section."""
     if setup.view.section_axes:
         return setup.view.section_axes
     across, up = plane_for(setup.system, scene.section(setup.system), cut_of(scene, setup))
     return Axis(across), Axis(up)
 
 
-def variable(kind: type[System]) -> list[str]:
-    """What a diagram can be drawn against, with the constants first."""
-    return sorted((name for name in spreads(kind) if name in kind.parameters()), key=lambda name: name in kind.starts())
+def _usual_diagram_axes(scene: Scene, setup: Setup) -> tuple[Axis, Axis]:
+    """Vary a parameter of the first tab, a constant if possible, and show the section's first column that is not t."""
+    allowed = diagram_parameters(scene.kind)
+    starts = scene.kind.starts()
+    on_first_tab = sorted((name for name in scene.main if name in allowed), key=lambda name: name in starts)
+    across, up = section_axes(scene, setup)
+    return Axis([*on_first_tab, *allowed][0]), Axis(up.name if across.name == "t" else across.name)
 
 
 def diagram_axes(scene: Scene, setup: Setup) -> tuple[Axis, Axis]:
-    """The first always has its ends."""
+    """Return the axes of the bifurcation diagram. The horizontal one always has ends: by default, its slider's."""
     system, view = setup
-    main = sorted((name for name in scene.main if name in variable(scene.kind)), key=system.starts().__contains__)
-    first, second = (axis.name for axis in section_axes(scene, setup))
-    usual = Axis([*main, *variable(scene.kind)][0]), Axis(second if first == "t" else first)
-    across, up = view.bifurcation_axes or usual
+    across, up = view.bifurcation_axes or _usual_diagram_axes(scene, setup)
     slider = scene.sliders(system).get(across.name, system.parameter(across.name).slider)
     return Axis(across.name, across.ends or slider), up
 
 
 def axes_of(scene: Scene, setup: Setup, plot: str) -> tuple[Axis, Axis]:
+    """Return the axes of the section or of the diagram, whichever `plot` names."""
     return section_axes(scene, setup) if plot == SECTION else diagram_axes(scene, setup)
 
 
-def _column(scene: Scene, system: System, name: str) -> Quantity:
-    """With its readout's name and colour, and an angle within one turn."""
-    like = scene.readouts.get(name) or column(scene.kind, name)
-    wraps = (-180 if like.wraps is None else like.wraps) if name in capabilities.whole_turns(system) else None
-    return column(scene.kind, name, like.symbol, like.color)._replace(wraps=wraps)
+def _column_quantity(scene: Scene, system: System, name: str) -> Quantity:
+    """Describe a column with its readout's symbol and colour. An angle that goes round is kept within one turn."""
+    readout = scene.readouts.get(name) or column(scene.kind, name)
+    wraps = None
+    if name in capabilities.whole_turns(system):
+        wraps = -180 if readout.wraps is None else readout.wraps
+    return column(scene.kind, name, readout.symbol, readout.color)._replace(wraps=wraps)
 
 
 class DotPlot(NamedTuple):
-    """The section or the diagram."""
+    """The section or the diagram, as it is drawn."""
 
     plot: Plot
     axes: tuple[Axis, Axis]
-    factors: tuple[float, float]  # from SI to the units shown
+    factors: tuple[float, float]  # These convert each axis from SI units to the units that are shown.
 
     @property
     def meaning(self) -> object:
-        """All that decides where a point is drawn."""
+        """Everything that decides where a point is drawn. If it changes, the points must be placed again."""
         return [axis.name for axis in self.axes], self.factors, self.plot.x.wraps, self.plot.ys[0].wraps
 
     @property
     def ends(self) -> list[list[float] | None]:
-        """Of each axis, in the units shown."""
+        """The ends of each axis in the units that are shown, or None for an axis that fits the points."""
         pairs = zip(self.axes, self.factors, strict=True)
         return [[end * factor for end in axis.ends] if axis.ends else None for axis, factor in pairs]
 
     def shown(self, x: Array, y: Array) -> Array:
-        """Points (n × 2), from their values in SI."""
-        return np.column_stack([self.plot.x.wrapped(x * self.factors[0]), self.plot.ys[0].wrapped(y * self.factors[1])])
+        """Convert values in SI units to an n × 2 array of points on the plot."""
+        x_factor, y_factor = self.factors
+        return np.column_stack([self.plot.x.wrapped(x * x_factor), self.plot.ys[0].wrapped(y * y_factor)])
 
 
 def dot_plot(scene: Scene, setup: Setup, units: Units, name: str) -> DotPlot:
-    system, (across, up) = setup.system, axes_of(scene, setup, name)
+    """Describe the section or the diagram, whichever is named, with the quantity on each axis."""
+    system = setup.system
+    across, up = axes_of(scene, setup, name)
     if name == SECTION:
-        x = units.quantity(_column(scene, system, across.name))
+        x = units.quantity(_column_quantity(scene, system, across.name))
     else:
         parameter = system.parameter(across.name)
         unit, factor = parameter.shown_in
         x = Quantity(parameter.label, "", unit, "text", lambda _, rows: rows[across.name] * factor)
-    y = units.quantity(_column(scene, system, up.name))
+    y = units.quantity(_column_quantity(scene, system, up.name))
     factors = x.value(system, {across.name: 1.0}), y.value(system, {up.name: 1.0})
     return DotPlot(scene.plots[name]._replace(x=x, ys=(y,)), (across, up), factors)
 
 
 def when(scene: Scene, system: System, cut: Cut) -> str:
-    """The moments of a cut, as they follow a verb."""
-    if not cut.column:
-        return f"every {phrase(cut.period, 's', 6)}" if cut.period else "once each drive period"
-    name, level = crossing_words(scene, system, cut)
-    return f"as {name} rises through {level}"
+    """Say when a cut takes its points, in a whole phrase such as "once each drive period"."""
+    if cut.column:
+        name, level = crossing_words(scene, system, cut)
+        return f"as {name} rises through {level}"
+    if cut.period:
+        return f"every {phrase(cut.period, 's', 6)}"
+    return "once each drive period"
 
 
 def crossing_words(scene: Scene, system: System, cut: Cut) -> tuple[str, str]:
-    """The name of the column that a cut watches, and the level that it must rise through, as text."""
+    """Return, as text, the name of the column that a cut watches and the level that it must rise through."""
     declared, readout = (system.columns | system.extras)[cut.column], scene.readouts.get(cut.column)
     name = readout.symbol if readout and readout.symbol.isalnum() else in_sentence(declared.label)
     return name, phrase(cut.level, declared.unit, 4)

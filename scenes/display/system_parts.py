@@ -9,7 +9,7 @@ from physics.analysis.twin import reach
 from scenes.declare import Shortcut
 from scenes.declare.scene import COMPARE, GROUP_TITLES
 from scenes.declare.text.wording import title
-from scenes.declare.view import TWIN, VIEW_NUMBERS
+from scenes.declare.view import TWIN, VIEW_NUMBERS, view_number
 from scenes.display.document import Document
 from scenes.display.panel.blackboard import Blackboard
 from scenes.display.panel.chaos_controls import ChaosControls
@@ -18,7 +18,6 @@ from scenes.display.panel.form import Form
 from scenes.display.panel.numbers import number_control
 from scenes.display.panel.sliders import Track
 from scenes.display.stage.readouts import EnergyBars, Readouts
-from scenes.files.scenarios.keys import view_number
 from scenes.session.pointing import is_zoomed, zoom_out
 from scenes.session.session import Session
 

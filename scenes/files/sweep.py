@@ -53,13 +53,16 @@ def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
     if has_unit in ([True, False], [False, True]) and first and last:
         doubt(f"--vary runs from {first:.4g} to {last:.4g} {kind.parameter(name).unit}, since only one end has a unit")
     values = np.linspace(first, last, round(float(parts[2]))).tolist()
-    with collected() as doubts:  # a launch may set what is varied, and then the sweep's value stands
-        systems = [_system_at(recipe, name, value) for value in values]
-    # One warning of each kind is enough. Values that the sweep makes are never degrees mistaken for radians.
-    kinds = {re.sub(r"-?\d[\d.e+-]*", "", message): message for message in reversed(doubts)}
-    for message in reversed(kinds.values()):
-        if "is read as" not in message:
-            doubt(message)
+    systems = []
+    warned: set[tuple[str, int]] = set()  # Each check warns only at the first value that fails it.
+    for value in values:
+        with collected() as doubts:
+            systems.append(_system_at(recipe, name, value))
+        for message in doubts:
+            # Nobody typed the sweep's own values, and the notation of the others has been warned of already.
+            if message.check not in warned and not message.is_about_notation:
+                doubt(message)
+        warned.update(message.check for message in doubts)
     return Sweep(name, systems, recipe)
 
 

@@ -14,14 +14,12 @@ from pathlib import Path
 
 from aiohttp import WSMsgType, web
 
-from physics.model.outcome import Stopped
-from physics.reading import toml
+from physics.reading.decoding import MAX_BYTES
 from scenes.display.tab import Tab
 from scenes.hosts.assets import TYPES, assets
-from scenes.session import downloads
 from scenes.session.session import Session
 
-MAX_MESSAGE = 2 * toml.MAX_BYTES  # room for the largest file in base 64
+MAX_MESSAGE = 2 * MAX_BYTES  # room for the largest file in base 64
 ENDED = 4000  # the code with which a socket closes when the program ends on purpose
 HEADERS = {
     # VPython's library calls eval, and styles its widgets inline.
@@ -48,8 +46,6 @@ class Server:
         self._ready = ready
         app = web.Application(middlewares=[self._guard])
         app.router.add_get("/socket", self._socket)
-        app.router.add_get("/scenario.toml", self._scenario)
-        app.router.add_get("/run.csv", self._csv)
         app.router.add_get("/{name:.*}", self._file)
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
         await runner.setup()
@@ -76,18 +72,6 @@ class Server:
         return web.Response(
             body=self._files[name], content_type=TYPES[Path(name).suffix], charset="utf-8", headers=HEADERS
         )
-
-    async def _scenario(self, request: web.Request) -> web.StreamResponse:
-        return await _stream(request, downloads.scenario(self.session.experiment))
-
-    async def _csv(self, request: web.Request) -> web.StreamResponse:
-        try:
-            download = downloads.data(self.session.experiment, european="european" in request.query)
-        except ValueError as error:
-            self.session.refuse(error)
-            self._wake()
-            raise web.HTTPNoContent() from None  # a browser stays on its page
-        return await _stream(request, download)
 
     def act(self, action: Callable[[], object]) -> None:
         """For something that no tab has asked for."""
@@ -139,18 +123,6 @@ class Server:
         except Exception as error:  # the tab's objects can no longer be trusted, so it reconnects and gets new ones
             self.session.fail(error)
             await connection.close()
-
-
-async def _stream(request: web.Request, download: downloads.Download) -> web.StreamResponse:
-    """For programs. The page gets its files through its socket."""
-    headers = {"Content-Disposition": f'attachment; filename="{download.name}"', "Content-Type": download.media_type}
-    response = web.StreamResponse(headers=HEADERS | headers)
-    with contextlib.suppress(ConnectionError, Stopped):  # the download was cancelled, or has all that there is
-        await response.prepare(request)
-        for piece in download.pieces:
-            await response.write(piece.text.encode())
-            await asyncio.sleep(0.001)
-    return response
 
 
 def _parsed(text: str) -> dict[str, object]:

@@ -5,6 +5,7 @@ import time
 from functools import partial
 
 from physics.model import units
+from physics.reading import toml
 from scenes.display.tab import Tab
 from scenes.files.scenarios.items import Item
 from scenes.session.handout import Handout
@@ -16,6 +17,7 @@ class Worker:
     def __init__(self, contents: str, fragment: str) -> None:
         published = json.loads(contents)
         units.learn_units(published["units"])
+        toml.learn_tables(published["tables"])
         handout = Handout(Item(*fields) for fields in published["items"])
         self.session = Session(handout.scenario(handout.items[0]), handout=handout)
         self.session.board = ReadyBoard(published["derivations"])

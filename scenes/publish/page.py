@@ -4,9 +4,12 @@ import json
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import Any
 
+from physics.course import without_lesson
 from physics.model import System, units
 from physics.model.doubts import doubt
+from physics.reading import course, toml
 from physics.typed import Typed
 from physics.typed.interface import Line, describe
 from scenes.files.scenarios.items import Item, built_in_lessons, kinds_in
@@ -42,6 +45,13 @@ def _derivations(kinds: Sequence[type[Typed]], say: Callable[[str], None]) -> di
     return found
 
 
+def _parsed_texts(items: Sequence[Item], kinds: Sequence[type[System]]) -> dict[str, dict[str, Any]]:
+    """Parse every text that the page reads by itself, so that it can start without importing the TOML parser."""
+    texts = [item.text for item in items]
+    texts += [without_lesson(course.text(kind.name)) for kind in kinds if course.has(kind)]
+    return {text: toml.tables(text) for text in texts}
+
+
 def publish(
     chosen: Sequence[Item], title: str = "", folder: Path | None = None, say: Callable[[str], None] = lambda _: None
 ) -> str:
@@ -55,10 +65,15 @@ def publish(
         if lesson.text not in (item.text for item in chosen):
             handout.add(lesson)
     files, derivations = runtime(folder, say), _derivations([kind for kind in kinds if issubclass(kind, Typed)], say)
-    contents = {"items": handout.items, "derivations": derivations, "units": units.known_units()}
+    contents = {
+        "items": handout.items,
+        "derivations": derivations,
+        "units": units.known_units(),
+        "tables": _parsed_texts(handout.items, kinds),
+    }
     parts = {
         "pyodide": bundle({name: files[name] for name in PYODIDE_FILES}),
         "library": bundle(compiled(python.library(files), files, say)),
-        "contents": json.dumps(contents).encode(),
+        "contents": json.dumps(contents, default=str).encode(),
     }
     return document(title or chosen[0].title, parts, licences(files))

@@ -8,20 +8,24 @@ from scenes.publish.archives import Files, unzipped
 from scenes.publish.modules import own_files
 from scenes.publish.runtime import numpy_wheel
 
-# They are pure Python, and come from this installation, so that the page has the same versions.
-PACKAGES = "vpython", "pint", "flexcache", "flexparser", "platformdirs", "typing_extensions", "latex2mathml", "tomlkit"
-SUFFIXES = ".py", ".so", ".txt", ".json", ".toml"
+# These run as pure Python, and come from this installation, so that the page has the same versions.
+PACKAGES = (
+    *("vpython", "latex2mathml", "tomlkit", "charset_normalizer"),
+    *("pint", "flexcache", "flexparser", "platformdirs", "typing_extensions"),
+)
+SUFFIXES = ".py", ".txt", ".json", ".toml"  # Compiled extensions are left out, since they were built for this computer.
 UNUSED = re.compile(
     r"""
     .*/(tests|testsuite|__pycache__)/ | .*_tests\. | .*\.dist-info/
     | numpy/(f2py|fft|random|testing|conftest|_pyinstaller|linalg/lapack_lite|_core/(include|lib)/)
+    | charset_normalizer/(cli/|__main__)
     | vpython/(cyvector|vpython_|no_notebook|with_notebook|qtbrowser)
     """,
     re.VERBOSE,
 )
 UNUSED_STANDARD = re.compile(
     r"""
-    (_pyrepl|asyncio|concurrent|dbm|http|multiprocessing|sqlite3|unittest|wsgiref|xml/dom|xmlrpc|zoneinfo)/
+    (_pyrepl|asyncio|concurrent|dbm|http|multiprocessing|sqlite3|tomllib|unittest|wsgiref|xml/dom|xmlrpc|zoneinfo)/
     | pyodide/(http/|console) | urllib/(?!__init__|parse)
     | encodings/(?!__init__|aliases|utf_|ascii|latin_1|cp1252|\w*escape)
     | (_pydatetime|_pyio|bdb|compileall|doctest|ftplib|imaplib|mailbox|mimetypes|modulefinder|optparse|pdb|pickletools
@@ -68,7 +72,7 @@ def _standard_library(runtime: Files) -> Files:
 
 def _site_packages(runtime: Files) -> Files:
     numpy = unzipped(runtime[numpy_wheel(runtime)])
-    files = {name: data for name, data in numpy.items() if name.endswith(SUFFIXES) and not UNUSED.match(name)}
+    files = {name: data for name, data in numpy.items() if name.endswith((*SUFFIXES, ".so")) and not UNUSED.match(name)}
     for package in PACKAGES:
         files |= _files_at(_place_of(package))
     return files | own_files() | STAND_INS

@@ -7,7 +7,6 @@ from scenes.files import export
 from scenes.files.export import Piece
 from scenes.files.scenarios import items
 from scenes.files.scenarios.items import Item
-from scenes.files.scenarios.saving import dumps
 from scenes.files.scenarios.scenario import Scenario
 from scenes.session.experiment import Experiment
 from scenes.session.job import Job
@@ -22,11 +21,6 @@ class Download(NamedTuple):
 
 def toml(name: str, text: str) -> Download:
     return Download(f"{name}.toml", "application/toml", iter([Piece(1.0, text)]))
-
-
-def scenario(experiment: Experiment) -> Download:
-    """The present set-up alone, whatever file it came from."""
-    return toml(experiment.name, dumps(experiment.setup))
 
 
 def data(experiment: Experiment, european: bool) -> Download:

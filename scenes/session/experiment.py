@@ -15,7 +15,8 @@ from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.declare.picture.drawing import moment
 from scenes.declare.plots import SECTION, SEPARATION
-from scenes.declare.view import CLOUD, FILL, LAYOUTS, LYAPUNOV, TWIN, Setup, ViewSettings
+from scenes.declare.view import CLOUD, FILL, LYAPUNOV, TWIN, Setup, ViewSettings
+from scenes.declare.view_readers import LAYOUTS
 from scenes.motion import Motion
 from scenes.session.playback import Playback
 from scenes.session.studies import Studies
@@ -23,7 +24,6 @@ from scenes.systems.catalogue import is_ours, scene_of
 
 SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
 MEASURE_EVERY = 0.7  # s
-COMPANIONS = {TWIN: ("twin", "twin_offset"), CLOUD: ("cloud", "cloud_width", "copies")}  # layers, and their settings
 
 
 class Kept(NamedTuple):
@@ -34,6 +34,16 @@ class Kept(NamedTuple):
 @lru_cache(maxsize=8)
 def _presets(kind: type[System]) -> dict[str, System]:
     return {name: kind.preset(name) for name in kind.presets}
+
+
+def _needs_restart(old: ViewSettings, new: ViewSettings) -> bool:
+    """Tell whether a change of view starts or changes a twin or a cloud, which must set off with the motion."""
+    for name, setting in ViewSettings.settings().items():
+        if setting.layer in new.layers and (
+            setting.layer not in old.layers or getattr(old, name) != getattr(new, name)
+        ):
+            return True
+    return False
 
 
 class Experiment:
@@ -134,10 +144,7 @@ class Experiment:
     def look(self, **values: Any) -> None:
         """Change the view. Only a new twin or cloud restarts the motion, since they must set off together."""
         old, new = self.view, replace(self.view, **values)
-        if any(
-            layer in new.layers and (layer not in old.layers or any(vars(old)[k] != vars(new)[k] for k in settings))
-            for layer, settings in COMPANIONS.items()
-        ):
+        if _needs_restart(old, new):
             self.start(Setup(self.system, new))
             return
         self.setups[self.kind] = Setup(self.system, new)

@@ -38,10 +38,10 @@ class Handout:
     def scenario(self, item: Item) -> Scenario:
         if item not in self._read:
             with collected():  # the lecturer has been told of any doubts
-                self._read[item] = scenario.loads(item.text.encode(), item.title)
+                self._read[item] = scenario.loads(item.text, item.title)
         return self._read[item]
 
-    def read_own(self, data: bytes, name: str) -> Scenario:
+    def read_own(self, data: bytes | str, name: str) -> Scenario:
         """A student's own file. If it is in the menu already, that reading of it is returned."""
         found = scenario.loads(data, name)
         return next((self._read[item] for item in self.opened if item.text == found.text), found)

@@ -5,14 +5,13 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
-from scenes.declare.view import Setup
+from scenes.declare.view import Setup, ViewSettings
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
 from scenes.session.origin import Origin
 from scenes.session.teaching.lesson import Lesson, Teacher
 
 DEPTH = 20
-AXES = "section", "section_axes", "bifurcation_axes"
 
 
 class Moment(NamedTuple):
@@ -53,8 +52,7 @@ class History:
         if after.motion is before.motion:
             return
         if gesture is None or gesture != self._gesture:
-            old, new = vars(before.setup.view), vars(after.setup.view)
-            changes = frozenset(name for name in old if old[name] != new[name])
+            changes = frozenset(before.setup.view.differences(after.setup.view))
             self._restarts.append(Restart(before, changes, after.kept is not before.kept))
             for motion in filter(None, (before.motion, before.motion.twin)):
                 motion.trajectory.forget()
@@ -74,7 +72,10 @@ class History:
         (system, view), kept = moment.setup, moment.kept
         returns_to_lesson = moment.lesson and not self._teacher.lesson  # leaving it has put back another view
         if type(system) is experiment.kind and not returns_to_lesson:
-            stays = {"camera", "speed", "trail", "readouts", "layout", "derivation", *AXES} - view_changes
+            declared = ViewSettings.settings().items()
+            stays = {
+                name for name, setting in declared if not (setting.undone_with_run or setting.layer)
+            } - view_changes
             view = replace(view, **{name: getattr(experiment.view, name) for name in stays})
             kept = kept if changed_kept else experiment.kept
         experiment.resume(Setup(system, view), moment.motion)

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from physics.model.doubts import collected, doubt
+from physics.model.doubts import Doubt, collected, doubt
 
 T = TypeVar("T")
 HAS_THREADS = sys.platform != "emscripten"  # a published page has none
@@ -15,7 +15,7 @@ class Job(Generic[T]):
     """The work must be bounded, and must change nothing that is shared: to cancel it is to forget it."""
 
     def __init__(self, work: Callable[[], T]) -> None:
-        self._doubts: list[str] = []
+        self._doubts: list[Doubt] = []
         self._error: Exception | None = None
         self._work, self._thread = work, threading.Thread(target=self._run, daemon=True)
         self._asked = False

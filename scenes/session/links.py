@@ -19,12 +19,12 @@ from physics.model import System
 from physics.model.names import choose, nearest, shown, unknown
 from physics.model.parameters import Parameter
 from physics.model.units import read_value
-from physics.reading import toml
+from physics.reading.decoding import MAX_BYTES
 from physics.reading.recipe import apply
 from physics.typed import Typed
 from scenes.declare.view import Camera, Setup
 from scenes.files.scenarios.items import Item, kinds_in
-from scenes.files.scenarios.keys import table_of, view_settings
+from scenes.files.scenarios.keys import parameters_table, view_settings
 from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.settings import changes_between, differing, parameter_table, view_table
 from scenes.motion import Motion
@@ -46,16 +46,16 @@ def _packed(text: str) -> str:
     return base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
 
 
-def _unpacked(packed: str) -> bytes:
-    """Up to a byte more than a file may have."""
+def _unpacked(packed: str) -> str:
+    """Return the text of the file that a link carries. One that is too large is cut where the reader will refuse it."""
     stream = zlib.decompressobj()
     try:
-        data = stream.decompress(base64.urlsafe_b64decode(packed + "=="), toml.MAX_BYTES + 1)
+        data = stream.decompress(base64.urlsafe_b64decode(packed + "=="), MAX_BYTES + 1)
     except (ValueError, zlib.error):
         data = b""
-    if not stream.eof and len(data) <= toml.MAX_BYTES:
+    if not stream.eof and len(data) <= MAX_BYTES:
         raise ValueError("it is damaged or cut short; copy the whole of it")
-    return data
+    return data.decode(errors="replace")
 
 
 def _text(value: Any) -> str:
@@ -105,7 +105,7 @@ def link(handout: Handout, experiment: Experiment, visit: Visit) -> str:
 
 def _tables(fragment: str) -> dict[str, dict[str, str]]:
     """The fields, by what comes before the dot in their keys."""
-    if len(fragment) > 2 * toml.MAX_BYTES or fragment.count("&") >= MAX_FIELDS:
+    if len(fragment) > 2 * MAX_BYTES or fragment.count("&") >= MAX_FIELDS:
         raise ValueError("it is too long to be a link to a set-up")
     if "://" in fragment.partition("=")[0]:
         raise ValueError("it is only the page's address; the sender should press “Copy link” on the File tab")
@@ -159,7 +159,7 @@ def _kept_run(tables: dict[str, dict[str, str]], base: System) -> Kept | None:
         if tables["kept"]:
             raise ValueError("it gives a kept run's values, but not its length; add a part like kept=5")
         return None
-    system = apply(base, table_of(tables["kept"], f"{kind.name} parameter", kind))
+    system = apply(base, parameters_table(tables["kept"], kind))
     return Kept(Motion(scene_of(kind), system), read_value("kept", length, TIME))
 
 
@@ -177,7 +177,7 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
             base = scene_of(kinds[choose("system", fields["system"], kinds)]).opening()
         _check_edition(fields, base)
         kind = type(base.system)
-        values = table_of(tables["set"], f"{kind.name} parameter", kind)
+        values = parameters_table(tables["set"], kind)
         setup = Setup(apply(base.system, values), view_settings(tables["view"], base.view, kind))
         setup.system.review(values, base.system.values)
         kept = _kept_run(tables, base.system)

@@ -81,6 +81,7 @@ def carried(present: Setup, old: Setup, new: Setup, onto: Setup) -> Setup:
     by_user, by_text = changes_between(old, present), changes_between(old, new)
     names = (by_user.parameters.keys() | changes_between(new, onto).parameters.keys()) - by_text.parameters.keys()
     view = {key: value for key, value in by_user.view.items() if key not in by_text.view}
-    if "cloud" in by_text.view:
-        view.pop("cloud_width", None)
+    for name, setting in ViewSettings.settings().items():
+        if setting.reset_by in by_text.view:  # The user's value was in the unit of what the text has now changed.
+            view.pop(name, None)
     return Setup(_carried_system(present.system, onto.system, names), _carried_view(present.view, old.view, onto, view))

@@ -4,7 +4,7 @@ import numpy as np
 from playwright.sync_api import expect
 
 from scenes.display.stage.painter import from_view
-from scenes.files.scenarios.scenario import loads
+from scenes.files.scenarios.scenario import load
 
 NO_PIXELS = "WebGL2RenderingContext.prototype.drawElements = () => {};"
 EXPOSE = """async (root) => {
@@ -94,9 +94,11 @@ class Lectern:
             self.until(f"app.state.look.theme !== '{theme}'")
 
     def setup(self):
-        """What Python holds, by way of the Save button's address."""
+        """What Python holds, by way of the file that Save gives."""
         self.sync()
-        return loads(self.page.request.get(self.program.url + "scenario.toml").body(), "saved").setup
+        with self.page.expect_download() as download:
+            self.page.locator("#save").dispatch_event("click")
+        return load(download.value.path()).setup
 
     def part(self, name, attribute="pos"):
         """A vector of one of VPython's objects in the page, on the physics' axes."""

@@ -40,7 +40,7 @@ def about(value):
 
 def assert_holds(now, was):
     """Everything in a saved file is there still, with its value."""
-    assert (now["format"], now["system"]) == (was["format"], was["system"])
+    assert (now["format"], now["system"]) == (2, was["system"])
     for key, value in was["parameters"].items():
         assert now["parameters"][key] == about(value), key
     assert {key: now["view"][key] for key in was["view"]} == was["view"]
@@ -104,7 +104,7 @@ def test_every_name_that_a_file_could_use(tmp_path, name, was):
 
 
 @pytest.mark.parametrize("name", ["top", "disk", "pendulum", "sidecar"])
-def test_a_saved_file_opens_whole_and_is_saved_again_in_its_format(name):
+def test_a_saved_file_opens_whole_and_is_saved_again_in_format_2(name):
     path = FILES / f"{name}.toml"
     assert_holds(tomllib.loads(dumps(load(path).setup)), tomllib.loads(path.read_text("utf-8")))
 
@@ -127,9 +127,5 @@ def test_a_lesson_reads_as_it_did(name):
 
 def test_the_addresses():
     with Program("open", FILES / "disk.toml") as program:
-        page, projector, saved, data = (
-            urlopen(program.url + path).read().decode() for path in ("", "?view=projector", "scenario.toml", "run.csv")
-        )
+        page, projector = (urlopen(program.url + path).read().decode() for path in ("", "?view=projector"))
     assert "<title>Precess</title>" in page and page == projector
-    assert_holds(tomllib.loads(saved), tomllib.loads((FILES / "disk.toml").read_text("utf-8")))
-    assert data.split("\n")[0].split(",") == RELEASED["systems"]["disk"]["columns"]

@@ -34,5 +34,5 @@ def item_of(text, name):
 
 
 def student(*chosen, fragment="", derivations=None):
-    contents = json.dumps({"items": chosen, "derivations": derivations or {}, "units": {}})
+    contents = json.dumps({"items": chosen, "derivations": derivations or {}, "units": {}, "tables": {}})
     return Viewer(Worker(contents, fragment).session)

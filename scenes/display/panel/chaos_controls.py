@@ -9,14 +9,14 @@ from physics.analysis.chaos.spread import PATCH, spreads
 from physics.model.parameters import Parameter
 from physics.model.units import read_value
 from physics.solver.many.copies import why_no_neighbours
-from scenes.declare.chaos import Spread, axes_of, cut_of, spread_of, variable
+from scenes.declare.chaos import Spread, axes_of, cut_of, spread_of
 from scenes.declare.plots import BIFURCATION, SECTION
 from scenes.declare.sections import Axis, column_as_number, usual_level, usual_period
-from scenes.declare.view import CLOUD, COPIES, FILL, LYAPUNOV
+from scenes.declare.view import CLOUD, FILL, LYAPUNOV
+from scenes.declare.view_readers import COPIES, checked_ends, copy_count, diagram_parameters, width_as_number
 from scenes.display.panel.controls import add_layer_box
 from scenes.display.panel.form import Form
 from scenes.display.panel.numbers import number_box, number_control
-from scenes.files.scenarios.chaos_keys import checked_ends, copy_count, width_as_number
 from scenes.session.experiment import Experiment
 
 # The names of the two timed cuts in the menu, whose other choices are columns. No column's name has a space.
@@ -182,7 +182,7 @@ class ChaosControls:
             low, high = ends()
             set_ends(value, max(value - high + low, varied().low) if value <= low else low)
 
-        parameters = {name: self._parameter_titles[name] for name in variable(self._experiment.kind)}
+        parameters = {name: self._parameter_titles[name] for name in diagram_parameters(self._experiment.kind)}
         self._add_axis_menu(parent, BIFURCATION, ACROSS, parameters)
         self._add_number(parent, "bifurcation-from", "From", varied, lambda: ends()[0], set_low)
         self._add_number(parent, "bifurcation-to", "To", varied, lambda: ends()[1], set_high)

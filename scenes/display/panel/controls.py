@@ -6,12 +6,12 @@ from functools import partial
 from physics.analysis.theory import formulas, launches
 from physics.model.units import read_value
 from scenes.declare.text.wording import title
-from scenes.declare.view import CAMERA_NUMBERS, LAYOUTS, PANELS, VIEW_NUMBERS
+from scenes.declare.view import CAMERA_NUMBERS, PANELS, VIEW_NUMBERS, view_number
+from scenes.declare.view_readers import LAYOUTS
 from scenes.display.panel.form import Form
 from scenes.display.panel.menus import add_menus
 from scenes.display.panel.numbers import number_control
 from scenes.display.panel.sliders import Track
-from scenes.files.scenarios.keys import view_number
 from scenes.session.experiment import Experiment
 from scenes.session.room import Room
 from scenes.session.session import Session

@@ -1,7 +1,7 @@
-"""Numbers in a lesson's text: {name} or {name:digits} stands for a prediction, a parameter or a starting value.
+"""Fills in the numbers in a lesson's text.
 
-{name at pause} stands for a column's value at the moment at which the step pauses.
-In format 2, what stands between dollars is a formula, whose braces are its own.
+{name} or {name:digits} stands for a prediction, a parameter or a starting value. {name at pause} stands for a column's
+value at the moment at which the step pauses. What stands between dollars is a formula, whose braces are its own.
 """
 
 import json
@@ -15,115 +15,128 @@ from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import nearest, shown
 from physics.model.parameters import Unit
+from physics.reading.migrations import as_typed
 from scenes.declare.display_units import Units
 from scenes.declare.text.typeset import DOLLARS, mathml
 from scenes.declare.text.wording import formula_phrase, phrase
 from scenes.files.scenarios.pause import ValuesAtPause
 
-BRACES = re.compile(r"\{(?P<inside>[^{}]*)\}|[{}]")
+BRACES = re.compile(r"\{(?P<inside>[^{}]*)\}|[{}]")  # This matches a pair of braces, or else a lone one.
 AT_PAUSE = re.compile(r"\s+at\s+(?:the\s+)?pause$", re.IGNORECASE)
 # In double quotes, TOML takes the start of \frac or \theta for a control character.
-MISREAD = re.compile("[\f\b\r]|\t(?=heta|au|anh?|imes|ext|ilde|frac|o\\b)|\n(?=(?:u|abla|eq?|ot)(?![a-z]))")
-MAX_DOUBTS = 5  # for one text
-MAX_BRACE = 200  # characters between braces that are read
+MISREAD_COMMAND = re.compile("[\f\b\r]|\t(?=heta|au|anh?|imes|ext|ilde|frac|o\\b)|\n(?=(?:u|abla|eq?|ot)(?![a-z]))")
+MAX_DOUBTS = 5  # One text gets at most this many warnings.
+MAX_NAME = 200  # Only this many characters of a name in braces are read.
+USUAL_DIGITS = 3
 
 
 class Filled(NamedTuple):
+    """A text with its numbers filled in, and the names of the quantities that it quotes."""
+
     text: str
-    names: tuple[str, ...]  # of the quantities in it
+    names: tuple[str, ...]
 
 
-def _quantities(system: System) -> dict[str, tuple[Value, Callable[[Value, int], str]]]:
-    """Each value, and the way to tell it to so many figures."""
+class _Quotable(NamedTuple):
+    """A value that a text can quote, and the function that writes it to a given number of significant figures."""
+
+    value: Value
+    write: Callable[[Value, int], str]
+
+
+def _quotables(system: System) -> dict[str, _Quotable]:
+    """Collect the starting values, predictions and parameters. If they share a name, the later of these wins."""
 
     def in_unit(unit: str | Unit) -> Callable[[Value, int], str]:
         return lambda value, digits: phrase(value, unit, digits)
 
-    units = Units(system, size=1)  # as on the Theory tab
-    return {
-        **{name: (system.start[name], in_unit(column.unit)) for name, column in system.columns.items()},
-        **{
-            name: (value, partial(formula_phrase, formulas(system)[name], shown=units.of_theory))
-            for name, value in predictions(system).items()
-        },
-        **{name: (system.values[name], in_unit(p.shown_in)) for name, p in system.parameters().items()},
-    }
+    units = Units(system, size=1)  # Predictions are in the same units as on the Theory tab.
+    quotables = {name: _Quotable(system.start[name], in_unit(column.unit)) for name, column in system.columns.items()}
+    for name, value in predictions(system).items():
+        quotables[name] = _Quotable(value, partial(formula_phrase, formulas(system)[name], shown=units.of_theory))
+    for name, parameter in system.parameters().items():
+        quotables[name] = _Quotable(system.values[name], in_unit(parameter.shown_in))
+    return quotables
 
 
-def fill(text: str, system: System, has_math: bool, at_pause: ValuesAtPause) -> Filled:
-    """Braces that mean nothing stay as they are, with a warning. Nothing is evaluated."""
+def _unknown_name(typed: str, valid: Collection[str]) -> ValueError:
+    if meant := nearest(typed, valid):
+        return ValueError(f"it names no quantity; did you mean {meant!r}?")
+    return ValueError("it names no quantity")
+
+
+class _Filler:
+    """Fills in the pieces of one text, and notes the names that they quote and the faults that they have."""
+
+    def __init__(self, system: System, at_pause: ValuesAtPause) -> None:
+        self._system, self._at_pause = system, at_pause
+        self._quotables, self._unused = _quotables(system), system.unused()
+        self.names: list[str] = []
+        self.faults: list[str] = []
+
+    def words(self, text: str) -> str:
+        """Fill in the braces in a piece of text that is outside any formula."""
+        return BRACES.sub(self._replacement, text)
+
+    def _replacement(self, braces: re.Match[str]) -> str:
+        try:
+            return self._value(braces)
+        except ValueError as reason:
+            self.faults.append(f"{shown(braces[0])} will be shown as it stands: {reason}")
+            return braces[0]
+
+    def _value(self, braces: re.Match[str]) -> str:
+        """Write the value that a pair of braces stands for, or raise a ValueError that says why there is none."""
+        if braces["inside"] is None:
+            raise ValueError("the brace has no partner")
+        typed, colon, typed_digits = (part.strip() for part in braces["inside"].partition(":"))
+        typed, is_at_pause = AT_PAUSE.subn("", typed[:MAX_NAME])
+        valid = self._at_pause.columns if is_at_pause else self._quotables
+        name = self._system.spelling(typed, valid)
+        if name is None:
+            if is_at_pause and self._system.spelling(typed, self._quotables):
+                raise ValueError(f"{typed} does not change during the motion; write {{{typed}}}")
+            # Looking for the nearest name is slow, and is wasted on a fault that will not be told.
+            raise _unknown_name(typed, valid if len(set(self.faults)) < MAX_DOUBTS else ())
+        if colon and not re.fullmatch("[1-9]", typed_digits):
+            raise ValueError(f"the figures to show go from 1 to 9, as in {{{name}:4}}")
+        digits = int(typed_digits or USUAL_DIGITS)
+        if is_at_pause:
+            return self._at_pause.written(name, digits)
+        value, write = self._quotables[name]
+        if isinstance(value, Missing):
+            self.faults.append(f"{braces[0]} has no value here, since {value.reason}; remove it or change the step")
+            return "(none)"
+        if name in self._unused:
+            self.faults.append(f"{braces[0]} is not in use: {self._unused[name]}")
+        self.names.append(name)
+        return write(value, digits)
+
+    def formula(self, typed: str) -> str:
+        """Check a formula, given with its dollars, and return it with the backslashes that TOML took away."""
+        meant = MISREAD_COMMAND.sub(lambda control: json.dumps(control[0]).strip('"'), typed)
+        without_words = re.sub(r"\\(text|mathrm)\{.*?\}", "", meant)
+        for name in re.findall(r"\{(\w{4,}|\w+ at pause)(?::\d)?\}", without_words):
+            if name in self._quotables or AT_PAUSE.search(name):
+                self.faults.append(f"{{{name}}} is between dollars, so it is not filled in; move it outside them")
+        try:
+            if meant != r"\$":
+                mathml(DOLLARS.sub(r"\g<tex>", meant))
+        except ValueError as error:
+            self.faults.append(f"{as_typed(meant)} will be shown as it stands, since {error}")
+        return meant
+
+
+def fill(text: str, system: System, at_pause: ValuesAtPause) -> Filled:
+    """Fill in a text's braces. Those that mean nothing stay as they are, with a warning. Nothing is evaluated."""
     if not re.search("[{}$]", text):
         return Filled(text, ())
-    known, unused = _quantities(system), system.unused()
-    names: list[str] = []
-    faults: list[str] = []
-
-    def as_it_stands(match: re.Match[str], reason: str) -> str:
-        if len(faults) < MAX_DOUBTS:
-            faults.append(f"{shown(match[0])} will be shown as it stands: {reason}")
-        return match[0]
-
-    def replacement(match: re.Match[str]) -> str:
-        typed, colon, digits = (part.strip() for part in (match["inside"] or "").partition(":"))
-        typed, is_at_pause = AT_PAUSE.subn("", typed[:MAX_BRACE])
-        valid = at_pause.columns if is_at_pause else known
-        name = system.spelling(typed, valid)
-        if name is None and is_at_pause and system.spelling(typed, known):
-            return as_it_stands(match, f"{typed} does not change during the motion; write {{{typed}}}")
-        if name is None or (colon and not re.fullmatch("[1-9]", digits)):
-            return as_it_stands(match, _why(match, name, typed, valid))
-        if is_at_pause:
-            try:
-                return at_pause.told(name, int(digits or 3))
-            except ValueError as error:
-                return as_it_stands(match, str(error))
-        value, tell = known[name]
-        if isinstance(value, Missing):
-            faults.append(f"{match[0]} has no value here, since {value.reason}; remove it or change the step")
-            return "(none)"
-        if name in unused:
-            faults.append(f"{match[0]} is not in use: {unused[name]}")
-        names.append(name)
-        return tell(value, int(digits or 3))
-
+    filler = _Filler(system, at_pause)
     pieces, done = [], 0
-    for found in DOLLARS.finditer(text):
-        if has_math:
-            pieces += [BRACES.sub(replacement, text[done : found.start()]), _formula(found[0], known, faults)]
-            done = found.end()
-        elif re.search(r"\\[a-zA-Z]|[\f\b]", found["tex"] or ""):
-            faults.append(
-                f"{_as_typed(found[0])} will be shown as it stands; to typeset it, start the file with format = 2"
-            )
-    text = "".join([*pieces, BRACES.sub(replacement, text[done:])])
-    for fault in list(dict.fromkeys(faults))[:MAX_DOUBTS]:
+    for formula in DOLLARS.finditer(text):
+        pieces += [filler.words(text[done : formula.start()]), filler.formula(formula[0])]
+        done = formula.end()
+    pieces.append(filler.words(text[done:]))
+    for fault in list(dict.fromkeys(filler.faults))[:MAX_DOUBTS]:
         doubt(fault)
-    return Filled(text, tuple(names))
-
-
-def _as_typed(formula: str) -> str:
-    return shown(formula).replace("\\\\", "\\")
-
-
-def _formula(typed: str, known: Collection[str], faults: list[str]) -> str:
-    """With its dollars, and with the backslashes that TOML took away."""
-    meant = MISREAD.sub(lambda found: json.dumps(found[0])[1:-1], typed)
-    without_words = re.sub(r"\\(text|mathrm)\{.*?\}", "", meant)
-    for name in re.findall(r"\{(\w{4,}|\w+ at pause)(?::\d)?\}", without_words):
-        if name in known or AT_PAUSE.search(name):
-            faults.append(f"{{{name}}} is between dollars, so it is not filled in; move it outside them")
-    try:
-        if meant != r"\$":
-            mathml(DOLLARS.sub(r"\g<tex>", meant))
-    except ValueError as error:
-        faults.append(f"{_as_typed(meant)} will be shown as it stands, since {error}")
-    return meant
-
-
-def _why(match: re.Match[str], name: str | None, typed: str, known: Collection[str]) -> str:
-    if match["inside"] is None:
-        return "the brace has no partner"
-    if name:
-        return f"the figures to show go from 1 to 9, as in {{{name}:4}}"
-    meant = nearest(typed, known)
-    return "it names no quantity" + (f"; did you mean {meant!r}?" if meant else "")
+    return Filled("".join(pieces), tuple(filler.names))

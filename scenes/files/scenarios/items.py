@@ -1,4 +1,4 @@
-"""What a published page offers: set-ups and lessons, each as the text of a file."""
+"""Describes what a published page offers: set-ups and lessons, each as the text of a file."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -6,63 +6,67 @@ from typing import NamedTuple
 from physics.model import System
 from physics.model.names import spelling, under
 from physics.reading import toml
+from physics.reading.migrations import FORMAT
 from scenes.declare.view import Setup
 from scenes.files.scenarios import saving, scenario
 from scenes.files.scenarios.scenario import Scenario
 from scenes.systems.catalogue import is_ours, lessons, scene_of
 
+MAX_TITLE = 100  # characters
+
 
 class Item(NamedTuple):
-    name: str  # in links
+    """One set-up or lesson on a published page."""
+
+    name: str  # Links call it by this name.
     title: str
     text: str
     is_lesson: bool = False
-    listed: bool = True  # in the title's menu
-    system: str = ""  # its name, if it is one of ours
-    has_title: bool = False  # somebody gave it its title; otherwise it has that of its first system
+    listed: bool = True  # It is in the menu that opens from the page's title.
+    system: str = ""  # This is the name of its system, if that is a built-in one.
+    has_title: bool = False  # Somebody gave it its title. Otherwise it has the title of its first system.
 
 
 def kinds_in(found: Scenario) -> list[type[System]]:
+    """List the classes of the systems in a scenario and its steps, each once."""
     setups = [found.setup, *(step.setup for step in found.steps)]
     return list(dict.fromkeys(type(setup.system) for setup in setups))
 
 
 def title_of(found: Scenario) -> str:
-    return " ".join(found.title.split())[:100] or scene_of(type(found.setup.system)).title
+    """Return a scenario's title on one line, or its system's title if it has none."""
+    return " ".join(found.title.split())[:MAX_TITLE] or scene_of(type(found.setup.system)).title
 
 
-def _name_of(setup: Setup) -> str:
-    return setup.system.name * is_ours(type(setup.system))
+def _built_in_name(setup: Setup) -> str:
+    return setup.system.name if is_ours(type(setup.system)) else ""
 
 
-def of_setup(setup: Setup, name: str = "") -> Item:
-    return Item(
-        name or setup.system.name, scene_of(type(setup.system)).title, saving.dumps(setup), system=_name_of(setup)
-    )
-
-
-def of_lesson(found: Scenario, name: str) -> Item:
-    """Without the presenter's notes and the file's comments, which were not written for students."""
-    table = toml.tables(found.text.encode())
+def _of_lesson(found: Scenario, name: str) -> Item:
+    """Make an item of a lesson, without the notes and the comments, which were not written for students."""
+    table = toml.tables(found.text)
     if under(table, "format") is None:
-        table["format"] = scenario.format_of(table)  # its notes may have been the only sign of it
+        table["format"] = FORMAT  # The notes may have been the only sign of the format.
     for step in under(table, "steps"):
         for key in [key for key in step if spelling(key, ["notes"])]:
             del step[key]
-    return Item(
-        name,
-        title_of(found),
-        saving.in_lines(table),
-        is_lesson=True,
-        system=_name_of(found.setup),
-        has_title=bool(found.title),
-    )
+    text, system = saving.as_toml(table), _built_in_name(found.setup)
+    return Item(name, title_of(found), text, is_lesson=True, system=system, has_title=bool(found.title))
 
 
 def of_scenario(found: Scenario, name: str) -> Item:
-    return of_lesson(found, name) if found.steps else of_setup(found.setup, name)._replace(title=title_of(found))
+    """Make an item of a set-up or a lesson."""
+    if found.steps:
+        return _of_lesson(found, name)
+    setup = found.setup
+    return Item(name or setup.system.name, title_of(found), saving.dumps(setup), system=_built_in_name(setup))
 
 
 def built_in_lessons(kinds: Iterable[type[System]]) -> list[Item]:
-    paths = {name: path for name, path in lessons().items() if any(is_ours(k) and k.name == name for k in kinds)}
-    return [of_lesson(scenario.load(path), f"{name}-lesson")._replace(listed=False) for name, path in paths.items()]
+    """Make an item of the built-in lesson for each of these systems that has one."""
+    built_in = {kind.name for kind in kinds if is_ours(kind)}
+    return [
+        _of_lesson(scenario.load(path), f"{name}-lesson")._replace(listed=False)
+        for name, path in lessons().items()
+        if name in built_in
+    ]

@@ -1,110 +1,124 @@
-"""The keys in a file's tables: their proper spellings, their places, and their values."""
+"""Reads the keys of a file's tables: their proper spellings, their proper places, and their values."""
 
-import math
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
+from enum import Enum, auto
 from typing import Any
 
 from physics.model import System, capabilities
-from physics.model.names import Spelling, choose, keyed, shown, spelling
-from physics.model.parameters import Auto
+from physics.model.names import choose, keyed, shown
 from physics.model.units import read_value
 from physics.reading.recipe import parameter_name
-from physics.reading.systems import top_key
-from scenes.declare.view import CAMERA_NUMBERS, CHAOS_SETTINGS, LAYOUTS, VIEW_NUMBERS, ViewSettings
-from scenes.files.scenarios.chaos_keys import chaos_settings, refuse_without_copies
+from physics.reading.systems import top_level_key
+from physics.solver.many.copies import why_no_neighbours
+from scenes.declare.scene import NEED_COPIES
+from scenes.declare.view import CLOUD, ViewSettings
+from scenes.declare.view_readers import Context, names
 from scenes.systems.catalogue import SCENES, scene_of
 
-NEW_VIEW_KEYS = "readouts", "layout", "derivation", *CHAOS_SETTINGS  # of format 2
-VIEW_KEYS = "layers", "plots", "camera", "twin", *VIEW_NUMBERS, *CAMERA_NUMBERS, *NEW_VIEW_KEYS
+KEYS_ABOVE_HEADINGS = "format", "title", "system", "preset", "launch"
 
 
-def _home(key: str, kind: str) -> str:
-    """Where a key belongs that is right in itself, but stands under the wrong heading."""
-    if kind != "key" and key in ("format", "title", "system", "preset", "launch"):
-        return "above the first [heading], or straight after [[steps]]" if kind != "step key" else "to the top"
-    if not kind.endswith("parameter") and any(key in scene.kind.parameters() for scene in SCENES.values()):
-        return "under [parameters]"
-    if kind == "step key" and key in VIEW_KEYS:
-        return f"into the step's own view, as in view = {{ {key} = … }}"
-    return "under [view]" if kind != "view key" and key in VIEW_KEYS else ""
+class Table(Enum):
+    """The tables that a file can have."""
+
+    TOP = auto()
+    PARAMETERS = auto()
+    VIEW = auto()
+    RUN = auto()
+    STEP = auto()
 
 
-def table_of(value: object, kind: str, valid: Iterable[str] | type[System]) -> dict[str, Any]:
-    """A table under its keys' proper spellings."""
+def _misplaced(key: str, table: Table) -> str | None:
+    """If a key that this table refuses would be right in another, return the message that says where to move it."""
+    name, typed = key.strip().lower(), shown(key)
+    if name in KEYS_ABOVE_HEADINGS and table is Table.STEP:
+        return f"{typed} is in the wrong place; move it to the top"
+    if name in KEYS_ABOVE_HEADINGS and table is not Table.TOP:
+        return f"{typed} is in the wrong place; move it above the first [heading], or straight after [[steps]]"
+    if table is not Table.PARAMETERS and any(name in scene.kind.parameters() for scene in SCENES.values()):
+        return f"{typed} is in the wrong place; move it under [parameters]"
+    if name in ViewSettings.file_keys() and table is Table.STEP:
+        return f"{typed} is in the wrong place; move it into the step's own view, as in view = {{ {name} = … }}"
+    if name in ViewSettings.file_keys() and table is not Table.VIEW:
+        return f"{typed} is in the wrong place; move it under [view]"
+    return None
+
+
+def _properly_spelt(given: object, table: Table, noun: str, spell: Callable[[str], str]) -> dict[str, Any]:
+    """Return a table with its keys as `spell` gives them. `noun` is what messages call one of those keys."""
 
     def proper(key: str) -> str:
         try:
-            if isinstance(valid, type):
-                return parameter_name(valid, key)
-            return top_key(key) if kind == "key" else choose(kind, key, valid)
+            return spell(key)
         except ValueError:
-            if home := _home(key.strip().lower(), kind):
-                raise ValueError(f"{shown(key)} is in the wrong place; move it {home}") from None
+            if message := _misplaced(key, table):
+                raise ValueError(message) from None
             raise
 
-    return keyed(value, kind, proper)
+    return keyed(given, noun, proper)
 
 
-def names(value: object, kind: str, valid: Iterable[str], spell: Spelling = spelling) -> tuple[str, ...]:
-    """Valid names, from a list or from text with commas."""
-    items = [item for item in value.split(",") if item.strip()] if isinstance(value, str) else value
-    if not isinstance(items, list):
-        raise ValueError(f"expected a list of {kind}s, not {shown(value)}")
-    return tuple(choose(kind, item, valid, spell) for item in items)
+def top_table(given: object) -> dict[str, Any]:
+    """Return a whole file's table, with its keys properly spelt."""
+    return _properly_spelt(given, Table.TOP, "key", top_level_key)
+
+
+def parameters_table(given: object, kind: type[System]) -> dict[str, Any]:
+    """Return a table of this system's parameters, with their names properly spelt."""
+    return _properly_spelt(given, Table.PARAMETERS, f"{kind.name} parameter", lambda key: parameter_name(kind, key))
+
+
+def table_of(given: object, table: Table, valid: Iterable[str]) -> dict[str, Any]:
+    """Return a view, a run or a step, with its keys spelt as in `valid`."""
+    noun = {Table.VIEW: "view key", Table.RUN: "run key", Table.STEP: "step key"}[table]
+    return _properly_spelt(given, table, noun, lambda key: choose(noun, key, valid))
 
 
 def column_names(value: object, system: System) -> tuple[str, ...]:
+    """Read a list of a system's columns, and warn of any that will be empty."""
     chosen = names(value, f"{system.name} column", [*system.columns, *system.extras], system.spelling)
     for column in chosen:
         capabilities.warn_if_empty(system, column)
-    return tuple(chosen)
+    return chosen
 
 
-def flag(table: dict[str, Any], key: str) -> bool:
+def read_flag(table: Mapping[str, Any], key: str) -> bool:
+    """Read a key that is true or false. One that is left out is false."""
     return choose(f"value for {key}", table.get(key, False), ("true", "false")) == "true"
 
 
-def text(table: dict[str, Any], key: str) -> str:
-    if not isinstance(table.get(key, ""), str | int | float):
+def read_text(table: Mapping[str, Any], key: str) -> str:
+    """Read a key whose value is text. One that is left out is empty."""
+    value = table.get(key, "")
+    if not isinstance(value, str | int | float):
         raise ValueError(f"{key} must be text in quotes")
-    return str(table.get(key, "")).strip()
+    return str(value).strip()
 
 
-def view_number(name: str, value: object) -> float | None:
-    if name == "speed" and (value == math.inf or str(value).strip().lower() == "max"):
-        return math.inf
-    number = read_value(name, value.rstrip("xX× ") if isinstance(value, str) else value, VIEW_NUMBERS[name])
-    return None if isinstance(number, Auto) else number
+def _refuse_without_copies(table: Mapping[str, Any], kind: type[System]) -> None:
+    """Say why a system can have no cloud or section, where the name alone would only be called unknown."""
+    asked = [name for name, setting in ViewSettings.settings().items() if setting.needs_copies and name in table]
+    layers_and_plots = re.findall(r"[\w-]+", f"{table.get('layers', '')} {table.get('plots', '')}".lower())
+    asked += [name for name in layers_and_plots if name in NEED_COPIES]
+    if asked and CLOUD not in scene_of(kind).layers and (reason := why_no_neighbours(kind())):
+        raise ValueError(f"{asked[0]} cannot be had, since {reason}; remove it")
 
 
 def view_settings(given: object, view: ViewSettings, kind: type[System]) -> ViewSettings:
-    scene = scene_of(kind)
-    table = table_of(given, "view key", VIEW_KEYS)
-    refuse_without_copies(table, kind)
-    values: dict[str, Any] = {name: view_number(name, table[name]) for name in VIEW_NUMBERS if name in table}
-    if "layers" in table:
-        values["layers"] = frozenset(names(table["layers"], "layer", scene.layers))
-    if "plots" in table:
-        plots = names(table["plots"], "plot", scene.plots)
-        if len(plots) > 2:
-            raise ValueError(f"there are two graph panes, but plots names {len(plots)}")
-        values["plots"] = plots + view.plots[len(plots) :]
-    if table.get("readouts") == "auto":
-        values["readouts"] = None
-    elif "readouts" in table:
-        valid = "time", "t", *scene.readouts  # the time always shows
-        chosen = names(table["readouts"], "readout", valid, kind.spelling)
-        values["readouts"] = tuple(name for name in dict.fromkeys(chosen) if name in scene.readouts)
-    if "layout" in table:
-        values["layout"] = choose("layout", table["layout"], LAYOUTS)
-    if "derivation" in table:
-        if not scene.derivation:
-            raise ValueError("only a typed system has a derivation to show; remove the key")
-        step = choose("step of the derivation", table["derivation"], [*scene.derivation, "all", "none"])
-        values["derivation"] = {"all": list(scene.derivation)[-1], "none": ""}.get(step, step)
-    if "twin" in table:
-        values["twin"] = choose("initial condition", table["twin"], kind.starts(), kind.spelling)
-    camera = scene.cameras[choose("camera", table["camera"], scene.cameras)] if "camera" in table else view.camera
-    moves = {name: read_value(name, table[name], number) for name, number in CAMERA_NUMBERS.items() if name in table}
-    return replace(chaos_settings(table, view, kind), camera=camera._replace(**moves), **values)
+    """Return the view with the settings that a [view] table gives. Each is read as `ViewSettings` declares."""
+    table = table_of(given, Table.VIEW, ViewSettings.file_keys())
+    _refuse_without_copies(table, kind)
+    for name, setting in ViewSettings.settings().items():
+        value = getattr(view, name)
+        if name in table:
+            value = setting.value_of(table[name], Context(name, scene_of(kind), view))
+        elif setting.reset_by in table:
+            value = None
+        for part, limits in setting.parts.items():
+            if part in table:
+                value = value._replace(**{part: read_value(part, table[part], limits)})
+        if value is not getattr(view, name):
+            view = replace(view, **{name: value})
+    return view

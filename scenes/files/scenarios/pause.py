@@ -1,4 +1,4 @@
-"""The moment at which a lesson's step pauses, by a time or an event, and the values that its text quotes there."""
+"""Finds the moment at which a lesson's step pauses, and the values that the step's text quotes from that moment."""
 
 import math
 import re
@@ -14,51 +14,59 @@ from physics.model.units import read_value
 from physics.reading.recipe import multiple_of
 from physics.solver.trajectory import Trajectory
 from scenes.declare.picture.drawing import moment
-from scenes.declare.quantities import TIME as CLOCK
-from scenes.declare.quantities import Quantity
+from scenes.declare.quantities import TIME, Quantity
 from scenes.declare.text.wording import phrase, shown_unit
 from scenes.motion import Motion
 from scenes.systems.catalogue import scene_of
 
-TIME = Parameter("Pause", "s", low=SMALLEST)
-ZERO = 1e-7  # of a column's size just before the pause: anything smaller is quoted as 0
-SENSES = {"max": 1, "greatest": 1, "min": -1, "least": -1}
-FORMS = 'write a time like "1.5 s" or "0.5 nutation_period", or an event like "max theta" or "theta = 90 deg"'
+PAUSE = Parameter("Pause", "s", low=SMALLEST)
+NEGLIGIBLE = 1e-7  # A value below this share of its column's size just before the pause is quoted as 0.
+SIGN_OF_EXTREME = {"max": 1, "greatest": 1, "min": -1, "least": -1}
+_EXTREME = re.compile(rf"(?P<word>{'|'.join(SIGN_OF_EXTREME)})[\s(]+(?P<column>[^)]+)\)?", re.IGNORECASE)
 
 
 def pause_time(value: object, system: System) -> float:
-    """In s."""
+    """Read a step's pause, which is a time, an extreme of a column or a level of one. Return its time in seconds."""
     text = value.strip()[:200] if isinstance(value, str) else ""
-    columns = system.columns | system.extras
-    name, equals, level = text.partition("=")
-    extreme = re.fullmatch(rf"({'|'.join(SENSES)})[\s(]+([^)]+)\)?", text, re.IGNORECASE)
+    typed_column, equals, level = text.partition("=")
+    extreme = _EXTREME.fullmatch(text)
     if not (equals or extreme):
-        return _time(value, system)
-    typed = extreme[2] if extreme else name
-    labelled = [key for key, one in columns.items() if one.label.lower() == typed.strip().lower()]
-    is_label = len(labelled) == 1 and not system.spelling(typed, columns)
-    column = labelled[0] if is_label else choose(f"{system.name} column", typed, columns, system.spelling)
+        return _typed_time(value, system)
+    column = _column(extreme["column"] if extreme else typed_column, system)
+    unit = (system.columns | system.extras)[column].unit
     trajectory = Trajectory(system)
     if extreme:
-        found = first_crossing.turns(trajectory, column, SENSES[extreme[1].lower()])
+        found = first_crossing.turns(trajectory, column, SIGN_OF_EXTREME[extreme["word"].lower()])
     else:
-        wanted = read_value(column, level.lstrip("= "), Parameter(column, columns[column].unit))
+        wanted = read_value(column, level.lstrip("= "), Parameter(column, unit))
         found = first_crossing.reaches(trajectory, column, wanted)
-    if found is None:
-        is_bare_angle = not extreme and columns[column].unit == "rad" and text[-1].isdigit()
-        raise ValueError(
-            f"pause = {shown(value)} does not happen in the first {first_crossing.horizon(trajectory):.3g} s; "
-            + ("a plain angle is in radians, so for degrees add deg" if is_bare_angle else "choose another, or a time")
-        )
-    return found
+    if found is not None:
+        return found
+    problem = f"pause = {shown(value)} does not happen in the first {first_crossing.horizon(trajectory):.3g} s"
+    if not extreme and unit == "rad" and text[-1].isdigit():
+        raise ValueError(f"{problem}; a plain angle is in radians, so for degrees add deg")
+    raise ValueError(f"{problem}; choose another, or a time")
 
 
-def _time(value: object, system: System) -> float:
+def _column(typed: str, system: System) -> str:
+    """Return the name of the column that an author has typed, who may also have copied its label from the page."""
+    columns = system.columns | system.extras
+    labelled = [name for name, column in columns.items() if column.label.lower() == typed.strip().lower()]
+    if len(labelled) == 1 and not system.spelling(typed, columns):
+        return labelled[0]
+    return choose(f"{system.name} column", typed, columns, system.spelling)
+
+
+def _typed_time(value: object, system: System) -> float:
+    """Read a time in seconds, which may be given as a multiple of a prediction."""
     if multiple := multiple_of(system, value):
-        return float(TIME.checked("pause", multiple.value(system, "pause", "s")))
+        return float(PAUSE.checked("pause", multiple.value(system, "pause", "s")))
     if isinstance(value, bool) or (isinstance(value, str) and not re.search(r"\d", value)):
-        raise ValueError(f"pause = {shown(value)} is not a moment; {FORMS}")
-    return read_value("pause", value, TIME)
+        raise ValueError(
+            f"pause = {shown(value)} is not a moment; "
+            'write a time like "1.5 s" or "0.5 nutation_period", or an event like "max theta" or "theta = 90 deg"'
+        )
+    return read_value("pause", value, PAUSE)
 
 
 class ValuesAtPause:
@@ -74,6 +82,7 @@ class ValuesAtPause:
 
     @cached_property
     def _row(self) -> Rows:
+        """The columns at the pause. A ValueError says why there are none."""
         if self._pause is None:
             raise ValueError('the step does not pause; add a line like pause = "2 s"')
         motion = self._motion
@@ -85,16 +94,16 @@ class ValuesAtPause:
         return moment(self._system, rows)
 
     def _quantity(self, name: str) -> Quantity:
-        """The column's readout if it has one, so that the text and the screen agree in the unit and the turn."""
+        """Describe a column by its readout if it has one, so that the text and the screen agree in unit and turn."""
         if name == "t":
-            return CLOCK
+            return TIME
         if (readout := self._motion.scene.readouts.get(name)) and not readout.measured:
             return readout
         unit, factor = shown_unit(self.columns[name].unit)
         return Quantity(name, "", unit, "text", lambda _, row: row[name] * factor)
 
-    def told(self, name: str, digits: int) -> str:
-        """A column's value with its unit, or a ValueError that says why it has none."""
+    def written(self, name: str, digits: int) -> str:
+        """Write a column's value with its unit, or raise a ValueError that says why it has none."""
         row, quantity = self._row, self._motion.units.quantity(self._quantity(name))
         value = quantity.value(self._system, row)
         if not isinstance(value, float) or not math.isfinite(value):
@@ -103,4 +112,4 @@ class ValuesAtPause:
         around = self._motion.sample(np.maximum(row["t"] - np.linspace(0, 1, 5) / self._motion.trajectory.rate, 0))
         nearby = (quantity.value(self._system, moment(self._system, around, index)) for index in range(5))
         size = max(abs(other) for other in nearby if isinstance(other, float))
-        return phrase(quantity.wrapped(value) if abs(value) > ZERO * size else 0.0, Unit(quantity.unit), digits)
+        return phrase(quantity.wrapped(value) if abs(value) > NEGLIGIBLE * size else 0.0, Unit(quantity.unit), digits)

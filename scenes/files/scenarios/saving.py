@@ -1,81 +1,92 @@
-"""A set-up as a scenario file."""
+"""Writes a set-up as a new scenario file, always in the present format.
+
+TOML Kit is imported only inside functions, since a built-in system's set-up does not need it.
+"""
 
 import json
 import math
 import re
 from typing import Any
 
-from physics.model.parameters import Auto
+from physics.reading.migrations import FORMAT
 from physics.typed import Typed
 from physics.typed.interface import describe
-from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, Setup, ViewSettings
+from scenes.declare.view import VIEW_NUMBERS, Setup, ViewSettings
 from scenes.files.export import Output
-from scenes.files.scenarios import format_one
-from scenes.files.scenarios.keys import NEW_VIEW_KEYS
-from scenes.files.scenarios.settings import view_table
+from scenes.files.scenarios.settings import parameter_table, view_table
 from scenes.systems.catalogue import scene_of
+
+ANGLE_NOTE = re.compile(r"# rad, or \S+ deg")  # This matches the comment that `_line` writes beside an angle.
 
 
 def _line(key: str, value: object, unit: str = "") -> str:
-    if isinstance(value, Auto) or value in (None, "auto"):
+    """Write one key and its value, with the unit as a comment."""
+    if value in (None, "auto"):
         return f'{key} = "auto"'
-    note = f"rad, or {math.degrees(value):.4g} deg" if unit == "rad" and isinstance(value, float) else unit
     name = key if re.fullmatch(r"\w+", key, re.ASCII) else f'"{key}"'
-    text = json.dumps("max" if value == math.inf else value, ensure_ascii=False)
-    return f"{name} = {text}" + (f"  # {note}" if note else "")
+    line = f"{name} = {json.dumps(value, ensure_ascii=False)}"
+    if unit == "rad" and isinstance(value, float):
+        return f"{line}  # rad, or {math.degrees(value):.4g} deg"
+    return f"{line}  # {unit}" if unit else line
 
 
-def _in_line(value: Any) -> Any:
-    import tomlkit  # a built-in system's set-up does not need it
+def _inline(value: Any) -> Any:
+    """Turn every table within a value into one that TOML Kit writes on a single line."""
+    import tomlkit
 
     if isinstance(value, list):
-        return [_in_line(item) for item in value]
+        return [_inline(item) for item in value]
     if not isinstance(value, dict):
         return value
     table = tomlkit.inline_table()
-    table.update({key: _in_line(item) for key, item in value.items()})
+    table.update({key: _inline(item) for key, item in value.items()})
     return table
 
 
-def in_lines(table: dict[str, Any]) -> str:
-    """Any table as TOML, with every key in its order."""
+def as_toml(table: dict[str, Any]) -> str:
+    """Write any table as TOML. It has no headings, so every key keeps its place in the order."""
     import tomlkit
 
-    return tomlkit.dumps({key: _in_line(value) for key, value in table.items()})
+    return tomlkit.dumps({key: _inline(value) for key, value in table.items()})
 
 
 def _definition(system: Typed) -> str:
-    """Its title and its [system] table, with one line for each coordinate, point and so on."""
+    """Write a typed system's title and [system] table, with one line for each coordinate, point and so on."""
     import tomlkit
 
     tables = {
-        key: {name: _in_line(item) for name, item in value.items()} if isinstance(value, dict) else value
+        key: {name: _inline(item) for name, item in value.items()} if isinstance(value, dict) else value
         for key, value in describe(type(system)).table.items()
     }
     return tomlkit.dumps({"title": system.title, "system": tables}).rstrip("\n")
 
 
 def _view_lines(setup: Setup) -> list[str]:
-    """A key that format 1 lacks is left out while it has its default, so that format 1 will often do."""
-    view, opening = setup.view, scene_of(type(setup.system)).opening().view
-    optional = *NEW_VIEW_KEYS, "twin"
-    unset = {key for key in optional if getattr(view, key) == getattr(ViewSettings, key) == getattr(opening, key)}
-    units = {name: number.unit for name, number in (VIEW_NUMBERS | CAMERA_NUMBERS).items()}
-    return [_line(key, value, units.get(key, "")) for key, value in view_table(setup).items() if key not in unset]
+    """Write the view. A setting is left out if it has its default and the scene opens with that default too."""
+    opening = scene_of(type(setup.system)).opening().view
+    table = view_table(setup)
+    for name, setting in ViewSettings.settings().items():
+        if not setting.always_saved and getattr(setup.view, name) == getattr(ViewSettings, name) == getattr(
+            opening, name
+        ):
+            del table[name]
+    units = {name: number.unit for name, number in VIEW_NUMBERS.items()}
+    return [_line(key, value, units.get(key, "")) for key, value in table.items()]
 
 
 def dumps(setup: Setup, output: Output | None = None) -> str:
-    """The set-up as TOML. Every parameter is written, so the file never depends on a release's defaults.
+    """Write a set-up as TOML. Every parameter is written, so the file never depends on a release's defaults.
 
-    A typed system has its defaults in the file, so only the values that differ are written.
+    A typed system has its defaults in the file, so only the values that differ from those are written.
     """
     system = setup.system
+    values = parameter_table(system)
+    lines = [_line("format", FORMAT)]
     if isinstance(system, Typed):
-        lines = [_line("format", 2), _definition(system)]
-        values = {name: value for name, value in system.values.items() if value != system.defaults[name]}
+        lines.append(_definition(system))
+        values = {name: value for name, value in values.items() if system.values[name] != system.defaults[name]}
     else:
-        old = format_one.values(setup, output)
-        lines, values = [_line("format", 1 if old else 2), _line("system", system.name)], old or dict(system.values)
+        lines.append(_line("system", system.name))
     lines += ["", "[parameters]", *(_line(name, value, system.parameter(name).unit) for name, value in values.items())]
     lines += ["", "[view]", *_view_lines(setup)]
     if output:

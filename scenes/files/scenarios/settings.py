@@ -1,47 +1,36 @@
-"""A set-up's settings under the keys that a file gives them, and the differences between two set-ups.
+"""Gives a set-up's settings under the keys that a file has for them, and the differences between two set-ups.
 
-Saving, links and the editor all work from these tables, so none of them has a list of the view's settings.
+Saving, links and the editor all work from these tables, which follow the declarations in `ViewSettings`.
 """
 
-import math
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from physics.analysis.chaos.cut import Cut
 from physics.model import System
 from physics.model.parameters import Auto
-from scenes.declare.view import Setup
-
-
-def _plain(value: object, system: System) -> object:
-    """A setting as a number, a text or a list of texts, which is how a file gives it."""
-    if value is None or isinstance(value, Auto):
-        return "auto"
-    if isinstance(value, Cut):
-        return value.as_text(system)
-    if isinstance(value, frozenset):
-        return sorted(value)
-    if isinstance(value, tuple):
-        return [str(item) for item in value]
-    if value == "":
-        return "none"
-    return "max" if value == math.inf else value
+from scenes.declare.view import Setup, ViewSettings
 
 
 def parameter_table(system: System) -> dict[str, Any]:
-    """Every parameter in SI units, or "auto" if it follows the others."""
-    return {name: _plain(value, system) for name, value in system.values.items()}
+    """Return every parameter in SI units, or as "auto" if it follows the others."""
+    return {name: "auto" if isinstance(value, Auto) else value for name, value in system.values.items()}
 
 
 def view_table(setup: Setup) -> dict[str, Any]:
-    """Every setting of the view, in the form that `view_settings` reads."""
-    system, view = setup
-    settings = {name: _plain(value, system) for name, value in vars(view).items() if name != "camera"}
-    return settings | view.camera._asdict()
+    """Return every setting of the view in the form that `view_settings` reads. The camera's numbers come last."""
+    table: dict[str, Any] = {}
+    parts: dict[str, float] = {}
+    for name, setting in ViewSettings.settings().items():
+        value = getattr(setup.view, name)
+        if setting.parts:
+            parts |= value._asdict()
+        else:
+            table[name] = "auto" if value is None else setting.write(value, setup.system)
+    return table | parts
 
 
 def differing(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
-    """The entries of the second table that the first lacks, or has with another value."""
+    """Return the entries of the second table that the first lacks, or has with another value."""
     return {name: value for name, value in after.items() if value != before.get(name)}
 
 
@@ -56,7 +45,10 @@ class Changes(NamedTuple):
 
 
 def changes_between(before: Setup, after: Setup) -> Changes:
-    view = differing(view_table(before), settings := view_table(after))
-    if "cloud" in view:  # A cloud that is named without a width takes its usual one.
-        view["cloud_width"] = settings["cloud_width"]
+    """Return what a file that gives one set-up must add to give another."""
+    wanted = view_table(after)
+    view = differing(view_table(before), wanted)
+    for name, setting in ViewSettings.settings().items():
+        if setting.reset_by in view:  # Reading that change would reset this setting, so it is given too.
+            view[name] = wanted[name]
     return Changes(differing(parameter_table(before.system), parameter_table(after.system)), view)

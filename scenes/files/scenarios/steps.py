@@ -1,4 +1,4 @@
-"""A lesson's step: its words, its choices, and what changes at its reveal."""
+"""Reads one step of a lesson: its words, its choices, and what changes when its answer is revealed."""
 
 import re
 from collections.abc import Mapping
@@ -7,90 +7,110 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 from physics.analysis.theory import formulas
+from physics.model import System
 from physics.model.names import choose, shown
 from scenes.declare.view import PANELS, Setup, ViewSettings
+from scenes.declare.view_readers import names
 from scenes.files.scenarios.braces import fill
-from scenes.files.scenarios.keys import flag, names, text, view_settings
+from scenes.files.scenarios.keys import read_flag, read_text, view_settings
 from scenes.files.scenarios.pause import ValuesAtPause, pause_time
 
-KEYS = "question", "answer", "keep", "panel"
-NEW_KEYS = "choices", "correct", "notes", "formulas", "pause", "reveal", "may_change"  # of format 2
+LESSON_KEYS = (
+    *("question", "answer", "keep", "panel"),
+    *("choices", "correct", "notes", "formulas", "pause", "reveal", "may_change"),
+)
 MAX_CHOICES = 8
-COMPARISON_KEYS = "twin", "twin_offset", "cloud", "cloud_width", "section"  # of the view: they can change an outcome
-SAME_ENERGY = "start_at_same_energy"  # in may_change: the start may move as a click on a section moves it
+# In `may_change`, this allows any start of the same energy, such as a click on a Poincaré section gives.
+SAME_ENERGY = "start_at_same_energy"
 
 
 class LessonStep(NamedTuple):
+    """One step of a lesson. In its texts the braces have been filled in, and dollars enclose formulas."""
+
     setup: Setup
     question: str
     answer: str
-    keep: bool  # the step before stays as a ghost
-    panel: str  # the tab that opens with the answer
-    cited: tuple[str, ...]  # the names in the answer's braces, so that the Theory tab can scroll to their formulas
-    revealed: ViewSettings  # the view once the answer is shown
+    keep: bool  # The run of the step before stays on the screen as a ghost.
+    panel: str  # This tab opens with the answer.
+    cited: tuple[str, ...]  # The answer's braces name these quantities, and the Theory tab scrolls to their formulas.
+    revealed: ViewSettings  # This is the view once the answer is shown.
     choices: tuple[str, ...]
-    correct: frozenset[str]  # the letters of the right ones
-    notes: str
-    formulas: tuple[str, ...]  # the only ones on the Theory tab, if any are named
-    pause: float | None  # s
-    may_change: frozenset[str]  # the settings for any values of which its words hold
-    has_math: bool  # dollars in its texts enclose formulas
+    correct: frozenset[str]  # These are the letters of the right choices.
+    notes: str  # Only the lecturer sees the notes.
+    formulas: tuple[str, ...]  # If any are named, the Theory tab shows only these.
+    pause: float | None  # The motion pauses at this time, in seconds.
+    may_change: frozenset[str]  # The step's words hold for any values of these settings.
 
     @property
     def has_reveal(self) -> bool:
+        """Whether there is anything to reveal after the motion has run."""
         return bool(self.answer or self.correct or self.formulas or self.revealed != self.setup.view)
 
 
 def _choices(table: Mapping[str, Any]) -> list[str]:
-    listed = table.get("choices", [])
-    if not isinstance(listed, list) or ("choices" in table and not 2 <= len(listed) <= MAX_CHOICES):
+    """Read the choices. If all were typed with their letters, those are removed, since the page adds its own."""
+    given = table.get("choices", [])
+    if not isinstance(given, list) or ("choices" in table and not 2 <= len(given) <= MAX_CHOICES):
         raise ValueError(f'choices must be a list of 2 to {MAX_CHOICES} texts, like ["Faster", "Slower"]')
-    choices = [text({"each choice": choice}, "each choice") for choice in listed]
+    if not all(isinstance(choice, str | int | float) for choice in given):
+        raise ValueError("each choice must be text in quotes")
+    choices = [str(choice).strip() for choice in given]
     if not all(choices):
         raise ValueError("a choice is empty; write it, or remove it")
-    # The page gives the letters, so any that were typed would stand twice.
     lettered = [
-        re.fullmatch(rf"\(?{a}[).:]\s+(.+)", c, re.I | re.S) for a, c in zip(ascii_uppercase, choices, strict=False)
+        re.fullmatch(rf"\(?{letter}[).:]\s+(?P<text>.+)", choice, re.IGNORECASE | re.DOTALL)
+        for letter, choice in zip(ascii_uppercase, choices, strict=False)
     ]
-    return [found[1] for found in lettered if found] if all(lettered) else choices
+    return [match["text"] for match in lettered if match] if all(lettered) else choices
 
 
 def _correct(given: object, choices: list[str]) -> frozenset[str]:
-    """Letters, or the choices' own texts."""
+    """Read the right choices, which are given by their letters or by their own texts, and return their letters."""
     if given != [] and not choices:
         raise ValueError(f"correct = {shown(given)} needs choices; add them, or remove it")
     letters = ascii_uppercase[: len(choices)]
-    meaning = {
-        typed.casefold(): letter for texts in (choices, letters) for typed, letter in zip(texts, letters, strict=True)
-    }
-    is_one = str(given).strip().casefold() in meaning
-    items = given if isinstance(given, list) else [given] if is_one else str(given).split(",")
-    keys = [str(item).strip().casefold() for item in items]
-    if any(key not in meaning for key in keys):
+    letter_of = {choice.casefold(): letter for choice, letter in zip(choices, letters, strict=True)}
+    letter_of |= {letter.casefold(): letter for letter in letters}
+    if isinstance(given, list):
+        items = given
+    elif str(given).strip().casefold() in letter_of:  # A choice's own text may have commas in it.
+        items = [given]
+    else:
+        items = str(given).split(",")
+    typed = [str(item).strip().casefold() for item in items]
+    if any(item not in letter_of for item in typed):
         raise ValueError(f"correct = {shown(given)} is not among the choices; give a letter from A to {letters[-1]}")
-    return frozenset(meaning[key] for key in keys)
+    return frozenset(letter_of[item] for item in typed)
 
 
-def read_step(table: dict[str, Any], setup: Setup, has_math: bool) -> LessonStep:
-    system, choices = setup.system, _choices(table)
+def _may_change(given: object, system: System) -> frozenset[str]:
+    """Read the settings that the lecturer may change without making the step's words untrue."""
+    of_view = [name for name, setting in ViewSettings.settings().items() if setting.changes_outcome]
+    valid = [*system.parameters(), *of_view, SAME_ENERGY]
+    return frozenset(names(given, f"{system.name} setting", valid, system.spelling))
+
+
+def read_step(table: dict[str, Any], setup: Setup) -> LessonStep:
+    """Read the lesson's keys in a step's table. Its other keys have given `setup` already."""
+    system = setup.system
+    choices = _choices(table)
     pause = pause_time(table["pause"], system) if "pause" in table else None
-    filled = partial(fill, system=system, has_math=has_math, at_pause=ValuesAtPause(system, pause))
-    question, answer, notes = (filled(text(table, key)) for key in ("question", "answer", "notes"))
-    settings = [*system.parameters(), *COMPARISON_KEYS, SAME_ENERGY]
-    chosen = names(table.get("formulas", []), f"{system.name} formula", formulas(system), system.spelling)
+    filled = partial(fill, system=system, at_pause=ValuesAtPause(system, pause))
+    question, answer, notes = (filled(read_text(table, key)) for key in ("question", "answer", "notes"))
+    chosen_formulas = names(table.get("formulas", []), f"{system.name} formula", formulas(system), system.spelling)
+    usual_panel = "theory" if chosen_formulas else ""
     return LessonStep(
         setup,
         question.text,
         answer.text,
-        keep=flag(table, "keep"),
-        panel=choose("panel", table["panel"], PANELS) if "panel" in table else "theory" * bool(chosen),
+        keep=read_flag(table, "keep"),
+        panel=choose("panel", table["panel"], PANELS) if "panel" in table else usual_panel,
         cited=answer.names,
         revealed=view_settings(table.get("reveal", {}), setup.view, type(system)),
         choices=tuple(filled(choice).text for choice in choices),
         correct=_correct(table.get("correct", []), choices),
         notes=notes.text,
-        formulas=chosen,
+        formulas=chosen_formulas,
         pause=pause,
-        may_change=frozenset(names(table.get("may_change", []), f"{system.name} setting", settings, system.spelling)),
-        has_math=has_math,
+        may_change=_may_change(table.get("may_change", []), system),
     )

@@ -68,9 +68,9 @@ class Drafts:
         found = visit.origin.scenario
         if self.belongs_to(visit):
             self.visit = visit
-        elif found.source:
+        elif found.editable_text:
             earlier = (draft for draft in self.set_aside if draft.visit and draft.visit.origin.scenario is found)
-            self.take_up(next(earlier, Draft(found.source, visit)))
+            self.take_up(next(earlier, Draft(found.editable_text, visit)))
             self.visit = visit
 
     def take_up(self, draft: Draft) -> None:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from physics.course import without_lesson
 from physics.model import System
 from physics.model.doubts import doubt
-from physics.model.mistakes import Mistake
 from physics.reading import course, toml
+from physics.reading.decoding import text_of
+from physics.reading.places import FileMistake
 from physics.reading.systems import defines_system
 from physics.typed import Typed
 from scenes.declare.picture.drawing import moment
@@ -43,11 +44,19 @@ def _warmed(read: Callable[[], Scenario]) -> Scenario:
 
 
 def _reader(text: str) -> Callable[[], Scenario]:
-    return partial(scenario.loads, text.encode(errors="replace"), DRAFT)
+    return partial(scenario.loads, text, DRAFT)
 
 
 def _message(error: Exception) -> str:
     return str(error) if isinstance(error, ValueError) else f"it cannot be read ({error!r}); simplify it"
+
+
+def _message_in_editor(error: Exception) -> str:
+    """Describe an error beside the text that it is in, where the text needs no name."""
+    if isinstance(error, FileMistake) and error.line:
+        return f"Line {error.line}: {error.cause}"
+    message = _message(error.cause if isinstance(error, FileMistake) else error)
+    return message[:1].upper() + message[1:]
 
 
 def _refuse(error: Exception) -> None:
@@ -67,7 +76,7 @@ def _revised(visit: Visit | None, found: Scenario) -> Visit:
     origin = Origin(found, min(visit.origin.step, len(found.steps) - 1) if visit and found.steps else 0)
     lesson = Lesson(found, origin.step) if found.steps else None
     setup = lesson.setup if lesson else found.setup
-    if visit and (found.source or type(setup.system) is type(visit.setup.system)):
+    if visit and (found.editable_text or type(setup.system) is type(visit.setup.system)):
         old, new = visit.written(), origin.written()
         _doubt_overridden(old.system, new.system)
         setup = carried(visit.setup, old, new, setup)
@@ -140,9 +149,8 @@ class Editor:
             then()
 
         def mark(error: Exception) -> None:
-            message = _message(error).removeprefix(DRAFT).lstrip(",: ")
-            drafts.error = message[:1].upper() + message[1:]
-            drafts.mark = error.span if isinstance(error, Mistake) and text == drafts.text else None
+            drafts.error = _message_in_editor(error)
+            drafts.mark = error.span if isinstance(error, FileMistake) and text == drafts.text else None
             then()
 
         self._start(_reader(text), show, mark)
@@ -202,7 +210,7 @@ class Editor:
     def open(self, data: bytes, name: str) -> None:
         is_typed = False
         with suppress(ValueError):
-            is_typed = defines_system(toml.tables(data))
+            is_typed = defines_system(toml.tables(text_of(data)))
         self.show(partial(scenario.loads, data, name), at_once=not is_typed)
 
     def load(self, read: Callable[[], Scenario], as_left: Visit | None = None) -> None:

@@ -16,8 +16,9 @@ from physics.model import System, capabilities
 from physics.model.doubts import collected
 from physics.numerics.work import Work
 from physics.solver.scales import scales
-from scenes.declare.chaos import USUAL_COPIES, Spread
+from scenes.declare.chaos import Spread
 from scenes.declare.sections import Axis
+from scenes.declare.view import USUAL_COPIES
 from scenes.motion import Motion
 from scenes.session.studies.study import Study
 

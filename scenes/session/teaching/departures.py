@@ -3,9 +3,7 @@
 import math
 
 from physics.model import System
-from scenes.declare.chaos import cut_of, spread_of
-from scenes.declare.plots import BIFURCATION, SECTION
-from scenes.declare.view import CLOUD, TWIN, Setup
+from scenes.declare.view import Setup, ViewSettings
 from scenes.systems.catalogue import scene_of
 
 ROUNDING = 1e-14  # relative: a value that is typed again in another unit may differ by this much
@@ -36,25 +34,16 @@ def have_same_energy(written: System, present: System) -> bool:
     return abs(first["energy"] - second["energy"]) <= 1e-6 * size
 
 
-def _comparison_settings(setup: Setup) -> dict[str, object]:
-    """The settings that decide what the twin, the cloud and the section do, for each of those that is on the screen.
-
-    The number of copies, the axes and the camera only change how an outcome is seen, so they are left out.
-    """
-    scene, view = scene_of(type(setup.system)), setup.view
-    settings: dict[str, object] = {}
-    if TWIN in view.layers:
-        settings |= {"twin": view.twin, "twin_offset": view.twin_offset}
-    if CLOUD in view.layers:
-        spread = spread_of(scene, setup)
-        settings |= {"cloud": spread.over, "cloud_width": spread.width}
-    if {SECTION, BIFURCATION} & set(view.plots[: view.panes]):
-        settings["section"] = cut_of(scene, setup)
-    return settings
-
-
 def changed_comparisons(written: Setup, present: Setup) -> set[str]:
-    """The view's keys in which the twin, the cloud or the section differs, where both set-ups show it."""
-    # Both are read with the step's system, since a default such as the cloud's width follows the parameters.
-    before, after = (_comparison_settings(Setup(written.system, view)) for view in (written.view, present.view))
-    return {key for key in before.keys() & after.keys() if _differ(before[key], after[key])}
+    """Return the view's settings in which the twin, the cloud or the section differs, where both set-ups show it."""
+    # Both views are read with the step's system, since a default such as the cloud's width follows the parameters.
+    system = written.system
+    scene = scene_of(type(system))
+    changed = set()
+    for name, setting in ViewSettings.settings().items():
+        matters = setting.changes_outcome and written.view.is_in_use(name) and present.view.is_in_use(name)
+        if matters and _differ(
+            written.view.in_effect(name, scene, system), present.view.in_effect(name, scene, system)
+        ):
+            changed.add(name)
+    return changed

@@ -11,7 +11,7 @@ from viewer import Viewer, session_of
 
 from physics import section, simulate
 from scenes.declare.chaos import section_axes
-from scenes.declare.view import CHAOS_SETTINGS
+from scenes.declare.view import ViewSettings
 from scenes.display.stage.painter import from_view
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.items import of_scenario
@@ -225,7 +225,8 @@ def test_the_settings_are_saved_and_linked():
     )
     one.experiment.look(**vars(setup.view))
     other.follow(links.link(one.handout, one.experiment, one.teacher.visit))
-    assert all(getattr(other.experiment.view, name) == getattr(setup.view, name) for name in CHAOS_SETTINGS)
+    of_chaos = [name for name, setting in ViewSettings.settings().items() if setting.needs_copies]
+    assert all(getattr(other.experiment.view, name) == getattr(setup.view, name) for name in of_chaos)
 
 
 def test_a_lesson_reveals_them():

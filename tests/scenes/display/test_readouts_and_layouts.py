@@ -1,7 +1,6 @@
 """One point at a time: the readouts, the layouts and the Theory tab."""
 
 import math
-import tomllib
 
 import numpy as np
 import pytest
@@ -11,8 +10,6 @@ from physics import Disk, Pendulum, Top, predict, simulate
 from physics.analysis.theory import launches
 from scenes.declare import TIME, Plot, Scene
 from scenes.display.stage.readouts import reading
-from scenes.files.scenarios.saving import dumps
-from scenes.files.scenarios.scenario import loads
 from scenes.systems.catalogue import SCENES
 
 
@@ -73,23 +70,6 @@ def test_layouts_go_round_without_a_restart_and_hidden_graphs_catch_up():
         seen.append(viewer.state["layout"])
     assert seen == ["view", "graph", "both"] and viewer.experiment.playback.t > 0.4
     assert viewer.feeds["graph 1"][[0, -1], 0].tolist() == [0, viewer.experiment.playback.t]
-
-
-@pytest.mark.parametrize(
-    ("change", "version"),
-    [
-        ({}, 1),
-        ({"layout": "view"}, 2),
-        ({"readouts": ()}, 2),
-        ({"readouts": ("psi", "theta")}, 2),
-        ({"layers": frozenset({"angles"})}, 2),
-    ],
-)
-def test_format_2_is_written_only_when_it_is_needed(change, version):
-    experiment = session_of("top").experiment
-    experiment.look(**change)
-    text = dumps(experiment.setup)
-    assert tomllib.loads(text)["format"] == version and loads(text.encode(), "a").setup == experiment.setup
 
 
 @pytest.mark.parametrize("name", SCENES)

@@ -118,7 +118,7 @@ def test_a_bad_step_is_refused_by_its_number(step, message):
 
 def test_new_keys_make_format_2():
     step = "question = '$x$'\nnotes = 'n'"
-    assert lesson(step, head="").steps[0].has_math
+    assert lesson(step, head="").steps[0].question == "$x$"
     with pytest.raises(ValueError, match=r"format 1 has no key 'notes'.*format = 2"):
         lesson(step, head="format = 1")
 

@@ -10,9 +10,9 @@ from published import item_of
 from physics.analysis.chaos.cut import Cut
 from physics.analysis.chaos.spread import spreads
 from physics.model.doubts import collected
-from scenes.declare.chaos import variable
 from scenes.declare.sections import Axis
-from scenes.declare.view import CHAOS_SETTINGS, CLOUD, LAYOUTS, Camera, Setup, ViewSettings
+from scenes.declare.view import CLOUD, Camera, Setup, ViewSettings
+from scenes.declare.view_readers import LAYOUTS, diagram_parameters
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.rewriting import rewritten
 from scenes.files.scenarios.saving import dumps
@@ -82,11 +82,11 @@ def views_of(scene):
             "copies": st.integers(2, 1000),
             "section": cuts | st.builds(Cut, period=st.floats(0.01, 100)),
             "section_axes": st.tuples(axes(columns), axes(columns)),
-            "bifurcation_axes": st.tuples(axes(variable(kind)), axes(columns)),
+            "bifurcation_axes": st.tuples(axes(diagram_parameters(kind)), axes(columns)),
         }
         drawn |= {name: st.none() | values for name, values in chaos.items()}
     else:
-        drawn |= dict.fromkeys(CHAOS_SETTINGS, st.none())
+        drawn |= {name: st.none() for name, setting in ViewSettings.settings().items() if setting.needs_copies}
     assert drawn.keys() == {field.name for field in fields(ViewSettings)}
     return st.builds(ViewSettings, **drawn)
 

@@ -9,7 +9,9 @@ from hypothesis import given
 from systems import any_system
 
 from physics import Disk, Top
+from scenes.declare.text.typeset import prose
 from scenes.declare.view import Camera, Setup, ViewSettings
+from scenes.files.scenarios.rewriting import rewritten
 from scenes.files.scenarios.saving import dumps
 from scenes.files.scenarios.scenario import load, loads
 from scenes.systems.catalogue import SCENES
@@ -121,10 +123,33 @@ def test_full_stops_in_text_and_comments_are_no_nesting():
     assert loads(text.encode(), "a.toml").steps[0].answer.count("No.") == 50
 
 
-def test_format_2_is_written_only_for_what_format_1_lacks():
-    view = SCENES["top"].opening().view
-    assert dumps(Setup(Top(shape="cone"), view)).startswith("format = 1\n")
-    assert dumps(Setup(Top(shape="sphere"), view)).startswith("format = 2\n")
+def test_save_writes_format_2():
+    assert dumps(SCENES["top"].opening()).startswith("format = 2\n")
+
+
+@pytest.mark.parametrize("head", ["", "Format = 1  # mine\n", 'format = "1"\n'])
+@pytest.mark.parametrize(
+    "steps",
+    [
+        "[[steps]]\nQuestion = '$5 or 6$?'\n[steps.view]\nspeed = 2",
+        "steps = [{ question = '$5 or 6$?', view.speed = 2 }]",
+        '[[steps]]\nview.speed = 2\nquestion = """\n$5 or 6$?"""\nview.trail = 1\n[parameters]\nspin = 9',
+    ],
+)
+def test_an_older_file_is_migrated_once_and_keeps_its_comments(head, steps):
+    found = loads(f"{head}# My lesson\nsystem = 'top'\n{steps}", "a.toml")
+    (step,) = found.steps
+    assert prose(step.question) == "$5 or 6$?" and step.setup.view.speed == 2
+    assert "# My lesson" in found.text and ("# mine" in found.text) == ("# mine" in head)
+    assert loads(found.text, "a.toml") == found
+    saved = rewritten(found, step.setup._replace(system=Top(shape="sphere")))
+    assert saved.lower().startswith("format = 2") and loads(saved, "a.toml").steps[0].question == step.question
+
+
+@pytest.mark.parametrize("title", ["θ", "ω = 2π", "Волчок", "陀螺", "30°", "½ × €", "θ₀ φ̇"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+def test_a_short_file_keeps_its_letters(title, encoding):
+    assert loads(f'system = "top"\ntitle = "{title}"\n'.encode(encoding), "a.toml").title == title
 
 
 def test_braces_look_names_up_and_evaluate_nothing():

@@ -31,7 +31,7 @@ def test_it_listens_on_the_loopback_only():
         assert listener.getsockname()[0] == "127.0.0.1"
 
 
-@pytest.mark.parametrize("path", ["/", "/socket", "/run.csv", "/scenario.toml"])
+@pytest.mark.parametrize("path", ["/", "/socket", "/main.js"])
 def test_a_foreign_host_or_origin_is_refused(program, path):
     assert status(program, path, Host=f"rebound.example:{program.port}") == 403
     for origin in ("http://other.example", "null", "http://127.0.0.1:1"):

@@ -110,7 +110,7 @@ def test_the_button_publishes_a_lesson_with_no_notes_and_its_text_as_text():
     viewer.send("publish")
     html = viewer.saved["top-lesson.html"]
     (mine,) = json.loads(part(html, "contents"))["items"]
-    assert scenario.loads(mine[2].encode(), "a").steps[0].has_math
+    assert scenario.loads(mine[2], "a").steps[0].question == "Is $x$ a formula?"
     everything = b"".join([html.encode(), part(html, "contents"), part(html, "library")])
     assert not any(
         secret in everything for secret in (b"a secret", b"Count the seconds", b"<script>alert(1)</script> $x<")
@@ -171,7 +171,7 @@ import json, os, scenes
 from scenes.hosts.worker import Worker
 assert os.path.samefile(scenes.__path__[0], "scenes")
 for name in ("top", "hoop"):
-    worker = Worker({json.dumps({"items": chosen, "derivations": {}, "units": {}})!r}, f"open={{name}}")
+    worker = Worker({json.dumps({"items": chosen, "derivations": {}, "units": {}, "tables": {}})!r}, f"open={{name}}")
     frame = worker.exchange(json.dumps({{"events": [["save-scenario", None]], "frame": True}}))
     assert f"{{name}}.toml" in frame and not worker.session.error, worker.session.error
 """

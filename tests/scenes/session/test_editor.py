@@ -259,7 +259,7 @@ def test_a_lesson_in_the_editor_is_saved_whole(leaves):
     viewer = viewer_on(LESSON)
     for _ in range(2):
         viewer.send("click", 1)
-    assert saved(viewer) == LESSON
+    assert saved(viewer) == "format = 2\n" + LESSON
     viewer.use("winput", "l", "1.5")
     if leaves:
         viewer.use("button", "lesson-close")

@@ -1,0 +1,41 @@
+"""Turns a file's bytes into text, whichever editor saved it."""
+
+import re
+from pathlib import Path
+
+MAX_BYTES = 1_000_000
+# Windows-1252 is what Notepad calls "ANSI". ASCII is a part of UTF-8; once the library has tried both, it accepts a
+# plausible UTF-8 reading at once, instead of weighing it against the others.
+ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+NOT_TEXT = "the file is not text; save it as UTF-8"
+
+
+def read_bytes(path: Path) -> bytes:
+    """Read a file, but at most one byte more than a scenario may have, which is enough for `text_of` to refuse it."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise ValueError(f"cannot read {path}: {error.strerror}; give the path of a scenario file") from None
+
+
+def _decode(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # A launch that opens no file need not wait for this import.
+
+    # At the default threshold, the symbols in a short file would count as noise.
+    match = from_bytes(data, threshold=1, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    if match is None:
+        raise ValueError(NOT_TEXT)
+    return str(match)
+
+
+def text_of(contents: bytes | str) -> str:
+    """Return a file's contents as text with Unix line ends, without a byte-order mark or an end-of-file mark."""
+    # Text from a browser can hold half of a surrogate pair, which could never be saved.
+    data = contents.encode(errors="replace") if isinstance(contents, str) else contents
+    if len(data) > MAX_BYTES:
+        raise ValueError("the file is over 1 MB, which is too large for a scenario")
+    text = data.decode() if isinstance(contents, str) else _decode(data)
+    if "\0" in text:
+        raise ValueError(NOT_TEXT)
+    return re.sub(r"\r+\n?", "\n", text.strip("\ufeff\x1a"))

@@ -1,0 +1,206 @@
+"""Reads the value of each view setting, as a file or a link gives it. `view.py` says which reader a setting has.
+
+A reader takes the given value and a `Context`. It returns the setting's value, or raises a ValueError for the user.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+from typing import Any, NamedTuple, Protocol
+
+from physics.analysis.chaos.cut import Cut
+from physics.analysis.chaos.spread import spreads, widened
+from physics.model import System
+from physics.model.names import Spelling, choose, shown, spelling
+from physics.model.parameters import SMALLEST, Auto, Parameter
+from physics.model.units import read_value
+from physics.reading.migrations import section_with_its_unit
+from scenes.declare.sections import Axis, Section, column_as_number
+
+LAYOUTS = {"both": "View and graphs", "view": "View alone", "graph": "One graph large"}
+COPIES = Parameter("Copies", "", (10, 1000), low=2, high=1000, log=True)
+
+
+class SceneChoices(Protocol):
+    """What the settings need from a `Scene`, which cannot be imported here because it imports the settings."""
+
+    @property
+    def kind(self) -> type[System]: ...
+    @property
+    def layers(self) -> Mapping[str, object]: ...
+    @property
+    def plots(self) -> Mapping[str, object]: ...
+    @property
+    def readouts(self) -> Mapping[str, object]: ...
+    @property
+    def derivation(self) -> Mapping[str, object]: ...
+    @property
+    def cameras(self) -> Mapping[str, object]: ...
+    @property
+    def twin(self) -> str: ...
+    @property
+    def section(self) -> Callable[[Any], Section]: ...
+
+
+class Context(NamedTuple):
+    """What a reader may consult besides the value that it is given."""
+
+    key: str
+    scene: SceneChoices
+    view: Any  # These are the `ViewSettings` so far, with every setting that is declared earlier already read.
+
+
+def names(value: object, kind: str, valid: Iterable[str], spell: Spelling = spelling) -> tuple[str, ...]:
+    """Read a list of valid names, or a text with commas between them. `kind` says in a message what they name."""
+    items = [item for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+    if not isinstance(items, list):
+        raise ValueError(f"expected a list of {kind}s, not {shown(value)}")
+    return tuple(choose(kind, item, valid, spell) for item in items)
+
+
+def number(key: str, value: object, parameter: Parameter) -> float | None:
+    """Read a number in SI units, which may end in a times sign, as "2×" does. Return None for "auto"."""
+    result = read_value(key, value.rstrip("xX× ") if isinstance(value, str) else value, parameter)
+    return None if isinstance(result, Auto) else result
+
+
+def layers(value: object, context: Context) -> frozenset[str]:
+    """Read the layers that are switched on."""
+    return frozenset(names(value, "layer", context.scene.layers))
+
+
+def plots(value: object, context: Context) -> tuple[str, ...]:
+    """Read the plots of the two panes. If only one is named, the second pane keeps its plot."""
+    chosen = names(value, "plot", context.scene.plots)
+    if len(chosen) > 2:
+        raise ValueError(f"there are two graph panes, but plots names {len(chosen)}")
+    return chosen + context.view.plots[len(chosen) :]
+
+
+def camera(value: object, context: Context) -> object:
+    """Read a camera by its name, such as "front"."""
+    return context.scene.cameras[choose("camera", value, context.scene.cameras)]
+
+
+def twin(value: object, context: Context) -> str:
+    """Read the initial condition in which the twin differs."""
+    kind = context.scene.kind
+    return choose("initial condition", value, kind.starts(), kind.spelling)
+
+
+def readouts(value: object, context: Context) -> tuple[str, ...] | None:
+    """Read the readouts to show. The time is accepted and then dropped, since it always shows."""
+    if value == "auto":
+        return None
+    scene = context.scene
+    chosen = names(value, "readout", ["time", "t", *scene.readouts], scene.kind.spelling)
+    return tuple(name for name in dict.fromkeys(chosen) if name in scene.readouts)
+
+
+def layout(value: object, context: Context) -> str:
+    return choose("layout", value, LAYOUTS)
+
+
+def derivation(value: object, context: Context) -> str:
+    """Read the last step of the derivation to show. The result is empty for "none"."""
+    steps = list(context.scene.derivation)
+    if not steps:
+        raise ValueError("only a typed system has a derivation to show; remove the key")
+    step = choose("step of the derivation", value, [*steps, "all", "none"])
+    return {"all": steps[-1], "none": ""}.get(step, step)
+
+
+# The cloud, the section and the bifurcation diagram
+
+
+def cloud(value: object, context: Context) -> str:
+    """Read what the cloud's copies are spread over."""
+    kind = context.scene.kind
+    return choose("spread of the cloud", value, spreads(kind), kind.spelling)
+
+
+def width_as_number(kind: type[System], over: str) -> Parameter:
+    """Describe the width of a cloud that is spread over `over`: its unit, its limits and its slider."""
+    parameter = kind.parameter(widened(kind, over))
+    low, high = parameter.slider
+    slider = 1e-9 * (high - low), high - low
+    return replace(parameter, label="Width", slider=slider, low=SMALLEST, log=True, auto="")
+
+
+def cloud_width(value: object, context: Context) -> float:
+    """Read the cloud's width, whose unit is that of what the cloud is spread over."""
+    kind = context.scene.kind
+    over = context.view.in_effect("cloud", context.scene, kind())
+    return float(read_value(context.key, value, width_as_number(kind, over)))
+
+
+def copy_count(value: object) -> int:
+    """Read a whole number of copies. The comma in "1,000" separates thousands, and is no decimal comma."""
+    if isinstance(value, str):
+        value = re.sub(r"(?<=\d),(?=\d{3}\b)", "", value)
+    count = read_value("copies", value, COPIES)
+    if count != round(count):
+        raise ValueError(f"copies = {shown(value)} must be a whole number")
+    return round(count)
+
+
+def copies(value: object, context: Context) -> int:
+    return copy_count(value)
+
+
+def section(value: object, context: Context) -> Cut:
+    """Read the cut at which the section and the diagram take their points."""
+    system = context.scene.kind()
+    return Cut.read(system, section_with_its_unit(system, value))
+
+
+def diagram_parameters(kind: type[System]) -> list[str]:
+    """List the parameters that a bifurcation diagram can be drawn against, with the constants before the starts."""
+    parameters = [name for name in spreads(kind) if name in kind.parameters()]
+    return sorted(parameters, key=lambda name: name in kind.starts())
+
+
+def checked_ends(name: str, low: float, high: float) -> tuple[float, float]:
+    """Return the ends of an axis in ascending order, or refuse them if they are equal."""
+    if low == high:
+        raise ValueError(f"the range of {name} begins where it ends; give two different values")
+    return min(low, high), max(low, high)
+
+
+def _axis(system: System, text: object, is_parameter: bool) -> Axis:
+    """Read an axis such as "theta" or "theta=0:2". It names a parameter if `is_parameter`, and otherwise a column."""
+    typed_name, has_range, typed_range = str(text).partition("=")
+    if is_parameter:
+        name = choose(f"{system.name} parameter", typed_name.strip(), diagram_parameters(type(system)), system.spelling)
+        quantity = system.parameter(name)
+    else:
+        name = choose(f"{system.name} column", typed_name.strip(), system.columns, system.spelling)
+        quantity = column_as_number(system, name)
+    if not has_range:
+        return Axis(name)
+    ends = typed_range.split(":")
+    if len(ends) != 2:
+        raise ValueError(f"the axis {shown(text)} must be a name, or a name and a range, like {name}=0:2")
+    low, high = (read_value(name, end, replace(quantity, auto="")) for end in ends)
+    return Axis(name, checked_ends(name, low, high))
+
+
+def _two_axes(value: object, key: str, example: str) -> list[object]:
+    items = value.split(",") if isinstance(value, str) else value
+    if not isinstance(items, list) or len(items) != 2:
+        raise ValueError(f"{key} must name two axes, across and then up, like {example}")
+    return list(items)
+
+
+def section_axes(value: object, context: Context) -> tuple[Axis, Axis]:
+    """Read the two columns that the Poincaré section is drawn in."""
+    system = context.scene.kind()
+    across, up = _two_axes(value, context.key, '["theta", "theta_dot"]')
+    return _axis(system, across, is_parameter=False), _axis(system, up, is_parameter=False)
+
+
+def bifurcation_axes(value: object, context: Context) -> tuple[Axis, Axis]:
+    """Read the parameter that the bifurcation diagram varies, and the column that it shows."""
+    system = context.scene.kind()
+    across, up = _two_axes(value, context.key, '["gamma=1.06:1.09", "theta"]')
+    return _axis(system, across, is_parameter=True), _axis(system, up, is_parameter=False)
