@@ -20,7 +20,7 @@ GRAIN, SPECK, SMALL_DOT, DOT, LARGE_DOT = 0.04, 0.06, 0.1, 0.2, 0.33
 LEAST_SEPARATION, GREATEST_SEPARATION = -16, 0  # log₁₀: lost in rounding, and as large as the motion itself
 
 
-class Origin(Enum):
+class Provenance(Enum):
     """Where the points of a series come from."""
 
     SIMULATED = auto()  # the present run
@@ -41,10 +41,10 @@ class Mark(Enum):
     VERTICAL = auto()  # a line across the whole height of the plot, at the x of its one point
 
 
-class History(NamedTuple):
+class RunPoints(NamedTuple):
     """The points along a stretch of one run. Each drawer samples them at the times that it needs."""
 
-    key: str  # tells it from any other history on the same plot
+    key: str  # tells it from any other run on the same plot
     motion: Motion
     plot: Plot
     window: Window
@@ -59,10 +59,10 @@ class Series(NamedTuple):
 
     key: str  # tells it from the other series of the same plot
     quantity: Quantity  # gives its name, which may be empty, and its unit and colour
-    origin: Origin
+    provenance: Provenance
     mark: Mark
-    points: Array | History  # an array is n × 2, in the units that are shown, and is never changed in place
-    column: int = 1  # which of a history's columns is its y
+    points: Array | RunPoints  # an array is n × 2, in the units that are shown, and is never changed in place
+    column: int = 1  # which of the columns of its `RunPoints` is its y
     dot_radius: float = DOT
     shades: Array | None = None  # for each dot, a place from 0 to 1 on the colour ramp, in place of the colour
     times: Array | None = None  # when each point was reached (s), if they gather as the motion goes on
@@ -70,7 +70,7 @@ class Series(NamedTuple):
     @property
     def is_comparison(self) -> bool:
         """Whether it repeats another series for other runs, and so needs no name of its own."""
-        return self.origin in (Origin.KEPT, Origin.CLOUD)
+        return self.provenance in (Provenance.KEPT, Provenance.CLOUD)
 
     @property
     def is_named(self) -> bool:
@@ -91,34 +91,37 @@ def plot_series(motion: Motion, name: str, window: Window, now: Callable[[], Row
     plot = motion.plots[name]
     if plot.well:
         parts = zip(plot.ys, (Mark.LINE, Mark.LEVEL, Mark.POSITION), motion.well(name, now()), strict=True)
-        return [Series(f"well {k}", y, Origin.SIMULATED, mark, points) for k, (y, mark, points) in enumerate(parts)]
-    history, origin = History("", motion, plot, window), Origin.TWIN if plot.twin else Origin.SIMULATED
-    return [*_along(history, origin), *_formula_series(motion, plot, Origin.PREDICTED)]
+        return [Series(f"well {k}", y, Provenance.SIMULATED, mark, points) for k, (y, mark, points) in enumerate(parts)]
+    run, provenance = RunPoints("", motion, plot, window), Provenance.TWIN if plot.twin else Provenance.SIMULATED
+    return [*_along(run, provenance), *_formula_series(motion, plot, Provenance.PREDICTED)]
 
 
 def kept_series(kept: Motion, plot: Plot, window: Window) -> list[Series]:
     """The same curves and formulas for an earlier run. `plot` is the present run's, so that the units agree."""
     if plot.well or kept.obstacle(plot):
         return []
-    series = [*_along(History("kept", kept, plot, window), Origin.KEPT), *_formula_series(kept, plot, Origin.KEPT)]
+    series = [
+        *_along(RunPoints("kept", kept, plot, window), Provenance.KEPT),
+        *_formula_series(kept, plot, Provenance.KEPT),
+    ]
     return [one._replace(key=f"kept {one.key}") for one in series]
 
 
-def _along(history: History, origin: Origin) -> list[Series]:
-    return [Series(f"curve {k}", y, origin, Mark.LINE, history, column=1 + k) for k, y in enumerate(history.plot.ys)]
+def _along(run: RunPoints, provenance: Provenance) -> list[Series]:
+    return [Series(f"curve {k}", y, provenance, Mark.LINE, run, column=1 + k) for k, y in enumerate(run.plot.ys)]
 
 
-def _formula_series(motion: Motion, plot: Plot, origin: Origin) -> list[Series]:
+def _formula_series(motion: Motion, plot: Plot, provenance: Provenance) -> list[Series]:
     series = []
     for k, (formula, points) in enumerate(zip(plot.formulas, motion.formula_points(plot), strict=True)):
         quantity = Quantity(formula.label, "", formula.shown_in.name, formula.color, rescaled_from=formula.si_unit)
-        series.append(Series(f"formula {k}", quantity, origin, Mark.LINE, points))
+        series.append(Series(f"formula {k}", quantity, provenance, Mark.LINE, points))
     return series
 
 
 def present_value_series(x: float, color: str = "edge") -> Series:
     """A vertical line at the present value of the parameter that is on the x axis."""
-    return Series("present", Quantity("", "", "", color), Origin.SIMULATED, Mark.VERTICAL, np.array([[x, 0.0]]))
+    return Series("present", Quantity("", "", "", color), Provenance.SIMULATED, Mark.VERTICAL, np.array([[x, 0.0]]))
 
 
 def measurement_series(motion: Motion, plot: Plot) -> list[Series]:
@@ -131,7 +134,7 @@ def measurement_series(motion: Motion, plot: Plot) -> list[Series]:
         found = [(motion.measured.get(formula.measurement), formula.shown_in.factor) for formula in tested]
         points = np.reshape([(x, value * factor) for value, factor in found if isinstance(value, float)], (-1, 2))
         quantity = Quantity("Measured", "", tested[0].shown_in.name, "text")
-        series.append(Series("measured", quantity, Origin.MEASURED, Mark.DOTS, points, dot_radius=LARGE_DOT))
+        series.append(Series("measured", quantity, Provenance.MEASURED, Mark.DOTS, points, dot_radius=LARGE_DOT))
     return series
 
 
@@ -145,7 +148,7 @@ def cloud_series(plot: Plot, copies: System, rows: Rows) -> list[Series]:
     for k, (quantity, y) in enumerate(zip(plot.ys, ys, strict=True)):
         points = np.column_stack([x, y])
         series.append(
-            Series(f"cloud {k}", quantity, Origin.CLOUD, Mark.DOTS, points, dot_radius=SMALL_DOT, shades=shades)
+            Series(f"cloud {k}", quantity, Provenance.CLOUD, Mark.DOTS, points, dot_radius=SMALL_DOT, shades=shades)
         )
     return series
 
@@ -163,4 +166,4 @@ def slope_series(motion: Motion, plot: Plot, exponent: float, ends: Sequence[flo
         end = min(end, (limit - first) / slope)
     t = np.array([start, end] if end > start else [])
     quantity = Quantity("Slope of λ", "", "", "yellow")
-    return Series("slope", quantity, Origin.PREDICTED, Mark.LINE, np.column_stack([t, first + slope * t]))
+    return Series("slope", quantity, Provenance.PREDICTED, Mark.LINE, np.column_stack([t, first + slope * t]))

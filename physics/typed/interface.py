@@ -29,7 +29,7 @@ __all__ = [
     "EffectivePotential",
     "Expression",
     "Line",
-    "Point",
+    "PointDescription",
     "PredictionFormula",
     "Ranges",
     "constraint_force",
@@ -67,11 +67,10 @@ class Expression(NamedTuple):
         return self.dimension.unit if self.dimension else ""
 
 
-class Point(NamedTuple):
+class PointDescription(NamedTuple):
     """One entry of the `points` table."""
 
     position: list[Expression]  # x, y and z
-    mass: Expression | None
 
     @property
     def is_movable(self) -> bool:
@@ -127,13 +126,11 @@ class Description:
     # Points
 
     @cached_property
-    def points(self) -> dict[str, Point]:
-        points = {}
-        for name in self._definition.points:
-            place = [self._expression(self._scope.values[f"{name}_{axis}"]) for axis in "xyz"]
-            particle = self._equations.particles.get(name)
-            points[name] = Point(place, self._expression(DimensionedTerm(particle.mass, None)) if particle else None)
-        return points
+    def points(self) -> dict[str, PointDescription]:
+        return {
+            name: PointDescription([self._expression(self._scope.values[f"{name}_{axis}"]) for axis in "xyz"])
+            for name in self._definition.points
+        }
 
     @property
     def particles(self) -> list[str]:

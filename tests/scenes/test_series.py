@@ -10,10 +10,10 @@ from scenes.declare import Quantity
 from scenes.display.stage import graphs
 from scenes.files.figures import plot_figure
 from scenes.files.figures.sheet import Style
-from scenes.series import Mark, Origin, Series
+from scenes.series import Mark, Provenance, Series
 
 POINTS = np.array([[0.1, 31.0], [0.2, 33.0], [0.4, 32.0]])
-DATA = Series("data", Quantity("Video", "", "°", "lime"), Origin.MEASURED, Mark.DOTS, POINTS)
+DATA = Series("data", Quantity("Video", "", "°", "lime"), Provenance.MEASURED, Mark.DOTS, POINTS)
 
 
 @pytest.fixture

@@ -19,9 +19,9 @@ from scenes.display.stage.feeds import Feeds
 from scenes.display.stage.section_series import SectionSeries
 from scenes.motion import Window
 from scenes.series import (
-    History,
     Mark,
-    Origin,
+    Provenance,
+    RunPoints,
     Series,
     axis_units,
     cloud_series,
@@ -32,7 +32,7 @@ from scenes.series import (
 )
 from scenes.session.experiment import Experiment, Kept
 
-_BENEATH = {Origin.KEPT: -2, Origin.PREDICTED: -1}  # curves of these origins are drawn first, so the run lies on top
+_BENEATH = {Provenance.KEPT: -2, Provenance.PREDICTED: -1}  # these curves are drawn first, so the run lies on top
 
 
 class _Graph(NamedTuple):
@@ -80,13 +80,13 @@ def _style(series: Series) -> dict[str, Any]:
     """How the page is to draw a series. `Series` in page/graphs/panes.js describes the keys."""
     if series.mark is Mark.VERTICAL:
         return {"vertical": True}
-    style: dict[str, Any] = {"faint": series.origin is Origin.KEPT}
+    style: dict[str, Any] = {"faint": series.provenance is Provenance.KEPT}
     if series.mark is Mark.DOTS:
         style |= {"dotRadius": series.dot_radius, "shaded": series.shades is not None}
-    follows_motion = isinstance(series.points, History) or series.times is not None
+    follows_motion = isinstance(series.points, RunPoints) or series.times is not None
     if series.mark is Mark.LEVEL:
         style["dotted"] = "all"
-    elif series.mark is Mark.POSITION or (follows_motion and series.origin is not Origin.KEPT):
+    elif series.mark is Mark.POSITION or (follows_motion and series.provenance is not Provenance.KEPT):
         style["dotted"] = "last"
     return style
 
@@ -108,7 +108,7 @@ class Pane:
         set_extra(self._graph, "pane", number)
         self._curves: list[Any] = []  # reused from plot to plot, since VPython never frees one
         self._sections = SectionSeries()
-        self._sent: dict[str, Series] = {}  # the series whose points each feed holds, unless it holds a history
+        self._sent: dict[str, Series] = {}  # the series whose points each feed holds, unless they are `RunPoints`
         self._arranged: object = None
 
     def draw(self, experiment: Experiment, theme: str) -> None:
@@ -154,7 +154,7 @@ class Pane:
         """Send the points of every series, and rearrange the pane if anything else about it has changed."""
         self._page.tell(f"window{self._number}", graph.time_range)
         units, curves = axis_units(graph.series), []
-        for series in sorted(graph.series, key=lambda one: _BENEATH.get(one.origin, 0)):
+        for series in sorted(graph.series, key=lambda one: _BENEATH.get(one.provenance, 0)):
             axis = 0 if series.mark is Mark.VERTICAL else units.index(series.quantity.unit)
             # The first column of a feed is the time, and the second is x.
             source = {"feed": self._send(series), "column": 1 + series.column, "axis": axis, **_style(series)}
@@ -164,9 +164,9 @@ class Pane:
             self._arrange(graph, curves, theme)
 
     def _send(self, series: Series) -> str:
-        """Bring the feed of a series up to date, and return its name. The series of one history share a feed."""
+        """Bring the feed of a series up to date, and return its name. The curves along one run share a feed."""
         points = series.points
-        if isinstance(points, History):
+        if isinstance(points, RunPoints):
             feed = f"graph {self._number} {points.key}".strip()
             self._feeds.follow(feed, points.motion, points.window, points.columns, points.plot)
             return feed
@@ -203,5 +203,5 @@ class Pane:
 
 def _timed_table(series: Series) -> Array:
     """The rows (t, x, y) of a series whose points have times."""
-    assert series.times is not None and not isinstance(series.points, History)
+    assert series.times is not None and not isinstance(series.points, RunPoints)
     return np.column_stack([series.times, series.points])

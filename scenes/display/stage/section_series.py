@@ -9,7 +9,7 @@ import numpy as np
 from physics.analysis.chaos.orbits import Orbits
 from physics.model import Array
 from scenes.declare.chaos import DotPlot
-from scenes.series import GRAIN, SPECK, Mark, Origin, Series, present_value_series
+from scenes.series import GRAIN, SPECK, Mark, Provenance, Series, present_value_series
 from scenes.session.experiment import Experiment
 from scenes.session.studies.kinds import SectionStudy
 
@@ -26,8 +26,8 @@ class _Made(NamedTuple):
     when: float  # s, by the processor's clock
 
 
-def _dots(key: str, plane: DotPlot, color: str, origin: Origin, points: Array) -> Series:
-    return Series(key, plane.plot.ys[0]._replace(label="", symbol="", color=color), origin, Mark.DOTS, points)
+def _dots(key: str, plane: DotPlot, color: str, provenance: Provenance, points: Array) -> Series:
+    return Series(key, plane.plot.ys[0]._replace(label="", symbol="", color=color), provenance, Mark.DOTS, points)
 
 
 class SectionSeries:
@@ -39,15 +39,15 @@ class SectionSeries:
     def of_section(self, experiment: Experiment, plane: DotPlot) -> list[Series]:
         studies, kept = experiment.studies, experiment.kept
         series = [
-            self._trace("kept dots", "ghost", Origin.KEPT, studies.kept_section, kept.t if kept else 0, plane),
-            self._trace("dots", "text", Origin.SIMULATED, studies.section, experiment.playback.t, plane),
+            self._trace("kept dots", "ghost", Provenance.KEPT, studies.kept_section, kept.t if kept else 0, plane),
+            self._trace("dots", "text", Provenance.SIMULATED, studies.section, experiment.playback.t, plane),
         ]
         if not (studies.fill and (orbits := studies.fill.orbits)):
             return series
 
         def other_orbits() -> Series:
             copy, columns = orbits.points([axis.name for axis in plane.axes])
-            dots = _dots("fill", plane, "text", Origin.CLOUD, plane.shown(*columns))
+            dots = _dots("fill", plane, "text", Provenance.CLOUD, plane.shown(*columns))
             return dots._replace(dot_radius=GRAIN, shades=copy * GOLDEN_STEP % 1)
 
         return [self._of_orbits("fill", orbits, studies.fill.busy, plane, other_orbits), *series]
@@ -62,7 +62,7 @@ class SectionSeries:
         def diagram() -> Series:
             copy, (heights,) = orbits.points([up.name])
             points = plane.shown(orbits.copies.values[across.name][copy], heights)
-            return _dots("diagram", plane, plane.plot.ys[0].color, Origin.CLOUD, points)._replace(dot_radius=SPECK)
+            return _dots("diagram", plane, plane.plot.ys[0].color, Provenance.CLOUD, points)._replace(dot_radius=SPECK)
 
         return [self._of_orbits("diagram", orbits, study.busy, plane, diagram), present]
 
@@ -70,7 +70,7 @@ class SectionSeries:
         return self._cached(key, (orbits, plane.meaning), orbits.changes, make, REDRAW_EVERY if is_busy else 0)
 
     def _trace(
-        self, key: str, color: str, origin: Origin, study: SectionStudy | None, t: float, plane: DotPlot
+        self, key: str, color: str, provenance: Provenance, study: SectionStudy | None, t: float, plane: DotPlot
     ) -> Series:
         """The points at which one run has crossed the section up to the time t."""
         trace = study.trace if study else None
@@ -78,7 +78,7 @@ class SectionSeries:
         times, x, y = found[: found[:, 0].searchsorted(t, side="right")].T
 
         def make() -> Series:
-            return _dots(key, plane, color, origin, plane.shown(x, y))._replace(times=times)
+            return _dots(key, plane, color, provenance, plane.shown(x, y))._replace(times=times)
 
         return self._cached(key, (trace, plane.meaning), times.item(-1) if len(times) else None, make)
 

@@ -10,27 +10,27 @@ from physics.model.doubts import doubt
 from scenes.declare import Quantity
 from scenes.files.figures import sheet
 from scenes.files.figures.sheet import INK, Style
-from scenes.series import History, Mark, Origin, Series
+from scenes.series import Mark, Provenance, RunPoints, Series
 
 MAX_POINTS = 200_000  # along one run
 MAX_VECTOR_DOTS = 20_000  # in a PDF or an SVG, more dots than this are drawn as a picture within it
 
 
 def sampled(series: list[Series], dt: float | None) -> list[Series]:
-    """The same series, with an array of points in place of each history. `dt` is the time between samples (s)."""
-    histories = dict.fromkeys(one.points for one in series if isinstance(one.points, History))
-    columns = {history: history.columns(history.motion.sample(_times(history, dt))) for history in histories}
+    """The same series, with an array of points in place of any `RunPoints`. `dt` is the time between samples (s)."""
+    runs = dict.fromkeys(one.points for one in series if isinstance(one.points, RunPoints))
+    columns = {run: run.columns(run.motion.sample(_times(run, dt))) for run in runs}
     found = []
     for one in series:
-        if isinstance(one.points, History):
+        if isinstance(one.points, RunPoints):
             values = columns[one.points]
             one = one._replace(points=np.column_stack([values[0], values[one.column]]))
         found.append(one)
     return found
 
 
-def _times(history: History, dt: float | None) -> Array:
-    motion, start, end = history.motion, history.window.start, history.window.end
+def _times(run: RunPoints, dt: float | None) -> Array:
+    motion, start, end = run.motion, run.window.start, run.window.end
     count = (end - start) / dt if dt else max(10 * (end - start) * motion.trajectory.rate, 1000)
     motion.prepare(start, end, math.inf)
     if motion.stop:
@@ -64,13 +64,13 @@ def draw_series(
 
     A curve gets the dashes and markers of its number among the `line_count` curves on these axes.
     """
-    assert not isinstance(series.points, History)
+    assert not isinstance(series.points, RunPoints)
     points = series.points * [style.unit(quantity.unit).factor for quantity in (x, series.quantity)]
     look = {"color": INK[series.quantity.color], "label": series_name(series), "markersize": 5}
     if series.mark is Mark.VERTICAL:
         return axes.axvline(points[0, 0], linewidth=0.7, **look | overrides)
     look |= _look(series, len(points), line_number, line_count)
-    if series.origin is Origin.KEPT:
+    if series.provenance is Provenance.KEPT:
         look |= {"alpha": 0.6, "linewidth": 0.7}
     (line,) = axes.plot(*points.T, **look | overrides)
     return line

@@ -20,7 +20,7 @@ from scenes.declare.picture.lines import ball_of_lines, circle
 from scenes.declare.picture.outline import UNIT_BALL, Profile, around, revolved
 from scenes.declare.timing import pace_of
 from scenes.declare.view import RIDE
-from scenes.systems.body.solids import AXIS_COLORS, SUBSCRIPTS, Solid
+from scenes.systems.body.solids import AXIS_COLORS, SUBSCRIPTS, SolidDrawing
 from scenes.systems.body.sphere import AXIS_LENGTH, MomentumSphere
 
 CAMERA = Camera(azimuth=math.radians(32), elevation=math.radians(20))  # it sees the positive end of each axis
@@ -52,7 +52,7 @@ class BodyDrawing(Drawing[Body]):
 
     def __init__(self, body: Body, riding: bool = False) -> None:
         super().__init__(body)
-        self._solid, self._riding = Solid(body), riding
+        self._solid, self._riding = SolidDrawing(body), riding
         self.size = float(np.linalg.norm(self._solid.hull, axis=1).max())
         self._sweeps: dict[frozenset[str], Array] = {}
         beside = np.array([-math.sin(CAMERA.azimuth), math.cos(CAMERA.azimuth), 0])

@@ -24,7 +24,7 @@ THINNEST = 0.05  # the least side of a box, over its longest; impossible moments
 Locate = Callable[[Array], Array]  # from a point on the body's axes to where it is drawn
 
 
-class Solid:
+class SolidDrawing:
     """The picture of one body's shape. Its points are on the body's axes, and measured from its centre of mass."""
 
     def __init__(self, body: Body) -> None:

@@ -10,7 +10,7 @@ from physics import Body, predict, simulate
 from physics.body.equations import omega
 from physics.model.rotations import attitude
 from scenes.display.stage.painter import from_view, to_view
-from scenes.systems.body.solids import Solid
+from scenes.systems.body.solids import SolidDrawing
 
 
 def showing(name, preset, *layers, t=0):
@@ -87,7 +87,7 @@ def test_each_orbit_on_the_sphere_has_one_energy_and_a_click_starts_it():
 
 def test_custom_moments_are_drawn_as_a_box_that_has_them():
     body = Body.preset("lopsided-top")
-    sides, axes = Solid(body)._box
+    sides, axes = SolidDrawing(body)._box
     second = axes @ np.diag(sides**2 / 12) @ axes.T + np.outer(body.centre, body.centre)
     assert body.mass * (np.trace(second) * np.eye(3) - second) == pytest.approx(np.diag(body.moments))
 
