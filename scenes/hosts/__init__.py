@@ -1,1 +1,1 @@
-"""What carries a tab's messages, and advances the clock."""
+"""The hosts carry messages between a page and its session. One is a web server, and one a published page's worker."""

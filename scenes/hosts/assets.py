@@ -1,4 +1,4 @@
-"""Every file that the page is made of, by its path."""
+"""Collects the files that the page is made of."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from scenes.display import adapter
 from scenes.systems import catalogue
 
 PAGE = Path(__file__).parents[1] / "page"
-LIBRARIES = "jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js"
+VPYTHON_SCRIPTS = "jquery.min.js", "jquery-ui.custom.min.js", "glow.min.js"
 TYPES = {
     ".html": "text/html",
     ".js": "text/javascript",
@@ -20,8 +20,9 @@ TYPES = {
 
 
 def assets() -> dict[str, bytes]:
+    """Return the contents of every file that the page can ask for, keyed by its path. A few are generated here."""
     files = {path.relative_to(PAGE).as_posix(): path.read_bytes() for path in PAGE.rglob("*") if path.suffix in TYPES}
-    files |= {f"vpython/{name}": (adapter.LIBRARIES / name).read_bytes() for name in LIBRARIES}
+    files |= {f"vpython/{name}": (adapter.LIBRARIES / name).read_bytes() for name in VPYTHON_SCRIPTS}
     files["vpython/glowcomm.js"] = adapter.page_script().encode()
     files["style/palette.css"] = palette.stylesheet().encode()
     files["style/pictures.css"] = "\n".join(

@@ -1,4 +1,4 @@
-"""Starting the host and the browser, in the order that gets the first frame up soonest."""
+"""Starts the server and the browser, in the order that gets the first frame up soonest."""
 
 import asyncio
 import contextlib
@@ -20,15 +20,18 @@ from scenes.hosts.rescue import rescuing
 from scenes.hosts.watch import stamp, watch
 from scenes.session.session import Session
 
-PORT = 8765  # the same each time, so that a tab left open finds the next run
+PORT = 8765  # The port is the same each time, so that a tab that was left open finds the next run.
 
 
 class Watched(NamedTuple):
+    """A file that is shown again whenever it is saved, and the function that reads it."""
+
     path: Path
     read: Callable[[], Scenario]
 
 
 def listen(port: int | None) -> socket.socket:
+    """Open a port on the loopback interface. If none is asked for, take the usual one, or else any that is free."""
     if port is not None and not 0 <= port <= 65535:
         raise ValueError(f"--port {port} is not allowed; it must be from 1 to 65535, or 0 for any free port")
     try:
@@ -36,24 +39,28 @@ def listen(port: int | None) -> socket.socket:
     except OSError as error:
         if port is None:
             return listen(0)
-        cause = (
-            "is in use" if error.errno == errno.EADDRINUSE else f"cannot be opened ({os.strerror(error.errno or 0)})"
-        )
-        raise ValueError(f"port {port} {cause}; choose another with --port, or leave --port out") from None
+        if error.errno == errno.EADDRINUSE:
+            problem = f"port {port} is in use"
+        else:
+            problem = f"port {port} cannot be opened ({os.strerror(error.errno or 0)})"
+        raise ValueError(f"{problem}; choose another with --port, or leave --port out") from None
 
 
 async def _warm_up(work: Callable[[], object], delay: float = 0) -> None:
-    """Do on another thread what takes a slow import, so that files go out meanwhile and no frame has to wait."""
+    """Do slow first-time work on another thread, so that the page's files go out meanwhile and no frame waits."""
     await asyncio.sleep(delay)
-    with contextlib.suppress(Exception):  # a frame will meet the same error, and show it
+    with contextlib.suppress(Exception):  # A frame will meet the same error, and show it.
         await asyncio.to_thread(work)
-    gc.freeze()  # or a full collection would walk every module's objects, and drop a frame or two
+    gc.freeze()  # Otherwise a full collection would walk every module's objects, and drop a frame or two.
     gc.enable()
 
 
 @contextlib.contextmanager
 def _without_certificates() -> Iterator[None]:
-    """On import, aiohttp reads every certificate on the machine for its client. That is a sixth of our start."""
+    """Keep aiohttp from reading every certificate on the computer as it is imported.
+
+    Only its client needs them, and reading them would take a sixth of the launch.
+    """
     real = ssl.SSLContext.set_default_verify_paths
     setattr(ssl.SSLContext, "set_default_verify_paths", lambda _: None)  # noqa: B010
     try:
@@ -63,25 +70,27 @@ def _without_certificates() -> Iterator[None]:
 
 
 def launch(session: Session, port: int | None, open_browser: bool, watched: Watched | None = None) -> None:
-    known = watched and stamp(watched.path)
+    """Serve a session until the user quits."""
+    stamp_as_read = watched and stamp(watched.path)
     with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
         print(f"Precess is at {address} (Ctrl-C ends it)", flush=True)
-        if open_browser:  # some browsers do not return until they are closed
+        if open_browser:  # It gets a thread, since some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        gc.disable()  # until the first frame is ready: starting makes much that lasts, and little garbage
+        gc.disable()  # Starting makes little garbage, so collection waits until `_warm_up` is done.
         # The slow imports overlap with the browser's start, and then with its loading of the page.
         with _without_certificates():
             from scenes.hosts.server import Server
 
         async def serve() -> None:
-            server, later = Server(session, listener), [asyncio.create_task(_warm_up(numerics.load, delay=3))]
+            server = Server(session, listener)
+            background = [asyncio.create_task(_warm_up(numerics.load, delay=3))]
             if watched:
                 reload = partial(server.act, partial(session.editor.reload, watched.read))
-                later.append(asyncio.create_task(watch(watched.path, known, reload)))
+                background.append(asyncio.create_task(watch(watched.path, stamp_as_read, reload)))
             framing = partial(session.experiment.motion.drawing.outline, session.experiment.view.layers)
             await server.serve(asyncio.create_task(_warm_up(framing)))
-            for task in later:
+            for task in background:
                 task.cancel()
 
         with rescuing(session.editor.drafts):

@@ -1,4 +1,4 @@
-"""Keeping the editor's unsaved texts when the program ends."""
+"""Keeps the editor's unsaved texts when the program ends."""
 
 import signal
 import tempfile
@@ -10,11 +10,11 @@ from pathlib import Path
 
 from scenes.session.editing.drafts import Draft, Drafts
 
-ENDINGS = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
+ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
 
 
-def _written(text: str, folder: Path) -> str:
-    """The path of a new file with this text. Its name begins with the date, and replaces no other."""
+def _write_new_file(text: str, folder: Path) -> str:
+    """Write the text to a new file whose name begins with the date, and return its path. No file is replaced."""
     folder.mkdir(parents=True, exist_ok=True)
     handle, path = tempfile.mkstemp(".toml", time.strftime("%Y-%m-%d-"), folder)
     with open(handle, "wb") as file:
@@ -23,7 +23,7 @@ def _written(text: str, folder: Path) -> str:
 
 
 def rescue(drafts: Sequence[Draft]) -> None:
-    """Every file is written before anything is printed, since the terminal may have been closed."""
+    """Write each text to a file and say where. All are written first, since the terminal may have been closed."""
     if not drafts:
         return
     from platformdirs import user_data_path  # The start need not wait for it.
@@ -31,7 +31,7 @@ def rescue(drafts: Sequence[Draft]) -> None:
     messages = []
     for draft in drafts:
         try:
-            path = _written(draft.text, user_data_path("precess", appauthor=False) / "unsaved")
+            path = _write_new_file(draft.text, user_data_path("precess", appauthor=False) / "unsaved")
             messages.append(f"The unsaved text of “{draft.title}” is kept in {path}")
         except OSError as error:
             messages.append(f"The unsaved text of “{draft.title}” cannot be written ({error.strerror}). It is:")
@@ -44,7 +44,7 @@ def rescue(drafts: Sequence[Draft]) -> None:
 def rescuing(drafts: Drafts) -> Iterator[None]:
     """Keep the unsaved texts however the block ends. Within it, closing the terminal or logging out acts as Ctrl-C."""
     is_main_thread = threading.current_thread() is threading.main_thread()  # No other may set a handler.
-    fatal = [number for number in ENDINGS if is_main_thread and signal.getsignal(number) is signal.SIG_DFL]
+    fatal = [number for number in ENDING_SIGNALS if is_main_thread and signal.getsignal(number) is signal.SIG_DFL]
     for number in fatal:
         signal.signal(number, signal.default_int_handler)
     try:

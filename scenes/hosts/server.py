@@ -19,8 +19,8 @@ from scenes.display.tab import Tab
 from scenes.hosts.assets import TYPES, assets
 from scenes.session.session import Session
 
-MAX_MESSAGE = 2 * MAX_BYTES  # room for the largest file in base 64
-ENDED = 4000  # the code with which a socket closes when the program ends on purpose
+MAX_MESSAGE = 2 * MAX_BYTES  # This leaves room for the largest file in base 64.
+ENDED = 4000  # A socket closes with this code when the program ends on purpose.
 HEADERS = {
     # VPython's library calls eval, and styles its widgets inline.
     "Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
@@ -33,12 +33,14 @@ Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 
 
 class Server:
+    """Serves one session to any number of tabs."""
+
     def __init__(self, session: Session, listener: socket.socket) -> None:
         self.session, self._listener = session, listener
         self.ended = asyncio.Event()
-        self.wakers: dict[web.WebSocketResponse, asyncio.Event] = {}  # one for each open tab
+        self.wakers: dict[web.WebSocketResponse, asyncio.Event] = {}  # Setting a tab's event makes it look for news.
         port = listener.getsockname()[1]
-        self._names = {f"{name}:{port}".removesuffix(":80") for name in ("localhost", "127.0.0.1")}
+        self._host_names = {f"{name}:{port}".removesuffix(":80") for name in ("localhost", "127.0.0.1")}
         self._files = assets()
 
     async def serve(self, ready: "asyncio.Task[None]") -> None:
@@ -53,15 +55,15 @@ class Server:
             await web.SockSite(runner, self._listener).start()
             await self.ended.wait()
         finally:
-            with contextlib.suppress(TimeoutError):  # a frozen tab never answers
+            with contextlib.suppress(TimeoutError):  # A frozen tab never answers.
                 await asyncio.wait_for(asyncio.gather(*(tab.close(code=ENDED) for tab in list(self.wakers))), 0.3)
             await runner.cleanup()
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
-        """Another site's page can reach this port through the lecturer's browser, but must say who it is."""
+        """Refuse another site's page. It can reach this port through the lecturer's browser, but must name itself."""
         host, origin = request.headers.get("Host"), request.headers.get("Origin")
-        if host not in self._names or origin not in (None, *(f"http://{name}" for name in self._names)):
+        if host not in self._host_names or origin not in (None, *(f"http://{name}" for name in self._host_names)):
             raise web.HTTPForbidden(text="Precess answers only its own page, at localhost.")
         return await handler(request)
 
@@ -74,7 +76,7 @@ class Server:
         )
 
     def act(self, action: Callable[[], object]) -> None:
-        """For something that no tab has asked for."""
+        """Do an action that no tab has asked for, and show its result in all of them."""
         self.session.attempt(action)
         self._wake()
 
@@ -83,12 +85,13 @@ class Server:
             waker.set()
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        """Pass one tab's events to the session, and note when it wants a frame, until it closes."""
         connection = web.WebSocketResponse(max_msg_size=MAX_MESSAGE, compress=False)
         await connection.prepare(request)
         await asyncio.shield(self._ready)
         tab, wanted = Tab(self.session), asyncio.Event()
         if not self.wakers:
-            self.session.experiment.playback.rest()  # a reload comes back to the moment that it left
+            self.session.experiment.playback.rest()  # A reload comes back to the moment that it left.
         self.wakers[connection] = asyncio.Event()
         sender = asyncio.create_task(self._send_frames(connection, tab, wanted))
         try:
@@ -107,6 +110,7 @@ class Server:
         return connection
 
     async def _send_frames(self, connection: web.WebSocketResponse, tab: Tab, wanted: asyncio.Event) -> None:
+        """Send a tab a frame whenever it wants one and there is something new."""
         waker = self.wakers[connection]
         try:
             while await wanted.wait():
@@ -116,16 +120,17 @@ class Server:
                 wanted.clear()
                 frame = tab.next_frame(time.perf_counter())
                 if not self.session.moving:
-                    self._wake()  # this frame may have ended a seek or met an error, and the other tabs must follow
+                    self._wake()  # This frame may have ended a seek or met an error, and the other tabs must follow.
                 await connection.send_str(frame)
         except ConnectionError:
             pass
-        except Exception as error:  # the tab's objects can no longer be trusted, so it reconnects and gets new ones
+        except Exception as error:  # The tab's objects can no longer be trusted, so it reconnects and gets new ones.
             self.session.fail(error)
             await connection.close()
 
 
 def _parsed(text: str) -> dict[str, object]:
+    """Parse a tab's message. A malformed one counts as empty."""
     try:
         content = json.loads(text)
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""The host of a published page. It runs in a worker, and takes the messages that the server's socket would."""
+"""The host of a published page. It runs in a web worker, and takes the messages that the server's socket would."""
 
 import json
 import time
@@ -14,6 +14,8 @@ from scenes.session.teaching.board import ReadyBoard
 
 
 class Worker:
+    """One student's session. `contents` is the JSON that was published, and `fragment` is the link that was opened."""
+
     def __init__(self, contents: str, fragment: str) -> None:
         published = json.loads(contents)
         units.learn_units(published["units"])
@@ -27,16 +29,21 @@ class Worker:
         self.reconnect()
 
     def reconnect(self) -> None:
-        self._tab, self._wanted = Tab(self.session), False
+        """Start a new tab, whose first frame builds the whole page."""
+        self._tab = Tab(self.session)
+        self._wants_frame = False
 
     def exchange(self, message: str) -> str | None:
-        """A frame, if one has been asked for and there is something new. After an error, the page must reconnect."""
+        """Take a message, and return a frame if one is wanted and there is something new.
+
+        After an error, the page must reconnect.
+        """
         content = json.loads(message)
         self._tab.receive(content["events"])
-        self._wanted |= content["frame"]
-        if not (self._wanted and self._tab.stale):
+        self._wants_frame |= content["frame"]
+        if not (self._wants_frame and self._tab.stale):
             return None
-        self._wanted = False
+        self._wants_frame = False
         try:
             return self._tab.next_frame(time.perf_counter())
         except Exception as error:

@@ -1,1 +1,1 @@
-"""One HTML file that holds the whole program, with a Python to run it."""
+"""Makes one HTML file that holds the whole program, with a Python to run it."""

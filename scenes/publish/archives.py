@@ -1,10 +1,10 @@
-"""Many files as one."""
+"""Packs many files into one, and unpacks them."""
 
 import io
 import json
 import zipfile
 
-Files = dict[str, bytes]  # by path
+Files = dict[str, bytes]  # This holds the contents of each file, keyed by its path.
 
 
 def unzipped(data: bytes) -> Files:
@@ -21,5 +21,5 @@ def zipped(files: Files) -> bytes:
 
 
 def bundle(files: Files) -> bytes:
-    """For the page, which has no reader of zip files: a line that lists names and lengths, and then the bytes."""
+    """Pack files for the page, which cannot read a zip file: a line of JSON with names and lengths, then the bytes."""
     return b"".join([json.dumps({name: len(data) for name, data in files.items()}).encode(), b"\n", *files.values()])

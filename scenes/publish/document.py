@@ -1,4 +1,4 @@
-"""The HTML of a published page: what shows at once, then the packed parts in the order that they are needed."""
+"""Writes the HTML of a published page: first what shows at once, then the packed parts in the order of their use."""
 
 import base64
 import gzip
@@ -14,23 +14,25 @@ from string import Template
 from scenes.hosts.assets import TYPES, assets
 from scenes.publish.archives import Files
 
-CHUNK = 400_000  # characters; the bar moves with each, while a slow network brings them
-MODULES = "precess/"  # before a module's path, since a module that has no address can import only by name
+CHUNK = 400_000  # The progress bar moves each time that this many characters have arrived.
+MODULES = "precess/"  # This goes before each module's path, since a module with no address can import only by name.
 MAIN = "main.js"
 _IMPORT = re.compile(r'(?<=\bfrom ")\.[^"]+(?=";)')
-_SWAPPED = {"link/connection.js": "published/connection.js"}
+_SWAPPED = {
+    "link/connection.js": "published/connection.js"
+}  # A published page talks to its worker, and not to a socket.
 
 
-def _address(media_type: str, data: bytes) -> str:
+def _data_url(media_type: str, data: bytes) -> str:
     return f"data:{media_type};base64,{base64.b64encode(data).decode()}"
 
 
 def _inlined(files: Files, name: str) -> str:
-    return _address(TYPES[posixpath.splitext(name)[1]], files[name])
+    return _data_url(TYPES[posixpath.splitext(name)[1]], files[name])
 
 
 def _modules(files: Files) -> dict[str, str]:
-    """The main module and all that it imports, with the imports rewritten to go by name. No other script is packed."""
+    """Collect the main module and all that it imports, with imports rewritten to go by name. No other is packed."""
     found: dict[str, str] = {}
     waiting = [MAIN]
 
@@ -47,7 +49,7 @@ def _modules(files: Files) -> dict[str, str]:
 
 
 def _page(files: Files, index: str) -> bytes:
-    """The styles and scripts that the page's head names, and the modules that those import."""
+    """Pack the styles and scripts that the page's head names, and the modules, as JSON."""
     style = "\n".join(files[name].decode() for name in re.findall(r'rel="stylesheet" href="(.*?)"', index))
     style = re.sub(r'url\("\.\./(.*?)"\)', lambda file: f'url("{_inlined(files, file[1])}")', style)
     scripts = re.findall(r'<script defer src="(.*?)"', index)
@@ -60,17 +62,20 @@ def _page(files: Files, index: str) -> bytes:
 
 
 def _chunks(name: str, data: bytes) -> list[str]:
+    """Compress a part, and cut it into elements that each tell the page when they have arrived."""
     text = base64.b64encode(gzip.compress(data, compresslevel=6, mtime=0)).decode()
-    starts = range(0, len(text), CHUNK)
-    return [
-        f'<script type="text/plain" data-part="{name}"{" data-last" * (start == starts[-1])}>'
-        f"{text[start : start + CHUNK]}</script><script>arrived()</script>"
-        for start in starts
-    ]
+    chunks = []
+    for start in range(0, len(text), CHUNK):
+        last = " data-last" if start + CHUNK >= len(text) else ""
+        chunks.append(
+            f'<script type="text/plain" data-part="{name}"{last}>{text[start : start + CHUNK]}</script>'
+            "<script>arrived()</script>"
+        )
+    return chunks
 
 
 def document(title: str, parts: Mapping[str, bytes], licences: str) -> str:
-    """`parts` are for the worker."""
+    """Write the whole HTML file. `parts` are what the worker needs: Pyodide, the Python files and the contents."""
     files = assets()
     index = files["index.html"].decode()
     parts = {**parts, "page": _page(files, index)}
@@ -82,7 +87,7 @@ def document(title: str, parts: Mapping[str, bytes], licences: str) -> str:
         style=files["style/palette.css"].decode() + files["published/loading.css"].decode(),
         count=len(chunks),
         check=files["published/check.js"].decode(),
-        worker=_address("text/javascript", files["published/worker.js"]),
+        worker=_data_url("text/javascript", files["published/worker.js"]),
         unpack=files["published/start.js"].decode(),
         body=index[index.index("<body>") + len("<body>") : index.index("</body>")],
         chunks="\n".join(chunks),

@@ -1,6 +1,6 @@
-"""The list of Precess's own Python files and data that a published page holds.
+"""Lists the Python files and data of Precess itself that a published page holds.
 
-No folder is ever searched, so a file that a lecturer has left among ours, such as an examination, stays at home.
+No folder is ever searched, so a file that a lecturer has left among ours, such as an examination, is not published.
 """
 
 from modulefinder import ModuleFinder
@@ -19,7 +19,7 @@ DATA_FILES = ("physics/solver/stepping/dop853.json",)
 
 
 class _OurImports(ModuleFinder):
-    """It follows import statements, those inside functions too, but not into other people's packages."""
+    """A finder that follows import statements, even inside functions, but not into other people's packages."""
 
     def find_module(self, name: str, path: Any, parent: Any = None) -> Any:
         if path is None and name not in OUR_PACKAGES:
@@ -36,6 +36,7 @@ def _imported_files() -> list[str]:
 
 
 def own_files() -> Files:
+    """Return our files as the page gets them."""
     files = {name: (ROOT / name).read_bytes() for name in (*_imported_files(), *DATA_FILES)}
     files["physics/numerics/routines.py"] = files.pop("physics/numerics/routines_numpy.py")  # A page has no SciPy.
     for name in FILES:  # Their lessons have the presenter's notes.

@@ -1,4 +1,4 @@
-"""From what a lecturer has chosen to the text of the page."""
+"""Puts a published page together from the items that a lecturer has chosen."""
 
 import json
 from collections.abc import Callable, Sequence
@@ -25,7 +25,8 @@ from scenes.session.teaching.deriving import Deriving
 PYODIDE_FILES = "pyodide.mjs", "pyodide.asm.mjs", "pyodide-lock.json", "pyodide.asm.wasm"
 
 
-def _check(kind: type[System]) -> None:
+def _refuse_foreign_class(kind: type[System]) -> None:
+    """Refuse a system whose Python code would not be on the page."""
     if not (issubclass(kind, Typed) or kind.__module__.startswith("physics.")):
         raise ValueError(
             f"the {kind.name} is written in Python outside Precess, so a page cannot run it; type it instead"
@@ -33,11 +34,13 @@ def _check(kind: type[System]) -> None:
 
 
 def _derivations(kinds: Sequence[type[Typed]], say: Callable[[str], None]) -> dict[str, dict[str, list[Line]]]:
+    """Write out each typed system's derivation, keyed by its source, since the page has no SymPy."""
+
     def written(kind: type[Typed]) -> dict[str, list[Line]]:
         say(f"Writing out the derivation of “{kind.title}”…")
         return Deriving(kind.source).wait()
 
-    with ThreadPoolExecutor(2) as pool:  # each waits for a process
+    with ThreadPoolExecutor(2) as pool:  # Each thread only waits for a process.
         found = {kind.source: lines for kind, lines in zip(kinds, pool.map(written, kinds), strict=True)}
     for kind in kinds:
         if found[kind.source].keys() != describe(kind).derivation_steps.keys():
@@ -55,16 +58,20 @@ def _parsed_texts(items: Sequence[Item], kinds: Sequence[type[System]]) -> dict[
 def publish(
     chosen: Sequence[Item], title: str = "", folder: Path | None = None, say: Callable[[str], None] = lambda _: None
 ) -> str:
-    """`folder` holds the runtime, and `say` is told of anything that takes a while."""
+    """Return the HTML of a page with these items, and with the built-in lesson for each set-up's system.
+
+    `folder` holds a copy of the runtime, if it is not to be fetched. `say` is told of anything that takes a while.
+    """
     handout = Handout(chosen)
     kinds = list(dict.fromkeys(kind for item in handout.items for kind in kinds_in(handout.scenario(item))))
     for kind in kinds:
-        _check(kind)
+        _refuse_foreign_class(kind)
     setups = [handout.scenario(item).setup for item in handout.items if not item.is_lesson]
     for lesson in built_in_lessons([type(setup.system) for setup in setups]):
         if lesson.text not in (item.text for item in chosen):
             handout.add(lesson)
-    files, derivations = runtime(folder, say), _derivations([kind for kind in kinds if issubclass(kind, Typed)], say)
+    files = runtime(folder, say)
+    derivations = _derivations([kind for kind in kinds if issubclass(kind, Typed)], say)
     contents = {
         "items": handout.items,
         "derivations": derivations,

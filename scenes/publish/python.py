@@ -1,4 +1,4 @@
-"""The Python files that a published page runs: the standard library, the packages, and Precess itself."""
+"""Collects the Python files that a published page runs: the standard library, the packages, and Precess itself."""
 
 import re
 from importlib.util import find_spec
@@ -14,6 +14,7 @@ PACKAGES = (
     *("pint", "flexcache", "flexparser", "platformdirs", "typing_extensions"),
 )
 SUFFIXES = ".py", ".txt", ".json", ".toml"  # Compiled extensions are left out, since they were built for this computer.
+# These two patterns match the files that a page never uses, in the packages and in the standard library.
 UNUSED = re.compile(
     r"""
     .*/(tests|testsuite|__pycache__)/ | .*_tests\. | .*\.dist-info/
@@ -42,22 +43,25 @@ STANDARD_STAND_INS = {
     "pyodide/_package_loader.py": b"import pathlib, site\ndef init_loaded_packages(): pass\n"
     b"SITE_PACKAGES = DSO_DIR = pathlib.Path(site.getsitepackages()[0])",
 }
+# These files of the packages are replaced by the least that will do.
 STAND_INS = {
-    "latex2mathml/__init__.py": b"",  # it only looks up its version, which takes half of the e-mail package
-    "vpython/vpython_libraries/glow.min.js": b'glowscript={version:"published"}',  # it is read only for its version
-    "vpython/shapespaths.py": b"",  # for extrusions
-    "numpy/_core/_add_newdocs.py": b"",  # documentation
+    "latex2mathml/__init__.py": b"",  # It only looks up its version, which would import the e-mail package.
+    "vpython/vpython_libraries/glow.min.js": b'glowscript={version:"published"}',  # Only its version is read.
+    "vpython/shapespaths.py": b"",  # Only extrusions need it.
+    "numpy/_core/_add_newdocs.py": b"",  # These two hold only documentation.
     "numpy/_core/_add_newdocs_scalars.py": b"",
 }
 
 
 def _files_at(place: Path) -> Files:
+    """Read the files that a page needs from a package's folder, or from a single module."""
     paths = sorted(place.rglob("*")) if place.is_dir() else [place]
     names = {path.relative_to(place.parent).as_posix(): path for path in paths if path.suffix in SUFFIXES}
     return {name: path.read_bytes() for name, path in names.items() if not UNUSED.match(name)}
 
 
 def _place_of(package: str) -> Path:
+    """Return the folder of an installed package, or its file if it is a single module."""
     spec = find_spec(package)
     assert spec and spec.origin
     return Path(spec.origin).parent if spec.submodule_search_locations else Path(spec.origin)
@@ -79,6 +83,6 @@ def _site_packages(runtime: Files) -> Files:
 
 
 def library(runtime: Files) -> Files:
-    """They are installed as plain files, since Python compiles a module twice if it comes from a zip file."""
+    """Return every Python file for the page. They stay unzipped, since Python compiles a zipped module twice."""
     packages = {f"site-packages/{name}": data for name, data in _site_packages(runtime).items()}
     return _standard_library(runtime) | packages

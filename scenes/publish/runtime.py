@@ -1,4 +1,4 @@
-"""The Python that runs in a published page: Pyodide and a NumPy for it. They are pinned, fetched once, and kept."""
+"""Provides the Python that runs in a published page: Pyodide and a NumPy for it. Both are pinned, and fetched once."""
 
 import hashlib
 import os
@@ -31,18 +31,19 @@ HASHES = {  # SHA-256
     WHEEL: "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8",
     PYODIDE_WHEEL: "a292c1f5d7d8a2208cd5e94fc467604c131cabcd2fc14fed6eefde121e7fabdf",
 }
-MIRROR = f"https://cdn.jsdelivr.net/npm/pyodide@{PYODIDE}"  # of the npm package, which has no NumPy
-DISTRIBUTION = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full"  # Pyodide with all its packages
+MIRROR = f"https://cdn.jsdelivr.net/npm/pyodide@{PYODIDE}"  # This mirrors the npm package, which has no NumPy.
+DISTRIBUTION = f"https://cdn.jsdelivr.net/pyodide/v{PYODIDE}/full"  # This is Pyodide with all its packages.
 
-Source = Callable[[], Files]
+Source = Callable[[], Files]  # A source downloads some files, or raises `Unavailable`.
 
 
 def cache() -> Path:
+    """Return the folder in which the runtime is kept."""
     return Path(os.environ.get("PRECESS_CACHE") or user_cache_path("precess", appauthor=False)) / f"runtime-{PYODIDE}"
 
 
 def numpy_wheel(files: Files) -> str:
-    """The name of the NumPy among these files, or nothing if they have none."""
+    """Return the name of the NumPy wheel among these files, or an empty text if they have none."""
     return next((name for name in WHEELS if name in files), "")
 
 
@@ -50,21 +51,23 @@ def _missing_pyodide(files: Files) -> list[str]:
     return [name for name in HASHES if name not in WHEELS and name not in files]
 
 
-def _sound(files: Files) -> Files:
+def _verified(files: Files) -> Files:
+    """Return those of the files that have the pinned hashes."""
     return {name: data for name, data in files.items() if hashlib.sha256(data).hexdigest() == HASHES.get(name)}
 
 
 def _in_folder(folder: Path) -> Files:
-    """The sound ones there, or as deep as npm puts them."""
+    """Find the runtime's files in a folder, or up to two levels below it, where npm puts them."""
     found: Files = {}
     for name in HASHES:
         for path in (path for depth in range(3) for path in folder.glob("*/" * depth + name)):
             with suppress(OSError):
-                found |= _sound({name: path.read_bytes()})
+                found |= _verified({name: path.read_bytes()})
     return found
 
 
 def _pyodide_sources(names: list[str]) -> list[Source]:
+    """List the places from which these files of Pyodide can be fetched, in the order to try them."""
     if own_mirror := os.environ.get("PRECESS_MIRROR"):
         return [partial(from_address, own_mirror, names)]
     mirror = partial(from_address, MIRROR, names)
@@ -73,6 +76,7 @@ def _pyodide_sources(names: list[str]) -> list[Source]:
 
 
 def _numpy_sources() -> list[Source]:
+    """List the places from which a NumPy can be fetched, in the order to try them."""
     target = ["--platform", PLATFORM, "--python-version", PYTHON, "--only-binary=:all:", "--no-deps", "--retries=1"]
     pip = partial(by_pip, [*target, f"numpy=={NUMPY}"], WHEEL)
     if own_mirror := os.environ.get("PRECESS_MIRROR"):
@@ -81,26 +85,26 @@ def _numpy_sources() -> list[Source]:
 
 
 def _fetched(what: str, sources: list[Source]) -> Files:
-    """The files of the first source that gives them with the right hashes."""
+    """Return the files of the first source that gives them with the right hashes."""
     failures = []
     for source in sources:
         try:
             files = source()
-            if spoilt := files.keys() - _sound(files).keys():
+            if spoilt := files.keys() - _verified(files).keys():
                 raise Unavailable(f"{min(spoilt)} came with the wrong hash")
         except Unavailable as failure:
             failures.append(failure)
         else:
             return files
     causes = "; ".join(dict.fromkeys(map(str, failures)))
-    fixes = dict.fromkeys(failure.fix for failure in failures if failure.fix != CHECK_NETWORK) or [CHECK_NETWORK]
+    fixes = dict.fromkeys(failure.fix for failure in failures if failure.fix) or [CHECK_NETWORK]
     raise ValueError(
         f"cannot fetch {what}, which a published page needs ({causes}). {' '.join(fixes)} Or publish once on another "
         f"computer, copy its {cache().name} folder here, and give that as `publish --runtime DIR`"
     )
 
 
-def _keep(files: Files) -> None:
+def _store_in_cache(files: Files) -> None:
     try:
         cache().mkdir(parents=True, exist_ok=True)
         for name, data in files.items():
@@ -110,7 +114,8 @@ def _keep(files: Files) -> None:
         doubt(f"the runtime cannot be kept in {cache()}; set PRECESS_CACHE to a folder that you can write to")
 
 
-def _given(folder: Path) -> Files:
+def _from_given_folder(folder: Path) -> Files:
+    """Read the whole runtime from the folder that `--runtime` names, or refuse the folder."""
     if not folder.is_dir():
         raise ValueError(f"--runtime {folder} is not a folder; give a copy of another computer's {cache()}")
     given = _in_folder(folder)
@@ -126,18 +131,18 @@ def _given(folder: Path) -> Files:
 
 
 def runtime(folder: Path | None, say: Callable[[str], None]) -> Files:
-    """Its files by name: from the folder if one is given, and else from the cache or the network."""
+    """Return the runtime's files: from the folder if one is given, and otherwise from the cache or the network."""
     files = _in_folder(cache())
     if folder:
-        given = _given(folder)
+        given = _from_given_folder(folder)
         if new := {name: data for name, data in given.items() if name not in files}:
-            _keep(new)  # so that the page's Publish button works too
+            _store_in_cache(new)  # The page's Publish button will then work too.
         return given
 
     def fetch(what: str, sources: list[Source]) -> None:
         say(f"Fetching {what} for the page, once…")
         fetched = _fetched(what, sources)
-        _keep(fetched)
+        _store_in_cache(fetched)
         files.update(fetched)
 
     if missing := _missing_pyodide(files):

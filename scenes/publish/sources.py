@@ -1,4 +1,4 @@
-"""The ways to download a file: by npm, by pip, or from a web address. Each failure says its cause, and its fix."""
+"""Downloads files by npm, by pip, or from a web address. Each failure says its cause and how to fix it."""
 
 import io
 import ssl
@@ -14,9 +14,9 @@ from urllib.request import urlopen
 
 from scenes.publish.archives import Files
 
-PATIENCE = 600  # s for a program that fetches
-MAX_BYTES = 20_000_000  # of one file
-UNKNOWN_ISSUER = {2, 18, 19, 20, 21}  # OpenSSL's codes for a certificate that no known authority has signed
+TIMEOUT = 600  # Another program is given this many seconds to finish.
+MAX_BYTES = 20_000_000  # No more than this is read of one file.
+UNKNOWN_ISSUER = {2, 18, 19, 20, 21}  # These are OpenSSL's codes for a certificate that no known authority has signed.
 
 CHECK_NETWORK = "Check the network and try again."
 INSTALL_PIP = "Give this Python its pip with `{python} -m ensurepip`, and try again."
@@ -28,9 +28,9 @@ INSTALL_CERTIFICATES = (
 
 
 class Unavailable(Exception):
-    """A source has failed. `fix` is a sentence that tells the user what to do about it."""
+    """A source has failed. `fix` is a sentence that tells the user what to do, if the cause is not just the network."""
 
-    def __init__(self, cause: str, fix: str = CHECK_NETWORK) -> None:
+    def __init__(self, cause: str, fix: str | None = None) -> None:
         super().__init__(cause)
         self.fix = fix
 
@@ -40,10 +40,10 @@ def _file_left_by(program: str, command: list[str]) -> bytes:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         try:
             done = subprocess.run(
-                command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=PATIENCE
+                command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=TIMEOUT
             )
         except subprocess.TimeoutExpired:
-            raise Unavailable(f"{program} did not finish in {PATIENCE} s") from None
+            raise Unavailable(f"{program} did not finish in {TIMEOUT} s") from None
         except OSError as error:
             raise Unavailable(f"{program} cannot be run: {error.strerror}") from None
         left = [path for path in Path(folder).iterdir() if path.is_file()]
@@ -52,11 +52,13 @@ def _file_left_by(program: str, command: list[str]) -> bytes:
     if "CERTIFICATE_VERIFY_FAILED" in done.stdout + done.stderr:
         raise Unavailable(f"{program} could not check its server's certificate", INSTALL_CERTIFICATES)
     said = next((line for line in done.stderr.splitlines() if "error" in line.lower()), done.stderr)
-    raise Unavailable(f"{program} failed: {' '.join(said.split())[:160] or 'it gave no reason'}")
+    if not said.strip():
+        raise Unavailable(f"{program} failed: it gave no reason")
+    raise Unavailable(f"{program} failed: {' '.join(said.split())[:160]}")
 
 
 def by_npm(npm: str, package: str, names: Sequence[str]) -> Files:
-    """These files of a package. `npm` is the program's path."""
+    """Fetch these files of an npm package. `npm` is the path of that program."""
     packed = _file_left_by("npm", [npm, "pack", package, "--fetch-retries=0"])
     try:
         with tarfile.open(fileobj=io.BytesIO(packed)) as archive:
@@ -67,14 +69,14 @@ def by_npm(npm: str, package: str, names: Sequence[str]) -> Files:
 
 
 def by_pip(arguments: Sequence[str], name: str) -> Files:
-    """The wheel that `pip download` gives for these arguments, under this name."""
+    """Fetch the wheel that `pip download` gives for these arguments, and return it under this name."""
     if not find_spec("pip"):
         raise Unavailable("this Python has no pip", INSTALL_PIP.format(python=sys.executable))
     return {name: _file_left_by("pip", [sys.executable, "-m", "pip", "download", *arguments])}
 
 
 def from_address(folder: str, names: Sequence[str]) -> Files:
-    """These files of a folder on the web."""
+    """Fetch these files from a folder on the web."""
     files = {}
     for name in names:
         try:

@@ -1,1 +1,1 @@
-"""The state that all tabs share. It knows nothing of pages."""
+"""Holds the state that all browser tabs share. It knows nothing of how a page shows that state."""

@@ -1,4 +1,4 @@
-"""The files that a page can save, each as pieces of text that take a moment at most."""
+"""Makes the files that a page can save. Each comes in pieces, so that making it never holds up a frame."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -14,27 +14,32 @@ from scenes.session.teaching.lesson import Teacher
 
 
 class Download(NamedTuple):
+    """A file for the browser to save."""
+
     name: str
     media_type: str
     pieces: Iterator[Piece]
 
 
 def toml(name: str, text: str) -> Download:
+    """Offer a scenario's text as a file."""
     return Download(f"{name}.toml", "application/toml", iter([Piece(1.0, text)]))
 
 
 def data(experiment: Experiment, european: bool) -> Download:
-    """The run so far, computed afresh so that the scene goes on."""
+    """Offer the run so far as CSV. It is computed afresh, so that the motion on the screen can go on."""
     output = export.so_far(experiment.system, experiment.playback.furthest)._replace(european=european)
     return Download(f"{experiment.name}.csv", "text/csv", export.csv_stream(experiment.system, output, 0.005, 100))
 
 
 def page(experiment: Experiment, teacher: Teacher, publish: Callable[[Sequence[Item]], str]) -> Job[Download]:
-    """The present lesson, or else the present set-up, published."""
-    lesson, name = teacher.lesson, experiment.name + "-lesson" * bool(teacher.lesson)
+    """Start to publish the lesson that is being taught, or else the present set-up."""
     found = teacher.visit.origin.scenario
-    if not lesson:
-        found = Scenario(experiment.setup, "" if found.steps else found.title)
+    if teacher.lesson:
+        name = f"{experiment.name}-lesson"
+    else:
+        name = experiment.name
+        found = Scenario(experiment.setup, title="" if found.steps else found.title)
 
     def work() -> Download:
         item = items.of_scenario(found, name)

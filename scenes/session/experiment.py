@@ -1,4 +1,4 @@
-"""What is running: one system's motion on its clock, how it is viewed, and what it is compared with."""
+"""Holds what is running: one system's motion on its clock, how it is viewed, and what it is compared with."""
 
 import math
 import time
@@ -23,10 +23,13 @@ from scenes.session.studies import Studies
 from scenes.systems.catalogue import is_ours, scene_of
 
 SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
-MEASURE_EVERY = 0.7  # s
+MEASURE_EVERY = 0.7  # The motion is measured at most this often, in seconds of wall time.
+LEFT, RIGHT = 0, 1  # These are the graph panes.
 
 
 class Kept(NamedTuple):
+    """A run that stays on the screen as a ghost, up to the time `t`, to be compared with the present one."""
+
     motion: Motion
     t: float
 
@@ -39,23 +42,26 @@ def _presets(kind: type[System]) -> dict[str, System]:
 def _needs_restart(old: ViewSettings, new: ViewSettings) -> bool:
     """Tell whether a change of view starts or changes a twin or a cloud, which must set off with the motion."""
     for name, setting in ViewSettings.settings().items():
-        if setting.layer in new.layers and (
-            setting.layer not in old.layers or getattr(old, name) != getattr(new, name)
-        ):
+        if setting.layer not in new.layers:
+            continue
+        if setting.layer not in old.layers or getattr(old, name) != getattr(new, name):
             return True
     return False
 
 
 class Experiment:
+    """The system that is shown, with every action that changes the system, its view or its clock."""
+
     def __init__(self, setup: Setup) -> None:
-        self.setups: dict[type[System], Setup] = {}  # each system as it was left
+        self.setups: dict[type[System], Setup] = {}  # Each system comes back as it was left.
         self.kind = type(setup.system)
-        self.typed: type[Typed] | None = None  # the latest typed system
+        self.typed: type[Typed] | None = None  # This is the typed system that was shown last.
         self.playback = Playback()
         self.kept: Kept | None = None
         self._studies = Studies()
-        self.failure = ""  # why a frame has failed; nothing is drawn until a restart
-        self._displaced: dict[tuple[type[System], int], str] = {}  # by pane, the plot that made way for a comparison
+        self.failure = ""  # This says why a frame has failed. Nothing is then drawn until a restart.
+        # For each system and pane, this is the plot that made way for a comparison.
+        self._displaced: dict[tuple[type[System], int], str] = {}
         self._measured_at = -math.inf
         self.start(setup)
 
@@ -81,15 +87,17 @@ class Experiment:
 
     @property
     def preset(self) -> str | None:
+        """The name of the preset that the system equals, if there is one."""
         return next((name for name, system in _presets(self.scene.kind).items() if system == self.system), None)
 
     @property
     def comparable(self) -> Kept | None:
-        """The kept run, unless it plays at another pace: it could never be computed as far as a planet's."""
+        """The kept run, unless it plays at another pace. A fast motion could never be computed for a planet's year."""
         return self.kept if self.kept and self.kept.motion.pace == self.motion.pace else None
 
     @property
     def studies(self) -> Studies:
+        """The long computations that the present view asks for."""
         kept = self.comparable
         self._studies.choose(self.scene, self.setup, self.motion, kept and kept.motion)
         return self._studies
@@ -101,7 +109,9 @@ class Experiment:
         self.resume(setup, Motion(scene_of(type(setup.system)), *setup))
 
     def resume(self, setup: Setup, motion: Motion) -> None:
-        if (kind := type(setup.system)) is not self.kind:
+        """Show a set-up from t = 0, with a motion that has been made for it already."""
+        kind = type(setup.system)
+        if kind is not self.kind:
             self.kind, self.kept = kind, None
         if issubclass(kind, Typed) and kind is not self.typed:
             self.typed, self._displaced = kind, {}
@@ -114,30 +124,35 @@ class Experiment:
         self.start(self.setup)
 
     def use(self, system: System) -> None:
+        """Restart with another system of the same kind, in the same view."""
         self.start(Setup(system, self.view))
 
     def change(self, values: Mapping[str, Any]) -> None:
+        """Restart with these values of the parameters."""
         self.use(self.system.changed(**values))
 
     def drag(self, eye: Array, ray: Array, grip: int) -> None:
-        now, drawing = (
-            moment(self.system, self.motion.sample(self.playback.t)),
-            self.motion.drawing.viewed(self.view.layers),
-        )
+        """Restart with a grip of the drawing moved onto the pointer's line of sight, from `eye` along `ray`."""
+        now = moment(self.system, self.motion.sample(self.playback.t))
+        drawing = self.motion.drawing.viewed(self.view.layers)
         if grip in range(len(drawing.grips(now))):
             self.change(drawing.dragged(now, eye, ray, grip))
 
     def set_off(self, values: Mapping[str, Any]) -> None:
+        """Restart with these values, and run even if the motion was paused."""
         self.change(values)
         self.playback.run(True)
 
     def switch(self, kind: type[System]) -> None:
+        """Show another system, as it was left."""
         self.start(self.setups.get(kind) or scene_of(kind).opening())
 
     def next_preset(self, direction: int) -> None:
+        """Go to the next preset (1) or the one before (−1). From values that are no preset, go to the first."""
         names, present = list(self.system.presets), self.preset
         if names:
-            self.use(self.system.preset(names[(names.index(present) + direction) % len(names) if present else 0]))
+            index = (names.index(present) + direction) % len(names) if present else 0
+            self.use(self.system.preset(names[index]))
 
     # The view
 
@@ -152,41 +167,51 @@ class Experiment:
             self.motion.twin = None
         if new.speed != old.speed:
             self.playback.run(self.playback.running)
-        if new.trail and new.trail != old.trail and (longest := self.motion.trail_span(new.trail)) < new.trail:
-            doubt(f"This motion is so fast that its trail can be only {longest:.3g} s long.")
+        if new.trail and new.trail != old.trail:
+            longest = self.motion.trail_span(new.trail)
+            if longest < new.trail:
+                doubt(f"This motion is so fast that its trail can be only {longest:.3g} s long.")
 
     def show_layer(self, name: str, on: bool) -> None:
+        """Switch a layer on or off, together with the plot that goes with it."""
         layers = self.view.layers | {name} if on else self.view.layers - {name}
         left, right = self.view.plots
-        if name in (TWIN, LYAPUNOV) and on:  # the exponent is drawn over the twin's plot
+        if name in (TWIN, LYAPUNOV) and on:  # The exponent is drawn over the twin's plot.
             layers |= {TWIN}
             if SEPARATION not in (left, right):
-                self._displaced[self.kind, 1], right = right, SEPARATION
+                self._displaced[self.kind, RIGHT] = right
+                right = SEPARATION
         elif name == TWIN and right == SEPARATION:
-            right = self._back(1)
+            right = self._plot_to_restore(RIGHT)
         self.look(layers=layers, plots=(left, right))
         if name == FILL and on:
             self.show_large(SECTION, True)
 
     def is_showing(self, plot: str) -> bool:
-        return plot in self.view.plots[: self.view.panes]
+        return plot in self.view.shown_plots
 
     def show_large(self, plot: str, on: bool) -> None:
         """Put a section or a diagram in the large graph, or bring back what was there."""
         left, right = self.view.plots
         if on and not self.is_showing(plot):
             if not self.scene.plots[left].dots:
-                self._displaced[self.kind, 0] = left
-            self.look(plots=(plot, self._back(1) if right == plot else right), layout="graph", derivation="")
+                self._displaced[self.kind, LEFT] = left
+            self.look(
+                plots=(plot, self._plot_to_restore(RIGHT) if right == plot else right), layout="graph", derivation=""
+            )
         elif not on:
-            plots = tuple(self._back(pane) if name == plot else name for pane, name in enumerate((left, right)))
+            plots = tuple(
+                self._plot_to_restore(pane) if name == plot else name for pane, name in enumerate((left, right))
+            )
             self.look(plots=plots, layout=ViewSettings.layout)
 
-    def _back(self, pane: int) -> str:
+    def _plot_to_restore(self, pane: int) -> str:
+        """Return the plot that a comparison displaced from this pane, or else the one that the scene opens with."""
         name = self._displaced.get((self.kind, pane), "")
         return name if name and not self.scene.plots[name].dots else self.scene.opening().view.plots[pane]
 
     def cancel_work(self) -> None:
+        """Cancel every study that is showing its progress."""
         for study in self.studies.shown:
             if study.is_slow and study is self.studies.cloud:
                 self.show_layer(CLOUD, False)
@@ -194,7 +219,8 @@ class Experiment:
                 study.cancel()
 
     def show_readout(self, name: str, on: bool) -> None:
-        chosen = set(self.scene.shown_readouts(self.setup)) - {name} | ({name} if on else set())
+        shown = set(self.scene.shown_readouts(self.setup))
+        chosen = shown | {name} if on else shown - {name}
         self.look(readouts=tuple(key for key in self.scene.readouts if key in chosen))
 
     def next_layout(self) -> None:
@@ -202,34 +228,42 @@ class Experiment:
         self.look(layout=names[(names.index(self.view.layout) + 1) % len(names)], derivation="")
 
     def toggle_derivation(self) -> None:
+        """Show the derivation from its first step, or hide it."""
         if not self.scene.derivation:
             doubt("Only a typed system has a derivation to show. The manual has this one's.")
-        self.look(derivation="" if self.view.derivation else next(iter(self.scene.derivation), ""))
+        first_step = next(iter(self.scene.derivation), "")
+        self.look(derivation="" if self.view.derivation else first_step)
 
     def next_in_derivation(self, direction: int) -> None:
+        """Show one step more of the derivation (1), or one less (−1)."""
         if self.view.derivation:
             steps = list(self.scene.derivation)
-            self.look(derivation=steps[min(max(steps.index(self.view.derivation) + direction, 0), len(steps) - 1)])
+            index = steps.index(self.view.derivation) + direction
+            self.look(derivation=steps[min(max(index, 0), len(steps) - 1)])
 
     def choose_twin(self, start: str) -> None:
-        """The offset stays as small beside the new initial condition as it was beside the old."""
+        """Make the twin differ in another initial condition, by an offset that is relatively as small as before."""
         ratio = reach(self.scene.kind, start) / reach(self.scene.kind, self.view.twin)
         self.look(twin=start, twin_offset=self.view.twin_offset * ratio)
 
     def next_speed(self, direction: int) -> None:
+        """Go to the next of the usual speeds, faster (1) or slower (−1)."""
         beyond = [speed for speed in SPEEDS[::direction] if (speed - self.view.speed) * direction > 0]
         self.look(speed=float(beyond[0]) if beyond else self.view.speed)
 
     def keep(self, system: System | None = None) -> None:
-        """Leave this run as a ghost, or else a trail's length of another system's."""
+        """Keep the run so far as a ghost. Given another system, keep one trail's length of that instead."""
         ghost = Motion(self.scene, system or self.system)
+        length = 0.0
         if not system:
-            ghost.trajectory = self.motion.trajectory  # it has been computed already
-        self.kept = Kept(ghost, (0 if system else self.playback.t) or ghost.trail_span(self.view.trail))
+            ghost.trajectory = self.motion.trajectory  # It has been computed already.
+            length = self.playback.t
+        self.kept = Kept(ghost, length or ghost.trail_span(self.view.trail))
 
     # The clock
 
     def toggle(self) -> None:
+        """Run or pause."""
         self.playback.run(not self.playback.running and not self.failure)
 
     def step(self, direction: int) -> None:
@@ -237,7 +271,7 @@ class Experiment:
             self.playback.step(direction, self.view.speed)
 
     def advance(self, now: float, pause: float | None = None) -> Stopped | None:
-        """Bring the run up to this wall time (s). If that is where the motion ends, it pauses and says why."""
+        """Bring the run up to this wall time, in seconds. If the motion ends there, pause and return the reason."""
         if self.failure:
             return None
         self.playback.advance(now, self.view.speed, self._prepare, pause)
@@ -250,12 +284,15 @@ class Experiment:
         return stop
 
     def _prepare(self, start: float, end: float, deadline: float) -> float:
-        """The clock waits for a cloud, and the two take turns."""
-        if not (cloud := self.studies.cloud):
+        """Compute the motion for a frame. The clock waits for a cloud, which gets three quarters of the time."""
+        cloud = self.studies.cloud
+        if not cloud:
             return self.motion.prepare(start, end, deadline)
-        reached = self.motion.prepare(start, end, (3 * time.perf_counter() + deadline) / 4)
+        after_a_quarter = (3 * time.perf_counter() + deadline) / 4
+        reached = self.motion.prepare(start, end, after_a_quarter)
         return cloud.prepare(reached, deadline)
 
     def fail(self, reason: str) -> None:
+        """Pause after an error, and draw nothing more until a restart."""
         self.playback.run(False)
         self.playback.goal, self.failure = None, reason

@@ -1,4 +1,4 @@
-"""The menu of a published page: what the lecturer chose, and then any files that the student has opened."""
+"""Keeps the menu of a published page: the items that the lecturer chose, and then the files that the student opens."""
 
 import re
 from collections.abc import Iterable
@@ -11,55 +11,65 @@ from scenes.files.scenarios.scenario import Scenario
 from scenes.session.teaching.lesson import Visit
 
 
-def _unique(text: str, taken: list[str], form: str) -> str:
-    return next(new for n in count(1) if (new := form.format(text, n) if n > 1 else text) not in taken)
+def _unique(text: str, taken: list[str], numbered: str) -> str:
+    """Return the text if it is not taken, or else with the first number that is free, in the format `numbered`."""
+    if text not in taken:
+        return text
+    candidates = (numbered.format(text, number) for number in count(2))
+    return next(candidate for candidate in candidates if candidate not in taken)
 
 
 class Handout:
+    """The set-ups and lessons on a published page, each of which is read when it is first shown."""
+
     def __init__(self, items: Iterable[Item]) -> None:
         self.items: list[Item] = []
-        self.opened: list[Item] = []  # those that are the student's own, and so are in no other copy of the page
-        self._read: dict[Item, Scenario] = {}
-        self.as_left: dict[Item, Visit] = {}  # each that has been shown
+        self.opened: list[Item] = []  # These items are the student's own, so no other copy of the page has them.
+        self._scenarios: dict[Item, Scenario] = {}
+        self.as_left: dict[Item, Visit] = {}  # Each item that has been shown comes back as it was left.
         for item in items:
             self.add(item)
 
     def add(self, item: Item) -> Item:
-        """Under a name and a title that no other in its menus has."""
+        """Add an item, under a name that no other has, and a title that no other in the same menu has."""
         name = re.sub(r"[\W_]+", "-", item.name.lower()).strip("-")[:40] or "item"
         name = _unique(name, [other.name for other in self.items], "{}-{}")
-        beside = [
+        in_same_menu = [
             other for other in self.items if (item.listed and other.listed) or (item.is_lesson and other.is_lesson)
         ]
-        title = _unique(item.title, [other.title for other in beside], "{} ({})")
+        title = _unique(item.title, [other.title for other in in_same_menu], "{} ({})")
         self.items.append(item._replace(name=name, title=title))
         return self.items[-1]
 
     def scenario(self, item: Item) -> Scenario:
-        if item not in self._read:
-            with collected():  # the lecturer has been told of any doubts
-                self._read[item] = scenario.loads(item.text, item.title)
-        return self._read[item]
+        """Return an item's scenario, which is the same object every time."""
+        if item not in self._scenarios:
+            with collected():  # The lecturer saw any warnings when the page was published.
+                self._scenarios[item] = scenario.loads(item.text, item.title)
+        return self._scenarios[item]
 
     def read_own(self, data: bytes | str, name: str) -> Scenario:
-        """A student's own file. If it is in the menu already, that reading of it is returned."""
+        """Read a student's own file. If it is in the menu already, return the scenario that the menu has."""
         found = scenario.loads(data, name)
-        return next((self._read[item] for item in self.opened if item.text == found.text), found)
+        return next((self._scenarios[item] for item in self.opened if item.text == found.text), found)
 
     def adopt(self, found: Scenario, name: str) -> Scenario:
-        """Put a student's own file in the menu."""
+        """Put a student's own file in the menu, unless it is there already."""
         if not any(item.text == found.text for item in self.opened):
             title = title_of(found) if found.title else name
             item = self.add(Item(name, title, found.text, bool(found.steps), has_title=True))
             self.opened.append(item)
-            self._read[item] = found
+            self._scenarios[item] = found
         return found
 
     def open(self, data: bytes, name: str) -> Scenario:
+        """Read a student's own file and put it in the menu."""
         return self.adopt(self.read_own(data, name), name)
 
     def item_of(self, visit: Visit) -> Item:
-        return next(item for item, found in self._read.items() if found is visit.origin.scenario)
+        """Return the item that a visit shows."""
+        return next(item for item, found in self._scenarios.items() if found is visit.origin.scenario)
 
     def note(self, visit: Visit) -> None:
+        """Remember the user's changes to the item that is shown."""
         self.as_left[self.item_of(visit)] = visit

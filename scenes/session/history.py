@@ -1,4 +1,4 @@
-"""Undo: back to the run as it stood just before something restarted it."""
+"""Undo, which goes back to the run as it stood just before something restarted it."""
 
 from collections import deque
 from collections.abc import Hashable
@@ -11,10 +11,12 @@ from scenes.session.experiment import Experiment, Kept
 from scenes.session.origin import Origin
 from scenes.session.teaching.lesson import Lesson, Teacher
 
-DEPTH = 20
+MAX_RESTARTS = 20  # This many can be undone.
 
 
-class Moment(NamedTuple):
+class Snapshot(NamedTuple):
+    """Everything that Undo can put back."""
+
     setup: Setup
     motion: Motion
     t: float
@@ -26,61 +28,79 @@ class Moment(NamedTuple):
 
 
 class Restart(NamedTuple):
-    before: Moment
-    view_changes: frozenset[str]  # the view's settings that it changed
-    changed_kept: bool
+    """An action that restarted the motion."""
+
+    before: Snapshot
+    changed_settings: frozenset[str]  # It also changed these settings of the view.
+    changed_kept: bool  # It also changed the kept run.
+
+
+def _undone_view(restart: Restart, present: ViewSettings) -> ViewSettings:
+    """Return the view from before a restart, but with the present value of each setting that has no part in the run."""
+    unaffected = {}
+    for name, setting in ViewSettings.settings().items():
+        if not (setting.undone_with_run or setting.layer or name in restart.changed_settings):
+            unaffected[name] = getattr(present, name)
+    return replace(restart.before.setup.view, **unaffected)
 
 
 class History:
+    """The restarts that can be undone. It is true if there are any."""
+
     def __init__(self, experiment: Experiment, teacher: Teacher) -> None:
         self._experiment, self._teacher = experiment, teacher
-        self._restarts: deque[Restart] = deque(maxlen=DEPTH)
-        self._gesture: Hashable = None
+        self._restarts: deque[Restart] = deque(maxlen=MAX_RESTARTS)
+        self._gesture: Hashable = None  # This identifies the drag that caused the last restart, while it lasts.
 
     def __bool__(self) -> bool:
         return bool(self._restarts)
 
-    def now(self) -> Moment:
+    def now(self) -> Snapshot:
+        """Take a snapshot, to be given to `record` after an action."""
         experiment, playback = self._experiment, self._experiment.playback
-        clock = playback.t, playback.furthest, playback.running
         origin, setup, lesson = self._teacher.visit
-        return Moment(setup, experiment.motion, *clock, experiment.kept, lesson, origin)
+        return Snapshot(
+            setup, experiment.motion, playback.t, playback.furthest, playback.running, experiment.kept, lesson, origin
+        )
 
-    def record(self, before: Moment, gesture: Hashable) -> None:
-        """Call after any action. The many restarts of one gesture, such as dragging a slider, are undone together."""
+    def record(self, before: Snapshot, gesture: Hashable) -> None:
+        """Note an action if it restarted the motion. The many restarts of one gesture are undone together."""
         after = self.now()
         if after.motion is before.motion:
             return
         if gesture is None or gesture != self._gesture:
-            changes = frozenset(before.setup.view.differences(after.setup.view))
-            self._restarts.append(Restart(before, changes, after.kept is not before.kept))
+            changed_settings = frozenset(before.setup.view.differences(after.setup.view))
+            self._restarts.append(Restart(before, changed_settings, changed_kept=after.kept is not before.kept))
             for motion in filter(None, (before.motion, before.motion.twin)):
-                motion.trajectory.forget()
+                motion.trajectory.forget()  # Its steps take memory, and can be computed again exactly.
         self._gesture = gesture
 
     def end_gesture(self) -> None:
+        """Note that a slider or a grip has been let go, so that the next restart is undone separately."""
         self._gesture = None
 
     def clear(self) -> None:
         self._restarts.clear()
 
     def undo(self) -> None:
-        """What has been done since that restarts nothing, such as turning the view or keeping a run, stays done."""
+        """Undo the last restart. Later changes that restart nothing, such as turning the view, stay as they are."""
         if not self._restarts:
             return
-        experiment, (moment, view_changes, changed_kept) = self._experiment, self._restarts.pop()
-        (system, view), kept = moment.setup, moment.kept
-        returns_to_lesson = moment.lesson and not self._teacher.lesson  # leaving it has put back another view
+        experiment, teacher = self._experiment, self._teacher
+        restart = self._restarts.pop()
+        before = restart.before
+        system, view = before.setup
+        kept = before.kept
+        returns_to_lesson = before.lesson and not teacher.lesson  # Leaving the lesson has put back another view.
         if type(system) is experiment.kind and not returns_to_lesson:
-            declared = ViewSettings.settings().items()
-            stays = {
-                name for name, setting in declared if not (setting.undone_with_run or setting.layer)
-            } - view_changes
-            view = replace(view, **{name: getattr(experiment.view, name) for name in stays})
-            kept = kept if changed_kept else experiment.kept
-        experiment.resume(Setup(system, view), moment.motion)
-        experiment.kept, self._teacher.lesson, self._gesture = kept, moment.lesson, None
-        if not moment.lesson:
-            self._teacher.origins[experiment.kind] = moment.origin
-        experiment.playback.t, experiment.playback.furthest = moment.t, moment.furthest
-        experiment.playback.run(moment.running)
+            view = _undone_view(restart, experiment.view)
+            if not restart.changed_kept:
+                kept = experiment.kept
+        experiment.resume(Setup(system, view), before.motion)
+        experiment.kept = kept
+        teacher.lesson = before.lesson
+        if not before.lesson:
+            teacher.origins[experiment.kind] = before.origin
+        experiment.playback.t, experiment.playback.furthest = before.t, before.furthest
+        experiment.playback.run(before.running)
+        self.end_gesture()

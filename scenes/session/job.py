@@ -1,4 +1,4 @@
-"""Work that is done beside the frames, so that it never holds them up."""
+"""Does work on another thread, so that it never holds up a frame."""
 
 import sys
 import threading
@@ -8,17 +8,18 @@ from typing import Generic, TypeVar
 from physics.model.doubts import Doubt, collected, doubt
 
 T = TypeVar("T")
-HAS_THREADS = sys.platform != "emscripten"  # a published page has none
+HAS_THREADS = sys.platform != "emscripten"  # A published page has no threads.
 
 
 class Job(Generic[T]):
-    """The work must be bounded, and must change nothing that is shared: to cancel it is to forget it."""
+    """One piece of work. A job is cancelled by forgetting it, so it must end by itself and change nothing shared."""
 
     def __init__(self, work: Callable[[], T]) -> None:
         self._doubts: list[Doubt] = []
         self._error: Exception | None = None
-        self._work, self._thread = work, threading.Thread(target=self._run, daemon=True)
-        self._asked = False
+        self._work = work
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._was_polled = False
         if HAS_THREADS:
             self._thread.start()
 
@@ -31,14 +32,19 @@ class Job(Generic[T]):
 
     @property
     def done(self) -> bool:
-        """With no threads, `result` does the work. One frame goes out first, to say that it is being done."""
+        """Whether it is time to call `result`.
+
+        Without threads, `result` does the work itself. A job is then done when it is polled for the second time, so
+        that one frame can first tell the user to wait.
+        """
         if HAS_THREADS:
             return not self._thread.is_alive()
-        was_asked, self._asked = self._asked, True
-        return was_asked
+        was_polled = self._was_polled
+        self._was_polled = True
+        return was_polled
 
     def result(self) -> T:
-        """What the work returned, with its doubts; or else its error is raised."""
+        """Return what the work returned and repeat its warnings, or else raise its error."""
         if HAS_THREADS:
             self._thread.join()
         else:

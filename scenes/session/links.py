@@ -1,9 +1,9 @@
-"""A published page's state as the fragment of an address, and back.
+"""Writes a published page's state as the fragment of an address, and reads it back.
 
     step=3&stage=running&set.spin=92.5&view.speed=0.5&kept=4&kept.spin=300&time=1.25&edition=5c1e07a2&open=top-lesson
 
-It names an item, and then only what differs from that. The item comes last, so that a link that is cut short is known.
-The edition ties those differences to the set-up that was published.
+A link names an item, and otherwise gives only what differs from that item. The item comes last, so that a link that is
+cut short can be recognised. The edition is a checksum that ties the differences to the set-up that was published.
 """
 
 import base64
@@ -31,18 +31,19 @@ from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
 from scenes.session.handout import Handout
 from scenes.session.origin import Origin
-from scenes.session.teaching.lesson import QUESTION, Lesson, Teacher, Visit
+from scenes.session.teaching.lesson import ANSWER, QUESTION, Lesson, Teacher, Visit
 from scenes.systems.catalogue import scene_of
 
-STAGES = "question", "running", "answer"
+STAGES = "question", "running", "answer"  # A link calls the phases of a step by these names.
 KEYS = "open", "file", "system", "step", "stage", "time", "kept", "edition"
-SHARED = "Shared set-up"
+SHARED = "Shared set-up"  # Messages and the menu call a file that came in a link by this name.
 MAX_FIELDS = 200
 TIME = Parameter("Time", "s", low=0)
 
 
 @lru_cache(maxsize=1)
 def _packed(text: str) -> str:
+    """Compress a file's text into characters that an address can hold."""
     return base64.urlsafe_b64encode(zlib.compress(text.encode())).decode().rstrip("=")
 
 
@@ -58,37 +59,40 @@ def _unpacked(packed: str) -> str:
     return data.decode(errors="replace")
 
 
-def _text(value: Any) -> str:
+def _field_text(value: Any) -> str:
+    """Write a value as briefly as a link can give it."""
     return ",".join(value) if isinstance(value, list) else str(value).removesuffix(".0")
 
 
 def _with_short_camera(setup: Setup) -> Setup:
-    """Three decimals are enough for a camera. They are cut off, since rounding could pass a limit."""
+    """Shorten the camera's numbers to three decimals. They are cut off, since rounding could pass a limit."""
     camera = Camera(*(math.trunc(round(1000 * value, 6)) / 1000 for value in setup.view.camera))
     return Setup(setup.system, replace(setup.view, camera=camera))
 
 
 def _edition(base: Setup) -> str:
-    """A checksum of the set-up from which a link's differences are counted."""
+    """Return a checksum of the set-up from which a link's differences are counted."""
     system = base.system
     content = [system.source if isinstance(system, Typed) else system.name, parameter_table(system), view_table(base)]
     return f"{zlib.crc32(json.dumps(content, sort_keys=True).encode()):08x}"
 
 
 def _kept_fields(experiment: Experiment, base: System, lesson: Lesson | None) -> dict[str, Any]:
-    """The kept run's length (s) and values. A step may keep a run by itself, so a link must say if that was cleared."""
-    if not (kept := experiment.kept):
+    """Give the kept run's length in seconds, and its values. If a step keeps a run, say whether that was cleared."""
+    kept = experiment.kept
+    if not kept:
         return {"kept": "none"} if lesson and lesson.step.keep else {}
     values = differing(parameter_table(base), parameter_table(kept.motion.system))
     return {"kept": kept.t} | {f"kept.{name}": value for name, value in values.items()}
 
 
 def link(handout: Handout, experiment: Experiment, visit: Visit) -> str:
+    """Write the fragment that leads to what is shown now."""
     item, found, lesson = handout.item_of(visit), visit.origin.scenario, visit.lesson
     fields: dict[str, Any] = {}
     if lesson:
         fields, base = {"step": lesson.number + 1, "stage": STAGES[lesson.phase]}, lesson.setup
-    elif found.steps:  # the lesson has been left
+    elif found.steps:  # The lesson has been left.
         fields, base = {"system": experiment.name}, experiment.scene.opening()
     else:
         base = found.setup
@@ -97,14 +101,18 @@ def link(handout: Handout, experiment: Experiment, visit: Visit) -> str:
     fields |= {f"view.{name}": value for name, value in view.items()}
     fields |= _kept_fields(experiment, base.system, lesson)
     playback = experiment.playback
-    if not playback.running and (playback.wanted or not lesson or lesson.phase != QUESTION):
+    waits_at_question = lesson and lesson.phase == QUESTION and not playback.wanted
+    if not playback.running and not waits_at_question:
         fields["time"] = playback.wanted
-    fields |= {"file": _packed(item.text)} if item in handout.opened else {"edition": _edition(base), "open": item.name}
-    return urlencode({key: _text(value) for key, value in fields.items()}, safe=",")
+    if item in handout.opened:  # No other copy of the page has the student's own file, so the link carries it.
+        fields["file"] = _packed(item.text)
+    else:
+        fields |= {"edition": _edition(base), "open": item.name}
+    return urlencode({key: _field_text(value) for key, value in fields.items()}, safe=",")
 
 
 def _tables(fragment: str) -> dict[str, dict[str, str]]:
-    """The fields, by what comes before the dot in their keys."""
+    """Group a link's fields by what comes before the dot in their keys. Those without a dot are under ""."""
     if len(fragment) > 2 * MAX_BYTES or fragment.count("&") >= MAX_FIELDS:
         raise ValueError("it is too long to be a link to a set-up")
     if "://" in fragment.partition("=")[0]:
@@ -121,7 +129,7 @@ def _tables(fragment: str) -> dict[str, dict[str, str]]:
 
 
 def _item(handout: Handout, fields: dict[str, str]) -> Item | None:
-    """None if the link carries a file of its own."""
+    """Return the item that a link names, or None if the link carries a file of its own."""
     if ("file" in fields) == ("open" in fields):
         raise ValueError(f"it must end with one part like open={handout.items[0].name}; copy the whole of it")
     if "file" in fields:
@@ -135,17 +143,20 @@ def _item(handout: Handout, fields: dict[str, str]) -> Item | None:
 
 
 def _lesson(found: Scenario, fields: dict[str, str]) -> Lesson | None:
+    """Return the place in a lesson that a link names, or None if it is not in a lesson."""
     if not found.steps or "system" in fields:
         if fields.keys() & {"step", "stage"}:
             raise ValueError("it names a step, but no lesson; remove step and stage")
         return None
-    number = choose("step", fields.get("step", "1"), [str(n + 1) for n in range(len(found.steps))])
-    stages = STAGES if found.steps[int(number) - 1].has_reveal else STAGES[:-1]
-    return Lesson(found, int(number) - 1, STAGES.index(choose("stage", fields.get("stage", STAGES[0]), stages)))
+    numbers = [str(index + 1) for index in range(len(found.steps))]
+    index = numbers.index(choose("step", fields.get("step", "1"), numbers))
+    stages = STAGES if found.steps[index].has_reveal else STAGES[:ANSWER]
+    stage = choose("stage", fields.get("stage", STAGES[QUESTION]), stages)
+    return Lesson(found, index, phase=STAGES.index(stage))
 
 
 def _check_edition(fields: dict[str, str], base: Setup) -> None:
-    """A link that was written by hand has none, and applies to whatever was published."""
+    """Refuse a link to another edition of the page. One that was written by hand has none, and fits any."""
     if "edition" in fields and fields["edition"] != _edition(base):
         raise ValueError(
             "it comes from a page that was published with other settings, and would give other numbers here; "
@@ -154,6 +165,7 @@ def _check_edition(fields: dict[str, str], base: Setup) -> None:
 
 
 def _kept_run(tables: dict[str, dict[str, str]], base: System) -> Kept | None:
+    """Return the kept run that a link gives, if it gives one."""
     length, kind = tables[""].get("kept", "none"), type(base)
     if length == "none":
         if tables["kept"]:
@@ -182,7 +194,7 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
         setup.system.review(values, base.system.values)
         kept = _kept_run(tables, base.system)
         t = read_value("time", fields["time"], TIME) if "time" in fields else None
-        teacher.resume(Visit(Origin(found, lesson.number if lesson else 0), setup, lesson))  # it may yet be refused
+        teacher.resume(Visit(Origin(found, lesson.number if lesson else 0), setup, lesson))  # This may still refuse it.
     except ValueError as error:
         raise ValueError(f"This link cannot be opened: {error}") from None
     if not item:

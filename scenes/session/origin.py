@@ -1,4 +1,4 @@
-"""The file that a set-up came from, and what the user has changed since."""
+"""Knows the file that a set-up came from, and carries the user's changes over to a new version of that file."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -19,11 +19,13 @@ T = TypeVar("T")
 
 
 class Origin(NamedTuple):
+    """The file that a set-up came from."""
+
     scenario: Scenario
-    step: int = 0  # the last that was shown, if it is a lesson
+    step: int = 0  # In a lesson, this is the index of the step that was shown last.
 
     def written(self) -> Setup:
-        """The set-up that the text alone gives, without the command's `--set` and `--preset`."""
+        """Return the set-up that the text alone gives, without the command's `--set` and `--preset`."""
         found = self.scenario
         if found.steps:
             return found.steps[self.step].setup
@@ -33,7 +35,7 @@ class Origin(NamedTuple):
 def _with_those_allowed(
     start: T, entries: Mapping[str, Any], change: Callable[[T, dict[str, Any]], T]
 ) -> tuple[T, list[str]]:
-    """Apply the entries together, or else each that is accepted by itself. Also returns the keys of the others."""
+    """Apply the entries together, or else each that is accepted by itself. Also return the keys of those refused."""
     refused = []
     with collected():  # Any doubts were raised when the user gave these values.
         with suppress(ValueError):
@@ -47,6 +49,7 @@ def _with_those_allowed(
 
 
 def _carried_system(present: System, new: System, names: set[str]) -> System:
+    """Give the new system the present values of these parameters, where it still has them in the same unit."""
     known = new.parameters()
     values = {
         name: value
@@ -60,26 +63,33 @@ def _carried_system(present: System, new: System, names: set[str]) -> System:
 
 
 def _carried_view(present: ViewSettings, old: ViewSettings, new: Setup, entries: dict[str, Any]) -> ViewSettings:
-    """A setting that names something which the new system lacks is left out."""
+    """Apply the user's changes to the new view, leaving out any that name something which the new system lacks."""
     kind, scene = type(new.system), scene_of(type(new.system))
     entries = {key: value for key, value in entries.items() if key not in ("layers", *CAMERA_NUMBERS)}
-    if present.twin not in kind.starts():  # The offset is in the unit of that initial condition.
+    has_lost_twin = present.twin not in kind.starts()
+    if has_lost_twin:  # The offset is in the unit of that initial condition.
         entries.pop("twin_offset", None)
     view, _ = _with_those_allowed(new.view, entries, lambda view, some: view_settings(some, view, kind))
-    layers = (view.layers - (old.layers - present.layers)) | ((present.layers - old.layers) & scene.layers.keys())
-    if present.twin not in kind.starts():
-        layers -= {TWIN} - view.layers
+
+    # Layers are merged one by one, so that both the user and the text can switch some.
+    switched_off = old.layers - present.layers
+    switched_on = (present.layers - old.layers) & scene.layers.keys()
+    if has_lost_twin:
+        switched_on -= {TWIN}
+    layers = (view.layers - switched_off) | switched_on
     is_aimed_anew = view.camera not in (scene.camera, old.camera)
     return replace(view, layers=frozenset(layers), camera=view.camera if is_aimed_anew else present.camera)
 
 
 def carried(present: Setup, old: Setup, new: Setup, onto: Setup) -> Setup:
-    """The set-up `onto`, with each of the user's changes to a setting that the text did not change.
+    """Merge the user's changes into a new version of a file. Where both have changed a setting, the text wins.
 
-    `old` and `new` are what the text gave before and gives now. `onto` is `new`, with any values from the command.
+    `present` is on the screen. `old` and `new` are what the text gave before and gives now. The changes are applied to
+    `onto`, which is `new` with any values from the command.
     """
     by_user, by_text = changes_between(old, present), changes_between(old, new)
-    names = (by_user.parameters.keys() | changes_between(new, onto).parameters.keys()) - by_text.parameters.keys()
+    by_command = changes_between(new, onto)
+    names = (by_user.parameters.keys() | by_command.parameters.keys()) - by_text.parameters.keys()
     view = {key: value for key, value in by_user.view.items() if key not in by_text.view}
     for name, setting in ViewSettings.settings().items():
         if setting.reset_by in by_text.view:  # The user's value was in the unit of what the text has now changed.

@@ -1,28 +1,34 @@
-"""How the screen is arranged for the room. None of it is saved, and none of it restarts anything."""
+"""How the screen is arranged for the lecture room."""
 
 from dataclasses import dataclass
 
 
 @dataclass
 class Room:
+    """The choices that suit a room rather than a system. None of them is saved, and none restarts the motion."""
+
     theme: str = "dark"
     text_size: float = 1.0
-    bare: bool = False  # the controls are hidden
-    blank: bool = False  # the screen is dark, and the clock waits
-    panel: str = "main"
-    card: str = ""  # the formula at the top of the Theory tab, which a projector's window follows
-    cited: tuple[str, ...] = ()  # formulas to mark and bring into view
-    citations: int = 0  # how often that has been asked, since the same ones may be asked for again
+    bare: bool = False  # The controls are hidden.
+    blank: bool = False  # The screen is dark, and the clock waits.
+    panel: str = "main"  # This tab of the controls is open.
+    card: str = ""  # This formula is at the top of the Theory tab, and a projector's window follows it.
+    cited: tuple[str, ...] = ()  # These formulas are marked and scrolled into view.
+    citations: int = 0  # This counts the calls of `cite`, so that citing the same formulas again scrolls again.
     all_readouts: bool = False
-    all_formulas: bool = False  # though a lesson's step has chosen some
-    all_digits: bool = False  # on the Theory tab
+    all_formulas: bool = False  # Every formula is shown, even if a lesson's step has chosen some.
+    all_digits: bool = False  # The Theory tab shows its numbers in full.
 
     def show_panel(self, name: str) -> None:
+        """Open a tab of the controls."""
         if name != self.panel:
             self.panel, self.card, self.cited = name, "", ()
 
     def cite(self, names: tuple[str, ...]) -> None:
-        self.cited, self.citations = names, self.citations + 1
+        """Mark these formulas on the Theory tab, and scroll to them."""
+        self.cited = names
+        self.citations += 1
 
     def flip(self, switch: str) -> None:
+        """Switch the field of this name on or off."""
         setattr(self, switch, not getattr(self, switch))

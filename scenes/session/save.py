@@ -1,4 +1,4 @@
-"""The one Save. It writes the user's own text, where there is one, with the settings that are on the screen."""
+"""Saves the settings that are on the screen, writing them into the user's own text if there is one."""
 
 from collections.abc import Callable
 
@@ -13,7 +13,7 @@ from scenes.session.teaching.lesson import ANSWER, Visit
 
 
 def save(session: Session, deliver: Callable[[Download], bool]) -> None:
-    """Text that has been typed since the last Apply is applied first. `deliver` says whether it took the file."""
+    """Save, after applying any text that was typed since the last Apply. `deliver` says whether it took the file."""
     drafts, visit = session.editor.drafts, session.teacher.visit
     is_edited = not session.handout and (drafts.belongs_to(visit) or session.room.panel == "edit")
     typed = drafts.text if is_edited else None
@@ -21,28 +21,37 @@ def save(session: Session, deliver: Callable[[Download], bool]) -> None:
     def write(has_mistake: bool = False) -> None:
         visit = session.teacher.visit
         if has_mistake:
-            text = _with_mistake(typed or "", drafts.visit)
+            text = _text_with_mistake(typed or "", drafts.visit)
         elif is_edited and visit.origin.scenario.steps:
-            text = _lesson(visit)
+            text = _lesson_text(visit)
         else:
-            text = _setup(visit)
-        has_lesson_out = visit.lesson and not is_edited
-        unsaved = {
-            "the kept run": session.experiment.kept and not (visit.lesson and is_edited),
-            "the lesson": has_lesson_out,
-        }
-        if left_out := " or ".join(name for name, present in unsaved.items() if present):
-            doubt(f"The saved file holds the present set-up only, without {left_out}.")
+            text = _setup_text(visit)
+        _warn_of_what_is_left_out(session, is_edited)
         if deliver(downloads.toml(session.experiment.name, text)) and typed is not None:
             drafts.note_saved(typed)
 
-    if typed is None or (drafts.visit and typed == drafts.visit.origin.scenario.text):
+    is_applied = drafts.visit and typed == drafts.visit.origin.scenario.text
+    if typed is None or is_applied:
         write()
     else:
         session.editor.apply(then=lambda: write(has_mistake=bool(drafts.error)))
 
 
-def _setup(visit: Visit) -> str:
+def _warn_of_what_is_left_out(session: Session, is_edited: bool) -> None:
+    """Say what a saved set-up cannot hold. A lesson that is in the editor is saved whole, so it loses nothing."""
+    lesson, kept = session.teacher.lesson, session.experiment.kept
+    if lesson and is_edited:
+        return
+    if lesson and kept:
+        doubt("The saved file holds the present set-up only, without the kept run or the lesson.")
+    elif lesson:
+        doubt("The saved file holds the present set-up only, without the lesson.")
+    elif kept:
+        doubt("The saved file holds the present set-up only, without the kept run.")
+
+
+def _setup_text(visit: Visit) -> str:
+    """Write the set-up into its own file. If that cannot be done, write a new file with the old one as comments."""
     found = visit.origin.scenario
     if found.steps or not found.text:
         return dumps(visit.setup)
@@ -50,20 +59,23 @@ def _setup(visit: Visit) -> str:
     return text or dumps(visit.setup) + rewriting.commented_out("The file that this set-up came from:", found.text)
 
 
-def _lesson(visit: Visit) -> str:
-    """The whole lesson, with the changes in the step that was shown last. The view counts only while it is taught."""
-    (found, step), written = visit.origin, visit.written()
+def _lesson_text(visit: Visit) -> str:
+    """Write the whole lesson, with the changes in the step shown last. The view counts only while it is taught."""
+    found, step = visit.origin
     setup = visit.setup if visit.lesson else visit.setup._replace(view=found.steps[step].setup.view)
-    if not (changes := changes_between(written, visit.setup)):
+    changes = changes_between(visit.written(), visit.setup)
+    if not changes:
         return found.text
-    if text := rewriting.rewritten(found, setup, step, is_revealed=bool(visit.lesson and visit.lesson.phase == ANSWER)):
+    is_revealed = bool(visit.lesson and visit.lesson.phase == ANSWER)
+    if text := rewriting.rewritten(found, setup, step, is_revealed):
         doubt(f"The lesson is saved, with the changed settings in step {step + 1}.")
         return text
     doubt("The lesson is saved, with the changed settings as comments at its end.")
     return rewriting.with_changes_as_comments(found.text, changes, setup.system)
 
 
-def _with_mistake(typed: str, visit: Visit | None) -> str:
+def _text_with_mistake(typed: str, visit: Visit | None) -> str:
+    """Keep a text that cannot be read as it is, with the user's changes as comments at its end."""
     doubt("The text is saved with its mistake. Any changed settings are comments at its end.")
     if not visit:
         return typed

@@ -1,4 +1,4 @@
-"""The one door to the shared state. Actions and time come in through it, so that nothing can end a lecture."""
+"""The entry to the shared state. Every action and every tick of the clock passes through here."""
 
 import math
 import time
@@ -19,14 +19,17 @@ from scenes.session.teaching.board import Board
 from scenes.session.teaching.lesson import Lesson, Teacher
 from scenes.session.tour import Tour
 
-MAX_NOTICES = 4
+MAX_NOTICES = 4  # Any further warnings from one action are only counted.
 READING_TIME = 5.0  # s
 
 
 class Session:
+    """Everything that the tabs share. It turns any error into a message, so that nothing can end a lecture."""
+
     def __init__(self, found: Scenario, tour: bool = False, handout: Handout | None = None) -> None:
-        self.handout = handout  # only a published page has one
-        self.publish: Callable[[Sequence[Item]], str] | None = None  # from items to a page's HTML; a command gives it
+        self.handout = handout  # Only a published page has one.
+        # This turns items into a page's HTML. The command supplies it, since publishing is in a higher layer.
+        self.publish: Callable[[Sequence[Item]], str] | None = None
         self.experiment, self.room = Experiment(found.setup), Room()
         self.teacher = Teacher(self.experiment, self.room)
         self.history = History(self.experiment, self.teacher)
@@ -36,13 +39,15 @@ class Session:
             self.teacher.origins[self.experiment.kind] = Origin(found)
         self.editor, self.board = Editor(self.experiment, self.teacher, self.room), Board()
         self._tour = Tour(self.experiment, self._clear_up) if tour else None
-        self.refusal = self.notice = ""  # why the last action was refused, and doubts about one that was not
+        self.refusal = ""  # This says why the last action was refused.
+        self.notice = ""  # This holds the warnings about an action that was carried out.
         self._said_at = -math.inf
         self.ended = False
-        self.version = 0  # rises with every change but the passing of time
+        self.version = 0  # This rises with every change except the passing of time, so a tab knows when it is stale.
 
     @property
     def error(self) -> str:
+        """The error to show, or an empty text if there is none."""
         return self.refusal or self.experiment.failure
 
     @property
@@ -58,13 +63,18 @@ class Session:
         return working or playback.goal is not None or (playback.running and not self.room.blank)
 
     def attempt(self, action: Callable[[], object], quiet: bool = False, gesture: Hashable = None) -> None:
-        """Do what a user asked, or say why not. A quiet action, like turning the view, leaves a message standing."""
+        """Do what a user asked, or say why not.
+
+        A quiet action, like turning the view, leaves the last message on the screen. Actions in a row that have the
+        same `gesture`, like the moves of one slider, are undone together.
+        """
         self.version += 1
         if self._tour:
             self._tour.wait()
         if not quiet:
             self.refusal = self.notice = ""
-        before, undoable = self.history.now(), action != self.history.undo and not self.experiment.failure
+        before = self.history.now()
+        undoable = action != self.history.undo and not self.experiment.failure
         try:
             with collected() as doubts:
                 action()
@@ -81,25 +91,27 @@ class Session:
             self.history.record(before, gesture)
 
     def _note_file(self) -> None:
-        """Tell those who keep a file as it was left what is shown now."""
+        """Tell the editor and the handout what is shown now, since they bring a file back as it was left."""
         self.editor.follow()
         if self.handout:
             self.handout.note(self.teacher.visit)
 
     def advance(self, now: float) -> None:
-        """Bring everything up to this wall time (s). Only a host calls it."""
+        """Bring everything up to this wall time, in seconds. It is called once for each frame."""
         if self.editor.ready:
             self.attempt(self.editor.finish)
         try:
-            self.version += self.board.follow(self.experiment.typed if self.experiment.view.derivation else None)
+            if self.board.follow(self.experiment.typed if self.experiment.view.derivation else None):
+                self.version += 1
             if self._tour and self._tour.advance(now):
                 self.version += 1
             if self.room.blank:
                 self.experiment.playback.rest()
-            was = self._activity()
+            activity = self._activity()
             if stop := self.experiment.advance(now, self.teacher.pause):
                 self._tell_of_stop(stop)
-            self.version += was != self._activity()
+            if self._activity() != activity:
+                self.version += 1
         except Exception as error:
             self.fail(error)
 
@@ -110,6 +122,7 @@ class Session:
             self.refuse(ValueError(f"The motion stops at t = {stop.t:.6g} s, since {stop.cause}."))
 
     def _activity(self) -> tuple[bool, bool]:
+        """Return whether the motion is running and whether a study is busy, which the page's controls show."""
         return self.experiment.playback.running, self.experiment.studies.busy
 
     def follow(self, fragment: str) -> None:
@@ -119,29 +132,35 @@ class Session:
             self.editor.cancel()
 
     def warn(self, doubts: Sequence[str]) -> None:
+        """Show an action's warnings."""
         if len(doubts) > MAX_NOTICES + 1:
             doubts = [*doubts[:MAX_NOTICES], f"There are {len(doubts) - MAX_NOTICES} more warnings."]
         if doubts:
             self.notice, self._said_at = "\n".join(doubts), time.perf_counter()
 
     def refuse(self, error: ValueError) -> None:
+        """Show why an action was refused. The motion goes on."""
         self.refusal, self._said_at = str(error), time.perf_counter()
         self.version += 1
 
     def fail(self, error: Exception) -> None:
+        """Pause after an unexpected error. Its traceback is logged unless it is only about bad input."""
         if not isinstance(error, ValueError) or is_mistake_in_equations(error):
-            import logging  # it would slow a published page's start
+            import logging  # Importing it earlier would slow a published page's start.
 
             logging.getLogger(__name__).error("Precess has paused after this error:", exc_info=error)
-        cause = f"there is nothing named {error}" if isinstance(error, KeyError) else str(error) or type(error).__name__
-        self.experiment.fail(f"Paused after an error: {cause}. Press Reset to go on.")
+        if isinstance(error, KeyError):
+            self.experiment.fail(f"Paused after an error: there is nothing named {error}. Press Reset to go on.")
+        else:
+            self.experiment.fail(f"Paused after an error: {str(error) or type(error).__name__}. Press Reset to go on.")
         self.refusal = ""
         self.version += 1
 
     def _clear_up(self) -> None:
-        """The theme and the like stay, since they suit the room."""
+        """Undo what a visitor to the tour has done. The theme and the like stay, since they suit the room."""
         self.teacher.leave()
         self.teacher.origins.clear()
         self.history.clear()
         self.room.show_panel("main")
-        self.refusal, self.notice, self.room.blank, self.room.all_readouts = "", "", False, False
+        self.refusal = self.notice = ""
+        self.room.blank = self.room.all_readouts = False

@@ -80,6 +80,17 @@ def test_a_lesson_from_the_disk(browser, lesson_page):
         expect(student.box("spin")).to_have_value("251.3\xa0rad/s")
         student.pause()
         same_numbers(student)
+
+        # A student's own file, in format 1 and as Notepad saves it, and then the link that carries it.
+        own = 'title = "Kreisel für Größere"\r\nsystem = "top"\r\nparameters.theta0 = "20°"\r\n'
+        for name, encoding in (("ansi.toml", "cp1252"), ("unicode.toml", "utf-16")):
+            data = own.replace("Kreisel", encoding).encode(encoding)
+            page.locator("#chooser").set_input_files({"name": name, "mimeType": "text/plain", "buffer": data})
+            expect(page.locator("#title")).to_contain_text(f"{encoding} für Größere")
+        student.until("location.hash.includes('file=')")
+        student.reload()
+        expect(page.locator("#title")).to_contain_text("utf-16 für Größere")
+        expect(student.box("theta0")).to_have_value("20°")
         assert student.errors == []
 
 

@@ -1,1 +1,1 @@
-"""The editor, and the texts that the user has typed in it."""
+"""Holds the editor, and the texts that the user has typed in it."""

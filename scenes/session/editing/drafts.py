@@ -1,4 +1,4 @@
-"""The text in the editor, and every other text that the user has typed and not saved."""
+"""Keeps the text in the editor, and every other text that the user has typed and not saved."""
 
 import re
 from typing import NamedTuple
@@ -13,26 +13,29 @@ SET_ASIDE = "The text that you had not saved is kept under “Unsaved texts”, 
 
 
 class Draft(NamedTuple):
+    """A text that the user has typed."""
+
     text: str
-    visit: Visit | None  # what last ran from it; None if a page has handed the text to a restarted program
+    visit: Visit | None  # This last ran from the text. It is None if a page gave the text to a restarted program.
 
     @property
     def title(self) -> str:
+        """The title in the text, or else that of the system which last ran from it."""
         if found := TITLE.search(self.text):
             return found[2]
         return scene_of(type(self.visit.origin.scenario.setup.system)).title if self.visit else "Untitled"
 
 
 class Drafts:
-    """The editor's text belongs to the file that is shown, or that was shown last among those that can be edited."""
+    """The user's texts. The one in the editor belongs to the file that was shown last among those it can edit."""
 
     def __init__(self) -> None:
         self.text: str | None = None
         self.visit: Visit | None = None
-        self.error = ""  # in the text
-        self.mark: Span | None = None  # the error's place, until the text changes
-        self.set_aside: list[Draft] = []  # the latest first
-        self._saved: set[str] = {""}  # the texts that exist outside the editor too
+        self.error = ""  # This describes the mistake in the text, if Apply found one.
+        self.mark: Span | None = None  # This is the mistake's place, until the text changes.
+        self.set_aside: list[Draft] = []  # These unsaved texts made way for others. The latest is first.
+        self._saved: set[str] = {""}  # These texts also exist outside the editor.
 
     @property
     def is_unsaved(self) -> bool:
@@ -41,10 +44,12 @@ class Drafts:
 
     @property
     def unsaved(self) -> list[Draft]:
+        """Every text that would be lost if the program ended now."""
         present = [] if self.text is None else [Draft(self.text, self.visit)]
         return [draft for draft in (*present, *self.set_aside) if draft.text not in self._saved]
 
     def edit(self, text: str) -> None:
+        """Take the editor's text as the user has typed it so far."""
         if text != self.text:
             self.text, self.mark = text, None
 
@@ -57,10 +62,12 @@ class Drafts:
             doubt(SET_ASIDE)
 
     def note_saved(self, text: str) -> None:
+        """Note that this text exists in a file, so that it need not be kept."""
         self._saved.add(text)
         self.set_aside = [draft for draft in self.set_aside if draft.text != text]
 
     def belongs_to(self, visit: Visit | None) -> bool:
+        """Tell whether the editor's text is that of this visit's file."""
         return bool(visit and self.visit and visit.origin.scenario is self.visit.origin.scenario)
 
     def follow(self, visit: Visit) -> None:

@@ -1,4 +1,4 @@
-"""The reading of the editor's text, or of a file, while the last good system goes on."""
+"""Reads the editor's text, or a file, on another thread, while the last good system goes on."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -25,17 +25,19 @@ from scenes.session.room import Room
 from scenes.session.teaching.lesson import Lesson, Teacher, Visit
 from scenes.systems.catalogue import EXAMPLE, SCENES, is_ours, named, scene_of
 
-DRAFT = "The text"  # its name in messages
+DRAFT = "The text"  # Messages call the editor's text by this name.
 
 
 class _Reading(NamedTuple):
+    """A text that is being read, and what to do when that succeeds or fails."""
+
     job: Job[Scenario]
     on_success: Callable[[Scenario], object]
     on_failure: Callable[[Exception], object]
 
 
-def _warmed(read: Callable[[], Scenario]) -> Scenario:
-    """With the slow part of its first frame done too."""
+def _read_and_prepare(read: Callable[[], Scenario]) -> Scenario:
+    """Read a scenario, and also do the slow part of its first frame."""
     found = read()
     system = found.setup.system
     motion = Motion(scene_of(type(system)), system)
@@ -63,37 +65,42 @@ def _refuse(error: Exception) -> None:
     raise ValueError(_message(error)) from None
 
 
-def _doubt_overridden(old: System, new: System) -> None:
-    """Save writes the sliders' values under [parameters], where they stand over the definition's."""
+def _warn_of_overridden_defaults(old: System, new: System) -> None:
+    """Warn if the user has edited a default that [parameters] overrides, as it does once Save has written it there."""
     if isinstance(old, Typed) and isinstance(new, Typed):
         for name, value in new.defaults.items():
-            if old.defaults.get(name, value) != value != new.values[name]:
+            was_edited = old.defaults.get(name, value) != value
+            if was_edited and new.values[name] != value:
                 doubt(f"The new {name} has no effect, since [parameters] or a preset sets it again. Remove that line.")
 
 
 def _revised(visit: Visit | None, found: Scenario) -> Visit:
-    """A new version of a file, at the same step, with the changes that the user had made to the old version."""
-    origin = Origin(found, min(visit.origin.step, len(found.steps) - 1) if visit and found.steps else 0)
+    """Visit a new version of a file, at the same step and with the changes that the user had made to the old one."""
+    step = min(visit.origin.step, len(found.steps) - 1) if visit and found.steps else 0
+    origin = Origin(found, step)
     lesson = Lesson(found, origin.step) if found.steps else None
     setup = lesson.setup if lesson else found.setup
     if visit and (found.editable_text or type(setup.system) is type(visit.setup.system)):
         old, new = visit.written(), origin.written()
-        _doubt_overridden(old.system, new.system)
+        _warn_of_overridden_defaults(old.system, new.system)
         setup = carried(visit.setup, old, new, setup)
     return Visit(origin, setup, lesson)
 
 
 class Editor:
+    """The actions that bring a text or a file to the screen. One reading is under way at most."""
+
     def __init__(self, experiment: Experiment, teacher: Teacher, room: Room) -> None:
         self._experiment, self._teacher, self._room = experiment, teacher, room
         self._reading: _Reading | None = None
-        self._first = teacher.visit  # the file that the session began with, in its latest version and as it was left
+        self._first = teacher.visit  # This follows the file that the session began with, which may be reloaded.
         self.drafts = Drafts()
         self.drafts.note_saved(self._first.origin.scenario.text)
         self.follow()
 
     @property
     def busy(self) -> bool:
+        """Whether a text is being read."""
         return self._reading is not None
 
     @property
@@ -102,7 +109,7 @@ class Editor:
         return self._reading is not None and self._reading.job.done
 
     def follow(self) -> None:
-        """Call after any action, so that the editor never shows one file's text beside another's motion."""
+        """Keep up with the file that is shown, so that one file's text never stands beside another's motion."""
         visit = self._teacher.visit
         if visit.origin.scenario.name == self._first.origin.scenario.name:
             self._first = visit
@@ -113,20 +120,24 @@ class Editor:
     # The text
 
     def new(self) -> None:
+        """Start a new system from the example."""
         self._begin(EXAMPLE.read_text("utf-8"), None)
 
     def copy(self) -> None:
-        """Of the course's system that is shown, with its values, and with its lesson if that is being taught."""
+        """Edit a copy of the course's system that is shown, with its values, and its lesson if that is being taught."""
         experiment, visit = self._experiment, self._teacher.visit
         if not course.has(experiment.kind):
             return
         name, title, text = experiment.name, experiment.scene.title, course.text(experiment.name)
         if not (visit.lesson and visit.origin.scenario.text == text):
-            text, visit = without_lesson(text), Visit(Origin(Scenario(experiment.scene.opening())), visit.setup)
+            text = without_lesson(text)
+            visit = Visit(Origin(Scenario(experiment.scene.opening())), visit.setup)
         text = text.replace(f'"{title}"', f'"{title}, a copy"', 1)
         self._begin(text.replace(f'name = "{name}"', f'name = "{name}-copy"', 1), visit)
 
     def _begin(self, text: str, original: Visit | None) -> None:
+        """Put a new text in the editor and run it, with the changes that the user had made to `original`."""
+
         def show(found: Scenario) -> None:
             self.drafts.note_saved(found.text)
             self._resume(_revised(original, found))
@@ -142,9 +153,11 @@ class Editor:
             if drafts.visit:
                 found = found._replace(name=drafts.visit.origin.scenario.name)
             try:
-                self._resume(visit := _revised(drafts.visit, found))
+                visit = _revised(drafts.visit, found)
+                self._resume(visit)
             except ValueError as error:
-                return mark(error)
+                mark(error)
+                return
             drafts.visit, drafts.error, drafts.mark = visit, "", None
             then()
 
@@ -156,7 +169,7 @@ class Editor:
         self._start(_reader(text), show, mark)
 
     def bring_back(self, draft: Draft) -> None:
-        """A text that was set aside, with its motion as it was left."""
+        """Return to a text that was set aside, with its set-up as it was left."""
         self.cancel()
         if draft.visit:
             self._resume(draft.visit)
@@ -171,7 +184,7 @@ class Editor:
 
     @property
     def title(self) -> str:
-        """Of the user's own typed system, while another is shown."""
+        """The title of the user's own typed system while another is shown, and otherwise empty."""
         visit = self.drafts.visit
         if not visit or self.drafts.belongs_to(self._teacher.visit):
             return ""
@@ -179,12 +192,13 @@ class Editor:
         return "" if is_ours(kind) else scene_of(kind).title
 
     def go_back(self) -> None:
+        """Show the system of the editor's text again, as it was left."""
         if self.drafts.visit and not self.drafts.belongs_to(self._teacher.visit):
             self.cancel()
             self._resume(self.drafts.visit)
 
     def switch(self, name: str) -> None:
-        """To one of ours, as it was left."""
+        """Show a built-in system as it was left. One from the course may have to be derived first."""
         if name in SCENES:
             self.cancel()
             self._teacher.switch(SCENES[name].kind)
@@ -192,6 +206,7 @@ class Editor:
             self._start(lambda: Scenario(named(name).opening()), lambda _: self._teacher.switch(named(name).kind))
 
     def _resume(self, visit: Visit) -> None:
+        """Show a visit, and stay on the Edit tab if that is open."""
         panel = self._room.panel
         self._teacher.resume(visit)
         if panel == "edit":
@@ -200,21 +215,24 @@ class Editor:
     # Files
 
     def show(self, read: Callable[[], Scenario], at_once: bool) -> None:
+        """Show a file from its start. Unless it is read `at_once`, the present motion goes on meanwhile."""
         if at_once:
-            self.drafts.note_saved((found := read()).text)
+            found = read()
+            self.drafts.note_saved(found.text)
             self._teacher.open(found)
             self.cancel()
         else:
             self.load(read)
 
     def open(self, data: bytes, name: str) -> None:
+        """Show a file that the user has chosen. Only one that defines a system is slow to read."""
         is_typed = False
         with suppress(ValueError):
             is_typed = defines_system(toml.tables(text_of(data)))
         self.show(partial(scenario.loads, data, name), at_once=not is_typed)
 
     def load(self, read: Callable[[], Scenario], as_left: Visit | None = None) -> None:
-        """Show a file from its start, or else as it was left."""
+        """Read a file on another thread, and then show it from its start, or else as it was left."""
 
         def show(found: Scenario) -> None:
             self.drafts.note_saved(found.text)
@@ -223,7 +241,7 @@ class Editor:
         self._start(read, show)
 
     def reload(self, read: Callable[[], Scenario]) -> None:
-        """The file that the session began with has been saved again."""
+        """Show a new version of the file that the session began with, after another program has saved it."""
 
         def show(found: Scenario) -> None:
             self.drafts.note_saved(found.text)
@@ -239,7 +257,8 @@ class Editor:
         on_success: Callable[[Scenario], object],
         on_failure: Callable[[Exception], object] = _refuse,
     ) -> None:
-        self._reading = _Reading(Job(partial(_warmed, read)), on_success, on_failure)
+        """Start to read, in place of any reading that is under way."""
+        self._reading = _Reading(Job(partial(_read_and_prepare, read)), on_success, on_failure)
 
     def cancel(self) -> None:
         self._reading = None
@@ -247,10 +266,11 @@ class Editor:
     def finish(self) -> None:
         """Show what has been read, or say what is wrong with it."""
         assert self._reading
-        (job, on_success, on_failure), self._reading = self._reading, None
+        job, on_success, on_failure = self._reading
+        self._reading = None
         try:
             found = job.result()
-        except Exception as error:  # whatever it is, the last good system goes on
+        except Exception as error:  # Whatever it is, the last good system goes on.
             on_failure(error)
         else:
             on_success(found)

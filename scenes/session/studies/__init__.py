@@ -1,4 +1,4 @@
-"""The long computations that a view asks for. Each lasts for as long as it serves the set-up that is shown."""
+"""Runs the long computations that a view asks for. Each lasts for as long as it serves the set-up that is shown."""
 
 import time
 from collections.abc import Callable
@@ -15,16 +15,20 @@ from scenes.session.studies.kinds import CloudStudy, DiagramStudy, ExponentStudy
 from scenes.session.studies.study import Study
 
 S = TypeVar("S", bound=Study)
-KEPT = "kept section"
-LEAST, MOST = 0.012, 0.04  # s of a frame: half of it while the motion runs, and else the most
+KEPT_SECTION = "kept section"
+# The studies compute for half of each frame, within these limits in seconds. While paused, they take the longest.
+MIN_COMPUTING, MAX_COMPUTING = 0.012, 0.04
 
 
 class Studies:
+    """The studies that are on the screen. Each attribute is None while the view does not ask for that study."""
+
     def __init__(self) -> None:
-        self._all: dict[str, Any] = {}  # one that is out of sight waits here, in case it is wanted again
+        self._all: dict[str, Any] = {}  # A study that is out of sight waits here, in case it is wanted again.
         self._shown: dict[str, Study] = {}
         self._chosen_for: object = None
-        self._turn, self._last = 0, 0.0
+        self._turn = 0
+        self._last_frame = 0.0
         self.cloud: CloudStudy | None = None
         self.section: SectionStudy | None = None
         self.kept_section: SectionStudy | None = None
@@ -33,28 +37,33 @@ class Studies:
         self.exponent: ExponentStudy | None = None
 
     def choose(self, scene: Scene, setup: Setup, motion: Motion, kept: Motion | None) -> None:
-        """Start those that this set-up needs, unless they are there already."""
+        """Start the studies that this set-up needs, unless they are there already."""
         if self._chosen_for == (setup, motion, kept):
             return
-        (system, view), self._chosen_for, self._shown = setup, (setup, motion, kept), {}
-        plots = view.plots[: view.panes]
+        self._chosen_for = setup, motion, kept
+        self._shown = {}
+        system, view = setup
+        plots = view.shown_plots
         self.cloud = self.section = self.kept_section = self.fill = self.diagram = self.exponent = None
         if CLOUD in view.layers:
             self.cloud = self._study(CLOUD, CloudStudy, system, spread_of(scene, setup))
         if SECTION in plots:
             plane = cut_of(scene, setup), tuple(axis.name for axis in section_axes(scene, setup))
             self.section = self._study(SECTION, partial(SectionStudy, motion), system, plane)
-            self.kept_section = self._study(KEPT, partial(SectionStudy, kept), kept.system, plane) if kept else None
-            self.fill = self._study(FILL, FillStudy, system, plane) if FILL in view.layers else None
+            if kept:
+                self.kept_section = self._study(KEPT_SECTION, partial(SectionStudy, kept), kept.system, plane)
+            if FILL in view.layers:
+                self.fill = self._study(FILL, FillStudy, system, plane)
         if BIFURCATION in plots:
-            key = cut_of(scene, setup), diagram_axes(scene, setup)[0]
-            self.diagram = self._study(BIFURCATION, DiagramStudy, system, key)
+            across, _ = diagram_axes(scene, setup)
+            self.diagram = self._study(BIFURCATION, DiagramStudy, system, (cut_of(scene, setup), across))
         if LYAPUNOV in view.layers:
             self.exponent = self._study(LYAPUNOV, ExponentStudy, system, None)
         waiting = {name: study for name, study in self._all.items() if name in (FILL, BIFURCATION, LYAPUNOV)}
         self._all = {name: study for name, study in waiting.items() if not study.cancelled} | self._shown
 
     def _study(self, name: str, make: Callable[[System, Any], S], system: System, key: object) -> S:
+        """Show the earlier study of this name if its result still holds, or else a new one."""
         old = self._all.get(name)
         study: S = old if old and old.serves(system, key) else make(system, key)
         self._shown[name] = study
@@ -69,9 +78,11 @@ class Studies:
         return any(study.busy for study in self.shown)
 
     def advance(self, t: float, kept_t: float, running: bool) -> None:
-        """Those that follow the clock come first. The rest take turns."""
-        last, self._last = self._last, time.perf_counter()
-        deadline = self._last + (min(max((self._last - last) / 2, LEAST), MOST) if running else MOST)
+        """Compute for one frame. The studies that follow the clock come first, and the rest take turns."""
+        now = time.perf_counter()
+        half_a_frame = (now - self._last_frame) / 2
+        self._last_frame = now
+        deadline = now + (min(max(half_a_frame, MIN_COMPUTING), MAX_COMPUTING) if running else MAX_COMPUTING)
         if self.cloud:
             self.cloud.show(t, deadline)
         for section, until in ((self.section, t), (self.kept_section, kept_t)):

@@ -1,4 +1,4 @@
-"""Long work, of which a little is done in each frame. So it needs no thread, and to cancel it is to leave it."""
+"""Defines a study: long work, of which a little is done in each frame, so that it needs no thread."""
 
 import time
 from abc import ABC, abstractmethod
@@ -11,28 +11,32 @@ from physics.numerics.work import Work
 from physics.solver.many.batch import Batch
 from physics.solver.many.copies import Copies, demand_copies, why_no_neighbours
 
-NOTICED = 0.3  # s of work, after which its progress is shown
+SLOW_AFTER = 0.3  # A study shows its progress after this many seconds.
 
 
 class Study(ABC):
-    name: str  # as it stands in a sentence
+    """One long computation about a system. `key` holds everything else that its result depends on."""
+
+    name: str  # A message that refuses the study calls it by this name.
 
     def __init__(self, system: System, key: Any) -> None:
-        """`key` stands for all that its result depends on."""
         self.system, self.key = system, key
-        self.share, self.problem, self.cancelled = 0.0, "", False
-        self._work: Work[None] | None = self._whole()
+        self.share = 0.0  # This share of the work is done.
+        self.problem = ""  # This says why the study cannot be done, if it cannot.
+        self.cancelled = False
+        self._work: Work[None] | None = self._checked_work()
         self._since = time.perf_counter()
 
     @abstractmethod
     def work(self) -> Work[None]:
-        """A ValueError says why it cannot be done."""
+        """Do the work, yielding the share that is done. A ValueError says why it cannot be done."""
 
-    def _whole(self) -> Work[None]:
+    def _checked_work(self) -> Work[None]:
         demand_copies(self.system, self.name, why_no_neighbours)
         yield from self.work()
 
     def serves(self, system: System, key: object) -> bool:
+        """Tell whether this study's result also holds for that system and key."""
         return (self.system, self.key) == (system, key)
 
     @property
@@ -41,12 +45,13 @@ class Study(ABC):
 
     @property
     def is_slow(self) -> bool:
-        return self.busy and time.perf_counter() > self._since + NOTICED
+        """Whether the study has been busy for long enough to show its progress."""
+        return self.busy and time.perf_counter() > self._since + SLOW_AFTER
 
     def advance(self, deadline: float) -> None:
-        """Until `time.perf_counter()` passes the deadline."""
+        """Work until `time.perf_counter()` passes the deadline."""
         try:
-            with collected():  # the values are ours, and not the user's
+            with collected():  # Nobody has typed the copies' values, so they get no warnings.
                 while self._work:
                     self.share = next(self._work)
                     if time.perf_counter() > deadline:
@@ -54,18 +59,20 @@ class Study(ABC):
         except StopIteration:
             self._work = None
         except ValueError as error:
-            self._work, self.problem = None, f"{str(error)[0].upper()}{str(error)[1:]}."
+            reason = str(error)
+            self._work, self.problem = None, f"{reason[0].upper()}{reason[1:]}."
 
     def resume(self, work: Work[None]) -> None:
-        """Go on with more."""
+        """Take on more work, unless the study is busy, was cancelled or has failed."""
         if not (self.busy or self.cancelled or self.problem):
             self._work, self._since = work, time.perf_counter()
 
     def cancel(self) -> None:
-        """What has been found so far stays."""
+        """Stop working. What has been found so far stays."""
         self._work, self.cancelled = None, True
 
     def built(self, values: Mapping[str, Array]) -> Work[Copies]:
+        """Build copies of the system with these values, a little at a time."""
         copies = Copies(self.system, values)
         yield from copies.survey()
         yield from copies.build()
@@ -73,6 +80,6 @@ class Study(ABC):
 
 
 def failures(batch: Batch, until: float = float("inf")) -> str:
-    """How many copies have failed by this time (s), if any."""
+    """Say how many copies have failed by this time, in seconds. The text is empty if none has."""
     count = int((batch.failed & (batch.t <= until)).sum())
-    return f"{count:,} of {batch.copies.count:,} copies could not be followed" * bool(count)
+    return f"{count:,} of {batch.copies.count:,} copies could not be followed" if count else ""

@@ -1,1 +1,1 @@
-"""A lesson in progress, and the derivation that is written on the blackboard."""
+"""Holds a lesson in progress, and the derivation that is written on the blackboard."""

@@ -1,4 +1,4 @@
-"""Which settings the lecturer has changed from those of a lesson's step, of the ones that can change its outcome."""
+"""Finds the settings in which the lecturer has departed from a lesson's step in a way that can change its outcome."""
 
 import math
 
@@ -6,7 +6,7 @@ from physics.model import System
 from scenes.declare.view import Setup, ViewSettings
 from scenes.systems.catalogue import scene_of
 
-ROUNDING = 1e-14  # relative: a value that is typed again in another unit may differ by this much
+ROUNDING = 1e-14  # A value that is typed again in another unit may differ by this share of itself.
 
 
 def _differ(first: object, second: object) -> bool:
@@ -20,13 +20,15 @@ def _without_effect(system: System) -> set[str]:
 
 
 def changed_parameters(written: System, present: System) -> set[str]:
-    """The names of the parameters that differ between two systems of one kind, and that affect the motion."""
+    """Return the names of the parameters that differ between two systems of one kind, and that affect the motion."""
     changed = {name for name, value in written.values.items() if _differ(value, present.values[name])}
-    return changed and changed - (_without_effect(written) & _without_effect(present))
+    if not changed:  # This is the usual case, and it is asked in every frame.
+        return changed
+    return changed - (_without_effect(written) & _without_effect(present))
 
 
 def have_same_energy(written: System, present: System) -> bool:
-    """Whether two systems start with one energy, to the accuracy with which a click on a section finds a start."""
+    """Tell whether two systems start with one energy, as nearly as a click on a Poincaré section keeps it."""
     first, second = written.start, present.start
     if "energy" not in first:
         return False
@@ -41,9 +43,8 @@ def changed_comparisons(written: Setup, present: Setup) -> set[str]:
     scene = scene_of(type(system))
     changed = set()
     for name, setting in ViewSettings.settings().items():
-        matters = setting.changes_outcome and written.view.is_in_use(name) and present.view.is_in_use(name)
-        if matters and _differ(
-            written.view.in_effect(name, scene, system), present.view.in_effect(name, scene, system)
-        ):
+        if not (setting.changes_outcome and written.view.is_in_use(name) and present.view.is_in_use(name)):
+            continue
+        if _differ(written.view.in_effect(name, scene, system), present.view.in_effect(name, scene, system)):
             changed.add(name)
     return changed

@@ -1,4 +1,4 @@
-"""SymPy at work on a derivation. It can take any time, and cannot be interrupted, so it has a process of its own."""
+"""Runs SymPy on a derivation. That can take any time and cannot be interrupted, so it has a process of its own."""
 
 import json
 import subprocess
@@ -10,12 +10,14 @@ import physics
 from physics.typed.interface import Line
 from scenes.session.job import Job
 
-ROOT = Path(physics.__file__).parents[1]  # from here, no physics.py of a student's can hide ours
+ROOT = Path(physics.__file__).parents[1]  # In this folder, a student's own physics.py cannot hide our package.
 
 
 class Deriving:
+    """One derivation in progress, from a typed system's `source`."""
+
     def __init__(self, source: str) -> None:
-        self.lines: dict[str, list[Line]] = {}  # by step, as they come
+        self.lines: dict[str, list[Line]] = {}  # Each step's lines are added under its name as they come.
         command, pipe = [sys.executable, "-m", "physics.typed.derivation"], subprocess.PIPE
         self._process = subprocess.Popen(
             command, cwd=ROOT, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
@@ -23,7 +25,8 @@ class Deriving:
         self._job = Job(lambda: self._collect(source))
 
     def _collect(self, source: str) -> None:
-        with suppress(OSError, ValueError), self._process as process:  # it may be ended in the middle of a line
+        """Send the source to the process, and read its steps until it ends."""
+        with suppress(OSError, ValueError), self._process as process:  # It may be ended in the middle of a line.
             assert process.stdin and process.stdout
             with process.stdin:
                 process.stdin.write(source)
@@ -39,6 +42,7 @@ class Deriving:
         self._process.kill()
 
     def wait(self) -> dict[str, list[Line]]:
+        """Wait for the whole derivation, and return its lines."""
         try:
             self._job.result()
         finally:

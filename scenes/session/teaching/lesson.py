@@ -1,4 +1,4 @@
-"""A lecturer's place in a lesson, and what each click does to the experiment."""
+"""Keeps a lecturer's place in a lesson, and makes each click act on the experiment."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -17,7 +17,7 @@ from scenes.session.room import Room
 from scenes.session.teaching.departures import changed_comparisons, changed_parameters, have_same_energy
 from scenes.systems.catalogue import scene_of
 
-QUESTION, RUNNING, ANSWER = range(3)
+QUESTION, RUNNING, ANSWER = range(3)  # These are the phases of a step, in the order in which they are clicked through.
 
 
 class BeforeLesson(NamedTuple):
@@ -27,14 +27,16 @@ class BeforeLesson(NamedTuple):
     kept: Kept | None = None
 
     def setup(self, kind: type[System]) -> Setup:
-        """A system that had not been shown yet goes back to the way it opens."""
+        """Return a system's earlier set-up. One that had not been shown yet goes back to the way it opens."""
         return self.setups.get(kind) or scene_of(kind).opening()
 
 
 @dataclass(frozen=True)
 class Lesson:
+    """A place in a lesson: a step, and a phase of that step."""
+
     scenario: Scenario
-    number: int = 0
+    number: int = 0  # The steps are counted from 0.
     phase: int = QUESTION
     before: BeforeLesson = field(default=BeforeLesson(), compare=False)
 
@@ -60,7 +62,7 @@ class Lesson:
         return {type(step.setup.system) for step in self.steps}
 
     def moved(self, direction: int) -> Self | None:
-        """One click forward (1) or back (−1), or None past either end. A step with no reveal takes two clicks."""
+        """Move one click forward (1) or back (−1), or return None past either end. Some steps have no answer."""
         places = [
             (number, phase)
             for number, step in enumerate(self.steps)
@@ -68,7 +70,10 @@ class Lesson:
             if phase != ANSWER or step.has_reveal
         ]
         index = places.index((self.number, self.phase)) + direction
-        return replace(self, number=places[index][0], phase=places[index][1]) if 0 <= index < len(places) else None
+        if not 0 <= index < len(places):
+            return None
+        number, phase = places[index]
+        return replace(self, number=number, phase=phase)
 
 
 class Visit(NamedTuple):
@@ -76,10 +81,10 @@ class Visit(NamedTuple):
 
     origin: Origin
     setup: Setup
-    lesson: Lesson | None = None  # None if the file is no lesson, or if the lesson has been left
+    lesson: Lesson | None = None  # This is None if the file is no lesson, or if the lesson has been left.
 
     def written(self) -> Setup:
-        """The set-up without the user's changes. Once a lesson has been left, the view is no longer the step's."""
+        """Return the set-up without the user's changes. Once a lesson is left, the view is no longer the step's."""
         if self.lesson:
             return self.lesson.setup
         written = self.origin.written()
@@ -92,11 +97,11 @@ class Teacher:
     def __init__(self, experiment: Experiment, room: Room) -> None:
         self._experiment, self._room = experiment, room
         self.lesson: Lesson | None = None
-        self.origins: dict[type[System], Origin] = {}  # the file that each system came from, outside a lesson
+        self.origins: dict[type[System], Origin] = {}  # Outside a lesson, each system came from this file.
 
     @property
     def visit(self) -> Visit:
-        """What is shown now."""
+        """The file that is shown now, with the user's changes."""
         experiment, lesson = self._experiment, self.lesson
         if lesson:
             return Visit(Origin(lesson.scenario, lesson.number), experiment.setup, lesson)
@@ -143,10 +148,11 @@ class Teacher:
 
     @property
     def formulas(self) -> tuple[str, ...]:
-        """Those that the Theory tab is held to, if any."""
+        """The only formulas that the Theory tab may show. If there are none, it shows all."""
         return self.lesson.step.formulas if self.lesson and not self._room.all_formulas else ()
 
     def open(self, found: Scenario, step: int = 0) -> None:
+        """Show a file as it is written, from this step if it is a lesson."""
         if found.steps:
             self.enter(Lesson(found, min(step, len(found.steps) - 1), before=self._outside_lesson()))
         else:
@@ -165,6 +171,7 @@ class Teacher:
             self._experiment.resume(setup, changed)
 
     def _show(self, origin: Origin, setup: Setup) -> None:
+        """Show a set-up outside any lesson."""
         experiment = self._experiment
         experiment.start(setup)
         self._put_back_other_systems()
@@ -188,7 +195,7 @@ class Teacher:
         self.lesson = None
 
     def _outside_lesson(self) -> BeforeLesson:
-        """What the lecturer has now, without anything that a lesson in progress has set."""
+        """Return what the lecturer has now, without anything that a lesson in progress has set."""
         experiment, lesson = self._experiment, self.lesson
         if not lesson:
             return BeforeLesson(dict(experiment.setups), experiment.kept)
@@ -217,13 +224,13 @@ class Teacher:
             experiment.playback.run(True)
 
     def toggle(self) -> None:
-        """Running a question is the same as clicking on from it."""
+        """Run or pause. Running a question is the same as clicking on from it."""
         self._experiment.toggle()
         if self.lesson and self.lesson.phase == QUESTION:
             self.lesson = replace(self.lesson, phase=RUNNING)
 
     def click(self, direction: int) -> None:
-        """A presentation clicker's two buttons: through the lesson, or else the derivation, or else the presets."""
+        """Act on a presentation clicker: move through the lesson, or else the derivation, or else the presets."""
         if not self.lesson and self._experiment.view.derivation:
             self._experiment.next_in_derivation(direction)
         elif not self.lesson:
@@ -233,6 +240,7 @@ class Teacher:
             self.enter(lesson, same_run=same_step and lesson.phase != QUESTION and not self._experiment.failure)
 
     def enter(self, lesson: Lesson, same_run: bool = False) -> None:
+        """Go to a place in a lesson. With `same_run`, the motion goes on instead of starting again."""
         experiment, step = self._experiment, lesson.step
         if not same_run:
             experiment.start(lesson.setup)
@@ -243,12 +251,13 @@ class Teacher:
             before = lesson.steps[lesson.number - 1].setup.system
             if step.keep and lesson.number and type(before) is experiment.kind:
                 experiment.keep(before)
-        elif self.lesson:  # only what the reveal changes, so that the lecturer's own turning of the view stays
-            old = vars(self.lesson.view)
-            experiment.look(**{name: value for name, value in vars(lesson.view).items() if value != old[name]})
+        elif self.lesson:  # Only what the reveal changes is set, so the lecturer's own turning of the view stays.
+            changed = lesson.view.differences(self.lesson.view)
+            experiment.look(**{name: getattr(lesson.view, name) for name in changed})
         under_way = same_run and self.lesson and self.lesson.phase != QUESTION
-        if not under_way:  # an answer leaves a paused run paused
+        if not under_way:  # An answer leaves a paused run paused.
             experiment.playback.run(lesson.phase != QUESTION)
-        self._room.show_panel((step.panel if lesson.phase == ANSWER else "") or "main")
-        self._room.cite(step.cited if lesson.phase == ANSWER and not step.formulas else ())
+        is_answered = lesson.phase == ANSWER
+        self._room.show_panel(step.panel if is_answered and step.panel else "main")
+        self._room.cite(step.cited if is_answered and not step.formulas else ())
         self.lesson = lesson

@@ -10,6 +10,8 @@ import pytest
 
 from physics import Disk, PrecessWarning, Top, predict
 from physics.model.doubts import collected
+from physics.reading.recipe import Recipe
+from scenes.files import sweep
 from scenes.files.scenarios.scenario import loads
 
 STEADY = 'system = "top"\nlaunch = "slow-precession"\n'
@@ -130,3 +132,14 @@ def test_braces_take_any_name_however_it_is_spelt():
 def test_a_brace_that_means_nothing_is_named_with_its_step(text, words):
     _, doubts = opened(f"system = 'top'\n[[steps]]\n[[steps]]\nparameters.spin = 0\nquestion = '{text}'")
     assert len(doubts) == 1 and doubts[0].startswith("a.toml: step 2: ") and words in doubts[0]
+
+
+def test_a_warning_about_the_files_own_values_is_not_repeated_for_each_step():
+    _, doubts = opened("system = 'top'\nparameters.axial_inertia = 1e-3\n[[steps]]\n[[steps]]\nparameters.spin = 9")
+    assert len(doubts) == 1 and doubts[0].startswith("a.toml: axial_inertia = 0.001 has no effect")
+
+
+def test_a_sweep_never_takes_its_own_values_for_degrees():
+    with collected() as doubts:
+        assert len(sweep.plan(Recipe(Top), "phi0=10rad:30rad:3").systems) == 3
+    assert not doubts

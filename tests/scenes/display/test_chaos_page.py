@@ -150,7 +150,7 @@ def test_a_diagrams_range_can_be_typed_from_either_end():
 def test_copies_that_fail_are_left_out_of_a_diagram(monkeypatch):
     """It is drawn so often that the copy's dots are on the page before it fails."""
     monkeypatch.setattr("scenes.display.stage.section_series.REDRAW_EVERY", 0)
-    monkeypatch.setattr("scenes.session.studies.MOST", 0.005)
+    monkeypatch.setattr("scenes.session.studies.MAX_COMPUTING", 0.005)
     escaping = UNSTABLE.replace("4 cos(x)", "x^2 / 2 - x^4 / 4").replace("x = 0", "x = 0.5")  # from beyond x = 1
     viewer = viewer_of(escaping + '\n[view]\nplots = "bifurcation"\nsection = 0.5\nbifurcation_axes = "x = 0.2:1.1, x"')
     viewer.finish()
@@ -175,7 +175,7 @@ def test_the_clouds_boxes_take_and_tell_numbers_as_they_are_shown():
 
 def test_long_work_shows_its_progress_and_can_be_cancelled(monkeypatch):
     monkeypatch.setattr(kinds, "DIAGRAM_POINTS", 10_000)
-    monkeypatch.setattr(study, "NOTICED", 0)
+    monkeypatch.setattr(study, "SLOW_AFTER", 0)
     viewer = comparing(viewer_of(DRIVEN), "bifurcation")
     viewer.send("run")
     assert viewer.tab.stale and re.fullmatch(r"Bifurcation diagram \d\xa0%", viewer.text("progress"))

@@ -19,7 +19,8 @@ from viewer import Viewer, session_of
 from physics import Disk, Top
 from scenes.cli import main, publishing
 from scenes.files.scenarios import scenario
-from scenes.publish import modules
+from scenes.publish import modules, page
+from scenes.systems.catalogue import named
 
 LESSON = """
 title = "</title><script>alert(1)</script> $x"
@@ -120,7 +121,9 @@ def test_the_button_publishes_a_lesson_with_no_notes_and_its_text_as_text():
         and 0 < html.index('<h1 dir="auto">&lt;/title&gt;') < html.index("data-part") < 50_000
     )
     holders = "Precess maintainers", "Mozilla Public", "Python Software", "NumPy Developers", "John Coady", "Grecco"
-    assert all(name in unescape(html) for name in (*holders, "Eustace", "Ronie Martinez", "jQuery", "SIL OPEN FONT"))
+    assert all(
+        name in unescape(html) for name in (*holders, "Eustace", "TAHRI", "Ronie Martinez", "jQuery", "SIL OPEN FONT")
+    )
 
 
 def test_the_button_keeps_a_set_ups_title():
@@ -159,6 +162,19 @@ def test_a_file_that_was_left_in_the_project_is_not_published(tmp_path):
     html = (tmp_path / "top.html").read_text("utf-8")
     everything = b"".join([html.encode(), *(part(html, name) for name in ("contents", "library", "page"))])
     assert not any(trace in everything for trace in (secret, base64.b64encode(secret), b"/exam.", b"marks.json"))
+
+
+def test_a_page_starts_without_the_parser_or_the_decoder():
+    chosen = [item_of('system = "hoop"', "hoop")]
+    tables = page._parsed_texts(chosen, [named("hoop").kind])
+    contents = json.dumps({"items": chosen, "derivations": {}, "units": {}, "tables": tables})
+    code = f"""
+import sys
+from scenes.hosts.worker import Worker
+assert Worker({contents!r}, "view.speed=2&open=hoop").session.experiment.view.speed == 2
+assert not {{"tomlkit", "charset_normalizer"}} & set(sys.modules)
+"""
+    subprocess.run([sys.executable, "-c", code], cwd=modules.ROOT, check=True)
 
 
 def test_the_listed_files_are_enough_to_run_a_page(tmp_path):

@@ -115,7 +115,7 @@ def test_npm_is_used_if_it_is_there(mirror, tmp_path):
 def test_the_mirror_is_tried_if_npm_fails(mirror, tmp_path, monkeypatch, npm):
     runtime.cache().mkdir(parents=True)
     (runtime.cache() / runtime.WHEEL).write_bytes(FILES[runtime.WHEEL])
-    monkeypatch.setattr(sources, "PATIENCE", 0.2)
+    monkeypatch.setattr(sources, "TIMEOUT", 0.2)
     program(tmp_path / "npm", npm)
     assert runtime.runtime(None, print) == FILES
 
