@@ -48,6 +48,10 @@ def test_a_run_is_a_table_and_can_be_sampled_anywhere():
     assert run.at([0.5, 0.07])["theta"].tolist() == table["theta"][[50, 7]].tolist()
 
 
+def test_the_last_row_is_at_the_duration_even_if_dt_does_not_divide_it():
+    assert simulate(Top(), duration=0.25, dt=0.1)["t"].tolist() == [0, 0.1, 0.2, 0.25]
+
+
 @pytest.mark.parametrize("kind", SYSTEMS.values())
 def test_students_can_integrate_it_themselves(kind):
     system, run = kind(), simulate(kind(), 1, 0.01)

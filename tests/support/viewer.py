@@ -47,6 +47,7 @@ class Viewer:
             tag = markup[: markup.index(">")]
             self.elements[re.search('id="(.*?)"', tag)[1]] = {
                 "parent": parent,
+                "markup": markup,
                 **dict(re.findall(r'(\S+)="(.*?)"', tag)),
             }
         for element, name, value in frame.get("set", []):

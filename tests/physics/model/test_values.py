@@ -62,6 +62,7 @@ def test_reads(name, text, value):
         ("spin", "1.425 rpm", 1.425 * math.pi / 30, "if you mean 1425"),
         ("spin", "50/s", 50, "50 rad/s: for turns a second write Hz"),
         ("phi0", "30", 30, "for degrees write 30deg"),
+        ("phi0", "720", 720, "for degrees write 720deg"),
     ],
 )
 def test_a_doubtful_value_is_accepted_and_says_how_it_was_read(name, text, value, words):

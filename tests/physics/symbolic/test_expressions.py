@@ -225,3 +225,8 @@ def test_any_potential_runs_or_gives_one_clear_message(potential, x, rate):
         assert is_clear(error)
         run = getattr(error, "run", None) or {}
     assert all(np.isfinite(column).all() for column in run.values())
+
+
+def test_a_label_with_a_control_character_is_refused():
+    with pytest.raises(ValueError, match="must be text in quotes"):
+        particle("k x^2", constants={"k": {"value": 1, "label": "Stiff\x1bness"}})

@@ -14,6 +14,7 @@ from physics.analysis.settling import measure_run
 from physics.analysis.theory import launches
 from physics.body import theory
 from physics.body.equations import omega
+from physics.body.solids import bar_offset
 from physics.model.rotations import attitude
 
 spins = st.sampled_from([0, 0, 1e-3, -0.4, 1, -2.5, 7])
@@ -43,6 +44,12 @@ def test_a_solids_moments_are_the_sums_over_it(shape):
     points = points - points.mean(axis=1, keepdims=True) + [[0], [0], [0.05]]
     body = Body(shape=shape, mass=2, length=0.3, width=0.2, stem=0.15, thickness=0.06, radius=0.1, cm3=0.05)
     assert body.moments == pytest.approx(2 * ((points**2).sum(axis=0) - points**2).mean(axis=1), rel=0.01)
+
+
+def test_a_t_handles_bar_is_offset_by_its_centre_of_mass():
+    grid = np.array(np.meshgrid(*[np.arange(-0.18, 0.18, 0.0025) + 0.00125] * 3)).reshape(3, -1)
+    _, along_stem, _ = grid[:, INSIDE["t-handle"](*grid)]
+    assert bar_offset(length=0.3, stem=0.15, thickness=0.06) == pytest.approx(along_stem.mean(), rel=0.01)
 
 
 def test_the_starting_attitude_is_z_y_z():

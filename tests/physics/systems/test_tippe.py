@@ -8,6 +8,7 @@ from scipy.optimize import brentq
 
 from physics import PrecessWarning, TippeTop, predict, simulate
 from physics.analysis.settling import measure_run
+from physics.model.doubts import collected
 from physics.tippe.theory import least_energy
 
 PUBLISHED = TippeTop(friction=0.3, gravity=9.82, spin=155)  # the reference case "turns over"
@@ -73,3 +74,11 @@ def test_its_moments_follow_its_size_unless_given():
         TippeTop(axial_inertia=1e-4)
     with pytest.raises(ValueError, match="outside the top"):
         TippeTop(offset=0.02)
+
+
+def test_the_warning_about_impossible_moments_begins_just_beyond_a_flat_disk():
+    with collected() as doubts:
+        TippeTop(axial_inertia=4e-6, transverse_inertia=2e-6)
+    assert doubts == []
+    with pytest.warns(PrecessWarning, match="over twice"):
+        TippeTop(axial_inertia=4.01e-6, transverse_inertia=2e-6)

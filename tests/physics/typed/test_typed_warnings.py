@@ -5,7 +5,7 @@ import re
 
 import pytest
 from systems import close
-from typed import system_of
+from typed import particle, system_of
 
 from physics import define, simulate
 from physics.model.doubts import collected
@@ -94,3 +94,10 @@ def test_with_that_force_a_leaking_bucket_swings_like_any_pendulum(mass):
 def test_a_rope_that_slides_off_a_table_loses_no_mass():
     points = {"flat": {"mass": "1 - x", "at": ["x", 0, 0]}, "hanging": {"mass": "x", "at": [1, 0, "-x"]}}
     assert not doubts_of(define, coordinates={"x": 0.1}, points=points, potential="-x^2 / 2")
+
+
+@pytest.mark.parametrize(("mass", "warnings"), [(1.0, 0), (1.01, 1)])
+def test_a_kinetic_energy_that_is_less_than_the_points_own_is_pointed_out(mass, warnings):
+    with collected() as doubts:
+        particle("x^2", points={"bob": {"mass": mass, "at": ["x", 0, 0]}})
+    assert len(doubts) == warnings and all("whole of T" in doubt for doubt in doubts)

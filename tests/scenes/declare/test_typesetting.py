@@ -8,7 +8,7 @@ import pytest
 from physics import define, load
 from physics.typed.derivation import steps
 from physics.typed.derivation.writing import Writer
-from scenes.declare.text.typeset import mathml
+from scenes.declare.text.typeset import mathml, prose
 
 
 def tree(formula):
@@ -56,6 +56,7 @@ def test_a_table_keeps_its_lines_and_its_last_row():
     [
         (r"\mathbf{ab} \boldsymbol{\omega} \mathcal{LA} \mathbb{RR}", "𝐚𝐛𝝎ℒ𝒜ℝℝ"),
         (r"9.8 \text{ m/s², 5\% × 2}", "9.8 m/s², 5% × 2"),
+        (r"a < b \text{<i>}", "a<b<i>"),
         ("50% + x", "50%+x"),
         (r"a \not= b", "a≠b"),
         (r"\big\langle x \bigr\}", "⟨x}"),
@@ -112,3 +113,7 @@ def test_a_function_of_a_constant_stands_after_the_other_factors():
     written = derivation(slope)
     assert r"\frac{3}{2}mgx\sin{α}" in written and r"|{x}|\sin{α}" in written
     assert r"3\cdot\frac{1}{2}" in written
+
+
+def test_the_text_on_both_sides_of_a_formula_is_escaped():
+    assert prose("<b> $x$ & <i>") == f"&lt;b&gt; {mathml('x')} &amp; &lt;i&gt;"

@@ -313,3 +313,9 @@ def test_the_theory_tab_shows_where_the_gyroscopic_formula_fails():
     assert any(re.fullmatch(r"[+−][\d.]+e−\d+\xa0%", text) for text in texts)
     cells = verdict(Top(spin=0), "gyroscopic_precession", 1.0)
     assert [cell.text for cell in cells] == ["does not apply: the formula needs spin", "", ""]
+
+
+@pytest.mark.parametrize(("measured", "difference"), [(2.616, "agrees"), (2.6, "−0.612\xa0%"), (2.632, "+0.612\xa0%")])
+def test_a_measurement_agrees_only_if_it_is_neither_too_low_nor_too_high(measured, difference):
+    *_, cell = verdict(Top(spin=150), "gyroscopic_precession", measured)
+    assert cell.text == difference

@@ -81,6 +81,9 @@ def test_a_sweep_draws_its_formula_as_a_smooth_curve(draw):
     ("options", "message"),
     [
         ("--compare cusps", "2 to 12 different presets"),
+        ("--compare cusps,cusps", "2 to 12 different presets"),
+        ("--size 6x60", "from 2 to 40 inches"),
+        ("--size 1x4", "from 2 to 40 inches"),
         ("--compare cusps,lops", "did you mean 'loops'"),
         ("--vary spin=1:2:9", "from 2 to 8"),
         ("--size big", "like 12x8cm"),

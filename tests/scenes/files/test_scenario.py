@@ -80,6 +80,7 @@ def test_files_as_people_save_them(data):
         (CLEAN + "drag = [1]", r"drag = \[1\]"),
         (CLEAN + "drag = nan", "drag = nan"),
         (CLEAN + '[view]\nplots = ["tilts"]', "did you mean 'tilt'"),
+        (CLEAN + '[view]\nplots = ["tilt", "path", "xyz"]', "there are two graph panes"),
         (CLEAN + "spin" + ".a" * 2000 + " = 1", "nested too deeply"),
         (CLEAN + "[spin" + '."a"' * 20_000 + "]", "nested too deeply"),
         (CLEAN + "drag = {" + "a . " * 20_000 + "a = 1}", "nested too deeply"),

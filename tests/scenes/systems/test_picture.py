@@ -8,7 +8,7 @@ from viewer import Viewer, session_of
 
 from physics import Top, predict, simulate
 from physics.top.bounds import axial_turn, present_tilts
-from scenes.declare.picture.drawing import moment
+from scenes.declare.picture.drawing import moment, on_plane
 from scenes.display.stage.painter import from_view
 from scenes.systems.top_drawing import TopDrawing
 
@@ -94,3 +94,10 @@ def test_the_drop_line_runs_straight_down_to_the_floor(name, part):
     line, floor = viewer.parts()["drop line", "guide"], viewer.parts()["floor", "floor"]
     np.testing.assert_allclose(from_view(line.origin.value), viewer.place(part))
     np.testing.assert_allclose(from_view((line.origin + line.axis).value), [*viewer.place(part)[:2], floor.origin.y])
+
+
+def test_a_drag_meets_the_plane_of_the_motion_unless_that_is_edge_on():
+    eye = np.array([0.0, -4, 3])
+    assert on_plane(eye, np.array([0, 0.8, -0.6]), 2) == pytest.approx([0, 0, 0])
+    with pytest.raises(ValueError, match="edge-on"):
+        on_plane(eye, np.array([0, 1, -0.01]), 2)

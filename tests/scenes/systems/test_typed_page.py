@@ -34,6 +34,8 @@ top = { cone = [3, 0, 0], radius = 1, length = 2, euler = [0, "pi / 2", 0] }
 push = { arrow = "hub", vector = ["-x", 0, 0], colour = "red" }
 dome = { surface = ["u cos(v)", "u sin(v)", "sqrt(1 - u^2)"], over = { u = [0, 2], v = [0, "2 pi"] } }
 sometimes = { ball = ["sqrt(x)", 0, 0] }
+[system.predictions]
+period_of_x = { formula = "2 pi", label = "<b>" }
 [system.plots]
 "a b" = { x = "x", y = ["sqrt(x)", "kinetic"], title = "<b>" }
 """
@@ -56,7 +58,8 @@ def test_every_layer_plot_and_tab(text):
     for number in range(len(quick(scene.plots))):
         viewer.use("menu", "plot-0", number)
     assert viewer.properties.pop(("title", "textContent")) == scene.title  # as text, whatever it holds
-    shown = " ".join(map(str, [*viewer.properties.values(), *viewer.made.values()]))
+    markup = [element["markup"] for element in viewer.elements.values()]
+    shown = " ".join(map(str, [*viewer.properties.values(), *viewer.made.values(), *markup]))
     assert viewer.session.error == "" and not re.search(r"\bnan\b|<img|<i>|<b>", shown.replace("'<u>'", ""))
     assert "hamiltonian_conserved" in viewer.cards() and "normal_frequencies" not in viewer.cards()
 
