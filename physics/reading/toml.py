@@ -76,7 +76,7 @@ def _parse(text: str) -> "TOMLDocument":
         return document
     except TOMLKitError as error:
         place = error if isinstance(error, ParseError) else parser.parse_error()
-        raise _syntax_mistake(text, error, place.line, place.col) from None
+        raise _syntax_mistake(text, error, place.line, place.col, parser.end()) from None
 
 
 def _plain(item: Any) -> Any:
@@ -92,7 +92,7 @@ def _plain(item: Any) -> Any:
     return item.unwrap()
 
 
-def _syntax_mistake(text: str, error: Exception, line_number: int, column: int) -> Mistake:
+def _syntax_mistake(text: str, error: Exception, line_number: int, column: int, is_at_end: bool) -> Mistake:
     """Describe the parser's error. `line_number` and `column` are where the parser had got to."""
     from tomlkit import exceptions
 
@@ -100,8 +100,9 @@ def _syntax_mistake(text: str, error: Exception, line_number: int, column: int) 
     is_repeat = not isinstance(error, exceptions.ParseError) or isinstance(error.__cause__, exceptions.TOMLKitError)
     cause = re.sub(r"\.? at line \d+ col \d+$|\.$", "", str(error))[:80]
     if is_repeat:
-        has_read_whole_lines = column == 0 and line_number <= len(lines)
-        line_number = _line_of_repeat(lines[: line_number - 1 if has_read_whole_lines else line_number], cause)
+        stands_before_line = column == 0 and not is_at_end
+        lines_read = lines[: line_number - 1] if stands_before_line else lines[:line_number]
+        line_number = _line_of_repeat(lines_read, cause)
     line_number = min(line_number, len(lines))
     line = lines[line_number - 1]
 
@@ -111,11 +112,13 @@ def _syntax_mistake(text: str, error: Exception, line_number: int, column: int) 
         hint = "write a backslash twice, or put the text in 'single quotes'"
     else:
         hint = _hint(line.strip())
-    # The parser's own words for these two are misleading when the cause is the usual one.
+    # The parser's own words for these are misleading when the cause is the usual one.
     if isinstance(error, exceptions.InvalidControlChar):
         cause = "Unclosed text, or an illegal character"
     elif isinstance(error, exceptions.EmptyKeyError):
         cause = "Invalid name"
+    elif isinstance(error, exceptions.UnexpectedCharError) and is_at_end:
+        cause = "Unexpected end of file"
 
     start = sum(len(before) + 1 for before in lines[: line_number - 1])
     return Mistake(f"line {line_number}, {shown(line.strip())}: {cause}; {hint}", (start, start + len(line)))

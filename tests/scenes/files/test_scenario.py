@@ -119,6 +119,18 @@ def test_a_syntax_error_gets_the_hint_that_fits(line, hint):
     assert ("quotes" in str(error.value)) == ("quotes" in hint)
 
 
+@pytest.mark.parametrize("repeat", ["mass = 1", "[parameters]", "[parameters]\ndrag = 1"])
+@pytest.mark.parametrize("rest", ["", "\n", "\n\n# c\n", "\n[view]\nspeed = 2\n"])
+def test_a_repeated_key_is_reported_at_the_line_that_repeats_it(repeat, rest):
+    with pytest.raises(ValueError, match=r"line 8, .*given twice"):
+        loads(CLEAN + repeat + rest, "a.toml")
+
+
+def test_a_list_that_is_never_closed_is_reported_as_the_end_of_the_file():
+    with pytest.raises(ValueError, match="Unexpected end of file"):
+        loads(CLEAN + "drag = [1,\n2", "a.toml")
+
+
 def test_full_stops_in_text_and_comments_are_no_nesting():
     text = CLEAN + f'# {"." * 50}\n[[steps]]\nquestion = """{"Yes. " * 50}"""\nanswer = \'{"No. " * 50}\''
     assert loads(text.encode(), "a.toml").steps[0].answer.count("No.") == 50
