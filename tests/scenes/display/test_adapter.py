@@ -1,4 +1,7 @@
-"""The private names of VPython that adapter.py leans on. browser/test_library_names.py does the same for adapter.js."""
+"""The private names of VPython that adapter.py leans on.
+
+browser/test_vpython_private_names.py does the same for adapter.js.
+"""
 
 import gc
 import re
