@@ -11,7 +11,7 @@ from physics.analysis.chaos.cut import Cut
 from physics.model import Array, System, capabilities
 from scenes.declare.display_units import Units
 from scenes.declare.plots import SECTION, Plot
-from scenes.declare.quantities import Quantity, column
+from scenes.declare.quantities import Quantity, column, of_parameter
 from scenes.declare.scene import Scene
 from scenes.declare.sections import Axis, plane_for
 from scenes.declare.text.wording import in_sentence, phrase
@@ -108,9 +108,7 @@ def dot_plot(scene: Scene, setup: Setup, units: Units, name: str) -> DotPlot:
     if name == SECTION:
         x = units.quantity(_column_quantity(scene, system, across.name))
     else:
-        parameter = system.parameter(across.name)
-        unit, factor = parameter.shown_in
-        x = Quantity(parameter.label, "", unit, "text", lambda _, rows: rows[across.name] * factor)
+        x = of_parameter(scene.kind, across.name)
     y = units.quantity(_column_quantity(scene, system, up.name))
     factors = x.value(system, {across.name: 1.0}), y.value(system, {up.name: 1.0})
     return DotPlot(scene.plots[name]._replace(x=x, ys=(y,)), (across, up), factors)

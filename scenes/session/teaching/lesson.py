@@ -151,10 +151,10 @@ class Teacher:
         """The only formulas that the Theory tab may show. If there are none, it shows all."""
         return self.lesson.step.formulas if self.lesson and not self._room.all_formulas else ()
 
-    def open(self, found: Scenario, step: int = 0) -> None:
-        """Show a file as it is written, from this step if it is a lesson."""
+    def open(self, found: Scenario) -> None:
+        """Show a file as it is written, from its first step if it is a lesson."""
         if found.steps:
-            self.enter(Lesson(found, min(step, len(found.steps) - 1), before=self._outside_lesson()))
+            self.enter(Lesson(found, before=self._outside_lesson()))
         else:
             self._show(Origin(found), found.setup)
 

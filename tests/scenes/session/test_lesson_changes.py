@@ -1,6 +1,7 @@
 """A lecturer's own changes and a lesson: what is put back when it ends, and when a step's words may no longer hold."""
 
 import math
+from dataclasses import replace
 
 import pytest
 from viewer import Viewer, session_of
@@ -20,7 +21,8 @@ def open_lesson(viewer, name, clicks=0):
 
 def at_step(name, number):
     session = session_of("top")
-    session.teacher.open(scenario.load(LESSONS[name]), number - 1)
+    session.teacher.open(scenario.load(LESSONS[name]))
+    session.teacher.enter(replace(session.teacher.lesson, number=number - 1))
     return Viewer(session)
 
 

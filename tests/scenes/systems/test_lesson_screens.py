@@ -1,6 +1,7 @@
 """What a lesson's step says can be seen on its screen."""
 
 import math
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -31,7 +32,8 @@ def step_of(name, number):
 
 def answered(name, number):
     session = session_of("top")
-    session.teacher.open(lesson(name), number - 1)
+    session.teacher.open(lesson(name))
+    session.teacher.enter(replace(session.teacher.lesson, number=number - 1))
     viewer = Viewer(session)
     viewer.send("click", 1)
     viewer.send("click", 1)
@@ -116,7 +118,8 @@ def test_the_period_four_section_shows_four_points_and_no_others():
 )
 def test_a_change_that_a_step_invites_is_not_warned_of(name, number, values):
     session = session_of("top")
-    session.teacher.open(lesson(name), number - 1)
+    session.teacher.open(lesson(name))
+    session.teacher.enter(replace(session.teacher.lesson, number=number - 1))
     session.experiment.change(values)
     assert not session.teacher.may_not_hold
     session.experiment.change({"m" if name == "driven-oscillator" else "g" if "b" in values else "Q": 3.0})
