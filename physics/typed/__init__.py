@@ -1,4 +1,14 @@
-"""Any system from a typed Lagrangian: text → terms → equations → a `System`, with its theory."""
+"""Makes a `System`, with its theory, from a Lagrangian that a user has typed in a [system] table.
+
+`building.py` runs the stages in order:
+
+    definition/    checks the table, and gives each name in it a meaning
+    dynamics/      derives Lagrange's equations, and evaluates them for the solver
+    theory/        finds equilibria, normal modes and periods, and measures them in a motion
+    derivation/    writes the derivation out for the blackboard, when it is asked for
+
+The scenes see a typed system only through `interface.py`.
+"""
 
 from .building import define, kind_of
 from .dynamics.system import Typed

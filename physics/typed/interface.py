@@ -106,7 +106,7 @@ class Description:
     @property
     def coordinates(self) -> list[str]:
         """The generalised coordinates. For each there are the columns NAME, NAME_dot and p_NAME."""
-        return self._equations.names
+        return self._equations.coordinate_names
 
     @property
     def constants(self) -> list[str]:
@@ -115,12 +115,12 @@ class Description:
     @property
     def definitions(self) -> list[str]:
         """The names in the `define` table, each of which is a column."""
-        return list(self._definition.defined)
+        return list(self._definition.definitions)
 
     @property
     def featured_parameters(self) -> list[str]:
         """The parameters to which the file gives a label or the range of a slider."""
-        declared = self._definition.constants | self._definition.starts
+        declared = self._definition.constants | self._definition.coordinates
         return [name for name, given in declared.items() if given.slider or given.label]
 
     # Points
@@ -128,7 +128,7 @@ class Description:
     @cached_property
     def points(self) -> dict[str, PointDescription]:
         return {
-            name: PointDescription([self._expression(self._scope.values[f"{name}_{axis}"]) for axis in "xyz"])
+            name: PointDescription([self._expression(self._scope.meanings[f"{name}_{axis}"]) for axis in "xyz"])
             for name in self._definition.points
         }
 
@@ -140,7 +140,7 @@ class Description:
     @property
     def point_columns(self) -> list[str]:
         """The columns that hold the points' x, y and z."""
-        return list(self._definition.parts)
+        return list(self._definition.components)
 
     @property
     def origin(self) -> list[Expression]:
@@ -162,14 +162,14 @@ class Description:
     @property
     def may_have_velocity_dependent_force(self) -> bool:
         """Whether L may hold a force that depends on the rates, such as a magnetic or a Coriolis force."""
-        return self._equations.is_velocity_dependent
+        return self._equations.may_have_velocity_dependent_force
 
     # Theory
 
     @property
     def predictions(self) -> dict[str, PredictionFormula]:
         found = {}
-        for name, prediction in self._kind.own_predictions.items():
+        for name, prediction in self._kind.user_predictions.items():
             expression, formula = self._expression(DimensionedTerm(prediction.term, None)), prediction.formula
             found[name] = PredictionFormula(expression, formula.label, formula.unit, bool(prediction.measure))
         return found
@@ -191,7 +191,7 @@ class Description:
         return self._definition.entry(key)
 
     def read(
-        self, entry: Entry, wanted: Dimension | None = None, role: str = "it", ranges: Ranges | None = None
+        self, entry: Entry, wanted: Dimension | None = None, role: str = "", ranges: Ranges | None = None
     ) -> Expression:
         """Read an expression in the system's names. If it lacks the `wanted` dimension, the error calls it `role`."""
         return self._expression(self._scope.read(entry, wanted, role, ranges.variables if ranges else {}))
@@ -236,16 +236,16 @@ def evaluate(
     For expressions that were read with `ranges`, `fractions` says how far along each range to take them.
     """
     along = dict(zip(ranges.fractions, fractions, strict=True)) if ranges else {}
-    return system.on([expression.term for expression in expressions], rows, along)
+    return system.evaluate_rows([expression.term for expression in expressions], rows, along)
 
 
 def evaluate_against(system: Typed, expression: Expression, parameter: str, values: Array) -> Array:
     """The expression at t = 0 for each of these values of one parameter, with the others as they are."""
     copies, zeros = system.with_arrays({parameter: values}), 0 * values
-    names = system.equations.names
+    names = system.equations.coordinate_names
     coordinates = [copies.values[name] + zeros for name in names]
     rates = [copies.values[f"{name}_dot"] + zeros for name in names]
-    return copies.at([expression.term], zeros, coordinates, rates)[0]
+    return copies.evaluate([expression.term], zeros, coordinates, rates)[0]
 
 
 def position(rows: Rows, point: str) -> Array:
@@ -267,12 +267,12 @@ def constraint_force(rows: Rows, particle: str) -> Array:
 
 
 def _coordinates_where(system: Typed, flags: Sequence[bool]) -> list[str]:
-    return [name for name, flag in zip(system.equations.names, flags, strict=True) if flag]
+    return [name for name, flag in zip(system.equations.coordinate_names, flags, strict=True) if flag]
 
 
 def revolving_coordinates(system: Typed) -> list[str]:
     """The angles whose whole turns change neither the motion nor the points."""
-    return _coordinates_where(system, symmetry.goes_round(system))
+    return _coordinates_where(system, symmetry.revolves(system))
 
 
 def cyclic_coordinates(system: Typed) -> list[str]:
@@ -291,12 +291,12 @@ def driven_coordinates(system: Typed) -> list[str]:
 
 
 def lagrangian_depends_on_time(system: Typed) -> bool:
-    return not symmetry.symmetry(system).steady
+    return not symmetry.symmetry(system).time_independent
 
 
 def typical_sizes(system: Typed) -> dict[str, float]:
     """For each coordinate, a distance over which it matters, in its SI unit."""
-    return dict(zip(system.equations.names, system.typical.tolist(), strict=True))
+    return dict(zip(system.equations.coordinate_names, system.typical_sizes.tolist(), strict=True))
 
 
 class EffectivePotential:
@@ -306,16 +306,18 @@ class EffectivePotential:
     """
 
     def __init__(self, system: Typed, now: Rows | None = None) -> None:
-        from .theory.reduced import Reduced  # the theory is large, and a built-in system need not wait for it
+        from .theory.routhian import ReducedSystem  # the theory is large, and a built-in system need not wait for it
 
-        names = system.equations.names
-        self._reduced = Reduced(system) if now is None else Reduced(system, np.array([now[f"p_{n}"] for n in names]))
+        names = system.equations.coordinate_names
+        self._reduced = (
+            ReducedSystem(system) if now is None else ReducedSystem(system, np.array([now[f"p_{n}"] for n in names]))
+        )
         (index,) = self._reduced.kept
         self.coordinate: str = names[index]
 
     def __call__(self, coordinate: Array | float) -> Array:
         """Its values (J), which are not finite where the coordinate cannot be."""
-        return self._reduced.energy(np.asarray(coordinate)[None])[0]
+        return self._reduced.energy_and_magnitude(np.asarray(coordinate)[None])[0]
 
 
 # The points of one system
@@ -324,13 +326,13 @@ class EffectivePotential:
 def masses(system: Typed) -> dict[str, float]:
     """The mass of each particle at the start (kg)."""
     particles = system.equations.particles
-    values = system.at_start([particle.mass for particle in particles.values()])
+    values = system.evaluate_at_start([particle.mass for particle in particles.values()])
     return dict(zip(particles, values.tolist(), strict=True))
 
 
 def reachable_moments(system: Typed, rows: Rows) -> Rows:
     """Other moments that the energy of these rows allows. A chaotic motion goes far beyond what a short run shows."""
-    return point_positions.within_reach(system, rows)
+    return point_positions.reachable_moments(system, rows)
 
 
 def turning_rate(system: Typed, rows: Rows) -> float:
@@ -343,7 +345,7 @@ def coordinates_towards(system: Typed, point: str, now: Rows, eye: Array, ray: A
 
     The line runs from `eye` along the unit vector `ray`.
     """
-    names = system.equations.names
+    names = system.equations.coordinate_names
     place = [component.term for component in describe(type(system)).points[point].position]
-    found = point_positions.pulled(system, place, np.array([now[name] for name in names]), eye, ray)
+    found = point_positions.coordinates_towards(system, place, np.array([now[name] for name in names]), eye, ray)
     return dict(zip(names, found.tolist(), strict=True))

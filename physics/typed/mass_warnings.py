@@ -1,8 +1,13 @@
-"""Warns of a point whose mass changes.
+"""Warns of an inertia that looks wrong, and of a point whose mass changes.
 
-Lagrange's equations then hold for mass that leaves or arrives at rest in the room. A rocket's exhaust and the sand from
-a leaking bucket leave with the point's own velocity, which takes one more force.
+If a mass changes, Lagrange's equations describe matter that leaves or arrives at rest in the room. But a rocket's
+exhaust and the sand from a leaking bucket leave with the point's own velocity v. For the point to obey m a = F, each
+generalised force then needs the further term
+
+    ṁ v · ∂r/∂q − ½ v² ∂m/∂q.
 """
+
+import numpy as np
 
 from ..model.doubts import doubt
 from ..symbolic.algebra.printing import as_text
@@ -10,64 +15,87 @@ from ..symbolic.algebra.terms import Term
 from ..symbolic.text.spelling import rate_of
 from .dynamics.base import TypedBase
 from .dynamics.equations import Equations, Particle
-from .dynamics.generic_constants import always_vanish
+from .dynamics.random_points import vanish_for_any_constants
 
-MAX_SYMBOLS = 80  # in a force that a message writes out
+MAX_SYMBOLS = 80  # in the forces that a message writes out
+
+
+def warn_of_wrong_inertia(system: TypedBase) -> None:
+    """Warn if the kinetic energy is negative, or seems to leave out that of the points."""
+    equations = system.equations
+    inertias = system.mass_matrix(0.0, *system.start_point).diagonal()
+    of_particles = system.evaluate_at_start([d(d(equations.kinetic_of_particles)) for d in equations.d_dq_dot])
+    negative = np.flatnonzero(inertias < 0)
+    if negative.size:
+        name = equations.coordinate_names[negative[0]]
+        doubt(f"the inertia of {name} is negative; check the sign of the kinetic energy")
+    elif (inertias < 0.999 * of_particles).any():
+        doubt("the kinetic energy that is given is the whole of T, but is less than the points' own; add theirs to it")
 
 
 def _missing_forces(equations: Equations, particle: Particle, mass_rate: Term) -> list[Term]:
-    """For each coordinate, what must be added to Q so that the point obeys m a = F."""
-    dot, velocity = equations.graph.dot, list(map(equations.scope.rate_of, particle.at))
+    """The further term at the head of this file, for each coordinate."""
+    dot, velocity = equations.graph.dot, list(map(equations.scope.d_dt, particle.position))
     return [
-        mass_rate * dot(velocity, map(by_q, particle.at)) - by_q(particle.mass) * dot(velocity, velocity) / 2
-        for by_q in equations.by_coordinate
+        mass_rate * dot(velocity, map(d_dq, particle.position)) - d_dq(particle.mass) * dot(velocity, velocity) / 2
+        for d_dq in equations.d_dq
     ]
 
 
-def _is_in_a_force(system: TypedBase, particle: Particle) -> bool:
-    """Whether a force names the mass's rate, or has it written out."""
+def _names_in_forces(equations: Equations) -> set[str]:
+    """Every name that the file's forces use, directly or through definitions."""
+    definition, names = equations.definition, set()
+    waiting = list(definition.forces.values())
+    while waiting:
+        for node in equations.scope.parse(waiting.pop()).names():
+            if node.name in definition.definitions and node.name not in names:
+                waiting.append(definition.definitions[node.name])
+            names.add(node.name)
+    return names
+
+
+def _is_allowed_for(system: TypedBase, particle: Particle) -> bool:
+    """Whether the file's forces name the rate of this mass, or have the missing force written out."""
     equations, scope = system.equations, system.equations.scope
-    definition, mass_rate = equations.definition, scope.rate_of(particle.mass)
-    names = {rate_of(name) for name, value in scope.values.items() if value.term is particle.mass}
-    entries = [*definition.forces.values(), *definition.defined.values()]
-    used = {node.name for entry in definition.forces.values() for node in scope.tree(entry).names()}
-    for _ in entries:  # a force may reach it through definitions
-        used |= {
-            node.name
-            for name in used & set(definition.defined)
-            for node in scope.tree(definition.defined[name]).names()
-        }
-    lacking = zip(_missing_forces(equations, particle, mass_rate), equations.forces, equations.drags, strict=True)
+    names_of_rate = {rate_of(name) for name, meaning in scope.meanings.items() if meaning.term is particle.mass}
+    missing = _missing_forces(equations, particle, scope.d_dt(particle.mass))
+    # Only the part that depends on the rates is compared, since the file may have other forces too, such as a thrust.
     differences = [
-        by_rate(missing - force + drag)
-        for (missing, force, drag), by_rate in zip(lacking, equations.by_rate, strict=True)
+        d_dq_dot(missing[i] - equations.generalised_forces[i] + equations.dD_dq_dot[i])
+        for i, d_dq_dot in enumerate(equations.d_dq_dot)
     ]
-    return bool(names & used) or all(always_vanish(system, differences))
+    return bool(names_of_rate & _names_in_forces(equations)) or all(vanish_for_any_constants(system, differences))
 
 
-def _advice(equations: Equations, particle: Particle) -> str:
+def _changing_mass_warning(equations: Equations, particle: Particle) -> str:
+    """The warning, with the missing forces written out if they are short enough."""
     scope = equations.scope
-    name = next((name for name in equations.definition.defined if scope.values[name].term is particle.mass), "")
-    mass_rate = equations.graph.variable(rate_of(name)) if name else scope.rate_of(particle.mass)
-    forces = zip(equations.names, _missing_forces(equations, particle, mass_rate), strict=True)
+    name = next((name for name in equations.definition.definitions if scope.meanings[name].term is particle.mass), "")
+    mass_rate = equations.graph.variable(rate_of(name)) if name else scope.d_dt(particle.mass)
+    forces = zip(equations.coordinate_names, _missing_forces(equations, particle, mass_rate), strict=True)
     needed = {coordinate: force for coordinate, force in forces if force.number != 0}
     if sum(force.symbol_count for force in needed.values()) > MAX_SYMBOLS:
-        return "add the mass's rate times the point's velocity under [system.forces]"
-    return "add " + " and ".join(f"`{as_text(force)}` to the force on {name}" for name, force in needed.items())
+        return (
+            "this mass changes, and what it loses or gains is taken to be at rest in the room; if that moves with the "
+            "point, as a rocket's fuel does, add the mass's rate times the point's velocity under [system.forces]"
+        )
+    additions = " and ".join(f"`{as_text(force)}` to the force on {name}" for name, force in needed.items())
+    return (
+        "this mass changes, and what it loses or gains is taken to be at rest in the room; if that moves with the "
+        f"point, as a rocket's fuel does, add {additions}"
+    )
 
 
-def doubt_changing_masses(system: TypedBase) -> None:
+def warn_of_changing_masses(system: TypedBase) -> None:
+    """Warn of each mass that changes, unless the file's forces allow for it."""
     equations = system.equations
-    rates = {name: equations.scope.rate_of(particle.mass) for name, particle in equations.particles.items()}
-    changing = [name for name, rate in rates.items() if rate.number != 0]
+    mass_rates = {name: equations.scope.d_dt(particle.mass) for name, particle in equations.particles.items()}
+    changing = [name for name, rate in mass_rates.items() if rate.number != 0]
     # Mass that only passes from one point to another, as in a rope that slides off a table, never leaves.
-    if not changing or always_vanish(system, [equations.graph.total(rates.values())])[0]:
+    if not changing or all(vanish_for_any_constants(system, [equations.graph.total(mass_rates.values())])):
         return
     for name in changing:
         particle, entry = equations.particles[name], equations.definition.points[name].mass
-        if entry and not _is_in_a_force(system, particle):
+        if entry and not _is_allowed_for(system, particle):
             with entry.place():
-                doubt(
-                    "this mass changes, and what it loses or gains is taken to be at rest in the room; if that moves "
-                    f"with the point, as a rocket's fuel does, {_advice(equations, particle)}"
-                )
+                doubt(_changing_mass_warning(equations, particle))

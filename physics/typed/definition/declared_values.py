@@ -1,4 +1,4 @@
-"""The numbers that a typed system is given: its constants, and its coordinates' starts."""
+"""Reads the numbers that a [system] table declares: its constants, and the starts of its coordinates and rates."""
 
 import re
 from typing import NamedTuple
@@ -9,101 +9,129 @@ from ...model.parameters import MAX_ANGLE, Parameter, Unit
 from ...model.units import has_offset, read_value, root_powers, typed_unit
 from ...symbolic.entries import Entry
 from ...symbolic.text.dimensions import ANGLE, NUMBER, TIME, Dimension, dimension_of, is_si, with_superscripts
+from ...symbolic.text.spelling import rate_of
 
-KEYS = "value", "label", "slider"
+CONSTANT_KEYS = "value", "label", "slider"
+COORDINATE_KEYS = *CONSTANT_KEYS, "rate", "rate_label"
+_STARTS_WITH_A_NAME = re.compile(r"\s*[-+]?\s*(?!pi\b|nan|inf)[^\W\dπ]")
 
 
-class Given(NamedTuple):
+class DeclaredValue(NamedTuple):
+    """A constant, or the value at t = 0 of a coordinate or a rate, as the file declares it."""
+
     name: str
     value: float  # in SI
     dimension: Dimension
     entry: Entry
-    typed_in: Unit | None = None
+    typed_in: Unit | None = None  # the unit that the file gave, if the page should show the value in it
     label: str = ""
-    slider: tuple[float, float] | None = None
+    slider: tuple[float, float] | None = None  # the ends of its slider in SI, if the file gives them
 
     @property
     def parameter(self) -> Parameter:
-        limits = (
-            (-MAX_ANGLE, MAX_ANGLE) if self.dimension.unit_with_radians == "rad" else (Parameter.low, Parameter.high)
-        )
-        return Parameter(
-            self.label, self.dimension.unit_with_radians, low=limits[0], high=limits[1], typed_in=self.typed_in
-        )
+        """The system's parameter for this value, as yet without the range of its slider."""
+        unit = self.dimension.unit_with_radians
+        if self.dimension.is_angle:
+            return Parameter(self.label, unit, low=-MAX_ANGLE, high=MAX_ANGLE, typed_in=self.typed_in)
+        return Parameter(self.label, unit, typed_in=self.typed_in)
 
 
-def _unit(name: str, value: object) -> tuple[str, Dimension]:
+def _unit_and_dimension(name: str, value: object) -> tuple[str, Dimension]:
+    """The unit that was typed after a value's number, and the dimension of that unit."""
     try:
         unit = typed_unit(value)
-        if not is_si(root_powers(unit)):
-            raise ValueError("has a unit that is no product of SI's; use those, such as kg, m, s, N and T")
-        return unit, dimension_of(root_powers(unit))
+        powers = root_powers(unit)
     except ValueError as error:
-        is_formula = isinstance(value, str) and re.match(r"\s*[-+]?\s*(?!pi\b|nan|inf)[^\W\dπ]", value)
-        hint = ". A formula belongs under [system.define]" if is_formula else ""
-        raise ValueError(f"{name} = {shown(value)} {error}{hint}") from None
+        message = f"{name} = {shown(value)} {error}"
+        if isinstance(value, str) and _STARTS_WITH_A_NAME.match(value):
+            raise ValueError(f"{message}. A formula belongs under [system.define]") from None
+        raise ValueError(message) from None
+    if not is_si(powers):
+        raise ValueError(
+            f"{name} = {shown(value)} has a unit that is no product of SI's; use those, such as kg, m, s, N and T"
+        )
+    return unit, dimension_of(powers)
 
 
-def _read(name: str, entry: Entry, dimension: Dimension | None = None) -> Given:
-    """The dimension is the unit's, unless one is demanded."""
+def _read_value(name: str, entry: Entry, wanted: Dimension | None = None) -> DeclaredValue:
+    """Read a number with its unit. Its dimension is that of the unit, unless one is wanted."""
     with entry.place():
-        unit, own = _unit(name, entry.value)
-        given = Given(name, 0.0, dimension or own, entry)
-        given = given._replace(value=read_value(name, entry.value, given.parameter))
-    if not unit or has_offset(unit) or (given.parameter.unit == "rad" and unit.lower().startswith("deg")):
-        return given
-    with collected():
-        size = read_value(name, f"1 {unit}", Parameter("", given.parameter.unit))
-    return given._replace(typed_in=Unit(with_superscripts(unit), 1 / size))
+        unit, dimension = _unit_and_dimension(name, entry.value)
+        declared = DeclaredValue(name, 0.0, wanted or dimension, entry)
+        declared = declared._replace(value=read_value(name, entry.value, declared.parameter))
+    # The page shows angles in degrees anyway, and cannot convert to a unit such as °C by a factor alone.
+    if not unit or has_offset(unit) or (declared.dimension.is_angle and unit.lower().startswith("deg")):
+        return declared
+    with collected():  # any warning about the unit has been given already
+        unit_in_si = read_value(name, f"1 {unit}", Parameter("", declared.parameter.unit))
+    return declared._replace(typed_in=Unit(with_superscripts(unit), 1 / unit_in_si))
 
 
-def _slider(given: Given, entry: Entry) -> tuple[float, float]:
-    """Plain ends are in the value's own unit, unless only SI would bring the value between them."""
-    ends, own_unit = [str(end.value) for end in entry.items(2, "[0, 10]")], typed_unit(given.entry.value)
+def _read_slider(declared: DeclaredValue, entry: Entry) -> tuple[float, float]:
+    """The ends of a slider, in SI.
+
+    Ends without a unit are in the value's own unit, unless the value lies between them only if they are in SI.
+    """
+    ends = [str(end.value) for end in entry.items(2, "[0, 10]")]
+    own_unit = typed_unit(declared.entry.value)
+
+    def in_si(texts: list[str], as_shown: bool) -> tuple[float, float]:
+        with collected():
+            low, high = (read_value("slider", text, declared.parameter, as_shown) for text in texts)
+        return low, high
+
     with entry.place():
-        in_own_unit = [f"{end} {own_unit}" if has_offset(own_unit) and not typed_unit(end) else end for end in ends]
         readings = []
-        for texts, as_shown in ((in_own_unit, True), (ends, False)) if own_unit else ((ends, False),):
-            with collected():
-                low, high = (read_value("slider", text, given.parameter, as_shown) for text in texts)
-            readings.append((low, high))
-        low, high = next((pair for pair in readings if pair[0] <= given.value <= pair[1]), readings[0])
+        if own_unit:
+            # A unit such as °C is not the one that is shown, so it has to be written after each end.
+            with_unit = [f"{end} {own_unit}" if has_offset(own_unit) and not typed_unit(end) else end for end in ends]
+            readings.append(in_si(with_unit, as_shown=True))
+        readings.append(in_si(ends, as_shown=False))
+        low, high = next(((low, high) for low, high in readings if low <= declared.value <= high), readings[0])
         if not high - low > 1e-9 * abs(high):
             raise ValueError(f"{shown(entry.value)} must run from a lower value to a higher one")
     return low, high
 
 
-def _described(name: str, entry: Entry, more: tuple[str, ...] = ()) -> tuple[Given, dict[str, Entry]]:
-    fields = entry.fields([*KEYS, *more]) if isinstance(entry.value, dict) else {"value": entry}
+def _fields(entry: Entry, keys: tuple[str, ...]) -> dict[str, Entry]:
+    """The fields of a declaration, which may be a table or the value alone."""
+    fields = entry.fields(keys) if isinstance(entry.value, dict) else {"value": entry}
     if "value" not in fields:
         with entry.place():
             raise ValueError('it has no value; add one, like value = "1 kg"')
-    given = _read(name, fields["value"])
-    if "label" in fields:
-        given = given._replace(label=fields["label"].label())
-    return given, fields
+    return fields
 
 
-def _with_slider(given: Given, fields: dict[str, Entry]) -> Given:
-    return given._replace(slider=_slider(given, fields["slider"])) if "slider" in fields else given
+def _with_label(declared: DeclaredValue, label: Entry | None) -> DeclaredValue:
+    return declared._replace(label=label.label()) if label else declared
 
 
-def constant(name: str, entry: Entry) -> Given:
-    return _with_slider(*_described(name, entry))
+def _with_slider(declared: DeclaredValue, slider: Entry | None) -> DeclaredValue:
+    return declared._replace(slider=_read_slider(declared, slider)) if slider else declared
 
 
-def coordinate(name: str, entry: Entry, is_angle: bool) -> tuple[Given, Given]:
-    """Its start, and its rate's. `is_angle` says what a plain number is."""
-    start, fields = _described(name, entry, ("rate", "rate_label"))
-    typed_rate = fields.get("rate", Entry(0, entry.keys))
-    with typed_rate.place():
-        rate_unit, of_rate = _unit("rate", typed_rate.value)
+def read_constant(name: str, entry: Entry) -> DeclaredValue:
+    """Read one line of [system.constants]."""
+    fields = _fields(entry, CONSTANT_KEYS)
+    constant = _with_label(_read_value(name, fields["value"]), fields.get("label"))
+    return _with_slider(constant, fields.get("slider"))
+
+
+def read_coordinate(name: str, entry: Entry, is_used_as_angle: bool) -> tuple[DeclaredValue, DeclaredValue]:
+    """Read one line of [system.coordinates], and return the starts of the coordinate and of its rate.
+
+    A coordinate without a unit is an angle if it is used as one, or if its rate is angular. If it starts at zero, it
+    takes its dimension from its rate.
+    """
+    fields = _fields(entry, COORDINATE_KEYS)
+    start = _with_label(_read_value(name, fields["value"]), fields.get("label"))
+    rate_entry = fields.get("rate", Entry(0, entry.keys))
+    with rate_entry.place():
+        rate_unit, rate_dimension = _unit_and_dimension("rate", rate_entry.value)
     if not typed_unit(start.entry.value):
         if rate_unit and start.value == 0:
-            start = start._replace(dimension=of_rate * TIME)
-        if start.dimension == NUMBER and (is_angle or of_rate.radians):
-            start = _read(name, start.entry, ANGLE)
-    rate = _read(f"{name}_dot", typed_rate, start.dimension / TIME)
-    return _with_slider(start, fields), rate._replace(
-        label=fields["rate_label"].label() if "rate_label" in fields else ""
-    )
+            start = start._replace(dimension=rate_dimension * TIME)
+        if start.dimension == NUMBER and (is_used_as_angle or rate_dimension.radians):
+            start = _read_value(name, start.entry, ANGLE)
+    rate = _read_value(rate_of(name), rate_entry, start.dimension / TIME)
+    return _with_slider(start, fields.get("slider")), _with_label(rate, fields.get("rate_label"))

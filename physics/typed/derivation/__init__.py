@@ -1,25 +1,31 @@
-"""A typed system's derivation, written out for the class. Only this needs SymPy, and only in a process of its own."""
+"""Writes out a typed system's derivation for the class, step by step.
+
+This is the only use of SymPy, whose work cannot be interrupted. So `__main__.py` runs it in a process of its own, and
+this module, which the scenes import, does not need it.
+"""
 
 from ...symbolic.text.spelling import pretty
 from ..dynamics.equations import Equations
 
-Line = list[str]  # pieces of TeX, between which it may be broken
+Line = list[str]  # pieces of TeX, between which the line may be broken
+
+
+def equation_step(coordinate: str) -> str:
+    """The name of the step that gives a coordinate's Euler–Lagrange equation."""
+    return f"{coordinate}-equation"
 
 
 def steps(equations: Equations) -> dict[str, str]:
-    """Their titles, by their names."""
-    definition = equations.definition
-    has = {
-        "positions": bool(definition.points or definition.defined),
-        "forces": bool(definition.forces or "dissipation" in definition.energies),
-    }
-    titles = {
-        "positions": "Positions" if definition.points else "Definitions",
-        "kinetic": "Kinetic energy",
-        "potential": "Potential energy",
-        "lagrangian": "Lagrangian",
-        "forces": "Other forces",
-        "momenta": "Momenta",
-        **{f"{name}-equation": f"Euler–Lagrange equation for {pretty(name)}" for name in equations.names},
-    }
-    return {name: title for name, title in titles.items() if has.get(name, True)}
+    """The title of each derivation step, keyed by the step's name."""
+    definition, titles = equations.definition, {}
+    if definition.points:
+        titles["positions"] = "Positions"
+    elif definition.definitions:
+        titles["positions"] = "Definitions"
+    titles |= {"kinetic": "Kinetic energy", "potential": "Potential energy", "lagrangian": "Lagrangian"}
+    if definition.forces or "dissipation" in definition.energies:
+        titles["forces"] = "Other forces"
+    titles["momenta"] = "Momenta"
+    for name in equations.coordinate_names:
+        titles[equation_step(name)] = f"Euler–Lagrange equation for {pretty(name)}"
+    return titles

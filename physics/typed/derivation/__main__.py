@@ -11,12 +11,12 @@ from ..dynamics.equations import Equations
 from . import steps
 from .writing import Writer
 
-PATIENCE = 60.0  # s; simplifying has no bound of its own
+TIME_LIMIT = 60.0  # s; SymPy's simplifying has no bound of its own
 
-watchdog = threading.Timer(PATIENCE, os._exit, [1])
+watchdog = threading.Timer(TIME_LIMIT, os._exit, [1])
 watchdog.daemon = True
 watchdog.start()
-with collected():
+with collected():  # any warnings were given when the system was first made
     _, table = json.load(sys.stdin)
     equations = Equations(Definition(table))
 writer = Writer(equations)

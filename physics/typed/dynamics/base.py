@@ -1,9 +1,9 @@
-"""A typed system's values, and the evaluation of any of its terms with them."""
+"""Holds a typed system's values, and evaluates any of its terms with them."""
 
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -15,26 +15,36 @@ from ...symbolic.algebra.terms import Term
 from ...symbolic.text.spelling import canonical, rate_of, split_rate, suggestion
 from .equations import Equations
 
-CHUNK = 2048  # rows at once, so that the terms in between fit in the processor's cache
-NO_MORE = np.empty(0)
+CHUNK = 2048  # moments that are evaluated at once, so that the intermediate arrays fit in the processor's cache
+NO_SIDES = np.empty(0)
+
+
+class PhasePoint(NamedTuple):
+    """The coordinates q and their rates q̇. For many moments, each has a column for every moment."""
+
+    coordinates: Array
+    rates: Array
 
 
 class TypedBase(System):
-    """Its parameters are kept in a dict, because `lambda` or `name` could not be a field."""
+    """The part of `Typed` that the other modules here need, kept apart so that they need not import the whole.
+
+    Its parameters are kept in a dict, because a constant called `lambda` or `name` could not be a dataclass's field.
+    """
 
     title: ClassVar[str]
     equations: ClassVar[Equations]
-    declared: ClassVar[dict[str, Parameter]]
-    defaults: ClassVar[dict[str, float]]
-    file_sizes: ClassVar[Array]  # a guess at each coordinate's size from the file alone, which only serves to show it
-    source: ClassVar[str]  # its definition, as text that is the same whenever the definition is
+    declared: ClassVar[dict[str, Parameter]]  # the parameters: the constants, and the starts of coordinates and rates
+    defaults: ClassVar[dict[str, float]]  # the file's own value for each parameter
+    file_sizes: ClassVar[Array]  # a guess at each coordinate's size, from the file alone
+    source: ClassVar[str]  # the title and the table as JSON, which is equal for equal definitions
     _values: dict[str, float]
-    stands_for: "TypedBase | None" = None  # if its values are arrays, the system that they are copies of
+    copied_from: "TypedBase | None" = None  # for an object that stands for many copies, the system that they vary
 
     def __init__(self, /, **values: Any) -> None:
         given = keyed(values, "parameter", self.proper)
         checked = {name: self.declared[name].checked(name, value) for name, value in given.items()}
-        vars(self).update(_values=self.defaults | checked, _bound={})
+        vars(self).update(_values=self.defaults | checked, _bound_codes={})
         self.settle()
 
     @property
@@ -62,10 +72,10 @@ class TypedBase(System):
         return type(self)(**self._values | keyed(values, "parameter", self.proper))
 
     def with_arrays(self, differing: Mapping[str, Array]) -> Self:
-        """As in `StacksItself`."""
-        many = object.__new__(type(self))
-        vars(many).update(_values={**self._values, **differing}, _bound={}, stands_for=self)
-        return many
+        """One object that stands for many copies, with an array in place of each of these values. It is not checked."""
+        copies = object.__new__(type(self))
+        vars(copies).update(_values={**self._values, **differing}, _bound_codes={}, copied_from=self)
+        return copies
 
     @classmethod
     def parameters(cls) -> dict[str, Parameter]:  # type: ignore[override]
@@ -77,22 +87,30 @@ class TypedBase(System):
 
     @classmethod
     def spelling(cls, name: object, valid: Iterable[str]) -> str | None:
-        """The user's names are told apart by their case, and `theta0` is `theta` unless it is something else."""
+        """The valid name that this one means, or None.
+
+        Case matters in the user's own names, since m and M may differ. `theta0` means the start of `theta`, unless
+        the user has given that name another meaning.
+        """
         options, typed, equations = list(valid), canonical(str(name)[:200]), cls.equations
-        own = equations.scope.values.keys() - {"t", *equations.own_columns}
-        stem, order = split_rate(typed)
-        start = rate_of(stem.removesuffix("0").removesuffix("_"), order)
         if typed in options:
             return typed
-        if stem.endswith("0") and typed not in own and start in options and start in cls.starts():
-            return start
-        return spelling(name, [option for option in options if split_rate(option.removeprefix("p_"))[0] not in own])
+        user_names = equations.scope.meanings.keys() - {"t", *equations.momentum_columns, *equations.energy_columns}
+        stem, order = split_rate(typed)
+        if stem.endswith("0") and typed not in user_names:
+            start = rate_of(stem.removesuffix("0").removesuffix("_"), order)
+            if start in options and start in cls.starts():
+                return start
+        built_in = [option for option in options if split_rate(option.removeprefix("p_"))[0] not in user_names]
+        return spelling(name, built_in)
 
     @classmethod
     def proper(cls, name: str) -> str:
-        if (found := cls.spelling(name, cls.declared)) is None:
+        """The proper name of the parameter that this one means. A name that means none is refused."""
+        found = cls.spelling(name, cls.declared)
+        if found is None:
             meant = suggestion(canonical(name[:200]), cls.declared, ())
-            raise unknown(f"{cls.name} parameter", name, cls.declared, meant * (meant in cls.declared))
+            raise unknown(f"{cls.name} parameter", name, cls.declared, meant if meant in cls.declared else "")
         return found
 
     @classmethod
@@ -101,54 +119,73 @@ class TypedBase(System):
 
     @property
     @abstractmethod
-    def typical(self) -> Array:
+    def typical_sizes(self) -> Array:
         """For each coordinate, a distance over which it matters."""
 
-    # Evaluating
+    # Evaluating terms
 
     @cached_property
-    def start_point(self) -> tuple[Array, Array]:
+    def start_point(self) -> PhasePoint:
         """The coordinates and the rates at t = 0."""
-        names = self.equations.names
-        coordinates, rates = (np.array([self._values[rate_of(name, n)] for name in names]) for n in (0, 1))
-        return coordinates, rates
+        return self.phase_point(self._values)
 
-    def bound(self, code: Code, more: Array = NO_MORE) -> BoundCode:
-        """The code with this system's constants. `more` has the values of any further constants that it takes."""
-        known, scope = vars(self)["_bound"], self.equations.scope
-        if code in known:
-            return known[code]
-        bound = code.bind([*(self._values[term.name] for term in scope.constants), *scope.fixed.values(), *more])
-        return bound if len(more) else known.setdefault(code, bound)
+    def phase_point(self, rows: Mapping[str, Any]) -> PhasePoint:
+        """The coordinates and the rates among some named values or columns."""
+        return PhasePoint(
+            np.array([rows[name] for name in self.equations.coordinate_names]),
+            np.array([rows[name] for name in self.equations.rate_names]),
+        )
 
-    def at(self, terms: Sequence[Term], t: Any, q: Any, rates: Any, more: Mapping[Term, Any] = {}) -> Array:
-        """One row for each term, with NaN where it has no value. The arguments are floats, or arrays that broadcast."""
-        bound, arguments = self.bound(self.equations.code(terms, list(more))), [t, *q, *rates, *more.values()]
+    def bind(self, code: Code, sides: Array = NO_SIDES) -> BoundCode:
+        """The code with this system's constants. The code of a mode also takes the `sides` of the switches."""
+        cache, scope = vars(self)["_bound_codes"], self.equations.scope
+        if code in cache:
+            return cache[code]
+        constants = [self._values[constant.name] for constant in scope.constants]
+        bound = code.bind([*constants, *scope.fixed_constants.values(), *sides])
+        if not len(sides):
+            cache[code] = bound
+        return bound
+
+    def evaluate(self, terms: Sequence[Term], t: Any, q: Any, rates: Any, others: Mapping[Term, Any] = {}) -> Array:
+        """A row of values for each term, with NaN where it has none.
+
+        The time, each coordinate and each rate may be a float or an array, and the arrays must broadcast together.
+        `others` has the values of any further variables that are in the terms.
+        """
+        bound = self.bind(self.equations.code(terms, list(others)))
+        arguments = [t, *q, *rates, *others.values()]
         if not any(isinstance(argument, np.ndarray) for argument in arguments):
             try:
                 return np.array(bound.on_floats(*map(float, arguments)), dtype=float)
             except (ValueError, ArithmeticError):
-                pass
+                pass  # the code for arrays gives NaN for just those terms that fail
         shape = np.broadcast_shapes(*{np.shape(argument) for argument in arguments})
-        flat = np.empty((len(arguments), *shape))
+        inputs = np.empty((len(arguments), *shape))
         for index, argument in enumerate(arguments):
-            flat[index] = argument
-        flat = flat.reshape(len(arguments), -1)
-        results = np.empty((len(terms), flat.shape[1]))
-        chunk = flat.shape[1] + 1 if self.stands_for else CHUNK  # the constants of copies cannot be cut to match
+            inputs[index] = argument
+        inputs = inputs.reshape(len(arguments), -1)
+        count = inputs.shape[1]
+        results = np.empty((len(terms), count))
+        chunk = count + 1 if self.copied_from else CHUNK  # the constants of copies are arrays, and are not cut up
         with np.errstate(all="ignore"):
-            for first in range(0, flat.shape[1], chunk):
-                for result, values in zip(results, bound.on_arrays(*flat[:, first : first + chunk]), strict=True):
+            for first in range(0, count, chunk):
+                for result, values in zip(results, bound.on_arrays(*inputs[:, first : first + chunk]), strict=True):
                     result[first : first + chunk] = values
         return results.reshape(len(terms), *shape)
 
-    def on(self, terms: Sequence[Term], rows: Rows, more: Mapping[Term, Any] = {}) -> Array:
-        """As `at`, for the moments in some rows."""
-        names = self.equations.names
-        return self.at(terms, rows["t"], [rows[name] for name in names], [rows[f"{name}_dot"] for name in names], more)
+    def evaluate_rows(self, terms: Sequence[Term], rows: Rows, others: Mapping[Term, Any] = {}) -> Array:
+        """As `evaluate`, at the moments in some rows."""
+        q = [rows[name] for name in self.equations.coordinate_names]
+        rates = [rows[name] for name in self.equations.rate_names]
+        return self.evaluate(terms, rows["t"], q, rates, others)
 
-    def at_start(self, terms: Sequence[Term]) -> Array:
-        return self.at(terms, 0.0, *self.start_point)
+    def evaluate_at_start(self, terms: Sequence[Term]) -> Array:
+        return self.evaluate(terms, 0.0, *self.start_point)
 
     def mass_matrix(self, t: float, q: Array, rates: Array) -> Array:
-        return self.at(self.equations.mass_entries, t, q, rates).reshape(len(self.equations.mass), -1)
+        return self.evaluate(self.equations.mass_matrix_entries, t, q, rates).reshape(len(q), -1)
+
+    def start_inertias(self) -> Array:
+        """The sizes of the mass matrix's diagonal entries at t = 0."""
+        return abs(self.mass_matrix(0.0, *self.start_point).diagonal())

@@ -1,7 +1,8 @@
-"""Where a typed system's forces can change suddenly: at a switch, a narrow barrier or a brief kick.
+"""Finds where a typed system's forces can change suddenly: at a switch, a narrow barrier or a brief kick.
 
 The solver locates each switch. A barrier or a kick is smooth, but until it is reached its force is all but zero, so
-nothing would warn a long step that it is about to leap over one.
+nothing would warn a long step that it is about to leap over one. Such a peak lies where the argument of a steep
+function, such as exp or sech, is nearest to zero; a pole lies where a divisor is. Steps are kept short of both.
 """
 
 import math
@@ -11,107 +12,121 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...model import Array
-from ...model.mistakes import Mistake
 from ...symbolic.algebra.calculus import partial_derivative, substituted
-from ...symbolic.algebra.switches import SWITCHES, argument_of
+from ...symbolic.algebra.switches import STEEP_FUNCTIONS, SWITCHES, argument_of
 from ...symbolic.algebra.terms import Term, subterms
 from ...symbolic.term_builder import RiskKind
 from .base import TypedBase
 from .equations import Equations
 
-SMOOTH = "exp", "cosh", "tanh", "sech", "logistic"
-APPROACH = 0.9  # of the way to a peak or a pole that one step may go
-WIDTH = 2.0  # of a smooth function's argument: one step may cover so much of its peak
+APPROACH = 0.9  # the share of the way to a peak or a pole that one step may go
+PEAK_WIDTH = 2.0  # near a peak, one step may change the steep function's argument by about this much
 
 
-class _Watch(NamedTuple):
-    terms: list[Term]  # for each argument that matters near zero: itself, its rate, and its second rate
-    widths: list[float]
+class Peaks(NamedTuple):
+    """The peaks and poles in a system's equations."""
+
+    arguments: list[Term]  # each has its peak or pole where it is nearest to zero
+    widths: list[float]  # PEAK_WIDTH for a peak, and 0 for a pole
+    with_derivatives: list[Term]  # each argument, followed by its first and second time derivatives
 
 
 @lru_cache(maxsize=8)
-def _watch(equations: Equations) -> _Watch:
-    scope, every = equations.scope, subterms([*equations.forcing, *equations.mass_entries])
-    widths = {term.operands[0]: WIDTH for term in every if term.operation in SMOOTH}
-    widths |= {risk.margin: 0.0 for risk in scope.risks if risk.kind == RiskKind.DIVISOR}
-    moving = [term for term in widths if term.depends_on(equations.inputs) and not term.depends_on(scope.accelerations)]
-    terms = []
-    for argument in moving:
-        rate = scope.rate_of(argument)
-        terms += [argument, rate, equations.graph.zero if rate.depends_on(scope.accelerations) else scope.rate_of(rate)]
-    return _Watch(terms, [widths[argument] for argument in moving])
+def peaks(equations: Equations) -> Peaks:
+    scope, terms = equations.scope, subterms(equations.mass_matrix_and_forcing)
+    widths = {term.operands[0]: PEAK_WIDTH for term in terms if term.operation in STEEP_FUNCTIONS}
+    widths |= {risk.margin: 0.0 for risk in scope.risks if risk.kind is RiskKind.DIVISOR}
+    arguments = [
+        term for term in widths if term.depends_on(equations.inputs) and not term.depends_on(scope.accelerations)
+    ]
+    with_derivatives = []
+    for argument in arguments:
+        rate = scope.d_dt(argument)
+        # The rate of an acceleration is not known.
+        acceleration = equations.graph.zero if rate.depends_on(scope.accelerations) else scope.d_dt(rate)
+        with_derivatives += [argument, rate, acceleration]
+    return Peaks(arguments, [widths[argument] for argument in arguments], with_derivatives)
 
 
-def peaks(equations: Equations) -> tuple[list[Term], list[float]]:
-    """The arguments that have a peak or a pole where they are zero, or nearest to zero; and the widths of those."""
-    return _watch(equations).terms[::3], _watch(equations).widths
-
-
-def arguments(equations: Equations) -> list[Term]:
-    """Each matters where it is zero, or nearest to zero."""
-    every = subterms([*equations.forcing, *equations.mass_entries])
-    sharp = (argument_of(term) for term in every if term.operation in SWITCHES and term.depends_on(equations.inputs))
-    return [*dict.fromkeys(sharp), *peaks(equations)[0]]
+def critical_arguments(equations: Equations) -> list[Term]:
+    """The arguments of all the switches, peaks and poles. A force can change suddenly where one is nearest to zero."""
+    terms = subterms(equations.mass_matrix_and_forcing)
+    switches = [term for term in terms if term.operation in SWITCHES and term.depends_on(equations.inputs)]
+    return [*dict.fromkeys(map(argument_of, switches)), *peaks(equations).arguments]
 
 
 def longest_step(system: TypedBase, t: Any, state: Array) -> Any:
-    """That stops short of every peak and pole ahead (s), for one state or for an array of them."""
-    terms, widths = _watch(system.equations)
-    if not widths:
+    """The longest step (s) that stops short of every peak and pole ahead, for one state or for an array of them."""
+    found = peaks(system.equations)
+    if not found.arguments:
         return math.inf
-    parts = system.equations.layout.view(state)
-    return _time_to_approach(system.at(terms, t, parts.coordinates, parts.rates).T, widths)
+    now = system.equations.layout.view(state)
+    values = system.evaluate(found.with_derivatives, t, now.coordinates, now.rates).T
+    argument, rate, acceleration = values[..., 0::3], values[..., 1::3], values[..., 2::3]
+    return _time_to_approach(argument, rate, acceleration, found.widths)
 
 
 @np.errstate(all="ignore")
-def _time_to_approach(values: Array, widths: Any) -> Any:
-    """`values` has each argument, its rate and its acceleration in turn, along its last axis."""
-    argument, rate, bend = values[..., 0::3], values[..., 1::3], values[..., 2::3]
-    toward, gap = np.copysign(1, -argument), abs(argument) + widths
-    closing, pull = toward * rate, np.maximum(toward * bend, 0)
-    speed = (closing + np.hypot(closing, np.sqrt(2 * pull * gap))) / 2  # the mean, on the way there
-    return np.where(speed > 0, APPROACH * gap / speed, math.inf).min(axis=-1)
+def _time_to_approach(argument: Array, rate: Array, acceleration: Array, widths: Any) -> Any:
+    """The least time (s) in which any argument, at its present acceleration, goes most of the way to zero.
+
+    The last axis runs over the arguments. An acceleration away from zero is ignored, to be safe.
+    """
+    towards_zero, gap = np.copysign(1, -argument), abs(argument) + widths
+    closing_speed, closing_acceleration = towards_zero * rate, np.maximum(towards_zero * acceleration, 0)
+    arrival_speed = np.hypot(closing_speed, np.sqrt(2 * closing_acceleration * gap))
+    mean_speed = (closing_speed + arrival_speed) / 2
+    return np.where(mean_speed > 0, APPROACH * gap / mean_speed, math.inf).min(axis=-1)
+
+
+class _Jump(NamedTuple):
+    """A `sign` or a `step` in the Lagrangian."""
+
+    argument: Term
+    height: Term  # the change in L when it flips
+    gradient: list[Term]  # of the argument, by t, the coordinates and the rates
 
 
 @lru_cache(maxsize=8)
-def _jumps(equations: Equations) -> dict[Term, list[Term]]:
-    """For each sign in L: its argument, the change in L when it flips, and the argument's gradient."""
-    lagrangian, one = equations.lagrangian, equations.graph.one
-    found = {}
+def _jumps(equations: Equations) -> list[_Jump]:
+    lagrangian, one, jumps = equations.lagrangian, equations.graph.one, []
     for term in subterms([lagrangian]):
         if term.operation == "sign" and term.depends_on(equations.inputs):
             try:
-                (above,), (below,) = (substituted([lagrangian], {term: side}) for side in (one, -one))
+                (above,) = substituted([lagrangian], {term: one})
+                (below,) = substituted([lagrangian], {term: -one})
             except (ArithmeticError, ValueError):
                 continue
-            found[term] = [
-                term.operands[0],
-                above - below,
-                *(partial_derivative(variable)(term.operands[0]) for variable in equations.inputs),
-            ]
-    return found
+            (argument,), height = term.operands, above - below
+            gradient = [partial_derivative(variable)(argument) for variable in equations.inputs]
+            jumps.append(_Jump(argument, height, gradient))
+    return jumps
+
+
+def _is_discontinuous(system: TypedBase, jump: _Jump) -> bool:
+    """Whether a jump still has a height at a point where it flips. Newton's method finds such a point."""
+    count = len(system.equations.coordinate_names)
+    sizes = np.concatenate([[1.0], system.file_sizes, system.file_sizes])  # of t, the coordinates and the rates
+    point = np.concatenate([[0.0], *system.start_point]) + 0.37 * sizes  # away from any special value at the start
+    heights = []
+    for _ in range(30):
+        t, q, rates = point[0], point[1 : 1 + count], point[1 + count :]
+        argument, height, *gradient = system.evaluate([jump.argument, jump.height, *jump.gradient], t, q, rates)
+        heights.append(abs(height))
+        scaled_gradient = np.array(gradient) * sizes
+        point = point - argument * scaled_gradient * sizes / (scaled_gradient @ scaled_gradient)
+    has_converged = abs(argument) < 1e-9 * abs(scaled_gradient).sum()
+    return bool(has_converged and heights[-1] > 1e-6 * max(heights))
 
 
 @np.errstate(all="ignore")
-def refuse_jumps(system: TypedBase) -> None:
-    """A jump in L is an impulse, which its derivatives do not show. So step(x) x² will do, and step(x) will not."""
-    equations, count = system.equations, len(system.equations.names)
-    sizes = np.concatenate([[1.0], system.file_sizes, system.file_sizes])
-    for sign, terms in _jumps(equations).items():
-        point, changes = np.concatenate([[0.0], *system.start_point]) + 0.37 * sizes, []
-        for _ in range(30):  # Newton's method, to where it flips
-            argument, change, *gradient = system.at(terms, point[0], point[1 : 1 + count], point[1 + count :])
-            changes.append(abs(change))
-            slopes = np.array(gradient) * sizes
-            point = point - argument * slopes * sizes / (slopes @ slopes)
-        flips = abs(argument) < 1e-9 * abs(slopes).sum()
-        if flips and changes[-1] > 1e-6 * max(changes):
-            risk = next(
-                risk for risk in equations.scope.risks if risk.kind == RiskKind.JUMP and risk.margin is sign.operands[0]
-            )
-            raise Mistake(
+def refuse_jumps_in_lagrangian(system: TypedBase) -> None:
+    """Refuse step(x) in L, but not step(x) x². A jump in L is an impulse, which its derivatives would not show."""
+    for jump in _jumps(system.equations):
+        if _is_discontinuous(system, jump):
+            risks = system.equations.scope.risks
+            risk = next(risk for risk in risks if risk.kind is RiskKind.JUMP and risk.margin is jump.argument)
+            raise risk.mistake(
                 f"L jumps where {risk.quoted} switches, so its force or its work there is not defined; smooth it with "
-                "tanh, or give the force under [system.forces]",
-                risk.node.span,
-                ("system", *risk.entry.keys),
+                "tanh, or give the force under [system.forces]"
             )

@@ -1,9 +1,16 @@
-"""The force with which the constraints hold each mass: m a, less the forces that are applied to it.
+"""Finds the force with which the constraints hold each particle: d(m v)/dt less the forces that are applied to it.
 
 Equations in generalised coordinates say how the applied forces work along the motion, but not how they press across
-it. So a potential's force is known whole only if it is written in the points' parts, is the weight, or can have no
-part across the motion. Otherwise the constraint force is not known either. A generalised force, and drag that is
-written in the coordinates, act along the motion: each is the least force that does the same work.
+it. So a potential's force is fully known only if it is written in the points' components, or is the weight, or can
+have no component across the motion. Otherwise the constraint force is not known either.
+
+A generalised force, and drag that is written in the coordinates, are taken to act along the motion: each is the least
+force that does the same work. With the Jacobian Jᵢₖ = ∂rₖ/∂qᵢ and its pseudo-inverse J⁺,
+
+    constraint force = d(m v)/dt − F − J⁺ (G − J F).
+
+Here F is the applied force that is known in Cartesian components, and G = Q − ∂D/∂q̇ − ∂V/∂q is the whole applied force
+in generalised ones. Every Cartesian vector in this file has three components for each particle.
 """
 
 from functools import cached_property, lru_cache
@@ -14,112 +21,157 @@ import numpy as np
 from ...model import Array, Rows
 from ...symbolic.algebra.calculus import partial_derivative, substituted
 from ...symbolic.algebra.terms import Term
-from . import weights
+from ...symbolic.text.spelling import rate_of
+from ..definition.system_table import Component
 from .base import TypedBase
 from .equations import Equations
-from .generic_constants import always_vanish, sampled
-from .symmetry import POINTS
+from .random_points import NEAR_COUNT, generic_values, vanish_for_any_constants
+from .weights import find_weights
+
+TINY = 1e-300  # added to a length that may be zero, before dividing by it
 
 
-class _Written:
-    """The forces that V and D give when the points' parts are free to vary, with any coordinate that is a part."""
+def _particle_components(equations: Equations) -> dict[str, Component]:
+    components = equations.definition.components.items()
+    return {name: component for name, component in components if component.point in equations.particles}
 
-    def __init__(self, equations: Equations, names: list[str], parts: list[Term]) -> None:
+
+@lru_cache(maxsize=8)
+def columns(equations: Equations) -> dict[str, Component]:
+    """The name of each constraint force's column, with the particle and the axis that it is for."""
+    return {f"constraint_{name}": component for name, component in _particle_components(equations).items()}
+
+
+class _CartesianEnergies:
+    """V and D, read again with the points' components as independent variables, so that they give Cartesian forces."""
+
+    def __init__(self, equations: Equations) -> None:
         scope, definition, graph = equations.scope, equations.definition, equations.graph
-        free = {name: graph.variable(name) for name in definition.parts}
-        rates = {term: graph.variable(f"{name}_dot") for name, term in free.items()}
-        self._formulas = {term: scope.values[name].term for name, term in free.items()}
-        self._formulas |= {rates[term]: scope.rate_of(part) for term, part in self._formulas.items()}
-        for name, part in reversed(list(zip(names, parts, strict=True))):
-            if part in scope.coordinates:
-                free[part.name] = free[name]
-        loose = scope.with_free(free, rates)
-        typed = {key: loose.read(entry).term for key, entry in definition.energies.items() if key != "kinetic"}
-        self.potential = -typed["lagrangian"] if "lagrangian" in typed else typed.get("potential", graph.zero)
-        if equations.is_velocity_dependent:
+        variables = {name: graph.variable(name) for name in definition.components}
+        rates = {variable: graph.variable(rate_of(name)) for name, variable in variables.items()}
+        self._formulas = {variable: scope.meanings[name].term for name, variable in variables.items()}
+        self._formulas |= {rates[variable]: scope.d_dt(formula) for variable, formula in self._formulas.items()}
+        # If a particle is at [x, 0, 0], the coordinate x means its component too. The first such particle counts.
+        names = list(_particle_components(equations))
+        for name in reversed(names):
+            formula = scope.meanings[name].term
+            if formula in scope.coordinates:
+                variables[formula.name] = variables[name]
+        self._positions = [variables[name] for name in names]
+
+        cartesian = scope.with_independent(variables, rates)
+        energies = {key: cartesian.read(entry).term for key, entry in definition.energies.items() if key != "kinetic"}
+        self.potential = -energies["lagrangian"] if "lagrangian" in energies else energies.get("potential", graph.zero)
+        if equations.may_have_velocity_dependent_force:
             at_rest = dict.fromkeys([*scope.rates, *rates.values()], graph.zero)
             (self.potential,) = substituted([self.potential], at_rest)
-        self._places = [free[name] for name in names]
-        dissipation = typed.get("dissipation", graph.zero)
-        self.drags = [self.in_coordinates(partial_derivative(rates[place])(dissipation)) for place in self._places]
+        dissipation = energies.get("dissipation", graph.zero)
+        self.dD_dv = [self.in_coordinates(partial_derivative(rates[x])(dissipation)) for x in self._positions]
 
     def in_coordinates(self, term: Term) -> Term:
+        """The term with each component's formula put back in its place."""
         return substituted([term], self._formulas)[0]
 
-    def forces(self, potential: Term) -> list[Term]:
-        """Those of a part of V."""
-        return substituted([-partial_derivative(place)(potential) for place in self._places], self._formulas)
+    def forces_of(self, potential: Term) -> list[Term]:
+        """−∇ of V or of a part of it, written in the coordinates."""
+        return substituted([-partial_derivative(x)(potential) for x in self._positions], self._formulas)
 
 
 class _Forces:
-    """The forces on the masses of one kind of system. Its lists of terms have three for each mass."""
+    """The terms for the forces on the particles of one kind of system."""
 
     def __init__(self, kind: type[TypedBase]) -> None:
         self._system, equations = kind(), kind.equations
-        particles, rate_of = equations.particles.values(), equations.scope.rate_of
-        parts = [part for particle in particles for part in particle.at]
+        particles, d_dt, zero = equations.particles.values(), equations.scope.d_dt, equations.graph.zero
+        positions = [x for particle in particles for x in particle.position]
         masses = [particle.mass for particle in particles for _ in "xyz"]
-        written = _Written(equations, [name.removeprefix("constraint_") for name in names(equations)], parts)
-        found = weights.find(self._system, written.potential, written.in_coordinates)
-        weighing, gravity = found or (equations.graph.zero, equations.graph.zero)
-        downward = [particle.mass * gravity * float(axis == "z") for particle in particles for axis in "xyz"]
-        others = zip(written.forces(written.potential), written.forces(weighing), downward, strict=True)
-        self._has_weights = found is not None
-        self._conservative = [whole - as_weight - weight for whole, as_weight, weight in others]
-        self._directions = [list(map(by_coordinate, parts)) for by_coordinate in equations.by_coordinate]
+        cartesian = _CartesianEnergies(equations)
 
-        applied = [force - drag for force, drag in zip(self._conservative, written.drags, strict=True)]
-        inertial = [rate_of(mass * rate_of(part)) for mass, part in zip(masses, parts, strict=True)]
-        generalised = zip(equations.by_coordinate, equations.forces, equations.drags, strict=True)
-        self.terms = [
-            *(a - b for a, b in zip(inertial, applied, strict=True)),
-            *applied,
-            *(part for direction in self._directions for part in direction),
-            *(force - drag - by_coordinate(equations.potential) for by_coordinate, force, drag in generalised),
+        # The weights may be written in the coordinates, so their part of V is replaced by m g, straight down.
+        weights = find_weights(self._system, cartesian.potential, cartesian.in_coordinates)
+        self._has_weights = weights is not None
+        potential_of_weights, gravity = weights or (zero, zero)
+        downward = [force for particle in particles for force in (zero, zero, particle.mass * gravity)]
+        forces = zip(
+            cartesian.forces_of(cartesian.potential), cartesian.forces_of(potential_of_weights), downward, strict=True
+        )
+        self._conservative = [whole - weight_as_written - weight for whole, weight_as_written, weight in forces]
+        self._jacobian = [list(map(d_dq, positions)) for d_dq in equations.d_dq]
+
+        applied = [force - drag for force, drag in zip(self._conservative, cartesian.dD_dv, strict=True)]
+        momentum_rates = [d_dt(mass * d_dt(x)) for mass, x in zip(masses, positions, strict=True)]
+        unbalanced = [rate - force for rate, force in zip(momentum_rates, applied, strict=True)]
+        generalised = [
+            equations.generalised_forces[i] - equations.dD_dq_dot[i] - d_dq(equations.potential)
+            for i, d_dq in enumerate(equations.d_dq)
         ]
+        self._terms = [*unbalanced, *applied, *self._jacobian_entries, *generalised]
 
-    def _doubtful_coordinates(self) -> Array:
-        """Whether each coordinate feels a part of L whose force may press across the motion."""
-        equations, found = self._system.equations, []
-        beyond_points = equations.lagrangian - equations.of_particles
-        for by_q, by_rate, direction in zip(equations.by_coordinate, equations.by_rate, self._directions, strict=True):
-            pull, magnetic = equations.at_rest([by_q(beyond_points), by_rate(beyond_points)])
-            unexplained = pull - equations.graph.dot(direction, self._conservative)
-            no_field, is_explained, *flat = always_vanish(
-                self._system, [magnetic, unexplained, *direction[2::3], *map(by_q, direction)]
-            )
-            is_level, is_straight = all(flat[: len(direction) // 3]), all(flat[len(direction) // 3 :])
-            # A potential in the distance along a straight track pulls along that track, unless it may be a weight.
-            pulls_along = is_straight and (is_level or self._has_weights)
-            found.append(not (no_field and (is_explained or pulls_along)))
-        return np.array(found)
+    @property
+    def _jacobian_entries(self) -> list[Term]:
+        return [entry for row in self._jacobian for entry in row]
+
+    def evaluate(self, system: TypedBase, rows: Rows) -> Array:
+        """The formula at the head of this file, with the components along the last axis. It is NaN where not known."""
+        coordinate_count, size = len(self._jacobian), len(self._conservative)
+        values = np.moveaxis(system.evaluate_rows(self._terms, rows), 0, -1)
+        boundaries = np.cumsum([size, size, coordinate_count * size])
+        unbalanced, applied, entries, generalised = np.split(np.nan_to_num(values), boundaries, axis=-1)
+        jacobian = entries.reshape(*entries.shape[:-1], coordinate_count, size)
+        if system.equations.may_have_velocity_dependent_force:
+            # G lacks such a force, so all that is unbalanced along the motion is taken to be applied.
+            remainder = jacobian @ unbalanced[..., None]
+        else:
+            remainder = generalised[..., None] - jacobian @ applied[..., None]
+        # The rows are scaled to unit length, since the coordinates may have different units.
+        lengths = np.linalg.norm(jacobian, axis=-1, keepdims=True) + TINY
+        least_force = np.linalg.pinv(jacobian / lengths, 1e-10) @ (remainder * (lengths > TINY) / lengths)
+        forces = unbalanced - least_force[..., 0]
+        rounding = 1e-11 * np.maximum(abs(unbalanced), abs(applied)).max(axis=-1, keepdims=True)
+        forces = np.where(abs(forces) < rounding, 0, forces)
+        return np.where(np.isfinite(values).all(axis=-1, keepdims=True) & ~self.is_unknown, forces, np.nan)
+
+    def _may_press_across(self, index: int) -> bool:
+        """Whether this coordinate feels a part of L whose force may have a component across the motion."""
+        equations, tangent = self._system.equations, self._jacobian[index]
+        d_dq, d_dq_dot = equations.d_dq[index], equations.d_dq_dot[index]
+        interaction = equations.lagrangian - equations.kinetic_of_particles
+        force, vector_potential = equations.at_rest([d_dq(interaction), d_dq_dot(interaction)])
+        unexplained = force - equations.graph.dot(tangent, self._conservative)
+        slopes, curvature = tangent[2::3], list(map(d_dq, tangent))  # the slopes are the z components
+        has_no_field, is_explained, *are_zero = vanish_for_any_constants(
+            self._system, [vector_potential, unexplained, *slopes, *curvature]
+        )
+        is_level, is_straight = all(are_zero[: len(slopes)]), all(are_zero[len(slopes) :])
+        # A potential in the distance along a straight track pulls along that track, unless it may be a weight.
+        pulls_along = is_straight and (is_level or self._has_weights)
+        return not (has_no_field and (is_explained or pulls_along))
 
     @cached_property
-    def unknown(self) -> Any:
-        """For each component, whether a force that may press across the motion acts on its mass."""
-        count, doubtful = len(self._directions), self._doubtful_coordinates()
-        flat = sampled(self._system, [part for row in self._directions for part in row], varied=())
-        directions = np.nan_to_num(flat.T[: POINTS // 2], posinf=0, neginf=0).reshape(POINTS // 2, count, -1)
-        unit = directions / (np.linalg.norm(directions, axis=-1, keepdims=True) + 1e-300)
-        freedom = (np.linalg.pinv(unit, 1e-10) @ unit).diagonal(axis1=1, axis2=2)  # 1 for a part that is not held
-        is_held = np.median(freedom, axis=0) < 1 - 1e-9
-        is_pushed = (abs(unit[:, doubtful]) > 1e-12).any(axis=(0, 1))
-        return (is_held & is_pushed).reshape(-1, 3).any(axis=1).repeat(3)
+    def is_unknown(self) -> Any:
+        """For each component, whether its particle is constrained and feels a force that may press across its path."""
+        coordinate_count = len(self._jacobian)
+        is_doubtful = np.array([self._may_press_across(index) for index in range(coordinate_count)])
+        entries = generic_values(self._system, self._jacobian_entries, varied=()).T[:NEAR_COUNT]
+        jacobians = np.nan_to_num(entries, posinf=0, neginf=0).reshape(NEAR_COUNT, coordinate_count, -1)
+        tangents = jacobians / (np.linalg.norm(jacobians, axis=-1, keepdims=True) + TINY)
+        # J⁺ J projects onto the possible motions, so its diagonal is 1 for a component that is free.
+        freedom = (np.linalg.pinv(tangents, 1e-10) @ tangents).diagonal(axis1=1, axis2=2)
+        is_constrained = np.median(freedom, axis=0) < 1 - 1e-9
+        is_pushed = (abs(tangents[:, is_doubtful]) > 1e-12).any(axis=(0, 1))
+        for_each_particle = (is_constrained & is_pushed).reshape(-1, 3).any(axis=1)
+        return for_each_particle.repeat(3)
 
 
 _forces = lru_cache(maxsize=4)(_Forces)
 
 
-def names(equations: Equations) -> list[str]:
-    return [f"constraint_{name}_{axis}" for name in equations.particles for axis in "xyz"]
-
-
 def why_unknown(system: TypedBase, column: str) -> str:
-    """Why a column is empty, if it is a constraint force that cannot be known."""
-    every = names(system.equations)
-    if column not in every or not _forces(type(system)).unknown[every.index(column)]:
+    """Why a column is empty, if it is a constraint force that cannot be known; otherwise ""."""
+    components = columns(system.equations)
+    if column not in components or not _forces(type(system)).is_unknown[list(components).index(column)]:
         return ""
-    point = column.removeprefix("constraint_")[:-2]
+    point = components[column].point
     return (
         f"the constraint force on {point} is not known, since the energies do not say how hard the applied forces "
         f"press across its motion; write the potential in {point}_x, {point}_y and {point}_z"
@@ -127,20 +179,5 @@ def why_unknown(system: TypedBase, column: str) -> str:
 
 
 def constraint_forces(system: TypedBase, rows: Rows) -> Array:
-    """One row for each of `names`, which is NaN if it cannot be known."""
-    count, size, known = len(system.equations.names), 3 * len(system.equations.particles), _forces(type(system))
-    values = np.moveaxis(system.on(known.terms, rows), 0, -1)
-    unexplained, applied, flat, generalised = np.split(np.nan_to_num(values), np.cumsum([size, size, count * size]), -1)
-    directions = flat.reshape(*flat.shape[:-1], count, size)
-    if system.equations.is_velocity_dependent:  # such a force has no potential to be known by
-        rest = directions @ unexplained[..., None]
-    else:
-        rest = generalised[..., None] - directions @ applied[..., None]
-    lengths = np.linalg.norm(directions, axis=-1, keepdims=True) + 1e-300
-    least = np.linalg.pinv(directions / lengths, 1e-10) @ (rest * (lengths > 1e-300) / lengths)
-    forces = unexplained - least[..., 0]
-    rounding = 1e-11 * np.maximum(abs(unexplained), abs(applied)).max(axis=-1, keepdims=True)
-    forces = np.where(abs(forces) < rounding, 0, forces)
-    return np.moveaxis(
-        np.where(np.isfinite(values).all(axis=-1, keepdims=True) & ~known.unknown, forces, np.nan), -1, 0
-    )
+    """A row of values (N) for each of the `columns`. A force that cannot be known is NaN."""
+    return np.moveaxis(_forces(type(system)).evaluate(system, rows), -1, 0)

@@ -1,46 +1,54 @@
-"""The period with which a typed system's equations repeat, from the sines and cosines of the time in them."""
+"""Finds the period with which a typed system's equations repeat in time.
+
+The candidates are multiples of the periods of the sines and cosines of the time in the equations. Each is tried at
+random points, and the shortest one that leaves every acceleration unchanged is the period.
+"""
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
 from ...symbolic.algebra.calculus import partial_derivative
-from ...symbolic.algebra.terms import Term, subterms
+from ...symbolic.algebra.terms import Term, angles_in
 from .base import TypedBase
-from .symmetry import POINTS, random_points
+from .random_points import moderate_points
 
-TURNS = 0.5, *range(1, 13)  # of one of those arguments in a period. A square repeats in half a turn
+TURNS = 0.5, *range(1, 13)  # the turns that a phase may make in one period; sin² repeats after half a turn
+IRRATIONAL_SHARE = 0.381966  # equations that repeat even after this share of a period do not depend on the time at all
 
 
 def _frequencies(system: TypedBase) -> list[Term]:
+    """The ω of every phase in the equations that grows steadily with time, as ω t + φ does."""
     equations = system.equations
-    by_time, terms = partial_derivative(equations.scope.t), subterms([*equations.forcing, *equations.mass_entries])
-    rates = dict.fromkeys(by_time(term.operands[0]) for term in terms if term.operation in ("sin", "cos", "tan"))
-    return [rate for rate in rates if not rate.depends_on(equations.inputs) and system.at_start([rate])[0]]
+    rates = dict.fromkeys(map(partial_derivative(equations.scope.t), angles_in(equations.mass_matrix_and_forcing)))
+    return [rate for rate in rates if not rate.depends_on(equations.inputs) and system.evaluate_at_start([rate])[0]]
+
+
+def _duration(frequency: Term, turns: float, system: TypedBase) -> Any:
+    """The time (s) for so many turns at a frequency. For an object that stands for copies, it may be an array."""
+    any_inputs = np.zeros(len(system.equations.inputs))  # the frequency depends only on the constants
+    (omega,) = system.bind(system.equations.code([frequency])).on_arrays(*any_inputs)
+    return turns * math.tau / abs(omega)
 
 
 @lru_cache(maxsize=16)
 @np.errstate(all="ignore")
-def period(system: TypedBase) -> Callable[[Any], Any] | None:
-    """From the system or from copies of it, the shortest time after which every acceleration is the same (s)."""
-    equations, near, count = system.equations, slice(POINTS // 3, 2 * POINTS // 3), len(system.equations.names)
-    t, q, rates = (array[..., near] for array in random_points(system))
-    before = system.at(equations.accelerations, t, q, rates)
-    noise = 1e-10 * system.at(equations.noise[:count], t, q, rates)
+def drive_period(system: TypedBase) -> Callable[[Any], Any] | None:
+    """A function that gives the period (s) for this system or for copies of it, or None if there is no period."""
+    equations = system.equations
+    t, q, rates = moderate_points(system)
+    before = system.evaluate(equations.accelerations, t, q, rates)
+    noise = 1e-10 * system.evaluate(equations.acceleration_magnitudes, t, q, rates)
 
     def repeats_after(time: float) -> bool:
-        return not (abs(system.at(equations.accelerations, t + time, q, rates) - before) > noise).any()
+        after = system.evaluate(equations.accelerations, t + time, q, rates)
+        return not (abs(after - before) > noise).any()
 
-    def timing(frequency: Term, turns: float) -> Callable[[Any], Any]:
-        def of(copies: TypedBase) -> Any:
-            code = copies.bound(equations.code([frequency]))
-            return turns * math.tau / abs(code.on_arrays(*np.zeros(1 + 2 * count))[0])
-
-        return of
-
-    candidates = [timing(frequency, turns) for frequency in _frequencies(system) for turns in TURNS]
-    found = next((of for of in sorted(candidates, key=lambda of: of(system)) if repeats_after(of(system))), None)
-    return found if found and not repeats_after(0.381966 * found(system)) else None  # or else nothing changes at all
+    candidates = [partial(_duration, frequency, turns) for frequency in _frequencies(system) for turns in TURNS]
+    for period_of in sorted(candidates, key=lambda candidate: candidate(system)):
+        if repeats_after(period_of(system)):
+            return None if repeats_after(IRRATIONAL_SHARE * period_of(system)) else period_of
+    return None

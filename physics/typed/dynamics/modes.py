@@ -1,4 +1,7 @@
-"""A typed system's modes: its equations with every `step`, `sign`, `abs`, `min` and `max` held on one side."""
+"""A typed system's modes. In each mode every `step`, `sign`, `abs`, `min` and `max` is held on one side.
+
+The sides are constants of the generated code, so all the modes share it and a change of mode compiles nothing.
+"""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -8,7 +11,8 @@ import numpy as np
 
 from ...model import Array
 from ...model.modes import Mode
-from ...symbolic.algebra.code import BoundCode, Code
+from ...solver.linear import EPSILON
+from ...symbolic.algebra.code import BoundCode, Code, Function
 from ...symbolic.algebra.error_bounds import rounding_errors
 from ...symbolic.algebra.shortening import with_half_angle_tangents
 from ...symbolic.algebra.switches import Switches
@@ -18,48 +22,51 @@ from . import brief_forces
 from .base import TypedBase
 from .equations import Equations
 
-EPSILON = float(np.finfo(float).eps)
-LEAST = 1e-300  # the rounding error of an argument that is exactly zero
+LEAST_ERROR = 1e-300  # the rounding error that is reported for an argument that is exactly zero
 
 
-class Codes:
+class ModeCodes:
     """The code that all the modes of one kind of system share. Its constants are the system's, and then the sides."""
 
     def __init__(self, equations: Equations) -> None:
         self._equations = equations
-        self.switches = Switches(equations.changes, equations.inputs)
+        self.switches = Switches(equations.state_derivatives, equations.inputs)
 
-    def _code(self, terms: Sequence[Term], more: Sequence[Term] = (), checks: Sequence[Term] = ()) -> Code:
-        equations = self._equations
-        return Code(terms, [*equations.inputs, *more], [*equations.constants, *self.switches.sides], checks)
+    @property
+    def _constants(self) -> list[Term]:
+        return [*self._equations.constants, *self.switches.sides]
 
     @cached_property
     def rhs(self) -> Code:
+        """Code for the state's rate of change, from t and the whole state."""
         equations = self._equations
         if not self.switches.sides:
-            return equations.rhs
-        return self._code(self.switches.held(equations.changes), equations.totals, equations.checks)
+            return equations.rhs_code
+        outputs = self.switches.held(equations.state_derivatives)
+        return Code(outputs, [*equations.inputs, *equations.running_totals], self._constants, equations.domain_checks)
 
     @cached_property
     def slopes(self) -> Code:
-        """Arrays raise no error, so its last output is NaN where `rhs` would fail."""
+        """A quicker `rhs` for arrays. Those raise no error, so an extra last output is NaN outside the domain."""
         equations = self._equations
-        terms = [*self.switches.held(equations.short_changes), equations.graph.total(equations.checks)]
-        constants = [*equations.constants, *self.switches.sides]
-        return Code(with_half_angle_tangents(terms, equations.inputs), equations.inputs, constants, in_place=True)
+        derivatives = self.switches.held(equations.short_state_derivatives)
+        domain_check = equations.graph.total(equations.domain_checks)
+        outputs = with_half_angle_tangents([*derivatives, domain_check], equations.inputs)
+        return Code(outputs, equations.inputs, self._constants, in_place=True)
 
     @cached_property
-    def arguments(self) -> Code:
-        arguments = self.switches.arguments
-        errors = rounding_errors(arguments, self._equations.inputs)
-        return self._code([*arguments, *(4 * EPSILON * error + LEAST for error in errors)])
+    def switch_arguments(self) -> Code:
+        """Code for the argument of every switch, and then for a bound on the rounding error of each."""
+        arguments, inputs = self.switches.arguments, self._equations.inputs
+        errors = [4 * EPSILON * error + LEAST_ERROR for error in rounding_errors(arguments, inputs)]
+        return Code([*arguments, *errors], inputs, self._constants)
 
 
-codes = lru_cache(maxsize=8)(Codes)
+mode_codes = lru_cache(maxsize=8)(ModeCodes)
 
 
 class TypedMode(Mode):
-    """Its key is the side of each switch."""
+    """A typed system with each switch on a given side. Those sides are the mode's `key`."""
 
     system: TypedBase
     raises_outside_domain = True
@@ -67,7 +74,9 @@ class TypedMode(Mode):
     def __init__(self, system: TypedBase, sides: Array) -> None:
         """For many copies, `sides` has a column for each."""
         super().__init__(system)
-        self.sides, self._codes, self._motion = sides, codes(system.equations), system.equations.motion
+        self.sides = sides
+        self._codes = mode_codes(system.equations)
+        self._coordinates_and_rates = system.equations.coordinates_and_rates
 
     @cached_property
     def key(self) -> Any:
@@ -79,45 +88,56 @@ class TypedMode(Mode):
     def longest_step(self, t: Any, state: Array) -> Any:
         return brief_forces.longest_step(self.system, t, state)
 
-    def _bound(self, code: Code) -> BoundCode:
-        return self.system.bound(code, self.sides)
+    def _bind(self, code: Code) -> BoundCode:
+        return self.system.bind(code, self.sides)
 
     @cached_property
     def rhs(self) -> Any:
-        function = self._bound(self._codes.rhs).on_floats
+        """The same as `Mode.rhs`. It is a closure, so that the stepper's many calls need no attribute look-ups."""
+        function = self._bind(self._codes.rhs).on_floats
         return lambda t, state: function(float(t), *state.tolist())
 
     def rhs_at_each(self, t: Array, states: Array) -> Array:
-        return np.array(np.broadcast_arrays(t, *self._bound(self._codes.rhs).on_arrays(t, *states))[1:])
+        derivatives = self._bind(self._codes.rhs).on_arrays(t, *states)
+        _, *rows = np.broadcast_arrays(t, *derivatives)  # a derivative that is constant comes back as one number
+        return np.array(rows)
 
     @cached_property
-    def _slopes(self) -> Any:
-        return self._bound(self._codes.slopes).on_arrays
+    def _slopes_function(self) -> Function:
+        return self._bind(self._codes.slopes).on_arrays
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
-        *rates, given, check = self._slopes(t, *state[self._motion])
-        return *rates, given + 0 * check if check.ndim else given
+        *derivatives, domain_check = self._slopes_function(t, *state[self._coordinates_and_rates])
+        if domain_check.ndim:  # one NaN among a copy's derivatives is enough to make the solver refuse its step
+            derivatives[-1] = derivatives[-1] + 0 * domain_check
+        return derivatives
 
     @cached_property
-    def _arguments(self) -> Any:
-        return self._bound(self._codes.arguments).on_arrays
+    def _arguments_function(self) -> Function:
+        return self._bind(self._codes.switch_arguments).on_arrays
 
     def switches(self, t: Any, state: Array) -> tuple[Array, Array]:
-        values = np.empty((2 * len(self.sides), *np.shape(t)))
-        for row, value in enumerate(self._arguments(np.asarray(t), *state[self._motion])):
+        count = len(self.sides)
+        values = np.empty((2 * count, *np.shape(t)))
+        for row, value in enumerate(self._arguments_function(np.asarray(t), *state[self._coordinates_and_rates])):
             values[row] = value
-        return values[: len(self.sides)], values[len(self.sides) :]
+        arguments, errors = values[:count], values[count:]
+        return arguments, errors
 
     def rounding(self, t: Any, state: Array) -> Array:
         equations = self.system.equations
-        parts = equations.layout.view(state)
-        errors = self.system.at(equations.rounding, t, parts.coordinates, parts.rates)  # of the rates and the totals
-        return EPSILON * np.concatenate([np.zeros_like(parts.coordinates), np.nan_to_num(errors, posinf=0)])
+        now = equations.layout.view(state)
+        errors = self.system.evaluate(equations.state_derivative_errors, t, now.coordinates, now.rates)
+        return EPSILON * np.nan_to_num(errors, posinf=0)
 
     def why_chatter(self, switch: int) -> str:
-        argument, risks = self._codes.switches.original_arguments[switch], self.system.equations.scope.risks
-        own = (risk.quoted for risk in risks if risk.kind == RiskKind.JUMP and risk.margin in (argument, -argument))
+        argument = self._codes.switches.original_arguments[switch]
+        for risk in self.system.equations.scope.risks:
+            if risk.kind is RiskKind.JUMP and risk.margin in (argument, -argument):
+                return (
+                    f"{risk.quoted} switches back and forth without end, as dry friction does at rest; smooth it, as "
+                    "with tanh(v / v0)"
+                )
         return (
-            f"{next(own, 'a force')} switches back and forth without end, as dry friction does at rest; smooth it, "
-            "as with tanh(v / v0)"
+            "a force switches back and forth without end, as dry friction does at rest; smooth it, as with tanh(v / v0)"
         )

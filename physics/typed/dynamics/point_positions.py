@@ -1,4 +1,7 @@
-"""Where a typed system's points can go, and the coordinates that bring one to a given place."""
+"""Finds where a typed system's points can go, and the coordinates that bring one to a given place.
+
+The page needs these to frame its picture, and to let the user drag a point.
+"""
 
 import math
 from collections.abc import Sequence
@@ -13,81 +16,93 @@ from ...solver.scales import scales
 from ...solver.trajectory import Trajectory
 from ...symbolic.algebra.terms import Term
 from .base import TypedBase
-from .symmetry import goes_round, symmetry
+from .symmetry import revolves, symmetry
 
-TRIES = 2000
-# Further from its start than this, a coordinate is out of the picture.
-FAR = 3.0  # of its typical size
-TURNS = 2  # of an angle that does not repeat
-WATCHED = 40.0  # rad of the fastest motion
+TRIES = 2000  # random configurations that are tested against the energy
+# A coordinate is out of the picture when it is further from its start than this.
+FAR_IN_SIZES = 3.0
+FAR_IN_TURNS = 2  # for an angle that does not revolve
+WATCHED_PHASE = 40.0  # rad of the fastest motion, in which a coordinate must leave if it is to count as leaving
 
 
 @lru_cache(maxsize=16)
 def leaving_time(system: TypedBase) -> float:
-    """When a coordinate that does not come back has gone far from its start (s), as in a fall or a scattering."""
-    found, names, (start, _) = scales(system), system.equations.names, system.start_point
-    is_angle = np.array([system.declared[name].unit == "rad" for name in names])
-    limits = np.where(is_angle, TURNS * math.tau, FAR * np.maximum(system.typical, abs(start)))
-    may_leave = system.equations.layout.view(found.sizes).coordinates > limits / 2
-    if not (may_leave.any() and (may_leave := may_leave & ~np.array(goes_round(system))).any()):
+    """When a coordinate has gone far from its start for good (s), as in a fall or a scattering; or infinity."""
+    equations, pilot, start = system.equations, scales(system), system.start_point.coordinates
+    far = np.where(
+        equations.is_angle, FAR_IN_TURNS * math.tau, FAR_IN_SIZES * np.maximum(system.typical_sizes, abs(start))
+    )
+    may_leave = equations.layout.view(pilot.sizes).coordinates > far / 2
+    if may_leave.any():  # `revolves` takes some time, so it is asked only if it matters
+        may_leave &= ~np.array(revolves(system))
+    if not may_leave.any():
         return math.inf
-    times = WATCHED / found.rate * np.append(0, np.geomspace(1e-5, 1, 300))
+    times = WATCHED_PHASE / pilot.rate * np.append(0, np.geomspace(1e-5, 1, 300))
     rows, _ = until_stopped(Trajectory(system, 1e-9).sample, times)
-    distances = abs(np.array([rows[name] for name in names]) - start[:, None])
-    stays_away = may_leave & (distances[:, -1] > 2 * limits) & (distances[:, -1] > 0.95 * distances.max(axis=1))
-    is_out = (distances[stays_away] > limits[stays_away, None]).any(axis=0)
-    return float(rows["t"][is_out.argmax()]) if is_out.any() else math.inf
+    distances = abs(system.phase_point(rows).coordinates - start[:, None])
+    last_distances = distances[:, -1]
+    stays_away = may_leave & (last_distances > 2 * far) & (last_distances > 0.95 * distances.max(axis=1))
+    has_left = (distances[stays_away] > far[stays_away, None]).any(axis=0)
+    return float(rows["t"][has_left.argmax()]) if has_left.any() else math.inf
 
 
-def within_reach(system: TypedBase, rows: Rows) -> Rows:
-    """Other moments than these that the energy allows. Two or more angles can go far beyond what a short run shows."""
+def reachable_moments(system: TypedBase, rows: Rows) -> Rows:
+    """Moments like those in the rows, but with other angles that the energy allows.
+
+    A system with two or more revolving angles, such as a double pendulum, can go far beyond what a short run shows.
+    For any other system there are none.
+    """
     equations = system.equations
-    flags = zip(equations.names, goes_round(system), symmetry(system).cyclic, strict=True)
-    angles = [name for name, round_, cyclic in flags if round_ and not cyclic]
+    flags = zip(equations.coordinate_names, revolves(system), symmetry(system).cyclic, strict=True)
+    angles = [name for name, is_revolving, is_cyclic in flags if is_revolving and not is_cyclic]
     if len(angles) < 2 or not symmetry(system).hamiltonian_conserved:
         return {name: column[:0] for name, column in rows.items()}
-    moments, *turns = scattered(1 + len(angles), TRIES)
-    chosen = (moments * len(rows["t"])).astype(int)
-    others = {name: column[chosen] for name, column in rows.items()}
-    others |= {name: np.pi * (2 * turn - 1) for name, turn in zip(angles, turns, strict=True)}
-    allowed = system.on([equations.potential], others)[0] <= rows["energy"].max()
-    return {name: column[allowed] for name, column in others.items()}
+    for_moments, *for_angles = scattered(1 + len(angles), TRIES)
+    chosen = (for_moments * len(rows["t"])).astype(int)
+    tries = {name: column[chosen] for name, column in rows.items()}
+    tries |= {name: np.pi * (2 * draws - 1) for name, draws in zip(angles, for_angles, strict=True)}
+    (potential,) = system.evaluate_rows([equations.potential], tries)
+    is_allowed = potential <= rows["energy"].max()
+    return {name: column[is_allowed] for name, column in tries.items()}
 
 
 @np.errstate(all="ignore")
 def turning_rate(system: TypedBase, rows: Rows) -> float:
     """How quickly any point's velocity changes (rad/s). A hoop's spin may not show in the equations at all."""
     scope = system.equations.scope
-    velocities = [scope.rate_of(scope.values[name].term) for name in scope.definition.parts]
-    values = system.on([*velocities, *map(scope.rate_of, velocities)], rows).reshape(
-        2, len(scope.definition.points), 3, len(rows["t"])
-    )
-    speeds, accelerations = np.linalg.norm(np.nan_to_num(values), axis=2).max(axis=2)
-    moving = speeds > 1e-3 * speeds.max(initial=0)
-    return 1.5 * float((accelerations[moving] / speeds[moving]).max(initial=0))
+    velocities = [scope.d_dt(scope.meanings[name].term) for name in scope.definition.components]
+    values = system.evaluate_rows([*velocities, *map(scope.d_dt, velocities)], rows)
+    vectors = np.nan_to_num(values).reshape(2, len(scope.definition.points), 3, len(rows["t"]))
+    speeds, accelerations = np.linalg.norm(vectors, axis=2).max(axis=2)  # the greatest of each, for each point
+    is_moving = speeds > 1e-3 * speeds.max(initial=0)
+    return 1.5 * float((accelerations[is_moving] / speeds[is_moving]).max(initial=0))
 
 
 @np.errstate(all="ignore")
-def pulled(system: TypedBase, point: Sequence[Term], q: Array, eye: Array, ray: Array) -> Array:
-    """The coordinates, near q, that bring a point at t = 0 closest to a line of sight. `ray` is a unit vector."""
-    terms = [*point, *(by_coordinate(part) for part in point for by_coordinate in system.equations.by_coordinate)]
-    across, rates = np.eye(3) - np.outer(ray, ray), system.start_point[1]
+def coordinates_towards(system: TypedBase, position: Sequence[Term], q: Array, eye: Array, ray: Array) -> Array:
+    """The coordinates near q that bring a point, at t = 0, closest to the line from `eye` along the unit vector `ray`.
 
-    def miss(q: Array) -> tuple[Array, Array]:
-        values = system.at(terms, 0.0, q, rates)
-        return across @ (values[:3] - eye), across @ values[3:].reshape(3, -1) * system.typical
+    It uses the Levenberg–Marquardt method, with steps that are measured in the coordinates' typical sizes.
+    """
+    terms = [*position, *(d_dq(x) for x in position for d_dq in system.equations.d_dq)]
+    across_ray = np.eye(3) - np.outer(ray, ray)
 
-    (gap, slopes), longest = miss(q), 0.2
+    def miss_and_jacobian(q: Array) -> tuple[Array, Array]:
+        place, derivatives = np.split(system.evaluate(terms, 0.0, q, system.start_point.rates), [3])
+        return across_ray @ (place - eye), across_ray @ derivatives.reshape(3, -1) * system.typical_sizes
+
+    miss, jacobian = miss_and_jacobian(q)
+    longest_step = 0.2
     for _ in range(100):
-        if not np.isfinite(slopes).all() or longest < 1e-9:
+        if not np.isfinite(jacobian).all() or longest_step < 1e-9:
             break
-        damping = 1e-3 * np.linalg.norm(slopes) ** 2 * np.eye(len(q))
-        step = -np.linalg.lstsq(slopes.T @ slopes + damping, slopes.T @ gap)[0]
+        damping = 1e-3 * np.linalg.norm(jacobian) ** 2 * np.eye(len(q))
+        step = -np.linalg.lstsq(jacobian.T @ jacobian + damping, jacobian.T @ miss)[0]
         length = float(abs(step).max())
-        trial = q + step * system.typical * min(1, longest / (length or 1))
-        new_gap, new_slopes = miss(trial)
-        if np.linalg.norm(new_gap) < np.linalg.norm(gap):
-            q, gap, slopes = trial, new_gap, new_slopes
+        trial = q + step * system.typical_sizes * min(1, longest_step / (length or 1))
+        trial_miss, trial_jacobian = miss_and_jacobian(trial)
+        if np.linalg.norm(trial_miss) < np.linalg.norm(miss):
+            q, miss, jacobian = trial, trial_miss, trial_jacobian
         else:
-            longest = min(longest, length) / 4
+            longest_step = min(longest_step, length) / 4
     return q

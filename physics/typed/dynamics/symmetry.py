@@ -1,102 +1,87 @@
-"""What a typed system does not depend on, found by trying it at random points.
+"""Finds a typed system's symmetries, and the quantities that they conserve.
 
-The hoop's t cancels only by sin² + cos² = 1, so the form of a term cannot tell.
+dpᵢ/dt = ∂L/∂qᵢ + Qᵢ − ∂D/∂q̇ᵢ,    dH/dt = −∂L/∂t + Σ Qᵢ q̇ᵢ − Σ q̇ᵢ ∂D/∂q̇ᵢ
 """
 
-from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
-from ...model import Array
-from ...numerics import scattered
-from ...solver.scales import scales
 from ...symbolic.algebra.calculus import partial_derivative
-from ...symbolic.algebra.error_bounds import magnitudes
-from ...symbolic.algebra.switches import active_everywhere
 from ...symbolic.algebra.terms import Term
 from .base import TypedBase
-
-POINTS = 96
-ROUNDING = 1e-13  # of what a term would be if nothing in it cancelled
+from .random_points import moderate_points, vanish
 
 
 class Symmetry(NamedTuple):
-    """Each list has one entry for each coordinate."""
+    """What a system does not depend on. Each list has an entry for each coordinate."""
 
     cyclic: list[bool]  # L does not depend on it
-    held: list[bool]  # its momentum is conserved
-    ignorable: list[bool]  # it would be but for drag and drives, and no force depends on it
-    driven: list[bool]  # the force on it changes with time
-    steady: bool  # L does not depend on t
-    workless: bool  # the forces Q do no work
+    momentum_conserved: list[bool]
+    # It is cyclic, and feels no force Q but perhaps a drive, and no steady Q depends on it. Routh's method removes it.
+    ignorable: list[bool]
+    driven: list[bool]  # its force Q changes with time
+    time_independent: bool  # L does not depend on t
+    forces_do_no_work: bool  # Σ Q q̇ is zero
     hamiltonian_conserved: bool
 
 
-def random_points(system: TypedBase) -> tuple[Array, Array, Array]:
-    """Times, coordinates and rates, from very near the start to very far, and the same each time."""
-    found, count = scales(system), len(system.equations.names)
-    spread, (q, rates) = np.geomspace(1e-3, 300, POINTS), system.start_point
-    sizes = system.equations.layout.view(found.sizes)
-    reach = np.maximum(sizes.coordinates, system.typical)
-    speed = np.maximum(sizes.rates, system.typical * found.rate)
-    of_q, of_rates, (of_t,) = np.split(2 * scattered(2 * count + 1, POINTS) - 1, [count, 2 * count])
-    q = q[:, None] + reach[:, None] * spread * of_q
-    rates = rates[:, None] + speed[:, None] * spread * of_rates
-    return spread[np.argsort(of_t)] * 30 / found.rate, q, rates
-
-
-@lru_cache(maxsize=8)
-def _with_magnitudes(terms: tuple[Term, ...]) -> list[Term]:
-    exposed = active_everywhere(terms)
-    return [*exposed, *magnitudes(exposed)]
-
-
-def vanish(system: TypedBase, terms: Sequence[Term], constants: Mapping[str, Array] = {}) -> list[bool]:
-    """Whether each is zero everywhere. `constants` may replace the system's own, with a value for each point."""
-    valued = system.with_arrays(constants) if constants else system
-    both = valued.at(_with_magnitudes(tuple(terms)), *random_points(system))
-    values, sizes = both[: len(terms)], both[len(terms) :]
-    return [
-        bool(np.isfinite(row).any() and not (abs(row) > ROUNDING * size).any())
-        for row, size in zip(values, sizes, strict=True)
-    ]
+def _vanish_in_groups(system: TypedBase, **groups: list[Term]) -> dict[str, list[bool]]:
+    """Whether each term of each group is zero everywhere. They are tried together, so that code is made only once."""
+    answers = iter(vanish(system, [term for terms in groups.values() for term in terms]))
+    return {name: list(islice(answers, len(terms))) for name, terms in groups.items()}
 
 
 @lru_cache(maxsize=16)
 def symmetry(system: TypedBase) -> Symmetry:
-    equations, count = system.equations, len(system.equations.names)
-    forces, by_time = equations.forces, partial_derivative(equations.scope.t)
-    totals = [slope + force - drag for slope, force, drag in zip(equations.dL_dq, forces, equations.drags, strict=True)]
-    work = equations.graph.dot(forces, equations.scope.rates)
-    pulls = [by_coordinate(force) for force in forces for by_coordinate in equations.by_coordinate]
-    wholes = [equations.dL_dt, work, equations.power_in - equations.power_lost]
-    *each, steady, workless, conserved = vanish(
-        system, [*equations.dL_dq, *totals, *forces, *map(by_time, forces), *pulls, *wholes]
+    equations, forces = system.equations, system.equations.generalised_forces
+    is_zero = _vanish_in_groups(
+        system,
+        dL_dq=equations.dL_dq,
+        dp_dt=[equations.dL_dq[i] + force - equations.dD_dq_dot[i] for i, force in enumerate(forces)],
+        power_of_forces=[equations.graph.dot(forces, equations.scope.rates)],
+        dQ_dq=[d_dq(force) for force in forces for d_dq in equations.d_dq],
+        dH_dt=[equations.power_supplied - equations.power_dissipated],
+        dQ_dt=list(map(partial_derivative(equations.scope.t), forces)),
+        Q=forces,
+        dL_dt=[equations.dL_dt],
     )
-    cyclic, held, unforced, timeless, *independent = np.reshape(each, (-1, count))
-    felt = (~np.array(independent) & timeless[:, None]).any(axis=0)
-    ignorable = cyclic & (unforced | ~timeless) & ~felt
-    lists = (flags.tolist() for flags in (cyclic, held, ignorable, ~timeless))
-    return Symmetry(*lists, steady, workless, conserved)  # type: ignore[call-arg]
+    cyclic, unforced, driven = np.array(is_zero["dL_dq"]), np.array(is_zero["Q"]), ~np.array(is_zero["dQ_dt"])
+    force_depends_on_coordinate = ~np.reshape(is_zero["dQ_dq"], (len(forces), -1))  # a row for each force
+    is_in_a_steady_force = force_depends_on_coordinate[~driven].any(axis=0)
+    return Symmetry(
+        cyclic=cyclic.tolist(),
+        momentum_conserved=is_zero["dp_dt"],
+        ignorable=(cyclic & (unforced | driven) & ~is_in_a_steady_force).tolist(),
+        driven=driven.tolist(),
+        time_independent=all(is_zero["dL_dt"]),
+        forces_do_no_work=all(is_zero["power_of_forces"]),
+        hamiltonian_conserved=all(is_zero["dH_dt"]),
+    )
 
 
 @lru_cache(maxsize=16)
-def goes_round(system: TypedBase) -> list[bool]:
-    """Whether each coordinate is an angle whose whole turns change neither the motion nor the points."""
-    equations, (t, q, rates) = system.equations, random_points(system)
-    terms = [*equations.accelerations, *(equations.columns[name].term for name in equations.definition.parts)]
-    near = slice(POINTS // 3, 2 * POINTS // 3)
-    t, q, rates = t[near], q[:, near], rates[:, near]
-    before, found = system.at(terms, t, q, rates), []
-    tolerance = 1e-7 * np.nan_to_num(abs(before)).max(axis=1, keepdims=True)
-    noise = 1e-10 * np.nan_to_num(system.at(equations.noise[: len(q)], t, q, rates))
-    tolerance = tolerance + np.vstack([noise, np.zeros((len(terms) - len(q), len(t)))])
-    for turn, name in zip(2 * np.pi * np.eye(len(q)), equations.names, strict=True):
-        is_angle = system.declared[name].unit == "rad"
-        with np.errstate(invalid="ignore"):
-            found.append(
-                is_angle and not (abs(system.at(terms, t, q + turn[:, None], rates) - before) > tolerance).any()
-            )
-    return found
+@np.errstate(invalid="ignore")
+def revolves(system: TypedBase) -> list[bool]:
+    """Whether each coordinate is an angle whose whole turns change neither the accelerations nor the points.
+
+    A pendulum's angle revolves. The twist of a wire does not.
+    """
+    equations = system.equations
+    t, q, rates = moderate_points(system)
+    positions = [equations.derived_columns[name].term for name in equations.definition.components]
+    terms = [*equations.accelerations, *positions]
+    before = system.evaluate(terms, t, q, rates)
+    # An acceleration may be nothing but rounding, so its own size is not enough to judge a change by.
+    noise = 1e-10 * np.nan_to_num(system.evaluate(equations.acceleration_magnitudes, t, q, rates))
+    noise = np.vstack([noise, np.zeros((len(positions), len(t)))])
+    tolerance = 1e-7 * np.nan_to_num(abs(before)).max(axis=1, keepdims=True) + noise
+
+    def is_unchanged_by_a_turn(index: int) -> bool:
+        turned = q.copy()
+        turned[index] += 2 * np.pi
+        return not (abs(system.evaluate(terms, t, turned, rates) - before) > tolerance).any()
+
+    return [bool(is_angle) and is_unchanged_by_a_turn(index) for index, is_angle in enumerate(equations.is_angle)]

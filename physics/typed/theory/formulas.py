@@ -1,101 +1,128 @@
-"""The formulas that every typed system gets."""
+"""Declares the formulas that every typed system gets: the name, label, unit and TeX of each."""
 
 from ...analysis.theory import Formula
-from ...symbolic.text.spelling import pretty, tex
+from ...symbolic.text.spelling import pretty, rate_of, tex
 from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import symmetry
 
-AT_REST = "equilibrium"  # the launch
-OF_STABILITY = {"unstable_equilibrium", "growth_rate"}  # a file's own prediction may take one of these names
-_WELL = r"U_\text{eff}"
+EQUILIBRIUM_LAUNCH = "equilibrium"
+STABILITY_FORMULAS = {"unstable_equilibrium", "growth_rate"}  # a file's own prediction may take one of these names
+_EFFECTIVE_POTENTIAL = r"U_\text{eff}"
+
+# The labels of a frequency, keyed by whether the system has drag and whether it has a drive. It leaves both out.
+_ONLY_MODE_LABELS = {
+    (False, False): "Small oscillations",
+    (True, False): "Small oscillations, with no drag",
+    (False, True): "Small oscillations, with no drive",
+    (True, True): "Small oscillations, with no drag or drive",
+}
+_MODE_LABELS = {
+    (False, False): "Mode {number}",
+    (True, False): "Mode {number}, with no drag",
+    (False, True): "Mode {number}, with no drive",
+    (True, True): "Mode {number}, with no drag or drive",
+}
 
 
-def mode_name(number: int) -> str:
-    return f"mode-{number + 1}"
+def launch_name(index: int) -> str:
+    """The name of the launch that starts a normal mode. The index counts from 0."""
+    return f"mode-{index + 1}"
+
+
+def frequency_name(index: int) -> str:
+    """The name of the formula for a normal mode's frequency. The index counts from 0."""
+    return f"frequency_{index + 1}"
 
 
 def mode_count(kind: type[TypedBase]) -> int:
-    """The most that any values can give."""
+    """The greatest number of normal modes that any values of the parameters can give."""
     equations = kind.equations
-    wholes = [equations.lagrangian, *equations.forces]
+    terms = [equations.lagrangian, *equations.generalised_forces]
     return sum(
-        any(whole.depends_on([q]) for whole in wholes) or force.number != 0
-        for q, force in zip(equations.scope.coordinates, equations.forces, strict=True)
+        any(term.depends_on([q]) for term in terms) or force.number != 0
+        for q, force in zip(equations.scope.coordinates, equations.generalised_forces, strict=True)
     )
 
 
-def swinging(kind: type[TypedBase]) -> str | None:
-    """The one coordinate that is not cyclic, with the file's own values."""
-    names = kind.equations.names
-    kept = [name for name, ignored in zip(names, symmetry(kind()).ignorable, strict=True) if not ignored]
-    return names[0] if len(names) == 1 else kept[0] if len(kept) == 1 else None
+def _swinging_coordinate(kind: type[TypedBase]) -> str | None:
+    """The only coordinate, or the only one that is not ignorable with the file's own values; or None."""
+    names = kind.equations.coordinate_names
+    if len(names) > 1:
+        names = [name for name, is_ignorable in zip(names, symmetry(kind()).ignorable, strict=True) if not is_ignorable]
+    return names[0] if len(names) == 1 else None
 
 
-def _of_the_swing(kind: type[TypedBase]) -> dict[str, Formula]:
-    name = swinging(kind)
-    x, rate = tex(name or "q"), tex(f"{name or 'q'}_dot")
-    integral = rf"\oint \frac{{d{x}}}{{|{rate}|}}, \quad H({x}, {rate}) = E"
-    found = {"period": Formula("Exact period", "s", integral, occasional=not name)}
+def _swing_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
+    name = _swinging_coordinate(kind)
+    q, q_dot = tex(name or "q"), tex(rate_of(name or "q"))
+    integral = rf"\oint \frac{{d{q}}}{{|{q_dot}|}}, \quad H({q}, {q_dot}) = E"
+    formulas = {"period": Formula("Exact period", "s", integral, occasional=not name)}
     if name:
-        unit = kind.columns[name].unit
-        for end, word in (("min", "Least"), ("max", "Greatest")):
-            label = f"{word} {pretty(name)}"
-            found[f"{name}_{end}"] = Formula(label, unit, f"{_WELL}({x}) = E", pure=True, occasional=True)
-        if unit == "rad":
-            found["turn_time"] = Formula("Time to go round", "s", integral, occasional=True)
-    return found
+        unit, condition = kind.columns[name].unit, f"{_EFFECTIVE_POTENTIAL}({q}) = E"
+        formulas[f"{name}_min"] = Formula(f"Least {pretty(name)}", unit, condition, pure=True, occasional=True)
+        formulas[f"{name}_max"] = Formula(f"Greatest {pretty(name)}", unit, condition, pure=True, occasional=True)
+        if kind.equations.definition.coordinates[name].dimension.is_angle:
+            formulas["turn_time"] = Formula("Time to go round", "s", integral, occasional=True)
+    return formulas
 
 
-def _of_the_modes(kind: type[TypedBase]) -> dict[str, Formula]:
+def _mode_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     equations, count = kind.equations, mode_count(kind)
-    left_out = {"drag": equations.dissipation.number != 0}
-    left_out["drive"] = any(force.depends_on([equations.scope.t]) for force in equations.forces)
-    without = " or ".join(what for what, present in left_out.items() if present)
-    items = tuple((pretty(name), kind.columns[name].unit) for name in equations.names)
-    units = {unit for _, unit in items}
-    found = {
+    has_drag = equations.dissipation.number != 0
+    has_drive = any(force.depends_on([equations.scope.t]) for force in equations.generalised_forces)
+    items = tuple((pretty(name), kind.columns[name].unit) for name in equations.coordinate_names)
+    units = [unit for _, unit in items]
+    has_one_unit = len(set(units)) == 1
+    formulas = {
         "equilibrium": Formula(
-            "Stable equilibrium" + ", with no drive" * left_out["drive"],
-            items[0][1] if len(units) == 1 else "",
-            rf"\frac{{\partial {_WELL}}}{{\partial q}} = 0",
-            launches=(AT_REST,),
+            "Stable equilibrium, with no drive" if has_drive else "Stable equilibrium",
+            units[0] if has_one_unit else "",
+            rf"\frac{{\partial {_EFFECTIVE_POTENTIAL}}}{{\partial q}} = 0",
+            launches=(EQUILIBRIUM_LAUNCH,),
             items=items,
-            pure=len(units) == 1,
+            pure=has_one_unit,
         )
     }
     text = r"ω^2 = \frac{U_\text{eff}''}{M}" if len(items) == 1 else r"\det (K + i ω G − ω² M) = 0"
-    for number in range(count):
-        label = (f"Mode {number + 1}" if count > 1 else "Small oscillations") + f", with no {without}" * bool(without)
-        found[f"frequency_{number + 1}"] = Formula(label, "rad/s", text, launches=(mode_name(number),), occasional=True)
-    return found | {
-        "normal_frequencies": Formula("Normal frequencies", "rad/s", text, most=max(count, 1), has_card=False)
+    labels = _MODE_LABELS if count > 1 else _ONLY_MODE_LABELS
+    for index in range(count):
+        label = labels[has_drag, has_drive].format(number=index + 1)
+        formulas[frequency_name(index)] = Formula(label, "rad/s", text, launches=(launch_name(index),), occasional=True)
+    formulas["normal_frequencies"] = Formula("Normal frequencies", "rad/s", text, most=max(count, 1), has_card=False)
+    return formulas
+
+
+def _conservation_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
+    equations = kind.equations
+    formulas = {"cyclic": Formula("Cyclic coordinates", "", r"\frac{\partial L}{\partial q} = 0")}
+    for name in equations.coordinate_names:
+        text = rf"{tex(f'p_{name}')} = \frac{{\partial L}}{{\partial {tex(rate_of(name))}}}"
+        label, unit = f"Momentum of {pretty(name)} holds", kind.columns[f"p_{name}"].unit
+        formulas[f"constant_p_{name}"] = Formula(label, unit, text, pure=True, occasional=True)
+    dH_dt = r"\frac{dH}{dt} = −\frac{\partial L}{\partial t}"
+    if any(force.number != 0 for force in equations.generalised_forces):
+        dH_dt += r" + \sum Q q̇"
+    if equations.dissipation.number != 0:
+        dH_dt += r" − \sum q̇ \frac{\partial D}{\partial q̇}"
+    unit, balance = kind.columns["hamiltonian"].unit, r"H + \text{energy lost} − \text{work}"
+    return formulas | {
+        "hamiltonian_conserved": Formula("Is the Hamiltonian conserved?", "", dH_dt),
+        "constant_hamiltonian": Formula("The Hamiltonian holds", unit, r"H = \sum p q̇ − L", pure=True, occasional=True),
+        "constant_balance": Formula("The balance holds", unit, balance, pure=True, occasional=True),
     }
 
 
-def _of_the_constants(kind: type[TypedBase]) -> dict[str, Formula]:
-    equations, energy = kind.equations, kind.columns["hamiltonian"].unit
-    found = {"cyclic": Formula("Cyclic coordinates", "", r"\frac{\partial L}{\partial q} = 0")}
-    for name in equations.names:
-        column, momentum = kind.columns[f"p_{name}"], tex(f"p_{name}")
-        text = rf"{momentum} = \frac{{\partial L}}{{\partial {tex(f'{name}_dot')}}}"
-        found[f"constant_p_{name}"] = Formula(f"{column.label} holds", column.unit, text, pure=True, occasional=True)
-    change = r"\frac{dH}{dt} = −\frac{\partial L}{\partial t}"
-    change += r" + \sum Q q̇" * any(force.number != 0 for force in equations.forces)
-    change += r" − \sum q̇ \frac{\partial D}{\partial q̇}" * (equations.dissipation.number != 0)
-    holding = Formula("The Hamiltonian holds", energy, r"H = \sum p q̇ − L", pure=True, occasional=True)
-    return found | {
-        "hamiltonian_conserved": Formula("Is the Hamiltonian conserved?", "", change),
-        "constant_hamiltonian": holding,
-        "constant_balance": holding._replace(label="The balance holds", text=r"H + \text{energy lost} − \text{work}"),
-    }
-
-
-def cards(kind: type[TypedBase]) -> dict[str, Formula]:
-    of_the_modes = _of_the_modes(kind)
-    unstable = of_the_modes["equilibrium"]._replace(label="Unstable equilibrium", launches=(), occasional=True)
+def _stability_formulas(equilibrium: Formula) -> dict[str, Formula]:
     growth = r"σ = \max \text{Re} \, s, \quad \det (s² M + s C + K) = 0"
-    of_stability = {
-        "unstable_equilibrium": unstable,
+    return {
+        "unstable_equilibrium": equilibrium._replace(label="Unstable equilibrium", launches=(), occasional=True),
         "growth_rate": Formula("Growth rate of a small disturbance", "1/s", growth, occasional=True),
     }
-    return _of_the_swing(kind) | of_the_modes | _of_the_constants(kind) | of_stability
+
+
+def general_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
+    """All the formulas that need nothing from the file but its equations, in the order of the Theory tab."""
+    of_modes = _mode_formulas(kind)
+    return (
+        _swing_formulas(kind) | of_modes | _conservation_formulas(kind) | _stability_formulas(of_modes["equilibrium"])
+    )

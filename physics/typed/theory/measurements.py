@@ -1,4 +1,4 @@
-"""What a typed system's motion shows, under its formulas' names."""
+"""Measures in a typed system's motion the quantities that its formulas predict."""
 
 import math
 from collections.abc import Mapping
@@ -11,58 +11,71 @@ from ...analysis.history_window import Past
 from ...analysis.theory import Missing, Value, formulas, predictions
 from ...model import Array, Event, Rows
 from ...solver import balance
-from ...symbolic.text.spelling import rate_of
-from ..dynamics.symmetry import goes_round, symmetry
+from ..dynamics.symmetry import revolves, symmetry
 from ..dynamics.system import Typed
-from .normal_modes import Equilibrium, Modes, equilibrium, modes
-from .signal_statistics import MEASURES, Signal, time_round
+from .formulas import frequency_name
+from .normal_modes import Equilibrium, NormalModes, equilibrium
 from .stability import Stability
-from .swing import swing
-from .user_predictions import Prediction
+from .swing import Swing, swing
+from .term_statistics import MEASURES, TermStatistics, time_to_go_round
+from .user_predictions import UserPrediction
 
-EXCITED = 0.02  # of the oscillation's energy: a mode with less is not measured
-REGULAR = 0.1  # the share by which a mode's cycles may differ in length
-
-
-def _amplitudes(found: Modes, rows: Rows) -> Array:
-    """Of each mode, as a complex number that turns at its frequency. Its square is in proportion to its energy."""
-    system, kept = found.reduced.system, found.reduced.kept
-    x, v = (np.array([rows[rate_of(system.equations.names[i], order)] for i in kept]) for order in (0, 1))
-    shift, (mass, gyroscopic, _) = x - found.rest[:, None], found.linear
-    turns = np.round(shift[:, -1:] / math.tau) * np.array(goes_round(system))[kept, None]
-    shift, left = shift - math.tau * turns, found.left_shapes
-    sizes = np.sqrt(abs((left @ mass @ found.shapes).diagonal()))[:, None]
-    return (left @ (mass @ v + gyroscopic @ shift) + 1j * found.frequencies[:, None] * (left @ mass @ shift)) / sizes
+EXCITED = 0.02  # a mode with less than this share of the oscillation's energy is not measured
+REGULAR = 0.1  # the share by which a mode's cycles may differ in length, or a growth rate may vary
 
 
-def _frequencies(past: Past, found: Modes) -> dict[str, Value]:
+def _mode_amplitudes(modes: NormalModes, rows: Rows) -> Array:
+    """Each mode's complex amplitude, which turns at its frequency. Its square is in proportion to the mode's energy.
+
+    With the left eigenvector b, it is b · (M ẋ + G x + i ω M x).
+    """
+    system, kept, left = modes.reduced.system, modes.reduced.kept, modes.left_shapes
+    mass, gyroscopic = modes.linear.mass, modes.linear.gyroscopic
+    q, rates = system.phase_point(rows)
+    x, v = q[kept] - modes.position[:, None], rates[kept]
+    # An angle may have gone round some times before it settled.
+    whole_turns = np.round(x[:, -1:] / math.tau) * np.array(revolves(system))[kept, None]
+    x = x - math.tau * whole_turns
+    norms = np.sqrt(abs((left @ mass @ modes.shapes).diagonal()))[:, None]
+    return (left @ (mass @ v + gyroscopic @ x) + 1j * modes.frequencies[:, None] * (left @ mass @ x)) / norms
+
+
+def _mode_frequency(window: Past, modes: NormalModes, index: int) -> Value | None:
+    """The frequency of one mode from its last few cycles, or None if those are not regular."""
+    rises = Event(lambda rows: _mode_amplitudes(modes, rows)[index].real, direction=1)
+    cycles = np.diff(window.times(rises, 5))
+    if cycles.size and np.ptp(cycles) < REGULAR * cycles.mean():
+        return math.tau / float(cycles.mean())
+    if not cycles.size and window.end * modes.frequencies[index] < 8 * math.tau:
+        return WAITING
+    return None
+
+
+def _mode_frequencies(window: Past, modes: NormalModes) -> dict[str, Value]:
     with np.errstate(all="ignore"):
-        energies = (abs(_amplitudes(found, past.recent(16))) ** 2).mean(axis=1)
-        rounding = (1e-10 * found.frequencies.max()) ** 2 * abs(found.linear.mass.diagonal()) @ found.rest**2
+        energies = (abs(_mode_amplitudes(modes, window.recent(16))) ** 2).mean(axis=1)
+        rounding = (1e-10 * modes.frequencies.max()) ** 2 * abs(modes.linear.mass.diagonal()) @ modes.position**2
     measured: dict[str, Value] = {}
-    for number in np.flatnonzero(found.frequencies).tolist():
-        value: Value = Missing("launch it to measure it")
-        if energies[number] > EXCITED * energies.sum() + rounding:
-            event = Event(lambda rows, k=number: _amplitudes(found, rows)[k].real, direction=1)  # type: ignore[misc]
-            cycles = np.diff(past.times(event, 5))
-            if cycles.size and np.ptp(cycles) < REGULAR * cycles.mean():
-                value = math.tau / float(cycles.mean())
-            elif not cycles.size and past.end * found.frequencies[number] < 8 * math.tau:
-                value = WAITING
-        measured[f"frequency_{number + 1}"] = value
+    for index in np.flatnonzero(modes.frequencies).tolist():
+        is_excited = energies[index] > EXCITED * energies.sum() + rounding
+        frequency = _mode_frequency(window, modes, index) if is_excited else None
+        measured[frequency_name(index)] = frequency or Missing("launch it to measure it")
     return measured
 
 
-def _growth_rate(past: Past, found: Equilibrium, stability: Stability) -> Value:
-    """Of the disturbance that should grow fastest, at the start of the run, while it is still small."""
-    duration = 1 / stability.growth_rate
-    if past.end < min(duration, math.tau / past.rate):
+def _growth_rate(window: Past, unstable: Equilibrium, stability: Stability) -> Value:
+    """The rate of the disturbance that should grow fastest. It is measured early in the run, while that is small."""
+    duration = min(1 / stability.growth_rate, math.tau / window.rate)
+    if window.end < duration:
         return WAITING
-    times = np.linspace(0, min(duration, math.tau / past.rate), 5)
-    rows, names = past.sample(times), past.system.equations.names
-    q, rates = found.reduced.point(found.rest)
-    shifts = [rows[names[i]] - q[i] for i in found.reduced.kept]
-    amplitudes = abs(stability.projection @ [*shifts, *(rows[rate_of(names[i])] - rates[i] for i in stability.moving)])
+    times = np.linspace(0, duration, 5)
+    q, rates = window.system.phase_point(window.sample(times))
+    rest = unstable.reduced.phase_point(unstable.position)
+    disturbance = [
+        *(q[i] - rest.coordinates[i] for i in unstable.reduced.kept),
+        *(rates[i] - rest.rates[i] for i in stability.moving),
+    ]
+    amplitudes = abs(stability.projection @ disturbance)
     if not amplitudes.all():
         return Missing("nothing disturbs it")
     slopes = np.diff(np.log(amplitudes)) / np.diff(times)
@@ -70,42 +83,50 @@ def _growth_rate(past: Past, found: Equilibrium, stability: Stability) -> Value:
     return float(slopes.mean()) if is_steady else Missing("start nearer to the equilibrium to measure it")
 
 
-def _holding(past: Past, expected: Mapping[str, Value]) -> dict[str, Value]:
-    system: Typed = past.system
-    rows = past.sample(past.end)
-    now, sizes = {**rows, "balance": balance.of_rows(rows, "energy")}, system.conserved()
+def _conserved_quantities(window: Past) -> dict[str, Value]:
+    """The present value of each quantity that the theory says is constant."""
+    system: Typed = window.system
+    rows, predicted, scales = window.sample(window.end), predictions(system), system.conserved()
+    now = {name: rows[name] for name in (*system.equations.momentum_columns, "hamiltonian")}
+    now["balance"] = balance.of_rows(rows, "energy")
     measured: dict[str, Value] = {}
-    for name, value in expected.items():
-        column = name.removeprefix("constant_")
-        if name.startswith("constant_") and column in now and isinstance(value, float):
-            scale = sizes.get(column) or sizes["energy"]
-            is_zero = max(abs(value), abs(now[column][0])) < 1e-9 * scale  # so that only rounding could be compared
-            measured[name] = value if is_zero else float(now[column][0])
+    for quantity, (value,) in now.items():
+        name = f"constant_{quantity}"
+        expected = predicted[name]
+        if isinstance(expected, float):
+            # If both are zero but for rounding, comparing them would show a meaningless difference.
+            is_zero = max(abs(expected), abs(value)) < 1e-9 * (scales.get(quantity) or scales["energy"])
+            measured[name] = expected if is_zero else float(value)
     return measured
 
 
-def measure(own: Mapping[str, Prediction], past: Past) -> dict[str, Value]:
-    system: Typed = past.system
-    expected, found, swung = predictions(system), modes(system), swing(system)
-    measured, signal_of = _holding(past, expected), cache(partial(Signal, past))
-    is_free = not any(symmetry(system).driven)  # a drive sets its own frequency
-    if is_free and isinstance(found, Modes):
-        measured |= _frequencies(past, found)
-    rest = equilibrium(system)
-    has_growth = is_free and "growth_rate" not in own
-    if has_growth and isinstance(rest, Equilibrium) and isinstance(rest.stability, Stability) and rest.is_unstable:
-        measured["growth_rate"] = _growth_rate(past, rest, rest.stability)
-    if not isinstance(swung, Missing):
-        name = system.equations.names[swung.coordinate]
-        signal = signal_of(system.equations.scope.coordinates[swung.coordinate])
-        if swung.ends:
-            measured |= {"period": signal.period(), f"{name}_min": signal.least(), f"{name}_max": signal.greatest()}
+def measure(from_file: Mapping[str, UserPrediction], window: Past) -> dict[str, Value]:
+    """What the motion shows, keyed by the names of the formulas."""
+    system: Typed = window.system
+    statistics_of = cache(partial(TermStatistics, window))  # several formulas may measure the same term
+    measured = _conserved_quantities(window)
+
+    found, is_driven = equilibrium(system), any(symmetry(system).driven)
+    if isinstance(found, Equilibrium) and not is_driven:  # a drive sets its own frequency
+        if isinstance(found.modes, NormalModes):
+            measured |= _mode_frequencies(window, found.modes)
+        if isinstance(found.stability, Stability) and found.is_unstable and "growth_rate" not in from_file:
+            measured["growth_rate"] = _growth_rate(window, found, found.stability)
+
+    motion = swing(system)
+    if isinstance(motion, Swing):
+        coordinate = system.equations.scope.coordinates[motion.coordinate]
+        if motion.turning_points:
+            statistics = statistics_of(coordinate)
+            measured["period"] = statistics.period()
+            measured[f"{coordinate.name}_min"] = statistics.least()
+            measured[f"{coordinate.name}_max"] = statistics.greatest()
         else:
-            measured["turn_time"] = time_round(past, name)
-    for name, prediction in own.items():
-        if prediction.of is not None:
-            value = MEASURES[prediction.measure](signal_of(prediction.of))
-            measured[name] = (
-                Missing("it has no value") if isinstance(value, float) and not math.isfinite(value) else value
-            )
+            measured["turn_time"] = time_to_go_round(window, coordinate.name)
+
+    for name, prediction in from_file.items():
+        if prediction.measured_term is not None:
+            value = MEASURES[prediction.measure](statistics_of(prediction.measured_term))
+            is_undefined = isinstance(value, float) and not math.isfinite(value)
+            measured[name] = Missing("it has no value") if is_undefined else value
     return {name: value for name, value in measured.items() if name in formulas(system)}

@@ -1,4 +1,4 @@
-"""What the theory says of a typed system, under its formulas' names, and the motions that it can launch."""
+"""Gives each formula of a typed system its predicted value, and finds the special motions that can be launched."""
 
 import math
 from collections.abc import Mapping
@@ -6,82 +6,86 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...analysis.theory import Launches, Missing, Value
-from ...model import Array
-from ...symbolic.text.spelling import rate_of
+from ..dynamics.base import PhasePoint
 from ..dynamics.symmetry import symmetry
 from ..dynamics.system import Typed
-from .formulas import AT_REST, mode_count, mode_name
-from .normal_modes import UNSTABLE, Equilibrium, equilibrium, launch
+from .formulas import EQUILIBRIUM_LAUNCH, frequency_name, launch_name, mode_count
+from .normal_modes import Equilibrium, equilibrium, start_of_mode
 from .rounding import without_rounding
 from .stability import Stability
 from .swing import ESCAPES, Swing, swing
-from .user_predictions import Prediction
+from .user_predictions import UserPrediction
+
+NOT_CONSERVED = Missing("it is not conserved")
 
 
 def _frequency_names(system: Typed) -> list[str]:
-    return [f"frequency_{k + 1}" for k in range(mode_count(type(system)))]
+    return [frequency_name(index) for index in range(mode_count(type(system)))]
 
 
-def _of_the_equilibrium(system: Typed) -> dict[str, Value]:
-    found, names = equilibrium(system), _frequency_names(system)
-    keys = ["equilibrium", "unstable_equilibrium", "growth_rate", "normal_frequencies", *names]
+def _equilibrium_values(system: Typed) -> dict[str, Value]:
+    found, frequency_names = equilibrium(system), _frequency_names(system)
+    names = ["equilibrium", "unstable_equilibrium", "growth_rate", "normal_frequencies", *frequency_names]
     if isinstance(found, Missing):
-        return dict.fromkeys(keys, found)
-    values: dict[str, Value] = dict.fromkeys(keys, ESCAPES)
-    rest = found.reduced.point(found.rest)[0].tolist()
+        return dict.fromkeys(names, found)
+    # A comet that escapes has nothing to do with the circular orbit that has its angular momentum.
+    if not found.is_unstable and swing(system) is ESCAPES:
+        return dict.fromkeys(names, ESCAPES)
+
+    values: dict[str, Value]
+    position = found.reduced.phase_point(found.position).coordinates.tolist()
     if found.is_unstable:
-        values |= {"equilibrium": UNSTABLE, "unstable_equilibrium": rest}
-    elif swing(system) == ESCAPES:  # such as a comet, which has nothing to do with the circular orbit of its momentum
-        return values
+        values = {"equilibrium": Missing("the equilibrium is unstable"), "unstable_equilibrium": position}
     else:
-        values |= {"equilibrium": rest, "unstable_equilibrium": Missing("the equilibrium is stable")}
+        values = {"equilibrium": position, "unstable_equilibrium": Missing("the equilibrium is stable")}
+
     if isinstance(found.stability, Missing):
         values["growth_rate"] = found.stability
+    elif found.stability.growth_rate:
+        values["growth_rate"] = found.stability.growth_rate
     else:
-        values["growth_rate"] = found.stability.growth_rate or Missing(
-            "a small disturbance neither grows nor dies away"
-        )
+        values["growth_rate"] = Missing("a small disturbance neither grows nor dies away")
+
     if isinstance(found.modes, Missing):
-        return values | dict.fromkeys(["normal_frequencies", *names], found.modes)
-    frequencies = found.modes.frequencies.tolist()
-    each = dict.fromkeys(names, Missing("a coordinate is cyclic")) | dict(zip(names, frequencies, strict=False))
-    return values | {"normal_frequencies": frequencies, **each}
+        return values | dict.fromkeys(["normal_frequencies", *frequency_names], found.modes)
+    values["normal_frequencies"] = frequencies = found.modes.frequencies.tolist()
+    for index, name in enumerate(frequency_names):
+        values[name] = frequencies[index] if index < len(frequencies) else Missing("a coordinate is cyclic")
+    return values
 
 
-def _of_the_swing(system: Typed) -> dict[str, Value]:
-    found, names = swing(system), system.equations.names
-    keys = ["period", "turn_time", *(f"{name}_{end}" for name in names for end in ("min", "max"))]
+def _swing_values(system: Typed) -> dict[str, Value]:
+    found, coordinates = swing(system), system.equations.coordinate_names
+    names = ["period", "turn_time", *(f"{name}_{end}" for name in coordinates for end in ("min", "max"))]
     if isinstance(found, Missing):
-        return dict.fromkeys(keys, found)
-    if not found.ends:
-        return {**dict.fromkeys(keys, Missing("it goes right round")), "turn_time": found.period or 0.0}
-    name = names[found.coordinate]
+        return dict.fromkeys(names, found)
+    if not found.turning_points:
+        return {**dict.fromkeys(names, Missing("it goes right round")), "turn_time": found.period or 0.0}
+    name, (least, greatest) = coordinates[found.coordinate], found.turning_points
     return {
-        **dict.fromkeys(keys, Missing("it swings to and fro")),
+        **dict.fromkeys(names, Missing("it swings to and fro")),
         "period": found.period or Missing("it is at rest"),
-        f"{name}_min": found.ends[0],
-        f"{name}_max": found.ends[1],
+        f"{name}_min": least,
+        f"{name}_max": greatest,
     }
 
 
-def _of_the_constants(system: Typed) -> dict[str, Value]:
-    found, names, equations = symmetry(system), system.equations.names, system.equations
-    numbers = without_rounding(system, [*equations.momenta, equations.hamiltonian], system.start_point).tolist()
-    start = dict(zip([*(f"p_{name}" for name in names), "hamiltonian"], numbers, strict=True))
-    changes, conserved = Missing("it is not conserved"), found.hamiltonian_conserved
-    return {
-        "cyclic": tuple(name for name, cyclic in zip(names, found.cyclic, strict=True) if cyclic),
-        **{
-            f"constant_p_{name}": start[f"p_{name}"] if held else changes
-            for name, held in zip(names, found.held, strict=True)
-        },
-        "hamiltonian_conserved": conserved,
-        "constant_hamiltonian": start["hamiltonian"] if conserved else changes,
-        "constant_balance": Missing("H itself is conserved") if conserved else start["hamiltonian"],
+def _conservation_values(system: Typed) -> dict[str, Value]:
+    found, equations = symmetry(system), system.equations
+    terms = [*equations.momenta, equations.hamiltonian]
+    *momenta, hamiltonian = without_rounding(system, terms, system.start_point).tolist()
+    values: dict[str, Value] = {
+        "cyclic": tuple(name for name, cyclic in zip(equations.coordinate_names, found.cyclic, strict=True) if cyclic),
+        "hamiltonian_conserved": found.hamiltonian_conserved,
+        "constant_hamiltonian": hamiltonian if found.hamiltonian_conserved else NOT_CONSERVED,
+        "constant_balance": Missing("H itself is conserved") if found.hamiltonian_conserved else hamiltonian,
     }
+    for name, momentum, is_conserved in zip(equations.coordinate_names, momenta, found.momentum_conserved, strict=True):
+        values[f"constant_p_{name}"] = momentum if is_conserved else NOT_CONSERVED
+    return values
 
 
-def _of_the_file(system: Typed, prediction: Prediction) -> Value:
+def _user_value(system: Typed, prediction: UserPrediction) -> Value:
     terms = [prediction.term, *(condition.difference for condition in prediction.conditions)]
     number, *differences = without_rounding(system, terms, system.start_point).tolist()
     for condition, difference in zip(prediction.conditions, differences, strict=True):
@@ -90,21 +94,25 @@ def _of_the_file(system: Typed, prediction: Prediction) -> Value:
     return number if math.isfinite(number) else Missing("the formula has no real value here")
 
 
-def expected(own: Mapping[str, Prediction], system: Typed) -> dict[str, Value]:
-    values = _of_the_swing(system) | _of_the_equilibrium(system) | _of_the_constants(system)
-    return values | {name: _of_the_file(system, prediction) for name, prediction in own.items()}
+def predicted_values(from_file: Mapping[str, UserPrediction], system: Typed) -> dict[str, Value]:
+    """The value of every formula, the general ones and the file's own, or the reason why it has none."""
+    values = _swing_values(system) | _equilibrium_values(system) | _conservation_values(system)
+    return values | {name: _user_value(system, prediction) for name, prediction in from_file.items()}
 
 
 def about_other_motions(system: Typed) -> set[str]:
-    found, swung = equilibrium(system), swing(system)
+    """The formulas that are true of the apparatus, but say nothing about the motion from this start."""
+    found, motion = equilibrium(system), swing(system)
     is_unstable = isinstance(found, Equilibrium) and found.is_unstable
+    goes_round = isinstance(motion, Swing) and not motion.turning_points
     names = set() if is_unstable else {"growth_rate"}
-    if is_unstable or (isinstance(swung, Swing) and not swung.ends):
+    if is_unstable or goes_round:
         names |= {"equilibrium", *_frequency_names(system)}
-    return names - system.own_predictions.keys()
+    return names - system.user_predictions.keys()
 
 
 def relaxation_time(system: Typed) -> float:
+    """The time constant (s) of the slowest transient about the equilibrium, or 0 if there is none."""
     found = equilibrium(system)
     if isinstance(found, Equilibrium) and isinstance(found.stability, Stability) and found.stability.slowest_change:
         return 1 / found.stability.slowest_change
@@ -112,22 +120,24 @@ def relaxation_time(system: Typed) -> float:
 
 
 def launches(system: Typed) -> Launches:
-    at_rest, names = equilibrium(system), system.equations.names
-    buttons = [mode_name(number) for number in range(mode_count(type(system)))]
-    if isinstance(at_rest, Missing):
-        return dict.fromkeys([AT_REST, *buttons], at_rest)
+    """The initial conditions for rest at the equilibrium, and for each normal mode."""
+    found, equations = equilibrium(system), system.equations
+    mode_launches = [launch_name(index) for index in range(mode_count(type(system)))]
+    if isinstance(found, Missing):
+        return dict.fromkeys([EQUILIBRIUM_LAUNCH, *mode_launches], found)
 
-    def start(q: Array, rates: Array) -> dict[str, float]:
-        return dict(zip([*names, *map(rate_of, names)], np.append(q, rates).tolist(), strict=True))
+    def initial_conditions(point: PhasePoint) -> dict[str, float]:
+        names = [*equations.coordinate_names, *equations.rate_names]
+        return dict(zip(names, np.concatenate(point).tolist(), strict=True))
 
-    starts: Launches = {AT_REST: start(*at_rest.reduced.point(at_rest.rest))}
-    if isinstance(found := at_rest.modes, Missing):
-        return starts | dict.fromkeys(buttons, found)
-    for number, name in enumerate(buttons):
-        if number >= len(found.frequencies):
+    starts: Launches = {EQUILIBRIUM_LAUNCH: initial_conditions(found.reduced.phase_point(found.position))}
+    for index, name in enumerate(mode_launches):
+        if isinstance(found.modes, Missing):
+            starts[name] = found.modes
+        elif index >= len(found.modes.frequencies):
             starts[name] = Missing("a coordinate is cyclic, so there are fewer modes")
+        elif found.modes.frequencies[index]:
+            starts[name] = initial_conditions(start_of_mode(found.modes, index))
         else:
-            starts[name] = (
-                start(*launch(found, number)) if found.frequencies[number] else Missing("no force restores it")
-            )
+            starts[name] = Missing("no force restores it")
     return starts

@@ -144,7 +144,7 @@ def test_any_name_is_the_users_and_none_reaches_the_code():
     changed = system.changed(**dict.fromkeys(names[:-1], 0), länge=9)
     assert simulate(changed, 1, 1)["x"][-1] == pytest.approx(math.cos(3), abs=1e-11)
     assert (system.changed(M=2).M, system.changed(M=2).m, system.values["name"]) == (2, 0.25, 0.25)
-    words = set(re.findall(r"[^\W\d]\w*", system.equations.rhs.source))
+    words = set(re.findall(r"[^\W\d]\w*", system.equations.rhs_code.source))
     assert {word for word in words if not re.fullmatch(r"v\d+", word)} == {
         "def",
         "prepare",

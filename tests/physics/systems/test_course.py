@@ -31,7 +31,7 @@ def test_each_opens_on_a_preset_and_tests_a_formula(name):
     system = load(name)
     assert system.name == name and len(system.presets) >= 3
     assert system in [system.preset(preset) for preset in system.presets] and "as-typed" not in system.presets
-    assert any(prediction.measure for prediction in system.own_predictions.values())
+    assert any(prediction.measure for prediction in system.user_predictions.values())
 
 
 @pytest.mark.parametrize(

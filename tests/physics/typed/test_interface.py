@@ -44,5 +44,5 @@ def test_the_effective_potential_holds_the_angular_momentum():
 
 def test_no_scene_reaches_into_the_equations():
     """The import contract cannot see a use of an attribute."""
-    inner = re.compile(r"\.(equations\b(?! import)|term\b|own_predictions|start_point)")
+    inner = re.compile(r"\.(equations\b(?! import)|term\b|user_predictions|start_point)")
     assert [path for path in Path(scenes.__file__).parent.rglob("*.py") if inner.search(path.read_text("utf-8"))] == []

@@ -10,7 +10,7 @@ from typed import CASES, COUPLED, DOUBLE, FILES, HOOP, chain, orbit, particle, s
 from physics import Pendulum, Top, define, load, predict, simulate
 from physics.solver.scales import scales
 from physics.symbolic.algebra import code
-from physics.typed.derivation.symbolic import Symbolic
+from physics.typed.derivation.sympy_equations import SympyEquations
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
@@ -68,10 +68,10 @@ def test_a_force_that_switches_on_late_and_a_mass_matrix_with_no_diagonal():
 @pytest.mark.parametrize("text", FILES.values(), ids=FILES)
 def test_the_blackboards_equations_are_those_that_are_solved(text):
     system = system_of(text)
-    run, symbolic = simulate(system, 0.3, 0.3), Symbolic(system.equations)
+    run, symbolic = simulate(system, 0.3, 0.3), SympyEquations(system.equations)
     now = {name: float(column[-1]) for name, column in {**run, **system.derive(run)}.items()}
     at = {symbol: now.get(name, system.values.get(name)) for symbol, name in symbolic.names.items()}
-    for index in range(len(system.typical)):
+    for index in range(len(system.typical_sizes)):
         left, right = symbolic.equation(index)
         terms = [float(term.subs(at)) for side in (left, -right) for term in side.as_ordered_terms()]
         assert abs(sum(terms)) < 1e-10 * max(map(abs, terms))

@@ -1,0 +1,99 @@
+"""Gives each column of a typed system its label and its unit."""
+
+from ..model import ENERGIES, Column
+from ..model.state import RUNNING_TOTALS
+from ..symbolic.algebra.terms import Term
+from ..symbolic.text.dimensions import FORCE, LENGTH, TIME, Dimension
+from ..symbolic.text.spelling import pretty, rate_of
+from .definition.system_table import Definition, with_stated_radians
+from .dynamics import constraint_forces
+from .dynamics.equations import Equations
+
+ENERGY_LABELS = {
+    **{name: column.label for name, column in ENERGIES.items()},
+    "hamiltonian": "Hamiltonian",
+    "work": "Work done",
+}
+
+
+def _column(label: str, dimension: Dimension | None) -> Column:
+    return Column(label, dimension.unit if dimension else "")
+
+
+def coordinate_label(definition: Definition, name: str, order: int) -> str:
+    """The label of a coordinate (order 0), of its rate (1) or of its acceleration (2)."""
+    label = definition.coordinates[name].label
+    if order == 1 and definition.rates[name].label:
+        return definition.rates[name].label
+    if not label:
+        return pretty(rate_of(name, order))
+    if order == 1:
+        return f"{label}: rate"
+    if order == 2:
+        return f"{label}: acceleration"
+    return label
+
+
+def coordinate_dimension(definition: Definition, name: str, order: int) -> Dimension | None:
+    """The dimension of a coordinate's time derivative. In a file without units, only an angle has one."""
+    dimension = definition.coordinates[name].dimension
+    return dimension / TIME**order if definition.has_units or dimension.radians else None
+
+
+def _labels(equations: Equations) -> dict[str, str]:
+    """The labels of the main columns. A definition that the file does not label has none."""
+    definition, labels = equations.definition, dict(ENERGY_LABELS)
+    for name in definition.coordinates:
+        labels[name] = coordinate_label(definition, name, 0)
+        labels[rate_of(name)] = coordinate_label(definition, name, 1)
+        labels[f"p_{name}"] = f"Momentum of {pretty(name)}"
+    for name, component in definition.components.items():
+        labels[name] = f"{component.axis} of {pretty(component.point)}"
+    for name, fields in definition.definition_fields.items():
+        if "label" in fields:
+            labels[name] = fields["label"].label()
+    return labels
+
+
+def _dimensions(equations: Equations) -> dict[str, Dimension | None]:
+    """The dimension of each of the main columns, in their order."""
+    definition, dimensions = equations.definition, {}
+    for order in (0, 1):
+        for name in definition.coordinates:
+            dimensions[rate_of(name, order)] = coordinate_dimension(definition, name, order)
+    for name, column in equations.derived_columns.items():
+        dimensions[name] = with_stated_radians(column.dimension, definition.definition_fields.get(name, {}))
+    return dimensions | dict.fromkeys(RUNNING_TOTALS, dimensions["energy"])
+
+
+def main_columns(equations: Equations) -> dict[str, Column]:
+    """The coordinates, rates, momenta, definitions, positions of points, energies and running totals."""
+    labels = _labels(equations)
+    return {
+        name: _column(labels.get(name, pretty(name)), dimension) for name, dimension in _dimensions(equations).items()
+    }
+
+
+def angle_columns(equations: Equations) -> frozenset[str]:
+    """The names of the main columns that are angles."""
+    return frozenset(name for name, dimension in _dimensions(equations).items() if dimension and dimension.is_angle)
+
+
+def extra_columns(equations: Equations) -> tuple[dict[str, Column], dict[str, Term]]:
+    """The accelerations, the points' velocities and the constraint forces, in that order; and the columns' terms.
+
+    The constraint forces are found numerically, so they have no terms.
+    """
+    scope, definition = equations.scope, equations.definition
+    columns, terms = {}, {}
+    for name, acceleration in zip(definition.coordinates, scope.accelerations, strict=True):
+        label, dimension = coordinate_label(definition, name, 2), coordinate_dimension(definition, name, 2)
+        columns[acceleration.name] = _column(label, dimension)
+        terms[acceleration.name] = acceleration
+    speed, force = (LENGTH / TIME, FORCE) if scope.has_units else (None, None)
+    for name, component in definition.components.items():
+        columns[rate_of(name)] = _column(f"Velocity {component.axis} of {pretty(component.point)}", speed)
+        terms[rate_of(name)] = scope.d_dt(scope.meanings[name].term)
+    for name, component in constraint_forces.columns(equations).items():
+        columns[name] = _column(f"Constraint force {component.axis} on {pretty(component.point)}", force)
+    return columns, terms
