@@ -4,10 +4,10 @@ import re
 from functools import lru_cache
 from html import escape
 
+from physics.symbolic.text.tex import MAX_TEX_LENGTH
 from scenes.declare.text.mathml_core import markup
 from scenes.declare.text.tex_spelling import for_converter
 
-MAX_LENGTH = 1000  # characters in one formula
 # A pair of dollars, unless they look like two prices. A backslash keeps a dollar as text.
 DOLLARS = re.compile(r"\\\$|(?P<fence>\$\$?)(?P<tex>(?:\\.|[^\\$])+)(?P=fence)(?!\d)", re.DOTALL)
 
@@ -20,8 +20,8 @@ def mathml(formula: str) -> str:
     from latex2mathml.converter import convert_to_element  # a command that shows no formula need not wait for it
 
     unescaped = re.sub(r"\\.", "", formula)
-    if len(formula) > MAX_LENGTH:
-        raise ValueError(f"it is over {MAX_LENGTH} characters long")
+    if len(formula) > MAX_TEX_LENGTH:
+        raise ValueError(f"it is over {MAX_TEX_LENGTH} characters long")
     if found := _NOT_MATHEMATICS.search(formula):
         raise ValueError(f"{found[0][:40]} is not mathematics")
     if unescaped.count("{") != unescaped.count("}"):

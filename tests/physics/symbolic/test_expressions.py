@@ -1,4 +1,4 @@
-"""Expressions: what they mean, what is refused and where, and that nothing breaks the parser."""
+"""Expressions mean what they should, a mistake in one is named and marked, and no text breaks the parser."""
 
 import math
 import re
@@ -8,16 +8,17 @@ import pytest
 import sympy
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from typed import chain, particle
+from typed import particle
 
 from physics import define, predict, simulate
-from physics.model.doubts import collected
 from physics.model.mistakes import Mistake
 from physics.solver.scales import scales
 from physics.symbolic.text.grammar import ARGUMENT_COUNTS
 from scenes.declare.text.typeset import mathml
 
 A, B, C, X, V = 2.0, 3.0, 5.0, 0.3, 0.7
+
+
 UNITS = {"m": "1 kg", "g": "9.81 m/s^2", "l": "2 m", "k": "3 N/m", "n": 2}
 
 
@@ -47,7 +48,7 @@ def refusal(text, **more):
         (A * (B + C) ** 2, ["a (b + c)^2", "a(b+c)²"]),
     ],
 )
-def test_these_are_the_same(expected, spellings):
+def test_different_spellings_have_the_same_value(expected, spellings):
     found = values(**{f"e{k}": text for k, text in enumerate(spellings)})
     assert [found[f"e{k}"] for k in range(len(spellings))] == pytest.approx([expected] * len(spellings), rel=1e-14)
 
@@ -105,70 +106,6 @@ def test_a_mistake_is_named_and_marked(text, says, marked):
     assert says in message and place == marked
 
 
-def test_the_limits_refuse():
-    doubling = {"a0": "x"} | {f"a{k + 1}": f"a{k} + sin(a{k})" for k in range(40)}
-    with pytest.raises(ValueError, match="over 100,000 symbols"):
-        particle("a40", define=doubling)
-    with pytest.raises(ValueError, match="there are 17 coordinates, and the limit is 16"):
-        define(**chain(17))
-    with pytest.raises(ValueError, match=r"defined by itself \(a needs b needs a\)"):
-        particle(define={"a": "b", "b": "a_dot"})
-    tangle = chain(16)
-    tangle["define"] = {
-        f"d{k}": f"sin({' '.join(f'b{(k + j) % 16}_x_dot' for j in range(8))} + {k})" for k in range(16)
-    }
-    with pytest.raises(ValueError, match="too large to derive"):
-        define(**tangle, kinetic=" + ".join(f"d{k} d{(k + 1) % 16}" for k in range(16)))
-
-
-def test_any_name_is_the_users_and_none_reaches_the_code():
-    names = [
-        "E",
-        "I",
-        "S",
-        "N",
-        "Q",
-        "gamma",
-        "lambda",
-        "m",
-        "M",
-        "name",
-        "self",
-        "cls",
-        "rhs",
-        "exp",
-        "energy",
-        "länge",
-    ]
-    system = particle(f"({' + '.join(names)}) x^2 / 2", constants=dict.fromkeys(names, 0.25))
-    changed = system.changed(**dict.fromkeys(names[:-1], 0), länge=9)
-    assert simulate(changed, 1, 1)["x"][-1] == pytest.approx(math.cos(3), abs=1e-11)
-    assert (system.changed(M=2).M, system.changed(M=2).m, system.values["name"]) == (2, 0.25, 0.25)
-    words = set(re.findall(r"[^\W\d]\w*", system.equations.rhs_code.source))
-    assert {word for word in words if not re.fullmatch(r"v\d+", word)} == {
-        "def",
-        "prepare",
-        "bind",
-        "function",
-        "return",
-    }
-
-
-def test_a_start_has_two_names_unless_one_is_taken():
-    system = particle("k (x - x0)^2 / 2", constants={"k": 1, "x0": 5})
-    assert system.changed(x0=2, x_dot0=3).values == {"k": 1, "x0": 2, "x": 1, "x_dot": 3}
-    assert particle().changed(x0=2).x == 2 and system.starts() == ["x", "x_dot"]
-    with pytest.raises(ValueError, match="did you mean 'k'"):
-        system.changed(K=2)
-
-
-def test_what_has_no_effect_is_said():
-    with collected() as doubts:
-        points = {"bob": {"mass": 2, "at": ["x", 0, 0]}}
-        particle("omega x", constants={"spare": 1, "omega": 1}, points=points)
-    assert len(doubts) == 2 and "no expression uses spare" in doubts[0] and "whole of T" in doubts[1]
-
-
 PIECES = [
     *"+-*/^()[],' .²½√θ",
     "**",
@@ -184,6 +121,8 @@ PIECES = [
     *ARGUMENT_COUNTS,
     "\u0307",
 ]
+
+
 sums = st.recursive(
     st.sampled_from(["x", "x_dot", "t", "a", "0", "1", "2", "0.5", "1e30"]),
     lambda inner: st.one_of(

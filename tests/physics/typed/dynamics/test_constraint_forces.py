@@ -5,12 +5,15 @@ import math
 import numpy as np
 import pytest
 from systems import close
+from typed import FILES, HOOP, system_of
 
 from physics import define, simulate
 from physics.model.doubts import PrecessWarning
 from scenes.files.export import Output, csv_stream
 
 BOB = {"bob": {"mass": "m", "at": ["l sin(theta)", 0, "-l cos(theta)"]}}
+
+
 BLOCK = {"block": {"mass": "m", "at": ["s cos(alpha)", 0, "-s sin(alpha)"]}}
 
 
@@ -101,3 +104,31 @@ def test_a_force_that_cannot_be_known_has_no_number(energies):
         assert np.isnan(simulate(system, 1, 0.5)["constraint_bob_z"]).all()
     text = "".join(piece.text for piece in csv_stream(system, Output(1, 1, ("t", "constraint_bob_z"))))
     assert text == "t,constraint_bob_z\n0.0,\n1.0,\n"
+
+
+@pytest.mark.parametrize(
+    "energies",
+    [
+        {"potential": "m g bob_z"},
+        {"potential": "-m g l cos(theta)"},
+        {"lagrangian": "m l^2 theta_dot^2 / 2 + m g l cos(theta)"},
+        {"potential": "m g bob_z", "dissipation": "theta_dot^2", "forces": {"theta": "sin(t)"}},
+    ],
+)
+def test_the_rods_tension(energies):
+    run = simulate(define(coordinates={"theta": 2}, constants={"m": 2, "l": 3, "g": 9}, points=BOB, **energies), 3, 0.2)
+    tension = 2 * (9 * np.cos(run["theta"]) + 3 * run["theta_dot"] ** 2)
+    close(run["constraint_bob_x"], -tension * np.sin(run["theta"]), 1e-10)
+    close(run["constraint_bob_z"], tension * np.cos(run["theta"]), 1e-10)
+
+
+def test_other_constraint_forces():
+    hoop = simulate(system_of(HOOP), 1, 0.1)
+    angle = 4 * math.pi * hoop["t"]
+    sideways = np.cos(angle) * hoop["constraint_bead_y"] - np.sin(angle) * hoop["constraint_bead_x"]
+    close(sideways, 2 * 0.05 * 4 * math.pi * 0.1 * np.cos(hoop["theta"]) * hoop["theta_dot"], 1e-10)  # Coriolis's
+    assert not simulate(system_of(FILES["Swinging spring"]), 1, 0.1)["constraint_bob_z"].any()
+    hub = {"hub": {"mass": 1, "at": ["s cos(0.5)", 0, "-s sin(0.5)"]}}
+    rolling = simulate(define(coordinates={"s": 0}, points=hub, kinetic="3/4 s'^2", potential="hub_z"), 1, 1)
+    along = rolling["constraint_hub_x"] * math.cos(0.5) - rolling["constraint_hub_z"] * math.sin(0.5)
+    close(along, -math.sin(0.5) / 3, 1e-12)  # the friction that turns a cylinder
