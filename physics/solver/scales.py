@@ -26,6 +26,10 @@ PILOT_ROUNDS = 4
 OVERSIZED = 1e3  # a size that is so many times what was seen would switch off the control of the error
 LEAST_SIZE = 1e-280
 
+# A preview is the short run from which the page frames its picture and its plots.
+PREVIEW_PHASE = 40.0  # rad of the fastest motion: about six cycles
+PREVIEW_TOLERANCE = 1e-9  # it is loose, since a preview only finds sizes, and each move of a slider waits for one
+
 
 class Scales(NamedTuple):
     """The scales from which a motion's steps, tolerances and sampling follow."""

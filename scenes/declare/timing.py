@@ -9,15 +9,13 @@ import numpy as np
 
 from physics.model import Rows, System, capabilities
 from physics.model.outcome import Stopped
-from physics.solver.scales import scales
+from physics.solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE, scales
 from physics.solver.trajectory import Trajectory
 
 YEAR = 365.25 * 86400  # s
 TIME_UNITS = {"zs": 1e-21, "as": 1e-18, "fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 TIME_UNITS |= {"min": 60.0, "h": 3600.0, "days": 86400.0, "years": YEAR, "Myr": 1e6 * YEAR}
 WATCHABLE_RATE = 5.0  # rad of the fastest motion in a second on the screen
-PILOT_PHASE = 40.0  # rad of the fastest motion: about six cycles
-PILOT_TOLERANCE = 1e-9  # it is loose, since a pilot run only finds sizes, and each move of a slider waits for one
 
 
 class Durations(NamedTuple):
@@ -86,14 +84,14 @@ def on_screen(shown: Durations) -> Callable[[System], Durations]:
 
 def few_cycles(system: System) -> Durations:
     """Durations that show about six cycles on the graphs, or the whole of a motion that leaves sooner."""
-    span = float(f"{min(PILOT_PHASE / scales(system).rate, capabilities.leaves_at(system)):.2g}")
+    span = float(f"{min(PREVIEW_PHASE / scales(system).rate, capabilities.leaves_at(system)):.2g}")
     return Durations(trails=span / 3, graphs=span)
 
 
 @lru_cache(maxsize=4)
 def pilot(system: System) -> Rows:
     """The rows of a rough run through the first few cycles, or through as much of them as can be followed."""
-    trajectory, span = Trajectory(system, PILOT_TOLERANCE), few_cycles(system).graphs
+    trajectory, span = Trajectory(system, PREVIEW_TOLERANCE), few_cycles(system).graphs
     for _ in range(4):
         try:
             return trajectory.sample(np.linspace(0, span, 200))

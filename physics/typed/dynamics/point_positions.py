@@ -12,7 +12,7 @@ import numpy as np
 from ...model import Array, Rows
 from ...model.outcome import until_stopped
 from ...numerics import scattered
-from ...solver.scales import scales
+from ...solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE, scales
 from ...solver.trajectory import Trajectory
 from ...symbolic.algebra.terms import Term
 from .base import TypedBase
@@ -22,7 +22,6 @@ TRIES = 2000  # random configurations that are tested against the energy
 # A coordinate is out of the picture when it is further from its start than this.
 FAR_IN_SIZES = 3.0
 FAR_IN_TURNS = 2  # for an angle that does not revolve
-WATCHED_PHASE = 40.0  # rad of the fastest motion, in which a coordinate must leave if it is to count as leaving
 
 
 @lru_cache(maxsize=16)
@@ -37,8 +36,8 @@ def leaving_time(system: TypedBase) -> float:
         may_leave &= ~np.array(revolves(system))
     if not may_leave.any():
         return math.inf
-    times = WATCHED_PHASE / pilot.rate * np.append(0, np.geomspace(1e-5, 1, 300))
-    rows, _ = until_stopped(Trajectory(system, 1e-9).sample, times)
+    times = PREVIEW_PHASE / pilot.rate * np.append(0, np.geomspace(1e-5, 1, 300))
+    rows, _ = until_stopped(Trajectory(system, PREVIEW_TOLERANCE).sample, times)
     distances = abs(system.phase_point(rows).coordinates - start[:, None])
     last_distances = distances[:, -1]
     stays_away = may_leave & (last_distances > 2 * far) & (last_distances > 0.95 * distances.max(axis=1))
