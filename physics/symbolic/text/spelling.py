@@ -19,6 +19,7 @@ GREEK |= {name.capitalize(): letter.upper() for letter, name in _LETTER_NAMES.it
 DOT, DOUBLE_DOT, PRIMES = "\u0307", "\u0308", "'′’″"
 _RATE_SUFFIXES = "", "_dot", "_ddot"
 MAX_NAME = 40  # characters
+MAX_TEX_LENGTH = 1000  # characters in one formula that the page will typeset
 
 _GREEK_TO_NAMES = str.maketrans({letter: name for name, letter in GREEK.items()})
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")

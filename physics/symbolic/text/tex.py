@@ -5,8 +5,6 @@ from fractions import Fraction
 from . import spelling
 from .grammar import Node
 
-MAX_TEX_LENGTH = 1000  # characters in one formula that the page will typeset
-
 _KNOWN_TO_TEX = "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "exp", "min", "max"
 _FUNCTION_NAMES = {
     **{name: "\\" + name for name in _KNOWN_TO_TEX},

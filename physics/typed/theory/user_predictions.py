@@ -13,7 +13,7 @@ from ...symbolic.entries import Entry
 from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text import spelling
 from ...symbolic.text.dimensions import ANGLE, TIME, Dimension
-from ...symbolic.text.tex import MAX_TEX_LENGTH, tex
+from ...symbolic.text.tex import tex
 from ..definition.scope import Scope
 from ..definition.system_table import formula_fields, with_stated_radians
 from .term_statistics import MEASURES
@@ -125,7 +125,7 @@ def _read_prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Dim
     local[name] = predicted
     text = tex(scope.parse(fields["formula"], local))
     dimension = with_stated_radians(wanted or predicted.dimension, fields)
-    if len(text) > MAX_TEX_LENGTH:
+    if len(text) > spelling.MAX_TEX_LENGTH:
         with fields["formula"].place():
             raise ValueError("it is too long to typeset; name some of its parts under define")
     default_label = spelling.symbol(name) or name[0].upper() + name[1:].replace("_", " ")

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from html import escape
 
-from physics.symbolic.text.tex import MAX_TEX_LENGTH
+from physics.symbolic.text.spelling import MAX_TEX_LENGTH
 from scenes.declare.text.mathml_core import markup
 from scenes.declare.text.tex_spelling import for_converter
 
