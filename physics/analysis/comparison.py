@@ -3,7 +3,7 @@
 from ..model import System
 from ..solver.scales import scales
 from ..solver.trajectory import Trajectory
-from .history_window import LOOK_BACK, Past
+from .history_window import LOOK_BACK, HistoryWindow
 from .theory import Unsettled, Value, formulas, predictions, theory_of
 
 WAITING = Unsettled("waiting for more cycles")
@@ -15,10 +15,10 @@ def measure(trajectory: Trajectory, end: float, samples: int = LOOK_BACK) -> dic
 
     A prediction that no single motion can show, such as a threshold, has no entry.
     """
-    return theory_of(trajectory.system).measure(Past(trajectory, end, samples))
+    return theory_of(trajectory.system).measure(HistoryWindow(trajectory, end, samples))
 
 
-def rounding(system: System, name: str) -> float:
+def rounding_level(system: System, name: str) -> float:
     """The size below which a formula's value is only rounding error, judged from its SI unit."""
     return {"rad": 1e-9, "rad/s": 1e-10 * scales(system).rate}.get(formulas(system)[name].unit, 0)
 
@@ -33,4 +33,4 @@ def percent_off(system: System, name: str, measured: Value | None) -> float | No
         return None
     candidates = predicted if isinstance(predicted, list) else [predicted]
     nearest = min(candidates, key=lambda value: abs(value - measured))
-    return 100 * (measured - nearest) / abs(nearest) if abs(nearest) > rounding(system, name) else None
+    return 100 * (measured - nearest) / abs(nearest) if abs(nearest) > rounding_level(system, name) else None

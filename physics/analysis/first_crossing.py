@@ -52,7 +52,7 @@ def _column(trajectory: Trajectory, name: str) -> TimeFunction:
     return values
 
 
-def reaches(trajectory: Trajectory, name: str, level: float) -> float | None:
+def time_of_level(trajectory: Trajectory, name: str, level: float) -> float | None:
     """The first time (s) at which a column comes to a level. If it starts there, this is when it first returns."""
     column = _column(trajectory, name)
     excess = column(np.linspace(0, 1 / trajectory.rate, 6)) - level
@@ -61,7 +61,7 @@ def reaches(trajectory: Trajectory, name: str, level: float) -> float | None:
     return _first_fall(trajectory, lambda times: side * (column(times) - level), noise)
 
 
-def turns(trajectory: Trajectory, name: str, sense: int) -> float | None:
+def time_of_extremum(trajectory: Trajectory, name: str, sense: int) -> float | None:
     """The first time (s) after the start at which a column has a maximum (`sense` 1) or a minimum (−1)."""
     column, gap = _column(trajectory, name), 1e-4 / trajectory.rate
     noise = 1e-12 * float(abs(column(np.linspace(0, 1 / trajectory.rate, 6))).max())

@@ -16,7 +16,7 @@ STILL = 1e-8  # a swing smaller than this fraction of a quantity's size does not
 PRECISION = 1e-11  # an event is located to this fraction of the time between two samples
 
 
-class Past:
+class HistoryWindow:
     """The last few cycles of a motion before the time `end` (s).
 
     What it finds depends only on `end`, and not on whether that moment was reached by playing or by rewinding.
@@ -37,12 +37,12 @@ class Past:
         first = math.floor(self.end / self._step) - self._samples
         return max(first * self._step, self._trajectory.recent_since(self.end))
 
-    def recent(self, samples: int) -> Rows:
+    def recent_rows(self, samples: int) -> Rows:
         """Every column at the last sampling times, which span this many intervals if the motion is long enough."""
         last = math.floor(self.end / self._step)
         return self.sample(np.arange(max(last - samples, 0), last + 1) * self._step)
 
-    def times(self, event: Event, count: int) -> Array:
+    def event_times(self, event: Event, count: int) -> Array:
         """The last `count` times (s) at which the event happened, or as many as there are."""
 
         def excess(_: Any, times: Array) -> Array:
@@ -57,19 +57,19 @@ class Past:
                 break
         return locate(excess, found.only(slice(-count, None)), PRECISION)[0]
 
-    def still(self, column: str, size: float = 1.0) -> Rows | None:
+    def rows_if_still(self, column: str, size: float = 1.0) -> Rows | None:
         """The recent rows if a column has stood still for a few cycles' time, and otherwise None.
 
         `size` is the column's typical size, against which its movement is judged.
         """
-        rows = self.recent(64)
+        rows = self.recent_rows(64)
         return rows if len(rows["t"]) > 24 and np.ptp(rows[column]) < STILL * size else None
 
-    def turns(self, event: Event, column: str, count: int, size: float = 1.0) -> Array:
+    def turning_times(self, event: Event, column: str, count: int, size: float = 1.0) -> Array:
         """The last `count` times (s) at which a column turned round, as marked by the event.
 
         The result is empty if there are fewer, or if the column's movement is only rounding noise.
         """
-        times = self.times(event, count)
+        times = self.event_times(event, count)
         real = len(times) == count and np.ptp(self.sample(times)[column]) > STILL * size / 10
         return times if real else np.empty(0)

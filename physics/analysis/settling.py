@@ -8,7 +8,7 @@ from ..model import System
 from ..model.doubts import doubt
 from ..model.outcome import Stopped
 from ..solver.trajectory import Trajectory
-from .comparison import WAITING, measure, rounding
+from .comparison import WAITING, measure, rounding_level
 from .history_window import LOOK_BACK, PHASE_STEP
 from .theory import AtRest, Missing, Unsettled, Value, applicable, formulas, theory_of
 
@@ -90,7 +90,9 @@ def _outcome(history: Sequence[Value | None], resolution: float, may_scatter: bo
 def measure_run(system: System) -> dict[str, Value]:
     """Run a system until each measurement has settled. One that never does is `Unsettled`, with the reason."""
     trajectory = Trajectory(system, memory=MEMORY)
-    resolutions = {name: max(known.resolution, rounding(system, name)) for name, known in formulas(system).items()}
+    resolutions = {
+        name: max(known.resolution, rounding_level(system, name)) for name, known in formulas(system).items()
+    }
     relaxation = theory_of(system).relaxation_time(system) * trajectory.rate
     longest = min(max(RELAXATION_TIMES * relaxation, USUAL_LONGEST), LONGEST)
     measurements: list[dict[str, Value]] = []

@@ -17,19 +17,19 @@ class Formula(NamedTuple):
     label: str
     unit: str  # SI
     text: str  # TeX, in which symbols such as θ̇ and I₃ may be written as they are
-    most: int = 0  # the greatest length of its value, if that is a list
+    max_items: int = 0  # the greatest length of its value, if that is a list
     if_empty: str = "none"  # what is shown for an empty list
     launches: tuple[str, ...] = ()  # the special motions that it predicts
     items: tuple[tuple[str, str], ...] = ()  # the name and unit of each entry, if it lists different quantities
     each_measured: bool = False  # whether its measurement is such a list too
-    pure: bool = False  # whether its value is a number although it has no unit
+    dimensionless: bool = False  # whether its value is a number although it has no unit
     has_card: bool = True  # whether it has a card on the Theory tab
     occasional: bool = False  # whether it applies to few motions; the terminal then lists it only where it applies
     resolution: float = 0.0  # a change in its measurement that is too small to matter, in its own unit
 
     @property
     def is_number(self) -> bool:
-        return bool(self.unit) or self.pure
+        return bool(self.unit) or self.dimensionless
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Theory(NamedTuple):
     formulas: Mapping[str, Formula] = {}
     predictions: Callable[[Any], dict[str, Value]] = lambda system: {}  # keyed by the formulas' names
     launches: Callable[[Any], Launches] = lambda system: {}
-    measure: Callable[[Any], dict[str, Value]] = lambda past: {}  # the same quantities, from a `HistoryWindow`
+    measure: Callable[[Any], dict[str, Value]] = lambda history: {}  # the same quantities, from a `HistoryWindow`
     # The formulas that are true of the apparatus but describe some other motion than this one.
     about_other_motions: Callable[[Any], Collection[str]] = lambda system: ()
     relaxation_time: Callable[[Any], float] = lambda system: 0.0  # s, of the slowest transient, or 0 if unknown

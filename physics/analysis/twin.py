@@ -15,7 +15,7 @@ class Twin(NamedTuple):
     offset: float  # the difference in the initial condition, in SI units
 
 
-def reach(kind: type[System], start: str) -> float:
+def start_size(kind: type[System], start: str) -> float:
     """The typical size of an initial condition: the power of ten that its slider spans, or 1 at everyday scales."""
     low, high = kind.parameter(start).slider
     return 1.0 if 0.01 <= high - low <= 1e4 else 10.0 ** round(math.log10(high - low))
@@ -27,7 +27,7 @@ def twin_of(system: System, start: str, asked: float) -> Twin:
     An offset that would be lost in rounding is raised tenfold until it counts, with a warning.
     """
     value, offset = system.values[start], asked
-    largest_offset = 0.01 * max(abs(value), reach(type(system), start))
+    largest_offset = 0.01 * max(abs(value), start_size(type(system), start))
     while True:
         with collected():
             try:

@@ -104,7 +104,7 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
         return i1, i2, i3
 
     @cached_property
-    def spread(self) -> Array:
+    def second_moments(self) -> Array:
         """The mean of r rᵀ over the mass, with r from its centre (m²). A real body's has no negative eigenvalue."""
         moments = np.array(self.moments)
         return np.diag(moments.sum() / 2 - moments) / self.mass - np.outer(self.centre, self.centre)
@@ -146,7 +146,7 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
                     f"the moments break the triangle inequality, since {greatest:g} is over {least:g} + {middle:g} "
                     "kg m², so no real body has them; the motion is computed all the same"
                 )
-            elif np.linalg.eigvalsh(self.spread)[0] < -1e-12 * greatest / self.mass:
+            elif np.linalg.eigvalsh(self.second_moments)[0] < -1e-12 * greatest / self.mass:
                 doubt(
                     "no real body of this mass has such small moments with its centre so far off; they are taken about "
                     "the pivot, so if yours are about the centre of mass, add the parallel-axis terms"

@@ -43,7 +43,7 @@ class FreeMotion:
         from_p, from_q = abs(sum(excess(p))), abs(sum(excess(q)))
         wide, narrow = abs(inertia[p] - inertia[q]), abs(inertia[p] - inertia[b])
         self._m1 = SEPARATRIX_M1 if self.on_separatrix else min(wide * abs(side) / (narrow * from_q), 1.0)
-        self.modulus = min(abs(inertia[b] - inertia[q]) * from_p / (narrow * from_q), 1.0)  # m
+        self.parameter = min(abs(inertia[b] - inertia[q]) * from_p / (narrow * from_q), 1.0)  # m
         self._quarter = float(ellipkm1(self._m1))
         amplitudes = np.zeros(3)
         amplitudes[q] = math.copysign(math.sqrt(from_p / (inertia[q] * wide)), spin[q])

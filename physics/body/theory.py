@@ -31,7 +31,7 @@ FORMULAS = {
     "flip_time": Formula("Time between flips", "s", r"T / 2 = 2 K(m) / λ", **SOMETIMES),
     "body_precession": Formula("Precession of ω in the body", "rad/s", r"Ω = \frac{I_∥ − I_⊥}{I_⊥} ω_∥", **SOMETIMES),
     "space_precession": Formula("Precession of the axis about L", "rad/s", r"φ̇ = L / I_⊥", **SOMETIMES),
-    "wobbles_per_spin": Formula("Wobbles for each spin", "", r"φ̇ / ω_∥ ≈ I_∥ / I_⊥", pure=True, **SOMETIMES),
+    "wobbles_per_spin": Formula("Wobbles for each spin", "", r"φ̇ / ω_∥ ≈ I_∥ / I_⊥", dimensionless=True, **SOMETIMES),
     "kovalevskaya": Formula(
         "Kovalevskaya’s integral", "1/s²", r"\left| (ω₁ + i ω₂)² − \frac{m g c}{I₃} (γ₁ + i γ₂) \right|", **SOMETIMES
     ),
@@ -41,7 +41,7 @@ FORMULAS = {
         "Euler’s equations, at the start",
         "rad/s²",
         _lines(*(f"I{a} ω̇{a} = (I{b} − I{c}) ω{b} ω{c} + τ{a}" for a, b, c in ("₁₂₃", "₂₃₁", "₃₁₂"))),
-        most=3,
+        max_items=3,
         items=tuple((f"dω{n}/dt", "rad/s²") for n in "₁₂₃"),
         each_measured=True,
     ),
@@ -49,7 +49,7 @@ FORMULAS = {
         "Principal moments",
         "kg m²",
         r"\text{in order, } I_a ≤ I_b ≤ I_c",
-        most=3,
+        max_items=3,
         items=tuple((f"I{n}", "kg m²") for n in "₁₂₃"),
     ),
     "least_axis_frequency": Formula(
@@ -83,13 +83,13 @@ FORMULAS = {
                 for axis, wave in zip("qbp", ("cn", "sn", "dn"), strict=True)
             )
         ),
-        pure=True,
+        dimensionless=True,
     ),
     "closed_form_distance": Formula(
         "Distance from the closed form",
         "",
         r"\frac{\left| ω − ω_\text{exact} \right|}{\left| ω \right|}",
-        pure=True,
+        dimensionless=True,
         resolution=1e-7,
     ),
 }
@@ -100,7 +100,7 @@ WOBBLES = "least_axis_frequency", "middle_axis_growth", "greatest_axis_frequency
 exact = lru_cache(maxsize=8)(FreeMotion)
 
 
-def ranked(body: Body) -> list[int]:
+def axes_by_moment(body: Body) -> list[int]:
     """The numbers of the axes, from the least moment to the greatest."""
     return sorted(range(3), key=body.moments.__getitem__)
 
@@ -111,7 +111,7 @@ def symmetry_axis(body: Body) -> int | None:
     return next((k for k in (2, 0, 1) if math.isclose(moments[k - 1], moments[k - 2], rel_tol=1e-13)), None)
 
 
-def not_free(body: Body) -> str:
+def why_not_free(body: Body) -> str:
     """Why the closed form of a free body does not hold, or "" if it does."""
     if body.torque:
         return "gravity's torque changes L"
@@ -214,7 +214,7 @@ def _periodic(body: Body) -> dict[str, Value]:
         "flip_time": motion.period / 2 if flips else Missing("L never comes near a middle axis"),
         "period": motion.period,
         "mean_precession": motion.mean_precession,
-        "elliptic_parameter": motion.modulus,
+        "elliptic_parameter": motion.parameter,
     }
 
 
@@ -231,6 +231,6 @@ def predictions(body: Body) -> dict[str, Value]:
     values: dict[str, Value] = {"euler": _euler(body), "principal_moments": list(body.moments), **_final(body)}
     other = Missing("her top has I₁ = I₂ = 2 I₃, no friction, and its centre off the pivot at right angles to e₃")
     values["kovalevskaya"] = float(kovalevskaya(body, body.start)) if is_kovalevskayas(body) else other
-    if reason := not_free(body):
+    if reason := why_not_free(body):
         return dict.fromkeys(FORMULAS, Missing(reason)) | values
     return values | _wobbles(body) | _symmetric(body) | _periodic(body) | {"closed_form_distance": 0.0}

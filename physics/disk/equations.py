@@ -128,7 +128,7 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
         """The moment of inertia (kg m²) of the disk with the bob at this radius."""
         return 0.5 * self.disk_mass * self.radius**2 + self.bob_mass * r * r
 
-    def outward(self, r: Any, theta_dot: Any) -> Any:
+    def outward_acceleration(self, r: Any, theta_dot: Any) -> Any:
         """The radial acceleration (m/s²) that the turning and the spring give, without the damping."""
         return r * theta_dot * theta_dot - self.stiffness / self.bob_mass * (r - self.rest_length)
 
@@ -141,7 +141,7 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
         r, r_dot, _, theta_dot, _, _ = state
-        r_ddot = self.outward(r, theta_dot) - self.damping / self.bob_mass * r_dot
+        r_ddot = self.outward_acceleration(r, theta_dot) - self.damping / self.bob_mass * r_dot
         theta_ddot = -2 * self.bob_mass * r * r_dot * theta_dot / self.inertia(r)
         return r_dot, r_ddot, theta_dot, theta_ddot, self.damping * r_dot * r_dot, 0
 
@@ -168,7 +168,7 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
             "inertia": inertia,
             "angular_momentum": inertia * theta_dot,
             "coriolis_torque": -2 * self.bob_mass * r * r_dot * theta_dot,
-            "r_ddot": self.outward(r, theta_dot) - self.damping / self.bob_mass * r_dot,
+            "r_ddot": self.outward_acceleration(r, theta_dot) - self.damping / self.bob_mass * r_dot,
             "impacts": np.floor(impacts),
             "kinetic": 0.5 * (inertia * theta_dot**2 + self.bob_mass * r_dot**2),
             "potential": 0.5 * self.stiffness * (r - self.rest_length) ** 2,

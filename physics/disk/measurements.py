@@ -1,7 +1,7 @@
 """Measures the disk's predicted quantities, from the turning points of the bob."""
 
 from ..analysis.comparison import WAITING
-from ..analysis.history_window import Past
+from ..analysis.history_window import HistoryWindow
 from ..analysis.theory import Missing, Value
 from ..model import Event
 
@@ -11,15 +11,15 @@ TURNING = Event("r_dot")
 FASTEST = Event("r_ddot")  # without damping, this happens at the equilibrium radius
 
 
-def measure(past: Past) -> dict[str, Value]:
-    disk = past.system
-    if at_rest := past.still("r", disk.radius / 2):
+def measure(history: HistoryWindow) -> dict[str, Value]:
+    disk = history.system
+    if at_rest := history.rows_if_still("r", disk.radius / 2):
         radius, still = float(at_rest["r"][-1]), Missing("the bob is at rest")
         return {**dict.fromkeys(RADII, radius), **dict.fromkeys(PERIODS, still)}
-    turns = past.turns(TURNING, "r", 3, disk.radius / 2)
+    turns = history.turning_times(TURNING, "r", 3, disk.radius / 2)
     if not turns.size:
         return dict.fromkeys(RADII + PERIODS, WAITING)
-    rows = past.sample([*turns, *past.times(FASTEST, 1)])
+    rows = history.sample([*turns, *history.event_times(FASTEST, 1)])
     first, second, third, *at_fastest = rows["r"].tolist()
     values: dict[str, Value] = {"r_min": min(second, third), "r_max": max(second, third)}
     if disk.damping:  # the middle of a swing that is dying away

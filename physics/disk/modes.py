@@ -57,7 +57,7 @@ class Sliding(Mode):
         speed, spin = disk.restitution * abs(state.r_dot), state.theta_dot
         state.r = stop
         state.impacts += state.r_dot != 0
-        pressed = side * disk.outward(stop, spin)  # m/s²
+        pressed = side * disk.outward_acceleration(stop, spin)  # m/s²
         rate_squared = disk.stiffness / disk.bob_mass + 4 * spin**2 + (disk.damping / disk.bob_mass) ** 2
         is_balanced = speed == 0 and pressed >= -1e-12 * rate_squared * disk.radius  # any pull is only rounding
         if is_balanced or (pressed > 0 and speed < disk.rest_speed):
@@ -81,7 +81,7 @@ class Chattering(Mode):
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
         disk, (stop, speed, _, spin, _, _) = self.system, state
-        outward = disk.outward(stop, spin)
+        outward = disk.outward_acceleration(stop, spin)
         pressed, mean_r = abs(outward), stop - speed * speed / (3 * outward)
         slowing = disk.damping / (3 * disk.bob_mass) * speed - 0.5 * pressed * np.log(disk.restitution)
         bounces_per_second = pressed / (2 * np.maximum(speed, disk.rest_speed / 10))
@@ -97,7 +97,7 @@ class Chattering(Mode):
     def tabulate(self, samples: Samples) -> dict[str, Array]:
         """Each averaged state is placed on the parabola of its bounce."""
         disk, mean, true = self.system, STATE.view(samples.states), STATE.view(samples.states.copy())
-        outward = disk.outward(mean.r, mean.theta_dot)
+        outward = disk.outward_acceleration(mean.r, mean.theta_dot)
         true.r_dot = np.sign(outward) * mean.r_dot * (2 * np.modf(mean.impacts)[0] - 1)
         true.r = mean.r - (mean.r_dot**2 - true.r_dot**2) / (2 * outward)
         true.theta_dot *= disk.inertia(mean.r) / disk.inertia(true.r)

@@ -42,13 +42,16 @@ def nearest(name: object, valid: Iterable[str], cutoff: float = 0.4) -> str:
     return next(iter(difflib.get_close_matches(typed, list(valid), n=1, cutoff=cutoff)), "")
 
 
-def unknown(kind: str, name: object, valid: Iterable[str], meant: str = "") -> ValueError:
-    """The error for a name that is not on a list, with the one that was probably meant."""
+def unknown(kind: str, name: object, valid: Iterable[str], meant: str = "", owner: str = "") -> ValueError:
+    """The error for a name that is not on a list, with the one that was probably meant.
+
+    `kind` is a noun such as "column", and `owner` is the name of the system that the list belongs to, if any.
+    """
     names = list(valid)
-    meant = meant or nearest(name, names)
-    if meant:
-        return ValueError(f"unknown {kind} {shown(name)}; did you mean {meant!r}? Choose from: {', '.join(names)}")
-    return ValueError(f"unknown {kind} {shown(name)}. Choose from: {', '.join(names)}")
+    given = f"unknown {owner} {kind} {shown(name)}" if owner else f"unknown {kind} {shown(name)}"
+    if meant := meant or nearest(name, names):
+        return ValueError(f"{given}; did you mean {meant!r}? Choose from: {', '.join(names)}")
+    return ValueError(f"{given}. Choose from: {', '.join(names)}")
 
 
 def _fold(name: object) -> str:
@@ -69,11 +72,11 @@ def under(table: object, key: str) -> Any:
     return next((table[name] for name in table if spelling(name, [key])), None)
 
 
-def choose(kind: str, name: object, valid: Iterable[str], spell: Spelling = spelling) -> str:
+def choose(kind: str, name: object, valid: Iterable[str], spell: Spelling = spelling, owner: str = "") -> str:
     """As `spelling`, but a name that means nothing is refused."""
     options = list(valid)
     if (found := spell(name, options)) is None:
-        raise unknown(kind, name, options)
+        raise unknown(kind, name, options, owner=owner)
     return found
 
 

@@ -42,7 +42,7 @@ class Parametrised:
     def preset(cls, name: str) -> Self:
         """The system that a preset names."""
         if name not in cls.presets:
-            raise unknown(f"{cls.name} preset", name, cls.presets)
+            raise unknown("preset", name, cls.presets, owner=cls.name)
         return cls(**cls.presets[name])
 
     def changed(self, /, **values: Any) -> Self:
@@ -80,7 +80,7 @@ class Parametrised:
                 for key, parameter in cls.parameters().items()
                 if typed in (*parameter.known_as, parameter.label.lower())
             )
-            raise unknown(f"{cls.name} parameter", name, cls.parameters(), next(meant, ""))
+            raise unknown("parameter", name, cls.parameters(), next(meant, ""), owner=cls.name)
         return cls.parameters()[name]
 
     @classmethod

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 Array = NDArray[np.float64]
 
 
-def load() -> Any:
+def load_routines() -> Any:
     """Import the numerical routines. A host calls this early, so that no first use has to wait."""
     from . import routines
 
@@ -30,10 +30,12 @@ def root(function: Callable[[float], float], low: float, high: float) -> float:
     at_low, at_high = function(low), function(high)
     if (at_low > 0) == (at_high > 0):
         return low if abs(at_low) <= abs(at_high) else high
-    return load().bracketed_root(function, low, high, absolute=1e-20 * (high - low))
+    return load_routines().bracketed_root(function, low, high, absolute=1e-20 * (high - low))
 
 
-def edge(holds: Callable[[Array], Any], inside: float, outside: float, rounds: int = 10) -> tuple[float, float]:
+def find_boundary(
+    holds: Callable[[Array], Any], inside: float, outside: float, rounds: int = 10
+) -> tuple[float, float]:
     """Find where a condition stops holding, on the way from `inside` to `outside`.
 
     This returns the last place at which it holds and the first at which it does not. `holds` takes an array of places.
@@ -46,7 +48,7 @@ def edge(holds: Callable[[Array], Any], inside: float, outside: float, rounds: i
     return float(inside), float(outside)
 
 
-def scattered(*shape: int) -> Array:
+def seeded_random(*shape: int) -> Array:
     """An array of random numbers in [0, 1) that are the same on every call.
 
     NumPy's own generators are not used, because they would add a megabyte to a published page.
@@ -57,12 +59,12 @@ def scattered(*shape: int) -> Array:
 
 def integral(function: Callable[[float], float], low: float, high: float) -> float:
     """The integral of a smooth function from `low` to `high`, to eleven significant figures."""
-    return load().integral(function, low, high, relative=1e-11)
+    return load_routines().integral(function, low, high, relative=1e-11)
 
 
 def _special(name: str) -> Callable[..., Any]:
     """A function that calls the routine of this name, without importing the routines until then."""
-    return lambda *arguments: getattr(load(), name)(*arguments)
+    return lambda *arguments: getattr(load_routines(), name)(*arguments)
 
 
 ellipj = _special("ellipj")  # Jacobi's sn, cn and dn, of u and m

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..model import Array
 from .equations import Pendulum
-from .theory import load
+from .theory import spring_load
 
 
 class Reach(NamedTuple):
@@ -30,7 +30,7 @@ def reach(pendulum: Pendulum) -> Reach:
     k1, k2, weight, bob = (
         pendulum.upper_stiffness,
         pendulum.lower_stiffness,
-        load(pendulum),
+        spring_load(pendulum),
         pendulum.bob_mass * pendulum.gravity,
     )
     angles = np.append(np.linspace(-math.pi, math.pi, 181), [pendulum.theta0, -pendulum.theta0])

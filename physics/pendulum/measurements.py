@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..analysis.comparison import WAITING
-from ..analysis.history_window import STILL, Past
+from ..analysis.history_window import STILL, HistoryWindow
 from ..analysis.theory import Missing, Value
 from ..model import Array, Event, Rows
 from .theory import PERIODS, modes
@@ -14,9 +14,9 @@ BOUNCE = (*PERIODS, "static_stretch")
 SAMPLES = 128
 
 
-def measure(past: Past) -> dict[str, Value]:
-    rows = past.recent(SAMPLES)
-    return {**_bounce(past, rows), "equilibrium_tilt": _tilt(rows), "normal_frequencies": _frequency(past, rows)}
+def measure(history: HistoryWindow) -> dict[str, Value]:
+    rows = history.recent_rows(SAMPLES)
+    return {**_bounce(history, rows), "equilibrium_tilt": _tilt(rows), "normal_frequencies": _frequency(history, rows)}
 
 
 def _period(turns: Array) -> float | Missing:
@@ -28,19 +28,19 @@ def _period(turns: Array) -> float | Missing:
     return float(2 * halves.mean()) if regular else Missing("the motion is not periodic")
 
 
-def _bounce(past: Past, rows: Rows) -> dict[str, Value]:
+def _bounce(history: HistoryWindow, rows: Rows) -> dict[str, Value]:
     """The period and the mean stretch of a vertical bounce."""
-    length = past.system.upper_length
+    length = history.system.upper_length
     if np.abs(rows["theta"]).max() > 0.03 or np.abs(rows["slide"]).max() > 0.03 * length:
         return dict.fromkeys(BOUNCE, Missing("needs a vertical bounce"))
-    if past.still("stretch", length):
+    if history.rows_if_still("stretch", length):
         at_rest = dict.fromkeys(PERIODS, Missing("the spring is at rest"))
         return {**at_rest, "static_stretch": float(rows["stretch"][-1])}
-    turns = past.times(Event("stretch_dot"), 5)
+    turns = history.event_times(Event("stretch_dot"), 5)
     period = _period(turns)
     values: dict[str, Value] = dict.fromkeys(BOUNCE, period)
     if isinstance(period, float):
-        values["static_stretch"] = float(past.sample(turns[-3:])["stretch"] @ [0.25, 0.5, 0.25])
+        values["static_stretch"] = float(history.sample(turns[-3:])["stretch"] @ [0.25, 0.5, 0.25])
     return values
 
 
@@ -52,12 +52,12 @@ def _tilt(rows: Rows) -> Value:
     return abs(math.remainder(float(angles.max() + angles.min()) / 2, math.tau))
 
 
-def _frequency(past: Past, rows: Rows) -> Value:
+def _frequency(history: HistoryWindow, rows: Rows) -> Value:
     """The frequency (rad/s) of the strongest normal mode.
 
     The theory's mode shapes only pick out that mode's signal. The frequency itself comes from the signal's zeros.
     """
-    pendulum = past.system
+    pendulum = history.system
     mirror = np.array([1, -1, -1]) if np.sin(rows["theta"]).mean() < 0 else 1  # it may hang tilted either way
     to_normal = np.linalg.inv(modes(pendulum).shapes) * mirror
 
@@ -69,5 +69,5 @@ def _frequency(past: Past, rows: Rows) -> Value:
     if strengths.max() < STILL * math.sqrt(pendulum.conserved()["energy"]):
         return Missing("the pendulum is at rest")
     strongest = strengths.argmax()
-    period = _period(past.times(Event(lambda rows: speeds(rows)[strongest]), 5))
+    period = _period(history.event_times(Event(lambda rows: speeds(rows)[strongest]), 5))
     return math.tau / period if isinstance(period, float) else period

@@ -18,7 +18,7 @@ FORMULAS = {
     ),
     "static_stretch": Formula("Static stretch", "m", r"e = \frac{(m + M/2) g}{k₁}", resolution=1e-12),
     "normal_frequencies": Formula(
-        "Normal frequencies", "rad/s", r"\det (K − ω² A) = 0", most=3, launches=("mode-1", "mode-2", "mode-3")
+        "Normal frequencies", "rad/s", r"\det (K − ω² A) = 0", max_items=3, launches=("mode-1", "mode-2", "mode-3")
     ),
     "critical_lower_stiffness": Formula("Least k₂ to hang straight", "N/m", r"k_c = \frac{m² g}{(m + M/2) ℓ}"),
     "equilibrium_tilt": Formula("Tilt at rest", "rad", r"\cos θ = \frac{(m + M/2) ℓ k₂}{m² g}, \text{ or } 1"),
@@ -26,7 +26,7 @@ FORMULAS = {
 PERIODS = "bounce_period", "bounce_period_massless", "bounce_period_continuous"
 
 
-class Modes(NamedTuple):
+class SmallOscillations(NamedTuple):
     """The small oscillations about the stable equilibrium."""
 
     rest: Array  # stretch, slide and angle at the stable equilibrium (tilted to positive θ, if at all)
@@ -34,14 +34,14 @@ class Modes(NamedTuple):
     shapes: Array  # one column for each mode
 
 
-def load(pendulum: Pendulum) -> float:
+def spring_load(pendulum: Pendulum) -> float:
     """The load that stretches the upper spring (N): the bob's weight and half its own."""
     return (pendulum.bob_mass + pendulum.upper_mass / 2) * pendulum.gravity
 
 
 def static_stretch(pendulum: Pendulum) -> float:
     """The upper spring's stretch (m) when the pendulum hangs straight down at rest."""
-    return load(pendulum) / pendulum.upper_stiffness
+    return spring_load(pendulum) / pendulum.upper_stiffness
 
 
 def _critical_stiffness(pendulum: Pendulum) -> float:
@@ -50,13 +50,13 @@ def _critical_stiffness(pendulum: Pendulum) -> float:
     return pendulum.bob_mass**2 * pendulum.gravity / ((pendulum.bob_mass + pendulum.upper_mass / 2) * length)
 
 
-def modes(pendulum: Pendulum) -> Modes:
+def modes(pendulum: Pendulum) -> SmallOscillations:
     """Solve det(K − ω² A) = 0, with the stiffness matrix K and the mass matrix A at the stable equilibrium."""
     m, k1, k2, weight, bob = (
         pendulum.bob_mass,
         pendulum.upper_stiffness,
         pendulum.lower_stiffness,
-        load(pendulum),
+        spring_load(pendulum),
         pendulum.bob_mass * pendulum.gravity,
     )
     cos = (
@@ -80,7 +80,7 @@ def modes(pendulum: Pendulum) -> Modes:
     unscale = np.linalg.inv(np.linalg.cholesky(np.array(mass_matrix))).T
     squares, vectors = np.linalg.eigh(unscale.T @ np.array(stiffness) @ unscale)
     squares[squares < 1e-14 * squares[-1]] = 0  # the swing is free without gravity
-    return Modes(np.array([e, s, math.acos(cos)]), np.sqrt(squares), unscale @ vectors)
+    return SmallOscillations(np.array([e, s, math.acos(cos)]), np.sqrt(squares), unscale @ vectors)
 
 
 def predictions(pendulum: Pendulum) -> dict[str, Value]:

@@ -14,7 +14,7 @@ from ..model.doubts import doubt
 from ..model.mistakes import within
 from ..model.names import shown, spelling, under
 from ..model.parameters import Parameter
-from ..model.units import read_value
+from ..model.values import read_value
 from . import toml
 
 FORMAT = 2  # Save writes this format, and it is the newest that can be read.

@@ -14,7 +14,7 @@ from ..model.doubts import collected, doubt
 from ..model.mistakes import within
 from ..model.names import choose, shown
 from ..model.parameters import Parameter
-from ..model.units import read_value
+from ..model.values import read_value
 
 S = TypeVar("S", bound=System)
 
@@ -94,7 +94,7 @@ class Recipe:
 
     def from_preset(self, name: object) -> Self:
         """Start from this preset instead of the defaults."""
-        return replace(self, preset=choose(f"{self.kind.name} preset", name, self.kind.presets))
+        return replace(self, preset=choose("preset", name, self.kind.presets, owner=self.kind.name))
 
     def then(self, values: Mapping[str, object], over_launch: bool = False) -> Self:
         """Add a layer of typed values. With `over_launch`, an earlier launch leaves those values alone."""
@@ -106,7 +106,7 @@ class Recipe:
 
     def launching(self, name: object) -> Self:
         """End with this launch, in place of any earlier one."""
-        launch = choose(f"{self.kind.name} launch", name, launches(self.kind()))
+        launch = choose("launch", name, launches(self.kind()), owner=self.kind.name)
         return replace(self, launch=launch, launch_is_last=True, kept_by_launch=frozenset())
 
     def build(self) -> System:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..model.mistakes import Mistake
 from ..model.names import shown
-from ..model.units import GROUPED
+from ..model.values import GROUPED
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument

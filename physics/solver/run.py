@@ -48,7 +48,7 @@ class Run(dict[str, Array]):
         if name in self.system.extras:
             warn_if_empty(self.system, name)
             return self.system.derive(self)[name]
-        raise UnknownColumn(str(unknown(f"{self.system.name} column", name, [*self, *self.system.extras])))
+        raise UnknownColumn(str(unknown("column", name, [*self, *self.system.extras], owner=self.system.name)))
 
     def __repr__(self) -> str:
         return run_display.text_table(self.system, self)

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ..analysis.comparison import WAITING
-from ..analysis.history_window import Past
+from ..analysis.history_window import HistoryWindow
 from ..analysis.theory import Value
 from .equations import TippeTop
 from .theory import FINAL, least_energy, outcome
@@ -25,16 +25,16 @@ def _will_leave_axis(top: TippeTop, tilt: float) -> bool:
     return not starts_on_axis and bool(least_energy(top, abs(pole - 1e-3)) < least_energy(top, pole))
 
 
-def measure(past: Past) -> dict[str, Value]:
-    rows = past.recent(WINDOW)
+def measure(history: HistoryWindow) -> dict[str, Value]:
+    rows = history.recent_rows(WINDOW)
     found: dict[str, Value] = {"jellett": rows["jellett"].item(-1)}
-    if not past.system.friction or not past.system.offset:
+    if not history.system.friction or not history.system.offset:
         return found
     if len(rows["t"]) <= WINDOW:
         return found | dict.fromkeys(FINAL, WAITING)
     tilts = np.array([third.mean() for third in np.array_split(rows["theta"], 3)])
     if math.sin(tilts[-1]) < ON_AXIS:
-        settled = (np.diff(np.sin(tilts)) < 1e-12).all() and not _will_leave_axis(past.system, float(tilts[-1]))
+        settled = (np.diff(np.sin(tilts)) < 1e-12).all() and not _will_leave_axis(history.system, float(tilts[-1]))
     else:
         settled = (abs(np.diff(tilts)) < SETTLED).all()
     if not settled:

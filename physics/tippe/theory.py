@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..analysis.theory import Formula, Launches, Missing, Value
-from ..numerics import edge
+from ..numerics import find_boundary
 from .equations import TippeTop
 
 FORMULAS = {
@@ -40,8 +40,8 @@ FORMULAS = {
     ),
     "final_tilt": Formula("Final tilt", "rad", r"dE / dθ = 0", resolution=1e-3),
     "can_turn_over": Formula("Whether any spin turns it over", "", r"1 − α < γ < 1 + α"),
-    "offset_ratio": Formula("Offset over radius", "", r"α = ε / R", pure=True),
-    "inertia_ratio": Formula("Ratio of the moments", "", r"γ = I₁ / I₃", pure=True),
+    "offset_ratio": Formula("Offset over radius", "", r"α = ε / R", dimensionless=True),
+    "inertia_ratio": Formula("Ratio of the moments", "", r"γ = I₁ / I₃", dimensionless=True),
 }
 FINAL = "outcome", "final_spin", "final_tilt"
 
@@ -85,7 +85,7 @@ def final_tilt(top: TippeTop) -> float:
     side = np.sign(slope(top.theta0))
     if not side or (top.theta0 in (0, math.pi) and not top.theta_dot0):
         return top.theta0
-    return edge(lambda theta: side * slope(theta) > 0, top.theta0, 0.0 if side > 0 else math.pi)[1]
+    return find_boundary(lambda theta: side * slope(theta) > 0, top.theta0, 0.0 if side > 0 else math.pi)[1]
 
 
 def outcome(tilt: float, within: float = 0) -> str:

@@ -101,7 +101,7 @@ class ExactTop:
         self._rate = math.sqrt(gap(gamma - beta * u1)) / 2  # λ
         self._m1 = gap((gamma - beta * u2) / (gamma - beta * u1)) if self._rate else 0.0  # 1 − m
         # φ̇ sin θ, the sideways speed of the axis, with the centre of mass at its highest and lowest points
-        self.turning = [float(b - a * u) / math.sqrt(gap(1 - u * u) or math.inf) for u in (u2, u1)]
+        self.sideways_speeds = [float(b - a * u) / math.sqrt(gap(1 - u * u) or math.inf) for u in (u2, u1)]
         self._m1 = 0.0 if self.rises_to_sleep else self._m1
         self.periodic = self._m1 > 1e-45  # otherwise the top is balanced upright, or takes for ever to get there
         self._m1 = min(max(self._m1, 1e-45), 1.0)

@@ -25,7 +25,7 @@ FORMULAS = {
         "Steady precession",
         "rad/s",
         r"I₃ ψ̇ φ̇ − (I₁ − I₃) φ̇² \cos θ = m g d",
-        most=2,
+        max_items=2,
         if_empty="none at this spin and tilt",
         launches=("slow-precession", "fast-precession"),
     ),
@@ -75,7 +75,7 @@ def without_nodding(top: Top, tilt: float) -> str:
 
 
 def _path(top: Top, motion: ExactTop) -> str:
-    highest, lowest = motion.turning
+    highest, lowest = motion.sideways_speeds
     if motion.theta_max - motion.theta_min < 1e-8:
         return without_nodding(top, motion.theta_max)
     if motion.rises_to_sleep:

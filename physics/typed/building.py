@@ -14,7 +14,7 @@ import numpy as np
 from ..analysis.theory import register
 from ..model.doubts import collected
 from ..model.parameters import SMALLEST, Parameter
-from ..model.units import read_value
+from ..model.values import read_value
 from ..solver.block import BLOCK_ROWS
 from ..symbolic.algebra.terms import subterms
 from ..symbolic.entries import hyphenated

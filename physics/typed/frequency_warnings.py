@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from ..model.doubts import doubt
 from ..model.names import shown
-from ..model.units import typed_unit
+from ..model.values import typed_unit
 from ..symbolic.algebra.terms import Term, angles_in, subterms
 from ..symbolic.text.dimensions import NUMBER
 from .dynamics.equations import Equations

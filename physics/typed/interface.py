@@ -114,8 +114,8 @@ class Description:
 
     @property
     def definitions(self) -> list[str]:
-        """The names in the `define` table, each of which is a column."""
-        return list(self._definition.definitions)
+        """The names in the `define` table that are columns."""
+        return list(self._definition.definition_columns)
 
     @property
     def featured_parameters(self) -> list[str]:

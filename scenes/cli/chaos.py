@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from physics.analysis.chaos.cut import Cut
-from physics.analysis.chaos.lyapunov import USUAL_PHASE, Growth
-from physics.analysis.chaos.section import SKIP, cut_through, heading
+from physics.analysis.chaos.lyapunov import USUAL_PHASE, ExponentEstimator
+from physics.analysis.chaos.section import SKIP, compute_section, varied_column
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.outcome import Ended, Status
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.numerics.work import finish
 from physics.solver.many.copies import demand_copies, why_no_neighbours
 from physics.solver.many.ensemble import Ensemble
@@ -57,7 +57,7 @@ def lyapunov(options: Namespace) -> None:
     system = read_scenario(options).setup.system
     demand_copies(system, "Lyapunov exponent", why_no_neighbours)
     with progress_bar(beside_output=False) as progress:
-        found = finish(Growth(system, *_duration_and_skip(options, system)).work(), progress)
+        found = finish(ExponentEstimator(system, *_duration_and_skip(options, system)).work(), progress)
     if options.json:
         print(json.dumps({**found._asdict(), "lyapunov_time": found.time}, indent=2))
         return
@@ -113,7 +113,7 @@ def _draw(figure: Any, setup: Setup, cut: Cut, found: Ensemble, sweep: Sweep | N
     system, scene = setup.system, scene_of(type(setup.system))
     plane = dot_plot(scene, setup, Motion(scene, system).units, BIFURCATION if sweep else SECTION)
     across, up = (axis.name for axis in plane.axes)
-    x = found[heading(system, across) if sweep else across]
+    x = found[varied_column(system, across) if sweep else across]
     failed = [one.values[across] for one in compress(sweep.systems, found.failed)] if sweep else []
     points = plane.shown(x, found[up])[~np.isin(x, failed)]  # a copy that ran away would dwarf the rest
     words = f"{scene.title}: {plane.plot.title}", _caption(system, cut, *_duration_and_skip(options, system))
@@ -172,12 +172,12 @@ def _write_section(options: Namespace, scenario: Scenario) -> None:
         file = stack.enter_context(writing.atomic(path)) if path else None
         with progress_bar(beside_output=False) as progress:
             extras = bool(system.extras.keys() & columns)
-            found = finish(cut_through(systems[0], cut, *times, values, extras), progress)
+            found = finish(compute_section(systems[0], cut, *times, values, extras), progress)
         if figure and file and path:
             _draw(figure, setup, cut, found, sweep, options)
             sheet.save(figure, file, path)
         else:
-            varied = [heading(system, sweep.name)] if sweep else []
+            varied = [varied_column(system, sweep.name)] if sweep else []
             european = options.european or scenario.output.european
             _write_table(file, found, [*varied, *(columns or system.columns)], european)
     if path:

@@ -49,7 +49,7 @@ def plot(options: Namespace) -> None:
     output = read_output(options, scenario)
     scene = scene_of(type(system))
     varied_name = ""
-    name = choose(f"{system.name} plot", options.plot or view.plots[0], scene.plots)
+    name = choose("plot", options.plot or view.plots[0], scene.plots, owner=system.name)
     if scene.plots[name].dots:
         return chaos.plot(options, scenario, name)
     systems: dict[str, list[System]] = {}  # the runs of each panel
@@ -86,7 +86,7 @@ def sweep(options: Namespace) -> None:
     plan = read_sweep(options, scenario.recipe, sweeps.MAX_POINTS)
     numeric = [name for name, formula in formulas(system).items() if formula.is_number]
     first = next((name for name in numeric if any(predict(one)[name] is not None for one in plan.systems)), numeric[0])
-    quantity = choose(f"{system.name} prediction", options.quantity or first, numeric, system.spelling)
+    quantity = choose("prediction", options.quantity or first, numeric, system.spelling, owner=system.name)
     path = None if options.out is None else out_path(options)
     figure = blank_figure_unless_table(options, path)
     if options.quantity and not figure:

@@ -8,7 +8,7 @@ from typing import Any
 from physics.model import System
 from physics.model.doubts import collected, doubt, without
 from physics.model.names import choose, shown, spelling
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading.recipe import Recipe, parameter_name
 from physics.solver.run import DT, DURATION
 from scenes.files import sweep, writing

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Set
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
 
-from physics.analysis.twin import reach
+from physics.analysis.twin import start_size
 from physics.model import Array, Rows, System
 from physics.solver.many.copies import why_no_neighbours
 from scenes.declare import defaults
@@ -139,7 +139,7 @@ class Scene:
         """The system and the view with which the scene opens."""
         first, second, *_ = [*self.plots, *self.plots]  # a single plot fills both panes
         layers = frozenset(name for name, layer in self.layers.items() if layer.on)
-        offset = 1e-8 * (reach(self.kind, self.twin) if self.twin else 1)
+        offset = 1e-8 * (start_size(self.kind, self.twin) if self.twin else 1)
         return Setup(
             self.kind(), ViewSettings(layers, (first, second), self.camera, twin=self.twin, twin_offset=offset)
         )

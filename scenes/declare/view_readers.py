@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from physics.analysis.chaos.cut import Cut
-from physics.analysis.chaos.spread import spreads, widened
+from physics.analysis.chaos.spread import spreads, width_parameter
 from physics.model import System
 from physics.model.names import Spelling, choose, shown, spelling
 from physics.model.parameters import SMALLEST, Auto, Parameter
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading.migrations import section_with_its_unit
 from scenes.declare.sections import Axis, Section, column_as_number
 
@@ -121,7 +121,7 @@ def cloud(value: object, context: Context) -> str:
 
 def width_as_number(kind: type[System], over: str) -> Parameter:
     """Describe the width of a cloud that is spread over `over`: its unit, its limits and its slider."""
-    parameter = kind.parameter(widened(kind, over))
+    parameter = kind.parameter(width_parameter(kind, over))
     low, high = parameter.slider
     slider = 1e-9 * (high - low), high - low
     return replace(parameter, label="Width", slider=slider, low=SMALLEST, log=True, auto="")
@@ -171,10 +171,12 @@ def _axis(system: System, text: object, is_parameter: bool) -> Axis:
     """Read an axis such as "theta" or "theta=0:2". It names a parameter if `is_parameter`, and otherwise a column."""
     typed_name, has_range, typed_range = str(text).partition("=")
     if is_parameter:
-        name = choose(f"{system.name} parameter", typed_name.strip(), diagram_parameters(type(system)), system.spelling)
+        name = choose(
+            "parameter", typed_name.strip(), diagram_parameters(type(system)), system.spelling, owner=system.name
+        )
         quantity = system.parameter(name)
     else:
-        name = choose(f"{system.name} column", typed_name.strip(), system.columns, system.spelling)
+        name = choose("column", typed_name.strip(), system.columns, system.spelling, owner=system.name)
         quantity = column_as_number(system, name)
     if not has_range:
         return Axis(name)

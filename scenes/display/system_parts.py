@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from physics.analysis.theory import Missing, launches
-from physics.analysis.twin import reach
+from physics.analysis.twin import start_size
 from scenes.declare import Shortcut
 from scenes.declare.scene import COMPARE, GROUP_TITLES
 from scenes.declare.text.wording import title
@@ -228,5 +228,5 @@ class SystemParts:
             row, "twin-start", "The twin differs in", starts, lambda: experiment.view.twin, experiment.choose_twin
         )
         self._add_view_number(
-            parent, "twin_offset", lambda: experiment.view.twin_offset, lambda: reach(kind, experiment.view.twin)
+            parent, "twin_offset", lambda: experiment.view.twin_offset, lambda: start_size(kind, experiment.view.twin)
         )

@@ -14,7 +14,7 @@ from physics.analysis.theory import Unsettled, Value, applicable, formulas, pred
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.names import shown
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading.recipe import Recipe, parameter_name
 
 MAX_POINTS = 1000
@@ -84,14 +84,14 @@ def _row(system: System, measured: Mapping[str, Value]) -> dict[str, Any]:
     predicted = predictions(system)
     for name, formula in formulas(system).items():
         value, measurement = predicted[name], measured.get(name)
-        if formula.most or formula.items:
+        if formula.max_items or formula.items:
             several = value if isinstance(value, list) else []
-            most = len(formula.items) or formula.most
+            most = len(formula.items) or formula.max_items
             row |= {f"{name}_{k + 1}": several[k] if k < len(several) else None for k in range(most)}
         else:
             row[name] = _cell(value)
         if name in measured and formula.each_measured:
-            for k in range(formula.most):
+            for k in range(formula.max_items):
                 row[f"{name}_{k + 1}_measured"] = measurement[k] if isinstance(measurement, list) else None
         elif name in measured:
             row[f"{name}_measured"] = _cell(measurement)

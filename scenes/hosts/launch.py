@@ -84,7 +84,7 @@ def launch(session: Session, port: int | None, open_browser: bool, watched: Watc
 
         async def serve() -> None:
             server = Server(session, listener)
-            background = [asyncio.create_task(_warm_up(numerics.load, delay=3))]
+            background = [asyncio.create_task(_warm_up(numerics.load_routines, delay=3))]
             if watched:
                 reload = partial(server.act, partial(session.editor.reload, watched.read))
                 background.append(asyncio.create_task(watch(watched.path, stamp_as_read, reload)))

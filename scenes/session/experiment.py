@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from physics.analysis.twin import reach
+from physics.analysis.twin import start_size
 from physics.model import Array, System
 from physics.model.doubts import doubt
 from physics.model.outcome import Stopped
@@ -243,7 +243,7 @@ class Experiment:
 
     def choose_twin(self, start: str) -> None:
         """Make the twin differ in another initial condition, by an offset that is relatively as small as before."""
-        ratio = reach(self.scene.kind, start) / reach(self.scene.kind, self.view.twin)
+        ratio = start_size(self.scene.kind, start) / start_size(self.scene.kind, self.view.twin)
         self.look(twin=start, twin_offset=self.view.twin_offset * ratio)
 
     def next_speed(self, direction: int) -> None:

@@ -18,7 +18,7 @@ from urllib.parse import parse_qsl, urlencode
 from physics.model import System
 from physics.model.names import choose, nearest, shown, unknown
 from physics.model.parameters import Parameter
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading.decoding import MAX_BYTES
 from physics.reading.recipe import apply
 from physics.typed import Typed

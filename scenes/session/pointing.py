@@ -38,7 +38,7 @@ def pick(experiment: Experiment, name: str, place: Sequence[float]) -> None:
         value = _rounded(place[0], (high - low) * factors[0]) / factors[0]
         experiment.set_off({across.name: min(max(value, low), high)})
     elif section and section.trace:
-        starts = section.plane.through([part / factor for part, factor in zip(place, factors, strict=True)])
+        starts = section.plane.start_through([part / factor for part, factor in zip(place, factors, strict=True)])
         with collected():  # Nobody has typed these values, so warnings about them would only puzzle.
             experiment.set_off(starts)
 

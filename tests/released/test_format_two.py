@@ -19,6 +19,7 @@ from format_two_results import (
     whole_states,
 )
 from published import need_runtime
+from toys import catalogued
 
 PROGRAMS, COMMANDS, SAVED, LINKS = map(recorded, ["programs", "commands", "files", "links"])
 ADDED_SYSTEM = recorded("added-system")
@@ -35,7 +36,6 @@ WITH_DERIVATION = "manual-coupled.toml", "out-typed.toml", "saved-course.toml", 
 SLOW = "plot", "sweep", "section", "publish", *WITH_DERIVATION
 
 LYAPUNOV = "lyapunov pendulum --preset chaos --duration 20 --json"
-MOVED_COLUMNS = pytest.mark.xfail(strict=True, reason="Three columns were added in the middle, and not at the end.")
 
 
 def tolerance_of(name):
@@ -45,13 +45,7 @@ def tolerance_of(name):
 
 def cases(names):
     """The names as a test's parameters, with the slow ones left to the long set."""
-    found = []
-    for name in names:
-        marks = [pytest.mark.long] if name.startswith(SLOW) else []
-        if name == "run wilberforce --duration 1":
-            marks.append(MOVED_COLUMNS)
-        found.append(pytest.param(name, marks=marks))
-    return found
+    return [pytest.param(name, marks=[pytest.mark.long] if name.startswith(SLOW) else []) for name in names]
 
 
 def assert_same_exponent(now, was):
@@ -99,7 +93,8 @@ def test_the_lyapunov_command_gives_the_same_exponent(folder):
 
 @pytest.mark.parametrize("line", ADDED_SYSTEM)
 def test_the_commands_take_the_manuals_added_system(folder, line):
-    assert differences(command_results(line, run_program("oscillator")["SCENE"]), ADDED_SYSTEM[line], 1e-8) == {}
+    with catalogued(run_program("oscillator")["SCENE"]) as scene:
+        assert differences(command_results(line, scene), ADDED_SYSTEM[line], 1e-8) == {}
 
 
 @pytest.mark.parametrize("name", cases(SAVED))

@@ -24,7 +24,7 @@ SNAPSHOT_EVERY = 8.0  # rad of the fastest motion
 SLACK = 1e-4  # rad, by which a rounded clock may lie outside what has been computed
 
 
-class Swarm(NamedTuple):
+class CloudSample(NamedTuple):
     """A cloud at one moment."""
 
     system: System  # one object that stands for all the copies
@@ -102,7 +102,7 @@ class Cloud:
             del self._snapshots[1 + gap_over_age.argmin()]
 
     @np.errstate(all="ignore")
-    def at(self, t: float) -> Swarm:
+    def at(self, t: float) -> CloudSample:
         """The copies at a time (s) that the cloud covers."""
         every_copy, batch, until = np.arange(self.copies.count), self.batch, self._kept.until
         wanted = np.minimum(t, batch.t)
@@ -112,4 +112,4 @@ class Cloud:
         for sampled, now in zip(samples[1:], batch.now[1:], strict=True):
             np.copyto(sampled, now, where=has_no_step)
         samples.states[:, batch.stopped & (batch.t <= t)] = np.nan
-        return Swarm(self.copies.these(every_copy), self.copies.table(every_copy, samples))
+        return CloudSample(self.copies.these(every_copy), self.copies.table(every_copy, samples))

@@ -11,7 +11,7 @@ from ...model.capabilities import drive_period, warn_if_empty, whole_turns
 from ...model.names import choose, shown
 from ...model.parameters import SMALLEST, Parameter
 from ...model.state import Samples
-from ...model.units import read_value
+from ...model.values import read_value
 from ...solver.crossings import bracket, locate
 from ...solver.many.copies import Copies
 from ...solver.stepping.pieces import Pieces
@@ -51,7 +51,7 @@ class Cut:
         if not (isinstance(text, str) and equals and level.strip("= ")):
             raise ValueError(f"the crossing {shown(text)} must be a column and a level, like 'theta = 0'")
         columns = system.columns | system.extras
-        column = choose(f"{system.name} column", name.strip(), columns, system.spelling)
+        column = choose("column", name.strip(), columns, system.spelling, owner=system.name)
         warn_if_empty(system, column)
         return cls(column, read_value(column, level.lstrip("= "), Parameter(column, columns[column].unit), as_shown))
 
@@ -85,7 +85,7 @@ class Crossings(NamedTuple):
         return type(self)(self.copy[which], self.samples.only(which))
 
 
-class Cutter:
+class CrossingFinder:
     """Finds the moments at which the motions of some copies meet a cut."""
 
     def __init__(self, cut: Cut, copies: Copies) -> None:

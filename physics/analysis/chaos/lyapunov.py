@@ -18,7 +18,7 @@ from ...model import Array, Event, System, capabilities
 from ...model.modes import Mode
 from ...model.outcome import TOO_FAST, StepFailed, Stopped
 from ...model.state import RUNNING_TOTALS
-from ...numerics import scattered
+from ...numerics import seeded_random
 from ...numerics.work import Work, finish
 from ...solver import integration
 from ...solver.balance_watch import BalanceWatch
@@ -133,7 +133,7 @@ class _PairMode(Mode):
         return self._own.why_chatter(switch % len(self._own.sides))
 
 
-class Growth:
+class ExponentEstimator:
     """Follows the gap between a motion and its neighbour from `skip` to `duration` (s), to estimate the exponent."""
 
     def __init__(self, system: System, duration: float, skip: float) -> None:
@@ -159,7 +159,7 @@ class Growth:
     def work(self) -> Work[Exponent]:
         """Compute the whole run. A stretch that spoils a conserved quantity is redone in shorter steps."""
         system, count, span = self._system, len(self._sizes), self._duration - self._skip
-        state, offset = np.array(system.initial_state(), dtype=float), self._counted * (scattered(count) - 0.5)
+        state, offset = np.array(system.initial_state(), dtype=float), self._counted * (seeded_random(count) - 0.5)
         watch = BalanceWatch(system, TOLERANCE)
         passed = _PairProgress(self._pulled_back(0, state, offset, 0.05 / self._rate))  # as of the last good check
         while passed.pair.t < self._duration:
@@ -222,4 +222,4 @@ def _slopes(x: Array, y: Array) -> Array:
 def lyapunov(system: System, duration: float, skip: float = 0.0) -> Exponent:
     """The greatest Lyapunov exponent and its uncertainty (1/s). `skip` leaves out the first seconds of the duration."""
     demand_copies(system, "Lyapunov exponent", why_no_neighbours)
-    return finish(Growth(system, duration, skip).work())
+    return finish(ExponentEstimator(system, duration, skip).work())

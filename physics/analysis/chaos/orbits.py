@@ -10,7 +10,7 @@ from ...numerics.work import Work
 from ...solver.many.batch import Batch
 from ...solver.many.copies import Copies
 from ...solver.trajectory import Trajectory
-from .cut import Crossings, Cut, Cutter
+from .cut import CrossingFinder, Crossings, Cut
 from .section import follow_many, follow_one
 
 TOLERANCE = 1e-8  # enough for a picture
@@ -22,23 +22,28 @@ LONGEST_WAIT = 60.0  # for each point of a copy, on average
 LONGEST = 1e5  # for all the points of a copy
 
 
-def _cutter(cut: Cut, copies: Copies) -> Cutter:
+def _checked_finder(cut: Cut, copies: Copies) -> CrossingFinder:
     """The finder for a cut, unless its points would come too close together to compute."""
-    cutter = Cutter(cut, copies)
-    if cutter.periods is not None and (cutter.periods * copies.rates).min() < SHORTEST_PERIOD:
+    finder = CrossingFinder(cut, copies)
+    if finder.periods is not None and (finder.periods * copies.rates).min() < SHORTEST_PERIOD:
         least = SHORTEST_PERIOD / copies.rates.min()
         raise ValueError(f"the period is too short for this motion; choose {1.06 * least:.2g} s or more")
-    return cutter
+    return finder
 
 
-class Trace:
+class SectionOfRun:
     """The section of the motion that is on the screen, which grows as the motion runs.
 
     `alone` holds the system as a single copy. With `from_start`, the start is the first point.
     """
 
     def __init__(self, trajectory: Trajectory, alone: Copies, cut: Cut, axes: Sequence[str], from_start: bool) -> None:
-        self._trajectory, self._alone, self._cutter, self._names = trajectory, alone, _cutter(cut, alone), ["t", *axes]
+        self._trajectory, self._alone, self._finder, self._names = (
+            trajectory,
+            alone,
+            _checked_finder(cut, alone),
+            ["t", *axes],
+        )
         self.reached, self.earliest = 0.0, 0.0  # s: it has all the points between these
         start = [[trajectory.system.start[name] for name in self._names]]
         self.points: Array = np.reshape(start * from_start, (-1, 3))  # a row for each point: the time, and the two axes
@@ -46,7 +51,7 @@ class Trace:
     def follow(self, until: float) -> Work[None]:
         """Add the points up to this time (s)."""
         while self.reached < until:
-            self.reached = yield from follow_one(self._trajectory, self._cutter, self.reached, until, self._take)
+            self.reached = yield from follow_one(self._trajectory, self._finder, self.reached, until, self._take)
 
     def _take(self, crossings: Crossings) -> None:
         if crossings.t.size:
@@ -56,7 +61,7 @@ class Trace:
             self.earliest = self.points.item(0) if len(points) > MAX_POINTS else self.earliest
 
 
-class Orbits:
+class SectionOfCopies:
     """The sections of many copies, each of which is followed until it has `length` points.
 
     A bifurcation diagram gives `last`. Only so many of each copy's points are then kept, and the first half of the
@@ -64,17 +69,17 @@ class Orbits:
     """
 
     def __init__(self, copies: Copies, cut: Cut, length: int, last: int = 0) -> None:
-        self.copies, self._cutter, self._length, self._last = copies, _cutter(cut, copies), length, last
+        self.copies, self._finder, self._length, self._last = copies, _checked_finder(cut, copies), length, last
         self.batch, self._names = Batch(copies, TOLERANCE, PATIENCE), list(copies.system.columns)
         self.counts = np.zeros(copies.count, dtype=int)
         self._points = np.full((len(self._names), copies.count, last or length), np.nan)
-        waits = LONGEST_WAIT / copies.rates if self._cutter.periods is None else self._cutter.periods
+        waits = LONGEST_WAIT / copies.rates if self._finder.periods is None else self._finder.periods
         self._until = np.minimum(waits * (length + 0.5), LONGEST / copies.rates)
 
     def follow(self) -> Work[None]:
         """Compute all the points, and yield the fraction that is done."""
         share, counted = 0.0, None
-        for by_time in follow_many(self.batch, self._cutter, 0.0, self._until, self._take):
+        for by_time in follow_many(self.batch, self._finder, 0.0, self._until, self._take):
             if by_time != counted:
                 done = np.maximum(self.counts / self._length, self.batch.t / self._until).clip(0, 1)
                 share, counted = float(np.where(self.batch.stopped, 1, done).mean()), by_time

@@ -12,7 +12,7 @@ import numpy as np
 
 from ...model import Array, System, capabilities
 from ...model.state import RUNNING_TOTALS, Samples
-from ...numerics import scattered
+from ...numerics import seeded_random
 from ...numerics.work import Work, finish
 from ...solver.many.copies import Copies
 from ...solver.scales import scales
@@ -69,7 +69,7 @@ class Plane:
 
     def _scattered(self, count: int) -> Array:
         """Random states about the start, in order from near to far."""
-        shares = (2 * scattered(len(self._free), count) - 1) * np.linspace(0, 1, count) ** 0.3
+        shares = (2 * seeded_random(len(self._free), count) - 1) * np.linspace(0, 1, count) ** 0.3
         names = [self.system.state_names[k] for k in self._free]
         reach = np.where([name in self._angles for name in names], math.pi / self._sizes, 1.5)
         return self._moved(self._start[:, None], shares * reach[:, None])
@@ -114,7 +114,7 @@ class Plane:
         return (rise > 0).all(axis=0) & np.isfinite(slopes).all(axis=0)
 
     @property
-    def holds_start(self) -> bool:
+    def contains_start(self) -> bool:
         """Whether the system's own start is on the section."""
         names, start = list(self._cut), self._start[:, None]
         off = self._difference(self._values(start, names), np.reshape([*self._cut.values()], (-1, 1)), names)
@@ -130,7 +130,7 @@ class Plane:
         return bool(np.nan_to_num(losses).any())
 
     @np.errstate(all="ignore")
-    def held(self) -> dict[str, float]:
+    def shared_constants(self) -> dict[str, float]:
         """The values that other orbits on the section must share with this one.
 
         They are the energy and the conserved momenta, or else the energy alone, provided that fixing them still leaves
@@ -149,9 +149,9 @@ class Plane:
                 return {name: system.start[name] for name in names}
         return {}
 
-    def seeds(self, count: int) -> Work[dict[str, Array]]:
+    def spread_starts(self, count: int) -> Work[dict[str, Array]]:
         """The initial conditions of up to `count` orbits, as far apart in the plane as possible."""
-        held = self.held()
+        held = self.shared_constants()
         states = yield from self._solve(max(TRIES, 2 * count), self._cut | held)
         if not states.size:
             if held:
@@ -167,9 +167,9 @@ class Plane:
             chosen.append(int(distances.argmax()))
         return capabilities.starting_from(self.system, self._rows(states[:, chosen]))
 
-    def through(self, point: Sequence[float]) -> dict[str, float]:
+    def start_through(self, point: Sequence[float]) -> dict[str, float]:
         """The initial conditions of the orbit through a point. If there are several, the nearest start is chosen."""
-        held = self.held()
+        held = self.shared_constants()
         states = finish(self._solve(48, dict(zip(self._axes, point, strict=True)) | self._cut | held))
         if not states.size:
             if held:

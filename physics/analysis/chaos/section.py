@@ -17,7 +17,7 @@ from ...solver.many.ensemble import Ensemble, Stop, known_stop, stops_of
 from ...solver.run import DURATION, check_work
 from ...solver.stepping.pieces import Pieces
 from ...solver.trajectory import Trajectory
-from .cut import SLACK, Crossings, Cut, Cutter
+from .cut import SLACK, CrossingFinder, Crossings, Cut
 
 MAX_ROWS = 2_000_000
 GATHERED = 4000  # about so many pieces are gathered and then searched together, which is quicker
@@ -36,7 +36,7 @@ def checked_times(duration: object, skip: object) -> tuple[float, float]:
     return end, start
 
 
-def follow_one(trajectory: Trajectory, cutter: Cutter, since: float, until: float, take: Take) -> Work[float]:
+def follow_one(trajectory: Trajectory, finder: CrossingFinder, since: float, until: float, take: Take) -> Work[float]:
     """Give `take` the next few crossings of one motion after the time `since` (s).
 
     This returns the time up to which it has searched. It raises `Stopped` if the motion cannot be followed further.
@@ -51,11 +51,11 @@ def follow_one(trajectory: Trajectory, cutter: Cutter, since: float, until: floa
     if reached <= since:  # a past that was forgotten is being computed again
         return since
     pieces = trajectory.pieces(since, reached)
-    take(cutter.within(pieces))
+    take(finder.within(pieces))
     return float(pieces.until[-1])
 
 
-def follow_many(batch: Batch, cutter: Cutter, since: float, until: Array | float, take: Take) -> Work[None]:
+def follow_many(batch: Batch, finder: CrossingFinder, since: float, until: Array | float, take: Take) -> Work[None]:
     """Give `take` the crossings of a batch between two times (s), and perhaps a few beyond them.
 
     `take` may lower the entries of `until`, to stop those copies early.
@@ -66,19 +66,19 @@ def follow_many(batch: Batch, cutter: Cutter, since: float, until: Array | float
         pieces = yield from batch.step(which, share)
         gathered.append(pieces.only((pieces.since < pieces.until) & (since <= pieces.until)))
         if len(gathered) * max(len(which), 100) >= GATHERED or not batch.behind(until).size:
-            take(cutter.within(Pieces.joined(gathered)))
+            take(finder.within(Pieces.joined(gathered)))
             gathered, share = [], batch.share(until)
 
 
-def heading(system: System, name: str) -> str:
+def varied_column(system: System, name: str) -> str:
     """The name of the column that holds a varied parameter.
 
     A typed system's initial condition has the same name as its coordinate, so its column gains a 0.
     """
-    return heading(system, f"{name}0") if name in system.columns | system.extras else name
+    return varied_column(system, f"{name}0") if name in system.columns | system.extras else name
 
 
-def cut_through(
+def compute_section(
     system: System, cut: Cut, duration: float, skip: float, values: Mapping[str, Array], extras: bool = False
 ) -> Work[Ensemble]:
     """Compute a section, with a copy for each entry of `values`. The rows are in order of copy, and then of time."""
@@ -90,7 +90,7 @@ def cut_through(
     else:
         check_work(system, duration)
     yield from copies.build()
-    cutter, since, until = Cutter(cut, copies), skip * (1 - SLACK), duration * (1 + SLACK)
+    finder, since, until = CrossingFinder(cut, copies), skip * (1 - SLACK), duration * (1 + SLACK)
     found: list[Crossings] = []
     count = 0
 
@@ -104,18 +104,18 @@ def cut_through(
         count += len(found[-1].t)
         check_rows(count)
 
-    if cutter.periods is not None:
-        check_rows(float(((duration - skip) / cutter.periods).sum()))
-    take(cutter.at_start())
+    if finder.periods is not None:
+        check_rows(float(((duration - skip) / finder.periods).sum()))
+    take(finder.at_start())
     if values:
         batch = Batch(copies)
-        yield from follow_many(batch, cutter, since, duration, take)
+        yield from follow_many(batch, finder, since, duration, take)
         stops = stops_of(batch, duration)
     else:  # floats are ten times as quick as arrays of one
-        stops = yield from _alone(Trajectory(system), cutter, since, duration, take)
+        stops = yield from _alone(Trajectory(system), finder, since, duration, take)
     crossings = Crossings.joined(found)
     crossings = crossings.only(np.lexsort((crossings.t, crossings.copy)))
-    varied = {heading(system, name): array[crossings.copy] for name, array in values.items()}
+    varied = {varied_column(system, name): array[crossings.copy] for name, array in values.items()}
     if not count and not stops:
         if cut.column:
             doubt(
@@ -127,14 +127,16 @@ def cut_through(
     return Ensemble(varied | copies.table(*crossings, extras=extras), copies, stops, duration)
 
 
-def _alone(trajectory: Trajectory, cutter: Cutter, since: float, until: float, take: Take) -> Work[dict[int, Stop]]:
+def _alone(
+    trajectory: Trajectory, finder: CrossingFinder, since: float, until: float, take: Take
+) -> Work[dict[int, Stop]]:
     """Give `take` all the crossings of a single motion. The result says why it stopped early, if it did."""
     reached = since * (1 - SLACK)
     try:
         while (computed := trajectory.prepare(reached, reached, time.perf_counter() + 0.1)) < reached:
             yield computed / until
         while reached < until:
-            reached = yield from follow_one(trajectory, cutter, reached, until, take)
+            reached = yield from follow_one(trajectory, finder, reached, until, take)
     except Stopped as stop:
         return {0: known_stop(stop)}
     return {}
@@ -157,6 +159,6 @@ def section(
     if (when is None) == (every is None):
         raise ValueError('a section needs one of when and every, like when="theta=0" or every="drive"')
     cut = Cut.every(every) if when is None else Cut.when(system, when)
-    points = finish(cut_through(system, cut, duration, skip, checked_values(system, arrays)))
+    points = finish(compute_section(system, cut, duration, skip, checked_values(system, arrays)))
     points.report()
     return points

@@ -25,7 +25,7 @@ def spreads(kind: type[System]) -> list[str]:
     return [PATCH, *numbers] if has_patch else numbers
 
 
-def widened(kind: type[System], over: str) -> str:
+def width_parameter(kind: type[System], over: str) -> str:
     """The parameter in which a cloud's width is measured."""
     return kind.starts()[0] if over == PATCH else over
 
@@ -37,7 +37,7 @@ def _size(system: System, component: str) -> float:
 
 def usual_width(system: System, over: str) -> float:
     """A cloud's default width. A patch must be large enough to see, and a line of copies should start as one."""
-    parameter = system.parameter(widened(type(system), over))
+    parameter = system.parameter(width_parameter(type(system), over))
     factor, (low, high) = parameter.shown_in.factor, parameter.slider
     if over == PATCH:
         width = 0.25 * _size(system, system.starts()[0]) or 0.1 * (high - low)
@@ -46,7 +46,7 @@ def usual_width(system: System, over: str) -> float:
     return float(f"{width * factor:.1g}") / factor
 
 
-def line(system: System, name: str, width: float, count: int) -> dict[str, Array]:
+def line_of_copies(system: System, name: str, width: float, count: int) -> dict[str, Array]:
     """Evenly spaced values of one parameter, centred on the system's own unless that would pass a limit."""
     parameter = system.parameter(name)
     if width > parameter.high - parameter.low:

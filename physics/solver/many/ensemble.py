@@ -41,7 +41,7 @@ class Ensemble(dict[str, Array]):
         return vars(self) | {"_stops": stops}
 
     def __missing__(self, name: str) -> Array:
-        raise UnknownColumn(str(unknown(f"{self.system.name} column", name, self)))
+        raise UnknownColumn(str(unknown("column", name, self, owner=self.system.name)))
 
     def outcome(self, copy: int) -> Outcome:
         """How one copy's run ended."""

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from ...model.doubts import collected
 from ...model.names import shown
 from ...model.parameters import MAX_ANGLE, Parameter, Unit
-from ...model.units import has_offset, read_value, root_powers, typed_unit
+from ...model.units import Unreadable, has_offset, root_powers
+from ...model.values import read_value, typed_unit
 from ...symbolic.entries import Entry
 from ...symbolic.text.dimensions import ANGLE, NUMBER, TIME, Dimension, dimension_of, is_si, with_superscripts
 from ...symbolic.text.spelling import rate_of
@@ -41,8 +42,8 @@ def _unit_and_dimension(name: str, value: object) -> tuple[str, Dimension]:
     try:
         unit = typed_unit(value)
         powers = root_powers(unit)
-    except ValueError as error:
-        message = f"{name} = {shown(value)} {error}"
+    except Unreadable as error:
+        message = str(error.about(name, value))
         if isinstance(value, str) and _STARTS_WITH_A_NAME.match(value):
             raise ValueError(f"{message}. A formula belongs under [system.define]") from None
         raise ValueError(message) from None

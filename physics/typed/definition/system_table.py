@@ -62,8 +62,11 @@ class Definition:
         self.energies = {key: self._entries[key] for key in ENERGY_KEYS if key in self._entries}
 
         definitions = self._named_entries("define", "definition", MAX_NAMES)
-        self.definition_fields = {name: formula_fields(entry) for name, entry in definitions.items()}
+        self.definition_fields = {name: formula_fields(entry, "column") for name, entry in definitions.items()}
         self.definitions = {name: fields["formula"] for name, fields in self.definition_fields.items()}
+        self.definition_columns = [  # the definitions that are tabulated; the others are only for use in formulas
+            name for name, fields in self.definition_fields.items() if "column" not in fields or fields["column"].flag()
+        ]
         points = self._named_entries("points", "point", MAX_POINTS)
         self.points = {name: _read_point(entry) for name, entry in points.items()}
         self.components = {

@@ -110,7 +110,7 @@ class TypedBase(System):
         found = cls.spelling(name, cls.declared)
         if found is None:
             meant = suggestion(canonical(name[:200]), cls.declared, ())
-            raise unknown(f"{cls.name} parameter", name, cls.declared, meant if meant in cls.declared else "")
+            raise unknown("parameter", name, cls.declared, meant if meant in cls.declared else "", owner=cls.name)
         return found
 
     @classmethod

@@ -212,7 +212,7 @@ class Equations:
     @cached_property
     def derived_columns(self) -> dict[str, DimensionedTerm]:
         """The columns that are not in the state, in their order."""
-        formulas = *self.definition.definitions, *self.definition.components
+        formulas = *self.definition.definition_columns, *self.definition.components
         return self.momentum_columns | {name: self.scope.meanings[name] for name in formulas} | self.energy_columns
 
     @cached_property

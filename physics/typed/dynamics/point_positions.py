@@ -11,7 +11,7 @@ import numpy as np
 
 from ...model import Array, Rows
 from ...model.outcome import until_stopped
-from ...numerics import scattered
+from ...numerics import seeded_random
 from ...solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE, scales
 from ...solver.trajectory import Trajectory
 from ...symbolic.algebra.terms import Term
@@ -56,7 +56,7 @@ def reachable_moments(system: TypedBase, rows: Rows) -> Rows:
     angles = [name for name, is_revolving, is_cyclic in flags if is_revolving and not is_cyclic]
     if len(angles) < 2 or not symmetry(system).hamiltonian_conserved:
         return {name: column[:0] for name, column in rows.items()}
-    for_moments, *for_angles = scattered(1 + len(angles), TRIES)
+    for_moments, *for_angles = seeded_random(1 + len(angles), TRIES)
     chosen = (for_moments * len(rows["t"])).astype(int)
     tries = {name: column[chosen] for name, column in rows.items()}
     tries |= {name: np.pi * (2 * draws - 1) for name, draws in zip(angles, for_angles, strict=True)}

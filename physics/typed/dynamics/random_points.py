@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model import Array
-from ...numerics import scattered
+from ...numerics import seeded_random
 from ...solver.scales import scales
 from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.switches import active_everywhere
@@ -42,7 +42,7 @@ def random_points(system: TypedBase) -> Points:
     seen = system.equations.layout.view(pilot.sizes)
     reach = np.maximum(seen.coordinates, system.typical_sizes)
     speed = np.maximum(seen.rates, system.typical_sizes * pilot.rate)
-    draws = 2 * scattered(2 * count + 1, POINT_COUNT) - 1
+    draws = 2 * seeded_random(2 * count + 1, POINT_COUNT) - 1
     for_q, for_rates, (for_t,) = np.split(draws, [count, 2 * count])
     return Points(
         distances[np.argsort(for_t)] * 30 / pilot.rate,  # shuffled, so that a late time can meet a near place
@@ -77,7 +77,7 @@ def generic_constants(system: TypedBase, varied: Collection[Term]) -> dict[str, 
     """Each constant's value at each of the random points. Only the `varied` ones differ from point to point."""
     constants = system.equations.scope.constants
     # The points come from the same seed, so the first numbers of the sequence are not used again.
-    factors = 0.8 + 0.4 * scattered(len(constants) + 1, 2 * POINT_COUNT)[1:, POINT_COUNT:]
+    factors = 0.8 + 0.4 * seeded_random(len(constants) + 1, 2 * POINT_COUNT)[1:, POINT_COUNT:]
     return {
         term.name: (system.values[term.name] or 1.0) * (row if term in varied else np.full(POINT_COUNT, row[0]))
         for term, row in zip(constants, factors, strict=True)

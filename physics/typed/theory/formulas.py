@@ -59,8 +59,10 @@ def _swing_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     formulas = {"period": Formula("Exact period", "s", integral, occasional=not name)}
     if name:
         unit, condition = kind.columns[name].unit, f"{_EFFECTIVE_POTENTIAL}({q}) = E"
-        formulas[f"{name}_min"] = Formula(f"Least {pretty(name)}", unit, condition, pure=True, occasional=True)
-        formulas[f"{name}_max"] = Formula(f"Greatest {pretty(name)}", unit, condition, pure=True, occasional=True)
+        formulas[f"{name}_min"] = Formula(f"Least {pretty(name)}", unit, condition, dimensionless=True, occasional=True)
+        formulas[f"{name}_max"] = Formula(
+            f"Greatest {pretty(name)}", unit, condition, dimensionless=True, occasional=True
+        )
         if kind.equations.definition.coordinates[name].dimension.is_angle:
             formulas["turn_time"] = Formula("Time to go round", "s", integral, occasional=True)
     return formulas
@@ -80,7 +82,7 @@ def _mode_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
             rf"\frac{{\partial {_EFFECTIVE_POTENTIAL}}}{{\partial q}} = 0",
             launches=(EQUILIBRIUM_LAUNCH,),
             items=items,
-            pure=has_one_unit,
+            dimensionless=has_one_unit,
         )
     }
     text = r"ω^2 = \frac{U_\text{eff}''}{M}" if len(items) == 1 else r"\det (K + i ω G − ω² M) = 0"
@@ -88,7 +90,9 @@ def _mode_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     for index in range(count):
         label = labels[has_drag, has_drive].format(number=index + 1)
         formulas[frequency_name(index)] = Formula(label, "rad/s", text, launches=(launch_name(index),), occasional=True)
-    formulas["normal_frequencies"] = Formula("Normal frequencies", "rad/s", text, most=max(count, 1), has_card=False)
+    formulas["normal_frequencies"] = Formula(
+        "Normal frequencies", "rad/s", text, max_items=max(count, 1), has_card=False
+    )
     return formulas
 
 
@@ -98,7 +102,7 @@ def _conservation_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     for name in equations.coordinate_names:
         text = rf"{tex(f'p_{name}')} = \frac{{\partial L}}{{\partial {tex(rate_of(name))}}}"
         label, unit = f"Momentum of {pretty(name)} holds", kind.columns[f"p_{name}"].unit
-        formulas[f"constant_p_{name}"] = Formula(label, unit, text, pure=True, occasional=True)
+        formulas[f"constant_p_{name}"] = Formula(label, unit, text, dimensionless=True, occasional=True)
     dH_dt = r"\frac{dH}{dt} = −\frac{\partial L}{\partial t}"
     if any(force.number != 0 for force in equations.generalised_forces):
         dH_dt += r" + \sum Q q̇"
@@ -107,8 +111,10 @@ def _conservation_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     unit, balance = kind.columns["hamiltonian"].unit, r"H + \text{energy lost} − \text{work}"
     return formulas | {
         "hamiltonian_conserved": Formula("Is the Hamiltonian conserved?", "", dH_dt),
-        "constant_hamiltonian": Formula("The Hamiltonian holds", unit, r"H = \sum p q̇ − L", pure=True, occasional=True),
-        "constant_balance": Formula("The balance holds", unit, balance, pure=True, occasional=True),
+        "constant_hamiltonian": Formula(
+            "The Hamiltonian holds", unit, r"H = \sum p q̇ − L", dimensionless=True, occasional=True
+        ),
+        "constant_balance": Formula("The balance holds", unit, balance, dimensionless=True, occasional=True),
     }
 
 

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from ...analysis.comparison import WAITING
-from ...analysis.history_window import Past
+from ...analysis.history_window import HistoryWindow
 from ...analysis.theory import Missing, Value, formulas, predictions
 from ...model import Array, Event, Rows
 from ...solver import balance
@@ -40,10 +40,10 @@ def _mode_amplitudes(modes: NormalModes, rows: Rows) -> Array:
     return (left @ (mass @ v + gyroscopic @ x) + 1j * modes.frequencies[:, None] * (left @ mass @ x)) / norms
 
 
-def _mode_frequency(window: Past, modes: NormalModes, index: int) -> Value | None:
+def _mode_frequency(window: HistoryWindow, modes: NormalModes, index: int) -> Value | None:
     """The frequency of one mode from its last few cycles, or None if those are not regular."""
     rises = Event(lambda rows: _mode_amplitudes(modes, rows)[index].real, direction=1)
-    cycles = np.diff(window.times(rises, 5))
+    cycles = np.diff(window.event_times(rises, 5))
     if cycles.size and np.ptp(cycles) < REGULAR * cycles.mean():
         return math.tau / float(cycles.mean())
     if not cycles.size and window.end * modes.frequencies[index] < 8 * math.tau:
@@ -51,9 +51,9 @@ def _mode_frequency(window: Past, modes: NormalModes, index: int) -> Value | Non
     return None
 
 
-def _mode_frequencies(window: Past, modes: NormalModes) -> dict[str, Value]:
+def _mode_frequencies(window: HistoryWindow, modes: NormalModes) -> dict[str, Value]:
     with np.errstate(all="ignore"):
-        energies = (abs(_mode_amplitudes(modes, window.recent(16))) ** 2).mean(axis=1)
+        energies = (abs(_mode_amplitudes(modes, window.recent_rows(16))) ** 2).mean(axis=1)
         rounding = (1e-10 * modes.frequencies.max()) ** 2 * abs(modes.linear.mass.diagonal()) @ modes.position**2
     measured: dict[str, Value] = {}
     for index in np.flatnonzero(modes.frequencies).tolist():
@@ -63,7 +63,7 @@ def _mode_frequencies(window: Past, modes: NormalModes) -> dict[str, Value]:
     return measured
 
 
-def _growth_rate(window: Past, unstable: Equilibrium, stability: Stability) -> Value:
+def _growth_rate(window: HistoryWindow, unstable: Equilibrium, stability: Stability) -> Value:
     """The rate of the disturbance that should grow fastest. It is measured early in the run, while that is small."""
     duration = min(1 / stability.growth_rate, math.tau / window.rate)
     if window.end < duration:
@@ -83,7 +83,7 @@ def _growth_rate(window: Past, unstable: Equilibrium, stability: Stability) -> V
     return float(slopes.mean()) if is_steady else Missing("start nearer to the equilibrium to measure it")
 
 
-def _conserved_quantities(window: Past) -> dict[str, Value]:
+def _conserved_quantities(window: HistoryWindow) -> dict[str, Value]:
     """The present value of each quantity that the theory says is constant."""
     system: Typed = window.system
     rows, predicted, scales = window.sample(window.end), predictions(system), system.conserved()
@@ -100,7 +100,7 @@ def _conserved_quantities(window: Past) -> dict[str, Value]:
     return measured
 
 
-def measure(from_file: Mapping[str, UserPrediction], window: Past) -> dict[str, Value]:
+def measure(from_file: Mapping[str, UserPrediction], window: HistoryWindow) -> dict[str, Value]:
     """What the motion shows, keyed by the names of the formulas."""
     system: Typed = window.system
     statistics_of = cache(partial(TermStatistics, window))  # several formulas may measure the same term

@@ -20,7 +20,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model import Array
-from ...numerics import scattered
+from ...numerics import seeded_random
 from ...symbolic.algebra.calculus import Derivative, solve_linear
 from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.terms import Term, subterms
@@ -236,7 +236,7 @@ class ReducedSystem:
             return [{}]
         arguments = self._without_rounding([sign.operands[0] for sign in switches], x)
         gradients = self._evaluate([term for gradient in switches.values() for term in gradient], x)
-        direction = 0.5 + scattered(len(x))  # a random direction runs along none of the switches
+        direction = 0.5 + seeded_random(len(x))  # a random direction runs along none of the switches
         slopes = np.sign(gradients.reshape(len(switches), -1) @ direction)
         ahead = {
             sign: float(slope) for sign, value, slope in zip(switches, arguments, slopes, strict=True) if value == 0

@@ -16,7 +16,7 @@ import numpy as np
 
 from ...analysis.theory import Missing
 from ...model import Array
-from ...numerics import edge
+from ...numerics import find_boundary
 from ...symbolic.algebra.terms import Term
 from ..dynamics import brief_forces
 from ..dynamics.base import TypedBase
@@ -191,7 +191,7 @@ class _Well:
             signs = is_positive(path)
             for k in np.flatnonzero(np.diff(signs))[:4]:
                 inside, outside = (path[k], path[k + 1]) if signs[k] else (path[k + 1], path[k])
-                place, _ = edge(is_positive, inside, outside)
+                place, _ = find_boundary(is_positive, inside, outside)
                 places.append(place)
         return places
 
@@ -207,13 +207,13 @@ class _Well:
         bracket = (path[stop - 1], path[stop]) if stop < len(path) else None
         # A hilltop between two places that are allowed may still be too high.
         for k in np.flatnonzero(is_climbing[: stop - 1] & ~is_climbing[1:stop])[:50]:
-            top, _ = edge(lambda x: direction * self._force(x) < 0, path[k], path[k + 1])
+            top, _ = find_boundary(lambda x: direction * self._force(x) < 0, path[k], path[k + 1])
             if not self._kinetic_at(np.array([top]))[0] > 0:
                 bracket = path[k], top
                 break
         if not bracket:
             return None
-        either_side = np.array(edge(lambda x: self._kinetic_at(x) > 0, *bracket))
+        either_side = np.array(find_boundary(lambda x: self._kinetic_at(x) > 0, *bracket))
         place, force = float(either_side[0]), self._force(either_side)[0]
         # A true turning point is where the energy runs out, and not where the potential ends or falls away.
         if not (np.isfinite(self._kinetic_at(either_side)).all() and direction * force < 0):

@@ -10,7 +10,7 @@ import numpy as np
 from ...analysis.carrier import LEAST_CYCLES, carrier_frequency
 from ...analysis.comparison import NOT_REPEATING, WAITING
 from ...analysis.cycles import EXACT, LEAST_POINTS, Cycle, TurningPoints, find_cycle
-from ...analysis.history_window import STILL, Past
+from ...analysis.history_window import STILL, HistoryWindow
 from ...analysis.theory import AtRest, Missing, Value
 from ...model import Array, Event, Rows
 from ...symbolic.algebra.error_bounds import magnitudes
@@ -27,12 +27,12 @@ CONSTANT = AtRest("it does not oscillate")
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 
 
-def _settled_since(window: Past, end: float) -> float:
+def _settled_since(window: HistoryWindow, end: float) -> float:
     """From when (s) a motion must be regular if it is to be measured at `end`. A conservative one has no transient."""
     return 0.0 if symmetry(window.system).hamiltonian_conserved else (1 - RECENT) * end
 
 
-def _mean_frequency(window: Past, values_at: Callable[[Array], Array], guess: float) -> Value:
+def _mean_frequency(window: HistoryWindow, values_at: Callable[[Array], Array], guess: float) -> Value:
     """The mean frequency of a function of time that may be modulated, and oscillates at about `guess` (rad/s)."""
     shortest = (LEAST_CYCLES + 1) * math.tau / guess
     if window.end < shortest:
@@ -51,7 +51,7 @@ class _RecentValues(NamedTuple):
 class TermStatistics:
     """Measures one term in the recent motion. Most measures are taken over its last cycle, found from its extrema."""
 
-    def __init__(self, window: Past, term: Term) -> None:
+    def __init__(self, window: HistoryWindow, term: Term) -> None:
         self._window, self._term = window, term
         self._system: TypedBase = window.system
         self._rate = self._system.equations.scope.d_dt(term)
@@ -63,11 +63,13 @@ class TermStatistics:
     def _zeros_of(self, term: Term, count: int, direction: int = 0) -> Array:
         """The last so many times (s) at which a term passed zero."""
         event = Event(lambda rows: np.nan_to_num(self._system.evaluate_rows([term], rows)[0]), direction=direction)
-        return self._window.times(event, count)
+        return self._window.event_times(event, count)
 
     @cached_property
     def _recent(self) -> _RecentValues:
-        values, sizes = self._system.evaluate_rows([self._term, *magnitudes([self._term])], self._window.recent(64))
+        values, sizes = self._system.evaluate_rows(
+            [self._term, *magnitudes([self._term])], self._window.recent_rows(64)
+        )
         return _RecentValues(values, float(max(STILL / 100 * abs(values).max(), NOISE * sizes.max())))
 
     @cached_property
@@ -229,14 +231,14 @@ MEASURES: dict[str, Callable[[TermStatistics], Value]] = {
 }
 
 
-def time_to_go_round(window: Past, angle: str) -> Value:
+def time_to_go_round(window: HistoryWindow, angle: str) -> Value:
     """The time (s) that an angular coordinate took for its last whole turn."""
     start = window.system.values[angle]
 
     def zero_at_whole_turns(rows: Rows) -> Array:
         return np.sin((rows[angle] - start) / 2)
 
-    times = window.times(Event(zero_at_whole_turns), 2)
+    times = window.event_times(Event(zero_at_whole_turns), 2)
     if len(times) == 2:
         return float(times[1] - times[0])
     return float(times[0]) if len(times) else WAITING  # the first turn began at t = 0

@@ -130,7 +130,7 @@ def _read_prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Dim
             raise ValueError("it is too long to typeset; name some of its parts under define")
     default_label = spelling.symbol(name) or name[0].upper() + name[1:].replace("_", " ")
     label = fields["label"].label() if "label" in fields else default_label
-    formula = Formula(label, dimension.unit if dimension else "", text, pure=True)
+    formula = Formula(label, dimension.unit if dimension else "", text, dimensionless=True)
     conditions = _read_conditions(scope, fields.get("when"), local)
     return UserPrediction(formula, predicted.term, measure, measured_term, conditions)
 

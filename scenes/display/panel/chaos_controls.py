@@ -7,7 +7,7 @@ from functools import partial
 from physics.analysis.chaos.cut import PERIOD, Cut
 from physics.analysis.chaos.spread import PATCH, spreads
 from physics.model.parameters import Parameter
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.solver.many.copies import why_no_neighbours
 from scenes.declare.chaos import Spread, axes_of, cut_of, spread_of
 from scenes.declare.plots import BIFURCATION, SECTION

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from physics.analysis.theory import formulas, launches
-from physics.model.units import read_value
+from physics.model.values import read_value
 from scenes.declare.text.wording import title
 from scenes.declare.view import CAMERA_NUMBERS, PANELS, VIEW_NUMBERS, view_number
 from scenes.declare.view_readers import LAYOUTS

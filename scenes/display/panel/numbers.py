@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from physics.model.parameters import Parameter, Unit
-from physics.model.units import read_value
+from physics.model.values import read_value
 from scenes.declare.text.wording import digits_as_given, phrase
 from scenes.display.panel.form import Form
 from scenes.display.panel.sliders import Track

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from physics.analysis.chaos.orbits import Orbits
+from physics.analysis.chaos.orbits import SectionOfCopies
 from physics.model import Array
 from scenes.declare.chaos import DotPlot
 from scenes.series import GRAIN, SPECK, Mark, Provenance, Series, present_value_series
@@ -66,7 +66,9 @@ class SectionSeries:
 
         return [self._of_orbits("diagram", orbits, study.busy, plane, diagram), present]
 
-    def _of_orbits(self, key: str, orbits: Orbits, is_busy: bool, plane: DotPlot, make: Callable[[], Series]) -> Series:
+    def _of_orbits(
+        self, key: str, orbits: SectionOfCopies, is_busy: bool, plane: DotPlot, make: Callable[[], Series]
+    ) -> Series:
         return self._cached(key, (orbits, plane.meaning), orbits.changes, make, REDRAW_EVERY if is_busy else 0)
 
     def _trace(

@@ -8,7 +8,7 @@ from typing import Any
 
 from physics.model import System, capabilities
 from physics.model.names import choose, keyed, shown
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading.recipe import parameter_name
 from physics.reading.systems import top_level_key
 from physics.solver.many.copies import why_no_neighbours

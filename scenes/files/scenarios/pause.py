@@ -10,7 +10,7 @@ from physics.analysis import first_crossing
 from physics.model import Rows, System
 from physics.model.names import choose, shown
 from physics.model.parameters import SMALLEST, Parameter, Unit
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading.recipe import multiple_of
 from physics.solver.trajectory import Trajectory
 from scenes.declare.picture.drawing import moment
@@ -36,10 +36,10 @@ def pause_time(value: object, system: System) -> float:
     unit = (system.columns | system.extras)[column].unit
     trajectory = Trajectory(system)
     if extreme:
-        found = first_crossing.turns(trajectory, column, SIGN_OF_EXTREME[extreme["word"].lower()])
+        found = first_crossing.time_of_extremum(trajectory, column, SIGN_OF_EXTREME[extreme["word"].lower()])
     else:
         wanted = read_value(column, level.lstrip("= "), Parameter(column, unit))
-        found = first_crossing.reaches(trajectory, column, wanted)
+        found = first_crossing.time_of_level(trajectory, column, wanted)
     if found is not None:
         return found
     problem = f"pause = {shown(value)} does not happen in the first {first_crossing.horizon(trajectory):.3g} s"
@@ -54,7 +54,7 @@ def _column(typed: str, system: System) -> str:
     labelled = [name for name, column in columns.items() if column.label.lower() == typed.strip().lower()]
     if len(labelled) == 1 and not system.spelling(typed, columns):
         return labelled[0]
-    return choose(f"{system.name} column", typed, columns, system.spelling)
+    return choose("column", typed, columns, system.spelling, owner=system.name)
 
 
 def _typed_time(value: object, system: System) -> float:

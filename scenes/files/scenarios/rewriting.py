@@ -10,7 +10,7 @@ from physics.model import System
 from physics.model.doubts import collected
 from physics.model.names import Spelling, spelling, under
 from physics.model.parameters import Parameter
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading import toml
 from scenes.declare.text.wording import digits_as_given
 from scenes.declare.view import VIEW_NUMBERS, Setup

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from physics.model import System
 from physics.model.doubts import Doubt, collected, doubt, without
 from physics.model.mistakes import within
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading import course
 from physics.reading.decoding import read_bytes
 from physics.reading.recipe import Recipe

@@ -6,12 +6,12 @@ from functools import lru_cache
 
 import numpy as np
 
-from physics.analysis.chaos.cloud import Cloud, Swarm
+from physics.analysis.chaos.cloud import Cloud, CloudSample
 from physics.analysis.chaos.cut import Cut
-from physics.analysis.chaos.lyapunov import USUAL_PHASE, Exponent, Growth
-from physics.analysis.chaos.orbits import Orbits, Trace
+from physics.analysis.chaos.lyapunov import USUAL_PHASE, Exponent, ExponentEstimator
+from physics.analysis.chaos.orbits import SectionOfCopies, SectionOfRun
 from physics.analysis.chaos.plane import Plane
-from physics.analysis.chaos.spread import PATCH, Patch, line
+from physics.analysis.chaos.spread import PATCH, Patch, line_of_copies
 from physics.model import System, capabilities
 from physics.model.doubts import collected
 from physics.numerics.work import Work
@@ -38,7 +38,7 @@ class CloudStudy(Study):
         super().__init__(system, spread)
         self.spread, self.t = spread, 0.0
         self.cloud: Cloud | None = None
-        self.swarm: Swarm | None = None  # These are the copies at `t`, the last moment that was wanted and ready.
+        self.swarm: CloudSample | None = None  # These are the copies at `t`, the last moment that was wanted and ready.
         self._patch: Patch | None = None
 
     def work(self) -> Work[None]:
@@ -46,7 +46,7 @@ class CloudStudy(Study):
         if reason := self.system.unused().get(over):
             raise ValueError(f"the cloud cannot spread over that: {reason}")
         self._patch = Patch(self.system, width, count) if over == PATCH else None
-        values = self._patch.values if self._patch else line(self.system, *self.spread)
+        values = self._patch.values if self._patch else line_of_copies(self.system, *self.spread)
         cloud = Cloud((yield from self.built(values)))
         self.cloud, self.swarm = cloud, cloud.at(0.0)
         self._first_area = self._patch and self._patch.area(self.swarm.rows)
@@ -86,13 +86,13 @@ class SectionStudy(Study):
     def __init__(self, motion: Motion, system: System, key: tuple[Cut, tuple[str, str]]) -> None:
         super().__init__(system, key)
         self._motion, self._wanted = motion, 0.0
-        self.trace: Trace | None = None
+        self.trace: SectionOfRun | None = None
 
     def work(self) -> Work[None]:
         cut, axes = self.key
         self.plane = Plane(self.system, cut, axes)
         copies = yield from self.built({})
-        self.trace = Trace(self._motion.trajectory, copies, cut, axes, self.plane.holds_start)
+        self.trace = SectionOfRun(self._motion.trajectory, copies, cut, axes, self.plane.contains_start)
         yield from self._catch_up()
 
     def _catch_up(self) -> Work[None]:
@@ -113,7 +113,7 @@ class SectionStudy(Study):
 class OrbitsStudy(Study):
     """A study that takes the points of many orbits at a cut."""
 
-    orbits: Orbits | None = None
+    orbits: SectionOfCopies | None = None
 
 
 class FillStudy(OrbitsStudy):
@@ -125,14 +125,14 @@ class FillStudy(OrbitsStudy):
     def work(self) -> Work[None]:
         cut, axes = self.key
         plane = Plane(self.system, cut, axes)
-        self._held = plane.held()
+        self._held = plane.shared_constants()
         has_attractor = plane.has_drag and bool(capabilities.drive_period(self.system))
-        starts = yield from plane.seeds(MANY if has_attractor else ORBITS)
+        starts = yield from plane.spread_starts(MANY if has_attractor else ORBITS)
         copies = yield from self.built(starts)
         if has_attractor:
-            self.orbits = Orbits(copies, cut, 2 * SETTLED_POINTS, SETTLED_POINTS)
+            self.orbits = SectionOfCopies(copies, cut, 2 * SETTLED_POINTS, SETTLED_POINTS)
         else:
-            self.orbits = Orbits(copies, cut, ORBIT_POINTS, 0)
+            self.orbits = SectionOfCopies(copies, cut, ORBIT_POINTS, 0)
         yield from self.orbits.follow()
 
     def serves(self, system: System, key: object) -> bool:
@@ -169,7 +169,7 @@ class DiagramStudy(OrbitsStudy):
             raise ValueError(f"there can be no diagram against that: {reason}")
         low, high = across.ends
         copies = yield from self.built({across.name: np.linspace(low, high, MANY)})
-        self.orbits = Orbits(copies, cut, DIAGRAM_POINTS, SETTLED_POINTS)
+        self.orbits = SectionOfCopies(copies, cut, DIAGRAM_POINTS, SETTLED_POINTS)
         yield from self.orbits.follow()
 
     def serves(self, system: System, key: object) -> bool:
@@ -188,7 +188,7 @@ class ExponentStudy(Study):
 
     def work(self) -> Work[None]:
         duration = USUAL_PHASE / scales(self.system).rate
-        growth = Growth(self.system, duration, TRANSIENT * duration)
+        growth = ExponentEstimator(self.system, duration, TRANSIENT * duration)
         estimated_at = TRANSIENT  # The estimate is renewed after each twentieth of the run.
         for share in growth.work():
             if share > estimated_at + 0.05:

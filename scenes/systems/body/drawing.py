@@ -10,7 +10,7 @@ import numpy as np
 from physics.analysis.theory import predictions
 from physics.body import Body, bounds, theory
 from physics.body.equations import omega
-from physics.body.launches import standing
+from physics.body.launches import starting_angles
 from physics.model import Array, Rows, rotations
 from physics.model.rotations import attitude, to_room
 from physics.solver.scales import scales
@@ -226,7 +226,7 @@ class BodyDrawing(Drawing[Body]):
         A free body turns about L, which keeps to one orbit in the body. Any other body may turn every way.
         """
         body = self.system
-        if self._riding or theory.not_free(body) or not self._turning:
+        if self._riding or theory.why_not_free(body) or not self._turning:
             return self._whole_ball(layers)
         profile: Profile = []
         for spin in theory.exact(body).orbit(24).T:
@@ -278,7 +278,7 @@ class BodyDrawing(Drawing[Body]):
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
         axes = self.axes(now)
         tip = axes @ self.marked_tip
-        return standing(rotations.between(tip, on_sphere(eye, ray, TIP * self.size, tip)) @ axes)
+        return starting_angles(rotations.between(tip, on_sphere(eye, ray, TIP * self.size, tip)) @ axes)
 
     def clicked(self, eye: Array, ray: Array, layers: Set[str]) -> dict[str, float]:
         return self.sphere.clicked(eye, ray) if "momentum-sphere" in layers else {}

@@ -33,7 +33,7 @@ class SolidDrawing:
     @cached_property
     def _box(self) -> tuple[Array, Array]:
         """The sides (m) and the axes of the uniform box that has a custom body's mass, centre and moments."""
-        spread = self._body.spread
+        spread = self._body.second_moments
         is_diagonal = np.count_nonzero(self._body.centre) < 2
         squares, axes = (np.diag(spread), np.eye(3)) if is_diagonal else np.linalg.eigh(spread)
         longest = math.sqrt(12 * max(*squares, 0.05 * max(self._body.moments) / self._body.mass))

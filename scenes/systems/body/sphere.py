@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from physics.body import Body
-from physics.body.launches import orbit, separatrix, starting_at
-from physics.body.theory import ranked, symmetry_axis
+from physics.body.launches import polhode, separatrix, starting_at
+from physics.body.theory import axes_by_moment, symmetry_axis
 from physics.model import Array
 from scenes.declare import Pen, Placing
 from scenes.declare.picture.drawing import on_sphere
@@ -30,13 +30,13 @@ class MomentumSphere:
     @cached_property
     def _orbits(self) -> dict[int, Array]:
         """For each axis, the orbits that go round it. For the middle axis it is the separatrix."""
-        body, (least, middle, greatest) = self._body, ranked(self._body)
+        body, (least, middle, greatest) = self._body, axes_by_moment(self._body)
         if body.torque or math.isclose(body.moments[least], body.moments[greatest], rel_tol=1e-13):
             return {}
         symmetric = symmetry_axis(body)
         curves = {}
         for axis in (least, greatest) if symmetric is None else (symmetric,):
-            orbits = [orbit(body, axis, fraction, 49) for fraction in ORBIT_FRACTIONS]
+            orbits = [polhode(body, axis, fraction, 49) for fraction in ORBIT_FRACTIONS]
             curves[axis] = joined([*orbits, *(-points for points in orbits)])
         angles = np.linspace(0, math.tau, 73)
         circles = [
@@ -49,11 +49,11 @@ class MomentumSphere:
     def _separatrix_directions(self) -> list[Array]:
         """Two unit vectors, each of which spans one of the separatrix's planes with the middle axis."""
         direction = separatrix(self._body)
-        return [direction, np.where(np.arange(3) == ranked(self._body)[0], -direction, direction)]
+        return [direction, np.where(np.arange(3) == axes_by_moment(self._body)[0], -direction, direction)]
 
     def draw(self, pen: Pen, momentum: Array) -> None:
         """Draw the sphere, with a dot for this angular momentum on the body's axes."""
-        centre, radius, middle = self.placing.origin, self.radius, ranked(self._body)[1]
+        centre, radius, middle = self.placing.origin, self.radius, axes_by_moment(self._body)[1]
         pen.globe("sphere of L", centre, radius)
         for k, points in self._orbits.items():
             is_separatrix = k == middle and symmetry_axis(self._body) is None
@@ -73,7 +73,7 @@ class MomentumSphere:
             return {}
         direction = on_sphere(eye, ray, 1, near=-ray)
         if symmetry_axis(self._body) is None:
-            normals = [np.cross(one, np.eye(3)[ranked(self._body)[1]]) for one in self._separatrix_directions]
+            normals = [np.cross(one, np.eye(3)[axes_by_moment(self._body)[1]]) for one in self._separatrix_directions]
             normal = min(normals, key=lambda normal: abs(normal @ direction))
             if abs(off := normal @ direction) < SNAP:
                 direction = direction - off * normal

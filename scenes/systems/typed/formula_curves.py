@@ -3,7 +3,7 @@
 import numpy as np
 
 from physics.model import Array
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.symbolic.entries import Entry
 from physics.symbolic.text.spelling import canonical
 from physics.typed import Typed

@@ -7,7 +7,7 @@ from typing import Any
 
 from physics.model.names import choose, shown
 from physics.model.parameters import SMALLEST, Parameter
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading.recipe import multiple_of
 from physics.symbolic.entries import Entry
 from physics.typed import Typed

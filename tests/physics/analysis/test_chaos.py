@@ -130,12 +130,12 @@ def test_chaos_is_told_from_order():
 )
 def test_other_orbits_start_on_the_section_with_the_same_energy(system, cut, axes, held):
     plane = Plane(system, cut, axes)
-    seeds = finish(plane.seeds(30))
+    seeds = finish(plane.spread_starts(30))
     starts = [system.changed(**{name: values.item(k) for name, values in seeds.items()}).start for k in range(30)]
-    assert list(plane.held()) == held and len({round(start[axes[0]], 6) for start in starts}) == 30
+    assert list(plane.shared_constants()) == held and len({round(start[axes[0]], 6) for start in starts}) == 30
     point = [starts[20][name] for name in axes]
-    clicked = system.changed(**plane.through(point))
-    assert Plane(clicked, cut, axes).holds_start
+    clicked = system.changed(**plane.start_through(point))
+    assert Plane(clicked, cut, axes).contains_start
     close(np.sin(np.subtract([clicked.start[name] for name in axes], point) / 2), 0, 1e-7)
     for start in (*starts, clicked.start):
         assert all(start[name] == pytest.approx(system.start[name], abs=1e-7) for name in held)

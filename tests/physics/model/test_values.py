@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from physics import PrecessWarning, Top
 from physics.model.doubts import collected
-from physics.model.units import read_value
+from physics.model.values import read_value
 from physics.reading.recipe import apply
 from scenes.declare.text.wording import phrase
 from scenes.systems.catalogue import SCENES

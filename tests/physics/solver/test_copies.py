@@ -12,7 +12,7 @@ from typed import DOUBLE, FALLING, FILES, chain, particle, system_of
 
 from physics import Body, Pendulum, PrecessWarning, TippeTop, Top, define, ensemble, simulate
 from physics.analysis.chaos.cloud import SNAPSHOTS, Cloud
-from physics.analysis.chaos.spread import Patch, line
+from physics.analysis.chaos.spread import Patch, line_of_copies
 from physics.numerics.work import finish
 from physics.solver.many.copies import Copies
 from physics.solver.scales import scales
@@ -118,7 +118,7 @@ def test_what_cannot_be_done_is_refused_with_the_reason(call, words):
 
 def test_a_cloud_is_right_at_any_moment_in_any_order_and_in_bounded_memory():
     system = particle("k x^2 / 2", constants={"k": 1})
-    values = line(system, "k", 1.5, 7)
+    values = line_of_copies(system, "k", 1.5, 7)
     cloud = cloud_of(system, values)
     for t in (0, 0.01, 30, 29.9, 3, 400, 0, 395, 200):
         close(at(cloud, t)["x"], np.cos(np.sqrt(values["k"]) * t), 1e-7)

@@ -10,7 +10,7 @@ from systems import close
 
 from physics import define, section
 from physics.analysis import first_crossing
-from physics.analysis.history_window import Past
+from physics.analysis.history_window import HistoryWindow
 from physics.model import Column, Event, System, Wall
 from physics.solver.crossings import bracket, locate
 from physics.solver.trajectory import Trajectory
@@ -74,8 +74,8 @@ def test_a_wall_is_hit_at_every_graze(level):
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_measurement_and_a_pause_find_every_graze(level):
     trajectory = Trajectory(sine())
-    close(Past(trajectory, 100).times(Event("x", level, 1), 20), rising_through(level), blur(level))
-    close(first_crossing.reaches(trajectory, "x", level), math.asin(level), blur(level))
+    close(HistoryWindow(trajectory, 100).event_times(Event("x", level, 1), 20), rising_through(level), blur(level))
+    close(first_crossing.time_of_level(trajectory, "x", level), math.asin(level), blur(level))
 
 
 @pytest.mark.parametrize("level", LEVELS)

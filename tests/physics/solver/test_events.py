@@ -9,7 +9,7 @@ import pytest
 from systems import close
 
 from physics import simulate
-from physics.analysis.history_window import Past
+from physics.analysis.history_window import HistoryWindow
 from physics.model import Column, Event, System, Wall, declare
 from physics.solver.trajectory import Trajectory
 
@@ -71,5 +71,5 @@ def test_each_kick_comes_once_and_a_column_may_depend_on_time():
 
 @pytest.mark.parametrize(("direction", "sixths"), [(0, [10, 14, 22]), (1, [10, 22]), (-1, [2, 14])])
 def test_a_measurement_finds_crossings_either_way(direction, sixths):
-    times = Past(Trajectory(Kicked()), 13).times(Event("drive", 0.5, direction), 3)
+    times = HistoryWindow(Trajectory(Kicked()), 13).event_times(Event("drive", 0.5, direction), 3)
     close(times, np.array(sixths) * math.pi / 6, 1e-8)

@@ -90,3 +90,13 @@ def test_an_unused_constant_and_an_unused_mass_draw_warnings():
 def test_a_name_cannot_have_two_meanings(keys, message):
     with pytest.raises(ValueError, match=re.escape(message)):
         particle(**keys)
+
+
+def test_a_definition_that_is_no_column_still_serves_in_formulas():
+    helper = {"formula": "2 x", "column": False}
+    run = simulate(particle("twice^2 / 8", define={"twice": helper, "four_times": "2 twice"}), 1, 0.5)
+    assert "twice" not in run
+    assert run["four_times"] == pytest.approx(4 * run["x"])
+    assert run["potential"] == pytest.approx(run["x"] ** 2 / 2)
+    with pytest.raises(ValueError, match="Choose from: true, false"):
+        particle(define={"twice": helper | {"column": "never"}})

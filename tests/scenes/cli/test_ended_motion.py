@@ -41,9 +41,9 @@ class Ball(System):
         return [Event("z", direction=-1, ends="it lands")]
 
 
-def measure(past):
-    tops = past.times(Event("v", direction=-1), 1)
-    return {"apex": float(past.sample(tops)["z"][0])} if len(tops) else {}
+def measure(history):
+    tops = history.event_times(Event("v", direction=-1), 1)
+    return {"apex": float(history.sample(tops)["z"][0])} if len(tops) else {}
 
 
 register(
