@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from pytest import approx
 
 from scenes.motion import Motion
@@ -20,6 +21,7 @@ def twin_readings(name, times):
     return rows, motion.plot_values(scene.plots["separation"], rows)[1]
 
 
+@pytest.mark.long
 def test_the_twin_bounds_the_error_after_close_encounters():
     rows, readings = twin_readings("three-body", [ARENSTORF_PERIOD, 3 * ARENSTORF_PERIOD])
     assert readings == approx([-6, -1], abs=1)

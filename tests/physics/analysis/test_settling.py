@@ -42,6 +42,7 @@ def test_a_weak_limit_cycle_is_given_time_to_grow():
     assert measure_run(system)["a"] == pytest.approx(2 + 0.02**2 / 96, rel=1e-5)
 
 
+@pytest.mark.long
 def test_a_tippe_top_is_given_time_to_turn_over(precess):
     rows = rows_of(precess("sweep tippe-top --vary friction=0.1:0.3:2", warns="no effect on any prediction"))
     assert [row["outcome_measured"] for row in rows] == ["turned over"] * 2
@@ -52,6 +53,7 @@ def test_a_top_that_will_turn_over_is_never_called_upright():
     assert all(measure(trajectory, end)["outcome"] == WAITING for end in (1, 1.5, 2, 3, 4))
 
 
+@pytest.mark.long
 def test_a_sweep_says_why_a_cell_is_empty(precess):
     line = "sweep driven-pendulum --preset chaos --vary gamma=1.105:0.2:2"
     chaotic, regular = rows_of(precess(line, warns="at gamma = 1.105 there is no measurement of drive_period: it has"))

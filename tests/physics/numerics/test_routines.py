@@ -54,7 +54,7 @@ def test_the_theory_is_the_same_with_either(system, monkeypatch):
         return {**predict(one), "exact": exact}
 
     expected = results(system)
-    monkeypatch.setattr(numerics, "load", lambda: routines_numpy)
+    monkeypatch.setattr(numerics, "load_routines", lambda: routines_numpy)
     monkeypatch.setattr("physics.analysis.theory.predictions", predictions.__wrapped__)  # not from its cache
     for name, value in results(system).items():
         is_words = np.asarray(value).dtype.kind != "f"

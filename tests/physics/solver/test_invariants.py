@@ -82,6 +82,7 @@ def assert_same_at_any_step(system, duration):
         close(fine[column][-1], coarse[column][-1], 0)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("system", PRESETS)
 def test_every_preset(system):
     second = pace_of(system).seconds

@@ -135,6 +135,7 @@ def test_the_continuous_spring_is_the_limit_of_a_chain():
     close(predict(Pendulum())["bounce_period_continuous"], math.tau / math.sqrt(n * k * lowest[0]), 1e-7)
 
 
+@pytest.mark.long
 @given(sliders(Pendulum, drag=0, gravity=9.81))
 @example(Pendulum(lower_stiffness=8))
 def test_each_launched_mode_rings_at_its_frequency(pendulum):

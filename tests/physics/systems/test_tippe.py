@@ -31,6 +31,7 @@ def test_each_threshold_is_where_the_motion_changes(name, tilt, stable_above, sh
     assert (off[-200:].mean() < off[400:600].mean()) == (stable_above == (share > 1))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("preset", [name for name in TippeTop.presets if name != "no-friction"])
 def test_it_ends_as_predicted(preset):
     top = TippeTop.preset(preset)

@@ -54,6 +54,7 @@ def dots(viewer, feed):
     return viewer.feeds[feed][:, 1:]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("source", ["top", "pendulum", "body", "tippe-top", *FILES])
 def test_every_system_has_all_four(source):
     viewer = viewer_of(FILES[source]) if source in FILES else Viewer(session_of(source))

@@ -53,6 +53,7 @@ def test_a_name_works_wherever_the_tops_does(precess):
         load("wilberfors")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", FILES)
 def test_each_shows_all_that_it_has_and_can_be_copied(name):
     viewer = Viewer(session_of("top"))

@@ -38,6 +38,7 @@ def test_a_figure_states_its_parameters_and_names_its_axes_once(draw):
     assert "Start" in well and "Now" not in well
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("name", "plot"), [(n, p) for n, s in SCENES.items() for p in s.plots if len(s.plots[p].ys) > 1]
 )

@@ -96,7 +96,9 @@ def page_of(item):
     return Session(handout.scenario(handout.items[0]), handout=handout)
 
 
-@pytest.mark.parametrize("name", names())
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[] if name in ("top", "hoop") else pytest.mark.long) for name in names()]
+)
 @settings(max_examples=settings().max_examples // 3)
 @given(data=st.data())
 def test_every_view_setting_survives_saving_opening_and_a_link(name, data):

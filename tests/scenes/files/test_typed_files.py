@@ -28,6 +28,7 @@ def rows(text):
     return list(csv.DictReader(io.StringIO(text)))
 
 
+@pytest.mark.long
 def test_every_command_takes_it(precess):
     Path("h.toml").write_text(HOOP, "utf-8")
     first = rows(precess("run h.toml --preset fast --set theta0=30deg --set m=20g --duration 0.1"))[0]
@@ -97,6 +98,7 @@ def test_save_writes_it_back_whole(text):
     assert tomllib.loads(saved)["format"] == 2 and list(tomllib.loads(saved)["parameters"]) == [first]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("text", [GREEK, COUPLED], ids=["greek", "coupled"])
 def test_every_plot_is_a_figure_with_the_users_text_as_text(text, precess):
     Path("a.toml").write_text(text, "utf-8")
@@ -183,6 +185,7 @@ JUNK = [
 ]
 
 
+@pytest.mark.long
 @settings(max_examples=4 * settings().max_examples)
 @given(
     st.sampled_from([(k, keys) for k, table in enumerate(WHOLE) for keys in places(table)]),

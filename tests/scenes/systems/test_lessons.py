@@ -58,6 +58,7 @@ def test_no_answer_has_a_typed_number(name):
         assert not re.search(r"\d\.\d|\d\d|\d ?(rad|s|m|J|°)\b", BRACES.sub("", step["answer"]))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", LESSONS)
 def test_no_answer_shows_before_its_reveal(name):
     viewer = Viewer(session_of("top"))
