@@ -40,7 +40,7 @@ class _Graph(NamedTuple):
 
     series: Sequence[Series]
     layout: dict[str, Any]  # for `arrange` in page/graphs/frame.js
-    legend: str = ""  # HTML
+    legend: str = ""  # HTML; if it is empty, the legend lists the series
     time_range: list[float] | None = None  # the ends of the x axis, if that is the time
     obstacle: str = ""  # why there is nothing to draw
 
@@ -134,7 +134,7 @@ class Pane:
             series.append(slope_series(motion, plot, exponent.lyapunov, ends))
         if studies.cloud and studies.cloud.swarm:
             series += cloud_series(plot, *studies.cloud.swarm)
-        return _Graph(series, layout, legend(series), ends if plot.against_time else None)
+        return _Graph(series, layout, time_range=ends if plot.against_time else None)
 
     def _dot_graph(self, experiment: Experiment, name: str) -> _Graph:
         scene, setup, studies = experiment.scene, experiment.setup, experiment.studies
@@ -159,7 +159,8 @@ class Pane:
             # The first column of a feed is the time, and the second is x.
             source = {"feed": self._send(series), "column": 1 + series.column, "axis": axis, **_style(series)}
             curves.append((source, series.quantity.color))
-        if (arrangement := (curves, graph.layout, graph.legend, graph.obstacle, theme)) != self._arranged:
+        names = [(series.quantity, series.provenance, series.mark) for series in graph.series]
+        if (arrangement := (curves, names, graph.layout, graph.legend, graph.obstacle, theme)) != self._arranged:
             self._arranged = arrangement
             self._arrange(graph, curves, theme)
 
@@ -191,7 +192,7 @@ class Pane:
 
     def _arrange(self, graph: _Graph, curves: list[tuple[dict[str, Any], str]], theme: str) -> None:
         self._page.text(f"obstacle-{self._number}", graph.obstacle)
-        self._page.set(f"legend-{self._number}", "innerHTML", graph.legend)
+        self._page.set(f"legend-{self._number}", "innerHTML", graph.legend or legend(graph.series))
         set_extra(self._graph, "layout", graph.layout)
         self._curves += [vp.gcurve(graph=self._graph) for _ in curves[len(self._curves) :]]
         for curve, (source, color) in zip(self._curves, curves, strict=False):
