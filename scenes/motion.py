@@ -91,6 +91,12 @@ class Motion:
             reached = min(end, self.end)
         return self.twin.prepare(min(start, reached), reached, deadline) if self.twin else reached
 
+    def work_ahead(self, t: float, deadline: float) -> None:
+        """As `Trajectory.work_ahead`, for the twin too."""
+        self.trajectory.work_ahead(t, deadline)
+        if self.twin:
+            self.twin.work_ahead(t, deadline)
+
     def sample(self, times: ArrayLike) -> Rows:
         """The rows at these times. A time after the motion's end gives the row at its end."""
         while True:

@@ -75,7 +75,7 @@ class Block:
         self._checked = _StepEnd(start, checkpoint.angles, 0)
         self._unchecked: list[_StepEnd] = []
         # A system with little patience has slow steps, and must not keep a frame waiting for many of them.
-        self._most_unchecked = min(MAX_UNCHECKED, capabilities.patience(system) // 80) if self._balances.names else 1
+        self.steps_per_check = min(MAX_UNCHECKED, capabilities.patience(system) // 80) if self._balances.names else 1
         self._longest = math.inf  # s; a step that fails its check lowers this
         self._integration = self._integration_from(start)
         self._stop: Stopped | None = None
@@ -86,6 +86,10 @@ class Block:
     @property
     def full(self) -> bool:
         return self.rows >= BLOCK_ROWS
+
+    def steps_after(self, t: float) -> int:
+        """How many steps have been taken that begin at this time or later, whether or not they are checked."""
+        return self.rows - int(self.starts[: self.rows].searchsorted(t)) + len(self._unchecked)
 
     def successor(self) -> Checkpoint:
         """The checkpoint of the next block, once this one is full."""
@@ -122,7 +126,7 @@ class Block:
         if self._modes.size:
             self._modes[last.rows : rows] = last.progress.mode.key
         self._unchecked.append(_StepEnd(self._integration.progress, angles, rows, has_jumped))
-        if len(self._unchecked) >= self._most_unchecked or rows >= BLOCK_ROWS:
+        if len(self._unchecked) >= self.steps_per_check or rows >= BLOCK_ROWS:
             self._check()
 
     def _check(self) -> bool:

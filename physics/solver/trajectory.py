@@ -10,6 +10,7 @@ import time
 from bisect import bisect_left, bisect_right
 from collections import OrderedDict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -18,6 +19,7 @@ from numpy.typing import ArrayLike
 
 from ..model import Array, System
 from ..model.capabilities import initial_angles
+from ..model.outcome import Stopped
 from ..model.state import Samples
 from . import balance, integration
 from .block import Balances, Block, Checkpoint
@@ -93,6 +95,22 @@ class Trajectory:
             if block.end >= end or time.perf_counter() >= deadline:
                 return min(block.end, end)
             start = math.nextafter(block.end, math.inf)
+
+    def work_ahead(self, t: float, deadline: float) -> None:
+        """Take steps beyond a time that has been prepared, so that the next check of the balances needs only one more.
+
+        Steps can be used only once a few dozen of them have been checked together. Without this, one frame of a scene
+        would take them all, and the next twenty frames none.
+        """
+        with suppress(Stopped):  # It is raised again when the motion is needed that far.
+            block = self._block_at(t, deadline)
+            missing = block.steps_per_check - 1 - block.steps_after(t)
+            if missing > 0 and block.full:
+                block = self._load(self._remember(block.successor()))
+                missing -= block.steps_after(t)
+            while missing > 0 and not block.full and time.perf_counter() < deadline:
+                block.grow()
+                missing -= 1
 
     def pieces(self, since: float, until: float) -> Pieces:
         """The first few pieces from one time to a later one. Only a few steps are taken for them, if any."""

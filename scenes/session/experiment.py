@@ -286,11 +286,10 @@ class Experiment:
     def _prepare(self, start: float, end: float, deadline: float) -> float:
         """Compute the motion for a frame. The clock waits for a cloud, which gets three quarters of the time."""
         cloud = self.studies.cloud
-        if not cloud:
-            return self.motion.prepare(start, end, deadline)
-        after_a_quarter = (3 * time.perf_counter() + deadline) / 4
-        reached = self.motion.prepare(start, end, after_a_quarter)
-        return cloud.prepare(reached, deadline)
+        own_deadline = (3 * time.perf_counter() + deadline) / 4 if cloud else deadline
+        reached = self.motion.prepare(start, end, own_deadline)
+        self.motion.work_ahead(reached, own_deadline)
+        return cloud.prepare(reached, deadline) if cloud else reached
 
     def fail(self, reason: str) -> None:
         """Pause after an error, and draw nothing more until a restart."""
