@@ -71,7 +71,7 @@ class Block:
         self._modes = np.empty((capacity, len(start.mode.key)), dtype=np.int16)
 
         self._time_scale, self._balances = scales.time_scale, checkpoint.balances
-        self._tolerance, self._absolute_tolerances = tolerance, tolerance * scales.for_errors(system)
+        self._tolerance, self._absolute_tolerances = tolerance, tolerance * scales.for_errors(system, checkpoint.t)
         self._checked = _StepEnd(start, checkpoint.angles, 0)
         self._unchecked: list[_StepEnd] = []
         # A system with little patience has slow steps, and must not keep a frame waiting for many of them.

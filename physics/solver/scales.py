@@ -25,10 +25,23 @@ PILOT_PHASE = 0.25  # rad; at that tolerance, a little less than a step covers o
 PILOT_ROUNDS = 4
 OVERSIZED = 1e3  # a size that is so many times what was seen would switch off the control of the error
 LEAST_SIZE = 1e-280
+EARLY_STEPS = 5  # of the pilot run: about the first radian of the motion
+ORDINARY_GROWTH = 100.0  # from the early steps to the end of the pilot run, as in a free fall
+LEAST_SHARE = 1e-9  # of a component's size, to which its early errors are held
 
 # A preview is the short run from which the page frames its picture and its plots.
 PREVIEW_PHASE = 40.0  # rad of the fastest motion: about six cycles
 PREVIEW_TOLERANCE = 1e-9  # it is loose, since a preview only finds sizes, and each move of a slider waits for one
+
+
+class Growth(NamedTuple):
+    """How much smaller a motion is at first than it soon becomes, as when it leaves an unstable equilibrium.
+
+    An early error grows with such a motion, so it must be judged against the early size.
+    """
+
+    shares: Array | float = 1.0  # of each component's size
+    until: float = 0.0  # s, by when the motion has reached its full size
 
 
 class Scales(NamedTuple):
@@ -37,6 +50,7 @@ class Scales(NamedTuple):
     fastest: Rate
     sizes: Array  # of the state's components
     is_scale_free: bool = False  # as a free fall from the origin is; its rate and sizes then only serve to show it
+    growth: Growth = Growth()
 
     @property
     def rate(self) -> float:
@@ -47,24 +61,37 @@ class Scales(NamedTuple):
     def time_scale(self) -> TimeScale:
         return TimeScale(self.rate, self.is_scale_free)
 
-    def for_errors(self, system: System) -> Array:
-        """What each component's error is judged against, while the component itself is smaller."""
+    def for_errors(self, system: System, t: float = math.inf) -> Array:
+        """What each component's error is judged against at the time t (s), while the component itself is smaller."""
         sizes = system.error_scales(self.sizes) if isinstance(system, GuidesPilotRun) else self.sizes
+        if t < self.growth.until:
+            sizes = np.minimum(sizes, self.growth.shares * self.sizes)
         return np.maximum(sizes * (1e-100 if self.is_scale_free else 1), LEAST_SIZE)
+
+
+class _Trial(NamedTuple):
+    """What one pilot run has found."""
+
+    greatest: Array  # the greatest magnitude of each component
+    early: Array  # the same, in only the early steps
+    short_step: float  # s, the length of the shorter steps
+    end: float  # s
 
 
 @lru_cache(maxsize=64)
 def scales(system: System) -> Scales:
     rates, sizes = declared_rates(system), np.array(declared_sizes(system), dtype=float)
+    growth = Growth()
     if not (rates and sizes.size):
-        time_scale, seen = _pilot(system)
+        found = _pilot(system)
+        if not sizes.size:
+            sizes, growth = found.sizes, found.growth
         if not rates:
-            return Scales(Rate(time_scale.rate, "the motion"), sizes if sizes.size else seen, time_scale.is_scale_free)
-        sizes = seen
+            return found._replace(sizes=sizes, growth=growth)
     fastest = max(rates)
     if fastest.value < STILL:  # nothing moves, so any rate is right, and a slow one is the least work
         fastest = Rate(min(_usual_rate(system) or 1, 1.0), "the sampling of a system at rest")
-    return Scales(fastest, sizes)
+    return Scales(fastest, sizes, growth=growth)
 
 
 def _usual_rate(system: System) -> float | None:
@@ -74,8 +101,8 @@ def _usual_rate(system: System) -> float | None:
 
 
 @np.errstate(all="ignore")
-def _pilot(system: System) -> tuple[TimeScale, Array]:
-    """The time scale and the size of each component, from the equations' response at the start and a short run."""
+def _pilot(system: System) -> Scales:
+    """Find the scales from the equations' response at the start and a short run."""
     state, count = np.array(system.initial_state(), dtype=float), len(system.state_names)
     slope = np.array(system.rhs(0.0, state), dtype=float) if state.shape == (count,) else state
     if slope.shape != (count,) or not np.isfinite(slope).all():
@@ -96,29 +123,47 @@ def _pilot(system: System) -> tuple[TimeScale, Array]:
     # The sizes set the pilot run's tolerances, so it is run again until it bears them out.
     for _ in range(PILOT_ROUNDS):
         tried = _above_noise(system, sizes, rate) if sizes.any() else sizes
-        seen, length = _try_out(progress._replace(size=0.1 / rate), rate, tried)
+        trial = _try_out(progress._replace(size=0.1 / rate), rate, tried)
+        seen = trial.greatest
         found = _above_noise(system, seen, rate) if seen.any() else seen
         is_wrong = (found > 0) & ((tried == 0) | (tried > OVERSIZED * found))
         sizes = np.where(is_wrong, seen, np.maximum(sizes, seen))
         if not is_wrong.any():
             break
     if not is_scale_free:
-        rate = max(rate, PILOT_PHASE / length)
-    return TimeScale(rate, is_scale_free), _above_noise(system, sizes, rate)
+        rate = max(rate, PILOT_PHASE / trial.short_step)
+    sizes = _above_noise(system, sizes, rate)
+    return Scales(Rate(rate, "the motion"), sizes, is_scale_free, _growth(system, trial, sizes, rate))
+
+
+def _growth(system: System, trial: _Trial, sizes: Array, rate: float) -> Growth:
+    """How far the motion grew in a pilot run, beyond what any motion may.
+
+    A component that starts at zero may be small at first only because the motion has not reached it yet, as at the
+    far end of a chain. So its growth counts only as far as the whole motion grows, or a component that starts off zero.
+    """
+    is_moving = trial.early > 0
+    if not is_moving.any():
+        return Growth()
+    shares = ORDINARY_GROWTH * _above_noise(system, trial.early, rate) / sizes
+    least = shares[np.array(system.initial_state()) != 0].min(initial=shares[is_moving].max())
+    if least >= 1:
+        return Growth()
+    return Growth(np.clip(np.where(is_moving, shares, 1), max(least, LEAST_SHARE), 1), trial.end)
 
 
 def _above_noise(system: System, sizes: Array, rate: float) -> Array:
     return system.sizes_above_noise(sizes, rate) if isinstance(system, GuidesPilotRun) else sizes
 
 
-def _try_out(start: integration.Progress, rate: float, sizes: Array) -> tuple[Array, float]:
-    """The greatest value of each component in about two cycles, and the length of the shorter steps (s).
+def _try_out(start: integration.Progress, rate: float, sizes: Array) -> _Trial:
+    """Follow the motion for about two cycles.
 
     The error of a component that has no size yet is not judged. If nothing moves at first, the cycles are counted
     from the moment at which something does, since a kick may come late.
     """
     tolerances = PILOT_TOLERANCE, np.where(sizes > 0, PILOT_TOLERANCE * sizes, math.inf)
-    seen, lengths = abs(start.state), [0.5 / rate]
+    seen, lengths, reached = [abs(start.state)], [0.5 / rate], 0.0
     with suppress(ValueError, ArithmeticError):  # the run itself will say so, if it gets that far
         progress = _first_movement(start, rate)
         motion = Integration(progress, TimeScale(2 * rate), tolerances, ignores_events=True)
@@ -126,10 +171,12 @@ def _try_out(start: integration.Progress, rate: float, sizes: Array) -> tuple[Ar
         steps = PILOT_STEPS + WAITING_STEPS * (progress.t > 0)  # a smooth kick has a long tail to climb
         while len(lengths) < steps and motion.progress.t < end:
             lengths.append(motion.advance().step.length)
-            seen = np.maximum(seen, abs(motion.progress.state))
+            seen.append(abs(motion.progress.state))
+            reached = motion.progress.t
     # Weighted by time, so that the many tiny steps of a brief force do not count.
     ordered = np.sort(lengths)
-    return seen, float(ordered[np.searchsorted(ordered.cumsum(), 0.2 * ordered.sum())])
+    short_step = float(ordered[np.searchsorted(ordered.cumsum(), 0.2 * ordered.sum())])
+    return _Trial(np.max(seen, axis=0), np.max(seen[: 1 + EARLY_STEPS], axis=0), short_step, reached)
 
 
 def _first_movement(start: integration.Progress, rate: float) -> integration.Progress:

@@ -126,7 +126,7 @@ class Batch:
         """Each try's error in tolerances. It is NaN if the try has blown up."""
         moving, state = self._moving, steps.terms[0]
         magnitudes = abs(state[:moving] + steps.terms[1, :moving])
-        tolerances = self._tolerance, self._tolerance * self.copies.sizes[:moving, at]
+        tolerances = self._tolerance, self._tolerance * self.copies.error_scales(at, steps.start)[:moving]
         allowed = step_control.allowed_errors(tolerances, abs(state[:moving]), magnitudes)
         if (matters := self._rounding_matters[at]).any():
             rounding = mode.rounding(steps.start, state)[:moving] * matters

@@ -142,7 +142,16 @@ class Copies:
             modes = switching.settled(mode, t, states).key
         self.at_start = Samples(t, states, angles, modes)
         self.shares = self._shares()
-        self.sizes = self.spread([scales(probe).for_errors(probe) for probe in self.probes]) * self.shares + LEAST_SIZE
+        self._early_sizes, self._sizes = (
+            self.spread([scales(probe).for_errors(probe, t) for probe in self.probes]) * self.shares + LEAST_SIZE
+            for t in (0.0, np.inf)
+        )
+        self._grown_at = self.spread([scales(probe).growth.until for probe in self.probes])  # s
+
+    def error_scales(self, which: Any, t: Array) -> Array:
+        """As `Scales.for_errors`, with a column for each of these copies at its own time (s)."""
+        is_early, sizes = t < self._grown_at[which], self._sizes[:, which]
+        return np.where(is_early, self._early_sizes[:, which], sizes) if is_early.any() else sizes
 
     @np.errstate(all="ignore")
     def _shares(self) -> Array:
