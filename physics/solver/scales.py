@@ -133,7 +133,9 @@ def _pilot(system: System) -> Scales:
     if not is_scale_free:
         rate = max(rate, PILOT_PHASE / trial.short_step)
     sizes = _above_noise(system, sizes, rate)
-    return Scales(Rate(rate, "the motion"), sizes, is_scale_free, _growth(system, trial, sizes, rate))
+    # A motion that starts in equilibrium grows only because something pushes it, and that does not magnify an error.
+    growth = _growth(system, trial, sizes, rate) if slope.any() else Growth()
+    return Scales(Rate(rate, "the motion"), sizes, is_scale_free, growth)
 
 
 def _growth(system: System, trial: _Trial, sizes: Array, rate: float) -> Growth:
