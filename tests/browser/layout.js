@@ -45,8 +45,8 @@ function pageFaults() {
   const [faults, words, root] = [[], [], document.documentElement];
   const isColumn = getComputedStyle(document.body).display === "flex"; // as on a phone
   if ((root.scrollHeight > innerHeight && !isColumn) || root.scrollWidth > innerWidth) faults.push("the page scrolls");
-  for (const box of all("#panels, #formulas, #numbers, #lesson-text")) {
-    if (box.scrollWidth > box.clientWidth + 1) faults.push(`${box.id} is too wide`);
+  for (const box of all("#panels, #formulas, #numbers, #lesson-text, .formula")) {
+    if (box.scrollWidth > box.clientWidth + 1) faults.push(`${box.id || box.textContent} is too wide`);
   }
   for (const field of all("select, input[type=text]")) {
     if (field.options ? menuIsCut(field) : field.scrollWidth > field.clientWidth + 1)

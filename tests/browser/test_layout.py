@@ -111,6 +111,20 @@ def test_a_phone_shows_a_large_graph_and_the_view_under_the_answer(show):
     assert scene.get("view.clientHeight") > 150
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("name", names())
+def test_every_formula_of_the_course_fits_its_card(show, name):
+    scene = show(name)
+    scene.pause()
+    scene.tab("theory")
+    scene.sync()
+    scene.get(f"document.fonts.ready.then(() => {SETTLED})")
+    formulas = scene.page.locator("#formulas .formula")
+    assert formulas.count() > 0
+    too_wide = "all => all.filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.textContent)"
+    assert formulas.evaluate_all(too_wide) == []
+
+
 def test_the_whole_gallery_fits_one_screen(show):
     scene = show("top")
     scene.pause()
