@@ -26,7 +26,7 @@ PILOT_ROUNDS = 4
 OVERSIZED = 1e3  # a size that is so many times what was seen would switch off the control of the error
 LEAST_SIZE = 1e-280
 EARLY_STEPS = 5  # of the pilot run: about the first radian of the motion
-ORDINARY_GROWTH = 100.0  # from the early steps to the end of the pilot run, as in a free fall
+ORDINARY_GROWTH = 100.0  # the factor by which a free fall grows after the pilot run's early steps, roughly
 LEAST_SHARE = 1e-9  # of a component's size, to which its early errors are held
 
 # A preview is the short run from which the page frames its picture and its plots.
@@ -139,7 +139,7 @@ def _pilot(system: System) -> Scales:
 
 
 def _growth(system: System, trial: _Trial, sizes: Array, rate: float) -> Growth:
-    """How far the motion grew in a pilot run, beyond what any motion may.
+    """How much the motion grew in a pilot run. Growth by less than `ORDINARY_GROWTH` times does not count.
 
     A component that starts at zero may be small at first only because the motion has not reached it yet, as at the
     far end of a chain. So its growth counts only as far as the whole motion grows, or a component that starts off zero.
