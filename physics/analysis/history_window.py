@@ -27,7 +27,7 @@ class HistoryWindow:
         self.sample = trajectory.sample  # from times (s) to every column at those times
         self.rate = trajectory.rate  # rad/s, of the fastest motion
         self.end = end
-        self._trajectory = trajectory
+        self.trajectory = trajectory
         self._step = PHASE_STEP / trajectory.rate  # s between samples
         self._samples = samples
 
@@ -35,7 +35,7 @@ class HistoryWindow:
     def earliest(self) -> float:
         """The time (s) at which the window begins."""
         first = math.floor(self.end / self._step) - self._samples
-        return max(first * self._step, self._trajectory.recent_since(self.end))
+        return max(first * self._step, self.trajectory.recent_since(self.end))
 
     def recent_rows(self, samples: int) -> Rows:
         """Every column at the last sampling times, which span this many intervals if the motion is long enough."""
@@ -51,7 +51,7 @@ class HistoryWindow:
         last = math.floor(self.end / self._step)
         for samples in (128, self._samples):  # a short search is quicker, and is usually enough
             start = min(max((last - samples) * self._step, self.earliest), last * self._step)
-            bounds = self._trajectory.stretches(start, last * self._step)
+            bounds = self.trajectory.stretches(start, last * self._step)
             found = bracket(excess, bounds[:-1], bounds[1:]).going(event.direction)
             if len(found.since) >= count or start <= self.earliest:
                 break

@@ -6,11 +6,11 @@ import numpy as np
 
 from ..model import System
 from ..model.doubts import doubt
-from ..model.outcome import Stopped
+from ..model.outcome import Status, Stopped
 from ..solver.trajectory import Trajectory
 from .comparison import WAITING, measure, rounding_level
 from .history_window import LOOK_BACK, PHASE_STEP
-from .theory import AtRest, Missing, Unsettled, Value, applicable, formulas, theory_of
+from .theory import AtRest, Missing, Unsettled, Value, answers, applicable, formulas, theory_of
 
 # Lengths of a run, in rad of its fastest motion.
 FIRST_LOOK = 25  # the first measurement is made early, because a heavily damped swing is soon gone
@@ -100,17 +100,19 @@ def measure_run(system: System) -> dict[str, Value]:
 
     def outcomes(end: float) -> dict[str, Value]:
         may_scatter = not trajectory.sample([end]).get("dissipated", np.zeros(1)).any()
-        return {
+        settled = {
             name: _outcome([found.get(name) for found in measurements], resolutions[name], may_scatter)
             for name in measurements[-1]
         }
+        return {**settled, **answers(system)}
 
     while True:
         try:
             measurements.append(measure(trajectory, phase / trajectory.rate, samples))
             values = outcomes(phase / trajectory.rate)
         except Stopped as stop:
-            doubt(f"a run is measured only in part: {stop}")
+            if stop.status == Status.FAILED:
+                doubt(f"a run is measured only in part: {stop}")
             measurements += [measure(trajectory, share * stop.t, samples) for share in (0.9, 0.99)]
             return outcomes(0.99 * stop.t)
         unsettled = {name for name, value in values.items() if isinstance(value, Unsettled)}

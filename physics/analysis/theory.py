@@ -26,6 +26,8 @@ class Formula(NamedTuple):
     has_card: bool = True  # whether it has a card on the Theory tab
     occasional: bool = False  # whether it applies to few motions; the terminal then lists it only where it applies
     resolution: float = 0.0  # a change in its measurement that is too small to matter, in its own unit
+    is_table: bool = False  # whether its value is a list of lists, which only `predict` and the derivation give
+    is_at_event: bool = False  # whether it is measured at an event, so that the theory has one of its `answers`
 
     @property
     def is_number(self) -> bool:
@@ -47,6 +49,8 @@ class AtRest(Missing):
     """Stands for a measurement of a swing that is not there, or has died away."""
 
 
+NO_FORMULA = Missing("it is only measured")  # the prediction of a quantity whose file asks only for its measurement
+
 # What a prediction or a measurement can be. A tuple holds names, such as those of the conserved quantities.
 Value = float | list[float] | str | bool | tuple[str, ...] | Missing
 # A launch is a special motion, such as steady precession. Each has its initial conditions, or the reason for none.
@@ -63,6 +67,8 @@ class Theory(NamedTuple):
     # The formulas that are true of the apparatus but describe some other motion than this one.
     about_other_motions: Callable[[Any], Collection[str]] = lambda system: ()
     relaxation_time: Callable[[Any], float] = lambda system: 0.0  # s, of the slowest transient, or 0 if unknown
+    # The measurements at events. They need no settling, so the motion is simply run until each has been made.
+    answers: Callable[[Any], dict[str, Value]] = lambda system: {}
 
 
 def register(kind: type[System], theory: Theory) -> None:
@@ -93,7 +99,9 @@ def about_other_motions(system: System) -> frozenset[str]:
 
 def applicable(system: System) -> set[str]:
     """The names of the formulas that have a value and describe this motion."""
-    with_value = {name for name, value in predictions(system).items() if not isinstance(value, Missing)}
+    with_value = {
+        name for name, value in predictions(system).items() if not isinstance(value, Missing) or value is NO_FORMULA
+    }
     return with_value - about_other_motions(system)
 
 
@@ -101,12 +109,27 @@ def launches(system: System) -> Launches:
     return theory_of(system).launches(system)
 
 
+@lru_cache(maxsize=16)
+def answers(system: System) -> Mapping[str, Value]:
+    return theory_of(system).answers(system)
+
+
+def result(system: System, name: str) -> Value:
+    """A formula's prediction; or if it has none and is only measured, that measurement."""
+    value = predictions(system)[name]
+    return answers(system)[name] if value is NO_FORMULA else value
+
+
 def predict(system: System) -> dict[str, Any]:
-    """The theory's predictions by name, in SI units, with None where one does not apply."""
+    """The theory's predictions by name, in SI units, with None where one does not apply.
+
+    A measurement at an event is there too, as NAME_measured. If it has no formula, it is also the value of NAME.
+    """
 
     def plain(value: Value) -> Any:
         if isinstance(value, Missing):
             return None
         return list(value) if isinstance(value, list | tuple) else value
 
-    return {name: plain(value) for name, value in predictions(system).items()}
+    predicted = {name: plain(result(system, name)) for name in formulas(system)}
+    return predicted | {f"{name}_measured": plain(value) for name, value in answers(system).items()}

@@ -14,7 +14,7 @@ from ..numerics.work import Work
 from .columns import Rows
 from .doubts import doubt
 from .events import Event
-from .state import Samples, Stack
+from .state import RUNNING_TOTALS, Samples, Stack
 
 
 class Capability(ABC):  # noqa: B024
@@ -64,6 +64,23 @@ def phasors(system: object, state: Any) -> Sequence[Any]:
 
 def initial_angles(system: object) -> list[float]:
     return system.initial_angles() if isinstance(system, TracksAngles) else []
+
+
+class EventCount(NamedTuple):
+    label: str  # of the event
+    component: str  # the part of the state that counts it
+
+
+class CountsEvents(Capability):
+    """Some events have names, and the state counts how often each has happened."""
+
+    @abstractmethod
+    def event_counts(self) -> dict[str, EventCount]:
+        """Keyed by the events' names."""
+
+
+def event_counts(system: object) -> dict[str, EventCount]:
+    return system.event_counts() if isinstance(system, CountsEvents) else {}
 
 
 class HasUnknownExtras(Capability):
@@ -266,6 +283,20 @@ def starting_from(system: Any, rows: Rows) -> dict[str, Any]:
     return {name: known[name if name in known else name.removesuffix("0").rstrip("_")] for name in names}
 
 
+class HasFixedStarts(Capability):
+    """Some parts of the state, such as counts and flags, are the same at the start of all neighbouring motions."""
+
+    @abstractmethod
+    def fixed_starts(self) -> list[str]:
+        """Their names."""
+
+
+def free_starts(system: Any) -> list[bool]:
+    """Whether each component of the state may differ between the starts of neighbouring motions."""
+    fixed = {*RUNNING_TOTALS, *(system.fixed_starts() if isinstance(system, HasFixedStarts) else ())}
+    return [name not in fixed for name in system.state_names]
+
+
 class MayEscape(Capability):
     """The motion may leave for good, as a falling stone or a scattered planet does."""
 
@@ -276,3 +307,15 @@ class MayEscape(Capability):
 
 def leaves_at(system: object) -> float:
     return system.leaves_at() if isinstance(system, MayEscape) else math.inf
+
+
+class MayEnd(Capability):
+    """An event may end the motion, and the page should then frame the whole of it."""
+
+    @abstractmethod
+    def ends_at(self) -> float:
+        """Roughly when the motion ends (s), or infinity if it does not end within its first few dozen cycles."""
+
+
+def ends_at(system: object) -> float:
+    return system.ends_at() if isinstance(system, MayEnd) else math.inf

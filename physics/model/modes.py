@@ -2,21 +2,32 @@
 
 The integrator's error estimate holds only for smooth equations, so no step spans two modes. A mode is left in one of
 two ways. An event's `jump` may name the next mode, as when a bouncing bob comes to rest. Or a switch flips: a force
-written with `step`, `sign`, `abs`, `min` or `max` changes its formula where an argument passes zero.
+written with `step`, `sign`, `abs`, `min` or `max` changes its formula where an argument passes zero. A switch
+may also stand for a comparison in the condition of an event, and then its flip can have a `Sequel`.
 """
 
 import math
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..numerics import Array
 from .capabilities import HasEvents, TracksAngles
 from .events import Event
+from .outcome import Stopped
 from .state import Samples
+
+
+class Sequel(NamedTuple):
+    """How a motion, or each of several copies, goes on after a switch that has set off events."""
+
+    state: Array
+    mode: "Mode"
+    has_jumped: Any  # for each copy
+    stops: dict[int, Stopped]  # keyed by the number of each copy that stops there; a single motion is number 0
 
 
 class Mode:
@@ -26,6 +37,7 @@ class Mode:
     sides: Array = np.zeros(0)
     # Whether `rhs` raises an error by design outside its domain. Otherwise an error that persists is a mistake in it.
     raises_outside_domain: bool = False
+    has_constraints: bool = False  # whether the state must be `projected` after each step
 
     def __init__(self, system: Any) -> None:
         self.system = system
@@ -89,6 +101,17 @@ class Mode:
     def with_sides(self, sides: Array) -> "Mode":
         """The same mode with its switches on other sides."""
         return self
+
+    def sequel(self, earlier_sides: Array, t: Any, state: Array, is_start: Any) -> Sequel | None:
+        """What happens as this mode takes over from one with the earlier sides; or None if the motion simply goes on.
+
+        `is_start` says that the motion has only just begun.
+        """
+        return None
+
+    def projected(self, t: Any, state: Array) -> tuple[Array, Any]:
+        """The nearest state that meets the constraints, and whether they are so singular that the motion must stop."""
+        return state, False
 
     def why_chatter(self, switch: int) -> str:
         """The cause, and its fix, if the motion is caught on the switch with this number."""

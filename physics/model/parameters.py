@@ -45,6 +45,8 @@ class Parameter:
     known_as: tuple[str, ...] = ()  # its names in textbooks, for a hint
     start: bool = False  # it is an initial condition, though its name does not end in 0
     typed_in: Unit | None = None  # the unit that its file gave
+    is_size: bool = False  # it is a whole number that shapes the equations, as a chain's length does
+    has_slider: bool = True
 
     @property
     def shown_in(self) -> Unit:
@@ -56,6 +58,8 @@ class Parameter:
         """The allowed values, in words."""
         if self.choices:
             return "one of " + ", ".join(self.choices)
+        if self.is_size:
+            return "a whole number"
         return f"a number from {self.low:.10g} to {self.high:.10g} {self.unit}".rstrip()
 
     def checked(self, name: str, value: object, typed: str = "") -> float | str:
@@ -70,7 +74,7 @@ class Parameter:
                 return value
         elif isinstance(value, Real) and not isinstance(value, bool):
             number: Any = value
-            if self.low <= number <= self.high:
+            if self.low <= number <= self.high and not (self.is_size and number % 1):
                 return float(number)
         given = f"{name} = {shown(typed or value)}"
         if self.low == SMALLEST:

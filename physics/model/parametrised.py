@@ -45,6 +45,11 @@ class Parametrised:
             raise unknown("preset", name, cls.presets, owner=cls.name)
         return cls(**cls.presets[name])
 
+    @classmethod
+    def kind_for(cls, values: Mapping[str, Any]) -> type[Self]:
+        """The class of a system that has these values. It is this one, unless one of them is a size such as N."""
+        return cls
+
     def changed(self, /, **values: Any) -> Self:
         """A copy with other values. Files, `--set` and the sliders all come through here."""
         with collected():  # doubts about the values that stay were raised when those were given

@@ -18,7 +18,7 @@ _VALUE = re.compile(
     r"|(?<![\w.-])(?:[-+]?\d[\w.+-]*+|true|false)(?![ \t]*=)",
     re.DOTALL,
 )
-_HEADING = re.compile(r"^[ \t]*\[\[?[^\[\]\n,=]+\]\]?[ \t]*(?=#|$)", re.MULTILINE)
+_HEADING = re.compile(r"^[ \t]*\[\[?(?:[^\[\]\n,=\"]|\"[^\"\n]*\")+\]\]?[ \t]*(?=#|$)", re.MULTILINE)
 _OPENING_QUOTE = re.compile(r"(?:\"{3}|'{3})\n?|[\"']")
 
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self, TypeVar
 
-from ..analysis.theory import Missing, formulas, launches, predict
+from ..analysis.theory import Missing, formulas, launches, result
 from ..model import System
 from ..model.doubts import collected, doubt
 from ..model.mistakes import within
@@ -34,7 +34,7 @@ class Multiple(NamedTuple):
 
     def value(self, system: System, name: str, unit: str) -> float:
         """Work out the multiple in SI units. `name` and `unit` belong to the quantity that it was typed for."""
-        base = predict(system)[self.prediction]
+        base = result(system, self.prediction)
         if not isinstance(base, float) or formulas(system)[self.prediction].unit != unit:
             raise ValueError(f"{name} cannot be set from {self.prediction}, which is not one number in {unit} here")
         return base * read_value(name, self.factor, Parameter("Factor"))
@@ -54,6 +54,12 @@ def apply(system: S, values: Mapping[str, object]) -> S:
     """Return the system with these typed values. Multiples of predictions are worked out after the plain values."""
     plain: dict[str, Any] = {}
     relative: dict[str, Multiple] = {}
+    with within("", "parameters"):
+        kind = system.kind_for(values)
+    if kind is not type(system):  # a size comes first, since it says which other parameters there are
+        system = _changed_quietly(
+            system, {name: size for name, size in kind().values.items() if kind.parameter(name).is_size}
+        )
     for key, value in values.items():
         name = parameter_name(type(system), key)
         if multiple := multiple_of(system, value):
@@ -75,7 +81,7 @@ def _changed_quietly(system: S, values: Mapping[str, Any]) -> S:
 
 def launched(system: S, name: str) -> S:
     """Return the system with the start that this launch works out, or raise a ValueError if there is none."""
-    start = launches(system)[name]
+    start = launches(system).get(name, Missing("there are fewer modes"))
     if isinstance(start, Missing):
         raise ValueError(f"cannot launch {name}: {start.reason}")
     return _changed_quietly(system, start)
@@ -92,13 +98,22 @@ class Recipe:
     launch_is_last: bool = False  # If no values follow the launch, it is an error for it to be impossible.
     kept_by_launch: frozenset[str] = frozenset()  # The launch must leave these parameters alone.
 
+    @property
+    def sized_kind(self) -> type[System]:
+        """The class of the system so far, which is another if a size such as N has been changed."""
+        kind = self.kind.kind_for(self.kind.presets[self.preset] if self.preset else {})
+        for layer in self.layers:
+            kind = kind.kind_for(layer)
+        return kind
+
     def from_preset(self, name: object) -> Self:
         """Start from this preset instead of the defaults."""
         return replace(self, preset=choose("preset", name, self.kind.presets, owner=self.kind.name))
 
     def then(self, values: Mapping[str, object], over_launch: bool = False) -> Self:
         """Add a layer of typed values. With `over_launch`, an earlier launch leaves those values alone."""
-        layer = {parameter_name(self.kind, key): value for key, value in values.items()}
+        kind = self.sized_kind.kind_for(values)
+        layer = {parameter_name(kind, key): value for key, value in values.items()}
         if not layer:
             return self
         kept = self.kept_by_launch.union(layer) if over_launch else self.kept_by_launch
@@ -106,7 +121,7 @@ class Recipe:
 
     def launching(self, name: object) -> Self:
         """End with this launch, in place of any earlier one."""
-        launch = choose("launch", name, launches(self.kind()), owner=self.kind.name)
+        launch = choose("launch", name, launches(self.sized_kind()), owner=self.kind.name)
         return replace(self, launch=launch, launch_is_last=True, kept_by_launch=frozenset())
 
     def build(self) -> System:
@@ -117,6 +132,8 @@ class Recipe:
             stages.append(apply(stages[-1], layer))
         system = self._launched(stages[-1])
         for layer, before in zip(self.layers, stages, strict=False):
+            if type(before) is not type(system):
+                continue
             system.review(layer, before.values)
             for name in layer:
                 given = stages[-1].values[name]
@@ -136,7 +153,7 @@ class Recipe:
         }
         for name, (value, stage) in last.items():
             multiple = multiple_of(stage, value)
-            if multiple and predict(stage)[multiple.prediction] != predict(stages[-1])[multiple.prediction]:
+            if multiple and result(stage, multiple.prediction) != result(stages[-1], multiple.prediction):
                 doubt(
                     f"{name} = {shown(value)} was worked out before later values changed {multiple.prediction}; "
                     "give it again with them to keep the multiple"

@@ -56,6 +56,15 @@ def named_kind(name: object) -> type[System]:
     return KINDS.get(chosen) or course.kind(chosen)
 
 
+def parameters_in(table: Mapping[str, Any], recipe: Recipe) -> dict[str, Any]:
+    """Return the [parameters] of a file or a step under their proper names. They follow the values in the recipe."""
+    values = table.get("parameters", {})
+    if "preset" in table and (preset := spelling(table["preset"], recipe.kind.presets)):
+        recipe = recipe.from_preset(preset)
+    kind = recipe.sized_kind.kind_for(values if isinstance(values, dict) else {})
+    return keyed(values, f"{kind.name} parameter", lambda key: parameter_name(kind, key))
+
+
 def with_values(recipe: Recipe, table: Mapping[str, Any], parameters: Mapping[str, Any]) -> Recipe:
     """Add to a recipe what a file or a step asks for: first its preset, then its parameters, then its launch."""
     if "preset" in table:
@@ -112,5 +121,5 @@ def load(name_or_path: str | os.PathLike[str]) -> System:
             raise ValueError('no system is named above its steps; add a line like system = "top" at the start')
         kind = typed_kind(table) if defines_system(table) else named_kind(table["system"])
         with within("", "parameters"):
-            values = keyed(table.get("parameters", {}), f"{kind.name} parameter", lambda key: parameter_name(kind, key))
+            values = parameters_in(table, Recipe(kind))
         return with_values(Recipe(kind), table, values).build()

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..model import Array, System, capabilities
-from ..model.outcome import TOO_FAST, StepFailed, Stopped
+from ..model.outcome import TOO_FAST, Ended, StepFailed, Stopped
 from ..model.state import Samples
 from . import balance
 from .integration import Integration, Progress, patience
@@ -46,11 +46,22 @@ class Checkpoint(NamedTuple):
         return self.progress.t
 
 
+class Jump(NamedTuple):
+    """What one or more events have done at one instant."""
+
+    before: Array  # the state
+    after: Progress
+
+    @property
+    def t(self) -> float:
+        return self.after.t
+
+
 class _StepEnd(NamedTuple):
     progress: Progress
     angles: list[float]
     rows: int  # that are stored up to here
-    has_jumped: bool = False
+    before_jump: Array | None = None  # the state, if the step ends in a jump
 
 
 class Block:
@@ -62,7 +73,7 @@ class Block:
     def __init__(self, system: System, scales: Scales, checkpoint: Checkpoint, tolerance: float) -> None:
         self.system, self.checkpoint = system, checkpoint
         self.end, self.rows = checkpoint.t, 0
-        self.jumps: list[float] = []  # the times of its events
+        self.jumps: list[Jump] = []
         capacity, start = BLOCK_ROWS + 4 * MAX_SPLITS, checkpoint.progress
         self.starts = np.empty(capacity)
         self._steps = np.empty((capacity, 2))  # the start and the length of each row's step
@@ -125,7 +136,7 @@ class Block:
         rows, angles = self._record(step, 0.0, fraction, state, last.rows, last.angles)
         if self._modes.size:
             self._modes[last.rows : rows] = last.progress.mode.key
-        self._unchecked.append(_StepEnd(self._integration.progress, angles, rows, has_jumped))
+        self._unchecked.append(_StepEnd(self._integration.progress, angles, rows, state if has_jumped else None))
         if len(self._unchecked) >= self.steps_per_check or rows >= BLOCK_ROWS:
             self._check()
 
@@ -136,7 +147,9 @@ class Block:
         if sound:
             self._checked = steps[sound - 1]
             self.end, self.rows = self._checked.progress.t, self._checked.rows
-            self.jumps += [step.progress.t for step in steps[:sound] if step.has_jumped]
+            self.jumps += [
+                Jump(step.before_jump, step.progress) for step in steps[:sound] if step.before_jump is not None
+            ]
         if failing:
             self._longest = balance.SHORTER * min(self._longest, steps[sound].progress.t - self.end)
             self._integration = self._integration_from(self._checked.progress)
@@ -200,7 +213,10 @@ class Block:
     def sample(self, times: Array) -> Samples:
         """The motion at these times, which the block must cover."""
         rows = np.maximum(self.starts[: self.rows].searchsorted(times) - 1, 0)
-        return self._pieces(rows, times, times).at(times)
+        samples, last = self._pieces(rows, times, times).at(times), self._checked.progress
+        if isinstance(last.stop, Ended):  # the last moment shows what its event has done, such as its count
+            samples.states[:, times >= self.end] = last.state[:, None]
+        return samples
 
     def pieces(self, since: float, until: float) -> Pieces:
         """The pieces between two times, as far as the block covers them."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..model import Array, Event, Mode
-from ..model.outcome import Stopped
+from ..model.outcome import StepFailed, Stopped
 from . import events, switching
 from .stepping.step import Step
 from .stepping.step_control import Tolerances
@@ -92,6 +92,9 @@ class Integration:
         if flip <= 1:
             return self._end_at_switch(step, flip)
         self.progress = Progress(self._stepper.t, step.last, mode, step.length)
+        if mode.has_constraints:
+            self.progress = _projected(self.progress)
+            self._stepper.state = self.progress.state  # the change is far too small to alter its slope
         return Advance(step, 1.0, step.last, False)
 
     def _end_at_event(self, step: Step, occurrence: events.Occurrence) -> Advance:
@@ -103,12 +106,22 @@ class Integration:
 
     def _end_at_switch(self, step: Step, fraction: float) -> Advance:
         before, end, state = self.progress, step.time(fraction), step.state(fraction)
-        self.progress = start(before.mode, end, state, step.length)
-        if switching.is_moment(end - before.t, before.t, self._time_scale.rate):
-            switch = int(np.argmax(self.progress.mode.sides != before.mode.sides))
-            self.progress = self.progress._replace(chatter=before.chatter + 1, switch=switch)
-        self._stepper = None
-        return Advance(step, fraction, state, False)
+        reached, rate = Progress(end, state, before.mode, step.length), self._time_scale.rate
+        if before.mode.has_constraints and (end - before.t) * rate > switching.BRIEF:
+            reached = _projected(reached)  # first, since it could take an argument back across its zero
+        reached = reached._replace(mode=switching.settled(before.mode, end, reached.state))
+        if switching.is_moment(end - before.t, before.t, rate):
+            switch = int(np.argmax(reached.mode.sides != before.mode.sides))
+            reached = reached._replace(chatter=before.chatter + 1, switch=switch)
+        if sequel := reached.mode.sequel(before.mode.sides, end, reached.state, end * rate < switching.START):
+            reached = reached._replace(state=sequel.state, mode=sequel.mode, stop=sequel.stops.get(0, reached.stop))
+        self.progress, self._stepper = reached, None
+        return Advance(step, fraction, state, sequel is not None)
+
+
+def _projected(progress: Progress) -> Progress:
+    state, must_stop = progress.mode.projected(progress.t, progress.state)
+    return progress._replace(state=state, stop=StepFailed(progress.t) if must_stop else None)
 
 
 def _first_flip(mode: Mode, step: Step) -> float:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,7 @@ from ..model.names import unknown
 from ..model.outcome import Outcome, Status, until_stopped
 from ..model.parameters import SMALLEST, Parameter
 from . import run_display
+from .event_log import Happening, happenings
 from .scales import scales
 from .trajectory import Trajectory
 
@@ -43,6 +44,11 @@ class Run(dict[str, Array]):
         self.system = trajectory.system
         self.outcome = Outcome(Status.COMPLETED, float(self["t"].max(initial=0)))
         self._trajectory = trajectory
+
+    @cached_property
+    def events(self) -> list[Happening]:
+        """Each time that a named event has happened, from t = 0 to the last row, in order."""
+        return happenings(self.system, self._trajectory.jumps(0, float(self["t"].max(initial=0))))
 
     def __missing__(self, name: str) -> Array:
         if name in self.system.extras:

@@ -13,6 +13,8 @@ from .stepping.step import change
 # A motion that switches so often in a row, each time within a moment, is caught on the switch: it chatters.
 MAX_CHATTER = 30
 MOMENT = 1e-11  # rad of the fastest motion
+START = 1e-4  # rad; an argument that begins at zero has left it by then, unless it is at rest
+BRIEF = 1e-6  # rad; a step that a switch cuts shorter than this has not drifted off the constraints
 
 
 def margins(mode: Mode, t: Any, state: Array) -> Array:

@@ -22,7 +22,7 @@ from ..model.capabilities import initial_angles
 from ..model.outcome import Stopped
 from ..model.state import Samples
 from . import balance, integration
-from .block import Balances, Block, Checkpoint
+from .block import Balances, Block, Checkpoint, Jump
 from .scales import scales
 from .stepping.pieces import Pieces
 
@@ -117,9 +117,31 @@ class Trajectory:
         block = self._block_at(math.nextafter(since, math.inf))
         return block.pieces(since, until)
 
-    def jumps(self, start: float, end: float) -> list[float]:
+    def jumps(self, start: float, end: float) -> list[Jump]:
+        """What the system's own events have done from one time to another (s), both included."""
+        return [jump for block in self._blocks_between(start, end) for jump in block.jumps if start <= jump.t <= end]
+
+    def jump_times(self, start: float, end: float) -> list[float]:
         """The times of the system's own events in [start, end)."""
-        return [t for block in self._blocks_between(start, end) for t in block.jumps if start <= t < end]
+        return [jump.t for jump in self.jumps(start, end) if jump.t < end]
+
+    def jumps_towards(self, index: int, level: float, until: float) -> Iterator[list[Jump]]:
+        """The jumps of each step in turn, from shortly before a count in the state reaches a level.
+
+        They stop at the time `until` (s), or where the motion does.
+        """
+        number = bisect_left(self._checkpoints, level, key=lambda checkpoint: checkpoint.progress.state[index])
+        block, seen = self._load(self._checkpoints[max(number - 1, 0)]), 0
+        with suppress(Stopped):
+            while True:
+                yield [jump for jump in block.jumps[seen:] if jump.t <= until]
+                seen = len(block.jumps)
+                if block.end >= until:
+                    return
+                if block.full:
+                    block, seen = self._load(self._remember(block.successor())), 0
+                else:
+                    block.grow()
 
     def stretches(self, start: float, end: float) -> Array:
         """Times from start to end that divide the motion into stretches of a few steps, in which little can happen."""

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model.mistakes import Key, within
+from ..model.mistakes import Key, Mistake, within
 from ..model.names import choose, keyed, shown
 from .text.spelling import new_name
 
@@ -17,10 +17,14 @@ MAX_LABEL = 60  # characters
 
 # The message for a table that is too long, keyed by the kind of thing that it lists.
 _TOO_MANY = {
+    "body": "there are {count} bodies, and the limit is {limit}; use fewer",
     "constant": "there are {count} constants, and the limit is {limit}; use fewer",
+    "constraint": "there are {count} constraints, and the limit is {limit}; use fewer",
     "coordinate": "there are {count} coordinates, and the limit is {limit}; use fewer",
     "definition": "there are {count} definitions, and the limit is {limit}; use fewer",
+    "event": "there are {count} events, and the limit is {limit}; use fewer",
     "force": "there are {count} forces, and the limit is {limit}; use fewer",
+    "index": "there are {count} indices, and the limit is {limit}; use fewer",
     "key": "there are {count} keys, and the limit is {limit}; use fewer",
     "parameter": "there are {count} parameters, and the limit is {limit}; use fewer",
     "part": "there are {count} parts, and the limit is {limit}; use fewer",
@@ -29,8 +33,14 @@ _TOO_MANY = {
     "prediction": "there are {count} predictions, and the limit is {limit}; use fewer",
     "preset": "there are {count} presets, and the limit is {limit}; use fewer",
     "range": "there are {count} ranges, and the limit is {limit}; use fewer",
+    "variable": "there are {count} variables, and the limit is {limit}; use fewer",
 }
 _TOO_MANY_OF_ANY_KIND = "there are {count} entries, and the limit is {limit}; use fewer"
+
+
+def too_many(kind: str, count: int, limit: int) -> ValueError:
+    """The error for a table that lists too many things of a kind, such as "point"."""
+    return ValueError(_TOO_MANY.get(kind, _TOO_MANY_OF_ANY_KIND).format(count=count, limit=limit))
 
 
 class Entry(NamedTuple):
@@ -38,6 +48,7 @@ class Entry(NamedTuple):
 
     value: Any
     keys: tuple[Key, ...] = ()
+    indices: Mapping[str, int] = {}  # the value of each index, if one of the keys is like "x[i]"
 
     def place(self) -> AbstractContextManager[None]:
         """A context in which any error or warning is marked as being about this entry."""
@@ -46,15 +57,23 @@ class Entry(NamedTuple):
 
     def under(self, index: int) -> "Entry":
         """The item at this index, if the value is a list."""
-        return Entry(self.value[index], (*self.keys, index))
+        return Entry(self.value[index], (*self.keys, index), self.indices)
+
+    def part(self, start: int, end: int | None = None) -> "Entry":
+        """A part of the text. What comes before it is blanked out, so that a mistake is marked in the right place."""
+        return self._replace(value=" " * start + self.text()[start:end])
+
+    def mistake(self, message: str) -> Mistake:
+        """An error that marks this entry, for a message that says by itself what it is about."""
+        return Mistake(message, keys=("system", *self.keys))
 
     def table(self, kind: str, proper: Callable[[str], str], limit: int = 100) -> dict[str, "Entry"]:
         """The entries of a table. `proper` gives the proper spelling of each key, or refuses it."""
         with self.place():
             if isinstance(self.value, dict) and len(self.value) > limit:
-                raise ValueError(_TOO_MANY.get(kind, _TOO_MANY_OF_ANY_KIND).format(count=len(self.value), limit=limit))
+                raise too_many(kind, len(self.value), limit)
             table = keyed(self.value, kind, proper)
-        return {name: Entry(value, (*self.keys, name)) for name, value in table.items()}
+        return {name: Entry(value, (*self.keys, name), self.indices) for name, value in table.items()}
 
     def fields(self, valid: Iterable[str], aliases: Mapping[str, str] = {}) -> dict[str, "Entry"]:
         """The entries of a table whose keys are fixed by the file format."""

@@ -145,6 +145,7 @@ class TermBuilder:
                 return self._call_with_two_arguments(node) if len(node.children) == 2 else self._call(node)
             case "brackets" | "divisor":
                 return self.build(node.children[0])
+        raise AssertionError("subscripts and sums are written out before terms are built")
 
     def _children_of_one_dimension(self, node: Node) -> tuple[list[Term], Dimension | None]:
         """The terms of a sum, or the arguments of a function such as max, and the dimension that they must share."""

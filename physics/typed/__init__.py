@@ -3,7 +3,8 @@
 `building.py` runs the stages in order:
 
     definition/    checks the table, and gives each name in it a meaning
-    dynamics/      derives Lagrange's equations, and evaluates them for the solver
+    equations/     derives the equations of motion as terms, and turns terms into programs
+    dynamics/      evaluates them for the solver, and keeps the motion on its constraints
     theory/        finds equilibria, normal modes and periods, and measures them in a motion
     derivation/    writes the derivation out for the blackboard, when it is asked for
 

@@ -1,18 +1,22 @@
 """Builds the class of a typed system from its [system] table.
 
 Such a class is called a kind. It holds the equations, which are derived once, and each of its instances holds one set
-of values. So moving a slider makes a new instance, and derives nothing.
+of values. So moving a slider makes a new instance, and derives nothing. The exception is a size, such as the
+length N of a chain: each of its values has a kind of its own, which is derived when it is first needed.
 """
 
 import json
 import re
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from ..analysis.theory import register
+from ..model import Array
 from ..model.doubts import collected
+from ..model.names import listed
 from ..model.parameters import SMALLEST, Parameter
 from ..model.values import read_value
 from ..solver.block import BLOCK_ROWS
@@ -20,11 +24,12 @@ from ..symbolic.algebra.terms import subterms
 from ..symbolic.entries import hyphenated
 from . import columns, sliders
 from .definition.system_table import Definition
-from .dynamics import sizes
-from .dynamics.equations import Equations
+from .dynamics.scaling.sizes import sizes_in
 from .dynamics.system import Typed
+from .equations import Equations, derive
+from .equations.programs import Programs
 from .frequency_warnings import warn_of_frequency_units
-from .mass_warnings import warn_of_changing_masses, warn_of_wrong_inertia
+from .mass_warnings import warn_of_changing_masses, warn_of_doubled_weights, warn_of_wrong_inertia
 
 UNTITLED = "Typed system"
 MAX_PRESETS = 30
@@ -37,9 +42,11 @@ def _read_presets(kind: type[Typed]) -> dict[str, dict[str, Any]]:
     presets: dict[str, dict[str, Any]] = {}
     for name, entry in table.items():
         presets[name] = {}
-        for key, value in entry.table("parameter", kind.proper, len(kind.declared)).items():
+        with entry.place():
+            sized = kind.kind_for(entry.value) if isinstance(entry.value, dict) else kind
+        for key, value in entry.table("parameter", sized.proper, len(sized.declared)).items():
             with value.place():
-                presets[name][key] = read_value(key, value.value, kind.declared[key])
+                presets[name][key] = read_value(key, value.value, sized.declared[key])
         with entry.place():
             try:
                 kind(**presets[name])
@@ -66,18 +73,47 @@ def _short_name(definition: Definition, title: str) -> str:
 
 def _patience(equations: Equations) -> int:
     """The number of steps that take about a third of a second to compute. See `ExplainsFailures`."""
-    operations = len(subterms(equations.mass_matrix_and_forcing))
+    operations = len(subterms(equations.dynamic_terms))
     return max(800_000 // (operations + 300), 2 * BLOCK_ROWS)
+
+
+def _sizes_of(definition: Definition, values: Mapping[str, float]) -> Array:
+    sizes = sizes_in(definition, values)
+    return np.where(sizes > 0, sizes, 1.0)
+
+
+def _kind_for(kind: type[Typed], values: Mapping[str, Any]) -> type[Typed]:
+    """The kind that has the sizes among these values. See `Parametrised.kind_for`."""
+    own = kind.equations.definition.indexing.sizes
+    sizes = dict(own)
+    for typed, value in values.items() if own else ():
+        if name := kind.spelling(typed, own):
+            sizes[name] = int(read_value(name, value, kind.declared[name]))
+    return kind if sizes == own else _resized(kind.file_kind, tuple(sizes.items()))
+
+
+@lru_cache(maxsize=16)
+def _resized(file_kind: type[Typed], sizes: tuple[tuple[str, int], ...]) -> type[Typed]:
+    definition = file_kind.equations.definition
+    if dict(sizes) == definition.indexing.sizes:
+        return file_kind
+    with collected():  # any warnings were given for the file's own sizes
+        try:
+            return _new_kind(Definition(definition.table, dict(sizes)), file_kind.title, file_kind)
+        except ValueError as error:  # it is not the file's text that is wrong, so the error has no place in it
+            raise ValueError(f"with {listed([f'{name} = {size}' for name, size in sizes])}, {error}") from None
 
 
 def kind_of(table: object, title: str = "") -> type[Typed]:
     """The class of systems that a [system] table defines. Calling it gives the system with the file's own values."""
+    return _new_kind(Definition(table), " ".join(title.split())[:MAX_TITLE] or UNTITLED)
+
+
+def _new_kind(definition: Definition, title: str, file_kind: type[Typed] | None = None) -> type[Typed]:
     from .theory import theory_for  # the theory is large, and a built-in system need not wait for its import
 
-    definition = Definition(table)
-    equations = Equations(definition)
-    title = " ".join(title.split())[:MAX_TITLE] or UNTITLED
-    declared = sliders.declared_values(definition)
+    equations = derive(definition)
+    values, main_columns = sliders.first_values(definition), columns.main_columns(equations)
     extras, extra_terms = columns.extra_columns(equations)
     attributes = {
         "name": _short_name(definition, title),
@@ -85,25 +121,38 @@ def kind_of(table: object, title: str = "") -> type[Typed]:
         "title": title,
         "equations": equations,
         "source": json.dumps([title, definition.table]),
-        "declared": sliders.labelled_parameters(definition),
-        "defaults": {name: one.value for name, one in declared.items()},
-        "file_sizes": np.array([size or 1.0 for size in sizes.sizes_in_file(definition)]),
+        "programs": Programs(equations),
+        "declared": sliders.labelled_parameters(definition, main_columns),
+        "defaults": values,
+        "file_sizes": _sizes_of(definition, values),
         "state_names": equations.layout.names,
-        "columns": columns.main_columns(equations),
+        "columns": main_columns,
         "angle_columns": columns.angle_columns(equations),
         "extras": extras,
         "extra_terms": extra_terms,
         "patience": _patience(equations),
         "__reduce__": _pickled,
+        "kind_for": classmethod(_kind_for),
     }
     kind: type[Typed] = type("Typed", (Typed,), attributes)
     # The rest needs a system that can be evaluated and run.
+    kind.file_kind = file_kind or kind
     system = kind()
+    kind.defaults, kind.file_sizes = dict(system.values), _sizes_of(definition, system.values)
+    warn_of_doubled_weights(system)
     warn_of_wrong_inertia(system)
     warn_of_changing_masses(system)
     warn_of_frequency_units(equations)
     kind.declared = sliders.with_slider_ranges(kind)
-    kind.presets = _read_presets(kind)
+    if file_kind:  # the sliders that both have keep their ranges, so that moving N does not move the others
+        kind.declared |= {
+            name: one for name, one in file_kind.declared.items() if name in kind.declared and not one.start
+        }
+        kind.presets = {
+            name: file_kind.equations.definition.indexing.sizes | own for name, own in file_kind.presets.items()
+        }
+    else:
+        kind.presets = _read_presets(kind)
     register(kind, theory_for(kind))
     return kind
 

@@ -3,11 +3,12 @@
 from ..model import ENERGIES, Column
 from ..model.state import RUNNING_TOTALS
 from ..symbolic.algebra.terms import Term
-from ..symbolic.text.dimensions import FORCE, LENGTH, TIME, Dimension
+from ..symbolic.text.dimensions import ENERGY, FORCE, LENGTH, TIME, Dimension
 from ..symbolic.text.spelling import pretty, rate_of
+from .definition import names
 from .definition.system_table import Definition, with_stated_radians
-from .dynamics import constraint_forces
-from .dynamics.equations import Equations
+from .dynamics.forces import reactions
+from .equations import Equations
 
 ENERGY_LABELS = {
     **{name: column.label for name, column in ENERGIES.items()},
@@ -18,6 +19,13 @@ ENERGY_LABELS = {
 
 def _column(label: str, dimension: Dimension | None) -> Column:
     return Column(label, dimension.unit if dimension else "")
+
+
+def spin_labels(body: str) -> dict[str, str]:
+    """The label of each component of a body's angular velocity, in the room and along its own axes."""
+    in_room = {name: f"ω {axis} of {pretty(body)}" for name, axis in zip(names.spin_names(body), "xyz", strict=True)}
+    own = zip(names.own_spin_names(body), "₁₂₃", strict=True)
+    return in_room | {name: f"ω{number} of {pretty(body)}" for name, number in own}
 
 
 def coordinate_label(definition: Definition, name: str, order: int) -> str:
@@ -49,6 +57,16 @@ def _labels(equations: Equations) -> dict[str, str]:
         labels[f"p_{name}"] = f"Momentum of {pretty(name)}"
     for name, component in definition.components.items():
         labels[name] = f"{component.axis} of {pretty(component.point)}"
+    for body in definition.bodies:
+        labels |= spin_labels(body)
+        quaternion = zip(names.quaternion_names(body), "wxyz", strict=True)
+        labels |= {name: f"Quaternion {part} of {pretty(body)}" for name, part in quaternion}
+    labels |= {name: variable.label for name, variable in definition.variables.items() if variable.label}
+    labels |= {event.counter.name: f"Count of {event.label}" for event in equations.events.every}
+    for name, fields in definition.constraints.items():
+        labels[names.multiplier_name(name)] = (
+            fields["label"].label() if "label" in fields else f"Force of {pretty(name)}"
+        )
     for name, fields in definition.definition_fields.items():
         if "label" in fields:
             labels[name] = fields["label"].label()
@@ -61,17 +79,26 @@ def _dimensions(equations: Equations) -> dict[str, Dimension | None]:
     for order in (0, 1):
         for name in definition.coordinates:
             dimensions[rate_of(name, order)] = coordinate_dimension(definition, name, order)
+    dimensions |= {
+        name: equations.scope.meanings[name].dimension
+        for name in (*equations.rate_names, *equations.auxiliary_names)
+        if name not in dimensions
+    }
     for name, column in equations.derived_columns.items():
-        dimensions[name] = with_stated_radians(column.dimension, definition.definition_fields.get(name, {}))
+        dimensions.setdefault(name, with_stated_radians(column.dimension, definition.definition_fields.get(name, {})))
     return dimensions | dict.fromkeys(RUNNING_TOTALS, dimensions["energy"])
 
 
 def main_columns(equations: Equations) -> dict[str, Column]:
-    """The coordinates, rates, momenta, definitions, positions of points, energies and running totals."""
+    """The state, momenta, definitions, positions and spins, multipliers, energies and running totals."""
     labels = _labels(equations)
-    return {
+    columns = {
         name: _column(labels.get(name, pretty(name)), dimension) for name, dimension in _dimensions(equations).items()
     }
+    for constraint in equations.constraints:
+        if constraint.force_dimension == ENERGY and constraint.force_dimension.radians == -1:  # it is a torque
+            columns[constraint.multiplier.name] = columns[constraint.multiplier.name]._replace(unit="N m")
+    return columns | {count.name: columns[count.name]._replace(whole=True) for count in equations.scope.counts}
 
 
 def angle_columns(equations: Equations) -> frozenset[str]:
@@ -80,20 +107,23 @@ def angle_columns(equations: Equations) -> frozenset[str]:
 
 
 def extra_columns(equations: Equations) -> tuple[dict[str, Column], dict[str, Term]]:
-    """The accelerations, the points' velocities and the constraint forces, in that order; and the columns' terms.
+    """The accelerations, the velocities, the totals and the constraint forces, in that order; and their terms.
 
     The constraint forces are found numerically, so they have no terms.
     """
     scope, definition = equations.scope, equations.definition
     columns, terms = {}, {}
-    for name, acceleration in zip(definition.coordinates, scope.accelerations, strict=True):
+    for name in definition.coordinates:
         label, dimension = coordinate_label(definition, name, 2), coordinate_dimension(definition, name, 2)
-        columns[acceleration.name] = _column(label, dimension)
-        terms[acceleration.name] = acceleration
+        columns[rate_of(name, 2)] = _column(label, dimension)
+        terms[rate_of(name, 2)] = scope.meanings[rate_of(name, 2)].term
     speed, force = (LENGTH / TIME, FORCE) if scope.has_units else (None, None)
     for name, component in definition.components.items():
         columns[rate_of(name)] = _column(f"Velocity {component.axis} of {pretty(component.point)}", speed)
         terms[rate_of(name)] = scope.d_dt(scope.meanings[name].term)
-    for name, component in constraint_forces.columns(equations).items():
+    for name, (term, dimension) in equations.total_columns.items():
+        total, axis = name.rsplit("_", 1)
+        columns[name], terms[name] = _column(names.TOTALS[total].format(axis=axis), dimension), term
+    for name, component in reactions.columns(equations).items():
         columns[name] = _column(f"Constraint force {component.axis} on {pretty(component.point)}", force)
     return columns, terms

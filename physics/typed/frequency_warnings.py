@@ -15,7 +15,7 @@ from ..model.names import shown
 from ..model.values import typed_unit
 from ..symbolic.algebra.terms import Term, angles_in, subterms
 from ..symbolic.text.dimensions import NUMBER
-from .dynamics.equations import Equations
+from .equations import Equations
 
 MAX_PRODUCTS = 64  # only so many products are followed in one term
 _HERTZ = re.compile(r"\w*(hz|hertz)", re.IGNORECASE)

@@ -19,6 +19,7 @@ from ..symbolic.term_builder import DimensionedTerm
 from ..symbolic.text.dimensions import ANGLE, LENGTH, Dimension
 from . import derivation
 from .dynamics import point_positions, symmetry
+from .dynamics.constraints.starts import StartFinder
 from .dynamics.system import Typed
 
 __all__ = [
@@ -242,10 +243,9 @@ def evaluate(
 def evaluate_against(system: Typed, expression: Expression, parameter: str, values: Array) -> Array:
     """The expression at t = 0 for each of these values of one parameter, with the others as they are."""
     copies, zeros = system.with_arrays({parameter: values}), 0 * values
-    names = system.equations.coordinate_names
-    coordinates = [copies.values[name] + zeros for name in names]
-    rates = [copies.values[f"{name}_dot"] + zeros for name in names]
-    return copies.evaluate([expression.term], zeros, coordinates, rates)[0]
+    finder = StartFinder(copies, copies.values, [parameter], len(values))
+    has_start = finder.solve()
+    return np.where(has_start, copies.evaluate([expression.term], zeros, *copies.point_of(finder.phase))[0], np.nan)
 
 
 def position(rows: Rows, point: str) -> Array:

@@ -14,8 +14,9 @@ from ..symbolic.algebra.printing import as_text
 from ..symbolic.algebra.terms import Term
 from ..symbolic.text.spelling import rate_of
 from .dynamics.base import TypedBase
-from .dynamics.equations import Equations, Particle
 from .dynamics.random_points import vanish_for_any_constants
+from .equations import Equations
+from .equations.masses import Particle
 
 MAX_SYMBOLS = 80  # in the forces that a message writes out
 
@@ -23,11 +24,13 @@ MAX_SYMBOLS = 80  # in the forces that a message writes out
 def warn_of_wrong_inertia(system: TypedBase) -> None:
     """Warn if the kinetic energy is negative, or seems to leave out that of the points."""
     equations = system.equations
-    inertias = system.mass_matrix(0.0, *system.start_point).diagonal()
-    of_particles = system.evaluate_at_start([d(d(equations.kinetic_of_particles)) for d in equations.d_dq_dot])
+    if equations.definition.has_momenta:
+        return
+    inertias = system.metric(0.0, system.start_point).diagonal()
+    of_particles = system.evaluate_at_start([d(d(equations.masses.kinetic_energy)) for d in equations.d_du])
     negative = np.flatnonzero(inertias < 0)
     if negative.size:
-        name = equations.coordinate_names[negative[0]]
+        name = [*equations.coordinate_names, *equations.definition.spins][negative[0]]
         doubt(f"the inertia of {name} is negative; check the sign of the kinetic energy")
     elif (inertias < 0.999 * of_particles).any():
         doubt("the kinetic energy that is given is the whole of T, but is less than the points' own; add theirs to it")
@@ -45,7 +48,10 @@ def _missing_forces(equations: Equations, particle: Particle, mass_rate: Term) -
 def _names_in_forces(equations: Equations) -> set[str]:
     """Every name that the file's forces use, directly or through definitions."""
     definition, names = equations.definition, set()
-    waiting = list(definition.forces.values())
+    waiting = [
+        *definition.forces.values(),
+        *(entry for force in definition.cartesian_forces.values() for entry in force),
+    ]
     while waiting:
         for node in equations.scope.parse(waiting.pop()).names():
             if node.name in definition.definitions and node.name not in names:
@@ -62,7 +68,7 @@ def _is_allowed_for(system: TypedBase, particle: Particle) -> bool:
     # Only the part that depends on the rates is compared, since the file may have other forces too, such as a thrust.
     differences = [
         d_dq_dot(missing[i] - equations.generalised_forces[i] + equations.dD_dq_dot[i])
-        for i, d_dq_dot in enumerate(equations.d_dq_dot)
+        for i, d_dq_dot in enumerate(equations.d_du)
     ]
     return bool(names_of_rate & _names_in_forces(equations)) or all(vanish_for_any_constants(system, differences))
 
@@ -70,9 +76,10 @@ def _is_allowed_for(system: TypedBase, particle: Particle) -> bool:
 def _changing_mass_warning(equations: Equations, particle: Particle) -> str:
     """The warning, with the missing forces written out if they are short enough."""
     scope = equations.scope
-    name = next((name for name in equations.definition.definitions if scope.meanings[name].term is particle.mass), "")
+    named = *equations.definition.variables, *equations.definition.definitions
+    name = next((name for name in named if scope.meanings[name].term is particle.mass), "")
     mass_rate = equations.graph.variable(rate_of(name)) if name else scope.d_dt(particle.mass)
-    forces = zip(equations.coordinate_names, _missing_forces(equations, particle, mass_rate), strict=True)
+    forces = zip(equations.coordinate_names, _missing_forces(equations, particle, mass_rate), strict=False)
     needed = {coordinate: force for coordinate, force in forces if force.number != 0}
     if sum(force.symbol_count for force in needed.values()) > MAX_SYMBOLS:
         return (
@@ -92,10 +99,26 @@ def warn_of_changing_masses(system: TypedBase) -> None:
     mass_rates = {name: equations.scope.d_dt(particle.mass) for name, particle in equations.particles.items()}
     changing = [name for name, rate in mass_rates.items() if rate.number != 0]
     # Mass that only passes from one point to another, as in a rope that slides off a table, never leaves.
-    if not changing or all(vanish_for_any_constants(system, [equations.graph.total(mass_rates.values())])):
+    if (
+        not changing
+        or equations.definition.has_momenta
+        or all(vanish_for_any_constants(system, [equations.graph.total(mass_rates.values())]))
+    ):
         return
     for name in changing:
         particle, entry = equations.particles[name], equations.definition.points[name].mass
         if entry and not _is_allowed_for(system, particle):
             with entry.place():
                 doubt(_changing_mass_warning(equations, particle))
+
+
+def warn_of_doubled_weights(system: TypedBase) -> None:
+    """Warn if the potential has the weights in it, although `gravity` adds them."""
+    equations = system.equations
+    if equations.weights.number == 0 or "potential" not in equations.definition.energies:
+        return
+    slopes = [d_dq(equations.weights) for d_dq in equations.d_dq]
+    excess = [d_dq(equations.potential) - 2 * slope for d_dq, slope in zip(equations.d_dq, slopes, strict=True)]
+    if all(vanish_for_any_constants(system, excess)) and not all(vanish_for_any_constants(system, slopes)):
+        with equations.definition.energies["potential"].place():
+            doubt("gravity adds the weights to V already, so this counts them twice; remove one or the other")

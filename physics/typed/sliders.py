@@ -1,39 +1,61 @@
 """Gives a typed system's parameters their labels, and chooses the range of each slider that its file leaves open."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import replace
 
-from ..model.parameters import Parameter
+from ..model import Column
+from ..model.parameters import Auto, Parameter
 from ..solver.scales import scales
 from ..symbolic.text.dimensions import NUMBER
-from ..symbolic.text.spelling import pretty, rate_of
-from .columns import coordinate_dimension, coordinate_label
-from .definition.declared_values import DeclaredValue
-from .definition.system_table import Definition
+from ..symbolic.text.spelling import pretty
+from .columns import coordinate_dimension
+from .definition.declared_values import DeclaredValue, Origin
+from .definition.system_table import LIMITS, Definition
 from .dynamics.base import TypedBase
 
 CONSTANTS_GROUP, START_GROUP = "Constants", "Start"
 
 
 def declared_values(definition: Definition) -> dict[str, DeclaredValue]:
-    """What the file declares for each parameter: first the constants, and then each coordinate with its rate."""
-    declared = dict(definition.constants)
-    for name, start in definition.coordinates.items():
-        rate = definition.rates[name]
-        declared[name] = start
+    """What the file declares for each parameter: first the constants, and then the starts."""
+    declared = definition.constants | definition.starts
+    for name, rate in definition.rates.items() if not definition.has_momenta else ():
         declared[rate.name] = rate._replace(dimension=coordinate_dimension(definition, name, 1) or NUMBER)
     return declared
 
 
-def labelled_parameters(definition: Definition) -> dict[str, Parameter]:
+def _follows(definition: Definition, start: DeclaredValue) -> str:
+    """What a start follows until the user gives it a value, or "" if it follows nothing."""
+    if start.origin is Origin.FORMULA:
+        return " ".join(start.entry.text().split())
+    return "the constraints" if definition.constraints and start.origin is not Origin.VALUE else ""
+
+
+def first_values(definition: Definition) -> dict[str, float]:
+    """The file's own value for each parameter, before its formulas and constraints have been worked out."""
+    declared = declared_values(definition)
+    return {name: Auto(one.value) if _follows(definition, one) else one.value for name, one in declared.items()}
+
+
+def labelled_parameters(definition: Definition, columns: Mapping[str, Column]) -> dict[str, Parameter]:
     """Each parameter with its label and its group, but not yet the range of its slider."""
-    declared, parameters = declared_values(definition), {}
-    for name, constant in definition.constants.items():
-        parameters[name] = replace(constant.parameter, label=constant.label or pretty(name), group=CONSTANTS_GROUP)
-    for coordinate in definition.coordinates:
-        for order in (0, 1):
-            name, label = rate_of(coordinate, order), f"{coordinate_label(definition, coordinate, order)} at the start"
-            parameters[name] = replace(declared[name].parameter, label=label, group=START_GROUP, start=True)
+    parameters = {}
+    for name, one in declared_values(definition).items():
+        if name in definition.constants:
+            is_size = name in definition.indexing.sizes
+            parameters[name] = replace(
+                one.parameter, label=one.label or pretty(name), group=CONSTANTS_GROUP, is_size=is_size
+            )
+        else:
+            parameters[name] = replace(
+                one.parameter,
+                label=f"{one.label or columns[name].label} at the start",
+                group=START_GROUP,
+                start=True,
+                auto=_follows(definition, one),
+                has_slider=one.origin is not Origin.GUESS,
+            )
     return parameters
 
 
@@ -52,13 +74,23 @@ def _can_be_zero(kind: type[TypedBase], name: str) -> bool:
     return True
 
 
+def _size_range(kind: type[TypedBase], name: str) -> tuple[float, float]:
+    """From 2 to four times a size such as N, but no further than the limit on coordinates is likely to allow."""
+    value, count = kind.defaults[name], len(kind.equations.coordinate_names)
+    return min(value, 2.0), max(min(4 * value, value * LIMITS["coordinate"] // max(count, 1)), value, 3.0)
+
+
 def _with_range(kind: type[TypedBase], declared: DeclaredValue, excursion: float) -> Parameter:
     """A parameter whose slider covers this excursion. It stops short of zero if the system could not start there."""
-    parameter, value = kind.declared[declared.name], declared.value
+    parameter, value = kind.declared[declared.name], kind.defaults[declared.name]
     if declared.slider:
         return replace(parameter, slider=declared.slider)
     is_angle_within_a_turn = declared.dimension.is_angle and abs(value) <= math.pi
-    if value > 0 and not _can_be_zero(kind, declared.name):
+    if parameter.is_size:
+        return replace(parameter, slider=_size_range(kind, declared.name))
+    # In a family, or where constraints tie the starts together, zero is rarely special and is slow to try.
+    is_tied = parameter.start and (kind.equations.constraints or parameter.auto or declared.entry.indices)
+    if value > 0 and not is_tied and not _can_be_zero(kind, declared.name):
         if is_angle_within_a_turn:
             return replace(parameter, slider=(math.radians(1), math.radians(179)))
         top = _round_up(4 * value, parameter)
@@ -76,11 +108,19 @@ def _excursions(kind: type[TypedBase]) -> dict[str, float]:
     system, excursions = kind(), {}
     pilot = scales(system)
     seen = dict(zip(kind.state_names, pilot.sizes.tolist(), strict=True))
-    for name, typical in zip(kind.equations.coordinate_names, system.typical_sizes.tolist(), strict=True):
+    equations = kind.equations
+    for name, rate, typical, per_rate in zip(
+        equations.coordinate_names,
+        equations.rate_names,
+        system.typical_sizes.tolist(),
+        system.speeds_per_rate.tolist(),
+        strict=False,
+    ):
         runs_away = seen[name] > 1e3 * typical
         excursions[name] = typical if runs_away else max(seen[name], typical)
-        speed = excursions[name] * pilot.rate
-        excursions[rate_of(name)] = min(max(seen[rate_of(name)], 0.1 * speed), 1e3 * speed)
+        speed = excursions[name] * pilot.rate / per_rate
+        excursions[rate] = min(max(seen[rate], 0.1 * speed), 1e3 * speed)
+    excursions |= {name: max(seen[name], pilot.rate) for name in equations.definition.spins}
     return excursions
 
 

@@ -7,7 +7,17 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from physics.analysis.theory import Formula, Missing, Value, formulas, launches, predict, predictions
+from physics.analysis.theory import (
+    NO_FORMULA,
+    Formula,
+    Missing,
+    Value,
+    answers,
+    formulas,
+    launches,
+    predict,
+    predictions,
+)
 from physics.model import System
 from physics.model.doubts import collected
 from physics.model.outcome import Status, Stopped
@@ -98,10 +108,13 @@ def theory(options: Namespace) -> None:
         return
     demand_theory(system)
     rows = [("quantity", "prediction")]
-    for name, value in predictions(system).items():
-        formula = formulas(system)[name]
-        if not (formula.occasional and isinstance(value, Missing)):
+    for name, formula in formulas(system).items():
+        value = predictions(system)[name]
+        if not (formula.is_table or value is NO_FORMULA or (formula.occasional and isinstance(value, Missing))):
             rows.append((name, _prediction_text(formula, value)))
+        if formula.is_at_event:
+            text = _prediction_text(formula, answers(system)[name])
+            rows.append((name, f"{text} (measured)") if value is NO_FORMULA else (f"{name}_measured", text))
     print_table(rows)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from physics.analysis.comparison import WAITING, percent_off
 from physics.analysis.settling import measure_run
-from physics.analysis.theory import Unsettled, Value, applicable, formulas, predictions
+from physics.analysis.theory import NO_FORMULA, Unsettled, Value, applicable, formulas, predict, predictions
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.names import shown
@@ -40,7 +40,7 @@ def _system_at(recipe: Recipe, name: str, value: float) -> System:
 def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
     """The sweep that the text NAME=FIRST:LAST:COUNT asks for. Every point is checked before any is run."""
     key, _, span = vary.partition("=")
-    parts, kind = span.split(":"), recipe.kind
+    parts, kind = span.split(":"), recipe.sized_kind
     if len(parts) != 3:
         raise ValueError(f"--vary {shown(vary)} must look like spin=50:500:20 (name=first:last:count)")
     name = parameter_name(kind, key)
@@ -53,6 +53,10 @@ def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
     if has_unit in ([True, False], [False, True]) and first and last:
         doubt(f"--vary runs from {first:.4g} to {last:.4g} {kind.parameter(name).unit}, since only one end has a unit")
     values = np.linspace(first, last, round(float(parts[2]))).tolist()
+    if kind.parameter(name).is_size and any(value % 1 for value in values):
+        raise ValueError(
+            f"{name} must be a whole number at every point; for each one, write {name}={first:g}:{last:g}:{abs(last - first) + 1:g}"
+        )
     systems = []
     warned: set[tuple[str, int]] = set()  # Each check warns only at the first value that fails it.
     for value in values:
@@ -83,7 +87,11 @@ def _row(system: System, measured: Mapping[str, Value]) -> dict[str, Any]:
     row: dict[str, Any] = {}
     predicted = predictions(system)
     for name, formula in formulas(system).items():
+        if formula.is_table:
+            continue
         value, measurement = predicted[name], measured.get(name)
+        if value is NO_FORMULA and measurement is not None:
+            value = measurement
         if formula.max_items or formula.items:
             several = value if isinstance(value, list) else []
             most = len(formula.items) or formula.max_items
@@ -95,7 +103,7 @@ def _row(system: System, measured: Mapping[str, Value]) -> dict[str, Any]:
                 row[f"{name}_{k + 1}_measured"] = measurement[k] if isinstance(measurement, list) else None
         elif name in measured:
             row[f"{name}_measured"] = _cell(measurement)
-            if formula.is_number:
+            if formula.is_number and predicted[name] is not NO_FORMULA:
                 row[f"{name}_percent"] = percent_off(system, name, measurement)
     return row
 
@@ -130,6 +138,10 @@ def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, 
     rows = []
     for system, measured in zip(sweep.systems, measurements, strict=True):
         rows.append({sweep.name: system.values[sweep.name], **_row(system, unmeasured | measured)})
+    columns = dict.fromkeys(
+        name for row in sorted(rows, key=len, reverse=True) for name in row
+    )  # N changes their number
+    rows = [columns | row for row in rows]
     is_known_to_be_idle = any(sweep.name in system.unused() | system.idle() for system in sweep.systems)
     if _predictions_are_alike(sweep) and not is_known_to_be_idle:  # an idle parameter has had its own warning
         doubt(f"{sweep.name} has no effect on any prediction in this range")
@@ -140,7 +152,8 @@ def formula_rows(sweep: Sweep) -> list[dict[str, Any]]:
     """Rows with the predictions alone, at values that are close enough together for a smooth curve."""
     own = [system.values[sweep.name] for system in sweep.systems]
     rows: list[dict[str, Any]] = []
-    for value in np.union1d(own, np.linspace(own[0], own[-1], CURVE_POINTS)).tolist():
+    between = [] if sweep.systems[0].parameter(sweep.name).is_size else np.linspace(own[0], own[-1], CURVE_POINTS)
+    for value in np.union1d(own, between).tolist():
         rows.append({sweep.name: value})
         with collected(), suppress(ValueError):  # any warnings were given for the sweep's own points
             rows[-1] |= _row(_system_at(sweep.recipe, sweep.name, value), {})
@@ -148,5 +161,5 @@ def formula_rows(sweep: Sweep) -> list[dict[str, Any]]:
 
 
 def _predictions_are_alike(sweep: Sweep) -> bool:
-    first = predictions(sweep.systems[0])
-    return all(predictions(system) == first for system in sweep.systems[1:])
+    first = predict(sweep.systems[0])
+    return all(predict(system) == first for system in sweep.systems[1:])

@@ -158,9 +158,23 @@ class Batch:
         np.copyto(slopes, self._slopes[:, at], where=~good)
         self._was_refused[at], self._slopes[:, at] = ~good, slopes
         self.t[at], self.states[:, at], self._angles[:, at], self._modes[:, at] = reached
+        if mode.has_constraints:
+            self._project(
+                mode, at, good & ((self.t[at] - steps.start) * self.copies.rates[at] > switching.BRIEF * ends.at_switch)
+            )
         if self._has_events or mode.sides.size:
             self._go_on_after(ends, at, steps, good)
         return good
+
+    def _project(self, mode: Mode, at: Any, has_moved: Any) -> None:
+        """Put the copies that have moved back on their constraints."""
+        states, must_stop = mode.projected(self.t[at], self.states[:, at])
+        self.states[:, at] = np.where(has_moved, states, self.states[:, at])
+        self.failed[at] |= has_moved & must_stop
+
+    def _stop(self, number: int, stop: Stopped) -> None:
+        self._event_stops[number] = stop
+        (self.ended if isinstance(stop, Ended) else self.failed)[number] = True
 
     def _go_on_after(self, ends: StepEnds, at: Any, steps: Pieces, good: Any) -> None:
         """Start afresh, or stop, each copy whose good step was cut short."""
@@ -168,14 +182,18 @@ class Batch:
         self._chatter[at] = np.where(good, (self._chatter[at] + 1) * (ends.at_switch & is_moment), self._chatter[at])
         for index, stop in ends.stops.items():
             if good[index]:
-                number = int(steps.copy[index])
-                self._event_stops[number] = stop
-                (self.ended if isinstance(stop, Ended) else self.failed)[number] = True
+                self._stop(int(steps.copy[index]), stop)
         if (which := steps.copy[good & (ends.at_switch | ends.at_event)]).size:
             t, states, before = self.t[which], self.states[:, which], self._mode(which)
             mode = switching.settled(before, t, states)
             if mode.sides.size:
-                self._switches[which], self._modes[:, which] = (mode.sides != before.sides).argmax(axis=0), mode.key
+                self._switches[which] = (mode.sides != before.sides).argmax(axis=0)
+                if sequel := mode.sequel(before.sides, t, states, t * self.copies.rates[which] < switching.START):
+                    self.states[:, which] = states = sequel.state
+                    mode = sequel.mode
+                    for index, stop in sequel.stops.items():
+                        self._stop(int(which[index]), stop)
+                self._modes[:, which] = mode.key
             self._slopes[:, which] = np.broadcast_arrays(t, *mode.slopes(t, states)[: self._moving])[1:]
 
     def _is_stuck(self, which: Any) -> Any:

@@ -49,6 +49,8 @@ def checked_values(system: System, given: Mapping[str, Any]) -> dict[str, Array]
     def proper(name: str) -> str:
         if system.parameter(name := system.spelling(name, system.parameters()) or name).choices:
             raise ValueError(f"copies cannot differ in {name}, which is not a number; choose it in the system")
+        if system.parameter(name).is_size:
+            raise ValueError(f"copies cannot differ in {name}, which shapes their equations; choose it in the system")
         return name
 
     arrays = {name: np.asarray(value) for name, value in keyed(dict(given), "parameter", proper).items()}

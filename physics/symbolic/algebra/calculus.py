@@ -1,6 +1,6 @@
-"""Differentiates terms, substitutes into them, and solves linear equations whose coefficients are terms."""
+"""Differentiates terms, and substitutes into them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from .terms import Term, mask_of, subterms
 
@@ -85,6 +85,8 @@ class Derivative:
 
     def __call__(self, expression: Term) -> Term:
         derivatives, zero = self._derivatives, expression.graph.zero
+        if not expression.variable_mask & self._changing:
+            return zero
 
         def is_needed(term: Term) -> bool:
             return bool(term.variable_mask & self._changing) and term not in derivatives
@@ -111,24 +113,13 @@ def substituted(expressions: Sequence[Term], replacements: Mapping[Term, Term]) 
     return [results.get(expression, expression) for expression in expressions]
 
 
-def solve_linear(matrix: Iterable[Iterable[Term]], right_side: Iterable[Term]) -> list[Term]:
-    """The x for which matrix · x = right_side, by Gaussian elimination.
-
-    The sizes of the entries are not known yet, so rows are exchanged only where a pivot is the number zero. A positive
-    definite matrix, as a mass matrix usually is, needs no pivoting.
-    """
-    rows = [[*row, right] for row, right in zip(matrix, right_side, strict=True)]
-    inverse_pivots = []
-    for k in range(len(rows)):
-        pivot_row = next((i for i in range(k, len(rows)) if rows[i][k].number != 0), k)
-        rows[k], rows[pivot_row] = rows[pivot_row], rows[k]
-        inverse_pivots.append(1 / rows[k][k])
-        for row in rows[k + 1 :]:
-            # With the products in this order a symmetric matrix stays symmetric term for term, which halves the work.
-            pairs = zip(row[k + 1 :], rows[k][k + 1 :], strict=True)
-            row[k + 1 :] = [entry - row[k] * above * inverse_pivots[k] for entry, above in pairs]
-    solution: list[Term] = []
-    for k in reversed(range(len(rows))):  # back substitution
-        *coefficients, right = rows[k][k + 1 :]
-        solution.insert(0, (right - right.graph.dot(coefficients, solution)) * inverse_pivots[k])
-    return solution
+def without_summands_in(expression: Term, variables: Sequence[Term]) -> Term:
+    """The expression without its summands that depend on these variables: without t, k (a cos ωt − x) is −k x."""
+    if not expression.depends_on(variables):
+        return expression
+    depends = [operand.depends_on(variables) for operand in expression.operands]
+    operation, graph = expression.operation, expression.graph
+    has_other_factor = (operation == "*" and not all(depends)) or (operation == "/" and not depends[1])
+    if operation in ("+", "-", "negative") or has_other_factor:
+        return graph.apply(operation, *(without_summands_in(operand, variables) for operand in expression.operands))
+    return graph.zero

@@ -12,9 +12,11 @@ True
 import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import Any, Union
 
 MAX_TERMS = 300_000  # in one graph, including the terms that the theory adds
+SHORT_SUM = 6  # terms, which are added from left to right
 
 
 def sech(x: Any, exp: Callable[[Any], Any] = math.exp) -> Any:
@@ -77,7 +79,7 @@ class Term:
 
     def depends_on(self, variables: Iterable["Term"]) -> bool:
         """Whether any of these variables appears in the term, even where it would cancel."""
-        return any(self.variable_mask & variable.variable_mask for variable in variables)
+        return bool(self.variable_mask & mask_of(variables))
 
     def __add__(self, other: Operand) -> "Term":
         return self.graph.apply("+", self, other)
@@ -139,12 +141,19 @@ class Graph:
         return term
 
     def total(self, terms: Iterable[Term]) -> Term:
-        """The sum of the terms."""
-        return sum(terms, self.zero)
+        """The sum of the terms.
+
+        A long sum is added in halves. Its derivative by one variable then passes through only a few partial sums.
+        """
+        summands = [term for term in terms if term is not self.zero]
+        if len(summands) <= SHORT_SUM:
+            return sum(summands, self.zero)
+        half = len(summands) // 2
+        return self.total(summands[:half]) + self.total(summands[half:])
 
     def dot(self, left: Iterable[Term], right: Iterable[Term]) -> Term:
         """The scalar product of two vectors of terms."""
-        return self.total(a * b for a, b in zip(left, right, strict=True))
+        return self.total(a * b for a, b in zip(left, right, strict=True) if self.zero not in (a, b))
 
     def apply(self, operation: str, *arguments: Operand) -> Term:
         """The term for one of the `OPERATIONS`. One on numbers alone is done at once, and may raise as `math` does."""
@@ -221,8 +230,18 @@ def _simplified_product(a: Term, b: Term) -> Term | None:
     return None
 
 
+class Variables(tuple[Term, ...]):
+    """Some variables that know their joint mask, so that `depends_on` takes no longer for a hundred than for one."""
+
+    @cached_property
+    def mask(self) -> int:
+        return mask_of(iter(self))
+
+
 def mask_of(terms: Iterable[Term]) -> int:
     """The bits of all the variables in these terms, to test against a term's `variable_mask`."""
+    if isinstance(terms, Variables):
+        return terms.mask
     mask = 0
     for term in terms:
         mask |= term.variable_mask

@@ -4,7 +4,10 @@ sum     = product (("+" | "-") product)*
 product = signed (("*" | "/") signed | power)*
 signed  = ("+" | "-")* power
 power   = atom ("²" | "^" signed)?
-atom    = number | name | function power? ("(" sum ("," sum)* ")" | name) | "√" atom | "(" sum ")"
+atom    = number | name | indexed | series | function power? (list | name) | "√" atom | "(" sum ")"
+indexed = name "[" sum ("," sum)* "]" suffix?
+series  = "sum" "(" sum ("," name)+ ")"
+list    = "(" sum ("," sum)* ")"
 """
 
 from collections.abc import Collection, Iterator
@@ -37,7 +40,19 @@ FUNCTIONS = {
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _ATOM_STARTS = "number", "name", "√", *_CLOSING
 
-NodeKind = Literal["number", "name", "call", "brackets", "sum", "negative", "product", "divisor", "power"]
+SUBSCRIPT = "[]"  # stands for the subscripts in the name of an indexed node, as in x[]_dot
+
+NodeKind = Literal[
+    "number", "name", "indexed", "series", "call", "brackets", "sum", "negative", "product", "divisor", "power"
+]
+
+
+class Vocabulary(NamedTuple):
+    """What the parser must know about the names that a user has declared."""
+
+    names: Collection[str] = ()  # none of these is taken for a function
+    time_dependent: Collection[str] = ()  # these may be followed by `(t)`
+    families: Collection[str] = ()  # these take a subscript; after any other name, `[a + b]` is a factor
 
 
 class Node(NamedTuple):
@@ -46,12 +61,12 @@ class Node(NamedTuple):
     kind: NodeKind
     span: Span  # the characters that it came from
     children: tuple["Node", ...] = ()
-    name: str = ""  # for a name, or the function of a call
+    name: str = ""  # for a name, the function of a call, or the index of a series
     number: float = 0.0
 
     def names(self) -> Iterator["Node"]:
-        """Every node within this one that is a name."""
-        if self.kind == "name":
+        """Every node within this one that is a name, with or without a subscript."""
+        if self.kind in ("name", "indexed"):
             yield self
         for child in self.children:
             yield from child.names()
@@ -69,9 +84,9 @@ def _has_no_names(node: Node) -> bool:
 class _Parser:
     """Reads one expression. Each rule of the grammar has a method of the same name."""
 
-    def __init__(self, text: str, user_names: Collection[str], time_dependent: Collection[str]) -> None:
+    def __init__(self, text: str, vocabulary: Vocabulary) -> None:
         self._text, self._tokens = text, tokenise(text)
-        self._user_names, self._time_dependent = user_names, time_dependent
+        self._user_names, self._time_dependent, self._families = vocabulary
         self._position = 0  # the index of the next token
         self._depth = 0
 
@@ -112,6 +127,8 @@ class _Parser:
             cause = "it ends too soon; finish it"
         elif token.kind == ",":
             cause = "a comma is out of place; write decimals with a point, as in 0.5"
+        elif token.kind == "suffix":
+            cause = f"`{token.name}` follows a bracket that is no subscript; check the name before the bracket"
         elif token.kind in _CLOSING.values():
             cause = f"`{token.kind}` closes nothing here; check the brackets"
         else:
@@ -195,6 +212,10 @@ class _Parser:
             raise self._unexpected()
         if token.kind == "number":
             return Node("number", token.span, number=token.number)
+        if token.kind == "name" and self._has_subscript(token):
+            return self._indexed(token)
+        if token.name == "sum" and token.name not in self._user_names and self._next.kind in _CLOSING:
+            return self._series(token)
         if token.kind == "name" and not self._is_function(token):
             self._skip_time_argument(token)
             return Node("name", token.span, name=token.name)
@@ -206,6 +227,41 @@ class _Parser:
                 return Node("call", (token.span[0], argument.span[1]), (argument,), "sqrt")
             inside = self._sum()
             return Node("brackets", (token.span[0], self._close(token)), (inside,))
+
+    def _has_subscript(self, token: Token) -> bool:
+        stem, _ = split_rate(token.name)
+        is_family = stem in self._families or stem.removeprefix("p_") in self._families
+        return is_family and self._next.kind == "[" and self._next.span[0] == token.span[1]
+
+    def _list(self) -> tuple[list[Node], int]:
+        """The expressions in the brackets that come next, and the position after those brackets."""
+        opening = self._take(*_CLOSING)
+        assert opening
+        items = [self._sum()]
+        while self._take(","):
+            items.append(self._sum())
+        return items, self._close(opening)
+
+    def _indexed(self, family: Token) -> Node:
+        """The rest of a name such as x[i + 1]_dot. Its children are the subscripts."""
+        with self._nested():
+            subscripts, end = self._list()
+        stem, order = split_rate(family.name)
+        name = stem + SUBSCRIPT + "_dot" * order
+        if suffix := self._take("suffix"):
+            name, end = name + suffix.name, suffix.span[1]
+        return Node("indexed", (family.span[0], end), tuple(subscripts), name)
+
+    def _series(self, word: Token) -> Node:
+        """The rest of sum(EXPRESSION, i). With several indices it is a sum of sums, and the first is the outermost."""
+        with self._nested():
+            (node, *indices), end = self._list()
+        span = word.span[0], end
+        if not indices or any(index.kind != "name" for index in indices):
+            raise Mistake("a sum takes an expression and then its index, as in sum(m x[i]^2, i)", span)
+        for index in reversed(indices):
+            node = Node("series", span, (node,), index.name)
+        return node
 
     def _skip_time_argument(self, token: Token) -> None:
         """Read θ(t) as θ. Refuse any other name of the user's that is written like a function, as in k(x)."""
@@ -242,11 +298,8 @@ class _Parser:
                 f"`{self._source(*span)}` is ambiguous; write an inverse like asin(x), or a power like {name}(x)^-1",
                 span,
             )
-        if opening := self._take(*_CLOSING):
-            arguments = [self._sum()]
-            while self._take(","):
-                arguments.append(self._sum())
-            end = self._close(opening)
+        if self._next.kind in _CLOSING:
+            arguments, end = self._list()
         else:
             arguments = [self._bare_argument(function)]
             end = arguments[0].span[1]
@@ -262,15 +315,13 @@ class _Parser:
     def _bare_argument(self, function: Token) -> Node:
         """An argument without brackets, as in cos θ. It is allowed only where it is clear how far it goes."""
         argument = self._take("name")
+        indexed = self._indexed(argument) if argument and self._has_subscript(argument) else None
         is_last = self._next.kind in ("end", "+", "-", ",", *_CLOSING.values()) or self._is_function(self._next)
         if not argument or self._is_function(argument) or not is_last:
             raise Mistake(f"put the argument of {function.name} in brackets, as in {function.name}(x)", function.span)
-        return Node("name", argument.span, name=argument.name)
+        return indexed or Node("name", argument.span, name=argument.name)
 
 
-def parse(text: str, user_names: Collection[str], time_dependent: Collection[str]) -> Node:
-    """The tree of an expression.
-
-    One of the `user_names` is never taken for a function. A `time_dependent` name may be followed by `(t)`.
-    """
-    return _Parser(text, user_names, time_dependent).expression()
+def parse(text: str, vocabulary: Vocabulary) -> Node:
+    """The tree of an expression."""
+    return _Parser(text, vocabulary).expression()

@@ -87,9 +87,9 @@ def _tex_word(text: str) -> str:
     return letters if len(letters) == 1 else r"\text{" + text.replace("_", " ") + "}"
 
 
-def tex(name: str) -> str:
-    """The name in TeX."""
-    stem, order = split_rate(name)
+def tex_with_subscript(name: str, index: str) -> str:
+    """The name in TeX, with this TeX added to its subscript."""
+    stem, order = split_rate(canonical(name))
     if found := _SYMBOL.fullmatch(stem):
         letter = GREEK.get(found["letter"], found["letter"])
         word = found["word"]
@@ -100,7 +100,13 @@ def tex(name: str) -> str:
         letter, subscript = _tex_word(stem), ""
     if order:
         letter = rf"\dot{{{letter}}}" if order == 1 else rf"\ddot{{{letter}}}"
+    subscript = r"\, ".join(filter(None, [subscript, index]))
     return f"{letter}_{{{subscript}}}" if subscript else letter
+
+
+def tex(name: str) -> str:
+    """The name in TeX."""
+    return tex_with_subscript(name, "")
 
 
 def _split_into_known(name: str, known: Collection[str]) -> list[str]:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from . import spelling
-from .grammar import Node
+from .grammar import SUBSCRIPT, Node
 
 _KNOWN_TO_TEX = "sin", "cos", "tan", "cot", "sec", "csc", "sinh", "cosh", "tanh", "exp", "min", "max"
 _FUNCTION_NAMES = {
@@ -39,7 +39,7 @@ def _side_by_side(factors: list[Node]) -> str:
     """A product that has no divisor."""
     texts: list[str] = []
     for factor in factors:
-        if texts and factor.kind == "negative":
+        if (texts and factor.kind == "negative") or (factor.kind == "series" and factor is not factors[-1]):
             texts.append(rf"\left({tex(factor)}\right)")
         elif texts and _starts_with_number(factor):  # without a dot, 2 × ½ would read as two and a half
             texts.append(rf"\cdot {tex(factor)}")
@@ -75,6 +75,10 @@ def _call(node: Node, superscript: str = "") -> str:
     return rf"{name}{superscript} \left({arguments}\right)"
 
 
+def _indexed(node: Node) -> str:
+    return spelling.tex_with_subscript(node.name.replace(SUBSCRIPT, ""), ", ".join(map(tex, node.children)))
+
+
 def tex(node: Node) -> str:
     """The TeX for an expression, or for any part of one."""
     match node.kind, node.children:
@@ -82,6 +86,11 @@ def tex(node: Node) -> str:
             return _number(node.number)
         case "name", _:
             return spelling.tex(node.name)
+        case "indexed", _:
+            return _indexed(node)
+        case "series", (summand,):
+            text = rf"\left({tex(summand)}\right)" if summand.kind in ("sum", "negative") else tex(summand)
+            return rf"\sum_{{{spelling.tex(node.name)}}} {text}"
         case "call", _:
             return _call(node)
         case "sum", terms:

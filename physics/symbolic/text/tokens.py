@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     rf"|(?P<fraction>[{_FRACTIONS}])"
     rf"|(?P<superscript>⁻?[{_SUPERSCRIPTS}]+)"
     rf"|(?P<name>(?![\d_])(?:{_LETTER}[{DOT}{DOUBLE_DOT}\u0300-\u0303]*)+[{PRIMES}]*)"
+    rf"|(?P<suffix>(?<=\])(?:_{_LETTER}+[{PRIMES}]*|[{PRIMES}]+))"  # what follows the subscript in x[i]_dot
     r"|(?P<sign>\*\*|.)",
     re.DOTALL,
 )
@@ -40,7 +41,7 @@ _HINTS = {
 class Token(NamedTuple):
     """One number, name or sign, and the characters that it came from."""
 
-    kind: str  # "number", "name", "superscript", "end", or the sign itself
+    kind: str  # "number", "name", "suffix", "superscript", "end", or the sign itself
     span: Span
     name: str = ""
     number: float = 0.0
@@ -50,6 +51,8 @@ def _token(kind: str, typed: str, span: Span) -> Token:
     """The token for some text that matched the group `kind` of the pattern."""
     if kind == "name":
         return Token(kind, span, name=canonical(typed))
+    if kind == "suffix":
+        return Token(kind, span, name=typed)
     if kind == "fraction":
         return Token("number", span, number=unicodedata.numeric(typed))
     if kind != "sign":

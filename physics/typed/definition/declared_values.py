@@ -1,6 +1,7 @@
-"""Reads the numbers that a [system] table declares: its constants, and the starts of its coordinates and rates."""
+"""Reads the numbers that a [system] table declares: its constants, and the starts of the parts of its state."""
 
 import re
+from enum import Enum, auto
 from typing import NamedTuple
 
 from ...model.doubts import collected
@@ -9,16 +10,26 @@ from ...model.parameters import MAX_ANGLE, Parameter, Unit
 from ...model.units import Unreadable, has_offset, root_powers
 from ...model.values import read_value, typed_unit
 from ...symbolic.entries import Entry
-from ...symbolic.text.dimensions import ANGLE, NUMBER, TIME, Dimension, dimension_of, is_si, with_superscripts
+from ...symbolic.text.dimensions import ANGLE, ENERGY, NUMBER, TIME, Dimension, dimension_of, is_si, with_superscripts
 from ...symbolic.text.spelling import rate_of
 
 CONSTANT_KEYS = "value", "label", "slider"
-COORDINATE_KEYS = *CONSTANT_KEYS, "rate", "rate_label"
+VARIABLE_KEYS = *CONSTANT_KEYS, "start", "changes"
+COORDINATE_KEYS = *CONSTANT_KEYS, "start", "guess", "rate", "start_rate", "momentum", "start_momentum", "rate_label"
 _STARTS_WITH_A_NAME = re.compile(r"\s*[-+]?\s*(?!pi\b|nan|inf)[^\W\dπ]")
 
 
+class Origin(Enum):
+    """Where a start comes from."""
+
+    VALUE = auto()  # the file gives a number
+    FORMULA = auto()  # the file gives an expression, which follows the sliders
+    GUESS = auto()  # the constraints fix it, and the file's number chooses the branch
+    DEFAULT = auto()  # the file leaves out this rate, so it is zero unless a constraint needs another
+
+
 class DeclaredValue(NamedTuple):
-    """A constant, or the value at t = 0 of a coordinate or a rate, as the file declares it."""
+    """A constant, or the value at t = 0 of a part of the state, as the file declares it."""
 
     name: str
     value: float  # in SI
@@ -27,6 +38,7 @@ class DeclaredValue(NamedTuple):
     typed_in: Unit | None = None  # the unit that the file gave, if the page should show the value in it
     label: str = ""
     slider: tuple[float, float] | None = None  # the ends of its slider in SI, if the file gives them
+    origin: Origin = Origin.VALUE  # for a formula, `entry` is that formula and `value` is zero
 
     @property
     def parameter(self) -> Parameter:
@@ -37,7 +49,7 @@ class DeclaredValue(NamedTuple):
         return Parameter(self.label, unit, typed_in=self.typed_in)
 
 
-def _unit_and_dimension(name: str, value: object) -> tuple[str, Dimension]:
+def _unit_and_dimension(name: str, value: object, formula_hint: str = "under start_rate") -> tuple[str, Dimension]:
     """The unit that was typed after a value's number, and the dimension of that unit."""
     try:
         unit = typed_unit(value)
@@ -45,7 +57,7 @@ def _unit_and_dimension(name: str, value: object) -> tuple[str, Dimension]:
     except Unreadable as error:
         message = str(error.about(name, value))
         if isinstance(value, str) and _STARTS_WITH_A_NAME.match(value):
-            raise ValueError(f"{message}. A formula belongs under [system.define]") from None
+            raise ValueError(f"{message}. A formula belongs {formula_hint}") from None
         raise ValueError(message) from None
     if not is_si(powers):
         raise ValueError(
@@ -57,7 +69,9 @@ def _unit_and_dimension(name: str, value: object) -> tuple[str, Dimension]:
 def _read_value(name: str, entry: Entry, wanted: Dimension | None = None) -> DeclaredValue:
     """Read a number with its unit. Its dimension is that of the unit, unless one is wanted."""
     with entry.place():
-        unit, dimension = _unit_and_dimension(name, entry.value)
+        is_constant = entry.keys[0] == "constants"
+        hint = "under [system.define]" if is_constant else "under start or start_rate, or under [system.define]"
+        unit, dimension = _unit_and_dimension(name, entry.value, hint)
         declared = DeclaredValue(name, 0.0, wanted or dimension, entry)
         declared = declared._replace(value=read_value(name, entry.value, declared.parameter))
     # The page shows angles in degrees anyway, and cannot convert to a unit such as °C by a factor alone.
@@ -94,12 +108,19 @@ def _read_slider(declared: DeclaredValue, entry: Entry) -> tuple[float, float]:
     return low, high
 
 
-def _fields(entry: Entry, keys: tuple[str, ...]) -> dict[str, Entry]:
+def fields_of(entry: Entry, keys: tuple[str, ...]) -> dict[str, Entry]:
     """The fields of a declaration, which may be a table or the value alone."""
     fields = entry.fields(keys) if isinstance(entry.value, dict) else {"value": entry}
-    if "value" not in fields:
-        with entry.place():
+    with entry.place():
+        if not fields.keys() & {"value", "start", "guess"}:
             raise ValueError('it has no value; add one, like value = "1 kg"')
+    for rivals in (("value", "start", "guess"), ("rate", "start_rate", "momentum", "start_momentum")):
+        if len(given := [key for key in rivals if key in fields]) > 1:
+            with fields[given[1]].place():
+                raise ValueError(f"{given[1]} takes the place of {given[0]}; remove one or the other")
+    if "guess" in fields and "slider" in fields:
+        with fields["slider"].place():
+            raise ValueError("the constraints fix a guess, so it has no slider; remove this, or give a value")
     return fields
 
 
@@ -113,26 +134,74 @@ def _with_slider(declared: DeclaredValue, slider: Entry | None) -> DeclaredValue
 
 def read_constant(name: str, entry: Entry) -> DeclaredValue:
     """Read one line of [system.constants]."""
-    fields = _fields(entry, CONSTANT_KEYS)
+    fields = fields_of(entry, CONSTANT_KEYS)
     constant = _with_label(_read_value(name, fields["value"]), fields.get("label"))
     return _with_slider(constant, fields.get("slider"))
 
 
-def read_coordinate(name: str, entry: Entry, is_used_as_angle: bool) -> tuple[DeclaredValue, DeclaredValue]:
-    """Read one line of [system.coordinates], and return the starts of the coordinate and of its rate.
+def read_start(name: str, fields: dict[str, Entry], dimension: Dimension | None = None) -> DeclaredValue:
+    """Read the start of a coordinate or a variable. Its dimension is that of its unit, unless one is given."""
+    if "start" in fields:
+        start = DeclaredValue(name, 0.0, dimension or NUMBER, fields["start"], origin=Origin.FORMULA)
+    elif "guess" in fields:
+        start = _read_value(name, fields["guess"], dimension)._replace(origin=Origin.GUESS)
+    else:
+        start = _read_value(name, fields["value"], dimension)
+    return _with_label(start, fields.get("label"))
+
+
+def with_slider(start: DeclaredValue, fields: dict[str, Entry]) -> DeclaredValue:
+    return _with_slider(start, fields.get("slider"))
+
+
+def read_rate(name: str, entry: Entry, dimension: Dimension) -> DeclaredValue:
+    """Read a starting rate. An entry whose value is None stands for a rate that the file leaves out."""
+    if entry.value is None:
+        return DeclaredValue(name, 0.0, dimension, entry, origin=Origin.DEFAULT)
+    return _read_value(name, entry, dimension)
+
+
+def _check_rate_keys(fields: dict[str, Entry], has_momenta: bool) -> None:
+    for rate, momentum in (("rate", "momentum"), ("start_rate", "start_momentum")):
+        if has_momenta and rate in fields:
+            with fields[rate].place():
+                raise ValueError(f"with a hamiltonian the start has momenta; write {momentum} in place of {rate}")
+        if not has_momenta and momentum in fields:
+            with fields[momentum].place():
+                raise ValueError(f"{momentum} is for a system with a hamiltonian; write {rate} in its place")
+
+
+def read_coordinate(
+    name: str,
+    fields: dict[str, Entry],
+    is_used_as_angle: bool,
+    has_momenta: bool,
+    of_formulas: tuple[Dimension | None, Dimension | None] = (None, None),
+) -> tuple[DeclaredValue, DeclaredValue]:
+    """Read one line of [system.coordinates], and return the starts of the coordinate and of its rate or momentum.
 
     A coordinate without a unit is an angle if it is used as one, or if its rate is angular. If it starts at zero, it
-    takes its dimension from its rate.
+    takes its dimension from its rate. `of_formulas` has the dimensions of `start` and `start_rate`, where known.
     """
-    fields = _fields(entry, COORDINATE_KEYS)
-    start = _with_label(_read_value(name, fields["value"]), fields.get("label"))
-    rate_entry = fields.get("rate", Entry(0, entry.keys))
-    with rate_entry.place():
-        rate_unit, rate_dimension = _unit_and_dimension("rate", rate_entry.value)
-    if not typed_unit(start.entry.value):
-        if rate_unit and start.value == 0:
-            start = start._replace(dimension=rate_dimension * TIME)
-        if start.dimension == NUMBER and (is_used_as_angle or rate_dimension.radians):
-            start = _read_value(name, start.entry, ANGLE)
-    rate = _read_value(rate_of(name), rate_entry, start.dimension / TIME)
-    return _with_slider(start, fields.get("slider")), _with_label(rate, fields.get("rate_label"))
+    _check_rate_keys(fields, has_momenta)
+    start, (of_start, of_rate) = read_start(name, fields), of_formulas
+    if "rate" in fields:
+        with fields["rate"].place():
+            rate_unit, rate_dimension = _unit_and_dimension("rate", fields["rate"].value)
+        of_rate = rate_dimension if rate_unit else None
+
+    if start.origin is Origin.FORMULA or not typed_unit(start.entry.value):
+        dimension = of_start or (of_rate * TIME if of_rate and of_rate != NUMBER and start.value == 0 else NUMBER)
+        if dimension == NUMBER and (is_used_as_angle or (of_rate and of_rate.radians)):
+            dimension = ANGLE
+        start = read_start(name, fields, dimension) if dimension is not NUMBER else start
+
+    rate_name, dimension = rate_of(name), start.dimension / TIME
+    if has_momenta:
+        rate_name, dimension = f"p_{name}", Dimension((ENERGY * TIME / start.dimension).powers)
+    if formula := fields.get("start_rate") or fields.get("start_momentum"):
+        rate = DeclaredValue(rate_name, 0.0, dimension, formula, origin=Origin.FORMULA)
+    else:
+        entry = fields.get("rate") or fields.get("momentum") or start.entry._replace(value=None)
+        rate = read_rate(rate_name, entry, dimension)
+    return with_slider(start, fields), _with_label(rate, fields.get("rate_label"))

@@ -1,30 +1,40 @@
 """Checks the keys of a [system] table and reads its values. Its expressions stay as text until a `Scope` reads them."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 from typing import Any, NamedTuple
 
-from ...model.doubts import doubt
+from ...model.doubts import collected, doubt
 from ...model.mistakes import within
 from ...model.names import choose, under, unknown
-from ...model.state import RUNNING_TOTALS
 from ...model.units import is_everyday
 from ...symbolic.entries import Entry, as_toml_types, strings_in
-from ...symbolic.text.dimensions import NUMBER, Dimension
-from ...symbolic.text.grammar import TRIGONOMETRIC
-from ...symbolic.text.spelling import DOT, DOUBLE_DOT, canonical, split_rate
-from .declared_values import DeclaredValue, read_constant, read_coordinate
+from ...symbolic.text.dimensions import ANGLE, LENGTH, NUMBER, TIME, Dimension
+from ...symbolic.text.grammar import TRIGONOMETRIC, Node, Vocabulary, parse
+from ...symbolic.text.spelling import DOT, DOUBLE_DOT, canonical
+from . import declared_values, names
+from .declared_values import DeclaredValue, Origin, read_constant, read_coordinate
+from .indexing import Indexing
+from .masses import Body, Point, read_body, read_point
+from .start_dimensions import formula_dimensions
 
-MAX_COORDINATES, MAX_POINTS, MAX_NAMES = 16, 32, 100
-ENERGY_KEYS = "lagrangian", "kinetic", "potential", "dissipation"
-TABLE_KEYS = "coordinates", "constants", "define", "points", "forces", "presets", "draw", "plots", "predictions", "show"
-KEYS = "name", *ENERGY_KEYS, "frame", "pace", *TABLE_KEYS
-KEYS_WITHOUT_FORMULAS = "name", "coordinates", "constants", "presets", "show"
-ENERGY_COLUMNS = "kinetic", "potential", "energy", "hamiltonian"  # every typed system has these
+# The most that each table may list, once its indexed keys have been repeated.
+LIMITS = {"coordinate": 128, "variable": 128, "constraint": 128, "event": 128, "body": 64, "point": 256}
+LIMITS |= {"constant": 400, "definition": 600, "force": 400}
 
-_MISTAKEN_KEYS = {"T": "kinetic", "V": "potential", "U": "potential", "L": "lagrangian", "parameters": "constants"}
+ENERGY_KEYS = "lagrangian", "kinetic", "potential", "dissipation", "hamiltonian"
+TABLE_KEYS = (
+    *("indices", "coordinates", "variables", "constants", "define", "points", "bodies", "forces", "torques"),
+    *("constraints", "events", "presets", "draw", "plots", "predictions", "show"),
+)
+KEYS = "name", *ENERGY_KEYS, "gravity", "frame", "pace", *TABLE_KEYS
+KEYS_WITHOUT_FORMULAS = "name", "coordinates", "variables", "constants", "presets", "show"
+
+_MISTAKEN_KEYS = {"T": "kinetic", "V": "potential", "U": "potential", "L": "lagrangian", "H": "hamiltonian"}
+_MISTAKEN_KEYS |= {"parameters": "constants", "g": "gravity"}
 _LONGEST_SEARCHED = 5000  # characters; a longer text is refused when it is parsed
 
 # Some checks come before any expression can be parsed, so they search the text with these.
@@ -36,15 +46,8 @@ _TRIGONOMETRIC_CALL = re.compile(
 )
 
 
-class Point(NamedTuple):
-    """One line of [system.points]."""
-
-    position: list[Entry]  # x, y and z
-    mass: Entry | None
-
-
 class Component(NamedTuple):
-    """One Cartesian component of a point's position. In expressions and columns it has a name such as bob_x."""
+    """One Cartesian component of a point, or of a body's centre. In expressions it has a name such as bob_x."""
 
     point: str
     axis: str  # "x", "y" or "z"
@@ -54,38 +57,31 @@ class Component(NamedTuple):
 class Definition:
     """A checked [system] table. Each of its dicts is keyed by canonical names, in the file's order."""
 
-    def __init__(self, table: object) -> None:
+    def __init__(self, table: object, sizes: Mapping[str, int] = {}) -> None:
+        """`sizes` has other values for constants such as N, on which the ranges of the indices depend."""
         with within("system", "system"):
             toml_table = as_toml_types(table)
         self._entries = Entry(toml_table).table("key", _proper_key)
         self.table: dict[str, Any] = {key: self._entries[key].value for key in KEYS if key in self._entries}
         self.energies = {key: self._entries[key] for key in ENERGY_KEYS if key in self._entries}
+        self.has_momenta = "hamiltonian" in self.energies  # whether its state has momenta in place of rates
+        self.indexing = Indexing(self._entries, lambda name: sizes.get(name, self._plain_number(name)))
+        self._trees: dict[tuple[str, tuple[str, ...]], Node] = {}
 
-        definitions = self._named_entries("define", "definition", MAX_NAMES)
-        self.definition_fields = {name: formula_fields(entry, "column") for name, entry in definitions.items()}
-        self.definitions = {name: fields["formula"] for name, fields in self.definition_fields.items()}
-        self.definition_columns = [  # the definitions that are tabulated; the others are only for use in formulas
-            name for name, fields in self.definition_fields.items() if "column" not in fields or fields["column"].flag()
-        ]
-        points = self._named_entries("points", "point", MAX_POINTS)
-        self.points = {name: _read_point(entry) for name, entry in points.items()}
-        self.components = {
-            f"{name}_{axis}": Component(name, axis, entry)
-            for name, point in self.points.items()
-            for axis, entry in zip("xyz", point.position, strict=True)
-        }
-
-        self._refuse_constants_as_units()
-        constants = self._named_entries("constants", "constant", MAX_NAMES)
+        self._read_formulas()
+        self._read_masses()
+        constants = self._named_entries("constants", "constant")
+        coordinates = self._named_entries("coordinates", "coordinate")
+        variables = self._named_entries("variables", "variable")
+        self._refuse_constants_as_units(constants, [*coordinates.values(), *variables.values()])
         self.constants = {name: read_constant(name, entry) for name, entry in constants.items()}
-        self.coordinates: dict[str, DeclaredValue] = {}
-        self.rates: dict[str, DeclaredValue] = {}  # keyed by the coordinate's name
-        angles = self._names_used_as_angles()
-        for name, entry in self._named_entries("coordinates", "coordinate", MAX_COORDINATES).items():
-            self.coordinates[name], self.rates[name] = read_coordinate(name, entry, name in angles)
+        for name, size in self.indexing.sizes.items():
+            self.constants[name] = self.constants[name]._replace(value=float(size))
+        self._register_names(coordinates, variables)
+        self._read_starts(coordinates, variables)
+
         self._check_keys()
-        self.forces = self.entry("forces").table("force", self._coordinate_name)
-        self._refuse_clashing_names()
+        self._read_loads()
         self._warn_of_unused_constants()
 
     def entry(self, key: str) -> Entry:
@@ -93,37 +89,156 @@ class Definition:
         return self._entries.get(key, Entry({}, (key,)))
 
     @property
-    def has_units(self) -> bool:
-        """Whether dimensions are checked. Degrees have no dimension, so angles alone do not count."""
-        declared = *self.constants.values(), *self.coordinates.values()
-        has_rate_with_unit = any(rate.typed_in for rate in self.rates.values())
-        return has_rate_with_unit or any(one.dimension != NUMBER for one in declared)
+    def starts(self) -> dict[str, DeclaredValue]:
+        """The start of each coordinate and its rate, of each free body's spin, and of each variable."""
+        pairs = ((start, self.rates[name]) for name, start in self.coordinates.items())
+        return {one.name: one for pair in pairs for one in pair} | self.spins | self.variables
 
-    def _coordinate_name(self, typed: str) -> str:
-        name = canonical(typed)
-        if name not in self.coordinates:
-            raise unknown("coordinate", name, self.coordinates)
-        return name
+    def parse(self, entry: Entry, local: Collection[str] = ()) -> Node:
+        """The tree of an expression as it was typed, with its subscripts and sums. The `local` names are known too."""
+        key = entry.text(), tuple(local)
+        if key not in self._trees:
+            vocabulary = self._vocabulary._replace(names={*self._vocabulary.names, *local}) if local else None
+            self._trees[key] = parse(entry.text(), vocabulary or self._vocabulary)
+        return self._trees[key]
 
-    def _named_entries(self, key: str, kind: str, limit: int) -> dict[str, Entry]:
+    def written_out(self, entry: Entry, local: Collection[str] = ()) -> Node:
+        """The tree of an expression, with plain names in place of its subscripts, and its sums in full."""
+        with entry.place():
+            tree, indexing = self.parse(entry, local), self.indexing
+            if not indexing.entries and not indexing.families and "sum" not in entry.text():
+                return tree
+            ranges = {name: ends for name, ends in indexing.indices.ranges.items() if name not in local}
+            return indexing.indices._replace(ranges=ranges).written_out(tree, entry.indices)
+
+    # Reading the tables
+
+    def _plain_number(self, name: str) -> float | None:
+        """The value of a constant that has no unit, or None if there is no such constant."""
+        table = self.entry("constants")
+        for key, value in table.value.items() if isinstance(table.value, dict) else ():
+            if canonical(key[:200]) == name:
+                with collected():  # it is read again with the others
+                    constant = read_constant(name, Entry(value, (*table.keys, name)))
+                return constant.value if constant.dimension.is_plain_number else None
+        return None
+
+    def _named_entries(self, key: str, kind: str) -> dict[str, Entry]:
         """The entries of a table such as `constants`.
 
         In TOML a line belongs to the heading above it, so a potential that is typed at the end of the file lands in
         the last table. That mistake is refused here.
         """
-        entries = self.entry(key).named(kind, limit)
+        entries = self.indexing.table(self.entry(key), kind, LIMITS[kind])
         for name, entry in entries.items():
             is_formula = isinstance(entry.value, str) and not _NUMBER_WITH_UNIT.match(entry.value)
-            if name in ENERGY_KEYS and is_formula and name not in self._entries and name not in _words_in(self.table):
+            is_key = name in ENERGY_KEYS or (name == "gravity" and kind != "definition")
+            if is_key and is_formula and name not in self._entries and name not in _words_in(self.table):
                 with entry.place():
                     raise ValueError(f"{name} is in the wrong place; move it straight under [system]")
         return entries
 
-    def _refuse_constants_as_units(self) -> None:
+    def _read_formulas(self) -> None:
+        definitions = self._named_entries("define", "definition")
+        self.definition_fields = {name: formula_fields(entry, "column") for name, entry in definitions.items()}
+        self.definitions = {name: fields["formula"] for name, fields in self.definition_fields.items()}
+        self.definition_columns = [  # the definitions that are tabulated; the others are only for use in formulas
+            name for name, fields in self.definition_fields.items() if "column" not in fields or fields["column"].flag()
+        ]
+        constraints = self._named_entries("constraints", "constraint")
+        self.constraints = {name: formula_fields(entry) for name, entry in constraints.items()}
+        self.events = self._named_entries("events", "event")
+
+    def _read_masses(self) -> None:
+        self.bodies = {name: read_body(entry) for name, entry in self._named_entries("bodies", "body").items()}
+        points = self._named_entries("points", "point")
+        self.points = {name: read_point(entry, self._body_named) for name, entry in points.items()}
+        for name in self.points.keys() & self.bodies.keys():
+            with self.bodies[name].entry.place():
+                raise ValueError(f"{name} is already a point; choose another name")
+        self.owners: dict[str, Point | Body] = {**self.points, **self.bodies}
+        self.components = {
+            f"{name}_{axis}": Component(name, axis, entry)
+            for name, owner in self.owners.items()
+            for axis, entry in zip("xyz", owner.position, strict=True)
+        }
+
+    def _body_named(self, entry: Entry) -> str:
+        with entry.place():
+            return _one_of("body", self.bodies)(self.indexing.name_in(entry))
+
+    def _read_loads(self) -> None:
+        """Read the forces and the torques. A force on a point or a body has three components."""
+        targets = [*self.coordinates, *self.points, *self.bodies]
+        kind = "coordinate, point or body" if self.components else "coordinate"
+        forces = self.indexing.table(self.entry("forces"), "force", LIMITS["force"], _one_of(kind, targets))
+        torques = self.indexing.table(self.entry("torques"), "force", LIMITS["force"], _one_of("body", self.bodies))
+        self.forces: dict[str, Entry] = {}  # the generalised ones
+        self.cartesian_forces: dict[str, list[Entry]] = {}
+        for name, entry in forces.items():
+            is_vector = isinstance(entry.value, list) and f"{name}_x" in self.components
+            if name in self.coordinates and not is_vector:
+                self.forces[name] = entry
+            else:
+                self.cartesian_forces[name] = entry.items(3, '["-b x_dot", 0, "F"]')
+        self.torques = {name: entry.items(3, '[0, 0, "tau"]') for name, entry in torques.items()}
+
+    def _read_starts(self, coordinates: dict[str, Entry], variables: dict[str, Entry]) -> None:
+        fields = {
+            name: declared_values.fields_of(entry, declared_values.COORDINATE_KEYS)
+            for name, entry in coordinates.items()
+        }
+        variable_fields = {
+            name: declared_values.fields_of(entry, declared_values.VARIABLE_KEYS) for name, entry in variables.items()
+        }
+        self.changes = {name: own["changes"] for name, own in variable_fields.items() if "changes" in own}
+        self.spins = {
+            name: declared_values.read_rate(name, entry, ANGLE / TIME)
+            for body_name, body in self.bodies.items()
+            for name, entry in zip(names.spin_names(body_name), body.spin, strict=False)
+        }
+        angles = self._names_used_as_angles()
+
+        def read(dimensions: Mapping[str, Dimension]) -> None:
+            self.coordinates: dict[str, DeclaredValue] = {}
+            self.rates: dict[str, DeclaredValue] = {}  # keyed by the coordinate's name
+            for name, own in fields.items():
+                is_angle = name in angles or self.indexing.without_subscripts(str(coordinates[name].keys[-1])) in angles
+                of_formulas = dimensions.get(name), dimensions.get(f"rate of {name}")
+                self.coordinates[name], self.rates[name] = read_coordinate(
+                    name, own, is_angle, self.has_momenta, of_formulas
+                )
+            self.variables = {
+                name: declared_values.with_slider(declared_values.read_start(name, own, dimensions.get(name)), own)
+                for name, own in variable_fields.items()
+            }
+
+        formulas = {name: own["start"] for name, own in (fields | variable_fields).items() if "start" in own}
+        formulas |= {f"rate of {name}": own["start_rate"] for name, own in fields.items() if "start_rate" in own}
+        if formulas:  # their dimensions follow from those of the values, so those are read first
+            with collected():
+                read({})
+            values = (self.constants | self.coordinates | self.variables).items()
+            known = {name: one.dimension for name, one in values if one.origin is not Origin.FORMULA}
+            known |= {"t": TIME, "pi": NUMBER} | dict.fromkeys(self.components if self._has_units() else (), LENGTH)
+            read(formula_dimensions(formulas, self.definitions, known, self.written_out))
+        else:
+            read({})
+        self.has_units = self._has_units()
+        if not self.has_units and self.has_momenta:
+            self.rates = {name: momentum._replace(dimension=NUMBER) for name, momentum in self.rates.items()}
+
+    def _has_units(self) -> bool:
+        """Whether dimensions are checked. Degrees have no dimension, so angles alone do not count."""
+        declared = *self.constants.values(), *self.coordinates.values(), *self.variables.values()
+        has_rate_with_unit = any(rate.typed_in for rate in (*self.rates.values(), *self.spins.values()))
+        return has_rate_with_unit or any(one.dimension != NUMBER for one in declared)
+
+    # Checks
+
+    def _refuse_constants_as_units(self, constants: dict[str, Entry], starts: list[Entry]) -> None:
         """Refuse a value such as "2 M", where M is a constant. Almost any letter is some unit: M is moles per litre."""
-        constants = self.entry("constants").named("constant", MAX_NAMES)
-        coordinates = self.entry("coordinates").named("coordinate", MAX_COORDINATES)
-        for entry in (*constants.values(), *coordinates.values()):
+        for entry in (*constants.values(), *starts):
             typed = under(entry.value, "value") if isinstance(entry.value, dict) else entry.value
             found = _NUMBER_THEN_WORD.fullmatch(typed[:200]) if isinstance(typed, str) else None
             if found and canonical(found["word"]) in constants and not is_everyday(found["word"]):
@@ -134,67 +249,70 @@ class Definition:
                     )
 
     def _names_used_as_angles(self) -> set[str]:
-        """The names that stand inside a trigonometric function: alone, in a sum, or with a whole number as a factor."""
-        names = set()
+        """The names that turn a body, or stand inside a trigonometric function.
+
+        They may stand alone, in a sum, or with a whole number as a factor.
+        """
+        bare = self.indexing.without_subscripts
+        arguments = [bare(str(turn.angle.value)) for body in self.bodies.values() for turn in body.turns]
         for text in strings_in(self.table):
-            for call in _TRIGONOMETRIC_CALL.finditer(text[:_LONGEST_SEARCHED]):
-                argument = call["in_brackets"] or call["bare"] or ""
-                names |= {canonical(term.strip("0123456789 *")) for term in re.split("[-+−]", argument)}
-        return names
+            calls = _TRIGONOMETRIC_CALL.finditer(bare(text[:_LONGEST_SEARCHED]))
+            arguments += [call["in_brackets"] or call["bare"] or "" for call in calls]
+        return {canonical(term.strip("0123456789 *")) for text in arguments for term in re.split("[-+−]", text)}
 
     def _check_keys(self) -> None:
-        if not self.coordinates:
+        if not (self.coordinates or self.spins):
             with within("system", "system"):
                 raise ValueError('it has no coordinates; add [system.coordinates], with a line like theta = "20 deg"')
-        for key in ("kinetic", "potential"):
-            if key in self.energies and "lagrangian" in self.energies:
-                with self.energies[key].place():
-                    raise ValueError("lagrangian takes the place of kinetic and potential; remove one or the other")
+        for whole in ("lagrangian", "hamiltonian"):
+            for key in ("kinetic", "potential", "lagrangian"):
+                if key != whole and key in self.energies and whole in self.energies:
+                    with self.energies[key].place():
+                        replaced = "kinetic and potential" if key != "lagrangian" else key
+                        raise ValueError(f"{whole} takes the place of {replaced}; remove one or the other")
+        for body in self.bodies.values():
+            if body.is_free and self.has_momenta:
+                with body.entry.place():
+                    raise ValueError("a free body has no momenta for a hamiltonian to use; give its turn as angles")
+        for start in self.coordinates.values():
+            if start.origin is Origin.GUESS and not self.constraints:
+                with start.entry.place():
+                    raise ValueError("there is no constraint to fix this coordinate; write value in place of guess")
 
-    def _refuse_clashing_names(self) -> None:
-        """Refuse a name that would have two meanings. Only a constant may take the name of a column such as energy."""
-        momenta = {f"p_{name}": name for name in self.coordinates}
-        for name, component in self.components.items():
-            if name in momenta:
-                with component.entry.place():
-                    raise ValueError(
-                        f"{name} would be both its part and the momentum of {momenta[name]}; rename the point"
-                    )
-        # These hold the message for anyone who declares a name that is in use.
-        taken = {
-            name: f"{name} is already a part of the point {component.point}; choose another name"
-            for name, component in self.components.items()
-        }
-        columns = {
-            name: f"{name} is already a column of every system; choose another name"
-            for name in (*ENERGY_COLUMNS, *RUNNING_TOTALS)
-        }
-        for name, coordinate in momenta.items():
-            columns[name] = f"{name} is already the momentum of {coordinate}; choose another name"
-
-        for name, start in self.coordinates.items():
-            self._refuse_if_taken(name, start.entry, taken.get(name) or columns.get(name))
-            taken[name] = f"{name} is already a coordinate; choose another name"
-        for name, entry in self.definitions.items():
-            self._refuse_if_taken(name, entry, taken.get(name) or columns.get(name))
-            taken[name] = f"{name} is already a definition; choose another name"
-        for name, constant in self.constants.items():
-            self._refuse_if_taken(name, constant.entry, taken.get(name))
-
-    def _refuse_if_taken(self, name: str, entry: Entry, clash: str | None) -> None:
-        """Refuse a name that is the rate of another, or that has the `clash` which this message describes."""
-        stem, order = split_rate(name)
-        with entry.place():
-            if order and stem in self.coordinates:
-                raise ValueError(f"{name} is already the rate of {stem}; give it as {stem} = {{ value = …, rate = … }}")
-            if order and (stem == "t" or stem in self.components or stem in self.definitions):
-                raise ValueError(f"{name} is already the rate of {stem}; rename it")
-            if clash:
-                raise ValueError(clash)
+    def _register_names(self, coordinates: dict[str, Entry], variables: dict[str, Entry]) -> None:
+        """Refuse a name that would have two meanings, and gather those that the parser must know."""
+        spins = {name: [*names.spin_names(name), *names.own_spin_names(name)] for name in self.bodies}
+        moving = {*coordinates, *variables, *self.definitions, *self.components, *chain.from_iterable(spins.values())}
+        register = names.NameRegister(coordinates, moving)
+        for name, point in self.points.items():
+            register.add_brought([f"{name}_{axis}" for axis in "xyz"], f"a part of the point {name}", point.entry)
+        for name, body in self.bodies.items():
+            parts = [*(f"{name}_{axis}" for axis in "xyz"), *spins[name], *names.quaternion_names(name)]
+            register.add_brought(parts, f"a part of the body {name}", body.entry)
+        for name, fields in self.constraints.items():
+            register.add_brought(
+                [names.multiplier_name(name)], f"the force of the constraint {name}", fields["formula"]
+            )
+        for name, entry in self.events.items():
+            register.add_brought([names.count_name(name)], f"the count of the event {name}", entry)
+        register.add_declared(coordinates, "a coordinate")
+        register.add_declared(variables, "a variable")
+        register.add_declared(self.definitions, "a definition")
+        register.add_declared({name: one.entry for name, one in self.constants.items()}, "a constant", True)
+        register.add_declared(self.indexing.entries, "an index")
+        momenta = (f"p_{name}" for name in coordinates)
+        known = {"t", "pi", *moving, *self.constants, *self.indexing.entries, *momenta, *names.ENERGY_COLUMNS}
+        self._vocabulary = Vocabulary(known, moving, self.indexing.families)
 
     def _warn_of_unused_constants(self) -> None:
-        used = _words_in([value for key, value in self.table.items() if key not in KEYS_WITHOUT_FORMULAS])
-        unused = [name for name in self.constants if name not in used]
+        formulas = [start.entry.value for start in self.starts.values() if start.origin is Origin.FORMULA]
+        formulas += [entry.value for entry in self.changes.values()]
+        tables = [value for key, value in self.table.items() if key not in KEYS_WITHOUT_FORMULAS]
+        used = _words_in([*dict.fromkeys(strings_in(formulas)), *tables]) | self.indexing.sizes.keys()
+        families = {
+            name: self.indexing.without_subscripts(str(one.entry.keys[1])) for name, one in self.constants.items()
+        }
+        unused = [name for name, family in families.items() if not {name, canonical(family)} & used]
         if len(unused) == 1:
             doubt(f"no expression uses {unused[0]}, so it has no effect")
         elif unused:
@@ -214,9 +332,15 @@ def _proper_key(typed: str) -> str:
     return choose("key", typed, KEYS)
 
 
-def _read_point(entry: Entry) -> Point:
-    fields = entry.fields(["at", "mass"]) if isinstance(entry.value, dict) else {"at": entry}
-    return Point(fields.get("at", entry).items(3, 'at = ["x", 0, "z"], with z up'), fields.get("mass"))
+def _one_of(kind: str, valid: Collection[str]) -> Callable[[str], str]:
+    """A function that gives the canonical spelling of one of these names, and refuses any other."""
+
+    def proper(typed: str) -> str:
+        if canonical(typed) not in valid:
+            raise unknown(kind, canonical(typed), valid)
+        return canonical(typed)
+
+    return proper
 
 
 def formula_fields(entry: Entry, *other_keys: str) -> dict[str, Entry]:

@@ -5,7 +5,7 @@ this module, which the scenes import, does not need it.
 """
 
 from ...symbolic.text.spelling import pretty
-from ..dynamics.equations import Equations
+from ..equations import Equations
 
 Line = list[str]  # pieces of TeX, between which the line may be broken
 

@@ -7,7 +7,7 @@ import threading
 
 from ...model.doubts import collected
 from ..definition.system_table import Definition
-from ..dynamics.equations import Equations
+from ..equations import derive
 from . import steps
 from .writing import Writer
 
@@ -18,7 +18,7 @@ watchdog.daemon = True
 watchdog.start()
 with collected():  # any warnings were given when the system was first made
     _, table = json.load(sys.stdin)
-    equations = Equations(Definition(table))
+    equations = derive(Definition(table))
 writer = Writer(equations)
 for step in steps(equations):
     print(json.dumps([step, writer.lines(step)]), flush=True)

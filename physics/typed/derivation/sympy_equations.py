@@ -17,7 +17,7 @@ from sympy.simplify.fu import TR5, TR10i
 
 from ...symbolic.algebra.terms import Term, subterms
 from ...symbolic.text.dimensions import MASS, Dimension
-from ..dynamics.equations import Equations
+from ..equations import Equations
 
 MAX_EXPANDED = 4000  # an expression that would multiply out to more terms is left as it is
 # SymPy's slower methods are tried only on expressions with fewer operations than these.

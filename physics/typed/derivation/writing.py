@@ -8,7 +8,7 @@ from sympy.printing.latex import LatexPrinter
 from ...symbolic.entries import Entry
 from ...symbolic.text import spelling
 from ...symbolic.text.tex import tex
-from ..dynamics.equations import Equations
+from ..equations import Equations
 from . import Line, equation_step
 from .sympy_equations import Expression, SympyEquations
 

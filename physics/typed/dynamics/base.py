@@ -1,7 +1,8 @@
 """Holds a typed system's values, and evaluates any of its terms with them."""
 
+import re
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -9,21 +10,26 @@ import numpy as np
 
 from ...model import Array, Rows, System
 from ...model.names import keyed, spelling, unknown
-from ...model.parameters import Parameter
-from ...symbolic.algebra.code import BoundCode, Code
+from ...model.parameters import Auto, Parameter
+from ...symbolic.algebra.code import BoundCode
+from ...symbolic.algebra.matrices import Sparse
 from ...symbolic.algebra.terms import Term
 from ...symbolic.text.spelling import canonical, rate_of, split_rate, suggestion
-from .equations import Equations
+from ..equations import Equations
+from ..equations.numerical import Geometry, dense
+from ..equations.programs import Program, Programs
 
 CHUNK = 2048  # moments that are evaluated at once, so that the intermediate arrays fit in the processor's cache
+MAX_BOUND = 500  # programs that a system keeps with its constants, of which each mode has a few
 NO_SIDES = np.empty(0)
 
 
 class PhasePoint(NamedTuple):
-    """The coordinates q and their rates q̇. For many moments, each has a column for every moment."""
+    """A state without its running totals. For many moments, each part has a column for every moment."""
 
     coordinates: Array
-    rates: Array
+    rates: Array  # q̇ and the ω of each free body, or with a Hamiltonian, the momenta
+    auxiliary: Array  # the quaternions of free bodies, the variables, and the counts of the events
 
 
 class TypedBase(System):
@@ -34,18 +40,35 @@ class TypedBase(System):
 
     title: ClassVar[str]
     equations: ClassVar[Equations]
-    declared: ClassVar[dict[str, Parameter]]  # the parameters: the constants, and the starts of coordinates and rates
+    programs: ClassVar[Programs]
+    declared: ClassVar[dict[str, Parameter]]  # the parameters: the constants, and the starts
     defaults: ClassVar[dict[str, float]]  # the file's own value for each parameter
     file_sizes: ClassVar[Array]  # a guess at each coordinate's size, from the file alone
     source: ClassVar[str]  # the title and the table as JSON, which is equal for equal definitions
     _values: dict[str, float]
     copied_from: "TypedBase | None" = None  # for an object that stands for many copies, the system that they vary
 
+    def __new__(cls, /, **values: Any) -> Self:
+        """The system is made here and not in `__init__`, since another value of a size such as N has another class."""
+        kind = cls.kind_for(values)
+        return kind._made(kind.defaults, values)
+
     def __init__(self, /, **values: Any) -> None:
-        given = keyed(values, "parameter", self.proper)
-        checked = {name: self.declared[name].checked(name, value) for name, value in given.items()}
-        vars(self).update(_values=self.defaults | checked, _bound_codes={})
-        self.settle()
+        pass
+
+    @classmethod
+    def _made(cls, before: Mapping[str, float], changes: Mapping[str, Any]) -> Self:
+        given = keyed(changes, "parameter", cls.proper)
+        checked = {name: cls.declared[name].checked(name, value) for name, value in given.items()}
+        system = object.__new__(cls)
+        vars(system).update(_values={**before, **checked}, _bound_codes={})
+        system._values.update(system.worked_out_starts(checked))
+        system.settle()
+        return system
+
+    @abstractmethod
+    def worked_out_starts(self, moved: Collection[str]) -> dict[str, float]:
+        """The starts that follow from formulas and constraints, now that these parameters have been given values."""
 
     @property
     def values(self) -> Mapping[str, float]:
@@ -69,7 +92,15 @@ class TypedBase(System):
         return f"<{self.title}: {', '.join(f'{name}={value:g}' for name, value in self._values.items())}>"
 
     def changed(self, /, **values: Any) -> Self:
-        return type(self)(**self._values | keyed(values, "parameter", self.proper))
+        kind = self.kind_for(values)
+        if kind is type(self):
+            return self._made(self._values, values) if values else self
+        # What the user has changed is carried over, where the other kind has it too.
+        kept = {name: value for name, value in self._values.items() if name in kind.defaults}
+        kept = {
+            name: value for name, value in kept.items() if value != self.defaults[name] and not isinstance(value, Auto)
+        }
+        return kind._made(kind.defaults | kept, values)
 
     def with_arrays(self, differing: Mapping[str, Array]) -> Self:
         """One object that stands for many copies, with an array in place of each of these values. It is not checked."""
@@ -92,10 +123,12 @@ class TypedBase(System):
         Case matters in the user's own names, since m and M may differ. `theta0` means the start of `theta`, unless
         the user has given that name another meaning.
         """
-        options, typed, equations = list(valid), canonical(str(name)[:200]), cls.equations
+        options, equations = list(valid), cls.equations
+        typed = canonical(re.sub(r"\[(\d+)\]", r"\1", str(name)[:200]))  # x[3] is x3
         if typed in options:
             return typed
-        user_names = equations.scope.meanings.keys() - {"t", *equations.momentum_columns, *equations.energy_columns}
+        provided = *equations.momentum_columns, *equations.energy_columns, *equations.total_columns
+        user_names = equations.scope.meanings.keys() - {"t", *provided}
         stem, order = split_rate(typed)
         if stem.endswith("0") and typed not in user_names:
             start = rate_of(stem.removesuffix("0").removesuffix("_"), order)
@@ -107,7 +140,7 @@ class TypedBase(System):
     @classmethod
     def proper(cls, name: str) -> str:
         """The proper name of the parameter that this one means. A name that means none is refused."""
-        found = cls.spelling(name, cls.declared)
+        found = name if name in cls.declared else cls.spelling(name, cls.declared)
         if found is None:
             meant = suggestion(canonical(name[:200]), cls.declared, ())
             raise unknown("parameter", name, cls.declared, meant if meant in cls.declared else "", owner=cls.name)
@@ -122,39 +155,61 @@ class TypedBase(System):
     def typical_sizes(self) -> Array:
         """For each coordinate, a distance over which it matters."""
 
+    @property
+    @abstractmethod
+    def start_sizes(self) -> Array:
+        """A size for each coordinate from the system's values alone, for use before it has moved."""
+
+    @property
+    def rate_weights(self) -> Array:
+        """The relative sizes of the rates, if every coordinate moves by its size in the same time."""
+        sizes = np.append(self.start_sizes, np.ones(len(self.equations.definition.spins)))
+        return 1 / sizes if self.equations.definition.has_momenta else sizes
+
+    @property
+    @abstractmethod
+    def geometry(self) -> Geometry:
+        """Only a system with constraints has one."""
+
     # Evaluating terms
 
     @cached_property
     def start_point(self) -> PhasePoint:
-        """The coordinates and the rates at t = 0."""
-        return self.phase_point(self._values)
+        return self.phase_point(self.equations.fixed_starts | self._values)
 
     def phase_point(self, rows: Mapping[str, Any]) -> PhasePoint:
-        """The coordinates and the rates among some named values or columns."""
-        return PhasePoint(
-            np.array([rows[name] for name in self.equations.coordinate_names]),
-            np.array([rows[name] for name in self.equations.rate_names]),
-        )
+        """The parts of the state among some named values or columns."""
+        equations, shape = self.equations, np.shape(rows[self.equations.rate_names[0]])
+        parts = equations.coordinate_names, equations.rate_names, equations.auxiliary_names
+        return PhasePoint(*(np.reshape([rows[name] for name in names], (len(names), *shape)) for names in parts))
 
-    def bind(self, code: Code, sides: Array = NO_SIDES) -> BoundCode:
-        """The code with this system's constants. The code of a mode also takes the `sides` of the switches."""
+    def point_of(self, state: Array) -> PhasePoint:
+        """The parts of a state, or of an array of states. It makes no copy."""
+        places = self.equations.layout.places
+        return PhasePoint(state[places["coordinates"]], state[places["rates"]], state[places["auxiliary"]])
+
+    def bind(self, program: Program, sides: Array = NO_SIDES) -> BoundCode:
+        """The program with this system's constants. That of a mode also takes the `sides` of the switches."""
         cache, scope = vars(self)["_bound_codes"], self.equations.scope
-        if code in cache:
-            return cache[code]
+        key = program, sides.tobytes() if sides.ndim == 1 else None
+        if key in cache:
+            return cache[key]
         constants = [self._values[constant.name] for constant in scope.constants]
-        bound = code.bind([*constants, *scope.fixed_constants.values(), *sides])
-        if not len(sides):
-            cache[code] = bound
+        bound = program.bind([*constants, *scope.fixed_constants.values()], lambda: self.geometry, sides)
+        if sides.ndim == 1 and len(cache) < MAX_BOUND:
+            cache[key] = bound
         return bound
 
-    def evaluate(self, terms: Sequence[Term], t: Any, q: Any, rates: Any, others: Mapping[Term, Any] = {}) -> Array:
+    def evaluate(
+        self, terms: Sequence[Term], t: Any, q: Any, rates: Any, auxiliary: Any, others: Mapping[Term, Any] = {}
+    ) -> Array:
         """A row of values for each term, with NaN where it has none.
 
-        The time, each coordinate and each rate may be a float or an array, and the arrays must broadcast together.
+        The time and each part of the state may be a float or an array, and the arrays must broadcast together.
         `others` has the values of any further variables that are in the terms.
         """
-        bound = self.bind(self.equations.code(terms, list(others)))
-        arguments = [t, *q, *rates, *others.values()]
+        bound = self.bind(self.programs.program(terms, list(others)))
+        arguments = [t, *q, *rates, *auxiliary, *others.values()]
         if not any(isinstance(argument, np.ndarray) for argument in arguments):
             try:
                 return np.array(bound.on_floats(*map(float, arguments)), dtype=float)
@@ -176,16 +231,37 @@ class TypedBase(System):
 
     def evaluate_rows(self, terms: Sequence[Term], rows: Rows, others: Mapping[Term, Any] = {}) -> Array:
         """As `evaluate`, at the moments in some rows."""
-        q = [rows[name] for name in self.equations.coordinate_names]
-        rates = [rows[name] for name in self.equations.rate_names]
-        return self.evaluate(terms, rows["t"], q, rates, others)
+        equations = self.equations
+        parts = equations.coordinate_names, equations.rate_names, equations.auxiliary_names
+        q, rates, auxiliary = ([rows[name] for name in names] for names in parts)
+        return self.evaluate(terms, rows["t"], q, rates, auxiliary, others)
 
     def evaluate_at_start(self, terms: Sequence[Term]) -> Array:
         return self.evaluate(terms, 0.0, *self.start_point)
 
-    def mass_matrix(self, t: float, q: Array, rates: Array) -> Array:
-        return self.evaluate(self.equations.mass_matrix_entries, t, q, rates).reshape(len(q), -1)
+    def evaluate_matrix(self, matrix: Sparse, t: Any, point: PhasePoint, others: Mapping[Term, Any] = {}) -> Array:
+        """The matrix at a point, or a stack of matrices for many points."""
+        return dense(matrix, self.evaluate(matrix.entries, t, *point, others))
 
+    def velocities(self, point: PhasePoint) -> Array:
+        """q̇, and the ω of each free body, for a system whose equations do not depend on the time."""
+        return (
+            self.evaluate(self.equations.velocities, 0.0, *point)
+            if self.equations.definition.has_momenta
+            else point.rates
+        )
+
+    def metric(self, t: Any, point: PhasePoint) -> Array:
+        """The mass matrix, or with a Hamiltonian its inverse."""
+        return self.evaluate_matrix(self.equations.sparse_metric, t, point)
+
+    @cached_property
     def start_inertias(self) -> Array:
-        """The sizes of the mass matrix's diagonal entries at t = 0."""
-        return abs(self.mass_matrix(0.0, *self.start_point).diagonal())
+        """The sizes of the metric's diagonal entries at t = 0. A momentum on which H depends linearly is given 1."""
+        inertias = abs(self.metric(0.0, self.start_point).diagonal())
+        return np.where(inertias > 0, inertias, 1) if self.equations.definition.has_momenta else inertias
+
+    @property
+    def speeds_per_rate(self) -> Array:
+        """How fast each coordinate moves for one unit of its rate, which is 1 unless the rate is a momentum."""
+        return self.start_inertias if self.equations.definition.has_momenta else np.ones(len(self.start_inertias))

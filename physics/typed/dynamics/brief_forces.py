@@ -16,8 +16,8 @@ from ...symbolic.algebra.calculus import partial_derivative, substituted
 from ...symbolic.algebra.switches import STEEP_FUNCTIONS, SWITCHES, argument_of
 from ...symbolic.algebra.terms import Term, subterms
 from ...symbolic.term_builder import RiskKind
+from ..equations import Equations
 from .base import TypedBase
-from .equations import Equations
 
 APPROACH = 0.9  # the share of the way to a peak or a pole that one step may go
 PEAK_WIDTH = 2.0  # near a peak, one step may change the steep function's argument by about this much
@@ -33,24 +33,22 @@ class Peaks(NamedTuple):
 
 @lru_cache(maxsize=8)
 def peaks(equations: Equations) -> Peaks:
-    scope, terms = equations.scope, subterms(equations.mass_matrix_and_forcing)
+    scope, terms = equations.scope, subterms(equations.dynamic_terms)
     widths = {term.operands[0]: PEAK_WIDTH for term in terms if term.operation in STEEP_FUNCTIONS}
     widths |= {risk.margin: 0.0 for risk in scope.risks if risk.kind is RiskKind.DIVISOR}
-    arguments = [
-        term for term in widths if term.depends_on(equations.inputs) and not term.depends_on(scope.accelerations)
-    ]
+    arguments = [term for term in widths if term.depends_on(equations.inputs) and not term.depends_on(scope.unknowns)]
     with_derivatives = []
     for argument in arguments:
         rate = scope.d_dt(argument)
         # The rate of an acceleration is not known.
-        acceleration = equations.graph.zero if rate.depends_on(scope.accelerations) else scope.d_dt(rate)
+        acceleration = equations.graph.zero if rate.depends_on(scope.unknowns) else scope.d_dt(rate)
         with_derivatives += [argument, rate, acceleration]
     return Peaks(arguments, [widths[argument] for argument in arguments], with_derivatives)
 
 
 def critical_arguments(equations: Equations) -> list[Term]:
     """The arguments of all the switches, peaks and poles. A force can change suddenly where one is nearest to zero."""
-    terms = subterms(equations.mass_matrix_and_forcing)
+    terms = subterms(equations.dynamic_terms)
     switches = [term for term in terms if term.operation in SWITCHES and term.depends_on(equations.inputs)]
     return [*dict.fromkeys(map(argument_of, switches)), *peaks(equations).arguments]
 
@@ -60,8 +58,7 @@ def longest_step(system: TypedBase, t: Any, state: Array) -> Any:
     found = peaks(system.equations)
     if not found.arguments:
         return math.inf
-    now = system.equations.layout.view(state)
-    values = system.evaluate(found.with_derivatives, t, now.coordinates, now.rates).T
+    values = system.evaluate(found.with_derivatives, t, *system.point_of(state)).T
     argument, rate, acceleration = values[..., 0::3], values[..., 1::3], values[..., 2::3]
     return _time_to_approach(argument, rate, acceleration, found.widths)
 
@@ -84,14 +81,15 @@ class _Jump(NamedTuple):
 
     argument: Term
     height: Term  # the change in L when it flips
-    gradient: list[Term]  # of the argument, by t, the coordinates and the rates
+    gradient: list[Term]  # of the argument, by each of the inputs
 
 
 @lru_cache(maxsize=8)
 def _jumps(equations: Equations) -> list[_Jump]:
     lagrangian, one, jumps = equations.lagrangian, equations.graph.one, []
+    smooth = [part for part in equations.inputs if equations.scope.d_dt(part).number != 0]  # the others only jump
     for term in subterms([lagrangian]):
-        if term.operation == "sign" and term.depends_on(equations.inputs):
+        if term.operation == "sign" and term.depends_on(smooth):
             try:
                 (above,) = substituted([lagrangian], {term: one})
                 (below,) = substituted([lagrangian], {term: -one})
@@ -105,13 +103,16 @@ def _jumps(equations: Equations) -> list[_Jump]:
 
 def _is_discontinuous(system: TypedBase, jump: _Jump) -> bool:
     """Whether a jump still has a height at a point where it flips. Newton's method finds such a point."""
-    count = len(system.equations.coordinate_names)
-    sizes = np.concatenate([[1.0], system.file_sizes, system.file_sizes])  # of t, the coordinates and the rates
+    _, rates, auxiliary = system.start_point
+    of_rates = np.append(system.file_sizes, np.ones(len(rates)))[: len(rates)]
+    sizes = np.concatenate(
+        [[1.0], system.file_sizes, of_rates, np.where(auxiliary, abs(auxiliary), 1)]
+    )  # of the inputs
     point = np.concatenate([[0.0], *system.start_point]) + 0.37 * sizes  # away from any special value at the start
     heights = []
     for _ in range(30):
-        t, q, rates = point[0], point[1 : 1 + count], point[1 + count :]
-        argument, height, *gradient = system.evaluate([jump.argument, jump.height, *jump.gradient], t, q, rates)
+        terms = [jump.argument, jump.height, *jump.gradient]
+        argument, height, *gradient = system.evaluate(terms, point[0], *system.point_of(point[1:]))
         heights.append(abs(height))
         scaled_gradient = np.array(gradient) * sizes
         point = point - argument * scaled_gradient * sizes / (scaled_gradient @ scaled_gradient)

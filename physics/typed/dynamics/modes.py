@@ -1,6 +1,7 @@
 """A typed system's modes. In each mode every `step`, `sign`, `abs`, `min` and `max` is held on one side.
 
-The sides are constants of the generated code, so all the modes share it and a change of mode compiles nothing.
+Each comparison in the condition of an event has a side too, and those come last. The sides are constants of the
+generated code, so all the modes share it and a change of mode compiles nothing.
 """
 
 from collections.abc import Sequence
@@ -10,59 +11,72 @@ from typing import Any
 import numpy as np
 
 from ...model import Array
-from ...model.modes import Mode
+from ...model.modes import Mode, Sequel
 from ...solver.linear import EPSILON
-from ...symbolic.algebra.code import BoundCode, Code, Function
+from ...symbolic.algebra.code import BoundCode, Function
 from ...symbolic.algebra.error_bounds import rounding_errors
-from ...symbolic.algebra.shortening import with_half_angle_tangents
-from ...symbolic.algebra.switches import Switches
-from ...symbolic.algebra.terms import Term
 from ...symbolic.term_builder import RiskKind
+from ..equations.programs import Program, Programs
+from ..equations.rounding import rounding_of
 from . import brief_forces
 from .base import TypedBase
-from .equations import Equations
+from .constraints.projection import Projector
+from .jumps import Jumps, fires_without_end
 
 LEAST_ERROR = 1e-300  # the rounding error that is reported for an argument that is exactly zero
 
 
-class ModeCodes:
-    """The code that all the modes of one kind of system share. Its constants are the system's, and then the sides."""
+class ModePrograms:
+    """The programs that all the modes of one kind of system share."""
 
-    def __init__(self, equations: Equations) -> None:
-        self._equations = equations
-        self.switches = Switches(equations.state_derivatives, equations.inputs)
+    def __init__(self, programs: Programs) -> None:
+        self._programs, self._equations = programs, programs.equations
+        self.side_count = len(self._equations.switches.sides) + len(self._equations.events.comparisons)
 
-    @property
-    def _constants(self) -> list[Term]:
-        return [*self._equations.constants, *self.switches.sides]
-
-    @cached_property
-    def rhs(self) -> Code:
-        """Code for the state's rate of change, from t and the whole state."""
+    def _rhs(self, is_held: bool) -> Program:
+        """From t and the whole state to its rate of change. With constraints, shortening pays even on floats."""
         equations = self._equations
-        if not self.switches.sides:
-            return equations.rhs_code
-        outputs = self.switches.held(equations.state_derivatives)
-        return Code(outputs, [*equations.inputs, *equations.running_totals], self._constants, equations.domain_checks)
+        return Program(
+            self._programs,
+            equations.state_derivatives,
+            equations.running_totals,
+            checks=equations.domain_checks,
+            is_held=is_held,
+            is_short=bool(equations.constraints),
+        )
 
     @cached_property
-    def slopes(self) -> Code:
+    def rhs_in_any_mode(self) -> Program:
+        return self._rhs(is_held=False)
+
+    @cached_property
+    def rhs(self) -> Program:
+        return self._rhs(is_held=True) if self._equations.switches.sides else self.rhs_in_any_mode
+
+    @cached_property
+    def slopes(self) -> Program:
         """A quicker `rhs` for arrays. Those raise no error, so an extra last output is NaN outside the domain."""
         equations = self._equations
-        derivatives = self.switches.held(equations.short_state_derivatives)
-        domain_check = equations.graph.total(equations.domain_checks)
-        outputs = with_half_angle_tangents([*derivatives, domain_check], equations.inputs)
-        return Code(outputs, equations.inputs, self._constants, in_place=True)
+        domain_check = [equations.graph.total(equations.domain_checks)]
+        outputs = equations.state_derivatives
+        return Program(self._programs, outputs, unheld=domain_check, is_held=True, is_short=True, is_for_arrays=True)
 
     @cached_property
-    def switch_arguments(self) -> Code:
-        """Code for the argument of every switch, and then for a bound on the rounding error of each."""
-        arguments, inputs = self.switches.arguments, self._equations.inputs
-        errors = [4 * EPSILON * error + LEAST_ERROR for error in rounding_errors(arguments, inputs)]
-        return Code([*arguments, *errors], inputs, self._constants)
+    def switch_arguments(self) -> Program:
+        """The argument of every switch and the margin of every comparison, and then a bound on the rounding of each."""
+        equations = self._equations
+        margins = equations.switches.held([comparison.margin for comparison in equations.events.comparisons])
+        arguments = [*equations.switches.arguments, *margins]
+        errors = [4 * EPSILON * error + LEAST_ERROR for error in rounding_errors(arguments, equations.scope.changing)]
+        return Program(self._programs, [], unheld=[*arguments, *errors], is_held=True)
+
+    @cached_property
+    def hamiltonian(self) -> Program:
+        """H in a form that is quick on arrays, since the solver checks it twice in every step."""
+        return Program(self._programs, self._programs.shortened([self._equations.hamiltonian]), is_for_arrays=True)
 
 
-mode_codes = lru_cache(maxsize=8)(ModeCodes)
+mode_programs = lru_cache(maxsize=16)(ModePrograms)
 
 
 class TypedMode(Mode):
@@ -75,8 +89,8 @@ class TypedMode(Mode):
         """For many copies, `sides` has a column for each."""
         super().__init__(system)
         self.sides = sides
-        self._codes = mode_codes(system.equations)
-        self._coordinates_and_rates = system.equations.coordinates_and_rates
+        self.has_constraints = bool(system.equations.constraints)
+        self._programs, self._phase = mode_programs(system.programs), system.equations.phase
 
     @cached_property
     def key(self) -> Any:
@@ -86,52 +100,72 @@ class TypedMode(Mode):
         return TypedMode(self.system, sides)
 
     def longest_step(self, t: Any, state: Array) -> Any:
-        return brief_forces.longest_step(self.system, t, state)
+        longest = brief_forces.longest_step(self.system, t, state)
+        if not self.has_constraints:
+            return longest
+        return (min if state.ndim == 1 else np.minimum)(longest, self._projector.longest_step(t, state))
 
-    def _bind(self, code: Code) -> BoundCode:
-        return self.system.bind(code, self.sides)
+    @cached_property
+    def _projector(self) -> Projector:
+        return Projector(self.system)
+
+    def projected(self, t: Any, state: Array) -> tuple[Array, Any]:
+        return self._projector.projected(t, state)
+
+    def sequel(self, earlier_sides: Array, t: Any, state: Array, is_start: Any) -> Sequel | None:
+        if not self.system.equations.events.every:
+            return None
+        if state.ndim > 1:
+            return Jumps(self.system, self, t, state).sequel(earlier_sides, is_start)
+        as_copy = self.with_sides(self.sides[:, None])
+        found = Jumps(self.system, as_copy, np.array([t]), state[:, None]).sequel(earlier_sides[:, None], is_start)
+        return found and found._replace(state=found.state[:, 0], mode=self.with_sides(found.mode.sides[:, 0]))
+
+    def _bind(self, program: Program) -> BoundCode:
+        return self.system.bind(program, self.sides)
 
     @cached_property
     def rhs(self) -> Any:
         """The same as `Mode.rhs`. It is a closure, so that the stepper's many calls need no attribute look-ups."""
-        function = self._bind(self._codes.rhs).on_floats
+        function = self._bind(self._programs.rhs).on_floats
         return lambda t, state: function(float(t), *state.tolist())
 
     def rhs_at_each(self, t: Array, states: Array) -> Array:
-        derivatives = self._bind(self._codes.rhs).on_arrays(t, *states)
+        derivatives = self._bind(self._programs.rhs).on_arrays(t, *states)
         _, *rows = np.broadcast_arrays(t, *derivatives)  # a derivative that is constant comes back as one number
         return np.array(rows)
 
     @cached_property
     def _slopes_function(self) -> Function:
-        return self._bind(self._codes.slopes).on_arrays
+        return self._bind(self._programs.slopes).on_arrays
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
-        *derivatives, domain_check = self._slopes_function(t, *state[self._coordinates_and_rates])
+        *derivatives, domain_check = self._slopes_function(t, *state[self._phase])
         if domain_check.ndim:  # one NaN among a copy's derivatives is enough to make the solver refuse its step
             derivatives[-1] = derivatives[-1] + 0 * domain_check
         return derivatives
 
     @cached_property
     def _arguments_function(self) -> Function:
-        return self._bind(self._codes.switch_arguments).on_arrays
+        return self._bind(self._programs.switch_arguments).on_arrays
 
     def switches(self, t: Any, state: Array) -> tuple[Array, Array]:
         count = len(self.sides)
         values = np.empty((2 * count, *np.shape(t)))
-        for row, value in enumerate(self._arguments_function(np.asarray(t), *state[self._coordinates_and_rates])):
+        for row, value in enumerate(self._arguments_function(np.asarray(t), *state[self._phase])):
             values[row] = value
         arguments, errors = values[:count], values[count:]
         return arguments, errors
 
     def rounding(self, t: Any, state: Array) -> Array:
-        equations = self.system.equations
-        now = equations.layout.view(state)
-        errors = self.system.evaluate(equations.state_derivative_errors, t, now.coordinates, now.rates)
-        return EPSILON * np.nan_to_num(errors, posinf=0)
+        terms = rounding_of(self.system.equations).state_derivative_errors
+        return EPSILON * np.nan_to_num(self.system.evaluate(terms, t, *self.system.point_of(state)), posinf=0)
 
     def why_chatter(self, switch: int) -> str:
-        argument = self._codes.switches.original_arguments[switch]
+        equations = self.system.equations
+        if (comparison := switch - len(equations.switches.sides)) >= 0:
+            return fires_without_end(equations.events.every[equations.events.comparisons[comparison].event])
+        argument = equations.switches.original_arguments[switch]
         for risk in self.system.equations.scope.risks:
             if risk.kind is RiskKind.JUMP and risk.margin in (argument, -argument):
                 return (

@@ -10,23 +10,38 @@ from functools import lru_cache
 import numpy as np
 
 from ...model import Array, Rows
-from ...model.outcome import until_stopped
+from ...model.outcome import Ended, until_stopped
 from ...numerics import seeded_random
 from ...solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE, scales
 from ...solver.trajectory import Trajectory
 from ...symbolic.algebra.terms import Term
 from .base import TypedBase
+from .constraints.meeting import Meeting
 from .symmetry import revolves, symmetry
 
 TRIES = 2000  # random configurations that are tested against the energy
 # A coordinate is out of the picture when it is further from its start than this.
 FAR_IN_SIZES = 3.0
 FAR_IN_TURNS = 2  # for an angle that does not revolve
+ENDING_PHASE = 200.0  # rad of the fastest motion, for which a motion is followed to see if it ends
+
+
+@lru_cache(maxsize=16)
+def ending_time(system: TypedBase) -> float:
+    """When an event ends the motion (s), to about nine figures; or infinity if none does so soon."""
+    if not any(event.stops for event in system.equations.events.every):
+        return math.inf
+    _, stop = until_stopped(
+        Trajectory(system, PREVIEW_TOLERANCE).sample, np.array([0, ENDING_PHASE / scales(system).rate])
+    )
+    return stop.t if isinstance(stop, Ended) else math.inf
 
 
 @lru_cache(maxsize=16)
 def leaving_time(system: TypedBase) -> float:
     """When a coordinate has gone far from its start for good (s), as in a fall or a scattering; or infinity."""
+    if ending_time(system) < math.inf:
+        return math.inf
     equations, pilot, start = system.equations, scales(system), system.start_point.coordinates
     far = np.where(
         equations.is_angle, FAR_IN_TURNS * math.tau, FAR_IN_SIZES * np.maximum(system.typical_sizes, abs(start))
@@ -54,7 +69,7 @@ def reachable_moments(system: TypedBase, rows: Rows) -> Rows:
     equations = system.equations
     flags = zip(equations.coordinate_names, revolves(system), symmetry(system).cyclic, strict=True)
     angles = [name for name, is_revolving, is_cyclic in flags if is_revolving and not is_cyclic]
-    if len(angles) < 2 or not symmetry(system).hamiltonian_conserved:
+    if len(angles) < 2 or equations.constraints or not symmetry(system).hamiltonian_conserved:
         return {name: column[:0] for name, column in rows.items()}
     for_moments, *for_angles = seeded_random(1 + len(angles), TRIES)
     chosen = (for_moments * len(rows["t"])).astype(int)
@@ -71,7 +86,7 @@ def turning_rate(system: TypedBase, rows: Rows) -> float:
     scope = system.equations.scope
     velocities = [scope.d_dt(scope.meanings[name].term) for name in scope.definition.components]
     values = system.evaluate_rows([*velocities, *map(scope.d_dt, velocities)], rows)
-    vectors = np.nan_to_num(values).reshape(2, len(scope.definition.points), 3, len(rows["t"]))
+    vectors = np.nan_to_num(values).reshape(2, len(velocities) // 3, 3, len(rows["t"]))
     speeds, accelerations = np.linalg.norm(vectors, axis=2).max(axis=2)  # the greatest of each, for each point
     is_moving = speeds > 1e-3 * speeds.max(initial=0)
     return 1.5 * float((accelerations[is_moving] / speeds[is_moving]).max(initial=0))
@@ -81,15 +96,35 @@ def turning_rate(system: TypedBase, rows: Rows) -> float:
 def coordinates_towards(system: TypedBase, position: Sequence[Term], q: Array, eye: Array, ray: Array) -> Array:
     """The coordinates near q that bring a point, at t = 0, closest to the line from `eye` along the unit vector `ray`.
 
-    It uses the Levenberg–Marquardt method, with steps that are measured in the coordinates' typical sizes.
+    It uses the Levenberg–Marquardt method, with steps that are measured in the coordinates' typical sizes. Each step
+    runs along the holonomic constraints, and ends on them.
     """
-    terms = [*position, *(d_dq(x) for x in position for d_dq in system.equations.d_dq)]
+    equations, sizes = system.equations, system.typical_sizes
+    terms = [*position, *(d_dq(x) for x in position for d_dq in equations.d_dq[: len(q)])]
     across_ray = np.eye(3) - np.outer(ray, ray)
+    meeting = Meeting(system, on_rates=False) if any(one.is_holonomic for one in equations.constraints) else None
+
+    def phase(q: Array) -> Array:
+        return np.concatenate(system.start_point._replace(coordinates=q))[:, None]
+
+    def on_constraints(q: Array) -> Array:
+        if not meeting:
+            return q
+        found, (is_met,) = meeting.met(phase(q), (np.arange(len(meeting.sizes)) < len(q)).astype(float))
+        return found[: len(q), 0] if is_met else np.nan * q
 
     def miss_and_jacobian(q: Array) -> tuple[Array, Array]:
-        place, derivatives = np.split(system.evaluate(terms, 0.0, q, system.start_point.rates), [3])
-        return across_ray @ (place - eye), across_ray @ derivatives.reshape(3, -1) * system.typical_sizes
+        place, derivatives = np.split(system.evaluate(terms, 0.0, *system.start_point._replace(coordinates=q)), [3])
+        jacobian = across_ray @ derivatives.reshape(3, -1) * sizes
+        if meeting:
+            normals = np.nan_to_num(meeting.residuals(phase(q)).gradients[0, :, : len(q)]) * sizes
+            normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-300
+            jacobian = jacobian - jacobian @ np.linalg.pinv(normals, 1e-6) @ normals
+        return across_ray @ (place - eye), jacobian
 
+    q = on_constraints(q)  # a constraint that moves was elsewhere at t = 0
+    if not np.isfinite(q).all():
+        q = system.start_point.coordinates
     miss, jacobian = miss_and_jacobian(q)
     longest_step = 0.2
     for _ in range(100):
@@ -98,7 +133,7 @@ def coordinates_towards(system: TypedBase, position: Sequence[Term], q: Array, e
         damping = 1e-3 * np.linalg.norm(jacobian) ** 2 * np.eye(len(q))
         step = -np.linalg.lstsq(jacobian.T @ jacobian + damping, jacobian.T @ miss)[0]
         length = float(abs(step).max())
-        trial = q + step * system.typical_sizes * min(1, longest_step / (length or 1))
+        trial = on_constraints(q + step * sizes * min(1, longest_step / (length or 1)))
         trial_miss, trial_jacobian = miss_and_jacobian(trial)
         if np.linalg.norm(trial_miss) < np.linalg.norm(miss):
             q, miss, jacobian = trial, trial_miss, trial_jacobian

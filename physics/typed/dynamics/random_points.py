@@ -33,22 +33,21 @@ class Points(NamedTuple):
     t: Array
     coordinates: Array
     rates: Array
+    auxiliary: Array
 
 
 def random_points(system: TypedBase) -> Points:
     """Points that run in order from very near the start to very far from it."""
-    pilot, count = scales(system), len(system.equations.coordinate_names)
+    pilot, start = scales(system), np.concatenate(system.start_point)
     distances = np.geomspace(1e-3, 300, POINT_COUNT)  # in units of the motion's size
-    seen = system.equations.layout.view(pilot.sizes)
+    seen = system.point_of(pilot.sizes)
     reach = np.maximum(seen.coordinates, system.typical_sizes)
-    speed = np.maximum(seen.rates, system.typical_sizes * pilot.rate)
-    draws = 2 * seeded_random(2 * count + 1, POINT_COUNT) - 1
-    for_q, for_rates, (for_t,) = np.split(draws, [count, 2 * count])
-    return Points(
-        distances[np.argsort(for_t)] * 30 / pilot.rate,  # shuffled, so that a late time can meet a near place
-        system.start_point.coordinates[:, None] + reach[:, None] * distances * for_q,
-        system.start_point.rates[:, None] + speed[:, None] * distances * for_rates,
-    )
+    typical = np.append(system.typical_sizes, np.ones(len(seen.rates) - len(reach)))  # a free body turns by a radian
+    speed = np.maximum(seen.rates, typical * pilot.rate / system.speeds_per_rate)
+    sizes = np.concatenate([reach, speed, np.where(seen.auxiliary > 0, seen.auxiliary, 1)])
+    *draws, for_t = 2 * seeded_random(len(start) + 1, POINT_COUNT) - 1
+    times = distances[np.argsort(for_t)] * 30 / pilot.rate  # shuffled, so that a late time can meet a near place
+    return Points(times, *system.point_of(start[:, None] + sizes[:, None] * distances * draws))
 
 
 def moderate_points(system: TypedBase) -> Points:
@@ -93,4 +92,4 @@ def generic_values(system: TypedBase, terms: Sequence[Term], varied: Collection[
     """A row of values for each term at the random points, with generic constants. `t` may replace the points' times."""
     points = random_points(system)
     copies = system.with_arrays(generic_constants(system, varied))
-    return copies.evaluate(terms, points.t if t is None else t, points.coordinates, points.rates)
+    return copies.evaluate(terms, *points._replace(t=points.t if t is None else t))

@@ -1,6 +1,6 @@
 """The class of a typed system, as the solver sees it. `model/capabilities.py` says what each method is for."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
 from typing import Any, ClassVar
@@ -16,9 +16,15 @@ from ...solver.scales import scales
 from ...solver.switching import settled
 from ...symbolic.algebra.code import Function
 from ...symbolic.algebra.terms import Term
-from . import brief_forces, constraint_forces, drive, faults, modes, onset, sizes
-from .base import CHUNK, TypedBase
-from .point_positions import leaving_time
+from ..equations.numerical import Geometry
+from ..equations.rounding import rounding_of
+from . import brief_forces, drive, faults, modes
+from .base import CHUNK, PhasePoint, TypedBase
+from .constraints.geometry import geometry_of
+from .constraints.starts import StartFinder
+from .forces import reactions
+from .point_positions import ending_time, leaving_time
+from .scaling import onset, sizes
 from .symmetry import revolves, symmetry
 
 
@@ -35,26 +41,40 @@ class Typed(
     capabilities.HasWholeTurns,
     capabilities.MayBeDriven,
     capabilities.MayEscape,
+    capabilities.MayEnd,
+    capabilities.CountsEvents,
+    capabilities.HasFixedStarts,
 ):
-    """A system whose Lagrangian the user has typed. `define` and `load` make a subclass for each definition."""
+    """A system that the user has typed. `define` and `load` make a subclass for each definition."""
 
+    file_kind: ClassVar[type["Typed"]]  # the class that has the file's own sizes, such as N; usually it is this one
     angle_columns: ClassVar[frozenset[str]]
     extra_terms: ClassVar[dict[str, Term]]  # the terms of the `extras`, all but the constraint forces
     user_predictions: ClassVar[Mapping[str, Any]]  # the file's own, each of them a `UserPrediction`
 
     # The motion
 
+    def worked_out_starts(self, moved: Collection[str]) -> dict[str, float]:
+        if not (self.equations.start_formulas or self.equations.constraints):
+            return {}
+        starts = StartFinder(self, self.values, moved).values()
+        vars(self).pop("start_sizes", None)  # it was found from the guesses
+        return starts
+
     def settle(self) -> None:
         faults.check_start(self)
         brief_forces.refuse_jumps_in_lagrangian(self)
 
     def initial_state(self) -> Array:
-        coordinates, rates = self.start_point
-        return self.equations.layout.build(coordinates=coordinates, rates=rates)
+        return self.equations.layout.build(**self.start_point._asdict())
+
+    @cached_property
+    def geometry(self) -> Geometry:
+        return self.copied_from.geometry if self.copied_from else geometry_of(self)
 
     @cached_property
     def _rhs_function(self) -> Function:
-        return self.bind(self.equations.rhs_code).on_floats
+        return self.bind(modes.mode_programs(self.programs).rhs_in_any_mode).on_floats
 
     def rhs(self, t: float, state: Array) -> Sequence[float]:
         return self._rhs_function(float(t), *state.tolist())
@@ -62,7 +82,7 @@ class Typed(
     def mode(self, key: Any = None) -> Mode:
         """By default every switch is at zero, and the solver then finds the side that holds."""
         if key is None:
-            return modes.TypedMode(self, np.zeros(len(modes.mode_codes(self.equations).switches.sides)))
+            return modes.TypedMode(self, np.zeros(modes.mode_programs(self.programs).side_count))
         return modes.TypedMode(self, key.astype(float))
 
     def why_stopped(self, t: float, state: Array) -> str:
@@ -72,29 +92,27 @@ class Typed(
 
     def tabulate(self, t: Array, states: Array) -> dict[str, Array]:
         names, terms = list(self.equations.derived_columns), self.equations.derived_column_terms
-        state = self.equations.layout.view(states)
-        q, rates = state.coordinates, state.rates
         if len(t) == 1 and not self.copied_from:  # floats are ten times as quick as arrays of one
-            values = self.evaluate(terms, t[0], q[:, 0], rates[:, 0])[:, None]
+            values = self.evaluate(terms, t[0], *self.point_of(states[:, 0]))[:, None]
         else:
-            values = self.evaluate(terms, t, q, rates)
-        self._stop_where_undefined(names, values, t, q, rates)
+            values = self.evaluate(terms, t, *self.point_of(states))
+        self._stop_where_undefined(names, values, t, self.point_of(states))
         return dict(zip(names, values, strict=True))
 
     def derive(self, rows: Rows) -> dict[str, Any]:
         values = self.evaluate_rows(list(self.extra_terms.values()), rows)
-        if self.equations.particles:
-            values = np.concatenate([values, constraint_forces.constraint_forces(self, rows)])
+        if reactions.columns(self.equations):
+            values = np.concatenate([values, reactions.constraint_forces(self, rows)])
         if np.ndim(rows["t"]):
-            is_known = [not self.why_empty(name) for name in self.extras]
+            is_known = [not (self.why_empty(name) or name in self.equations.total_columns) for name in self.extras]
             names = list(compress(self.extras, is_known))
-            self._stop_where_undefined(names, values[is_known], rows["t"], *self.phase_point(rows))
+            self._stop_where_undefined(names, values[is_known], rows["t"], self.phase_point(rows))
         return dict(zip(self.extras, values, strict=True))
 
     def why_empty(self, column: str) -> str:
-        return constraint_forces.why_unknown(self, column)
+        return reactions.why_unknown(self, column)
 
-    def _stop_where_undefined(self, names: list[str], values: Array, t: Array, q: Array, rates: Array) -> None:
+    def _stop_where_undefined(self, names: list[str], values: Array, t: Array, point: PhasePoint) -> None:
         """If a column has no value at one of these times, stop the motion at the time before. Copies keep their NaN."""
         if self.copied_from:
             return
@@ -103,7 +121,7 @@ class Typed(
             return
         first = np.where(is_defined.all(axis=0), np.inf, t).argmin()
         column = names[is_defined[:, first].argmin()]
-        cause = faults.why_no_value(self, column, t[first], q[:, first], rates[:, first])
+        cause = faults.why_no_value(self, column, t[first], PhasePoint(*(part[:, first] for part in point)))
         raise Stopped(float(t[t < t[first]].max(initial=0.99 * t[first])), cause)
 
     # Rates and sizes
@@ -115,16 +133,24 @@ class Typed(
     def typical_sizes(self) -> Array:
         return sizes.typical_sizes(self.copied_from or self)
 
+    @cached_property
+    def start_sizes(self) -> Array:
+        if self.copied_from:
+            return self.copied_from.start_sizes
+        found = sizes.sizes_in(self.equations.definition, self.values)
+        return np.where(found > 0, found, self.file_sizes)
+
     def sizes_above_noise(self, pilot_sizes: Array, rate: float) -> Array:
         return sizes.sizes_above_noise(self, pilot_sizes, rate)
 
     def error_scales(self, usual_sizes: Array) -> Array:
         """The scales are finer if there is a singularity, since a comet's distance matters most when it is least."""
         scope = self.equations.scope
-        if not any(risk.margin.depends_on(scope.coordinates) for risk in scope.risks):
+        risks = [risk for risk in scope.risks if risk.entry.keys[0] not in ("constraints", "events")]
+        if not any(risk.margin.depends_on(scope.coordinates) for risk in risks):
             return usual_sizes
         finer = usual_sizes.copy()
-        finer[self.equations.coordinates_and_rates] *= 1e-5
+        finer[self.equations.phase] *= 1e-5
         return finer
 
     # Conserved quantities
@@ -132,7 +158,12 @@ class Typed(
     def conserved(self) -> dict[str, float]:
         """Here `energy` stands for hamiltonian + dissipated − work."""
         usual = self.equations.layout.view(scales(self).sizes)
-        usual_momenta = (abs(self.mass_matrix(0.0, *self.start_point)) @ usual.rates).tolist()
+        sizes = (
+            usual.rates
+            if self.equations.definition.has_momenta
+            else abs(self.metric(0.0, self.start_point)) @ usual.rates
+        )
+        usual_momenta = sizes[: len(usual.coordinates)].tolist()
         momenta = zip(self.equations.momentum_columns, usual_momenta, symmetry(self).momentum_conserved, strict=True)
         conserved = {name: size + abs(self.start[name]) for name, size, is_conserved in momenta if is_conserved}
         return self.watched() | conserved
@@ -145,15 +176,14 @@ class Typed(
     @np.errstate(all="ignore")
     def balances(self, names: Sequence[str], samples: Samples) -> Array:
         equations = self.equations
-        hamiltonian_at = self.bind(equations.hamiltonian_code).on_arrays
-        (hamiltonian,) = hamiltonian_at(samples.t, *samples.states[equations.coordinates_and_rates])
+        hamiltonian_at = self.bind(modes.mode_programs(self.programs).hamiltonian).on_arrays
+        (hamiltonian,) = hamiltonian_at(samples.t, *samples.states[equations.phase])
         dissipated, work = equations.layout.view(samples.states).totals
         return (hamiltonian + dissipated - work)[None]
 
     def balance_sizes(self, names: Sequence[str], samples: Samples) -> Array:
-        state = self.equations.layout.view(samples.states)
-        energies = self.evaluate([self.equations.energy_scale], samples.t, state.coordinates, state.rates)
-        return energies + abs(state.totals).sum(axis=0)
+        energies = self.evaluate([rounding_of(self.equations).energy_scale], samples.t, *self.point_of(samples.states))
+        return energies + abs(self.equations.layout.view(samples.states).totals).sum(axis=0)
 
     # Poincaré sections and the page
 
@@ -167,6 +197,21 @@ class Typed(
     def leaves_at(self) -> float:
         return leaving_time(self)
 
+    def ends_at(self) -> float:
+        return ending_time(self)
+
+    def event_counts(self) -> dict[str, capabilities.EventCount]:
+        return {
+            event.name: capabilities.EventCount(event.label, event.counter.name)
+            for event in self.equations.events.every
+        }
+
+    def fixed_starts(self) -> list[str]:
+        unchanging = [
+            part.name for part in self.equations.scope.variables if self.equations.scope.d_dt(part).number == 0
+        ]
+        return [*self.equations.fixed_starts, *unchanging]
+
     # Many copies at once
 
     def slopes(self, t: Any, state: Any) -> Sequence[Any]:
@@ -176,19 +221,25 @@ class Typed(
 
     def stacked(self, values: Mapping[str, Array]) -> Work[Stack]:
         """The starts are screened as arrays. Only a copy that looks faulty is made as a system, to check it fully."""
-        count, equations = max(map(len, values.values()), default=1), self.equations
+        count, starts = max(map(len, values.values()), default=1), set(self.starts())
         states = np.zeros((len(self.state_names), count))
-        for index, name in enumerate(self.state_names):
-            if name in self.starts():
-                states[index] = values.get(name, self.values[name])
-        differing = {name: array for name, array in values.items() if name not in self.starts()}
+        differing = {name: array for name, array in values.items() if name not in starts}
         for first in range(0, count, CHUNK):
-            copies = self.with_arrays({name: array[first : first + CHUNK] for name, array in differing.items()})
-            starts = equations.layout.view(states[:, first : first + CHUNK])
-            for number in first + faults.suspect_copies(copies, starts.coordinates, starts.rates):
-                try:
-                    self.changed(**{name: array.item(number) for name, array in values.items()})
-                except ValueError:
-                    states[:, number] = np.nan
+            part = slice(first, first + CHUNK)
+            own = {name: array[part] for name, array in values.items()}
+            copies = self.with_arrays({name: own[name] for name in differing})
+            finder = StartFinder(copies, {**self.values, **own}, list(own), states[:, part].shape[1])
+            has_start = finder.solve()
+            states[self.equations.phase, part] = finder.phase
+            for number in first + np.flatnonzero(~has_start | faults.suspect_copies(copies, states[:, part])):
+                states[:, number] = self._start_of_copy({name: array.item(number) for name, array in values.items()})
                 yield 0.0
         return Stack(states, np.empty((0, count)), differing)
+
+    def _start_of_copy(self, values: Mapping[str, float]) -> Array | float:
+        """NaN if it cannot start, or cannot be run beside the others because its constraints have another rank."""
+        try:
+            one = self.changed(**values)
+        except ValueError:
+            return np.nan
+        return np.nan if one.equations.constraints and one.geometry.rank != self.geometry.rank else one.initial_state()

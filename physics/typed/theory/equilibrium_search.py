@@ -34,8 +34,14 @@ class EquilibriumSearch:
     def __init__(self, reduced: ReducedSystem) -> None:
         system, kept = reduced.system, reduced.kept
         self._reduced = reduced
-        self._start, self._start_rates = system.start_point.coordinates[kept], system.start_point.rates[kept]
-        self.roots = inertia_roots(system.mass_matrix(0.0, *system.start_point))[kept]
+        self._start, self._start_rates = (
+            system.start_point.coordinates[kept],
+            system.velocities(system.start_point)[kept],
+        )
+        mass_matrix = system.metric(0.0, system.start_point)
+        if system.equations.definition.has_momenta:
+            mass_matrix = np.linalg.inv(mass_matrix).astype(float)
+        self.roots = inertia_roots(mass_matrix)[kept]
         linear = reduced.linearised(self._start)
         stiffness = float(abs(self.weighted(linear.stiffness)).max()) if linear else 0.0
         self._rate = stiffness**0.5 or scales(system).rate  # rad/s

@@ -6,7 +6,15 @@ from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import symmetry
 
 EQUILIBRIUM_LAUNCH = "equilibrium"
-STABILITY_FORMULAS = {"unstable_equilibrium", "growth_rate"}  # a file's own prediction may take one of these names
+TABLES = {  # the label of each result that only `predict` and the derivation give
+    "mode_shapes": "Shapes of the modes",
+    "mode_phases": "Phases within the modes",
+    "matrix_coordinates": "Coordinates of the matrices",
+    "mass_matrix": "Mass matrix",
+    "gyroscopic_matrix": "Gyroscopic matrix",
+    "stiffness_matrix": "Stiffness matrix",
+}
+YIELDING_FORMULAS = {"unstable_equilibrium", "growth_rate", *TABLES}  # a file's own prediction may take such a name
 _EFFECTIVE_POTENTIAL = r"U_\text{eff}"
 
 # The labels of a frequency, keyed by whether the system has drag and whether it has a drive. It leaves both out.
@@ -37,6 +45,8 @@ def frequency_name(index: int) -> str:
 def mode_count(kind: type[TypedBase]) -> int:
     """The greatest number of normal modes that any values of the parameters can give."""
     equations = kind.equations
+    if equations.constraints or equations.definition.spins:
+        return len(equations.rate_names) - (kind().geometry.rank if equations.constraints else 0)
     terms = [equations.lagrangian, *equations.generalised_forces]
     return sum(
         any(term.depends_on([q]) for term in terms) or force.number != 0
@@ -47,6 +57,8 @@ def mode_count(kind: type[TypedBase]) -> int:
 def _swinging_coordinate(kind: type[TypedBase]) -> str | None:
     """The only coordinate, or the only one that is not ignorable with the file's own values; or None."""
     names = kind.equations.coordinate_names
+    if kind.equations.constraints or kind.equations.definition.spins:
+        return None
     if len(names) > 1:
         names = [name for name, is_ignorable in zip(names, symmetry(kind()).ignorable, strict=True) if not is_ignorable]
     return names[0] if len(names) == 1 else None
@@ -72,6 +84,7 @@ def _mode_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     equations, count = kind.equations, mode_count(kind)
     has_drag = equations.dissipation.number != 0
     has_drive = any(force.depends_on([equations.scope.t]) for force in equations.generalised_forces)
+    has_drive |= bool(equations.events.with_jumps)
     items = tuple((pretty(name), kind.columns[name].unit) for name in equations.coordinate_names)
     units = [unit for _, unit in items]
     has_one_unit = len(set(units)) == 1
@@ -93,6 +106,7 @@ def _mode_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     formulas["normal_frequencies"] = Formula(
         "Normal frequencies", "rad/s", text, max_items=max(count, 1), has_card=False
     )
+    formulas |= {name: Formula(label, "", text, has_card=False, is_table=True) for name, label in TABLES.items()}
     return formulas
 
 
@@ -108,6 +122,10 @@ def _conservation_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
         dH_dt += r" + \sum Q q̇"
     if equations.dissipation.number != 0:
         dH_dt += r" − \sum q̇ \frac{\partial D}{\partial q̇}"
+    if any(constraint.at_rest.number != 0 for constraint in equations.constraints):
+        dH_dt += r" + \text{power of the constraints}"
+    if equations.events.with_jumps:
+        dH_dt += r" + \text{jumps at events}"
     unit, balance = kind.columns["hamiltonian"].unit, r"H + \text{energy lost} − \text{work}"
     return formulas | {
         "hamiltonian_conserved": Formula("Is the Hamiltonian conserved?", "", dH_dt),

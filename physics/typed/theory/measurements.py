@@ -9,12 +9,15 @@ import numpy as np
 from ...analysis.comparison import WAITING
 from ...analysis.history_window import HistoryWindow
 from ...analysis.theory import Missing, Value, formulas, predictions
-from ...model import Array, Event, Rows
+from ...model import Event
 from ...solver import balance
-from ..dynamics.symmetry import revolves, symmetry
+from ...solver.trajectory import Trajectory
+from ..dynamics.symmetry import symmetry
 from ..dynamics.system import Typed
+from .equilibria import Equilibrium, equilibrium
+from .event_measures import value_at
 from .formulas import frequency_name
-from .normal_modes import Equilibrium, NormalModes, equilibrium
+from .normal_modes import NormalModes
 from .stability import Stability
 from .swing import Swing, swing
 from .term_statistics import MEASURES, TermStatistics, time_to_go_round
@@ -24,25 +27,9 @@ EXCITED = 0.02  # a mode with less than this share of the oscillation's energy i
 REGULAR = 0.1  # the share by which a mode's cycles may differ in length, or a growth rate may vary
 
 
-def _mode_amplitudes(modes: NormalModes, rows: Rows) -> Array:
-    """Each mode's complex amplitude, which turns at its frequency. Its square is in proportion to the mode's energy.
-
-    With the left eigenvector b, it is b · (M ẋ + G x + i ω M x).
-    """
-    system, kept, left = modes.reduced.system, modes.reduced.kept, modes.left_shapes
-    mass, gyroscopic = modes.linear.mass, modes.linear.gyroscopic
-    q, rates = system.phase_point(rows)
-    x, v = q[kept] - modes.position[:, None], rates[kept]
-    # An angle may have gone round some times before it settled.
-    whole_turns = np.round(x[:, -1:] / math.tau) * np.array(revolves(system))[kept, None]
-    x = x - math.tau * whole_turns
-    norms = np.sqrt(abs((left @ mass @ modes.shapes).diagonal()))[:, None]
-    return (left @ (mass @ v + gyroscopic @ x) + 1j * modes.frequencies[:, None] * (left @ mass @ x)) / norms
-
-
 def _mode_frequency(window: HistoryWindow, modes: NormalModes, index: int) -> Value | None:
     """The frequency of one mode from its last few cycles, or None if those are not regular."""
-    rises = Event(lambda rows: _mode_amplitudes(modes, rows)[index].real, direction=1)
+    rises = Event(lambda rows: modes.amplitudes(rows)[index].real, direction=1)
     cycles = np.diff(window.event_times(rises, 5))
     if cycles.size and np.ptp(cycles) < REGULAR * cycles.mean():
         return math.tau / float(cycles.mean())
@@ -53,8 +40,9 @@ def _mode_frequency(window: HistoryWindow, modes: NormalModes, index: int) -> Va
 
 def _mode_frequencies(window: HistoryWindow, modes: NormalModes) -> dict[str, Value]:
     with np.errstate(all="ignore"):
-        energies = (abs(_mode_amplitudes(modes, window.recent_rows(16))) ** 2).mean(axis=1)
-        rounding = (1e-10 * modes.frequencies.max()) ** 2 * abs(modes.linear.mass.diagonal()) @ modes.position**2
+        energies = (abs(modes.amplitudes(window.recent_rows(16))) ** 2).mean(axis=1)
+        position = modes.around.rest.coordinates[modes.around.kept]
+        rounding = (1e-10 * modes.frequencies.max()) ** 2 * abs(modes.linear.mass.diagonal()) @ position**2
     measured: dict[str, Value] = {}
     for index in np.flatnonzero(modes.frequencies).tolist():
         is_excited = energies[index] > EXCITED * energies.sum() + rounding
@@ -69,12 +57,8 @@ def _growth_rate(window: HistoryWindow, unstable: Equilibrium, stability: Stabil
     if window.end < duration:
         return WAITING
     times = np.linspace(0, duration, 5)
-    q, rates = window.system.phase_point(window.sample(times))
-    rest = unstable.reduced.phase_point(unstable.position)
-    disturbance = [
-        *(q[i] - rest.coordinates[i] for i in unstable.reduced.kept),
-        *(rates[i] - rest.rates[i] for i in stability.moving),
-    ]
+    x, velocities = unstable.around.departure(window.sample(times))
+    disturbance = np.vstack([x, velocities[stability.moving]])
     amplitudes = abs(stability.projection @ disturbance)
     if not amplitudes.all():
         return Missing("nothing disturbs it")
@@ -106,8 +90,8 @@ def measure(from_file: Mapping[str, UserPrediction], window: HistoryWindow) -> d
     statistics_of = cache(partial(TermStatistics, window))  # several formulas may measure the same term
     measured = _conserved_quantities(window)
 
-    found, is_driven = equilibrium(system), any(symmetry(system).driven)
-    if isinstance(found, Equilibrium) and not is_driven:  # a drive sets its own frequency
+    found, is_driven = equilibrium(system), any(symmetry(system).driven) or system.equations.events.with_jumps
+    if isinstance(found, Equilibrium) and not (is_driven or found.around.is_drifting):  # a drive sets its own frequency
         if isinstance(found.modes, NormalModes):
             measured |= _mode_frequencies(window, found.modes)
         if isinstance(found.stability, Stability) and found.is_unstable and "growth_rate" not in from_file:
@@ -125,8 +109,19 @@ def measure(from_file: Mapping[str, UserPrediction], window: HistoryWindow) -> d
             measured["turn_time"] = time_to_go_round(window, coordinate.name)
 
     for name, prediction in from_file.items():
-        if prediction.measured_term is not None:
+        if prediction.measured_term is not None and prediction.occasion:
+            measured[name] = value_at(window.trajectory, prediction.measured_term, prediction.occasion, window.end)
+        elif prediction.measured_term is not None:
             value = MEASURES[prediction.measure](statistics_of(prediction.measured_term))
             is_undefined = isinstance(value, float) and not math.isfinite(value)
             measured[name] = Missing("it has no value") if is_undefined else value
     return {name: value for name, value in measured.items() if name in formulas(system)}
+
+
+def answers(from_file: Mapping[str, UserPrediction], system: Typed) -> dict[str, Value]:
+    """Every measurement at an event, from a run that goes on until each has been made."""
+    wanted = {
+        name: (one.measured_term, one.occasion) for name, one in from_file.items() if one.measured_term and one.occasion
+    }
+    trajectory = Trajectory(system) if wanted else None
+    return {name: value_at(trajectory, *what) for name, what in wanted.items() if trajectory}

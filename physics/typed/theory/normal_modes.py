@@ -1,53 +1,80 @@
-"""Finds the equilibrium that a motion belongs to, its stability, and the small oscillations about it.
+"""Finds the small oscillations about an equilibrium, and how much of each there is in a motion.
 
 A normal mode is a motion x = Re(a exp(i ω t)) of M ẍ + G ẋ + K x = 0, so its frequency ω and its shape a satisfy
 
     (K + i ω G − ω² M) a = 0.
 """
 
-from functools import lru_cache
+import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...analysis.theory import Missing
-from ...model import Array
-from ...symbolic.algebra.terms import TooLarge
+from ...model import Array, Rows
 from ..dynamics.base import PhasePoint, TypedBase
-from ..dynamics.symmetry import symmetry
-from .equilibrium_search import EquilibriumSearch
-from .routhian import LinearEquations, ReducedSystem
-from .stability import NEUTRAL, Stability, eigensystem, growth_rates, stability
+from ..dynamics.symmetry import revolves, symmetry
+from .routhian import LinearEquations
+from .stability import NEUTRAL, eigensystem, growth_rates
 
 NONLINEAR = 0.01  # the share by which a launch's restoring force may differ from a linear one
-TIME_DEPENDENT = Missing("L changes with time")
-ALL_CYCLIC = Missing("every coordinate is cyclic")
-NO_MINIMUM = Missing("there is no smooth minimum downhill from the start")
-AT_A_KINK = Missing("the stiffness is not the same on both sides of the equilibrium")
+
+
+class Neighbourhood(NamedTuple):
+    """An equilibrium, and the coordinates in which small motions about it are written."""
+
+    system: TypedBase
+    rest: PhasePoint
+    kept: list[int]  # those coordinates: they are independent, and none is ignorable
+    basis: Array  # how every coordinate follows them, with a column for each
+    point_near: Callable[[Array, Array], PhasePoint]  # the state for a displacement and a velocity of the kept ones
+    is_drifting: bool = False  # whether a kept coordinate moves steadily, as a rolling wheel's does
+
+    def departure(self, rows: Rows) -> tuple[Array, Array]:
+        """How far the kept coordinates are from the equilibrium in some rows, and the same for all the velocities."""
+        system, point = self.system, self.system.phase_point(rows)
+        x = (point.coordinates.T - self.rest.coordinates).T[self.kept]
+        # An angle may have gone round some times before it settled.
+        x = x - math.tau * (np.round(x / math.tau).T * np.array(revolves(system))[self.kept]).T
+        return x, (system.velocities(point).T - system.velocities(self.rest)).T
 
 
 class NormalModes(NamedTuple):
     """The small oscillations about an equilibrium, without drag."""
 
-    reduced: ReducedSystem
-    position: Array  # of the equilibrium, in the kept coordinates
+    around: Neighbourhood
     linear: LinearEquations
     frequencies: Array  # rad/s, ascending
     shapes: Array  # complex, with a column for each mode
     left_shapes: Array  # a row for each mode, which picks that mode out of a mixture
 
-
-class Equilibrium(NamedTuple):
-    """A point at which the kept coordinates can rest. The ignored ones may still move, as in a circular orbit."""
-
-    reduced: ReducedSystem
-    position: Array  # in the kept coordinates
-    stability: Stability | Missing  # missing at a kink, where there are no linear equations
-    modes: NormalModes | Missing
-
     @property
-    def is_unstable(self) -> bool:
-        return isinstance(self.stability, Stability) and self.stability.growth_rate > 0
+    def whole_shapes(self) -> Array:
+        """The shapes in all the coordinates, each with 1 as its largest component."""
+        around = self.around
+        basis = around.basis[: len(around.rest.coordinates)].copy()
+        basis[np.array(symmetry(around.system).ignorable, dtype=bool)] = 0
+        shapes = basis @ self.shapes
+        largest = shapes[_largest_component(shapes), range(shapes.shape[1])]
+        return _without_specks(shapes / np.where(largest, largest, 1), 1e-13)
+
+    def amplitudes(self, rows: Rows) -> Array:
+        """Each mode's complex amplitude, which turns at its frequency. Half its square is the mode's energy.
+
+        With the left eigenvector b, it is in proportion to b · (M ẋ + G x + i ω M x).
+        """
+        (mass, gyroscopic, _), left, omega = self.linear, self.left_shapes, self.frequencies
+        x, velocities = self.around.departure(rows)
+        inertias, turning = ((left @ matrix * self.shapes.T).sum(axis=1) for matrix in (mass, gyroscopic))
+        norms = np.sqrt(abs(inertias - 0.5j * turning / np.where(omega, omega, np.inf)))
+        momenta = left @ (mass @ velocities[self.around.kept] + gyroscopic @ x)
+        return ((momenta.T + 1j * omega * (left @ mass @ x).T) / norms).T
+
+
+def _without_specks(shapes: Array, least: float) -> Any:
+    real, imaginary = (np.where(abs(part) < least, 0.0, part) for part in (shapes.real, shapes.imag))
+    return real + 1j * imaginary
 
 
 def _largest_component(shapes: Array) -> Any:
@@ -67,81 +94,54 @@ def _left_shapes(linear: LinearEquations, frequencies: Array, shapes: Array) -> 
     return left
 
 
-def _normal_modes(
-    reduced: ReducedSystem, x: Array, linear: LinearEquations, search: EquilibriumSearch
-) -> NormalModes | Missing:
-    count, roots = len(x), search.roots
-    values, vectors, _ = eigensystem(linear, roots)
-    if growth_rates(values).max() > 0:
+def _solutions(linear: LinearEquations) -> tuple[Array, Array]:
+    """The exponent s of each mode exp(s t), and its shape, for equations whose coordinates all have about unit inertia.
+
+    Where it can, it solves the symmetric problem, so that modes of one frequency come out real and orthogonal.
+    """
+    mass, gyroscopic, stiffness = linear
+    is_symmetric = abs(stiffness - stiffness.T).max() <= 1e-12 * abs(stiffness).max()
+    if is_symmetric and not gyroscopic.any() and np.linalg.eigvalsh(mass).min() > 0:
+        inverse_root = np.linalg.inv(np.linalg.cholesky(mass))
+        squares, vectors = np.linalg.eigh(inverse_root @ stiffness @ inverse_root.T)
+        squares[abs(squares) < NEUTRAL**2 * abs(squares).max()] = 0
+        return np.sqrt(-squares + 0j), inverse_root.T @ vectors
+    values, vectors, _ = eigensystem(linear, np.ones(len(mass)))
+    positive = values.imag.argsort()[len(mass) :]  # the eigenvalues come in pairs ±iω
+    exponents = growth_rates(values).max() + 1j * np.where(values.imag > NEUTRAL * abs(values).max(), values.imag, 0.0)
+    return exponents[positive], vectors[: len(mass), positive]  # the rest of each eigenvector is the rates
+
+
+def normal_modes(around: Neighbourhood, linear: LinearEquations, roots: Array) -> NormalModes | Missing:
+    """`roots` are those of the coordinates' inertias, which make the result independent of the units."""
+    weighted = LinearEquations(*(matrix / roots / roots[:, None] for matrix in linear))
+    exponents, shapes = _solutions(weighted)
+    if exponents.real.max() > 0:
         return Missing("without drag, small motions would grow")
-    positive = values.imag.argsort()[count:]  # the eigenvalues come in pairs ±iω
-    frequencies = np.where(values.imag[positive] > NEUTRAL * abs(values).max(), values.imag[positive], 0.0)
-    shapes = vectors[:count, positive]  # the rest of each eigenvector is the rates
-    shapes = shapes / shapes[_largest_component(shapes), range(count)]
-    real, imaginary = (np.where(abs(part) < 1e-10, 0, part) for part in (shapes.real, shapes.imag))
-    weighted_shapes: Any = real + 1j * imaginary
-    left = _left_shapes(LinearEquations(*map(search.weighted, linear)), frequencies, weighted_shapes)
-    return NormalModes(reduced, x, linear, frequencies, weighted_shapes / roots[:, None], left / roots)
-
-
-def _equilibrium_at(reduced: ReducedSystem, search: EquilibriumSearch, x: Array | None) -> Equilibrium | None:
-    """The equilibrium at a point that the search has found, or None if nothing can be said about it."""
-    if x is None:
-        return None
-    sides = reduced.linearised_at_equilibrium(x)
-    if not sides or np.linalg.cond(search.weighted(sides[0].mass)) > 1e14:
-        return None
-    if len(sides) > 1:
-        is_well = all(growth_rates(eigensystem(side, search.roots).values).max() <= 0 for side in sides)
-        return Equilibrium(reduced, x, AT_A_KINK, AT_A_KINK) if is_well else None
-    (linear,) = sides
-    return Equilibrium(reduced, x, stability(reduced, x, linear), _normal_modes(reduced, x, linear, search))
-
-
-@np.errstate(all="ignore")
-def _find_equilibrium(system: TypedBase) -> Equilibrium | Missing:
-    if not symmetry(system).time_independent:
-        return TIME_DEPENDENT
-    if all(symmetry(system).ignorable):
-        return ALL_CYCLIC
-    reduced = ReducedSystem(system)
-    search = EquilibriumSearch(reduced)
-    if downhill := _equilibrium_at(reduced, search, search.downhill()):
-        return downhill
-    hilltop = _equilibrium_at(reduced, search, search.nearest())
-    if not hilltop or isinstance(hilltop.stability, Missing):
-        return NO_MINIMUM
-    if hilltop.is_unstable:  # it describes the motion only if the motion starts near it
-        linear = reduced.linearised(hilltop.position)
-        return hilltop if linear and search.starts_near(hilltop.position, linear) else NO_MINIMUM
-    is_held_gyroscopically = isinstance(hilltop.modes, NormalModes) and hilltop.modes.linear.gyroscopic.any()
-    return hilltop if is_held_gyroscopically or hilltop.stability.growth_rate < 0 else NO_MINIMUM
-
-
-@lru_cache(maxsize=16)
-def equilibrium(system: TypedBase) -> Equilibrium | Missing:
-    """The equilibrium that is downhill from the start, or else a hilltop near the start."""
-    try:
-        return _find_equilibrium(system)
-    except (TooLarge, np.linalg.LinAlgError, ArithmeticError):
-        return Missing("the equations are too large or too extreme to solve for it")
+    frequencies = abs(exponents.imag)
+    shapes = _without_specks(shapes / shapes[_largest_component(shapes), range(len(roots))], 1e-10)
+    left = _left_shapes(weighted, frequencies, shapes)
+    return NormalModes(around, linear, frequencies, shapes / roots[:, None], left / roots)
 
 
 @np.errstate(all="ignore")
 def start_of_mode(modes: NormalModes, index: int) -> PhasePoint:
     """The coordinates and rates that start one mode, with the greatest amplitude at which it is still nearly linear."""
-    reduced, frequency, shape = modes.reduced, modes.frequencies[index], modes.shapes[:, index]
-    system, mass = reduced.system, modes.linear.mass
+    around, frequency, shape = modes.around, modes.frequencies[index], modes.shapes[:, index]
+    system, mass = around.system, modes.linear.mass
     # The shape is scaled so that an amplitude of 1 moves some coordinate by its whole size.
-    relative = shape / np.maximum(system.typical_sizes, abs(system.start_point.coordinates))[reduced.kept]
+    sizes = np.maximum(system.typical_sizes, abs(system.start_point.coordinates))
+    relative = shape / np.append(sizes, np.ones(len(around.basis) - len(sizes)))[around.kept]
     shape = shape / relative[_largest_component(relative)]
     displacement, velocity = shape.real + 0.0, -frequency * shape.imag + 0.0  # adding zero turns −0 into 0
-    accelerations = [system.equations.unforced_accelerations[i] for i in reduced.kept]
+    equations = system.equations
+    every = equations.scope.accelerations if equations.constraints else equations.unforced_accelerations
+    accelerations = [every[i] for i in around.kept]
     if_linear = -(frequency**2) * displacement
     norm = if_linear @ mass @ if_linear
 
     def start(amplitude: float) -> PhasePoint:
-        return reduced.phase_point(modes.position + amplitude * displacement, amplitude * velocity)
+        return around.point_near(amplitude * displacement, amplitude * velocity)
 
     for amplitude in 0.3 * 0.8 ** np.arange(60):
         here, opposite = (system.evaluate(accelerations, 0.0, *start(a)) / amplitude for a in (amplitude, -amplitude))

@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 
-from ...analysis.theory import Launches, Missing, Value
+from ...analysis.theory import NO_FORMULA, Launches, Missing, Value
+from ...model.capabilities import ends_at
 from ..dynamics.base import PhasePoint
 from ..dynamics.symmetry import symmetry
 from ..dynamics.system import Typed
-from .formulas import EQUILIBRIUM_LAUNCH, frequency_name, launch_name, mode_count
-from .normal_modes import Equilibrium, equilibrium, start_of_mode
+from .equilibria import Equilibrium, equilibrium
+from .formulas import EQUILIBRIUM_LAUNCH, TABLES, frequency_name, launch_name, mode_count
+from .normal_modes import NormalModes, start_of_mode
 from .rounding import without_rounding
 from .stability import Stability
 from .swing import ESCAPES, Swing, swing
@@ -23,9 +26,25 @@ def _frequency_names(system: Typed) -> list[str]:
     return [frequency_name(index) for index in range(mode_count(type(system)))]
 
 
+def _tables(modes: NormalModes) -> dict[str, Any]:
+    """The matrices of the small oscillations, and the modes' shapes. A shape that is not real has phases too."""
+    shapes, (mass, gyroscopic, stiffness) = modes.whole_shapes.T, modes.linear
+    equations = modes.around.system.equations
+    names = [*equations.coordinate_names, *equations.definition.spins]
+    is_real = not shapes.imag.any()
+    return {
+        "mode_shapes": ((shapes.real if is_real else abs(shapes)) + 0.0).tolist(),
+        "mode_phases": Missing("all the coordinates move in step") if is_real else (np.angle(shapes) + 0.0).tolist(),
+        "matrix_coordinates": tuple(names[i] for i in modes.around.kept),
+        "mass_matrix": (mass + 0.0).tolist(),
+        "gyroscopic_matrix": (gyroscopic + 0.0).tolist() if gyroscopic.any() else Missing("it is zero"),
+        "stiffness_matrix": (stiffness + 0.0).tolist(),
+    }
+
+
 def _equilibrium_values(system: Typed) -> dict[str, Value]:
     found, frequency_names = equilibrium(system), _frequency_names(system)
-    names = ["equilibrium", "unstable_equilibrium", "growth_rate", "normal_frequencies", *frequency_names]
+    names = ["equilibrium", "unstable_equilibrium", "growth_rate", "normal_frequencies", *frequency_names, *TABLES]
     if isinstance(found, Missing):
         return dict.fromkeys(names, found)
     # A comet that escapes has nothing to do with the circular orbit that has its angular momentum.
@@ -33,7 +52,7 @@ def _equilibrium_values(system: Typed) -> dict[str, Value]:
         return dict.fromkeys(names, ESCAPES)
 
     values: dict[str, Value]
-    position = found.reduced.phase_point(found.position).coordinates.tolist()
+    position = found.around.rest.coordinates.tolist()
     if found.is_unstable:
         values = {"equilibrium": Missing("the equilibrium is unstable"), "unstable_equilibrium": position}
     else:
@@ -47,7 +66,8 @@ def _equilibrium_values(system: Typed) -> dict[str, Value]:
         values["growth_rate"] = Missing("a small disturbance neither grows nor dies away")
 
     if isinstance(found.modes, Missing):
-        return values | dict.fromkeys(["normal_frequencies", *frequency_names], found.modes)
+        return values | dict.fromkeys(["normal_frequencies", *frequency_names, *TABLES], found.modes)
+    values |= _tables(found.modes)
     values["normal_frequencies"] = frequencies = found.modes.frequencies.tolist()
     for index, name in enumerate(frequency_names):
         values[name] = frequencies[index] if index < len(frequencies) else Missing("a coordinate is cyclic")
@@ -72,7 +92,7 @@ def _swing_values(system: Typed) -> dict[str, Value]:
 
 def _conservation_values(system: Typed) -> dict[str, Value]:
     found, equations = symmetry(system), system.equations
-    terms = [*equations.momenta, equations.hamiltonian]
+    terms = [*equations.momenta[: len(equations.coordinate_names)], equations.hamiltonian]
     *momenta, hamiltonian = without_rounding(system, terms, system.start_point).tolist()
     values: dict[str, Value] = {
         "cyclic": tuple(name for name, cyclic in zip(equations.coordinate_names, found.cyclic, strict=True) if cyclic),
@@ -86,11 +106,16 @@ def _conservation_values(system: Typed) -> dict[str, Value]:
 
 
 def _user_value(system: Typed, prediction: UserPrediction) -> Value:
-    terms = [prediction.term, *(condition.difference for condition in prediction.conditions)]
+    terms = [
+        prediction.term or system.equations.graph.zero,
+        *(condition.difference for condition in prediction.conditions),
+    ]
     number, *differences = without_rounding(system, terms, system.start_point).tolist()
     for condition, difference in zip(prediction.conditions, differences, strict=True):
         if not condition.holds(difference):
             return Missing(f"it needs {condition.text}")
+    if prediction.term is None:
+        return NO_FORMULA
     return number if math.isfinite(number) else Missing("the formula has no real value here")
 
 
@@ -100,14 +125,24 @@ def predicted_values(from_file: Mapping[str, UserPrediction], system: Typed) -> 
     return values | {name: _user_value(system, prediction) for name, prediction in from_file.items()}
 
 
+def _never_moves_back(found: Equilibrium | Missing) -> bool:
+    """Whether a constrained system rests wherever it is put, so that its equilibrium is merely its start."""
+    if isinstance(found, Missing) or not isinstance(found.modes, NormalModes):
+        return False
+    equations = found.around.system.equations
+    return bool(equations.constraints or equations.definition.spins) and not found.modes.frequencies.any()
+
+
 def about_other_motions(system: Typed) -> set[str]:
     """The formulas that are true of the apparatus, but say nothing about the motion from this start."""
     found, motion = equilibrium(system), swing(system)
     is_unstable = isinstance(found, Equilibrium) and found.is_unstable
     goes_round = isinstance(motion, Swing) and not motion.turning_points
     names = set() if is_unstable else {"growth_rate"}
-    if is_unstable or goes_round:
+    if is_unstable or goes_round or ends_at(system) < math.inf or _never_moves_back(found):
         names |= {"equilibrium", *_frequency_names(system)}
+    elif isinstance(found, Equilibrium) and isinstance(found.modes, NormalModes) and system.equations.constraints:
+        names |= {frequency_name(int(index)) for index in np.flatnonzero(found.modes.frequencies == 0)}
     return names - system.user_predictions.keys()
 
 
@@ -128,9 +163,9 @@ def launches(system: Typed) -> Launches:
 
     def initial_conditions(point: PhasePoint) -> dict[str, float]:
         names = [*equations.coordinate_names, *equations.rate_names]
-        return dict(zip(names, np.concatenate(point).tolist(), strict=True))
+        return dict(zip(names, np.concatenate(point[:2]).tolist(), strict=True))
 
-    starts: Launches = {EQUILIBRIUM_LAUNCH: initial_conditions(found.reduced.phase_point(found.position))}
+    starts: Launches = {EQUILIBRIUM_LAUNCH: initial_conditions(found.around.rest)}
     for index, name in enumerate(mode_launches):
         if isinstance(found.modes, Missing):
             starts[name] = found.modes

@@ -73,7 +73,7 @@ def without_rounding(
     of the inner terms, such as the sides of switches.
     """
     variables, steps = _variables_and_steps(tuple(terms))
-    inputs = set(system.equations.inputs)
+    inputs = set(system.equations.scope.changing)
     values = dict(zip(variables, system.evaluate(variables, 0.0, *point).tolist(), strict=True))
     errors = {term: abs(value) * (uncertainty if term in inputs else ONE_ROUNDING) for term, value in values.items()}
     for term in steps:

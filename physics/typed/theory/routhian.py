@@ -10,23 +10,25 @@ At ẋ = 0 the Hamiltonian is the effective potential, and the force on x is ∂
     M ẍ + G ẋ + K x = 0,    with  M = ∂²R/∂ẋ²,  G = ∂²R/∂ẋ∂x − ∂²R/∂x∂ẋ,  K = −∂²R/∂x² − ∂Q/∂x.
 
 R itself is never formed. Its Hessian is that of L, with the rows and columns of ċ eliminated: a Schur complement.
-L must not depend on the time, and any drive is left out of Q.
+L must not depend on the time, and any drive is left out of Q. With a Hamiltonian it is the other way about:
+the ignorable momenta are simply held, and the kept ones follow from ∂H/∂p = ẋ.
 """
 
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...model import Array
 from ...numerics import seeded_random
-from ...symbolic.algebra.calculus import Derivative, solve_linear
+from ...symbolic.algebra.calculus import Derivative, without_summands_in
 from ...symbolic.algebra.error_bounds import magnitudes
+from ...symbolic.algebra.matrices import solve_linear
 from ...symbolic.algebra.terms import Term, subterms
 from ..dynamics.base import PhasePoint, TypedBase
-from ..dynamics.equations import Equations
 from ..dynamics.symmetry import symmetry
+from ..equations import Equations
 from .rounding import without_rounding
 
 CONVERGED = 1e-14  # the relative error of an equilibrium that a search has found
@@ -59,62 +61,52 @@ def newton(correction: Callable[[Array], Array], start: Array) -> Array:
     return x
 
 
-def _without_drive(force: Term, t: Term) -> Term:
-    """The force without those of its summands that change with time: k (a cos ωt − x) becomes −k x."""
-    if not force.depends_on([t]):
-        return force
-    has_time = [operand.depends_on([t]) for operand in force.operands]
-    is_sum = force.operation in ("+", "-", "negative")
-    has_steady_factor = (force.operation == "*" and not all(has_time)) or (force.operation == "/" and not has_time[1])
-    if is_sum or has_steady_factor:
-        return force.graph.apply(force.operation, *(_without_drive(operand, t) for operand in force.operands))
-    return force.graph.zero
-
-
-def _drag_at_rest(equations: Equations, drag: Term) -> Term:
-    """The drag when every rate is zero. There is some on a moving belt, or in a wind."""
-    try:
-        return equations.at_rest([drag])[0]
-    except (ArithmeticError, ValueError):  # it is 0/0 if it holds the direction of the velocity
-        return equations.graph.zero
-
-
 class _ReductionTerms:
     """The terms that a reduction needs, for one choice of ignored and driven coordinates. Systems share them."""
 
     def __init__(self, equations: Equations, ignored: tuple[int, ...], driven: tuple[bool, ...]) -> None:
         self._equations, self._ignored, t = equations, ignored, equations.scope.t
         self.kept = [i for i in range(len(driven)) if i not in ignored]
-        self.held_momenta = [equations.graph.variable("momentum") for _ in ignored]
-        self._momentum_errors = [p - equations.momenta[i] for p, i in zip(self.held_momenta, ignored, strict=True)]
-        self._drags = [_without_drive(drag, t) for drag in equations.dD_dq_dot]
+        # The rates that have to be solved for, each so that a momentum or a velocity has the value of a target.
+        self.has_momenta = equations.definition.has_momenta
+        self.solved = self.kept if self.has_momenta else list(ignored)
+        self.targets = [equations.graph.variable("target") for _ in self.solved]
+        aims = equations.velocities if self.has_momenta else equations.momenta
+        self._errors = [target - aims[i] for target, i in zip(self.targets, self.solved, strict=True)]
+
+        self._drags = [without_summands_in(drag, [t]) for drag in equations.dD_dq_dot]
+        self._drags_at_rest = [without_summands_in(drag, [t]) for drag in equations.drags_at_rest]
         self._steady_forces = [
-            _without_drive(force, t) if is_driven else force
+            without_summands_in(force, [t]) if is_driven else force
             for force, is_driven in zip(equations.generalised_forces, driven, strict=True)
         ]
-        self._applied = [self._steady_forces[i] - _drag_at_rest(equations, self._drags[i]) for i in self.kept]
+        self._applied = [self._steady_forces[i] - self._drags_at_rest[i] for i in self.kept]
         self.forces = [equations.dL_dq[i] + force for i, force in zip(self.kept, self._applied, strict=True)]
         self.forces_and_magnitudes = [*self.forces, *magnitudes(self.forces)]
         self.hamiltonian_and_magnitude = [equations.hamiltonian, *magnitudes([equations.hamiltonian])]
         # L is quadratic in the rates unless it is relativistic, or the like.
-        self.is_quadratic = not any(entry.depends_on(equations.scope.rates) for entry in equations.mass_matrix_entries)
+        self.is_quadratic = not any(
+            entry.depends_on(equations.scope.rates) for entry in equations.sparse_metric.entries
+        )
 
     @cached_property
-    def rate_steps_and_momentum_errors(self) -> list[Term]:
-        """Newton's step for each ignored rate, and then the error of each ignored momentum."""
-        block = [[self._equations.mass_matrix[i][j] for j in self._ignored] for i in self._ignored]
-        return [*solve_linear(block, self._momentum_errors), *self._momentum_errors]
+    def rate_steps_and_errors(self) -> list[Term]:
+        """Newton's step for each of the `solved` rates, and then how far each target is missed."""
+        block = [[self._equations.metric[i][j] for j in self.solved] for i in self.solved]
+        return [*solve_linear(block, self._errors), *self._errors]
 
     @cached_property
     def inverse_inertia(self) -> Term:
         """The diagonal entry of M⁻¹ for the first kept coordinate."""
-        graph, mass_matrix, first = self._equations.graph, self._equations.mass_matrix, self.kept[0]
+        graph, mass_matrix, first = self._equations.graph, self._equations.metric, self.kept[0]
+        if self.has_momenta:
+            return mass_matrix[first][first]
         unit_vector = [graph.number(i == first) for i in range(len(mass_matrix))]
         return solve_linear(mass_matrix, unit_vector)[first]
 
     @property
     def _d_dx(self) -> list[Derivative]:
-        return [self._equations.d_dq[i] for i in self.kept]
+        return [self._equations.lagrangian_derivatives[0][i] for i in self.kept]
 
     @cached_property
     def hessian(self) -> list[Term]:
@@ -131,7 +123,7 @@ class _ReductionTerms:
             for k in range(count)
         ]
         force_rows = [
-            [entry + d(force) for entry, d in zip(row, [*d_dx, *equations.d_dq_dot], strict=True)]
+            [entry + d(force) for entry, d in zip(row, [*d_dx, *equations.lagrangian_derivatives[1]], strict=True)]
             for row, force in zip(force_rows, self._applied, strict=True)
         ]
         return [entry for row in (*force_rows, *momentum_rows) for entry in row]
@@ -150,10 +142,10 @@ class _ReductionTerms:
         """
         equations = self._equations
         forces = [
-            _drag_at_rest(equations, drag) - drag if i in self.kept else force - drag
+            self._drags_at_rest[i] - drag if i in self.kept else force - drag
             for i, (force, drag) in enumerate(zip(self._steady_forces, self._drags, strict=True))
         ]
-        operators = [*self._d_dx, *equations.d_dq_dot]
+        operators = [*self._d_dx, *equations.lagrangian_derivatives[1]]
         return [entry for force in forces for entry in (force, *(d(force) for d in operators))]
 
 
@@ -174,25 +166,31 @@ class ReducedSystem:
         self.kept, self.is_quadratic = self._terms.kept, self._terms.is_quadratic
         if momenta is None:
             momenta = system.evaluate_at_start(system.equations.momenta)
-        self._held_momenta = dict(zip(self._terms.held_momenta, momenta[self.ignored].tolist(), strict=True))
+        self._held_momenta = momenta[self.ignored]
 
     def phase_point(self, x: Array, v: Array | float = 0.0) -> PhasePoint:
         """All the coordinates and rates. An ignored coordinate is at its start, and its momentum gives its rate."""
         q, rates = np.zeros((2, len(self.system.equations.coordinate_names), *x.shape[1:]))
-        q.T[:] = self.system.start_point.coordinates
+        start, terms = self.system.start_point, self._terms
+        q.T[:] = start.coordinates
         q[self.kept], rates[self.kept] = x, v
+        point = PhasePoint(q, rates, np.multiply.outer(start.auxiliary, np.ones(x.shape[1:])))
+        targets: Any = self._held_momenta.tolist()
+        if terms.has_momenta:
+            targets = rates[self.kept]
+            rates.T[..., self.ignored] = self._held_momenta
+        wanted = dict(zip(terms.targets, targets, strict=True))
 
-        def correction(ignored_rates: Array) -> Array:
-            rates[self.ignored] = ignored_rates
-            values = self.system.evaluate(self._terms.rate_steps_and_momentum_errors, 0.0, q, rates, self._held_momenta)
-            steps, errors = np.split(values, 2)
+        def correction(solved_rates: Array) -> Array:
+            rates[terms.solved] = solved_rates
+            steps, errors = np.split(self.system.evaluate(terms.rate_steps_and_errors, 0.0, *point, wanted), 2)
             return np.where(errors.any(axis=0), steps, 0)  # on the axis, a rate with no momentum is 0 and not 0/0
 
-        if self.ignored:
-            zeros = rates[self.ignored]
+        if terms.solved:
+            zeros = 0 * rates[terms.solved]
             # If L is quadratic, the momenta are linear in the rates and one step is exact.
-            rates[self.ignored] = correction(zeros) if self.is_quadratic else newton(correction, zeros)
-        return PhasePoint(q, rates)
+            rates[terms.solved] = correction(zeros) if self.is_quadratic else newton(correction, zeros)
+        return point
 
     def _evaluate(self, terms: list[Term], x: Array, v: Array | float = 0.0) -> Array:
         return self.system.evaluate(terms, 0.0, *self.phase_point(x, v))
@@ -267,12 +265,12 @@ class ReducedSystem:
         of those coordinates, but the stiffness has columns only for the kept ones.
         """
         system, kept, count = self.system, self.kept, len(self.kept)
-        q, rates = self.phase_point(x)
+        q, rates, auxiliary = self.phase_point(x)
         if symmetry(system).hamiltonian_conserved:
             return None
-        omitted = system.evaluate(self._terms.omitted_forces, 0.0, q, rates)
+        omitted = system.evaluate(self._terms.omitted_forces, 0.0, q, rates, auxiliary)
         if not np.isfinite(omitted).all():  # the direction of a velocity of zero is 0/0
-            omitted = system.evaluate(self._terms.omitted_forces, 0.0, q, np.where(rates, rates, 1e-90))
+            omitted = system.evaluate(self._terms.omitted_forces, 0.0, q, np.where(rates, rates, 1e-90), auxiliary)
         omitted = np.nan_to_num(omitted).reshape(len(q), -1)
         omitted_force, omitted_derivatives = omitted[:, 0], omitted[:, 1:]
         hessian = self._without_rounding(self._terms.hessian, x, self._sides(x)[0]).reshape(count + len(q), -1)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model import Array
-from .routhian import LinearEquations, ReducedSystem
+from .routhian import LinearEquations
 
 # A real part below this share of the greatest eigenvalue counts as zero.
 NEUTRAL = 1e-6  # for a repeated eigenvalue, which rounding splits by about 1e-8
@@ -67,10 +67,9 @@ def growth_rates(eigenvalues: Array) -> Array:
     return np.where(abs(eigenvalues.real) > threshold, eigenvalues.real, 0.0)
 
 
-def stability(reduced: ReducedSystem, x: Array, without_drag: LinearEquations) -> Stability:
-    """The stability of the equilibrium at x, whose linear equations without drag are given."""
-    moving, linear = reduced.linearised_with_drag(x) or (reduced.kept, without_drag)
-    values, vectors, units = eigensystem(linear, inertia_roots(linear.mass), [moving.index(i) for i in reduced.kept])
+def stability(linear: LinearEquations, moving: list[int], kept: list[int]) -> Stability:
+    """The stability of linear equations with a rate for each `moving` coordinate, and a place for each kept one."""
+    values, vectors, units = eigensystem(linear, inertia_roots(linear.mass), [moving.index(i) for i in kept])
     rates = growth_rates(values)
     # A conserved momentum adds an eigenvalue of zero, which says nothing about the disturbances that do change.
     is_zero = ~(abs(values) > NEUTRAL * abs(values).max()) & (rates == 0)

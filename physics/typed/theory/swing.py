@@ -16,12 +16,13 @@ import numpy as np
 
 from ...analysis.theory import Missing
 from ...model import Array
+from ...model.capabilities import ends_at
 from ...numerics import find_boundary
 from ...symbolic.algebra.terms import Term
 from ..dynamics import brief_forces
 from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import revolves, symmetry
-from .normal_modes import ALL_CYCLIC, TIME_DEPENDENT
+from .equilibria import ALL_CYCLIC, why_no_rest
 from .routhian import ReducedSystem, newton
 
 SMALL = 1e-4  # a difference below this share of the energies in it is found by integrating, and not by subtracting
@@ -100,7 +101,8 @@ class _Well:
     def __init__(self, system: TypedBase) -> None:
         self._reduced = ReducedSystem(system)
         (self.index,) = self._reduced.kept
-        self.start, self._start_rate = (values[[self.index]] for values in system.start_point)  # arrays of one
+        start = system.start_point.coordinates, system.velocities(system.start_point)
+        self.start, self._start_rate = (values[[self.index]] for values in start)  # arrays of one
         self._start_kinetic = float(self._kinetic(self.start, self._start_rate)[0])
 
     def _force(self, x: Array) -> Array:
@@ -301,8 +303,14 @@ def _why_no_swing(system: TypedBase) -> Missing | None:
     """Why the motion is not that of one coordinate in a fixed well, if it is not."""
     found = symmetry(system)
     kept_count = found.ignorable.count(False)
-    if not found.time_independent:
-        return TIME_DEPENDENT
+    if reason := why_no_rest(system):
+        return reason
+    if system.equations.events.with_jumps:
+        return Missing("an event changes the motion")
+    if ends_at(system) < math.inf:
+        return Missing("an event ends the motion")
+    if system.equations.constraints or system.equations.definition.spins:
+        return Missing("it is found only for coordinates without constraints")
     if kept_count == 0:
         return ALL_CYCLIC
     if kept_count > 1:

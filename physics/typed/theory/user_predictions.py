@@ -14,8 +14,10 @@ from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text import spelling
 from ...symbolic.text.dimensions import ANGLE, TIME, Dimension
 from ...symbolic.text.tex import tex
+from ..definition.names import TOTAL_NAMES
 from ..definition.scope import Scope
 from ..definition.system_table import formula_fields, with_stated_radians
+from .event_measures import Occasion, split_at_event
 from .term_statistics import MEASURES
 
 MAX_PREDICTIONS = 20
@@ -62,15 +64,23 @@ class UserPrediction(NamedTuple):
     """One line of [system.predictions]."""
 
     formula: Formula
-    term: Term  # its value is that of this term at the start
+    term: Term | None  # its value is that of this term at the start; with none, it is only measured
     measure: str  # the key in MEASURES of the measurement that tests it, or "" if none does
     measured_term: Term | None
     conditions: list[Condition]
+    occasion: Occasion | None = None  # the event at which the term is measured, if it is measured at one
 
 
-def _from_position(entry: Entry, start: int) -> Entry:
-    """The entry with the start of its text blanked out, so that a mistake in the rest is marked in the right place."""
-    return entry._replace(value=" " * start + entry.text()[start:])
+def _read_measured(scope: Scope, entry: Entry) -> DimensionedTerm:
+    term, dimension = scope.read(entry)
+    if dimension is None and term.name in scope.definition.coordinates:  # without units it may still be an angle
+        dimension = scope.definition.coordinates[term.name].dimension
+    return DimensionedTerm(term, dimension)
+
+
+def _tex_at_event(scope: Scope, expression: Entry, occasion: Occasion) -> str:
+    number = f" {occasion.number}" if occasion.number > 1 else ""
+    return rf"{tex(scope.definition.parse(expression))} \text{{ at {occasion.event.replace('_', ' ')}{number}}}"
 
 
 def _read_measure(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | None]:
@@ -81,12 +91,13 @@ def _read_measure(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | No
             raise ValueError(f'{shown(entry.value)} must be like "period of theta"; choose from: {", ".join(MEASURES)}')
         typed = found["measure"]
         measure = choose("measure", _MEASURE_SYNONYMS.get(typed.lower(), typed), MEASURES)
-    term, dimension = scope.read(_from_position(entry, found.end()))
-    if term.depends_on(scope.accelerations) and measure != "value":
+    term, dimension = _read_measured(scope, entry.part(found.end()))
+    if term.depends_on(scope.unknowns) and measure != "value":
         with entry.place():
-            raise ValueError("of an acceleration only the value can be measured; measure a coordinate or a rate")
-    if dimension is None and term.name in scope.definition.coordinates:  # without units it may still be an angle
-        dimension = scope.definition.coordinates[term.name].dimension
+            raise ValueError(
+                "of an acceleration or a constraint's force, only the value can be measured; measure a "
+                "coordinate or a rate"
+            )
     if dimension and measure == "integral":
         dimension *= TIME
     return measure, term, _FIXED_DIMENSIONS.get(measure, dimension)
@@ -100,7 +111,7 @@ def _read_condition(scope: Scope, entry: Entry, local: dict[str, DimensionedTerm
             raise ValueError(f'{shown(text)} must be one comparison, like "e < 1"; put several in a list')
     (start, end), relation = relations[0].span(), relations[0][0]
     left = scope.read(entry._replace(value=text[:start]), local=local)
-    right = scope.read(_from_position(entry, end), left.dimension, "the right side", local)
+    right = scope.read(entry.part(end), left.dimension, "the right side", local)
     return Condition(" ".join(text.split()), left.term - right.term, relation)
 
 
@@ -117,22 +128,30 @@ def _read_conditions(scope: Scope, entry: Entry | None, local: dict[str, Dimensi
 
 def _read_prediction(scope: Scope, name: str, entry: Entry, local: dict[str, DimensionedTerm]) -> UserPrediction:
     """Read one prediction, and add it to the `local` names so that later ones can use it."""
-    fields = formula_fields(entry, "measure", "when")
-    measure, measured_term, wanted = "", None, None
-    if "measure" in fields:
+    given = entry.fields(["formula", "label", "angular", "measure", "when"]) if isinstance(entry.value, dict) else {}
+    at_event = split_at_event(scope, given["measure"]) if "measure" in given else None
+    fields = given if at_event else formula_fields(entry, "measure", "when")
+    measure, measured_term, wanted, occasion = "", None, None, None
+    if at_event:
+        measure, (expression, occasion) = "value", at_event
+        measured_term, wanted = _read_measured(scope, expression)
+    elif "measure" in fields:
         measure, measured_term, wanted = _read_measure(scope, fields["measure"])
-    predicted = scope.read(fields["formula"], wanted, _MEASURE_ROLES.get(measure, ""), local)
-    local[name] = predicted
-    text = tex(scope.parse(fields["formula"], local))
-    dimension = with_stated_radians(wanted or predicted.dimension, fields)
+    if "formula" in fields:
+        local[name] = scope.read(fields["formula"], wanted, _MEASURE_ROLES.get(measure, ""), local)
+        (term, dimension), text = local[name], tex(scope.definition.parse(fields["formula"], local))
+    else:
+        assert at_event
+        term, dimension, text = None, None, _tex_at_event(scope, *at_event)
+    dimension = with_stated_radians(wanted or dimension, fields)
     if len(text) > spelling.MAX_TEX_LENGTH:
-        with fields["formula"].place():
+        with fields.get("formula", entry).place():
             raise ValueError("it is too long to typeset; name some of its parts under define")
     default_label = spelling.symbol(name) or name[0].upper() + name[1:].replace("_", " ")
     label = fields["label"].label() if "label" in fields else default_label
-    formula = Formula(label, dimension.unit if dimension else "", text, dimensionless=True)
+    formula = Formula(label, dimension.unit if dimension else "", text, dimensionless=True, is_at_event=bool(at_event))
     conditions = _read_conditions(scope, fields.get("when"), local)
-    return UserPrediction(formula, predicted.term, measure, measured_term, conditions)
+    return UserPrediction(formula, term, measure, measured_term, conditions, occasion)
 
 
 def read_predictions(scope: Scope, taken: Collection[str]) -> dict[str, UserPrediction]:
@@ -141,12 +160,12 @@ def read_predictions(scope: Scope, taken: Collection[str]) -> dict[str, UserPred
     In a prediction, `theta` and `theta0` both stand for the start of that coordinate. A prediction may use an earlier
     one by its name.
     """
-    starts = [spelling.rate_of(name, order) for name in scope.definition.coordinates for order in (0, 1)]
+    starts = [*scope.definition.starts, *map(spelling.rate_of, scope.definition.coordinates)]
     local = {alias: scope.meanings[name] for name in starts for alias in (f"{name}0", f"{name}_0")}
     local = {alias: value for alias, value in local.items() if alias not in scope.meanings}
     predictions = {}
     for name, entry in scope.definition.entry("predictions").named("prediction", MAX_PREDICTIONS).items():
-        if name in taken or name in scope.meanings:
+        if name in taken or (name in scope.meanings and name not in TOTAL_NAMES):
             with entry.place():
                 raise Mistake(f"the name {name} is in use already; choose another, such as my_{name}")
         predictions[name] = _read_prediction(scope, name, entry, local)

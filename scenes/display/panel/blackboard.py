@@ -5,7 +5,7 @@ from html import escape
 from typing import NamedTuple
 
 from physics.analysis.comparison import percent_off
-from physics.analysis.theory import Formula, Missing, Value, applicable, formulas, predictions
+from physics.analysis.theory import NO_FORMULA, Formula, Missing, Value, applicable, formulas, predictions
 from physics.model import System
 from physics.model.parameters import Unit
 from scenes.declare.text.typeset import mathml
@@ -54,6 +54,8 @@ def verdict(
     def cell(value: Value) -> Cell:
         return Cell(formula_phrase(formula, value, digits, True, shown), _style(formula, value))
 
+    if predicted is NO_FORMULA:
+        return Cell(), Cell() if measured is None else cell(measured), Cell()
     if isinstance(predicted, Missing):
         return Cell(f"does not apply: {predicted.reason}", "words"), Cell(), Cell()
     percent = percent_off(system, name, measured)
@@ -74,7 +76,7 @@ class Blackboard:
     def __init__(self, page: Document, parent: str, system: System) -> None:
         self._page = page
         self._parent = parent
-        self._formulas = formulas(system)
+        self._formulas = {name: formula for name, formula in formulas(system).items() if not formula.is_table}
         self._measured: object = None  # the measurements that the cards show
         self._digits = 0
         self._cards: dict[str, str] = {}  # the element of each formula's card

@@ -105,7 +105,7 @@ class Feeds:
             return None
         grid = np.arange(round(since / step), math.floor(reached / step) + 1) * step
         times = np.append(grid[grid < reached], reached)
-        if jumps := motion.trajectory.jumps(since, reached)[-MAX_JUMPS:]:
+        if jumps := motion.trajectory.jump_times(since, reached)[-MAX_JUMPS:]:
             times = np.sort(np.concatenate([times, jumps, np.nextafter(jumps, math.inf)]))  # both sides of each
         rows = self._sampled[stretch._replace(until=reached)] = motion.sample(times)
         return rows

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from physics.analysis.theory import formulas
+from physics.analysis.theory import NO_FORMULA, formulas, predictions
 from physics.model import Array
 from scenes.declare.text.wording import in_sentence
 from scenes.files.figures import sheet
@@ -45,7 +45,10 @@ def draw_sweep(figure: Any, sweep: Sweep, quantity: str, rows: Table, style: Sty
     branches = [name for name in rows[0] if re.fullmatch(rf"{quantity}(_\d+)?", name)]  # one for each of its values
     for k, name in enumerate(branches):
         curve = _without_poles(_column(fine, name), _column(rows, name)) * factor
-        stack[0].plot(fine_x, curve, color=INK["sky"], label=None if k else "Formula")
+        if predictions(system)[quantity] is NO_FORMULA:
+            stack[0].plot(x, simulated * factor, color=INK["sky"])  # there is no formula, so the dots are only joined
+        else:
+            stack[0].plot(fine_x, curve, color=INK["sky"], label=None if k else "Formula")
     if np.isfinite(simulated).any():
         stack[0].plot(x, simulated * factor, "o", color=INK["text"], markerfacecolor="white", label="Simulated")
     stack[0].legend(frameon=False)

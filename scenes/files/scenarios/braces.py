@@ -10,7 +10,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
-from physics.analysis.theory import Missing, Value, formulas, predictions
+from physics.analysis.theory import NO_FORMULA, Missing, Value, formulas, predictions, result
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import nearest, shown
@@ -53,7 +53,8 @@ def _quotables(system: System) -> dict[str, _Quotable]:
     units = Units(system, size=1)  # Predictions are in the same units as on the Theory tab.
     quotables = {name: _Quotable(system.start[name], in_unit(column.unit)) for name, column in system.columns.items()}
     for name, value in predictions(system).items():
-        quotables[name] = _Quotable(value, partial(formula_phrase, formulas(system)[name], shown=units.of_theory))
+        if not formulas(system)[name].is_table:
+            quotables[name] = _Quotable(value, partial(formula_phrase, formulas(system)[name], shown=units.of_theory))
     for name, parameter in system.parameters().items():
         quotables[name] = _Quotable(system.values[name], in_unit(parameter.shown_in))
     return quotables
@@ -104,6 +105,8 @@ class _Filler:
         if is_at_pause:
             return self._at_pause.written(name, digits)
         value, write = self._quotables[name]
+        if value is NO_FORMULA:
+            value = result(self._system, name)
         if isinstance(value, Missing):
             self.faults.append(f"{braces[0]} has no value here, since {value.reason}; remove it or change the step")
             return "(none)"

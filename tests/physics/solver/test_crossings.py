@@ -56,19 +56,19 @@ def found_in(function, since, until):
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize("quantity", ["x", lambda values: math.tan(math.atan(values["x"]))])
 def test_an_event_fires_at_every_graze(level, quantity):
-    close(Trajectory(sine(Event(quantity, level, 1))).jumps(0, 100), rising_through(level), blur(level))
-    assert len(Trajectory(sine(Event(quantity, level))).jumps(0, 100)) == 32
+    close(Trajectory(sine(Event(quantity, level, 1))).jump_times(0, 100), rising_through(level), blur(level))
+    assert len(Trajectory(sine(Event(quantity, level))).jump_times(0, 100)) == 32
 
 
 def test_a_level_just_out_of_reach_is_never_crossed():
-    assert Trajectory(sine(Event("x", 1 + 1e-10))).jumps(0, 100) == []
+    assert Trajectory(sine(Event("x", 1 + 1e-10))).jump_times(0, 100) == []
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_wall_is_hit_at_every_graze(level):
     wall = Wall("x", level, 1, speed="v", jump=lambda state: np.array([level, -state[1]]))
     rise = math.asin(level)
-    close(Trajectory(sine(wall)).jumps(0, 95), rise + (math.pi + 2 * rise) * np.arange(15), 20 * blur(level))
+    close(Trajectory(sine(wall)).jump_times(0, 95), rise + (math.pi + 2 * rise) * np.arange(15), 20 * blur(level))
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -56,7 +56,7 @@ class Kicked(System):
 
 
 def test_a_ball_bounces_when_galileo_says():
-    close(Trajectory(Ball()).jumps(0, 2.9), [1, 2, 2.5, 2.75, 2.875], 1e-12)
+    close(Trajectory(Ball()).jump_times(0, 2.9), [1, 2, 2.5, 2.75, 2.875], 1e-12)
 
 
 def test_bounces_without_end_are_an_error_and_not_a_hang():

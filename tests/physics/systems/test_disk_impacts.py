@@ -54,9 +54,9 @@ def test_chatter_follows_the_bounces_that_it_stands_for(monkeypatch):
     for column in ("r", "theta"):
         close(averaged[column], one_by_one[column], 1e-8)
     # The loss is a staircase and its average a ramp. They differ by less than the first and tallest stair.
-    stair = (1 - disk.restitution**2) * one_by_one.at(one_by_one._trajectory.jumps(0, 0.5)[:1])["r_dot"][0] ** 2
+    stair = (1 - disk.restitution**2) * one_by_one.at(one_by_one._trajectory.jump_times(0, 0.5)[:1])["r_dot"][0] ** 2
     close(averaged["dissipated"], one_by_one["dissipated"], disk.bob_mass * stair / 2)
-    assert averaged._trajectory.jumps(0, 0.5) == one_by_one._trajectory.jumps(0, 0.5)[:1]
+    assert averaged._trajectory.jump_times(0, 0.5) == one_by_one._trajectory.jump_times(0, 0.5)[:1]
 
 
 def test_a_start_on_a_stop():

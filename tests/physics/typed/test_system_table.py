@@ -8,14 +8,17 @@ from typed import chain, particle
 
 from physics import define, simulate
 from physics.model.doubts import collected
+from physics.typed.dynamics.modes import mode_programs
 
 
 def test_a_system_that_is_too_large_or_circular_is_refused():
     doubling = {"a0": "x"} | {f"a{k + 1}": f"a{k} + sin(a{k})" for k in range(40)}
     with pytest.raises(ValueError, match="over 100,000 symbols"):
         particle("a40", define=doubling)
-    with pytest.raises(ValueError, match="there are 17 coordinates, and the limit is 16"):
-        define(**chain(17))
+    with pytest.raises(ValueError, match="there are 129 coordinates, and the limit is 128"):
+        define(**chain(129))
+    with pytest.raises(ValueError, match="too large to derive"):
+        define(**chain(128))
     with pytest.raises(ValueError, match=r"defined by itself \(a needs b needs a\)"):
         particle(define={"a": "b", "b": "a_dot"})
     tangle = chain(16)
@@ -49,7 +52,7 @@ def test_any_name_is_the_users_and_none_reaches_the_code():
     changed = system.changed(**dict.fromkeys(names[:-1], 0), länge=9)
     assert simulate(changed, 1, 1)["x"][-1] == pytest.approx(math.cos(3), abs=1e-11)
     assert (system.changed(M=2).M, system.changed(M=2).m, system.values["name"]) == (2, 0.25, 0.25)
-    words = set(re.findall(r"[^\W\d]\w*", system.equations.rhs_code.source))
+    words = set(re.findall(r"[^\W\d]\w*", mode_programs(system.programs).rhs.code.source))
     assert {word for word in words if not re.fullmatch(r"v\d+", word)} == {
         "def",
         "prepare",

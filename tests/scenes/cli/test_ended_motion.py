@@ -89,7 +89,7 @@ def test_a_sweep_measures_each_run_up_to_its_end(capsys):
     assert main(["sweep", "ball", "--vary", "v0=10:20:2"]) == 0
     out, err = capsys.readouterr()
     assert [row["apex_measured"] for row in table(out)] == pytest.approx([5, 20])
-    assert "ends at t = 2 s" in err and "ends at t = 4 s" in err
+    assert err == ""  # An end is a result, and no fault.
 
 
 @pytest.mark.parametrize(("vary", "apexes", "warning"), [("", [1.23], ENDS), ("--vary v0=10:20:2", [1, 2], None)])

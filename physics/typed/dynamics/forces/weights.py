@@ -10,11 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...model import Array
-from ...symbolic.algebra.calculus import substituted
-from ...symbolic.algebra.terms import Term, mask_of
-from .base import TypedBase
-from .random_points import (
+from ....model import Array
+from ....symbolic.algebra.calculus import substituted
+from ....symbolic.algebra.terms import Term, mask_of
+from ..base import TypedBase
+from ..random_points import (
     NEAR_COUNT,
     POINT_COUNT,
     generic_constants,

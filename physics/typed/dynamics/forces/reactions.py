@@ -13,26 +13,28 @@ Here F is the applied force that is known in Cartesian components, and G = Q −
 in generalised ones. Every Cartesian vector in this file has three components for each particle.
 """
 
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from ...model import Array, Rows
-from ...symbolic.algebra.calculus import partial_derivative, substituted
-from ...symbolic.algebra.terms import Term
-from ...symbolic.text.spelling import rate_of
-from ..definition.system_table import Component
-from .base import TypedBase
-from .equations import Equations
-from .random_points import NEAR_COUNT, generic_values, vanish_for_any_constants
+from ....model import Array, Rows
+from ....symbolic.algebra.calculus import partial_derivative, substituted
+from ....symbolic.algebra.terms import Term
+from ....symbolic.text.spelling import rate_of
+from ...definition.system_table import Component
+from ...equations import Equations
+from ..base import TypedBase
+from ..random_points import NEAR_COUNT, generic_values, vanish_for_any_constants
 from .weights import find_weights
 
 TINY = 1e-300  # added to a length that may be zero, before dividing by it
 
 
 def _particle_components(equations: Equations) -> dict[str, Component]:
-    components = equations.definition.components.items()
+    """With a Hamiltonian there are none, since it does not tell the applied forces from the others."""
+    components = () if equations.definition.has_momenta else equations.definition.components.items()
     return {name: component for name, component in components if component.point in equations.particles}
 
 
@@ -42,8 +44,8 @@ def columns(equations: Equations) -> dict[str, Component]:
     return {f"constraint_{name}": component for name, component in _particle_components(equations).items()}
 
 
-class _CartesianEnergies:
-    """V and D, read again with the points' components as independent variables, so that they give Cartesian forces."""
+class CartesianScope:
+    """Reads expressions again with the points' components as independent variables, so as to get Cartesian forces."""
 
     def __init__(self, equations: Equations) -> None:
         scope, definition, graph = equations.scope, equations.definition, equations.graph
@@ -51,30 +53,36 @@ class _CartesianEnergies:
         rates = {variable: graph.variable(rate_of(name)) for name, variable in variables.items()}
         self._formulas = {variable: scope.meanings[name].term for name, variable in variables.items()}
         self._formulas |= {rates[variable]: scope.d_dt(formula) for variable, formula in self._formulas.items()}
-        # If a particle is at [x, 0, 0], the coordinate x means its component too. The first such particle counts.
-        names = list(_particle_components(equations))
-        for name in reversed(names):
+        # If a mass is at [x, 0, 0], the coordinate x means its component too. The first such mass counts.
+        for name, component in reversed(definition.components.items()):
             formula = scope.meanings[name].term
-            if formula in scope.coordinates:
+            if component.point in equations.masses.every and formula in scope.coordinates:
                 variables[formula.name] = variables[name]
-        self._positions = [variables[name] for name in names]
-
-        cartesian = scope.with_independent(variables, rates)
-        energies = {key: cartesian.read(entry).term for key, entry in definition.energies.items() if key != "kinetic"}
-        self.potential = -energies["lagrangian"] if "lagrangian" in energies else energies.get("potential", graph.zero)
-        if equations.may_have_velocity_dependent_force:
-            at_rest = dict.fromkeys([*scope.rates, *rates.values()], graph.zero)
-            (self.potential,) = substituted([self.potential], at_rest)
-        dissipation = energies.get("dissipation", graph.zero)
-        self.dD_dv = [self.in_coordinates(partial_derivative(rates[x])(dissipation)) for x in self._positions]
+        self.variables, self.rates = variables, rates
+        self.scope = scope.with_independent(variables, rates)
 
     def in_coordinates(self, term: Term) -> Term:
         """The term with each component's formula put back in its place."""
         return substituted([term], self._formulas)[0]
 
-    def forces_of(self, potential: Term) -> list[Term]:
-        """−∇ of V or of a part of it, written in the coordinates."""
-        return substituted([-partial_derivative(x)(potential) for x in self._positions], self._formulas)
+    def gradient(self, term: Term, components: Iterable[str], by_rates: bool = False) -> list[Term]:
+        """The derivatives of a term by these components or by their rates, written in the coordinates."""
+        parts = [self.rates[self.variables[name]] if by_rates else self.variables[name] for name in components]
+        return substituted([partial_derivative(part)(term) for part in parts], self._formulas)
+
+
+class _CartesianEnergies(CartesianScope):
+    """The V and the D that the file has typed."""
+
+    def __init__(self, equations: Equations) -> None:
+        super().__init__(equations)
+        zero, entries = equations.graph.zero, equations.definition.energies.items()
+        energies = {key: self.scope.read(entry).term for key, entry in entries if key != "kinetic"}
+        self.potential = -energies["lagrangian"] if "lagrangian" in energies else energies.get("potential", zero)
+        if equations.may_have_velocity_dependent_force:
+            at_rest = dict.fromkeys([*equations.scope.rates, *self.rates.values()], zero)
+            (self.potential,) = substituted([self.potential], at_rest)
+        self.dissipation = energies.get("dissipation", zero)
 
 
 class _Forces:
@@ -85,27 +93,65 @@ class _Forces:
         particles, d_dt, zero = equations.particles.values(), equations.scope.d_dt, equations.graph.zero
         positions = [x for particle in particles for x in particle.position]
         masses = [particle.mass for particle in particles for _ in "xyz"]
-        cartesian = _CartesianEnergies(equations)
+        cartesian, names, dot = (
+            _CartesianEnergies(equations),
+            list(_particle_components(equations)),
+            equations.graph.dot,
+        )
 
         # The weights may be written in the coordinates, so their part of V is replaced by m g, straight down.
-        weights = find_weights(self._system, cartesian.potential, cartesian.in_coordinates)
-        self._has_weights = weights is not None
-        potential_of_weights, gravity = weights or (zero, zero)
+        has_gravity = equations.gravity.number != 0
+        weights = None if has_gravity else find_weights(self._system, cartesian.potential, cartesian.in_coordinates)
+        self._has_weights = has_gravity or weights is not None
+        potential_of_weights, gravity = weights or (zero, equations.gravity)
         downward = [force for particle in particles for force in (zero, zero, particle.mass * gravity)]
-        forces = zip(
-            cartesian.forces_of(cartesian.potential), cartesian.forces_of(potential_of_weights), downward, strict=True
+        slopes = zip(
+            cartesian.gradient(cartesian.potential, names),
+            cartesian.gradient(potential_of_weights, names),
+            downward,
+            strict=True,
         )
-        self._conservative = [whole - weight_as_written - weight for whole, weight_as_written, weight in forces]
-        self._jacobian = [list(map(d_dq, positions)) for d_dq in equations.d_dq]
+        self._conservative = [weight_as_written - whole - weight for whole, weight_as_written, weight in slopes]
 
-        applied = [force - drag for force, drag in zip(self._conservative, cartesian.dD_dv, strict=True)]
+        self._jacobian = [list(map(d_dq, positions)) for d_dq in equations.d_dq]
+        drags = cartesian.gradient(cartesian.dissipation, names, by_rates=True)
+        loads = [load for name in equations.particles for load in equations.cartesian_forces.get(name, [zero] * 3)]
+        applied = [force - drag + load for force, drag, load in zip(self._conservative, drags, loads, strict=True)]
         momentum_rates = [d_dt(mass * d_dt(x)) for mass, x in zip(masses, positions, strict=True)]
         unbalanced = [rate - force for rate, force in zip(momentum_rates, applied, strict=True)]
+
+        # What is known to act on a body, or on a point without mass, is no force on any particle.
+        self._on_bodies, drags_on_bodies = self._forces_on_bodies(cartesian)
         generalised = [
-            equations.generalised_forces[i] - equations.dD_dq_dot[i] - d_dq(equations.potential)
-            for i, d_dq in enumerate(equations.d_dq)
+            equations.typed_forces[i]
+            + dot(row, loads)
+            - equations.dD_dq_dot[i]
+            - d_dq(equations.potential)
+            - self._on_bodies[i]
+            + drags_on_bodies[i]
+            for i, (d_dq, row) in enumerate(zip(equations.d_dq, self._jacobian, strict=True))
         ]
         self._terms = [*unbalanced, *applied, *self._jacobian_entries, *generalised]
+
+    def _forces_on_bodies(self, cartesian: _CartesianEnergies) -> tuple[list[Term], list[Term]]:
+        """The generalised forces of V and of the weights on the bodies; and those of the drag on them."""
+        equations = self._system.equations
+        definition, dot = equations.definition, equations.graph.dot
+        owners = {
+            *definition.bodies,
+            *(name for name, point in definition.points.items() if point.body and not point.mass),
+        }
+        names = [name for name, component in definition.components.items() if component.point in owners]
+        slopes, drags = (
+            cartesian.gradient(cartesian.potential, names),
+            cartesian.gradient(cartesian.dissipation, names, True),
+        )
+        weights = equations.gravity * equations.graph.total(
+            body.mass * body.position[2] for body in equations.masses.bodies.values()
+        )
+        tangents = [list(map(d_dq, equations.scope.vector(names))) for d_dq in equations.d_dq]
+        forces = [-dot(row, slopes) - d_dq(weights) for row, d_dq in zip(tangents, equations.d_dq, strict=True)]
+        return forces, [dot(row, drags) for row in tangents]
 
     @property
     def _jacobian_entries(self) -> list[Term]:
@@ -134,10 +180,10 @@ class _Forces:
     def _may_press_across(self, index: int) -> bool:
         """Whether this coordinate feels a part of L whose force may have a component across the motion."""
         equations, tangent = self._system.equations, self._jacobian[index]
-        d_dq, d_dq_dot = equations.d_dq[index], equations.d_dq_dot[index]
-        interaction = equations.lagrangian - equations.kinetic_of_particles
+        d_dq, d_dq_dot = equations.d_dq[index], equations.d_du[index]
+        interaction = equations.lagrangian - equations.masses.kinetic_energy
         force, vector_potential = equations.at_rest([d_dq(interaction), d_dq_dot(interaction)])
-        unexplained = force - equations.graph.dot(tangent, self._conservative)
+        unexplained = force - equations.graph.dot(tangent, self._conservative) - self._on_bodies[index]
         slopes, curvature = tangent[2::3], list(map(d_dq, tangent))  # the slopes are the z components
         has_no_field, is_explained, *are_zero = vanish_for_any_constants(
             self._system, [vector_potential, unexplained, *slopes, *curvature]

@@ -8,21 +8,28 @@ far tail of a force has a very slow one. So the motion is also continued with it
 over every time scale. The onset is the time at which the true forces would have changed that path.
 """
 
+import math
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from ...model import Array
-from ...symbolic.algebra.terms import Term, angles_in
-from . import brief_forces
-from .base import TypedBase
-from .equations import Equations
-from .random_points import Points
+from ....model import Array
+from ....model.outcome import Ended
+from ....solver import integration
+from ....symbolic.algebra.terms import Term, angles_in
+from ...equations import Equations
+from ...equations.rounding import rounding_of
+from .. import brief_forces
+from ..base import TypedBase
+from ..random_points import Points
 
 TIMES = np.geomspace(1e-70, 1e70, 561)  # s, four in each decade
 NOISE = 1e-12  # takes the place of the machine epsilon in a bound on rounding, to leave a wide margin
 FAR_SLOWER = 0.01  # a linear rate below this share of the onset's rate says nothing about the motion
+EVENT_STEPS = 80  # the most steps that are taken to find how often events happen
+ENOUGH_EVENTS = 8  # so many show that events go on happening
 
 
 @np.errstate(all="ignore")
@@ -31,20 +38,49 @@ def first_rate(system: TypedBase, linear: float) -> tuple[float, bool]:
 
     `linear` is the fastest rate of the linearised equations at the start.
     """
-    equations, (q, rates) = system.equations, system.start_point
-    computed = system.evaluate_at_start(equations.accelerations)
-    errors = equations.layout.view(system.evaluate_at_start(equations.state_derivative_errors))
+    rate, is_scale_free = _rate_between_events(system, linear)
+    if not system.equations.events.every:
+        return rate, is_scale_free
+    times, is_regular = _first_events(system, rate, is_scale_free)
+    of_events = math.tau * len(times) / times[-1] if times else 0.0
+    if is_scale_free:
+        return of_events or rate, not is_regular
+    return max(rate, of_events * is_regular), False
+
+
+def _first_events(system: TypedBase, rate: float, is_scale_free: bool) -> tuple[list[float], bool]:
+    """The times (s) of the first events in a rough run, and whether they pace it: they keep coming, or they end it."""
+    start = integration.start(system.mode(), 0.0, system.initial_state(), 0.1 / rate)
+    tolerances = 1e-6, np.full(len(start.state), 1e-280)
+    motion = integration.Integration(start, integration.TimeScale(rate), tolerances, longest=math.inf)
+    times: list[float] = []
+    with suppress(ValueError, ArithmeticError):
+        for _ in range(EVENT_STEPS):
+            if motion.advance().has_jumped:
+                times.append(motion.progress.t)
+            if len(times) == ENOUGH_EVENTS or motion.progress.t * rate > (1e30 if is_scale_free else 2 * math.tau):
+                break
+    return times, len(times) == ENOUGH_EVENTS or isinstance(motion.progress.stop, Ended)
+
+
+def _rate_between_events(system: TypedBase, linear: float) -> tuple[float, bool]:
+    equations, scope, (q, rates, auxiliary) = system.equations, system.equations.scope, system.start_point
+    computed = system.evaluate_at_start(scope.accelerations)
+    errors = system.point_of(system.evaluate_at_start(rounding_of(equations).state_derivative_errors))
     noise = NOISE * np.nan_to_num(errors.rates, posinf=0)  # in the derivatives of the rates
     accelerations = np.where(abs(computed) > noise, computed, 0)
+    velocities, _, auxiliary_rates = system.point_of(system.evaluate_at_start(equations.state_derivatives))
+    bends = (accelerations * system.speeds_per_rate)[: len(q)]  # q̈
     path = Points(
         TIMES,
-        q[:, None] + rates[:, None] * TIMES + accelerations[:, None] * TIMES**2 / 2,
+        q[:, None] + velocities[:, None] * TIMES + bends[:, None] * TIMES**2 / 2,
         rates[:, None] + accelerations[:, None] * TIMES,
+        auxiliary[:, None] + auxiliary_rates[:, None] * TIMES,
     )
 
     # Weighted by the roots of their inertias, coordinates with different units can be added.
-    weights = np.sqrt(system.start_inertias())
-    differences = abs(system.evaluate(equations.accelerations, *path) - computed[:, None])
+    weights = np.sqrt(system.start_inertias)
+    differences = abs(system.evaluate(scope.accelerations, *path) - computed[:, None])
     acceleration_changes = weights @ np.where(differences <= noise[:, None], 0, differences)
     speeds = weights @ abs(rates) + weights @ abs(accelerations) * TIMES
     if speeds.any():
@@ -61,7 +97,7 @@ def first_rate(system: TypedBase, linear: float) -> tuple[float, bool]:
         return 1 / onset, False
     # Nothing ever changes, as in free fall. The rate is then that at which the motion covers the file's sizes.
     reach = np.maximum(system.file_sizes, abs(q))
-    rate = float(max((abs(rates) / reach).max(), np.sqrt(abs(accelerations) / reach).max()))
+    rate = float(np.maximum(abs(velocities) / reach, np.sqrt(abs(bends) / reach)).max(initial=0))
     return rate or 1.0, True
 
 
@@ -90,10 +126,11 @@ def _halfway_to_a_peak(system: TypedBase, path: Points) -> float:
 
 @lru_cache(maxsize=8)
 def _angles(equations: Equations) -> list[Term]:
-    """The angular coordinates, and whatever has its sine or cosine taken in the equations or the columns."""
+    """The angular coordinates, the small turns of free bodies, and whatever has its sine or cosine taken."""
     starts = zip(equations.scope.coordinates, equations.definition.coordinates.values(), strict=True)
     coordinates = [coordinate for coordinate, start in starts if start.dimension.radians]
-    return [*coordinates, *angles_in([*equations.forcing, *equations.derived_column_terms])]
+    quaternions = [2 * part for quaternion in equations.scope.quaternions.values() for part in quaternion]
+    return [*coordinates, *quaternions, *angles_in([*equations.forcing, *equations.derived_column_terms])]
 
 
 def _first_landmark(system: TypedBase, path: Points) -> float:

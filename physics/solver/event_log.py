@@ -1,0 +1,68 @@
+"""The named events of a motion, with their times and the columns just before and just after each."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model import Array, System
+from ..model.capabilities import event_counts
+from ..model.state import Samples
+from .block import Jump
+from .trajectory import Trajectory
+
+LONGEST_WAIT = 8000  # steps, or several hundred cycles, for which a search waits for an event to happen once more
+
+
+class Happening(NamedTuple):
+    """One time that an event happened. `before` and `after` have every column, and differ in what the event set."""
+
+    name: str
+    number: int  # 1 for the first time that it happened
+    t: float  # s
+    before: dict[str, float]
+    after: dict[str, float]
+
+
+def named_events(system: System, jump: Jump) -> list[tuple[str, int]]:
+    """The name and the number of each event that happened at a jump."""
+    found = []
+    for name, (_, component) in event_counts(system).items():
+        index = system.state_names.index(component)
+        found += [(name, number + 1) for number in range(round(jump.before[index]), round(jump.after.state[index]))]
+    return found
+
+
+def _rows(system: System, jumps: Sequence[Jump], states: Iterable[Array]) -> list[dict[str, float]]:
+    t, modes = np.array([jump.t for jump in jumps]), np.array([jump.after.mode.key for jump in jumps]).T
+    table = system.table(Samples(t, np.array(list(states)).T, np.empty((0, len(t))), modes))
+    return [dict(zip(table, row, strict=True)) for row in np.array(list(table.values())).T.tolist()]
+
+
+def happenings(system: System, jumps: Sequence[Jump]) -> list[Happening]:
+    if not (jumps and event_counts(system)):
+        return []
+    before, after = (
+        _rows(system, jumps, (j.before for j in jumps)),
+        _rows(system, jumps, (j.after.state for j in jumps)),
+    )
+    return [
+        Happening(name, number, jump.t, *rows)
+        for jump, *rows in zip(jumps, before, after, strict=True)
+        for name, number in named_events(system, jump)
+    ]
+
+
+def find(trajectory: Trajectory, event: str, number: int, until: float) -> Happening | None:
+    """The event's happening with this number, if that comes by the time `until` (s) and after no very long wait."""
+    system = trajectory.system
+    index = system.state_names.index(event_counts(system)[event].component)
+    waited = 0
+    for jumps in trajectory.jumps_towards(index, number, until):
+        own = [jump for jump in jumps if jump.after.state[index] > jump.before[index]]
+        if reaching := [jump for jump in own if jump.after.state[index] >= number]:
+            return next(one for one in happenings(system, reaching[:1]) if (one.name, one.number) == (event, number))
+        waited = 0 if own else waited + 1
+        if waited > LONGEST_WAIT:
+            break
+    return None

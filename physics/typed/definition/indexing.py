@@ -1,0 +1,154 @@
+"""Reads a system's `indices`, and repeats each key such as "x[i]" for every value of its index."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from itertools import islice
+
+from ...model.mistakes import Mistake
+from ...model.names import shown
+from ...symbolic.entries import Entry, strings_in, too_many
+from ...symbolic.text.grammar import Node, Vocabulary, parse
+from ...symbolic.text.indices import Indices, member_name
+from ...symbolic.text.spelling import canonical, new_name, split_rate
+from ...symbolic.text.tokens import MAX_LENGTH
+
+MAX_INDICES = 8
+MAX_TRIES = 100_000  # sets of values for the indices of one key, of which empty inner ranges may leave few
+# The tables whose keys declare names, and so may declare a family of them.
+DECLARING = "coordinates", "constants", "variables", "define", "points", "bodies", "constraints", "events"
+
+_SUBSCRIPTED = re.compile(r"(?P<stem>[^\W\d][\w\u0300-\u0308]*)\[(?P<subscripts>[^\[\]]*)\]")
+_WORD = re.compile(r"[^\W\d]\w*")
+
+
+def _keys_in(value: object) -> Iterator[str]:
+    if isinstance(value, dict):
+        for key, item in value.items():
+            yield key
+            yield from _keys_in(item)
+
+
+class Indexing:
+    """The indices of one system, and its families: the names that take a subscript."""
+
+    def __init__(self, entries: Mapping[str, Entry], read_constant: Callable[[str], float | None]) -> None:
+        """`entries` are those of [system]. `read_constant` gives a constant's value if it is a plain number."""
+        tables = [entries[key].value for key in DECLARING if key in entries and isinstance(entries[key].value, dict)]
+        subscripted = (_SUBSCRIPTED.fullmatch(key.strip()[:200]) for table in tables for key in table)
+        self.families = frozenset(canonical(found["stem"]) for found in subscripted if found)
+        self.entries = entries["indices"].named("index", MAX_INDICES) if "indices" in entries else {}
+        ranges = {name: self._read_range(entry) for name, entry in self.entries.items()}
+
+        in_ranges = {node.name for ends in ranges.values() for end in ends for node in end.names()}
+        values = {name: read_constant(name) for name in sorted(in_ranges | self._names_in_subscripts(entries))}
+        # These constants shape the equations, so another value of one means deriving anew.
+        self.sizes = {name: int(value) for name, value in values.items() if value is not None and value % 1 == 0}
+        self.indices = Indices(ranges, self.sizes)
+        for name, entry in self.entries.items():
+            self._check_range(name, entry)
+
+    def _read_range(self, entry: Entry) -> tuple[Node, Node]:
+        ends = []
+        for end in entry.items(2, '[1, "N"]'):
+            with end.place():
+                ends.append(parse(end.text(), Vocabulary()))
+        return ends[0], ends[1]
+
+    def _check_range(self, name: str, entry: Entry) -> None:
+        """A range may use whole constants, and the indices that are declared before it."""
+        earlier = list(self.entries)[: list(self.entries).index(name)]
+        for position, end in enumerate(self.indices.ranges[name]):
+            for node in end.names():
+                if node.name not in (*earlier, *self.sizes):
+                    with entry.under(position).place():
+                        message = f"{node.name[:60]} must be an earlier index, or a constant that is a whole number"
+                        raise Mistake(message, node.span)
+
+    def _names_in_subscripts(self, entries: Mapping[str, Entry]) -> set[str]:
+        table = {key: entry.value for key, entry in entries.items()}
+        texts = [*strings_in(table), *_keys_in(table)] if self.families else []
+        return {
+            canonical(word)
+            for text in texts
+            for found in _SUBSCRIPTED.finditer(text[:MAX_LENGTH])
+            if self._is_family(found["stem"])
+            for word in _WORD.findall(found["subscripts"])
+        }
+
+    def _is_family(self, typed: str) -> bool:
+        stem, _ = split_rate(canonical(typed))
+        return stem in self.families or stem.removeprefix("p_") in self.families
+
+    def without_subscripts(self, text: str) -> str:
+        """The text with each x[i + 1] as the bare name of its family, for a search that comes before parsing."""
+        return _SUBSCRIPTED.sub(lambda found: found["stem"] if self._is_family(found["stem"]) else found[0], text)
+
+    def _parse_name(self, typed: str) -> Node | None:
+        """The tree of a name that has a subscript, or None if it has none."""
+        found = _SUBSCRIPTED.match(typed.strip()[:200])
+        if not found:
+            return None
+        try:
+            node = parse(typed.strip(), Vocabulary(families=[split_rate(canonical(found["stem"]))[0]]))
+        except Mistake as error:  # its span is in the key, and not in the value
+            raise ValueError(str(error)) from None
+        if node.kind != "indexed":
+            raise ValueError(f'{shown(typed)} cannot be a name; write one with a subscript like "x[i]"')
+        return node
+
+    def _member(self, node: Node, known: Mapping[str, int]) -> str:
+        try:
+            return member_name(node.name, [self.indices.whole_number(child, known) for child in node.children])
+        except Mistake as error:
+            raise ValueError(str(error)) from None
+
+    def name_in(self, entry: Entry) -> str:
+        """The canonical name that an entry's text gives, such as ball3 for "ball[i + 1]"."""
+        text = str(entry.value)[:100]
+        node = self._parse_name(text)
+        return self._member(node, entry.indices) if node else canonical(text)
+
+    def _members(self, node: Node, entry: Entry, limit: int, kind: str) -> dict[str, Entry]:
+        """The entry once for each value of the indices in its key."""
+        used = {name.name for subscript in node.children for name in subscript.names()}
+        free = [index for index in self.entries if index in used and index not in entry.indices]
+        members: dict[str, Entry] = {}
+        for known in islice(self.indices.combinations(free, entry.indices), MAX_TRIES):
+            name = self._member(node, known)
+            if name in members:
+                raise ValueError(
+                    f"{name} is given twice, since two values of the indices give it; change the subscript"
+                )
+            members[name] = entry._replace(indices=known)
+            if len(members) > limit:
+                raise too_many(kind, self._count(free, entry), limit)
+        return members
+
+    def _count(self, free: list[str], entry: Entry) -> int:
+        """How many members a key has, or at least `MAX_TRIES`."""
+        return sum(1 for _ in islice(self.indices.combinations(free, entry.indices), MAX_TRIES))
+
+    def table(self, entry: Entry, kind: str, limit: int, proper: Callable[[str], str] = new_name) -> dict[str, Entry]:
+        """As `Entry.table`, with each indexed key repeated. A key for one member, such as "x[1]", overrides "x[i]"."""
+        nodes: dict[str, Node] = {}
+
+        def spelt(typed: str) -> str:
+            if self.families and (node := self._parse_name(typed)):
+                nodes[typed] = node
+                return typed
+            return proper(typed)
+
+        found: dict[str, Entry] = {}
+        for key, line in entry.table(kind, spelt, limit).items():
+            with line.place():
+                members = self._members(nodes[key], line, limit, kind) if key in nodes else {key: line}
+                for name, member in members.items():
+                    name = proper(name) if key in nodes else name
+                    other = found.get(name)
+                    if other and (other.indices == entry.indices) == (member.indices == entry.indices):
+                        raise ValueError(f"{name} is given twice; remove one")
+                    if not other or member.indices == entry.indices:
+                        found[name] = member
+                if len(found) > limit:
+                    raise too_many(kind, len(found), limit)
+        return found

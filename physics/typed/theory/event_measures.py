@@ -1,0 +1,81 @@
+"""Measurements at events, such as "x at lands" or "t at third bounce". They answer a problem's where and when."""
+
+import math
+import re
+from typing import NamedTuple
+
+from ...analysis.theory import Missing, Unsettled, Value
+from ...model.mistakes import Mistake
+from ...model.names import unknown
+from ...solver.event_log import find
+from ...solver.scales import scales
+from ...solver.trajectory import Trajectory
+from ...symbolic.algebra.terms import Term
+from ...symbolic.entries import Entry
+from ...symbolic.text.spelling import canonical
+from ..definition.scope import Scope
+from ..dynamics.base import TypedBase
+
+MAX_NUMBER = 10_000
+ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"
+NOT_YET = Unsettled("it has not happened yet")
+NEVER = Missing("the event does not happen")
+
+_AT = re.compile(r"\sat\s+(?:the\s+)?(?=\S)")
+_OCCASION = re.compile(
+    rf"(?:(?P<word>{'|'.join(ORDINALS)})\s+|(?P<ordinal>\d{{1,9}})(?:st|nd|rd|th)\s+)?"
+    r"(?P<event>.+?)(?:(?:\s+number\s+|\s*#\s*|\s+|\s*\()(?P<number>\d{1,9})\)?)?\s*"
+)
+
+
+class Occasion(NamedTuple):
+    """One time that an event happens."""
+
+    event: str
+    number: int = 1
+
+
+def read_occasion(text: str, events: list[str]) -> Occasion:
+    """Read "bounce", "third bounce", "3rd bounce" or "bounce 3"."""
+    found = _OCCASION.fullmatch(text.strip()[:200])
+    name = canonical(re.sub(r"\[(\d+)\]", r"\1", found["event"])) if found else text
+    if not found or name not in events:
+        raise unknown("event", name, events)
+    number = ORDINALS.index(found["word"]) + 1 if found["word"] else int(found["ordinal"] or found["number"] or 1)
+    if not 1 <= number <= MAX_NUMBER or (found["number"] and (found["word"] or found["ordinal"])):
+        raise ValueError(f'say which time it happens by one number from 1 to {MAX_NUMBER:,}, as in "{name} 3"')
+    return Occasion(name, number)
+
+
+def split_at_event(scope: Scope, entry: Entry) -> tuple[Entry, Occasion] | None:
+    """The expression and the occasion of a measure such as "x at lands", or None for any other measure."""
+    with entry.place():
+        text = entry.text()
+        words = list(_AT.finditer(text))
+        if not words or (scope.is_declared("at") and not scope.definition.events):
+            return None
+        span = words[-1].end(), len(text.rstrip())
+        if not scope.definition.events:
+            raise Mistake('there are no events; add one, like events.lands = { when = "z < 0" }', span)
+        try:
+            return entry.part(0, words[-1].start()), read_occasion(text[slice(*span)], list(scope.definition.events))
+        except ValueError as error:
+            raise Mistake(str(error), span) from None
+
+
+def value_at(trajectory: Trajectory, term: Term, occasion: Occasion, until: float = math.inf) -> Value:
+    """A term's value as an event happens, before anything is set. `until` (s) is how far the motion has been shown."""
+    system = trajectory.system
+    assert isinstance(system, TypedBase)
+    found = find(trajectory, *occasion, until)
+    if not found:
+        return NEVER if until == math.inf else NOT_YET
+    value = float(system.evaluate_rows([term], found.before)[0])
+    if not math.isfinite(value):
+        return Missing("it has no value")
+    # The moment is known only to its rounding, so a quantity that passes zero then, as z does on landing, is zero.
+    if not term.depends_on(system.equations.scope.unknowns):
+        (rate,) = system.evaluate_rows([system.equations.scope.d_dt(term)], found.before)
+        if abs(value) < 1e-13 * abs(rate) * min(found.t, 1e3 / scales(system).rate):
+            return 0.0
+    return value
