@@ -55,7 +55,7 @@ def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
     values = np.linspace(first, last, round(float(parts[2]))).tolist()
     if kind.parameter(name).is_size and any(value % 1 for value in values):
         raise ValueError(
-            f"{name} must be a whole number at every point; for each one, write {name}={first:g}:{last:g}:{abs(last - first) + 1:g}"
+            f"{name} must be a whole number at every point; to have each one, give the count {abs(last - first) + 1:g}"
         )
     systems = []
     warned: set[tuple[str, int]] = set()  # Each check warns only at the first value that fails it.
@@ -152,7 +152,7 @@ def formula_rows(sweep: Sweep) -> list[dict[str, Any]]:
     """Rows with the predictions alone, at values that are close enough together for a smooth curve."""
     own = [system.values[sweep.name] for system in sweep.systems]
     rows: list[dict[str, Any]] = []
-    between = [] if sweep.systems[0].parameter(sweep.name).is_size else np.linspace(own[0], own[-1], CURVE_POINTS)
+    between = np.linspace(own[0], own[-1], 0 if sweep.systems[0].parameter(sweep.name).is_size else CURVE_POINTS)
     for value in np.union1d(own, between).tolist():
         rows.append({sweep.name: value})
         with collected(), suppress(ValueError):  # any warnings were given for the sweep's own points

@@ -234,7 +234,7 @@ class Scope:
         return DimensionedTerm(omega[axis], ANGLE / TIME if self.has_units else None)
 
     def _spin_formulas(self) -> dict[str, _Formula]:
-        formulas = {}
+        formulas: dict[str, _Formula] = {}
         for name, body in self.definition.bodies.items():
             angles = _angle_names(name, len(body.turns))
             formulas |= {

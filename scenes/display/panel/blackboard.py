@@ -85,7 +85,7 @@ class Blackboard:
     def show(self, system: System, only: Sequence[str], cited: Sequence[str]) -> None:
         """Show the cards in `only`. If that is empty, show those that describe this motion and those in `cited`."""
         page = self._page
-        usual = {name for name in applicable(system) if self._formulas[name].has_card} | set(cited)
+        usual = {name for name in applicable(system) if formulas(system)[name].has_card} | set(cited)
         for name, formula in self._formulas.items():
             if name not in self._cards:
                 markup = f'<h3>{escape(formula.label)}</h3><div class="formula">{mathml(formula.text)}</div>'
