@@ -111,5 +111,7 @@ class Cloud:
         has_no_step = until[places, every_copy] < 0
         for sampled, now in zip(samples[1:], batch.now[1:], strict=True):
             np.copyto(sampled, now, where=has_no_step)
-        samples.states[:, batch.stopped & (batch.t <= t)] = np.nan
+        samples.states[:, batch.failed & (batch.t <= t)] = np.nan
+        has_ended = batch.ended & (batch.t <= t)  # such a copy rests where it ended, as a landed ball does
+        samples.states[:, has_ended], samples.t[has_ended] = batch.states[:, has_ended], batch.t[has_ended]
         return CloudSample(self.copies.these(every_copy), self.copies.table(every_copy, samples))

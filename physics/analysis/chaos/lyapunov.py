@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...model import Array, Event, System, capabilities
-from ...model.modes import Mode
+from ...model.modes import Mode, Sequel
 from ...model.outcome import TOO_FAST, StepFailed, Stopped
 from ...model.state import RUNNING_TOTALS
 from ...numerics import seeded_random
@@ -37,6 +37,7 @@ STRAYED = 4.0  # the factor by which the gap may grow or shrink before the neigh
 LOST = 1e5  # the factor at which it is pulled back at once, even in the middle of a bounce
 SAMPLES = 2000  # the growth is recorded at about so many times
 STEPS_PER_CHECK = 32  # the conserved quantities are checked after so many steps
+LONGEST_LAG = 0.01  # rad; a neighbour that has not had an event so long after the motion did has only just missed it
 SURE = 3  # an exponent counts as positive when it is this many uncertainties above zero
 
 
@@ -98,7 +99,7 @@ class _PairMode(Mode):
         super().__init__(system)
         self.sides, self._unit, self._counted = sides, unit, counted
         self._own, self._other = (system.mode().with_sides(half) for half in np.split(sides, 2))
-        self.raises_outside_domain = self._own.raises_outside_domain
+        self.raises_outside_domain, self.has_constraints = self._own.raises_outside_domain, self._own.has_constraints
 
     def with_sides(self, sides: Array) -> Mode:
         return _PairMode(self.system, sides, self._unit, self._counted)
@@ -111,6 +112,27 @@ class _PairMode(Mode):
         """The states of the motion and of its neighbour."""
         state, offset = pair[: len(self._unit)], pair[len(self._unit) :]
         return state, state + (self._unit * offset.T).T
+
+    def _pair(self, state: Array, neighbour: Array) -> Array:
+        return np.append(state, (neighbour - state) * self._counted / self._unit)
+
+    def projected(self, t: Any, state: Array) -> tuple[Array, Any]:
+        own, neighbour = self._states(state)
+        (own, must_stop), (neighbour, _) = self._own.projected(t, own), self._other.projected(t, neighbour)
+        return self._pair(own, neighbour), must_stop
+
+    def sequel(self, earlier_sides: Array, t: Any, state: Array, is_start: Any) -> Sequel | None:
+        """Each of the two has its events at its own moments, which carries the gap through a jump exactly."""
+        modes, states = (self._own, self._other), self._states(state)
+        halves = zip(modes, np.split(earlier_sides, 2), states, strict=True)
+        found = [mode.sequel(sides, t, before, is_start) for mode, sides, before in halves]
+        if not any(found):
+            return None
+        own, other = (
+            one or Sequel(before, mode, False, {}) for one, mode, before in zip(found, modes, states, strict=True)
+        )
+        sides = np.append(own.mode.sides, other.mode.sides)
+        return Sequel(self._pair(own.state, other.state), self.with_sides(sides), True, own.stops)
 
     def rhs(self, t: float, pair: Array) -> Any:
         state, neighbour = self._states(pair)
@@ -141,6 +163,8 @@ class ExponentEstimator:
         check_work(system, self._duration)
         self._rate, sizes = scales(system).rate, scales(system).sizes
         self._counted = np.array([name not in RUNNING_TOTALS for name in system.state_names])
+        counts = [count.component for count in capabilities.event_counts(system).values()]
+        self._counts = [system.state_names.index(name) for name in counts]
         self._sizes = np.where(sizes > 0, sizes, 1)
         self._samples: list[tuple[float, float]] = []  # the time, and the logarithm of the growth
 
@@ -159,7 +183,10 @@ class ExponentEstimator:
     def work(self) -> Work[Exponent]:
         """Compute the whole run. A stretch that spoils a conserved quantity is redone in shorter steps."""
         system, count, span = self._system, len(self._sizes), self._duration - self._skip
-        state, offset = np.array(system.initial_state(), dtype=float), self._counted * (seeded_random(count) - 0.5)
+        state, offset = (
+            np.array(system.initial_state(), dtype=float),
+            (seeded_random(count) - 0.5) * capabilities.free_starts(system),
+        )
         watch = BalanceWatch(system, TOLERANCE)
         passed = _PairProgress(self._pulled_back(0, state, offset, 0.05 / self._rate))  # as of the last good check
         while passed.pair.t < self._duration:
@@ -181,14 +208,21 @@ class ExponentEstimator:
         """The pair after each step, up to the next check of the conserved quantities. `longest_step` is in s."""
         system, motion = self._system, self._integration(now.pair)
         longest = min(1 / self._rate, (self._duration - self._skip) / (10 * BLOCKS))
+        is_clear = not self._counts  # of any event, which pulling the neighbour back could make it miss or repeat
         for _ in range(STEPS_PER_CHECK):
             t = now.pair.t
-            if now.has_strayed:
+            if now.has_strayed and is_clear:
                 pair = self._pulled_back(t, now.state, now.offset, now.pair.size)
                 now = now._replace(pair=pair, pulled_at=t, near_at=t, removed=now.removed + math.log(now.gap))
                 motion = self._integration(pair)
             try:
-                motion.advance(min(longest_step, longest + max(self._skip - t, 0)))
+                is_clear = motion.advance(min(longest_step, longest + max(self._skip - t, 0))).fraction == 1
+                is_clear |= not self._counts
+                if self._counts and not self._catch_up(motion):
+                    pair = motion.progress
+                    motion = self._integration(
+                        self._pulled_back(pair.t, np.split(pair.state, 2)[0], now.offset, pair.size)
+                    )
                 mark, steps = (t, 0) if t > now.mark + 1 / self._rate else (now.mark, now.steps + 1)
                 if steps > integration.patience(capabilities.patience(system), motion.progress.mode):
                     raise StepFailed(t)
@@ -200,6 +234,15 @@ class ExponentEstimator:
             yield now
             if now.pair.t >= self._duration:
                 return
+
+    def _catch_up(self, motion: Integration) -> bool:
+        """Step on while one of the two has had an event and the other has not. Returns whether both then have."""
+        give_up = motion.progress.t + LONGEST_LAG / self._rate
+        while np.split(motion.progress.state, 2)[1][self._counts].any():
+            if motion.progress.t >= give_up:
+                return False
+            motion.advance(LONGEST_LAG / self._rate)
+        return True
 
     def so_far(self) -> Exponent | None:
         """The estimate from the part of the run that has been computed, or None if that is too short."""

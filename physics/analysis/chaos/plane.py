@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ...model import Array, System, capabilities
-from ...model.state import RUNNING_TOTALS, Samples
+from ...model.state import Samples
 from ...numerics import seeded_random
 from ...numerics.work import Work, finish
 from ...solver.many.copies import Copies
@@ -20,6 +20,7 @@ from .cut import Cut
 
 TRIES = 400  # scattered states from which the search begins
 ROUNDS = 30  # iterations of the Gauss–Newton method
+PROJECTIONS = 12  # the most that are made to bring a state onto the constraints
 NUDGE = 1e-6  # the step of a finite difference, as a fraction of a component's typical size
 
 
@@ -32,7 +33,7 @@ class Plane:
         finish(self._copies.build())
         self._cut = {cut.column: cut.level} if cut.column else {}
         self._start, self._angles = np.array(system.initial_state(), dtype=float), capabilities.whole_turns(system)
-        self._free = [k for k, name in enumerate(system.state_names) if name not in RUNNING_TOTALS]
+        self._free = np.flatnonzero(capabilities.free_starts(system)).tolist()
         sizes = scales(system).sizes[self._free]
         self._sizes = np.where(sizes > 0, sizes, 1)
 
@@ -65,7 +66,20 @@ class Plane:
         """The states, with each free component moved by these fractions of its typical size."""
         moved = states + np.zeros(shares.shape[1])
         moved[self._free] += shares * self._sizes[:, None]
-        return moved
+        return self._on_constraints(moved)
+
+    @np.errstate(all="ignore")
+    def _on_constraints(self, states: Array) -> Array:
+        """The states projected onto the system's constraints, if it has any; or NaN for one that cannot be."""
+        mode = self.system.mode()
+        if not mode.has_constraints:
+            return states
+        for _ in range(PROJECTIONS):
+            before, (states, is_singular) = states, mode.projected(np.zeros(states.shape[1]), states)
+            is_moving = (abs(states - before)[self._free] > 1e-9 * self._sizes[:, None]).any(axis=0)
+            if not is_moving.any():
+                break
+        return np.where(is_moving | is_singular, np.nan, states)
 
     def _scattered(self, count: int) -> Array:
         """Random states about the start, in order from near to far."""

@@ -126,13 +126,16 @@ def coordinates_towards(system: TypedBase, position: Sequence[Term], q: Array, e
     if not np.isfinite(q).all():
         q = system.start_point.coordinates
     miss, jacobian = miss_and_jacobian(q)
-    longest_step = 0.2
+    longest_step, last_step = 0.2, np.zeros(len(q))
     for _ in range(100):
         if not np.isfinite(jacobian).all() or longest_step < 1e-9:
             break
         damping = 1e-3 * np.linalg.norm(jacobian) ** 2 * np.eye(len(q))
         step = -np.linalg.lstsq(jacobian.T @ jacobian + damping, jacobian.T @ miss)[0]
         length = float(abs(step).max())
+        if step @ last_step < 0:  # it has overshot, as it does if the line of sight is well outside a curved path
+            longest_step = min(longest_step, length) / 2
+        last_step = step
         trial = on_constraints(q + step * sizes * min(1, longest_step / (length or 1)))
         trial_miss, trial_jacobian = miss_and_jacobian(trial)
         if np.linalg.norm(trial_miss) < np.linalg.norm(miss):
