@@ -2,7 +2,9 @@
 
 import math
 import time
+from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,9 @@ from physics.analysis.comparison import WAITING, measure
 from physics.analysis.theory import Value
 from physics.analysis.twin import log_separation, twin_of
 from physics.model import ENERGIES, Array, Rows, System
-from physics.model.outcome import Status, Stopped
+from physics.model.capabilities import event_counts
+from physics.model.outcome import Ended, Status, Stopped
+from physics.solver.event_log import named_events
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 from scenes.declare import Durations, Plot, Quantity, Scene
@@ -26,6 +30,8 @@ LONGEST_SPAN = 10_000.0  # no trail or graph shows more
 MARGIN_BEFORE_STOP = 2e-3  # a failed motion is shown until this before its stop, where some values are all but infinite
 
 FORMULA_POINTS = 601  # on the curve of a formula
+MARKS_KEPT = 5000  # of the latest events
+MOST_MARKS = 60  # of one event, on a graph or on the Time slider; more would only be a blur
 
 
 class Window(NamedTuple):
@@ -37,6 +43,13 @@ class Window(NamedTuple):
     @property
     def start(self) -> float:
         return max(self.end - self.span, 0)
+
+
+class EventMark(NamedTuple):
+    """One time that a named event has happened."""
+
+    t: float  # s
+    event: str
 
 
 @lru_cache(maxsize=16)
@@ -80,6 +93,9 @@ class Motion:
         self._measured_until = -1.0
         self._measured: dict[str, Value] = {}
         self._formula_points: dict[Plot, list[Array]] = {}
+        self.event_labels = {name: count.label for name, count in event_counts(system).items()}
+        self._marks: list[EventMark] = []
+        self._marked_until = 0.0  # s
 
     def prepare(self, start: float, end: float, deadline: float) -> float:
         """As `Trajectory.prepare`, for the twin too. The two take turns, so neither runs far ahead."""
@@ -89,7 +105,32 @@ class Motion:
         except Stopped as stop:
             self._stop = stop
             reached = min(end, self.end)
-        return self.twin.prepare(min(start, reached), reached, deadline) if self.twin else reached
+        self._mark_events(reached)
+        if not self.twin:
+            return reached
+        of_twin = self.twin.prepare(min(start, reached), reached, deadline)
+        return reached if self.twin.has_ended_by(of_twin) else of_twin
+
+    def has_ended_by(self, t: float) -> bool:
+        """Whether an event has ended the motion, as a result, at this time (s) or before."""
+        return isinstance(self._stop, Ended) and t >= self._stop.t
+
+    def _mark_events(self, reached: float) -> None:
+        """Note the events up to this time, while their steps are still in memory."""
+        if self.event_labels and reached > self._marked_until:
+            for jump in self.trajectory.jumps(math.nextafter(self._marked_until, math.inf), reached):
+                self._marks += [EventMark(jump.t, name) for name, _ in named_events(self.system, jump)]
+            self._marks, self._marked_until = self._marks[-MARKS_KEPT:], reached
+
+    def event_times(self, start: float, end: float) -> dict[str, list[float]]:
+        """When each event has happened between two times (s). One that happens too often to be marked has none."""
+        first, last = (
+            search(self._marks, t, key=itemgetter(0)) for search, t in ((bisect_left, start), (bisect_right, end))
+        )
+        times: dict[str, list[float]] = {name: [] for name in self.event_labels}
+        for t, name in self._marks[first:last]:
+            times[name].append(t)
+        return {name: own if len(own) <= MOST_MARKS else [] for name, own in times.items()}
 
     def work_ahead(self, t: float, deadline: float) -> None:
         """As `Trajectory.work_ahead`, for the twin too."""
@@ -109,8 +150,9 @@ class Motion:
 
     @property
     def stop(self) -> Stopped | None:
-        """Why and when the motion or its twin ends, if that is known yet."""
-        stops = [self._stop, self.twin.stop if self.twin else None]
+        """Why and when the motion ends or its twin fails, if that is known yet."""
+        of_twin = self.twin.stop if self.twin else None
+        stops = [self._stop, None if isinstance(of_twin, Ended) else of_twin]  # a twin that ends first simply rests
         return min((stop for stop in stops if stop), key=lambda stop: stop.t, default=None)
 
     @property
@@ -202,5 +244,6 @@ class Motion:
             return self.scene.separation
         rows = pilot(self.system)
         state = [name for name in self.system.state_names if name in rows and name not in (*ENERGIES, "work")]
+        state = [name for name in state if not self.system.columns[name].whole] or state
         names = self.scene.separation or state or list(rows)
         return {name: 1 / (float(np.abs(rows[name]).max()) or 1) for name in names}

@@ -17,6 +17,7 @@ from scenes.motion import Motion, Window
 
 # The radii of dots on the page, as fractions of the height of the graph's text.
 GRAIN, SPECK, SMALL_DOT, DOT, LARGE_DOT = 0.04, 0.06, 0.1, 0.2, 0.33
+EVENT_COLORS = "muted", "brown", "violet"
 LEAST_SEPARATION, GREATEST_SEPARATION = -16, 0  # log₁₀: lost in rounding, and as large as the motion itself
 
 
@@ -38,7 +39,7 @@ class Mark(Enum):
     DOTS = auto()  # a dot at each
     LEVEL = auto()  # a level line between two ends, such as the energy between its turning points
     POSITION = auto()  # one dot, which shows where the motion is
-    VERTICAL = auto()  # a line across the whole height of the plot, at the x of its one point
+    VERTICAL = auto()  # a line across the whole height of the plot, at the x of each of its points
 
 
 class RunPoints(NamedTuple):
@@ -94,6 +95,19 @@ def plot_series(motion: Motion, name: str, window: Window, now: Callable[[], Row
         return [Series(f"well {k}", y, Provenance.SIMULATED, mark, points) for k, (y, mark, points) in enumerate(parts)]
     run, provenance = RunPoints("", motion, plot, window), Provenance.TWIN if plot.twin else Provenance.SIMULATED
     return [*_along(run, provenance), *_formula_series(motion, plot, Provenance.PREDICTED)]
+
+
+def event_series(motion: Motion, plot: Plot, window: Window) -> list[Series]:
+    """On a plot against time, a vertical line at each event. The first three events that have happened get lines."""
+    if not plot.against_time:
+        return []
+    happened = [(name, times) for name, times in motion.event_times(window.start, window.end).items() if times]
+    series = []
+    for (name, times), color in zip(happened, EVENT_COLORS, strict=False):
+        points = np.column_stack([plot.x.value(motion.system, {"t": np.array(times)}), np.zeros(len(times))])
+        quantity = Quantity(motion.event_labels[name], "", "", color)
+        series.append(Series(f"event {name}", quantity, Provenance.SIMULATED, Mark.VERTICAL, points))
+    return series
 
 
 def kept_series(kept: Motion, plot: Plot, window: Window) -> list[Series]:

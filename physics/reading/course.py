@@ -42,7 +42,7 @@ def kind(name: str) -> type[Typed]:
 
 def has(kind: type[System]) -> bool:
     """Tell whether this class is one of the course's systems, and not merely a user's system with the same name."""
-    return _derived.get(kind.name) is kind
+    return issubclass(kind, Typed) and _derived.get(kind.name) is kind.file_kind
 
 
 def name_in(table: Mapping[str, Any]) -> str | None:

@@ -6,25 +6,33 @@ There are two kinds of question. Those about the file, whose answers hold for an
 Besides these, a scene may use all that any `System` offers, and a typed system's `title`, `source` and `defaults`.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from ..analysis.theory import Missing
 from ..model import Array, Rows
+from ..solver.event_log import find
+from ..solver.trajectory import Trajectory
 from ..symbolic.algebra.terms import Term
 from ..symbolic.entries import Entry
 from ..symbolic.term_builder import DimensionedTerm
 from ..symbolic.text.dimensions import ANGLE, LENGTH, Dimension
+from ..symbolic.text.spelling import canonical
 from . import derivation
 from .dynamics import point_positions, symmetry
 from .dynamics.constraints.starts import StartFinder
+from .dynamics.forces.constraint_arrows import constraint_arrows
 from .dynamics.system import Typed
 
 __all__ = [
     "ANGLE",
     "LENGTH",
+    "BodyDescription",
     "Description",
     "Dimension",
     "EffectivePotential",
@@ -33,6 +41,7 @@ __all__ = [
     "PointDescription",
     "PredictionFormula",
     "Ranges",
+    "constraint_arrows",
     "constraint_force",
     "coordinates_towards",
     "cyclic_coordinates",
@@ -40,18 +49,23 @@ __all__ = [
     "driven_coordinates",
     "evaluate",
     "evaluate_against",
+    "event_time",
     "ignorable_coordinates",
-    "lagrangian_depends_on_time",
     "masses",
+    "mode_energies",
     "position",
     "reachable_moments",
     "revolving_coordinates",
     "turning_rate",
     "typical_sizes",
     "velocity",
+    "why_no_mode_energies",
+    "why_no_potential",
 ]
 
-Line = derivation.Line  # one line of a derivation: pieces of TeX, between which it may be broken
+Line = derivation.Line  # one line of a derivation: pieces of TeX, between which it may be broken; or a sentence
+derivation_request, numerical_lines = derivation.request, derivation.numerical_lines
+NUMERICAL_STEPS = derivation.NUMERICAL_STEPS  # the steps that `numerical_lines` writes, for the present values
 
 
 class Expression(NamedTuple):
@@ -69,9 +83,11 @@ class Expression(NamedTuple):
 
 
 class PointDescription(NamedTuple):
-    """One entry of the `points` table."""
+    """One entry of the `points` table, or the centre of a body."""
 
     position: list[Expression]  # x, y and z
+    family: str  # the same for all the points of one indexed key, and otherwise its own
+    body: str = ""  # the body in which it is fixed, if any
 
     @property
     def is_movable(self) -> bool:
@@ -79,10 +95,24 @@ class PointDescription(NamedTuple):
         return any(component.depends_on_coordinates for component in self.position)
 
 
+class BodyDescription(NamedTuple):
+    """One entry of the `bodies` table. Its centre is among the points."""
+
+    mass: Expression
+    moments: list[Expression]  # the principal ones
+    solid: str  # "" if the file gives only its inertia
+    sizes: dict[str, list[Expression]]  # "radius", "length" or a box's "size"
+    axis: list[Expression]  # the solid's axis of symmetry, along the body's own axes
+    axes: list[Expression]  # x, y and z in the room of the body's first axis, and then of the other two
+    omega: list[Expression]  # in the room
+    angular_momentum: list[Expression]  # about its centre
+    last_turn: tuple[int, Expression] | None  # the number of that turn's axis, and its angle
+
+
 class PredictionFormula(NamedTuple):
     """One entry of the `predictions` table."""
 
-    expression: Expression
+    expression: Expression | None  # None if it is only measured
     label: str
     unit: str  # SI
     is_measured: bool  # whether a measurement of the motion tests it
@@ -114,6 +144,32 @@ class Description:
         return list(self._definition.constants)
 
     @property
+    def rates(self) -> list[str]:
+        """The parameter that starts each coordinate moving, its rate or its momentum; and then each free body's ω."""
+        return self._equations.rate_names
+
+    @property
+    def variables(self) -> list[str]:
+        return list(self._definition.variables)
+
+    @property
+    def constraints(self) -> dict[str, str]:
+        """The family of each constraint, keyed by its name. Each has the column NAME_force."""
+        return {one.name: _family(one.entry, one.name) for one in self._equations.constraints}
+
+    @property
+    def bookkeeping_columns(self) -> list[str]:
+        """The quaternions of free bodies, which mean little to a class."""
+        return [part.name for quaternion in self._scope.quaternions.values() for part in quaternion]
+
+    @property
+    def is_chain(self) -> bool:
+        """Whether all the coordinates are of one indexed family."""
+        entries = [(name, start.entry) for name, start in self._definition.coordinates.items()]
+        stems = {name.rstrip("0123456789") for name, _ in entries}
+        return len(stems) == 1 and any(entry.indices for _, entry in entries)
+
+    @property
     def definitions(self) -> list[str]:
         """The names in the `define` table that are columns."""
         return list(self._definition.definition_columns)
@@ -121,21 +177,50 @@ class Description:
     @property
     def featured_parameters(self) -> list[str]:
         """The parameters to which the file gives a label or the range of a slider."""
-        declared = self._definition.constants | self._definition.coordinates
-        return [name for name, given in declared.items() if given.slider or given.label]
+        declared = self._definition.constants | self._definition.coordinates | self._definition.variables
+        featured = [
+            name for name, given in declared.items() if (given.slider or given.label) and not given.entry.indices
+        ]
+        return [name for name in featured if self._kind.parameter(name).has_slider]
 
     # Points
 
     @cached_property
     def points(self) -> dict[str, PointDescription]:
+        """The points, and then the centres of the bodies."""
         return {
-            name: PointDescription([self._expression(self._scope.meanings[f"{name}_{axis}"]) for axis in "xyz"])
-            for name in self._definition.points
+            name: PointDescription(
+                self._expressions(self._scope.position(name)), _family(owner.entry, name), getattr(owner, "body", "")
+            )
+            for name, owner in self._definition.owners.items()
         }
+
+    @cached_property
+    def bodies(self) -> dict[str, BodyDescription]:
+        found = {}
+        for name, body in self._equations.masses.bodies.items():
+            typed, expressions = self._definition.bodies[name], self._expressions
+            found[name] = BodyDescription(
+                mass=expressions([body.mass])[0],
+                moments=expressions(body.moments),
+                solid=typed.solid,
+                sizes={key: expressions(terms) for key, terms in body.sizes.items()},
+                axis=expressions(body.axis),
+                axes=expressions(component for axis in body.attitude for component in axis),
+                omega=expressions(body.omega),
+                angular_momentum=expressions(body.angular_momentum),
+                last_turn=(typed.turns[-1].axis, self.read(typed.turns[-1].angle)) if typed.turns else None,
+            )
+        return found
+
+    @property
+    def has_reactions(self) -> bool:
+        """Whether its particles have a `constraint_force`."""
+        return bool(self._equations.particles) and not self._definition.has_momenta
 
     @property
     def particles(self) -> list[str]:
-        """The points that have a mass, and so have a `constraint_force`."""
+        """The points that have a mass."""
         return list(self._equations.particles)
 
     @property
@@ -171,7 +256,7 @@ class Description:
     def predictions(self) -> dict[str, PredictionFormula]:
         found = {}
         for name, prediction in self._kind.user_predictions.items():
-            expression, formula = self._expression(DimensionedTerm(prediction.term, None)), prediction.formula
+            expression, formula = prediction.term and self._expressions([prediction.term])[0], prediction.formula
             found[name] = PredictionFormula(expression, formula.label, formula.unit, bool(prediction.measure))
         return found
 
@@ -190,6 +275,14 @@ class Description:
     def entry(self, key: Literal["draw", "plots", "show", "frame"]) -> Entry:
         """One key of the [system] table. If the file lacks it, the entry is an empty table."""
         return self._definition.entry(key)
+
+    def indexed(self, entry: Entry, kind: str, limit: int, proper: Callable[[str], str]) -> dict[str, Entry]:
+        """As `Entry.table`, with a key such as "spring[j]" repeated for each value of its index."""
+        return self._definition.indexing.table(entry, kind, limit, proper)
+
+    def name_in(self, entry: Entry) -> str:
+        """The canonical name that an entry's text gives, such as ball3 for "ball[i + 1]"."""
+        return self._definition.indexing.name_in(entry)
 
     def read(
         self, entry: Entry, wanted: Dimension | None = None, role: str = "", ranges: Ranges | None = None
@@ -211,10 +304,16 @@ class Description:
         return ranges
 
     def _expression(self, value: DimensionedTerm) -> Expression:
-        term = value.term
-        return Expression(
-            term, value.dimension, term.depends_on(self._scope.coordinates), term.depends_on(self._equations.inputs)
-        )
+        term, scope = value.term, self._scope
+        return Expression(term, value.dimension, term.depends_on(scope.coordinates), term.depends_on(scope.changing))
+
+    def _expressions(self, terms: Iterable[Term]) -> list[Expression]:
+        return [self._expression(DimensionedTerm(term, None)) for term in terms]
+
+
+def _family(entry: Entry, name: str) -> str:
+    """The name without its subscript, if its key is indexed."""
+    return canonical(str(entry.keys[1]).partition("[")[0]) if entry.indices else name
 
 
 @lru_cache(maxsize=32)
@@ -285,13 +384,19 @@ def ignorable_coordinates(system: Typed) -> list[str]:
     return _coordinates_where(system, symmetry.symmetry(system).ignorable)
 
 
+def why_no_potential(system: Typed) -> str:
+    """Why the coordinates that are not ignorable do not simply move in a fixed potential, or "" if they do."""
+    from .theory.equilibria import why_no_rest
+
+    if system.equations.constraints or system.equations.definition.spins:
+        return "it has constraints or a free body"
+    reason = why_no_rest(system)
+    return reason.reason if reason else ""
+
+
 def driven_coordinates(system: Typed) -> list[str]:
     """The coordinates whose generalised force changes with time."""
     return _coordinates_where(system, symmetry.symmetry(system).driven)
-
-
-def lagrangian_depends_on_time(system: Typed) -> bool:
-    return not symmetry.symmetry(system).time_independent
 
 
 def typical_sizes(system: Typed) -> dict[str, float]:
@@ -320,12 +425,49 @@ class EffectivePotential:
         return self._reduced.energy_and_magnitude(np.asarray(coordinate)[None])[0]
 
 
+# Normal modes and events
+
+
+def _modes(system: Typed) -> Any:
+    """The normal modes, or a `Missing`."""
+    from .theory.equilibria import equilibrium
+
+    found = equilibrium(system)
+    if isinstance(found, Missing):
+        return found
+    return Missing("it rolls on steadily") if found.around.is_drifting else found.modes
+
+
+def why_no_mode_energies(system: Typed) -> str:
+    """Why the motion cannot be split into normal modes, or "" if it can."""
+    return modes.reason if isinstance(modes := _modes(system), Missing) else ""
+
+
+def mode_energies(system: Typed, rows: Rows) -> Array:
+    """A row of values (J) for each normal mode, in the order of their frequencies. They are exact for small swings."""
+    energies: Array = abs(_modes(system).amplitudes(rows)) ** 2 / 2
+    return energies
+
+
+def event_time(system: Typed, text: str) -> float | None:
+    """When an event happens (s), from a text such as "lands" or "third bounce"; or None if the text names none."""
+    from .theory.event_measures import read_occasion
+
+    events = list(system.equations.definition.events)
+    if not any(canonical(word) in events for word in re.findall(r"[^\W\d]\w*", re.sub(r"[][]", "", text))):
+        return None
+    occasion = read_occasion(re.sub(r"^(at\s+)?(the\s+)?", "", text), events)
+    if not (found := find(Trajectory(system), *occasion, math.inf)):
+        raise ValueError(f"{text!r} does not happen in this motion; choose another event, or a time")
+    return found.t
+
+
 # The points of one system
 
 
 def masses(system: Typed) -> dict[str, float]:
-    """The mass of each particle at the start (kg)."""
-    particles = system.equations.particles
+    """The mass of each particle and each body at the start (kg)."""
+    particles = system.equations.masses.every
     values = system.evaluate_at_start([particle.mass for particle in particles.values()])
     return dict(zip(particles, values.tolist(), strict=True))
 

@@ -97,7 +97,7 @@ def _prediction_text(formula: Formula, value: Value) -> str:
         pairs = zip(formula.items, value, strict=True)
         return ", ".join(f"{item} = {number:.10g} {unit}".rstrip() for (item, unit), number in pairs)
     numbers = ", ".join(f"{number:.10g}" for number in (value if isinstance(value, list) else [value]))
-    return f"{numbers} {formula.unit}" if numbers else formula.if_empty
+    return f"{numbers} {formula.unit}".rstrip() if numbers else formula.if_empty
 
 
 def theory(options: Namespace) -> None:

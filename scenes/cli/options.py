@@ -15,6 +15,7 @@ from scenes.files import sweep, writing
 from scenes.files.export import Output
 from scenes.files.figures import sheet
 from scenes.files.scenarios import scenario
+from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.keys import column_names
 from scenes.files.scenarios.scenario import Scenario
 from scenes.systems.catalogue import SCENES, lessons, named, names
@@ -55,18 +56,19 @@ def read_scenario(options: Namespace) -> Scenario:
         system = found.recipe.build()
     recipe, after = found.recipe, before
     if options.set:
-        recipe = recipe.then(_set_values(options.set, recipe.kind))
+        recipe = recipe.then(_set_values(options.set, recipe.sized_kind))
         with collected() as after:
             system = recipe.build()
     settled = without(before, after)  # A later value may give an earlier one its effect.
     for message in without(doubts, settled) + without(after, before):
         doubt(message)
-    return found._replace(setup=found.setup._replace(system=system), recipe=recipe)
+    return found._replace(setup=with_system(found.setup, system), recipe=recipe)
 
 
 def _set_values(items: Sequence[str], kind: type[System]) -> dict[str, str]:
     """The text that each --set gives, keyed by the parameter's name."""
     values: dict[str, str] = {}
+    kind = kind.kind_for(dict(item.split("=", 1) for item in items if "=" in item))
     for item in items:
         key, equals, value = item.partition("=")
         if not equals:
@@ -118,6 +120,6 @@ def blank_figure_unless_table(options: Namespace, path: Path | None) -> Any:
 def read_sweep(options: Namespace, recipe: Recipe, most: int) -> sweep.Sweep:
     """The sweep that --vary asks for, which may have at most so many values."""
     plan = sweep.plan(recipe, options.vary, most)
-    if plan.name in _set_values(options.set, recipe.kind):
+    if plan.name in _set_values(options.set, recipe.sized_kind):
         doubt(f"--set {plan.name} has no effect: it is what --vary varies")
     return plan

@@ -62,6 +62,8 @@ def usual_section(system: System) -> Section:
     conserved = capabilities.conserved(usual)
     coordinates = [name for name in columns if f"{name}_dot" in columns]
     coordinates.sort(key=lambda name: f"p_{name}" in conserved)  # the cyclic ones go last
+    fixed = [name for name, parameter in system.parameters().items() if not parameter.has_slider]
+    coordinates = [name for name in coordinates if name not in fixed] or coordinates  # constraints fix the others
     if coordinates:
         across, up = coordinates[0], f"{coordinates[0]}_dot"
     else:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.model import Rows, System, capabilities
-from physics.model.outcome import Stopped
+from physics.model.outcome import Ended, Stopped
 from physics.solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE, scales
 from physics.solver.trajectory import Trajectory
 
@@ -83,7 +83,9 @@ def on_screen(shown: Durations) -> Callable[[System], Durations]:
 
 
 def few_cycles(system: System) -> Durations:
-    """Durations that show about six cycles on the graphs, or the whole of a motion that leaves sooner."""
+    """Durations that show about six cycles on the graphs, or the whole of a motion that ends or leaves."""
+    if (end := capabilities.ends_at(system)) < math.inf:
+        return Durations(trails=1.03 * end, graphs=1.03 * end)
     span = float(f"{min(PREVIEW_PHASE / scales(system).rate, capabilities.leaves_at(system)):.2g}")
     return Durations(trails=span / 3, graphs=span)
 
@@ -96,6 +98,8 @@ def pilot(system: System) -> Rows:
         try:
             return trajectory.sample(np.linspace(0, span, 200))
         except ValueError as error:
+            if isinstance(error, Ended):
+                return trajectory.sample(np.linspace(0, error.t, 200))
             span = 0.98 * error.t if isinstance(error, Stopped) else span / 5
     return trajectory.sample(0)
 

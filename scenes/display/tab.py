@@ -16,6 +16,7 @@ from scenes.display.panel import controls
 from scenes.display.panel.form import Action, Form
 from scenes.display.stage import status
 from scenes.display.stage.derivation import show_derivation
+from scenes.display.stage.ending import show_ending
 from scenes.display.stage.feeds import Feeds
 from scenes.display.stage.findings import show_findings
 from scenes.display.stage.graphs import Pane
@@ -129,9 +130,11 @@ class Tab:
         if with_numbers:
             status.show_clock(self.page, experiment)
             show_findings(self.page, experiment)
+            show_ending(self.page, motion, playback.t, self.session.teacher.asking)
             self._lesson.show_pause(self.session.teacher)
             parts.readouts.update(motion, now)
             self._timeline.refresh()
+            status.show_time_marks(self.page, experiment)
             if room.panel == "theory":
                 parts.blackboard.update(motion, room.all_digits)
 

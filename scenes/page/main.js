@@ -27,6 +27,7 @@ import { element, extendFeed, feeds, published, readStyle, state } from "./link/
 import { reveal } from "./view/scrolling.js";
 import { hasOutgrownItsBox } from "./view/stage.js";
 import { drawView, glideCamera, startView, viewport } from "./view/viewport.js";
+import { showTimeMarks } from "./controls/time_marks.js";
 import { startWidgets, updateWidgets } from "./controls/widgets.js";
 
 const SHORTEST_FRAME_MS = 10; // a 144 Hz screen need not cost Python 144 frames a second
@@ -68,6 +69,7 @@ const REACTIONS = {
   draft: showDraft,
   mark: showMark,
   setAside: showSetAside,
+  timeMarks: showTimeMarks,
   derived: showLatestStep,
   card: () => projector && showCard(),
   layout(name) {

@@ -17,10 +17,11 @@ from scenes.declare.picture.drawing import moment
 from scenes.declare.plots import SECTION, SEPARATION
 from scenes.declare.view import CLOUD, FILL, LYAPUNOV, TWIN, Setup, ViewSettings
 from scenes.declare.view_readers import LAYOUTS
+from scenes.files.scenarios.carrying import with_system
 from scenes.motion import Motion
 from scenes.session.playback import Playback
 from scenes.session.studies import Studies
-from scenes.systems.catalogue import is_ours, scene_of
+from scenes.systems.catalogue import family_of, is_ours, scene_of
 
 SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
 MEASURE_EVERY = 0.7  # The motion is measured at most this often, in seconds of wall time.
@@ -70,12 +71,17 @@ class Experiment:
         return scene_of(self.kind)
 
     @property
+    def family(self) -> type[System]:
+        """The kind under which the system is remembered, whatever its sizes are."""
+        return family_of(self.kind)
+
+    @property
     def name(self) -> str:
         return self.kind.name
 
     @property
     def setup(self) -> Setup:
-        return self.setups[self.kind]
+        return self.setups[self.family]
 
     @property
     def system(self) -> System:
@@ -88,7 +94,7 @@ class Experiment:
     @property
     def preset(self) -> str | None:
         """The name of the preset that the system equals, if there is one."""
-        return next((name for name, system in _presets(self.scene.kind).items() if system == self.system), None)
+        return next((name for name, system in _presets(self.family).items() if system == self.system), None)
 
     @property
     def comparable(self) -> Kept | None:
@@ -117,15 +123,15 @@ class Experiment:
             self.typed, self._displaced = kind, {}
             if not is_ours(kind):  # Each Apply makes a new kind, so only the latest of the user's own is kept.
                 self.setups = {other: left for other, left in self.setups.items() if is_ours(other)}
-        self.setups[kind], self.motion, self.failure = setup, motion, ""
+        self.setups[family_of(kind)], self.motion, self.failure = setup, motion, ""
         self.playback.restart(motion.pace)
 
     def reset(self) -> None:
         self.start(self.setup)
 
     def use(self, system: System) -> None:
-        """Restart with another system of the same kind, in the same view."""
-        self.start(Setup(system, self.view))
+        """Restart with another system of the same family, in the same view."""
+        self.start(with_system(self.setup, system))
 
     def change(self, values: Mapping[str, Any]) -> None:
         """Restart with these values of the parameters."""
@@ -145,7 +151,7 @@ class Experiment:
 
     def switch(self, kind: type[System]) -> None:
         """Show another system, as it was left."""
-        self.start(self.setups.get(kind) or scene_of(kind).opening())
+        self.start(self.setups.get(family_of(kind)) or scene_of(kind).opening())
 
     def next_preset(self, direction: int) -> None:
         """Go to the next preset (1) or the one before (−1). From values that are no preset, go to the first."""
@@ -162,7 +168,7 @@ class Experiment:
         if _needs_restart(old, new):
             self.start(Setup(self.system, new))
             return
-        self.setups[self.kind] = Setup(self.system, new)
+        self.setups[self.family] = Setup(self.system, new)
         if TWIN not in new.layers:
             self.motion.twin = None
         if new.speed != old.speed:
@@ -263,7 +269,9 @@ class Experiment:
     # The clock
 
     def toggle(self) -> None:
-        """Run or pause."""
+        """Run or pause. A motion that has come to its end is played again."""
+        if not self.playback.running and self.motion.has_ended_by(self.playback.wanted):
+            self.playback.t, self.playback.goal = 0.0, None
         self.playback.run(not self.playback.running and not self.failure)
 
     def step(self, direction: int) -> None:

@@ -100,7 +100,7 @@ class History:
         experiment.kept = kept
         teacher.lesson = before.lesson
         if not before.lesson:
-            teacher.origins[experiment.kind] = before.origin
+            teacher.origins[experiment.family] = before.origin
         experiment.playback.t, experiment.playback.furthest = before.t, before.furthest
         experiment.playback.run(before.running)
         self.end_gesture()

@@ -23,6 +23,7 @@ from physics.reading.decoding import MAX_BYTES
 from physics.reading.recipe import apply
 from physics.typed import Typed
 from scenes.declare.view import Camera, Setup
+from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.items import Item, kinds_in
 from scenes.files.scenarios.keys import parameters_table, view_settings
 from scenes.files.scenarios.scenario import Scenario
@@ -188,9 +189,9 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
             kinds = {kind.name: kind for kind in kinds_in(found)}
             base = scene_of(kinds[choose("system", fields["system"], kinds)]).opening()
         _check_edition(fields, base)
-        kind = type(base.system)
-        values = parameters_table(tables["set"], kind)
-        setup = Setup(apply(base.system, values), view_settings(tables["view"], base.view, kind))
+        values = parameters_table(tables["set"], type(base.system))
+        system, view = with_system(base, apply(base.system, values))
+        setup = Setup(system, view_settings(tables["view"], view, type(system)))
         setup.system.review(values, base.system.values)
         kept = _kept_run(tables, base.system)
         t = read_value("time", fields["time"], TIME) if "time" in fields else None

@@ -1,21 +1,15 @@
 """Knows the file that a set-up came from, and carries the user's changes over to a new version of that file."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
-from dataclasses import replace
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from physics.model import System
-from physics.model.doubts import collected, doubt
+from physics.model.doubts import doubt
 from physics.model.names import listed
-from scenes.declare.view import CAMERA_NUMBERS, TWIN, Setup, ViewSettings
+from scenes.declare.view import Setup, ViewSettings
 from scenes.files.scenarios import scenario
-from scenes.files.scenarios.keys import view_settings
+from scenes.files.scenarios.carrying import carried_view, with_system, with_those_allowed
 from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.settings import changes_between
-from scenes.systems.catalogue import scene_of
-
-T = TypeVar("T")
 
 
 class Origin(NamedTuple):
@@ -32,53 +26,20 @@ class Origin(NamedTuple):
         return scenario.reread(found, found.text).setup if found.text else found.setup
 
 
-def _with_those_allowed(
-    start: T, entries: Mapping[str, Any], change: Callable[[T, dict[str, Any]], T]
-) -> tuple[T, list[str]]:
-    """Apply the entries together, or else each that is accepted by itself. Also return the keys of those refused."""
-    refused = []
-    with collected():  # Any doubts were raised when the user gave these values.
-        with suppress(ValueError):
-            return change(start, dict(entries)), []
-        for key, value in entries.items():
-            try:
-                start = change(start, {key: value})
-            except ValueError:
-                refused.append(key)
-    return start, refused
-
-
 def _carried_system(present: System, new: System, names: set[str]) -> System:
     """Give the new system the present values of these parameters, where it still has them in the same unit."""
+    sizes = {name: present.values[name] for name in names & new.values.keys() if new.parameter(name).is_size}
+    new, _ = with_those_allowed(new, sizes, lambda system, some: system.changed(**some))
     known = new.parameters()
     values = {
         name: value
         for name, value in present.values.items()
         if name in names and name in known and known[name].unit == present.parameter(name).unit
     }
-    system, refused = _with_those_allowed(new, values, lambda system, some: system.changed(**some))
+    system, refused = with_those_allowed(new, values, lambda system, some: system.changed(**some))
     if refused:
         doubt(f"The new text does not allow the value that was set for {listed(refused)}, so the text's own is used.")
     return system
-
-
-def _carried_view(present: ViewSettings, old: ViewSettings, new: Setup, entries: dict[str, Any]) -> ViewSettings:
-    """Apply the user's changes to the new view, leaving out any that name something which the new system lacks."""
-    kind, scene = type(new.system), scene_of(type(new.system))
-    entries = {key: value for key, value in entries.items() if key not in ("layers", *CAMERA_NUMBERS)}
-    has_lost_twin = present.twin not in kind.starts()
-    if has_lost_twin:  # The offset is in the unit of that initial condition.
-        entries.pop("twin_offset", None)
-    view, _ = _with_those_allowed(new.view, entries, lambda view, some: view_settings(some, view, kind))
-
-    # Layers are merged one by one, so that both the user and the text can switch some.
-    switched_off = old.layers - present.layers
-    switched_on = (present.layers - old.layers) & scene.layers.keys()
-    if has_lost_twin:
-        switched_on -= {TWIN}
-    layers = (view.layers - switched_off) | switched_on
-    is_aimed_anew = view.camera not in (scene.camera, old.camera)
-    return replace(view, layers=frozenset(layers), camera=view.camera if is_aimed_anew else present.camera)
 
 
 def carried(present: Setup, old: Setup, new: Setup, onto: Setup) -> Setup:
@@ -94,4 +55,5 @@ def carried(present: Setup, old: Setup, new: Setup, onto: Setup) -> Setup:
     for name, setting in ViewSettings.settings().items():
         if setting.reset_by in by_text.view:  # The user's value was in the unit of what the text has now changed.
             view.pop(name, None)
-    return Setup(_carried_system(present.system, onto.system, names), _carried_view(present.view, old.view, onto, view))
+    onto = with_system(onto, _carried_system(present.system, onto.system, names))
+    return Setup(onto.system, carried_view(present.view, old.view, onto, view))

@@ -36,7 +36,7 @@ class Session:
         if found.steps:
             self.teacher.enter(Lesson(found))
         else:
-            self.teacher.origins[self.experiment.kind] = Origin(found)
+            self.teacher.origins[self.experiment.family] = Origin(found)
         self.editor, self.board = Editor(self.experiment, self.teacher, self.room), Board()
         self._tour = Tour(self.experiment, self._clear_up) if tour else None
         self.refusal = ""  # This says why the last action was refused.
@@ -116,9 +116,8 @@ class Session:
             self.fail(error)
 
     def _tell_of_stop(self, stop: Stopped) -> None:
-        if stop.status == Status.ENDED:
-            self.warn([f"The motion ends at t = {stop.t:.6g} s, when {stop.cause}."])
-        else:
+        """An end at an event is a result, which the stage shows. Any other stop needs a message."""
+        if stop.status == Status.FAILED:
             self.refuse(ValueError(f"The motion stops at t = {stop.t:.6g} s, since {stop.cause}."))
 
     def _activity(self) -> tuple[bool, bool]:

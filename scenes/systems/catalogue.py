@@ -10,7 +10,16 @@ from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.systems import body, disk, pendulum, tippe, top
 
-EXAMPLE = Path(__file__).with_name("typed") / "example.toml"  # the text that a new system starts from
+EXAMPLE = Path(__file__).with_name("typed") / "examples" / "cart.toml"  # the text that a new system starts from
+# The title of each file in that folder, keyed by its stem. A new system can start from any of them.
+EXAMPLES = {
+    "cart": "Points and energies",
+    "constraint": "A constraint",
+    "body": "A rigid body",
+    "event": "An event",
+    "hamiltonian": "A Hamiltonian",
+    "chain": "A chain",
+}
 SCENES: dict[str, Scene] = {}  # the scenes that are written in Python, as opposed to typed
 
 
@@ -54,6 +63,11 @@ def scene_of(kind: type[System]) -> Scene:
     from scenes.systems.typed import typed_scene  # a built-in system need not wait for it
 
     return typed_scene(kind)
+
+
+def family_of(kind: type[System]) -> type[System]:
+    """The class that stands for this one in the catalogue and in files. It differs if a size such as N was changed."""
+    return kind.file_kind if issubclass(kind, Typed) else kind
 
 
 def is_ours(kind: type[System]) -> bool:

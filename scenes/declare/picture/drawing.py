@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 import numpy as np
 
 from physics.model import Array, Rows, System
+from physics.typed import Typed
 from scenes.declare.palette import rgb
 from scenes.declare.picture.outline import Surveyor
 from scenes.declare.picture.pen import ORIGIN, Pen
@@ -105,10 +106,26 @@ class _TwinPen(Pen):
             self._pen.put(f"twin's {key}", kind, None, **values | smaller | {"color": rgb(self.theme, "red")})
 
 
+class _DeferredExtras(dict[str, Any]):
+    """One row, whose extras are worked out when the first of them is asked for."""
+
+    system: System
+
+    def __missing__(self, name: str) -> Any:
+        if name not in self.system.extras:
+            raise KeyError(name)
+        self.update(self.system.derive(self))
+        return self[name]
+
+
 def moment(system: System, rows: Rows, index: int = -1) -> Rows:
     """One row as floats, with the system's extras."""
     now = {name: column.item(index) for name, column in rows.items()}
-    return now | system.derive(now)
+    if not isinstance(system, Typed):
+        return now | system.derive(now)
+    deferred = _DeferredExtras(now)  # a long chain has thousands, which most frames do not need
+    deferred.system = system
+    return deferred
 
 
 def position(rows: Rows) -> Array:

@@ -134,7 +134,8 @@ class Pen(ABC):
         neck = at + vector * (1 - head / length)
         self.solid(f"{key} shaft", "shaft", at, neck - at, 0.15 * head, color)
         self.solid(f"{key} head", "head", neck, vector * (head / length), 0.36 * head, color)
-        self.label(key, at + vector, label, color, vector, clear=0.36 * head)
+        if label:
+            self.label(key, at + vector, label, color, vector, clear=0.36 * head)
 
     def label(self, key: str, at: Vector, text: str, color: str, away: Vector = ORIGIN, clear: float = 0) -> None:
         """The text goes beside the point: above it, or on the side toward which `away` points.

@@ -7,8 +7,9 @@ from collections.abc import Callable
 from physics.analysis.theory import Formula, Missing, Value
 from physics.model import System
 from physics.model.names import listed
-from physics.model.parameters import DEGREES, Unit
+from physics.model.parameters import DEGREES, Auto, Unit
 from physics.symbolic.text.spelling import pretty
+from physics.typed import Typed
 
 
 def title(name: str) -> str:
@@ -96,7 +97,9 @@ def setting(system: System, name: str, radians: bool = False) -> str:
 
 def difference(before: System, after: System) -> str:
     """The settings of an earlier system that differ from those of a later one, as a short list."""
-    changes = [setting(before, name) for name in before.parameters() if before.values[name] != after.values[name]]
+    names = [name for name, value in before.values.items() if value != after.values.get(name, value)]
+    given = [name for name in names if not isinstance(before.values[name], Auto)]  # the others only follow these
+    changes = [setting(before, name) for name in (given if isinstance(before, Typed) and given else names)]
     if not changes:
         return "the same settings"
     if len(changes) > 2:

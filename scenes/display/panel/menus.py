@@ -67,6 +67,7 @@ def _add_installed_menus(form: Form, session: Session) -> None:
     back_to_typed = form.button("own-systems", "system-typed", lambda: f"Back to {editor.title}", editor.go_back)
     form.show_while(back_to_typed, lambda: editor.title)
     form.button("own-systems", "system-new", "New system…", editor.new)
+    form.menu("examples", "example", "Start from an example", catalogue.EXAMPLES, lambda: None, editor.new, "Examples")
     for place, name in (("own-systems", "system-copy"), ("copying", "edit-copy")):
         copy = form.button(place, name, "Edit a copy", editor.copy)
         form.show_while(copy, lambda: course.has(experiment.kind))

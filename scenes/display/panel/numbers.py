@@ -60,12 +60,14 @@ def number_control(
 
     The parameter gives the slider's range and reads the typed text, unless `track` or `parse` is given.
     """
-    row = form.row(parent, parameter.label)
+    # Another size means deriving anew and building the page again, so its slider acts only when it is let go.
+    row = form.row(parent, parameter.label, "on-release" if parameter.is_size else "")
     fixed = Track(*parameter.slider, parameter.log, parameter.shown_in)
 
     def take(typed: str) -> None:
         write(parse(typed) if parse else read_value(name, typed, parameter, as_shown=True))
 
     number_box(form, row, name, parameter.label, lambda: parameter.shown_in, read, take)
-    form.slider(row, name, parameter.label, track or (lambda: fixed), read, write)
+    if parameter.has_slider:
+        form.slider(row, name, parameter.label, track or (lambda: fixed), read, write)
     return row

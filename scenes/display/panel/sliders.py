@@ -17,6 +17,7 @@ class Track(NamedTuple):
     log: bool = False
     unit: Unit = Unit("")  # the one in which values are shown
     endless: bool = False  # the last position means infinity
+    whole: bool = False  # its values are whole numbers
 
     def position(self, value: float) -> int:
         """The position that is nearest to a value."""
@@ -33,6 +34,8 @@ class Track(NamedTuple):
             return self.low
         if position >= POSITIONS:
             return math.inf if self.endless else self.high
+        if self.whole:
+            return float(round(self.low + position * (self.high - self.low) / POSITIONS))
         snap_to = 1.0 if self.log else 0.0
         if self.low < snap_to < self.high and abs(position - self.position(snap_to)) <= SNAP:
             return snap_to

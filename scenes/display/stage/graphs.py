@@ -25,6 +25,7 @@ from scenes.series import (
     Series,
     axis_units,
     cloud_series,
+    event_series,
     kept_series,
     measurement_series,
     plot_series,
@@ -73,6 +74,8 @@ def legend(series: Sequence[Series]) -> str:
             is_unit_given = one.quantity.unit in axis_units(curves)
             name = _name(one.quantity) if is_unit_given else _name_with_unit(one.quantity)
             entries.append(_inked(one.quantity.color, f"● {name}"))
+        elif one.is_named and one.mark is Mark.VERTICAL:
+            entries.append(_inked(one.quantity.color, f"|\xa0{_name(one.quantity)}"))
     return " ".join(entries)
 
 
@@ -127,7 +130,7 @@ class Pane:
         window = Window(t, motion.plot_span(plot))
         ends = [end * motion.units.time.factor for end in (window.start, max(t, window.span))]
         series = plot_series(motion, name, window, lambda: self._feeds.now(motion, t))
-        series += measurement_series(motion, plot)
+        series += measurement_series(motion, plot) + event_series(motion, plot, window)
         if kept := experiment.comparable:
             series += kept_series(kept.motion, plot, _kept_window(kept, plot, window))
         if plot.twin and studies.exponent and (exponent := studies.exponent.exponent):

@@ -10,6 +10,8 @@ from scenes.declare.timing import REAL_TIME, TIME_UNITS
 from scenes.declare.view import BARS
 from scenes.display.document import Document
 from scenes.display.panel.controls import open_panel
+from scenes.files.scenarios.settings import changed_from_file
+from scenes.motion import MOST_MARKS
 from scenes.session.editing.editor import Editor
 from scenes.session.experiment import Experiment
 from scenes.session.links import link
@@ -29,6 +31,14 @@ def show_clock(page: Document, experiment: Experiment) -> None:
     page.text("clock", f"{clock}\xa0{experiment.playback.pace.unit}")
     page.text("laps", f"Time, lap {laps + 1}" if laps else "Time")
     page.text("pace", _pace(experiment))
+
+
+def show_time_marks(page: Document, experiment: Experiment) -> None:
+    """Mark each event on the Time slider."""
+    motion, furthest = experiment.motion, experiment.playback.furthest
+    found = motion.event_times(0, furthest).items()
+    marks = [[round(t / furthest, 3), motion.event_labels[name]] for name, times in found for t in times]
+    page.tell("timeMarks", marks[:MOST_MARKS])
 
 
 def _pace(experiment: Experiment) -> str:
@@ -71,8 +81,7 @@ def show_settings(page: Document, session: Session) -> None:
 
 def _overrides(system: System) -> str:
     """A sentence that lists the values which differ from those in the editor's text, or nothing if none does."""
-    defaults = system.defaults if isinstance(system, Typed) else {}
-    changed = [setting(system, name) for name, value in defaults.items() if system.values[name] != value]
+    changed = [setting(system, name) for name in changed_from_file(system)] if isinstance(system, Typed) else []
     return f"It runs with these changed values: {', '.join(changed)}." if changed else ""
 
 

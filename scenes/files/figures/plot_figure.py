@@ -14,7 +14,7 @@ from scenes.files.figures import sheet
 from scenes.files.figures.series_drawing import draw_series, sampled, series_name
 from scenes.files.figures.sheet import INK, Style
 from scenes.motion import Motion, Window
-from scenes.series import Mark, Series, axis_units, plot_series
+from scenes.series import Mark, Series, axis_units, event_series, plot_series
 
 MAX_PANELS, MAX_RUNS = 12, len(sheet.MARKERS)
 RUN_COLORS = "text", "sky", "red", "green", "pink", "orange", "violet", "teal"
@@ -56,7 +56,10 @@ def _series_of(motion: Motion, request: Request) -> list[Series]:
     if obstacle := motion.obstacle(motion.plots[request.plot]):
         raise ValueError(f"cannot draw this plot. {obstacle}")
     whole_run = Window(request.duration, request.duration)
-    return plot_series(motion, request.plot, whole_run, lambda: moment(motion.system, motion.trajectory.sample(0)))
+    series = plot_series(motion, request.plot, whole_run, lambda: moment(motion.system, motion.trajectory.sample(0)))
+    if motion.event_labels and motion.plots[request.plot].against_time:
+        motion.prepare(0, request.duration, math.inf)
+    return series + event_series(motion, motion.plots[request.plot], whole_run)
 
 
 def _one_of_each(series: dict[Motion, list[Series]], name: str) -> list[Series]:
@@ -118,7 +121,7 @@ def _draw_run(axes: Any, row: Row, own: list[Series], plot: Plot, style: Style, 
 def _y_label(row: Row, plot: Plot, style: Style) -> str:
     """The name of the row's one series, or else a name for them all, with the unit."""
     first = row[0].quantity
-    if len(_distinct(row)) == 1 and first.name:
+    if sum(one.mark is not Mark.VERTICAL for one in _distinct(row)) == 1 and first.name:
         name = series_name(row[0])
     else:
         name = "Energy" if first.si_unit == "J" else sheet.literal(plot.title)
@@ -127,7 +130,9 @@ def _y_label(row: Row, plot: Plot, style: Style) -> str:
 
 def _set_range(axes: Any, plot: Plot) -> None:
     shared = axes.get_shared_y_axes().get_siblings(axes)
-    values = np.concatenate([[np.nan], *(line.get_ydata() for one in shared for line in one.lines)])
+    values = np.concatenate(
+        [[np.nan], *(line.get_ydata() for one in shared for line in one.lines if line.get_transform() is one.transData)]
+    )
     values = values[np.isfinite(values)]
     # A constant must look constant, and not like its rounding errors.
     if values.size and np.ptp(values) < 1e-6 * abs(values.max()):

@@ -7,6 +7,7 @@ import numpy as np
 
 from physics.model import Array
 from physics.model.doubts import doubt
+from physics.model.outcome import Status
 from scenes.declare import Quantity
 from scenes.files.figures import sheet
 from scenes.files.figures.sheet import INK, Style
@@ -33,7 +34,7 @@ def _times(run: RunPoints, dt: float | None) -> Array:
     motion, start, end = run.motion, run.window.start, run.window.end
     count = (end - start) / dt if dt else max(10 * (end - start) * motion.trajectory.rate, 1000)
     motion.prepare(start, end, math.inf)
-    if motion.stop:
+    if motion.stop and motion.stop.status == Status.FAILED:
         doubt(f"the figure ends early: {motion.stop}")
     return np.linspace(start, min(end, motion.end), round(min(count, MAX_POINTS)) + 1)
 
@@ -68,7 +69,11 @@ def draw_series(
     points = series.points * [style.unit(quantity.unit).factor for quantity in (x, series.quantity)]
     look = {"color": INK[series.quantity.color], "label": series_name(series), "markersize": 5}
     if series.mark is Mark.VERTICAL:
-        return axes.axvline(points[0, 0], linewidth=0.7, **look | overrides)
+        look |= {"linewidth": 0.7, "linestyle": ":" if series.quantity.name else "-"} | overrides
+        first, *others = points[:, 0]
+        for place in others:
+            axes.axvline(place, **look | {"label": None})
+        return axes.axvline(first, **look)
     look |= _look(series, len(points), line_number, line_count)
     if series.provenance is Provenance.KEPT:
         look |= {"alpha": 0.6, "linewidth": 0.7}

@@ -30,7 +30,9 @@ def _without_poles(curve: Array, at_points: Array) -> Array:
 
 def draw_sweep(figure: Any, sweep: Sweep, quantity: str, rows: Table, style: Style) -> None:
     """Fill a blank figure. `quantity` is the name of the formula, and `rows` is the table of the sweep."""
-    system, fine = sweep.systems[0], formula_rows(sweep)
+    system = sweep.systems[0]
+    has_formula = all(predictions(one)[quantity] is not NO_FORMULA for one in sweep.systems)
+    fine = formula_rows(sweep) if has_formula else rows  # with no formula, the curve simply joins the dots
     parameter, formula = system.parameter(sweep.name), formulas(system)[quantity]
     (x_unit, x_factor), (unit, factor) = style.unit(parameter.unit), style.unit(formula.unit)
     x, fine_x = (_column(table, sweep.name) * x_factor for table in (rows, fine))
@@ -45,10 +47,7 @@ def draw_sweep(figure: Any, sweep: Sweep, quantity: str, rows: Table, style: Sty
     branches = [name for name in rows[0] if re.fullmatch(rf"{quantity}(_\d+)?", name)]  # one for each of its values
     for k, name in enumerate(branches):
         curve = _without_poles(_column(fine, name), _column(rows, name)) * factor
-        if predictions(system)[quantity] is NO_FORMULA:
-            stack[0].plot(x, simulated * factor, color=INK["sky"])  # there is no formula, so the dots are only joined
-        else:
-            stack[0].plot(fine_x, curve, color=INK["sky"], label=None if k else "Formula")
+        stack[0].plot(fine_x, curve, color=INK["sky"], label="Formula" if has_formula and not k else None)
     if np.isfinite(simulated).any():
         stack[0].plot(x, simulated * factor, "o", color=INK["text"], markerfacecolor="white", label="Simulated")
     stack[0].legend(frameon=False)

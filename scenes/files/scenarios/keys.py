@@ -67,6 +67,7 @@ def top_table(given: object) -> dict[str, Any]:
 
 def parameters_table(given: object, kind: type[System]) -> dict[str, Any]:
     """Return a table of this system's parameters, with their names properly spelt."""
+    kind = kind.kind_for(given if isinstance(given, dict) else {})  # A size such as N says which others there are.
     return _properly_spelt(given, Table.PARAMETERS, f"{kind.name} parameter", lambda key: parameter_name(kind, key))
 
 

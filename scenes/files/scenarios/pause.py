@@ -13,6 +13,8 @@ from physics.model.parameters import SMALLEST, Parameter, Unit
 from physics.model.values import read_value
 from physics.reading.recipe import multiple_of
 from physics.solver.trajectory import Trajectory
+from physics.typed import Typed
+from physics.typed.interface import event_time
 from scenes.declare.picture.drawing import moment
 from scenes.declare.quantities import TIME, Quantity
 from scenes.declare.text.wording import phrase, shown_unit
@@ -26,10 +28,12 @@ _EXTREME = re.compile(rf"(?P<word>{'|'.join(SIGN_OF_EXTREME)})[\s(]+(?P<column>[
 
 
 def pause_time(value: object, system: System) -> float:
-    """Read a step's pause, which is a time, an extreme of a column or a level of one. Return its time in seconds."""
+    """Read a step's pause, which is a time, an event, or an extreme or a level of a column. Return its time (s)."""
     text = value.strip()[:200] if isinstance(value, str) else ""
     typed_column, equals, level = text.partition("=")
     extreme = _EXTREME.fullmatch(text)
+    if isinstance(system, Typed) and not (equals or extreme) and (t := event_time(system, text)) is not None:
+        return t
     if not (equals or extreme):
         return _typed_time(value, system)
     column = _column(extreme["column"] if extreme else typed_column, system)

@@ -13,7 +13,7 @@ from physics.typed import Typed
 from physics.typed.interface import describe
 from scenes.declare.view import VIEW_NUMBERS, Setup, ViewSettings
 from scenes.files.export import Output
-from scenes.files.scenarios.settings import parameter_table, view_table
+from scenes.files.scenarios.settings import changed_from_file, parameter_table, view_table
 from scenes.systems.catalogue import scene_of
 
 ANGLE_NOTE = re.compile(r"# rad, or \S+ deg")  # This matches the comment that `_line` writes beside an angle.
@@ -84,7 +84,7 @@ def dumps(setup: Setup, output: Output | None = None) -> str:
     lines = [_line("format", FORMAT)]
     if isinstance(system, Typed):
         lines.append(_definition(system))
-        values = {name: value for name, value in values.items() if system.values[name] != system.defaults[name]}
+        values = {name: values[name] for name in changed_from_file(system)}
     else:
         lines.append(_line("system", system.name))
     lines += ["", "[parameters]", *(_line(name, value, system.parameter(name).unit) for name, value in values.items())]

@@ -18,6 +18,7 @@ from physics.typed import Typed
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.export import Output
 from scenes.files.scenarios import keys
+from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.keys import Table
 from scenes.files.scenarios.steps import LESSON_KEYS, LessonStep, read_step
 from scenes.systems.catalogue import named, scene_of
@@ -58,12 +59,16 @@ def _opening_plan(kind: type[System]) -> _Plan:
 
 def _extended(inherited: _Plan, table: Mapping[str, Any]) -> _Plan:
     """Add to a plan the preset, parameters, launch and view of a file or a step."""
-    kind = inherited.recipe.kind
+    before = inherited.recipe.sized_kind
+    with_preset = with_values(inherited.recipe, {key: value for key, value in table.items() if key == "preset"}, {})
     with within("", "parameters"):
-        parameters = keys.parameters_table(table.get("parameters", {}), kind)
+        parameters = keys.parameters_table(table.get("parameters", {}), with_preset.sized_kind)
     recipe = with_values(inherited.recipe, table, parameters)
+    kind, view = recipe.sized_kind, inherited.view
+    if kind is not before:
+        view = with_system(Setup(before(), view), kind()).view
     with within("", "view"):
-        return _Plan(recipe, keys.view_settings(table.get("view", {}), inherited.view, kind))
+        return _Plan(recipe, keys.view_settings(table.get("view", {}), view, kind))
 
 
 def _named_kind(table: Mapping[str, Any]) -> type[System]:

@@ -8,12 +8,21 @@ from typing import Any, NamedTuple
 
 from physics.model import System
 from physics.model.parameters import Auto
+from physics.typed import Typed
 from scenes.declare.view import Setup, ViewSettings
 
 
 def parameter_table(system: System) -> dict[str, Any]:
     """Return every parameter in SI units, or as "auto" if it follows the others."""
     return {name: "auto" if isinstance(value, Auto) else value for name, value in system.values.items()}
+
+
+def changed_from_file(system: Typed) -> list[str]:
+    """Return the parameters that a file must give, to turn its [system] table's own values into this system's."""
+    own = parameter_table(system.file_kind()) | {
+        name: value for name, value in parameter_table(type(system)()).items() if not system.parameter(name).is_size
+    }
+    return list(differing(own, parameter_table(system)))
 
 
 def view_table(setup: Setup) -> dict[str, Any]:
@@ -51,4 +60,7 @@ def changes_between(before: Setup, after: Setup) -> Changes:
     for name, setting in ViewSettings.settings().items():
         if setting.reset_by in view:  # Reading that change would reset this setting, so it is given too.
             view[name] = wanted[name]
-    return Changes(differing(parameter_table(before.system), parameter_table(after.system)), view)
+    old, new = parameter_table(before.system), parameter_table(after.system)
+    if type(before.system) is not type(after.system):  # A size has changed, and has brought new parameters with it.
+        old = parameter_table(type(after.system)()) | old
+    return Changes(differing(old, new), view)

@@ -39,12 +39,13 @@ export function startWidgets() {
 function adoptSlider(slot) {
   const widget = widgetIn(slot);
   const handle = slot.querySelector(".ui-slider-handle");
+  const actsOnRelease = slot.parentElement.matches(".on-release");
   const follow = ({ clientX }) => {
     const { left, width } = slot.firstChild.getBoundingClientRect();
     const value = Math.round(widget.max * clamp((clientX - left) / width, 0, 1));
     dragged = { widget, value };
     widget.value = value;
-    sendLatest(widget.idx, value);
+    if (!actsOnRelease) sendLatest(widget.idx, value);
   };
   const move = (event) => {
     const slip = event.pointerType === "touch" ? FINGER_SLIP : MOUSE_SLIP;
@@ -63,6 +64,7 @@ function adoptSlider(slot) {
   slot.addEventListener("pointerup", (event) => dragged?.widget === widget && dragged.tapped && follow(event));
   slot.addEventListener("pointermove", (event) => dragged?.widget === widget && move(event));
   slot.addEventListener("lostpointercapture", () => {
+    if (actsOnRelease && dragged?.widget === widget && dragged.from == null) sendLatest(widget.idx, dragged.value);
     dragged = null;
     send("release");
   });

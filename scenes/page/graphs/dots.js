@@ -34,12 +34,14 @@ export function drawDots(
   }
 }
 
-/** Draw a line from the foot of the plot to its top, at the series' one point. */
-export function drawVertical(context, pane, { table: { values }, color }) {
+/** Draw a line from the foot of the plot to its top, at each of the series' points. */
+export function drawVertical(context, pane, { table: { values, width }, color }) {
   const { ratio, frame } = pane;
   const { top, bottom, left, right } = frame.area;
-  const x = pane.x(values[1], frame.across);
   context.fillStyle = cssColor(color);
-  if (x >= left - 1 && x <= right + 1)
-    context.fillRect(ratio * (x - 1), ratio * top, 2 * ratio, ratio * (bottom - top));
+  for (let i = 0; i < values.length; i += width) {
+    const x = pane.x(values[i + 1], frame.across);
+    if (x >= left - 1 && x <= right + 1)
+      context.fillRect(ratio * (x - 1), ratio * top, 2 * ratio, ratio * (bottom - top));
+  }
 }

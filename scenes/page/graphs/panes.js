@@ -16,7 +16,7 @@ import { thinned } from "./thinning.js";
  * @property {"all" | "last"} [dotted] Which of its points get a large dot.
  * @property {number} [dotRadius] If this is given, each point is a dot of this radius (em), and there is no curve.
  * @property {boolean} [shaded] Whether the first column has each dot's place on the colour ramp, in place of a time.
- * @property {boolean} [vertical] Whether it is a vertical line through its one point.
+ * @property {boolean} [vertical] Whether it is a vertical line through each of its points.
  */
 
 /** The points of a curve that are worth drawing, with null for a gap. The scales are in pixels for each unit. */

@@ -23,7 +23,7 @@ from scenes.session.job import Job
 from scenes.session.origin import Origin, carried
 from scenes.session.room import Room
 from scenes.session.teaching.lesson import Lesson, Teacher, Visit
-from scenes.systems.catalogue import EXAMPLE, SCENES, is_ours, named, scene_of
+from scenes.systems.catalogue import EXAMPLE, SCENES, family_of, is_ours, named, scene_of
 
 DRAFT = "The text"  # Messages call the editor's text by this name.
 
@@ -80,7 +80,7 @@ def _revised(visit: Visit | None, found: Scenario) -> Visit:
     origin = Origin(found, step)
     lesson = Lesson(found, origin.step) if found.steps else None
     setup = lesson.setup if lesson else found.setup
-    if visit and (found.editable_text or type(setup.system) is type(visit.setup.system)):
+    if visit and (found.editable_text or family_of(type(setup.system)) is family_of(type(visit.setup.system))):
         old, new = visit.written(), origin.written()
         _warn_of_overridden_defaults(old.system, new.system)
         setup = carried(visit.setup, old, new, setup)
@@ -119,9 +119,9 @@ class Editor:
 
     # The text
 
-    def new(self) -> None:
-        """Start a new system from the example."""
-        self._begin(EXAMPLE.read_text("utf-8"), None)
+    def new(self, name: str = EXAMPLE.stem) -> None:
+        """Start a new system from one of the examples."""
+        self._begin(EXAMPLE.with_stem(name).read_text("utf-8"), None)
 
     def copy(self) -> None:
         """Edit a copy of the course's system that is shown, with its values, and its lesson if that is being taught."""

@@ -8,6 +8,7 @@ from physics.analysis.theory import formulas
 from physics.model import System
 from physics.reading.recipe import launched
 from scenes.declare.view import Setup, ViewSettings
+from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.steps import SAME_ENERGY, LessonStep
 from scenes.motion import Motion
@@ -15,7 +16,7 @@ from scenes.session.experiment import Experiment, Kept
 from scenes.session.origin import Origin
 from scenes.session.room import Room
 from scenes.session.teaching.departures import changed_comparisons, changed_parameters, have_same_energy
-from scenes.systems.catalogue import scene_of
+from scenes.systems.catalogue import family_of, scene_of
 
 QUESTION, RUNNING, ANSWER = range(3)  # These are the phases of a step, in the order in which they are clicked through.
 
@@ -59,7 +60,7 @@ class Lesson:
     @property
     def kinds(self) -> set[type[System]]:
         """The kinds of system that its steps show."""
-        return {type(step.setup.system) for step in self.steps}
+        return {family_of(type(step.setup.system)) for step in self.steps}
 
     def moved(self, direction: int) -> Self | None:
         """Move one click forward (1) or back (−1), or return None past either end. Some steps have no answer."""
@@ -88,7 +89,7 @@ class Visit(NamedTuple):
         if self.lesson:
             return self.lesson.setup
         written = self.origin.written()
-        return Setup(written.system, self.setup.view) if self.origin.scenario.steps else written
+        return with_system(self.setup, written.system) if self.origin.scenario.steps else written
 
 
 class Teacher:
@@ -105,7 +106,7 @@ class Teacher:
         experiment, lesson = self._experiment, self.lesson
         if lesson:
             return Visit(Origin(lesson.scenario, lesson.number), experiment.setup, lesson)
-        return Visit(self.origins.get(experiment.kind) or Origin(Scenario(experiment.setup)), experiment.setup)
+        return Visit(self.origins.get(experiment.family) or Origin(Scenario(experiment.setup)), experiment.setup)
 
     @property
     def asking(self) -> bool:
@@ -177,21 +178,21 @@ class Teacher:
         self._put_back_other_systems()
         self.lesson = experiment.kept = None
         self.origins = {kind: left for kind, left in self.origins.items() if kind in experiment.setups}
-        self.origins[experiment.kind] = origin
+        self.origins[experiment.family] = origin
 
     def leave(self) -> None:
         """Put back the view from before the lesson. The step's motion goes on, for the class to explore."""
         experiment, lesson = self._experiment, self.lesson
         if not lesson:
             return
-        experiment.look(**vars(lesson.before.setup(experiment.kind).view))
+        experiment.look(**vars(with_system(lesson.before.setup(experiment.family), experiment.system).view))
         kept = lesson.before.kept
         experiment.kept = kept if kept and type(kept.motion.system) is experiment.kind else None
         self._put_back_other_systems()
         if self._room.panel == lesson.step.panel:
             self._room.show_panel("main")
         self._room.cite(())
-        self.origins[experiment.kind] = self.visit.origin
+        self.origins[experiment.family] = self.visit.origin
         self.lesson = None
 
     def _outside_lesson(self) -> BeforeLesson:
@@ -205,7 +206,7 @@ class Teacher:
     def _put_back_other_systems(self) -> None:
         """Give each system of the lesson in progress its set-up from before, except the one that is shown."""
         experiment = self._experiment
-        experiment.setups = {**self._outside_lesson().setups, experiment.kind: experiment.setup}
+        experiment.setups = {**self._outside_lesson().setups, experiment.family: experiment.setup}
 
     def launch(self, name: str) -> None:
         """Start a special motion, and bring its formula into view."""

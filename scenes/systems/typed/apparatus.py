@@ -1,8 +1,10 @@
-"""A typed system in three dimensions: a ball for each mass, and the parts that its file draws."""
+"""A typed system in three dimensions: its particles, its rigid bodies, and the parts that its file draws."""
 
+import copy
+import math
 from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,9 +16,11 @@ from scenes.declare import Grip, Pen
 from scenes.declare.picture.outline import Surveyor, around
 from scenes.declare.timing import pilot
 from scenes.systems.typed.arrows import Arrows
+from scenes.systems.typed.following import FOLLOW, SIZE_IN_REACHES, Following
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.growing import GrowingDrawing
 from scenes.systems.typed.parts import SOLIDS, Part
+from scenes.systems.typed.rigid_bodies import DrawnBody
 from scenes.systems.typed.shapes import BALL, USUAL_COLORS, draw_shape
 
 LABEL_SIDE = np.array([1, 0, 1])  # a label goes above and to the right of its part
@@ -32,12 +36,15 @@ class Apparatus(GrowingDrawing):
     """Each kind of system has a subclass, which gives `parts` and `bodies`."""
 
     parts: ClassVar[Sequence[Part]]
-    bodies: ClassVar[dict[str, str]]  # the colour of each point that is drawn as a body
+    bodies: ClassVar[dict[str, str]]  # the colour of each point or rigid body that is drawn
 
     def __init__(self, system: Typed) -> None:
         super().__init__(system)
         self._geometry, rows = PartGeometry(system, self.parts), pilot(system)
         self._arrows = Arrows(system, self._geometry, list(self.bodies))
+        replaced = {part.point for part in self.parts if part.kind in ("ball", *SOLIDS)}  # by a solid of the file's own
+        self._rigid = {name: DrawnBody(system, name) for name in describe(type(system)).bodies if name not in replaced}
+        self._without_ball = replaced | self._rigid.keys()
         paths = [self._geometry.path(part, now).T for part in self._geometry.paths for now in _moments(rows, 12)]
         reachable = interface.reachable_moments(system, rows)
         self.enclose(np.vstack([self.positions(rows), self.positions(reachable), *paths]))
@@ -54,9 +61,11 @@ class Apparatus(GrowingDrawing):
         super().enclose(points)
         self.size = self._fitting_size()
         surveyor = Surveyor(self.size)
-        for now in _moments(pilot(self.system), 16):
+        # A body can turn far between two moments, but a long chain is slow to survey and its hull holds it anyway.
+        for now in _moments(pilot(self.system), 48 if 0 < len(self._rigid) < 8 else 16 if len(self.bodies) < 16 else 2):
             self._draw_solids(surveyor, now)
-        self._outline = np.vstack([surveyor.outline(), around(self.hull, BALL * self.size)])
+        margin = min([BALL * self.size, *(body.solid.sizes.min() / 2 for body in self._rigid.values())])
+        self._outline = np.vstack([surveyor.outline(), around(self.hull, margin)])
         self.floor = float(self._outline[:, 2].min())
 
     def _fitting_size(self) -> float:
@@ -65,12 +74,39 @@ class Apparatus(GrowingDrawing):
         of_motion = 0.6 * self.extent if self.extent > 1e-9 * distance else 0.0
         at_start = [values for _, values in self._geometry.values(self.system.start)]
         of_parts = [float(abs(values[key]).max()) for values in at_start for key in ("radius", "size") if key in values]
-        return max([of_motion, *of_parts]) or distance or max(interface.typical_sizes(self.system).values())
+        of_parts += [2 * body.solid.reach for body in self._rigid.values()]
+        return max([of_motion, *of_parts]) or distance or max(interface.typical_sizes(self.system).values(), default=1)
 
     def outline(self, layers: Set[str]) -> Array:
         heads = self._arrows.heads(layers, self.size)
         points = np.vstack([self._outline, *heads])
         return around(points[np.isfinite(points).all(axis=1)], 0.03 * self.size if heads else 0)
+
+    @cached_property
+    def _following(self) -> Following:
+        """The view that travels with the first rigid body."""
+        name, body = next(iter(self._rigid.items()))
+        reach, heights = body.solid.reach or 0.1 * self.size, pilot(self.system)[f"{name}_z"]
+        close = copy.copy(self)
+        close.size = SIZE_IN_REACHES * reach
+        return Following(close, name, reach, (float(heights.min()), float(heights.max())))
+
+    def _travels(self, reaches: float) -> bool:
+        """Whether the first rigid body goes further than so many times its own reach."""
+        reach = next((body.solid.reach for body in self._rigid.values()), 0.0)
+        return reach > 0 and (self.extent > reaches * reach or self.system.leaves_at() < math.inf)
+
+    @property
+    def can_follow(self) -> bool:
+        return self._travels(6)
+
+    @property
+    def needs_following(self) -> bool:
+        """Whether a lone body would be too small to make out. A motion that ends is framed whole all the same."""
+        return len(self.bodies) == 1 and self.system.ends_at() == math.inf and self._travels(24)
+
+    def viewed(self, layers: Set[str]) -> Any:
+        return self._following if FOLLOW in layers else self
 
     # Drawing
 
@@ -80,11 +116,11 @@ class Apparatus(GrowingDrawing):
         masses = interface.masses(self.system)
         heaviest = max(masses.values(), default=0) or 1
         crowding = min(1, (3 / (len(self.bodies) or 1)) ** 0.4)  # more than three balls are drawn smaller
-        with_own_solid = {part.point for part in self.parts if part.kind in ("ball", *SOLIDS)}
+        crowding = min(crowding, 9 / (len(self.bodies) or 1))  # and a long chain's must not run into each other
         return {
             name: BALL * crowding * max(masses.get(name, heaviest) / heaviest, 0.3) ** (1 / 3)
             for name in self.bodies
-            if name not in with_own_solid
+            if name not in self._without_ball
         }
 
     @cached_property
@@ -116,6 +152,8 @@ class Apparatus(GrowingDrawing):
     def _draw_solids(self, pen: Pen, now: Rows) -> None:
         for name, fraction in self._radii.items():
             pen.ball(name, position(now, name), fraction * self.size, self.bodies[name])
+        if self._rigid:
+            pen.slowed(max(body.draw(pen, now, self.bodies[name]) for name, body in self._rigid.items()))
         for part, values in self._geometry.values(now):
             if part.kind == "arrow":
                 continue
@@ -163,10 +201,11 @@ class Apparatus(GrowingDrawing):
         return [Grip.at(position(now, name)) for name in self._movable_points]
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
+        found = interface.coordinates_towards(self.system, self._movable_points[grip], now, eye, ray)
+        if describe(type(self.system)).constraints:  # rounding would take them off the constraints
+            return found
         sizes, start = interface.typical_sizes(self.system), {}
-        for name, value in interface.coordinates_towards(
-            self.system, self._movable_points[grip], now, eye, ray
-        ).items():
+        for name, value in found.items():
             parameter = self.system.parameter(name)
             lowest = parameter.slider[0] if parameter.log else -np.inf  # a radius, for one, must stay positive
             decimals = 4 - int(np.floor(np.log10(sizes[name])))

@@ -1,14 +1,24 @@
 """A typed system's arrows. Each layer has a scale of its own, set by its longest arrow in the first few cycles."""
 
+import math
+from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from physics.model import Array, Rows
+from physics.symbolic.text.spelling import pretty
 from physics.typed import Typed
-from physics.typed.interface import Description, constraint_force, describe, position, velocity
+from physics.typed.interface import (
+    Description,
+    constraint_arrows,
+    constraint_force,
+    describe,
+    evaluate,
+    position,
+    velocity,
+)
 from scenes.declare import Layer, Pen
 from scenes.declare.picture.drawing import moment
 from scenes.declare.scene import ARROWS
@@ -18,7 +28,10 @@ from scenes.systems.typed.parts import Part
 
 LONGEST = 0.5  # the length of a layer's longest arrow, as a fraction of the drawing's size
 FORCES, VELOCITIES = "constraint-forces", "velocities"  # layers
-FORCE_COLOR, VELOCITY_COLOR, PART_COLOR = "red", "yellow", "lime"
+SPINS, MOMENTA = "angular-velocity", "momentum"  # layers, named and coloured as the top's are
+FORCE_COLOR, VELOCITY_COLOR, PART_COLOR, SPIN_COLOR, MOMENTUM_COLOR = "red", "yellow", "lime", "orange", "teal"
+MOST_NAMED = 4  # arrows in one layer; with more, only the first has a label
+SURVEYED_MOMENTS = 24  # of the pilot run, for arrows that are worked out one moment at a time
 
 
 class Arrow(NamedTuple):
@@ -31,6 +44,11 @@ class Arrow(NamedTuple):
     tail: Array
     vector: Array
     is_true_length: bool = False
+
+    @property
+    def scale(self) -> str:
+        """The arrows that have the same name here are drawn to one scale. All the constraints' forces are."""
+        return FORCES if self.layer.endswith("-force") else self.layer
 
 
 def _layer_name(part: Part) -> str:
@@ -46,8 +64,15 @@ def arrow_layers(description: Description, parts: Sequence[Part]) -> dict[str, L
     }
     if description.points:
         layers[VELOCITIES] = Layer("Velocities", ARROWS, VELOCITY_COLOR)
-    if description.particles:
-        layers[FORCES] = Layer("Constraint forces", ARROWS, FORCE_COLOR)
+    if description.bodies:
+        layers[SPINS] = Layer("Angular velocity ω", ARROWS, SPIN_COLOR)
+        layers[MOMENTA] = Layer("Angular momentum L", ARROWS, MOMENTUM_COLOR)
+    for family in description.constraints.values() if description.points else ():
+        layers[f"{family}-force"] = Layer(f"Force of {pretty(family)}", ARROWS, FORCE_COLOR)
+    if description.has_reactions:
+        layers[FORCES] = Layer(
+            "All constraint forces" if description.constraints else "Constraint forces", ARROWS, FORCE_COLOR
+        )
     return layers
 
 
@@ -56,56 +81,93 @@ class Arrows:
 
     def __init__(self, system: Typed, geometry: PartGeometry, bodies: Sequence[str]) -> None:
         self._system, self._geometry, self._bodies = system, geometry, bodies
-        self._particles = describe(type(system)).particles
+        self._description = describe(type(system))
+        self._surveyed: dict[str, list[Arrow]] = {}  # the arrows of each scale in the pilot run, once they are needed
+        self._longest: dict[str, float] = {}
+        self._part_layers = {_layer_name(part) for part in geometry.parts if part.kind == "arrow"}
+        self._force_layers = {f"{family}-force" for family in self._description.constraints.values()}
 
-    def _all(self, rows: Rows) -> Iterator[Arrow]:
-        """The arrows of every layer, with their vectors in SI."""
-        for part, values in self._geometry.values(rows):
-            if part.kind == "arrow":
+    def _along_motion(self, rows: Rows, layers: Set[str]) -> Iterator[Arrow]:
+        """The arrows of these layers that can be found for many moments at once, with their vectors in SI."""
+        description = self._description
+        for part, values in self._geometry.values(rows) if layers & self._part_layers else ():
+            if part.kind == "arrow" and _layer_name(part) in layers:
                 key, label, color = f"part {part.name}", part.label or part.name, part.color or PART_COLOR
                 yield Arrow(_layer_name(part), key, label, color, values["at"], values["vector"], part.is_true_length)
-        for name in self._bodies:
-            tail = position(rows, name)
-            yield Arrow(VELOCITIES, f"velocity of {name}", "v", VELOCITY_COLOR, tail, velocity(rows, name))
-        for name in self._particles:
+        for name in self._bodies if VELOCITIES in layers else ():
+            yield Arrow(
+                VELOCITIES, f"velocity of {name}", "v", VELOCITY_COLOR, position(rows, name), velocity(rows, name)
+            )
+        for name, body in description.bodies.items():
+            for layer, label, color, vector in (
+                (SPINS, "ω", SPIN_COLOR, body.omega),
+                (MOMENTA, "L", MOMENTUM_COLOR, body.angular_momentum),
+            ):
+                if layer in layers:
+                    yield Arrow(
+                        layer,
+                        f"{label} of {name}",
+                        label,
+                        color,
+                        position(rows, name),
+                        evaluate(self._system, vector, rows),
+                    )
+        for name in description.particles if FORCES in layers and description.has_reactions else ():
             tail = position(rows, name)
             yield Arrow(FORCES, f"force on {name}", "constraint", FORCE_COLOR, tail, constraint_force(rows, name))
 
-    @cached_property
-    def _in_pilot_run(self) -> list[Arrow]:
-        rows = pilot(self._system)
-        return list(self._all({**rows, **self._system.derive(rows)}))
+    def _of_constraints(self, now: Rows, layers: Set[str]) -> Iterator[Arrow]:
+        families = self._description.constraints
+        for name, target, at, force in constraint_arrows(self._system, now) if layers & self._force_layers else ():
+            if (layer := f"{families[name]}-force") in layers:
+                yield Arrow(layer, f"{name} on {target}", pretty(families[name]), FORCE_COLOR, at, force)
 
-    @cached_property
-    def _longest_in_pilot_run(self) -> dict[str, float]:
-        return _longest_by_layer(self._in_pilot_run, {})
+    def _in_pilot_run(self, layer: str) -> list[Arrow]:
+        """The arrows that share a scale with this layer."""
+        layers = {FORCES, *self._force_layers} if layer in (FORCES, *self._force_layers) else {layer}
+        scale = FORCES if FORCES in layers else layer
+        if scale not in self._surveyed:
+            system, rows = self._system, pilot(self._system)
+            arrows = list(self._along_motion({**rows, **system.derive(rows)}, layers))
+            for index in np.linspace(0, len(rows["t"]) - 1, SURVEYED_MOMENTS).astype(int).tolist():
+                arrows += self._of_constraints(moment(system, rows, index), layers)
+            self._surveyed[scale], self._longest = arrows, _longest_by_scale(arrows, self._longest)
+        return self._surveyed[scale]
 
     def _scaled(self, arrows: list[Arrow], size: float) -> list[Arrow]:
         """The same arrows with their vectors in metres, for a drawing of this size."""
-        longest = _longest_by_layer(arrows, self._longest_in_pilot_run) if arrows else {}
-        scales = {layer: LONGEST * size / length if length else 0.0 for layer, length in longest.items()}
-        return [one if one.is_true_length else one._replace(vector=one.vector * scales[one.layer]) for one in arrows]
+        for layer in {arrow.layer for arrow in arrows}:
+            self._in_pilot_run(layer)
+        longest = _longest_by_scale(arrows, self._longest)
+        scales = {name: LONGEST * size / length if length else 0.0 for name, length in longest.items()}
+        # These two must stand out from their body, and differ in length, since a ball's are parallel.
+        scales[SPINS], scales[MOMENTA] = 1.2 * scales.get(SPINS, 0), 1.7 * scales.get(MOMENTA, 0)
+        return [one if one.is_true_length else one._replace(vector=one.vector * scales[one.scale]) for one in arrows]
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str], shift: Array) -> None:
         """Draw the arrows of these layers, each moved by `shift`."""
-        for arrow in self._scaled([one for one in self._all(now) if one.layer in layers], pen.size):
-            pen.arrow(arrow.label, arrow.tail + shift, np.nan_to_num(arrow.vector), arrow.color, arrow.key)
+        arrows = [*self._along_motion(now, layers), *self._of_constraints(now, layers)]
+        counts, named = Counter(arrow.layer for arrow in arrows), set()
+        for arrow in self._scaled(arrows, pen.size):
+            label = "" if counts[arrow.layer] > MOST_NAMED and arrow.layer in named else arrow.label
+            tail = arrow.tail if arrow.layer in (SPINS, MOMENTA) else arrow.tail + shift
+            pen.arrow(label, tail, np.nan_to_num(arrow.vector), arrow.color, arrow.key)
+            if math.hypot(*arrow.vector) > 0.05 * pen.size:
+                named.add(arrow.layer)
             if arrow.layer == FORCES and np.isnan(arrow.vector).all():
                 above = arrow.tail + shift + np.array([0, 0, 0.3 * pen.size])  # clear of the mass itself
                 pen.label(arrow.key, above, "force not known", arrow.color)
 
     def heads(self, layers: Set[str], size: float) -> list[Array]:
         """Where the head of each arrow in these layers goes in the first few cycles (n × 3)."""
-        start = moment(self._system, pilot(self._system), 0)
-        if not any(arrow.layer in layers for arrow in self._all(start)):
-            return []  # which saves working out the forces for the whole pilot run
-        shown = [arrow for arrow in self._in_pilot_run if arrow.layer in layers]
-        return [(arrow.tail + arrow.vector).T for arrow in self._scaled(shown, size)]
+        own = layers & {FORCES, VELOCITIES, SPINS, MOMENTA, *self._part_layers, *self._force_layers}
+        shown = [arrow for layer in sorted(own) for arrow in self._in_pilot_run(layer) if arrow.layer == layer]
+        return [(arrow.tail + arrow.vector).T.reshape(-1, 3) for arrow in self._scaled(shown, size)]
 
 
-def _longest_by_layer(arrows: list[Arrow], so_far: dict[str, float]) -> dict[str, float]:
+def _longest_by_scale(arrows: list[Arrow], so_far: dict[str, float]) -> dict[str, float]:
     longest = dict(so_far)
     for arrow in arrows:
         length = float(np.linalg.norm(np.nan_to_num(arrow.vector), axis=0).max())
-        longest[arrow.layer] = max(longest.get(arrow.layer, 0.0), length)
+        longest[arrow.scale] = max(longest.get(arrow.scale, 0.0), length)
     return longest

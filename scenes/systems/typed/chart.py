@@ -130,4 +130,9 @@ class Chart(GrowingDrawing):
         target = on_plane(eye, ray, 1) if self._is_flat else eye + ray * (ray @ (place - eye))
         values = self._middle + target[self._directions] / self._scale
         decimals = 3 + np.ceil(np.log10(self._scale)).astype(int)
-        return dict(zip(self._columns, map(round, values.tolist(), decimals.tolist()), strict=True))
+        start = dict(zip(self._columns, map(round, values.tolist(), decimals.tolist()), strict=True))
+        if not describe(type(self.system)).constraints:
+            return start
+        # Only the coordinate that has been dragged furthest is set, and the constraints move the others.
+        furthest = self._columns[abs(target - place)[self._directions].argmax()]
+        return {furthest: start[furthest]}

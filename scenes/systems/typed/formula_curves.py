@@ -28,6 +28,9 @@ def _read_formula(kind: type[Typed], varied: str, entry: Entry, earlier: list[Fo
     with entry.place():
         name = canonical(entry.text().strip()[:100])
     if prediction := description.predictions.get(name):
+        if not prediction.expression:
+            with entry.place():
+                raise ValueError(f"{name} is only measured, so it has no curve; give it a formula, or use a sweep")
         expression, label, unit = prediction.expression, prediction.label, prediction.unit
     else:
         expression = description.read(entry)

@@ -15,7 +15,7 @@ class PartGeometry:
     """Evaluates the expressions of some parts, with one system's parameters."""
 
     def __init__(self, system: Typed, parts: Sequence[Part]) -> None:
-        self._system = system
+        self._system, self.parts = system, parts
         self.paths = [part for part in parts if part.ranges]  # the curves and the surfaces
         self._simple = [part for part in parts if not part.ranges]
         self._expressions = [one for part in self._simple for group in part.expressions.values() for one in group]

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 from physics.model.names import choose, shown, spelling
 from physics.symbolic.entries import Entry
-from physics.symbolic.text.spelling import canonical
 from physics.typed.interface import ANGLE, LENGTH, Description, Dimension, Expression, Ranges
 from scenes.declare.palette import INKS
 
-MAX_PARTS = 100
+MAX_PARTS = 400
 LINKS = "rod", "string", "spring"  # the kinds of part that join two points
 SOLIDS = "box", "wheel", "cylinder", "cone", "sphere"
 _ORIENTATION = "axis", "angle", "euler"
@@ -68,7 +67,7 @@ def _read_position(description: Description, entry: Entry) -> tuple[list[Express
         return _read_vector(description, entry, LENGTH), ""
     points = description.points
     with entry.place():
-        name = canonical(entry.value[:100])
+        name = description.name_in(entry)
         if name not in points:
             name = choose("point", name, [*points, "origin"])
     return (points[name].position, name) if name in points else (description.origin, "")
@@ -132,5 +131,5 @@ def _read_part(description: Description, name: str, entry: Entry) -> Part:
 
 
 def read_parts(description: Description) -> list[Part]:
-    table = description.entry("draw").table("part", lambda key: Entry(key).label(), MAX_PARTS)
+    table = description.indexed(description.entry("draw"), "part", MAX_PARTS, lambda key: Entry(key).label())
     return [_read_part(description, name, entry) for name, entry in table.items()]

@@ -16,13 +16,14 @@ from scenes.declare.plots import error_plot
 from scenes.declare.quantities import ENERGY_QUANTITIES
 from scenes.declare.timing import pilot
 from scenes.systems.typed.file_plots import read_plots
+from scenes.systems.typed.mode_energies import mode_energy_plots
 from scenes.systems.typed.potential import potential_plot
 
 
 def quantities(kind: type[Typed]) -> dict[str, Quantity]:
     """A quantity for every column. A coordinate, its rate and its momentum share a colour."""
     description = describe(kind)
-    colors = dict(zip([*description.coordinates, *description.definitions], cycle(COLORS)))
+    colors = dict(zip([*description.coordinates, *description.definitions, *description.variables], cycle(COLORS)))
     for name in description.coordinates:
         colors[f"{name}_dot"] = colors[f"p_{name}"] = colors[name]
     colors |= {name: quantity.color for name, quantity in ENERGY_QUANTITIES.items()} | {
@@ -30,6 +31,8 @@ def quantities(kind: type[Typed]) -> dict[str, Quantity]:
         "work": "brown",
     }
     colors |= dict(zip(description.point_columns, cycle(COLORS[:3])))
+    colors |= {f"{name}_force": "red" for name in description.constraints}
+    colors |= dict(zip((name for name in kind.columns if name not in colors and name != "t"), cycle(COLORS[:3])))
     found = {name: column(kind, name, symbol(name), colors[name]) for name in kind.columns if name != "t"}
     for name in interface.revolving_coordinates(kind()):
         stays_overhead = np.cos(pilot(kind())[name]).max() < 0  # so it reads best from 0° to 360°
@@ -76,6 +79,10 @@ def _first_plot(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str,
     """The coordinates that are not cyclic, against time: up to four of them, in up to two units."""
     coordinates, cyclic = describe(kind).coordinates, interface.cyclic_coordinates(kind())
     names = [name for name in coordinates if name not in cyclic] or coordinates
+    if describe(kind).constraints:  # one that only ever grows, as a wheel's angle does, would flatten the others
+        names = [name for name in names if np.ptp(np.sign(pilot(kind()).get(f"{name}_dot", [0]))) == 2] or names
+    if describe(kind).is_chain and len(names) > 4:  # its ends and its middle tell more than four neighbours would
+        names = [names[0], names[len(names) // 2 - 1], names[-1]]
     units = list(dict.fromkeys(columns[name].si_unit for name in names))[:2]
     names = [name for name in names if columns[name].si_unit in units][:4]
     if len(names) == 1:
@@ -87,16 +94,23 @@ def _automatic_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict
     """The plots that every typed system has, with the two that tell most about it first."""
     description = describe(kind)
     coordinates = description.coordinates
-    singly = {name: _against_time(columns[name]) for name in (*coordinates, *description.definitions)}
+    singly = {
+        name: _against_time(columns[name]) for name in (*coordinates, *description.definitions, *description.variables)
+    }
+    singly |= {f"{name}_force": _against_time(columns[f"{name}_force"]) for name in description.constraints}
     phase_planes = {
-        f"{name}-phase": Plot(f"Phase plane of {pretty(name)}", columns[name], (columns[f"{name}_dot"],))
-        for name in coordinates
+        f"{name}-phase": Plot(f"Phase plane of {pretty(name)}", columns[name], (columns[rate],))
+        for name, rate in zip(coordinates, description.rates, strict=False)
+    }
+    spins = {
+        f"{name}-spin": Plot(f"ω of {pretty(name)}", TIME, tuple(columns[f"{name}_omega{k}"] for k in "123"))
+        for name in description.bodies
     }
     well = potential_plot(kind, columns, "Hamiltonian" if _hamiltonian_differs(kind) else "Energy")
     potential, energies = {"potential": well} if well else {}, {"energies": energy_plot(kind)}
     if potential and not interface.driven_coordinates(kind()):
         second = potential
-    elif len(coordinates) > 1 and has_plain_energy(kind):
+    elif len(coordinates) != 1 and has_plain_energy(kind):
         second = energies
     else:
         second = phase_planes
@@ -104,13 +118,15 @@ def _automatic_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict
     conserved_momenta = {name: momentum for name, momentum in momenta.items() if name in kind().conserved()}
     hamiltonian_and_energy = columns["hamiltonian"], columns["energy"]._replace(label="T + V")
     return {
-        **_first_plot(kind, columns),
+        **(_first_plot(kind, columns) if coordinates else spins),
         **second,
         **{name: plot for name, plot in singly.items() if name not in second},
         **phase_planes,
         **potential,
         **_path_plots(kind, columns),
         **energies,
+        **spins,
+        **mode_energy_plots(kind),
         "hamiltonian": Plot("Hamiltonian and energy", TIME, hamiltonian_and_energy),
         **{name: Plot(momentum.label, TIME, (momentum,)) for name, momentum in momenta.items()},
         "error": error_plot(conserved_momenta, "Balance of H"),

@@ -60,8 +60,8 @@ def _remaining_coordinates(system: Typed) -> list[str]:
 def _why_none(coordinate: str, system: Typed) -> str:
     """Why the system has no effective potential in this coordinate, or "" if it has one."""
     remaining = _remaining_coordinates(system)
-    if interface.lagrangian_depends_on_time(system):
-        return "There is no effective potential, since L changes with time."
+    if reason := interface.why_no_potential(system):
+        return f"There is no effective potential, since {reason}."
     if not remaining:
         return "There is no effective potential, since every coordinate is cyclic."
     if len(remaining) > 1:
@@ -74,7 +74,7 @@ def _why_none(coordinate: str, system: Typed) -> str:
 def potential_plot(kind: type[Typed], columns: Mapping[str, Quantity], level_label: str) -> Plot | None:
     """The plot, if the system's defaults give it an effective potential. `level_label` names the level line."""
     remaining = _remaining_coordinates(kind())
-    if not remaining or _why_none(remaining[0], kind()):
+    if len(remaining) != 1 or _why_none(remaining[0], kind()):
         return None
     plot = well_plot(columns[remaining[0]], _well, kind.columns["energy"].unit, level_label)
     return plot._replace(obstacle=partial(_why_none, remaining[0]))

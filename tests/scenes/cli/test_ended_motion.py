@@ -103,5 +103,5 @@ def test_an_empty_section_says_that_the_motion_has_ended(precess):
 
 
 def test_a_figure_is_drawn_up_to_the_end(precess):
-    precess("plot ball --duration 10 --out ball.svg", warns=ENDS)
+    precess("plot ball --duration 10 --out ball.svg")
     assert "Height" in Path("ball.svg").read_text("utf-8")
