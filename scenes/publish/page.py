@@ -11,7 +11,7 @@ from physics.model import System, units
 from physics.model.doubts import doubt
 from physics.reading import course, toml
 from physics.typed import Typed
-from physics.typed.interface import Line, describe
+from physics.typed.interface import NUMERICAL_STEPS, Line, derivation_request, describe
 from scenes.files.scenarios.items import Item, built_in_lessons, kinds_in
 from scenes.publish import python
 from scenes.publish.archives import bundle
@@ -34,16 +34,16 @@ def _refuse_foreign_class(kind: type[System]) -> None:
 
 
 def _derivations(kinds: Sequence[type[Typed]], say: Callable[[str], None]) -> dict[str, dict[str, list[Line]]]:
-    """Write out each typed system's derivation, keyed by its source, since the page has no SymPy."""
+    """Write out each typed system's derivation, keyed by its request, since the page has no SymPy."""
 
     def written(kind: type[Typed]) -> dict[str, list[Line]]:
         say(f"Writing out the derivation of “{kind.title}”…")
-        return Deriving(kind.source).wait()
+        return Deriving(derivation_request(kind)).wait()
 
     with ThreadPoolExecutor(2) as pool:  # Each thread only waits for a process.
-        found = {kind.source: lines for kind, lines in zip(kinds, pool.map(written, kinds), strict=True)}
+        found = {derivation_request(kind): lines for kind, lines in zip(kinds, pool.map(written, kinds), strict=True)}
     for kind in kinds:
-        if found[kind.source].keys() != describe(kind).derivation_steps.keys():
+        if describe(kind).derivation_steps.keys() - found[derivation_request(kind)].keys() - NUMERICAL_STEPS.keys():
             doubt(f"part of the derivation of “{kind.title}” is too long to write out, and the page says so")
     return found
 

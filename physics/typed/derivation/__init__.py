@@ -2,30 +2,49 @@
 
 This is the only use of SymPy, whose work cannot be interrupted. So `__main__.py` runs it in a process of its own, and
 this module, which the scenes import, does not need it.
+
+    outline.py           the names and the titles of the steps
+    families.py          which names belong to a family such as x[i]
+    notation.py          names, and expressions as they were typed, in TeX
+    small_swings.py      the steps that give numbers for the present values
+
+The rest need SymPy:
+
+    symbols.py           a symbol for each variable, and terms as SymPy's expressions
+    sympy_equations.py   the energies and the equations of motion
+    legendre.py          the Legendre transform
+    tidying.py           the form in which a lecturer would leave an expression
+    patterns.py          one formula for a whole family, and sums over an index
+    spot_checks.py       whether two expressions are equal, found from their values
+    printing.py          expressions in TeX
+    chalk.py             expressions as lines, for one name or for a family
+    setting_up.py        the steps that state the problem
+    writing.py           the steps that solve it
 """
 
-from ...symbolic.text.spelling import pretty
-from ..equations import Equations
+import json
+from functools import lru_cache
 
-Line = list[str]  # pieces of TeX, between which the line may be broken
+from ..dynamics.system import Typed
+from .outline import NUMERICAL_STEPS, Line, steps, symbolic_steps
 
-
-def equation_step(coordinate: str) -> str:
-    """The name of the step that gives a coordinate's Euler–Lagrange equation."""
-    return f"{coordinate}-equation"
+__all__ = ["NUMERICAL_STEPS", "Line", "numerical_lines", "request", "steps", "symbolic_steps"]
 
 
-def steps(equations: Equations) -> dict[str, str]:
-    """The title of each derivation step, keyed by the step's name."""
-    definition, titles = equations.definition, {}
-    if definition.points:
-        titles["positions"] = "Positions"
-    elif definition.definitions:
-        titles["positions"] = "Definitions"
-    titles |= {"kinetic": "Kinetic energy", "potential": "Potential energy", "lagrangian": "Lagrangian"}
-    if definition.forces or "dissipation" in definition.energies:
-        titles["forces"] = "Other forces"
-    titles["momenta"] = "Momenta"
-    for name in equations.coordinate_names:
-        titles[equation_step(name)] = f"Euler–Lagrange equation for {pretty(name)}"
-    return titles
+@lru_cache(maxsize=16)
+def request(kind: type[Typed]) -> str:
+    """What `__main__.py` reads: the system's `source`, with any sizes that are not the file's own.
+
+    Two kinds have the same derivation if they have the same request.
+    """
+    if kind is kind.file_kind:
+        return kind.source
+    return json.dumps([*json.loads(kind.source), kind.equations.definition.indexing.sizes])
+
+
+@lru_cache(maxsize=16)
+def numerical_lines(system: Typed, step: str) -> list[Line]:
+    """The lines of one of the `NUMERICAL_STEPS`, for this system's values."""
+    from . import small_swings  # it needs the theory, for which a built-in system need not wait
+
+    return small_swings.matrices(system) if step == "small-swings" else small_swings.modes(system)

@@ -1,198 +1,166 @@
-"""Derives a typed system's equations again in SymPy, and tidies them as a lecturer would.
+"""Derives a typed system's equations again in SymPy.
 
-Only the energies and the forces are converted from terms. SymPy does its own differentiating, so each of the two
-derivations checks the other.
+Only the energies, the forces and the constraints are converted from terms. SymPy does its own differentiating, so each
+of the two derivations checks the other. The energies are tidied here, and the rest when they are written.
 """
 
-import math
-import operator
-import re
-from collections import defaultdict
-from fractions import Fraction
 from functools import cached_property
-from typing import Any
 
 import sympy
-from sympy.simplify.fu import TR5, TR10i
 
-from ...symbolic.algebra.terms import Term, subterms
-from ...symbolic.text.dimensions import MASS, Dimension
+from ..definition import kinematics, names
 from ..equations import Equations
+from ..equations.constraints import Constraint
+from . import legendre
+from .symbols import Expression, Symbols, derivative
+from .tidying import tidy, tidy_energy
 
-MAX_EXPANDED = 4000  # an expression that would multiply out to more terms is left as it is
-# SymPy's slower methods are tried only on expressions with fewer operations than these.
-MAX_FACTORED = 40
-MAX_SIMPLIFIED = 600
-
-Expression = Any  # SymPy has no type annotations
-# The operations of terms that SymPy does not have under the same name.
-_OPERATIONS: dict[str, Any] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "pow": operator.pow,
-    "negative": operator.neg,
-    "abs": sympy.Abs,
-    "min": sympy.Min,
-    "max": sympy.Max,
-    "logistic": lambda x: 1 / (1 + sympy.exp(-x)),
-}
-
-
-def _number(value: float) -> Expression:
-    """A number as a simple fraction if it is one, and otherwise as a float."""
-    fraction = Fraction(value).limit_denominator(360)
-    is_exact = abs(value) < 1e6 and math.isclose(fraction, value, rel_tol=1e-15)
-    return sympy.Rational(fraction) if is_exact else sympy.Float(value)
-
-
-def _expanded_size(expression: Expression) -> float:
-    """A bound on the number of terms that the expression would have if it were multiplied out."""
-    if expression.is_Add:
-        return sum(map(_expanded_size, expression.args))
-    if expression.is_Mul:
-        return math.prod(map(_expanded_size, expression.args))
-    if expression.is_Pow and expression.exp.is_Integer and expression.exp > 0:
-        return min(_expanded_size(expression.base), 1e6) ** min(int(expression.exp), 20)
-    return 1.0
-
-
-def _expanded_terms(expression: Expression) -> list[Expression]:
-    """The terms of the expression with products of sums multiplied out, but not inside functions, roots or divisors."""
-    if expression.is_Add:
-        return [term for part in expression.args for term in _expanded_terms(part)]
-    is_power = expression.is_Pow and expression.exp.is_Integer and expression.exp > 1
-    if not (expression.is_Mul or is_power):
-        return [expression]
-    product = sympy.S.One
-    factors = [expression.base] * int(expression.exp) if is_power else expression.args
-    for factor in factors:
-        parts = _expanded_terms(factor)
-        product = sympy.Add(*(a * b for a in sympy.Add.make_args(product) for b in parts))
-    return list(sympy.Add.make_args(product))
-
-
-def _grouped(expression: Expression, symbols: list[Expression]) -> dict[Expression, Expression]:
-    """The coefficient of each different product of these symbols and their functions."""
-    groups = defaultdict(list)
-    for term in _expanded_terms(expression):
-        factor, product = term.as_independent(*symbols, as_Add=False)
-        groups[product].append(factor)
-    return {product: sympy.Add(*factors) for product, factors in groups.items()}
-
-
-def _shortest(*forms: Expression) -> Expression:
-    return min(forms, key=sympy.count_ops)
-
-
-def _simplified_trigonometry(expression: Expression) -> Expression:
-    """The expression with sin² + cos² as 1, and cos cos + sin sin as the cosine of a difference, if that is shorter."""
-    if not (expression.is_Add and expression.has(sympy.sin, sympy.cos)):
-        return expression
-    in_sines = expression.replace(
-        lambda part: part.is_Pow and isinstance(part.base, sympy.cos) and part.exp == 2,
-        lambda part: 1 - sympy.sin(part.base.args[0]) ** 2,
-    )
-    # Of SymPy's rules, TR5 writes sin² as 1 − cos², and TR10i joins products into the sine or cosine of a sum.
-    best = _shortest(expression, *(sympy.Add(*_expanded_terms(form)) for form in (in_sines, TR5(expression))))
-    return _shortest(best, sympy.Add(*_expanded_terms(TR10i(best)))) if sympy.count_ops(best) < MAX_SIMPLIFIED else best
-
-
-def _order_in_products(name: str, dimension: Dimension | None) -> int:
-    """Where a constant stands in a product, as in G M m or m g l: G, the masses, g, and then all the others."""
-    if name == "G":
-        return 0
-    if name == "g":
-        return 2
-    is_mass = dimension == MASS or (not dimension and re.fullmatch(r"[mM]\d*", name))
-    return 1 if is_mass else 3
+MAX_OPERATIONS = 80  # in one of Hamilton's equations; a longer one is left in the velocities
 
 
 class SympyEquations:
-    """The energies, momenta and Euler–Lagrange equations of one kind of system, as SymPy expressions."""
+    """The energies, the momenta and the equations of motion of one kind of system, as SymPy expressions.
+
+    A velocity u is the symbol of a coordinate's rate, or of one component of a free body's ω.
+    """
 
     def __init__(self, equations: Equations) -> None:
-        self._equations, scope = equations, equations.scope
-        constants = sorted(
-            scope.constants, key=lambda term: _order_in_products(term.name, scope.meanings[term.name].dimension)
-        )
-        variables = [*constants, scope.t, *scope.coordinates, *scope.rates, *scope.accelerations]
-        # SymPy sorts factors by name, so the symbols are numbered in the order that is wanted.
-        self._converted = {term: sympy.Symbol(f"s{k:03}", real=True) for k, term in enumerate(variables)}
-        self.names = {symbol: term.name for term, symbol in self._converted.items()}
-        self._converted[scope.pi] = sympy.pi
-        self.t = self._converted[scope.t]
-        self.coordinates, self.rates, self.accelerations = (
-            [self._converted[term] for term in terms] for terms in (scope.coordinates, scope.rates, scope.accelerations)
-        )
-        self.time_dependent = [self.t, *self.coordinates, *self.rates, *self.accelerations]
+        self.symbols = symbols = Symbols(equations)
+        self.equations, self._convert = symbols.equations, symbols.convert
+        self._has_momenta = equations.definition.has_momenta
+        self._places = {name: place for place, name in enumerate(equations.coordinate_names)}
+        # For each velocity, the positions that it moves and how fast.
+        self._moved = {u: {q: sympy.S.One} for q, u in zip(symbols.coordinates, symbols.velocities, strict=True)}
+        for spin in symbols.spins.values():
+            for u in spin.omega:
+                self._moved[u] = {e: symbols.rates[e].diff(u) for axis in spin.axes for e in axis}
 
-    def convert(self, expression: Term) -> Expression:
-        """A term as a SymPy expression."""
-        converted = self._converted
-        for term in subterms([expression], lambda term: term not in converted):
-            if term.number is not None:
-                converted[term] = _number(term.number)
-            else:
-                operation = _OPERATIONS.get(term.operation) or getattr(sympy, term.operation)
-                converted[term] = operation(*(converted[part] for part in term.operands))
-        return converted[expression]
+    def velocity(self, coordinate: str) -> Expression:
+        return self.symbols.velocities[self._places[coordinate]]
 
-    def tidy(self, expression: Expression) -> Expression:
-        """The expression with one term for each product of rates and positions, and its constants in front."""
-        expression = expression.replace(sympy.DiracDelta, lambda *_: 0)
-        if _expanded_size(expression) > MAX_EXPANDED:
-            return expression
-        terms = []
-        for of_rates, factor in _grouped(expression, [*self.rates, *self.accelerations]).items():
-            groups = _grouped(_simplified_trigonometry(factor), self.time_dependent)
-            terms += [_factored(constant) * of_position * of_rates for of_position, constant in groups.items()]
-        return sympy.Add(*terms)
+    def _slope(self, expression: Expression, u: Expression) -> Expression:
+        """∂/∂q for the velocity of a coordinate, or the derivative by a small turn for a component of ω."""
+        return sympy.Add(*(derivative(expression, position) * rate for position, rate in self._moved[u].items()))
 
-    def _tidy_energy(self, term: Term) -> Expression:
-        """As `tidy`, but a term such as ½ k (x − l)² is left as it is, which is clearer than multiplied out."""
-        as_typed = self.convert(term)
-        squares = [
-            part for part in sympy.Add.make_args(as_typed) if _is_square_of_sum(part) and not part.has(*self.rates)
-        ]
-        rest = as_typed - sympy.Add(*squares)
-        return sympy.Add(*squares) + self.tidy(rest)
+    # Energies
 
     @cached_property
     def kinetic(self) -> Expression:
-        return self.tidy(self.convert(self._equations.kinetic))
+        return tidy(self.symbols, self._convert(self.equations.kinetic))
 
     @cached_property
     def potential(self) -> Expression:
-        return self._tidy_energy(self._equations.potential)
+        return tidy_energy(self.symbols, self._convert(self.equations.potential))
 
     @cached_property
     def lagrangian(self) -> Expression:
-        if "lagrangian" in self._equations.definition.energies:
-            return self._tidy_energy(self._equations.lagrangian)
+        """L, unless the file gives H."""
+        if "lagrangian" in self.equations.definition.energies:
+            return tidy_energy(self.symbols, self._convert(self.equations.lagrangian))
         return self.kinetic - self.potential
 
-    def momentum(self, index: int) -> Expression:
-        return self.tidy(self.lagrangian.diff(self.rates[index]))
+    @cached_property
+    def hamiltonian(self) -> Expression:
+        """H, if the file gives it."""
+        return tidy_energy(self.symbols, self._convert(self.equations.hamiltonian))
 
-    def equation(self, index: int) -> tuple[Expression, Expression]:
-        """The two sides of d/dt ∂L/∂q̇ − ∂L/∂q = Q − ∂D/∂q̇ for one coordinate."""
-        momentum, equations = self.momentum(index), self._equations
-        variables, rates = [self.t, *self.coordinates, *self.rates], [1, *self.rates, *self.accelerations]
-        dp_dt = sympy.Add(*(momentum.diff(variable) * rate for variable, rate in zip(variables, rates, strict=True)))
-        applied = self.convert(equations.generalised_forces[index]) - self.convert(equations.dissipation).diff(
-            self.rates[index]
-        )
-        return self.tidy(dp_dt - self.lagrangian.diff(self.coordinates[index])), self.tidy(applied)
+    @cached_property
+    def transformed(self) -> Expression | legendre.Unsolved:
+        """The Legendre transform of the function that the file gives: H from L, or L from H."""
+        velocities, momenta = self.symbols.velocities, self.symbols.momenta
+        if self._has_momenta:
+            return legendre.transform(self.symbols, self.hamiltonian, dict(zip(momenta, velocities, strict=True)))
+        return legendre.transform(self.symbols, self.lagrangian, dict(zip(velocities, momenta, strict=True)))
 
+    @cached_property
+    def energy_function(self) -> Expression:
+        """Σ p q̇ − L in the velocities."""
+        return tidy_energy(self.symbols, sympy.Add(*(u * self.momentum(u) for u in self._moved)) - self.lagrangian)
 
-def _factored(constant: Expression) -> Expression:
-    """A constant coefficient in its shortest factored form."""
-    gathered = sympy.factor_terms(constant, clear=True)
-    is_small = constant.is_Add and sympy.count_ops(constant) < MAX_FACTORED
-    return _shortest(gathered, sympy.factor(constant)) if is_small else gathered
+    def momentum(self, u: Expression) -> Expression:
+        return derivative(self.lagrangian, u)
 
+    # Forces
 
-def _is_square_of_sum(term: Expression) -> bool:
-    return any(part.is_Pow and part.base.is_Add and part.exp.is_Integer for part in sympy.Mul.make_args(term))
+    @cached_property
+    def _loads(self) -> list[tuple[Expression, Expression]]:
+        """Each component of a force or a torque, with the velocity at which it works."""
+        equations, convert, loads = self.equations, self._convert, []
+        for name, force in equations.cartesian_forces.items():
+            velocity = [self.symbols.d_dt(convert(x)) for x in equations.scope.position(name)]
+            loads += list(zip(map(convert, force), velocity, strict=True))
+        for name, entries in equations.definition.torques.items():
+            torque = [convert(equations.scope.read(entry).term) for entry in entries]
+            loads += list(zip(torque, map(convert, equations.scope.vector(names.spin_names(name))), strict=True))
+        return loads
+
+    def generalised_force(self, u: Expression) -> Expression:
+        """Q, with the virtual work of the forces and the torques."""
+        place = self.symbols.velocities.index(u) if u in self.symbols.velocities else None
+        if self._has_momenta and place is not None:  # its terms have ∂H/∂p in place of the velocities already
+            return self._convert(self.equations.generalised_forces[place])
+        typed = 0 if place is None else self._convert(self.equations.typed_forces[place])
+        return sympy.Add(typed, *(load * velocity.diff(u) for load, velocity in self._loads if velocity.has(u)))
+
+    def drag(self, u: Expression) -> Expression:
+        """∂D/∂u."""
+        if self._has_momenta:
+            return self._convert(self.equations.dD_dq_dot[self.symbols.velocities.index(u)])
+        return derivative(self._convert(self.equations.dissipation), u)
+
+    @cached_property
+    def _constraints(self) -> list[tuple[Constraint, Expression, set[Expression]]]:
+        differences = [self._convert(one.difference) for one in self.equations.constraints]
+        return [(one, f, f.free_symbols) for one, f in zip(self.equations.constraints, differences, strict=True)]
+
+    def constraint_forces(self, u: Expression) -> dict[str, Expression]:
+        """The generalised force of each constraint that exerts one, keyed by the constraint's name."""
+        forces = {}
+        for one, difference, present in self._constraints:
+            if self._has_momenta and not one.is_holonomic:
+                slope = self._convert(one.row[self.symbols.velocities.index(u)])
+            elif present.isdisjoint([u, *self._moved[u]]):
+                continue
+            else:
+                slope = self._slope(difference, u) if one.is_holonomic else difference.diff(u)
+            if slope != 0:
+                forces[one.name] = self._convert(one.multiplier) * slope
+        return forces
+
+    def applied(self, u: Expression) -> Expression:
+        """Q − ∂D/∂u + Σ λ A."""
+        return self.generalised_force(u) - self.drag(u) + sympy.Add(*self.constraint_forces(u).values())
+
+    # Equations of motion
+
+    def equation(self, coordinate: str) -> tuple[Expression, Expression]:
+        """The two sides of a coordinate's Euler–Lagrange equation."""
+        u = self.velocity(coordinate)
+        return self.symbols.d_dt(self.momentum(u)) - self._slope(self.lagrangian, u), self.applied(u)
+
+    def turning_term(self, body: str) -> list[Expression]:
+        """ω × ∂L/∂ω along a free body's own axes, or its opposite along the room's."""
+        spin = self.symbols.spins[body]
+        turning = kinematics.cross(spin.omega, [self.momentum(u) for u in spin.omega])
+        return [-one if spin.is_in_room else one for one in turning]
+
+    def euler_equations(self, body: str) -> list[tuple[Expression, Expression]]:
+        """The two sides of each of a free body's three equations. The right one is the torque."""
+        return [
+            (self.symbols.d_dt(self.momentum(u)) + turning, self._slope(self.lagrangian, u) + self.applied(u))
+            for u, turning in zip(self.symbols.spins[body].omega, self.turning_term(body), strict=True)
+        ]
+
+    def hamiltons_equations(self, coordinate: str) -> tuple[Expression | None, Expression]:
+        """q̇ and ṗ for one coordinate. If H is not known in the momenta there is no q̇, and ṗ is in the velocities."""
+        symbols, u = self.symbols, self.velocity(coordinate)
+        hamiltonian = self.hamiltonian if self._has_momenta else self.transformed
+        if isinstance(hamiltonian, legendre.Unsolved):
+            return None, self._slope(self.lagrangian, u) + self.applied(u)
+        applied, conjugate = self.applied(u), dict(zip(symbols.velocities, symbols.momenta, strict=True))
+        velocities = {v: derivative(hamiltonian, conjugate[v]) for v in {u} | applied.free_symbols & conjugate.keys()}
+        slope = self._slope(hamiltonian, u)
+        in_momenta = [term for term in sympy.Add.make_args(slope) if term.free_symbols.intersection(symbols.momenta)]
+        if not self._has_momenta and sum(map(sympy.count_ops, in_momenta)) > MAX_OPERATIONS:
+            return velocities[u], self._slope(self.lagrangian, u) + applied  # since −∂H/∂q = ∂L/∂q
+        return velocities[u], applied.xreplace(velocities) - slope

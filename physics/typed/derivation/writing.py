@@ -1,193 +1,187 @@
-"""Writes each step of a derivation as lines of TeX."""
+"""Writes each step of a derivation as lines of TeX. Those that only state the problem come from `setting_up.py`."""
 
-from typing import Any
+from collections.abc import Sequence
+from functools import partial as bound
 
-import sympy
-from sympy.printing.latex import LatexPrinter
-
-from ...symbolic.entries import Entry
-from ...symbolic.text import spelling
-from ...symbolic.text.tex import tex
+from ..definition import names
 from ..equations import Equations
-from . import Line, equation_step
-from .sympy_equations import Expression, SympyEquations
+from .chalk import Chalk
+from .families import Group, constraint_groups, coordinate_groups
+from .legendre import Unsolved
+from .notation import Label, added, equals, partial, width
+from .outline import Line, equation_steps, euler_steps
+from .printing import TOO_LONG
+from .setting_up import Statement, constraint_function
+from .spot_checks import add_up_to_zero
+from .symbols import Expression, derivative
+from .sympy_equations import SympyEquations
+from .tidying import compact, tidy
 
-MAX_SYMBOLS = 20_000  # an energy with more is not written out
-MAX_PIECES = 120  # a sum with more terms is not written out
-TOO_LONG = r"\text{(too long to write out)}"
-
-
-def _is_open_ended(factor: Expression) -> bool:
-    """Whether it is a function such as sin θ, whose argument would seem to take in a letter that followed it."""
-    base = factor.as_base_exp()[0]
-    return bool(base.is_Function) and not isinstance(base, (sympy.Abs, sympy.sign, sympy.Heaviside))
-
-
-class _Printer(LatexPrinter):  # type: ignore[misc]
-    """SymPy's printer, with the order of factors and the brackets that a textbook would use."""
-
-    def __init__(self, derived: SympyEquations) -> None:
-        names = {symbol: spelling.tex(name) for symbol, name in derived.names.items()}
-        super().__init__(
-            {"symbol_names": names, "fold_func_brackets": True, "ln_notation": True, "inv_trig_style": "full"}
-        )
-        self._time_dependent = derived.time_dependent
-        self._letters = {symbol for symbol, text in names.items() if not text.startswith(r"\text")}
-
-    def _product(self, factors: list[Expression]) -> str:
-        """Sums of constants come first, then constants, then coordinates and rates, and functions last."""
-
-        def rank(factor: Expression) -> tuple[bool, bool, bool, str]:
-            base, _ = factor.as_base_exp()
-            moves = factor.has(*self._time_dependent)
-            is_constant_symbol_or_moving_sum = bool(base.is_Symbol) != moves
-            sort_name = str(base).replace("pi", "a").replace("cos", "sio")  # so that π is first, and cos follows sin
-            return _is_open_ended(factor), moves, is_constant_symbol_or_moving_sum, sort_name
-
-        return r" \, ".join(
-            rf"\left({self._print(factor)}\right)" if factor.is_Add else self._print(factor)
-            for factor in sorted(factors, key=rank)
-        )
-
-    def _with_number(self, number: Expression, factors: list[Expression]) -> str:
-        if not factors:
-            return str(self._print(number))
-        return self._product(factors) if number == 1 else f"{self._print(number)} {self._product(factors)}"
-
-    def _part_of_fraction(self, number: Expression, factors: list[Expression]) -> str:
-        """A sum that stands alone above or below the bar needs no brackets."""
-        is_alone = number == 1 and len(factors) == 1
-        return self._print(factors[0]) if is_alone else self._with_number(number, factors)
-
-    def signed_term(self, term: Expression) -> str:
-        """One term of a sum, beginning with "+ " or "- "."""
-        number, factors = term.as_coeff_mul(rational=False)
-        below = [1 / factor for factor in factors if factor.is_Pow and factor.exp.is_negative]
-        above = [factor for factor in factors if not (factor.is_Pow and factor.exp.is_negative)]
-        sign, size = "-" if number < 0 else "+", abs(number)
-        if not below:
-            return f"{sign} {self._with_number(size, above)}"
-        top, bottom = map(self._part_of_fraction, sympy.fraction(size), (above, below))
-        return rf"{sign} \frac{{{top}}}{{{bottom}}}"
-
-    # The rest replace SymPy's own methods.
-
-    def _print_Mul(self, expression: Expression) -> str:
-        return self.signed_term(expression).removeprefix("+ ")
-
-    def _needs_function_brackets(self, expression: Expression) -> bool:
-        return expression not in self._letters
-
-    def _as_ordered_terms(self, expression: Expression, order: str | None = None) -> list[Expression]:
-        """Put positive terms first, to give l − l₀ and not −l₀ + l."""
-        return sorted(expression.as_ordered_terms(), key=lambda term: term.could_extract_minus_sign())
-
-    def _print_Float(self, number: Expression) -> str:
-        return str(super()._print_Float(sympy.Float(number, 6)))
-
-    def _print_sign(self, expression: Expression, exp: str = "") -> str:
-        name = "sign" if isinstance(expression, sympy.sign) else "step"  # and not θ, which would pass for an angle
-        call = rf"\text{{{name}}}\left({self._print(expression.args[0])}\right)"
-        return f"{call}^{{{exp}}}" if exp else call
-
-    _print_Heaviside = _print_sign
-
-
-def _partial(top: str, bottom: str) -> str:
-    return rf"\frac{{\partial {top}}}{{\partial {bottom}}}"
+MAX_SOLVED = 180  # characters in the velocities that lead up to H; more would push H itself off the board
+MAX_NAMED = 3  # the constraints that a general equation lists; more are written as a sum
 
 
 class Writer:
     """Writes the derivation of one kind of system."""
 
     def __init__(self, equations: Equations) -> None:
-        self._equations, self._definition, self._derived = equations, equations.definition, SympyEquations(equations)
-        self._printer = _Printer(self._derived)
-        self._is_short_enough = max(equations.lagrangian.symbol_count, equations.dissipation.symbol_count) < MAX_SYMBOLS
+        self._derived = derived = SympyEquations(equations)
+        self._definition, self._symbols, self._name = (
+            equations.definition,
+            derived.symbols,
+            derived.symbols.notation.name,
+        )
+        self._chalk = Chalk(derived.symbols)
+        self._statement = Statement(derived, self._chalk)
+        self._coordinates = coordinate_groups(equations.definition)
 
-    # Expressions
+    def _general(self, group: Group) -> Label:
+        return Label(group.pattern, ", ".join(self._name(Label(letter)) for letter in group.letters))
 
-    def _sum(self, expression: Expression, before: str = "=") -> Line:
-        """A sum with a piece for each term. Terms with accelerations come first, and then those with rates."""
-        derived = self._derived
+    def _applied(self, group: Group, label: Label) -> list[str]:
+        """The terms that stand for the forces on a coordinate or a family, other than those from L."""
+        derived, q, rate = self._derived, self._name(label), self._name(label.part("{}_dot"))
+        velocities = [derived.velocity(member.name) for member in group.members]
+        terms = [f"Q_{{{q}}}"] if any(derived.generalised_force(u) != 0 for u in velocities) else []
+        if "dissipation" in self._definition.energies:
+            terms.append(f"- {partial('D', rate)}")
+        names_acting = {name for u in velocities for name in derived.constraint_forces(u)}
+        acting = [one for one in derived.equations.constraints if one.name in names_acting]
+        plain = {one.pattern for one in constraint_groups(self._definition) if not one.letters}
+        if len(acting) <= MAX_NAMED and names_acting <= plain:
+            for one in acting:
+                function = constraint_function(Label(one.name), one.is_holonomic)
+                multiplier = self._name(Label(names.multiplier_name(one.name)))
+                terms.append(f"{multiplier} {partial(function, q if one.is_holonomic else rate)}")
+            return terms
+        sums = {True: rf"\sum λ {partial('f', q)}", False: rf"\sum λ {partial('h', rate)}"}
+        return terms + [text for kind, text in sums.items() if any(one.is_holonomic == kind for one in acting)]
 
-        def rank(term: Expression) -> tuple[Any, ...]:
-            rates = [k for k, symbol in enumerate([*derived.accelerations, *derived.rates]) if term.has(symbol)]
-            coordinates = [k for k, symbol in enumerate(derived.coordinates) if term.has(symbol)]
-            return not term.has(*derived.accelerations), not rates, len(rates), rates, coordinates
+    # Lagrange's equations
 
-        terms = sorted(sympy.Add.make_args(expression), key=rank)
-        if len(terms) > MAX_PIECES:
-            return [f"{before} {TOO_LONG}"]
-        first, *others = map(self._printer.signed_term, terms)
-        # The {} makes TeX space a leading sign as a binary operator.
-        return [f"{before} {first.removeprefix('+')}", *(f"{{}} {text}" for text in others)]
+    def _momenta(self) -> list[Line]:
+        derived, chalk = self._derived, self._chalk
 
-    def _as_typed(self, entry: Entry) -> Line:
-        """The right-hand side that the user typed, with a piece for each term."""
-        tree = self._equations.scope.parse(entry)
-        first, *others = map(tex, tree.children if tree.kind == "sum" else [tree])
-        return [f"= {first}", *(f"{{}} {'' if text.startswith('-') else '+'} {text}" for text in others)]
+        def general(label: Label) -> list[str]:
+            return [self._name(label.part("p_{}")), f"= {partial('L', self._name(label.part('{}_dot')))}"]
 
-    def _energy(self, key: str, letter: str, general_form: str) -> list[Line]:
-        """An energy as it was typed or in its general form, and then in the coordinates if that is different."""
-        entry, scope = self._definition.energies.get(key), self._equations.scope
-        line = [letter]
-        if entry:
-            line += self._as_typed(entry)
-            if not any(scope.is_formula(node.name) for node in scope.parse(entry).names()):
-                return [line]
-        elif general_form:
-            line.append(general_form)
-        in_coordinates = self._sum(getattr(self._derived, key)) if self._is_short_enough else [f"= {TOO_LONG}"]
-        return [line + in_coordinates]
+        def written(label: Label, _: str, parts: Sequence[Expression]) -> list[Line]:
+            return [[*general(label), *equals(chalk.pieces(parts[0]))]]
 
-    # Steps
+        def momentum(name: str) -> list[Expression]:
+            return [derived.momentum(derived.velocity(name))]
 
-    def _positions(self) -> list[Line]:
-        lines = [[spelling.tex(name), *self._as_typed(entry)] for name, entry in self._definition.definitions.items()]
-        for name, point in self._definition.points.items():
-            x, y, z = (tex(self._equations.scope.parse(entry)) for entry in point.position)
-            lines.append([rf"\vec{{r}}_{{{spelling.tex(name)}}}", rf"= ({x},", rf"\; {y},", rf"\; {z})"])
+        if not chalk.is_short_enough:
+            return [[*general(self._general(group)), f"= {TOO_LONG}"] for group in self._coordinates]
+        finish = bound(tidy, self._symbols)
+        return [line for group in self._coordinates for line in chalk.for_each(group, momentum, written, finish)]
+
+    def _sides(self, _label: Label, _name: str, parts: Sequence[Expression]) -> list[Line]:
+        """An equation for each two of the expressions."""
+        pieces = self._chalk.pieces
+        return [[*pieces(left), *equals(pieces(right))] for left, right in zip(parts[::2], parts[1::2], strict=True)]
+
+    def _equation(self, group: Group) -> list[Line]:
+        """A coordinate's Euler–Lagrange equation, first in general and then worked out."""
+        label = self._general(group)
+        left = rf"\frac{{d}}{{dt}} {partial('L', self._name(label.part('{}_dot')))} - {partial('L', self._name(label))}"
+        general = [left, *equals(added(*self._applied(group, label)))]
+        if not self._chalk.is_short_enough:
+            return [general, [TOO_LONG]]
+        if group.letters:
+            return [general, *self._chalk.for_each(group, self._derived.equation, self._sides)]
+        inertial, applied = self._derived.equation(group.pattern)
+        return [general, *self._sides(label, "", [tidy(self._symbols, inertial), compact(self._symbols, applied)])]
+
+    def _euler_equations(self, group: Group) -> list[Line]:
+        derived, first = self._derived, group.members[0].name
+        omega, torque = (self._symbols.notation.of_body(rf"\vec{{{letter}}}", self._general(group)) for letter in "ωN")
+        if not self._chalk.is_short_enough:
+            return [[TOO_LONG]]
+
+        def sides(name: str) -> list[Expression]:
+            return [side for equation in derived.euler_equations(name) for side in equation]
+
+        is_in_room, momentum = self._symbols.spins[first].is_in_room, partial("L", omega)
+        turning = rf"{'- ' if is_in_room else ''}{omega} \times {momentum}"
+        if all(add_up_to_zero((term, {})) for one in group.members for term in derived.turning_term(one.name)):
+            turning = ""
+        axes = (
+            r"\text{(the torque), along the room’s axes}" if is_in_room else r"\text{(the torque), along its own axes}"
+        )
+        general = [*added(rf"\frac{{d}}{{dt}} {momentum}", turning), f"= {torque}", rf"\; {axes}"]
+        lines = [general, *self._chalk.for_each(group, sides, self._sides, bound(tidy, self._symbols))]
+        if any(side.has(*axis) for side in sides(first) for axis in self._symbols.spins[first].axes):
+            lines.append("Here $e_{1x}$ is the $x$ component of the body’s first axis, and so on.")
         return lines
 
-    def _forces(self) -> list[Line]:
-        named = {f"Q_{{{spelling.tex(name)}}}": entry for name, entry in self._definition.forces.items()}
-        if "dissipation" in self._definition.energies:
-            named["D"] = self._definition.energies["dissipation"]
-        return [[symbol, *self._as_typed(entry)] for symbol, entry in named.items()]
+    # Hamilton's equations
 
-    def _momentum(self, index: int, name: str) -> Line:
-        value = self._sum(self._derived.momentum(index)) if self._is_short_enough else [f"= {TOO_LONG}"]
-        return [spelling.tex(f"p_{name}"), f"= {_partial('L', spelling.tex(f'{name}_dot'))}", *value]
+    def _legendre(self) -> list[Line]:
+        """H from L, or L from H."""
+        derived, chalk, is_from_h = self._derived, self._chalk, self._definition.has_momenta
+        general = ["L", r"= \sum p \, \dot{q} - H"] if is_from_h else ["H", r"= \sum p \, \dot{q} - L"]
+        if not chalk.is_short_enough:
+            return [[*general, f"= {TOO_LONG}"]]
+        found = derived.transformed
+        if is_from_h and found is Unsolved.SINGULAR:
+            return [
+                r"The equations $\dot{q} = \partial H / \partial p$ do not fix the momenta, so $H$ has no Lagrangian."
+            ]
+        if is_from_h and found is Unsolved.UNTIDY:
+            return [general, "No short formula was found for the momenta, so $L$ is not written in the velocities."]
+        if isinstance(found, Unsolved):
+            if found is Unsolved.SINGULAR:
+                note = "The momenta do not fix the velocities, so $H$ cannot be written in $q$ and $p$ alone."
+            else:
+                note = "No short formula was found for the velocities, so $H$ is not written in the momenta."
+            return [[*general, *equals(chalk.pieces(derived.energy_function))], note]
 
-    def _equation(self, name: str) -> list[Line]:
-        """A coordinate's Euler–Lagrange equation, first in general and then worked out."""
-        index, q, rate = self._equations.coordinate_names.index(name), spelling.tex(name), spelling.tex(f"{name}_dot")
-        applied = f"Q_{{{q}}}" if name in self._definition.forces else ""
-        if "dissipation" in self._definition.energies:
-            applied += f" - {_partial('D', rate)}"
-        general = [rf"\frac{{d}}{{dt}} {_partial('L', rate)} - {_partial('L', q)}", f"= {applied or 0}"]
-        if not self._is_short_enough:
-            return [general, [TOO_LONG]]
-        left, right = self._derived.equation(index)
-        return [general, [*self._sum(left, ""), *self._sum(right)]]
+        def solved(name: str) -> list[Expression]:
+            u = derived.velocity(name)
+            return [derivative(found, u if is_from_h else self._symbols.momenta[self._symbols.velocities.index(u)])]
+
+        def written(label: Label, _: str, parts: Sequence[Expression]) -> list[Line]:
+            return [[self._name(label.part("p_{}" if is_from_h else "{}_dot")), *equals(chalk.pieces(parts[0]))]]
+
+        lines = [line for group in self._coordinates for line in chalk.for_each(group, solved, written)]
+        if sum(width(line) for line in lines if isinstance(line, list)) > MAX_SOLVED and not is_from_h:
+            lines = ["The velocities are found from the momenta, and are written out with Hamilton’s equations."]
+        lines = [*chalk.joined(lines), [*general, *equals(chalk.pieces(found))]]
+        if self._definition.constraints:
+            lines.append("The transform takes the coordinates as free. The constraints act through their multipliers.")
+        return lines
+
+    def _hamiltons_equations_for(self, group: Group) -> list[Line]:
+        derived, chalk = self._derived, self._chalk
+
+        def rates(name: str) -> list[Expression]:
+            return [part for part in derived.hamiltons_equations(name) if part is not None]
+
+        def written(label: Label, _: str, parts: Sequence[Expression]) -> list[Line]:
+            q, p, q_dot, p_dot = (self._name(label.part(part)) for part in ("{}", "p_{}", "{}_dot", "p_{}_dot"))
+            first = [q_dot, f"= {partial('H', p)}", *(equals(chalk.pieces(parts[0])) if len(parts) > 1 else [])]
+            second = [p_dot, *equals(added(f"- {partial('H', q)}", *self._applied(group, label)))]
+            return chalk.joined([first, second + (equals(chalk.pieces(parts[-1])) if parts else [])])
+
+        return chalk.for_each(group, rates, written) if chalk.is_short_enough else written(self._general(group), "", [])
+
+    def _hamiltons_equations(self) -> list[Line]:
+        is_from_l = not self._definition.has_momenta and self._chalk.is_short_enough
+        if is_from_l and self._derived.transformed is Unsolved.SINGULAR:
+            return ["There are none, since $H$ cannot be written in $q$ and $p$ alone."]
+        lines = [line for group in self._coordinates for line in self._hamiltons_equations_for(group)]
+        if self._definition.constraints:
+            lines.append("The multipliers take the values that keep the motion on the constraints.")
+        return lines
 
     def lines(self, step: str) -> list[Line]:
-        """The lines of one of the `steps`."""
-        lagrangian_is_typed = "lagrangian" in self._definition.energies
-        match step:
-            case "positions":
-                return self._positions()
-            case "kinetic":
-                return self._energy(step, "T", "= L + V" if lagrangian_is_typed else r"= \sum \frac{1}{2} m v^2")
-            case "potential":
-                return self._energy(step, "V", r"= -L(\dot{q} = 0)" if lagrangian_is_typed else "")
-            case "lagrangian":
-                return self._energy(step, "L", "= T - V")
-            case "forces":
-                return self._forces()
-            case "momenta":
-                return [self._momentum(index, name) for index, name in enumerate(self._equations.coordinate_names)]
-        coordinates = {equation_step(name): name for name in self._equations.coordinate_names}
-        return self._equation(coordinates[step])
+        """The lines of one of the `symbolic_steps`."""
+        own = {"momenta": self._momenta, "legendre": self._legendre, "hamiltons-equations": self._hamiltons_equations}
+        if step in own:
+            return own[step]()
+        if group := equation_steps(self._definition).get(step):
+            return self._equation(group)
+        if group := euler_steps(self._definition).get(step):
+            return self._euler_equations(group)
+        return self._statement.lines(step)

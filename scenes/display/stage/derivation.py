@@ -2,8 +2,9 @@
 
 from html import escape
 
-from physics.typed.interface import Line
-from scenes.declare.text.typeset import mathml
+from physics.typed import Typed
+from physics.typed.interface import NUMERICAL_STEPS, Line, numerical_lines
+from scenes.declare.text.typeset import mathml, prose
 from scenes.display.document import Document
 from scenes.session.session import Session
 
@@ -15,8 +16,10 @@ def _term_html(tex: str) -> str:
         return "<span>(a term too long to write out)</span>"
 
 
-def _lines_html(lines: list[Line]) -> str:
-    return "".join(f'<div class="line">{"".join(map(_term_html, line))}</div>' for line in lines)
+def _line_html(line: Line) -> str:
+    if isinstance(line, str):
+        return f"<p>{prose(line)}</p>"
+    return f'<div class="line">{"".join(map(_term_html, line))}</div>'
 
 
 def _why_not_written(session: Session) -> str:
@@ -29,6 +32,13 @@ def _why_not_written(session: Session) -> str:
     return "This is too long to write out. The motion does not need it."
 
 
+def _lines(session: Session, step: str) -> list[Line]:
+    system = session.experiment.system
+    if step in NUMERICAL_STEPS and isinstance(system, Typed):
+        return numerical_lines(system, step)
+    return session.board.lines.get(step) or [_why_not_written(session)]
+
+
 def show_derivation(page: Document, session: Session) -> None:
     """Show the steps so far, or hide the derivation if it is closed."""
     titles = session.experiment.scene.derivation
@@ -36,12 +46,13 @@ def show_derivation(page: Document, session: Session) -> None:
     page.set("derivation", "hidden", not reached)
     if not reached:
         return
-    written = session.board.lines
-    steps = list(titles)[: list(titles).index(reached) + 1]
+    steps = list(titles)
+    if reached in titles:  # at another size, a family may have no members and so no step
+        del steps[steps.index(reached) + 1 :]
     sections = []
     for step in steps:
-        body = _lines_html(written[step]) if step in written else f"<p>{_why_not_written(session)}</p>"
+        body = "".join(map(_line_html, _lines(session, step)))
         sections.append(f"<section><h3>{escape(titles[step])}</h3>{body}</section>")
     page.set("derived", "innerHTML", f"<div>{''.join(sections)}</div>")
     page.text("derivation-place", f"{len(steps)} of {len(titles)}")
-    page.tell("derived", [reached, len(written)])
+    page.tell("derived", [reached, len(session.board.lines)])

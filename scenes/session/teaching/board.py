@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from physics.typed import Typed
-from physics.typed.interface import Line
+from physics.typed.interface import Line, derivation_request
 
 if TYPE_CHECKING:
     from scenes.session.teaching.deriving import Deriving
@@ -16,7 +16,7 @@ class Board:
 
     def __init__(self) -> None:
         self.lines: Lines = {}
-        self._source = ""
+        self._request = ""
         self._work: Deriving | None = None
         self._steps_shown = 0
 
@@ -30,13 +30,14 @@ class Board:
 
     def follow(self, kind: type[Typed] | None) -> bool:
         """Work on this system's derivation, or on none. Return whether there is something new to show."""
-        if self._work and not (kind and kind.source == self._source):
+        request = derivation_request(kind) if kind else ""
+        if self._work and request != self._request:
             self._work.end()
-            self._work, self._source = None, ""
-        if kind and kind.source != self._source:
+            self._work, self._request = None, ""
+        if request and request != self._request:
             from scenes.session.teaching.deriving import Deriving  # A published page cannot import it.
 
-            self._work, self._source = Deriving(kind.source), kind.source
+            self._work, self._request = Deriving(request), request
             self.lines = self._work.lines
             return True
         has_ended = self._work is not None and self._work.done
@@ -49,17 +50,17 @@ class Board:
 
 
 class ReadyBoard(Board):
-    """The blackboard of a published page, which has no SymPy. Its derivations are keyed by each system's `source`."""
+    """The blackboard of a published page, which has no SymPy. Its derivations are keyed by `derivation_request`."""
 
     def __init__(self, written: dict[str, Lines]) -> None:
         super().__init__()
         self._written = written
 
     def can_write(self, kind: type[Typed]) -> bool:
-        return kind.source in self._written
+        return derivation_request(kind) in self._written
 
     def follow(self, kind: type[Typed] | None) -> bool:
-        source = kind.source if kind else ""
-        is_new = source != self._source
-        self._source, self.lines = source, self._written.get(source, {})
+        request = derivation_request(kind) if kind else ""
+        is_new = request != self._request
+        self._request, self.lines = request, self._written.get(request, {})
         return is_new

@@ -14,22 +14,22 @@ ROOT = Path(physics.__file__).parents[1]  # In this folder, a student's own phys
 
 
 class Deriving:
-    """One derivation in progress, from a typed system's `source`."""
+    """One derivation in progress, from a typed system's `derivation_request`."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, request: str) -> None:
         self.lines: dict[str, list[Line]] = {}  # Each step's lines are added under its name as they come.
         command, pipe = [sys.executable, "-m", "physics.typed.derivation"], subprocess.PIPE
         self._process = subprocess.Popen(
             command, cwd=ROOT, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, text=True
         )
-        self._job = Job(lambda: self._collect(source))
+        self._job = Job(lambda: self._collect(request))
 
-    def _collect(self, source: str) -> None:
-        """Send the source to the process, and read its steps until it ends."""
+    def _collect(self, request: str) -> None:
+        """Send the request to the process, and read its steps until it ends."""
         with suppress(OSError, ValueError), self._process as process:  # It may be ended in the middle of a line.
             assert process.stdin and process.stdout
             with process.stdin:
-                process.stdin.write(source)
+                process.stdin.write(request)
             for text in process.stdout:
                 step, found = json.loads(text)
                 self.lines[step] = found

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import pytest
 
 from physics import define, load
-from physics.typed.derivation import steps
+from physics.typed.derivation import symbolic_steps
 from physics.typed.derivation.writing import Writer
 from scenes.declare.text.typeset import mathml, prose
 
@@ -92,7 +92,8 @@ def test_what_cannot_be_drawn_is_refused(formula, reason):
 def derivation(system):
     """All its lines in one text, without the commands that only size brackets and spaces."""
     writer = Writer(system.equations)
-    pieces = [piece for step in steps(system.equations) for line in writer.lines(step) for piece in line]
+    lines = [line for step in symbolic_steps(system.equations) for line in writer.lines(step)]
+    pieces = [piece for line in lines if isinstance(line, list) for piece in line]
     assert all(map(mathml, pieces))
     return re.sub(r"\\left|\\right|\\,|\s", "", "".join(pieces))
 

@@ -198,12 +198,12 @@ def test_the_derivation_a_step_at_a_time():
     viewer = viewer_of(HOOP)
     viewer.send("derivation")
     assert viewer.text("derived").startswith("Positions") and "Kinetic" not in viewer.text("derived")
-    for _ in range(9):
+    for _ in range(12):
         viewer.send("click", 1)
     written = re.sub(r"\s", "", viewer.text("derived"))
     assert "=12mR2θ˙2+12mR2Ω2sin2θ" in written and "pθ=∂L∂θ˙=mR2θ˙" in written
-    assert written.endswith("mR2θ¨+mgRsinθ−mR2Ω2sinθcosθ=0") or written.endswith("mR2θ¨−mR2Ω2sinθcosθ+mgRsinθ=0")
-    assert viewer.text("derivation-place") == "6 of 6" and viewer.state["layout"] == "derivation"
+    assert "mR2θ¨+mgRsinθ−mR2Ω2sinθcosθ=0" in written or "mR2θ¨−mR2Ω2sinθcosθ+mgRsinθ=0" in written
+    assert viewer.text("derivation-place") == "10 of 10" and viewer.state["layout"] == "derivation"
 
 
 def test_a_lesson_shows_the_derivation_and_leaving_it_ends_the_work():
@@ -211,7 +211,7 @@ def test_a_lesson_shows_the_derivation_and_leaving_it_ends_the_work():
     viewer.tab.receive([["click", 1]] * 3)
     viewer.frames(1)
     process = viewer.session.board._work._process
-    assert viewer.text("derivation-place") == "4 of 8" and "Deriving" in viewer.text("derived")
+    assert viewer.text("derivation-place") == "4 of 12" and "Deriving" in viewer.text("derived")
     viewer.use("button", "lesson-close")
     assert process.wait(10) != 0 and viewer.state["layout"] == "both"
 

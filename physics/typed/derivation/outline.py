@@ -1,0 +1,89 @@
+"""Lists the steps of a derivation. It is called whenever a scene opens, so it derives nothing."""
+
+from ...symbolic.text.spelling import pretty
+from ..definition.system_table import Definition
+from ..equations import Equations
+from .families import Group, body_groups, coordinate_groups
+
+# A line is a list of pieces of TeX, between which it may be broken; or a sentence, with any TeX between dollars.
+Line = list[str] | str
+
+# These steps give numbers for the present values of the parameters, so they are written without SymPy.
+NUMERICAL_STEPS = {"small-swings": "Small swings", "normal-modes": "Normal modes"}
+
+
+def equation_steps(definition: Definition) -> dict[str, Group]:
+    """The coordinate or the family whose Euler–Lagrange equation each step gives, keyed by the step's name."""
+    found: dict[str, Group] = {}
+    for group in sorted(coordinate_groups(definition), key=lambda group: len(group.letters)):
+        name = f"{group.stem}-equation"  # a plain x has the first claim to the name, before a family x[i]
+        found[f"{group.stem}-{'-'.join(group.letters)}-equation" if name in found else name] = group
+    order = list(definition.coordinates)
+    return dict(sorted(found.items(), key=lambda step: order.index(step[1].members[0].name)))
+
+
+def euler_steps(definition: Definition) -> dict[str, Group]:
+    """The free body, or the family of them, whose Euler's equations each step gives."""
+    groups = body_groups(definition, only_free=True)
+    return {"-".join([group.stem, *group.letters, "euler-equation"]): group for group in groups}
+
+
+def _ingredients(definition: Definition) -> dict[str, str]:
+    """The steps that set the problem up."""
+    titles = {}
+    if definition.owners:
+        titles["positions"] = "Positions"
+    elif definition.definitions or definition.indexing.entries:
+        titles["positions"] = "Definitions"
+    if any(body.turns or body.is_free for body in definition.bodies.values()):
+        titles["rotation"] = "Rotation"
+    if definition.variables:
+        titles["variables"] = "Variables"
+    if definition.has_momenta:
+        titles["hamiltonian"] = "Hamiltonian"
+    else:
+        titles |= {"kinetic": "Kinetic energy", "potential": "Potential energy", "lagrangian": "Lagrangian"}
+    if definition.forces or definition.cartesian_forces or definition.torques or "dissipation" in definition.energies:
+        titles["forces"] = "Other forces"
+    if definition.constraints:
+        titles["constraints"] = "Constraints"
+    if definition.events:
+        titles["events"] = "Events"
+    return titles
+
+
+def _equations_of_motion(definition: Definition) -> dict[str, str]:
+    titles = {}
+    for step, group in equation_steps(definition).items():
+        if group.letters:
+            titles[step] = f"Euler–Lagrange equation for each {pretty(group.stem)}"
+        else:
+            titles[step] = f"Euler–Lagrange equation for {pretty(group.stem)}"
+    for step, group in euler_steps(definition).items():
+        if group.letters:
+            titles[step] = f"Euler’s equations for each {pretty(group.stem)}"
+        else:
+            titles[step] = f"Euler’s equations for {pretty(group.stem)}"
+    return titles
+
+
+def steps(equations: Equations) -> dict[str, str]:
+    """The title of each derivation step, keyed by the step's name."""
+    definition = equations.definition
+    titles = _ingredients(definition)
+    legendre, hamilton = {"legendre": "Legendre transform"}, {"hamiltons-equations": "Hamilton’s equations"}
+    if definition.has_momenta:
+        return titles | hamilton | legendre | NUMERICAL_STEPS
+    if definition.coordinates:
+        titles["momenta"] = "Momenta"
+    # A free body has no angles, and so no canonical momenta.
+    further = NUMERICAL_STEPS if definition.spins else legendre | hamilton | NUMERICAL_STEPS
+    # A lesson's `derivation = "all"` names the last step, and has always ended on the equations of motion.
+    return titles | further | _equations_of_motion(definition)
+
+
+def symbolic_steps(equations: Equations) -> list[str]:
+    """The steps that SymPy writes. Those that may take long come last, so that they hold up no others."""
+    names = [step for step in steps(equations) if step not in NUMERICAL_STEPS]
+    slow = ("legendre",) if equations.definition.has_momenta else ("legendre", "hamiltons-equations")
+    return sorted(names, key=lambda step: step in slow)
