@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable
 
-from benchmarks import chaos, frame_rate, integration, published, soak, typed
+from benchmarks import chaos, frame_rate, integration, mechanics, published, soak, typed
 from benchmarks.rig import Row
 
 PARTS = {
@@ -13,6 +13,7 @@ PARTS = {
     "scaling": integration.scaling,
     "hour": integration.one_hour,
     "typed": typed.typed,
+    "mechanics": mechanics.mechanics,
     "ensemble": chaos.ensemble_speed,
     "cloud": chaos.cloud,
     "published": published.published,

@@ -30,7 +30,7 @@ TIMES = np.arange(6001) / 100  # s
 TIME_AN_IMPORT = "import time; began = time.process_time(); import sympy; print(time.process_time() - began)"
 
 
-def _row(what: str, ours: float, against: str, theirs: float, target: float) -> Row:
+def ratio_row(what: str, ours: float, against: str, theirs: float, target: float) -> Row:
     """A row that compares two times (s). `target` is the greatest ratio that we accept."""
     times = {"Precess": f"{ours:.2f} s", "Against": f"{against}, {theirs:.2f} s"}
     return {"What": what, **times, "Ratio": f"{ours / theirs:.2f}", "Target": f"{target:g} or less"}
@@ -82,7 +82,9 @@ def _integration(path: Path) -> Row:
         if _energy_drift(theirs().y) <= goal:
             break
     against = f"`solve_ivp` DOP853 at {tolerance:.0e}"
-    return _row(f"60 s of it, with the energy held to {goal:.0e} J", best_time(ours), against, best_time(theirs), 1)
+    return ratio_row(
+        f"60 s of it, with the energy held to {goal:.0e} J", best_time(ours), against, best_time(theirs), 1
+    )
 
 
 def _chain(count: int) -> dict[str, Any]:
@@ -108,8 +110,8 @@ def typed() -> Iterator[Row]:
             commands = [("scenes", *what, *NO_BROWSER) for what in (["open", str(path)], ["top"])]
             pairs = [[first_frame(chromium, *command) for command in commands] for _ in range(5)]
         ours, top = column_medians(pairs)
-        yield _row("A double pendulum's first frame", ours, "the top's", top, 1.5)
+        yield ratio_row("A double pendulum's first frame", ours, "the top's", top, 1.5)
         yield _integration(path)
     imports = (subprocess.check_output([sys.executable, "-c", TIME_AN_IMPORT], cwd=HERE) for _ in range(5))
     sympy = min(map(float, imports))
-    yield _row("Deriving a chain of six", best_time(lambda: define(**_chain(6))), "importing SymPy", sympy, 3)
+    yield ratio_row("Deriving a chain of six", best_time(lambda: define(**_chain(6))), "importing SymPy", sympy, 3)

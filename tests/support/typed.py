@@ -13,7 +13,7 @@ from scenes.session.session import Session
 CASES = json.loads((Path(__file__).parents[1] / "data" / "typed-cases.json").read_text("utf-8"))
 FILES = {case["name"]: case["file"] for case in CASES}
 MANUAL = (Path(__file__).parents[2] / "docs" / "typed.md").read_text("utf-8")
-PENDULUM, HOOP, COUPLED = re.findall(r"```toml\n(.*?)```", MANUAL, re.S)
+PENDULUM, HOOP, COUPLED = re.findall(r"```toml\n(.*?)```", MANUAL, re.S)[:3]
 DOUBLE = FILES["Double pendulum"]
 FALLING = """
 [system]

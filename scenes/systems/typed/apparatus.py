@@ -21,8 +21,9 @@ from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.growing import GrowingDrawing
 from scenes.systems.typed.parts import SOLIDS, Part
 from scenes.systems.typed.rigid_bodies import DrawnBody
-from scenes.systems.typed.shapes import BALL, USUAL_COLORS, draw_shape
+from scenes.systems.typed.shapes import BALL, STRING, USUAL_COLORS, draw_shape
 
+MOST_SINGLE_STRINGS = 4
 LABEL_SIDE = np.array([1, 0, 1])  # a label goes above and to the right of its part
 
 
@@ -45,17 +46,30 @@ class Apparatus(GrowingDrawing):
         replaced = {part.point for part in self.parts if part.kind in ("ball", *SOLIDS)}  # by a solid of the file's own
         self._rigid = {name: DrawnBody(system, name) for name in describe(type(system)).bodies if name not in replaced}
         self._without_ball = replaced | self._rigid.keys()
+        self._bundles, self._single_parts = self._bundled()
         paths = [self._geometry.path(part, now).T for part in self._geometry.paths for now in _moments(rows, 12)]
         reachable = interface.reachable_moments(system, rows)
         self.enclose(np.vstack([self.positions(rows), self.positions(reachable), *paths]))
         self.rate = min(interface.turning_rate(system, rows), 30 * scales(system).rate)
 
+    def _bundled(self) -> tuple[dict[str, PartGeometry], PartGeometry]:
+        """The plain strings of each colour, if there are so many that one curve is quicker; and the other solids."""
+        strings = [
+            part for part in self.parts if part.kind == "string" and not part.label and len(part.expressions) == 2
+        ]
+        by_color: dict[str, list[Part]] = {}
+        for part in strings if len(strings) > MOST_SINGLE_STRINGS else ():
+            by_color.setdefault(self._color(part), []).append(part)
+        bundled = {part.name for parts in by_color.values() for part in parts}
+        others = [part for part in self.parts if part.name not in bundled and part.kind != "arrow"]
+        bundles = {color: PartGeometry(self.system, parts) for color, parts in by_color.items()}
+        return bundles, PartGeometry(self.system, others)
+
     # Framing
 
     def positions(self, rows: Rows) -> Array:
-        ends = [values[key] for _, values in self._geometry.values(rows) for key in ("at", "to") if key in values]
-        found = [*(position(rows, name) for name in self.bodies), *ends]
-        return np.hstack([np.empty((3, 0)), *(place.reshape(3, -1) for place in found)]).T
+        centres = np.array([rows[f"{name}_{axis}"] for axis in "xyz" for name in self.bodies])
+        return np.vstack([centres.reshape(3, -1).T, self._geometry.places(rows)])
 
     def enclose(self, points: Array) -> None:
         super().enclose(points)
@@ -154,9 +168,11 @@ class Apparatus(GrowingDrawing):
             pen.ball(name, position(now, name), fraction * self.size, self.bodies[name])
         if self._rigid:
             pen.slowed(max(body.draw(pen, now, self.bodies[name]) for name, body in self._rigid.items()))
-        for part, values in self._geometry.values(now):
-            if part.kind == "arrow":
-                continue
+        for color, strings in self._bundles.items():
+            ends = strings.ends(now)
+            gaps = np.full((len(ends), 1, 3), np.nan)
+            pen.path(f"{color} strings", np.hstack([ends, gaps]).reshape(-1, 3).T, STRING * self.size, color)
+        for part, values in self._single_parts.values(now):
             key = f"part {part.name}"
             draw_shape(pen, key, part.kind, values, self._color(part), self._spring_turns.get(part.name, 10))
             if part.label:

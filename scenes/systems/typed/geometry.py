@@ -19,6 +19,7 @@ class PartGeometry:
         self.paths = [part for part in parts if part.ranges]  # the curves and the surfaces
         self._simple = [part for part in parts if not part.ranges]
         self._expressions = [one for part in self._simple for group in part.expressions.values() for one in group]
+        self._ends = [one for part in self._simple for key in ("at", "to") for one in part.expressions.get(key, ())]
         self._fixed_paths: dict[str, Array] = {}  # the points of those that never move, by the part's name
 
     def values(self, rows: Rows) -> Iterator[tuple[Part, PartValues]]:
@@ -31,6 +32,15 @@ class PartGeometry:
                 row += len(expressions)
             if table.ndim > 1 or np.isfinite(table[first_row:row]).all():
                 yield part, values
+
+    def places(self, rows: Rows) -> Array:
+        """Where every part but the curves and surfaces stands or ends (n × 3), at one moment or at many."""
+        values = evaluate(self._system, self._ends, rows)
+        return np.moveaxis(values.reshape(len(values) // 3, 3, np.size(rows["t"])), 1, -1).reshape(-1, 3)
+
+    def ends(self, now: Rows) -> Array:
+        """The two ends of each part (n × 2 × 3), if all of them are links."""
+        return self.places(now).reshape(-1, 2, 3)
 
     def path(self, part: Part, now: Rows) -> Array:
         """The points (3 × n) of a curve or a surface, with NaN at its gaps."""

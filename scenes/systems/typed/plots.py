@@ -115,7 +115,8 @@ def _automatic_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict
     else:
         second = phase_planes
     momenta = {f"p_{name}": columns[f"p_{name}"] for name in coordinates}
-    conserved_momenta = {name: momentum for name, momentum in momenta.items() if name in kind().conserved()}
+    conserved = kind().conserved()
+    conserved_momenta = {name: momentum for name, momentum in momenta.items() if name in conserved}
     hamiltonian_and_energy = columns["hamiltonian"], columns["energy"]._replace(label="T + V")
     return {
         **(_first_plot(kind, columns) if coordinates else spins),

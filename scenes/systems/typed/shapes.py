@@ -11,6 +11,7 @@ from scenes.declare import UP, Pen
 PartValues = Mapping[str, Array]  # the values of a part's expressions, under the same keys
 
 BALL = 0.065  # the radius of the heaviest ball, as a fraction of the drawing's size
+STRING = 0.004  # the radius of a string, in the same way
 AWAY = np.array([0.0, 1.0, 0.0])  # from the class
 USUAL_COLORS = {  # the usual colour of each kind of part that has one
     "rod": "steel",
@@ -56,7 +57,7 @@ def draw_shape(pen: Pen, key: str, kind: str, values: PartValues, color: str, tu
     if kind == "rod":
         pen.rod(key, at, values["to"], abs(_number(values, "radius", 0.013 * size)), color)
     elif kind == "string":
-        pen.line(key, at, values["to"], abs(_number(values, "radius", 0.004 * size)), color)
+        pen.line(key, at, values["to"], abs(_number(values, "radius", STRING * size)), color)
     elif kind == "spring":
         radius = abs(_number(values, "radius", 0.042 * size))
         pen.coil(key, at, values["to"], radius, turns, 0.19 * radius, color)
