@@ -49,11 +49,23 @@ def test_scenario_examples(text):
 def test_the_figures_that_the_typed_examples_state():
     page = PAGES[ROOT / "docs/typed.md"]
     texts = re.findall(r"```toml\n(.*?)```", page, re.S)
-    pendulum, hoop, coupled = (predict(scenario.loads(text.encode(), "example").setup.system) for text in texts)
+    systems = [scenario.loads(text.encode(), "example").setup.system for text in texts]
+    pendulum, hoop, coupled, throw, _, ball, rocket, henon, chain = map(predict, systems)
     assert pendulum["period"] == pytest.approx(4 * math.sqrt(0.5 / 9.81) * ellipk(0.75), rel=1e-11)
     assert hoop["equilibrium"] == pytest.approx([math.acos(9.81 / (0.1 * (4 * math.pi) ** 2))], rel=1e-11)
     assert coupled["normal_frequencies"] == pytest.approx([coupled["in_step"], coupled["opposed"]], rel=1e-11)
     assert f"{pendulum['period']:.3f} s" in page and f"{math.degrees(hoop['equilibrium'][0]):.1f}°" in page
+    assert throw["range_measured"] < throw["range"] == pytest.approx(400 / 9.81) and f"{throw['range']:.2f} m" in page
+    tension = -systems[4].start["rod_force"]
+    assert tension == pytest.approx(0.2 * 9.81 * 0.8, rel=1e-11) and f"−{tension:.3f} N" in page
+    assert ball["time_measured"] == pytest.approx(ball["time"], rel=1e-11) and f"{ball['time']:.3f} s" in page
+    assert (
+        rocket["speed_measured"] == pytest.approx(rocket["speed"], rel=1e-11) and f"{rocket['speed']:.1f} m/s" in page
+    )
+    assert henon["normal_frequencies"] == pytest.approx([1, 1], rel=1e-11)
+    assert (
+        chain["frequency_1"] == pytest.approx(2 * math.sin(math.pi / 66)) and f"{chain['frequency_1']:.5f} rad" in page
+    )
 
 
 @pytest.mark.long
