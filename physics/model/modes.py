@@ -28,6 +28,7 @@ class Sequel(NamedTuple):
     mode: "Mode"
     has_jumped: Any  # for each copy
     stops: dict[int, Stopped]  # keyed by the number of each copy that stops there; a single motion is number 0
+    between: tuple[Array, ...] = ()  # the states in which further events were set off, if some set off others
 
 
 class Mode:

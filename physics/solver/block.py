@@ -21,6 +21,8 @@ MAX_TURN = 1.5  # rad: a phasor that turns further within one piece leaves the d
 MAX_SPLITS = 40  # halvings of a step near a pole; the last piece lasts 1e-12 of it
 MAX_UNCHECKED = 32  # steps whose balances are checked together, which takes about as long as one step
 
+MAX_JUMPS = 4000  # in one radian of the fastest motion; that lets two colliding blocks count out 3141
+
 
 class Balances(NamedTuple):
     """The conserved quantities that are watched in a motion. Each array has an entry for each name."""
@@ -51,6 +53,7 @@ class Jump(NamedTuple):
 
     before: Array  # the state
     after: Progress
+    between: tuple[Array, ...] = ()  # the states in which further events were set off, if some set off others
 
     @property
     def t(self) -> float:
@@ -61,7 +64,7 @@ class _StepEnd(NamedTuple):
     progress: Progress
     angles: list[float]
     rows: int  # that are stored up to here
-    before_jump: Array | None = None  # the state, if the step ends in a jump
+    jump: Jump | None = None  # if the step ends in one
 
 
 class Block:
@@ -110,7 +113,7 @@ class Block:
         progress = self._checked.progress
         if (self.end - marked_at) * self._time_scale.rate > 1:
             marked_at, marked = self.end, number
-        elif (number - marked) * BLOCK_ROWS > patience(capabilities.patience(self.system), progress.mode):
+        elif (number - marked) * BLOCK_ROWS > patience(capabilities.patience(self.system), progress.mode) or (number - marked) * len(self.jumps) > MAX_JUMPS:
             raise self._failure()
         return Checkpoint(progress, number, self._checked.angles, self._balances, (marked_at, marked))
 
@@ -127,7 +130,7 @@ class Block:
             raise self._stop.with_traceback(None)
         last = self._unchecked[-1] if self._unchecked else self._checked
         try:
-            step, fraction, state, has_jumped = self._integration.advance(self._longest)
+            step, fraction, state, has_jumped, between = self._integration.advance(self._longest)
         except Stopped as stop:
             if self._check():
                 self._stop = self._failure() if isinstance(stop, StepFailed) else stop
@@ -136,7 +139,8 @@ class Block:
         rows, angles = self._record(step, 0.0, fraction, state, last.rows, last.angles)
         if self._modes.size:
             self._modes[last.rows : rows] = last.progress.mode.key
-        self._unchecked.append(_StepEnd(self._integration.progress, angles, rows, state if has_jumped else None))
+        progress = self._integration.progress
+        self._unchecked.append(_StepEnd(progress, angles, rows, Jump(state, progress, between) if has_jumped else None))
         if len(self._unchecked) >= self.steps_per_check or rows >= BLOCK_ROWS:
             self._check()
 
@@ -147,9 +151,7 @@ class Block:
         if sound:
             self._checked = steps[sound - 1]
             self.end, self.rows = self._checked.progress.t, self._checked.rows
-            self.jumps += [
-                Jump(step.before_jump, step.progress) for step in steps[:sound] if step.before_jump is not None
-            ]
+            self.jumps += [step.jump for step in steps[:sound] if step.jump]
         if failing:
             self._longest = balance.SHORTER * min(self._longest, steps[sound].progress.t - self.end)
             self._integration = self._integration_from(self._checked.progress)

@@ -1,6 +1,7 @@
 """The named events of a motion, with their times and the columns just before and just after each."""
 
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -24,13 +25,21 @@ class Happening(NamedTuple):
     after: dict[str, float]
 
 
+def _stages(jump: Jump) -> list[Jump]:
+    """Where events have set off others, the part of the jump that each round of them has made."""
+    states = jump.before, *jump.between, jump.after.state
+    return [Jump(before, jump.after._replace(state=after)) for before, after in pairwise(states)]
+
+
 def named_events(system: System, jump: Jump) -> list[tuple[str, int]]:
-    """The name and the number of each event that happened at a jump."""
-    found = []
-    for name, (_, component) in event_counts(system).items():
-        index = system.state_names.index(component)
-        found += [(name, number + 1) for number in range(round(jump.before[index]), round(jump.after.state[index]))]
-    return found
+    """The name and the number of each event that happened at a jump, in order."""
+    indices = {name: system.state_names.index(component) for name, (_, component) in event_counts(system).items()}
+    return [
+        (name, number + 1)
+        for stage in _stages(jump)
+        for name, index in indices.items()
+        for number in range(round(stage.before[index]), round(stage.after.state[index]))
+    ]
 
 
 def _rows(system: System, jumps: Sequence[Jump], states: Iterable[Array]) -> list[dict[str, float]]:
@@ -42,6 +51,7 @@ def _rows(system: System, jumps: Sequence[Jump], states: Iterable[Array]) -> lis
 def happenings(system: System, jumps: Sequence[Jump]) -> list[Happening]:
     if not (jumps and event_counts(system)):
         return []
+    jumps = [stage for jump in jumps for stage in _stages(jump)]
     before, after = (
         _rows(system, jumps, (j.before for j in jumps)),
         _rows(system, jumps, (j.after.state for j in jumps)),

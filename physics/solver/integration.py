@@ -35,7 +35,7 @@ class Progress(NamedTuple):
     mode: Mode
     size: float  # s, of the step to try first
     chatter: int = 0  # switches in a row that each came a mere moment after the one before
-    switch: int = 0  # the number of the last of those
+    switch: int = 0  # the number of the switch that has just flipped
     stop: Stopped | None = None  # if an event has ended the motion here
 
 
@@ -46,6 +46,7 @@ class Advance(NamedTuple):
     fraction: float  # of the step that the motion followed
     state: Array  # at that fraction, before any jump
     has_jumped: bool  # whether it ended at an event
+    between: tuple[Array, ...] = ()  # as in `Sequel`
 
 
 def start(mode: Mode, t: float, state: Array, size: float) -> Progress:
@@ -77,7 +78,7 @@ class Integration:
         t, state, mode, size, chatter, switch, stop = self.progress
         if stop:
             raise stop.with_traceback(None)
-        if chatter > switching.MAX_CHATTER:
+        if switching.is_caught(chatter, len(mode.sides)):
             raise Stopped(t, mode.why_chatter(switch))
         if not self._stepper:
             self._stepper = Stepper(mode, t, state, size, self._longest, self._tolerances)
@@ -110,13 +111,13 @@ class Integration:
         if before.mode.has_constraints and (end - before.t) * rate > switching.BRIEF:
             reached = _projected(reached)  # first, since it could take an argument back across its zero
         reached = reached._replace(mode=switching.settled(before.mode, end, reached.state))
+        reached = reached._replace(switch=int(np.argmax(reached.mode.sides != before.mode.sides)))
         if switching.is_moment(end - before.t, before.t, rate):
-            switch = int(np.argmax(reached.mode.sides != before.mode.sides))
-            reached = reached._replace(chatter=before.chatter + 1, switch=switch)
+            reached = reached._replace(chatter=before.chatter + 1)
         if sequel := reached.mode.sequel(before.mode.sides, end, reached.state, end * rate < switching.START):
             reached = reached._replace(state=sequel.state, mode=sequel.mode, stop=sequel.stops.get(0, reached.stop))
         self.progress, self._stepper = reached, None
-        return Advance(step, fraction, state, sequel is not None)
+        return Advance(step, fraction, state, sequel is not None, sequel.between if sequel else ())
 
 
 def _projected(progress: Progress) -> Progress:

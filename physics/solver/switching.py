@@ -12,7 +12,7 @@ from .stepping.step import change
 
 # A motion that switches so often in a row, each time within a moment, is caught on the switch: it chatters.
 MAX_CHATTER = 30
-MOMENT = 1e-11  # rad of the fastest motion
+MOMENT = 1e-9  # rad of the fastest motion
 START = 1e-4  # rad; an argument that begins at zero has left it by then, unless it is at rest
 BRIEF = 1e-6  # rad; a step that a switch cuts shorter than this has not drifted off the constraints
 
@@ -35,6 +35,11 @@ def settled(mode: Mode, t: Any, state: Array) -> Mode:
             break
         mode = mode.with_sides(np.where(flips, np.sign(mode.switches(t, state)[0]), mode.sides))
     return mode
+
+
+def is_caught(chatter: Any, switch_count: int) -> Any:
+    """Whether so many switches in a row are chatter. Each may flip there and back, as when many balls land together."""
+    return chatter > MAX_CHATTER + 2 * max(switch_count - 1, 0)
 
 
 def is_moment(elapsed: Any, t: Any, rate: Any) -> Any:

@@ -164,7 +164,7 @@ def _pickled(system: Typed) -> tuple[Any, ...]:
 
 def _unpickled(source: str, values: dict[str, float]) -> Typed:
     with collected():  # any warnings were given when the system was first made
-        return _kind_from_source(source)(**values)
+        return _kind_from_source(source).kind_for(values).restored(values)
 
 
 @lru_cache(maxsize=16)

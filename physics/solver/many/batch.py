@@ -74,7 +74,7 @@ class Batch:
         if number in self._event_stops:
             return self._event_stops[number]
         t = float(self.t[number])
-        if self._chatter[number] > switching.MAX_CHATTER:
+        if switching.is_caught(self._chatter[number], len(self._modes)):
             return Stopped(t, self.copies.system.mode().why_chatter(self._switches[number]))
         cause = self.copies.why_stopped(number, t, self.states[:, number])
         return Stopped(t, cause or self._watch.why_lost(number) or TOO_FAST)
@@ -203,7 +203,7 @@ class Batch:
         self._marks[which] = np.where(has_moved, t, marks)
         self._tries[which] = np.where(has_moved, 0, self._tries[which] + 1)
         self._watch.longest[which] = np.where(has_moved, np.inf, self._watch.longest[which])
-        is_caught = (self._chatter[which] > switching.MAX_CHATTER) | (self._watch.lost[which] >= 0)
+        is_caught = switching.is_caught(self._chatter[which], len(self._modes)) | (self._watch.lost[which] >= 0)
         return is_caught | (self._tries[which] > self._patience)
 
 

@@ -60,10 +60,16 @@ class TypedBase(System):
     def _made(cls, before: Mapping[str, float], changes: Mapping[str, Any]) -> Self:
         given = keyed(changes, "parameter", cls.proper)
         checked = {name: cls.declared[name].checked(name, value) for name, value in given.items()}
-        system = object.__new__(cls)
-        vars(system).update(_values={**before, **checked}, _bound_codes={})
+        system = cls.restored({**before, **checked})
         system._values.update(system.worked_out_starts(checked))
         system.settle()
+        return system
+
+    @classmethod
+    def restored(cls, values: Mapping[str, float]) -> Self:
+        """The system that had just these `values`. Nothing is worked out again, so it is the same to the last digit."""
+        system = object.__new__(cls)
+        vars(system).update(_values=dict(values), _bound_codes={})
         return system
 
     @abstractmethod

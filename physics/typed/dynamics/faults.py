@@ -13,7 +13,7 @@ from ...symbolic.term_builder import Risk, RiskKind
 from ...symbolic.text.spelling import pretty
 from ..equations.rounding import rounding_of
 from .base import PhasePoint, TypedBase
-from .constraints import geometry
+from .constraints import corners, geometry
 from .constraints.projection import LEAST_CLEARANCE, Projector
 from .jumps import fires_without_end
 
@@ -242,13 +242,12 @@ def why_stopped(system: TypedBase, t: float, state: Array, usual_sizes: Array) -
     fastest_growing = owners[int(growth.argmax())]
     if system.point_of(growth).coordinates.max(initial=0) > 1e6:
         return _runs_away(fastest_growing)
-    if equations.constraints and (cause := Projector(system).why_stopped(t, state)):
+    if equations.constraints and (
+        cause := corners.why_stopped(system, t, state) or Projector(system).why_stopped(t, state)
+    ):
         return cause
     if risk := _closest_risk(system, t, state, usual_sizes):
         return _ON_THE_WAY[risk.kind].format(part=risk.quoted)
-    counts = system.evaluate(equations.scope.counts, t, *now)
-    if counts.max(initial=0) > ENDLESS:
-        return fires_without_end(equations.events.every[int(counts.argmax())])
     inertia = _inertia_of_free_motions(system, t, now)
     if np.isfinite(inertia).all() and not equations.definition.has_momenta:
         massless = _coordinates_without_inertia(inertia, _rate_owners(system), CLOSE, system.start_inertias)
@@ -258,6 +257,9 @@ def why_stopped(system: TypedBase, t: float, state: Array, usual_sizes: Array) -
             )
     if growth.max() > 1e4:
         return _runs_away(fastest_growing)
+    counts = system.evaluate(equations.scope.counts, t, *now)
+    if counts.max(initial=0) > ENDLESS:
+        return fires_without_end(equations.events.every[int(counts.argmax())])
     return ""
 
 

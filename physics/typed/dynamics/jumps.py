@@ -11,6 +11,7 @@ import numpy as np
 from ...model import Array
 from ...model.modes import Mode, Sequel
 from ...model.outcome import Ended, Stopped
+from ...solver.linear import EPSILON
 from ...solver.switching import settled
 from ...symbolic.algebra.terms import Term
 from ..equations import Equations
@@ -52,9 +53,9 @@ class Jumps:
         self._is_strict = np.array([one.is_strict for one in equations.events.comparisons])[:, None]
         self._stops: dict[int, Stopped] = {}
 
-    def _truths(self, sides: Array) -> Any:
-        """Whether each event's condition holds."""
-        truths = np.where(self._is_strict, sides[self._comparisons] > 0, sides[self._comparisons] >= 0)
+    def _truths(self, sides: Array, taken_as_true: Any = False) -> Any:
+        """Whether each event's condition holds, if the comparisons in the mask `taken_as_true` do."""
+        truths = np.where(self._is_strict, sides[self._comparisons] > 0, sides[self._comparisons] >= 0) | taken_as_true
         return np.array([event.condition.holds(truths) for event in self._equations.events.every])
 
     def _evaluate(self, terms: list[Term], states: Array) -> Array:
@@ -114,11 +115,18 @@ class Jumps:
         rate_before, _ = np.split(self._evaluate(terms, before), 2)
         rate, acceleration = (crossed * part for part in np.split(self._evaluate(terms, self._states), 2))
         rounding = self._mode.switches(self._t, self._states)[1][self._comparisons]
-        is_turned_back = (rate < 0) | ((rate == 0) & (self._mode.sides[self._comparisons] == 0))
+        is_turned_back = rate <= UNRESOLVED * EPSILON * abs(rate_before)
         least_speed = np.maximum(
             np.sqrt(UNRESOLVED * rounding * acceleration), UNRESOLVED * np.spacing(self._t) * acceleration
         )
         is_lost = (crossed * rate_before > 0) & is_turned_back & (acceleration > 0) & (-rate < least_speed)
+        if not is_lost.any():
+            return
+        # An event that has switched itself off, by its count or a variable, is not meant to hold the ball up.
+        margins = [comparison.margin for comparison in self._equations.events.comparisons]
+        scope = self._equations.scope
+        moving = [part for part in scope.changing if part in scope.unknowns or scope.d_dt(part).number != 0]
+        fires = fires & self._truths(self._mode.sides, np.array([[margin.depends_on(moving)] for margin in margins]))
         for comparison, row in zip(self._equations.events.comparisons, is_lost, strict=True):
             self._stop(row & fires[comparison.event], fires_without_end(self._equations.events.every[comparison.event]))
 
@@ -131,13 +139,14 @@ class Jumps:
         events, first_states, first_sides = self._equations.events.every, self._states, self._mode.sides
         earlier_sides = np.where((earlier_sides == 0) & is_start, first_sides, earlier_sides)
         were_true, has_fired = self._truths(earlier_sides), np.zeros((len(events), len(self._t)), dtype=bool)
-        is_at_level = np.ones(first_sides.shape, dtype=bool)
+        is_at_level, before_each = np.ones(first_sides.shape, dtype=bool), []
         for round_number in range(MAX_ROUNDS + 1):
             are_true = self._truths(self._mode.sides)
             fires, were_true, before = are_true & ~were_true, are_true, self._states
             fires[:, list(self._stops)] = False
             if not fires.any():
                 break
+            before_each.append(before)
             for event, which in zip(events, fires, strict=True):
                 if which.any():
                     self._states = self._after(event, which)
@@ -152,4 +161,4 @@ class Jumps:
         if self._equations.events.with_jumps:
             crossed = np.where((first_sides != earlier_sides) & is_at_level, first_sides, 0)
             self._stop_if_rebound_is_lost(first_states, crossed[self._comparisons], has_fired)
-        return Sequel(self._states, self._mode, has_fired.any(axis=0), self._stops)
+        return Sequel(self._states, self._mode, has_fired.any(axis=0), self._stops, tuple(before_each[1:]))

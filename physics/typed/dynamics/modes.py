@@ -20,6 +20,7 @@ from ..equations.programs import Program, Programs
 from ..equations.rounding import rounding_of
 from . import brief_forces
 from .base import TypedBase
+from .constraints import corners
 from .constraints.projection import Projector
 from .jumps import Jumps, fires_without_end
 
@@ -110,7 +111,11 @@ class TypedMode(Mode):
         return Projector(self.system)
 
     def projected(self, t: Any, state: Array) -> tuple[Array, Any]:
-        return self._projector.projected(t, state)
+        projected, must_stop = self._projector.projected(t, state)
+        if not corners.may_have_corners(self.system.equations):
+            return projected, must_stop
+        is_at_corner = corners.turned_corners(self.system, t, state, self.sides).any(axis=0)
+        return np.where(is_at_corner, state, projected), must_stop | is_at_corner
 
     def sequel(self, earlier_sides: Array, t: Any, state: Array, is_start: Any) -> Sequel | None:
         if not self.system.equations.events.every:
@@ -119,7 +124,10 @@ class TypedMode(Mode):
             return Jumps(self.system, self, t, state).sequel(earlier_sides, is_start)
         as_copy = self.with_sides(self.sides[:, None])
         found = Jumps(self.system, as_copy, np.array([t]), state[:, None]).sequel(earlier_sides[:, None], is_start)
-        return found and found._replace(state=found.state[:, 0], mode=self.with_sides(found.mode.sides[:, 0]))
+        if not found:
+            return None
+        mode, between = self.with_sides(found.mode.sides[:, 0]), tuple(states[:, 0] for states in found.between)
+        return found._replace(state=found.state[:, 0], mode=mode, between=between)
 
     def _bind(self, program: Program) -> BoundCode:
         return self.system.bind(program, self.sides)

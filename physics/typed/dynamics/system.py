@@ -20,7 +20,7 @@ from ..equations.numerical import Geometry
 from ..equations.rounding import rounding_of
 from . import brief_forces, drive, faults, modes
 from .base import CHUNK, PhasePoint, TypedBase
-from .constraints.geometry import geometry_of
+from .constraints.geometry import geometry_of, geometry_of_copies
 from .constraints.starts import StartFinder
 from .forces import reactions
 from .point_positions import ending_time, leaving_time
@@ -70,7 +70,7 @@ class Typed(
 
     @cached_property
     def geometry(self) -> Geometry:
-        return self.copied_from.geometry if self.copied_from else geometry_of(self)
+        return geometry_of_copies(self, self.copied_from) if self.copied_from else geometry_of(self)
 
     @cached_property
     def _rhs_function(self) -> Function:

@@ -85,6 +85,8 @@ def solve(mass: Array, rows: Array, forcing: Array, bias: Array, geometry: Geome
     left, values, right = np.linalg.svd(np.where(is_known, rows, 0))
     to_independent = left[..., :rank] / np.where(is_known, values[..., None, :rank], np.nan)
     x, independent = _saddle_point(mass, right[..., :rank, :], forcing, to_independent.mT @ bias)
-    multipliers = row_scales * (to_independent @ independent)
-    without_effect, _ = np.linalg.qr(row_scales * left[..., rank:])
-    return x * column_scales, multipliers - without_effect @ (without_effect.mT @ multipliers)
+    # The constraints may differ greatly in scale. With the largest rows first, Householder's QR loses none of them.
+    order = geometry.row_scales.argsort()
+    basis, triangle = np.linalg.qr((left[..., :rank] / row_scales)[..., order, :])
+    multipliers = basis @ _solved(triangle.mT, independent / values[..., :rank, None])
+    return x * column_scales, multipliers[..., order.argsort(), :]

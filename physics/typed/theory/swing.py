@@ -20,7 +20,7 @@ from ...model.capabilities import ends_at
 from ...numerics import find_boundary
 from ...symbolic.algebra.terms import Term
 from ..dynamics import brief_forces
-from ..dynamics.base import TypedBase
+from ..dynamics.base import PhasePoint, TypedBase
 from ..dynamics.symmetry import revolves, symmetry
 from .equilibria import ALL_CYCLIC, why_no_rest
 from .routhian import ReducedSystem, newton
@@ -103,7 +103,13 @@ class _Well:
         (self.index,) = self._reduced.kept
         start = system.start_point.coordinates, system.velocities(system.start_point)
         self.start, self._start_rate = (values[[self.index]] for values in start)  # arrays of one
-        self._start_kinetic = float(self._kinetic(self.start, self._start_rate)[0])
+        self._in_momentum = system.equations.definition.has_momenta and not self._reduced.is_quadratic
+        if self._in_momentum:
+            rest = self._reduced.phase_point(self.start[None])
+            excess = system.start_point.rates[self.index] - rest.rates[self.index]
+            self.start_kinetic = float(self._kinetic_and_velocity(rest, excess)[0][0])
+        else:
+            self.start_kinetic = float(self._kinetic(self.start, self._start_rate)[0])
 
     def _force(self, x: Array) -> Array:
         return self._reduced.force(x[None])[0]
@@ -132,13 +138,39 @@ class _Well:
 
         return _accurate_difference(moving - resting, magnitude, dH_dv, np.zeros(1), v)
 
+    def _kinetic_and_velocity(self, rest: PhasePoint, excess: Array) -> tuple[Array, Array]:
+        """H − U and ẋ, where the momentum exceeds that at rest by so much. The first is NaN if H falls on the way."""
+        system = self._reduced.system
+        terms = [system.equations.velocities[self.index], system.equations.hamiltonian]
+        rates = list(rest.rates)
+        rates[self.index] = rates[self.index] + np.outer([0, 1, *(_NODES + 1) / 2], excess)
+        velocities, energies = system.evaluate(terms, 0.0, rest.coordinates, rates, rest.auxiliary)
+        subtracted, integral = energies[1] - energies[0], excess / 2 * (_WEIGHTS @ velocities[2:])
+        magnitude = self._reduced.energy_and_magnitude(rest.coordinates[[self.index]])[1]
+        kinetic = np.where(abs(integral - subtracted) < 1e-14 * magnitude, integral, subtracted)
+        return np.where((excess * velocities[1:] >= 0).all(axis=0), kinetic, np.nan), velocities[1]
+
+    def _speed_by_momentum(self, x: Array, kinetic: Array, direction: float) -> Array:
+        """With a Hamiltonian the momentum is solved for, since near a limiting speed ẋ hardly tells the energy."""
+        rest = self._reduced.phase_point(x[None])
+
+        def correction(excess: Array) -> Array:
+            found, velocity = self._kinetic_and_velocity(rest, excess[0])
+            return ((kinetic - found) / velocity)[None]
+
+        (excess,) = newton(correction, direction * np.sqrt(2 * kinetic * self._reduced.inertia(x[None]))[None])
+        found, velocity = self._kinetic_and_velocity(rest, excess)
+        return np.where(abs(found - kinetic) < 1e-6 * kinetic, abs(velocity), np.nan)
+
     def _kinetic_at(self, x: Array) -> Array:
         """E − U(x), which is negative where the motion cannot go."""
-        return self._start_kinetic + self._potential_drop(self.start, x)
+        return self.start_kinetic + self._potential_drop(self.start, x)
 
     def _inverse_speed(self, x: Array, kinetic: Array, direction: float) -> Array:
         """1 / |ẋ| for a motion that has these kinetic energies at these places."""
         reduced = self._reduced
+        if self._in_momentum:
+            return 1 / self._speed_by_momentum(x, kinetic, direction)
 
         def correction(v: Array) -> Array:
             return (kinetic - self._kinetic(x, v[0])) / (v * reduced.inertia(x[None], v))
@@ -153,8 +185,8 @@ class _Well:
     def _length_scale(self, direction: float) -> float:
         """How far the motion can go before its speed, or from rest its acceleration, has clearly changed; or 0."""
         x = self.start + direction * _EVERY_SIZE
-        if self._start_kinetic:
-            is_unchanged = abs(self._potential_drop(self.start, x)) < self._start_kinetic / 10
+        if self.start_kinetic:
+            is_unchanged = abs(self._potential_drop(self.start, x)) < self.start_kinetic / 10
         else:
             is_unchanged = abs(self._force(x) / self._force(self.start) - 1) < 0.1
         return 0.0 if is_unchanged.all() else float(_EVERY_SIZE[is_unchanged.argmin()])
@@ -200,10 +232,10 @@ class _Well:
     def turning_point(self, direction: float, is_revolving: bool) -> float | None:
         """The first place in this direction where the kinetic energy runs out, or None if it never does."""
         start = float(self.start[0])
-        if not self._start_kinetic and direction * self._force(self.start)[0] <= 0:
+        if not self.start_kinetic and direction * self._force(self.start)[0] <= 0:
             return start
         path = self._search_path(direction, is_revolving)
-        kinetic = np.append(self._start_kinetic, self._kinetic_at(path[1:]))
+        kinetic = np.append(self.start_kinetic, self._kinetic_at(path[1:]))
         is_allowed, is_climbing = np.append(True, kinetic[1:] > 0), direction * self._force(path) < 0
         stop = int(np.argmin(is_allowed)) or len(path)  # the index of the first place that the motion cannot reach
         bracket = (path[stop - 1], path[stop]) if stop < len(path) else None
@@ -237,7 +269,7 @@ class _Well:
     # The period
 
     def is_at_rest(self) -> bool:
-        return not self._start_kinetic and self._reduced.is_balanced(self.start)
+        return not self.start_kinetic and self._reduced.is_balanced(self.start)
 
     def period_at_rest(self) -> float | None:
         """The period (s) of the smallest swings about the start, if it is the bottom of a parabolic well."""
@@ -332,6 +364,8 @@ def swing(system: TypedBase) -> Swing | Missing:
         return reason
     well = _Well(system)
     is_revolving, start = revolves(system)[well.index], float(well.start[0])
+    if not well.start_kinetic >= 0:
+        return Missing("the energy does not grow steadily with the speed")
     if well.is_at_rest():
         return Swing(well.index, (start, start), well.period_at_rest())
     low, high = (well.turning_point(direction, is_revolving) for direction in (-1, 1))

@@ -51,25 +51,40 @@ def _rank(scaled: Array) -> int:
     return int((np.linalg.svd(scaled, compute_uv=False) > DEPENDENT).sum())
 
 
-def _has_even_inertia(metric: Array, rows: Array) -> bool:
-    """Whether M is well conditioned, and no constraint joins a heavy coordinate to a very light one."""
-    inertias = metric.diagonal()
-    if not (np.isfinite(metric).all() and (inertias > 0).all()):
+def _has_even_inertia(system: TypedBase, point: PhasePoint, column_scales: Array) -> bool:
+    """Whether M is well conditioned, and no constraint joins a heavy coordinate to a very light one, at every point."""
+    metric, matrix = system.metric(0.0, point), system.equations.sparse_constraint_matrix
+    diagonal = metric.diagonal(axis1=-2, axis2=-1)
+    if not (np.isfinite(metric).all() and (diagonal > 0).all()):
         return False
-    roots = np.sqrt(inertias)
-    heaviest, lightest = np.where(rows, inertias, 0).max(axis=1), np.where(rows, inertias, np.inf).min(axis=1)
-    least_eigenvalue = np.linalg.eigvalsh(metric / roots / roots[:, None]).min()
-    return bool(least_eigenvalue * MAX_INERTIA_RATIO > 1 and (heaviest < MAX_INERTIA_RATIO * lightest).all())
+    inertias = (diagonal * column_scales**2)[..., matrix.columns]
+    row_starts = np.flatnonzero(np.diff(matrix.rows, prepend=-1))
+    heaviest, lightest = (extreme.reduceat(inertias, row_starts, axis=-1) for extreme in (np.maximum, np.minimum))
+    if not (heaviest < MAX_INERTIA_RATIO * lightest).all():
+        return False
+    if len(system.equations.sparse_metric.entries) == len(column_scales):  # it is diagonal
+        return True
+    roots = np.sqrt(diagonal)
+    return bool(np.linalg.eigvalsh(metric / roots[..., None, :] / roots[..., None]).min() * MAX_INERTIA_RATIO > 1)
 
 
 @np.errstate(all="ignore")
 def geometry_of(system: TypedBase) -> Geometry:
-    equations, (rows, columns) = system.equations, _scales(system)
+    rows, columns = _scales(system)
     rank = _rank(_constraint_matrix(system, system.start_point) * columns * rows[:, None])
-    pattern = np.zeros(equations.sparse_constraint_matrix.shape, dtype=bool)
-    pattern[equations.sparse_constraint_matrix.rows, equations.sparse_constraint_matrix.columns] = True
-    metric = system.metric(0.0, system.start_point) * columns * columns[:, None]
-    return Geometry(rows, columns, rank, rank == len(rows) and _has_even_inertia(metric, pattern))
+    return Geometry(rows, columns, rank, rank == len(rows) and _has_even_inertia(system, system.start_point, columns))
+
+
+@np.errstate(all="ignore")
+def geometry_of_copies(copies: TypedBase, original: TypedBase) -> Geometry:
+    """Copies share the geometry of the system that they vary, but some may have a much lighter part than it has."""
+    geometry, equations = original.geometry, copies.equations
+    differing = [term for term in equations.scope.constants if np.ndim(copies.values[term.name])]
+    if not (geometry.is_regular and any(entry.depends_on(differing) for entry in equations.sparse_metric.entries)):
+        return geometry
+    count = len(np.atleast_1d(copies.values[differing[0].name]))
+    point = PhasePoint(*(np.repeat(part[:, None], count, axis=1) for part in original.start_point))
+    return geometry._replace(is_regular=_has_even_inertia(copies, point, geometry.column_scales))
 
 
 def dependent_constraints(system: TypedBase, t: float, point: PhasePoint, first: int) -> list[str]:

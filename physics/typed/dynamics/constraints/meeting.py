@@ -20,6 +20,7 @@ from ..base import TypedBase
 
 MAX_ITERATIONS = 80  # at a double root, each one only halves the distance
 LONGEST_TURN = 0.4  # rad in one iteration, so that a linkage stays on the branch of its guess
+LONGEST_MOVE = 10.0  # times its size, for any other coordinate
 MET = 1e-11  # of a residual's scale, if the iterations cannot bring it down to rounding
 
 
@@ -109,21 +110,23 @@ class Meeting:
             if not is_active.any():
                 break
             lengths, slopes = self._normalised(found, freedom)
-            step = np.zeros_like(phase)
-            step[is_free] = -(np.linalg.pinv(slopes, 1e-10) @ np.nan_to_num(found.values / lengths)[..., None])[
-                ..., 0
-            ].T
+            misses, step = np.nan_to_num(found.values / lengths), np.zeros_like(phase)
+            step[is_free] = -(np.linalg.pinv(slopes, 1e-10) @ misses[..., None])[..., 0].T
             step *= (freedom * self.sizes)[:, None]
-            turns = abs(step[self._is_angle]).max(axis=0, initial=LONGEST_TURN)
-            trial = phase + step * (is_active * damping * LONGEST_TURN / turns)
+            trial = phase + step * (is_active * damping / self._overreach(phase, step))
             at_trial = self.residuals(trial)
-            is_better = np.linalg.norm(at_trial.values / lengths, axis=1) < np.linalg.norm(
-                found.values / lengths, axis=1
-            )
+            is_better = np.linalg.norm(at_trial.values / lengths, axis=1) < np.linalg.norm(misses, axis=1)
             phase = np.where(is_better, trial, phase)
             found = Residuals(*(np.where(is_better, new.T, old.T).T for new, old in zip(at_trial, found, strict=True)))
             damping = np.where(is_better, np.minimum(2 * damping, 1), damping / 8 * ~found.are_within(MET))
         return self._without_specks(phase, given), found.are_within(MET)
+
+    def _overreach(self, phase: Array, step: Array) -> Any:
+        """By what factor a step is longer than its linearisation can be trusted for, or else 1."""
+        if self.conditions.on_rates:
+            return 1.0
+        longest = LONGEST_MOVE * np.maximum(abs(phase), self.sizes[:, None])
+        return (abs(step) / np.where(self._is_angle[:, None], LONGEST_TURN, longest)).max(axis=0, initial=1)
 
     def _without_specks(self, phase: Array, before: Array) -> Array:
         """A part that has been moved to within rounding of zero is zero."""

@@ -7,6 +7,7 @@ have the least kinetic energy.
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,14 @@ import numpy as np
 from ....model import Array
 from ....model.names import listed
 from ....model.parameters import Auto
+from ....numerics import seeded_random
 from ....symbolic.text.spelling import pretty
 from ...definition.declared_values import Origin
 from ..base import TypedBase
 from .meeting import Meeting
 
+STAGE = 0.5  # of its size, or rad: the furthest that a coordinate is moved at once while the guesses follow it
+MAX_STAGES = 16
 ROUNDEST = 0.015  # the share by which a typed value may have been rounded, however few figures it has
 
 
@@ -41,7 +45,7 @@ class StartFinder:
             return {name for name, start in self._declared.items() if start.origin is origin}
 
         self._following, self._unset = automatic & having(Origin.FORMULA), automatic & having(Origin.DEFAULT)
-        self._guesses = having(Origin.GUESS)
+        self._guesses, self._automatic, self._has_moved_guesses = having(Origin.GUESS), automatic, False
         self._is_as_in_file = not moved
         self._moved = (set(moved) or self._declared.keys() - self._guesses) - automatic
         starts = {name: start.value if name in automatic else values[name] for name, start in self._declared.items()}
@@ -89,10 +93,47 @@ class StartFinder:
         rates = set(self._system.equations.rate_names)
         return {name for name in self._following if (name in rates) == on_rates}
 
+    def _along_the_branch(self, meeting: Meeting, freedom: Array) -> tuple[Array, Any]:
+        """Move the given coordinates by stages from the file's own start, so that a linkage stays on its branch."""
+        defaults, count = self._system.defaults, len(self._system.equations.coordinate_names)
+        phase, is_met = self.phase.copy(), np.ones(self.phase.shape[1], dtype=bool)
+        phase[:count] = np.array([defaults[name] for name in self._names[:count]])[:, None]
+        way = (self.phase - phase) * (freedom == 0)[:, None]
+        stages = np.clip(np.ceil(np.nan_to_num(abs(way.T) / meeting.sizes).max(axis=1) / STAGE), 1, MAX_STAGES)
+        change = way / stages
+        for stage in range(1, int(stages.max()) + 1):
+            ahead = np.where(freedom[:, None] > 0, phase + change, self.phase - way * (1 - stage / stages))
+            found, is_met_now = meeting.met(np.where(is_met & (stage <= stages), ahead, phase), freedom)
+            phase, change, is_met = found, found - phase, is_met & is_met_now
+            if not is_met.any():
+                break
+        return phase, is_met
+
+    def _from_guesses(self) -> tuple[Array, Any]:
+        """The phase with only the guesses moved, for each copy that can meet the constraints so; and which can."""
+        meeting, guesses = self._meeting(on_rates=False), self._freedom(self._guesses - self._moved)
+        freedom = np.maximum(guesses, self._freedom(self._followers(on_rates=False)))
+        # A guess may lie just between two branches, where no slope leads to either.
+        offsets = guesses * meeting.sizes * (0.2 + 0.4 * seeded_random(len(guesses)))
+        aside = self.phase + np.where(self.phase > 0, 1, -1) * offsets[:, None]
+        tries = [partial(meeting.met, self.phase, freedom), partial(meeting.met, aside, freedom)]
+        if not self._is_as_in_file and self._guesses <= self._automatic and not self._has_moved_guesses:
+            tries.insert(0, partial(self._along_the_branch, meeting, freedom))
+        self._has_moved_guesses = True
+        phase, is_met = self.phase, np.zeros(self.phase.shape[1], dtype=bool)
+        for attempt in tries:
+            found, is_met_now = attempt()
+            phase, is_met = np.where(is_met_now & ~is_met, found, phase), is_met | is_met_now
+            if is_met.all():
+                break
+        return phase, is_met
+
     def _meet(self, on_rates: bool) -> Any:
         """Put the positions or the rates right. Returns whether that could be done for each copy."""
         before, is_met = self.phase, np.zeros(self.phase.shape[1], dtype=bool)
-        for free, keeps_formulas in self._attempts(on_rates):
+        if not on_rates and self._guesses - self._moved:
+            self.phase, is_met = self._from_guesses()
+        for free, keeps_formulas in () if is_met.all() else self._attempts(on_rates):
             freedom = self._freedom(free | self._followers(on_rates))
             freedom += 1e3 * self._freedom(self._unset if on_rates else ())  # a given rate moves only if it must
             found, is_met_now = self._meeting(on_rates, keeps_formulas).met(before, freedom)
@@ -190,6 +231,7 @@ class StartFinder:
                 return listed(texts[:6])
         return ""
 
+    @np.errstate(all="ignore")
     def _refusal(self, on_rates: bool) -> ValueError:
         meeting, movable = self._meeting(on_rates, keeps_formulas=False), self._attempts(on_rates)[0][0]
         remedy = self._remedy(on_rates, movable)

@@ -13,6 +13,7 @@ from ..base import TypedBase
 
 STILL_SHARE = 1e-3  # a component that does not move is given this share of the size that it would typically have
 NOISE_SHARE = 0.03  # this share of a rounding bound, times the solver's tolerance, is about the rounding itself
+LINKED_SHARE = 0.1  # of the rates in its constraints, from whose rounding a rate can never be free
 ALIKE = 100.0  # two sizes within this factor of each other serve equally well
 
 
@@ -73,6 +74,15 @@ def _equipartition_speeds(system: TypedBase, sizes: Array) -> Array:
     return np.nan_to_num(np.sqrt(twice_energy / inertias), posinf=0) * system.speeds_per_rate
 
 
+def _linked_rates(system: TypedBase, rates: Array) -> Array:
+    """For each rate, the greatest of those that share a constraint with it, in its own unit."""
+    matrix, scales = system.equations.sparse_constraint_matrix, system.geometry.column_scales
+    of_rows, linked = np.zeros(matrix.shape[0]), np.zeros(len(rates))
+    np.maximum.at(of_rows, matrix.rows, (rates / scales)[matrix.columns])
+    np.maximum.at(linked, matrix.columns, of_rows[matrix.rows])
+    return linked * scales
+
+
 @np.errstate(all="ignore")
 def sizes_above_noise(system: TypedBase, sizes: Array, rate: float) -> Array:
     """The sizes that a pilot run has found at this rate (rad/s), raised where they are too small to judge errors by.
@@ -86,6 +96,10 @@ def sizes_above_noise(system: TypedBase, sizes: Array, rate: float) -> Array:
     noise = layout.view(NOISE_SHARE * errors / rate)  # what the errors of the derivatives add up to in a radian
     noise.coordinates += 0.1 * (noise.rates * per_rate)[:count] / rate  # a coordinate is the integral of its rate
     raised = layout.view(np.maximum(sizes, noise.array))
+    if equations.constraints:
+        least_rates = LINKED_SHARE * _linked_rates(system, layout.view(sizes).rates)
+        raised.rates = np.maximum(raised.rates, least_rates)
+        raised.coordinates = np.maximum(raised.coordinates, (least_rates * per_rate)[:count] / rate)
 
     speeds = _equipartition_speeds(system, sizes)[:count]
     amplitudes = np.where(equations.is_angle, np.minimum(speeds / rate, 1), speeds / rate)
