@@ -66,10 +66,11 @@ class Printer(LatexPrinter):  # type: ignore[misc]
         if not brackets or width([self._product(above)]) <= WIDEST_PIECE:
             return [self._print_Mul(term)]
         rest = term / sympy.Mul(*(base**power for base, power in brackets))
-        pieces = [{1: "{}", -1: "-"}.get(rest) or self._print_Mul(rest)]
+        pieces, times = [self._print_Mul(rest)], r"{} \times"
         for base, power in brackets:
             first, *others = self.pieces(base)
-            pieces += [rf"\big( {{{first}}}", *others]
+            bracket = [rf"{times} \big( {{{first}}}", *others]
+            pieces += [" ".join(bracket)] if width(bracket) < WIDEST_PIECE else bracket
             pieces[-1] += r" \big)" if power == 1 else rf" {{\big)}}^{{{power}}}"
         return pieces
 

@@ -12,7 +12,7 @@ from ..dynamics.system import Typed
 from ..theory.equilibria import equilibrium
 from ..theory.normal_modes import NormalModes
 from .families import body_groups, coordinate_groups
-from .notation import Label, Notation, side_by_side
+from .notation import Label, Notation, equals, side_by_side, vector
 from .outline import Line
 
 DIGITS = 4
@@ -102,11 +102,11 @@ class _Swings:
             return _complex_number(complex(shape[i])) + _unit(self.unit(self.dimensions[i]) if has_unit else "")
 
         frequency = _number(self.modes.frequencies[index]) + _unit(self.unit(ANGLE / TIME))
-        omega, vector = (
+        omega, column = (
             f"ω_{{{index + 1}}} = {frequency}",
             f"a_{{{index + 1}}} = {_matrix(self.count, 1, entry, self.most_rows)}",
         )
-        return omega if self.count == 1 else rf"\begin{{gathered}} {omega} \\ {vector} \end{{gathered}}"
+        return omega if self.count == 1 else rf"\begin{{gathered}} {omega} \\ {column} \end{{gathered}}"
 
 
 def _swings(system: Typed) -> _Swings | Missing:
@@ -126,7 +126,7 @@ def _rest(swings: _Swings) -> list[str]:
     places = dict(enumerate(around.rest.coordinates.tolist()))
     sizes, velocities = around.system.typical_sizes, around.system.velocities(around.rest)
 
-    def entry(row: int, _: int) -> str:
+    def entry(row: int) -> str:
         i = around.kept[row]
         if i in places and velocities[i]:
             return f"δ {swings.names[i]}"
@@ -135,7 +135,8 @@ def _rest(swings: _Swings) -> list[str]:
         size = _number(abs(places[i])) + _unit(swings.unit(swings.all_dimensions[i]))
         return f"{swings.names[i]} {'-' if places[i] > 0 else '+'} {size}"
 
-    return [f"ξ = {_matrix(swings.count, 1, entry, swings.most_rows)}"]
+    entries = [[r"\ldots" if row is None else entry(row)] for row in _shown(swings.count, MAX_WIDE)]
+    return ["ξ", *(vector(entries) if swings.count > 1 else equals(entries[0]))]
 
 
 def _assumptions(system: Typed, swings: _Swings) -> list[Line]:
@@ -164,7 +165,11 @@ def matrices(system: Typed) -> list[Line]:
     if turning:
         written.insert(1, swings.matrix("G", gyroscopic, 1))
     equation = rf"\mathbf{{M}} \, \ddot{{ξ}} {turning} + \mathbf{{K}} \, ξ = 0"
-    return [[equation], side_by_side([_rest(swings), *([one] for one in written)]), *_assumptions(system, swings)]
+    return [
+        side_by_side([[equation], _rest(swings)]),
+        side_by_side([one] for one in written),
+        *_assumptions(system, swings),
+    ]
 
 
 def modes(system: Typed) -> list[Line]:

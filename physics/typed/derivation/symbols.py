@@ -28,6 +28,7 @@ from .notation import Label, Notation
 Expression = Any  # SymPy has no type annotations
 
 INDEX = "index []"  # the family whose member k stands for an index that has the value k
+INDEX_VALUES = range(-64, 260)  # if an index has any other, all are turned into numbers
 # The operations of terms that SymPy does not have under the same name.
 _OPERATIONS: dict[str, Any] = {
     "+": operator.add,
@@ -89,7 +90,7 @@ def _with_indices_as_constants(equations: Equations) -> Equations:
     It becomes a member of the family `INDEX`, so that a formula for x₃ can be turned back into one for xᵢ.
     """
     plain, indexing = equations.definition, equations.definition.indexing
-    if not (indexing.entries and plain.constants):
+    if not indexing.entries:
         return equations
 
     def marked(node: Node) -> Node:
@@ -102,7 +103,7 @@ def _with_indices_as_constants(equations: Equations) -> Equations:
 
     definition: Any = copy.copy(plain)
     definition.written_out = written_out
-    number = next(iter(plain.constants.values()))._replace(dimension=NUMBER)
+    number = next(iter(plain.starts.values()))._replace(dimension=NUMBER)  # only its dimension is read
     definition.constants = plain.constants | {member.name: number for member in _index_values(plain)}
     try:
         with collected():
@@ -112,8 +113,7 @@ def _with_indices_as_constants(equations: Equations) -> Equations:
 
 
 def _index_values(definition: Definition) -> list[Member]:
-    """The members of `INDEX`, for the values that an index is likely to have."""
-    return [Member(INDEX, (value,)) for value in range(260 if definition.indexing.entries else 0)]
+    return [Member(INDEX, (value,)) for value in INDEX_VALUES if definition.indexing.entries]
 
 
 class Symbols:

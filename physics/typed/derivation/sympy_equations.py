@@ -15,7 +15,7 @@ from . import legendre
 from .symbols import Expression, Symbols, derivative
 from .tidying import tidy, tidy_energy
 
-MAX_OPERATIONS = 80  # in one of Hamilton's equations; a longer one is left in the velocities
+MAX_OPERATIONS = 45  # in one of Hamilton's equations; a longer one is left in the velocities
 
 
 class SympyEquations:

@@ -169,7 +169,7 @@ class Writer:
     def _hamiltons_equations(self) -> list[Line]:
         is_from_l = not self._definition.has_momenta and self._chalk.is_short_enough
         if is_from_l and self._derived.transformed is Unsolved.SINGULAR:
-            return ["There are none, since $H$ cannot be written in $q$ and $p$ alone."]
+            return ["There are none in these coordinates, since $H$ cannot be written in $q$ and $p$ alone."]
         lines = [line for group in self._coordinates for line in self._hamiltons_equations_for(group)]
         if self._definition.constraints:
             lines.append("The multipliers take the values that keep the motion on the constraints.")

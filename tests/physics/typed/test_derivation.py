@@ -235,17 +235,17 @@ def test_each_size_has_its_own_request():
 
 def test_the_matrices_and_modes_follow_the_values():
     pendulums = load("double-pendulum").changed(m1=1, m2=1, l1=1, l2=1, g=10)
-    assert board(pendulums, "small-swings")[1] == "ξ=θ1;θ2,M=2&1;1&1kgm²,K=20&0;0&10Nm"
+    assert board(pendulums, "small-swings") == ["M''ξ+Kξ=0,ξ=(θ1,θ2)", "M=2&1;1&1kgm²,K=20&0;0&10Nm"]
     # ω² = (2 ∓ √2) g / l, and θ₂ = ±√2 θ₁.
     assert board(pendulums, "normal-modes")[1] == "ω1=2.42rad/s;a1=0.7071;1ω2=5.843rad/s;a2=-0.7071;1"
     assert board(pendulums.changed(g=5), "small-swings")[1].endswith("K=10&0;0&5Nm")
 
 
 def test_small_swings_on_a_constraint_with_mixed_units_and_with_turning():
-    assert board("pendulum", "small-swings")[1] == "ξ=x,M=0.2kg,K=3.924N/m"
+    assert board("pendulum", "small-swings")[:2] == ["M''ξ+Kξ=0,ξ=x", "M=0.2kg,K=3.924N/m"]
     assert "M=8kg&-0.05kgm&cdots&-0.05kgm;-0.05kgm&0.003333kgm²" in board("cart", "small-swings")[1]
     equation, matrices, _ = board("turntable", "small-swings")
-    assert equation == "M''ξ+G'ξ+Kξ=0" and "G=0&0.2kg/s&0;-0.2kg/s&0&0;" in matrices
+    assert equation.startswith("M''ξ+G'ξ+Kξ=0,") and "G=0&0.2kg/s&0;-0.2kg/s&0&0;" in matrices
     assert board("turntable", "normal-modes")[1].startswith("ω3=1.429rad/s")  # 2/7 of the table's rate
 
 
