@@ -11,6 +11,7 @@ from ..numerics import Array
 
 T = TypeVar("T")
 TOO_FAST = "it has become too violent or too stiff to follow; choose gentler values"  # when no cause is known
+SAME_MOMENT = 1e-11  # a time that is within this share of an ending gets no row of its own
 _PACKAGE = __name__.removesuffix(".model.outcome")
 
 
@@ -74,7 +75,10 @@ def until_stopped(sample: Callable[[Array], T], times: Array) -> tuple[T, Stoppe
             if not (times > error.t).any():
                 raise
             stop = error
-            times = np.append(times[times < stop.t], stop.t) if isinstance(stop, Ended) else times[times <= stop.t]
+            if isinstance(stop, Ended):
+                times = np.append(times[times < stop.t * (1 - SAME_MOMENT)], stop.t)
+            else:
+                times = times[times <= stop.t]
 
 
 def is_mistake_in_equations(error: BaseException) -> bool:

@@ -113,9 +113,14 @@ class Block:
         progress = self._checked.progress
         if (self.end - marked_at) * self._time_scale.rate > 1:
             marked_at, marked = self.end, number
-        elif (number - marked) * BLOCK_ROWS > patience(capabilities.patience(self.system), progress.mode) or (number - marked) * len(self.jumps) > MAX_JUMPS:
+        elif self._is_hopeless(number - marked):
             raise self._failure()
         return Checkpoint(progress, number, self._checked.angles, self._balances, (marked_at, marked))
+
+    def _is_hopeless(self, blocks: int) -> bool:
+        """Whether so many blocks like this one are too much work for less than a radian of the motion."""
+        most_steps = patience(capabilities.patience(self.system), self._checked.progress.mode)
+        return blocks * BLOCK_ROWS > most_steps or blocks * len(self.jumps) > MAX_JUMPS
 
     def _failure(self, otherwise: str = TOO_FAST) -> Stopped:
         """A stop at the block's end. `otherwise` is the cause to give if the system knows of none."""
@@ -175,6 +180,8 @@ class Block:
             return len(steps), ""
         # The motion may only have outgrown its scales.
         found = balance.scales_within(self.system, names, pieces)
+        if any(step.jump for step in steps):  # the pieces do not show what a kick has added
+            found = np.fmax(found, balance.sizes(self.system, names, ends))
         grown = np.maximum.accumulate(np.column_stack([scales, found]), axis=1)
         failures = balance.fails(drifts[:, :-1], worst, grown[:, 1:] * shares)
         sound = int(np.append(failures.any(axis=0), True).argmax())

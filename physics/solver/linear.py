@@ -18,19 +18,29 @@ def jacobian(mode: Mode, state: Array) -> Array:
     Ever larger nudges are tried. A change counts once it is clear of rounding and grows in proportion to the nudge.
     One that does not is a jump, or is of a higher order, and gives zero.
     """
-    start = np.append(state, 0.0)
-    points = start[:, None, None] + np.eye(len(start))[..., None] * NUDGES  # component, nudged component, nudge
-    nudges = np.einsum("iik->ik", points) - start[:, None]  # as they are after rounding
-    flat = points.reshape(len(start), -1)
-    slope = np.array(mode.rhs(0.0, state), dtype=float)
-    changes = mode.rhs_at_each(flat[-1], flat[:-1]).reshape(len(state), *nudges.shape) - slope[:, None, None]
+    start, slope = np.append(state, 0.0), np.array(mode.rhs(0.0, state), dtype=float)
+    nudged = start[:, None] + NUDGES
+    nudges = nudged - start[:, None]  # as they are after rounding
+    component, size = np.nonzero(nudges)  # any other nudge is lost in its component, and changes nothing
+    points = np.repeat(start[:, None], len(size), axis=1)
+    points[component, np.arange(len(size))] = nudged[component, size]
+    slopes = mode.rhs_at_each(points[-1], points[:-1])
+
+    # In a large system most slopes do not depend on most components, so only those that do are looked at.
+    row, column = np.nonzero(slopes != slope[:, None])
+    pairs, pair = np.unique(row * len(start) + component[column], return_inverse=True)
+    changes = np.zeros((len(pairs), len(NUDGES)))
+    changes[pair, size[column]] = slopes[row, column] - slope[row]
+    rows, columns = np.divmod(pairs, len(start))
 
     noise = EPSILON * abs(slope) + np.nan_to_num(mode.rounding(0.0, state)) + 1e-290
-    is_clear, ratios = abs(changes) > CLEAR * noise[:, None, None], changes / nudges
+    is_clear, ratios = abs(changes) > CLEAR * noise[rows, None], changes / nudges[columns]
     is_linear = is_clear[..., :-1] & (abs(ratios[..., 1:] - ratios[..., :-1]) < 0.1 * abs(ratios[..., :-1]))
     is_linear &= is_clear.cumsum(axis=-1)[..., :-1] <= TRIES
     first = np.take_along_axis(ratios[..., 1:], is_linear.argmax(axis=-1)[..., None], axis=-1)[..., 0]
-    return np.where(is_linear.any(axis=-1), first, 0)
+    result = np.zeros((len(state), len(start)))
+    result[rows, columns] = np.where(is_linear.any(axis=-1), first, 0)
+    return result
 
 
 def fastest_rate(response: Array) -> float:

@@ -2,7 +2,7 @@
 
 import math
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from .grammar import SUBSCRIPT, Node
 from .spelling import canonical
 
 MAX_SUMMANDS = 10_000  # in all the sums of one expression
+MAX_SYMBOLS = 100_000  # in one expression that is written out
 MAX_SUBSCRIPT = 1_000_000
 
 IndexValues = Mapping[str, int]  # the value of each index that has one
@@ -40,23 +41,23 @@ class Indices(NamedTuple):
             message = f"{node.name[:60]} cannot be in a subscript; use indices, and constants that are whole numbers"
         return Mistake(message, node.span)
 
-    def _value(self, node: Node, known: IndexValues) -> Fraction:
+    def _value(self, node: Node, known: IndexValues) -> int | Fraction:
         if node.kind == "name":
             if node.name not in known and node.name not in self.constants:
                 raise self._without_value(node)
-            return Fraction(known.get(node.name, self.constants.get(node.name, 0)))
+            return known.get(node.name, self.constants.get(node.name, 0))
         if node.kind not in ("number", "brackets", "negative", "sum", "product", "divisor"):
             raise Mistake("a subscript may only add, subtract, multiply and divide; simplify it", node.span)
         values = [self._value(child, known) for child in node.children]
         match node.kind:
             case "number":
-                return Fraction(node.number)
+                return int(node.number) if node.number.is_integer() else Fraction(node.number)
             case "negative":
                 return -values[0]
             case "divisor" if not values[0]:
                 raise Mistake("the subscript divides by zero; correct it", node.span)
             case "divisor":
-                return 1 / values[0]
+                return 1 / Fraction(values[0])
         return reduce(operator.mul if node.kind == "product" else operator.add, values)
 
     def whole_number(self, node: Node, known: IndexValues) -> int:
@@ -76,20 +77,15 @@ class Indices(NamedTuple):
             raise ValueError(f"in the range of {index}, {error}") from None
         return range(first, last + 1)
 
-    def combinations(self, indices: Sequence[str], known: IndexValues) -> Iterator[IndexValues]:
-        """Every set of values of these indices, with the last one changing fastest."""
-        if not indices:
-            yield known
-            return
-        for value in self.values_of(indices[0], known):
-            yield from self.combinations(indices[1:], {**known, indices[0]: value})
-
     def written_out(self, tree: Node, known: IndexValues) -> Node:
         """The tree with a number for each index, a plain name for each member of a family, and each sum in full."""
-        summands = 0
+        summands = symbols = 0
 
         def expand(node: Node, known: IndexValues) -> Node:
-            nonlocal summands
+            nonlocal summands, symbols
+            symbols += 1
+            if symbols > MAX_SYMBOLS:
+                raise Mistake(f"written out, it has over {MAX_SYMBOLS:,} symbols; use shorter ranges", tree.span)
             if node.kind == "name" and node.name in self.ranges:
                 return Node("number", node.span, number=float(self.whole_number(node, known)))
             if node.kind == "indexed":

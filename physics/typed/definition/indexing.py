@@ -1,19 +1,20 @@
 """Reads a system's `indices`, and repeats each key such as "x[i]" for every value of its index."""
 
+import itertools
 import re
-from collections.abc import Callable, Iterator, Mapping
-from itertools import islice
+from collections.abc import Callable, Collection, Iterator, Mapping
 
 from ...model.mistakes import Mistake
 from ...model.names import shown
 from ...symbolic.entries import Entry, strings_in, too_many
 from ...symbolic.text.grammar import Node, Vocabulary, parse
-from ...symbolic.text.indices import Indices, member_name
+from ...symbolic.text.indices import IndexValues, Indices, member_name
 from ...symbolic.text.spelling import canonical, new_name, split_rate
 from ...symbolic.text.tokens import MAX_LENGTH
 
 MAX_INDICES = 8
-MAX_TRIES = 100_000  # sets of values for the indices of one key, of which empty inner ranges may leave few
+MAX_TRIES = 20_000  # values of the indices in one table's keys, of which empty inner ranges may leave few
+MAX_WRITTEN_OUT = 200_000  # symbols, in all the expressions that have indices
 # The tables whose keys declare names, and so may declare a family of them.
 DECLARING = "coordinates", "constants", "variables", "define", "points", "bodies", "constraints", "events"
 
@@ -26,6 +27,10 @@ def _keys_in(value: object) -> Iterator[str]:
         for key, item in value.items():
             yield key
             yield from _keys_in(item)
+
+
+def _size(tree: Node) -> int:
+    return 1 + sum(map(_size, tree.children))
 
 
 class Indexing:
@@ -44,6 +49,8 @@ class Indexing:
         # These constants shape the equations, so another value of one means deriving anew.
         self.sizes = {name: int(value) for name, value in values.items() if value is not None and value % 1 == 0}
         self.indices = Indices(ranges, self.sizes)
+        self._trees: dict[object, Node] = {}  # those that have been written out
+        self._symbol_count = 0  # in all of those
         for name, entry in self.entries.items():
             self._check_range(name, entry)
 
@@ -83,6 +90,22 @@ class Indexing:
         """The text with each x[i + 1] as the bare name of its family, for a search that comes before parsing."""
         return _SUBSCRIPTED.sub(lambda found: found["stem"] if self._is_family(found["stem"]) else found[0], text)
 
+    def written_out(self, tree: Node, entry: Entry, hidden: Collection[str]) -> Node:
+        """An entry's tree with its subscripts and sums written out. An index may be `hidden` by another name."""
+        if not (self.entries or self.families or "sum" in entry.text()):
+            return tree
+        key = entry.text(), tuple(hidden), *entry.indices.items()
+        if key not in self._trees:
+            ranges = {name: ends for name, ends in self.indices.ranges.items() if name not in hidden}
+            written = self.indices._replace(ranges=ranges).written_out(tree, entry.indices)
+            count = self._symbol_count + _size(written)
+            if count > MAX_WRITTEN_OUT:
+                raise ValueError(
+                    f"written out, the expressions have over {MAX_WRITTEN_OUT:,} symbols; use shorter ranges"
+                )
+            self._trees[key], self._symbol_count = written, count
+        return self._trees[key]
+
     def _parse_name(self, typed: str) -> Node | None:
         """The tree of a name that has a subscript, or None if it has none."""
         found = _SUBSCRIPTED.match(typed.strip()[:200])
@@ -108,25 +131,29 @@ class Indexing:
         node = self._parse_name(text)
         return self._member(node, entry.indices) if node else canonical(text)
 
-    def _members(self, node: Node, entry: Entry, limit: int, kind: str) -> dict[str, Entry]:
+    def _combinations(self, indices: list[str], known: IndexValues, tries: Iterator[int]) -> Iterator[IndexValues]:
+        """Every set of values of these indices, with the last one changing fastest. `tries` counts the work."""
+        if not indices:
+            yield known
+            return
+        for value in self.indices.values_of(indices[0], known):
+            if next(tries) > MAX_TRIES:
+                raise ValueError(f"its indices run over more than {MAX_TRIES:,} values; use shorter ranges")
+            yield from self._combinations(indices[1:], {**known, indices[0]: value}, tries)
+
+    def _members(self, node: Node, entry: Entry, tries: Iterator[int]) -> dict[str, Entry]:
         """The entry once for each value of the indices in its key."""
         used = {name.name for subscript in node.children for name in subscript.names()}
         free = [index for index in self.entries if index in used and index not in entry.indices]
         members: dict[str, Entry] = {}
-        for known in islice(self.indices.combinations(free, entry.indices), MAX_TRIES):
+        for known in list(self._combinations(free, entry.indices, tries)):
             name = self._member(node, known)
             if name in members:
                 raise ValueError(
                     f"{name} is given twice, since two values of the indices give it; change the subscript"
                 )
             members[name] = entry._replace(indices=known)
-            if len(members) > limit:
-                raise too_many(kind, self._count(free, entry), limit)
         return members
-
-    def _count(self, free: list[str], entry: Entry) -> int:
-        """How many members a key has, or at least `MAX_TRIES`."""
-        return sum(1 for _ in islice(self.indices.combinations(free, entry.indices), MAX_TRIES))
 
     def table(self, entry: Entry, kind: str, limit: int, proper: Callable[[str], str] = new_name) -> dict[str, Entry]:
         """As `Entry.table`, with each indexed key repeated. A key for one member, such as "x[1]", overrides "x[i]"."""
@@ -139,9 +166,12 @@ class Indexing:
             return proper(typed)
 
         found: dict[str, Entry] = {}
+        tries = itertools.count(1)
         for key, line in entry.table(kind, spelt, limit).items():
             with line.place():
-                members = self._members(nodes[key], line, limit, kind) if key in nodes else {key: line}
+                members = self._members(nodes[key], line, tries) if key in nodes else {key: line}
+                if len(members) > limit:
+                    raise too_many(kind, len(members), limit)
                 for name, member in members.items():
                     name = proper(name) if key in nodes else name
                     other = found.get(name)

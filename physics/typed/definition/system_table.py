@@ -1,25 +1,23 @@
 """Checks the keys of a [system] table and reads its values. Its expressions stay as text until a `Scope` reads them."""
 
-import re
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ...model.doubts import collected, doubt
+from ...model.doubts import collected
 from ...model.mistakes import within
-from ...model.names import choose, under, unknown
-from ...model.units import is_everyday
-from ...symbolic.entries import Entry, as_toml_types, strings_in
-from ...symbolic.text.dimensions import ANGLE, LENGTH, NUMBER, TIME, Dimension
-from ...symbolic.text.grammar import TRIGONOMETRIC, Node, Vocabulary, parse
-from ...symbolic.text.spelling import DOT, DOUBLE_DOT, canonical
-from . import declared_values, names
-from .declared_values import DeclaredValue, Origin, read_constant, read_coordinate
+from ...model.names import choose, shown, unknown
+from ...symbolic.entries import Entry, as_toml_types
+from ...symbolic.text.dimensions import Dimension
+from ...symbolic.text.grammar import Node, Vocabulary, parse
+from ...symbolic.text.spelling import canonical
+from . import names, text_searches
+from .declared_values import DeclaredValue, Origin, read_constant
 from .indexing import Indexing
 from .masses import Body, Point, read_body, read_point
-from .start_dimensions import formula_dimensions
+from .start_tables import StartTables
 
 # The most that each table may list, once its indexed keys have been repeated.
 LIMITS = {"coordinate": 128, "variable": 128, "constraint": 128, "event": 128, "body": 64, "point": 256}
@@ -35,15 +33,6 @@ KEYS_WITHOUT_FORMULAS = "name", "coordinates", "variables", "constants", "preset
 
 _MISTAKEN_KEYS = {"T": "kinetic", "V": "potential", "U": "potential", "L": "lagrangian", "H": "hamiltonian"}
 _MISTAKEN_KEYS |= {"parameters": "constants", "g": "gravity"}
-_LONGEST_SEARCHED = 5000  # characters; a longer text is refused when it is parsed
-
-# Some checks come before any expression can be parsed, so they search the text with these.
-_WORD = re.compile(rf"[^\W\d](?:[^\W⁰¹²³⁴-⁹]|[{DOT}{DOUBLE_DOT}])*")
-_NUMBER_WITH_UNIT = re.compile(r"\s*[-+−]?[\d.]+\s*[^\s]*\s*$")
-_NUMBER_THEN_WORD = re.compile(r"[-+\d\s./*]+(?P<word>\w+)\s*")
-_TRIGONOMETRIC_CALL = re.compile(
-    rf"\b(?:{'|'.join(TRIGONOMETRIC)})(?:\^?\d|[²³])?(?:\s*\((?P<in_brackets>[^()]*)\)|\s+(?P<bare>\w+))"
-)
 
 
 class Component(NamedTuple):
@@ -73,7 +62,7 @@ class Definition:
         constants = self._named_entries("constants", "constant")
         coordinates = self._named_entries("coordinates", "coordinate")
         variables = self._named_entries("variables", "variable")
-        self._refuse_constants_as_units(constants, [*coordinates.values(), *variables.values()])
+        text_searches.refuse_constants_as_units(constants, [*coordinates.values(), *variables.values()])
         self.constants = {name: read_constant(name, entry) for name, entry in constants.items()}
         for name, size in self.indexing.sizes.items():
             self.constants[name] = self.constants[name]._replace(value=float(size))
@@ -105,11 +94,8 @@ class Definition:
     def written_out(self, entry: Entry, local: Collection[str] = ()) -> Node:
         """The tree of an expression, with plain names in place of its subscripts, and its sums in full."""
         with entry.place():
-            tree, indexing = self.parse(entry, local), self.indexing
-            if not indexing.entries and not indexing.families and "sum" not in entry.text():
-                return tree
-            ranges = {name: ends for name, ends in indexing.indices.ranges.items() if name not in local}
-            return indexing.indices._replace(ranges=ranges).written_out(tree, entry.indices)
+            tree = self.parse(entry, local)
+            return self.indexing.written_out(tree, entry, local)
 
     # Reading the tables
 
@@ -131,9 +117,9 @@ class Definition:
         """
         entries = self.indexing.table(self.entry(key), kind, LIMITS[kind])
         for name, entry in entries.items():
-            is_formula = isinstance(entry.value, str) and not _NUMBER_WITH_UNIT.match(entry.value)
+            is_formula = text_searches.is_formula(entry.value)
             is_key = name in ENERGY_KEYS or (name == "gravity" and kind != "definition")
-            if is_key and is_formula and name not in self._entries and name not in _words_in(self.table):
+            if is_key and is_formula and name not in self._entries and name not in text_searches.words_in(self.table):
                 with entry.place():
                     raise ValueError(f"{name} is in the wrong place; move it straight under [system]")
         return entries
@@ -184,81 +170,15 @@ class Definition:
         self.torques = {name: entry.items(3, '[0, 0, "tau"]') for name, entry in torques.items()}
 
     def _read_starts(self, coordinates: dict[str, Entry], variables: dict[str, Entry]) -> None:
-        fields = {
-            name: declared_values.fields_of(entry, declared_values.COORDINATE_KEYS)
-            for name, entry in coordinates.items()
-        }
-        variable_fields = {
-            name: declared_values.fields_of(entry, declared_values.VARIABLE_KEYS) for name, entry in variables.items()
-        }
-        self.changes = {name: own["changes"] for name, own in variable_fields.items() if "changes" in own}
-        self.spins = {
-            name: declared_values.read_rate(name, entry, ANGLE / TIME)
-            for body_name, body in self.bodies.items()
-            for name, entry in zip(names.spin_names(body_name), body.spin, strict=False)
-        }
-        angles = self._names_used_as_angles()
-
-        def read(dimensions: Mapping[str, Dimension]) -> None:
-            self.coordinates: dict[str, DeclaredValue] = {}
-            self.rates: dict[str, DeclaredValue] = {}  # keyed by the coordinate's name
-            for name, own in fields.items():
-                is_angle = name in angles or self.indexing.without_subscripts(str(coordinates[name].keys[-1])) in angles
-                of_formulas = dimensions.get(name), dimensions.get(f"rate of {name}")
-                self.coordinates[name], self.rates[name] = read_coordinate(
-                    name, own, is_angle, self.has_momenta, of_formulas
-                )
-            self.variables = {
-                name: declared_values.with_slider(declared_values.read_start(name, own, dimensions.get(name)), own)
-                for name, own in variable_fields.items()
-            }
-
-        formulas = {name: own["start"] for name, own in (fields | variable_fields).items() if "start" in own}
-        formulas |= {f"rate of {name}": own["start_rate"] for name, own in fields.items() if "start_rate" in own}
-        if formulas:  # their dimensions follow from those of the values, so those are read first
-            with collected():
-                read({})
-            values = (self.constants | self.coordinates | self.variables).items()
-            known = {name: one.dimension for name, one in values if one.origin is not Origin.FORMULA}
-            known |= {"t": TIME, "pi": NUMBER} | dict.fromkeys(self.components if self._has_units() else (), LENGTH)
-            read(formula_dimensions(formulas, self.definitions, known, self.written_out))
-        else:
-            read({})
-        self.has_units = self._has_units()
-        if not self.has_units and self.has_momenta:
-            self.rates = {name: momentum._replace(dimension=NUMBER) for name, momentum in self.rates.items()}
-
-    def _has_units(self) -> bool:
-        """Whether dimensions are checked. Degrees have no dimension, so angles alone do not count."""
-        declared = *self.constants.values(), *self.coordinates.values(), *self.variables.values()
-        has_rate_with_unit = any(rate.typed_in for rate in (*self.rates.values(), *self.spins.values()))
-        return has_rate_with_unit or any(one.dimension != NUMBER for one in declared)
+        angles = text_searches.names_used_as_angles(self.table, self.bodies.values(), self.indexing)
+        families = {name: self.indexing.without_subscripts(str(entry.keys[-1])) for name, entry in coordinates.items()}
+        angles |= {name for name, family in families.items() if family in angles}
+        tables = StartTables(coordinates, variables, self.bodies, self.constants, angles, self.has_momenta)
+        self.changes, self.spins = tables.changes, tables.spins
+        starts = tables.read(self.definitions, self.components, self.written_out)
+        self.coordinates, self.rates, self.variables, self.has_units = starts
 
     # Checks
-
-    def _refuse_constants_as_units(self, constants: dict[str, Entry], starts: list[Entry]) -> None:
-        """Refuse a value such as "2 M", where M is a constant. Almost any letter is some unit: M is moles per litre."""
-        for entry in (*constants.values(), *starts):
-            typed = under(entry.value, "value") if isinstance(entry.value, dict) else entry.value
-            found = _NUMBER_THEN_WORD.fullmatch(typed[:200]) if isinstance(typed, str) else None
-            if found and canonical(found["word"]) in constants and not is_everyday(found["word"]):
-                with entry.place():
-                    raise ValueError(
-                        f"a value cannot use the constant {found['word']}; give a number and a unit, or write the "
-                        "formula under [system.define]"
-                    )
-
-    def _names_used_as_angles(self) -> set[str]:
-        """The names that turn a body, or stand inside a trigonometric function.
-
-        They may stand alone, in a sum, or with a whole number as a factor.
-        """
-        bare = self.indexing.without_subscripts
-        arguments = [bare(str(turn.angle.value)) for body in self.bodies.values() for turn in body.turns]
-        for text in strings_in(self.table):
-            calls = _TRIGONOMETRIC_CALL.finditer(bare(text[:_LONGEST_SEARCHED]))
-            arguments += [call["in_brackets"] or call["bare"] or "" for call in calls]
-        return {canonical(term.strip("0123456789 *")) for text in arguments for term in re.split("[-+−]", text)}
 
     def _check_keys(self) -> None:
         if not (self.coordinates or self.spins):
@@ -307,21 +227,8 @@ class Definition:
     def _warn_of_unused_constants(self) -> None:
         formulas = [start.entry.value for start in self.starts.values() if start.origin is Origin.FORMULA]
         formulas += [entry.value for entry in self.changes.values()]
-        tables = [value for key, value in self.table.items() if key not in KEYS_WITHOUT_FORMULAS]
-        used = _words_in([*dict.fromkeys(strings_in(formulas)), *tables]) | self.indexing.sizes.keys()
-        families = {
-            name: self.indexing.without_subscripts(str(one.entry.keys[1])) for name, one in self.constants.items()
-        }
-        unused = [name for name, family in families.items() if not {name, canonical(family)} & used]
-        if len(unused) == 1:
-            doubt(f"no expression uses {unused[0]}, so it has no effect")
-        elif unused:
-            doubt(f"no expression uses {', '.join(unused[:8])}, so they have no effect")
-
-
-def _words_in(values: Iterable[object]) -> set[str]:
-    """The canonical spelling of every word in the strings of a table or a list."""
-    return {canonical(word) for text in strings_in(values) for word in _WORD.findall(text[:_LONGEST_SEARCHED])}
+        formulas += [value for key, value in self.table.items() if key not in KEYS_WITHOUT_FORMULAS]
+        text_searches.warn_of_unused_constants(self.constants, formulas, self.indexing)
 
 
 def _proper_key(typed: str) -> str:
@@ -336,6 +243,8 @@ def _one_of(kind: str, valid: Collection[str]) -> Callable[[str], str]:
     """A function that gives the canonical spelling of one of these names, and refuses any other."""
 
     def proper(typed: str) -> str:
+        if not valid:
+            raise ValueError(f"unknown {kind} {shown(typed)}; the system has none, so add it first")
         if canonical(typed) not in valid:
             raise unknown(kind, canonical(typed), valid)
         return canonical(typed)

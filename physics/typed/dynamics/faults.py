@@ -126,6 +126,8 @@ def _no_inertia_error(system: TypedBase, names: list[str]) -> Mistake:
         )
     if len(names) > 1:
         cause = f"{_listed(names)} can move together with no inertia at the start; use coordinates that are independent"
+    elif definition.has_momenta:
+        cause = f"with constraints every coordinate needs inertia, and {name} has none; put p_{name}^2 in H"
     elif system.equations.metric[index][index].number == 0:
         cause = (
             f"the coordinate {name} has no inertia; make it move a point that has a mass, or put {name}_dot^2 in the "
@@ -143,6 +145,9 @@ def _refuse_negative_values(system: TypedBase) -> None:
         if mass < 0:
             raise owners[name].entry.mistake(f"the mass of {name} is negative; make it positive")
     for name, body in equations.masses.bodies.items():
+        for key, sizes in body.sizes.items():
+            if (system.evaluate_at_start(sizes) < 0).any():
+                raise owners[name].entry.mistake(f"the {key} of {name} is negative; make it positive")
         if (system.evaluate_at_start(body.moments) < 0).any():
             raise owners[name].entry.mistake(f"a moment of inertia of {name} is negative; make it positive")
     for event in equations.events.every:
@@ -195,6 +200,7 @@ def suspect_copies(copies: TypedBase, states: Array) -> Any:
     must_be_positive = [
         *_masses(copies),
         *(moment for body in equations.masses.bodies.values() for moment in body.moments),
+        *(size for body in equations.masses.bodies.values() for sizes in body.sizes.values() for size in sizes),
     ]
     is_suspect = (copies.evaluate(must_be_positive, 0.0, *point) < 0).any(axis=0)
     periods = [event.period for event in equations.events.every if event.period]

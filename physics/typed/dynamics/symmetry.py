@@ -106,7 +106,7 @@ def revolves(system: TypedBase) -> list[bool]:
         return equations.is_angle.tolist()
     t, q, rates, auxiliary = moderate_points(system)
     positions = [equations.derived_columns[name].term for name in equations.definition.components]
-    positions += [constraint.difference for constraint in equations.constraints]
+    positions += [constraint.miss for constraint in equations.constraints]
     positions += map(equations.scope.d_dt, (*equations.scope.coordinates, *equations.scope.variables))
     terms = [*equations.scope.accelerations, *positions]
     before = system.evaluate(terms, t, q, rates, auxiliary)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ...model.mistakes import Mistake
 from ...model.names import shown
-from ...symbolic.algebra.calculus import Derivative, substituted
+from ...symbolic.algebra.calculus import Derivative, partial_derivative, substituted
 from ...symbolic.algebra.switches import SWITCHES
 from ...symbolic.algebra.terms import Term, subterms
 from ...symbolic.entries import Entry
@@ -25,6 +25,7 @@ class Constraint(NamedTuple):
     sides: tuple[Entry, Entry]  # the text to the left and to the right of its sign
     is_holonomic: bool
     difference: Term  # the left side less the right
+    miss: Term  # how far the state is from meeting it: the `difference`, less any whole turns that an atan2 has lost
     on_velocities: Term  # A u + a
     row: list[Term]  # A, with an entry for each velocity
     at_rest: Term  # a, which is zero unless the constraint moves
@@ -65,6 +66,16 @@ def _is_linear(scope: Scope, term: Term, row: list[Term]) -> bool:
     return not (has_switch or has_momenta or any(entry.depends_on(velocities) for entry in row))
 
 
+def _without_whole_turns(difference: Term) -> Term:
+    """An atan2 jumps by a turn where its angle passes 180°, and "atan2(y, x) = omega t" is meant to hold there too."""
+    graph = difference.graph
+    for angle in (term for term in subterms([difference]) if term.operation == "atan2"):
+        stand_in = graph.variable("angle")
+        if partial_derivative(stand_in)(substituted([difference], {angle: stand_in})[0]).number in (1, -1):
+            return graph.apply("atan2", graph.apply("sin", difference), graph.apply("cos", difference))
+    return difference
+
+
 def read_constraint(scope: Scope, entry: Entry, name: str, multiplier: Term, d_du: list[Derivative]) -> Constraint:
     """`d_du` has the partial derivative by each velocity."""
     sides = _sides(entry)
@@ -84,4 +95,7 @@ def read_constraint(scope: Scope, entry: Entry, name: str, multiplier: Term, d_d
             raise ValueError("it holds no coordinate and no rate, so it constrains nothing; correct it, or remove it")
     (at_rest,) = substituted([on_velocities], dict.fromkeys(scope.velocity_variables, scope.graph.zero))
     force = dimension and ENERGY / (dimension if is_holonomic else dimension * TIME)
-    return Constraint(name, entry, sides, is_holonomic, difference, on_velocities, row, at_rest, multiplier, force)
+    miss = _without_whole_turns(difference) if is_holonomic else difference
+    return Constraint(
+        name, entry, sides, is_holonomic, difference, miss, on_velocities, row, at_rest, multiplier, force
+    )

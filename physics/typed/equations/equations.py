@@ -101,13 +101,10 @@ class Equations(ABC):
         self.phase_variables = Variables([*scope.coordinates, *scope.rates, *scope.auxiliary])
         self.inputs = Variables([scope.t, *self.phase_variables])  # the arguments of a program
         self.fixed_starts = {part.name: 0.0 for part in scope.auxiliary if part not in scope.variables}
-        self.fixed_starts |= {
-            quaternion[0].name: 1.0 for quaternion in scope.quaternions.values()
-        }  # a body starts level
+        self.fixed_starts |= {w.name: 1.0 for w, *_ in scope.quaternions.values()}  # a body starts level
 
         variable, constrained_rates = self.graph.variable, scope.rates if scope.multipliers else ()
-        # Nothing depends on the running totals, but with variables for them a program can take a whole state.
-        self.running_totals = [variable(name) for name in RUNNING_TOTALS]
+        self.running_totals = list(scope.running_totals.values())
         # These stand for a system's `Geometry`, and for the least changes that put a state back on its constraints.
         self.row_scales = [variable("row scale") for _ in scope.multipliers]
         self.column_scales = [variable("column scale") for _ in constrained_rates]
@@ -160,13 +157,13 @@ class Equations(ABC):
             for name, start in definition.coordinates.items()
         ] + [self.graph.zero] * len(definition.spins)
         self.cartesian_forces = {
-            name: [scope.read_given(entry, FORCE, "a force") for entry in entries]
+            name: [scope.read_given(entry, FORCE, "each component") for entry in entries]
             for name, entries in definition.cartesian_forces.items()
         }
         loads = [component for force in self.cartesian_forces.values() for component in force]
         velocities = [scope.d_dt(x) for name in self.cartesian_forces for x in scope.position(name)]
         for name, entries in definition.torques.items():
-            loads += [scope.read_given(entry, ENERGY, "a torque") for entry in entries]
+            loads += [scope.read_given(entry, ENERGY, "each component of a torque") for entry in entries]
             velocities += scope.vector(names.spin_names(name))
         self.generalised_forces = [
             force + self.graph.dot(loads, map(d, velocities))

@@ -31,8 +31,8 @@ class HamiltonsEquations(Equations):
         self.dD_dq_dot = substituted(self.dD_dq_dot, replacements)
         (self.dissipation,) = substituted([self.dissipation], replacements)
         for k, one in enumerate(self.constraints):
-            difference, on_velocities = substituted([one.difference, one.on_velocities], replacements)
-            self.constraints[k] = one._replace(difference=difference, on_velocities=on_velocities)
+            difference, miss, on_velocities = substituted([one.difference, one.miss, one.on_velocities], replacements)
+            self.constraints[k] = one._replace(difference=difference, miss=miss, on_velocities=on_velocities)
         for name, body in self.masses.bodies.items():
             omega, momentum = (substituted(vector, replacements) for vector in (body.omega, body.angular_momentum))
             self.masses.bodies[name] = body._replace(omega=omega, angular_momentum=momentum)

@@ -68,7 +68,7 @@ def read_rigid_body(scope: Scope, name: str) -> RigidBody:
         if dot(direction, direction).number == 0:
             raise ValueError("the axis has no direction; give one like [0, 1, 0]")
     axis = [component * dot(direction, direction) ** -0.5 for component in direction]
-    moments = [scope.read_without_rates(entry, MASS * LENGTH**2, "a moment of inertia") for entry in body.inertia]
+    moments = [scope.read_without_rates(entry, MASS * LENGTH**2, "each entry") for entry in body.inertia]
     moments = moments or _solid_moments(body.solid, mass, sizes)
 
     attitude, omega = scope.attitude(name), scope.vector(names.spin_names(name))

@@ -96,7 +96,7 @@ class Programs:
         problems = [Problem(scope.accelerations, scope.multipliers, forcing, equations.constraint_bias)]
         if constraints:
             no_force = [zero] * len(forcing)
-            gaps = [one.difference if one.is_holonomic else zero for one in constraints]
+            gaps = [one.miss if one.is_holonomic else zero for one in constraints]
             problems.append(Problem(equations.displacements, (), no_force, gaps))
             problems.append(Problem(equations.rate_changes, (), no_force, [one.on_velocities for one in constraints]))
         self._systems = {(False, False): LinearSystem(mass, equations.constraint_matrix, problems)}

@@ -36,6 +36,15 @@ class Equilibrium(NamedTuple):
         return isinstance(self.stability, Stability) and self.stability.growth_rate > 0
 
 
+def _is_convex(system: TypedBase) -> bool:
+    """Whether each velocity has one momentum, from zero up to the start's. Otherwise rest may mean several states."""
+    start = system.start_point
+    metrics = system.metric(0.0, start._replace(rates=np.outer(start.rates, np.linspace(0, 1, 17))))
+    metrics = metrics[np.isfinite(metrics).all(axis=(1, 2))]
+    roots = inertia_roots(system.metric(0.0, start))
+    return bool((np.linalg.eigvalsh(metrics / roots / roots[:, None]) >= 0).all())
+
+
 def why_no_rest(system: TypedBase) -> Missing | None:
     """Why the equations do not stay the same for long enough to have an equilibrium or a period, if they do not."""
     equations, scope = system.equations, system.equations.scope
@@ -57,6 +66,8 @@ def why_no_rest(system: TypedBase) -> Missing | None:
             return Missing("with constraints, it is found only from a Lagrangian")
         if not roots.all() or not np.linalg.cond(metric / roots / roots[:, None]) < 1e12:
             return Missing("H has no Lagrangian")
+        if not _is_convex(system):
+            return Missing("H is not convex in the momenta")
     return None
 
 
@@ -128,6 +139,8 @@ def _find_constrained(system: TypedBase) -> Equilibrium | Missing:
     steady = ConstrainedSystem(system)
     if not steady.is_absent[len(system.equations.coordinate_names) :].all():
         return Missing("the attitude of a free body matters")
+    if not system.equations.coordinate_names:
+        return Missing("there is no coordinate to swing")
     at_start = steady.chart(system.start_point.coordinates)
     if not at_start:
         return Missing("the constraints allow no steady motion")

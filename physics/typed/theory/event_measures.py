@@ -7,11 +7,14 @@ from typing import NamedTuple
 from ...analysis.theory import Missing, Unsettled, Value
 from ...model.mistakes import Mistake
 from ...model.names import unknown
+from ...model.state import RUNNING_TOTALS
 from ...solver.event_log import find
 from ...solver.scales import scales
 from ...solver.trajectory import Trajectory
 from ...symbolic.algebra.terms import Term
 from ...symbolic.entries import Entry
+from ...symbolic.term_builder import DimensionedTerm
+from ...symbolic.text.dimensions import ENERGY
 from ...symbolic.text.spelling import canonical
 from ..definition.scope import Scope
 from ..dynamics.base import TypedBase
@@ -63,6 +66,13 @@ def split_at_event(scope: Scope, entry: Entry) -> tuple[Entry, Occasion] | None:
             raise Mistake(str(error), span) from None
 
 
+def running_totals(scope: Scope) -> dict[str, DimensionedTerm]:
+    """What has been dissipated and the work that has been done, which only a measurement at an event can use."""
+    dimension = ENERGY if scope.has_units else None
+    totals = (name for name in RUNNING_TOTALS if not scope.is_declared(name))
+    return {name: DimensionedTerm(scope.running_totals[name], dimension) for name in totals}
+
+
 def value_at(trajectory: Trajectory, term: Term, occasion: Occasion, until: float = math.inf) -> Value:
     """A term's value as an event happens, before anything is set. `until` (s) is how far the motion has been shown."""
     system = trajectory.system
@@ -70,12 +80,13 @@ def value_at(trajectory: Trajectory, term: Term, occasion: Occasion, until: floa
     found = find(trajectory, *occasion, until)
     if not found:
         return NEVER if until == math.inf else NOT_YET
-    value = float(system.evaluate_rows([term], found.before)[0])
+    totals = {total: found.before[name] for name, total in system.equations.scope.running_totals.items()}
+    value = float(system.evaluate_rows([term], found.before, totals)[0])
     if not math.isfinite(value):
         return Missing("it has no value")
     # The moment is known only to its rounding, so a quantity that passes zero then, as z does on landing, is zero.
     if not term.depends_on(system.equations.scope.unknowns):
-        (rate,) = system.evaluate_rows([system.equations.scope.d_dt(term)], found.before)
+        (rate,) = system.evaluate_rows([system.equations.scope.d_dt(term)], found.before, totals)
         if abs(value) < 1e-13 * abs(rate) * min(found.t, 1e3 / scales(system).rate):
             return 0.0
     return value

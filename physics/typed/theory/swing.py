@@ -364,8 +364,8 @@ def swing(system: TypedBase) -> Swing | Missing:
         return reason
     well = _Well(system)
     is_revolving, start = revolves(system)[well.index], float(well.start[0])
-    if not well.start_kinetic >= 0:
-        return Missing("the energy does not grow steadily with the speed")
+    if math.isnan(well.start_kinetic):
+        return Missing("H is not convex in the momenta")
     if well.is_at_rest():
         return Swing(well.index, (start, start), well.period_at_rest())
     low, high = (well.turning_point(direction, is_revolving) for direction in (-1, 1))

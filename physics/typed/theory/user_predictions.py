@@ -1,7 +1,7 @@
 """Reads a file's own `predictions`: the lecturer's formulas, each with the measurement that tests it."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from operator import eq, ge, gt, le, lt
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from ...symbolic.text.tex import tex
 from ..definition.names import TOTAL_NAMES
 from ..definition.scope import Scope
 from ..definition.system_table import formula_fields, with_stated_radians
-from .event_measures import Occasion, split_at_event
+from .event_measures import Occasion, running_totals, split_at_event
 from .term_statistics import MEASURES
 
 MAX_PREDICTIONS = 20
@@ -71,8 +71,8 @@ class UserPrediction(NamedTuple):
     occasion: Occasion | None = None  # the event at which the term is measured, if it is measured at one
 
 
-def _read_measured(scope: Scope, entry: Entry) -> DimensionedTerm:
-    term, dimension = scope.read(entry)
+def _read_measured(scope: Scope, entry: Entry, local: Mapping[str, DimensionedTerm] = {}) -> DimensionedTerm:
+    term, dimension = scope.read(entry, local=local)
     if dimension is None and term.name in scope.definition.coordinates:  # without units it may still be an angle
         dimension = scope.definition.coordinates[term.name].dimension
     return DimensionedTerm(term, dimension)
@@ -80,7 +80,8 @@ def _read_measured(scope: Scope, entry: Entry) -> DimensionedTerm:
 
 def _tex_at_event(scope: Scope, expression: Entry, occasion: Occasion) -> str:
     number = f" {occasion.number}" if occasion.number > 1 else ""
-    return rf"{tex(scope.definition.parse(expression))} \text{{ at {occasion.event.replace('_', ' ')}{number}}}"
+    tree = scope.definition.parse(expression, running_totals(scope))
+    return rf"{tex(tree)} \text{{ at {occasion.event.replace('_', ' ')}{number}}}"
 
 
 def _read_measure(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | None]:
@@ -134,7 +135,7 @@ def _read_prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Dim
     measure, measured_term, wanted, occasion = "", None, None, None
     if at_event:
         measure, (expression, occasion) = "value", at_event
-        measured_term, wanted = _read_measured(scope, expression)
+        measured_term, wanted = _read_measured(scope, expression, running_totals(scope))
     elif "measure" in fields:
         measure, measured_term, wanted = _read_measure(scope, fields["measure"])
     if "formula" in fields:

@@ -19,7 +19,7 @@ SHARP = 1e-6  # the share of its size by which a constraint may change at a swit
 @lru_cache(maxsize=8)
 def _changes(equations: Equations) -> list[Term]:
     """How much each constraint, and then its form for the velocities, differs from that on the held sides."""
-    terms = [one.difference for one in equations.constraints] + [one.on_velocities for one in equations.constraints]
+    terms = [one.miss for one in equations.constraints] + [one.on_velocities for one in equations.constraints]
     if not equations.switches.sides:
         return []
     changes = [held - term for held, term in zip(equations.switches.held(terms), terms, strict=True)]

@@ -33,7 +33,7 @@ class Conditions:
         formulas = equations.start_formulas.items()
         formulas_here = {part: term for part, term in formulas if part.depends_on(equations.scope.rates) == on_rates}
         self.formula_names = [part.name for part in formulas_here]
-        self.terms = [one.on_velocities if on_rates else one.difference for one in self.constraints]
+        self.terms = [one.on_velocities if on_rates else one.miss for one in self.constraints]
         self.terms += [part - term for part, term in formulas_here.items()]
 
     @cached_property

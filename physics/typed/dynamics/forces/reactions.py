@@ -122,16 +122,27 @@ class _Forces:
 
         # What is known to act on a body, or on a point without mass, is no force on any particle.
         self._on_bodies, drags_on_bodies = self._forces_on_bodies(cartesian)
-        generalised = [
-            equations.typed_forces[i]
-            + dot(row, loads)
-            - equations.dD_dq_dot[i]
-            - d_dq(equations.potential)
-            - self._on_bodies[i]
-            + drags_on_bodies[i]
-            for i, (d_dq, row) in enumerate(zip(equations.d_dq, self._jacobian, strict=True))
-        ]
+        generalised = []
+        for i, (d_dq, row) in enumerate(zip(equations.d_dq, self._jacobian, strict=True)):
+            force = equations.typed_forces[i] + dot(row, loads) - self._on_bodies[i] + drags_on_bodies[i]
+            if equations.may_have_velocity_dependent_force:
+                # V lacks such a force, so whatever else accelerates the masses along the motion is taken as applied.
+                of_constraints = dot(equations.scope.multipliers, [one.row[i] for one in equations.constraints])
+                inertial = dot(row, momentum_rates) + self._inertial_force_of_bodies(i)
+                generalised.append(force + inertial - of_constraints - equations.generalised_forces[i])
+            else:
+                generalised.append(force - equations.dD_dq_dot[i] - d_dq(equations.potential))
         self._terms = [*unbalanced, *applied, *self._jacobian_entries, *generalised]
+
+    def _inertial_force_of_bodies(self, index: int) -> Term:
+        """The generalised force that the bodies' own accelerations take up, by the laws of Newton and Euler."""
+        equations = self._system.equations
+        d_dt, d_du, total = equations.scope.d_dt, equations.d_du[index], equations.graph.zero
+        for body in equations.masses.bodies.values():
+            velocity = list(map(d_dt, body.position))
+            momenta = [*(body.mass * component for component in velocity), *body.angular_momentum]
+            total += equations.graph.dot(map(d_dt, momenta), map(d_du, [*velocity, *body.omega]))
+        return total
 
     def _forces_on_bodies(self, cartesian: _CartesianEnergies) -> tuple[list[Term], list[Term]]:
         """The generalised forces of V and of the weights on the bodies; and those of the drag on them."""
@@ -164,11 +175,7 @@ class _Forces:
         boundaries = np.cumsum([size, size, coordinate_count * size])
         unbalanced, applied, entries, generalised = np.split(np.nan_to_num(values), boundaries, axis=-1)
         jacobian = entries.reshape(*entries.shape[:-1], coordinate_count, size)
-        if system.equations.may_have_velocity_dependent_force:
-            # G lacks such a force, so all that is unbalanced along the motion is taken to be applied.
-            remainder = jacobian @ unbalanced[..., None]
-        else:
-            remainder = generalised[..., None] - jacobian @ applied[..., None]
+        remainder = generalised[..., None] - jacobian @ applied[..., None]
         # The rows are scaled to unit length, since the coordinates may have different units.
         lengths = np.linalg.norm(jacobian, axis=-1, keepdims=True) + TINY
         least_force = np.linalg.pinv(jacobian / lengths, 1e-10) @ (remainder * (lengths > TINY) / lengths)

@@ -161,13 +161,20 @@ def test_the_force_that_holds_a_bob_is_the_tension(wind, by_angle):
     close(vectors(run, "constraint_bob_", "xz"), [-tension * x, -tension * z])
 
 
-def test_the_force_that_holds_a_mass_beside_a_heavy_pulley():
+def test_the_force_that_holds_a_bob_takes_up_a_magnetic_one():
+    run = simulate(pendulum(lagrangian="x_dot^2 + z_dot^2 + 0.7 x z_dot"), 2, 0.25)
+    close(run["constraint_bob_x"], run["rod_force"] * run["x"])
+
+
+@pytest.mark.parametrize("keys", [{}, {"lagrangian": "1.5 a_dot^2"}])
+def test_the_force_that_holds_a_mass_beside_a_heavy_pulley(keys):
     system = define(
         gravity=2,
         coordinates={"a": 0},
         bodies={"wheel": {"mass": 2, "solid": "ring", "radius": 1, "turn": [["y", "a"]]}},
         points={"load": {"mass": 1, "at": [1, 0, "-a"]}},
         torques={"wheel": [0, -0.5, 0]},
+        **keys,
     )
     run = simulate(system, 1, 1)
     close(run["constraint_load_z"], [1.5, 1.5])  # the load falls at (2 − 0.5) / 3

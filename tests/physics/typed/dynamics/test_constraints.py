@@ -82,7 +82,7 @@ def test_a_driven_linkage_stops_where_it_locks():
     "second", ["x = y + t^3", "x = y + 0.001 t^2", "x_dot = y_dot (1 + t^2)", "x = y + max(y - 1, 0)^3"]
 )
 def test_constraints_that_come_to_disagree_stop_the_motion(second):
-    with pytest.raises(ValueError, match="contradict|dead point"):
+    with pytest.raises(ValueError, match=r"contradict|dead point"):
         start = {"x": moving(0, 1), "y": 0}
         simulate(define(coordinates=start, kinetic="x_dot^2 + y_dot^2", constraints={"a": "x = y", "b": second}), 3)
 
@@ -95,6 +95,12 @@ def test_a_turning_wire_does_work_on_its_bead(wire):
     close(run["x"], np.cosh(2 * t) * np.cos(2 * t))
     close(run["wire_force"], 8 * np.sinh(2 * t))
     close(run["work"], 4 * np.sinh(2 * t) ** 2)
+
+
+def test_an_angle_from_atan2_may_pass_half_a_turn():
+    keys = {"kinetic": "(x_dot^2 + y_dot^2) / 2", "constraints": {"wire": "atan2(y, x) = t"}}
+    run = simulate(define(coordinates={"x": 1, "y": 0}, **keys), 4, 0.5)
+    close(run["x"], np.cosh(run["t"]) * np.cos(run["t"]))
 
 
 def test_a_string_that_a_variable_shortens_keeps_the_angular_momentum():

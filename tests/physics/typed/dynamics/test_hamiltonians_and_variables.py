@@ -9,6 +9,7 @@ from scipy.special import ellipk
 from typed import particle
 
 from physics import define, ensemble, predict, simulate
+from physics.analysis.theory import predictions
 
 
 def on_a_line(hamiltonian, x=1, momentum=0, **keys):
@@ -83,6 +84,15 @@ def test_drag_acts_on_the_momentum(drag):
 def test_the_period_is_right_or_not_given(hamiltonian, period):
     found = predict(on_a_line(hamiltonian))["period"]
     assert found == pytest.approx(period, rel=1e-9) or (found is None and "^2 / 4" in hamiltonian)
+
+
+@pytest.mark.parametrize(
+    ("hamiltonian", "momentum"),
+    [("-(p_x^2 + x^2)", 0), ("(p_x^2 - 1)^2 + x^2", 1), ("x^2 - cos(p_x) (1 + p_x^2 / 50)", 6.3)],
+)
+def test_nothing_false_is_said_where_rest_may_mean_several_momenta(hamiltonian, momentum):
+    found = predictions(on_a_line(hamiltonian, 0.1, momentum))
+    assert all("not convex" in found[name].reason for name in ("period", "normal_frequencies", "growth_rate"))
 
 
 def test_an_event_sets_a_momentum():

@@ -82,10 +82,12 @@ def test_periodic_kicks_make_the_standard_map():
     close(ensemble(system, 30.5, 0.5, K=[0.6, 0.1])["a"][0], run["a"])
 
 
-def test_a_kick_starts_a_motion_from_rest():
-    system = particle("x^2 / 2", 0, 0, events={"kick": {"when": "t > 50", "set": {"x_dot": 1e-6}}})
+@pytest.mark.parametrize(("start", "speed"), [(0, 1e-6), (1e-12, 1)])
+def test_a_late_kick_may_be_far_larger_than_the_motion_before_it(start, speed):
+    system = particle("x^2 / 2", start, 0, events={"kick": {"when": "t > 50", "set": {"x_dot": speed}}})
     run = simulate(system, 60, 1)
-    close(run["x"], 1e-6 * np.sin(run["t"] - 50) * (run["t"] > 50))
+    close(run["x"], speed * np.sin(run["t"] - 50) * (run["t"] > 50))
+    close(ensemble(system, 60, 1, x=[start, 2 * start])["x"][0], run["x"])
 
 
 def test_all_new_values_come_from_the_old_ones():
@@ -145,6 +147,7 @@ def test_a_stop_is_a_result():
     run = simulate(ball(LANDS), 10, 0.3)
     assert run["t"] == pytest.approx([0, 0.3, 0.6, 0.9, 1]) and run["lands_count"].tolist() == [0, 0, 0, 0, 1]
     assert (run.outcome.status, run.outcome.t) == ("ended", pytest.approx(1)) and times(run) == [run.outcome.t]
+    assert simulate(ball(LANDS), 10, 0.5)["t"] == pytest.approx([0, 0.5, 1])
     runs = ensemble(ball(LANDS), 3, 1.5, z=[1, 4, 16])
     assert not runs.failed.any() and [runs.outcome(k).t for k in range(3)] == pytest.approx([1, 2, 3])
 
@@ -156,7 +159,7 @@ def test_a_ball_that_is_thrown_from_the_ground_lands(speed):
 
 
 @pytest.mark.parametrize(("z", "rate"), [(0, -1), (0, 0)])
-def test_a_ball_that_starts_on_its_way_into_the_floor_does_not_fall_through_unnoticed(z, rate):
+def test_no_event_happens_at_the_start(z, rate):
     run = simulate(ball(LANDS, z, rate), 1, 1)
     assert run["lands_count"][-1] == 0
 
@@ -170,6 +173,12 @@ def test_answers_at_events():
     found = predict(ball(bounce(0.5), predictions=predictions))
     assert (found["third"], found["speed"], found["speed_measured"]) == pytest.approx((2.5, -1, -1), abs=1e-12)
     assert found["late"] is None
+
+
+def test_what_has_been_dissipated_can_be_measured_at_an_event():
+    predictions = {"lost": {"measure": "dissipated at lands"}, "left": {"measure": "kinetic at lands"}}
+    found = predict(ball(LANDS, dissipation="z_dot^2", predictions=predictions))
+    assert found["lost"] + found["left"] == pytest.approx(2) and found["lost"] > 1
 
 
 def test_an_event_that_never_happens_has_no_answer():
@@ -238,7 +247,7 @@ def test_a_ball_that_dies_away_on_a_shaking_table_never_falls_through():
     ],
 )
 def test_endless_events_get_one_message(events):
-    with pytest.raises(ValueError, match="again and again|too much work"):
+    with pytest.raises(ValueError, match=r"again and again|too much work"):
         simulate(swinging(events, variables={"n": 0}), 3)
 
 

@@ -53,6 +53,22 @@ def test_a_cylinder_rolls_on_a_spring(rolling):
     assert found["cyclic"] == [] and conserved(system) == {"constant_hamiltonian"}
 
 
+def test_a_motor_turns_a_hoop_by_a_constraint_on_its_rate():
+    system = define(
+        coordinates={"a": 0.5, "phi": 0},
+        lagrangian="(a_dot^2 + sin(a)^2 phi_dot^2) / 2 + cos(a)",
+        constraints={"motor": "phi_dot = 2"},
+    )
+    found = predict(system)
+    close([found["equilibrium"][0], *found["normal_frequencies"]], [math.acos(0.25), 3.75**0.5])
+    assert conserved(system) == {"constant_balance"}
+
+
+def test_drag_and_a_steady_wind_on_a_constraint():
+    found = predict(pendulum(forces={"bob": ["8 - 0.4 x_dot", 0, "-0.4 z_dot"]}))
+    close([*found["equilibrium"], *found["normal_frequencies"], found["growth_rate"]], [0.8, -0.6, 5**0.5, -0.1])
+
+
 def test_a_bead_circles_on_a_cone():
     system = define(
         coordinates={"r": 1.05, "phi": moving(0, 2**0.5 / 1.05**2), "z": {"guess": 1}},
@@ -114,10 +130,11 @@ def test_a_variable_that_changes_a_force_or_a_constraint_leaves_no_equilibrium()
     assert predict(pendulum(variables=grows, constraints={"rod": "hypot(x, z) = u"}))["equilibrium"] is None
 
 
-def test_a_free_symmetric_body_has_no_false_modes():
-    spin = {"mass": 1, "turn": "free", "inertia": [1, 2, 2.5], "omega_y": 2, "omega_x": 0.01}
+@pytest.mark.parametrize("moments", [[1, 2, 2.5], [2, 2, 2]])
+def test_a_free_body_has_no_false_modes(moments):
+    spin = {"mass": 1, "turn": "free", "inertia": moments, "omega_y": 2, "omega_x": 0.01}
     found = predict(define(bodies={"b": spin}))
-    assert found["normal_frequencies"] is None and found["constant_hamiltonian"] == pytest.approx(4.00005)
+    assert found["normal_frequencies"] is None and found["constant_hamiltonian"] == pytest.approx(4 + moments[0] / 2e4)
 
 
 def test_a_free_ball_rolls_in_a_bowl():
