@@ -32,6 +32,7 @@ from .dynamics.system import Typed
 __all__ = [
     "ANGLE",
     "LENGTH",
+    "NUMERICAL_STEPS",
     "BodyDescription",
     "Description",
     "Dimension",
@@ -45,6 +46,7 @@ __all__ = [
     "constraint_force",
     "coordinates_towards",
     "cyclic_coordinates",
+    "derivation_request",
     "describe",
     "driven_coordinates",
     "evaluate",
@@ -53,6 +55,7 @@ __all__ = [
     "ignorable_coordinates",
     "masses",
     "mode_energies",
+    "numerical_lines",
     "position",
     "reachable_moments",
     "revolving_coordinates",

@@ -107,7 +107,9 @@ def derivation(value: object, context: Context) -> str:
     if not steps:
         raise ValueError("only a typed system has a derivation to show; remove the key")
     step = choose("step of the derivation", value, [*steps, "all", "none"])
-    return {"all": steps[-1], "none": ""}.get(step, step)
+    # "all" ends on the equations of motion, which are the result. The steps beyond them must be asked for by name.
+    last = next((name for name in reversed(steps) if name.endswith("-equation")), "hamiltons-equations")
+    return {"all": last, "none": ""}.get(step, step)
 
 
 # The cloud, the section and the bifurcation diagram

@@ -78,8 +78,7 @@ def steps(equations: Equations) -> dict[str, str]:
         titles["momenta"] = "Momenta"
     # A free body has no angles, and so no canonical momenta.
     further = NUMERICAL_STEPS if definition.spins else legendre | hamilton | NUMERICAL_STEPS
-    # A lesson's `derivation = "all"` names the last step, and has always ended on the equations of motion.
-    return titles | further | _equations_of_motion(definition)
+    return titles | _equations_of_motion(definition) | further
 
 
 def symbolic_steps(equations: Equations) -> list[str]:
