@@ -53,21 +53,28 @@ def show(browser):
             assert lectern.errors == [] and (lectern.program.errors() == "" or lectern.expects_a_traceback)
 
 
-def _published(folder, *arguments):
-    need_runtime()
-    assert main(["publish", *arguments, "--out", str(folder / "page.html")]) == 0
-    return folder / "page.html"
+@pytest.fixture(scope="session")
+def publish(tmp_path_factory):
+    """Publishes a page with these arguments of the command, and returns its path."""
+
+    def published(*arguments):
+        need_runtime()
+        path = tmp_path_factory.mktemp("published") / "page.html"
+        assert main(["publish", *map(str, arguments), "--out", str(path)]) == 0
+        return path
+
+    return published
 
 
 @pytest.fixture(scope="session")
-def lesson_page(tmp_path_factory):
-    return _published(tmp_path_factory.mktemp("lesson"), "top", "--lesson")
+def lesson_page(publish):
+    return publish("top", "--lesson")
 
 
 @pytest.fixture(scope="session")
-def typed_page(tmp_path_factory):
+def typed_page(publish, tmp_path_factory):
     """With its Python as sources, as where there is no Node.js."""
     (hoop := tmp_path_factory.mktemp("typed") / "hoop.toml").write_text(HOOP, "utf-8")
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("scenes.publish.page.compiled", lambda files, *_: files)
-        return _published(hoop.parent, str(hoop), "disk")
+        return publish(hoop, "disk")

@@ -22,15 +22,15 @@ pytestmark = pytest.mark.long
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
-def same_numbers(student):
+def same_numbers(student, texts):
     script = Path(__file__).with_name("results.py").read_text("utf-8")
-    script += f"import json; json.dumps(results({[PENDULUM, HOOP, COUPLED]!r}))"
+    script += f"import json; json.dumps(results({texts!r}))"
     theirs = json.loads(student.page.workers[0].evaluate("script => python.runPython(script)", script))
-    ours = results([PENDULUM, HOOP, COUPLED])
+    ours = results(texts)
     assert theirs.keys() == ours.keys() and len(ours) > 700
     for name, value in ours.items():
         if np.asarray(value).dtype.kind == "f":
-            assert theirs[name] == pytest.approx(value, rel=1e-9, abs=1e-9), name
+            assert np.asarray(theirs[name]) == pytest.approx(np.asarray(value), rel=1e-9, abs=1e-9), name
         else:
             assert theirs[name] == value, name
 
@@ -79,7 +79,7 @@ def test_a_lesson_from_the_disk(browser, lesson_page):
         student.tab("main")
         expect(student.box("spin")).to_have_value("251.3\xa0rad/s")
         student.pause()
-        same_numbers(student)
+        same_numbers(student, [PENDULUM, HOOP, COUPLED])
 
         # A student's own file, in format 1 and as Notepad saves it, and then the link that carries it.
         own = 'title = "Kreisel für Größere"\r\nsystem = "top"\r\nparameters.theta0 = "20°"\r\n'
