@@ -139,6 +139,7 @@ def _new_kind(definition: Definition, title: str, file_kind: type[Typed] | None 
     kind.file_kind = file_kind or kind
     system = kind()
     kind.defaults, kind.file_sizes = dict(system.values), _sizes_of(definition, system.values)
+    kind.as_typed = system = kind.restored(system.values)  # the first one has judged its start by the guesses' sizes
     warn_of_doubled_weights(system)
     warn_of_wrong_inertia(system)
     warn_of_changing_masses(system)

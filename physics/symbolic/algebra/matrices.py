@@ -77,6 +77,19 @@ class Factorisation:
         return x
 
 
+class SparsestFirst(Factorisation):
+    """For a positive definite matrix. It eliminates first the rows with the fewest entries, which fill in the least."""
+
+    def __init__(self, matrix: Matrix) -> None:
+        counts = [sum(entry.number != 0 for entry in row) for row in matrix]
+        self._sorted = sorted(range(len(matrix)), key=counts.__getitem__)
+        super().__init__([matrix[i][j] for j in self._sorted] for i in self._sorted)
+
+    def solve(self, right_side: Sequence[Term]) -> list[Term]:
+        x = dict(zip(self._sorted, super().solve([right_side[i] for i in self._sorted]), strict=True))
+        return [x[i] for i in range(len(x))]
+
+
 def solve_linear(matrix: Iterable[Iterable[Term]], right_side: Sequence[Term]) -> list[Term]:
     """The x for which matrix · x = right_side."""
     return Factorisation(matrix).solve(right_side)

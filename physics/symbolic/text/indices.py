@@ -63,7 +63,7 @@ class Indices(NamedTuple):
     def whole_number(self, node: Node, known: IndexValues) -> int:
         """The value of a subscript, or of an end of a range."""
         value = self._value(node, known)
-        if abs(value) > MAX_SUBSCRIPT:
+        if not -MAX_SUBSCRIPT <= value <= MAX_SUBSCRIPT:
             raise Mistake(f"an index may be {MAX_SUBSCRIPT:,} at most; use a smaller one", node.span)
         if value.denominator > 1:
             raise Mistake(f"an index must be a whole number, and this is {float(value):g}; correct it", node.span)

@@ -45,13 +45,14 @@ class TypedBase(System):
     defaults: ClassVar[dict[str, float]]  # the file's own value for each parameter
     file_sizes: ClassVar[Array]  # a guess at each coordinate's size, from the file alone
     source: ClassVar[str]  # the title and the table as JSON, which is equal for equal definitions
+    as_typed: ClassVar[Any] = None  # the system with the file's own values, once its start has been worked out
     _values: dict[str, float]
     copied_from: "TypedBase | None" = None  # for an object that stands for many copies, the system that they vary
 
     def __new__(cls, /, **values: Any) -> Self:
         """The system is made here and not in `__init__`, since another value of a size such as N has another class."""
         kind = cls.kind_for(values)
-        return kind._made(kind.defaults, values)
+        return kind.as_typed if kind.as_typed and not values else kind._made(kind.defaults, values)
 
     def __init__(self, /, **values: Any) -> None:
         pass
@@ -66,7 +67,7 @@ class TypedBase(System):
         return system
 
     @classmethod
-    def restored(cls, values: Mapping[str, float]) -> Self:
+    def restored(cls, values: Mapping[str, Any]) -> Self:
         """The system that had just these `values`. Nothing is worked out again, so it is the same to the last digit."""
         system = object.__new__(cls)
         vars(system).update(_values=dict(values), _bound_codes={})

@@ -58,35 +58,58 @@ def _solved(matrix: Array, right_sides: Array) -> Array:
         return np.where(is_singular, np.nan, solution)
 
 
-def _saddle_point(mass: Array, rows: Array, forcing: Array, bias: Array) -> tuple[Array, Array]:
-    count = mass.shape[-1]
-    unit = abs(mass).max(axis=(-2, -1), keepdims=True)  # so that M is about as large as the scaled A
-    matrix = np.zeros((*mass.shape[:-2], count + rows.shape[-2], count + rows.shape[-2]))
-    matrix[..., :count, :count], matrix[..., count:, :count], matrix[..., :count, count:] = mass / unit, rows, -rows.mT
-    solution = _solved(matrix, np.concatenate([forcing / unit, -bias], axis=-2))
-    return solution[..., :count, :], unit * solution[..., count:, :]
+def _saddle_point(table: Array, count: int) -> Array:
+    """x and then λ, from the table [[M, −Aᵀ, f], [A, 0, −b]] for so many unknowns x. The table is overwritten."""
+    size = table.shape[-2]
+    unit = abs(table[..., :count, :count]).max(axis=(-2, -1), keepdims=True)  # so that M is about as large as A
+    table[..., :count, :] /= unit
+    table[..., :count, count:size] = -table[..., count:, :count].mT
+    solution = _solved(table[..., :size], table[..., size:])
+    solution[..., count:, :] *= unit
+    return solution
 
 
-@np.errstate(all="ignore")
-def solve(mass: Array, rows: Array, forcing: Array, bias: Array, geometry: Geometry) -> tuple[Array, Array]:
-    """x and λ, with a column for each column of f and b. Any earlier axes run over many such problems.
+class Solver:
+    """Solves the equations of one system, whose entries are given in the order of M, A, f and b.
 
-    Of all the multipliers that redundant constraints allow, it gives those with the least sum of squares. The rank is
-    that which the system has on its constraints. A stage of a step lies a little off them, where it may seem higher.
+    f and b have a column for each of several problems.
     """
-    row_scales, column_scales, rank = geometry.row_scales[:, None], geometry.column_scales[:, None], geometry.rank
-    mass, rows = mass * column_scales * column_scales.T, geometry.scaled(rows)
-    forcing, bias = forcing * column_scales, bias * row_scales
-    if not geometry.is_redundant:
-        x, multipliers = _saddle_point(mass, rows, forcing, bias)
-        return x * column_scales, multipliers * row_scales
 
-    is_known = np.isfinite(rows).all(axis=(-2, -1), keepdims=True)
-    left, values, right = np.linalg.svd(np.where(is_known, rows, 0))
-    to_independent = left[..., :rank] / np.where(is_known, values[..., None, :rank], np.nan)
-    x, independent = _saddle_point(mass, right[..., :rank, :], forcing, to_independent.mT @ bias)
-    # The constraints may differ greatly in scale. With the largest rows first, Householder's QR loses none of them.
-    order = geometry.row_scales.argsort()
-    basis, triangle = np.linalg.qr((left[..., :rank] / row_scales)[..., order, :])
-    multipliers = basis @ _solved(triangle.mT, independent / values[..., :rank, None])
-    return x * column_scales, multipliers[..., order.argsort(), :]
+    def __init__(self, matrices: Sequence[Sparse], geometry: Geometry) -> None:
+        self._geometry, self._count = geometry, len(geometry.column_scales)
+        size, problems = self._count + len(geometry.row_scales), matrices[-1].shape[1]
+        self._shape = size, size + problems
+        corners = (0, 0), (self._count, 0), (0, size), (self._count, size)  # of the four matrices in the table
+        places = [np.add([one.rows, one.columns], np.c_[[*at]]) for one, at in zip(matrices, corners, strict=True)]
+        self._rows, self._columns = np.hstack(places).astype(int)
+        self._scales = np.append(geometry.column_scales, geometry.row_scales)  # of the table's rows, and of x and λ
+        self._factors = self._scales[self._rows] * np.append(self._scales, np.ones(problems))[self._columns]
+        self._factors[(self._rows >= self._count) & (self._columns >= size)] *= -1
+
+    @np.errstate(all="ignore")
+    def __call__(self, entries: Array) -> Array:
+        """x and then λ, with a column for each problem. Any axes before the last of `entries` run over many states."""
+        table = np.zeros((*entries.shape[:-1], *self._shape))
+        table[..., self._rows, self._columns] = entries * self._factors
+        if self._geometry.is_redundant:
+            return self._with_least_multipliers(table)
+        return _saddle_point(table, self._count) * self._scales[:, None]
+
+    def _with_least_multipliers(self, table: Array) -> Array:
+        """Of all the multipliers that redundant constraints allow, this gives those with the least sum of squares.
+
+        The rank is that which the system has on its constraints. A stage of a step lies a little off them, where it
+        may seem higher.
+        """
+        (row_scales, column_scales, rank, _), count, size = self._geometry, self._count, self._shape[0]
+        rows = table[..., count:, :count]
+        is_known = np.isfinite(rows).all(axis=(-2, -1), keepdims=True)
+        left, values, _ = np.linalg.svd(np.where(is_known, rows, 0), full_matrices=False)
+        left, values = left[..., :rank], np.where(is_known, values[..., :rank, None], np.nan)
+        independent = np.concatenate([table[..., :count, :], left.mT @ table[..., count:, :] / values], axis=-2)
+        solution = _saddle_point(np.concatenate([independent[..., : count + rank], independent[..., size:]], -1), count)
+        # The constraints may differ greatly in scale. With the largest rows first, Householder's QR loses none of them.
+        order = row_scales.argsort()
+        basis, triangle = np.linalg.qr((left / row_scales[:, None])[..., order, :])
+        multipliers = (basis @ _solved(triangle.mT, solution[..., count:, :] / values))[..., order.argsort(), :]
+        return np.concatenate([solution[..., :count, :] * column_scales[:, None], multipliers], axis=-2)

@@ -16,7 +16,7 @@ import numpy as np
 
 from ...symbolic.algebra.calculus import substituted
 from ...symbolic.algebra.code import BoundCode, Code
-from ...symbolic.algebra.matrices import Factorisation, Matrix, products, sparse
+from ...symbolic.algebra.matrices import Factorisation, Matrix, SparsestFirst, products, sparse
 from ...symbolic.algebra.shortening import shortened, with_half_angle_tangents
 from ...symbolic.algebra.terms import Term, Variables, mask_of
 from . import numerical
@@ -59,7 +59,8 @@ class LinearSystem:
 
     @cached_property
     def _mass_factors(self) -> Factorisation:
-        return Factorisation(self.mass)
+        """A system with constraints has a positive definite M, so it may be eliminated in the cheapest order."""
+        return SparsestFirst(self.mass) if self.rows else Factorisation(self.mass)
 
     @cached_property
     def _responses(self) -> Matrix:
@@ -201,29 +202,26 @@ class _NumericalCode:
         count = len(system.mass)
         self._matrices = [sparse(system.mass, count), sparse(system.rows, count)]
         self._matrices += [sparse(forcing, len(problems)), sparse(bias, len(problems))]
-        self._ends = np.cumsum([0, *(len(matrix.entries) for matrix in self._matrices)]).tolist()
-        self._has_multipliers = bool(problems[0].multipliers)
-        unknowns = [*(x for problem in problems for x in problem.x), *problems[0].multipliers]
+        unknowns = {  # each with its row and its column in the solution
+            term: (row, column)
+            for column, problem in enumerate(problems)
+            for row, term in enumerate([*problem.x, *problem.multipliers])
+        }
+        self._places = np.array(list(unknowns.values())).T
         self._before = Code([entry for matrix in self._matrices for entry in matrix.entries], inputs, constants)
         self._after = Code(outputs, [*inputs, *unknowns], constants, checks)
 
-    def _unknowns(self, entries: Any, geometry: Geometry) -> Any:
-        parts = (entries[start:end] for start, end in zip(self._ends, self._ends[1:], strict=False))
-        mass, rows, forcing, bias = map(numerical.dense, self._matrices, parts)
-        x, multipliers = numerical.solve(mass, rows, forcing, bias, geometry)
-        columns = [x[..., k] for k in range(x.shape[-1])] + [multipliers[..., 0]] * self._has_multipliers
-        return np.moveaxis(np.concatenate(columns, axis=-1), -1, 0)
-
     def bind(self, constants: list[Any], geometry: Geometry) -> BoundCode:
         before, after = self._before.bind(constants), self._after.bind(constants)
+        solve, (rows, columns) = numerical.Solver(self._matrices, geometry), self._places
 
         def on_floats(*inputs: float) -> tuple[Any, ...]:
-            return after.on_floats(*inputs, *self._unknowns(np.array(before.on_floats(*inputs)), geometry).tolist())
+            return after.on_floats(*inputs, *solve(np.array(before.on_floats(*inputs)))[rows, columns].tolist())
 
         def on_arrays(*inputs: Any) -> tuple[Any, ...]:
             entries = before.on_arrays(*inputs)
             shape = np.broadcast_shapes(*{np.shape(value) for value in (*inputs, *entries)})
-            return after.on_arrays(*inputs, *self._unknowns(numerical.stacked(entries, shape), geometry))
+            return after.on_arrays(*inputs, *solve(numerical.stacked(entries, shape).T)[..., rows, columns].T)
 
         is_for_copies = before.on_floats is before.on_arrays
         return BoundCode(on_arrays if is_for_copies else on_floats, on_arrays)

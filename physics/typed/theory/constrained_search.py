@@ -50,9 +50,7 @@ class ConstrainedSearch:
             roots = np.sqrt(abs(mass.diagonal()))
             matrix = (stiffness + damping * mass) / roots / roots[:, None]
             step = np.linalg.lstsq(matrix, chart.force / roots, rcond=1e-14)[0] / roots
-            if (
-                self._reach(chart, step) < 1e-14
-            ):  # either it has arrived, or what is left of the force moves no coordinate
+            if self._reach(chart, step) < 1e-14:  # it has arrived, or the force that is left moves no coordinate
                 is_stiff = damping * abs(mass @ step).sum() < 0.5 * abs(chart.force).sum()
                 is_explained = (
                     abs(matrix @ (step * roots) - chart.force / roots).sum() < 0.5 * abs(chart.force / roots).sum()
@@ -74,11 +72,21 @@ class ConstrainedSearch:
                 return None
         return None
 
+    def _centred(self, chart: Chart) -> Chart:
+        """In a well that is flatter than a parabola, rounding hides the force near the bottom. Zero may be that."""
+        q, sizes = chart.point.coordinates, self._steady.sizes
+        is_small = (abs(q) > 1e-12 * sizes) & (abs(q) < 1e-4 * sizes) & ~self._steady.is_absent[: len(q)]
+        step = np.append(-q * is_small, np.zeros(len(chart.basis) - len(q)))[chart.independent]
+        if not step.any():
+            return chart
+        halfway, centre = self._after(chart, step / 2), self._after(chart, step)
+        return centre if halfway and centre and not (halfway.force.any() or centre.force.any()) else chart
+
     def _tidied(self, chart: Chart | None) -> Chart | None:
         """The same point, with zero for each coordinate that differs from zero only by rounding."""
         if not chart:
             return None
-        q = chart.point.coordinates
+        q = self._centred(chart).point.coordinates
         return self._steady.chart(np.where((abs(q) < 1e-12 * self._steady.sizes) & (q != self._start), 0.0, q))
 
     def downhill(self) -> Chart | None:

@@ -50,10 +50,8 @@ def why_no_rest(system: TypedBase) -> Missing | None:
     equations, scope = system.equations, system.equations.scope
     changing = [*scope.counts, *(variable for variable in scope.variables if scope.d_dt(variable).number != 0)]
     changing += [part for event in equations.events.with_jumps for part in event.new_values if part in scope.variables]
-    if any(
-        term.depends_on(changing)
-        for term in (*equations.forcing, *equations.sparse_metric.entries, *equations.constraint_bias)
-    ):
+    terms = *equations.forcing, *equations.sparse_metric.entries, *(one.difference for one in equations.constraints)
+    if any(term.depends_on(changing) for term in terms):
         return Missing("a variable changes the equations")
     if not symmetry(system).time_independent:
         return Missing("L or a constraint changes with time") if equations.constraints else TIME_DEPENDENT

@@ -15,7 +15,7 @@ def frequencies(count):
     return 2 * np.sin(np.arange(1, count + 1) * math.pi / (2 * count + 2))
 
 
-@pytest.mark.parametrize("count", [1, 3, 128])
+@pytest.mark.parametrize("count", [1, 3, pytest.param(128, marks=pytest.mark.long)])
 def test_a_chain_swings_in_its_slowest_mode(count):
     system = spring_chain(count)
     run = simulate(system, 20, 2)

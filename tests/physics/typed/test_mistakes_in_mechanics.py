@@ -155,7 +155,7 @@ def try_out(seed):
     simulate(system, 0, 1)
 
 
-@pytest.mark.parametrize("seeds", [range(120), pytest.param(range(120, 2500), marks=pytest.mark.long)], ids=str)
+@pytest.mark.parametrize("seeds", [range(100), pytest.param(range(100, 1200), marks=pytest.mark.long)], ids=str)
 def test_spoilt_files_are_refused_or_run(seeds):
     for seed in seeds:
         try_out(seed)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from mechanisms import close, moving, pendulum, pendulum_angles, solved
 
-from physics import define, ensemble, simulate
+from physics import Body, Top, define, ensemble, simulate
 
 
 def vectors(run, stem, axes="xyz"):
@@ -53,6 +53,13 @@ def test_a_free_body_obeys_eulers_equations_without_any_coordinates():
     close(vectors(run, "angular_momentum_").T, np.tile([0.5, 4, 0.25], (41, 1)))
 
 
+def test_a_free_body_turns_as_the_built_in_one_does():
+    built_in = Body(shape="custom", inertia1=2, inertia2=3, inertia3=4, omega1_0=1, omega2_0=2, omega3_0=-1)
+    expected, keys = simulate(built_in, 5, 0.5), {"points": {"tip": {"on": "b", "at": [0, 0, 1]}}}
+    run = simulate(free_body([1, 2, -1], keys=keys, inertia=[2, 3, 4]), 5, 0.5)
+    close(vectors(run, "tip_"), vectors(expected, "e3_"))
+
+
 def test_a_point_on_a_thrown_body_and_the_totals():
     keys = {"gravity": 2, "points": {"tip": {"on": "b", "at": [0, 0, 1]}}}
     start = {"x": moving(0, 1), "z": moving(0, 3)}
@@ -90,6 +97,10 @@ def test_a_heavy_top_by_its_turns():
     run = simulate(system, 6, 0.25)
     close(run["b_z"], top_tilt(run["t"]))
     close(run["b_omega3"], np.full(25, 4))
+    sizes = {"mass": 2, "distance": 1, "axial_inertia": 1.5, "transverse_inertia": 3}
+    expected = simulate(Top(shape="custom", **sizes, gravity=1, spin=4, theta0=math.pi / 2), 6, 0.25)
+    for angle in ("phi", "theta", "psi"):
+        close(run[angle], expected[angle])
 
 
 def test_a_heavy_top_on_a_ball_joint():

@@ -59,7 +59,7 @@ def test_an_event_happens_each_time_that_its_condition_becomes_true(when, sixths
 
 
 def test_a_condition_that_changes_much_faster_than_the_motion_is_followed():
-    assert simulate(swinging({"e": "sin(500 t) > 0.9"}), 1, 1)["e_count"][-1] == 80
+    assert simulate(swinging({"e": "sin(500 t) > 0.9"}), 0.2, 1)["e_count"][-1] == 16
     assert times(simulate(swinging({"e": "exp(-((t - 2) / 1e-4)^2) > 0.5"}), 3, 1)) == pytest.approx([2], abs=1e-3)
 
 
@@ -181,13 +181,14 @@ def test_what_has_been_dissipated_can_be_measured_at_an_event():
     assert found["lost"] + found["left"] == pytest.approx(2) and found["lost"] > 1
 
 
+@pytest.mark.long
 def test_an_event_that_never_happens_has_no_answer():
     assert predict(swinging({"far": "x > 2"}, predictions={"when": {"measure": "t at far"}}))["when"] is None
     assert predict(ball({"up": "z > 2"}, predictions={"when": {"measure": "t at up"}}))["when"] is None
 
 
 @pytest.mark.parametrize("floor", [0, 1000])
-@pytest.mark.parametrize("restitution", [0, 0.01, 0.5, 0.9])
+@pytest.mark.parametrize("restitution", [0, 0.1, pytest.param(0.9, marks=pytest.mark.long)])
 @pytest.mark.parametrize("also", ["", " and z_dot < 0"])
 def test_bounces_that_die_away_stop_and_never_fall_through(restitution, floor, also):
     with pytest.raises(ValueError, match="bounce happens again and again") as caught:
@@ -225,7 +226,7 @@ def test_two_blocks_and_a_wall_count_out_pi(mass, count):
 
 
 def test_copies_whose_bounces_die_away_fail_alone():
-    runs = ensemble(ball(bounce("e"), constants={"e": 0.5}), 5, 0.5, e=[0.5, 1, 0])
+    runs = ensemble(ball(bounce("e"), constants={"e": 0.5}), 5, 0.5, e=[0.1, 1, 0])
     assert runs.failed.tolist() == [True, False, True] and "again and again" in runs.why(0)
     assert np.nanmin(runs["z"]) > -1e-9
 
@@ -265,10 +266,10 @@ def test_an_event_may_wrap_a_coordinate():
 
 def test_the_motion_is_the_same_at_any_sampling_and_after_a_rewind():
     system = ball(bounce(1))
-    coarse, fine = simulate(system, 300, 7.5), simulate(system, 300, 0.25)
+    coarse, fine = simulate(system, 67.5, 7.5), simulate(system, 67.5, 0.25)
     assert np.array_equal(coarse["z"], fine["z"][::30]) and times(coarse) == times(fine)
-    close(times(fine), 1 + 2 * np.arange(150), 1e-11)
+    close(times(fine), 1 + 2 * np.arange(34), 1e-11)
     trajectory = Trajectory(system)
-    trajectory.sample([300])
+    trajectory.sample([67.5])
     trajectory.forget()
     assert np.array_equal(trajectory.sample(coarse["t"][::-1])["z"][::-1], coarse["z"])

@@ -53,14 +53,15 @@ def test_a_cylinder_rolls_on_a_spring(rolling):
     assert found["cyclic"] == [] and conserved(system) == {"constant_hamiltonian"}
 
 
-def test_a_motor_turns_a_hoop_by_a_constraint_on_its_rate():
+@pytest.mark.parametrize(("spin", "angle", "frequency"), [(2, math.acos(0.25), 3.75**0.5), (1, 0, 0)])
+def test_a_motor_turns_a_hoop_by_a_constraint_on_its_rate(spin, angle, frequency):
     system = define(
         coordinates={"a": 0.5, "phi": 0},
         lagrangian="(a_dot^2 + sin(a)^2 phi_dot^2) / 2 + cos(a)",
-        constraints={"motor": "phi_dot = 2"},
+        constraints={"motor": f"phi_dot = {spin}"},
     )
     found = predict(system)
-    close([found["equilibrium"][0], *found["normal_frequencies"]], [math.acos(0.25), 3.75**0.5])
+    close([found["equilibrium"][0], *found["normal_frequencies"]], [angle, frequency])
     assert conserved(system) == {"constant_balance"}
 
 
@@ -128,6 +129,8 @@ def test_a_variable_that_changes_a_force_or_a_constraint_leaves_no_equilibrium()
     grows = {"u": {"value": 1, "changes": 0.1}}
     assert predict(particle("x^2", variables=grows, forces={"x": "u"}))["equilibrium"] is None
     assert predict(pendulum(variables=grows, constraints={"rod": "hypot(x, z) = u"}))["equilibrium"] is None
+    keys = {"variables": {"u": 1}, "events": {"sinks": {"every": 1, "set": {"u": "u + 1"}}}}
+    assert predict(pendulum(constraints={"trough": "z = x^2 - u"}, **keys))["equilibrium"] is None
 
 
 @pytest.mark.parametrize("moments", [[1, 2, 2.5], [2, 2, 2]])
