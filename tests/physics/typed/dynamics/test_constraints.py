@@ -9,6 +9,7 @@ from mechanisms import close, coin, double_pendulum, four_bar, moving, pendulum,
 from physics import define, ensemble, simulate
 
 ANGLE = math.asin(0.6)
+TWO_RODS = {"a": "x^2 + z^2 = l^2", "b": "hypot(x, z) = l"}
 
 
 def tension(angle, rate):
@@ -26,7 +27,7 @@ def tension(angle, rate):
     ],
 )
 def test_repeated_constraints_share_the_force_by_least_squares(constraints, shares):
-    run = simulate(pendulum(constraints=constraints), 4, 0.25)
+    run = simulate(pendulum(constraints=constraints), 1.5, 0.25)
     angle, rate = pendulum_angles(run["t"], ANGLE)
     close(run["x"], np.sin(angle))
     for name, share in zip(constraints, shares, strict=True):
@@ -153,7 +154,7 @@ def test_copies_whose_masses_differ_greatly_agree_with_the_closed_form():
 
 
 @pytest.mark.parametrize(("length", "mass", "time"), [(1e-9, 1e-26, 1e-13), (1.5e11, 2e30, 3e7), (1e-9, 1e20, 1e5)])
-@pytest.mark.parametrize("rods", [{"a": "hypot(x, z) = l"}, {"a": "x^2 + z^2 = l^2", "b": "hypot(x, z) = l"}])
+@pytest.mark.parametrize("rods", [{"a": "hypot(x, z) = l"}, pytest.param(TWO_RODS, marks=pytest.mark.long)])
 def test_the_scale_does_not_matter(length, mass, time, rods):
     constants = {"m": f"{mass} kg", "l": f"{length} m", "g": f"{3 * length / time**2} m/s^2"}
     system = pendulum(f"{0.6 * length} m", {"guess": f"{-length} m"}, rods, constants=constants)

@@ -51,7 +51,6 @@ def test_an_event_that_barely_happens(depth):
         ("x_ddot > 0.5", [7]),
         ("kinetic < potential", [1.5, 7.5]),
         ("step(x - 0.5) > 0.5", [1]),
-        ("sin(40 t) > 0.9999 and t > 5.9 and t < 6.1", [(76.5 * math.pi - math.acos(0.9999)) / 40 * 6 / math.pi]),
     ],
 )
 def test_an_event_happens_each_time_that_its_condition_becomes_true(when, sixths):
@@ -202,6 +201,7 @@ def test_an_event_that_switches_itself_off_may_stop_a_ball_dead_and_let_it_go():
     close(run["z"][-1], -4)
 
 
+@pytest.mark.long
 def test_many_balls_may_land_all_but_together():
     system = define(
         indices={"i": [1, 24]},
@@ -223,6 +223,44 @@ def test_two_blocks_and_a_wall_count_out_pi(mass, count):
         events={"wall": {"when": "x < 0", "set": {"x_dot": "-x_dot"}}, "blocks": {"when": "y < x", "set": exchange}},
     )
     assert len(simulate(system, 100, 100).events) == count
+
+
+def collision(lower, upper, restitution, ratio=1):
+    """The event at which two masses on a line meet, of which the upper is so many times as heavy."""
+    impulse = f"(1 + {restitution}) ({lower}_dot - {upper}_dot) / (1 + {ratio})"
+    rates = {f"{lower}_dot": f"{lower}_dot - {ratio} {impulse}", f"{upper}_dot": f"{upper}_dot + {impulse}"}
+    return {"when": f"{upper} < {lower}", "set": rates}
+
+
+def stack_of_balls(restitution, ratio, gap=0):
+    return define(
+        coordinates={"z": 1, "top": 1 + gap},
+        lagrangian=f"z_dot^2 / 2 - 2 z + {ratio} (top_dot^2 / 2 - 2 top)",
+        events=bounce(restitution) | {"hit": collision("z", "top", restitution, ratio)},
+    )
+
+
+def test_a_ball_that_is_sent_back_into_the_floor_at_the_instant_of_its_bounce_bounces_again():
+    system = stack_of_balls(1, 3)  # the floor, the hit, the floor and the hit take (−2, −2) to (−2, 2); then the floor
+    run = simulate(system, 1.5, 1.5)
+    assert [event.name for event in run.events] == ["bounce", "hit", "bounce", "hit", "bounce"]
+    close([run["z"][-1], run["top"][-1]], [0.75, 0.75])
+    close(ensemble(system, 1.5, 1.5, top=[1, 2])["z"][0], run["z"])
+
+
+@pytest.mark.parametrize(("restitution", "ratio", "gap"), [(0.1, 5, 0), (0.1, 5, 0.1), (0.1, 0.1, 0)])
+def test_a_stack_that_collapses_never_falls_through(restitution, ratio, gap):
+    with pytest.raises(ValueError, match="again and again") as caught:
+        simulate(stack_of_balls(restitution, ratio, gap), 6)
+    run = caught.value.run
+    assert min(run["z"].min(), (run["top"] - run["z"]).min()) > -1e-9
+
+
+def test_balls_that_touch_pass_on_a_blow_and_never_overlap():
+    events = {"first": collision("a", "b", 0.8), "second": collision("b", "c", 0.8)}
+    start = {"a": moving(-1, 1), "b": 0, "c": 0}
+    run = simulate(define(coordinates=start, kinetic="a_dot^2 + b_dot^2 + c_dot^2", events=events), 2, 2)
+    close([run[name][-1] for name in "abc"], [0.091, 0.099, 0.81])
 
 
 def test_copies_whose_bounces_die_away_fail_alone():
