@@ -105,7 +105,7 @@ def bracket(signal: Signal, since: Array, until: Array) -> Brackets:
 
 
 @np.errstate(all="ignore")
-def locate(signal: Signal, brackets: Brackets, precision: float = 1e-13) -> tuple[Array, Any]:
+def locate(signal: Signal, brackets: Brackets, precision: Array | float = 1e-13) -> tuple[Array, Any]:
     """The time just past each crossing, to this share of its bracket; and whether the signal jumps across zero there.
 
     All the brackets are narrowed together, by the Illinois form of the rule of false position.

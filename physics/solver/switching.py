@@ -69,5 +69,11 @@ def first_flips(mode_of: Callable[[Any], Mode], start: Array, length: Array, ter
         return margins_at(step[which], fractions)[switch[which], np.arange(len(which))]
 
     found = bracket(signal, np.zeros(len(step)), np.ones(len(step))).going(-1).earliest()
-    np.minimum.at(flips, step[found.stretch], locate(signal, found, precision=1e-16)[0])
+    latest = flips.copy()  # a flip that comes after the whole of another's bracket need not be located
+    np.minimum.at(latest, step[found.stretch], found.until)
+    found = found.only(found.since < latest[step[found.stretch]])
+    # Finer than the clock, the state is a staircase of roundings, on which a search gains nothing and is slow.
+    own = step[found.stretch]
+    tick = np.spacing(start[own] + found.since * length[own]) / length[own]
+    np.minimum.at(flips, own, locate(signal, found, np.maximum(2 * tick / (found.until - found.since), 1e-16))[0])
     return flips

@@ -275,7 +275,8 @@ class Equations(ABC):
 
     @cached_property
     def switches(self) -> Switches:
-        return Switches([*self.dynamic_terms, *self.state_derivatives], self.scope.changing)
+        constraints = (term for one in self.constraints for term in (one.difference, one.on_velocities))
+        return Switches([*self.dynamic_terms, *self.state_derivatives, *constraints], self.scope.changing)
 
     @property
     def may_have_velocity_dependent_force(self) -> bool:

@@ -4,6 +4,7 @@ Those are the ones with redundant constraints, or with a coordinate that has lit
 equations are solved together, as a saddle-point system with pivoting, so M alone may be singular.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -11,6 +12,8 @@ import numpy as np
 
 from ...model import Array
 from ...symbolic.algebra.matrices import Sparse
+
+MAX_ENTRIES = 1_000_000  # in all the tables that are solved at once, which bounds the memory
 
 
 class Geometry(NamedTuple):
@@ -89,6 +92,9 @@ class Solver:
     @np.errstate(all="ignore")
     def __call__(self, entries: Array) -> Array:
         """x and then λ, with a column for each problem. Any axes before the last of `entries` run over many states."""
+        at_once = MAX_ENTRIES // math.prod(self._shape)
+        if entries.ndim > 1 and len(entries) > at_once:
+            return np.concatenate([self(entries[first : first + at_once]) for first in range(0, len(entries), at_once)])
         table = np.zeros((*entries.shape[:-1], *self._shape))
         table[..., self._rows, self._columns] = entries * self._factors
         if self._geometry.is_redundant:

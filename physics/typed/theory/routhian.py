@@ -174,7 +174,9 @@ class ReducedSystem:
         start, terms = self.system.start_point, self._terms
         q.T[:] = start.coordinates
         q[self.kept], rates[self.kept] = x, v
-        point = PhasePoint(q, rates, np.multiply.outer(start.auxiliary, np.ones(x.shape[1:])))
+        auxiliary = np.empty((len(start.auxiliary), *x.shape[1:]))
+        auxiliary.T[:] = start.auxiliary
+        point = PhasePoint(q, rates, auxiliary)
         targets: Any = self._held_momenta.tolist()
         if terms.has_momenta:
             targets = rates[self.kept]

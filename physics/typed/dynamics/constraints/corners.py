@@ -13,17 +13,23 @@ from ....symbolic.algebra.terms import Term
 from ...equations import Equations
 from ..base import TypedBase
 
+JUST_PAST = 1e-9  # the share of the time by which a motion may have overshot a switch
 SHARP = 1e-6  # the share of its size by which a constraint may change at a switch
 
 
 @lru_cache(maxsize=8)
 def _changes(equations: Equations) -> list[Term]:
-    """How much each constraint, and then its form for the velocities, differs from that on the held sides."""
+    """How much each constraint, and then its form for the velocities, differs from that on the held sides.
+
+    The rate of each of those follows, with the velocities held.
+    """
     terms = [one.miss for one in equations.constraints] + [one.on_velocities for one in equations.constraints]
     if not equations.switches.sides:
         return []
     changes = [held - term for held, term in zip(equations.switches.held(terms), terms, strict=True)]
-    return changes if any(change.number != 0 for change in changes) else []
+    if all(change.number == 0 for change in changes):
+        return []
+    return [*changes, *map(equations.d_dt_without_accelerations, changes)]
 
 
 @lru_cache(maxsize=8)
@@ -42,7 +48,8 @@ def turned_corners(system: TypedBase, t: Any, state: Array, sides: Array) -> Any
     """Whether each constraint has just turned a corner, for a motion that has kept its switches on these sides."""
     equations, point = system.equations, system.point_of(state)
     count, held = len(equations.constraints), dict(zip(equations.switches.sides, sides, strict=False))
-    of_places, of_rates = np.split(abs(system.evaluate(_changes(equations), t, *point, held)), 2)
+    changes, growth = np.split(abs(system.evaluate(_changes(equations), t, *point, held)), 2)
+    of_places, of_rates = np.split(np.where(changes > JUST_PAST * t * growth, changes, 0), 2)
     sizes = np.append(system.start_sizes, np.ones(len(equations.definition.spins)))
     values = abs(system.evaluate(_sizes(equations), t, *point))
     entries, at_rest, velocities = np.split(values, [count * len(sizes), count * (len(sizes) + 1)])
@@ -60,7 +67,7 @@ def why_stopped(system: TypedBase, t: float, state: Array) -> str:
     arguments = equations.switches.original_arguments
     known = [equations.graph.zero if term.depends_on(equations.scope.unknowns) else term for term in arguments]
     values, rates = np.split(system.evaluate([*known, *map(equations.scope.d_dt, known)], t, *point), 2)
-    is_just_past = abs(values) <= abs(rates) * 1e-9 * t
+    is_just_past = abs(values) <= abs(rates) * JUST_PAST * t
     corners = turned_corners(system, t, state, np.sign(np.where(is_just_past, -rates, values)))
     if not corners.any():
         return ""

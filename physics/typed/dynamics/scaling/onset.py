@@ -84,7 +84,9 @@ def _rate_between_events(system: TypedBase, linear: float) -> tuple[float, bool]
     acceleration_changes = weights @ np.where(differences <= noise[:, None], 0, differences)
     speeds = weights @ abs(rates) + weights @ abs(accelerations) * TIMES
     if speeds.any():
-        onset = _first_time(~(acceleration_changes * TIMES < speeds))
+        onset, tenth = (_first_time(~(acceleration_changes * TIMES < share * speeds)) for share in (1, 0.1))
+        # Past a switch both sides may grow alike, and when one at last overtakes the other says nothing.
+        onset = 10 * tenth if 100 * tenth < onset < np.inf else onset
     else:
         onset = _end_of_power_law(acceleration_changes)
     onset = min(onset, _halfway_to_a_peak(system, path))

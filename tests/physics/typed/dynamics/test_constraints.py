@@ -205,9 +205,15 @@ def test_a_rolling_coin_obeys_the_equations_of_routh():
     close(run["lean"], solved(slope, [0.2, 0, 3 + 0.4 * math.sin(0.2), 0.4 * math.cos(0.2)], run["t"])[0])
 
 
-def test_a_constraint_with_a_corner_stops_the_motion():
-    with pytest.raises(ValueError, match="corner"):
-        simulate(pendulum(1, {"guess": 1}, {"trough": "z = abs(x)"}), 3)
+@pytest.mark.parametrize("track", ["z = abs(x)", "z = step(x)", "z = max(t - 1, 0)", "z_dot = sign(1 - t)"])
+def test_a_constraint_with_a_corner_stops_the_motion(track):
+    with pytest.raises(ValueError, match="track has a corner"):
+        simulate(pendulum(moving(1, -1), {"guess": 1}, {"track": track}), 3)
+
+
+def test_a_lift_may_come_smoothly_to_rest():
+    run = simulate(pendulum(0, constraints={"lift": "z = min(t - 1, 0)^2"}), 2, 0.4)
+    close(run["lift_force"], [10, 10, 10, 6, 6, 6])
 
 
 def test_a_track_may_be_made_of_pieces_that_join_smoothly():

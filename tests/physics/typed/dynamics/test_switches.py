@@ -76,3 +76,10 @@ def test_a_ball_leaves_a_stiff_sphere_at_two_thirds_of_its_height():
     run = simulate(define(coordinates=start, kinetic="(x'^2 + z'^2) / 2", potential=potential), 1.2, 0.001)
     assert run["z"][np.hypot(run["x"], run["z"]) < 1][-1] == pytest.approx(2 / 3 * math.cos(0.1), abs=0.06)
     close(run["energy"], 10 * math.cos(0.1), 1e-8)
+
+
+@pytest.mark.parametrize("slope", [1, 1.00001])
+def test_a_switch_that_changes_the_force_by_just_its_own_size_leaves_the_time_scale_sound(slope):
+    start = {"x": {"value": 1, "rate": -1}, "z": 0}
+    system = define(coordinates=start, kinetic="(x_dot^2 + z_dot^2) / 2", potential=f"{slope} abs(x) + z")
+    assert simulate(system, 0.5, 0.5)["x"][-1] == pytest.approx(0.5 - slope / 8, abs=1e-12)
