@@ -25,6 +25,8 @@ PILOT_PHASE = 0.25  # rad; at that tolerance, a little less than a step covers o
 PILOT_ROUNDS = 4
 OVERSIZED = 1e3  # a size that is so many times what was seen would switch off the control of the error
 LEAST_SIZE = 1e-280
+FIRST_PHASE = 0.05  # rad, in the first step
+HASTY = 1e4  # a motion that first changes so many times faster than its rate begins with shorter steps
 EARLY_STEPS = 5  # of the pilot run: about the first radian of the motion
 ORDINARY_GROWTH = 100.0  # the factor by which a free fall grows after the pilot run's early steps, roughly
 LEAST_SHARE = 1e-9  # of a component's size, to which its early errors are held
@@ -51,6 +53,12 @@ class Scales(NamedTuple):
     sizes: Array  # of the state's components
     is_scale_free: bool = False  # as a free fall from the origin is; its rate and sizes then only serve to show it
     growth: Growth = Growth()
+    haste: float = 1.0  # how many times faster than at that rate the motion first changes, if that is very many
+
+    @property
+    def first_step(self) -> float:
+        """The step to try first (s)."""
+        return FIRST_PHASE / (self.rate * self.haste)
 
     @property
     def rate(self) -> float:
@@ -135,7 +143,18 @@ def _pilot(system: System) -> Scales:
     sizes = _above_noise(system, sizes, rate)
     # A motion that starts in equilibrium grows only because something pushes it, and that does not magnify an error.
     growth = _growth(system, trial, sizes, rate) if slope.any() else Growth()
-    return Scales(Rate(rate, "the motion"), sizes, is_scale_free, growth)
+    return Scales(Rate(rate, "the motion"), sizes, is_scale_free, growth, _haste(state, slope, response, rate))
+
+
+def _haste(state: Array, slope: Array, response: Array, rate: float) -> float:
+    """A fall with all but no drag has the slow rate of that drag, yet leaves its start behind long before a radian.
+
+    Rounding would spoil the early part of so long a step. So the steps start short, and grow with the motion's age.
+    """
+    bend, known = response @ np.append(slope, 1), state != 0
+    rates = np.maximum(abs(slope[known] / state[known]), np.sqrt(abs(bend[known] / state[known])))
+    haste = float(np.nan_to_num(rates).max(initial=0) if known.any() else slope.any()) / rate
+    return min(haste, 1e30) if haste > HASTY else 1.0
 
 
 def _growth(system: System, trial: _Trial, sizes: Array, rate: float) -> Growth:

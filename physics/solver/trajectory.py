@@ -55,7 +55,7 @@ class Trajectory:
             if abs(angle := state[index]) > MAX_WOUND:
                 state[index] = math.atan2(math.sin(angle), math.cos(angle))
                 self._wound[name] = angle - state[index]
-        start, angles = integration.start(system.mode(), 0.0, state, 0.05 / self.rate), initial_angles(system)
+        start, angles = integration.start(system.mode(), 0.0, state, self._scales.first_step), initial_angles(system)
         self._checkpoints = [Checkpoint(start, 0, angles, _balances_at_start(system, start, angles))]
         self._stride = 1
         self._blocks: OrderedDict[int, Block] = OrderedDict()  # least recently used first

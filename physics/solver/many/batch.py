@@ -16,6 +16,7 @@ from ...numerics.work import Work
 from .. import switching
 from ..block import MAX_SPLITS, MAX_TURN
 from ..integration import BRIEFEST, TimeScale, patience
+from ..scales import scales
 from ..stepping import step_control
 from ..stepping.dop853 import END_STAGE, INTERPOLANT_TERMS, RESULTS, STAGES, TIMES, WEIGHTS
 from ..stepping.pieces import Pieces
@@ -40,7 +41,7 @@ class Batch:
         self.failed: Any = ~np.isfinite(self.states).all(axis=0)
         self.ended = np.zeros(copies.count, dtype=bool)  # by an event, as a result
         self._event_stops: dict[int, Stopped] = {}  # for each copy that an event has stopped
-        self._sizes = 0.05 / copies.rates  # s: the step to try next
+        self._sizes = copies.spread([scales(probe).first_step for probe in copies.probes])  # s: the step to try next
         self._was_refused, self._rounding_matters = np.zeros((2, copies.count), dtype=bool)
         self._marks, self._tries = np.zeros((2, copies.count))  # the end of the last whole radian, and the tries since
         self._chatter, self._switches = np.zeros((2, copies.count), dtype=int)  # as in `Progress`

@@ -16,7 +16,6 @@ from typing import Any
 import numpy as np
 
 from ....model import Array
-from ....model.outcome import Ended
 from ....solver import integration
 from ....symbolic.algebra.terms import Term, angles_in
 from ...equations import Equations
@@ -60,7 +59,7 @@ def _first_events(system: TypedBase, rate: float, is_scale_free: bool) -> tuple[
                 times.append(motion.progress.t)
             if len(times) == ENOUGH_EVENTS or motion.progress.t * rate > (1e30 if is_scale_free else 2 * math.tau):
                 break
-    return times, len(times) == ENOUGH_EVENTS or isinstance(motion.progress.stop, Ended)
+    return times, len(times) == ENOUGH_EVENTS or bool(times and motion.progress.stop)
 
 
 def _rate_between_events(system: TypedBase, linear: float) -> tuple[float, bool]:
@@ -84,9 +83,9 @@ def _rate_between_events(system: TypedBase, linear: float) -> tuple[float, bool]
     acceleration_changes = weights @ np.where(differences <= noise[:, None], 0, differences)
     speeds = weights @ abs(rates) + weights @ abs(accelerations) * TIMES
     if speeds.any():
-        onset, tenth = (_first_time(~(acceleration_changes * TIMES < share * speeds)) for share in (1, 0.1))
+        onset, nearly = (_first_time(~(acceleration_changes * TIMES < share * speeds)) for share in (1, 0.98))
         # Past a switch both sides may grow alike, and when one at last overtakes the other says nothing.
-        onset = 10 * tenth if 100 * tenth < onset < np.inf else onset
+        onset = nearly if TIMES[0] < nearly < onset / 100 < np.inf else onset
     else:
         onset = _end_of_power_law(acceleration_changes)
     onset = min(onset, _halfway_to_a_peak(system, path))

@@ -163,6 +163,13 @@ def test_no_event_happens_at_the_start(z, rate):
     assert run["lands_count"][-1] == 0
 
 
+@pytest.mark.parametrize(("height", "drag"), [(1, 1e-12), (1, 1e-16), (0, 1e-14)])
+def test_a_drag_that_is_all_but_zero_does_not_blur_an_early_event(height, drag):
+    system = ball({"passes": f"z < {height - 1}"}, height, dissipation=f"{drag} z_dot^2")
+    assert times(simulate(system, 2, 1)) == pytest.approx([1], abs=1e-11)
+    close(ensemble(system, 2, 1, g=[2, 3])["z"][0], height - np.arange(3) ** 2)
+
+
 def test_answers_at_events():
     predictions = {
         "third": {"measure": "t at bounce 3"},
