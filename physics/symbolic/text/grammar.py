@@ -17,7 +17,7 @@ from typing import Literal, NamedTuple
 from ...model.doubts import doubt
 from ...model.mistakes import Mistake, Span
 from .spelling import split_rate
-from .tokens import Token, tokenise
+from .tokens import RING_FIX, Token, tokenise
 
 MAX_DEPTH = 30  # of brackets, functions and powers within each other
 TRIGONOMETRIC = "sin", "cos", "tan", "cot", "sec", "csc"
@@ -37,6 +37,7 @@ FUNCTIONS = {
     "heaviside": "step",
     **{f"arc{name}": f"a{name}" for name in ("sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh")},
 }
+_REMAINDERS = "mod", "modulo", "fmod", "rem"
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
 _ATOM_STARTS = "number", "name", "√", *_CLOSING
 
@@ -216,6 +217,8 @@ class _Parser:
             return self._indexed(token)
         if token.name == "sum" and token.name not in self._user_names and self._next.kind in _CLOSING:
             return self._series(token)
+        if token.name.lower() in _REMAINDERS and token.name not in self._user_names and self._is_list_next():
+            raise Mistake(f"there is no function {token.name}; {RING_FIX}", token.span)
         if token.kind == "name" and not self._is_function(token):
             self._skip_time_argument(token)
             return Node("name", token.span, name=token.name)
@@ -227,6 +230,9 @@ class _Parser:
                 return Node("call", (token.span[0], argument.span[1]), (argument,), "sqrt")
             inside = self._sum()
             return Node("brackets", (token.span[0], self._close(token)), (inside,))
+
+    def _is_list_next(self) -> bool:
+        return self._next.kind in _CLOSING and any(token.kind == "," for token in self._tokens[self._position :])
 
     def _has_subscript(self, token: Token) -> bool:
         stem, _ = split_rate(token.name)

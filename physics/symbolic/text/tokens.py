@@ -25,12 +25,14 @@ _TOKEN = re.compile(
 # The plain sign for each one that a word processor or another language may give.
 _PLAIN_SIGNS = {"**": "^"} | dict.fromkeys("−–‐", "-") | dict.fromkeys("·×⋅∙∗", "*") | dict.fromkeys("÷⁄∕", "/")
 _SIGNS = "+-*/^,√()[]{}"
+RING_FIX = 'to close a ring, define "x[N + 1]" = "x[1]", or give the last member a line of its own, as in "s[N]"'
 # What to do instead, for each character that is often typed but has no meaning here.
 _HINTS = {
     "=": "write only the right-hand side",
     "|": "write abs(x)",
     "\\": "write plain text such as sin(theta) / 2, and not TeX",
     "°": "write an angle in radians, such as pi/6, or make it a constant",
+    "%": f"write a percentage as a decimal; or {RING_FIX}",
     "#": "a comment goes after the closing quote",
     ".": "for a product write a space or *",
     **dict.fromkeys(PRIMES, "a prime goes straight after a name; to take an expression's rate, name it under define"),

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from ...model.doubts import collected
-from ...model.names import shown
+from ...model.names import shown, spelling
 from ...model.parameters import MAX_ANGLE, Parameter, Unit
 from ...model.units import Unreadable, has_offset, root_powers
 from ...model.values import read_value, typed_unit
@@ -108,8 +108,16 @@ def _read_slider(declared: DeclaredValue, entry: Entry) -> tuple[float, float]:
     return low, high
 
 
+def _refuse_rate_of_variable(key: str) -> str:
+    if spelling(key, ("rate", "start_rate", "dot", "derivative")):
+        raise ValueError(f"a variable has no {key}; give its time derivative as changes")
+    return key
+
+
 def fields_of(entry: Entry, keys: tuple[str, ...]) -> dict[str, Entry]:
     """The fields of a declaration, which may be a table or the value alone."""
+    if "changes" in keys and isinstance(entry.value, dict):
+        entry.table("key", _refuse_rate_of_variable)
     fields = entry.fields(keys) if isinstance(entry.value, dict) else {"value": entry}
     with entry.place():
         if not fields.keys() & {"value", "start", "guess"}:

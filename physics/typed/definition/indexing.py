@@ -51,6 +51,7 @@ class Indexing:
         self.indices = Indices(ranges, self.sizes)
         self._trees: dict[object, Node] = {}  # those that have been written out
         self._symbol_count = 0  # in all of those
+        self._declared: set[str] = set()  # the names in those of the `DECLARING` tables that have been read
         for name, entry in self.entries.items():
             self._check_range(name, entry)
 
@@ -129,7 +130,13 @@ class Indexing:
         """The canonical name that an entry's text gives, such as ball3 for "ball[i + 1]"."""
         text = str(entry.value)[:100]
         node = self._parse_name(text)
-        return self._member(node, entry.indices) if node else canonical(text)
+        if not node:
+            return canonical(text)
+        name = self._member(node, entry.indices)
+        if name not in self._declared and self._is_family(text.strip().partition("[")[0]):
+            fix = 'check the range; or to close a ring, give the last member a line of its own, as in "s[N]"'
+            raise ValueError(f"`{text}` comes to {name}, which is not declared; {fix}")
+        return name
 
     def _combinations(self, indices: list[str], known: IndexValues, tries: Iterator[int]) -> Iterator[IndexValues]:
         """Every set of values of these indices, with the last one changing fastest. `tries` counts the work."""
@@ -181,4 +188,6 @@ class Indexing:
                         found[name] = member
                 if len(found) > limit:
                     raise too_many(kind, len(found), limit)
+        if len(entry.keys) == 1 and entry.keys[0] in DECLARING:
+            self._declared.update(found)
         return found

@@ -14,7 +14,7 @@ from ...symbolic.term_builder import DimensionedTerm, Risk, TermBuilder
 from ...symbolic.text.dimensions import TIME, Dimension
 from ...symbolic.text.grammar import Node
 from ...symbolic.text.spelling import rate_of, split_rate
-from . import formulas, names
+from . import formulas, names, typed_units
 from .formulas import DerivedFormula, TypedFormula
 from .state_variables import StateVariables
 from .system_table import Definition
@@ -139,7 +139,7 @@ class Scope(StateVariables):
                     known = *local, *self.meanings, *self._formulas, *sorted(self._late_names)
                     message = unknown_name_message(node.name, entry.text()[slice(*node.span)], self.definition, known)
                     with entry.place():
-                        raise Mistake(message, node.span)
+                        raise typed_units.with_unit_hint(Mistake(message, node.span), entry.text())
         return tree
 
     def _uses(self, formula: TypedFormula | DerivedFormula) -> set[str]:
@@ -200,17 +200,23 @@ class Scope(StateVariables):
         tree = self.parse(entry, local)
         with entry.place():
             meanings = {node.name: local.get(node.name) or self._meaning(node) for node in tree.names()}
-            builder = TermBuilder(self.graph, entry, meanings, self._unitless)
-            if wanted and self.has_units:
+
+            def build(tree: Node, units: Mapping[str, DimensionedTerm]) -> tuple[DimensionedTerm, list[Risk]]:
+                builder = TermBuilder(self.graph, entry, {**meanings, **units}, self._unitless)
+                if not (wanted and self.has_units):
+                    return builder.build(tree), builder.risks
                 is_number = meanings.keys() <= {"pi"}
                 built = builder.build(tree) if is_number else builder.build_with_dimension(tree, wanted, role)
-                built = built._replace(dimension=wanted)
-            else:
-                built = builder.build(tree)
+                return built._replace(dimension=wanted), builder.risks
+
+            try:
+                built, risks = build(tree, {})
+            except Mistake as error:
+                raise typed_units.blamed_on_unit(error, entry.text(), tree, self.graph, build) from None
             if is_integrated and built.term.symbol_count > MAX_SYMBOLS:
                 raise ValueError(f"written out in full it has over {MAX_SYMBOLS:,} symbols; use simpler definitions")
         if is_integrated:
-            self.risks += builder.risks
+            self.risks += risks
         return built
 
     def read_given(self, entry: Entry | None, wanted: Dimension | None, role: str, is_integrated: bool = True) -> Term:

@@ -7,13 +7,13 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from ...model.doubts import collected
-from ...model.mistakes import within
+from ...model.mistakes import Mistake, within
 from ...model.names import choose, shown, unknown
 from ...symbolic.entries import Entry, as_toml_types
 from ...symbolic.text.dimensions import Dimension
 from ...symbolic.text.grammar import Node, Vocabulary, parse
 from ...symbolic.text.spelling import canonical
-from . import names, text_searches
+from . import names, text_searches, typed_units
 from .declared_values import DeclaredValue, Origin, read_constant
 from .indexing import Indexing
 from .masses import Body, Point, read_body, read_point
@@ -88,7 +88,10 @@ class Definition:
         key = entry.text(), tuple(local)
         if key not in self._trees:
             vocabulary = self._vocabulary._replace(names={*self._vocabulary.names, *local}) if local else None
-            self._trees[key] = parse(entry.text(), vocabulary or self._vocabulary)
+            try:
+                self._trees[key] = parse(entry.text(), vocabulary or self._vocabulary)
+            except Mistake as error:
+                raise typed_units.with_unit_hint(error, entry.text()) from None
         return self._trees[key]
 
     def written_out(self, entry: Entry, local: Collection[str] = ()) -> Node:

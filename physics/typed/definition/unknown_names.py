@@ -15,7 +15,7 @@ def unknown_name_message(name: str, typed: str, definition: Definition, known: I
     if "[" in typed and name not in definition.points and name not in definition.bodies:
         return (
             f"`{typed}` comes to {name[:60]}, which is not declared; check the index's range and the name, or "
-            'fill an end under [system.define], as in "x[0]" = 0'
+            'fill an end under [system.define], as in "x[0]" = 0, or for a ring "x[N + 1]" = "x[1]"'
         )
     rates = map(rate_of, [*definition.coordinates, *definition.definitions, *definition.components])
     meant = suggestion(name, [*(other for other in known if " " not in other), *rates], FUNCTIONS)

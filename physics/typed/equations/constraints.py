@@ -17,6 +17,7 @@ from ...symbolic.entries import Entry
 from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text.dimensions import ENERGY, TIME, Dimension
 from ..definition.scope import Scope
+from ..definition.typed_units import is_value
 
 
 class Constraint(NamedTuple):
@@ -35,7 +36,7 @@ class Constraint(NamedTuple):
 
 def read_difference(scope: Scope, left: Entry, right: Entry) -> DimensionedTerm:
     """One expression less another of the same dimension. A side that is only a number is taken to be in SI."""
-    if not any(node.name != "pi" for node in scope.parse(left).names()):
+    if not any(node.name != "pi" for node in scope.parse(left).names()) or is_value(left.text()):
         second = scope.read(right, is_integrated=True)
         first = scope.read(left, second.dimension, "the left side", is_integrated=True)
     else:
