@@ -5,16 +5,21 @@ exhaust and the sand from a leaking bucket leave with the point's own velocity v
 generalised force then needs the further term
 
     ṁ v · ∂r/∂q − ½ v² ∂m/∂q.
+
+A mass that only grows, as a raindrop's does, most likely sweeps up matter at rest. That needs no force, and no warning.
 """
 
 import numpy as np
 
 from ..model.doubts import doubt
+from ..model.outcome import until_stopped
+from ..solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE
+from ..solver.trajectory import Trajectory
 from ..symbolic.algebra.printing import as_text
 from ..symbolic.algebra.terms import Term
 from ..symbolic.text.spelling import rate_of
 from .dynamics.base import TypedBase
-from .dynamics.random_points import vanish_for_any_constants
+from .dynamics.random_points import generic_values, vanish_for_any_constants
 from .equations import Equations
 from .equations.masses import Particle
 
@@ -73,6 +78,20 @@ def _is_allowed_for(system: TypedBase, particle: Particle) -> bool:
     return bool(names_of_rate & _names_in_forces(equations)) or all(vanish_for_any_constants(system, differences))
 
 
+def _only_grows(system: TypedBase, mass_rate: Term) -> bool:
+    """Whether a mass could never fall, or at least grows and never falls in the first cycles of the motion."""
+    (anywhere,) = generic_values(system, [mass_rate], system.equations.scope.constants)
+    if not ((anywhere < 0).any() and (anywhere > 0).any()):
+        return bool((anywhere > 0).any())
+    try:
+        trajectory = Trajectory(system, PREVIEW_TOLERANCE)
+        rows, _ = until_stopped(trajectory.sample, np.linspace(0, PREVIEW_PHASE / trajectory.rate, 400))
+    except ValueError:  # a motion that cannot begin has a message of its own
+        return False
+    (rates,) = system.evaluate_rows([mass_rate], rows)
+    return bool((rates > 0).any() and rates.min() >= -1e-6 * rates.max())
+
+
 def _changing_mass_warning(equations: Equations, particle: Particle) -> str:
     """The warning, with the missing forces written out if they are short enough."""
     scope = equations.scope
@@ -94,7 +113,7 @@ def _changing_mass_warning(equations: Equations, particle: Particle) -> str:
 
 
 def warn_of_changing_masses(system: TypedBase) -> None:
-    """Warn of each mass that changes, unless the file's forces allow for it."""
+    """Warn of each mass that falls, unless the file's forces allow for it."""
     equations = system.equations
     mass_rates = {name: equations.scope.d_dt(particle.mass) for name, particle in equations.particles.items()}
     changing = [name for name, rate in mass_rates.items() if rate.number != 0]
@@ -107,7 +126,7 @@ def warn_of_changing_masses(system: TypedBase) -> None:
         return
     for name in changing:
         particle, entry = equations.particles[name], equations.definition.points[name].mass
-        if entry and not _is_allowed_for(system, particle):
+        if entry and not (_is_allowed_for(system, particle) or _only_grows(system, mass_rates[name])):
             with entry.place():
                 doubt(_changing_mass_warning(equations, particle))
 

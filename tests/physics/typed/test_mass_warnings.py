@@ -49,6 +49,12 @@ def test_with_that_force_a_leaking_bucket_swings_like_any_pendulum(mass):
     close(simulate(bucket(mass, force), 5, 1)["theta"], simulate(bucket("1", "0"), 5, 1)["theta"], 1e-9)
 
 
+@pytest.mark.parametrize(("changes", "warnings"), [("m abs(z_dot)", 0), ("-m z_dot", 0), ("m z_dot", 1), ("-0.1", 1)])
+def test_a_falling_drop_that_only_sweeps_up_mist_needs_no_force(changes, warnings):
+    keys = {"variables": {"m": {"value": 1, "changes": changes}}, "points": {"drop": {"mass": "m", "at": [0, 0, "z"]}}}
+    assert len(doubts_of(define, coordinates={"z": 0}, gravity=1, **keys)) == warnings
+
+
 def test_a_rope_that_slides_off_a_table_loses_no_mass():
     points = {"flat": {"mass": "1 - x", "at": ["x", 0, 0]}, "hanging": {"mass": "x", "at": [1, 0, "-x"]}}
     assert not doubts_of(define, coordinates={"x": 0.1}, points=points, potential="-x^2 / 2")
