@@ -163,6 +163,8 @@ def _refuse_dead_point(system: TypedBase) -> None:
     equations, start = system.equations, system.start_point
     if not np.isfinite(system.evaluate_at_start(equations.sparse_constraint_matrix.entries)).all():
         raise _no_value_error(system)
+    if cause := geometry.why_switched_off(system, 0.0, start):
+        raise Mistake(cause, keys=("system", "constraints"))
     if system.geometry.is_redundant:
         geometry.refuse_false_redundancy(system)
     if not system.geometry.rank or Projector(system).clearance(0.0, system.initial_state())[0] < LEAST_CLEARANCE**2:
@@ -191,6 +193,8 @@ def check_start(system: TypedBase) -> None:
     values = np.append(derivatives, system.evaluate_at_start(equations.derived_column_terms))
     if not (abs(values) < HUGE).all():
         raise _no_value_error(system)
+    if equations.constraints:
+        corners.refuse_start_on_corner(system)
 
 
 @np.errstate(all="ignore")
@@ -249,7 +253,9 @@ def why_stopped(system: TypedBase, t: float, state: Array, usual_sizes: Array) -
     if system.point_of(growth).coordinates.max(initial=0) > 1e6:
         return _runs_away(fastest_growing)
     if equations.constraints and (
-        cause := corners.why_stopped(system, t, state) or Projector(system).why_stopped(t, state)
+        cause := geometry.why_switched_off(system, t, now)
+        or corners.why_stopped(system, t, state)
+        or Projector(system).why_stopped(t, state)
     ):
         return cause
     if risk := _closest_risk(system, t, state, usual_sizes):

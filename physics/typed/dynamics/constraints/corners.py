@@ -75,3 +75,24 @@ def why_stopped(system: TypedBase, t: float, state: Array) -> str:
         f"the constraint {equations.constraints[int(corners.argmax())].name} has a corner there, where the rates would "
         "have to jump; round it off, as with hypot(x, r) in place of abs(x)"
     )
+
+
+@np.errstate(all="ignore")
+def refuse_start_on_corner(system: TypedBase) -> None:
+    """A start may rest on a corner, or slide along a crease, but it cannot leave one."""
+    equations, state = system.equations, system.initial_state()
+    if not may_have_corners(equations):
+        return
+    sides = np.sign(system.evaluate_at_start(equations.switches.original_arguments))
+    if sides.all():
+        return
+    rates = system.point_of(state).rates
+    if not rates.any():  # it sets off in the direction of its acceleration
+        rates[:] = system.evaluate_at_start(equations.scope.accelerations)
+    for side in (1, -1):
+        if (corners := turned_corners(system, 0.0, state, np.where(sides, sides, side))).any():
+            constraint = equations.constraints[int(corners.argmax())]
+            raise constraint.entry.mistake(
+                f"the constraint {constraint.name} has a corner at the start, where the rates would have to jump; move "
+                "the start a little, or round it off, as with hypot(x, r) in place of abs(x)"
+            )

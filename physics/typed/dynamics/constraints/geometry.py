@@ -94,6 +94,26 @@ def dependent_constraints(system: TypedBase, t: float, point: PhasePoint, first:
     return [one.name for one, share in zip(system.equations.constraints, shares, strict=True) if share > 0.01]
 
 
+def why_switched_off(system: TypedBase, t: float, point: PhasePoint) -> str:
+    """The cause and its fix, if a variable, a count or the time has made a whole constraint vanish; or else ""."""
+    equations = system.equations
+    is_off = ~system.evaluate_matrix(equations.sparse_constraint_matrix, t, point).any(axis=1)
+    if not is_off.any():
+        return ""
+    # It is no dead point if the constraint would act at this very place, at another time or with other variables.
+    others = [(0.0, system.start_point.auxiliary), (t, point.auxiliary + 1)]
+    for other_t, auxiliary in others:
+        matrix = system.evaluate_matrix(
+            equations.sparse_constraint_matrix, other_t, point._replace(auxiliary=auxiliary)
+        )
+        if (is_switched := is_off & np.nan_to_num(matrix).any(axis=1)).any():
+            return (
+                f"the constraint {equations.constraints[int(is_switched.argmax())].name} is switched off by a factor "
+                "that is zero, but a constraint always holds; for one that lets go, use a contact"
+            )
+    return ""
+
+
 def at_dead_point(system: TypedBase, names: list[str]) -> ValueError:
     entry = next(one.entry for one in system.equations.constraints if one.name == names[-1])
     return entry.mistake(

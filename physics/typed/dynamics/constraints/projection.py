@@ -26,6 +26,7 @@ from .geometry import dependent_constraints
 
 LEAST_CLEARANCE = 3e-4  # nearer than this, rounding alone would spoil the ninth digit of the rates
 NEAR = 0.02  # a motion that fails with less clearance than this has failed for that reason
+FADING = 0.02  # a clearance that takes over this share of the time so far to halve is not heading for a dead point
 CONTRADICTION = 1e-6  # the share of their size by which redundant constraints may disagree
 
 
@@ -150,7 +151,13 @@ class Projector:
         """The cause and its fix, if the constraints are what has stopped a motion here; or else ""."""
         system, point = self._system, self._system.point_of(state)
         if self.clearance(t, state)[0] < NEAR**2:
-            names = listed(dependent_constraints(system, t, point, system.geometry.rank - 1)[:6])
+            weakest = dependent_constraints(system, t, point, system.geometry.rank - 1)
+            names = listed(weakest[:6])
+            if len(weakest) == 1 and FADING * t < self.longest_step(t, state) < math.inf:
+                return (
+                    f"the gradient of the constraint {names} has faded to a tiny share of its size at the start; "
+                    "divide the constraint by the factor that shrinks, or write it as a distance"
+                )
             return (
                 f"the mechanism comes to a dead point of {names}, where it locks or could go on in more than one way; "
                 "change its lengths or its start"

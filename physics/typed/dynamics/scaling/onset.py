@@ -25,6 +25,7 @@ from ..base import TypedBase
 from ..random_points import Points
 
 TIMES = np.geomspace(1e-70, 1e70, 561)  # s, four in each decade
+JUST_AFTER = 1e-300  # s
 NOISE = 1e-12  # takes the place of the machine epsilon in a bound on rounding, to leave a wide margin
 FAR_SLOWER = 0.01  # a linear rate below this share of the onset's rate says nothing about the motion
 EVENT_STEPS = 80  # the most steps that are taken to find how often events happen
@@ -62,9 +63,9 @@ def _first_events(system: TypedBase, rate: float, is_scale_free: bool) -> tuple[
     return times, len(times) == ENOUGH_EVENTS or bool(times and motion.progress.stop)
 
 
-def _rate_between_events(system: TypedBase, linear: float) -> tuple[float, bool]:
+def _rate_between_events(system: TypedBase, linear: float, since: float = 0.0) -> tuple[float, bool]:
     equations, scope, (q, rates, auxiliary) = system.equations, system.equations.scope, system.start_point
-    computed = system.evaluate_at_start(scope.accelerations)
+    computed = system.evaluate(scope.accelerations, since, *system.start_point)
     errors = system.point_of(system.evaluate_at_start(rounding_of(equations).state_derivative_errors))
     noise = NOISE * np.nan_to_num(errors.rates, posinf=0)  # in the derivatives of the rates
     accelerations = np.where(abs(computed) > noise, computed, 0)
@@ -88,6 +89,8 @@ def _rate_between_events(system: TypedBase, linear: float) -> tuple[float, bool]
         onset = nearly if TIMES[0] < nearly < onset / 100 < np.inf else onset
     else:
         onset = _end_of_power_law(acceleration_changes)
+    if onset == TIMES[0] and not since:  # a force such as step(t) has only half its value at t = 0 itself
+        return _rate_between_events(system, linear, JUST_AFTER)
     onset = min(onset, _halfway_to_a_peak(system, path))
     if onset == np.inf:
         onset = _first_landmark(system, path)

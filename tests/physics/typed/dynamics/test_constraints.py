@@ -211,6 +211,26 @@ def test_a_constraint_with_a_corner_stops_the_motion(track):
         simulate(pendulum(moving(1, -1), {"guess": 1}, {"track": track}), 3)
 
 
+@pytest.mark.parametrize(("track", "rate"), [("z = abs(x)", 1), ("z = max(x, 0)", 0), ("z = abs(t)", 1)])
+def test_a_start_cannot_leave_a_corner(track, rate):
+    with pytest.raises(ValueError, match="track has a corner at the start"):
+        pendulum(moving(0, rate), {"guess": 1}, {"track": track})
+
+
+def test_a_start_may_rest_in_a_corner_or_leave_a_smooth_joint():
+    close(simulate(pendulum(0, constraints={"track": "z = abs(x)"}), 1, 1)["z"], [0, 0])
+    close(simulate(pendulum(moving(0, 1), constraints={"lift": "z = max(t, 0)^2"}), 2, 1)["z"], [0, 1, 4])
+
+
+def test_a_force_may_be_switched_on_at_the_start():
+    close(simulate(pendulum(0, constraints={"rail": "z = -1"}, forces={"x": "4 step(t)"}), 2, 1)["x"], [0, 1, 4])
+
+
+def test_a_gradient_that_fades_is_no_dead_point():
+    with pytest.raises(ValueError, match="gradient of the constraint rod has faded"):
+        simulate(pendulum(constraints={"rod": "exp(-3 t) (hypot(x, z) - l) = 0"}), 5)
+
+
 def test_a_lift_may_come_smoothly_to_rest():
     run = simulate(pendulum(0, constraints={"lift": "z = min(t - 1, 0)^2"}), 2, 0.4)
     close(run["lift_force"], [10, 10, 10, 6, 6, 6])
