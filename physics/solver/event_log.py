@@ -64,7 +64,10 @@ def happenings(system: System, jumps: Sequence[Jump]) -> list[Happening]:
 
 
 def find(trajectory: Trajectory, event: str, number: int, until: float) -> Happening | None:
-    """The event's happening with this number, if that comes by the time `until` (s) and after no very long wait."""
+    """The event's happening with this number, if that comes by the time `until` (s) and after no very long wait.
+
+    If the motion fails first, `Stopped` says when and why.
+    """
     system = trajectory.system
     index = system.state_names.index(event_counts(system)[event].component)
     waited = 0

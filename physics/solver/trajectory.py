@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 from ..model import Array, System
 from ..model.capabilities import initial_angles
-from ..model.outcome import Stopped
+from ..model.outcome import Ended, Stopped
 from ..model.state import Samples
 from . import balance, integration
 from .block import Balances, Block, Checkpoint, Jump
@@ -128,11 +128,11 @@ class Trajectory:
     def jumps_towards(self, index: int, level: float, until: float) -> Iterator[list[Jump]]:
         """The jumps of each step in turn, from shortly before a count in the state reaches a level.
 
-        They stop at the time `until` (s), or where the motion does.
+        They stop at the time `until` (s), or where an event ends the motion. A motion that fails raises `Stopped`.
         """
         number = bisect_left(self._checkpoints, level, key=lambda checkpoint: checkpoint.progress.state[index])
         block, seen = self._load(self._checkpoints[max(number - 1, 0)]), 0
-        with suppress(Stopped):
+        with suppress(Ended):
             while True:
                 yield [jump for jump in block.jumps[seen:] if jump.t <= until]
                 seen = len(block.jumps)

@@ -85,6 +85,11 @@ class Jumps:
         self._stop(fires & ~has_value, f"the event {event.name} sets something that has no value there; check its set")
         return np.where(fires & has_value, after, before)
 
+    def tried(self, event: TypedEvent) -> tuple[Array, Any]:
+        """The states if this event alone happened to every copy, and whether each copy could go on from there."""
+        after = self._after(event, np.ones(len(self._t), dtype=bool))
+        return after, np.array([number not in self._stops for number in range(len(self._t))])
+
     def _settle(self, before: Array) -> None:
         """Find the sides after a jump from these states."""
         (old, _), (new, rounding) = (self._mode.switches(self._t, states) for states in (before, self._states))

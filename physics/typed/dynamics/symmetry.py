@@ -17,6 +17,7 @@ from ..equations import Equations
 from ..equations.rounding import rounding_of
 from .base import TypedBase
 from .random_points import moderate_points, vanish
+from .trial_jumps import Effect, effect_on
 
 
 class Symmetry(NamedTuple):
@@ -30,10 +31,12 @@ class Symmetry(NamedTuple):
     time_independent: bool  # neither L nor a constraint depends on t, or on a variable that changes
     forces_do_no_work: bool  # Σ Q q̇ is zero
     hamiltonian_conserved: bool
+    # The columns that hold between events, which the events are neither known to keep nor known to change.
+    undecided: frozenset[str]
 
 
 def _changes_at_events(equations: Equations, quantity: Term) -> list[Term]:
-    """What each event adds to a quantity. With constraints other parts jump too, so it is taken to add 1."""
+    """What each event adds to a quantity. Where its form cannot tell, as with constraints, it is given as 1."""
     changes = []
     for event in equations.events.every:
         if event.new_values and equations.constraints and not event.stops:
@@ -83,14 +86,22 @@ def symmetry(system: TypedBase) -> Symmetry:
     depends_on_coordinate = ~is_zero["dQ_dq"].reshape(len(acting_forces), len(coordinates))  # a row for each force
     is_in_a_steady_force = depends_on_coordinate[~driven[[force.number != 0 for force in forces]]].any(axis=0)
     driven = driven[: len(coordinates)]
+    # Each momentum and then H. One that holds between events, but may jump at them, is tried at the events themselves.
+    quantities = [*equations.momenta[: len(coordinates)], equations.hamiltonian]
+    holds = np.append(is_zero["dp_dt"] & is_zero["constrained"], is_zero["dH_dt"])
+    effects = np.where(holds, Effect.KEEPS, Effect.CHANGES)
+    for index in np.flatnonzero(holds & ~np.append(is_zero["p_jumps"], is_zero["H_jumps"])):
+        effects[index] = effect_on(system, quantities[index])
+    columns = np.array([*equations.momentum_columns, "hamiltonian"])
     return Symmetry(
         cyclic=cyclic.tolist(),
-        momentum_conserved=(is_zero["dp_dt"] & is_zero["constrained"] & is_zero["p_jumps"]).tolist(),
+        momentum_conserved=(effects[:-1] == Effect.KEEPS).tolist(),
         ignorable=(cyclic & (is_zero["Q"] | driven) & ~is_in_a_steady_force).tolist(),
         driven=driven.tolist(),
         time_independent=bool(is_zero["dL_dt"].all()),
         forces_do_no_work=bool(is_zero["power"].all()),
-        hamiltonian_conserved=bool(is_zero["dH_dt"].all() and is_zero["H_jumps"].all()),
+        hamiltonian_conserved=bool(effects[-1] == Effect.KEEPS),
+        undecided=frozenset(columns[effects == Effect.UNKNOWN].tolist()),
     )
 
 

@@ -14,6 +14,7 @@ from .constrained import Chart, ConstrainedSystem
 from .constrained_search import ConstrainedSearch
 from .equilibrium_search import EquilibriumSearch
 from .normal_modes import Neighbourhood, NormalModes, normal_modes
+from .reach import why_out_of_reach
 from .rounding import without_rounding
 from .routhian import CONVERGED, ReducedSystem
 from .stability import Stability, eigensystem, growth_rates, inertia_roots, stability
@@ -161,7 +162,9 @@ def equilibrium(system: TypedBase) -> Equilibrium | Missing:
         if reason := why_no_rest(system):
             return reason
         if system.equations.constraints or system.equations.definition.spins:
-            return _find_constrained(system)
-        return ALL_CYCLIC if all(symmetry(system).ignorable) else _find_free(system)
+            found = _find_constrained(system)
+        else:
+            found = ALL_CYCLIC if all(symmetry(system).ignorable) else _find_free(system)
+        return found if isinstance(found, Missing) else why_out_of_reach(system, found.around) or found
     except (TooLarge, np.linalg.LinAlgError, ArithmeticError):
         return Missing("the equations are too large or too extreme to solve for it")

@@ -2,15 +2,19 @@
 
 import math
 import re
+from collections.abc import Collection
+from contextlib import suppress
 from typing import NamedTuple
 
 from ...analysis.theory import Missing, Unsettled, Value
 from ...model.mistakes import Mistake
 from ...model.names import unknown
+from ...model.outcome import Stopped
 from ...model.state import RUNNING_TOTALS
-from ...solver.event_log import find
-from ...solver.scales import scales
+from ...solver.event_log import find, happenings
+from ...solver.scales import PREVIEW_TOLERANCE, scales
 from ...solver.trajectory import Trajectory
+from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.terms import Term
 from ...symbolic.entries import Entry
 from ...symbolic.term_builder import DimensionedTerm
@@ -18,6 +22,7 @@ from ...symbolic.text.dimensions import ENERGY
 from ...symbolic.text.spelling import canonical
 from ..definition.scope import Scope
 from ..dynamics.base import TypedBase
+from ..dynamics.point_positions import ENDING_PHASE
 
 MAX_NUMBER = 10_000
 ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"
@@ -73,11 +78,33 @@ def running_totals(scope: Scope) -> dict[str, DimensionedTerm]:
     return {name: DimensionedTerm(scope.running_totals[name], dimension) for name in totals}
 
 
+def seen_to_jump(system: TypedBase, columns: Collection[str]) -> set[str]:
+    """Those of the momenta and H that an event changes in the first cycles of the motion."""
+    equations, seen = system.equations, set[str]()
+    if not columns:
+        return seen
+    terms = dict(zip(equations.momentum_columns, equations.momenta, strict=False), hamiltonian=equations.hamiltonian)
+    sizes = magnitudes([terms[name] for name in columns])
+    with suppress(Stopped):
+        trajectory = Trajectory(system, PREVIEW_TOLERANCE)
+        for jumps in trajectory.jumps_towards(0, -math.inf, ENDING_PHASE / trajectory.rate):
+            for one in happenings(system, jumps):
+                for name, size in zip(columns, system.evaluate_rows(sizes, one.before), strict=True):
+                    if abs(one.after[name] - one.before[name]) > 1e-7 * size:
+                        seen.add(name)
+            if len(seen) == len(columns):
+                break
+    return seen
+
+
 def value_at(trajectory: Trajectory, term: Term, occasion: Occasion, until: float = math.inf) -> Value:
     """A term's value as an event happens, before anything is set. `until` (s) is how far the motion has been shown."""
     system = trajectory.system
     assert isinstance(system, TypedBase)
-    found = find(trajectory, *occasion, until)
+    try:
+        found = find(trajectory, *occasion, until)
+    except Stopped as stop:
+        return Missing(f"before the event, {stop}")
     if not found:
         return NEVER if until == math.inf else NOT_YET
     totals = {total: found.before[name] for name, total in system.equations.scope.running_totals.items()}

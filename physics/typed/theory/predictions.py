@@ -12,6 +12,7 @@ from ..dynamics.base import PhasePoint
 from ..dynamics.symmetry import symmetry
 from ..dynamics.system import Typed
 from .equilibria import Equilibrium, equilibrium
+from .event_measures import seen_to_jump
 from .formulas import EQUILIBRIUM_LAUNCH, TABLES, frequency_name, launch_name, mode_count
 from .normal_modes import NormalModes, start_of_mode
 from .rounding import without_rounding
@@ -20,6 +21,7 @@ from .swing import ESCAPES, Swing, swing
 from .user_predictions import UserPrediction
 
 NOT_CONSERVED = Missing("it is not conserved")
+MAY_JUMP = Missing("it holds between events, but an event may change it")
 
 
 def _frequency_names(system: Typed) -> list[str]:
@@ -102,6 +104,10 @@ def _conservation_values(system: Typed) -> dict[str, Value]:
     }
     for name, momentum, is_conserved in zip(equations.coordinate_names, momenta, found.momentum_conserved, strict=True):
         values[f"constant_p_{name}"] = momentum if is_conserved else NOT_CONSERVED
+    for column in found.undecided - seen_to_jump(system, found.undecided):
+        values[f"constant_{column}"] = MAY_JUMP
+        if column == "hamiltonian":
+            values["hamiltonian_conserved"] = MAY_JUMP
     return values
 
 

@@ -75,6 +75,8 @@ def _read_measured(scope: Scope, entry: Entry, local: Mapping[str, DimensionedTe
     term, dimension = scope.read(entry, local=local)
     if dimension is None and term.name in scope.definition.coordinates:  # without units it may still be an angle
         dimension = scope.definition.coordinates[term.name].dimension
+    if dimension is None and term is scope.t:  # and the time is always shown in s
+        dimension = TIME
     return DimensionedTerm(term, dimension)
 
 
