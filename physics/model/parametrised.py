@@ -114,6 +114,9 @@ class Parametrised:
         """The parameters that are part of the model but cannot affect this motion, each with the reason."""
         return {}
 
+    def review_start(self) -> None:
+        """Warn of anything doubtful in the start, once all the values have been given."""
+
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
         """Warn about values just given that have no effect. `before` has the values that they replace.
 

@@ -142,6 +142,7 @@ class Recipe:
                 if system.values[name] != given and not as_saved:
                     doubt(f"{name} = {shown(given)} is replaced, since the launch {self.launch} comes last")
         self._review_multiples(stages)
+        system.review_start()
         return system
 
     def _review_multiples(self, stages: list[System]) -> None:

@@ -181,4 +181,6 @@ def define(*, title: str = "", **keys: Any) -> Typed:
     >>> spring.changed(k=9).k
     9.0
     """
-    return kind_of(keys, str(title))()
+    system = kind_of(keys, str(title))()
+    system.review_start()
+    return system

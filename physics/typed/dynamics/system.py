@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -23,6 +23,7 @@ from .base import CHUNK, PhasePoint, TypedBase
 from .constraints.geometry import geometry_of, geometry_of_copies
 from .constraints.starts import StartFinder
 from .forces import reactions
+from .missed_events import warn_of_missed_events
 from .point_positions import ending_time, leaving_time
 from .scaling import onset, sizes
 from .symmetry import revolves, symmetry
@@ -64,6 +65,14 @@ class Typed(
     def settle(self) -> None:
         faults.check_start(self)
         brief_forces.refuse_jumps_in_lagrangian(self)
+
+    def review_start(self) -> None:
+        warn_of_missed_events(self)
+
+    def changed(self, /, **values: Any) -> Self:
+        system = super().changed(**values)
+        system.review_start()
+        return system
 
     def initial_state(self) -> Array:
         return self.equations.layout.build(**self.start_point._asdict())
