@@ -2,10 +2,12 @@
 
 import math
 from collections import defaultdict
+from functools import reduce
 
 import sympy
 from sympy.simplify.fu import TR5, TR10i
 
+from .axis_identities import shortened
 from .symbols import Expression, Role, Symbols
 
 MAX_EXPANDED = 4000  # an expression that would multiply out to more terms is left as it is
@@ -79,8 +81,23 @@ def _is_square_of_sum(term: Expression) -> bool:
     return any(part.is_Pow and part.base.is_Add and part.exp.is_Integer for part in sympy.Mul.make_args(term))
 
 
+def _with_orthonormal_axes(symbols: Symbols, expression: Expression) -> Expression:
+    """The expression with each of its sums, even one inside a root, shortened by what a free body's axes obey."""
+
+    def of_sum(total: Expression) -> Expression:
+        spins = [spin for spin in symbols.spins.values() if any(total.has(*axis) for axis in spin.axes)]
+        if not spins or _expanded_size(total) > MAX_EXPANDED:
+            return total
+        multiplied_out = sympy.Add(*_expanded_terms(total))
+        result = reduce(shortened, spins, multiplied_out)
+        return total if result == multiplied_out else result
+
+    return expression.replace(lambda part: part.is_Add, of_sum) if symbols.spins else expression
+
+
 def tidy(symbols: Symbols, expression: Expression) -> Expression:
     """The expression with one term for each product of rates and positions, and its constants in front."""
+    expression = _with_orthonormal_axes(symbols, expression)
     if _expanded_size(expression) > MAX_EXPANDED:
         return expression
     rates = set(symbols.with_role(expression, Role.RATE, Role.ACCELERATION))

@@ -111,7 +111,8 @@ class Writer:
         )
         general = [*added(rf"\frac{{d}}{{dt}} {momentum}", turning), f"= {torque}", rf"\; {axes}"]
         lines = [general, *self._chalk.for_each(group, sides, self._sides, bound(tidy, self._symbols))]
-        if any(side.has(*axis) for side in sides(first) for axis in self._symbols.spins[first].axes):
+        written = [tidy(self._symbols, side) for side in sides(first)]
+        if any(side.has(*axis) for side in written for axis in self._symbols.spins[first].axes):
             lines.append("Here $e_{1x}$ is the $x$ component of the body’s first axis, and so on.")
         return lines
 

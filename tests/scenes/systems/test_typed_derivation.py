@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from published import item_of, student
 from typed import viewer_of
 
@@ -49,3 +50,21 @@ def test_a_published_page_has_the_matrices_for_its_present_values():
     assert "=(4−20−24−20−24)" in written and "ω2=2" in written and "published" not in written
     written = shown(viewer, "normal-modes", N=2)
     assert "=(4−2−24)" in written and "N=3" not in written and "published" in written
+
+
+@pytest.mark.parametrize(
+    ("drag", "expected"),
+    [("c", "−cω2"), ("c sqrt(sat_omega_x^2 + sat_omega_y^2 + sat_omega_z^2)", "ω12+ω22+ω32")],
+    ids=["linear", "quadratic"],
+)
+def test_eulers_equations_use_that_a_bodys_axes_are_orthonormal(drag, expected):
+    text = f"""
+    [system]
+    constants = {{ N = 0.05, c = 0.01 }}
+    bodies.sat = {{ mass = 1, inertia = [2, 3, 4], turn = "free", omega_x = 0.1, omega_y = 3 }}
+    torques.sat = ["-{drag} sat_omega_x", "-{drag} sat_omega_y", "N - {drag} sat_omega_z"]
+    """
+    viewer = viewer_of(text)
+    (step,) = (name for name in viewer.experiment.scene.derivation if name.startswith("sat"))
+    written = shown(viewer, step)
+    assert expected in written and "Ne2z" in written and "e2x" not in written
