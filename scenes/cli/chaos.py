@@ -14,6 +14,7 @@ from physics.analysis.chaos.cut import Cut
 from physics.analysis.chaos.lyapunov import USUAL_PHASE, ExponentEstimator
 from physics.analysis.chaos.section import SKIP, compute_section, varied_column
 from physics.model import System
+from physics.model.capabilities import event_counts
 from physics.model.doubts import doubt
 from physics.model.outcome import Ended, Status
 from physics.model.values import read_value
@@ -100,6 +101,8 @@ def _with_figure_axes(setup: Setup, columns: tuple[str, ...], sweep: Sweep | Non
 def _caption(system: System, cut: Cut, duration: float, skip: float) -> str:
     """The sentence under a figure that says when its points were taken."""
     start, end = phrase(skip, "s", 6), phrase(duration, "s", 6)
+    if cut.event:
+        return f"A point is taken just before each “{event_counts(system)[cut.event].label}”, from {start} to {end}."
     if cut.column:
         name, level = crossing_words(scene_of(type(system)), system, cut)
         return f"A point is taken as {name} rises through {level}, from {start} to {end}."

@@ -111,7 +111,9 @@ def parser() -> Parser:
     for sub in (section, lyapunov):
         sub.add_argument("--duration", metavar="SECONDS", help="from t = 0; default: some hundreds of cycles")
         sub.add_argument("--skip", metavar="SECONDS", help="leave out the start, as a transient")
-    section.add_argument("--when", metavar="COLUMN=LEVEL", help="as it rises through the level, e.g. theta=0")
+    section.add_argument(
+        "--when", metavar="COLUMN=LEVEL", help="as it rises through it, e.g. theta=0; or an event's name"
+    )
     section.add_argument("--every", metavar="PERIOD", help="in seconds, or 'drive'; default: as on the page")
     section.add_argument("--vary", metavar="NAME=FIRST:LAST:COUNT", help="for a diagram, e.g. gamma=1.06:1.09:400")
     section.add_argument("--columns", metavar="A,B,C", help="default: all; for a figure, its axes")

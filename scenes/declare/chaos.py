@@ -116,6 +116,8 @@ def dot_plot(scene: Scene, setup: Setup, units: Units, name: str) -> DotPlot:
 
 def when(scene: Scene, system: System, cut: Cut) -> str:
     """Say when a cut takes its points, in a whole phrase such as "once each drive period"."""
+    if cut.event:
+        return f"just before each “{capabilities.event_counts(system)[cut.event].label}”"
     if cut.column:
         name, level = crossing_words(scene, system, cut)
         return f"as {name} rises through {level}"

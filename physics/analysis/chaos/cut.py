@@ -1,40 +1,50 @@
-"""Where a Poincaré section cuts a motion: as a column rises through a level, or once in each period."""
+"""Where a Poincaré section cuts a motion: as a column rises through a level, at an event, or once in each period."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ...model import Array, System
-from ...model.capabilities import drive_period, warn_if_empty, whole_turns
+from ...model.capabilities import drive_period, event_counts, warn_if_empty, whole_turns
 from ...model.names import choose, shown
 from ...model.parameters import SMALLEST, Parameter
 from ...model.state import Samples
 from ...model.values import read_value
 from ...solver.crossings import bracket, locate
+from ...solver.event_log import find
 from ...solver.many.copies import Copies
+from ...solver.scales import PREVIEW_TOLERANCE, scales
 from ...solver.stepping.pieces import Pieces
+from ...solver.trajectory import Trajectory
 
 DRIVE = "drive"
 PERIOD = Parameter("Period", "s", low=SMALLEST)
 NEAR = 0.25  # turns; within one step, an angle goes no further than this beyond its values at the step's ends
 SLACK = 1e-12  # the relative error allowed in a time, so that 3 × 0.1 counts as 0.3
+# An event that keeps time with a periodic cut is looked for over so many of its periods, or radians of the motion.
+SURVEYED_PERIODS, SURVEYED_PHASE = 13, 300.0
 
 
 @dataclass(frozen=True)
 class Cut:
-    """The moments of a section: when `column` rises through `level`, or else once in each `period`.
+    """The moments of a section: when `column` rises through `level`, at each `event`, or once in each `period`.
 
-    With neither a column nor a period, there is one moment in each period of the system's drive.
+    With none of those, there is one moment in each period of the system's drive.
     """
 
     column: str = ""
     level: float = 0.0
     period: float = 0.0  # s
+    event: str = ""
 
     def as_text(self, system: System) -> str:
         """The text from which `read` gives this cut again. The level is in its column's SI unit."""
+        if self.event:
+            return f"at {self.event}"
         if not self.column:
             return f"{self.period!r} s" if self.period else DRIVE
         level = repr(float(self.level)).removesuffix(".0")
@@ -43,11 +53,15 @@ class Cut:
 
     @classmethod
     def when(cls, system: System, text: object, as_shown: bool = False) -> Self:
-        """A cut at a crossing, from text such as "theta = 90 deg".
+        """A cut at a crossing, from text such as "theta = 90 deg"; or at an event, from its name.
 
         With `as_shown`, a bare number is in the unit that the page shows.
         """
         name, equals, level = str(text)[:200].partition("=")
+        if isinstance(text, str) and not equals and (events := event_counts(system)):
+            typed = name.strip().removeprefix("at ").strip()
+            if not system.spelling(typed, system.columns) or system.spelling(typed, events):
+                return cls(event=choose("event", typed, events, system.spelling))
         if not (isinstance(text, str) and equals and level.strip("= ")):
             raise ValueError(f"the crossing {shown(text)} must be a column and a level, like 'theta = 0'")
         columns = system.columns | system.extras
@@ -63,8 +77,42 @@ class Cut:
 
     @classmethod
     def read(cls, system: System, text: object) -> Self:
-        """A cut of either kind, from the text that a user or a file gives."""
-        return cls.when(system, text) if "=" in str(text) else cls.every(text)
+        """A cut of any kind, from the text that a user or a file gives."""
+        words = str(text).strip()
+        is_event = event_counts(system) and words[:1].isalpha() and words.lower() != DRIVE
+        if is_event:
+            with suppress(ValueError):  # a period may begin with a letter too, as "pi / 2" does
+                return cls.every(text)
+        return cls.when(system, text) if is_event or "=" in words else cls.every(text)
+
+    def may_hold_start(self, system: System) -> bool:
+        """Whether t = 0 can be one of its moments.
+
+        It cannot if the cut is at an event, or keeps time with one. The other points are then from just before that
+        event, but the start is like the moment just after it.
+        """
+        if self.event:
+            return False
+        if self.column or not event_counts(system):
+            return True
+        period = self.period or (of_drive(system) if (of_drive := drive_period(system)) else 0.0)
+        return not (0 < period < math.inf and _keeps_time_with_event(system, float(period)))
+
+
+def _keeps_time_with_event(system: System, period: float) -> bool:
+    """Whether an event changes the state at T, 2T and 3T, where T is a multiple or a whole fraction of the period."""
+    trajectory, counts = Trajectory(system, PREVIEW_TOLERANCE), event_counts(system)
+    until = min(SURVEYED_PERIODS * period, SURVEYED_PHASE / scales(system).rate)
+    moved = [name for name in system.state_names if name in system.columns]
+    moved = [name for name in moved if name not in {count.component for count in counts.values()}]
+    for event in counts:
+        found = list(takewhile(bool, (find(trajectory, event, number, until) for number in (1, 2, 3))))
+        intervals = [one.t / one.number for one in found if one and one.t > 0]
+        if len(intervals) == 3 and any(one.before[name] != one.after[name] for one in found if one for name in moved):
+            ratio = max(intervals[0] / period, period / intervals[0])
+            if np.allclose([*intervals, round(ratio) * intervals[0] / ratio], intervals[0], rtol=1e-5, atol=0):
+                return True
+    return False
 
 
 class Crossings(NamedTuple):
@@ -91,18 +139,31 @@ class CrossingFinder:
     def __init__(self, cut: Cut, copies: Copies) -> None:
         self._cut, self._copies = cut, copies
         self._is_angle = cut.column in whole_turns(copies.system)
-        # Each copy's time (s) from one moment to the next, or None for a cut at a crossing.
-        self.periods = None if cut.column else np.broadcast_to(cut.period or _drive_periods(copies), copies.count)
+        # Each copy's time (s) from one moment to the next, or None for a cut at a crossing or an event.
+        is_periodic, system = not (cut.column or cut.event), copies.system
+        self.periods = np.broadcast_to(cut.period or _drive_periods(copies), copies.count) if is_periodic else None
+        # For a cut at an event, the place of that event's count in the state.
+        self.counter = system.state_names.index(event_counts(system)[cut.event].component) if cut.event else None
 
     def at_start(self) -> Crossings:
-        """The starts that are on the section. A periodic cut includes t = 0, but a start is not a crossing."""
+        """The starts that are on the section. A periodic cut may include t = 0, but a start is not a crossing."""
         copies = self._copies
         every = Crossings(np.arange(copies.count), copies.at_start)
-        return every.only(np.isfinite(copies.at_start.states).all(axis=0) & (self.periods is not None))
+        is_on_section = self.periods is not None and self._cut.may_hold_start(copies.system)
+        return every.only(np.isfinite(copies.at_start.states).all(axis=0) & is_on_section)
+
+    def at_ends(self, pieces: Pieces, before: Array, after: Array) -> Crossings:
+        """For a cut at an event, the ends of those pieces after which its count has risen.
+
+        `before` and `after` are the states on the two sides of each piece's end.
+        """
+        rises = np.nan_to_num(after[self.counter] - before[self.counter]).round().clip(0).astype(int)
+        ends = Crossings(pieces.copy, Samples(pieces.until, before, pieces.angles, pieces.modes))
+        return ends.only(np.repeat(np.arange(len(rises)), rises))
 
     @np.errstate(all="ignore")
     def within(self, pieces: Pieces) -> Crossings:
-        """The moments that fall in these pieces of the motions."""
+        """The moments that fall in these pieces of the motions, for any cut that is not at an event."""
         if self.periods is None:
             pieces, t = self._crossings(pieces)
         else:

@@ -1,5 +1,6 @@
 """Poincaré sections of one motion or of many. A bifurcation diagram is a section of copies that differ in one value."""
 
+import math
 import time
 from collections.abc import Callable, Mapping
 
@@ -51,8 +52,14 @@ def follow_one(trajectory: Trajectory, finder: CrossingFinder, since: float, unt
     if reached <= since:  # a past that was forgotten is being computed again
         return since
     pieces = trajectory.pieces(since, reached)
-    take(finder.within(pieces))
-    return float(pieces.until[-1])
+    end = float(pieces.until[-1])
+    if finder.counter is None:
+        take(finder.within(pieces))
+    elif jumps := trajectory.jumps(math.nextafter(since, math.inf), end):
+        t = np.array([jump.t for jump in jumps])
+        before, after = np.transpose([(jump.before, jump.after.state) for jump in jumps], (1, 2, 0))
+        take(finder.at_ends(pieces.only(pieces.until.searchsorted(t))._replace(until=t), before, after))
+    return end
 
 
 def follow_many(batch: Batch, finder: CrossingFinder, since: float, until: Array | float, take: Take) -> Work[None]:
@@ -61,13 +68,19 @@ def follow_many(batch: Batch, finder: CrossingFinder, since: float, until: Array
     `take` may lower the entries of `until`, to stop those copies early.
     """
     gathered: list[Pieces] = []
+    at_events: list[Crossings] = []
     share = 0.0
     while (which := batch.behind(until)).size:
         pieces = yield from batch.step(which, share)
-        gathered.append(pieces.only((pieces.since < pieces.until) & (since <= pieces.until)))
-        if len(gathered) * max(len(which), 100) >= GATHERED or not batch.behind(until).size:
-            take(finder.within(Pieces.joined(gathered)))
-            gathered, share = [], batch.share(until)
+        if finder.counter is None:
+            gathered.append(pieces.only((pieces.since < pieces.until) & (since <= pieces.until)))
+        else:
+            has_event = batch.states[finder.counter, which] > pieces.terms[0, finder.counter] + 0.5
+            ending = pieces.only(has_event)
+            at_events.append(finder.at_ends(ending, ending.at(ending.until).states, batch.states[:, ending.copy]))
+        if len(gathered or at_events) * max(len(which), 100) >= GATHERED or not batch.behind(until).size:
+            take(finder.within(Pieces.joined(gathered)) if gathered else Crossings.joined(at_events))
+            gathered, at_events, share = [], [], batch.share(until)
 
 
 def varied_column(system: System, name: str) -> str:
@@ -107,17 +120,20 @@ def compute_section(
     if finder.periods is not None:
         check_rows(float(((duration - skip) / finder.periods).sum()))
     take(finder.at_start())
+    end = until if cut.event else duration  # an event at the very end may be located a little after it
     if values:
         batch = Batch(copies)
-        yield from follow_many(batch, finder, since, duration, take)
+        yield from follow_many(batch, finder, since, end, take)
         stops = stops_of(batch, duration)
     else:  # floats are ten times as quick as arrays of one
-        stops = yield from _alone(Trajectory(system), finder, since, duration, take)
+        stops = yield from _alone(Trajectory(system), finder, since, end, take)
     crossings = Crossings.joined(found)
     crossings = crossings.only(np.lexsort((crossings.t, crossings.copy)))
     varied = {varied_column(system, name): array[crossings.copy] for name, array in values.items()}
     if not count and not stops:
-        if cut.column:
+        if cut.event:
+            doubt(f"the section is empty, since {cut.event} does not happen from {skip:g} to {duration:g} s")
+        elif cut.column:
             doubt(
                 f"the section is empty, since {cut.column} never rises through {cut.level:g} "
                 f"from {skip:g} to {duration:g} s"
@@ -152,8 +168,9 @@ def section(
 ) -> Ensemble:
     """Every column at each upward crossing, like `when="theta=0"`, or `every` so many seconds, or `every="drive"`.
 
-    `skip` leaves out the first seconds of the duration. Lists of values make copies, as in `ensemble`, and come first
-    among the columns.
+    `when` may instead name an event, which gives the values from just before each time that it happens. `skip` leaves
+    out the first seconds of the duration. Lists of values make copies, as in `ensemble`, and come first among the
+    columns.
     """
     demand_copies(system, "section")
     if (when is None) == (every is None):

@@ -6,6 +6,7 @@ from functools import partial
 
 from physics.analysis.chaos.cut import PERIOD, Cut
 from physics.analysis.chaos.spread import PATCH, spreads
+from physics.model.capabilities import event_counts
 from physics.model.parameters import Parameter
 from physics.model.values import read_value
 from physics.solver.many.copies import why_no_neighbours
@@ -19,7 +20,7 @@ from scenes.display.panel.form import Form
 from scenes.display.panel.numbers import number_box, number_control
 from scenes.session.experiment import Experiment
 
-# The names of the two timed cuts in the menu, whose other choices are columns. No column's name has a space.
+# The names of the two timed cuts in the menu, whose other choices are events and columns. No column's name has a space.
 WITH_DRIVE, FIXED_PERIOD = "drive period", "fixed period"
 ACROSS, UP = 0, 1  # the indices of a plot's axes
 
@@ -196,6 +197,8 @@ class ChaosControls:
             return cut_of(experiment.scene, experiment.setup)
 
         def chosen() -> str:
+            if cut().event:
+                return cut().as_text(experiment.system)
             return cut().column or (FIXED_PERIOD if cut().period else WITH_DRIVE)
 
         def choose(name: str) -> None:
@@ -203,12 +206,15 @@ class ChaosControls:
                 experiment.look(section=Cut())
             elif name == FIXED_PERIOD:
                 experiment.look(section=Cut(period=usual_period(experiment.system)))
+            elif name in events:
+                experiment.look(section=Cut.when(experiment.system, name))
             else:
                 experiment.look(section=Cut(name, usual_level(experiment.system, name)))
 
         system = experiment.system
         crossings = {name: column.label for name, column in (system.columns | system.extras).items() if name != "t"}
-        titles = _distinct({WITH_DRIVE: "Each drive period", FIXED_PERIOD: "A fixed period", **crossings})
+        events = {Cut(event=name).as_text(system): f"Each “{one.label}”" for name, one in event_counts(system).items()}
+        titles = _distinct({WITH_DRIVE: "Each drive period", FIXED_PERIOD: "A fixed period", **events, **crossings})
         form.heading(parent, "When a point is taken")
         self._add_menu(parent, "cut", "Cut at", titles, chosen, choose)
         level_row = self._add_number(

@@ -92,7 +92,8 @@ class SectionStudy(Study):
         cut, axes = self.key
         self.plane = Plane(self.system, cut, axes)
         copies = yield from self.built({})
-        self.trace = SectionOfRun(self._motion.trajectory, copies, cut, axes, self.plane.contains_start)
+        from_start = self.plane.contains_start and cut.may_hold_start(self.system)
+        self.trace = SectionOfRun(self._motion.trajectory, copies, cut, axes, from_start)
         yield from self._catch_up()
 
     def _catch_up(self) -> Work[None]:
