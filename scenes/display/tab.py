@@ -131,7 +131,7 @@ class Tab:
             status.show_clock(self.page, experiment)
             show_findings(self.page, experiment)
             show_ending(self.page, motion, playback.t, self.session.teacher.asking)
-            self._lesson.show_pause(self.session.teacher)
+            self._lesson.show_pause(self.session.teacher, motion.has_ended_by(playback.t))
             parts.readouts.update(motion, now)
             self._timeline.refresh()
             status.show_time_marks(self.page, experiment)

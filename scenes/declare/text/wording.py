@@ -50,6 +50,11 @@ def in_sentence(label: str) -> str:
     return label[0].lower() + label[1:] if re.match("[A-Z][a-z]", label) else label
 
 
+def with_article(label: str) -> str:
+    """A label as it stands in a sentence: after "the" if it begins with a word, and alone if with a symbol."""
+    return label if in_sentence(label) == label else f"the {in_sentence(label)}"
+
+
 def spaced(unit: str) -> str:
     """A unit as it follows a number: after a space that does not break, if it takes a space at all."""
     if unit in ("", "°", "×"):

@@ -44,9 +44,9 @@ class LessonText:
         self._page = page
         self._steps: tuple[LessonStep, ...] | None = None  # The page has been sent the texts of these steps.
 
-    def show_pause(self, teacher: Teacher) -> None:
-        """Say how to go on, for as long as the motion stands where the step has paused it."""
-        self._page.set("lesson-paused", "hidden", not teacher.is_at_pause)
+    def show_pause(self, teacher: Teacher, has_ended: bool) -> None:
+        """Say how to go on, for as long as the motion stands where the step has paused it, unless it ends there."""
+        self._page.set("lesson-paused", "hidden", has_ended or not teacher.is_at_pause)
 
     def show(self, teacher: Teacher) -> None:
         """Show the present step, or hide the lesson's elements if no lesson is being taught."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from physics.analysis.theory import NO_FORMULA, formulas, predictions
 from physics.model import Array
-from scenes.declare.text.wording import in_sentence
+from scenes.declare.text.wording import in_sentence, with_article
 from scenes.files.figures import sheet
 from scenes.files.figures.sheet import INK, Style
 from scenes.files.sweep import Sweep, formula_rows
@@ -40,7 +40,7 @@ def draw_sweep(figure: Any, sweep: Sweep, quantity: str, rows: Table, style: Sty
     following = [
         in_sentence(system.parameter(name).label) for name in sheet.differing(sweep.systems) if name != sweep.name
     ]
-    note = f"These follow the {in_sentence(parameter.label)}: {', '.join(following)}." if following else ""
+    note = f"These follow {with_article(parameter.label)}: {', '.join(following)}." if following else ""
     body = sheet.frame(figure, formula.label, sweep.systems, style, note)
     ratios = [2, 1] if np.isfinite(percent).any() else [1]
     stack = body.subplots(len(ratios), sharex=True, height_ratios=ratios, squeeze=False)[:, 0]

@@ -1,7 +1,8 @@
 """Fills in the numbers in a lesson's text.
 
-{name} or {name:digits} stands for a prediction, a parameter or a starting value. {name at pause} stands for a column's
-value at the moment at which the step pauses. What stands between dollars is a formula, whose braces are its own.
+{name} or {name:digits} stands for a prediction, a parameter or a starting value, and {name_measured} for a
+prediction's measurement at an event. {name at pause} stands for a column's value at the moment at which the step
+pauses. What stands between dollars is a formula, whose braces are its own.
 """
 
 import json
@@ -10,7 +11,7 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import NamedTuple
 
-from physics.analysis.theory import NO_FORMULA, Missing, Value, formulas, predictions, result
+from physics.analysis.theory import NO_FORMULA, Missing, Value, answers, formulas, predictions
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import nearest, shown
@@ -42,6 +43,7 @@ class _Quotable(NamedTuple):
 
     value: Value
     write: Callable[[Value, int], str]
+    answer: str = ""  # The measurement at an event that stands in for NO_FORMULA. It is found only if it is quoted.
 
 
 def _quotables(system: System) -> dict[str, _Quotable]:
@@ -53,8 +55,12 @@ def _quotables(system: System) -> dict[str, _Quotable]:
     units = Units(system, size=1)  # Predictions are in the same units as on the Theory tab.
     quotables = {name: _Quotable(system.start[name], in_unit(column.unit)) for name, column in system.columns.items()}
     for name, value in predictions(system).items():
-        if not formulas(system)[name].is_table:
-            quotables[name] = _Quotable(value, partial(formula_phrase, formulas(system)[name], shown=units.of_theory))
+        formula = formulas(system)[name]
+        write = partial(formula_phrase, formula, shown=units.of_theory)
+        if not formula.is_table:
+            quotables[name] = _Quotable(value, write, name)
+        if formula.is_at_event:
+            quotables.setdefault(f"{name}_measured", _Quotable(NO_FORMULA, write, name))
     for name, parameter in system.parameters().items():
         quotables[name] = _Quotable(system.values[name], in_unit(parameter.shown_in))
     return quotables
@@ -104,9 +110,9 @@ class _Filler:
         digits = int(typed_digits or USUAL_DIGITS)
         if is_at_pause:
             return self._at_pause.written(name, digits)
-        value, write = self._quotables[name]
+        value, write, answer = self._quotables[name]
         if value is NO_FORMULA:
-            value = result(self._system, name)
+            name, value = answer, answers(self._system)[answer]
         if isinstance(value, Missing):
             self.faults.append(f"{braces[0]} has no value here, since {value.reason}; remove it or change the step")
             return "(none)"
