@@ -17,6 +17,7 @@ import numpy as np
 from ..analysis.theory import Missing
 from ..model import Array, Rows
 from ..solver.event_log import find
+from ..solver.scales import PREVIEW_TOLERANCE
 from ..solver.trajectory import Trajectory
 from ..symbolic.algebra.terms import Term
 from ..symbolic.entries import Entry
@@ -25,6 +26,7 @@ from ..symbolic.text.dimensions import ANGLE, LENGTH, Dimension
 from ..symbolic.text.spelling import canonical
 from . import derivation
 from .dynamics import point_positions, symmetry
+from .dynamics.constraints.geometry import dependent_constraints
 from .dynamics.constraints.starts import StartFinder
 from .dynamics.forces.constraint_arrows import constraint_arrows
 from .dynamics.system import Typed
@@ -55,9 +57,11 @@ __all__ = [
     "ignorable_coordinates",
     "masses",
     "mode_energies",
+    "moments_of_events",
     "numerical_lines",
     "position",
     "reachable_moments",
+    "redundant_forces",
     "revolving_coordinates",
     "turning_rate",
     "typical_sizes",
@@ -159,6 +163,12 @@ class Description:
     def constraints(self) -> dict[str, str]:
         """The family of each constraint, keyed by its name. Each has the column NAME_force."""
         return {one.name: _family(one.entry, one.name) for one in self._equations.constraints}
+
+    @property
+    def constraint_labels(self) -> dict[str, str]:
+        """The label of each constraint's force, if the file gives one, keyed by the constraint's name."""
+        typed = self._definition.constraints
+        return {name: fields["label"].label() for name, fields in typed.items() if "label" in fields}
 
     @property
     def bookkeeping_columns(self) -> list[str]:
@@ -397,6 +407,13 @@ def why_no_potential(system: Typed) -> str:
     return reason.reason if reason else ""
 
 
+def redundant_forces(system: Typed) -> list[str]:
+    """The columns of the multipliers that are not unique, because their constraints are redundant."""
+    if not (system.equations.constraints and system.geometry.is_redundant):
+        return []
+    return [f"{name}_force" for name in dependent_constraints(system, 0.0, system.start_point, system.geometry.rank)]
+
+
 def driven_coordinates(system: Typed) -> list[str]:
     """The coordinates whose generalised force changes with time."""
     return _coordinates_where(system, symmetry.symmetry(system).driven)
@@ -465,6 +482,15 @@ def event_time(system: Typed, text: str) -> float | None:
     return found.t
 
 
+def moments_of_events(system: Typed, until: float) -> list[Rows]:
+    """The moment just before each event first happens, by the time `until` (s). Periodic events are left out."""
+    events = [event.name for event in system.equations.events.every if event.period is None]
+    if not events:
+        return []
+    trajectory = Trajectory(system, PREVIEW_TOLERANCE)
+    return [found.before for name in events if (found := find(trajectory, name, 1, until * (1 + 1e-6)))]
+
+
 # The points of one system
 
 
@@ -485,12 +511,19 @@ def turning_rate(system: Typed, rows: Rows) -> float:
     return point_positions.turning_rate(system, rows)
 
 
-def coordinates_towards(system: Typed, point: str, now: Rows, eye: Array, ray: Array) -> dict[str, float]:
+def coordinates_towards(
+    system: Typed, point: str, now: Rows, eye: Array, ray: Array, offset: Sequence[float] = ()
+) -> dict[str, float]:
     """The starting coordinates, near those of `now`, that bring a point closest to a line of sight.
 
-    The line runs from `eye` along the unit vector `ray`.
+    The line runs from `eye` along the unit vector `ray`. For a body, `offset` goes from its centre to the point that is
+    meant, along its own axes (m).
     """
     names = system.equations.coordinate_names
-    place = [component.term for component in describe(type(system)).points[point].position]
+    description = describe(type(system))
+    place = [component.term for component in description.points[point].position]
+    for k, distance in enumerate(offset):
+        axis = description.bodies[point].axes[3 * k : 3 * k + 3]
+        place = [x + component.term * distance for x, component in zip(place, axis, strict=True)]
     found = point_positions.coordinates_towards(system, place, np.array([now[name] for name in names]), eye, ray)
     return dict(zip(names, found.tolist(), strict=True))

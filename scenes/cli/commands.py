@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import Namespace
+from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -20,8 +21,11 @@ from physics.analysis.theory import (
 )
 from physics.model import System
 from physics.model.doubts import collected
+from physics.model.names import listed
 from physics.model.outcome import Status, Stopped
 from physics.model.parameters import Auto
+from physics.typed import Typed
+from physics.typed.interface import redundant_forces
 from scenes.cli.options import out_path, read_output, read_scenario, source_file
 from scenes.cli.publishing import publish_items
 from scenes.cli.terminal import print_message, print_table, progress_bar, warn
@@ -48,12 +52,23 @@ def show(options: Namespace) -> None:
     launch(session, options.port, not options.no_browser, watched)
 
 
+def _remark_on_redundancy(system: System, columns: Sequence[str]) -> None:
+    """Say so if some of these columns are forces that the equations do not fix. No columns means all of them."""
+    forces = redundant_forces(system) if isinstance(system, Typed) else []
+    if written := [name for name in forces if name in columns or not columns]:
+        print_message(
+            f"the constraints are redundant, so the values of {listed(written)} are not unique; "
+            "the forces with the least sum of squares are given"
+        )
+
+
 def run(options: Namespace) -> None:
     """`precess run`: write the motion as CSV. An event that ends the motion gives the last row, and is no error."""
     found = read_scenario(options)
     output = read_output(options, found)
     duration, dt = output.times(found.setup.system)
     pieces = export.csv_stream(found.setup.system, output)
+    _remark_on_redundancy(found.setup.system, output.columns or ())
     stop = None
     with ExitStack() as stack:
         file = None

@@ -23,11 +23,12 @@ class Grip(NamedTuple):
 
     start: Array
     end: Array
+    radius: float = 0.0  # m; how far the part extends from the line between those two
 
     @classmethod
-    def at(cls, point: Array) -> "Grip":
-        """The grip of something small, such as a bob."""
-        return cls(point, point)
+    def at(cls, point: Array, radius: float = 0.0) -> "Grip":
+        """The grip of something round, such as a bob."""
+        return cls(point, point, radius)
 
 
 class Drawing(ABC, Generic[S]):
@@ -67,6 +68,10 @@ class Drawing(ABC, Generic[S]):
         for index in range(0, len(rows["t"]), 2):
             self.draw(surveyor, moment(self.system, rows, index), layers)
         return surveyor.outline()
+
+    def trail_weight(self) -> float:
+        """The thickness of its trails, as a multiple of the usual one."""
+        return 1.0
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         """Draw just enough of the twin to tell where it is."""

@@ -124,16 +124,19 @@ class Pen(ABC):
         """A box whose length is the vector `axis`, which must be at right angles to `up`."""
         self.mesh(key, "box", centre, axis, up, (height, depth), color)
 
-    def arrow(self, label: str, at: Vector, vector: Vector, color: str, key: str = "") -> None:
-        """An arrow with a label at its head. It needs a key only if another has the same label."""
+    def arrow(self, label: str, at: Vector, vector: Vector, color: str, key: str = "", weight: float = 1) -> None:
+        """An arrow with a label at its head. It needs a key only if another has the same label.
+
+        `weight` multiplies its thickness, so that one arrow can pass through another that is parallel to it.
+        """
         key = key or label
         at, vector, length = np.asarray(at), np.asarray(vector), math.hypot(*vector)
         if length < 0.01 * self.size:
             return
         head = min(0.14 * self.size, 0.6 * length)
         neck = at + vector * (1 - head / length)
-        self.solid(f"{key} shaft", "shaft", at, neck - at, 0.15 * head, color)
-        self.solid(f"{key} head", "head", neck, vector * (head / length), 0.36 * head, color)
+        self.solid(f"{key} shaft", "shaft", at, neck - at, 0.15 * weight * head, color)
+        self.solid(f"{key} head", "head", neck, vector * (head / length), 0.36 * weight * head, color)
         if label:
             self.label(key, at + vector, label, color, vector, clear=0.36 * head)
 
@@ -213,10 +216,10 @@ class Pen(ABC):
         thickness = (0.008 if bold else 0.003) * self.size
         self._curve(key, f"cage of {key}", None, pose, radius, thickness, color, swept=swept)
 
-    def trail(self, feed: str, at: Placing, color: str, swept: bool = False) -> None:
+    def trail(self, feed: str, at: Placing, color: str, swept: bool = False, weight: float = 1) -> None:
         """The curve through the points of a feed, which are marked on whatever is at this placing."""
         pose = at.origin, _triple(at.axes[:, 0]), _triple(at.axes[:, 2])
-        thickness = (0.007 if color == "ghost" else 0.009) * self.size
+        thickness = (0.007 if color == "ghost" else 0.009) * weight * self.size
         self._curve(feed, feed, None, pose, 1, thickness, color, swept=swept)
 
     # Cues to depth

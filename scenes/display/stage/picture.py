@@ -83,11 +83,13 @@ class Picture:
             with np.errstate(all="ignore"):
                 drawing.draw_cloud(pen, *cloud.swarm)
         for feed, trail in self._trails.items():
-            pen.trail(feed, trail.carrier(drawing, now) if trail.carrier else turned(turn), trail.color, trail.swept)
+            carrier = trail.carrier(drawing, now) if trail.carrier else turned(turn)
+            pen.trail(feed, carrier, trail.color, trail.swept, drawing.trail_weight())
         pen.end()
         grips = [] if experiment.playback.running else drawing.grips(now)
         self._page.tell("turn", turn)
-        self._page.tell("grips", [[to_view(end.tolist()) for end in grip] for grip in grips])
+        self._page.tell("grips", [[to_view(grip.start.tolist()), to_view(grip.end.tolist())] for grip in grips])
+        self._page.tell("gripRadii", [grip.radius for grip in grips])
         if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, theme)) != self._framed:
             self._framed = framed
             self._send_outline(experiment, drawing)

@@ -1,6 +1,6 @@
 // Mouse, touch and wheel on the view: turning, zooming, and dragging a part to a new start.
 
-import { lineOfSight, project } from "../view/framing.js";
+import { Lens, lineOfSight, project } from "../view/framing.js";
 import { send, sendLatest } from "../link/messages.js";
 import { element, state, style } from "../link/state.js";
 import { clamp, scaled, sum } from "../view/vectors.js";
@@ -32,10 +32,15 @@ function distanceToGrip(event, ends) {
   return Math.hypot(ax + along * (bx - ax) - x, ay + along * (by - ay) - y);
 }
 
-/** The number of the nearest grip within reach, or −1. */
+/** The number of the nearest grip within reach, or −1. A thick part can be grabbed anywhere within its radius. */
 function gripAt(event) {
-  const distances = viewport.camera ? (state.grips ?? []).map((ends) => distanceToGrip(event, ends)) : [];
-  return distances.indexOf(Math.min(...distances, GRIP_REACH * style.rem));
+  if (!viewport.camera) return -1;
+  const lens = new Lens(viewport.camera, viewport.height, 1);
+  const shares = (state.grips ?? []).map((ends, number) => {
+    const radius = state.gripRadii?.[number] * lens.place(ends[0]).scale || 0;
+    return distanceToGrip(event, ends) / Math.max(GRIP_REACH * style.rem, radius + style.rem / 2);
+  });
+  return shares.indexOf(Math.min(...shares, 1));
 }
 
 /** The distance in pixels between two fingers. */

@@ -86,6 +86,8 @@ const RIM = edges(0, 0.48, 0, 0.5, 1, 0.5, 1, 0.48, 0, 0.48);
 // There are only three stripes, so that a spin appears to go the right way even at five frames a second.
 const striped = (dark) => [dark, PLAIN, dark, PLAIN, dark, PLAIN];
 const COPPER = striped([0.66, 0.33, 0.2]);
+const BANDS = striped([0.56, 0.56, 0.62]); // these suit any colour, and the copper stripes suit only brass
+const POINTED = [face(0, 0, 0.5, 1, 0.3), CONE[1]];
 
 /** For each kind of solid, the `arrays` of its mesh, and a coarser mesh for its `shadow` if it casts one. */
 export const MESHES = {
@@ -102,12 +104,20 @@ export const MESHES = {
   table: { arrays: lathe(TABLE, 72, striped([0.8, 0.8, 0.82])) },
   flare: { arrays: lathe(FLARE, 24), shadow: lathe([strip(0, 0.004, 0.7, 0.22, 1, 0.5)], 12) },
   "striped disk": { arrays: lathe(FLYWHEEL, 54, COPPER), shadow: lathe(CYLINDER, 36) },
-  "striped cone": { arrays: lathe([face(0, 0, 0.5, 1, 0.3), CONE[1]], 60, COPPER), shadow: lathe(CONE, 36) },
+  "striped cone": { arrays: lathe(POINTED, 60, COPPER), shadow: lathe(CONE, 36) },
   "striped ball": { arrays: lathe(globe(20, 0.5), 48, COPPER), shadow: lathe(globe(10, 0.5), 30) },
   "capped ball": { arrays: lathe(CAPPED, 48, striped([0.55, 0.8, 0.55])), shadow: lathe(globe(10, 0.5), 30) },
   "striped bowl": { arrays: lathe(bowl(16), 48, striped([0.8, 0.74, 0.7])), shadow: lathe(bowl(8), 30) },
   "striped drum": { arrays: lathe(DRUM, 48, COPPER), shadow: lathe(CYLINDER, 24) },
   drum: { arrays: lathe(DRUM, 40), shadow: lathe(CYLINDER, 28) },
   "striped tyre": { arrays: lathe(tube(8), 60, COPPER), shadow: lathe(tube(4), 40) },
+  "banded disk": { arrays: lathe(FLYWHEEL, 54, BANDS), shadow: lathe(CYLINDER, 36) },
+  "banded cone": { arrays: lathe(POINTED, 60, BANDS), shadow: lathe(CONE, 36) },
+  "banded ball": { arrays: lathe(globe(20, 0.5), 48, BANDS), shadow: lathe(globe(10, 0.5), 30) },
+  "banded drum": { arrays: lathe(DRUM, 48, BANDS), shadow: lathe(CYLINDER, 24) },
+  "banded tyre": { arrays: lathe(tube(8), 60, BANDS), shadow: lathe(tube(4), 40) },
+  "plain disk": { arrays: lathe(FLYWHEEL, 54), shadow: lathe(CYLINDER, 36) },
+  "plain cone": { arrays: lathe(POINTED, 60), shadow: lathe(CONE, 36) },
+  "plain ball": { arrays: lathe(globe(28, 0.5), 60), shadow: lathe(globe(10, 0.5), 30) },
   box: { shadow: lathe(edges(-0.5, 0, -0.5, Math.SQRT1_2, 0.5, Math.SQRT1_2, 0.5, 0), 4, Array(4).fill(PLAIN)) },
 };

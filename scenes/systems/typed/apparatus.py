@@ -16,14 +16,18 @@ from scenes.declare import Grip, Pen
 from scenes.declare.picture.outline import Surveyor, around
 from scenes.declare.timing import pilot
 from scenes.systems.typed.arrows import Arrows
+from scenes.systems.typed.contacts import touching_radii
 from scenes.systems.typed.following import FOLLOW, SIZE_IN_REACHES, Following
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.growing import GrowingDrawing
+from scenes.systems.typed.handles import Handle, handles_of
 from scenes.systems.typed.parts import SOLIDS, Part
 from scenes.systems.typed.rigid_bodies import DrawnBody
 from scenes.systems.typed.shapes import BALL, STRING, USUAL_COLORS, draw_shape
 
 MOST_SINGLE_STRINGS = 4
+SMALLEST_BALL = 0.01  # of the drawing's size; a smaller radius could not be seen from the back of a hall
+THIN_TRAIL = 0.5  # of the usual thickness
 LABEL_SIDE = np.array([1, 0, 1])  # a label goes above and to the right of its part
 
 
@@ -107,8 +111,12 @@ class Apparatus(GrowingDrawing):
 
     def _travels(self, reaches: float) -> bool:
         """Whether the first rigid body goes further than so many times its own reach."""
-        reach = next((body.solid.reach for body in self._rigid.values()), 0.0)
-        return reach > 0 and (self.extent > reaches * reach or self.system.leaves_at() < math.inf)
+        if not self._rigid:
+            return False
+        name, body = next(iter(self._rigid.items()))
+        distance, reach = float(np.ptp(position(pilot(self.system), name), axis=1).max()), body.solid.reach
+        is_leaving = distance > 1e-6 * reach and self.system.leaves_at() < math.inf
+        return reach > 0 and (distance > reaches * reach or is_leaving)
 
     @property
     def can_follow(self) -> bool:
@@ -138,6 +146,21 @@ class Apparatus(GrowingDrawing):
         }
 
     @cached_property
+    def _touching_radii(self) -> dict[str, float]:
+        return touching_radii(self.system, self._radii, self.size)
+
+    def _radius(self, name: str) -> float:
+        """The radius of a ball (m). Balls that collide are small enough not to overlap, if they can still be seen."""
+        largest = max(self._touching_radii.get(name, math.inf), SMALLEST_BALL * self.size)
+        return min(self._radii.get(name, 0.6 * BALL) * self.size, largest)
+
+    def trail_weight(self) -> float:
+        """A trail is thinner beside rods, and beside balls that have been made small, so as not to swamp them."""
+        if any(body.solid.kind == "rod" for body in self._rigid.values()):
+            return THIN_TRAIL
+        return THIN_TRAIL if min(self._touching_radii.values(), default=math.inf) < 2 * SMALLEST_BALL * self.size else 1
+
+    @cached_property
     def _spring_turns(self) -> dict[str, int]:
         """The number of turns in each spring, which follows its mean length."""
         turns = {}
@@ -159,22 +182,28 @@ class Apparatus(GrowingDrawing):
         self._arrows.draw(pen, now, layers, np.array([0, -forward, 0]))
 
     def _color(self, part: Part) -> str:
-        if part.kind in ("ball", "box"):
+        has_rigid_bodies = bool(describe(type(self.system)).bodies)
+        if part.kind == "ball" or (part.kind == "box" and not has_rigid_bodies):
             return part.color or self.bodies.get(part.point, "sky")
-        return part.color or USUAL_COLORS.get(part.kind, "brass")
+        if part.color or part.kind in USUAL_COLORS:
+            return part.color or USUAL_COLORS[part.kind]
+        if has_rigid_bodies:  # it stands for a mass, or else is the scenery against which they move
+            return self.bodies.get(part.point, "stone")
+        return "stone" if part.is_fixed else "brass"
 
     def _draw_solids(self, pen: Pen, now: Rows) -> None:
-        for name, fraction in self._radii.items():
-            pen.ball(name, position(now, name), fraction * self.size, self.bodies[name])
+        for name in self._radii:
+            pen.ball(name, position(now, name), self._radius(name), self.bodies[name])
         if self._rigid:
-            pen.slowed(max(body.draw(pen, now, self.bodies[name]) for name, body in self._rigid.items()))
+            pen.slowed(max(body.draw(pen, now, self.bodies[name]) for name, body in self._rigid.items()), 1)
         for color, strings in self._bundles.items():
             ends = strings.ends(now)
             gaps = np.full((len(ends), 1, 3), np.nan)
             pen.path(f"{color} strings", np.hstack([ends, gaps]).reshape(-1, 3).T, STRING * self.size, color)
         for part, values in self._single_parts.values(now):
             key = f"part {part.name}"
-            draw_shape(pen, key, part.kind, values, self._color(part), self._spring_turns.get(part.name, 10))
+            turns = self._spring_turns.get(part.name, 10)
+            draw_shape(pen, key, part.kind, values, self._color(part), turns, part.kind in SOLIDS and part.can_turn)
             if part.label:
                 middle = (values["at"] + values.get("to", values["at"])) / 2
                 is_round = part.kind in ("ball", "sphere") and "radius" in values
@@ -192,7 +221,7 @@ class Apparatus(GrowingDrawing):
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         for name in self.bodies:
-            pen.ball(f"twin's {name}", position(now, name), 0.9 * self._radii.get(name, 0.6 * BALL) * self.size, "red")
+            pen.ball(f"twin's {name}", position(now, name), 0.9 * self._radius(name), "red")
         for part, values in self._geometry.values(now):
             if "to" in values:
                 pen.guide(f"twin's part {part.name}", values["at"], values["to"], "red")
@@ -213,11 +242,27 @@ class Apparatus(GrowingDrawing):
     def _movable_points(self) -> list[str]:
         return [name for name, point in describe(type(self.system)).points.items() if point.is_movable]
 
+    @cached_property
+    def _handles(self) -> list[Handle]:
+        return [handle for name, body in self._rigid.items() for handle in handles_of(self.system, name, body.solid)]
+
     def grips(self, now: Rows) -> list[Grip]:
-        return [Grip.at(position(now, name)) for name in self._movable_points]
+        """A grip for each point that can move, as large as any solid that stands there; and then the bodies' own."""
+        radii = {
+            part.point: float(abs(values[key]).max()) * share
+            for part, values in self._single_parts.values(now)
+            for key, share in (("radius", 1), ("size", 0.5))
+            if key in values
+        }
+        points = [Grip.at(position(now, name), radii.get(name, 0.0)) for name in self._movable_points]
+        return points + [handle.grip(self.system, now) for handle in self._handles]
 
     def dragged(self, now: Rows, eye: Array, ray: Array, grip: int) -> dict[str, float]:
-        found = interface.coordinates_towards(self.system, self._movable_points[grip], now, eye, ray)
+        if grip < len(self._movable_points):
+            found = interface.coordinates_towards(self.system, self._movable_points[grip], now, eye, ray)
+        else:
+            handle = self._handles[grip - len(self._movable_points)]
+            found = interface.coordinates_towards(self.system, handle.body, now, eye, ray, handle.held.tolist())
         if describe(type(self.system)).constraints:  # rounding would take them off the constraints
             return found
         sizes, start = interface.typical_sizes(self.system), {}

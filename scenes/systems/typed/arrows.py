@@ -25,10 +25,10 @@ from scenes.declare.scene import ARROWS
 from scenes.declare.timing import pilot
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.parts import Part
+from scenes.systems.typed.spin_arrows import MOMENTA, SPINS, SpinArrows
 
 LONGEST = 0.5  # the length of a layer's longest arrow, as a fraction of the drawing's size
 FORCES, VELOCITIES = "constraint-forces", "velocities"  # layers
-SPINS, MOMENTA = "angular-velocity", "momentum"  # layers, named and coloured as the top's are
 FORCE_COLOR, VELOCITY_COLOR, PART_COLOR, SPIN_COLOR, MOMENTUM_COLOR = "red", "yellow", "lime", "orange", "teal"
 MOST_NAMED = 4  # arrows in one layer; with more, only the first has a label
 SURVEYED_MOMENTS = 24  # of the pilot run, for arrows that are worked out one moment at a time
@@ -44,6 +44,8 @@ class Arrow(NamedTuple):
     tail: Array
     vector: Array
     is_true_length: bool = False
+    body: str = ""  # whose ω or L it is
+    axes: Array | None = None  # of that body, as in its description
 
     @property
     def scale(self) -> str:
@@ -67,8 +69,9 @@ def arrow_layers(description: Description, parts: Sequence[Part]) -> dict[str, L
     if description.bodies:
         layers[SPINS] = Layer("Angular velocity ω", ARROWS, SPIN_COLOR)
         layers[MOMENTA] = Layer("Angular momentum L", ARROWS, MOMENTUM_COLOR)
-    for family in description.constraints.values() if description.points else ():
-        layers[f"{family}-force"] = Layer(f"Force of {pretty(family)}", ARROWS, FORCE_COLOR)
+    labels = description.constraint_labels
+    for name, family in description.constraints.items() if description.points else ():
+        layers[f"{family}-force"] = Layer(labels.get(name, f"Force of {pretty(family)}"), ARROWS, FORCE_COLOR)
     if description.has_reactions:
         layers[FORCES] = Layer(
             "All constraint forces" if description.constraints else "Constraint forces", ARROWS, FORCE_COLOR
@@ -82,6 +85,7 @@ class Arrows:
     def __init__(self, system: Typed, geometry: PartGeometry, bodies: Sequence[str]) -> None:
         self._system, self._geometry, self._bodies = system, geometry, bodies
         self._description = describe(type(system))
+        self._labels, self._spin_arrows = self._description.constraint_labels, SpinArrows(system)
         self._surveyed: dict[str, list[Arrow]] = {}  # the arrows of each scale in the pilot run, once they are needed
         self._longest: dict[str, float] = {}
         self._part_layers = {_layer_name(part) for part in geometry.parts if part.kind == "arrow"}
@@ -104,14 +108,8 @@ class Arrows:
                 (MOMENTA, "L", MOMENTUM_COLOR, body.angular_momentum),
             ):
                 if layer in layers:
-                    yield Arrow(
-                        layer,
-                        f"{label} of {name}",
-                        label,
-                        color,
-                        position(rows, name),
-                        evaluate(self._system, vector, rows),
-                    )
+                    both, key = evaluate(self._system, [*vector, *body.axes], rows), f"{label} of {name}"
+                    yield Arrow(layer, key, label, color, position(rows, name), both[:3], body=name, axes=both[3:])
         for name in description.particles if FORCES in layers and description.has_reactions else ():
             tail = position(rows, name)
             yield Arrow(FORCES, f"force on {name}", "constraint", FORCE_COLOR, tail, constraint_force(rows, name))
@@ -120,7 +118,8 @@ class Arrows:
         families = self._description.constraints
         for name, target, at, force in constraint_arrows(self._system, now) if layers & self._force_layers else ():
             if (layer := f"{families[name]}-force") in layers:
-                yield Arrow(layer, f"{name} on {target}", pretty(families[name]), FORCE_COLOR, at, force)
+                label = self._labels.get(name) or pretty(families[name])
+                yield Arrow(layer, f"{name} on {target}", label, FORCE_COLOR, at, force)
 
     def _in_pilot_run(self, layer: str) -> list[Arrow]:
         """The arrows that share a scale with this layer."""
@@ -140,9 +139,14 @@ class Arrows:
             self._in_pilot_run(layer)
         longest = _longest_by_scale(arrows, self._longest)
         scales = {name: LONGEST * size / length if length else 0.0 for name, length in longest.items()}
-        # These two must stand out from their body, and differ in length, since a ball's are parallel.
-        scales[SPINS], scales[MOMENTA] = 1.2 * scales.get(SPINS, 0), 1.7 * scales.get(MOMENTA, 0)
-        return [one if one.is_true_length else one._replace(vector=one.vector * scales[one.scale]) for one in arrows]
+        arrows = [one if one.is_true_length else one._replace(vector=one.vector * scales[one.scale]) for one in arrows]
+        return [self._beside_its_body(one, size) for one in arrows]
+
+    def _beside_its_body(self, arrow: Arrow, size: float) -> Arrow:
+        if arrow.axes is None:
+            return arrow
+        offset, vector = self._spin_arrows.placed(arrow.layer, arrow.body, arrow.vector, arrow.axes, size)
+        return arrow._replace(tail=arrow.tail + offset, vector=vector)
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str], shift: Array) -> None:
         """Draw the arrows of these layers, each moved by `shift`."""
@@ -150,8 +154,8 @@ class Arrows:
         counts, named = Counter(arrow.layer for arrow in arrows), set()
         for arrow in self._scaled(arrows, pen.size):
             label = "" if counts[arrow.layer] > MOST_NAMED and arrow.layer in named else arrow.label
-            tail = arrow.tail if arrow.layer in (SPINS, MOMENTA) else arrow.tail + shift
-            pen.arrow(label, tail, np.nan_to_num(arrow.vector), arrow.color, arrow.key)
+            tail, weight = arrow.tail if arrow.body else arrow.tail + shift, 0.8 if arrow.layer == MOMENTA else 1
+            pen.arrow(label, tail, np.nan_to_num(arrow.vector), arrow.color, arrow.key, weight)
             if math.hypot(*arrow.vector) > 0.05 * pen.size:
                 named.add(arrow.layer)
             if arrow.layer == FORCES and np.isnan(arrow.vector).all():
@@ -159,10 +163,12 @@ class Arrows:
                 pen.label(arrow.key, above, "force not known", arrow.color)
 
     def heads(self, layers: Set[str], size: float) -> list[Array]:
-        """Where the head of each arrow in these layers goes in the first few cycles (n × 3)."""
+        """Where the far end of each arrow in these layers goes in the first few cycles (n × 3)."""
         own = layers & {FORCES, VELOCITIES, SPINS, MOMENTA, *self._part_layers, *self._force_layers}
         shown = [arrow for layer in sorted(own) for arrow in self._in_pilot_run(layer) if arrow.layer == layer]
-        return [(arrow.tail + arrow.vector).T.reshape(-1, 3) for arrow in self._scaled(shown, size)]
+        scaled = self._scaled(shown, size)
+        ends = [arrow.tail + arrow.vector for arrow in scaled] + [arrow.tail for arrow in scaled if arrow.body]
+        return [end.T.reshape(-1, 3) for end in ends]
 
 
 def _longest_by_scale(arrows: list[Arrow], so_far: dict[str, float]) -> dict[str, float]:

@@ -54,11 +54,30 @@ class Part(NamedTuple):
         ends = [*self.expressions["at"], *self.expressions.get("to", ())]
         return any(component.depends_on_coordinates for component in ends)
 
+    @property
+    def can_turn(self) -> bool:
+        """Whether its orientation changes during the motion."""
+        return any(component.changes for key in _ORIENTATION for component in self.expressions.get(key, ()))
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether it stands still, as a table or a dome does."""
+        return not any(component.changes for group in self.expressions.values() for component in group)
+
 
 def _read_vector(
     description: Description, entry: Entry, wanted: Dimension | None, ranges: Ranges | None = None
 ) -> list[Expression]:
     return [description.read(item, wanted, ranges=ranges) for item in entry.items(3, '["x", 0, "z"]')]
+
+
+def _with_components(axis: Entry) -> Entry:
+    """An axis as three components, if it is named "x", "y" or "z"."""
+    if not isinstance(axis.value, str):
+        return axis
+    with axis.place():
+        chosen = choose("axis", axis.value, list("xyz"))
+    return axis._replace(value=[int(name == chosen) for name in "xyz"])
 
 
 def _read_position(description: Description, entry: Entry) -> tuple[list[Expression], str]:
@@ -120,6 +139,8 @@ def _read_part(description: Description, name: str, entry: Entry) -> Part:
     for key, dimension in _SCALAR_OPTIONS.items():
         if key in fields:
             expressions[key] = [description.read(fields[key], dimension)]
+    if "axis" in fields:
+        fields["axis"] = _with_components(fields["axis"])
     for key, wanted in _VECTOR_OPTIONS.items():
         if key in fields:
             expressions[key] = _read_vector(description, fields[key], wanted)

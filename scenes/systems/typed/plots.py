@@ -19,6 +19,8 @@ from scenes.systems.typed.file_plots import read_plots
 from scenes.systems.typed.mode_energies import mode_energy_plots
 from scenes.systems.typed.potential import potential_plot
 
+NEGLIGIBLE = 1e-7  # a change by this fraction may be only the error of the pilot run
+
 
 def quantities(kind: type[Typed]) -> dict[str, Quantity]:
     """A quantity for every column. A coordinate, its rate and its momentum share a colour."""
@@ -32,12 +34,31 @@ def quantities(kind: type[Typed]) -> dict[str, Quantity]:
     }
     colors |= dict(zip(description.point_columns, cycle(COLORS[:3])))
     colors |= {f"{name}_force": "red" for name in description.constraints}
+    for body in description.bodies:  # its ω along its own axes must not be taken for its ω in the room
+        parts = "1", "2", "3", "_x", "_y", "_z"
+        colors |= {f"{body}_omega{part}": color for part, color in zip(parts, COLORS, strict=False)}
     colors |= dict(zip((name for name in kind.columns if name not in colors and name != "t"), cycle(COLORS[:3])))
     found = {name: column(kind, name, symbol(name), colors[name]) for name in kind.columns if name != "t"}
     for name in interface.revolving_coordinates(kind()):
         stays_overhead = np.cos(pilot(kind())[name]).max() < 0  # so it reads best from 0° to 360°
         found[name] = found[name]._replace(wraps=0 if stays_overhead else -180)
+    for name in interface.redundant_forces(kind()):
+        found[name] = found[name]._replace(label=f"{found[name].label} (not unique)")
     return found
+
+
+def moving_coordinates(kind: type[Typed]) -> list[str]:
+    """The coordinates, but for any that the constraints hold still while others move."""
+    names = list(describe(kind).coordinates)
+    if not describe(kind).constraints:
+        return names
+    rows, sizes = pilot(kind()), interface.typical_sizes(kind())
+    return [name for name in names if np.ptp(rows[name]) > NEGLIGIBLE * sizes[name]] or names
+
+
+def _turns_back(kind: type[Typed], coordinate: str) -> bool:
+    rates = pilot(kind()).get(f"{coordinate}_dot", np.zeros(1))
+    return bool(min(rates.max(), -rates.min()) > NEGLIGIBLE * abs(rates).max())
 
 
 @lru_cache(maxsize=8)
@@ -76,11 +97,11 @@ def _against_time(quantity: Quantity) -> Plot:
 
 
 def _first_plot(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str, Plot]:
-    """The coordinates that are not cyclic, against time: up to four of them, in up to two units."""
-    coordinates, cyclic = describe(kind).coordinates, interface.cyclic_coordinates(kind())
+    """The coordinates that move and are not cyclic, against time: up to four of them, in up to two units."""
+    coordinates, cyclic = moving_coordinates(kind), interface.cyclic_coordinates(kind())
     names = [name for name in coordinates if name not in cyclic] or coordinates
     if describe(kind).constraints:  # one that only ever grows, as a wheel's angle does, would flatten the others
-        names = [name for name in names if np.ptp(np.sign(pilot(kind()).get(f"{name}_dot", [0]))) == 2] or names
+        names = [name for name in names if _turns_back(kind, name)] or names
     if describe(kind).is_chain and len(names) > 4:  # its ends and its middle tell more than four neighbours would
         names = [names[0], names[len(names) // 2 - 1], names[-1]]
     units = list(dict.fromkeys(columns[name].si_unit for name in names))[:2]

@@ -14,7 +14,11 @@ from scenes.declare.timing import pilot
 
 THINNEST = 0.07  # of a body's greatest dimension; a thinner disk or plate is drawn so thick
 MARK_COLOR = "ivory"
-_MESHES = {"sphere": "striped ball", "ring": "striped tyre", "cylinder": "striped drum", "cone": "striped cone"}
+THINNEST_ROD = 0.016  # the least radius of a rod, as a fraction of the drawing's size, so that it outweighs its trail
+# Stripes repeat every 120°, so they seem to turn backwards once they move by 60° in a frame. This multiple of the pen's
+# `fastest_spin` is 25 rad in a second on the screen, or 48° in a frame at 30 frames a second.
+ALIASING = 5
+_MESHES = {"sphere": "banded ball", "ring": "banded tyre", "cylinder": "banded drum", "cone": "banded cone"}
 
 
 class Solid(NamedTuple):
@@ -28,6 +32,30 @@ class Solid(NamedTuple):
     def reach(self) -> float:
         """Roughly how far it extends from its centre."""
         return 0.5 * float(self.sizes.max())
+
+    @property
+    def frame(self) -> Array:
+        """The directions of its three `sizes` along the body's own axes, one in each row."""
+        if self.kind == "box":
+            return np.eye(3)
+        across = _across(self.axis)
+        return np.array([across, np.cross(self.axis, across), self.axis])
+
+    def depth(self, direction: Array) -> Array:
+        """How far its surface is from its centre along unit vectors (3 × n), which are along the body's own axes.
+
+        A cone or a ring is taken for the cylinder that holds it.
+        """
+        along = np.tensordot(self.frame, direction, 1)
+        if self.kind == "sphere" or not self.sizes.all():
+            return np.full(along.shape[1:], self.reach)
+        if self.kind == "box":
+            shares = [2 * abs(part) / size for part, size in zip(along, self.sizes, strict=True)]
+        else:
+            ahead = 0.75 if self.kind == "cone" else 0.5  # the share of its length that is beyond its centre
+            lengthwise = np.maximum(along[2] / ahead, -along[2] / (1 - ahead)) / self.sizes[2]
+            shares = [2 * np.hypot(along[0], along[1]) / self.sizes[0], lengthwise]
+        return np.asarray(1 / np.maximum(np.max(shares, axis=0), 0.5 / self.reach))
 
 
 def _equivalent_solid(mass: float, moments: Array) -> Solid:
@@ -88,7 +116,7 @@ class DrawnBody:
         self._expressions = [*body.axes, *body.omega, *([body.last_turn[1]] if body.last_turn else [])]
         self._is_free_ball = self.solid.kind == "sphere" and not body.last_turn
         _, spins = self._axis_and_spin(np.nan_to_num(evaluate(system, self._expressions, pilot(system))))
-        self._mean_spin, self._greatest_spin = float(spins.mean()), float(abs(spins).max())
+        self._least_spin = float(abs(spins).min())
 
     def _axis_and_spin(self, values: Array) -> tuple[Array, Array]:
         """The axis of symmetry in the room, and the rate of turning about it (rad/s). A free ball has no one axis."""
@@ -97,24 +125,26 @@ class DrawnBody:
         return axis, np.linalg.norm(omega, axis=0) if self._is_free_ball else (axis * omega).sum(axis=0)
 
     def _stripes(self, values: Array, t: float, fastest: float) -> tuple[Array, Array, float]:
-        """The axis and a direction across it, for the stripes; and the spin (rad/s) that they would truly have.
+        """The axis and a direction across it, for the stripes; and how many times too slowly they turn, or else 0.
 
-        If that is too fast to follow, they turn more slowly in proportion, and so lag behind.
+        They are true except while they would alias. They then turn as fast as they can without aliasing, or at the
+        gentler rate `fastest` (rad/s) if the body is never slow enough for them.
         """
         axis, spin = self._axis_and_spin(values)
-        mark = _across(self.solid.axis) @ values[:9].reshape(3, 3)
-        greatest = max(self._greatest_spin, abs(float(spin)))
-        if greatest <= fastest:
-            return axis, mark, greatest
+        mark, limit = _across(self.solid.axis) @ values[:9].reshape(3, 3), ALIASING * fastest
+        if not abs(spin) > limit:
+            return axis, mark, 0.0
+        shown = math.copysign(fastest if self._least_spin > limit else limit, spin)
         if self._has_spin_angle and self._body.last_turn:
             about = values[:9].reshape(3, 3)[self._body.last_turn[0]]
-            return axis, _turned(mark, about, (fastest / greatest - 1) * values[12]), greatest
-        if self._is_free_ball and spin > 0:
-            axis = values[9:12] / spin
-        return axis, _turned(_across(axis), axis, fastest / greatest * self._mean_spin * t), greatest
+            mark = _turned(_turned(mark, about, -values[12]), axis, shown * t)
+        else:
+            axis = values[9:12] / spin if self._is_free_ball else axis
+            mark = _turned(_across(axis), axis, shown * t)
+        return axis, mark, float(spin) / shown
 
     def draw(self, pen: Pen, now: Rows, color: str) -> float:
-        """Draw it, and return the spin (rad/s) that its stripes stand for, or 0 if it has none."""
+        """Draw it, and return how many times too slowly its stripes turn, or 0 if they are true."""
         (kind, sizes, _), key, centre = self.solid, f"body {self._name}", position(now, self._name)
         values = evaluate(self._system, self._expressions, now)
         if not sizes.any():  # it has no inertia, and so no size
@@ -129,9 +159,10 @@ class DrawnBody:
             corner = centre + (0.36 * sizes) @ axes  # one corner is marked, so that no two attitudes look alike
             pen.box(f"{key}: mark", corner, 0.3 * sizes[0] * x, 0.3 * sizes[2], 0.3 * sizes[1], MARK_COLOR, z)
             return 0.0
-        axis, mark, spin = self._stripes(values, now["t"], pen.fastest_spin)
+        axis, mark, slowing = self._stripes(values, now["t"], pen.fastest_spin)
         length, radius = sizes[2] * axis, sizes[0] / 2
         if kind == "rod":
+            radius = max(radius, min(THINNEST_ROD * pen.size, 0.08 * sizes[2]))
             pen.rod(key, centre - length / 2, centre + 0.4 * length, radius, color)
             pen.rod(f"{key}: mark", centre + 0.4 * length, centre + length / 2, radius, MARK_COLOR)
             return 0.0
@@ -139,4 +170,4 @@ class DrawnBody:
         pen.solid(key, _MESHES[kind], base, length, radius, color, mark)
         if kind == "ring":
             pen.spokes(f"{key}: spokes", centre, length / 4, 0.97 * radius, "steel", mark)
-        return spin
+        return slowing

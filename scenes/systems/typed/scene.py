@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import cycle
 from typing import Any, NamedTuple
 
 from physics.analysis.twin import start_size, twin_of
@@ -14,21 +13,25 @@ from physics.symbolic.text.spelling import pretty
 from physics.typed import Typed
 from physics.typed.interface import ANGLE, Description, describe, evaluate, ignorable_coordinates, position
 from scenes.declare import Camera, Drawing, Durations, Layer, Quantity, RotatingFrame, Scene, Trail
-from scenes.declare.defaults import COLORS
 from scenes.declare.scene import TRAILS
-from scenes.declare.timing import few_cycles, pace_of, pilot
+from scenes.declare.timing import few_cycles, pace_of
 from scenes.declare.view import FRONT
 from scenes.systems.typed import plots
 from scenes.systems.typed.apparatus import Apparatus
 from scenes.systems.typed.arrows import arrow_layers
 from scenes.systems.typed.chart import Chart, ChartAxis
+from scenes.systems.typed.colors import mass_colors, trail_colors
 from scenes.systems.typed.following import FOLLOW, room_of
 from scenes.systems.typed.parts import read_parts
 from scenes.systems.typed.profile import Profile
 from scenes.systems.typed.show import apply_show_table
+from scenes.systems.typed.spin_arrows import greatest_spins, is_planar
 
 MAIN_SLIDERS = 5  # on the first tab, unless the file features more parameters than this
+EXTRA_MASSES = 2  # sliders beyond those, so that a machine's masses are not split between two tabs
 FROM_THE_SIDE = Camera(math.radians(-80), math.radians(9))
+AT_A_SLANT = Camera(math.radians(-64), math.radians(12))  # so that the ω of a planar motion is not seen end on
+ACROSS_THE_SPIN = Camera(math.radians(-35), math.radians(20))  # for a body that tumbles mainly about y
 FROM_THE_CORNER = Camera(math.radians(-68), math.radians(20))
 FROM_OVERHEAD = Camera(math.radians(-90), math.radians(58))
 
@@ -55,13 +58,11 @@ def _trail_of(point: str, _: Any, rows: Rows) -> Array:
 
 
 def _trail_layers(description: Description, bodies: dict[str, str], has_parts: bool) -> dict[str, Layer]:
-    """A trail for each body that moves.
+    """A trail in these colours for each body or point that moves.
 
     If there are more than three, only the last is on. A straight one is off if it would run through the drawn parts.
     Of a long indexed family only the two ends and the middle have one.
     """
-    marked = [name for name, point in description.points.items() if point.body and name not in bodies]
-    bodies = bodies | dict(zip(marked, cycle(COLORS[1:])))  # a point on a body has a trail too, such as a cycloid
     moving_axes = {name: sum(component.changes for component in description.points[name].position) for name in bodies}
     on = [name for name, count in moving_axes.items() if count >= (2 if has_parts else 1)]
     if len(on) > 3:
@@ -91,30 +92,32 @@ def _with_following(layers: dict[str, Layer], body: str, is_on: bool) -> dict[st
     return layers | carried | {FOLLOW: Layer(f"Follow {pretty(body)}", on=is_on)}
 
 
+def _camera_for_flat_motion(system: Typed) -> Camera:
+    """The camera for masses that keep near the plane of the picture. It does not look along a body's ω."""
+    bodies = describe(type(system)).bodies
+    if tumbling := [name for name in bodies if not is_planar(system, name)]:
+        start = [abs(system.start[f"{tumbling[0]}_omega_{axis}"]) for axis in "xyz"]
+        x, y, z = start if any(start) else greatest_spins(system, tumbling[0])
+        return ACROSS_THE_SPIN if y > max(x, z) else FROM_THE_CORNER
+    return AT_A_SLANT if bodies else FROM_THE_SIDE
+
+
 def _apparatus_view(kind: type[Typed]) -> _View:
     description = describe(kind)
     parts = read_parts(description)
-    points, particles = description.points, description.particles
-    drawn = [*particles, *description.bodies] or list(points)
-    colors = dict(zip(dict.fromkeys(points[name].family for name in drawn), cycle(COLORS)))
-    if description.bodies:  # its stripes look best on brass, as the top's do
-        colors[points[next(iter(description.bodies))].family] = "brass"
-    bodies = {name: colors[points[name].family] for name in drawn}
-    bodies |= {part.point: part.color for part in parts if part.color and part.point in bodies and part.kind != "arrow"}
+    bodies = mass_colors(kind, parts)
     drawing: type[Apparatus] = type("Apparatus", (Apparatus,), {"parts": parts, "bodies": bodies})
-    layers = _trail_layers(description, bodies, has_parts=bool(parts)) | arrow_layers(description, parts)
+    layers = _trail_layers(description, trail_colors(kind, parts, bodies), has_parts=bool(parts))
+    layers |= arrow_layers(description, parts)
     usual = drawing(kind())
     if usual.can_follow and "frame" not in description.table:
         layers = _with_following(layers, next(iter(description.bodies)), usual.needs_following)
         if usual.needs_following:
             return _View(drawing, layers, FROM_THE_CORNER)
     _, is_deep, is_tall = (usual.high - usual.low) > 0.1 * usual.extent
-    spins = [abs(pilot(kind())[f"{name}_omega_{axis}"]).max() for name in description.bodies for axis in "xz"]
-    if any(spins) and not is_deep:  # a body turns out of the plane of the picture
-        return _View(drawing, layers, FROM_THE_CORNER)
-    if not is_deep:
-        return _View(drawing, layers, FROM_THE_SIDE)
-    return _View(drawing, layers, FROM_THE_CORNER if is_tall else FROM_OVERHEAD)
+    if is_deep:
+        return _View(drawing, layers, FROM_THE_CORNER if is_tall else FROM_OVERHEAD)
+    return _View(drawing, layers, _camera_for_flat_motion(kind()))
 
 
 def _chart_view(kind: type[Typed], columns: Mapping[str, Quantity]) -> _View:
@@ -168,19 +171,37 @@ def _main_parameters(kind: type[Typed]) -> tuple[str, ...]:
     constants = sorted(description.constants, key=lambda name: (name in ("g", "G"), kind.parameter(name).unit == "kg"))
     others = [name for name, parameter in kind.parameters().items() if not (parameter.auto or description.is_chain)]
     in_order = tuple(dict.fromkeys([*featured, *starts[:2], *constants, *others]))
-    return in_order[: max(MAIN_SLIDERS, len(featured))]
+    main = in_order[: max(MAIN_SLIDERS, len(featured))]
+    masses = [name for name in description.constants if kind.parameter(name).unit == "kg"]
+    left_out = [name for name in masses if name not in main]
+    if (description.constraints or description.bodies) and len(left_out) <= min(EXTRA_MASSES, len(masses) - 1):
+        return (*main, *left_out)
+    return main
+
+
+def _readouts(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str, Quantity]:
+    """The columns that can be read out. The turns of a wheel or a crank count, so such angles are not wrapped."""
+    description = describe(kind)
+    left_out = {*description.point_columns, *description.bookkeeping_columns}
+    if not description.has_dissipation:
+        left_out.add("dissipated")
+    readouts = {name: quantity for name, quantity in columns.items() if name not in left_out}
+    if description.constraints or description.bodies or kind().ends_at() < math.inf:
+        return {name: quantity._replace(wraps=None) for name, quantity in readouts.items()}
+    return readouts
 
 
 def _first_readouts(system: Typed) -> tuple[str, ...]:
     description = describe(type(system))
-    names = list(description.coordinates)
+    names = plots.moving_coordinates(type(system))
     if len(names) == 1:
-        names.append(description.rates[0])
+        names.append(description.rates[description.coordinates.index(names[0])])
     if description.is_chain and len(names) > 3:
         names = names[:1]
     elif len(description.constraints) == 1:
         names = [*names[:2], *(f"{name}_force" for name in description.constraints)]
-    names = [*(names or description.rates), *description.variables]
+    spins = [f"{body}_omega{k}" for body in description.bodies for k in "123"]  # as on the first graph
+    names = [*(names or spins or description.rates), *description.variables]
     energy = "energy" if plots.has_plain_energy(type(system)) else "hamiltonian"
     return (*names, *(() if description.is_chain else description.definitions), energy)[:3]
 
@@ -191,9 +212,6 @@ def typed_scene(kind: type[Typed]) -> Scene:
     description, columns = describe(kind), plots.quantities(kind)
     has_apparatus = description.points or description.entry("draw").value
     view = _apparatus_view(kind) if has_apparatus else _chart_view(kind, columns)
-    not_read_out = {*description.point_columns, *description.bookkeeping_columns}
-    if not description.has_dissipation:
-        not_read_out.add("dissipated")
     scene = Scene(
         kind,
         kind.title,
@@ -201,7 +219,7 @@ def typed_scene(kind: type[Typed]) -> Scene:
         camera=view.camera,
         main=_main_parameters(kind),
         main_layers=tuple(name for name, layer in view.layers.items() if layer.group == TRAILS or name == FOLLOW),
-        readouts={name: quantity for name, quantity in columns.items() if name not in not_read_out},
+        readouts=_readouts(kind, columns),
         first_readouts=_first_readouts,
         plots=plots.all_plots(kind, columns),
         energies=plots.energy_plot(kind),

@@ -7,6 +7,7 @@ import numpy as np
 
 from physics.model import Array
 from scenes.declare import UP, Pen
+from scenes.declare.picture.outline import Surveyor
 
 PartValues = Mapping[str, Array]  # the values of a part's expressions, under the same keys
 
@@ -21,7 +22,7 @@ USUAL_COLORS = {  # the usual colour of each kind of part that has one
     "curve": "steel",
     "surface": "smoke",
 }
-_MESHES = {"wheel": "striped disk", "cylinder": "striped disk", "cone": "striped cone", "sphere": "striped ball"}
+_MESHES = {"wheel": "disk", "cylinder": "disk", "cone": "cone", "sphere": "ball"}
 _LENGTHS = {"wheel": 0.3, "cylinder": 2.0, "cone": 2.0, "sphere": 2.0}  # in radii, unless one is given
 
 
@@ -51,8 +52,13 @@ def _axes(kind: str, values: PartValues) -> Array:
     return np.array([turn @ first, turn @ np.cross(axis, first), axis])
 
 
-def draw_shape(pen: Pen, key: str, kind: str, values: PartValues, color: str, turns: int = 10) -> None:
-    """Draw any part but an arrow, a curve or a surface. `turns` is the number of a spring's turns."""
+def draw_shape(
+    pen: Pen, key: str, kind: str, values: PartValues, color: str, turns: int = 10, can_turn: bool = True
+) -> None:
+    """Draw any part but an arrow, a curve or a surface. `turns` is the number of a spring's turns.
+
+    A round solid has stripes only if it `can_turn`.
+    """
     at, size = values["at"], pen.size
     if kind == "rod":
         pen.rod(key, at, values["to"], abs(_number(values, "radius", 0.013 * size)), color)
@@ -73,7 +79,11 @@ def draw_shape(pen: Pen, key: str, kind: str, values: PartValues, color: str, tu
     else:
         (x, _, z), radius = _axes(kind, values), abs(_number(values, "radius", 2 * BALL * size))
         axis = _number(values, "length", _LENGTHS[kind] * radius) * z
-        pen.solid(key, _MESHES[kind], at - axis / 2, axis, radius, color, x)
+        pattern = "plain" if not can_turn else "striped" if color == "brass" else "banded"
+        if kind == "sphere" and isinstance(pen, Surveyor):  # which would take it for a cylinder, and lower the floor
+            pen.ball(key, at, radius, color)
+        else:
+            pen.solid(key, f"{pattern} {_MESHES[kind]}", at - axis / 2, axis, radius, color, x)
 
 
 def mesh_fractions(is_surface: bool) -> Array:

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
-from sheet import BARE_CHAIN, BOUNCE, ON_A_ROD, THROW
+from sheet import BARE_CHAIN, BOUNCE, ON_A_ROD, THROW, TWO_RODS
 
 from scenes.cli import main
+from scenes.declare.text.wording import with_article
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +28,21 @@ def test_range_against_angle_is_one_command(precess):
     expected = [400 * math.sin(math.radians(2 * angle)) / 9.81 for angle in (15, 30, 45, 60, 75)]
     assert [float(row["range"]) for row in rows] == approx(expected, rel=1e-11)
     precess("sweep throw.toml --vary alpha=15deg:75deg:5 --out range.svg")
-    assert "Range" in Path("range.svg").read_text("utf-8")
+    figure = Path("range.svg").read_text("utf-8")
+    assert "Range" in figure and "These follow" in figure and "the α" not in figure
+
+
+def test_a_caption_gives_an_article_to_a_word_and_not_to_a_symbol():
+    assert list(map(with_article, ["α", "M", "Launch angle"])) == ["α", "M", "the launch angle"]
+
+
+def test_a_run_says_once_that_the_forces_of_redundant_constraints_are_not_unique(capsys):
+    Path("twice.toml").write_text(TWO_RODS.replace("{ upper", '{ again = "2 x1^2 + 2 z1^2 = 2", upper'), "utf-8")
+    assert main(["run", "twice.toml", "--duration", "0.1"]) == 0
+    (line,) = capsys.readouterr().err.splitlines()
+    assert "again_force and upper_force are not unique" in line
+    assert main(["run", "twice.toml", "--duration", "0.1", "--columns", "t,lower_force"]) == 0
+    assert capsys.readouterr().err == ""
 
 
 def test_theory_gives_the_answer_at_an_event(precess):

@@ -91,7 +91,8 @@ def test_a_lesson_pauses_at_an_event_and_quotes_it():
     step = '[[steps]]\npause = "second bounce"\nanswer = "It hits at {z_dot at pause}, and again at {third}."\n'
     (found,) = scenario.loads((BOUNCE + step).encode(), "a.toml").steps
     assert (
-        found.pause == approx(2, abs=1e-12) and found.answer.replace("\xa0", " ") == "It hits at −5, and again at 2.5."
+        found.pause == approx(2, abs=1e-12)
+        and found.answer.replace("\xa0", " ") == "It hits at −5, and again at 2.5 s."
     )
     with pytest.raises(ValueError, match="'bounce 7' does not happen"):
         scenario.loads((BOUNCE + '[[steps]]\npause = "bounce 7"\n').encode(), "a.toml")
@@ -129,7 +130,7 @@ def test_a_rods_force_points_along_the_rod_and_friction_acts_at_the_rim():
 def test_a_body_is_its_solid_and_turns_with_its_angles():
     viewer = viewer_of(WHEEL)
     viewer.seek(0)
-    drum = viewer.parts()["body wheel", "striped drum"]
+    drum = viewer.parts()["body wheel", "banded drum"]
     before = from_view(drum.up.value)
     assert drum.size.value == approx([0.075, 0.3, 0.3])
     viewer.seek(math.pi / 4)  # a quarter of a swing at 2 rad/s, in which it rolls back by 0.3 m, or 2 rad
@@ -137,7 +138,7 @@ def test_a_body_is_its_solid_and_turns_with_its_angles():
 
 
 def test_a_fast_spin_is_slowed_only_while_it_runs():
-    viewer = viewer_of(COIN)
+    viewer = viewer_of(COIN + "[view]\nspeed = 4\n")
     viewer.frames(3)
     assert viewer.text("slowed").startswith("Spin shown")
     viewer.seek(0.5)
