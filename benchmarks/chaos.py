@@ -4,18 +4,16 @@ import importlib
 import importlib.util
 import math
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from playwright.sync_api import Browser
 from scipy.integrate import solve_ivp
 
-from benchmarks.frame_rate import WATCH_TIME, watch
-from benchmarks.rig import Row, blank_page, browser, column_medians, processor_time, program
+from benchmarks.frame_rate import play
+from benchmarks.rig import Row, browser, column_medians, processor_time
 from benchmarks.typed import DOUBLE_PENDULUM, double_pendulum_accelerations, double_pendulum_rhs
 from physics import ensemble, load
 from physics.model import Array
@@ -106,17 +104,6 @@ def ensemble_speed() -> Iterator[Row]:
         }
 
 
-def _play(chromium: Browser, path: Path) -> tuple[float, float]:
-    """Play a file, and return the frames a second and the ratio of the motion's speed to real time."""
-    read_clocks = "import('/link/state.js').then(({ state }) => [state.t, Date.now() / 1000])"
-    with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.timed", "0", "open", str(path)) as pid:
-        time.sleep(12)  # The cloud has fanned out by then.
-        before = page.evaluate(read_clocks)
-        frames, _ = watch(page, pid, WATCH_TIME)
-        simulated, elapsed = np.subtract(page.evaluate(read_clocks), before)
-        return frames, simulated / elapsed
-
-
 def cloud() -> Iterator[Row]:
     """Compare the frame rate and the speed of a cloud of a thousand with those of one double pendulum."""
     single_text = f'{DOUBLE_PENDULUM}{RODS}layers = "upper-trail, lower-trail"'
@@ -127,8 +114,8 @@ def cloud() -> Iterator[Row]:
         single_path.write_text(single_text)
         cloud_path.write_text(cloud_text)
         for _ in range(3):
-            single_runs.append(_play(chromium, single_path))
-            cloud_runs.append(_play(chromium, cloud_path))
+            single_runs.append(play(chromium, "open", str(single_path)))
+            cloud_runs.append(play(chromium, "open", str(cloud_path)))
     single_frames, _ = column_medians(single_runs)
     for name, runs in {"One double pendulum": single_runs, "A cloud of 1,000": cloud_runs}.items():
         frames, speed = column_medians(runs)

@@ -37,6 +37,17 @@ def watch(page: Page, pid: int, seconds: float, count: str = "fresh") -> tuple[f
     return frames / elapsed, busy / elapsed
 
 
+def play(chromium: Browser, *arguments: str) -> tuple[float, float]:
+    """Run a command of Precess, and return the frames a second and the ratio of the motion's speed to real time."""
+    read_clocks = "import('/link/state.js').then(({ state }) => [state.t, Date.now() / 1000])"
+    with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.timed", "0", *arguments) as pid:
+        time.sleep(FILL_TIME)
+        before = page.evaluate(read_clocks)
+        frames, _ = watch(page, pid, WATCH_TIME)
+        simulated, elapsed = np.subtract(page.evaluate(read_clocks), before)
+        return frames, simulated / elapsed
+
+
 def frames() -> Iterator[Row]:
     """Measure each scene's frame rate, and its use of the processor while it runs and while it is paused."""
     with browser() as chromium:

@@ -2,7 +2,6 @@
 
 import math
 import tempfile
-import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -12,8 +11,8 @@ import numpy as np
 from scipy.integrate import solve_ivp
 from scipy.special import ellipj, ellipk
 
-from benchmarks.frame_rate import WATCH_TIME, watch
-from benchmarks.rig import NO_BROWSER, Row, best_time, blank_page, browser, program
+from benchmarks.frame_rate import play
+from benchmarks.rig import Row, best_time, browser
 from benchmarks.typed import ratio_row
 from physics import define, load, simulate
 from physics.model import Array
@@ -97,19 +96,6 @@ def _coin() -> Row:
     return ratio_row(f"60 s of a rolling coin, to {goal:.0e} rad", best_time(ours), against, best_time(theirs), 1)
 
 
-def _frames(paths: list[Path]) -> list[float]:
-    rates = []
-    with browser() as chromium:
-        for path in paths:
-            with (
-                blank_page(chromium, "counter.js") as page,
-                program(page, "scenes", "open", str(path), *NO_BROWSER) as pid,
-            ):
-                time.sleep(8)
-                rates.append(watch(page, pid, WATCH_TIME)[0])
-    return rates
-
-
 def _chains() -> Iterator[Row]:
     """The beads on a string from the editor's examples."""
     with tempfile.TemporaryDirectory() as folder:
@@ -120,7 +106,8 @@ def _chains() -> Iterator[Row]:
         yield ratio_row("Deriving a chain of 64", long, "a chain of 8", short, 10)
         long, short = (best_time(partial(simulate, load(path), TIMES[-1], TIMES[1])) for path in paths)
         yield ratio_row("60 s of it", long, "a chain of 8", short, 10)
-        long, short = _frames(paths)
+        with browser() as chromium:
+            long, short = (play(chromium, "open", str(path))[0] for path in paths)
     rates = {"Precess": f"{long:.0f} a second", "Against": f"a chain of 8, {short:.0f} a second"}
     yield {"What": "Its frames", **rates, "Ratio": f"{long / short:.2f}", "Target": "0.5 or more"}
 
