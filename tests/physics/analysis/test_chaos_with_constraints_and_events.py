@@ -18,7 +18,7 @@ from physics.solver.many.copies import Copies
 
 def test_the_section_of_a_kicked_rotor_is_the_standard_map():
     found = section(system_of(ROTOR).changed(K=0.5), 6.5, every="drive")
-    theta, rate, expected = 1.0, 0.5, [0.5]
+    theta, rate, expected = 1.0, 0.5, []
     for _ in range(6):  # each point is taken just before its kick
         expected.append(rate)
         theta += rate
