@@ -29,6 +29,7 @@ class Sequel(NamedTuple):
     has_jumped: Any  # for each copy
     stops: dict[int, Stopped]  # keyed by the number of each copy that stops there; a single motion is number 0
     between: tuple[Array, ...] = ()  # the states in which further events were set off, if some set off others
+    is_progress: Any = False  # for each copy, whether this is no chatter, however soon it has come after the last
 
 
 class Mode:
@@ -39,6 +40,7 @@ class Mode:
     # Whether `rhs` raises an error by design outside its domain. Otherwise an error that persists is a mistake in it.
     raises_outside_domain: bool = False
     has_constraints: bool = False  # whether the state must be `projected` after each step
+    most_jumps: int = 4000  # in one radian of the fastest motion, after which the solver gives up
 
     def __init__(self, system: Any) -> None:
         self.system = system

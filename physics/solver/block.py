@@ -21,8 +21,6 @@ MAX_TURN = 1.5  # rad: a phasor that turns further within one piece leaves the d
 MAX_SPLITS = 40  # halvings of a step near a pole; the last piece lasts 1e-12 of it
 MAX_UNCHECKED = 32  # steps whose balances are checked together, which takes about as long as one step
 
-MAX_JUMPS = 4000  # in one radian of the fastest motion; that lets two colliding blocks count out 3141
-
 
 class Balances(NamedTuple):
     """The conserved quantities that are watched in a motion. Each array has an entry for each name."""
@@ -119,8 +117,9 @@ class Block:
 
     def _is_hopeless(self, blocks: int) -> bool:
         """Whether so many blocks like this one are too much work for less than a radian of the motion."""
-        most_steps = patience(capabilities.patience(self.system), self._checked.progress.mode)
-        return blocks * BLOCK_ROWS > most_steps or blocks * len(self.jumps) > MAX_JUMPS
+        mode = self._checked.progress.mode
+        most_steps = max(patience(capabilities.patience(self.system), mode), 2 * mode.most_jumps * bool(self.jumps))
+        return blocks * BLOCK_ROWS > most_steps or blocks * len(self.jumps) > mode.most_jumps
 
     def _failure(self, otherwise: str = TOO_FAST) -> Stopped:
         """A stop at the block's end. `otherwise` is the cause to give if the system knows of none."""

@@ -82,14 +82,20 @@ def _unsettled(samples: Array) -> Any:
 
 
 @np.errstate(all="ignore")
-def bracket(signal: Signal, since: Array, until: Array) -> Brackets:
-    """Every crossing in the stretches that run from each of `since` to each of `until`."""
+def bracket(signal: Signal, since: Array, until: Array, known: Array | None = None) -> Brackets:
+    """Every crossing in the stretches that run from each of `since` to each of `until`.
+
+    `known` has the signal at the `NODES` of each stretch, if it has been sampled there already.
+    """
     stretch, found = np.arange(len(since)), []
     most = SPARE_PARTS + 4 * len(stretch)
     for depth in range(MAX_DEPTH + 1):
         times = since + (until - since) * NODES[:, None]
         times[-1] = until
-        samples = signal(np.tile(stretch, len(NODES)), times.ravel()).reshape(times.shape)
+        if depth or known is None:
+            samples = signal(np.tile(stretch, len(NODES)), times.ravel()).reshape(times.shape)
+        else:
+            samples = known
         again = _unsettled(samples) & (times[1:] - times[:-1] > 16 * np.spacing(until))
         if depth == MAX_DEPTH or np.count_nonzero(again) > most:
             again[:] = False
@@ -100,8 +106,8 @@ def bracket(signal: Signal, since: Array, until: Array) -> Brackets:
         if not part.size:
             break
         stretch, since, until = stretch[column], times[part, column], times[part + 1, column]
-    every = Brackets(*map(np.concatenate, zip(*found, strict=True)))
-    return every.only(np.lexsort((every.since, every.stretch)))
+    every = Brackets(*(map(np.concatenate, zip(*found, strict=True)) if depth else found[0]))
+    return every.only(np.lexsort((every.since, every.stretch))) if len(every.since) > 1 else every
 
 
 @np.errstate(all="ignore")
@@ -132,3 +138,26 @@ def locate(signal: Signal, brackets: Brackets, precision: Array | float = 1e-13)
         high[late], after[late], weights[1, late] = t[~is_early], values[~is_early], -values[~is_early]
         moved_low[at] = np.where(is_early, 1, -1)
     return high, ~(before - after < 1e-3 * fall)
+
+
+def just_past(signal: Callable[[float], float], low: float, high: float, finest: float) -> float:
+    """As `locate`, for one signal on floats that falls through zero. It narrows the bracket to `finest`.
+
+    This is Anderson and Björck's form of the rule of false position.
+    """
+    before, after = signal(low), signal(high)
+    was_early, finest = None, max(finest, 2 * math.ulp(high))
+    for attempt in range(MAX_REFINEMENTS):
+        if high - low <= finest or not after:
+            break
+        is_slow = attempt > 8 and attempt % 2  # as it is at a jump or a graze, so bisect in between
+        share = before / (before - after) if before > 0 > after and not is_slow else 0.5
+        t = min(max(low + share * (high - low), low + finest / 2), high - finest / 2)
+        is_early = (value := signal(t)) > 0
+        gain = 1 - value / ((before if is_early else after) or math.inf) if is_early == was_early else 1.0
+        if is_early:
+            low, before, after = t, value, after * (gain if gain > 0 else 0.5)
+        else:
+            high, after, before = t, value, before * (gain if gain > 0 else 0.5)
+        was_early = is_early
+    return high

@@ -37,6 +37,7 @@ class Progress(NamedTuple):
     chatter: int = 0  # switches in a row that each came a mere moment after the one before
     switch: int = 0  # the number of the switch that has just flipped
     stop: Stopped | None = None  # if an event has ended the motion here
+    follows_impact: bool = False
 
 
 class Advance(NamedTuple):
@@ -75,7 +76,7 @@ class Integration:
 
     def advance(self, most: float = math.inf) -> Advance:
         """Take a step of at most this length (s). If there can be none, it raises `Stopped`."""
-        t, state, mode, size, chatter, switch, stop = self.progress
+        t, state, mode, size, chatter, switch, stop, _ = self.progress
         if stop:
             raise stop.with_traceback(None)
         if switching.is_caught(chatter, len(mode.sides)):
@@ -86,7 +87,7 @@ class Integration:
         if self._time_scale.is_scale_free:
             most = min(most, float(self._time_scale.longest_step(t)))
         step = self._stepper.step(min(most, max(float(mode.longest_step(t, state)), BRIEFEST / self._time_scale.rate)))
-        flip = _first_flip(mode, step) if mode.sides.size else math.inf
+        flip = switching.first_flip(mode, step) if mode.sides.size else math.inf
         occurrence = events.first(self._events, step, mode.system.state_names) if self._events else None
         if occurrence and occurrence.fraction <= flip:
             return self._end_at_event(step, occurrence)
@@ -116,6 +117,9 @@ class Integration:
             reached = reached._replace(chatter=before.chatter + 1)
         if sequel := reached.mode.sequel(before.mode.sides, end, reached.state, end * rate < switching.START):
             reached = reached._replace(state=sequel.state, mode=sequel.mode, stop=sequel.stops.get(0, reached.stop))
+            if np.any(sequel.is_progress):  # after two impacts in a row, the next flight is about as long as the last
+                size = min(step.length, 2 * (end - before.t)) if before.follows_impact else step.length
+                reached = reached._replace(chatter=0, size=size or step.length, follows_impact=True)
         self.progress, self._stepper = reached, None
         return Advance(step, fraction, state, sequel is not None, sequel.between if sequel else ())
 
@@ -123,12 +127,6 @@ class Integration:
 def _projected(progress: Progress) -> Progress:
     state, must_stop = progress.mode.projected(progress.t, progress.state)
     return progress._replace(state=state, stop=StepFailed(progress.t) if must_stop else None)
-
-
-def _first_flip(mode: Mode, step: Step) -> float:
-    """The fraction of a step at which a switch first flips, or infinity."""
-    terms = np.concatenate([step.first[None], step.terms])[..., None]
-    return float(switching.first_flips(lambda _: mode, np.array([step.start]), np.array([step.length]), terms)[0])
 
 
 def patience(usual: int, mode: Mode) -> int:

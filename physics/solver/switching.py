@@ -1,14 +1,16 @@
 """Finds where a switch flips, and the sides of the switches afterwards. It serves one motion or many copies."""
 
+import math
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..model import Array
 from ..model.modes import Mode
-from .crossings import NODES, bracket, locate, stays_clear
-from .stepping.step import change
+from .crossings import NODES, bracket, just_past, locate, stays_clear
+from .stepping.step import Step, change
 
 # A motion that switches so often in a row, each time within a moment, is caught on the switch: it chatters.
 MAX_CHATTER = 30
@@ -61,14 +63,15 @@ def first_flips(mode_of: Callable[[Any], Mode], start: Array, length: Array, ter
 
     count, flips = len(start), np.full(len(start), np.inf)
     samples = margins_at(np.arange(len(NODES) * count) % count, NODES.repeat(count))
-    switch, step = np.nonzero(~stays_clear(samples.reshape(-1, len(NODES), count).transpose(1, 0, 2)))
+    samples = samples.reshape(-1, len(NODES), count).transpose(1, 0, 2)
+    switch, step = np.nonzero(~stays_clear(samples))
     if not step.size:
         return flips
 
     def signal(which: Any, fractions: Array) -> Array:
         return margins_at(step[which], fractions)[switch[which], np.arange(len(which))]
 
-    found = bracket(signal, np.zeros(len(step)), np.ones(len(step))).going(-1).earliest()
+    found = bracket(signal, np.zeros(len(step)), np.ones(len(step)), samples[:, switch, step]).going(-1).earliest()
     latest = flips.copy()  # a flip that comes after the whole of another's bracket need not be located
     np.minimum.at(latest, step[found.stretch], found.until)
     found = found.only(found.since < latest[step[found.stretch]])
@@ -77,3 +80,28 @@ def first_flips(mode_of: Callable[[Any], Mode], start: Array, length: Array, ter
     tick = np.spacing(start[own] + found.since * length[own]) / length[own]
     np.minimum.at(flips, own, locate(signal, found, np.maximum(2 * tick / (found.until - found.since), 1e-16))[0])
     return flips
+
+
+@np.errstate(all="ignore")
+def first_flip(mode: Mode, step: Step) -> float:
+    """The same for one step of one motion, whose flips are quicker to locate one by one, with floats."""
+
+    def margins_at(fractions: Array) -> Array:
+        return margins(mode, step.start + fractions * step.length, step.states(fractions))
+
+    samples = margins_at(NODES).T
+    if not (switch := np.flatnonzero(~stays_clear(samples))).size:
+        return math.inf
+
+    def signal(which: Any, fractions: Array) -> Array:
+        return margins_at(fractions)[switch[which], np.arange(len(which))]
+
+    def margin(number: int, fraction: float) -> float:
+        return float(margins(mode, step.time(fraction), step.state(fraction))[number])
+
+    found, first = bracket(signal, np.zeros(len(switch)), np.ones(len(switch)), samples[:, switch]), math.inf
+    for since, until, before, number in sorted(zip(*found[1:4], switch[found.stretch], strict=True)):
+        if before > 0 and since < first:
+            tick = max(2 * math.ulp(step.time(since)) / step.length, 1e-16 * (until - since))
+            first = min(first, just_past(partial(margin, number), float(since), float(until), tick))
+    return first

@@ -20,6 +20,7 @@ _TOO_MANY = {
     "body": "there are {count} bodies, and the limit is {limit}; use fewer",
     "constant": "there are {count} constants, and the limit is {limit}; use fewer",
     "constraint": "there are {count} constraints, and the limit is {limit}; use fewer",
+    "contact": "there are {count} contacts, and the limit is {limit}; use fewer",
     "coordinate": "there are {count} coordinates, and the limit is {limit}; use fewer",
     "definition": "there are {count} definitions, and the limit is {limit}; use fewer",
     "event": "there are {count} events, and the limit is {limit}; use fewer",

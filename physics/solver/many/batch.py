@@ -192,6 +192,7 @@ class Batch:
                 if sequel := mode.sequel(before.sides, t, states, t * self.copies.rates[which] < switching.START):
                     self.states[:, which] = states = sequel.state
                     mode = sequel.mode
+                    self._chatter[which] *= np.logical_not(sequel.is_progress)
                     for index, stop in sequel.stops.items():
                         self._stop(int(which[index]), stop)
                 self._modes[:, which] = mode.key

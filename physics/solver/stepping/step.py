@@ -17,6 +17,13 @@ def change(terms: Any, x: Any) -> Any:
     return x * (a + rest * (b + x * (c + rest * (d + x * (e + rest * (f + x * g))))))
 
 
+def _weights(x: Any) -> tuple[Any, ...]:
+    """The weight of each of the seven terms in `change`."""
+    bump = x * (1 - x)
+    square = bump * bump
+    return x, bump, bump * x, square, square * x, square * bump, square * bump * x
+
+
 class Step(NamedTuple):
     """The fraction x runs from 0 at the step's start to 1 at its end."""
 
@@ -30,7 +37,11 @@ class Step(NamedTuple):
         return self.start + x * self.length
 
     def state(self, x: float) -> Array:
-        return self.first + change(self.terms, x)
+        return self.first + np.dot(_weights(x), self.terms)
+
+    def states(self, fractions: Array) -> Array:
+        """A column for each of these fractions."""
+        return self.first[:, None] + self.terms.T @ np.array(_weights(fractions))
 
     @property
     def middle(self) -> Array:

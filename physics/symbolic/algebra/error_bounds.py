@@ -8,10 +8,11 @@ from .terms import Term, subterms
 _EXACT_OPERATIONS = "negative", "abs", "sign", "min", "max"  # these add no rounding of their own
 
 
-def magnitudes(expressions: Sequence[Term]) -> list[Term]:
+def magnitudes(expressions: Sequence[Term], looks_inside: bool = False) -> list[Term]:
     """How large each expression would be if nothing in it cancelled. Its rounding error is about 1e-16 of that.
 
-    For example, the magnitude of a − b c is |a| + |b| |c|.
+    For example, the magnitude of a − b c is |a| + |b| |c|. If it `looks_inside`, a root takes the magnitude of what is
+    under it, and a sine or a cosine adds that of its angle. Unlike `rounding_errors`, that has a value everywhere.
     """
     magnitude: dict[Term, Term] = {}
     for term in subterms(expressions):
@@ -27,6 +28,10 @@ def magnitudes(expressions: Sequence[Term]) -> list[Term]:
                 magnitude[term] = of_operands[0]
             case "pow" if (term.operands[1].number or 0) >= 1:
                 magnitude[term] = of_operands[0] ** term.operands[1]
+            case "pow" if looks_inside and (term.operands[1].number or 0) > 0:
+                magnitude[term] = of_operands[0] ** term.operands[1]
+            case "sin" | "cos" if looks_inside:
+                magnitude[term] = abs(term) + of_operands[0]
             case _:
                 magnitude[term] = abs(term)
     return [magnitude[expression] for expression in expressions]
