@@ -9,6 +9,7 @@ from .definition import names
 from .definition.system_table import Definition, with_stated_radians
 from .dynamics.forces import reactions
 from .equations import Equations
+from .equations.contacts import Contact
 
 ENERGY_LABELS = {
     **{name: column.label for name, column in ENERGIES.items()},
@@ -48,6 +49,16 @@ def coordinate_dimension(definition: Definition, name: str, order: int) -> Dimen
     return dimension / TIME**order if definition.has_units or dimension.radians else None
 
 
+def _contact_labels(contact: Contact) -> dict[str, str]:
+    words = {"gap": "Gap", "normal": "Normal force", "state": "State", "impacts": "Impacts", "impulse": "Last impulse"}
+    words |= {f"{word}{k}": f"{word.title()} {k}".strip() for word in ("friction", "slip") for k in ("", 1, 2)}
+    labels = {f"{contact.name}_{suffix}": f"{word} at {contact.label}" for suffix, word in words.items()}
+    labels |= {
+        names.count_name(name): f"Times that {contact.label} {verb}" for verb, name in contact.table.events.items()
+    }
+    return {name: labels[name] for name in contact.table.column_names}
+
+
 def _labels(equations: Equations) -> dict[str, str]:
     """The labels of the main columns. A definition that the file does not label has none."""
     definition, labels = equations.definition, dict(ENERGY_LABELS)
@@ -67,6 +78,8 @@ def _labels(equations: Equations) -> dict[str, str]:
         labels[names.multiplier_name(name)] = (
             fields["label"].label() if "label" in fields else f"Force of {pretty(name)}"
         )
+    for contact in equations.contacts.every:
+        labels |= _contact_labels(contact)
     for name, fields in definition.definition_fields.items():
         if "label" in fields:
             labels[name] = fields["label"].label()
@@ -79,12 +92,18 @@ def _dimensions(equations: Equations) -> dict[str, Dimension | None]:
     for order in (0, 1):
         for name in definition.coordinates:
             dimensions[rate_of(name, order)] = coordinate_dimension(definition, name, order)
+    of_contacts = {name for contact in definition.contacts.values() for name in contact.column_names}
     dimensions |= {
         name: equations.scope.meanings[name].dimension
         for name in (*equations.rate_names, *equations.auxiliary_names)
-        if name not in dimensions
+        if name not in dimensions and name in equations.scope.meanings and name not in of_contacts
     }
     for name, column in equations.derived_columns.items():
+        if name == "kinetic":  # each contact's columns stand together, before the energies
+            for contact in definition.contacts.values():
+                dimensions |= {own: equations.scope.meanings[own].dimension for own in contact.column_names}
+        elif name in of_contacts:
+            continue
         dimensions.setdefault(name, with_stated_radians(column.dimension, definition.definition_fields.get(name, {})))
     return dimensions | dict.fromkeys(RUNNING_TOTALS, dimensions["energy"])
 
@@ -98,7 +117,9 @@ def main_columns(equations: Equations) -> dict[str, Column]:
     for constraint in equations.constraints:
         if constraint.force_dimension == ENERGY and constraint.force_dimension.radians == -1:  # it is a torque
             columns[constraint.multiplier.name] = columns[constraint.multiplier.name]._replace(unit="N m")
-    return columns | {count.name: columns[count.name]._replace(whole=True) for count in equations.scope.counts}
+    whole = [*map(names.count_name, equations.definition.event_names)]
+    whole += [f"{name}_{suffix}" for name in equations.definition.contacts for suffix in ("state", "impacts")]
+    return columns | {name: columns[name]._replace(whole=True) for name in whole if name in columns}
 
 
 def angle_columns(equations: Equations) -> frozenset[str]:

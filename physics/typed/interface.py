@@ -473,7 +473,7 @@ def event_time(system: Typed, text: str) -> float | None:
     """When an event happens (s), from a text such as "lands" or "third bounce"; or None if the text names none."""
     from .theory.event_measures import read_occasion
 
-    events = list(system.equations.definition.events)
+    events = system.equations.definition.event_names
     if not any(canonical(word) in events for word in re.findall(r"[^\W\d]\w*", re.sub(r"[][]", "", text))):
         return None
     occasion = read_occasion(re.sub(r"^(at\s+)?(the\s+)?", "", text), events)

@@ -16,7 +16,7 @@ MAX_INDICES = 8
 MAX_TRIES = 20_000  # values of the indices in one table's keys, of which empty inner ranges may leave few
 MAX_WRITTEN_OUT = 200_000  # symbols, in all the expressions that have indices
 # The tables whose keys declare names, and so may declare a family of them.
-DECLARING = "coordinates", "constants", "variables", "define", "points", "bodies", "constraints", "events"
+DECLARING = "coordinates", "constants", "variables", "define", "points", "bodies", "constraints", "contacts", "events"
 
 _SUBSCRIPTED = re.compile(r"(?P<stem>[^\W\d][\w\u0300-\u0308]*)\[(?P<subscripts>[^\[\]]*)\]")
 _WORD = re.compile(r"[^\W\d]\w*")

@@ -45,7 +45,9 @@ class Scope(StateVariables):
 
         # `Equations` gives these names their meanings once it knows the Lagrangian and the constraints.
         self._late_names = {*names.ENERGY_COLUMNS, *(f"p_{name}" for name in definition.coordinates)}
-        self._late_names |= {multiplier.name for multiplier in self.multipliers}
+        self._solved_names = {multiplier.name for multiplier in self.multipliers}
+        self._solved_names |= {name for contact in definition.contacts.values() for name in contact.result_names}
+        self._late_names |= self._solved_names
         self._late_names |= set(names.TOTAL_NAMES if definition.components else ())
         self._formulas = formulas.formulas_of(definition)
         self._dependencies = self._sorted_dependencies()
@@ -167,7 +169,7 @@ class Scope(StateVariables):
         """The term for a name, differentiated by the time once for each of its dots."""
         stem, order = self._stem_and_order(node.name)
         if stem not in self.meanings:
-            if any(stem == multiplier.name for multiplier in self.multipliers):
+            if stem in self._solved_names:
                 raise Mistake(f"{stem} comes from the equations, so it cannot be a part of them; remove it", node.span)
             raise Mistake(f"{stem} comes from the Lagrangian, so it cannot be a part of it; write it out", node.span)
         term, dimension = self.meanings[stem]

@@ -65,7 +65,8 @@ class StateVariables:
         self.variables = Variables(self._declare(name, one.dimension) for name, one in definition.variables.items())
         second_derivatives += self._declare_rates_of(self._declare_rates_of(self.variables))
         self.counts = Variables(self._declare(names.count_name(name), NUMBER) for name in definition.events)
-        self.auxiliary = Variables([*chain.from_iterable(self.quaternions.values()), *self.variables, *self.counts])
+        attitudes = chain.from_iterable(self.quaternions.values())
+        self.auxiliary = Variables([*attitudes, *self.variables, *self.counts, *self._declare_contacts()])
 
         # No equation depends on the running totals, but with variables for them a program can take a whole state.
         self.running_totals = {name: self.graph.variable(name) for name in RUNNING_TOTALS}
@@ -73,11 +74,29 @@ class StateVariables:
         self.multipliers = Variables(
             self.graph.variable(names.multiplier_name(name)) for name in definition.constraints
         )
-        self.unknowns = Variables([*self.accelerations, *self.multipliers])
+        self.unknowns = Variables([*self.accelerations, *self.multipliers, *self.contact_unknowns])
         self.highest_derivatives = Variables([*second_derivatives, *self.unknowns])  # their rates are not known
         self.motion_variables = Variables([*self.velocity_variables, *self.rates, *self.highest_derivatives])
         self.changing = Variables([self.t, *self.coordinates, *self.rates, *self.auxiliary, *self.unknowns])
         self.d_dt = Derivative(self._rates_of_variables)  # the total time derivative
+
+    def _declare_contacts(self) -> list[Term]:
+        """Declare the contacts' forces, and return their parts of the state. `contacts/status.py` explains those."""
+        contacts, variable = self.definition.contacts.values(), self.graph.variable
+        self.contact_states = [self._declare(f"{one.name}_state", NUMBER) for one in contacts]
+        # These have spaces in their names, so they are no columns, and no expression can use them.
+        self.bounce_flags = [variable(f"whether {one.name} makes tiny bounces") for one in contacts]
+        self.bounce_sizes = [variable(f"size of the bounce of {one.name}") for one in contacts]
+        self.leads = [[variable(f"lead of {name}") for name in one.friction_names] for one in contacts]
+        self.hidden = [*self.bounce_flags, *self.bounce_sizes, *chain.from_iterable(self.leads)]
+        tallies = [self._declare(name, NUMBER) for one in contacts for name in one.tally_names]
+
+        force_names = [name for one in contacts for name in (f"{one.name}_normal", *one.friction_names)]
+        self.contact_forces = {name: variable(name) for name in force_names}
+        self.bounce_rates = [variable("rate of a bounce's size") for _ in contacts]
+        self._rates_of_variables |= dict(zip(self.bounce_sizes, self.bounce_rates, strict=True))
+        self.contact_unknowns = [*self.contact_forces.values(), *self.bounce_rates]
+        return [*self.contact_states, *self.hidden, *tallies]
 
     @property
     def named_variables(self) -> list[Term]:

@@ -14,6 +14,7 @@ from ...symbolic.text.dimensions import Dimension
 from ...symbolic.text.grammar import Node, Vocabulary, parse
 from ...symbolic.text.spelling import canonical
 from . import names, text_searches, typed_units
+from .contacts import read_contact_table
 from .declared_values import DeclaredValue, Origin, read_constant
 from .indexing import Indexing
 from .masses import Body, Point, read_body, read_point
@@ -21,12 +22,12 @@ from .start_tables import StartTables
 
 # The most that each table may list, once its indexed keys have been repeated.
 LIMITS = {"coordinate": 128, "variable": 128, "constraint": 128, "event": 128, "body": 64, "point": 256}
-LIMITS |= {"constant": 400, "definition": 600, "force": 400}
+LIMITS |= {"constant": 400, "definition": 600, "force": 400, "contact": 128}
 
 ENERGY_KEYS = "lagrangian", "kinetic", "potential", "dissipation", "hamiltonian"
 TABLE_KEYS = (
     *("indices", "coordinates", "variables", "constants", "define", "points", "bodies", "forces", "torques"),
-    *("constraints", "events", "presets", "draw", "plots", "predictions", "show"),
+    *("constraints", "contacts", "events", "presets", "draw", "plots", "predictions", "show"),
 )
 KEYS = "name", *ENERGY_KEYS, "gravity", "frame", "pace", *TABLE_KEYS
 KEYS_WITHOUT_FORMULAS = "name", "coordinates", "variables", "constants", "presets", "show"
@@ -76,6 +77,11 @@ class Definition:
     def entry(self, key: str) -> Entry:
         """The entry under one of the `KEYS`, or an empty table if the file has none."""
         return self._entries.get(key, Entry({}, (key,)))
+
+    @property
+    def event_names(self) -> list[str]:
+        """The file's own events, and those that its contacts bring."""
+        return [*self.events, *(name for contact in self.contacts.values() for name in contact.events.values())]
 
     @property
     def starts(self) -> dict[str, DeclaredValue]:
@@ -136,6 +142,8 @@ class Definition:
         ]
         constraints = self._named_entries("constraints", "constraint")
         self.constraints = {name: formula_fields(entry) for name, entry in constraints.items()}
+        contacts = self._named_entries("contacts", "contact")
+        self.contacts = {name: read_contact_table(name, entry) for name, entry in contacts.items()}
         self.events = self._named_entries("events", "event")
 
     def _read_masses(self) -> None:
@@ -216,6 +224,8 @@ class Definition:
             register.add_brought(
                 [names.multiplier_name(name)], f"the force of the constraint {name}", fields["formula"]
             )
+        for name, contact in self.contacts.items():
+            register.add_brought(contact.column_names, f"a column of the contact {name}", contact.entry)
         for name, entry in self.events.items():
             register.add_brought([names.count_name(name)], f"the count of the event {name}", entry)
         register.add_declared(coordinates, "a coordinate")

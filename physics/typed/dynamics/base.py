@@ -4,7 +4,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from ...model.names import keyed, spelling, unknown
 from ...model.parameters import Auto, Parameter
 from ...symbolic.algebra.code import BoundCode
 from ...symbolic.algebra.matrices import Sparse
-from ...symbolic.algebra.terms import Term
+from ...symbolic.algebra.terms import Term, Variables
 from ...symbolic.text.spelling import canonical, rate_of, split_rate, suggestion
 from ..equations import Equations
 from ..equations.numerical import Geometry, dense
@@ -29,7 +29,7 @@ class PhasePoint(NamedTuple):
 
     coordinates: Array
     rates: Array  # q̇ and the ω of each free body, or with a Hamiltonian, the momenta
-    auxiliary: Array  # the quaternions of free bodies, the variables, and the counts of the events
+    auxiliary: Array  # the quaternions of free bodies, the variables, the counts of events, and the contacts' states
 
 
 class TypedBase(System):
@@ -70,7 +70,7 @@ class TypedBase(System):
     def restored(cls, values: Mapping[str, Any]) -> Self:
         """The system that had just these `values`. Nothing is worked out again, so it is the same to the last digit."""
         system = object.__new__(cls)
-        vars(system).update(_values=dict(values), _bound_codes={})
+        vars(system).update(_values=dict(values), _cache={})
         return system
 
     @abstractmethod
@@ -112,7 +112,7 @@ class TypedBase(System):
     def with_arrays(self, differing: Mapping[str, Array]) -> Self:
         """One object that stands for many copies, with an array in place of each of these values. It is not checked."""
         copies = object.__new__(type(self))
-        vars(copies).update(_values={**self._values, **differing}, _bound_codes={}, copied_from=self)
+        vars(copies).update(_values={**self._values, **differing}, _cache={}, copied_from=self)
         return copies
 
     @classmethod
@@ -181,12 +181,32 @@ class TypedBase(System):
     # Evaluating terms
 
     @cached_property
-    def start_point(self) -> PhasePoint:
+    def given_point(self) -> PhasePoint:
+        """The start, with every contact taken as open."""
         return self.phase_point(self.equations.fixed_starts | self._values)
+
+    @property
+    @abstractmethod
+    def start_point(self) -> PhasePoint:
+        """The start, with each contact in the state that holds there."""
+
+    def _with_hidden_parts(self, rows: Mapping[str, Any]) -> Mapping[str, Any]:
+        """The columns, with those parts of the state that are no columns.
+
+        A very long lead against friction makes each contact slide just the way that it did.
+        """
+        scope = self.equations.scope
+        if not scope.hidden or scope.hidden[0].name in rows:
+            return rows
+        hidden = {part.name: 0 * rows["t"] for part in scope.hidden}
+        for contact, leads in zip(scope.definition.contacts.values(), scope.leads, strict=True):
+            hidden |= {lead.name: -1e60 * rows[name] for lead, name in zip(leads, contact.friction_names, strict=True)}
+        return {**rows, **hidden}
 
     def phase_point(self, rows: Mapping[str, Any]) -> PhasePoint:
         """The parts of the state among some named values or columns."""
-        equations, shape = self.equations, np.shape(rows[self.equations.rate_names[0]])
+        equations, rows = self.equations, self._with_hidden_parts(rows)
+        shape = np.shape(rows[equations.rate_names[0]])
         parts = equations.coordinate_names, equations.rate_names, equations.auxiliary_names
         return PhasePoint(*(np.reshape([rows[name] for name in names], (len(names), *shape)) for names in parts))
 
@@ -195,14 +215,31 @@ class TypedBase(System):
         places = self.equations.layout.places
         return PhasePoint(state[places["coordinates"]], state[places["rates"]], state[places["auxiliary"]])
 
+    @property
+    def constant_values(self) -> list[Any]:
+        """The value of each of the programs' `constants`."""
+        scope = self.equations.scope
+        return [*(self._values[constant.name] for constant in scope.constants), *scope.fixed_constants.values()]
+
+    @abstractmethod
+    def with_contact_forces(self, code: BoundCode, sides: Array) -> BoundCode:
+        """Code whose last inputs are the contacts' unknowns, as code that works those out for itself."""
+
+    @property
+    def cache(self) -> dict[Any, Any]:
+        """Code that has been bound to this system's constants, and the like."""
+        cache: dict[Any, Any] = vars(self)["_cache"]
+        return cache
+
     def bind(self, program: Program, sides: Array = NO_SIDES) -> BoundCode:
         """The program with this system's constants. That of a mode also takes the `sides` of the switches."""
-        cache, scope = vars(self)["_bound_codes"], self.equations.scope
+        cache = self.cache
         key = program, sides.tobytes() if sides.ndim == 1 else None
         if key in cache:
-            return cache[key]
-        constants = [self._values[constant.name] for constant in scope.constants]
-        bound = program.bind([*constants, *scope.fixed_constants.values()], lambda: self.geometry, sides)
+            return cast("BoundCode", cache[key])
+        bound = program.bind(self.constant_values, lambda: self.geometry, sides)
+        if program.needs_contacts:
+            bound = self.with_contact_forces(bound, sides if program.is_held else NO_SIDES)
         if sides.ndim == 1 and len(cache) < MAX_BOUND:
             cache[key] = bound
         return bound
@@ -238,13 +275,17 @@ class TypedBase(System):
 
     def evaluate_rows(self, terms: Sequence[Term], rows: Rows, others: Mapping[Term, Any] = {}) -> Array:
         """As `evaluate`, at the moments in some rows."""
-        equations = self.equations
+        equations, rows = self.equations, self._with_hidden_parts(rows)
         parts = equations.coordinate_names, equations.rate_names, equations.auxiliary_names
         q, rates, auxiliary = ([rows[name] for name in names] for names in parts)
         return self.evaluate(terms, rows["t"], q, rates, auxiliary, others)
 
     def evaluate_at_start(self, terms: Sequence[Term]) -> Array:
-        return self.evaluate(terms, 0.0, *self.start_point)
+        """Terms that the contacts do not affect can be evaluated before their states are known."""
+        scope = self.equations.scope
+        of_contacts = Variables([*scope.unknowns, *scope.contact_states, *self.equations.contacts.unknowns])
+        is_affected = bool(self.equations.contacts) and any(term.depends_on(of_contacts) for term in terms)
+        return self.evaluate(terms, 0.0, *(self.start_point if is_affected else self.given_point))
 
     def evaluate_matrix(self, matrix: Sparse, t: Any, point: PhasePoint, others: Mapping[Term, Any] = {}) -> Array:
         """The matrix at a point, or a stack of matrices for many points."""

@@ -50,6 +50,7 @@ def drive_period(system: TypedBase) -> Callable[[Any], Any] | None:
         *map(scope.d_dt, (*scope.coordinates, *scope.variables)),
         *(one.difference for one in equations.constraints),
     ]
+    others += [*equations.contacts.gaps, *equations.contacts.laws, *(row.velocity for row in equations.contacts.rows)]
     others += [term for event in jumps for term in event.new_values.values()]
     others += [one.margin for one in equations.events.comparisons if not equations.events.every[one.event].period]
     terms = [*scope.accelerations, *others]

@@ -15,6 +15,9 @@ from ..equations.rounding import rounding_of
 from .base import PhasePoint, TypedBase
 from .constraints import corners, geometry
 from .constraints.projection import LEAST_CLEARANCE, Projector
+from .contacts import checks
+from .contacts.changes import why_stuck
+from .contacts.smooth import contacts_of
 from .jumps import fires_without_end
 
 HUGE = 1e150  # the square of a larger number would overflow
@@ -89,7 +92,7 @@ def _failing_risk(system: TypedBase, t: float, point: PhasePoint) -> Risk | None
 
 
 def _no_value_error(system: TypedBase) -> ValueError:
-    risk = _failing_risk(system, 0.0, system.start_point)
+    risk = _failing_risk(system, 0.0, system.given_point)
     if not risk:
         return ValueError("the equations have no finite value at the start; change the start or the constants")
     is_root_of_zero = risk.kind is RiskKind.ROOT and system.evaluate_at_start([risk.margin])[0] == 0
@@ -160,14 +163,17 @@ def _masses(system: TypedBase) -> list[Term]:
 
 
 def _refuse_dead_point(system: TypedBase) -> None:
-    equations, start = system.equations, system.start_point
+    equations, start = system.equations, system.given_point
     if not np.isfinite(system.evaluate_at_start(equations.sparse_constraint_matrix.entries)).all():
         raise _no_value_error(system)
     if cause := geometry.why_switched_off(system, 0.0, start):
         raise Mistake(cause, keys=("system", "constraints"))
     if system.geometry.is_redundant:
         geometry.refuse_false_redundancy(system)
-    if not system.geometry.rank or Projector(system).clearance(0.0, system.initial_state())[0] < LEAST_CLEARANCE**2:
+    if (
+        not system.geometry.rank
+        or Projector(system).clearance(0.0, equations.layout.build(**start._asdict()))[0] < LEAST_CLEARANCE**2
+    ):
         weakest = max(system.geometry.rank - 1, 0)
         raise geometry.at_dead_point(system, geometry.dependent_constraints(system, 0.0, start, weakest))
 
@@ -179,15 +185,19 @@ def check_start(system: TypedBase) -> None:
     if equations.constraints:
         _refuse_dead_point(system)
     if equations.constraints or not equations.definition.has_momenta:  # Hamilton's equations need no inertia
-        inertia = _inertia_of_free_motions(system, 0.0, system.start_point)
+        inertia = _inertia_of_free_motions(system, 0.0, system.given_point)
         if not np.isfinite(inertia).all():
             raise _no_value_error(system)
         # Each inertia is judged against its magnitude, so that one which has cancelled but for rounding counts as zero.
         usual = 1e-2 * np.nan_to_num(system.evaluate_at_start(rounding_of(equations).inertia_magnitudes))
         if names := _coordinates_without_inertia(inertia, _rate_owners(system), SINGULAR, usual):
             raise _no_inertia_error(system, names)
+    if equations.contacts:
+        checks.refuse_impossible_values(system)
+        checks.refuse_false_distances(system)
+    state = system.initial_state()
     try:
-        derivatives = system.rhs(0.0, system.initial_state())
+        derivatives = system.rhs(0.0, state)
     except (ValueError, ArithmeticError):
         raise _no_value_error(system) from None
     values = np.append(derivatives, system.evaluate_at_start(equations.derived_column_terms))
@@ -209,6 +219,8 @@ def suspect_copies(copies: TypedBase, states: Array) -> Any:
     is_suspect = (copies.evaluate(must_be_positive, 0.0, *point) < 0).any(axis=0)
     periods = [event.period for event in equations.events.every if event.period]
     is_suspect |= ~(copies.evaluate(periods, 0.0, *point) > 0).all(axis=0)
+    if equations.contacts:
+        is_suspect |= checks.have_impossible_values(copies, point)
     if equations.constraints:
         is_suspect |= Projector(copies).projected(np.zeros(states.shape[1]), states)[1]
     if equations.constraints or equations.definition.has_momenta:
@@ -230,7 +242,7 @@ def _closest_risk(system: TypedBase, t: float, state: Array, usual_sizes: Array)
     """The risk to blame, among those whose margins have nearly come to zero."""
     equations = system.equations
     now, usual = system.point_of(state), system.point_of(usual_sizes)
-    risks = [risk for risk in equations.scope.risks if not _is_contact(risk)]
+    risks = [risk for risk in equations.scope.risks if not (_is_contact(risk) or risk.entry.keys[0] == "contacts")]
     margins = [risk.margin for risk in risks]
     usual_q = np.maximum(abs(system.start_point.coordinates), 0.1 * usual.coordinates)
     sizes = magnitudes(margins)
@@ -257,6 +269,8 @@ def why_stopped(system: TypedBase, t: float, state: Array, usual_sizes: Array) -
         or corners.why_stopped(system, t, state)
         or Projector(system).why_stopped(t, state)
     ):
+        return cause
+    if equations.contacts and (cause := why_stuck(contacts_of(system).setting, t, state)):
         return cause
     if risk := _closest_risk(system, t, state, usual_sizes):
         return _ON_THE_WAY[risk.kind].format(part=risk.quoted)

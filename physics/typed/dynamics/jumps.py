@@ -1,5 +1,6 @@
 """Carries out a typed system's events: it finds those that have just become true, and sets their new values.
 
+After them it lets the contacts change their states, which may set off further events.
 Every array here has a column for each copy, even if there is only one.
 """
 
@@ -12,18 +13,30 @@ from ...model.modes import Mode, Sequel
 from ...model.outcome import Ended, Stopped
 from ...solver.switching import settled
 from ...symbolic.algebra.terms import Term, Variables
+from ..equations.contacts import Contact
 from ..equations.events import TypedEvent
 from .base import TypedBase
 from .constraints.meeting import Meeting
+from .contacts.changes import CannotGoOn, Change
+from .contacts.smooth import contacts_of
+from .contacts.status import MARGINS, margin_span
 from .rebounds import Rebounds
 
 MAX_ROUNDS = 300  # of events that set each other off at one instant
+MAX_CHANGES = 8  # of the contacts' states at one instant, with no event between them
 
 
 def fires_without_end(event: TypedEvent) -> str:
     return (
         f"the event {event.name} happens again and again without end; add a condition under which it stops, such as a "
         "least speed"
+    )
+
+
+def never_settles(contact: Contact) -> str:
+    return (
+        f"the contact {contact.name} changes its state again and again without moving on; look for a corner in its "
+        "gap, or a force that switches there"
     )
 
 
@@ -34,15 +47,18 @@ class Jumps:
         """`mode` has the sides that hold after the switch."""
         self._system, self._mode, self._t, self._states = system, mode, t, states
         self._equations = equations = system.equations
-        self._comparisons = slice(len(equations.switches.sides), None)  # among the sides
-        self._is_strict = np.array([one.is_strict for one in equations.events.comparisons])[:, None]
+        self._margins = margin_span(equations)  # among the sides
+        self._comparisons = slice(self._margins.stop, None)
+        self._has_impact = np.zeros(len(t), dtype=bool)
+        self._is_strict = np.array([one.is_strict for one in equations.events.comparisons], dtype=bool)[:, None]
         self._stops: dict[int, Stopped] = {}
         self._rebounds: Rebounds | None = None  # once an event sets something
 
     def _truths(self, sides: Array, taken_as_true: Any = False) -> Any:
         """Whether each event's condition holds, from the sides of the comparisons. A mask may take some as true."""
         truths = np.where(self._is_strict, sides > 0, sides >= 0) | taken_as_true
-        return np.array([event.condition.holds(truths) for event in self._equations.events.every])
+        holding = [event.condition.holds(truths) for event in self._equations.events.every]
+        return np.array(holding, dtype=bool).reshape(-1, len(self._t))
 
     def _evaluate(self, terms: list[Term], states: Array) -> Array:
         return self._system.evaluate(terms, self._t, *self._system.point_of(states))
@@ -128,6 +144,46 @@ class Jumps:
         self._settle(before)
         return self._truths(np.where(is_renewed, -1, sides))
 
+    def _change_contacts(self, which: Any) -> None:
+        """Let the contacts of the copies in this mask collide, and find their new states."""
+        sides, before, states = self._mode.sides, self._states, self._states.copy()
+        setting = contacts_of(self._system, sides if self._system.copied_from else sides[:, 0]).setting
+        for number in np.flatnonzero(which).tolist():
+            spent = np.flatnonzero(sides[self._margins, number] < 0).tolist()
+            change = Change(setting.of_copy(number), float(self._t[number]), before[:, number], spent)
+            try:
+                change.carry_out()
+            except CannotGoOn as error:
+                self._stops.setdefault(number, Stopped(float(self._t[number]), str(error)))
+            else:
+                states[:, number] = change.state
+                self._has_impact[number] |= change.has_impact
+        self._states, sides = states, sides.copy()
+        sides[self._margins, which] = 1
+        self._mode = self._mode.with_sides(sides)
+        if len(sides) > self._margins.stop - self._margins.start:
+            self._settle(before)
+        else:
+            self._mode = settled(self._mode, self._t, states)
+
+    def _are_spent(self) -> Any:
+        """Whether a contact of each copy can no longer keep its state."""
+        return (self._mode.sides[self._margins] < 0).any(axis=0)
+
+    def _settle_contacts(self, is_disturbed: Any) -> Any:
+        """Change the contacts' states until they hold. Returns which copies have needed that."""
+        has_changed, which = np.zeros(len(self._t), dtype=bool), is_disturbed | self._are_spent()
+        for _ in range(MAX_CHANGES):
+            which[list(self._stops)] = False
+            if not which.any():
+                return has_changed
+            self._change_contacts(which)
+            has_changed, which = has_changed | which, self._are_spent()
+        for number in np.flatnonzero(which):
+            contact = self._equations.contacts.every[int(self._mode.sides[self._margins, number].argmin()) // MARGINS]
+            self._stop(np.arange(len(which)) == number, never_settles(contact))
+        return has_changed
+
     @np.errstate(all="ignore")
     def sequel(self, earlier_sides: Array, is_start: Any) -> Sequel | None:
         """What follows from the switch, or None if it sets off no event.
@@ -136,16 +192,26 @@ class Jumps:
         """
         earlier_sides = np.where((earlier_sides == 0) & is_start, self._mode.sides, earlier_sides)
         were_true, before_each = self._truths(earlier_sides[self._comparisons]), []
-        has_fired = np.zeros_like(were_true)
+        has_jumped = np.zeros(len(self._t), dtype=bool)
         for round_number in range(MAX_ROUNDS + 1):
-            fires = self._truths(self._mode.sides[self._comparisons]) & ~were_true
+            fires, before = self._truths(self._mode.sides[self._comparisons]) & ~were_true, self._states
             fires[:, list(self._stops)] = False
-            if not fires.any():
+            has_fired = fires.any(axis=0)
+            if has_fired.any():
+                before_each.append(before)
+                were_true = self._carry_out(fires, round_number == MAX_ROUNDS)
+            else:
+                were_true = self._truths(self._mode.sides[self._comparisons])
+            if self._equations.contacts:
+                motion, before_contacts = self._equations.layout.span("coordinates", "rates"), self._states
+                has_changed = self._settle_contacts((self._states[motion] != before[motion]).any(axis=0))
+                before_each += [before_contacts] * bool(has_changed.any())
+                has_fired |= has_changed
+            has_jumped |= has_fired
+            if not (has_fired.any() and len(fires)):
                 break
-            before_each.append(self._states)
-            were_true, has_fired = self._carry_out(fires, round_number == MAX_ROUNDS), has_fired | fires
-        if not has_fired.any():
+        if not has_jumped.any():
             return None
         if self._rebounds and (is_lost := self._rebounds.are_lost()).any():
             self._stop_lost_rebounds(is_lost)
-        return Sequel(self._states, self._mode, has_fired.any(axis=0), self._stops, tuple(before_each[1:]))
+        return Sequel(self._states, self._mode, has_jumped, self._stops, tuple(before_each[1:]), self._has_impact)

@@ -14,6 +14,7 @@ import numpy as np
 from ...model import Array, Rows
 from ...model.doubts import doubt
 from ...model.outcome import until_stopped
+from ...model.state import RUNNING_TOTALS
 from ...solver.scales import PREVIEW_TOLERANCE, scales
 from ...solver.trajectory import Trajectory
 from ...symbolic.algebra.error_bounds import magnitudes
@@ -69,14 +70,14 @@ def _is_missed(system: TypedBase, event: TypedEvent, trajectory: Trajectory) -> 
     is_true = _truths(system, first)[:, 0] & is_own
     margins = [one.margin for one, counts in zip(equations.events.comparisons, is_true, strict=True) if counts]
     if not event.stops:
-        t, before = first["t"], np.array([first[name] for name in equations.layout.names])
+        t, before = first["t"], np.vstack([*system.phase_point(first), *(first[name] for name in RUNNING_TOTALS)])
         after, _ = Jumps(system, system.mode(), t, before).tried(event)
         places = [equations.layout.names.index(part.name) for part in event.new_values]
         if (after[places] == before[places]).all():  # the start has what it would set, as a heater that is on has
             return False
         if (is_true & (_rates_of_margins(system, t, before) > 0) & (_rates_of_margins(system, t, after) <= 0)).any():
             return True
-    if any(margin.depends_on(equations.scope.multipliers) for margin in margins):
+    if any(margin.depends_on([*equations.scope.multipliers, *equations.scope.contact_unknowns]) for margin in margins):
         return True
     return all(rows_while_it_holds(np.linspace(AT_ONCE, last, 400)) for last in (FIRST_LOOK, ENDING_PHASE))
 

@@ -1,7 +1,7 @@
 """A typed system's modes. In each mode every `step`, `sign`, `abs`, `min` and `max` is held on one side.
 
-Each comparison in the condition of an event has a side too, and those come last. The sides are constants of the
-generated code, so all the modes share it and a change of mode compiles nothing.
+The margins of the contacts have sides too, and so has each comparison in the condition of an event, in that order. The
+sides are constants of the generated code, so all the modes share it and a change of mode compiles nothing.
 """
 
 from collections.abc import Sequence
@@ -22,9 +22,12 @@ from . import brief_forces
 from .base import TypedBase
 from .constraints import corners
 from .constraints.projection import Projector
-from .jumps import Jumps, fires_without_end
+from .contacts.smooth import SmoothContacts, contacts_of
+from .contacts.status import MARGINS, margin_span
+from .jumps import Jumps, fires_without_end, never_settles
 
 LEAST_ERROR = 1e-300  # the rounding error that is reported for an argument that is exactly zero
+MOST_IMPACTS = 40_000  # in one radian; that lets two colliding blocks count out 31,415
 
 
 class ModePrograms:
@@ -32,7 +35,8 @@ class ModePrograms:
 
     def __init__(self, programs: Programs) -> None:
         self._programs, self._equations = programs, programs.equations
-        self.side_count = len(self._equations.switches.sides) + len(self._equations.events.comparisons)
+        self.margins = margin_span(self._equations)  # of the contacts, among the sides
+        self.side_count = self.margins.stop + len(self._equations.events.comparisons)
 
     def _rhs(self, is_held: bool) -> Program:
         """From t and the whole state to its rate of change. With constraints, shortening pays even on floats."""
@@ -90,7 +94,9 @@ class TypedMode(Mode):
         """For many copies, `sides` has a column for each."""
         super().__init__(system)
         self.sides = sides
-        self.has_constraints = bool(system.equations.constraints)
+        self._has_contacts = bool(system.equations.contacts)
+        self.has_constraints = self._has_contacts or bool(system.equations.constraints)
+        self.most_jumps = MOST_IMPACTS if self._has_contacts else Mode.most_jumps
         self._programs, self._phase = mode_programs(system.programs), system.equations.phase
 
     @cached_property
@@ -102,7 +108,7 @@ class TypedMode(Mode):
 
     def longest_step(self, t: Any, state: Array) -> Any:
         longest = brief_forces.longest_step(self.system, t, state)
-        if not self.has_constraints:
+        if not self.system.equations.constraints:
             return longest
         return (min if state.ndim == 1 else np.minimum)(longest, self._projector.longest_step(t, state))
 
@@ -110,7 +116,15 @@ class TypedMode(Mode):
     def _projector(self) -> Projector:
         return Projector(self.system)
 
+    @cached_property
+    def _contacts(self) -> SmoothContacts:
+        return contacts_of(self.system, self.sides)
+
     def projected(self, t: Any, state: Array) -> tuple[Array, Any]:
+        projected, must_stop = self._on_constraints(t, state) if self.system.equations.constraints else (state, False)
+        return self._contacts.projected(t, projected) if self._has_contacts else projected, must_stop
+
+    def _on_constraints(self, t: Any, state: Array) -> tuple[Array, Any]:
         projected, must_stop = self._projector.projected(t, state)
         if not corners.may_have_corners(self.system.equations):
             return projected, must_stop
@@ -118,7 +132,7 @@ class TypedMode(Mode):
         return np.where(is_at_corner, state, projected), must_stop | is_at_corner
 
     def sequel(self, earlier_sides: Array, t: Any, state: Array, is_start: Any) -> Sequel | None:
-        if not self.system.equations.events.every:
+        if not (self.system.equations.events.every or self._has_contacts):
             return None
         if state.ndim > 1:
             return Jumps(self.system, self, t, state).sequel(earlier_sides, is_start)
@@ -139,7 +153,11 @@ class TypedMode(Mode):
         return lambda t, state: function(float(t), *state.tolist())
 
     def rhs_at_each(self, t: Array, states: Array) -> Array:
-        derivatives = self._bind(self._programs.rhs).on_arrays(t, *states)
+        """The contacts keep the forces that they have at the start, near which all these states lie."""
+        system, program = self.system, self._programs.rhs
+        forces = system.evaluate_at_start(system.equations.contacts.unknowns) if program.needs_contacts else ()
+        code = program.bind(system.constant_values, lambda: system.geometry, self.sides)
+        derivatives = code.on_arrays(t, *states, *forces)
         _, *rows = np.broadcast_arrays(t, *derivatives)  # a derivative that is constant comes back as one number
         return np.array(rows)
 
@@ -158,12 +176,21 @@ class TypedMode(Mode):
         return self._bind(self._programs.switch_arguments).on_arrays
 
     def switches(self, t: Any, state: Array) -> tuple[Array, Array]:
-        count = len(self.sides)
+        margins = self._programs.margins
+        count = len(self.sides) - (margins.stop - margins.start)
         values = np.empty((2 * count, *np.shape(t)))
-        for row, value in enumerate(self._arguments_function(np.asarray(t), *state[self._phase])):
+        for row, value in enumerate(self._arguments_function(np.asarray(t), *state[self._phase]) if count else ()):
             values[row] = value
         arguments, errors = values[:count], values[count:]
-        return arguments, errors
+        if not self._has_contacts:
+            return arguments, errors
+        own = self._contacts.margins(t, state)  # these allow for their rounding already
+        if not count:
+            return own, np.zeros(own.shape)
+        before, after = slice(margins.start), slice(margins.start, None)
+        return np.concatenate([arguments[before], own, arguments[after]]), np.concatenate(
+            [errors[before], 0 * own, errors[after]]
+        )
 
     def rounding(self, t: Any, state: Array) -> Array:
         terms = rounding_of(self.system.equations).state_derivative_errors
@@ -171,15 +198,14 @@ class TypedMode(Mode):
 
     def why_chatter(self, switch: int) -> str:
         equations = self.system.equations
-        if (comparison := switch - len(equations.switches.sides)) >= 0:
+        if (comparison := switch - self._programs.margins.stop) >= 0:
             return fires_without_end(equations.events.every[equations.events.comparisons[comparison].event])
+        if (margin := switch - self._programs.margins.start) >= 0:
+            return never_settles(equations.contacts.every[margin // MARGINS])
         argument = equations.switches.original_arguments[switch]
-        for risk in self.system.equations.scope.risks:
-            if risk.kind is RiskKind.JUMP and risk.margin in (argument, -argument):
-                return (
-                    f"{risk.quoted} switches back and forth without end, as dry friction does at rest; smooth it, as "
-                    "with tanh(v / v0)"
-                )
+        risks = (risk for risk in equations.scope.risks if risk.kind is RiskKind.JUMP)
+        cause = next((risk.quoted for risk in risks if risk.margin in (argument, -argument)), "a force")
         return (
-            "a force switches back and forth without end, as dry friction does at rest; smooth it, as with tanh(v / v0)"
+            f"{cause} switches back and forth without end, as dry friction does at rest; write such friction as a "
+            'contact, like contacts.floor = { normal = "m g", slip = "x_dot", friction = "mu" }'
         )

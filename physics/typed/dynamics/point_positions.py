@@ -69,7 +69,7 @@ def reachable_moments(system: TypedBase, rows: Rows) -> Rows:
     equations = system.equations
     flags = zip(equations.coordinate_names, revolves(system), symmetry(system).cyclic, strict=True)
     angles = [name for name, is_revolving, is_cyclic in flags if is_revolving and not is_cyclic]
-    if len(angles) < 2 or equations.constraints or not symmetry(system).hamiltonian_conserved:
+    if len(angles) < 2 or equations.constraints or equations.contacts or not symmetry(system).hamiltonian_conserved:
         return {name: column[:0] for name, column in rows.items()}
     for_moments, *for_angles = seeded_random(1 + len(angles), TRIES)
     chosen = (for_moments * len(rows["t"])).astype(int)
@@ -97,12 +97,13 @@ def coordinates_towards(system: TypedBase, position: Sequence[Term], q: Array, e
     """The coordinates near q that bring a point, at t = 0, closest to the line from `eye` along the unit vector `ray`.
 
     It uses the Levenberg–Marquardt method, with steps that are measured in the coordinates' typical sizes. Each step
-    runs along the holonomic constraints, and ends on them.
+    runs along the holonomic constraints, and ends on them and outside the contacts.
     """
     equations, sizes = system.equations, system.typical_sizes
     terms = [*position, *(d_dq(x) for x in position for d_dq in equations.d_dq[: len(q)])]
     across_ray = np.eye(3) - np.outer(ray, ray)
-    meeting = Meeting(system, on_rates=False) if any(one.is_holonomic for one in equations.constraints) else None
+    holonomic = sum(one.is_holonomic for one in equations.constraints)
+    meeting = Meeting(system, on_rates=False) if holonomic or equations.contacts.gaps else None
 
     def phase(q: Array) -> Array:
         return np.concatenate(system.start_point._replace(coordinates=q))[:, None]
@@ -116,8 +117,8 @@ def coordinates_towards(system: TypedBase, position: Sequence[Term], q: Array, e
     def miss_and_jacobian(q: Array) -> tuple[Array, Array]:
         place, derivatives = np.split(system.evaluate(terms, 0.0, *system.start_point._replace(coordinates=q)), [3])
         jacobian = across_ray @ derivatives.reshape(3, -1) * sizes
-        if meeting:
-            normals = np.nan_to_num(meeting.residuals(phase(q)).gradients[0, :, : len(q)]) * sizes
+        if meeting and holonomic:
+            normals = np.nan_to_num(meeting.residuals(phase(q)).gradients[0, :holonomic, : len(q)]) * sizes
             normals /= np.linalg.norm(normals, axis=1, keepdims=True) + 1e-300
             jacobian = jacobian - jacobian @ np.linalg.pinv(normals, 1e-6) @ normals
         return across_ray @ (place - eye), jacobian

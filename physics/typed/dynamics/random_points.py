@@ -21,6 +21,7 @@ from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.switches import active_everywhere
 from ...symbolic.algebra.terms import Term
 from .base import TypedBase
+from .contacts.status import contact_span
 
 POINT_COUNT = 96
 NEAR_COUNT = POINT_COUNT // 2  # the first so many points are within about the size of the motion from its start
@@ -45,6 +46,7 @@ def random_points(system: TypedBase) -> Points:
     typical = np.append(system.typical_sizes, np.ones(len(seen.rates) - len(reach)))  # a free body turns by a radian
     speed = np.maximum(seen.rates, typical * pilot.rate / system.speeds_per_rate)
     sizes = np.concatenate([reach, speed, np.where(seen.auxiliary > 0, seen.auxiliary, 1)])
+    start[contact_span(system.equations)] = sizes[contact_span(system.equations)] = 0  # every contact is open
     *draws, for_t = 2 * seeded_random(len(start) + 1, POINT_COUNT) - 1
     times = distances[np.argsort(for_t)] * 30 / pilot.rate  # shuffled, so that a late time can meet a near place
     return Points(times, *system.point_of(start[:, None] + sizes[:, None] * distances * draws))

@@ -2,8 +2,9 @@
 
 dpᵢ/dt = ∂L/∂qᵢ + Qᵢ − ∂D/∂q̇ᵢ,    dH/dt = −∂L/∂t + Σ Qᵢ q̇ᵢ − Σ q̇ᵢ ∂D/∂q̇ᵢ
 
-A constraint adds λ Aᵢ to the first, so a coordinate that it acts on is not counted as cyclic, whatever L is. An event
-that sets new values must leave a quantity as it was, too.
+A constraint adds λ Aᵢ to the first, so a coordinate that it acts on is not counted as cyclic, whatever L is. The same
+goes for a contact, which also keeps H only if it is fixed, elastic and without friction. An event that sets new values
+must leave a quantity as it was, too.
 """
 
 from functools import lru_cache
@@ -66,19 +67,24 @@ def symmetry(system: TypedBase) -> Symmetry:
     equations, scope, forces = system.equations, system.equations.scope, system.equations.generalised_forces
     coordinates, constraints = range(len(scope.coordinates)), equations.constraints
     on_velocities = [constraint.on_velocities for constraint in constraints]
+    contacts = equations.contacts
+    of_contacts = [*contacts.gaps, *contacts.laws, *(row.velocity for row in contacts.rows)]
+    gradients = [*(one.row for one in constraints), *(row.gradient for row in contacts.rows)]
+    losses = [term for one in contacts.every for term in (one.static, one.restitution - 1 if one.gap else one.static)]
+    moving = [*(one.at_rest for one in constraints), *(row.at_rest for row in contacts.rows)]
     acting_forces = [force for force in forces if force.number != 0]
     is_zero = _vanish_in_rows(
         system,
         dL_dq=[[equations.dL_dq[i]] for i in coordinates],
-        constrained=[[one.row[i] for one in constraints] for i in coordinates],
-        in_constraints=[list(map(equations.d_dq[i], on_velocities)) for i in coordinates],
+        constrained=[[gradient[i] for gradient in gradients] for i in coordinates],
+        in_constraints=[list(map(equations.d_dq[i], [*on_velocities, *of_contacts])) for i in coordinates],
         dp_dt=[[equations.dL_dq[i] + forces[i] - equations.dD_dq_dot[i]] for i in coordinates],
         p_jumps=[_changes_at_events(equations, equations.momenta[i]) for i in coordinates],
         Q=[[forces[i]] for i in coordinates],
         dQ_dt=[[equations.explicit_time_derivative(force)] for force in forces],
         dQ_dq=[[equations.d_dq[i](force)] for force in acting_forces for i in coordinates],
         power=[[equations.graph.dot(forces, equations.velocities)]],
-        dH_dt=[[equations.power_of_forces - equations.power_dissipated, *(one.at_rest for one in constraints)]],
+        dH_dt=[[equations.power_of_forces - equations.power_dissipated, *moving, *losses]],
         H_jumps=[_changes_at_events(equations, equations.hamiltonian)],
         dL_dt=[[equations.dL_dt, *map(equations.explicit_time_derivative, (one.difference for one in constraints))]],
     )
@@ -118,6 +124,11 @@ def revolves(system: TypedBase) -> list[bool]:
     t, q, rates, auxiliary = moderate_points(system)
     positions = [equations.derived_columns[name].term for name in equations.definition.components]
     positions += [constraint.miss for constraint in equations.constraints]
+    positions += [
+        *equations.contacts.gaps,
+        *equations.contacts.laws,
+        *(row.velocity for row in equations.contacts.rows),
+    ]
     positions += map(equations.scope.d_dt, (*equations.scope.coordinates, *equations.scope.variables))
     terms = [*equations.scope.accelerations, *positions]
     before = system.evaluate(terms, t, q, rates, auxiliary)

@@ -14,14 +14,17 @@ from ...model.state import Samples, Stack
 from ...numerics.work import Work
 from ...solver.scales import scales
 from ...solver.switching import settled
-from ...symbolic.algebra.code import Function
+from ...symbolic.algebra.code import BoundCode, Function
 from ...symbolic.algebra.terms import Term
+from ..definition.names import count_name
 from ..equations.numerical import Geometry
 from ..equations.rounding import rounding_of
 from . import brief_forces, drive, faults, modes
 from .base import CHUNK, PhasePoint, TypedBase
 from .constraints.geometry import geometry_of, geometry_of_copies
 from .constraints.starts import StartFinder
+from .contacts.changes import CannotGoOn, states_at_start
+from .contacts.smooth import contacts_of
 from .forces import reactions
 from .missed_events import warn_of_missed_events
 from .point_positions import ending_time, leaving_time
@@ -56,7 +59,7 @@ class Typed(
     # The motion
 
     def worked_out_starts(self, moved: Collection[str]) -> dict[str, float]:
-        if not (self.equations.start_formulas or self.equations.constraints):
+        if not (self.equations.start_formulas or self.equations.constraints or self.equations.contacts.gaps):
             return {}
         starts = StartFinder(self, self.values, moved).values()
         vars(self).pop("start_sizes", None)  # it was found from the guesses
@@ -73,6 +76,23 @@ class Typed(
         system = super().changed(**values)
         system.review_start()
         return system
+
+    @cached_property
+    def start_point(self) -> PhasePoint:
+        if not self.equations.contacts:
+            return self.given_point
+        if self.copied_from:
+            return self.copied_from.start_point
+        try:
+            state = states_at_start(
+                contacts_of(self).setting, self.equations.layout.build(**self.given_point._asdict())
+            )
+        except CannotGoOn as error:
+            raise ValueError(f"it cannot start, since {error}") from None
+        return self.point_of(state)
+
+    def with_contact_forces(self, code: BoundCode, sides: Array) -> BoundCode:
+        return contacts_of(self, sides).supplying(code)
 
     def initial_state(self) -> Array:
         return self.equations.layout.build(**self.start_point._asdict())
@@ -155,7 +175,7 @@ class Typed(
     def error_scales(self, usual_sizes: Array) -> Array:
         """The scales are finer if there is a singularity, since a comet's distance matters most when it is least."""
         scope = self.equations.scope
-        risks = [risk for risk in scope.risks if risk.entry.keys[0] not in ("constraints", "events")]
+        risks = [risk for risk in scope.risks if risk.entry.keys[0] not in ("constraints", "contacts", "events")]
         if not any(risk.margin.depends_on(scope.coordinates) for risk in risks):
             return usual_sizes
         finer = usual_sizes.copy()
@@ -210,10 +230,11 @@ class Typed(
         return ending_time(self)
 
     def event_counts(self) -> dict[str, capabilities.EventCount]:
-        return {
-            event.name: capabilities.EventCount(event.label, event.counter.name)
-            for event in self.equations.events.every
-        }
+        counts = {one.name: capabilities.EventCount(one.label, one.counter.name) for one in self.equations.events.every}
+        for contact in self.equations.contacts.every:
+            for verb, name in contact.table.events.items():
+                counts[name] = capabilities.EventCount(f"{contact.label} {verb}", count_name(name))
+        return counts
 
     def fixed_starts(self) -> list[str]:
         unchanging = [
@@ -240,7 +261,15 @@ class Typed(
             finder = StartFinder(copies, {**self.values, **own}, list(own), states[:, part].shape[1])
             has_start = finder.solve()
             states[self.equations.phase, part] = finder.phase
-            for number in first + np.flatnonzero(~has_start | faults.suspect_copies(copies, states[:, part])):
+            is_suspect = ~has_start | faults.suspect_copies(copies, states[:, part])
+            for number in np.flatnonzero(~is_suspect).tolist() if self.equations.contacts else ():
+                try:
+                    setting = contacts_of(copies).setting.of_copy(number)
+                    states[:, first + number] = states_at_start(setting, states[:, first + number])
+                except CannotGoOn:
+                    is_suspect[number] = True
+                yield 0.0
+            for number in (first + np.flatnonzero(is_suspect)).tolist():
                 states[:, number] = self._start_of_copy({name: array.item(number) for name, array in values.items()})
                 yield 0.0
         return Stack(states, np.empty((0, count)), differing)

@@ -49,9 +49,7 @@ def _sides(entry: Entry) -> tuple[Entry, Entry]:
     with entry.place():
         text = entry.text()
         if inequality := re.search("[<>≤≥]=?", text):
-            message = (
-                "a constraint always holds, so it must be an equation; to act when a level is passed, use an event"
-            )
+            message = "a constraint always holds, so it must be an equation; for a limit on one side, use a contact"
             raise Mistake(message, inequality.span())
         signs = list(re.finditer("==?", text))
         if len(signs) != 1:
@@ -59,7 +57,7 @@ def _sides(entry: Entry) -> tuple[Entry, Entry]:
     return entry.part(0, signs[0].start()), entry.part(signs[0].end())
 
 
-def _is_linear(scope: Scope, term: Term, row: list[Term]) -> bool:
+def is_linear(scope: Scope, term: Term, row: list[Term]) -> bool:
     """Whether a term is linear in the velocities, given its derivatives by them. A `sign` has none, but is not."""
     velocities = scope.velocity_variables
     has_switch = any(part.operation in SWITCHES and part.depends_on(velocities) for part in subterms([term]))
@@ -87,7 +85,7 @@ def read_constraint(scope: Scope, entry: Entry, name: str, multiplier: Term, d_d
         is_holonomic = not difference.depends_on(scope.motion_variables)
         on_velocities = scope.d_dt(difference) if is_holonomic else difference
         row = [d(on_velocities) for d in d_du]
-        if not _is_linear(scope, on_velocities, row):
+        if not is_linear(scope, on_velocities, row):
             raise ValueError(
                 "it is not linear in the rates, so d'Alembert's principle gives it no force; each rate may be "
                 'multiplied only by coordinates, constants and t, as in "x_dot = R theta_dot"'

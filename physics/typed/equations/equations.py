@@ -1,16 +1,19 @@
 """What the equations of every typed system have in common, whether they are Lagrange's or Hamilton's.
 
 The state is the coordinates q, the rates u, an auxiliary part, and two running totals. The `Scope` says what the rates
-are. The auxiliary part has the attitudes of free bodies, the variables and the counts of the events. The unknowns u̇ and
-λ follow from linear equations, which `programs.py` solves:
+are. The auxiliary part has the attitudes of free bodies, the variables, the counts of the events and the states of the
+contacts. Once the contacts' generalised forces C are known, the unknowns u̇ and λ follow from linear equations, which
+`programs.py` solves:
 
-    M u̇ = f + Aᵀ λ,    A u̇ + b = 0.
+    M u̇ = f + C + Aᵀ λ,    A u̇ + b = 0.
 
 The running totals are the energy that is dissipated and the work that is done. With Rayleigh's dissipation function D,
 the generalised forces Q and the Hamiltonian H, the sum H + dissipated − work stays constant, which lets the solver
 check any motion:
 
     d(dissipated)/dt = Σ q̇ᵢ ∂D/∂q̇ᵢ,    d(work)/dt = Σ Qᵢ q̇ᵢ − ∂L/∂t − Σ (∂L/∂v) v̇ + the power of moving constraints.
+
+Contacts add the power of friction to the first, and that of moving surfaces to the second.
 """
 
 from abc import ABC, abstractmethod
@@ -34,6 +37,7 @@ from ..definition.declared_values import Origin
 from ..definition.scope import Scope
 from ..definition.system_table import Definition
 from .constraints import read_constraint
+from .contacts import Contacts
 from .events import Events
 from .masses import Masses
 
@@ -138,6 +142,7 @@ class Equations(ABC):
             read_constraint(scope, fields["formula"], name, multiplier, self._d_dvelocity)
             for (name, fields), multiplier in zip(definition.constraints.items(), scope.multipliers, strict=True)
         ]
+        self.contacts = Contacts(scope, self._d_dvelocity)
         self.drags_at_rest = [self._at_rest_or_zero(drag) for drag in self.dD_dq_dot]  # as on a belt, or in a wind
 
     def _read_gravity(self) -> Term:
@@ -202,7 +207,7 @@ class Equations(ABC):
         self.power_dissipated = dot(self.dD_dq_dot, self.velocities)
         of_constraints = -dot(self.scope.multipliers, [constraint.at_rest for constraint in constraints])
         self.power_of_forces = dot(self.generalised_forces, self.velocities) - self.dL_dt
-        self.power_supplied = self.power_of_forces + of_constraints
+        self.power_supplied = self.power_of_forces + of_constraints + self.contacts.power_supplied
         self.constraint_matrix = jacobian([constraint.on_velocities for constraint in constraints], self.d_du)  # A
         self.constraint_bias = [self.d_dt_without_accelerations(one.on_velocities) for one in constraints]  # b
 
@@ -228,14 +233,31 @@ class Equations(ABC):
         }
         # If a constant has one of these names, the name keeps that meaning.
         results = self.momentum_columns | self.energy_columns | self.multiplier_columns | self.total_columns
-        scope.meanings = results | scope.meanings
+        scope.meanings = results | self.contacts.columns | scope.meanings
+        for name in (one.name for one in self.contacts.every if one.gap):
+            force, impulse = scope.meanings[f"{name}_normal"].dimension, f"{name}_impulse"
+            scope.meanings[impulse] = scope.meanings[impulse]._replace(dimension=force and force * TIME)
 
     # Further terms, each of which is built when it is first needed
 
     @property
     @abstractmethod
     def linear_equations(self) -> tuple[Matrix, list[Term]]:
-        """M and f."""
+        """M and f + C."""
+
+    @property
+    def forcing_with_contacts(self) -> list[Term]:
+        return [own + force for own, force in zip(self.forcing, self.contacts.generalised_forces, strict=True)]
+
+    @cached_property
+    def contact_matrix(self) -> Matrix:
+        """J, by the rates."""
+        return jacobian([row.velocity for row in self.contacts.rows], self.d_du)
+
+    @cached_property
+    def contact_bias(self) -> list[Term]:
+        """The acceleration of each of the contacts' rows, less J u̇."""
+        return [self.d_dt_without_accelerations(row.velocity) for row in self.contacts.rows]
 
     @property
     @abstractmethod
@@ -263,7 +285,8 @@ class Equations(ABC):
     @cached_property
     def state_derivatives(self) -> list[Term]:
         """The rate of change of each component of the state, in the order of the `layout`."""
-        return [*map(self.scope.d_dt, self.phase_variables), self.power_dissipated, self.power_supplied]
+        power_lost = self.power_dissipated + self.contacts.power_lost
+        return [*map(self.scope.d_dt, self.phase_variables), power_lost, self.power_supplied]
 
     @cached_property
     def dynamic_terms(self) -> list[Term]:
@@ -271,7 +294,9 @@ class Equations(ABC):
         matrices = *self.sparse_metric.entries, *self.sparse_constraint_matrix.entries
         changes = map(self.scope.d_dt, (*self.scope.coordinates, *self.scope.variables))
         margins = (comparison.margin for comparison in self.events.comparisons)
-        return [*self.forcing, *matrices, *self.constraint_bias, *changes, *margins]
+        velocities = (row.velocity for row in self.contacts.rows)
+        of_contacts = *self.contacts.gaps, *self.contacts.laws, *velocities, *self.contact_bias
+        return [*self.forcing, *matrices, *self.constraint_bias, *changes, *margins, *of_contacts]
 
     @cached_property
     def switches(self) -> Switches:
@@ -302,9 +327,19 @@ class Equations(ABC):
         spins = [name for body in definition.bodies for name in (*names.spin_names(body), *names.own_spin_names(body))]
         columns = {name: meanings[name] for name in velocities} | self.momentum_columns
         columns |= {name: meanings[name] for name in (*definition.definition_columns, *definition.components, *spins)}
-        columns |= self.multiplier_columns | self.energy_columns
+        columns |= self.multiplier_columns | self._contact_columns() | self.energy_columns
         in_state = set(self.layout.names)
         return {name: column for name, column in columns.items() if name not in in_state}
+
+    def _contact_columns(self) -> dict[str, DimensionedTerm]:
+        """Rounding may take a gap or a normal force a hair below zero, which its column does not show."""
+        columns = {}
+        for contact in self.definition.contacts.values():
+            for name in contact.result_names:
+                term, dimension = self.contacts.columns[name]
+                is_positive = name in (f"{contact.name}_gap", f"{contact.name}_normal")
+                columns[name] = DimensionedTerm(self.graph.apply("max", term, 0) if is_positive else term, dimension)
+        return columns
 
     @cached_property
     def derived_column_terms(self) -> list[Term]:

@@ -33,6 +33,7 @@ class HamiltonsEquations(Equations):
         for k, one in enumerate(self.constraints):
             difference, miss, on_velocities = substituted([one.difference, one.miss, one.on_velocities], replacements)
             self.constraints[k] = one._replace(difference=difference, miss=miss, on_velocities=on_velocities)
+        self.contacts.rewrite(lambda term: substituted([term], replacements)[0])
         for name, body in self.masses.bodies.items():
             omega, momentum = (substituted(vector, replacements) for vector in (body.omega, body.angular_momentum))
             self.masses.bodies[name] = body._replace(omega=omega, angular_momentum=momentum)
@@ -60,8 +61,8 @@ class HamiltonsEquations(Equations):
     def linear_equations(self) -> tuple[Matrix, list[Term]]:
         """With constraints the equations are multiplied by ∂²H/∂p², which gives them the same form as Lagrange's."""
         if not self.constraints:
-            return self._identity, self.forcing
-        return self.metric, [self.graph.dot(row, self.forcing) for row in self.metric]
+            return self._identity, self.forcing_with_contacts
+        return self.metric, [self.graph.dot(row, self.forcing_with_contacts) for row in self.metric]
 
     @cached_property
     def mass_matrix(self) -> Matrix:

@@ -63,7 +63,7 @@ class LagrangesEquations(Equations):
 
     @property
     def linear_equations(self) -> tuple[Matrix, list[Term]]:
-        return self.metric, self.forcing
+        return self.metric, self.forcing_with_contacts
 
     @property
     def mass_matrix(self) -> Matrix:

@@ -6,6 +6,8 @@ kind of system, so that a program is straight-line code:
     (A M⁻¹ Aᵀ) λ = −b − A M⁻¹ f,    x = M⁻¹ (f + Aᵀ λ).
 
 For a system whose `Geometry` is not regular, a program has two parts, with a numerical solution between them.
+
+The contacts' forces are found first, by `dynamics/contacts`, and a program that needs them takes them as inputs.
 """
 
 from collections.abc import Callable, Sequence
@@ -71,17 +73,21 @@ class LinearSystem:
     def _constraint_factors(self) -> Factorisation:
         return Factorisation(products(self.rows, self._responses))
 
+    def solve(self, forcing: Sequence[Term], bias: Sequence[Term]) -> tuple[list[Term], list[Term]]:
+        """x and λ for these f and b."""
+        x = self._mass_factors.solve(forcing)
+        if not self.rows:
+            return x, []
+        dot = x[0].graph.dot
+        misses = [-(own + dot(row, x)) for row, own in zip(self.rows, bias, strict=True)]
+        multipliers, columns = self._constraint_factors.solve(misses), zip(*self._responses, strict=True)
+        return [free + dot(column, multipliers) for free, column in zip(x, columns, strict=True)], multipliers
+
     def solution(self, problem: Problem) -> dict[Term, Term]:
         """The term for each of the problem's variables."""
         number = self.problems.index(problem)
         if number not in self._solutions:
-            x, multipliers = self._mass_factors.solve(problem.forcing), []
-            if self.rows:
-                dot = x[0].graph.dot
-                misses = [-(bias + dot(row, x)) for row, bias in zip(self.rows, problem.bias, strict=True)]
-                multipliers = self._constraint_factors.solve(misses)
-                columns = zip(*self._responses, strict=True)
-                x = [free + dot(column, multipliers) for free, column in zip(x, columns, strict=True)]
+            x, multipliers = self.solve(problem.forcing, problem.bias)
             self._solutions[number] = dict(zip([*problem.x, *problem.multipliers], [*x, *multipliers], strict=False))
         return self._solutions[number]
 
@@ -148,17 +154,20 @@ class Program:
         is_for_arrays: bool = False,
     ) -> None:
         self._programs, equations = programs, programs.equations
-        self._is_held, self._is_for_arrays = is_held and bool(equations.switches.sides), is_for_arrays
-        self._outputs = [*(equations.switches.held(outputs) if self._is_held else outputs), *unheld]
+        self.is_held, self._is_for_arrays = is_held and bool(equations.switches.sides), is_for_arrays
+        self._outputs = [*(equations.switches.held(outputs) if self.is_held else outputs), *unheld]
         self._checks, self._inputs = checks, [*equations.inputs, *other_inputs]
         terms = [*self._outputs, *checks]
+        solved = Variables([*equations.scope.unknowns, *equations.contacts.unknowns])
+        self.needs_contacts = bool(equations.contacts) and any(term.depends_on(solved) for term in terms)
+        self._inputs += equations.contacts.unknowns if self.needs_contacts else ()
         has_unknowns = bool(programs.linear_system(False, False).needed_for(terms))
-        self._system = programs.linear_system(self._is_held and has_unknowns, is_short and has_unknowns)
+        self._system = programs.linear_system(self.is_held and has_unknowns, is_short and has_unknowns)
         self._problems = self._system.needed_for(terms)
         scales = Variables([*equations.row_scales, *equations.column_scales])
         self._needs_geometry = bool(scales) and (has_unknowns or any(term.depends_on(scales) for term in terms))
         self._constants = [*programs.constants, *(scales if self._needs_geometry else ())]
-        self._constants += equations.switches.sides if self._is_held else ()
+        self._constants += equations.switches.sides if self.is_held else ()
 
     @cached_property
     def code(self) -> Code:
@@ -177,7 +186,7 @@ class Program:
         """The functions for one system. Its geometry is asked for only if needed, since programs work that out too."""
         found = geometry() if self._needs_geometry else None
         values = [*constants, *found.row_scales, *found.column_scales] if found else list(constants)
-        if self._is_held:
+        if self.is_held:
             values += list(sides[: len(self._programs.equations.switches.sides)])
         if found and self._problems and not found.is_regular:
             return self._parts.bind(values, found)

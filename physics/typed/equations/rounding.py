@@ -11,6 +11,7 @@ from ...symbolic.algebra.terms import Term
 from .equations import Equations
 
 SHARED_INERTIA = 1e-3  # of all the constrained inertia, which a constrained coordinate has even if it is massless
+CONTACT_ROUNDING = 4.0  # roundings of a contact's force, which comes from solving several equations
 
 
 class RoundingEstimates:
@@ -37,12 +38,21 @@ class RoundingEstimates:
         ]
 
     def _with_constraints(self, sizes: Sequence[Term]) -> list[Term]:
-        """Add to each force's size those of the constraints' forces, which may cancel it."""
+        """Add to each force's size those of the constraints and the contacts, which may cancel it."""
         equations, result = self._equations, list(sizes)
         for constraint in equations.constraints:
             for i, entry in enumerate(constraint.row):
                 if entry.number != 0:
                     result[i] += abs(entry * constraint.multiplier)
+        for contact in equations.contacts.every:  # the rounding of any of its forces reaches all its rows
+            rows = [equations.contacts.rows[row] for row in contact.rows]
+            size = CONTACT_ROUNDING * equations.graph.total(
+                abs(force) for force in (contact.normal_force, *(row.force for row in rows))
+            )
+            for row in rows:
+                for i, entry in enumerate(row.gradient):
+                    if entry.number != 0:
+                        result[i] += abs(entry) * size
         return result
 
     @cached_property

@@ -49,6 +49,8 @@ def _is_convex(system: TypedBase) -> bool:
 def why_no_rest(system: TypedBase) -> Missing | None:
     """Why the equations do not stay the same for long enough to have an equilibrium or a period, if they do not."""
     equations, scope = system.equations, system.equations.scope
+    if equations.contacts:
+        return Missing("a contact can change the motion")
     changing = [*scope.counts, *(variable for variable in scope.variables if scope.d_dt(variable).number != 0)]
     changing += [part for event in equations.events.with_jumps for part in event.new_values if part in scope.variables]
     terms = *equations.forcing, *equations.sparse_metric.entries, *(one.difference for one in equations.constraints)

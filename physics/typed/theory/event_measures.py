@@ -60,13 +60,13 @@ def split_at_event(scope: Scope, entry: Entry) -> tuple[Entry, Occasion] | None:
     with entry.place():
         text = entry.text()
         words = list(_AT.finditer(text))
-        if not words or (scope.is_declared("at") and not scope.definition.events):
+        if not words or (scope.is_declared("at") and not scope.definition.event_names):
             return None
         span = words[-1].end(), len(text.rstrip())
-        if not scope.definition.events:
+        if not scope.definition.event_names:
             raise Mistake('there are no events; add one, like events.lands = { when = "z < 0" }', span)
         try:
-            return entry.part(0, words[-1].start()), read_occasion(text[slice(*span)], list(scope.definition.events))
+            return entry.part(0, words[-1].start()), read_occasion(text[slice(*span)], scope.definition.event_names)
         except ValueError as error:
             raise Mistake(str(error), span) from None
 

@@ -124,6 +124,8 @@ def _conservation_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
         dH_dt += r" − \sum q̇ \frac{\partial D}{\partial q̇}"
     if any(constraint.at_rest.number != 0 for constraint in equations.constraints):
         dH_dt += r" + \text{power of the constraints}"
+    if equations.contacts:
+        dH_dt += r" + \text{power of the contacts}"
     if equations.events.with_jumps:
         dH_dt += r" + \text{jumps at events}"
     unit, balance = kind.columns["hamiltonian"].unit, r"H + \text{energy lost} − \text{work}"

@@ -32,7 +32,7 @@ def _constraint_matrix(system: TypedBase, point: PhasePoint) -> Array:
 
 def _scales(system: TypedBase) -> tuple[Array, Array]:
     """Some entries of A may be zero at the start by chance, so their sizes are taken from points nearby."""
-    q, rates, auxiliary = system.start_point
+    q, rates, auxiliary = system.given_point
     offsets = 0.6 * seeded_random(len(q) + 1, NEARBY_POINTS)[1:] - 0.3
     offsets[:, 0] = 0
     nearby = PhasePoint(
@@ -71,8 +71,8 @@ def _has_even_inertia(system: TypedBase, point: PhasePoint, column_scales: Array
 @np.errstate(all="ignore")
 def geometry_of(system: TypedBase) -> Geometry:
     rows, columns = _scales(system)
-    rank = _rank(_constraint_matrix(system, system.start_point) * columns * rows[:, None])
-    return Geometry(rows, columns, rank, rank == len(rows) and _has_even_inertia(system, system.start_point, columns))
+    rank = _rank(_constraint_matrix(system, system.given_point) * columns * rows[:, None])
+    return Geometry(rows, columns, rank, rank == len(rows) and _has_even_inertia(system, system.given_point, columns))
 
 
 @np.errstate(all="ignore")
@@ -83,7 +83,7 @@ def geometry_of_copies(copies: TypedBase, original: TypedBase) -> Geometry:
     if not (geometry.is_regular and any(entry.depends_on(differing) for entry in equations.sparse_metric.entries)):
         return geometry
     count = len(np.atleast_1d(copies.values[differing[0].name]))
-    point = PhasePoint(*(np.repeat(part[:, None], count, axis=1) for part in original.start_point))
+    point = PhasePoint(*(np.repeat(part[:, None], count, axis=1) for part in original.given_point))
     return geometry._replace(is_regular=_has_even_inertia(copies, point, geometry.column_scales))
 
 
@@ -125,7 +125,7 @@ def at_dead_point(system: TypedBase, names: list[str]) -> ValueError:
 @np.errstate(all="ignore")
 def refuse_false_redundancy(system: TypedBase) -> None:
     """Constraints are truly redundant if the system can move on, and they are still redundant there."""
-    geometry, equations, start = system.geometry, system.equations, system.start_point
+    geometry, equations, start = system.geometry, system.equations, system.given_point
     _, _, right = np.linalg.svd(geometry.scaled(_constraint_matrix(system, start)))
     allowed = right[geometry.rank :]
     rates = geometry.column_scales * ((0.5 + seeded_random(len(right)))[: len(allowed)] @ allowed)

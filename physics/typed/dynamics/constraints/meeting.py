@@ -25,7 +25,7 @@ MET = 1e-11  # of a residual's scale, if the iterations cannot bring it down to 
 
 
 class Conditions:
-    """Equations that a state must meet: some constraints, followed by the formulas for some starts."""
+    """Equations that a state must meet: some constraints, that no gap is negative, and the formulas for some starts."""
 
     def __init__(self, equations: Equations, on_rates: bool) -> None:
         self._equations, self.on_rates = equations, on_rates
@@ -34,11 +34,14 @@ class Conditions:
         formulas_here = {part: term for part, term in formulas if part.depends_on(equations.scope.rates) == on_rates}
         self.formula_names = [part.name for part in formulas_here]
         self.terms = [one.on_velocities if on_rates else one.miss for one in self.constraints]
+        self.contacts = [one for one in equations.contacts.every if one.gap and not on_rates]
+        self.terms += [] if on_rates else [equations.graph.apply("min", gap, 0) for gap in equations.contacts.gaps]
         self.terms += [part - term for part, term in formulas_here.items()]
 
     @cached_property
     def with_magnitudes(self) -> list[Term]:
-        return [*self.terms, *magnitudes(self.terms)]
+        whole = [term.operands[0] if term.operation == "min" else term for term in self.terms]
+        return [*self.terms, *magnitudes(whole)]
 
     @cached_property
     def gradients(self) -> Sparse:
@@ -46,8 +49,9 @@ class Conditions:
         return sparse(jacobian(self.terms, list(map(partial_derivative, parts))), len(parts))
 
     def rows(self, following: Any = ()) -> Any:
-        """A mask of the constraints, and of the formulas for the starts that have these names."""
-        return np.array([True] * len(self.constraints) + [name in following for name in self.formula_names], dtype=bool)
+        """A mask of the constraints, the gaps, and the formulas for the starts that have these names."""
+        always = [True] * (len(self.constraints) + len(self.contacts))
+        return np.array(always + [name in following for name in self.formula_names], dtype=bool)
 
 
 conditions_of = lru_cache(maxsize=16)(Conditions)

@@ -1,4 +1,4 @@
-"""Works out a typed system's start from its formulas and its constraints.
+"""Works out a typed system's start from its formulas, its constraints and the gaps of its contacts.
 
 A value that has just been given is never changed. To meet the constraints the guesses move first, then the other
 values, and last the starts that are formulas. The rates that nobody has given are zero if they can be, and otherwise
@@ -8,6 +8,7 @@ have the least kinetic energy.
 import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ class StartFinder:
 
         self._following, self._unset = automatic & having(Origin.FORMULA), automatic & having(Origin.DEFAULT)
         self._guesses, self._automatic, self._has_moved_guesses = having(Origin.GUESS), automatic, False
-        self._is_as_in_file = not moved
+        self._is_as_in_file, self._is_restricted = not moved, bool(equations.constraints or equations.contacts.gaps)
         self._moved = (set(moved) or self._declared.keys() - self._guesses) - automatic
         starts = {name: start.value if name in automatic else values[name] for name, start in self._declared.items()}
         self.phase = np.empty((len(self._names), count))
@@ -151,7 +152,7 @@ class StartFinder:
         """Set `phase`, and return whether each copy has a start."""
         self._follow_formulas()
         is_met = np.isfinite(self.phase).all(axis=0)
-        if self._system.equations.constraints:
+        if self._is_restricted:
             is_met &= self._meet(on_rates=False) & self._meet(on_rates=True)
             is_met &= self._meet(on_rates=False)  # in case a position's formula uses a rate that has just moved
         return is_met
@@ -166,11 +167,11 @@ class StartFinder:
                 raise self._declared[name].entry.mistake(
                     f"the start of {name} has no value; change it or the constants"
                 )
-        for on_rates in (False, True, False) if self._system.equations.constraints else ():
+        for on_rates in (False, True, False) if self._is_restricted else ():
             if not self._meet(on_rates)[0] and not self._meet_within_rounding(on_rates):
                 raise self._refusal(on_rates)
         still_auto = {name for name in self._declared if isinstance(self._values[name], Auto)}
-        if self._following and self._system.equations.constraints:  # one that has left its formula follows it no more
+        if self._following and self._is_restricted:  # one that has left its formula follows it no more
             rows, values = self._formula_values()
             has_left = ~np.isclose(self.phase[rows], values, rtol=1e-9, atol=1e-12 * abs(values).max())[:, 0]
             still_auto -= {self._names[row] for row in np.array(rows)[has_left]}
@@ -238,9 +239,11 @@ class StartFinder:
         free = movable if remedy else {*movable, *self._given(on_rates)}
         found = meeting.residuals(meeting.met(self.phase, self._freedom(free))[0])
         misses = np.nan_to_num(abs(found.values) / found.scales, nan=0)[0] + ~np.isfinite(found.values[0])
-        broken = [
-            one for one, miss in zip(meeting.conditions.constraints, misses, strict=True) if miss >= 1e-3 * misses.max()
-        ]
+        is_broken, count = misses >= 1e-3 * misses.max(), len(meeting.conditions.constraints)
+        if inside := list(compress(meeting.conditions.contacts, is_broken[count:])):
+            fix = f"{remedy} would do" if remedy else "no start near this one is outside it, so check the gaps"
+            return inside[0].table.fields["gap"].mistake(f"the start is inside the contact {inside[0].name}; {fix}")
+        broken = list(compress(meeting.conditions.constraints, is_broken))
         names = listed([one.name for one in broken[:6]])
         if remedy and len(broken) > 1:
             message = f"the start breaks the constraints {names}; {remedy} would do"

@@ -17,11 +17,12 @@ import numpy as np
 
 from ....model import Array
 from ....solver import integration
+from ....symbolic.algebra.error_bounds import magnitudes
 from ....symbolic.algebra.terms import Term, angles_in
 from ...equations import Equations
 from ...equations.rounding import rounding_of
 from .. import brief_forces
-from ..base import TypedBase
+from ..base import PhasePoint, TypedBase
 from ..random_points import Points
 
 TIMES = np.geomspace(1e-70, 1e70, 561)  # s, four in each decade
@@ -38,10 +39,16 @@ def first_rate(system: TypedBase, linear: float) -> tuple[float, bool]:
 
     `linear` is the fastest rate of the linearised equations at the start.
     """
-    rate, is_scale_free = _rate_between_events(system, linear)
-    if not system.equations.events.every:
+    # The contacts are first taken as open, since one that holds the motion still would hide how fast it could be.
+    rate, is_scale_free = _rate_between_events(system, linear, system.given_point)
+    if is_scale_free and system.equations.contacts:
+        in_contact, has_no_scale = _rate_between_events(system, linear, system.start_point)
+        rate, is_scale_free = rate if has_no_scale else in_contact, False  # their rounding needs sizes to be judged by
+    if not (system.equations.events.every or system.equations.contacts):
         return rate, is_scale_free
     times, is_regular = _first_events(system, rate, is_scale_free)
+    if system.equations.contacts:  # bounces that die away come ever faster, and it is the first ones that set the pace
+        times = times[:2] if len(times) == ENOUGH_EVENTS and times[-1] < 1.5 * times[len(times) // 2] else times
     of_events = math.tau * len(times) / times[-1] if times else 0.0
     if is_scale_free:
         return of_events or rate, not is_regular
@@ -63,13 +70,13 @@ def _first_events(system: TypedBase, rate: float, is_scale_free: bool) -> tuple[
     return times, len(times) == ENOUGH_EVENTS or bool(times and motion.progress.stop)
 
 
-def _rate_between_events(system: TypedBase, linear: float, since: float = 0.0) -> tuple[float, bool]:
-    equations, scope, (q, rates, auxiliary) = system.equations, system.equations.scope, system.start_point
-    computed = system.evaluate(scope.accelerations, since, *system.start_point)
-    errors = system.point_of(system.evaluate_at_start(rounding_of(equations).state_derivative_errors))
+def _rate_between_events(system: TypedBase, linear: float, start: PhasePoint, since: float = 0.0) -> tuple[float, bool]:
+    equations, scope, (q, rates, auxiliary) = system.equations, system.equations.scope, start
+    computed = system.evaluate(scope.accelerations, since, *start)
+    errors = system.point_of(system.evaluate(rounding_of(equations).state_derivative_errors, 0.0, *start))
     noise = NOISE * np.nan_to_num(errors.rates, posinf=0)  # in the derivatives of the rates
     accelerations = np.where(abs(computed) > noise, computed, 0)
-    velocities, _, auxiliary_rates = system.point_of(system.evaluate_at_start(equations.state_derivatives))
+    velocities, _, auxiliary_rates = system.point_of(system.evaluate(equations.state_derivatives, 0.0, *start))
     bends = (accelerations * system.speeds_per_rate)[: len(q)]  # q̈
     path = Points(
         TIMES,
@@ -90,7 +97,7 @@ def _rate_between_events(system: TypedBase, linear: float, since: float = 0.0) -
     else:
         onset = _end_of_power_law(acceleration_changes)
     if onset == TIMES[0] and not since:  # a force such as step(t) has only half its value at t = 0 itself
-        return _rate_between_events(system, linear, JUST_AFTER)
+        return _rate_between_events(system, linear, start, JUST_AFTER)
     onset = min(onset, _halfway_to_a_peak(system, path))
     if onset == np.inf:
         onset = _first_landmark(system, path)
@@ -138,9 +145,12 @@ def _angles(equations: Equations) -> list[Term]:
 
 
 def _first_landmark(system: TypedBase, path: Points) -> float:
-    """When an angle has turned by a radian, or the distance to a switch, a peak or a pole has changed by half (s)."""
+    """When an angle has turned by a radian, or a gap, a slip or the way to a sudden force has changed by half (s)."""
     angles, distances = _angles(system.equations), brief_forces.critical_arguments(system.equations)
+    contacts = system.equations.contacts
+    distances += [*contacts.gaps, *(contacts.rows[row].velocity for one in contacts.every for row in one.slip_rows)]
     at_start = system.evaluate_at_start([*angles, *distances])
     thresholds = np.append(np.ones(len(angles)), abs(at_start[len(angles) :]) / 2)
+    thresholds[len(angles) :] *= thresholds[len(angles) :] > NOISE * system.evaluate_at_start(magnitudes(distances))
     changes = abs(system.evaluate([*angles, *distances], *path) - at_start[:, None])
     return _first_time((changes > thresholds[:, None])[thresholds > 0].any(axis=0))

@@ -1,0 +1,158 @@
+"""Reads a typed system's contacts.
+
+A contact has up to three rows: the rate of its gap, and the components of its slip. Each row is a velocity J u + j, and
+has a force, which acts as that force times J. The forces depend on which contacts are closed or stuck, so they stand
+here as variables, and `dynamics/contacts` gives them their values.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...symbolic.algebra.calculus import Derivative, substituted
+from ...symbolic.algebra.terms import Term, Variables
+from ...symbolic.entries import Entry
+from ...symbolic.term_builder import DimensionedTerm
+from ...symbolic.text.dimensions import ENERGY, LENGTH, NUMBER, POWER, TIME, Dimension
+from ...symbolic.text.spelling import pretty
+from ..definition.contacts import ContactTable
+from ..definition.scope import Scope
+from .constraints import is_linear
+
+
+class Row(NamedTuple):
+    """The rate of a gap, or one component of a slip."""
+
+    velocity: Term
+    gradient: list[Term]  # by each of the system's velocities
+    at_rest: Term  # j, which is zero unless the surface moves
+    force: Term
+
+
+class Contact(NamedTuple):
+    table: ContactTable
+    label: str
+    gap: Term | None
+    given_normal: Term | None
+    restitution: Term
+    friction: Term
+    static: Term
+    normal_force: Term
+    normal_row: int | None  # among the rows of all the contacts
+    slip_rows: list[int]
+
+    @property
+    def name(self) -> str:
+        return self.table.name
+
+    @property
+    def rows(self) -> list[int]:
+        return self.slip_rows if self.normal_row is None else [self.normal_row, *self.slip_rows]
+
+
+class Contacts:
+    """The contacts of one kind of system, in the file's order."""
+
+    def __init__(self, scope: Scope, d_dvelocity: list[Derivative]) -> None:
+        self._scope, self._d_dvelocity, variable = scope, d_dvelocity, scope.graph.variable
+        self.rows: list[Row] = []
+        self.columns: dict[str, DimensionedTerm] = {}
+        self.every = [self._read(table) for table in scope.definition.contacts.values()]
+
+        # What all the contacts do together: their generalised forces, and the power that they take and give.
+        touched = [any(row.gradient[i].number != 0 for row in self.rows) for i in range(len(d_dvelocity))]
+        self.generalised_forces = [variable("contact force") if flag else scope.graph.zero for flag in touched]
+        self.is_moving = any(row.at_rest.number != 0 for row in self.rows)
+        has_friction = any(contact.slip_rows for contact in self.every)
+        self.power_lost = variable("power of friction") if has_friction else scope.graph.zero
+        self.power_supplied = variable("power of surfaces") if self.is_moving else scope.graph.zero
+        totals = *self.generalised_forces, self.power_lost, self.power_supplied
+        # A program that needs any of these takes them all as further inputs.
+        self.unknowns = Variables([*scope.contact_unknowns, *(term for term in totals if term.number is None)])
+
+    def __bool__(self) -> bool:
+        return bool(self.every)
+
+    def _add_row(self, entry: Entry, velocity: Term, force: Term, if_empty: str) -> int:
+        scope, gradient = self._scope, [d(velocity) for d in self._d_dvelocity]
+        with entry.place():
+            if not is_linear(scope, velocity, gradient):
+                raise ValueError(
+                    'it is not linear in the rates; write the velocity with its sign, as in "x_dot - R theta_dot", '
+                    "or its two components as a list"
+                )
+            if all(part.number == 0 for part in gradient):
+                raise ValueError(if_empty)
+        (at_rest,) = substituted([velocity], dict.fromkeys(scope.velocity_variables, scope.graph.zero))
+        self.rows.append(Row(velocity, gradient, at_rest, force))
+        return len(self.rows) - 1
+
+    def _read_gap(self, table: ContactTable) -> DimensionedTerm:
+        """Without friction a gap may be an angle, and its force is then a torque."""
+        entry = table.fields["gap"]
+        gap = self._scope.read(entry, LENGTH if table.slips else None, "a gap with friction", is_integrated=True)
+        with entry.place():
+            if gap.term.depends_on(self._scope.motion_variables):
+                raise ValueError("a gap cannot depend on a rate; write it in constants, coordinates and t")
+        return gap
+
+    def _read_slips(self, table: ContactTable, wanted: Dimension | None) -> tuple[list[int], Dimension | None]:
+        """The rows of a contact's slip, and its dimension."""
+        scope, rows = self._scope, []
+        for entry, name, force_name in zip(table.slips, table.slip_names, table.friction_names, strict=True):
+            slip = self.columns[name] = scope.read(entry, wanted, "a slip", is_integrated=True)
+            with entry.place():
+                if slip.term.depends_on(scope.highest_derivatives):
+                    raise ValueError("a slip cannot hold an acceleration; write it in coordinates, rates and t")
+            message = 'a slip is a velocity, and this holds no rate; write one like "x_dot - R theta_dot"'
+            rows.append(self._add_row(entry, slip.term, scope.contact_forces[force_name], message))
+            wanted = slip.dimension
+        return rows, wanted
+
+    def _read(self, table: ContactTable) -> Contact:
+        scope, fields, name = self._scope, table.fields, table.name
+        normal_force, gap, given, normal_row = scope.contact_forces[f"{name}_normal"], None, None, None
+        if table.has_gap:
+            gap, dimension = self.columns[f"{name}_gap"] = self._read_gap(table)
+            message = "it holds no coordinate, so it can never close; correct it, or remove it"
+            normal_row = self._add_row(fields["gap"], scope.d_dt(gap), normal_force, message)
+            slip_rows, _ = self._read_slips(table, LENGTH / TIME)
+            force = dimension and ENERGY / dimension
+        else:
+            slip_rows, dimension = self._read_slips(table, None)
+            force = dimension and POWER / dimension
+            given = scope.read_given(fields["normal"], force, "the normal force")
+        for force_name in (f"{name}_normal", *table.friction_names):
+            self.columns[force_name] = DimensionedTerm(scope.contact_forces[force_name], force)
+        restitution, friction, static = (
+            scope.read_given(entry, NUMBER, "a coefficient")
+            for entry in (
+                fields.get("restitution"),
+                fields.get("friction"),
+                fields.get("static", fields.get("friction")),
+            )
+        )
+        label = fields["label"].label() if "label" in fields else pretty(name).replace("_", " ")
+        return Contact(table, label, gap, given, restitution, friction, static, normal_force, normal_row, slip_rows)
+
+    def rewrite(self, new: Callable[[Term], Term]) -> None:
+        """Pass every term that may hold a velocity through a function."""
+        self.rows = [row._replace(velocity=new(row.velocity)) for row in self.rows]
+        self.columns = {name: column._replace(term=new(column.term)) for name, column in self.columns.items()}
+        self.every = [
+            one._replace(
+                given_normal=one.given_normal and new(one.given_normal),
+                restitution=new(one.restitution),
+                friction=new(one.friction),
+                static=new(one.static),
+            )
+            for one in self.every
+        ]
+
+    @property
+    def gaps(self) -> list[Term]:
+        return [contact.gap for contact in self.every if contact.gap]
+
+    @property
+    def laws(self) -> list[Term]:
+        """The coefficients of friction and the given normal forces."""
+        return [term for one in self.every for term in (one.friction, one.static, one.given_normal) if term]
