@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable
 
-from benchmarks import chaos, frame_rate, integration, mechanics, published, soak, typed
+from benchmarks import chaos, contacts, frame_rate, integration, mechanics, published, soak, typed
 from benchmarks.rig import Row
 
 PARTS = {
@@ -14,6 +14,8 @@ PARTS = {
     "hour": integration.one_hour,
     "typed": typed.typed,
     "mechanics": mechanics.mechanics,
+    "contacts": contacts.contacts,
+    "rivals": contacts.rivals,
     "ensemble": chaos.ensemble_speed,
     "cloud": chaos.cloud,
     "published": published.published,
