@@ -25,6 +25,7 @@ def test_bounces_end_in_rest_at_the_time_of_their_limit(restitution, height, flo
     assert np.ptp(run["z"][-5:]) == 0
 
 
+@pytest.mark.long
 def test_bounces_that_are_nearly_elastic_take_bounded_work():
     speed, restitution = 1.45e-4, 0.9999
     run = simulate(ball(1, restitution, speed, gap="z - 1"), 0.5, 0.1)
