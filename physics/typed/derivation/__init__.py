@@ -19,6 +19,7 @@ The rest need SymPy:
     printing.py          expressions in TeX
     chalk.py             expressions as lines, for one name or for a family
     setting_up.py        the steps that state the problem
+    contact_laws.py      the step that states the contacts and their laws
     writing.py           the steps that solve it
 """
 

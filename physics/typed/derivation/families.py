@@ -77,3 +77,7 @@ def body_groups(definition: Definition, only_free: bool = False) -> list[Group]:
 
 def constraint_groups(definition: Definition) -> list[Group]:
     return groups(definition, {name: fields["formula"] for name, fields in definition.constraints.items()})
+
+
+def contact_groups(definition: Definition) -> list[Group]:
+    return groups(definition, {name: contact.entry for name, contact in definition.contacts.items()})

@@ -11,11 +11,17 @@ from ...symbolic.text.grammar import SUBSCRIPT, Node
 from ...symbolic.text.tex import tex
 from ..definition import names
 from ..definition.system_table import Definition
-from .families import Member, body_groups, constraint_groups, coordinate_groups, key_of
+from .families import Member, body_groups, constraint_groups, contact_groups, coordinate_groups, key_of
 
 Pieces = list[str]  # pieces of TeX, between which a line may be broken
 
 WIDEST_PIECE = 60  # characters; about so many fit across the board
+# The symbol for each of a contact's columns, keyed by the end of the column's name.
+CONTACT_SYMBOLS = {"gap": r"\text{gap}", "normal": "N"} | {
+    f"{word}{k}": f"{symbol}^{{({k})}}" if k else symbol
+    for word, symbol in (("friction", "F"), ("slip", r"\text{slip}"))
+    for k in ("", 1, 2)
+}
 
 
 class Label(NamedTuple):
@@ -98,10 +104,12 @@ class Notation:
         self._coordinates = {group.pattern for group in coordinate_groups(definition)}
         # The ω of a system's only body needs no name, unless the file has an ω of its own.
         self._names_bodies = len(bodies) > 1 or any(name.startswith("omega") for name in declared)
-        # For each name that a constraint or a body brings: its letter, the start of its subscript, and its owner.
+        # For each name that a constraint, a contact or a body brings: its letter, its component, and its owner.
         self._brought = {
             names.multiplier_name(group.pattern): ("λ", "", group.pattern) for group in constraint_groups(definition)
         }
+        for contact in (group.pattern for group in contact_groups(definition)):
+            self._brought |= {f"{contact}_{word}": (symbol, "", contact) for word, symbol in CONTACT_SYMBOLS.items()}
         for body in (group.pattern for group in bodies):
             spins = zip((*names.spin_names(body), *names.own_spin_names(body)), "xyz123", strict=True)
             self._brought |= {name: ("ω", axis, body) for name, axis in spins}

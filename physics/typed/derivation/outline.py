@@ -47,6 +47,8 @@ def _ingredients(definition: Definition) -> dict[str, str]:
         titles["forces"] = "Other forces"
     if definition.constraints:
         titles["constraints"] = "Constraints"
+    if definition.contacts:
+        titles["contacts"] = "Contacts"
     if definition.events:
         titles["events"] = "Events"
     return titles
@@ -72,12 +74,13 @@ def steps(equations: Equations) -> dict[str, str]:
     definition = equations.definition
     titles = _ingredients(definition)
     legendre, hamilton = {"legendre": "Legendre transform"}, {"hamiltons-equations": "Hamilton’s equations"}
+    numerical = {} if definition.contacts else NUMERICAL_STEPS
     if definition.has_momenta:
-        return titles | hamilton | legendre | NUMERICAL_STEPS
+        return titles | hamilton | legendre | numerical
     if definition.coordinates:
         titles["momenta"] = "Momenta"
     # A free body has no angles, and so no canonical momenta.
-    further = NUMERICAL_STEPS if definition.spins else legendre | hamilton | NUMERICAL_STEPS
+    further = numerical if definition.spins else legendre | hamilton | numerical
     return titles | _equations_of_motion(definition) | further
 
 

@@ -22,8 +22,8 @@ from ...symbolic.text.grammar import Node
 from ..definition import kinematics, names
 from ..definition.system_table import Definition
 from ..equations import Equations, derive
-from .families import Member, body_groups, constraint_groups, groups
-from .notation import Label, Notation
+from .families import Member, body_groups, constraint_groups, contact_groups, groups
+from .notation import CONTACT_SYMBOLS, Label, Notation
 
 Expression = Any  # SymPy has no type annotations
 
@@ -47,7 +47,7 @@ _OPERATIONS: dict[str, Any] = {
 class Role(IntEnum):
     """How a symbol is treated when an expression is tidied and printed."""
 
-    COEFFICIENT = 0  # a constant, a multiplier or a first-order variable
+    COEFFICIENT = 0  # a constant, a multiplier, the force of a contact or a first-order variable
     POSITION = 1  # the time, a coordinate, or a component of a free body's axis
     RATE = 2  # a velocity or a momentum
     ACCELERATION = 3
@@ -132,6 +132,7 @@ class Symbols:
         self._masses = {one.mass for one in equations.masses.every.values()}.intersection(scope.constants)
 
         self.multipliers = self._for_terms(scope.multipliers, Role.COEFFICIENT)
+        self._for_terms(scope.contact_forces.values(), Role.COEFFICIENT)
         coefficients = [*scope.constants, *scope.variables, *scope.counts]
         coefficients.sort(key=lambda term: _order_in_products(term.name, scope.meanings[term.name].dimension))
         self._for_terms(coefficients, Role.COEFFICIENT)
@@ -167,6 +168,7 @@ class Symbols:
         for found, part in (
             (constraint_groups(definition), names.multiplier_name("{}")),
             (body_groups(definition), "{}"),
+            *((contact_groups(definition), f"{{}}_{word}") for word in CONTACT_SYMBOLS),
         ):
             members += [one.part(part) for group in found for one in group.members]
         return {member.name: member for member in members}

@@ -1,7 +1,8 @@
 """Derives a typed system's equations again in SymPy.
 
-Only the energies, the forces and the constraints are converted from terms. SymPy does its own differentiating, so each
-of the two derivations checks the other. The energies are tidied here, and the rest when they are written.
+Only the energies, the forces, the constraints and the contacts are converted from terms. SymPy does its own
+differentiating, so each of the two derivations checks the other. The energies are tidied here, and the rest when they
+are written.
 """
 
 from functools import cached_property
@@ -127,9 +128,27 @@ class SympyEquations:
                 forces[one.name] = self._convert(one.multiplier) * slope
         return forces
 
+    def contact_forces(self, u: Expression) -> dict[tuple[str, str], Expression]:
+        """Each generalised force of the contacts, keyed by the contact's name and "gap", "slip", "slip1" or "slip2"."""
+        contacts, forces = self.equations.contacts, {}
+        for contact in contacts.every:
+            columns = [f"{contact.name}_gap"] * bool(contact.gap) + contact.table.slip_names
+            for column, number in zip(columns, contact.rows, strict=True):
+                row = contacts.rows[number]
+                if number == contact.normal_row and contact.gap:
+                    slope = self._slope(self._convert(contact.gap), u)
+                elif self._has_momenta:
+                    slope = self._convert(row.gradient[self.symbols.velocities.index(u)])
+                else:
+                    slope = derivative(self._convert(row.velocity), u)
+                if slope != 0:
+                    forces[contact.name, column.rsplit("_", 1)[1]] = self._convert(row.force) * slope
+        return forces
+
     def applied(self, u: Expression) -> Expression:
-        """Q − ∂D/∂u + Σ λ A."""
-        return self.generalised_force(u) - self.drag(u) + sympy.Add(*self.constraint_forces(u).values())
+        """Q − ∂D/∂u + Σ λ A, and the forces of the contacts."""
+        reactions = *self.constraint_forces(u).values(), *self.contact_forces(u).values()
+        return self.generalised_force(u) - self.drag(u) + sympy.Add(*reactions)
 
     # Equations of motion
 

@@ -6,7 +6,8 @@ from functools import partial as bound
 from ..definition import names
 from ..equations import Equations
 from .chalk import Chalk
-from .families import Group, constraint_groups, coordinate_groups
+from .contact_laws import GAP, SLIP, contact_lines, force_of
+from .families import Group, constraint_groups, contact_groups, coordinate_groups
 from .legendre import Unsolved
 from .notation import Label, added, equals, partial, width
 from .outline import Line, equation_steps, euler_steps
@@ -18,7 +19,7 @@ from .sympy_equations import SympyEquations
 from .tidying import compact, tidy
 
 MAX_SOLVED = 180  # characters in the velocities that lead up to H; more would push H itself off the board
-MAX_NAMED = 3  # the constraints that a general equation lists; more are written as a sum
+MAX_NAMED = 3  # the constraints, or forces of contacts, that a general equation lists; more are written as a sum
 
 
 class Writer:
@@ -45,6 +46,10 @@ class Writer:
         terms = [f"Q_{{{q}}}"] if any(derived.generalised_force(u) != 0 for u in velocities) else []
         if "dissipation" in self._definition.energies:
             terms.append(f"- {partial('D', rate)}")
+        return terms + self._of_constraints(velocities, q, rate) + self._of_contacts(velocities, q, rate)
+
+    def _of_constraints(self, velocities: Sequence[Expression], q: str, rate: str) -> list[str]:
+        derived, terms = self._derived, []
         names_acting = {name for u in velocities for name in derived.constraint_forces(u)}
         acting = [one for one in derived.equations.constraints if one.name in names_acting]
         plain = {one.pattern for one in constraint_groups(self._definition) if not one.letters}
@@ -55,7 +60,19 @@ class Writer:
                 terms.append(f"{multiplier} {partial(function, q if one.is_holonomic else rate)}")
             return terms
         sums = {True: rf"\sum λ {partial('f', q)}", False: rf"\sum λ {partial('h', rate)}"}
-        return terms + [text for kind, text in sums.items() if any(one.is_holonomic == kind for one in acting)]
+        return [text for kind, text in sums.items() if any(one.is_holonomic == kind for one in acting)]
+
+    def _of_contacts(self, velocities: Sequence[Expression], q: str, rate: str) -> list[str]:
+        acting = list(dict.fromkeys(key for u in velocities for key in self._derived.contact_forces(u)))
+        plain = {one.pattern for one in contact_groups(self._definition) if not one.letters}
+        if len(acting) <= MAX_NAMED and all(name in plain for name, _ in acting):
+            return [
+                f"{self._name(Label(f'{name}_{force_of(word)}'))} "
+                + partial(self._name(Label(f"{name}_{word}")), q if word == "gap" else rate)
+                for name, word in acting
+            ]
+        sums = {True: rf"\sum N {partial(GAP, q)}", False: rf"\sum F {partial(SLIP, rate)}"}
+        return [text for is_gap, text in sums.items() if any((word == "gap") == is_gap for _, word in acting)]
 
     # Lagrange's equations
 
@@ -181,6 +198,8 @@ class Writer:
         own = {"momenta": self._momenta, "legendre": self._legendre, "hamiltons-equations": self._hamiltons_equations}
         if step in own:
             return own[step]()
+        if step == "contacts":
+            return contact_lines(self._symbols, self._chalk)
         if group := equation_steps(self._definition).get(step):
             return self._equation(group)
         if group := euler_steps(self._definition).get(step):

@@ -122,6 +122,14 @@ def test_a_constraint_has_a_multiplier_in_each_equation():
     assert board("pendulum", "hamiltons-equations")[1].endswith("=[λrodz|sqrtx^2+z^2]-mg")
 
 
+def test_a_contact_has_its_laws_and_its_forces_in_each_equation():
+    assert board("bowling", "contacts")[:2] == ["gaplane=z-Rgeq0,withe=[1|2]", "sliplane='x-R'φ,withμs=0.3"]
+    assert board("bowling", "z-equation") == ["[d|dt][∂L|∂'z]-[∂L|∂z]=Nlane[∂gaplane|∂z]", "m''z+mg=Nlane"]
+    assert board("bowling", "phi-equation")[1] == "[2|5]mR^2''φ=-FlaneR"
+    assert board("ladder", "a-equation")[1] == "[1|3]ml^2''a=Nfloorlsina+(Ffloor-Nwall)lcosa"
+    assert board("pushed-row", "x-equation")[1] == "m''xi=Ntouchi-1+Ftablei-Ntouchifori=2,…,N-1"
+
+
 def test_a_constraint_on_the_rates_is_not_put_into_the_lagrangian():
     assert "λ" not in board("sleigh", "lagrangian")[0]
     assert "never put into" in board("sleigh", "constraints")[-1]
