@@ -1,7 +1,9 @@
 """Checks the keys of a line in `contacts`, and names what each contact brings with it."""
 
+import re
 from typing import NamedTuple
 
+from ...model.mistakes import Mistake
 from ...symbolic.entries import Entry
 from .names import count_name
 
@@ -68,6 +70,11 @@ def read_contact_table(name: str, entry: Entry) -> ContactTable:
     with entry.place():
         if ("gap" in fields) == ("normal" in fields):
             raise ValueError('it needs just one of gap and normal, like gap = "z - R" or normal = "m g"')
+    if "gap" in fields:
+        with fields["gap"].place():
+            if relation := re.search("[<>≤≥]=?|=", fields["gap"].text()):
+                message = 'a gap is just the expression that may not go below zero, so write "z - R" for z > R'
+                raise Mistake(message, relation.span())
     for (key, needed), example in _NEEDS.items():
         if key in fields and needed not in fields:
             with fields[key].place():

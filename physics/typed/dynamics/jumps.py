@@ -20,6 +20,7 @@ from .constraints.meeting import Meeting
 from .contacts.changes import CannotGoOn, Change
 from .contacts.smooth import contacts_of
 from .contacts.status import MARGINS, margin_span
+from .contacts.terms import terms_of
 from .rebounds import Rebounds
 
 MAX_ROUNDS = 300  # of events that set each other off at one instant
@@ -170,6 +171,12 @@ class Jumps:
         """Whether a contact of each copy can no longer keep its state."""
         return (self._mode.sides[self._margins] < 0).any(axis=0)
 
+    def _are_disturbed(self, states: Array, sides: Array) -> Any:
+        """Whether a gap, its rate or a slip may have jumped since these states and sides, as it does at a corner."""
+        parts, switches = terms_of(self._system.programs, True).causes_of_jumps
+        has_turned = (self._mode.sides[switches] != sides[switches]).any(axis=0)
+        return has_turned | (self._states[parts] != states[parts]).any(axis=0)
+
     def _settle_contacts(self, is_disturbed: Any) -> Any:
         """Change the contacts' states until they hold. Returns which copies have needed that."""
         has_changed, which = np.zeros(len(self._t), dtype=bool), is_disturbed | self._are_spent()
@@ -190,8 +197,8 @@ class Jumps:
 
         A comparison that starts exactly at its level has not become true by leaving it.
         """
-        earlier_sides = np.where((earlier_sides == 0) & is_start, self._mode.sides, earlier_sides)
-        were_true, before_each = self._truths(earlier_sides[self._comparisons]), []
+        as_they_were = np.where((earlier_sides == 0) & is_start, self._mode.sides, earlier_sides)
+        were_true, before_each = self._truths(as_they_were[self._comparisons]), []
         has_jumped = np.zeros(len(self._t), dtype=bool)
         for round_number in range(MAX_ROUNDS + 1):
             fires, before = self._truths(self._mode.sides[self._comparisons]) & ~were_true, self._states
@@ -203,8 +210,9 @@ class Jumps:
             else:
                 were_true = self._truths(self._mode.sides[self._comparisons])
             if self._equations.contacts:
-                motion, before_contacts = self._equations.layout.span("coordinates", "rates"), self._states
-                has_changed = self._settle_contacts((self._states[motion] != before[motion]).any(axis=0))
+                before_contacts = self._states
+                has_changed = self._settle_contacts(self._are_disturbed(before, earlier_sides))
+                earlier_sides = self._mode.sides
                 before_each += [before_contacts] * bool(has_changed.any())
                 has_fired |= has_changed
             has_jumped |= has_fired

@@ -202,6 +202,12 @@ class TypedMode(Mode):
             return fires_without_end(equations.events.every[equations.events.comparisons[comparison].event])
         if (margin := switch - self._programs.margins.start) >= 0:
             return never_settles(equations.contacts.every[margin // MARGINS])
+        for contact in equations.contacts.every:
+            if contact.gap and equations.switches.held([contact.gap])[0].depends_on([equations.switches.sides[switch]]):
+                return (
+                    f"the motion settles into a corner of the contact {contact.name}, where one force cannot hold it; "
+                    "write a contact for each side of the corner"
+                )
         argument = equations.switches.original_arguments[switch]
         risks = (risk for risk in equations.scope.risks if risk.kind is RiskKind.JUMP)
         cause = next((risk.quoted for risk in risks if risk.margin in (argument, -argument)), "a force")

@@ -241,7 +241,11 @@ class StartFinder:
         misses = np.nan_to_num(abs(found.values) / found.scales, nan=0)[0] + ~np.isfinite(found.values[0])
         is_broken, count = misses >= 1e-3 * misses.max(), len(meeting.conditions.constraints)
         if inside := list(compress(meeting.conditions.contacts, is_broken[count:])):
-            fix = f"{remedy} would do" if remedy else "no start near this one is outside it, so check the gaps"
+            if len(inside) > 1 and not remedy:
+                names = listed([one.name for one in inside[:6]])
+                last = inside[-1].table.fields["gap"]
+                return last.mistake(f"the contacts {names} leave no room near this start; check their gaps")
+            fix = f"{remedy} would do" if remedy else "no start near this one is outside it, so check the gap"
             return inside[0].table.fields["gap"].mistake(f"the start is inside the contact {inside[0].name}; {fix}")
         broken = list(compress(meeting.conditions.constraints, is_broken))
         names = listed([one.name for one in broken[:6]])

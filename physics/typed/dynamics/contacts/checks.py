@@ -13,6 +13,7 @@ import numpy as np
 from ....model import Array
 from ....numerics import seeded_random
 from ....symbolic.algebra.matrices import Sparse, jacobian, sparse
+from ....symbolic.algebra.terms import Term
 from ...equations import Equations
 from ...equations.contacts import Contact
 from ..base import PhasePoint, TypedBase
@@ -37,6 +38,13 @@ def have_impossible_values(copies: TypedBase, point: PhasePoint) -> Any:
     return np.any(flags, axis=0)
 
 
+def _is_never_negative(gap: Term) -> bool:
+    """Whether its last operation is one such as abs, a square or a root."""
+    if gap.operation == "pow" and (power := gap.operands[1].number) is not None:
+        return power % 2 != 1
+    return gap.operation in ("abs", "exp", "cosh") or (gap.operation == "*" and gap.operands[0] is gap.operands[1])
+
+
 def refuse_impossible_values(system: TypedBase) -> None:
     equations = system.equations
     for contact, restitution, friction, static, normal in _coefficients(system, system.given_point):
@@ -52,6 +60,11 @@ def refuse_impossible_values(system: TypedBase) -> None:
             )
         if not normal >= 0:
             raise fields["normal"].mistake(f"the normal force of {name} is negative at the start; put it in abs()")
+        if contact.gap and _is_never_negative(contact.gap):
+            raise fields["gap"].mistake(
+                f"the gap of {name} cannot go below zero, so it would stop nothing; write it with its sign, as in "
+                '"x2 - x1", or take the radii from a distance'
+            )
         if contact.gap and any(entry.depends_on(equations.scope.rates) for entry in equations.sparse_metric.entries):
             raise fields["gap"].mistake("an impact needs a kinetic energy that is quadratic in the rates; use an event")
 

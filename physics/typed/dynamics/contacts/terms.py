@@ -12,7 +12,7 @@ from ....solver.linear import EPSILON
 from ....symbolic.algebra.code import Code
 from ....symbolic.algebra.error_bounds import magnitudes
 from ....symbolic.algebra.matrices import sparse
-from ....symbolic.algebra.terms import Term
+from ....symbolic.algebra.terms import Term, subterms
 from ...equations.programs import LinearSystem, Programs
 from ..base import PhasePoint, TypedBase
 
@@ -100,6 +100,17 @@ class ContactTerms:
             way = [side * own + fade * ahead for own, ahead in zip(slip, lead, strict=True)]
             found.append([part / (dot(way, way) + 1e-300) ** 0.5 for part in way])
         return found
+
+    @cached_property
+    def causes_of_jumps(self) -> tuple[list[int], list[int]]:
+        """The parts of the state, and the switches, whose jumps can make a gap, its rate or a slip jump."""
+        equations, terms = self.equations, [*self.velocities, *self.of_each("gap")]
+        motion = {*equations.scope.coordinates, *equations.scope.rates}
+        found = motion | {term for term in subterms(terms, lambda _: True) if not term.operands}
+        return (
+            [number for number, part in enumerate(equations.phase_variables) if part in found],
+            [number for number, side in enumerate(equations.switches.sides) if side in found],
+        )
 
     def displaced(self, displacements: Sequence[Term]) -> list[Term]:
         """The phase with each position moved as these rates would move it in a unit of time."""
