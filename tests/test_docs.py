@@ -50,7 +50,7 @@ def test_the_figures_that_the_typed_examples_state():
     page = PAGES[ROOT / "docs/typed.md"]
     texts = re.findall(r"```toml\n(.*?)```", page, re.S)
     systems = [scenario.loads(text.encode(), "example").setup.system for text in texts]
-    pendulum, hoop, coupled, throw, _, ball, rocket, henon, chain = map(predict, systems)
+    pendulum, hoop, coupled, throw, _, ball, rocket, henon, chain, bounces, slope = map(predict, systems)
     assert pendulum["period"] == pytest.approx(4 * math.sqrt(0.5 / 9.81) * ellipk(0.75), rel=1e-11)
     assert hoop["equilibrium"] == pytest.approx([math.acos(9.81 / (0.1 * (4 * math.pi) ** 2))], rel=1e-11)
     assert coupled["normal_frequencies"] == pytest.approx([coupled["in_step"], coupled["opposed"]], rel=1e-11)
@@ -66,6 +66,9 @@ def test_the_figures_that_the_typed_examples_state():
     assert (
         chain["frequency_1"] == pytest.approx(2 * math.sin(math.pi / 66)) and f"{chain['frequency_1']:.5f} rad" in page
     )
+    assert bounces["time_measured"] == pytest.approx(bounces["time"], rel=1e-6) and f"{bounces['time']:.3f} s" in page
+    assert slope["distance_measured"] == pytest.approx(slope["distance"], rel=1e-11)
+    assert f"{slope['distance']:.3f} m" in page and f"{math.degrees(math.atan(0.5)):.1f}°" in page
 
 
 @pytest.mark.long
