@@ -1,16 +1,87 @@
-"""The typed systems of a standard course. Each is one file here, with its lesson, and is known by that file's name."""
+"""A standard course: its topics, its systems, and the words by which a lecturer would look for them.
+
+Each typed system is one file here, with its lesson, and is known by that file's name. The systems that are written in
+Python have their places in the tables too, but no file.
+"""
 
 from pathlib import Path
 
 TOPICS = {
+    "To begin with": ("top", "disk", "pendulum"),
+    "Forces and motion": ("projectile", "incline", "atwood"),
+    "Momentum": ("collision", "cradle", "rocket"),
+    "Rolling and balance": ("rolling-race", "ladder"),
     "Oscillations": ("simple-pendulum", "driven-oscillator"),
     "Lagrange": ("hoop", "spring-pendulum", "kapitza"),
     "Orbits": ("orbit",),
-    "Rotating frames": ("foucault", "three-body"),
-    "Normal modes": ("coupled-pendulums", "wilberforce"),
-    "Chaos": ("double-pendulum", "driven-pendulum"),
+    "Rotating frames": ("foucault", "turntable", "three-body"),
+    "Rigid bodies": ("body", "tippe-top", "coin"),
+    "Normal modes": ("coupled-pendulums", "wilberforce", "chain"),
+    "Hamilton and chaos": ("double-pendulum", "driven-pendulum", "magnetic-mirror", "henon-heiles"),
 }
-FILES = {name: Path(__file__).with_name(f"{name}.toml") for names in TOPICS.values() for name in names}
+# The gallery's search finds a system by its name, its title, its topic and these phrases, which commas separate.
+# What a system shows best comes first, since Enter chooses the system whose matching phrase is earliest.
+SEARCH_WORDS = {
+    "top": "gyroscope, precession, nutation, torque, conservation of angular momentum, Euler angles, sleeping top, "
+    "heavy symmetric top, Lagrange top, rigid body, rotation",
+    "disk": "conservation of angular momentum, moment of inertia, skater, effective potential, Coriolis force, "
+    "centrifugal force, fictitious forces, rotating frame, spring, disc, rotation",
+    "pendulum": "heavy spring, effective mass, Hooke's law, normal modes, resonance, oscillation, chaos, "
+    "conservation of energy, Lagrangian",
+    "projectile": "range, trajectory, parabola, ballistics, kinematics, free fall, gravity, drag, air resistance, "
+    "terminal velocity, monkey and hunter, Newton's laws",
+    "incline": "static friction, sliding friction, kinetic friction, inclined plane, slope, ramp, block, "
+    "angle of repose, normal force, free-body diagram, work and energy, Newton's laws",
+    "atwood": "pulley, rope, string, tension, moment of inertia, constraint force, Lagrange multiplier, "
+    "free-body diagram, Newton's laws",
+    "collision": "conservation of momentum, conservation of energy, elastic collision, inelastic collision, "
+    "restitution, impulse, impact, centre of mass frame, center of mass frame, billiards, scattering",
+    "cradle": "conservation of momentum, conservation of energy, elastic collision, restitution, impulse, impact",
+    "rocket": "conservation of momentum, rocket equation, Tsiolkovsky, variable mass, thrust, exhaust, stages, "
+    "staging, delta v, gravity loss",
+    "rolling-race": "rolling without slipping, moment of inertia, rotational kinetic energy, conservation of energy, "
+    "friction, torque, inclined plane, slope, ramp, ring, cylinder, sphere, rotation",
+    "ladder": "statics, equilibrium, torque, friction, normal force, wall, slipping, free-body diagram, "
+    "constraint force",
+    "simple-pendulum": "simple harmonic motion, SHM, period, amplitude, small angles, nonlinear, elliptic integral, "
+    "conservation of energy, damping, phase space, phase portrait, separatrix, Liouville's theorem",
+    "driven-oscillator": "resonance, simple harmonic motion, SHM, forced harmonic oscillator, damped, damping, "
+    "transient, steady state, phase lag, beats, quality factor, mass on a spring, Hooke's law",
+    "hoop": "Lagrangian, constraint force, effective potential, equilibrium, stability, pitchfork bifurcation, "
+    "symmetry breaking, Hamiltonian, rotating frame, centrifugal force",
+    "spring-pendulum": "Lagrangian, elastic pendulum, swinging spring, autoparametric resonance, "
+    "parametric resonance, coupling, precession",
+    "kapitza": "Lagrangian, inverted pendulum, vibrating pivot, parametric resonance, stability, averaging, "
+    "effective potential, Mathieu equation",
+    "orbit": "Kepler's laws, gravity, gravitation, central force, inverse square law, planet, comet, ellipse, "
+    "effective potential, conservation of angular momentum, conservation of energy, escape velocity, "
+    "precession of the perihelion, Bertrand's theorem, scattering",
+    "foucault": "Coriolis force, fictitious forces, non-inertial frame, rotation of the Earth, latitude, precession",
+    "turntable": "Coriolis force, centrifugal force, fictitious forces, non-inertial frame, "
+    "rolling without slipping, nonholonomic constraint, ball",
+    "three-body": "restricted three-body problem, Lagrange points, gravity, gravitation, Coriolis force, "
+    "centrifugal force, Jacobi constant, Trojans, horseshoe orbit, Arenstorf orbit, Moon, stability",
+    "body": "tennis racket theorem, intermediate axis, Dzhanibekov effect, Euler's equations, inertia tensor, "
+    "moment of inertia, principal axes, free precession, polhode, Poinsot, conservation of angular momentum, "
+    "stability, rotation",
+    "tippe-top": "inversion, friction, dissipation, Jellett's constant, stability, spin, rotation",
+    "coin": "rolling without slipping, nonholonomic constraint, disk, disc, wheel, gyroscopic stability, precession",
+    "coupled-pendulums": "coupled oscillators, beats, normal coordinates, eigenvalues, eigenvectors, "
+    "small oscillations, spring",
+    "wilberforce": "coupled oscillators, beats, resonance, torsion, small oscillations, spring",
+    "chain": "coupled oscillators, standing waves, dispersion, lattice, phonons, masses and springs, "
+    "Fermi–Pasta–Ulam–Tsingou recurrence, FPUT, nonlinear",
+    "double-pendulum": "sensitive dependence, butterfly effect, Lyapunov exponent, Poincaré section, phase space, "
+    "normal modes, Lagrangian, nonlinear",
+    "driven-pendulum": "period doubling, bifurcation diagram, Feigenbaum, strange attractor, Poincaré section, "
+    "Lyapunov exponent, phase space, forced, damped, damping, nonlinear",
+    "magnetic-mirror": "charged particle, Lorentz force, magnetic bottle, magnetic moment, cyclotron, plasma, "
+    "adiabatic invariant, loss cone, velocity-dependent potential, canonical momentum, Hamiltonian",
+    "henon-heiles": "Hamiltonian, Hamilton's equations, KAM theorem, invariant tori, integrability, "
+    "Poincaré section, phase space, Lyapunov exponent, galaxy, nonlinear",
+}
+_PATHS = {path.stem: path for path in Path(__file__).parent.glob("*.toml")}
+FILES = {name: _PATHS[name] for names in TOPICS.values() for name in names if name in _PATHS}
 LESSON = "\n[[steps]]"  # the lesson is the last part of each file, and begins with this
 
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from physics.course import FILES, TOPICS
+from physics.course import FILES, SEARCH_WORDS, TOPICS
 from physics.model import System
 from physics.model.names import choose
 from physics.reading import course
@@ -46,15 +46,20 @@ def title(name: str) -> str:
 
 def topics() -> dict[str, list[str]]:
     """The names of the systems under each topic, in the order of a course. Any that a program has added come last."""
-    found = {"To begin with": ["top", "disk", "pendulum"]}
-    for topic, own in TOPICS.items():
-        if "coupled-pendulums" in own:  # rigid bodies come just before the normal modes
-            found["Rigid bodies"] = ["body", "tippe-top"]
-        found[topic] = list(own)
+    known = names()
+    listed = {topic: [name for name in own if name in known] for topic, own in TOPICS.items()}
+    found = {topic: own for topic, own in listed.items() if own}
     added = [name for name in SCENES if not any(name in own for own in found.values())]
     if added:
         found["Added"] = added
     return found
+
+
+def search_words(name: str) -> list[str]:
+    """The phrases by which the gallery finds a system, apart from its title. No system is derived for them."""
+    topic = [topic for topic, own in TOPICS.items() if name in own]
+    phrases = SEARCH_WORDS[name].split(", ") if name in SEARCH_WORDS else []
+    return [name, *topic, *phrases]
 
 
 def scene_of(kind: type[System]) -> Scene:

@@ -123,14 +123,3 @@ def test_every_formula_of_the_course_fits_its_card(show, name):
     assert formulas.count() > 0
     too_wide = "all => all.filter((one) => one.scrollWidth > one.clientWidth + 1).map((one) => one.textContent)"
     assert formulas.evaluate_all(too_wide) == []
-
-
-def test_the_whole_gallery_fits_one_screen(show):
-    scene = show("top")
-    scene.pause()
-    scene.page.locator("#title").click()
-    cards = scene.page.locator("#cards button")
-    expect(cards).to_have_count(len(names()))
-    for card in cards.all():
-        expect(card).to_be_in_viewport(ratio=0.99)
-    assert cards.evaluate_all("cards => cards.filter((card) => card.scrollWidth > card.clientWidth + 1).length") == 0

@@ -13,13 +13,15 @@ from scenes.session.handout import Handout
 from scenes.session.session import Session
 from scenes.systems import catalogue
 
+FEWEST_TO_SEARCH = 7  # a gallery with fewer cards has no search box
+
 
 class Card(NamedTuple):
     """One choice in the gallery."""
 
     name: str
     title: str
-    picture: str  # the name of a system; the page has a picture for each one in the catalogue
+    system: str  # its name; the page has a picture and search words for each one in the catalogue
     choose: Action
 
 
@@ -42,14 +44,16 @@ def _show_title(form: Form, title: str, card: str) -> None:
 
 
 def _add_gallery(form: Form, topics: Mapping[str, Sequence[Card]]) -> None:
-    """Add the cards, grouped by topic. The topics have headings only if there are several."""
-    for topic, cards in topics.items():
-        heading = f"<h2>{escape(topic)}</h2>" if len(topics) > 1 else ""
+    """Add the cards, grouped by topic. The topics have numbered headings only if there are several."""
+    for number, (topic, cards) in enumerate(topics.items(), 1):
+        heading = f"<h2><b>{number}</b> {escape(topic)}</h2>" if len(topics) > 1 else ""
         group = form.page.add("cards", "topic", heading)
         for card in cards:
-            place = form.page.add(group, "system-card")
-            form.page.add(place, "picture", picture=card.picture)
+            words = "\n".join(catalogue.search_words(card.system))
+            place = form.page.add(group, "system-card", title=card.title, words=words)
+            form.page.add(place, "picture", picture=card.system)
             form.button(place, _button_name(card.name), card.title, card.choose)
+    form.page.set("search", "hidden", sum(map(len, topics.values())) < FEWEST_TO_SEARCH)
 
 
 def _add_installed_menus(form: Form, session: Session) -> None:

@@ -31,6 +31,7 @@ const KEYS = [
   { does: "Back or on in a lesson", keys: pair("click", "PageUp", "PageDown") },
   { does: "Step back or on", keys: pair("step", ",", "."), repeats: true },
   { does: "Previous or next preset", keys: pair("preset", "p", "n") },
+  { does: "Find a system", keys: { g: () => element("title").click() } },
   { does: "Reset", keys: { r: command("reset") } },
   { does: "Undo a restart", keys: { u: command("undo") } },
   { does: "Blank the screen", keys: { b: command("blank") } },

@@ -12,7 +12,7 @@ from published import student
 from viewer import Viewer, quick, session_of
 
 from physics import load
-from physics.course import FILES
+from physics.course import FILES, SEARCH_WORDS, TOPICS
 from scenes.cli import publishing
 from scenes.files.scenarios import items, scenario
 from scenes.files.scenarios.saving import dumps
@@ -30,6 +30,12 @@ def test_every_system_has_a_card_a_picture_and_a_lesson():
     assert sorted(IN_ORDER) == sorted(names()) == sorted(lessons()) and IN_ORDER[:3] == ["top", "disk", "pendulum"]
     assert cards(Viewer(session_of("top")))[: len(IN_ORDER)] == IN_ORDER
     assert {name for name in assets() if name.startswith("pictures/")} == {f"pictures/{name}.webp" for name in names()}
+
+
+def test_every_file_has_a_topic_and_every_system_has_search_words():
+    listed = [name for own in TOPICS.values() for name in own]
+    assert sorted(FILES.values()) == sorted(FILES["hoop"].parent.glob("*.toml"))
+    assert list(SEARCH_WORDS) == listed and set(names()) <= set(listed)
 
 
 def test_the_top_opens_without_deriving_any_of_the_course():
