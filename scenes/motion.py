@@ -14,7 +14,7 @@ from physics.analysis.comparison import WAITING, measure
 from physics.analysis.theory import Value
 from physics.analysis.twin import log_separation, twin_of
 from physics.model import ENERGIES, Array, Rows, System
-from physics.model.capabilities import event_counts
+from physics.model.capabilities import event_counts, records
 from physics.model.outcome import Ended, Status, Stopped
 from physics.solver.event_log import named_events
 from physics.solver.scales import scales
@@ -93,7 +93,7 @@ class Motion:
         self._measured_until = -1.0
         self._measured: dict[str, Value] = {}
         self._formula_points: dict[Plot, list[Array]] = {}
-        self.event_labels = {name: count.label for name, count in event_counts(system).items()}
+        self.event_labels = {name: count.label for name, count in event_counts(system).items() if scene.marks_events}
         self._marks: list[EventMark] = []
         self._marked_until = 0.0  # s
 
@@ -243,7 +243,8 @@ class Motion:
         if self.scene.separation and self.units.everyday:
             return self.scene.separation
         rows = pilot(self.system)
-        state = [name for name in self.system.state_names if name in rows and name not in (*ENERGIES, "work")]
+        left_out = {*ENERGIES, "work"}.union(*records(self.system))
+        state = [name for name in self.system.state_names if name in rows and name not in left_out]
         state = [name for name in state if not self.system.columns[name].whole] or state
         names = self.scene.separation or state or list(rows)
         return {name: 1 / (float(np.abs(rows[name]).max()) or 1) for name in names}

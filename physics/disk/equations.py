@@ -22,14 +22,24 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare
-from ..model.capabilities import Conserves, HasRates, HasSizes, Vectorised
+from ..model.capabilities import (
+    Conserves,
+    CountsEvents,
+    EventCount,
+    HasRates,
+    HasSizes,
+    HasWalls,
+    KeepsRecords,
+    Records,
+    Vectorised,
+)
 from ..model.doubts import collected
 from ..model.parameters import AUTO, SMALLEST, Auto
 from .modes import STATE, Chattering, Resting, Sliding
 
 
 @dataclass(frozen=True, kw_only=True)
-class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
+class Disk(System, HasRates, HasSizes, Conserves, Vectorised, CountsEvents, KeepsRecords, HasWalls):
     """A bob on a radial spring, on a disk that turns without friction. The defaults are the preset `skater`."""
 
     disk_mass: float = declare(0.5, "Disk mass", "kg", (0.2, 100), group="Disk", known_as=("M",), log=True)
@@ -131,6 +141,16 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised):
     def outward_acceleration(self, r: Any, theta_dot: Any) -> Any:
         """The radial acceleration (m/s²) that the turning and the spring give, without the damping."""
         return r * theta_dot * theta_dot - self.stiffness / self.bob_mass * (r - self.rest_length)
+
+    def event_counts(self) -> dict[str, EventCount]:
+        return {"impact": EventCount("impact", "impacts", fixes="r")}
+
+    def records(self) -> Records:
+        return Records(discrete=["impacts"])
+
+    def is_beyond_wall(self, t: float, state: Array) -> Any:
+        r, (hub, rim) = STATE.view(state).r, self.limits
+        return np.maximum(hub - r, r - rim) > 1e-14 * self.radius
 
     def initial_state(self) -> Array:
         return STATE.build(r=self.r0, r_dot=self.r_dot0, theta=self.theta0, theta_dot=self.theta_dot0)

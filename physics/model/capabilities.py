@@ -9,6 +9,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple, Self
 
+import numpy as np
+
 from ..numerics import Array
 from ..numerics.work import Work
 from .columns import Rows
@@ -69,6 +71,7 @@ def initial_angles(system: object) -> list[float]:
 class EventCount(NamedTuple):
     label: str  # of the event
     component: str  # the part of the state that counts it
+    fixes: str = ""  # the column that has the same value each time that it happens, if one is known to
 
 
 class CountsEvents(Capability):
@@ -284,17 +287,56 @@ def starting_from(system: Any, rows: Rows) -> dict[str, Any]:
 
 
 class HasFixedStarts(Capability):
-    """Some parts of the state, such as counts and flags, are the same at the start of all neighbouring motions."""
+    """Some parts of the state, such as an attitude, are the same at the start of all neighbouring motions."""
 
     @abstractmethod
     def fixed_starts(self) -> list[str]:
         """Their names."""
 
 
+class Records(NamedTuple):
+    """The parts of a state that say what has happened, or what is in contact. All are zero if nothing has or is."""
+
+    discrete: Sequence[str] = ()  # counts and flags, in which two motions agree if they have had the same events
+    continuous: Sequence[str] = ()  # the others, such as the last impulse
+
+
+class KeepsRecords(Capability):
+    """Some parts of the state are records, which have no part in the distance between two motions."""
+
+    @abstractmethod
+    def records(self) -> Records:
+        """Their names."""
+
+
+def records(system: object) -> Records:
+    return system.records() if isinstance(system, KeepsRecords) else Records()
+
+
 def free_starts(system: Any) -> list[bool]:
     """Whether each component of the state may differ between the starts of neighbouring motions."""
     fixed = {*RUNNING_TOTALS, *(system.fixed_starts() if isinstance(system, HasFixedStarts) else ())}
-    return [name not in fixed for name in system.state_names]
+    return [name not in fixed.union(*records(system)) for name in system.state_names]
+
+
+class WeighsDistances(Capability):
+    """The sizes that suit the control of the steps may not suit the distance between two motions."""
+
+    @abstractmethod
+    def distance_sizes(self) -> Array:
+        """The size in which to measure each component of that distance."""
+
+
+class HasWalls(Capability):
+    """Some places cannot be reached, such as those under a floor."""
+
+    @abstractmethod
+    def is_beyond_wall(self, t: float, state: Array) -> Any:
+        """Whether a state is in such a place by more than rounding; or for an array of states, whether each is."""
+
+
+def is_beyond_wall(system: object, t: float, state: Array) -> Any:
+    return system.is_beyond_wall(t, state) if isinstance(system, HasWalls) else np.zeros(state.shape[1:], dtype=bool)
 
 
 class MayEscape(Capability):

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from ..model import Array, System, capabilities
+from ..model import Array, Mode, System, capabilities
 from ..model.outcome import Stopped
 from ..model.state import Samples
 from . import balance
@@ -18,23 +18,23 @@ class BalanceWatch:
         self._system, self._tolerance, self._rate = system, tolerance, scales(system).rate
         watched = balance.watched(system)
         self._names, self._scales = list(watched), np.array([scale or math.inf for scale in watched.values()])
-        self._at_start = self._measured(0.0, np.array(system.initial_state(), dtype=float))[0]
+        self._at_start = self._measured(0.0, np.array(system.initial_state(), dtype=float), system.mode())[0]
         self._drifts, self._passed_at = np.zeros(len(watched)), 0.0
         self.longest = math.inf  # s, of a step; a failure lowers it
 
     @np.errstate(all="ignore")
-    def _measured(self, t: float, state: Array) -> tuple[Array, Array]:
+    def _measured(self, t: float, state: Array, mode: Mode) -> tuple[Array, Array]:
         """The value of each balance, and the size of its parts. Whole turns of a phasor change neither."""
         if not self._names:
             return np.empty(0), np.empty(0)
         angles = np.angle(capabilities.phasors(self._system, state.tolist()))
-        samples = Samples(np.array([t]), state[:, None], angles[:, None], self._system.mode().key[:, None])
+        samples = Samples(np.array([t]), state[:, None], angles[:, None], mode.key[:, None])
         values, sizes = (of(self._system, self._names, samples) for of in (balance.values, balance.sizes))
         return values[:, 0], sizes[:, 0]
 
-    def passes(self, t: float, state: Array) -> bool:
+    def passes(self, t: float, state: Array, mode: Mode) -> bool:
         """Whether the balances have held since the last state that passed. If no steps can hold them, it stops."""
-        values, sizes = self._measured(t, state)
+        values, sizes = self._measured(t, state, mode)
         drifts, grown = values - self._at_start, np.fmax(self._scales, sizes)
         failures = balance.fails(self._drifts, drifts, grown * balance.allowance(t, self._rate, self._tolerance))
         if not failures.any():

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..model import Array, System, capabilities
+from ..model import Array, Mode, System, capabilities
 from ..model.outcome import TOO_FAST, Ended, StepFailed, Stopped
 from ..model.state import Samples
 from . import balance
@@ -51,6 +51,7 @@ class Jump(NamedTuple):
 
     before: Array  # the state
     after: Progress
+    earlier_mode: Mode
     between: tuple[Array, ...] = ()  # the states in which further events were set off, if some set off others
 
     @property
@@ -144,7 +145,8 @@ class Block:
         if self._modes.size:
             self._modes[last.rows : rows] = last.progress.mode.key
         progress = self._integration.progress
-        self._unchecked.append(_StepEnd(progress, angles, rows, Jump(state, progress, between) if has_jumped else None))
+        jump = Jump(state, progress, last.progress.mode, between) if has_jumped else None
+        self._unchecked.append(_StepEnd(progress, angles, rows, jump))
         if len(self._unchecked) >= self.steps_per_check or rows >= BLOCK_ROWS:
             self._check()
 

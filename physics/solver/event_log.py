@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model import Array, System
+from ..model import Array, Mode, System
 from ..model.capabilities import event_counts
 from ..model.state import Samples
 from .block import Jump
@@ -28,12 +28,12 @@ class Happening(NamedTuple):
 def _stages(jump: Jump) -> list[Jump]:
     """Where events have set off others, the part of the jump that each round of them has made."""
     states = jump.before, *jump.between, jump.after.state
-    return [Jump(before, jump.after._replace(state=after)) for before, after in pairwise(states)]
+    return [Jump(before, jump.after._replace(state=after), jump.earlier_mode) for before, after in pairwise(states)]
 
 
 def named_events(system: System, jump: Jump) -> list[tuple[str, int]]:
     """The name and the number of each event that happened at a jump, in order."""
-    indices = {name: system.state_names.index(component) for name, (_, component) in event_counts(system).items()}
+    indices = {name: system.state_names.index(count.component) for name, count in event_counts(system).items()}
     return [
         (name, number + 1)
         for stage in _stages(jump)
@@ -42,9 +42,11 @@ def named_events(system: System, jump: Jump) -> list[tuple[str, int]]:
     ]
 
 
-def _rows(system: System, jumps: Sequence[Jump], states: Iterable[Array]) -> list[dict[str, float]]:
-    t, modes = np.array([jump.t for jump in jumps]), np.array([jump.after.mode.key for jump in jumps]).T
-    table = system.table(Samples(t, np.array(list(states)).T, np.empty((0, len(t))), modes))
+def _rows(system: System, jumps: Sequence[Jump], sides: Iterable[tuple[Array, Mode]]) -> list[dict[str, float]]:
+    """The columns at these jumps, each from the state and the mode on one side of it."""
+    t, (states, modes) = np.array([jump.t for jump in jumps]), zip(*sides, strict=True)
+    keys = np.array([mode.key for mode in modes]).T
+    table = system.table(Samples(t, np.array(states).T, np.empty((0, len(t))), keys))
     return [dict(zip(table, row, strict=True)) for row in np.array(list(table.values())).T.tolist()]
 
 
@@ -53,8 +55,8 @@ def happenings(system: System, jumps: Sequence[Jump]) -> list[Happening]:
         return []
     jumps = [stage for jump in jumps for stage in _stages(jump)]
     before, after = (
-        _rows(system, jumps, (j.before for j in jumps)),
-        _rows(system, jumps, (j.after.state for j in jumps)),
+        _rows(system, jumps, ((j.before, j.earlier_mode) for j in jumps)),
+        _rows(system, jumps, ((j.after.state, j.after.mode) for j in jumps)),
     )
     return [
         Happening(name, number, jump.t, *rows)

@@ -88,7 +88,7 @@ class Integration:
             most = min(most, float(self._time_scale.longest_step(t)))
         step = self._stepper.step(min(most, max(float(mode.longest_step(t, state)), BRIEFEST / self._time_scale.rate)))
         flip = switching.first_flip(mode, step) if mode.sides.size else math.inf
-        occurrence = events.first(self._events, step, mode.system.state_names) if self._events else None
+        occurrence = self.first_event(step) if self._events else None
         if occurrence and occurrence.fraction <= flip:
             return self._end_at_event(step, occurrence)
         if flip <= 1:
@@ -98,6 +98,10 @@ class Integration:
             self.progress = _projected(self.progress)
             self._stepper.state = self.progress.state  # the change is far too small to alter its slope
         return Advance(step, 1.0, step.last, False)
+
+    def first_event(self, step: Step) -> events.Occurrence | None:
+        """The first of the present mode's events in a step."""
+        return events.first(self._events, step, self.progress.mode.system.state_names)
 
     def _end_at_event(self, step: Step, occurrence: events.Occurrence) -> Advance:
         end = step.time(occurrence.fraction)

@@ -1,6 +1,7 @@
 """The subcommands `section` and `lyapunov`."""
 
 import json
+import math
 import sys
 from argparse import Namespace
 from contextlib import ExitStack
@@ -19,7 +20,7 @@ from physics.model.doubts import doubt
 from physics.model.outcome import Ended, Status
 from physics.model.values import read_value
 from physics.numerics.work import finish
-from physics.solver.many.copies import demand_copies, why_no_neighbours
+from physics.solver.many.copies import demand_copies
 from physics.solver.many.ensemble import Ensemble
 from physics.solver.run import DURATION
 from physics.solver.scales import scales
@@ -56,11 +57,14 @@ def _duration_and_skip(options: Namespace, system: System) -> tuple[float, float
 def lyapunov(options: Namespace) -> None:
     """`precess lyapunov`: print the greatest Lyapunov exponent."""
     system = read_scenario(options).setup.system
-    demand_copies(system, "Lyapunov exponent", why_no_neighbours)
+    demand_copies(system, "Lyapunov exponent")
     with progress_bar(beside_output=False) as progress:
         found = finish(ExponentEstimator(system, *_duration_and_skip(options, system)).work(), progress)
+    if found.is_merging:
+        doubt("the exponent is minus infinity, since neighbouring motions merge, as they do when a contact sticks")
     if options.json:
-        print(json.dumps({**found._asdict(), "lyapunov_time": found.time}, indent=2))
+        numbers = {name: value if math.isfinite(value) else None for name, value in found._asdict().items()}
+        print(json.dumps({**numbers, "lyapunov_time": found.time}, indent=2))
         return
     time = f"{found.time:.3g} s" if found.time else "none: the exponent is not clearly above zero"
     rows = ("lyapunov", f"{found.lyapunov:.4g} 1/s"), ("uncertainty", f"{found.uncertainty:.2g} 1/s")

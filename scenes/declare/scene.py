@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from physics.analysis.twin import start_size
 from physics.model import Array, Rows, System
-from physics.solver.many.copies import why_no_neighbours
+from physics.solver.many.copies import why_no_copies
 from scenes.declare import defaults
 from scenes.declare.picture.drawing import Drawing
 from scenes.declare.picture.trails import Trail
@@ -85,6 +85,8 @@ class Scene:
     twin: str = ""  # the initial condition in which a twin differs at first
     separation: dict[str, float] = field(default_factory=dict)  # how to weigh each column in the twin's distance
     section: Callable[[Any], Section] = usual_section  # from a system
+    cloud: str = ""  # the parameter over which a cloud is spread at first, if that is not the twin's
+    marks_events: bool = True  # whether its named events are marked on the graphs and on the Time slider
     derivation: dict[str, str] = field(default_factory=dict)  # the title of each step, keyed by the step's name
 
     def __post_init__(self) -> None:
@@ -93,6 +95,7 @@ class Scene:
         self.readouts = self.readouts or defaults.quantities(kind)
         self.energies = self.energies or defaults.energies(kind)
         self.twin = self.twin or next(iter(kind.starts()), "")
+        self.cloud = self.cloud or self.twin
         self.plots = dict(self.plots or defaults.plots(kind))
         for name, plot in self.plots.items():
             if len({y.unit for y in plot.ys}) > 2:
@@ -103,7 +106,7 @@ class Scene:
         if self.energies:
             layers[BARS] = Layer("Energy bars")
         if self.twin:
-            unavailable = NEED_COPIES if why_no_neighbours(kind()) else ()
+            unavailable = NEED_COPIES if why_no_copies(kind()) else ()
             layers |= {name: layer for name, layer in COMPARING_LAYERS.items() if name not in unavailable}
             # A plot of the scene's own gives way if it has the name of one of these.
             own = {f"own-{name}" if name in COMPARING_PLOTS else name: plot for name, plot in self.plots.items()}

@@ -84,8 +84,9 @@ def _partner(system: System, name: str) -> str:
 
 def plane_for(system: System, usual: Section, cut: Cut) -> tuple[str, str]:
     """The columns on the axes for this cut. They are the usual ones, unless the cut holds one of those still."""
-    if cut.column not in (usual.across, usual.up):
+    held = capabilities.event_counts(system)[cut.event].fixes if cut.event else cut.column
+    if held not in (usual.across, usual.up):
         return usual.across, usual.up
     freed = usual.cut.column  # the usual cut held this one still, so it can take the place of the one that now is
-    other = usual.up if cut.column == usual.across else usual.across
+    other = usual.up if held == usual.across else usual.across
     return (freed, _partner(system, freed) or other) if freed else ("t", other)

@@ -107,9 +107,9 @@ class Setting:
 
 
 def _usual_cloud(scene: SceneChoices, system: System, view: "ViewSettings") -> str:
-    """Spread a cloud over a patch of phase space if the system allows one, or else over the twin's start."""
+    """Spread a cloud over a patch of phase space if the system allows one, or else over the scene's choice."""
     first = spreads(scene.kind)[0]
-    return scene.twin if first in system.parameters() else first
+    return scene.cloud if first in system.parameters() else first
 
 
 def _usual_cloud_width(scene: SceneChoices, system: System, view: "ViewSettings") -> float:

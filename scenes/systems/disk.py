@@ -2,6 +2,7 @@
 
 import math
 
+from physics.analysis.chaos.cut import Cut
 from physics.disk import Disk, theory
 from physics.model import Rows
 from physics.model.parameters import AUTO, Auto
@@ -10,6 +11,7 @@ from scenes.declare.picture.drawing import position
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
 from scenes.declare.quantities import ENERGY_LOST, ENERGY_READOUTS, over_start
 from scenes.declare.scene import ARROWS, TRAILS
+from scenes.declare.sections import Section
 from scenes.declare.timing import on_screen
 from scenes.declare.well import Well, well
 from scenes.systems.disk_drawing import BOB_VECTORS, DiskDrawing
@@ -99,4 +101,7 @@ SCENE = Scene(
     frame=RotatingFrame("Ride with the disk", lambda _, rows: rows["theta"]),
     twin="theta0",
     separation={"r": 1, "theta": 1, "r_dot": 0.3, "theta_dot": 0.3},
+    cloud="r_dot0",  # copies that differ only in their angle would never part
+    section=lambda _: Section(Cut("theta"), "r", "r_dot"),
+    marks_events=False,
 )

@@ -6,29 +6,31 @@ logarithm of the gap's total growth against time.
 
 The uncertainty comes from the scatter of that slope among the tenths of the run. It is never less than the rate that
 would give one e-fold of growth in the whole run.
+
+An impact comes a little sooner for one of the two than for the other, and the gap is neither measured nor renormalised
+in between. A contact that sticks can close the gap altogether. The growth is then measured afresh, from a new
+neighbour. If that happens in the second half of the run, the exponent is minus infinity.
 """
 
 import math
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from ...model import Array, Event, System, capabilities
-from ...model.modes import Mode, Sequel
+from ...model import Array, System, capabilities
 from ...model.outcome import TOO_FAST, StepFailed, Stopped
-from ...model.state import RUNNING_TOTALS
-from ...numerics import seeded_random
 from ...numerics.work import Work, finish
 from ...solver import integration
 from ...solver.balance_watch import BalanceWatch
-from ...solver.integration import Integration, Progress
-from ...solver.many.copies import demand_copies, why_no_neighbours
+from ...solver.integration import Progress
+from ...solver.many.copies import demand_copies
 from ...solver.run import check_work
 from ...solver.scales import scales
+from .neighbour import Neighbours
+from .pair import PairIntegration, PairMode
 from .section import checked_times
 
-GAP = 1e-7  # the usual distance to the neighbour, with each component of the state in units of its typical size
 TOLERANCE = 1e-10
 GAP_TOLERANCE = 1e-6  # the error allowed in the gap, relative to its own length
 USUAL_PHASE = 4000.0  # rad of the fastest motion, which is a long enough run for two significant figures
@@ -44,7 +46,7 @@ SURE = 3  # an exponent counts as positive when it is this many uncertainties ab
 class Exponent(NamedTuple):
     """A Lyapunov exponent and its uncertainty."""
 
-    lyapunov: float  # 1/s
+    lyapunov: float  # 1/s; it is minus infinity if neighbouring motions merge
     uncertainty: float  # one standard error
 
     @property
@@ -52,30 +54,37 @@ class Exponent(NamedTuple):
         """The Lyapunov time (s), in which an error grows e-fold. It is None unless the exponent is surely positive."""
         return 1 / self.lyapunov if self.lyapunov > SURE * self.uncertainty else None
 
+    @property
+    def is_merging(self) -> bool:
+        """Whether neighbouring motions become exactly the same, as they do when a ball comes to rest."""
+        return self.lyapunov == -math.inf
+
 
 class _PairProgress(NamedTuple):
     """How far a motion and its neighbour have come."""
 
     pair: Progress
+    gap: float = 0.0  # the distance to the neighbour, as a multiple of the usual one; or 0 while there is no neighbour
+    growth: float = 0.0  # the logarithm of the gap's total growth
     pulled_at: float = 0.0  # s, when the neighbour was last pulled back
     near_at: float = 0.0  # s, when it was last near its usual distance
-    removed: float = 0.0  # the logarithm of the growth that pulling it back has taken out
+    merged_at: float = -math.inf  # s, when it last merged with the motion
+    is_clear: bool = True  # of any event, which pulling the neighbour back could make it miss or repeat
+    has_jumped: bool = False  # since the neighbour was last pulled back
     mark: float = 0.0  # s, at which the last whole radian ended
     steps: int = 0  # taken since that radian ended
 
     @property
-    def state(self) -> Array:
-        return self.pair.state[: len(self.pair.state) // 2]
+    def motion(self) -> Progress:
+        """The motion without its neighbour."""
+        pair = self.pair
+        assert isinstance(pair.mode, PairMode)
+        return Progress(pair.t, pair.state[: len(pair.state) // 2], pair.mode.own, pair.size)
 
     @property
     def offset(self) -> Array:
         """The vector from the motion to its neighbour, in units of the usual gap."""
         return self.pair.state[len(self.pair.state) // 2 :]
-
-    @property
-    def gap(self) -> float:
-        """The distance to the neighbour, as a multiple of the usual gap."""
-        return float(np.linalg.norm(self.offset))
 
     @property
     def has_strayed(self) -> bool:
@@ -88,167 +97,117 @@ class _PairProgress(NamedTuple):
         return t - self.near_at > (t - self.pulled_at) / 4 or not 1 / LOST < self.gap < LOST
 
 
-class _PairMode(Mode):
-    """The equations of a motion and its neighbour, each of which has its own switches.
-
-    The pair's state is the motion's state, followed by the offset to the neighbour as a vector of about unit length.
-    """
-
-    def __init__(self, system: System, sides: Array, unit: Array, counted: Array) -> None:
-        """An offset of 1 in each component stands for `unit` in the state. `counted` is false for running totals."""
-        super().__init__(system)
-        self.sides, self._unit, self._counted = sides, unit, counted
-        self._own, self._other = (system.mode().with_sides(half) for half in np.split(sides, 2))
-        self.raises_outside_domain, self.has_constraints = self._own.raises_outside_domain, self._own.has_constraints
-
-    def with_sides(self, sides: Array) -> Mode:
-        return _PairMode(self.system, sides, self._unit, self._counted)
-
-    def events(self) -> Sequence[Event]:
-        """Only events that end the motion can be here. They see the motion's own state, which comes first."""
-        return self._own.events()
-
-    def _states(self, pair: Array) -> tuple[Array, Array]:
-        """The states of the motion and of its neighbour."""
-        state, offset = pair[: len(self._unit)], pair[len(self._unit) :]
-        return state, state + (self._unit * offset.T).T
-
-    def _pair(self, state: Array, neighbour: Array) -> Array:
-        return np.append(state, (neighbour - state) * self._counted / self._unit)
-
-    def projected(self, t: Any, state: Array) -> tuple[Array, Any]:
-        own, neighbour = self._states(state)
-        (own, must_stop), (neighbour, _) = self._own.projected(t, own), self._other.projected(t, neighbour)
-        return self._pair(own, neighbour), must_stop
-
-    def sequel(self, earlier_sides: Array, t: Any, state: Array, is_start: Any) -> Sequel | None:
-        """Each of the two has its events at its own moments, which carries the gap through a jump exactly."""
-        modes, states = (self._own, self._other), self._states(state)
-        halves = zip(modes, np.split(earlier_sides, 2), states, strict=True)
-        found = [mode.sequel(sides, t, before, is_start) for mode, sides, before in halves]
-        if not any(found):
-            return None
-        own, other = (
-            one or Sequel(before, mode, False, {}) for one, mode, before in zip(found, modes, states, strict=True)
-        )
-        sides = np.append(own.mode.sides, other.mode.sides)
-        return Sequel(self._pair(own.state, other.state), self.with_sides(sides), True, own.stops)
-
-    def rhs(self, t: float, pair: Array) -> Any:
-        state, neighbour = self._states(pair)
-        slope = np.array(self._own.rhs(t, state))
-        return np.concatenate([slope, (self._other.rhs(t, neighbour) - slope) * (self._counted / self._unit)]).tolist()
-
-    def longest_step(self, t: Any, state: Array) -> Any:
-        return self._own.longest_step(t, state[: len(self._unit)])
-
-    def switches(self, t: Any, state: Array) -> tuple[Array, Array]:
-        own, neighbour = self._states(state)
-        arguments, rounding = np.concatenate([self._own.switches(t, own), self._other.switches(t, neighbour)], axis=1)
-        return arguments, rounding
-
-    def rounding(self, t: Any, state: Array) -> Array:
-        errors = self._own.rounding(t, state[: len(self._unit)])
-        return np.concatenate([errors, 2 * errors * self._counted / self._unit])
-
-    def why_chatter(self, switch: int) -> str:
-        return self._own.why_chatter(switch % len(self._own.sides))
-
-
 class ExponentEstimator:
     """Follows the gap between a motion and its neighbour from `skip` to `duration` (s), to estimate the exponent."""
 
     def __init__(self, system: System, duration: float, skip: float) -> None:
         self._system, (self._duration, self._skip) = system, checked_times(duration, skip)
         check_work(system, self._duration)
-        self._rate, sizes = scales(system).rate, scales(system).sizes
-        self._counted = np.array([name not in RUNNING_TOTALS for name in system.state_names])
-        counts = [count.component for count in capabilities.event_counts(system).values()]
-        self._counts = [system.state_names.index(name) for name in counts]
-        self._sizes = np.where(sizes > 0, sizes, 1)
+        self._rate, self._neighbours = scales(system).rate, Neighbours(system)
+        self._has_events = bool(capabilities.event_counts(system))
         self._samples: list[tuple[float, float]] = []  # the time, and the logarithm of the growth
+        self._reached, self._merged_at = 0.0, -math.inf  # s
 
-    def _pulled_back(self, t: float, state: Array, offset: Array, size: float) -> Progress:
-        """The pair at this state, with the neighbour at its usual distance."""
-        system = self._system
-        gap = max(GAP, 1e-10 * float(abs(self._counted * state / self._sizes).max()))  # clear of the rounding
-        mode = _PairMode(system, np.tile(system.mode().sides, 2), gap * self._sizes, self._counted)
-        return integration.start(mode, t, np.append(state, offset / np.linalg.norm(offset)), size)
+    def _with_pair(self, now: _PairProgress, pair: Progress) -> _PairProgress:
+        """The same progress, with a neighbour that has just been placed."""
+        now = now._replace(pair=pair, pulled_at=pair.t, near_at=pair.t, has_jumped=False)
+        if self._neighbours.have_merged(pair):  # the contacts leave it no other place
+            return now._replace(gap=0.0, merged_at=pair.t)
+        return now._replace(gap=self._neighbours.distance(now.offset))
 
-    def _integration(self, pair: Progress) -> Integration:
+    def _with_new_neighbour(self, now: _PairProgress, motion: Progress) -> _PairProgress:
+        """The same progress, with a neighbour in a random direction, or with none if a wall is in the way."""
+        if pair := self._neighbours.placed_anywhere(motion):
+            return self._with_pair(now, pair)
+        return now._replace(pair=self._neighbours.alone(motion), gap=0.0)
+
+    def _renormalised(self, now: _PairProgress) -> _PairProgress:
+        """The same progress, with the neighbour pulled back if that is due and can be done."""
+        neighbours, motion = self._neighbours, now.motion
+        if not now.gap:  # each start repeats the last step's length, which must be able to grow
+            return self._with_new_neighbour(now, motion._replace(size=4 * motion.size))
+        offset = neighbours.with_trace(now.offset) if now.has_jumped else now.offset
+        is_due = now.has_strayed or not (neighbours.are_in_step(now.pair) and np.array_equal(offset, now.offset))
+        pair = neighbours.placed(motion, offset) if is_due else None
+        return self._with_pair(now, pair) if pair else now
+
+    def _integration(self, pair: Progress) -> PairIntegration:
         found = scales(self._system)
-        absolute = np.append(TOLERANCE * found.for_errors(self._system), np.full(len(self._sizes), GAP_TOLERANCE))
-        return Integration(pair, found.time_scale, (TOLERANCE, absolute))
+        absolute = np.append(TOLERANCE * found.for_errors(self._system), np.full(len(found.sizes), GAP_TOLERANCE))
+        return PairIntegration(pair, found.time_scale, (TOLERANCE, absolute))
 
     def work(self) -> Work[Exponent]:
         """Compute the whole run. A stretch that spoils a conserved quantity is redone in shorter steps."""
-        system, count, span = self._system, len(self._sizes), self._duration - self._skip
-        state, offset = (
-            np.array(system.initial_state(), dtype=float),
-            (seeded_random(count) - 0.5) * capabilities.free_starts(system),
-        )
+        system, span = self._system, self._duration - self._skip
+        start = integration.start(system.mode(), 0, np.array(system.initial_state(), dtype=float), 0.05 / self._rate)
         watch = BalanceWatch(system, TOLERANCE)
-        passed = _PairProgress(self._pulled_back(0, state, offset, 0.05 / self._rate))  # as of the last good check
+        passed = self._with_new_neighbour(_PairProgress(start), start)  # as of the last good check
         while passed.pair.t < self._duration:
             samples: list[tuple[float, float]] = []
             due = self._samples[-1][0] + span / SAMPLES if self._samples else self._skip
             for reached in self._stretch(passed, watch.longest):
-                if (t := reached.pair.t) >= due:
-                    samples.append((t, reached.removed + math.log(reached.gap)))
+                if (t := reached.pair.t) >= due and reached.gap:
+                    samples.append((t, reached.growth))
                     due = t + span / SAMPLES
                 yield min(passed.pair.t / self._duration, 1)
-            if watch.passes(t, reached.state):
-                passed = reached
+            if watch.passes(t, reached.motion.state, reached.motion.mode):
+                passed, self._reached, self._merged_at = reached, t, reached.merged_at
                 self._samples += samples
-        found = self.so_far()
-        assert found
+        if not (found := self.so_far()):
+            raise ValueError("no neighbouring motion fits between the contacts; start with a little room between them")
         return found
 
     def _stretch(self, now: _PairProgress, longest_step: float) -> Iterator[_PairProgress]:
         """The pair after each step, up to the next check of the conserved quantities. `longest_step` is in s."""
-        system, motion = self._system, self._integration(now.pair)
+        system, stepping = self._system, self._integration(now.pair)
         longest = min(1 / self._rate, (self._duration - self._skip) / (10 * BLOCKS))
-        is_clear = not self._counts  # of any event, which pulling the neighbour back could make it miss or repeat
         for _ in range(STEPS_PER_CHECK):
             t = now.pair.t
-            if now.has_strayed and is_clear:
-                pair = self._pulled_back(t, now.state, now.offset, now.pair.size)
-                now = now._replace(pair=pair, pulled_at=t, near_at=t, removed=now.removed + math.log(now.gap))
-                motion = self._integration(pair)
+            if now.is_clear:
+                now = self._renormalised(now)
+            if stepping.progress is not now.pair:
+                stepping = self._integration(now.pair)
             try:
-                is_clear = motion.advance(min(longest_step, longest + max(self._skip - t, 0))).fraction == 1
-                is_clear |= not self._counts
-                if self._counts and not self._catch_up(motion):
-                    pair = motion.progress
-                    motion = self._integration(
-                        self._pulled_back(pair.t, np.split(pair.state, 2)[0], now.offset, pair.size)
-                    )
+                now = self._after_step(now, stepping, min(longest_step, longest + max(self._skip - t, 0)))
                 mark, steps = (t, 0) if t > now.mark + 1 / self._rate else (now.mark, now.steps + 1)
-                if steps > integration.patience(capabilities.patience(system), motion.progress.mode):
+                if steps > integration.patience(capabilities.patience(system), now.pair.mode):
                     raise StepFailed(t)
             except StepFailed:
-                raise Stopped(t, capabilities.why_stopped(system, t, now.state) or TOO_FAST) from None
-            now = now._replace(pair=motion.progress, mark=mark, steps=steps)
-            if 1 / STRAYED < now.gap < STRAYED:
-                now = now._replace(near_at=now.pair.t)
+                raise Stopped(t, capabilities.why_stopped(system, t, now.motion.state) or TOO_FAST) from None
+            now = now._replace(mark=mark, steps=steps)
             yield now
             if now.pair.t >= self._duration:
                 return
 
-    def _catch_up(self, motion: Integration) -> bool:
-        """Step on while one of the two has had an event and the other has not. Returns whether both then have."""
-        give_up = motion.progress.t + LONGEST_LAG / self._rate
-        while np.split(motion.progress.state, 2)[1][self._counts].any():
-            if motion.progress.t >= give_up:
-                return False
-            motion.advance(LONGEST_LAG / self._rate)
-        return True
+    def _after_step(self, before: _PairProgress, stepping: PairIntegration, longest: float) -> _PairProgress:
+        """Take a step of at most this length (s), and step on while only one of the two has had an event."""
+        neighbours, taken = self._neighbours, stepping.advance(longest)
+        give_up = stepping.progress.t + LONGEST_LAG / self._rate
+        while taken.has_jumped and not neighbours.are_in_step(stepping.progress) and stepping.progress.t < give_up:
+            stepping.advance(LONGEST_LAG / self._rate)
+        is_clear = not (taken.has_jumped or (self._has_events and taken.fraction < 1))
+        now = before._replace(
+            pair=stepping.progress, is_clear=is_clear, has_jumped=before.has_jumped or taken.has_jumped
+        )
+        t, gap = now.pair.t, neighbours.distance(now.offset)
+        if not before.gap:
+            return now
+        if gap >= LOST and not neighbours.are_in_step(now.pair):  # one of them has only just missed the event
+            pair = neighbours.placed(now.motion, before.offset)
+            return self._with_pair(now, pair) if pair else self._with_new_neighbour(now, now.motion)
+        if neighbours.have_merged(now.pair):
+            return now._replace(gap=0.0, merged_at=t)
+        now = now._replace(gap=gap, growth=now.growth + math.log(gap / before.gap))
+        return now._replace(near_at=t) if 1 / STRAYED < gap < STRAYED else now
 
     def so_far(self) -> Exponent | None:
         """The estimate from the part of the run that has been computed, or None if that is too short."""
-        if len(self._samples) < 5 * BLOCKS:
+        if self._merged_at > (self._skip + self._reached) / 2:
+            return Exponent(-math.inf, 0.0)
+        samples = [sample for sample in self._samples if sample[0] >= self._merged_at]
+        if len(samples) < 4 * BLOCKS:
             return None
-        t, growth = np.transpose(self._samples)
+        t, growth = np.transpose(samples)
         even = np.linspace(t[0], t[-1], SAMPLES)
         growth, span = np.interp(even, t, growth), t[-1] - t[0]
         blocks = _slopes(even.reshape(BLOCKS, -1), growth.reshape(BLOCKS, -1))
@@ -263,6 +222,9 @@ def _slopes(x: Array, y: Array) -> Array:
 
 
 def lyapunov(system: System, duration: float, skip: float = 0.0) -> Exponent:
-    """The greatest Lyapunov exponent and its uncertainty (1/s). `skip` leaves out the first seconds of the duration."""
-    demand_copies(system, "Lyapunov exponent", why_no_neighbours)
+    """The greatest Lyapunov exponent and its uncertainty (1/s). `skip` leaves out the first seconds of the duration.
+
+    The exponent is minus infinity if neighbouring motions merge, as they do when a bouncing ball comes to rest.
+    """
+    demand_copies(system, "Lyapunov exponent")
     return finish(ExponentEstimator(system, duration, skip).work())

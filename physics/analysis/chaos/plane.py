@@ -1,11 +1,14 @@
 """The plane of a Poincaré section, and the starts of the orbits that pass through it.
 
 A start must lie on the cut, and may have to share the present energy or pass through a given point. Such starts are
-found by the Gauss–Newton method from scattered states, so any column can be an axis or the cut.
+found by the Gauss–Newton method from scattered states, so any column can be an axis or the cut. A section at an event
+is different, since a motion starts at t = 0 and the event may be unable to happen then. There the start is found by
+shooting, so that one of the motion's first few points is the one that is wanted.
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -16,12 +19,16 @@ from ...numerics import seeded_random
 from ...numerics.work import Work, finish
 from ...solver.many.copies import Copies
 from ...solver.scales import scales
-from .cut import Cut
+from .cut import CrossingFinder, Cut
+from .shooting import first_points, loses_energy_in_jumps
 
 TRIES = 400  # scattered states from which the search begins
 ROUNDS = 30  # iterations of the Gauss–Newton method
 PROJECTIONS = 12  # the most that are made to bring a state onto the constraints
 NUDGE = 1e-6  # the step of a finite difference, as a fraction of a component's typical size
+SHOTS, SHOT_POINTS = 24, 4  # scattered motions from which shooting begins, and the points of each
+CORRECTIONS = 50  # the most that are then made to those points in all, since the page waits for them
+SETBACKS = 2  # corrections that may make a point worse, before it is given up
 
 
 class Plane:
@@ -36,6 +43,12 @@ class Plane:
         self._free = np.flatnonzero(capabilities.free_starts(system)).tolist()
         sizes = scales(system).sizes[self._free]
         self._sizes = np.where(sizes > 0, sizes, 1)
+        self._taken_at = cut
+        # The states are scattered about this one. Its contacts are open, if closed ones would confine them to a curve.
+        self._centre = self._start.copy()
+        is_record = np.isin(system.state_names, [name for names in capabilities.records(system) for name in names])
+        if self._start[is_record].any() and not self._is_whole([]):
+            self._centre[is_record] = 0
 
     def _rows(self, states: Array) -> dict[str, Array]:
         """Every column for these states, at t = 0."""
@@ -86,7 +99,7 @@ class Plane:
         shares = (2 * seeded_random(len(self._free), count) - 1) * np.linspace(0, 1, count) ** 0.3
         names = [self.system.state_names[k] for k in self._free]
         reach = np.where([name in self._angles for name in names], math.pi / self._sizes, 1.5)
-        return self._moved(self._start[:, None], shares * reach[:, None])
+        return self._moved(self._centre[:, None], shares * reach[:, None])
 
     def _gradients(self, states: Array, names: Sequence[str]) -> Array:
         """The gradients of these columns at these states.
@@ -103,7 +116,7 @@ class Plane:
     def _solve(self, count: int, goals: Mapping[str, float]) -> Work[Array]:
         """Move `count` scattered states until their columns have the values in `goals`.
 
-        This returns the states that got there, and whose motion rises through the cut.
+        This returns the states that got there, that are beyond no wall, and whose motion rises through the cut.
         """
         states, names, misses = self._scattered(count), list(goals), np.zeros((count, 1))
         for _ in range(ROUNDS if goals else 0):
@@ -117,7 +130,8 @@ class Plane:
                 steps = -(slopes * pulls).sum(axis=1).T
                 states = self._moved(states, steps / np.maximum(2 * np.linalg.norm(steps, axis=0), 1))
             yield 0.0
-        return states[:, (abs(misses) < 1e-10).all(axis=1) & self._rises(states)]
+        is_possible = ~capabilities.is_beyond_wall(self.system, 0.0, states)
+        return states[:, (abs(misses) < 1e-10).all(axis=1) & self._rises(states) & is_possible]
 
     @np.errstate(all="ignore")
     def _rises(self, states: Array) -> Any:
@@ -139,11 +153,30 @@ class Plane:
     @np.errstate(all="ignore")
     def has_drag(self) -> bool:
         """Whether the system loses energy in some states."""
-        states, names = self._scattered(8), self.system.state_names
-        losses = self._slopes(states)[names.index("dissipated")] if "dissipated" in names else 0
-        return bool(np.nan_to_num(losses).any())
+        system, states = self.system, self._scattered(8)
+        if "dissipated" not in system.state_names:
+            return False
+        if np.nan_to_num(self._slopes(states)[system.state_names.index("dissipated")]).any():
+            return True
+        return bool(capabilities.event_counts(system)) and loses_energy_in_jumps(system, self._starts(states))
+
+    def _starts(self, states: Array) -> dict[str, Array]:
+        """The initial conditions that give these states."""
+        return capabilities.starting_from(self.system, self._rows(states))
 
     @np.errstate(all="ignore")
+    def _is_whole(self, held: Sequence[str]) -> bool:
+        """Whether fixing these columns leaves the whole plane to fill.
+
+        It does if the gradients of the cut, the axes and these columns are independent.
+        """
+        event = self._taken_at.event
+        at_event = capabilities.event_counts(self.system)[event].fixes if event else ""
+        names = [*self._cut, *filter(None, [at_event]), *self._axes, *held]
+        slopes = self._gradients(self._scattered(16), names)[..., :-1]
+        slopes = np.nan_to_num(slopes / np.linalg.norm(slopes, axis=2, keepdims=True))
+        return bool(np.median(np.linalg.eigvalsh(slopes @ slopes.transpose(0, 2, 1))[:, 0]) > 1e-8)
+
     def shared_constants(self) -> dict[str, float]:
         """The values that other orbits on the section must share with this one.
 
@@ -156,10 +189,7 @@ class Plane:
         energy = [name for name in ("hamiltonian", "energy") if name in system.columns][:1]
         momenta = [name for name in capabilities.conserved(system) if name != "energy"]
         for names in ([*energy, *momenta], energy):
-            # The plane is left whole if the gradients of the cut, the axes and these quantities are independent.
-            slopes = self._gradients(self._scattered(16), [*self._cut, *self._axes, *names])[..., :-1]
-            slopes = np.nan_to_num(slopes / np.linalg.norm(slopes, axis=2, keepdims=True))
-            if np.median(np.linalg.eigvalsh(slopes @ slopes.transpose(0, 2, 1))[:, 0]) > 1e-8:
+            if self._is_whole(names):
                 return {name: system.start[name] for name in names}
         return {}
 
@@ -179,16 +209,90 @@ class Plane:
         while len(chosen) < min(count, states.shape[1]):
             distances = np.minimum(distances, np.hypot(*(places - places[:, chosen[-1:]])))
             chosen.append(int(distances.argmax()))
-        return capabilities.starting_from(self.system, self._rows(states[:, chosen]))
+        return self._starts(states[:, chosen])
 
     def start_through(self, point: Sequence[float]) -> dict[str, float]:
         """The initial conditions of the orbit through a point. If there are several, the nearest start is chosen."""
         held = self.shared_constants()
-        states = finish(self._solve(48, dict(zip(self._axes, point, strict=True)) | self._cut | held))
+        goals = dict(zip(self._axes, point, strict=True))
+        if self._taken_at.may_hold_start(self.system):
+            states = finish(self._solve(48, goals | self._cut | held))
+        else:
+            states = self._shoot(goals, held)
         if not states.size:
             if held:
                 raise ValueError("No motion of this energy passes through that point; try another.")
             raise ValueError("No motion passes through that point; try another.")
         away = (states - self._start[:, None])[self._free] / self._sizes[:, None]
-        starts = capabilities.starting_from(self.system, self._rows(states[:, [np.linalg.norm(away, axis=0).argmin()]]))
+        starts = self._starts(states[:, [np.linalg.norm(away, axis=0).argmin()]])
         return {name: float(value[0]) for name, value in starts.items()}
+
+    # Shooting
+
+    def _shots(self, states: Array, names: Sequence[str], count: int) -> Array:
+        """These columns at the first points of the motions from these states, or NaN where there is no such point.
+
+        The result is indexed by column, state and point.
+        """
+        values = np.full((len(names), states.shape[1], count), np.nan)
+        finder = CrossingFinder(self._taken_at, self._copies)
+        if states.size and (found := first_points(self.system, finder, self._starts(states), count)):
+            rows = self._copies.table(0 * found.copy, found.samples)
+            numbers = np.arange(len(found.copy)) - found.copy.searchsorted(found.copy)
+            values[:, found.copy, numbers] = [rows[name] for name in names]
+        return values
+
+    @np.errstate(all="ignore")
+    def _shoot(self, goals: Mapping[str, float], held: Mapping[str, float]) -> Array:
+        """A state whose motion soon has a point with the values in `goals`, as one column; or no column.
+
+        The time is no goal, and nor is a column that is the same at every point.
+        """
+        states, names = finish(self._solve(SHOTS, held)), [name for name in goals if name != "t"] or ["t"]
+        values = self._shots(states, names, SHOT_POINTS)
+        offs = self._difference(values, np.reshape([goals[name] for name in names], (-1, 1, 1)), names)
+        spans = np.fmax.reduce(offs, axis=(1, 2), initial=-np.inf) - np.fmin.reduce(offs, axis=(1, 2), initial=np.inf)
+        varies = spans > 1e-8 * np.array([self._size_of(name) for name in names])
+        distances = np.linalg.norm(offs[varies] / spans[varies, None, None], axis=0) + 0.1 * np.arange(SHOT_POINTS)
+        wanted = {name: goals[name] for name in compress(names, varies)}
+        rounds = iter(range(CORRECTIONS))
+        for place in np.argsort(distances, axis=None)[: np.isfinite(distances).sum()] if wanted else ():
+            shot, number = divmod(int(place), SHOT_POINTS)
+            if (state := self._aimed(states[:, [shot]], number, wanted, held, rounds)) is not None:
+                return state
+        return states[:, :0]
+
+    def _size_of(self, name: str) -> float:
+        """How much a column changes as the state changes by its typical size."""
+        return float(np.nanmax(abs(self._gradients(self._scattered(4), [name])[..., :-1]), initial=0))
+
+    def _aimed(
+        self, state: Array, number: int, goals: Mapping[str, float], held: Mapping[str, float], rounds: Iterator[int]
+    ) -> Array | None:
+        """Move a state until its motion's point with this number has the values in `goals`; or None if that fails.
+
+        Each correction uses up one of the `rounds`.
+        """
+        names, targets = [*goals, *held], np.array([*goals.values(), *held.values()])[:, None]
+        nudges = np.eye(len(self._free), len(self._free) + 1) * NUDGE
+        step, least, setbacks = np.zeros((len(self._free), 1)), math.inf, 0
+        for _ in rounds:
+            tried = self._moved(self._moved(state, step), nudges)
+            values = np.vstack([self._shots(tried, list(goals), number + 1)[..., -1], self._values(tried, list(held))])
+            slopes = self._difference(values[:, :-1], values[:, -1:], names) / NUDGE
+            if least == math.inf:
+                lengths = np.linalg.norm(slopes, axis=1, keepdims=True)
+            misses = self._difference(values[:, -1:], targets, names) / lengths
+            if np.isfinite(slopes).all() and (miss := float(np.linalg.norm(misses))) < least:
+                state, least = tried[:, -1:], miss
+                if miss < 1e-9:
+                    return state
+                step = -np.linalg.lstsq(slopes / lengths, misses, rcond=1e-6)[0]
+                step /= max(np.linalg.norm(step), 1)
+                if capabilities.is_beyond_wall(self.system, 0.0, self._moved(state, step)).any():
+                    break  # that orbit has another bounce before this point, so another shot must find it
+            elif setbacks == SETBACKS or least == math.inf:
+                break
+            else:
+                step, setbacks = step / 3, setbacks + 1
+        return None

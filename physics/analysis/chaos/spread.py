@@ -1,16 +1,43 @@
 """How a cloud's copies differ: evenly in one parameter, or all over a patch of the phase plane."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from ...model import Array, Rows, System
+from ...model.capabilities import records
+from ...model.doubts import collected
 from ...solver.scales import scales
 
 PATCH = "phase-patch"
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 AREA_TOLERANCE = 0.003  # the most by which using only half of the rim's points may change the area, as a fraction
+
+
+def _can_start(system: System, name: str, value: float) -> bool:
+    """Whether the system can start with just this value of one parameter."""
+    try:
+        with collected():
+            return bool(system.changed(**{name: value}).values[name] == value)
+    except ValueError:
+        return False
+
+
+@lru_cache(maxsize=16)
+def _has_free_rate(kind: type[System]) -> bool:
+    """Whether a system with one coordinate can start at any rate. A constraint fixes that, but no contact does."""
+    system, (_, rate) = kind(), kind.starts()
+    return not system.mode().has_constraints or _can_start(system, rate, kind.parameter(rate).slider[1] * 0.9)
+
+
+def _low_end(system: System, name: str, width: float) -> float:
+    """The least value of a parameter in a cloud. The cloud is centred, unless a limit or a wall is in the way."""
+    parameter, own = system.parameter(name), system.values[name]
+    lows = [min(max(own - share * width, parameter.low), parameter.high - width) for share in (0.5, 0, 1)]
+    fitting = (low for low in lows if all(_can_start(system, name, end) for end in (low, low + width)))
+    return float(next(fitting, lows[0]))
 
 
 def spreads(kind: type[System]) -> list[str]:
@@ -20,7 +47,7 @@ def spreads(kind: type[System]) -> list[str]:
     """
     starts = kind.starts()
     numbers = [name for name, parameter in kind.parameters().items() if not (parameter.choices or parameter.is_size)]
-    has_patch = len(starts) == 2 and f"p_{starts[0]}" in kind.columns and not kind().mode().has_constraints
+    has_patch = len(starts) == 2 and f"p_{starts[0]}" in kind.columns and _has_free_rate(kind)
     numbers.sort(key=lambda name: name not in starts)
     return [PATCH, *numbers] if has_patch else numbers
 
@@ -47,11 +74,11 @@ def usual_width(system: System, over: str) -> float:
 
 
 def line_of_copies(system: System, name: str, width: float, count: int) -> dict[str, Array]:
-    """Evenly spaced values of one parameter, centred on the system's own unless that would pass a limit."""
+    """Evenly spaced values of one parameter, about the system's own."""
     parameter = system.parameter(name)
     if width > parameter.high - parameter.low:
         raise ValueError(f"the cloud is wider than the whole range of {parameter.label}; choose a smaller width")
-    low = min(max(system.values[name] - width / 2, parameter.low), parameter.high - width)
+    low = _low_end(system, name, width)
     return {name: np.linspace(low, low + width, count).clip(parameter.low, parameter.high)}
 
 
@@ -64,6 +91,7 @@ class Patch:
 
     def __init__(self, system: System, width: float, count: int) -> None:
         self._name, rate_name = system.starts()
+        self._records = [name for name in records(system).discrete if name in system.columns]
         on_rim = count // 8 * 4
         inner = np.arange(count - on_rim)
         rim = np.exp(1j * math.tau * np.arange(on_rim) / max(on_rim, 1))
@@ -73,16 +101,21 @@ class Patch:
         size, speed = _size(system, self._name), _size(system, rate_name)
         rate = speed / size if size and speed else scales(system).rate
         self.values = {
-            self._name: system.values[self._name] + points.real[order],
+            self._name: _low_end(system, self._name, width) + width / 2 + points.real[order],
             rate_name: system.values[rate_name] + points.imag[order] * rate,
         }
+
+    def is_split(self, rows: Rows) -> bool:
+        """Whether some of the copies on the rim have had an event, such as an impact, that others have not."""
+        return any(np.ptp(rows[name][self._rim]) > 0 for name in self._records if len(self._rim))
 
     def area(self, rows: Rows) -> float | None:
         """The patch's area in the plane of the coordinate and its momentum.
 
-        This is None once the rim has been drawn out so far that its points no longer describe it.
+        This is None once the rim has been drawn out so far that its points no longer describe it, and while the
+        patch `is_split`.
         """
-        if len(self._rim) < 16:
+        if len(self._rim) < 16 or self.is_split(rows):
             return None
         q, p = (rows[name][self._rim] - rows[name][self._rim[0]] for name in (self._name, f"p_{self._name}"))
         # The shoelace formula gives the area of the polygon through every point, every second and every fourth.

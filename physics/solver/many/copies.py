@@ -1,6 +1,6 @@
 """Copies of one system with other values, and the limits on their number and their work."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,18 +28,11 @@ def why_no_copies(system: System) -> str:
     return "" if isinstance(system, Vectorised) else f"the {system.name}'s equations are not written for arrays"
 
 
-def why_no_neighbours(system: System) -> str:
-    """Why nearby motions of a system cannot be compared, as a cloud and an exponent do; or "" if they can."""
-    if any(event.jump for kind in system.modes for event in kind(system).events()):
-        return f"the {system.name} has impacts, at which neighbouring motions jump apart"
-    return why_no_copies(system)
-
-
-def demand_copies(system: object, wanted: str, obstacle: Callable[[System], str] = why_no_copies) -> None:
+def demand_copies(system: object, wanted: str) -> None:
     """Refuse a system that cannot give what is `wanted`, such as a section."""
     if not isinstance(system, System):
         raise ValueError(f"{wanted} needs a system such as Pendulum() or load('a.toml'), not {shown(system)}")
-    if reason := obstacle(system):
+    if reason := why_no_copies(system):
         raise ValueError(f"there can be no {wanted}, since {reason}; compare single runs instead")
 
 

@@ -16,15 +16,15 @@ from ...solver.scales import scales
 from ...solver.switching import settled
 from ...symbolic.algebra.code import BoundCode, Function
 from ...symbolic.algebra.terms import Term
-from ..definition.names import count_name
 from ..equations.numerical import Geometry
 from ..equations.rounding import rounding_of
-from . import brief_forces, drive, faults, modes
+from . import brief_forces, drive, faults, modes, tallies
 from .base import CHUNK, PhasePoint, TypedBase
 from .constraints.geometry import geometry_of, geometry_of_copies
 from .constraints.starts import StartFinder
-from .contacts.changes import CannotGoOn, states_at_start
+from .contacts.changes import TOUCHING, CannotGoOn, states_at_start
 from .contacts.smooth import contacts_of
+from .contacts.terms import usual_scales
 from .forces import reactions
 from .missed_events import warn_of_missed_events
 from .point_positions import ending_time, leaving_time
@@ -48,6 +48,9 @@ class Typed(
     capabilities.MayEnd,
     capabilities.CountsEvents,
     capabilities.HasFixedStarts,
+    capabilities.KeepsRecords,
+    capabilities.HasWalls,
+    capabilities.WeighsDistances,
 ):
     """A system that the user has typed. `define` and `load` make a subclass for each definition."""
 
@@ -230,11 +233,25 @@ class Typed(
         return ending_time(self)
 
     def event_counts(self) -> dict[str, capabilities.EventCount]:
-        counts = {one.name: capabilities.EventCount(one.label, one.counter.name) for one in self.equations.events.every}
-        for contact in self.equations.contacts.every:
-            for verb, name in contact.table.events.items():
-                counts[name] = capabilities.EventCount(f"{contact.label} {verb}", count_name(name))
-        return counts
+        return tallies.event_counts(self.equations)
+
+    def records(self) -> capabilities.Records:
+        return tallies.records(self.equations)
+
+    @cached_property
+    def _gap_lengths(self) -> list[float]:
+        """A typical size for the gap of each contact that has one."""
+        return [
+            length for one, length in zip(self.equations.contacts.every, usual_scales(self), strict=False) if one.gap
+        ]
+
+    def distance_sizes(self) -> Array:
+        return sizes.sizes_after_impacts(self) if self.equations.contacts else scales(self).sizes
+
+    def is_beyond_wall(self, t: float, state: Array) -> Any:
+        if not (gaps := self.equations.contacts.gaps):
+            return np.zeros(state.shape[1:], dtype=bool)
+        return (self.evaluate(gaps, t, *self.point_of(state)).T / self._gap_lengths < -TOUCHING).any(axis=-1)
 
     def fixed_starts(self) -> list[str]:
         unchanging = [

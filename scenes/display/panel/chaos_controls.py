@@ -9,7 +9,7 @@ from physics.analysis.chaos.spread import PATCH, spreads
 from physics.model.capabilities import event_counts
 from physics.model.parameters import Parameter
 from physics.model.values import read_value
-from physics.solver.many.copies import why_no_neighbours
+from physics.solver.many.copies import why_no_copies
 from scenes.declare.chaos import Spread, axes_of, cut_of, spread_of
 from scenes.declare.plots import BIFURCATION, SECTION
 from scenes.declare.sections import Axis, column_as_number, usual_level, usual_period
@@ -53,7 +53,7 @@ class ChaosControls:
         self._add_cut(self._add_settings(parent, lambda: any(map(experiment.is_showing, (SECTION, BIFURCATION)))))
 
     def _why_not_offered(self) -> str:
-        if reason := why_no_neighbours(self._experiment.system):
+        if reason := why_no_copies(self._experiment.system):
             return f"There is no cloud, section, bifurcation diagram or Lyapunov exponent, since {reason}."
         return ""
 

@@ -41,6 +41,8 @@ def cloud_key(study: CloudStudy) -> str:
 
 def exponent_text(exponent: Exponent, motion: Motion) -> str:
     """The exponent, rounded to the first figure of its uncertainty, or to the second if the first is a 1."""
+    if exponent.is_merging:
+        return "λ = −∞"
     unit, factor = motion.units.time
     value, uncertainty = exponent.lyapunov / factor, exponent.uncertainty / factor
     places = max(-math.floor(math.log10(uncertainty / 2)), 0)
@@ -53,6 +55,8 @@ def _forecast(exponent: Exponent, motion: Motion, is_final: bool) -> str:
     """What the exponent means for predicting the motion."""
     if not is_final:  # chaos may be slow to show itself, or be only a transient
         return "Too early to tell"
+    if exponent.is_merging:
+        return "Neighbouring motions merge"
     if exponent.time is None:
         return "No sign of chaos"
     lyapunov_time = phrase(exponent.time, motion.units.time, 2)
@@ -60,8 +64,10 @@ def _forecast(exponent: Exponent, motion: Motion, is_final: bool) -> str:
     return f"1/λ = {lyapunov_time}\nA digit buys {tenfold_time} of forecast"
 
 
-def _area_text(area: float | None) -> str:
-    if not area:
+def _area_text(study: CloudStudy) -> str:
+    if study.is_split:
+        return "An event has split the patch"
+    if not (area := study.area):
         return "The patch is too thin to measure"
     return f"Area: {significant(area, 3, zeros=True)} × the start’s"
 
@@ -76,7 +82,7 @@ def _findings(experiment: Experiment) -> list[str]:
     if cloud_study and cloud_study.cloud:
         lines.append(failures(cloud_study.cloud.batch, cloud_study.t))
         if cloud_study.spread.over == PATCH:
-            lines.append(_area_text(cloud_study.area))
+            lines.append(_area_text(cloud_study))
     lines += [failures(study.orbits.batch) for study in (studies.fill, studies.diagram) if study and study.orbits]
     lines += [WORDS[type(study)].cancelled for study in studies.shown if study.cancelled]
     lines += [study.problem for study in (studies.cloud, studies.fill, studies.exponent) if study]

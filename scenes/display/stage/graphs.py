@@ -133,7 +133,7 @@ class Pane:
         series += measurement_series(motion, plot) + event_series(motion, plot, window)
         if kept := experiment.comparable:
             series += kept_series(kept.motion, plot, _kept_window(kept, plot, window))
-        if plot.twin and studies.exponent and (exponent := studies.exponent.exponent):
+        if plot.twin and studies.exponent and (exponent := studies.exponent.exponent) and not exponent.is_merging:
             series.append(slope_series(motion, plot, exponent.lyapunov, ends))
         if studies.cloud and studies.cloud.swarm:
             series += cloud_series(plot, *studies.cloud.swarm)

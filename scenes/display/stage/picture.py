@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from physics.model import Rows
-from physics.solver.many.copies import why_no_neighbours
+from physics.solver.many.copies import why_no_copies
 from scenes.declare import Drawing, RotatingFrame, Trail
 from scenes.declare.palette import rgb
 from scenes.declare.picture.pen import turned
@@ -122,7 +122,7 @@ def _legend(experiment: Experiment) -> str:
         parameter = motion.system.parameter(view.twin)
         offset = phrase(motion.twin_offset, "", 3)
         entries.append(("red", f"Twin: {in_sentence(parameter.label)} differs by {offset} {parameter.unit}"))
-    if (cloud := experiment.studies.cloud) and not why_no_neighbours(motion.system):
+    if (cloud := experiment.studies.cloud) and not why_no_copies(motion.system):
         entries.append(("ramp", cloud_key(cloud)))
     if kept and experiment.comparable:
         entries.append(("muted", f"Kept run: {difference(kept.motion.system, motion.system)}"))

@@ -11,7 +11,7 @@ from physics.model.names import choose, keyed, shown
 from physics.model.values import read_value
 from physics.reading.recipe import parameter_name
 from physics.reading.systems import top_level_key
-from physics.solver.many.copies import why_no_neighbours
+from physics.solver.many.copies import why_no_copies
 from scenes.declare.scene import NEED_COPIES
 from scenes.declare.view import CLOUD, ViewSettings
 from scenes.declare.view_readers import Context, names
@@ -103,7 +103,7 @@ def _refuse_without_copies(table: Mapping[str, Any], kind: type[System]) -> None
     asked = [name for name, setting in ViewSettings.settings().items() if setting.needs_copies and name in table]
     layers_and_plots = re.findall(r"[\w-]+", f"{table.get('layers', '')} {table.get('plots', '')}".lower())
     asked += [name for name in layers_and_plots if name in NEED_COPIES]
-    if asked and CLOUD not in scene_of(kind).layers and (reason := why_no_neighbours(kind())):
+    if asked and CLOUD not in scene_of(kind).layers and (reason := why_no_copies(kind())):
         raise ValueError(f"{asked[0]} cannot be had, since {reason}; remove it")
 
 

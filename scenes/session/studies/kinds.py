@@ -57,6 +57,11 @@ class CloudStudy(Study):
         area = self.swarm and self._patch and self._patch.area(self.swarm.rows)
         return area / self._first_area if area and self._first_area else None
 
+    @property
+    def is_split(self) -> bool:
+        """Whether some of a patch has had an impact, or another event, and the rest has not."""
+        return bool(self.swarm and self._patch and self._patch.is_split(self.swarm.rows))
+
     def prepare(self, t: float, deadline: float) -> float:
         """Compute the cloud towards `t`, and return the time reached. A cloud that has failed holds nothing up."""
         self.advance(deadline)

@@ -9,7 +9,7 @@ from physics.model import Array, System
 from physics.model.doubts import collected
 from physics.numerics.work import Work
 from physics.solver.many.batch import Batch
-from physics.solver.many.copies import Copies, demand_copies, why_no_neighbours
+from physics.solver.many.copies import Copies, demand_copies
 
 SLOW_AFTER = 0.3  # A study shows its progress after this many seconds.
 
@@ -32,7 +32,7 @@ class Study(ABC):
         """Do the work, yielding the share that is done. A ValueError says why it cannot be done."""
 
     def _checked_work(self) -> Work[None]:
-        demand_copies(self.system, self.name, why_no_neighbours)
+        demand_copies(self.system, self.name)
         yield from self.work()
 
     def serves(self, system: System, key: object) -> bool:

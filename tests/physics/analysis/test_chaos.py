@@ -188,7 +188,6 @@ def test_a_motion_that_stops_gives_its_rows_and_one_of_many_only_a_warning(prece
 @pytest.mark.parametrize(
     ("line", "words"),
     [
-        ("lyapunov disk", "has impacts"),
         ("section top --when theta", "a column and a level"),
         ("section top --when thta=0", "did you mean 'theta'"),
         ("section top --when theta=1kg", "theta = '1kg'"),

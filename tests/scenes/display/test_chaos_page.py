@@ -6,10 +6,12 @@ import re
 import numpy as np
 import pytest
 from systems import close
+from toys import COMET, catalogued
 from typed import DOUBLE, FALLING, FILES, PENDULUM, system_of, viewer_of
 from viewer import Viewer, session_of
 
 from physics import section, simulate
+from physics.analysis.chaos.cut import Cut
 from scenes.declare.chaos import section_axes
 from scenes.declare.view import ViewSettings
 from scenes.display.stage.painter import from_view
@@ -23,6 +25,13 @@ from scenes.session.studies import kinds, study
 
 DRIVEN = FILES["Driven damped pendulum"]
 UNSTABLE = '[system]\ncoordinates = { x = 0 }\nkinetic = "x_dot^2 / 2"\npotential = "4 cos(x)"'
+DROPPED = """format = 2
+[system]
+coordinates = { z = 1 }
+kinetic = "z_dot^2 / 2"
+potential = "z"
+contacts.floor = { gap = "z", restitution = 0.5 }
+"""
 SETTINGS = """
 [view]
 layers = ["cloud", "fill"]
@@ -55,7 +64,7 @@ def dots(viewer, feed):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("source", ["top", "pendulum", "body", "tippe-top", *FILES])
+@pytest.mark.parametrize("source", ["top", "pendulum", "body", "tippe-top", "disk", *FILES])
 def test_every_system_has_all_four(source):
     viewer = viewer_of(FILES[source]) if source in FILES else Viewer(session_of(source))
     viewer.experiment.look(copies=8)
@@ -68,11 +77,35 @@ def test_every_system_has_all_four(source):
     assert len(studies.shown) == 5 and np.isfinite(dots(viewer, "cloud dots")).all()
 
 
-def test_the_disk_says_why_it_has_none():
-    viewer = comparing(Viewer(session_of("disk")))
-    assert "cloud" not in viewer.widgets("checkbox") and any("has impacts" in text for text in viewer.texts().values())
-    with pytest.raises(ValueError, match="cloud cannot be had, since the disk has impacts"):
-        scenario.loads(b'system = "disk"\n[view]\nlayers = ["cloud"]', "a.toml")
+def test_a_system_that_is_not_written_for_arrays_says_why_it_has_none():
+    with catalogued(COMET):
+        viewer = comparing(Viewer(session_of("comet")))
+        assert "cloud" not in viewer.widgets("checkbox")
+        assert any("not written for arrays" in text for text in viewer.texts().values())
+        with pytest.raises(ValueError, match="cloud cannot be had, since the comet's equations"):
+            scenario.loads(b'system = "comet"\n[view]\nlayers = ["cloud"]', "a.toml")
+
+
+def test_the_disk_has_a_section_at_its_impacts_and_does_not_mark_them_on_its_graphs():
+    viewer = comparing(Viewer(session_of("disk", "elastic-rim")), "section")
+    viewer.experiment.look(section=Cut(event="impact"))
+    viewer.seek(10)
+    viewer.finish()
+    found = section(viewer.experiment.system, 10, when="impact")
+    expected = np.transpose([found["t"], np.degrees(found["theta"]) % 360, found["theta_dot"]])
+    close(viewer.feeds["graph 0 dots"], expected, 1e-7)
+    assert len(expected) > 2 and not viewer.experiment.motion.event_times(0, 10)
+
+
+def test_a_ball_that_comes_to_rest_merges_with_its_neighbours_and_its_twin():
+    viewer = comparing(viewer_of(DROPPED), "lyapunov", "twin")
+    viewer.experiment.look(plots=("separation", "energies"))
+    viewer.seek(5)
+    viewer.finish()
+    assert viewer.text("findings") == "λ = −∞\nNeighbouring motions merge"
+    motion = viewer.experiment.motion
+    _, separation = motion.plot_values(motion.plots["separation"], motion.sample(np.array([0, 2, 5])))
+    assert separation[:2] == pytest.approx([-8, -8], abs=0.7) and separation[2] < -15
 
 
 def test_a_cloud_is_drawn_in_order_where_its_copies_are_and_rewinds():

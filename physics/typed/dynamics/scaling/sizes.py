@@ -14,6 +14,7 @@ from ..base import TypedBase
 STILL_SHARE = 1e-3  # a component that does not move is given this share of the size that it would typically have
 NOISE_SHARE = 0.03  # this share of a rounding bound, times the solver's tolerance, is about the rounding itself
 LINKED_SHARE = 0.1  # of the rates in its constraints, from whose rounding a rate can never be free
+IMPACT_SHARE = 0.3  # of the speed at which a part would have the energy of the liveliest one
 ALIKE = 100.0  # two sizes within this factor of each other serve equally well
 
 
@@ -72,6 +73,17 @@ def _equipartition_speeds(system: TypedBase, sizes: Array) -> Array:
     inertias = system.start_inertias
     twice_energy = (inertias * system.equations.layout.view(sizes).rates ** 2).max()
     return np.nan_to_num(np.sqrt(twice_energy / inertias), posinf=0) * system.speeds_per_rate
+
+
+def sizes_after_impacts(system: TypedBase) -> Array:
+    """The sizes of the state's components, raised where an impact could set going one that has hardly moved."""
+    equations, found = system.equations, scales(system)
+    sizes, speeds = equations.layout.view(found.sizes.copy()), IMPACT_SHARE * _equipartition_speeds(system, found.sizes)
+    amplitudes = speeds[: len(sizes.coordinates)] / found.rate
+    sizes.coordinates = np.maximum(sizes.coordinates, np.where(equations.is_angle, amplitudes.clip(max=1), amplitudes))
+    sizes.rates = np.maximum(sizes.rates, speeds / system.speeds_per_rate)
+    raised: Array = sizes.array
+    return raised
 
 
 def _linked_rates(system: TypedBase, rates: Array) -> Array:
