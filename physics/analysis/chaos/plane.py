@@ -26,7 +26,8 @@ TRIES = 400  # scattered states from which the search begins
 ROUNDS = 30  # iterations of the Gauss–Newton method
 PROJECTIONS = 12  # the most that are made to bring a state onto the constraints
 NUDGE = 1e-6  # the step of a finite difference, as a fraction of a component's typical size
-SHOTS, SHOT_POINTS = 24, 4  # scattered motions from which shooting begins, and the points of each
+REACH = 1.5  # typical sizes, within which the states are scattered
+SHOTS, SHOT_POINTS = 24, 3  # shooting begins with so many motions near and so many far, and these points of each
 CORRECTIONS = 50  # the most that are then made to those points in all, since the page waits for them
 SETBACKS = 2  # corrections that may make a point worse, before it is given up
 
@@ -94,11 +95,11 @@ class Plane:
                 break
         return np.where(is_moving | is_singular, np.nan, states)
 
-    def _scattered(self, count: int) -> Array:
+    def _scattered(self, count: int, furthest: float = REACH) -> Array:
         """Random states about the start, in order from near to far."""
         shares = (2 * seeded_random(len(self._free), count) - 1) * np.linspace(0, 1, count) ** 0.3
         names = [self.system.state_names[k] for k in self._free]
-        reach = np.where([name in self._angles for name in names], math.pi / self._sizes, 1.5)
+        reach = np.where([name in self._angles for name in names], math.pi / self._sizes, furthest)
         return self._moved(self._centre[:, None], shares * reach[:, None])
 
     def _gradients(self, states: Array, names: Sequence[str]) -> Array:
@@ -113,12 +114,12 @@ class Plane:
         values[:, :-1] = self._difference(values[:, :-1], values[:, -1:], names) / NUDGE
         return values.transpose(2, 0, 1)
 
-    def _solve(self, count: int, goals: Mapping[str, float]) -> Work[Array]:
+    def _solve(self, count: int, goals: Mapping[str, float], furthest: float = REACH) -> Work[Array]:
         """Move `count` scattered states until their columns have the values in `goals`.
 
         This returns the states that got there, that are beyond no wall, and whose motion rises through the cut.
         """
-        states, names, misses = self._scattered(count), list(goals), np.zeros((count, 1))
+        states, names, misses = self._scattered(count, furthest), list(goals), np.zeros((count, 1))
         for _ in range(ROUNDS if goals else 0):
             with np.errstate(all="ignore"):
                 found = self._gradients(states, names)
@@ -217,8 +218,8 @@ class Plane:
         goals = dict(zip(self._axes, point, strict=True))
         if self._taken_at.may_hold_start(self.system):
             states = finish(self._solve(48, goals | self._cut | held))
-        else:
-            states = self._shoot(goals, held)
+        elif not (states := self._shoot(goals, held)).size:
+            raise ValueError("No motion through that point could be found; try another.")
         if not states.size:
             if held:
                 raise ValueError("No motion of this energy passes through that point; try another.")
@@ -248,7 +249,8 @@ class Plane:
 
         The time is no goal, and nor is a column that is the same at every point.
         """
-        states, names = finish(self._solve(SHOTS, held)), [name for name in goals if name != "t"] or ["t"]
+        states = np.hstack([finish(self._solve(SHOTS, held, furthest)) for furthest in (REACH, 4 * REACH)])
+        names = [name for name in goals if name != "t"] or ["t"]
         values = self._shots(states, names, SHOT_POINTS)
         offs = self._difference(values, np.reshape([goals[name] for name in names], (-1, 1, 1)), names)
         spans = np.fmax.reduce(offs, axis=(1, 2), initial=-np.inf) - np.fmin.reduce(offs, axis=(1, 2), initial=np.inf)
