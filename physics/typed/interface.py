@@ -29,6 +29,10 @@ from .dynamics import point_positions, symmetry
 from .dynamics.constraints.geometry import dependent_constraints
 from .dynamics.constraints.starts import StartFinder
 from .dynamics.forces.constraint_arrows import constraint_arrows
+from .dynamics.forces.contact_states import ContactState, contact_state, friction_and_limits, undetermined_contacts
+from .dynamics.forces.free_bodies import Force, ForceKind, FreeBody, free_bodies, resolved_along
+from .dynamics.forces.impulses import Impulse, impulses
+from .dynamics.forces.surfaces import ContactPoint, Curvature, contact_points, curvature
 from .dynamics.system import Typed
 
 __all__ = [
@@ -36,17 +40,28 @@ __all__ = [
     "LENGTH",
     "NUMERICAL_STEPS",
     "BodyDescription",
+    "ContactDescription",
+    "ContactPoint",
+    "ContactState",
+    "Curvature",
     "Description",
     "Dimension",
     "EffectivePotential",
     "Expression",
+    "Force",
+    "ForceKind",
+    "FreeBody",
+    "Impulse",
     "Line",
     "PointDescription",
     "PredictionFormula",
     "Ranges",
     "constraint_arrows",
     "constraint_force",
+    "contact_points",
+    "contact_state",
     "coordinates_towards",
+    "curvature",
     "cyclic_coordinates",
     "derivation_request",
     "describe",
@@ -54,7 +69,10 @@ __all__ = [
     "evaluate",
     "evaluate_against",
     "event_time",
+    "free_bodies",
+    "friction_and_limits",
     "ignorable_coordinates",
+    "impulses",
     "masses",
     "mode_energies",
     "moments_of_events",
@@ -62,9 +80,11 @@ __all__ = [
     "position",
     "reachable_moments",
     "redundant_forces",
+    "resolved_along",
     "revolving_coordinates",
     "turning_rate",
     "typical_sizes",
+    "undetermined_contacts",
     "velocity",
     "why_no_mode_energies",
     "why_no_potential",
@@ -114,6 +134,18 @@ class BodyDescription(NamedTuple):
     omega: list[Expression]  # in the room
     angular_momentum: list[Expression]  # about its centre
     last_turn: tuple[int, Expression] | None  # the number of that turn's axis, and its angle
+
+
+class ContactDescription(NamedTuple):
+    """One entry of the `contacts` table."""
+
+    label: str
+    family: str  # as for a point
+    events: dict[str, str]  # the name of each event that it brings, keyed by its verb
+    columns: list[str]
+    friction_columns: list[str]  # none, if it is smooth
+    has_static_friction: bool  # whether that is given apart from the sliding friction
+    may_make_heat: bool
 
 
 class PredictionFormula(NamedTuple):
@@ -169,6 +201,21 @@ class Description:
         """The label of each constraint's force, if the file gives one, keyed by the constraint's name."""
         typed = self._definition.constraints
         return {name: fields["label"].label() for name, fields in typed.items() if "label" in fields}
+
+    @cached_property
+    def contacts(self) -> dict[str, ContactDescription]:
+        return {
+            one.name: ContactDescription(
+                label=one.label,
+                family=_family(one.table.entry, one.name),
+                events=one.table.events,
+                columns=one.table.column_names,
+                friction_columns=one.table.friction_names,
+                has_static_friction=one.static is not one.friction,
+                may_make_heat=bool(one.slip_rows) or one.restitution.number != 1,
+            )
+            for one in self._equations.contacts.every
+        }
 
     @property
     def bookkeeping_columns(self) -> list[str]:
@@ -230,6 +277,11 @@ class Description:
     def has_reactions(self) -> bool:
         """Whether its particles have a `constraint_force`."""
         return bool(self._equations.particles) and not self._definition.has_momenta
+
+    @property
+    def has_free_bodies(self) -> bool:
+        """Whether the forces on its masses can be told apart, for `free_bodies` and the like."""
+        return bool(self._equations.masses.every) and not self._definition.has_momenta
 
     @property
     def particles(self) -> list[str]:

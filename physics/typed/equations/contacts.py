@@ -8,6 +8,7 @@ here as variables, and `dynamics/contacts` gives them their values.
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ...model.names import choose
 from ...symbolic.algebra.calculus import Derivative, substituted
 from ...symbolic.algebra.terms import Term, Variables
 from ...symbolic.entries import Entry
@@ -39,6 +40,8 @@ class Contact(NamedTuple):
     normal_force: Term
     normal_row: int | None  # among the rows of all the contacts
     slip_rows: list[int]
+    at: list[Term]  # x, y and z of the place where its forces are drawn, if the file gives one
+    at_point: str  # the name of the point or the body that is at that place, if the file gives one
 
     @property
     def name(self) -> str:
@@ -71,6 +74,9 @@ class Contacts:
 
     def __bool__(self) -> bool:
         return bool(self.every)
+
+    def named(self, name: str) -> Contact:
+        return next(contact for contact in self.every if contact.name == name)
 
     def _add_row(self, entry: Entry, velocity: Term, force: Term, if_empty: str) -> int:
         scope, gradient = self._scope, [d(velocity) for d in self._d_dvelocity]
@@ -108,6 +114,26 @@ class Contacts:
             wanted = slip.dimension
         return rows, wanted
 
+    def _read_place(self, entry: Entry | None) -> tuple[list[Term], str]:
+        """Read the name of a point or a body, or a list of x, y and z."""
+        if entry is None:
+            return [], ""
+        scope, owners = self._scope, self._scope.definition.owners
+        with entry.place():
+            if scope.definition.has_momenta or not (
+                scope.definition.bodies or any(one.mass for one in owners.values())
+            ):
+                raise ValueError(
+                    "at has no effect here, since only a mass in a system without a hamiltonian has a free-body "
+                    "diagram; remove it"
+                )
+            if isinstance(entry.value, str):
+                name = scope.definition.indexing.name_in(entry)
+                name = name if name in owners else choose("point", name, list(owners))
+                return scope.position(name), name
+        items = entry.items(3, '["x", 0, 0], or the name of a point')
+        return [scope.read_without_rates(item, LENGTH, "a position") for item in items], ""
+
     def _read(self, table: ContactTable) -> Contact:
         scope, fields, name = self._scope, table.fields, table.name
         normal_force, gap, given, normal_row = scope.contact_forces[f"{name}_normal"], None, None, None
@@ -132,7 +158,8 @@ class Contacts:
             )
         )
         label = fields["label"].label() if "label" in fields else pretty(name).replace("_", " ")
-        return Contact(table, label, gap, given, restitution, friction, static, normal_force, normal_row, slip_rows)
+        laws, place = (restitution, friction, static), self._read_place(fields.get("at"))
+        return Contact(table, label, gap, given, *laws, normal_force, normal_row, slip_rows, *place)
 
     def rewrite(self, new: Callable[[Term], Term]) -> None:
         """Pass every term that may hold a velocity through a function."""

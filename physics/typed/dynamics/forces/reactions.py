@@ -1,4 +1,5 @@
 """Finds the force with which the constraints hold each particle: d(m v)/dt less the forces that are applied to it.
+That includes the normal forces and the friction of any contacts.
 
 Equations in generalised coordinates say how the applied forces work along the motion, but not how they press across
 it. So a potential's force is fully known only if it is written in the points' components, or is the weight, or can
@@ -71,7 +72,7 @@ class CartesianScope:
         return substituted([partial_derivative(part)(term) for part in parts], self._formulas)
 
 
-class _CartesianEnergies(CartesianScope):
+class CartesianEnergies(CartesianScope):
     """The V and the D that the file has typed."""
 
     def __init__(self, equations: Equations) -> None:
@@ -94,14 +95,16 @@ class _Forces:
         positions = [x for particle in particles for x in particle.position]
         masses = [particle.mass for particle in particles for _ in "xyz"]
         cartesian, names, dot = (
-            _CartesianEnergies(equations),
+            CartesianEnergies(equations),
             list(_particle_components(equations)),
             equations.graph.dot,
         )
 
         # The weights may be written in the coordinates, so their part of V is replaced by m g, straight down.
         has_gravity = equations.gravity.number != 0
-        weights = None if has_gravity else find_weights(self._system, cartesian.potential, cartesian.in_coordinates)
+        weights = None
+        if not has_gravity:
+            weights = find_weights(self._system, cartesian.potential, cartesian.in_coordinates, particles)
         self._has_weights = has_gravity or weights is not None
         potential_of_weights, gravity = weights or (zero, equations.gravity)
         downward = [force for particle in particles for force in (zero, zero, particle.mass * gravity)]
@@ -128,6 +131,7 @@ class _Forces:
             if equations.may_have_velocity_dependent_force:
                 # V lacks such a force, so whatever else accelerates the masses along the motion is taken as applied.
                 of_constraints = dot(equations.scope.multipliers, [one.row[i] for one in equations.constraints])
+                of_constraints += equations.contacts.generalised_forces[i]
                 inertial = dot(row, momentum_rates) + self._inertial_force_of_bodies(i)
                 generalised.append(force + inertial - of_constraints - equations.generalised_forces[i])
             else:
@@ -144,7 +148,7 @@ class _Forces:
             total += equations.graph.dot(map(d_dt, momenta), map(d_du, [*velocity, *body.omega]))
         return total
 
-    def _forces_on_bodies(self, cartesian: _CartesianEnergies) -> tuple[list[Term], list[Term]]:
+    def _forces_on_bodies(self, cartesian: CartesianEnergies) -> tuple[list[Term], list[Term]]:
         """The generalised forces of V and of the weights on the bodies; and those of the drag on them."""
         equations = self._system.equations
         definition, dot = equations.definition, equations.graph.dot

@@ -5,7 +5,7 @@ The search splits V into summands, finds by least squares at random points which
 and then checks the answer with generic constants. It compares gradients, since V may have any constant added.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ import numpy as np
 from ....model import Array
 from ....symbolic.algebra.calculus import substituted
 from ....symbolic.algebra.terms import Term, mask_of
+from ...equations.masses import Particle, RigidBody
 from ..base import TypedBase
 from ..random_points import (
     NEAR_COUNT,
@@ -25,9 +26,11 @@ from ..random_points import (
 
 MAX_SUMMANDS = 200  # a potential with more is not multiplied out any further
 
+Masses = Iterable[Particle | RigidBody]
+
 
 class Weights(NamedTuple):
-    """The weights of all the particles."""
+    """The weights of all the masses."""
 
     potential: Term  # the part of V that they make up
     gravity: Term  # m/s², downward
@@ -76,11 +79,9 @@ def _columns_in_best_fit(columns: Array, wanted: Array) -> Array:
 class _WeightSearch:
     """Compares parts of the potential with the moment Σ m z."""
 
-    def __init__(self, system: TypedBase, in_coordinates: Callable[[Term], Term]) -> None:
+    def __init__(self, system: TypedBase, in_coordinates: Callable[[Term], Term], masses: Masses) -> None:
         self._system, self._in_coordinates, equations = system, in_coordinates, system.equations
-        moment = equations.graph.total(
-            particle.mass * particle.position[2] for particle in equations.particles.values()
-        )
+        moment = equations.graph.total(one.mass * one.position[2] for one in masses)
         self._moment_gradient = self._gradient(moment)
         self.masses_and_lengths = [
             constant
@@ -130,12 +131,14 @@ class _WeightSearch:
         return slope / slope_of_moment
 
 
-def find_weights(system: TypedBase, potential: Term, in_coordinates: Callable[[Term], Term]) -> Weights | None:
-    """The weights in this potential, or None if they cannot be told from its other terms.
+def find_weights(
+    system: TypedBase, potential: Term, in_coordinates: Callable[[Term], Term], masses: Masses
+) -> Weights | None:
+    """The weights of these masses in this potential, or None if they cannot be told from its other terms.
 
     The potential may be written in other variables, whose formulas `in_coordinates` puts in.
     """
-    scope, search = system.equations.scope, _WeightSearch(system, in_coordinates)
+    scope, search = system.equations.scope, _WeightSearch(system, in_coordinates, masses)
     moving = ~mask_of([scope.t, *scope.constants, *scope.fixed_constants])
     other_constants = mask_of(constant for constant in scope.constants if constant not in search.masses_and_lengths)
     # Apart from masses and lengths, all the weights hold the same constants: those that make up g.
