@@ -351,6 +351,18 @@ def leaves_at(system: object) -> float:
     return system.leaves_at() if isinstance(system, MayEscape) else math.inf
 
 
+class MaySettle(Capability):
+    """The motion may go through a few changes, and then only rest or travel on, as a ball does once it rolls."""
+
+    @abstractmethod
+    def settles_at(self) -> float:
+        """Roughly when the last of those changes comes (s), or infinity if the motion is not of that kind."""
+
+
+def settles_at(system: object) -> float:
+    return system.settles_at() if isinstance(system, MaySettle) else math.inf
+
+
 class MayEnd(Capability):
     """An event may end the motion, and the page should then frame the whole of it."""
 

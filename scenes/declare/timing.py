@@ -16,6 +16,7 @@ YEAR = 365.25 * 86400  # s
 TIME_UNITS = {"zs": 1e-21, "as": 1e-18, "fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 TIME_UNITS |= {"min": 60.0, "h": 3600.0, "days": 86400.0, "years": YEAR, "Myr": 1e6 * YEAR}
 WATCHABLE_RATE = 5.0  # rad of the fastest motion in a second on the screen
+AFTER_SETTLING = 1.5  # a motion that settles is framed for this multiple of the time that it takes
 
 
 class Durations(NamedTuple):
@@ -41,7 +42,10 @@ REAL_TIME = Pace()
 
 def _rate_to_watch(system: System) -> float:
     """The rate that the pace must suit (rad/s). A motion that runs away should take a few seconds to leave."""
-    return max(scales(system).rate, 3 * WATCHABLE_RATE / capabilities.leaves_at(system))
+    leaves = capabilities.leaves_at(system)
+    if leaves < math.inf and capabilities.settles_at(system) < math.inf:
+        leaves = max(leaves, AFTER_SETTLING * capabilities.settles_at(system))
+    return max(scales(system).rate, 3 * WATCHABLE_RATE / leaves)
 
 
 def _largest_unit_within(seconds: float) -> str:
@@ -83,10 +87,13 @@ def on_screen(shown: Durations) -> Callable[[System], Durations]:
 
 
 def few_cycles(system: System) -> Durations:
-    """Durations that show about six cycles on the graphs, or the whole of a motion that ends or leaves."""
+    """Durations that show about six cycles on the graphs, or the whole of a motion that ends, settles or leaves."""
     if (end := capabilities.ends_at(system)) < math.inf:
         return Durations(trails=1.03 * end, graphs=1.03 * end)
-    span = float(f"{min(PREVIEW_PHASE / scales(system).rate, capabilities.leaves_at(system)):.2g}")
+    span = AFTER_SETTLING * capabilities.settles_at(system)
+    if span == math.inf:
+        span = min(PREVIEW_PHASE / scales(system).rate, capabilities.leaves_at(system))
+    span = float(f"{span:.2g}")
     return Durations(trails=span / 3, graphs=span)
 
 

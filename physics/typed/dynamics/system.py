@@ -29,6 +29,7 @@ from .forces import reactions
 from .missed_events import warn_of_missed_events
 from .point_positions import ending_time, leaving_time
 from .scaling import onset, sizes
+from .settling import settling_time
 from .symmetry import revolves, symmetry
 
 
@@ -45,6 +46,7 @@ class Typed(
     capabilities.HasWholeTurns,
     capabilities.MayBeDriven,
     capabilities.MayEscape,
+    capabilities.MaySettle,
     capabilities.MayEnd,
     capabilities.CountsEvents,
     capabilities.HasFixedStarts,
@@ -228,6 +230,9 @@ class Typed(
 
     def leaves_at(self) -> float:
         return leaving_time(self)
+
+    def settles_at(self) -> float:
+        return settling_time(self)
 
     def ends_at(self) -> float:
         return ending_time(self)
