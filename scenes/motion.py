@@ -3,6 +3,8 @@
 import math
 import time
 from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Set
 from functools import cached_property, lru_cache
 from operator import itemgetter
 from typing import NamedTuple
@@ -16,7 +18,7 @@ from physics.analysis.twin import log_separation, twin_of
 from physics.model import ENERGIES, Array, Rows, System
 from physics.model.capabilities import event_counts, records
 from physics.model.outcome import Ended, Status, Stopped
-from physics.solver.event_log import named_events
+from physics.solver.event_log import Happening, happenings, named_events
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 from scenes.declare import Durations, Plot, Quantity, Scene
@@ -95,7 +97,9 @@ class Motion:
         self._formula_points: dict[Plot, list[Array]] = {}
         self.event_labels = {name: count.label for name, count in event_counts(system).items() if scene.marks_events}
         self._marks: list[EventMark] = []
+        self._marked = Counter[str]()
         self._marked_until = 0.0  # s
+        self._latest: Happening | None = None  # the last result of `latest_event`
 
     def prepare(self, start: float, end: float, deadline: float) -> float:
         """As `Trajectory.prepare`, for the twin too. The two take turns, so neither runs far ahead."""
@@ -119,7 +123,9 @@ class Motion:
         """Note the events up to this time, while their steps are still in memory."""
         if self.event_labels and reached > self._marked_until:
             for jump in self.trajectory.jumps(math.nextafter(self._marked_until, math.inf), reached):
-                self._marks += [EventMark(jump.t, name) for name, _ in named_events(self.system, jump)]
+                names = self.scene.marked_events([name for name, _ in named_events(self.system, jump)], self._marked)
+                self._marks += [EventMark(jump.t, name) for name in names]
+                self._marked.update(names)
             self._marks, self._marked_until = self._marks[-MARKS_KEPT:], reached
 
     def event_times(self, start: float, end: float) -> dict[str, list[float]]:
@@ -131,6 +137,15 @@ class Motion:
         for t, name in self._marks[first:last]:
             times[name].append(t)
         return {name: own if len(own) <= MOST_MARKS else [] for name, own in times.items()}
+
+    def latest_event(self, names: Set[str], window: Window) -> Happening | None:
+        """The last time in a window that one of these events has happened."""
+        for jump in reversed(self.trajectory.jumps(window.start, min(window.end, self.end))):
+            if any(name in names for name, _ in named_events(self.system, jump)):
+                if not (self._latest and self._latest.t == jump.t and self._latest.name in names):
+                    self._latest = next(one for one in happenings(self.system, [jump]) if one.name in names)
+                return self._latest
+        return None
 
     def work_ahead(self, t: float, deadline: float) -> None:
         """As `Trajectory.work_ahead`, for the twin too."""

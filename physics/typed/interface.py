@@ -32,7 +32,7 @@ from .dynamics.forces.constraint_arrows import constraint_arrows
 from .dynamics.forces.contact_states import ContactState, contact_state, friction_and_limits, undetermined_contacts
 from .dynamics.forces.free_bodies import Force, ForceKind, FreeBody, free_bodies, resolved_along
 from .dynamics.forces.impulses import Impulse, impulses
-from .dynamics.forces.surfaces import ContactPoint, Curvature, contact_points, curvature
+from .dynamics.forces.surfaces import ContactPoint, Curvature, contact_points, curvature, profile
 from .dynamics.system import Typed
 
 __all__ = [
@@ -78,6 +78,7 @@ __all__ = [
     "moments_of_events",
     "numerical_lines",
     "position",
+    "profile",
     "reachable_moments",
     "redundant_forces",
     "resolved_along",

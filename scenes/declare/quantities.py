@@ -28,6 +28,7 @@ class Quantity(NamedTuple):
     is_time: bool = False
     adds_up: bool = False  # whether it is an energy or a momentum, whose readouts must line up their decimal places
     rescaled_from: str | None = None  # the unit that it was declared in, if `Units` has given it another
+    in_words: Callable[[Any, Rows], str] | None = None  # from a system and a moment: a word to show for the number
 
     @property
     def name(self) -> str:

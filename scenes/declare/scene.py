@@ -1,5 +1,6 @@
 """A scene says what is shown of one kind of system. It is a declaration: it holds no run, and does nothing."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Set
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, NamedTuple
@@ -88,6 +89,10 @@ class Scene:
     cloud: str = ""  # the parameter over which a cloud is spread at first, if that is not the twin's
     marks_events: bool = True  # whether its named events are marked on the graphs and on the Time slider
     derivation: dict[str, str] = field(default_factory=dict)  # the title of each step, keyed by the step's name
+    # From a system, a moment and the names of the readouts, plots and layers that are shown: a sentence for the view.
+    remark: Callable[[Any, Rows, Set[str]], str] = lambda system, now, shown: ""
+    # From the events at one instant, and how often each has been marked before: those that get a mark in time.
+    marked_events: Callable[[list[str], Counter[str]], list[str]] = lambda events, marked: events
 
     def __post_init__(self) -> None:
         kind = self.kind

@@ -133,6 +133,8 @@ class Tab:
             show_ending(self.page, motion, playback.t, self.session.teacher.asking)
             self._lesson.show_pause(self.session.teacher, motion.has_ended_by(playback.t))
             parts.readouts.update(motion, now)
+            shown = {*parts.readouts.shown, *experiment.view.plots[: len(panes)], *experiment.view.layers}
+            self.page.text("remark", experiment.scene.remark(motion.system, now, shown))
             self._timeline.refresh()
             status.show_time_marks(self.page, experiment)
             if room.panel == "theory":

@@ -16,6 +16,7 @@ EXAMPLES = {
     "cart": "Points and energies",
     "constraint": "A constraint",
     "body": "A rigid body",
+    "contact": "A contact",
     "event": "An event",
     "hamiltonian": "A Hamiltonian",
     "chain": "A chain",

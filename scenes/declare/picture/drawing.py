@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 import numpy as np
 
 from physics.model import Array, Rows, System
+from physics.solver.event_log import Happening
 from physics.typed import Typed
 from scenes.declare.palette import rgb
 from scenes.declare.picture.outline import Surveyor
@@ -72,6 +73,13 @@ class Drawing(ABC, Generic[S]):
     def trail_weight(self) -> float:
         """The thickness of its trails, as a multiple of the usual one."""
         return 1.0
+
+    def shown_events(self, layers: Set[str]) -> Set[str]:
+        """The names of the events that `draw_event` shows with these layers."""
+        return frozenset()
+
+    def draw_event(self, pen: Pen, event: Happening, layers: Set[str]) -> None:
+        """Draw the latest of the `shown_events`, which happened a moment ago."""
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         """Draw just enough of the twin to tell where it is."""

@@ -189,6 +189,14 @@ class Pen(ABC):
         if any(axis := _between(a, b)):
             self._curve(key, "guide", None, (a, axis, _across(axis)), 1, 0.003 * self.size, color)
 
+    def flat_arrow(self, key: str, label: str, at: Array, vector: Array, color: str, weight: float = 1) -> None:
+        """An arrow as on a blackboard, which no solid hides. It can start inside a body, as a weight does."""
+        if math.hypot(*(axis := _triple(vector))) > 1e-3 * self.size:
+            thickness = 0.012 * weight * self.size
+            self._curve(key, "flat arrow", None, (at, axis, _across(axis)), thickness, thickness, color)
+            if label:
+                self.label(key, at + vector, label, color, vector, clear=2 * thickness)
+
     def arc(
         self, key: str, centre: Vector, normal: Vector, start: Vector, angle: float, color: str, arrow: bool = False
     ) -> None:

@@ -19,7 +19,15 @@ from scenes.display.document import Document
 
 SPATIAL_ATTRIBUTES = {"pos", "origin", "axis", "up"}  # these are positions or directions, and need `to_view`
 MAX_LINKED = 40  # the most copies in a cloud whose rods and springs are drawn; more would only be a blur
-SHAPES = {"ball": vp.sphere, "bead": vp.sphere, "box": vp.box, "cone": vp.cone, "head": vp.cone, "label": vp.label}
+SHAPES = {
+    "ball": vp.sphere,
+    "bead": vp.sphere,
+    "box": vp.box,
+    "slab": vp.box,
+    "cone": vp.cone,
+    "head": vp.cone,
+    "label": vp.label,
+}
 
 
 def to_view(vector: Array | Sequence[Any]) -> Triple:

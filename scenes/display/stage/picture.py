@@ -24,6 +24,7 @@ from scenes.motion import Motion, Window
 from scenes.session.experiment import Experiment
 
 FASTEST_MARKINGS = 5.0  # rad in a second on the screen; the eye cannot follow stripes that turn faster
+EVENT_SHOWN_FOR = 0.6  # s on the screen, at a speed of 1
 
 
 def _ridden_frame(experiment: Experiment) -> RotatingFrame | None:
@@ -77,6 +78,10 @@ class Picture:
         drawing = motion.drawing.viewed(layers).at(now)
         pen.begin(theme, drawing.size, _fastest_spin(experiment))
         drawing.draw(pen, now, layers | {ASKING} if asking else layers)
+        if names := drawing.shown_events(layers):
+            recent = Window(now["t"], EVENT_SHOWN_FOR * motion.pace.seconds)
+            if event := motion.latest_event(names, recent):
+                drawing.draw_event(pen, event, layers)
         if motion.twin:
             drawing.draw_twin(pen, self._feeds.now(motion.twin, now["t"]))
         if (cloud := experiment.studies.cloud) and cloud.swarm:

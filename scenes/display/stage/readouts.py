@@ -62,7 +62,7 @@ class Readouts:
         self._quantities: dict[str, tuple[Quantity, float]] = {}  # each in the unit shown, with its typical value
         self._rows: dict[str, str] = {}  # the element of each readout's row
         self._values: dict[str, str] = {}  # the element of each readout's value
-        self._shown: Sequence[str] = ()
+        self.shown: Sequence[str] = ()
         for name, quantity in scene.readouts.items():
             css, label = f"readout {quantity.color}-ink", f"<span>{titled(quantity)}</span>"
             self._rows[name] = page.add(parent, css, label, readout=name)
@@ -71,7 +71,7 @@ class Readouts:
 
     def show(self, names: Sequence[str]) -> None:
         """Show these readouts in this order, and hide the rest."""
-        self._shown = names
+        self.shown = names
         for name, row in self._rows.items():
             self._page.set(row, "style", f"order: {names.index(name) if name in names else 0}")
             self._page.set(row, "hidden", name not in names)
@@ -84,9 +84,12 @@ class Readouts:
             others = list(fitted.values())
             self._quantities = {name: (one, _typical(motion.system, one, others)) for name, one in fitted.items()}
             self._motion = motion
-        for name in self._shown:
+        for name in self.shown:
             quantity, typical = self._quantities[name]
             element = self._values[name]
+            if quantity.in_words:
+                self._page.text(element, quantity.in_words(motion.system, now))
+                continue
             value = quantity.value(motion.system, motion.measured if quantity.measured else now)
             self._page.text(element, reading(value, quantity, typical))
             self._page.set(element, "title", value.reason if isinstance(value, Missing) else "")

@@ -109,6 +109,8 @@ class ValuesAtPause:
     def written(self, name: str, digits: int) -> str:
         """Write a column's value with its unit, or raise a ValueError that says why it has none."""
         row, quantity = self._row, self._motion.units.quantity(self._quantity(name))
+        if quantity.in_words:
+            return quantity.in_words(self._system, row)
         value = quantity.value(self._system, row)
         if not isinstance(value, float) or not math.isfinite(value):
             raise ValueError("it has no value at that moment; remove it or change the pause")

@@ -1,12 +1,15 @@
 // Draws VPython's curves: wires such as springs, and lines such as trails and arcs, which fade with distance.
 
 import { ribbon, simplified } from "./ribbons.js";
-import { feeds } from "../link/state.js";
+import { feeds, style } from "../link/state.js";
 import { along, cross, dot, placing, ramp, scaled, sum, unit } from "./vectors.js";
 
 const FADING_FRACTION = 0.3; // this much of a trail, at its old end, fades away
 const CONE_OPACITY = 0.2; // of the cone that a trail sweeps out
 const HEAD = { length: 7, width: 3 }; // of an arc's arrowhead, in radii of its line
+const FLAT_HEAD = { length: 5.5, width: 2.7 }; // the same for a flat arrow
+const WIDEST_SHAFT = 8; // CSS pixels on each side of a flat arrow's line
+const NEAREST = -0.999; // a depth that is in front of everything
 
 /** The map from a curve's own coordinates to the scene's. It stretches along the curve's axis, and scales across it. */
 const curvePlacing = ({ origin, axis, up, scale }) =>
@@ -78,6 +81,27 @@ function drawTurningArrow(batch, lens, curve) {
   ribbon(batch, [linePoint(lens, neck, width, 0), linePoint(lens, tip, 0, 0)], color);
 }
 
+/** Draw a straight arrow in front of every solid, on a border of the view's colour that sets it off from them. */
+function drawFlatArrow(batch, lens, { origin, axis, radius, color }) {
+  const [tail, tip] = [origin, sum(origin, axis)].map((at) => ({ ...linePoint(lens, at, radius, 5), z: NEAREST }));
+  const [dx, dy] = [tip.x - tail.x, tip.y - tail.y];
+  const length = Math.hypot(dx, dy);
+  if (!(length > 0.5)) return;
+  const shaft = Math.min(tail.halfWidth, WIDEST_SHAFT * lens.ratio, 0.2 * length);
+  const head = Math.min(FLAT_HEAD.length * shaft, 0.7 * length);
+  const at = (distance, halfWidth) => {
+    return { ...tail, x: tail.x + (dx * distance) / length, y: tail.y + (dy * distance) / length, halfWidth };
+  };
+  const background = [1, 3, 5].map((start) => parseInt(style.view.slice(start, start + 2), 16) / 255);
+  for (const [border, ink] of [
+    [1.2 * lens.ratio, background],
+    [0, color],
+  ]) {
+    ribbon(batch, [at(-border, shaft + border), at(length - head + 1, shaft + border)], ink);
+    ribbon(batch, [at(length - head - border, FLAT_HEAD.width * shaft + 2 * border), at(length + 2 * border, 0)], ink);
+  }
+}
+
 function drawGuide(batch, lens, { origin, axis, radius, color }) {
   const ends = [origin, sum(origin, axis)].map((at) => linePoint(lens, at, radius, 1.3, 0.85));
   ribbon(batch, ends, color);
@@ -119,4 +143,6 @@ export function drawLines(batch, lens, curves) {
   const rank = ({ kind }) => (/kept|twin/.test(kind) ? 0 : 1);
   const trails = curves.filter(({ kind }) => kind.startsWith("trail"));
   for (const trail of trails.sort((a, b) => rank(a) - rank(b))) drawTrail(batch, lens, trail);
+  const arrows = curves.filter(({ kind }) => kind === "flat arrow");
+  for (const arrow of arrows.sort((a, b) => b.radius - a.radius)) drawFlatArrow(batch, lens, arrow); // thinnest on top
 }

@@ -119,5 +119,6 @@ export const MESHES = {
   "plain disk": { arrays: lathe(FLYWHEEL, 54), shadow: lathe(CYLINDER, 36) },
   "plain cone": { arrays: lathe(POINTED, 60), shadow: lathe(CONE, 36) },
   "plain ball": { arrays: lathe(globe(28, 0.5), 60), shadow: lathe(globe(10, 0.5), 30) },
+  slab: {}, // a box on which shadows fall
   box: { shadow: lathe(edges(-0.5, 0, -0.5, Math.SQRT1_2, 0.5, Math.SQRT1_2, 0.5, 0), 4, Array(4).fill(PLAIN)) },
 };

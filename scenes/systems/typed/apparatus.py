@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from physics.model import Array, Rows
+from physics.solver.event_log import Happening
 from physics.solver.scales import scales
 from physics.typed import Typed, interface
 from physics.typed.interface import describe, position
@@ -16,14 +17,18 @@ from scenes.declare import Grip, Pen
 from scenes.declare.picture.outline import Surveyor, around
 from scenes.declare.timing import pilot
 from scenes.systems.typed.arrows import Arrows
-from scenes.systems.typed.contacts import touching_radii
+from scenes.systems.typed.contacts import radii_in_contact, touching_radii
+from scenes.systems.typed.depths import Depths
 from scenes.systems.typed.following import FOLLOW, SIZE_IN_REACHES, Following
+from scenes.systems.typed.free_body import FreeBodyDiagrams
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.growing import GrowingDrawing
 from scenes.systems.typed.handles import Handle, handles_of
 from scenes.systems.typed.parts import SOLIDS, Part
 from scenes.systems.typed.rigid_bodies import DrawnBody
 from scenes.systems.typed.shapes import BALL, STRING, USUAL_COLORS, draw_shape
+from scenes.systems.typed.surfaces import Surfaces, surface_sources
+from scenes.systems.typed.tethers import tethers_of
 
 MOST_SINGLE_STRINGS = 4
 SMALLEST_BALL = 0.01  # of the drawing's size; a smaller radius could not be seen from the back of a hall
@@ -42,6 +47,7 @@ class Apparatus(GrowingDrawing):
 
     parts: ClassVar[Sequence[Part]]
     bodies: ClassVar[dict[str, str]]  # the colour of each point or rigid body that is drawn
+    has_surfaces = True  # whether the contacts' surfaces and strings are drawn
 
     def __init__(self, system: Typed) -> None:
         super().__init__(system)
@@ -50,23 +56,28 @@ class Apparatus(GrowingDrawing):
         replaced = {part.point for part in self.parts if part.kind in ("ball", *SOLIDS)}  # by a solid of the file's own
         self._rigid = {name: DrawnBody(system, name) for name in describe(type(system)).bodies if name not in replaced}
         self._without_ball = replaced | self._rigid.keys()
+        self._diagrams, drawn = FreeBodyDiagrams(system, self.parts), {part.name for part in self.parts}
+        tethers = tethers_of(system) if self.has_surfaces else {}
+        self._tethers = [one for one in tethers.values() if one.part or one.contact not in drawn]
+        self._surface_sources = surface_sources(system, {*tethers, *drawn}) if self.has_surfaces else []
         self._bundles, self._single_parts = self._bundled()
         paths = [self._geometry.path(part, now).T for part in self._geometry.paths for now in _moments(rows, 12)]
+        paths += [np.array(one.ends(system, system.start)) for one in self._tethers]
         reachable = interface.reachable_moments(system, rows)
         self.enclose(np.vstack([self.positions(rows), self.positions(reachable), *paths]))
         self.rate = min(interface.turning_rate(system, rows), 30 * scales(system).rate)
 
     def _bundled(self) -> tuple[dict[str, PartGeometry], PartGeometry]:
         """The plain strings of each colour, if there are so many that one curve is quicker; and the other solids."""
-        strings = [
-            part for part in self.parts if part.kind == "string" and not part.label and len(part.expressions) == 2
-        ]
+        slack = {one.part.name for one in self._tethers if one.part}
+        parts = [part for part in self.parts if part.name not in slack]
+        strings = [part for part in parts if part.kind == "string" and not part.label and len(part.expressions) == 2]
         by_color: dict[str, list[Part]] = {}
         for part in strings if len(strings) > MOST_SINGLE_STRINGS else ():
             by_color.setdefault(self._color(part), []).append(part)
-        bundled = {part.name for parts in by_color.values() for part in parts}
-        others = [part for part in self.parts if part.name not in bundled and part.kind != "arrow"]
-        bundles = {color: PartGeometry(self.system, parts) for color, parts in by_color.items()}
+        bundled = {part.name for own in by_color.values() for part in own}
+        others = [part for part in parts if part.name not in bundled and part.kind != "arrow"]
+        bundles = {color: PartGeometry(self.system, own) for color, own in by_color.items()}
         return bundles, PartGeometry(self.system, others)
 
     # Framing
@@ -84,7 +95,10 @@ class Apparatus(GrowingDrawing):
             self._draw_solids(surveyor, now)
         margin = min([BALL * self.size, *(body.solid.sizes.min() / 2 for body in self._rigid.values())])
         self._outline = np.vstack([surveyor.outline(), around(self.hull, margin)])
-        self.floor = float(self._outline[:, 2].min())
+        self._depths = Depths(self.system, self.parts, self._rigid, self._radius, self.size)
+        self._surfaces = Surfaces(self.system, self._surface_sources, self._depths, self._outline)
+        self._outline = np.vstack([self._outline, self._surfaces.outline()])
+        self.floor = float(self._outline[:, 2].min()) if self._surfaces.floor is None else self._surfaces.floor
 
     def _fitting_size(self) -> float:
         """The size of the motion or of the largest part (m). If nothing moves, any other length that there is."""
@@ -96,7 +110,7 @@ class Apparatus(GrowingDrawing):
         return max([of_motion, *of_parts]) or distance or max(interface.typical_sizes(self.system).values(), default=1)
 
     def outline(self, layers: Set[str]) -> Array:
-        heads = self._arrows.heads(layers, self.size)
+        heads = self._arrows.heads(layers, self.size) + self._diagrams.heads(layers, self._depths)
         points = np.vstack([self._outline, *heads])
         return around(points[np.isfinite(points).all(axis=1)], 0.03 * self.size if heads else 0)
 
@@ -107,6 +121,11 @@ class Apparatus(GrowingDrawing):
         reach, heights = body.solid.reach or 0.1 * self.size, pilot(self.system)[f"{name}_z"]
         close = copy.copy(self)
         close.size = SIZE_IN_REACHES * reach
+        close._depths = Depths(self.system, self.parts, self._rigid, close._radius, close.size)
+        close._surfaces = Surfaces(
+            self.system, self._surface_sources, close._depths, self._outline, has_grid=self.has_floor
+        )
+        close.floor = self.floor if close._surfaces.floor is None else close._surfaces.floor
         return Following(close, name, reach, (float(heights.min()), float(heights.max())))
 
     def _travels(self, reaches: float) -> bool:
@@ -149,8 +168,14 @@ class Apparatus(GrowingDrawing):
     def _touching_radii(self) -> dict[str, float]:
         return touching_radii(self.system, self._radii, self.size)
 
+    @cached_property
+    def _radii_in_contact(self) -> dict[str, float]:
+        return radii_in_contact(self.system, self._radii, self.size)
+
     def _radius(self, name: str) -> float:
         """The radius of a ball (m). Balls that collide are small enough not to overlap, if they can still be seen."""
+        if name in self._radii_in_contact:
+            return max(self._radii_in_contact[name], SMALLEST_BALL * self.size)
         largest = max(self._touching_radii.get(name, math.inf), SMALLEST_BALL * self.size)
         return min(self._radii.get(name, 0.6 * BALL) * self.size, largest)
 
@@ -173,13 +198,23 @@ class Apparatus(GrowingDrawing):
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         if self.has_floor:
             pen.floor(self.floor, 1.3 * max(float(np.hypot(*self._outline[:, :2].T).max()), self.size))
+        self._surfaces.draw(pen, now)
         self._draw_solids(pen, now)
+        for tether in self._tethers:
+            tether.draw(pen, self.system, now)
         for part in self._geometry.paths:
             self._draw_path(pen, part, now)
         # If all is in one plane, the arrows stand in front of it, or the rods would hide them.
         is_flat = self.high[1] - self.low[1] < 1e-6 * self.size
         forward = 1.1 * BALL * self.size if is_flat else 0.0
         self._arrows.draw(pen, now, layers, np.array([0, -forward, 0]))
+        self._diagrams.draw(pen, now, layers, self._depths)
+
+    def shown_events(self, layers: Set[str]) -> Set[str]:
+        return self._diagrams.impact_events(layers)
+
+    def draw_event(self, pen: Pen, event: Happening, layers: Set[str]) -> None:
+        self._diagrams.draw_impulses(pen, event, layers, self._depths)
 
     def _color(self, part: Part) -> str:
         has_rigid_bodies = bool(describe(type(self.system)).bodies)

@@ -1,14 +1,42 @@
-"""Finds how large balls may be drawn, so that two which collide touch at the event and do not overlap."""
+"""Finds how large balls are to be drawn, so that two which collide touch at that moment and do not overlap."""
 
+from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 
 import numpy as np
 
 from physics.typed import Typed
-from physics.typed.interface import moments_of_events, position
+from physics.typed.interface import ContactPoint, contact_points, describe, moments_of_events, position
 from scenes.declare.timing import pilot
 
 COINCIDENT = 1e-6  # of the drawing's size; two balls that are closer than this are at one point
+LARGEST_BALL = 0.4  # of the drawing's size, for a radius that comes from a contact
+MOST_IN_FAMILY = 16  # contacts of one indexed key that are looked at, since each costs a few milliseconds
+
+
+@lru_cache(maxsize=4)
+def points_at_start(system: Typed) -> dict[str, list[ContactPoint]]:
+    """Where the masses would meet each contact, near their start."""
+    description, found, counts = describe(type(system)), {}, Counter[str]()
+    for name, contact in description.contacts.items() if description.has_free_bodies else ():
+        counts[contact.family] += 1
+        if counts[contact.family] <= MOST_IN_FAMILY:
+            found[name] = contact_points(system, name, system.start)
+    return found
+
+
+def radii_in_contact(system: Typed, proportions: Mapping[str, float], size: float) -> dict[str, float]:
+    """The radius (m) at which each ball touches another at a contact. Two share the distance in these proportions."""
+    points, radii = describe(type(system)).points, dict[str, float]()
+    for first, second in (pair for pair in points_at_start(system).values() if len(pair) == 2):
+        distance = float((first.at - second.at) @ first.normal)  # it is negative for a string between them
+        if {first.mass, second.mass} <= proportions.keys() and distance > COINCIDENT * size:
+            for name in (first.mass, second.mass):
+                share = proportions[name] / (proportions[first.mass] + proportions[second.mass])
+                radii[name] = min(radii.get(name, LARGEST_BALL * size), share * distance)
+    of_family = {points[name].family: radius for name, radius in radii.items()}
+    return {name: of_family[points[name].family] for name in proportions if points[name].family in of_family} | radii
 
 
 def touching_radii(system: Typed, proportions: Mapping[str, float], size: float) -> dict[str, float]:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from physics.model import Array, Rows
+from physics.solver.event_log import Happening
 from physics.typed import Typed
 from physics.typed.interface import position
 from scenes.declare import Drawing, Grip, Pen
@@ -74,6 +75,12 @@ class Following(Drawing[Typed]):
 
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         self._whole.draw(_ShiftedPen(pen, self._shift), now, layers)
+
+    def shown_events(self, layers: Set[str]) -> Set[str]:
+        return self._whole.shown_events(layers)
+
+    def draw_event(self, pen: Pen, event: Happening, layers: Set[str]) -> None:
+        self._whole.draw_event(_ShiftedPen(pen, self._shift), event, layers)
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         self._whole.draw_twin(_ShiftedPen(pen, self._shift), now)

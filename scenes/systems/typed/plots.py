@@ -15,6 +15,7 @@ from scenes.declare.defaults import COLORS
 from scenes.declare.plots import error_plot
 from scenes.declare.quantities import ENERGY_QUANTITIES
 from scenes.declare.timing import pilot
+from scenes.systems.typed.contact_reports import contact_plots, contact_quantities
 from scenes.systems.typed.file_plots import read_plots
 from scenes.systems.typed.mode_energies import mode_energy_plots
 from scenes.systems.typed.potential import potential_plot
@@ -44,13 +45,13 @@ def quantities(kind: type[Typed]) -> dict[str, Quantity]:
         found[name] = found[name]._replace(wraps=0 if stays_overhead else -180)
     for name in interface.redundant_forces(kind()):
         found[name] = found[name]._replace(label=f"{found[name].label} (not unique)")
-    return found
+    return found | contact_quantities(description, found)
 
 
 def moving_coordinates(kind: type[Typed]) -> list[str]:
-    """The coordinates, but for any that the constraints hold still while others move."""
+    """The coordinates, but for any that the constraints or the contacts hold still while others move."""
     names = list(describe(kind).coordinates)
-    if not describe(kind).constraints:
+    if not (describe(kind).constraints or describe(kind).contacts):
         return names
     rows, sizes = pilot(kind()), interface.typical_sizes(kind())
     return [name for name in names if np.ptp(rows[name]) > NEGLIGIBLE * sizes[name]] or names
@@ -74,9 +75,13 @@ def has_plain_energy(kind: type[Typed]) -> bool:
 
 
 def energy_plot(kind: type[Typed]) -> Plot:
-    curves = [
-        quantity for name, quantity in ENERGY_QUANTITIES.items() if name != "dissipated" or describe(kind).has_drag
-    ]
+    description, quantities = describe(kind), dict(ENERGY_QUANTITIES)
+    if any(contact.may_make_heat for contact in description.contacts.values()):
+        quantities["dissipated"] = quantities["dissipated"]._replace(label="Heat")
+        quantities["energy"] = quantities["energy"]._replace(label="T + V")
+    elif not description.has_drag:
+        del quantities["dissipated"]
+    curves = quantities.values()
     return Plot("Energies", TIME, tuple(curve._replace(unit=kind.columns["energy"].unit) for curve in curves))
 
 
@@ -145,6 +150,7 @@ def _automatic_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict
         **{name: plot for name, plot in singly.items() if name not in second},
         **phase_planes,
         **potential,
+        **contact_plots(description, columns),
         **_path_plots(kind, columns),
         **energies,
         **spins,

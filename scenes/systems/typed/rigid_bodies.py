@@ -41,6 +41,15 @@ class Solid(NamedTuple):
         across = _across(self.axis)
         return np.array([across, np.cross(self.axis, across), self.axis])
 
+    def extent_along(self, direction: Array) -> float:
+        """How far its furthest point is from its centre along a unit vector, which is along the body's own axes."""
+        x, y, z = (self.frame @ direction * self.sizes / 2).tolist()
+        if self.kind in ("sphere", "box"):
+            return self.reach if self.kind == "sphere" else abs(x) + abs(y) + abs(z)
+        if self.kind == "cone":
+            return float(max(1.5 * z, math.hypot(x, y) - z / 2))
+        return float(abs(z) + (0 if self.kind == "rod" else math.hypot(x, y)))
+
     def depth(self, direction: Array) -> Array:
         """How far its surface is from its centre along unit vectors (3 × n), which are along the body's own axes.
 

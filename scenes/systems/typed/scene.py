@@ -21,7 +21,9 @@ from scenes.systems.typed.apparatus import Apparatus
 from scenes.systems.typed.arrows import arrow_layers
 from scenes.systems.typed.chart import Chart, ChartAxis
 from scenes.systems.typed.colors import mass_colors, trail_colors
+from scenes.systems.typed.contact_reports import marked_events, remark_on_forces, views_of_forces
 from scenes.systems.typed.following import FOLLOW, room_of
+from scenes.systems.typed.free_body import free_body_layers
 from scenes.systems.typed.parts import read_parts
 from scenes.systems.typed.profile import Profile
 from scenes.systems.typed.show import apply_show_table
@@ -49,7 +51,7 @@ def _durations(system: Typed) -> Durations:
         return few_cycles(system)
     cycles, second = few_cycles(system).graphs, pace_of(system).seconds
     # A path that never comes back cannot cover itself, so its trail can be long.
-    trails = 0.45 * cycles if system.leaves_at() == math.inf else 3 * cycles
+    trails = 0.45 * cycles if min(system.leaves_at(), system.settles_at()) == math.inf else 3 * cycles
     return Durations(trails=max(trails, second), graphs=max(cycles, 4 * second))
 
 
@@ -108,7 +110,7 @@ def _apparatus_view(kind: type[Typed]) -> _View:
     bodies = mass_colors(kind, parts)
     drawing: type[Apparatus] = type("Apparatus", (Apparatus,), {"parts": parts, "bodies": bodies})
     layers = _trail_layers(description, trail_colors(kind, parts, bodies), has_parts=bool(parts))
-    layers |= arrow_layers(description, parts)
+    layers |= arrow_layers(description, parts) | free_body_layers(description)
     usual = drawing(kind())
     if usual.can_follow and "frame" not in description.table:
         layers = _with_following(layers, next(iter(description.bodies)), usual.needs_following)
@@ -183,7 +185,7 @@ def _readouts(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str, Q
     """The columns that can be read out. The turns of a wheel or a crank count, so such angles are not wrapped."""
     description = describe(kind)
     left_out = {*description.point_columns, *description.bookkeeping_columns}
-    if not description.has_dissipation:
+    if not (description.has_dissipation or description.contacts):
         left_out.add("dissipated")
     readouts = {name: quantity for name, quantity in columns.items() if name not in left_out}
     if description.constraints or description.bodies or kind().ends_at() < math.inf:
@@ -200,6 +202,8 @@ def _first_readouts(system: Typed) -> tuple[str, ...]:
         names = names[:1]
     elif len(description.constraints) == 1:
         names = [*names[:2], *(f"{name}_force" for name in description.constraints)]
+    elif 0 < len(description.contacts) <= 2:
+        names = [*names[: 3 - len(description.contacts)], *(f"{name}_state" for name in description.contacts)]
     spins = [f"{body}_omega{k}" for body in description.bodies for k in "123"]  # as on the first graph
     names = [*(names or spins or description.rates), *description.variables]
     energy = "energy" if plots.has_plain_energy(type(system)) else "hamiltonian"
@@ -229,5 +233,8 @@ def typed_scene(kind: type[Typed]) -> Scene:
         frame=_rotating_frame(description),
         derivation=description.derivation_steps,
     )
+    if description.contacts:
+        scene.remark = partial(remark_on_forces, views_of_forces(description))
+        scene.marked_events = partial(marked_events, description)
     apply_show_table(scene, kind)
     return scene

@@ -22,6 +22,7 @@ USUAL_COLORS = {  # the usual colour of each kind of part that has one
     "curve": "steel",
     "surface": "smoke",
 }
+_BOX = np.array([3, 2, 2]) * BALL  # the sides of a box that is given none
 _MESHES = {"wheel": "disk", "cylinder": "disk", "cone": "cone", "sphere": "ball"}
 _LENGTHS = {"wheel": 0.3, "cylinder": 2.0, "cone": 2.0, "sphere": 2.0}  # in radii, unless one is given
 
@@ -52,6 +53,17 @@ def _axes(kind: str, values: PartValues) -> Array:
     return np.array([turn @ first, turn @ np.cross(axis, first), axis])
 
 
+def extent_along(kind: str, values: PartValues, direction: Array, size: float) -> float:
+    """How far a ball or a solid extends from its centre along a unit vector (m), in a drawing of this size."""
+    if kind == "ball":
+        return abs(_number(values, "radius", BALL * size))
+    own, radius = abs(_axes(kind, values) @ direction), abs(_number(values, "radius", 2 * BALL * size))
+    if kind == "box":
+        return float(own @ abs(values.get("size", _BOX * size))) / 2
+    length = abs(_number(values, "length", _LENGTHS[kind] * radius))
+    return radius if kind == "sphere" else radius * math.hypot(own[0], own[1]) + float(own[2]) * length / 2
+
+
 def draw_shape(
     pen: Pen, key: str, kind: str, values: PartValues, color: str, turns: int = 10, can_turn: bool = True
 ) -> None:
@@ -74,7 +86,7 @@ def draw_shape(
         pen.rod(f"{key}: pin", at - 0.03 * size * AWAY, at + 0.04 * size * AWAY, 0.026 * size, "steel")
     elif kind == "box":
         x, _, z = _axes(kind, values)
-        length, depth, height = abs(values.get("size", np.array([3, 2, 2]) * BALL * size))
+        length, depth, height = abs(values.get("size", _BOX * size))
         pen.box(key, at, length * x, height, depth, color, z)
     else:
         (x, _, z), radius = _axes(kind, values), abs(_number(values, "radius", 2 * BALL * size))

@@ -16,7 +16,20 @@ from scenes.declare import Durations, Layer, Scene, Trail
 from scenes.declare.scene import COMPARE, TRAILS
 from scenes.declare.view import CAMERA_NUMBERS
 
-KEYS = "main", "readouts", "plots", "layers", "azimuth", "elevation", "zoom", "floor", "trails", "graphs", "sector"
+KEYS = (
+    "main",
+    "readouts",
+    "plots",
+    "layers",
+    "azimuth",
+    "elevation",
+    "zoom",
+    "floor",
+    "surfaces",
+    "trails",
+    "graphs",
+    "sector",
+)
 DURATION = Parameter("Duration", "s", low=SMALLEST)
 SECTOR = "sector"  # the name of the layer that shows the swept area
 
@@ -94,5 +107,5 @@ def apply_show_table(scene: Scene, kind: type[Typed]) -> None:
     for name in CAMERA_NUMBERS.keys() & fields:
         with fields[name].place():
             scene.camera = scene.camera._replace(**{name: read_value(name, fields[name].value, CAMERA_NUMBERS[name])})
-    if "floor" in fields:
-        scene.drawing = type(scene.drawing.__name__, (scene.drawing,), {"has_floor": fields["floor"].flag()})
+    if flags := {f"has_{key}": fields[key].flag() for key in ("floor", "surfaces") if key in fields}:
+        scene.drawing = type(scene.drawing.__name__, (scene.drawing,), flags)

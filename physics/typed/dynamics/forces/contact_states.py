@@ -110,7 +110,7 @@ def undetermined_contacts(system: TypedBase, now: Rows) -> list[str]:
         state = round(now[f"{contact.name}_state"])
         rows = contact.rows if state == STUCK else contact.rows[:1] if state != OPEN and contact.gap else []
         owners |= dict.fromkeys(rows, number)
-    if len(owners) < 2:
+    if not owners:
         return []
     snapshot = Snapshot(contacts_of(system).setting, now["t"], np.concatenate(system.phase_point(now)))
     roots = np.sqrt([snapshot.masses[number] for number in owners.values()])

@@ -1,7 +1,8 @@
 """Works out the floor, slope, dome or bowl that a contact's gap describes.
 
 The contact is closed at several places near one another. If its normal is the same at all of them, the surface is a
-plane. If the normals meet at one point or on one line, it is a sphere or a circle.
+plane. If the normals meet at one point or on one line, it is a sphere or a circle. Any other curve in a plane is
+traced step by step.
 """
 
 import math
@@ -11,6 +12,7 @@ import numpy as np
 
 from ....model import Array, Rows
 from ....numerics import seeded_random
+from ....solver.scales import scales
 from ...equations.contacts import Contact
 from ..base import TypedBase
 from .free_bodies import ForceKind, free_bodies
@@ -19,6 +21,7 @@ from .touches import Touches
 
 PLACES = 6
 NEARBY = 0.2  # of its size: how far each coordinate is moved to reach those places
+PROFILE_STEPS = 50  # across the box in which a curve is traced
 
 
 class ContactPoint(NamedTuple):
@@ -108,3 +111,37 @@ def curvature(system: TypedBase, name: str, now: Rows) -> Curvature | None:
         moves -= np.outer(moves @ axis, axis)
     radius = float((moves * turns).sum() / (turns**2).sum())
     return Curvature(radius, axis) if abs(moves - radius * turns).max() <= 100 * SLIGHT * abs(moves).max() else None
+
+
+def _stepped(system: TypedBase, name: str, point: ContactPoint, move: Array) -> ContactPoint | None:
+    """The contact point after the mass's centre has been moved by so much, and then back onto the surface."""
+    pose, names = Pose(system, point.moment), system.equations.coordinate_names
+    sizes = _steps(system)
+    changes = np.linalg.lstsq(pose.motions(point.mass, pose.place(point.mass))[:, : len(names)] * sizes, move)[0]
+    found = contact_points(system, name, point.moment, np.asarray(changes, dtype=float))
+    is_near = len(found) == 1 and 0.2 < math.dist(found[0].at, point.at) / math.hypot(*move) < 3
+    return found[0] if is_near else None
+
+
+@np.errstate(all="ignore")
+def profile(system: TypedBase, name: str, start: ContactPoint, low: Array, high: Array) -> list[ContactPoint]:
+    """Points in order along a fixed surface of any shape, as far as it stays in the box from `low` to `high` (m).
+
+    There are none if the surface moves, or unless its mass moves in a plane, so that it is a curve.
+    """
+    pose, later = Pose(system, start.moment), {**start.moment, "t": start.moment["t"] + 0.7 / scales(system).rate}
+    directions, values, _ = np.linalg.svd(pose.motions(start.mass, pose.place(start.mass)))
+    step, halves = float((high - low).max()) / PROFILE_STEPS, []
+    is_fixed = any(math.dist(one.at, start.at) < SLIGHT * step for one in contact_points(system, name, later))
+    if not is_fixed or (values > SLIGHT * values[0]).sum() != 2:
+        return []
+    for way in (1, -1):
+        halves.append(points := [start])
+        for _ in range(3 * PROFILE_STEPS):
+            point = _stepped(system, name, points[-1], way * step * np.cross(directions[:, 2], points[-1].normal))
+            if not point or (point.at < low).any() or (point.at > high).any():
+                break
+            points.append(point)
+            if len(points) > 3 and math.dist(point.at, start.at) < step:  # it has come full circle
+                return [*points, start]
+    return halves[1][:0:-1] + halves[0]

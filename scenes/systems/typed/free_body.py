@@ -1,0 +1,235 @@
+"""Draws free-body diagrams. All the forces that are shown have one scale, and impulses have another."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence, Set
+from typing import NamedTuple
+
+import numpy as np
+
+from physics.model import Array, Rows
+from physics.model.parameters import Unit
+from physics.solver.event_log import Happening
+from physics.symbolic.text.spelling import pretty
+from physics.typed import Typed
+from physics.typed.interface import (
+    Description,
+    Force,
+    ForceKind,
+    FreeBody,
+    Impulse,
+    describe,
+    free_bodies,
+    impulses,
+    resolved_along,
+)
+from scenes.declare import Layer, Pen
+from scenes.declare.scene import ARROWS
+from scenes.declare.text.wording import phrase
+from scenes.declare.timing import pilot
+from scenes.systems.typed.depths import Depths
+from scenes.systems.typed.geometry import PartGeometry
+from scenes.systems.typed.parts import LINKS, Part
+from scenes.systems.typed.tethers import tethers_of
+
+LONGEST = 0.55  # the length of the longest force in the first few cycles, as a fraction of the drawing's size
+LONGEST_IMPULSE = 0.45
+SIDEWAYS = 0.15  # the distance of the sum from its mass, in the same way
+SURVEYED_MOMENTS = 20
+MOST_IN_FAMILY = 12  # of a longer indexed family, only the two ends and the middle have a diagram
+MOST_NAMED = 2  # diagrams; with more, each name is written only once
+NORMAL_COLOR, FRICTION_COLOR, SUM_COLOR, INERTIA_COLOR, IMPULSE_COLOR = "green", "orange", "text", "yellow", "pink"
+_ALONG = np.linspace(0, 1, 7)[:, None]  # the places along an arrow that must be clear
+_LOOKS = {  # the name and the colour of each kind of force
+    ForceKind.WEIGHT: ("weight", "violet"),
+    ForceKind.POTENTIAL: ("field", "teal"),
+    ForceKind.DRAG: ("drag", "brown"),
+    ForceKind.APPLIED: ("applied", "lime"),
+    ForceKind.CONSTRAINT: ("constraint", "red"),
+    ForceKind.NORMAL: ("normal", NORMAL_COLOR),
+    ForceKind.FRICTION: ("friction", FRICTION_COLOR),
+    ForceKind.OTHER: ("all other forces", "red"),
+}
+
+
+class Arrow(NamedTuple):
+    label: str
+    color: str
+    tail: Array
+    vector: Array  # N
+    weight: float = 1.0  # of its line
+
+
+def layer_of(mass: str) -> str:
+    return f"{mass}-free-body"
+
+
+def free_body_layers(description: Description) -> dict[str, Layer]:
+    families, layers = defaultdict(list), {}
+    for name in [*description.particles, *description.bodies] if description.has_free_bodies else ():
+        families[description.points[name].family].append(name)
+    for own in families.values():
+        for name in own if len(own) <= MOST_IN_FAMILY else (own[0], own[len(own) // 2 - 1], own[-1]):
+            layers[layer_of(name)] = Layer(f"Free-body diagram of {pretty(name)}", ARROWS)
+    return layers
+
+
+class FreeBodyDiagrams:
+    """The diagrams of one system. Nothing is worked out until a layer is on."""
+
+    def __init__(self, system: Typed, parts: Sequence[Part]) -> None:
+        self._system, self._description = system, describe(type(system))
+        self._masses = {layer_of(name): name for name in (*self._description.particles, *self._description.bodies)}
+        self._links = PartGeometry(system, [part for part in parts if part.kind in LINKS])
+        self._surveyed: dict[str, list[tuple[Rows, FreeBody]]] = {}
+        self._longest: dict[str, float] = {}  # the greatest force on each mass in the pilot run
+        self._impact: tuple[Happening, list[Impulse]] | None = None  # the last that was drawn
+
+    def _shown(self, layers: Set[str]) -> list[str]:
+        return [self._masses[layer] for layer in sorted(self._masses.keys() & layers)]
+
+    def _survey(self, masses: list[str]) -> None:
+        if new := [mass for mass in masses if mass not in self._surveyed]:
+            rows = pilot(self._system)
+            indices = np.linspace(0, len(rows["t"]) - 1, SURVEYED_MOMENTS).astype(int)
+            moments = [{name: column.item(index) for name, column in rows.items()} for index in indices]
+            found = [free_bodies(self._system, now, new) for now in moments]
+            for mass in new:
+                self._surveyed[mass] = [(now, own[mass]) for now, own in zip(moments, found, strict=True)]
+                self._longest[mass] = max(_longest(own[mass]) for own in found)
+
+    def _scale(self, diagrams: Mapping[str, FreeBody], size: float) -> float:
+        """Metres for each newton. A force may outgrow those that were surveyed a little before all are made shorter."""
+        self._survey(list(diagrams))
+        longest = max(max(self._longest[mass], _longest(own) / 1.3) for mass, own in diagrams.items())
+        return LONGEST * size / longest if longest else 0.0
+
+    # The arrows
+
+    def _along_links(self, force: Force, kinds: Sequence[str], now: Rows, size: float) -> list[Arrow]:
+        """A force as the pulls of the drawn links of these kinds that end where it acts, if it is made up of those."""
+        links = [
+            (part.kind, (other - end) / math.dist(other, end))
+            for part, values in self._links.values(now)
+            for end, other in ((values["at"], values["to"]), (values["to"], values["at"]))
+            if part.kind in kinds and math.dist(end, force.at) < 1e-6 * size < math.dist(other, end)
+        ]
+        tensions = resolved_along(force.vector, [direction for _, direction in links])
+        if tensions is None:
+            return []
+        _, color = _LOOKS[force.kind]
+        return [
+            Arrow(
+                "spring" if kind == "spring" else "tension" if tension > 0 else "thrust", color, force.at, tension * way
+            )
+            for (kind, way), tension in zip(links, tensions, strict=True)
+        ]
+
+    def _look(self, force: Force, contacts: int) -> tuple[str, str]:
+        """The name and the colour of a force, in a diagram with so many contacts."""
+        description, (label, color) = self._description, _LOOKS[force.kind]
+        if force.source in description.constraints:
+            family = description.constraints[force.source]
+            return description.constraint_labels.get(force.source) or pretty(family), color
+        if force.source and force.source in tethers_of(self._system):
+            label, color = "tension", _LOOKS[ForceKind.CONSTRAINT][1]
+        if force.source and contacts > 1:
+            return f"{label} ({description.contacts[force.source].label})", color
+        return label, color
+
+    def _tail(self, mass: str, load: Force | Impulse, now: Rows, depths: Depths) -> Array:
+        """Where a force acts. On a body it is moved along its line to the surface, if only that line is known."""
+        if load.inward is None or mass not in self._description.bodies:
+            return load.at
+        return depths.on_surface(mass, load.at, load.inward, now)
+
+    def _arrows(self, mass: str, diagram: FreeBody, now: Rows, depths: Depths) -> Iterator[Arrow]:
+        contacts = len({force.source for force in diagram.forces} & self._description.contacts.keys())
+        for force in diagram.forces:
+            kinds = {ForceKind.POTENTIAL: ["spring"], ForceKind.CONSTRAINT: ["rod", "string"]}.get(force.kind)
+            if kinds and not force.source and (pulls := self._along_links(force, kinds, now, depths.size)):
+                yield from pulls
+            else:  # the weight is thinner, so that a normal force shows on both sides of it
+                weight = 0.7 if force.kind is ForceKind.WEIGHT else 1
+                yield Arrow(*self._look(force, contacts), self._tail(mass, force, now, depths), force.vector, weight)
+
+    def _sum_and_inertia(
+        self, mass: str, diagram: FreeBody, forces: list[Arrow], now: Rows, depths: Depths, scale: float
+    ) -> list[Arrow]:
+        """They stand side by side next to the mass, in the first of a few places that is clear of the forces."""
+        (x, _, z), size, vector = diagram.momentum_rate, depths.size, scale * diagram.momentum_rate
+        side = np.array([z, 0, -x]) / math.hypot(x, z) if x or z else np.array([0.8, 0, 0.6])
+        ahead = SIDEWAYS * size * vector / (math.hypot(*vector) or 1)
+        places = [
+            (diagram.centre + (depths.along(mass, way, now) + SIDEWAYS * size) * way + shift, way)
+            for way in ((side, -side) if side @ [1, 0, 0.8] > 0 else (-side, side))
+            for shift in (-vector / 4, ahead, -ahead - vector)
+        ]
+        taken = np.vstack([diagram.centre, *(one.tail + 1.25 * scale * _ALONG * one.vector for one in forces)])
+        lines = np.array([tail + SIDEWAYS / 4 * size * way + _ALONG * vector for tail, way in places])
+        clearances = np.linalg.norm((lines[:, :, None] - taken)[..., ::2], axis=-1).min(axis=(1, 2))
+        tail, way = places[np.minimum(clearances, 0.9 * SIDEWAYS * size).argmax()]
+        total = sum((force.vector for force in forces), np.zeros(3))
+        return [
+            Arrow("sum", SUM_COLOR, tail, total, 0.8),
+            Arrow("m a", INERTIA_COLOR, tail + SIDEWAYS / 2 * size * way, diagram.momentum_rate, 0.8),
+        ]
+
+    def draw(self, pen: Pen, now: Rows, layers: Set[str], depths: Depths) -> None:
+        if not (masses := self._shown(layers)):
+            return
+        diagrams = free_bodies(self._system, now, masses)
+        scale, named = self._scale(diagrams, pen.size), set()
+        for mass, diagram in diagrams.items():
+            arrows, counts = list(self._arrows(mass, diagram, now, depths)), Counter[str]()
+            pair = self._sum_and_inertia(mass, diagram, arrows, now, depths, scale)
+            if diagram.momentum_rate.any():
+                arrows += pair
+            elif len(masses) <= MOST_NAMED:
+                pen.label(f"sum on {mass}", pair[0].tail, "sum = m a = 0", SUM_COLOR, pair[1].tail - pair[0].tail)
+            for label, color, tail, vector, weight in arrows:
+                counts[color] += 1
+                text = label if len(masses) <= MOST_NAMED or label not in named else ""
+                pen.flat_arrow(f"{color} force {counts[color]} on {mass}", text, tail, scale * vector, color, weight)
+                named.add(label)
+
+    def heads(self, layers: Set[str], depths: Depths) -> list[Array]:
+        """Where the ends of the arrows go in the first few cycles (n × 3)."""
+        self._survey(masses := self._shown(layers))
+        if not masses:
+            return []
+        scale, ends = self._scale({mass: self._surveyed[mass][0][1] for mass in masses}, depths.size), []
+        for mass in masses:
+            for now, diagram in self._surveyed[mass]:
+                arrows = list(self._arrows(mass, diagram, now, depths))
+                for arrow in (*arrows, *self._sum_and_inertia(mass, diagram, arrows, now, depths, scale)):
+                    ends += [arrow.tail, arrow.tail + scale * arrow.vector]
+        return [np.array(ends)]
+
+    # Impacts
+
+    def impact_events(self, layers: Set[str]) -> set[str]:
+        """The events at which these layers may have an impulse to show."""
+        contacts = self._description.contacts.values() if self._shown(layers) else ()
+        return {contact.events["closes"] for contact in contacts if "closes" in contact.events}
+
+    def draw_impulses(self, pen: Pen, impact: Happening, layers: Set[str], depths: Depths) -> None:
+        """Each stays where the impact happened. They are drawn against the greatest momentum in the first cycles."""
+        if not self._impact or self._impact[0] is not impact:
+            self._impact = impact, impulses(self._system, impact.before, impact.after)
+        masses = self._shown(layers)
+        if not (shown := [one for one in self._impact[1] if one.mass in masses]):
+            return
+        usual = max(pilot(self._system)[f"{one.contact}_impulse"].max() for one in shown)
+        scale = LONGEST_IMPULSE * pen.size / max(usual, *(math.hypot(*one.vector) for one in shown))
+        for k, one in enumerate(shown):
+            unit = Unit(self._system.columns[f"{one.contact}_impulse"].unit and "N s")
+            label = f"impulse {phrase(math.hypot(*one.vector), unit, 3)}" if k < 2 * MOST_NAMED else ""
+            tail = self._tail(one.mass, one, impact.before, depths)
+            if one.mass not in self._description.bodies and math.hypot(*one.vector[:2]) < 0.2 * abs(one.vector[2]):
+                tail = tail - [0.8 * SIDEWAYS * pen.size, 0, 0]  # the weight of a point that bounces would hide it
+            pen.flat_arrow(f"impulse {k}", label, tail, scale * one.vector, IMPULSE_COLOR, 2)
+
+
+def _longest(diagram: FreeBody) -> float:
+    return max(math.hypot(*vector) for vector in (diagram.momentum_rate, *(one.vector for one in diagram.forces)))
