@@ -204,6 +204,11 @@ class Motion:
         """The span of the trails: what the user has asked for, or else the scene's choice."""
         return min(asked, LONGEST_SPAN / self.trajectory.rate) if asked else self.limited(self._durations.trails)
 
+    @cached_property
+    def strobe_interval(self) -> float:
+        """The time between two flashes of the strobe (s)."""
+        return self.scene.strobe(self.system)
+
     def plot_span(self, plot: Plot) -> float:
         if plot.span:
             return self.limited(plot.span(self.system))

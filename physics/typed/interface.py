@@ -295,6 +295,11 @@ class Description:
         return list(self._definition.components)
 
     @property
+    def length_unit(self) -> str:
+        """The unit of the points' positions, which is "" if the file has no units."""
+        return "m" if any(column.unit == "J" for column in self._kind.columns.values()) else ""
+
+    @property
     def origin(self) -> list[Expression]:
         """The position (0, 0, 0)."""
         return [self._expression(DimensionedTerm(self._scope.graph.zero, None))] * 3
@@ -368,6 +373,22 @@ class Description:
             ranges.variables[name] = DimensionedTerm(value, telling[0] if telling else None)
             ranges.fractions.append(fraction)
         return ranges
+
+    def only_when(self, entry: Entry, expressions: Sequence[Expression]) -> list[Expression]:
+        """The same expressions, with no value while the comparison in this entry is false."""
+        from .theory.user_predictions import read_condition
+
+        condition, graph = read_condition(self._scope, entry, {}), self._scope.graph
+        sign = graph.apply("sign", condition.difference)
+        below, level, above = (float(condition.holds(side)) for side in (-1, 0, 1))
+        truth = level + (above - below) / 2 * sign + ((above + below) / 2 - level) * abs(sign)
+        factor = (2 * truth - 1) ** 0.5
+        return [self._expression(DimensionedTerm(one.term * factor, one.dimension)) for one in expressions]
+
+    def is_fixed_in_space(self, expression: Expression) -> bool:
+        """Whether it changes with nothing but the coordinates x, y and z."""
+        others = [part for part in self._scope.changing if part.name not in ("x", "y", "z")]
+        return not expression.term.depends_on(others)
 
     def _expression(self, value: DimensionedTerm) -> Expression:
         term, scope = value.term, self._scope

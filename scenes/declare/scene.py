@@ -14,8 +14,22 @@ from scenes.declare.picture.trails import Trail
 from scenes.declare.plots import BIFURCATION, COMPARING_PLOTS, SECTION, Plot
 from scenes.declare.quantities import Quantity
 from scenes.declare.sections import Section, usual_section
-from scenes.declare.timing import Durations, few_cycles
-from scenes.declare.view import ABOVE, BARS, CLOUD, FILL, FRONT, LYAPUNOV, RIDE, TWIN, Camera, Setup, ViewSettings
+from scenes.declare.timing import Durations, few_cycles, usual_strobe
+from scenes.declare.view import (
+    ABOVE,
+    BARS,
+    CLOUD,
+    FILL,
+    FRONT,
+    LYAPUNOV,
+    RIDE,
+    SCALE_BAR,
+    STROBE,
+    TWIN,
+    Camera,
+    Setup,
+    ViewSettings,
+)
 
 # The ids of the standard groups of layers. The layers in COMPARE are on that tab, and the others on the Show tab.
 TRAILS, ARROWS, VIEW, COMPARE = "Trails", "Arrows", "View", "Compare"
@@ -82,6 +96,7 @@ class Scene:
     energies: Plot | None = None  # its curves are also the energy bars
     layers: dict[str, Layer] = field(default_factory=dict)
     durations: Callable[[Any], Durations] = few_cycles  # from a system
+    strobe: Callable[[Any], float] = usual_strobe  # from a system: the time between two flashes (s)
     frame: RotatingFrame | None = None
     twin: str = ""  # the initial condition in which a twin differs at first
     separation: dict[str, float] = field(default_factory=dict)  # how to weigh each column in the twin's distance
@@ -108,6 +123,8 @@ class Scene:
         layers = dict(self.layers)
         if self.frame:
             layers[RIDE] = Layer(self.frame.label)
+        if self.drawing.is_to_scale:
+            layers |= {SCALE_BAR: Layer("Scale bar"), STROBE: Layer("Strobe picture")}
         if self.energies:
             layers[BARS] = Layer("Energy bars")
         if self.twin:

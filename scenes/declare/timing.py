@@ -11,6 +11,7 @@ from physics.model import Rows, System, capabilities
 from physics.model.outcome import Ended, Stopped
 from physics.solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE, scales
 from physics.solver.trajectory import Trajectory
+from scenes.declare.text.wording import round_below
 
 YEAR = 365.25 * 86400  # s
 TIME_UNITS = {"zs": 1e-21, "as": 1e-18, "fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
@@ -95,6 +96,13 @@ def few_cycles(system: System) -> Durations:
         span = min(PREVIEW_PHASE / scales(system).rate, capabilities.leaves_at(system))
     span = float(f"{span:.2g}")
     return Durations(trails=span / 3, graphs=span)
+
+
+def usual_strobe(system: System) -> float:
+    """A round time between flashes (s): a dozen or so in a motion that ends, and else a few in each second shown."""
+    pace, end = pace_of(system), capabilities.ends_at(system)
+    unit = TIME_UNITS[pace.unit]
+    return unit * round_below((end / 9 if end < math.inf else 0.21 * pace.seconds) / unit)
 
 
 @lru_cache(maxsize=4)

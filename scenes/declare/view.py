@@ -21,6 +21,8 @@ from scenes.declare.sections import Axis
 from scenes.declare.view_readers import Context, SceneChoices
 
 RIDE, BARS, TWIN = "rotating-frame", "energy-bars", "twin"  # The display handles these layers for every scene.
+SCALE_BAR, STROBE = "scale-bar", "strobe"  # It draws these over any apparatus.
+COORDINATES = "coordinates"  # The layer with the arcs and dimension lines that name a system's coordinates.
 CLOUD, FILL, LYAPUNOV = "cloud", "fill", "lyapunov"  # It handles these too, and they take long to compute.
 ASKING = "asking"  # A drawing finds this among its layers until a lesson's answer is revealed.
 PANELS = "main", "all", "show", "theory", "compare", "file", "edit"  # These are the tabs of the control panel.

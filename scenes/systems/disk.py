@@ -13,6 +13,7 @@ from scenes.declare.quantities import ENERGY_LOST, ENERGY_READOUTS, over_start
 from scenes.declare.scene import ARROWS, TRAILS
 from scenes.declare.sections import Section
 from scenes.declare.timing import on_screen
+from scenes.declare.view import COORDINATES
 from scenes.declare.well import Well, well
 from scenes.systems.disk_drawing import BOB_VECTORS, DiskDrawing
 
@@ -91,6 +92,7 @@ SCENE = Scene(
     layers={
         "trace": Layer("Trace of the bob", TRAILS, "sky", on=True, trail=lambda _, rows: position(rows)),
         **{name: Layer(vector.title, ARROWS, vector.color) for name, vector in BOB_VECTORS.items()},
+        COORDINATES: Layer("Coordinates"),
         "disk": Layer("Disk", PARTS, on=True),
         "rim": Layer("Rim", PARTS, on=True),
         "spring": Layer("Spring", PARTS, on=True),

@@ -13,7 +13,7 @@ from physics.model import Array, Rows
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
 from scenes.declare.picture.drawing import on_plane, position
 from scenes.declare.picture.outline import revolved
-from scenes.declare.view import RIDE
+from scenes.declare.view import COORDINATES, RIDE
 
 
 class BobVector(NamedTuple):
@@ -66,6 +66,10 @@ class DiskDrawing(Drawing[Disk]):
             for side in (-1, 1):
                 foot = relaxed * outward + side * 1.3 * ball * forward - ball * UP
                 pen.solid(f"marker {side}", "head", foot, 0.6 * ball * UP, 0.25 * ball, "text")
+        if COORDINATES in layers:
+            face = -0.95 * ball * UP
+            pen.angle("theta", "θ", face, np.array([1.0, 0, 0]), outward, 0.72 * self.system.radius, "pink", UP)
+            pen.dimension("r", "r", face, bob + face, -1.9 * ball * forward, "sky")
         for arrow in (arrow for name, arrow in BOB_VECTORS.items() if name in layers):
             # Seen from the disk, the bob only slides along its track.
             seen = arrow._replace(forward="") if arrow is VELOCITY and RIDE in layers else arrow
@@ -101,6 +105,9 @@ class DiskDrawing(Drawing[Disk]):
         bob = position(now)
         pen.line("twin's spring", ORIGIN, bob, 0.08 * self.bob_radius, "red")
         pen.ball("twin", bob + 0.5 * self.bob_radius * UP, 0.7 * self.bob_radius, "red")
+
+    def draw_flash(self, pen: Pen, now: Rows) -> None:
+        pen.ball("bob", position(now), self.bob_radius, "brass")
 
     # Framing
 

@@ -12,6 +12,7 @@ from scenes.declare.quantities import ENERGY_READOUTS, KINETIC, LOST, POTENTIAL,
 from scenes.declare.scene import ARROWS, TRAILS, VIEW
 from scenes.declare.sections import Section
 from scenes.declare.timing import on_screen
+from scenes.declare.view import COORDINATES
 from scenes.systems.pendulum_drawing import PendulumDrawing
 
 
@@ -70,6 +71,7 @@ SCENE = Scene(
         "velocity": Layer("Velocity", ARROWS, "yellow"),
         "forces": Layer("Forces on the bob", ARROWS),
         "centre-of-mass": Layer("Show centre of mass", VIEW, "lime"),
+        COORDINATES: Layer("Coordinates"),
         "marks": Layer("Relaxed and static lengths", VIEW, on=True),
     },
     durations=on_screen(Durations(trails=3, graphs=15)),

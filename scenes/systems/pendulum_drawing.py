@@ -15,8 +15,9 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.pendulum import Pendulum, theory
 from physics.pendulum.bounds import reach
-from scenes.declare import UP, Drawing, Grip, Pen
+from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
 from scenes.declare.picture.drawing import on_plane, position
+from scenes.declare.view import COORDINATES
 
 LONGEST_ARROW = 0.55  # as a fraction of the drawing's size
 BACK = np.array([0.0, 1.0, 0.0])  # away from the class
@@ -68,6 +69,8 @@ class PendulumDrawing(Drawing[Pendulum]):
                 pen.label(
                     name, 1.5 * self.pivot + length * arm_directions(0.55).along, MARK_LABELS[name], "muted", RIGHT
                 )
+        if COORDINATES in layers:
+            self._draw_coordinates(pen, now)
         if "centre-of-mass" in layers:
             centre = np.array([now["cm_x"], -1.3 * self.bob_radius, now["cm_z"]])
             pen.ball("centre of mass", centre, 0.4 * self.bob_radius, "lime")
@@ -102,6 +105,13 @@ class PendulumDrawing(Drawing[Pendulum]):
         pen.coil("lower spring", anchor, bob - 0.9 * ball * across, 0.6 * ball, self.turns, 0.11 * ball, "green")
         pen.drop_line("drop line", bob, self.floor, "muted")
 
+    def _draw_coordinates(self, pen: Pen, now: Rows) -> None:
+        along, junction = arm_directions(now["theta"]).along, self._junction(now)
+        pen.angle("theta", "θ", ORIGIN, -UP, along, 0.5 * self.system.upper_length, "pink")
+        relaxed, aside = self.system.upper_length * along, -1.4 * self.bob_radius * arm_directions(now["theta"]).across
+        pen.dimension("stretch", "e", relaxed, junction, aside, "orange")
+        pen.dimension("slide", "s", junction, position(now), 1.5 * self.bob_radius * along, "green")
+
     def _draw_arrows(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         front, longest = position(now) - 1.2 * self.bob_radius * BACK, LONGEST_ARROW * self.size
         along, across = arm_directions(now["theta"])
@@ -130,6 +140,9 @@ class PendulumDrawing(Drawing[Pendulum]):
         pen.coil("twin's arm", pivot + behind, pivot + behind + junction, 0.62 * ball, 12, 0.08 * ball, "red")
         pen.line("twin's bar", behind + junction - half, behind + junction + half, 0.08 * ball, "red")
         pen.ball("twin", position(now), 0.92 * ball, "red")
+
+    def draw_flash(self, pen: Pen, now: Rows) -> None:
+        pen.ball("bob", position(now), self.bob_radius, "sky")
 
     def draw_cloud(self, pen: Pen, copies: Pendulum, rows: Rows) -> None:
         theta, bobs = rows["theta"], position(rows)

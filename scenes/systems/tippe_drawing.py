@@ -98,6 +98,10 @@ class TippeDrawing(Drawing[TippeTop]):
         radius, (centre, axes) = self.system.radius, self.body_placing(now)
         pen.ball("twin's knob", centre + 0.85 * radius * axes[:, 2], 0.15 * radius, "red")
 
+    def draw_flash(self, pen: Pen, now: Rows) -> None:
+        radius, (centre, axes) = self.system.radius, self.body_placing(now)
+        pen.ball("knob", centre + (1 - STEM_RADIUS) * radius * axes[:, 2], STEM_RADIUS * radius, "ivory")
+
     def draw_cloud(self, pen: Pen, copies: TippeTop, rows: Rows) -> None:
         """Draw where the copies' stems point, as if all stood in one place."""
         centre = np.array([[0], [0], [self.system.radius]])

@@ -160,6 +160,9 @@ class TopDrawing(Drawing[Top]):
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         draw_twin_axis(pen, 1.05 * self.tip * direction(now), 0.012 * self.size)
 
+    def draw_flash(self, pen: Pen, now: Rows) -> None:
+        draw_twin_axis(pen, self.tip * direction(now), 0.01 * self.size, "steel")
+
     def draw_cloud(self, pen: Pen, copies: Top, rows: Rows) -> None:
         tips = self.tip * direction(rows)
         pen.cloud([tips], [(ORIGIN[:, None], tips)])

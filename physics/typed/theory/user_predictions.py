@@ -106,7 +106,8 @@ def _read_measure(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | No
     return measure, term, _FIXED_DIMENSIONS.get(measure, dimension)
 
 
-def _read_condition(scope: Scope, entry: Entry, local: dict[str, DimensionedTerm]) -> Condition:
+def read_condition(scope: Scope, entry: Entry, local: dict[str, DimensionedTerm]) -> Condition:
+    """Read one comparison, which may use the `local` names too."""
     with entry.place():
         text = entry.text()
         relations = list(re.finditer("[<>]=?|[=≤≥]", text))
@@ -126,7 +127,7 @@ def _read_conditions(scope: Scope, entry: Entry | None, local: dict[str, Dimensi
     if len(entries) > MAX_CONDITIONS:
         with entry.place():
             raise ValueError(f"there are {len(entries)} comparisons, and the limit is {MAX_CONDITIONS}; use fewer")
-    return [_read_condition(scope, one, local) for one in entries]
+    return [read_condition(scope, one, local) for one in entries]
 
 
 def _read_prediction(scope: Scope, name: str, entry: Entry, local: dict[str, DimensionedTerm]) -> UserPrediction:

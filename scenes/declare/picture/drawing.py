@@ -39,6 +39,8 @@ class Drawing(ABC, Generic[S]):
     moment, and `layers` has the names of the layers that are on.
     """
 
+    is_to_scale = True  # whether it shows the room, as opposed to a chart
+    length_unit = "m"  # or "" for a system that has no units
     rate = 0.0  # how fast its parts turn (rad/s), if that can be faster than anything in the equations
 
     def __init__(self, system: S) -> None:
@@ -85,6 +87,10 @@ class Drawing(ABC, Generic[S]):
         """Draw just enough of the twin to tell where it is."""
         self.draw(_TwinPen(pen), now, frozenset())
 
+    def draw_flash(self, pen: Pen, now: Rows) -> None:
+        """Draw one image of the strobe picture, which is just the parts that move."""
+        self.draw(_BallsPen(pen), now, frozenset())
+
     def draw_cloud(self, pen: Pen, copies: S, rows: Rows) -> None:
         """Call `pen.cloud`. There is a row for each copy, and the values in which `copies` differ are arrays."""
         if {"x", "y", "z"} <= rows.keys():
@@ -107,16 +113,24 @@ class Drawing(ABC, Generic[S]):
         return round(length, 3 - round(math.log10(self.size)))
 
 
-class _TwinPen(Pen):
-    """Draws balls and boxes in red, a little smaller, so that each hides in the original until the two part."""
+class _BallsPen(Pen):
+    """Draws only the balls and the boxes, which in most drawings are the masses."""
 
     def __init__(self, pen: Pen) -> None:
         self._pen, self.theme, self.size = pen, pen.theme, pen.size
 
     def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
         if kind in ("ball", "bead", "box"):
+            self._pen.put(key, kind, None, **values)
+
+
+class _TwinPen(_BallsPen):
+    """Draws them in red, a little smaller, so that each hides in the original until the two part."""
+
+    def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
+        if "size" in values:
             smaller = {name: tuple(0.9 * part for part in values[name]) for name in ("axis", "size")}
-            self._pen.put(f"twin's {key}", kind, None, **values | smaller | {"color": rgb(self.theme, "red")})
+            super().put(f"twin's {key}", kind, None, **values | smaller | {"color": rgb(self.theme, "red")})
 
 
 class _DeferredExtras(dict[str, Any]):
@@ -151,10 +165,10 @@ def vector(rows: Rows, name: str) -> Array:
     return np.array([rows[f"{name}_{axis}"] for axis in "xyz"])
 
 
-def draw_twin_axis(pen: Pen, tip: Array, radius: float) -> None:
-    """Show the twin of a spinning body by its axis alone, as a rod of this radius from the origin."""
-    pen.rod("twin's axis", ORIGIN, tip, radius, "red")
-    pen.ball("twin's tip", tip, 0.025 * pen.size, "red")
+def draw_twin_axis(pen: Pen, tip: Array, radius: float, color: str = "red") -> None:
+    """Show a copy of a spinning body by its axis alone, as a rod of this radius from the origin."""
+    pen.rod("twin's axis", ORIGIN, tip, radius, color)
+    pen.ball("twin's tip", tip, 0.025 * pen.size, color)
 
 
 def on_plane(eye: Array, ray: Array, axis: int) -> Array:

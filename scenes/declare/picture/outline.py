@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from physics.model import Array
-from scenes.declare.picture.pen import Pen
+from scenes.declare.picture.pen import UP, Pen
 
 Profile = list[tuple[float, float]]  # points of a vertical half-plane, each a radius and a height (m)
 
@@ -59,14 +59,39 @@ class Surveyor(Pen):
             ends, radius = [start - axis / 2, start + axis / 2], math.hypot(height, depth) / 2
         elif kind in ("arc", "turning arrow", "sphere", "globe") or kind.startswith("cage"):
             ends, radius = [start], height
-        elif kind == "guide":
-            ends, radius = [start, start + axis], 0
+        elif kind == "angle":
+            first = np.array(values["up"])
+            turns, second = np.linspace(0, values["sweep"], 9), np.cross(axis, first)
+            ends, radius = [start + height * (math.cos(a) * first + math.sin(a) * second) for a in turns], 0
+        elif kind in ("guide", "dimension"):
+            ends, radius = list(np.array([start, start + axis]) + values.get("away", 0)), 0
         elif points:  # its height is the scale of its points across the axis
             curve = points()
             ends, radius = [start, start + axis * np.nanmax(curve[:, 0])], height * np.nanmax(abs(curve[:, 1:]))
         else:
             ends, radius = [start, start + axis], height / 2
         self._balls += [(*end, radius) for end in ends]
+
+    @property
+    def has_parts(self) -> bool:
+        return bool(self._balls)
+
+    def _include(self, points: Array) -> None:
+        self._balls += [(*point, 0) for point in points.tolist() if math.isfinite(sum(point))]
+
+    def path(self, key: str, points: Array, radius: float, color: str, is_mesh: bool = False) -> None:
+        self._include(points.T)
+
+    def hatching(self, key: str, a: Array, b: Array, across: Array, color: str) -> None:
+        """It lies on a slab."""
+
+    def slab(self, key: str, centre: Array, axis: Array, height: float, depth: float, color: str, up: Array) -> None:
+        across = np.cross(axis, up)
+        self._include(centre + _CORNERS @ [axis, height * up, depth * across / (math.hypot(*across) or 1)] / 2)
+
+    def wedge(self, key: str, foot: Array, run: Array, height: float, width: float, color: str) -> None:
+        side = np.cross(UP, run) * width / 2 / (math.hypot(*run) or 1)
+        self._include(np.array([foot + one + k * side for one in (0, run, run + height * UP) for k in (-1, 1)]))
 
     def outline(self) -> Array:
         """The outermost points (n × 3) of all that has been drawn, with a small margin."""

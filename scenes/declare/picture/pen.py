@@ -76,6 +76,12 @@ def _segment() -> Array:
     return np.array([[0.0, 0, 0], [1, 0, 0]])
 
 
+def _strokes(count: int) -> Array:
+    """Slanting strokes that fill the strip from 0 to 1 along x and along y."""
+    starts = np.arange(count) / count
+    return np.array([point for x in starts for point in ((x, 0, 0), (x + 1 / count, 1, 0), (math.nan,) * 3)])
+
+
 class Pen(ABC):
     """What a drawing draws with. Every shape comes down to calls of `put`."""
 
@@ -123,6 +129,14 @@ class Pen(ABC):
     ) -> None:
         """A box whose length is the vector `axis`, which must be at right angles to `up`."""
         self.mesh(key, "box", centre, axis, up, (height, depth), color)
+
+    def wedge(self, key: str, foot: Array, run: Array, height: float, width: float, color: str) -> None:
+        """A wedge whose top rises from the point `foot`, along the level vector `run`, to this height."""
+        self.mesh(key, "wedge", foot + height / 2 * UP, run, UP, (height, width), color)
+
+    def slab(self, key: str, centre: Array, axis: Array, height: float, depth: float, color: str, up: Array) -> None:
+        """A box that is scenery, and so need not be framed for every way in which it might turn."""
+        self.box(key, centre, axis, height, depth, color, up)
 
     def arrow(self, label: str, at: Vector, vector: Vector, color: str, key: str = "", weight: float = 1) -> None:
         """An arrow with a label at its head. It needs a key only if another has the same label.
@@ -206,6 +220,13 @@ class Pen(ABC):
             pose = centre, _triple(normal), _triple(start)
             self._curve(key, kind, None, pose, radius, wire * self.size, color, sweep=angle)
 
+    def hatching(self, key: str, a: Array, b: Array, across: Array, color: str) -> None:
+        """Slanting strokes on the strip that runs from a to b, and extends by the vector `across`."""
+        width = math.hypot(*across)
+        count = min(max(round(math.dist(a, b) / width), 1), 60)
+        pose = a, _between(a, b), _triple(across)
+        self._curve(key, f"mesh strokes {count}", lambda: _strokes(count), pose, width, 0.003 * self.size, color)
+
     def path(self, key: str, points: Array, radius: float, color: str, is_mesh: bool = False) -> None:
         """A wire through points (3 × n), with a gap at any NaN. A mesh's lines are fine, and recede behind."""
         kind = f"{'mesh' if is_mesh else 'wire'} of {key}"
@@ -229,6 +250,43 @@ class Pen(ABC):
         pose = at.origin, _triple(at.axes[:, 0]), _triple(at.axes[:, 2])
         thickness = (0.007 if color == "ghost" else 0.009) * weight * self.size
         self._curve(feed, feed, None, pose, 1, thickness, color, swept=swept)
+
+    # Marks, as on a blackboard
+
+    def dimension(self, key: str, label: str, a: Array, b: Array, offset: Array, color: str) -> None:
+        """A dimension line for the distance from a to b, moved off them by the vector `offset`."""
+        if math.hypot(*(axis := _between(a, b))) > 1e-6 * self.size:
+            across = _across(axis)
+            self._curve(key, "dimension", None, (a, axis, across), 1, 0, color, away=_triple(offset))
+            side = offset if offset.any() else np.cross(axis, across)
+            self.label(key, (a + b) / 2 + offset, label, color, side / math.hypot(*side))
+
+    def angle(
+        self,
+        key: str,
+        label: str,
+        centre: Array,
+        start: Array,
+        end: Array,
+        radius: float,
+        color: str,
+        axis: Array | None = None,
+    ) -> None:
+        """An arc from the direction `start` to `end`: the shorter way round, or else counterclockwise about `axis`."""
+        normal = np.cross(start, end) if axis is None else axis
+        if not (start.any() and radius):
+            return
+        normal = normal if normal.any() else np.array(_across(_triple(start)))
+        normal = normal / math.hypot(*normal)
+        first = start - normal * (start @ normal)
+        if first.any():
+            first /= math.hypot(*first)
+            second = np.cross(normal, first)
+            sweep = (math.atan2(end @ second, end @ first) + 1e-9) % math.tau
+            pose = centre, _triple(normal), _triple(first)
+            self._curve(key, "angle", None, pose, radius, 0, color, sweep=sweep)
+            middle = math.cos(sweep / 2) * first + math.sin(sweep / 2) * second
+            self.label(key, centre + radius * middle, label, color, middle)
 
     # Cues to depth
 

@@ -25,6 +25,12 @@ def significant(value: float, digits: int, zeros: bool = False) -> str:
     return text.replace("e-0", "e-").replace("-", "−")
 
 
+def round_below(value: float) -> float:
+    """The greatest number that is 1, 2 or 5 times a power of ten, and is not above a positive value."""
+    power = 10.0 ** math.floor(math.log10(value) + 1e-9)
+    return max(digit * power for digit in (1, 2, 5) if digit * power <= value * (1 + 1e-8))
+
+
 def digits_as_given(value: float, unit: Unit, least: int = 4) -> int:
     """The significant figures that show a setting as it was typed, or `least` for one that was computed.
 

@@ -14,12 +14,14 @@ from scenes.declare import Drawing, RotatingFrame, Trail
 from scenes.declare.palette import rgb
 from scenes.declare.picture.pen import turned
 from scenes.declare.text.wording import difference, in_sentence, phrase
-from scenes.declare.view import ASKING, RIDE
+from scenes.declare.view import ASKING, RIDE, SCALE_BAR, STROBE
 from scenes.display.adapter import Space, vp
 from scenes.display.document import Document
 from scenes.display.stage.feeds import Feeds
 from scenes.display.stage.findings import cloud_key
 from scenes.display.stage.painter import Painter, to_view
+from scenes.display.stage.scale_bar import draw_scale_bar
+from scenes.display.stage.strobe import Strobe
 from scenes.motion import Motion, Window
 from scenes.session.experiment import Experiment
 
@@ -46,6 +48,7 @@ class Picture:
         self._canvas: Any = space.canvas
         self._page, self._feeds, self._pen = page, feeds, Painter(page)
         self._framed: Hashable = None
+        self._outline, self._strobe = np.zeros((1, 3)), Strobe()
         self._trails: dict[str, Trail] = {}  # by feed
 
     def send_trails(self, experiment: Experiment) -> None:
@@ -82,6 +85,8 @@ class Picture:
             recent = Window(now["t"], EVENT_SHOWN_FOR * motion.pace.seconds)
             if event := motion.latest_event(names, recent):
                 drawing.draw_event(pen, event, layers)
+        if STROBE in layers:
+            self._strobe.draw(pen, motion, drawing, now, motion.trail_span(experiment.view.trail), frame)
         if motion.twin:
             drawing.draw_twin(pen, self._feeds.now(motion.twin, now["t"]))
         if (cloud := experiment.studies.cloud) and cloud.swarm:
@@ -90,24 +95,27 @@ class Picture:
         for feed, trail in self._trails.items():
             carrier = trail.carrier(drawing, now) if trail.carrier else turned(turn)
             pen.trail(feed, carrier, trail.color, trail.swept, drawing.trail_weight())
-        pen.end()
-        grips = [] if experiment.playback.running else drawing.grips(now)
-        self._page.tell("turn", turn)
-        self._page.tell("grips", [[to_view(grip.start.tolist()), to_view(grip.end.tolist())] for grip in grips])
-        self._page.tell("gripRadii", [grip.radius for grip in grips])
         if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, theme)) != self._framed:
             self._framed = framed
             self._send_outline(experiment, drawing)
             self._canvas.background = vp.vector(*rgb(theme, "view"))
             self._page.set("key", "innerHTML", _legend(experiment))
+        if SCALE_BAR in layers:
+            camera = experiment.view.camera._replace(azimuth=experiment.view.camera.azimuth + turn)
+            draw_scale_bar(pen, self._outline, camera, motion.units.unit(motion.drawing.length_unit))
+        pen.end()
+        grips = [] if experiment.playback.running else drawing.grips(now)
+        self._page.tell("turn", turn)
+        self._page.tell("grips", [[to_view(grip.start.tolist()), to_view(grip.end.tolist())] for grip in grips])
+        self._page.tell("gripRadii", [grip.radius for grip in grips])
 
     def _send_outline(self, experiment: Experiment, drawing: Drawing[Any]) -> None:
         """Tell the page what its camera must frame: this drawing, and the kept run's if there is one."""
         layers, drawings = experiment.view.layers, [drawing]
         if kept := experiment.comparable:
             drawings.append(kept.motion.drawing.viewed(layers).at(self._feeds.now(kept.motion, kept.t)))
-        points = np.vstack([one.outline(layers) for one in drawings])
-        self._page.tell("outline", [to_view(point) for point in points.tolist()])
+        self._outline = np.vstack([one.outline(layers) for one in drawings])
+        self._page.tell("outline", [to_view(point) for point in self._outline.tolist()])
 
 
 def _trail_points(drawing: Drawing[Any], trail: Trail, frame: RotatingFrame | None, rows: Rows) -> Sequence[Any]:
@@ -134,6 +142,8 @@ def _legend(experiment: Experiment) -> str:
     elif kept:
         entries.append(("muted", "Kept run: on another time scale"))
     spans = [f'<span class="swatch {color}-ink">{escape(text)}</span>' for color, text in entries]
+    if STROBE in view.layers:
+        spans.append(f"<span>Strobe: every {escape(phrase(motion.strobe_interval, motion.units.time, 3))}</span>")
     if RIDE in view.layers:
         spans.append("<span>Seen from the rotating frame</span>")
     return "".join(spans)

@@ -9,7 +9,7 @@ const CONE_OPACITY = 0.2; // of the cone that a trail sweeps out
 const HEAD = { length: 7, width: 3 }; // of an arc's arrowhead, in radii of its line
 const FLAT_HEAD = { length: 5.5, width: 2.7 }; // the same for a flat arrow
 const WIDEST_SHAFT = 8; // CSS pixels on each side of a flat arrow's line
-const NEAREST = -0.999; // a depth that is in front of everything
+export const NEAREST = -0.999; // a depth that is in front of everything
 
 /** The map from a curve's own coordinates to the scene's. It stretches along the curve's axis, and scales across it. */
 const curvePlacing = ({ origin, axis, up, scale }) =>

@@ -6,6 +6,7 @@ import { drawCloud } from "./cloud.js";
 import { drawLines, drawWire, isWire } from "./curves.js";
 import { frame, Lens, MAX_ELEVATION } from "./framing.js";
 import { placeLabels } from "./labels.js";
+import { drawMarks } from "./marks.js";
 import { sendLatest } from "../link/messages.js";
 import { backdrop, drawSlidingGrid, paintScenery } from "./scenery.js";
 import { drawShadows } from "./shadows.js";
@@ -79,6 +80,7 @@ export function drawView(ratio) {
   for (const wire of wires) drawWire(batch, lens, wire);
   if (floor) drawShadows(batch, lens, floor, vpython.solids(), wires);
   batch.draw({ solid: true });
+  drawMarks(batch, lens, curves);
   drawLines(batch, lens, curves);
   drawCloud(batch, lens, curves);
   batch.draw({ solid: false });

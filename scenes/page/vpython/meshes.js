@@ -1,7 +1,7 @@
-// Our meshes for solids. Each is a solid of revolution about x, of length and diameter 1. They have fewer triangles
+// Our meshes for solids. Most are solids of revolution about x, of length and diameter 1. They have fewer triangles
 // than VPython's own, and come in more shapes.
 
-import { along } from "../view/vectors.js";
+import { along, cross, scaled, sum, unit } from "../view/vectors.js";
 
 const PLAIN = [1, 1, 1];
 
@@ -34,9 +34,30 @@ function lathe(strips, sides, tints = [PLAIN]) {
       });
     }
   });
-  const filled = (each, value) => new Array((pos.length / 3) * each).fill(value);
+  return completed({ pos, normal, color, index });
+}
+
+/** A solid with flat faces. Each face is a list of its corners, counterclockwise as seen from outside. */
+function polyhedron(faces) {
+  const [pos, normal, color, index] = [[], [], [], []];
+  for (const corners of faces) {
+    const [first, [a, b, c]] = [pos.length / 3, corners];
+    const outward = unit(cross(sum(b, scaled(a, -1)), sum(c, scaled(a, -1))));
+    corners.forEach((corner, i) => {
+      pos.push(...corner);
+      normal.push(...outward);
+      color.push(...PLAIN);
+      if (i > 1) index.push(first, first + i - 1, first + i);
+    });
+  }
+  return completed({ pos, normal, color, index });
+}
+
+/** A mesh with the further arrays that VPython's renderer asks for. */
+function completed(mesh) {
+  const filled = (each, value) => new Array((mesh.pos.length / 3) * each).fill(value);
   const plain = { opacity: filled(1, 1), shininess: filled(1, 1), emissive: filled(1, 0) };
-  return { pos, normal, color, index, ...plain, texpos: filled(2, 0), bumpaxis: filled(3, 0) };
+  return { ...mesh, ...plain, texpos: filled(2, 0), bumpaxis: filled(3, 0) };
 }
 
 /** A smooth strip. The arguments are the x and the radius of each of its points in turn. */
@@ -82,6 +103,18 @@ const POST = [strip(0, 0.5, 0.5, 0.38, 1, 0.2)];
 const FOOT = [strip(0, 0.5, 0.3, 0.5), strip(0.3, 0.5, 0.5, 0.47, 0.7, 0.2, 1, 0)];
 const TABLE = [face(0, 0, 0.5, 1, 0), face(1, 0.5, 0, 1, 0.12)];
 const RIM = edges(0, 0.48, 0, 0.5, 1, 0.5, 1, 0.48, 0, 0.48);
+// A flame is brightest at the nozzle.
+const FLAME = [strip(0, 0.3, 0.08, 0.45, 0.2, 0.5, 0.4, 0.42, 0.7, 0.2, 1, 0).map(([x, r]) => [x, r, 2.6 - 1.9 * x])];
+const [NEAR, FAR] = [0.5, -0.5].map((z) => [
+  [0, -0.5, z],
+  [1, -0.5, z],
+  [1, 0.5, z],
+]);
+const WEDGE = polyhedron([
+  NEAR,
+  [...FAR].reverse(),
+  ...[0, 1, 2].map((k) => [NEAR[(k + 1) % 3], NEAR[k], FAR[k], FAR[(k + 1) % 3]]),
+]);
 
 // There are only three stripes, so that a spin appears to go the right way even at five frames a second.
 const striped = (dark) => [dark, PLAIN, dark, PLAIN, dark, PLAIN];
@@ -97,6 +130,8 @@ export const MESHES = {
   bead: { arrays: lathe(globe(7, 0), 14), shadow: lathe(globe(4, 0), 10) },
   shaft: { arrays: lathe(CYLINDER, 12) },
   head: { arrays: lathe(CONE, 16) },
+  flame: { arrays: lathe(FLAME, 16) },
+  wedge: { arrays: WEDGE, shadow: WEDGE },
   spot: { arrays: lathe([face(1, 0.5, 0, 1, 0)], 28) },
   post: { arrays: lathe(POST, 12) },
   foot: { arrays: lathe(FOOT, 32) },

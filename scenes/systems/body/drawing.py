@@ -201,6 +201,10 @@ class BodyDrawing(Drawing[Body]):
         end = self.momentum_tip(now) if self._riding else 1.05 * self.axes(now) @ self.marked_tip
         draw_twin_axis(pen, end, 0.008 * self.size)
 
+    def draw_flash(self, pen: Pen, now: Rows) -> None:
+        end = self.momentum_tip(now) if self._riding else self.axes(now) @ self.marked_tip
+        draw_twin_axis(pen, end, 0.006 * self.size, "steel")
+
     def draw_cloud(self, pen: Pen, copies: Body, rows: Rows) -> None:
         tips = self.momentum_tip(rows) if self._riding else to_room(self.axes(rows), self.marked_tip)
         pen.cloud([tips], [(ORIGIN[:, None], tips)])

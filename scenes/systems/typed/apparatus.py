@@ -4,6 +4,7 @@ import copy
 import math
 from collections.abc import Iterator, Sequence, Set
 from functools import cached_property
+from operator import attrgetter
 from typing import Any, ClassVar
 
 import numpy as np
@@ -16,24 +17,24 @@ from physics.typed.interface import describe, position
 from scenes.declare import Grip, Pen
 from scenes.declare.picture.outline import Surveyor, around
 from scenes.declare.timing import pilot
+from scenes.declare.view import COORDINATES
 from scenes.systems.typed.arrows import Arrows
 from scenes.systems.typed.contacts import radii_in_contact, touching_radii
 from scenes.systems.typed.depths import Depths
+from scenes.systems.typed.drawn_parts import DrawnParts
 from scenes.systems.typed.following import FOLLOW, SIZE_IN_REACHES, Following
 from scenes.systems.typed.free_body import FreeBodyDiagrams
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.growing import GrowingDrawing
 from scenes.systems.typed.handles import Handle, handles_of
-from scenes.systems.typed.parts import SOLIDS, Part
+from scenes.systems.typed.parts import LINKS, MARKS, SOLIDS, Part
 from scenes.systems.typed.rigid_bodies import DrawnBody
-from scenes.systems.typed.shapes import BALL, STRING, USUAL_COLORS, draw_shape
+from scenes.systems.typed.shapes import BALL
 from scenes.systems.typed.surfaces import Surfaces, surface_sources
 from scenes.systems.typed.tethers import tethers_of
 
-MOST_SINGLE_STRINGS = 4
 SMALLEST_BALL = 0.01  # of the drawing's size; a smaller radius could not be seen from the back of a hall
 THIN_TRAIL = 0.5  # of the usual thickness
-LABEL_SIDE = np.array([1, 0, 1])  # a label goes above and to the right of its part
 
 
 def _moments(rows: Rows, count: int) -> Iterator[Rows]:
@@ -51,8 +52,12 @@ class Apparatus(GrowingDrawing):
 
     def __init__(self, system: Typed) -> None:
         super().__init__(system)
-        self._geometry, rows = PartGeometry(system, self.parts), pilot(system)
-        self._arrows = Arrows(system, self._geometry, list(self.bodies))
+        self.length_unit, rows = describe(type(system)).length_unit, pilot(system)
+        self._geometry = PartGeometry(
+            system, [part for part in self.parts if part.is_framed and part.kind not in MARKS]
+        )
+        arrows = PartGeometry(system, [part for part in self.parts if part.kind == "arrow"])
+        self._arrows = Arrows(system, arrows, list(self.bodies))
         replaced = {part.point for part in self.parts if part.kind in ("ball", *SOLIDS)}  # by a solid of the file's own
         self._rigid = {name: DrawnBody(system, name) for name in describe(type(system)).bodies if name not in replaced}
         self._without_ball = replaced | self._rigid.keys()
@@ -60,25 +65,13 @@ class Apparatus(GrowingDrawing):
         tethers = tethers_of(system) if self.has_surfaces else {}
         self._tethers = [one for one in tethers.values() if one.part or one.contact not in drawn]
         self._surface_sources = surface_sources(system, {*tethers, *drawn}) if self.has_surfaces else []
-        self._bundles, self._single_parts = self._bundled()
+        slack = {one.part.name for one in self._tethers if one.part}
+        self._drawn = DrawnParts(system, [part for part in self.parts if part.name not in slack], self.bodies)
         paths = [self._geometry.path(part, now).T for part in self._geometry.paths for now in _moments(rows, 12)]
         paths += [np.array(one.ends(system, system.start)) for one in self._tethers]
         reachable = interface.reachable_moments(system, rows)
         self.enclose(np.vstack([self.positions(rows), self.positions(reachable), *paths]))
         self.rate = min(interface.turning_rate(system, rows), 30 * scales(system).rate)
-
-    def _bundled(self) -> tuple[dict[str, PartGeometry], PartGeometry]:
-        """The plain strings of each colour, if there are so many that one curve is quicker; and the other solids."""
-        slack = {one.part.name for one in self._tethers if one.part}
-        parts = [part for part in self.parts if part.name not in slack]
-        strings = [part for part in parts if part.kind == "string" and not part.label and len(part.expressions) == 2]
-        by_color: dict[str, list[Part]] = {}
-        for part in strings if len(strings) > MOST_SINGLE_STRINGS else ():
-            by_color.setdefault(self._color(part), []).append(part)
-        bundled = {part.name for own in by_color.values() for part in own}
-        others = [part for part in parts if part.name not in bundled and part.kind != "arrow"]
-        bundles = {color: PartGeometry(self.system, own) for color, own in by_color.items()}
-        return bundles, PartGeometry(self.system, others)
 
     # Framing
 
@@ -92,7 +85,8 @@ class Apparatus(GrowingDrawing):
         surveyor = Surveyor(self.size)
         # A body can turn far between two moments, but a long chain is slow to survey and its hull holds it anyway.
         for now in _moments(pilot(self.system), 48 if 0 < len(self._rigid) < 8 else 16 if len(self.bodies) < 16 else 2):
-            self._draw_solids(surveyor, now)
+            self._draw_masses(surveyor, now)
+            self._drawn.draw_solids(surveyor, now, only=attrgetter("is_framed"))
         margin = min([BALL * self.size, *(body.solid.sizes.min() / 2 for body in self._rigid.values())])
         self._outline = np.vstack([surveyor.outline(), around(self.hull, margin)])
         self._depths = Depths(self.system, self.parts, self._rigid, self._radius, self.size)
@@ -111,7 +105,10 @@ class Apparatus(GrowingDrawing):
 
     def outline(self, layers: Set[str]) -> Array:
         heads = self._arrows.heads(layers, self.size) + self._diagrams.heads(layers, self._depths)
-        points = np.vstack([self._outline, *heads])
+        marks = Surveyor(self.size)
+        for now in _moments(pilot(self.system), 24) if COORDINATES in layers else ():
+            self._drawn.draw_marks(marks, now)
+        points = np.vstack([self._outline, *heads, *([marks.outline()] if marks.has_parts else [])])
         return around(points[np.isfinite(points).all(axis=1)], 0.03 * self.size if heads else 0)
 
     @cached_property
@@ -185,25 +182,17 @@ class Apparatus(GrowingDrawing):
             return THIN_TRAIL
         return THIN_TRAIL if min(self._touching_radii.values(), default=math.inf) < 2 * SMALLEST_BALL * self.size else 1
 
-    @cached_property
-    def _spring_turns(self) -> dict[str, int]:
-        """The number of turns in each spring, which follows its mean length."""
-        turns = {}
-        for part, values in self._geometry.values(pilot(self.system)):
-            if part.kind == "spring":
-                length = np.nan_to_num(np.linalg.norm(values["to"] - values["at"], axis=0)).mean()
-                turns[part.name] = int(np.clip(16 * length / self.size, 6, 20))
-        return turns
-
     def draw(self, pen: Pen, now: Rows, layers: Set[str]) -> None:
         if self.has_floor:
             pen.floor(self.floor, 1.3 * max(float(np.hypot(*self._outline[:, :2].T).max()), self.size))
         self._surfaces.draw(pen, now)
-        self._draw_solids(pen, now)
+        self._draw_masses(pen, now)
+        self._drawn.draw_solids(pen, now)
         for tether in self._tethers:
             tether.draw(pen, self.system, now)
-        for part in self._geometry.paths:
-            self._draw_path(pen, part, now)
+        self._drawn.draw_paths(pen, now)
+        if COORDINATES in layers:
+            self._drawn.draw_marks(pen, now)
         # If all is in one plane, the arrows stand in front of it, or the rods would hide them.
         is_flat = self.high[1] - self.low[1] < 1e-6 * self.size
         forward = 1.1 * BALL * self.size if is_flat else 0.0
@@ -216,55 +205,29 @@ class Apparatus(GrowingDrawing):
     def draw_event(self, pen: Pen, event: Happening, layers: Set[str]) -> None:
         self._diagrams.draw_impulses(pen, event, layers, self._depths)
 
-    def _color(self, part: Part) -> str:
-        has_rigid_bodies = bool(describe(type(self.system)).bodies)
-        if part.kind == "ball" or (part.kind == "box" and not has_rigid_bodies):
-            return part.color or self.bodies.get(part.point, "sky")
-        if part.color or part.kind in USUAL_COLORS:
-            return part.color or USUAL_COLORS[part.kind]
-        if has_rigid_bodies:  # it stands for a mass, or else is the scenery against which they move
-            return self.bodies.get(part.point, "stone")
-        return "stone" if part.is_fixed else "brass"
-
-    def _draw_solids(self, pen: Pen, now: Rows) -> None:
+    def _draw_masses(self, pen: Pen, now: Rows) -> None:
         for name in self._radii:
             pen.ball(name, position(now, name), self._radius(name), self.bodies[name])
         if self._rigid:
             pen.slowed(max(body.draw(pen, now, self.bodies[name]) for name, body in self._rigid.items()), 1)
-        for color, strings in self._bundles.items():
-            ends = strings.ends(now)
-            gaps = np.full((len(ends), 1, 3), np.nan)
-            pen.path(f"{color} strings", np.hstack([ends, gaps]).reshape(-1, 3).T, STRING * self.size, color)
-        for part, values in self._single_parts.values(now):
-            key = f"part {part.name}"
-            turns = self._spring_turns.get(part.name, 10)
-            draw_shape(pen, key, part.kind, values, self._color(part), turns, part.kind in SOLIDS and part.can_turn)
-            if part.label:
-                middle = (values["at"] + values.get("to", values["at"])) / 2
-                is_round = part.kind in ("ball", "sphere") and "radius" in values
-                clearance = abs(float(values["radius"][0])) if is_round else 0.0  # so that the label does not hide it
-                pen.label(key, middle, part.label, "text", LABEL_SIDE * (1e-3 * clearance or 1), clearance)
 
-    def _draw_path(self, pen: Pen, part: Part, now: Rows) -> None:
-        points, is_mesh, key = self._geometry.path(part, now), part.kind == "surface", f"part {part.name}"
-        radius = (0.003 if is_mesh else 0.012) * self.size
-        if "radius" in part.expressions:
-            radius = abs(np.nan_to_num(interface.evaluate(self.system, part.expressions["radius"], now))[0]) or radius
-        pen.path(key, points, radius, self._color(part), is_mesh)
-        if part.label and (known := points[:, np.isfinite(points[0])]).size:
-            pen.label(key, known[:, -1], part.label, "text", LABEL_SIDE)
+    def draw_flash(self, pen: Pen, now: Rows) -> None:
+        self._draw_masses(pen, now)
+        self._drawn.draw_solids(pen, now, only=attrgetter("is_strobed"))
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         for name in self.bodies:
             pen.ball(f"twin's {name}", position(now, name), 0.9 * self._radius(name), "red")
         for part, values in self._geometry.values(now):
-            if "to" in values:
+            if part.kind in LINKS:
                 pen.guide(f"twin's part {part.name}", values["at"], values["to"], "red")
 
     def draw_cloud(self, pen: Pen, copies: Typed, rows: Rows) -> None:
         """Draw a dot for each body that can move, but in a chain only for the last. With no bodies, dot the parts."""
         every_part = PartGeometry(copies, self.parts).values(rows)
-        parts = [(part, values) for part, values in every_part if part.kind != "arrow" and part.is_movable]
+        parts = [
+            (part, values) for part, values in every_part if part.kind in (*LINKS, "ball", *SOLIDS) and part.is_movable
+        ]
         joints = [values["at"] for part, values in parts if part.kind in ("rod", "string")]
         bodies = [position(rows, name) for name in self.bodies if name in self._movable_points]
         chain_ends = [body for body in bodies if not any(np.array_equal(body, at, equal_nan=True) for at in joints)]
@@ -285,7 +248,7 @@ class Apparatus(GrowingDrawing):
         """A grip for each point that can move, as large as any solid that stands there; and then the bodies' own."""
         radii = {
             part.point: float(abs(values[key]).max()) * share
-            for part, values in self._single_parts.values(now)
+            for part, values in self._drawn.single.values(now)
             for key, share in (("radius", 1), ("size", 0.5))
             if key in values
         }

@@ -28,6 +28,7 @@ class ChartAxis(NamedTuple):
 class Chart(GrowingDrawing):
     """Each kind of system has a subclass, which gives the two or three `axes`."""
 
+    is_to_scale = False
     axes: ClassVar[Sequence[ChartAxis]]
 
     def __init__(self, system: Typed) -> None:

@@ -6,7 +6,7 @@ from itertools import chain, cycle
 from physics.typed import Typed
 from physics.typed.interface import describe
 from scenes.declare.defaults import COLORS
-from scenes.systems.typed.parts import Part
+from scenes.systems.typed.parts import SOLIDS, Part
 from scenes.systems.typed.rigid_bodies import solid_of
 
 # A system with rigid bodies keeps orange and teal for the arrows of ω and L.
@@ -26,7 +26,7 @@ def mass_colors(kind: type[Typed], parts: Sequence[Part]) -> dict[str, str]:
     colors = dict(zip(dict.fromkeys(points[name].family for name in description.bodies), cycle(_FOR_BODIES)))
     others = dict.fromkeys(points[name].family for name in drawn if name not in description.bodies)
     colors |= dict(zip(others, _unused_first(_BESIDE_BODIES if colors else COLORS, colors.values()), strict=False))
-    own = {part.point: part.color for part in parts if part.color and part.kind != "arrow"}
+    own = {part.point: part.color for part in parts if part.color and part.kind in ("ball", *SOLIDS)}
     return {name: own.get(name) or colors[points[name].family] for name in drawn}
 
 

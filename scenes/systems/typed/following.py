@@ -85,6 +85,9 @@ class Following(Drawing[Typed]):
     def draw_twin(self, pen: Pen, now: Rows) -> None:
         self._whole.draw_twin(_ShiftedPen(pen, self._shift), now)
 
+    def draw_flash(self, pen: Pen, now: Rows) -> None:
+        self._whole.draw_flash(_ShiftedPen(pen, self._shift), now)
+
     def draw_cloud(self, pen: Pen, copies: Typed, rows: Rows) -> None:
         self._whole.draw_cloud(_ShiftedPen(pen, self._shift), copies, rows)
 

@@ -7,6 +7,7 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.typed import Typed
 from physics.typed.interface import evaluate
+from scenes.systems.typed.lines import field_lines, track
 from scenes.systems.typed.parts import Part
 from scenes.systems.typed.shapes import PartValues, mesh_fractions
 
@@ -19,7 +20,9 @@ class PartGeometry:
         self.paths = [part for part in parts if part.ranges]  # the curves and the surfaces
         self._simple = [part for part in parts if not part.ranges]
         self._expressions = [one for part in self._simple for group in part.expressions.values() for one in group]
-        self._ends = [one for part in self._simple for key in ("at", "to") for one in part.expressions.get(key, ())]
+        self._ends = [
+            one for part in self._simple for key in ("at", "centre", "to") for one in part.expressions.get(key, ())
+        ]
         self._fixed_paths: dict[str, Array] = {}  # the points of those that never move, by the part's name
 
     def values(self, rows: Rows) -> Iterator[tuple[Part, PartValues]]:
@@ -43,12 +46,17 @@ class PartGeometry:
         return self.places(now).reshape(-1, 2, 3)
 
     def path(self, part: Part, now: Rows) -> Array:
-        """The points (3 × n) of a curve or a surface, with NaN at its gaps."""
+        """The points (3 × n) of a part that has ranges, with NaN at its gaps."""
         if part.name in self._fixed_paths:
             return self._fixed_paths[part.name]
-        fractions = mesh_fractions(is_surface=part.kind == "surface")
+        is_field, fractions = part.kind == "field", mesh_fractions(is_surface=part.kind == "surface")
+        if is_field:  # these place the seeds of its lines
+            fractions = (np.arange(part.lines)[None] + 0.5) / part.lines
         points = evaluate(self._system, part.expressions["at"], now, part.ranges, fractions)
         points[:, ~np.isfinite(points).all(axis=0) | np.isnan(fractions).any(axis=0)] = np.nan
-        if not any(component.changes for component in part.expressions["at"]):
+        if is_field or part.kind == "track":
+            (size,) = abs(evaluate(self._system, part.expressions["length" if is_field else "width"], now)).tolist()
+            points = field_lines(self._system, part, points, size) if is_field else track(points, size)
+        if not any(one.changes for key in ("at", "length", "width") for one in part.expressions.get(key, ())):
             self._fixed_paths[part.name] = points
         return points

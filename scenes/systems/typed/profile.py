@@ -21,6 +21,8 @@ FINEST_BEAD = 0.012  # radius
 
 
 class Profile(GrowingDrawing):
+    is_to_scale = False
+
     def __init__(self, system: Typed) -> None:
         super().__init__(system)
         self._names = describe(type(system)).coordinates

@@ -9,13 +9,13 @@ from typing import Any, NamedTuple
 
 from physics.analysis.twin import start_size, twin_of
 from physics.model import Array, Rows
-from physics.symbolic.text.spelling import pretty
+from physics.symbolic.text.spelling import canonical, pretty
 from physics.typed import Typed
 from physics.typed.interface import ANGLE, Description, describe, evaluate, ignorable_coordinates, position
 from scenes.declare import Camera, Drawing, Durations, Layer, Quantity, RotatingFrame, Scene, Trail
 from scenes.declare.scene import TRAILS
 from scenes.declare.timing import few_cycles, pace_of
-from scenes.declare.view import FRONT
+from scenes.declare.view import COORDINATES, FRONT
 from scenes.systems.typed import plots
 from scenes.systems.typed.apparatus import Apparatus
 from scenes.systems.typed.arrows import arrow_layers
@@ -24,7 +24,7 @@ from scenes.systems.typed.colors import mass_colors, trail_colors
 from scenes.systems.typed.contact_reports import marked_events, remark_on_forces, views_of_forces
 from scenes.systems.typed.following import FOLLOW, room_of
 from scenes.systems.typed.free_body import free_body_layers
-from scenes.systems.typed.parts import read_parts
+from scenes.systems.typed.parts import MARKS, Part, read_parts
 from scenes.systems.typed.profile import Profile
 from scenes.systems.typed.show import apply_show_table
 from scenes.systems.typed.spin_arrows import greatest_spins, is_planar
@@ -104,13 +104,21 @@ def _camera_for_flat_motion(system: Typed) -> Camera:
     return AT_A_SLANT if bodies else FROM_THE_SIDE
 
 
-def _apparatus_view(kind: type[Typed]) -> _View:
+def _in_its_color(mark: Part, columns: Mapping[str, Quantity]) -> Part:
+    """A mark that is named after a column has the colour of that column's readout and curves."""
+    column = columns.get(canonical(mark.name))
+    return mark._replace(color=mark.color or (column.color if column else "text"))
+
+
+def _apparatus_view(kind: type[Typed], columns: Mapping[str, Quantity]) -> _View:
     description = describe(kind)
-    parts = read_parts(description)
+    parts = [_in_its_color(part, columns) if part.kind in MARKS else part for part in read_parts(description)]
     bodies = mass_colors(kind, parts)
     drawing: type[Apparatus] = type("Apparatus", (Apparatus,), {"parts": parts, "bodies": bodies})
     layers = _trail_layers(description, trail_colors(kind, parts, bodies), has_parts=bool(parts))
     layers |= arrow_layers(description, parts) | free_body_layers(description)
+    if any(part.kind in MARKS for part in parts):
+        layers[COORDINATES] = Layer("Coordinates", on=True)
     usual = drawing(kind())
     if usual.can_follow and "frame" not in description.table:
         layers = _with_following(layers, next(iter(description.bodies)), usual.needs_following)
@@ -215,7 +223,7 @@ def typed_scene(kind: type[Typed]) -> Scene:
     """The scene of one kind of typed system. A mistake in its `draw`, `plots` or `show` table is raised here."""
     description, columns = describe(kind), plots.quantities(kind)
     has_apparatus = description.points or description.entry("draw").value
-    view = _apparatus_view(kind) if has_apparatus else _chart_view(kind, columns)
+    view = _apparatus_view(kind, columns) if has_apparatus else _chart_view(kind, columns)
     scene = Scene(
         kind,
         kind.title,

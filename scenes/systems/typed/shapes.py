@@ -21,13 +21,20 @@ USUAL_COLORS = {  # the usual colour of each kind of part that has one
     "support": "stone",
     "curve": "steel",
     "surface": "smoke",
+    "slope": "stone",
+    "wall": "stone",
+    "pulley": "brass",
+    "exhaust": "orange",
+    "track": "smoke",
+    "field": "violet",
 }
 _BOX = np.array([3, 2, 2]) * BALL  # the sides of a box that is given none
 _MESHES = {"wheel": "disk", "cylinder": "disk", "cone": "cone", "sphere": "ball"}
 _LENGTHS = {"wheel": 0.3, "cylinder": 2.0, "cone": 2.0, "sphere": 2.0}  # in radii, unless one is given
 
 
-def _number(values: PartValues, key: str, otherwise: float) -> float:
+def number(values: PartValues, key: str, otherwise: float) -> float:
+    """The value of an option that is one number."""
     return float(values[key][0]) if key in values else otherwise
 
 
@@ -45,7 +52,7 @@ def _axes(kind: str, values: PartValues) -> Array:
         return (_rotation(UP, phi) @ _rotation(AWAY, theta) @ _rotation(UP, psi)).T
     usual = UP if kind in ("cone", "sphere") else AWAY
     axis = values["axis"] / np.linalg.norm(values["axis"]) if "axis" in values and values["axis"].any() else usual
-    turn = _rotation(axis, _number(values, "angle", 0))
+    turn = _rotation(axis, number(values, "angle", 0))
     if kind == "box":
         return turn.T
     level = np.cross(UP, axis)
@@ -56,31 +63,31 @@ def _axes(kind: str, values: PartValues) -> Array:
 def extent_along(kind: str, values: PartValues, direction: Array, size: float) -> float:
     """How far a ball or a solid extends from its centre along a unit vector (m), in a drawing of this size."""
     if kind == "ball":
-        return abs(_number(values, "radius", BALL * size))
-    own, radius = abs(_axes(kind, values) @ direction), abs(_number(values, "radius", 2 * BALL * size))
+        return abs(number(values, "radius", BALL * size))
+    own, radius = abs(_axes(kind, values) @ direction), abs(number(values, "radius", 2 * BALL * size))
     if kind == "box":
         return float(own @ abs(values.get("size", _BOX * size))) / 2
-    length = abs(_number(values, "length", _LENGTHS[kind] * radius))
+    length = abs(number(values, "length", _LENGTHS[kind] * radius))
     return radius if kind == "sphere" else radius * math.hypot(own[0], own[1]) + float(own[2]) * length / 2
 
 
 def draw_shape(
     pen: Pen, key: str, kind: str, values: PartValues, color: str, turns: int = 10, can_turn: bool = True
 ) -> None:
-    """Draw any part but an arrow, a curve or a surface. `turns` is the number of a spring's turns.
+    """Draw a part that is one solid or one wire. `turns` is the number of a spring's turns.
 
     A round solid has stripes only if it `can_turn`.
     """
     at, size = values["at"], pen.size
     if kind == "rod":
-        pen.rod(key, at, values["to"], abs(_number(values, "radius", 0.013 * size)), color)
+        pen.rod(key, at, values["to"], abs(number(values, "radius", 0.013 * size)), color)
     elif kind == "string":
-        pen.line(key, at, values["to"], abs(_number(values, "radius", STRING * size)), color)
+        pen.line(key, at, values["to"], abs(number(values, "radius", STRING * size)), color)
     elif kind == "spring":
-        radius = abs(_number(values, "radius", 0.042 * size))
+        radius = abs(number(values, "radius", 0.042 * size))
         pen.coil(key, at, values["to"], radius, turns, 0.19 * radius, color)
     elif kind == "ball":
-        pen.ball(key, at, abs(_number(values, "radius", BALL * size)), color)
+        pen.ball(key, at, abs(number(values, "radius", BALL * size)), color)
     elif kind == "support":
         pen.box(key, at + 0.06 * size * AWAY, (0.15 * size, 0, 0), 0.15 * size, 0.06 * size, color)
         pen.rod(f"{key}: pin", at - 0.03 * size * AWAY, at + 0.04 * size * AWAY, 0.026 * size, "steel")
@@ -89,8 +96,8 @@ def draw_shape(
         length, depth, height = abs(values.get("size", _BOX * size))
         pen.box(key, at, length * x, height, depth, color, z)
     else:
-        (x, _, z), radius = _axes(kind, values), abs(_number(values, "radius", 2 * BALL * size))
-        axis = _number(values, "length", _LENGTHS[kind] * radius) * z
+        (x, _, z), radius = _axes(kind, values), abs(number(values, "radius", 2 * BALL * size))
+        axis = number(values, "length", _LENGTHS[kind] * radius) * z
         pattern = "plain" if not can_turn else "striped" if color == "brass" else "banded"
         if kind == "sphere" and isinstance(pen, Surveyor):  # which would take it for a cylinder, and lower the floor
             pen.ball(key, at, radius, color)

@@ -28,6 +28,7 @@ KEYS = (
     "surfaces",
     "trails",
     "graphs",
+    "strobe",
     "sector",
 )
 DURATION = Parameter("Duration", "s", low=SMALLEST)
@@ -88,6 +89,8 @@ def apply_show_table(scene: Scene, kind: type[Typed]) -> None:
     """Change a scene that has just been made, as the file's `show` table asks."""
     fields = describe(kind).entry("show").fields(KEYS)
     scene.durations = _read_durations(kind, fields, scene.durations)
+    if "strobe" in fields:
+        scene.strobe = _read_duration(kind, fields["strobe"], scene.strobe)
     if "sector" in fields:
         scene.layers = {SECTOR: _sector_layer(kind, fields["sector"], scene), **scene.layers}
     if "layers" in fields:

@@ -14,14 +14,14 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.typed import Typed
 from physics.typed.interface import ContactPoint, contact_points, curvature, describe, evaluate, position
-from scenes.declare import UP, Pen
+from scenes.declare import Pen
 from scenes.declare.timing import pilot
 from scenes.systems.typed.contacts import points_at_start
+from scenes.systems.typed.fittings import hanging
 from scenes.systems.typed.parts import Part, read_parts
 from scenes.systems.typed.shapes import STRING, draw_shape
 
 NAMES = "string", "rope", "cord", "thread", "cable", "tether"
-_ALONG = np.linspace(0, 1, 25)
 
 
 class Tether(NamedTuple):
@@ -43,11 +43,7 @@ class Tether(NamedTuple):
         ends, key = self.ends(system, now), f"string {self.contact}"
         if len(ends) < 2 or not np.isfinite(ends).all():
             return
-        # This depth gives a parabola about the string's length, however near its ends are.
-        sag = 0.43 * math.sqrt(max(self.length**2 - math.dist(*ends) ** 2, 0))
-        points = (
-            np.outer(ends[0], 1 - _ALONG) + np.outer(ends[1], _ALONG) - np.outer(UP, 4 * sag * _ALONG * (1 - _ALONG))
-        )
+        points = hanging(ends[0], ends[1], self.length)
         pen.path(key, points, 1.5 * STRING * pen.size, (self.part and self.part.color) or "ivory")
         if len(self.points) == 1 and not self.part:
             draw_shape(pen, f"{key}: support", "support", {"at": ends[0]}, "stone")

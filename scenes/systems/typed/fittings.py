@@ -1,0 +1,88 @@
+"""The fittings of a textbook's figure: a slope, a wall, a pulley, an exhaust, a slack string."""
+
+import math
+
+import numpy as np
+
+from physics.model import Array
+from scenes.declare import UP, Pen
+from scenes.systems.typed.shapes import AWAY, BALL, STRING, PartValues, draw_shape, number
+
+# These are fractions of the drawing's size.
+WIDTH = 0.4  # of a slope or a wall, unless one is given
+WALL = 0.06  # its thickness
+ROPE = 1.5 * STRING  # its radius
+_ALONG = np.linspace(0, 1, 33)
+
+
+def _level(vector: Array) -> Array:
+    return vector * [1, 1, 0]
+
+
+def draw_slope(pen: Pen, key: str, values: PartValues, color: str) -> None:
+    """A wedge whose sloping face runs between the two ends."""
+    foot, top = sorted((values["at"], values["to"]), key=lambda end: end[2])
+    height = max(top[2] - foot[2], 1e-3 * pen.size)
+    pen.wedge(key, foot, _level(top - foot), height, abs(number(values, "width", WIDTH * pen.size)), color)
+
+
+def draw_wall(pen: Pen, key: str, values: PartValues, color: str, room: Array) -> None:
+    """A hatched slab whose face runs between the two ends. It faces the point `room`."""
+    start, end = values["at"], values["to"]
+    across = np.cross(end - start, AWAY) if np.cross(end - start, AWAY).any() else np.cross(end - start, UP)
+    if not across.any():
+        return
+    across /= np.linalg.norm(across)
+    side = float((room - start) @ across)
+    behind = -across * math.copysign(1, side if abs(side) > 1e-6 * pen.size else across[2] + 1e-3 * across[0])
+    thickness, width = WALL * pen.size, abs(number(values, "width", WIDTH * pen.size))
+    pen.slab(key, (start + end + thickness * behind) / 2, end - start, thickness, width, color, behind)
+    sideways = np.cross(end - start, behind)
+    front = -math.copysign(0.502 * width, sideways @ AWAY) * sideways / np.linalg.norm(sideways)
+    pen.hatching(f"{key}: hatching", start + front, end + front, thickness * behind, "smoke")
+
+
+def rope_over(start: Array, centre: Array, end: Array, radius: float) -> Array:
+    """The points (3 × n) of a rope that passes round the far side of a pulley, which turns about y."""
+    first, last = (complex(*(one - centre)[::2]) for one in (start, end))
+    sense = -1 if (first.conjugate() * last).imag > 0 else 1
+    meets, leaves = (
+        np.angle(one) + sign * sense * math.acos(min(radius / (abs(one) or radius), 1))
+        for one, sign in ((first, 1), (last, -1))
+    )
+    angles = meets + sense * (sense * (leaves - meets) % math.tau) * _ALONG
+    wrapped = centre[:, None] + radius * np.array([np.cos(angles), 0 * angles, np.sin(angles)])
+    return np.column_stack([start, wrapped, end])
+
+
+def draw_pulley(pen: Pen, key: str, values: PartValues, color: str, has_wheel: bool) -> None:
+    """A rope over a wheel. A pulley that is a rigid body is drawn as that body, and needs no wheel."""
+    centre, radius = values["centre"], abs(number(values, "radius", 2 * BALL * pen.size)) or BALL * pen.size
+    if has_wheel:
+        wheel = {**values, "at": centre, "radius": np.array([radius])}
+        draw_shape(pen, f"{key}: wheel", "wheel", wheel, color, can_turn="angle" in values)
+    pen.rod(f"{key}: axle", centre - 0.3 * radius * AWAY, centre + 0.6 * radius * AWAY, 0.12 * radius, "steel")
+    pen.path(f"{key}: rope", rope_over(values["at"], centre, values["to"], radius), ROPE * pen.size, "ivory")
+
+
+def draw_exhaust(pen: Pen, key: str, values: PartValues, color: str) -> None:
+    """A flame from the nozzle along `vector`, with a bright core."""
+    at, vector = values["at"], values["vector"]
+    radius = abs(number(values, "radius", 0.18 * math.hypot(*vector)))
+    pen.solid(key, "flame", at, vector, radius, color)
+
+
+def hanging(start: Array, end: Array, length: float) -> Array:
+    """The points (3 × n) of a string of this length between two ends. It is a catenary, unless it is taut."""
+    run, rise = _level(end - start), float(end[2] - start[2])
+    if not length > math.dist(start, end) * (1 + 1e-9):
+        return np.outer(start, 1 - _ALONG) + np.outer(end, _ALONG)  # in pieces, since some may be behind the eye
+    # The catenary is z = a cosh(x / a), and x / a changes by 2 h from end to end, where sinh(h) / h is this ratio.
+    reach = math.sqrt(length**2 - rise**2)
+    ratio = reach / max(math.hypot(*run), 1e-3 * reach)
+    half = math.sqrt(6 * (ratio - 1)) if ratio < 3 else 2 * math.log(2 * ratio)  # both are above the root
+    for _ in range(12):
+        half -= (math.sinh(half) - ratio * half) / (math.cosh(half) - ratio)
+    first, a = math.atanh(rise / length) - half, reach / (2 * math.sinh(half))
+    phases = first + 2 * half * _ALONG
+    return start[:, None] + np.outer(run, _ALONG) + np.outer(UP, a * (np.cosh(phases) - math.cosh(first)))
