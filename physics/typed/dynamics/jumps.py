@@ -18,6 +18,7 @@ from ..equations.events import TypedEvent
 from .base import TypedBase
 from .constraints.meeting import Meeting
 from .contacts.changes import CannotGoOn, Change
+from .contacts.plain_impacts import after_plain_impacts
 from .contacts.smooth import contacts_of
 from .contacts.status import MARGINS, margin_span
 from .contacts.terms import terms_of
@@ -149,7 +150,11 @@ class Jumps:
         """Let the contacts of the copies in this mask collide, and find their new states."""
         sides, before, states = self._mode.sides, self._states, self._states.copy()
         setting = contacts_of(self._system, sides if self._system.copied_from else sides[:, 0]).setting
-        for number in np.flatnonzero(which).tolist():
+        is_plain = np.zeros_like(which)
+        if len(which) > 1:  # for one motion, floats are quicker
+            states, is_plain = after_plain_impacts(setting, self._t, before, (sides[self._margins] < 0) & which)
+            self._has_impact |= is_plain
+        for number in np.flatnonzero(which & ~is_plain).tolist():
             spent = np.flatnonzero(sides[self._margins, number] < 0).tolist()
             change = Change(setting.of_copy(number), float(self._t[number]), before[:, number], spent)
             try:

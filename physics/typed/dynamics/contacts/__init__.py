@@ -9,5 +9,6 @@ coulomb.py         which contacts are open, sliding or stuck, and their forces o
 least_set.py       the forces that are given if the equations leave them undetermined
 impacts.py         the impulses of all the impacts at one instant
 changes.py         all that happens when a contact changes its state
+plain_impacts.py   the same for many copies at once, where each simply bounces
 checks.py          refuses a start, a gap or a slip that would give a wrong motion
 """
