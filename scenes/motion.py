@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from physics.analysis.chaos.lyapunov import LONGEST_LAG
 from physics.analysis.comparison import WAITING, measure
 from physics.analysis.theory import Value
 from physics.analysis.twin import log_separation, twin_of
@@ -234,8 +235,7 @@ class Motion:
     def plot_values(self, plot: Plot, rows: Rows) -> list[Array]:
         """The values of the plot's x for these rows, and then those of each of its ys."""
         if plot.twin and self.twin:
-            other = self.twin.sample(rows["t"])
-            rows = {**rows, "log_separation": log_separation(rows, other, self._separation_weights)}
+            rows = {**rows, "log_separation": self._log_separation(rows, self.twin)}
         values = [quantity.value(self.system, rows) for quantity in (plot.x, *plot.ys)]
         return values if plot.against_time else list(map(_within_a_turn, (plot.x, *plot.ys), values))
 
@@ -256,6 +256,17 @@ class Motion:
         assert plot.well
         factors = [self.units.of_quantity(quantity).factor for quantity in (plot.x, plot.ys[0])]
         return [points * factors for points in plot.well(self.system, now)]
+
+    def _log_separation(self, rows: Rows, twin: "Motion") -> Array:
+        """An impact comes an instant sooner for one of the two, which is no true separation and is passed over."""
+        other, weights = twin.sample(rows["t"]), self._separation_weights
+        found = log_separation(rows, other, weights)
+        counts = [name for name in records(self.system).discrete if name in rows]
+        if np.any(differ := np.any([rows[name] != other[name] for name in counts], axis=0)):
+            earlier = np.maximum(rows["t"] - LONGEST_LAG / self.trajectory.rate, 0)
+            before = log_separation(self.sample(earlier), twin.sample(earlier), weights)
+            return np.where(differ, np.minimum(found, before), found)
+        return found
 
     @cached_property
     def _separation_weights(self) -> dict[str, float]:

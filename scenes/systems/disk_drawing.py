@@ -109,6 +109,10 @@ class DiskDrawing(Drawing[Disk]):
     def draw_flash(self, pen: Pen, now: Rows) -> None:
         pen.ball("bob", position(now), self.bob_radius, "brass")
 
+    def draw_cloud(self, pen: Pen, copies: Disk, rows: Rows) -> None:
+        """The dots are level with the top of the bob, which would otherwise hide them."""
+        pen.cloud([position(rows) + 1.05 * self.bob_radius * UP[:, None]])
+
     # Framing
 
     @cached_property

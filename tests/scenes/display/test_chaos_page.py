@@ -97,6 +97,14 @@ def test_the_disk_has_a_section_at_its_impacts_and_does_not_mark_them_on_its_gra
     assert len(expected) > 2 and not viewer.experiment.motion.event_times(0, 10)
 
 
+def test_the_twins_separation_does_not_leap_at_an_impact():
+    viewer = comparing(viewer_of(DROPPED.replace("0.5", "1")), "twin")
+    viewer.seek(2)
+    motion = viewer.experiment.motion
+    between = math.sqrt(2) + 3e-9  # the twin, from 1e-8 higher, lands 7e-9 s later
+    assert motion.plot_values(motion.plots["separation"], motion.sample(np.array([between])))[1] < -7
+
+
 def test_a_ball_that_comes_to_rest_merges_with_its_neighbours_and_its_twin():
     viewer = comparing(viewer_of(DROPPED), "lyapunov", "twin")
     viewer.experiment.look(plots=("separation", "energies"))
