@@ -280,6 +280,11 @@ class Description:
         return bool(self._equations.particles) and not self._definition.has_momenta
 
     @property
+    def has_contact_points(self) -> bool:
+        """Whether `contact_points` can tell where its contacts touch."""
+        return bool(self._definition.owners) and not self._definition.has_momenta
+
+    @property
     def has_free_bodies(self) -> bool:
         """Whether the forces on its masses can be told apart, for `free_bodies` and the like."""
         return bool(self._equations.masses.every) and not self._definition.has_momenta

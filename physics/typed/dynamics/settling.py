@@ -5,6 +5,7 @@ page frames that stretch, which may be far shorter or far longer than a few cycl
 """
 
 import math
+from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
@@ -18,6 +19,7 @@ from .contacts.status import SLIDING
 MOST_CHANGES = 40  # after so many, the contacts are taken to go on changing
 MOST_DOUBLINGS = 4  # of the time for which the motion is followed, while friction is still at work
 LEAST_PHASE = 0.3  # rad of the fastest motion; an earlier change is only a part of the start
+STILL = 1e-7  # of its size; a coordinate that changes by less between two samples has not moved
 
 
 def _last_change(system: TypedBase, trajectory: Trajectory) -> tuple[float, float]:
@@ -36,22 +38,25 @@ def _last_change(system: TypedBase, trajectory: Trajectory) -> tuple[float, floa
     return max(times, default=math.inf), reached
 
 
+def _rests_or_travels(system: TypedBase, trajectory: Trajectory, start: float, end: float) -> bool:
+    rows = trajectory.sample(np.linspace(start, end, 50)[1:])
+    steps = np.diff(system.phase_point(rows).coordinates) / system.typical_sizes[:, None]
+    travels = any((own > STILL).all() or (own < -STILL).all() for own in steps[~system.equations.is_angle])
+    return travels or bool((abs(steps) < STILL).all())
+
+
 @lru_cache(maxsize=16)
 def settling_time(system: TypedBase) -> float:
     """When the contacts change for the last time (s); or infinity if they go on changing, or an oscillation follows."""
-    if not system.equations.contacts:
+    contacts = system.equations.contacts.every
+    is_lossless = all(one.restitution.number == 1 and not one.slip_rows for one in contacts)
+    if not contacts or (is_lossless and system.equations.is_angle.all()):  # it can neither rest nor travel
         return math.inf
     trajectory = Trajectory(system, PREVIEW_TOLERANCE)
-    try:
+    with suppress(Stopped):
         last, reached = _last_change(system, trajectory)
-        if not LEAST_PHASE / scales(system).rate < last < math.inf:
-            return math.inf
-        if trajectory.jump_times(reached, 2 * last):
-            return math.inf
-        rows = trajectory.sample(np.linspace(last, max(reached, 2 * last), 50)[1:])
-    except Stopped:
-        return math.inf
-    steps = np.diff(system.phase_point(rows).coordinates) / system.typical_sizes[:, None]
-    rests = (abs(steps) < 1e-7).all()
-    travels = any((own > 1e-7).all() or (own < -1e-7).all() for own in steps[~system.equations.is_angle])
-    return last if rests or travels else math.inf
+        if LEAST_PHASE / scales(system).rate < last < math.inf and _rests_or_travels(system, trajectory, last, reached):
+            end = max(reached, 4 * last)  # a ball that has bounced once is back within that time
+            if not trajectory.jump_times(reached, end) and _rests_or_travels(system, trajectory, last, end):
+                return last
+    return math.inf

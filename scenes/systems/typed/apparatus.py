@@ -68,7 +68,7 @@ class Apparatus(GrowingDrawing):
         slack = {one.part.name for one in self._tethers if one.part}
         self._drawn = DrawnParts(system, [part for part in self.parts if part.name not in slack], self.bodies)
         paths = [self._geometry.path(part, now).T for part in self._geometry.paths for now in _moments(rows, 12)]
-        paths += [np.array(one.ends(system, system.start)) for one in self._tethers]
+        paths += [one.path(system, now).T for one in self._tethers for now in _moments(rows, 12)]
         reachable = interface.reachable_moments(system, rows)
         self.enclose(np.vstack([self.positions(rows), self.positions(reachable), *paths]))
         self.rate = min(interface.turning_rate(system, rows), 30 * scales(system).rate)
@@ -120,10 +120,12 @@ class Apparatus(GrowingDrawing):
         close.size = SIZE_IN_REACHES * reach
         close._depths = Depths(self.system, self.parts, self._rigid, close._radius, close.size)
         close._surfaces = Surfaces(
-            self.system, self._surface_sources, close._depths, self._outline, has_grid=self.has_floor
+            self.system, self._surface_sources, close._depths, self._outline, followed=name, has_grid=self.has_floor
         )
+        close.has_floor = self.has_floor and not close._surfaces.is_only_sloping
         close.floor = self.floor if close._surfaces.floor is None else close._surfaces.floor
-        return Following(close, name, reach, (float(heights.min()), float(heights.max())))
+        lowest = -math.inf if close._surfaces.is_only_sloping else float(heights.min())
+        return Following(close, name, reach, (lowest, float(heights.max())))
 
     def _travels(self, reaches: float) -> bool:
         """Whether the first rigid body goes further than so many times its own reach."""

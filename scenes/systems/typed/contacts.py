@@ -19,7 +19,7 @@ MOST_IN_FAMILY = 16  # contacts of one indexed key that are looked at, since eac
 def points_at_start(system: Typed) -> dict[str, list[ContactPoint]]:
     """Where the masses would meet each contact, near their start."""
     description, found, counts = describe(type(system)), {}, Counter[str]()
-    for name, contact in description.contacts.items() if description.has_free_bodies else ():
+    for name, contact in description.contacts.items() if description.has_contact_points else ():
         counts[contact.family] += 1
         if counts[contact.family] <= MOST_IN_FAMILY:
             found[name] = contact_points(system, name, system.start)

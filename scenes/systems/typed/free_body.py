@@ -36,8 +36,10 @@ LONGEST = 0.55  # the length of the longest force in the first few cycles, as a 
 LONGEST_IMPULSE = 0.45
 SIDEWAYS = 0.15  # the distance of the sum from its mass, in the same way
 SURVEYED_MOMENTS = 20
+MOST_GROWTH = 6  # the scale leaves room for forces that are so many times the first ones, and no more
 MOST_IN_FAMILY = 12  # of a longer indexed family, only the two ends and the middle have a diagram
 MOST_NAMED = 2  # diagrams; with more, each name is written only once
+MOST_NAMED_ARROWS = 7  # in one diagram, in the same way
 NORMAL_COLOR, FRICTION_COLOR, SUM_COLOR, INERTIA_COLOR, IMPULSE_COLOR = "green", "orange", "text", "yellow", "pink"
 _ALONG = np.linspace(0, 1, 7)[:, None]  # the places along an arrow that must be clear
 _LOOKS = {  # the name and the colour of each kind of force
@@ -96,7 +98,8 @@ class FreeBodyDiagrams:
             found = [free_bodies(self._system, now, new) for now in moments]
             for mass in new:
                 self._surveyed[mass] = [(now, own[mass]) for now, own in zip(moments, found, strict=True)]
-                self._longest[mass] = max(_longest(own[mass]) for own in found)
+                longest = [length for own in found if (length := _longest(own[mass]))] or [0]
+                self._longest[mass] = min(max(longest), MOST_GROWTH * longest[0])
 
     def _scale(self, diagrams: Mapping[str, FreeBody], size: float) -> float:
         """Metres for each newton. A force may outgrow those that were surveyed a little before all are made shorter."""
@@ -133,7 +136,7 @@ class FreeBodyDiagrams:
             return description.constraint_labels.get(force.source) or pretty(family), color
         if force.source and force.source in tethers_of(self._system):
             label, color = "tension", _LOOKS[ForceKind.CONSTRAINT][1]
-        if force.source and contacts > 1:
+        if force.source and contacts == 2:
             return f"{label} ({description.contacts[force.source].label})", color
         return label, color
 
@@ -189,22 +192,22 @@ class FreeBodyDiagrams:
                 pen.label(f"sum on {mass}", pair[0].tail, "sum = m a = 0", SUM_COLOR, pair[1].tail - pair[0].tail)
             for label, color, tail, vector, weight in arrows:
                 counts[color] += 1
-                text = label if len(masses) <= MOST_NAMED or label not in named else ""
+                is_crowded = len(masses) > MOST_NAMED or len(arrows) > MOST_NAMED_ARROWS
+                text = "" if is_crowded and label in named else label
                 pen.flat_arrow(f"{color} force {counts[color]} on {mass}", text, tail, scale * vector, color, weight)
                 named.add(label)
 
     def heads(self, layers: Set[str], depths: Depths) -> list[Array]:
         """Where the ends of the arrows go in the first few cycles (n × 3)."""
         self._survey(masses := self._shown(layers))
-        if not masses:
-            return []
-        scale, ends = self._scale({mass: self._surveyed[mass][0][1] for mass in masses}, depths.size), []
-        for mass in masses:
-            for now, diagram in self._surveyed[mass]:
+        ends = []
+        for moments in zip(*(self._surveyed[mass] for mass in masses), strict=True):
+            scale = self._scale({mass: own for mass, (_, own) in zip(masses, moments, strict=True)}, depths.size)
+            for mass, (now, diagram) in zip(masses, moments, strict=True):
                 arrows = list(self._arrows(mass, diagram, now, depths))
                 for arrow in (*arrows, *self._sum_and_inertia(mass, diagram, arrows, now, depths, scale)):
                     ends += [arrow.tail, arrow.tail + scale * arrow.vector]
-        return [np.array(ends)]
+        return [np.array(ends)] if ends else []
 
     # Impacts
 

@@ -118,9 +118,20 @@ class Surfaces:
     """The surfaces in a drawing of one size."""
 
     def __init__(
-        self, system: Typed, sources: Sequence[Source], depths: Depths, outline: Array, has_grid: bool = False
+        self,
+        system: Typed,
+        sources: Sequence[Source],
+        depths: Depths,
+        outline: Array,
+        followed: str = "",
+        has_grid: bool = False,
     ) -> None:
-        """`outline` holds the motion. If the view `has_grid` that slides by, a level floor is left to that."""
+        """`outline` holds the motion.
+
+        If the view travels with a `followed` body, a slope goes along under it. If it also `has_grid` that slides
+        by, a level floor is left to that.
+        """
+        self._followed = followed
         self._system, self._depths, size = system, depths, depths.size
         self.floor: float | None = None  # the height of a fixed level plane, on which the shadows should fall
         found: list[tuple[Source, list[Surface]]] = []
@@ -140,6 +151,11 @@ class Surfaces:
             lowest = min(floors, key=lambda plane: plane.point[2])
             self.floor = float(lowest.point[2]) + 2e-3 * size
             self._drawn = [one for one in self._drawn if not (has_grid and one.surfaces[0] is lowest)]
+
+    @property
+    def is_only_sloping(self) -> bool:
+        """Whether there is a slope with no floor, so that a body may go down it for ever."""
+        return self.floor is None and any(plane.axes[2, 2] > SAME for plane in self._planes)
 
     def _bounds(self, surfaces: list[Surface], outline: Array) -> tuple[Array, Array]:
         """A plane ends where it meets another, as a wall does at the floor."""
@@ -179,6 +195,10 @@ class Surfaces:
                 points = contact_points(self._system, source.name, now)
                 surfaces = [_surface(source.shape, point, self._depths) for point in points[:1]]
             for surface in surfaces:
+                if self._followed and surface.radius == math.inf and surface.axes[2, 2] > SAME:
+                    here, reach = surface.axes @ position(now, self._followed), pen.size * np.array([2, 0.3, 0])
+                    low, high = np.minimum(low, here - reach), np.maximum(high, here + reach)
+                    low[0], high[0] = here[0] - reach[0], here[0] + reach[0]
                 draw = _draw_plane if surface.radius == math.inf else _draw_round
                 draw(pen, f"surface {source.name}", surface, low, high)
 

@@ -31,7 +31,7 @@ class Tether(NamedTuple):
     length: float  # m
     part: Part | None  # the string in the file's drawing whose place it takes
 
-    def ends(self, system: Typed, now: Rows) -> list[Array]:
+    def _ends(self, system: Typed, now: Rows) -> list[Array]:
         if self.part:
             return [evaluate(system, self.part.expressions[key], now) for key in ("at", "to")]
         ends = [position(now, name) for name in self.points]
@@ -39,14 +39,20 @@ class Tether(NamedTuple):
             return ends if self.anchor is None else [self.anchor, *ends]
         return [*(one.at + self.length * one.normal for one in contact_points(system, self.contact, now)), *ends]
 
-    def draw(self, pen: Pen, system: Typed, now: Rows) -> None:
-        ends, key = self.ends(system, now), f"string {self.contact}"
+    def path(self, system: Typed, now: Rows) -> Array:
+        """Points (3 × n) from one end to the other. There are none if an end cannot be found."""
+        ends = self._ends(system, now)
         if len(ends) < 2 or not np.isfinite(ends).all():
+            return np.empty((3, 0))
+        return hanging(ends[0], ends[1], self.length)
+
+    def draw(self, pen: Pen, system: Typed, now: Rows) -> None:
+        points, key = self.path(system, now), f"string {self.contact}"
+        if not points.size:
             return
-        points = hanging(ends[0], ends[1], self.length)
         pen.path(key, points, 1.5 * STRING * pen.size, (self.part and self.part.color) or "ivory")
         if len(self.points) == 1 and not self.part:
-            draw_shape(pen, f"{key}: support", "support", {"at": ends[0]}, "stone")
+            draw_shape(pen, f"{key}: support", "support", {"at": points[:, 0]}, "stone")
 
 
 def _are_same(first: Sequence[Array], second: Sequence[Array], length: float) -> bool:

@@ -185,3 +185,17 @@ def test_a_motion_that_settles_is_framed_up_to_its_last_change():
     motion = viewer_of(BOWLING).experiment.motion
     assert motion.system.settles_at() == pytest.approx(1) and motion.pace.seconds == 1
     assert viewer_of(CRADLE).experiment.system.settles_at() == math.inf
+
+
+def test_a_point_without_a_mass_gets_its_floor():
+    text = BALL.replace('gravity = "g"', 'kinetic = "m z_dot^2 / 2"\npotential = "m g z"').replace('mass = "m", ', "")
+    viewer = viewer_of(text)
+    assert face_of(part(viewer, "surface floor"))[1] == pytest.approx(-part(viewer, "ball").size.y / 2)
+
+
+def test_a_slope_stays_under_a_ball_that_is_followed():
+    text = BOWLING.replace('["x", 0, "z"]', '["0.8 x + 0.6 z", 0, "0.8 z - 0.6 x"]')
+    viewer = at(text, 20, "follow")
+    slab, (normal, distance) = part(viewer, "surface lane"), face_of(part(viewer, "surface lane"))
+    close([*normal, distance], [0.6, 0, 0.8, -0.1], 1e-9)
+    assert abs(from_view(slab.pos.value) @ [0.8, 0, -0.6]) < slab.size.x / 4

@@ -73,7 +73,7 @@ def _rolls(system: TypedBase, contact: Contact, now: Rows) -> bool:
 
 def _slides_smoothly(system: TypedBase, contact: Contact, now: Rows) -> bool:
     """Whether the masses at a contact without friction move along it."""
-    if not system.equations.masses.every or system.equations.definition.has_momenta:
+    if not system.equations.definition.owners or system.equations.definition.has_momenta:
         return False
     pose, rates = Pose(system, now), _rates(system, now)
     if not (touches := Touches(pose).of(contact)):

@@ -27,10 +27,11 @@ class PoseTerms:
     def __init__(self, equations: Equations) -> None:
         scope, points, masses = equations.scope, equations.definition.points, equations.masses
         self.cartesian = CartesianScope(equations)
-        self.masses, self.bodies = list(masses.every), list(masses.bodies)
-        self.targets = [*self.masses, *(name for name in points if name not in masses.every)]
+        # If the file gives its own kinetic energy and no masses, its points stand for them.
+        self.masses, self.bodies = list(masses.every or points), list(masses.bodies)
+        self.targets = [*self.masses, *(name for name in points if name not in self.masses)]
         # The mass that bears a force on each target. A point that has no mass and is on no body has none.
-        self.bearers = [name if name in masses.every else points[name].body for name in self.targets]
+        self.bearers = [name if name in self.masses else points[name].body for name in self.targets]
         self.components = [f"{name}_{axis}" for name in self.targets for axis in "xyz"]
         self.places = scope.vector(self.components)
         motions = [*map(scope.d_dt, self.places), *(rate for body in masses.bodies.values() for rate in body.omega)]

@@ -79,7 +79,7 @@ def contact_points(system: TypedBase, name: str, now: Rows, offsets: Array | flo
     """Where each mass would meet a contact, if it were moved straight there at this moment."""
     contact = system.equations.contacts.named(name)
     if not contact.gap:
-        return _by_given_normal(system, contact, now)
+        return _by_given_normal(system, contact, now) if system.equations.masses.every else []
     # A gap may have no gradient just where the mass is, as at the pivot of a slack string.
     closed = _closed(system, contact, now, offsets) or _closed(system, contact, now, offsets - NEARBY)
     if not closed:
