@@ -38,8 +38,8 @@ class SystemParts:
             self._add_preset_menu(self._add_container("presets"))
         for pane in (0, 1):
             self._add_plot_menu(self._add_container(f"plots-{pane}"), pane)
-        self._add_main_tab(self._add_container("main-controls"))
-        self._add_all_tab(self._add_container("panel-all"))
+        self._add_main_values(self._add_container("main-controls"))
+        self._add_all_values(self._add_container("panel-all"))
         self._add_layers(self._add_container("layers"))
         self._add_readout_boxes(self._add_container("readout-choices"))
         self._add_launches(self._add_container("launches"))
@@ -74,7 +74,7 @@ class SystemParts:
         self.form.menu(parent, "preset", "Preset", titles, lambda: experiment.preset, choose, "Custom")
 
     def _add_plot_menu(self, parent: str, pane: int) -> None:
-        """Add the menu that chooses the plot in a pane, which is 0 for the left one and 1 for the right."""
+        """Add the menu that chooses the plot in a pane, which is 0 for the first and 1 for the second."""
         experiment = self._experiment
         titles = {name: plot.title for name, plot in self._scene.plots.items()}
 
@@ -82,7 +82,7 @@ class SystemParts:
             left, right = experiment.view.plots
             experiment.look(plots=(left, name) if pane else (name, right))
 
-        label = "Right graph" if pane else "Left graph"
+        label = "Second graph" if pane else "First graph"
         self.form.menu(parent, f"plot-{pane}", label, titles, lambda: experiment.view.plots[pane], choose)
         zoom_button = self.form.button(
             parent, f"zoom-out-{pane}", "Zoom out", lambda: zoom_out(experiment, experiment.view.plots[pane])
@@ -125,13 +125,13 @@ class SystemParts:
         else:
             self.form.button(self.form.page.add(parent, "buttons"), shortcut.name, shortcut.label, act)
 
-    def _add_main_tab(self, parent: str) -> None:
+    def _add_main_values(self, parent: str) -> None:
         for name in self._scene.main:
             self._add_parameter(parent, name)
         for name in self._scene.main_layers:
             add_layer_box(self.form, parent, self._experiment, name)
 
-    def _add_all_tab(self, parent: str) -> None:
+    def _add_all_values(self, parent: str) -> None:
         """Add every parameter and shortcut, under the heading of its group."""
         parameters = self._scene.kind.parameters()
         for group in dict.fromkeys(parameter.group for parameter in parameters.values()):

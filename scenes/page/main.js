@@ -24,6 +24,7 @@ import { connect, flush, notify, send } from "./link/messages.js";
 import { startPlots } from "./input/plots.js";
 import { startPointer } from "./input/pointer.js";
 import { element, extendFeed, feeds, published, readStyle, state } from "./link/state.js";
+import { noteMotion } from "./view/arrangement.js";
 import { reveal } from "./view/scrolling.js";
 import { hasOutgrownItsBox } from "./view/stage.js";
 import { drawView, glideCamera, startView, viewport } from "./view/viewport.js";
@@ -51,7 +52,7 @@ let checkedAt = 0;
 let slowFrames = 0; // how many in a row have been slow
 state.frames = 0;
 
-const AFFECTS_LAYOUT = new Set(["look", "layout", "panel", "steps"]); // fields of `state`
+const AFFECTS_LAYOUT = new Set(["look", "layout", "panel", "steps", "setUp", "preset"]); // fields of `state`
 // What to do when Python changes a field of `state`. Each function is given the new value.
 const REACTIONS = {
   look({ theme, textSize, bare }) {
@@ -65,6 +66,8 @@ const REACTIONS = {
     document.body.classList.toggle("editing", name === "edit" && !projector);
     element("panels").scrollTop = element("formulas").scrollTop = 0;
   },
+  setUp: noteMotion,
+  preset: (name) => name && noteMotion(), // it has no name once a slider has moved
   link: showLink,
   draft: showDraft,
   mark: showMark,
@@ -223,6 +226,8 @@ function start() {
   for (const button of document.querySelectorAll(".closing button")) {
     button.addEventListener("click", () => button.closest("dialog").close());
   }
+  // On a phone the panel is far below the header's buttons, and may be out of sight.
+  element("header-panels").addEventListener("click", () => reveal(element("tabs"), { toTop: true }), true);
   readStyle();
   startWidgets();
   startPointer();

@@ -117,7 +117,7 @@ def _tables(fragment: str) -> dict[str, dict[str, str]]:
     if len(fragment) > 2 * MAX_BYTES or fragment.count("&") >= MAX_FIELDS:
         raise ValueError("it is too long to be a link to a set-up")
     if "://" in fragment.partition("=")[0]:
-        raise ValueError("it is only the page's address; the sender should press “Copy link” on the File tab")
+        raise ValueError("it is only the page's address; the sender should press “Copy link” in the File panel")
     tables: dict[str, dict[str, str]] = {"": {}, "set": {}, "view": {}, "kept": {}}
     for key, value in parse_qsl(fragment, keep_blank_values=True):
         prefix, _, name = key.rpartition(".")

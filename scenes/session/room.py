@@ -11,7 +11,7 @@ class Room:
     text_size: float = 1.0
     bare: bool = False  # The controls are hidden.
     blank: bool = False  # The screen is dark, and the clock waits.
-    panel: str = "main"  # This tab of the controls is open.
+    panel: str = "main"  # This panel of the controls is open.
     card: str = ""  # This formula is at the top of the Theory tab, and a projector's window follows it.
     cited: tuple[str, ...] = ()  # These formulas are marked and scrolled into view.
     citations: int = 0  # This counts the calls of `cite`, so that citing the same formulas again scrolls again.
@@ -20,7 +20,7 @@ class Room:
     all_digits: bool = False  # The Theory tab shows its numbers in full.
 
     def show_panel(self, name: str) -> None:
-        """Open a tab of the controls."""
+        """Open a panel of the controls."""
         if name != self.panel:
             self.panel, self.card, self.cited = name, "", ()
 

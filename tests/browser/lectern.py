@@ -49,6 +49,8 @@ class Lectern:
         self.control("button", name).click()
 
     def tab(self, name):
+        if name == "all":
+            self.tab("main")
         self.press(f"tab-{name}")
         expect(self.page.locator(f"#panel-{name}")).to_be_visible()
 

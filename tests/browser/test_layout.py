@@ -91,7 +91,7 @@ def test_a_launch_brings_its_formula_into_view_and_the_measuring_finds_faults(sh
     top.keys("Space")
     top.until("slowed.textContent")
     found = " ".join(faults(top))
-    assert all(fault in found for fault in ("cut: Custom", "over Tilt", "dropped: Tip", "small: Spin")), found
+    assert all(fault in found for fault in ("cut: Custom", "over Spin", "dropped: Tip", "small: Spin")), found
 
 
 def test_one_tall_step_does_not_shrink_the_others(show, tmp_path):

@@ -29,6 +29,7 @@ def test_the_drawn_axis_and_the_readouts_are_the_computed_ones(show):
 def test_the_picture_has_the_bob_and_its_trace_where_the_physics_does(show):
     disk = show("disk", pixel_ratio=2)
     t = disk.pause(after=1)
+    disk.tab("show")
     disk.press("camera-above")
     disk.until("app.viewport.camera.back[1] > 0.9999996")
     run = simulate(disk.setup().system, 0, 1).at([t, 0.6 * t])
@@ -89,15 +90,16 @@ def test_sliders_boxes_and_presets(show):
 def test_the_camera_turns_zooms_and_survives_a_reload(show):
     top = show("top")
     t, home, mouse = top.pause(after=0.3), top.setup().view.camera, top.page.mouse
-    mouse.move(800, 100)
+    mouse.move(550, 220)
     mouse.down()
-    mouse.move(700, 140, steps=3)
+    mouse.move(450, 260, steps=3)
     mouse.up()
     mouse.wheel(0, -4)
     camera = top.setup().view.camera
     assert camera.azimuth > home.azimuth + 0.3 and camera.elevation > home.elevation + 0.1 and 1 < camera.zoom < 1.01
     mouse.wheel(0, -120)
     top.until("app.state.camera[2] > 1.1")
+    top.tab("show")
     top.slide("zoom", 1.1)
     top.until("app.viewport.camera.slope === 0.24 / 5")
     eye = top.get("app.viewport.camera.eye")
@@ -117,9 +119,9 @@ def test_touch_turns_pinches_and_slides(show):
             touches = [{"x": x, "y": y, "id": i} for i, (x, y) in enumerate(points)]
             device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": touches})
 
-    gesture([(850, 100)], [(750, 100)])
+    gesture([(550, 220)], [(450, 220)])
     top.until("app.state.camera[0] > -0.8")
-    gesture([(800, 400), (850, 400)], [(775, 400), (875, 400)])
+    gesture([(60, 600), (110, 600)], [(35, 600), (135, 600)])
     top.until("Math.abs(app.state.camera[2] - 2) < 0.01")
     track = top.control("slider", "spin").bounding_box()
     gesture([(track["x"] + 100, track["y"] + 10)], [(track["x"] - 20, track["y"] + 10)])
@@ -225,7 +227,9 @@ def test_a_click_on_the_sphere_of_l_starts_that_motion_and_a_drag_does_not(show)
     assert body.setup().system == clicked
 
 
-def test_the_gallery_opens_with_the_focus_on_the_system_that_is_shown(show):
+def test_the_gallery_opens_one_key_away_from_the_system_that_is_shown(show):
     disk = show("disk")
     disk.page.locator("#title").click()
+    expect(disk.page.locator("#search")).to_be_focused()
+    disk.keys("ArrowDown")
     expect(disk.control("button", "system-disk").locator("button")).to_be_focused()

@@ -3,15 +3,15 @@
 from dataclasses import replace
 from functools import partial
 
-from physics.analysis.theory import formulas, launches
 from physics.model.values import read_value
 from scenes.declare.text.wording import title
-from scenes.declare.view import CAMERA_NUMBERS, PANELS, VIEW_NUMBERS, view_number
+from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, view_number
 from scenes.declare.view_readers import LAYOUTS
 from scenes.display.panel.form import Form
 from scenes.display.panel.menus import add_menus
 from scenes.display.panel.numbers import number_control
 from scenes.display.panel.sliders import Track
+from scenes.display.panel.tabs import add_tabs
 from scenes.session.experiment import Experiment
 from scenes.session.room import Room
 from scenes.session.session import Session
@@ -46,8 +46,7 @@ def add_shared(form: Form, session: Session) -> None:
     undo = form.button("undoing", "undo", "Undo", session.history.undo, "Undo the last restart")
     form.show_while(undo, lambda: session.history)
     _add_playback(form, session)
-    for name in PANELS:
-        _add_tab(form, session, name)
+    add_tabs(form, session)
     _add_cameras(form, session.experiment)
     _add_kept_run(form, session.experiment)
     _add_appearance(form, session.room)
@@ -91,28 +90,6 @@ def _add_playback(form: Form, session: Session) -> None:
         track=lambda: Track(*speed.slider, log=True, endless=True),
         parse=partial(view_number, "speed"),
     )
-
-
-def open_panel(session: Session) -> str:
-    """The name of the tab that is open. If the chosen tab is not offered, that is the main one."""
-    return session.room.panel if _has_panel(session, session.room.panel) else "main"
-
-
-def _has_panel(session: Session, name: str) -> bool:
-    """Whether a tab is offered. Theory needs a system with a theory, and Edit needs a text to edit."""
-    system = session.experiment.system
-    if name == "edit":
-        return session.editor.drafts.text is not None and not session.handout
-    return name != "theory" or bool(formulas(system) or launches(system))
-
-
-def _add_tab(form: Form, session: Session, name: str) -> None:
-    """Add the button that opens one tab of the side panel."""
-    show = session.editor.show_text if name == "edit" else partial(session.room.show_panel, name)
-    slot = form.button("tabs", f"tab-{name}", title(name), show)
-    form.watch(lambda: form.page.set(slot, "className", "button current" if open_panel(session) == name else "button"))
-    form.show_while(slot, lambda: _has_panel(session, name))
-    form.show_while(f"panel-{name}", lambda: open_panel(session) == name)
 
 
 def point_camera(experiment: Experiment, name: str) -> None:

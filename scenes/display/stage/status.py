@@ -9,7 +9,7 @@ from scenes.declare.text.wording import setting, significant
 from scenes.declare.timing import REAL_TIME, TIME_UNITS
 from scenes.declare.view import BARS
 from scenes.display.document import Document
-from scenes.display.panel.controls import open_panel
+from scenes.display.panel.tabs import open_panel
 from scenes.files.scenarios.settings import changed_from_file
 from scenes.motion import MOST_MARKS
 from scenes.session.editing.editor import Editor
@@ -63,6 +63,11 @@ def show_settings(page: Document, session: Session) -> None:
     page.tell("look", {"theme": room.theme, "textSize": room.text_size, "bare": room.bare})
     page.tell("ramp", [rgb(room.theme, name) for name in RAMP])
     page.tell("system", experiment.name)
+    # The page arranges its stage afresh for another file, another step of a lesson, or another preset.
+    lesson, origin = session.teacher.lesson, session.teacher.origins.get(experiment.family)
+    opened = lesson or origin
+    page.tell("setUp", [experiment.name, opened and opened.scenario.name, lesson and lesson.number])
+    page.tell("preset", experiment.preset)
     page.tell("panel", open_panel(session))
     page.tell("layout", "derivation" if experiment.view.derivation else experiment.view.layout)
     page.tell("card", room.card)

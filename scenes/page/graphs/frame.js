@@ -39,7 +39,7 @@ function frameWith(pane, data, em, titleRow) {
   const { context, width, height } = pane;
   context.font = `${em}px ${style.family}`;
   const measure = (text) => context.measureText(text).width;
-  const area = { top: 0.55 * em, bottom: height - (titleRow ? 2.65 : 1.6) * em };
+  const area = { top: 0.55 * em, bottom: height - (titleRow ? 2.75 : 1.6) * em };
   const tall = area.bottom - area.top;
   const axes = data.axes.map((axis, number) => {
     const least = data.equal ? (span(data.across) * tall) / (width - 5.5 * em) : 0;
@@ -70,11 +70,12 @@ export function arrange(pane, layout, series, window) {
   });
   const across = window ?? layout.ends?.[0] ?? extent(series, 1);
   const data = { axes, across, sliding: !!window, equal: layout.equal, title: layout.x };
-  const largest = style.rem * (pane.height > 18 * style.rem ? 1.25 : 1);
+  const largest = style.rem * (pane.height > 18 * style.rem && pane.width > 30 * style.rem ? 1.25 : 1);
   const sizes = new Set([1, 0.83, 0.66].map((share) => Math.max(share * largest, SMALLEST_FONT)));
   // A title beside the labels hides the last of them, or half if it is long.
   const isLong = layout.x.length * style.rem > 0.8 * pane.width;
-  const showsWholeAxis = !window && pane.height > (isLong ? 8 : 14) * style.rem;
+  const isUpright = pane.height > 0.7 * pane.width; // it has more height to spare than width
+  const showsWholeAxis = (!window || isUpright) && pane.height > (isLong ? 8 : 14) * style.rem;
   let frame = null;
   for (const em of sizes) {
     for (const titleRow of [showsWholeAxis, !showsWholeAxis]) {

@@ -82,7 +82,7 @@ class Pane {
     };
     rule(0, 0, this.width + 1, this.height + 1, style.panel);
     const baseline = area.bottom + em;
-    write(title, this.width, baseline + (titleRow ? 1.05 * em : 0), "right", style.text);
+    write(title, this.width, baseline + (titleRow ? 1.15 * em : 0), "right", style.text);
     for (const { value, text } of marksAt(across, step)) {
       const x = this.x(value, across);
       rule(x, area.top, 1, area.bottom - area.top, style.grid);

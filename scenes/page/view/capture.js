@@ -27,7 +27,7 @@ export function shapeStage(capturing = isRecording()) {
   document.body.classList.toggle("capturing", capturing);
   const shrink = Math.min(room.clientWidth / stage.offsetWidth, room.clientHeight / stage.offsetHeight);
   stage.style.setProperty("--shrink", shrink);
-  measureStage();
+  measureStage(capturing);
 }
 
 /** A range for each line of an element's text, as the browser has wrapped it. */

@@ -2,12 +2,14 @@
 
 import { panes } from "../graphs/panes.js";
 import { element, readStyle, state, style } from "../link/state.js";
+import { arrangeStage } from "./arrangement.js";
 import { drawView, viewport } from "./viewport.js";
 
 const FONT_SCALES = [1, 0.93, 0.86, 0.8, 0.74, 0.68, 0.62, 0.56, 0.5];
-const FITTED_BOXES = ["lesson-text", "numbers"]; // in this order, since the first takes room from the second
 
-const overflows = (box) => box.scrollHeight > box.clientHeight + 1 || box.scrollWidth > box.clientWidth + 1;
+const isTooWide = (box) => box.scrollWidth > box.clientWidth + 1;
+const overflows = (box) =>
+  box.scrollHeight > box.clientHeight + 1 || [box, ...box.querySelectorAll(".readout")].some(isTooWide);
 
 /** Shrink a box's text until all of it shows. The style sheet stops at 16 px, and then shows "More below". */
 function fit(box) {
@@ -21,12 +23,14 @@ function fit(box) {
 
 /** Whether a readout or a lesson's text has grown too large for its box since it was last fitted. */
 export const hasOutgrownItsBox = () =>
-  FITTED_BOXES.map(element).some((box) => !box.hasAttribute("data-overflows") && overflows(box));
+  ["lesson-text", "numbers"].map(element).some((box) => !box.hasAttribute("data-overflows") && overflows(box));
 
-/** Fit the text, and note the sizes of the view and the graphs. */
-export function measureStage() {
+/** Arrange the stage for the screen or for a capture, fit its text, and note the sizes of the view and the graphs. */
+export function measureStage(capturing) {
   readStyle();
-  for (const id of FITTED_BOXES) fit(element(id));
+  fit(element("lesson-text")); // each of these three takes room from the next
+  arrangeStage(capturing);
+  fit(element("numbers"));
   for (const [box, holder] of [[element("view"), viewport], ...panes.map((pane) => [pane.box, pane])]) {
     Object.assign(holder, { width: box.clientWidth, height: box.clientHeight });
   }

@@ -9,7 +9,7 @@ from scenes.session.teaching.lesson import Visit
 from scenes.systems.catalogue import scene_of
 
 TITLE = re.compile(r"""^title\s*=\s*(["'])(.{1,80}?)\1""", re.MULTILINE)  # The rest of a text may not be valid TOML.
-SET_ASIDE = "The text that you had not saved is kept under “Unsaved texts”, on the Edit tab."
+SET_ASIDE = "The text that you had not saved is kept under “Unsaved texts”, in the Edit panel."
 
 
 class Draft(NamedTuple):

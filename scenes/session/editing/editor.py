@@ -176,7 +176,7 @@ class Editor:
         self.drafts.take_up(draft)
 
     def show_text(self) -> None:
-        """Open the Edit tab, and go back to the text's own system if another is shown."""
+        """Open the Edit panel, and go back to the text's own system if another is shown."""
         self.go_back()
         self._room.show_panel("edit")
 
@@ -206,7 +206,7 @@ class Editor:
             self._start(lambda: Scenario(named(name).opening()), lambda _: self._teacher.switch(named(name).kind))
 
     def _resume(self, visit: Visit) -> None:
-        """Show a visit, and stay on the Edit tab if that is open."""
+        """Show a visit, and stay in the Edit panel if that is open."""
         panel = self._room.panel
         self._teacher.resume(visit)
         if panel == "edit":

@@ -175,7 +175,7 @@ def _main_parameters(kind: type[Typed]) -> tuple[str, ...]:
     starts = [rate if name in ignorable else name for name, rate in pairs]
     if description.constraints or description.bodies:
         starts += description.rates
-    starts = [name for name in starts if not kind.parameter(name).auto]  # those that follow others are on the All tab
+    starts = [name for name in starts if not kind.parameter(name).auto]  # the rest are only under "All values"
     starts = [name for name in starts if kind.defaults[name]] or ([] if _follows_constants(kind) else starts[:1])
     featured = description.featured_parameters
     constants = sorted(description.constants, key=lambda name: (name in ("g", "G"), kind.parameter(name).unit == "kg"))

@@ -1,0 +1,65 @@
+"""The buttons that choose which panel of controls is open.
+
+The row of tabs has what is used while a motion is shown. The panels that deal with the set-up as a file open from the
+page's header.
+"""
+
+from functools import partial
+
+from physics.analysis.theory import formulas, launches
+from scenes.declare.view import PANELS
+from scenes.display.panel.form import Form
+from scenes.session.session import Session
+
+# Each has the title of a button, keyed by the name of its panel. Lessons use those names.
+TABS = {"main": "Values", "show": "Show", "theory": "Theory", "compare": "Compare"}
+IN_HEADER = {"edit": "Edit", "file": "File"}
+WITHIN = {"all": "main"}  # these panels have no tab of their own, and count as a part of another
+
+
+def add_tabs(form: Form, session: Session) -> None:
+    """Add every button that opens a panel, and show the panel that is open."""
+    for parent, titles in (("tabs", TABS), ("header-panels", IN_HEADER)):
+        for name, title in titles.items():
+            _add_tab(form, session, parent, name, title)
+    more = form.button("more-values", "tab-all", "All values", partial(session.room.show_panel, "all"))
+    form.show_while(more, lambda: _has_more_values(session))
+    form.button("fewer-values", "fewer-values", "Fewer values", partial(session.room.show_panel, "main"))
+    for name in PANELS:
+        form.show_while(f"panel-{name}", partial(_is_open, session, name))
+
+
+def open_panel(session: Session) -> str:
+    """The name of the panel that is open. If the chosen one is not offered, that is the main one."""
+    return session.room.panel if _has_panel(session, session.room.panel) else "main"
+
+
+def _is_open(session: Session, name: str) -> bool:
+    return open_panel(session) == name
+
+
+def _has_panel(session: Session, name: str) -> bool:
+    """Whether a panel is offered. Theory needs a system with a theory, and Edit needs a text to edit."""
+    system = session.experiment.system
+    if name == "edit":
+        return session.editor.drafts.text is not None and not session.handout
+    return name != "theory" or bool(formulas(system) or launches(system))
+
+
+def _has_more_values(session: Session) -> bool:
+    """Whether the list of all values has any control that the main ones lack."""
+    scene = session.experiment.scene
+    return bool(scene.shortcuts or scene.kind.parameters().keys() - set(scene.main))
+
+
+def _add_tab(form: Form, session: Session, parent: str, name: str, title: str) -> None:
+    """Add the button that opens one panel. It is marked while that panel, or one within it, is open."""
+    show = session.editor.show_text if name == "edit" else partial(session.room.show_panel, name)
+    slot = form.button(parent, f"tab-{name}", title, show)
+
+    def mark() -> None:
+        panel = open_panel(session)
+        form.page.set(slot, "className", "button current" if WITHIN.get(panel, panel) == name else "button")
+
+    form.watch(mark)
+    form.show_while(slot, lambda: _has_panel(session, name))
