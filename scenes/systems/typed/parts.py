@@ -92,7 +92,8 @@ class Part(NamedTuple):
     @property
     def is_strobed(self) -> bool:
         """Whether a strobe picture shows it. It leaves out the scenery, and a wheel that only turns on the spot."""
-        return self.kind in ("rod", "string", "ball", *SOLIDS) and self.is_movable and self.is_framed
+        travels = any(component.changes for key in ("at", "to") for component in self.expressions.get(key, ()))
+        return self.kind in ("rod", "string", "ball", *SOLIDS) and travels and self.is_framed
 
     @property
     def is_fixed(self) -> bool:

@@ -168,6 +168,13 @@ def test_the_strobe_shows_the_motion_at_equal_times_and_rewinds():
     assert "Strobe: every 0.1\xa0s" in viewer.text("key")
 
 
+def test_the_strobe_shows_a_part_that_only_the_time_moves():
+    viewer = paused(THROW + 'draw.stone = { ball = [4, 0, "-g t^2 / 2"] }', "strobe")
+    viewer.seek(0.35)
+    images = [vector(part, "pos") for (key, _), part in viewer.parts().items() if "flash" in key and "stone" in key]
+    assert sorted(image[2] for image in images) == approx([-0.45, -0.2, -0.05, 0])
+
+
 def test_the_strobe_is_marked_in_the_frame_that_the_camera_rides_in():
     viewer = paused("disk", "strobe", "rotating-frame")
     viewer.seek(3)
