@@ -74,6 +74,7 @@ __all__ = [
     "ignorable_coordinates",
     "impulses",
     "masses",
+    "measured_against",
     "mode_energies",
     "moments_of_events",
     "numerical_lines",
@@ -437,6 +438,13 @@ def evaluate_against(system: Typed, expression: Expression, parameter: str, valu
     finder = StartFinder(copies, copies.values, [parameter], len(values))
     has_start = finder.solve()
     return np.where(has_start, copies.evaluate([expression.term], zeros, *copies.point_of(finder.phase))[0], np.nan)
+
+
+def measured_against(system: Typed, prediction: str, parameter: str, values: Array) -> Array:
+    """A prediction's measurement at its event, from one run for each of these values of a parameter; or else NaN."""
+    from .theory.measured_curves import measured_curve
+
+    return measured_curve(system, prediction, parameter, values.tolist())
 
 
 def position(rows: Rows, point: str) -> Array:

@@ -18,7 +18,7 @@ from .normal_modes import NormalModes, start_of_mode
 from .rounding import without_rounding
 from .stability import Stability
 from .swing import ESCAPES, Swing, swing
-from .user_predictions import UserPrediction
+from .user_predictions import Condition, UserPrediction
 
 NOT_CONSERVED = Missing("it is not conserved")
 MAY_JUMP = Missing("it holds between events, but an event may change it")
@@ -111,17 +111,21 @@ def _conservation_values(system: Typed) -> dict[str, Value]:
     return values
 
 
+def unmet_condition(system: Typed, prediction: UserPrediction) -> Condition | None:
+    """The first comparison in a prediction's `when` that is false at the start, if any is."""
+    if not prediction.conditions:
+        return None
+    differences = without_rounding(system, [one.difference for one in prediction.conditions], system.start_point)
+    pairs = zip(prediction.conditions, differences.tolist(), strict=True)
+    return next((condition for condition, difference in pairs if not condition.holds(difference)), None)
+
+
 def _user_value(system: Typed, prediction: UserPrediction) -> Value:
-    terms = [
-        prediction.term or system.equations.graph.zero,
-        *(condition.difference for condition in prediction.conditions),
-    ]
-    number, *differences = without_rounding(system, terms, system.start_point).tolist()
-    for condition, difference in zip(prediction.conditions, differences, strict=True):
-        if not condition.holds(difference):
-            return Missing(f"it needs {condition.text}")
+    if condition := unmet_condition(system, prediction):
+        return Missing(f"it needs {condition.text}")
     if prediction.term is None:
         return NO_FORMULA
+    (number,) = without_rounding(system, [prediction.term], system.start_point).tolist()
     return number if math.isfinite(number) else Missing("the formula has no real value here")
 
 

@@ -7,12 +7,13 @@ from physics.model.values import read_value
 from physics.symbolic.entries import Entry
 from physics.symbolic.text.spelling import canonical
 from physics.typed import Typed
-from physics.typed.interface import describe, evaluate_against
+from physics.typed.interface import describe, evaluate_against, measured_against
 from scenes.declare import Plot, Quantity
 from scenes.declare.plots import FormulaCurve, ParameterRange
 from scenes.declare.quantities import of_parameter
 
 FORMULA_COLORS = "yellow", "violet", "green", "orange"
+RUNS = 21  # along the curve of a prediction that is only measured
 _WITHOUT_RADIANS = {"rad": "", "rad/s": "s⁻¹", "rad/s²": "s⁻²"}  # SI units that are the same but for the radian
 
 
@@ -28,9 +29,6 @@ def _read_formula(kind: type[Typed], varied: str, entry: Entry, earlier: list[Fo
     with entry.place():
         name = canonical(entry.text().strip()[:100])
     if prediction := description.predictions.get(name):
-        if not prediction.expression:
-            with entry.place():
-                raise ValueError(f"{name} is only measured, so it has no curve; give it a formula, or use a sweep")
         expression, label, unit = prediction.expression, prediction.label, prediction.unit
     else:
         expression = description.read(entry)
@@ -41,6 +39,9 @@ def _read_formula(kind: type[Typed], varied: str, entry: Entry, earlier: list[Fo
         color = FORMULA_COLORS[sum(1 for curve in earlier if curve.label) % len(FORMULA_COLORS)]
 
     def values(system: Typed, x: Array) -> Array:
+        if not expression:
+            runs = np.linspace(x[0], x[-1], RUNS)
+            return np.interp(x, runs, measured_against(system, name, varied, runs))
         found = evaluate_against(system, expression, varied, x)
         return np.where(np.isfinite(found), found, np.nan)
 

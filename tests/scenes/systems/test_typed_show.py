@@ -100,3 +100,23 @@ def test_a_mistake_has_a_place(old, new, says):
     with pytest.raises(Mistake, match=says) as caught:
         system_of(SPRING.replace(old, new))
     assert caught.value.span
+
+
+THROW = """
+[system]
+gravity = "g"
+coordinates = { x = { value = "0 m", start_rate = "v cos(a)" }, z = { value = "0 m", start_rate = "v sin(a)" } }
+constants = { v = "10 m/s", a = { value = "30 deg", slider = [-20, 80] }, m = "1 kg", g = "10 m/s^2" }
+points.ball = { mass = "m", at = ["x", 0, "z"] }
+events.lands = { when = "z < 0", stop = true }
+predictions.range = { measure = "x at lands", when = "tan(a) < 3" }
+plots.range = { x = "a", formula = "range" }
+"""
+
+
+def test_a_prediction_that_is_only_measured_has_a_curve_from_runs():
+    *_, angles, ranges = viewer_of(THROW).feeds["graph 0 formula 0"].T
+    lands, exact = (angles > 5.1) & (angles < 69.9), 10 * np.sin(np.radians(2 * angles))
+    assert ranges[lands] == approx(exact[lands], abs=0.04) and np.nanmax(ranges) == approx(10, rel=1e-5)
+    assert np.isnan(ranges[angles < 0]).all()  # a ball that is thrown downward misses the event
+    assert np.isnan(ranges[angles > 72]).all()  # and here the prediction does not apply
