@@ -19,6 +19,7 @@ MAX_POINTS = 20_000  # for one motion; beyond this the oldest are dropped
 # Times, in rad of the fastest motion.
 SHORTEST_PERIOD = 0.05  # between two points
 LONGEST_WAIT = 60.0  # for each point of a copy, on average
+LONGEST_GAP = 600.0  # from one event of a copy to the next; a ball that has come to rest has no more
 LONGEST = 1e5  # for all the points of a copy
 
 
@@ -74,15 +75,18 @@ class SectionOfCopies:
         self.counts = np.zeros(copies.count, dtype=int)
         self._points = np.full((len(self._names), copies.count, last or length), np.nan)
         waits = LONGEST_WAIT / copies.rates if self._finder.periods is None else self._finder.periods
-        self._until = np.minimum(waits * (length + 0.5), LONGEST / copies.rates)
+        self._latest = np.minimum(waits * (length + 0.5), LONGEST / copies.rates)  # s
+        self._longest_gaps = (LONGEST_GAP if cut.event else np.inf) / copies.rates
+        self._until = np.minimum(self._latest, self._longest_gaps)
 
     def follow(self) -> Work[None]:
         """Compute all the points, and yield the fraction that is done."""
         share, counted = 0.0, None
         for by_time in follow_many(self.batch, self._finder, 0.0, self._until, self._take):
             if by_time != counted:
-                done = np.maximum(self.counts / self._length, self.batch.t / self._until).clip(0, 1)
-                share, counted = float(np.where(self.batch.stopped, 1, done).mean()), by_time
+                done = np.maximum(self.counts / self._length, self.batch.t / self._latest).clip(0, 1)
+                is_over = self.batch.stopped | (self.batch.t >= self._until)
+                share, counted = float(np.where(is_over, 1, done).mean()), by_time
             yield share
 
     def _take(self, crossings: Crossings) -> None:
@@ -95,6 +99,7 @@ class SectionOfCopies:
         rows = self.copies.table(*crossings)
         self._points[:, crossings.copy, numbers % self._points.shape[2]] = [rows[name] for name in self._names]
         self.counts += np.bincount(crossings.copy, minlength=self.copies.count)
+        self._until[crossings.copy] = np.minimum(self._latest[crossings.copy], crossings.t + self._longest_gaps[crossings.copy])
         np.copyto(self._until, np.minimum(self._until, self.batch.t), where=self.counts == self._length)
 
     @property

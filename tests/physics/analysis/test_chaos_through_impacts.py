@@ -17,6 +17,7 @@ from systems import close
 from typed import system_of
 
 from physics import Disk, define, ensemble, lyapunov, section, simulate
+from physics.analysis.chaos import orbits
 from physics.analysis.chaos.cloud import Cloud
 from physics.analysis.chaos.cut import Cut
 from physics.analysis.chaos.plane import Plane
@@ -161,6 +162,13 @@ def test_the_disk_has_a_section_at_its_impacts(copies):
 def test_the_disks_events_have_the_speeds_on_both_sides_even_as_its_bounces_die():
     events = simulate(Disk.preset("bouncing-to-rest").changed(restitution=0.995), 400, 400).events
     assert len(events) > 500 and all(one.before["r_dot"] > 0 > one.after["r_dot"] for one in events)
+
+
+def test_a_diagram_does_not_wait_long_for_a_ball_that_has_come_to_rest(monkeypatch):
+    monkeypatch.setattr(orbits, "LONGEST_GAP", 30)
+    diagram = orbits.SectionOfCopies(built(table(1.3), {"e": np.array([0, 0.5]), "Gamma": np.array([0.5, 1.3])}), IMPACT, 12)
+    finish(diagram.follow())
+    assert diagram.counts.tolist() == [1, 12] and diagram.batch.t[0] < 40
 
 
 # Clouds
