@@ -99,7 +99,9 @@ class SectionOfCopies:
         rows = self.copies.table(*crossings)
         self._points[:, crossings.copy, numbers % self._points.shape[2]] = [rows[name] for name in self._names]
         self.counts += np.bincount(crossings.copy, minlength=self.copies.count)
-        self._until[crossings.copy] = np.minimum(self._latest[crossings.copy], crossings.t + self._longest_gaps[crossings.copy])
+        self._until[crossings.copy] = np.minimum(
+            self._latest[crossings.copy], crossings.t + self._longest_gaps[crossings.copy]
+        )
         np.copyto(self._until, np.minimum(self._until, self.batch.t), where=self.counts == self._length)
 
     @property

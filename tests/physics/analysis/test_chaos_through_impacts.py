@@ -166,7 +166,9 @@ def test_the_disks_events_have_the_speeds_on_both_sides_even_as_its_bounces_die(
 
 def test_a_diagram_does_not_wait_long_for_a_ball_that_has_come_to_rest(monkeypatch):
     monkeypatch.setattr(orbits, "LONGEST_GAP", 30)
-    diagram = orbits.SectionOfCopies(built(table(1.3), {"e": np.array([0, 0.5]), "Gamma": np.array([0.5, 1.3])}), IMPACT, 12)
+    diagram = orbits.SectionOfCopies(
+        built(table(1.3), {"e": np.array([0, 0.5]), "Gamma": np.array([0.5, 1.3])}), IMPACT, 12
+    )
     finish(diagram.follow())
     assert diagram.counts.tolist() == [1, 12] and diagram.batch.t[0] < 40
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -95,6 +96,21 @@ def test_the_disk_has_a_section_at_its_impacts_and_does_not_mark_them_on_its_gra
     expected = np.transpose([found["t"], np.degrees(found["theta"]) % 360, found["theta_dot"]])
     close(viewer.feeds["graph 0 dots"], expected, 1e-7)
     assert len(expected) > 2 and not viewer.experiment.motion.event_times(0, 10)
+
+
+def test_the_manuals_shaken_table_doubles_its_period_and_takes_a_click_at_its_impacts():
+    manual = (Path(__file__).parents[3] / "docs/chaos.md").read_text("utf-8")
+    viewer = viewer_of(re.search(r"```toml\n(.*?)```", manual, re.S)[1].replace("1.1:1.8", "1.3:1.6"))
+    viewer.finish()
+    gamma, speed = dots(viewer, "graph 0 diagram").T
+    assert [len(set(speed[np.isclose(gamma, value)].round(2))) for value in (1.3, 1.4, 1.6)] == [1, 1, 2]
+    close(speed[gamma == 1.3], -math.pi * 9.81 / 30, 1e-6)
+    viewer.experiment.look(plots=("section", "energies"))
+    viewer.finish()
+    viewer.send("pick", [0, [0.005, -1.2]])
+    viewer.seek(1.5)
+    viewer.finish()
+    assert abs(dots(viewer, "graph 0 dots")[:3] - [0.005, -1.2]).sum(axis=1).min() < 1e-6
 
 
 def test_the_twins_separation_does_not_leap_at_an_impact():
