@@ -318,3 +318,14 @@ def test_the_motion_is_the_same_at_any_sampling_and_after_a_rewind():
     trajectory.sample([67.5])
     trajectory.forget()
     assert np.array_equal(trajectory.sample(coarse["t"][::-1])["z"][::-1], coarse["z"])
+
+
+@pytest.mark.parametrize("distance", ["hypot(x, y)", "sqrt(x^2 + y^2)", "sqrt(abs(x y)) sqrt(25 / 12)"])
+def test_an_event_on_a_distance_that_starts_at_zero_is_not_missed(distance):
+    system = define(
+        coordinates={"x": {"value": 0, "rate": 3}, "y": {"value": 0, "rate": 4}},
+        kinetic="(x_dot^2 + y_dot^2) / 2",
+        events={"out": {"when": f"{distance} > 10", "stop": True}},
+    )
+    assert simulate(system, 5, 1)["t"][-1] == pytest.approx(2, rel=1e-12)
+    assert ensemble(system, 5, 1, x_dot=[3, -3])["out_count"][:, -1].tolist() == [1, 1]
