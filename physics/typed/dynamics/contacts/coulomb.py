@@ -12,6 +12,7 @@ changing first those that break their laws.
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ FORCE_TOLERANCE = 1e-12  # of a contact's force scale; the motion goes on until 
 SHARED_SCALE = 1e-3  # of all the closed contacts' force scales, which each takes, since their roundings reach it
 RESULT_TOLERANCE = 1e-9  # of the result that a force of that scale would give
 REDUNDANT = 1e-11  # a smaller singular value of the scaled W counts as zero
+WELL_CONDITIONED = 1e7  # a smaller bound on its condition number shows that it has no such value
 MAX_TRIALS = 800  # sets of states; that is all there are for four contacts with friction
 MAX_TURNS = 30  # iterations for the directions in which contacts begin to slide on a surface
 
@@ -74,6 +76,17 @@ def unit(vector: Array) -> Array:
     return vector / length if length else np.eye(len(vector))[0]
 
 
+def pseudo_inverse(matrix: Array) -> tuple[Array, Array]:
+    """That of a scaled W, and a row for each vector of its null space. A plain inverse is far quicker, if it will do."""
+    with suppress(np.linalg.LinAlgError):
+        inverse = np.asarray(np.linalg.inv(matrix), dtype=float)
+        if np.linalg.norm(inverse) * max(float(np.linalg.norm(matrix)), 1) < WELL_CONDITIONED:
+            return inverse, inverse[:0]
+    left, values, right = np.linalg.svd(matrix)
+    rank = int((values > REDUNDANT * max(values[0], 1)).sum())
+    return right[:rank].T / values[:rank] @ left[:, :rank].T, right[rank:]
+
+
 class Problem:
     def __init__(self, responses: Array, free: Array, laws: Sequence[Law]) -> None:
         """`responses` is W, and `free` is r."""
@@ -119,15 +132,13 @@ class Problem:
         if rows:
             matrix = roots[:, None] * (self._responses[rows] @ pattern) * roots
             wanted = -roots * (self._free[rows] + self._responses[rows] @ forces)
-            left, values, right = np.linalg.svd(matrix)
-            rank = int((values > REDUNDANT * max(values[0], 1)).sum())
-            inverse = right[:rank].T / values[:rank] @ left[:, :rank].T
+            inverse, null_space = pseudo_inverse(matrix)
             scaled = inverse @ wanted
             found = roots * (scaled + inverse @ (wanted - matrix @ scaled))  # refined once, to get the last digits
-            if rank == len(rows):
+            if not len(null_space):
                 forces = forces + pattern @ found
             else:
-                freedom, _ = np.linalg.qr(roots[:, None] * right[rank:].T)
+                freedom, _ = np.linalg.qr(roots[:, None] * null_space.T)
                 forces = forces + pattern @ (found - freedom @ (found @ freedom))
                 cones = [self._cone(number, trial, scales) for number in closed]
                 if least_slack(cones, forces) < -FORCE_TOLERANCE / 4:

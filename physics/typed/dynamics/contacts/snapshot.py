@@ -12,7 +12,7 @@ from ....symbolic.algebra.code import BoundCode, Code
 from ....symbolic.algebra.matrices import Sparse, sparse
 from ....symbolic.algebra.terms import Term
 from ...equations.numerical import Geometry
-from .coulomb import REDUNDANT, Law, Problem, Solution, Trial
+from .coulomb import REDUNDANT, Law, Problem, Solution, Trial, pseudo_inverse
 from .status import OPEN, SLIDING, STUCK, places_of
 from .terms import ContactTerms
 
@@ -181,9 +181,8 @@ class Snapshot:
             impulses[rows[0]] = changes[0] / response
             return impulses
         roots = np.sqrt(masses)[rows]
-        left, values, right = np.linalg.svd(roots[:, None] * self.responses[rows][:, rows] * roots)
-        rank = int((values > REDUNDANT * max(values[0], 1)).sum())
-        impulses[rows] = roots * ((roots * changes) @ left[:, :rank] / values[:rank] @ right[:rank])
+        inverse, _ = pseudo_inverse(roots[:, None] * self.responses[rows][:, rows] * roots)
+        impulses[rows] = roots * (inverse @ (roots * changes))
         return impulses
 
     def with_gaps_changed(self, changes: dict[int, float]) -> Array:
