@@ -45,6 +45,7 @@ class Parameter:
     known_as: tuple[str, ...] = ()  # its names in textbooks, for a hint
     start: bool = False  # it is an initial condition, though its name does not end in 0
     typed_in: Unit | None = None  # the unit that its file gave
+    is_whole: bool = False  # it is a whole number
     is_size: bool = False  # it is a whole number that shapes the equations, as a chain's length does
     has_slider: bool = True
 
@@ -58,7 +59,7 @@ class Parameter:
         """The allowed values, in words."""
         if self.choices:
             return "one of " + ", ".join(self.choices)
-        if self.is_size:
+        if self.is_whole:
             return "a whole number"
         return f"a number from {self.low:.10g} to {self.high:.10g} {self.unit}".rstrip()
 
@@ -74,7 +75,7 @@ class Parameter:
                 return value
         elif isinstance(value, Real) and not isinstance(value, bool):
             number: Any = value
-            if self.low <= number <= self.high and not (self.is_size and number % 1):
+            if self.low <= number <= self.high and not (self.is_whole and number % 1):
                 return float(number)
         given = f"{name} = {shown(typed or value)}"
         if self.low == SMALLEST:

@@ -45,7 +45,11 @@ def labelled_parameters(definition: Definition, columns: Mapping[str, Column]) -
         if name in definition.constants:
             is_size = name in definition.indexing.sizes
             parameters[name] = replace(
-                one.parameter, label=one.label or pretty(name), group=CONSTANTS_GROUP, is_size=is_size
+                one.parameter,
+                label=one.label or pretty(name),
+                group=CONSTANTS_GROUP,
+                is_size=is_size,
+                is_whole=is_size or one.is_whole,
             )
         else:
             parameters[name] = replace(

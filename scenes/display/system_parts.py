@@ -107,7 +107,7 @@ class SystemParts:
 
         def track() -> Track:
             low, high = self._scene.sliders(experiment.system).get(name, parameter.slider)
-            return Track(low, high, parameter.log, parameter.shown_in, whole=parameter.is_size)
+            return Track(low, high, parameter.log, parameter.shown_in, whole=parameter.is_whole)
 
         row = number_control(form, parent, name, parameter, read, write, track)
         form.show_while(row, lambda: name not in experiment.system.unused())

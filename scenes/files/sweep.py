@@ -53,7 +53,7 @@ def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
     if has_unit in ([True, False], [False, True]) and first and last:
         doubt(f"--vary runs from {first:.4g} to {last:.4g} {kind.parameter(name).unit}, since only one end has a unit")
     values = np.linspace(first, last, round(float(parts[2]))).tolist()
-    if kind.parameter(name).is_size and any(value % 1 for value in values):
+    if kind.parameter(name).is_whole and any(value % 1 for value in values):
         raise ValueError(
             f"{name} must be a whole number at every point; to have each one, give the count {abs(last - first) + 1:g}"
         )
@@ -152,7 +152,7 @@ def formula_rows(sweep: Sweep) -> list[dict[str, Any]]:
     """Rows with the predictions alone, at values that are close enough together for a smooth curve."""
     own = [system.values[sweep.name] for system in sweep.systems]
     rows: list[dict[str, Any]] = []
-    between = np.linspace(own[0], own[-1], 0 if sweep.systems[0].parameter(sweep.name).is_size else CURVE_POINTS)
+    between = np.linspace(own[0], own[-1], 0 if sweep.systems[0].parameter(sweep.name).is_whole else CURVE_POINTS)
     for value in np.union1d(own, between).tolist():
         rows.append({sweep.name: value})
         with collected(), suppress(ValueError):  # any warnings were given for the sweep's own points

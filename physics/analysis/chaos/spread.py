@@ -46,7 +46,7 @@ def spreads(kind: type[System]) -> list[str]:
     A system with one coordinate can also be spread over a patch of its phase plane.
     """
     starts = kind.starts()
-    numbers = [name for name, parameter in kind.parameters().items() if not (parameter.choices or parameter.is_size)]
+    numbers = [name for name, parameter in kind.parameters().items() if not (parameter.choices or parameter.is_whole)]
     has_patch = len(starts) == 2 and f"p_{starts[0]}" in kind.columns and _has_free_rate(kind)
     numbers.sort(key=lambda name: name not in starts)
     return [PATCH, *numbers] if has_patch else numbers

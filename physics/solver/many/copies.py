@@ -52,8 +52,8 @@ def checked_values(system: System, given: Mapping[str, Any]) -> dict[str, Array]
             raise ValueError(f"{name} must be a list of numbers in SI, one for each copy, not {shown(array.tolist())}")
         if array.ndim > 1:
             raise ValueError(f"{name} must be a list of numbers, one for each copy; flatten a grid with ravel()")
-        for end in (array.min(), array.max()):
-            system.parameter(name).checked(name, float(end))
+        for extreme in (array.min(), array.max(), array.flat[(array % 1).argmax()]):  # the last is the least whole
+            system.parameter(name).checked(name, float(extreme))
     counts = {name: array.size for name, array in arrays.items() if array.ndim}
     if len(set(counts.values())) > 1:
         raise ValueError(f"the lists differ in length ({shown(counts)}); give each one value for each copy")

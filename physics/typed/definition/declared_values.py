@@ -39,6 +39,7 @@ class DeclaredValue(NamedTuple):
     label: str = ""
     slider: tuple[float, float] | None = None  # the ends of its slider in SI, if the file gives them
     origin: Origin = Origin.VALUE  # for a formula, `entry` is that formula and `value` is zero
+    is_whole: bool = False  # whether the file says that it must be a whole number
 
     @property
     def parameter(self) -> Parameter:
@@ -142,8 +143,12 @@ def _with_slider(declared: DeclaredValue, slider: Entry | None) -> DeclaredValue
 
 def read_constant(name: str, entry: Entry) -> DeclaredValue:
     """Read one line of [system.constants]."""
-    fields = fields_of(entry, CONSTANT_KEYS)
+    fields = fields_of(entry, (*CONSTANT_KEYS, "whole"))
     constant = _with_label(_read_value(name, fields["value"]), fields.get("label"))
+    if "whole" in fields and fields["whole"].flag():
+        if constant.value % 1 or typed_unit(fields["value"].value):
+            raise fields["value"].mistake(f"{name} is said to be whole, so give it a whole number with no unit")
+        constant = constant._replace(is_whole=True)
     return _with_slider(constant, fields.get("slider"))
 
 

@@ -50,7 +50,10 @@ def _read_duration(kind: type[Typed], entry: Entry, otherwise: Callable[[Typed],
         if not (multiple := multiple_of(kind(), entry.value)):
             fixed = float(read_value("the time", entry.value, DURATION))
             return lambda _: fixed
-        DURATION.checked("the time", multiple.value(kind(), "the time", "s"))
+        prediction = describe(kind).predictions.get(multiple.prediction)
+        if not (prediction and prediction.unit == "s"):  # one of the file's own may apply only to some presets
+            DURATION.checked("the time", multiple.value(kind(), "the time", "s"))
+        DURATION.checked("the factor", read_value("the factor", multiple.factor, Parameter("Factor")))
 
     def duration(system: Typed) -> float:
         with suppress(ValueError):
