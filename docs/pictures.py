@@ -41,6 +41,9 @@ MOMENTS = {
     "wilberforce": 5.4,
     "double-pendulum": 5.0,
     "driven-pendulum": 3.0,
+    "chain": 0.1,
+    "magnetic-mirror": 4.4,
+    "henon-heiles": 9.0,
 }
 
 

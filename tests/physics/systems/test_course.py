@@ -13,6 +13,7 @@ from scipy.special import ellipk
 
 from physics import load, lyapunov, predict, section, simulate
 from physics.course import FILES
+from scenes.files.export import Output
 
 AU, DAY, GM = 149_597_870_700, 86_400, 1.32712440018e20
 deg = math.radians
@@ -32,6 +33,13 @@ def test_each_opens_on_a_preset_and_tests_a_formula(name):
     assert system.name == name and len(system.presets) >= 3
     assert system in [system.preset(preset) for preset in system.presets] and "as-typed" not in system.presets
     assert any(prediction.measure for prediction in system.user_predictions.values())
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_each_holds_its_energy_balance_in_its_default_run(name):
+    run = simulate(system := load(name), *Output().times(system))
+    balance = run["hamiltonian"] + run["dissipated"] - run["work"]
+    assert np.ptp(balance) < 1e-8 * max(abs(run[part]).max() for part in ("kinetic", "potential"))
 
 
 @pytest.mark.parametrize(
