@@ -181,7 +181,7 @@ class TypedMode(Mode):
         values = np.empty((2 * count, *np.shape(t)))
         for row, value in enumerate(self._arguments_function(np.asarray(t), *state[self._phase]) if count else ()):
             values[row] = value
-        # The bound has no value where a root is zero, as hypot(x, y) is at the origin. The switch must flip all the same.
+        # The bound has no value where a root is zero, as hypot(x, y) is at the origin, but the switch must still flip.
         arguments, errors = values[:count], np.where(values[count:] < np.inf, values[count:], LEAST_ERROR)
         if not self._has_contacts:
             return arguments, errors

@@ -77,7 +77,7 @@ def unit(vector: Array) -> Array:
 
 
 def pseudo_inverse(matrix: Array) -> tuple[Array, Array]:
-    """That of a scaled W, and a row for each vector of its null space. A plain inverse is far quicker, if it will do."""
+    """That of a scaled W, and the rows that span its null space. A plain inverse is far quicker, if it will do."""
     with suppress(np.linalg.LinAlgError):
         inverse = np.asarray(np.linalg.inv(matrix), dtype=float)
         if np.linalg.norm(inverse) * max(float(np.linalg.norm(matrix)), 1) < WELL_CONDITIONED:

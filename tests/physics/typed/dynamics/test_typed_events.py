@@ -328,4 +328,4 @@ def test_an_event_on_a_distance_that_starts_at_zero_is_not_missed(distance):
         events={"out": {"when": f"{distance} > 10", "stop": True}},
     )
     assert simulate(system, 5, 1)["t"][-1] == pytest.approx(2, rel=1e-12)
-    assert ensemble(system, 5, 1, x_dot=[3, -3])["out_count"][:, -1].tolist() == [1, 1]
+    assert np.isnan(ensemble(system, 3, 1.5, x_dot=[3, -3])["x"]).tolist() == [[False, False, True]] * 2
