@@ -82,6 +82,11 @@ def test_the_file_panel_comes_into_sight_on_a_phone(show):
     expect(scene.page.locator("#panels")).not_to_be_in_viewport()
     scene.tab("file")
     expect(scene.page.locator("#save")).to_be_in_viewport(ratio=0.99)
+    scene.tab("main")
+    scene.page.set_viewport_size({"width": 390, "height": 1100})  # now the graphs show under the panel
+    scene.tab("file")
+    view, *_ = boxes(scene)
+    assert scene.page.locator("#save").bounding_box()["y"] > view["y"] + view["height"]
 
 
 @pytest.mark.long
