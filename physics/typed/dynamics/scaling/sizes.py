@@ -14,6 +14,7 @@ from ..base import TypedBase
 STILL_SHARE = 1e-3  # a component that does not move is given this share of the size that it would typically have
 NOISE_SHARE = 0.03  # this share of a rounding bound, times the solver's tolerance, is about the rounding itself
 LINKED_SHARE = 0.1  # of the rates in its constraints, from whose rounding a rate can never be free
+PROJECTION_SHARE = 1e-14  # of the liveliest motion; projecting onto constraints spreads so much of it by rounding
 IMPACT_SHARE = 0.3  # of the speed at which a part would have the energy of the liveliest one
 ALIKE = 100.0  # two sizes within this factor of each other serve equally well
 
@@ -95,6 +96,15 @@ def _linked_rates(system: TypedBase, rates: Array) -> Array:
     return linked * scales
 
 
+def _without_projection_noise(system: TypedBase, sizes: Array, rate: float) -> Array:
+    """The sizes, with zero for each coordinate and rate that only the rounding of the projection has moved."""
+    seen, least = system.equations.layout.view(sizes.copy()), PROJECTION_SHARE * _equipartition_speeds(system, sizes)
+    seen.coordinates = np.where(seen.coordinates < least[: len(seen.coordinates)] / rate, 0, seen.coordinates)
+    seen.rates = np.where(seen.rates < least / system.speeds_per_rate, 0, seen.rates)
+    cleaned: Array = seen.array
+    return cleaned
+
+
 @np.errstate(all="ignore")
 def sizes_above_noise(system: TypedBase, sizes: Array, rate: float) -> Array:
     """The sizes that a pilot run has found at this rate (rad/s), raised where they are too small to judge errors by.
@@ -104,6 +114,8 @@ def sizes_above_noise(system: TypedBase, sizes: Array, rate: float) -> Array:
     """
     equations, layout = system.equations, system.equations.layout
     count, per_rate = len(equations.coordinate_names), system.speeds_per_rate
+    if equations.constraints:
+        sizes = _without_projection_noise(system, sizes, rate)
     errors = np.nan_to_num(system.evaluate_at_start(rounding_of(equations).state_derivative_errors), posinf=0)
     noise = layout.view(NOISE_SHARE * errors / rate)  # what the errors of the derivatives add up to in a radian
     noise.coordinates += 0.1 * (noise.rates * per_rate)[:count] / rate  # a coordinate is the integral of its rate
