@@ -349,7 +349,7 @@ class Description:
         """The whole [system] table, as plain data."""
         return self._definition.table
 
-    def entry(self, key: Literal["draw", "plots", "show", "frame"]) -> Entry:
+    def entry(self, key: Literal["draw", "plots", "show", "colours", "frame"]) -> Entry:
         """One key of the [system] table. If the file lacks it, the entry is an empty table."""
         return self._definition.entry(key)
 

@@ -27,13 +27,13 @@ LIMITS |= {"constant": 400, "definition": 600, "force": 400, "contact": 128}
 ENERGY_KEYS = "lagrangian", "kinetic", "potential", "dissipation", "hamiltonian"
 TABLE_KEYS = (
     *("indices", "coordinates", "variables", "constants", "define", "points", "bodies", "forces", "torques"),
-    *("constraints", "contacts", "events", "presets", "draw", "plots", "predictions", "show"),
+    *("constraints", "contacts", "events", "presets", "draw", "plots", "predictions", "show", "colours"),
 )
 KEYS = "name", *ENERGY_KEYS, "gravity", "frame", "pace", *TABLE_KEYS
-KEYS_WITHOUT_FORMULAS = "name", "coordinates", "variables", "constants", "presets", "show"
+KEYS_WITHOUT_FORMULAS = "name", "coordinates", "variables", "constants", "presets", "show", "colours"
 
 _MISTAKEN_KEYS = {"T": "kinetic", "V": "potential", "U": "potential", "L": "lagrangian", "H": "hamiltonian"}
-_MISTAKEN_KEYS |= {"parameters": "constants", "g": "gravity"}
+_MISTAKEN_KEYS |= {"parameters": "constants", "g": "gravity", "colors": "colours"}
 
 
 class Component(NamedTuple):

@@ -59,6 +59,7 @@ class Apparatus(GrowingDrawing):
         arrows = PartGeometry(system, [part for part in self.parts if part.kind == "arrow"])
         self._arrows = Arrows(system, arrows, list(self.bodies))
         replaced = {part.point for part in self.parts if part.kind in ("ball", *SOLIDS)}  # by a solid of the file's own
+        replaced |= {part.name for part in self.parts if part.kind == "track" and not part.is_fixed}  # as a ladder is
         self._rigid = {name: DrawnBody(system, name) for name in describe(type(system)).bodies if name not in replaced}
         self._without_ball = replaced | self._rigid.keys()
         self._diagrams, drawn = FreeBodyDiagrams(system, self.parts), {part.name for part in self.parts}

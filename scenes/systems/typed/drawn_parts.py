@@ -12,6 +12,7 @@ from physics.typed.interface import describe, evaluate, position
 from scenes.declare import Pen
 from scenes.declare.timing import pilot
 from scenes.systems.typed import fittings
+from scenes.systems.typed.colors import chosen_colors
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.parts import MARKS, SOLIDS, Part
 from scenes.systems.typed.shapes import STRING, USUAL_COLORS, PartValues, draw_shape, number
@@ -40,6 +41,8 @@ class DrawnParts:
         self._turns: dict[tuple[str, float], int] = {}
 
     def _color(self, part: Part) -> str:
+        if part.kind in SOLIDS and not part.color and part.point in (chosen := chosen_colors(type(self._system))):
+            return chosen[part.point]
         if part.kind == "ball" or (part.kind == "box" and not self._bodies):
             return part.color or self._mass_colors.get(part.point, "sky")
         if part.color or part.kind in USUAL_COLORS:

@@ -11,6 +11,7 @@ from physics.typed.interface import describe, evaluate_against, measured_against
 from scenes.declare import Plot, Quantity
 from scenes.declare.plots import FormulaCurve, ParameterRange
 from scenes.declare.quantities import of_parameter
+from scenes.systems.typed.colors import chosen_colors
 
 FORMULA_COLORS = "yellow", "violet", "green", "orange"
 RUNS = 21  # along the curve of a prediction that is only measured
@@ -37,6 +38,7 @@ def _read_formula(kind: type[Typed], varied: str, entry: Entry, earlier: list[Fo
         color = earlier[-1].color
     else:
         color = FORMULA_COLORS[sum(1 for curve in earlier if curve.label) % len(FORMULA_COLORS)]
+    color = chosen_colors(kind).get(name, color)
 
     def values(system: Typed, x: Array) -> Array:
         if not expression:

@@ -15,6 +15,7 @@ from scenes.declare.defaults import COLORS
 from scenes.declare.plots import error_plot
 from scenes.declare.quantities import ENERGY_QUANTITIES
 from scenes.declare.timing import pilot
+from scenes.systems.typed.colors import chosen_colors
 from scenes.systems.typed.contact_reports import contact_plots, contact_quantities
 from scenes.systems.typed.file_plots import read_plots
 from scenes.systems.typed.mode_energies import mode_energy_plots
@@ -27,6 +28,7 @@ def quantities(kind: type[Typed]) -> dict[str, Quantity]:
     """A quantity for every column. A coordinate, its rate and its momentum share a colour."""
     description = describe(kind)
     colors = dict(zip([*description.coordinates, *description.definitions, *description.variables], cycle(COLORS)))
+    colors |= (chosen := chosen_colors(kind))
     for name in description.coordinates:
         colors[f"{name}_dot"] = colors[f"p_{name}"] = colors[name]
     colors |= {name: quantity.color for name, quantity in ENERGY_QUANTITIES.items()} | {
@@ -45,7 +47,8 @@ def quantities(kind: type[Typed]) -> dict[str, Quantity]:
         found[name] = found[name]._replace(wraps=0 if stays_overhead else -180)
     for name in interface.redundant_forces(kind()):
         found[name] = found[name]._replace(label=f"{found[name].label} (not unique)")
-    return found | contact_quantities(description, found)
+    found |= contact_quantities(description, found)
+    return {name: quantity._replace(color=chosen.get(name, quantity.color)) for name, quantity in found.items()}
 
 
 def moving_coordinates(kind: type[Typed]) -> list[str]:

@@ -67,6 +67,8 @@ def _trail_layers(description: Description, bodies: dict[str, str], has_parts: b
     """
     moving_axes = {name: sum(component.changes for component in description.points[name].position) for name in bodies}
     on = [name for name, count in moving_axes.items() if count >= (2 if has_parts else 1)]
+    if masses := {*description.particles, *description.bodies}:  # a point that only marks a place starts without one
+        on = [name for name in on if name in masses or description.points[name].body]
     if len(on) > 3:
         on = on[-1:]
     families = defaultdict(list)

@@ -189,3 +189,16 @@ def test_the_scale_bar_is_as_long_as_it_says(name, text, metres):
     parts = viewer.parts()
     assert viewer.made[parts["scale bar", "label"].idx]["text"] == text
     assert np.linalg.norm(vector(parts["scale bar", "dimension"], "axis")) == approx(metres)
+
+
+def test_a_point_without_mass_has_a_trail_that_starts_switched_off():
+    layers = paused(THROW + 'points.image = { at = ["x", 0, "-z"] }').experiment.scene.layers
+    assert layers["ball-trail"].on and not layers["image-trail"].on
+    assert layers["ball-trail"].color != layers["image-trail"].color
+
+
+@pytest.mark.parametrize(("name", "has_rod"), [("plank", False), ("rungs", True)])
+def test_a_track_with_a_bodys_name_takes_its_place(name, has_rod):
+    plank = 'bodies.plank = { mass = "m", solid = "rod", length = 1, at = ["x", 0, "z"] }\n'
+    rungs = f'draw.{name} = {{ track = ["x", 0, "z + u"], over = {{ u = [-0.5, 0.5] }}, width = 0.2 }}'
+    assert (("body plank", "rod") in paused(THROW + plank + rungs).parts()) == has_rod

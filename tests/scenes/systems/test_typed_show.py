@@ -8,6 +8,7 @@ from pytest import approx
 from typed import system_of, viewer_of
 
 from physics.model.mistakes import Mistake
+from scenes.declare.palette import rgb
 
 SPRING = """
 title = "A block"
@@ -120,3 +121,21 @@ def test_a_prediction_that_is_only_measured_has_a_curve_from_runs():
     assert ranges[lands] == approx(exact[lands], abs=0.04) and np.nanmax(ranges) == approx(10, rel=1e-5)
     assert np.isnan(ranges[angles < 0]).all()  # a ball that is thrown downward misses the event
     assert np.isnan(ranges[angles > 72]).all()  # and here the prediction does not apply
+
+
+def test_a_file_can_give_one_colour_to_a_mass_its_columns_and_a_formula():
+    colours = '[system.colours]\nblock = "lime"\nx = "lime"\npush = "red"\nswing = "pink"'
+    viewer = viewer_of(SPRING + colours + '\n[system.draw]\nnose = { cone = "block" }')
+    scene = viewer.experiment.scene
+    assert [scene.readouts[name].color for name in ("x", "x_dot", "push")] == ["lime", "lime", "red"]
+    assert (scene.layers["block-trail"].color, scene.plots["law"].formulas[0].color) == ("lime", "pink")
+    assert viewer.parts()["part nose", "plain cone"].color.value == approx(rgb("dark", "lime"))
+
+
+@pytest.mark.parametrize(
+    ("line", "says"), [('blok = "sky"', "did you mean 'block'"), ('x = "skye"', "did you mean 'sky'")]
+)
+def test_a_mistake_in_the_colours_has_a_place(line, says):
+    with pytest.raises(Mistake, match=says) as caught:
+        system_of(f"{SPRING}[system.colours]\n{line}")
+    assert caught.value.span
