@@ -37,16 +37,20 @@ function lathe(strips, sides, tints = [PLAIN]) {
   return completed({ pos, normal, color, index });
 }
 
-/** A solid with flat faces. Each face is a list of its corners, counterclockwise as seen from outside. */
+/**
+ * A solid with flat faces. Each face is a list of its corners, counterclockwise as seen from outside. Those that do not
+ * face upward are darker, or the edges between them would not show.
+ */
 function polyhedron(faces) {
   const [pos, normal, color, index] = [[], [], [], []];
   for (const corners of faces) {
     const [first, [a, b, c]] = [pos.length / 3, corners];
     const outward = unit(cross(sum(b, scaled(a, -1)), sum(c, scaled(a, -1))));
+    const tint = scaled(PLAIN, outward[1] > 0 ? 1.1 : 0.65);
     corners.forEach((corner, i) => {
       pos.push(...corner);
       normal.push(...outward);
-      color.push(...PLAIN);
+      color.push(...tint);
       if (i > 1) index.push(first, first + i - 1, first + i);
     });
   }
