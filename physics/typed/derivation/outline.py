@@ -1,7 +1,8 @@
 """Lists the steps of a derivation. It is called whenever a scene opens, so it derives nothing."""
 
-from ...symbolic.text.spelling import pretty
+from ...symbolic.text.spelling import pretty, split_rate
 from ..definition.system_table import Definition
+from ..definition.text_searches import words_in
 from ..equations import Equations
 from .families import Group, body_groups, coordinate_groups
 
@@ -10,6 +11,7 @@ Line = list[str] | str
 
 # These steps give numbers for the present values of the parameters, so they are written without SymPy.
 NUMERICAL_STEPS = {"small-swings": "Small swings", "normal-modes": "Normal modes"}
+_NOT_ON_THE_BOARD = "define", "draw", "plots", "predictions", "presets", "show"  # keys of [system]
 
 
 def equation_steps(definition: Definition) -> dict[str, Group]:
@@ -28,12 +30,29 @@ def euler_steps(definition: Definition) -> dict[str, Group]:
     return {"-".join([group.stem, *group.letters, "euler-equation"]): group for group in groups}
 
 
+def _is_among(name: str, words: set[str]) -> bool:
+    """Whether a definition or its rate is mentioned. A member of a family, such as d3, may be mentioned as d[j]."""
+    return not {name, name.rstrip("0123456789_")}.isdisjoint(split_rate(word)[0] for word in words)
+
+
+def written_definitions(definition: Definition) -> list[str]:
+    """The definitions that go on the board: the columns, and any other that these or the mechanics use."""
+    words = words_in([value for key, value in definition.table.items() if key not in _NOT_ON_THE_BOARD])
+    written, new = set[str](), set(definition.definition_columns)
+    while True:
+        words |= words_in([definition.definitions[name].value for name in new])
+        written |= new
+        new = {name for name in definition.definitions.keys() - written if _is_among(name, words)}
+        if not new:
+            return [name for name in definition.definitions if name in written]
+
+
 def _ingredients(definition: Definition) -> dict[str, str]:
     """The steps that set the problem up."""
     titles = {}
     if definition.owners:
         titles["positions"] = "Positions"
-    elif definition.definitions or definition.indexing.entries:
+    elif written_definitions(definition) or definition.indexing.entries:
         titles["positions"] = "Definitions"
     if any(body.turns or body.is_free for body in definition.bodies.values()):
         titles["rotation"] = "Rotation"

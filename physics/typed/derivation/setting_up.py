@@ -14,7 +14,7 @@ from ..equations import events
 from .chalk import Chalk
 from .families import body_groups, constraint_groups, coordinate_groups
 from .notation import Label, added, equals, partial, side_by_side, vector
-from .outline import Line
+from .outline import Line, written_definitions
 from .symbols import Expression
 from .sympy_equations import SympyEquations
 from .tidying import compact, tidy
@@ -43,7 +43,7 @@ class Statement:
     def positions(self) -> list[Line]:
         definition, notation = self._definition, self._notation
         lines: list[Line] = [notation.indices()] if definition.indexing.entries else []
-        lines += self._chalk.definitions(definition.definitions)
+        lines += self._chalk.definitions(written_definitions(definition))
         owners = sorted(definition.owners.items(), key=lambda item: isinstance(item[1], Point) and bool(item[1].body))
         for name, label in notation.as_declared((name, one.entry) for name, one in owners).items():
             owner, symbol = definition.owners[name], rf"\vec{{r}}_{{{label.words}}}"

@@ -122,6 +122,19 @@ def test_a_constraint_has_a_multiplier_in_each_equation():
     assert board("pendulum", "hamiltons-equations")[1].endswith("=[λrodz|sqrtx^2+z^2]-mg")
 
 
+def test_a_definition_that_only_the_drawing_uses_is_not_written():
+    formulas = {"a": "2 b", "b": "x^2", "c": "3 x", "r": "5 x"}
+    hidden = {name: {"formula": formula, "column": False} for name, formula in formulas.items()}
+    system = define(
+        coordinates={"x": 1},
+        define=hidden | {"shown": "c_dot"},
+        kinetic="x_dot^2 / 2",
+        potential="a",
+        draw={"ball": {"ball": ["r", 0, 0]}},
+    )
+    assert [line.partition("=")[0] for line in board(system, "positions")] == ["a", "b", "c", "shown"]
+
+
 def test_a_contact_has_its_laws_and_its_forces_in_each_equation():
     assert board("bowling", "contacts")[:2] == ["gaplane=z-Rgeq0,withe=[1|2]", "sliplane='x-R'φ,withμs=0.3"]
     assert board("bowling", "z-equation") == ["[d|dt][∂L|∂'z]-[∂L|∂z]=Nlane[∂gaplane|∂z]", "m''z+mg=Nlane"]
