@@ -157,15 +157,20 @@ class FreeBodyDiagrams:
                 yield Arrow(*self._look(force, contacts), self._tail(mass, force, now, depths), force.vector, weight)
 
     def _sum_and_inertia(
-        self, mass: str, diagram: FreeBody, forces: list[Arrow], now: Rows, depths: Depths, scale: float
+        self, mass: str, diagrams: Mapping[str, FreeBody], forces: list[Arrow], now: Rows, depths: Depths, scale: float
     ) -> list[Arrow]:
-        """They stand side by side next to the mass, in the first of a few places that is clear of the forces."""
+        """They stand side by side next to the mass, in the first of a few places that is clear of the forces.
+
+        The places on the right come first, unless the other diagrams are on that side.
+        """
+        diagram, middle = diagrams[mass], np.mean([one.centre[0] for one in diagrams.values()])
+        outward = [-1 if diagram.centre[0] < middle - 1e-6 * depths.size else 1, 0, 0.8]
         (x, _, z), size, vector = diagram.momentum_rate, depths.size, scale * diagram.momentum_rate
         side = np.array([z, 0, -x]) / math.hypot(x, z) if x or z else np.array([0.8, 0, 0.6])
         ahead = SIDEWAYS * size * vector / (math.hypot(*vector) or 1)
         places = [
             (diagram.centre + (depths.along(mass, way, now) + SIDEWAYS * size) * way + shift, way)
-            for way in ((side, -side) if side @ [1, 0, 0.8] > 0 else (-side, side))
+            for way in ((side, -side) if side @ outward > 0 else (-side, side))
             for shift in (-vector / 4, ahead, -ahead - vector)
         ]
         taken = np.vstack([diagram.centre, *(one.tail + 1.25 * scale * _ALONG * one.vector for one in forces)])
@@ -185,7 +190,7 @@ class FreeBodyDiagrams:
         scale, named = self._scale(diagrams, pen.size), set()
         for mass, diagram in diagrams.items():
             arrows, counts = list(self._arrows(mass, diagram, now, depths)), Counter[str]()
-            pair = self._sum_and_inertia(mass, diagram, arrows, now, depths, scale)
+            pair = self._sum_and_inertia(mass, diagrams, arrows, now, depths, scale)
             if diagram.momentum_rate.any():
                 arrows += pair
             elif len(masses) <= MOST_NAMED:
@@ -202,10 +207,11 @@ class FreeBodyDiagrams:
         self._survey(masses := self._shown(layers))
         ends = []
         for moments in zip(*(self._surveyed[mass] for mass in masses), strict=True):
-            scale = self._scale({mass: own for mass, (_, own) in zip(masses, moments, strict=True)}, depths.size)
+            diagrams = {mass: own for mass, (_, own) in zip(masses, moments, strict=True)}
+            scale = self._scale(diagrams, depths.size)
             for mass, (now, diagram) in zip(masses, moments, strict=True):
                 arrows = list(self._arrows(mass, diagram, now, depths))
-                for arrow in (*arrows, *self._sum_and_inertia(mass, diagram, arrows, now, depths, scale)):
+                for arrow in (*arrows, *self._sum_and_inertia(mass, diagrams, arrows, now, depths, scale)):
                     ends += [arrow.tail, arrow.tail + scale * arrow.vector]
         return [np.array(ends)] if ends else []
 

@@ -199,3 +199,17 @@ def test_a_slope_stays_under_a_ball_that_is_followed():
     slab, (normal, distance) = part(viewer, "surface lane"), face_of(part(viewer, "surface lane"))
     close([*normal, distance], [0.6, 0, 0.8, -0.1], 1e-9)
     assert abs(from_view(slab.pos.value) @ [0.8, 0, -0.6]) < slab.size.x / 4
+
+
+def test_the_sums_of_two_diagrams_stand_on_their_outer_sides():
+    text = """
+    [system]
+    gravity = 10
+    coordinates = { a = 1, b = 1 }
+    points = { left = { mass = 1, at = [-0.3, 0, "a"] }, right = { mass = 1, at = [0.3, 0, "b"] } }
+    events.lands = { when = "a < 0", stop = true }
+    """
+    viewer = at(text, 0.1, "left-free-body", "right-free-body")
+    sums = [part for (key, kind), part in viewer.parts().items() if kind == "flat arrow" and key.startswith("text")]
+    left, right = sorted(from_view(one.origin.value)[0] for one in sums)
+    assert left < -0.3 and right > 0.3
