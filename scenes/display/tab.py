@@ -130,7 +130,7 @@ class Tab:
         if with_numbers:
             status.show_clock(self.page, experiment)
             show_findings(self.page, experiment)
-            show_ending(self.page, motion, playback.t, self.session.teacher.asking)
+            show_ending(self.page, motion, playback.t, self.session.teacher)
             self._lesson.show_pause(self.session.teacher, motion.has_ended_by(playback.t))
             parts.readouts.update(motion, now)
             shown = {*parts.readouts.shown, *experiment.view.plots[: len(panes)], *experiment.view.layers}

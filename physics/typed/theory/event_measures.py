@@ -97,6 +97,13 @@ def seen_to_jump(system: TypedBase, columns: Collection[str]) -> set[str]:
     return seen
 
 
+def _size_at_start(system: TypedBase, term: Term) -> float:
+    """How large a term is at the start if nothing in it cancels. The running totals count as the kinetic energy."""
+    totals = dict.fromkeys(system.equations.scope.running_totals.values(), system.start["kinetic"])
+    size = abs(float(system.evaluate_rows(magnitudes([term]), system.start, totals)[0]))
+    return size if math.isfinite(size) else 0.0
+
+
 def value_at(trajectory: Trajectory, term: Term, occasion: Occasion, until: float = math.inf) -> Value:
     """A term's value as an event happens, before anything is set. `until` (s) is how far the motion has been shown."""
     system = trajectory.system
@@ -115,5 +122,7 @@ def value_at(trajectory: Trajectory, term: Term, occasion: Occasion, until: floa
     if not term.depends_on(system.equations.scope.unknowns):
         (rate,) = system.evaluate_rows([system.equations.scope.d_dt(term)], found.before, totals)
         if abs(value) < 1e-13 * abs(rate) * min(found.t, 1e3 / scales(system).rate):
+            return 0.0
+        if abs(value) < 1e-14 * _size_at_start(system, term):  # such as a velocity that an impact has cancelled
             return 0.0
     return value

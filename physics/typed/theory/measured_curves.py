@@ -1,4 +1,4 @@
-"""A measurement at an event against a parameter, such as the range against the angle. Each point is a run of its own."""
+"""A measurement at an event against a parameter, such as the range against the angle. Each point is one run."""
 
 import math
 from collections.abc import Iterable

@@ -18,6 +18,7 @@ from .equilibria import Equilibrium, equilibrium
 from .event_measures import value_at
 from .formulas import frequency_name
 from .normal_modes import NormalModes
+from .predictions import unmet_condition
 from .stability import Stability
 from .swing import Swing, swing
 from .term_statistics import MEASURES, TermStatistics, time_to_go_round
@@ -119,9 +120,12 @@ def measure(from_file: Mapping[str, UserPrediction], window: HistoryWindow) -> d
 
 
 def answers(from_file: Mapping[str, UserPrediction], system: Typed) -> dict[str, Value]:
-    """Every measurement at an event, from a run that goes on until each has been made."""
-    wanted = {
-        name: (one.measured_term, one.occasion) for name, one in from_file.items() if one.measured_term and one.occasion
-    }
-    trajectory = Trajectory(system) if wanted else None
-    return {name: value_at(trajectory, *what) for name, what in wanted.items() if trajectory}
+    """Every measurement at an event, from a run that goes on until each that applies has been made."""
+    trajectory, found = cache(partial(Trajectory, system)), dict[str, Value]()
+    for name, prediction in from_file.items():
+        if prediction.measured_term and prediction.occasion:
+            if condition := unmet_condition(system, prediction):
+                found[name] = Missing(f"it needs {condition.text}")
+            else:
+                found[name] = value_at(trajectory(), prediction.measured_term, prediction.occasion)
+    return found

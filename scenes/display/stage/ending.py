@@ -2,31 +2,36 @@
 
 from html import escape
 
-from physics.analysis.theory import formulas
+from physics.analysis.theory import applicable, formulas
 from scenes.declare.text.wording import formula_phrase, significant
 from scenes.declare.timing import TIME_UNITS
 from scenes.display.document import Document
 from scenes.motion import Motion
+from scenes.session.teaching.lesson import Teacher
 
 MOST_RESULTS = 3
 DIGITS = 4
 
 
 def _results(motion: Motion) -> list[str]:
-    """What the file measures at events, as HTML."""
-    results = []
+    """What the file measures at events, as HTML. A prediction that does not apply to this motion is left out."""
+    results, applying = [], applicable(motion.system)
     for name, formula in formulas(motion.system).items():
-        if formula.is_at_event and isinstance(value := motion.measured.get(name), float):
+        if formula.is_at_event and name in applying and isinstance(value := motion.measured.get(name), float):
             number = formula_phrase(formula, value, DIGITS, True, motion.units.of_theory)
             results.append(f"<b>{escape(formula.label)}: {escape(number)}</b>")
     return results[:MOST_RESULTS]
 
 
-def show_ending(page: Document, motion: Motion, t: float, is_asking: bool) -> None:
-    """Say when and why the motion has ended, if it has by the time t (s). An open question keeps the results hidden."""
+def show_ending(page: Document, motion: Motion, t: float, teacher: Teacher) -> None:
+    """Say when and why the motion has ended, if it has by the time t (s).
+
+    The results are hidden while a question is open, and also where the step's own answer says what matters.
+    """
     lines = []
     if motion.stop and motion.has_ended_by(t):
         when = f"{significant(motion.stop.t / TIME_UNITS[motion.pace.unit], DIGITS)}\xa0{motion.pace.unit}"
-        lines = [] if is_asking else _results(motion)
+        is_answered_in_words = teacher.step is not None and bool(teacher.step.answer)
+        lines = [] if teacher.asking or is_answered_in_words else _results(motion)
         lines.append(f"<span>It ends at {when}, when {escape(motion.stop.cause)}.</span>")
     page.set("ending", "innerHTML", "".join(lines))

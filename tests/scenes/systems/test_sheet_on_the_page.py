@@ -68,6 +68,24 @@ def test_a_motion_that_ends_is_framed_whole_rests_on_its_result_and_plays_again(
     assert 0 < viewer.experiment.playback.t < 0.5 and viewer.text("ending") == ""
 
 
+def test_the_ending_leaves_out_a_prediction_that_does_not_apply():
+    viewer = viewer_of(THROW + 'lob = { measure = "t at lands", when = "tan(alpha) > 2" }\n')
+    viewer.frames(40, 0.1)
+    assert "Range" in viewer.text("ending") and "Lob" not in viewer.text("ending")
+
+
+def test_the_ending_leaves_the_results_to_a_steps_answer():
+    viewer = viewer_of(THROW + '[[steps]]\nquestion = "How far?"\nanswer = "It goes {range}."\n')
+    viewer.send("click", 1)
+    viewer.send("click", 1)
+    viewer.frames(40, 0.1)
+    assert "40.2" in viewer.text("answer") and viewer.text("ending").startswith("It ends at")
+    viewer.use("winput", "v", "10")
+    viewer.experiment.playback.running = True
+    viewer.frames(40, 0.1)
+    assert "Range: 10.04" in viewer.text("ending")  # the answer no longer holds
+
+
 def test_a_twin_that_lands_first_does_not_cut_the_motion_short():
     viewer = viewer_of(THROW + '[view]\nlayers = ["twin"]\ntwin = "z_dot"\ntwin_offset = 1\n')
     viewer.experiment.motion.twin, viewer.experiment.motion.twin_offset = (

@@ -188,6 +188,27 @@ def test_what_has_been_dissipated_can_be_measured_at_an_event():
 
 
 @pytest.mark.long
+def test_what_an_event_has_cancelled_is_measured_as_zero():
+    system = define(
+        coordinates={"x": {"value": 0, "rate": 0.3}},
+        kinetic="x_dot^2 / 2",
+        events={"brake": {"every": 1, "set": {"x_dot": "x_dot - 0.1"}}},
+        predictions={"slow": {"measure": "x_dot at brake 3"}, "still": {"measure": "x_dot at brake 4"}},
+    )
+    assert (predict(system)["slow"], predict(system)["still"]) == (pytest.approx(0.1), 0)
+
+
+def test_a_prediction_that_does_not_apply_is_not_measured():
+    system = define(
+        coordinates={"x": {"value": 0, "rate": 2}},
+        kinetic="x_dot^2 / 2",
+        events={"arrives": {"when": "x > 1", "stop": True}},
+        predictions={"time": {"formula": "1 / x_dot", "measure": "t at arrives", "when": "x = 0"}},
+    )
+    assert predict(system)["time_measured"] == pytest.approx(0.5)
+    assert predict(system.changed(x=0.5))["time_measured"] is None
+
+
 def test_an_event_that_never_happens_has_no_answer():
     assert predict(swinging({"far": "x > 2"}, predictions={"when": {"measure": "t at far"}}))["when"] is None
     assert predict(ball({"up": "z > 2"}, predictions={"when": {"measure": "t at up"}}))["when"] is None
