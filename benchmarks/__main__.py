@@ -3,11 +3,13 @@
 import argparse
 from collections.abc import Iterable
 
-from benchmarks import chaos, contacts, frame_rate, integration, mechanics, published, soak, typed
+from benchmarks import chaos, contacts, course, frame_rate, integration, mechanics, published, soak, typed
 from benchmarks.rig import Row
 
 PARTS = {
     "frames": frame_rate.frames,
+    "course": course.course,
+    "course-size": course.course_size,
     "launch": frame_rate.launch,
     "integrator": integration.against_solve_ivp,
     "scaling": integration.scaling,
