@@ -93,7 +93,13 @@ class Apparatus(GrowingDrawing):
         self._depths = Depths(self.system, self.parts, self._rigid, self._radius, self.size)
         self._surfaces = Surfaces(self.system, self._surface_sources, self._depths, self._outline)
         self._outline = np.vstack([self._outline, self._surfaces.outline()])
-        self.floor = float(self._outline[:, 2].min()) if self._surfaces.floor is None else self._surfaces.floor
+        self.floor = self._floor_height() if self._surfaces.floor is None else self._surfaces.floor
+
+    def _floor_height(self) -> float:
+        """A slope stands on the floor if nothing goes lower. Otherwise the floor is just below all that is drawn."""
+        slopes = [values for part, values in self._geometry.values(self.system.start) if part.kind == "slope"]
+        foot = min((float(values[end][2]) for values in slopes for end in ("at", "to")), default=math.inf)
+        return foot if foot <= self.hull[:, 2].min() + 1e-9 * self.size else float(self._outline[:, 2].min())
 
     def _fitting_size(self) -> float:
         """The size of the motion or of the largest part (m). If nothing moves, any other length that there is."""

@@ -126,6 +126,11 @@ def test_a_slope_rises_between_its_ends_and_a_wall_faces_the_motion():
     assert -1.3 < viewer.place("part back")[0] < -1
 
 
+def test_a_slope_stands_on_the_floor():
+    viewer = paused(THROW + "draw.hill = { slope = [[5, 0, 1], [3, 0, -1]] }")
+    assert viewer.experiment.scene.drawing(viewer.experiment.system).floor == approx(-1)
+
+
 @pytest.mark.parametrize(
     ("when", "shown"), [("z_dot > 0", [1, 0]), ("z_dot <= 0", [0, 1]), ("x = 0", [1, 0]), ("x > 0", [0, 1])]
 )
