@@ -60,7 +60,13 @@ def test_every_presets_motion_fills_the_view_and_stays_in_it(show):
     page.pause()
     for scene in SCENES.values():
         view = scene.opening().view
-        for preset in scene.kind.presets:
+        page.system(scene.title)
+        page.until(f"app.state.system === '{scene.kind.name}'")
+        for number, preset in enumerate(scene.kind.presets):
+            # The view takes the shape with which the page opens for this preset.
+            page.control("menu", "preset").locator("select").select_option(index=number)
+            page.until(f"app.state.preset === '{preset}'")
+            page.reload()
             system = scene.kind.preset(preset)
             seconds = pace_of(system).seconds * (3 if scene.kind.pace or preset == "flexing-satellite" else 1)
             drawing, rows = scene.drawing(system), Trajectory(system).sample(np.linspace(0, 12, 101) * seconds)

@@ -25,6 +25,9 @@ const VIEW_ASPECTS = [0.7, 3.4]; // the least and greatest width over height, si
 const NARROWEST_GRAPH = 20.5; // in ems of a graph's caption, which must hold a plot's title
 const LOWEST_GRAPH = 7.5; // in the same ems
 const LOWEST_VIEW = 10; // rem, above one large graph
+const WIDE_VIEW = 2.2; // the least width over height of that view, or it would suit the graph to stand beside it
+const READOUTS_ROW = 30; // rem of width or height that the readouts need, so that the energy bars can join them
+const READOUTS_COLUMN = 20;
 const VIEW_OVER_GRAPH = 1.5; // the view has at least this many times the area of either of two graphs
 const SMALL_READOUTS = 0.85; // the merit that is left to an arrangement whose readouts must shrink
 const LOYALTY = 1.12; // how much better another arrangement must be, to replace one that the same system already has
@@ -53,10 +56,17 @@ function layOut({ graphs = "", readouts = "", share = 0 } = {}) {
 }
 
 /** Whether the arrangement that is laid out leaves both the view and the graphs usable. */
-function isUsable({ graphs }, [width, height], [wide, tall]) {
-  if (state.layout === "graph") return graphs === "beside" || height >= LOWEST_VIEW * style.rem;
+function isUsable(arrangement, [width, height], [wide, tall]) {
+  const { graphs, readouts } = arrangement;
+  if (state.layout === "graph") {
+    return graphs === "beside" || (height >= LOWEST_VIEW * style.rem && width >= WIDE_VIEW * height);
+  }
+  const isPlainest = arrangement === ARRANGEMENTS.both[0];
+  const readoutsHaveRoom =
+    readouts === "above" ? width >= READOUTS_ROW * style.rem : isPlainest || height >= READOUTS_COLUMN * style.rem;
   const em = parseFloat(getComputedStyle(element("legend-0")).fontSize);
   return (
+    readoutsHaveRoom &&
     width / height >= VIEW_ASPECTS[0] &&
     width / height <= VIEW_ASPECTS[1] &&
     width * height >= VIEW_OVER_GRAPH * wide * tall &&
