@@ -29,6 +29,7 @@ const WIDE_VIEW = 2.2; // the least width over height of that view, or it would 
 const READOUTS_ROW = 30; // rem of width or height that the readouts need, so that the energy bars can join them
 const READOUTS_COLUMN = 20;
 const VIEW_OVER_GRAPH = 1.5; // the view has at least this many times the area of either of two graphs
+const LARGEST_VIEW = 0.54; // of the stage's area; without a graphics card, the frame rate falls as the view grows
 const SMALL_READOUTS = 0.85; // the merit that is left to an arrangement whose readouts must shrink
 const LOYALTY = 1.12; // how much better another arrangement must be, to replace one that the same system already has
 
@@ -70,6 +71,7 @@ function isUsable(arrangement, [width, height], [wide, tall]) {
     width / height >= VIEW_ASPECTS[0] &&
     width / height <= VIEW_ASPECTS[1] &&
     width * height >= VIEW_OVER_GRAPH * wide * tall &&
+    width * height <= LARGEST_VIEW * element("stage").offsetWidth * element("stage").offsetHeight &&
     (graphs === "below" || (wide >= NARROWEST_GRAPH * em && tall >= LOWEST_GRAPH * em))
   );
 }
