@@ -564,7 +564,7 @@ def event_time(system: Typed, text: str) -> float | None:
     if not any(canonical(word) in events for word in re.findall(r"[^\W\d]\w*", re.sub(r"[][]", "", text))):
         return None
     occasion = read_occasion(re.sub(r"^(at\s+)?(the\s+)?", "", text), events)
-    if not (found := find(Trajectory(system), *occasion, math.inf)):
+    if not (found := find(Trajectory(system), occasion.event, occasion.number, math.inf)):
         raise ValueError(f"{text!r} does not happen in this motion; choose another event, or a time")
     return found.t
 

@@ -29,7 +29,7 @@ ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "e
 NOT_YET = Unsettled("it has not happened yet")
 NEVER = Missing("the event does not happen")
 
-_AT = re.compile(r"\sat\s+(?:the\s+)?(?=\S)")
+_AT = re.compile(r"\s(?:just\s+(?=before|after))?(?P<word>at|before|after)\s+(?:the\s+)?(?=\S)")
 _OCCASION = re.compile(
     rf"(?:(?P<word>{'|'.join(ORDINALS)})\s+|(?P<ordinal>\d{{1,9}})(?:st|nd|rd|th)\s+)?"
     r"(?P<event>.+?)(?:(?:\s+number\s+|\s*#\s*|\s+|\s*\()(?P<number>\d{1,9})\)?)?\s*"
@@ -41,6 +41,7 @@ class Occasion(NamedTuple):
 
     event: str
     number: int = 1
+    is_after: bool = False  # whether the moment just after it is meant, when an impact or a `set` has had its effect
 
 
 def read_occasion(text: str, events: list[str]) -> Occasion:
@@ -60,15 +61,16 @@ def split_at_event(scope: Scope, entry: Entry) -> tuple[Entry, Occasion] | None:
     with entry.place():
         text = entry.text()
         words = list(_AT.finditer(text))
-        if not words or (scope.is_declared("at") and not scope.definition.event_names):
+        if not words or (scope.is_declared(words[-1]["word"]) and not scope.definition.event_names):
             return None
         span = words[-1].end(), len(text.rstrip())
         if not scope.definition.event_names:
             raise Mistake('there are no events; add one, like events.lands = { when = "z < 0" }', span)
         try:
-            return entry.part(0, words[-1].start()), read_occasion(text[slice(*span)], scope.definition.event_names)
+            occasion = read_occasion(text[slice(*span)], scope.definition.event_names)
         except ValueError as error:
             raise Mistake(str(error), span) from None
+        return entry.part(0, words[-1].start()), occasion._replace(is_after=words[-1]["word"] == "after")
 
 
 def running_totals(scope: Scope) -> dict[str, DimensionedTerm]:
@@ -105,22 +107,23 @@ def _size_at_start(system: TypedBase, term: Term) -> float:
 
 
 def value_at(trajectory: Trajectory, term: Term, occasion: Occasion, until: float = math.inf) -> Value:
-    """A term's value as an event happens, before anything is set. `until` (s) is how far the motion has been shown."""
+    """A term's value just before or just after an event. `until` (s) is how far the motion has been shown."""
     system = trajectory.system
     assert isinstance(system, TypedBase)
     try:
-        found = find(trajectory, *occasion, until)
+        found = find(trajectory, occasion.event, occasion.number, until)
     except Stopped as stop:
         return Missing(f"before the event, {stop}")
     if not found:
         return NEVER if until == math.inf else NOT_YET
-    totals = {total: found.before[name] for name, total in system.equations.scope.running_totals.items()}
-    value = float(system.evaluate_rows([term], found.before, totals)[0])
+    row = found.after if occasion.is_after else found.before
+    totals = {total: row[name] for name, total in system.equations.scope.running_totals.items()}
+    value = float(system.evaluate_rows([term], row, totals)[0])
     if not math.isfinite(value):
         return Missing("it has no value")
     # The moment is known only to its rounding, so a quantity that passes zero then, as z does on landing, is zero.
     if not term.depends_on(system.equations.scope.unknowns):
-        (rate,) = system.evaluate_rows([system.equations.scope.d_dt(term)], found.before, totals)
+        (rate,) = system.evaluate_rows([system.equations.scope.d_dt(term)], row, totals)
         if abs(value) < 1e-13 * abs(rate) * min(found.t, 1e3 / scales(system).rate):
             return 0.0
         if abs(value) < 1e-14 * _size_at_start(system, term):  # such as a velocity that an impact has cancelled

@@ -83,7 +83,8 @@ def _read_measured(scope: Scope, entry: Entry, local: Mapping[str, DimensionedTe
 def _tex_at_event(scope: Scope, expression: Entry, occasion: Occasion) -> str:
     number = f" {occasion.number}" if occasion.number > 1 else ""
     tree = scope.definition.parse(expression, running_totals(scope))
-    return rf"{tex(tree)} \text{{ at {occasion.event.replace('_', ' ')}{number}}}"
+    word = "after" if occasion.is_after else "at"
+    return rf"{tex(tree)} \text{{ {word} {occasion.event.replace('_', ' ')}{number}}}"
 
 
 def _read_measure(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | None]:
