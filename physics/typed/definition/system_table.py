@@ -172,13 +172,28 @@ class Definition:
         torques = self.indexing.table(self.entry("torques"), "force", LIMITS["force"], _one_of("body", self.bodies))
         self.forces: dict[str, Entry] = {}  # the generalised ones
         self.cartesian_forces: dict[str, list[Entry]] = {}
+        self.points_of_action: dict[str, str] = {}  # for each body whose force does not act at its centre
         for name, entry in forces.items():
+            if isinstance(entry.value, dict) and name in self.bodies:
+                self._read_force_at_point(name, entry)
+                continue
             is_vector = isinstance(entry.value, list) and f"{name}_x" in self.components
             if name in self.coordinates and not is_vector:
                 self.forces[name] = entry
             else:
                 self.cartesian_forces[name] = entry.items(3, '["-b x_dot", 0, "F"]')
         self.torques = {name: entry.items(3, '[0, 0, "tau"]') for name, entry in torques.items()}
+
+    def _read_force_at_point(self, body: str, entry: Entry) -> None:
+        fields = entry.fields(["force", "at"])
+        with entry.place():
+            if len(fields) < 2:
+                raise ValueError('it needs both force and at, like { force = ["F", 0, 0], at = "hand" }')
+        self.cartesian_forces[body] = fields["force"].items(3, '["F", 0, 0]')
+        with fields["at"].place():
+            if not (isinstance(fields["at"].value, str) and self.points):
+                raise ValueError("it must be the name of a point; declare the place under points")
+            self.points_of_action[body] = _one_of("point", self.points)(self.indexing.name_in(fields["at"]))
 
     def _read_starts(self, coordinates: dict[str, Entry], variables: dict[str, Entry]) -> None:
         angles = text_searches.names_used_as_angles(self.table, self.bodies.values(), self.indexing)

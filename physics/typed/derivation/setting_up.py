@@ -206,7 +206,7 @@ class Statement:
         general = added(
             r"Q_q^{\text{given}}" if definition.forces else "",
             r"\sum \vec{F} \cdot " + partial(r"\vec{r}", "q") if definition.cartesian_forces else "",
-            r"\sum \vec{τ} \cdot " + partial(r"\vec{ω}", r"\dot{q}") if definition.torques else "",
+            r"\sum \vec{τ} \cdot " + partial(r"\vec{ω}", r"\dot{q}") if derived.equations.torques else "",
         )
 
         def force(name: str) -> list[Expression]:
@@ -226,6 +226,12 @@ class Statement:
         for letter, loads in (("F", definition.cartesian_forces), ("τ", definition.torques)):
             for name, label in notation.as_declared((name, parts[0]) for name, parts in loads.items()).items():
                 lines.append([rf"\vec{{{letter}}}_{{{label.words}}}", *notation.typed_vector(loads[name])])
+        for body, point in definition.points_of_action.items():
+            on, at = (rf"_{{\text{{{name.replace('_', ' ')}}}}}" for name in (body, point))
+            given = r"\vec{τ}^{\text{given}} + " if body in definition.torques else ""
+            lines.append(
+                [rf"\vec{{τ}}{on}", *equals([rf"{given}(\vec{{r}}{at} - \vec{{r}}{on}) \times \vec{{F}}{on}"])]
+            )
         mark = r"^{\text{given}}" if lines else ""
         for name, label in notation.as_declared(definition.forces.items()).items():
             lines.append([f"Q_{{{notation.name(label)}}}{mark}", *equals(notation.typed(definition.forces[name]))])

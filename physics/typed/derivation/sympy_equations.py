@@ -90,9 +90,9 @@ class SympyEquations:
         for name, force in equations.cartesian_forces.items():
             velocity = [self.symbols.d_dt(convert(x)) for x in equations.scope.position(name)]
             loads += list(zip(map(convert, force), velocity, strict=True))
-        for name, entries in equations.definition.torques.items():
-            torque = [convert(equations.scope.read(entry).term) for entry in entries]
-            loads += list(zip(torque, map(convert, equations.scope.vector(names.spin_names(name))), strict=True))
+        for name, torque in equations.torques:
+            omega = equations.scope.vector(names.spin_names(name))
+            loads += list(zip(map(convert, torque), map(convert, omega), strict=True))
         return loads
 
     def generalised_force(self, u: Expression) -> Expression:

@@ -40,6 +40,7 @@ from .constraints import read_constraint
 from .contacts import Contacts
 from .events import Events
 from .masses import Masses
+from .points_of_action import torques_of_forces
 
 MAX_EQUATION_TERMS = 60_000  # so that deriving the equations, or refusing to, takes only a moment
 FOLD_MARGIN = 1e-8  # the motion stops when the argument of a root in T has fallen to this share of its magnitude
@@ -167,8 +168,12 @@ class Equations(ABC):
         }
         loads = [component for force in self.cartesian_forces.values() for component in force]
         velocities = [scope.d_dt(x) for name in self.cartesian_forces for x in scope.position(name)]
-        for name, entries in definition.torques.items():
-            loads += [scope.read_given(entry, ENERGY, "each component of a torque") for entry in entries]
+        self.torques = [
+            (name, [scope.read_given(entry, ENERGY, "each component of a torque") for entry in entries])
+            for name, entries in definition.torques.items()
+        ] + torques_of_forces(scope, self.cartesian_forces)
+        for name, torque in self.torques:
+            loads += torque
             velocities += scope.vector(names.spin_names(name))
         self.generalised_forces = [
             force + self.graph.dot(loads, map(d, velocities))

@@ -108,10 +108,13 @@ class _Diagram:
         pose, terms = self._pose, self._pose.terms
         torque = torques[terms.bodies.index(self._mass)] if self._mass in terms.bodies else np.zeros(3)
         self._torque += torque
+        points_of_action = pose.system.equations.definition.points_of_action
         for target, bearer, at, force in zip(terms.targets, terms.bearers, pose.places, forces, strict=True):
             if bearer == self._mass and force.any():
                 self._torque += cross_matrix(at - self.centre) @ force
-                if target == self._mass and torque.any():
+                if kind is ForceKind.APPLIED and target in points_of_action:
+                    at = pose.place(points_of_action[target])
+                elif target == self._mass and torque.any():
                     if abs(force).max() * pose.size < 1e3 * SLIGHT * abs(torque).max():  # it is a couple
                         continue
                     if kind is ForceKind.CONSTRAINT:  # an applied force and an applied torque need not be one thing
