@@ -23,6 +23,7 @@ from ...symbolic.text.spelling import canonical
 from ..definition.scope import Scope
 from ..dynamics.base import TypedBase
 from ..dynamics.point_positions import ENDING_PHASE
+from ..dynamics.resting import rests_for_good
 
 MAX_NUMBER = 10_000
 ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"
@@ -111,7 +112,10 @@ def value_at(trajectory: Trajectory, term: Term, occasion: Occasion, until: floa
     system = trajectory.system
     assert isinstance(system, TypedBase)
     try:
-        found = find(trajectory, occasion.event, occasion.number, until)
+        soon = ENDING_PHASE / trajectory.rate if until == math.inf else until
+        found = find(trajectory, occasion.event, occasion.number, soon)
+        if not found and soon < until and not rests_for_good(trajectory, soon):
+            found = find(trajectory, occasion.event, occasion.number, until)
     except Stopped as stop:
         return Missing(f"before the event, {stop}")
     if not found:
