@@ -149,8 +149,13 @@ class Apparatus(GrowingDrawing):
 
     @property
     def needs_following(self) -> bool:
-        """Whether a lone body would be too small to make out. A motion that ends is framed whole all the same."""
-        return len(self.bodies) == 1 and self.system.ends_at() == math.inf and self._travels(24)
+        """Whether a lone body would be too small to make out.
+
+        A motion that ends is framed whole all the same, and so is one that stays on a track or the like that is drawn.
+        """
+        has_scenery = any(part.is_fixed and part.is_framed and part.kind not in MARKS for part in self.parts)
+        is_framed_whole = self.system.ends_at() < math.inf or (has_scenery and self.system.leaves_at() == math.inf)
+        return len(self.bodies) == 1 and not is_framed_whole and self._travels(24)
 
     def viewed(self, layers: Set[str]) -> Any:
         return self._following if FOLLOW in layers else self
