@@ -14,6 +14,7 @@ from ...symbolic.entries import Entry
 from ...symbolic.text.conditions import Combination, Inequality, split_condition
 from ...symbolic.text.dimensions import TIME
 from ...symbolic.text.spelling import canonical, pretty
+from ..definition.names import count_name
 from ..definition.scope import Scope
 from ..definition.system_table import LIMITS
 from .constraints import read_difference
@@ -82,6 +83,8 @@ class Events:
 
     def _read_condition(self, entry: Entry) -> Condition:
         with entry.place():
+            if (name := canonical(entry.text().strip())) in self._scope.definition.event_names:
+                raise ValueError(f'{name} is an event, and this must be an inequality; write "{count_name(name)} > 0"')
             whole = split_condition(entry.text())
         first = len(self.comparisons)
         condition = Condition("and", [self._read_part(entry, whole)])
