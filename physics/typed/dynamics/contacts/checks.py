@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 
 from ....model import Array
+from ....model.doubts import doubt
 from ....numerics import seeded_random
 from ....symbolic.algebra.matrices import Sparse, jacobian, sparse
 from ....symbolic.algebra.terms import Term
@@ -136,6 +137,25 @@ def _refuse_factors(contact: Contact, forces: Array) -> None:
             raise entry.mistake(f"the two slips of {name} are not at right angles; give two that are")
 
 
+def _warn_of_far_side(system: TypedBase, contact: Contact, mass: str, tangents: Array, rows: Array) -> None:
+    """A wrong sign in the slip of a ball or a wheel puts its friction on the side that is away from the surface."""
+    equations = system.equations
+    every, bodies = list(equations.masses.every), list(equations.masses.bodies)
+    if mass not in bodies or equations.definition.bodies[mass].solid not in ("sphere", "cylinder"):
+        return  # a ring or a shell may be touched from inside
+    (radius,) = system.evaluate_at_start(equations.masses.bodies[mass].sizes["radius"])
+    lengths = np.linalg.norm(tangents, axis=0) + 1e-300
+    loads = (rows / lengths @ np.linalg.pinv(tangents / lengths, 1e-10)).reshape(len(rows), -1, 3)
+    (normal, *frictions), (_, *torques) = loads[:, every.index(mass)], loads[:, len(every) + bodies.index(mass)]
+    for entry, friction, torque in zip(contact.table.slips, frictions, torques, strict=True):
+        if abs(np.cross(friction, torque) @ normal - radius) < TRUE * radius:
+            with entry.place():
+                doubt(
+                    f"the slip of {contact.name} is that of the side of {mass} that is away from the surface, so "
+                    "friction turns it the wrong way; change the sign of the term with its spin"
+                )
+
+
 @np.errstate(all="ignore")
 def refuse_false_distances(system: TypedBase) -> None:
     equations, count = system.equations, len(system.equations.masses.every)
@@ -151,3 +171,5 @@ def refuse_false_distances(system: TypedBase) -> None:
                 strengths = np.linalg.norm(forces[:, 0], axis=1)
                 if strengths.max() > TRUE:
                     _refuse_factors(contact, forces[strengths.argmax()])
+                    mass = list(equations.masses.every)[strengths.argmax()]
+                    _warn_of_far_side(system, contact, mass, tangents, rows[contact.rows])
