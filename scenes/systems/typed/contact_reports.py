@@ -18,7 +18,7 @@ from physics.typed.interface import (
 from scenes.declare import TIME, Plot, Quantity
 from scenes.systems.typed.arrows import FORCES
 from scenes.systems.typed.free_body import FRICTION_COLOR, IMPULSE_COLOR, NORMAL_COLOR, free_body_layers
-from scenes.systems.typed.tethers import tethers_of
+from scenes.systems.typed.tethers import is_string
 
 MOST_MARKED = 6  # changes of contacts, in a whole run
 MOST_LISTED = 3  # contacts that a remark names
@@ -26,7 +26,7 @@ MOST_LISTED = 3  # contacts that a remark names
 
 def _state_in_words(name: str, system: Typed, now: Rows) -> str:
     state = contact_state(system, name, now)
-    if name in tethers_of(system):
+    if is_string(system, name):
         return "slack" if state is ContactState.OPEN else "taut"
     return state.value
 

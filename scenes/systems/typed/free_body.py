@@ -30,7 +30,7 @@ from scenes.declare.timing import pilot
 from scenes.systems.typed.depths import Depths
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.parts import LINKS, Part
-from scenes.systems.typed.tethers import tethers_of
+from scenes.systems.typed.tethers import is_string
 
 LONGEST = 0.55  # the length of the longest force in the first few cycles, as a fraction of the drawing's size
 LONGEST_IMPULSE = 0.45
@@ -128,15 +128,15 @@ class FreeBodyDiagrams:
             for (kind, way), tension in zip(links, tensions, strict=True)
         ]
 
-    def _look(self, force: Force, contacts: int) -> tuple[str, str]:
-        """The name and the colour of a force, in a diagram with so many contacts."""
+    def _look(self, force: Force, contacts: Set[str]) -> tuple[str, str]:
+        """The name and the colour of a force, in a diagram with these contacts."""
         description, (label, color) = self._description, _LOOKS[force.kind]
         if force.source in description.constraints:
             family = description.constraints[force.source]
             return description.constraint_labels.get(force.source) or pretty(family), color
-        if force.source and force.source in tethers_of(self._system):
+        if is_tension := is_string(self._system, force.source):
             label, color = "tension", _LOOKS[ForceKind.CONSTRAINT][1]
-        if force.source and contacts == 2:
+        if force.source and sum(is_string(self._system, name) == is_tension for name in contacts) == 2:
             return f"{label} ({description.contacts[force.source].label})", color
         return label, color
 
@@ -147,7 +147,7 @@ class FreeBodyDiagrams:
         return depths.on_surface(mass, load.at, load.inward, now)
 
     def _arrows(self, mass: str, diagram: FreeBody, now: Rows, depths: Depths) -> Iterator[Arrow]:
-        contacts = len({force.source for force in diagram.forces} & self._description.contacts.keys())
+        contacts = {force.source for force in diagram.forces} & self._description.contacts.keys()
         for force in diagram.forces:
             kinds = {ForceKind.POTENTIAL: ["spring"], ForceKind.CONSTRAINT: ["rod", "string"]}.get(force.kind)
             if kinds and not force.source and (pulls := self._along_links(force, kinds, now, depths.size)):

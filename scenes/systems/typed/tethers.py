@@ -78,13 +78,25 @@ def _point_names(system: Typed, points: list[ContactPoint]) -> list[str]:
     return names
 
 
+def _is_named_as_string(system: Typed, name: str) -> bool:
+    return any(word in NAMES for word in describe(type(system)).contacts[name].family.rstrip("0123456789").split("_"))
+
+
+def is_string(system: Typed, name: str) -> bool:
+    """Whether a name is that of a contact which is a string, even one that runs over a pulley and is not straight."""
+    contact = describe(type(system)).contacts.get(name)
+    if not contact:
+        return False
+    return name in tethers_of(system) or (not contact.friction_columns and _is_named_as_string(system, name))
+
+
 @lru_cache(maxsize=4)
 def tethers_of(system: Typed) -> dict[str, Tether]:
     """The strings among a system's contacts, keyed by the contacts' names."""
-    description, found = describe(type(system)), {}
+    found = {}
     strings = [part for part in _parts(type(system)) if part.kind == "string" and not part.label]
     for name, points in points_at_start(system).items():
-        is_named = any(word in NAMES for word in description.contacts[name].family.rstrip("0123456789").split("_"))
+        is_named = _is_named_as_string(system, name)
         if not (is_named or strings) or (far := _far_end(system, name, points)) is None:
             continue
         length, moment = math.dist(far, points[0].at), points[0].moment
