@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from physics.analysis.theory import applicable
 from physics.model import Array, Rows, System
 from scenes.declare import Plot, Quantity
 from scenes.motion import Motion, Window
@@ -145,7 +146,8 @@ def measurement_series(motion: Motion, plot: Plot) -> list[Series]:
     x = plot.x.value(motion.system, motion.system.values)
     series = [present_value_series(x)]
     if tested := [formula for formula in plot.formulas if formula.measurement]:
-        found = [(motion.measured.get(formula.measurement), formula.shown_in.factor) for formula in tested]
+        applying = [formula for formula in tested if formula.measurement in applicable(motion.system)]
+        found = [(motion.measured.get(formula.measurement), formula.shown_in.factor) for formula in applying]
         points = np.reshape([(x, value * factor) for value, factor in found if isinstance(value, float)], (-1, 2))
         quantity = Quantity("Measured", "", tested[0].shown_in.name, "text")
         series.append(Series("measured", quantity, Provenance.MEASURED, Mark.DOTS, points, dot_radius=LARGE_DOT))

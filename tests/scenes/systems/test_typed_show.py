@@ -72,6 +72,13 @@ def test_a_formula_is_a_curve_with_the_measured_value_on_it():
     assert np.ptp(viewer.feeds["graph 0 formula 0"][:, 1]) > 1
 
 
+def test_a_formula_that_does_not_apply_has_no_measured_value_on_its_curve():
+    viewer = viewer_of(SPRING.replace('"interval of x"', '"interval of x", when = "x < 0"'))
+    viewer.seek(10)
+    viewer.frames(60)
+    assert len(viewer.feeds["graph 1 formula 0"]) and not len(viewer.feeds.get("graph 1 measured", ()))
+
+
 def test_the_measures_agree_with_their_closed_forms(precess, tmp_path):
     (tmp_path / "s.toml").write_text(SPRING)
     header, *rows = (line.split(",") for line in precess("sweep s.toml --vary w=2:3:2").splitlines())
