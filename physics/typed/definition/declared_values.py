@@ -89,7 +89,7 @@ def _read_slider(declared: DeclaredValue, entry: Entry) -> tuple[float, float]:
     Ends without a unit are in the value's own unit, unless the value lies between them only if they are in SI.
     """
     ends = [str(end.value) for end in entry.items(2, "[0, 10]")]
-    own_unit = typed_unit(declared.entry.value)
+    own_unit = "" if declared.origin is Origin.FORMULA else typed_unit(declared.entry.value)
 
     def in_si(texts: list[str], as_shown: bool) -> tuple[float, float]:
         with collected():

@@ -1,6 +1,6 @@
 """Reads the starts of a system's coordinates, rates, spins and variables, and finds the dimension of each."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import NamedTuple
 
 from ...model.doubts import collected
@@ -43,13 +43,19 @@ class StartTables:
             for name, entry in zip(names.spin_names(body_name), body.spin, strict=False)
         }
 
-    def _with_dimensions(self, of_formulas: Mapping[str, Dimension]) -> Starts:
+    def _with_dimensions(self, of_formulas: Mapping[str, Dimension], with_sliders: bool = True) -> Starts:
+        """A slider can be read only once the dimension of its start is known."""
+
+        def lines(table: Mapping[str, dict[str, Entry]]) -> Iterator[tuple[str, dict[str, Entry]]]:
+            for name, fields in table.items():
+                yield name, {key: entry for key, entry in fields.items() if with_sliders or key != "slider"}
+
         coordinates, rates, variables = {}, {}, {}
-        for name, fields in self._coordinates.items():
+        for name, fields in lines(self._coordinates):
             dimensions = of_formulas.get(name), of_formulas.get(f"rate of {name}")
             is_angle = name in self._angles
             coordinates[name], rates[name] = read_coordinate(name, fields, is_angle, self._has_momenta, dimensions)
-        for name, fields in self._variables.items():
+        for name, fields in lines(self._variables):
             start = declared_values.read_start(name, fields, of_formulas.get(name))
             variables[name] = declared_values.with_slider(start, fields)
         values = *self._constants.values(), *coordinates.values(), *variables.values()
@@ -71,7 +77,7 @@ class StartTables:
         if not formulas:
             return self._with_dimensions({})
         with collected():  # the formulas' dimensions follow from those of the values, so those are read first
-            plain = self._with_dimensions({})
+            plain = self._with_dimensions({}, with_sliders=False)
         values = {**self._constants, **plain.coordinates, **plain.variables, **self.spins}
         known = {name: one.dimension for name, one in values.items() if one.origin is not Origin.FORMULA}
         known |= {"t": TIME, "pi": NUMBER} | dict.fromkeys(positions if plain.has_units else (), LENGTH)

@@ -144,3 +144,12 @@ def test_copies_start_as_single_systems_do(values):
     for copy, number in enumerate(numbers):
         alone = simulate(system.changed(**{name: number}), 0.5, 0.5)
         close([runs[column][copy] for column in ("x", "z", "z_dot")], [alone[column] for column in ("x", "z", "z_dot")])
+
+
+@pytest.mark.parametrize("ends", [[0, 3], ["0 cm", "300 cm"]])
+def test_a_start_that_is_a_formula_can_have_a_slider(ends):
+    start = {"start": "l / 2", "slider": ends}
+    system = define(
+        coordinates={"x": start}, variables={"w": start}, constants={"l": "2 m", "m": "1 kg"}, kinetic="m x_dot^2 / 2"
+    )
+    assert system.parameter("x").slider == system.parameter("w").slider == (0, 3)
