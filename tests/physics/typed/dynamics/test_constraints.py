@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 from mechanisms import close, coin, double_pendulum, four_bar, moving, pendulum, pendulum_angles, solved
 
-from physics import define, ensemble, simulate
+from physics import define, ensemble, load, simulate
+from physics.solver.scales import scales
 
 ANGLE = math.asin(0.6)
 TWO_RODS = {"a": "x^2 + z^2 = l^2", "b": "hypot(x, z) = l"}
@@ -264,3 +265,9 @@ def test_nothing_drifts_in_an_hour(make):
     assert abs(np.hypot(run[x], run[z]) - 1).max() < 1e-10
     assert abs(run[x] * run[f"{x}_dot"] + run[z] * run[f"{z}_dot"]).max() < 1e-10
     assert np.ptp(run["energy"]) < 1e-7
+
+
+def test_the_rounding_of_the_projection_is_not_taken_for_a_motion():
+    # A coin that topples without rolling leaves its point of contact at rest, but for that rounding.
+    system = load("coin").preset("not-rolling")
+    assert scales(system).sizes.min() > 1e-12 and system.ends_at() < 1
