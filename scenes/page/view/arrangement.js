@@ -6,6 +6,7 @@
 
 import { panes } from "../graphs/panes.js";
 import { element, state, style } from "../link/state.js";
+import { paneGraph } from "../vpython/adapter.js";
 import { frame, project } from "./framing.js";
 
 const LEFT_OR_ABOVE = ["left", "above"];
@@ -76,16 +77,22 @@ function isUsable(arrangement, [width, height], [wide, tall]) {
   );
 }
 
+/** Whether a plot on the screen has equal scales or is a section. It then needs height as much as width. */
+function showsSquarePlot() {
+  const layouts = panes.filter(({ box }) => box.offsetWidth).map(({ number }) => paneGraph(number)?.layout);
+  return layouts.some((layout) => layout?.equal || layout?.takesPointer);
+}
+
 /**
  * How good an arrangement is, or 0 if it cannot be used. The size of the motion counts most. For a graph it is mainly
- * the shorter side that counts, since that is the size of a plot with equal scales.
+ * the shorter side that counts, and the more so for a square plot.
  */
 function merit(arrangement) {
   layOut(arrangement);
   const [view, graph] = [element("view"), panes[0].box].map((box) => [box.clientWidth, box.clientHeight]);
   if (!isUsable(arrangement, view, graph)) return 0;
   const motionSize = Math.min(view[0] / motion.aspect, view[1]);
-  const graphSize = Math.min(...graph) ** 0.35 * Math.max(...graph) ** 0.1;
+  const graphSize = Math.min(...graph) ** (showsSquarePlot() ? 0.75 : 0.35) * Math.max(...graph) ** 0.1;
   const numbers = element("numbers");
   return motionSize * graphSize * (numbers.scrollHeight > numbers.clientHeight + 1 ? SMALL_READOUTS : 1);
 }
