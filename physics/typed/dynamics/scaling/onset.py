@@ -55,10 +55,25 @@ def first_rate(system: TypedBase, linear: float) -> tuple[float, bool]:
     return max(rate, of_events * is_regular), False
 
 
+def _least_errors(system: TypedBase, rate: float) -> Array:
+    """The error in each part of the state that the rough run need not reduce any further.
+
+    What contacts hold still moves only by rounding, and no step is short enough to follow that to six digits.
+    """
+    equations = system.equations
+    errors = np.full(len(system.state_names), 1e-280)
+    if equations.contacts and not equations.definition.has_momenta:
+        parts = equations.layout.view(errors)
+        parts.coordinates = NOISE * system.start_sizes
+        parts.rates = NOISE * system.rate_weights * rate
+        parts.totals = math.inf
+    return errors
+
+
 def _first_events(system: TypedBase, rate: float, is_scale_free: bool) -> tuple[list[float], bool]:
     """The times (s) of the first events in a rough run, and whether they pace it: they keep coming, or they end it."""
     start = integration.start(system.mode(), 0.0, system.initial_state(), 0.1 / rate)
-    tolerances = 1e-6, np.full(len(start.state), 1e-280)
+    tolerances = 1e-6, _least_errors(system, rate)
     motion = integration.Integration(start, integration.TimeScale(rate), tolerances, longest=math.inf)
     times: list[float] = []
     with suppress(ValueError, ArithmeticError):

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy.special import ellipk
 from typed import system_of, viewer_of
 
 from physics import load, predict, simulate
@@ -14,6 +15,7 @@ from physics.solver.trajectory import Trajectory
 from physics.typed.derivation.sympy_equations import SympyEquations
 from physics.typed.derivation.writing import Writer
 from physics.typed.dynamics.resting import rests_for_good
+from physics.typed.dynamics.scaling.onset import _first_events
 from physics.typed.interface import ForceKind, free_bodies
 from scenes.declare.text.typeset import mathml
 
@@ -131,6 +133,11 @@ def test_the_box_tips_or_slides(mu, event, force):
     assert (run["theta"][-1] > 1e-9) == (event == "back_opens")
 
 
+def test_the_rough_run_gets_past_the_rounding_of_a_box_that_stands_still():
+    times, _ = _first_events(problem("box"), 0.2, is_scale_free=False)
+    assert times[0] == pytest.approx(G / 3, rel=1e-6)
+
+
 # A spool that is pulled by its thread
 
 
@@ -205,6 +212,17 @@ def test_the_string_goes_slack_above_the_peg(length):
 
 def test_the_bob_just_goes_round_a_peg_at_three_fifths():
     assert {event.name for event in simulate(problem("peg").changed(d=0.6), 2, 1).events} == {"catches"}
+
+
+def test_a_low_swing_clears_the_peg_and_comes_back_to_its_start():
+    def quarter(length, drop):
+        return math.sqrt(length / G) * ellipk(drop / (2 * length))
+
+    drop = 1 - math.cos(0.5)
+    period = 2 * (quarter(1, drop) + quarter(0.45, drop))
+    run = simulate(problem("peg").changed(alpha=0.5), period, period)
+    assert first(run, "clears").t == nine_digits(period - quarter(1, drop))
+    assert run["x"][-1] == nine_digits(-math.sin(0.5))
 
 
 def test_the_ballistic_pendulum_is_measured_before_and_after_its_impact():
