@@ -13,6 +13,7 @@ from scenes.declare.text.wording import shown_unit
 from scenes.declare.timing import REAL_TIME, TIME_UNITS, magnitude, pace_of
 
 PREFIXES = dict(zip(range(-24, 25, 3), [*"yzafpnµm", "", *"kMGTPEZY"], strict=True))  # keyed by the power of ten
+ROUNDING = 1e-12  # of the drawing's size, or of a radian, in one second on the screen
 _TAKES_PREFIX = re.compile(r"(m|J|N|W|rad)(/s²?| [ms])?")
 
 
@@ -24,6 +25,9 @@ class Units:
         self._system, pace = system, pace_of(system)
         self.everyday = pace == REAL_TIME and 1e-3 <= size <= 1e4  # if so, everything stays in SI
         self.time = Unit(pace.unit, 1 / TIME_UNITS[pace.unit])
+        # Anything less is only the rounding error of a system that stays at rest.
+        rate = ROUNDING / pace.seconds
+        self._least = {"m/s": size * rate, "m/s²": size * rate / pace.seconds, "rad/s": rate}
 
     def unit(self, si: str) -> Unit:
         """The unit to show in place of an SI unit. It is the same for all quantities, so that they can share an axis.
@@ -31,6 +35,8 @@ class Units:
         It is SI itself or a unit that the user typed if either gives numbers of a handy size, and else a multiple.
         """
         typical = 0.0 if self.everyday or not si else magnitude(self._system, si)
+        if typical < self._least.get(si, 0.0):
+            return Unit(si)
         typed = (
             [p.typed_in for p in self._system.parameters().values() if p.typed_in and p.unit == si] if typical else []
         )

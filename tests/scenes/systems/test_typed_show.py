@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from typed import system_of, viewer_of
+from viewer import Viewer, session_of
 
 from physics.model.mistakes import Mistake
 from scenes.declare.palette import rgb
@@ -146,3 +147,10 @@ def test_a_mistake_in_the_colours_has_a_place(line, says):
     with pytest.raises(Mistake, match=says) as caught:
         system_of(f"{SPRING}[system.colours]\n{line}")
     assert caught.value.span
+
+
+def test_the_rounding_error_of_a_system_at_rest_does_not_choose_its_units():
+    viewer = Viewer(session_of("atwood"))
+    viewer.use("winput", "m1", "1")
+    viewer.seek(0.8)
+    assert viewer.readouts()["x1_dot"] == "0.000\xa0m/s"
