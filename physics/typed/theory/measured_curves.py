@@ -9,6 +9,7 @@ import numpy as np
 from ...model import Array
 from ...solver.scales import PREVIEW_TOLERANCE
 from ...solver.trajectory import Trajectory
+from ..dynamics.base import TypedBase
 from ..dynamics.point_positions import ENDING_PHASE
 from ..dynamics.system import Typed
 from .event_measures import value_at
@@ -35,7 +36,8 @@ def measured_curve(system: Typed, prediction: str, parameter: str, values: Itera
     found = []
     for value in values:
         try:
-            found.append(_measured(system.changed(**{parameter: value}), prediction))
+            # The base class does not review the start, whose warnings would be about values that nobody chose.
+            found.append(_measured(TypedBase.changed(system, **{parameter: value}), prediction))
         except ValueError:
             found.append(math.nan)
     return np.array(found)
