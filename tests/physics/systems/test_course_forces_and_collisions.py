@@ -191,7 +191,7 @@ def test_atwoods_answers_are_true():
     assert choices == ("Nothing", "It lies between them", "Less", "On the left")
     assert np.ptp(balanced["x1"]) < 1e-12 and balanced["x2"][0] > balanced["x1"][0] + 0.3
     assert 1 * G < light["rope1_force"][-1] < 1.5 * G
-    assert sum(last(falling, "rope1_force", "rope2_force")) < 3.2 * G / 4 and falling["x1_dot"][-1] > 0.85 * G * 0.3
+    assert sum(last(falling, "rope1_force", "rope2_force")) < 3.1 * G / 4 and falling["x1_dot"][-1] > 0.85 * G * 0.3
     assert heavy["rope1_force"][-1] > heavy["rope2_force"][-1] + 1
 
 
