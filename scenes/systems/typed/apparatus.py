@@ -48,6 +48,7 @@ class Apparatus(GrowingDrawing):
 
     parts: ClassVar[Sequence[Part]]
     bodies: ClassVar[dict[str, str]]  # the colour of each point or rigid body that is drawn
+    given_floor: float | None = None  # m, if the file gives it
     has_surfaces = True  # whether the contacts' surfaces and strings are drawn
 
     def __init__(self, system: Typed) -> None:
@@ -94,6 +95,8 @@ class Apparatus(GrowingDrawing):
         self._surfaces = Surfaces(self.system, self._surface_sources, self._depths, self._outline)
         self._outline = np.vstack([self._outline, self._surfaces.outline()])
         self.floor = self._floor_height() if self._surfaces.floor is None else self._surfaces.floor
+        if self.given_floor is not None:
+            self.floor = self.given_floor
 
     def _floor_height(self) -> float:
         """A slope stands on the floor if nothing goes lower. Otherwise the floor is just below all that is drawn."""

@@ -88,6 +88,16 @@ def _sector_layer(kind: type[Typed], entry: Entry, scene: Scene) -> Layer:
     return Layer(label, TRAILS, "yellow", trails=(trail,))
 
 
+def _drawing_settings(fields: dict[str, Entry]) -> dict[str, Any]:
+    """The attributes of the drawing's class that the table sets. `floor` is a flag, or else a height with its unit."""
+    flags, floor = {key: fields[key] for key in ("floor", "surfaces") if key in fields}, fields.get("floor")
+    settings: dict[str, Any] = {}
+    if floor and isinstance(floor.value, str) and any(map(str.isdigit, floor.value)):
+        with flags.pop("floor").place():
+            settings["given_floor"] = float(read_value("floor", floor.value, Parameter("Height", "m")))
+    return settings | {f"has_{key}": entry.flag() for key, entry in flags.items()}
+
+
 def apply_show_table(scene: Scene, kind: type[Typed]) -> None:
     """Change a scene that has just been made, as the file's `show` table asks."""
     fields = describe(kind).entry("show").fields(KEYS)
@@ -113,5 +123,5 @@ def apply_show_table(scene: Scene, kind: type[Typed]) -> None:
     for name in CAMERA_NUMBERS.keys() & fields:
         with fields[name].place():
             scene.camera = scene.camera._replace(**{name: read_value(name, fields[name].value, CAMERA_NUMBERS[name])})
-    if flags := {f"has_{key}": fields[key].flag() for key in ("floor", "surfaces") if key in fields}:
-        scene.drawing = type(scene.drawing.__name__, (scene.drawing,), flags)
+    if settings := _drawing_settings(fields):
+        scene.drawing = type(scene.drawing.__name__, (scene.drawing,), settings)

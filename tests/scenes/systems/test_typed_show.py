@@ -63,6 +63,12 @@ def test_the_scene_opens_as_it_is_told():
     assert viewer.state["t"] == approx(2, abs=0.1)
 
 
+def test_the_floor_can_be_given_its_height():
+    experiment = viewer_of(SPRING.replace("floor = false", 'floor = "-30 cm"')).experiment
+    drawing = experiment.scene.drawing(experiment.system)
+    assert drawing.has_floor and drawing.floor == approx(-0.3)
+
+
 def test_a_formula_is_a_curve_with_the_measured_value_on_it():
     viewer = viewer_of(SPRING)
     viewer.seek(10)
@@ -97,6 +103,7 @@ def test_the_measures_agree_with_their_closed_forms(precess, tmp_path):
         ('["block", "0.1', '["blok", "0.1', "did you mean 'block'"),
         ("floor = false", "flor = false", "did you mean 'floor'"),
         ("floor = false", "floor = 3", "true"),
+        ("floor = false", 'floor = "3 kg"', "wrong dimension"),
         ('"3 swing"', '"3 stiffness"', "stiffness"),
         ("[2, 8]", "[8, 2]", "from a lower value to a higher"),
         ('x = "w", formula', "formula", "needs a constant or a start as x"),
