@@ -47,9 +47,7 @@ def title(name: str) -> str:
 
 def topics() -> dict[str, list[str]]:
     """The names of the systems under each topic, in the order of a course. Any that a program has added come last."""
-    known = names()
-    listed = {topic: [name for name in own if name in known] for topic, own in TOPICS.items()}
-    found = {topic: own for topic, own in listed.items() if own}
+    found = {topic: list(own) for topic, own in TOPICS.items()}
     added = [name for name in SCENES if not any(name in own for own in found.values())]
     if added:
         found["Added"] = added

@@ -9,11 +9,11 @@ from scenes.systems.catalogue import names
 
 MEASURE = Path(__file__).with_name("layout.js").read_text("utf-8")
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))))"
-# The larger of the shares of the window's width and height that the motion's outline covers.
-MOTION_SHARE = """(() => {
+# The longer side of the motion's outline on the screen, in pixels, without any zoom that its file asks for.
+MOTION_SIZE = """(() => {
   const places = app.state.outline.map((point) => app.project(app.viewport.camera, point));
   const extent = (axis) => (Math.max(...places.map((p) => p[axis])) - Math.min(...places.map((p) => p[axis]))) / 2;
-  return Math.max((extent(0) * app.viewport.width) / innerWidth, (extent(1) * app.viewport.height) / innerHeight);
+  return Math.max(extent(0) * app.viewport.width, extent(1) * app.viewport.height) / app.state.camera[2];
 })()"""
 
 
@@ -45,7 +45,7 @@ def test_graphs_stand_beside_a_round_motion_and_below_a_wide_one(show):
     assert view["width"] > 900 and all(not is_beside(graph, view) and graph["height"] > 230 for graph in graphs)
     scene.keys("l", "l")
     view, graph, _ = boxes(scene)
-    assert not is_beside(graph, view) and graph["width"] > 900 and scene.get(MOTION_SHARE) > 0.5
+    assert not is_beside(graph, view) and graph["width"] > 900 and scene.get(MOTION_SIZE) > 640
     assert scene.get("layoutFaults()") == []
 
 
@@ -96,6 +96,6 @@ def test_every_system_opens_with_a_large_motion_and_tall_graphs(show, name):
     view, *graphs = boxes(scene)
     assert all(graph["height"] >= 180 and area(view) > 1.5 * area(graph) for graph in graphs)
     assert area(view) < 0.37 * 1280 * 720  # without a graphics card, the frame rate falls with this area
-    assert scene.get(MOTION_SHARE) > 0.5
+    assert scene.get(MOTION_SIZE) > max(500, *(graph["width"] for graph in graphs))
     scene.page.wait_for_timeout(1000)
     assert boxes(scene)[0] == view and scene.get("layoutFaults()") == []

@@ -1,6 +1,7 @@
 """What version 1.1 gave for its manual's programs, commands, files and links. Every later release must give it too."""
 
 import codecs
+import re
 import shutil
 
 import matplotlib.pyplot as plt
@@ -36,6 +37,7 @@ WITH_DERIVATION = "manual-coupled.toml", "out-typed.toml", "saved-course.toml", 
 SLOW = "plot", "sweep", "section", "publish", *WITH_DERIVATION
 
 LYAPUNOV = "lyapunov pendulum --preset chaos --duration 20 --json"
+LIST_COURSE = "list course"
 
 
 def tolerance_of(name):
@@ -75,7 +77,7 @@ def test_a_program_gives_the_same_numbers(name, monkeypatch):
     assert differences(now, was, tolerance_of(name)) == {}
 
 
-@pytest.mark.parametrize("line", cases(line for line in COMMANDS if line != LYAPUNOV))
+@pytest.mark.parametrize("line", cases(line for line in COMMANDS if line not in (LYAPUNOV, LIST_COURSE)))
 def test_a_command_gives_the_same_output(folder, line):
     if line.startswith("publish"):
         need_runtime()
@@ -83,6 +85,25 @@ def test_a_command_gives_the_same_output(folder, line):
     if line in NOW_NULL:
         was = was | {"printed": was["printed"] | dict.fromkeys(NOW_NULL[line])}
     assert differences(now, was, tolerance_of(line)) == {}
+
+
+def course_rows(printed):
+    """The topic, the name and the title of each system that `list course` has printed."""
+    rows, topic = [], ""
+    for line in printed.splitlines():
+        heading, name, title = re.split(r"  +", line)
+        topic = heading or topic
+        rows.append((topic, name, title))
+    return rows
+
+
+def test_the_course_still_lists_its_systems_in_the_same_order(folder):
+    """The course has grown since 1.1, and its last topic has a longer title."""
+    now, was = command_results(LIST_COURSE), COMMANDS[LIST_COURSE]
+    renamed = {"Chaos": "Hamilton and chaos"}
+    released = [(renamed.get(topic, topic), name, title) for topic, name, title in course_rows(was["printed"])]
+    assert len(released) == 17 and [row for row in course_rows(now["printed"]) if row in released] == released
+    assert now["status"] == was["status"]
 
 
 def test_the_lyapunov_command_gives_the_same_exponent(folder):

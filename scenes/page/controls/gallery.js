@@ -29,7 +29,7 @@ function filterCards() {
   for (const topic of gallery.querySelectorAll(".topic")) {
     topic.hidden = !topic.querySelector(".system-card:not([hidden])");
   }
-  element("nothing-found").hidden = found.length > 0;
+  element("nothing-found").hidden = found.length > 0 || !box.value;
 }
 
 /** Open the gallery with all its cards. On a touch screen the search box waits for a tap, or a keyboard would rise. */

@@ -35,7 +35,7 @@ def test_every_system_has_a_card_a_picture_and_a_lesson():
 def test_every_file_has_a_topic_and_every_system_has_search_words():
     listed = [name for own in TOPICS.values() for name in own]
     assert sorted(FILES.values()) == sorted(FILES["hoop"].parent.glob("*.toml"))
-    assert list(SEARCH_WORDS) == listed and set(names()) <= set(listed)
+    assert list(SEARCH_WORDS) == listed and sorted(names()) == sorted(listed)
 
 
 def test_the_top_opens_without_deriving_any_of_the_course():
