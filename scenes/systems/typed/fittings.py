@@ -42,8 +42,11 @@ def draw_wall(pen: Pen, key: str, values: PartValues, color: str, room: Array) -
     pen.hatching(f"{key}: hatching", start + front, end + front, thickness * behind, "smoke")
 
 
-def rope_over(start: Array, centre: Array, end: Array, radius: float) -> Array:
-    """The points (3 × n) of a rope that passes round the far side of a pulley, which turns about y."""
+def rope_over(start: Array, centre: Array, end: Array, radius: float, length: float = 0) -> Array:
+    """The points (3 × n) of a rope that passes round the far side of a pulley, which turns about y.
+
+    If it has more `length` than it needs, the slack hangs on the side that reaches further across.
+    """
     first, last = (complex(*(one - centre)[::2]) for one in (start, end))
     sense = -1 if (first.conjugate() * last).imag > 0 else 1
     meets, leaves = (
@@ -52,17 +55,24 @@ def rope_over(start: Array, centre: Array, end: Array, radius: float) -> Array:
     )
     angles = meets + sense * (sense * (leaves - meets) % math.tau) * _ALONG
     wrapped = centre[:, None] + radius * np.array([np.cos(angles), 0 * angles, np.sin(angles)])
-    return np.column_stack([start, wrapped, end])
+    spans = (start, wrapped[:, 0]), (wrapped[:, -1], end)
+    slack = length - radius * abs(angles[-1] - meets) - sum(math.dist(*span) for span in spans)
+    wider = int(math.dist(start[:2], wrapped[:2, 0]) < math.dist(end[:2], wrapped[:2, -1]))
+    lines = [np.transpose(span) for span in spans]
+    if slack > 1e-6 * length:
+        lines[wider] = hanging(*spans[wider], math.dist(*spans[wider]) + slack)
+    return np.hstack([lines[0], wrapped[:, 1:-1], lines[1]])
 
 
 def draw_pulley(pen: Pen, key: str, values: PartValues, color: str, has_wheel: bool) -> None:
     """A rope over a wheel. A pulley that is a rigid body is drawn as that body, and needs no wheel."""
     centre, radius = values["centre"], abs(number(values, "radius", 2 * BALL * pen.size)) or BALL * pen.size
     if has_wheel:
-        wheel = {**values, "at": centre, "radius": np.array([radius])}
+        wheel = {"at": centre, "radius": np.array([radius]), "angle": values.get("angle", np.zeros(1))}
         draw_shape(pen, f"{key}: wheel", "wheel", wheel, color, can_turn="angle" in values)
     pen.rod(f"{key}: axle", centre - 0.3 * radius * AWAY, centre + 0.6 * radius * AWAY, 0.12 * radius, "steel")
-    pen.path(f"{key}: rope", rope_over(values["at"], centre, values["to"], radius), ROPE * pen.size, "ivory")
+    rope = rope_over(values["at"], centre, values["to"], radius, number(values, "length", 0))
+    pen.path(f"{key}: rope", rope, ROPE * pen.size, "ivory")
 
 
 def draw_exhaust(pen: Pen, key: str, values: PartValues, color: str) -> None:

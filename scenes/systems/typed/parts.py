@@ -31,7 +31,7 @@ OPTIONS = {  # the keys that each kind of part takes, besides those in _COMMON
     "surface": ("over",),
     "support": (),
     **dict.fromkeys(("slope", "wall"), ("width",)),
-    "pulley": ("radius", "angle"),
+    "pulley": ("radius", "angle", "length"),
     "track": ("over", "width"),
     "exhaust": ("vector", "radius"),
     "field": ("through", "over", "length", "lines"),

@@ -55,6 +55,7 @@ BALL = 'bodies.b = { mass = "m", solid = "sphere", '
         ('events.e = { every = "tau", set = { l = 0 } }', "", "move it to [system.variables]"),
         ('events.e = { every = "tau", set = { x = "2 tau" } }', "2 tau", "the new x must be a length"),
         ('predictions.a = { measure = "x at lands" }', "lands", "unknown event 'lands'"),
+        ('predictions.a = { measure = "x when passes" }', "when", 'like "x at lands"'),
         ('predictions.a = { measure = "x at passes 0" }', "passes 0", "from 1 to 10,000"),
         ('variables.v = { value = "1 m", changes = "m" }', "m", "must be a speed"),
         ('variables.v = { value = "1 m", changes = "v_dot" }', "", "defined by itself"),

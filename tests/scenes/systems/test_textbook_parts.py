@@ -100,6 +100,11 @@ def test_a_rope_passes_over_its_pulley(start, end, length):
     assert length_of(points) == approx(length, rel=1e-3) and points[2].max() == approx(1)
 
 
+def test_a_slack_rope_sags_between_the_block_and_the_pulley():
+    points = rope_over(np.array([-4.0, 0, 1]), np.zeros(3), np.array([1.0, 0, -2]), 1, 8)
+    assert length_of(points) == approx(8, rel=1e-3) and points[2, points[0] < 0].min() < 0.3
+
+
 @pytest.mark.parametrize("is_loop", [False, True])
 def test_the_rails_of_a_track_keep_their_gauge(is_loop):
     u = np.linspace(0, math.tau, 50)
