@@ -263,9 +263,9 @@ class TermBuilder:
         return term
 
     def _call_with_two_arguments(self, node: Node) -> DimensionedTerm:
-        (a, b), dimension = self._children_of_one_dimension(node)
+        (a, b, *third), dimension = self._children_of_one_dimension(node)
         if node.name == "hypot":
-            square = a**2 + b**2
+            square = sum((side**2 for side in third), a**2 + b**2)
             term = square**0.5
             self._note_risk(RiskKind.ROOT, square, term, node)
             return DimensionedTerm(term, dimension)

@@ -310,10 +310,12 @@ class _Parser:
             arguments = [self._bare_argument(function)]
             end = arguments[0].span[1]
         span = function.span[0], end
-        if len(arguments) != ARGUMENT_COUNTS[name]:
+        if len(arguments) != ARGUMENT_COUNTS[name] and (name, len(arguments)) != ("hypot", 3):
             typed = self._source(*span)
             if ARGUMENT_COUNTS[name] == 1:
                 raise Mistake(f"`{typed}`: {function.name} takes one argument; write decimals with a point", span)
+            if name == "hypot":
+                raise Mistake(f"`{typed}`: {function.name} takes two or three, with commas between", span)
             raise Mistake(f"`{typed}`: {function.name} takes two, with a comma between", span)
         call = Node("call", span, tuple(arguments), name)
         return _parent("power", call, exponent) if exponent else call

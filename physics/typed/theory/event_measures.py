@@ -62,6 +62,8 @@ def split_at_event(scope: Scope, entry: Entry) -> tuple[Entry, Occasion] | None:
     with entry.place():
         text = entry.text()
         words = list(_AT.finditer(text))
+        if not words and not scope.is_declared("when") and (when := re.search(r"\bwhen\b", text)):
+            raise Mistake('a value at an event is written with at, like "x at lands"', when.span())
         if not words or (scope.is_declared(words[-1]["word"]) and not scope.definition.event_names):
             return None
         span = words[-1].end(), len(text.rstrip())

@@ -94,8 +94,6 @@ def _read_measure(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | No
         if not found:
             raise ValueError(f'{shown(entry.value)} must be like "period of theta"; choose from: {", ".join(MEASURES)}')
         typed = found["measure"]
-        if when := re.search(r"\bwhen\b", entry.text()):
-            raise Mistake('a value at an event is written with at, like "x at lands"', when.span())
         measure = choose("measure", _MEASURE_SYNONYMS.get(typed.lower(), typed), MEASURES)
     term, dimension = _read_measured(scope, entry.part(found.end()))
     if term.depends_on(scope.unknowns) and measure != "value":

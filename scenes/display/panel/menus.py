@@ -46,7 +46,7 @@ def _show_title(form: Form, title: str, card: str) -> None:
 def _add_gallery(form: Form, topics: Mapping[str, Sequence[Card]]) -> None:
     """Add the cards, grouped by topic. The topics have numbered headings only if there are several."""
     for number, (topic, cards) in enumerate(topics.items(), 1):
-        heading = f"<h2><b>{number}</b> {escape(topic)}</h2>" if len(topics) > 1 else ""
+        heading = f"<h2><span>{number}</span> {escape(topic)}</h2>" if len(topics) > 1 else ""
         group = form.page.add("cards", "topic", heading)
         for card in cards:
             words = "\n".join(catalogue.search_words(card.system))

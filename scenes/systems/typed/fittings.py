@@ -60,7 +60,8 @@ def rope_over(start: Array, centre: Array, end: Array, radius: float, length: fl
     wider = int(math.dist(start[:2], wrapped[:2, 0]) < math.dist(end[:2], wrapped[:2, -1]))
     lines = [np.transpose(span) for span in spans]
     if slack > 1e-6 * length:
-        lines[wider] = hanging(*spans[wider], math.dist(*spans[wider]) + slack)
+        near, far = spans[wider]
+        lines[wider] = hanging(near, far, math.dist(near, far) + slack)
     return np.hstack([lines[0], wrapped[:, 1:-1], lines[1]])
 
 

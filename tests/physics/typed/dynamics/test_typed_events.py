@@ -341,7 +341,9 @@ def test_the_motion_is_the_same_at_any_sampling_and_after_a_rewind():
     assert np.array_equal(trajectory.sample(coarse["t"][::-1])["z"][::-1], coarse["z"])
 
 
-@pytest.mark.parametrize("distance", ["hypot(x, y)", "sqrt(x^2 + y^2)", "sqrt(abs(x y)) sqrt(25 / 12)"])
+@pytest.mark.parametrize(
+    "distance", ["hypot(x, y)", "hypot(x, 0.6 y, 0.8 y)", "sqrt(x^2 + y^2)", "sqrt(abs(x y)) sqrt(25 / 12)"]
+)
 def test_an_event_on_a_distance_that_starts_at_zero_is_not_missed(distance):
     system = define(
         coordinates={"x": {"value": 0, "rate": 3}, "y": {"value": 0, "rate": 4}},
