@@ -142,7 +142,7 @@ class TermBuilder:
                 base, exponent = node.children
                 return self._power(node, self.build(base), self._exponent(exponent))
             case "call":
-                return self._call_with_two_arguments(node) if len(node.children) == 2 else self._call(node)
+                return self._call_with_several(node) if len(node.children) > 1 else self._call(node)
             case "brackets" | "divisor":
                 return self.build(node.children[0])
         raise AssertionError("subscripts and sums are written out before terms are built")
@@ -262,7 +262,7 @@ class TermBuilder:
         self._note_risk(kind, margin, term, node)
         return term
 
-    def _call_with_two_arguments(self, node: Node) -> DimensionedTerm:
+    def _call_with_several(self, node: Node) -> DimensionedTerm:
         (a, b, *third), dimension = self._children_of_one_dimension(node)
         if node.name == "hypot":
             square = sum((side**2 for side in third), a**2 + b**2)

@@ -21,10 +21,11 @@ def copied(thing):
 def test_every_system_comes_back_equal_even_after_use(name):
     kind = type(load(name))
     system = kind.preset(list(kind.presets)[-1])
-    run, theory = simulate(system, 0.05), predict(system)
+    duration = min(0.05, kind.pace or 1)  # a proton circles ten thousand times in 0.05 s
+    run, theory = simulate(system, duration), predict(system)
     other = copied(system)
     assert other == system and hash(other) == hash(system) and predict(other) == theory
-    np.testing.assert_equal(dict(simulate(other, 0.05)), dict(run))
+    np.testing.assert_equal(dict(simulate(other, duration)), dict(run))
 
 
 def test_runs_come_back_from_other_processes_and_can_go_on():
