@@ -167,7 +167,7 @@ class Indexing:
         nodes: dict[str, Node] = {}
 
         def spelt(typed: str) -> str:
-            if self.families and (node := self._parse_name(typed)):
+            if (self.families or self.entries) and (node := self._parse_name(typed)):
                 nodes[typed] = node
                 return typed
             return proper(typed)

@@ -212,3 +212,8 @@ def test_a_track_with_a_bodys_name_takes_its_place(name, has_rod):
     plank = 'bodies.plank = { mass = "m", solid = "rod", length = 1, at = ["x", 0, "z"] }\n'
     rungs = f'draw.{name} = {{ track = ["x", 0, "z + u"], over = {{ u = [-0.5, 0.5] }}, width = 0.2 }}'
     assert (("body plank", "rod") in paused(THROW + plank + rungs).parts()) == has_rod
+
+
+def test_an_index_may_repeat_nothing_but_parts_of_the_drawing():
+    viewer = paused(THROW + 'indices.i = [1, 3]\ndraw."post[i]" = { ball = ["i", 0, 0] }')
+    assert [viewer.place(f"part post{i}")[0] for i in (1, 2, 3)] == [1, 2, 3]
