@@ -144,7 +144,8 @@ function fadeEdges(context) {
 
 /** Paint the backdrop, `width` by `height` pixels, unless it shows all this already. */
 export function paintScenery(lens, width, height, floor, spheres) {
-  const shows = JSON.stringify([lens.camera, width, height, floor, spheres, style.view]);
+  const camera = floor || spheres.length ? lens.camera : null; // a bare backdrop is the same from every side
+  const shows = JSON.stringify([camera, width, height, floor, spheres, style.view]);
   if (shows === painted) return;
   painted = shows;
   if (backdrop.width !== width || backdrop.height !== height) Object.assign(backdrop, { width, height });
