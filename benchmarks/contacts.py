@@ -6,12 +6,13 @@ import importlib.util
 import math
 import tempfile
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.integrate import solve_ivp
+from scipy.optimize import brentq
 
 from benchmarks.frame_rate import play
 from benchmarks.rig import Row, best_time, browser
@@ -155,23 +156,44 @@ def _pymunk(is_bowling: bool, times: Array) -> Array:
     )
 
 
-def _mujoco(is_bowling: bool, times: Array) -> Array:
-    """Its contacts are soft. The bounce gets the stiffest spring that the step resolves, damped to suit."""
+def _mujoco_ball(contact: str, radius: float, height: float) -> tuple[Callable[[], None], Any]:
+    """A function that takes one step, and the data of a ball at this height (m) above a plane."""
     mujoco: Any = importlib.import_module("mujoco")
-    radius, rate = RADIUS if is_bowling else BALL_RADIUS, 0.1 / ENGINE_STEP
-    damping = -math.log(RESTITUTION) / math.hypot(math.pi, math.log(RESTITUTION))
-    contact = f'friction="{FRICTION} 0 0"' if is_bowling else f'condim="1" solref="{-(rate**2)} {-2 * damping * rate}"'
     model = mujoco.MjModel.from_xml_string(
         f'<mujoco><option timestep="{ENGINE_STEP}" gravity="0 0 {-G}" cone="elliptic"/>'
         f"<default><geom {contact}/></default>"
-        f'<worldbody><geom type="plane" size="100 100 1"/><body pos="0 0 {radius + HEIGHT * (not is_bowling)}">'
+        f'<worldbody><geom type="plane" size="100 100 1"/><body pos="0 0 {radius + height}">'
         f'<freejoint/><geom type="sphere" size="{radius}" mass="1"/></body></worldbody></mujoco>'
     )
     data = mujoco.MjData(model)
-    data.qvel[0] = SPEED * is_bowling
-    return _stepped(
-        partial(mujoco.mj_step, model, data), lambda: data.qpos[0] if is_bowling else data.qpos[2] - radius, times
-    )
+    return partial(mujoco.mj_step, model, data), data
+
+
+@cache
+def _mujoco_bounce() -> str:
+    """MuJoCo's contacts are soft. This is a spring that its step resolves, damped to give the wanted restitution."""
+    rate = 0.02 / ENGINE_STEP  # rad/s; a stiffer spring is less accurate, since the step then blurs its bounce
+
+    def contact(damping: float) -> str:
+        return f'condim="1" solref="{-(rate**2)} {-2 * damping * rate}"'
+
+    def excess(damping: float) -> float:
+        step, data = _mujoco_ball(contact(damping), BALL_RADIUS, 0)
+        data.qvel[2] = -(speed := math.sqrt(2 * G * HEIGHT))
+        while data.qpos[2] <= BALL_RADIUS:
+            step()
+        return float(data.qvel[2] / speed - RESTITUTION)
+
+    return contact(brentq(excess, 0.01, 0.3))
+
+
+def _mujoco(is_bowling: bool, times: Array) -> Array:
+    if not is_bowling:
+        step, data = _mujoco_ball(_mujoco_bounce(), BALL_RADIUS, HEIGHT)
+        return _stepped(step, lambda: data.qpos[2] - BALL_RADIUS, times)
+    step, data = _mujoco_ball(f'friction="{FRICTION} 0 0"', RADIUS, 0)
+    data.qvel[0] = SPEED
+    return _stepped(step, lambda: data.qpos[0], times)
 
 
 def rivals() -> Iterator[Row]:

@@ -1,5 +1,6 @@
 """The frame rate of every system in the course against the top's, and the size of the published course."""
 
+import io
 import tempfile
 import time
 from collections.abc import Iterator
@@ -50,6 +51,6 @@ def course() -> Iterator[Row]:
 
 def course_size() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        with redirect_stdout(None):
+        with redirect_stdout(io.StringIO()):
             main(["publish", "course", "--out", str(path := Path(folder) / "course.html")])
         yield {"Page": "course", "Size": f"{path.stat().st_size / 1e6:.1f} MB", "Target": "15 MB or less"}
