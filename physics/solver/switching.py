@@ -17,6 +17,7 @@ MAX_CHATTER = 30
 MOMENT = 1e-9  # rad of the fastest motion
 START = 1e-4  # rad; an argument that begins at zero has left it by then, unless it is at rest
 BRIEF = 1e-6  # rad; a step that a switch cuts shorter than this has not drifted off the constraints
+INTERPOLATION_ERROR = 1e-14  # of an argument's greatest size in a step, times the fraction of the step that has passed
 
 
 def margins(mode: Mode, t: Any, state: Array) -> Array:
@@ -49,6 +50,15 @@ def is_moment(elapsed: Any, t: Any, rate: Any) -> Any:
     return elapsed <= MOMENT / rate + 64 * np.spacing(t)
 
 
+def _noise_slopes(sides: Array, samples: Array) -> Array:
+    """How fast the interpolant's rounding grows along a step, for each argument that is at zero, and 0 for the others.
+
+    An argument that leaves zero from rest is at first smaller than that rounding, which would then choose its side.
+    `samples` has the margins in a row for each of the `NODES`.
+    """
+    return np.where(sides, 0, INTERPOLATION_ERROR * np.nan_to_num(abs(samples), posinf=0).max(axis=0))
+
+
 @np.errstate(all="ignore")
 def first_flips(mode_of: Callable[[Any], Mode], start: Array, length: Array, terms: Array) -> Array:
     """For each of some steps, the fraction of it at which a switch first flips, or infinity if none does.
@@ -67,11 +77,14 @@ def first_flips(mode_of: Callable[[Any], Mode], start: Array, length: Array, ter
     switch, step = np.nonzero(~stays_clear(samples))
     if not step.size:
         return flips
+    sides, samples = mode_of(step).sides, samples[:, switch, step]
+    noise = _noise_slopes(sides[switch] if sides.ndim == 1 else sides[switch, np.arange(len(step))], samples)
 
     def signal(which: Any, fractions: Array) -> Array:
-        return margins_at(step[which], fractions)[switch[which], np.arange(len(which))]
+        return margins_at(step[which], fractions)[switch[which], np.arange(len(which))] + noise[which] * fractions
 
-    found = bracket(signal, np.zeros(len(step)), np.ones(len(step)), samples[:, switch, step]).going(-1).earliest()
+    found = bracket(signal, np.zeros(len(step)), np.ones(len(step)), samples + noise * NODES[:, None])
+    found = found.going(-1).earliest()
     latest = flips.copy()  # a flip that comes after the whole of another's bracket need not be located
     np.minimum.at(latest, step[found.stretch], found.until)
     found = found.only(found.since < latest[step[found.stretch]])
@@ -92,16 +105,20 @@ def first_flip(mode: Mode, step: Step) -> float:
     samples = margins_at(NODES).T
     if not (switch := np.flatnonzero(~stays_clear(samples))).size:
         return math.inf
+    samples, noise = samples[:, switch], np.zeros(len(switch))
+    if not mode.sides.all():
+        noise = _noise_slopes(mode.sides[switch], samples)
+        samples = samples + noise * NODES[:, None]
 
     def signal(which: Any, fractions: Array) -> Array:
-        return margins_at(fractions)[switch[which], np.arange(len(which))]
+        return margins_at(fractions)[switch[which], np.arange(len(which))] + noise[which] * fractions
 
-    def margin(number: int, fraction: float) -> float:
-        return float(margins(mode, step.time(fraction), step.state(fraction))[number])
+    def margin(which: int, fraction: float) -> float:
+        return float(margins(mode, step.time(fraction), step.state(fraction))[switch[which]] + noise[which] * fraction)
 
-    found, first = bracket(signal, np.zeros(len(switch)), np.ones(len(switch)), samples[:, switch]), math.inf
-    for since, until, before, number in sorted(zip(*found[1:4], switch[found.stretch], strict=True)):
+    found, first = bracket(signal, np.zeros(len(switch)), np.ones(len(switch)), samples), math.inf
+    for since, until, before, which in sorted(zip(*found[1:4], found.stretch, strict=True)):
         if before > 0 and since < first:
             tick = max(2 * math.ulp(step.time(since)) / step.length, 1e-16 * (until - since))
-            first = min(first, just_past(partial(margin, number), float(since), float(until), tick))
+            first = min(first, just_past(partial(margin, which), float(since), float(until), tick))
     return first

@@ -163,6 +163,15 @@ def test_no_event_happens_at_the_start(z, rate):
     assert run["lands_count"][-1] == 0
 
 
+@pytest.mark.parametrize("force", ["g", "g + z", "g cos(t)", "g t", "g sin(t) + z", "g t^2", "g t^3"])
+def test_rounding_does_not_choose_the_side_on_which_a_ball_at_rest_leaves_its_level(force):
+    keys = {"coordinates": {"z": 0}, "constants": {"g": 1}, "kinetic": "z_dot^2 / 2", "forces": {"z": f"-({force})"}}
+    system, strengths = define(**keys, events={"sinks": "z < 0", "rises": "z > 0"}), np.geomspace(1e-3, 1e3, 8)
+    assert not any(simulate(system.changed(g=g), 1, 1).events for g in strengths)
+    runs = ensemble(system, 1, 1, g=strengths)
+    assert not runs["sinks_count"].any() and not runs["rises_count"].any()
+
+
 @pytest.mark.parametrize(("height", "drag"), [(1, 1e-12), (1, 1e-16), (0, 1e-14)])
 def test_a_drag_that_is_all_but_zero_does_not_blur_an_early_event(height, drag):
     system = ball({"passes": f"z < {height - 1}"}, height, dissipation=f"{drag} z_dot^2")
@@ -271,7 +280,8 @@ def stack_of_balls(restitution, ratio, gap=0):
 def test_a_ball_that_is_sent_back_into_the_floor_at_the_instant_of_its_bounce_bounces_again():
     system = stack_of_balls(1, 3)  # the floor, the hit, the floor and the hit take (−2, −2) to (−2, 2); then the floor
     run = simulate(system, 1.5, 1.5)
-    assert [event.name for event in run.events] == ["bounce", "hit", "bounce", "hit", "bounce"]
+    # The balls then rise together and touching, so rounding decides whether they have a later hit that does nothing.
+    assert [event.name for event in run.events if event.t < 1 + 1e-9] == ["bounce", "hit", "bounce", "hit", "bounce"]
     close([run["z"][-1], run["top"][-1]], [0.75, 0.75])
     close(ensemble(system, 1.5, 1.5, top=[1, 2])["z"][0], run["z"])
 
