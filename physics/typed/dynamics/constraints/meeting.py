@@ -35,13 +35,13 @@ class Conditions:
         self.formula_names = [part.name for part in formulas_here]
         self.terms = [one.on_velocities if on_rates else one.miss for one in self.constraints]
         self.contacts = [one for one in equations.contacts.every if one.gap and not on_rates]
-        self.terms += [] if on_rates else [equations.graph.apply("min", gap, 0) for gap in equations.contacts.gaps]
+        self.terms += [] if on_rates else equations.contacts.gaps
+        self.gap_rows = slice(len(self.constraints), len(self.terms))
         self.terms += [part - term for part, term in formulas_here.items()]
 
     @cached_property
     def with_magnitudes(self) -> list[Term]:
-        whole = [term.operands[0] if term.operation == "min" else term for term in self.terms]
-        return [*self.terms, *magnitudes(whole)]
+        return [*self.terms, *magnitudes(self.terms)]
 
     @cached_property
     def gradients(self) -> Sparse:
@@ -87,12 +87,18 @@ class Meeting:
         floors[self._rates] *= 100 * np.nan_to_num(abs(phase[self._rates]) / self.sizes[self._rates, None]).max(axis=0)
         return floors
 
-    def residuals(self, phase: Array) -> Residuals:
+    def residuals(self, phase: Array, must_close: Any = False) -> Residuals:
+        """An open gap counts as met, unless it is in the mask `must_close`, which has a row for each copy."""
         point = self._system.point_of(phase)
         values, sizes = np.split(self._system.evaluate(self.conditions.with_magnitudes, self._t, *point), 2)
         gradients = self._system.evaluate_matrix(self.conditions.gradients, self._t, point)[:, self._rows]
+        values, gaps = values[self._rows].T, self.conditions.gap_rows
+        if self.conditions.contacts:
+            shares = np.where(must_close, 1, np.heaviside(-values[:, gaps], 0.5))
+            values[:, gaps] = np.where(shares, values[:, gaps], 0)
+            gradients[:, gaps] *= shares[..., None]
         through_parts = abs(np.nan_to_num(gradients)) @ np.maximum(abs(phase), self._floors(phase)).T[..., None]
-        return Residuals(values[self._rows].T, sizes[self._rows].T + through_parts[..., 0], gradients)
+        return Residuals(values, sizes[self._rows].T + through_parts[..., 0], gradients)
 
     def _normalised(self, found: Residuals, freedom: Array) -> tuple[Array, Array]:
         """The length of each row's gradient, and the gradients by the free parts in units of that length."""
@@ -107,7 +113,16 @@ class Meeting:
 
         `freedom` says how readily each part moves, in units of its size. A part with none keeps its value.
         """
-        given, found, is_free = phase, self.residuals(phase), freedom > 0
+        found, is_met = self._iterated(phase, freedom)
+        if self.conditions.contacts and (found != phase).any():
+            # The iterations overshoot a convex surface, and a body that was inside it must end on it, not above it.
+            was_inside = self.residuals(phase).values[:, self.conditions.gap_rows] < 0
+            touching, does_touch = self._iterated(found, freedom, was_inside)
+            found = np.where(is_met & does_touch, touching, found)
+        return found, is_met
+
+    def _iterated(self, phase: Array, freedom: Array, must_close: Any = False) -> tuple[Array, Any]:
+        given, found, is_free = phase, self.residuals(phase, must_close), freedom > 0
         damping = np.ones(phase.shape[1])
         for _ in range(MAX_ITERATIONS if is_free.any() else 0):
             is_active = ~found.are_within(2 * EPSILON) & (damping > 1e-6) & np.isfinite(found.values).all(axis=1)
@@ -118,7 +133,7 @@ class Meeting:
             step[is_free] = -(np.linalg.pinv(slopes, 1e-10) @ misses[..., None])[..., 0].T
             step *= (freedom * self.sizes)[:, None]
             trial = phase + step * (is_active * damping / self._overreach(phase, step))
-            at_trial = self.residuals(trial)
+            at_trial = self.residuals(trial, must_close)
             is_better = np.linalg.norm(at_trial.values / lengths, axis=1) < np.linalg.norm(misses, axis=1)
             phase = np.where(is_better, trial, phase)
             found = Residuals(*(np.where(is_better, new.T, old.T).T for new, old in zip(at_trial, found, strict=True)))
