@@ -66,6 +66,7 @@ class Change:
         self._least = {k: LEAST_SPEED * scale for k, scale in enumerate(self._before.speed_scales)}
         self._hits: dict[int, int] = {}
         self._rattles: dict[int, float] = {}  # the speed of the bounces that are no longer followed
+        self._lost = 0.0  # J, in the impacts
 
     def _speed(self, number: int) -> float:
         """The rate of a contact's gap."""
@@ -107,6 +108,7 @@ class Change:
         self._now = self._now.with_rates_of(self.state.copy())
         is_driven = equations.contacts.is_moving or any(one.at_rest.number != 0 for one in equations.constraints)
         view.totals += impacts.lost, (self._now.hamiltonian - before + impacts.lost) * is_driven
+        self._lost += impacts.lost
 
     def _collide(self, touching: Collection[int]) -> None:
         if all(self._speed(k) >= -self._least[k] for k in touching):
@@ -250,6 +252,18 @@ class Change:
                 self._count(k, state)
             self.state[place.state] = state
 
+    def _lift(self, heights: dict[int, float]) -> None:
+        """Widen these gaps by so much, since an impact is found a rounding error inside its surface.
+
+        The energy that this takes comes out of the heat, or it would add up over thousands of bounces.
+        """
+        before = self._before
+        self.state += before.with_gaps_changed(heights) - before.state
+        if self._lost > 0 and any(heights.values()):
+            rows = [self._contacts[k].rows[0] for k in heights]
+            gain = -float(before.least_impulses(rows, np.array(list(heights.values()))) @ before.free_accelerations)
+            self._setting.equations.layout.view(self.state).totals -= min(max(gain, 0), self._lost), 0
+
     @np.errstate(all="ignore")
     def carry_out(self, is_start: bool = False) -> None:
         """At the start nothing is counted, and a contact that approaches is left open, to be hit a moment later."""
@@ -269,7 +283,7 @@ class Change:
             gaps |= {k: max(before.gaps[k], 1.001 * depth) for k, depth in depths.items()}
             for k in depths:
                 self.state[[self._places[k].bounce_flag, self._places[k].bounce_size]] = 0
-            self.state += before.with_gaps_changed({k: gap - before.gaps[k] for k, gap in gaps.items()}) - before.state
+            self._lift({k: gap - before.gaps[k] for k, gap in gaps.items()})
         except np.linalg.LinAlgError:
             raise CannotGoOn("the forces of the contacts have no value there; choose other coordinates") from None
 

@@ -62,8 +62,9 @@ def _codes(terms: ContactTerms, number: int) -> _Codes | None:
         equations.phase_variables, terms.displaced([change * depth / response for change in changes]), strict=True
     )
     phase = [new + of_rates.get(part, graph.zero) for part, new in moved]
-    lost = -impulse * (1 - restitution) * speed / 2
     acceleration = graph.dot(changes, terms.forcing) + terms.bias[row]
+    gain = graph.apply("max", -acceleration * depth / response, 0)  # in being lifted out of the surface
+    lost = graph.apply("max", -impulse * (1 - restitution) * speed / 2 - gain, 0)
     survey = [speed, acceleration, response * terms.masses[number], restitution]
     survey += [terms.lengths[number], terms.speed_scales[number], equations.hamiltonian]
     shares = [gap / length for gap, length in zip(gaps, terms.lengths, strict=True)]
