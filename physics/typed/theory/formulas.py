@@ -110,6 +110,24 @@ def _mode_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     return formulas
 
 
+def _change_of_hamiltonian(kind: type[TypedBase]) -> str:
+    """The law for dH/dt as TeX, with the terms that this system has. A card has room for two terms on a line."""
+    equations = kind.equations
+    is_present = {
+        r"\frac{dH}{dt} = −\frac{\partial L}{\partial t}": True,
+        r"+ \sum Q q̇": any(force.number != 0 for force in equations.generalised_forces),
+        r"− \sum q̇ \frac{\partial D}{\partial q̇}": equations.dissipation.number != 0,
+        r"+ P_{\text{constraints}}": any(constraint.at_rest.number != 0 for constraint in equations.constraints),
+        r"+ P_{\text{contacts}}": bool(equations.contacts),
+        r"+ \text{jumps at events}": bool(equations.events.with_jumps),
+    }
+    terms = [term for term, counts in is_present.items() if counts]
+    lines = [" ".join(terms[first : first + 2]) for first in range(0, len(terms), 2)]
+    if len(lines) == 1:
+        return lines[0]
+    return r"\begin{array}{c}" + r" \\ ".join(rf"\displaystyle {line}" for line in lines) + r"\end{array}"
+
+
 def _conservation_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     equations = kind.equations
     formulas = {"cyclic": Formula("Cyclic coordinates", "", r"\frac{\partial L}{\partial q} = 0")}
@@ -117,20 +135,9 @@ def _conservation_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
         text = rf"{tex(f'p_{name}')} = \frac{{\partial L}}{{\partial {tex(rate_of(name))}}}"
         label, unit = f"Momentum of {pretty(name)} holds", kind.columns[f"p_{name}"].unit
         formulas[f"constant_p_{name}"] = Formula(label, unit, text, dimensionless=True, occasional=True)
-    dH_dt = r"\frac{dH}{dt} = −\frac{\partial L}{\partial t}"
-    if any(force.number != 0 for force in equations.generalised_forces):
-        dH_dt += r" + \sum Q q̇"
-    if equations.dissipation.number != 0:
-        dH_dt += r" − \sum q̇ \frac{\partial D}{\partial q̇}"
-    if any(constraint.at_rest.number != 0 for constraint in equations.constraints):
-        dH_dt += r" + \text{power of the constraints}"
-    if equations.contacts:
-        dH_dt += r" + \text{power of the contacts}"
-    if equations.events.with_jumps:
-        dH_dt += r" + \text{jumps at events}"
     unit, balance = kind.columns["hamiltonian"].unit, r"H + \text{energy lost} − \text{work}"
     return formulas | {
-        "hamiltonian_conserved": Formula("Is the Hamiltonian conserved?", "", dH_dt),
+        "hamiltonian_conserved": Formula("Is the Hamiltonian conserved?", "", _change_of_hamiltonian(kind)),
         "constant_hamiltonian": Formula(
             "The Hamiltonian holds", unit, r"H = \sum p q̇ − L", dimensionless=True, occasional=True
         ),
