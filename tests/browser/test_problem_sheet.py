@@ -68,5 +68,6 @@ def test_on_a_published_page(browser, publish, tmp_path):
         assert len(scenario.load(student.saved("#save")).setup.system.starts()) == 10
 
         student.pause()
-        same_numbers(student, [ON_A_ROD, COIN, BOOK, BOUNCE, ROCKET, WHEEL, BEADS, STARTERS["hamiltonian"]])
+        bounce = BOUNCE.replace("z = 5", "z = 4")  # no sample may fall on a bounce, where rounding picks the speed
+        same_numbers(student, [ON_A_ROD, COIN, BOOK, bounce, ROCKET, WHEEL, BEADS, STARTERS["hamiltonian"]])
         assert student.errors == []

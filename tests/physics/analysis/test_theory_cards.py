@@ -94,6 +94,10 @@ APPROXIMATE = {
     "coupled-pendulums": dict.fromkeys(["frequency_1", "frequency_2", "omega1", "omega2", "beat"], 0.2),
     "double-pendulum": dict.fromkeys(["frequency_1", "frequency_2", "slow", "fast"], 0.9),
     "driven-pendulum": {"linear": 0.4, "drive_period": 0.01},  # the period doubles on the way to chaos
+    "coin": {"wobble": 2.7},
+    "magnetic-mirror": {"mirror": 0.3, "strongest": 0.3, "bounce": 0.2},
+    "chain": {"omega": 0.01},  # the springs of the recurrence are not linear
+    "henon-heiles": {"frequency_2": 9, "harmonic": 5.5},
 }
 
 

@@ -288,7 +288,11 @@ def test_a_short_soak_grows_nothing(name):
     for t in (20, 100):
         viewer.seek(t)
         viewer.send("run")
+        viewer.use("checkbox", "strobe", True)
         viewer.frames(100)
+        assert viewer.last_size < 15_000  # in a rotating frame, every image of the strobe picture moves
+        viewer.use("checkbox", "strobe", False)
+        viewer.frames(2)
         rows.append(sum(len(feed) for feed in viewer.live_feeds().values()))
         assert viewer.last_size < 10_000
     assert rows[1] == pytest.approx(rows[0], abs=10)

@@ -14,6 +14,7 @@ SCENERY = {
     "sphere",
     "vertical",
     "drop line",
+    "scale bar",
     "beam",
     "leg -1",
     "leg 1",
@@ -32,9 +33,10 @@ def reach(thing, kind, feeds):
     axis, up = np.array(thing.axis.value), np.array(thing.up.norm().value)
     if kind == "globe":
         return DIRECTIONS @ thing.origin.value + thing.size.y
-    if kind == "guide":
-        return np.maximum(DIRECTIONS @ thing.origin.value, DIRECTIONS @ (thing.origin + thing.axis).value)
-    if "arc" in kind or "arrow" in kind:
+    if kind in ("guide", "dimension"):
+        ends = np.array([thing.origin.value, (thing.origin + thing.axis).value]) + thing.away
+        return (DIRECTIONS @ ends.T).max(axis=1)
+    if "arc" in kind or "arrow" in kind or kind == "angle":
         angles, side = np.linspace(0, thing.sweep, 30), np.cross(axis / np.linalg.norm(axis), up)
         points = thing.origin.value + thing.size.y * (np.outer(np.cos(angles), up) + np.outer(np.sin(angles), side))
         return (DIRECTIONS @ points.T).max(axis=1)
@@ -88,6 +90,7 @@ def check(viewer, where):
         margin = 0.025 * np.ptp(outline, axis=1).max()  # the camera leaves at least this much
         for (name, kind), thing in viewer.parts().items():
             thing.sweep = viewer.made[thing.idx].get("sweep")
+            thing.away = viewer.made[thing.idx].get("away") or 0
             if name in SCENERY:
                 continue
             assert (reach(thing, kind, viewer.feeds) - outline.max(axis=1)).max() < margin, f"{name}, {where}"
