@@ -29,8 +29,9 @@ def percent_off(system: System, name: str, measured: Value | None) -> float | No
     If the prediction is a list, the nearest entry is used. A prediction of zero gives None.
     """
     predicted = predictions(system)[name]
-    if not isinstance(measured, float) or not isinstance(predicted, float | list) or predicted == []:
+    if not isinstance(measured, float) or not isinstance(predicted, float | list):
         return None
-    candidates = predicted if isinstance(predicted, list) else [predicted]
+    if not (candidates := predicted if isinstance(predicted, list) else [predicted]):
+        return None
     nearest = min(candidates, key=lambda value: abs(value - measured))
     return 100 * (measured - nearest) / abs(nearest) if abs(nearest) > rounding_level(system, name) else None

@@ -151,7 +151,8 @@ class Session:
         if isinstance(error, KeyError):
             self.experiment.fail(f"Paused after an error: there is nothing named {error}. Press Reset to go on.")
         else:
-            self.experiment.fail(f"Paused after an error: {str(error) or type(error).__name__}. Press Reset to go on.")
+            cause = str(error).rstrip(".") or type(error).__name__
+            self.experiment.fail(f"Paused after an error: {cause}. Press Reset to go on.")
         self.refusal = ""
         self.version += 1
 

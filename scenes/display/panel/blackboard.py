@@ -31,7 +31,8 @@ AGREEMENT = Cell("agrees", "agrees")
 
 def _style(formula: Formula, value: Value) -> str:
     """The CSS class of a value. Words, and numbers that have names, are set smaller than plain numbers."""
-    is_numeric = isinstance(value, list | float | int) and not isinstance(value, bool) and value != []
+    is_number = isinstance(value, float | int) and not isinstance(value, bool)
+    is_numeric = bool(value) if isinstance(value, list) else is_number
     return "" if is_numeric and not formula.items else "words"
 
 

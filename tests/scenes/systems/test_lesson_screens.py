@@ -54,6 +54,18 @@ def tip_at(system, t):
     return np.array([row[axis][0] for axis in "xyz"])
 
 
+@pytest.mark.parametrize(
+    "name", [name if name == "body" else pytest.param(name, marks=pytest.mark.long) for name in LESSONS]
+)
+def test_every_step_runs_on_with_its_theory_in_view(name):
+    """A card has no measurement at first, so a fault in showing one comes only after some cycles."""
+    for number in range(1, len(lesson(name).steps) + 1):
+        viewer = answered(name, number)
+        viewer.use("button", "tab-theory")
+        viewer.frames(40, 0.1)
+        assert not viewer.session.error and viewer.experiment.playback.t > 0, number
+
+
 def test_the_waking_top_pauses_leaning_across_the_screen():
     step = step_of("top", 8)
     tip = tip_at(step.setup.system, step.pause)
