@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Set
+from collections.abc import Callable, Sequence, Set
 from functools import cached_property
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
@@ -145,9 +145,23 @@ class _DeferredExtras(dict[str, Any]):
         return self[name]
 
 
+def _row(rows: Rows, index: int) -> dict[str, Any]:
+    return {name: column.item(index) for name, column in rows.items()}
+
+
+def spread_moments(rows: Rows, count: int) -> list[Rows]:
+    """Up to `count` single rows as floats, evenly spread through these."""
+    return [_row(rows, index) for index in np.unique(np.linspace(0, len(rows["t"]) - 1, count).astype(int))]
+
+
+def moments_at(rows: Rows, shares: Sequence[float]) -> list[Rows]:
+    """The single rows, as floats, that are these shares of the way through."""
+    return [_row(rows, int(share * len(rows["t"]))) for share in shares]
+
+
 def moment(system: System, rows: Rows, index: int = -1) -> Rows:
     """One row as floats, with the system's extras."""
-    now = {name: column.item(index) for name, column in rows.items()}
+    now = _row(rows, index)
     if not isinstance(system, Typed):
         return now | system.derive(now)
     deferred = _DeferredExtras(now)  # a long chain has thousands, which most frames do not need

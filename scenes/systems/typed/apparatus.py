@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Sequence, Set
 from functools import cached_property
 from operator import attrgetter
 from typing import Any, ClassVar
@@ -15,6 +15,7 @@ from physics.solver.scales import scales
 from physics.typed import Typed, interface
 from physics.typed.interface import describe, position
 from scenes.declare import Grip, Pen
+from scenes.declare.picture.drawing import spread_moments
 from scenes.declare.picture.outline import Surveyor, around
 from scenes.declare.timing import pilot
 from scenes.declare.view import COORDINATES
@@ -35,12 +36,6 @@ from scenes.systems.typed.tethers import tethers_of
 
 SMALLEST_BALL = 0.01  # of the drawing's size; a smaller radius could not be seen from the back of a hall
 THIN_TRAIL = 0.5  # of the usual thickness
-
-
-def _moments(rows: Rows, count: int) -> Iterator[Rows]:
-    """Up to `count` single moments, evenly spread through the rows."""
-    for index in np.unique(np.linspace(0, len(rows["t"]) - 1, count).astype(int)):
-        yield {name: column.item(index) for name, column in rows.items()}
 
 
 class Apparatus(GrowingDrawing):
@@ -69,8 +64,8 @@ class Apparatus(GrowingDrawing):
         self._surface_sources = surface_sources(system, {*tethers, *drawn}) if self.has_surfaces else []
         slack = {one.part.name for one in self._tethers if one.part}
         self._drawn = DrawnParts(system, [part for part in self.parts if part.name not in slack], self.bodies)
-        paths = [self._geometry.path(part, now).T for part in self._geometry.paths for now in _moments(rows, 12)]
-        paths += [one.path(system, now).T for one in self._tethers for now in _moments(rows, 12)]
+        paths = [self._geometry.path(part, now).T for part in self._geometry.paths for now in spread_moments(rows, 12)]
+        paths += [one.path(system, now).T for one in self._tethers for now in spread_moments(rows, 12)]
         reachable = interface.reachable_moments(system, rows)
         self.enclose(np.vstack([self.positions(rows), self.positions(reachable), *paths]))
         self.rate = min(interface.turning_rate(system, rows), 30 * scales(system).rate)
@@ -86,7 +81,8 @@ class Apparatus(GrowingDrawing):
         self.size = self._fitting_size()
         surveyor = Surveyor(self.size)
         # A body can turn far between two moments, but a long chain is slow to survey and its hull holds it anyway.
-        for now in _moments(pilot(self.system), 48 if 0 < len(self._rigid) < 8 else 16 if len(self.bodies) < 16 else 2):
+        count = 48 if 0 < len(self._rigid) < 8 else 16 if len(self.bodies) < 16 else 2
+        for now in spread_moments(pilot(self.system), count):
             self._draw_masses(surveyor, now)
             self._drawn.draw_solids(surveyor, now, only=attrgetter("is_framed"))
         margin = min([BALL * self.size, *(body.solid.sizes.min() / 2 for body in self._rigid.values())])
@@ -116,7 +112,7 @@ class Apparatus(GrowingDrawing):
     def outline(self, layers: Set[str]) -> Array:
         heads = self._arrows.heads(layers, self.size) + self._diagrams.heads(layers, self._depths)
         marks = Surveyor(self.size)
-        for now in _moments(pilot(self.system), 24) if COORDINATES in layers else ():
+        for now in spread_moments(pilot(self.system), 24) if COORDINATES in layers else ():
             self._drawn.draw_marks(marks, now)
         points = np.vstack([self._outline, *heads, *([marks.outline()] if marks.has_parts else [])])
         return around(points[np.isfinite(points).all(axis=1)], 0.03 * self.size if heads else 0)

@@ -24,6 +24,7 @@ from physics.typed.interface import (
     resolved_along,
 )
 from scenes.declare import Layer, Pen
+from scenes.declare.picture.drawing import spread_moments
 from scenes.declare.scene import ARROWS
 from scenes.declare.text.wording import phrase
 from scenes.declare.timing import pilot
@@ -92,9 +93,7 @@ class FreeBodyDiagrams:
 
     def _survey(self, masses: list[str]) -> None:
         if new := [mass for mass in masses if mass not in self._surveyed]:
-            rows = pilot(self._system)
-            indices = np.linspace(0, len(rows["t"]) - 1, SURVEYED_MOMENTS).astype(int)
-            moments = [{name: column.item(index) for name, column in rows.items()} for index in indices]
+            moments = spread_moments(pilot(self._system), SURVEYED_MOMENTS)
             found = [free_bodies(self._system, now, new) for now in moments]
             for mass in new:
                 self._surveyed[mass] = [(now, own[mass]) for now, own in zip(moments, found, strict=True)]

@@ -14,6 +14,7 @@ from physics.model import Array, Rows
 from physics.typed import Typed
 from physics.typed.interface import ContactPoint, Curvature, contact_points, curvature, position, profile
 from scenes.declare import UP, Pen
+from scenes.declare.picture.drawing import moments_at
 from scenes.declare.picture.lines import ball_of_lines, circle
 from scenes.declare.picture.outline import around
 from scenes.declare.picture.pen import Placing
@@ -80,7 +81,7 @@ class Source(NamedTuple):
 def _simple_source(system: Typed, name: str, start: ContactPoint, shape: Curvature) -> Source | None:
     """None if the shape changes."""
     rows = pilot(system)
-    moments = [{column: own.item(int(share * len(own))) for column, own in rows.items()} for share in LOOKS]
+    moments = moments_at(rows, LOOKS)
     later = curvature(system, name, moments[1])
     seen = [start, *(point for now in moments for point in contact_points(system, name, now))]
     turns = any(math.dist(point.normal, start.normal) > SAME for point in seen)

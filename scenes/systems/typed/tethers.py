@@ -15,6 +15,7 @@ from physics.model import Array, Rows
 from physics.typed import Typed
 from physics.typed.interface import ContactPoint, contact_points, curvature, describe, evaluate, position
 from scenes.declare import Pen
+from scenes.declare.picture.drawing import moments_at
 from scenes.declare.timing import pilot
 from scenes.systems.typed.contacts import points_at_start
 from scenes.systems.typed.fittings import hanging
@@ -93,7 +94,9 @@ def is_string(system: Typed, name: str) -> bool:
 @lru_cache(maxsize=4)
 def tethers_of(system: Typed) -> dict[str, Tether]:
     """The strings among a system's contacts, keyed by the contacts' names."""
-    found = {}
+    found: dict[str, Tether] = {}
+    if not points_at_start(system):  # most systems have no contacts, and need not have their parts read again
+        return found
     strings = [part for part in _parts(type(system)) if part.kind == "string" and not part.label]
     for name, points in points_at_start(system).items():
         is_named = _is_named_as_string(system, name)
@@ -115,8 +118,7 @@ def _parts(kind: type[Typed]) -> list[Part]:
 
 def _anchored(system: Typed, tether: Tether, start: Array) -> Tether:
     """The same tether with its anchor, if that stays where it starts."""
-    rows = pilot(system)
-    moments = ({name: column.item(int(share * len(column))) for name, column in rows.items()} for share in (0.13, 0.71))
+    moments = moments_at(pilot(system), (0.13, 0.71))
     later = (
         one.at + tether.length * one.normal for now in moments for one in contact_points(system, tether.contact, now)
     )
