@@ -8,7 +8,7 @@ from ....model import Array, Rows
 from ....solver.scales import scales
 from ...equations.contacts import Contact
 from ..base import TypedBase
-from ..contacts.coulomb import REDUNDANT
+from ..contacts.coulomb import pseudo_inverse
 from ..contacts.smooth import contacts_of
 from ..contacts.snapshot import Snapshot
 from ..contacts.status import OPEN, STUCK
@@ -114,6 +114,6 @@ def undetermined_contacts(system: TypedBase, now: Rows) -> list[str]:
         return []
     snapshot = Snapshot(contacts_of(system).setting, now["t"], np.concatenate(system.phase_point(now)))
     roots = np.sqrt([snapshot.masses[number] for number in owners.values()])
-    _, values, right = np.linalg.svd(roots[:, None] * snapshot.responses[np.ix_(list(owners), list(owners))] * roots)
-    is_free = (abs(right[values <= REDUNDANT * max(values[0], 1)]) > SLIGHT).any(axis=0)
+    _, null_space = pseudo_inverse(roots[:, None] * snapshot.responses[np.ix_(list(owners), list(owners))] * roots)
+    is_free = (abs(null_space) > SLIGHT).any(axis=0)
     return list(dict.fromkeys(contacts[number].name for number in np.array(list(owners.values()))[is_free]))

@@ -17,7 +17,7 @@ from ....symbolic.algebra.terms import Term
 from ...equations.contacts import Contact
 from ..base import TypedBase
 from .constraint_arrows import unit_constraint_loads
-from .pose import SLIGHT, Pose, cross_matrix, pose_terms
+from .pose import SLIGHT, Pose, cross_matrix, direction_of, pose_terms
 from .reactions import CartesianEnergies, why_unknown
 from .touches import Touch, Touches
 from .weights import find_weights
@@ -115,7 +115,7 @@ class _Diagram:
                 if kind is ForceKind.APPLIED and target in points_of_action:
                     at = pose.place(points_of_action[target])
                 elif target == self._mass and torque.any():
-                    if abs(force).max() * pose.size < 1e3 * SLIGHT * abs(torque).max():  # it is a couple
+                    if pose.is_couple(force, torque):
                         continue
                     if kind is ForceKind.CONSTRAINT:  # an applied force and an applied torque need not be one thing
                         at = at + pose.arm(self._mass, [force], [torque])[0]
@@ -125,7 +125,7 @@ class _Diagram:
         now, has_gap = self._pose.now, contact.table.has_gap
         sizes = np.array([now[name] for name in [f"{contact.name}_normal"] * has_gap + contact.table.friction_names])
         self._torque += sizes @ touch.torques
-        inward = _unit(touch.forces[0]) if has_gap and not touch.is_on_surface else None
+        inward = direction_of(touch.forces[0]) if has_gap and not touch.is_on_surface else None
         if has_gap:
             self.forces.append(Force(ForceKind.NORMAL, contact.name, touch.at, sizes[0] * touch.forces[0], inward))
         else:
@@ -135,7 +135,7 @@ class _Diagram:
 
     def _point_of_action(self, force: Array, torque: Array) -> Array:
         """The point on a force's line that can move least, such as a pivot or the foot of a rolling wheel."""
-        pose, along = self._pose, _unit(force)
+        pose, along = self._pose, direction_of(force)
         nearest = self.centre + pose.arm(self._mass, [force], [torque])[0]
         motions, change = pose.motions(self._mass, nearest), -cross_matrix(along) @ pose.turnings(self._mass)
         if not (square := (change**2).sum()) > SLIGHT**2 * (pose.turnings(self._mass) ** 2).sum():
@@ -146,7 +146,7 @@ class _Diagram:
         """A contact without a gap gives only the size of its normal force. A built-in force of that size is it."""
         for contact, touch in self._given_normals:
             if abs(np.linalg.norm(force) - (size := self._pose.now[f"{contact.name}_normal"])) <= SLIGHT * size:
-                inward = None if touch.is_on_surface or (touch.at != self.centre).any() else _unit(force)
+                inward = None if touch.is_on_surface or (touch.at != self.centre).any() else direction_of(force)
                 self.forces = [
                     one._replace(inward=inward) if one.source == contact.name else one for one in self.forces
                 ]
@@ -168,10 +168,6 @@ class _Diagram:
             self.forces.append(found or Force(ForceKind.CONSTRAINT, "", at, rest))
         forces = [force for force in self.forces if abs(force.vector).max() > least]
         return FreeBody(self.centre, forces, momentum_rate * (abs(momentum_rate).max() > least))
-
-
-def _unit(vector: Array) -> Array:
-    return np.asarray(vector / (np.linalg.norm(vector) or 1))
 
 
 def _loads(pose: Pose, rows: Array, stated: Array) -> Iterator[tuple[ForceKind, str, Array, Array]]:

@@ -11,7 +11,7 @@ import numpy as np
 from ....model import Array, Rows
 from ..base import TypedBase
 from ..contacts.status import OPEN
-from .pose import SLIGHT, Pose
+from .pose import SLIGHT, Pose, direction_of
 from .touches import Touches
 
 
@@ -44,7 +44,7 @@ def impulses(system: TypedBase, before: Rows, after: Rows) -> list[Impulse]:
     found = []
     for contact in (*hit, *held):
         for touch in touches.of(contact):
-            inward = None if touch.is_on_surface else touch.forces[0] / (np.linalg.norm(touch.forces[0]) or 1)
+            inward = None if touch.is_on_surface else direction_of(touch.forces[0])
             found.append(Impulse(contact.name, touch.mass, touch.at, sizes[contact.rows] @ touch.forces, inward))
     least = SLIGHT * max((abs(one.vector).max() for one in found), default=0)
     return [one for one in found if abs(one.vector).max() > least]

@@ -94,6 +94,10 @@ class Pose:
         forces = (stated + rest[:, :count]).reshape(len(rows), len(self.places), 3)
         return forces, rest[:, count:].reshape(len(rows), len(self.terms.bodies), 3)
 
+    def is_couple(self, forces: Array, torques: Array) -> bool:
+        """Whether these forces are next to nothing beside their torques."""
+        return bool(abs(forces).max() * self.size < 1e3 * SLIGHT * abs(torques).max())
+
     def arm(self, mass: str, forces: Sequence[Array] | Array, torques: Sequence[Array] | Array) -> tuple[Array, Array]:
         """The shortest arm from a mass's centre at which these forces have these torques, and where it is certain.
 
@@ -107,6 +111,11 @@ class Pose:
         matrix = np.vstack([-axes @ cross_matrix(force) for force in forces])
         inverse = np.linalg.pinv(matrix, SLIGHT)
         return inverse @ np.concatenate([axes @ torque for torque in torques]), inverse @ matrix
+
+
+def direction_of(vector: Array) -> Array:
+    """The unit vector along it, or zero if it is zero."""
+    return np.asarray(vector / (np.linalg.norm(vector) or 1))
 
 
 def cross_matrix(vector: Array) -> Array:

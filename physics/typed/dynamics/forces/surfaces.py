@@ -16,7 +16,7 @@ from ....solver.scales import scales
 from ...equations.contacts import Contact
 from ..base import TypedBase
 from .free_bodies import ForceKind, free_bodies
-from .pose import SLIGHT, Pose, pose_terms
+from .pose import SLIGHT, Pose, direction_of, pose_terms
 from .touches import Touches
 
 PLACES = 6
@@ -67,7 +67,7 @@ def _closed(system: TypedBase, contact: Contact, now: Rows, offsets: Array | flo
 def _by_given_normal(system: TypedBase, contact: Contact, now: Rows) -> list[ContactPoint]:
     masses = [touch.mass for touch in Touches(Pose(system, now)).of(contact)]
     return [
-        ContactPoint(mass, force.at, force.vector / np.linalg.norm(force.vector), force.inward is None, now)
+        ContactPoint(mass, force.at, direction_of(force.vector), force.inward is None, now)
         for mass, diagram in free_bodies(system, now, masses if len(masses) == 1 else []).items()
         for force in diagram.forces
         if (force.kind, force.source) == (ForceKind.NORMAL, contact.name)
@@ -85,9 +85,7 @@ def contact_points(system: TypedBase, name: str, now: Rows, offsets: Array | flo
     if not closed:
         return []
     return [
-        ContactPoint(
-            touch.mass, touch.at, touch.forces[0] / np.linalg.norm(touch.forces[0]), touch.is_on_surface, closed
-        )
+        ContactPoint(touch.mass, touch.at, direction_of(touch.forces[0]), touch.is_on_surface, closed)
         for touch in Touches(Pose(system, closed)).of(contact)
         if touch.forces[0].any()
     ]

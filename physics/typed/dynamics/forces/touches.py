@@ -60,7 +60,7 @@ class Touches:
             return Touch(mass, centre, total, moments, False)
         further, strengths = torques[:, pose.terms.bodies.index(mass)], abs(forces[:, own]).max(axis=(0, 2))
         moments = further + sum(forces[:, k] @ cross_matrix(pose.places[k] - centre).T for k in own)
-        if abs(total).max() * pose.size < 1e3 * SLIGHT * abs(moments).max():  # it is a couple
+        if pose.is_couple(total, moments):
             return Touch(mass, centre, 0 * total, moments, False)
         pushed = [k for k, strength in zip(own, strengths, strict=True) if strength > SLIGHT * strengths.max()]
         if len(pushed) == 1 and pushed != own[:1] and abs(further).max() <= SLIGHT * pose.size * strengths.max():
