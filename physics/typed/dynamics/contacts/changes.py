@@ -258,10 +258,10 @@ class Change:
         The energy that this takes comes out of the heat, or it would add up over thousands of bounces.
         """
         before = self._before
-        self.state += before.with_gaps_changed(heights) - before.state
-        if self._lost > 0 and any(heights.values()):
-            rows = [self._contacts[k].rows[0] for k in heights]
-            gain = -float(before.least_impulses(rows, np.array(list(heights.values()))) @ before.free_accelerations)
+        lifted, pushes = before.with_gaps_changed(heights)
+        self.state += lifted - before.state
+        if self._lost > 0 and pushes is not None:
+            gain = -float(pushes @ before.free_accelerations)
             self._setting.equations.layout.view(self.state).totals -= min(max(gain, 0), self._lost), 0
 
     @np.errstate(all="ignore")

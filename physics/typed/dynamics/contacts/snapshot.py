@@ -185,20 +185,24 @@ class Snapshot:
         impulses[rows] = roots * (inverse @ (roots * changes))
         return impulses
 
-    def with_gaps_changed(self, changes: dict[int, float]) -> Array:
-        """The state, moved as little as possible for the gaps of these contacts to change by so much."""
-        state = self.state.copy()
+    def with_gaps_changed(self, changes: dict[int, float]) -> tuple[Array, Array | None]:
+        """The state, moved as little as possible for the gaps of these contacts to change by so much.
+
+        The second result is the push on each row (kg m) that moves it, or None if nothing changes.
+        """
+        state, pushes = self.state.copy(), None
         if any(changes.values()):
             rows = [self.setting.contacts[number].rows[0] for number in changes]
-            displacements = self.rate_changes @ self.least_impulses(rows, np.array(list(changes.values())))
+            pushes = self.least_impulses(rows, np.array(list(changes.values())))
+            displacements = self.rate_changes @ pushes
             phase = self.setting.evaluate(self._code.displaced, *self._inputs, *displacements.tolist())
             state[: len(phase)] = phase
-        return state
+        return state, pushes
 
     def projected(self) -> Array:
         """The nearest state in which the closed contacts have no gap and the stuck ones no slip."""
         contacts, rates = self.setting.contacts, self.setting.equations.layout.places["rates"]
-        state = self.with_gaps_changed({k: -self.gaps[k] for k in self.closed if contacts[k].gap})
+        state, _ = self.with_gaps_changed({k: -self.gaps[k] for k in self.closed if contacts[k].gap})
         rows = [contacts[k].rows[0] for k in self.closed if contacts[k].gap]
         rows += [row for k in self.closed if self.states[k] == STUCK for row in contacts[k].slip_rows]
         if self.velocities[rows].any():

@@ -31,7 +31,7 @@ NOISE = 1e-12  # takes the place of the machine epsilon in a bound on rounding, 
 FAR_SLOWER = 0.01  # a linear rate below this share of the onset's rate says nothing about the motion
 EVENT_STEPS = 80  # the most steps that are taken to find how often events happen
 ENOUGH_EVENTS = 8  # so many show that events go on happening
-SETTLING_STEPS = 400  # the most that are taken to see past a tiny fall, with its bounces
+TINY_FALL_STEPS = 400  # the most that are taken to see past a tiny fall, with its bounces
 TINY_MOVE, LARGE_MOVE = 0.005, 0.5  # shares of a coordinate's reach
 
 
@@ -56,7 +56,7 @@ def first_rate(system: TypedBase, linear: float) -> tuple[float, bool]:
         return of_events or rate, not is_regular
     rate = max(rate, of_events * is_regular)
     if system.equations.contacts and (later := max(linear, _covering_rate(system))) and later < rate / 10:
-        rate = later if _begins_by_settling(system, rate) else rate
+        rate = later if _begins_with_tiny_fall(system, rate) else rate
     return rate, False
 
 
@@ -69,14 +69,15 @@ def _covering_rate(system: TypedBase) -> float:
     start = system.given_point
     velocities, accelerations, _ = system.point_of(system.evaluate(system.equations.state_derivatives, 0.0, *start))
     bends = (accelerations * system.speeds_per_rate)[: len(velocities)]
-    return _rate_to_cover(_reach(system), velocities, bends)
+    return _rate_to_cover(system, velocities, bends)
 
 
-def _rate_to_cover(reach: Array, velocities: Array, bends: Array) -> float:
+def _rate_to_cover(system: TypedBase, velocities: Array, bends: Array) -> float:
+    reach = _reach(system)
     return float(np.maximum(abs(velocities) / reach, np.sqrt(abs(bends) / reach)).max(initial=0))
 
 
-def _begins_by_settling(system: TypedBase, rate: float) -> bool:
+def _begins_with_tiny_fall(system: TypedBase, rate: float) -> bool:
     """Whether this rate is only that of a tiny fall or slip, after which a far larger motion follows.
 
     A puck that starts a hair above a dome lands at once, and it is the slide that must set the pace.
@@ -84,12 +85,12 @@ def _begins_by_settling(system: TypedBase, rate: float) -> bool:
     equations = system.equations
     if any(gap.depends_on([equations.scope.t]) for gap in equations.contacts.gaps):  # its own pace must be kept
         return False
-    motion, start = _rough_run(system, rate), system.given_point.coordinates
+    motion, start, reach = _rough_run(system, rate), system.given_point.coordinates, _reach(system)
     with suppress(ValueError, ArithmeticError):
-        for _ in range(SETTLING_STEPS):
+        for _ in range(TINY_FALL_STEPS):
             is_early = motion.progress.t * rate < 1
             motion.advance(1 / rate if is_early else math.inf)
-            moved = (abs(system.point_of(motion.progress.state).coordinates - start) / _reach(system)).max()
+            moved = (abs(system.point_of(motion.progress.state).coordinates - start) / reach).max()
             if moved > (TINY_MOVE if is_early else LARGE_MOVE):
                 return not is_early
             if motion.progress.t * rate > 1e8:
@@ -168,7 +169,7 @@ def _rate_between_events(system: TypedBase, linear: float, start: PhasePoint, si
     if onset < np.inf:
         return 1 / onset, False
     # Nothing ever changes, as in free fall. The rate is then that at which the motion covers the file's sizes.
-    return _rate_to_cover(_reach(system), velocities, bends) or 1.0, True
+    return _rate_to_cover(system, velocities, bends) or 1.0, True
 
 
 def _first_time(flags: Any) -> float:
