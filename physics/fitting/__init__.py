@@ -1,0 +1,1 @@
+"""Lays a system's motion over measured data, and fits the system's parameters to the data."""
