@@ -30,7 +30,8 @@ class Provenance(Enum):
     CLOUD = auto()  # many copies of the present run
     KEPT = auto()  # an earlier run, which is drawn faintly for comparison
     PREDICTED = auto()  # a formula
-    MEASURED = auto()  # a measurement
+    MEASURED = auto()  # a measurement of the run
+    RECORDED = auto()  # a file of data from a real experiment, which is drawn under the curves
 
 
 class Mark(Enum):

@@ -25,7 +25,7 @@ SCALE_BAR, STROBE = "scale-bar", "strobe"  # It draws these over any apparatus.
 COORDINATES = "coordinates"  # The layer with the arcs and dimension lines that name a system's coordinates.
 CLOUD, FILL, LYAPUNOV = "cloud", "fill", "lyapunov"  # It handles these too, and they take long to compute.
 ASKING = "asking"  # A drawing finds this among its layers until a lesson's answer is revealed.
-PANELS = "main", "all", "show", "theory", "compare", "file", "edit"  # The controls show one of these at a time.
+PANELS = "main", "all", "show", "theory", "compare", "lab", "file", "edit"  # The controls show one of these at a time.
 USUAL_COPIES = 300 if sys.platform == "emscripten" else 1000  # A published page computes more slowly.
 
 CAMERA_NUMBERS = {

@@ -5,7 +5,7 @@ import time
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from physics.analysis.twin import start_size
 from physics.model import Array, System
@@ -22,6 +22,9 @@ from scenes.motion import Motion
 from scenes.session.playback import Playback
 from scenes.session.studies import Studies
 from scenes.systems.catalogue import family_of, is_ours, scene_of
+
+if TYPE_CHECKING:  # The lab's code is imported only when there are data.
+    from scenes.declare.lab import Lab
 
 SPEEDS = 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, math.inf
 MEASURE_EVERY = 0.7  # The motion is measured at most this often, in seconds of wall time.
@@ -59,6 +62,7 @@ class Experiment:
         self.typed: type[Typed] | None = None  # This is the typed system that was shown last.
         self.playback = Playback()
         self.kept: Kept | None = None
+        self.lab: Lab | None = None  # These measured data lie over whichever system is shown.
         self._studies = Studies()
         self.failure = ""  # This says why a frame has failed. Nothing is then drawn until a restart.
         # For each system and pane, this is the plot that made way for a comparison.

@@ -43,6 +43,8 @@ def _has_panel(session: Session, name: str) -> bool:
     system = session.experiment.system
     if name == "edit":
         return session.editor.drafts.text is not None and not session.handout
+    if name == "lab":
+        return session.experiment.lab is not None
     return name != "theory" or bool(formulas(system) or launches(system))
 
 

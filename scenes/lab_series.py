@@ -1,0 +1,147 @@
+"""Measured data, the model over them and the residuals, as lists of series for the page and the figures to draw.
+
+A match's own graphs are against the file's clock. On a scene's plots, the time is the model's.
+"""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from physics.fitting.overlay import Channel, Overlay
+from physics.model import Array, System
+from physics.model.parameters import Unit
+from scenes.declare import Plot, Quantity
+from scenes.lab_motion import ModelOverData
+from scenes.series import DOT, Mark, Provenance, Series
+from scenes.thinning import thinned_dots
+
+DATA_COLOR, UNUSED_COLOR, MODEL_COLOR, RESTART_COLOR = "sky", "ghost", "orange", "pink"
+PHASE_CELLS = 180, 180
+
+
+def _dots(key: str, label: str, unit: str, color: str, points: Array) -> Series:
+    return Series(key, Quantity(label, "", unit, color), Provenance.RECORDED, Mark.DOTS, points, dot_radius=DOT)
+
+
+def data_series(
+    overlay: Overlay, index: int, unit: Unit, time: Unit, span: tuple[float, float] | None = None
+) -> list[Series]:
+    """One match's column: the rows that are used, and faintly any others. `span` limits the file's time (s)."""
+    t, values = overlay.recording.t, overlay.channels[index].column.values
+    is_shown = (t >= span[0]) & (t <= span[1]) if span else np.full(len(t), True)
+
+    def points(rows: NDArray[np.bool]) -> Array:
+        return thinned_dots(t[rows], values[rows]) * [time.factor, unit.factor]
+
+    series = [_dots("data", "Data", unit.name, DATA_COLOR, points(is_shown & overlay.is_used))]
+    if len(unused := points(is_shown & ~overlay.is_used)):
+        series.append(_dots("unused", "Not used", unit.name, UNUSED_COLOR, unused))
+    return series
+
+
+def model_series(model: ModelOverData, index: int, unit: Unit, time: Unit) -> list[Series]:
+    """The model's curve for one match, with a dot wherever a fit by multiple shooting has started it afresh."""
+    curve = model.curve(index)
+
+    def shown(points: Array) -> Array:
+        return (points + np.array([model.overlay.origin, 0])) * [time.factor, unit.factor]
+
+    series = [
+        Series("model", Quantity("Model", "", unit.name, MODEL_COLOR), Provenance.SIMULATED, Mark.LINE, shown(curve))
+    ]
+    if len(model.restart_times):
+        known = curve[np.isfinite(curve[:, 1])]
+        places = known[:, 0].searchsorted(model.restart_times)
+        quantity = Quantity("Restart", "", unit.name, RESTART_COLOR)
+        points = shown(known[places[places < len(known)]])
+        series.append(Series("restarts", quantity, Provenance.SIMULATED, Mark.DOTS, points, dot_radius=1.5 * DOT))
+    return series
+
+
+def match_series(model: ModelOverData, index: int, unit: Unit, time: Unit) -> list[Series]:
+    """The data of one match and the model over them, in these units."""
+    return [*data_series(model.overlay, index, unit, time, model.span), *model_series(model, index, unit, time)]
+
+
+def residual_series(model: ModelOverData, index: int, unit: Unit, time: Unit) -> list[Series]:
+    """The data less the model for one match, and a line at zero."""
+    overlay, done = model.overlay, model.rows_done
+    points = thinned_dots(overlay.t[:done] + overlay.origin, model.residuals[index, :done]) * [time.factor, unit.factor]
+    zero = np.column_stack([np.array(model.span) * time.factor, np.zeros(2)])
+    return [
+        _dots("residuals", "Data − model", unit.name, DATA_COLOR, points),
+        Series("zero", Quantity("", "", unit.name, MODEL_COLOR), Provenance.PREDICTED, Mark.LINE, zero),
+    ]
+
+
+def column_series(t: Array, values: Array, unit: Unit, time: Unit) -> list[Series]:
+    """A column that is matched to nothing yet."""
+    return [_dots("data", "Data", unit.name, DATA_COLOR, thinned_dots(t, values) * [time.factor, unit.factor])]
+
+
+class _MeasuredRows(Mapping[str, Array]):
+    """Rows of a system's columns, as far as the data give them. It notes whether any but the time has been read."""
+
+    def __init__(self, overlay: Overlay) -> None:
+        def without_zero(index: int, channel: Channel) -> Array:
+            values = overlay.measured[index] - overlay.zeros[index]
+            return _unwrapped(values) if channel.wraps else values
+
+        self._columns = {"t": overlay.t} | {
+            channel.observable.column: without_zero(index, channel)
+            for index, channel in enumerate(overlay.channels)
+            if channel.observable.column
+        }
+        self.was_read = False
+
+    def __getitem__(self, name: str) -> Array:
+        self.was_read |= name != "t"
+        return self._columns[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._columns)
+
+    def __len__(self) -> int:
+        return len(self._columns)
+
+    def values_of(self, quantity: Quantity, system: System) -> Array | None:
+        """A quantity's values in these rows, or None if the data do not give it."""
+        self.was_read = False
+        try:
+            with np.errstate(all="ignore"):
+                values: Array = quantity.value(system, self)
+        except KeyError:
+            return None
+        return values if (self.was_read or quantity.is_time) and np.shape(values) == self["t"].shape else None
+
+
+def _unwrapped(angles: Array) -> Array:
+    is_known, result = np.isfinite(angles), angles.copy()
+    result[is_known] = np.unwrap(angles[is_known])
+    return result
+
+
+def scene_plot_series(
+    overlay: Overlay, system: System, plot: Plot, span: tuple[float, float] | None = None
+) -> list[Series]:
+    """The data on one of a scene's plots, for each curve whose quantities are matched.
+
+    `span` limits the time, on the model's clock (s).
+    """
+    if plot.well or plot.twin or not plot.ys:
+        return []
+    rows = _MeasuredRows(overlay)
+    if (x := rows.values_of(plot.x, system)) is None:
+        return []
+    shown = slice(*overlay.t.searchsorted(span)) if span else slice(None)
+    series: list[Series] = []
+    for number, quantity in enumerate(plot.ys):
+        if (y := rows.values_of(quantity, system)) is None:
+            continue
+        if plot.against_time:
+            points = thinned_dots(x[shown], y[shown])
+        else:
+            points = thinned_dots(plot.x.wrapped(x[shown]), quantity.wrapped(y[shown]), PHASE_CELLS)
+        series.append(_dots(f"data {number}", "" if series else "Data", quantity.unit, "muted", points))
+    return series
