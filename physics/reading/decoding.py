@@ -3,18 +3,27 @@
 import re
 from pathlib import Path
 
-MAX_BYTES = 1_000_000
+MAX_BYTES = 1_000_000  # of a scenario, without the rows of its data
+MAX_BYTES_WITH_DATA = 500_000_000
+TOO_LARGE = "the file is over 1 MB, which is too large for a scenario; only the rows under [data] may take more"
 # Windows-1252 is what Notepad calls "ANSI". ASCII is a part of UTF-8; once the library has tried both, it accepts a
 # plausible UTF-8 reading at once, instead of weighing it against the others.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
 NOT_TEXT = "the file is not text; save it as UTF-8"
 
 
+def _size_limit(data: bytes) -> int:
+    """The most bytes that a file which begins like this may have. The zeros that are dropped are those of UTF-16."""
+    has_data = re.search(rb"(?im)^[ \t]*\[[ \t]*data[ \t]*\]", data[:MAX_BYTES].replace(b"\0", b""))
+    return MAX_BYTES_WITH_DATA if has_data else MAX_BYTES
+
+
 def read_bytes(path: Path) -> bytes:
     """Read a file, but at most one byte more than a scenario may have, which is enough for `text_of` to refuse it."""
     try:
         with path.open("rb") as file:
-            return file.read(MAX_BYTES + 1)
+            start = file.read(MAX_BYTES + 1)
+            return start if len(start) <= MAX_BYTES else start + file.read(_size_limit(start) - MAX_BYTES)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}; give the path of a scenario file") from None
 
@@ -33,8 +42,10 @@ def text_of(contents: bytes | str) -> str:
     """Return a file's contents as text with Unix line ends, without a byte-order mark or an end-of-file mark."""
     # Text from a browser can hold half of a surrogate pair, which could never be saved.
     data = contents.encode(errors="replace") if isinstance(contents, str) else contents
-    if len(data) > MAX_BYTES:
-        raise ValueError("the file is over 1 MB, which is too large for a scenario")
+    if len(data) > MAX_BYTES and _size_limit(data) == MAX_BYTES:
+        raise ValueError(TOO_LARGE)
+    if len(data) > MAX_BYTES_WITH_DATA:
+        raise ValueError("the file is over 500 MB, which is too large for a scenario with its data; keep fewer rows")
     text = data.decode() if isinstance(contents, str) else _decode(data)
     if "\0" in text:
         raise ValueError(NOT_TEXT)

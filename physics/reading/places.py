@@ -11,6 +11,7 @@ from ..model.mistakes import Key, Mistake, Span
 from ..model.names import spelling
 from ..symbolic.text.spelling import canonical
 from . import toml
+from .data_table import Abridged
 
 # This matches a string, a comment, a number or a boolean. The group `key` marks a string that is a quoted key.
 _VALUE = re.compile(
@@ -18,7 +19,6 @@ _VALUE = re.compile(
     r"|(?<![\w.-])(?:[-+]?\d[\w.+-]*+|true|false)(?![ \t]*=)",
     re.DOTALL,
 )
-_HEADING = re.compile(r"^[ \t]*\[\[?(?:[^\[\]\n,=\"]|\"[^\"\n]*\")+\]\]?[ \t]*(?=#|$)", re.MULTILINE)
 _OPENING_QUOTE = re.compile(r"(?:\"{3}|'{3})\n?|[\"']")
 
 
@@ -31,7 +31,7 @@ class FileMistake(Mistake):
 
 def _positions(text: str) -> dict[str, Any]:
     """Return the file's tables with each value replaced by its position in the text, written as "start end"."""
-    in_headings = {index for heading in _HEADING.finditer(text) for index in range(*heading.span())}
+    in_headings = {index for heading in toml.HEADING.finditer(text) for index in range(*heading.span())}
 
     def position(match: re.Match[str]) -> str:
         is_no_value = match[0].startswith("#") or match["key"] is not None or match.start() in in_headings
@@ -86,13 +86,13 @@ def place_of(mistake: Mistake, text: str) -> Span | None:
     return text.rfind("\n", 0, start) + 1, end
 
 
-def in_file(error: ValueError, name: str, text: str | None = None) -> FileMistake:
+def in_file(error: ValueError, name: str, file: Abridged | None = None) -> FileMistake:
     """Head an error with its file's name. Given the file's text, also find the line and the characters at fault."""
     span = line = None
-    if text is not None and isinstance(error, Mistake):
-        span = place_of(error, text.replace("\xa0", " "))
-        if span and error.keys:
-            line = text.count("\n", 0, span[0]) + 1
+    if file and isinstance(error, Mistake) and (place := place_of(error, file.text.replace("\xa0", " "))):
+        span = file.in_whole(place[0]), file.in_whole(place[1])
+        if error.keys:
+            line = file.line_at(place[0])
     mistake = FileMistake(f"{name}, line {line}: {error}" if line else f"{name}: {error}", span)
     mistake.cause, mistake.line = error, line
     return mistake

@@ -19,12 +19,13 @@ from ..top import Top
 from ..typed import kind_of
 from ..typed.definition.system_table import KEYS as SYSTEM_KEYS
 from . import course, toml
+from .data_table import Abridged, without_data
 from .decoding import read_bytes, text_of
 from .migrations import FORMAT, format_of, migrated
 from .places import in_file
 from .recipe import Recipe, parameter_name
 
-TOP_LEVEL_KEYS = "format", "title", "system", "preset", "launch", "parameters", "view", "run", "steps"
+TOP_LEVEL_KEYS = "format", "title", "system", "preset", "launch", "parameters", "view", "run", "steps", "data"
 KINDS: dict[str, type[System]] = {kind.name: kind for kind in (Top, Disk, Pendulum, Body, TippeTop)}
 NAMES = *KINDS, *FILES
 
@@ -32,6 +33,14 @@ NAMES = *KINDS, *FILES
 def defines_system(raw: Mapping[str, Any]) -> bool:
     """Tell whether a file has a [system] table of its own, rather than the name of a built-in system."""
     return isinstance(under(raw, "system"), dict)
+
+
+def file_defines_system(contents: bytes | str) -> bool:
+    """As `defines_system`, for a file's contents. One that cannot be parsed defines none."""
+    try:
+        return defines_system(toml.tables(Abridged(text_of(contents)).text))
+    except ValueError:
+        return False
 
 
 def top_level_key(key: str) -> str:
@@ -78,32 +87,46 @@ def with_values(recipe: Recipe, table: Mapping[str, Any], parameters: Mapping[st
     return recipe
 
 
+def _needs_lines(raw: Mapping[str, Any]) -> bool:
+    """Tell whether a file is of a kind so long that a mistake would be hard to find without its line."""
+    return defines_system(raw) or under(raw, "data") is not None
+
+
+def _text_beside_data(text: str, raw: Mapping[str, Any]) -> str:
+    """Take the [data] table out of a file's text. It may have been the only sign of the format, so that is stated."""
+    rest = without_data(text)
+    if rest == text:
+        raise Mistake("the data need a heading of their own; put their keys under the line [data]", keys=("data",))
+    return f"format = {FORMAT}\n{rest}" if under(raw, "format") is None else rest
+
+
 @contextmanager
 def reading(contents: bytes | str, name: str, only_system: bool = False) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Give the block a file's text and tables, both in the present format.
+    """Give the block a file's text and tables, both in the present format. Only the tables have the file's data.
 
     The block's error and warnings are headed with the file's name, and also with their line if the file defines a
-    system. With `only_system`, the tables lack the view and the lesson, so no fault in those is reported.
+    system or has data. With `only_system`, the tables lack the view, the lesson and the data, so no fault in those is
+    reported.
     """
-    text = ""
+    file = Abridged("")
     raw: dict[str, Any] = {}
     try:
         with collected() as doubts:
-            text = text_of(contents)
-            raw = toml.tables(text)
+            file = Abridged(text_of(contents))
+            raw = toml.tables(file.text, file.line_at)
+            file.put_back(raw)
             if only_system:
-                raw = {key: value for key, value in raw.items() if not spelling(key, ["view", "steps"])}
+                raw = {key: value for key, value in raw.items() if not spelling(key, ["view", "steps", "data"])}
             # The format is checked first, since a newer one may have keys that would be called unknown.
             if format_of(raw) < FORMAT and not only_system:  # The formats differ only in the text of a lesson.
-                text = migrated(text)
-                raw = toml.tables(text)
-            yield text, raw
+                file = Abridged(migrated(file.text))
+                raw = toml.tables(file.text)
+            yield file.text if under(raw, "data") is None else _text_beside_data(file.text, raw), raw
     except ValueError as error:
-        needs_place = not raw or defines_system(raw)
-        raise in_file(error, name, text if needs_place else None) from None
+        raise in_file(error, name, file if not raw or _needs_lines(raw) else None) from None
     for message in doubts:
-        keys = message.keys if defines_system(raw) else ()
-        doubt(message.placed(str(in_file(Mistake(message, keys=keys), name, text))))
+        keys = message.keys if _needs_lines(raw) else ()
+        doubt(message.placed(str(in_file(Mistake(message, keys=keys), name, file))))
 
 
 def load(name_or_path: str | os.PathLike[str]) -> System:

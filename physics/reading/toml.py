@@ -4,7 +4,7 @@ TOML Kit is imported only inside functions, so that a launch that opens no file 
 """
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from typing import TYPE_CHECKING, Any
 
@@ -22,6 +22,9 @@ STRING_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\Z)|' r"'''.*?(?:'{3,5}|\Z)|" r'"(?:\\.|[^\\"\n])*+"?|' r"'[^'\n]*'?|#[^\n]*",
     re.DOTALL,
 )
+HEADING = re.compile(r"^[ \t]*\[\[?(?:[^\[\]\n,=\"]|\"[^\"\n]*\")+\]\]?[ \t]*(?=#|$)", re.MULTILINE)
+
+LineAt = Callable[[int], int]  # If a text is only a part of a file, this gives the file's line for a position in it.
 
 _parsed_beforehand: dict[str, dict[str, Any]] = {}  # The tables of each text that `learn_tables` was given.
 
@@ -31,24 +34,24 @@ def learn_tables(tables_by_text: Mapping[str, dict[str, Any]]) -> None:
     _parsed_beforehand.update(tables_by_text)
 
 
-def document(text: str) -> "TOMLDocument":
+def document(text: str, line_at: LineAt | None = None) -> "TOMLDocument":
     """Parse a file's text into a document that can be changed and written again, with its comments and layout."""
     _check_depth(text)
     try:
-        return _parse(text)
+        return _parse(text, line_at)
     except Mistake:
         # Pasted text brings no-break and zero-width spaces, which TOML does not count as spaces.
         with_plain_spaces = text.replace("\xa0", " ").replace("\u200b", "")
         if with_plain_spaces == text:
             raise
-        return _parse(with_plain_spaces)
+        return _parse(with_plain_spaces, line_at)
 
 
-def tables(text: str) -> dict[str, Any]:
+def tables(text: str, line_at: LineAt | None = None) -> dict[str, Any]:
     """Parse a file's text into dictionaries, lists, strings and numbers, which the caller is free to change."""
     if text in _parsed_beforehand:
         return deepcopy(_parsed_beforehand[text])
-    return _plain(document(text))
+    return _plain(document(text, line_at))
 
 
 def _check_depth(text: str) -> None:
@@ -65,7 +68,7 @@ def _check_depth(text: str) -> None:
             raise ValueError("the file is nested too deeply to be a scenario")
 
 
-def _parse(text: str) -> "TOMLDocument":
+def _parse(text: str, line_at: LineAt | None) -> "TOMLDocument":
     from tomlkit.exceptions import ParseError, TOMLKitError
     from tomlkit.parser import Parser
 
@@ -76,7 +79,7 @@ def _parse(text: str) -> "TOMLDocument":
         return document
     except TOMLKitError as error:
         place = error if isinstance(error, ParseError) else parser.parse_error()
-        raise _syntax_mistake(text, error, place.line, place.col, parser.end()) from None
+        raise _syntax_mistake(text, error, place.line, place.col, parser.end(), line_at) from None
 
 
 def _plain(item: Any) -> Any:
@@ -92,7 +95,9 @@ def _plain(item: Any) -> Any:
     return item.unwrap()
 
 
-def _syntax_mistake(text: str, error: Exception, line_number: int, column: int, is_at_end: bool) -> Mistake:
+def _syntax_mistake(
+    text: str, error: Exception, line_number: int, column: int, is_at_end: bool, line_at: LineAt | None
+) -> Mistake:
     """Describe the parser's error. `line_number` and `column` are where the parser had got to."""
     from tomlkit import exceptions
 
@@ -121,6 +126,8 @@ def _syntax_mistake(text: str, error: Exception, line_number: int, column: int, 
         cause = "Unexpected end of file"
 
     start = sum(len(before) + 1 for before in lines[: line_number - 1])
+    if line_at:
+        line_number = line_at(start)
     return Mistake(f"line {line_number}, {shown(line.strip())}: {cause}; {hint}", (start, start + len(line)))
 
 

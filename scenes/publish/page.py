@@ -10,6 +10,7 @@ from physics.course import without_lesson
 from physics.model import System, units
 from physics.model.doubts import doubt
 from physics.reading import course, toml
+from physics.reading.data_table import Abridged
 from physics.typed import Typed
 from physics.typed.interface import NUMERICAL_STEPS, Line, derivation_request, describe
 from scenes.files.scenarios.items import Item, built_in_lessons, kinds_in
@@ -50,7 +51,7 @@ def _derivations(kinds: Sequence[type[Typed]], say: Callable[[str], None]) -> di
 
 def _parsed_texts(items: Sequence[Item], kinds: Sequence[type[System]]) -> dict[str, dict[str, Any]]:
     """Parse every text that the page reads by itself, so that it can start without importing the TOML parser."""
-    texts = [item.text for item in items]
+    texts = [Abridged(item.text).text for item in items]
     texts += [without_lesson(course.text(kind.name)) for kind in kinds if course.has(kind)]
     return {text: toml.tables(text) for text in texts}
 

@@ -51,11 +51,15 @@ class Handout:
     def read_own(self, data: bytes | str, name: str) -> Scenario:
         """Read a student's own file. If it is in the menu already, return the scenario that the menu has."""
         found = scenario.loads(data, name)
-        return next((self._scenarios[item] for item in self.opened if item.text == found.text), found)
+        return next((self._scenarios[item] for item in self.opened if self._is_same(item, found)), found)
+
+    def _is_same(self, item: Item, found: Scenario) -> bool:
+        """Tell whether an opened item is this file. A text has no data, so two files with data may share one."""
+        return item.text == found.text and self._scenarios[item].lab is found.lab
 
     def adopt(self, found: Scenario, name: str) -> Scenario:
         """Put a student's own file in the menu, unless it is there already."""
-        if not any(item.text == found.text for item in self.opened):
+        if not any(self._is_same(item, found) for item in self.opened):
             title = title_of(found) if found.title else name
             item = self.add(Item(name, title, found.text, bool(found.steps), has_title=True))
             self.opened.append(item)

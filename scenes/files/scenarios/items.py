@@ -42,6 +42,14 @@ def _built_in_name(setup: Setup) -> str:
     return setup.system.name if is_ours(type(setup.system)) else ""
 
 
+def _with_data(text: str, found: Scenario) -> str:
+    if not found.lab:
+        return text
+    from scenes.files.scenarios.lab_writing import with_lab  # A scenario without data need not wait for this.
+
+    return with_lab(text, found.lab)
+
+
 def _of_lesson(found: Scenario, name: str) -> Item:
     """Make an item of a lesson, without the notes and the comments, which were not written for students."""
     table = toml.tables(found.text)
@@ -50,7 +58,7 @@ def _of_lesson(found: Scenario, name: str) -> Item:
     for step in under(table, "steps"):
         for key in [key for key in step if spelling(key, ["notes"])]:
             del step[key]
-    text, system = saving.as_toml(table), _built_in_name(found.setup)
+    text, system = _with_data(saving.as_toml(table), found), _built_in_name(found.setup)
     return Item(name, title_of(found), text, is_lesson=True, system=system, has_title=bool(found.title))
 
 
@@ -59,7 +67,8 @@ def of_scenario(found: Scenario, name: str) -> Item:
     if found.steps:
         return _of_lesson(found, name)
     setup = found.setup
-    return Item(name or setup.system.name, title_of(found), saving.dumps(setup), system=_built_in_name(setup))
+    text = _with_data(saving.dumps(setup), found)
+    return Item(name or setup.system.name, title_of(found), text, system=_built_in_name(setup))
 
 
 def built_in_lessons(kinds: Iterable[type[System]]) -> list[Item]:

@@ -10,11 +10,13 @@ from physics.model.doubts import Doubt, collected, doubt, without
 from physics.model.mistakes import within
 from physics.model.values import read_value
 from physics.reading import course
+from physics.reading.data_table import without_data
 from physics.reading.decoding import read_bytes
 from physics.reading.recipe import Recipe
 from physics.reading.systems import defines_system, reading, typed_kind, with_values
 from physics.solver.run import DT, DURATION
 from physics.typed import Typed
+from scenes.declare.lab import Lab
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.export import Output
 from scenes.files.scenarios import keys
@@ -35,14 +37,15 @@ class Scenario(NamedTuple):
     output: Output = Output()
     steps: tuple[LessonStep, ...] = ()
     recipe: Recipe | None = None  # This builds the set-up's system, and `--set` and sweeps add their values to it.
-    text: str = ""  # This is the file's text, in the present format.
+    text: str = ""  # This is the file's text, in the present format and without its [data] table.
     name: str = ""  # Messages call the file by this name.
+    lab: Lab | None = None  # This is what the [data] table holds. `lab_writing.with_lab` writes it into a text.
 
     @property
     def editable_text(self) -> str:
         """The text for the editor. It is empty unless the file defines a typed system, and is the user's own."""
         kind = type(self.setup.system)
-        is_from_course = course.has(kind) and self.text == course.text(kind.name)
+        is_from_course = course.has(kind) and self.text == without_data(course.text(kind.name))
         return self.text if issubclass(kind, Typed) and not is_from_course else ""
 
 
@@ -200,8 +203,13 @@ def loads(
             setup = first.setup
         with within("", "run"):
             output = _output(table.get("run", {}), setup.system)
-        lesson = tuple(step for step, _ in steps)
-        return Scenario(setup, keys.read_text(table, "title"), output, lesson, recipe, text, name)
+        lesson, lab = tuple(step for step, _ in steps), None
+        if "data" in table:
+            from scenes.files.scenarios.lab_reading import read_lab  # A file without data need not wait for this.
+
+            with within("", "data"):
+                lab = read_lab(table["data"], setup.system, name)
+        return Scenario(setup, keys.read_text(table, "title"), output, lesson, recipe, text, name, lab)
 
 
 def reread(found: Scenario, text: str) -> Scenario:

@@ -1,17 +1,16 @@
 """Reads the editor's text, or a file, on another thread, while the last good system goes on."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
 from physics.course import without_lesson
 from physics.model import System
 from physics.model.doubts import doubt
-from physics.reading import course, toml
-from physics.reading.decoding import text_of
+from physics.reading import course
+from physics.reading.data_table import without_data
 from physics.reading.places import FileMistake
-from physics.reading.systems import defines_system
+from physics.reading.systems import file_defines_system
 from physics.typed import Typed
 from scenes.declare.picture.drawing import moment
 from scenes.files.scenarios import scenario
@@ -128,7 +127,7 @@ class Editor:
         experiment, visit = self._experiment, self._teacher.visit
         if not course.has(experiment.kind):
             return
-        name, title, text = experiment.name, experiment.scene.title, course.text(experiment.name)
+        name, title, text = experiment.name, experiment.scene.title, without_data(course.text(experiment.name))
         if not (visit.lesson and visit.origin.scenario.text == text):
             text = without_lesson(text)
             visit = Visit(Origin(Scenario(experiment.scene.opening())), visit.setup)
@@ -226,10 +225,7 @@ class Editor:
 
     def open(self, data: bytes, name: str) -> None:
         """Show a file that the user has chosen. Only one that defines a system is slow to read."""
-        is_typed = False
-        with suppress(ValueError):
-            is_typed = defines_system(toml.tables(text_of(data)))
-        self.show(partial(scenario.loads, data, name), at_once=not is_typed)
+        self.show(partial(scenario.loads, data, name), at_once=not file_defines_system(data))
 
     def load(self, read: Callable[[], Scenario], as_left: Visit | None = None) -> None:
         """Read a file on another thread, and then show it from its start, or else as it was left."""
