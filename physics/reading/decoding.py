@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 MAX_BYTES = 1_000_000  # of a scenario, without the rows of its data
-MAX_BYTES_WITH_DATA = 500_000_000
+MAX_BYTES_WITH_DATA = 700_000_000  # enough for the most cells that a data file may have, each to its last digit
 TOO_LARGE = "the file is over 1 MB, which is too large for a scenario; only the rows under [data] may take more"
 # Windows-1252 is what Notepad calls "ANSI". ASCII is a part of UTF-8; once the library has tried both, it accepts a
 # plausible UTF-8 reading at once, instead of weighing it against the others.
@@ -45,7 +45,7 @@ def text_of(contents: bytes | str) -> str:
     if len(data) > MAX_BYTES and _size_limit(data) == MAX_BYTES:
         raise ValueError(TOO_LARGE)
     if len(data) > MAX_BYTES_WITH_DATA:
-        raise ValueError("the file is over 500 MB, which is too large for a scenario with its data; keep fewer rows")
+        raise ValueError("the file is over 700 MB, which is too large for a scenario with its data; keep fewer rows")
     text = data.decode() if isinstance(contents, str) else _decode(data)
     if "\0" in text:
         raise ValueError(NOT_TEXT)

@@ -91,13 +91,12 @@ def _refuse_unless_si(unit: str) -> None:
 
 def _column(given: object, number: int) -> MeasuredColumn:
     """A column as yet without its values. `number` is its place in the rows."""
-    table = data_keys.table(given, ("name", "number", "unit", "file_unit"), required=["name"])
-    name, unit, file_unit = (data_keys.text(table, key) for key in ("name", "unit", "file_unit"))
+    table = data_keys.table(given, [key for key in MeasuredColumn._fields if key != "values"], required=["name"])
+    texts = {key: data_keys.text(table, key) for key in table if key != "number"}
     with within("", "unit"):
-        _refuse_unless_si(unit)
-    return MeasuredColumn(
-        name, int(data_keys.number(table, "number", number, is_whole=True)), np.empty(0), unit, file_unit
-    )
+        _refuse_unless_si(texts.get("unit", ""))
+    number = int(data_keys.number(table, "number", number, is_whole=True))
+    return MeasuredColumn(number=number, values=np.empty(0), **texts)
 
 
 def read_recording(table: Mapping[str, Any], file_name: str) -> Recording:
