@@ -7,6 +7,7 @@ from .body import Body
 from .disk import Disk
 from .model.doubts import PrecessWarning
 from .pendulum import Pendulum
+from .reading.data import read_data
 from .reading.systems import load
 from .solver.many.ensemble import ensemble
 from .solver.run import Run, simulate
@@ -28,6 +29,7 @@ __all__ = [
     "load",
     "lyapunov",
     "predict",
+    "read_data",
     "section",
     "simulate",
 ]

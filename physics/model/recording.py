@@ -1,11 +1,12 @@
 """A recording: columns of measured values against time, in SI units. `physics/reading/data/` makes one from a file."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..numerics import Array
-from .names import spelling, unknown
+from .names import shown, spelling, unknown
 
 
 class MeasuredColumn(NamedTuple):
@@ -16,6 +17,27 @@ class MeasuredColumn(NamedTuple):
     values: Array  # one for each row, in `unit`, with NaN for a gap
     unit: str = ""  # SI; it is "" if the file gives none, and the values are then as the file has them
     file_unit: str = ""  # the unit that the values had before they were converted
+    header: str = ""  # as the file has it, with its unit
+
+
+def find_column(key: str | int, columns: Sequence[tuple[str, str, int]]) -> int:
+    """The index of the column that a key means. Each column is given as its name, its header and its number."""
+    names = {name: index for index, (name, _, _) in enumerate(columns)}
+    numbers = {str(number): index for index, (_, _, number) in enumerate(columns)}
+    headers = {header: index for index, (_, header, _) in reversed(list(enumerate(columns))) if header}
+    stems = [_without_unit(name) for name, _, _ in columns]
+    unique_stems = {stem: index for index, stem in enumerate(stems) if stems.count(stem) == 1}
+    text = str(key).strip()
+    # A whole header may also have the name of its run in front, as in "Data Set 1:Position(m)", or after its unit.
+    for wanted in (text, _without_unit(text), _without_unit(text.partition(":")[2])):
+        for indices in (names, numbers, headers, unique_stems) if wanted == text else (names,):
+            if (found := spelling(wanted, indices)) is not None:
+                return indices[found]
+    raise unknown("column of the data", key, names)
+
+
+def _without_unit(header: str) -> str:
+    return re.sub(r"\s*[(\[].*", "", header)
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +48,22 @@ class Recording(Mapping[str, Array]):
     columns: tuple[MeasuredColumn, ...]
     name: str = ""  # the file's, for messages and titles
     notes: tuple[str, ...] = ()  # whole sentences on what was taken for the time and the units, and what was left out
+    runs: tuple[str, ...] = ()  # the title of each run in the file
+    run: int = 1  # which of them this is, from 1
+    time_column: str = ""  # the name of the column that the times came from, or "" if the rows were counted
+    time_columns: tuple[str, ...] = ()  # the names of all that could be the time
 
     def column(self, key: str | int) -> MeasuredColumn:
         """The column that a name, with or without its unit, or a number from 1 means."""
-        by_key = {column.name: column for column in self.columns}
-        by_key = {str(column.number): column for column in self.columns} | by_key
-        if (found := spelling(key, by_key)) is None:
-            raise unknown("column of the data", key, [column.name for column in self.columns])
-        return by_key[found]
+        try:
+            return self.columns[find_column(key, [(one.name, one.header, one.number) for one in self.columns])]
+        except ValueError:
+            if spelling(_without_unit(str(key)), ["t", self.time_column]) or (str(key) == "1" and self.time_column):
+                raise ValueError(
+                    f"{shown(key)} is not a measured column of the data, since the time does not count as one. "
+                    f"Choose from: {', '.join(f'{one.number} or {one.name}' for one in self.columns)}"
+                ) from None
+            raise
 
     def __getitem__(self, name: str) -> Array:
         return self.t if name == "t" else {column.name: column.values for column in self.columns}[name]

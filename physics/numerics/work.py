@@ -17,3 +17,13 @@ def finish(work: Work[T], progress: Callable[[float], object] = lambda share: No
             progress(next(work))
         except StopIteration as done:
             return done.value
+
+
+def part(work: Work[T], first: float, last: float) -> Work[T]:
+    """A computation as one stage of a longer one, whose fraction done it takes from `first` to `last`."""
+    while True:
+        try:
+            share = next(work)
+        except StopIteration as done:
+            return done.value
+        yield first + (last - first) * share

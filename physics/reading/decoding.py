@@ -28,7 +28,8 @@ def read_bytes(path: Path) -> bytes:
         raise ValueError(f"cannot read {path}: {error.strerror}; give the path of a scenario file") from None
 
 
-def _decode(data: bytes) -> str:
+def decode(data: bytes) -> str:
+    """The text that some bytes hold, in whichever of the `ENCODINGS` they are."""
     from charset_normalizer import from_bytes  # A launch that opens no file need not wait for this import.
 
     # At the default threshold, the symbols in a short file would count as noise.
@@ -46,7 +47,7 @@ def text_of(contents: bytes | str) -> str:
         raise ValueError(TOO_LARGE)
     if len(data) > MAX_BYTES_WITH_DATA:
         raise ValueError("the file is over 700 MB, which is too large for a scenario with its data; keep fewer rows")
-    text = data.decode() if isinstance(contents, str) else _decode(data)
+    text = data.decode() if isinstance(contents, str) else decode(data)
     if "\0" in text:
         raise ValueError(NOT_TEXT)
     return re.sub(r"\r+\n?", "\n", text.strip("\ufeff\x1a"))

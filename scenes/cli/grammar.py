@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 from physics.model.doubts import doubt
 from physics.model.names import shown
 from scenes import __version__
-from scenes.cli import chaos, commands, figures, publishing
+from scenes.cli import chaos, commands, data, figures, publishing
 from scenes.systems.catalogue import names
 
 EXAMPLES = """\
@@ -24,6 +24,7 @@ examples:
   precess plot top --compare cusps,loops,waves --plot path --out paths.pdf
   precess sweep top --vary spin=50:500:20
   precess section pendulum --preset chaos --duration 30 --out section.pdf
+  precess data swing.xlsx                    what Precess reads in a file of measurements
   precess list top                           presets, parameters, columns and plots"""
 
 
@@ -142,7 +143,10 @@ def parser() -> Parser:
     theory.add_argument("--json", action="store_true", help="one flat object in SI, with null where none applies")
     listing = subparsers.add_parser("list", help="show presets, parameters, columns and plots")
     listing.add_argument("source", nargs="?", metavar="SYSTEM_OR_FILE", help="or `course`, for the names by topic")
+    table = subparsers.add_parser("data", allow_abbrev=False, help="write measured data as plain CSV, in SI units")
+    data.add_data_options(table)
     actions = {
+        table: data.data,
         publish: publishing.publish,
         run: commands.run,
         plot: figures.plot,

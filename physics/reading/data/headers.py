@@ -1,0 +1,177 @@
+"""Finds the names and the units of a table's columns in the lines above it."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .cells import Kind, read_cell
+from .dialect import COMMENT, DELIMITERS, SPACES, split
+from .grid import Caption
+from .vocabulary import ACCELERATION_NAME, COMMON_UNIT, COUNTER_NAME, RUN_TITLE, TIME_NAME, TIME_WORD
+
+LINES_SEARCHED = 12  # above a table
+MAX_LENGTH = 120  # characters of a header that are kept
+
+_BRACKETED = re.compile(
+    r"(?P<before>.*?) ?[(\[{] ?(?:in )?(?P<unit>(?:[^()\[\]{}]|\([^()]*\))*?) ?[)\]}](?P<after>[^(\[]*)"
+)
+_APPENDED = re.compile(rf"(?P<name>.+?)(?P<joint> in |, | ?/ ?|_| |(?=°))(?P<unit>{COMMON_UNIT})")
+_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|{COMMON_UNIT}")
+_VERNIER_RUN = re.compile(r"(?P<run>[^:]+): ?(?P<rest>.+)")
+
+
+class Heading(NamedTuple):
+    """What stands above one column."""
+
+    text: str = ""  # as the file has it, but for the name of its run
+    name: str = ""
+    unit: str = ""  # as the file spells it
+    run: str = ""  # such as "Run #1"
+
+
+class Header(NamedTuple):
+    headings: tuple[Heading, ...]  # one for each column, or none at all
+    lines: tuple[int, ...] = ()  # the lines that it was taken from
+
+
+def printable(text: str) -> str:
+    """A user's text on one short line, without the control codes that a terminal would obey."""
+    words = " ".join(text[: 4 * MAX_LENGTH].split())
+    return "".join(letter for letter in words if unicodedata.category(letter)[0] != "C")[:MAX_LENGTH].strip()
+
+
+def _name_and_unit(text: str) -> tuple[str, str]:
+    if found := _BRACKETED.fullmatch(text):
+        return (found["before"] + found["after"]).strip() or found["unit"], found["unit"]
+    if len(text) > 1 and re.fullmatch(COMMON_UNIT, text):  # One letter is a name, as s is for a distance.
+        return text, text
+    if not (found := _APPENDED.fullmatch(text)):
+        return text, ""
+    name, unit = found["name"], found["unit"]
+    # After an underscore or a space, these are more often subscripts, as in F_g, F_N and x_min.
+    if found["joint"] in ("_", " ") and unit in ("s", "h", "min", "g", "N", "V", "J"):
+        is_meant = (
+            ACCELERATION_NAME.search(name) if unit == "g" else _is_time(name) or (len(name) > 3 and unit in "NVJ")
+        )
+        if not is_meant:
+            return text, ""
+    return name, unit.replace("_", "/")
+
+
+def _is_time(name: str) -> bool:
+    return bool(TIME_NAME.fullmatch(name) or TIME_WORD.search(name))
+
+
+def heading_of(cell: str) -> Heading:
+    """Take a header's cell apart, as "Angle (rad) Run #1" into a name, a unit and a run."""
+    text, run = printable(cell).strip("'\""), ""
+    if (found := RUN_TITLE.search(text)) and (rest := (text[: found.start()] + text[found.end() :]).strip(" :,-_")):
+        text, run = rest.replace("()", "").strip(), found[0]
+    return Heading(text, *_name_and_unit(text), run)
+
+
+def _splittings(text: str, delimiter: str) -> list[list[str]]:
+    """The ways in which a line may hold names, the likeliest first."""
+    words = re.findall(r'(?:"[^"]*"|[^\s(\[]+)(?:\s*[(\[][^)\]]*[)\]]|\s+(?:/|in)\s+\S+)?|[(\[][^)\]]*[)\]]', text)
+    others = [split(text, mark) for mark in DELIMITERS if mark not in (delimiter, SPACES)]
+    spaced = [re.split(r"\s{2,}|\t", text.strip()), words]
+    return [*others, *spaced] if delimiter == SPACES else [split(text, delimiter), *others, *spaced]
+
+
+def _cells(caption: Caption, delimiter: str, columns: Sequence[int], width: int) -> list[str] | None:
+    """A line's cell for each of `width` columns, if it can be a header of those `columns` that hold numbers."""
+    comment = COMMENT.match(caption.text)
+    text = caption.text[comment.end() :] if comment and '"' not in comment[0] else caption.text
+    text = re.sub(r"^\s*(columns?|fields?) ?[:=]", "", text, flags=re.IGNORECASE)
+    for index, cells in enumerate(_splittings(text, delimiter)):
+        is_aligned = index == 0 and delimiter != SPACES  # Otherwise only their number ties the cells to the columns.
+        if len(cells) != width and not (is_aligned and (len(cells) > width or not comment)):
+            continue
+        cells = [*map(printable, cells[:width]), *[""] * (width - len(cells))]
+        named = [cells[column] for column in columns if re.search(r"[\w°%]", cells[column])]
+        if len(named) < min(2, len(columns)) and not (
+            is_aligned and named and len(split(text, delimiter)) >= width > 1
+        ):
+            continue
+        is_prose = all(cell.rstrip(".,:").isalpha() for cell in named) and max(map(len, named)) > 5
+        if is_aligned or not is_prose or _names_time(cells) or _is_unit_row(cells):
+            return cells
+    return None
+
+
+def _names_time(cells: Sequence[str]) -> bool:
+    names = (heading_of(cell).name for cell in cells)
+    return any(_is_time(name) or COUNTER_NAME.fullmatch(name) for name in names)
+
+
+def _is_unit_row(cells: Sequence[str]) -> bool:
+    filled = [cell for cell in cells if cell and read_cell(cell).kind != Kind.GAP]
+    units = sum(bool(_UNIT_CELL.fullmatch(cell)) for cell in filled)
+    return 2 * units >= len(filled) > 0 and not any(cell.lower() in ("t", "time") for cell in filled)
+
+
+def _with_groups(headings: list[Heading], above: Sequence[str]) -> list[Heading]:
+    """Add the line above the names, which may name the runs, or the objects whose columns have the same names."""
+    repeats, group, grouped = Counter(heading.name for heading in headings), "", []
+    is_side_by_side = any(repeats[heading.name] > 1 and _is_time(heading.name) for heading in headings)
+    for heading, cell in zip(headings, above, strict=True):
+        group = cell or group
+        if is_side_by_side:
+            heading = heading._replace(run=heading.run or group)
+        elif group and heading.name and repeats[heading.name] > 1:
+            heading = heading._replace(name=f"{group} {heading.name}", text=f"{group} {heading.text}")
+        grouped.append(heading)
+    return grouped
+
+
+def _with_vernier_runs(headings: list[Heading]) -> list[Heading]:
+    """Vernier puts a run's name, which can be anything, before every one of its columns, as in "Latest: Time (s)"."""
+    found = [_VERNIER_RUN.fullmatch(heading.text) for heading in headings]
+    if not all(match or heading.run or not heading.text for match, heading in zip(found, headings, strict=True)):
+        return headings
+    return [
+        heading_of(match["rest"])._replace(run=match["run"]) if match and not heading.run else heading
+        for match, heading in zip(found, headings, strict=True)
+    ]
+
+
+def find_header(captions: Sequence[Caption], delimiter: str, columns: Sequence[int], width: int) -> Header:
+    """The header among the lines above a table of `width` columns, of which `columns` hold numbers."""
+    rows = {
+        caption.line: cells
+        for caption in captions[-LINES_SEARCHED:]
+        if (cells := _cells(caption, delimiter, columns, width))
+    }
+    if not rows:
+        return Header(())
+    lines = list(rows)
+    unit_line = lines.pop() if len(lines) > 1 and _is_unit_row(rows[lines[-1]]) else None
+    comments = {caption.line for caption in captions[-LINES_SEARCHED:] if COMMENT.match(caption.text)}
+    # Further up, a line is likelier to be a setting, such as "Start time, noon", unless it names all the columns.
+    timed = [line for line in lines[-3:] if _names_time(rows[line]) and all(rows[line][each] for each in columns[1:])]
+    plain = [line for line in lines if line not in comments]
+    name_line = ([line for line in timed if line in plain[-2:] or not plain] or plain or lines)[-1]
+    used = [name_line]
+    if unit_line and name_line - 1 in timed:  # Logger Pro has long names, short names and units.
+        name_line -= 1
+        used.append(name_line)
+    headings = _with_vernier_runs([heading_of(cell) for cell in rows[name_line]])
+    if unit_line:
+        used.append(unit_line)
+        units = ("" if read_cell(cell).kind != Kind.TEXT else cell for cell in rows[unit_line])
+        headings = [
+            heading._replace(unit=re.sub(r"^[(\[] ?(.*?) ?[)\]]$", r"\1", unit)) if unit else heading
+            for heading, unit in zip(headings, units, strict=True)
+        ]
+    if name_line - 1 in rows and name_line - 1 not in comments:
+        grouped = _with_groups(headings, rows[name_line - 1])
+        used += [name_line - 1] if grouped != headings else []
+        headings = grouped
+    return Header(tuple(headings), tuple(used))
+
+
+def has_time(header: Header) -> bool:
+    """Whether one of the names is that of a time."""
+    return any(_is_time(heading.name) for heading in header.headings)

@@ -1,0 +1,89 @@
+"""The subcommand that shows what is read in a file of measured data, and the flags of every command that reads one."""
+
+import csv
+import shlex
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+
+import numpy as np
+
+from physics.model.doubts import doubt
+from physics.model.names import shown
+from physics.model.recording import Recording
+from physics.reading.data import Ambiguous, read_data
+from scenes.cli.terminal import print_message
+from scenes.files.export import csv_lines
+
+ROWS_AT_ONCE = 10_000
+
+
+def add_data_options(parser: ArgumentParser) -> None:
+    """Add the argument FILE, and the flags that say how to read it."""
+    parser.add_argument("file", metavar="FILE", help="measured data: CSV or other text, .xlsx, .xls or .zip")
+    parser.add_argument("--time", metavar="COLUMN", help="the column of the time, by its name or its number from 1")
+    parser.add_argument("--run", metavar="N", help="which run, sheet or sensor, from 1; default: the first")
+    parser.add_argument("--unit", action="append", default=[], metavar="COLUMN=UNIT", help="e.g. angle=deg; repeatable")
+    parser.add_argument("--time-unit", metavar="UNIT", help="e.g. ms, if the file does not say")
+    parser.add_argument("--rate", metavar="PER_SECOND", help="for a file with frame numbers, or with no time")
+    parser.add_argument("--decimal", metavar="MARK", help="point or comma, if numbers such as 1,250 leave it open")
+
+
+def _units(items: Sequence[str]) -> dict[str, str]:
+    units: dict[str, str] = {}
+    for item in items:
+        column, _, unit = (text.strip() for text in item.rpartition("="))
+        if not (column and unit):
+            raise ValueError(f"--unit {shown(item)} must look like COLUMN=UNIT, such as angle=deg")
+        if units.get(column, unit) != unit:
+            doubt(f"--unit {shown(f'{column}={units[column]}')} has no effect: a later --unit gives it again")
+        units[column] = unit
+    return units
+
+
+def read_recording(options: Namespace) -> Recording:
+    """The recording that FILE and its flags give. Its notes are printed to standard error by `print_notes`."""
+    try:
+        return read_data(
+            options.file,
+            time=options.time,
+            run=options.run,
+            units=_units(options.unit),
+            time_unit=options.time_unit,
+            rate=options.rate,
+            decimal=options.decimal,
+        )
+    except Ambiguous as error:
+        flag = "--" + error.option.replace("_", "-")
+        examples = " or ".join(f"{flag} {shlex.quote(choice)}" for choice in error.choices[:4])
+        raise ValueError(f"{error.question} Answer with a flag, such as {examples}") from None
+
+
+def print_notes(recording: Recording) -> None:
+    """Say on standard error what was taken for the time, the units and the runs, and what was left out."""
+    for note in recording.notes:
+        print_message(note)
+    if len(titles := recording.runs) > 1:
+        numbered = [f"{number} for {shown(title)}" for number, title in enumerate(titles[:12], 1)]
+        print_message(f"Choose another run with --run N: {', '.join(numbered)}{', …' if titles[12:] else '.'}")
+
+
+def _header(name: str, unit: str) -> str:
+    """A column's header. An apostrophe keeps a spreadsheet from running it as a formula."""
+    text = f"{name} ({unit})" if unit else name
+    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+
+
+def data(options: Namespace) -> None:
+    """`precess data`: write the recording as CSV with one header row, in SI units, with the time first."""
+    recording = read_recording(options)
+    print_notes(recording)
+    headers = ["t (s)", *(_header(column.name, column.unit) for column in recording.columns)]
+    # A spreadsheet in much of Europe splits at semicolons, and only quotation marks keep such a header whole.
+    has_semicolon = any(";" in header for header in headers)
+    writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_ALL if has_semicolon else csv.QUOTE_MINIMAL)
+    writer.writerow(headers)
+    columns = [recording.t, *(column.values for column in recording.columns)]
+    for start in range(0, len(recording.t), ROWS_AT_ONCE):
+        rows = np.column_stack([values[start : start + ROWS_AT_ONCE] for values in columns])
+        sys.stdout.write(csv_lines(rows.tolist(), european=False))
