@@ -30,6 +30,7 @@ def test_the_public_surface():
         "load",
         "lyapunov",
         "predict",
+        "read_data",
         "section",
         "simulate",
     ]
