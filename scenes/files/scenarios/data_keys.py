@@ -22,7 +22,7 @@ def table(given: object, valid: Sequence[str], required: Iterable[str] = ()) -> 
 def text(table: Table, key: str) -> str:
     """A text, exactly as it is written. One that is left out is empty."""
     value = table.get(key, "")
-    if not isinstance(value, str | int):
+    if not isinstance(value, str | int | float):
         raise Mistake(f"{key} must be text in quotes", keys=(key,))
     return str(value)
 

@@ -21,7 +21,14 @@ from physics.reading.data_table import Block
 from scenes.files.export import Piece
 from scenes.files.scenarios import data_keys
 
-READER_KEYS = "time", "run", "units"  # These are the options of the reader of data files.
+READER_KEYS = (
+    "time",
+    "run",
+    "units",
+    "time_unit",
+    "rate",
+    "decimal",
+)  # These are the options of the reader of data files.
 KEYS = "name", "notes", "columns", "rows", *READER_KEYS
 CELLS_AT_ONCE = 10_000  # Writing this many numbers takes about 10 ms.
 _SOME_LINES = re.compile(r"(?:[^\n]*+\n){1,10000}+|.+")
@@ -99,10 +106,23 @@ def _column(given: object, number: int) -> MeasuredColumn:
     return MeasuredColumn(number=number, values=np.empty(0), **texts)
 
 
+def _as_data_file(table: Mapping[str, Any], block: Block, name: str) -> Recording:
+    from physics.reading.data import read_contents  # Saved rows need not wait for the reader of data files.
+
+    options: dict[str, Any] = {
+        key: data_keys.text(table, key) for key in READER_KEYS if key in table.keys() - {"units"}
+    }
+    with within("", "rows"):
+        return read_contents(block.text.lstrip("\n"), name, units=data_keys.texts_by_key(table, "units"), **options)
+
+
 def read_recording(table: Mapping[str, Any], file_name: str) -> Recording:
     """The recording in a [data] table whose keys are properly spelt. By default it has the file's name."""
     name = data_keys.text(table, "name") if "name" in table else file_name
     notes, block = data_keys.texts(table, "notes"), data_keys.block(table, "rows")
+    if "columns" not in table:
+        read = _as_data_file(table, block, name)
+        return Recording(read.t, read.columns, name, notes + read.notes)
     for key in READER_KEYS:
         with within("", key):
             if key in table:

@@ -125,6 +125,33 @@ def test_a_table_written_by_hand(encoding):
     assert found.text.startswith("format = 2\n") and "0.6" not in found.text
 
 
+PASTED = """\
+system = "simple-pendulum"
+[data]
+matches = { Winkel = "theta" }
+free = "l"
+units = { Winkel = "deg" }
+rows = '''
+Zeit (ms);Winkel
+0;30,0
+100;22,5
+200;
+300;-45,0
+'''
+"""
+
+
+def test_a_table_pasted_with_its_header_is_read_as_a_data_file_is_and_is_saved_exactly():
+    lab = loads(PASTED, "a.toml").lab
+    assert lab.settings == FitSettings((Match("Winkel", "theta"),), ("l",))
+    known = np.isfinite(lab.recording["Winkel"])
+    assert lab.recording.t[known] == pytest.approx([0, 0.1, 0.3])
+    assert lab.recording["Winkel"][known] == pytest.approx([math.pi / 6, math.pi / 8, -math.pi / 4])
+    assert_same(loads(with_lab(PASTED, lab), "a.toml").lab, lab)
+    with pytest.raises(ValueError, match=r"a\.toml, line 6"):
+        loads(PASTED.partition("Zeit")[0] + "no table\n'''", "a.toml")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "line", "words"),
     [
@@ -135,7 +162,7 @@ def test_a_table_written_by_hand(encoding):
         ("from =", "form =", 4, "did you mean 'from'"),
         ("500 ms", "5 kg", 4, "wrong dimension"),
         ('unit = "rad"', 'unit = "cm"', 5, "no SI unit"),
-        ('name = "tilt"', "name = 1.5", 5, "must be text"),
+        ('name = "tilt"', "name = [1]", 5, "must be text"),
         ("mass = 0.3", "mass = -1", 15, "not allowed"),
         ("mass = 0.3", "mass = = 1", 15, "mass = = 1"),
         ("\n[data]\n", '\n[data]\ntime = "t"\n', 3, "only for rows that have a header"),
