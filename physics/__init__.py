@@ -5,6 +5,7 @@ from .analysis.chaos.section import section
 from .analysis.theory import predict
 from .body import Body
 from .disk import Disk
+from .fitting.library import fit
 from .model.doubts import PrecessWarning
 from .pendulum import Pendulum
 from .reading.data import read_data
@@ -26,6 +27,7 @@ __all__ = [
     "Top",
     "define",
     "ensemble",
+    "fit",
     "load",
     "lyapunov",
     "predict",

@@ -7,9 +7,9 @@ from typing import Protocol
 import numpy as np
 
 from physics.fitting.overlay import Overlay
-from physics.fitting.result import Restart
 from physics.model import Array, Rows, System
 from physics.model.outcome import Ended, Stopped
+from physics.model.state import Restart
 from physics.numerics.work import Work
 from physics.solver.trajectory import Trajectory
 from scenes.thinning import thinned_curve

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ..model import System
 from ..model.recording import Recording
+from ..model.state import Restart
 from .settings import FitSettings
 
 
@@ -15,15 +16,6 @@ class Estimate(NamedTuple):
     uncertainty: float | None  # one standard deviation, or None if the data cannot determine the value
     unit: str
     label: str
-
-
-class Restart(NamedTuple):
-    """Where the model of a chaotic motion sets off afresh, in a fit by multiple shooting."""
-
-    t: float  # s, on the model's clock
-    state: tuple[float, ...]
-    angles: tuple[float, ...]  # as in `Samples`
-    mode: tuple[int, ...]  # the mode's `key`
 
 
 class FitFailed(ValueError):
@@ -42,7 +34,7 @@ class Fit:
     rms: tuple[float, ...]  # of the residuals of each match, in its SI unit
     rows: int  # how many rows of the data were used
     remarks: tuple[str, ...] = ()  # whole sentences: what is not determined, a pattern in the residuals, and the like
-    restarts: tuple[Restart, ...] = ()  # there are none unless the motion is chaotic
+    restarts: tuple[Restart, ...] = ()  # where the model sets off afresh; only a chaotic motion has any
 
     @property
     def values(self) -> dict[str, float]:

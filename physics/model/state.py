@@ -83,6 +83,15 @@ class Samples(NamedTuple):
         return type(self)(*(array[..., which] for array in self))
 
 
+class Restart(NamedTuple):
+    """One moment of `Samples` as plain numbers, from which a motion can set off afresh."""
+
+    t: float  # s
+    state: tuple[float, ...]
+    angles: tuple[float, ...]
+    mode: tuple[int, ...]  # the mode's `key`
+
+
 class Stack(NamedTuple):
     """The starts of many copies of a system. In every array the last axis runs over the copies."""
 

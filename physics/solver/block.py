@@ -72,13 +72,17 @@ class Block:
     Steps are taken a little ahead. They count among `rows`, and move `end`, only once their balances are checked.
     """
 
-    def __init__(self, system: System, scales: Scales, checkpoint: Checkpoint, tolerance: float) -> None:
-        self.system, self.checkpoint = system, checkpoint
+    def __init__(
+        self, system: System, scales: Scales, checkpoint: Checkpoint, tolerance: float, planned: Array | None = None
+    ) -> None:
+        """`planned` has the `lengths` of another motion's block, which then limit the steps of this one."""
+        self.system, self.checkpoint, self._planned = system, checkpoint, planned
         self.end, self.rows = checkpoint.t, 0
         self.jumps: list[Jump] = []
         capacity, start = BLOCK_ROWS + 4 * MAX_SPLITS, checkpoint.progress
         self.starts = np.empty(capacity)
-        self._steps = np.empty((capacity, 2))  # the start and the length of each row's step
+        self._steps = np.full((capacity, 2), math.inf)  # the start and the length of each row's step
+        self.lengths = self._steps[:, 1]
         self._terms = np.empty((capacity, 8, len(start.state)))
         self._angles = np.empty((capacity, len(checkpoint.angles)))
         self._modes = np.empty((capacity, len(start.mode.key)), dtype=np.int16)
@@ -134,8 +138,9 @@ class Block:
         if self._stop:
             raise self._stop.with_traceback(None)
         last = self._unchecked[-1] if self._unchecked else self._checked
+        longest = self._longest if self._planned is None else min(self._longest, self._planned.item(last.rows))
         try:
-            step, fraction, state, has_jumped, between = self._integration.advance(self._longest)
+            step, fraction, state, has_jumped, between = self._integration.advance(longest)
         except Stopped as stop:
             if self._check():
                 self._stop = self._failure() if isinstance(stop, StepFailed) else stop

@@ -20,10 +20,10 @@ from numpy.typing import ArrayLike
 from ..model import Array, System
 from ..model.capabilities import initial_angles
 from ..model.outcome import Ended, Stopped
-from ..model.state import Samples
+from ..model.state import Restart, Samples
 from . import balance, integration
-from .block import Balances, Block, Checkpoint, Jump
-from .scales import scales
+from .block import BLOCK_ROWS, Balances, Block, Checkpoint, Jump
+from .scales import Scales, scales
 from .stepping.pieces import Pieces
 
 TOLERANCE = 5e-14  # per step, of each component's scale; an hour's drift stays under 1e-8
@@ -33,40 +33,77 @@ RECENT_BLOCKS = 48  # those that a search of the past may use, which leaves room
 MAX_CHECKPOINTS = 2048  # beyond this every other one goes
 MAX_WOUND = 1000.0  # rad
 
+StepPlan = dict[int, Array]  # the lengths of the steps in each block (s), keyed by the block's number
+
 
 def _balances_at_start(system: System, progress: integration.Progress, angles: list[float]) -> Balances:
     watched = {name: scale for name, scale in balance.watched(system).items() if scale > 0}
-    start = Samples(np.zeros(1), progress.state[:, None], np.array(angles)[:, None], progress.mode.key[:, None])
+    t = np.array([progress.t])
+    start = Samples(t, progress.state[:, None], np.array(angles)[:, None], progress.mode.key[:, None])
     values = balance.values(system, list(watched), start)[:, 0] if watched else np.empty(0)
     return Balances(list(watched), values, np.array(list(watched.values())), np.zeros(len(watched)))
 
 
 class Trajectory:
-    """A system's motion from t = 0, in bounded memory. `memory` multiplies the usual bound."""
+    """A system's motion from t = 0, in bounded memory."""
 
-    def __init__(self, system: System, tolerance: float = TOLERANCE, *, memory: int = 1) -> None:
-        self.system, self._tolerance, self._memory = system, tolerance, memory
-        self._scales = scales(system)
+    def __init__(
+        self,
+        system: System,
+        tolerance: float = TOLERANCE,
+        *,
+        memory: int = 1,
+        like: Scales | None = None,
+        start: Restart | None = None,
+        plan: StepPlan | None = None,
+    ) -> None:
+        """`memory` multiplies the usual bound. `like` has the scales of a similar motion, which spares a pilot run.
+
+        With a `start`, the motion begins there and not at the system's own start, and has no earlier moments.
+        An empty `plan` is filled with the lengths of the steps. A motion that is given it later takes no longer ones.
+        """
+        self.system, self._tolerance, self._memory, self._start = system, tolerance, memory, start
+        self._scales, self._plan = like or scales(system), plan
         self.rate = self._scales.rate  # rad/s
-        state = np.array(system.initial_state(), dtype=float)
+        state = np.array(start.state if start else system.initial_state(), dtype=float)
         self._wound: dict[str, float] = {}  # whole turns that are set aside, or rounding would make the steps tiny
         for name in system.periodic:
             index = system.state_names.index(name)
             if abs(angle := state[index]) > MAX_WOUND:
                 state[index] = math.atan2(math.sin(angle), math.cos(angle))
                 self._wound[name] = angle - state[index]
-        start, angles = integration.start(system.mode(), 0.0, state, self._scales.first_step), initial_angles(system)
-        self._checkpoints = [Checkpoint(start, 0, angles, _balances_at_start(system, start, angles))]
+        if start:
+            t, mode, angles = start.t, system.mode(np.array(start.mode, dtype=int)), list(start.angles)
+            state, _ = mode.projected(t, state) if mode.has_constraints else (state, False)
+        else:
+            t, mode, angles = 0.0, system.mode(), initial_angles(system)
+        first = integration.start(mode, t, state, self._scales.first_step)
+        self._checkpoints = [Checkpoint(first, 0, angles, _balances_at_start(system, first, angles), (t, 0))]
         self._stride = 1
         self._blocks: OrderedDict[int, Block] = OrderedDict()  # least recently used first
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A pickle holds only the system, since every step can be computed again."""
-        return partial(Trajectory, memory=self._memory), (self.system, self._tolerance)
+        return partial(Trajectory, memory=self._memory, start=self._start), (self.system, self._tolerance)
+
+    @property
+    def steps(self) -> int:
+        """About how many steps it takes to reach the latest moment that is in memory."""
+        return max((number * BLOCK_ROWS + block.rows for number, block in self._blocks.items()), default=0)
+
+    def restart_at(self, t: float) -> Restart:
+        """All that another trajectory needs, to go on from this time (s)."""
+        _, state, angles, mode = self._samples(np.array([t])).only(0)
+        for name, turns in self._wound.items():
+            state[self.system.state_names.index(name)] += turns
+        return Restart(t, tuple(state.tolist()), tuple(angles.tolist()), tuple(mode.tolist()))
 
     def sample(self, times: ArrayLike) -> dict[str, Array]:
         """Every column at these times (s), which may come in any order."""
-        t = np.array(times, dtype=float, ndmin=1)
+        table = self.system.table(self._samples(np.array(times, dtype=float, ndmin=1)))
+        return table | {name: table[name] + turns for name, turns in self._wound.items() if name in table}
+
+    def _samples(self, t: Array) -> Samples:
         order = t.argsort(kind="stable")
         ascending = t[order]
         if t.ndim != 1 or (t.size and not (ascending[0] >= 0 and ascending[-1] < math.inf)):
@@ -81,10 +118,7 @@ class Trajectory:
             parts.append(block.sample(ascending[done:stop]))
             done = stop
         samples = Samples.joined(parts) if len(parts) > 1 else parts[0]
-        if (t != ascending).any():
-            samples = samples.only(order.argsort())
-        table = self.system.table(samples)
-        return table | {name: table[name] + turns for name, turns in self._wound.items() if name in table}
+        return samples.only(order.argsort()) if (t != ascending).any() else samples
 
     def prepare(self, start: float, end: float, deadline: float) -> float:
         """Compute from start toward end until `time.perf_counter()` passes the deadline. Returns the time reached."""
@@ -190,9 +224,11 @@ class Trajectory:
 
     def _load(self, checkpoint: Checkpoint) -> Block:
         """The block that starts at a checkpoint, from memory or anew. The one that was used least recently may go."""
+        plan = {} if self._plan is None else self._plan
         block = self._blocks.pop(checkpoint.number, None) or Block(
-            self.system, self._scales, checkpoint, self._tolerance
+            self.system, self._scales, checkpoint, self._tolerance, plan.get(checkpoint.number)
         )
+        plan.setdefault(checkpoint.number, block.lengths)
         self._blocks[checkpoint.number] = block
         if len(self._blocks) > MAX_BLOCKS * self._memory:
             self._blocks.popitem(last=False)

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from physics.fitting.result import Estimate, Fit, Restart
+from physics.fitting.result import Estimate, Fit
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.mistakes import within
 from physics.model.names import keyed, shown
 from physics.model.recording import Recording
+from physics.model.state import Restart
 from physics.reading.recipe import apply
 from physics.typed import Typed
 from physics.typed.interface import describe

@@ -10,10 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import physics
-from physics.fitting.result import Estimate, Fit, Restart
+from physics.fitting.result import Estimate, Fit
 from physics.fitting.settings import FitSettings, Match
 from physics.model.doubts import collected
 from physics.model.recording import MeasuredColumn, Recording
+from physics.model.state import Restart
 from physics.reading import toml
 from physics.reading.data_table import without_data
 from scenes.cli import main

@@ -1,0 +1,98 @@
+"""A whole fit: the search for the right minimum, the last fit to all the rows, and the uncertainties."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numpy as np
+
+from ..model import System
+from ..model.recording import Recording
+from ..numerics.work import Work
+from .choices import checked
+from .estimates import estimates_of
+from .least_squares import Effort, Solution, minimised
+from .objective import TOLERANCE, Objective, Refused
+from .overlay import Overlay, rms, within_half_turn
+from .problem import LEAST_ERROR, Guess, Problem
+from .remarks import remarks_on, unexplained, why_failed
+from .result import Fit, FitFailed
+from .search import Attempt, Search
+from .settings import FitSettings
+from .uncertainty import covariance_of
+
+T = TypeVar("T")
+ITERATIONS = 40
+LAST_STEP = 0.1  # standard deviations; a step that is shorter than this is the last
+FINEST_TOLERANCE = 1e-13
+SEARCH_SHARE = 0.6  # of the work
+
+
+def _reporting(work: Work[T], share: Callable[[], float]) -> Work[T]:
+    """The same work, but it yields this share of the whole fit."""
+    try:
+        while True:
+            next(work)
+            yield share()
+    except StopIteration as done:
+        return done.value
+
+
+def _polished(problem: Problem, attempt: Attempt) -> Work[tuple[Objective, Solution]]:
+    """Fit all the rows. Each match is weighted by its own rms, so the fit is repeated until those have settled.
+
+    It is also repeated with a finer tolerance if the data are so exact that the solver's error would show.
+    """
+    rows, guess, errors, tolerance = problem.rows(0, problem.duration), attempt.guess, attempt.errors, TOLERANCE
+    for _ in range(8):
+        objective = Objective(problem, guess, rows, errors, tolerance)
+        effort = Effort(ITERATIONS, LAST_STEP**2 / objective.count, evidence=100 * objective.count)
+        solution = yield from minimised(objective, guess, np.ones(len(guess.x), dtype=bool), effort)
+        found = np.maximum(rms(solution.residuals), LEAST_ERROR * problem.spreads)
+        needed = max(1e-5 * float((found / problem.spreads).min()), FINEST_TOLERANCE)
+        if np.ptp(np.log(found / errors)) < 0.05 and needed > tolerance / 3:
+            break
+        guess, errors, tolerance = solution.guess, found, min(tolerance, needed)
+    return objective, solution
+
+
+def _with_nearest_zeros(problem: Problem, guess: Guess) -> Guess:
+    """Take whole turns off the zero of an angle that wraps."""
+    x = guess.x.copy()
+    for place, index in enumerate(problem.free_zeros, len(problem.parameters)):
+        if problem.overlay.channels[index].wraps:
+            x[place] = within_half_turn(x[place])
+    return guess._replace(x=x)
+
+
+def fitting(system: System, recording: Recording, settings: FitSettings) -> Work[Fit]:
+    """Fit a system to a recording. Settings that make no sense raise a ValueError, and a failed fit `FitFailed`."""
+    settings = checked(system, settings)
+    overlay = Overlay(type(system), recording, settings)
+    yield 0.0
+    problem = Problem(system, overlay)
+    search = Search(problem)
+    attempt = yield from _reporting(search.best(), lambda: SEARCH_SHARE * search.share)
+    if attempt is None or attempt.end < problem.duration:
+        raise FitFailed(why_failed(problem, None, "" if attempt else search.refusal))
+    try:
+        objective, solution = yield from _reporting(_polished(problem, attempt), lambda: SEARCH_SHARE)
+    except Refused as error:
+        raise FitFailed(why_failed(problem, None, str(error))) from None
+    if unexplained(problem, solution.residuals).mean() > 0.5:
+        raise FitFailed(why_failed(problem, solution.residuals, ""))
+    covariance = yield from _reporting(covariance_of(objective, solution), lambda: 0.85)
+    guess = _with_nearest_zeros(problem, solution.guess)
+    found = yield from _reporting(estimates_of(problem, guess.x, objective.sizes, covariance), lambda: 0.95)
+    zeros = problem.zeros_at(guess.x).tolist()
+    matches = tuple(match._replace(zero=zero) for match, zero in zip(settings.matches, zeros, strict=True))
+    return Fit(
+        system=problem.system_at(guess.x),
+        recording=recording,
+        settings=settings._replace(matches=matches),
+        estimates=found.fitted,
+        predictions=found.predictions,
+        rms=tuple(rms(solution.residuals).tolist()),
+        rows=len(overlay.t),
+        remarks=remarks_on(problem, guess, solution.residuals, found, solution.has_converged),
+        restarts=guess.restarts,
+    )

@@ -1,0 +1,121 @@
+"""Proposes which column of a recording measures which quantity of a system, and which constants to fit.
+
+A proposal only saves typing. It goes by the columns' units and names, and by how their values hang together.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model import System
+from ..model.recording import MeasuredColumn, Recording
+from ..solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE
+from ..solver.trajectory import Trajectory
+from ..symbolic.text.spelling import canonical, rate_of
+from ..typed import Typed
+from ..typed.interface import describe
+from .choices import may_be_freed
+from .settings import Match
+from .shots import held_at_end
+from .signals import signal_of
+
+MOST_FREE = 4
+# The unit that a column without one probably has, by the words in its name. The first that fits is taken.
+_UNITS_BY_WORDS = {
+    "rad/s": r"omega|gyro\w*|w[xyz\d]?|angular (velocity|speed)|winkelgeschwindigkeit",
+    "m/s²": r"acc\w*|a[xyz]?|beschleunigung|aceleraci\w+",
+    "m/s": r"vel\w*|speed|v[xyz]?|geschwindigkeit",
+    "rad": r"angle|theta|phi|psi|winkel|[aá]ngulo",
+    "m": r"[xyzhrs]|pos\w*|height|distance|displacement|h[öo]he|weg",
+}
+_PREFERRED_UNITS = "rad", "m", "rad/s", "m/s", "m/s²", "rad/s²"  # A derivative is noisier than what it comes from.
+_TOTALS = re.compile(r"\b(absolute|magnitude|total|betrag)\b")
+
+
+class _Candidate(NamedTuple):
+    """A column that could be matched."""
+
+    column: MeasuredColumn
+    unit: str  # SI, or "" if nothing is known
+    spread: float
+
+
+def _candidates(recording: Recording) -> list[_Candidate]:
+    """The columns that hold a motion and not only noise, without those that add up several axes."""
+    found = []
+    for column in recording.columns:
+        name = " ".join(re.findall(r"[^\W_]+", canonical(column.name[:200]).lower()))
+        if np.isfinite(column.values).sum() < 5 or _TOTALS.search(name):
+            continue
+        guessed = (unit for unit, words in _UNITS_BY_WORDS.items() if re.search(rf"\b({words})\d?\b", name))
+        signal = signal_of(recording.t, column.values, is_angle=False, wraps=False)
+        is_a_motion = len(np.unique(signal.values[:: max(len(signal.values) // 2000, 1)])) > 4
+        if is_a_motion and signal.spread > 1.5 * signal.noise:
+            found.append(_Candidate(column, column.unit or next(guessed, ""), signal.spread))
+    return found
+
+
+def _moving_quantities(system: System) -> dict[str, str]:
+    """The unit of each quantity that an instrument might measure: the coordinates, the points, and their rates."""
+    columns = system.columns | system.extras
+    names = [name for name in system.columns if name != "t"]
+    if isinstance(system, Typed):
+        described = describe(type(system))
+        places = [*described.coordinates, *described.point_columns]
+        names = [*places, *described.rates, *(rate_of(name, order) for order in (1, 2) for name in places)]
+    try:
+        trajectory = Trajectory(system, PREVIEW_TOLERANCE)
+        rows = held_at_end(trajectory, np.linspace(0, PREVIEW_PHASE / 4 / trajectory.rate, 30))
+        still = {name for name in names if name in rows and not np.ptp(rows[name])}
+    except ValueError:
+        still = set()
+    moving = [name for name in names if name in columns and name.removesuffix("_dot") not in still]
+    return {name: columns[name].unit for name in moving or system.columns if name != "t"}
+
+
+def _by_name(candidates: list[_Candidate], quantities: dict[str, str], system: System) -> list[Match]:
+    """The columns that have the very names of the system's, as in a file that Precess has written."""
+    matches = []
+    for one in candidates:
+        name = system.spelling(one.column.name, quantities)
+        if name and one.column.unit in ("", quantities[name]):
+            matches.append(Match(one.column.name, name))
+    return matches
+
+
+def _freedom(system: System) -> int:
+    """How many columns are worth matching: about as many as there are coordinates."""
+    count = len(describe(type(system)).coordinates) if isinstance(system, Typed) else len(system.starts()) // 2
+    return min(max(count, 1), 3)
+
+
+def proposed_matches(system: System, recording: Recording) -> tuple[Match, ...]:
+    """The likeliest matches, or none if no column holds a motion."""
+    candidates, quantities, count = _candidates(recording), _moving_quantities(system), _freedom(system)
+    order = list(quantities)
+    if named := sorted(_by_name(candidates, quantities, system), key=lambda match: order.index(match.expression)):
+        is_map = {"x", "y"} <= {one.column.name for one in candidates} and "z" in quantities and "y" not in quantities
+        upward = [Match("y", "z")] if is_map and "z" not in recording else []  # In a video, y is up.
+        return (*named, *upward)[:count]
+    for unit in _PREFERRED_UNITS:
+        columns, names = [one for one in candidates if one.unit == unit], [n for n in order if quantities[n] == unit]
+        if columns and names:
+            # Of a sensor's axes, the one that moves most is the likeliest to be along the motion.
+            largest = sorted(columns, key=lambda one: -one.spread)[: min(count, len(names))]
+            chosen = [one for one in columns if one.spread >= max(largest[-1].spread, 0.05 * largest[0].spread)]
+            return tuple(Match(one.column.name, name) for one, name in zip(chosen, names, strict=False))
+    unknown = [one for one in candidates if not one.unit][:count]
+    return tuple(Match(one.column.name, name) for one, name in zip(unknown, order, strict=False))
+
+
+def proposed_free(system: System) -> tuple[str, ...]:
+    """The constants that a lab is likely to be after. Gravity is known, and of the masses only ratios matter."""
+    names = [name for name in may_be_freed(system) if not _is_known(system, name)]
+    masses = [name for name in names if system.parameter(name).unit == "kg"]
+    return tuple(name for name in names if name not in masses[:1])[:MOST_FREE]
+
+
+def _is_known(system: System, name: str) -> bool:
+    parameter = system.parameter(name)
+    return bool(parameter.auto) or not parameter.has_slider or (parameter.unit == "m/s²" and name in ("g", "gravity"))
