@@ -16,8 +16,9 @@ from scenes.thinning import thinned_curve
 
 TOLERANCE = 1e-10  # per step; far below any instrument's noise, and quicker than a scene's
 PHASE_STEP = 0.2  # rad of the fastest motion between the points of a curve
-LEAST_POINTS = 1200  # on a curve
-STRIPS = 1500  # across a graph; a curve with many more points than this keeps only its extremes in each
+LEAST_POINTS = 1200  # on a curve; it also has one for each row of the data, up to the next number
+FOR_ROWS = 20_000
+MOST_POINTS = 200_000  # on a curve; one that would have more keeps only its extremes
 BATCH_POINTS, BATCH_ROWS = 400, 4000  # the most of a curve's points, and of the data's rows, that are done in one go
 STAGE = 0.004  # s of computing between two pauses
 
@@ -71,14 +72,16 @@ class ModelOverData:
         last_row = overlay.t.item(-1)
         # Beyond the rows that were fitted, nothing holds a chaotic motion to the data.
         end = last_row if self._piecewise else max(self.span[1] - overlay.origin, last_row)
-        step = min(PHASE_STEP / self._trajectory.rate, end / LEAST_POINTS)
+        step = min(PHASE_STEP / self._trajectory.rate, end / min(max(len(overlay.t), LEAST_POINTS), FOR_ROWS))
         if self._piecewise:
             yield from (0.0 for _ in self._piecewise.prepare(end))
         since = 0.0
         while since < end:
             until = min(since + BATCH_POINTS * step, end)
             until = yield from self._prepare(since, until, end)
-            self._add_points(np.linspace(since, until, 2 + round((until - since) / step)), end / STRIPS)
+            self._add_points(
+                np.linspace(since, until, 2 + round((until - since) / step)), int(2 * end / step / MOST_POINTS)
+            )
             last = int(overlay.t.searchsorted(until, side="right"))
             while self.rows_done < last:
                 self._add_residuals(slice(self.rows_done, min(self.rows_done + BATCH_ROWS, last)))
@@ -105,7 +108,7 @@ class ModelOverData:
             return self._piecewise.sample(times)
         return self._trajectory.sample(np.minimum(times, self.stop.t) if self.stop else times)
 
-    def _add_points(self, times: Array, strip: float) -> None:
+    def _add_points(self, times: Array, thinning: int) -> None:
         overlay = self.overlay
         values = overlay.predicted(self.system, self._sample(times)) + overlay.zeros[:, None]
         is_before_restart = np.diff(self.restart_times.searchsorted(times, side="right"), append=math.nan) > 0
@@ -115,7 +118,7 @@ class ModelOverData:
                 lowest = _start_of_turn(measured)
                 y = (y - lowest) % math.tau + lowest
                 is_gap = is_gap | (abs(np.diff(y, append=y[-1])) > math.pi)
-            curve.append(thinned_curve(times, np.where(is_gap | ~np.isfinite(y), np.nan, y), strip))
+            curve.append(thinned_curve(times, np.where(is_gap | ~np.isfinite(y), np.nan, y), thinning))
 
     def _add_residuals(self, rows: slice) -> None:
         found = self.residuals[:, rows] = self.overlay.residuals(self.system, self._sample, rows)

@@ -13,20 +13,22 @@ from physics.model import Array, System
 from physics.model.parameters import Unit
 from scenes.declare import Plot, Quantity
 from scenes.lab_motion import ModelOverData
-from scenes.series import DOT, Mark, Provenance, Series
-from scenes.thinning import thinned_dots
+from scenes.series import DOT, LARGE_DOT, SMALL_DOT, Mark, Provenance, Series
+from scenes.thinning import thinned_curve, thinned_dots
 
 DATA_COLOR, UNUSED_COLOR, MODEL_COLOR, RESTART_COLOR = "sky", "ghost", "orange", "pink"
+STRIPS = 2000  # across a graph; a curve with many more points keeps only its extremes in each
+ROUNDING = 1e-14  # of a time that has gone to the model's clock and back
 PHASE_CELLS = 180, 180
 
-
-def _dots(key: str, label: str, unit: str, color: str, points: Array) -> Series:
-    return Series(key, Quantity(label, "", unit, color), Provenance.RECORDED, Mark.DOTS, points, dot_radius=DOT)
+Span = tuple[float, float]  # the times that a graph shows (s)
 
 
-def data_series(
-    overlay: Overlay, index: int, unit: Unit, time: Unit, span: tuple[float, float] | None = None
-) -> list[Series]:
+def _dots(key: str, label: str, unit: str, color: str, points: Array, radius: float = DOT) -> Series:
+    return Series(key, Quantity(label, "", unit, color), Provenance.RECORDED, Mark.DOTS, points, dot_radius=radius)
+
+
+def data_series(overlay: Overlay, index: int, unit: Unit, time: Unit, span: Span | None = None) -> list[Series]:
     """One match's column: the rows that are used, and faintly any others. `span` limits the file's time (s)."""
     t, values = overlay.recording.t, overlay.channels[index].column.values
     is_shown = (t >= span[0]) & (t <= span[1]) if span else np.full(len(t), True)
@@ -34,28 +36,36 @@ def data_series(
     def points(rows: NDArray[np.bool]) -> Array:
         return thinned_dots(t[rows], values[rows]) * [time.factor, unit.factor]
 
-    series = [_dots("data", "Data", unit.name, DATA_COLOR, points(is_shown & overlay.is_used))]
+    series = [_dots("data", "Data", unit.name, DATA_COLOR, points(is_shown & overlay.is_used), LARGE_DOT)]
     if len(unused := points(is_shown & ~overlay.is_used)):
-        series.append(_dots("unused", "Not used", unit.name, UNUSED_COLOR, unused))
+        series.append(_dots("unused", "Not used", unit.name, UNUSED_COLOR, unused, SMALL_DOT))
     return series
 
 
-def model_series(model: ModelOverData, index: int, unit: Unit, time: Unit) -> list[Series]:
+def model_series(model: ModelOverData, index: int, unit: Unit, time: Unit, span: Span | None = None) -> list[Series]:
     """The model's curve for one match, with a dot wherever a fit by multiple shooting has started it afresh."""
     curve = model.curve(index)
+    first, last = curve[:, 0].searchsorted(np.subtract(span or model.span, model.overlay.origin))
+    t, values = curve[max(first - 1, 0) : last + 1].T
 
     def shown(points: Array) -> Array:
         return (points + np.array([model.overlay.origin, 0])) * [time.factor, unit.factor]
 
     series = [
-        Series("model", Quantity("Model", "", unit.name, MODEL_COLOR), Provenance.SIMULATED, Mark.LINE, shown(curve))
+        Series(
+            "model",
+            Quantity("Model", "", unit.name, MODEL_COLOR),
+            Provenance.SIMULATED,
+            Mark.LINE,
+            shown(thinned_curve(t, values, len(t) // STRIPS)),
+        )
     ]
     if len(model.restart_times):
         known = curve[np.isfinite(curve[:, 1])]
         places = known[:, 0].searchsorted(model.restart_times)
         quantity = Quantity("Restart", "", unit.name, RESTART_COLOR)
         points = shown(known[places[places < len(known)]])
-        series.append(Series("restarts", quantity, Provenance.SIMULATED, Mark.DOTS, points, dot_radius=1.5 * DOT))
+        series.append(Series("restarts", quantity, Provenance.SIMULATED, Mark.DOTS, points, dot_radius=DOT))
     return series
 
 
@@ -64,11 +74,12 @@ def match_series(model: ModelOverData, index: int, unit: Unit, time: Unit) -> li
     return [*data_series(model.overlay, index, unit, time, model.span), *model_series(model, index, unit, time)]
 
 
-def residual_series(model: ModelOverData, index: int, unit: Unit, time: Unit) -> list[Series]:
+def residual_series(model: ModelOverData, index: int, unit: Unit, time: Unit, span: Span | None = None) -> list[Series]:
     """The data less the model for one match, and a line at zero."""
-    overlay, done = model.overlay, model.rows_done
-    points = thinned_dots(overlay.t[:done] + overlay.origin, model.residuals[index, :done]) * [time.factor, unit.factor]
-    zero = np.column_stack([np.array(model.span) * time.factor, np.zeros(2)])
+    t, (since, until) = model.overlay.t[: model.rows_done] + model.overlay.origin, span or model.span
+    rows = slice(t.searchsorted(since - ROUNDING * abs(since)), t.searchsorted(until + ROUNDING * abs(until), "right"))
+    points = thinned_dots(t[rows], model.residuals[index, rows]) * [time.factor, unit.factor]
+    zero = np.array([[since * time.factor, 0], [until * time.factor, 0]])
     return [
         _dots("residuals", "Data − model", unit.name, DATA_COLOR, points),
         Series("zero", Quantity("", "", unit.name, MODEL_COLOR), Provenance.PREDICTED, Mark.LINE, zero),
@@ -122,9 +133,7 @@ def _unwrapped(angles: Array) -> Array:
     return result
 
 
-def scene_plot_series(
-    overlay: Overlay, system: System, plot: Plot, span: tuple[float, float] | None = None
-) -> list[Series]:
+def scene_plot_series(overlay: Overlay, system: System, plot: Plot, span: Span | None = None) -> list[Series]:
     """The data on one of a scene's plots, for each curve whose quantities are matched.
 
     `span` limits the time, on the model's clock (s).

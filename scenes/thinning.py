@@ -28,10 +28,9 @@ def thinned_dots(x: Array, y: Array, cells: tuple[int, int] = CELLS) -> Array:
     return np.column_stack([x, y])
 
 
-def thinned_curve(x: Array, y: Array, strip: float) -> Array:
-    """The points (n × 2) of a curve whose x rises in even steps, with only the extremes in each strip of this width."""
-    size = int(strip / (x[1] - x[0])) if len(x) > 1 and x[1] > x[0] else 0
-    if size > 2:
+def thinned_curve(x: Array, y: Array, size: int) -> Array:
+    """The points (n × 2) of a curve, with only the lowest and the highest of every `size` points in a row."""
+    if min(size, len(x)) > 2:
         size = min(size, len(x))
         strips = np.minimum(np.arange(0, len(x), size)[:, None] + np.arange(size), len(x) - 1)
         lowest, highest = (np.where(np.isnan(y), bound, y)[strips] for bound in (np.inf, -np.inf))

@@ -1,6 +1,5 @@
 """The commands that come from keys, the gamepad, the pointer and the page's own buttons."""
 
-import base64
 import math
 from functools import partial
 from typing import Any
@@ -16,7 +15,8 @@ from scenes.display.outbox import Outbox
 from scenes.display.panel.controls import point_camera
 from scenes.display.panel.form import Action
 from scenes.display.stage.painter import from_view
-from scenes.session import downloads, pointing
+from scenes.display.upload import MAX_UPLOAD, TOO_LARGE, Upload
+from scenes.session import downloads, opening, pointing
 from scenes.session.save import save
 from scenes.session.session import Session
 
@@ -25,6 +25,8 @@ BROWSER_PROBLEMS = {  # the message for each problem that the page can report
     "no-video": "This browser cannot record video. Chrome, Edge and Firefox can.",
     "no-picture": "This browser cannot take a picture of the page. Chrome, Edge and Firefox can.",
     "empty-video": "The video was too short to hold a picture, so nothing was saved.",
+    "file-too-large": TOO_LARGE,
+    "many-files": "Nothing was opened. Drop one file at a time.",
 }
 
 
@@ -47,6 +49,8 @@ class Commands:
         self._experiment = session.experiment
         self._page = page
         self._outbox = outbox
+        self._upload = Upload()
+        page.tell("maxUpload", MAX_UPLOAD)
 
     def action(self, name: str, value: Any) -> Action | None:
         """The action for a command, or None if there is nothing to do. A malformed command raises an error at once."""
@@ -56,7 +60,11 @@ class Commands:
             "point": self._point,
             "pick": self._pick,
             "zoom": self._zoom,
+            "stretch": self._stretch,
+            "go-to": self._go_to,
+            "file-part": self._file_part,
             "open": self._open,
+            "paste": self._paste,
             "card": self._card,
             "view": self._view,
             "draft": self._draft,
@@ -92,7 +100,7 @@ class Commands:
             "derivation": experiment.toggle_derivation,
             "new-system": session.editor.new,
             "apply": session.editor.apply,
-            "cancel": session.editor.cancel,
+            "cancel": session.cancel_reading,
             "cancel-work": experiment.cancel_work,
             "dismiss": lambda: None,  # any action clears the last message
             "quit": lambda: setattr(session, "ended", True),
@@ -149,14 +157,35 @@ class Commands:
     def _bring_back(self, index: Any) -> Action:
         return partial(self._session.editor.bring_back, self._session.editor.drafts.set_aside[index])
 
+    def _stretch(self, ends: Any) -> Action | None:
+        """`ends` holds two places on the time axis of the lab's graphs."""
+        if not self._experiment.shows_lab:
+            return None
+        from scenes.display.lab.graphs import dragged_times
+
+        return partial(self._session.bench.choices.choose_stretch, *dragged_times(self._experiment, _two_numbers(ends)))
+
+    def _go_to(self, place: Any) -> Action | None:
+        """A click on the time axis of the lab's graphs."""
+        if not self._experiment.shows_lab:
+            return None
+        from scenes.display.lab.graphs import time_at
+
+        return partial(self._session.bench.seek, time_at(self._experiment, float(Parameter("").checked("", place))))
+
+    def _file_part(self, part: Any) -> None:
+        """`part` holds the byte of the file at which it begins, and its content in base 64."""
+        self._upload.add(*part)
+
     def _open(self, file: Any) -> Action:
-        """`file` holds a file's name, and its content in base 64."""
-        name, encoded = file
-        name, data = str(name)[:MAX_FILE_NAME], base64.b64decode(encoded)
-        editor, handout = self._session.editor, self._session.handout
-        if handout:
-            return partial(editor.load, partial(handout.open, data, name))
-        return partial(editor.open, data, name)
+        """`file` holds a file's name, its last part in base 64 and, if it had others, the byte at which that begins."""
+        name, *last_part = file
+        return partial(opening.open_file, self._session, self._upload.finished(*last_part), str(name)[:MAX_FILE_NAME])
+
+    def _paste(self, file: Any) -> Action:
+        """As `_open`, for the text on the clipboard."""
+        _, *last_part = file
+        return partial(opening.paste, self._session, self._upload.finished(*last_part))
 
     def _card(self, name: Any) -> Action | None:
         return partial(setattr, self._session.room, "card", name) if name in formulas(self._experiment.system) else None
@@ -171,5 +200,7 @@ class Commands:
             self._outbox.publishing = downloads.page(self._experiment, session.teacher, session.publish)
             if lesson and not session.teacher.step:
                 doubt("The page holds the lesson as it was written. To publish these settings, leave the lesson first.")
+            elif lesson and self._experiment.lab is not session.teacher.data.as_opened:
+                doubt("The page holds the lesson as it was written. To publish these data, leave the lesson first.")
             elif self._experiment.kept and not lesson:
                 doubt("The page holds the present set-up only, without the kept run.")

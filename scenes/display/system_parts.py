@@ -15,7 +15,7 @@ from scenes.display.panel.blackboard import Blackboard
 from scenes.display.panel.chaos_controls import ChaosControls
 from scenes.display.panel.controls import add_layer_box
 from scenes.display.panel.form import Form
-from scenes.display.panel.numbers import number_control
+from scenes.display.panel.numbers import number_control, parameter_track
 from scenes.display.panel.sliders import Track
 from scenes.display.stage.readouts import EnergyBars, Readouts
 from scenes.session.pointing import is_zoomed, zoom_out
@@ -106,8 +106,7 @@ class SystemParts:
             return
 
         def track() -> Track:
-            low, high = self._scene.sliders(experiment.system).get(name, parameter.slider)
-            return Track(low, high, parameter.log, parameter.shown_in, whole=parameter.is_whole)
+            return parameter_track(self._scene, experiment.system, name)
 
         row = number_control(form, parent, name, parameter, read, write, track)
         form.show_while(row, lambda: name not in experiment.system.unused())

@@ -4,7 +4,7 @@ It knows nothing of how they are carried. Drawing a frame does not change the se
 """
 
 import json
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from physics.model import System
 from scenes.declare.view import BARS
@@ -24,6 +24,9 @@ from scenes.display.stage.lesson_text import LessonText
 from scenes.display.stage.picture import Picture
 from scenes.display.system_parts import SystemParts
 from scenes.session.session import Session
+
+if TYPE_CHECKING:
+    from scenes.display.lab.display import LabDisplay
 
 READOUTS_EVERY = 0.08  # s; faster digits cannot be read
 MAX_EVENTS = 200  # the most that one message may hold
@@ -59,11 +62,18 @@ class Tab:
             controls.add_timeline(self._timeline, session.experiment)
             self._picture = Picture(self.space, self.page, self._feeds)
             self._panes = [Pane(self.page, self._feeds, number) for number in (0, 1)]
+            self._lab: LabDisplay | None = None
+            if session.has_lab:
+                from scenes.display.lab import display
+
+                self._lab = display.LabDisplay(self.page, session)
 
     def _menu_contents(self) -> object:
-        """What the menus depend on: the typed system, and the number of items in a published page."""
-        handout = self.session.handout
-        return self.session.experiment.typed, handout and len(handout.items)
+        """What the menus depend on: the typed system, the number of items in a published page, and any data."""
+        session, experiment, handout = self.session, self.session.experiment, self.session.handout
+        recording = experiment.lab and experiment.lab.recording
+        lab = session.has_lab and (experiment.kind, recording, session.bench.reader.question)
+        return experiment.typed, handout and len(handout.items), lab
 
     # Frames out
 
@@ -110,6 +120,7 @@ class Tab:
                 session.fail(error)
             if self._version != session.version:
                 self._show_settings()
+            status.show_waiting(self.page, session)
             self.page.tell("camera", experiment.view.camera)
         self._version, self._t = session.version, experiment.playback.t
         return {**self.page.changes(), "vpython": self.space.changes()}
@@ -119,9 +130,11 @@ class Tab:
         experiment, room = self.session.experiment, self.session.room
         playback, motion, parts = experiment.playback, experiment.motion, self._systems[experiment.kind]
         self._picture.send_trails(experiment)
-        panes = self._panes[: experiment.view.panes]
+        panes = [] if experiment.shows_lab else self._panes[: experiment.view.panes]
         for pane in panes:
-            pane.draw(experiment, room.theme)
+            pane.draw(experiment, room.theme, self._lab.graphs.on_plot if self._lab else None)
+        if self._lab:
+            self._lab.draw(self._panes, with_numbers)
         now = self._feeds.now(motion, playback.t)
         self._picture.draw(experiment, now, room.theme, self.session.teacher.asking)
         if BARS in experiment.view.layers:
@@ -138,7 +151,7 @@ class Tab:
             self._timeline.refresh()
             status.show_time_marks(self.page, experiment)
             if room.panel == "theory":
-                parts.blackboard.update(motion, room.all_digits)
+                parts.blackboard.update(motion, room.all_digits, self._lab.predictions() if self._lab else {})
 
     def _show_settings(self) -> None:
         """Update all that depends on the settings and not on the time."""
@@ -148,6 +161,8 @@ class Tab:
                 self.page.set(container, "hidden", parts is not shown)
         self._shared.refresh()
         shown.form.refresh()
+        if self._lab:
+            self._lab.form.refresh()
         status.show_settings(self.page, self.session)
         status.show_editor(self.page, self.session.editor)
         show_derivation(self.page, self.session)
@@ -180,7 +195,8 @@ class Tab:
     def _forms(self) -> list[Form]:
         """The forms whose events count. A late event for a system that is no longer shown is ignored."""
         own = self._systems.get(self.session.experiment.kind)
-        return [self._shared, self._timeline, *([own.form] if own else [])]
+        lab = self._lab if self._built_for == self._menu_contents() else None
+        return [self._shared, self._timeline, *(part.form for part in (own, lab) if part)]
 
     def _widget_action(self, index: int, value: object) -> Action | None:
         return next((form.handlers[index](value) for form in self._forms() if index in form.handlers), None)

@@ -11,12 +11,13 @@ import {
   toggleVideo,
 } from "./view/capture.js";
 import { offerDraft, showDraft, showMark, showSetAside, startEditor } from "./controls/editor.js";
-import { startFiles } from "./controls/files.js";
+import { startFiles, stopSending } from "./controls/files.js";
 import { startGallery } from "./controls/gallery.js";
 import { pollGamepads } from "./input/gamepad.js";
 import { panes } from "./graphs/panes.js";
 import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
 import { markCited, reportCard, reserveRoom, showCard, showLatestStep } from "./controls/lesson.js";
+import { showResult, startLab } from "./controls/lab.js";
 import { takePiece } from "./link/downloads.js";
 import { showLink, startAddress } from "./link/address.js";
 import { reconnect } from "./link/connection.js";
@@ -52,7 +53,7 @@ let checkedAt = 0;
 let slowFrames = 0; // how many in a row have been slow
 state.frames = 0;
 
-const AFFECTS_LAYOUT = new Set(["look", "layout", "panel", "steps", "setUp", "preset"]); // fields of `state`
+const AFFECTS_LAYOUT = new Set(["look", "layout", "showsLab", "panel", "steps", "setUp", "preset"]); // in `state`
 // What to do when Python changes a field of `state`. Each function is given the new value.
 const REACTIONS = {
   look({ theme, textSize, bare }) {
@@ -79,6 +80,8 @@ const REACTIONS = {
     element("stage").dataset.layout = name;
     if (name === "derivation") reveal(element("derivation")); // on a phone it may be out of sight
   },
+  showsLab: (isOn) => element("stage").classList.toggle("lab", isOn),
+  fitsMade: (count) => count && state.panel === "lab" && showResult(),
   cited({ names }) {
     markCited(names);
     showCard(projector && !names.length ? state.card : "");
@@ -177,6 +180,7 @@ function watchPixelRatio() {
 function onOpen() {
   isNewConnection = true;
   incoming = null;
+  stopSending();
   offerDraft();
 }
 
@@ -216,6 +220,7 @@ function start() {
     "show-licences": () => element("licences").showModal(),
     data: () => send("save-data"),
     european: () => send("save-data", "european"),
+    "lab-figure": () => send("save-lab-figure"),
     blank: () => send("blank"),
     quit: () => element("quitting").showModal(),
     "quit-now": () => stopVideo().then(() => send("quit")),
@@ -234,6 +239,7 @@ function start() {
   startPlots();
   startKeys();
   startFiles();
+  startLab();
   startEditor();
   startGallery();
   watchPixelRatio();

@@ -1,7 +1,7 @@
 """Makes the files that a page can save. Each comes in pieces, so that making it never holds up a frame."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from scenes.files import export
 from scenes.files.export import Piece
@@ -12,6 +12,9 @@ from scenes.session.experiment import Experiment
 from scenes.session.job import Job
 from scenes.session.teaching.lesson import Teacher
 
+if TYPE_CHECKING:
+    from scenes.declare.lab import Lab
+
 
 class Download(NamedTuple):
     """A file for the browser to save."""
@@ -21,9 +24,14 @@ class Download(NamedTuple):
     pieces: Iterator[Piece]
 
 
-def toml(name: str, text: str) -> Download:
-    """Offer a scenario's text as a file."""
-    return Download(f"{name}.toml", "application/toml", iter([Piece(1.0, text)]))
+def toml(name: str, text: str, lab: "Lab | None" = None) -> Download:
+    """Offer a scenario's text as a file, with any data after it."""
+    pieces = iter([Piece(1.0, text)])
+    if lab:
+        from scenes.files.scenarios.lab_writing import pieces_with_lab
+
+        pieces = pieces_with_lab(text, lab)
+    return Download(f"{name}.toml", "application/toml", pieces)
 
 
 def data(experiment: Experiment, european: bool) -> Download:
@@ -39,7 +47,7 @@ def page(experiment: Experiment, teacher: Teacher, publish: Callable[[Sequence[I
         name = f"{experiment.name}-lesson"
     else:
         name = experiment.name
-        found = Scenario(experiment.setup, title="" if found.steps else found.title)
+        found = Scenario(experiment.setup, title="" if found.steps else found.title, lab=experiment.lab)
 
     def work() -> Download:
         item = items.of_scenario(found, name)

@@ -63,6 +63,7 @@ class Experiment:
         self.playback = Playback()
         self.kept: Kept | None = None
         self.lab: Lab | None = None  # These measured data lie over whichever system is shown.
+        self.lab_graph: int | None = None  # The graphs show this match and its residuals, in place of the view's plots.
         self._studies = Studies()
         self.failure = ""  # This says why a frame has failed. Nothing is then drawn until a restart.
         # For each system and pane, this is the plot that made way for a comparison.
@@ -112,6 +113,11 @@ class Experiment:
         self._studies.choose(self.scene, self.setup, self.motion, kept and kept.motion)
         return self._studies
 
+    @property
+    def shows_lab(self) -> bool:
+        """Whether the graphs are the lab's."""
+        return self.lab is not None and self.lab_graph is not None and not self.view.derivation
+
     # The system
 
     def start(self, setup: Setup) -> None:
@@ -122,6 +128,7 @@ class Experiment:
         """Show a set-up from t = 0, with a motion that has been made for it already."""
         kind = type(setup.system)
         if kind is not self.kind:
+            self._carry_lab(setup.system)
             self.kind, self.kept = kind, None
         if issubclass(kind, Typed) and kind is not self.typed:
             self.typed, self._displaced = kind, {}
@@ -129,6 +136,13 @@ class Experiment:
                 self.setups = {other: left for other, left in self.setups.items() if is_ours(other)}
         self.setups[family_of(kind)], self.motion, self.failure = setup, motion, ""
         self.playback.restart(motion.pace)
+
+    def _carry_lab(self, system: System) -> None:
+        """Keep the data for a system of another kind, with as much of their settings as still makes sense."""
+        if self.lab:
+            from scenes.session.lab_carrying import with_system
+
+            self.lab = with_system(self.lab, self.kind, system)
 
     def reset(self) -> None:
         self.start(self.setup)
@@ -169,6 +183,8 @@ class Experiment:
     def look(self, **values: Any) -> None:
         """Change the view. Only a new twin or cloud restarts the motion, since they must set off together."""
         old, new = self.view, replace(self.view, **values)
+        if values.keys() & {"layout", "plots"}:
+            self.lab_graph = None
         if _needs_restart(old, new):
             self.start(Setup(self.system, new))
             return
@@ -198,7 +214,7 @@ class Experiment:
             self.show_large(SECTION, True)
 
     def is_showing(self, plot: str) -> bool:
-        return plot in self.view.shown_plots
+        return plot in self.view.shown_plots and not self.shows_lab
 
     def show_large(self, plot: str, on: bool) -> None:
         """Put a section or a diagram in the large graph, or bring back what was there."""

@@ -3,12 +3,16 @@
 import re
 from collections.abc import Iterable
 from itertools import count
+from typing import TYPE_CHECKING
 
 from physics.model.doubts import collected
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.items import Item, title_of
 from scenes.files.scenarios.scenario import Scenario
 from scenes.session.teaching.lesson import Visit
+
+if TYPE_CHECKING:
+    from scenes.declare.lab import Lab
 
 
 def _unique(text: str, taken: list[str], numbered: str) -> str:
@@ -27,6 +31,7 @@ class Handout:
         self.opened: list[Item] = []  # These items are the student's own, so no other copy of the page has them.
         self._scenarios: dict[Item, Scenario] = {}
         self.as_left: dict[Item, Visit] = {}  # Each item that has been shown comes back as it was left.
+        self.labs_as_left: dict[Item, Lab | None] = {}
         for item in items:
             self.add(item)
 
@@ -74,6 +79,11 @@ class Handout:
         """Return the item that a visit shows."""
         return next(item for item, found in self._scenarios.items() if found is visit.origin.scenario)
 
-    def note(self, visit: Visit) -> None:
+    def has_published(self, visit: Visit) -> bool:
+        """Tell whether a visit shows an item that every copy of the page has."""
+        return self.item_of(visit) not in self.opened
+
+    def note(self, visit: Visit, lab: "Lab | None") -> None:
         """Remember the user's changes to the item that is shown."""
-        self.as_left[self.item_of(visit)] = visit
+        item = self.item_of(visit)
+        self.as_left[item], self.labs_as_left[item] = visit, lab

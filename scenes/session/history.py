@@ -1,15 +1,18 @@
-"""Undo, which goes back to the run as it stood just before something restarted it."""
+"""Undo, which goes back to the run as it stood just before something restarted it or changed the lab."""
 
 from collections import deque
 from collections.abc import Hashable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from scenes.declare.view import Setup, ViewSettings
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
 from scenes.session.origin import Origin
 from scenes.session.teaching.lesson import Lesson, Teacher
+
+if TYPE_CHECKING:
+    from scenes.declare.lab import Lab
 
 MAX_RESTARTS = 20  # This many can be undone.
 
@@ -25,10 +28,11 @@ class Snapshot(NamedTuple):
     kept: Kept | None
     lesson: Lesson | None
     origin: Origin
+    lab: "Lab | None"
 
 
 class Restart(NamedTuple):
-    """An action that restarted the motion."""
+    """An action that restarted the motion, or changed the lab."""
 
     before: Snapshot
     changed_settings: frozenset[str]  # It also changed these settings of the view.
@@ -59,19 +63,19 @@ class History:
         """Take a snapshot, to be given to `record` after an action."""
         experiment, playback = self._experiment, self._experiment.playback
         origin, setup, lesson = self._teacher.visit
-        return Snapshot(
-            setup, experiment.motion, playback.t, playback.furthest, playback.running, experiment.kept, lesson, origin
-        )
+        clock = playback.t, playback.furthest, playback.running
+        return Snapshot(setup, experiment.motion, *clock, experiment.kept, lesson, origin, experiment.lab)
 
     def record(self, before: Snapshot, gesture: Hashable) -> None:
-        """Note an action if it restarted the motion. The many restarts of one gesture are undone together."""
+        """Note an action if it restarted the motion or changed the lab. Those of one gesture are undone together."""
         after = self.now()
-        if after.motion is before.motion:
+        restarted = after.motion is not before.motion
+        if not restarted and after.lab is before.lab:
             return
         if gesture is None or gesture != self._gesture:
             changed_settings = frozenset(before.setup.view.differences(after.setup.view))
             self._restarts.append(Restart(before, changed_settings, changed_kept=after.kept is not before.kept))
-            for motion in filter(None, (before.motion, before.motion.twin)):
+            for motion in filter(None, (before.motion, before.motion.twin) if restarted else ()):
                 motion.trajectory.forget()  # Its steps take memory, and can be computed again exactly.
         self._gesture = gesture
 
@@ -89,6 +93,12 @@ class History:
         experiment, teacher = self._experiment, self._teacher
         restart = self._restarts.pop()
         before = restart.before
+        self.end_gesture()
+        if before.lab and not experiment.lab:
+            experiment.lab_graph = 0
+        if before.motion is experiment.motion:
+            experiment.lab = before.lab
+            return
         system, view = before.setup
         kept = before.kept
         returns_to_lesson = before.lesson and not teacher.lesson  # Leaving the lesson has put back another view.
@@ -97,10 +107,9 @@ class History:
             if not restart.changed_kept:
                 kept = experiment.kept
         experiment.resume(Setup(system, view), before.motion)
-        experiment.kept = kept
+        experiment.kept, experiment.lab = kept, before.lab
         teacher.lesson = before.lesson
         if not before.lesson:
             teacher.origins[experiment.family] = before.origin
         experiment.playback.t, experiment.playback.furthest = before.t, before.furthest
         experiment.playback.run(before.running)
-        self.end_gesture()

@@ -198,10 +198,13 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
         teacher.resume(Visit(Origin(found, lesson.number if lesson else 0), setup, lesson))  # This may still refuse it.
     except ValueError as error:
         raise ValueError(f"This link cannot be opened: {error}") from None
+    teacher.take_data(found)
     if not item:
         handout.adopt(found, SHARED)
     if not fragment:
         handout.as_left.clear()
+        handout.labs_as_left.clear()
+        teacher.data.clear_up()
     if "kept" in fields:
         experiment.kept = kept
     if t is not None:

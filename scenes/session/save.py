@@ -27,7 +27,10 @@ def save(session: Session, deliver: Callable[[Download], bool]) -> None:
         else:
             text = _setup_text(visit)
         _warn_of_what_is_left_out(session, is_edited)
-        if deliver(downloads.toml(session.experiment.name, text)) and typed is not None:
+        if not deliver(downloads.toml(session.experiment.name, text, session.experiment.lab)):
+            return
+        session.teacher.data.note_saved()
+        if typed is not None:
             drafts.note_saved(typed)
 
     is_applied = drafts.visit and typed == drafts.visit.origin.scenario.text
@@ -40,6 +43,8 @@ def save(session: Session, deliver: Callable[[Download], bool]) -> None:
 def _warn_of_what_is_left_out(session: Session, is_edited: bool) -> None:
     """Say what a saved set-up cannot hold. A lesson that is in the editor is saved whole, so it loses nothing."""
     lesson, kept = session.teacher.lesson, session.experiment.kept
+    if session.experiment.lab and session.bench.comparison:
+        doubt("The saved file holds the latest fit only, without the one that is kept.")
     if lesson and is_edited:
         return
     if lesson and kept:

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Hashable, Sequence
+from typing import TYPE_CHECKING
 
 from physics.model.doubts import collected
 from physics.model.outcome import Status, Stopped, is_mistake_in_equations
@@ -18,6 +19,9 @@ from scenes.session.room import Room
 from scenes.session.teaching.board import Board
 from scenes.session.teaching.lesson import Lesson, Teacher
 from scenes.session.tour import Tour
+
+if TYPE_CHECKING:
+    from scenes.session.lab.bench import Bench
 
 MAX_NOTICES = 4  # Any further warnings from one action are only counted.
 READING_TIME = 5.0  # s
@@ -37,7 +41,9 @@ class Session:
             self.teacher.enter(Lesson(found))
         else:
             self.teacher.origins[self.experiment.family] = Origin(found)
+        self.teacher.take_data(found)
         self.editor, self.board = Editor(self.experiment, self.teacher, self.room), Board()
+        self._bench: Bench | None = None
         self._tour = Tour(self.experiment, self._clear_up) if tour else None
         self.refusal = ""  # This says why the last action was refused.
         self.notice = ""  # This holds the warnings about an action that was carried out.
@@ -56,11 +62,51 @@ class Session:
         return time.perf_counter() - self._said_at < READING_TIME
 
     @property
+    def bench(self) -> "Bench":
+        """The lab's tools, whose code is imported only when they are first needed."""
+        if not self._bench:
+            from scenes.session.lab.bench import Bench
+
+            self._bench = Bench(self.experiment, self.room)
+        return self._bench
+
+    @property
+    def _bench_in_use(self) -> "Bench | None":
+        return self.bench if self.experiment.lab else self._bench
+
+    @property
+    def has_lab(self) -> bool:
+        """Whether there are data, or a question about a file of them."""
+        return bool(self.experiment.lab or (self._bench and self._bench.reader.question))
+
+    @property
+    def data_read(self) -> float | None:
+        """The share that has been read of a file of data, or None if none is being read."""
+        task = self._bench.reader.task if self._bench else None
+        return task.share if task else None
+
+    def show_lab(self) -> None:
+        """Open the Lab tab, with its graphs."""
+        self.room.show_panel("lab")
+        self.experiment.lab_graph = self.experiment.lab_graph or 0
+
+    def cancel_reading(self) -> None:
+        """Stop reading a text, a scenario or a file of data."""
+        self.editor.cancel()
+        if self._bench:
+            self._bench.reader.cancel()
+
+    @property
     def moving(self) -> bool:
         """Whether the next frame may differ though nobody does anything."""
         playback = self.experiment.playback
-        working = bool(self._tour) or self.editor.busy or self.board.busy or self.experiment.studies.busy
+        working = bool(self._tour) or self.editor.busy or self.board.busy or self._is_computing
         return working or playback.goal is not None or (playback.running and not self.room.blank)
+
+    @property
+    def _is_computing(self) -> bool:
+        bench = self._bench_in_use
+        return self.experiment.studies.busy or bool(bench and bench.busy)
 
     def attempt(self, action: Callable[[], object], quiet: bool = False, gesture: Hashable = None) -> None:
         """Do what a user asked, or say why not.
@@ -79,6 +125,8 @@ class Session:
             with collected() as doubts:
                 action()
                 self._note_file()
+                if bench := self._bench_in_use:
+                    bench.follow()
             self.warn(doubts)
         except ValueError as error:
             if is_mistake_in_equations(error):
@@ -94,12 +142,14 @@ class Session:
         """Tell the editor and the handout what is shown now, since they bring a file back as it was left."""
         self.editor.follow()
         if self.handout:
-            self.handout.note(self.teacher.visit)
+            self.handout.note(self.teacher.visit, self.experiment.lab)
 
     def advance(self, now: float) -> None:
         """Bring everything up to this wall time, in seconds. It is called once for each frame."""
         if self.editor.ready:
             self.attempt(self.editor.finish)
+        if self._bench and self._bench.ready:
+            self.attempt(self._bench.finish)
         try:
             if self.board.follow(self.experiment.typed if self.experiment.view.derivation else None):
                 self.version += 1
@@ -110,6 +160,8 @@ class Session:
             activity = self._activity()
             if stop := self.experiment.advance(now, self.teacher.pause):
                 self._tell_of_stop(stop)
+            if bench := self._bench_in_use:
+                bench.advance()
             if self._activity() != activity:
                 self.version += 1
         except Exception as error:
@@ -122,7 +174,7 @@ class Session:
 
     def _activity(self) -> tuple[bool, bool]:
         """Return whether the motion is running and whether a study is busy, which the page's controls show."""
-        return self.experiment.playback.running, self.experiment.studies.busy
+        return self.experiment.playback.running, self._is_computing
 
     def follow(self, fragment: str) -> None:
         """Show what a published page's link holds. An empty one is the page as it opens."""
@@ -160,6 +212,7 @@ class Session:
         """Undo what a visitor to the tour has done. The theme and the like stay, since they suit the room."""
         self.teacher.leave()
         self.teacher.origins.clear()
+        self.teacher.data.clear_up()
         self.history.clear()
         self.room.show_panel("main")
         self.refusal = self.notice = ""

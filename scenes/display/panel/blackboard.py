@@ -1,6 +1,6 @@
 """The Theory tab: each formula, its prediction, the measurement, and the difference."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -80,6 +80,7 @@ class Blackboard:
         self._formulas = {name: formula for name, formula in formulas(system).items() if not formula.is_table}
         self._measured: object = None  # the measurements that the cards show
         self._digits = 0
+        self._fitted: Mapping[str, str] = {}
         self._cards: dict[str, str] = {}  # the element of each formula's card
         self._cells: dict[str, list[tuple[str, str]]] = {}  # for each card, the elements of each row and of its value
 
@@ -95,14 +96,16 @@ class Blackboard:
                 self._cells[name] = [(row, page.add(row, "value", tag="b")) for row in rows]
             page.set(self._cards[name], "hidden", name not in (only or usual))
 
-    def update(self, motion: Motion, all_digits: bool) -> None:
-        """Fill in the cards, if the measurements or the number of figures have changed."""
+    def update(self, motion: Motion, all_digits: bool, fitted: Mapping[str, str]) -> None:
+        """Fill in the cards, if anything on them has changed. `fitted` has any predictions with their uncertainties."""
         digits = ALL_DIGITS if all_digits else DIGITS
-        if motion.measured is self._measured and digits == self._digits:
+        if motion.measured is self._measured and (digits, fitted) == (self._digits, self._fitted):
             return
-        self._measured, self._digits = motion.measured, digits
+        self._measured, self._digits, self._fitted = motion.measured, digits, fitted
         for name, elements in self._cells.items():
             cells = verdict(motion.system, name, motion.measured.get(name), digits, motion.units.of_theory)
+            if name in fitted and not all_digits:
+                cells = Cell(fitted[name], "words"), *cells[1:]
             for (row, value), cell in zip(elements, cells, strict=True):
                 self._page.set(row, "hidden", not cell.text)
                 self._page.set(value, "className", f"value {cell.style}")

@@ -16,19 +16,13 @@ from scenes.declare.sections import Axis, column_as_number, usual_level, usual_p
 from scenes.declare.view import CLOUD, FILL, LYAPUNOV
 from scenes.declare.view_readers import COPIES, checked_ends, copy_count, diagram_parameters, width_as_number
 from scenes.display.panel.controls import add_layer_box
-from scenes.display.panel.form import Form
+from scenes.display.panel.form import Form, distinct
 from scenes.display.panel.numbers import number_box, number_control
 from scenes.session.experiment import Experiment
 
 # The names of the two timed cuts in the menu, whose other choices are events and columns. No column's name has a space.
 WITH_DRIVE, FIXED_PERIOD = "drive period", "fixed period"
 ACROSS, UP = 0, 1  # the indices of a plot's axes
-
-
-def _distinct(titles: dict[str, str]) -> dict[str, str]:
-    """Add its name to each title that occurs twice, since VPython tells a menu's choices apart by their titles."""
-    every = list(titles.values())
-    return {name: f"{text} ({name})" if every.count(text) > 1 else text for name, text in titles.items()}
 
 
 class ChaosControls:
@@ -38,8 +32,8 @@ class ChaosControls:
         self._form = form
         self._experiment = experiment
         system = experiment.system
-        self._column_titles = _distinct({name: column.label for name, column in system.columns.items()})
-        self._parameter_titles = _distinct({name: one.label for name, one in system.parameters().items()})
+        self._column_titles = distinct({name: column.label for name, column in system.columns.items()})
+        self._parameter_titles = distinct({name: one.label for name, one in system.parameters().items()})
         why_not = form.page.add(parent, "", tag="p")
         form.watch(lambda: form.page.text(why_not, self._why_not_offered()))
         if CLOUD not in experiment.scene.layers:
@@ -214,7 +208,7 @@ class ChaosControls:
         system = experiment.system
         crossings = {name: column.label for name, column in (system.columns | system.extras).items() if name != "t"}
         events = {Cut(event=name).as_text(system): f"Each “{one.label}”" for name, one in event_counts(system).items()}
-        titles = _distinct({WITH_DRIVE: "Each drive period", FIXED_PERIOD: "A fixed period", **events, **crossings})
+        titles = distinct({WITH_DRIVE: "Each drive period", FIXED_PERIOD: "A fixed period", **events, **crossings})
         form.heading(parent, "When a point is taken")
         self._add_menu(parent, "cut", "Cut at", titles, chosen, choose)
         level_row = self._add_number(

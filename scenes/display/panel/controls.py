@@ -141,7 +141,10 @@ def _add_level_of_detail(form: Form, session: Session) -> None:
     def has_more() -> bool:
         return len(experiment.scene.shown_readouts(experiment.setup)) < len(experiment.scene.readouts)
 
-    form.menu("layouts", "layout", "Layout", LAYOUTS, lambda: experiment.view.layout, lay_out)
+    def layout() -> str | None:
+        return None if experiment.shows_lab else experiment.view.layout
+
+    form.menu("layouts", "layout", "Layout", LAYOUTS, layout, lay_out, "Data and residuals" if experiment.lab else "")
     flip = partial(room.flip, "all_readouts")
     more = form.button("more-readouts", "all-readouts", lambda: "Show fewer" if room.all_readouts else "Show all", flip)
     form.show_while(more, has_more)

@@ -28,6 +28,12 @@ def _set_if_changed(widget: Any, name: str, value: object) -> None:
         setattr(widget, name, value)
 
 
+def distinct(titles: dict[str, str]) -> dict[str, str]:
+    """Add its name to each title that occurs twice, since VPython tells a menu's choices apart by their titles."""
+    every = list(titles.values())
+    return {name: f"{text} ({name})" if every.count(text) > 1 else text for name, text in titles.items()}
+
+
 class Form:
     """A group of widgets that are refreshed together.
 

@@ -91,7 +91,7 @@ def _add_published_menus(form: Form, session: Session, handout: Handout) -> None
         session.editor.load(partial(handout.scenario, items[name]))
 
     def go_to(item: Item) -> None:
-        session.editor.load(partial(handout.scenario, item), handout.as_left.get(item))
+        session.editor.load(partial(handout.scenario, item), handout.as_left.get(item), handout.labs_as_left.get(item))
 
     def show_title() -> None:
         """A built-in lesson takes the title of its system's set-up, if the page has only one."""

@@ -5,13 +5,22 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from physics.model import System
 from physics.model.parameters import Parameter, Unit
 from physics.model.values import read_value
+from scenes.declare import Scene
 from scenes.declare.text.wording import digits_as_given, phrase
 from scenes.display.panel.form import Form
 from scenes.display.panel.sliders import Track
 
 MAX_DIGITS = 15  # a float keeps no more through a change of unit
+
+
+def parameter_track(scene: Scene, system: System, name: str) -> Track:
+    """The range of a parameter's slider, which may depend on the system's other values."""
+    parameter = scene.kind.parameter(name)
+    low, high = scene.sliders(system).get(name, parameter.slider)
+    return Track(low, high, parameter.log, parameter.shown_in, whole=parameter.is_whole)
 
 
 def number_box(

@@ -12,7 +12,7 @@ from scenes.display.panel.form import Form
 from scenes.session.session import Session
 
 # Each has the title of a button, keyed by the name of its panel. Lessons use those names.
-TABS = {"main": "Values", "show": "Show", "theory": "Theory", "compare": "Compare"}
+TABS = {"main": "Values", "show": "Show", "theory": "Theory", "compare": "Compare", "lab": "Lab"}
 IN_HEADER = {"edit": "Edit", "file": "File"}
 WITHIN = {"all": "main"}  # these panels have no tab of their own, and count as a part of another
 
@@ -39,12 +39,12 @@ def _is_open(session: Session, name: str) -> bool:
 
 
 def _has_panel(session: Session, name: str) -> bool:
-    """Whether a panel is offered. Theory needs a system with a theory, and Edit needs a text to edit."""
+    """Whether a panel is offered. Theory needs a system with a theory, Lab needs data, and Edit a text."""
     system = session.experiment.system
     if name == "edit":
         return session.editor.drafts.text is not None and not session.handout
     if name == "lab":
-        return session.experiment.lab is not None
+        return session.has_lab
     return name != "theory" or bool(formulas(system) or launches(system))
 
 
@@ -56,8 +56,8 @@ def _has_more_values(session: Session) -> bool:
 
 def _add_tab(form: Form, session: Session, parent: str, name: str, title: str) -> None:
     """Add the button that opens one panel. It is marked while that panel, or one within it, is open."""
-    show = session.editor.show_text if name == "edit" else partial(session.room.show_panel, name)
-    slot = form.button(parent, f"tab-{name}", title, show)
+    special = {"edit": session.editor.show_text, "lab": session.show_lab}
+    slot = form.button(parent, f"tab-{name}", title, special.get(name, partial(session.room.show_panel, name)))
 
     def mark() -> None:
         panel = open_panel(session)

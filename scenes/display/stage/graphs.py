@@ -1,6 +1,6 @@
 """A graph on the page. It gathers the series of its plot, and draws each as a VPython curve that a feed fills."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 from typing import Any, NamedTuple
 
@@ -35,8 +35,10 @@ from scenes.session.experiment import Experiment, Kept
 
 _BENEATH = {Provenance.KEPT: -2, Provenance.PREDICTED: -1}  # these curves are drawn first, so the run lies on top
 
+Recorded = Callable[[Plot, Window], list[Series]]  # gives the measured data that belong on a plot
 
-class _Graph(NamedTuple):
+
+class Graph(NamedTuple):
     """All that a pane shows."""
 
     series: Sequence[Series]
@@ -86,6 +88,8 @@ def _style(series: Series) -> dict[str, Any]:
     style: dict[str, Any] = {"faint": series.provenance is Provenance.KEPT}
     if series.mark is Mark.DOTS:
         style |= {"dotRadius": series.dot_radius, "shaded": series.shades is not None}
+    if series.provenance is Provenance.RECORDED:
+        style["beneath"] = True
     follows_motion = isinstance(series.points, RunPoints) or series.times is not None
     if series.mark is Mark.LEVEL:
         style["dotted"] = "all"
@@ -114,46 +118,51 @@ class Pane:
         self._sent: dict[str, Series] = {}  # the series whose points each feed holds, unless they are `RunPoints`
         self._arranged: object = None
 
-    def draw(self, experiment: Experiment, theme: str) -> None:
+    def draw(self, experiment: Experiment, theme: str, recorded: Recorded | None = None) -> None:
+        """Show the plot that the view has chosen for this pane."""
         name = experiment.view.plots[self._number]
-        is_dot_plot = experiment.scene.plots[name].dots
-        self._show(self._dot_graph(experiment, name) if is_dot_plot else self._curve_graph(experiment, name), theme)
+        if experiment.scene.plots[name].dots:
+            self.show(self._dot_graph(experiment, name), theme)
+        else:
+            self.show(self._curve_graph(experiment, name, recorded), theme)
 
     # What to show
 
-    def _curve_graph(self, experiment: Experiment, name: str) -> _Graph:
+    def _curve_graph(self, experiment: Experiment, name: str, recorded: Recorded | None) -> Graph:
         motion, t, studies = experiment.motion, experiment.playback.t, experiment.studies
         plot = motion.plots[name]
         layout = {"x": with_unit(plot.x.name, plot.x.unit), "equal": plot.equal, "yIncludes": plot.y_includes}
         if obstacle := motion.obstacle(plot):
-            return _Graph([], layout, obstacle=obstacle)
+            return Graph([], layout, obstacle=obstacle)
         window = Window(t, motion.plot_span(plot))
         ends = [end * motion.units.time.factor for end in (window.start, max(t, window.span))]
         series = plot_series(motion, name, window, lambda: self._feeds.now(motion, t))
         series += measurement_series(motion, plot) + event_series(motion, plot, window)
+        if recorded:
+            series += recorded(plot, window)
         if kept := experiment.comparable:
             series += kept_series(kept.motion, plot, _kept_window(kept, plot, window))
         if plot.twin and studies.exponent and (exponent := studies.exponent.exponent) and not exponent.is_merging:
             series.append(slope_series(motion, plot, exponent.lyapunov, ends))
         if studies.cloud and studies.cloud.swarm:
             series += cloud_series(plot, *studies.cloud.swarm)
-        return _Graph(series, layout, time_range=ends if plot.against_time else None)
+        return Graph(series, layout, time_range=ends if plot.against_time else None)
 
-    def _dot_graph(self, experiment: Experiment, name: str) -> _Graph:
+    def _dot_graph(self, experiment: Experiment, name: str) -> Graph:
         scene, setup, studies = experiment.scene, experiment.setup, experiment.studies
         study = studies.section if name == SECTION else studies.diagram
         if study and study.problem:
-            return _Graph([], {}, obstacle=study.problem)
+            return Graph([], {}, obstacle=study.problem)
         plane = dot_plot(scene, setup, experiment.motion.units, name)
         series_of = self._sections.of_section if name == SECTION else self._sections.of_diagram
         x, (y,) = plane.plot.x, plane.plot.ys
         layout = {"x": with_unit(x.name, x.unit), "ends": plane.ends, "takesPointer": True}
         moments = f'<span class="moments">{escape(when(scene, setup.system, cut_of(scene, setup)))}</span>'
-        return _Graph(series_of(experiment, plane), layout, f"{_inked(y.color, _name_with_unit(y))} {moments}")
+        return Graph(series_of(experiment, plane), layout, f"{_inked(y.color, _name_with_unit(y))} {moments}")
 
     # Showing it
 
-    def _show(self, graph: _Graph, theme: str) -> None:
+    def show(self, graph: Graph, theme: str) -> None:
         """Send the points of every series, and rearrange the pane if anything else about it has changed."""
         self._page.tell(f"window{self._number}", graph.time_range)
         units, curves = axis_units(graph.series), []
@@ -193,7 +202,7 @@ class Pane:
                 return
         self._page.extend(feed, table, -1, 0)
 
-    def _arrange(self, graph: _Graph, curves: list[tuple[dict[str, Any], str]], theme: str) -> None:
+    def _arrange(self, graph: Graph, curves: list[tuple[dict[str, Any], str]], theme: str) -> None:
         self._page.text(f"obstacle-{self._number}", graph.obstacle)
         self._page.set(f"legend-{self._number}", "innerHTML", graph.legend or legend(graph.series))
         set_extra(self._graph, "layout", graph.layout)

@@ -69,19 +69,33 @@ def show_settings(page: Document, session: Session) -> None:
     page.tell("setUp", [experiment.name, opened and opened.scenario.name, lesson and lesson.number])
     page.tell("preset", experiment.preset)
     page.tell("panel", open_panel(session))
-    page.tell("layout", "derivation" if experiment.view.derivation else experiment.view.layout)
+    layout = "graph" if experiment.shows_lab else experiment.view.layout
+    page.tell("layout", "derivation" if experiment.view.derivation else layout)
+    page.tell("showsLab", experiment.shows_lab)
     page.tell("card", room.card)
     page.tell("cited", {"names": room.cited, "count": room.citations})
     page.set("panel-theory", "className", "chosen" if session.teacher.formulas else "")
     page.tell("running", experiment.playback.running)
     if session.handout:
         page.tell("link", link(session.handout, experiment, session.teacher.visit))
+        is_published_lab = experiment.lab is session.teacher.data.as_opened and session.handout.has_published(
+            session.teacher.visit
+        )
+        page.tell("linkLacksLab", bool(experiment.lab) and not is_published_lab)
+        page.tell("labIsUnsaved", session.teacher.data.is_unsaved)
     page.text("publish", "Publish this lesson" if session.teacher.lesson else "Publish this set-up")
     page.set("blank", "hidden", not room.blank)
     page.set("bars", "hidden", BARS not in experiment.view.layers)
     page.text("message-text", session.error or session.notice)
     page.set("message", "className", "" if session.error else "doubt")
     page.set("message", "hidden", not (session.error or session.notice))
+
+
+def show_waiting(page: Document, session: Session) -> None:
+    """Say what is being read, beside a button that cancels it."""
+    share = session.data_read
+    page.text("waiting-for", "Deriving…" if share is None else f"Reading the data… {100 * share:.0f}\xa0%")
+    page.set("deriving", "hidden", not session.editor.busy and share is None)
 
 
 def _overrides(system: System) -> str:
@@ -98,7 +112,6 @@ def show_editor(page: Document, editor: Editor) -> None:
     page.tell("mark", drafts.mark)
     page.text("editor-error", drafts.error)
     page.text("editor-values", _overrides(drafts.visit.setup.system) if drafts.visit and not drafts.error else "")
-    page.set("deriving", "hidden", not editor.busy)
     count = len(drafts.set_aside)
     page.tell("setAside", [f"{count - index}. {draft.title}" for index, draft in enumerate(drafts.set_aside)])
     page.set("bring-back", "hidden", not count)

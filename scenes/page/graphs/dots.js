@@ -10,12 +10,13 @@ const ROUND_FROM = 2.5; // pixels of radius; a smaller dot can be a square
 export function drawDots(
   context,
   pane,
-  { table: { values, width }, column, axis, dotRadius, shaded: isShaded, color },
+  { table: { values, width }, column, axis, dotRadius, shaded: isShaded, beneath, color },
 ) {
   const { ratio, frame } = pane;
   const [across, up] = [frame.across, frame.axes[axis].limits];
   const shrinking = Math.min((CROWD / (values.length / width)) ** 0.25, 1);
-  const radius = Math.max(ratio * frame.em * dotRadius * (isShaded ? 1 : shrinking), ratio * 0.75);
+  // Measured data stay wider than the curve over them.
+  const radius = Math.max(ratio * frame.em * dotRadius * (isShaded ? 1 : shrinking), ratio * (beneath ? 1.5 : 0.75));
   const side = Math.round(2 * radius);
   let ink = null;
   for (let i = 0; i < values.length; i += width) {

@@ -5,10 +5,14 @@ import { cssColor, style } from "../link/state.js";
 import { clamp } from "../view/vectors.js";
 
 const SMALLEST_FONT = 16; // pixels
+const LAB_MARGIN = 4.8; // ems; both of the lab's graphs have this much for their labels, so their time axes line up
 const STAGGER = [0.6, 0.8]; // the share of the height that each of two axes takes, so that curves in phase differ
 
-/** A range that holds one column of every series, or else each series' own y, and also the values in `includes`. */
-function extent(series, column, includes = []) {
+/**
+ * A range that holds one column of every series, or else each series' own y, and also the values in `includes`. It
+ * leaves out whatever is not `within` two limits.
+ */
+function extent(series, column, includes = [], within = null) {
   let [low, high] = [Math.min(...includes), Math.max(...includes)];
   for (const one of series.filter(({ vertical }) => !vertical)) {
     const { values, width } = one.table;
@@ -17,7 +21,7 @@ function extent(series, column, includes = []) {
       if (values[i] > high) high = values[i];
     }
   }
-  return range(low, high);
+  return within ? range(Math.max(low, within[0]), Math.min(high, within[1])) : range(low, high);
 }
 
 const span = ([low, high]) => high - low;
@@ -46,7 +50,7 @@ function frameWith(pane, data, em, titleRow) {
     const limits = span(axis.limits) < least ? widened(axis.limits, least) : axis.limits;
     return verticalAxis({ ...axis, limits }, number, data.axes.length, tall, em, measure);
   });
-  area.left = Math.max(axes[0].width + 0.3 * em, 2.4 * em);
+  area.left = Math.max(axes[0].width + 0.3 * em, (data.ofLab ? LAB_MARGIN : 2.4) * em);
   area.right = width - (axes[1]?.width ?? 0) - 0.3 * em;
   const wide = area.right - area.left;
   const across = data.equal ? widened(data.across, (span(axes[0].limits) * wide) / tall) : data.across;
@@ -64,13 +68,14 @@ export function arrange(pane, layout, series, window) {
     const own = series.filter((one) => one.axis === axis);
     const single = new Set(own.map(({ color }) => String(color))).size === 1 && own.length < series.length;
     return {
-      limits: layout.ends?.[1] ?? extent(own, null, layout.yIncludes),
+      limits: layout.ends?.[1] ?? extent(own, null, layout.yIncludes, layout.yWithin),
       ink: single ? cssColor(own[0].color) : style.muted,
     };
   });
   const across = window ?? layout.ends?.[0] ?? extent(series, 1);
-  const data = { axes, across, sliding: !!window, equal: layout.equal, title: layout.x };
-  const largest = style.rem * (pane.height > 18 * style.rem && pane.width > 30 * style.rem ? 1.25 : 1);
+  const data = { axes, across, sliding: !!window, equal: layout.equal, title: layout.x, ofLab: layout.ofLab };
+  const isLarge = !layout.ofLab && pane.height > 18 * style.rem && pane.width > 30 * style.rem;
+  const largest = style.rem * (isLarge ? 1.25 : 1);
   const sizes = new Set([1, 0.83, 0.66].map((share) => Math.max(share * largest, SMALLEST_FONT)));
   // A title beside the labels hides the last of them, or half if it is long.
   const isLong = layout.x.length * style.rem > 0.8 * pane.width;

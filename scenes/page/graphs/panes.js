@@ -16,6 +16,7 @@ import { thinned } from "./thinning.js";
  * @property {"all" | "last"} [dotted] Which of its points get a large dot.
  * @property {number} [dotRadius] If this is given, each point is a dot of this radius (em), and there is no curve.
  * @property {boolean} [shaded] Whether the first column has each dot's place on the colour ramp, in place of a time.
+ * @property {boolean} [beneath] Whether its dots go under the curves, as measured data do.
  * @property {boolean} [vertical] Whether it is a vertical line through each of its points.
  */
 
@@ -47,6 +48,7 @@ class Pane {
   constructor(number) {
     this.number = number;
     this.box = element(`pane-${number}`);
+    this.present = this.box.querySelector(".present");
     this.width = this.height = 0; // CSS pixels
   }
 
@@ -62,7 +64,7 @@ class Pane {
     const options = { xaxis: hidden(), yaxes: [hidden(), hidden()], legend: { show: false } };
     const grid = { show: false, offsets: { left: 0, top: 0, right: 0, bottom: 0 } };
     this.plot = inSoftware(() => $.plot(container, [], { ...options, series: { shadowSize: 0 }, grid }));
-    this.plot.hooks.drawSeries.push((_, context, series) => series.first && this.drawGrid(context));
+    this.plot.hooks.drawSeries.push((_, context, series) => series.first && this.drawUnderCurves(context));
     this.plot.hooks.draw.push((_, context) => this.drawOverCurves(context));
     Object.assign(this, { container, size, ratio, context: this.plot.getCanvas().getContext("2d") });
   }
@@ -101,11 +103,16 @@ class Pane {
     context.restore();
   }
 
-  /** Draw the series that are not curves. */
+  drawUnderCurves(context) {
+    this.drawGrid(context);
+    for (const one of this.series) if (one.beneath) drawDots(context, this, one);
+  }
+
+  /** Draw the other series that are not curves. */
   drawOverCurves(context) {
     for (const one of this.series) {
       if (one.vertical) drawVertical(context, this, one);
-      if (!one.dotRadius) continue;
+      if (!one.dotRadius || one.beneath) continue;
       drawDots(context, this, one);
       const { values, width } = one.table;
       if (one.dotted)
@@ -113,7 +120,7 @@ class Pane {
     }
   }
 
-  /** Whether a section already shows just this. It has many dots and seldom changes, so it is not drawn again. */
+  /** Whether a section or the lab's graph shows just this. It has many dots and seldom changes, so it is left alone. */
   isShowing(layout, series) {
     const same = (one, i) => one.table === this.series[i]?.table;
     return layout.takesPointer && layout === this.layout && series.length === this.series.length && series.every(same);
@@ -143,7 +150,9 @@ class Pane {
       color: curve.faint ? color.replace("rgb", "rgba").replace(")", ",0.6)") : color,
     };
     const isThin = curve.faint || points.length > 600; // a crowded curve would otherwise be a solid band
-    const line = { ...common, data: points, lines: { show: true, lineWidth: ratio * em * (isThin ? 1 / 16 : 0.14) } };
+    const usualWidth = this.series.some((one) => one.beneath) ? 0.09 : 0.14; // em; it must not hide measured data
+    const lineWidth = ratio * em * (isThin ? 1 / 16 : usualWidth);
+    const line = { ...common, data: points, lines: { show: true, lineWidth } };
     if (!curve.dotted) return [line];
     const dot = { show: true, radius: ratio * em * 0.27, fillColor: color, lineWidth: 0.01 };
     return [line, { ...common, data: curve.dotted === "all" ? points : points.slice(-1), points: dot }];
@@ -151,6 +160,22 @@ class Pane {
 
   /** Draw the graph as it now is. `ratio` is the number of pixels to draw along each side of a CSS pixel. */
   draw(ratio, resized = true) {
+    this.drawGraph(ratio, resized);
+    this.markPresent();
+  }
+
+  /** On the lab's graphs, which show a whole recording, move the line that marks the present moment. */
+  markPresent() {
+    const { area, across } = this.frame ?? {};
+    const t = this.layout?.ofLab && this.box.matches(".pointable") ? state.labPresent : null;
+    const isHidden = t == null || t < across[0] || t > across[1];
+    if (this.present.hidden !== isHidden) this.present.hidden = isHidden;
+    if (isHidden) return;
+    this.present.style.height = `${area.bottom - area.top}px`;
+    this.present.style.transform = `translate(${this.x(t, across)}px, ${area.top}px)`;
+  }
+
+  drawGraph(ratio, resized) {
     const graph = paneGraph(this.number);
     const series = graph?.series.map((one) => ({ ...one, table: feeds.get(one.feed) })).filter(({ table }) => table);
     const canDraw = series?.length && this.width >= 130 && this.height >= 50;
@@ -162,7 +187,7 @@ class Pane {
     this.frame = arrange(this, graph.layout, series, state[`window${this.number}`]);
     const { area, axes, across } = this.frame;
     const curves = series.filter(({ dotRadius, vertical }) => !dotRadius && !vertical);
-    // The empty first entry makes Flot call `drawGrid` before any curve.
+    // The empty first entry makes Flot call `drawUnderCurves` before any curve.
     const data = [{ data: [], first: true }, ...curves.flatMap((curve) => this.flotSeries(curve))];
     const { plot } = this;
     const limit = (axis, [min, max]) => axis && Object.assign(axis.options, { min, max });

@@ -1,4 +1,5 @@
 // The pointer on a section or a bifurcation diagram: a click picks a point, and a box or the wheel zooms.
+// On the lab's graphs, a click goes to that moment, and a drag chooses the stretch of time.
 
 import { panes } from "../graphs/panes.js";
 import { send, sendLatest } from "../link/messages.js";
@@ -51,27 +52,36 @@ function listen(pane) {
     return insideAxes(pane, point).every((coordinate, k) => coordinate === point[k]);
   };
   box.addEventListener("pointerdown", (event) => {
-    from = event.isPrimary && !event.button && isOnPlot(event) ? pointerIn(pane, event) : null;
+    // A stretch may begin at the very end of the axis, so it can be taken hold of from outside.
+    const isTaken = isOnPlot(event) || (box.matches(".pointable") && pane.layout.ofLab);
+    from = event.isPrimary && !event.button && isTaken ? insideAxes(pane, pointerIn(pane, event)) : null;
     if (from) box.setPointerCapture(event.pointerId);
   });
   box.addEventListener("pointermove", (event) => {
     if (!from) return;
     const to = insideAxes(pane, pointerIn(pane, event));
+    band.hidden &&= Math.hypot(to[0] - from[0], pane.layout.ofLab ? 0 : to[1] - from[1]) < CLICK_SLIP;
+    if (pane.layout.ofLab) [from[1], to[1]] = [pane.frame.area.top, pane.frame.area.bottom];
     const [left, top] = from.map((start, k) => `${Math.min(start, to[k])}px`);
     const [width, height] = from.map((start, k) => `${Math.abs(to[k] - start)}px`);
     Object.assign(band.style, { left, top, width, height });
-    band.hidden &&= Math.hypot(to[0] - from[0], to[1] - from[1]) < CLICK_SLIP;
   });
   box.addEventListener("pointerup", (event) => {
-    if (from && band.hidden) send("pick", [number, valuesAt(pane, from)]);
-    else if (from) send("zoom", [number, ...ranges(pane, from, insideAxes(pane, pointerIn(pane, event)))]);
+    if (!from) return;
+    const to = insideAxes(pane, pointerIn(pane, event));
+    if (pane.layout.ofLab) {
+      if (band.hidden) send("go-to", valuesAt(pane, from)[0]);
+      else if (Math.abs(to[0] - from[0]) >= CLICK_SLIP)
+        send("stretch", [valuesAt(pane, from)[0], valuesAt(pane, to)[0]]);
+    } else if (band.hidden) send("pick", [number, valuesAt(pane, from)]);
+    else send("zoom", [number, ...ranges(pane, from, to)]);
   });
   box.addEventListener("lostpointercapture", () => {
     from = null;
     band.hidden = true;
   });
   const wheel = (event) => {
-    if (!isOnPlot(event)) return;
+    if (!isOnPlot(event) || pane.layout.ofLab) return;
     event.preventDefault();
     const scale = Math.exp(ZOOM_PER_PIXEL * scrolledPixels(event));
     const middle = valuesAt(pane, pointerIn(pane, event));

@@ -10,6 +10,7 @@ const TRAILING_PUNCTUATION = /[\s.,;>)"']+$/; // often copied with a link from a
 const WITHOUT_QUERY =
   "The part of the address after “?” is left out, since it may give access to your account. " +
   "If the link does not open, paste it in this box in another copy of the page.";
+const WITHOUT_DATA = "A link cannot hold your data, their matches or their fit. To hand those in, press Save.";
 // A frame gets its first address back when the site around it is reloaded, so it also keeps the fragment in storage.
 const framed = window !== top;
 
@@ -66,6 +67,7 @@ async function copyLink() {
   const done = () => true;
   const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(box.value).then(done, () => {}));
   const sentences = [copied ? "The link is copied." : "Copy the link from this box."];
+  if (state.linkLacksLab) sentences.push(WITHOUT_DATA);
   if (location.search) sentences.push(WITHOUT_QUERY);
   element("copied").textContent = sentences.join(" ");
   if (copied) box.blur();

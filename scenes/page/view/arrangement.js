@@ -20,6 +20,7 @@ const ARRANGEMENTS = {
     ...combinations("beside", [0.33, 0.375, 0.42, 0.46], LEFT_OR_ABOVE),
   ],
   graph: [...combinations("beside", [0.6], ["crowded"]), ...combinations("below", [0.58], ["left"])],
+  lab: combinations("beside", [0.64], ["crowded"]), // the residuals stand below the data
 };
 
 const VIEW_ASPECTS = [0.7, 3.4]; // the least and greatest width over height, since a slider may reshape the motion
@@ -108,10 +109,11 @@ function bestOf(arrangements, present) {
 export function arrangeStage(capturing) {
   const stage = element("stage");
   const isColumn = getComputedStyle(stage).display === "contents"; // as on a phone
-  const arrangements = ARRANGEMENTS[state.layout];
+  const layout = state.showsLab ? "lab" : state.layout;
+  const arrangements = ARRANGEMENTS[layout];
   if (!arrangements || isColumn) return layOut();
   const own = kept[capturing ? "capture" : "screen"];
-  const room = String([state.layout, stage.offsetWidth, stage.offsetHeight, style.rem, element("numbers").className]);
+  const room = String([layout, stage.offsetWidth, stage.offsetHeight, style.rem, element("numbers").className]);
   if (own.motion !== motion || own.room !== room) {
     const isSameSystem = own.motion?.system === motion.system;
     Object.assign(own, { motion, room, arrangement: bestOf(arrangements, isSameSystem ? own.arrangement : null) });

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from physics.course import without_lesson
 from physics.model import System
@@ -23,6 +23,9 @@ from scenes.session.origin import Origin, carried
 from scenes.session.room import Room
 from scenes.session.teaching.lesson import Lesson, Teacher, Visit
 from scenes.systems.catalogue import EXAMPLE, SCENES, family_of, is_ours, named, scene_of
+
+if TYPE_CHECKING:
+    from scenes.declare.lab import Lab
 
 DRAFT = "The text"  # Messages call the editor's text by this name.
 
@@ -158,6 +161,10 @@ class Editor:
                 mark(error)
                 return
             drafts.visit, drafts.error, drafts.mark = visit, "", None
+            if found.lab:  # Left in the text, they would replace the matches and the fit at every Apply.
+                self._teacher.data.open(found)
+                drafts.edit(found.text)
+                doubt("The [data] table has moved from the text to the Lab tab. Save writes it back.")
             then()
 
         def mark(error: Exception) -> None:
@@ -227,12 +234,15 @@ class Editor:
         """Show a file that the user has chosen. Only one that defines a system is slow to read."""
         self.show(partial(scenario.loads, data, name), at_once=not file_defines_system(data))
 
-    def load(self, read: Callable[[], Scenario], as_left: Visit | None = None) -> None:
+    def load(
+        self, read: Callable[[], Scenario], as_left: Visit | None = None, lab_as_left: "Lab | None" = None
+    ) -> None:
         """Read a file on another thread, and then show it from its start, or else as it was left."""
 
         def show(found: Scenario) -> None:
             self.drafts.note_saved(found.text)
             self._resume(as_left or _revised(None, found))
+            self._teacher.take_data(found, lab_as_left)
 
         self._start(read, show)
 
@@ -242,6 +252,7 @@ class Editor:
         def show(found: Scenario) -> None:
             self.drafts.note_saved(found.text)
             self._resume(_revised(self._first, found))
+            self._teacher.data.reload(found)
 
         self._start(read, show)
 

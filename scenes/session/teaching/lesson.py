@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from physics.analysis.theory import formulas
 from physics.model import System
@@ -15,8 +15,12 @@ from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
 from scenes.session.origin import Origin
 from scenes.session.room import Room
+from scenes.session.scenario_data import ScenarioData
 from scenes.session.teaching.departures import changed_comparisons, changed_parameters, have_same_energy
 from scenes.systems.catalogue import family_of, scene_of
+
+if TYPE_CHECKING:
+    from scenes.declare.lab import Lab
 
 QUESTION, RUNNING, ANSWER = range(3)  # These are the phases of a step, in the order in which they are clicked through.
 
@@ -99,6 +103,7 @@ class Teacher:
         self._experiment, self._room = experiment, room
         self.lesson: Lesson | None = None
         self.origins: dict[type[System], Origin] = {}  # Outside a lesson, each system came from this file.
+        self.data = ScenarioData(experiment)
 
     @property
     def visit(self) -> Visit:
@@ -158,6 +163,15 @@ class Teacher:
             self.enter(Lesson(found, before=self._outside_lesson()))
         else:
             self._show(Origin(found), found.setup)
+        self.take_data(found)
+
+    def take_data(self, found: Scenario, as_left: "Lab | None" = None) -> None:
+        """Take the data of a file that has just been shown. The Lab tab opens with their graphs."""
+        self.data.open(found, as_left)
+        if found.steps:
+            self.data.choose_graphs(found, found.steps[self.visit.origin.step])
+        if found.lab and self._experiment.shows_lab and self._room.panel == "main":
+            self._room.show_panel("lab")
 
     def resume(self, visit: Visit) -> None:
         """Show a file with the user's changes. It runs unless it is at a question. A refusal changes nothing."""
@@ -248,6 +262,7 @@ class Teacher:
             if self.lesson and self.lesson.scenario is not lesson.scenario:
                 self._put_back_other_systems()
             experiment.kept = None
+            self.data.enter_step(lesson.scenario, step)
             self._room.all_readouts = self._room.all_formulas = False
             before = lesson.steps[lesson.number - 1].setup.system
             if step.keep and lesson.number and type(before) is experiment.kind:
@@ -259,6 +274,7 @@ class Teacher:
         if not under_way:  # An answer leaves a paused run paused.
             experiment.playback.run(lesson.phase != QUESTION)
         is_answered = lesson.phase == ANSWER
-        self._room.show_panel(step.panel if is_answered and step.panel else "main")
+        usual_panel = "lab" if lesson.scenario.lab and experiment.shows_lab else "main"
+        self._room.show_panel(step.panel if is_answered and step.panel else usual_panel)
         self._room.cite(step.cited if is_answered and not step.formulas else ())
         self.lesson = lesson

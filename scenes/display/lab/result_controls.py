@@ -1,0 +1,115 @@
+"""The foot of the Lab tab: Fit, its progress, its result, and the comparison with a fit that was kept."""
+
+from collections.abc import Sequence
+from html import escape
+
+from physics.fitting.result import Fit
+from scenes.declare.text.fit_wording import Line, Shown, prediction_lines, rms_lines, value_lines
+from scenes.display.panel.form import Form
+from scenes.session.experiment import Experiment
+from scenes.session.lab.bench import Bench
+from scenes.systems.catalogue import scene_of
+
+OFF_FIT = "The graphs no longer show the fit."
+KEPT = "<p>The first model is the one that is kept:</p>"
+IN_PIECES = "The graph starts the model afresh at each restart. The 3D view shows one run, which soon leaves the data."
+
+
+def _markup(lines: Sequence[Line]) -> str:
+    return "".join(
+        f'<div class="estimate" data-estimate="{escape(line.name)}">'
+        f"<span>{escape(line.label)}</span><b>{escape(line.text)}</b></div>"
+        for line in lines
+    )
+
+
+def _summary(fit: Fit, shown: Shown) -> str:
+    """A fit in a few lines of HTML, enough to tell it from another."""
+    constants = [line for line in value_lines(fit, shown) if line.name in fit.settings.free]
+    title = escape(scene_of(type(fit.system)).title)
+    return f'<p class="strong">{title}</p>{_markup([*constants, *rms_lines(fit, shown)])}'
+
+
+class ResultControls:
+    """`update` shows the progress, and the form's refresh shows all else."""
+
+    def __init__(self, form: Form, parent: str, experiment: Experiment, bench: Bench) -> None:
+        self._form, self._page, self._experiment, self._bench = form, form.page, experiment, bench
+        self._shown: object = None  # the fits that the panel shows
+        self._add_fit_bar(parent)
+        self._result = form.show_while(form.page.add(parent, "fit-result"), lambda: self._fit)
+        self._add_result(self._result)
+        self._add_comparison(parent)
+        form.watch(self._show_fits)
+
+    @property
+    def _fit(self) -> Fit | None:
+        return self._experiment.lab.fit if self._experiment.lab else None
+
+    def _add_fit_bar(self, parent: str) -> None:
+        form, page, bench = self._form, self._page, self._bench
+        strip = page.add(parent, "fit-bar")
+
+        def is_off_fit() -> bool:
+            return bool(self._fit and not bench.is_on_fit and not bench.fitting)
+
+        form.show_while(page.add(strip, "caution", OFF_FIT, "p"), is_off_fit)
+        bar = page.add(strip, "buttons")
+        form.show_while(form.button(bar, "lab-fit", "Fit", bench.start_fit), lambda: not bench.fitting)
+        form.show_while(form.button(bar, "lab-back-to-fit", "Back to the fit", bench.return_to_fit), is_off_fit)
+        self._share = form.show_while(page.add(bar, "", tag="span"), lambda: bench.fitting)
+        self._bar = form.show_while(page.add(bar, "", tag="progress"), lambda: bench.fitting)
+        form.show_while(form.button(bar, "lab-cancel", "Cancel", bench.cancel_fit), lambda: bench.fitting)
+
+    def _add_result(self, parent: str) -> None:
+        form, page, bench = self._form, self._page, self._bench
+        form.heading(parent, "Result")
+        self._verdict = page.add(parent, "strong verdict", tag="p")
+        form.watch(lambda: page.set(parent, "className", "fit-result" if bench.is_on_fit else "fit-result off-fit"))
+        self._values, self._remarks, self._predictions = (page.add(parent, "") for _ in range(3))
+
+    def _add_comparison(self, parent: str) -> None:
+        form, page, bench = self._form, self._page, self._bench
+        part = form.show_while(page.add(parent, ""), lambda: self._fit or bench.kept_fit)
+        form.heading(part, "Two models")
+        self._kept = page.add(part, "")
+        hint = page.add(part, "", "For the second, change the system or what is free, and press Fit.", "p")
+        form.show_while(hint, lambda: bench.kept_fit and not bench.comparison)
+        buttons = page.add(part, "buttons")
+        keep = form.button(
+            buttons, "lab-keep", "Keep this fit", bench.keep_fit, "Keep this fit, to compare the next with"
+        )
+        form.show_while(keep, lambda: self._fit and self._fit is not bench.kept_fit)
+        form.show_while(form.button(buttons, "lab-forget", "Clear", bench.forget_kept_fit), lambda: bench.kept_fit)
+
+    def _show_fits(self) -> None:
+        page, fit, kept, shown = self._page, self._fit, self._bench.kept_fit, self._experiment.motion.units.of_theory
+        if self._shown == (fit, kept):
+            return
+        self._shown = fit, kept
+        page.set(self._kept, "innerHTML", f"{KEPT}{_summary(kept, shown)}" if kept else "")
+        if not fit:
+            return
+        rows = Line("rows", "Rows used", f"{fit.rows:,}")
+        page.set(self._values, "innerHTML", _markup([*value_lines(fit, shown), *rms_lines(fit, shown), rows]))
+        remarks = [*fit.remarks, IN_PIECES] if fit.restarts else fit.remarks
+        page.set(self._remarks, "innerHTML", "".join(f'<p class="caution">{escape(one)}</p>' for one in remarks))
+        predictions = _markup(prediction_lines(fit, shown))
+        page.set(self._predictions, "innerHTML", predictions and f"<h2>Predictions</h2>{predictions}")
+
+    def update(self) -> None:
+        """Show how far the fit or the comparison has come."""
+        page, fitting, comparison = self._page, self._bench.fitting, self._bench.comparison
+        page.tell("fitsMade", self._bench.fits_made)
+        if fitting:
+            page.text(self._share, f"Fitting {100 * fitting.share:.0f}\xa0%")
+            page.set(self._bar, "value", f"{fitting.share:.2f}")
+        if not comparison:
+            verdict = ""
+        elif comparison.result:
+            verdict = comparison.result.sentence
+        elif comparison.problem:
+            verdict = f"The two fits cannot be compared: {comparison.problem}."
+        else:
+            verdict = "Comparing…"
+        page.text(self._verdict, verdict)

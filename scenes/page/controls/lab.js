@@ -1,0 +1,12 @@
+// The little of the Lab tab that is not VPython's widgets.
+
+import { element, published, state } from "../link/state.js";
+import { reveal } from "../view/scrolling.js";
+
+/** Scroll to the result of a fit that has just been made. Fit stands right above it, and stays in sight. */
+export const showResult = () => reveal(element("panel-lab").querySelector(".fit-result"), { toTop: true });
+
+export function startLab() {
+  // A published page keeps its state in its address, which cannot hold data.
+  if (published) addEventListener("beforeunload", (event) => state.labIsUnsaved && event.preventDefault());
+}
