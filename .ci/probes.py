@@ -15,7 +15,7 @@ from scenes.files.scenarios import saving, scenario
 from scenes.session.session import Session
 from scenes.systems.catalogue import EXAMPLE
 
-PUBLISHED_MODULES = "scenes/hosts/worker.py", "physics/numerics/routines.py", "pint/__init__.py", "vpython/vpython.py"
+PUBLISHED_MODULES = "scenes/hosts/worker.py", "physics/numerics/routines.py", "vpython/vpython.py"
 
 
 def typed_system() -> None:
@@ -49,6 +49,7 @@ def published_page(path: str) -> None:
     names = json.loads(index)
     for module in PUBLISHED_MODULES:
         assert f"site-packages/{module}" in names or f"site-packages/{module}c" in names, module
+    assert {"packed/pint.xz", "packed/openpyxl.xz", "packed/xlrd.xz"} <= names.keys()
     for text in ("Precess maintainers", "Mozilla Public License", "Why a top does not fall"):
         assert text in html, text
     print(f"The wheel publishes a page of {len(html) / 1e6:.1f} MB.")

@@ -26,6 +26,7 @@ _EVERYDAY = re.compile(
     r"|degree_(Celsius|Fahrenheit)"
 )
 _COMMONEST = "m,cm,mm,km,kg,g,s,ms,min,h,rad,deg,rad/s,deg/s,rev/s,rpm,Hz,m/s,cm/s,km/h,m/s²,m/s^2,N,N/m,kg/s,J"
+_MEASURED = "µs,μs,us,ns,deg/s²,cm/s²,mm/s,µT,uT,V,mV,A,mA,N m,rev,%"  # what instruments also put in their headers
 _ANGLES = "rad", "deg", "degrees"  # these are understood without starting Pint
 
 
@@ -87,7 +88,7 @@ def is_everyday(text: str) -> bool:
 
 def known_units() -> dict[str, ParsedUnit]:
     """The units that have been read, and the commonest. A published page gets them, since Pint takes it seconds."""
-    for text in _COMMONEST.split(","):
+    for text in f"{_COMMONEST},{_MEASURED}".split(","):
         parse_unit(text)
     return dict(sorted(_parsed.items()))
 

@@ -19,7 +19,7 @@ def _installed(package: str) -> list[str]:
         files = distribution(package).files or []
     except PackageNotFoundError:
         return []
-    return [file.read_text("utf-8") for file in files if file.name.startswith(("LICENSE", "AUTHORS"))]
+    return [file.read_text("utf-8") for file in files if file.name.startswith(("LICENSE", "LICENCE", "AUTHORS"))]
 
 
 def licences(runtime: Files) -> str:

@@ -14,7 +14,7 @@ from scenes.publish.archives import Files
 ROOT = Path(__file__).parents[2]
 OUR_PACKAGES = "physics", "scenes"
 # A page holds these modules, and all of ours that they import. A test checks that nothing else is needed.
-ENTRY_POINTS = "scenes.hosts.worker", "physics.numerics.routines_numpy"
+ENTRY_POINTS = "scenes.hosts.packed", "scenes.hosts.worker", "physics.numerics.routines_numpy"
 DATA_FILES = ("physics/solver/stepping/dop853.json",)
 
 

@@ -81,7 +81,7 @@ def publish(
     }
     parts = {
         "pyodide": bundle({name: files[name] for name in PYODIDE_FILES}),
-        "library": bundle(compiled(python.library(files), files, say)),
+        "library": bundle(python.with_packed(compiled(python.library(files), files, say))),
         "contents": json.dumps(contents, default=str).encode(),
     }
     return document(title or chosen[0].title, parts, licences(files))

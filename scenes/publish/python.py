@@ -1,10 +1,14 @@
 """Collects the Python files that a published page runs: the standard library, the packages, and Precess itself."""
 
+import lzma
 import re
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
 
-from scenes.publish.archives import Files, unzipped
+from scenes.hosts import packed
+from scenes.publish.archives import Files, bundle, unzipped
 from scenes.publish.modules import own_files
 from scenes.publish.runtime import numpy_wheel
 
@@ -12,6 +16,12 @@ from scenes.publish.runtime import numpy_wheel
 PACKAGES = (
     *("vpython", "latex2mathml", "tomlkit", "charset_normalizer"),
     *("pint", "flexcache", "flexparser", "platformdirs", "typing_extensions"),
+    *("openpyxl", "et_xmlfile", "xlrd"),
+)
+# A page starts without these, so they stay packed until they are imported.
+PACKED = (
+    *("tomlkit", "charset_normalizer", "pint", "flexcache", "flexparser", "platformdirs"),
+    *("openpyxl", "et_xmlfile", "xlrd", "email", "logging"),
 )
 SUFFIXES = ".py", ".txt", ".json", ".toml"  # Compiled extensions are left out, since they were built for this computer.
 # These two patterns match the files that a page never uses, in the packages and in the standard library.
@@ -28,8 +38,8 @@ UNUSED_STANDARD = re.compile(
     r"""
     (_pyrepl|asyncio|concurrent|dbm|http|multiprocessing|sqlite3|tomllib|unittest|wsgiref|xml/dom|xmlrpc|zoneinfo)/
     | pyodide/(http/|console) | urllib/(?!__init__|parse)
-    | encodings/(?!__init__|aliases|utf_|ascii|latin_1|cp1252|\w*escape)
-    | (_pydatetime|_pyio|bdb|compileall|doctest|ftplib|imaplib|mailbox|mimetypes|modulefinder|optparse|pdb|pickletools
+    | encodings/(?!__init__|aliases|utf_|ascii|latin_1|cp1252|cp437|\w*escape)
+    | (_pydatetime|_pyio|bdb|compileall|doctest|ftplib|imaplib|mailbox|modulefinder|optparse|pdb|pickletools
        |plistlib|poplib|profile|pstats|pydoc|smtplib|socketserver|ssl|statistics|tarfile|trace|tracemalloc|wave)\.py
     """,
     re.VERBOSE,
@@ -86,3 +96,15 @@ def library(runtime: Files) -> Files:
     """Return every Python file for the page. They stay unzipped, since Python compiles a zipped module twice."""
     packages = {f"site-packages/{name}": data for name, data in _site_packages(runtime).items()}
     return _standard_library(runtime) | packages
+
+
+def with_packed(files: Files) -> Files:
+    """Replace the files of each of the `PACKED` packages with one archive, which `scenes/hosts/packed.py` opens."""
+    groups: defaultdict[str, Files] = defaultdict(dict)
+    for name, data in files.items():
+        package = name.removeprefix("site-packages/").partition("/")[0]
+        groups[package if package in PACKED else ""][name] = data
+    loose = groups.pop("")
+    with ThreadPoolExecutor() as pool:
+        archives = pool.map(lzma.compress, map(bundle, groups.values()))
+    return loose | {f"{packed.FOLDER}/{package}.xz": data for package, data in zip(groups, archives, strict=True)}

@@ -2,7 +2,10 @@
 
 const HOME = "https://published.invalid/"; // Pyodide wants an address for its files
 const LIBRARY = "/lib/python3.14";
-const START = "import gc; gc.disable(); from scenes.hosts.worker import Worker; Worker";
+const START = `
+import gc; gc.disable()
+from scenes.hosts.packed import unpack_on_import; unpack_on_import("${LIBRARY}")
+from scenes.hosts.worker import Worker; Worker`;
 
 const parts = new Map(); // for each part of the file, by name: {promise, resolve}
 const early = []; // messages that came before Python was ready
