@@ -33,7 +33,7 @@ def _compile(node: str, sources: Files, runtime: Files) -> Files:
 def compiled(files: Files, runtime: Files, say: Callable[[str], None]) -> Files:
     """Replace each source with its bytecode, as far as that is in the cache or can be made."""
     keys = {name: f"{hashlib.sha256(data).hexdigest()}/{name}" for name, data in files.items() if name.endswith(".py")}
-    store = cache() / "bytecode.zip"
+    store = cache() / "compiled.zip"
     known: Files = {}
     with suppress(OSError, zipfile.BadZipFile):
         known = unzipped(store.read_bytes())

@@ -6,7 +6,8 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 
 const { loadPyodide } = await import(pathToFileURL("pyodide.mjs"));
-const python = await loadPyodide({ indexURL: process.cwd() });
+// Without the column of each instruction, which only a traceback's carets use, the bytecode is much smaller.
+const python = await loadPyodide({ indexURL: process.cwd(), env: { PYTHONNODEBUGRANGES: "1" } });
 python.FS.writeFile("sources.zip", readFileSync("sources.zip"));
 python.runPython(readFileSync(new URL("compile.py", import.meta.url), "utf8"));
 writeFileSync("compiled.zip", python.FS.readFile("compiled.zip"));
