@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Iterable
 
-from benchmarks import chaos, contacts, course, frame_rate, integration, mechanics, published, soak, typed
+from benchmarks import chaos, contacts, course, frame_rate, integration, mechanics, published, reading, soak, typed
 from benchmarks.rig import Row
 
 PARTS = {
@@ -20,6 +20,7 @@ PARTS = {
     "rivals": contacts.rivals,
     "ensemble": chaos.ensemble_speed,
     "cloud": chaos.cloud,
+    "reading": reading.scaling,
     "published": published.published,
     "soak": soak.soak,
     "short-soak": soak.short_soak,

@@ -5,7 +5,6 @@ Packages that most students never need are compressed tightly, and cost no time 
 
 import json
 import sys
-from importlib import invalidate_caches
 from pathlib import Path
 
 FOLDER = "packed"  # in the page's library; it has a file NAME.xz for each package
@@ -30,7 +29,7 @@ class Unpacker:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_bytes(contents[start : start + length])
             start += length
-        invalidate_caches()
+        sys.path_importer_cache.clear()  # The finders remember what their folders held before.
 
 
 def unpack_on_import(library: str) -> None:

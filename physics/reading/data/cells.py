@@ -11,11 +11,14 @@ from .options import DECIMAL_MARKS, Ambiguous
 from .vocabulary import COMMON_UNIT
 
 DAY = 86_400  # s
+LARGEST = 1e150  # A larger number is an instrument's sign for an overflow, and its square would be one.
 EITHER = "either"  # the decimal mark of a column in which both a point and a comma are one
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")  # Its mark may be a decimal one, or may set off the thousands.
 
 _MAX_LENGTH = 400  # characters; a longer cell is text
 _SIGNS = str.maketrans({"−": "-", "–": "-", "‐": "-", "\u00a0": " ", "\u202f": " ", "\u2009": " ", "’": "'"})
+_SIGNS |= {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}  # the full-width forms of East Asian keyboards
+_ACCOUNTING = re.compile(r"\((\d+[.,][\d.,]+)\)|([\d.,]+)-")  # negative numbers, as some cell formats show them
 _GAP = re.compile(r"|[-—?.*]+|[-+]?(nan|inf|infinity|∞)|n/?a|n\.a\.|null|none|missing|ovf|#[\w/]+[!?]?|#+", re.I)
 _NUMBER = re.compile(
     r"(?P<digits>[-+]?(?:\d{1,3}(?:[ ']\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)*\.?|[.,]\d+))"
@@ -24,8 +27,10 @@ _NUMBER = re.compile(
 )
 _IN_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}(?:([.,])\d{2,3})*?([.,])\d{3}")
 _ISO_DATE = r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)"
+# Its day and its month cannot always be told apart, so only the time of day after it is used.
+_OTHER_DATE = r"(?:[^\W\d]{2,9},? )?(?:\d\d?[-./ ] ?\w{1,9}|[^\W\d]{3,9}\.? \d\d?)[-./, ] ?\d{2,4}"
 _CLOCK = re.compile(
-    rf"(?:(?:{_ISO_DATE}|\d\d?[-./]\w{{1,3}}[-./]\d{{2,4}}),?[ T_]+)?"
+    rf"(?:(?:{_ISO_DATE}|{_OTHER_DATE}),?[ T_]+)?"
     r"(?P<first>\d{1,4}):(?P<second>\d\d)(?::(?P<third>\d\d))?(?:[.,](?P<fraction>\d+)|:(?P<millis>\d{1,3}))?"
     r"(?: ?(?P<half>[AP])M)?(?: ?(?:Z|UTC|GMT)?(?:(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)",
     re.IGNORECASE,
@@ -50,7 +55,9 @@ GAP, TEXT = Cell(Kind.GAP), Cell(Kind.TEXT)
 
 def _cleaned(text: str) -> str:
     """A cell without the spaces and the quotation marks that a spreadsheet may put round it."""
-    return text.translate(_SIGNS).strip().lstrip("=").strip("'\" \u200b\ufeff")
+    text = (text if text.isascii() else text.translate(_SIGNS)).strip().lstrip("=").strip("'\" \u200b\ufeff")
+    negative = text.endswith((")", "-")) and _ACCOUNTING.fullmatch(text)
+    return f"-{negative[1] or negative[2]}" if negative else text
 
 
 def _own_mark(digits: str) -> str | None:
@@ -87,7 +94,7 @@ def _number(match: re.Match[str], mark: str | None) -> Cell:
     if (is_grouped and not _IN_GROUPS.fullmatch(whole)) or "." in fraction or "," in fraction:
         return TEXT  # such as the date 05.07.2024
     value = float(f"{re.sub('[.,]', '', whole)}.{fraction or 0}e{match['exponent'] or 0}")
-    return Cell(Kind.NUMBER, value, match["unit"] or "") if math.isfinite(value) else GAP
+    return Cell(Kind.NUMBER, value, match["unit"] or "") if abs(value) < LARGEST else GAP
 
 
 def _clock(match: re.Match[str]) -> Cell:

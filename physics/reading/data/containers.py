@@ -75,13 +75,13 @@ def _text_of(contents: bytes | str) -> str:
     text = with_unix_line_ends(contents)
     if not text or text.isspace():
         raise NoTable("the file is empty; export the data again")
-    if "\0" in text[:HEAD]:
+    if text.count("\0", 0, HEAD) > 0.1 * len(text[:HEAD]):  # A logger that loses power can leave a few.
         raise NoTable(NOT_A_TABLE)
     if SCENARIO.search(text[:HEAD]):
         raise NoTable("the file is a scenario, not measured data; give the table that your instrument exported")
     if text.count("\n") > MAX_LINES:
         raise ValueError(TOO_LONG)
-    return text
+    return text.replace("\0", "")
 
 
 def _unzipping(contents: bytes) -> Work[dict[str, bytes]]:

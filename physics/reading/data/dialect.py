@@ -34,7 +34,7 @@ def split(line: str, delimiter: str) -> list[str]:
     if '"' not in line:
         return line.split(None if delimiter == SPACES else delimiter)
     line = " ".join(line.split()) if delimiter == SPACES else line
-    return next(csv.reader([line.replace("\0", "")], delimiter=delimiter, skipinitialspace=True))
+    return next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
 
 
 def _sample(text: str) -> list[str]:

@@ -13,13 +13,14 @@ from numpy.typing import NDArray
 
 from ...numerics import Array
 from ...numerics.work import Work
-from .cells import EITHER, Kind, read_cell
+from .cells import EITHER, LARGEST, Kind, read_cell
 from .dialect import COMMENT, LINE_TOO_LONG, Dialect, split
 from .limits import MAX_CELLS, MAX_COLUMNS, MAX_LINE_LENGTH, TOO_MANY_CELLS, TOO_WIDE
 from .options import Ambiguous
 
 Integers = NDArray[np.integer[Any]]
 CHARACTERS_AT_ONCE = 30_000
+CELLS_AT_ONCE = 16
 _BROKEN_CELL = re.compile(r'(?<![^\n\t,;])"[^"\n]{1,60}(?:\n[^"\n]{1,60}){1,2}"(?![^\n\t,;])')
 
 
@@ -46,7 +47,7 @@ class Grid:
     units: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))  # those within its cells
 
 
-def _chunks(text: str) -> Iterator[tuple[float, str]]:
+def chunks(text: str) -> Iterator[tuple[float, str]]:
     """Whole lines of the text, a few at a time, with the share of the text that is then done."""
     start = 0
     while start < len(text):
@@ -73,7 +74,7 @@ def _plain_numbers(cells: Sequence[str], mark: str | None) -> Array | None:
         cells = joined.replace(",", ".").split("\n")
     with suppress(ValueError):
         values = np.array([float(cell or "nan") for cell in cells])
-        values[np.isinf(values)] = np.nan
+        values[abs(values) >= LARGEST] = np.nan
         return values
     return None
 
@@ -97,11 +98,20 @@ class _Chunk:
             self._read_column(column, cells)
 
     def _read_column(self, column: int, cells: Sequence[str]) -> None:
-        mark, codes = self.grid.dialect.mark(column), self.grid.codes
+        mark = self.grid.dialect.mark(column)
         if (values := _plain_numbers(cells, mark)) is not None:
             self.values[:, column] = values
             return
-        for row, text in enumerate(cells):
+        for start in range(0, len(cells), CELLS_AT_ONCE):  # One odd cell should not slow all the others.
+            some = cells[start : start + CELLS_AT_ONCE]
+            if (values := _plain_numbers(some, mark)) is None:
+                self._read_cells(column, start, some)
+            else:
+                self.values[start : start + len(some), column] = values
+
+    def _read_cells(self, column: int, start: int, cells: Sequence[str]) -> None:
+        mark, codes = self.grid.dialect.mark(column), self.grid.codes
+        for row, text in enumerate(cells, start):
             if not text:
                 continue
             try:
@@ -140,7 +150,7 @@ def reading_grid(text: str, dialect: Dialect) -> Work[Grid]:
         raise ValueError(TOO_MANY_CELLS)
     grid, pieces = Grid(dialect), []
     first_line, count, width = 1, 0, 0
-    for done, chunk in _chunks(text):
+    for done, chunk in chunks(text):
         lines = (_with_whole_cells(chunk) if first_line == 1 else chunk).split("\n")
         read = _Chunk(grid, lines, first_line)
         is_row = read.rows_of_numbers()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .cells import Kind, read_cell
 from .dialect import COMMENT, DELIMITERS, SPACES, split
 from .grid import Caption
-from .vocabulary import ACCELERATION_NAME, COMMON_UNIT, COUNTER_NAME, RUN_TITLE, TIME_NAME, TIME_WORD
+from .vocabulary import ACCELERATION_NAME, COMMON_UNIT, COUNTER_NAME, RUN_TITLE, names_time
 
 LINES_SEARCHED = 12  # above a table
 MAX_LENGTH = 120  # characters of a header that are kept
@@ -19,6 +19,7 @@ _BRACKETED = re.compile(
 )
 _APPENDED = re.compile(rf"(?P<name>.+?)(?P<joint> in |, | ?/ ?|_| |(?=°))(?P<unit>{COMMON_UNIT})")
 _UNIT_CELL = re.compile(rf"[(\[].*[)\]]|{COMMON_UNIT}")
+_FULL_WIDTH_BRACKETS = str.maketrans("（）［］", "()[]")
 _VERNIER_RUN = re.compile(r"(?P<run>[^:]+): ?(?P<rest>.+)")
 
 
@@ -38,7 +39,7 @@ class Header(NamedTuple):
 
 def printable(text: str) -> str:
     """A user's text on one short line, without the control codes that a terminal would obey."""
-    words = " ".join(text[: 4 * MAX_LENGTH].split())
+    words = " ".join(text[: 4 * MAX_LENGTH].split()).translate(_FULL_WIDTH_BRACKETS)
     return "".join(letter for letter in words if unicodedata.category(letter)[0] != "C")[:MAX_LENGTH].strip()
 
 
@@ -53,15 +54,11 @@ def _name_and_unit(text: str) -> tuple[str, str]:
     # After an underscore or a space, these are more often subscripts, as in F_g, F_N and x_min.
     if found["joint"] in ("_", " ") and unit in ("s", "h", "min", "g", "N", "V", "J"):
         is_meant = (
-            ACCELERATION_NAME.search(name) if unit == "g" else _is_time(name) or (len(name) > 3 and unit in "NVJ")
+            ACCELERATION_NAME.search(name) if unit == "g" else names_time(name) or (len(name) > 3 and unit in "NVJ")
         )
         if not is_meant:
             return text, ""
     return name, unit.replace("_", "/")
-
-
-def _is_time(name: str) -> bool:
-    return bool(TIME_NAME.fullmatch(name) or TIME_WORD.search(name))
 
 
 def heading_of(cell: str) -> Heading:
@@ -96,14 +93,14 @@ def _cells(caption: Caption, delimiter: str, columns: Sequence[int], width: int)
         ):
             continue
         is_prose = all(cell.rstrip(".,:").isalpha() for cell in named) and max(map(len, named)) > 5
-        if is_aligned or not is_prose or _names_time(cells) or _is_unit_row(cells):
+        if is_aligned or not is_prose or _has_time_or_counter(cells) or _is_unit_row(cells):
             return cells
     return None
 
 
-def _names_time(cells: Sequence[str]) -> bool:
+def _has_time_or_counter(cells: Sequence[str]) -> bool:
     names = (heading_of(cell).name for cell in cells)
-    return any(_is_time(name) or COUNTER_NAME.fullmatch(name) for name in names)
+    return any(names_time(name) or COUNTER_NAME.fullmatch(name) for name in names)
 
 
 def _is_unit_row(cells: Sequence[str]) -> bool:
@@ -115,7 +112,7 @@ def _is_unit_row(cells: Sequence[str]) -> bool:
 def _with_groups(headings: list[Heading], above: Sequence[str]) -> list[Heading]:
     """Add the line above the names, which may name the runs, or the objects whose columns have the same names."""
     repeats, group, grouped = Counter(heading.name for heading in headings), "", []
-    is_side_by_side = any(repeats[heading.name] > 1 and _is_time(heading.name) for heading in headings)
+    is_side_by_side = any(repeats[heading.name] > 1 and names_time(heading.name) for heading in headings)
     for heading, cell in zip(headings, above, strict=True):
         group = cell or group
         if is_side_by_side:
@@ -150,7 +147,11 @@ def find_header(captions: Sequence[Caption], delimiter: str, columns: Sequence[i
     unit_line = lines.pop() if len(lines) > 1 and _is_unit_row(rows[lines[-1]]) else None
     comments = {caption.line for caption in captions[-LINES_SEARCHED:] if COMMENT.match(caption.text)}
     # Further up, a line is likelier to be a setting, such as "Start time, noon", unless it names all the columns.
-    timed = [line for line in lines[-3:] if _names_time(rows[line]) and all(rows[line][each] for each in columns[1:])]
+    timed = [
+        line
+        for line in lines[-3:]
+        if _has_time_or_counter(rows[line]) and all(rows[line][each] for each in columns[1:])
+    ]
     plain = [line for line in lines if line not in comments]
     name_line = ([line for line in timed if line in plain[-2:] or not plain] or plain or lines)[-1]
     used = [name_line]
@@ -174,4 +175,4 @@ def find_header(captions: Sequence[Caption], delimiter: str, columns: Sequence[i
 
 def has_time(header: Header) -> bool:
     """Whether one of the names is that of a time."""
-    return any(_is_time(heading.name) for heading in header.headings)
+    return any(names_time(heading.name) for heading in header.headings)

@@ -29,7 +29,10 @@ def is_data(contents: bytes | str, name: str = "") -> bool:
     if suffix in (".csv", ".tsv", ".tab", ".dat", ".xls", ".xlsx", ".zip"):
         return True
     from .dialect import find_dialect
+    from .serial_monitor import find_printout
 
+    if find_printout(head):
+        return True
     try:
         find_dialect(head, ".")
     except ValueError:

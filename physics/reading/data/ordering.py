@@ -45,7 +45,7 @@ def finding_restarts(t: Array, values: Array, rows: Integers) -> Work[list[int]]
     restarts, start = [], 0
     for count, index in enumerate(np.setdiff1d(np.flatnonzero(np.diff(t) < 0), _strays_ahead(t)) + 1):
         if count % 200 == 0:
-            yield index / len(t)
+            yield float(index / len(t))
         latest, ahead = t[index - 1], t[index : index + LONGEST_SLIP + 1]
         behind = int(np.argmax(np.r_[ahead > latest, True]))
         is_from_start = t[index] - t[start] < 0.1 * (latest - t[start])

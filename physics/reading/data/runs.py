@@ -13,15 +13,16 @@ from ...numerics import Array
 from ...numerics.work import Work, part
 from .containers import Sheet
 from .dialect import NO_TABLE, find_dialect
-from .grid import Integers, reading_grid
+from .grid import Caption, Integers, reading_grid
 from .headers import Heading, printable
 from .limits import MAX_CELLS, MAX_RUNS, TOO_MANY_CELLS, TOO_MANY_RUNS
 from .notes import on_lines, some_of
 from .options import NoTable, Options
 from .ordering import finding_restarts
+from .serial_monitor import find_printout
 from .tables import LEAST_ROWS, Table, finding_tables
 from .time_column import ROWS_SAMPLED, Candidate, likeliest_time, through_midnight
-from .vocabulary import RUN_NAME, TIME_NAME
+from .vocabulary import RUN_NAME, TIME_NAME, names_time
 
 
 class Run(NamedTuple):
@@ -101,6 +102,18 @@ def _with_given_units(columns: list[Candidate], options: Options) -> list[Candid
     return [column._replace(unit=given.get(column.place, column.unit)) for column in columns]
 
 
+def _refuse_unreadable_time(table: Table, columns: list[Candidate], others: dict[int, str]) -> None:
+    """A column of text that is named as the time must not be passed over for one that merely increases."""
+    for index, name in others.items():
+        rows = table.rows[table.grid.words[table.rows, index] > 0]
+        if names_time(name) and len(rows) and not any(names_time(one.name) or one.is_clock for one in columns):
+            text = list(table.grid.codes)[table.grid.words[rows[0], index]]
+            raise ValueError(
+                f"the time {shown(text)} on line {table.grid.lines[rows[0]]} cannot be read; "
+                "write times as numbers, or like 12:03:04.120 or 2025-03-17 12:03:04.120"
+            )
+
+
 def _run_labels(table: Table, columns: list[Candidate], others: dict[int, str], time: Candidate) -> int | None:
     """The index of the column that says which run each row belongs to, if there is one."""
     names = others | {column.place: column.name for column in columns if column is not time}
@@ -144,6 +157,8 @@ def _stacked(table: Table, indices: list[int], options: Options) -> Work[list[Ru
         tag = ""
     rows = table.rows
     try:
+        if options.time is None and options.rate is None:
+            _refuse_unreadable_time(table, columns, others)
         columns = _with_given_units(columns, options)
         time = likeliest_time(columns, options) if options.time is None else column_meant(options.time, columns)
     except ValueError as fault:
@@ -177,7 +192,12 @@ def _stacked(table: Table, indices: list[int], options: Options) -> Work[list[Ru
 
 
 def _runs_in_sheet(sheet: Sheet, options: Options) -> Work[list[Run]]:
-    grid = yield from part(reading_grid(sheet.text, find_dialect(sheet.text, options.decimal)), 0.0, 0.95)
+    text, printout = sheet.text, find_printout(sheet.text)
+    if printout:
+        text = yield from part(printout.rewriting(text), 0.0, 0.0)
+    grid = yield from part(reading_grid(text, find_dialect(text, options.decimal)), 0.0, 0.95)
+    if printout and printout.header:
+        grid.captions.insert(sum(caption.row == 0 for caption in grid.captions), Caption(0, printout.header, 0))
     runs: list[Run] = []
     for table in (yield from part(finding_tables(grid), 0.95, 1.0)):
         used = [

@@ -12,7 +12,7 @@ from .conversion import Conversion, conversion
 from .notes import some_of
 from .options import Ambiguous, Options
 from .ordering import usual_step
-from .vocabulary import COUNTER_NAME, TIME_NAME, TIME_WORD
+from .vocabulary import COUNTER_NAME, TIME_NAME, names_time
 
 RATES = "24", "25", "30", "50", "60", "100", "120", "240"
 TIME_UNITS = "s", "ms", "µs"
@@ -54,17 +54,13 @@ def _is_counter(column: Candidate) -> bool:
         return False
     if COUNTER_NAME.fullmatch(column.name) or column.unit.lower() in ("frame", "frames"):
         return True
-    return not _is_named_time(column) and not column.unit and usual_step(column.sample) == 1
-
-
-def _is_named_time(column: Candidate) -> bool:
-    return bool(TIME_NAME.fullmatch(column.name) or TIME_WORD.search(column.name))
+    return not names_time(column.name) and not column.unit and usual_step(column.sample) == 1
 
 
 def _likelihood(column: Candidate) -> int:
     """How strongly a column claims to be the time, from 0 for not at all to 6."""
     converted = (
-        conversion(column.unit, column.name) if column.unit and (_rises(column) or _is_named_time(column)) else None
+        conversion(column.unit, column.name) if column.unit and (_rises(column) or names_time(column.name)) else None
     )
     if (converted and converted.unit not in ("s", "")) or not np.ptp(column.sample):
         return 0
@@ -74,7 +70,7 @@ def _likelihood(column: Candidate) -> int:
         return 4
     if TIME_NAME.fullmatch(column.name):
         return 6
-    if _is_named_time(column) or (converted and converted.unit):
+    if names_time(column.name) or (converted and converted.unit):
         return 5
     return 1 if _is_counter(column) else 2
 

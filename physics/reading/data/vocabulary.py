@@ -34,3 +34,8 @@ RUN_TITLE = re.compile(rf"\b(?:{_RUN}) ?(?:#|no\.?|nr\.?|n°)? ?\d+", re.IGNOREC
 MASS_NAME = re.compile(r"^m(?![^\W\d_])|mass|masa|weight|gewicht|poids|peso|load|^force|kraft", re.IGNORECASE)
 ACCELERATION_NAME = re.compile(r"^a_?[xyzt]?$|acc|acel|beschl|^g_?f", re.IGNORECASE)
 ANGLE_NAME = re.compile(r"angle|theta|phi|psi|winkel|hoek|[aá]ngulo|[θφψ]|pitch|roll|yaw", re.IGNORECASE)
+
+
+def names_time(name: str) -> bool:
+    """Whether a column's name, without its unit, is that of a time."""
+    return bool(TIME_NAME.fullmatch(name) or TIME_WORD.search(name))

@@ -81,14 +81,20 @@ class _Writer:
 def reading_xlsx(files: dict[str, bytes]) -> Work[dict[str, str]]:
     """The text of each sheet, keyed by its name, from the unzipped parts of an .xlsx. Formulas give their values."""
     # The library gets an archive that is not compressed, so it cannot be led to inflate more than has been checked.
-    packed = io.BytesIO()
+    packed, most_rows = io.BytesIO(), 0
     with zipfile.ZipFile(packed, "w") as archive:
         while files:
             name, contents = files.popitem()
             if len(contents) > MAX_PART and not name.startswith(("xl/worksheets/", "xl/media/", "xl/calcChain")):
                 raise ValueError("the workbook holds too much besides its numbers; save the sheet with the data as CSV")
+            if name.startswith("xl/worksheets/"):
+                most_rows = max(most_rows, contents.count(b"</row>"))
+                if b"dimension " not in contents[:10_000]:  # The library would parse the whole sheet to find its size.
+                    contents = contents.replace(b"<sheetData>", b'<dimension ref="A1"/><sheetData>', 1)
             archive.writestr(name, contents)
             yield 0.0
+    if most_rows > MAX_LINES:
+        raise ValueError(TOO_LONG)
     import openpyxl
 
     yield 0.0
@@ -96,9 +102,8 @@ def reading_xlsx(files: dict[str, bytes]) -> Work[dict[str, str]]:
         sheets: list[Any] = openpyxl.load_workbook(packed, read_only=True, data_only=True, keep_links=False).worksheets
     writer, texts = _Writer(), {}
     for index, sheet in enumerate(sheets):
-        expected = sheet.max_row or MAX_LINES
         sheet.reset_dimensions()  # Some programs state them wrongly, and rows would be lost.
-        work = writer.writing(sheet.iter_rows(values_only=True), expected)
+        work = writer.writing(sheet.iter_rows(values_only=True), most_rows)
         texts[sheet.title] = yield from part(work, index / len(sheets), (index + 1) / len(sheets))
     return texts
 
