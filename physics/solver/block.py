@@ -12,6 +12,7 @@ from ..model.outcome import TOO_FAST, Ended, StepFailed, Stopped
 from ..model.state import Samples
 from . import balance
 from .integration import Integration, Progress, patience
+from .planned_steps import PlannedSteps
 from .scales import Scales
 from .stepping.pieces import Pieces
 from .stepping.step import Step
@@ -73,16 +74,20 @@ class Block:
     """
 
     def __init__(
-        self, system: System, scales: Scales, checkpoint: Checkpoint, tolerance: float, planned: Array | None = None
+        self,
+        system: System,
+        scales: Scales,
+        checkpoint: Checkpoint,
+        tolerance: float,
+        planned: PlannedSteps | None = None,
     ) -> None:
-        """`planned` has the `lengths` of another motion's block, which then limit the steps of this one."""
+        """`planned` has the steps of another motion, which then limit those of this one."""
         self.system, self.checkpoint, self._planned = system, checkpoint, planned
         self.end, self.rows = checkpoint.t, 0
         self.jumps: list[Jump] = []
         capacity, start = BLOCK_ROWS + 4 * MAX_SPLITS, checkpoint.progress
         self.starts = np.empty(capacity)
-        self._steps = np.full((capacity, 2), math.inf)  # the start and the length of each row's step
-        self.lengths = self._steps[:, 1]
+        self.steps = np.full((capacity, 2), math.inf)  # the start and the length of each row's step
         self._terms = np.empty((capacity, 8, len(start.state)))
         self._angles = np.empty((capacity, len(checkpoint.angles)))
         self._modes = np.empty((capacity, len(start.mode.key)), dtype=np.int16)
@@ -138,7 +143,7 @@ class Block:
         if self._stop:
             raise self._stop.with_traceback(None)
         last = self._unchecked[-1] if self._unchecked else self._checked
-        longest = self._longest if self._planned is None else min(self._longest, self._planned.item(last.rows))
+        longest = min(self._longest, self._planned.length_at(last.progress.t)) if self._planned else self._longest
         try:
             step, fraction, state, has_jumped, between = self._integration.advance(longest)
         except Stopped as stop:
@@ -221,7 +226,7 @@ class Block:
                 return self._record(step, middle, high, last, row, angles)
             self._angles[row], new_angles = angles, list(map(add, angles, turns))
         self.starts[row] = step.time(low)
-        self._steps[row, 0], self._steps[row, 1] = step.start, step.length
+        self.steps[row, 0], self.steps[row, 1] = step.start, step.length
         self._terms[row, 0], self._terms[row, 1:] = step.first, step.terms
         return row + 1, new_angles
 
@@ -241,6 +246,6 @@ class Block:
         return every.only(every.since < every.until)
 
     def _pieces(self, rows: Any, since: Array, until: Array) -> Pieces:
-        (start, length), terms = self._steps[rows].T, self._terms[rows].transpose(1, 2, 0)
+        (start, length), terms = self.steps[rows].T, self._terms[rows].transpose(1, 2, 0)
         copy = np.zeros(len(rows), dtype=int)
         return Pieces(copy, since, until, start, length, terms, self._angles[rows].T, self._modes[rows].T)

@@ -23,6 +23,7 @@ from ..model.outcome import Ended, Stopped
 from ..model.state import Restart, Samples
 from . import balance, integration
 from .block import BLOCK_ROWS, Balances, Block, Checkpoint, Jump
+from .planned_steps import PlannedSteps
 from .scales import Scales, scales
 from .stepping.pieces import Pieces
 
@@ -33,7 +34,7 @@ RECENT_BLOCKS = 48  # those that a search of the past may use, which leaves room
 MAX_CHECKPOINTS = 2048  # beyond this every other one goes
 MAX_WOUND = 1000.0  # rad
 
-StepPlan = dict[int, Array]  # the lengths of the steps in each block (s), keyed by the block's number
+StepPlan = dict[int, Array]  # the `steps` of each block, keyed by the block's number
 
 
 def _balances_at_start(system: System, progress: integration.Progress, angles: list[float]) -> Balances:
@@ -64,6 +65,7 @@ class Trajectory:
         """
         self.system, self._tolerance, self._memory, self._start = system, tolerance, memory, start
         self._scales, self._plan = like or scales(system), plan
+        self._planned = PlannedSteps(plan.values()) if plan else None
         self.rate = self._scales.rate  # rad/s
         state = np.array(start.state if start else system.initial_state(), dtype=float)
         self._wound: dict[str, float] = {}  # whole turns that are set aside, or rounding would make the steps tiny
@@ -224,11 +226,11 @@ class Trajectory:
 
     def _load(self, checkpoint: Checkpoint) -> Block:
         """The block that starts at a checkpoint, from memory or anew. The one that was used least recently may go."""
-        plan = {} if self._plan is None else self._plan
         block = self._blocks.pop(checkpoint.number, None) or Block(
-            self.system, self._scales, checkpoint, self._tolerance, plan.get(checkpoint.number)
+            self.system, self._scales, checkpoint, self._tolerance, self._planned
         )
-        plan.setdefault(checkpoint.number, block.lengths)
+        if self._plan is not None:
+            self._plan.setdefault(checkpoint.number, block.steps)
         self._blocks[checkpoint.number] = block
         if len(self._blocks) > MAX_BLOCKS * self._memory:
             self._blocks.popitem(last=False)
