@@ -1,6 +1,5 @@
 """The subcommand that shows what is read in a file of measured data, and the flags of every command that reads one."""
 
-import csv
 import shlex
 import sys
 from argparse import ArgumentParser, Namespace
@@ -13,14 +12,16 @@ from physics.model.names import shown
 from physics.model.recording import Recording
 from physics.reading.data import Ambiguous, read_data
 from scenes.cli.terminal import print_message
-from scenes.files.export import csv_lines
+from scenes.files.export import csv_header, csv_lines
 
 ROWS_AT_ONCE = 10_000
+READING_FLAGS = "--time", "--run", "--unit", "--time-unit", "--rate", "--decimal"
 
 
-def add_data_options(parser: ArgumentParser) -> None:
+def add_data_options(parser: ArgumentParser, needs_file: bool = True) -> None:
     """Add the argument FILE, and the flags that say how to read it."""
-    parser.add_argument("file", metavar="FILE", help="measured data: CSV or other text, .xlsx, .xls or .zip")
+    text = "measured data: CSV or other text, .xlsx, .xls or .zip"
+    parser.add_argument("file", metavar="FILE", nargs=None if needs_file else "?", help=text)
     parser.add_argument("--time", metavar="COLUMN", help="the column of the time, by its name or its number from 1")
     parser.add_argument("--run", metavar="N", help="which run, sheet or sensor, from 1; default: the first")
     parser.add_argument("--unit", action="append", default=[], metavar="COLUMN=UNIT", help="e.g. angle=deg; repeatable")
@@ -68,21 +69,11 @@ def print_notes(recording: Recording) -> None:
         print_message(f"Choose another run with --run N: {', '.join(numbered)}{', …' if titles[12:] else '.'}")
 
 
-def _header(name: str, unit: str) -> str:
-    """A column's header. An apostrophe keeps a spreadsheet from running it as a formula."""
-    text = f"{name} ({unit})" if unit else name
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
-
-
 def data(options: Namespace) -> None:
     """`precess data`: write the recording as CSV with one header row, in SI units, with the time first."""
     recording = read_recording(options)
     print_notes(recording)
-    headers = ["t (s)", *(_header(column.name, column.unit) for column in recording.columns)]
-    # A spreadsheet in much of Europe splits at semicolons, and only quotation marks keep such a header whole.
-    has_semicolon = any(";" in header for header in headers)
-    writer = csv.writer(sys.stdout, lineterminator="\n", quoting=csv.QUOTE_ALL if has_semicolon else csv.QUOTE_MINIMAL)
-    writer.writerow(headers)
+    sys.stdout.write(csv_header([("t", "s"), *((column.name, column.unit) for column in recording.columns)]))
     columns = [recording.t, *(column.values for column in recording.columns)]
     for start in range(0, len(recording.t), ROWS_AT_ONCE):
         rows = np.column_stack([values[start : start + ROWS_AT_ONCE] for values in columns])

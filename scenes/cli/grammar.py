@@ -25,6 +25,7 @@ examples:
   precess sweep top --vary spin=50:500:20
   precess section pendulum --preset chaos --duration 30 --out section.pdf
   precess data swing.xlsx                    what Precess reads in a file of measurements
+  precess fit simple-pendulum swing.csv --match angle=theta --free l,b --out report.pdf
   precess list top                           presets, parameters, columns and plots"""
 
 
@@ -62,6 +63,30 @@ def _add_sources(sub: argparse.ArgumentParser, name: str) -> None:
     else:
         text = "a system's name (`precess --help` has them) or a scenario file"
         sub.add_argument("source", metavar="SYSTEM_OR_FILE", help=text)
+
+
+def _fit(options: argparse.Namespace) -> None:
+    from scenes.cli.fit import fit  # imported here, so that the other commands start sooner
+
+    fit(options)
+
+
+def _add_fit_flags(fit: argparse.ArgumentParser) -> None:
+    data.add_data_options(fit, needs_file=False)
+    many: dict[str, Any] = {"action": "append", "default": []}
+    matches: dict[str, Any] = {"action": "extend", "nargs": "+", "default": [], "metavar": "COLUMN=EXPRESSION"}
+    fit.add_argument("--match", **matches, help="e.g. angle=theta or 2=bob_x; default: what is saved or proposed")
+    fit.add_argument("--free", **many, metavar="NAME,NAME", help="the constants to fit, e.g. l,b; '' for none")
+    fit.add_argument("--fixed", **many, metavar="NAME,NAME", help="the starts and zeros not to fit, e.g. theta0,zero1")
+    fit.add_argument("--from", dest="since", metavar="T", help="use the rows from this time on the file's clock")
+    fit.add_argument("--to", dest="until", metavar="T", help="use the rows up to this time")
+    fit.add_argument("--json", action="store_true", help="values, uncertainties, rms, rows and more, in SI")
+    fit.add_argument("--out", metavar="FILE", help="a .pdf, .png or .svg figure, a .toml scenario or a .csv table")
+    against = fit.add_argument_group("a second model to compare with", "What these leave open is as in the first.")
+    against.add_argument("--against", metavar="SYSTEM_OR_FILE", help="its system")
+    against.add_argument("--against-match", **matches, help="its matches, for the same columns")
+    against.add_argument("--against-free", **many, metavar="NAME,NAME", help="its free constants, e.g. l,c")
+    against.add_argument("--against-set", **many, metavar="NAME=VALUE", help="its values, e.g. b=0; repeatable")
 
 
 def parser() -> Parser:
@@ -109,6 +134,8 @@ def parser() -> Parser:
     theory = command("theory", "print the theory's predictions")
     section = command("section", "write a Poincaré section or a bifurcation diagram, as CSV or a figure")
     lyapunov = command("lyapunov", "measure the greatest Lyapunov exponent")
+    fit = command("fit", "fit a system to measured data; FILE may be left out if the scenario has data")
+    _add_fit_flags(fit)
     for sub in (section, lyapunov):
         sub.add_argument("--duration", metavar="SECONDS", help="from t = 0; default: some hundreds of cycles")
         sub.add_argument("--skip", metavar="SECONDS", help="leave out the start, as a transient")
@@ -130,7 +157,7 @@ def parser() -> Parser:
     plot.add_argument("--out", metavar="FILE", required=True, help="a .pdf, .png or .svg file")
     plot.add_argument("--compare", metavar="A,B,C", help="draw these presets as panels")
     plot.add_argument("--vary", metavar="NAME=FIRST:LAST:COUNT", help="overlay runs, e.g. spin=100:300:3")
-    for sub in (plot, sweep, section):
+    for sub in (plot, sweep, section, fit):
         sub.add_argument("--title", metavar="TEXT", help="the figure's title; '' for none")
         sub.add_argument("--size", metavar="WxH", help="the figure's size, e.g. 12x8cm; plain numbers are inches")
         sub.add_argument("--radians", action="store_true", help="draw angles in radians, not degrees")
@@ -138,7 +165,7 @@ def parser() -> Parser:
     for sub in (sweep, section):
         sub.add_argument("--out", metavar="FILE", help="a .csv file, or a .pdf, .png or .svg figure")
     sweep.add_argument("--quantity", metavar="NAME", help="the prediction that a figure shows; default: the first")
-    for sub in (run, sweep, section):
+    for sub in (run, sweep, section, fit):
         sub.add_argument("--european", action="store_true", help="semicolons and decimal commas")
     theory.add_argument("--json", action="store_true", help="one flat object in SI, with null where none applies")
     listing = subparsers.add_parser("list", help="show presets, parameters, columns and plots")
@@ -147,6 +174,7 @@ def parser() -> Parser:
     data.add_data_options(table)
     actions = {
         table: data.data,
+        fit: _fit,
         publish: publishing.publish,
         run: commands.run,
         plot: figures.plot,
@@ -162,9 +190,11 @@ def parser() -> Parser:
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
-    """Read the arguments. Unlike plain argparse, this lets the sources of `publish` stand between its flags."""
+    """Read the arguments. Unlike plain argparse, this lets the files of `publish` and `fit` stand among the flags."""
     root = parser()
     options, rest = root.parse_known_args(arguments)
+    if rest and options.command == "fit" and not (options.file or rest[0].startswith("-")):
+        options.file = rest.pop(0)
     if rest and (not hasattr(options, "sources") or any(word.startswith("-") for word in rest)):
         root.error(f"unrecognized arguments: {' '.join(rest)}")
     if rest:

@@ -1,10 +1,12 @@
 """Writes a run as CSV, a piece at a time, so that a longer run needs no more memory."""
 
+import csv
+import io
 import math
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -68,6 +70,20 @@ def csv_lines(rows: Iterable[Iterable[object]], european: bool) -> str:
     """
     text = "".join(",".join("" if cell is None or cell != cell else str(cell) for cell in row) + "\n" for row in rows)
     return text.translate(_EUROPEAN) if european else text
+
+
+def csv_header(columns: Iterable[tuple[str, str]], european: bool = False) -> str:
+    """The header row for measured columns, each given as its name and its unit. A name is a user's own text."""
+    texts = [f"{name} ({unit})" if unit else name for name, unit in columns]
+    # An apostrophe keeps a spreadsheet from running a header as a formula.
+    headers = [f"'{text}" if text.startswith(("=", "+", "-", "@")) else text for text in texts]
+    # A spreadsheet may split at the other delimiter, and only quotation marks keep such a header whole.
+    delimiter, other = (";", ",") if european else (",", ";")
+    line = io.StringIO()
+    needs_quotes = any(other in header for header in headers)
+    quoting: Literal[0, 1] = csv.QUOTE_ALL if needs_quotes else csv.QUOTE_MINIMAL
+    csv.writer(line, delimiter=delimiter, lineterminator="\n", quoting=quoting).writerow(headers)
+    return line.getvalue()
 
 
 def csv_stream(system: System, output: Output, pause: float = 0.1, rows: int = 2000) -> Iterator[Piece]:

@@ -3,13 +3,14 @@
 Each function takes `shown`, which gives the unit to show in place of an SI unit. By default angles are in degrees.
 """
 
-import math
 import re
 from collections.abc import Callable
 from typing import NamedTuple
 
 from physics.fitting.overlay import Overlay
+from physics.fitting.report import with_uncertainty
 from physics.fitting.result import Estimate, Fit
+from physics.fitting.settings import zero_name
 from physics.model.parameters import Unit
 from scenes.declare.text.wording import shown_unit, significant, spaced
 
@@ -30,14 +31,6 @@ class Line(NamedTuple):
     is_determined: bool = True
 
 
-def with_uncertainty(value: float, uncertainty: float) -> str:
-    """A value and its uncertainty, rounded to the same decimal place."""
-    if not uncertainty > 0:
-        return f"{value:.6g} ± 0"
-    places = max(1 - math.floor(math.log10(uncertainty)), 0)
-    return f"{value:.{places}f} ± {uncertainty:.{places}f}"
-
-
 def unit_for_size(size: float, si: str, shown: Shown = shown_unit) -> Unit:
     """The unit in which a small value, such as a residual, is a handy number: millimetres for 0.004 m."""
     unit, smallest = shown(si), 0.1 if si == "m" else 0.01
@@ -56,7 +49,7 @@ def estimate_phrase(estimate: Estimate, unit: Unit) -> str:
     """A value with its uncertainty in this unit. One that the data cannot determine gets no number."""
     if estimate.uncertainty is None:
         return NOT_DETERMINED
-    numbers = with_uncertainty(estimate.value * unit.factor, estimate.uncertainty * unit.factor).replace("-", "−")
+    numbers = with_uncertainty(estimate.value * unit.factor, estimate.uncertainty * unit.factor)
     if unit.name == "°":
         return numbers.replace(" ±", "° ±") + "°" if numbers[0] != "(" else f"{numbers}°"
     if unit.name.startswith("1/"):  # 0.0129 ± 0.0002 1/s would run two numbers together.
@@ -71,9 +64,10 @@ def _line(name: str, estimate: Estimate, unit: Unit) -> Line:
 def value_lines(fit: Fit, shown: Shown = shown_unit) -> list[Line]:
     """A line for each fitted value. A parameter is in the unit of its slider."""
     lines, parameters = [], fit.system.parameters()
+    rms_by_zero = {zero_name(index): rms for index, rms in enumerate(fit.rms)}
     for name, estimate in fit.estimates.items():
         if name not in parameters:  # It is the zero of a match.
-            unit = unit_for_size(max(abs(estimate.value), estimate.uncertainty or 0), estimate.unit, shown)
+            unit = unit_for_size(max(abs(estimate.value), rms_by_zero.get(name, 0)), estimate.unit, shown)
         elif estimate.unit == "rad" and shown("rad").name == "rad":
             unit = shown("rad")
         else:

@@ -132,6 +132,11 @@ def line_style(number: int, among: int) -> dict[str, Any]:
     return {"linestyle": DASHES[number % len(DASHES)], "markerfacecolor": "white", **(markers if among > 1 else {})}
 
 
+def paler(color: str) -> str:
+    """A colour such as #00639f, mixed with more white than itself."""
+    return "#" + "".join(f"{round(0.4 * level + 0.6 * 255):02x}" for level in bytes.fromhex(color[1:]))
+
+
 def add_grid(axes: Any) -> None:
     axes.locator_params(min_n_ticks=3)
     axes.grid(color=INK["grid"], linewidth=0.6)
