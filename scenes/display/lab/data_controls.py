@@ -49,5 +49,5 @@ def add_data_controls(form: Form, parent: str, recording: Recording, reader: Dat
         label, given = TYPED_OPTIONS[option], str(source.options.get(option, "auto"))
         row = form.row(parent, label, "unit")
         form.text_box(row, f"lab-{option}", label, lambda: given, partial(reader.choose, option))
-    notes = [f"There are {len(recording.t):,} rows.", *recording.notes]
-    page.add(parent, "lab-notes", escape(" ".join(notes)), "p")
+    count, notes = f"Rows read: {len(recording.t):,}", escape(" ".join(recording.notes))
+    page.add(parent, "lab-notes", f"<details open><summary>{count}</summary><p>{notes}</p></details>")

@@ -149,8 +149,9 @@ class Pane {
       yaxis: curve.axis + 1,
       color: curve.faint ? color.replace("rgb", "rgba").replace(")", ",0.6)") : color,
     };
-    const isThin = curve.faint || points.length > 600; // a crowded curve would otherwise be a solid band
-    const usualWidth = this.series.some((one) => one.beneath) ? 0.09 : 0.14; // em; it must not hide measured data
+    // A crowded curve would otherwise be a solid band, and one over measured data would hide them.
+    const [crowd, usualWidth] = this.series.some((one) => one.beneath) ? [1500, 0.1] : [600, 0.14];
+    const isThin = curve.faint || points.length > crowd;
     const lineWidth = ratio * em * (isThin ? 1 / 16 : usualWidth);
     const line = { ...common, data: points, lines: { show: true, lineWidth } };
     if (!curve.dotted) return [line];

@@ -74,7 +74,7 @@ class Choices:
 
     def choose_column(self, index: int, column: str) -> None:
         """Put another column in a row. If the row's expression does not suit it, the row waits for a new one."""
-        expression = self.rows[index].expression
+        expression = next((match.expression for match in self.settings.matches[index : index + 1]), "")
         settings = self._with_match(index, Match(column, expression))
         self._unfinished = None
         if expression and suits(self._experiment.system, self._lab.recording, settings):
