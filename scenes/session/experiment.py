@@ -209,7 +209,10 @@ class Experiment:
                 right = SEPARATION
         elif name == TWIN and right == SEPARATION:
             right = self._plot_to_restore(RIGHT)
-        self.look(layers=layers, plots=(left, right))
+        if (left, right) == self.view.plots:  # Naming the plots would put them in place of the lab's graphs.
+            self.look(layers=layers)
+        else:
+            self.look(layers=layers, plots=(left, right))
         if name == FILL and on:
             self.show_large(SECTION, True)
 

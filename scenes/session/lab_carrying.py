@@ -1,9 +1,10 @@
 """Carries the user's choices over to another system or to other data, and proposes what cannot be carried."""
 
+import math
 from collections.abc import Sequence
 
 from physics.fitting.choices import may_be_freed
-from physics.fitting.overlay import Overlay
+from physics.fitting.overlay import LEAST_ROWS, MAX_MATCHES, Overlay
 from physics.fitting.proposals import proposed_free, proposed_matches
 from physics.fitting.settings import FitSettings, Match, zero_name
 from physics.model import System
@@ -34,10 +35,11 @@ def _with_suitable_matches(system: System, recording: Recording, settings: FitSe
     def is_suitable(match: Match) -> bool:
         return suits(system, recording, settings._replace(matches=(match,)))
 
-    settings = with_matches_kept(settings, [k for k, match in enumerate(settings.matches) if is_suitable(match)])
-    return settings._replace(
-        matches=settings.matches or tuple(filter(is_suitable, proposed_matches(system, recording)))
-    )
+    kept = [index for index, match in enumerate(settings.matches) if is_suitable(match)]
+    settings = with_matches_kept(settings, kept[:MAX_MATCHES])
+    if settings.matches:
+        return settings
+    return settings._replace(matches=tuple(filter(is_suitable, proposed_matches(system, recording)))[:MAX_MATCHES])
 
 
 def with_system(lab: Lab, old: type[System], system: System) -> Lab:
@@ -53,6 +55,11 @@ def with_system(lab: Lab, old: type[System], system: System) -> Lab:
 
 def as_opened(lab: Lab, made_for: System, system: System) -> Lab:
     """Return a file's lab for the system that is shown, without what its reader has warned of as unusable."""
+    t, (*_, since, until) = lab.recording.t, lab.settings
+    if (
+        (t >= (-math.inf if since is None else since)) & (t <= (math.inf if until is None else until))
+    ).sum() < LEAST_ROWS:
+        lab = lab._replace(settings=lab.settings._replace(since=None, until=None))
     if type(made_for) is not type(system):
         return with_system(lab, type(made_for), system)
     settings = _with_suitable_matches(system, lab.recording, lab.settings)

@@ -38,7 +38,9 @@ def wait_for_graphs(scene):
 def place_of(scene, t, pane=0):
     """Where a time on the file's clock is in the window, half way up one of the lab's graphs."""
     box = scene.page.locator(f"#pane-{pane}").bounding_box()
-    return box["x"] + scene.get(f"app.panes[{pane}].x({t}, app.panes[{pane}].frame.across)"), box["y"] + box["height"] / 2
+    return box["x"] + scene.get(f"app.panes[{pane}].x({t}, app.panes[{pane}].frame.across)"), box["y"] + box[
+        "height"
+    ] / 2
 
 
 def stretch(scene):

@@ -9,6 +9,7 @@ from physics.model import System
 from physics.model.doubts import doubt
 from physics.reading import course
 from physics.reading.data_table import without_data
+from physics.reading.decoding import MAX_BYTES
 from physics.reading.places import FileMistake
 from physics.reading.systems import file_defines_system
 from physics.typed import Typed
@@ -231,8 +232,9 @@ class Editor:
             self.load(read)
 
     def open(self, data: bytes, name: str) -> None:
-        """Show a file that the user has chosen. Only one that defines a system is slow to read."""
-        self.show(partial(scenario.loads, data, name), at_once=not file_defines_system(data))
+        """Show a file that the user has chosen. Only one that defines a system or has many data is slow to read."""
+        is_slow = len(data) > MAX_BYTES or file_defines_system(data)
+        self.show(partial(scenario.loads, data, name), at_once=not is_slow)
 
     def load(
         self, read: Callable[[], Scenario], as_left: Visit | None = None, lab_as_left: "Lab | None" = None

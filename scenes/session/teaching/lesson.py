@@ -199,7 +199,9 @@ class Teacher:
         experiment, lesson = self._experiment, self.lesson
         if not lesson:
             return
+        lab_graph = experiment.lab_graph
         experiment.look(**vars(with_system(lesson.before.setup(experiment.family), experiment.system).view))
+        experiment.lab_graph = lab_graph
         kept = lesson.before.kept
         experiment.kept = kept if kept and type(kept.motion.system) is experiment.kind else None
         self._put_back_other_systems()

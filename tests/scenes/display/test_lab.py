@@ -200,6 +200,7 @@ def test_the_scenes_own_plot_shows_the_data_on_the_models_clock(viewer):
     assert not viewer.state["showsLab"]
     assert viewer.feeds["graph 0 data 0"][:, 1] == pytest.approx(swing()[0] - FIRST_TIME, abs=1e-5)
     use(viewer, "button", "tab-lab")
+    use(viewer, "checkbox", "energy-bars", True)
     assert viewer.state["showsLab"]
 
 
@@ -324,8 +325,9 @@ def test_a_data_table_that_is_typed_moves_to_the_lab(empty):
     assert "[data]" not in empty.state["draft"] and len(empty.experiment.lab.recording.t) == len(swing()[0])
 
 
-def test_a_file_with_a_match_that_does_not_suit_still_opens(viewer):
-    drop(viewer, saved(viewer).replace('expression = "theta"', 'expression = "bob_x"'), "mine.toml")
+@pytest.mark.parametrize("edit", [('"theta" }', '"bob_x" }'), ("[data]", "[data]\nfrom = 15\nto = 14")])
+def test_a_file_whose_match_or_stretch_does_not_suit_still_opens(viewer, edit):
+    drop(viewer, saved(viewer).replace(*edit), "mine.toml")
     assert viewer.session.notice and not viewer.session.error
     assert [match.expression for match in viewer.experiment.lab.settings.matches] == ["theta"]
 
