@@ -6,6 +6,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
+from importlib.util import find_spec
+from io import BytesIO
 from pathlib import Path
 
 from physics.analysis.theory import (
@@ -19,6 +21,7 @@ from physics.analysis.theory import (
     predict,
     predictions,
 )
+from physics.fitting.result import Fit
 from physics.model import System
 from physics.model.doubts import collected
 from physics.model.names import listed
@@ -38,6 +41,17 @@ from scenes.session.session import Session
 from scenes.systems.catalogue import named, names, scene_of, title, topics
 
 
+def _fit_as_png(fit: Fit) -> bytes:
+    """The figure that the page's File panel offers."""
+    from scenes.files.figures import fit_figure, sheet  # imported here, so that the launch does not wait for them
+
+    file, path = BytesIO(), Path("fit.png")
+    figure = sheet.blank(path, sheet.SIZE)
+    fit_figure.draw_fit(figure, fit, sheet.Style())
+    sheet.save(figure, file, path)
+    return file.getvalue()
+
+
 def show(options: Namespace) -> None:
     """`precess NAME` and `precess open`: serve the page until the user quits."""
     from scenes.hosts.launch import Watched, launch  # imported here, so that the other commands start sooner
@@ -45,6 +59,7 @@ def show(options: Namespace) -> None:
     with collected() as doubts:
         session = Session(read_scenario(options), options.tour)
     session.publish = publish_items
+    session.draw_fit = _fit_as_png if find_spec("matplotlib") else None
     warn(doubts)
     session.warn(doubts)
     path = source_file(options)

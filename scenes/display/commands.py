@@ -91,6 +91,7 @@ class Commands:
             "release": session.history.end_gesture,
             "save-scenario": partial(save, session, self._outbox.add),
             "save-data": lambda: self._outbox.add(downloads.data(experiment, european=value == "european")),
+            "save-lab-figure": self._save_lab_figure,
             "publish": self._publish,
             "theme": lambda: setattr(room, "theme", "light" if room.theme == "dark" else "dark"),
             "bare": partial(room.flip, "bare"),
@@ -192,6 +193,14 @@ class Commands:
 
     def _view(self, name: Any) -> Action | None:
         return partial(point_camera, self._experiment, name) if name in self._experiment.scene.cameras else None
+
+    def _save_lab_figure(self) -> None:
+        """Start drawing the latest fit in the background."""
+        session, lab = self._session, self._experiment.lab
+        if session.draw_fit and lab and lab.fit and not self._outbox.drawing:
+            self._outbox.drawing = downloads.figure(lab.fit, session.draw_fit)
+            if not session.bench.is_on_fit:
+                doubt("The figure shows the latest fit, without the changes that were made after it.")
 
     def _publish(self) -> None:
         """Start building a published page in the background, and say what it will leave out."""

@@ -20,13 +20,20 @@ class Outbox:
         self._waiting: deque[Download] = deque()
         self._begun = False  # whether a part of the first file has been sent
         self.publishing: Job[Download] | None = None  # a page that is being built in the background
+        self.drawing: Job[Download] | None = None  # a figure, likewise
 
     def __bool__(self) -> bool:
-        return bool(self._waiting or self.publishing)
+        return bool(self._waiting or self.publishing or self.drawing)
 
     def take_published(self) -> None:
         """Queue the page that the finished job has built."""
         job, self.publishing = self.publishing, None
+        assert job
+        self.add(job.result())
+
+    def take_drawn(self) -> None:
+        """Queue the figure that the finished job has drawn."""
+        job, self.drawing = self.drawing, None
         assert job
         self.add(job.result())
 
@@ -40,7 +47,7 @@ class Outbox:
 
     def send(self) -> None:
         """Send the next part of the first file. If that file fails, it is dropped and the error is raised."""
-        self._page.text("saving", "Publishing…" if self.publishing else "")
+        self._page.text("saving", "Publishing…" if self.publishing else "Drawing the figure…" if self.drawing else "")
         if not self._waiting:
             return
         download = self._waiting.popleft()

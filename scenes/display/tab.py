@@ -88,6 +88,8 @@ class Tab:
         """Advance the session to this wall time (s), and return the frame as JSON. This is what a host calls."""
         if self._outbox.publishing and self._outbox.publishing.done:
             self.session.attempt(self._outbox.take_published, quiet=True)
+        if self._outbox.drawing and self._outbox.drawing.done:
+            self.session.attempt(self._outbox.take_drawn, quiet=True)
         self.session.advance(now)
         return json.dumps(self.frame(now), allow_nan=False, separators=(",", ":"))
 

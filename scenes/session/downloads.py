@@ -1,5 +1,6 @@
 """Makes the files that a page can save. Each comes in pieces, so that making it never holds up a frame."""
 
+import base64
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,6 +14,7 @@ from scenes.session.job import Job
 from scenes.session.teaching.lesson import Teacher
 
 if TYPE_CHECKING:
+    from physics.fitting.result import Fit
     from scenes.declare.lab import Lab
 
 
@@ -38,6 +40,16 @@ def data(experiment: Experiment, european: bool) -> Download:
     """Offer the run so far as CSV. It is computed afresh, so that the motion on the screen can go on."""
     output = export.so_far(experiment.system, experiment.playback.furthest)._replace(european=european)
     return Download(f"{experiment.name}.csv", "text/csv", export.csv_stream(experiment.system, output, 0.005, 100))
+
+
+def figure(fit: "Fit", draw: Callable[["Fit"], bytes]) -> Job[Download]:
+    """Start to draw a fit for a lab report. The picture goes to the page in base 64."""
+
+    def work() -> Download:
+        text = base64.b64encode(draw(fit)).decode()
+        return Download(f"{fit.system.name}-fit.png", "image/png", iter([Piece(1.0, text)]))
+
+    return Job(work)
 
 
 def page(experiment: Experiment, teacher: Teacher, publish: Callable[[Sequence[Item]], str]) -> Job[Download]:

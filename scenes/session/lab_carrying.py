@@ -26,7 +26,8 @@ def with_matches_kept(settings: FitSettings, kept: Sequence[int]) -> FitSettings
     zeros = [zero_name(index) for index in range(len(settings.matches))]
     fixed = [name for name in settings.fixed if name not in zeros]
     fixed += [zero_name(new) for new, old in enumerate(kept) if zeros[old] in settings.fixed]
-    return settings._replace(matches=tuple(settings.matches[index] for index in kept), fixed=tuple(fixed))
+    free = tuple(name for name in settings.free if name not in zeros)  # A zero is free without being named.
+    return settings._replace(matches=tuple(settings.matches[index] for index in kept), free=free, fixed=tuple(fixed))
 
 
 def _with_suitable_matches(system: System, recording: Recording, settings: FitSettings) -> FitSettings:

@@ -21,6 +21,7 @@ from scenes.session.teaching.lesson import Lesson, Teacher
 from scenes.session.tour import Tour
 
 if TYPE_CHECKING:
+    from physics.fitting.result import Fit
     from scenes.session.lab.bench import Bench
 
 MAX_NOTICES = 4  # Any further warnings from one action are only counted.
@@ -34,6 +35,8 @@ class Session:
         self.handout = handout  # Only a published page has one.
         # This turns items into a page's HTML. The command supplies it, since publishing is in a higher layer.
         self.publish: Callable[[Sequence[Item]], str] | None = None
+        # This draws a fit as a PNG. The command supplies it if Matplotlib is installed.
+        self.draw_fit: Callable[[Fit], bytes] | None = None
         self.experiment, self.room = Experiment(found.setup), Room()
         self.teacher = Teacher(self.experiment, self.room)
         self.history = History(self.experiment, self.teacher)

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 from lectern import NO_PIXELS, Student
+from matplotlib.image import imread
 from playwright.sync_api import expect
 from swings import DRAG, LENGTH, swing, swing_file, table
 from test_layout import MEASURE, faults
@@ -78,6 +79,11 @@ def test_from_a_dropped_file_to_a_saved_fit(show):
     with page.expect_download() as download:
         page.locator("#save").dispatch_event("click")
     assert load(download.value.path()).lab.fit.values["b"] == pytest.approx(DRAG, rel=0.05)
+    scene.tab("file")
+    with page.expect_download() as download:
+        page.locator("#lab-figure").click()
+    assert imread(download.value.path(), "png").shape[1] == 1400  # 7 inches at 200 dots an inch
+    scene.tab("lab")
     scene.press("undo")
     expect(scene.box("lab-l")).to_have_value("1\xa0m")
     expect(page.locator("[data-estimate=l]")).to_be_hidden()

@@ -83,6 +83,7 @@ def show_settings(page: Document, session: Session) -> None:
         )
         page.tell("linkLacksLab", bool(experiment.lab) and not is_published_lab)
         page.tell("labIsUnsaved", session.teacher.data.is_unsaved)
+    page.set("lab-figures", "hidden", not (session.draw_fit and experiment.lab and experiment.lab.fit))
     page.set("quitting-lab", "hidden", not session.teacher.data.is_unsaved)
     page.text("publish", "Publish this lesson" if session.teacher.lesson else "Publish this set-up")
     page.set("blank", "hidden", not room.blank)

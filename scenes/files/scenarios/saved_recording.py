@@ -134,6 +134,8 @@ def read_recording(table: Mapping[str, Any], file_name: str) -> Recording:
             if column.name in columns:
                 raise ValueError(f"two columns are named {shown(column.name)}; rename one")
         columns[column.name] = column
+    if not columns:
+        raise ValueError("columns must list at least one measured column; add one, or remove `columns`")
     with within("", "rows"):
         t, *arrays = _rows(block, 1 + len(columns))
     filled = (column._replace(values=values) for column, values in zip(columns.values(), arrays, strict=True))

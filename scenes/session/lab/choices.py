@@ -104,6 +104,8 @@ class Choices:
         return name not in self.settings.fixed if self._is_fitted_unless_fixed(name) else name in self.settings.free
 
     def set_free(self, name: str, is_free: bool) -> None:
+        if name not in self._experiment.kind.parameters() and not self._is_fitted_unless_fixed(name):
+            return  # It is the zero of a match that another tab has just removed.
         free, fixed = (
             [other for other in names if other != name] for names in (self.settings.free, self.settings.fixed)
         )
