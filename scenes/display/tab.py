@@ -138,6 +138,7 @@ class Tab:
         if self._lab:
             self._lab.draw(self._panes, with_numbers)
         now = self._feeds.now(motion, playback.t)
+        self._picture.follow_data(experiment, self.session.bench if experiment.lab else None)
         self._picture.draw(experiment, now, room.theme, self.session.teacher.asking)
         if BARS in experiment.view.layers:
             parts.bars.update(motion, now, with_numbers)

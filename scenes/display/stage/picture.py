@@ -1,10 +1,10 @@
-"""The 3D picture in one tab: the drawing, its trails, the twin, the kept run, and what the camera must frame."""
+"""The 3D picture in one tab: the drawing, its trails, the twin, the kept run, the ghost, and the camera's frame."""
 
 import math
 from collections.abc import Hashable, Sequence
 from functools import partial
 from html import escape
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -24,6 +24,10 @@ from scenes.display.stage.scale_bar import draw_scale_bar
 from scenes.display.stage.strobe import Strobe
 from scenes.motion import Motion, Window
 from scenes.session.experiment import Experiment
+
+if TYPE_CHECKING:
+    from scenes.display.stage.ghost import Ghost
+    from scenes.session.lab.bench import Bench
 
 FASTEST_MARKINGS = 5.0  # rad in a second on the screen; the eye cannot follow stripes that turn faster
 EVENT_SHOWN_FOR = 0.6  # s on the screen, at a speed of 1
@@ -50,6 +54,19 @@ class Picture:
         self._framed: Hashable = None
         self._outline, self._strobe = np.zeros((1, 3)), Strobe()
         self._trails: dict[str, Trail] = {}  # by feed
+        self._ghost: Ghost | None = None
+
+    def follow_data(self, experiment: Experiment, bench: "Bench | None") -> None:
+        """Bring the ghost up to date with the measured data. There is no `bench` if there are no data."""
+        if not (bench and (overlay := bench.overlay)):
+            self._ghost = None
+            return
+        from scenes.display.stage.ghost import Ghost
+
+        fit = experiment.lab.fit if experiment.lab and bench.is_on_fit else None
+        key = experiment.motion.system, overlay, bool(fit and not fit.restarts)  # A chaotic run leaves the data.
+        if not self._ghost or self._ghost.key != key:
+            self._ghost = Ghost(*key, earlier=self._ghost)
 
     def send_trails(self, experiment: Experiment) -> None:
         """Bring the feeds of the trails up to date. It comes before `draw`, which can then use its samples."""
@@ -89,15 +106,17 @@ class Picture:
             self._strobe.draw(pen, motion, drawing, now, motion.trail_span(experiment.view.trail), frame)
         if motion.twin:
             drawing.draw_twin(pen, self._feeds.now(motion.twin, now["t"]))
+        if ghost := self._ghost:
+            ghost.draw(pen, drawing, now)
         if (cloud := experiment.studies.cloud) and cloud.swarm:
             with np.errstate(all="ignore"):
                 drawing.draw_cloud(pen, *cloud.swarm)
         for feed, trail in self._trails.items():
             carrier = trail.carrier(drawing, now) if trail.carrier else turned(turn)
             pen.trail(feed, carrier, trail.color, trail.swept, drawing.trail_weight())
-        if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, theme)) != self._framed:
+        if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, ghost, theme)) != self._framed:
             self._framed = framed
-            self._send_outline(experiment, drawing)
+            self._send_outline(experiment, drawing, ghost)
             self._canvas.background = vp.vector(*rgb(theme, "view"))
             self._page.set("key", "innerHTML", _legend(experiment))
         if SCALE_BAR in layers:
@@ -109,12 +128,15 @@ class Picture:
         self._page.tell("grips", [[to_view(grip.start.tolist()), to_view(grip.end.tolist())] for grip in grips])
         self._page.tell("gripRadii", [grip.radius for grip in grips])
 
-    def _send_outline(self, experiment: Experiment, drawing: Drawing[Any]) -> None:
-        """Tell the page what its camera must frame: this drawing, and the kept run's if there is one."""
+    def _send_outline(self, experiment: Experiment, drawing: Drawing[Any], ghost: "Ghost | None") -> None:
+        """Tell the page what its camera must frame: this drawing, and any kept run's and any ghost."""
         layers, drawings = experiment.view.layers, [drawing]
         if kept := experiment.comparable:
             drawings.append(kept.motion.drawing.viewed(layers).at(self._feeds.now(kept.motion, kept.t)))
-        self._outline = np.vstack([one.outline(layers) for one in drawings])
+        outlines = [one.outline(layers) for one in drawings]
+        if ghost and experiment.motion.drawing.viewed(layers) is experiment.motion.drawing:  # The camera stands still.
+            outlines.append(ghost.outline(drawing))
+        self._outline = np.vstack(outlines)
         self._page.tell("outline", [to_view(point) for point in self._outline.tolist()])
 
 
