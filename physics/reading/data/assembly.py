@@ -119,6 +119,8 @@ def assembling(runs: Sequence[Run], options: Options, name: str, notes_on_file: 
     if not measured:
         raise ValueError("the table has a time but no other column of numbers; export the measured quantities too")
     given = {column_meant(key, run.columns).place for key in options.units}
+    if run.time and run.time.place in given and options.time_unit not in (None, run.time.unit):
+        raise ValueError(f"the time {shown(run.time.name)} is given two units; remove one")
     columns = []
     for column in measured:
         columns.append(_in_si(column, _values(run, column, order, raw_times), column.place in given))

@@ -17,6 +17,7 @@ from .options import DAMAGED, NoTable
 
 TEXT_SUFFIXES = ".csv", ".tsv", ".tab", ".dat", ".txt"
 NOT_A_TABLE = "the file is not a table of numbers; export the data as CSV or as an Excel workbook"
+NOT_TEXT = "the file is not a table of numbers, or its text is in an unusual encoding; save the data as CSV in UTF-8"
 
 _OTHER_KINDS = {
     rb"%PDF": "the file is a PDF document, not a table; export the data as CSV or as an Excel workbook",
@@ -71,7 +72,7 @@ def _text_of(contents: bytes | str) -> str:
         try:
             contents = decode(contents)
         except ValueError:
-            raise NoTable(NOT_A_TABLE) from None
+            raise NoTable(NOT_TEXT) from None
     text = with_unix_line_ends(contents)
     if not text or text.isspace():
         raise NoTable("the file is empty; export the data again")

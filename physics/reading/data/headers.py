@@ -15,10 +15,14 @@ LINES_SEARCHED = 12  # above a table
 MAX_LENGTH = 120  # characters of a header that are kept
 
 _BRACKETED = re.compile(
-    r"(?P<before>.*?) ?[(\[{] ?(?:in )?(?P<unit>(?:[^()\[\]{}]|\([^()]*\))*?) ?[)\]}](?P<after>[^(\[]*)"
+    r"(?P<before>.*?) ?[(\[] ?(?:in )?(?P<unit>(?:[^()\[\]]|\([^()]*\))*?) ?[)\]](?P<after>[^(\[]*)"
 )
 _APPENDED = re.compile(rf"(?P<name>.+?)(?P<joint> in |, | ?/ ?|_| |(?=°))(?P<unit>{COMMON_UNIT})")
-_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|{COMMON_UNIT}")
+_UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:in |/ ?)?(?:{COMMON_UNIT}|px|pixels?|counts|\w{{1,3}}/s)")
+_WORD = re.compile(  # with the unit that follows it
+    r'(?:"[^"]{0,120}"|[^\s(\[]+)(?:\s?[(\[][^)\]]{0,40}[)\]]|\s(?:/|in)\s\S+)?|[(\[][^)\]]{0,40}[)\]]'
+)
+_IN_GRAVITIES = re.compile("gF[xyz]|TgF")  # Physics Toolbox names these columns, but gives no unit.
 _FULL_WIDTH_BRACKETS = str.maketrans("（）［］", "()[]")
 _VERNIER_RUN = re.compile(r"(?P<run>[^:]+): ?(?P<rest>.+)")
 
@@ -46,6 +50,8 @@ def printable(text: str) -> str:
 def _name_and_unit(text: str) -> tuple[str, str]:
     if found := _BRACKETED.fullmatch(text):
         return (found["before"] + found["after"]).strip() or found["unit"], found["unit"]
+    if _IN_GRAVITIES.fullmatch(text):
+        return text, "g"
     if len(text) > 1 and re.fullmatch(COMMON_UNIT, text):  # One letter is a name, as s is for a distance.
         return text, text
     if not (found := _APPENDED.fullmatch(text)):
@@ -71,7 +77,7 @@ def heading_of(cell: str) -> Heading:
 
 def _splittings(text: str, delimiter: str) -> list[list[str]]:
     """The ways in which a line may hold names, the likeliest first."""
-    words = re.findall(r'(?:"[^"]*"|[^\s(\[]+)(?:\s*[(\[][^)\]]*[)\]]|\s+(?:/|in)\s+\S+)?|[(\[][^)\]]*[)\]]', text)
+    words = _WORD.findall(" ".join(text.split()))
     others = [split(text, mark) for mark in DELIMITERS if mark not in (delimiter, SPACES)]
     spaced = [re.split(r"\s{2,}|\t", text.strip()), words]
     return [*others, *spaced] if delimiter == SPACES else [split(text, delimiter), *others, *spaced]
@@ -81,7 +87,7 @@ def _cells(caption: Caption, delimiter: str, columns: Sequence[int], width: int)
     """A line's cell for each of `width` columns, if it can be a header of those `columns` that hold numbers."""
     comment = COMMENT.match(caption.text)
     text = caption.text[comment.end() :] if comment and '"' not in comment[0] else caption.text
-    text = re.sub(r"^\s*(columns?|fields?) ?[:=]", "", text, flags=re.IGNORECASE)
+    text = re.sub(r"^ ?(columns?|fields?) ?[:=]", "", text, flags=re.IGNORECASE)
     for index, cells in enumerate(_splittings(text, delimiter)):
         is_aligned = index == 0 and delimiter != SPACES  # Otherwise only their number ties the cells to the columns.
         if len(cells) != width and not (is_aligned and (len(cells) > width or not comment)):
@@ -107,6 +113,11 @@ def _is_unit_row(cells: Sequence[str]) -> bool:
     filled = [cell for cell in cells if cell and read_cell(cell).kind != Kind.GAP]
     units = sum(bool(_UNIT_CELL.fullmatch(cell)) for cell in filled)
     return 2 * units >= len(filled) > 0 and not any(cell.lower() in ("t", "time") for cell in filled)
+
+
+def _bare_unit(cell: str) -> str:
+    """The unit in a cell such as "[cm]" or "in cm"."""
+    return re.sub(r"^(in |/ ?)", "", re.sub(r"^[(\[] ?(.*?) ?[)\]]$", r"\1", cell))
 
 
 def _with_groups(headings: list[Heading], above: Sequence[str]) -> list[Heading]:
@@ -163,7 +174,7 @@ def find_header(captions: Sequence[Caption], delimiter: str, columns: Sequence[i
         used.append(unit_line)
         units = ("" if read_cell(cell).kind != Kind.TEXT else cell for cell in rows[unit_line])
         headings = [
-            heading._replace(unit=re.sub(r"^[(\[] ?(.*?) ?[)\]]$", r"\1", unit)) if unit else heading
+            heading._replace(unit=_bare_unit(unit)) if unit else heading
             for heading, unit in zip(headings, units, strict=True)
         ]
     if name_line - 1 in rows and name_line - 1 not in comments:

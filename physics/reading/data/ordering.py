@@ -53,7 +53,11 @@ def finding_restarts(t: Array, values: Array, rows: Integers) -> Work[list[int]]
             continue
         twin = start + int(np.searchsorted(t[start:index], t[index]))
         is_copy = np.array_equal(values[rows[twin : twin + 3]], values[rows[index : index + 3]], equal_nan=True)
-        if is_from_start or not is_copy:
+        if is_from_start:  # Runs that begin at rest begin alike, so all the rows must be copies, with more to follow.
+            end = 2 * index - start
+            is_copy = is_copy and end < len(t) and t[end] > latest
+            is_copy = is_copy and np.array_equal(values[rows[start:index]], values[rows[index:end]], equal_nan=True)
+        if not is_copy:
             restarts.append(start := int(index))
     return restarts
 

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from ...numerics.work import Work
-from .dialect import COMMENT, NO_TABLE, SPACES, split
+from .dialect import NO_TABLE, SPACES, split
 from .grid import Caption, Grid, Integers
 from .headers import Header, Heading, find_header, has_time, printable
 from .limits import MAX_RUNS, TOO_MANY_RUNS
@@ -95,7 +95,7 @@ def _table(grid: Grid, start: int, end: int, header: Header, captions: Sequence[
     titles = {
         caption.row: printable(found[0])
         for caption in captions
-        if caption.line not in header.lines and (found := RUN_TITLE.match(COMMENT.sub("", caption.text).strip(' "')))
+        if caption.line not in header.lines and (found := RUN_TITLE.match(caption.text.lstrip(' \t"#%/!')))
     }
     return Table(grid, rows, headings, titles, notes)
 

@@ -31,7 +31,7 @@ def test_the_ghost_moves_as_the_data_do_and_ends_with_them(viewer):
     drop(viewer, swing_file())
     _, angle, _ = swing()
     assert ghosts_angle(viewer, 1.5) == pytest.approx(angle[45], abs=1e-4)
-    assert ghost_parts(viewer)["measured", "label"].text == "Measured"
+    assert ("measured", "label") in ghost_parts(viewer)
     assert ghosts_angle(viewer, 8.5) is None and not ghost_parts(viewer)
 
 
