@@ -1,4 +1,4 @@
-"""Take the pictures from the real page. Run `python -m docs.pictures`, with `manual` or `gallery` for only those."""
+"""Take the pictures from the real page. Run `python -m docs.pictures`, with `manual`, `gallery` or `lab` for some."""
 
 import io
 import sys
@@ -6,13 +6,14 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import NamedTemporaryFile, TemporaryDirectory
 
 import numpy as np
 from PIL import Image, ImageChops, ImageFilter, ImageOps
 from playwright.sync_api import Browser, Locator, Page
 
 from benchmarks.rig import blank_page, browser, program
+from scenes.cli import main as precess
 from scenes.hosts.assets import PAGE
 from scenes.systems.catalogue import names
 
@@ -38,6 +39,7 @@ MOMENTS = {
     "rolling-race": 3.4,
     "ladder": 1.9,
     "simple-pendulum": 1.3,
+    "lab-pendulum": 1.85,
     "driven-oscillator": 3.0,
     "hoop": 4.2,
     "spring-pendulum": 11.6,
@@ -166,8 +168,19 @@ def manual(chromium: Browser) -> None:
         save_still(page, "lesson", 3.0)
 
 
+def lab(chromium: Browser) -> None:
+    """Save the page as it shows a fit of linear drag to the lab lesson's data."""
+    with TemporaryDirectory() as folder:
+        fitted = str(Path(folder, "fitted.toml"))
+        assert precess(["fit", "lab-pendulum", "--out", fitted]) == 0
+        with opened(chromium, "open", fitted) as page:
+            play(page, 1.85)
+            page.locator(".fit-result").evaluate("result => result.scrollIntoView({ block: 'start' })")
+            save_still(page, "lab", 1 / RATE)
+
+
 def main() -> None:
-    parts = {"gallery": gallery, "manual": manual}
+    parts = {"gallery": gallery, "manual": manual, "lab": lab}
     with browser() as chromium:
         for name in sys.argv[1:] or parts:
             parts[name](chromium)

@@ -11,7 +11,7 @@ TOPICS = {
     "Forces and motion": ("projectile", "incline", "atwood"),
     "Momentum": ("collision", "cradle", "rocket"),
     "Rolling and balance": ("rolling-race", "ladder"),
-    "Oscillations": ("simple-pendulum", "driven-oscillator"),
+    "Oscillations": ("simple-pendulum", "lab-pendulum", "driven-oscillator"),
     "Lagrange": ("hoop", "spring-pendulum", "kapitza"),
     "Orbits": ("orbit",),
     "Rotating frames": ("foucault", "turntable", "three-body"),
@@ -45,6 +45,8 @@ SEARCH_WORDS = {
     "constraint force",
     "simple-pendulum": "simple harmonic motion, SHM, period, amplitude, small angles, nonlinear, elliptic integral, "
     "conservation of energy, damping, phase space, phase portrait, separatrix, Liouville's theorem",
+    "lab-pendulum": "lab, laboratory, experiment, measured data, fit, least squares, residuals, uncertainty, "
+    "quadratic drag, dry friction, Tracker, phyphox",
     "driven-oscillator": "resonance, simple harmonic motion, SHM, forced harmonic oscillator, damped, damping, "
     "transient, steady state, phase lag, beats, quality factor, mass on a spring, Hooke's law",
     "hoop": "Lagrangian, constraint force, effective potential, equilibrium, stability, pitchfork bifurcation, "

@@ -22,6 +22,7 @@ class ScenarioData:
         self._found: Scenario | None = None  # This is the latest scenario with data.
         self.as_opened: Lab | None = None  # This is its lab as it was shown, before the user changed anything.
         self._saved: Lab | None = None
+        self._step: LessonStep | None = None  # This was entered last. It may free other constants than its file does.
 
     @property
     def is_unsaved(self) -> bool:
@@ -40,8 +41,10 @@ class ScenarioData:
         from scenes.session.lab_carrying import as_opened
 
         assert found.lab
-        self._found = found
-        self.as_opened = self._experiment.lab = as_opened(found.lab, found.setup.system, self._experiment.system)
+        self._found, lab, step = found, found.lab, self._step
+        if step and step.free is not None and any(one is step for one in found.steps):
+            lab = lab._replace(settings=lab.settings._replace(free=step.free))
+        self.as_opened = self._experiment.lab = as_opened(lab, found.setup.system, self._experiment.system)
 
     def open(self, found: Scenario, as_left: "Lab | None" = None) -> None:
         """Take the data of a scenario that has just been shown, as they are written or else as they were left."""
@@ -59,6 +62,7 @@ class ScenarioData:
 
     def enter_step(self, lesson: Scenario, step: LessonStep) -> None:
         """Put the lesson's data back as they are written, as the step has done with the values."""
+        self._step = step
         if self._shows_data_of(lesson):
             self._take(lesson)
         self.choose_graphs(lesson, step)

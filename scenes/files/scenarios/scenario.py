@@ -209,6 +209,8 @@ def loads(
 
             with within("", "data"):
                 lab = read_lab(table["data"], setup.system, name)
+        elif any(step.free is not None for step in lesson):
+            doubt("a step's `free` has no effect, since the file has no [data] table")
         return Scenario(setup, keys.read_text(table, "title"), output, lesson, recipe, text, name, lab)
 
 

@@ -17,7 +17,7 @@ from scenes.files.scenarios.pause import ValuesAtPause, pause_time
 
 LESSON_KEYS = (
     *("question", "answer", "keep", "panel"),
-    *("choices", "correct", "notes", "formulas", "pause", "reveal", "may_change"),
+    *("choices", "correct", "notes", "formulas", "pause", "reveal", "may_change", "free"),
 )
 MAX_CHOICES = 8
 # In `may_change`, this allows any start of the same energy, such as a click on a Poincaré section gives.
@@ -40,6 +40,7 @@ class LessonStep(NamedTuple):
     formulas: tuple[str, ...]  # If any are named, the Theory tab shows only these.
     pause: float | None  # The motion pauses at this time, in seconds.
     may_change: frozenset[str]  # The step's words hold for any values of these settings.
+    free: tuple[str, ...] | None = None  # If there are data, Fit varies these constants in place of the file's.
 
     @property
     def has_reveal(self) -> bool:
@@ -113,4 +114,7 @@ def read_step(table: dict[str, Any], setup: Setup) -> LessonStep:
         formulas=chosen_formulas,
         pause=pause,
         may_change=_may_change(table.get("may_change", []), system),
+        free=names(table["free"], f"{system.name} parameter", system.parameters(), system.spelling)
+        if "free" in table
+        else None,
     )

@@ -85,6 +85,7 @@ APPROXIMATE = {
     "pendulum": {"normal_frequencies": 0.01, "bounce_period_massless": 8.1, "bounce_period_continuous": 0.3},
     "body": {"least_axis_frequency": 0.6, "middle_axis_growth": 0.01, "greatest_axis_frequency": 0.1},
     "simple-pendulum": {"frequency_1": 0.2, "small_angle": 0.2, "corrected": 0.01},
+    "lab-pendulum": {"small_angle": 5},
     "hoop": {"frequency_1": 0.8, "wobble": 0.8, "rest": 0.01},
     "spring-pendulum": {"frequency_3": 0.02, "bounce": 0.01, "swing": 0.2},
     "kapitza": {"slow_period": 0.1},

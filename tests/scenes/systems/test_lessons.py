@@ -66,7 +66,8 @@ def test_no_answer_shows_before_its_reveal(name):
     for step in steps_of(name):
         viewer.send("click", 1)
         viewer.frames(30 if name in SCENES else 3, 0.1)
-        assert not set(viewer.readouts()) & set(step.cited) and viewer.state["panel"] == "main"
+        assert not set(viewer.readouts()) & set(step.cited)
+        assert viewer.state["panel"] == ("lab" if viewer.experiment.lab else "main")
         assert "✓" not in viewer.text("choices") and ("greatest tilt", "arc") not in viewer.parts()
         if name in SCENES:  # some of the course's questions are about a graph, or a labelled place
             labels = {key for key, kind in viewer.parts() if kind == "label"}
