@@ -152,5 +152,6 @@ def scene_plot_series(overlay: Overlay, system: System, plot: Plot, span: Span |
             points = thinned_dots(x[shown], y[shown])
         else:
             points = thinned_dots(plot.x.wrapped(x[shown]), quantity.wrapped(y[shown]), PHASE_CELLS)
-        series.append(_dots(f"data {number}", "" if series else "Data", quantity.unit, "muted", points))
+        color = quantity.color if len(plot.ys) > 1 else "muted"
+        series.append(_dots(f"data {number}", "" if series else "Data", quantity.unit, color, points))
     return series

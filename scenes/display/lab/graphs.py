@@ -15,7 +15,7 @@ from scenes.declare.text.fit_wording import unit_for_size
 from scenes.declare.text.wording import with_unit
 from scenes.display.stage.graphs import Graph
 from scenes.lab_series import UNUSED_COLOR, column_series, data_series, model_series, residual_series, scene_plot_series
-from scenes.motion import Window
+from scenes.motion import MOST_MARKS, Window
 from scenes.series import Mark, Series
 from scenes.session.experiment import Experiment
 from scenes.session.lab.bench import Bench
@@ -49,9 +49,17 @@ def _points(series: Series) -> Array:
     return series.points
 
 
+def _marked(series: Series) -> Series:
+    """Restarts are vertical lines, as events are, unless they are so many that these would be a blur."""
+    is_few = series.mark is Mark.DOTS and len(_points(series)) <= MOST_MARKS
+    return series._replace(mark=Mark.VERTICAL) if is_few else series
+
+
 def _legend_entry(series: Series) -> str:
     label, color = series.quantity.label, series.quantity.color
-    if series.mark is not Mark.DOTS:
+    if series.mark is Mark.VERTICAL:
+        return f'<span class="{color}-ink">|\xa0{label}</span>'
+    if series.mark is Mark.LINE:
         return f'<span class="{color}-ink swatch">{label}</span>'
     ink = "muted" if color == UNUSED_COLOR else color  # that colour is too faint for text
     return f'<span class="{ink}-ink"><span class="{color}-ink">●</span> {label}</span>'
@@ -131,7 +139,7 @@ class LabGraphs:
         span, si = self._bench.zoom.span, model.overlay.channels[index].unit
         data = self._data_series(model.overlay, index, unit, units.time, span)
         small_unit = unit_for_size(model.rms.item(index), si, units.of_column)
-        above = [*data, *model_series(model, index, unit, units.time, span)]
+        above = [*data, *map(_marked, model_series(model, index, unit, units.time, span))]
         below = residual_series(model, index, small_unit, units.time, span)
         return [
             Graph(above, self._layout(yWithin=_reach(data)), _legend(above)),

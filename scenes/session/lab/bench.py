@@ -17,9 +17,10 @@ from scenes.session.lab.data_file import DataReader
 from scenes.session.lab.task import Task
 from scenes.session.lab.zoom import Zoom
 from scenes.session.room import Room
-from scenes.session.studies import MAX_COMPUTING
 
 MODEL_COMPUTING = 0.02  # s of each frame, for the model over the data
+# Longer work takes most of the time between frames, within these limits in seconds. While paused, it takes the longest.
+MIN_COMPUTING, MAX_COMPUTING, SHARE_OF_FRAME = 0.03, 0.1, 0.8
 
 
 def _without_freedoms(settings: FitSettings) -> FitSettings:
@@ -41,6 +42,7 @@ class Bench:
         self._overlay: tuple[object, Overlay] | None = None
         self._model: tuple[ModelOverData, Task[None]] | None = None
         self._comparison: Task[Verdict] | None = None
+        self._last_frame = 0.0
 
     # The model over the data
 
@@ -156,10 +158,12 @@ class Bench:
     def advance(self) -> None:
         """Compute for one frame."""
         now = time.perf_counter()
+        usual, self._last_frame = SHARE_OF_FRAME * (now - self._last_frame), now
+        allowed = min(max(usual, MIN_COMPUTING), MAX_COMPUTING) if self._experiment.playback.running else MAX_COMPUTING
         if task := self._model_task():
             task.advance(now + MODEL_COMPUTING)
         if longer := self.reader.task or self.fitting or self.comparison:
-            longer.advance(now + MAX_COMPUTING)
+            longer.advance(now + allowed)
 
     @property
     def ready(self) -> bool:
