@@ -6,6 +6,7 @@ from pathlib import Path
 MAX_BYTES = 1_000_000  # of a scenario, without the rows of its data
 MAX_BYTES_WITH_DATA = 700_000_000  # enough for the most cells that a data file may have, each to its last digit
 TOO_LARGE = "the file is over 1 MB, which is too large for a scenario; only the rows under [data] may take more"
+TOO_LARGE_WITH_DATA = "the file is over 700 MB, which is too large for a scenario with its data; keep fewer rows"
 # Windows-1252 is what Notepad calls "ANSI". ASCII is a part of UTF-8; once the library has tried both, it accepts a
 # plausible UTF-8 reading at once, instead of weighing it against the others.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
@@ -23,7 +24,11 @@ def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             start = file.read(MAX_BYTES + 1)
-            return start if len(start) <= MAX_BYTES else start + file.read(_size_limit(start) - MAX_BYTES)
+            if len(start) <= MAX_BYTES or _size_limit(start) == MAX_BYTES:
+                return start
+            if path.stat().st_size > MAX_BYTES_WITH_DATA:
+                raise ValueError(f"{path.name}: {TOO_LARGE_WITH_DATA}")
+            return start + file.read(MAX_BYTES_WITH_DATA - MAX_BYTES)
     except OSError as error:
         raise ValueError(f"cannot read {path}: {error.strerror}; give the path of a scenario file") from None
 
@@ -46,7 +51,7 @@ def text_of(contents: bytes | str) -> str:
     if len(data) > MAX_BYTES and _size_limit(data) == MAX_BYTES:
         raise ValueError(TOO_LARGE)
     if len(data) > MAX_BYTES_WITH_DATA:
-        raise ValueError("the file is over 700 MB, which is too large for a scenario with its data; keep fewer rows")
+        raise ValueError(TOO_LARGE_WITH_DATA)
     text = data.decode() if isinstance(contents, str) else decode(data)
     if "\0" in text:
         raise ValueError(NOT_TEXT)

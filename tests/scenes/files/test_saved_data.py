@@ -15,7 +15,7 @@ from physics.fitting.settings import FitSettings, Match
 from physics.model.doubts import collected
 from physics.model.recording import MeasuredColumn, Recording
 from physics.model.state import Restart
-from physics.reading import toml
+from physics.reading import decoding, toml
 from physics.reading.data_table import without_data
 from scenes.cli import main
 from scenes.declare.lab import Lab
@@ -232,6 +232,14 @@ def test_a_long_recording_never_reaches_the_parser_and_every_reader_takes_its_fi
     assert physics.load(path) == physics.Top()
     assert main(["theory", str(path)]) == 0 and not capsys.readouterr().err
     assert max(lengths) < 3000
+
+
+def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(decoding, "MAX_BYTES_WITH_DATA", 1_100_000)
+    (path := tmp_path / "a.toml").write_text(TOP + "[data]\nrows = '''\n" + "0,1\n" * 300_000 + "'''")
+    for read in (lambda: decoding.read_bytes(path), lambda: loads(path.read_bytes(), "a.toml")):
+        with pytest.raises(ValueError, match="too large for a scenario with its data"):
+            read()
 
 
 def test_a_file_that_would_not_open_is_not_written(monkeypatch):
