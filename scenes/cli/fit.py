@@ -51,6 +51,8 @@ def _checked_out_path(options: Namespace) -> Path | None:
 def _scenario_text(found: Scenario, fit: Fit) -> str:
     """The fitted set-up. It is written into the user's own text if there is one, so that the comments stay."""
     setup = with_system(found.setup, fit.system)
+    if found.steps:
+        doubt("the fitted scenario holds the set-up and the data only, without the lesson")
     return (rewriting.rewritten(found, setup) if found.text and not found.steps else None) or dumps(setup)
 
 
@@ -62,6 +64,8 @@ def _output(options: Namespace, found: Scenario) -> Iterator[Callable[[Fit], Non
     figure = sheet.blank(path, style.size or sheet.SIZE) if path and suffix[1:] in sheet.FORMATS else None
     if not figure and (style.title is not None or style.size):
         doubt("--title and --size have no effect, since --out names no figure")
+    if style.radians and options.json and not figure:
+        doubt("--radians has no effect, since the JSON is always in radians")
     if options.european and suffix != ".csv":
         doubt("--european has no effect, since --out names no .csv file")
     if not path:

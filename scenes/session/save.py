@@ -22,6 +22,8 @@ def save(session: Session, deliver: Callable[[Download], bool]) -> None:
         visit = session.teacher.visit
         if has_mistake:
             text = _text_with_mistake(typed or "", drafts.visit)
+            if session.experiment.lab:
+                text = rewriting.with_data_as_comments(text)
         elif is_edited and visit.origin.scenario.steps:
             text = _lesson_text(visit)
         else:

@@ -12,6 +12,7 @@ from physics.model.names import Spelling, spelling, under
 from physics.model.parameters import Parameter
 from physics.model.values import read_value
 from physics.reading import toml
+from physics.reading.data_table import split_data
 from scenes.declare.text.wording import digits_as_given
 from scenes.declare.view import VIEW_NUMBERS, Setup
 from scenes.files.scenarios import saving, scenario
@@ -118,6 +119,12 @@ def rewritten(found: Scenario, setup: Setup, step: int = 0, is_revealed: bool = 
 def commented_out(heading: str, text: str) -> str:
     """Turn a text into comments under a heading, to be kept at the end of a file without being read."""
     return "\n" + "".join(f"# {line}".rstrip() + "\n" for line in [heading, *text.splitlines()])
+
+
+def with_data_as_comments(text: str) -> str:
+    """Turn a text's [data] table into comments at its end, so that it is not lost when other data take its place."""
+    rest, table = split_data(text)
+    return rest + commented_out("The [data] table that was typed in the editor:", table) if table else text
 
 
 def with_changes_as_comments(text: str, changes: Changes, system: System) -> str:

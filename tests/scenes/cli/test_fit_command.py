@@ -147,6 +147,12 @@ def test_the_fitted_scenario_keeps_its_comments_and_needs_no_data_file(run):
     assert "would be lost" in run("fit fitted.toml --out fitted.toml", code=2).err
 
 
+@pytest.mark.long
+@pytest.mark.parametrize("flags", ["--title A", "--size 9x9", "--european", "--json --radians"])
+def test_a_flag_that_has_no_effect_gets_a_warning(run, flags):
+    assert "no effect" in run(f"{FIT} {flags}").err
+
+
 def test_saved_settings_are_the_defaults_of_the_flags():
     saved = "[data]\nmatches = { angle = 'theta' }\nfree = ['l', 'b']\nfixed = ['theta_dot']\nfrom = 1\n"
     Path("a.toml").write_text(f"system = 'simple-pendulum'\n{saved}rows = '''\nt,angle\n0,1\n1,0\n2,1\n3,0\n'''")

@@ -21,6 +21,7 @@ from scenes.cli import main
 from scenes.declare.lab import Lab
 from scenes.files.scenarios import items, lab_writing
 from scenes.files.scenarios.lab_writing import with_lab
+from scenes.files.scenarios.rewriting import with_data_as_comments
 from scenes.files.scenarios.saving import dumps
 from scenes.files.scenarios.scenario import Scenario, load, loads
 from scenes.session.handout import Handout
@@ -111,6 +112,12 @@ def test_the_table_is_replaced_or_removed_and_the_comments_stay():
     assert found.setup.system.mass == 0.3
 
 
+def test_a_typed_table_can_be_kept_as_comments_beside_other_data():
+    text = with_lab(with_data_as_comments(BY_HAND), lab := lab_of(physics.Top()))
+    assert "\n# 3, 0.8\n" in text and with_data_as_comments(TOP) == TOP
+    assert_same(loads(text, "a.toml").lab, lab)
+
+
 def test_a_heading_inside_a_text_is_no_table():
     text = TOP + "title = \"\"\"\n[data]\nrows = '''\n1\n'''\n\"\"\"\n"
     assert without_data(text) == text and loads(text, "a.toml").lab is None
@@ -185,7 +192,7 @@ def test_a_mistake_gets_its_line(old, new, line, words):
         (TOP + "data = { rows = 1 }", "a heading of their own"),
         (TOP + "[data]\nname = 'a'", "'rows' is missing"),
         (TOP + "[data]\nrows = [[0, 1]]", "rows must be lines of text"),
-        (TOP + "[data]\ncolumns = []\nrows = '''\n'''", "no rows"),
+        (TOP + "[data]\ncolumns = [{ name = 'x' }]\nrows = '''\n'''", "no rows"),
         (BY_HAND + "#" * 1_000_000, "over 1 MB"),
         (TOP + "[data]\nrows = '''\n" + "0,1\n" * 300_000, "over 1 MB"),
     ],
