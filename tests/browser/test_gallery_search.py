@@ -17,7 +17,8 @@ SEARCH = """async ([entries, queries]) => {
 }"""
 # Each query, the system that Enter chooses, and the others that are found.
 QUERIES = {
-    "friction": ("incline", "tippe-top rolling-race ladder"),
+    "friction": ("incline", "tippe-top rolling-race ladder lab-pendulum"),
+    "phyphox": ("lab-pendulum", ""),
     "resonance": ("driven-oscillator", "pendulum spring-pendulum kapitza wilberforce"),
     "CORIOLIS": ("foucault", "disk turntable three-body"),
     "conservation of momentum": ("collision", "top disk cradle rocket orbit body"),
