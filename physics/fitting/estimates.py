@@ -17,6 +17,7 @@ from .settings import zero_name
 from .uncertainty import Covariance
 
 STEP = 1e-4  # of an unknown's size: the longest step for the derivative of a prediction
+SOLVER_ERROR = 1e-11  # of a value; it shows only with simulated data that have no noise
 INVOLVED = 0.02  # a value that changes by this share along an idle direction is not determined
 VAGUE = 0.5  # of its size: a constant with a greater uncertainty is not determined either
 VAGUE_START = 5.0  # the same for a start or a zero, whose size says less about how exactly it is wanted
@@ -92,7 +93,7 @@ def estimates_of(problem: Problem, x: Array, sizes: Array, covariance: Covarianc
     is_involved = abs(idle) > INVOLVED
     is_vague = deviations > np.where(problem.is_constant, VAGUE, VAGUE_START)
     is_unknown = is_involved.any(axis=1) | is_vague
-    in_si = deviations * sizes * np.where(problem.is_logarithm, values, 1)
+    in_si = np.hypot(deviations * sizes * np.where(problem.is_logarithm, values, 1), SOLVER_ERROR * values)
 
     fitted = {name: _parameter(system, name) for name in problem.parameters}
     for index, zero in zip(problem.free_zeros, values[len(problem.parameters) :].tolist(), strict=True):

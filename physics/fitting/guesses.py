@@ -14,6 +14,7 @@ from ..symbolic.text.spelling import rate_of
 from .problem import Problem
 
 RANDOM_GUESSES = 40
+GENTLE = 0.2  # of the user's starts
 FAR_OFF = 2.0  # a model that is so many times faster or slower than the data is first brought to their pace
 
 
@@ -62,8 +63,23 @@ def _at_pace_of_data(problem: Problem, x: Array) -> Array | None:
     return None
 
 
+def _with_needed_zeros(problem: Problem, x: Array) -> Array:
+    """Choose the zeros so that the model and the data agree at t = 0."""
+    x = x.copy()
+    with suppress(ValueError, ArithmeticError):
+        system = problem.system_at(x)
+        at_start = problem.overlay.predicted(system, {name: np.array([value]) for name, value in system.start.items()})
+        needed = np.array([signal.start()[0] for signal in problem.signals]) - at_start[:, 0]
+        if np.isfinite(needed).all():
+            x[len(problem.parameters) :] = needed[problem.free_zeros]
+    return x
+
+
 def _systematic(problem: Problem, present: Array) -> Iterator[Array]:
-    """The user's own values, with the starts at zero and then as they are, and with each choice of zeros."""
+    """The user's own values, with the starts at zero and then as they are, and with each choice of zeros.
+
+    Last come gentler starts than the user's, for a quantity such as a height, which says nothing at rest.
+    """
     at_zero = np.clip(np.where(problem.is_start, 0, present), problem.lows, problem.highs)
     paced = _at_pace_of_data(problem, present)
     for constants in [present] if paced is None else [paced, present]:
@@ -71,6 +87,8 @@ def _systematic(problem: Problem, present: Array) -> Iterator[Array]:
             x = np.where(problem.is_constant, constants, starts)
             x[len(problem.parameters) :] = zeros[problem.free_zeros]
             yield _with_measured_starts(problem, x)
+        for starts in (GENTLE * present, present):
+            yield _with_needed_zeros(problem, np.where(problem.is_constant, constants, starts))
 
 
 def _random(problem: Problem, around: list[Array]) -> Iterator[Array]:
@@ -79,7 +97,8 @@ def _random(problem: Problem, around: list[Array]) -> Iterator[Array]:
     for number, shares in enumerate(seeded_random(RANDOM_GUESSES, len(problem.names))):
         x = around[number % len(around)]
         x = x + is_parameter * problem.sizes(x) * (3 * shares - 1.5)
-        yield _with_measured_starts(problem, np.where(x < problem.lows, 2 * problem.lows - x, x))
+        x = _with_measured_starts(problem, np.where(x < problem.lows, 2 * problem.lows - x, x))
+        yield _with_needed_zeros(problem, x) if number % 3 == 2 else x
 
 
 def first_guesses(problem: Problem) -> tuple[list[Array], Iterator[Array]]:

@@ -177,7 +177,7 @@ class Objective:
                 step = -step if attempt % 2 == 0 else step / 100  # The unknown may be at a limit.
                 continue
             better = math.copysign(min(abs(step) * RESPONSE / (response or 1e-300), LONGEST_STEP), step)
-            if 0.01 < better / step < 1000 or attempt == 3:
+            if 0.1 < better / step < 100 or attempt == 3:
                 return change / step * (response > DEAD * self.tolerance * abs(step)), better
             step = better
         return 0 * values, FIRST_STEP

@@ -50,6 +50,8 @@ class Problem:
         self.parameters = [*self.constants, *self.starts]
         self.names = [*self.parameters, *map(zero_name, self.free_zeros)]
         self.is_constant, self.is_start = np.isin(self.names, self.constants), np.isin(self.names, self.starts)
+        units = [system.parameter(name).unit for name in self.parameters]
+        self.is_angle = np.isin([*units, *(overlay.channels[index].unit for index in self.free_zeros)], ["rad"])
         self._pinned = {name: float(system.values[name]) for name in system.starts() if name in settings.fixed}
         self._check()
 
@@ -88,8 +90,7 @@ class Problem:
 
     def sizes(self, x: Array) -> Array:
         """For each unknown, a change that would be large but not absurd."""
-        is_angle = [self.system.parameter(name).unit == "rad" for name in self.parameters]
-        grows = np.append(np.logical_not(is_angle), np.zeros(len(self.free_zeros))) * ~self.is_logarithm
+        grows = (self.is_constant | self.is_start) & ~(self.is_angle | self.is_logarithm)
         return np.maximum(self._widths, grows * abs(x))
 
     def vector(self, system: System, zeros: Array) -> Array:

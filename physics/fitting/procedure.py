@@ -1,6 +1,8 @@
 """A whole fit: the search for the right minimum, the last fit to all the rows, and the uncertainties."""
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
@@ -55,13 +57,18 @@ def _polished(problem: Problem, attempt: Attempt) -> Work[tuple[Objective, Solut
     return objective, solution
 
 
-def _with_nearest_zeros(problem: Problem, guess: Guess) -> Guess:
-    """Take whole turns off the zero of an angle that wraps."""
-    x = guess.x.copy()
-    for place, index in enumerate(problem.free_zeros, len(problem.parameters)):
-        if problem.overlay.channels[index].wraps:
-            x[place] = within_half_turn(x[place])
-    return guess._replace(x=x)
+def _without_whole_turns(objective: Objective, solution: Solution) -> Work[Guess]:
+    """Take whole turns off the angles among the starts and the zeros, wherever that leaves the model as it is."""
+    problem, guess = objective.problem, solution.guess
+    is_wound = problem.is_angle & ~problem.is_constant & (abs(guess.x) > 1.05 * math.pi)
+    for group in (is_wound, *(is_wound & one for one in np.eye(len(is_wound), dtype=bool) if is_wound.sum() > 1)):
+        trial = guess._replace(x=np.where(group, within_half_turn(guess.x), guess.x))
+        if (trial.x != guess.x).any():
+            with suppress(Refused):
+                residuals = objective.residuals((yield from objective.model(trial)))
+                if (rms(residuals) < 1.001 * rms(solution.residuals) + 1e-9 * problem.spreads).all():
+                    guess = trial
+    return guess
 
 
 def fitting(system: System, recording: Recording, settings: FitSettings) -> Work[Fit]:
@@ -81,7 +88,7 @@ def fitting(system: System, recording: Recording, settings: FitSettings) -> Work
     if unexplained(problem, solution.residuals).mean() > 0.5:
         raise FitFailed(why_failed(problem, solution.residuals, ""))
     covariance = yield from _reporting(covariance_of(objective, solution), lambda: 0.85)
-    guess = _with_nearest_zeros(problem, solution.guess)
+    guess = yield from _reporting(_without_whole_turns(objective, solution), lambda: 0.9)
     found = yield from _reporting(estimates_of(problem, guess.x, objective.sizes, covariance), lambda: 0.95)
     zeros = problem.zeros_at(guess.x).tolist()
     matches = tuple(match._replace(zero=zero) for match, zero in zip(settings.matches, zeros, strict=True))

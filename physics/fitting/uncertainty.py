@@ -105,7 +105,7 @@ def _directions(
         columns[:, index] = _without(summed(column[:, None]), bases)[:, 0]
     basis, strengths, turn = np.linalg.svd(columns, full_matrices=False)
     directions = directions @ turn.T
-    is_idle = strengths < NULL * strengths.max(initial=0)
+    is_idle = strengths < NULL / 10 * strengths.max(initial=0)
     is_idle |= strengths < 10 * DEAD * objective.tolerance * whole * abs(directions).max(axis=0, initial=0)
     idle = np.column_stack([directions[:, is_idle], np.eye(len(lengths))[:, ~is_alive]])
     return basis[:, ~is_idle], directions[:, ~is_idle] / strengths[~is_idle], idle
