@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from ..model import System
-from ..model.capabilities import records
 from ..model.doubts import collected
 from ..model.names import shown, spelling, unknown
 from ..model.parameters import Auto
 from ..numerics import seeded_random
+from .closed_contacts import closed_gaps, with_contacts_closed
 from .settings import FitSettings, zero_name
 
 NUDGE = 1e-3  # of a slider's range, by which a value is moved to see what it does
@@ -22,10 +22,10 @@ def may_be_freed(system: System) -> list[str]:
     return [name for name, one in parameters if not (name in left_out or one.choices or one.is_whole)]
 
 
-def quietly_changed(system: System, values: Mapping[str, float]) -> System:
-    """The system with other values. Nobody is warned about them, since they are only a trial."""
+def quietly_changed(system: System, values: Mapping[str, float], closes: bool = False) -> System:
+    """The system with a trial's values, of which nobody is warned. With `closes`, closed contacts stay closed."""
     with collected():
-        return system.changed(**values)
+        return system.changed(**(with_contacts_closed(system, values) if closes else values))
 
 
 def checked(system: System, settings: FitSettings) -> FitSettings:
@@ -58,21 +58,16 @@ def _nudged(system: System, names: Sequence[str], sign: int) -> dict[str, float]
     }
 
 
-def _closed_contacts(system: System) -> int:
-    state = dict(zip(system.state_names, system.initial_state(), strict=True))
-    return sum(bool(state[name]) for name in records(system).discrete)
-
-
-def _can_move_together(system: System, names: Sequence[str], pinned: Mapping[str, float], keeps_contacts: bool) -> bool:
+def _can_move_together(system: System, names: Sequence[str], pinned: Mapping[str, float], closes: bool) -> bool:
     """Whether these starts can all be given values of their own, with no constraint broken."""
     for sign in (1, -1):
         values = {**pinned, **_nudged(system, names, sign)}
         try:
-            moved = quietly_changed(system, values)
+            moved = quietly_changed(system, values, closes)
         except ValueError:
             continue
         if all(moved.values[name] == value for name, value in values.items()):
-            return not keeps_contacts or _closed_contacts(moved) >= _closed_contacts(system)
+            return not closes or set(closed_gaps(moved)) >= set(closed_gaps(system))
     return False
 
 
@@ -88,11 +83,13 @@ def _starts_set_by(system: System, constant: str) -> list[str]:
     return [] if acts_alone else followers
 
 
-def fitted_starts(system: System, settings: FitSettings) -> list[str]:
-    """The starts that a fit varies. The others are fixed, or follow from these and from the free constants.
+def keeps_contacts(system: System, settings: FitSettings) -> bool:
+    """Whether the contacts that are closed at the start stay so. They may open if some start is named as free."""
+    return set(system.starts()).isdisjoint(settings.free)
 
-    A contact that is closed at the start stays closed, unless a start that would open it is named as free.
-    """
+
+def fitted_starts(system: System, settings: FitSettings) -> list[str]:
+    """The starts that a fit varies. The others are fixed, or follow from these and from the free constants."""
     starts = system.starts()
     left_out = set(settings.fixed).union(
         *(_starts_set_by(system, name) for name in settings.free if name not in starts)
@@ -100,11 +97,11 @@ def fitted_starts(system: System, settings: FitSettings) -> list[str]:
     named = [name for name in starts if name in settings.free]
     others = [name for name in starts if name not in left_out and name not in named]
     pinned = {name: float(system.values[name]) for name in starts if name in settings.fixed}
-    if _can_move_together(system, [*named, *others], pinned, keeps_contacts=True):
+    if _can_move_together(system, [*named, *others], pinned, keeps_contacts(system, settings)):
         chosen = [*named, *others]
     else:
         chosen = []
         for name in [*named, *sorted(others, key=lambda name: isinstance(system.values[name], Auto))]:
-            if _can_move_together(system, [*chosen, name], pinned, keeps_contacts=not named):
+            if _can_move_together(system, [*chosen, name], pinned, keeps_contacts(system, settings)):
                 chosen.append(name)
     return [name for name in starts if name in chosen]

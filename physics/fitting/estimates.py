@@ -18,7 +18,10 @@ from .uncertainty import Covariance
 
 STEP = 1e-4  # of an unknown's size: the longest step for the derivative of a prediction
 SOLVER_ERROR = 1e-11  # of a value; it shows only with simulated data that have no noise
-INVOLVED = 0.02  # a value that changes by this share along an idle direction is not determined
+# A value is not determined if, over one size along an idle direction, it changes by this share of its own size; or by
+# this share of its leeway, since a constant such as a drag may be tiny beside its slider.
+INVOLVED, FELT = 0.02, 0.01
+ROUNDING = 1e-7  # of a size: the error in the components of an idle direction
 VAGUE = 0.5  # of its size: a constant with a greater uncertainty is not determined either
 VAGUE_START = 5.0  # the same for a start or a zero, whose size says less about how exactly it is wanted
 
@@ -86,11 +89,8 @@ def estimates_of(problem: Problem, x: Array, sizes: Array, covariance: Covarianc
     """`sizes` are the units of the covariance's directions."""
     system, values = problem.system_at(x), problem.values(x)
     deviations = np.array([covariance.deviation(row) for row in covariance.determined])  # in sizes
-    # A constant such as a drag may be tiny beside its slider, so its changes are judged against its own value.
-    is_linear_constant = problem.is_constant & ~problem.is_logarithm
-    units = np.where(is_linear_constant, np.clip(np.maximum(abs(x) / sizes, 30 * deviations), 1e-30, 1), 1)
-    idle = _in_echelon_form(covariance.idle / units[:, None])
-    is_involved = abs(idle) > INVOLVED
+    idle = _in_echelon_form(covariance.idle)
+    is_involved = abs(idle) > np.clip(FELT * covariance.leeways, ROUNDING, INVOLVED)[:, None]
     is_vague = deviations > np.where(problem.is_constant, VAGUE, VAGUE_START)
     is_unknown = is_involved.any(axis=1) | is_vague
     in_si = np.hypot(deviations * sizes * np.where(problem.is_logarithm, values, 1), SOLVER_ERROR * values)
@@ -107,7 +107,7 @@ def estimates_of(problem: Problem, x: Array, sizes: Array, covariance: Covarianc
         return {f"start {name}": one for name, one in _following_starts(problem, moved).items()} | _predictions(moved)
 
     at, count = derived(0 * x), covariance.determined.shape[1]
-    steps = np.column_stack([covariance.determined, idle * units[:, None]])
+    steps = np.column_stack([covariance.determined, idle])
     slopes = yield from _slopes(derived, at, steps)
     predictions = {}
     for (name, one), row in zip(at.items(), slopes, strict=True):

@@ -76,14 +76,16 @@ def _with_needed_zeros(problem: Problem, x: Array) -> Array:
 
 
 def _systematic(problem: Problem, present: Array) -> Iterator[Array]:
-    """The user's own values, with the starts at zero and then as they are, and with each choice of zeros.
+    """The user's own values, with the starts at zero and as they are, and with each choice of zeros.
 
     Last come gentler starts than the user's, for a quantity such as a height, which says nothing at rest.
     """
     at_zero = np.clip(np.where(problem.is_start, 0, present), problem.lows, problem.highs)
+    # With more than one moving part, the user's starts say more of how it was set off than a start at zero does.
+    choices = (at_zero, present) if len(problem.starts) <= 2 else (present, at_zero)
     paced = _at_pace_of_data(problem, present)
     for constants in [present] if paced is None else [paced, present]:
-        for zeros, starts in product(_zeros(problem), (at_zero, present)):
+        for zeros, starts in product(_zeros(problem), choices):
             x = np.where(problem.is_constant, constants, starts)
             x[len(problem.parameters) :] = zeros[problem.free_zeros]
             yield _with_measured_starts(problem, x)

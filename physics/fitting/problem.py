@@ -9,7 +9,7 @@ from ..model import Array, System
 from ..model.names import shown
 from ..model.state import Restart
 from ..numerics import Indices
-from .choices import fitted_starts, quietly_changed
+from .choices import fitted_starts, keeps_contacts, quietly_changed
 from .overlay import Overlay, rms
 from .settings import zero_name
 from .signals import signal_of
@@ -53,6 +53,7 @@ class Problem:
         units = [system.parameter(name).unit for name in self.parameters]
         self.is_angle = np.isin([*units, *(overlay.channels[index].unit for index in self.free_zeros)], ["rad"])
         self._pinned = {name: float(system.values[name]) for name in system.starts() if name in settings.fixed}
+        self._keeps_contacts = keeps_contacts(system, settings)
         self._check()
 
         count = len(self.names)
@@ -60,7 +61,13 @@ class Problem:
         self.lows, self.highs = np.full(count, -math.inf), np.full(count, math.inf)
         for index, name in enumerate(self.parameters):
             self._declare(index, name)
-        self._widths[len(self.parameters) :] = self.spreads[self.free_zeros]
+        levels = abs(np.array([signal.values.mean() for signal in self.signals]) - overlay.zeros)
+        zero_widths = np.maximum(self.spreads, np.minimum(0.1 * levels, 300 * self.spreads))
+        self._widths[len(self.parameters) :] = np.where(
+            self.is_angle[len(self.parameters) :],
+            np.minimum(zero_widths[self.free_zeros], 1),
+            zero_widths[self.free_zeros],
+        )
 
     def _check(self) -> None:
         for channel, signal in zip(self.overlay.channels, self.signals, strict=True):
@@ -105,7 +112,7 @@ class Problem:
     def system_at(self, x: Array) -> System:
         """A ValueError says why the system cannot have these values."""
         given = dict(zip(self.parameters, self.values(x).tolist(), strict=False))
-        return quietly_changed(self.system, self._pinned | given)
+        return quietly_changed(self.system, self._pinned | given, self._keeps_contacts)
 
     def zeros_at(self, x: Array) -> Array:
         """The zero of every match."""

@@ -1,8 +1,6 @@
 """A whole fit: the search for the right minimum, the last fit to all the rows, and the uncertainties."""
 
-import math
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TypeVar
 
 import numpy as np
@@ -14,12 +12,13 @@ from .choices import checked
 from .estimates import estimates_of
 from .least_squares import Effort, Solution, minimised
 from .objective import TOLERANCE, Objective, Refused
-from .overlay import Overlay, rms, within_half_turn
-from .problem import LEAST_ERROR, Guess, Problem
+from .overlay import Overlay, rms
+from .problem import LEAST_ERROR, Problem
 from .remarks import remarks_on, unexplained, why_failed
 from .result import Fit, FitFailed
 from .search import Attempt, Search
 from .settings import FitSettings
+from .tidying import tidied
 from .uncertainty import covariance_of
 
 T = TypeVar("T")
@@ -47,7 +46,7 @@ def _polished(problem: Problem, attempt: Attempt) -> Work[tuple[Objective, Solut
     rows, guess, errors, tolerance = problem.rows(0, problem.duration), attempt.guess, attempt.errors, TOLERANCE
     for _ in range(8):
         objective = Objective(problem, guess, rows, errors, tolerance)
-        effort = Effort(ITERATIONS, LAST_STEP**2 / objective.count, evidence=100 * objective.count)
+        effort = Effort(ITERATIONS, LAST_STEP**2 / objective.count, evidence=4 * objective.count)
         solution = yield from minimised(objective, guess, np.ones(len(guess.x), dtype=bool), effort)
         found = np.maximum(rms(solution.residuals), LEAST_ERROR * problem.spreads)
         needed = max(1e-5 * float((found / problem.spreads).min()), FINEST_TOLERANCE)
@@ -55,20 +54,6 @@ def _polished(problem: Problem, attempt: Attempt) -> Work[tuple[Objective, Solut
             break
         guess, errors, tolerance = solution.guess, found, min(tolerance, needed)
     return objective, solution
-
-
-def _without_whole_turns(objective: Objective, solution: Solution) -> Work[Guess]:
-    """Take whole turns off the angles among the starts and the zeros, wherever that leaves the model as it is."""
-    problem, guess = objective.problem, solution.guess
-    is_wound = problem.is_angle & ~problem.is_constant & (abs(guess.x) > 1.05 * math.pi)
-    for group in (is_wound, *(is_wound & one for one in np.eye(len(is_wound), dtype=bool) if is_wound.sum() > 1)):
-        trial = guess._replace(x=np.where(group, within_half_turn(guess.x), guess.x))
-        if (trial.x != guess.x).any():
-            with suppress(Refused):
-                residuals = objective.residuals((yield from objective.model(trial)))
-                if (rms(residuals) < 1.001 * rms(solution.residuals) + 1e-9 * problem.spreads).all():
-                    guess = trial
-    return guess
 
 
 def fitting(system: System, recording: Recording, settings: FitSettings) -> Work[Fit]:
@@ -88,7 +73,8 @@ def fitting(system: System, recording: Recording, settings: FitSettings) -> Work
     if unexplained(problem, solution.residuals).mean() > 0.5:
         raise FitFailed(why_failed(problem, solution.residuals, ""))
     covariance = yield from _reporting(covariance_of(objective, solution), lambda: 0.85)
-    guess = yield from _reporting(_without_whole_turns(objective, solution), lambda: 0.9)
+    idle = covariance.idle * objective.sizes[:, None]
+    guess = yield from _reporting(tidied(objective, solution, idle), lambda: 0.9)
     found = yield from _reporting(estimates_of(problem, guess.x, objective.sizes, covariance), lambda: 0.95)
     zeros = problem.zeros_at(guess.x).tolist()
     matches = tuple(match._replace(zero=zero) for match, zero in zip(settings.matches, zeros, strict=True))

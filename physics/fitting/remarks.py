@@ -1,7 +1,7 @@
 """Says in words what a student should know about a fit, beyond its numbers."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -50,23 +50,23 @@ def why_failed(problem: Problem, residuals: Array | None, refusal: str) -> str:
     return f"{cause} {advice}"
 
 
-def _about_undetermined(found: Found) -> Iterator[str]:
+def _about_undetermined(problem: Problem, found: Found) -> Iterator[str]:
     groups: list[set[str]] = []
     for group in map(set, found.entangled):
         groups = [*(other for other in groups if not other & group), group.union(*(g for g in groups if g & group))]
-    for group in groups:
-        names = [pretty(name) for name in found.fitted if name in group]
-        if len(names) == 1:
-            yield f"The data cannot determine {names[0]}, since it has no effect on what was measured."
-        else:
-            yield (
-                f"The data cannot determine {listed(names)} separately, since only a combination of them affects what "
-                "was measured. Fix one of them at a value that you know."
-            )
-    entangled = set().union(*groups)
-    vague = [pretty(name) for name, one in found.fitted.items() if one.uncertainty is None and name not in entangled]
-    if vague:
-        yield f"The data say too little about {listed(vague)} to give a number. Record for longer, or fix more values."
+
+    def in_words(names: Collection[str]) -> str:
+        return listed([pretty(name) for name in found.fitted if name in names])
+
+    if idle := {name for group in groups if len(group) == 1 for name in group}:
+        yield f"The data cannot determine {in_words(idle)}, on which nothing that was measured depends."
+    for group in (group for group in groups if len(group) > 1):
+        yield (
+            f"The data cannot determine {in_words(group)} separately, since only a combination of them affects what "
+            "was measured. Fix one of them at a value that you know."
+        )
+    if vague := {name for name in problem.names if found.fitted[name].uncertainty is None}.difference(*groups):
+        yield f"The data say too little about {in_words(vague)} to give a number. Record for longer, or fix more values."
 
 
 def _about_limits(problem: Problem, x: Array, found: Found) -> Iterator[str]:
@@ -109,7 +109,7 @@ def _about_residuals(problem: Problem, residuals: Array) -> Iterator[str]:
 def remarks_on(problem: Problem, guess: Guess, residuals: Array, found: Found, has_converged: bool) -> tuple[str, ...]:
     """The most serious comes first."""
     remarks = [] if has_converged else ["The fit was still improving when it stopped. Fit again from these values."]
-    remarks += [*_about_undetermined(found), *_about_limits(problem, guess.x, found)]
+    remarks += [*_about_undetermined(problem, found), *_about_limits(problem, guess.x, found)]
     remarks += _about_residuals(problem, residuals)
     if guess.restarts:
         remarks.append(

@@ -30,6 +30,7 @@ class Covariance(NamedTuple):
 
     determined: Array  # a column for each direction that the data determine
     idle: Array  # a column for each direction in which the model does not change
+    leeways: Array  # for each unknown, the change that alone would move the model by about the data's whole spread
     modelled: Array  # the covariance of the amounts of the `determined` directions, under the model of the noise
     sums: Array  # for each cosine, the weighted residuals' sum for each of those directions
     expected: Array  # for each cosine, the covariance of those sums under the model of the noise
@@ -84,6 +85,11 @@ class _Summing:
         return slice(*(per_sum * self._firsts.searchsorted(ends)).tolist())
 
 
+def _whole(objective: Objective) -> float:
+    """The length of a weighted change of the model by the data's whole spread."""
+    return float(np.linalg.norm(objective.weighted(objective.problem.spreads[:, None])))
+
+
 def _directions(
     objective: Objective, solution: Solution, summed: _Summing, bases: list[tuple[slice, Array]]
 ) -> Work[tuple[Array, Array, Array]]:
@@ -95,7 +101,7 @@ def _directions(
     directions = np.zeros((len(lengths), len(strengths)))
     directions[is_alive] = turn.T / lengths[is_alive, None]
     columns = slopes @ directions
-    whole = np.linalg.norm(objective.weighted(objective.problem.spreads[:, None] + 0 * solution.residuals))
+    whole = _whole(objective)
     for index in np.flatnonzero(strengths < WEAK * strengths.max(initial=0)).tolist():
         step = min(1e-3 / abs(directions[:, index]).max(), 1e-4 * whole / (strengths[index] or 1e-300))
         try:
@@ -140,4 +146,5 @@ def covariance_of(objective: Objective, solution: Solution) -> Work[Covariance]:
         sums.append(residuals @ weights)
         expected.append(modelled(weights))
         yield 0.0
-    return Covariance(determined, idle, modelled(basis), np.array(sums), np.array(expected))
+    leeways = _whole(objective) * np.linalg.norm(determined, axis=1)
+    return Covariance(determined, idle, leeways, modelled(basis), np.array(sums), np.array(expected))

@@ -30,7 +30,7 @@ from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.matrices import Matrix, Sparse, jacobian, sparse
 from ...symbolic.algebra.switches import Switches
 from ...symbolic.algebra.terms import MAX_TERMS, Term, Variables, subterms
-from ...symbolic.term_builder import DimensionedTerm, RiskKind
+from ...symbolic.term_builder import DimensionedTerm, Risk, RiskKind
 from ...symbolic.text.dimensions import ENERGY, FORCE, LENGTH, POWER, TIME
 from ..definition import kinematics, names
 from ..definition.declared_values import Origin
@@ -351,10 +351,23 @@ class Equations(ABC):
         return [column.term for column in self.derived_columns.values()]
 
     @cached_property
+    def _followed_terms(self) -> set[Term]:
+        """Every term that the motion, its columns, its contacts or the conditions of its events are made of."""
+        margins = [comparison.margin for comparison in self.events.comparisons]
+        limits = [*(one.difference for one in self.constraints), *self.contacts.gaps, *margins]
+        return set(subterms([*self.dynamic_terms, *self.state_derivatives, *self.derived_column_terms, *limits]))
+
+    def _is_only_for_formulas(self, risk: Risk) -> bool:
+        """Whether it lies in a definition that only a start, say, has used. That may lose its value without harm."""
+        table, name, *_ = (*risk.entry.keys, "")
+        is_hidden = table == "define" and name not in self.definition.definition_columns
+        return is_hidden and risk.result not in self._followed_terms
+
+    @cached_property
     def domain_checks(self) -> list[Term]:
         """Terms that have no value wherever a column has none. The solver evaluates them too, so it stops there."""
         kinds = RiskKind.ROOT, RiskKind.LOGARITHM, RiskKind.RANGE
-        risks = [risk for risk in self.scope.risks if risk.kind in kinds]
+        risks = [risk for risk in self.scope.risks if risk.kind in kinds and not self._is_only_for_formulas(risk)]
         # Where a root in T comes to zero the coordinates fold back, as x does at the rim of a hemisphere. The motion
         # would bounce off the fold, so it is stopped just before.
         in_kinetic = set(subterms([self.kinetic]))

@@ -1,0 +1,49 @@
+"""Chooses the most natural of several solutions that fit the data equally well."""
+
+import math
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from ..model import Array
+from ..numerics.work import Work
+from .least_squares import Solution
+from .objective import Objective, Refused
+from .overlay import rms, within_half_turn
+from .problem import Guess, Problem
+
+AS_GOOD = 1e-7  # the share by which an rms may rise; the solver's own error changes it by about that much
+
+
+def _without_whole_turns(problem: Problem, x: Array) -> Iterator[Array]:
+    """Changes that take whole turns off the angles among the starts and the zeros: off all, or else off one."""
+    is_wound = problem.is_angle & ~problem.is_constant & (abs(x) > 1.05 * math.pi)
+    groups = [is_wound, *(np.eye(len(x), dtype=bool)[is_wound] if is_wound.sum() > 1 else ())]
+    return (np.where(group, within_half_turn(x) - x, 0) for group in groups if group.any())
+
+
+def _towards_given(problem: Problem, x: Array, idle: Array) -> Iterator[Array]:
+    """Changes along the `idle` directions that bring values back to the user's own: the zeros first of all."""
+    given, sizes = problem.vector(problem.system, problem.overlay.zeros), problem.sizes(x)
+    directions = [column / sizes for column in idle.T]
+    while directions:
+        direction = directions.pop()
+        pivot = int(np.flatnonzero(abs(direction) > 0.01 * abs(direction).max())[-1])
+        directions = [other - other[pivot] / direction[pivot] * direction for other in directions]
+        amount = (given[pivot] - x[pivot]) / (direction[pivot] * sizes[pivot])
+        if abs(amount * direction[pivot]) > 1e-9:
+            yield amount * direction * sizes
+
+
+def tidied(objective: Objective, solution: Solution, idle: Array) -> Work[Guess]:
+    """Each change is kept only if the model stays as it is. `idle` has a column for each change that should not matter."""
+    problem, guess = objective.problem, solution.guess
+    allowed = (1 + AS_GOOD) * rms(solution.residuals) + objective.tolerance * problem.spreads
+    for changes in (lambda x: _towards_given(problem, x, idle), lambda x: _without_whole_turns(problem, x)):
+        for change in changes(guess.x):
+            trial = guess._replace(x=guess.x + change)
+            with suppress(Refused):
+                if (rms(objective.residuals((yield from objective.model(trial)))) <= allowed).all():
+                    guess = trial
+    return guess
