@@ -7,6 +7,7 @@ import numpy as np
 
 from ..model import Array
 
+SHORT_SERIES = 6.0
 SIGNIFICANT = 3.0  # standard errors, below which a correlation is taken for chance
 
 
@@ -41,4 +42,5 @@ def noise_of(residuals: Array, variance: float) -> Noise:
         if (later := autocorrelation(residuals, lag)) < first / 2:
             break
     decay = max((max(later / first, 0.05) if later < first else 0.5) ** (1 / (lag - 1)), first)
-    return Noise(variance, first / decay, decay)
+    # A short series seems to forget sooner than it does, by about 4 / n a row (Kendall, 1954), and more once fitted.
+    return Noise(variance, first / decay, 1 - max(1 - decay - SHORT_SERIES / len(residuals), (1 - decay) / 4))

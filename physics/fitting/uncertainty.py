@@ -20,9 +20,10 @@ from .objective import DEAD, Objective, Refused, Slopes
 WEAK = 1e-2  # of the largest singular value: the derivative along a weaker direction is taken again, more carefully
 MOST_ROWS = 8000  # beyond this, neighbouring rows are summed
 COSINES = 32
-# If the first so many cosines have this many times the power of the others, which chance gives once in fifty, only
-# they are used. The variance is then widened as by Student's t, so that two standard deviations still cover 95%.
-SLOWEST = (4, 3.5, 2.06), (8, 2.9, 1.40)
+# Correlated noise may be strongest just at the motion's own frequency, which only the slowest few cosines see. Their
+# estimate is rough, so it is widened as by Student's t, and two standard deviations still cover 95%.
+SLOWEST, WIDENING = 8, 1.4
+EXCESS = 2.9  # times the power of the other cosines; with white noise, chance gives the slowest more once in fifty
 
 
 class Covariance(NamedTuple):
@@ -34,6 +35,7 @@ class Covariance(NamedTuple):
     modelled: Array  # the covariance of the amounts of the `determined` directions, under the model of the noise
     sums: Array  # for each cosine, the weighted residuals' sum for each of those directions
     expected: Array  # for each cosine, the covariance of those sums under the model of the noise
+    is_correlated: bool  # whether the residuals of any match are
 
     def deviation(self, slopes: Array) -> float:
         """The standard deviation of a quantity that has these derivatives along the `determined` directions."""
@@ -41,11 +43,10 @@ class Covariance(NamedTuple):
         if not expected.sum() > 0:
             return 0.0
         ratios = [1.0, found.sum() / expected.sum()]
-        for count, threshold, widening in SLOWEST:
-            if len(found) >= 3 * count and expected[:count].sum() > 0:
-                slow, rest = (found[part].sum() / expected[part].sum() for part in (slice(count), slice(count, None)))
-                if slow > threshold * rest:
-                    ratios.append(widening * slow)
+        if len(found) >= 2 * SLOWEST and expected[:SLOWEST].sum() > 0:
+            slow, rest = (found[part].sum() / expected[part].sum() for part in (slice(SLOWEST), slice(SLOWEST, None)))
+            if self.is_correlated or slow > EXCESS * rest:
+                ratios.append(WIDENING * slow)
         return math.sqrt(max(float(slopes @ self.modelled @ slopes), 0) * max(ratios))
 
 
@@ -147,4 +148,12 @@ def covariance_of(objective: Objective, solution: Solution) -> Work[Covariance]:
         expected.append(modelled(weights))
         yield 0.0
     leeways = _whole(objective) * np.linalg.norm(determined, axis=1)
-    return Covariance(determined, idle, leeways, modelled(basis), np.array(sums), np.array(expected))
+    return Covariance(
+        determined,
+        idle,
+        leeways,
+        modelled(basis),
+        np.array(sums),
+        np.array(expected),
+        any(noise.share for noise in noises),
+    )
