@@ -3,7 +3,19 @@
 import argparse
 from collections.abc import Iterable
 
-from benchmarks import chaos, contacts, course, frame_rate, integration, mechanics, published, reading, soak, typed
+from benchmarks import (
+    chaos,
+    contacts,
+    course,
+    fitting,
+    frame_rate,
+    integration,
+    mechanics,
+    published,
+    reading,
+    soak,
+    typed,
+)
 from benchmarks.rig import Row
 
 PARTS = {
@@ -21,6 +33,7 @@ PARTS = {
     "ensemble": chaos.ensemble_speed,
     "cloud": chaos.cloud,
     "reading": reading.scaling,
+    "fitting": fitting.fitting,
     "published": published.published,
     "soak": soak.soak,
     "short-soak": soak.short_soak,

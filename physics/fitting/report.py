@@ -3,6 +3,7 @@
 import math
 
 from ..model.names import RAISED
+from .result import Estimate
 
 
 def with_uncertainty(value: float, uncertainty: float) -> str:
@@ -16,3 +17,10 @@ def with_uncertainty(value: float, uncertainty: float) -> str:
     number, error = (f"{round(part, -last) / 10.0**shift + 0.0:.{places}f}" for part in (value, uncertainty))
     text = f"{number} ± {error}".replace("-", "−")
     return f"({text}) × 10{str(shift).translate(RAISED)}" if shift else text
+
+
+def in_words(estimate: Estimate) -> str:
+    """An estimate in SI units. One that the data cannot determine gets no number."""
+    if estimate.uncertainty is None:
+        return "not determined"
+    return f"{with_uncertainty(estimate.value, estimate.uncertainty)} {estimate.unit}".rstrip()
