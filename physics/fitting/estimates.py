@@ -40,7 +40,7 @@ def _predictions(system: System) -> dict[str, Estimate]:
     with collected():
         for name in sorted(applicable(system), key=list(formulas(system)).index):
             formula, value = formulas(system)[name], result(system, name)
-            if not formula.has_card:
+            if not formula.has_card or name.startswith("constant_"):  # A conserved quantity only restates the start.
                 continue
             if isinstance(value, float) and formula.is_number:
                 found[name] = Estimate(value, None, formula.unit, formula.label)

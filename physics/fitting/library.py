@@ -1,8 +1,7 @@
 """`fit`, as the library offers it: to a recording, or to plain arrays."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -11,46 +10,10 @@ from ..model.doubts import doubt
 from ..model.names import shown
 from ..model.recording import MeasuredColumn, Recording
 from ..numerics.work import finish
-from .comparison import Verdict, comparing
-from .fitted_motion import FittedMotion
-from .overlay import Overlay
-from .procedure import fitting
-from .report import in_words
-from .result import Fit
 from .settings import FitSettings, Match, zero_name
 
-
-class FitResult(Fit):
-    """A fit, with the curves that a program needs to draw it. They have a row for each match, in SI units."""
-
-    @cached_property
-    def _overlay(self) -> Overlay:
-        return Overlay(type(self.system), self.recording, self.settings)
-
-    @property
-    def t(self) -> Array:
-        """The times of the rows that were used, on the data's own clock (s)."""
-        return self.recording.t[self._overlay.is_used]
-
-    @cached_property
-    def residuals(self) -> Array:
-        """The data less the model, with NaN for a gap."""
-        return finish(FittedMotion(self).residuals(self._overlay))
-
-    @property
-    def model(self) -> Array:
-        """What the model gives for each measurement, with its zero."""
-        return self._overlay.measured - self.residuals
-
-    def compare(self, other: Fit) -> Verdict:
-        """Which of two fits to the same rows is `better`: 0 for this one, 1 for the other, or None for neither."""
-        return finish(comparing(self, other))
-
-    def __repr__(self) -> str:
-        lines = [f"{name} = {in_words(estimate)}" for name, estimate in self.estimates.items()]
-        for channel, rms in zip(self._overlay.channels, self.rms, strict=True):
-            lines.append(f"rms of {channel.column.name} = {rms:.4g} {channel.unit}".rstrip())
-        return "\n".join([f"A fit of the {self.system.name} to {self.rows:,} rows", *lines, *self.remarks])
+if TYPE_CHECKING:
+    from .library_result import FitResult
 
 
 def _numbers(name: str, values: Any) -> Array:
@@ -94,7 +57,7 @@ def fit(
     zeros: Mapping[str, float] | None = None,
     since: float | None = None,
     until: float | None = None,
-) -> FitResult:
+) -> "FitResult":
     """Fit the `free` constants of a system to measured data, together with its starts and each column's zero.
 
     `data` comes from `read_data`, or is a dict or a pandas frame of arrays in SI units, with the times as "t". `match`
@@ -108,6 +71,10 @@ def fit(
     >>> round(result.values["l"], 3)
     2.452
     """
+    # These are imported only now, so that a launch need not wait for them.
+    from .library_result import FitResult
+    from .procedure import fitting
+
     if not isinstance(system, System):
         raise ValueError(f"fit needs a system such as load('simple-pendulum'), not {shown(system)}")
     if not hasattr(data, "keys"):

@@ -22,6 +22,14 @@ LEAST_PHASE = 0.3  # rad of the fastest motion; an earlier change is only a part
 STILL = 1e-7  # of its size; a coordinate that changes by less between two samples has not moved
 
 
+def _loses_too_little(system: TypedBase, trajectory: Trajectory, until: float, changes: int) -> bool:
+    """Whether a motion that cannot travel is far from losing its energy within the changes that are followed."""
+    if changes < 2 or not system.equations.is_angle.all():
+        return False
+    rows = trajectory.sample(np.linspace(0, until, 30))
+    return bool(rows["dissipated"][-1] < 0.2 * changes / MOST_CHANGES * np.ptp(rows.get("kinetic", 0)))
+
+
 def _last_change(system: TypedBase, trajectory: Trajectory) -> tuple[float, float]:
     """The time of the last change (s), or infinity if there are too many; and how far the motion was followed."""
     rough = [f"{contact.name}_state" for contact in system.equations.contacts.every if contact.slip_rows]
@@ -29,7 +37,7 @@ def _last_change(system: TypedBase, trajectory: Trajectory) -> tuple[float, floa
     for _ in range(MOST_DOUBLINGS + 1):
         for end in np.linspace(reached, span, 9)[1:].tolist():
             times, reached = times + trajectory.jump_times(reached, end), end
-            if len(times) > MOST_CHANGES:
+            if len(times) > MOST_CHANGES or _loses_too_little(system, trajectory, reached, len(times)):
                 return math.inf, reached
         rows = trajectory.sample(span)
         if not any(rows[name][0] == SLIDING for name in rough):
