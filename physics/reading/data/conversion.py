@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ...model.units import parse_unit
 from ...numerics import Array
 from ...symbolic.text.dimensions import dimension_of, is_si
-from .vocabulary import ACCELERATION_NAME, MASS_NAME, UNIT_SPELLINGS
+from .vocabulary import ACCELERATION_NAME, COMMON_UNIT, MASS_NAME, UNIT_SPELLINGS
 
 STANDARD_GRAVITY = 9.80665  # m/s²
 _SAME = "s", "m", "rad", "m/s", "rad/s", "m/s²", "rad/s²", "N"  # These are understood without starting Pint.
@@ -28,14 +28,22 @@ class Conversion(NamedTuple):
         return (values / divisor if is_fraction else values * self.factor) + self.offset
 
 
+def _usual_spelling(unit: str) -> str:
+    if unit.isupper() and unit not in ("G", "H") and re.fullmatch(COMMON_UNIT, unit.lower()):  # not gauss or henry
+        unit = unit.lower()
+    unit = UNIT_SPELLINGS.get(unit.lower(), unit)
+    unit = re.sub(r"/sec$", "/s", unit)
+    # In a school's ms⁻¹, the m is the metre. Pint would take it for a prefix.
+    unit = re.sub(r"^([mck]?m|rad|deg|°)[ .·]?s(?:⁻¹|\^?-1)$", r"\1/s", unit)
+    return re.sub(r"(?:/s(?:ec)?(?:\^?2|²|/s(?:ec)?)|(?<=[mdg°])[ .·]?s(?:⁻²|\^?-2))$", "/s²", unit)
+
+
 def conversion(unit: str, name: str = "") -> Conversion | None:
     """How to convert from a unit, or None if it is not one that an instrument would give.
 
     The column's name tells whether g is the gram or the acceleration of gravity.
     """
-    unit = UNIT_SPELLINGS.get(unit.lower(), unit)
-    unit = re.sub(r"/s(?:ec)?(?:\^?2|²|/s(?:ec)?)$", "/s²", re.sub(r"/sec$", "/s", unit))
-    unit = {"S": "s", "MS": "ms", "M": "m", "MM": "mm"}.get(unit, unit)  # A header may be all in capitals.
+    unit = _usual_spelling(unit)
     if unit in _SAME:
         return Conversion(unit)
     if unit in _NO_UNIT:

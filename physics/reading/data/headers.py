@@ -18,6 +18,8 @@ _BRACKETED = re.compile(
     r"(?P<before>.*?) ?[(\[] ?(?:in )?(?P<unit>(?:[^()\[\]]|\([^()]*\))*?) ?[)\]](?P<after>[^(\[]*)"
 )
 _APPENDED = re.compile(rf"(?P<name>.+?)(?P<joint> in |, | ?/ ?|_| |(?=°))(?P<unit>{COMMON_UNIT})")
+_CAMEL_CASE = re.compile(r"(?P<name>\w*[a-z])(?P<unit>Sec|Ms|Millis|Micros|Deg|Rad|Dps|Cm|Mm)")
+_UNCERTAINTY = re.compile(r",? ?(?P<open>[(\[] ?)?(?:±|\+/-) ?\d[\d.,]* ?(?P<unit>[^()\[\]]*)(?(open)[)\]])")
 _UNIT_CELL = re.compile(rf"[(\[].*[)\]]|(?:in |/ ?)?(?:{COMMON_UNIT}|px|pixels?|counts|\w{{1,3}}/s)")
 _WORD = re.compile(  # with the unit that follows it
     r'(?:"[^"]{0,120}"|[^\s(\[]+)(?:\s?[(\[][^)\]]{0,40}[)\]]|\s(?:/|in)\s\S+)?|[(\[][^)\]]{0,40}[)\]]'
@@ -48,8 +50,13 @@ def printable(text: str) -> str:
 
 
 def _name_and_unit(text: str) -> tuple[str, str]:
-    if found := _BRACKETED.fullmatch(text):
-        return (found["before"] + found["after"]).strip() or found["unit"], found["unit"]
+    if (found := _UNCERTAINTY.search(text)) and found.start():  # Its unit serves if the header has no other.
+        name, unit = _name_and_unit((text[: found.start()] + text[found.end() :]).strip())
+        return name, unit or found["unit"].strip()
+    if (found := _BRACKETED.fullmatch(text)) and found["unit"] not in ("t", ""):  # x(t) is a function of the time.
+        return (found["before"].rstrip(" /") + found["after"]).strip() or found["unit"], found["unit"]
+    if found := _CAMEL_CASE.fullmatch(text):
+        return found["name"], found["unit"].lower()
     if _IN_GRAVITIES.fullmatch(text):
         return text, "g"
     if len(text) > 1 and re.fullmatch(COMMON_UNIT, text):  # One letter is a name, as s is for a distance.
@@ -70,8 +77,10 @@ def _name_and_unit(text: str) -> tuple[str, str]:
 def heading_of(cell: str) -> Heading:
     """Take a header's cell apart, as "Angle (rad) Run #1" into a name, a unit and a run."""
     text, run = printable(cell).strip("'\""), ""
-    if (found := RUN_TITLE.search(text)) and (rest := (text[: found.start()] + text[found.end() :]).strip(" :,-_")):
-        text, run = rest.replace("()", "").strip(), found[0]
+    if found := RUN_TITLE.search(text):
+        rest = (text[: found.start()] + text[found.end() :]).replace("()", "").strip(" :,-_")
+        if rest and not re.fullmatch(r"[(\[].*[)\]]", rest):  # In "Trial 1 (cm)", the run is all the name there is.
+            text, run = rest, found[0]
     return Heading(text, *_name_and_unit(text), run)
 
 
