@@ -93,6 +93,19 @@ def _marks(columns: Sequence[Sequence[str]], delimiter: str) -> tuple[str | None
     )
 
 
+def _refuse_lost_points(columns: Sequence[Sequence[str]]) -> None:
+    """A spreadsheet that expects decimal commas takes 1.399300 for a whole number, and saves it as 1.399.300."""
+    for column in columns:
+        cells = [cell.strip('" ') for cell in column]
+        spoilt = [cell for cell in cells if re.fullmatch(r"-?\d{1,3}(\.\d{3}){2,}", cell)]
+        sound = [cell for cell in cells if re.fullmatch(r"-?0\.\d+", cell)]
+        if len(spoilt) >= 3 and len(sound) >= 3:
+            raise ValueError(
+                f"a column has both {spoilt[0]} and {sound[0]}, so a spreadsheet seems to have taken some decimal "
+                "points for thousands separators; open the instrument's own file instead"
+            )
+
+
 def find_dialect(text: str, decimal: str | None) -> Dialect:
     """The dialect of a text, or a `NoTable` error. `decimal` is the decimal mark, if the user has given it."""
     lines = _sample(text)
@@ -114,5 +127,6 @@ def find_dialect(text: str, decimal: str | None) -> Dialect:
     numeric = [index for index in range(width) if numbers[index] > kinds[index][Kind.TEXT]]
     if not numeric:
         raise NoTable(NO_TABLE)
+    _refuse_lost_points(columns)
     usual = tuple(index for index in numeric if 4 * numbers[index] >= max(numbers)) or tuple(numeric)
     return Dialect(delimiter, usual, (decimal,) if decimal else _marks(columns, delimiter))

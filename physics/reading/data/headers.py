@@ -154,6 +154,20 @@ def _with_vernier_runs(headings: list[Heading]) -> list[Heading]:
     ]
 
 
+def _unit_line(rows: dict[int, list[str]]) -> tuple[int | None, list[int]]:
+    """Among the lines that can be headers, the one that gives the units, and those that may give the names."""
+    lines = list(rows)
+    if len(lines) < 2:
+        return None, lines
+    *above, second_last, last = lines
+    if _is_unit_row(rows[last]):
+        return last, lines[:-1]
+    if not (_is_unit_row(rows[second_last]) and {"s", "sec", "ms"} & set(map(_bare_unit, rows[second_last]))):
+        return None, lines
+    # The last line has the names, unless they are above the units. Then it is a remark, such as each column's sensor.
+    return second_last, above if above and _has_time_or_counter(rows[above[-1]]) else [last]
+
+
 def find_header(captions: Sequence[Caption], delimiter: str, columns: Sequence[int], width: int) -> Header:
     """The header among the lines above a table of `width` columns, of which `columns` hold numbers."""
     rows = {
@@ -163,8 +177,7 @@ def find_header(captions: Sequence[Caption], delimiter: str, columns: Sequence[i
     }
     if not rows:
         return Header(())
-    lines = list(rows)
-    unit_line = lines.pop() if len(lines) > 1 and _is_unit_row(rows[lines[-1]]) else None
+    unit_line, lines = _unit_line(rows)
     comments = {caption.line for caption in captions[-LINES_SEARCHED:] if COMMENT.match(caption.text)}
     # Further up, a line is likelier to be a setting, such as "Start time, noon", unless it names all the columns.
     timed = [
@@ -186,7 +199,7 @@ def find_header(captions: Sequence[Caption], delimiter: str, columns: Sequence[i
             heading._replace(unit=_bare_unit(unit)) if unit else heading
             for heading, unit in zip(headings, units, strict=True)
         ]
-    if name_line - 1 in rows and name_line - 1 not in comments:
+    if name_line - 1 in rows.keys() - comments - {unit_line}:
         grouped = _with_groups(headings, rows[name_line - 1])
         used += [name_line - 1] if grouped != headings else []
         headings = grouped

@@ -7,11 +7,14 @@ from typing import NamedTuple
 from ...numerics.work import Work
 from .cells import Kind, read_cell
 from .grid import chunks
+from .vocabulary import COMMON_UNIT
 
 SAMPLE = 3000  # characters
 
 _STAMP = re.compile(r"^(\d\d:\d\d:\d\d\.\d{3}) -> ", re.MULTILINE)  # The monitor can put this before each line.
-_PAIR = re.compile(r"([^\W\d][\w/°()\[\] ]{0,30}?) ?[:=] ?(-?\d+(?:\.\d+)?(?:e-?\d+)?|nan|ovf)[,;\s]*")
+_UNIT = rf" ?(?:{COMMON_UNIT})(?=[,;\s]|$)(?! ?[:=])"  # Before a colon, it would be the next label.
+_VALUE = rf"-?\d+(?:\.\d+)?(?:e-?\d+)?(?:{_UNIT})?"
+_PAIR = re.compile(rf"([^\W\d][\w/°()\[\] ]{{0,30}}?) ?[:=] ?({_VALUE}|nan|ovf)[,;|\s]*")
 
 
 class Printout(NamedTuple):

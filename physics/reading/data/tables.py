@@ -6,14 +6,16 @@ from itertools import groupby, pairwise
 
 import numpy as np
 
+from ...model.names import shown
+from ...numerics import Array
 from ...numerics.work import Work
 from .dialect import NO_TABLE, SPACES, split
 from .grid import Caption, Grid, Integers
 from .headers import Header, Heading, find_header, has_time, printable
 from .limits import MAX_RUNS, TOO_MANY_RUNS
-from .notes import on_lines
+from .notes import on_lines, some_of
 from .options import NoTable
-from .vocabulary import RUN_TITLE, TIME_NAME
+from .vocabulary import RUN_TITLE, TIME_NAME, names_time
 
 LEAST_ROWS = 2
 ROWS_SAMPLED = 200  # below a header, to find which columns it must name
@@ -36,7 +38,23 @@ def _header_at(grid: Grid, captions: Sequence[Caption], row: int, end: int) -> H
     width = grid.values.shape[1]
     if grid.dialect.delimiter == SPACES:
         width = min(int(np.bincount(grid.widths[rows]).argmax()), width)
-    return find_header(captions, grid.dialect.delimiter, [column for column in columns if column < width] or [0], width)
+    delimiter, columns = grid.dialect.delimiter, [column for column in columns if column < width] or [0]
+    header = find_header(captions, delimiter, columns, width)
+    if header.headings and header.headings[-1].text:
+        return header
+    return _header_after_row_numbers(grid.values[rows, :width], captions, delimiter) or header
+
+
+def _header_after_row_numbers(values: Array, captions: Sequence[Caption], delimiter: str) -> Header | None:
+    """R numbers the rows in a first column, for which its header has no cell. So every name is one place too early."""
+    count, width = values.shape
+    if width < 3 or not np.array_equal(values[:, 0], np.arange(1, count + 1)) or np.isnan(values[:, -1]).all():
+        return None
+    headings, lines = find_header(captions, delimiter, range(width - 1), width - 1)
+    times = [values[:, index] for index, heading in enumerate(headings, 1) if names_time(heading.name)]
+    if times and (np.diff(times[0]) > 0).all() and all(heading.text for heading in headings):
+        return Header((Heading("row", "row"), *headings), lines)
+    return None
 
 
 def _starts_table(grid: Grid, row: int, header: Header, current: Header) -> bool:
@@ -79,8 +97,8 @@ def _refuse_transposed(grid: Grid) -> None:
 def _table(grid: Grid, start: int, end: int, header: Header, captions: Sequence[Caption], strays: list[int]) -> Table:
     """The table of the rows from `start` to `end`. `strays` are the lines of numbers that belong to no table."""
     texts = {caption.line: caption.text for caption in captions}
-    named = len(split(texts[header.lines[0]], grid.dialect.delimiter)) if header.lines else 0
-    named = max([named, *(index + 1 for index, heading in enumerate(header.headings) if heading.text)])
+    names = split(texts[header.lines[0]], grid.dialect.delimiter) if header.lines else []
+    named = max([len(names), *(index + 1 for index, heading in enumerate(header.headings) if heading.text)])
     every = np.arange(start, end)
     rows = _well_formed(grid, every, header, named)
     notes = []
@@ -89,6 +107,9 @@ def _table(grid: Grid, start: int, end: int, header: Header, captions: Sequence[
     if len(rows) < len(every):
         lines = grid.lines[np.setdiff1d(every, rows, assume_unique=True)]
         notes.append(on_lines("Rows with too many or too few cells were left out", lines))
+    empty = [shown(name) for name in map(printable, names[grid.values.shape[1] :]) if name]
+    if empty and grid.dialect.delimiter != SPACES:
+        notes.append(f"Columns without any values were left out: {some_of(empty)}.")
     if not header.headings:
         notes.append("No line names every column, so the columns go by their numbers.")
     headings = (*header.headings, *[Heading()] * (grid.values.shape[1] - len(header.headings)))

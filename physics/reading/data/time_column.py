@@ -1,6 +1,7 @@
 """Chooses the column that holds the time, and converts it to seconds."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from ...model.names import shown
 from ...numerics import Array
 from .cells import DAY
-from .conversion import Conversion, conversion
+from .conversion import conversion
 from .notes import some_of
 from .options import Ambiguous, Options
 from .ordering import usual_step
@@ -18,6 +19,7 @@ RATES = "24", "25", "30", "50", "60", "100", "120", "240"
 TIME_UNITS = "s", "ms", "µs"
 UNIX_TIMES = 9e8, 4e9  # s since 1970: the years from 1998 to 2096
 ROWS_SAMPLED = 5000
+LONGEST_STEP = 4  # A time without a unit that rises faster than this is likelier to be in ms than in s.
 
 
 class Candidate(NamedTuple):
@@ -30,6 +32,18 @@ class Candidate(NamedTuple):
     unit: str  # as the file or the user spells it
     is_clock: bool
     sample: Array  # its first numbers
+
+
+class _Claim(IntEnum):
+    """How strongly a column claims to be the time."""
+
+    NONE = 0
+    COUNTS = 1  # It counts frames or rows.
+    RISES = 2
+    OUT_OF_ORDER = 3  # It is named as the time or holds clock times, but does not rise.
+    CLOCK = 4  # A clock is often coarser than a count of seconds beside it.
+    HINTED = 5  # It has a unit of time, or a word for the time in its name.
+    NAMED = 6
 
 
 def _rises(column: Candidate) -> bool:
@@ -57,44 +71,41 @@ def _is_counter(column: Candidate) -> bool:
     return not names_time(column.name) and not column.unit and usual_step(column.sample) == 1
 
 
-def _likelihood(column: Candidate) -> int:
-    """How strongly a column claims to be the time, from 0 for not at all to 6."""
+def _claim(column: Candidate) -> _Claim:
     converted = (
         conversion(column.unit, column.name) if column.unit and (_rises(column) or names_time(column.name)) else None
     )
     if (converted and converted.unit not in ("s", "")) or not np.ptp(column.sample):
-        return 0
+        return _Claim.NONE
     if not _rises(column):  # The table may be sorted by another column, or from the latest time to the earliest.
-        return 3 if TIME_NAME.fullmatch(column.name) or column.is_clock else 0
-    if column.is_clock:  # It is often coarser than a count of seconds beside it.
-        return 4
+        return _Claim.OUT_OF_ORDER if TIME_NAME.fullmatch(column.name) or column.is_clock else _Claim.NONE
+    if column.is_clock:
+        return _Claim.CLOCK
     if TIME_NAME.fullmatch(column.name):
-        return 6
+        return _Claim.NAMED
     if names_time(column.name) or (converted and converted.unit):
-        return 5
-    return 1 if _is_counter(column) else 2
+        return _Claim.HINTED
+    return _Claim.COUNTS if _is_counter(column) else _Claim.RISES
 
 
 def possible_times(columns: Sequence[Candidate]) -> list[Candidate]:
     """The columns that could be the time."""
-    return [column for column in columns if _likelihood(column)]
+    return [column for column in columns if _claim(column)]
 
 
 def likeliest_time(columns: Sequence[Candidate], options: Options) -> Candidate | None:
     """The column of the time, or None if the rows are simply to be counted."""
-    likelihoods = [_likelihood(column) for column in columns]
-    most = max(likelihoods, default=0)
-    if options.rate is not None:
-        counters = [column for column, any_ in zip(columns, likelihoods, strict=True) if any_ and _is_counter(column)]
-        if counters or most <= 2:
-            return next(iter(counters), None)
-    best = [column for column, likelihood in zip(columns, likelihoods, strict=True) if likelihood == most]
+    claims = [_claim(column) for column in columns]
+    most = max(claims, default=_Claim.NONE)
+    counters = [column for column in possible_times(columns) if _is_counter(column)]
+    if options.rate is not None and (counters or most <= _Claim.RISES):
+        return next(iter(counters), None)
+    best = [column for column, claim in zip(columns, claims, strict=True) if claim == most]
     if not most:
         question = "No column increases as a time does. How many rows were recorded in a second?"
         raise Ambiguous(question, "rate", RATES)
-    if most == 2:  # Nothing names the time, so it has to look like one.
+    if most == _Claim.RISES:  # Nothing names the time, so it has to look like one.
         even = [column for column in best if _is_even(column)]
-        counters = [column for column in possible_times(columns) if _is_counter(column)]
         if not even and counters:
             return counters[0]
         if best[0].number == 1 and (best[0] is next(iter(even), None) or not best[0].header):
@@ -128,7 +139,8 @@ def _assumed_unit(column: Candidate, values: Array) -> str:
     for unit, in_second in (("s", 1), ("ms", 1e3), ("µs", 1e6), ("ns", 1e9)):
         if UNIX_TIMES[0] < values[0] / in_second < UNIX_TIMES[1] and usual_step(values) / in_second < 100:
             return unit
-    if _is_whole(values) and (step := usual_step(values)) > 1:
+    step = usual_step(values)
+    if step > (1 if _is_whole(values) else LONGEST_STEP):
         question = f"The time {shown(column.name)} has no unit, and rises in steps of {step:g}. What is its unit?"
         raise Ambiguous(question, "time_unit", TIME_UNITS)
     return "s"
@@ -151,7 +163,7 @@ def in_seconds(column: Candidate | None, values: Array, options: Options) -> tup
         if not (_is_counter(column) or (options.time and not unit)):
             raise ValueError(f"the column {name} is a time already, so it needs no rate; leave the rate out")
         return values / options.rate, f"The time is {name}, which counts {options.rate:g} frames in a second."
-    converted: Conversion | None = conversion(unit) if unit else None
+    converted = conversion(unit) if unit else None
     if not (converted and converted.unit):
         if options.time_unit:
             raise ValueError(f"{shown(unit)} is not a unit of time; give one such as s or ms")

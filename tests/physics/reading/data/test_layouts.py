@@ -38,6 +38,9 @@ LAYOUTS = {
     "units with uncertainties": text("t / ms ± 1,angle (±0.5°),x / (cm) +/- 0.1", lines("{ms},{deg},{cm}")),
     "units spelt out": text("t,angle,x", "milliseconds,degrees,centimetres", lines("{ms},{deg},{cm}")),
     "milliseconds with a capital": text("t (mS),angle,x", lines("{ms},{angle},{x}")),
+    "units above the names": text("ms,deg,cm", "t,angle,x", lines("{ms},{deg},{cm}")),
+    "a remark below the units": text("t,angle,x", "ms,deg,cm", "timer,encoder,ruler", lines("{ms},{deg},{cm}")),
+    "serial lines with units": text(lines("Time: {ms} ms, angle: {deg:.13f} deg | x={cm}cm")),
     "units in the cells": text("t,angle,x", lines("{ms} ms,{deg}°,{cm} cm")),
     "a header on two lines in its cells": text('"t\n(ms)","angle\n(deg)","x\n(cm)"', lines("{ms},{deg},{cm}")),
     "settings above": text("Sample rate,50", "Start time,noon", "Calibration,1.5,2.5", "", "t,angle,x", PLAIN),
@@ -133,6 +136,34 @@ def test_a_mark_that_may_set_off_thousands_is_asked_about():
 def test_commas_that_are_also_decimal_marks_are_refused():
     with pytest.raises(ValueError, match="both decimal marks and delimiters"):
         read_contents(text("t,angle", lines("{t:.2f},{angle:.4f}", ",")))
+
+
+@pytest.mark.parametrize("delimiter", [",", " ", "\t"])
+def test_row_numbers_that_the_header_passes_over_do_not_shift_the_names(delimiter):
+    rows = [f"{number},{line}" for number, line in enumerate(PLAIN, 1)]
+    recording = read_contents(text('"t","angle","x"', rows).replace(",", delimiter))
+    assert np.array_equal(recording.t, T) and np.array_equal(recording["angle"], ANGLE)
+
+
+def test_a_last_column_without_a_name_does_not_shift_the_names():
+    recording = read_contents(text("t (s),angle", [f"{n},{angle},7.5" for n, angle in enumerate(ANGLE, 1)]))
+    assert recording.t[0] == 1 and np.array_equal(recording["angle"], ANGLE)
+
+
+def test_a_last_column_without_values_is_reported():
+    recording = read_contents(text("t,angle,speed", lines("{t},{angle},")))
+    assert "Columns without any values were left out: 'speed'." in recording.notes
+
+
+def test_milliseconds_with_a_fraction_are_not_taken_for_seconds():
+    with pytest.raises(Ambiguous, match="steps of 20"):
+        read_contents(text("time,angle", lines("{ms}.25,{angle}")))
+
+
+def test_decimal_points_that_a_spreadsheet_took_for_thousands_are_refused():
+    spoilt = [f"{angle * 1e6:,.0f}".replace(",", ".") if abs(angle) >= 1 else f"{angle:.6f}" for angle in ANGLE]
+    with pytest.raises(ValueError, match=r"both 1\.250\.000 and 0\.9561"):
+        read_contents(text("t;angle", [f"{t};{cell}" for t, cell in zip(T, spoilt, strict=True)]))
 
 
 def test_a_transposed_table_is_refused():
