@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..numerics import Array
-from .names import shown, spelling, unknown
+from .names import nearest, shown, spelling
 
 
 class MeasuredColumn(NamedTuple):
@@ -33,7 +33,14 @@ def find_column(key: str | int, columns: Sequence[tuple[str, str, int]]) -> int:
         for indices in (names, numbers, headers, unique_stems) if wanted == text else (names,):
             if (found := spelling(wanted, indices)) is not None:
                 return indices[found]
-    raise unknown("column of the data", key, names)
+    choices = _choices(columns)
+    if meant := nearest(key, list(names)):
+        raise ValueError(f"unknown column of the data {shown(key)}; did you mean {meant!r}? Choose from: {choices}")
+    raise ValueError(f"unknown column of the data {shown(key)}. Choose from: {choices}")
+
+
+def _choices(columns: Sequence[tuple[str, str, int]]) -> str:
+    return ", ".join(f"{number} or {shown(name)}" for name, _, number in columns)
 
 
 def _without_unit(header: str) -> str:
@@ -53,15 +60,24 @@ class Recording(Mapping[str, Array]):
     time_column: str = ""  # the name of the column that the times came from, or "" if the rows were counted
     time_columns: tuple[str, ...] = ()  # the names of all that could be the time
 
+    @property
+    def _keys(self) -> list[tuple[str, str, int]]:
+        return [(one.name, one.header, one.number) for one in self.columns]
+
+    @property
+    def choices(self) -> str:
+        """The number and the name of each column, as a list for a message."""
+        return _choices(self._keys)
+
     def column(self, key: str | int) -> MeasuredColumn:
         """The column that a name, with or without its unit, or a number from 1 means."""
         try:
-            return self.columns[find_column(key, [(one.name, one.header, one.number) for one in self.columns])]
+            return self.columns[find_column(key, self._keys)]
         except ValueError:
             if spelling(_without_unit(str(key)), ["t", self.time_column]) or (str(key) == "1" and self.time_column):
                 raise ValueError(
                     f"{shown(key)} is not a measured column of the data, since the time does not count as one. "
-                    f"Choose from: {', '.join(f'{one.number} or {one.name}' for one in self.columns)}"
+                    f"Choose from: {self.choices}"
                 ) from None
             raise
 

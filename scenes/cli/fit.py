@@ -99,6 +99,12 @@ def _fitting(first: Model, second: Model | None, recording: Recording) -> Work[t
     return [one, other], (yield from part(comparing(one, other), 0.9, 1.0))
 
 
+def _note_on_run(options: Namespace, recording: Recording) -> list[str]:
+    if options.run is not None or len(recording.runs) < 2 or not options.file:
+        return []
+    return [f"No --run is given, so the fit uses run {recording.run} of {len(recording.runs)}."]
+
+
 def _as_json(fit: Fit) -> dict[str, Any]:
     return {
         "values": fit.values,
@@ -138,7 +144,7 @@ def fit(options: Namespace) -> None:
             with progress_bar(beside_output=False) as progress:
                 fits, verdict = finish(_fitting(first, second, recording), progress)
         except ValueError as error:  # A failure is one message, so that must say what was chosen for the user.
-            raise ValueError(" ".join([str(error), *first.notes])) from None
+            raise ValueError(" ".join([str(error), *_note_on_run(options, recording), *first.notes])) from None
         write(fits[0])
     print_notes(recording)
     for note in first.notes:

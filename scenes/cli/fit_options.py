@@ -3,7 +3,6 @@
 import re
 from argparse import Namespace
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +17,9 @@ from physics.model.names import listed, shown, spelling
 from physics.model.parameters import Parameter
 from physics.model.recording import Recording
 from physics.model.values import read_value
+from physics.reading.data import is_data
 from physics.reading.data_table import without_data
+from physics.reading.decoding import read_bytes
 from scenes.cli.data import READING_FLAGS, read_recording
 from scenes.cli.options import read_scenario, source_file
 from scenes.files.scenarios import scenario
@@ -70,15 +71,26 @@ def _recording(options: Namespace, found: Scenario) -> Recording:
     return lab.recording
 
 
+def _is_column(key: str, recording: Recording) -> bool:
+    try:
+        recording.column(key)
+    except ValueError:
+        return False
+    return True
+
+
 def _match(item: str, recording: Recording) -> Match:
     """Read COLUMN=EXPRESSION. A column's own name may have equals signs, so the longest that is a name is taken."""
     places = [sign.start() for sign in re.finditer("=", item[:1000]) if item[: sign.start()].strip()]
     if not places or item.rstrip().endswith("="):
         raise ValueError(f"--match {shown(item)} must look like COLUMN=EXPRESSION, such as angle=theta")
-    for place in reversed(places[1:]):
-        with suppress(ValueError):
-            return Match(recording.column(item[:place]).name, item[place + 1 :].strip())
-    return Match(recording.column(item[: places[0]]).name, item[places[0] + 1 :].strip())
+    place = next((place for place in reversed(places) if _is_column(item[:place], recording)), places[0])
+    column, expression = item[:place].strip(), item[place + 1 :].strip()
+    if re.search(",[^=]+=", expression):
+        raise ValueError(f"--match {shown(item)} holds several matches; put spaces between them, not commas")
+    if not _is_column(column, recording) and _is_column(expression, recording):
+        raise ValueError(f"--match takes the column first, so write {shown(f'{expression}={column}')}")
+    return Match(recording.column(column).name, expression)
 
 
 def _names(items: Sequence[str]) -> tuple[str, ...]:
@@ -114,7 +126,7 @@ def _model(options: Namespace, found: Scenario, zeros: dict[str, str], data: Rec
         if not (matches := proposed_matches(system, data)):
             raise ValueError(
                 f"no column of the data is clearly a quantity of the {system.name}; say which is, as in "
-                f"--match COLUMN=EXPRESSION. The columns are: {', '.join(column.name for column in data.columns)}"
+                f"--match COLUMN=EXPRESSION. The columns are: {data.choices}"
             )
         pairs = listed([f"{match.column} = {match.expression}" for match in matches])
         notes.append(f"No --match is given, so the fit uses {pairs}.")
@@ -138,10 +150,22 @@ def _proper(system: System, names: Sequence[str]) -> list[str]:
     return [system.spelling(name, system.parameters()) or name for name in names]
 
 
+def _sort_out_files(options: Namespace) -> None:
+    """Take FILE back from a --match before it, and refuse a data file in the system's place."""
+    if options.match and "=" not in options.match[-1]:
+        if not options.file:
+            options.file = options.match.pop()
+        elif not Path(options.file).exists() and Path(options.match[-1]).exists():
+            raise ValueError(f"{shown(options.file)} belongs to no flag; join names with commas, as in --free l,b")
+    if (path := source_file(options)) and path.is_file() and is_data(read_bytes(path), path.name):
+        raise ValueError(
+            f"{path} is a data file; name the system before it, as in `precess fit simple-pendulum swing.csv`"
+        )
+
+
 def first_model(options: Namespace) -> tuple[Model, Recording]:
     """The model that SOURCE and the flags give, and the data."""
-    if not options.file and options.match and "=" not in options.match[-1]:  # --match has taken FILE for its own.
-        options.file = options.match.pop()
+    _sort_out_files(options)
     found, zeros = _scenario_and_zeros(options)
     if not options.file:
         found = _with_lessons_data(found, options)

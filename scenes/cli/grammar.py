@@ -78,7 +78,7 @@ def _add_fit_flags(fit: argparse.ArgumentParser) -> None:
     fit.add_argument("--match", **matches, help="e.g. angle=theta or 2=bob_x; default: what is saved or proposed")
     fit.add_argument("--free", **many, metavar="NAME,NAME", help="the constants to fit, e.g. l,b; '' for none")
     fit.add_argument("--fixed", **many, metavar="NAME,NAME", help="the starts and zeros not to fit, e.g. theta0,zero1")
-    fit.add_argument("--from", dest="since", metavar="T", help="use the rows from this time on the file's clock")
+    fit.add_argument("--from", dest="since", metavar="T", help="use the rows from this time on the file's clock, in s")
     fit.add_argument("--to", dest="until", metavar="T", help="use the rows up to this time")
     fit.add_argument("--json", action="store_true", help="values, uncertainties, rms, rows and more, in SI")
     fit.add_argument("--out", metavar="FILE", help="a .pdf, .png or .svg figure, a .toml scenario or a .csv table")

@@ -8,6 +8,7 @@ A file is unpacked into sheets of text (`containers`). Each sheet's delimiter an
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from ...model.recording import Recording
 from ...numerics.work import Work, finish, part
@@ -41,21 +42,9 @@ def reading(
     return (yield from part(assembling(runs, options, name, [*notes, *skipped]), 0.95, 1.0))
 
 
-def read_contents(
-    contents: bytes | str,
-    name: str = "",
-    *,
-    time: str | int | None = None,
-    run: str | int | None = None,
-    units: Mapping[str, str] | None = None,
-    time_unit: str | None = None,
-    rate: float | str | None = None,
-    decimal: str | None = None,
-) -> Recording:
+def read_contents(contents: bytes | str, name: str = "", **options: Any) -> Recording:
     """As `read_data`, from a file's bytes or from text, such as cells that were copied from a spreadsheet."""
-    return finish(
-        reading(contents, name, time=time, run=run, units=units, time_unit=time_unit, rate=rate, decimal=decimal)
-    )
+    return finish(reading(contents, name, **options))
 
 
 def read_data(

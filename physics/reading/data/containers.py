@@ -11,11 +11,11 @@ from ...model.names import shown
 from ...numerics.work import Work, part
 from ..decoding import decode
 from . import workbooks
-from .kinds import HEAD, OLD_EXCEL, SCENARIO, ZIP, with_unix_line_ends
+from .kinds import HEAD, OLD_EXCEL, SCENARIO, TABLE_SUFFIXES, ZIP, with_unix_line_ends
 from .limits import MAX_BYTES, MAX_LINES, MAX_RUNS, TOO_LARGE, TOO_LONG, TOO_MANY_RUNS
+from .notes import some_of
 from .options import DAMAGED, NoTable
 
-TEXT_SUFFIXES = ".csv", ".tsv", ".tab", ".dat", ".txt"
 NOT_A_TABLE = "the file is not a table of numbers; export the data as CSV or as an Excel workbook"
 NOT_TEXT = "the file is not a table of numbers, or its text is in an unusual encoding; save the data as CSV in UTF-8"
 
@@ -123,11 +123,11 @@ def _reading_archive(files: dict[str, bytes]) -> Work[tuple[dict[str, str], list
         if _NOT_MEASUREMENTS.match(name):
             continue
         try:
-            if path.suffix.lower() not in TEXT_SUFFIXES:
+            if path.suffix.lower() not in (*TABLE_SUFFIXES, ".txt"):
                 raise NoTable(NOT_A_TABLE)
             texts[name if path.stem in texts else path.stem] = _text_of(contents)
         except NoTable:
             others.append(shown(name))
     if not texts:
         raise NoTable("the archive holds no table in CSV or text; unpack it and open the file that has the data")
-    return texts, [f"These files of the archive were left out: {', '.join(others[:10])}."] if others else []
+    return texts, [f"These files of the archive were left out: {some_of(others)}."] if others else []

@@ -4,6 +4,7 @@ import re
 from pathlib import PurePosixPath
 
 ZIP, OLD_EXCEL = (b"PK\x03\x04", b"PK\x05\x06"), b"\xd0\xcf\x11\xe0"  # the first bytes of these kinds of file
+TABLE_SUFFIXES = ".csv", ".tsv", ".tab", ".dat"  # A .txt may also be a scenario.
 HEAD = 20_000  # characters or bytes at the start of a file, which are enough to tell its kind
 SCENARIO = re.compile(r"""^[ \t]*(format *= *\d+ *(#.*)?$|system *= *["']|\[system\]|\[\[steps?\]\])""", re.MULTILINE)
 
@@ -26,7 +27,7 @@ def is_data(contents: bytes | str, name: str = "") -> bool:
     head = with_unix_line_ends(contents[:HEAD])
     if SCENARIO.search(head):
         return False
-    if suffix in (".csv", ".tsv", ".tab", ".dat", ".xls", ".xlsx", ".zip"):
+    if suffix in (*TABLE_SUFFIXES, ".xls", ".xlsx", ".zip"):
         return True
     from .dialect import find_dialect
     from .serial_monitor import find_printout

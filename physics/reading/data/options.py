@@ -51,13 +51,15 @@ class Options(NamedTuple):
     ) -> Self:
         if rate is not None and time_unit is not None:
             raise ValueError("a rate and a unit of time cannot both be given; leave out one of them")
+        if not isinstance(units or {}, Mapping):
+            raise ValueError(f'units = {shown(units)} names no column; write it like {{"angle": "deg"}}')
         if decimal is not None and decimal not in DECIMAL_MARKS.values():
             decimal = DECIMAL_MARKS[choose("decimal mark", decimal, DECIMAL_MARKS)]
         return cls(
             None if time is None else str(time),
             None if run is None else str(run),
             {str(column): str(unit).strip() for column, unit in (units or {}).items()},
-            time_unit,
+            None if time_unit is None else str(time_unit).strip(),
             None if rate is None else _rate(rate),
             decimal,
         )

@@ -90,7 +90,7 @@ def save(figure: Any, file: BinaryIO, path: Path) -> None:
         figure.savefig(file, format=path.suffix[1:].lower())
     warned = " ".join(str(warning.message) for warning in caught)
     if "Glyph" in warned:
-        doubt("the figure's font lacks some characters of the title; an .svg or .pdf editor can add them")
+        doubt("the figure's font lacks some characters of its text; an .svg or .pdf editor can add them")
     if "collapsed" in warned:
         doubt("the figure is too small for its labels; give a larger --size")
 

@@ -104,6 +104,12 @@ def test_a_stretch_is_on_the_files_clock_and_a_zero_can_be_set_and_fixed(run):
         ("fit simple-pendulum none.csv", "cannot read none.csv"),
         (f"{FIT} --match angle", "must look like COLUMN=EXPRESSION"),
         (f"{FIT} --match angel=theta", "did you mean 'angle'"),
+        (f"{FIT} --match 7=theta", "Choose from: 2 or 'angle', 3 or 'rate=dθ/dt, raw'"),
+        (f"{FIT} --match theta=angle", "write 'angle=theta'"),
+        (f"{FIT} --match 2=theta,3=theta_dot", "put spaces between them"),
+        ("fit swing.csv", "name the system before it"),
+        ("fit swing.csv simple-pendulum", "name the system before it"),
+        ("fit simple-pendulum --match angle=theta swing.csv --free l b", "join names with commas"),
         (f"{FIT} --match 3=bob_x", "is in rad/s"),
         (f"{FIT},length", "unknown simple-pendulum parameter 'length'"),
         (f"{FIT} --fixed l", "both free and fixed"),
@@ -127,10 +133,11 @@ def test_bad_input_is_one_line_and_loses_nothing(run, line, words):
 
 @pytest.mark.long
 def test_a_fit_that_fails_says_so_and_keeps_the_old_file(run):
-    write("noise.csv", "t (s),angle (rad)", T, np.random.default_rng(2).normal(0, 0.3, len(T)))
+    write("noise.csv", "t (s),angle (rad)", np.tile(T, 2), np.random.default_rng(2).normal(0, 0.3, 2 * len(T)))
     Path("old.toml").write_text("mine")
     out, err = run("fit simple-pendulum noise.csv --match angle=theta --free l --out old.toml --json", code=2)
     assert "failed" in err and err.count("\n") == 1 and not out and Path("old.toml").read_text() == "mine"
+    assert "the fit uses run 1 of 2" in err
 
 
 @pytest.mark.long

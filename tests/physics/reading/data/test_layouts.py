@@ -222,6 +222,8 @@ def test_a_given_unit_replaces_the_files():
     assert "If it is in degrees" in " ".join(read_contents(table, time_unit="ms").notes)
     with pytest.raises(ValueError, match="the unit 'wobbles' of 'angle' is not known"):
         read_contents(table, units={"t": "ms", "angle": "wobbles"})
+    with pytest.raises(ValueError, match="names no column"):
+        read_contents(table, units="deg")
     with pytest.raises(ValueError, match="did you mean 'angle'"):
         read_contents(table, units={"angel": "deg"})
 
