@@ -74,6 +74,8 @@ def _draw(axes: Any, series: list[Series], time: Unit, is_crowded: bool) -> dict
     sheet.add_grid(axes)
     axes.margins(x=0.01)
     axes.tick_params(labelsize=9)
+    for label in (axes.xaxis.label, axes.yaxis.label):  # Larger ones would run into each other beside the low graphs.
+        label.set_fontsize(9)
     # The default style converts only radians, so series that are to stay in radians go without their unit.
     bare = [one._replace(quantity=one.quantity._replace(unit="")) for one in series if one.key != "unused"]
     return {one.key: draw_series(axes, one, x, Style(), **_look(one, dots, is_crowded)) for one in bare}

@@ -21,14 +21,7 @@ from physics.reading.data_table import Block
 from scenes.files.export import Piece
 from scenes.files.scenarios import data_keys
 
-READER_KEYS = (
-    "time",
-    "run",
-    "units",
-    "time_unit",
-    "rate",
-    "decimal",
-)  # These are the options of the reader of data files.
+READER_KEYS = "time", "run", "units", "time_unit", "rate", "decimal"  # the options of `read_data`
 KEYS = "name", "notes", "columns", "rows", *READER_KEYS
 CELLS_AT_ONCE = 10_000  # Writing this many numbers takes about 10 ms.
 _SOME_LINES = re.compile(r"(?:[^\n]*+\n){1,10000}+|.+")
