@@ -8,10 +8,11 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from physics.fitting.overlay import Channel, Overlay
-from physics.model import Array, System
+from physics.fitting.overlay import Overlay
+from physics.model import Array, Rows, System
 from physics.model.parameters import Unit
 from scenes.declare import Plot, Quantity
+from scenes.lab_columns import differentiated, measured_columns
 from scenes.lab_motion import ModelOverData
 from scenes.series import DOT, LARGE_DOT, SMALL_DOT, Mark, Provenance, Series
 from scenes.thinning import thinned_curve, thinned_dots
@@ -92,22 +93,14 @@ def column_series(t: Array, values: Array, unit: Unit, time: Unit) -> list[Serie
 
 
 class _MeasuredRows(Mapping[str, Array]):
-    """Rows of a system's columns, as far as the data give them. It notes whether any but the time has been read."""
+    """Rows of a system's columns, as far as the data give them. It notes which of them a quantity has read."""
 
-    def __init__(self, overlay: Overlay) -> None:
-        def without_zero(index: int, channel: Channel) -> Array:
-            values = overlay.measured[index] - overlay.zeros[index]
-            return _unwrapped(values) if channel.wraps else values
-
-        self._columns = {"t": overlay.t} | {
-            channel.observable.column: without_zero(index, channel)
-            for index, channel in enumerate(overlay.channels)
-            if channel.observable.column
-        }
-        self.was_read = False
+    def __init__(self, columns: Rows) -> None:
+        self._columns = columns
+        self.read: set[str] = set()
 
     def __getitem__(self, name: str) -> Array:
-        self.was_read |= name != "t"
+        self.read.add(name)
         return self._columns[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -118,40 +111,41 @@ class _MeasuredRows(Mapping[str, Array]):
 
     def values_of(self, quantity: Quantity, system: System) -> Array | None:
         """A quantity's values in these rows, or None if the data do not give it."""
-        self.was_read = False
+        self.read = set()
         try:
             with np.errstate(all="ignore"):
                 values: Array = quantity.value(system, self)
         except KeyError:
             return None
-        return values if (self.was_read or quantity.is_time) and np.shape(values) == self["t"].shape else None
-
-
-def _unwrapped(angles: Array) -> Array:
-    is_known, result = np.isfinite(angles), angles.copy()
-    result[is_known] = np.unwrap(angles[is_known])
-    return result
+        is_of_data = quantity.is_time or self.read - {"t"}
+        return values if is_of_data and np.shape(values) == self._columns["t"].shape else None
 
 
 def scene_plot_series(overlay: Overlay, system: System, plot: Plot, span: Span | None = None) -> list[Series]:
-    """The data on one of a scene's plots, for each curve whose quantities are matched.
+    """The data on one of a scene's plots, for each curve whose quantities they give.
 
-    `span` limits the time, on the model's clock (s).
+    `span` limits the time, on the model's clock (s). On a phase plot, a rate that was not measured is a slope.
     """
     if plot.well or plot.twin or not plot.ys:
         return []
-    rows = _MeasuredRows(overlay)
+    columns = measured_columns(overlay, system)
+    slopes = {} if plot.against_time else differentiated(columns, system)
+    rows = _MeasuredRows(columns | slopes)
     if (x := rows.values_of(plot.x, system)) is None:
         return []
-    shown = slice(*overlay.t.searchsorted(span)) if span else slice(None)
-    series: list[Series] = []
+    shown, read = slice(*overlay.t.searchsorted(span)) if span else slice(None), set(rows.read)
+    curves: list[tuple[int, Quantity, Array]] = []
     for number, quantity in enumerate(plot.ys):
         if (y := rows.values_of(quantity, system)) is None:
             continue
+        read |= rows.read
         if plot.against_time:
             points = thinned_dots(x[shown], y[shown])
         else:
             points = thinned_dots(plot.x.wrapped(x[shown]), quantity.wrapped(y[shown]), PHASE_CELLS)
-        color = quantity.color if len(plot.ys) > 1 else "muted"
-        series.append(_dots(f"data {number}", "" if series else "Data", quantity.unit, color, points))
-    return series
+        curves.append((number, quantity, points))
+    label = "Data" if read.isdisjoint(slopes) else "Data, differentiated"
+    return [
+        _dots(f"data {number}", "" if k else label, y.unit, y.color if len(plot.ys) > 1 else "muted", points)
+        for k, (number, y, points) in enumerate(curves)
+    ]

@@ -60,16 +60,65 @@ def test_a_model_that_goes_round_wraps_as_the_instrument_does(pendulum):
     assert np.nanmax(abs(np.diff(curve))) < 0.1  # No line is drawn across the jump.
 
 
-def test_a_phase_plot_has_data_only_if_both_its_quantities_are_matched(pendulum):
+def test_a_phase_plot_has_the_data_of_both_its_quantities(pendulum):
     t, angle, turning = swing()
     plots, data = named("simple-pendulum").plots, recording(t, angle=angle, rate=turning)
     matches = Match("angle", "theta", ZERO), Match("rate", "theta_dot")
     one, both = (Overlay(type(pendulum), data, FitSettings(matches[:count])) for count in (1, 2))
-    assert [name for name, plot in plots.items() if scene_plot_series(one, pendulum, plot)] == ["theta"]
     (dots,) = scene_plot_series(both, pendulum, plots["phase"])
     assert dots.points == pytest.approx(np.column_stack([np.degrees(angle - ZERO), turning]))
     (dots,) = scene_plot_series(one, pendulum, plots["theta"], (1, 2))
     assert dots.points[[0, -1], 0] == pytest.approx([1, 2], abs=0.04)  # on the model's clock
+
+
+def dots_on(plot, system, t, values, expression, zero=0.0):
+    overlay = Overlay(type(system), recording(t, one=values), FitSettings((Match("one", expression, zero),)))
+    return scene_plot_series(overlay, system, named(system.name).plots[plot])
+
+
+@pytest.mark.parametrize(
+    ("expression", "of_angle"),
+    [
+        ("-theta", np.negative),
+        ("pi - theta / 2", lambda angle: math.pi - angle / 2),
+        ("l sin(theta)", lambda angle: LENGTH * np.sin(angle)),
+        ("bob_x", lambda angle: LENGTH * np.sin(angle)),
+        ("-bob_x", lambda angle: -LENGTH * np.sin(angle)),
+    ],
+)
+def test_a_function_of_the_angle_alone_gives_the_angle(pendulum, expression, of_angle):
+    t, angle, _ = swing()
+    (dots,) = dots_on("theta", pendulum, t, of_angle(angle) + 0.25, expression, 0.25)
+    assert dots.points[:, 1] == pytest.approx(np.degrees(angle), abs=0.02)
+
+
+@pytest.mark.parametrize("expression", ["bob_z", "theta + theta_dot sqrt(l / g)", "theta t", "-theta_dot", "energy"])
+def test_no_angle_is_made_up_from_data_that_do_not_fix_it(pendulum, expression):
+    t, angle, _ = swing()
+    assert not dots_on("theta", pendulum, t, angle, expression) + dots_on("phase", pendulum, t, angle, expression)
+
+
+def test_x_gives_no_angle_while_the_model_swings_above_the_pivot(pendulum):
+    t, angle, _ = swing()
+    assert not dots_on("theta", pendulum.changed(theta=2), t, LENGTH * np.sin(angle), "bob_x")
+
+
+def test_a_reversed_rate_lies_on_a_built_in_systems_phase_plot():
+    disk, t = named("disk"), np.linspace(0, 5, 50)
+    matches = Match("a", "2 r"), Match("b", "-r_dot")
+    overlay = Overlay(disk.kind, recording(t, a=2 + np.sin(t), b=-np.cos(t) / 2), FitSettings(matches))
+    (dots,) = scene_plot_series(overlay, disk.kind(), disk.plots["phase"])
+    assert dots.points == pytest.approx(np.column_stack([1 + np.sin(t) / 2, np.cos(t) / 2]))
+    assert dots.quantity.label == "Data"
+
+
+def test_an_angle_alone_is_differentiated_for_a_phase_plot_but_not_across_a_gap(pendulum):
+    t, angle, turning = swing(rate=500)
+    gapped = np.where((t > 14) & (t < 15), np.nan, angle)
+    (dots,) = dots_on("phase", pendulum, t, gapped, "theta", ZERO)
+    rows = np.isin(np.degrees(gapped - ZERO).round(8), dots.points[:, 0].round(8))
+    assert dots.quantity.label == "Data, differentiated" and rows.sum() > 0.8 * len(t)
+    assert dots.points[:, 1] == pytest.approx(turning[rows], abs=0.08)  # Plain differences would be out by 4 rad/s.
 
 
 def test_thinning_keeps_the_envelope_of_a_fast_oscillation_and_a_lone_outlier():
