@@ -13,3 +13,4 @@ class Lab(NamedTuple):
     recording: Recording
     settings: FitSettings
     fit: Fit | None = None  # the latest one of the present system; the sliders may have moved since
+    kept: Fit | None = None  # one of any system to the same recording, with which each later fit is compared

@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
 
 from physics.fitting.choices import may_be_freed
 from physics.fitting.overlay import LEAST_ROWS, MAX_MATCHES, Overlay
@@ -51,7 +54,7 @@ def with_system(lab: Lab, old: type[System], system: System) -> Lab:
     free += [name for name in proposed if name not in old.parameters() or not free]
     known = {*system.starts(), *map(zero_name, range(len(settings.matches)))}
     fixed = tuple(name for name in settings.fixed if name in known)
-    return Lab(lab.recording, settings._replace(free=tuple(dict.fromkeys(free)), fixed=fixed))
+    return Lab(lab.recording, settings._replace(free=tuple(dict.fromkeys(free)), fixed=fixed), kept=lab.kept)
 
 
 def as_opened(lab: Lab, made_for: System, system: System) -> Lab:
@@ -72,6 +75,16 @@ def as_opened(lab: Lab, made_for: System, system: System) -> Lab:
     return lab._replace(settings=settings._replace(free=proper(settings.free), fixed=proper(settings.fixed)))
 
 
+def with_kept_fit(lab: Lab, before: Lab | None) -> Lab:
+    """Return a lab that has no kept fit with that of the lab before it, if their data are the same."""
+    if lab.kept or not (before and before.kept) or list(lab.recording) != list(before.recording):
+        return lab
+    new, old = ([one.t, *(column.values for column in one.columns)] for one in (lab.recording, before.recording))
+    if not all(np.array_equal(one, other, equal_nan=True) for one, other in zip(new, old, strict=True)):
+        return lab
+    return lab._replace(kept=replace(before.kept, recording=lab.recording))
+
+
 def with_recording(lab: Lab | None, system: System, recording: Recording) -> Lab:
     """Return the lab for new data. The matches stay if their columns do, and the stretch if the times do."""
     if not lab:
@@ -80,4 +93,5 @@ def with_recording(lab: Lab | None, system: System, recording: Recording) -> Lab
     if (len(old.t), old.t[0], old.t[-1]) != (len(recording.t), recording.t[0], recording.t[-1]):
         settings = settings._replace(since=None, until=None)
     matches = tuple(Match(old.column(match.column).name, match.expression) for match in settings.matches)
-    return Lab(recording, _with_suitable_matches(system, recording, settings._replace(matches=matches)))
+    settings = _with_suitable_matches(system, recording, settings._replace(matches=matches))
+    return with_kept_fit(Lab(recording, settings), lab)

@@ -45,8 +45,6 @@ def save(session: Session, deliver: Callable[[Download], bool]) -> None:
 def _warn_of_what_is_left_out(session: Session, is_edited: bool) -> None:
     """Say what a saved set-up cannot hold. A lesson that is in the editor is saved whole, so it loses nothing."""
     lesson, kept = session.teacher.lesson, session.experiment.kept
-    if session.experiment.lab and session.bench.comparison:
-        doubt("The saved file holds the latest fit only, without the one that is kept.")
     if lesson and is_edited:
         return
     if lesson and kept:

@@ -38,13 +38,14 @@ class ScenarioData:
         return bool(lab and found and found.lab and lab.recording is found.lab.recording)
 
     def _take(self, found: Scenario) -> None:
-        from scenes.session.lab_carrying import as_opened
+        from scenes.session.lab_carrying import as_opened, with_kept_fit
 
         assert found.lab
         self._found, lab, step = found, found.lab, self._step
         if step and step.free is not None and any(one is step for one in found.steps):
             lab = lab._replace(settings=lab.settings._replace(free=step.free))
-        self.as_opened = self._experiment.lab = as_opened(lab, found.setup.system, self._experiment.system)
+        self.as_opened = as_opened(lab, found.setup.system, self._experiment.system)
+        self._experiment.lab = with_kept_fit(self.as_opened, self._experiment.lab)
 
     def open(self, found: Scenario, as_left: "Lab | None" = None) -> None:
         """Take the data of a scenario that has just been shown, as they are written or else as they were left."""

@@ -1,4 +1,4 @@
-"""Reads a scenario's [data] table: the recording, what it is matched to, and the result of its fit."""
+"""Reads a scenario's [data] table: the recording, what it is matched to, and the results of its fits."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,9 +11,9 @@ from physics.model.mistakes import Key, within
 from physics.model.names import choose
 from physics.model.recording import Recording
 from scenes.declare.lab import Lab
-from scenes.files.scenarios import data_keys, saved_fit, saved_recording, saved_settings
+from scenes.files.scenarios import data_keys, saved_fit, saved_kept_fit, saved_recording, saved_settings
 
-KEYS = *saved_recording.KEYS, *saved_settings.KEYS, "fit"
+KEYS = *saved_recording.KEYS, *saved_settings.KEYS, "fit", "kept"
 
 
 @contextmanager
@@ -47,4 +47,6 @@ def read_lab(given: object, system: System, file_name: str) -> Lab:
     _review(settings, system, recording)
     with within("", "fit"):
         fit = saved_fit.read_fit(table["fit"], system, recording) if "fit" in table else None
-    return Lab(recording, settings, fit)
+    with within("", "kept"):
+        kept = saved_kept_fit.read_kept(table["kept"], system, recording) if "kept" in table else None
+    return Lab(recording, settings, fit, fit if kept == fit else kept)

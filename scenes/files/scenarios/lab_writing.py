@@ -13,7 +13,7 @@ from physics.reading.data_table import without_data
 from physics.reading.decoding import MAX_BYTES, MAX_BYTES_WITH_DATA
 from scenes.declare.lab import Lab
 from scenes.files.export import Piece
-from scenes.files.scenarios import saved_fit, saved_recording, saved_settings
+from scenes.files.scenarios import saved_fit, saved_kept_fit, saved_recording, saved_settings
 
 LONGEST_NUMBER = 25  # characters, with its comma
 LINE_LENGTH = 100  # A list that would be longer has a line for each item.
@@ -27,6 +27,8 @@ def _value(value: object) -> str:
         return f"[{', '.join(map(_value, value))}]"
     if isinstance(value, str):  # A file's name may hold half of a surrogate pair, which could not be saved.
         return json.dumps(value.encode(errors="replace").decode(), ensure_ascii=False).replace("\x7f", r"\u007f")
+    if isinstance(value, bool):
+        return json.dumps(value)
     return repr(float(value)) if isinstance(value, float) else str(value)
 
 
@@ -44,15 +46,21 @@ def _lines(table: Mapping[str, Any]) -> str:
     return "".join(lines)
 
 
-def _fit_text(lab: Lab) -> tuple[str, str, str]:
-    """The fit's tables in three parts: what comes before its restarts, their block, and what comes after."""
-    if not lab.fit:
-        return "", "", ""
-    table = saved_fit.fit_table(lab.fit)
+def _tables_of_fit(name: str, table: dict[str, Any]) -> tuple[str, str]:
+    """The table of a fit under this heading, and the tables within it."""
     inner = {key: table.pop(key) for key in ("values", "predictions", "parameters")}
-    after = "".join(f"\n[data.fit.{key}]\n{_lines(entries)}" for key, entries in inner.items())
+    after = "".join(f"\n[{name}.{key}]\n{_lines(entries)}" for key, entries in inner.items())
+    return f"\n[{name}]\n{_lines(table)}", after
+
+
+def _fit_text(lab: Lab) -> tuple[str, str, str]:
+    """The fits' tables in three parts: what comes before the latest one's restarts, their block, and the rest."""
+    kept = "".join(_tables_of_fit("data.kept", saved_kept_fit.kept_table(lab.kept))) if lab.kept else ""
+    if not lab.fit:
+        return "", "", kept
+    before, after = _tables_of_fit("data.fit", saved_fit.fit_table(lab.fit))
     restarts = "".join(saved_fit.restart_lines(lab.fit))
-    return f"\n[data.fit]\n{_lines(table)}", f"restarts = '''\n{restarts}'''\n" if restarts else "", after
+    return before, f"restarts = '''\n{restarts}'''\n" if restarts else "", after + kept
 
 
 def pieces_with_lab(text: str, lab: Lab | None) -> Iterator[Piece]:

@@ -36,9 +36,8 @@ class Bench:
         self.reader, self.choices = DataReader(experiment, room), Choices(experiment)
         self.fitting: Task[Fit] | None = None
         self.fits_made = 0
-        self.kept_fit: Fit | None = None  # Each later fit is compared with this one.
         self.zoom = Zoom(experiment, self.choices)
-        self._followed: object = None  # The last action left this recording and this stretch.
+        self._followed: tuple[object, object] = None, None  # The last action left this recording and this stretch.
         self._overlay: tuple[object, Overlay] | None = None
         self._model: tuple[ModelOverData, Task[None]] | None = None
         self._comparison: Task[Verdict] | None = None
@@ -107,9 +106,18 @@ class Bench:
         lab = self._experiment.lab
         if not lab:
             self._overlay = self._model = self._comparison = None
-        if self._followed != (followed := lab and (lab.recording, self.choices.stretch)):
-            self._followed = followed
-            self.zoom.reset()
+        recording, stretch = (lab.recording, self.choices.stretch) if lab else (None, None)
+        if (recording, stretch) != self._followed:
+            self.zoom.reset(stays_in=recording is self._followed[0] and not self.choices.uses_all)
+            self._followed = recording, stretch
+            if (overlay := self.overlay) and self._experiment.playback.t > overlay.t[-1]:
+                self._rewind()
+
+    def _rewind(self) -> None:
+        """Go back to the first row, so that the ghost and the mark of the present moment are in sight."""
+        playback = self._experiment.playback
+        playback.t, playback.goal = 0.0, None
+        playback.run(playback.running)
 
     def _take_fit(self, task: Task[Fit]) -> None:
         if not task.result:
@@ -119,7 +127,7 @@ class Bench:
 
     def _show_fit(self, fit: Fit) -> None:
         self._experiment.use(fit.system)
-        self._experiment.lab = Lab(fit.recording, fit.settings, fit)
+        self._experiment.lab = Lab(fit.recording, fit.settings, fit, self.kept_fit)
 
     def return_to_fit(self) -> None:
         """Put back the values and the settings of the latest fit."""
@@ -128,11 +136,17 @@ class Bench:
 
     # Two fits
 
+    @property
+    def kept_fit(self) -> Fit | None:
+        return self._experiment.lab.kept if self._experiment.lab else None
+
     def keep_fit(self) -> None:
-        self.kept_fit = self._experiment.lab.fit if self._experiment.lab else None
+        if lab := self._experiment.lab:
+            self._experiment.lab = lab._replace(kept=lab.fit)
 
     def forget_kept_fit(self) -> None:
-        self.kept_fit = None
+        if lab := self._experiment.lab:
+            self._experiment.lab = lab._replace(kept=None)
 
     @property
     def comparison(self) -> Task[Verdict] | None:

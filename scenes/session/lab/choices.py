@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from physics.fitting.overlay import Overlay
 from physics.fitting.settings import FitSettings, Match, zero_name
+from physics.model.doubts import doubt
 from physics.model.recording import MeasuredColumn
 from scenes.declare.lab import Lab
 from scenes.session.experiment import Experiment
@@ -114,6 +115,17 @@ class Choices:
         elif is_free:
             free.append(name)
         self._use(self.settings._replace(free=tuple(free), fixed=tuple(fixed)))
+        if not is_free and self._still_acts(name):
+            label = self._experiment.kind.parameter(name).label
+            doubt(f"“{label}” keeps its fitted value. To leave it out of the model, set it to 0.")
+
+    def _still_acts(self, name: str) -> bool:
+        """Tell whether this is a constant like a drag, which was zero until the latest fit gave it its value."""
+        fit, experiment = self._lab.fit, self._experiment
+        if not fit or name not in fit.settings.free or self._is_fitted_unless_fixed(name):
+            return False
+        usual, present, fitted = (system.values[name] for system in (experiment.kind(), experiment.system, fit.system))
+        return bool(usual == 0 and present != 0 and present == fitted)
 
     # The stretch of time
 

@@ -37,8 +37,9 @@ class Zoom:
         """Zoom in (1) or out (−1)."""
         self._level = max(self.level + direction, 0)
 
-    def reset(self) -> None:
-        self._level = 0
+    def reset(self, stays_in: bool) -> None:
+        """Show the whole recording. With `stays_in`, a user who has zoomed in gets the whole stretch instead."""
+        self._level = min(self._level, 1) if stays_in else 0
 
     @property
     def span(self) -> tuple[float, float]:

@@ -29,7 +29,7 @@ def lesson():
 
 @cache
 def fit_of_step(number):
-    step, (recording, settings, _) = lesson().steps[number - 1], lesson().lab
+    step, (recording, settings, *_) = lesson().steps[number - 1], lesson().lab
     return finish(fitting(step.setup.system, recording, settings._replace(free=step.free or settings.free)))
 
 

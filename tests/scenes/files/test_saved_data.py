@@ -126,7 +126,7 @@ def test_a_heading_inside_a_text_is_no_table():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_table_written_by_hand(encoding):
     found = loads(BY_HAND.replace("\n", "\r\n").replace("tilt", "Höhe").encode(encoding), "mine.toml")
-    recording, settings, fit = found.lab
+    recording, settings, fit, _ = found.lab
     np.testing.assert_array_equal(recording["Höhe"], [0.5, 0.6, np.nan, 0.8, 0.9])
     assert settings == FitSettings((Match("Höhe", "theta", math.pi / 2),), since=0.5)
     assert (recording.name, fit) == ("mine.toml", None)
@@ -271,3 +271,35 @@ def test_a_published_page_tells_two_files_apart_by_their_data():
         text = with_lab(TOP, Lab(recording_of(name=name), FitSettings()))
         assert handout.open(text.encode(), "a.toml").lab.recording.name == name
     assert len(handout.opened) == 2
+
+
+SPRING = {"coordinates": {"x": 1}, "constants": {"k": 4}, "kinetic": "x_dot^2 / 2", "potential": "k x^2 / 2"}
+
+
+@pytest.mark.parametrize("name", ["top", "disk", "chain", "projectile", "own"])
+def test_a_kept_fit_comes_back_with_its_own_system(name):
+    other = physics.define(title="My spring", **SPRING).changed(k=5) if name == "own" else named(name).kind()
+    lab = lab_of(named("top").kind().changed(mass=1 / 7))
+    kept = lab_of(other, lab.recording).fit
+    with collected():
+        read = loads(with_lab(TOP, lab._replace(kept=kept)), "a.toml").lab
+    assert_same(read, lab)
+    assert read.kept == replace(kept, recording=read.recording, system=read.kept.system)
+    assert (read.kept.system.name, read.kept.system.values) == (other.name, other.values)
+    assert name == "own" or read.kept.system == other
+
+
+def test_a_fit_that_is_also_the_kept_one_comes_back_as_one():
+    lab = lab_of(named("top").kind())
+    with collected():
+        read = loads(with_lab(TOP, lab._replace(kept=lab.fit)), "a.toml").lab
+    assert read.kept is read.fit is not None
+
+
+@pytest.mark.parametrize("system", ['"disk"', '"nothing"', "3", "{ kinetic = 1 }"])
+def test_a_kept_fit_that_has_been_edited_is_left_out_with_a_warning(system):
+    lab = lab_of(named("top").kind())
+    text = with_lab(TOP, lab._replace(kept=lab.fit)).replace('kept]\nsystem = "top"', f"kept]\nsystem = {system}")
+    with collected() as doubts:
+        read = loads(text, "a.toml").lab
+    assert read.fit and read.kept is None and any("kept fit is left out" in str(one) for one in doubts)
