@@ -17,7 +17,7 @@ import { pollGamepads } from "./input/gamepad.js";
 import { panes } from "./graphs/panes.js";
 import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
 import { markCited, reportCard, reserveRoom, showCard, showLatestStep } from "./controls/lesson.js";
-import { showResult, startLab } from "./controls/lab.js";
+import { showKept, showResult, startLab } from "./controls/lab.js";
 import { takePiece } from "./link/downloads.js";
 import { showLink, startAddress } from "./link/address.js";
 import { reconnect } from "./link/connection.js";
@@ -82,6 +82,7 @@ const REACTIONS = {
   },
   showsLab: (isOn) => element("stage").classList.toggle("lab", isOn),
   fitsMade: (count) => count && state.panel === "lab" && showResult(),
+  fitIsKept: (isKept) => isKept && state.panel === "lab" && showKept(),
   cited({ names }) {
     markCited(names);
     showCard(projector && !names.length ? state.card : "");

@@ -47,7 +47,8 @@ class Captions:
             if name in indices:
                 experiment.lab_graph = indices[name]
             else:
-                experiment.look(plots=(name, experiment.view.plots[1]))
+                first, second = experiment.view.plots
+                experiment.look(plots=(name, first if name == second else second))
 
         def chosen() -> str:
             return MATCH.format(min(self._bench.choices.graphed + 1, len(columns)))

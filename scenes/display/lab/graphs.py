@@ -72,9 +72,10 @@ def _legend(series: list[Series]) -> str:
     return " ".join([*entries, f"<span>({escape(unit)})</span>"] if unit else entries)
 
 
-def _reach(data: list[Series]) -> list[float] | None:
-    """The limits of the vertical axis, which keep a model that runs away from flattening the data."""
-    values = np.concatenate([_points(one)[:, 1] for one in data])
+def _reach(data: list[Series], model: Series) -> list[float] | None:
+    """The limits of the vertical axis. They hold the model's start, but keep a runaway from flattening the data."""
+    curve = _points(model)[:, 1]
+    values = np.concatenate([*(_points(one)[:, 1] for one in data), curve[np.isfinite(curve)][:1]])
     if not values.size or not (spare := MODEL_REACH * np.ptp(values)):
         return None
     return [values.min() - spare, values.max() + spare]
@@ -139,10 +140,11 @@ class LabGraphs:
         span, si = self._bench.zoom.span, model.overlay.channels[index].unit
         data = self._data_series(model.overlay, index, unit, units.time, span)
         small_unit = unit_for_size(model.rms.item(index), si, units.of_column)
-        above = [*data, *map(_marked, model_series(model, index, unit, units.time, span))]
+        curve, *restarts = model_series(model, index, unit, units.time, span)
+        above = [*data, curve, *map(_marked, restarts)]
         below = residual_series(model, index, small_unit, units.time, span)
         return [
-            Graph(above, self._layout(yWithin=_reach(data)), _legend(above)),
+            Graph(above, self._layout(yWithin=_reach(data, curve)), _legend(above)),
             Graph(below, self._layout(), _legend(below)),
         ]
 

@@ -1,5 +1,6 @@
 """The part of the Lab tab that matches columns to the model, and chooses the stretch of time."""
 
+import math
 from functools import partial
 
 from physics.fitting.overlay import MAX_MATCHES
@@ -67,7 +68,7 @@ class MatchControls:
         )
         form.show_while(remove, lambda: len(choices.rows) > 1)
         form.text_box(
-            form.row(block, "Its unit", "unit"),
+            form.show_while(form.row(block, "Its unit", "unit"), lambda: self._bench.reader.source),
             f"lab-unit-{number}",
             f"Unit of the column of match {number}",
             read=lambda: choices.column(present()).file_unit or "auto",
@@ -93,14 +94,20 @@ class MatchControls:
             choices.choose_stretch(*ends)
 
         def read(end: int) -> float:
-            return choices.stretch[end]
+            """The file's own first or last time is rounded, since it may have more figures than the box can show."""
+            since, until = choices.stretch
+            if (choices.settings.since, choices.settings.until)[end] is not None or since >= until:
+                return choices.stretch[end]
+            factor = experiment.motion.units.time.factor
+            places = CLOCK_DIGITS - math.ceil(math.log10((until - since) * factor))
+            return round(choices.stretch[end] * factor, places) / factor
 
         for end, (name, label) in enumerate({"lab-from": "From", "lab-to": "To"}.items()):
-            row, write = form.row(pair, label), partial(take, end, label)
+            row, write = form.row(pair, label, "stretch-end"), partial(take, end, label)
             number_box(
                 form, row, name, label, lambda: experiment.motion.units.time, partial(read, end), write, CLOCK_DIGITS
             )
         hint = form.page.add(parent, "", "Or drag across the graph.", "p")
-        form.show_while(hint, lambda: choices.uses_all)
+        form.show_while(hint, lambda: choices.uses_all and experiment.shows_lab)
         use_all = form.button(form.page.add(parent, "quiet"), "lab-use-all", "Use all of it", choices.use_all)
         form.show_while(use_all, lambda: not choices.uses_all)

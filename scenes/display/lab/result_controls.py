@@ -11,7 +11,6 @@ from scenes.session.lab.bench import Bench
 from scenes.systems.catalogue import scene_of
 
 OFF_FIT = "The graphs no longer show the fit."
-KEPT = "<p>The first model is the one that is kept:</p>"
 IN_PIECES = "The graph starts the model afresh at each restart. The 3D view shows one run, which soon leaves the data."
 
 
@@ -36,6 +35,7 @@ class ResultControls:
     def __init__(self, form: Form, parent: str, experiment: Experiment, bench: Bench) -> None:
         self._form, self._page, self._experiment, self._bench = form, form.page, experiment, bench
         self._shown: object = None  # the fits that the panel shows
+        self._came_with_fit = self._fit is not None  # The page scrolls to a saved fit, as it does to a new one.
         self._add_fit_bar(parent)
         self._result = form.show_while(form.page.add(parent, "fit-result"), lambda: self._fit)
         self._add_result(self._result)
@@ -50,10 +50,15 @@ class ResultControls:
         form, page, bench = self._form, self._page, self._bench
         strip = page.add(parent, "fit-bar")
 
+        def show_graphs() -> None:
+            self._experiment.lab_graph = 0
+
         def is_off_fit() -> bool:
             return bool(self._fit and not bench.is_on_fit and not bench.fitting)
 
         form.show_while(page.add(strip, "caution", OFF_FIT, "p"), is_off_fit)
+        graphs = form.button(page.add(strip, "quiet"), "lab-graphs", "Show the data and residuals", show_graphs)
+        form.show_while(graphs, lambda: self._experiment.lab_graph is None)
         bar = page.add(strip, "buttons")
         form.show_while(form.button(bar, "lab-fit", "Fit", bench.start_fit), lambda: not bench.fitting)
         form.show_while(form.button(bar, "lab-back-to-fit", "Back to the fit", bench.return_to_fit), is_off_fit)
@@ -63,15 +68,17 @@ class ResultControls:
 
     def _add_result(self, parent: str) -> None:
         form, page, bench = self._form, self._page, self._bench
-        form.heading(parent, "Result")
+        heading = page.add(parent, "heading", tag="h2")
+        form.watch(lambda: page.text(heading, "Result of the second model" if bench.comparison else "Result"))
         self._verdict = page.add(parent, "strong verdict", tag="p")
         form.watch(lambda: page.set(parent, "className", "fit-result" if bench.is_on_fit else "fit-result off-fit"))
         self._values, self._remarks, self._predictions = (page.add(parent, "") for _ in range(3))
 
     def _add_comparison(self, parent: str) -> None:
         form, page, bench = self._form, self._page, self._bench
-        part = form.show_while(page.add(parent, ""), lambda: self._fit or bench.kept_fit)
-        form.heading(part, "Two models")
+        part = form.show_while(page.add(parent, "two-models"), lambda: self._fit or bench.kept_fit)
+        heading = page.add(part, "heading", tag="h2")
+        form.watch(lambda: page.text(heading, "Kept as the first model" if bench.kept_fit else "Two models"))
         self._kept = page.add(part, "")
         hint = page.add(part, "", "For the second, change the system or what is free, and press Fit.", "p")
         form.show_while(hint, lambda: bench.kept_fit and not bench.comparison)
@@ -87,7 +94,7 @@ class ResultControls:
         if self._shown == (fit, kept):
             return
         self._shown = fit, kept
-        page.set(self._kept, "innerHTML", f"{KEPT}{_summary(kept, shown)}" if kept else "")
+        page.set(self._kept, "innerHTML", _summary(kept, shown) if kept else "")
         if not fit:
             return
         rows = Line("rows", "Rows used", f"{fit.rows:,}")
@@ -100,7 +107,8 @@ class ResultControls:
     def update(self) -> None:
         """Show how far the fit or the comparison has come."""
         page, fitting, comparison = self._page, self._bench.fitting, self._bench.comparison
-        page.tell("fitsMade", self._bench.fits_made)
+        page.tell("fitsMade", self._bench.fits_made + self._came_with_fit)
+        page.tell("fitIsKept", self._fit is not None and self._fit is self._bench.kept_fit)
         if fitting:
             page.text(self._share, f"Fitting {100 * fitting.share:.0f}\xa0%")
             page.set(self._bar, "value", f"{fitting.share:.2f}")

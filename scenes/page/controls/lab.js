@@ -6,6 +6,9 @@ import { reveal } from "../view/scrolling.js";
 /** Scroll to the result of a fit that has just been made. Fit stands right above it, and stays in sight. */
 export const showResult = () => reveal(element("panel-lab").querySelector(".fit-result"), { toTop: true });
 
+/** Scroll to a fit that has just been kept, which has the next thing to do under it. */
+export const showKept = () => reveal(element("panel-lab").querySelector(".two-models"));
+
 export function startLab() {
   // A published page keeps its state in its address, which cannot hold data.
   if (published) addEventListener("beforeunload", (event) => state.labIsUnsaved && event.preventDefault());

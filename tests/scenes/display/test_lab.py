@@ -204,6 +204,37 @@ def test_the_scenes_own_plot_shows_the_data_on_the_models_clock(viewer):
     assert viewer.state["showsLab"]
 
 
+def test_a_scenes_plot_is_never_shown_twice_and_a_button_leads_back(viewer):
+    assert viewer.experiment.view.plots == ("theta", "phase") and not is_offered(viewer, "lab-graphs")
+    use(viewer, "menu", "lab-graph", 2)
+    assert viewer.experiment.view.plots == ("phase", "theta") and len(viewer.feeds["graph 0 data 0"])
+    use(viewer, "button", "lab-graphs")
+    assert viewer.state["showsLab"]
+
+
+def test_a_stretch_that_is_dragged_in_a_close_up_fills_the_graph(viewer):
+    use(viewer, "button", "lab-zoom-in")
+    viewer.send("stretch", [12.5, 13.5])
+    assert viewer.session.bench.zoom.span == pytest.approx((12.5, 13.5), abs=0.05)
+    use(viewer, "button", "lab-use-all")
+    assert viewer.session.bench.zoom.span == (12, 20)
+
+
+def test_data_that_end_before_the_present_moment_are_played_from_their_start(empty):
+    empty.experiment.playback.seek(30)
+    empty.settle()
+    assert empty.experiment.playback.t == 30
+    drop(empty, swing_file())
+    assert empty.state["labPresent"] == FIRST_TIME
+
+
+def test_the_axis_reaches_a_model_that_is_far_from_the_data(empty):
+    t, angle, _ = swing()
+    drop(empty, table(["t (s)", "angle (deg)"], t, 180 + angle))
+    low, high = empty.tab._lab.graphs.graphs()[0].layout["yWithin"]
+    assert low < 150 < 181 < high
+
+
 # Fitting
 
 
@@ -265,6 +296,49 @@ def test_the_mass_gets_no_number_and_drag_beats_no_drag(viewer):
     use(viewer, "button", "lab-fit")
     assert estimates(viewer)["m"] == "not determined"
     assert text_in(viewer, "verdict").startswith("The second model is better")
+
+
+def test_a_drag_that_is_unticked_is_said_to_keep_its_value(fitted):
+    use(fitted, "checkbox", "free-l", False)
+    assert not fitted.session.notice
+    use(fitted, "checkbox", "free-b", False)
+    assert "“Drag” keeps its fitted value" in fitted.session.notice
+
+
+@pytest.mark.long
+def test_a_kept_fit_of_another_system_is_saved_and_compared_again(fitted):
+    use(fitted, "button", "lab-keep")
+    use(fitted, "button", "system-lab-pendulum")
+    for name, is_free in {"l": True, "b": False, "c": True, "mu": False}.items():
+        use(fitted, "checkbox", f"free-{name}", is_free)
+    use(fitted, "button", "lab-fit")
+    verdict = text_in(fitted, "verdict")
+    again = Viewer(Session(scenario.loads(saved(fitted), "mine.toml")))
+    settle(again)
+    assert verdict.startswith("The first model is better") and text_in(again, "verdict") == verdict
+    assert not fitted.session.notice and again.state["fitsMade"]
+
+
+def test_a_kept_fit_can_be_undone_and_stays_only_with_its_data(fitted):
+    bench, values = fitted.session.bench, fitted.experiment.lab.fit.values
+    use(fitted, "button", "lab-keep")
+    use(fitted, "button", "lab-forget")
+    fitted.send("undo")
+    drop(fitted, swing_file())
+    assert bench.kept_fit.values == values and bench.kept_fit.recording is fitted.experiment.lab.recording
+    drop(fitted, swing_file(duration=4))
+    assert bench.kept_fit is None
+
+
+@pytest.mark.long
+def test_a_kept_fit_stays_through_the_steps_of_the_lesson():
+    viewer = Viewer(Session(scenario.load(catalogue.lessons()["lab-pendulum"])))
+    use(viewer, "button", "lab-fit")
+    use(viewer, "button", "lab-keep")
+    values = viewer.experiment.lab.fit.values
+    while viewer.session.teacher.lesson.number < 2:
+        viewer.send("click", 1)
+    assert viewer.experiment.lab.fit is None and viewer.experiment.lab.kept.values == values
 
 
 @pytest.mark.long
