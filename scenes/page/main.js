@@ -66,6 +66,7 @@ const REACTIONS = {
     document.body.classList.toggle("theory", name === "theory");
     document.body.classList.toggle("editing", name === "edit" && !projector);
     element("panels").scrollTop = element("formulas").scrollTop = 0;
+    if (name === "lab") showResult();
   },
   setUp: noteMotion,
   preset: (name) => name && noteMotion(), // it has no name once a slider has moved
@@ -164,6 +165,7 @@ function tick(now) {
   const takeTurns = state.running && interval > ALTERNATE_GRAPHS_MS;
   for (const pane of panes) {
     if (resized || (frame && (!takeTurns || state.frames % 2 === pane.number))) pane.draw(ratio, resized);
+    else if (frame) pane.markPresent(); // it is cheap, and the lab's two marks must stay in line
   }
   if (glideCamera(elapsed) || frame || resized || isRecording()) {
     drawView(ratio * viewport.detail);

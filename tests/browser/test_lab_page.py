@@ -84,6 +84,7 @@ def test_from_a_dropped_file_to_a_saved_fit(show):
         page.locator("#lab-figure").click()
     assert imread(download.value.path(), "png").shape[1] == 1400  # 7 inches at 200 dots an inch
     scene.tab("lab")
+    expect(page.locator("[data-estimate=l]")).to_be_in_viewport()
     scene.press("undo")
     expect(scene.box("lab-l")).to_have_value("1\xa0m")
     expect(page.locator("[data-estimate=l]")).to_be_hidden()
@@ -101,6 +102,16 @@ def test_a_file_of_many_messages_arrives_whole_and_its_fit_can_be_cancelled(show
     scene.press("lab-cancel")
     expect(scene.control("button", "lab-fit")).to_be_visible()
     expect(scene.box("lab-l")).to_have_value("1\xa0m")
+
+
+def test_the_ends_of_the_stretch_are_never_cut_short(show):
+    scene = show("simple-pendulum")
+    scene.pause()
+    t, angle, _ = swing()
+    for first, shown in ((0.020622, "12.0206"), (1_700_000_000, "1700000012")):
+        drop(scene, table(["t (s)", "angle (rad)"], t + first, angle))
+        expect(scene.box("lab-from")).to_have_value(f"{shown}\xa0s")
+        assert scene.box("lab-to").evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
 def test_on_a_phone_a_finger_chooses_the_stretch(show):
@@ -138,4 +149,5 @@ def test_pasted_cells_are_fitted_in_a_published_page(browser, publish):
         scenario = saved.rename(saved.with_name("fitted.toml"))
         classmate = Student(context, SimpleNamespace(url=publish(scenario).as_uri()))
         wait_for_graphs(classmate)
+        expect(classmate.page.locator("[data-estimate=l]")).to_be_in_viewport()
         assert fitted_length(classmate) == pytest.approx(LENGTH, rel=1e-3) and classmate.errors == []

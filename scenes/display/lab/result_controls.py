@@ -35,7 +35,6 @@ class ResultControls:
     def __init__(self, form: Form, parent: str, experiment: Experiment, bench: Bench) -> None:
         self._form, self._page, self._experiment, self._bench = form, form.page, experiment, bench
         self._shown: object = None  # the fits that the panel shows
-        self._came_with_fit = self._fit is not None  # The page scrolls to a saved fit, as it does to a new one.
         self._add_fit_bar(parent)
         self._result = form.show_while(form.page.add(parent, "fit-result"), lambda: self._fit)
         self._add_result(self._result)
@@ -107,7 +106,7 @@ class ResultControls:
     def update(self) -> None:
         """Show how far the fit or the comparison has come."""
         page, fitting, comparison = self._page, self._bench.fitting, self._bench.comparison
-        page.tell("fitsMade", self._bench.fits_made + self._came_with_fit)
+        page.tell("fitsMade", self._bench.fits_made)
         page.tell("fitIsKept", self._fit is not None and self._fit is self._bench.kept_fit)
         if fitting:
             page.text(self._share, f"Fitting {100 * fitting.share:.0f}\xa0%")

@@ -316,7 +316,7 @@ def test_a_kept_fit_of_another_system_is_saved_and_compared_again(fitted):
     again = Viewer(Session(scenario.loads(saved(fitted), "mine.toml")))
     settle(again)
     assert verdict.startswith("The first model is better") and text_in(again, "verdict") == verdict
-    assert not fitted.session.notice and again.state["fitsMade"]
+    assert not fitted.session.notice
 
 
 def test_a_kept_fit_can_be_undone_and_stays_only_with_its_data(fitted):
