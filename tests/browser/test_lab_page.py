@@ -108,7 +108,7 @@ def test_the_ends_of_the_stretch_are_never_cut_short(show):
     scene = show("simple-pendulum")
     scene.pause()
     t, angle, _ = swing()
-    for first, shown in ((0.020622, "12.0206"), (1_700_000_000, "1700000012")):
+    for first, shown in ((0.020622, "12.0206"), (86_400.020622, "86412.0206")):
         drop(scene, table(["t (s)", "angle (rad)"], t + first, angle))
         expect(scene.box("lab-from")).to_have_value(f"{shown}\xa0s")
         assert scene.box("lab-to").evaluate("box => box.scrollWidth <= box.clientWidth")
