@@ -13,7 +13,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = "plot", "test", "dev"  # Each of these extras includes those before it.
+EXTRAS = "scene", "plot", "test", "dev"  # Each of these includes those before it. A scene needs no extra.
+DRAWING = "plot", "sweep", "section", "fit"  # These commands can draw a figure, so they bring in Matplotlib.
 
 
 def requirements(extra: str) -> "list[str]":
@@ -22,7 +23,7 @@ def requirements(extra: str) -> "list[str]":
 
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     wanted = list(project["dependencies"])
-    for name in EXTRAS[: EXTRAS.index(extra) + 1]:
+    for name in EXTRAS[1 : EXTRAS.index(extra) + 1]:
         wanted += [entry for entry in project["optional-dependencies"][name] if not entry.startswith("precess[")]
     return wanted
 
@@ -53,7 +54,8 @@ def set_up(extra: str) -> None:
     if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Could not make a virtual environment. On Debian or Ubuntu, install python3-venv and try again.")
     if not install(extra):
-        if stamp.exists():  # An update must not stop a lecture that has no network.
+        # An update must not stop a lecture that has no network, and nor must Matplotlib stop a table.
+        if stamp.exists() or (extra == "plot" and any(VENV.glob("installed-*"))):
             print("Could not update the dependencies, so the old ones are used.", file=sys.stderr)
             return
         sys.exit("Could not install the dependencies. The first run needs the network; check it and try again.")
@@ -70,7 +72,7 @@ def main(arguments: "list[str]") -> int:
         os.chdir(ROOT)
         command = ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", "-m", "not long", *arguments[1:]]
     else:
-        set_up("plot")
+        set_up("plot" if arguments and arguments[0] in DRAWING else "scene")
         command = ["scenes", *arguments]
     line = [str(PYTHON), "-P", "-m", *command]  # With -P, a student's own physics.py cannot hide ours.
     if os.name != "nt":  # Replacing this process lets signals go straight to the program.

@@ -12,7 +12,7 @@ from urllib.request import urlopen
 
 ROOT = Path(__file__).resolve().parents[1]
 OLDEST, NEWEST = "3.11", "3.13"
-MAX_PACKAGES = 35  # that run.py may install
+MAX_PACKAGES = 35  # that run.py may install to show a scene
 MAX_PATH = 150  # characters within the project's folder; Windows allows 260 in all
 
 # Each command, with a text that its output must contain.
@@ -22,6 +22,7 @@ COMMANDS = {
     "run top --set spin=3000rpm --duration 0.1": "theta_dot",
     "theory disk --json": "r_max",
     "plot pendulum --duration 1 --out a.pdf": "",
+    "fit lab-pendulum --free l,b --to 4 --json": "uncertainties",
 }
 
 
@@ -108,8 +109,9 @@ def check_launcher(source: Path) -> None:
     packages = len(list(venv.glob("lib/*/site-packages/*.dist-info")))
     longest = max(len(str(path.relative_to(source))) for path in venv.rglob("*"))
     assert 0 < packages <= MAX_PACKAGES and longest <= MAX_PATH, (packages, longest)
-    check_commands(venv, source)
     check_page(venv, source, "top")
+    call(interpreter(OLDEST), source / "run.py", "plot", "top", "--out", "top.pdf", cwd=students_folder)
+    check_commands(venv, source)
     print(f"run.py shows a scene with {packages} packages, and its longest path has {longest} characters.")
 
 

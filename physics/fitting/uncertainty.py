@@ -20,10 +20,19 @@ from .objective import DEAD, Objective, Refused, Slopes
 WEAK = 1e-2  # of the largest singular value: the derivative along a weaker direction is taken again, more carefully
 MOST_ROWS = 8000  # beyond this, neighbouring rows are summed
 COSINES = 32
-# Correlated noise may be strongest just at the motion's own frequency, which only the slowest few cosines see. Their
-# estimate is rough, so it is widened as by Student's t, and two standard deviations still cover 95%.
-SLOWEST, WIDENING = 8, 1.4
-EXCESS = 2.9  # times the power of the other cosines; with white noise, chance gives the slowest more once in fifty
+
+
+class Band(NamedTuple):
+    """Correlated noise may be strongest just at the motion's own frequency, which only the slowest few cosines see."""
+
+    cosines: int
+    widening: float  # of the variance, as by Student's t, so that two standard deviations still cover 95%
+    # They are used if they have so many times the power of the others. For white noise that happens once in fifty.
+    excess_if_white: float
+    excess_if_correlated: float
+
+
+BANDS = Band(8, 1.4, 2.9, 0.0), Band(4, 2.06, 3.5, 2.0)
 
 
 class Covariance(NamedTuple):
@@ -43,10 +52,11 @@ class Covariance(NamedTuple):
         if not expected.sum() > 0:
             return 0.0
         ratios = [1.0, found.sum() / expected.sum()]
-        if len(found) >= 2 * SLOWEST and expected[:SLOWEST].sum() > 0:
-            slow, rest = (found[part].sum() / expected[part].sum() for part in (slice(SLOWEST), slice(SLOWEST, None)))
-            if self.is_correlated or slow > EXCESS * rest:
-                ratios.append(WIDENING * slow)
+        for count, widening, *excesses in BANDS:
+            if len(found) >= 2 * count and expected[:count].sum() > 0:
+                slow, rest = (found[part].sum() / expected[part].sum() for part in (slice(count), slice(count, None)))
+                if slow > excesses[self.is_correlated] * rest:
+                    ratios.append(widening * slow)
         return math.sqrt(max(float(slopes @ self.modelled @ slopes), 0) * max(ratios))
 
 

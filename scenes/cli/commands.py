@@ -43,6 +43,11 @@ from scenes.systems.catalogue import named, names, scene_of, title, topics
 
 def _fit_as_png(fit: Fit) -> bytes:
     """The figure that the page's File panel offers."""
+    if not find_spec("matplotlib"):
+        raise ValueError(
+            "This figure needs Matplotlib. Press Save, and then run `python run.py fit FILE --out report.png` on that "
+            'file, which installs it; or run `pip install ".[plot]"` in the Precess folder.'
+        )
     from scenes.files.figures import fit_figure, sheet  # imported here, so that the launch does not wait for them
 
     file, path = BytesIO(), Path("fit.png")
@@ -59,7 +64,7 @@ def show(options: Namespace) -> None:
     with collected() as doubts:
         session = Session(read_scenario(options), options.tour)
     session.publish = publish_items
-    session.draw_fit = _fit_as_png if find_spec("matplotlib") else None
+    session.draw_fit = _fit_as_png
     warn(doubts)
     session.warn(doubts)
     path = source_file(options)

@@ -67,6 +67,18 @@ def test_the_launcher_installs_vpython_without_its_dependencies(monkeypatch):
     assert all(name in steps[0] for name in ("numpy", "matplotlib", "pytest")) and "precess[" not in steps[0]
 
 
+def test_the_launcher_leaves_matplotlib_until_a_command_can_draw(monkeypatch):
+    extras = []
+    monkeypatch.setattr(run, "set_up", extras.append)
+    monkeypatch.setattr(run.os, "execv", lambda *_: None)
+    monkeypatch.setattr(subprocess, "call", lambda *_: 0)
+    for arguments in ([], ["disk"], ["data", "a.csv"], ["fit", "a.toml"], ["plot", "top"]):
+        run.main(arguments)
+    has_matplotlib = ["matplotlib" in " ".join(run.requirements(extra)) for extra in extras]
+    assert has_matplotlib == [False, False, False, True, True]
+    assert "openpyxl" in " ".join(run.requirements(extras[0]))
+
+
 def test_no_clock_is_the_one_that_ticks_coarsely_on_windows():
     sources = [path for name in ("physics", "scenes") for path in (ROOT / name).rglob("*.py")]
     assert len(sources) > 30 and [path for path in sources if "monotonic" in path.read_text("utf-8")] == []
