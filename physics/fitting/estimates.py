@@ -75,21 +75,11 @@ def _slopes(values: Callable[[Array], Mapping[str, Estimate]], at: Mapping[str, 
     return slopes
 
 
-def _in_echelon_form(directions: Array) -> Array:
-    """Other directions that span the same space, of which each involves as few unknowns as elimination leaves."""
-    rows = directions.T.copy()
-    for index, row in enumerate(rows):
-        row /= row[pivot := int(abs(row).argmax())]
-        others = np.arange(len(rows)) != index
-        rows[others] -= np.outer(rows[others, pivot], row)
-    return rows.T
-
-
 def estimates_of(problem: Problem, x: Array, sizes: Array, covariance: Covariance) -> Work[Found]:
     """`sizes` are the units of the covariance's directions."""
     system, values = problem.system_at(x), problem.values(x)
     deviations = np.array([covariance.deviation(row) for row in covariance.determined])  # in sizes
-    idle = _in_echelon_form(covariance.idle)
+    idle = covariance.idle
     is_involved = abs(idle) > np.clip(FELT * covariance.leeways, ROUNDING, INVOLVED)[:, None]
     is_vague = deviations > np.where(problem.is_constant, VAGUE, VAGUE_START)
     is_unknown = is_involved.any(axis=1) | is_vague

@@ -66,7 +66,7 @@ def _about_undetermined(problem: Problem, found: Found) -> Iterator[str]:
             "was measured. Fix one of them at a value that you know."
         )
     if vague := {name for name in problem.names if found.fitted[name].uncertainty is None}.difference(*groups):
-        yield f"The data say too little about {in_words(vague)} to give a number. Record for longer, or fix more values."
+        yield f"The data say too little about {in_words(vague)} to give a number. Record for longer, or fix more."
 
 
 def _about_limits(problem: Problem, x: Array, found: Found) -> Iterator[str]:

@@ -26,18 +26,14 @@ def _without_whole_turns(problem: Problem, x: Array) -> Iterator[Array]:
 def _towards_given(problem: Problem, x: Array, idle: Array) -> Iterator[Array]:
     """Changes along the `idle` directions that bring values back to the user's own: the zeros first of all."""
     given, sizes = problem.vector(problem.system, problem.overlay.zeros), problem.sizes(x)
-    directions = [column / sizes for column in idle.T]
-    while directions:
-        direction = directions.pop()
-        pivot = int(np.flatnonzero(abs(direction) > 0.01 * abs(direction).max())[-1])
-        directions = [other - other[pivot] / direction[pivot] * direction for other in directions]
-        amount = (given[pivot] - x[pivot]) / (direction[pivot] * sizes[pivot])
-        if abs(amount * direction[pivot]) > 1e-9:
-            yield amount * direction * sizes
+    for direction in idle.T:
+        last = int(np.flatnonzero(abs(direction / sizes) > 0.01 * abs(direction / sizes).max())[-1])
+        if abs(change := given[last] - x[last]) > 1e-9 * sizes[last]:
+            yield change / direction[last] * direction
 
 
 def tidied(objective: Objective, solution: Solution, idle: Array) -> Work[Guess]:
-    """Each change is kept only if the model stays as it is. `idle` has a column for each change that should not matter."""
+    """Each change is kept only if the model stays as it is. `idle` has a column for each harmless change."""
     problem, guess = objective.problem, solution.guess
     allowed = (1 + AS_GOOD) * rms(solution.residuals) + objective.tolerance * problem.spreads
     for changes in (lambda x: _towards_given(problem, x, idle), lambda x: _without_whole_turns(problem, x)):

@@ -39,7 +39,7 @@ class Covariance(NamedTuple):
     """Its vectors are changes of the unknowns, in units of the objective's sizes."""
 
     determined: Array  # a column for each direction that the data determine
-    idle: Array  # a column for each direction in which the model does not change
+    idle: Array  # a column for each direction in which the model does not change; its largest entry is 1
     leeways: Array  # for each unknown, the change that alone would move the model by about the data's whole spread
     modelled: Array  # the covariance of the amounts of the `determined` directions, under the model of the noise
     sums: Array  # for each cosine, the weighted residuals' sum for each of those directions
@@ -96,6 +96,16 @@ class _Summing:
         return slice(*(per_sum * self._firsts.searchsorted(ends)).tolist())
 
 
+def _in_echelon_form(directions: Array) -> Array:
+    """Other directions that span the same space, of which each involves as few unknowns as elimination leaves."""
+    rows = directions.T.copy()
+    for index, row in enumerate(rows):
+        row /= row[pivot := int(abs(row).argmax())]
+        others = np.arange(len(rows)) != index
+        rows[others] -= np.outer(rows[others, pivot], row)
+    return rows.T
+
+
 def _whole(objective: Objective) -> float:
     """The length of a weighted change of the model by the data's whole spread."""
     return float(np.linalg.norm(objective.weighted(objective.problem.spreads[:, None])))
@@ -125,7 +135,7 @@ def _directions(
     is_idle = strengths < NULL / 10 * strengths.max(initial=0)
     is_idle |= strengths < 10 * DEAD * objective.tolerance * whole * abs(directions).max(axis=0, initial=0)
     idle = np.column_stack([directions[:, is_idle], np.eye(len(lengths))[:, ~is_alive]])
-    return basis[:, ~is_idle], directions[:, ~is_idle] / strengths[~is_idle], idle
+    return basis[:, ~is_idle], directions[:, ~is_idle] / strengths[~is_idle], _in_echelon_form(idle)
 
 
 def _local_bases(slopes: Slopes, summed: _Summing, matches: int) -> list[tuple[slice, Array]]:

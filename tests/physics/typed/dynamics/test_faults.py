@@ -54,3 +54,15 @@ def test_it_stops_keeps_what_it_has_and_says_why(make, time, cause):
 def test_no_inertia_is_refused_by_name(kinetic, says):
     with pytest.raises(ValueError, match=says):
         define(coordinates={"x": 0.7, "y": 1}, kinetic=kinetic, potential="x^2 + y^2")
+
+
+def test_a_definition_that_only_a_start_uses_may_lose_its_value():
+    """The speed at the energy E has no value beyond x = 1, which a start with more energy passes."""
+    system = define(
+        coordinates={"x": {"value": 0, "start_rate": "speed"}},
+        constants={"E": 0.5},
+        define={"speed": {"formula": "sqrt(2 E - x^2)", "column": False}},
+        kinetic="x_dot^2 / 2",
+        potential="x^2 / 2",
+    )
+    assert simulate(system.changed(x_dot=2), 3, 3)["x"][-1] == pytest.approx(2 * math.sin(3), rel=1e-10)
