@@ -13,7 +13,7 @@ from ..solver.scales import scales
 from ..symbolic.text.spelling import rate_of
 from .problem import Problem
 
-RANDOM_GUESSES = 40
+RANDOM_GUESSES = 20
 GENTLE = 0.2  # of the user's starts
 FAR_OFF = 2.0  # a model that is so many times faster or slower than the data is first brought to their pace
 

@@ -11,6 +11,7 @@ from ..model.names import shown
 from ..model.recording import MeasuredColumn, Recording
 from .observables import Observable, dimension_of_unit, observable
 from .settings import FitSettings
+from .strays import strays
 
 MAX_MATCHES = 12
 LEAST_ROWS = 3
@@ -61,13 +62,16 @@ class Overlay:
         measured = np.array([channel.column.values for channel in self.channels])
         since = -math.inf if settings.since is None else settings.since
         until = math.inf if settings.until is None else settings.until
-        # Whether each of the recording's rows is used.
-        self.is_used = (recording.t >= since) & (recording.t <= until) & np.isfinite(measured).any(axis=0)
+        is_chosen = (recording.t >= since) & (recording.t <= until)
+        is_stray = np.array([strays(one.column.values, math.tau if one.wraps else None) for one in self.channels])
+        self.stray_times = [recording.t[flags & is_chosen] for flags in is_stray]  # s, of each match's values left out
+        measured[is_stray] = np.nan
+        self.is_used = is_chosen & np.isfinite(measured).any(axis=0)  # for each of the recording's rows
         self.measured = measured[:, self.is_used]  # as the instrument read them, with NaN for a gap
         for channel, values in zip(self.channels, self.measured, strict=True):
-            if (count := int(np.isfinite(values).sum())) < LEAST_ROWS:
+            if np.isfinite(values).sum() < LEAST_ROWS:
                 raise ValueError(
-                    f"the column {shown(channel.column.name)} has only {count} values in the chosen time; the data run "
+                    f"the column {shown(channel.column.name)} has too few values in the chosen time; the data run "
                     f"from {recording.t[0]:.6g} to {recording.t[-1]:.6g} s, so choose a longer stretch of them"
                 )
         self.origin = float(recording.t[self.is_used][0])  # s: the time on the file's clock at which the model starts

@@ -15,6 +15,7 @@ from .settings import zero_name
 from .signals import signal_of
 
 MAX_UNKNOWNS = 60
+QUIET = 0.1  # of the greatest spread in the same unit
 LEAST_ERROR = 1e-13  # of a column's spread: the rounding in the model
 
 
@@ -38,8 +39,13 @@ class Problem:
             signal_of(overlay.t, values, channel.unit == "rad", channel.wraps)
             for channel, values in zip(overlay.channels, overlay.measured, strict=True)
         ]
-        self.spreads = np.array([signal.spread for signal in self.signals])
-        self.details = np.array([signal.detail for signal in self.signals])
+        # A part that hardly moves is judged by the scale of the others in its unit, and not by its own noise.
+        spreads, details = np.array([(signal.spread, signal.detail) for signal in self.signals]).T
+        of_matches = np.array([channel.unit for channel in overlay.channels])
+        is_alike = (of_matches[:, None] == of_matches) & (of_matches != "")
+        self._largest_alike = (is_alike * spreads).max(axis=1)
+        self.spreads = np.maximum(spreads, QUIET * self._largest_alike)
+        self.details = np.maximum(details, QUIET * (is_alike * details).max(axis=1))
         self.noises = np.array([signal.noise for signal in self.signals])
         self.time_scale = min(signal.time_scale for signal in self.signals)  # s
         self.duration = float(overlay.t[-1])  # s
@@ -61,17 +67,17 @@ class Problem:
         self.lows, self.highs = np.full(count, -math.inf), np.full(count, math.inf)
         for index, name in enumerate(self.parameters):
             self._declare(index, name)
-        levels = abs(np.array([signal.values.mean() for signal in self.signals]) - overlay.zeros)
-        zero_widths = np.maximum(self.spreads, np.minimum(0.1 * levels, 300 * self.spreads))
-        self._widths[len(self.parameters) :] = np.where(
-            self.is_angle[len(self.parameters) :],
-            np.minimum(zero_widths[self.free_zeros], 1),
-            zero_widths[self.free_zeros],
-        )
+        self._widths[len(self.parameters) :] = [self._width_of_zero(index) for index in self.free_zeros]
+
+    def _width_of_zero(self, match: int) -> float:
+        """A column that varies little about a high level, as a top's tilt does, may be off by more than its spread."""
+        spread, level = self.spreads[match], abs(self.signals[match].values.mean() - self.overlay.zeros[match])
+        most = 1.0 if self.overlay.channels[match].unit == "rad" else math.inf
+        return float(min(max(spread, 0.1 * level), 300 * spread, most))
 
     def _check(self) -> None:
-        for channel, signal in zip(self.overlay.channels, self.signals, strict=True):
-            if signal.spread <= LEAST_ERROR * abs(signal.values).max():
+        for channel, signal, alike in zip(self.overlay.channels, self.signals, self._largest_alike, strict=True):
+            if signal.spread <= LEAST_ERROR * max(abs(signal.values).max(), alike):
                 raise ValueError(
                     f"the column {shown(channel.column.name)} does not change in the chosen time; match another column"
                 )

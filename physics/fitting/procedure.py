@@ -14,7 +14,7 @@ from .least_squares import Effort, Solution, minimised
 from .objective import TOLERANCE, Objective, Refused
 from .overlay import Overlay, rms
 from .problem import LEAST_ERROR, Problem
-from .remarks import remarks_on, unexplained, why_failed
+from .remarks import has_failed, remarks_on, why_failed
 from .result import Fit, FitFailed
 from .search import Attempt, Search
 from .settings import FitSettings
@@ -70,7 +70,7 @@ def fitting(system: System, recording: Recording, settings: FitSettings) -> Work
         objective, solution = yield from _reporting(_polished(problem, attempt), lambda: SEARCH_SHARE)
     except Refused as error:
         raise FitFailed(why_failed(problem, None, str(error))) from None
-    if unexplained(problem, solution.residuals).mean() > 0.5:
+    if has_failed(problem, solution.residuals):
         raise FitFailed(why_failed(problem, solution.residuals, ""))
     covariance = yield from _reporting(covariance_of(objective, solution), lambda: 0.85)
     idle = covariance.idle * objective.sizes[:, None]

@@ -12,15 +12,16 @@ from ..model import System
 from ..model.recording import MeasuredColumn, Recording
 from ..solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE
 from ..solver.trajectory import Trajectory
-from ..symbolic.text.spelling import canonical, rate_of
+from ..symbolic.text.spelling import canonical, rate_of, split_rate
 from ..typed import Typed
 from ..typed.interface import describe
 from .choices import may_be_freed
+from .observables import observable
 from .settings import Match
 from .shots import held_at_end
 from .signals import signal_of
 
-MOST_FREE = 4
+MOST_FREE, MOST_QUANTITIES = 4, 150
 # The unit that a column without one probably has, by the words in its name. The first that fits is taken.
 _UNITS_BY_WORDS = {
     "rad/s": r"omega|gyro\w*|w[xyz\d]?|angular (velocity|speed)|winkelgeschwindigkeit",
@@ -53,12 +54,12 @@ def _candidates(recording: Recording) -> list[_Candidate]:
         is_a_motion = len(np.unique(signal.values[:: max(len(signal.values) // 2000, 1)])) > 4
         if is_a_motion and signal.spread > 1.5 * signal.noise:
             found.append(_Candidate(column, column.unit or next(guessed, ""), signal.spread))
-    return found
+    # Beside the others in its unit, a column may hold no more than rounding.
+    return [one for one in found if all(one.spread > 1e-6 * other.spread for other in found if other.unit == one.unit)]
 
 
 def _moving_quantities(system: System) -> dict[str, str]:
     """The unit of each quantity that an instrument might measure: the coordinates, the points, and their rates."""
-    columns = system.columns | system.extras
     names = [name for name in system.columns if name != "t"]
     if isinstance(system, Typed):
         described = describe(type(system))
@@ -70,8 +71,8 @@ def _moving_quantities(system: System) -> dict[str, str]:
         still = {name for name in names if name in rows and not np.ptp(rows[name])}
     except ValueError:
         still = set()
-    moving = [name for name in names if name in columns and name.removesuffix("_dot") not in still]
-    return {name: columns[name].unit for name in moving or system.columns if name != "t"}
+    moving = [name for name in names if split_rate(name)[0] not in still]
+    return {name: observable(type(system), name).unit for name in (moving or names)[:MOST_QUANTITIES]}
 
 
 def _by_name(candidates: list[_Candidate], quantities: dict[str, str], system: System) -> list[Match]:

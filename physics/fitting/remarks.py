@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -10,10 +11,11 @@ from ..model.names import listed, shown
 from ..symbolic.text.spelling import pretty
 from .estimates import Found
 from .noise import autocorrelation
-from .overlay import Channel, rms
+from .overlay import Channel, Overlay, rms
 from .problem import Guess, Problem
 
-UNEXPLAINED = 0.5  # of a column's spread: a model that misses it by more, beyond its noise, has not followed it
+ROUGH, LOST = 0.2, 0.5  # of a column's spread: a model that misses it by more follows it only roughly, or not at all
+BY_CHANCE = 40.0  # rows' worth of the variance, which a search can explain even of noise
 NEGLIGIBLE = 1e-6  # of a column's spread: smaller residuals are rounding, whatever their pattern
 PATTERN = 4.0  # standard errors of a correlation
 STRAY = 8.0  # times the typical residual
@@ -23,11 +25,27 @@ def _name(channel: Channel) -> str:
     return shown(channel.column.name)
 
 
-def unexplained(problem: Problem, residuals: Array) -> Array:
-    """Whether each match is one that the model has not followed. Nor is it followed if it is nothing but noise."""
-    counts = np.isfinite(residuals).sum(axis=1)
-    explained = 1 - (rms(residuals) / problem.spreads) ** 2
-    return (problem.misfits(residuals) > UNEXPLAINED * problem.spreads) | (explained < np.minimum(40 / counts, 0.5))
+def _missed_shares(problem: Problem, residuals: Array) -> Array:
+    """For each match, by how much of its spread the model misses it, beyond its noise."""
+    return problem.misfits(residuals) / problem.spreads
+
+
+def has_failed(problem: Problem, residuals: Array) -> bool:
+    """Whether the model has lost most of the matches, or has explained no more of any than it could of mere noise."""
+    explained = 1 - (rms(residuals) / [signal.spread for signal in problem.signals]) ** 2
+    by_chance = np.minimum(BY_CHANCE / np.isfinite(residuals).sum(axis=1), 0.5)
+    return bool((_missed_shares(problem, residuals) > LOST).mean() > 0.5 or (explained < by_chance).all())
+
+
+def _about_units(problem: Problem) -> Iterator[str]:
+    """A guess at why a fit has failed, if a column has no unit."""
+    for channel, signal in zip(problem.overlay.channels, problem.signals, strict=True):
+        if channel.column.unit or not channel.unit:
+            continue
+        if not channel.unit.startswith("rad"):
+            yield f"The column {_name(channel)} has no unit, so it was read in {channel.unit}, and not in pixels, say."
+        elif np.ptp(signal.values) > math.tau:
+            yield f"The column {_name(channel)} has no unit, so it was read in radians; if it is in degrees, say so."
 
 
 def why_failed(problem: Problem, residuals: Array | None, refusal: str) -> str:
@@ -43,11 +61,8 @@ def why_failed(problem: Problem, residuals: Array | None, refusal: str) -> str:
         cause = f"The fit has failed, since {refusal.rstrip('.')}."
     else:
         cause = "The fit has failed: the model leaves the data before their end."
-    advice = "Check the matches and their signs, free more constants, or choose a stretch in which nothing touches it."
-    for channel, signal in zip(channels, problem.signals, strict=True):
-        if channel.unit.startswith("rad") and not channel.column.unit and np.ptp(signal.values) > math.tau:
-            advice = f"The column {_name(channel)} has no unit, so it was read in radians; if it is in degrees, say so."
-    return f"{cause} {advice}"
+    advice = "Check the matches and their signs, free more constants, or choose a stretch of undisturbed motion."
+    return " ".join([cause, advice, *islice(_about_units(problem), 1)])
 
 
 def _about_undetermined(problem: Problem, found: Found) -> Iterator[str]:
@@ -86,12 +101,17 @@ def _has_pattern(residuals: Array, rows_per_radian: float) -> bool:
 
 
 def _about_residuals(problem: Problem, residuals: Array) -> Iterator[str]:
-    overlay, is_lost = problem.overlay, unexplained(problem, residuals)
+    overlay, shares = problem.overlay, _missed_shares(problem, residuals)
     patterned = []
-    for channel, signal, row, lost in zip(overlay.channels, problem.signals, residuals, is_lost, strict=True):
+    for channel, signal, row, share in zip(overlay.channels, problem.signals, residuals, shares, strict=True):
         known = row[np.isfinite(row)]
-        if lost:
+        if share > LOST:
             yield f"The model does not follow {_name(channel)}. Check its match, or leave it out."
+        elif share > ROUGH:
+            yield (
+                f"The model follows {_name(channel)} only roughly, and misses it by {share:.0%} of its spread, so do not "
+                "rely on these values. Try another model, or another stretch."
+            )
         elif rms(known) > NEGLIGIBLE * signal.spread:
             if _has_pattern(known, len(known) * problem.time_scale / problem.duration):
                 patterned.append(_name(channel))
@@ -106,14 +126,22 @@ def _about_residuals(problem: Problem, residuals: Array) -> Iterator[str]:
         )
 
 
+def _about_strays(overlay: Overlay) -> Iterator[str]:
+    for channel, times in zip(overlay.channels, overlay.stray_times, strict=True):
+        if len(times) == 1:
+            yield f"A stray value of {_name(channel)} at {times[0]:.6g} s was left out."
+        elif len(times):
+            yield f"{len(times):,} stray values of {_name(channel)} were left out. The first is at {times[0]:.6g} s."
+
+
 def remarks_on(problem: Problem, guess: Guess, residuals: Array, found: Found, has_converged: bool) -> tuple[str, ...]:
     """The most serious comes first."""
     remarks = [] if has_converged else ["The fit was still improving when it stopped. Fit again from these values."]
     remarks += [*_about_undetermined(problem, found), *_about_limits(problem, guess.x, found)]
-    remarks += _about_residuals(problem, residuals)
+    remarks += [*_about_residuals(problem, residuals), *_about_strays(problem.overlay)]
     if guess.restarts:
         remarks.append(
-            f"The motion is chaotic, so the model was fitted in {len(guess.restarts) + 1} pieces, which share the "
+            f"The model’s motion is chaotic, so it was fitted in {len(guess.restarts) + 1} pieces, which share the "
             "constants but each have their own start. One unbroken run soon leaves the data."
         )
     return tuple(remarks)

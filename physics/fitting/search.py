@@ -176,7 +176,7 @@ class Search:
     # The first guesses
 
     def _openings(self, guesses: Iterator[Array], found: list[Attempt], least: int) -> Work[None]:
-        """Add to the fits of the opening until the best is close, or is fair and has been found twice."""
+        """Add to the fits of the opening until the best is close, or has been found again and again."""
         for number, x in enumerate(guesses, 1):
             self.share = max(self.share, 0.15 * number / (number + 3))
             try:
@@ -186,7 +186,8 @@ class Search:
                 continue
             found.append(attempt)
             misfits = sorted(one.misfit for one in found)
-            is_confirmed = number >= least and len(misfits) > 1 and misfits[1] < min(1.1 * misfits[0], FAIR)
+            repeats = sum(misfit < 1.1 * misfits[0] for misfit in misfits)
+            is_confirmed = number >= least and repeats >= (2 if misfits[0] < FAIR else 4)
             if misfits[0] < CLOSE or is_confirmed:
                 return
 

@@ -1,8 +1,9 @@
 """Chooses the most natural of several solutions that fit the data equally well."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -23,7 +24,7 @@ def _without_whole_turns(problem: Problem, x: Array) -> Iterator[Array]:
     return (np.where(group, within_half_turn(x) - x, 0) for group in groups if group.any())
 
 
-def _towards_given(problem: Problem, x: Array, idle: Array) -> Iterator[Array]:
+def _towards_given(idle: Array, problem: Problem, x: Array) -> Iterator[Array]:
     """Changes along the `idle` directions that bring values back to the user's own: the zeros first of all."""
     given, sizes = problem.vector(problem.system, problem.overlay.zeros), problem.sizes(x)
     for direction in idle.T:
@@ -36,8 +37,9 @@ def tidied(objective: Objective, solution: Solution, idle: Array) -> Work[Guess]
     """Each change is kept only if the model stays as it is. `idle` has a column for each harmless change."""
     problem, guess = objective.problem, solution.guess
     allowed = (1 + AS_GOOD) * rms(solution.residuals) + objective.tolerance * problem.spreads
-    for changes in (lambda x: _towards_given(problem, x, idle), lambda x: _without_whole_turns(problem, x)):
-        for change in changes(guess.x):
+    kinds: list[Callable[[Problem, Array], Iterator[Array]]] = [partial(_towards_given, idle), _without_whole_turns]
+    for changes in kinds:
+        for change in changes(problem, guess.x):
             trial = guess._replace(x=guess.x + change)
             with suppress(Refused):
                 if (rms(objective.residuals((yield from objective.model(trial)))) <= allowed).all():

@@ -27,6 +27,7 @@ def test_the_public_surface():
         "Top",
         "define",
         "ensemble",
+        "fit",
         "load",
         "lyapunov",
         "predict",
