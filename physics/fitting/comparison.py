@@ -21,6 +21,17 @@ PENALTY = 3.0  # of the log-likelihood for each further value that is fitted; ch
 SIGNIFICANT = 3.0  # standard deviations from zero, for a constant that only one of two nested models has
 
 
+# Each of these has a sentence for the first model, and then one for the second.
+_IS_BETTER = (
+    "The first model is better. Its rms is {share} smaller, which is more than chance would give.",
+    "The second model is better. Its rms is {share} smaller, which is more than chance would give.",
+)
+_SIMPLER_WILL_DO = (
+    "The data cannot tell these two models apart, so the first will do, since it fits fewer values.",
+    "The data cannot tell these two models apart, so the second will do, since it fits fewer values.",
+)
+
+
 class Verdict(NamedTuple):
     """The result of a comparison."""
 
@@ -69,22 +80,12 @@ def comparing(first: Fit, second: Fit) -> Work[Verdict]:
     for fit, overlay in zip((first, second), _overlays(first, second), strict=True):
         residuals.append((yield from FittedMotion(fit).residuals(overlay)))
     total, deviation = _advantage(residuals)
-    total -= PENALTY * (_count(second) - _count(first))
-    winner, loser = (second, first) if total > 0 else (first, second)
-    ratio = float(np.exp(np.mean(np.log(rms(residuals[total > 0]) / rms(residuals[total <= 0])))))
-    if ratio >= 1 or not (abs(total) > max(CLEAR * deviation, PENALTY) or _adds_something(winner, loser)):
-        if _count(first) == _count(second):
-            return Verdict(None, "The data cannot tell these two models apart.")
-        simpler = "first" if _count(first) < _count(second) else "second"
-        return Verdict(None, _SIMPLER_WILL_DO[simpler])
-    return Verdict(int(total > 0), _IS_BETTER[total > 0].format(share=f"{1 - ratio:.{0 if ratio < 0.9 else 1}%}"))
-
-
-_SIMPLER_WILL_DO = {
-    "first": "The data cannot tell these two models apart, so the first will do, since it fits fewer values.",
-    "second": "The data cannot tell these two models apart, so the second will do, since it fits fewer values.",
-}
-_IS_BETTER = (
-    "The first model is better. Its rms is {share} smaller, which is more than chance would give.",
-    "The second model is better. Its rms is {share} smaller, which is more than chance would give.",
-)
+    better = int(total > 0)
+    winner, loser = (second, first) if better else (first, second)
+    lead = abs(total) - PENALTY * max(_count(winner) - _count(loser), 0)
+    if lead > max(CLEAR * deviation, PENALTY) or (lead > 0 and _adds_something(winner, loser)):
+        gain = 1 - float(np.exp(np.mean(np.log(rms(residuals[better]) / rms(residuals[1 - better])))))
+        return Verdict(better, _IS_BETTER[better].format(share=f"{float(f'{100 * gain:.2g}'):g}%"))
+    if _count(first) == _count(second):
+        return Verdict(None, "The data cannot tell these two models apart.")
+    return Verdict(None, _SIMPLER_WILL_DO[_count(second) < _count(first)])

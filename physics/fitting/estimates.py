@@ -22,8 +22,8 @@ SOLVER_ERROR = 1e-11  # of a value; it shows only with simulated data that have 
 # this share of its leeway, since a constant such as a drag may be tiny beside its slider.
 INVOLVED, FELT = 0.02, 0.01
 ROUNDING = 1e-7  # of a size: the error in the components of an idle direction
-VAGUE = 0.5  # of its size: a constant with a greater uncertainty is not determined either
-VAGUE_START = 5.0  # the same for a start or a zero, whose size says less about how exactly it is wanted
+# Nor is a value determined if its uncertainty is over so many sizes. For a logarithm, that is a factor of 1.6.
+VAGUE_LOGARITHM, VAGUE_CONSTANT, VAGUE_START = 0.5, 1.5, 5.0
 
 
 class Found(NamedTuple):
@@ -81,7 +81,8 @@ def estimates_of(problem: Problem, x: Array, sizes: Array, covariance: Covarianc
     deviations = np.array([covariance.deviation(row) for row in covariance.determined])  # in sizes
     idle = covariance.idle
     is_involved = abs(idle) > np.clip(FELT * covariance.leeways, ROUNDING, INVOLVED)[:, None]
-    is_vague = deviations > np.where(problem.is_constant, VAGUE, VAGUE_START)
+    limits = np.select([problem.is_logarithm, problem.is_constant], [VAGUE_LOGARITHM, VAGUE_CONSTANT], VAGUE_START)
+    is_vague = deviations > limits
     is_unknown = is_involved.any(axis=1) | is_vague
     in_si = np.hypot(deviations * sizes * np.where(problem.is_logarithm, values, 1), SOLVER_ERROR * values)
 
@@ -106,7 +107,7 @@ def estimates_of(problem: Problem, x: Array, sizes: Array, covariance: Covarianc
             continue  # It does not follow from the fitted values, or holds only just at them.
         deviation = covariance.deviation(row[:count])
         is_moved = (abs(row[count:]) > max(INVOLVED * abs(one.value), deviation)).any()
-        is_as_vague = is_vague.any() and deviation > VAGUE * abs(one.value)
+        is_as_vague = is_vague.any() and deviation > VAGUE_LOGARITHM * abs(one.value)
         estimate = one if is_moved or is_as_vague else one._replace(uncertainty=deviation)
         if name.startswith("start "):
             fitted[name.removeprefix("start ")] = estimate

@@ -21,6 +21,7 @@ from .settings import Match
 from .shots import held_at_end
 from .signals import signal_of
 
+ROUNDING = 1e-11  # of a column's size; a smaller change is no motion
 MOST_FREE, MOST_QUANTITIES = 4, 150
 # The unit that a column without one probably has, by the words in its name. The first that fits is taken.
 _UNITS_BY_WORDS = {
@@ -52,10 +53,12 @@ def _candidates(recording: Recording) -> list[_Candidate]:
         guessed = (unit for unit, words in _UNITS_BY_WORDS.items() if re.search(rf"\b({words})\d?\b", name))
         signal = signal_of(recording.t, column.values, is_angle=False, wraps=False)
         is_a_motion = len(np.unique(signal.values[:: max(len(signal.values) // 2000, 1)])) > 4
-        if is_a_motion and signal.spread > 1.5 * signal.noise:
+        if is_a_motion and signal.spread > max(1.5 * signal.noise, ROUNDING * abs(signal.values).max()):
             found.append(_Candidate(column, column.unit or next(guessed, ""), signal.spread))
     # Beside the others in its unit, a column may hold no more than rounding.
-    return [one for one in found if all(one.spread > 1e-6 * other.spread for other in found if other.unit == one.unit)]
+    return [
+        one for one in found if all(one.spread > ROUNDING * other.spread for other in found if other.unit == one.unit)
+    ]
 
 
 def _moving_quantities(system: System) -> dict[str, str]:

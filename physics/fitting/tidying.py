@@ -14,7 +14,7 @@ from .objective import Objective, Refused
 from .overlay import rms, within_half_turn
 from .problem import Guess, Problem
 
-AS_GOOD = 1e-7  # the share by which an rms may rise; the solver's own error changes it by about that much
+AS_GOOD = 0.5  # rows' worth by which an rms may rise, as it would if a value moved by one standard deviation
 
 
 def _without_whole_turns(problem: Problem, x: Array) -> Iterator[Array]:
@@ -36,7 +36,7 @@ def _towards_given(idle: Array, problem: Problem, x: Array) -> Iterator[Array]:
 def tidied(objective: Objective, solution: Solution, idle: Array) -> Work[Guess]:
     """Each change is kept only if the model stays as it is. `idle` has a column for each harmless change."""
     problem, guess = objective.problem, solution.guess
-    allowed = (1 + AS_GOOD) * rms(solution.residuals) + objective.tolerance * problem.spreads
+    allowed = (1 + AS_GOOD / objective.count) * rms(solution.residuals) + objective.tolerance * problem.spreads
     kinds: list[Callable[[Problem, Array], Iterator[Array]]] = [partial(_towards_given, idle), _without_whole_turns]
     for changes in kinds:
         for change in changes(problem, guess.x):

@@ -26,6 +26,7 @@ SWING, STILL = np.cos(4 * T), noisy(0 * T, 0.01)
         ("double-pendulum", [("a", "rad", SWING), ("b", "rad", 2 * SWING)], {"a": "theta1", "b": "theta2"}),
         ("double-pendulum", [("theta2", "", SWING), ("theta1", "", SWING)], {"theta1": "theta1", "theta2": "theta2"}),
         ("projectile", [("x", "m", T), ("y", "m", T * (10 - T))], {"x": "x", "y": "z"}),
+        ("simple-pendulum", [("Acceleration x", "m/s²", SWING)], {"Acceleration x": "bob_x_ddot"}),
         ("simple-pendulum", [("hum", "V", STILL)], {}),
     ],
 )

@@ -5,11 +5,12 @@ from functools import cache
 
 import numpy as np
 import pytest
-from recordings import G, noisy, pendulum
+from recordings import G, bouncing, noisy, pendulum
 from scipy.signal import lfilter
 
 from physics import define, fit, load
 from physics.fitting.noise import Noise
+from physics.fitting.strays import strays
 
 T = np.linspace(0, 12, 400)
 TRUTH = {"omega": 4.0, "gamma": 0.1, "x": 1.0, "x_dot": 0.0, "zero1": 0.0}
@@ -120,3 +121,19 @@ def test_a_stray_value_and_a_drag_at_its_limit_are_pointed_out():
     angles[50] += 0.1
     remarks = " ".join(fit(load("simple-pendulum"), {"t": t, "theta": angles}, free="l,b").remarks)
     assert "b has stopped at its limit of 0" in remarks and f"at {t[50]:.6g} s is far from the model" in remarks
+
+
+def test_a_wild_value_is_left_out_and_named():
+    data = swing() | {"theta": np.where(np.arange(200) == 20, 9.0, swing()["theta"])}
+    found = fit(load("simple-pendulum"), data, free="l,b")
+    assert found.rows == 199 and found.values["l"] == pytest.approx(0.6, rel=1e-3)
+    assert found.remarks == (f"A stray value of 'theta' at {data['t'][20]:.6g} s was left out.",)
+
+
+@pytest.mark.parametrize(
+    "values",
+    [np.cos(np.arange(200) * 2.9), bouncing(np.linspace(0, 30, 300), 1, 0.5, G), noisy(np.zeros(5000), 1)],
+    ids=["two rows a swing", "bounces and a long rest", "noise"],
+)
+def test_real_peaks_are_not_strays(values):
+    assert not strays(values).any()
