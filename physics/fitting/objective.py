@@ -81,7 +81,7 @@ class Objective:
         self._wraps = np.array([channel.wraps for channel in problem.overlay.channels])
         system = self._system(guess.x)
         try:
-            self._scales = scales(system)
+            self._first_motion = Trajectory(system)
         except ValueError as error:
             raise Refused(str(error)) from None
         self._state_sizes = state_sizes(system) if guess.restarts else np.zeros(0)
@@ -107,7 +107,7 @@ class Objective:
         try:
             if restart and capabilities.is_beyond_wall(system, restart.t, np.array(restart.state)):
                 raise ValueError("it would restart inside a contact")
-            trajectory = Trajectory(system, tolerance, like=self._scales, start=restart, plan=plan.copy() or plan)
+            trajectory = Trajectory(system, tolerance, like=self._first_motion, start=restart, plan=plan.copy() or plan)
             for times in chunks(self.t[rows], trajectory.rate):
                 yield from prepared(trajectory, reached, float(times[-1]), self._most_steps)
                 parts.append(self.problem.overlay.predicted(system, held_at_end(trajectory, times)))

@@ -22,8 +22,9 @@ from .tidying import tidied
 from .uncertainty import covariance_of
 
 T = TypeVar("T")
-ITERATIONS = 40
+ROUNDS, ITERATIONS = 8, 40
 LAST_STEP = 0.1  # standard deviations; a step that is shorter than this is the last
+MOST_EXCESS = 5.0  # times the noise
 FINEST_TOLERANCE = 1e-13
 SEARCH_SHARE = 0.6  # of the work
 
@@ -44,9 +45,11 @@ def _polished(problem: Problem, attempt: Attempt) -> Work[tuple[Objective, Solut
     It is also repeated with a finer tolerance if the data are so exact that the solver's error would show.
     """
     rows, guess, errors, tolerance = problem.rows(0, problem.duration), attempt.guess, attempt.errors, TOLERANCE
-    for _ in range(8):
+    # Residuals that are far above the noise are correlated, so their rows count for fewer.
+    excess = np.clip(attempt.misfit / (rms(problem.noises / problem.details) or 1), 1, MOST_EXCESS)
+    for _ in range(ROUNDS):
         objective = Objective(problem, guess, rows, errors, tolerance)
-        effort = Effort(ITERATIONS, LAST_STEP**2 / objective.count, evidence=4 * objective.count)
+        effort = Effort(ITERATIONS, (excess * LAST_STEP) ** 2 / objective.count, evidence=4 * objective.count)
         solution = yield from minimised(objective, guess, np.ones(len(guess.x), dtype=bool), effort)
         found = np.maximum(rms(solution.residuals), LEAST_ERROR * problem.spreads)
         needed = max(1e-5 * float((found / problem.spreads).min()), FINEST_TOLERANCE)

@@ -109,8 +109,8 @@ def _about_residuals(problem: Problem, residuals: Array) -> Iterator[str]:
             yield f"The model does not follow {_name(channel)}. Check its match, or leave it out."
         elif share > ROUGH:
             yield (
-                f"The model follows {_name(channel)} only roughly, and misses it by {share:.0%} of its spread, so do not "
-                "rely on these values. Try another model, or another stretch."
+                f"The model follows {_name(channel)} only roughly, and misses it by {share:.0%} of its spread, so "
+                "do not rely on these values. Try another model, or another stretch."
             )
         elif rms(known) > NEGLIGIBLE * signal.spread:
             if _has_pattern(known, len(known) * problem.time_scale / problem.duration):

@@ -30,7 +30,7 @@ ROUGH = Effort(iterations=12, gain=0.03, evidence=30, is_rough=True)
 OPENING = 12.0  # rad of the data's motion, on which first guesses are compared: about two swings
 ROWS_PER_RADIAN, LEAST_ROWS_KEPT = 8, 600  # more rows than these are thinned
 # Misfits, as `Problem.misfit` gives them.
-CLOSE, FAIR, LOST = 0.06, 0.25, 0.5
+CLOSE, FAIR, LOST = 0.08, 0.25, 0.5
 LEAST_GROWTH, GREATEST_GROWTH = 1.6, 6.0  # of the stretch, from one fit to the next
 MOST_ATTEMPTS = 3  # first guesses that are carried through the whole recording
 # Single shooting gives way to multiple shooting where neighbouring motions part by these factors, as in `horizon`.

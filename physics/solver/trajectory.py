@@ -37,8 +37,9 @@ MAX_WOUND = 1000.0  # rad
 StepPlan = dict[int, Array]  # the `steps` of each block, keyed by the block's number
 
 
-def _balances_at_start(system: System, progress: integration.Progress, angles: list[float]) -> Balances:
-    watched = {name: scale for name, scale in balance.watched(system).items() if scale > 0}
+def _balances_at_start(
+    system: System, watched: dict[str, float], progress: integration.Progress, angles: list[float]
+) -> Balances:
     t = np.array([progress.t])
     start = Samples(t, progress.state[:, None], np.array(angles)[:, None], progress.mode.key[:, None])
     values = balance.values(system, list(watched), start)[:, 0] if watched else np.empty(0)
@@ -54,17 +55,20 @@ class Trajectory:
         tolerance: float = TOLERANCE,
         *,
         memory: int = 1,
-        like: Scales | None = None,
+        like: "Trajectory | None" = None,
         start: Restart | None = None,
         plan: StepPlan | None = None,
     ) -> None:
-        """`memory` multiplies the usual bound. `like` has the scales of a similar motion, which spares a pilot run.
+        """`memory` multiplies the usual bound. A motion that it is `like` lends its scales, and spares a pilot run.
 
         With a `start`, the motion begins there and not at the system's own start, and has no earlier moments.
         An empty `plan` is filled with the lengths of the steps. A motion that is given it later takes no longer ones.
         """
         self.system, self._tolerance, self._memory, self._start = system, tolerance, memory, start
-        self._scales, self._plan = like or scales(system), plan
+        self._scales: Scales = like._scales if like else scales(system)
+        watched = like._watched if like else balance.watched(system)
+        self._watched: dict[str, float] = {name: scale for name, scale in watched.items() if scale > 0}
+        self._plan = plan
         self._planned = PlannedSteps(plan.values()) if plan else None
         self.rate = self._scales.rate  # rad/s
         state = np.array(start.state if start else system.initial_state(), dtype=float)
@@ -80,7 +84,8 @@ class Trajectory:
         else:
             t, mode, angles = 0.0, system.mode(), initial_angles(system)
         first = integration.start(mode, t, state, self._scales.first_step)
-        self._checkpoints = [Checkpoint(first, 0, angles, _balances_at_start(system, first, angles), (t, 0))]
+        balances = _balances_at_start(system, self._watched, first, angles)
+        self._checkpoints = [Checkpoint(first, 0, angles, balances, (t, 0))]
         self._stride = 1
         self._blocks: OrderedDict[int, Block] = OrderedDict()  # least recently used first
 

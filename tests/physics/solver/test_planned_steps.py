@@ -3,7 +3,6 @@
 import numpy as np
 
 from physics import define
-from physics.solver.scales import scales
 from physics.solver.trajectory import StepPlan, Trajectory
 
 
@@ -20,5 +19,5 @@ def test_two_events_at_one_instant_do_not_put_it_out_of_step():
     times, plan = np.linspace(0, 10, 50), StepPlan()
     first = Trajectory(system, 1e-8, plan=plan).sample(times)["x"]
     for mass in (0.2 + 1e-9, 0.2 + 1e-7, 0.21):
-        follower = Trajectory(system.changed(m=mass), 1e-5, like=scales(system), plan=plan.copy())
+        follower = Trajectory(system.changed(m=mass), 1e-5, like=Trajectory(system), plan=plan.copy())
         assert abs(follower.sample(times)["x"] - first).max() < 1e-11
