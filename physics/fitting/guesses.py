@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from ..model import Array
-from ..numerics import seeded_random
+from ..numerics import Mask, seeded_random
 from ..solver.scales import scales
 from ..symbolic.text.spelling import rate_of
 from .problem import Problem
@@ -18,6 +18,13 @@ GENTLE = 0.2  # of the user's starts
 FAR_OFF = 2.0  # a model that is so many times faster or slower than the data is first brought to their pace
 
 
+def is_off_zero(problem: Problem) -> Mask:
+    """Whether each match has a free zero and lies well to one side of it, so that its zero is in doubt."""
+    means = np.array([signal.values.mean() for signal in problem.signals])
+    is_free = np.isin(np.arange(len(means)), problem.free_zeros)
+    return is_free & (abs(means - problem.overlay.zeros) > 0.5 * problem.spreads)
+
+
 def _zeros(problem: Problem) -> Iterator[Array]:
     """The zeros as given; then as if each column swung about zero; and then with angles from the other vertical."""
     given = problem.overlay.zeros
@@ -25,7 +32,7 @@ def _zeros(problem: Problem) -> Iterator[Array]:
     is_angle = np.array([channel.unit == "rad" for channel in problem.overlay.channels])
     means = np.array([signal.values.mean() for signal in problem.signals])
     lowest = np.array([signal.values.min() for signal in problem.signals])
-    is_off = abs(means - given) > 0.5 * problem.spreads
+    is_off = is_off_zero(problem)
     yield given
     for zeros, applies in ((means, is_off), (given + math.pi, is_angle), (lowest, is_off & ~is_angle)):
         if (applies & is_free).any():

@@ -141,7 +141,7 @@ def remarks_on(problem: Problem, guess: Guess, residuals: Array, found: Found, h
     remarks += [*_about_residuals(problem, residuals), *_about_strays(problem.overlay)]
     if guess.restarts:
         remarks.append(
-            f"The model’s motion is chaotic, so it was fitted in {len(guess.restarts) + 1} pieces, which share the "
-            "constants but each have their own start. One unbroken run soon leaves the data."
+            f"The model’s motion is chaotic, or at least very sensitive, so it was fitted in {len(guess.restarts) + 1} "
+            "pieces. They share the constants, but each has its own start. One unbroken run soon leaves the data."
         )
     return tuple(remarks)

@@ -18,7 +18,7 @@ from ..numerics import Indices, Mask
 from ..numerics.work import Work
 from ..solver.scales import scales
 from ..solver.trajectory import Trajectory
-from .guesses import first_guesses
+from .guesses import first_guesses, is_off_zero
 from .least_squares import Effort, minimised
 from .objective import TOLERANCE, Objective, Refused
 from .overlay import rms
@@ -30,8 +30,9 @@ ROUGH = Effort(iterations=12, gain=0.03, evidence=30, is_rough=True)
 OPENING = 12.0  # rad of the data's motion, on which first guesses are compared: about two swings
 ROWS_PER_RADIAN, LEAST_ROWS_KEPT = 8, 600  # more rows than these are thinned
 # Misfits, as `Problem.misfit` gives them.
-CLOSE, FAIR, LOST = 0.08, 0.25, 0.5
+PERFECT, CLOSE, FAIR, LOST = 0.002, 0.08, 0.25, 0.5
 LEAST_GROWTH, GREATEST_GROWTH = 1.6, 6.0  # of the stretch, from one fit to the next
+DISTINCT = 0.2  # of an unknown's size: two fits that differ by more are in different valleys
 MOST_ATTEMPTS = 3  # first guesses that are carried through the whole recording
 # Single shooting gives way to multiple shooting where neighbouring motions part by these factors, as in `horizon`.
 CHAOTIC = 300.0, 20.0
@@ -175,38 +176,55 @@ class Search:
 
     # The first guesses
 
-    def _openings(self, guesses: Iterator[Array], found: list[Attempt], least: int) -> Work[None]:
-        """Add to the fits of the opening until the best is close, or has been found again and again."""
+    @property
+    def _within_noise(self) -> float:
+        """The misfit that a perfect model may seem to have, since the noise is only estimated."""
+        return PERFECT + 0.5 * float(rms(self._problem.noises / self._problem.details))
+
+    def _openings(self, guesses: Iterator[Array], found: list[Attempt], reasoned: int) -> Work[None]:
+        """Add to the fits of the opening until the best is good enough, or has been found again and again.
+
+        If a zero is in doubt, a close fit is not enough: a whirling pendulum's rate is much like a swing's, off zero.
+        """
+        is_in_doubt = is_off_zero(self._problem).any()
         for number, x in enumerate(guesses, 1):
             self.share = max(self.share, 0.15 * number / (number + 3))
             try:
-                attempt = yield from self._opened(x)
+                found.append((yield from self._opened(x)))
             except ValueError as error:
                 self.refusal = self.refusal or str(error)
                 continue
-            found.append(attempt)
-            misfits = sorted(one.misfit for one in found)
-            repeats = sum(misfit < 1.1 * misfits[0] for misfit in misfits)
-            is_confirmed = number >= least and repeats >= (2 if misfits[0] < FAIR else 4)
-            if misfits[0] < CLOSE or is_confirmed:
+            least = min(one.misfit for one in found)
+            repeats = sum(one.misfit < 1.1 * least for one in found)
+            is_confirmed = number >= reasoned and (least < CLOSE or repeats >= (2 if least < FAIR else 4))
+            if is_confirmed or least < (PERFECT if is_in_doubt else CLOSE):
                 return
+
+    def _differ(self, one: Attempt, other: Attempt) -> bool:
+        return bool((abs(one.guess.x - other.guess.x) > DISTINCT * self._problem.sizes(one.guess.x)).any())
 
     def best(self) -> Work[Attempt | None]:
         """The best fit that was found, or None if the model could not be followed from any guess."""
         reasoned, random = first_guesses(self._problem)
         guesses, openings, results = chain(reasoned, random), list[Attempt](), list[Attempt]()
         for _ in range(MOST_ATTEMPTS):
-            yield from self._openings(guesses, openings, len(reasoned))
+            if not any(result.misfit < FAIR for result in results):
+                yield from self._openings(guesses, openings, len(reasoned))
             if not openings:
                 break
             least = min(one.misfit for one in openings)
             chosen = next(one for one in openings if one.misfit <= 1.1 * least)  # An earlier guess is more natural.
-            openings = [one for one in openings if one.misfit > 1.1 * least]
+            openings = [one for one in openings if self._differ(chosen, one)]
             try:
                 results.append((yield from self._grown(chosen)) if chosen.misfit < 2 * LOST else chosen)
             except ValueError as error:
                 self.refusal = str(error)
                 continue
-            if results[-1].misfit < FAIR or (len(results) > 1 and results[-1].misfit < 1.05 * results[0].misfit < LOST):
+            misfit = results[-1].misfit
+            has_rival = any(one.misfit < 1.5 * least + self._within_noise for one in openings)
+            is_no_better = len(results) > 1 and 0.95 * results[0].misfit < misfit < min(1.05 * results[0].misfit, LOST)
+            if misfit < self._within_noise or (misfit < FAIR and not has_rival) or is_no_better:
                 break
-        return min(results, key=lambda one: (one.end < self._problem.duration, one.misfit), default=None)
+        complete = [one for one in results if one.end >= self._problem.duration] or results
+        least = min((one.misfit for one in complete), default=0.0)
+        return next((one for one in complete if one.misfit <= 1.02 * least), None)

@@ -86,6 +86,14 @@ def test_any_expression_with_a_zero_that_is_off(expression, measure, zero):
 
 
 @long
+@pytest.mark.parametrize("noise", [0.002, 0.05])
+def test_a_rate_far_off_zero_is_not_taken_for_a_whirl(noise):
+    t = np.linspace(0, 60, 3000)
+    rates = noisy(pendulum(t, 0.82, 0.003, -0.3, 0.5)[1] + 4, noise)
+    assert_finds(fit(load("simple-pendulum"), {"t": t, "theta_dot": rates}, free="l,b"), l=0.82, zero1=4)
+
+
+@long
 @pytest.mark.parametrize(("restitution", "gravity", "duration"), [(0.75, G, 3.5), (0.6, 3.7, 8), (0.999, G, 5)])
 def test_through_impacts_and_on_to_rest(restitution, gravity, duration):
     ball = define(
