@@ -40,7 +40,9 @@ def _channel(kind: type[System], column: MeasuredColumn, expression: str) -> Cha
         )
     known = column.values[np.isfinite(column.values)]
     is_within_a_turn = known.size > 1 and np.ptp(known) < 1.25 * math.tau  # Noise may carry it a little beyond.
-    has_jumps = is_within_a_turn and abs(np.diff(known)).max() > math.pi
+    jumps = (changes := abs(np.diff(known)))[changes > math.pi]
+    # A wide swing that is seldom sampled jumps too, but by little more than half a turn.
+    has_jumps = is_within_a_turn and jumps.size and np.median(jumps) > 1.4 * math.pi
     return Channel(column, quantity, quantity.unit == "rad" and bool(has_jumps or "atan2" in quantity.text))
 
 
