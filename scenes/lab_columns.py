@@ -1,7 +1,7 @@
 """Works out which of a system's columns the matched data give, so that they can lie on the scene's own plots.
 
 A match gives the column that it names. If it is a function of one column or one coordinate alone, as `-theta` and a
-bob's x are, it gives that too, provided that the function is monotonic wherever the model goes. A coordinate's slope
+bob's x are, it gives that too, provided that the function is monotone wherever the model goes. A coordinate's slope
 gives its rate. A rate gives no coordinate, since its integral has an unknown constant, and drifts.
 """
 
@@ -33,7 +33,7 @@ def _unwrapped(angles: Array) -> Array:
 
 
 def _inverse(x: Array, y: Array, visited: Array, values: Array) -> Array | None:
-    """Where a table of y against x has these values, on the monotonic branch that holds all the `visited` x."""
+    """Where a table of y against x has these values, on the monotone branch that holds all the `visited` x."""
     directions = np.sign(np.diff(y))
     first, last = max(x.searchsorted(visited.min()) - 1, 0), x.searchsorted(visited.max(), "right")
     direction = directions[first]
