@@ -20,7 +20,8 @@ from scenes.hosts.assets import TYPES, assets
 from scenes.session.session import Session
 
 MAX_MESSAGE = 2 * MAX_BYTES  # This leaves room for the largest file in base 64.
-ENDED = 4000  # A socket closes with this code when the program ends on purpose.
+ENDED = "ended"  # Each tab gets this message when the program ends on purpose.
+FAREWELL = 0.3  # s for which the program then waits for the tabs to close their sockets
 HEADERS = {
     # VPython's library calls eval, and styles its widgets inline.
     "Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
@@ -56,8 +57,14 @@ class Server:
             await self.ended.wait()
         finally:
             with contextlib.suppress(TimeoutError):  # A frozen tab never answers.
-                await asyncio.wait_for(asyncio.gather(*(tab.close(code=ENDED) for tab in list(self.wakers))), 0.3)
+                await asyncio.wait_for(self._take_leave(), FAREWELL)
             await runner.cleanup()
+
+    async def _take_leave(self) -> None:
+        """Tell the tabs, and let them close. A closing code would be lost whenever a tab's own message crossed it."""
+        await asyncio.gather(*(tab.send_str(ENDED) for tab in list(self.wakers)), return_exceptions=True)
+        while self.wakers:
+            await asyncio.sleep(0.01)
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:

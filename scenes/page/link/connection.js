@@ -1,7 +1,7 @@
 // The WebSocket to Python. If the connection is lost, it is opened again as soon as the server answers.
 
 const RETRY_MS = 600;
-const ENDED = 4000; // the code with which the server closes the socket when the user has quit
+const ENDED = "ended"; // the last message, when the user has quit
 let socket = null;
 
 /** Send a message to Python. It is dropped if there is no connection. */
@@ -13,9 +13,14 @@ export function post(text) {
 export function openConnection(listeners) {
   socket = new WebSocket(`ws://${location.host}/socket`);
   socket.onopen = listeners.open;
-  socket.onmessage = ({ data }) => listeners.message(data);
-  socket.onclose = async ({ code }) => {
-    listeners.close(code === ENDED);
+  let hasQuit = false;
+  socket.onmessage = ({ data }) => {
+    hasQuit ||= data === ENDED;
+    if (hasQuit) socket.close();
+    else listeners.message(data);
+  };
+  socket.onclose = async () => {
+    listeners.close(hasQuit);
     await waitForServer();
     openConnection(listeners);
   };
