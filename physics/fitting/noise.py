@@ -23,7 +23,7 @@ class Noise(NamedTuple):
     share: float = 0.0  # of the variance that is correlated
     decay: float = 0.0
 
-    def times(self, vectors: Array) -> Array:
+    def covariance_times(self, vectors: Array) -> Array:
         """The covariance matrix times each column. The sums over earlier and later rows are built by doubling."""
         earlier, later, lag, weight = vectors.copy(), vectors.copy(), 1, self.decay
         while weight > 1e-6 and lag < len(vectors):

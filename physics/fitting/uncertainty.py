@@ -157,7 +157,8 @@ def covariance_of(objective: Objective, solution: Solution) -> Work[Covariance]:
 
     def modelled(vectors: Array) -> Array:
         return np.sum(
-            [vectors[own].T @ noise.times(vectors[own]) for own, noise in zip(rows, noises, strict=True)], axis=0
+            [vectors[own].T @ noise.covariance_times(vectors[own]) for own, noise in zip(rows, noises, strict=True)],
+            axis=0,
         )
 
     places = (np.arange(len(residuals)) // matches + 0.5) * matches / len(residuals)

@@ -74,7 +74,7 @@ def test_with_white_noise_they_are_those_of_the_textbook():
 def test_the_covariance_of_the_noise_is_applied_without_its_matrix():
     vectors, lags = noisy(np.zeros((50, 2)), 1), abs(np.subtract.outer(range(50), range(50)))
     matrix = 3 * np.where(lags, 0.6 * 0.9**lags, 1)
-    assert Noise(3, 0.6, 0.9).times(vectors) == pytest.approx(matrix @ vectors)
+    assert Noise(3, 0.6, 0.9).covariance_times(vectors) == pytest.approx(matrix @ vectors)
 
 
 @cache
