@@ -14,7 +14,7 @@ from physics.fitting.observables import Observable
 from physics.fitting.overlay import Overlay
 from physics.model import Array, Rows, System
 from physics.numerics import seeded_random
-from physics.solver.trajectory import Trajectory
+from physics.solver.scales import scales
 from scenes.declare.timing import pilot
 
 # A function is tabulated this many of the model's ranges from their middle: finely there, and coarsely far away.
@@ -124,5 +124,5 @@ def _slopes(t: Array, values: Array, reach: float) -> Array:
 def differentiated(columns: Rows, system: System) -> dict[str, Array]:
     """The rates that were not measured, from the slopes of the columns that were."""
     names = [name for name in columns if f"{name}_dot" in system.columns and f"{name}_dot" not in columns]
-    reach = SMOOTHING / Trajectory(system).rate if names else 0.0
+    reach = SMOOTHING / scales(system).rate if names else 0.0
     return {f"{name}_dot": _slopes(columns["t"], columns[name], reach) for name in names}

@@ -17,7 +17,7 @@ from .objective import Model, Objective, Refused, Slopes
 from .problem import Guess
 
 NULL = 3e-6  # of the largest singular value: the differences cannot tell a direction that is weaker from no effect
-FIRST_RADIUS, GREATEST_RADIUS, LEAST_RADIUS = 1.0, 2.0, 1e-12  # the longest step of any unknown, in units of its size
+FIRST_RADIUS, GREATEST_RADIUS = 1.0, 2.0  # the longest step of any unknown, in units of its size
 MOST_TRIALS = 10  # of one iteration
 
 

@@ -7,12 +7,12 @@ import numpy as np
 
 from ..model import Array
 
-SHORT_SERIES = 6.0
+SHORT_SERIES = 6.0  # over the number of rows: by so much a fitted series' decay is underestimated
 SIGNIFICANT = 3.0  # standard errors, below which a correlation is taken for chance
 
 
 def autocorrelation(values: Array, lag: int) -> float:
-    """About zero, since residuals have no mean of their own."""
+    """The correlation of values that are `lag` rows apart. No mean is taken off, since residuals have none."""
     return float(values[lag:] @ values[:-lag]) / (float(values @ values) or 1)
 
 

@@ -19,9 +19,8 @@ from ..model.outcome import is_mistake_in_equations
 from ..model.state import Restart
 from ..numerics import Indices, Mask
 from ..numerics.work import Work
-from ..solver.scales import scales
+from ..solver.scales import distance_sizes
 from ..solver.trajectory import StepPlan, Trajectory
-from .overlay import within_half_turn
 from .problem import Guess, Problem
 from .shots import chunks, held_at_end, prepared
 
@@ -63,8 +62,7 @@ class Slopes(NamedTuple):
 
 def state_sizes(system: System) -> Array:
     """A typical size for each part of the state, or zero for one that is the same in all neighbouring motions."""
-    sizes = system.distance_sizes() if isinstance(system, capabilities.WeighsDistances) else scales(system).sizes
-    return np.where(sizes > 0, sizes, 1) * capabilities.free_starts(system)
+    return distance_sizes(system) * capabilities.free_starts(system)
 
 
 class Objective:
@@ -78,7 +76,6 @@ class Objective:
         self.t, self._measured = problem.overlay.t[rows], problem.overlay.measured[:, rows]
         self._weights = np.isfinite(self._measured) / errors[:, None]
         self.count = int(np.count_nonzero(self._weights))
-        self._wraps = np.array([channel.wraps for channel in problem.overlay.channels])
         system = self._system(guess.x)
         try:
             self._first_motion = Trajectory(system)
@@ -164,8 +161,7 @@ class Objective:
 
     def _change(self, before: Array, after: Array) -> tuple[Array, float]:
         """The change in the model, and its typical size as a share of the data's spread."""
-        change = after - before
-        change[self._wraps] = within_half_turn(change[self._wraps]) if self._wraps.any() else 0
+        change = self.problem.overlay.differences(after, before)
         return change, float(np.sqrt((change**2).mean(axis=1) / self.problem.spreads**2).max())
 
     def _derivative(self, at: Callable[[float], Work[Array]], values: Array, step: float) -> Work[tuple[Array, float]]:

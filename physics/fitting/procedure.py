@@ -1,13 +1,10 @@
 """A whole fit: the search for the right minimum, the last fit to all the rows, and the uncertainties."""
 
-from collections.abc import Callable
-from typing import TypeVar
-
 import numpy as np
 
 from ..model import System
 from ..model.recording import Recording
-from ..numerics.work import Work
+from ..numerics.work import Work, reporting
 from .choices import checked
 from .estimates import estimates_of
 from .least_squares import Effort, Solution, minimised
@@ -21,22 +18,11 @@ from .settings import FitSettings
 from .tidying import tidied
 from .uncertainty import covariance_of
 
-T = TypeVar("T")
 ROUNDS, ITERATIONS = 8, 40
 LAST_STEP = 0.1  # standard deviations; a step that is shorter than this is the last
 MOST_EXCESS = 5.0  # times the noise
 FINEST_TOLERANCE = 1e-13
 SEARCH_SHARE = 0.6  # of the work
-
-
-def _reporting(work: Work[T], share: Callable[[], float]) -> Work[T]:
-    """The same work, but it yields this share of the whole fit."""
-    try:
-        while True:
-            next(work)
-            yield share()
-    except StopIteration as done:
-        return done.value
 
 
 def _polished(problem: Problem, attempt: Attempt) -> Work[tuple[Objective, Solution]]:
@@ -66,19 +52,19 @@ def fitting(system: System, recording: Recording, settings: FitSettings) -> Work
     yield 0.0
     problem = Problem(system, overlay)
     search = Search(problem)
-    attempt = yield from _reporting(search.best(), lambda: SEARCH_SHARE * search.share)
+    attempt = yield from reporting(search.best(), lambda _: SEARCH_SHARE * search.share)
     if attempt is None or attempt.end < problem.duration:
         raise FitFailed(why_failed(problem, None, "" if attempt else search.refusal))
     try:
-        objective, solution = yield from _reporting(_polished(problem, attempt), lambda: SEARCH_SHARE)
+        objective, solution = yield from reporting(_polished(problem, attempt), lambda _: SEARCH_SHARE)
     except Refused as error:
         raise FitFailed(why_failed(problem, None, str(error))) from None
     if has_failed(problem, solution.residuals):
         raise FitFailed(why_failed(problem, solution.residuals, ""))
-    covariance = yield from _reporting(covariance_of(objective, solution), lambda: 0.85)
+    covariance = yield from reporting(covariance_of(objective, solution), lambda _: 0.85)
     idle = covariance.idle * objective.sizes[:, None]
-    guess = yield from _reporting(tidied(objective, solution, idle), lambda: 0.9)
-    found = yield from _reporting(estimates_of(problem, guess.x, objective.sizes, covariance), lambda: 0.95)
+    guess = yield from reporting(tidied(objective, solution, idle), lambda _: 0.9)
+    found = yield from reporting(estimates_of(problem, guess.x, objective.sizes, covariance), lambda _: 0.95)
     zeros = problem.zeros_at(guess.x).tolist()
     matches = tuple(match._replace(zero=zero) for match, zero in zip(settings.matches, zeros, strict=True))
     return Fit(

@@ -116,11 +116,11 @@ class Search:
 
     def _grown(self, attempt: Attempt) -> Work[Attempt]:
         """Carry a fit of the opening through the whole recording."""
-        problem, may_be_chaotic = self._problem, True
+        problem = self._problem
         while attempt.end < problem.duration:
             self.share = max(self.share, 0.15 + 0.85 * attempt.end / problem.duration)
             end = yield from self._reach(attempt)
-            if may_be_chaotic and (yield from self._parts_by(attempt, end)):
+            if (yield from self._parts_by(attempt, end)):
                 return (yield from self._in_pieces(attempt))
             longer = yield from self._fitted(attempt, end, self._everything)
             if longer.misfit > max(FAIR, 2 * attempt.misfit):

@@ -14,7 +14,7 @@ from .shots import prepared
 
 GAP = 1e-9  # between the motion and its neighbour at first, in units of the state's sizes
 SPACING = 2.0  # rad of the data's motion between two looks at their distance
-MOST_LOOKS = 24
+LOOKS = 6  # Later they are further apart, by the time that has passed over this number.
 
 
 def horizon(
@@ -38,7 +38,7 @@ def horizon(
         moved = point._replace(state=tuple((state + offset * sizes).tolist()))
         pair = Trajectory(system, TOLERANCE, start=point), Trajectory(system, TOLERANCE, start=moved)
         while t < end:
-            before, t = t, min(t + max(SPACING * time_scale, (t - first) / MOST_LOOKS * 4), end)
+            before, t = t, min(t + max(SPACING * time_scale, (t - first) / LOOKS), end)
             for trajectory in pair:
                 yield from prepared(trajectory, before, t)
             one, other = (np.array(trajectory.restart_at(t).state) for trajectory in pair)

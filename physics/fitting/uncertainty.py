@@ -115,9 +115,10 @@ def _directions(
     objective: Objective, solution: Solution, summed: _Summing, bases: list[tuple[slice, Array]]
 ) -> Work[tuple[Array, Array, Array]]:
     """An orthonormal basis for what the shared unknowns can explain, the change that gives each, and the idle ones."""
-    slopes = _without(summed(solution.slopes.shared), bases)
+    shared = summed(solution.slopes.shared)
+    slopes = _without(shared, bases)
     lengths = np.linalg.norm(slopes, axis=0)
-    is_alive = lengths > NULL * np.linalg.norm(summed(solution.slopes.shared), axis=0)
+    is_alive = lengths > NULL * np.linalg.norm(shared, axis=0)
     _, strengths, turn = np.linalg.svd(slopes[:, is_alive] / lengths[is_alive], full_matrices=False)
     directions = np.zeros((len(lengths), len(strengths)))
     directions[is_alive] = turn.T / lengths[is_alive, None]

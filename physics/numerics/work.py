@@ -19,11 +19,16 @@ def finish(work: Work[T], progress: Callable[[float], object] = lambda share: No
             return done.value
 
 
-def part(work: Work[T], first: float, last: float) -> Work[T]:
-    """A computation as one stage of a longer one, whose fraction done it takes from `first` to `last`."""
+def reporting(work: Work[T], reported: Callable[[float], float]) -> Work[T]:
+    """The same computation, which yields what `reported` makes of each of its fractions."""
     while True:
         try:
             share = next(work)
         except StopIteration as done:
             return done.value
-        yield first + (last - first) * share
+        yield reported(share)
+
+
+def part(work: Work[T], first: float, last: float) -> Work[T]:
+    """A computation as one stage of a longer one, whose fraction done it takes from `first` to `last`."""
+    return reporting(work, lambda share: first + (last - first) * share)

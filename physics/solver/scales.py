@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model import Array, Rate, System
-from ..model.capabilities import GuidesPilotRun, declared_rates, declared_sizes
+from ..model.capabilities import GuidesPilotRun, WeighsDistances, declared_rates, declared_sizes
 from . import integration, linear
 from .integration import Integration, TimeScale
 
@@ -100,6 +100,12 @@ def scales(system: System) -> Scales:
     if fastest.value < STILL:  # nothing moves, so any rate is right, and a slow one is the least work
         fastest = Rate(min(_usual_rate(system) or 1, 1.0), "the sampling of a system at rest")
     return Scales(fastest, sizes, growth=growth)
+
+
+def distance_sizes(system: System) -> Array:
+    """The size in which each component counts towards the distance between two motions. None is zero."""
+    sizes = system.distance_sizes() if isinstance(system, WeighsDistances) else scales(system).sizes
+    return np.where(sizes > 0, sizes, 1)
 
 
 def _usual_rate(system: System) -> float | None:

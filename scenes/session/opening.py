@@ -2,22 +2,15 @@
 
 from functools import partial
 
+from physics.reading.data import is_data
 from scenes.session.session import Session
 
 PASTED = "Pasted cells"  # Messages and the Lab tab call the data from the clipboard by this name.
 
 
-def _is_data(contents: bytes, name: str) -> bool:
-    if name.lower().endswith(".toml"):
-        return False
-    from physics.reading.data import is_data  # A scenario need not wait for this.
-
-    return is_data(contents, name)
-
-
 def open_file(session: Session, contents: bytes, name: str) -> None:
     """Show a scenario, or lay data over the system that is shown."""
-    if _is_data(contents, name):
+    if is_data(contents, name):
         session.bench.reader.open(contents, name)
     elif session.handout:
         session.editor.load(partial(session.handout.open, contents, name))

@@ -35,7 +35,7 @@ class Session:
         self.handout = handout  # Only a published page has one.
         # This turns items into a page's HTML. The command supplies it, since publishing is in a higher layer.
         self.publish: Callable[[Sequence[Item]], str] | None = None
-        # This draws a fit as a PNG. The command supplies it if Matplotlib is installed.
+        # This draws a fit as a PNG. The command supplies it, so a published page has none.
         self.draw_fit: Callable[[Fit], bytes] | None = None
         self.experiment, self.room = Experiment(found.setup), Room()
         self.teacher = Teacher(self.experiment, self.room)

@@ -10,7 +10,7 @@ from ...model.state import RUNNING_TOTALS
 from ...numerics import seeded_random
 from ...solver import integration, switching
 from ...solver.integration import Progress
-from ...solver.scales import scales
+from ...solver.scales import distance_sizes, scales
 from .pair import Encoding, PairMode
 
 GAP = 1e-7  # the usual distance to the neighbour, with each component of the state in units of its typical size
@@ -27,8 +27,7 @@ class Neighbours:
         self._is_carried = np.isin(names, RUNNING_TOTALS, invert=True)
         self._is_measured = self._is_carried & np.isin(names, [*records.discrete, *records.continuous], invert=True)
         self._is_discrete = np.isin(names, records.discrete)
-        sizes = system.distance_sizes() if isinstance(system, capabilities.WeighsDistances) else scales(system).sizes
-        self._sizes = np.where(sizes > 0, sizes, 1)
+        self._sizes = distance_sizes(system)
         self._random = (seeded_random(DIRECTIONS, len(names)) - 0.5) * capabilities.free_starts(system)
         self._tries = 0
 

@@ -17,6 +17,7 @@ from physics.model.mistakes import within
 from physics.model.names import shown
 from physics.model.recording import MeasuredColumn, Recording
 from physics.model.units import Unreadable, parse_unit
+from physics.reading.data import read_contents
 from physics.reading.data_table import Block
 from scenes.files.export import Piece
 from scenes.files.scenarios import data_keys
@@ -100,8 +101,6 @@ def _column(given: object, number: int) -> MeasuredColumn:
 
 
 def _as_data_file(table: Mapping[str, Any], block: Block, name: str) -> Recording:
-    from physics.reading.data import read_contents  # Saved rows need not wait for the reader of data files.
-
     options: dict[str, Any] = {
         key: data_keys.text(table, key) for key in READER_KEYS if key in table.keys() - {"units"}
     }
