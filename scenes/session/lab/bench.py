@@ -6,7 +6,7 @@ from physics.fitting.comparison import Verdict, comparing
 from physics.fitting.fitted_motion import FittedMotion
 from physics.fitting.overlay import Overlay
 from physics.fitting.procedure import fitting
-from physics.fitting.result import Fit
+from physics.fitting.result import Fit, FitFailed
 from physics.fitting.settings import FitSettings
 from physics.model.doubts import doubt
 from scenes.declare.lab import Lab
@@ -120,6 +120,8 @@ class Bench:
         playback.run(playback.running)
 
     def _take_fit(self, task: Task[Fit]) -> None:
+        if isinstance(task.error, FitFailed):
+            raise ValueError(f"{task.error} Nothing was changed.")
         if not task.result:
             raise ValueError(f"The fit has failed, and nothing was changed: {task.problem}.")
         self._show_fit(task.result)

@@ -277,12 +277,13 @@ def test_a_fit_is_cancelled_by_its_button_or_by_a_change(viewer, event):
 def test_a_fit_that_fails_says_so_and_changes_nothing(viewer, monkeypatch):
     def failing(*_):
         yield 0.5
-        raise FitFailed("the model cannot follow the data")
+        raise FitFailed("The fit has failed: the model cannot follow the data.")
 
     monkeypatch.setattr("scenes.session.lab.bench.fitting", failing)
     before = viewer.experiment.lab, viewer.experiment.system
     use(viewer, "button", "lab-fit")
     assert "failed" in viewer.session.error and "cannot follow" in viewer.session.error
+    assert viewer.session.error.count("has failed") == 1
     assert (viewer.experiment.lab, viewer.experiment.system) == before
 
 
