@@ -41,6 +41,7 @@ def _key_of_format_2(raw: Mapping[str, Any]) -> str | None:
     """Return the first key in the file that format 1 lacks, if there is one."""
     places = [(step, key) for step in _steps(raw) for key in _STEP_KEYS_OF_FORMAT_2]
     places += [(under(table, "view"), key) for table in (raw, *_steps(raw)) for key in _VIEW_KEYS_OF_FORMAT_2]
+    places += [(under(table, "view"), "tools") for table in (raw, *_steps(raw))]
     places += [(raw, "data"), *((step, "free") for step in _steps(raw))]
     return next((key for table, key in places if under(table, key) is not None), None)
 

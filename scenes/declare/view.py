@@ -26,6 +26,7 @@ COORDINATES = "coordinates"  # The layer with the arcs and dimension lines that 
 CLOUD, FILL, LYAPUNOV = "cloud", "fill", "lyapunov"  # It handles these too, and they take long to compute.
 ASKING = "asking"  # A drawing finds this among its layers until a lesson's answer is revealed.
 PANELS = "main", "all", "show", "theory", "compare", "lab", "file", "edit"  # The controls show one of these at a time.
+TOOLS = STOPWATCH, RULER, CURSOR = "stopwatch", "ruler", "cursor"  # These are the tools to measure with.
 USUAL_COPIES = 300 if sys.platform == "emscripten" else 1000  # A published page computes more slowly.
 
 CAMERA_NUMBERS = {
@@ -108,6 +109,11 @@ class Setting:
         return read.number(key, given, self.number)
 
 
+def _tools(value: object, context: Context) -> frozenset[str]:
+    """Read the measuring tools that are switched on."""
+    return frozenset(read.names(value, "tool", TOOLS))
+
+
 def _usual_cloud(scene: SceneChoices, system: System, view: "ViewSettings") -> str:
     """Spread a cloud over a patch of phase space if the system allows one, or else over the scene's choice."""
     first = spreads(scene.kind)[0]
@@ -176,6 +182,8 @@ class ViewSettings:
     ] = None
     section_axes: Annotated[tuple[Axis, Axis] | None, Setting(read.section_axes, needs_copies=True)] = None
     bifurcation_axes: Annotated[tuple[Axis, Axis] | None, Setting(read.bifurcation_axes, needs_copies=True)] = None
+    # These measuring tools are switched on.
+    tools: Annotated[frozenset[str], Setting(_tools)] = frozenset()
 
     @classmethod
     @cache

@@ -74,7 +74,9 @@ def _with_short_camera(setup: Setup) -> Setup:
 def _edition(base: Setup) -> str:
     """Return a checksum of the set-up from which a link's differences are counted."""
     system = base.system
-    content = [system.source if isinstance(system, Typed) else system.name, parameter_table(system), view_table(base)]
+    view = view_table(base)
+    del view["tools"]  # They change no number, and the checksums of released links do not include them.
+    content = [system.source if isinstance(system, Typed) else system.name, parameter_table(system), view]
     return f"{zlib.crc32(json.dumps(content, sort_keys=True).encode()):08x}"
 
 

@@ -11,7 +11,7 @@ from physics.analysis.chaos.cut import Cut
 from physics.analysis.chaos.spread import spreads
 from physics.model.doubts import collected
 from scenes.declare.sections import Axis
-from scenes.declare.view import CLOUD, Camera, Setup, ViewSettings
+from scenes.declare.view import CLOUD, TOOLS, Camera, Setup, ViewSettings
 from scenes.declare.view_readers import LAYOUTS, diagram_parameters
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.rewriting import rewritten
@@ -73,6 +73,7 @@ def views_of(scene):
         "readouts": st.none() | st.lists(st.sampled_from(list(scene.readouts)), unique=True).map(tuple),
         "layout": st.sampled_from(list(LAYOUTS)),
         "derivation": st.sampled_from(["", *scene.derivation]),
+        "tools": st.frozensets(st.sampled_from(TOOLS)),
     }
     if CLOUD in scene.layers:
         cuts = st.builds(Cut, st.sampled_from([*columns, *system.extras]), st.floats(-1e6, 1e6, allow_subnormal=False))
