@@ -51,11 +51,12 @@ def _variables(graph: Graph, units: Mapping[str, str], has_units: bool) -> dict[
     }
 
 
-def _of_typed(kind: type[Typed], text: str) -> Observable:
+def _of_typed(kind: type[Typed], text: str, others: Mapping[str, str]) -> Observable:
     """A typed system reads the expression itself. It is only told of the columns that its own file cannot use."""
-    scope, columns = kind.equations.scope, kind.columns | kind.extras
+    scope = kind.equations.scope
+    known = {name: one.unit for name, one in (kind.parameters() | kind.columns | kind.extras).items()} | dict(others)
     words = dict.fromkeys(canonical(word) for word in re.findall(r"\w+", text))
-    units = {word: columns[word].unit for word in words if word in columns and word not in scope.meanings}
+    units = {word: known[word] for word in words if word in known and word not in scope.meanings}
     local = _variables(scope.graph, units, scope.has_units)
     term, dimension = scope.read(Entry(text, ("match",)), local=local)
 
@@ -68,9 +69,9 @@ def _of_typed(kind: type[Typed], text: str) -> Observable:
     return Observable(text, dimension.unit if dimension else "", "", values)
 
 
-def _of_built_in(kind: type[System], text: str) -> Observable:
+def _of_built_in(kind: type[System], text: str, others: Mapping[str, str]) -> Observable:
     units = {name: parameter.unit for name, parameter in kind.parameters().items() if not parameter.choices}
-    units |= {name: column.unit for name, column in (kind.columns | kind.extras).items()}
+    units |= {name: column.unit for name, column in (kind.columns | kind.extras).items()} | dict(others)
     tree, graph = parse(text, Vocabulary(units)), Graph()
     names = list(dict.fromkeys(node.name for node in tree.names() if node.name != "pi"))
     if strange := [name for name in names if name not in units]:
@@ -88,13 +89,24 @@ def _of_built_in(kind: type[System], text: str) -> Observable:
     return Observable(text, dimension.unit if dimension else "", "", values)
 
 
-@lru_cache(maxsize=64)
-def observable(kind: type[System], text: str) -> Observable:
-    """Read a column's name or an expression. A ValueError says what is wrong with it."""
+def expression(kind: type[System], text: str, others: Mapping[str, str] = {}) -> Observable:
+    """Read a column's name or an expression. A ValueError says what is wrong with it.
+
+    `others` has the SI unit of each further name that it may use. The rows must then hold their values.
+    """
     text, columns = " ".join(text.split()), kind.columns | kind.extras
     if name := kind.spelling(text, columns):
         return Observable(name, columns[name].unit, name, lambda system, rows: _looked_up(system, rows, [name])[0])
     try:
-        return _of_typed(kind, text) if issubclass(kind, Typed) else _of_built_in(kind, text)
+        return _of_typed(kind, text, others) if issubclass(kind, Typed) else _of_built_in(kind, text, others)
+    except Mistake as error:  # Its place is in this text, and not in the file that defines the system.
+        raise Mistake(str(error).removeprefix("match: ")) from None
+
+
+@lru_cache(maxsize=64)
+def observable(kind: type[System], text: str) -> Observable:
+    """Read what a column of data is matched to."""
+    try:
+        return expression(kind, text)
     except Mistake as error:
-        raise ValueError(f"{shown(text)} cannot be matched: {str(error).removeprefix('match: ')}") from None
+        raise ValueError(f"{shown(' '.join(text.split()))} cannot be matched: {error}") from None

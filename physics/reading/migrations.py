@@ -25,6 +25,7 @@ _VIEW_KEYS_OF_FORMAT_2 = (
     *("readouts", "layout", "derivation"),
     *("cloud", "cloud_width", "copies", "section", "section_axes", "bifurcation_axes"),
 )
+SHEET_KEYS = "vary", "hidden", "allow"  # These later keys of format 2 may stand at the top of a file, or in a step.
 _TEXT_KEYS_OF_FORMAT_1 = "question", "answer"
 
 # This matches a pair of dollars around a TeX command. In double quotes, TOML reads \f and \b as control characters.
@@ -43,6 +44,7 @@ def _key_of_format_2(raw: Mapping[str, Any]) -> str | None:
     places += [(under(table, "view"), key) for table in (raw, *_steps(raw)) for key in _VIEW_KEYS_OF_FORMAT_2]
     places += [(under(table, "view"), "tools") for table in (raw, *_steps(raw))]
     places += [(raw, "data"), *((step, "free") for step in _steps(raw))]
+    places += [(table, key) for table in (raw, *_steps(raw)) for key in (*SHEET_KEYS, "ask", "goal")]
     return next((key for table, key in places if under(table, key) is not None), None)
 
 

@@ -21,11 +21,14 @@ from ..typed.definition.system_table import KEYS as SYSTEM_KEYS
 from . import course, toml
 from .data_table import Abridged, without_data
 from .decoding import read_bytes, text_of
-from .migrations import FORMAT, format_of, migrated
+from .migrations import FORMAT, SHEET_KEYS, format_of, migrated
 from .places import in_file
 from .recipe import Recipe, parameter_name
 
-TOP_LEVEL_KEYS = "format", "title", "system", "preset", "launch", "parameters", "view", "run", "steps", "data"
+TOP_LEVEL_KEYS = (
+    *("format", "title", "system", "preset", "launch", "parameters", "view", "run", "steps", "data"),
+    *SHEET_KEYS,
+)
 KINDS: dict[str, type[System]] = {kind.name: kind for kind in (Top, Disk, Pendulum, Body, TippeTop)}
 NAMES = *KINDS, *FILES
 

@@ -15,7 +15,7 @@ import numpy as np
 
 from ..analysis.theory import Missing
 from ..model import Array, Rows
-from ..solver.event_log import find
+from ..solver.event_log import Happening, find
 from ..solver.scales import PREVIEW_TOLERANCE
 from ..solver.trajectory import Trajectory
 from ..symbolic.text.dimensions import ANGLE, LENGTH, Dimension
@@ -74,7 +74,6 @@ __all__ = [
     "driven_coordinates",
     "evaluate",
     "evaluate_against",
-    "event_time",
     "free_bodies",
     "friction_and_limits",
     "ignorable_coordinates",
@@ -83,6 +82,7 @@ __all__ = [
     "measured_against",
     "mode_energies",
     "moments_of_events",
+    "named_happening",
     "numerical_lines",
     "position",
     "profile",
@@ -245,8 +245,8 @@ def mode_energies(system: Typed, rows: Rows) -> Array:
     return energies
 
 
-def event_time(system: Typed, text: str) -> float | None:
-    """When an event happens (s), from a text such as "lands" or "third bounce"; or None if the text names none."""
+def named_happening(system: Typed, text: str) -> Happening | None:
+    """The happening that a text such as "lands" or "third bounce" names; or None if the text names no event."""
     from .theory.event_measures import read_occasion
 
     events = system.equations.definition.event_names
@@ -255,7 +255,7 @@ def event_time(system: Typed, text: str) -> float | None:
     occasion = read_occasion(re.sub(r"^(at\s+)?(the\s+)?", "", text), events)
     if not (found := find(Trajectory(system), occasion.event, occasion.number, math.inf)):
         raise ValueError(f"{text!r} does not happen in this motion; choose another event, or a time")
-    return found.t
+    return found
 
 
 def moments_of_events(system: Typed, until: float) -> list[Rows]:

@@ -29,6 +29,7 @@ MISREAD_COMMAND = re.compile("[\f\b\r]|\t(?=heta|au|anh?|imes|ext|ilde|frac|o\\b
 MAX_DOUBTS = 5  # One text gets at most this many warnings.
 MAX_NAME = 200  # Only this many characters of a name in braces are read.
 USUAL_DIGITS = 3
+DRAWN_DIGITS = 9  # A value that was drawn for a student is quoted in full, since the answer is worked out from it.
 
 
 class Filled(NamedTuple):
@@ -75,8 +76,8 @@ def _unknown_name(typed: str, valid: Collection[str]) -> ValueError:
 class _Filler:
     """Fills in the pieces of one text, and notes the names that they quote and the faults that they have."""
 
-    def __init__(self, system: System, at_pause: ValuesAtPause) -> None:
-        self._system, self._at_pause = system, at_pause
+    def __init__(self, system: System, at_pause: ValuesAtPause, drawn: Collection[str]) -> None:
+        self._system, self._at_pause, self._drawn = system, at_pause, drawn
         self._quotables, self._unused = _quotables(system), system.unused()
         self.names: list[str] = []
         self.faults: list[str] = []
@@ -110,6 +111,8 @@ class _Filler:
         digits = int(typed_digits or USUAL_DIGITS)
         if is_at_pause:
             return self._at_pause.written(name, digits)
+        if not typed_digits and (name in self._drawn or f"{name}0" in self._drawn):  # {theta} is theta0 too.
+            digits = DRAWN_DIGITS
         value, write, answer = self._quotables[name]
         if value is NO_FORMULA:
             name, value = answer, answers(self._system)[answer]
@@ -136,11 +139,11 @@ class _Filler:
         return meant
 
 
-def fill(text: str, system: System, at_pause: ValuesAtPause) -> Filled:
+def fill(text: str, system: System, at_pause: ValuesAtPause, drawn: Collection[str] = ()) -> Filled:
     """Fill in a text's braces. Those that mean nothing stay as they are, with a warning. Nothing is evaluated."""
     if not re.search("[{}$]", text):
         return Filled(text, ())
-    filler = _Filler(system, at_pause)
+    filler = _Filler(system, at_pause, drawn)
     pieces, done = [], 0
     for formula in DOLLARS.finditer(text):
         pieces += [filler.words(text[done : formula.start()]), filler.formula(formula[0])]

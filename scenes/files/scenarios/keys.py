@@ -17,7 +17,7 @@ from scenes.declare.view import CLOUD, ViewSettings
 from scenes.declare.view_readers import Context, names
 from scenes.systems.catalogue import SCENES, scene_of
 
-KEYS_ABOVE_HEADINGS = "format", "title", "system", "preset", "launch"
+KEYS_ABOVE_HEADINGS = "format", "title", "system", "preset", "launch", "hidden"
 
 
 class Table(Enum):

@@ -1,76 +1,20 @@
-"""Finds the moment at which a lesson's step pauses, and the values that the step's text quotes from that moment."""
+"""Gives the values that a step's text quotes from the moment at which the step pauses."""
 
 import math
-import re
 from functools import cached_property
 
 import numpy as np
 
 from physics.analysis import first_crossing
 from physics.model import Rows, System
-from physics.model.names import choose, shown
-from physics.model.parameters import SMALLEST, Parameter, Unit
-from physics.model.values import read_value
-from physics.reading.recipe import multiple_of
-from physics.solver.trajectory import Trajectory
-from physics.typed import Typed
-from physics.typed.interface import event_time
+from physics.model.parameters import Unit
 from scenes.declare.picture.drawing import moment
 from scenes.declare.quantities import TIME, Quantity
 from scenes.declare.text.wording import phrase, shown_unit
 from scenes.motion import Motion
 from scenes.systems.catalogue import scene_of
 
-PAUSE = Parameter("Pause", "s", low=SMALLEST)
 NEGLIGIBLE = 1e-7  # A value below this share of its column's size just before the pause is quoted as 0.
-SIGN_OF_EXTREME = {"max": 1, "greatest": 1, "min": -1, "least": -1}
-_EXTREME = re.compile(rf"(?P<word>{'|'.join(SIGN_OF_EXTREME)})[\s(]+(?P<column>[^)]+)\)?", re.IGNORECASE)
-
-
-def pause_time(value: object, system: System) -> float:
-    """Read a step's pause, which is a time, an event, or an extreme or a level of a column. Return its time (s)."""
-    text = value.strip()[:200] if isinstance(value, str) else ""
-    typed_column, equals, level = text.partition("=")
-    extreme = _EXTREME.fullmatch(text)
-    if isinstance(system, Typed) and not (equals or extreme) and (t := event_time(system, text)) is not None:
-        return t
-    if not (equals or extreme):
-        return _typed_time(value, system)
-    column = _column(extreme["column"] if extreme else typed_column, system)
-    unit = (system.columns | system.extras)[column].unit
-    trajectory = Trajectory(system)
-    if extreme:
-        found = first_crossing.time_of_extremum(trajectory, column, SIGN_OF_EXTREME[extreme["word"].lower()])
-    else:
-        wanted = read_value(column, level.lstrip("= "), Parameter(column, unit))
-        found = first_crossing.time_of_level(trajectory, column, wanted)
-    if found is not None:
-        return found
-    problem = f"pause = {shown(value)} does not happen in the first {first_crossing.horizon(trajectory):.3g} s"
-    if not extreme and unit == "rad" and text[-1].isdigit():
-        raise ValueError(f"{problem}; a plain angle is in radians, so for degrees add deg")
-    raise ValueError(f"{problem}; choose another, or a time")
-
-
-def _column(typed: str, system: System) -> str:
-    """Return the name of the column that an author has typed, who may also have copied its label from the page."""
-    columns = system.columns | system.extras
-    labelled = [name for name, column in columns.items() if column.label.lower() == typed.strip().lower()]
-    if len(labelled) == 1 and not system.spelling(typed, columns):
-        return labelled[0]
-    return choose("column", typed, columns, system.spelling, owner=system.name)
-
-
-def _typed_time(value: object, system: System) -> float:
-    """Read a time in seconds, which may be given as a multiple of a prediction."""
-    if multiple := multiple_of(system, value):
-        return float(PAUSE.checked("pause", multiple.value(system, "pause", "s")))
-    if isinstance(value, bool) or (isinstance(value, str) and not re.search(r"\d", value)):
-        raise ValueError(
-            f"pause = {shown(value)} is not a moment; "
-            'write a time like "1.5 s" or "0.5 nutation_period", or an event like "max theta" or "theta = 90 deg"'
-        )
-    return read_value("pause", value, PAUSE)
 
 
 class ValuesAtPause:

@@ -8,20 +8,26 @@ from typing import Any, NamedTuple
 from physics.model import System
 from physics.model.doubts import Doubt, collected, doubt, without
 from physics.model.mistakes import within
+from physics.model.names import under
 from physics.model.values import read_value
 from physics.reading import course
 from physics.reading.data_table import without_data
 from physics.reading.decoding import read_bytes
+from physics.reading.migrations import SHEET_KEYS
 from physics.reading.recipe import Recipe
 from physics.reading.systems import defines_system, reading, typed_kind, with_values
 from physics.solver.run import DT, DURATION
 from physics.typed import Typed
 from scenes.declare.lab import Lab
+from scenes.declare.sheet import Sheet
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.export import Output
 from scenes.files.scenarios import keys
 from scenes.files.scenarios.carrying import with_system
+from scenes.files.scenarios.edition import edition
 from scenes.files.scenarios.keys import Table
+from scenes.files.scenarios.sheets import allowances
+from scenes.files.scenarios.sheets.ranges import Draw, draw_for, drawn, ranges_in, read_ranges
 from scenes.files.scenarios.steps import LESSON_KEYS, LessonStep, read_step
 from scenes.systems.catalogue import named, scene_of
 
@@ -40,6 +46,7 @@ class Scenario(NamedTuple):
     text: str = ""  # This is the file's text, in the present format and without its [data] table.
     name: str = ""  # Messages call the file by this name.
     lab: Lab | None = None  # This is what the [data] table holds. `lab_writing.with_lab` writes it into a text.
+    sheet: Sheet = Sheet()  # With this, a lesson can be answered and handed in.
 
     @property
     def editable_text(self) -> str:
@@ -52,8 +59,9 @@ class Scenario(NamedTuple):
 class _Plan(NamedTuple):
     """A set-up that is not built yet, since later values may still add to it."""
 
-    recipe: Recipe
+    recipe: Recipe  # It has a range in place of each value that differs between students.
     view: ViewSettings
+    allowed: Mapping[str, tuple[str, ...]] = {}  # These are the names under `allow` and `hidden`.
 
 
 def _opening_plan(kind: type[System]) -> _Plan:
@@ -61,17 +69,20 @@ def _opening_plan(kind: type[System]) -> _Plan:
 
 
 def _extended(inherited: _Plan, table: Mapping[str, Any]) -> _Plan:
-    """Add to a plan the preset, parameters, launch and view of a file or a step."""
+    """Add to a plan the preset, parameters, ranges, launch, view and limits of a file or a step."""
     before = inherited.recipe.sized_kind
     with_preset = with_values(inherited.recipe, {key: value for key, value in table.items() if key == "preset"}, {})
     with within("", "parameters"):
         parameters = keys.parameters_table(table.get("parameters", {}), with_preset.sized_kind)
+    with within("", "vary"):
+        parameters |= read_ranges(table.get("vary", {}), with_preset.sized_kind.kind_for(parameters))
     recipe = with_values(inherited.recipe, table, parameters)
     kind, view = recipe.sized_kind, inherited.view
     if kind is not before:
         view = with_system(Setup(before(), view), kind()).view
     with within("", "view"):
-        return _Plan(recipe, keys.view_settings(table.get("view", {}), view, kind))
+        view = keys.view_settings(table.get("view", {}), view, kind)
+    return _Plan(recipe, view, {**inherited.allowed, **allowances.read_lists(table, kind)})
 
 
 def _named_kind(table: Mapping[str, Any]) -> type[System]:
@@ -84,9 +95,9 @@ def _named_kind(table: Mapping[str, Any]) -> type[System]:
 
 
 def _single_settings(table: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """Split a file's preset, parameters, launch and view into tables that each hold one setting."""
+    """Split a file's own set-up into tables that each hold one setting."""
     settings: list[dict[str, Any]] = []
-    for key in ("preset", "parameters", "launch", "view"):
+    for key in ("preset", "parameters", "vary", "launch", "view", "allow", "hidden"):
         given = table.get(key, {})
         if isinstance(given, dict):
             settings += [{key: {name: value}} for name, value in given.items()]
@@ -108,29 +119,40 @@ def _shared_plans(table: Mapping[str, Any], kinds: Iterable[type[System]]) -> di
         if len(errors) == len(plans):
             doubt(f"no step can use this, so it is left out: {errors[0]}")
     # The values apply together, since one may be valid only beside another.
-    for kind, (recipe, view) in plans.items():
-        merged = {key: value for layer in recipe.layers for key, value in layer.items()}
+    for kind, plan in plans.items():
+        merged = {key: value for layer in plan.recipe.layers for key, value in layer.items()}
         layers = (merged,) if merged else ()
-        plans[kind] = _Plan(replace(recipe, layers=layers, launch_is_last=True, kept_by_launch=frozenset()), view)
+        recipe = replace(plan.recipe, layers=layers, launch_is_last=True, kept_by_launch=frozenset())
+        plans[kind] = plan._replace(recipe=recipe)
     return plans
 
 
-def _step(table: dict[str, Any], inherited: _Plan, may_drop_inherited: bool) -> tuple[LessonStep, Recipe]:
+def _is_sheet(table: Mapping[str, Any]) -> bool:
+    """Tell whether a lesson has any key that only a sheet has. Each of its steps then has its limits."""
+    keys_of_sheet = *SHEET_KEYS, "ask", "goal"
+    return any(under(part, key) is not None for part in (table, *table.get("steps", [])) for key in keys_of_sheet)
+
+
+def _step(table: dict[str, Any], inherited: _Plan, may_drop_inherited: bool, draw: Draw, is_sheet: bool) -> LessonStep:
     """Read one step. With `may_drop_inherited`, it goes without the file's values if they make it impossible."""
     plan = _extended(inherited, table)
     try:
-        system = plan.recipe.build()
+        system = drawn(plan.recipe, draw).build()
     except ValueError as error:
-        if not may_drop_inherited:
+        if is_sheet or not may_drop_inherited:
             raise
         plan = _extended(inherited._replace(recipe=Recipe(inherited.recipe.kind)), table)
         system = plan.recipe.build()
         doubt(f"the file's own values are left out, since with them {error}")
-    return read_step(table, Setup(system, plan.view)), plan.recipe
+    setup = Setup(system, plan.view)
+    if not is_sheet:
+        return read_step(table, setup, plan.recipe, None)
+    setup = allowances.with_allowed_readouts(setup, plan.allowed)
+    return read_step(table, setup, plan.recipe, allowances.allowance(setup, plan.allowed))
 
 
-def _steps(table: Mapping[str, Any], plan: _Plan | None, told: list[Doubt]) -> list[tuple[LessonStep, Recipe]]:
-    """Read a file's steps, each with its recipe. `plan` is the file's own, or None if only its steps name systems.
+def _steps(table: Mapping[str, Any], plan: _Plan | None, told: list[Doubt], draw: Draw) -> tuple[LessonStep, ...]:
+    """Read a file's steps. `plan` is the file's own, or None if only its steps name systems.
 
     `told` holds the doubts about the file's own values, which every step would otherwise repeat.
     """
@@ -142,12 +164,12 @@ def _steps(table: Mapping[str, Any], plan: _Plan | None, told: list[Doubt]) -> l
         given_steps.append((kind, step))
     plans = {plan.recipe.kind: plan} if plan else _shared_plans(table, [kind for kind, _ in given_steps])
 
-    steps = []
+    steps, is_sheet = [], _is_sheet(table)
     numbers_by_doubt: dict[Doubt, list[str]] = {}
     for index, (kind, step) in enumerate(given_steps):
         with within(f"step {index + 1}", "steps", index), collected() as doubts:
             inherited = plans.get(kind) or _opening_plan(kind)
-            steps.append(_step(step, inherited, may_drop_inherited="preset" in step or not plan))
+            steps.append(_step(step, inherited, "preset" in step or not plan, draw, is_sheet))
         for message in without(doubts, told):
             numbers_by_doubt.setdefault(message, []).append(str(index + 1))
     for message, numbers in numbers_by_doubt.items():
@@ -155,7 +177,7 @@ def _steps(table: Mapping[str, Any], plan: _Plan | None, told: list[Doubt]) -> l
             doubt(message.placed(f"step {numbers[0]}: {message}"))
         else:
             doubt(message.placed(f"steps {', '.join(numbers)}: {message}"))
-    return steps
+    return tuple(steps)
 
 
 def _output(given: object, system: System) -> Output:
@@ -175,11 +197,13 @@ def loads(
     preset: str | None = None,
     values_follow: bool = False,
     derived: type[System] | None = None,
+    draw: Draw = draw_for(""),  # noqa: B008
 ) -> Scenario:
     """Read a file's bytes or text. `name` heads any message, and `preset` takes the place of the file's own.
 
     With `values_follow`, the caller will add values, so a launch that is impossible as yet is only warned of.
-    `derived` is the class that the file's [system] table defines, if that has been derived already.
+    `derived` is the class that the file's [system] table defines, if that has been derived already. `draw` chooses
+    the values that differ between students.
     """
     with reading(contents, name) as (text, raw):
         table = keys.top_table(raw)
@@ -188,36 +212,46 @@ def loads(
         given_steps = table.get("steps", [])
         if not isinstance(given_steps, list) or len(given_steps) > MAX_STEPS:
             raise ValueError(f"steps must be at most {MAX_STEPS} sections, each headed [[steps]]")
+        if not given_steps and _is_sheet(table):
+            raise ValueError("vary, hidden and allow belong to a sheet; add its questions, each headed [[steps]]")
         if "system" in table or not given_steps:
             kind = (derived or typed_kind(table)) if defines_system(table) else _named_kind(table)
             plan = _extended(_opening_plan(kind), table)
-            recipe = replace(plan.recipe, launch_is_last=False) if values_follow else plan.recipe
+            recipe = drawn(replace(plan.recipe, launch_is_last=False) if values_follow else plan.recipe, draw)
             with collected() as doubts:
                 setup = Setup(recipe.build(), plan.view)
             for message in doubts:
                 doubt(message)
-            steps = _steps(table, plan, told=doubts)
+            steps = _steps(table, plan, doubts, draw)
         else:
-            steps = _steps(table, None, told=[])
-            first, recipe = steps[0]
-            setup = first.setup
+            steps = _steps(table, None, [], draw)
+            setup, recipe = steps[0].setup, drawn(steps[0].recipe, draw)
         with within("", "run"):
             output = _output(table.get("run", {}), setup.system)
-        lesson, lab = tuple(step for step, _ in steps), None
+        lab = None
         if "data" in table:
             from scenes.files.scenarios.lab_reading import read_lab  # A file without data need not wait for this.
 
             with within("", "data"):
                 lab = read_lab(table["data"], setup.system, name)
-        elif any(step.free is not None for step in lesson):
+        elif any(step.free is not None for step in steps):
             doubt("a step's `free` has no effect, since the file has no [data] table")
-        return Scenario(setup, keys.read_text(table, "title"), output, lesson, recipe, text, name, lab)
+        is_personal = any(ranges_in(step.recipe) for step in steps)
+        sheet = Sheet(edition(given_steps, steps), "", is_personal, _is_sheet(table)) if steps else Sheet()
+        return Scenario(setup, keys.read_text(table, "title"), output, steps, recipe, text, name, lab, sheet)
 
 
-def reread(found: Scenario, text: str) -> Scenario:
+def reread(found: Scenario, text: str, draw: Draw | None = None) -> Scenario:
     """Read a text that has the same [system] table as a file that has been read, without repeating its warnings."""
     with collected():
-        return loads(text, found.name, values_follow=True, derived=type(found.setup.system))
+        kind = type(found.setup.system)
+        return loads(text, found.name, values_follow=True, derived=kind, draw=draw or draw_for(found.sheet.student))
+
+
+def for_student(found: Scenario, student: str) -> Scenario:
+    """Return a sheet with the values of the student who has this name or number."""
+    steps = reread(found, found.text, draw_for(student)).steps if found.sheet.is_personal else found.steps
+    return found._replace(steps=steps, sheet=found.sheet._replace(student=student))
 
 
 def load(path: Path, preset: str | None = None, values_follow: bool = False) -> Scenario:

@@ -9,15 +9,23 @@ from typing import Any, NamedTuple
 from physics.analysis.theory import formulas
 from physics.model import System
 from physics.model.names import choose, shown
+from physics.reading.migrations import SHEET_KEYS
+from physics.reading.moments import time_of
+from physics.reading.recipe import Recipe
+from scenes.declare.sheet import Allowance, Ask, Task
 from scenes.declare.view import PANELS, Setup, ViewSettings
 from scenes.declare.view_readers import names
 from scenes.files.scenarios.braces import fill
 from scenes.files.scenarios.keys import read_flag, read_text, view_settings
-from scenes.files.scenarios.pause import ValuesAtPause, pause_time
+from scenes.files.scenarios.pause import ValuesAtPause
+from scenes.files.scenarios.sheets.ranges import ranges_in
+from scenes.files.scenarios.sheets.tasks import TASK_KEYS, read_task
 
 LESSON_KEYS = (
     *("question", "answer", "keep", "panel"),
     *("choices", "correct", "notes", "formulas", "pause", "reveal", "may_change", "free"),
+    *TASK_KEYS,
+    *SHEET_KEYS,
 )
 MAX_CHOICES = 8
 # In `may_change`, this allows any start of the same energy, such as a click on a Poincaré section gives.
@@ -40,12 +48,20 @@ class LessonStep(NamedTuple):
     formulas: tuple[str, ...]  # If any are named, the Theory tab shows only these.
     pause: float | None  # The motion pauses at this time, in seconds.
     may_change: frozenset[str]  # The step's words hold for any values of these settings.
-    free: tuple[str, ...] | None = None  # If there are data, Fit varies these constants in place of the file's.
+    free: tuple[str, ...] | None  # If there are data, Fit varies these constants in place of the file's.
+    task: Task | None  # This is what a student is asked for.
+    allowance: Allowance | None  # Only the steps of a sheet have one.
+    recipe: Recipe  # This builds the step's system for any student, once its ranges are drawn.
+
+    @property
+    def has_right_answer(self) -> bool:
+        """Whether an answer can be checked. It cannot if it is a text, or if the page was published as homework."""
+        return bool(self.correct or (self.task and (self.task.goal or self.task.correct is not None)))
 
     @property
     def has_reveal(self) -> bool:
         """Whether there is anything to reveal after the motion has run."""
-        return bool(self.answer or self.correct or self.formulas or self.revealed != self.setup.view)
+        return bool(self.answer or self.has_right_answer or self.formulas or self.revealed != self.setup.view)
 
 
 def _choices(table: Mapping[str, Any]) -> list[str]:
@@ -68,7 +84,7 @@ def _choices(table: Mapping[str, Any]) -> list[str]:
 def _correct(given: object, choices: list[str]) -> frozenset[str]:
     """Read the right choices, which are given by their letters or by their own texts, and return their letters."""
     if given != [] and not choices:
-        raise ValueError(f"correct = {shown(given)} needs choices; add them, or remove it")
+        raise ValueError(f'correct = {shown(given)} needs choices, or ask = "number"; add one, or remove it')
     letters = ascii_uppercase[: len(choices)]
     letter_of = {choice.casefold(): letter for choice, letter in zip(choices, letters, strict=True)}
     letter_of |= {letter.casefold(): letter for letter in letters}
@@ -91,13 +107,27 @@ def _may_change(given: object, system: System) -> frozenset[str]:
     return frozenset(names(given, f"{system.name} setting", valid, system.spelling))
 
 
-def read_step(table: dict[str, Any], setup: Setup) -> LessonStep:
-    """Read the lesson's keys in a step's table. Its other keys have given `setup` already."""
+def _check_secrets(quoted: list[str], allowance: Allowance) -> None:
+    """Refuse a question that quotes a hidden value. A starting value has two names, such as theta and theta0."""
+    for name in quoted:
+        if {name, f"{name}0"} & allowance.hidden:
+            raise ValueError(f"{{{name}}} would give a hidden value away; quote it only in the answer")
+
+
+def read_step(table: dict[str, Any], setup: Setup, recipe: Recipe, allowance: Allowance | None) -> LessonStep:
+    """Read the lesson's keys in a step's table. Its other keys have given the other arguments already."""
     system = setup.system
     choices = _choices(table)
-    pause = pause_time(table["pause"], system) if "pause" in table else None
-    filled = partial(fill, system=system, at_pause=ValuesAtPause(system, pause))
+    pause = time_of("pause", table["pause"], system) if "pause" in table else None
+    filled = partial(fill, system=system, at_pause=ValuesAtPause(system, pause), drawn=ranges_in(recipe))
     question, answer, notes = (filled(read_text(table, key)) for key in ("question", "answer", "notes"))
+    filled_choices = [filled(choice) for choice in choices]
+    task = read_task(table, system)
+    if allowance:
+        _check_secrets([name for text in (question, *filled_choices) for name in text.names], allowance)
+        if task and task.ask is Ask.GOAL and not allowance.sliders:
+            raise ValueError('a goal needs something to change; add a line like allow.sliders = ["alpha"]')
+    asks_for_number = task and task.ask is Ask.NUMBER
     chosen_formulas = names(table.get("formulas", []), f"{system.name} formula", formulas(system), system.spelling)
     usual_panel = "theory" if chosen_formulas else ""
     return LessonStep(
@@ -108,8 +138,8 @@ def read_step(table: dict[str, Any], setup: Setup) -> LessonStep:
         panel=choose("panel", table["panel"], PANELS) if "panel" in table else usual_panel,
         cited=answer.names,
         revealed=view_settings(table.get("reveal", {}), setup.view, type(system)),
-        choices=tuple(filled(choice).text for choice in choices),
-        correct=_correct(table.get("correct", []), choices),
+        choices=tuple(choice.text for choice in filled_choices),
+        correct=frozenset() if asks_for_number else _correct(table.get("correct", []), choices),
         notes=notes.text,
         formulas=chosen_formulas,
         pause=pause,
@@ -117,4 +147,7 @@ def read_step(table: dict[str, Any], setup: Setup) -> LessonStep:
         free=names(table["free"], f"{system.name} parameter", system.parameters(), system.spelling)
         if "free" in table
         else None,
+        task=task,
+        allowance=allowance,
+        recipe=recipe,
     )

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple, Self
 from physics.analysis.theory import formulas
 from physics.model import System
 from physics.reading.recipe import launched
+from scenes.declare.sheet import Allowance
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.scenario import Scenario
@@ -117,6 +118,11 @@ class Teacher:
     def asking(self) -> bool:
         """Whether an answer is yet to be revealed."""
         return self.lesson is not None and self.lesson.phase != ANSWER and self.lesson.step.has_reveal
+
+    @property
+    def allowance(self) -> Allowance | None:
+        """What the present step of a sheet allows. Outside a sheet it is None, and everything is allowed."""
+        return self.lesson.step.allowance if self.lesson else None
 
     @property
     def step(self) -> LessonStep | None:

@@ -1,0 +1,127 @@
+"""Reads the value that a question asks for: an expression, which is perhaps taken at a moment of the motion.
+
+range                           a prediction
+nutation_period_measured        its measurement in the computed motion
+steady_precession[1]            the first of a list of predictions
+2 pi sqrt(l / g)                an expression in these, the parameters and the columns at the start
+hypot(x_dot, z_dot) at lands    the same, with the columns at a moment
+"""
+
+import math
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..analysis.settling import measure_run
+from ..analysis.theory import Missing, Value, answers, formulas, result
+from ..fitting.observables import Observable, dimension_of_unit, expression
+from ..model import System
+from ..model.names import shown
+from ..model.units import Unreadable
+from .moments import row_at
+
+MAX_LENGTH = 400  # characters
+_MOMENT = re.compile(r"\s(?:just\s+(?=before|after))?(?P<word>at|before|after)\s+(?:the\s+)?(?=\S)")
+_ITEM = re.compile(r"(?P<name>\w+)\[\s*(?P<number>\d{1,3})\s*\]")
+
+
+class _Result(NamedTuple):
+    """A prediction or a measurement that an expression uses."""
+
+    formula: str
+    is_measured: bool = False
+    item: int = 0  # This is its place in a list, counted from 1, or 0 if it is a single number.
+
+    def unit(self, system: System) -> str:
+        formula = formulas(system)[self.formula]
+        return formula.items[self.item - 1][1] if 0 < self.item <= len(formula.items) else formula.unit
+
+    def of(self, system: System) -> float:
+        name = self.formula
+        value = _measurement(system, name) if self.is_measured else result(system, name)
+        if isinstance(value, Missing):
+            raise ValueError(f"{name} has no value, since {value.reason}")
+        if isinstance(value, list) and not self.item:
+            raise ValueError(f"{name} is a list; choose one of its values, as in {name}[1]")
+        if isinstance(value, list) and self.item <= len(value):
+            return value[self.item - 1]
+        if self.item:
+            raise ValueError(f"{name} has no value number {self.item}")
+        if not isinstance(value, float):
+            raise ValueError(f"{name} is not a number")
+        return value
+
+
+_measure_run = lru_cache(maxsize=4)(measure_run)
+
+
+def _measurement(system: System, name: str) -> Value:
+    measured = answers(system) if formulas(system)[name].is_at_event else _measure_run(system)
+    return measured.get(name, Missing("no single motion shows it"))
+
+
+class AskedValue(NamedTuple):
+    """A number that follows from a system's values."""
+
+    text: str
+    expression: Observable
+    results: dict[str, _Result]  # These are keyed by the words that stand for them in the expression.
+    moment: object = None  # This is as `moments.py` reads it. None stands for the start.
+    is_after: bool = False
+
+    @property
+    def unit(self) -> str:
+        """The SI unit."""
+        return self.expression.unit
+
+    def of(self, system: System) -> float:
+        """Work out the value in SI units, or raise a ValueError that says why there is none."""
+        row = system.start if self.moment is None else row_at("moment", self.moment, system, self.is_after)
+        known = row | {word: one.of(system) for word, one in self.results.items()}
+        value = float(self.expression.values(system, {name: np.array([x]) for name, x in known.items()})[0])
+        if not math.isfinite(value):
+            raise ValueError(f"{shown(self.text)} has no finite value")
+        return value
+
+
+def read_asked_value(text: str, system: System, pause: object = None) -> AskedValue:
+    """Read an expression for systems of this one's kind. `pause` is the moment for which "at pause" stands."""
+    if len(text) > MAX_LENGTH:
+        raise ValueError(f"it is over {MAX_LENGTH} characters long; shorten it")
+    text = " ".join(text.split())
+    word = _MOMENT.search(text)
+    formula, moment = (text[: word.start()], text[word.end() :]) if word else (text, None)
+    if moment == "pause" and pause is None:
+        raise ValueError('the step does not pause; add a line like pause = "2 s"')
+    results = {name: _Result(name) for name in formulas(system)}
+    results = {f"{name}_measured": _Result(name, is_measured=True) for name in results} | results
+
+    def as_word(item: re.Match[str]) -> str:
+        if item["name"] not in results:
+            return item[0]
+        name = f"{item['name']}_{item['number']}"
+        results[name] = results[item["name"]]._replace(item=int(item["number"]))
+        return name
+
+    formula = _ITEM.sub(as_word, system.spelling(formula, results) or formula)
+    read = expression(type(system), formula, {name: one.unit(system) for name, one in results.items()})
+    used = {name: one for name, one in results.items() if name in re.findall(r"\w+", formula)}
+    return AskedValue(text, read, used, pause if moment == "pause" else moment, bool(word and word["word"] == "after"))
+
+
+def si_unit(unit: str) -> str:
+    """Return the SI unit of a unit's dimension. That of an angle, or of its rate, keeps the radian."""
+    try:
+        dimension = dimension_of_unit(unit.replace("°", "deg"))
+    except Unreadable as error:
+        raise error.about("unit", unit) from None
+    if dimension is None:
+        raise ValueError(f"unit = {shown(unit)} cannot be converted to SI; choose another")
+    return dimension.unit_with_radians
+
+
+def have_same_dimension(first: str, second: str) -> bool:
+    """Tell whether two SI units measure the same kind of quantity, if radians count as pure numbers."""
+    return dimension_of_unit(first) == dimension_of_unit(second)

@@ -1,0 +1,107 @@
+"""Checks one answer against the right one. A page and `precess mark` both use this, so they always agree."""
+
+import math
+from collections.abc import Mapping
+from string import ascii_uppercase
+from typing import TYPE_CHECKING, NamedTuple
+
+from physics.model import System
+from physics.model.doubts import collected
+from physics.model.names import shown
+from physics.model.parameters import Parameter
+from physics.model.values import read_value
+from scenes.declare.sheet import Ask, Task
+from scenes.files.homework.hand_in import Response
+from scenes.files.scenarios.steps import LessonStep
+
+if TYPE_CHECKING:
+    from physics.reading.asked_values import AskedValue
+
+ROUNDING = 1e-9  # A number at the very edge of a tolerance or of a slider is accepted, to within this share.
+
+
+class Verdict(NamedTuple):
+    """What an answer is worth."""
+
+    is_right: bool | None  # This is None if the answer cannot be checked here, as a written one cannot.
+    given: float | None = None  # This is the number that was typed, in SI units.
+    right: float | None = None  # This is the right number, in SI units.
+    remark: str = ""  # This says why an answer could not be read, or why a set-up has no result.
+
+
+def read_number(typed: str, task: Task) -> float:
+    """Read a typed answer, and return it in SI units. A plain number is in the unit that stands beside the box."""
+    parameter = Parameter("Answer", task.si_unit, typed_in=task.unit)
+    return float(read_value("answer", typed, parameter, as_shown=True))
+
+
+def value_of(asked: "AskedValue | float", system: System) -> float:
+    """Work out a right value in SI units, or raise a ValueError that says why there is none."""
+    try:
+        return asked if isinstance(asked, float) else asked.of(system)
+    except ArithmeticError as error:
+        raise ValueError(f"the values are too extreme to compute with ({error})") from None
+
+
+def with_sliders(
+    system: System, values: Mapping[str, float | str], sliders: Mapping[str, tuple[float, float]]
+) -> System:
+    """Return the system with a student's values. A ValueError refuses any that the sliders cannot reach."""
+    for name, value in values.items():
+        if name not in sliders:
+            raise ValueError(f"the sheet does not allow {shown(name)} to be changed")
+        low, high = sliders[name]
+        if isinstance(value, float) and not low - ROUNDING * abs(low) <= value <= high + ROUNDING * abs(high):
+            raise ValueError(f"{name} = {shown(value)} is beyond the ends of its slider")
+    return system.changed(**values)
+
+
+def miss(task: Task, system: System) -> float:
+    """Return by how much a set-up misses its goal, in tolerances. It meets the goal if that is zero or less."""
+    misses = []
+    for condition in task.goal:
+        left, right = value_of(condition.left, system), value_of(condition.right, system)
+        if condition.relation == "=":
+            excess, scale = abs(left - right) - task.tolerance.around(right), task.tolerance.around(right)
+        else:
+            excess, scale = left - right if condition.relation == "<" else right - left, 0.02 * abs(right)
+        misses.append(excess / (scale or 1) - ROUNDING)
+    return max(misses, default=-math.inf)
+
+
+def _check_number(task: Task, typed: str, system: System) -> Verdict:
+    try:
+        right = None if task.correct is None else value_of(task.correct, system)
+    except ValueError as error:  # The fault is the sheet's, so the student is not marked down for it.
+        return Verdict(None, remark=f"the question has no answer for these values: {error}")
+    wrong = Verdict(None if right is None else False, right=right)
+    try:
+        given = read_number(typed, task) if typed.strip() else None
+    except ValueError as error:
+        return wrong._replace(remark=str(error))
+    if given is None or right is None:
+        return wrong._replace(given=given)
+    return Verdict(abs(given - right) <= task.tolerance.around(right) * (1 + ROUNDING), given, right)
+
+
+def _check_goal(step: LessonStep, values: Mapping[str, float | str] | None, system: System) -> Verdict:
+    assert step.task and step.allowance
+    if values is None:
+        return Verdict(False)
+    try:
+        return Verdict(miss(step.task, with_sliders(system, values, step.allowance.sliders)) <= 0)
+    except ValueError as error:
+        return Verdict(False, remark=str(error))
+
+
+def check(step: LessonStep, response: Response) -> Verdict:
+    """Check an answer to a step, which must have the student's own values. No answer is a wrong answer."""
+    task, system = step.task, step.setup.system
+    with collected():
+        if task and task.ask is Ask.NUMBER:
+            return _check_number(task, response.text, system)
+        if task and task.goal:
+            return _check_goal(step, response.values, system)
+    if step.correct and response.text not in ("", *ascii_uppercase[: len(step.choices)]):
+        return Verdict(False, remark=f"{shown(response.text)} is not one of the choices")
+    return Verdict(response.text in step.correct if step.correct else None)
