@@ -6,11 +6,13 @@ from typing import Any
 import numpy as np
 
 from ..model import Array
+from ..model.outcome import Ended, until_stopped
 from ..solver.crossings import bracket, locate
 from ..solver.trajectory import Trajectory
 
 CHUNK = 50.0  # rad of the fastest motion that are searched at once
 CHUNKS = 40  # the search gives up after so many
+LOOK_AHEAD = 1e-4  # rad of the fastest motion, over which a column is seen to rise or to fall
 
 TimeFunction = Callable[[Array], Array]  # from times (s) to the values at those times
 
@@ -26,9 +28,15 @@ def _first_crossing(trajectory: Trajectory, signal: TimeFunction, direction: int
     def along(_: Any, times: Array) -> Array:
         return signal(times)
 
-    while since < horizon(trajectory):
-        bounds = trajectory.stretches(since, min(since + CHUNK / trajectory.rate, horizon(trajectory)))
-        if (found := bracket(along, bounds[:-1], bounds[1:]).going(direction)).since.size:
+    last = horizon(trajectory)
+    while since < last:
+        try:
+            bounds = trajectory.stretches(since, min(since + CHUNK / trajectory.rate, last))
+            found = bracket(along, bounds[:-1], bounds[1:]).going(direction)
+        except Ended as ending:  # The search stops a little short of it, since the signal may look that far ahead.
+            last = min(last, ending.t) - 2 * LOOK_AHEAD / trajectory.rate
+            continue
+        if found.since.size:
             return float(locate(along, found.only(slice(1)))[0][0])
         since = float(bounds[-1])
     return None
@@ -52,10 +60,15 @@ def _column(trajectory: Trajectory, name: str) -> TimeFunction:
     return values
 
 
+def _first_values(trajectory: Trajectory, column: TimeFunction) -> Array:
+    """A column's values in the first radian of the motion, or until it ends."""
+    return until_stopped(column, np.linspace(0, 1 / trajectory.rate, 6))[0]
+
+
 def time_of_level(trajectory: Trajectory, name: str, level: float) -> float | None:
     """The first time (s) at which a column comes to a level. If it starts there, this is when it first returns."""
     column = _column(trajectory, name)
-    excess = column(np.linspace(0, 1 / trajectory.rate, 6)) - level
+    excess = _first_values(trajectory, column) - level
     noise = 1e-12 * max(abs(level), float(abs(excess).max()))
     side = np.sign(excess[np.argmax(abs(excess) > noise)])
     return _first_fall(trajectory, lambda times: side * (column(times) - level), noise)
@@ -63,7 +76,7 @@ def time_of_level(trajectory: Trajectory, name: str, level: float) -> float | No
 
 def time_of_extremum(trajectory: Trajectory, name: str, sense: int) -> float | None:
     """The first time (s) after the start at which a column has a maximum (`sense` 1) or a minimum (−1)."""
-    column, gap = _column(trajectory, name), 1e-4 / trajectory.rate
-    noise = 1e-12 * float(abs(column(np.linspace(0, 1 / trajectory.rate, 6))).max())
+    column, gap = _column(trajectory, name), LOOK_AHEAD / trajectory.rate
+    noise = 1e-12 * float(abs(_first_values(trajectory, column)).max())
     found = _first_fall(trajectory, lambda times: sense * (column(times + gap) - column(times)), noise)
     return None if found is None else found + gap / 2

@@ -76,6 +76,12 @@ class AskedValue(NamedTuple):
         """The SI unit."""
         return self.expression.unit
 
+    def needs_motion(self, system: System) -> bool:
+        """Tell whether the motion must be computed for it, which is slow."""
+        known = formulas(system)
+        is_measured = any(one.is_measured or known[one.formula].is_at_event for one in self.results.values())
+        return is_measured or self.moment is not None
+
     def of(self, system: System) -> float:
         """Work out the value in SI units, or raise a ValueError that says why there is none."""
         row = system.start if self.moment is None else row_at("moment", self.moment, system, self.is_after)

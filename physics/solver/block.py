@@ -11,6 +11,7 @@ from ..model import Array, Mode, System, capabilities
 from ..model.outcome import TOO_FAST, Ended, StepFailed, Stopped
 from ..model.state import Samples
 from . import balance
+from .budget import count_step
 from .integration import Integration, Progress, patience
 from .planned_steps import PlannedSteps
 from .scales import Scales
@@ -142,6 +143,7 @@ class Block:
         """Take one step. Once the motion has been followed as far as it goes, this raises `Stopped`."""
         if self._stop:
             raise self._stop.with_traceback(None)
+        count_step()
         last = self._unchecked[-1] if self._unchecked else self._checked
         longest = min(self._longest, self._planned.length_at(last.progress.t)) if self._planned else self._longest
         try:

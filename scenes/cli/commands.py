@@ -30,7 +30,7 @@ from physics.model.parameters import Auto
 from physics.typed import Typed
 from physics.typed.interface import redundant_forces
 from scenes.cli.options import out_path, read_output, read_scenario, source_file
-from scenes.cli.publishing import publish_items
+from scenes.cli.publishing import publish_from_page
 from scenes.cli.terminal import print_message, print_table, progress_bar, warn
 from scenes.declare import Scene
 from scenes.declare.text.wording import formula_phrase
@@ -63,7 +63,7 @@ def show(options: Namespace) -> None:
 
     with collected() as doubts:
         session = Session(read_scenario(options), options.tour)
-    session.publish = publish_items
+    session.publish = publish_from_page
     session.draw_fit = _fit_as_png
     warn(doubts)
     session.warn(doubts)

@@ -8,7 +8,7 @@ from physics.model.doubts import doubt
 from physics.model.names import shown
 from scenes import __version__
 from scenes.cli import chaos, commands, data, figures, publishing
-from scenes.systems.catalogue import names
+from scenes.systems.catalogue import SHEETS, names
 
 EXAMPLES = """\
 examples:
@@ -18,6 +18,8 @@ examples:
   precess open mine.toml                     show a system typed as its Lagrangian
   precess publish top --lesson --out a.html  one file for students, with no Python to install
   precess publish course                     the same, with every system and lesson
+  precess publish top-sheet --homework       a sheet to answer and hand in
+  precess mark top-sheet hand-ins.zip        the marks of the class, as CSV
   precess run top --set spin=3000rpm --duration 8 --out top.csv
   precess theory disk --json
   precess plot top --preset fast --plot phi-psi --out figure.pdf
@@ -71,6 +73,19 @@ def _fit(options: argparse.Namespace) -> None:
     fit(options)
 
 
+def _mark(options: argparse.Namespace) -> None:
+    from scenes.cli.marking import mark_class  # imported here, so that the other commands start sooner
+
+    mark_class(options)
+
+
+def _add_mark_arguments(mark: argparse.ArgumentParser) -> None:
+    mark.add_argument("source", metavar="SHEET", help="the file or the name that you published")
+    mark.add_argument("files", nargs="+", metavar="FILES", help="hand-ins, their folder, or the course site's .zip")
+    mark.add_argument("--out", metavar="FILE", help="a .csv file; default: SHEET-marks.csv")
+    mark.add_argument("--european", action="store_true", help="semicolons and decimal commas")
+
+
 def _add_fit_flags(fit: argparse.ArgumentParser) -> None:
     data.add_data_options(fit, needs_file=False)
     many: dict[str, Any] = {"action": "append", "default": []}
@@ -97,7 +112,8 @@ def parser() -> Parser:
     root = Parser(
         prog="precess",
         description="Classical mechanics in 3D for the classroom.",
-        epilog=f"systems, each shown by `precess NAME`:\n{systems}\n\n{EXAMPLES}",
+        epilog=f"systems, each shown by `precess NAME`:\n{systems}\n\nhomework sheets:\n  {', '.join(SHEETS)}\n\n"
+        + EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     root.add_argument("--version", action="version", version=f"precess {__version__}")
@@ -116,7 +132,10 @@ def parser() -> Parser:
         return sub
 
     shows = [command(name, "show this system", is_system=True) for name in names()]
-    for show in [*shows, command("open", "show a lesson, a saved scenario or a typed system")]:
+    opening = command("open", "show a lesson, a sheet, a saved scenario or a typed system")
+    opening.add_argument("--student", metavar="NAME", help="show a sheet with this student's values")
+    opening.add_argument("--hand-in", metavar="FILE", help="show a student's answers, from a hand-in or from the marks")
+    for show in [*shows, opening]:
         show.add_argument("--no-browser", action="store_true", help="only print the address")
         show.add_argument("--port", type=int, metavar="N", help="default: 8765, or any free port if that is taken")
         show.add_argument("--tour", action="store_true", help="cycle through the presets unattended")
@@ -125,8 +144,13 @@ def parser() -> Parser:
     publish = command("publish", "write one HTML file that runs in any browser, with no Python")
     publish.add_argument("--out", metavar="FILE", help="a .html file; default: named after the first source")
     publish.add_argument("--lesson", action="store_true", help="a name means that system's lesson")
+    publish.add_argument("--homework", action="store_true", help="leave the answers out; `precess mark` marks it")
+    publish.add_argument("--scorm", action="store_true", help="write a SCORM 1.2 package (.zip) for a course site")
     publish.add_argument("--title", metavar="TEXT", help="the page's title; default: that of the first")
     publish.add_argument("--runtime", metavar="DIR", help="take Pyodide and NumPy from here, and not from the network")
+
+    mark = subparsers.add_parser("mark", allow_abbrev=False, help="mark what students have handed in for a sheet")
+    _add_mark_arguments(mark)
 
     run = command("run", "write the motion as CSV")
     plot = command("plot", "draw one of the page's plots as PDF, PNG or SVG")
@@ -175,6 +199,7 @@ def parser() -> Parser:
     actions = {
         table: data.data,
         fit: _fit,
+        mark: _mark,
         publish: publishing.publish,
         run: commands.run,
         plot: figures.plot,
@@ -190,13 +215,14 @@ def parser() -> Parser:
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:
-    """Read the arguments. Unlike plain argparse, this lets the files of `publish` and `fit` stand among the flags."""
+    """Read the arguments. Unlike plain argparse, this lets the files of some subcommands stand among the flags."""
     root = parser()
     options, rest = root.parse_known_args(arguments)
     if rest and options.command == "fit" and not (options.file or rest[0].startswith("-")):
         options.file = rest.pop(0)
-    if rest and (not hasattr(options, "sources") or any(word.startswith("-") for word in rest)):
+    many = getattr(options, "sources", None) or getattr(options, "files", None)
+    if rest and (not many or any(word.startswith("-") for word in rest)):
         root.error(f"unrecognized arguments: {' '.join(rest)}")
-    if rest:
-        options.sources += rest
+    if many:
+        many += rest
     return options

@@ -18,18 +18,21 @@ from scenes.files.scenarios import scenario
 from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.keys import column_names
 from scenes.files.scenarios.scenario import Scenario
-from scenes.systems.catalogue import SCENES, lessons, named, names
+from scenes.systems.catalogue import SCENES, lessons, named, names, sheets
 
 
 def source_file(options: Namespace) -> Path | None:
     """The file that the source argument names, or None if the argument is the name of a system or a lesson.
 
     A name such as `top` always means the built-in system. A name from the course gives way to a file of that name.
+    So does the name of a sheet, which otherwise means the sheet's own file.
     """
     source = getattr(options, "source", "")
     if not source or source.strip().lower() in SCENES:
         return None
     path = Path(source)
+    if not path.is_file() and (sheet := spelling(source, sheets())):
+        return sheets()[sheet]
     if path.suffix or path.is_file() or (path.exists() and not spelling(source, names())):
         return path
     return None
@@ -44,7 +47,7 @@ def read_scenario(options: Namespace) -> Scenario:
             values_follow = bool(options.set) or options.command == "sweep"
             found = scenario.load(path, options.preset, values_follow)
         elif opening:
-            found = scenario.load(lessons()[choose("lesson or file", source, lessons())])
+            found = scenario.load(lessons()[choose("lesson or file", source, [*lessons(), *sheets()])])
         else:
             scene = named(source)
             recipe = Recipe(scene.kind) if options.preset is None else Recipe(scene.kind).from_preset(options.preset)

@@ -9,7 +9,7 @@ from physics.model.doubts import collected
 from physics.model.names import spelling, unknown
 from scenes.cli.options import out_path, read_scenario, source_file
 from scenes.files import writing
-from scenes.files.scenarios import items
+from scenes.files.scenarios import items, scenario
 from scenes.files.scenarios.items import Item
 from scenes.systems.catalogue import lessons, topics
 
@@ -28,6 +28,17 @@ def publish_items(chosen: Sequence[Item], title: str = "", folder: Path | None =
     from scenes.publish import page  # imported here, so that the other commands start sooner
 
     return page.publish(chosen, title, folder, _show_progress)
+
+
+def publish_from_page(chosen: Sequence[Item]) -> str:
+    """What the page's Publish button does. Like the command, it refuses a sheet that some students could not answer."""
+    from scenes.files.homework.trial import try_sheet
+
+    for item in chosen:
+        with collected():  # The lecturer saw any warnings when the file was opened.
+            if item.is_lesson and (found := scenario.loads(item.text, item.title)).sheet.has_limits:
+                try_sheet(found)
+    return publish_items(chosen)
 
 
 def _distribute_values(options: Namespace, sources: list[Namespace]) -> None:
@@ -61,7 +72,9 @@ def _sources(options: Namespace) -> list[Namespace]:
     wanted = [name for given in options.sources for name in (every if spelling(given, [COURSE]) else [given])]
     sources = [Namespace(command="publish", source=name, set=[], preset=None, out=options.out) for name in wanted]
     for source in sources:
-        source.command = "open" if options.lesson or source_file(source) else "publish"
+        source.command = (
+            "open" if options.lesson or options.homework or options.scorm or source_file(source) else "publish"
+        )
     if len(sources) == 1:
         sources[0].set, sources[0].preset = options.set, options.preset
     elif options.set or options.preset:
@@ -69,33 +82,62 @@ def _sources(options: Namespace) -> list[Namespace]:
     return sources
 
 
-def publish(options: Namespace) -> None:
-    """`precess publish`: write one HTML file that holds all the sources."""
+def _output(options: Namespace) -> Path:
+    """The path to write. Without --out, a file that is there already is not replaced."""
     if options.out is None:
-        options.out = f"{Path(options.sources[0]).stem}.html"
+        options.out = f"{Path(options.sources[0]).stem}{'.zip' if options.scorm else '.html'}"
         if Path(options.out).exists():
             raise ValueError(f"{options.out} is there already; to replace it, add --out {options.out}")
     path = Path(options.out)
-    chosen = []
-    for source in _sources(options):
-        out_path(source)  # refuses to overwrite this source
-        found = read_scenario(source)
-        if file := source_file(source):
-            name = file.stem
-        elif found.steps:
-            name = f"{found.setup.system.name}-lesson"
-        else:
-            name = found.setup.system.name
-        chosen.append(items.of_scenario(found, name))
+    if options.scorm and path.suffix.lower() != ".zip":
+        raise ValueError(f"--out {path} must end in .zip, or a course site will not take it as a SCORM package")
+    if not options.scorm and path.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"--out {path} must end in .html, or a browser will not open it as a page")
+    return path
+
+
+def _item(source: Namespace, options: Namespace, is_alone: bool) -> Item:
+    """Read one source, and make the page's item of it."""
+    out_path(source)  # refuses to overwrite this source
+    found = read_scenario(source)
+    if file := source_file(source):
+        name = file.stem
+    elif found.steps:
+        name = f"{found.setup.system.name}-lesson"
+    else:
+        name = found.setup.system.name
+    if not (options.homework or options.scorm or found.sheet.has_limits):
+        return items.of_scenario(found, name)
+    from scenes.cli.setting_sheets import sheet_item  # imported here, so that the other commands start sooner
+
+    if not is_alone:
+        raise ValueError(
+            "a sheet needs a page of its own, since other sources could give its answers; publish it alone"
+        )
+    return sheet_item(found, name, options.homework)
+
+
+def publish(options: Namespace) -> None:
+    """`precess publish`: write one HTML file that holds all the sources, or a SCORM package of it."""
+    path, sources = _output(options), _sources(options)
+    chosen = [_item(source, options, is_alone=len(sources) == 1) for source in sources]
     if options.lesson and not any(item.is_lesson for item in chosen):
         raise ValueError("--lesson is for a system's name, and these files have no steps; leave it out")
-    if path.suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"--out {path} must end in .html, or a browser will not open it as a page")
     default_title = COURSE_TITLE if spelling(options.sources[0], [COURSE]) else ""
     title = " ".join((options.title or default_title).split())
     if title and len(chosen) == 1:
         chosen = [chosen[0]._replace(title=title, has_title=True)]
     with writing.atomic(path) as page:
         html = publish_items(chosen, title, options.runtime and Path(options.runtime))
-        size = page.write(html.encode(errors="replace"))
-    print(f"Wrote {path} ({size / 1e6:.1f} MB). It opens in a browser, with no network.")
+        if options.scorm:
+            from scenes.publish.scorm import package
+
+            size = page.write(package(title or chosen[0].title, html))
+        else:
+            size = page.write(html.encode(errors="replace"))
+    use = (
+        "Upload it to the course site as a SCORM package."
+        if options.scorm
+        else "It opens in a browser, with no network."
+    )
+    print(f"Wrote {path} ({size / 1e6:.1f} MB). {use}")

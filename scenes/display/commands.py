@@ -207,7 +207,9 @@ class Commands:
         session, lesson = self._session, self._session.teacher.lesson
         if session.publish and not self._outbox.publishing:
             self._outbox.publishing = downloads.page(self._experiment, session.teacher, session.publish)
-            if lesson and not session.teacher.step:
+            if lesson and lesson.scenario.sheet.has_limits:
+                doubt("The page holds the answers. To leave them out, use the command `precess publish --homework`.")
+            elif lesson and not session.teacher.step:
                 doubt("The page holds the lesson as it was written. To publish these settings, leave the lesson first.")
             elif lesson and self._experiment.lab is not session.teacher.data.as_opened:
                 doubt("The page holds the lesson as it was written. To publish these data, leave the lesson first.")

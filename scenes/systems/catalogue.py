@@ -21,6 +21,7 @@ EXAMPLES = {
     "hamiltonian": "A Hamiltonian",
     "chain": "A chain",
 }
+SHEETS = "projectile-sheet", "planet-sheet", "top-sheet"
 SCENES: dict[str, Scene] = {}  # the scenes that are written in Python, as opposed to typed
 
 
@@ -84,6 +85,11 @@ def lessons() -> dict[str, Path]:
     folder = Path(__file__).with_name("lessons")
     paths = {name: FILES.get(name) or folder / f"{name}.toml" for own in topics().values() for name in own}
     return {name: path for name, path in paths.items() if path.exists()}
+
+
+def sheets() -> dict[str, Path]:
+    """The file of each homework sheet that comes with Precess, keyed by its name."""
+    return {name: Path(__file__).with_name("sheets") / f"{name}.toml" for name in SHEETS}
 
 
 for module in (top, disk, pendulum, body, tippe):

@@ -10,14 +10,19 @@ from physics.model.doubts import collected
 from physics.model.names import shown
 from physics.model.parameters import Parameter
 from physics.model.values import read_value
+from physics.solver.budget import OverBudget, step_budget
 from scenes.declare.sheet import Ask, Task
 from scenes.files.homework.hand_in import Response
+from scenes.files.scenarios.sheets.allowances import slider_range
+from scenes.files.scenarios.sheets.ranges import Draw, drawn, ranges_in
 from scenes.files.scenarios.steps import LessonStep
 
 if TYPE_CHECKING:
     from physics.reading.asked_values import AskedValue
 
 ROUNDING = 1e-9  # A number at the very edge of a tolerance or of a slider is accepted, to within this share.
+MOST_STEPS = 10_000  # One set-up is followed for this many of the solver's steps, which is some hundreds of cycles.
+TOO_SLOW = "the set-up takes too long to compute"
 
 
 class Verdict(NamedTuple):
@@ -27,6 +32,16 @@ class Verdict(NamedTuple):
     given: float | None = None  # This is the number that was typed, in SI units.
     right: float | None = None  # This is the right number, in SI units.
     remark: str = ""  # This says why an answer could not be read, or why a set-up has no result.
+
+
+def step_for(step: LessonStep, draw: Draw) -> LessonStep:
+    """Return a step with another student's values, for checking. Its words and its pause are not worked out again."""
+    if not (step.allowance and ranges_in(step.recipe)):
+        return step
+    with collected():
+        system = drawn(step.recipe, draw).build()
+    allowance = step.allowance._replace(sliders={name: slider_range(system, name) for name in step.allowance.sliders})
+    return step._replace(setup=step.setup._replace(system=system), allowance=allowance)
 
 
 def read_number(typed: str, task: Task) -> float:
@@ -57,10 +72,14 @@ def with_sliders(
 
 
 def miss(task: Task, system: System) -> float:
-    """Return by how much a set-up misses its goal, in tolerances. It meets the goal if that is zero or less."""
+    """Return by how much a set-up misses its goal, in tolerances. It meets the goal if that is zero or less.
+
+    A ValueError says that the set-up has no result, and `OverBudget` that it takes too long to find out.
+    """
+    with step_budget(MOST_STEPS):
+        sides = [(value_of(condition.left, system), value_of(condition.right, system)) for condition in task.goal]
     misses = []
-    for condition in task.goal:
-        left, right = value_of(condition.left, system), value_of(condition.right, system)
+    for condition, (left, right) in zip(task.goal, sides, strict=True):
         if condition.relation == "=":
             excess, scale = abs(left - right) - task.tolerance.around(right), task.tolerance.around(right)
         else:
@@ -92,6 +111,8 @@ def _check_goal(step: LessonStep, values: Mapping[str, float | str] | None, syst
         return Verdict(miss(step.task, with_sliders(system, values, step.allowance.sliders)) <= 0)
     except ValueError as error:
         return Verdict(False, remark=str(error))
+    except OverBudget:
+        return Verdict(None, remark=TOO_SLOW)
 
 
 def check(step: LessonStep, response: Response) -> Verdict:

@@ -29,6 +29,7 @@ MISREAD_COMMAND = re.compile("[\f\b\r]|\t(?=heta|au|anh?|imes|ext|ilde|frac|o\\b
 MAX_DOUBTS = 5  # One text gets at most this many warnings.
 MAX_NAME = 200  # Only this many characters of a name in braces are read.
 USUAL_DIGITS = 3
+NO_VALUE = "(none)"  # This stands in a text for a prediction that does not apply.
 DRAWN_DIGITS = 9  # A value that was drawn for a student is quoted in full, since the answer is worked out from it.
 
 
@@ -118,7 +119,7 @@ class _Filler:
             name, value = answer, answers(self._system)[answer]
         if isinstance(value, Missing):
             self.faults.append(f"{braces[0]} has no value here, since {value.reason}; remove it or change the step")
-            return "(none)"
+            return NO_VALUE
         if name in self._unused:
             self.faults.append(f"{braces[0]} is not in use: {self._unused[name]}")
         self.names.append(name)

@@ -1,7 +1,7 @@
 """Describes what a published page offers: set-ups and lessons, each as the text of a file."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from physics.model import System
 from physics.model.names import spelling, under
@@ -50,14 +50,19 @@ def _with_data(text: str, found: Scenario) -> str:
     return with_lab(text, found.lab)
 
 
-def _of_lesson(found: Scenario, name: str) -> Item:
-    """Make an item of a lesson, without the notes and the comments, which were not written for students."""
+def lesson_table(found: Scenario) -> dict[str, Any]:
+    """Return a lesson's file as a table, without the notes and the comments, which were not written for students."""
     table = toml.tables(found.text)
     if under(table, "format") is None:
         table["format"] = FORMAT  # The notes may have been the only sign of the format.
     for step in under(table, "steps"):
         for key in [key for key in step if spelling(key, ["notes"])]:
             del step[key]
+    return table
+
+
+def of_lesson_table(table: dict[str, Any], found: Scenario, name: str) -> Item:
+    """Make an item of a lesson, with this table in place of its text."""
     text, system = _with_data(saving.as_toml(table), found), _built_in_name(found.setup)
     return Item(name, title_of(found), text, is_lesson=True, system=system, has_title=bool(found.title))
 
@@ -65,7 +70,7 @@ def _of_lesson(found: Scenario, name: str) -> Item:
 def of_scenario(found: Scenario, name: str) -> Item:
     """Make an item of a set-up or a lesson."""
     if found.steps:
-        return _of_lesson(found, name)
+        return of_lesson_table(lesson_table(found), found, name)
     setup = found.setup
     text = _with_data(saving.dumps(setup), found)
     return Item(name or setup.system.name, title_of(found), text, system=_built_in_name(setup))
@@ -75,7 +80,7 @@ def built_in_lessons(kinds: Iterable[type[System]]) -> list[Item]:
     """Make an item of the built-in lesson for each of these systems that has one."""
     built_in = {kind.name for kind in kinds if is_ours(kind)}
     return [
-        _of_lesson(scenario.load(path), f"{name}-lesson")._replace(listed=False)
+        of_scenario(scenario.load(path), f"{name}-lesson")._replace(listed=False)
         for name, path in lessons().items()
         if name in built_in
     ]

@@ -139,7 +139,7 @@ def _step(table: dict[str, Any], inherited: _Plan, may_drop_inherited: bool, dra
     try:
         system = drawn(plan.recipe, draw).build()
     except ValueError as error:
-        if is_sheet or not may_drop_inherited:
+        if ranges_in(plan.recipe) or not may_drop_inherited:
             raise
         plan = _extended(inherited._replace(recipe=Recipe(inherited.recipe.kind)), table)
         system = plan.recipe.build()

@@ -67,7 +67,7 @@ def with_allowed_readouts(setup: Setup, lists: Lists) -> Setup:
     return setup._replace(view=replace(setup.view, readouts=lists.get("readouts", ())))
 
 
-def _slider_range(system: System, name: str) -> tuple[float, float]:
+def slider_range(system: System, name: str) -> tuple[float, float]:
     """Return the ends of a parameter's slider, widened if need be to take in its present value."""
     low, high = scene_of(type(system)).sliders(system).get(name, system.parameter(name).slider)
     value = system.values[name]
@@ -92,7 +92,7 @@ def allowance(setup: Setup, lists: Lists) -> Allowance:
         return tuple(dict.fromkeys([*own, *lists.get(key, ())]))
 
     return Allowance(
-        sliders={name: _slider_range(system, name) for name in sliders if name not in withheld},
+        sliders={name: slider_range(system, name) for name in sliders if name not in withheld},
         readouts=with_own("readouts", view.readouts),
         plots=with_own("plots", view.shown_plots),
         layers=with_own("layers", sorted(view.layers)),

@@ -1,0 +1,112 @@
+"""The `mark` subcommand, and the opening of one student's work."""
+
+import shlex
+import statistics
+from argparse import Namespace
+from contextlib import ExitStack
+from glob import glob
+from pathlib import Path
+
+from physics.model.names import nearest, shown
+from scenes.cli.options import read_scenario, source_file
+from scenes.cli.terminal import print_table, progress_bar
+from scenes.files import writing
+from scenes.files.homework import hand_in
+from scenes.files.homework.collecting import Received, collect
+from scenes.files.homework.hand_in import HandIn
+from scenes.files.homework.mark_tables import Table, as_csv, student_table, summary_table
+from scenes.files.homework.marking import Marks, mark, questions, why_not_for
+from scenes.files.scenarios.items import title_of
+from scenes.files.scenarios.scenario import Scenario
+from scenes.files.scenarios.sheets.ranges import student_key
+
+MAX_LINE = 400  # characters about one file
+WORST_SHOWN = 3  # If no file can be marked, the message gives the faults of this many.
+
+
+def _about(one: Received) -> str:
+    """Name a file and its fault. A student chose its name, which must not reach the terminal as a control code."""
+    line = f"{one.place[-MAX_LINE:]}: {one.fault[: 2 * MAX_LINE]}"
+    return "".join(letter if letter.isprintable() else "?" for letter in line)
+
+
+def _existing(names: list[str]) -> list[Path]:
+    """Return the paths that were named. A pattern such as *.txt is expanded, since Windows leaves that to programs."""
+    paths: list[Path] = []
+    for name in names:
+        if not (found := [name] if Path(name).exists() else sorted(glob(name))):
+            raise ValueError(f"there is no {name}; give the students' files, their folder, or the course site's .zip")
+        paths += map(Path, found)
+    return paths
+
+
+def _outputs(options: Namespace, inputs: list[Path]) -> tuple[Path, Path]:
+    """Return the paths of the marks and of the summary. Marks may have been added by hand, so none is lost unasked."""
+    path = Path(options.out or f"{Path(options.source).stem}-marks.csv")
+    if path.suffix.lower() != ".csv":
+        raise ValueError(f"--out {path} must end in .csv")
+    if options.out is None and path.exists():
+        raise ValueError(f"{path} is there already; to replace it, and any marks that you added, add --out {path}")
+    outputs = path, path.with_stem(f"{path.stem}-summary")
+    if any(writing.is_same(output, one) for output in outputs for one in inputs):
+        raise ValueError(f"--out {path} would replace one of the files to be marked; choose another name")
+    return outputs
+
+
+def _print_summary(found: Scenario, marks: Marks, summary: Table) -> None:
+    totals = [marked.total for marked in marks.students]
+    checked = sum(step.task.marks for step in questions(found).values() if step.task and step.has_right_answer)
+    print(f"Students: {len(totals)}. Mean: {statistics.mean(totals):.3g} of the {checked:g} marks that are checked.\n")
+    print_table([["" if cell is None else str(cell) for cell in row[:-1]] for row in summary])
+    if marks.set_aside:
+        print(f"\nFiles that are not marked: {len(marks.set_aside)}")
+        print(*(f"  {_about(one)}" for one in marks.set_aside), sep="\n")
+
+
+def mark_class(options: Namespace) -> None:
+    """`precess mark`: write a row of marks for each student, and a summary of each question."""
+    found = read_scenario(Namespace(command="open", source=options.source, set=[], preset=None))
+    if not questions(found):
+        raise ValueError(f"{found.name or options.source} asks for no answers; give the sheet that you published")
+    inputs, sheet = _existing(options.files), source_file(options)
+    marks_path, summary_path = _outputs(options, inputs)
+    with ExitStack() as stack:  # The files are opened first, so that one which cannot be written wastes no time.
+        files = [stack.enter_context(writing.atomic(path)) for path in (marks_path, summary_path)]
+        with progress_bar(beside_output=False) as progress:
+            marks = mark(found, collect(inputs, [marks_path, summary_path, *filter(None, [sheet])]), progress)
+        if not marks.students:
+            faults = "; ".join(map(_about, marks.set_aside[:WORST_SHOWN])) or "there are no files in it"
+            raise ValueError(f"nothing could be marked: {faults}")
+        summary = summary_table(found, marks.students)
+        files[0].write(as_csv(student_table(found, marks.students), options.european))
+        files[1].write(as_csv(summary, options.european))
+    _print_summary(found, marks, summary)
+    print(f"\nWrote {marks_path} and {summary_path}. To see a student's work, run:")
+    print(f'  precess open {shlex.quote(options.source)} --hand-in {shlex.quote(str(marks_path))} --student "NAME"')
+
+
+def work_to_open(options: Namespace, found: Scenario) -> str:
+    """Return the text of the hand-in that the options ask for. --student alone gives one with no answers."""
+    if not questions(found):
+        raise ValueError("--hand-in and --student need a sheet that asks for answers; leave them out")
+    student = options.student is not None and hand_in.read_name(options.student)
+    if options.hand_in is None:
+        return hand_in.as_text(HandIn(found.sheet.edition, title_of(found), student or ""))
+    received = list(collect(_existing([options.hand_in])))
+    works = [one.work for one in received if one.work and not why_not_for(found, one.work)]
+    if not works:
+        faults = [one._replace(fault=why_not_for(found, one.work)) if one.work else one for one in received]
+        raise ValueError(_about(faults[0]) if faults else f"there are no files in {options.hand_in}")
+    names = sorted({work.student for work in works})
+    if student:
+        # A part of a name will do, if only one student has it. A course site gives names like "Family, Given (123)".
+        key = student_key(student)
+        matching = [name for name in names if key == student_key(name)]
+        names = matching or [name for name in names if key in student_key(name)]
+        if not names:
+            meant = nearest(student, [student_key(work.student) for work in works])
+            hint = f"did you mean {shown(meant)}?" if meant else "give a name from the first column of the marks"
+            raise ValueError(f"{options.hand_in} has no work by {shown(student)}; {hint}")
+    if len(set(map(student_key, names))) > 1:
+        raise ValueError(f"{len(names)} students' work is there; choose one, as in --student {shown(names[0])}")
+    return hand_in.as_text(max((work for work in works if work.student in names), key=lambda work: work.saved))

@@ -1,0 +1,158 @@
+"""Finds the hand-ins in files, folders and archives. Students made them, so nothing is trusted and all is bounded.
+
+An archive is read in memory and never unpacked, so the names in it are only ever text.
+"""
+
+import io
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from physics.reading.decoding import decode
+from scenes.files.homework.hand_in import HandIn, blocks_in, unpacked
+
+MAX_FILES = 10_000
+MAX_BYTES = 5_000_000  # of one file, and of all the files in an archive that a student has made
+MAX_IN_STUDENTS_ARCHIVE = 50  # files
+# A file that the lecturer names may be a course site's table of pasted texts. Any other is one student's.
+MAX_IN_NAMED_FILE = 2000  # hand-ins
+MAX_IN_STUDENTS_FILE = 5
+ZIP = b"PK\x03\x04"
+_NOT_FROM_USER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|Thumbs\.db$|desktop\.ini$)")  # The system adds these files.
+_ARCHIVE_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError
+
+NO_HAND_IN = "it holds no hand-in; the student should send the file or the text that “Hand in” gives"
+TOO_LARGE = "it is over 5 MB, which is too large for a hand-in"
+BROKEN_ARCHIVE = "the archive is damaged, locked or compressed in an unusual way; unpack it, and give the folder"
+
+
+class Received(NamedTuple):
+    """A hand-in, or the reason why a file gave none."""
+
+    place: str  # This is the file's path, followed by any path within an archive.
+    work: HandIn | None = None
+    fault: str = ""
+
+
+def _read(file: IO[bytes], most: int = MAX_BYTES) -> bytes:
+    contents = file.read(most + 1)
+    if len(contents) > most:
+        raise ValueError(TOO_LARGE)
+    return contents
+
+
+def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
+    return [one for one in archive.infolist() if not (one.is_dir() or _NOT_FROM_USER.search(one.filename))]
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int = MAX_BYTES) -> bytes:
+    # The other methods inflate a whole piece at once, however large it becomes.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError(BROKEN_ARCHIVE)
+    try:
+        with archive.open(member) as file:
+            return _read(file, most)
+    except _ARCHIVE_ERRORS:
+        raise ValueError(BROKEN_ARCHIVE) from None
+
+
+def _opened(source: Path | IO[bytes]) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(source)
+    except (*_ARCHIVE_ERRORS, ValueError):
+        raise ValueError(BROKEN_ARCHIVE) from None
+
+
+def _blocks_in_text(contents: bytes) -> list[str]:
+    is_promising = b"PRECESS" in contents.replace(b"\0", b"")  # A picture would take long to rule out as text.
+    return blocks_in(decode(contents)) if is_promising else []
+
+
+def _blocks(contents: bytes) -> list[str]:
+    """Return the blocks in one student's file. It may be an archive, as a document from a word processor is."""
+    if not contents.startswith(ZIP):
+        return _blocks_in_text(contents)
+    blocks, left = [], MAX_BYTES
+    with _opened(io.BytesIO(contents)) as archive:
+        if len(members := _members(archive)) > MAX_IN_STUDENTS_ARCHIVE:
+            raise ValueError("it is an archive of many files; if it is the course site's, name it on the command line")
+        for member in members:
+            part = _read_member(archive, member, left)
+            left -= len(part)
+            blocks += _blocks_in_text(part)
+    return blocks
+
+
+def _in_file(place: str, read: Callable[[], bytes], most: int) -> Iterator[Received]:
+    try:
+        blocks = _blocks(read())
+        if not blocks:
+            raise ValueError(NO_HAND_IN)
+        if len(blocks) > most:
+            raise ValueError(f"it holds over {most} hand-ins; if it has the whole class, name it on the command line")
+    except ValueError as error:
+        yield Received(place, fault=str(error))
+        return
+    for number, block in enumerate(blocks, 1):
+        own_place = f"{place} (hand-in {number})" if len(blocks) > 1 else place
+        try:
+            yield Received(own_place, unpacked(block))
+        except ValueError as error:
+            yield Received(own_place, fault=str(error))
+
+
+def _read_file(path: Path) -> bytes:
+    try:
+        if not path.is_file():  # Opening a pipe or a device could wait for ever.
+            raise ValueError("it is not an ordinary file")
+        with path.open("rb") as file:
+            return _read(file)
+    except OSError as error:
+        raise ValueError(f"it cannot be read: {error.strerror}") from None
+
+
+def _refuse_too_many(count: int, path: Path) -> None:
+    if count > MAX_FILES:
+        raise ValueError(f"{path} has over {MAX_FILES:,} files; give only the folder or the archive with the hand-ins")
+
+
+def _in_course_archive(path: Path) -> Iterator[Received]:
+    try:
+        archive = _opened(path)
+    except ValueError as error:
+        yield Received(str(path), fault=str(error))
+        return
+    with archive:
+        members = _members(archive)
+        _refuse_too_many(len(members), path)
+        for member in sorted(members, key=lambda one: one.filename):
+            read = partial(_read_member, archive, member)
+            yield from _in_file(f"{path}/{member.filename}", read, MAX_IN_STUDENTS_FILE)
+
+
+def _in_folder(folder: Path, skipped: Collection[str]) -> Iterator[Received]:
+    paths: list[Path] = []
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not _NOT_FROM_USER.search(f"{name}/")]
+        paths += [Path(parent, name) for name in names if not _NOT_FROM_USER.search(name)]
+        _refuse_too_many(len(paths), folder)
+    for path in sorted(paths):
+        if os.path.realpath(path) not in skipped:
+            yield from _in_file(str(path), partial(_read_file, path), MAX_IN_STUDENTS_FILE)
+
+
+def collect(paths: Sequence[Path], own_files: Sequence[Path] = ()) -> Iterator[Received]:
+    """Yield every hand-in and every fault in these places. The `own_files`, such as the sheet, are passed over."""
+    skipped = {os.path.realpath(path) for path in own_files}
+    for path in paths:
+        if path.is_dir():
+            yield from _in_folder(path, skipped)
+        elif path.suffix.lower() == ".zip" and path.is_file():
+            yield from _in_course_archive(path)
+        elif os.path.realpath(path) not in skipped:
+            yield from _in_file(str(path), partial(_read_file, path), MAX_IN_NAMED_FILE)
