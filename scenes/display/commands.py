@@ -9,7 +9,7 @@ from physics.model import Array
 from physics.model.doubts import doubt
 from physics.model.parameters import Parameter
 from scenes.declare import Camera
-from scenes.declare.view import CAMERA_NUMBERS
+from scenes.declare.view import CAMERA_NUMBERS, TOOLS
 from scenes.display.document import Document
 from scenes.display.outbox import Outbox
 from scenes.display.panel.controls import point_camera
@@ -67,6 +67,7 @@ class Commands:
             "paste": self._paste,
             "card": self._card,
             "view": self._view,
+            "tool": self._tool,
             "draft": self._draft,
             "recover-draft": self._recover_draft,
             "bring-back": self._bring_back,
@@ -193,6 +194,9 @@ class Commands:
 
     def _view(self, name: Any) -> Action | None:
         return partial(point_camera, self._experiment, name) if name in self._experiment.scene.cameras else None
+
+    def _tool(self, name: Any) -> Action | None:
+        return partial(self._session.tools.flip, name) if name in TOOLS else None
 
     def _save_lab_figure(self) -> None:
         """Start drawing the latest fit in the background."""

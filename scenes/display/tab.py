@@ -27,11 +27,12 @@ from scenes.session.session import Session
 
 if TYPE_CHECKING:
     from scenes.display.lab.display import LabDisplay
+    from scenes.display.tools.display import ToolsDisplay
 
 READOUTS_EVERY = 0.08  # s; faster digits cannot be read
 MAX_EVENTS = 200  # the most that one message may hold
 # Any action clears the message on the screen, apart from these commands.
-QUIET_COMMANDS = "camera", "card", "release", "draft"
+QUIET_COMMANDS = "camera", "card", "release", "draft", "measure"
 # These leave a message that has only just appeared, since the user cannot have read it yet.
 CLICKER_COMMANDS = "run", "click"
 
@@ -62,11 +63,20 @@ class Tab:
             controls.add_timeline(self._timeline, session.experiment)
             self._picture = Picture(self.space, self.page, self._feeds)
             self._panes = [Pane(self.page, self._feeds, number) for number in (0, 1)]
+            self._tools: ToolsDisplay | None = None
             self._lab: LabDisplay | None = None
             if session.has_lab:
                 from scenes.display.lab import display
 
                 self._lab = display.LabDisplay(self.page, session)
+
+    def _measuring_tools(self) -> "ToolsDisplay":
+        """The stopwatch, the ruler and the cursor, which are built when one is first used."""
+        if not self._tools:
+            from scenes.display.tools.display import ToolsDisplay
+
+            self._tools = ToolsDisplay(self.page, self.session, self._panes)
+        return self._tools
 
     def _menu_contents(self) -> object:
         """What the menus depend on: the typed system, the number of items in a published page, and any data."""
@@ -142,6 +152,8 @@ class Tab:
         self._picture.draw(experiment, now, room.theme, self.session.teacher.asking)
         if BARS in experiment.view.layers:
             parts.bars.update(motion, now, with_numbers)
+        if experiment.view.tools or self._tools:
+            self._measuring_tools().draw(now, with_numbers)
         self.page.tell("t", playback.t)
         if with_numbers:
             status.show_clock(self.page, experiment)
@@ -185,6 +197,8 @@ class Tab:
                 what, value = event
                 if isinstance(what, int):
                     action = self._widget_action(what, value)
+                elif what == "measure":
+                    action = self._measuring_tools().action(*value)
                 else:
                     action = self._commands.action(what, value)
             except (TypeError, ValueError, LookupError, ArithmeticError):

@@ -29,6 +29,7 @@ import { noteMotion } from "./view/arrangement.js";
 import { reveal } from "./view/scrolling.js";
 import { hasOutgrownItsBox } from "./view/stage.js";
 import { drawView, glideCamera, startView, viewport } from "./view/viewport.js";
+import { startStopwatch } from "./tools/stopwatch.js";
 import { showTimeMarks } from "./controls/time_marks.js";
 import { startWidgets, updateWidgets } from "./controls/widgets.js";
 
@@ -94,6 +95,13 @@ const REACTIONS = {
   },
 };
 
+/** Python says nothing of the measuring tools until one is used, so a page that is built afresh starts without them. */
+function putToolsAway() {
+  Object.assign(state, { ruler: null, cursor0: null, cursor1: null });
+  for (const id of ["stopwatch", "ruler", "cursor-0", "cursor-1"]) element(id).hidden = true;
+  element("ruler-parts").textContent = "";
+}
+
 /** Make the changes that one frame holds. `Document` in `display/document.py` writes them. */
 function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], restart, vpython }) {
   const first = isNewConnection || restart;
@@ -101,6 +109,7 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], r
     isNewConnection = false;
     clearObjects();
     feeds.clear();
+    putToolsAway();
     $("[data-built]").remove(); // through jQuery, which holds the widgets' listeners
     notify("");
     if (published) element("loading").style.display = "none";
@@ -241,6 +250,7 @@ function start() {
   startPointer();
   startPlots();
   startKeys();
+  startStopwatch();
   startFiles();
   startLab();
   startEditor();

@@ -18,11 +18,13 @@ from scenes.session.origin import Origin
 from scenes.session.room import Room
 from scenes.session.teaching.board import Board
 from scenes.session.teaching.lesson import Lesson, Teacher
+from scenes.session.tools.switches import Switches
 from scenes.session.tour import Tour
 
 if TYPE_CHECKING:
     from physics.fitting.result import Fit
     from scenes.session.lab.bench import Bench
+    from scenes.session.tools.kit import Kit
 
 MAX_NOTICES = 4  # Any further warnings from one action are only counted.
 READING_TIME = 5.0  # s
@@ -47,6 +49,8 @@ class Session:
         self.teacher.take_data(found)
         self.editor, self.board = Editor(self.experiment, self.teacher, self.room), Board()
         self._bench: Bench | None = None
+        self.tools = Switches(self.experiment, self.teacher)
+        self._kit: Kit | None = None
         self._tour = Tour(self.experiment, self._clear_up) if tour else None
         self.refusal = ""  # This says why the last action was refused.
         self.notice = ""  # This holds the warnings about an action that was carried out.
@@ -72,6 +76,16 @@ class Session:
 
             self._bench = Bench(self.experiment, self.room)
         return self._bench
+
+    @property
+    def kit(self) -> "Kit":
+        """The stopwatch, the ruler and the cursor, whose code is imported only when one is first needed."""
+        if not self._kit:
+            from scenes.session.tools.kit import Kit
+
+            self._kit = Kit(self.experiment)
+        self._kit.follow()
+        return self._kit
 
     @property
     def _bench_in_use(self) -> "Bench | None":
@@ -217,6 +231,7 @@ class Session:
         self.teacher.origins.clear()
         self.teacher.data.clear_up()
         self.history.clear()
+        self._kit = None
         self.room.show_panel("main")
         self.refusal = self.notice = ""
         self.room.blank = self.room.all_readouts = False

@@ -32,6 +32,14 @@ class Grip(NamedTuple):
         return cls(point, point, radius)
 
 
+class Landmarks(NamedTuple):
+    """The points of an apparatus to which the ruler snaps. Each array is n × 3, and may have rows of NaN."""
+
+    masses: Array  # these decide the plane of the motion
+    joints: Array = ORIGIN[None]  # the origin, pivots, and the ends of parts that move
+    scenery: Array = np.empty((0, 3))  # these count only if they lie in the plane of the motion
+
+
 class Drawing(ABC, Generic[S]):
     """The picture of one system. Only `draw` is needed; the rest has defaults, which come from a pilot run.
 
@@ -96,6 +104,12 @@ class Drawing(ABC, Generic[S]):
         if {"x", "y", "z"} <= rows.keys():
             pen.cloud([position(rows)])
 
+    def landmarks(self, now: Rows) -> Landmarks:
+        """The points to which the ruler snaps. Unless a drawing knows better, its balls and grips are its masses."""
+        pen = _CentresPen(self.size)
+        self.draw_flash(pen, now)
+        return Landmarks(np.reshape([*pen.centres, *(grip.end for grip in self.grips(now))], (-1, 3)))
+
     def grips(self, now: Rows) -> list[Grip]:
         """The parts that can be dragged while the motion is paused."""
         return []
@@ -111,6 +125,18 @@ class Drawing(ABC, Generic[S]):
     def rounded(self, length: float) -> float:
         """A length rounded to about a thousandth of the drawing's size."""
         return round(length, 3 - round(math.log10(self.size)))
+
+
+class _CentresPen(Pen):
+    """Draws nothing, but notes the centre of each ball."""
+
+    def __init__(self, size: float) -> None:
+        self.size = size
+        self.centres: list[Array] = []
+
+    def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
+        if kind in ("ball", "bead"):
+            self.centres.append(np.array(values["pos"]))
 
 
 class _BallsPen(Pen):

@@ -12,6 +12,7 @@ from scenes.display.panel.menus import add_menus
 from scenes.display.panel.numbers import number_control
 from scenes.display.panel.sliders import Track
 from scenes.display.panel.tabs import add_tabs
+from scenes.display.panel.tool_switches import add_tool_switches
 from scenes.session.experiment import Experiment
 from scenes.session.room import Room
 from scenes.session.session import Session
@@ -48,6 +49,7 @@ def add_shared(form: Form, session: Session) -> None:
     _add_playback(form, session)
     add_tabs(form, session)
     _add_cameras(form, session.experiment)
+    add_tool_switches(form, session)
     _add_kept_run(form, session.experiment)
     _add_appearance(form, session.room)
     _add_level_of_detail(form, session)

@@ -56,7 +56,8 @@ def _name(quantity: Quantity) -> str:
     return mathml(quantity.symbol) if quantity.symbol else escape(quantity.label)
 
 
-def _name_with_unit(quantity: Quantity) -> str:
+def name_with_unit(quantity: Quantity) -> str:
+    """A quantity's symbol or else its label, and then its unit, as HTML."""
     return with_unit(_name(quantity), escape(quantity.unit))
 
 
@@ -65,7 +66,7 @@ def legend(series: Sequence[Series]) -> str:
     curves = [one for one in series if not one.is_comparison and one.mark not in (Mark.DOTS, Mark.VERTICAL)]
     shares_unit = len(curves) > 1 and len(axis_units(curves)) == 1
     entries = [
-        _inked(one.quantity.color, _name(one.quantity) if shares_unit else _name_with_unit(one.quantity))
+        _inked(one.quantity.color, _name(one.quantity) if shares_unit else name_with_unit(one.quantity))
         for one in curves
         if one.is_named and one.mark is not Mark.POSITION  # a dot marks the present on every graph, and needs no name
     ]
@@ -74,7 +75,7 @@ def legend(series: Sequence[Series]) -> str:
     for one in series:
         if one.is_named and one.mark is Mark.DOTS:
             is_unit_given = one.quantity.unit in axis_units(curves)
-            name = _name(one.quantity) if is_unit_given else _name_with_unit(one.quantity)
+            name = _name(one.quantity) if is_unit_given else name_with_unit(one.quantity)
             entries.append(_inked(one.quantity.color, f"● {name}"))
         elif one.is_named and one.mark is Mark.VERTICAL:
             entries.append(_inked(one.quantity.color, f"|\xa0{_name(one.quantity)}"))
@@ -117,6 +118,7 @@ class Pane:
         self._sections = SectionSeries()
         self._sent: dict[str, Series] = {}  # the series whose points each feed holds, unless they are `RunPoints`
         self._arranged: object = None
+        self.shown: Graph | None = None
 
     def draw(self, experiment: Experiment, theme: str, recorded: Recorded | None = None) -> None:
         """Show the plot that the view has chosen for this pane."""
@@ -158,12 +160,13 @@ class Pane:
         x, (y,) = plane.plot.x, plane.plot.ys
         layout = {"x": with_unit(x.name, x.unit), "ends": plane.ends, "takesPointer": True}
         moments = f'<span class="moments">{escape(when(scene, setup.system, cut_of(scene, setup)))}</span>'
-        return Graph(series_of(experiment, plane), layout, f"{_inked(y.color, _name_with_unit(y))} {moments}")
+        return Graph(series_of(experiment, plane), layout, f"{_inked(y.color, name_with_unit(y))} {moments}")
 
     # Showing it
 
     def show(self, graph: Graph, theme: str) -> None:
         """Send the points of every series, and rearrange the pane if anything else about it has changed."""
+        self.shown = graph
         self._page.tell(f"window{self._number}", graph.time_range)
         units, curves = axis_units(graph.series), []
         for series in sorted(graph.series, key=lambda one: _BENEATH.get(one.provenance, 0)):

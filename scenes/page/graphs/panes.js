@@ -5,6 +5,7 @@ import { marksAt } from "./axes.js";
 import { drawDots, drawVertical } from "./dots.js";
 import { arrange } from "./frame.js";
 import { cssColor, element, feeds, state, style } from "../link/state.js";
+import { cursorOf, drawCursor } from "../tools/cursor.js";
 import { thinned } from "./thinning.js";
 
 /**
@@ -118,12 +119,14 @@ class Pane {
       if (one.dotted)
         drawDots(context, this, { ...one, dotRadius: 0.3, table: { values: values.slice(-width), width } });
     }
+    drawCursor(context, this);
   }
 
   /** Whether a section or the lab's graph shows just this. It has many dots and seldom changes, so it is left alone. */
   isShowing(layout, series) {
     const same = (one, i) => one.table === this.series[i]?.table;
-    return layout.takesPointer && layout === this.layout && series.length === this.series.length && series.every(same);
+    if (!layout.takesPointer || layout !== this.layout || cursorOf(this) !== this.cursor) return false;
+    return series.length === this.series.length && series.every(same);
   }
 
   /** The pixel across at which a value lies, on an axis with this range. `y` gives the pixel down. */
@@ -181,9 +184,9 @@ class Pane {
     const series = graph?.series.map((one) => ({ ...one, table: feeds.get(one.feed) })).filter(({ table }) => table);
     const canDraw = series?.length && this.width >= 130 && this.height >= 50;
     this.box.classList.toggle("pointable", Boolean(canDraw && graph.layout.takesPointer));
-    if (!canDraw) return;
+    if (!canDraw) return this.box.classList.remove("has-cursor", "markable");
     if (!resized && ratio === this.ratio && this.isShowing(graph.layout, series)) return;
-    Object.assign(this, { series, layout: graph.layout });
+    Object.assign(this, { series, layout: graph.layout, cursor: cursorOf(this) });
     this.prepare(graph.container, ratio);
     this.frame = arrange(this, graph.layout, series, state[`window${this.number}`]);
     const { area, axes, across } = this.frame;

@@ -2,6 +2,7 @@
 
 import { send } from "../link/messages.js";
 import { create, element, published } from "../link/state.js";
+import { pressStopwatch } from "../tools/stopwatch.js";
 import { savePicture, toggleVideo } from "../view/capture.js";
 import { moveCamera } from "../view/viewport.js";
 
@@ -44,6 +45,14 @@ const KEYS = [
   { does: "Next layout", keys: { l: command("layout") } },
   { does: "All readouts, or fewer", keys: { a: command("readouts") } },
   { does: "A typed system's derivation", keys: { d: command("derivation") } },
+  {
+    does: "Stopwatch, ruler, graph cursor",
+    keys: { w: command("tool", "stopwatch"), m: command("tool", "ruler"), c: command("tool", "cursor") },
+  },
+  {
+    does: "Start or stop, lap, zero",
+    keys: { x: () => pressStopwatch("start"), q: () => pressStopwatch("lap"), z: () => pressStopwatch("zero") },
+  },
   { does: "Save a picture", keys: { s: savePicture } },
   { does: "Start or stop a video", keys: { v: toggleVideo } },
   { does: "Full screen", keys: { f: toggleFullScreen } },
@@ -89,7 +98,9 @@ function shortcutFor(event) {
   if (document.querySelector("dialog[open]:not(#help)") || (element("help").open && key === "Escape")) return null;
   if (key in TURNS && target.id === "view") return { act: () => moveCamera(...TURNS[key]), repeats: true };
   if (key === "Enter" && target.matches("input")) return { act: () => target.click() }; // Space only runs and pauses
-  const adjusting = tabbed && key in TURNS && target.matches("select, [role=slider]");
+  // A student has no clicker, so the arrows move a tool's handle however it got the focus.
+  const takesArrows = (tabbed && target.matches("select, [role=slider]")) || (published && target.matches(".handle"));
+  const adjusting = key in TURNS && takesArrows;
   if (!element("lesson").hidden && !adjusting) key = CLICKER[key] ?? key;
   key = ALIASES[key] ?? key;
   const found = KEYS.find(({ keys }) => Object.hasOwn(keys, key));

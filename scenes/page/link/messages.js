@@ -19,9 +19,9 @@ export function send(what, value = null) {
 }
 
 /** Queue an event in place of any waiting one of the same kind. Only a slider's latest value matters, for example. */
-export function sendLatest(what, value) {
-  waiting.delete(what);
-  waiting.set(what, [what, value]);
+export function sendLatest(what, value, kind = what) {
+  waiting.delete(kind);
+  waiting.set(kind, [what, value]);
 }
 
 /** Send what is queued, and if `frame` is true ask for the next frame. */

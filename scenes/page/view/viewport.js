@@ -11,6 +11,7 @@ import { sendLatest } from "../link/messages.js";
 import { backdrop, drawSlidingGrid, paintScenery } from "./scenery.js";
 import { drawShadows } from "./shadows.js";
 import { element, state, style } from "../link/state.js";
+import { drawRuler } from "../tools/ruler.js";
 import { clamp } from "./vectors.js";
 
 const GLIDE_MS = 110; // the time constant with which the camera reaches a new view
@@ -86,5 +87,6 @@ export function drawView(ratio) {
   batch.draw({ solid: false });
   paintScenery(lens, ...pixels, floor, [...ofKind("sphere"), ...ofKind("globe")]);
   placeLabels(vpython.labels(), ofKind("turning arrow"), new Lens(camera, height, 1), width, height);
+  drawRuler({ camera, width, height, ratio });
   viewport.camera = camera;
 }

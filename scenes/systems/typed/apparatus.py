@@ -15,8 +15,9 @@ from physics.solver.scales import scales
 from physics.typed import Typed, interface
 from physics.typed.interface import describe, position
 from scenes.declare import Grip, Pen
-from scenes.declare.picture.drawing import spread_moments
+from scenes.declare.picture.drawing import Landmarks, spread_moments
 from scenes.declare.picture.outline import Surveyor, around
+from scenes.declare.picture.pen import ORIGIN
 from scenes.declare.timing import pilot
 from scenes.declare.view import COORDINATES
 from scenes.systems.typed.arrows import Arrows
@@ -246,6 +247,18 @@ class Apparatus(GrowingDrawing):
         chain_ends = [body for body in bodies if not any(np.array_equal(body, at, equal_nan=True) for at in joints)]
         if dots := chain_ends or bodies or [values.get("to", values["at"]) for _, values in parts]:
             pen.cloud(dots, [(values["at"], values["to"]) for _, values in parts if "to" in values])
+
+    # Measuring
+
+    @cached_property
+    def _moving_and_fixed(self) -> list[PartGeometry]:
+        parts = self._geometry.parts
+        return [PartGeometry(self.system, [one for one in parts if one.is_fixed == fixed]) for fixed in (False, True)]
+
+    def landmarks(self, now: Rows) -> Landmarks:
+        moving, fixed = (geometry.places(now) for geometry in self._moving_and_fixed)
+        masses = np.array([position(now, name) for name in self.bodies]) if self.bodies else moving
+        return Landmarks(masses, np.vstack([ORIGIN, moving]), fixed)
 
     # Dragging
 

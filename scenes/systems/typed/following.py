@@ -11,6 +11,7 @@ from physics.solver.event_log import Happening
 from physics.typed import Typed
 from physics.typed.interface import position
 from scenes.declare import Drawing, Grip, Pen
+from scenes.declare.picture.drawing import Landmarks
 from scenes.declare.picture.outline import around
 from scenes.declare.picture.pen import ORIGIN, Placing, Vector
 
@@ -93,6 +94,9 @@ class Following(Drawing[Typed]):
 
     def outline(self, layers: Set[str]) -> Array:
         return around(np.array([[0, 0, height] for height in self._heights]), 2.6 * self._reach)
+
+    def landmarks(self, now: Rows) -> Landmarks:
+        return Landmarks(*(points + self.room(now).origin for points in self._whole.landmarks(now)))
 
     def grips(self, now: Rows) -> list[Grip]:
         return []  # the view would move with the drag

@@ -1,0 +1,21 @@
+"""Writes what a tool reads. The decimal places are fixed, so that readings line up and can be subtracted."""
+
+import math
+
+from scenes.declare.text.wording import significant, spaced
+
+FIGURES = 4
+
+
+def places_for(size: float) -> int:
+    """The decimal places that give a number of this size four figures."""
+    return FIGURES - 1 - math.floor(math.log10(size) + 1e-6) if 0 < size < math.inf else FIGURES - 1
+
+
+def fixed(value: float, places: int, unit: str) -> str:
+    """A number with its unit. One that would be too long to read has an exponent."""
+    if not math.isfinite(value):
+        return "n/a"
+    rounded = round(value, max(places, 0)) + 0.0  # adding 0.0 turns −0 into 0
+    text = f"{rounded:.{max(places, 0)}f}" if -3 < places < 8 else significant(rounded, FIGURES)
+    return text.replace("-", "−") + spaced(unit)

@@ -1,0 +1,27 @@
+"""The stopwatch's face, which stands among the readouts."""
+
+import math
+
+from scenes.declare.timing import Pace
+from scenes.display.document import Document
+from scenes.display.tools.figures import fixed
+from scenes.session.playback import Playback
+from scenes.session.tools.stopwatch import Stopwatch
+
+
+def _time(seconds: float, pace: Pace) -> str:
+    """A time in the clock's unit, to a thousandth of a second on the screen."""
+    return fixed(seconds / pace.seconds * pace.amount, 3 - round(math.log10(pace.amount)), pace.unit)
+
+
+def show_stopwatch(page: Document, stopwatch: Stopwatch, playback: Playback) -> None:
+    """Show its reading and its laps, of which the newest comes first."""
+    pace = playback.pace
+    page.text("stopwatch-reading", _time(stopwatch.reading(playback.t), pace))
+    page.text("stopwatch-start", "Stop" if stopwatch.running else "Start")
+    page.set("stopwatch-lap", "className", "" if stopwatch.running else "idle")
+    laps = [
+        f"<tr><th>Lap {lap.number}</th><td>{_time(lap.reading, pace)}</td><td>({_time(lap.duration, pace)})</td></tr>"
+        for lap in reversed(stopwatch.laps)
+    ]
+    page.set("stopwatch-laps", "innerHTML", "".join(laps))
