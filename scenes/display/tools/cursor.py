@@ -68,7 +68,7 @@ def _rows_of_run(motion: Motion, plot: Plot, column: int, moments: tuple[float |
     """The time, and then any other x, and y. They are kept, since a moment long past may have to be computed again."""
     time = motion.units.quantity(TIME)
     times = [None if t is None else t * motion.units.time.factor for t in moments]
-    rows = [Row(time, times, places_for(motion.plot_span(plot) * motion.units.time.factor) + 1)]
+    rows = [Row(time, times, places_for(motion.plot_span(plot) / 3 * motion.units.time.factor))]
     values = [None if t is None else motion.plot_values(plot, motion.sample(t)) for t in moments]
     usual = [np.zeros(1)] * 2 if plot.twin else motion.plot_values(plot, pilot(motion.system))
     for k in [column] if plot.against_time else [0, column]:

@@ -15,8 +15,8 @@ DIVISIONS = 10  # the ruler has at least this many, and at most 25
 def show_ruler(page: Document, ruler: Ruler, survey: Survey, motion: Motion) -> None:
     """Send what `page/tools/ruler.js` draws. A slanting ruler also gives its horizontal and vertical parts."""
     (unit, factor), size = motion.units.unit(motion.drawing.length_unit), survey.drawing.size
-    places = places_for(2 * size * factor)  # the whole picture is about twice the size
     ends, length = ruler.ends(survey), ruler.length
+    places = places_for(max(length, size / 3) * factor)
     across, up = (fixed(part * factor, places, unit) for part in ruler.parts)
     is_slanting = all(round(part * factor, places) for part in ruler.parts)
     low, high = ends[np.argsort(ends[:, 2])].tolist()

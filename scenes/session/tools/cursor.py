@@ -8,6 +8,8 @@ import numpy as np
 from physics.model import Array
 from scenes.session.tools.curves import PointCurve, Pointer, RunCurve
 
+LOYALTY = 15  # Another curve must be nearer by this many pixels to take a mark that is set away from its own curve.
+
 
 class Plotted(NamedTuple):
     """A graph that has at least one curve to follow."""
@@ -31,7 +33,13 @@ class Cursor:
 
     def curve(self, graph: Plotted) -> RunCurve | PointCurve:
         """Return the curve that the marks follow on a graph."""
-        return graph.curves[self._followed.get(graph.key, 0) % len(graph.curves)]
+        return graph.curves[self._index(graph)]
+
+    def _index(self, graph: Plotted) -> int:
+        return self._followed.get(graph.key, 0) % len(graph.curves)
+
+    def _is_set(self, graph: Plotted, mark: int) -> bool:
+        return mark in self.moments if isinstance(self.curve(graph), RunCurve) else (graph.key, mark) in self._places
 
     def place(self, graph: Plotted, mark: int) -> Array | None:
         """Return a mark's point on a graph that does not show the motion, or None if it has not been set."""
@@ -49,6 +57,8 @@ class Cursor:
                 (one.nearest(pointer, near) if isinstance(one, RunCurve) else one.nearest(pointer))[1]
                 for one in graph.curves
             ]
+            if self._is_set(graph, 1 - mark):
+                distances[self._index(graph)] -= LOYALTY
             self._followed[graph.key] = int(np.argmin(distances))
         curve = self.curve(graph)
         if isinstance(curve, RunCurve):

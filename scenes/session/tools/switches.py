@@ -9,6 +9,7 @@ NOT_ALLOWED = {
     RULER: "This sheet does not allow the ruler.",
     CURSOR: "This sheet does not allow the graph cursor.",
 }
+NO_GRAPH = "This question shows no graph, so it has no cursor."
 NOT_TO_SCALE = "This view is a chart and is not to scale, so it has no ruler. Use the graph cursor instead."
 
 
@@ -18,11 +19,17 @@ class Switches:
     def __init__(self, experiment: Experiment, teacher: Teacher) -> None:
         self._experiment, self._teacher = experiment, teacher
 
+    @property
+    def _has_graph(self) -> bool:
+        return bool(self._experiment.view.panes) or self._experiment.shows_lab
+
     def _obstacle(self, tool: str) -> str:
         """Say why a tool is not offered. The text is empty if it is offered."""
         allowance = self._teacher.allowance
         if allowance and tool not in allowance.tools:
             return NOT_ALLOWED[tool]
+        if allowance and tool == CURSOR and not self._has_graph:
+            return NO_GRAPH
         return NOT_TO_SCALE if tool == RULER and not self._experiment.scene.drawing.is_to_scale else ""
 
     @property
@@ -37,9 +44,7 @@ class Switches:
         experiment = self._experiment
         if obstacle := self._obstacle(tool):
             raise ValueError(obstacle)
-        if tool == CURSOR and on and not (experiment.view.panes or experiment.shows_lab):
-            if self._teacher.allowance:
-                raise ValueError("This question has no graph for the cursor.")
+        if tool == CURSOR and on and not self._has_graph:
             experiment.look(layout="both", derivation="")
         experiment.look(tools=experiment.view.tools | {tool} if on else experiment.view.tools - {tool})
 
