@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 READOUTS_EVERY = 0.08  # s; faster digits cannot be read
 MAX_EVENTS = 200  # the most that one message may hold
 # Any action clears the message on the screen, apart from these commands.
-QUIET_COMMANDS = "camera", "card", "release", "draft", "measure"
+QUIET_COMMANDS = "camera", "card", "release", "draft"
 # These leave a message that has only just appeared, since the user cannot have read it yet.
 CLICKER_COMMANDS = "run", "click"
 

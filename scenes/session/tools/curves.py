@@ -222,8 +222,8 @@ def curves_of(series: Sequence[Series], plot: Plot) -> list[RunCurve] | list[Poi
         points, is_line = one.points[np.isfinite(one.points).all(axis=1)], one.mark is Mark.LINE
         if one.mark in (Mark.VERTICAL, Mark.POSITION) or not len(points):
             continue
-        if one.quantity.name or (plot.dots and not curves):
-            quantity = plot.ys[0] if plot.dots else one.quantity
+        if one.quantity.name or (not curves and (plot.dots or plot.formulas)):
+            quantity = plot.ys[0] if plot.dots else one.quantity._replace(label=one.quantity.label or plot.title)
             curves.append(PointCurve(quantity, units.index(one.quantity.unit), points, is_line))
         elif curves and curves[-1].is_line == is_line:  # It is another branch of the curve before it.
             curves[-1] = curves[-1]._replace(points=np.vstack([curves[-1].points, points]))
