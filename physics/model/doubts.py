@@ -30,6 +30,7 @@ class Doubt(str):
 
 
 _collector: ContextVar[list[Doubt] | None] = ContextVar("collector", default=None)
+_is_silenced = ContextVar("is_silenced", default=False)
 
 
 def without(doubts: Iterable[Doubt], others: Iterable[Doubt]) -> list[Doubt]:
@@ -65,3 +66,19 @@ def collected() -> Iterator[list[Doubt]]:
         yield messages
     finally:
         _collector.reset(token)
+
+
+@contextmanager
+def silenced() -> Iterator[None]:
+    """Discard the block's doubts. A costly check that could only warn is then not made at all."""
+    token = _is_silenced.set(True)
+    try:
+        with collected():
+            yield
+    finally:
+        _is_silenced.reset(token)
+
+
+def is_silenced() -> bool:
+    """Tell whether a doubt would be discarded."""
+    return _is_silenced.get()

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 
 from ..analysis.theory import Missing, formulas, launches, result
 from ..model import System
-from ..model.doubts import collected, doubt
+from ..model.doubts import doubt, silenced
 from ..model.mistakes import within
 from ..model.names import choose, shown
 from ..model.parameters import Parameter
@@ -75,7 +75,7 @@ def apply(system: S, values: Mapping[str, object]) -> S:
 
 def _changed_quietly(system: S, values: Mapping[str, Any]) -> S:
     """Change a system without warnings, since whether a value has any effect depends on values still to come."""
-    with collected():
+    with silenced():
         return system.changed(**values)
 
 

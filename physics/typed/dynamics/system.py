@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from ...model import Array, Rows, capabilities
+from ...model.doubts import is_silenced
 from ...model.modes import Mode
 from ...model.outcome import Stopped
 from ...model.state import Samples, Stack
@@ -75,7 +76,8 @@ class Typed(
         brief_forces.refuse_jumps_in_lagrangian(self)
 
     def review_start(self) -> None:
-        warn_of_missed_events(self)
+        if not is_silenced():
+            warn_of_missed_events(self)
 
     def changed(self, /, **values: Any) -> Self:
         system = super().changed(**values)

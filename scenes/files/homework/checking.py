@@ -6,7 +6,7 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING, NamedTuple
 
 from physics.model import System
-from physics.model.doubts import collected
+from physics.model.doubts import silenced
 from physics.model.names import shown
 from physics.model.parameters import Parameter
 from physics.model.values import read_value
@@ -38,7 +38,7 @@ def step_for(step: LessonStep, draw: Draw) -> LessonStep:
     """Return a step with another student's values, for checking. Its words and its pause are not worked out again."""
     if not (step.allowance and ranges_in(step.recipe)):
         return step
-    with collected():
+    with silenced():
         system = drawn(step.recipe, draw).build()
     allowance = step.allowance._replace(sliders={name: slider_range(system, name) for name in step.allowance.sliders})
     return step._replace(setup=step.setup._replace(system=system), allowance=allowance)
@@ -118,7 +118,7 @@ def _check_goal(step: LessonStep, values: Mapping[str, float | str] | None, syst
 def check(step: LessonStep, response: Response) -> Verdict:
     """Check an answer to a step, which must have the student's own values. No answer is a wrong answer."""
     task, system = step.task, step.setup.system
-    with collected():
+    with silenced():
         if task and task.ask is Ask.NUMBER:
             return _check_number(task, response.text, system)
         if task and task.goal:

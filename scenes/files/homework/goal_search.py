@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import product
 
 from physics.model import System
-from physics.model.doubts import collected
+from physics.model.doubts import silenced
 from physics.solver.budget import OverBudget
 from scenes.files.homework.checking import miss, with_sliders
 from scenes.files.scenarios.steps import LessonStep
@@ -70,7 +70,7 @@ def find_setup(step: LessonStep, near: Sequence[Point] = ()) -> Point | None:
         if point not in costs:
             values = {name: _value(system, name, sliders[name], x) for name, x in zip(sliders, point, strict=True)}
             try:
-                with collected():
+                with silenced():
                     costs[point] = miss(task, with_sliders(system, values, sliders))
             except (ValueError, OverBudget):
                 costs[point] = math.inf

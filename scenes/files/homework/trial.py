@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import islice, product
 from typing import NamedTuple
 
-from physics.model.doubts import collected, doubt
+from physics.model.doubts import doubt, silenced
 from physics.model.mistakes import within
 from physics.model.names import listed
 from physics.reading.asked_values import AskedValue
@@ -133,6 +133,6 @@ def try_sheet(found: Scenario, progress: Callable[[float], object] = lambda shar
             doubt(f"{found.name}: step {number} has no `correct` or `goal`, so its answers will not be marked")
         with within(f"{found.name}: step {number}"):
             results.append(_try_step(step))
-    with collected():
+    with silenced():
         _try_words(found)
     return results

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from physics.model import System
-from physics.model.doubts import Doubt, collected, doubt, without
+from physics.model.doubts import Doubt, collected, doubt, silenced, without
 from physics.model.mistakes import within
 from physics.model.names import under
 from physics.model.values import read_value
@@ -243,7 +243,7 @@ def loads(
 
 def reread(found: Scenario, text: str, draw: Draw | None = None) -> Scenario:
     """Read a text that has the same [system] table as a file that has been read, without repeating its warnings."""
-    with collected():
+    with silenced():
         kind = type(found.setup.system)
         return loads(text, found.name, values_follow=True, derived=kind, draw=draw or draw_for(found.sheet.student))
 
