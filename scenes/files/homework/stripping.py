@@ -10,6 +10,7 @@ from scenes.files.scenarios import items
 from scenes.files.scenarios.items import Item
 from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.steps import LessonStep
+from scenes.systems.catalogue import is_ours
 
 # The formulas, the tab and the view that come with an answer would hint at it.
 ANSWER_KEYS = "correct", "goal", "answer", "reveal", "formulas", "panel"
@@ -51,7 +52,8 @@ def as_sheet(found: Scenario, name: str, is_homework: bool) -> Item:
     if is_homework:
         tables = under(table, "steps")
         tables[:] = map(_without_answer, tables, found.steps)
-        if not any(step.allowance and "theory" in step.allowance.tabs for step in found.steps):
+        has_theory = any(step.allowance and "theory" in step.allowance.tabs for step in found.steps)
+        if not (has_theory or is_ours(type(found.setup.system))):  # Every page has the course's own systems.
             _drop_unused_predictions(table)
         found = found._replace(lab=found.lab and found.lab._replace(fit=None, kept=None))
     return items.of_lesson_table(table, found, name)
