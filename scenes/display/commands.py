@@ -65,6 +65,7 @@ class Commands:
             "file-part": self._file_part,
             "open": self._open,
             "paste": self._paste,
+            "open-hand-in": self._open_hand_in,
             "card": self._card,
             "view": self._view,
             "tool": self._tool,
@@ -81,7 +82,7 @@ class Commands:
         direction = -1 if value == -1 else 1
         plain: dict[str, Action] = {
             "run": session.teacher.toggle,
-            "click": partial(session.teacher.click, direction),
+            "click": partial(session.turn, direction, is_clicker=True),
             "reset": experiment.reset,
             "keep": experiment.keep,
             "step": partial(experiment.step, direction),
@@ -188,6 +189,11 @@ class Commands:
         """As `_open`, for the text on the clipboard."""
         _, *last_part = file
         return partial(opening.paste, self._session, self._upload.finished(*last_part))
+
+    def _open_hand_in(self, file: Any) -> Action:
+        """As `_open`, for a file that can only be meant as a hand-in."""
+        _, *last_part = file
+        return partial(opening.open_hand_in, self._session, self._upload.finished(*last_part))
 
     def _card(self, name: Any) -> Action | None:
         return partial(setattr, self._session.room, "card", name) if name in formulas(self._experiment.system) else None

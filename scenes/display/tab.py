@@ -26,13 +26,14 @@ from scenes.display.system_parts import SystemParts
 from scenes.session.session import Session
 
 if TYPE_CHECKING:
+    from scenes.display.homework.display import HomeworkDisplay
     from scenes.display.lab.display import LabDisplay
     from scenes.display.tools.display import ToolsDisplay
 
 READOUTS_EVERY = 0.08  # s; faster digits cannot be read
 MAX_EVENTS = 200  # the most that one message may hold
 # Any action clears the message on the screen, apart from these commands.
-QUIET_COMMANDS = "camera", "card", "release", "draft"
+QUIET_COMMANDS = "camera", "card", "release", "draft", "answer-pause", "answer-stored"
 # These leave a message that has only just appeared, since the user cannot have read it yet.
 CLICKER_COMMANDS = "run", "click"
 
@@ -54,6 +55,7 @@ class Tab:
         self._feeds = Feeds(self.page)
         self._shared, self._timeline = Form(self.page), Form(self.page)
         self._systems: dict[type[System], SystemParts] = {}
+        self._homework: HomeworkDisplay | None = None
         self._built_for = self._menu_contents()
         self._version, self._t = -1, -1.0  # the session's version and time in the last frame
         self._readouts_at = 0.0  # the wall time (s) when the readouts are next due
@@ -181,7 +183,17 @@ class Tab:
         status.show_settings(self.page, self.session)
         status.show_editor(self.page, self.session.editor)
         show_derivation(self.page, self.session)
-        self._lesson.show(self.session.teacher)
+        self._lesson.show(self.session.teacher, self.session.homework if self.session.has_homework else None)
+        self._show_homework()
+
+    def _show_homework(self) -> None:
+        """Show the student's answers. Their controls are built when a lesson first takes any."""
+        if self.session.has_homework and not self._homework:
+            from scenes.display.homework.display import HomeworkDisplay
+
+            self._homework = HomeworkDisplay(self.page, self.session)
+        if self._homework:
+            self._homework.show()
 
     # Messages in
 
@@ -199,6 +211,8 @@ class Tab:
                     action = self._widget_action(what, value)
                 elif what == "measure":
                     action = self._measuring_tools().action(*value)
+                elif isinstance(what, str) and what.startswith("answer-"):
+                    action = self._homework.action(what, value) if self._homework else None
                 else:
                     action = self._commands.action(what, value)
             except (TypeError, ValueError, LookupError, ArithmeticError):
@@ -213,7 +227,7 @@ class Tab:
         """The forms whose events count. A late event for a system that is no longer shown is ignored."""
         own = self._systems.get(self.session.experiment.kind)
         lab = self._lab if self._built_for == self._menu_contents() else None
-        return [self._shared, self._timeline, *(part.form for part in (own, lab) if part)]
+        return [self._shared, self._timeline, *(part.form for part in (own, lab, self._homework) if part)]
 
     def _widget_action(self, index: int, value: object) -> Action | None:
         return next((form.handlers[index](value) for form in self._forms() if index in form.handlers), None)

@@ -14,18 +14,24 @@ from scenes.session.teaching.board import ReadyBoard
 
 
 class Worker:
-    """One student's session. `contents` is the JSON that was published, and `fragment` is the link that was opened."""
+    """One student's session.
 
-    def __init__(self, contents: str, fragment: str) -> None:
+    `contents` is the JSON that was published, and `fragment` is the link that was opened. `stored` is the JSON of the
+    answers that the page had kept.
+    """
+
+    def __init__(self, contents: str, fragment: str, stored: str = "{}") -> None:
         published = json.loads(contents)
         units.learn_units(published["units"])
         toml.learn_tables(published["tables"])
         handout = Handout(Item(*fields) for fields in published["items"])
-        self.session = Session(handout.scenario(handout.items[0]), handout=handout)
+        self.session = Session(handout.scenario(handout.items[0]), handout=handout, stored=json.loads(stored))
         self.session.board = ReadyBoard(published["derivations"])
+        if self.session.has_homework:
+            self.session.attempt(self.session.homework.follow)
         if fragment:
-            self.session.attempt(partial(self.session.follow, fragment))
-            self.session.history.clear()
+            self.session.attempt(partial(self.session.follow, fragment), quiet=True)
+        self.session.history.clear()
         self.reconnect()
 
     def reconnect(self) -> None:

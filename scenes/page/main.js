@@ -13,6 +13,7 @@ import {
 import { offerDraft, showDraft, showMark, showSetAside, startEditor } from "./controls/editor.js";
 import { startFiles, stopSending } from "./controls/files.js";
 import { startGallery } from "./controls/gallery.js";
+import { HOMEWORK_REACTIONS, startHomework } from "./homework/homework.js";
 import { pollGamepads } from "./input/gamepad.js";
 import { panes } from "./graphs/panes.js";
 import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
@@ -57,6 +58,7 @@ state.frames = 0;
 const AFFECTS_LAYOUT = new Set(["look", "layout", "showsLab", "panel", "steps", "setUp", "preset"]); // in `state`
 // What to do when Python changes a field of `state`. Each function is given the new value.
 const REACTIONS = {
+  ...HOMEWORK_REACTIONS,
   look({ theme, textSize, bare }) {
     document.documentElement.dataset.theme = theme;
     document.documentElement.style.setProperty("--text-size", textSize);
@@ -255,6 +257,7 @@ function start() {
   startLab();
   startEditor();
   startGallery();
+  startHomework();
   watchPixelRatio();
   if (published) startAddress();
   element("full-screen").hidden = !document.fullscreenEnabled;

@@ -29,6 +29,7 @@ class Snapshot(NamedTuple):
     lesson: Lesson | None
     origin: Origin
     lab: "Lab | None"
+    clearings: int  # The history had been cleared this many times.
 
 
 class Restart(NamedTuple):
@@ -55,6 +56,7 @@ class History:
         self._experiment, self._teacher = experiment, teacher
         self._restarts: deque[Restart] = deque(maxlen=MAX_RESTARTS)
         self._gesture: Hashable = None  # This identifies the drag that caused the last restart, while it lasts.
+        self._clearings = 0
 
     def __bool__(self) -> bool:
         return bool(self._restarts)
@@ -64,13 +66,15 @@ class History:
         experiment, playback = self._experiment, self._experiment.playback
         origin, setup, lesson = self._teacher.visit
         clock = playback.t, playback.furthest, playback.running
-        return Snapshot(setup, experiment.motion, *clock, experiment.kept, lesson, origin, experiment.lab)
+        return Snapshot(
+            setup, experiment.motion, *clock, experiment.kept, lesson, origin, experiment.lab, self._clearings
+        )
 
     def record(self, before: Snapshot, gesture: Hashable) -> None:
         """Note an action if it restarted the motion or changed the lab. Those of one gesture are undone together."""
         after = self.now()
         restarted = after.motion is not before.motion
-        if not restarted and after.lab is before.lab:
+        if (not restarted and after.lab is before.lab) or before.clearings != after.clearings:
             return
         if gesture is None or gesture != self._gesture:
             changed_settings = frozenset(before.setup.view.differences(after.setup.view))
@@ -84,7 +88,9 @@ class History:
         self._gesture = None
 
     def clear(self) -> None:
+        """Forget every restart, including any that the present action makes."""
         self._restarts.clear()
+        self._clearings += 1
 
     def undo(self) -> None:
         """Undo the last restart. Later changes that restart nothing, such as turning the view, stay as they are."""

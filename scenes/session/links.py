@@ -178,14 +178,32 @@ def _kept_run(tables: dict[str, dict[str, str]], base: System) -> Kept | None:
     return Kept(Motion(scene_of(kind), system), read_value("kept", length, TIME))
 
 
-def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Teacher) -> None:
-    """Show what a link holds. If anything in it is refused, nothing changes. An empty one starts the page over."""
+def _suits_student(fields: dict[str, str], named: Lesson, admitted: Lesson) -> bool:
+    """Tell whether a link to a step of a sheet has this student's values, and reveals nothing unearned."""
+    if named.phase == ANSWER and admitted.phase != ANSWER:
+        return False
+    if not admitted.scenario.sheet.is_personal or "edition" not in fields:
+        return True
+    return fields["edition"] == _edition(replace(admitted, phase=named.phase).setup)
+
+
+def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Teacher) -> bool:
+    """Show what a link holds. If anything in it is refused, nothing changes. An empty one starts the page over.
+
+    Return False if only its step could be opened, since it leads into a sheet and was made by another student.
+    """
+    is_whole = True
     try:
         tables = _tables(fragment.strip()) if fragment else _tables(f"open={handout.items[0].name}")
         fields = tables[""]
         item = _item(handout, fields)
         found = handout.scenario(item) if item else handout.read_own(_unpacked(fields["file"]), SHARED)
-        lesson = _lesson(found, fields)
+        lesson = named = _lesson(found, fields)
+        if named:
+            lesson = teacher.admit(named)
+            is_whole = _suits_student(fields, named, lesson)
+            if not is_whole or lesson.phase != named.phase:
+                lesson, tables, fields = teacher.admit(replace(named, phase=QUESTION)), _tables(""), {}
         base = lesson.setup if lesson else found.setup
         if "system" in fields:
             kinds = {kind.name: kind for kind in kinds_in(found)}
@@ -211,3 +229,4 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
         experiment.kept = kept
     if t is not None:
         experiment.playback.seek(t)
+    return is_whole

@@ -1,16 +1,38 @@
-"""Opens a file that a page has sent, which is either a scenario or measured data."""
+"""Opens a file that a page has sent, which is a scenario, measured data or a hand-in."""
 
 from functools import partial
 
 from physics.reading.data import is_data
+from physics.reading.decoding import decode
 from scenes.session.session import Session
 
 PASTED = "Pasted cells"  # Messages and the Lab tab call the data from the clipboard by this name.
+HEAD = 2_000_000  # A hand-in begins within this many bytes of a file.
+
+
+def _is_hand_in(contents: bytes) -> bool:
+    """Look for the line that begins a hand-in. Without its zeros, ASCII is the same in every encoding."""
+    if b"HAND-IN" not in contents[:HEAD].replace(b"\0", b""):
+        return False
+    from scenes.files.homework.hand_in import blocks_in
+
+    return bool(blocks_in(contents[:HEAD].replace(b"\0", b"").decode(errors="replace")))
+
+
+def open_hand_in(session: Session, contents: bytes) -> None:
+    """Open a file that is meant as a hand-in."""
+    from scenes.files.homework.hand_in import MAX_BYTES
+
+    if len(contents) > MAX_BYTES:
+        raise ValueError("This file is too large to be a hand-in. Choose the file that “Hand in” saved.")
+    session.open_hand_in(decode(contents) if _is_hand_in(contents) else "")
 
 
 def open_file(session: Session, contents: bytes, name: str) -> None:
-    """Show a scenario, or lay data over the system that is shown."""
-    if is_data(contents, name):
+    """Show a scenario or a hand-in, or lay data over the system that is shown."""
+    if _is_hand_in(contents):
+        open_hand_in(session, contents)
+    elif is_data(contents, name):
         session.bench.reader.open(contents, name)
     elif session.handout:
         session.editor.load(partial(session.handout.open, contents, name))
@@ -19,5 +41,8 @@ def open_file(session: Session, contents: bytes, name: str) -> None:
 
 
 def paste(session: Session, contents: bytes) -> None:
-    """Take the cells of a spreadsheet as data."""
-    session.bench.reader.open(contents, PASTED)
+    """Take the text of a hand-in, or else the cells of a spreadsheet as data."""
+    if _is_hand_in(contents):
+        open_hand_in(session, contents)
+    else:
+        session.bench.reader.open(contents, PASTED)

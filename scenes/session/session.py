@@ -2,10 +2,11 @@
 
 import math
 import time
-from collections.abc import Callable, Hashable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
-from physics.model.doubts import collected
+from physics.model.doubts import collected, doubt
 from physics.model.outcome import Status, Stopped, is_mistake_in_equations
 from scenes.files.scenarios.items import Item
 from scenes.files.scenarios.scenario import Scenario
@@ -23,6 +24,8 @@ from scenes.session.tour import Tour
 
 if TYPE_CHECKING:
     from physics.fitting.result import Fit
+    from scenes.session.homework.homework import Homework
+    from scenes.session.homework.reopening import Reopening
     from scenes.session.lab.bench import Bench
     from scenes.session.tools.kit import Kit
 
@@ -33,14 +36,19 @@ READING_TIME = 5.0  # s
 class Session:
     """Everything that the tabs share. It turns any error into a message, so that nothing can end a lecture."""
 
-    def __init__(self, found: Scenario, tour: bool = False, handout: Handout | None = None) -> None:
+    def __init__(
+        self, found: Scenario, tour: bool = False, handout: Handout | None = None, stored: Mapping[str, Any] = {}
+    ) -> None:
         self.handout = handout  # Only a published page has one.
+        self._stored = stored  # These are the answers that a published page had kept, as `Shelf` takes them.
+        self.has_homework = False  # This is true from when a lesson that takes answers is first shown.
+        self._waiting_link = ""  # This fragment cannot be followed until the student has given a name.
         # This turns items into a page's HTML. The command supplies it, since publishing is in a higher layer.
         self.publish: Callable[[Sequence[Item]], str] | None = None
         # This draws a fit as a PNG. The command supplies it, so a published page has none.
         self.draw_fit: Callable[[Fit], bytes] | None = None
         self.experiment, self.room = Experiment(found.setup), Room()
-        self.teacher = Teacher(self.experiment, self.room)
+        self.teacher = Teacher(self.experiment, self.room, self._admit)
         self.history = History(self.experiment, self.teacher)
         if found.steps:
             self.teacher.enter(Lesson(found))
@@ -102,6 +110,38 @@ class Session:
         task = self._bench.reader.task if self._bench else None
         return task.share if task else None
 
+    @cached_property
+    def homework(self) -> "Homework":
+        """The students' answers, whose code is imported only when it is first needed."""
+        from scenes.session.homework.homework import Homework
+        from scenes.session.homework.shelf import Shelf
+
+        self.has_homework = True
+        return Homework(self.experiment, self.teacher, self.history, Shelf(self._stored), bool(self.handout))
+
+    @cached_property
+    def reopening(self) -> "Reopening":
+        from scenes.session.homework.reopening import Reopening
+
+        return Reopening(self.homework, self.teacher, self.handout)
+
+    def _admit(self, lesson: Lesson) -> Lesson:
+        is_asking = self.handout and any(step.task for step in lesson.steps)
+        return self.homework.admit(lesson) if is_asking or lesson.scenario.sheet.has_limits else lesson
+
+    def open_hand_in(self, text: str) -> None:
+        """Go on with the name, the values and the answers in the text of a hand-in. A ValueError refuses it."""
+        self.reopening.open(text)
+        self.editor.cancel()
+
+    def turn(self, direction: int, is_clicker: bool = False) -> None:
+        """Go on (1) or back (−1). A sheet goes by whole steps, except that a lecturer's clicker also reveals them."""
+        lesson = self.teacher.lesson
+        if lesson and lesson.scenario.sheet.has_limits and (self.handout or not is_clicker):
+            self.homework.go_to(lesson.number + direction)
+        else:
+            self.teacher.click(direction)
+
     def show_lab(self) -> None:
         """Open the Lab tab, with its graphs."""
         self.room.show_panel("lab")
@@ -141,6 +181,8 @@ class Session:
         try:
             with collected() as doubts:
                 action()
+                if self.has_homework:
+                    self.homework.follow()
                 self._note_file()
                 if bench := self._bench_in_use:
                     bench.follow()
@@ -195,9 +237,21 @@ class Session:
 
     def follow(self, fragment: str) -> None:
         """Show what a published page's link holds. An empty one is the page as it opens."""
-        if self.handout:
-            links.follow(fragment, self.handout, self.experiment, self.teacher)
-            self.editor.cancel()
+        if not self.handout:
+            return
+        is_whole = links.follow(fragment, self.handout, self.experiment, self.teacher)
+        self.editor.cancel()
+        lesson = self.homework.lesson if self.has_homework else None
+        self._waiting_link = fragment if lesson and self.homework.needs_name(lesson.scenario) else ""
+        if not is_whole and not self._waiting_link:
+            doubt("The link was made with other values or other answers than yours, so only its step is opened.")
+        elif lesson and not fragment and self.homework.work_on(lesson.scenario).responses:
+            doubt("The page has started over. Your answers are kept.")
+
+    def follow_waiting_link(self) -> None:
+        """Follow the link with which the page was opened, now that the student's values are known."""
+        if self._waiting_link:
+            self.follow(self._waiting_link)
 
     def warn(self, doubts: Sequence[str]) -> None:
         """Show an action's warnings."""

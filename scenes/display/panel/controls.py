@@ -54,9 +54,10 @@ def add_shared(form: Form, session: Session) -> None:
     _add_appearance(form, session.room)
     _add_level_of_detail(form, session)
     teacher = session.teacher
-    form.button("lesson-buttons", "lesson-back", "‹", partial(teacher.click, -1), "Back in the lesson")
-    form.button("lesson-buttons", "lesson-next", "›", partial(teacher.click, 1), "On in the lesson")
-    form.button("lesson-buttons", "lesson-close", "×", teacher.leave, "Leave the lesson")
+    form.button("lesson-buttons", "lesson-back", "‹", partial(session.turn, -1), "Back in the lesson")
+    form.button("lesson-buttons", "lesson-next", "›", partial(session.turn, 1), "On in the lesson")
+    close = form.button("lesson-buttons", "lesson-close", "×", teacher.leave, "Leave the lesson")
+    form.show_while(close, lambda: not (session.handout and teacher.allowance))
     if typed := session.experiment.typed:
         _add_derivation(form, session.experiment, session.board.can_write(typed))
 

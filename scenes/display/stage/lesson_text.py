@@ -1,34 +1,71 @@
 """Shows a lesson's words on the page: the question, the choices, the answer and the lecturer's notes."""
 
 from string import ascii_uppercase
+from typing import TYPE_CHECKING, NamedTuple
 
 from scenes.declare.text.typeset import prose
 from scenes.display.document import Document
 from scenes.files.scenarios.steps import LessonStep
 from scenes.session.teaching.lesson import ANSWER, QUESTION, Lesson, Teacher
 
+if TYPE_CHECKING:
+    from scenes.session.homework.homework import Homework
 
-def _choice(step: LessonStep, letter: str, text: str, answered: bool) -> str:
+
+class Choosing(NamedTuple):
+    """A student's part in a step whose choices are buttons."""
+
+    number: int  # This is the index of the step.
+    own: str  # This is the letter that the student has chosen, if any.
+    is_open: bool  # The choice can still be made or changed.
+
+
+def _button(letter: str, label: str, choosing: Choosing) -> str:
+    """Put a choice in a button. One that no longer acts is not disabled, since that would take the focus from it."""
+    is_own = letter == choosing.own
+    states = f'aria-pressed="{str(is_own).lower()}" aria-disabled="{str(not choosing.is_open).lower()}"'
+    return f'<button value="{letter}" data-step="{choosing.number}" {states}>{label}</button>'
+
+
+def _choice(step: LessonStep, letter: str, text: str, answered: bool, choosing: Choosing | None) -> str:
     """Write the HTML of one choice, which is marked as right or wrong once the step is answered."""
     css_class = tick = ""
     if answered and letter in step.correct:
         css_class, tick = "right", " ✓"
     elif answered and step.correct:
         css_class = "wrong"
-    return f'<li class="{css_class}"><b>{letter}</b><span>{prose(text)}{tick}</span></li>'
+    if choosing and letter == choosing.own:
+        tick = f"{' ✗' if css_class == 'wrong' else tick} <small>Your choice</small>"
+    label = f"<b>{letter}</b><span>{prose(text)}{tick}</span>"
+    return f'<li class="{css_class}">{_button(letter, label, choosing) if choosing else label}</li>'
 
 
-def _parts(step: LessonStep, answered: bool) -> dict[str, str]:
+def _parts(step: LessonStep, answered: bool, choosing: Choosing | None) -> dict[str, str]:
     """Write the HTML of a step's question, choices and answer, keyed by the id of the element that shows each."""
     choices = (
-        _choice(step, letter, text, answered) for letter, text in zip(ascii_uppercase, step.choices, strict=False)
+        _choice(step, letter, text, answered, choosing)
+        for letter, text in zip(ascii_uppercase, step.choices, strict=False)
     )
     answer = prose(step.answer) if answered else ""
     return {"question": prose(step.question), "choices": "".join(choices), "answer": answer}
 
 
-def _hint(lesson: Lesson) -> str:
+def _reserved(lesson: Lesson | None, has_buttons: bool) -> list[dict[str, str]]:
+    """Return the texts for which the page keeps room. A sheet keeps none, so that its boxes follow their questions."""
+    if not lesson:
+        return []
+    if lesson.scenario.sheet.has_limits:
+        return [{}]
+    choosing = Choosing(0, "A", is_open=False) if has_buttons else None
+    return [_parts(step, answered, choosing) for step in lesson.steps for answered in (False, True)]
+
+
+def _hint(lesson: Lesson, choosing: Choosing | None) -> str:
     """Say what to do next, for a student who has no lecturer."""
+    if lesson.scenario.sheet.has_limits:
+        return ""
+    if lesson.phase == QUESTION and choosing and choosing.is_open and lesson.step.choices:
+        return "Choose an answer to see what happens."
     if lesson.phase == QUESTION:
         return "Decide first, then press › to run it."
     following = lesson.moved(1)
@@ -43,12 +80,13 @@ class LessonText:
     def __init__(self, page: Document) -> None:
         self._page = page
         self._steps: tuple[LessonStep, ...] | None = None  # The page has been sent the texts of these steps.
+        self._has_buttons = False  # Their choices were buttons.
 
     def show_pause(self, teacher: Teacher, has_ended: bool) -> None:
         """Say how to go on, for as long as the motion stands where the step has paused it, unless it ends there."""
         self._page.set("lesson-paused", "hidden", has_ended or not teacher.is_at_pause)
 
-    def show(self, teacher: Teacher) -> None:
+    def show(self, teacher: Teacher, homework: "Homework | None") -> None:
         """Show the present step, or hide the lesson's elements if no lesson is being taught."""
         page, lesson = self._page, teacher.lesson
         for element in ("lesson", "teaching"):
@@ -56,15 +94,20 @@ class LessonText:
         # A preset's name would give the answer away.
         page.set("presets", "hidden", bool(lesson and lesson.phase != ANSWER))
         steps = lesson.steps if lesson else ()
-        if steps is not self._steps:  # The page measures every step's text, to leave room for the longest.
-            self._steps = steps
-            page.tell("steps", [_parts(step, answered) for step in steps for answered in (False, True)])
+        choosing = None
+        if lesson and homework and homework.lesson:
+            choosing = Choosing(lesson.number, homework.response(lesson).text, homework.is_open(lesson))
+        if steps is not self._steps or bool(choosing) != self._has_buttons:
+            self._steps, self._has_buttons = steps, bool(choosing)
+            # The page measures every step's text, to leave room for the longest.
+            page.tell("steps", _reserved(lesson, self._has_buttons))
         if not lesson:
             return
         page.set("lesson-changed", "hidden", not teacher.may_not_hold)
         page.text("lesson-place", f"Step {lesson.number + 1} of {len(lesson.steps)}")
         page.set("lesson-place", "title", lesson.scenario.title)
-        page.text("lesson-hint", _hint(lesson))
+        page.text("lesson-hint", _hint(lesson, choosing))
         page.set("notes", "innerHTML", prose(lesson.step.notes))
-        for element, markup in _parts(lesson.step, lesson.phase == ANSWER).items():
-            page.set(element, "innerHTML", markup)
+        is_withheld = homework and homework.needs_name(lesson.scenario)
+        for element, markup in _parts(lesson.step, lesson.phase == ANSWER, choosing).items():
+            page.set(element, "innerHTML", "" if is_withheld else markup)

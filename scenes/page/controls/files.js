@@ -27,8 +27,8 @@ function sendAlone(what, value) {
   });
 }
 
-/** Send a file in parts. The last goes with the `command`, which is "open" or "paste". */
-async function sendFile(file, command = "open") {
+/** Send a file in parts. The last goes with the `command`, which is "open", "open-hand-in" or "paste". */
+export async function sendFile(file, command = "open") {
   if (!file) return;
   if (file.size > state.maxUpload) return send("file-too-large");
   latest = file;

@@ -90,7 +90,7 @@ function keyOf({ key = "", code }) {
 function shortcutFor(event) {
   let key = keyOf(event);
   const { target } = event;
-  if (target.matches("textarea") && element("blank").hidden) return null;
+  if (target.matches("textarea, #number-answer, #student-name") && element("blank").hidden) return null;
   const typing = target.matches("input[type=text]");
   if ((event.ctrlKey || event.metaKey) && key === "z" && !event.shiftKey && !typing) return { act: command("undo") };
   if (event.ctrlKey || event.metaKey || event.altKey || (typing && !UNUSED_BY_TEXT_BOXES.includes(key))) return null;

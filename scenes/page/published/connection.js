@@ -1,6 +1,7 @@
 // A published page's connection to Python, which runs in a worker. It replaces `link/connection.js`, and has the same
 // exports.
 
+import { openingState } from "../homework/store.js";
 import { openingFragment } from "../link/address.js";
 
 const { worker } = window;
@@ -18,6 +19,7 @@ export function openConnection(listeners) {
     listeners.open();
   });
   worker.postMessage({ name: "fragment", data: openingFragment() });
+  worker.postMessage({ name: "stored", data: JSON.stringify(openingState()) });
   listeners.open();
 }
 

@@ -72,7 +72,10 @@ async function start() {
   postMessage({ stage: "imports" });
   const makeHost = self.python.runPython(START);
   postMessage({ stage: "scene" });
-  host = makeHost(text(await part("contents").promise), await part("fragment").promise);
+  const [contents, fragment, stored] = await Promise.all(
+    ["contents", "fragment", "stored"].map((name) => part(name).promise),
+  );
+  host = makeHost(text(contents), fragment, stored);
   self.python.runPython("gc.freeze(); gc.enable()"); // or a full collection would walk every module, and drop frames
   for (const message of early.splice(0)) answer(message);
 }

@@ -1,13 +1,13 @@
 """Keeps a lecturer's place in a lesson, and makes each click act on the experiment."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple, Self
 
 from physics.analysis.theory import formulas
 from physics.model import System
 from physics.reading.recipe import launched
-from scenes.declare.sheet import Allowance
+from scenes.declare.sheet import Allowance, Ask
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.scenario import Scenario
@@ -45,10 +45,11 @@ class Lesson:
     number: int = 0  # The steps are counted from 0.
     phase: int = QUESTION
     before: BeforeLesson = field(default=BeforeLesson(), compare=False)
+    own_steps: tuple[LessonStep, ...] = ()  # In a sheet, these steps have the values of the student who is answering.
 
     @property
     def steps(self) -> tuple[LessonStep, ...]:
-        return self.scenario.steps
+        return self.own_steps or self.scenario.steps
 
     @property
     def step(self) -> LessonStep:
@@ -100,8 +101,9 @@ class Visit(NamedTuple):
 class Teacher:
     """Opens scenarios, and leads the experiment through those that have steps."""
 
-    def __init__(self, experiment: Experiment, room: Room) -> None:
+    def __init__(self, experiment: Experiment, room: Room, admit: Callable[[Lesson], Lesson]) -> None:
         self._experiment, self._room = experiment, room
+        self.admit = admit  # This gives a place in a sheet the student's values, and withholds an unearned answer.
         self.lesson: Lesson | None = None
         self.origins: dict[type[System], Origin] = {}  # Outside a lesson, each system came from this file.
         self.data = ScenarioData(experiment)
@@ -138,7 +140,9 @@ class Teacher:
         if type(written.system) is not type(present.system):
             return True
         changed = changed_parameters(written.system, present.system) | changed_comparisons(written, present)
-        may_change = self.lesson.step.may_change
+        step, may_change = self.lesson.step, self.lesson.step.may_change
+        if step.task and step.task.ask is Ask.GOAL and step.allowance:
+            may_change |= set(step.allowance.sliders)
         if SAME_ENERGY in may_change and have_same_energy(written.system, present.system):
             may_change |= set(written.system.starts())
         return bool(changed - may_change)
@@ -186,7 +190,10 @@ class Teacher:
             self._show(origin, setup)
             self._experiment.playback.run(True)
             return
-        changed = None if setup == lesson.setup else Motion(scene_of(type(setup.system)), *setup)
+        is_as_written = (
+            setup == lesson.setup or self.admit(lesson).setup != lesson.setup
+        )  # It may be another student's.
+        changed = None if is_as_written else Motion(scene_of(type(setup.system)), *setup)
         self.enter(replace(lesson, before=self._outside_lesson()))
         if changed:
             self._experiment.resume(setup, changed)
@@ -264,6 +271,7 @@ class Teacher:
 
     def enter(self, lesson: Lesson, same_run: bool = False) -> None:
         """Go to a place in a lesson. With `same_run`, the motion goes on instead of starting again."""
+        lesson = self.admit(lesson)
         experiment, step = self._experiment, lesson.step
         if not same_run:
             experiment.start(lesson.setup)

@@ -1,0 +1,103 @@
+"""The controls with which one step of a sheet is answered, which stand under its question."""
+
+from scenes.declare.sheet import Ask
+from scenes.display.homework import wording
+from scenes.display.panel.form import Form
+from scenes.files.homework.hand_in import MAX_ANSWER, Response
+from scenes.session.experiment import Experiment
+from scenes.session.homework.homework import Homework
+from scenes.session.homework.progress import reading
+from scenes.session.homework.shelf import key_of
+from scenes.session.teaching.departures import changed_parameters
+from scenes.session.teaching.lesson import ANSWER, Lesson
+
+NO_SET_UP = "Set the sliders and press Run. When it works, press “Use this set-up”."
+MOVED = "The sliders have moved since. To answer with them instead, press “Use this set-up” again."
+MOVED_AFTER_CHECK = "The sliders have moved since."
+
+
+class AnswerControls:
+    """Shows the box or the buttons that the present step needs, and what has become of its answer."""
+
+    def __init__(self, form: Form, homework: Homework, experiment: Experiment) -> None:
+        self._page, self._homework, self._experiment = form.page, homework, experiment
+        # On a phone the sliders are far below the question, so a second button stands with them.
+        self._set_up_buttons = [
+            form.button(parent, name, "Use this set-up", homework.use_set_up)
+            for parent, name in (("response-buttons", "use-set-up"), ("set-up-button", "use-set-up-here"))
+        ]
+        self._check = form.button("response-buttons", "check", "Check", homework.check)
+        self._reveal = form.button("response-buttons", "reveal", "Show the answer", homework.reveal)
+        self._page.tell("maxAnswer", MAX_ANSWER)
+
+    def place(self, lesson: Lesson) -> list[object]:
+        """Return what the page sends with a typed text, to say whose answer to which step it is."""
+        work = self._homework.work_on(lesson.scenario)
+        return [key_of(work.edition, work.student), lesson.number]
+
+    def show(self, lesson: Lesson | None) -> None:
+        """Show the controls for this step of a sheet, or hide them if there is none."""
+        page, homework = self._page, self._homework
+        task = lesson.step.task if lesson else None
+        ask = task.ask if task else None
+        page.set("response", "hidden", not (lesson and (task or homework.may_reveal(lesson))))
+        page.set("set-up", "hidden", ask is not Ask.GOAL)
+        if not lesson:
+            return
+        response, is_open = homework.response(lesson), homework.is_open(lesson)
+        page.set("number-row", "hidden", ask is not Ask.NUMBER)
+        page.set("text-row", "hidden", ask is not Ask.TEXT)
+        for box in ("number-answer", "text-answer"):
+            page.set(box, "readOnly", not is_open)
+        page.tell("typed", [*self.place(lesson), response.text])
+        page.text("number-unit", task.unit.name if task else "")
+        page.text("response-terms", wording.terms(task) if task else "")
+        for button in self._set_up_buttons:
+            page.set(button, "hidden", not (is_open and ask is Ask.GOAL))
+        can_check = ask is not Ask.CHOICE and (ask is not Ask.GOAL or response.is_given)
+        page.set(self._check, "hidden", not (is_open and lesson.step.has_reveal and can_check))
+        page.set(self._reveal, "hidden", not homework.may_reveal(lesson))
+        remark, needs_attention = self._remark(lesson, response)
+        for element in ("response-remark", "set-up-remark"):
+            page.text(element, remark)
+            page.set(element, "className", "attention" if needs_attention else "")
+        self._show_verdict(lesson, response)
+
+    def _remark(self, lesson: Lesson, response: Response) -> tuple[str, bool]:
+        """Say how the answer was understood, and return whether the student should do something about it."""
+        task, is_open = lesson.step.task, self._homework.is_open(lesson)
+        if task and task.ask is Ask.GOAL:
+            return self._remark_on_set_up(lesson, response, is_open)
+        if not (task and response.is_given) or self._homework.typing == lesson.number:
+            is_one_try = task and task.ask is Ask.CHOICE and is_open and lesson.step.has_reveal
+            return "Your first choice is final." if is_one_try else "", False
+        sentences, needs_attention = [], False
+        if task.ask is Ask.NUMBER:
+            read = reading(response.text, task)
+            sentences, needs_attention = [wording.as_read(read, task.unit)], bool(read.remark)
+        if is_open and not lesson.step.has_reveal and not needs_attention:
+            sentences.append(wording.RECORDED)
+        return " ".join(sentences), needs_attention
+
+    def _remark_on_set_up(self, lesson: Lesson, response: Response, is_open: bool) -> tuple[str, bool]:
+        try:
+            recorded = self._homework.recorded_system(lesson)
+        except ValueError as error:
+            return f"The recorded set-up cannot be used: {error}.", True
+        if not recorded:
+            return NO_SET_UP if is_open else "", False
+        present = self._experiment.system
+        if type(present) is type(recorded) and not changed_parameters(recorded, present):
+            return wording.set_up(recorded, response), False
+        return f"{wording.set_up(recorded, response)} {MOVED if is_open else MOVED_AFTER_CHECK}", is_open
+
+    def _show_verdict(self, lesson: Lesson, response: Response) -> None:
+        text, css = "", ""
+        if lesson.phase == ANSWER and lesson.step.task:
+            verdict = self._homework.marker.verdict(lesson.number, lesson.step, response)
+            response = response._replace(is_final=response.is_given)  # A lecturer may reveal a student's hand-in.
+            text = wording.verdict_on(lesson.step, response, verdict)
+            if response.is_given and verdict.is_right is not None:
+                css = "right" if verdict.is_right else "wrong"
+        self._page.text("verdict", text)
+        self._page.set("verdict", "className", css)

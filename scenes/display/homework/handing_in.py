@@ -1,0 +1,65 @@
+"""Gives the page what it stores, and what its “Hand in” dialog shows and saves."""
+
+import re
+
+from scenes.display.document import Document
+from scenes.files.homework.hand_in import HandIn, Response, as_text, packed
+from scenes.session.homework.homework import Homework
+from scenes.session.homework.progress import Standing
+from scenes.session.teaching.lesson import Lesson
+
+MOST_LETTERS = 30  # of the title, and of the name, in a file's name
+
+
+def _safe(text: str) -> str:
+    """Keep only the letters and digits of a text, in words that hyphens join."""
+    return re.sub(r"[\W_]+", "-", text)[:MOST_LETTERS].strip("-")
+
+
+def file_name(work: HandIn) -> str:
+    return "-".join(filter(None, (_safe(work.title) or "answers", _safe(work.student)))) + ".txt"
+
+
+def _as_words(response: Response) -> str:
+    if response.values is None:
+        return response.text
+    return ", ".join(f"{name} = {value}" for name, value in response.values.items()) + " (in SI units)"
+
+
+def show_stored(page: Document, homework: Homework, lesson: Lesson | None, standings: list[Standing]) -> None:
+    """Tell the page's store the latest state. `page/homework/store.js` describes its fields."""
+    shelf, present = homework.shelf, None
+    if lesson and not homework.needs_name(lesson.scenario):
+        work, score = homework.work_on(lesson.scenario), homework.score(lesson)
+        present = {
+            "edition": work.edition,
+            "student": work.student,
+            "packed": packed(work),
+            "answered": standings.count(Standing.ANSWERED),
+            "questions": len(standings) - standings.count(Standing.NOT_ASKED),
+            "score": score._asdict() if score else None,
+        }
+    works = {key: packed(work) for key, work in shelf.changed.items()}
+    page.tell("homework", {"works": works, "present": present})
+
+
+def show_hand_in(page: Document, homework: Homework, lesson: Lesson, standings: list[Standing]) -> None:
+    """Fill the dialog. The page has the file at hand, since a browser saves and copies only in answer to a tap."""
+    work = homework.work_on(lesson.scenario)
+    page.tell("handIn", {"name": file_name(work), "text": as_text(work)})
+    page.text("hand-in-student", f"These are the answers of {work.student}." if work.student else "")
+    lines = {
+        Standing.UNANSWERED: "Step {} has no answer.",
+        Standing.UNREADABLE: "The number in step {} cannot be read.",
+    }
+    missing = [[index, lines[one].format(index + 1)] for index, one in enumerate(standings) if one in lines]
+    page.tell("missing", missing)
+    page.set("hand-in-complete", "hidden", bool(missing))
+    page.set("hand-in-incomplete", "hidden", not missing)
+    page.set("ask-afresh", "hidden", not homework.may_start_afresh(lesson))
+    unused = [
+        [f"Step {index + 1}: {_as_words(response)}" for index, response in sorted(other.responses.items())]
+        for other in homework.shelf.unused(work)
+    ]
+    page.tell("unusedAnswers", unused)
+    page.set("unused", "hidden", not unused)

@@ -1,0 +1,144 @@
+"""Takes in answers from elsewhere: from a hand-in that is opened again, or from another tab of the browser."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from physics.model.doubts import doubt
+from scenes.files.homework.hand_in import HandIn, blocks_in, unpacked
+from scenes.files.scenarios.items import title_of
+from scenes.files.scenarios.scenario import Scenario
+from scenes.files.scenarios.sheets.ranges import student_key
+from scenes.session.handout import Handout
+from scenes.session.homework.homework import Homework
+from scenes.session.homework.merging import differing, joined, merged
+from scenes.session.homework.naming import change_name
+from scenes.session.teaching.lesson import Teacher
+
+MAX_HAND_INS = 10  # in one text, where a reply may quote the same one several times
+
+
+class Clash(NamedTuple):
+    """A hand-in whose answers differ from those on this device, and which waits for the student to choose."""
+
+    work: HandIn
+    steps: list[int]  # These are the indices of the steps in question.
+    is_newer: bool  # It was changed after the answers on this device were.
+
+
+def numbers(indices: list[int]) -> str:
+    """List steps by their numbers, which count from 1."""
+    return ", ".join(str(index + 1) for index in indices)
+
+
+def _read(text: str) -> HandIn:
+    blocks = blocks_in(text)
+    if not blocks:
+        raise ValueError("it is not a hand-in; give the whole of the file or the text that “Hand in” made")
+    first, *others = (unpacked(block) for block in blocks[:MAX_HAND_INS])
+    if len(blocks) > MAX_HAND_INS or any(other != first for other in others):
+        raise ValueError("it holds several hand-ins; open one at a time")
+    return first
+
+
+class Reopening:
+    """Opens hand-ins, without losing any answer that this device has."""
+
+    def __init__(self, homework: Homework, teacher: Teacher, handout: Handout | None) -> None:
+        self._homework, self._teacher, self._handout = homework, teacher, handout
+        self.clash: Clash | None = None
+        self.count = 0  # of the hand-ins that have been opened
+
+    def _sheets(self, title: str) -> Iterator[Scenario]:
+        """Yield the file that is shown, and then each lesson of a published page that may have this title."""
+        yield self._teacher.visit.origin.scenario
+        if handout := self._handout:
+            lessons = [item for item in handout.items if item.is_lesson]
+            yield from (handout.scenario(item) for item in lessons if item.listed or item.title == title)
+
+    def _sheet_of(self, work: HandIn) -> Scenario:
+        has_same_title = False
+        for found in self._sheets(work.title):
+            if found.steps and found.sheet.edition == work.edition:
+                return found
+            has_same_title |= bool(found.steps) and title_of(found) == work.title
+        if has_same_title:
+            raise ValueError(
+                "it answers another edition of this sheet, which has other questions or values; "
+                "open it in the edition that it came from"
+            )
+        raise ValueError(f"it answers another sheet, “{work.title[:100]}”; open that sheet first")
+
+    def open(self, text: str) -> None:
+        """Go on with the name, the values and the answers in a hand-in. If it is refused, nothing changes."""
+        homework, shelf = self._homework, self._homework.shelf
+        try:
+            work = _read(text)
+            found = self._sheet_of(work)
+            if shelf.fixed_name and student_key(work.student) != student_key(shelf.fixed_name):
+                raise ValueError(f"it has the name “{work.student}”, and the course site knows you by another")
+            if found.sheet.is_personal and homework.is_published and not work.student:
+                raise ValueError("it has no name, so its values are not known")
+            homework.steps_for(found, work.student)
+        except ValueError as error:
+            raise ValueError(f"This cannot be opened: {error}.") from None
+        if not (self._teacher.lesson and self._teacher.lesson.scenario is found):
+            self._teacher.open(found)
+        self._take_name(found, work.student)
+        here = homework.work_on(found)
+        disputed = differing(here.responses, work.responses)
+        open_steps = [
+            index for index in disputed if not (here.responses[index].is_final or work.responses[index].is_final)
+        ]
+        self.count += 1
+        self.clash = Clash(work, open_steps, work.saved > here.saved) if open_steps else None
+        if not self.clash:
+            self._join(work, prefers_file=False)
+        homework.show_afresh()
+
+    def _take_name(self, found: Scenario, name: str) -> None:
+        """A student's nameless answers take the name, but those that a lecturer has tried do not."""
+        homework, shelf = self._homework, self._homework.shelf
+        if homework.is_published and name and not shelf.fixed_name:
+            change_name(homework, name)
+        else:
+            shelf.students[found.sheet.edition] = name
+
+    def settle(self, prefers_file: bool) -> None:
+        """Take the student's choice between the answers of the hand-in and those on this device."""
+        clash, self.clash = self.clash, None
+        if clash:
+            self._join(clash.work, prefers_file)
+            self._homework.show_afresh()
+
+    def cancel(self) -> None:
+        """Leave the hand-in unopened, if the student has made no choice."""
+        if self.clash:
+            self.clash = None
+            doubt("No answers were taken from the hand-in.")
+
+    def _join(self, work: HandIn, prefers_file: bool) -> None:
+        shelf = self._homework.shelf
+        kept = shelf.like(work)
+        here, given = kept.responses, work.responses
+        responses = joined(given, here) if prefers_file else joined(here, given)
+        responses |= {index: one for index, one in here.items() if one.is_final}
+        shelf.keep(work, responses, max(kept.saved, work.saved))
+        doubt(f"The answers of “{work.student}” are open." if work.student else "The answers are open.")
+        if final := [index for index in differing(here, given) if responses[index].is_final]:
+            doubt(f"In these steps the two versions differed, and the answer that was final stays: {numbers(final)}.")
+        if extra := sorted(here.keys() - given.keys()):
+            doubt(f"The hand-in has no answer to these steps, so those given here are kept: {numbers(extra)}.")
+
+    def merge(self, before: str, after: str) -> None:
+        """Take the change that another tab has made to stored work. Both are packed, but `before` may be empty."""
+        homework, shelf = self._homework, self._homework.shelf
+        base, theirs = unpacked(before).responses if before else {}, unpacked(after)
+        lesson, ours = homework.lesson, shelf.like(theirs)
+        shown = homework.response(lesson) if lesson else None
+        responses = merged(base, ours.responses, theirs.responses)
+        if responses == theirs.responses:
+            shelf.note(theirs)
+        else:
+            shelf.keep(theirs, responses)
+        if lesson and shown and shown._replace(text="") != homework.response(lesson)._replace(text=""):
+            homework.show_afresh()
