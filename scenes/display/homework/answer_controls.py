@@ -21,12 +21,13 @@ class AnswerControls:
 
     def __init__(self, form: Form, homework: Homework, experiment: Experiment) -> None:
         self._page, self._homework, self._experiment = form.page, homework, experiment
-        # On a phone the sliders are far below the question, so a second button stands with them.
-        self._set_up_buttons = [
-            form.button(parent, name, "Use this set-up", homework.use_set_up)
-            for parent, name in (("response-buttons", "use-set-up"), ("set-up-button", "use-set-up-here"))
-        ]
-        self._check = form.button("response-buttons", "check", "Check", homework.check)
+        # On a phone the sliders are far below the question, so a goal has its buttons and its words there too.
+        self._set_up_buttons, self._check_buttons = [], []
+        for parent, suffix in (("response-buttons", ""), ("set-up-buttons", "-here")):
+            self._set_up_buttons.append(
+                form.button(parent, f"use-set-up{suffix}", "Use this set-up", homework.use_set_up)
+            )
+            self._check_buttons.append(form.button(parent, f"check{suffix}", "Check", homework.check))
         self._reveal = form.button("response-buttons", "reveal", "Show the answer", homework.reveal)
         self._page.tell("maxAnswer", MAX_ANSWER)
 
@@ -54,10 +55,12 @@ class AnswerControls:
         page.text("response-terms", wording.terms(task) if task else "")
         for button in self._set_up_buttons:
             page.set(button, "hidden", not (is_open and ask is Ask.GOAL))
-        can_check = ask is not Ask.CHOICE and (ask is not Ask.GOAL or response.is_given)
-        page.set(self._check, "hidden", not (is_open and lesson.step.has_reveal and can_check))
-        page.set(self._reveal, "hidden", not homework.may_reveal(lesson))
         remark, needs_attention = self._remark(lesson, response)
+        # A set-up is not offered for checking while the sliders show another, which the student may think is meant.
+        can_check = response.is_given and not needs_attention if ask is Ask.GOAL else ask is not Ask.CHOICE
+        for button in self._check_buttons:
+            page.set(button, "hidden", not (is_open and lesson.step.has_reveal and can_check))
+        page.set(self._reveal, "hidden", not homework.may_reveal(lesson))
         for element in ("response-remark", "set-up-remark"):
             page.text(element, remark)
             page.set(element, "className", "attention" if needs_attention else "")
@@ -99,5 +102,6 @@ class AnswerControls:
             text = wording.verdict_on(lesson.step, response, verdict)
             if response.is_given and verdict.is_right is not None:
                 css = "right" if verdict.is_right else "wrong"
-        self._page.text("verdict", text)
-        self._page.set("verdict", "className", css)
+        for element in ("verdict", "set-up-verdict"):
+            self._page.text(element, text)
+            self._page.set(element, "className", f"verdict {css}")

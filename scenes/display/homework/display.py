@@ -23,6 +23,7 @@ STEP_LABELS = {
     Standing.UNREADABLE: "Step {}, whose number cannot be read",
     Standing.ANSWERED: "Step {}, answered",
 }
+CHECKED = {True: ("right", "Step {}, right"), False: ("wrong", "Step {}, not right")}  # a class and a label for each
 
 
 class HomeworkDisplay:
@@ -64,10 +65,19 @@ class HomeworkDisplay:
         handing_in.show_stored(page, homework, lesson, standings)
         dialog = self._open_dialog(lesson, needs_name)
         if lesson:
-            steps = [[one, STEP_LABELS[one].format(index + 1)] for index, one in enumerate(standings)]
+            steps = [self._in_list(lesson, index, one) for index, one in enumerate(standings)]
             page.tell("standings", {"steps": steps, "present": lesson.number})
             self._fill(dialog, lesson, standings)
         page.tell("dialog", {"id": dialog, "isRequired": needs_name, "student": self._student})
+
+    def _in_list(self, lesson: Lesson, index: int, standing: Standing) -> list[str]:
+        """Return the class and the label of a step's button. Only a final answer shows whether it is right."""
+        step, response = lesson.steps[index], self._homework.work_on(lesson.scenario).responses.get(index)
+        css, label = standing.value, STEP_LABELS[standing]
+        if response and response.is_final and step.has_right_answer:
+            is_right = self._homework.marker.verdict(index, step, response).is_right
+            css, label = (css, label) if is_right is None else CHECKED[is_right]
+        return [css, label.format(index + 1)]
 
     def _open_dialog(self, lesson: Lesson | None, needs_name: bool) -> str:
         reopening = self._session.reopening

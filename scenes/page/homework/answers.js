@@ -4,7 +4,7 @@ import { flush, send } from "../link/messages.js";
 import { create, element, state } from "../link/state.js";
 
 const PAUSE_MS = 700; // a number is read when no key has been pressed for this long
-const SIGNS = { answered: "✓", unreadable: "!" };
+const SIGNS = { answered: "●", unreadable: "!", right: "✓", wrong: "✗" };
 
 let pause = null; // the timer that runs while the student is typing
 let sent = 0; // how many texts this page has sent; Python returns each one's number as `state.textsTaken`

@@ -134,15 +134,13 @@ class Teacher:
     @property
     def may_not_hold(self) -> bool:
         """Whether the lecturer has changed a setting on which the present step's words depend."""
-        if not self.lesson:
+        if not self.lesson or ((task := self.lesson.step.task) and task.ask is Ask.GOAL):  # A goal asks for changes.
             return False
         written, present = self.lesson.setup, self._experiment.setup
         if type(written.system) is not type(present.system):
             return True
         changed = changed_parameters(written.system, present.system) | changed_comparisons(written, present)
-        step, may_change = self.lesson.step, self.lesson.step.may_change
-        if step.task and step.task.ask is Ask.GOAL and step.allowance:
-            may_change |= set(step.allowance.sliders)
+        may_change = self.lesson.step.may_change
         if SAME_ENERGY in may_change and have_same_energy(written.system, present.system):
             may_change |= set(written.system.starts())
         return bool(changed - may_change)
