@@ -101,7 +101,6 @@ const REACTIONS = {
 function putToolsAway() {
   Object.assign(state, { ruler: null, cursor0: null, cursor1: null });
   for (const id of ["stopwatch", "ruler", "cursor-0", "cursor-1"]) element(id).hidden = true;
-  element("ruler-parts").textContent = "";
 }
 
 /** Make the changes that one frame holds. `Document` in `display/document.py` writes them. */

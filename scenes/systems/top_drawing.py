@@ -11,7 +11,7 @@ from physics.model import Array, Rows
 from physics.top import Top
 from physics.top.bounds import Bounds, axial_turn, bounds, present_tilts
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
-from scenes.declare.picture.drawing import draw_twin_axis, on_sphere, tilt_and_heading, vector
+from scenes.declare.picture.drawing import Landmarks, draw_twin_axis, on_sphere, position, tilt_and_heading, vector
 from scenes.declare.picture.outline import Profile, revolved
 from scenes.declare.view import ASKING
 from scenes.systems.top_pose import Pose, direction, draw_angles, pose_of
@@ -268,6 +268,11 @@ class TopDrawing(Drawing[Top]):
         return revolved(profile)
 
     # Dragging
+
+    def landmarks(self, now: Rows) -> Landmarks:
+        """The ruler snaps to the centre of mass too."""
+        usual = super().landmarks(now)
+        return usual._replace(joints=np.vstack([usual.joints, position(now)]))
 
     def grips(self, now: Rows) -> list[Grip]:
         return [Grip(max(self.height, 0) * direction(now), self.tip * direction(now))]

@@ -62,7 +62,6 @@ class ToolsDisplay:
             show_ruler(page, kit.ruler(survey), survey, experiment.motion)
         else:
             page.tell("ruler", None)
-            page.text("ruler-parts", "")
         for on_pane in self._cursors:
             on_pane.show(kit.cursor if is_on(CURSOR) else None)
 

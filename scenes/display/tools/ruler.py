@@ -21,14 +21,13 @@ def show_ruler(page: Document, ruler: Ruler, survey: Survey, motion: Motion) -> 
     is_slanting = all(round(part * factor, places) for part in ruler.parts)
     low, high = ends[np.argsort(ends[:, 2])].tolist()
     division = round_below(length * factor / DIVISIONS) / (length * factor) if length > FLAT * size else None
-    gaps = np.linalg.norm(survey.landmarks - ends[:, None], axis=2).min(axis=1)
     drawn = {
         "ends": [to_view(end) for end in ends.tolist()],
-        "snapped": (gaps <= FLAT * size).tolist(),
+        "snapped": [survey.is_landmark(end) for end in ends],
         "corner": to_view([*high[:2], low[2]]) if is_slanting else None,
         "division": division,  # as a share of the length
         "landmarks": [to_view(point) for point in survey.landmarks.tolist()],
     }
     page.tell("ruler", drawn)
     page.text("ruler-length", fixed(length * factor, places, unit))
-    page.text("ruler-parts", f"Horizontal {across}, vertical {up}" if is_slanting else "")
+    page.text("ruler-parts", f"horizontal {across}\nvertical {up}" if is_slanting else "")

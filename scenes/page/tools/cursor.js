@@ -2,7 +2,7 @@
 
 import { CLICK_SLIP } from "../input/gestures.js";
 import { send, sendLatest } from "../link/messages.js";
-import { state, style } from "../link/state.js";
+import { element, state, style } from "../link/state.js";
 import { clamp } from "../view/vectors.js";
 import { ARROWS, HANDLE, Handle, ink, positionIn, ring, strokeLines } from "./handles.js";
 
@@ -45,7 +45,10 @@ function markFor(pane, [x, y]) {
   return a < b ? 0 : 1;
 }
 
-/** Let a press on the graph itself set a mark, unless clicks there have another meaning, as on a section. */
+/**
+ * Let a press on the graph itself set a mark, unless clicks there have another meaning, as on a section. A click on
+ * the table goes to the next curve.
+ */
 function listen(pane) {
   const { box } = pane;
   let press = null; // {mark, from, waits}, while a pointer is down
@@ -69,6 +72,7 @@ function listen(pane) {
     if (!press.waits) pull(pane, press.mark, to, event);
   });
   box.addEventListener("pointerup", (event) => press?.waits && begin(event));
+  element(`cursor-${pane.number}`).onclick = () => send("measure", ["curve", pane.number, 1]);
   box.addEventListener("lostpointercapture", ({ target }) => target === box && (press = null));
 }
 
@@ -115,6 +119,7 @@ export function drawCursor(context, pane) {
   points.forEach(([x, y], mark) => {
     const handle = handles[mark];
     if (isInSight[mark]) {
+      handle.knob[1] = clamp(y + 1.3 * style.rem, handle.knob[1], size[1] - 0.8 * style.rem); // it must not hide a trough
       const lines = [
         [[x, area.top], [x, area.bottom], handle.knob],
         [

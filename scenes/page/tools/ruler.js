@@ -49,7 +49,7 @@ function ticks({ ends: [from, to], division }, onScreen, normal, pixels) {
 
 /** Put the length beside the middle of the ruler, on the side of `normal`. */
 function placeLength(middle, normal, size) {
-  const label = element("ruler-length");
+  const label = element("ruler-reading");
   const half = [label.offsetWidth / 2, label.offsetHeight / 2];
   const away = style.rem + dot([...half, 0], [...normal.map(Math.abs), 0]);
   const [x, y] = middle.map((value, k) => clamp(value + away * normal[k], half[k], size[k] - half[k]) - half[k]);

@@ -21,6 +21,10 @@ from scenes.declare.view import RIDE
 from scenes.session.experiment import Experiment
 
 FLAT = 1e-4  # A point that is within this share of the drawing's size from a plane lies in it.
+# A motion that rises by less than this share of its width, as a Foucault bob does, counts as level if the camera looks
+# down on it by at least this angle (rad).
+NEARLY_LEVEL, LOOKING_DOWN = 0.2, 0.5
+OFF_PLANE = 0.15  # A landmark is well clear of the plane of the motion beyond this share of the drawing's size.
 EDGE_ON = 0.15  # A plane that is seen at less than this angle (rad) cannot be pointed at.
 FROM_ABOVE = math.pi / 3  # Beyond this elevation (rad), the plane that faces the viewer is level and not upright.
 MOMENTS_SURVEYED = 20
@@ -53,13 +57,15 @@ def plane_of_motion(places: Array, tolerance: float, towards_viewer: Array) -> P
         return None
     middle = places.mean(axis=0)
     offsets = places - middle
-    thinnest = np.linalg.eigh(offsets.T @ offsets)[1].T[:1]
-    for normals in (np.eye(3)[[1]], np.eye(3), thinnest):  # The first is the plane of the blackboard.
+    blackboard, thinnest = np.array([[0.0, 1.0, 0.0]]), np.linalg.eigh(offsets.T @ offsets)[1].T[:1]
+    for normals in (blackboard, np.eye(3), thinnest):
         holding = normals[abs(offsets @ normals.T).max(axis=0) <= tolerance]
         facing = abs(holding @ towards_viewer)
         if len(holding) and facing.max() > EDGE_ON:
             return Plane(middle, holding[facing.argmax()])
-    return None
+    *widths, height = np.ptp(places, axis=0)
+    is_level = height < NEARLY_LEVEL * max(widths) and towards_viewer[2] > math.sin(LOOKING_DOWN)
+    return Plane(middle, UP) if is_level else None
 
 
 class Survey:
@@ -84,6 +90,17 @@ class Survey:
         _, first = np.unique(np.round(landmarks / tolerance) + 0.0, axis=0, return_index=True)
         self.landmarks = landmarks[np.sort(first)]
 
+    def is_landmark(self, point: Array) -> bool:
+        return bool(np.linalg.norm(self.landmarks - point, axis=1).min() <= FLAT * self.drawing.size)
+
+    def plane_to_measure_in(self, other_end: Array) -> Plane:
+        """Return the plane of the motion, unless the other end is on a pivot outside it, as a conical pendulum's is."""
+        if self.plane:
+            distance = abs((other_end - self.plane.point) @ self.plane.normal)
+            if distance < OFF_PLANE * self.drawing.size or not self.is_landmark(other_end):
+                return self.plane
+        return Plane(other_end, self.facing)
+
     def landmark_near(self, eye: Array, ray: Array, reach: float) -> Array | None:
         """Return the landmark that is nearest to a line of sight, if it is within the angle `reach` (rad)."""
         sights = self.landmarks - eye
@@ -101,7 +118,7 @@ class Ruler:
         middle = middle - normal * ((middle - point) @ normal)
         along = survey.rightward - normal * (survey.rightward @ normal)
         along /= np.linalg.norm(along)
-        half = round_below(0.4 * max(float(np.ptp(outline @ along)), survey.drawing.size)) / 2
+        half = round_below(0.45 * float(np.ptp(outline, axis=0).max())) / 2
         middle -= 0.25 * np.ptp(outline[:, 2]) * UP * (abs(normal[2]) < FLAT)  # A pivot is often in the middle.
         self._ends = np.array([middle - half * along, middle + half * along]) @ survey.axes
 
@@ -124,7 +141,7 @@ class Ruler:
         place = survey.landmark_near(eye, ray, reach)
         if place is None:
             other = self.ends(survey)[1 - end]
-            point, normal = survey.plane or Plane(other, survey.facing)
+            point, normal = survey.plane_to_measure_in(other)
             with np.errstate(all="ignore"):
                 distance = ((point - eye) @ normal) / (ray @ normal)
                 place = eye + distance * ray
@@ -140,6 +157,6 @@ class Ruler:
 
     def hop(self, survey: Survey, end: int) -> None:
         """Move an end to the nearest landmark or, if it is on one, to the next."""
-        distances = np.linalg.norm(survey.landmarks - self.ends(survey)[end], axis=1)
-        index = int(distances.argmin()) + bool(distances.min() <= FLAT * survey.drawing.size)
-        self._ends[end] = survey.landmarks[index % len(distances)] @ survey.axes
+        place = self.ends(survey)[end]
+        index = int(np.linalg.norm(survey.landmarks - place, axis=1).argmin()) + survey.is_landmark(place)
+        self._ends[end] = survey.landmarks[index % len(survey.landmarks)] @ survey.axes

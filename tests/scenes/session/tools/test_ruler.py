@@ -46,7 +46,7 @@ def test_it_snaps_to_a_pendulums_pivot_and_bob_and_not_to_the_post_behind():
     aim(viewer, 0, np.array([0, 0.14, 0]))  # This is the top of the post.
     aim(viewer, 1, np.array([0.52, 0, 0.85]))  # The bob is at 150°.
     assert length(viewer) == "1.000 m" and viewer.state["ruler"]["snapped"] == [True, True]
-    assert viewer.text("ruler-parts") == "Horizontal 0.500\xa0m, vertical 0.866\xa0m"
+    assert viewer.text("ruler-parts") == "horizontal 0.500\xa0m\nvertical 0.866\xa0m"
 
 
 def test_a_free_end_lies_in_the_plane_of_the_motion_and_stays_there():
@@ -73,6 +73,24 @@ def test_a_motion_in_space_has_a_free_end_at_the_depth_of_the_other():
     aim(viewer, 0, np.array([1e-3, 0, 1e-3]))
     aim(viewer, 1, np.array([0, 0.09, 0.12]), reach=0)
     assert ends(viewer) == pytest.approx(np.array([[0, 0, 0], [0, 0.09, 0.12]])) and length(viewer) == "0.1500 m"
+
+
+def test_from_a_steady_tops_pivot_it_measures_upright_and_snaps_to_the_centre_of_mass():
+    viewer = with_ruler("top", azimuth=0)
+    viewer.session.attempt(lambda: viewer.session.teacher.launch("slow-precession"))
+    aim(viewer, 0, np.zeros(3))
+    aim(viewer, 1, np.array([0, 0.09, 0.12]), reach=0)  # The tip goes round in a level plane, far above this.
+    assert length(viewer) == "0.1500 m"
+    tilt, heading = (viewer.experiment.system.values[name] for name in ("theta0", "phi0"))
+    axis = [math.sin(tilt) * math.cos(heading), math.sin(tilt) * math.sin(heading), math.cos(tilt)]
+    aim(viewer, 1, 0.203 * np.array(axis))
+    assert length(viewer) == "0.2000 m"
+
+
+def test_a_shallow_swing_is_level_only_when_it_is_seen_from_above():
+    places = np.array([[-3, 0, 0.1], [0, 0, 0], [3, 0.2, 0.1], [0, 1, 0.01]])
+    assert plane_of_motion(places, 1e-6, np.array([0, -0.8, 0.6])).normal.tolist() == [0, 0, 1]
+    assert plane_of_motion(places, 1e-6, np.array([0, -0.96, 0.28])) is None
 
 
 def test_a_plane_is_found_at_any_tilt_unless_it_is_edge_on():
