@@ -132,6 +132,7 @@ class Session:
     def open_hand_in(self, text: str) -> None:
         """Go on with the name, the values and the answers in the text of a hand-in. A ValueError refuses it."""
         self.reopening.open(text)
+        self._waiting_link = ""
         self.editor.cancel()
 
     def turn(self, direction: int, is_clicker: bool = False) -> None:

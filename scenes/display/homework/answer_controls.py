@@ -4,11 +4,9 @@ from scenes.declare.sheet import Ask
 from scenes.display.homework import wording
 from scenes.display.panel.form import Form
 from scenes.files.homework.hand_in import MAX_ANSWER, Response
-from scenes.session.experiment import Experiment
 from scenes.session.homework.homework import Homework
 from scenes.session.homework.progress import reading
 from scenes.session.homework.shelf import key_of
-from scenes.session.teaching.departures import changed_parameters
 from scenes.session.teaching.lesson import ANSWER, Lesson
 
 NO_SET_UP = "Set the sliders and press Run. When it works, press “Use this set-up”."
@@ -19,8 +17,8 @@ MOVED_AFTER_CHECK = "The sliders have moved since."
 class AnswerControls:
     """Shows the box or the buttons that the present step needs, and what has become of its answer."""
 
-    def __init__(self, form: Form, homework: Homework, experiment: Experiment) -> None:
-        self._page, self._homework, self._experiment = form.page, homework, experiment
+    def __init__(self, form: Form, homework: Homework) -> None:
+        self._page, self._homework = form.page, homework
         # On a phone the sliders are far below the question, so a goal has its buttons and its words there too.
         self._set_up_buttons, self._check_buttons = [], []
         for parent, suffix in (("response-buttons", ""), ("set-up-buttons", "-here")):
@@ -52,7 +50,7 @@ class AnswerControls:
             page.set(box, "readOnly", not is_open)
         page.tell("typed", [*self.place(lesson), response.text])
         page.text("number-unit", task.unit.name if task else "")
-        page.text("response-terms", wording.terms(task) if task else "")
+        page.text("response-terms", wording.terms(task) if task and lesson.phase != ANSWER else "")
         for button in self._set_up_buttons:
             page.set(button, "hidden", not (is_open and ask is Ask.GOAL))
         remark, needs_attention = self._remark(lesson, response)
@@ -89,8 +87,7 @@ class AnswerControls:
             return f"The recorded set-up cannot be used: {error}.", True
         if not recorded:
             return NO_SET_UP if is_open else "", False
-        present = self._experiment.system
-        if type(present) is type(recorded) and not changed_parameters(recorded, present):
+        if self._homework.is_showing(recorded):
             return wording.set_up(recorded, response), False
         return f"{wording.set_up(recorded, response)} {MOVED if is_open else MOVED_AFTER_CHECK}", is_open
 

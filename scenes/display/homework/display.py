@@ -33,9 +33,10 @@ class HomeworkDisplay:
         self.form = form = Form(page)
         self._page, self._session, self._homework = page, session, session.homework
         self._dialog = ""
+        self._requests = 0  # This counts them, so that a dialog that is closed and at once asked for opens again.
         self._hands_in_next = False  # The name is being asked for on the way to “Hand in”.
         self._opened = session.reopening.count  # This many hand-ins had been opened at the last frame.
-        self._controls = AnswerControls(form, self._homework, session.experiment)
+        self._controls = AnswerControls(form, self._homework)
         self._name_button = form.button("student", "student", self._name_on_button, partial(self._ask_for, NAME))
         for parent, name in (("student", "hand-in"), ("file-hand-in", "hand-in-from-file")):
             form.button(parent, name, "Hand in", partial(self._ask_for, HAND_IN))
@@ -61,6 +62,8 @@ class HomeworkDisplay:
         self._controls.show(lesson if is_sheet and not needs_name else None)
         page.set("sheet-progress", "hidden", not is_sheet)
         page.set("file-answers", "hidden", not lesson)
+        for button in ("ask-afresh", "ask-afresh-from-file"):
+            page.set(button, "hidden", not (lesson and homework.may_start_afresh(lesson)))
         page.set("quitting-answers", "hidden", not any(work.responses for work in homework.shelf.changed.values()))
         handing_in.show_stored(page, homework, lesson, standings)
         dialog = self._open_dialog(lesson, needs_name)
@@ -68,7 +71,7 @@ class HomeworkDisplay:
             steps = [self._in_list(lesson, index, one) for index, one in enumerate(standings)]
             page.tell("standings", {"steps": steps, "present": lesson.number})
             self._fill(dialog, lesson, standings)
-        page.tell("dialog", {"id": dialog, "isRequired": needs_name, "student": self._student})
+        page.tell("dialog", {"id": dialog, "isRequired": needs_name, "student": self._student, "count": self._requests})
 
     def _in_list(self, lesson: Lesson, index: int, standing: Standing) -> list[str]:
         """Return the class and the label of a step's button. Only a final answer shows whether it is right."""
@@ -148,6 +151,7 @@ class HomeworkDisplay:
         homework = self._homework
         if dialog == NAME and homework.shelf.fixed_name:
             raise ValueError("Your name comes from the course site, so it cannot be changed here.")
+        self._requests += 1
         homework.stop_typing()
         self._session.reopening.cancel()
         lacks_name = dialog == HAND_IN and not self._student

@@ -6,6 +6,7 @@ from scenes.display.document import Document
 from scenes.files.homework.hand_in import HandIn, Response, as_text, packed
 from scenes.session.homework.homework import Homework
 from scenes.session.homework.progress import Standing
+from scenes.session.homework.shelf import key_of
 from scenes.session.teaching.lesson import Lesson
 
 MOST_LETTERS = 30  # of the title, and of the name, in a file's name
@@ -41,6 +42,9 @@ def show_stored(page: Document, homework: Homework, lesson: Lesson | None, stand
         }
     works = {key: packed(work) for key, work in shelf.changed.items()}
     page.tell("homework", {"works": works, "present": present})
+    # If storage is refused, the page warns of losing any of these that has not been handed in as it is.
+    own_key = key_of(work.edition, work.student) if present else ""
+    page.tell("atStake", {"keys": [key for key, one in shelf.changed.items() if one.responses], "own": own_key})
 
 
 def show_hand_in(page: Document, homework: Homework, lesson: Lesson, standings: list[Standing]) -> None:
@@ -56,7 +60,6 @@ def show_hand_in(page: Document, homework: Homework, lesson: Lesson, standings: 
     page.tell("missing", missing)
     page.set("hand-in-complete", "hidden", bool(missing))
     page.set("hand-in-incomplete", "hidden", not missing)
-    page.set("ask-afresh", "hidden", not homework.may_start_afresh(lesson))
     unused = [
         [f"Step {index + 1}: {_as_words(response)}" for index, response in sorted(other.responses.items())]
         for other in homework.shelf.unused(work)

@@ -61,7 +61,8 @@ async function copyText() {
   const done = () => true;
   const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(box.value).then(done, () => {}));
   element("handed").textContent = copied ? COPIED : NOT_COPIED;
-  noteHandedIn();
+  if (copied) noteHandedIn();
+  else box.addEventListener("copy", noteHandedIn, { once: true });
 }
 
 function sendName() {

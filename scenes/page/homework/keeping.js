@@ -5,27 +5,24 @@ import { element, published, state } from "../link/state.js";
 import { handedIn, store, watch } from "./store.js";
 
 let isKept = true;
-let handed = null; // the packed answers that were last saved as a file or copied
+const handed = {}; // the packed answers that were last saved as a file or copied, by key
 
 /** Call this when Python sends the latest answers. The installed program keeps them itself. */
 export function keepAnswers(latest) {
   if (!published) return;
   isKept = store(latest);
-  for (const warning of document.querySelectorAll(".not-kept")) warning.hidden = isKept;
-  element("not-kept").hidden = isKept || !latest.present;
+  const matters = !element("sheet-progress").hidden || latest.present?.answered > 0; // a lesson may only be read
+  element("not-kept").hidden = isKept || !matters;
+  element("hand-in-not-kept").hidden = isKept;
   element("kept").hidden = !isKept;
 }
 
 export function noteHandedIn() {
-  handed = state.homework.present.packed;
+  handed[state.atStake.own] = state.homework.works[state.atStake.own];
   if (published) handedIn(state.homework.present);
 }
 
-function wouldLoseAnswers() {
-  if (isKept) return false;
-  const { works, present } = state.homework;
-  return Object.keys(works).length > 0 && present?.packed !== handed;
-}
+const wouldLoseAnswers = () => !isKept && state.atStake.keys.some((key) => state.homework.works[key] !== handed[key]);
 
 /** `isUnderWay()` says whether something that was typed may not have reached the store yet. */
 export function startKeeping(isUnderWay) {

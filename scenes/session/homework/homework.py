@@ -15,6 +15,7 @@ from scenes.session.experiment import Experiment
 from scenes.session.history import History
 from scenes.session.homework.progress import Marker, Score, Standing, reading, standing
 from scenes.session.homework.shelf import Shelf, key_of
+from scenes.session.teaching.departures import changed_parameters
 from scenes.session.teaching.lesson import ANSWER, QUESTION, RUNNING, Lesson, Teacher
 
 FINAL = "This answer is final, since the right one has been shown."
@@ -82,6 +83,11 @@ class Homework:
             return None
         return with_sliders(step.setup.system, values, step.allowance.sliders)
 
+    def is_showing(self, system: System) -> bool:
+        """Whether the motion on the screen is this system's."""
+        present = self._experiment.system
+        return type(present) is type(system) and not changed_parameters(system, present)
+
     # Moving among the steps
 
     def steps_for(self, found: Scenario, student: str) -> tuple[LessonStep, ...]:
@@ -110,12 +116,12 @@ class Homework:
             is_revealed = lesson.scenario.sheet.has_limits and self.response(lesson).is_final
             self._teacher.enter(replace(lesson, phase=ANSWER) if is_revealed else lesson)
             self._restore_set_up()
+            self._history.clear()  # Undo would otherwise lead to another step, or to another student's values.
 
-    def show_afresh(self, number: int | None = None) -> None:
-        """Show a step again, after the student or the answers have been replaced. Undo cannot go back past this."""
+    def show_again(self) -> None:
+        """Show the present step again, after the student or the answers have been replaced."""
         if lesson := self.lesson:
-            self.go_to(lesson.number if number is None else number)
-        self._history.clear()
+            self.go_to(lesson.number)
 
     def follow(self) -> None:
         """Keep up after any action, since a link, a clicker or a menu may have led to another step or sheet."""
@@ -130,7 +136,8 @@ class Homework:
         self.typing = None
         if self._experiment.system == lesson.step.setup.system:
             self._restore_set_up()
-        if not (before and before[0] == self._place[0]) and not work.responses:
+        is_other_work = not before or before[0] != self._place[0]
+        if self.is_published and is_other_work and not work.responses:
             self._explain_empty(work)
 
     def _explain_empty(self, work: HandIn) -> None:
@@ -148,7 +155,7 @@ class Homework:
             system = self.recorded_system(self.lesson) if self.lesson else None
         except ValueError:  # The step shows why this set-up, which came in a file, cannot be used.
             return
-        if system and system != self._experiment.system:
+        if system and not self.is_showing(system):
             self._experiment.use(system)
 
     # Answering
@@ -208,6 +215,7 @@ class Homework:
         except ValueError as error:
             raise ValueError(f"This set-up cannot be your answer: {error}.") from None
         self._record(lesson, Response(values=values))
+        self._restore_set_up()  # Only the allowed sliders count, so the student must see what they alone give.
 
     def check(self) -> None:
         """Make the answer final, and show the right one. An answer that is missing or unreadable is not taken."""
@@ -250,4 +258,4 @@ class Homework:
         """Remove the present student's answers, and go to the first step."""
         if (lesson := self.lesson) and self.may_start_afresh(lesson):
             self.shelf.keep(self.work_on(lesson.scenario), {})
-            self.show_afresh(0)
+            self.go_to(0)

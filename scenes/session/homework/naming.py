@@ -60,4 +60,4 @@ def change_name(homework: Homework, typed: str, copies_answers: bool = False) ->
     elif had_answers:
         doubt(f"The answers of “{old}” are kept. Change back to that name to see them.")
     if old or steps is not lesson.steps or homework.response(lesson) != response:
-        homework.show_afresh()
+        homework.show_again()

@@ -93,7 +93,7 @@ class Reopening:
         self.clash = Clash(work, open_steps, work.saved > here.saved) if open_steps else None
         if not self.clash:
             self._join(work, prefers_file=False)
-        homework.show_afresh()
+        homework.show_again()
 
     def _take_name(self, found: Scenario, name: str) -> None:
         """A student's nameless answers take the name, but those that a lecturer has tried do not."""
@@ -108,7 +108,7 @@ class Reopening:
         clash, self.clash = self.clash, None
         if clash:
             self._join(clash.work, prefers_file)
-            self._homework.show_afresh()
+            self._homework.show_again()
 
     def cancel(self) -> None:
         """Leave the hand-in unopened, if the student has made no choice."""
@@ -141,4 +141,4 @@ class Reopening:
         else:
             shelf.keep(theirs, responses)
         if lesson and shown and shown._replace(text="") != homework.response(lesson)._replace(text=""):
-            homework.show_afresh()
+            homework.show_again()
