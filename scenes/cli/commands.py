@@ -62,7 +62,12 @@ def show(options: Namespace) -> None:
     from scenes.hosts.launch import Watched, launch  # imported here, so that the other commands start sooner
 
     with collected() as doubts:
-        session = Session(read_scenario(options), options.tour)
+        found = read_scenario(options)
+        session = Session(found, options.tour)
+        if options.command == "open" and (options.hand_in, options.student) != (None, None):
+            from scenes.cli.marking import work_to_open
+
+            session.open_hand_in(work_to_open(options, found))
     session.publish = publish_from_page
     session.draw_fit = _fit_as_png
     warn(doubts)

@@ -70,7 +70,7 @@ def _sources(options: Namespace) -> list[Namespace]:
         raise ValueError(f"a page holds at most {MAX_SOURCES} sources; publish the rest in another")
     every = list(lessons()) if options.lesson else [name for own in topics().values() for name in own]
     wanted = [name for given in options.sources for name in (every if spelling(given, [COURSE]) else [given])]
-    sources = [Namespace(command="publish", source=name, set=[], preset=None, out=options.out) for name in wanted]
+    sources = [Namespace(command="publish", source=name, set=[], preset=None) for name in wanted]
     for source in sources:
         source.command = (
             "open" if options.lesson or options.homework or options.scorm or source_file(source) else "publish"
@@ -82,13 +82,15 @@ def _sources(options: Namespace) -> list[Namespace]:
     return sources
 
 
-def _output(options: Namespace) -> Path:
-    """The path to write. Without --out, a file that is there already is not replaced."""
+def _output(options: Namespace, sources: Sequence[Namespace]) -> Path:
+    """The path to write. It is never that of a source, and without --out it is not that of any other file."""
     if options.out is None:
         options.out = f"{Path(options.sources[0]).stem}{'.zip' if options.scorm else '.html'}"
         if Path(options.out).exists():
             raise ValueError(f"{options.out} is there already; to replace it, add --out {options.out}")
     path = Path(options.out)
+    for source in sources:
+        out_path(Namespace(source=source.source, out=options.out))
     if options.scorm and path.suffix.lower() != ".zip":
         raise ValueError(f"--out {path} must end in .zip, or a course site will not take it as a SCORM package")
     if not options.scorm and path.suffix.lower() not in (".html", ".htm"):
@@ -98,7 +100,6 @@ def _output(options: Namespace) -> Path:
 
 def _item(source: Namespace, options: Namespace, is_alone: bool) -> Item:
     """Read one source, and make the page's item of it."""
-    out_path(source)  # refuses to overwrite this source
     found = read_scenario(source)
     if file := source_file(source):
         name = file.stem
@@ -119,7 +120,8 @@ def _item(source: Namespace, options: Namespace, is_alone: bool) -> Item:
 
 def publish(options: Namespace) -> None:
     """`precess publish`: write one HTML file that holds all the sources, or a SCORM package of it."""
-    path, sources = _output(options), _sources(options)
+    sources = _sources(options)
+    path = _output(options, sources)
     chosen = [_item(source, options, is_alone=len(sources) == 1) for source in sources]
     if options.lesson and not any(item.is_lesson for item in chosen):
         raise ValueError("--lesson is for a system's name, and these files have no steps; leave it out")

@@ -13,6 +13,7 @@ from scenes.cli import main
 from scenes.files.homework import checking
 from scenes.files.homework.hand_in import BEGIN, Response
 from scenes.files.scenarios import scenario
+from scenes.hosts import launch
 
 
 @pytest.fixture(scope="module")
@@ -160,3 +161,44 @@ def test_the_command_refuses_and_writes_nothing(mark, capsys, line, message):
     assert main(["mark", *line.split()]) == 2 and message in capsys.readouterr().err
     assert sorted(path.name for path in Path().iterdir()) == ["in", "throw-marks.csv", "throw.toml"]
     assert Path("throw-marks.csv").read_text() == "marks added by hand"
+
+
+@pytest.fixture
+def opened(mark, found, monkeypatch):
+    """Marks three students, and then runs `precess open` as far as its session."""
+    sessions = []
+    monkeypatch.setattr(launch, "launch", lambda session, *_: sessions.append(session))
+    mark({f"{name}.txt": hand_in(found, name, right_responses(found, name)) for name in ("s1", "s12", "s2 (2048)")})
+    return lambda line: main(["open", "throw.toml", *line.split()]) or sessions[-1]
+
+
+@pytest.mark.parametrize(
+    ("line", "student"),
+    [
+        ("--hand-in marks.csv --student S1", "s1"),
+        ("--hand-in marks.csv --student 2048", "s2 (2048)"),
+        ("--hand-in in/s12.txt", "s12"),
+    ],
+)
+def test_a_students_set_up_opens_from_the_marks(opened, found, line, student):
+    session = opened(line)
+    session.homework.go_to(2)
+    values = session.experiment.system.values
+    assert values["v0"] == speed_of(found, student)
+    assert values["v0"] ** 2 * math.sin(2 * values["alpha"]) / G == pytest.approx(30)
+
+
+def test_a_name_alone_opens_that_students_values(opened, found):
+    assert opened("--student s7").experiment.system.values["v0"] == speed_of(found, "s7")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--hand-in marks.csv", "choose one"),
+        ("--hand-in marks.csv --student s13", "no work by 's13'"),
+        ("--hand-in throw.toml", "holds no hand-in"),
+    ],
+)
+def test_open_says_whose_work_it_cannot_find(opened, capsys, line, message):
+    assert opened(line) == 2 and message in capsys.readouterr().err
