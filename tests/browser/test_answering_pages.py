@@ -1,5 +1,6 @@
 """Answering a published page: by touch and by keyboard, in two tabs, and in a browser that refuses storage."""
 
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 from test_layout import MEASURE, faults
 
 from scenes.files.homework.hand_in import Response
+from scenes.systems import catalogue
 
 pytestmark = pytest.mark.long
 PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
@@ -120,6 +122,15 @@ def test_a_sheet_without_storage(browser, sheet):
         go(student, 4)
         expect(page.locator("#text-answer")).to_have_value("Because.")
         assert student.errors == []
+
+
+def test_a_lecturer_reveals_a_formula_that_fits_its_box(show):
+    lecturer = show("open", str(Path(catalogue.__file__).with_name("sheets") / "top-sheet.toml"), script=MEASURE)
+    go(lecturer, 2)
+    lecturer.press("reveal")
+    expect(lecturer.page.locator("#verdict")).to_contain_text("The answer is")
+    lecturer.pause()
+    assert faults(lecturer) == [] and lecturer.page.locator("#lesson-text[data-overflows]").count() == 0
 
 
 def test_a_lesson_by_keyboard(browser, lesson_page):

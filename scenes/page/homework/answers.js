@@ -4,6 +4,7 @@ import { flush, send } from "../link/messages.js";
 import { create, element, state } from "../link/state.js";
 
 const PAUSE_MS = 700; // a number is read when no key has been pressed for this long
+const MARGIN = 6; // pixels above the question, while the keyboard is up
 const SIGNS = { answered: "●", unreadable: "!", right: "✓", wrong: "✗" };
 
 let pause = null; // the timer that runs while the student is typing
@@ -84,7 +85,7 @@ function restoreFocus() {
 function makeRoom({ target }) {
   if (target.readOnly || !matchMedia("(pointer: coarse)").matches) return;
   const top = Math.max(
-    element("lesson").getBoundingClientRect().top,
+    element("lesson").getBoundingClientRect().top - MARGIN,
     element("response").getBoundingClientRect().bottom - innerHeight / 2,
   );
   scrollBy(0, Math.min(top, target.getBoundingClientRect().top));
