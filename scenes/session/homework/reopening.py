@@ -138,7 +138,7 @@ class Reopening:
         responses = merged(base, ours.responses, theirs.responses)
         if responses == theirs.responses:
             shelf.note(theirs)
-        else:
-            shelf.keep(theirs, responses)
+        else:  # A later time than either's makes this a new version, which the page is then sure to store.
+            shelf.keep(theirs, responses, max(ours.saved, theirs.saved) + 1)
         if lesson and shown and shown._replace(text="") != homework.response(lesson)._replace(text=""):
             homework.show_again()
