@@ -69,6 +69,7 @@ class Series(NamedTuple):
     dot_radius: float = DOT
     shades: Array | None = None  # for each dot, a place from 0 to 1 on the colour ramp, in place of the colour
     times: Array | None = None  # when each point was reached (s), if they gather as the motion goes on
+    is_formula: bool = False  # whether it is one of the plot's formulas, for the present run or for a kept one
 
     @property
     def is_comparison(self) -> bool:
@@ -131,7 +132,7 @@ def _formula_series(motion: Motion, plot: Plot, provenance: Provenance) -> list[
     series = []
     for k, (formula, points) in enumerate(zip(plot.formulas, motion.formula_points(plot), strict=True)):
         quantity = Quantity(formula.label, "", formula.shown_in.name, formula.color, rescaled_from=formula.si_unit)
-        series.append(Series(f"formula {k}", quantity, provenance, Mark.LINE, points))
+        series.append(Series(f"formula {k}", quantity, provenance, Mark.LINE, points, is_formula=True))
     return series
 
 

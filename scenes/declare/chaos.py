@@ -10,12 +10,12 @@ import numpy as np
 from physics.analysis.chaos.cut import Cut
 from physics.model import Array, System, capabilities
 from scenes.declare.display_units import Units
-from scenes.declare.plots import SECTION, Plot
+from scenes.declare.plots import BIFURCATION, SECTION, Plot
 from scenes.declare.quantities import Quantity, column, of_parameter
 from scenes.declare.scene import Scene
 from scenes.declare.sections import Axis, plane_for
 from scenes.declare.text.wording import in_sentence, phrase
-from scenes.declare.view import Setup
+from scenes.declare.view import CLOUD, TWIN, Setup
 from scenes.declare.view_readers import diagram_parameters
 
 
@@ -61,6 +61,15 @@ def diagram_axes(scene: Scene, setup: Setup) -> tuple[Axis, Axis]:
     across, up = view.bifurcation_axes or _usual_diagram_axes(scene, setup)
     slider = scene.sliders(system).get(across.name, system.parameter(across.name).slider)
     return Axis(across.name, across.ends or slider), up
+
+
+def varied_parameters(scene: Scene, setup: Setup) -> dict[str, str]:
+    """Return the parameter that the twin, the cloud and the diagram would each vary, keyed by that layer or plot."""
+    varied = {TWIN: setup.view.twin}
+    if CLOUD in scene.layers:
+        varied[CLOUD] = setup.view.in_effect("cloud", scene, setup.system)
+        varied[BIFURCATION] = diagram_axes(scene, setup)[0].name
+    return varied
 
 
 def axes_of(scene: Scene, setup: Setup, plot: str) -> tuple[Axis, Axis]:

@@ -9,6 +9,8 @@ from physics.model.parameters import Unit
 if TYPE_CHECKING:  # A launch that asks for no number need not import the reader of expressions.
     from physics.reading.asked_values import AskedValue
 
+ROUNDING = 1e-9  # A number at the very edge of a tolerance or of a slider is accepted, to within this share.
+
 
 class Ask(StrEnum):
     """The kinds of answer that a step can ask for."""

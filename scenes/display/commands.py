@@ -14,6 +14,7 @@ from scenes.display.document import Document
 from scenes.display.outbox import Outbox
 from scenes.display.panel.controls import point_camera
 from scenes.display.panel.form import Action
+from scenes.display.panel.offer import offer_of
 from scenes.display.stage.painter import from_view
 from scenes.display.upload import MAX_UPLOAD, TOO_LARGE, Upload
 from scenes.session import downloads, opening, pointing
@@ -88,18 +89,18 @@ class Commands:
             "step": partial(experiment.step, direction),
             "speed": partial(experiment.next_speed, direction),
             "real-time": partial(experiment.look, speed=1.0),
-            "preset": partial(experiment.next_preset, direction),
+            "preset": partial(self._next_preset, direction),
             "undo": session.history.undo,
             "release": session.history.end_gesture,
             "save-scenario": partial(save, session, self._outbox.add),
-            "save-data": lambda: self._outbox.add(downloads.data(experiment, european=value == "european")),
+            "save-data": partial(self._save_data, european=value == "european"),
             "save-lab-figure": self._save_lab_figure,
             "publish": self._publish,
             "theme": lambda: setattr(room, "theme", "light" if room.theme == "dark" else "dark"),
             "bare": partial(room.flip, "bare"),
             "blank": partial(room.flip, "blank"),
             "readouts": partial(room.flip, "all_readouts"),
-            "layout": experiment.next_layout,
+            "layout": self._next_layout,
             "derivation": experiment.toggle_derivation,
             "new-system": session.editor.new,
             "apply": session.editor.apply,
@@ -121,7 +122,7 @@ class Commands:
         eye, ray = from_view(pull[0]), from_view(pull[1])
         grip = int(pull[2])
         valid = _is_line_of_sight(eye, ray) and not self._experiment.playback.running
-        return partial(self._experiment.drag, eye, ray, grip) if valid else None
+        return partial(self._session.limits.drag, eye, ray, grip) if valid else None
 
     def _point(self, sight: Any) -> Action | None:
         """A click along a line of sight. If it hits nothing there is no action, so any message stays on the screen."""
@@ -203,6 +204,20 @@ class Commands:
 
     def _tool(self, name: Any) -> Action | None:
         return partial(self._session.tools.flip, name) if name in TOOLS else None
+
+    def _next_layout(self) -> None:
+        layouts = offer_of(self._session).layouts
+        if len(layouts) == 1:
+            raise ValueError("This step of the sheet has no other layout.")
+        self._experiment.next_layout(layouts)
+
+    def _next_preset(self, direction: int) -> None:
+        self._session.limits.check_presets()
+        self._experiment.next_preset(direction)
+
+    def _save_data(self, european: bool) -> None:
+        self._session.limits.check_files()
+        self._outbox.add(downloads.data(self._experiment, european))
 
     def _save_lab_figure(self) -> None:
         """Start drawing the latest fit in the background."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from html import escape
 from typing import Any
 
 from physics.analysis.theory import Missing, launches
@@ -10,12 +11,14 @@ from scenes.declare import Shortcut
 from scenes.declare.scene import COMPARE, GROUP_TITLES
 from scenes.declare.text.wording import title
 from scenes.declare.view import TWIN, VIEW_NUMBERS, view_number
+from scenes.declare.view_readers import LAYOUTS
 from scenes.display.document import Document
 from scenes.display.panel.blackboard import Blackboard
 from scenes.display.panel.chaos_controls import ChaosControls
 from scenes.display.panel.controls import add_layer_box
 from scenes.display.panel.form import Form
 from scenes.display.panel.numbers import number_control, parameter_track
+from scenes.display.panel.offer import Offer
 from scenes.display.panel.sliders import Track
 from scenes.display.stage.readouts import EnergyBars, Readouts
 from scenes.session.pointing import is_zoomed, zoom_out
@@ -25,36 +28,45 @@ MOST_LARGE_READOUTS = 4  # if more are shown, they are all set smaller
 
 
 class SystemParts:
-    """One system's controls, readouts, energy bars and formulas. They are refreshed only while it is shown."""
+    """One system's controls, readouts, energy bars and formulas. They are refreshed only while it is shown.
 
-    def __init__(self, page: Document, session: Session) -> None:
+    Only what is on `offer` is built, so what a sheet withholds never reaches the page.
+    """
+
+    def __init__(self, page: Document, session: Session, offer: Offer) -> None:
         self.form = Form(page)
+        self._offer, self._limits = offer, session.limits
         self._room = session.room
         self._experiment = session.experiment
         self._teacher = session.teacher
         self._scene = scene = session.experiment.scene
         self.containers: list[str] = []  # these elements are hidden while another system is shown
-        if scene.kind.presets:
+        if scene.kind.presets and session.limits.has_presets:
             self._add_preset_menu(self._add_container("presets"))
-        for pane in (0, 1):
+        for pane in (0, 1) if offer.plots else ():
             self._add_plot_menu(self._add_container(f"plots-{pane}"), pane)
         self._add_main_values(self._add_container("main-controls"))
-        self._add_all_values(self._add_container("panel-all"))
-        self._add_layers(self._add_container("layers"))
-        self._add_readout_boxes(self._add_container("readout-choices"))
+        if not offer.is_limited:
+            self._add_all_values(self._add_container("panel-all"))
+        if offer.has_show_tab:
+            self._add_layout_menu(self._add_container("layouts"))
+            self._add_layers(self._add_container("layers"))
+            self._add_readout_boxes(self._add_container("readout-choices"))
         self._add_launches(self._add_container("launches"))
-        if scene.twin:
+        if scene.twin and offer.has_compare_tab:
             self._add_twin(self._add_container("twin"))
             self._add_chaos_controls(self._add_container("twin"))
         self.readouts = Readouts(page, self._add_container("readouts"), scene)
         self.bars = EnergyBars(page, self._add_container("bars"), scene)
-        self.blackboard = Blackboard(page, self._add_container("formulas"), self._experiment.system)
+        self.blackboard = Blackboard(page, self._add_container("formulas"), self._experiment.system, offer.formulas)
 
     def arrange(self) -> None:
         """Show the readouts and the formulas that have been chosen."""
         scene = self._scene
-        names = tuple(scene.readouts) if self._room.all_readouts else scene.shown_readouts(self._experiment.setup)
+        names = self._offer.readouts if self._room.all_readouts else scene.shown_readouts(self._experiment.setup)
         self.readouts.show(names)
+        self.form.page.set("twin-heading", "hidden", TWIN not in self._offer.layers)
+        self.form.page.set("readouts-heading", "hidden", not self._offer.readouts)
         self.form.page.set("numbers", "className", "many" if len(names) > MOST_LARGE_READOUTS else "")
         if self._room.panel == "theory":
             self.blackboard.show(self._experiment.system, self._teacher.formulas, self._room.cited)
@@ -76,18 +88,40 @@ class SystemParts:
     def _add_plot_menu(self, parent: str, pane: int) -> None:
         """Add the menu that chooses the plot in a pane, which is 0 for the first and 1 for the second."""
         experiment = self._experiment
-        titles = {name: plot.title for name, plot in self._scene.plots.items()}
+        titles = {name: self._scene.plots[name].title for name in self._offer.plots}
+
+        def chosen() -> str:
+            """A pane that is out of sight may hold a plot which is not on offer."""
+            name = experiment.view.plots[pane]
+            return name if name in titles else self._offer.plots[0]
 
         def choose(name: str) -> None:
             left, right = experiment.view.plots
             experiment.look(plots=(left, name) if pane else (name, right))
 
         label = "Second graph" if pane else "First graph"
-        self.form.menu(parent, f"plot-{pane}", label, titles, lambda: experiment.view.plots[pane], choose)
+        if len(titles) > 1 or not self._offer.is_limited:
+            self.form.menu(parent, f"plot-{pane}", label, titles, chosen, choose)
+        else:
+            self.form.page.add(parent, "plot-title", escape(titles[chosen()]), "b")
         zoom_button = self.form.button(
             parent, f"zoom-out-{pane}", "Zoom out", lambda: zoom_out(experiment, experiment.view.plots[pane])
         )
         self.form.show_while(zoom_button, lambda: is_zoomed(experiment, experiment.view.plots[pane]))
+
+    def _add_layout_menu(self, parent: str) -> None:
+        """Add the menu of the layouts, unless there is only one."""
+        experiment, titles = self._experiment, {name: LAYOUTS[name] for name in self._offer.layouts}
+
+        def chosen() -> str | None:
+            return None if experiment.shows_lab else experiment.view.layout
+
+        def choose(name: str) -> None:
+            experiment.look(layout=name, derivation="")
+
+        if len(titles) > 1 or experiment.lab:
+            otherwise = "Data and residuals" if experiment.lab else ""
+            self.form.menu(self.form.page.add(parent, "buttons"), "layout", "Layout", titles, chosen, choose, otherwise)
 
     def _add_parameter(self, parent: str, name: str) -> None:
         """Add a menu for a parameter that has choices, or a box and a slider for one that is a number."""
@@ -106,7 +140,11 @@ class SystemParts:
             return
 
         def track() -> Track:
-            return parameter_track(self._scene, experiment.system, name)
+            usual, allowed = parameter_track(self._scene, experiment.system, name), self._limits.allowance
+            if not allowed:
+                return usual
+            low, high = allowed.sliders[name]
+            return usual._replace(low=low, high=high, log=usual.log and low > 0)
 
         row = number_control(form, parent, name, parameter, read, write, track)
         form.show_while(row, lambda: name not in experiment.system.unused())
@@ -125,10 +163,12 @@ class SystemParts:
             self.form.button(self.form.page.add(parent, "buttons"), shortcut.name, shortcut.label, act)
 
     def _add_main_values(self, parent: str) -> None:
-        for name in self._scene.main:
+        for name in self._offer.main:
             self._add_parameter(parent, name)
-        for name in self._scene.main_layers:
+        for name in self._offer.main_layers:
             add_layer_box(self.form, parent, self._experiment, name)
+        if self._offer.has_layouts_on_main:
+            self._add_layout_menu(parent)
 
     def _add_all_values(self, parent: str) -> None:
         """Add every parameter and shortcut, under the heading of its group."""
@@ -146,7 +186,8 @@ class SystemParts:
     def _add_layers(self, parent: str) -> None:
         """Add a tick box for each layer, under the heading of its group. The length of the trails follows theirs."""
         experiment = self._experiment
-        layers = {name: layer for name, layer in self._scene.layers.items() if layer.group != COMPARE}
+        offered = {name: self._scene.layers[name] for name in self._offer.layers}
+        layers = {name: layer for name, layer in offered.items() if layer.group != COMPARE}
         group_of_trails = next((layer.group for layer in layers.values() if layer.trail or layer.trails), None)
         for group in dict.fromkeys(layer.group for layer in layers.values()):
             self.form.heading(parent, GROUP_TITLES.get(group, group))
@@ -167,7 +208,8 @@ class SystemParts:
         def is_shown(name: str) -> bool:
             return name in self._scene.shown_readouts(experiment.setup)
 
-        for name, quantity in self._scene.readouts.items():
+        for name in self._offer.readouts:
+            quantity = self._scene.readouts[name]
             self.form.tick_box(
                 parent,
                 f"readout-{name}",
@@ -197,13 +239,18 @@ class SystemParts:
         buttons: dict[str, str] = {}
 
         def update() -> None:
-            if self._room.panel != "theory":
+            if self._room.panel != "theory" or not self._limits.has_whole_theory:
                 return
             for name, start in launches(experiment.system).items():
+                # A sheet offers only the launches that its sliders could give.
+                is_offered = not self._offer.is_limited or (
+                    not isinstance(start, Missing) and self._limits.allows_values(start)
+                )
                 if name not in buttons:
                     buttons[name] = form.button(parent, name, title(name), partial(self._teacher.launch, name))
                 # An impossible launch is dimmed. Its button can still be pressed, and then gives the reason.
                 form.page.set(buttons[name], "className", "button dim" if isinstance(start, Missing) else "button")
+                form.page.set(buttons[name], "hidden", not is_offered)
 
         form.watch(update)
 
@@ -213,16 +260,18 @@ class SystemParts:
 
         def build() -> None:
             if self._room.panel == "compare" and not built:
-                built.append(ChaosControls(self.form, parent, self._experiment))
+                built.append(ChaosControls(self.form, parent, self._experiment, self._offer))
 
         self.form.watch(build)
 
     def _add_twin(self, parent: str) -> None:
         """Add the controls that run a twin, and that choose how its start differs."""
         experiment, kind = self._experiment, self._scene.kind
+        if TWIN not in self._offer.layers:
+            return
         add_layer_box(self.form, parent, self._experiment, TWIN)
         row = self.form.row(parent, "Differs in")
-        starts = {name: kind.parameter(name).label for name in kind.starts()}
+        starts = {name: kind.parameter(name).label for name in kind.starts() if self._offer.may_vary(name, TWIN)}
         self.form.menu(
             row, "twin-start", "The twin differs in", starts, lambda: experiment.view.twin, experiment.choose_twin
         )

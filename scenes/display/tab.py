@@ -6,7 +6,6 @@ It knows nothing of how they are carried. Drawing a frame does not change the se
 import json
 from typing import TYPE_CHECKING, Any
 
-from physics.model import System
 from scenes.declare.view import BARS
 from scenes.display.adapter import Space
 from scenes.display.commands import Commands
@@ -14,6 +13,7 @@ from scenes.display.document import Document
 from scenes.display.outbox import Outbox
 from scenes.display.panel import controls
 from scenes.display.panel.form import Action, Form
+from scenes.display.panel.offer import Offer, offer_of, show_limits
 from scenes.display.stage import status
 from scenes.display.stage.derivation import show_derivation
 from scenes.display.stage.ending import show_ending
@@ -54,8 +54,8 @@ class Tab:
         session = self.session
         self._feeds = Feeds(self.page)
         self._shared, self._timeline = Form(self.page), Form(self.page)
-        self._systems: dict[type[System], SystemParts] = {}
         self._homework: HomeworkDisplay | None = None
+        self._systems: dict[Offer, SystemParts] = {}  # a sheet has parts for each set of things that it allows
         self._built_for = self._menu_contents()
         self._version, self._t = -1, -1.0  # the session's version and time in the last frame
         self._readouts_at = 0.0  # the wall time (s) when the readouts are next due
@@ -121,37 +121,39 @@ class Tab:
         if with_numbers:
             self._readouts_at = now + READOUTS_EVERY
         with self.space:
-            if experiment.kind not in self._systems:
-                self._systems[experiment.kind] = SystemParts(self.page, session)
+            offer = offer_of(session)
+            if offer not in self._systems:
+                self._systems[offer] = SystemParts(self.page, session, offer)
+            parts = self._systems[offer]
             try:
                 self._feeds.begin()
                 if self._version != session.version:
-                    self._systems[experiment.kind].arrange()
+                    parts.arrange()
                 self._outbox.send()
                 if not experiment.failure:
-                    self._draw(with_numbers)
+                    self._draw(parts, with_numbers)
             except Exception as error:  # whatever it is, it must not end the lecture
                 session.fail(error)
             if self._version != session.version:
-                self._show_settings()
+                self._show_settings(parts)
             status.show_waiting(self.page, session)
             self.page.tell("camera", experiment.view.camera)
         self._version, self._t = session.version, experiment.playback.t
         return {**self.page.changes(), "vpython": self.space.changes()}
 
-    def _draw(self, with_numbers: bool) -> None:
+    def _draw(self, parts: SystemParts, with_numbers: bool) -> None:
         """Draw the present moment. The readouts and other text are updated only `with_numbers`."""
         experiment, room = self.session.experiment, self.session.room
-        playback, motion, parts = experiment.playback, experiment.motion, self._systems[experiment.kind]
+        playback, motion, limits = experiment.playback, experiment.motion, self.session.limits
         self._picture.send_trails(experiment)
         panes = [] if experiment.shows_lab else self._panes[: experiment.view.panes]
         for pane in panes:
-            pane.draw(experiment, room.theme, self._lab.graphs.on_plot if self._lab else None)
+            pane.draw(experiment, limits, room.theme, self._lab.graphs.on_plot if self._lab else None)
         if self._lab:
             self._lab.draw(self._panes, with_numbers)
         now = self._feeds.now(motion, playback.t)
         self._picture.follow_data(experiment, self.session.bench if experiment.lab else None)
-        self._picture.draw(experiment, now, room.theme, self.session.teacher.asking)
+        self._picture.draw(experiment, now, room.theme, self.session.teacher.asking, limits)
         if BARS in experiment.view.layers:
             parts.bars.update(motion, now, with_numbers)
         if experiment.view.tools or self._tools:
@@ -159,8 +161,8 @@ class Tab:
         self.page.tell("t", playback.t)
         if with_numbers:
             status.show_clock(self.page, experiment)
-            show_findings(self.page, experiment)
-            show_ending(self.page, motion, playback.t, self.session.teacher)
+            show_findings(self.page, experiment, limits)
+            show_ending(self.page, motion, playback.t, self.session.teacher, limits)
             self._lesson.show_pause(self.session.teacher, motion.has_ended_by(playback.t))
             parts.readouts.update(motion, now)
             shown = {*parts.readouts.shown, *experiment.view.plots[: len(panes)], *experiment.view.layers}
@@ -170,18 +172,18 @@ class Tab:
             if room.panel == "theory":
                 parts.blackboard.update(motion, room.all_digits, self._lab.predictions() if self._lab else {})
 
-    def _show_settings(self) -> None:
+    def _show_settings(self, shown: SystemParts) -> None:
         """Update all that depends on the settings and not on the time."""
-        shown = self._systems[self.session.experiment.kind]
         for parts in self._systems.values():
             for container in parts.containers:
                 self.page.set(container, "hidden", parts is not shown)
         self._shared.refresh()
         shown.form.refresh()
-        if self._lab:
+        if self._lab and self.session.limits.has_panel("lab"):
             self._lab.form.refresh()
         status.show_settings(self.page, self.session)
-        status.show_editor(self.page, self.session.editor)
+        status.show_editor(self.page, self.session)
+        show_limits(self.page, self.session)
         show_derivation(self.page, self.session)
         self._lesson.show(self.session.teacher, self.session.homework if self.session.has_homework else None)
         self._show_homework()
@@ -225,7 +227,7 @@ class Tab:
 
     def _forms(self) -> list[Form]:
         """The forms whose events count. A late event for a system that is no longer shown is ignored."""
-        own = self._systems.get(self.session.experiment.kind)
+        own = self._systems.get(offer_of(self.session))
         lab = self._lab if self._built_for == self._menu_contents() else None
         return [self._shared, self._timeline, *(part.form for part in (own, lab, self._homework) if part)]
 

@@ -19,6 +19,7 @@ import { panes } from "./graphs/panes.js";
 import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
 import { markCited, reportCard, reserveRoom, showCard, showLatestStep } from "./controls/lesson.js";
 import { showKept, showResult, startLab } from "./controls/lab.js";
+import { showLimits } from "./controls/limits.js";
 import { takePiece } from "./link/downloads.js";
 import { showLink, startAddress } from "./link/address.js";
 import { reconnect } from "./link/connection.js";
@@ -74,6 +75,7 @@ const REACTIONS = {
   setUp: noteMotion,
   preset: (name) => name && noteMotion(), // it has no name once a slider has moved
   link: showLink,
+  withheld: showLimits,
   draft: showDraft,
   mark: showMark,
   setAside: showSetAside,

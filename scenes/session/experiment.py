@@ -2,18 +2,18 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from physics.analysis.twin import start_size
-from physics.model import Array, System
+from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.outcome import Stopped
 from physics.typed import Typed
 from scenes.declare import Scene
-from scenes.declare.picture.drawing import moment
 from scenes.declare.plots import SECTION, SEPARATION
 from scenes.declare.view import CLOUD, FILL, LYAPUNOV, TWIN, Setup, ViewSettings
 from scenes.declare.view_readers import LAYOUTS
@@ -69,6 +69,8 @@ class Experiment:
         # For each system and pane, this is the plot that made way for a comparison.
         self._displaced: dict[tuple[type[System], int], str] = {}
         self._measured_at = -math.inf
+        # Each restart with new values, or with a twin, is made inside this, so that a sheet can refuse it first.
+        self.changing: Callable[[Mapping[str, Any]], AbstractContextManager[object]] = nullcontext
         self.start(setup)
 
     @property
@@ -153,14 +155,8 @@ class Experiment:
 
     def change(self, values: Mapping[str, Any]) -> None:
         """Restart with these values of the parameters."""
-        self.use(self.system.changed(**values))
-
-    def drag(self, eye: Array, ray: Array, grip: int) -> None:
-        """Restart with a grip of the drawing moved onto the pointer's line of sight, from `eye` along `ray`."""
-        now = moment(self.system, self.motion.sample(self.playback.t))
-        drawing = self.motion.drawing.viewed(self.view.layers)
-        if grip in range(len(drawing.grips(now))):
-            self.change(drawing.dragged(now, eye, ray, grip))
+        with self.changing(values):
+            self.use(self.system.changed(**values))
 
     def set_off(self, values: Mapping[str, Any]) -> None:
         """Restart with these values, and run even if the motion was paused."""
@@ -186,7 +182,8 @@ class Experiment:
         if values.keys() & {"layout", "plots"}:
             self.lab_graph = None
         if _needs_restart(old, new):
-            self.start(Setup(self.system, new))
+            with self.changing({}):
+                self.start(Setup(self.system, new))
             return
         self.setups[self.family] = Setup(self.system, new)
         if TWIN not in new.layers:
@@ -252,8 +249,8 @@ class Experiment:
         chosen = shown | {name} if on else shown - {name}
         self.look(readouts=tuple(key for key in self.scene.readouts if key in chosen))
 
-    def next_layout(self) -> None:
-        names = list(LAYOUTS)
+    def next_layout(self, names: Sequence[str] = tuple(LAYOUTS)) -> None:
+        """Go to the next of these layouts, among which is the present one."""
         self.look(layout=names[(names.index(self.view.layout) + 1) % len(names)], derivation="")
 
     def toggle_derivation(self) -> None:

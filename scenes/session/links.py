@@ -22,6 +22,7 @@ from physics.model.values import read_value
 from physics.reading.decoding import MAX_BYTES
 from physics.reading.recipe import apply
 from physics.typed import Typed
+from scenes.declare.sheet import Allowance
 from scenes.declare.view import Camera, Setup
 from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.items import Item, kinds_in
@@ -31,6 +32,7 @@ from scenes.files.scenarios.settings import changes_between, differing, paramete
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
 from scenes.session.handout import Handout
+from scenes.session.limits import NO_WAY_OUT, Limits, rules
 from scenes.session.origin import Origin
 from scenes.session.teaching.lesson import ANSWER, QUESTION, Lesson, Teacher, Visit
 from scenes.systems.catalogue import scene_of
@@ -85,6 +87,8 @@ def _kept_fields(experiment: Experiment, base: System, lesson: Lesson | None) ->
     kept = experiment.kept
     if not kept:
         return {"kept": "none"} if lesson and lesson.step.keep else {}
+    if lesson and lesson.step.allowance and kept.motion.system is rules.kept_by_step(lesson):
+        return {}  # The step keeps it again. Its values may be hidden.
     values = differing(parameter_table(base), parameter_table(kept.motion.system))
     return {"kept": kept.t} | {f"kept.{name}": value for name, value in values.items()}
 
@@ -167,14 +171,28 @@ def _check_edition(fields: dict[str, str], base: Setup) -> None:
         )
 
 
-def _kept_run(tables: dict[str, dict[str, str]], base: System) -> Kept | None:
+def _with_values(base: System, values: dict[str, Any], allowed: Allowance | None) -> System:
+    """Apply a link's values. A sheet takes only what could be typed beside its sliders, and so no prediction."""
+    if not allowed:
+        return apply(base, values)
+    for name in values:
+        rules.check_slider(name, base, allowed)
+    typed = {name: read_value(name, value, base.parameter(name)) for name, value in values.items()}
+    rules.check_values(typed, base, allowed)
+    with rules.discreetly(allowed):
+        system = base.changed(**typed)
+        Motion(scene_of(type(system)), system)  # It may refuse values that the system has accepted.
+    return system
+
+
+def _kept_run(tables: dict[str, dict[str, str]], base: System, allowed: Allowance | None) -> Kept | None:
     """Return the kept run that a link gives, if it gives one."""
     length, kind = tables[""].get("kept", "none"), type(base)
     if length == "none":
         if tables["kept"]:
             raise ValueError("it gives a kept run's values, but not its length; add a part like kept=5")
         return None
-    system = apply(base, parameters_table(tables["kept"], kind))
+    system = _with_values(base, parameters_table(tables["kept"], kind), allowed)
     return Kept(Motion(scene_of(kind), system), read_value("kept", length, TIME))
 
 
@@ -187,7 +205,7 @@ def _suits_student(fields: dict[str, str], named: Lesson, admitted: Lesson) -> b
     return fields["edition"] == _edition(replace(admitted, phase=named.phase).setup)
 
 
-def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Teacher) -> bool:
+def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Teacher, limits: Limits) -> bool:
     """Show what a link holds. If anything in it is refused, nothing changes. An empty one starts the page over.
 
     Return False if only its step could be opened, since it leads into a sheet and was made by another student.
@@ -197,6 +215,8 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
         tables = _tables(fragment.strip()) if fragment else _tables(f"open={handout.items[0].name}")
         fields = tables[""]
         item = _item(handout, fields)
+        if not item:
+            limits.check_files()
         found = handout.scenario(item) if item else handout.read_own(_unpacked(fields["file"]), SHARED)
         lesson = named = _lesson(found, fields)
         if named:
@@ -205,15 +225,23 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
             if not is_whole or lesson.phase != named.phase:
                 lesson, tables, fields = teacher.admit(replace(named, phase=QUESTION)), _tables(""), {}
         base = lesson.setup if lesson else found.setup
+        allowed = rules.allowance_at(lesson)
+        if "system" in fields and found.sheet.has_limits:
+            raise ValueError(NO_WAY_OUT)
         if "system" in fields:
             kinds = {kind.name: kind for kind in kinds_in(found)}
             base = scene_of(kinds[choose("system", fields["system"], kinds)]).opening()
         _check_edition(fields, base)
         values = parameters_table(tables["set"], type(base.system))
-        system, view = with_system(base, apply(base.system, values))
+        system, view = with_system(base, _with_values(base.system, values, allowed))
         setup = Setup(system, view_settings(tables["view"], view, type(system)))
-        setup.system.review(values, base.system.values)
-        kept = _kept_run(tables, base.system)
+        kept = _kept_run(tables, base.system, allowed)
+        if lesson and allowed:
+            rules.check_view(setup, lesson, allowed)
+            if kept:
+                rules.check_kept(kept.motion.system, lesson, allowed)
+        else:
+            setup.system.review(values, base.system.values)
         t = read_value("time", fields["time"], TIME) if "time" in fields else None
         teacher.resume(Visit(Origin(found, lesson.number if lesson else 0), setup, lesson))  # This may still refuse it.
     except ValueError as error:

@@ -33,8 +33,10 @@ def open_file(session: Session, contents: bytes, name: str) -> None:
     if _is_hand_in(contents):
         open_hand_in(session, contents)
     elif is_data(contents, name):
+        session.limits.check_data()
         session.bench.reader.open(contents, name)
     elif session.handout:
+        session.limits.check_files()
         session.editor.load(partial(session.handout.open, contents, name))
     else:
         session.editor.open(contents, name)
@@ -45,4 +47,5 @@ def paste(session: Session, contents: bytes) -> None:
     if _is_hand_in(contents):
         open_hand_in(session, contents)
     else:
+        session.limits.check_data()
         session.bench.reader.open(contents, PASTED)

@@ -17,6 +17,8 @@ def save(session: Session, deliver: Callable[[Download], bool]) -> None:
     drafts, visit = session.editor.drafts, session.teacher.visit
     is_edited = not session.handout and (drafts.belongs_to(visit) or session.room.panel == "edit")
     typed = drafts.text if is_edited else None
+    if not is_edited:  # A lecturer's own text may be saved, whatever it hides.
+        session.limits.check_saving()
 
     def write(has_mistake: bool = False) -> None:
         visit = session.teacher.visit

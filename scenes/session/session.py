@@ -15,6 +15,7 @@ from scenes.session.editing.editor import Editor
 from scenes.session.experiment import Experiment
 from scenes.session.handout import Handout
 from scenes.session.history import History
+from scenes.session.limits import Limits
 from scenes.session.origin import Origin
 from scenes.session.room import Room
 from scenes.session.teaching.board import Board
@@ -49,6 +50,7 @@ class Session:
         self.draw_fit: Callable[[Fit], bytes] | None = None
         self.experiment, self.room = Experiment(found.setup), Room()
         self.teacher = Teacher(self.experiment, self.room, self._admit)
+        self.limits = Limits(self.experiment, self.teacher, self.room, is_published=bool(handout))
         self.history = History(self.experiment, self.teacher)
         if found.steps:
             self.teacher.enter(Lesson(found))
@@ -181,7 +183,8 @@ class Session:
         undoable = action != self.history.undo and not self.experiment.failure
         try:
             with collected() as doubts:
-                action()
+                with self.limits.enforced():
+                    action()
                 if self.has_homework:
                     self.homework.follow()
                 self._note_file()
@@ -230,7 +233,8 @@ class Session:
     def _tell_of_stop(self, stop: Stopped) -> None:
         """An end at an event is a result, which the stage shows. Any other stop needs a message."""
         if stop.status == Status.FAILED:
-            self.refuse(ValueError(f"The motion stops at t = {stop.t:.6g} s, since {stop.cause}."))
+            cause = self.limits.discreet(stop.cause, "it cannot be followed further")
+            self.refuse(ValueError(f"The motion stops at t = {stop.t:.6g} s, since {cause}."))
 
     def _activity(self) -> tuple[bool, bool]:
         """Return whether the motion is running and whether a study is busy, which the page's controls show."""
@@ -240,7 +244,7 @@ class Session:
         """Show what a published page's link holds. An empty one is the page as it opens."""
         if not self.handout:
             return
-        is_whole = links.follow(fragment, self.handout, self.experiment, self.teacher)
+        is_whole = links.follow(fragment, self.handout, self.experiment, self.teacher, self.limits)
         self.editor.cancel()
         lesson = self.homework.lesson if self.has_homework else None
         self._waiting_link = fragment if lesson and self.homework.needs_name(lesson.scenario) else ""
@@ -275,7 +279,7 @@ class Session:
         if isinstance(error, KeyError):
             self.experiment.fail(f"Paused after an error: there is nothing named {error}. Press Reset to go on.")
         else:
-            cause = str(error).rstrip(".") or type(error).__name__
+            cause = self.limits.discreet(str(error).rstrip("."), "") or type(error).__name__
             self.experiment.fail(f"Paused after an error: {cause}. Press Reset to go on.")
         self.refusal = ""
         self.version += 1

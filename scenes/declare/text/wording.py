@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Set
 
 from physics.analysis.theory import Formula, Missing, Value
 from physics.model import System
@@ -106,11 +106,17 @@ def setting(system: System, name: str, radians: bool = False) -> str:
     return f"{label} {phrase(value, unit, digits)}"
 
 
-def difference(before: System, after: System) -> str:
-    """The settings of an earlier system that differ from those of a later one, as a short list."""
+def difference(before: System, after: System, hidden: Set[str] = frozenset()) -> str:
+    """The settings of an earlier system that differ from those of a later one, as a short list.
+
+    A `hidden` one is named without its value.
+    """
     names = [name for name, value in before.values.items() if value != after.values.get(name, value)]
     given = [name for name in names if not isinstance(before.values[name], Auto)]  # the others only follow these
-    changes = [setting(before, name) for name in (given if isinstance(before, Typed) and given else names)]
+    changes = [
+        f"another {in_sentence(before.parameter(name).label)}" if name in hidden else setting(before, name)
+        for name in (given if (isinstance(before, Typed) or hidden) and given else names)
+    ]
     if not changes:
         return "the same settings"
     if len(changes) > 2:

@@ -49,5 +49,5 @@ class LabDisplay:
             self.form.page.tell("labPresent", self.graphs.present)
             if self._captions and with_numbers:
                 self._captions.update()
-        if self._results and with_numbers:
+        if self._results and with_numbers and self._session.limits.has_panel("lab"):
             self._results.update()

@@ -74,10 +74,12 @@ def verdict(
 class Blackboard:
     """A card for each formula. The cards are made when the Theory tab is first shown."""
 
-    def __init__(self, page: Document, parent: str, system: System) -> None:
+    def __init__(self, page: Document, parent: str, system: System, only: Sequence[str] | None = None) -> None:
+        """If `only` is given, no other formula has a card, even out of sight."""
         self._page = page
         self._parent = parent
-        self._formulas = {name: formula for name, formula in formulas(system).items() if not formula.is_table}
+        with_cards = {name: formula for name, formula in formulas(system).items() if not formula.is_table}
+        self._formulas = {name: formula for name, formula in with_cards.items() if only is None or name in only}
         self._measured: object = None  # the measurements that the cards show
         self._digits = 0
         self._fitted: Mapping[str, str] = {}

@@ -18,6 +18,7 @@ from scenes.declare.view_readers import COPIES, checked_ends, copy_count, diagra
 from scenes.display.panel.controls import add_layer_box
 from scenes.display.panel.form import Form, distinct
 from scenes.display.panel.numbers import number_box, number_control
+from scenes.display.panel.offer import Offer
 from scenes.session.experiment import Experiment
 
 # The names of the two timed cuts in the menu, whose other choices are events and columns. No column's name has a space.
@@ -28,23 +29,30 @@ ACROSS, UP = 0, 1  # the indices of a plot's axes
 class ChaosControls:
     """A tick box for each of these tools. A tool's settings are shown only while it is on."""
 
-    def __init__(self, form: Form, parent: str, experiment: Experiment) -> None:
-        self._form = form
+    def __init__(self, form: Form, parent: str, experiment: Experiment, offer: Offer) -> None:
+        self._form, self._offer = form, offer
         self._experiment = experiment
         system = experiment.system
         self._column_titles = distinct({name: column.label for name, column in system.columns.items()})
         self._parameter_titles = distinct({name: one.label for name, one in system.parameters().items()})
-        why_not = form.page.add(parent, "", tag="p")
-        form.watch(lambda: form.page.text(why_not, self._why_not_offered()))
-        if CLOUD not in experiment.scene.layers:
-            return
-        add_layer_box(form, parent, experiment, LYAPUNOV)
-        form.heading(parent, "Many motions")
-        add_layer_box(form, parent, experiment, CLOUD)
-        self._add_cloud(self._add_settings(parent, lambda: CLOUD in experiment.view.layers))
-        self._add_section(self._add_plot(parent, SECTION, "Click on it to start an orbit. Drag or scroll to zoom."))
-        self._add_diagram(self._add_plot(parent, BIFURCATION, "Click on it to set the value. Drag or scroll to zoom."))
-        self._add_cut(self._add_settings(parent, lambda: any(map(experiment.is_showing, (SECTION, BIFURCATION)))))
+        if not offer.is_limited:
+            why_not = form.page.add(parent, "", tag="p")
+            form.watch(lambda: form.page.text(why_not, self._why_not_offered()))
+        if LYAPUNOV in offer.layers:
+            add_layer_box(form, parent, experiment, LYAPUNOV)
+        has_dots = SECTION in offer.plots or BIFURCATION in offer.plots
+        if has_dots or CLOUD in offer.layers:
+            form.heading(parent, "Many motions")
+        if CLOUD in offer.layers:
+            add_layer_box(form, parent, experiment, CLOUD)
+            self._add_cloud(self._add_settings(parent, lambda: CLOUD in experiment.view.layers))
+        if SECTION in offer.plots:
+            self._add_section(self._add_plot(parent, SECTION, "Click on it to start an orbit. Drag or scroll to zoom."))
+        if BIFURCATION in offer.plots:
+            hint = "Click on it to set the value. Drag or scroll to zoom."
+            self._add_diagram(self._add_plot(parent, BIFURCATION, hint))
+        if has_dots:
+            self._add_cut(self._add_settings(parent, lambda: any(map(experiment.is_showing, (SECTION, BIFURCATION)))))
 
     def _why_not_offered(self) -> str:
         if reason := why_no_copies(self._experiment.system):
@@ -101,7 +109,8 @@ class ChaosControls:
 
     def _add_cloud(self, parent: str) -> None:
         kind, look = self._experiment.kind, self._experiment.look
-        titles = {name: "Phase space" if name == PATCH else self._parameter_titles[name] for name in spreads(kind)}
+        names = [name for name in spreads(kind) if name == PATCH or self._offer.may_vary(name, CLOUD)]
+        titles = {name: "Phase space" if name == PATCH else self._parameter_titles[name] for name in names}
         self._add_menu(
             parent,
             "cloud-over",
@@ -151,7 +160,8 @@ class ChaosControls:
         )
 
     def _add_section(self, parent: str) -> None:
-        add_layer_box(self._form, parent, self._experiment, FILL)
+        if FILL in self._offer.layers:
+            add_layer_box(self._form, parent, self._experiment, FILL)
         for which in (ACROSS, UP):
             self._add_axis_menu(parent, SECTION, which, self._column_titles)
 
@@ -177,7 +187,8 @@ class ChaosControls:
             low, high = ends()
             set_ends(value, max(value - high + low, varied().low) if value <= low else low)
 
-        parameters = {name: self._parameter_titles[name] for name in diagram_parameters(self._experiment.kind)}
+        names = [name for name in diagram_parameters(self._experiment.kind) if self._offer.may_vary(name, BIFURCATION)]
+        parameters = {name: self._parameter_titles[name] for name in names}
         self._add_axis_menu(parent, BIFURCATION, ACROSS, parameters)
         self._add_number(parent, "bifurcation-from", "From", varied, lambda: ends()[0], set_low)
         self._add_number(parent, "bifurcation-to", "To", varied, lambda: ends()[1], set_high)

@@ -6,10 +6,10 @@ from functools import partial
 from physics.model.values import read_value
 from scenes.declare.text.wording import title
 from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, view_number
-from scenes.declare.view_readers import LAYOUTS
 from scenes.display.panel.form import Form
 from scenes.display.panel.menus import add_menus
 from scenes.display.panel.numbers import number_control
+from scenes.display.panel.offer import offer_of
 from scenes.display.panel.sliders import Track
 from scenes.display.panel.tabs import add_tabs
 from scenes.display.panel.tool_switches import add_tool_switches
@@ -59,17 +59,18 @@ def add_shared(form: Form, session: Session) -> None:
     close = form.button("lesson-buttons", "lesson-close", "×", teacher.leave, "Leave the lesson")
     form.show_while(close, lambda: not (session.handout and teacher.allowance))
     if typed := session.experiment.typed:
-        _add_derivation(form, session.experiment, session.board.can_write(typed))
+        _add_derivation(form, session, session.board.can_write(typed))
 
 
-def _add_derivation(form: Form, experiment: Experiment, is_offered: bool) -> None:
+def _add_derivation(form: Form, session: Session, is_offered: bool) -> None:
     """Add the buttons that open a typed system's derivation and step through it."""
+    experiment = session.experiment
 
     def label() -> str:
         return "Hide the derivation" if experiment.view.derivation else "Show the derivation"
 
     toggle = form.button("deriving-buttons", "derivation", label, experiment.toggle_derivation)
-    form.show_while(toggle, lambda: is_offered and experiment.scene.derivation)
+    form.show_while(toggle, lambda: is_offered and experiment.scene.derivation and session.limits.has_derivation)
     form.button("derivation-buttons", "derivation-back", "‹", partial(experiment.next_in_derivation, -1), "Step back")
     form.button("derivation-buttons", "derivation-next", "›", partial(experiment.next_in_derivation, 1), "Next step")
     form.button("derivation-buttons", "derivation-close", "×", experiment.toggle_derivation, "Hide the derivation")
@@ -121,7 +122,6 @@ def _add_kept_run(form: Form, experiment: Experiment) -> None:
     form.button("keeping", "keep", "Keep this run", experiment.keep)
     clear = form.button("keeping", "clear", "Clear", partial(setattr, experiment, "kept", None))
     form.show_while(clear, lambda: experiment.kept)
-    form.show_while("twinning", lambda: experiment.scene.twin)
 
 
 def _add_appearance(form: Form, room: Room) -> None:
@@ -138,19 +138,12 @@ def _add_level_of_detail(form: Form, session: Session) -> None:
     """Add the controls that choose how much is on the screen."""
     experiment, room = session.experiment, session.room
 
-    def lay_out(name: str) -> None:
-        experiment.look(layout=name, derivation="")
-
     def has_more() -> bool:
-        return len(experiment.scene.shown_readouts(experiment.setup)) < len(experiment.scene.readouts)
+        return len(experiment.scene.shown_readouts(experiment.setup)) < len(offer_of(session).readouts)
 
-    def layout() -> str | None:
-        return None if experiment.shows_lab else experiment.view.layout
-
-    form.menu("layouts", "layout", "Layout", LAYOUTS, layout, lay_out, "Data and residuals" if experiment.lab else "")
     flip = partial(room.flip, "all_readouts")
     more = form.button("more-readouts", "all-readouts", lambda: "Show fewer" if room.all_readouts else "Show all", flip)
     form.show_while(more, has_more)
     form.tick_box("detail", "all-digits", "All digits", lambda: room.all_digits, partial(setattr, room, "all_digits"))
     rest = form.button("detail", "all-formulas", "All formulas", partial(room.flip, "all_formulas"))
-    form.show_while(rest, lambda: session.teacher.formulas)
+    form.show_while(rest, lambda: session.teacher.formulas and session.limits.has_whole_theory)

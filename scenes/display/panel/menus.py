@@ -31,6 +31,7 @@ def add_menus(form: Form, session: Session) -> None:
         _add_published_menus(form, session, session.handout)
     else:
         _add_installed_menus(form, session)
+    form.show_while("lessons", lambda: not session.limits.allowance)
 
 
 def _button_name(card: str) -> str:

@@ -25,6 +25,7 @@ def add_tabs(form: Form, session: Session) -> None:
     more = form.button("more-values", "tab-all", "All values", partial(session.room.show_panel, "all"))
     form.show_while(more, lambda: _has_more_values(session))
     form.button("fewer-values", "fewer-values", "Fewer values", partial(session.room.show_panel, "main"))
+    form.show_while("tabs", lambda: open_panel(session) in IN_HEADER or _has_choice_of_tabs(session))
     for name in PANELS:
         form.show_while(f"panel-{name}", partial(_is_open, session, name))
 
@@ -41,6 +42,8 @@ def _is_open(session: Session, name: str) -> bool:
 def _has_panel(session: Session, name: str) -> bool:
     """Whether a panel is offered. Theory needs a system with a theory, Lab needs data, and Edit a text."""
     system = session.experiment.system
+    if not session.limits.has_panel(name):
+        return False
     if name == "edit":
         return session.editor.drafts.text is not None and not session.handout
     if name == "lab":
@@ -48,10 +51,15 @@ def _has_panel(session: Session, name: str) -> bool:
     return name != "theory" or bool(formulas(system) or launches(system))
 
 
+def _has_choice_of_tabs(session: Session) -> bool:
+    return not session.limits.allowance or sum(_has_panel(session, name) for name in TABS) > 1
+
+
 def _has_more_values(session: Session) -> bool:
     """Whether the list of all values has any control that the main ones lack."""
     scene = session.experiment.scene
-    return bool(scene.shortcuts or scene.kind.parameters().keys() - set(scene.main))
+    has_more = bool(scene.shortcuts or scene.kind.parameters().keys() - set(scene.main))
+    return has_more and session.limits.has_panel("all")
 
 
 def _add_tab(form: Form, session: Session, parent: str, name: str, title: str) -> None:

@@ -34,6 +34,8 @@ def _why_not_written(session: Session) -> str:
 
 def _lines(session: Session, step: str) -> list[Line]:
     system = session.experiment.system
+    if step in NUMERICAL_STEPS and session.limits.hidden:
+        return ["These numbers are left out, since they would give a hidden value away."]
     if step in NUMERICAL_STEPS and isinstance(system, Typed):
         return numerical_lines(system, step)
     return session.board.lines.get(step) or [_why_not_written(session)]

@@ -3,10 +3,12 @@
 from html import escape
 
 from physics.analysis.theory import applicable, formulas
+from physics.model.outcome import Status
 from scenes.declare.text.wording import formula_phrase, significant
 from scenes.declare.timing import TIME_UNITS
 from scenes.display.document import Document
 from scenes.motion import Motion
+from scenes.session.limits import Limits
 from scenes.session.teaching.lesson import Teacher
 
 MOST_RESULTS = 3
@@ -23,15 +25,19 @@ def _results(motion: Motion) -> list[str]:
     return results[:MOST_RESULTS]
 
 
-def show_ending(page: Document, motion: Motion, t: float, teacher: Teacher) -> None:
+def show_ending(page: Document, motion: Motion, t: float, teacher: Teacher, limits: Limits) -> None:
     """Say when and why the motion has ended, if it has by the time t (s).
 
-    The results are hidden while a question is open, and also where the step's own answer says what matters.
+    The results are hidden while a question is open, and also where the step's own answer says what matters. A
+    sheet may withhold them too.
     """
     lines = []
     if motion.stop and motion.has_ended_by(t):
         when = f"{significant(motion.stop.t / TIME_UNITS[motion.pace.unit], DIGITS)}\xa0{motion.pace.unit}"
         is_answered_in_words = teacher.step is not None and bool(teacher.step.answer)
-        lines = [] if teacher.asking or is_answered_in_words else _results(motion)
-        lines.append(f"<span>It ends at {when}, when {escape(motion.stop.cause)}.</span>")
+        lines = [] if teacher.asking or is_answered_in_words or not limits.shows_predictions else _results(motion)
+        cause = motion.stop.cause
+        if motion.stop.status == Status.FAILED:
+            cause = limits.discreet(cause, "it cannot be followed further")
+        lines.append(f"<span>It ends at {when}, when {escape(cause)}.</span>")
     page.set("ending", "innerHTML", "".join(lines))

@@ -10,8 +10,11 @@ from scenes.display.document import Document
 from scenes.display.stage.status import singular
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment
+from scenes.session.limits import Limits
 from scenes.session.studies.kinds import CloudStudy, DiagramStudy, ExponentStudy, FillStudy, SectionStudy
 from scenes.session.studies.study import Study, failures
+
+SOME_FAILED = "Some of the copies could not be followed"
 
 
 class StudyWords(NamedTuple):
@@ -72,7 +75,7 @@ def _area_text(study: CloudStudy) -> str:
     return f"Area: {significant(area, 3, zeros=True)} × the start’s"
 
 
-def _findings(experiment: Experiment) -> list[str]:
+def _findings(experiment: Experiment, limits: Limits) -> list[str]:
     """A line for each result or problem."""
     studies, motion = experiment.studies, experiment.motion
     lines = []
@@ -80,18 +83,19 @@ def _findings(experiment: Experiment) -> list[str]:
         lines += [exponent_text(exponent, motion), _forecast(exponent, motion, studies.exponent.is_final)]
     cloud_study = studies.cloud
     if cloud_study and cloud_study.cloud:
-        lines.append(failures(cloud_study.cloud.batch, cloud_study.t))
+        lines.append(limits.discreet(failures(cloud_study.cloud.batch, cloud_study.t), SOME_FAILED))
         if cloud_study.spread.over == PATCH:
             lines.append(_area_text(cloud_study))
-    lines += [failures(study.orbits.batch) for study in (studies.fill, studies.diagram) if study and study.orbits]
+    batches = [study.orbits.batch for study in (studies.fill, studies.diagram) if study and study.orbits]
+    lines += [limits.discreet(failures(batch), SOME_FAILED) for batch in batches]
     lines += [WORDS[type(study)].cancelled for study in studies.shown if study.cancelled]
-    lines += [study.problem for study in (studies.cloud, studies.fill, studies.exponent) if study]
+    lines += [limits.discreet(study.problem) for study in (studies.cloud, studies.fill, studies.exponent) if study]
     return [line for line in lines if line]
 
 
-def show_findings(page: Document, experiment: Experiment) -> None:
+def show_findings(page: Document, experiment: Experiment, limits: Limits) -> None:
     """Show the results so far, and the progress of any computation that is taking a noticeable time."""
     slow = [study for study in experiment.studies.shown if study.is_slow]
     page.text("progress", ", ".join(f"{WORDS[type(study)].title} {100 * study.share:.0f}\xa0%" for study in slow))
     page.set("working", "hidden", not slow)
-    page.text("findings", "\n".join(_findings(experiment)))
+    page.text("findings", "\n".join(_findings(experiment, limits)))

@@ -32,6 +32,7 @@ from scenes.series import (
     slope_series,
 )
 from scenes.session.experiment import Experiment, Kept
+from scenes.session.limits import Limits
 
 _BENEATH = {Provenance.KEPT: -2, Provenance.PREDICTED: -1}  # these curves are drawn first, so the run lies on top
 
@@ -120,17 +121,18 @@ class Pane:
         self._arranged: object = None
         self.shown: Graph | None = None
 
-    def draw(self, experiment: Experiment, theme: str, recorded: Recorded | None = None) -> None:
+    def draw(self, experiment: Experiment, limits: Limits, theme: str, recorded: Recorded | None = None) -> None:
         """Show the plot that the view has chosen for this pane."""
         name = experiment.view.plots[self._number]
         if experiment.scene.plots[name].dots:
-            self.show(self._dot_graph(experiment, name), theme)
+            graph = self._dot_graph(experiment, name)
         else:
-            self.show(self._curve_graph(experiment, name, recorded), theme)
+            graph = self._curve_graph(experiment, name, recorded, limits.shows_predictions)
+        self.show(graph._replace(obstacle=limits.discreet(graph.obstacle)), theme)
 
     # What to show
 
-    def _curve_graph(self, experiment: Experiment, name: str, recorded: Recorded | None) -> Graph:
+    def _curve_graph(self, experiment: Experiment, name: str, recorded: Recorded | None, predicts: bool) -> Graph:
         motion, t, studies = experiment.motion, experiment.playback.t, experiment.studies
         plot = motion.plots[name]
         layout = {"x": with_unit(plot.x.name, plot.x.unit), "equal": plot.equal, "yIncludes": plot.y_includes}
@@ -144,6 +146,8 @@ class Pane:
             series += recorded(plot, window)
         if kept := experiment.comparable:
             series += kept_series(kept.motion, plot, _kept_window(kept, plot, window))
+        if plot.ys and not predicts:
+            series = [one for one in series if not one.is_formula]
         if plot.twin and studies.exponent and (exponent := studies.exponent.exponent) and not exponent.is_merging:
             series.append(slope_series(motion, plot, exponent.lyapunov, ends))
         if studies.cloud and studies.cloud.swarm:

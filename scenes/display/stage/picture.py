@@ -24,6 +24,7 @@ from scenes.display.stage.scale_bar import draw_scale_bar
 from scenes.display.stage.strobe import Strobe
 from scenes.motion import Motion, Window
 from scenes.session.experiment import Experiment
+from scenes.session.limits import Limits
 
 if TYPE_CHECKING:
     from scenes.display.stage.ghost import Ghost
@@ -91,13 +92,13 @@ class Picture:
             if kept and not trail.swept:
                 follow(f"trail kept {name}", trail._replace(color="ghost"), kept.motion, kept.t)
 
-    def draw(self, experiment: Experiment, now: Rows, theme: str, asking: bool) -> None:
+    def draw(self, experiment: Experiment, now: Rows, theme: str, asking: bool, limits: Limits) -> None:
         """Draw one moment. `asking` says that a lesson's question is open, so nothing may give its answer away."""
         motion, layers, pen, frame = experiment.motion, experiment.view.layers, self._pen, _ridden_frame(experiment)
         turn = float(frame.angle(motion.system, now)) if frame else 0.0
         drawing = motion.drawing.viewed(layers).at(now)
         pen.begin(theme, drawing.size, _fastest_spin(experiment))
-        drawing.draw(pen, now, layers | {ASKING} if asking else layers)
+        drawing.draw(pen, now, layers | {ASKING} if asking or not limits.shows_predictions else layers)
         if names := drawing.shown_events(layers):
             recent = Window(now["t"], EVENT_SHOWN_FOR * motion.pace.seconds)
             if event := motion.latest_event(names, recent):
@@ -114,16 +115,17 @@ class Picture:
         for feed, trail in self._trails.items():
             carrier = trail.carrier(drawing, now) if trail.carrier else turned(turn)
             pen.trail(feed, carrier, trail.color, trail.swept, drawing.trail_weight())
-        if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, ghost, theme)) != self._framed:
+        hidden = limits.hidden_in_kept
+        if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, ghost, theme, hidden)) != self._framed:
             self._framed = framed
             self._send_outline(experiment, drawing, ghost)
             self._canvas.background = vp.vector(*rgb(theme, "view"))
-            self._page.set("key", "innerHTML", _legend(experiment))
+            self._page.set("key", "innerHTML", _legend(experiment, hidden))
         if SCALE_BAR in layers:
             camera = experiment.view.camera._replace(azimuth=experiment.view.camera.azimuth + turn)
             draw_scale_bar(pen, self._outline, camera, motion.units.unit(motion.drawing.length_unit))
         pen.end()
-        grips = [] if experiment.playback.running else drawing.grips(now)
+        grips = [] if experiment.playback.running else list(limits.grips(drawing, now).values())
         self._page.tell("turn", turn)
         self._page.tell("grips", [[to_view(grip.start.tolist()), to_view(grip.end.tolist())] for grip in grips])
         self._page.tell("gripRadii", [grip.radius for grip in grips])
@@ -149,7 +151,7 @@ def _trail_points(drawing: Drawing[Any], trail: Trail, frame: RotatingFrame | No
     return to_view((x, y, z))
 
 
-def _legend(experiment: Experiment) -> str:
+def _legend(experiment: Experiment, hidden: frozenset[str]) -> str:
     """The name of each trail and of each comparison in its colour, as HTML."""
     motion, view, kept = experiment.motion, experiment.view, experiment.kept
     entries = [(trail.color, trail.label) for trail in experiment.scene.trails(view.layers).values()]
@@ -160,7 +162,7 @@ def _legend(experiment: Experiment) -> str:
     if (cloud := experiment.studies.cloud) and not why_no_copies(motion.system):
         entries.append(("ramp", cloud_key(cloud)))
     if kept and experiment.comparable:
-        entries.append(("muted", f"Kept run: {difference(kept.motion.system, motion.system)}"))
+        entries.append(("muted", f"Kept run: {difference(kept.motion.system, motion.system, hidden)}"))
     elif kept:
         entries.append(("muted", "Kept run: on another time scale"))
     spans = [f'<span class="swatch {color}-ink">{escape(text)}</span>' for color, text in entries]

@@ -12,7 +12,6 @@ from scenes.display.document import Document
 from scenes.display.panel.tabs import open_panel
 from scenes.files.scenarios.settings import changed_from_file
 from scenes.motion import MOST_MARKS
-from scenes.session.editing.editor import Editor
 from scenes.session.experiment import Experiment
 from scenes.session.links import link
 from scenes.session.session import Session
@@ -67,7 +66,7 @@ def show_settings(page: Document, session: Session) -> None:
     lesson, origin = session.teacher.lesson, session.teacher.origins.get(experiment.family)
     opened = lesson or origin
     page.tell("setUp", [experiment.name, opened and opened.scenario.name, lesson and lesson.number])
-    page.tell("preset", experiment.preset)
+    page.tell("preset", experiment.preset if session.limits.has_presets else None)
     page.tell("panel", open_panel(session))
     layout = "graph" if experiment.shows_lab else experiment.view.layout
     page.tell("layout", "derivation" if experiment.view.derivation else layout)
@@ -100,20 +99,24 @@ def show_waiting(page: Document, session: Session) -> None:
     page.set("deriving", "hidden", not session.editor.busy and share is None)
 
 
-def _overrides(system: System) -> str:
+def _overrides(system: System, hidden: frozenset[str]) -> str:
     """A sentence that lists the values which differ from those in the editor's text, or nothing if none does."""
-    changed = [setting(system, name) for name in changed_from_file(system)] if isinstance(system, Typed) else []
+    names = changed_from_file(system) if isinstance(system, Typed) else ()
+    changed = [setting(system, name) for name in names if name not in hidden]
     return f"It runs with these changed values: {', '.join(changed)}." if changed else ""
 
 
-def show_editor(page: Document, editor: Editor) -> None:
+def show_editor(page: Document, session: Session) -> None:
     """Send the page the editor's text, any mistake in it, and the drafts that have been set aside."""
-    drafts = editor.drafts
+    if session.handout:  # A published page has no editor, and the text may hold a hidden value.
+        return
+    drafts = session.editor.drafts
     page.tell("draft", drafts.text)
     page.tell("draftIsUnsaved", drafts.is_unsaved)
     page.tell("mark", drafts.mark)
     page.text("editor-error", drafts.error)
-    page.text("editor-values", _overrides(drafts.visit.setup.system) if drafts.visit and not drafts.error else "")
+    overrides = _overrides(drafts.visit.setup.system, session.limits.hidden) if drafts.visit else ""
+    page.text("editor-values", "" if drafts.error else overrides)
     count = len(drafts.set_aside)
     page.tell("setAside", [f"{count - index}. {draft.title}" for index, draft in enumerate(drafts.set_aside)])
     page.set("bring-back", "hidden", not count)

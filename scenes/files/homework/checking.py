@@ -11,7 +11,7 @@ from physics.model.names import shown
 from physics.model.parameters import Parameter
 from physics.model.values import read_value
 from physics.solver.budget import OverBudget, step_budget
-from scenes.declare.sheet import Ask, Task
+from scenes.declare.sheet import ROUNDING, Ask, Task
 from scenes.files.homework.hand_in import Response
 from scenes.files.scenarios.sheets.allowances import slider_range
 from scenes.files.scenarios.sheets.ranges import Draw, drawn, ranges_in
@@ -20,7 +20,6 @@ from scenes.files.scenarios.steps import LessonStep
 if TYPE_CHECKING:
     from physics.reading.asked_values import AskedValue
 
-ROUNDING = 1e-9  # A number at the very edge of a tolerance or of a slider is accepted, to within this share.
 MOST_STEPS = 10_000  # One set-up is followed for this many of the solver's steps, which is some hundreds of cycles.
 TOO_SLOW = "the set-up takes too long to compute"
 
@@ -40,7 +39,8 @@ def step_for(step: LessonStep, draw: Draw) -> LessonStep:
         return step
     with silenced():
         system = drawn(step.recipe, draw).build()
-    allowance = step.allowance._replace(sliders={name: slider_range(system, name) for name in step.allowance.sliders})
+    ranges = {name: slider_range(system, name, step.allowance.hidden) for name in step.allowance.sliders}
+    allowance = step.allowance._replace(sliders=ranges)
     return step._replace(setup=step.setup._replace(system=system), allowance=allowance)
 
 

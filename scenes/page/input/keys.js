@@ -26,13 +26,14 @@ const command = (name, value) => () => send(name, value);
 /** Two keys that send the same command, one with −1 and the other with 1. */
 const pair = (name, back, on) => ({ [back]: command(name, -1), [on]: command(name, 1) });
 
-// Each entry is one line of the help dialog. `repeats` lets a key act again and again while it is held.
+// Each entry is one line of the help dialog. `repeats` lets a key act again and again while it is held. A line is
+// left out while a sheet withholds what it `needs`.
 const KEYS = [
   { does: "Run or pause", keys: { " ": command("run") } },
   { does: "Back or on in a lesson", keys: pair("click", "PageUp", "PageDown") },
   { does: "Step back or on", keys: pair("step", ",", "."), repeats: true },
-  { does: "Previous or next preset", keys: pair("preset", "p", "n") },
-  { does: "Find a system", keys: { g: () => element("title").click() } },
+  { does: "Previous or next preset", keys: pair("preset", "p", "n"), needs: "presets" },
+  { does: "Find a system", keys: { g: () => element("title").click() }, needs: "gallery" },
   { does: "Reset", keys: { r: command("reset") } },
   { does: "Undo a restart", keys: { u: command("undo") } },
   { does: "Blank the screen", keys: { b: command("blank") } },
@@ -41,17 +42,19 @@ const KEYS = [
     keys: { 1: command("view", "front"), 2: command("view", "above"), 3: command("view", "default") },
   },
   { does: "Real time, slower, faster", keys: { ...pair("speed", "-", "+"), 0: command("real-time") } },
-  { does: "Keep this run", keys: { k: command("keep") } },
-  { does: "Next layout", keys: { l: command("layout") } },
-  { does: "All readouts, or fewer", keys: { a: command("readouts") } },
-  { does: "A typed system's derivation", keys: { d: command("derivation") } },
+  { does: "Keep this run", keys: { k: command("keep") }, needs: "compare" },
+  { does: "Next layout", keys: { l: command("layout") }, needs: "layouts" },
+  { does: "All readouts, or fewer", keys: { a: command("readouts") }, needs: "readouts" },
+  { does: "A typed system's derivation", keys: { d: command("derivation") }, needs: "derivation" },
   {
     does: "Stopwatch, ruler, graph cursor",
     keys: { w: command("tool", "stopwatch"), m: command("tool", "ruler"), c: command("tool", "cursor") },
+    needs: "tools",
   },
   {
     does: "Start or stop, lap, zero",
     keys: { x: () => pressStopwatch("start"), q: () => pressStopwatch("lap"), z: () => pressStopwatch("zero") },
+    needs: "stopwatch",
   },
   { does: "Save a picture", keys: { s: savePicture } },
   { does: "Start or stop a video", keys: { v: toggleVideo } },
@@ -156,9 +159,11 @@ function keyName(key) {
 
 /** List the shortcuts in the help dialog. */
 function fillHelp() {
-  for (const { does, keys } of KEYS) {
+  for (const { does, keys, needs } of KEYS) {
     const term = create("dt");
     term.append(...Object.keys(keys).map((key) => create("kbd", { textContent: keyName(key) })));
-    element("keys").append(term, create("dd", { textContent: does }));
+    const line = [term, create("dd", { textContent: does })];
+    if (needs) for (const part of line) part.dataset.needs = needs;
+    element("keys").append(...line);
   }
 }
