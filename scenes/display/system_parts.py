@@ -194,7 +194,8 @@ class SystemParts:
             for name, layer in layers.items():
                 if layer.group == group:
                     add_layer_box(self.form, parent, self._experiment, name)
-            if group == group_of_trails:
+            # The usual length is a multiple of a predicted period, which a sheet may be asking for.
+            if group == group_of_trails and self._limits.has_whole_theory:
                 self._add_view_number(
                     parent,
                     "trail",
