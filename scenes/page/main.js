@@ -71,6 +71,8 @@ const REACTIONS = {
     document.body.classList.toggle("editing", name === "edit" && !projector);
     element("panels").scrollTop = element("formulas").scrollTop = 0;
     if (name === "lab") showResult();
+    // In a sheet the row of tabs may have been hidden until now, so the click could not scroll to it.
+    if (name === "file" && state.withheld?.length) reveal(element("tabs"), { toTop: true });
   },
   setUp: noteMotion,
   preset: (name) => name && noteMotion(), // it has no name once a slider has moved

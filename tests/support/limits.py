@@ -4,12 +4,13 @@ import html
 import json
 import re
 
+from viewer import Viewer
+
 from physics.model.doubts import collected
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.items import of_scenario
 from scenes.session.handout import Handout
 from scenes.session.session import Session
-from tests.support.viewer import Viewer
 
 
 class Recorder(Viewer):

@@ -97,11 +97,6 @@ class Limits:
         allowed, parameters = self.allowance, self._experiment.kind.parameters()
         return not allowed or all(name in allowed.sliders or one.is_size for name, one in parameters.items())
 
-    @property
-    def can_leave(self) -> bool:
-        """Whether the lesson can be left."""
-        return not (self._is_published and self.allowance)
-
     def has_panel(self, name: str) -> bool:
         allowed = self.allowance
         return not allowed or name in allowed.tabs or name in LECTURERS_PANELS

@@ -5,12 +5,12 @@ import math
 
 import numpy as np
 import pytest
+from limits import open_sheet
 
 from scenes.display.stage.painter import to_view
 from scenes.files.scenarios import scenario
 from scenes.series import Provenance
 from scenes.session.teaching.lesson import ANSWER, RUNNING
-from tests.support.limits import open_sheet
 
 TOP = """
 format = 2

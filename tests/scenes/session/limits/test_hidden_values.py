@@ -3,11 +3,11 @@
 import re
 
 import pytest
+from limits import open_sheet, table
 
 from scenes.files.scenarios import scenario
 from scenes.session import studies
 from scenes.session.teaching.lesson import ANSWER
-from tests.support.limits import open_sheet, table
 
 COMMANDS = "run", "reset", "keep", "step", "preset", "undo", "readouts", "derivation", "layout", "save-scenario"
 EVERYTHING = table(sliders="all", readouts=[], plots="all", layers="all", tabs="all")
