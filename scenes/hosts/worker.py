@@ -1,6 +1,7 @@
 """The host of a published page. It runs in a web worker, and takes the messages that the server's socket would."""
 
 import json
+import re
 import time
 from functools import partial
 
@@ -25,10 +26,17 @@ class Worker:
         units.learn_units(published["units"])
         toml.learn_tables(published["tables"])
         handout = Handout(Item(*fields) for fields in published["items"])
-        self.session = Session(handout.scenario(handout.items[0]), handout=handout, stored=json.loads(stored))
+        kept = json.loads(stored)
+        if site := kept.get("site"):
+            from scenes.session.homework.course_site import opening_state  # Only a SCORM package needs this.
+
+            kept = opening_state(site)
+        self.session = Session(handout.scenario(handout.items[0]), handout=handout, stored=kept)
         self.session.board = ReadyBoard(published["derivations"])
         if self.session.has_homework:
             self.session.attempt(self.session.homework.follow)
+        if site and re.fullmatch("[0-9]{1,3}", site["location"]):
+            self.session.attempt(partial(self.session.homework.go_to, int(site["location"]) - 1), quiet=True)
         if fragment:
             self.session.attempt(partial(self.session.follow, fragment), quiet=True)
         self.session.history.clear()

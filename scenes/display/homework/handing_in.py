@@ -40,6 +40,10 @@ def show_stored(page: Document, homework: Homework, lesson: Lesson | None, stand
             "questions": len(standings) - standings.count(Standing.NOT_ASKED),
             "score": score._asdict() if score else None,
         }
+        if shelf.site:
+            from scenes.display.homework.site_report import show_report  # Only a SCORM package needs this.
+
+            show_report(page, homework, lesson, standings)
     works = {key: packed(work) for key, work in shelf.changed.items()}
     page.tell("homework", {"works": works, "present": present})
     # If storage is refused, the page warns of losing any of these that has not been handed in as it is.

@@ -2,7 +2,7 @@
 
 import { flush, send } from "../link/messages.js";
 import { element, published, state } from "../link/state.js";
-import { handedIn, store, watch } from "./store.js";
+import { handedIn, store, watch } from "./stores.js";
 
 let isKept = true;
 const handed = {}; // the packed answers that were last saved as a file or copied, by key

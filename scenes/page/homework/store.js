@@ -1,5 +1,4 @@
-// Keeps a student's answers in the browser's local storage. No other module stores answers, so a page for a course
-// site can have another in its place, with the same exports.
+// Keeps a student's answers in the browser's local storage. In a course site, `site_store.js` takes its place.
 //
 // Answers come and go as packed hand-ins, which only Python can read.
 

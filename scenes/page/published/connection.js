@@ -1,7 +1,7 @@
 // A published page's connection to Python, which runs in a worker. It replaces `link/connection.js`, and has the same
 // exports.
 
-import { openingState } from "../homework/store.js";
+import { isInSite, openingState } from "../homework/stores.js";
 import { openingFragment } from "../link/address.js";
 
 const { worker } = window;
@@ -18,7 +18,8 @@ export function openConnection(listeners) {
     ready = true;
     listeners.open();
   });
-  worker.postMessage({ name: "fragment", data: openingFragment() });
+  // A course site knows the student's place. The fragment that this tab has kept may be another student's.
+  worker.postMessage({ name: "fragment", data: isInSite ? "" : openingFragment() });
   worker.postMessage({ name: "stored", data: JSON.stringify(openingState()) });
   listeners.open();
 }

@@ -62,7 +62,7 @@ class Homework:
 
     def is_open(self, lesson: Lesson) -> bool:
         """Whether a step's answer can be given or changed now."""
-        is_settled = lesson.phase == ANSWER or self.response(lesson).is_final
+        is_settled = lesson.phase == ANSWER or self.response(lesson).is_final or self.shelf.is_read_only
         return bool(lesson.step.task) and not is_settled and not self.needs_name(lesson.scenario)
 
     def standings(self, lesson: Lesson) -> list[Standing]:

@@ -72,6 +72,8 @@ class Reopening:
         """Go on with the name, the values and the answers in a hand-in. If it is refused, nothing changes."""
         homework, shelf = self._homework, self._homework.shelf
         try:
+            if shelf.is_read_only:
+                raise ValueError("this is a review, in which no answer can be changed")
             work = _read(text)
             found = self._sheet_of(work)
             if shelf.fixed_name and student_key(work.student) != student_key(shelf.fixed_name):

@@ -21,6 +21,8 @@ class Shelf:
     def __init__(self, stored: Mapping[str, Any]) -> None:
         self.fixed_name = read_name(stored["fixedName"]) if stored.get("fixedName") else ""  # A course site gives it.
         self.may_start_afresh: bool = stored.get("mayStartAfresh", True)
+        self.is_read_only: bool = stored.get("isReadOnly", False)  # A course site has opened the answers for review.
+        self.site: Mapping[str, Any] | None = stored.get("site")  # `course_site.opening_state` gives this.
         self.students: dict[str, str] = dict(stored.get("students", {}))  # These names are keyed by the edition.
         self.changed: dict[str, HandIn] = {}  # The page must store these, since they have changed in this session.
         self.has_damaged = False  # Something that was stored could not be read.
