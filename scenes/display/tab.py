@@ -84,7 +84,8 @@ class Tab:
         """What the menus depend on: the typed system, the number of items in a published page, and any data."""
         session, experiment, handout = self.session, self.session.experiment, self.session.handout
         recording = experiment.lab and experiment.lab.recording
-        lab = session.has_lab and (experiment.kind, recording, session.bench.reader.question)
+        has_tab = session.limits.has_panel("lab")
+        lab = session.has_lab and (experiment.kind, recording, session.bench.reader.question, has_tab)
         return experiment.typed, handout and len(handout.items), lab
 
     # Frames out
@@ -179,7 +180,7 @@ class Tab:
                 self.page.set(container, "hidden", parts is not shown)
         self._shared.refresh()
         shown.form.refresh()
-        if self._lab and self.session.limits.has_panel("lab"):
+        if self._lab:
             self._lab.form.refresh()
         status.show_settings(self.page, self.session)
         status.show_editor(self.page, self.session)

@@ -57,6 +57,7 @@ class Session:
         else:
             self.teacher.origins[self.experiment.family] = Origin(found)
         self.teacher.take_data(found)
+        self.limits.conform()
         self.editor, self.board = Editor(self.experiment, self.teacher, self.room), Board()
         self._bench: Bench | None = None
         self.tools = Switches(self.experiment, self.teacher)

@@ -24,6 +24,8 @@ class LabDisplay:
         self.graphs = LabGraphs(experiment, bench)
         self._captions = Captions(form, experiment, bench) if experiment.lab else None
         self._results: ResultControls | None = None
+        if not session.limits.has_panel("lab"):  # A sheet may show the graphs without the tab and its values.
+            return
         panel = page.add("panel-lab", "")
         if bench.reader.question:
             add_question(form, panel, bench.reader)
@@ -49,5 +51,5 @@ class LabDisplay:
             self.form.page.tell("labPresent", self.graphs.present)
             if self._captions and with_numbers:
                 self._captions.update()
-        if self._results and with_numbers and self._session.limits.has_panel("lab"):
+        if self._results and with_numbers:
             self._results.update()

@@ -42,10 +42,6 @@ def _checkpoint(*holders: object) -> Callable[[], None]:
     return restore
 
 
-def _is_same_place(first: Lesson | None, second: Lesson) -> bool:
-    return bool(first and first.step is second.step and (first.phase == ANSWER) == (second.phase == ANSWER))
-
-
 class Limits:
     """Says what is allowed now, and enforces it. Outside a sheet everything is allowed."""
 
@@ -197,8 +193,8 @@ class Limits:
             if self._is_published and self._teacher.visit.origin.scenario.sheet.has_limits:
                 raise ValueError(NO_WAY_OUT)
             return
-        if not _is_same_place(lesson_before, lesson):
-            self._conform(lesson, allowed)
+        if lesson is not lesson_before:
+            self.conform()
             return
         # Another layout, or a twin, brings plots into sight that nobody chose. Allowed ones take their places.
         view = rules.with_allowed_plots(experiment.view, allowed, before.view.plots)
@@ -217,9 +213,11 @@ class Limits:
         if has_changed_lab and experiment.lab is not self._teacher.data.as_opened:
             self.check_data()
 
-    def _conform(self, lesson: Lesson, allowed: Allowance) -> None:
-        """Drop whatever has been carried into another step and is not allowed there, as after Undo or Apply."""
-        experiment, room = self._experiment, self._room
+    def conform(self) -> None:
+        """Drop whatever has been carried into a step and is not allowed there, as after Undo or Apply."""
+        experiment, room, lesson, allowed = self._experiment, self._room, self._teacher.lesson, self.allowance
+        if not (lesson and allowed):
+            return
         try:
             rules.check_system(experiment.system, lesson.setup.system, allowed)
         except ValueError:

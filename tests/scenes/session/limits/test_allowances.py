@@ -8,9 +8,11 @@ import pytest
 from limits import open_sheet
 
 from scenes.display.stage.painter import to_view
+from scenes.files.homework.stripping import as_sheet
 from scenes.files.scenarios import scenario
 from scenes.series import Provenance
 from scenes.session.teaching.lesson import ANSWER, RUNNING
+from scenes.systems.catalogue import lessons
 
 TOP = """
 format = 2
@@ -259,3 +261,13 @@ def test_a_predicted_curve_waits_for_the_answer(monkeypatch):
     for stage, is_predicted in [(RUNNING, False), (ANSWER, True)]:
         page.go_to(1, stage)
         assert any(one.provenance is Provenance.PREDICTED for one in drawn[-1]) == is_predicted
+
+
+@pytest.mark.long
+def test_a_sheet_with_data_shows_their_graphs_without_the_lab_tab():
+    page = open_sheet(as_sheet(scenario.load(lessons()["lab-pendulum"]), "lab", is_homework=True).text)
+    for command, value in [("speed", 1), ("answer-step", 0), ("speed", 1)]:
+        page.send(command, value)
+        assert not page.session.error
+    assert page.state["showsLab"] and page.state["panel"] == "main"
+    assert page.offered("winput", "panel-lab") == [] and is_refused(page, "stretch", [1, 2])
