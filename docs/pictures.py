@@ -1,4 +1,4 @@
-"""Take the pictures from the real page. Run `python -m docs.pictures`, with `manual`, `gallery` or `lab` for some."""
+"""Take the pictures from the real page. Run `python -m docs.pictures`, or name some of the parts in `main`."""
 
 import io
 import sys
@@ -21,6 +21,7 @@ FOLDER = Path(__file__).parent / "pictures"
 README = Path(__file__).parents[1] / "README.md"
 RATE = 25  # frames a second, on a clock that waits for each picture
 CARD_SIZE = 360, 240  # pixels, for a screen of twice the usual density
+ANGLE_TO_BASKET = "74"  # degrees, for the values of the student in the picture
 ONLY_THE_VIEW = "#numbers, #labels, #key, #status { visibility: hidden }"
 
 # The time on the screen (s) at which each system is best seen.
@@ -179,8 +180,22 @@ def lab(chromium: Browser) -> None:
             save_still(page, "lab", 1 / RATE)
 
 
+def homework(chromium: Browser) -> None:
+    """Save a step of the projectile's sheet, with a set-up that meets its goal. It runs on the real clock."""
+    arguments = "open", "projectile-sheet", "--student", "20481", "--no-browser", "--port", "0"
+    with blank_page(chromium, ratio=1.5) as page, program(page, "scenes", *arguments):
+        page.locator("#step-list button").nth(2).click()
+        angle = page.locator(".winput[data-name=alpha]:visible input")
+        angle.fill(ANGLE_TO_BASKET)
+        angle.press("Enter")
+        for control in ("use-set-up", "run"):
+            page.locator(f"[data-name={control}] button").click()
+        page.locator("#ending span").wait_for()
+        screenshot(page).save(FOLDER / "homework.webp", quality=90)
+
+
 def main() -> None:
-    parts = {"gallery": gallery, "manual": manual, "lab": lab}
+    parts = {"gallery": gallery, "manual": manual, "lab": lab, "homework": homework}
     with browser() as chromium:
         for name in sys.argv[1:] or parts:
             parts[name](chromium)
