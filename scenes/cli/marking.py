@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from glob import glob
 from pathlib import Path
 
+from physics.model.doubts import doubt
 from physics.model.names import nearest, shown
 from scenes.cli.options import read_scenario, source_file
 from scenes.cli.terminal import print_table, progress_bar
@@ -58,6 +59,8 @@ def _print_summary(found: Scenario, marks: Marks, summary: Table) -> None:
     checked = sum(step.task.marks for step in questions(found).values() if step.task and step.has_right_answer)
     print(f"Students: {len(totals)}. Mean: {statistics.mean(totals):.3g} of the {checked:g} marks that are checked.\n")
     print_table([["" if cell is None else str(cell) for cell in row[:-1]] for row in summary])
+    if remarked := sum(bool(marked.remarks) for marked in marks.students):
+        print(f"\nRows with remarks, which you should read: {remarked}")
     if marks.set_aside:
         print(f"\nFiles that are not marked: {len(marks.set_aside)}")
         print(*(f"  {_about(one)}" for one in marks.set_aside), sep="\n")
@@ -92,7 +95,7 @@ def work_to_open(options: Namespace, found: Scenario) -> str:
     student = options.student is not None and hand_in.read_name(options.student)
     if options.hand_in is None:
         return hand_in.as_text(HandIn(found.sheet.edition, title_of(found), student or ""))
-    received = list(collect(_existing([options.hand_in])))
+    received = collect(_existing([options.hand_in]))
     works = [one.work for one in received if one.work and not why_not_for(found, one.work)]
     if not works:
         faults = [one._replace(fault=why_not_for(found, one.work)) if one.work else one for one in received]
@@ -109,4 +112,7 @@ def work_to_open(options: Namespace, found: Scenario) -> str:
             raise ValueError(f"{options.hand_in} has no work by {shown(student)}; {hint}")
     if len(set(map(student_key, names))) > 1:
         raise ValueError(f"{len(names)} students' work is there; choose one, as in --student {shown(names[0])}")
-    return hand_in.as_text(max((work for work in works if work.student in names), key=lambda work: work.saved))
+    latest, *others = sorted((work for work in works if work.student in names), key=lambda work: -work.saved)
+    if any(other.responses != latest.responses for other in others):
+        doubt("several hand-ins have this name and other answers, so the latest is opened; for another, give its file")
+    return hand_in.as_text(latest)

@@ -8,12 +8,14 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from physics.reading.decoding import decode
+from scenes.files.homework import class_table
 from scenes.files.homework.hand_in import HandIn, blocks_in, unpacked
 
 MAX_FILES = 10_000
@@ -22,12 +24,16 @@ MAX_IN_STUDENTS_ARCHIVE = 50  # files
 # A file that the lecturer names may be a course site's table of pasted texts. Any other is one student's.
 MAX_IN_NAMED_FILE = 2000  # hand-ins
 MAX_IN_STUDENTS_FILE = 5
+MAX_NAMED = 20  # More files of one type come from a pattern such as *.zip, so each of them is one student's.
 ZIP = b"PK\x03\x04"
-_NOT_FROM_USER = re.compile(r"(^|/)(__MACOSX/|\.[^/.]|Thumbs\.db$|desktop\.ini$)")  # The system adds these files.
-_ARCHIVE_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, UnicodeError
+# Programs add these files. A dot alone is no sign of one, since it stands for the first name of a student who has none.
+_NOT_FROM_USER = re.compile(r"(^|/)(__MACOSX/|\._|~\$|\.[a-z]+/|(\.DS_Store|Thumbs\.db|desktop\.ini)$)")
+_ATTACHMENT = re.compile(r"(.*_attempt_[\d-]+)_")  # Blackboard puts a receipt named like this beside a student's file.
+_ARCHIVE_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError
 
 NO_HAND_IN = "it holds no hand-in; the student should send the file or the text that “Hand in” gives"
 TOO_LARGE = "it is over 5 MB, which is too large for a hand-in"
+TABLE_TOO_LARGE = "it is over 100 MB, which is too large for a table of hand-ins; split it"
 BROKEN_ARCHIVE = "the archive is damaged, locked or compressed in an unusual way; unpack it, and give the folder"
 
 
@@ -39,11 +45,17 @@ class Received(NamedTuple):
     fault: str = ""
 
 
-def _read(file: IO[bytes], most: int = MAX_BYTES) -> bytes:
-    contents = file.read(most + 1)
+def _bounded(contents: bytes, most: int) -> bytes:
     if len(contents) > most:
-        raise ValueError(TOO_LARGE)
+        raise ValueError(TOO_LARGE if most <= MAX_BYTES else TABLE_TOO_LARGE)
     return contents
+
+
+def _name_of(member: zipfile.ZipInfo) -> str:
+    """Return a file's path in an archive. Many programs write it in UTF-8 without saying so."""
+    with suppress(UnicodeError):
+        return member.filename.encode("cp437").decode()
+    return member.filename
 
 
 def _members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
@@ -56,21 +68,22 @@ def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, most: int = 
         raise ValueError(BROKEN_ARCHIVE)
     try:
         with archive.open(member) as file:
-            return _read(file, most)
+            contents = file.read(most + 1)
     except _ARCHIVE_ERRORS:
         raise ValueError(BROKEN_ARCHIVE) from None
+    return _bounded(contents, most)
 
 
 def _opened(source: Path | IO[bytes]) -> zipfile.ZipFile:
     try:
         return zipfile.ZipFile(source)
-    except (*_ARCHIVE_ERRORS, ValueError):
+    except _ARCHIVE_ERRORS:
         raise ValueError(BROKEN_ARCHIVE) from None
 
 
 def _blocks_in_text(contents: bytes) -> list[str]:
-    is_promising = b"PRECESS" in contents.replace(b"\0", b"")  # A picture would take long to rule out as text.
-    return blocks_in(decode(contents)) if is_promising else []
+    """A block is in ASCII, so it can be found whatever the encoding of the rest. The zeros are those of UTF-16."""
+    return blocks_in(contents.replace(b"\0", b"").decode("ascii", errors="ignore"))
 
 
 def _blocks(contents: bytes) -> list[str]:
@@ -80,7 +93,7 @@ def _blocks(contents: bytes) -> list[str]:
     blocks, left = [], MAX_BYTES
     with _opened(io.BytesIO(contents)) as archive:
         if len(members := _members(archive)) > MAX_IN_STUDENTS_ARCHIVE:
-            raise ValueError("it is an archive of many files; if it is the course site's, name it on the command line")
+            raise ValueError("it is an archive of many files; if it is the course site's, give it by its own name")
         for member in members:
             part = _read_member(archive, member, left)
             left -= len(part)
@@ -94,7 +107,7 @@ def _in_file(place: str, read: Callable[[], bytes], most: int) -> Iterator[Recei
         if not blocks:
             raise ValueError(NO_HAND_IN)
         if len(blocks) > most:
-            raise ValueError(f"it holds over {most} hand-ins; if it has the whole class, name it on the command line")
+            raise ValueError(f"it holds over {most} hand-ins; if it has the whole class, give it by its own name")
     except ValueError as error:
         yield Received(place, fault=str(error))
         return
@@ -106,12 +119,12 @@ def _in_file(place: str, read: Callable[[], bytes], most: int) -> Iterator[Recei
             yield Received(own_place, fault=str(error))
 
 
-def _read_file(path: Path) -> bytes:
+def _read_file(path: Path, most: int = MAX_BYTES) -> bytes:
     try:
         if not path.is_file():  # Opening a pipe or a device could wait for ever.
             raise ValueError("it is not an ordinary file")
         with path.open("rb") as file:
-            return _read(file)
+            return _bounded(file.read(most + 1), most)
     except OSError as error:
         raise ValueError(f"it cannot be read: {error.strerror}") from None
 
@@ -130,9 +143,25 @@ def _in_course_archive(path: Path) -> Iterator[Received]:
     with archive:
         members = _members(archive)
         _refuse_too_many(len(members), path)
-        for member in sorted(members, key=lambda one: one.filename):
+        for member in sorted(members, key=_name_of):
             read = partial(_read_member, archive, member)
-            yield from _in_file(f"{path}/{member.filename}", read, MAX_IN_STUDENTS_FILE)
+            yield from _in_file(f"{path}/{_name_of(member)}", read, MAX_IN_STUDENTS_FILE)
+
+
+def _in_class_table(path: Path) -> Iterator[Received]:
+    """Read each row by itself, so that what one student has pasted cannot spoil another's."""
+    try:
+        rows = list(class_table.rows_in(_read_file(path, class_table.MAX_BYTES)))
+        if len(rows) > MAX_FILES:
+            raise ValueError(f"it has over {MAX_FILES:,} rows; keep only those with hand-ins")
+    except ValueError as error:
+        yield Received(str(path), fault=str(error))
+        return
+    for index, (label, cells) in enumerate(rows):
+        if text := "\n".join(cells).strip():
+            read = partial(_bounded, text.encode(errors="replace"), MAX_BYTES)
+            received = _in_file(f"{path} ({label})", read, MAX_IN_STUDENTS_FILE)
+            yield from (one for one in received if index or one.fault != NO_HAND_IN)  # A header holds none.
 
 
 def _in_folder(folder: Path, skipped: Collection[str]) -> Iterator[Received]:
@@ -146,13 +175,30 @@ def _in_folder(folder: Path, skipped: Collection[str]) -> Iterator[Received]:
             yield from _in_file(str(path), partial(_read_file, path), MAX_IN_STUDENTS_FILE)
 
 
-def collect(paths: Sequence[Path], own_files: Sequence[Path] = ()) -> Iterator[Received]:
-    """Yield every hand-in and every fault in these places. The `own_files`, such as the sheet, are passed over."""
-    skipped = {os.path.realpath(path) for path in own_files}
+def _in_places(paths: Sequence[Path], skipped: Collection[str]) -> Iterator[Received]:
+    counts = Counter(path.suffix.lower() for path in paths)
     for path in paths:
+        suffix = path.suffix.lower()
         if path.is_dir():
             yield from _in_folder(path, skipped)
-        elif path.suffix.lower() == ".zip" and path.is_file():
+        elif os.path.realpath(path) in skipped:
+            continue
+        elif counts[suffix] > MAX_NAMED or not path.is_file():
+            yield from _in_file(str(path), partial(_read_file, path), MAX_IN_STUDENTS_FILE)
+        elif suffix == ".zip":
             yield from _in_course_archive(path)
-        elif os.path.realpath(path) not in skipped:
+        elif suffix in class_table.SUFFIXES:
+            yield from _in_class_table(path)
+        else:
             yield from _in_file(str(path), partial(_read_file, path), MAX_IN_NAMED_FILE)
+
+
+def _receipts(received: Iterable[Received]) -> set[str]:
+    return {f"{found[1]}.txt" for one in received if (found := _ATTACHMENT.match(one.place))}
+
+
+def collect(paths: Sequence[Path], own_files: Sequence[Path] = ()) -> list[Received]:
+    """Return every hand-in and every fault in these places. The `own_files`, such as the sheet, are passed over."""
+    received = list(_in_places(paths, {os.path.realpath(path) for path in own_files}))
+    receipts = _receipts(received)
+    return [one for one in received if not (one.fault == NO_HAND_IN and one.place in receipts)]

@@ -23,7 +23,10 @@ MAX_ANSWER = 2000  # characters in one answer
 MAX_BYTES = 2_000_000  # of a hand-in, both as a file and unpacked
 BEGIN, END = "BEGIN PRECESS HAND-IN", "END PRECESS HAND-IN"
 DAMAGED = "the hand-in is damaged or cut short; get it again from the page's “Hand in”"
-_BEGIN, _END = (re.compile(mark.replace(" ", r"[\s>]+")) for mark in (BEGIN, END))
+# On the way to the lecturer, a line break, a quoting mark or another kind of hyphen may come between any two letters.
+_BEGIN, _END = (re.compile(r"\W*+".join(re.findall(r"\w", mark))) for mark in (BEGIN, END))
+_TAG = re.compile(r"</?[A-Za-z][^<>]{0,2000}>|&#\d{20,}")  # So long a number is no character, and cannot be read.
+_RTF_COMMAND = re.compile(r"\\[a-z]+-?\d*|\\'[0-9a-f]{2}")
 
 
 class Response(NamedTuple):
@@ -111,6 +114,9 @@ def unpacked(block: str) -> HandIn:
 
 
 def blocks_in(text: str) -> list[str]:
-    """Return the block of each hand-in in a text, for `unpacked` to read. The text may be a page of HTML."""
-    plain = html.unescape(re.sub(r"</?[A-Za-z][^<>]{0,2000}>", " ", text))
+    """Return the block of each hand-in in a text, for `unpacked` to read. The text may be HTML, XML or RTF."""
+    if text.startswith(r"{\rtf"):
+        text = _RTF_COMMAND.sub("", text)
+    # What lies between the signs of "a<b" and "c>d" is no tag, if a hand-in begins there.
+    plain = html.unescape(_TAG.sub(lambda tag: tag[0] if _BEGIN.search(tag[0]) else "", text))
     return [_END.split(rest, maxsplit=1)[0] for rest in _BEGIN.split(plain)[1:]]

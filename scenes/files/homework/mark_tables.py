@@ -11,6 +11,7 @@ from string import ascii_uppercase
 
 from scenes.declare.sheet import Ask
 from scenes.declare.text.wording import phrase, with_unit
+from scenes.files.homework.class_table import HAND_IN_COLUMN
 from scenes.files.homework.hand_in import BEGIN, END, packed
 from scenes.files.homework.marking import MarkedAnswer, MarkedWork, questions
 from scenes.files.scenarios.scenario import Scenario
@@ -90,7 +91,7 @@ def _student_cells(found: Scenario, marked: MarkedWork) -> dict[str, Cell]:
     cells |= {"remarks": " ".join(marked.remarks), "file": marked.place, "saved (UTC, student's clock)": saved}
     cells = {header: as_plain_text(cell) if isinstance(cell, str) else cell for header, cell in cells.items()}
     whole = f"{BEGIN} {packed(work)} {END}"
-    return cells | {"hand-in": whole if len(whole) <= MAX_CELL else "It is too long for a cell; open the file."}
+    return cells | {HAND_IN_COLUMN: whole if len(whole) <= MAX_CELL else "It is too long for a cell; open the file."}
 
 
 def student_table(found: Scenario, students: Sequence[MarkedWork]) -> Table:

@@ -13,6 +13,8 @@ from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.sheets.ranges import draw_for, student_key
 from scenes.files.scenarios.steps import LessonStep
 
+PLACES_SHOWN = 5  # A remark names this many of the other files that have a student's name.
+
 
 class MarkedAnswer(NamedTuple):
     """One student's answer to one step, and what it is worth."""
@@ -80,6 +82,10 @@ def why_not_for(found: Scenario, work: HandIn) -> str:
     return "it is for another edition of the sheet, with other questions or values; use the file that was published"
 
 
+def _some_of(places: list[str]) -> str:
+    return "; ".join(places[:PLACES_SHOWN] + ["…"] * (len(places) > PLACES_SHOWN))
+
+
 def _latest(found: Scenario, of_one_name: list[tuple[str, HandIn]], set_aside: list[Received]) -> MarkedWork:
     """Mark the latest of the hand-ins that have one name, and set the others aside."""
     (place, work), *others = sorted(of_one_name, key=lambda one: -one[1].saved)
@@ -93,8 +99,12 @@ def _latest(found: Scenario, of_one_name: list[tuple[str, HandIn]], set_aside: l
                 "if these are two students, mark this file by itself"
             )
         set_aside.append(Received(other_place, other, fault))
-    if others:
-        marked.remarks.append(f"This name is also in {'; '.join(other_place for other_place, _ in others[:5])}.")
+    differing = [other_place for other_place, other in others if other.responses != work.responses]
+    copies = [other_place for other_place, other in others if other.responses == work.responses]
+    if differing:
+        marked.remarks.append(f"This name has other answers, which are not marked, in {_some_of(differing)}.")
+    if copies:
+        marked.remarks.append(f"The same answers are also in {_some_of(copies)}.")
     return marked
 
 

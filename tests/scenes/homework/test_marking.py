@@ -4,12 +4,15 @@ import csv
 import io
 import math
 import zipfile
+from argparse import Namespace
 from pathlib import Path
 
 import pytest
 from homework import THROW, G, hand_in, right_responses, speed_of, throw
 
+from physics.model.doubts import collected
 from scenes.cli import main
+from scenes.cli.marking import work_to_open
 from scenes.files.homework import checking
 from scenes.files.homework.hand_in import BEGIN, Response
 from scenes.files.scenarios import scenario
@@ -202,3 +205,13 @@ def test_a_name_alone_opens_that_students_values(opened, found):
 )
 def test_open_says_whose_work_it_cannot_find(opened, capsys, line, message):
     assert opened(line) == 2 and message in capsys.readouterr().err
+
+
+def test_a_hand_in_in_anothers_name_is_pointed_out(mark, found):
+    files = {f"copy{k}.txt": hand_in(found, "s1", {}, saved=1_900_000_000) for k in range(7)}
+    rows, out = mark(files | {"own.txt": hand_in(found, "s1", {0: Response("B")})})
+    assert f"other answers, which are not marked, in {Path('in/own.txt')}." in rows["s1"]["remarks"]
+    assert "Rows with remarks, which you should read: 1" in out
+    with collected() as doubts:
+        work_to_open(Namespace(student="s1", hand_in="in"), found)
+    assert "the latest is opened" in doubts[0]
