@@ -5,6 +5,7 @@ nutation_period_measured        its measurement in the computed motion
 steady_precession[1]            the first of a list of predictions
 2 pi sqrt(l / g)                an expression in these, the parameters and the columns at the start
 hypot(x_dot, z_dot) at lands    the same, with the columns at a moment
+x / x0 at min x                 a coordinate's name with a zero is its starting value
 """
 
 import math
@@ -24,6 +25,7 @@ from .moments import row_at
 
 MAX_LENGTH = 400  # characters
 _MOMENT = re.compile(r"\s(?:just\s+(?=before|after))?(?P<word>at|before|after)\s+(?:the\s+)?(?=\S)")
+_START = re.compile(r"start|(t ?= ?)?0( ?s)?", re.IGNORECASE)
 _ITEM = re.compile(r"(?P<name>\w+)\[\s*(?P<number>\d{1,3})\s*\]")
 
 
@@ -54,6 +56,25 @@ class _Result(NamedTuple):
         return value
 
 
+class _Start(NamedTuple):
+    """The starting value of a typed system's coordinate or rate. At a moment, its own name means its value then."""
+
+    name: str
+
+    def unit(self, system: System) -> str:
+        return system.parameter(self.name).unit
+
+    def of(self, system: System) -> float:
+        return system.start[self.name]
+
+
+def _starts(system: System) -> dict[str, _Start]:
+    taken = {*system.parameters(), *system.columns, *system.extras, *formulas(system)}
+    return {
+        f"{name}0": _Start(name) for name in system.parameters() if name in system.columns and f"{name}0" not in taken
+    }
+
+
 _measure_run = lru_cache(maxsize=4)(measure_run)
 
 
@@ -67,7 +88,7 @@ class AskedValue(NamedTuple):
 
     text: str
     expression: Observable
-    results: dict[str, _Result]  # These are keyed by the words that stand for them in the expression.
+    results: dict[str, _Result | _Start]  # These are keyed by the words that stand for them in the expression.
     moment: object = None  # This is as `moments.py` reads it. None stands for the start.
     is_after: bool = False
 
@@ -78,8 +99,8 @@ class AskedValue(NamedTuple):
 
     def needs_motion(self, system: System) -> bool:
         """Tell whether the motion must be computed for it, which is slow."""
-        known = formulas(system)
-        is_measured = any(one.is_measured or known[one.formula].is_at_event for one in self.results.values())
+        known, results = formulas(system), [one for one in self.results.values() if isinstance(one, _Result)]
+        is_measured = any(one.is_measured or known[one.formula].is_at_event for one in results)
         return is_measured or self.moment is not None
 
     def of(self, system: System) -> float:
@@ -92,15 +113,25 @@ class AskedValue(NamedTuple):
         return value
 
 
+def _moment(text: str, pause: object) -> object:
+    """Return the moment that follows "at" as `moments.py` reads it, or None for the start."""
+    if _MOMENT.search(text):
+        raise ValueError('a value is taken at one moment, which comes last, as in "x - x0 at 2 s"; remove the other')
+    if text.casefold() != "pause":
+        return None if _START.fullmatch(text) else text
+    if pause is None:
+        raise ValueError('the step does not pause; add a line like pause = "2 s"')
+    return pause
+
+
 def read_asked_value(text: str, system: System, pause: object = None) -> AskedValue:
     """Read an expression for systems of this one's kind. `pause` is the moment for which "at pause" stands."""
     if len(text) > MAX_LENGTH:
         raise ValueError(f"it is over {MAX_LENGTH} characters long; shorten it")
     text = " ".join(text.split())
     word = _MOMENT.search(text)
-    formula, moment = (text[: word.start()], text[word.end() :]) if word else (text, None)
-    if moment == "pause" and pause is None:
-        raise ValueError('the step does not pause; add a line like pause = "2 s"')
+    formula = text[: word.start()] if word else text
+    moment = _moment(text[word.end() :], pause) if word else None
     results = {name: _Result(name) for name in formulas(system)}
     results = {f"{name}_measured": _Result(name, is_measured=True) for name in results} | results
 
@@ -112,9 +143,10 @@ def read_asked_value(text: str, system: System, pause: object = None) -> AskedVa
         return name
 
     formula = _ITEM.sub(as_word, system.spelling(formula, results) or formula)
-    read = expression(type(system), formula, {name: one.unit(system) for name, one in results.items()})
-    used = {name: one for name, one in results.items() if name in re.findall(r"\w+", formula)}
-    return AskedValue(text, read, used, pause if moment == "pause" else moment, bool(word and word["word"] == "after"))
+    others = results | _starts(system)
+    read = expression(type(system), formula, {name: one.unit(system) for name, one in others.items()})
+    used = {name: one for name, one in others.items() if name in re.findall(r"\w+", formula)}
+    return AskedValue(text, read, used, moment, bool(word and word["word"] == "after"))
 
 
 def si_unit(unit: str) -> str:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 MOST_STEPS = 10_000  # One set-up is followed for this many of the solver's steps, which is some hundreds of cycles.
 TOO_SLOW = "the set-up takes too long to compute"
+_WITH_RADIANS = {"s⁻¹": "rad/s", "s⁻²": "rad/s²"}
 
 
 class Verdict(NamedTuple):
@@ -47,7 +49,14 @@ def step_for(step: LessonStep, draw: Draw) -> LessonStep:
 def read_number(typed: str, task: Task) -> float:
     """Read a typed answer, and return it in SI units. A plain number is in the unit that stands beside the box."""
     parameter = Parameter("Answer", task.si_unit, typed_in=task.unit)
-    return float(read_value("answer", typed, parameter, as_shown=True))
+    try:
+        return float(read_value("answer", typed, parameter, as_shown=True))
+    except ValueError:
+        # An expression such as sqrt(g / l) has no radians, but a student is right to give it in rad/s.
+        with suppress(KeyError, ValueError):
+            rate = float(read_value("answer", typed, Parameter("Answer", _WITH_RADIANS[task.si_unit])))
+            return rate / math.tau if task.unit.name.endswith(("Hz", "hertz")) else rate
+        raise
 
 
 def value_of(asked: "AskedValue | float", system: System) -> float:

@@ -1,12 +1,13 @@
 """Makes the text of a sheet for students, which lacks the answers and all that was written about them."""
 
-import json
 import re
 from typing import Any
 
+from physics.model.doubts import collected
 from physics.model.names import spelling, under
 from scenes.declare.sheet import Ask
-from scenes.files.scenarios import items
+from scenes.declare.text.typeset import DOLLARS
+from scenes.files.scenarios import items, saving, scenario
 from scenes.files.scenarios.items import Item
 from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.steps import LessonStep
@@ -27,21 +28,38 @@ def _without_answer(table: dict[str, Any], step: LessonStep) -> dict[str, Any]:
     return {key: value for key, value in table.items() if not spelling(key, [*dropped, *stated])} | stated
 
 
-def _spaced(text: str) -> str:
-    """Return a text's words in small letters, each between spaces of its own."""
-    return "".join(f" {word} " for word in re.findall(r"[^\W_]+", text.casefold()))
+def _as_students_see_it(table: dict[str, Any]) -> object:
+    """Read a sheet, and return all that its steps show, with its warnings. Return None if it cannot be read."""
+    try:
+        with collected() as doubts:
+            steps = scenario.loads(saving.as_toml(table), "").steps
+    except ValueError:
+        return None
+    seen = [(step.question, step.choices, step.setup.system.values, step.pause, step.allowance) for step in steps]
+    return seen, {one.plain for one in doubts}
 
 
-def _drop_unused_predictions(table: dict[str, Any]) -> None:
-    """Remove each of a typed system's own predictions that nothing else names, since it may be a worked answer."""
-    predictions = under(under(table, "system"), "predictions") or {}
-    while True:
-        text = _spaced(json.dumps(table, ensure_ascii=False, default=str))
-        unused = [name for name in predictions if text.count(_spaced(name)) == 1]
-        if not unused:
-            return
-        for name in unused:
-            del predictions[name]
+def _drop_unused_theory(table: dict[str, Any]) -> None:
+    """Remove each of a typed system's own predictions and plots that no step needs, since it may be a worked answer.
+
+    A name such as `range` is also a word of the questions, so only reading the sheet without it shows if it is needed.
+    """
+    system = under(table, "system")
+    plots, predictions = (under(system, key) or {} for key in ("plots", "predictions"))
+    if not predictions:
+        return
+    words = (str(under(step, key)) for step in under(table, "steps") for key in ("question", "choices"))
+    # If a quoted one were removed, a built-in prediction of the same name could take its place unnoticed.
+    quoted = {name for text in words for name in re.findall(r"\{\s*(\w+)", DOLLARS.sub("", text))}
+    whole, count = _as_students_see_it(table), -1
+    while count != (count := len(plots) + len(predictions)):  # One may have been needed only by another.
+        for entries in (plots, predictions):
+            for name in [name for name in reversed(entries) if name not in quoted]:
+                before = dict(entries)
+                del entries[name]
+                if _as_students_see_it(table) != whole:
+                    entries.clear()
+                    entries.update(before)
 
 
 def as_sheet(found: Scenario, name: str, is_homework: bool) -> Item:
@@ -54,6 +72,6 @@ def as_sheet(found: Scenario, name: str, is_homework: bool) -> Item:
         tables[:] = map(_without_answer, tables, found.steps)
         has_theory = any(step.allowance and "theory" in step.allowance.tabs for step in found.steps)
         if not (has_theory or is_ours(type(found.setup.system))):  # Every page has the course's own systems.
-            _drop_unused_predictions(table)
+            _drop_unused_theory(table)
         found = found._replace(lab=found.lab and found.lab._replace(fit=None, kept=None))
     return items.of_lesson_table(table, found, name)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -87,34 +88,45 @@ def _meets_goal_untouched(task: Task, step: LessonStep) -> bool:
         return False
 
 
-def _try_step(written: LessonStep) -> Tried:
+def _nearest(solved: Mapping[Point, Point], place: Point) -> list[Point]:
+    """Return the set-up that met the goal for the most similar values, if there is one yet."""
+    return [solved[min(solved, key=partial(math.dist, place))]] if solved else []
+
+
+def _try_step(written: LessonStep, progress: Callable[[float], object]) -> Tried:
     task, ranges = written.task, ranges_in(written.recipe)
     correct = task and task.correct
     needs_motion = (task and task.goal) or (
         isinstance(correct, AskedValue) and correct.needs_motion(written.setup.system)
     )
     rights: list[float] = []
-    near: list[Point] = []
+    solved: dict[Point, Point] = {}  # From a place within the ranges, this gives the sliders' places.
     draws = list(_draws(ranges, POINTS_FOR_MOTION if needs_motion else POINTS_FOR_FORMULA))
     is_met_untouched = False
-    for fractions in draws:
+    for index, fractions in enumerate(draws):
+        progress(index / len(draws))
         try:
             step = step_for(written, lambda name: fractions.get(name, 0.0))  # noqa: B023
             if task and task.correct is not None:
                 rights.append(_right_number(task, step, max(map(abs, rights), default=0.0)))
             elif task and task.goal:
                 is_met_untouched = is_met_untouched or _meets_goal_untouched(task, step)
-                if not (setup := find_setup(step, near)):
+                place = tuple(fractions.values())
+                if not (setup := find_setup(step, _nearest(solved, place))):
                     raise ValueError(_why_no_setup(task, step))
-                near = [setup]
+                solved[place] = setup
         except ValueError as error:
             raise _refusal(error, ranges, fractions) from None
     if is_met_untouched:
         doubt("some students meet the goal without moving a slider; start them from other values")
+    if task and not task.si_unit and NEGLIGIBLE < max(map(abs, rights), default=0.0) <= task.tolerance.size:
+        doubt('the tolerance is greater than the answer, so even zero is right; for a share, write it like "2 %"')
     return Tried(len(draws), min(rights, default=math.nan), max(rights, default=math.nan))
 
 
 def _why_no_setup(task: Task, step: LessonStep) -> str:
+    if not task.tolerance.size and any(one.relation == "=" and one.right == 0 for one in task.goal):
+        return "the goal is zero, which no percentage allows for, so the tolerance needs to have a unit"
     try:
         miss(task, step.setup.system)
     except ValueError as error:
@@ -126,13 +138,12 @@ def _why_no_setup(task: Task, step: LessonStep) -> str:
 
 def try_sheet(found: Scenario, progress: Callable[[float], object] = lambda share: None) -> list[Tried]:
     """Try every step of a sheet, or raise a ValueError that names a step and the values for which it fails."""
-    results = []
+    results: list[Tried] = []
     for number, step in enumerate(found.steps, 1):
-        progress((number - 1) / len(found.steps))
         if step.task and step.task.ask in (Ask.NUMBER, Ask.GOAL) and not step.has_right_answer:
             doubt(f"{found.name}: step {number} has no `correct` or `goal`, so its answers will not be marked")
         with within(f"{found.name}: step {number}"):
-            results.append(_try_step(step))
+            results.append(_try_step(step, lambda share: progress((len(results) + share) / len(found.steps))))
     with silenced():
         _try_words(found)
     return results

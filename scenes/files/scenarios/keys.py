@@ -17,7 +17,8 @@ from scenes.declare.view import CLOUD, ViewSettings
 from scenes.declare.view_readers import Context, names
 from scenes.systems.catalogue import SCENES, scene_of
 
-KEYS_ABOVE_HEADINGS = "format", "title", "system", "preset", "launch", "hidden"
+KEYS_ABOVE_HEADINGS = "format", "title", "system", "preset", "launch", "hidden", "vary", "allow"
+KEYS_OF_QUESTION = "question", "answer", "choices", "correct", "ask", "goal", "unit", "tolerance", "marks"
 
 
 class Table(Enum):
@@ -37,6 +38,10 @@ def _misplaced(key: str, table: Table) -> str | None:
         return f"{typed} is in the wrong place; move it to the top"
     if name in KEYS_ABOVE_HEADINGS and table is not Table.TOP:
         return f"{typed} is in the wrong place; move it above the first [heading], or straight after [[steps]]"
+    if name in KEYS_OF_QUESTION:
+        return f"{typed} is in the wrong place; move it straight after the [[steps]] of its question"
+    if name in ("sliders", "tabs"):
+        return f"{typed} is in the wrong place; write it as allow.{name}"
     if table is not Table.PARAMETERS and any(name in scene.kind.parameters() for scene in SCENES.values()):
         return f"{typed} is in the wrong place; move it under [parameters]"
     if name in ViewSettings.file_keys() and table is Table.STEP:

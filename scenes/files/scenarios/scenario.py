@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from physics.model import System
 from physics.model.doubts import Doubt, collected, doubt, silenced, without
 from physics.model.mistakes import within
-from physics.model.names import under
+from physics.model.names import shown, under
 from physics.model.values import read_value
 from physics.reading import course
 from physics.reading.data_table import without_data
@@ -75,8 +75,14 @@ def _extended(inherited: _Plan, table: Mapping[str, Any]) -> _Plan:
     with within("", "parameters"):
         parameters = keys.parameters_table(table.get("parameters", {}), with_preset.sized_kind)
     with within("", "vary"):
-        parameters |= read_ranges(table.get("vary", {}), with_preset.sized_kind.kind_for(parameters))
-    recipe = with_values(inherited.recipe, table, parameters)
+        ranges = read_ranges(table.get("vary", {}), with_preset.sized_kind.kind_for(parameters))
+    for name, value in parameters.items():
+        if isinstance(value, list) and len(value) == 2:
+            with within("", "parameters", name):
+                raise ValueError(f"{name} has two values; give one, or for a range of values move it under [vary]")
+        if name in ranges:
+            doubt(f"{name} = {shown(value)} has no effect, since `vary` gives it a range; remove one of the two")
+    recipe = with_values(inherited.recipe, table, parameters | ranges)
     kind, view = recipe.sized_kind, inherited.view
     if kind is not before:
         view = with_system(Setup(before(), view), kind()).view

@@ -1,6 +1,7 @@
 """Publishing a sheet: the trial of its ranges, and what homework leaves out."""
 
 import json
+import math
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,7 @@ def test_every_lesson_can_be_set_as_homework(name):
         ("top", 'question = "{gyroscopic_precession}"\nvary.spin = [0, 20]', "quotes something that has no value"),
         ("top", 'ask = "text"\nlaunch = "slow-precession"\nvary.spin = [99, 900]', "cannot launch"),
         ("top", 'goal = "spin > 601 rad/s"\nallow.sliders = ["spin"]', "no set-up within the sliders"),
+        ("top", 'goal = "theta0 - 0.4 = 0"\nallow.sliders = ["theta0"]', "the goal is zero"),
     ],
 )
 def test_a_question_without_an_answer_for_some_is_refused(system, step, message):
@@ -122,3 +124,23 @@ def test_the_sheets_that_are_shipped_publish_without_a_warning(name, precess, mo
 def test_the_command_refuses(line, message, precess, capsys):
     assert main(["publish", *line.split()]) == 2
     assert message in capsys.readouterr().err and not list(Path().iterdir())
+
+
+def test_a_worked_answer_is_left_out_though_its_name_is_a_word_of_the_question():
+    text = SPRING.replace("worked", "tau").replace("It pulls", "Find tau, and $1 / {tau}$. It pulls")
+    text = text.replace("[[steps]]", '[system.plots]\nby-mass = { x = "m", formula = "tau" }\n[[steps]]')
+    item = as_sheet(scenario.loads(f'{text}view.layout = "view"', "spring.toml"), "spring", is_homework=True)
+    assert "7.25" not in item.text and "k x" in item.text
+    shown = scenario.loads(f'{text}view.plots = ["by-mass"]', "spring.toml")
+    assert "7.25" in as_sheet(shown, "spring", is_homework=True).text
+
+
+def test_a_tolerance_that_was_meant_as_a_percentage_is_warned_of():
+    with collected() as doubts:
+        try_sheet(sheet("top", 'ask = "number"\ncorrect = "radius / distance"\ntolerance = 2'))
+    assert "even zero is right" in doubts[0]
+
+
+def test_a_typed_coordinates_start_can_be_used_at_a_moment():
+    text = SPRING.replace('correct = "worked"', 'correct = "(x + x_dot0 sqrt(m / k)) / x0 at 1 s"')
+    assert try_sheet(scenario.loads(text, "spring.toml"))[0].least == pytest.approx(math.cos(2))

@@ -104,6 +104,14 @@ def test_an_ordinary_lesson_has_no_limits():
         ('hidden = ["theta0"]\nquestion = "{theta}"', "give a hidden value away"),
         ('allow.tabs = ["theroy"]', "did you mean 'theory'"),
         ('allow.hidden = ["gravity"]', "wrong place"),
+        ('sliders = ["spin"]', "write it as allow.sliders"),
+        ('[steps.view]\ntolerance = "3 %"', "straight after the"),
+        ("[steps.parameters]\nvary.spin = [1, 2]", "wrong place"),
+        ("parameters.spin = [100, 200]", r"move it under \[vary"),
+        ('ask = "number"\ncorrect = "theta * 180 / pi"', "degrees twice"),
+        ('ask = "number"\ncorrect = "phi at 2 s - phi at 1 s"', "at one moment"),
+        ('goal = "1 < theta_max < 2"\nallow.sliders = ["spin"]', "several comparisons"),
+        ('goal = "theta_max = 1 and theta_min = 1"\nallow.sliders = ["spin"]', "several comparisons"),
     ],
 )
 def test_a_mistake_is_named_with_its_step(step, message):
@@ -141,6 +149,8 @@ def test_the_theory_tab_beside_a_hidden_value_is_warned_of():
         ('unit = "rpm"', "1.5×10² rad/s", True),
         ('tolerance = "10 rad/s"', "159.9", True),
         ('tolerance = "0.1 %"', "150.2", False),
+        ('tolerance = "±5 percent"', "157", True),
+        ('tolerance = "+/- 1 rad/s"', "151.1", False),
     ],
 )
 def test_a_number_is_read_in_any_unit_and_held_to_its_tolerance(keys, typed, is_right):
@@ -173,3 +183,43 @@ def test_a_plain_number_is_in_the_unit_beside_the_box(correct, typed):
 def test_the_edition_follows_the_questions_and_not_their_marking(old, new, is_same):
     edited = scenario.loads(THROW.replace(old, new), "throw.toml")
     assert (edited.sheet.edition == throw().sheet.edition) is is_same
+
+
+@pytest.mark.parametrize(("unit", "right"), [("cm", 0.25), ("deg", math.radians(25)), ("rpm", 25 * math.tau / 60)])
+def test_a_plain_right_value_is_in_the_steps_unit(unit, right):
+    verdict = check(top_sheet(f'ask = "number"\ncorrect = 25\nunit = "{unit}"').steps[0], Response("25"))
+    assert verdict.is_right and verdict.right == pytest.approx(right)
+
+
+@pytest.mark.parametrize(
+    ("keys", "typed", "is_right"),
+    [
+        # √(g / d) is 7.004 rad/s, which is 1.115 Hz or 66.9 rpm.
+        ('correct = "sqrt(gravity / distance)"', "7 rad/s", True),
+        ('correct = "sqrt(gravity / distance)"', "7 m/s", False),
+        ('correct = "gravity / distance"', "49 rad/s^2", True),
+        ('correct = "sqrt(gravity / distance) / (2 pi)"\nunit = "Hz"', "66.9 rpm", True),
+        ('correct = "sqrt(gravity / distance) / (2 pi)"\nunit = "Hz"', "1.115 rad/s", False),
+    ],
+)
+def test_a_rate_may_be_given_in_radians_though_its_expression_has_none(keys, typed, is_right):
+    assert check(top_sheet(f'ask = "number"\n{keys}').steps[0], Response(typed)).is_right is is_right
+
+
+@pytest.mark.parametrize("moment", ["the start", "0 s", "t = 0", "Pause"])
+def test_a_value_at_the_start(moment):
+    step = top_sheet(f'ask = "number"\ncorrect = "theta at {moment}"\npause = "1e-6 s"').steps[0]
+    assert check(step, Response("30")).is_right
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ('vary.distance = [10, "20 cm"]', "has no unit, so it is read in m"),
+        ("parameters.spin = 5\nvary.spin = [100, 200]", "has no effect"),
+    ],
+)
+def test_a_doubtful_range_is_warned_of(step, message):
+    with collected() as doubts:
+        top_sheet(step)
+    assert any(message in one for one in doubts)

@@ -22,6 +22,9 @@ MAX_CONDITIONS = 8
 PERCENTAGE = Parameter("Tolerance", low=SMALLEST, high=100)
 # The last sign is the comparison, since a moment such as "at theta = 0" has a sign of its own.
 _COMPARISON = re.compile(r"(?P<left>.*[^<>=\s])\s*(?P<relation><=|>=|==|[<>=≤≥])\s*(?P<right>[^<>=≤≥]+)", re.DOTALL)
+_SECOND_COMPARISON = re.compile(r"[<>≤≥]|=.*(,|\band\b)")
+_PERCENT = re.compile(r"(%|per ?cent)$", re.IGNORECASE)
+_EITHER_WAY = re.compile(r"^(±|\+/?-)")
 _RELATIONS = {"≤": "<", "≥": ">"}
 
 
@@ -42,8 +45,10 @@ def _read_tolerance(table: Mapping[str, Any], si: str) -> Tolerance:
     if given is None:
         return Tolerance()
     with within("", "tolerance"):
-        if isinstance(given, str) and given.strip().endswith("%"):
-            return Tolerance(share=read_value("tolerance", given.strip()[:-1], PERCENTAGE) / 100)
+        if isinstance(given, str):
+            given, is_share = _PERCENT.subn("", _EITHER_WAY.sub("", given.strip()))
+            if is_share:
+                return Tolerance(share=read_value("tolerance", given, PERCENTAGE) / 100)
         if si and not typed_unit(given):
             raise ValueError(
                 f'tolerance = {shown(given)} could be a share or a size; write it like "2 %" or "0.1 {si}"'
@@ -64,12 +69,17 @@ def _check_dimension(value: AskedValue, si: str, system: System) -> None:
         raise ValueError(f"{shown(value.text)} is in radians a second; use rad/s or rpm, or divide it by 2 pi")
 
 
-def _value_or_expression(text: str, si: str, system: System, pause: object) -> AskedValue | float:
-    """Read what must have the dimension of an SI unit. It is a value like "2 m" if it can be, or else an expression."""
+def _value_or_expression(
+    text: str, si: str, system: System, pause: object, plain: Unit | None = None
+) -> AskedValue | float:
+    """Read what must have the dimension of an SI unit. It is a value like "2 m" if it can be, or else an expression.
+
+    A plain number is in the unit `plain`, or else in SI.
+    """
     with suppress(ValueError):
         unit = typed_unit(text)
         if not (unit in system.parameters() and have_same_dimension(system.parameter(unit).unit, si)):
-            return float(read_value("value", text, Parameter("Value", si)))
+            return float(read_value("value", text, Parameter("Value", si, typed_in=plain), as_shown=bool(plain)))
     try:
         expression = read_asked_value(text, system, pause)
     except ValueError:
@@ -88,13 +98,15 @@ def with_number(task: Task, table: Mapping[str, Any], system: System) -> Task:
         with within("", "unit"):
             si, unit = _read_unit(read_text(table, "unit"))
         with within("correct", "correct"):
-            correct = _value_or_expression(text, si, system, pause) if text else None
+            correct = _value_or_expression(text, si, system, pause, unit) if text else None
     elif text:
         with within("correct", "correct"):
             correct = _expression_without_unit(text, system, pause)
         si, unit = correct.unit, shown_unit(correct.unit)
     else:
         raise ValueError('ask = "number" needs its right value; add a line like correct = "2 pi sqrt(l / g)"')
+    if unit == DEGREES and re.search(r"\b180\s*/\s*(pi|π)", text):
+        raise ValueError(f"correct = {shown(text)} would be turned into degrees twice; leave out the 180 / pi")
     return task._replace(si_unit=si, unit=unit, tolerance=_read_tolerance(table, si), correct=correct)
 
 
@@ -112,6 +124,8 @@ def _condition(text: object, system: System, pause: object) -> Condition:
     parts = _COMPARISON.fullmatch(text[:1000]) if isinstance(text, str) else None
     if not parts:
         raise ValueError(f'{shown(text)} is not a comparison; write one like "x at lands = 40 m", or with < or >')
+    if _SECOND_COMPARISON.search(parts["left"]):
+        raise ValueError(f'{shown(text)} has several comparisons; list them, like ["x > 1 m", "x < 2 m"]')
     left = read_asked_value(parts["left"], system, pause)
     relation = _RELATIONS.get(parts["relation"], parts["relation"][0])
     return Condition(left, relation, _value_or_expression(parts["right"].strip(), left.unit, system, pause))

@@ -2,15 +2,16 @@
 
 import math
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from physics.model import System
+from physics.model.doubts import doubt
 from physics.model.mistakes import within
 from physics.model.names import choose, keyed, shown
 from physics.model.parameters import DEGREES, Parameter, Unit
-from physics.model.values import read_value
+from physics.model.values import read_value, typed_unit
 from physics.reading.recipe import Recipe
 from scenes.files.scenarios.keys import parameters_table
 
@@ -53,6 +54,13 @@ def draw_for(student: str) -> Draw:
     return fraction
 
 
+def _doubt_plain_number(name: str, table: Mapping[str, object], parameter: Parameter) -> None:
+    """Warn of a range like [50, "90 cm"], whose plain number is read in SI but was hardly meant to be."""
+    units = {typed_unit(value) for value in table.values() if value not in (0, "0")}
+    if "" in units and parameter.unit and units - {"", parameter.unit}:
+        doubt(f"a number in the range of {name} has no unit, so it is read in {parameter.unit}; give each its unit")
+
+
 def _read_range(name: str, given: object, parameter: Parameter) -> Range:
     if parameter.choices or parameter.is_size:
         raise ValueError(f"{name} shapes the apparatus, so it cannot differ between students; vary another value")
@@ -75,6 +83,7 @@ def _read_range(name: str, given: object, parameter: Parameter) -> Range:
     else:
         step = 1.0 if parameter.is_whole else 10.0 ** math.floor(math.log10((high - low) / FEWEST_STEPS) + ROUNDING)
         first = math.ceil(low / step - ROUNDING) * step
+    _doubt_plain_number(name, table, parameter)
     return Range(first, step, math.floor((high - first) / step + ROUNDING) + 1, unit)
 
 
