@@ -146,6 +146,8 @@ def load(name_or_path: str | os.PathLike[str]) -> System:
         if "system" not in table:
             raise ValueError('no system is named above its steps; add a line like system = "top" at the start')
         kind = typed_kind(table) if defines_system(table) else named_kind(table["system"])
+        if "vary" in table:
+            doubt("the ranges under `vary` are for a sheet's students, so they are not applied")
         with within("", "parameters"):
             values = parameters_in(table, Recipe(kind))
         return with_values(Recipe(kind), table, values).build()

@@ -1,16 +1,17 @@
 """Reads the options that the subcommands share: the source, --set, --out, --vary and a figure's style."""
 
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
 from physics.model import System
 from physics.model.doubts import collected, doubt, without
-from physics.model.names import choose, shown, spelling
+from physics.model.names import choose, listed, shown, spelling
 from physics.model.values import read_value
 from physics.reading.recipe import Recipe, parameter_name
 from physics.solver.run import DT, DURATION
+from scenes.declare.text.wording import phrase
 from scenes.files import sweep, writing
 from scenes.files.export import Output
 from scenes.files.figures import sheet
@@ -18,6 +19,7 @@ from scenes.files.scenarios import scenario
 from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.keys import column_names
 from scenes.files.scenarios.scenario import Scenario
+from scenes.files.scenarios.sheets.ranges import ranges_in
 from scenes.systems.catalogue import SCENES, lessons, named, names, sheets
 
 
@@ -65,7 +67,19 @@ def read_scenario(options: Namespace) -> Scenario:
     settled = without(before, after)  # A later value may give an earlier one its effect.
     for message in without(doubts, settled) + without(after, before):
         doubt(message)
+    if not opening:
+        _say_drawn_values(found, recipe.layers[-1] if options.set else ())
     return found._replace(setup=with_system(found.setup, system), recipe=recipe)
+
+
+def _say_drawn_values(found: Scenario, replaced: Collection[str]) -> None:
+    """Say which values of a sheet's ranges a command uses, since they are nowhere in the file."""
+    assert found.recipe
+    system, given = found.setup.system, {name for layer in found.recipe.layers for name in layer}
+    ranges = {name: one for step in found.steps for name, one in ranges_in(step.recipe).items()}
+    names = [name for name in ranges if name in given and name not in replaced]
+    if values := [f"{name} = {phrase(system.values[name], ranges[name].unit, 6)}" for name in names]:
+        doubt(f"{found.name} has other values for each student, and this uses {listed(values)}; --set chooses others")
 
 
 def _set_values(items: Sequence[str], kind: type[System]) -> dict[str, str]:

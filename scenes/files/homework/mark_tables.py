@@ -9,11 +9,13 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime
 from string import ascii_uppercase
 
+from physics.model.names import under
 from scenes.declare.sheet import Ask
 from scenes.declare.text.wording import phrase, with_unit
 from scenes.files.homework.class_table import HAND_IN_COLUMN
 from scenes.files.homework.hand_in import BEGIN, END, packed
 from scenes.files.homework.marking import MarkedAnswer, MarkedWork, questions
+from scenes.files.scenarios.items import lesson_table
 from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.sheets.ranges import ranges_in
 from scenes.files.scenarios.steps import LessonStep
@@ -114,6 +116,7 @@ def _how_they_answered(step: LessonStep, given: Sequence[MarkedAnswer]) -> str:
 def summary_table(found: Scenario, students: Sequence[MarkedWork]) -> Table:
     """Return a header, and a row for each question that says how the class did."""
     table: Table = [["step", "asks for", "answered", "right", "% of class", "still to mark", "answers", "question"]]
+    written = under(lesson_table(found), "steps")
     for index, step in questions(found).items():
         assert step.task
         answers = [marked.answers[index] for marked in students]
@@ -121,6 +124,8 @@ def summary_table(found: Scenario, students: Sequence[MarkedWork]) -> Table:
         right = sum(bool(answer.verdict.is_right) for answer in answers) if step.has_right_answer else None
         share = None if right is None else round(100 * right / len(answers))
         unmarked = sum(answer.marks is None for answer in answers)
-        words = _how_they_answered(step, given), as_plain_text(step.question)
+        # The question is given as it was written, since no one student's values are the class's.
+        question = str(under(written[index], "question") or "") if ranges_in(step.recipe) else step.question
+        words = _how_they_answered(step, given), as_plain_text(question)
         table.append([index + 1, step.task.ask.value, len(given), right, share, unmarked, *words])
     return table

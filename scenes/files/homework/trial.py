@@ -124,16 +124,27 @@ def _try_step(written: LessonStep, progress: Callable[[float], object]) -> Tried
     return Tried(len(draws), min(rights, default=math.nan), max(rights, default=math.nan))
 
 
+def _ends_of_sliders(step: LessonStep) -> str:
+    assert step.allowance
+    parts = []
+    for name, ends in step.allowance.sliders.items():
+        parameter = step.setup.system.parameter(name)
+        low, high = (phrase(end, parameter.shown_in, 4) for end in ends)
+        parts.append(name if parameter.choices else f"{name} from {low} to {high}")
+    return ", ".join(parts)
+
+
 def _why_no_setup(task: Task, step: LessonStep) -> str:
     if not task.tolerance.size and any(one.relation == "=" and one.right == 0 for one in task.goal):
         return "the goal is zero, which no percentage allows for, so the tolerance needs to have a unit"
+    sliders = _ends_of_sliders(step)
     try:
         miss(task, step.setup.system)
     except ValueError as error:
-        return f"no set-up within the sliders was found to meet the goal, and in the step's own, {error}"
+        return f"no set-up within the sliders ({sliders}) was found to meet the goal, and in the step's own, {error}"
     except OverBudget:
         return TOO_SLOW
-    return "no set-up within the sliders was found to meet the goal"
+    return f"no set-up within the sliders ({sliders}) was found to meet the goal"
 
 
 def try_sheet(found: Scenario, progress: Callable[[float], object] = lambda share: None) -> list[Tried]:

@@ -65,6 +65,7 @@ def test_a_class_gets_its_marks_and_a_summary(mark, found):
     summary = rows_of("marks-summary.csv")
     assert [row["% of class"] for row in summary] == ["50", "50", "50", ""]
     assert summary[0]["answers"] == "A: 0, B (right): 1, C: 1" and "Mean: 2 of the 4 marks" in out
+    assert summary[1]["question"] == "How far does it go at {v0} and {alpha}?"
 
 
 def test_an_empty_hand_in_leaves_nothing_to_mark(mark, found):

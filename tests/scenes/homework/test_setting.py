@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from homework import THROW, throw
 
+import physics
 from physics.model.doubts import collected
 from scenes.cli import main, publishing
 from scenes.files.homework.stripping import as_sheet
@@ -77,7 +78,7 @@ def test_every_lesson_can_be_set_as_homework(name):
         ("top", 'ask = "number"\ncorrect = "phi_dot"', "the answer is zero"),
         ("top", 'question = "{gyroscopic_precession}"\nvary.spin = [0, 20]', "quotes something that has no value"),
         ("top", 'ask = "text"\nlaunch = "slow-precession"\nvary.spin = [99, 900]', "cannot launch"),
-        ("top", 'goal = "spin > 601 rad/s"\nallow.sliders = ["spin"]', "no set-up within the sliders"),
+        ("top", 'goal = "spin > 601 rad/s"\nallow.sliders = ["spin"]', r"sliders \(spin from .* to 600"),
         ("top", 'goal = "theta0 - 0.4 = 0"\nallow.sliders = ["theta0"]', "the goal is zero"),
     ],
 )
@@ -144,3 +145,12 @@ def test_a_tolerance_that_was_meant_as_a_percentage_is_warned_of():
 def test_a_typed_coordinates_start_can_be_used_at_a_moment():
     text = SPRING.replace('correct = "worked"', 'correct = "(x + x_dot0 sqrt(m / k)) / x0 at 1 s"')
     assert try_sheet(scenario.loads(text, "spring.toml"))[0].least == pytest.approx(math.cos(2))
+
+
+def test_other_commands_say_what_they_do_with_the_ranges(precess, capsys):
+    Path("top.toml").write_text('system = "top"\nvary = { spin = [100, 200], mass = [1, 2] }\n[[steps]]\nask = "text"')
+    assert main(["theory", "top.toml", "--set", "mass=1"]) == 0
+    spin = scenario.load(Path("top.toml")).setup.system.spin
+    assert f"this uses spin = {spin:g} rad/s;" in capsys.readouterr().err
+    with pytest.warns(physics.PrecessWarning, match="not applied"):
+        physics.load("top.toml")
