@@ -21,9 +21,11 @@ from ..fitting.observables import Observable, dimension_of_unit, expression
 from ..model import System
 from ..model.names import shown
 from ..model.units import Unreadable
-from .moments import row_at
+from ..solver.trajectory import Trajectory
+from .moments import row_at, time_of
 
 MAX_LENGTH = 400  # characters
+SAMPLES_BEFORE = 7
 _MOMENT = re.compile(r"\s(?:just\s+(?=before|after))?(?P<word>at|before|after)\s+(?:the\s+)?(?=\S)")
 _START = re.compile(r"start|(t ?= ?)?0( ?s)?", re.IGNORECASE)
 _ITEM = re.compile(r"(?P<name>\w+)\[\s*(?P<number>\d{1,3})\s*\]")
@@ -111,6 +113,15 @@ class AskedValue(NamedTuple):
         if not math.isfinite(value):
             raise ValueError(f"{shown(self.text)} has no finite value")
         return value
+
+    def size_before(self, system: System) -> float:
+        """Return the expression's greatest size on the way to its moment, against which to judge a rounding error."""
+        if self.moment is None:
+            return 0.0
+        times = np.linspace(0, time_of("moment", self.moment, system), SAMPLES_BEFORE, endpoint=False)
+        known = {word: np.full(times.size, one.of(system)) for word, one in self.results.items()}
+        sizes = abs(self.expression.values(system, {**Trajectory(system).sample(times), **known}))
+        return float(sizes[np.isfinite(sizes)].max(initial=0.0))
 
 
 def _moment(text: str, pause: object) -> object:

@@ -67,7 +67,10 @@ def show(options: Namespace) -> None:
         if options.command == "open" and (options.hand_in, options.student) != (None, None):
             from scenes.cli.marking import work_to_open
 
-            session.open_hand_in(work_to_open(options, found))
+            work = work_to_open(options, found)
+            with collected() as notices:  # These say whose work it is, and are for the page alone.
+                session.open_hand_in(work)
+            session.warn(notices)
     session.publish = publish_from_page
     session.draw_fit = _fit_as_png
     warn(doubts)

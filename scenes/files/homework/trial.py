@@ -26,7 +26,7 @@ MOST_CORNERS = 64
 POINTS_FOR_FORMULA = 256
 POINTS_FOR_MOTION = 32
 POINTS_FOR_WORDS = 8
-NEGLIGIBLE = 1e-9  # A right value below this share of its greatest is only the rounding error of a zero.
+NEGLIGIBLE = 1e-8  # A right value below this share of its greatest is only the rounding error of a zero.
 
 Fractions = Mapping[str, float]  # This says how far along its range each value is.
 
@@ -74,6 +74,8 @@ def _right_number(task: Task, step: LessonStep, greatest: float) -> float:
     assert task.correct is not None
     try:
         right = value_of(task.correct, step.setup.system)
+        if not greatest and isinstance(task.correct, AskedValue):  # There are no other students' values to judge by.
+            greatest = task.correct.size_before(step.setup.system)
     except ValueError as error:
         raise ValueError(f"the question has no answer, since {error}") from None
     if abs(right) <= NEGLIGIBLE * greatest and not task.tolerance.size:

@@ -192,8 +192,9 @@ def test_a_students_set_up_opens_from_the_marks(opened, found, line, student):
     assert values["v0"] ** 2 * math.sin(2 * values["alpha"]) / G == pytest.approx(30)
 
 
-def test_a_name_alone_opens_that_students_values(opened, found):
+def test_a_name_alone_opens_that_students_values(opened, found, capsys):
     assert opened("--student s7").experiment.system.values["v0"] == speed_of(found, "s7")
+    assert not capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,8 @@ def test_every_lesson_can_be_set_as_homework(name):
         ("top", 'ask = "number"\ncorrect = "steady_precession[1]"\nvary.spin = [100, 200]', "spin = 100\xa0rad/s"),
         ("top", 'ask = "number"\ncorrect = "1 / (theta0 - pi / 6)"\nvary.theta0 = ["10 deg", "80 deg"]', "30°"),
         ("top", 'ask = "number"\ncorrect = "phi_dot"', "the answer is zero"),
+        ("top", 'ask = "number"\ncorrect = "theta_dot at max theta"', "the answer is zero"),
+        ("projectile", 'ask = "number"\ncorrect = "z at lands"', "the answer is zero"),
         ("top", 'question = "{gyroscopic_precession}"\nvary.spin = [0, 20]', "quotes something that has no value"),
         ("top", 'ask = "text"\nlaunch = "slow-precession"\nvary.spin = [99, 900]', "cannot launch"),
         ("top", 'goal = "spin > 601 rad/s"\nallow.sliders = ["spin"]', r"sliders \(spin from .* to 600"),
