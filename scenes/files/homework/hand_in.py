@@ -25,7 +25,8 @@ BEGIN, END = "BEGIN PRECESS HAND-IN", "END PRECESS HAND-IN"
 DAMAGED = "the hand-in is damaged or cut short; get it again from the page's “Hand in”"
 # On the way to the lecturer, a line break, a quoting mark or another kind of hyphen may come between any two letters.
 _BEGIN, _END = (re.compile(r"\W*+".join(re.findall(r"\w", mark))) for mark in (BEGIN, END))
-_TAG = re.compile(r"</?[A-Za-z][^<>]{0,2000}>|&#\d{20,}")  # So long a number is no character, and cannot be read.
+# This matches a tag, a line end as Excel stores it, or a reference to a character that is too long to be read.
+_TAG = re.compile(r"</?[A-Za-z][^<>]{0,2000}>|_x000[AD]_|&#\d{20,}")
 _RTF_COMMAND = re.compile(r"\\[a-z]+-?\d*|\\'[0-9a-f]{2}")
 
 

@@ -25,6 +25,7 @@ def block_of(content):
     [
         lambda text: text.replace("\n", "\r\n"),
         lambda text: text.replace("\n", " "),
+        lambda text: text.replace("\n", "_x000D_\n"),
         lambda text: "Dear lecturer,\n" + text.replace("\n", "\n> ") + "Thanks",
         lambda text: "<p>" + text.replace("\n", '</p><p dir="ltr">').replace(" ", "&nbsp;").replace("+", "&#43;"),
         lambda text: text.replace("\n", "\\\n"),
