@@ -23,6 +23,7 @@ class Clash(NamedTuple):
     work: HandIn
     steps: list[int]  # These are the indices of the steps in question.
     is_newer: bool  # It was changed after the answers on this device were.
+    student_before: str  # This student was answering when the hand-in was opened.
 
 
 def numbers(indices: list[int]) -> str:
@@ -85,6 +86,7 @@ class Reopening:
             raise ValueError(f"This cannot be opened: {error}.") from None
         if not (self._teacher.lesson and self._teacher.lesson.scenario is found):
             self._teacher.open(found)
+        student_before = shelf.student(found)
         self._take_name(found, work.student)
         here = homework.work_on(found)
         disputed = differing(here.responses, work.responses)
@@ -92,7 +94,7 @@ class Reopening:
             index for index in disputed if not (here.responses[index].is_final or work.responses[index].is_final)
         ]
         self.count += 1
-        self.clash = Clash(work, open_steps, work.saved > here.saved) if open_steps else None
+        self.clash = Clash(work, open_steps, work.saved > here.saved, student_before) if open_steps else None
         if not self.clash:
             self._join(work, prefers_file=False)
         homework.show_again()
@@ -113,10 +115,14 @@ class Reopening:
             self._homework.show_again()
 
     def cancel(self) -> None:
-        """Leave the hand-in unopened, if the student has made no choice."""
-        if self.clash:
-            self.clash = None
-            doubt("No answers were taken from the hand-in.")
+        """Leave the hand-in unopened, if the student has made no choice. Its name is then not taken either."""
+        clash, self.clash = self.clash, None
+        if not clash:
+            return
+        if clash.student_before and clash.student_before != clash.work.student:
+            self._homework.shelf.students[clash.work.edition] = clash.student_before
+            self._homework.show_again()
+        doubt("No answers were taken from the hand-in.")
 
     def _join(self, work: HandIn, prefers_file: bool) -> None:
         shelf = self._homework.shelf

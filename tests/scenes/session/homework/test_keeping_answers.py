@@ -164,3 +164,17 @@ def test_a_lecturer_sees_one_student_after_another():
     lecturer.open(hand_in(found, "1043", {2: Response(values={"g": 1.0}), 9: Response("B")}))
     assert "cannot be used" in lecturer.text("response-remark") and lecturer.experiment.system.values["g"] == 9.81
     assert speed(lecturer) == speed_of(found, "1043") and not session.error
+
+
+def test_a_friends_hand_in_that_is_left_unopened_does_not_change_the_name():
+    student = page(name="Friend", is_homework=True)
+    student.write(3, "The friend's first thoughts.")
+    handed = student.hand_in()
+    student.write(3, "The friend's second thoughts.")
+    student.give_name("Owner")
+    student.write(3, "My own.")
+    student.open(handed)
+    assert student.dialog == "clashing"
+    student.send("answer-dialog", "")
+    assert student.state["homework"]["present"]["student"] == "Owner"
+    assert student.responses[3].text == student.state["typed"][2] == "My own."
