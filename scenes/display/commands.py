@@ -97,7 +97,7 @@ class Commands:
             "save-lab-figure": self._save_lab_figure,
             "publish": self._publish,
             "theme": lambda: setattr(room, "theme", "light" if room.theme == "dark" else "dark"),
-            "bare": partial(room.flip, "bare"),
+            "bare": self._flip_controls,
             "blank": partial(room.flip, "blank"),
             "readouts": partial(room.flip, "all_readouts"),
             "layout": self._next_layout,
@@ -204,6 +204,13 @@ class Commands:
 
     def _tool(self, name: Any) -> Action | None:
         return partial(self._session.tools.flip, name) if name in TOOLS else None
+
+    def _flip_controls(self) -> None:
+        """Hide or show the controls. A student who types outside a box does so by accident, and loses “Hand in”."""
+        session = self._session
+        session.room.flip("bare")
+        if session.room.bare and session.handout and session.limits.allowance:
+            doubt("The controls are hidden. Press H to show them again.")
 
     def _next_layout(self) -> None:
         layouts = offer_of(self._session).layouts

@@ -179,3 +179,11 @@ def test_a_lecturer_reveals_a_sheet_with_a_clicker_or_a_button():
     lecturer.press("reveal")
     assert lecturer.text("verdict") == f"The answer is {speed_of(throw(), '1042') ** 2 / G:.4g}\xa0m."
     assert lecturer.responses == {}
+
+
+def test_a_student_who_hides_the_controls_is_told_how_to_get_them_back():
+    student = page(name="1042")
+    student.send("bare")
+    assert student.state["look"]["bare"] and "Press H" in student.session.notice
+    student.send("bare")
+    assert not (student.state["look"]["bare"] or student.session.notice)
