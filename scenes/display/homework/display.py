@@ -8,7 +8,7 @@ from scenes.display.homework import handing_in
 from scenes.display.homework.answer_controls import AnswerControls
 from scenes.display.panel.form import Action, Form
 from scenes.files.homework.hand_in import MAX_BYTES, blocks_in
-from scenes.session.homework.naming import change_name
+from scenes.session.homework.naming import NAME_IS_FIXED, change_name
 from scenes.session.homework.progress import Standing
 from scenes.session.homework.reopening import numbers
 from scenes.session.session import Session
@@ -150,7 +150,7 @@ class HomeworkDisplay:
         """Open a dialog, or with an empty text close the one that is open."""
         homework = self._homework
         if dialog == NAME and homework.shelf.fixed_name:
-            raise ValueError("Your name comes from the course site, so it cannot be changed here.")
+            raise ValueError(NAME_IS_FIXED)
         self._requests += 1
         homework.stop_typing()
         self._session.reopening.cancel()

@@ -1,6 +1,7 @@
 // The dialogs of a sheet: the student's name, “Hand in”, and opening a hand-in again. Python says which one is open.
 
 import { sendFile } from "../controls/files.js";
+import { copyFrom } from "../link/clipboard.js";
 import { download } from "../link/downloads.js";
 import { send } from "../link/messages.js";
 import { create, element, state } from "../link/state.js";
@@ -56,10 +57,7 @@ function saveFile() {
 
 async function copyText() {
   const box = Object.assign(element("hand-in-text"), { value: state.handIn.text, hidden: false });
-  box.select();
-  // A frame from another site may not use the Clipboard API, but it may copy the selection, so that is tried first.
-  const done = () => true;
-  const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(box.value).then(done, () => {}));
+  const copied = await copyFrom(box);
   element("handed").textContent = copied ? COPIED : NOT_COPIED;
   if (copied) noteHandedIn();
   else box.addEventListener("copy", noteHandedIn, { once: true });

@@ -1,6 +1,7 @@
 // A published page's address. Its fragment describes the set-up, so that a link can be handed in and a reload loses
 // nothing.
 
+import { copyFrom } from "./clipboard.js";
 import { send } from "./messages.js";
 import { element, state } from "./state.js";
 
@@ -62,10 +63,7 @@ async function copyLink() {
   written = "";
   writeAddress();
   box.value = addressToShare();
-  box.select();
-  // A frame from another site may not use the Clipboard API, but it may copy the selection, so that is tried first.
-  const done = () => true;
-  const copied = document.execCommand("copy") || (await navigator.clipboard?.writeText(box.value).then(done, () => {}));
+  const copied = await copyFrom(box);
   const sentences = [copied ? "The link is copied." : "Copy the link from this box."];
   if (state.linkLacksLab) sentences.push(WITHOUT_DATA);
   if (location.search) sentences.push(WITHOUT_QUERY);

@@ -8,6 +8,8 @@ from scenes.files.scenarios.sheets.ranges import student_key
 from scenes.session.homework.homework import Homework
 from scenes.session.homework.merging import joined
 
+NAME_IS_FIXED = "Your name comes from the course site, so it cannot be changed here."
+
 
 def portable(homework: Homework, found: Scenario, old: str, new: str) -> dict[int, Response]:
     """Return the answers under one name that also hold under another: words, and answers for the same values."""
@@ -42,7 +44,7 @@ def change_name(homework: Homework, typed: str, copies_answers: bool = False) ->
     if not lesson:
         return
     if shelf.fixed_name:
-        raise ValueError("Your name comes from the course site, so it cannot be changed here.")
+        raise ValueError(NAME_IS_FIXED)
     found, old = lesson.scenario, shelf.student(lesson.scenario)
     new = read_name(typed) if typed.strip() or homework.is_published else ""
     steps = homework.steps_for(found, new)  # This may refuse the name, so it comes before any change.
