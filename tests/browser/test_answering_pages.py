@@ -90,6 +90,48 @@ def test_a_sheet_on_a_phone_in_two_tabs(browser, sheet):
         assert student.errors == other.errors == []
 
 
+def test_run_stays_in_sight_on_a_phone(browser, publish):
+    with browser.new_context(offline=True, **PHONE) as context:
+        context.add_init_script(NO_PIXELS)
+        student = Student(context, SimpleNamespace(url=publish("planet-sheet", "--homework").as_uri()))
+        page, run = student.page, student.control("button", "run")
+        give_name(student, "1042")
+        go(student, 4)
+        for part in (run, page.locator("#pane-0"), page.locator("#number-answer")):
+            expect(part).to_be_in_viewport(ratio=1)
+
+        go(student, 5)
+        width = student.control("slider", "v0").bounding_box()["width"]
+        student.press("use-set-up-here")
+        expect(page.locator("#set-up-remark")).to_contain_text("Your set-up")
+        assert student.control("slider", "v0").bounding_box()["width"] == width
+        student.type("v0", "99")
+        expect(page.locator("#message")).to_be_visible()
+        message = page.locator("#message").bounding_box()
+        assert message["y"] + message["height"] <= run.bounding_box()["y"]
+
+        page.set_viewport_size({"width": 844, "height": 390})
+        go(student, 4)
+        student.get("scrollTo(0, 0)")
+        for part in (run, page.locator("#pane-0"), page.locator("#question")):
+            expect(part).to_be_in_viewport(ratio=1)
+        assert len({button.bounding_box()["y"] for button in page.locator("#step-list button").all()}) == 1
+        assert student.errors == []
+
+
+def test_a_text_that_is_cut_short_says_so(browser, sheet):
+    with browser.new_context(offline=True, **LAPTOP) as context:
+        context.add_init_script(NO_PIXELS)
+        student = Student(context, sheet)
+        give_name(student, "1042")
+        go(student, 4)
+        student.page.locator("#text-answer").click()
+        student.page.keyboard.insert_text("a" + "🙂" * 1200)  # It is cut one short of the limit, before an emoji.
+        expect(student.page.locator("#text-length")).to_contain_text("The end of that text is left out.")
+        student.keys("Backspace")
+        expect(student.page.locator("#text-length")).to_have_text("1997 of 2000 characters")
+
+
 def test_a_sheet_without_storage(browser, sheet):
     with browser.new_context(offline=True, **LAPTOP) as context:
         context.add_init_script(f"{NO_PIXELS}\n{NO_STORAGE}\n{MEASURE}")

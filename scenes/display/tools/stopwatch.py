@@ -17,6 +17,8 @@ def _time(seconds: float, pace: Pace) -> str:
 def show_stopwatch(page: Document, stopwatch: Stopwatch, playback: Playback) -> None:
     """Show its reading and its laps, of which the newest comes first."""
     pace = playback.pace
+    # Otherwise a stopwatch that is started while the motion is paused would seem to be broken.
+    page.text("stopwatch-title", "Waiting for Run" if stopwatch.running and not playback.running else "Stopwatch")
     page.text("stopwatch-reading", _time(stopwatch.reading(playback.t), pace))
     page.text("stopwatch-start", "Stop" if stopwatch.running else "Start")
     page.set("stopwatch-lap", "className", "" if stopwatch.running else "idle")

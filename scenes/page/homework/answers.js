@@ -9,6 +9,7 @@ const SIGNS = { answered: "●", unreadable: "!", right: "✓", wrong: "✗" };
 
 let pause = null; // the timer that runs while the student is typing
 let sent = 0; // how many texts this page has sent; Python returns each one's number as `state.textsTaken`
+let wasCut = false; // whether the last text that was put into the box for sentences did not fit
 let tapped = null; // the letter of the choice that had the focus when it was pressed
 
 /** Whether Python has yet to answer the last key that was pressed in a box. */
@@ -17,10 +18,18 @@ export const isUnderWay = () => sent > (state.textsTaken ?? 0);
 function showLength() {
   const { length } = element("text-answer").value;
   const isFull = length >= state.maxAnswer;
-  element("text-length").textContent = isFull
-    ? `The box is full. It takes no more than ${state.maxAnswer} characters.`
-    : `${length} of ${state.maxAnswer} characters`;
-  element("text-length").classList.toggle("attention", isFull);
+  let text = `${length} of ${state.maxAnswer} characters`;
+  if (wasCut) text = `The end of that text is left out. The box takes no more than ${state.maxAnswer} characters.`;
+  else if (isFull) text = `The box is full. It takes no more than ${state.maxAnswer} characters.`;
+  element("text-length").textContent = text;
+  element("text-length").classList.toggle("attention", isFull || wasCut);
+}
+
+/** The browser silently cuts what does not fit. The box need not then be full, since an emoji counts as two. */
+function noteCut({ target, data }) {
+  const kept = target.value.length - (target.selectionEnd - target.selectionStart);
+  wasCut = kept + (data ?? "").replaceAll("\r\n", "\n").length > state.maxAnswer;
+  showLength();
 }
 
 /** Fill the boxes. Python sends a text only if it is not the one that this page sent last. */
@@ -28,6 +37,7 @@ export function showTyped([, , text]) {
   for (const id of ["number-answer", "text-answer"]) {
     Object.assign(element(id), { maxLength: state.maxAnswer, value: text });
   }
+  wasCut = false;
   showLength();
 }
 
@@ -100,6 +110,7 @@ export function startAnswers() {
     box.addEventListener("focus", makeRoom);
     box.addEventListener("keydown", ({ key }) => key === "Escape" && box.blur());
   }
+  element("text-answer").addEventListener("beforeinput", noteCut);
   element("number-answer").addEventListener("keydown", ({ key, target }) => {
     if (key !== "Enter") return;
     stopTyping();

@@ -79,6 +79,13 @@ def test_after_a_restart_it_times_from_the_release_unless_it_was_stopped(viewer)
     assert reading(Viewer(viewer.session)) == "0.750 s"  # This is another tab, or the same after a reload.
 
 
+def test_started_during_a_pause_it_says_what_it_waits_for(viewer):
+    press(viewer, "start", at=1)
+    assert viewer.text("stopwatch-title") == "Waiting for Run"
+    viewer.send("run")
+    assert viewer.text("stopwatch-title") == "Stopwatch"
+
+
 def test_it_reads_in_the_clocks_unit():
     viewer = Viewer(session_of("top"))
     viewer.session.attempt(lambda: viewer.experiment.change({"gravity": 0, "spin": 1 / 86400}))
