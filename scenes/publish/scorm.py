@@ -5,6 +5,8 @@ import zipfile
 import zlib
 from xml.sax.saxutils import escape
 
+from scenes.declare.text.wording import one_line
+
 PAGE = "index.html"
 MAX_TITLE = 200  # characters, as IMS Content Packaging 1.1.2 allows
 BODY = '<body class="published'  # The page looks for a course site only if its body has the class "scorm" too.
@@ -36,8 +38,7 @@ MANIFEST = """<?xml version="1.0" encoding="UTF-8"?>
 
 def manifest(title: str) -> str:
     """Write imsmanifest.xml. Its identifiers depend only on the title, so a site can replace the package in place."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in title)  # XML forbids most of the others.
-    line = " ".join(printable.split())[:MAX_TITLE] or "Precess"
+    line = one_line(title)[:MAX_TITLE] or "Precess"  # XML forbids most control codes.
     return MANIFEST.format(identifier=f"precess-{zlib.crc32(line.encode()):08x}", title=escape(line), page=PAGE)
 
 

@@ -17,6 +17,11 @@ def title(name: str) -> str:
     return re.sub(r"(?<=\w\w)-", " ", name).capitalize()  # a T-handle keeps its hyphen
 
 
+def one_line(text: str) -> str:
+    """A stranger's text on one line, with a single space in place of any spaces and control codes."""
+    return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+
+
 def significant(value: float, digits: int, zeros: bool = False) -> str:
     """A number to so many significant figures, with a true minus sign. `zeros` keeps any zeros at the end."""
     rounded = float(f"{value:.{digits}g}") + 0.0  # adding 0.0 turns −0 into 0

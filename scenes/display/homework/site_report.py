@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from scenes.declare.sheet import Ask
-from scenes.declare.text.wording import spaced
+from scenes.declare.text.wording import one_line, spaced
 from scenes.display.document import Document
 from scenes.files.homework.hand_in import HandIn, Response, packed
 from scenes.files.homework.suspend_data import fitted, is_cut
@@ -33,7 +33,7 @@ def _decimal(value: float) -> str:
 
 
 def _line(text: str) -> str:
-    line = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+    line = one_line(text)
     return line.encode()[:MAX_RESPONSE].decode(errors="ignore")
 
 

@@ -25,7 +25,7 @@ def terms(task: Task) -> str:
 
 def as_read(reading: Reading, unit: Unit) -> str:
     if reading.value is None:
-        return f"This cannot be read: {reading.remark}."
+        return f"This cannot be read: {reading.remark.removeprefix('answer = ')}."
     return f"Read as {phrase(reading.value, unit, digits_as_given(reading.value, unit))}. {reading.remark}".strip()
 
 

@@ -1,6 +1,7 @@
 """Checks one answer against the right one. A page and `precess mark` both use this, so they always agree."""
 
 import math
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from string import ascii_uppercase
@@ -10,10 +11,11 @@ from physics.model import System
 from physics.model.doubts import silenced
 from physics.model.names import shown
 from physics.model.parameters import Parameter
-from physics.model.values import read_value
+from physics.model.values import read_value, typed_unit
 from physics.solver.budget import OverBudget, step_budget
 from scenes.declare.sheet import ROUNDING, Ask, Task
-from scenes.files.homework.hand_in import Response
+from scenes.declare.text.wording import one_line
+from scenes.files.homework.hand_in import MAX_ANSWER, Response
 from scenes.files.scenarios.sheets.allowances import slider_range
 from scenes.files.scenarios.sheets.ranges import Draw, drawn, ranges_in
 from scenes.files.scenarios.steps import LessonStep
@@ -24,6 +26,11 @@ if TYPE_CHECKING:
 MOST_STEPS = 10_000  # One set-up is followed for this many of the solver's steps, which is some hundreds of cycles.
 TOO_SLOW = "the set-up takes too long to compute"
 _WITH_RADIANS = {"s⁻¹": "rad/s", "s⁻²": "rad/s²"}
+_DECIMAL_POINTS = str.maketrans("\uff0e\u066b", "..")  # These are the full-width one and the Arabic one.
+_NAME_AND_SIGN = re.compile(r"^(?:[^\W\d]\w{0,30})? ?[=≈~] ?")
+_WITH_UNCERTAINTY = re.compile(
+    r"\(? ?(?P<value>[^±]*?[^±\s]) ?(?:±|\+/?-) ?[\d.,]+(?:e[-+]?\d+)? ?\)? ?(?P<rest>[^±]*)"
+)
 
 
 class Verdict(NamedTuple):
@@ -46,8 +53,20 @@ def step_for(step: LessonStep, draw: Draw) -> LessonStep:
     return step._replace(setup=step.setup._replace(system=system), allowance=allowance)
 
 
+def _bare_value(typed: str) -> str:
+    """Take the value out of an answer such as "T ≈ (2.5 ± 0.1) s", and write it in plain digits."""
+    text = re.sub(r"\d", lambda digit: str(int(digit[0])), one_line(typed[:MAX_ANSWER]))
+    text = _NAME_AND_SIGN.sub("", text.translate(_DECIMAL_POINTS))
+    parts = _WITH_UNCERTAINTY.fullmatch(text)
+    if not parts:
+        return text
+    has_own_unit = bool(typed_unit(parts["value"]))
+    return parts["value"] if has_own_unit or parts["rest"] == "%" else f"{parts['value']} {parts['rest']}".strip()
+
+
 def read_number(typed: str, task: Task) -> float:
     """Read a typed answer, and return it in SI units. A plain number is in the unit that stands beside the box."""
+    typed = _bare_value(typed)
     parameter = Parameter("Answer", task.si_unit, typed_in=task.unit)
     try:
         return float(read_value("answer", typed, parameter, as_shown=True))

@@ -15,6 +15,7 @@ import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from scenes.declare.text.wording import one_line
 from scenes.files.scenarios.sheets.ranges import student_key
 
 VERSION = 1
@@ -54,7 +55,7 @@ class HandIn(NamedTuple):
 
 def read_name(typed: str) -> str:
     """Return a student's name or number on one line, or raise a ValueError that says what is wrong with it."""
-    name = " ".join("".join(letter if letter.isprintable() else " " for letter in typed[: 10 * MAX_NAME]).split())
+    name = one_line(typed[: 10 * MAX_NAME])
     if not student_key(name):
         raise ValueError("Type your name or your student number.")
     if len(name) > MAX_NAME:

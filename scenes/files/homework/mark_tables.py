@@ -11,7 +11,7 @@ from string import ascii_uppercase
 
 from physics.model.names import under
 from scenes.declare.sheet import Ask
-from scenes.declare.text.wording import phrase, with_unit
+from scenes.declare.text.wording import one_line, phrase, with_unit
 from scenes.files.homework.class_table import HAND_IN_COLUMN
 from scenes.files.homework.hand_in import BEGIN, END, packed
 from scenes.files.homework.marking import MarkedAnswer, MarkedWork, questions
@@ -31,7 +31,7 @@ Table = list[list[Cell]]
 
 def as_plain_text(text: str) -> str:
     """Return a student's text on one line, so that it cannot pass for a formula, a hand-in or a terminal's code."""
-    line = " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
+    line = one_line(text)
     line = re.sub("PRECESS", "Precess", line)
     # A spreadsheet that expects the other delimiter splits a cell there, and would run the rest.
     line = re.sub(rf'([,;])(?=["{re.escape(_FORMULA_STARTS)}])', r"\1 ", line)

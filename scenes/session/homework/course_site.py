@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+from scenes.declare.text.wording import one_line
 from scenes.files.homework.hand_in import MAX_NAME, HandIn, packed, unpacked
 from scenes.files.homework.suspend_data import made_whole
 from scenes.session.homework.merging import joined
@@ -14,10 +15,7 @@ MAX_ID = 48  # characters; a longer id is replaced by its hash
 
 def site_name(name: str, identity: str) -> str:
     """Join a student's name and id, so that two students of one name get different values."""
-    name, identity = (
-        " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
-        for text in (name, identity)
-    )
+    name, identity = one_line(name), one_line(identity)
     if len(identity) > MAX_ID:
         identity = hashlib.sha256(identity.encode()).hexdigest()[:16]
     if not (name and identity):
