@@ -3,7 +3,6 @@
 from functools import partial
 
 from physics.reading.data import is_data
-from physics.reading.decoding import decode
 from scenes.session.session import Session
 
 PASTED = "Pasted cells"  # Messages and the Lab tab call the data from the clipboard by this name.
@@ -14,18 +13,18 @@ def _is_hand_in(contents: bytes) -> bool:
     """Look for the line that begins a hand-in. Without its zeros, ASCII is the same in every encoding."""
     if b"HAND-IN" not in contents[:HEAD].replace(b"\0", b""):
         return False
-    from scenes.files.homework.hand_in import blocks_in
+    from scenes.files.homework.hand_in import ascii_in, blocks_in
 
-    return bool(blocks_in(contents[:HEAD].replace(b"\0", b"").decode(errors="replace")))
+    return bool(blocks_in(ascii_in(contents[:HEAD])))
 
 
 def open_hand_in(session: Session, contents: bytes) -> None:
     """Open a file that is meant as a hand-in."""
-    from scenes.files.homework.hand_in import MAX_BYTES
+    from scenes.files.homework.hand_in import MAX_BYTES, ascii_in
 
     if len(contents) > MAX_BYTES:
         raise ValueError("This file is too large to be a hand-in. Choose the file that “Hand in” saved.")
-    session.open_hand_in(decode(contents) if _is_hand_in(contents) else "")
+    session.open_hand_in(ascii_in(contents))
 
 
 def open_file(session: Session, contents: bytes, name: str) -> None:

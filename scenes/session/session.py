@@ -234,8 +234,7 @@ class Session:
     def _tell_of_stop(self, stop: Stopped) -> None:
         """An end at an event is a result, which the stage shows. Any other stop needs a message."""
         if stop.status == Status.FAILED:
-            cause = self.limits.discreet(stop.cause, "it cannot be followed further")
-            self.refuse(ValueError(f"The motion stops at t = {stop.t:.6g} s, since {cause}."))
+            self.refuse(ValueError(f"The motion stops at t = {stop.t:.6g} s, since {self.limits.cause_of(stop)}."))
 
     def _activity(self) -> tuple[bool, bool]:
         """Return whether the motion is running and whether a study is busy, which the page's controls show."""

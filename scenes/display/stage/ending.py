@@ -3,7 +3,6 @@
 from html import escape
 
 from physics.analysis.theory import applicable, formulas
-from physics.model.outcome import Status
 from scenes.declare.text.wording import formula_phrase, significant
 from scenes.declare.timing import TIME_UNITS
 from scenes.display.document import Document
@@ -36,8 +35,5 @@ def show_ending(page: Document, motion: Motion, t: float, teacher: Teacher, limi
         when = f"{significant(motion.stop.t / TIME_UNITS[motion.pace.unit], DIGITS)}\xa0{motion.pace.unit}"
         is_answered_in_words = teacher.step is not None and bool(teacher.step.answer)
         lines = [] if teacher.asking or is_answered_in_words or not limits.shows_predictions else _results(motion)
-        cause = motion.stop.cause
-        if motion.stop.status == Status.FAILED:
-            cause = limits.discreet(cause, "it cannot be followed further")
-        lines.append(f"<span>It ends at {when}, when {escape(cause)}.</span>")
+        lines.append(f"<span>It ends at {when}, when {escape(limits.cause_of(motion.stop))}.</span>")
     page.set("ending", "innerHTML", "".join(lines))

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from scenes.files.homework import class_table
-from scenes.files.homework.hand_in import HandIn, blocks_in, unpacked
+from scenes.files.homework.hand_in import HandIn, ascii_in, blocks_in, unpacked
 
 MAX_FILES = 10_000
 MAX_BYTES = 5_000_000  # of one file, and of all the files in an archive that a student has made
@@ -81,15 +81,10 @@ def _opened(source: Path | IO[bytes]) -> zipfile.ZipFile:
         raise ValueError(BROKEN_ARCHIVE) from None
 
 
-def _blocks_in_text(contents: bytes) -> list[str]:
-    """A block is in ASCII, so it can be found whatever the encoding of the rest. The zeros are those of UTF-16."""
-    return blocks_in(contents.replace(b"\0", b"").decode("ascii", errors="ignore"))
-
-
 def _blocks(contents: bytes) -> list[str]:
     """Return the blocks in one student's file. It may be an archive, as a document from a word processor is."""
     if not contents.startswith(ZIP):
-        return _blocks_in_text(contents)
+        return blocks_in(ascii_in(contents))
     blocks, left = [], MAX_BYTES
     with _opened(io.BytesIO(contents)) as archive:
         if len(members := _members(archive)) > MAX_IN_STUDENTS_ARCHIVE:
@@ -97,7 +92,7 @@ def _blocks(contents: bytes) -> list[str]:
         for member in members:
             part = _read_member(archive, member, left)
             left -= len(part)
-            blocks += _blocks_in_text(part)
+            blocks += blocks_in(ascii_in(part))
     return blocks
 
 

@@ -122,3 +122,8 @@ def blocks_in(text: str) -> list[str]:
     # What lies between the signs of "a<b" and "c>d" is no tag, if a hand-in begins there.
     plain = html.unescape(_TAG.sub(lambda tag: tag[0] if _BEGIN.search(tag[0]) else "", text))
     return [_END.split(rest, maxsplit=1)[0] for rest in _BEGIN.split(plain)[1:]]
+
+
+def ascii_in(contents: bytes) -> str:
+    """Return enough of a file's text for `blocks_in`, whatever its encoding. The zeros are those of UTF-16."""
+    return contents.replace(b"\0", b"").decode("ascii", errors="ignore")

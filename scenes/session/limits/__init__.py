@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import Any
 
 from physics.model import Array, Rows
+from physics.model.outcome import Status, Stopped
 from scenes.declare.picture.drawing import Drawing, Grip, moment
 from scenes.declare.sheet import Allowance
 from scenes.declare.view import Setup
@@ -111,6 +112,11 @@ class Limits:
     def discreet(self, reason: str, instead: str = NO_REASON) -> str:
         """Return a reason that the physics has given, unless it has numbers, one of which could be a hidden value."""
         return instead if self.hidden and any(map(str.isdigit, reason)) else reason
+
+    def cause_of(self, stop: Stopped) -> str:
+        """Say why a motion has stopped. An event's name is the sheet's own, but a failure may quote a hidden value."""
+        has_failed = stop.status == Status.FAILED
+        return self.discreet(stop.cause, "it cannot be followed further") if has_failed else stop.cause
 
     def grips(self, drawing: Drawing[Any], now: Rows) -> dict[int, Grip]:
         """Return those of the drawing's grips that may be dragged, keyed by their numbers in the drawing."""

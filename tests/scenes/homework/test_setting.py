@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from pathlib import Path
 
 import pytest
@@ -156,3 +157,11 @@ def test_other_commands_say_what_they_do_with_the_ranges(precess, capsys):
     assert f"this uses spin = {spin:g} rad/s;" in capsys.readouterr().err
     with pytest.warns(physics.PrecessWarning, match="not applied"):
         physics.load("top.toml")
+
+
+@pytest.mark.long
+def test_the_manuals_sheet_passes_its_trial_without_a_warning():
+    manual = (Path(__file__).parents[3] / "docs/homework.md").read_text("utf-8")
+    with collected() as doubts:
+        tried = try_sheet(scenario.loads(re.search("```toml(.*?)```", manual, re.DOTALL)[1], "week3.toml"))
+    assert doubts == [] and tried[1][1:] == (3, 8)
