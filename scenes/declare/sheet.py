@@ -71,3 +71,9 @@ class Sheet(NamedTuple):
     student: str = ""  # The values were drawn for this name or number.
     is_personal: bool = False  # Some of the values differ for each student.
     has_limits: bool = False  # Every step has an `Allowance`. Otherwise the file is an ordinary lesson.
+
+
+def is_on_slider(value: float, ends: tuple[float, float]) -> bool:
+    """Tell whether a value lies between the ends of a slider. The page and the marks must agree on this."""
+    low, high = ends
+    return low - ROUNDING * abs(low) <= value <= high + ROUNDING * abs(high)

@@ -13,7 +13,7 @@ from physics.model.names import shown
 from physics.model.parameters import Parameter
 from physics.model.values import read_value, typed_unit
 from physics.solver.budget import OverBudget, step_budget
-from scenes.declare.sheet import ROUNDING, Ask, Task
+from scenes.declare.sheet import ROUNDING, Ask, Task, is_on_slider
 from scenes.declare.text.wording import one_line
 from scenes.files.homework.hand_in import MAX_ANSWER, Response
 from scenes.files.scenarios.sheets.allowances import slider_range
@@ -93,8 +93,7 @@ def with_sliders(
     for name, value in values.items():
         if name not in sliders:
             raise ValueError(f"the sheet does not allow {shown(name)} to be changed")
-        low, high = sliders[name]
-        if isinstance(value, float) and not low - ROUNDING * abs(low) <= value <= high + ROUNDING * abs(high):
+        if isinstance(value, float) and not is_on_slider(value, sliders[name]):
             raise ValueError(f"{name} = {shown(value)} is beyond the ends of its slider")
     return system.changed(**values)
 

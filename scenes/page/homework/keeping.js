@@ -2,7 +2,7 @@
 
 import { flush, send } from "../link/messages.js";
 import { element, published, state } from "../link/state.js";
-import { handedIn, store, watch } from "./stores.js";
+import { store, watch } from "./stores.js";
 
 let isKept = true;
 const handed = {}; // the packed answers that were last saved as a file or copied, by key
@@ -19,7 +19,6 @@ export function keepAnswers(latest) {
 
 export function noteHandedIn() {
   handed[state.atStake.own] = state.homework.works[state.atStake.own];
-  if (published) handedIn(state.homework.present);
 }
 
 const wouldLoseAnswers = () => !isKept && state.atStake.keys.some((key) => state.homework.works[key] !== handed[key]);

@@ -177,6 +177,3 @@ export function store() {
 
 /** A site gives each student one window, so there are no other tabs to follow. */
 export function watch() {}
-
-/** Saving the file changes nothing that the site has. */
-export function handedIn() {}

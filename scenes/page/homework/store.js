@@ -86,6 +86,3 @@ export function store({ works, present }) {
   }
   return isKept;
 }
-
-/** The student has saved the file or copied the text of this `present` state. Local storage has no use for that. */
-export function handedIn() {}

@@ -4,4 +4,4 @@ import * as site from "./site_store.js";
 import * as browser from "./store.js";
 
 export const isInSite = document.body.classList.contains("scorm") && site.openSite();
-export const { openingState, store, watch, handedIn } = isInSite ? site : browser;
+export const { openingState, store, watch } = isInSite ? site : browser;

@@ -10,7 +10,7 @@ from physics.model import System
 from physics.model.doubts import collected
 from physics.model.parameters import Auto
 from scenes.declare.chaos import varied_parameters
-from scenes.declare.sheet import ROUNDING, Allowance
+from scenes.declare.sheet import Allowance, is_on_slider
 from scenes.declare.text.wording import phrase
 from scenes.declare.view import Setup, ViewSettings
 from scenes.session.teaching.departures import changed_comparisons
@@ -80,10 +80,10 @@ def check_values(values: Mapping[str, Any], system: System, allowed: Allowance) 
     """Refuse values that the allowed sliders cannot give."""
     for name, value in values.items():
         check_slider(name, system, allowed)
-        parameter, (low, high) = system.parameter(name), allowed.sliders[name]
+        parameter, ends = system.parameter(name), allowed.sliders[name]
         is_number = isinstance(value, float | int) and not isinstance(value, Auto) and not parameter.choices
-        if is_number and not low - ROUNDING * abs(low) <= value <= high + ROUNDING * abs(high):
-            least, most = (phrase(end, parameter.shown_in, 4) for end in (low, high))
+        if is_number and not is_on_slider(value, ends):
+            least, most = (phrase(end, parameter.shown_in, 4) for end in ends)
             raise ValueError(f"In this step of the sheet, “{parameter.label}” must be from {least} to {most}.")
 
 

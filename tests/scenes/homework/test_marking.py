@@ -8,6 +8,7 @@ from argparse import Namespace
 from pathlib import Path
 
 import pytest
+from exports import zipped
 from homework import THROW, G, hand_in, right_responses, speed_of, throw
 
 from physics.model.doubts import collected
@@ -42,14 +43,6 @@ def mark(precess):
 def rows_of(name, delimiter=","):
     with open(name, encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter=delimiter))
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w", method) as archive:
-        for name, contents in files.items():
-            archive.writestr(name, contents)
-    return data.getvalue()
 
 
 def test_a_class_gets_its_marks_and_a_summary(mark, found):
