@@ -90,6 +90,13 @@ class System(Parametrised, ABC):
         modes = np.repeat(self.mode().key[:, None], len(t), axis=1)
         return self.table(Samples(t, states, np.reshape(angles, (len(angles), len(t))), modes))
 
+    def symbolic(self) -> Any:
+        """The Lagrangian and the equations of motion as SymPy's expressions. Only a typed system has them."""
+        raise ValueError(
+            f"the {self.name} is built in, and only a typed system has equations for SymPy; type its Lagrangian with "
+            'define(…), load a typed system such as "double-pendulum", or compare your own equations with its rhs'
+        )
+
     @cached_property
     def start(self) -> dict[str, float]:
         """Every column at t = 0."""
