@@ -1,0 +1,80 @@
+"""Writes the labels of a still picture, in the font that the page carries for its formulas."""
+
+import math
+import unicodedata
+from functools import cache
+from itertools import groupby, product
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from physics.model import Array
+from scenes.declare.palette import THEMES, Rgb
+
+FONT = Path(__file__).parents[2] / "page" / "font" / "noto-sans-math.woff2"
+SIZE = 16  # pixels
+SCRIPTS = {"<sub>": 4, "<super>": -6}  # pixels below the baseline, keyed by Unicode's tag for such a character
+
+
+class Label(NamedTuple):
+    """A text beside a point. All is in pixels, from the left and from the top."""
+
+    text: str
+    color: Rgb
+    at: Array
+    away: Array  # it points to the side that the text prefers
+    gap: float
+
+
+@cache
+def _font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    try:
+        return ImageFont.truetype(FONT, size)
+    except OSError:  # Pillow was built without Brotli, which WOFF2 needs
+        return ImageFont.load_default(size)
+
+
+@cache
+def _has_glyph(character: str) -> bool:
+    return bytes(_font(SIZE).getmask(character)) != bytes(_font(SIZE).getmask("\U0010ffff"))
+
+
+def _lettering(text: str) -> Image.Image | None:
+    """A mask of the text, or None if the font lacks a character. Subscripts are plain characters, set small."""
+    mask, x = Image.new("L", (2 * SIZE * len(text), SIZE + 6)), 1.0
+    for drop, run in groupby(text, lambda one: SCRIPTS.get(unicodedata.decomposition(one).partition(" ")[0], 0)):
+        piece = unicodedata.normalize("NFKC" if drop else "NFC", " ".join("".join(run).splitlines()))
+        if not all(map(_has_glyph, piece)):
+            return None
+        font = _font(12 if drop else SIZE)
+        ImageDraw.Draw(mask).text((x, SIZE + drop), piece, 255, font, "ls")
+        x += font.getlength(piece)
+    return mask.crop((0, 0, math.ceil(x) + 1, mask.height))
+
+
+def write_labels(image: Image.Image, labels: list[Label], key: dict[str, str], theme: str) -> None:
+    """Write the key, which gives each trail's colour by its name, and then each label that finds a free place."""
+    taken: list[tuple[int, int, int, int]] = []
+
+    def write(mask: Image.Image, x: int, y: int, ink: str | tuple[int, ...]) -> None:
+        for dx, dy in product((-1, 0, 1), repeat=2):  # a halo, which sets the text off from what is behind it
+            image.paste(THEMES[theme]["view"], (x + dx, y + dy), mask)
+        image.paste(ink, (x, y), mask)
+        taken.append((x, y, x + mask.width, y + mask.height))
+
+    for name, color in key.items():
+        if mask := _lettering(f"— {name}"):
+            write(mask, 8, image.height - 4 - mask.height * (len(taken) + 1), THEMES[theme][color])
+    for text, rgb, (x, y), (dx, dy), gap in labels:
+        if not (text and 0 <= x <= image.width and 0 <= y <= image.height and (mask := _lettering(text))):
+            continue
+        (width, height), side = mask.size, math.atan2(dy, dx) if dx or dy else -math.pi / 2
+        for distance, eighths in product((gap + 2, gap + SIZE), (0, 1, -1, 2, -2, 3, -3, 4)):
+            cos, sin = math.cos(side + eighths * math.pi / 4), math.sin(side + eighths * math.pi / 4)
+            left = x + cos / max(abs(cos), abs(sin)) * (distance + width / 2) - width / 2
+            top = y + sin / max(abs(cos), abs(sin)) * (distance + height / 2) - height / 2
+            left, top = round(min(max(left, 0), image.width - width)), round(min(max(top, 0), image.height - height))
+            if not any(left < c and a < left + width and top < d and b < top + height for a, b, c, d in taken):
+                write(mask, left, top, tuple(round(255 * part) for part in rgb))
+                break
