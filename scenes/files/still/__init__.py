@@ -1,6 +1,6 @@
 """A still picture of a scene, drawn without a browser, for a notebook that is saved before any page has shown it.
 
-It has the apparatus, its twin, its trails and its labels. It leaves out the strobe, the scale bar and the cloud.
+It has the apparatus, its twin, its trails and its labels. It has no strobe, scale bar, cloud or impulses.
 """
 
 import copy
@@ -8,6 +8,7 @@ import math
 from io import BytesIO
 
 import numpy as np
+from PIL import Image
 
 from physics.model import Rows
 from scenes.declare.picture.drawing import moment
@@ -54,8 +55,11 @@ def still_picture(motion: Motion, view: ViewSettings, t: float, theme: str) -> b
             pen.trail(f"trail {name}", carrier, color, trail.swept, drawing.trail_weight())
 
     image, file = pen.finish(), BytesIO()
-    write_labels(image, pen.labels, {trail.label: trail.color for trail in trails.values()}, theme)
-    image.quantize(160).save(file, "PNG")  # a palette halves the size
+    key = {trail.label: trail.color for trail in trails.values()} | ({"Twin": "red"} if motion.twin else {})
+    write_labels(image, pen.labels, key, theme)
+    # A palette makes the file a third of the size. This method keeps the colour of even a small label, and a round of
+    # k-means (the number is a threshold, in pixels) then brings the background back to its own.
+    image.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=image.width * image.height).save(file, "PNG")
     return file.getvalue()
 
 

@@ -48,15 +48,15 @@ class Canvas:
         A set is n × 4 × 7, and each corner is a projected point and its red, green, blue and opacity, from 0 to 1.
         """
         pixels = np.array(self.image).reshape(-1, 3)
-        hidden_below = np.zeros(len(pixels), np.float32)
+        nearest = np.zeros(len(pixels), np.float32)  # the depth of the nearest solid at each sample
         for quads, is_solid in passes:
             first, lengths, start, step = _spans(quads)
             span, place = _runs(lengths)
             index, along = first[span] + place, place.astype(np.float32)
             depth = start[0][span] + step[0][span] * along
-            nearest = hidden_below if is_solid else hidden_below.copy()
-            np.maximum.at(nearest, index, depth)
-            shown = depth == nearest[index]
+            if is_solid:
+                np.maximum.at(nearest, index, depth)
+            shown = depth >= nearest[index]  # of those that share a sample, the last is kept
             span, along, index = span[shown], along[shown], index[shown]
             *color, opacity = (a[span] + b[span] * along for a, b in zip(start[1:], step[1:], strict=True))
             for channel, ink in zip(pixels.T, color, strict=True):

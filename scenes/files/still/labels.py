@@ -54,7 +54,7 @@ def _lettering(text: str) -> Image.Image | None:
 
 
 def write_labels(image: Image.Image, labels: list[Label], key: dict[str, str], theme: str) -> None:
-    """Write the key, which gives each trail's colour by its name, and then each label that finds a free place."""
+    """Write the key, which gives a colour for each name, and then each label that finds a free place."""
     taken: list[tuple[int, int, int, int]] = []
 
     def write(mask: Image.Image, x: int, y: int, ink: str | tuple[int, ...]) -> None:

@@ -25,7 +25,7 @@ PROFILES: dict[str, Profile] = {
     **dict.fromkeys(("box", "slab", "wedge"), PRISM),
     "ball": _arc(0.5, 0, 0.5, 0.5, math.pi, 17),
     "bead": _arc(0.5, 0, 0.5, 0.5, math.pi, 8),
-    "bowl": [*_arc(0.5, 0, 0.5, 0.5, math.acos(-0.45), 13), (0.725, 0)],
+    "bowl": [*_arc(0.5, 0, 0.5, 0.5, math.acos(-0.45), 21), (0.725, 0)],
     "tyre": _arc(0.5, 0.474, 0.5, 0.026, math.tau, 13),
     "rim": [(0, 0.48), (0, 0.5), (1, 0.5), (1, 0.48), (0, 0.48)],
     "spot": [(1, 0.5), (1, 0)],
