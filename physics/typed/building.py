@@ -9,6 +9,7 @@ import json
 import re
 from collections.abc import Mapping
 from functools import lru_cache
+from importlib import import_module
 from typing import Any
 
 import numpy as np
@@ -133,6 +134,7 @@ def _new_kind(definition: Definition, title: str, file_kind: type[Typed] | None 
         "patience": _patience(equations),
         "__reduce__": _pickled,
         "kind_for": classmethod(_kind_for),
+        "symbolic": _symbolic,
     }
     kind: type[Typed] = type("Typed", (Typed,), attributes)
     # The rest needs a system that can be evaluated and run.
@@ -156,6 +158,15 @@ def _new_kind(definition: Definition, title: str, file_kind: type[Typed] | None 
         kind.presets = _read_presets(kind)
     register(kind, theory_for(kind))
     return kind
+
+
+def _symbolic(system: Typed) -> Any:
+    """The system's `coordinates`, `lagrangian`, `equations` and `constraints` as SymPy's expressions.
+
+    They follow the conventions of SymPy's `LagrangesMethod`. Call `help` on the result to see all that it holds.
+    """
+    # A published page has no SymPy, and would pack every module that an import statement reaches.
+    return import_module(".derivation.export", __package__).exported(system)
 
 
 def _pickled(system: Typed) -> tuple[Any, ...]:

@@ -1,7 +1,7 @@
 """Writes out a typed system's derivation for the class, step by step.
 
-This is the only use of SymPy, whose work cannot be interrupted. So `__main__.py` runs it in a process of its own, and
-this module, which the scenes import, does not need it.
+This folder has the only uses of SymPy, whose work a scene cannot interrupt. So `__main__.py` runs it in a process of
+its own, and this module, which the scenes import, does not need it.
 
     outline.py           the names and the titles of the steps
     families.py          which names belong to a family such as x[i]
@@ -21,6 +21,13 @@ The rest need SymPy:
     setting_up.py        the steps that state the problem
     contact_laws.py      the step that states the contacts and their laws
     writing.py           the steps that solve it
+
+These give the same equations to a user's own SymPy, for `system.symbolic()`:
+
+    exact_symbols.py     terms as expressions with exact numbers, and with SymPy's own functions
+    export.py            the equations in the conventions of `sympy.physics.mechanics`
+    symbolic_system.py   the object that holds them
+    listing.py           that object as text and as TeX
 """
 
 import json

@@ -221,14 +221,17 @@ class Symbols:
         """A term as a SymPy expression."""
         converted = self._converted
         for term in subterms([expression], lambda term: term not in converted):
-            if term.number is not None:
-                converted[term] = _number(term.number)
-            elif not term.operands:
+            if term.operation == "variable":
                 self._for_terms([term], Role.POSITION)
             else:
-                operation = _OPERATIONS.get(term.operation) or getattr(sympy, term.operation)
-                converted[term] = operation(*(converted[part] for part in term.operands))
+                converted[term] = self._translated(term, [converted[part] for part in term.operands])
         return converted[expression]
+
+    def _translated(self, term: Term, operands: Sequence[Expression]) -> Expression:
+        """A number, or an operation whose operands have been converted."""
+        if term.number is not None:
+            return _number(term.number)
+        return (_OPERATIONS.get(term.operation) or getattr(sympy, term.operation))(*operands)
 
     def with_role(self, expression: Expression, *roles: Role) -> list[Expression]:
         """The symbols in an expression that have one of these roles, in their order."""

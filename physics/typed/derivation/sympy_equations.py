@@ -25,11 +25,12 @@ class SympyEquations:
     A velocity u is the symbol of a coordinate's rate, or of one component of a free body's ω.
     """
 
-    def __init__(self, equations: Equations) -> None:
-        self.symbols = symbols = Symbols(equations)
+    def __init__(self, equations: Equations, make_symbols: type[Symbols] = Symbols) -> None:
+        self.symbols = symbols = make_symbols(equations)
         self.equations, self._convert = symbols.equations, symbols.convert
         self._has_momenta = equations.definition.has_momenta
         self._places = {name: place for place, name in enumerate(equations.coordinate_names)}
+        self.variables = list(map(self._convert, self.equations.scope.variables))
         # For each velocity, the positions that it moves and how fast.
         self._moved = {u: {q: sympy.S.One} for q, u in zip(symbols.coordinates, symbols.velocities, strict=True)}
         for spin in symbols.spins.values():
@@ -39,9 +40,15 @@ class SympyEquations:
     def velocity(self, coordinate: str) -> Expression:
         return self.symbols.velocities[self._places[coordinate]]
 
-    def _slope(self, expression: Expression, u: Expression) -> Expression:
+    def slope(self, expression: Expression, u: Expression) -> Expression:
         """∂/∂q for the velocity of a coordinate, or the derivative by a small turn for a component of ω."""
         return sympy.Add(*(derivative(expression, position) * rate for position, rate in self._moved[u].items()))
+
+    def row(self, limit: Expression, u: Expression) -> Expression:
+        """∂ḟ/∂u for a holonomic constraint or a gap f. It is ∂f/∂q, unless f holds a variable that u drives."""
+        variables = limit.free_symbols.intersection(self.variables)
+        driven = (derivative(limit, v) * derivative(self.symbols.rates[v], u) for v in variables)
+        return sympy.Add(self.slope(limit, u), *driven)
 
     # Energies
 
@@ -118,12 +125,12 @@ class SympyEquations:
         """The generalised force of each constraint that exerts one, keyed by the constraint's name."""
         forces = {}
         for one, difference, present in self._constraints:
-            if self._has_momenta and not one.is_holonomic:
+            if self._has_momenta:
                 slope = self._convert(one.row[self.symbols.velocities.index(u)])
-            elif present.isdisjoint([u, *self._moved[u]]):
+            elif present.isdisjoint([u, *self._moved[u], *self.variables]):
                 continue
             else:
-                slope = self._slope(difference, u) if one.is_holonomic else difference.diff(u)
+                slope = self.row(difference, u) if one.is_holonomic else difference.diff(u)
             if slope != 0:
                 forces[one.name] = self._convert(one.multiplier) * slope
         return forces
@@ -135,10 +142,10 @@ class SympyEquations:
             columns = [f"{contact.name}_gap"] * bool(contact.gap) + contact.table.slip_names
             for column, number in zip(columns, contact.rows, strict=True):
                 row = contacts.rows[number]
-                if number == contact.normal_row and contact.gap:
-                    slope = self._slope(self._convert(contact.gap), u)
-                elif self._has_momenta:
+                if self._has_momenta:
                     slope = self._convert(row.gradient[self.symbols.velocities.index(u)])
+                elif number == contact.normal_row and contact.gap:
+                    slope = self.row(self._convert(contact.gap), u)
                 else:
                     slope = derivative(self._convert(row.velocity), u)
                 if slope != 0:
@@ -155,7 +162,7 @@ class SympyEquations:
     def equation(self, coordinate: str) -> tuple[Expression, Expression]:
         """The two sides of a coordinate's Euler–Lagrange equation."""
         u = self.velocity(coordinate)
-        return self.symbols.d_dt(self.momentum(u)) - self._slope(self.lagrangian, u), self.applied(u)
+        return self.symbols.d_dt(self.momentum(u)) - self.slope(self.lagrangian, u), self.applied(u)
 
     def turning_term(self, body: str) -> list[Expression]:
         """ω × ∂L/∂ω along a free body's own axes, or its opposite along the room's."""
@@ -166,7 +173,7 @@ class SympyEquations:
     def euler_equations(self, body: str) -> list[tuple[Expression, Expression]]:
         """The two sides of each of a free body's three equations. The right one is the torque."""
         return [
-            (self.symbols.d_dt(self.momentum(u)) + turning, self._slope(self.lagrangian, u) + self.applied(u))
+            (self.symbols.d_dt(self.momentum(u)) + turning, self.slope(self.lagrangian, u) + self.applied(u))
             for u, turning in zip(self.symbols.spins[body].omega, self.turning_term(body), strict=True)
         ]
 
@@ -175,11 +182,11 @@ class SympyEquations:
         symbols, u = self.symbols, self.velocity(coordinate)
         hamiltonian = self.hamiltonian if self._has_momenta else self.transformed
         if isinstance(hamiltonian, legendre.Unsolved):
-            return None, self._slope(self.lagrangian, u) + self.applied(u)
+            return None, self.slope(self.lagrangian, u) + self.applied(u)
         applied, conjugate = self.applied(u), dict(zip(symbols.velocities, symbols.momenta, strict=True))
         velocities = {v: derivative(hamiltonian, conjugate[v]) for v in {u} | applied.free_symbols & conjugate.keys()}
-        slope = self._slope(hamiltonian, u)
+        slope = self.slope(hamiltonian, u)
         in_momenta = [term for term in sympy.Add.make_args(slope) if term.free_symbols.intersection(symbols.momenta)]
         if not self._has_momenta and sum(map(sympy.count_ops, in_momenta)) > MAX_OPERATIONS:
-            return velocities[u], self._slope(self.lagrangian, u) + applied  # since −∂H/∂q = ∂L/∂q
+            return velocities[u], self.slope(self.lagrangian, u) + applied  # since −∂H/∂q = ∂L/∂q
         return velocities[u], applied.xreplace(velocities) - slope
