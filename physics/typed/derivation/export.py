@@ -86,6 +86,15 @@ class _Export:
             self._public[symbol] = sympy.Symbol(name)
         return expression.xreplace(self._public)
 
+    def _tex_names(self) -> dict[str, str]:
+        """The blackboard's TeX for each name that has been given out. A multiplier's column is set as code."""
+        meanings = self._symbols.meanings
+        names = {self._name(one): meanings[one].tex for one in self._public if one in meanings}
+        for number, one in enumerate(self._constraints, 1):
+            names[f"lam{number}"] = rf"\lambda_{{{number}}}"
+            names[one.multiplier.name] = r"\_".join(rf"\texttt{{{word}}}" for word in one.multiplier.name.split("_"))
+        return names
+
     def _all_given(self, expressions: Iterable[Expression]) -> list[Expression]:
         return list(map(self._given, expressions))
 
@@ -243,6 +252,7 @@ class _Export:
             contacts={given(force): given(limit) for force, limit in self._contacts().items()},
             hamiltons_equations=hamiltons_equations,
             notes=[note for note, applies in notes.items() if applies],
+            _tex_names=self._tex_names(),
         )
 
 

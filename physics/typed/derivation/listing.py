@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,11 +12,11 @@ from sympy.physics.vector.printing import VectorLatexPrinter, VectorStrPrinter
 
 from .symbols import Expression
 
-MAX_ROWS = 9  # of one section; a longer one shows its first rows and its last
+MAX_ROWS = 8  # of one section; a longer one shows its first rows and its last
 MAX_TERMS = 24  # of one sum
 MAX_PARTS = 1500  # the symbols and operations in the terms that are shown of one sum
 TEXT_WIDTH = 100  # characters
-TEX_WIDTH = 64  # about the number of letters and signs in one typeset line
+TEX_WIDTH = 54  # about the number of letters and signs in one typeset line
 
 
 class Row(NamedTuple):
@@ -34,11 +34,17 @@ class Section(NamedTuple):
 
 
 class _TexPrinter(VectorLatexPrinter):  # type: ignore[misc]
-    """It sets SymPy's multiplier lam1 as λ₁, and a word upright, so that it does not look like a product."""
+    def __init__(self, tex_names: Mapping[str, str]) -> None:
+        super().__init__({"mul_symbol": r"\,"})
+        self._tex_names = tex_names
 
-    def _deal_with_super_sub(self, string: str, style: str = "plain") -> str:
-        name = re.sub(r"^lam(?=\d+$)", "lambda", string)
-        return re.sub(r"(?<![\\\w])[A-Za-z]{3,}", r"\\mathrm{\g<0>}", super()._deal_with_super_sub(name, style))
+    def _print_Symbol(self, symbol: Expression, style: str = "plain") -> str:
+        return self._tex_names.get(symbol.name) or super()._print_Symbol(symbol, style)
+
+    def _print_Heaviside(self, step: Expression, exp: str | None = None) -> str:
+        """SymPy's own letter for it is θ, which in mechanics is an angle."""
+        power = f"^{{{exp}}}" if exp else ""
+        return rf"\operatorname{{step}}{power}\left({self._print(step.args[0])}\right)"
 
 
 def _place(term: Expression) -> tuple[int, list[str]]:
@@ -104,19 +110,19 @@ def as_text(title: str, sections: Sequence[Section], notes: Sequence[str]) -> st
 
 
 def _typeset_size(tex: str) -> int:
-    return len(re.sub(r"\\(left|right|d*dot|mathrm)|[\s{}_^]|\\\w+(?=\w)", "", tex))
+    return len(re.sub(r"\\(left|right|d*dot|text|,)|[\s{}_^]|\\\w+(?=\w)", "", tex))
 
 
-def as_tex(sections: Sequence[Section], notes: Sequence[str]) -> str:
+def as_tex(sections: Sequence[Section], notes: Sequence[str], tex_names: Mapping[str, str]) -> str:
     """An array with the name of each section beside its first row."""
     rows = []
     for section in sections:
         label = r"\ ".join(rf"\textsf{{{word}}}" for word in section.name.split("_"))
-        for pieces in _pieces(section, _TexPrinter().doprint, r"\ldots"):
+        for pieces in _pieces(section, _TexPrinter(tex_names).doprint, r"\ldots"):
             spaced = [re.sub(",$", r",\\;", piece) for piece in pieces]
             for number, line in enumerate(_lines(spaced, _typeset_size, TEX_WIDTH)):
                 indent = r"\qquad {}" if number else ""
                 rows.append(rf"{label} & \displaystyle {indent} {line}")
                 label = ""
-    rows += [rf"& \textsf{{{line}}}" for note in notes for line in textwrap.wrap(note, TEX_WIDTH + 16)]
+    rows += [rf"& \textsf{{{line}}}" for note in notes for line in textwrap.wrap(note, TEX_WIDTH + 24)]
     return r"$\begin{array}{ll} " + r" \\[1ex] ".join(rows) + r" \end{array}$"

@@ -47,6 +47,7 @@ class SymbolicSystem:
     contacts: dict[Expression, Expression]
     hamiltons_equations: list[Expression]
     notes: list[str]
+    _tex_names: dict[str, str]  # how each name is typeset
 
     @property
     def constraints(self) -> list[Expression]:
@@ -75,4 +76,4 @@ class SymbolicSystem:
         return listing.as_text(self.title, self._sections(), self.notes)
 
     def _repr_latex_(self) -> str:
-        return listing.as_tex(self._sections(), self.notes)
+        return listing.as_tex(self._sections(), self.notes, self._tex_names)

@@ -25,7 +25,7 @@ KINDS = {
     for file in ("derivation_cases.toml", "symbolic_cases.toml")
     for name, table in tomllib.loads((Path(__file__).parent / file).read_text("utf-8")).items()
 }
-QUICK = "pendulum", "sleigh", "rocket", "book", "bowling", "walls", "mixed", "no-lagrangian", "odometer", "turntable"
+QUICK = "pendulum", "rocket", "book", "bowling", "mixed", "no-lagrangian", "odometer"
 EVERY = [
     pytest.param(name, marks=() if name in QUICK else pytest.mark.long)
     for name in (*KINDS, *(f"course {name}" for name in FILES))
@@ -132,7 +132,7 @@ def test_names_that_sympy_or_python_has_are_plain_symbols():
     ).symbolic()
     inertia, field, charge = symbols("I E lambda")
     assert s.equations == [inertia * dynamicsymbols("gamma", 2) + field * charge]
-    assert r"I \ddot{\gamma} + E \lambda = 0" in s._repr_latex_()
+    assert r"I\,\ddot{γ} + E\,λ = 0" in s._repr_latex_()
 
 
 @pytest.mark.parametrize(
@@ -232,15 +232,17 @@ def test_what_would_give_a_wrong_equation_is_refused():
 def test_it_shows_as_text_and_as_tex():
     _, s = both("pendulum")
     assert "m*x'' + lam1*x/sqrt(x**2 + z**2) = 0" in repr(s) and "lam1 = -rod_force" in repr(s)
-    assert r"m \ddot{x} + \frac{\lambda_{1} x}{\sqrt{x^{2} + z^{2}}} = 0" in s._repr_latex_()
+    assert r"m\,\ddot{x} + \frac{\lambda_{1}\,x}{\sqrt{x^{2} + z^{2}}} = 0" in s._repr_latex_()
     assert pickle.loads(pickle.dumps(s)) == s
 
 
+@pytest.mark.long
 def test_a_long_chain_shows_briefly():
     text = repr(define(**KINDS["chain"]).changed(N=16).symbolic())
     assert "x1, x2, x3, ..., x16" in text and "x16''" in text and "x8''" not in text
 
 
+@pytest.mark.long
 def test_sympy_is_neither_imported_early_nor_published():
     code = "import sys, precess; precess.load('hoop'); assert 'sympy' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], cwd=ROOT, check=True)
