@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from physics.fitting import fit_wording
 from physics.fitting.comparison import Verdict, comparing
 from physics.fitting.procedure import fitting
 from physics.fitting.result import Fit
@@ -19,7 +20,6 @@ from scenes.cli.fit_options import Model, first_model, second_model
 from scenes.cli.options import figure_style, out_path, source_file
 from scenes.cli.terminal import print_message, print_table, progress_bar
 from scenes.declare.lab import Lab
-from scenes.declare.text import fit_wording
 from scenes.files import fit_table, writing
 from scenes.files.figures import sheet
 from scenes.files.figures.fit_figure import draw_fit

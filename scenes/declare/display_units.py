@@ -6,10 +6,10 @@ import re
 from physics.analysis.theory import Missing
 from physics.model import Rows, System
 from physics.model.names import RAISED
+from physics.model.numerals import shown_unit
 from physics.model.parameters import DEGREES, Unit
 from scenes.declare.plots import FormulaCurve, Plot
 from scenes.declare.quantities import TIME, Quantity
-from scenes.declare.text.wording import shown_unit
 from scenes.declare.timing import REAL_TIME, TIME_UNITS, magnitude, pace_of
 
 PREFIXES = dict(zip(range(-24, 25, 3), [*"yzafpnµm", "", *"kMGTPEZY"], strict=True))  # keyed by the power of ten

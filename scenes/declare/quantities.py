@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from physics.model import Rows, System
+from physics.model.numerals import shown_unit
 from physics.model.parameters import DEGREES
-from scenes.declare.text.wording import shown_unit
 
 
 def _no_value(system: Any, rows: Rows) -> None:

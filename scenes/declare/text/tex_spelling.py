@@ -2,8 +2,8 @@
 
 import re
 
-_SCRIPTS = str.maketrans("₀₁₂₃₄₅₆₇₈₉⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "01234567890123456789-")
-_SIGNS = {"−": "-", "≈": r"\approx ", "×": r"\times ", "·": r"\cdot ", "⟨": r"\langle ", "⟩": r"\rangle "}
+from physics.model.plain_tex import plain_tex
+
 _WORDS = re.compile(r"(\\(?:text(?:bf|it|rm|sf|tt|up|md|normal)?|emph|[fhm]box)\s*\{[^}]*\})")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^}]*)\}")
 _BRACKETS = {
@@ -27,15 +27,6 @@ _REWRITES = {
 }
 
 
-def tex(text: str) -> str:
-    """The text with the likes of θ̇, I₃ and x² spelt as TeX spells them."""
-    text = text.replace("ṙ", "r\u0307").replace("ė", "e\u0307").replace("ṡ", "s\u0307").replace("ẋ", "x\u0307")
-    text = re.sub("(.)\u0307", r"\\dot{\1}", re.sub("(.)\u0308", r"\\ddot{\1}", text))
-    text = re.sub("[₀-₉]+", lambda found: f"_{{{found[0].translate(_SCRIPTS)}}}", text)
-    text = re.sub("[⁰¹²³⁴-⁹⁻]+", lambda found: f"^{{{found[0].translate(_SCRIPTS)}}}", text)
-    return text.translate(str.maketrans(_SIGNS))
-
-
 def _environment(found: re.Match[str]) -> str:
     """Replace a \\begin or an \\end by one that the library sets correctly."""
     end, name = found.groups()
@@ -53,7 +44,7 @@ def _environment(found: re.Match[str]) -> str:
 
 def _mathematics(piece: str) -> str:
     """Respell a piece of a formula that has no words in it."""
-    piece = tex(piece)
+    piece = plain_tex(piece)
     for pattern, replacement in _REWRITES.items():
         piece = re.sub(pattern, replacement, piece)
     return _ENVIRONMENT.sub(_environment, piece)

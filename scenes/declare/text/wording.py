@@ -7,7 +7,8 @@ from collections.abc import Callable, Set
 from physics.analysis.theory import Formula, Missing, Value
 from physics.model import System
 from physics.model.names import listed
-from physics.model.parameters import DEGREES, Auto, Unit
+from physics.model.numerals import digits_as_given, shown_unit, significant, spaced
+from physics.model.parameters import Auto, Unit
 from physics.symbolic.text.spelling import pretty
 from physics.typed import Typed
 
@@ -22,38 +23,15 @@ def one_line(text: str) -> str:
     return " ".join("".join(letter if letter.isprintable() else " " for letter in text).split())
 
 
-def significant(value: float, digits: int, zeros: bool = False) -> str:
-    """A number to so many significant figures, with a true minus sign. `zeros` keeps any zeros at the end."""
-    rounded = float(f"{value:.{digits}g}") + 0.0  # adding 0.0 turns −0 into 0
-    padded = zeros and 0 < abs(rounded) < 10 ** (digits - 1)
-    text = f"{rounded:#.{digits}g}" if padded else f"{rounded:.{max(digits, 7)}g}"
-    return text.replace("e-0", "e-").replace("-", "−")
-
-
 def round_below(value: float) -> float:
     """The greatest number that is 1, 2 or 5 times a power of ten, and is not above a positive value."""
     power = 10.0 ** math.floor(math.log10(value) + 1e-9)
     return max(digit * power for digit in (1, 2, 5) if digit * power <= value * (1 + 1e-8))
 
 
-def digits_as_given(value: float, unit: Unit, least: int = 4) -> int:
-    """The significant figures that show a setting as it was typed, or `least` for one that was computed.
-
-    A computed value fills all of a float's figures, so one that ends within twelve was given by somebody.
-    """
-    number = value * unit.factor
-    exact = (n for n in range(least, 13) if math.isclose(float(f"{number:.{n}g}"), number, rel_tol=5e-16))
-    return next(exact, least)
-
-
 def with_unit(name: str, unit: str) -> str:
     """A name followed by its unit in brackets, as on an axis."""
     return f"{name} ({unit})" if unit else name
-
-
-def shown_unit(unit: str | Unit) -> Unit:
-    """The unit in which people read an SI unit."""
-    return unit if isinstance(unit, Unit) else DEGREES if unit == "rad" else Unit(unit)
 
 
 def in_sentence(label: str) -> str:
@@ -64,13 +42,6 @@ def in_sentence(label: str) -> str:
 def with_article(label: str) -> str:
     """A label as it stands in a sentence: after "the" if it begins with a word, and alone if with a symbol."""
     return label if in_sentence(label) == label else f"the {in_sentence(label)}"
-
-
-def spaced(unit: str) -> str:
-    """A unit as it follows a number: after a space that does not break, if it takes a space at all."""
-    if unit in ("", "°", "×"):
-        return unit
-    return f"\xa0×\xa0{unit}" if unit.startswith("10") else f"\xa0{unit}"
 
 
 def phrase(value: Value, unit: str | Unit, digits: int, if_empty: str = "none", zeros: bool = False) -> str:

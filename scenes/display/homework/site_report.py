@@ -4,8 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from physics.model.numerals import spaced
 from scenes.declare.sheet import Ask
-from scenes.declare.text.wording import one_line, spaced
+from scenes.declare.text.wording import one_line
 from scenes.display.document import Document
 from scenes.files.homework.hand_in import HandIn, Response, packed
 from scenes.files.homework.suspend_data import fitted, is_cut

@@ -1,9 +1,10 @@
 """The sentences about one answer: what it is worth, how it was understood, and whether it is right."""
 
 from physics.model import System
+from physics.model.numerals import digits_as_given, significant
 from physics.model.parameters import Unit
 from scenes.declare.sheet import Ask, Task
-from scenes.declare.text.wording import digits_as_given, phrase, setting, significant
+from scenes.declare.text.wording import phrase, setting
 from scenes.files.homework.checking import Verdict
 from scenes.files.homework.hand_in import Response
 from scenes.files.scenarios.steps import LessonStep

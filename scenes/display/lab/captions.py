@@ -3,8 +3,8 @@
 import math
 from functools import partial
 
+from physics.fitting.fit_wording import rms_phrase
 from physics.model.outcome import Status
-from scenes.declare.text.fit_wording import rms_phrase
 from scenes.declare.text.wording import phrase
 from scenes.display.panel.form import Form, distinct
 from scenes.session.experiment import Experiment

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scenes.declare.text.fit_wording import prediction_lines
+from physics.fitting.fit_wording import prediction_lines
 from scenes.display.document import Document
 from scenes.display.lab.captions import Captions
 from scenes.display.lab.data_controls import add_data_controls, add_question

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from physics.fitting.fit_wording import unit_for_size
 from physics.model import Array
 from physics.model.parameters import Unit
 from scenes.declare import Plot
-from scenes.declare.text.fit_wording import unit_for_size
 from scenes.declare.text.wording import with_unit
 from scenes.display.stage.graphs import Graph
 from scenes.lab_series import UNUSED_COLOR, column_series, data_series, model_series, residual_series, scene_plot_series

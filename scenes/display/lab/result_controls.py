@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
+from physics.fitting.fit_wording import Line, Shown, prediction_lines, rms_lines, value_lines
 from physics.fitting.result import Fit
-from scenes.declare.text.fit_wording import Line, Shown, prediction_lines, rms_lines, value_lines
 from scenes.display.panel.form import Form
 from scenes.session.experiment import Experiment
 from scenes.session.lab.bench import Bench

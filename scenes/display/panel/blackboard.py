@@ -7,9 +7,10 @@ from typing import NamedTuple
 from physics.analysis.comparison import percent_off
 from physics.analysis.theory import NO_FORMULA, Formula, Missing, Value, applicable, formulas, predictions
 from physics.model import System
+from physics.model.numerals import shown_unit, significant
 from physics.model.parameters import Unit
 from scenes.declare.text.typeset import mathml
-from scenes.declare.text.wording import formula_phrase, shown_unit, significant
+from scenes.declare.text.wording import formula_phrase
 from scenes.display.document import Document
 from scenes.motion import Motion
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from typing import Any
 
 from physics.model import System
+from physics.model.numerals import digits_as_given
 from physics.model.parameters import Parameter, Unit
 from physics.model.values import read_value
 from scenes.declare import Scene
-from scenes.declare.text.wording import digits_as_given, phrase
+from scenes.declare.text.wording import phrase
 from scenes.display.panel.form import Form
 from scenes.display.panel.sliders import Track
 

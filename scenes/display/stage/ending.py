@@ -3,7 +3,8 @@
 from html import escape
 
 from physics.analysis.theory import applicable, formulas
-from scenes.declare.text.wording import formula_phrase, significant
+from physics.model.numerals import significant
+from scenes.declare.text.wording import formula_phrase
 from scenes.declare.timing import TIME_UNITS
 from scenes.display.document import Document
 from scenes.motion import Motion

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from physics.analysis.chaos.lyapunov import Exponent
 from physics.analysis.chaos.spread import PATCH
-from scenes.declare.text.wording import in_sentence, phrase, significant
+from physics.model.numerals import significant
+from scenes.declare.text.wording import in_sentence, phrase
 from scenes.display.document import Document
 from scenes.display.stage.status import singular
 from scenes.motion import Motion

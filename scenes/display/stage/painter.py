@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from physics.model import Array
+from physics.model.numerals import significant
 from scenes.declare.picture.pen import ORIGIN, Pen, Triple
-from scenes.declare.text.wording import significant
 from scenes.display.adapter import set_extra, set_vector, vp
 from scenes.display.document import Document
 

@@ -9,10 +9,10 @@ import numpy as np
 from physics.analysis.comparison import WAITING
 from physics.analysis.theory import Missing
 from physics.model import Rows, System
+from physics.model.numerals import spaced
 from physics.model.parameters import DEGREES
 from scenes.declare import Quantity, Scene
 from scenes.declare.text.typeset import mathml
-from scenes.declare.text.wording import spaced
 from scenes.display.document import Document
 from scenes.motion import Motion
 

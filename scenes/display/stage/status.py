@@ -3,9 +3,10 @@
 import math
 
 from physics.model import System
+from physics.model.numerals import significant
 from physics.typed import Typed
 from scenes.declare.palette import RAMP, rgb
-from scenes.declare.text.wording import setting, significant
+from scenes.declare.text.wording import setting
 from scenes.declare.timing import REAL_TIME, TIME_UNITS
 from scenes.declare.view import BARS
 from scenes.display.document import Document

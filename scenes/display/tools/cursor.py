@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.model import Array
+from physics.model.numerals import spaced
 from scenes.declare import Plot, Quantity
 from scenes.declare.chaos import dot_plot
 from scenes.declare.quantities import TIME
-from scenes.declare.text.wording import spaced
 from scenes.declare.timing import pilot
 from scenes.display.document import Document
 from scenes.display.stage.graphs import Graph, Pane, name_with_unit

@@ -2,7 +2,7 @@
 
 import math
 
-from scenes.declare.text.wording import significant, spaced
+from physics.model.numerals import significant, spaced
 
 FIGURES = 4
 

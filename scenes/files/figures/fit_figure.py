@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
+from physics.fitting.fit_wording import unit_for_size
 from physics.fitting.fitted_motion import FittedMotion
 from physics.fitting.overlay import LEAST_ROWS, Overlay
 from physics.fitting.result import Fit
 from physics.model.parameters import Unit
 from physics.numerics.work import finish
-from scenes.declare.text.fit_wording import unit_for_size
 from scenes.files.figures import fit_summary, sheet
 from scenes.files.figures.series_drawing import draw_series
 from scenes.files.figures.sheet import INK, Style

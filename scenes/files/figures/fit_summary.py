@@ -3,12 +3,12 @@
 import textwrap
 from typing import Any, NamedTuple
 
+from physics.fitting import fit_wording
+from physics.fitting.fit_wording import Line
 from physics.fitting.overlay import Overlay
 from physics.fitting.result import Fit
 from physics.fitting.settings import zero_name
 from physics.symbolic.text.spelling import pretty
-from scenes.declare.text import fit_wording
-from scenes.declare.text.fit_wording import Line
 from scenes.files.figures import sheet
 from scenes.files.figures.sheet import CAPTION_POINTS, INK, Style
 

@@ -11,11 +11,12 @@ from typing import Any, BinaryIO, NamedTuple
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import shown
+from physics.model.numerals import shown_unit
 from physics.model.parameters import DEGREES, Unit
+from physics.model.plain_tex import plain_tex
 from scenes.declare import Quantity
 from scenes.declare.palette import THEMES
-from scenes.declare.text.tex_spelling import tex
-from scenes.declare.text.wording import setting, shown_unit, with_unit
+from scenes.declare.text.wording import setting, with_unit
 
 FORMATS = "pdf", "png", "svg"
 INK = THEMES["light"]  # each colour as it is printed
@@ -48,7 +49,7 @@ class Style(NamedTuple):
 def axis_name(quantity: Quantity) -> str:
     """A quantity's words and symbol, as Matplotlib takes them."""
     words = literal(quantity.words)
-    return f"{words} ${tex(quantity.symbol)}$".strip() if quantity.symbol else words
+    return f"{words} ${plain_tex(quantity.symbol)}$".strip() if quantity.symbol else words
 
 
 def axis_label(name: str, unit: str, two_lines: bool = False) -> str:

@@ -7,10 +7,11 @@ import numpy as np
 
 from physics.analysis import first_crossing
 from physics.model import Rows, System
+from physics.model.numerals import shown_unit
 from physics.model.parameters import Unit
 from scenes.declare.picture.drawing import moment
 from scenes.declare.quantities import TIME, Quantity
-from scenes.declare.text.wording import phrase, shown_unit
+from scenes.declare.text.wording import phrase
 from scenes.motion import Motion
 from scenes.systems.catalogue import scene_of
 

@@ -9,11 +9,11 @@ from typing import Any
 from physics.model import System
 from physics.model.doubts import collected
 from physics.model.names import Spelling, spelling, under
+from physics.model.numerals import digits_as_given
 from physics.model.parameters import Parameter
 from physics.model.values import read_value
 from physics.reading import toml
 from physics.reading.data_table import split_data
-from scenes.declare.text.wording import digits_as_given
 from scenes.declare.view import VIEW_NUMBERS, Setup
 from scenes.files.scenarios import saving, scenario
 from scenes.files.scenarios.scenario import Scenario

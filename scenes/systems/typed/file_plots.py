@@ -7,6 +7,7 @@ from itertools import cycle
 import numpy as np
 
 from physics.model import Array, Rows
+from physics.model.numerals import shown_unit
 from physics.symbolic.entries import Entry, hyphenated
 from physics.symbolic.text.spelling import canonical, pretty
 from physics.typed import Typed
@@ -14,7 +15,6 @@ from physics.typed.interface import describe, evaluate
 from scenes.declare import TIME, Plot, Quantity
 from scenes.declare.defaults import COLORS
 from scenes.declare.plots import COMPARING_PLOTS
-from scenes.declare.text.wording import shown_unit
 from scenes.systems.typed.formula_curves import parameter_axis, with_formulas
 
 MAX_PLOTS, MAX_CURVES = 20, 8

@@ -7,11 +7,11 @@ from functools import lru_cache, partial
 import numpy as np
 
 from physics.model import Array, Rows
+from physics.model.numerals import shown_unit
 from physics.typed import Typed, interface
 from physics.typed.interface import EffectivePotential, describe
 from scenes.declare import Plot, Quantity
 from scenes.declare.plots import well_plot
-from scenes.declare.text.wording import shown_unit
 from scenes.declare.timing import pilot
 from scenes.declare.well import Well, well
 

@@ -9,13 +9,13 @@ from physics.model import System
 from physics.model.doubts import collected
 from physics.model.mistakes import within
 from physics.model.names import shown
+from physics.model.numerals import shown_unit
 from physics.model.parameters import DEGREES, SMALLEST, Parameter, Unit
 from physics.model.units import is_everyday
 from physics.model.values import read_value, typed_unit
 from physics.reading.asked_values import AskedValue, have_same_dimension, read_asked_value, si_unit
 from physics.typed import Typed
 from scenes.declare.sheet import Condition, Task, Tolerance
-from scenes.declare.text.wording import shown_unit
 from scenes.files.scenarios.keys import read_text
 
 MAX_CONDITIONS = 8

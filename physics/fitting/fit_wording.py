@@ -1,4 +1,4 @@
-"""The result of a fit as it is written for people: on the page, in the terminal and in a figure.
+"""The result of a fit as it is written for people: on the page, in a terminal, a figure or a notebook.
 
 Each function takes `shown`, which gives the unit to show in place of an SI unit. By default angles are in degrees.
 """
@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from physics.fitting.overlay import Overlay
-from physics.fitting.report import with_uncertainty
-from physics.fitting.result import Estimate, Fit
-from physics.fitting.settings import zero_name
-from physics.model.parameters import Unit
-from scenes.declare.text.wording import shown_unit, significant, spaced
+from ..model.numerals import shown_unit, significant, spaced
+from ..model.parameters import Unit
+from .overlay import Overlay
+from .report import with_uncertainty
+from .result import Estimate, Fit
+from .settings import zero_name
 
 Shown = Callable[[str], Unit]
 

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import physics
+from physics.fitting import fit_wording
 from physics.fitting.result import Estimate, Fit
 from physics.fitting.settings import FitSettings, Match
 from physics.model.parameters import Unit
 from physics.model.recording import MeasuredColumn, Recording
-from scenes.declare.text import fit_wording
 
 T = np.arange(5.0)
 FIT = Fit(
