@@ -2,7 +2,7 @@
 
 from .analysis.chaos.lyapunov import lyapunov
 from .analysis.chaos.section import section
-from .analysis.theory import predict
+from .analysis.predict import predict
 from .body import Body
 from .disk import Disk
 from .fitting.library import fit

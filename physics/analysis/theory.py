@@ -120,11 +120,8 @@ def result(system: System, name: str) -> Value:
     return answers(system)[name] if value is NO_FORMULA else value
 
 
-def predict(system: System) -> dict[str, Any]:
-    """The theory's predictions by name, in SI units, with None where one does not apply.
-
-    A measurement at an event is there too, as NAME_measured. If it has no formula, it is also the value of NAME.
-    """
+def plain_predictions(system: System) -> dict[str, Any]:
+    """The contents of `predict`'s result: only numbers, lists, words and None."""
 
     def plain(value: Value) -> Any:
         if isinstance(value, Missing):

@@ -48,28 +48,37 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
     """A rigid body, free or on a pivot. The defaults are the preset `t-handle-flip`."""
 
     shape: str = declare("t-handle", "Shape", group="Body", choices=(*SOLIDS, "custom"))
-    mass: float = declare(1.0, "Mass", "kg", (0.1, 5), known_as=("m",), **SIZE)
+    mass: float = declare(1.0, "Mass", "kg", (0.1, 5), symbol="m", known_as=("m",), **SIZE)
     length: float = declare(0.24, "Length", "m", (0.05, 0.5), known_as=("height", "l"), **SIZE)
     width: float = declare(0.16, "Width", "m", (0.05, 0.5), **SIZE)
     stem: float = declare(0.12, "Stem", "m", (0.03, 0.3), **SIZE)
     thickness: float = declare(0.04, "Thickness", "m", (0.01, 0.2), **SIZE)
     radius: float = declare(0.08, "Radius", "m", (0.02, 0.3), known_as=("r",), **SIZE)
-    inertia1: float = declare(0.002, "Custom I₁", "kg m²", (0.001, 0.05), known_as=("i1",), **SIZE)
-    inertia2: float = declare(0.003, "Custom I₂", "kg m²", (0.001, 0.05), known_as=("i2",), **SIZE)
-    inertia3: float = declare(0.004, "Custom I₃", "kg m²", (0.001, 0.05), known_as=("i3",), **SIZE)
-    internal_friction: float = declare(0.0, "Internal friction", "", (0, 0.2), group="Body", low=0, known_as=("kappa",))
-    cm1: float = declare(0.0, "Centre along e₁", "m", (-0.2, 0.2), group="Pivot")
-    cm2: float = declare(0.0, "Centre along e₂", "m", (-0.2, 0.2), group="Pivot")
-    cm3: float = declare(0.0, "Centre along e₃", "m", (-0.2, 0.2), group="Pivot")
-    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Pivot", low=0, known_as=("g",))
-    omega1_0: float = declare(0.02, "Initial ω₁", "rad/s", (-15, 15), group="Start", known_as=("omega1", "omega10"))
-    omega2_0: float = declare(6.0, "Initial ω₂", "rad/s", (-15, 15), group="Start", known_as=("omega2", "omega20"))
-    omega3_0: float = declare(0.0, "Initial ω₃", "rad/s", (-15, 15), group="Start", known_as=("omega3", "omega30"))
-    theta0: float = declare(0.0, "Initial tilt", "rad", (0, math.pi), group="Start")
-    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
-    psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), group="Start")
+    inertia1: float = declare(0.002, "Custom I₁", "kg m²", (0.001, 0.05), symbol="I₁", known_as=("i1",), **SIZE)
+    inertia2: float = declare(0.003, "Custom I₂", "kg m²", (0.001, 0.05), symbol="I₂", known_as=("i2",), **SIZE)
+    inertia3: float = declare(0.004, "Custom I₃", "kg m²", (0.001, 0.05), symbol="I₃", known_as=("i3",), **SIZE)
+    internal_friction: float = declare(
+        0.0, "Internal friction", "", (0, 0.2), symbol="κ", group="Body", low=0, known_as=("kappa",)
+    )
+    cm1: float = declare(0.0, "Centre along e₁", "m", (-0.2, 0.2), symbol="c₁", group="Pivot")
+    cm2: float = declare(0.0, "Centre along e₂", "m", (-0.2, 0.2), symbol="c₂", group="Pivot")
+    cm3: float = declare(0.0, "Centre along e₃", "m", (-0.2, 0.2), symbol="c₃", group="Pivot")
+    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), symbol="g", group="Pivot", low=0, known_as=("g",))
+    omega1_0: float = declare(
+        0.02, "Initial ω₁", "rad/s", (-15, 15), symbol="ω₁(0)", group="Start", known_as=("omega1", "omega10")
+    )
+    omega2_0: float = declare(
+        6.0, "Initial ω₂", "rad/s", (-15, 15), symbol="ω₂(0)", group="Start", known_as=("omega2", "omega20")
+    )
+    omega3_0: float = declare(
+        0.0, "Initial ω₃", "rad/s", (-15, 15), symbol="ω₃(0)", group="Start", known_as=("omega3", "omega30")
+    )
+    theta0: float = declare(0.0, "Initial tilt", "rad", (0, math.pi), symbol="θ(0)", group="Start")
+    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), symbol="φ(0)", group="Start")
+    psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), symbol="ψ(0)", group="Start")
 
     name: ClassVar = "body"
+    title: ClassVar = "Tumbling body"
     state_names: ClassVar = STATE.names
     copied: ClassVar = ("centre", "moments", "torque", "steady_turn", "_constants")
     columns: ClassVar = {

@@ -42,22 +42,25 @@ from .modes import STATE, Chattering, Resting, Sliding
 class Disk(System, HasRates, HasSizes, Conserves, Vectorised, CountsEvents, KeepsRecords, HasWalls):
     """A bob on a radial spring, on a disk that turns without friction. The defaults are the preset `skater`."""
 
-    disk_mass: float = declare(0.5, "Disk mass", "kg", (0.2, 100), group="Disk", known_as=("M",), log=True)
-    radius: float = declare(2.0, "Disk radius", "m", (0.6, 5), group="Disk", low=SMALLEST, known_as=("R",))
+    disk_mass: float = declare(0.5, "Disk mass", "kg", (0.2, 100), symbol="M", group="Disk", known_as=("M",), log=True)
+    radius: float = declare(2.0, "Disk radius", "m", (0.6, 5), symbol="R", group="Disk", low=SMALLEST, known_as=("R",))
     restitution: float = declare(1.0, "Restitution", "", (0, 1), group="Disk", low=0, high=1)
-    theta0: float = declare(0.0, "Initial angle", "rad", (-math.pi, math.pi), group="Disk")
+    theta0: float = declare(0.0, "Initial angle", "rad", (-math.pi, math.pi), symbol="θ(0)", group="Disk")
     theta_dot0: float = declare(
-        1.6, "Initial spin", "rad/s", (-8, 8), group="Disk", known_as=("spin", "omega", "omega0")
+        1.6, "Initial spin", "rad/s", (-8, 8), symbol="θ̇(0)", group="Disk", known_as=("spin", "omega", "omega0")
     )
-    bob_mass: float = declare(2.0, "Bob mass", "kg", (0.2, 10), group="Bob", known_as=("m",), log=True)
+    bob_mass: float = declare(2.0, "Bob mass", "kg", (0.2, 10), symbol="m", group="Bob", known_as=("m",), log=True)
     bob_radius: float = declare(0.2, "Bob radius", "m", (0, 0.25), group="Bob", low=0)
-    stiffness: float = declare(14.0, "Stiffness", "N/m", (0, 200), group="Bob", low=0, known_as=("k",))
-    rest_length: float = declare(AUTO, "Relaxed length", "m", (0, 5), group="Bob", low=0, auto="radius / 2")
+    stiffness: float = declare(14.0, "Stiffness", "N/m", (0, 200), symbol="k", group="Bob", low=0, known_as=("k",))
+    rest_length: float = declare(
+        AUTO, "Relaxed length", "m", (0, 5), symbol="ℓ₀", group="Bob", low=0, auto="radius / 2"
+    )
     damping: float = declare(0.0, "Damping", "N s/m", (0, 10), group="Bob", low=0, known_as=("drag",))
-    r0: float = declare(AUTO, "Initial position", "m", (0, 5), group="Bob", low=0, auto="rest_length")
-    r_dot0: float = declare(1.2, "Initial speed", "m/s", (-8, 8), group="Bob")
+    r0: float = declare(AUTO, "Initial position", "m", (0, 5), symbol="r(0)", group="Bob", low=0, auto="rest_length")
+    r_dot0: float = declare(1.2, "Initial speed", "m/s", (-8, 8), symbol="ṙ(0)", group="Bob")
 
     name: ClassVar = "disk"
+    title: ClassVar = "Rotating disk"
     state_names: ClassVar = STATE.names
     modes: ClassVar = (Sliding, Chattering, Resting)
     copied: ClassVar = ("rest_speed",)

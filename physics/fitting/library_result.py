@@ -5,6 +5,7 @@ from functools import cached_property
 from ..model import Array
 from ..numerics.work import finish
 from .comparison import Verdict, comparing
+from .fit_table import fit_table
 from .fitted_motion import FittedMotion
 from .overlay import Overlay
 from .report import in_words
@@ -36,6 +37,9 @@ class FitResult(Fit):
     def compare(self, other: Fit) -> Verdict:
         """Which of two fits to the same rows is `better`: 0 for this one, 1 for the other, or None for neither."""
         return finish(comparing(self, other))
+
+    def _repr_markdown_(self) -> str:
+        return fit_table(self, self._overlay.channels)
 
     def __repr__(self) -> str:
         lines = [f"{name} = {in_words(estimate)}" for name, estimate in self.estimates.items()]

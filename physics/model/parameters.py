@@ -48,6 +48,7 @@ class Parameter:
     is_whole: bool = False  # it is a whole number
     is_size: bool = False  # it is a whole number that shapes the equations, as a chain's length does
     has_slider: bool = True
+    symbol: str = ""  # TeX, as the formulas write it
 
     @property
     def shown_in(self) -> Unit:

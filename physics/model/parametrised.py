@@ -15,6 +15,7 @@ class Parametrised:
     """Each field of a subclass is made by `declare`. Values are in SI units and radians."""
 
     name: ClassVar[str]
+    title: ClassVar[str] = ""
     presets: ClassVar[dict[str, dict[str, Any]]] = {}
 
     def __new__(cls, /, **values: Any) -> Self:
@@ -37,6 +38,11 @@ class Parametrised:
     def values(self) -> Mapping[str, Any]:
         """The value of each parameter, keyed by its name."""
         return {name: getattr(self, name) for name in self.parameters()}
+
+    @classmethod
+    def display_title(cls) -> str:
+        """The title, or the name if there is none."""
+        return cls.title or cls.name
 
     @classmethod
     def preset(cls, name: str) -> Self:

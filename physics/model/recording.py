@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..numerics import Array
+from .column_table import column_table, frame
 from .names import nearest, shown, spelling
+from .tables import document
 
 
 class MeasuredColumn(NamedTuple):
@@ -80,6 +82,18 @@ class Recording(Mapping[str, Array]):
                     f"Choose from: {self.choices}"
                 ) from None
             raise
+
+    @property
+    def _units(self) -> dict[str, str]:
+        return {"t": "s"} | {column.name: column.unit for column in self.columns if column.name != "t"}
+
+    def to_pandas(self) -> Any:
+        """A pandas frame of the times and the columns. Its `attrs["units"]` has the unit of each."""
+        return frame(self, self._units)
+
+    def _repr_markdown_(self) -> str:
+        title = f"{self.name or 'Measured data'}: {len(self.t):,} rows, {len(self)} columns"
+        return document(title, column_table(self, self._units), *self.notes)
 
     def __getitem__(self, name: str) -> Array:
         return self.t if name == "t" else {column.name: column.values for column in self.columns}[name]

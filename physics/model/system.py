@@ -18,6 +18,7 @@ from ..numerics import Array
 from . import capabilities
 from .columns import TIME, Column, Rows
 from .modes import MixedModes, Mode
+from .parameter_table import parameter_table
 from .parameters import LARGEST
 from .parametrised import Parametrised
 from .state import Samples
@@ -102,6 +103,9 @@ class System(Parametrised, ABC):
         """Every column at t = 0."""
         table = self.observe(np.zeros(1), np.array(self.initial_state(), dtype=float)[:, None])
         return {name: float(column[0]) for name, column in table.items()}
+
+    def _repr_markdown_(self) -> str:
+        return parameter_table(self)
 
     def _check_extremes(self) -> None:
         try:

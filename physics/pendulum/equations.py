@@ -35,23 +35,30 @@ ANGLE: dict[str, Any] = {"low": -1e8, "high": 1e8}  # rad; beyond this a float h
 class Pendulum(System, HasRates, HasSizes, Conserves, Vectorised):
     """A swinging spring with a sprung bead on its crossbar. The defaults are the preset `gentle-swing`."""
 
-    upper_mass: float = declare(0.5, "Spring mass", "kg", (0.1, 3), group=UPPER, known_as=("M",), log=True)
+    upper_mass: float = declare(0.5, "Spring mass", "kg", (0.1, 3), symbol="M", group=UPPER, known_as=("M",), log=True)
     upper_stiffness: float = declare(
-        120.0, "Upper stiffness", "N/m", (20, 400), group=UPPER, known_as=("k1",), log=True
+        120.0, "Upper stiffness", "N/m", (20, 400), symbol="k₁", group=UPPER, known_as=("k1",), log=True
     )
-    upper_length: float = declare(0.6, "Relaxed length", "m", (0.4, 1), group=UPPER, low=SMALLEST, known_as=("l", "l0"))
-    stretch0: float = declare(0.12, "Initial stretch", "m", (-0.25, 0.6), group=UPPER)
-    stretch_dot0: float = declare(0.0, "Initial stretch rate", "m/s", (-2, 2), group=UPPER)
-    theta0: float = declare(math.radians(30), "Initial angle", "rad", (-math.pi, math.pi), group=UPPER, **ANGLE)
-    theta_dot0: float = declare(0.0, "Initial swing rate", "rad/s", (-5, 5), group=UPPER)
-    bob_mass: float = declare(1.0, "Bob mass", "kg", (0.2, 3), group=LOWER, known_as=("m",), log=True)
-    lower_stiffness: float = declare(30.0, "Lower stiffness", "N/m", (4, 200), group=LOWER, known_as=("k2",), log=True)
-    slide0: float = declare(-0.1, "Initial slide", "m", (-0.4, 0.4), group=LOWER)
-    slide_dot0: float = declare(0.0, "Initial slide rate", "m/s", (-2, 2), group=LOWER)
-    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0, known_as=("g",))
+    upper_length: float = declare(
+        0.6, "Relaxed length", "m", (0.4, 1), symbol="ℓ₀", group=UPPER, low=SMALLEST, known_as=("l", "l0")
+    )
+    stretch0: float = declare(0.12, "Initial stretch", "m", (-0.25, 0.6), symbol="e(0)", group=UPPER)
+    stretch_dot0: float = declare(0.0, "Initial stretch rate", "m/s", (-2, 2), symbol="ė(0)", group=UPPER)
+    theta0: float = declare(
+        math.radians(30), "Initial angle", "rad", (-math.pi, math.pi), symbol="θ(0)", group=UPPER, **ANGLE
+    )
+    theta_dot0: float = declare(0.0, "Initial swing rate", "rad/s", (-5, 5), symbol="θ̇(0)", group=UPPER)
+    bob_mass: float = declare(1.0, "Bob mass", "kg", (0.2, 3), symbol="m", group=LOWER, known_as=("m",), log=True)
+    lower_stiffness: float = declare(
+        30.0, "Lower stiffness", "N/m", (4, 200), symbol="k₂", group=LOWER, known_as=("k2",), log=True
+    )
+    slide0: float = declare(-0.1, "Initial slide", "m", (-0.4, 0.4), symbol="s(0)", group=LOWER)
+    slide_dot0: float = declare(0.0, "Initial slide rate", "m/s", (-2, 2), symbol="ṡ(0)", group=LOWER)
+    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), symbol="g", group="Surroundings", low=0, known_as=("g",))
     drag: float = declare(0.0, "Drag", "N s/m", (0, 3), group="Surroundings", low=0, known_as=("damping",))
 
     name: ClassVar = "pendulum"
+    title: ClassVar = "Two-spring pendulum"
     state_names: ClassVar = ("stretch", "slide", "theta", "stretch_dot", "slide_dot", "theta_dot", "dissipated")
     periodic: ClassVar = ("theta",)
     columns: ClassVar = {

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..model import Array, System
 from ..model.capabilities import warn_if_empty
+from ..model.column_table import frame
 from ..model.names import unknown
 from ..model.outcome import Outcome, Status, until_stopped
 from ..model.parameters import SMALLEST, Parameter
@@ -59,8 +60,15 @@ class Run(dict[str, Array]):
     def __repr__(self) -> str:
         return run_display.text_table(self.system, self)
 
-    def _repr_html_(self) -> str:
-        return run_display.html_table(self.system, self)
+    def _repr_markdown_(self) -> str:
+        return run_display.notebook_table(self.system, self)
+
+    def to_pandas(self, *extras: str) -> Any:
+        """A pandas frame of the columns, and of any extras that are named. Its `attrs["units"]` has their units."""
+        if not all(isinstance(name, str) for name in extras):
+            raise ValueError('to_pandas takes each name by itself, as in run.to_pandas("torque_x", "torque_y")')
+        columns = {name: self[name] for name in (*self, *extras)}
+        return frame(columns, run_display.units(self.system, columns))
 
     def plot(self, *columns: str, x: str = "t") -> Any:
         """Draw columns against another, by default the first three against time. Returns Matplotlib's axes."""

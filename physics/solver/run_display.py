@@ -2,12 +2,12 @@
 
 import textwrap
 from collections.abc import Sequence
-from html import escape
 from typing import Any
 
 from ..model import Rows, System
+from ..model.column_table import END_ROWS, column_table, end_indices
+from ..model.tables import document
 
-ENDS = 3  # rows at each end of a table
 TEXT_COLUMNS = 7  # so that a line has under 88 characters
 
 
@@ -16,16 +16,16 @@ def _unit(system: System, name: str) -> str:
     return column.unit if column else ""
 
 
+def units(system: System, run: Rows) -> dict[str, str]:
+    """The SI unit of each column, keyed by its name."""
+    return {name: _unit(system, name) for name in run}
+
+
 def _cells(system: System, run: Rows, names: Sequence[str]) -> list[list[str]]:
     """The names, the units, and the first and last rows."""
-    count = len(run["t"])
-    shown = range(count) if count <= 2 * ENDS + 1 else [*range(ENDS), None, *range(count - ENDS, count)]
+    shown = end_indices(len(run["t"]), END_ROWS)
     body = [["…" if row is None else f"{run[name][row]:.5g}" for name in names] for row in shown]
     return [list(names), [_unit(system, name) for name in names], *body]
-
-
-def _summary(system: System, run: Rows) -> str:
-    return f"A run of the {system.name}: {len(run['t']):,} rows, {len(run)} columns"
 
 
 def text_table(system: System, run: Rows) -> str:
@@ -35,18 +35,14 @@ def text_table(system: System, run: Rows) -> str:
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     lines = ["  ".join(cell.rjust(width) for cell, width in zip(row, widths, strict=True)) for row in cells]
     others = textwrap.wrap(f"Also: {', '.join(names[TEXT_COLUMNS:])}", 88) if names[TEXT_COLUMNS:] else []
-    return "\n".join([_summary(system, run), *lines, *others])
+    summary = f"A run of the {system.name}: {len(run['t']):,} rows, {len(run)} columns"
+    return "\n".join([summary, *lines, *others])
 
 
-def html_table(system: System, run: Rows) -> str:
-    """Every column as HTML, for a notebook."""
-
-    def row(cells: list[str], tag: str) -> str:
-        return f"<tr>{''.join(f'<{tag}>{escape(cell)}</{tag}>' for cell in cells)}</tr>"
-
-    names, units, *body = _cells(system, run, list(run))
-    head, rows = row(names, "th") + row(units, "th"), "".join(row(cells, "td") for cells in body)
-    return f"<p>{escape(_summary(system, run))}</p><table><thead>{head}</thead><tbody>{rows}</tbody></table>"
+def notebook_table(system: System, run: Rows) -> str:
+    """The first and last rows, for a notebook."""
+    title = f"{system.display_title()}: a run of {len(run['t']):,} rows and {len(run)} columns"
+    return document(title, column_table(run, units(system, run)))
 
 
 def plot(system: System, run: Rows, names: Sequence[str], x: str) -> Any:

@@ -62,22 +62,29 @@ class Contact(NamedTuple):
 class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
     """A tippe top. The defaults are the preset `turns-over`."""
 
-    mass: float = declare(0.02, "Mass", "kg", (0.005, 0.1), known_as=("m",), **BODY)
-    radius: float = declare(0.02, "Radius", "m", (0.012, 0.04), known_as=("r",), **BODY)
-    offset: float = declare(0.006, "Centre's offset", "m", (0, 0.01), group="Body", low=0, known_as=("epsilon", "a"))
-    axial_inertia: float = declare(AUTO, "I₃", "kg m²", (2e-6, 5e-6), auto="2 m R² / 5", known_as=("i3",), **BODY)
-    transverse_inertia: float = declare(
-        AUTO, "I₁", "kg m²", (2e-6, 5e-6), auto="131/140 of I₃", known_as=("i1", "i2"), **BODY
+    mass: float = declare(0.02, "Mass", "kg", (0.005, 0.1), symbol="m", known_as=("m",), **BODY)
+    radius: float = declare(0.02, "Radius", "m", (0.012, 0.04), symbol="R", known_as=("r",), **BODY)
+    offset: float = declare(
+        0.006, "Centre's offset", "m", (0, 0.01), symbol="ε", group="Body", low=0, known_as=("epsilon", "a")
     )
-    friction: float = declare(0.9, "Friction", "s/m", (0, 2), low=0, known_as=("mu",), **TABLE)
-    gravity: float = declare(9.81, "Gravity", "m/s²", (1.6, 25), log=True, known_as=("g",), **TABLE)
-    spin: float = declare(130.0, "Spin", "rad/s", (-250, 250), group="Start", known_as=("psi_dot0",), start=True)
-    theta0: float = declare(0.1, "Initial tilt", "rad", (0, math.pi), group="Start", low=0, high=math.pi)
-    theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-20, 20), group="Start")
-    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
-    phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-200, 200), group="Start")
+    axial_inertia: float = declare(
+        AUTO, "I₃", "kg m²", (2e-6, 5e-6), symbol="I₃", auto="2 m R² / 5", known_as=("i3",), **BODY
+    )
+    transverse_inertia: float = declare(
+        AUTO, "I₁", "kg m²", (2e-6, 5e-6), symbol="I₁", auto="131/140 of I₃", known_as=("i1", "i2"), **BODY
+    )
+    friction: float = declare(0.9, "Friction", "s/m", (0, 2), symbol="μ", low=0, known_as=("mu",), **TABLE)
+    gravity: float = declare(9.81, "Gravity", "m/s²", (1.6, 25), symbol="g", log=True, known_as=("g",), **TABLE)
+    spin: float = declare(
+        130.0, "Spin", "rad/s", (-250, 250), symbol="ψ̇(0)", group="Start", known_as=("psi_dot0",), start=True
+    )
+    theta0: float = declare(0.1, "Initial tilt", "rad", (0, math.pi), symbol="θ(0)", group="Start", low=0, high=math.pi)
+    theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-20, 20), symbol="θ̇(0)", group="Start")
+    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), symbol="φ(0)", group="Start")
+    phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-200, 200), symbol="φ̇(0)", group="Start")
 
     name: ClassVar = "tippe-top"
+    title: ClassVar = "Tippe top"
     pace: ClassVar = 0.1  # its axis goes round twenty times a second
     state_names: ClassVar = STATE.names
     copied: ClassVar = ("_constants",)

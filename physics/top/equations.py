@@ -45,21 +45,28 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
     """A heavy symmetric top. The defaults are the preset `cusps`."""
 
     shape: str = declare("disk", "Shape", group="Body", choices=SHAPES)
-    mass: float = declare(0.1, "Mass", "kg", (0.02, 2), known_as=("m",), **BODY)
-    radius: float = declare(0.1, "Radius", "m", (0.03, 0.4), known_as=("r",), **BODY)
-    distance: float = declare(0.2, "Pivot distance", "m", (-0.25, 0.5), group="Body", known_as=("d", "l"))
-    axial_inertia: float = declare(5e-4, "Custom I₃", "kg m²", (1e-4, 5e-3), known_as=("i3",), **BODY)
-    transverse_inertia: float = declare(4.25e-3, "Custom I₁", "kg m²", (1e-3, 0.05), known_as=("i1", "i2"), **BODY)
-    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), group="Surroundings", low=0, known_as=("g",))
+    mass: float = declare(0.1, "Mass", "kg", (0.02, 2), symbol="m", known_as=("m",), **BODY)
+    radius: float = declare(0.1, "Radius", "m", (0.03, 0.4), symbol="R", known_as=("r",), **BODY)
+    distance: float = declare(0.2, "Pivot distance", "m", (-0.25, 0.5), symbol="d", group="Body", known_as=("d", "l"))
+    axial_inertia: float = declare(5e-4, "Custom I₃", "kg m²", (1e-4, 5e-3), symbol="I₃", known_as=("i3",), **BODY)
+    transverse_inertia: float = declare(
+        4.25e-3, "Custom I₁", "kg m²", (1e-3, 0.05), symbol="I₁", known_as=("i1", "i2"), **BODY
+    )
+    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), symbol="g", group="Surroundings", low=0, known_as=("g",))
     drag: float = declare(0.0, "Drag", "N m s", (0, 1e-3), group="Surroundings", low=0)
-    spin: float = declare(150.0, "Spin", "rad/s", (-600, 600), group="Start", known_as=SPIN_NAMES, start=True)
-    theta0: float = declare(math.pi / 6, "Initial tilt", "rad", (0, math.pi), group="Start", low=0, high=math.pi)
-    theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-10, 10), group="Start")
-    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), group="Start")
-    phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-20, 20), group="Start")
-    psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), group="Start")
+    spin: float = declare(
+        150.0, "Spin", "rad/s", (-600, 600), symbol="ψ̇(0)", group="Start", known_as=SPIN_NAMES, start=True
+    )
+    theta0: float = declare(
+        math.pi / 6, "Initial tilt", "rad", (0, math.pi), symbol="θ(0)", group="Start", low=0, high=math.pi
+    )
+    theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-10, 10), symbol="θ̇(0)", group="Start")
+    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), symbol="φ(0)", group="Start")
+    phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-20, 20), symbol="φ̇(0)", group="Start")
+    psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), symbol="ψ(0)", group="Start")
 
     name: ClassVar = "top"
+    title: ClassVar = "Spinning top"
     state_names: ClassVar = STATE.names
     copied: ClassVar = ("moments", "torque", "_constants")
     columns: ClassVar = {

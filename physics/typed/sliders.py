@@ -8,7 +8,7 @@ from ..model import Column
 from ..model.parameters import Auto, Parameter
 from ..solver.scales import scales
 from ..symbolic.text.dimensions import NUMBER
-from ..symbolic.text.spelling import pretty
+from ..symbolic.text.spelling import pretty, tex
 from .columns import coordinate_dimension
 from .definition.declared_values import DeclaredValue, Origin
 from .definition.system_table import LIMITS, Definition
@@ -47,6 +47,7 @@ def labelled_parameters(definition: Definition, columns: Mapping[str, Column]) -
             parameters[name] = replace(
                 one.parameter,
                 label=one.label or pretty(name),
+                symbol=tex(name),
                 group=CONSTANTS_GROUP,
                 is_size=is_size,
                 is_whole=is_size or one.is_whole,
@@ -55,6 +56,7 @@ def labelled_parameters(definition: Definition, columns: Mapping[str, Column]) -
             parameters[name] = replace(
                 one.parameter,
                 label=f"{one.label or columns[name].label} at the start",
+                symbol=f"{tex(name)}(0)",
                 group=START_GROUP,
                 start=True,
                 auto=_follows(definition, one),

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 
+from physics.analysis.predict import predict
 from physics.analysis.theory import (
     NO_FORMULA,
     Formula,
@@ -18,7 +19,6 @@ from physics.analysis.theory import (
     answers,
     formulas,
     launches,
-    predict,
     predictions,
 )
 from physics.fitting.result import Fit

@@ -5,7 +5,8 @@ from argparse import Namespace
 from contextlib import ExitStack
 from dataclasses import replace
 
-from physics.analysis.theory import formulas, predict
+from physics.analysis.predict import predict
+from physics.analysis.theory import formulas
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import choose

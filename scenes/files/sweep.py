@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from physics.analysis.comparison import WAITING, percent_off
+from physics.analysis.predict import predict
 from physics.analysis.settling import measure_run
-from physics.analysis.theory import NO_FORMULA, Unsettled, Value, applicable, formulas, predict, predictions
+from physics.analysis.theory import NO_FORMULA, Unsettled, Value, applicable, formulas, predictions
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.names import shown

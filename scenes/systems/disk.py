@@ -55,7 +55,7 @@ IMPACTS = column(Disk, "impacts", color="text")
 
 SCENE = Scene(
     Disk,
-    "Rotating disk",
+    Disk.title,
     DiskDrawing,
     camera=Camera(azimuth=math.radians(-90), elevation=math.radians(42)),
     main=("theta_dot0", "r_dot0", "stiffness", "disk_mass"),

@@ -43,7 +43,7 @@ ENERGIES_ABOVE_REST = Plot("Energies above rest", TIME, (KINETIC, above_rest(POT
 
 SCENE = Scene(
     Pendulum,
-    "Two-spring pendulum",
+    Pendulum.title,
     PendulumDrawing,
     camera=Camera(azimuth=math.radians(-80), elevation=math.radians(7)),
     main=("theta0", "stretch0", "upper_stiffness", "lower_stiffness"),

@@ -59,7 +59,7 @@ ENERGY = TOTAL._replace(label="Energy", symbol="E")
 
 SCENE = Scene(
     TippeTop,
-    "Tippe top",
+    TippeTop.title,
     TippeDrawing,
     camera=Camera(azimuth=math.radians(-70), elevation=math.radians(10)),
     main=("spin", "theta0", "friction", "transverse_inertia"),

@@ -99,7 +99,7 @@ CLOSED_FORM_ERRORS = (
 
 SCENE = Scene(
     Top,
-    "Spinning top",
+    Top.title,
     TopDrawing,
     camera=Camera(azimuth=math.radians(-70), elevation=math.radians(22)),
     main=("spin", "theta0", "phi_dot0", "distance"),

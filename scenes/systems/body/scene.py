@@ -118,7 +118,7 @@ KOVALEVSKAYA = Quantity("Steady for her top", "", "1/s²", "text", theory.kovale
 
 SCENE = Scene(
     Body,
-    "Tumbling body",
+    Body.title,
     BodyDrawing,
     camera=CAMERA,
     main=("shape", *OMEGAS),

@@ -106,7 +106,7 @@ def test_a_run_prints_as_a_short_table_and_plots_itself():
     run = simulate(Top(), 10, 0.001)
     lines = repr(run).splitlines()
     assert len(lines) < 14 and max(map(len, lines)) <= 88 and "10,001 rows" in lines[0] and "energy" in lines[-2]
-    assert lines[3].split()[:2] == ["0", f"{math.pi / 6:.5g}"] and run._repr_html_().count("<tr>") == 9
+    assert lines[3].split()[:2] == ["0", f"{math.pi / 6:.5g}"]
     assert len(run.plot()) == 3 and "0 rows" in repr(run.at([]))
     (axes,) = run.plot("y", x="x")
     assert (axes.lines[0].get_xydata() == np.transpose([run["x"], run["y"]])).all() and axes.get_ylabel() == "y (m)"
