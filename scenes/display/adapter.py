@@ -15,22 +15,27 @@ from scenes.declare.picture.pen import Triple
 
 
 def _import_vpython() -> Any:
-    """Import VPython, with stand-ins for two modules that it uses only to inspect its environment.
+    """Import a copy of VPython for ourselves, so that a notebook's own `import vpython` finds it unchanged.
 
-    It asks `pkg_resources` for its own version, but new Pythons lack that module and old ones warn about it. It also
-    imports Spyder or Jupyter at any sign of them, though neither need be installed.
+    The copy has stand-ins for two modules that it uses only to inspect its environment. It asks `pkg_resources`
+    for its own version, but new Pythons lack that module and old ones warn about it. It also imports Spyder or Jupyter
+    at any sign of them, though neither need be installed.
     """
     version = SimpleNamespace(get_distribution=lambda _: SimpleNamespace(version=""), DistributionNotFound=LookupError)
     surroundings = SimpleNamespace(__is_spyder=lambda: False, _isnotebook=False)
     stand_ins: dict[str, Any] = {"pkg_resources": version, "vpython._notebook_helpers": surroundings}
-    real = {name: sys.modules[name] for name in stand_ins if name in sys.modules}
+
+    def take_out() -> dict[str, Any]:
+        names = [name for name in list(sys.modules) if name == "pkg_resources" or name.partition(".")[0] == "vpython"]
+        return {name: sys.modules.pop(name) for name in names}
+
+    theirs = take_out()
     sys.modules.update(stand_ins)
     try:
         return importlib.import_module("vpython")
     finally:
-        for name in stand_ins:
-            del sys.modules[name]
-        sys.modules.update(real)
+        take_out()
+        sys.modules.update(theirs)
 
 
 vp = _import_vpython()

@@ -23,6 +23,7 @@ import { showLimits } from "./controls/limits.js";
 import { takePiece } from "./link/downloads.js";
 import { showLink, startAddress } from "./link/address.js";
 import { reconnect } from "./link/connection.js";
+import { runLoop, wake } from "./link/loop.js";
 import { connect, flush, notify, send } from "./link/messages.js";
 import { startPlots } from "./input/plots.js";
 import { startPointer } from "./input/pointer.js";
@@ -49,9 +50,7 @@ const projector = !published && new URLSearchParams(location.search).get("view")
 let incoming = null; // the frame that has arrived and is not drawn yet
 let isNewConnection = false; // true until a connection's first frame is applied
 let resized = true; // whether the stage must be measured again
-let ticking = false;
-let lastTick = 0; // ms, as are the next two
-let lastFrame = 0;
+let lastFrame = 0; // ms, as is the next
 let checkedAt = 0;
 let slowFrames = 0; // how many in a row have been slow
 state.frames = 0;
@@ -147,10 +146,7 @@ function adaptDetail(interval) {
 }
 
 /** One turn of the loop, which the browser calls before each repaint. */
-function tick(now) {
-  requestAnimationFrame(tick);
-  const elapsed = Math.min(now - lastTick, 100);
-  lastTick = now;
+function tick(now, elapsed) {
   pollGamepads(elapsed);
   const interval = now - lastFrame;
   const frame = interval >= SHORTEST_FRAME_MS && incoming;
@@ -184,13 +180,19 @@ function tick(now) {
   if (glideCamera(elapsed) || frame || resized || isRecording()) {
     drawView(ratio * viewport.detail);
     recordFrame();
+    wake();
   }
   resized = false;
 }
 
+function noteResize() {
+  resized = true;
+  wake();
+}
+
 /** Measure the stage again whenever the window is zoomed or moved to another screen. */
 function watchPixelRatio() {
-  resized = true;
+  noteResize();
   matchMedia(`(resolution: ${devicePixelRatio}dppx)`).addEventListener("change", watchPixelRatio, { once: true });
 }
 
@@ -204,8 +206,7 @@ function onOpen() {
 /** Keep a frame for the loop. The loop starts only with the first frame, so that it does not slow Python's start. */
 function onFrame(frame) {
   incoming = frame;
-  if (!ticking) requestAnimationFrame(tick);
-  ticking = true;
+  runLoop(tick);
 }
 
 /** Say that the connection has closed. The projector's window, which the class sees, gives no technical details. */
@@ -265,9 +266,10 @@ function start() {
   if (published) startAddress();
   element("full-screen").hidden = !document.fullscreenEnabled;
   if (!projector) element("formulas").onscroll = reportCard;
-  document.fonts.onloadingdone = () => (resized = true);
+  document.fonts.onloadingdone = noteResize;
+  addEventListener("gamepadconnected", wake);
   addEventListener("beforeunload", (event) => isRecording() && event.preventDefault());
-  const sizes = new ResizeObserver(() => (resized = true));
+  const sizes = new ResizeObserver(noteResize);
   for (const id of ["stage-room", "view", "pane-0", "pane-1"]) sizes.observe(element(id));
   connect({ open: onOpen, frame: onFrame, close: onClose });
 }

@@ -1,5 +1,6 @@
 // Reads gamepads. Sticks count only on the standard layout, since on others an axis may be a trigger resting at −1.
 
+import { wake } from "../link/loop.js";
 import { send } from "../link/messages.js";
 import { moveCamera } from "../view/viewport.js";
 
@@ -28,8 +29,10 @@ function gamepads() {
 
 /** Act on the sticks and on newly pressed buttons. `elapsed` is the time (ms) since the last call. */
 export function pollGamepads(elapsed) {
+  const connected = gamepads();
+  if (connected.length) wake(); // a gamepad gives no events, so the loop must go on looking
   // With a projector window open, both windows see the gamepad. Only one may answer.
-  const pads = document.hasFocus() ? gamepads() : [];
+  const pads = document.hasFocus() ? connected : [];
   const pressed = new Set();
   for (const pad of pads) {
     const travel = (value = 0) => (Math.sign(value) * Math.max(Math.abs(value) - DEAD_ZONE, 0) * elapsed) / 400;

@@ -1,10 +1,12 @@
 // Keyboard shortcuts. A presentation clicker is a keyboard too, so it is handled here.
 
 import { send } from "../link/messages.js";
-import { create, element, published } from "../link/state.js";
+import { create, element, inNotebook, published } from "../link/state.js";
 import { pressStopwatch } from "../tools/stopwatch.js";
 import { savePicture, toggleVideo } from "../view/capture.js";
 import { moveCamera } from "../view/viewport.js";
+
+const hasWindow = !published && !inNotebook; // the lecturer's own, in which any key may be ours
 
 export function toggleFullScreen() {
   if (!document.fullscreenEnabled) return; // as in most frames, and on an iPhone
@@ -16,7 +18,7 @@ export function toggleFullScreen() {
  * In a lesson, stop Escape from leaving full screen, since a clicker's play button sends it. A long press still does.
  */
 export function holdEscape(hold) {
-  if (hold && !published) navigator.keyboard?.lock(["Escape"]).catch(() => {});
+  if (hold && hasWindow) navigator.keyboard?.lock(["Escape"]).catch(() => {});
   else navigator.keyboard?.unlock();
 }
 
@@ -71,7 +73,7 @@ const CLICKER = {
   ArrowUp: "PageUp",
   ArrowRight: "PageDown",
   ArrowDown: "PageDown",
-  ...(published ? {} : { F5: " ", Escape: " ", ".": "b" }), // a student has no clicker, and F5 must reload
+  ...(hasWindow ? { F5: " ", Escape: " ", ".": "b" } : {}), // a student has no clicker, and F5 must reload
 };
 const ALIASES = { "=": "+", "<": ",", ">": "." };
 const KEYS_BY_POSITION = { Period: ".", Comma: ",", Slash: "?" };

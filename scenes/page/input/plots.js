@@ -4,7 +4,7 @@
 import { panes } from "../graphs/panes.js";
 import { send, sendLatest } from "../link/messages.js";
 import { clamp } from "../view/vectors.js";
-import { CLICK_SLIP, scrolledPixels } from "./gestures.js";
+import { CLICK_SLIP, isZooming, scrolledPixels } from "./gestures.js";
 
 const ZOOM_PER_PIXEL = 0.002; // the logarithm of the zoom for each pixel scrolled
 
@@ -81,7 +81,7 @@ function listen(pane) {
     band.hidden = true;
   });
   const wheel = (event) => {
-    if (!isOnPlot(event) || pane.layout.ofLab) return;
+    if (!isOnPlot(event) || pane.layout.ofLab || !isZooming(event)) return;
     event.preventDefault();
     const scale = Math.exp(ZOOM_PER_PIXEL * scrolledPixels(event));
     const middle = valuesAt(pane, pointerIn(pane, event));

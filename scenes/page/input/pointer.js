@@ -4,7 +4,7 @@ import { Lens, lineOfSight, project } from "../view/framing.js";
 import { send, sendLatest } from "../link/messages.js";
 import { element, state, style } from "../link/state.js";
 import { clamp, scaled, sum } from "../view/vectors.js";
-import { CLICK_SLIP, scrolledPixels } from "./gestures.js";
+import { CLICK_SLIP, isZooming, scrolledPixels } from "./gestures.js";
 import { moveCamera, viewport } from "../view/viewport.js";
 
 const TURN_PER_HEIGHT = 3; // rad for a drag across the view's height
@@ -95,6 +95,7 @@ function release(event) {
 }
 
 function wheel(event) {
+  if (!isZooming(event)) return;
   event.preventDefault();
   const gain = event.ctrlKey ? 8 : 1; // a pinch on a trackpad sets ctrlKey, and comes in small steps
   moveCamera(0, 0, Math.exp(-ZOOM_PER_PIXEL * scrolledPixels(event, gain)));

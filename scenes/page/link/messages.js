@@ -1,6 +1,7 @@
 // Queues the events that go to Python, and decodes the frames that come from it.
 
 import { openConnection, post } from "./connection.js";
+import { wake } from "./loop.js";
 import { element } from "./state.js";
 
 const waiting = new Map(); // events not yet sent, in order
@@ -16,12 +17,14 @@ export function notify(text) {
 /** Queue an event. `value` may be a function, to be read when the event is sent. */
 export function send(what, value = null) {
   waiting.set(`event ${count++}`, [what, value]);
+  wake();
 }
 
 /** Queue an event in place of any waiting one of the same kind. Only a slider's latest value matters, for example. */
 export function sendLatest(what, value, kind = what) {
   waiting.delete(kind);
   waiting.set(kind, [what, value]);
+  wake();
 }
 
 /** Send what is queued, and if `frame` is true ask for the next frame. */

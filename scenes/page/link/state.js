@@ -7,6 +7,7 @@ export const state = {};
 export const feeds = new Map();
 
 export const published = document.body.classList.contains("published");
+export const inNotebook = document.body.classList.contains("notebook");
 
 export const element = (id) => document.getElementById(id);
 

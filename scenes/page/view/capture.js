@@ -1,6 +1,7 @@
 // Takes pictures and videos of what the class sees, for slides. The stage is laid out at 16:9 meanwhile.
 
 import { download } from "../link/downloads.js";
+import { wake } from "../link/loop.js";
 import { send } from "../link/messages.js";
 import { create, element, state, style } from "../link/state.js";
 import { snapshot } from "./snapshot.js";
@@ -16,10 +17,10 @@ const VIDEO_TYPES = ["video/mp4;codecs=avc1", "video/webm;codecs=vp8", "video/we
 let recording = null;
 
 const save = (blob, suffix) => download(blob, `${state.system}.${suffix}`);
-const blankSheet = () => create("canvas", { width: WIDTH, height: HEIGHT });
+const blankSheet = (width = WIDTH) => create("canvas", { width, height: (width * HEIGHT) / WIDTH });
 
 /** The number of a capture's pixels in each CSS pixel. At the normal text size a capture is 80 rem wide. */
-export const captureRatio = () => (WIDTH * state.look.textSize) / (80 * style.rem);
+export const captureRatio = (width = WIDTH) => (width * state.look.textSize) / (80 * style.rem);
 
 /** Lay out the stage for a capture, or else as usual, and measure it. */
 export function shapeStage(capturing = isRecording()) {
@@ -49,7 +50,7 @@ function linesOf({ firstChild: node }) {
  * WebGL's picture does not outlast it.
  */
 function copyDrawings(context) {
-  const [stage, ratio] = [element("stage").getBoundingClientRect(), captureRatio()];
+  const [stage, ratio] = [element("stage").getBoundingClientRect(), captureRatio(context.canvas.width)];
   const scale = (ratio * element("stage").offsetWidth) / stage.width;
   const margin = 0.5 * style.rem * ratio;
   const place = (part) => {
@@ -77,21 +78,26 @@ function copyDrawings(context) {
 }
 
 /** A promise of a canvas that shows the page's HTML, onto which the drawings are then copied. */
-const backgroundSheet = () => snapshot(blankSheet(), captureRatio());
+const backgroundSheet = (width = WIDTH) => snapshot(blankSheet(width), captureRatio(width));
+
+/** A promise of the stage as a PNG, `width` pixels wide. It is rejected if this browser cannot take one. */
+export async function takePicture(width = WIDTH) {
+  const drawings = blankSheet(width);
+  shapeStage(true);
+  drawStage(captureRatio(width));
+  copyDrawings(drawings.getContext("2d"));
+  const background = backgroundSheet(width);
+  shapeStage();
+  drawStage(devicePixelRatio);
+  const sheet = await background;
+  sheet.getContext("2d").drawImage(drawings, 0, 0);
+  return new Promise((resolve) => sheet.toBlob(resolve));
+}
 
 /** Save the stage as a PNG file. */
 export async function savePicture() {
-  const drawings = blankSheet();
-  shapeStage(true);
-  drawStage(captureRatio());
-  copyDrawings(drawings.getContext("2d"));
-  const background = backgroundSheet();
-  shapeStage();
-  drawStage(devicePixelRatio);
   try {
-    const sheet = await background;
-    sheet.getContext("2d").drawImage(drawings, 0, 0);
-    sheet.toBlob((blob) => save(blob, "png"));
+    save(await takePicture(), "png");
   } catch {
     send("no-picture");
   }
@@ -107,6 +113,7 @@ function startVideo() {
     element("recording").hidden = !on;
     element("video").textContent = on ? "Stop and save" : "Record video";
     shapeStage();
+    wake();
   };
   recorder.ondataavailable = ({ data }) => {
     if (data.size) save(data, mimeType.includes("mp4") ? "mp4" : "webm");

@@ -1,6 +1,6 @@
 // Takes a picture of the page's panels, text and formulas. The browser lays out a copy of the page inside an SVG.
 
-import { create, element, published, style } from "../link/state.js";
+import { create, element, style } from "../link/state.js";
 
 const FONT = "font/noto-sans-math.woff2";
 const NOT_XML = /[^\t\n\r\x20-\ud7ff\ue000-\ufffd\u{10000}-\u{10ffff}]/gu;
@@ -9,7 +9,7 @@ let styles = null; // a promise of all the CSS. An SVG picture can fetch nothing
 
 async function readStyles() {
   const rules = [...document.styleSheets].flatMap((sheet) => [...sheet.cssRules]).map((rule) => rule.cssText);
-  if (published) return rules.join("\n"); // they hold the font already
+  if (!rules.some((rule) => rule.includes(FONT))) return rules.join("\n"); // a bundled page's hold the font already
   const reader = new FileReader();
   reader.readAsDataURL(await (await fetch(FONT)).blob());
   await new Promise((done) => (reader.onloadend = done));

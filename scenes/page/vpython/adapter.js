@@ -51,10 +51,16 @@ export function createCanvas() {
   stage.__handleEvents = stage.camera.__activate = () => {};
   const gl = stage.__canvas_element.getContext("webgl2");
   gl.clearColor = () => {}; // the canvas stays clear, since the scenery is under it
-  stage.__activate();
+  // The library would start a timer that renders sixty times a second for ever, even when nothing has changed.
+  const { setTimeout } = window;
+  window.setTimeout = () => {};
+  try {
+    stage.__activate();
+  } finally {
+    window.setTimeout = setTimeout;
+  }
   const renderer = stage.__renderer;
   renderSolids = renderer.render;
-  renderer.render = () => {}; // the library's own timer would render even when nothing has changed
   for (const [name, { arrays }] of Object.entries(MESHES))
     if (arrays) renderer.add_model({ ...arrays, __mesh_id: `ours ${name}` }, false);
   return { surface: stage.__canvas_element, gl };
