@@ -13,7 +13,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-EXTRAS = "scene", "plot", "test", "dev"  # Each of these includes those before it. A scene needs no extra.
+EXTRAS = "scene", "plot", "notebook", "test", "dev"  # Each of these includes those before it. A scene needs no extra.
 DRAWING = "plot", "sweep", "section", "fit"  # These commands can draw a figure, so they bring in Matplotlib.
 
 

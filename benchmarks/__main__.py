@@ -12,6 +12,7 @@ from benchmarks import (
     integration,
     marking,
     mechanics,
+    notebook,
     published,
     reading,
     soak,
@@ -37,6 +38,7 @@ PARTS = {
     "fitting": fitting.fitting,
     "marking": marking.marking,
     "published": published.published,
+    "notebook": notebook.notebook,
     "soak": soak.soak,
     "short-soak": soak.short_soak,
 }

@@ -5,29 +5,14 @@
 6.35
 """
 
-import importlib.util
-import sys
-from pathlib import Path
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-
-def _library() -> ModuleType:
-    """Our `physics` package, even if a student's own file or folder has taken that name."""
-    ours = Path(__file__).resolve().parents[1] / "physics" / "__init__.py"
-    found = importlib.util.find_spec("physics")
-    if found and found.origin and Path(found.origin).resolve() == ours:
-        return importlib.import_module("physics")
-    spec = importlib.util.spec_from_file_location("precess._physics", ours)
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
-    return module
-
+from .notebook import show as show
+from .packages import ours as _ours
 
 if TYPE_CHECKING:
     from physics import *  # noqa: F403
 else:
-    _physics = _library()
-    __all__ = list(_physics.__all__)
-    globals().update({name: getattr(_physics, name) for name in __all__})
+    _physics = _ours("physics")
+    __all__ = [*_physics.__all__, "show"]
+    globals().update({name: getattr(_physics, name) for name in _physics.__all__})

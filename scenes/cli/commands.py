@@ -6,8 +6,6 @@ from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import ExitStack
 from functools import partial
-from importlib.util import find_spec
-from io import BytesIO
 from pathlib import Path
 
 from physics.analysis.predict import predict
@@ -21,7 +19,6 @@ from physics.analysis.theory import (
     launches,
     predictions,
 )
-from physics.fitting.result import Fit
 from physics.model import System
 from physics.model.doubts import collected
 from physics.model.names import listed
@@ -35,26 +32,11 @@ from scenes.cli.terminal import print_message, print_table, progress_bar, warn
 from scenes.declare import Scene
 from scenes.declare.text.wording import formula_phrase
 from scenes.files import export, writing
+from scenes.files.figures.page_figure import fit_as_png
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.saving import dumps
 from scenes.session.session import Session
 from scenes.systems.catalogue import named, names, scene_of, title, topics
-
-
-def _fit_as_png(fit: Fit) -> bytes:
-    """The figure that the page's File panel offers."""
-    if not find_spec("matplotlib"):
-        raise ValueError(
-            "This figure needs Matplotlib. Press Save, and then run `python run.py fit FILE --out report.png` on that "
-            'file, which installs it; or run `pip install ".[plot]"` in the Precess folder.'
-        )
-    from scenes.files.figures import fit_figure, sheet  # imported here, so that the launch does not wait for them
-
-    file, path = BytesIO(), Path("fit.png")
-    figure = sheet.blank(path, sheet.SIZE)
-    fit_figure.draw_fit(figure, fit, sheet.Style())
-    sheet.save(figure, file, path)
-    return file.getvalue()
 
 
 def show(options: Namespace) -> None:
@@ -72,7 +54,7 @@ def show(options: Namespace) -> None:
                 session.open_hand_in(work)
             session.warn(notices)
     session.publish = publish_from_page
-    session.draw_fit = _fit_as_png
+    session.draw_fit = fit_as_png
     warn(doubts)
     session.warn(doubts)
     path = source_file(options)

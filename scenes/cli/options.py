@@ -7,7 +7,7 @@ from typing import Any
 
 from physics.model import System
 from physics.model.doubts import collected, doubt, without
-from physics.model.names import choose, listed, shown, spelling
+from physics.model.names import choose, listed, shown
 from physics.model.values import read_value
 from physics.reading.recipe import Recipe, parameter_name
 from physics.solver.run import DT, DURATION
@@ -18,26 +18,15 @@ from scenes.files.figures import sheet
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.carrying import with_system
 from scenes.files.scenarios.keys import column_names
+from scenes.files.scenarios.naming import file_named
 from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.sheets.ranges import ranges_in
-from scenes.systems.catalogue import SCENES, lessons, named, names, sheets
+from scenes.systems.catalogue import lessons, named, sheets
 
 
 def source_file(options: Namespace) -> Path | None:
-    """The file that the source argument names, or None if the argument is the name of a system or a lesson.
-
-    A name such as `top` always means the built-in system. A name from the course gives way to a file of that name.
-    So does the name of a sheet, which otherwise means the sheet's own file.
-    """
-    source = getattr(options, "source", "")
-    if not source or source.strip().lower() in SCENES:
-        return None
-    path = Path(source)
-    if not path.is_file() and (sheet := spelling(source, sheets())):
-        return sheets()[sheet]
-    if path.suffix or path.is_file() or (path.exists() and not spelling(source, names())):
-        return path
-    return None
+    """The file that the source argument names, or None if the argument is the name of a system or a lesson."""
+    return file_named(getattr(options, "source", ""))
 
 
 def read_scenario(options: Namespace) -> Scenario:

@@ -22,7 +22,7 @@ def python(*arguments, cwd=ROOT, **variables):
 
 
 def test_precess_has_the_librarys_names():
-    assert precess.__all__ == physics.__all__
+    assert precess.__all__ == [*physics.__all__, "show"]
     assert all(getattr(precess, name) is getattr(physics, name) for name in physics.__all__)
 
 
@@ -40,7 +40,7 @@ def test_a_students_own_physics_hides_nothing_and_stays_theirs(tmp_path, theirs)
 
 def test_a_sign_of_spyder_does_no_harm():
     code = "import sys, scenes.hosts.server; print({'spyder', 'IPython', 'vpython'} & set(sys.modules))"
-    assert python("-c", code, SPYDER_ARGS="[]").strip() == b"{'vpython'}"
+    assert python("-c", code, SPYDER_ARGS="[]").strip() == b"set()"
 
 
 def test_a_windows_pipe_can_tell_the_inertias_apart():
