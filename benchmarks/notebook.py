@@ -9,7 +9,7 @@ from playwright.sync_api import Browser, Frame, Page
 
 from benchmarks.frame_rate import FILL_TIME, WATCH_TIME
 from benchmarks.rig import NO_BROWSER, Row, blank_page, browser, column_medians, program
-from tests.support.jupyter import JupyterLab, Notebook
+from tests.support.jupyter_lab import JupyterLab, Notebook
 
 WINDOW = 1712, 960  # In a window of this size, JupyterLab gives a scene 1280 × 720 pixels.
 ROUNDS = 3
