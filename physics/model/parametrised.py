@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Collection, Iterable, Mapping
-from functools import cache
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 from .doubts import collected, doubt
@@ -66,7 +66,7 @@ class Parametrised:
     # The parameters' names
 
     @classmethod
-    @cache
+    @lru_cache(maxsize=64)  # Each typed system is a class, which an unbounded cache would keep for ever.
     def parameters(cls) -> dict[str, Parameter]:
         """The declaration of each parameter, keyed by its name."""
         fields = dataclasses.fields(cls)

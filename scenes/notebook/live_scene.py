@@ -89,7 +89,7 @@ class LiveScene:
 
     def play(self) -> None:
         """Let the motion go on. One that has come to its end starts again."""
-        self._act(lambda session: session.experiment.playback.running or session.teacher.toggle())
+        self._act(_play)
 
     def pause(self) -> None:
         self._act(lambda session: session.experiment.playback.run(False))
@@ -126,6 +126,11 @@ class LiveScene:
             warnings.warn(message, PrecessWarning, stacklevel=stacklevel)
         if error:
             raise ValueError(error)
+
+
+def _play(session: Session) -> None:
+    if not session.experiment.playback.running:
+        session.teacher.toggle()
 
 
 def _show_system(session: Session, found: Scenario) -> None:

@@ -15,19 +15,21 @@ from physics.model import System
 from scenes.files.figures.page_figure import fit_as_png
 from scenes.files.scenarios.scenario import Scenario
 from scenes.hosts.channel import LOCK
+from scenes.hosts.pump import Pump
 from scenes.hosts.rescue import rescue
 from scenes.notebook.output import Output
 from scenes.session.session import Session
 
 MAX_REMOVED = 8
 
+_pump = Pump()
 _open: list["OpenScene"] = []
 _removed: list["OpenScene"] = []  # The oldest is first.
 
 
 def kernel_shell() -> Any:
     """The IPython shell of the notebook that is running this code."""
-    shell = get_ipython()  # type: ignore[no-untyped-call]
+    shell = get_ipython()
     if not hasattr(shell, "kernel"):
         raise ValueError(
             "show puts a scene in a notebook's cell, and this is not running in a notebook; "
@@ -69,7 +71,8 @@ class OpenScene:
                 if self._cell and other._cell == self._cell and other._request != self._request:
                     other.close()
             _open.append(self)
-        kernel_shell().events.register("post_run_cell", _sketch_changed_scenes)
+        kernel_shell().events.register("pre_run_cell", _before_cell)
+        kernel_shell().events.register("post_run_cell", _after_cell)
 
     @property
     def _output(self) -> Output:
@@ -122,8 +125,14 @@ class OpenScene:
             rescue(output.session.editor.drafts.unsaved)
 
 
-def _sketch_changed_scenes(_: object) -> None:
-    """After each cell, bring up to date the pictures of the scenes that it has changed, which may be out of sight."""
+def _before_cell(_: object) -> None:
+    with LOCK:
+        _pump.start([scene._output.channel for scene in _open])
+
+
+def _after_cell(_: object) -> None:
+    """Bring up to date the pictures of the scenes that the cell has changed, which may be out of sight."""
+    _pump.stop()
     with LOCK:
         for scene in _open:
             scene.sketch_if_changed()

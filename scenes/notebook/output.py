@@ -79,6 +79,7 @@ class Output:
 
     def close(self) -> None:
         """Take the widget out of the notebook. The still picture stays."""
+        self.channel.close_all()
         self._widget.on_msg(self._receive, remove=True)
         self._widget.layout.close()
         self._widget.close()

@@ -135,6 +135,17 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], r
   state.frames++;
 }
 
+function applyIncoming() {
+  const frame = incoming;
+  incoming = null;
+  try {
+    apply(frame);
+  } catch (error) {
+    reconnect();
+    throw error;
+  }
+}
+
 /** Lower the resolution while frames are slow, as on a large screen with a weak graphics card. Pausing restores it. */
 function adaptDetail(interval) {
   slowFrames = interval > SLOW_FRAME_MS && interval < 1000 ? slowFrames + 1 : 0;
@@ -149,16 +160,10 @@ function adaptDetail(interval) {
 function tick(now, elapsed) {
   pollGamepads(elapsed);
   const interval = now - lastFrame;
-  const frame = interval >= SHORTEST_FRAME_MS && incoming;
-  flush(Boolean(frame)); // Python works on the next frame while we draw this one
+  const frame = interval >= SHORTEST_FRAME_MS && Boolean(incoming);
+  flush(frame); // Python works on the next frame while we draw this one
   if (frame) {
-    incoming = null;
-    try {
-      apply(frame);
-    } catch (error) {
-      reconnect();
-      throw error;
-    }
+    applyIncoming();
     adaptDetail(interval);
     lastFrame = now;
   }
@@ -205,6 +210,7 @@ function onOpen() {
 
 /** Keep a frame for the loop. The loop starts only with the first frame, so that it does not slow Python's start. */
 function onFrame(frame) {
+  if (incoming) applyIncoming(); // a notebook's kernel may send frames faster than they are drawn
   incoming = frame;
   runLoop(tick);
 }

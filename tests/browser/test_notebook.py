@@ -57,7 +57,7 @@ def clock(scene):
 
 
 def until_clock(scene, t):
-    scene.wait_for_function(f"parseFloat(clock.textContent) >= {t}", polling=50)
+    scene.wait_for_function(f"parseFloat(document.querySelector('#clock').textContent) >= {t}", polling=50)
 
 
 def box(scene, name):
@@ -79,7 +79,7 @@ def test_it_works_both_ways(open_notebook):
     notebook.run(0)
     scene = notebook.scene(0)
     notebook.python("scene.set(spin=222)")
-    expect(box(scene, "spin")).to_have_value("222 rad/s")
+    expect(box(scene, "spin")).to_have_value("222\N{NO-BREAK SPACE}rad/s")
     box(scene, "theta0").fill("45")
     box(scene, "theta0").press("Enter")
     expect(box(scene, "theta0")).to_have_value("45°")
@@ -177,7 +177,7 @@ def test_many_scenes_share_a_few_webgl_contexts_and_come_back_as_they_were(open_
     assert len(notebook.page.frames) == 1 + 6 and notebook.cell(0).locator("iframe").count() == 0
     notebook.go_to(0)
     scene = notebook.scene(0)
-    assert clock(scene) == 3 and box(scene, "spin").input_value() == "99 rad/s"
+    assert clock(scene) == 3 and box(scene, "spin").input_value() == "99\N{NO-BREAK SPACE}rad/s"
 
 
 def test_a_reload_finds_the_scene_and_without_a_kernel_its_picture(open_notebook):

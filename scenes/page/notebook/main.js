@@ -1,8 +1,8 @@
 // Starts the page in a notebook's cell. It tells the widget how tall it is, and takes the picture for a saved notebook.
 
 import "../main.js";
-import { listen, tellWidget } from "../link/connection.js";
 import { isRecording, takePicture } from "../view/capture.js";
+import { listen, tellWidget } from "./parent.js";
 
 const STILL_WIDTH = 1120; // pixels
 const STILL_AFTER_MS = { paused: 700, moving: 3000 }; // since the last change; by then a new motion has drawn its graphs

@@ -15,9 +15,9 @@ class Wire:
         self.session, self.sent = session_of("top"), []
         self.channel = Channel(self.session, lambda message, parts: self.sent.append((message, parts)))
 
-    def exchange(self, view, asked, *events):
+    def exchange(self, view, asked, *events, is_in_sight=True):
         self.sent.clear()
-        self.channel.receive(view, {"events": list(events), "asked": asked})
+        self.channel.receive(view, {"events": list(events), "asked": asked, "isInSight": is_in_sight})
         return [(message["kind"], message["view"]) for message, _ in self.sent]
 
     def told(self):
@@ -44,6 +44,19 @@ def test_a_paused_scene_sends_nothing_until_it_changes(wire):
     wire.session.attempt(lambda: wire.session.experiment.look(layout="view"))
     wire.channel.send_frames()
     assert wire.told()["layout"] == "view"
+
+
+def test_a_view_that_is_out_of_sight_gets_no_frame_until_it_is_back(wire):
+    assert wire.exchange("a", 1, is_in_sight=False) == []
+    wire.channel.push_frames(0)
+    assert wire.sent == [] and wire.exchange("a", 1) == [("frame", "a")]
+
+
+def test_frames_can_be_pushed_but_only_so_often(wire):
+    wire.exchange("a", 1)
+    wire.channel.push_frames(0)
+    wire.channel.push_frames(1000)
+    assert [(message["number"], message["answered"]) for message, _ in wire.sent] == [(1, 1), (2, 1)]
 
 
 def test_a_change_in_one_view_shows_in_another(wire):
