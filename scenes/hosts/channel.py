@@ -1,21 +1,21 @@
 """The host of a scene in a notebook. It carries the page's messages over the notebook's own channel, with no port.
 
 One scene may be shown in several outputs at once, which are its views. `page/notebook/connection.js` is the other end.
+
+A notebook redraws its status for every message to the kernel, which can cost as much as a frame. So a page does not ask
+for each frame. It gives credit for a few seconds' worth, and they are sent at the rate at which it can draw them.
 """
 
-import threading
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from scenes.display.tab import Tab
+from scenes.hosts.pump import Pump
 from scenes.session.session import Session
 
 MAX_VIEWS = 4  # A browser that is closed does not say so. The view that has been silent for longest makes way.
-# Frames are sent from another thread while a cell runs. VPython's state belongs to the whole process, so all scenes
-# take turns.
-LOCK = threading.RLock()
 
 Send = Callable[[dict[str, Any], Sequence[bytes]], None]  # This takes a message and its binary parts.
 
@@ -25,26 +25,21 @@ class _View:
     tab: Tab
     connection: object  # The page names each of its connections, so that it can ignore a frame for an earlier one.
     frames: int = 0  # So many have been sent. The page counts them too, since a notebook's server may drop some.
-    asked: int = 0  # This is the number of the page's latest request for a frame.
-    answered: int = 0
-    is_in_sight: bool = True
-    framed_at: float = 0.0  # The last frame was sent at this wall time (s).
+    credit: int = 0  # So many more may be sent before the page asks again.
+    interval: float = 0.0  # s between frames
+    due: float = 0.0  # The next frame is not sent before this wall time (s).
 
 
 class Channel:
     """Shows one session in any of a notebook's outputs. Hold `LOCK` while using it."""
 
-    def __init__(self, session: Session, send: Send) -> None:
-        self.session, self._send = session, send
+    def __init__(self, session: Session, send: Send, pump: Pump) -> None:
+        self.session, self._send, self._pump = session, send, pump
         self._views: dict[str, _View] = {}
 
     @property
     def has_views(self) -> bool:
         return bool(self._views)
-
-    @property
-    def is_in_sight(self) -> bool:
-        return any(view.is_in_sight for view in self._views.values())
 
     def open(self, name: str, connection: object) -> None:
         """Start a view afresh. Its first frame builds the whole page."""
@@ -62,39 +57,46 @@ class Channel:
         self._views.clear()
 
     def receive(self, name: str, message: Mapping[str, Any]) -> None:
-        """Take a view's events and its request for a frame."""
+        """Take a view's events and its request for frames."""
         if name not in self._views:
             self._lose(name)
             return
         view = self._views[name] = self._views.pop(name)
         view.tab.receive(message["events"])
-        view.asked, view.is_in_sight = message["asked"], message["isInSight"]
+        # The page may have lost every frame that it was owed. One more shows it the gap in their numbers.
+        view.credit = max(message["upTo"] - view.frames, 1) if message["isInSight"] else 0
+        view.interval = message["interval"]
         self.send_frames()
 
     def send_frames(self) -> None:
-        """Send a frame to each view that wants one, if there is something new."""
-        for _ in range(2):  # One view's frame may end a seek or meet an error, and the others must then follow.
-            for name, view in list(self._views.items()):
-                if view.is_in_sight and view.asked != view.answered and view.tab.stale:
-                    self._send_frame(name, view)
+        """Send the frames that are due, and have the pump send the later ones."""
+        if self._send_due_frames() is not None:
+            self._pump.add(self._send_due_frames)
 
-    def push_frames(self, interval: float) -> None:
-        """Send a frame, unasked, to each view in sight that has had none for this long (s)."""
-        for name, view in list(self._views.items()):
-            if view.is_in_sight and view.tab.stale and time.perf_counter() > view.framed_at + interval:
+    def _send_due_frames(self) -> float | None:
+        """Return the wall time (s) when the next frame is due, or None if no view is waiting for one."""
+        for name, view in self._waiting().items():
+            if time.perf_counter() >= view.due:
                 self._send_frame(name, view)
+        return min((view.due for view in self._waiting().values()), default=None)
+
+    def _waiting(self) -> dict[str, _View]:
+        return {name: view for name, view in self._views.items() if view.credit and view.tab.stale}
 
     def _send_frame(self, name: str, view: _View) -> None:
-        view.framed_at = time.perf_counter()
+        now = time.perf_counter()
+        view.due = max(view.due + view.interval, now + view.interval / 2)  # A late frame does not shift the beat.
+        if not self._pump.is_cell_young:  # During a cell, the page cannot renew its credit.
+            view.credit -= 1
         try:
-            frame = view.tab.next_frame(view.framed_at)
+            frame = view.tab.next_frame(now)
         except Exception as error:  # The tab's objects can no longer be trusted, so the page must get new ones.
             self.session.fail(error)
             self._lose(name)
             return
-        view.frames, view.answered = view.frames + 1, view.asked
+        view.frames += 1
         message = {"kind": "frame", "view": name, "connection": view.connection, "number": view.frames}
-        status = {"answered": view.answered, "isMoving": self.session.moving, "version": self.session.version}
+        status = {"isMoving": self.session.moving, "version": self.session.version}
         self._send(message | status, [frame.encode()])
 
     def _lose(self, name: str) -> None:

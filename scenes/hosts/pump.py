@@ -1,38 +1,55 @@
-"""Keeps a notebook's scenes playing while a cell runs.
+"""The one thread that sends the frames of all a notebook's scenes. A kernel's own thread may be busy with a cell."""
 
-A busy kernel takes no messages, so no request for a frame arrives. The frames are sent unasked from another thread.
-"""
-
+import os
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable
 
-from scenes.hosts.channel import LOCK, Channel
+# VPython's state belongs to the whole process, so all scenes take turns, whichever thread works on them.
+LOCK = threading.RLock()
+if hasattr(os, "register_at_fork"):  # A process that a cell forks must not begin in the middle of a frame.
+    os.register_at_fork(before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release)
 
-INTERVAL = 1 / 30  # s between frames
-# Nor can the kernel hear that a scene has been paused or scrolled away. After this many seconds the scenes therefore
-# wait, and leave a long computation the whole processor.
-LONGEST = 30.0
+SHORTEST_REST = 0.002  # s; a thread that is waiting for the lock gets it then
+# A kernel takes no messages while a cell runs, so it cannot hear that a scene has been paused or scrolled away. The
+# scenes play on for this many seconds, and then leave a long computation the whole processor.
+PLAYS_DURING_CELL = 30.0
+
+Task = Callable[[], float | None]  # This returns the wall time (s) when it is next due, or None if it is finished.
 
 
 class Pump:
+    """Repeats each task until it is finished. With no tasks, the thread sleeps."""
+
     def __init__(self) -> None:
-        self._stopped = threading.Event()
+        self._tasks: set[Task] = set()
+        self._has_news = threading.Event()
+        self._thread: threading.Thread | None = None
+        self.cell_began: float | None = None  # This is the wall time (s) when the running cell began, if one is.
 
-    def start(self, channels: Sequence[Channel]) -> None:
-        """Begin to send the frames of those channels that are in sight."""
-        self.stop()
-        if in_sight := [channel for channel in channels if channel.is_in_sight]:
-            self._stopped = threading.Event()
-            threading.Thread(target=self._run, args=(in_sight, self._stopped), daemon=True).start()
+    @property
+    def is_cell_young(self) -> bool:
+        """Whether a cell is running, and has not run for long."""
+        began = self.cell_began
+        return began is not None and time.perf_counter() < began + PLAYS_DURING_CELL
 
-    def stop(self) -> None:
-        self._stopped.set()
+    def add(self, task: Task) -> None:
+        """Do a task soon. Hold `LOCK` while calling this."""
+        self._tasks.add(task)
+        self._has_news.set()
+        if not (self._thread and self._thread.is_alive()):
+            self._thread = threading.Thread(target=self._run, name="Precess's frames", daemon=True)
+            self._thread.start()
 
-    @staticmethod
-    def _run(channels: Sequence[Channel], stopped: threading.Event) -> None:
-        end = time.perf_counter() + LONGEST
-        while not stopped.wait(INTERVAL / 2) and time.perf_counter() < end:
-            with LOCK:
-                for channel in channels:
-                    channel.push_frames(INTERVAL)
+    def _run(self) -> None:
+        while True:
+            due = self._do_tasks()
+            time.sleep(SHORTEST_REST)
+            self._has_news.wait(None if due is None else due - time.perf_counter())
+
+    def _do_tasks(self) -> float | None:
+        with LOCK:
+            self._has_news.clear()
+            dues = {task: due for task in self._tasks if (due := task()) is not None}
+            self._tasks = set(dues)
+            return min(dues.values(), default=None)

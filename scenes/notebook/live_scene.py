@@ -13,7 +13,7 @@ from physics.model.values import read_value
 from physics.solver.run import DURATION, Run, check_work, simulate
 from scenes.files import export
 from scenes.files.scenarios.scenario import Scenario
-from scenes.hosts.channel import LOCK
+from scenes.hosts.pump import LOCK
 from scenes.notebook.open_scene import OpenScene, running_request
 from scenes.notebook.sources import scenario_of, with_view
 from scenes.session.session import Session

@@ -5,6 +5,7 @@ cell is moved, so the last few of those are kept.
 """
 
 import atexit
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -14,8 +15,7 @@ from IPython.core.getipython import get_ipython
 from physics.model import System
 from scenes.files.figures.page_figure import fit_as_png
 from scenes.files.scenarios.scenario import Scenario
-from scenes.hosts.channel import LOCK
-from scenes.hosts.pump import Pump
+from scenes.hosts.pump import LOCK, Pump
 from scenes.hosts.rescue import rescue
 from scenes.notebook.output import Output
 from scenes.session.session import Session
@@ -66,7 +66,7 @@ class OpenScene:
         session.draw_fit = fit_as_png
         self._is_sketch_due = False
         with LOCK:
-            self._state: Output | Moment = Output(session, self._note_removal)
+            self._state: Output | Moment = Output(session, _pump, self._note_removal)
             for other in list(_open):
                 if self._cell and other._cell == self._cell and other._request != self._request:
                     other.close()
@@ -126,13 +126,12 @@ class OpenScene:
 
 
 def _before_cell(_: object) -> None:
-    with LOCK:
-        _pump.start([scene._output.channel for scene in _open])
+    _pump.cell_began = time.perf_counter()
 
 
 def _after_cell(_: object) -> None:
     """Bring up to date the pictures of the scenes that the cell has changed, which may be out of sight."""
-    _pump.stop()
+    _pump.cell_began = None
     with LOCK:
         for scene in _open:
             scene.sketch_if_changed()

@@ -9,7 +9,8 @@ from IPython.display import display
 
 from scenes.files.still import still_picture
 from scenes.hosts.assets import PAGE
-from scenes.hosts.channel import LOCK, Channel
+from scenes.hosts.channel import Channel
+from scenes.hosts.pump import LOCK, Pump
 from scenes.notebook.page import page
 from scenes.notebook.still import Still
 from scenes.session.session import Session
@@ -27,14 +28,14 @@ class _Widget(anywidget.AnyWidget):
 class Output:
     """Shows a session in a notebook. `on_removal` is told whether the notebook has taken away its last view."""
 
-    def __init__(self, session: Session, on_removal: Callable[[bool], None]) -> None:
+    def __init__(self, session: Session, pump: Pump, on_removal: Callable[[bool], None]) -> None:
         self.session, self._on_removal = session, on_removal
         self._theme = session.room.theme = "light"  # This is the notebook's, as far as is known.
         self._still = Still()
         self.sketch()
         self._widget = _Widget(edition=page().edition, still=self._still.name, title=session.experiment.scene.title)
         self._widget.on_msg(self._receive)
-        self.channel = Channel(session, self._widget.send)
+        self.channel = Channel(session, self._widget.send, pump)
 
     def display(self) -> None:
         """Add the scene to the output of the cell that is running."""

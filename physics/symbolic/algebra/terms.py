@@ -112,13 +112,17 @@ class Term:
 
 
 class Graph:
-    """Makes terms, and hands back the existing one whenever the same term is asked for again."""
+    """Makes terms, and hands back the existing one whenever the same term is asked for again.
+
+    A notebook's cell and its scene may add to one graph from two threads. So a term is stored only when it is whole,
+    and the first to be stored stays.
+    """
 
     def __init__(self) -> None:
         self.terms: dict[object, Term] = {}  # keyed by the number, the variable itself, or the operation and operands
         self.limit = MAX_TERMS  # with more terms than this, `apply` raises TooLarge
         self.indices = itertools.count()
-        self._variable_count = 0
+        self._variable_numbers = itertools.count()
         self.zero, self.one = self.number(0), self.number(1)
 
     def number(self, value: float) -> Term:
@@ -127,16 +131,16 @@ class Graph:
         if not math.isfinite(value):
             raise OverflowError
         if value not in self.terms:
-            self.terms[value] = Term(self, "number")
-            self.terms[value].number = value
+            term = Term(self, "number")
+            term.number = value
+            self.terms.setdefault(value, term)
         return self.terms[value]
 
     def variable(self, name: str) -> Term:
         """A new variable. It differs from every other, even one with the same name."""
         term = Term(self, "variable")
         term.name = name
-        term.variable_mask = 1 << self._variable_count
-        self._variable_count += 1
+        term.variable_mask = 1 << next(self._variable_numbers)
         self.terms[term] = term
         return term
 
@@ -165,7 +169,7 @@ class Graph:
         key = operation, operands
         if key not in self.terms:
             term = _simplified(operation, *operands) or Term(self, operation, operands)
-            self.terms[key] = term
+            self.terms.setdefault(key, term)
             if len(self.terms) > self.limit:
                 raise TooLarge
         return self.terms[key]

@@ -6,12 +6,14 @@ let turn = null;
 let isScheduled = false;
 let lastTurn = 0; // ms, as is the next
 let restsAt = 0;
+let meanInterval = 1000 / 60;
 
 function tick(now) {
   isScheduled = now < restsAt;
   if (isScheduled) requestAnimationFrame(tick);
   const elapsed = Math.max(Math.min(now - lastTurn, 100), 0);
   lastTurn = now;
+  meanInterval += (elapsed - meanInterval) / 30;
   turn(now, elapsed);
 }
 
@@ -23,6 +25,9 @@ export function wake() {
   lastTurn = performance.now();
   requestAnimationFrame(tick);
 }
+
+/** The time (ms) from one turn to the next, as a mean over the last few dozen. */
+export const turnInterval = () => meanInterval;
 
 /** From now on, call `each(now, elapsed)` in every turn. Both times are in ms. */
 export function runLoop(each) {

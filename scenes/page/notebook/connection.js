@@ -1,43 +1,44 @@
 // A notebook page's connection to Python, by way of `widget.js`. It replaces `link/connection.js`, and has the same
 // exports. `hosts/channel.py` is the other end.
 //
-// The kernel may be far away, so a moving scene can have several requests for frames on their way at once.
+// Python sends frames unasked, for as long as its credit lasts. The page renews that credit when half is used.
 
+import { turnInterval } from "../link/loop.js";
 import { listen, tellWidget } from "./parent.js";
 
-const PATIENCE_MS = 25; // a moving scene that has waited this long for a frame sends another request
-const MOST_REQUESTS = 4; // on their way at once; each delays the answer to a slider by the time for one frame
-const LOST_AFTER_MS = 2000; // after this long without a frame, a request or its answer may have been dropped
+const CREDIT_MS = 4000; // so many frames can pile up on a slow network, or be sent to a browser that has been closed
+const SHORTEST_INTERVAL_MS = 1000 / 62; // a 144 Hz screen need not cost the kernel 144 frames a second
+const PATIENCE_MS = 200; // a moving scene that has had no frame for this long asks for one
 
 let listeners = null;
 let connection = null; // a name for the present connection, or null while there is none
 let isInSight = false;
-let asked = 0; // the number of the latest request
 let latest = null; // the message that brought the last frame
+let renewAt = 0; // the number of the frame at which half the credit is used
 let timer = null;
 
-const sendEvents = (events) => tellWidget({ kind: "events", events, asked, isInSight });
-const hasRoom = () => asked - latest.answered < MOST_REQUESTS;
+/** Send events, if there are any, with new credit. */
+function sendEvents(events) {
+  const interval = Math.max(turnInterval(), SHORTEST_INTERVAL_MS);
+  const credit = Math.ceil(CREDIT_MS / interval);
+  renewAt = latest.number + credit / 2;
+  tellWidget({ kind: "events", events, isInSight, interval: interval / 1000, upTo: latest.number + credit });
+}
 
-/** Ask again if a moving scene gets no frame: soon if there is room for a request, and else ever more rarely. */
-function awaitFrame(silence = LOST_AFTER_MS) {
+/** Ask if a moving scene gets no frame, since one may have been dropped. A busy kernel is asked ever more rarely. */
+function awaitFrame(patience = PATIENCE_MS) {
   clearTimeout(timer);
   if (!isInSight || !latest.isMoving) return;
-  const askAgain = () => {
-    asked++;
+  timer = setTimeout(() => {
     sendEvents([]);
-    awaitFrame(asked - latest.answered > MOST_REQUESTS ? 2 * silence : silence);
-  };
-  timer = setTimeout(askAgain, hasRoom() ? PATIENCE_MS : silence);
+    awaitFrame(2 * patience);
+  }, patience);
 }
 
 export function post(text) {
   if (!connection) return;
-  const { events, frame } = JSON.parse(text);
-  const isAsking = frame && hasRoom();
-  if (isAsking) asked++;
-  if (isAsking || events.length) sendEvents(events);
-  if (frame) awaitFrame();
+  const { events } = JSON.parse(text);
+  if (events.length || latest.number >= renewAt) sendEvents(events);
 }
 
 /** Have Python build the page afresh, at once or else when it is next in sight. */
@@ -45,7 +46,7 @@ export function reconnect() {
   clearTimeout(timer);
   connection = isInSight ? String(Math.random()) : null;
   if (!connection) return;
-  [asked, latest] = [0, { number: 0, answered: 0, isMoving: false }];
+  [renewAt, latest] = [0, { number: 0, isMoving: false }];
   tellWidget({ kind: "open", connection });
   listeners.open();
 }
@@ -54,7 +55,7 @@ function takeFrame(message) {
   if (message.connection !== connection) return;
   if (message.number !== latest.number + 1) return reconnect(); // each frame builds on the one before
   latest = message;
-  clearTimeout(timer);
+  awaitFrame();
   listeners.message(new TextDecoder().decode(message.data));
 }
 

@@ -1,23 +1,40 @@
 """The host of a scene in a notebook."""
 
 import json
+import threading
+import time
 
 import pytest
 from viewer import session_of
 
 from scenes.hosts.channel import MAX_VIEWS, Channel
+from scenes.hosts.pump import LOCK, Pump
+
+
+class HandPump(Pump):
+    """A pump with no thread, which the test turns."""
+
+    def add(self, task):
+        self._tasks.add(task)
+
+    def turn(self, times=20):
+        """Return whether there is more to do."""
+        return [self._do_tasks() for _ in range(times)][-1] is not None
 
 
 class Wire:
     """A channel, and all that it has sent."""
 
     def __init__(self):
-        self.session, self.sent = session_of("top"), []
-        self.channel = Channel(self.session, lambda message, parts: self.sent.append((message, parts)))
+        self.session, self.sent, self.pump = session_of("top"), [], HandPump()
+        self.channel = Channel(self.session, lambda message, parts: self.sent.append((message, parts)), self.pump)
 
-    def exchange(self, view, asked, *events, is_in_sight=True):
+    def exchange(self, view, up_to, *events, is_in_sight=True, interval=0):
+        """Send a page's message, and return the kind and the view of each message that follows."""
         self.sent.clear()
-        self.channel.receive(view, {"events": list(events), "asked": asked, "isInSight": is_in_sight})
+        message = {"events": list(events), "upTo": up_to, "isInSight": is_in_sight, "interval": interval}
+        self.channel.receive(view, message)
+        self.pump.turn()
         return [(message["kind"], message["view"]) for message, _ in self.sent]
 
     def told(self):
@@ -31,40 +48,47 @@ def wire():
     return made
 
 
-def test_each_request_brings_one_numbered_frame(wire):
-    for asked in (1, 2, 3):
-        assert wire.exchange("a", asked) == [("frame", "a")]
-        assert {"number": asked, "answered": asked, "connection": "first"}.items() <= wire.sent[0][0].items()
-    assert wire.exchange("a", 3, ["theme", None]) == []
+def test_numbered_frames_come_until_the_credit_is_used(wire):
+    assert wire.exchange("a", 3) == [("frame", "a")] * 3 and not wire.pump.turn()
+    assert [(message["number"], message["connection"]) for message, _ in wire.sent] == [(n, "first") for n in (1, 2, 3)]
+    assert wire.exchange("a", 5) == [("frame", "a")] * 2
+
+
+def test_a_page_that_has_lost_its_last_frames_gets_one_more(wire):
+    wire.exchange("a", 3)
+    assert wire.exchange("a", 3) == [("frame", "a")] and wire.sent[0][0]["number"] == 4
+
+
+def test_frames_come_no_faster_than_the_page_can_draw_them(wire):
+    assert wire.exchange("a", 9, interval=1000) == [("frame", "a")] and wire.pump.turn()
 
 
 def test_a_paused_scene_sends_nothing_until_it_changes(wire):
-    wire.exchange("a", 1, ["run", None])
-    assert not wire.sent[0][0]["isMoving"] and wire.exchange("a", 2) == []
+    wire.exchange("a", 9, ["run", None])
+    assert not wire.sent[0][0]["isMoving"] and wire.exchange("a", 9) == [] and not wire.pump.turn()
     wire.session.attempt(lambda: wire.session.experiment.look(layout="view"))
     wire.channel.send_frames()
     assert wire.told()["layout"] == "view"
 
 
 def test_a_view_that_is_out_of_sight_gets_no_frame_until_it_is_back(wire):
-    assert wire.exchange("a", 1, is_in_sight=False) == []
-    wire.channel.push_frames(0)
-    assert wire.sent == [] and wire.exchange("a", 1) == [("frame", "a")]
+    assert wire.exchange("a", 1, is_in_sight=False) == [] and not wire.pump.turn()
+    assert wire.exchange("a", 1) == [("frame", "a")]
 
 
-def test_frames_can_be_pushed_but_only_so_often(wire):
-    wire.exchange("a", 1)
-    wire.channel.push_frames(0)
-    wire.channel.push_frames(1000)
-    assert [(message["number"], message["answered"]) for message, _ in wire.sent] == [(1, 1), (2, 1)]
+def test_a_scene_needs_no_credit_early_in_a_cell_but_does_later(wire):
+    wire.pump.cell_began = time.perf_counter() + 1000
+    assert len(wire.exchange("a", 2)) == 21
+    wire.pump.cell_began -= 2000
+    assert not wire.pump.turn() and len(wire.sent) == 23
 
 
 def test_a_change_in_one_view_shows_in_another(wire):
     wire.channel.open("b", "second")
-    wire.exchange("a", 1, ["run", None])
-    wire.exchange("b", 1)
-    assert wire.exchange("b", 2) == []
-    assert wire.exchange("a", 1, ["run", None]) == [("frame", "b")] and wire.told()["running"]
+    wire.exchange("a", 9, ["run", None])
+    wire.exchange("b", 9)
+    assert wire.exchange("b", 9) == []
+    assert ("frame", "b") in wire.exchange("a", 9, ["run", None]) and wire.session.experiment.playback.running
 
 
 def test_the_view_that_has_been_silent_longest_makes_way_and_is_told(wire):
@@ -82,3 +106,19 @@ def test_a_frame_that_fails_pauses_the_scene_and_has_the_page_built_afresh(wire,
         assert wire.exchange("a", 1) == [("lost", "a")]
     wire.channel.open("a", "second")
     assert wire.exchange("a", 1) == [("frame", "a")] and not wire.told()["running"]
+
+
+def test_the_pump_repeats_a_task_until_it_is_finished_and_wakes_for_another():
+    pump = Pump()
+    for _ in range(2):
+        calls, finished = [], threading.Event()
+
+        def task(calls=calls, finished=finished):
+            calls.append(threading.current_thread())
+            return 0.0 if len(calls) < 3 else finished.set()
+
+        with LOCK:
+            pump.add(task)
+        assert finished.wait(30)
+        with LOCK:
+            assert len(calls) == 3 and threading.current_thread() not in calls and not pump._tasks

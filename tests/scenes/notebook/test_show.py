@@ -76,7 +76,7 @@ def test_a_file_is_shown_with_its_values_and_its_view(kernel):
 def view_told(kernel, widget, view="a"):
     """What the first frame of a new view tells the page's scripts."""
     kernel.tell(widget, kind="open", view=view, connection=1, theme="light")
-    result = kernel.tell(widget, kind="events", view=view, events=[], asked=1, isInSight=True)
+    result = kernel.tell(widget, kind="events", view=view, events=[], upTo=1, interval=0, isInSight=True)
     (frame,) = [message["buffers"][0] for message in result.messages if message["buffers"]]
     return dict(json.loads(bytes(frame))["tell"])
 
@@ -171,7 +171,7 @@ def test_only_the_last_few_scenes_whose_outputs_were_removed_are_kept(kernel):
 def test_an_unsaved_text_outlives_its_scene(kernel):
     widget = widget_of(kernel.run("scene = precess.show('top')", cell="draft"))
     view_told(kernel, widget)
-    kernel.tell(widget, kind="events", view="a", events=[["draft", 'title = "Mine"']], asked=1, isInSight=True)
+    kernel.tell(widget, kind="events", view="a", events=[["draft", 'title = "Mine"']], upTo=1, interval=0, isInSight=True)
     said = kernel.run("precess.show('top')", cell="draft").stream("stdout")
     with open(re.search(r"“Mine” is kept in (.*)", said)[1]) as file:
         assert file.read() == 'title = "Mine"'
