@@ -2,6 +2,7 @@
 
 python run.py             show the top
 python run.py disk        any other `precess` command
+python run.py notebook    open JupyterLab
 python run.py test        run the tests
 """
 
@@ -64,13 +65,16 @@ def set_up(extra: str) -> None:
 
 
 def main(arguments: "list[str]") -> int:
-    """Run a `precess` command, or the tests, in the virtual environment. Return the exit status."""
+    """Run a `precess` command, JupyterLab or the tests in the virtual environment. Return the exit status."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"Precess needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
     if arguments[:1] == ["test"]:
         set_up("test")
         os.chdir(ROOT)
         command = ["pytest", "-n", "auto", "--maxprocesses=4", "--dist=worksteal", "-m", "not long", *arguments[1:]]
+    elif arguments[:1] == ["notebook"]:
+        set_up("notebook")
+        command = ["jupyterlab", *arguments[1:]]
     else:
         set_up("plot" if arguments and arguments[0] in DRAWING else "scene")
         command = ["scenes", *arguments]

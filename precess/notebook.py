@@ -17,7 +17,7 @@ def show(source: "System | str | os.PathLike[str]", /, **view: Any) -> "LiveScen
     """Put the live scene of a system in the output of a notebook's cell, with its sliders and graphs.
 
     `source` is a system, the name of one, or the path of a scenario or a lesson. Any keywords are settings of a
-    scenario's [view] table, such as `plots=["theta", "path"]` or `speed=0.5`.
+    scenario's [view] table, such as `plots=["tilt", "path"]` or `speed=0.5`.
 
     The result follows the scene, and can change it:
 

@@ -1,6 +1,5 @@
 """The docs' examples run, and their tables and links match the product."""
 
-import json
 import math
 import re
 import shlex
@@ -79,17 +78,6 @@ def test_command_examples(tmp_path, monkeypatch):
         "".join(blocks("sh")) + EXAMPLES + "\n",
     )
     assert len(lines) > 8 and [line for line in dict.fromkeys(lines) if main(shlex.split(line))] == []
-
-
-def test_the_notebook(capsys, monkeypatch):
-    plt.switch_backend("agg")
-    monkeypatch.setattr(plt, "show", lambda: None)
-    names = {}
-    for cell in json.loads((ROOT / "docs/worked-top.ipynb").read_text("utf-8"))["cells"]:
-        if cell["cell_type"] == "code":
-            exec("".join(cell["source"]), names)
-    assert "0.785 rad/s, or one turn in 8.01 s" in capsys.readouterr().out and len(plt.get_fignums()) == 3
-    plt.close("all")
 
 
 @pytest.mark.parametrize("name", SCENES)

@@ -1,12 +1,14 @@
 """Scenes in a real JupyterLab."""
 
 import json
+import shutil
 import time
 
 import numpy as np
 import pytest
-from jupyter_lab import JupyterLab, Notebook
+from jupyter_lab import ROOT, JupyterLab, Notebook
 from playwright.sync_api import expect
+from scipy.special import ellipk
 
 import precess
 
@@ -33,7 +35,10 @@ def lab(tmp_path_factory):
 
 @pytest.fixture
 def open_notebook(browser, lab, request):
-    """Opens a new notebook with these cells. An error in any script, or a request to another host, fails the test."""
+    """Opens a new notebook with these cells, or a copy of a file.
+
+    An error in any script, or a request to another host, fails the test.
+    """
     with browser.new_context(viewport={"width": 1280, "height": 900}, device_scale_factor=0.5) as context:
         context.add_init_script(COUNT_WORK)
         page, problems, opened = context.new_page(), [], []
@@ -41,10 +46,13 @@ def open_notebook(browser, lab, request):
         page.on("console", lambda line: "WebGL contexts" in line.text and problems.append(line.text))
         page.on("request", lambda one: one.url.startswith((lab.url, "blob:", "data:")) or problems.append(one.url))
 
-        def start(*cells, before=None):
+        def start(*cells, before=None, file=None):
             if before:
                 before(page)
-            opened.append(Notebook(lab, page, f"{request.node.originalname}.ipynb", cells))
+            name = f"{request.node.originalname}.ipynb"
+            if file:
+                shutil.copy(file, lab.folder / name)
+            opened.append(Notebook(lab, page, name, None if file else cells))
             return opened[0]
 
         yield start
@@ -72,6 +80,20 @@ def until_idle(scene):
         if scene.evaluate("work") == before:
             return
     pytest.fail("the scene never rests")
+
+
+def test_the_example_notebook(open_notebook):
+    notebook = open_notebook(file=ROOT / "docs/tour.ipynb")
+    notebook.command("notebook:run-all-cells")
+    notebook.go_to(3)
+    assert box(notebook.scene(3), "b").input_value().startswith("0.1")  # It shows the fitted pendulum.
+    saved = notebook.save()
+    outputs = [output for cell in saved["cells"] for output in cell.get("outputs", [])]
+    assert not [output for output in outputs if "traceback" in output or output.get("name") == "stderr"]
+    assert f"The period is {2 / np.pi * ellipk(0.75):.4f} times" in json.dumps(outputs)
+    assert notebook.value("str(sympy.simplify(mine - derived.equations[0]))") == "0"
+    assert notebook.value("[result.values[name] for name in 'lb']") == pytest.approx([0.742, 0.16], abs=0.002)
+    assert len(json.dumps(saved)) < 500_000
 
 
 def test_it_works_both_ways(open_notebook):

@@ -9,7 +9,7 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from kernel import Kernel
+from kernel import ROOT, Kernel
 from PIL import Image
 
 import precess
@@ -171,7 +171,9 @@ def test_only_the_last_few_scenes_whose_outputs_were_removed_are_kept(kernel):
 def test_an_unsaved_text_outlives_its_scene(kernel):
     widget = widget_of(kernel.run("scene = precess.show('top')", cell="draft"))
     view_told(kernel, widget)
-    kernel.tell(widget, kind="events", view="a", events=[["draft", 'title = "Mine"']], upTo=1, interval=0, isInSight=True)
+    kernel.tell(
+        widget, kind="events", view="a", events=[["draft", 'title = "Mine"']], upTo=1, interval=0, isInSight=True
+    )
     said = kernel.run("precess.show('top')", cell="draft").stream("stdout")
     with open(re.search(r"“Mine” is kept in (.*)", said)[1]) as file:
         assert file.read() == 'title = "Mine"'
@@ -200,3 +202,11 @@ def test_a_students_own_module_hides_nothing_and_stays_theirs(tmp_path, theirs):
             f"[{theirs}.g, type(scene.system) is precess.Top, scene.run_so_far()['phi'][-1]]"
         )
         assert (g, is_ours) == (10, True) and math.isclose(phi, 0.785, rel_tol=0.05)
+
+
+def test_the_manuals_examples(kernel):
+    (typed,) = re.findall(r"```toml\n(.*?)```", (ROOT / "README.md").read_text("utf-8"), re.S)
+    (kernel.folder / "elastic.toml").write_text(typed, "utf-8")
+    for code in re.findall(r"```ipython\n(.*?)```", (ROOT / "docs/notebooks.md").read_text("utf-8"), re.S):
+        assert not kernel.run(code).stream("stderr")
+    assert kernel.value("[scene.t, scene.system.spin]") == [4, 200]
