@@ -6,6 +6,9 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
+
+from ..translation import Translatable, translated
 
 _PACKAGE = __name__.removesuffix(".model.doubts")
 
@@ -14,7 +17,7 @@ class PrecessWarning(UserWarning):
     """The input is accepted, but may not be what was meant."""
 
 
-class Doubt(str):
+class Doubt(Translatable):
     """The text of a warning, with what is needed to place it in a file and to recognise a repeat of it."""
 
     plain: str  # This is the text as it was first raised, without the heading of a file or a step.
@@ -22,10 +25,13 @@ class Doubt(str):
     is_about_notation: bool  # It says how a typed value was understood, and nothing about the value itself.
     keys: tuple[str | int, ...] = ()  # These lead from the top of a file to the value that it is about.
 
+    def __init__(self, text: str) -> None:
+        self.remake = partial(translated, text)
+
     def placed(self, text: str, keys: tuple[str | int, ...] = ()) -> "Doubt":
         """Return the same doubt with a text that says where it arose, and with these keys."""
         placed = Doubt(text)
-        vars(placed).update(vars(self), keys=keys)
+        vars(placed).update(vars(self), keys=keys, remake=placed.remake)
         return placed
 
 
@@ -42,9 +48,9 @@ def without(doubts: Iterable[Doubt], others: Iterable[Doubt]) -> list[Doubt]:
 def doubt(message: str, is_about_notation: bool = False) -> None:
     """Warn of doubtful input. Inside `collected` the message is gathered; otherwise it is a `PrecessWarning`."""
     if not isinstance(message, Doubt):
-        caller = sys._getframe(1)
-        message = Doubt(message)
-        message.plain, message.is_about_notation = str(message), is_about_notation
+        caller, plain = sys._getframe(1), message
+        message = Doubt(plain)
+        message.plain, message.is_about_notation = plain, is_about_notation
         message.check = caller.f_code.co_filename, caller.f_lineno
     collector = _collector.get()
     if collector is None:

@@ -27,12 +27,12 @@ def within(heading: str, *keys: Key) -> Iterator[None]:
 
     Its message is headed with `heading`, and these keys are put before any that it already has.
     """
-    start = f"{heading}: " if heading else ""
+    start = heading + ": " if heading else ""
     try:
         with collected() as doubts:
             yield
     except ValueError as error:
         inner = error if isinstance(error, Mistake) else Mistake("")
-        raise Mistake(f"{start}{error}", inner.span, (*keys, *inner.keys)) from None
+        raise Mistake(start + str(error), inner.span, (*keys, *inner.keys)) from None
     for message in doubts:
-        doubt(message.placed(f"{start}{message}", (*keys, *message.keys)))
+        doubt(message.placed(start + message, (*keys, *message.keys)))

@@ -2,6 +2,7 @@
 
 import math
 
+from ..translation import numeral
 from .parameters import DEGREES, Unit
 
 
@@ -10,7 +11,7 @@ def significant(value: float, digits: int, zeros: bool = False) -> str:
     rounded = float(f"{value:.{digits}g}") + 0.0  # adding 0.0 turns −0 into 0
     padded = zeros and 0 < abs(rounded) < 10 ** (digits - 1)
     text = f"{rounded:#.{digits}g}" if padded else f"{rounded:.{max(digits, 7)}g}"
-    return text.replace("e-0", "e-").replace("-", "−")
+    return numeral(text.replace("e-0", "e-").replace("-", "−"))
 
 
 def digits_as_given(value: float, unit: Unit, least: int = 4) -> int:

@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass
 
+from physics.translation import ENGLISH, Language
+
 
 @dataclass
 class Room:
     """The choices that suit a room rather than a system. None of them is saved, and none restarts the motion."""
 
     theme: str = "dark"
+    language: Language = ENGLISH
+    follows_browser: bool = True  # Nobody has chosen the language, so the browser's is used.
     text_size: float = 1.0
     bare: bool = False  # The controls are hidden.
     blank: bool = False  # The screen is dark, and the clock waits.
