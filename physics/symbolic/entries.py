@@ -11,6 +11,7 @@ import numpy as np
 
 from ..model.mistakes import Key, Mistake, within
 from ..model.names import choose, keyed, shown
+from ..translation import from_file
 from .text.spelling import new_name
 
 MAX_LABEL = 60  # characters
@@ -92,6 +93,10 @@ class Entry(NamedTuple):
         return [self.under(index) for index in range(count)]
 
     def label(self) -> str:
+        """The value as a label or a title, which has a translation if it is one of the course's."""
+        return from_file(self.short_text())
+
+    def short_text(self) -> str:
         """The value as a short text on one line."""
         with self.place():
             text = " ".join(str(self.value).split()) if isinstance(self.value, str | Real) else ""

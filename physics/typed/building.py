@@ -23,6 +23,7 @@ from ..model.values import read_value
 from ..solver.block import BLOCK_ROWS
 from ..symbolic.algebra.terms import subterms
 from ..symbolic.entries import hyphenated
+from ..translation import from_file, tr
 from . import columns, sliders
 from .definition.system_table import Definition
 from .dynamics.scaling.sizes import sizes_in
@@ -32,7 +33,7 @@ from .equations.programs import Programs
 from .frequency_warnings import warn_of_frequency_units
 from .mass_warnings import warn_of_changing_masses, warn_of_doubled_weights, warn_of_wrong_inertia
 
-UNTITLED = "Typed system"
+UNTITLED = tr("Typed system")
 MAX_PRESETS = 30
 MAX_TITLE = 100  # characters
 
@@ -67,7 +68,7 @@ def _read_pace(definition: Definition) -> float:
 
 def _short_name(definition: Definition, title: str) -> str:
     """The system's name in messages and file names, such as kapitzas-pendulum."""
-    name = definition.entry("name").label() if "name" in definition.table else title
+    name = definition.entry("name").short_text() if "name" in definition.table else title
     without_apostrophes = re.sub("['’]", "", name.lower())
     return re.sub(r"[\W_]+", "-", without_apostrophes).strip("-")[:40] or "system"
 
@@ -107,7 +108,7 @@ def _resized(file_kind: type[Typed], sizes: tuple[tuple[str, int], ...]) -> type
 
 def kind_of(table: object, title: str = "") -> type[Typed]:
     """The class of systems that a [system] table defines. Calling it gives the system with the file's own values."""
-    return _new_kind(Definition(table), " ".join(title.split())[:MAX_TITLE] or UNTITLED)
+    return _new_kind(Definition(table), from_file(" ".join(title.split())[:MAX_TITLE]) or UNTITLED)
 
 
 def _new_kind(definition: Definition, title: str, file_kind: type[Typed] | None = None) -> type[Typed]:
