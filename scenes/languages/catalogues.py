@@ -1,7 +1,9 @@
 """Reads gettext's catalogues with Babel. They need no compiling, and Babel is imported only when one is read."""
 
 import re
+from codecs import BOM_UTF8
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,8 +48,7 @@ def parsed(path: Path) -> "Catalog":
     from babel.messages.pofile import PoFileError, read_po
 
     try:
-        with path.open("rb") as file:
-            return read_po(file, abort_invalid=True)
+        return read_po(BytesIO(path.read_bytes().removeprefix(BOM_UTF8)), abort_invalid=True)
     except OSError as error:
         raise ValueError(tr("cannot read {path}: {reason}", path=path, reason=error.strerror)) from None
     except (PoFileError, ValueError, LookupError) as error:
