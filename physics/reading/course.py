@@ -7,6 +7,7 @@ from typing import Any
 
 from ..course import FILES, without_lesson
 from ..model import System
+from ..translation import from_file
 from ..typed import Typed, kind_of
 from . import toml
 
@@ -24,7 +25,7 @@ def title(name: str) -> str:
     """Return a system's title without parsing its file, since every launch needs all the titles for the gallery."""
     line = _TITLE_LINE.search(text(name))
     assert line, f"{name}.toml has no title line"
-    return line[1]
+    return from_file(line[1])
 
 
 @cache

@@ -16,7 +16,6 @@ from scenes.declare.text.wording import phrase
 from scenes.files.homework.checking import TOO_SLOW, miss, step_for, value_of
 from scenes.files.homework.goal_search import Point, even_points, find_setup
 from scenes.files.scenarios import scenario
-from scenes.files.scenarios.braces import NO_VALUE
 from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.sheets.ranges import Range, ranges_in
 from scenes.files.scenarios.steps import LessonStep
@@ -64,7 +63,7 @@ def _try_words(found: Scenario) -> None:
         try:
             steps = scenario.reread(found, found.text, lambda name: fractions.get(name, 0.0)).steps  # noqa: B023
             for number, step in enumerate(steps, 1):
-                if any(NO_VALUE in text for text in (step.question, *step.choices)):
+                if step.lacks_value:
                     raise ValueError(f"{found.name}: step {number}: its question quotes something that has no value")
         except ValueError as error:
             raise _refusal(error, ranges, fractions) from None

@@ -3,11 +3,13 @@
 {name} or {name:digits} stands for a prediction, a parameter or a starting value, and {name_measured} for a
 prediction's measurement at an event. {name at pause} stands for a column's value at the moment at which the step
 pauses. What stands between dollars is a formula, whose braces are its own.
+
+The values are worked out once. They are put into a text after it is translated, so a translation may reorder them.
 """
 
 import json
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ from physics.model.doubts import doubt
 from physics.model.names import nearest, shown
 from physics.model.parameters import Unit
 from physics.reading.migrations import as_typed
+from physics.translation import derived, tr
 from scenes.declare.display_units import Units
 from scenes.declare.text.typeset import DOLLARS, mathml
 from scenes.declare.text.wording import formula_phrase, phrase
@@ -29,7 +32,8 @@ MISREAD_COMMAND = re.compile("[\f\b\r]|\t(?=heta|au|anh?|imes|ext|ilde|frac|o\\b
 MAX_DOUBTS = 5  # One text gets at most this many warnings.
 MAX_NAME = 200  # Only this many characters of a name in braces are read.
 USUAL_DIGITS = 3
-NO_VALUE = "(none)"  # This stands in a text for a prediction that does not apply.
+# Translators: This stands in a lesson's text in place of a value that does not exist.
+NO_VALUE = tr("(none)")
 DRAWN_DIGITS = 9  # A value that was drawn for a student is quoted in full, since the answer is worked out from it.
 
 
@@ -38,6 +42,7 @@ class Filled(NamedTuple):
 
     text: str
     names: tuple[str, ...]
+    lacks_value: bool = False  # It quotes a prediction that does not apply.
 
 
 class _Quotable(NamedTuple):
@@ -74,25 +79,44 @@ def _unknown_name(typed: str, valid: Collection[str]) -> ValueError:
     return ValueError("it names no quantity")
 
 
-class _Filler:
-    """Fills in the pieces of one text, and notes the names that they quote and the faults that they have."""
+def _with_backslashes(formula: str) -> str:
+    """Give a formula back the backslashes that TOML took away."""
+    return MISREAD_COMMAND.sub(lambda control: json.dumps(control[0]).strip('"'), formula)
+
+
+def _pieces(text: str) -> Iterator[tuple[str, str]]:
+    """Yield each stretch of words with the formula that follows it. The last has no formula."""
+    done = 0
+    for formula in DOLLARS.finditer(text):
+        yield text[done : formula.start()], formula[0]
+        done = formula.end()
+    yield text[done:], ""
+
+
+def _with_values(placeholders: Sequence[str], text: str, *values: str) -> str:
+    value_of = dict(zip(placeholders, values, strict=True))
+    return "".join(
+        BRACES.sub(lambda braces: value_of.get(braces[0], braces[0]), words) + _with_backslashes(formula)
+        for words, formula in _pieces(text)
+    )
+
+
+class _Reader:
+    """Goes through the pieces of one text, and notes the values and names that they quote, and their faults."""
 
     def __init__(self, system: System, at_pause: ValuesAtPause, drawn: Collection[str]) -> None:
         self._system, self._at_pause, self._drawn = system, at_pause, drawn
         self._quotables, self._unused = _quotables(system), system.unused()
+        self.values: dict[str, str] = {}  # These are keyed by their placeholders, with the braces.
         self.names: list[str] = []
         self.faults: list[str] = []
 
-    def words(self, text: str) -> str:
-        """Fill in the braces in a piece of text that is outside any formula."""
-        return BRACES.sub(self._replacement, text)
-
-    def _replacement(self, braces: re.Match[str]) -> str:
+    def braces(self, braces: re.Match[str]) -> None:
+        """Work out the value of a placeholder."""
         try:
-            return self._value(braces)
+            self.values[braces[0]] = self._value(braces)
         except ValueError as reason:
             self.faults.append(f"{shown(braces[0])} will be shown as it stands: {reason}")
-            return braces[0]
 
     def _value(self, braces: re.Match[str]) -> str:
         """Write the value that a pair of braces stands for, or raise a ValueError that says why there is none."""
@@ -125,9 +149,9 @@ class _Filler:
         self.names.append(name)
         return write(value, digits)
 
-    def formula(self, typed: str) -> str:
-        """Check a formula, given with its dollars, and return it with the backslashes that TOML took away."""
-        meant = MISREAD_COMMAND.sub(lambda control: json.dumps(control[0]).strip('"'), typed)
+    def formula(self, typed: str) -> None:
+        """Check a formula, which is given with its dollars."""
+        meant = _with_backslashes(typed)
         without_words = re.sub(r"\\(text|mathrm)\{.*?\}", "", meant)
         for name in re.findall(r"\{(\w{4,}|\w+ at pause)(?::\d)?\}", without_words):
             if name in self._quotables or AT_PAUSE.search(name):
@@ -137,19 +161,20 @@ class _Filler:
                 mathml(DOLLARS.sub(r"\g<tex>", meant))
         except ValueError as error:
             self.faults.append(f"{as_typed(meant)} will be shown as it stands, since {error}")
-        return meant
 
 
 def fill(text: str, system: System, at_pause: ValuesAtPause, drawn: Collection[str] = ()) -> Filled:
     """Fill in a text's braces. Those that mean nothing stay as they are, with a warning. Nothing is evaluated."""
     if not re.search("[{}$]", text):
         return Filled(text, ())
-    filler = _Filler(system, at_pause, drawn)
-    pieces, done = [], 0
-    for formula in DOLLARS.finditer(text):
-        pieces += [filler.words(text[done : formula.start()]), filler.formula(formula[0])]
-        done = formula.end()
-    pieces.append(filler.words(text[done:]))
-    for fault in list(dict.fromkeys(filler.faults))[:MAX_DOUBTS]:
+    reader = _Reader(system, at_pause, drawn)
+    for words, formula in _pieces(text):
+        for braces in BRACES.finditer(words):
+            reader.braces(braces)
+        if formula:
+            reader.formula(formula)
+    for fault in list(dict.fromkeys(reader.faults))[:MAX_DOUBTS]:
         doubt(fault)
-    return Filled("".join(pieces), tuple(filler.names))
+    values = reader.values
+    filled = derived(partial(_with_values, tuple(values)), text, *values.values())
+    return Filled(filled, tuple(reader.names), any(value is NO_VALUE for value in values.values()))

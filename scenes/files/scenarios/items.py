@@ -7,6 +7,7 @@ from physics.model import System
 from physics.model.names import spelling, under
 from physics.reading import toml
 from physics.reading.migrations import FORMAT
+from physics.translation import derived
 from scenes.declare.view import Setup
 from scenes.files.scenarios import saving, scenario
 from scenes.files.scenarios.scenario import Scenario
@@ -33,9 +34,13 @@ def kinds_in(found: Scenario) -> list[type[System]]:
     return list(dict.fromkeys(type(setup.system) for setup in setups))
 
 
+def _on_one_line(title: str) -> str:
+    return " ".join(title.split())[:MAX_TITLE]
+
+
 def title_of(found: Scenario) -> str:
     """Return a scenario's title on one line, or its system's title if it has none."""
-    return " ".join(found.title.split())[:MAX_TITLE] or scene_of(type(found.setup.system)).title
+    return derived(_on_one_line, found.title) or scene_of(type(found.setup.system)).title
 
 
 def _built_in_name(setup: Setup) -> str:

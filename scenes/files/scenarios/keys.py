@@ -12,6 +12,7 @@ from physics.model.values import read_value
 from physics.reading.recipe import parameter_name
 from physics.reading.systems import top_level_key
 from physics.solver.many.copies import why_no_copies
+from physics.translation import derived, from_file
 from scenes.declare.scene import NEED_COPIES
 from scenes.declare.view import CLOUD, ViewSettings
 from scenes.declare.view_readers import Context, names
@@ -101,6 +102,11 @@ def read_text(table: Mapping[str, Any], key: str) -> str:
     if not isinstance(value, str | int | float):
         raise ValueError(f"{key} must be text in quotes")
     return str(value).strip()
+
+
+def read_words(table: Mapping[str, Any], key: str) -> str:
+    """As `read_text`, for words that are shown to people. Those of the course have translations."""
+    return read_text(table, key) and derived(str.strip, from_file(str(table[key])))
 
 
 def _refuse_without_copies(table: Mapping[str, Any], kind: type[System]) -> None:

@@ -19,6 +19,7 @@ from physics.model.recording import MeasuredColumn, Recording
 from physics.model.units import Unreadable, parse_unit
 from physics.reading.data import read_contents
 from physics.reading.data_table import Block
+from physics.translation import from_file
 from scenes.files.export import Piece
 from scenes.files.scenarios import data_keys
 
@@ -110,8 +111,8 @@ def _as_data_file(table: Mapping[str, Any], block: Block, name: str) -> Recordin
 
 def read_recording(table: Mapping[str, Any], file_name: str) -> Recording:
     """The recording in a [data] table whose keys are properly spelt. By default it has the file's name."""
-    name = data_keys.text(table, "name") if "name" in table else file_name
-    notes, block = data_keys.texts(table, "notes"), data_keys.block(table, "rows")
+    name = from_file(data_keys.text(table, "name")) if "name" in table else file_name
+    notes, block = tuple(map(from_file, data_keys.texts(table, "notes"))), data_keys.block(table, "rows")
     if "columns" not in table:
         read = _as_data_file(table, block, name)
         return Recording(read.t, read.columns, name, notes + read.notes)

@@ -244,7 +244,7 @@ def loads(
             doubt("a step's `free` has no effect, since the file has no [data] table")
         is_personal = any(ranges_in(step.recipe) for step in steps)
         sheet = Sheet(edition(given_steps, steps), "", is_personal, _is_sheet(table)) if steps else Sheet()
-        return Scenario(setup, keys.read_text(table, "title"), output, steps, recipe, text, name, lab, sheet)
+        return Scenario(setup, keys.read_words(table, "title"), output, steps, recipe, text, name, lab, sheet)
 
 
 def reread(found: Scenario, text: str, draw: Draw | None = None) -> Scenario:

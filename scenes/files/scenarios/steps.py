@@ -12,11 +12,12 @@ from physics.model.names import choose, shown
 from physics.reading.migrations import SHEET_KEYS
 from physics.reading.moments import time_of
 from physics.reading.recipe import Recipe
+from physics.translation import from_file
 from scenes.declare.sheet import Allowance, Ask, Task
 from scenes.declare.view import PANELS, Setup, ViewSettings
 from scenes.declare.view_readers import names
 from scenes.files.scenarios.braces import fill
-from scenes.files.scenarios.keys import read_flag, read_text, view_settings
+from scenes.files.scenarios.keys import read_flag, read_words, view_settings
 from scenes.files.scenarios.pause import ValuesAtPause
 from scenes.files.scenarios.sheets.ranges import ranges_in
 from scenes.files.scenarios.sheets.tasks import TASK_KEYS, read_task
@@ -52,6 +53,7 @@ class LessonStep(NamedTuple):
     task: Task | None  # This is what a student is asked for.
     allowance: Allowance | None  # Only the steps of a sheet have one.
     recipe: Recipe  # This builds the step's system for any student, once its ranges are drawn.
+    lacks_value: bool  # The question or a choice quotes a prediction that does not apply.
 
     @property
     def has_right_answer(self) -> bool:
@@ -120,8 +122,8 @@ def read_step(table: dict[str, Any], setup: Setup, recipe: Recipe, allowance: Al
     choices = _choices(table)
     pause = time_of("pause", table["pause"], system) if "pause" in table else None
     filled = partial(fill, system=system, at_pause=ValuesAtPause(system, pause), drawn=ranges_in(recipe))
-    question, answer, notes = (filled(read_text(table, key)) for key in ("question", "answer", "notes"))
-    filled_choices = [filled(choice) for choice in choices]
+    question, answer, notes = (filled(read_words(table, key)) for key in ("question", "answer", "notes"))
+    filled_choices = [filled(from_file(choice)) for choice in choices]
     task = read_task(table, system)
     if allowance:
         _check_secrets([name for text in (question, *filled_choices) for name in text.names], allowance)
@@ -150,4 +152,5 @@ def read_step(table: dict[str, Any], setup: Setup, recipe: Recipe, allowance: Al
         task=task,
         allowance=allowance,
         recipe=recipe,
+        lacks_value=any(text.lacks_value for text in (question, *filled_choices)),
     )
