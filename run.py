@@ -64,6 +64,13 @@ def set_up(extra: str) -> None:
         (VENV / f"installed-{name}").write_bytes(wanted)
 
 
+def subcommand(arguments: "list[str]") -> str:
+    """The first argument after any --language, which may stand before the name of a `precess` command."""
+    while arguments and arguments[0].partition("=")[0] == "--language":
+        arguments = arguments[1 if "=" in arguments[0] else 2 :]
+    return arguments[0] if arguments else ""
+
+
 def main(arguments: "list[str]") -> int:
     """Run a `precess` command, JupyterLab or the tests in the virtual environment. Return the exit status."""
     if sys.version_info < (3, 11):  # noqa: UP036
@@ -76,7 +83,7 @@ def main(arguments: "list[str]") -> int:
         set_up("notebook")
         command = ["jupyterlab", *arguments[1:]]
     else:
-        set_up("plot" if arguments and arguments[0] in DRAWING else "scene")
+        set_up("plot" if subcommand(arguments) in DRAWING else "scene")
         command = ["scenes", *arguments]
     line = [str(PYTHON), "-P", "-m", *command]  # With -P, a student's own physics.py cannot hide ours.
     if os.name != "nt":  # Replacing this process lets signals go straight to the program.

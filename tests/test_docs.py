@@ -75,7 +75,7 @@ def test_command_examples(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = re.findall(
         r"precess ((?:run|theory|plot|sweep|section|lyapunov|list|fit(?! simple-pendulum swing)) .*?)(?:  |\n)",
-        "".join(blocks("sh")) + EXAMPLES + "\n",
+        "".join(blocks("sh")) + "\n".join(EXAMPLES) + "\n",
     )
     assert len(lines) > 8 and [line for line in dict.fromkeys(lines) if main(shlex.split(line))] == []
 

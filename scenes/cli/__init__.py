@@ -5,24 +5,34 @@ import os
 import signal
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from physics.model.doubts import collected
 from physics.model.outcome import is_mistake_in_equations
+from physics.translation import ENGLISH, tr, using
 from scenes.cli import terminal
-from scenes.cli.grammar import parse
+from scenes.cli.grammar import parse, take_language
 from scenes.declare import Scene
 from scenes.systems import catalogue
 
 
-def _run(arguments: list[str], scene: Scene | None) -> None:
+def _with_subcommand(arguments: list[str], scene: Scene | None) -> list[str]:
+    """If no subcommand is named, a system is shown."""
+    starts_with_flag = arguments and arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")
+    if not arguments or starts_with_flag:
+        return [scene.kind.name if scene else next(iter(catalogue.SCENES)), *arguments]
+    return arguments
+
+
+def _run(arguments: list[str], scene: Scene | None, until_exit: ExitStack) -> None:
+    """Carry out the command. Its language lasts as long as `until_exit`, so that an error is printed in it too."""
     if scene:
         catalogue.add(scene)
-    starts_with_flag = arguments and arguments[0].startswith("-") and arguments[0] not in ("-h", "--help", "--version")
-    if not arguments or starts_with_flag:  # no subcommand is named, so a system is shown
-        arguments.insert(0, scene.kind.name if scene else next(iter(catalogue.SCENES)))
     with collected() as doubts:  # warnings wait for the end, so that an error is the only line that is printed
-        options = parse(arguments)
+        language, arguments = take_language(arguments)
+        until_exit.enter_context(using(language or ENGLISH))
+        options = parse(_with_subcommand(arguments, scene))
+        options.language = language
         options.action(options)
     terminal.warn(doubts)
     sys.stdout.flush()
@@ -57,9 +67,10 @@ def main(arguments: Sequence[str] | None = None, scene: Scene | None = None) -> 
     A `scene` is added to the catalogue, and is shown unless the arguments ask for something else.
     """
     terminal.prepare()
+    until_exit = ExitStack()
     try:
         with _ending_cleanly():
-            _run(list(sys.argv[1:] if arguments is None else arguments), scene)
+            _run(list(sys.argv[1:] if arguments is None else arguments), scene, until_exit)
     except (ValueError, OSError) as error:
         if is_mistake_in_equations(error):
             raise
@@ -71,8 +82,12 @@ def main(arguments: Sequence[str] | None = None, scene: Scene | None = None) -> 
     except ArithmeticError as error:
         if is_mistake_in_equations(error):
             raise
-        terminal.print_message(f"these values are too extreme to compute with ({error}); choose milder ones")
+        terminal.print_message(
+            tr("these values are too extreme to compute with ({error}); choose milder ones", error=error)
+        )
         return 2
     except KeyboardInterrupt:
         return 130
+    finally:
+        until_exit.close()
     return 0

@@ -46,6 +46,8 @@ def show(options: Namespace) -> None:
     with collected() as doubts:
         found = read_scenario(options)
         session = Session(found, options.tour)
+        if options.language:
+            session.room.language, session.room.follows_browser = options.language, False
         if options.command == "open" and (options.hand_in, options.student) != (None, None):
             from scenes.cli.marking import work_to_open
 

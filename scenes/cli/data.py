@@ -11,6 +11,7 @@ from physics.model.doubts import doubt
 from physics.model.names import shown
 from physics.model.recording import Recording
 from physics.reading.data import Ambiguous, read_data
+from physics.translation import tr
 from scenes.cli.terminal import print_message
 from scenes.files.export import csv_header, csv_lines
 
@@ -20,14 +21,16 @@ READING_FLAGS = "--time", "--run", "--unit", "--time-unit", "--rate", "--decimal
 
 def add_data_options(parser: ArgumentParser, needs_file: bool = True) -> None:
     """Add the argument FILE, and the flags that say how to read it."""
-    text = "measured data: CSV or other text, .xlsx, .xls or .zip"
+    text = tr("measured data: CSV or other text, .xlsx, .xls or .zip")
     parser.add_argument("file", metavar="FILE", nargs=None if needs_file else "?", help=text)
-    parser.add_argument("--time", metavar="COLUMN", help="the column of the time, by its name or its number from 1")
-    parser.add_argument("--run", metavar="N", help="which run, sheet or sensor, from 1; default: the first")
-    parser.add_argument("--unit", action="append", default=[], metavar="COLUMN=UNIT", help="e.g. angle=deg; repeatable")
-    parser.add_argument("--time-unit", metavar="UNIT", help="e.g. ms, if the file does not say")
-    parser.add_argument("--rate", metavar="PER_SECOND", help="for a file with frame numbers, or with no time")
-    parser.add_argument("--decimal", metavar="MARK", help="point or comma, if numbers such as 1,250 leave it open")
+    parser.add_argument("--time", metavar="COLUMN", help=tr("the column of the time, by its name or its number from 1"))
+    parser.add_argument("--run", metavar="N", help=tr("which run, sheet or sensor, from 1; default: the first"))
+    parser.add_argument(
+        "--unit", action="append", default=[], metavar="COLUMN=UNIT", help=tr("e.g. angle=deg; repeatable")
+    )
+    parser.add_argument("--time-unit", metavar="UNIT", help=tr("e.g. ms, if the file does not say"))
+    parser.add_argument("--rate", metavar="PER_SECOND", help=tr("for a file with frame numbers, or with no time"))
+    parser.add_argument("--decimal", metavar="MARK", help=tr("point or comma, if numbers such as 1,250 leave it open"))
 
 
 def _units(items: Sequence[str]) -> dict[str, str]:

@@ -7,7 +7,9 @@ import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-_ASCII_FORMS = {"−": "-", "\u0307": "_dot", "√": "sqrt", "×": "x", "°": "deg", "…": "...", "“": '"', "”": '"'}
+from physics.translation import tr, translated
+
+_ASCII_FORMS = {"−": "-", "\u0307": "_dot", "√": "sqrt", "×": "x", "°": "deg", "…": "...", "“": '"', "”": '"', "„": '"'}
 
 
 def _as_ascii(character: str) -> str:
@@ -34,14 +36,19 @@ def prepare() -> None:
             stream.reconfigure(errors="spell-out")
 
 
+def print_line(text: str) -> None:
+    """Print a text for a person to standard output."""
+    print(translated(text))
+
+
 def print_message(message: object) -> None:
     """Print a message to standard error, as one line."""
-    print("precess:", " ".join(str(message).split()), file=sys.stderr, flush=True)
+    print("precess:", " ".join(translated(str(message)).split()), file=sys.stderr, flush=True)
 
 
 def warn(doubts: Iterable[str]) -> None:
     for message in doubts:
-        print_message(f"warning: {message}")
+        print_message(tr("warning: {message}", message=message))
 
 
 @contextmanager
@@ -69,6 +76,7 @@ def progress_bar(beside_output: bool) -> Iterator[Callable[[float], None]]:
 
 def print_table(rows: Sequence[Sequence[str]], indent: str = "") -> None:
     """Print rows of cells in aligned columns."""
+    rows = [[translated(cell) for cell in row] for row in rows]
     widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
     for row in rows:
         print(indent + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
