@@ -13,6 +13,7 @@ import numpy as np
 
 from ..numerics import Array
 from ..numerics.work import Work
+from ..translation import BETWEEN_NUMBERS, joined, numeral, tr
 from .columns import Rows
 from .doubts import doubt
 from .events import Event
@@ -97,7 +98,7 @@ class HasUnknownExtras(Capability):
 def warn_if_empty(system: object, column: str) -> None:
     """Tell a user who has asked for a column why it has no values, if it has none."""
     if isinstance(system, HasUnknownExtras) and (cause := system.why_empty(column)):
-        doubt(f"{column} is empty: {cause}")
+        doubt(tr("{column} is empty: {cause}", column=column, cause=cause))
 
 
 # For the control of the steps
@@ -112,10 +113,12 @@ class Rate(NamedTuple):
 
     def describe(self, values: Mapping[str, Any]) -> str:
         """`values` are the system's parameters."""
-        sentence = f"{self.cause} has a rate of {self.value:.3g} rad/s"
+        # Translators: {part} is a singular noun with its article, such as "the spring" or "the precession".
+        sentence = tr("{part} has a rate of {rate:.3g} rad/s", part=self.cause, rate=self.value)
         if not self.parameters:
             return sentence
-        return f"{sentence} ({', '.join(f'{name} = {values[name]:g}' for name in self.parameters)})"
+        settings = (numeral(f"{name} = {values[name]:g}") for name in self.parameters)
+        return sentence + " (" + joined(BETWEEN_NUMBERS, settings) + ")"
 
 
 class HasRates(Capability):

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from ..translation import tr
+
 Rows = Mapping[str, Any]  # columns by name: arrays for a stretch of time, floats for one moment
 
 
@@ -14,10 +16,10 @@ class Column(NamedTuple):
     whole: bool = False  # whether it counts something, and so is shown as a whole number
 
 
-TIME = Column("Time", "s")
+TIME = Column(tr("Time"), "s")
 ENERGIES = {
-    "kinetic": Column("Kinetic energy", "J"),
-    "potential": Column("Potential energy", "J"),
-    "energy": Column("Total energy", "J"),
-    "dissipated": Column("Energy lost", "J"),
+    "kinetic": Column(tr("Kinetic energy"), "J"),
+    "potential": Column(tr("Potential energy"), "J"),
+    "energy": Column(tr("Total energy"), "J"),
+    "dissipated": Column(tr("Energy lost"), "J"),
 }

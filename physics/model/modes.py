@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..numerics import Array
+from ..translation import tr
 from .capabilities import HasEvents, TracksAngles
 from .events import Event
 from .outcome import Stopped
@@ -118,7 +119,7 @@ class Mode:
 
     def why_chatter(self, switch: int) -> str:
         """The cause, and its fix, if the motion is caught on the switch with this number."""
-        return "a force switches back and forth without end; smooth it"
+        return tr("a force switches back and forth without end; smooth it")
 
 
 class MixedModes(Mode):

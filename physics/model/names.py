@@ -7,6 +7,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from ..translation import BETWEEN_NUMBERS, derived, tr, translated
 from .mistakes import within
 
 GREEK = "theta", "phi", "psi"
@@ -18,7 +19,7 @@ Spelling = Callable[[object, Iterable[str]], str | None]
 def shown(value: object) -> str:
     """A user's value, short and on one line, for a message."""
     if isinstance(value, int) and abs(value) >= 10**60:
-        return "a huge number"
+        return tr("a huge number")
     if isinstance(value, float) and math.isfinite(value):
         return f"{value:.12g}"
     text = repr(value) if isinstance(value, str) else reprlib.repr(value)
@@ -27,7 +28,15 @@ def shown(value: object) -> str:
 
 def listed(items: Sequence[str]) -> str:
     """The items in words, as in "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+    if len(items) == 1:
+        return items[0]
+    # Translators: This ends a list, as in "a, b and c".
+    return tr("{items} and {last}", items=derived(_separated, *items[:-1]), last=items[-1])
+
+
+def _separated(*items: str) -> str:
+    has_decimal_comma = any(re.search(r"\d,\d", item) for item in items)
+    return (translated(BETWEEN_NUMBERS) if has_decimal_comma else ", ").join(items)
 
 
 def nearest(name: object, valid: Iterable[str], cutoff: float = 0.4) -> str:
@@ -45,13 +54,25 @@ def nearest(name: object, valid: Iterable[str], cutoff: float = 0.4) -> str:
 def unknown(kind: str, name: object, valid: Iterable[str], meant: str = "", owner: str = "") -> ValueError:
     """The error for a name that is not on a list, with the one that was probably meant.
 
-    `kind` is a noun such as "column", and `owner` is the name of the system that the list belongs to, if any.
+    `kind` is a noun such as `tr("column")`, and `owner` is the name of the system that the list belongs to, if any.
     """
     names = list(valid)
-    given = f"unknown {owner} {kind} {shown(name)}" if owner else f"unknown {kind} {shown(name)}"
-    if meant := meant or nearest(name, names):
-        return ValueError(f"{given}; did you mean {meant!r}? Choose from: {', '.join(names)}")
-    return ValueError(f"{given}. Choose from: {', '.join(names)}")
+    if owner:
+        # Translators: {kind} is a singular noun of any gender, with no article, such as "column" or "parameter".
+        # {system} is the name that is typed for a system, such as top.
+        problem = tr("unknown {system} {kind} {name}", system=owner, kind=kind, name=shown(name))
+    else:
+        # Translators: {kind} is a singular noun of any gender, with no article, such as "column" or "parameter".
+        problem = tr("unknown {kind} {name}", kind=kind, name=shown(name))
+    return not_among(problem, ", ".join(names), meant or nearest(name, names))
+
+
+def not_among(problem: str, choices: str, meant: str = "") -> ValueError:
+    """The error that says what is wrong with a name, what was probably meant, and what can be chosen."""
+    if meant:
+        message = tr("{problem}; did you mean {meant}? Choose from: {choices}")
+        return ValueError(message.format(problem=problem, meant=repr(meant), choices=choices))
+    return ValueError(tr("{problem}. Choose from: {choices}", problem=problem, choices=choices))
 
 
 def _fold(name: object) -> str:
@@ -83,11 +104,13 @@ def choose(kind: str, name: object, valid: Iterable[str], spell: Spelling = spel
 def keyed(value: object, kind: str, proper: Callable[[str], str]) -> dict[str, Any]:
     """A user's table with every key in its proper spelling. `proper` gives that spelling, or refuses the key."""
     if not isinstance(value, dict):
-        raise ValueError(f"expected a table of {kind}s, not {shown(value)}")
+        # Translators: {kind} is a SINGULAR noun of any gender, such as "key" or "parameter". It says what the table's
+        # entries are, so it could go in brackets or after a colon.
+        raise ValueError(tr("expected a table of {kind}s, not {value}", kind=kind, value=shown(value)))
     table: dict[str, Any] = {}
     for key, item in value.items():
         with within("", str(key)):
             if (name := proper(str(key))) in table:
-                raise ValueError(f"{name} is given twice; remove one")
+                raise ValueError(tr("{name} is given twice; remove one", name=name))
         table[name] = item
     return table

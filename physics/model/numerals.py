@@ -33,4 +33,4 @@ def spaced(unit: str) -> str:
     """A unit as it follows a number: after a space that does not break, if it takes a space at all."""
     if unit in ("", "°", "×"):
         return unit
-    return f"\xa0×\xa0{unit}" if unit.startswith("10") else f"\xa0{unit}"
+    return ("\xa0×\xa0" if unit.startswith("10") else "\xa0") + unit

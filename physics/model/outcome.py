@@ -8,9 +8,11 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 import numpy as np
 
 from ..numerics import Array
+from ..translation import tr
 
 T = TypeVar("T")
-TOO_FAST = "it has become too violent or too stiff to follow; choose gentler values"  # when no cause is known
+# Translators: "It" is the motion. This is the cause in "the motion stops at t = 2 s, since …".
+TOO_FAST = tr("it has become too violent or too stiff to follow; choose gentler values")  # when no cause is known
 SAME_MOMENT = 1e-11  # a time that is within this share of an ending gets no row of its own
 _PACKAGE = __name__.removesuffix(".model.outcome")
 
@@ -39,7 +41,8 @@ class Stopped(ValueError):
         self.t, self.cause = t, cause
 
     def __str__(self) -> str:
-        return f"the motion stops at t = {self.t:.6g} s, since {self.cause}"
+        # Translators: {cause} is a main clause, which often goes on to a fix. It also stands alone, so use a colon.
+        return tr("the motion stops at t = {t:.6g} s, since {cause}", t=float(self.t), cause=self.cause)
 
     @property
     def outcome(self) -> Outcome:
@@ -52,7 +55,8 @@ class Ended(Stopped):
     status: ClassVar = Status.ENDED
 
     def __str__(self) -> str:
-        return f"the motion ends at t = {self.t:.6g} s, when {self.cause}"
+        # Translators: {cause} is a main clause such as "the ball lands". It also stands alone, so use a colon.
+        return tr("the motion ends at t = {t:.6g} s, when {cause}", t=float(self.t), cause=self.cause)
 
 
 class StepFailed(Stopped):

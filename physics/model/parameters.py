@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple
 
+from ..translation import numeral, tr
 from .names import shown
 
 # From a nucleon's moment of inertia to a galaxy's mass. A product of five such values is still a float.
@@ -55,15 +56,6 @@ class Parameter:
         """The unit in which the page shows the value: that of its file, or else SI with angles in degrees."""
         return self.typed_in or (DEGREES if self.unit == "rad" else Unit(self.unit))
 
-    @property
-    def allowed(self) -> str:
-        """The allowed values, in words."""
-        if self.choices:
-            return "one of " + ", ".join(self.choices)
-        if self.is_whole:
-            return "a whole number"
-        return f"a number from {self.low:.10g} to {self.high:.10g} {self.unit}".rstrip()
-
     def checked(self, name: str, value: object, typed: str = "") -> float | str:
         """The value as a system stores it, or a ValueError that says what is allowed.
 
@@ -78,10 +70,20 @@ class Parameter:
             number: Any = value
             if self.low <= number <= self.high and not (self.is_whole and number % 1):
                 return float(number)
-        given = f"{name} = {shown(typed or value)}"
+        raise ValueError(self._refusal(name + " = " + shown(typed or value)))
+
+    def _refusal(self, given: str) -> str:
+        if self.choices:
+            return tr("{given} is not allowed; it must be one of {names}", given=given, names=", ".join(self.choices))
+        if self.is_whole and self.low == SMALLEST:
+            return tr("{given} is not allowed; it must be above zero: a whole number", given=given)
+        if self.is_whole:
+            return tr("{given} is not allowed; it must be a whole number", given=given)
         if self.low == SMALLEST:
-            raise ValueError(f"{given} is not allowed; it must be above zero: {self.allowed}")
-        raise ValueError(f"{given} is not allowed; it must be {self.allowed}")
+            message = tr("{given} is not allowed; it must be above zero: a number from {low:.10g} to {high}")
+        else:
+            message = tr("{given} is not allowed; it must be a number from {low:.10g} to {high}")
+        return message.format(given=given, low=self.low, high=numeral(f"{self.high:.10g} {self.unit}".rstrip()))
 
 
 def declare(default: float | str, label: str, unit: str = "", slider: tuple[float, float] = (0, 1), **more: Any) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, ClassVar, Self
 
+from ..translation import tr
 from .doubts import collected, doubt
 from .names import shown, spelling, unknown
 from .parameters import Parameter
@@ -48,7 +49,7 @@ class Parametrised:
     def preset(cls, name: str) -> Self:
         """The system that a preset names."""
         if name not in cls.presets:
-            raise unknown("preset", name, cls.presets, owner=cls.name)
+            raise unknown(tr("preset"), name, cls.presets, owner=cls.name)
         return cls(**cls.presets[name])
 
     @classmethod
@@ -91,7 +92,7 @@ class Parametrised:
                 for key, parameter in cls.parameters().items()
                 if typed in (*parameter.known_as, parameter.label.lower())
             )
-            raise unknown("parameter", name, cls.parameters(), next(meant, ""), owner=cls.name)
+            raise unknown(tr("parameter"), name, cls.parameters(), next(meant, ""), owner=cls.name)
         return cls.parameters()[name]
 
     @classmethod
@@ -133,4 +134,5 @@ class Parametrised:
         for names, reasons in ((asked_for, self.unused()), (changed, self.idle())):
             for name in names:
                 if name in reasons:
-                    doubt(f"{name} = {shown(self.values[name])} has no effect: {reasons[name]}")
+                    given_value = f"{name} = {shown(self.values[name])}"
+                    doubt(tr("{given} has no effect: {reason}", given=given_value, reason=reasons[name]))

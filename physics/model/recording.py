@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..numerics import Array
+from ..translation import joined, tr
 from .column_table import column_table, frame
-from .names import nearest, shown, spelling
+from .names import nearest, not_among, shown, spelling
 from .tables import document
 
 
@@ -35,14 +36,13 @@ def find_column(key: str | int, columns: Sequence[tuple[str, str, int]]) -> int:
         for indices in (names, numbers, headers, unique_stems) if wanted == text else (names,):
             if (found := spelling(wanted, indices)) is not None:
                 return indices[found]
-    choices = _choices(columns)
-    if meant := nearest(key, list(names)):
-        raise ValueError(f"unknown column of the data {shown(key)}; did you mean {meant!r}? Choose from: {choices}")
-    raise ValueError(f"unknown column of the data {shown(key)}. Choose from: {choices}")
+    problem = tr("unknown column of the data {name}", name=shown(key))
+    raise not_among(problem, _choices(columns), nearest(key, list(names)))
 
 
 def _choices(columns: Sequence[tuple[str, str, int]]) -> str:
-    return ", ".join(f"{number} or {shown(name)}" for name, _, number in columns)
+    # Translators: A column of data can be chosen by its number or by its name.
+    return joined(", ", (tr("{number} or {name}", number=number, name=shown(name)) for name, _, number in columns))
 
 
 def _without_unit(header: str) -> str:
@@ -77,10 +77,8 @@ class Recording(Mapping[str, Array]):
             return self.columns[find_column(key, self._keys)]
         except ValueError:
             if spelling(_without_unit(str(key)), ["t", self.time_column]) or (str(key) == "1" and self.time_column):
-                raise ValueError(
-                    f"{shown(key)} is not a measured column of the data, since the time does not count as one. "
-                    f"Choose from: {self.choices}"
-                ) from None
+                problem = tr("{name} is not a measured column of the data, since the time does not count as one")
+                raise not_among(problem.format(name=shown(key)), self.choices) from None
             raise
 
     @property

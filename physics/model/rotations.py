@@ -11,9 +11,13 @@ from typing import Any
 import numpy as np
 
 from ..numerics import Array
+from ..translation import tr
 from .columns import Column, Rows
 
-AXES = {f"e{n}_{axis}": Column(f"Axis {n}, {axis}") for n in "123" for axis in "xyz"}
+# Translators: This is a component, such as x, of one of the three axes of a body.
+AXES = {
+    f"e{n}_{axis}": Column(tr("Axis {number}, {component}", number=n, component=axis)) for n in "123" for axis in "xyz"
+}
 
 
 def from_angles(theta: float, phi: float, psi: float) -> tuple[float, float, float, float]:

@@ -15,6 +15,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from ..numerics import Array
+from ..translation import tr
 from . import capabilities
 from .columns import TIME, Column, Rows
 from .modes import MixedModes, Mode
@@ -114,13 +115,18 @@ class System(Parametrised, ABC):
         except ArithmeticError:
             rates, sizes = [], [math.inf]
         if not (all(size < LARGEST**2 for size in sizes) and all(rate.value < LARGEST for rate in rates)):
-            raise ValueError("these values are too large or too small to compute with together; choose milder ones")
+            raise ValueError(tr("these values are too large or too small to compute with together; choose milder ones"))
         moving = [rate for rate in rates if rate.value]
         if len(moving) > 1 and moving[-1].value > MAX_SPREAD * moving[0].value:
             slowest, fastest = moving[0], moving[-1]
             usual = max(capabilities.declared_rates(type(self)()))
             if fastest.value > MAX_SPREAD * usual.value:  # otherwise the slow motion is merely too slow to see
+                # Translators: {fastest} is "the spin has a rate of 5 rad/s". {slowest} is a noun with its article, in
+                # the nominative, such as "the spring".
+                message = tr(
+                    "the motion is too fast to compute: {fastest}, over {times:g} times that of {slowest}; choose less "
+                    "extreme values"
+                )
                 raise ValueError(
-                    f"the motion is too fast to compute: {fastest.describe(self.values)}, over {MAX_SPREAD:g} times "
-                    f"that of {slowest.cause}; choose less extreme values"
+                    message.format(fastest=fastest.describe(self.values), times=MAX_SPREAD, slowest=slowest.cause)
                 )

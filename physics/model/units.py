@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
+from ..translation import tr
 from .names import shown
 
 MAX_FACTORS = 6  # in one unit
@@ -38,12 +39,13 @@ class Unreadable(ValueError):
     """
 
     def __init__(self, template: str, **details: str) -> None:
-        super().__init__(template.format(given="the value", **details))
+        # Translators: This is the subject in the likes of "{given} divides by zero". Usually {given} is "name = value".
+        super().__init__(template.format(given=tr("the value"), **details))
         self._template, self._details = template, details
 
     def about(self, name: str, value: object) -> ValueError:
         """The error for the user, which names the value."""
-        return ValueError(self._template.format(given=f"{name} = {shown(value)}", **self._details))
+        return ValueError(self._template.format(given=name + " = " + shown(value), **self._details))
 
 
 class ParsedUnit(NamedTuple):
@@ -140,18 +142,18 @@ def _normalised(text: str) -> str:
 def _pint_name(typed: str) -> str:
     """Pint's name for one factor, which may have been typed in the wrong case."""
     if typed in ("pi", "π"):
-        raise Unreadable("{given} is ambiguous; put π before the slash, as in pi/6")
+        raise Unreadable(tr("{given} is ambiguous; put π before the slash, as in pi/6"))
     for spelling in (typed, typed.lower(), typed.capitalize()):
         if _is_unit(spelling):
             return str(_registry().get_name(spelling))
-    raise Unreadable("{given} has the unknown unit {unit}", unit=repr(typed))
+    raise Unreadable(tr("{given} has the unknown unit {unit}"), unit=repr(typed))
 
 
 def _ask_pint(text: str) -> ParsedUnit:
     text = _normalised(text)
     factors, registry = list(_FACTOR.finditer(text)), _registry()
     if "".join(factor[0] for factor in factors) != text or len(factors) > MAX_FACTORS:
-        raise Unreadable("{given} has a unit that cannot be read")
+        raise Unreadable(tr("{given} has a unit that cannot be read"))
     names, exponents, unusual = [], [], []
     for factor in factors:
         name = _pint_name(factor["name"])
@@ -167,7 +169,7 @@ def _ask_pint(text: str) -> ParsedUnit:
             step, zero, its_root = _scale(name)
             size, root = size * step**exponent, root * its_root**exponent
     except (TypeError, AttributeError, ArithmeticError) as error:
-        raise Unreadable("{given} has a unit that cannot be read") from error
+        raise Unreadable(tr("{given} has a unit that cannot be read")) from error
     powers = {name: round(power, 9) for name, power in registry.Quantity(1, root).unit_items() if round(power, 9)}
     # Alone, a degree Celsius is a temperature. In J/°C it is a difference of two, which is a kelvin.
     return ParsedUnit(size, powers, names, unusual, zero if exponents == [1] else 0.0)
@@ -181,6 +183,6 @@ def _scale(name: str) -> tuple[float, float, Any]:
         return one.magnitude, 0.0, one.units
     if not math.isclose(two.magnitude - one.magnitude, one.magnitude - zero.magnitude):
         raise Unreadable(
-            "{given} is in a logarithmic unit, the {unit}; give the ratio or the quantity itself", unit=name
+            tr("{given} is in a logarithmic unit, the {unit}; give the ratio or the quantity itself"), unit=name
         )
     return registry.Quantity(1.0, f"delta_{name}").to_root_units().magnitude, zero.magnitude, one.units
