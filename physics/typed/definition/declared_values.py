@@ -8,7 +8,7 @@ from ...model.doubts import collected
 from ...model.names import shown, spelling
 from ...model.parameters import MAX_ANGLE, Parameter, Unit
 from ...model.units import Unreadable, has_offset, root_powers
-from ...model.values import read_value, typed_unit
+from ...model.values import read_in_shown_unit, read_value, typed_unit
 from ...symbolic.entries import Entry
 from ...symbolic.text.dimensions import ANGLE, ENERGY, NUMBER, TIME, Dimension, dimension_of, is_si, with_superscripts
 from ...symbolic.text.spelling import rate_of
@@ -92,8 +92,9 @@ def _read_slider(declared: DeclaredValue, entry: Entry) -> tuple[float, float]:
     own_unit = "" if declared.origin is Origin.FORMULA else typed_unit(declared.entry.value)
 
     def in_si(texts: list[str], as_shown: bool) -> tuple[float, float]:
+        read = read_in_shown_unit if as_shown else read_value
         with collected():
-            low, high = (read_value("slider", text, declared.parameter, as_shown) for text in texts)
+            low, high = (read("slider", text, declared.parameter) for text in texts)
         return low, high
 
     with entry.place():

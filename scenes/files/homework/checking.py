@@ -11,7 +11,7 @@ from physics.model import System
 from physics.model.doubts import silenced
 from physics.model.names import shown
 from physics.model.parameters import Parameter
-from physics.model.values import read_value, typed_unit
+from physics.model.values import read_in_shown_unit, read_value, typed_unit
 from physics.solver.budget import OverBudget, step_budget
 from scenes.declare.sheet import ROUNDING, Ask, Task, is_on_slider
 from scenes.declare.text.wording import one_line
@@ -69,7 +69,7 @@ def read_number(typed: str, task: Task) -> float:
     typed = _bare_value(typed)
     parameter = Parameter("Answer", task.si_unit, typed_in=task.unit)
     try:
-        return float(read_value("answer", typed, parameter, as_shown=True))
+        return float(read_in_shown_unit("answer", typed, parameter))
     except ValueError:
         # An expression such as sqrt(g / l) has no radians, but a student is right to give it in rad/s.
         with suppress(KeyError, ValueError):

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from physics import PrecessWarning, Top
 from physics.model.doubts import collected
-from physics.model.values import read_value
+from physics.model.values import read_in_shown_unit, read_value
 from physics.reading.recipe import apply
+from physics.translation import Language, using
 from scenes.declare.text.wording import phrase
 from scenes.systems.catalogue import SCENES
 
@@ -97,6 +98,18 @@ def test_refuses(name, text, message):
 def test_a_box_that_shows_degrees_takes_degrees_unless_told_otherwise():
     for text in ("30", "30°", "pi/6", f"{math.pi / 6} rad"):
         assert read_value("theta0", text, Top.parameter("theta0"), as_shown=True) == pytest.approx(math.pi / 6)
+
+
+def test_only_a_box_follows_the_decimal_mark_of_the_language():
+    mass = Top.parameter("mass")
+    with using(Language("de", {}, ",")):
+        for text in ("1,234 kg", "1.234", "1234 g", "1 234,0 g"):
+            assert read_value("mass", text, mass, as_shown=True) == pytest.approx(1.234)
+        for read in (read_value, read_in_shown_unit):
+            with pytest.raises(ValueError, match="ambiguous"):
+                read("mass", "1,234", mass)
+    with using(Language("es-MX", {}, ".")), pytest.raises(ValueError, match="ambiguous"):
+        read_value("mass", "1,234", mass, as_shown=True)
 
 
 @pytest.mark.parametrize("scene", SCENES.values())

@@ -12,7 +12,7 @@ from physics.model.names import shown
 from physics.model.numerals import shown_unit
 from physics.model.parameters import DEGREES, SMALLEST, Parameter, Unit
 from physics.model.units import is_everyday
-from physics.model.values import read_value, typed_unit
+from physics.model.values import read_in_shown_unit, read_value, typed_unit
 from physics.reading.asked_values import AskedValue, have_same_dimension, read_asked_value, si_unit
 from physics.typed import Typed
 from scenes.declare.sheet import Condition, Task, Tolerance
@@ -79,7 +79,8 @@ def _value_or_expression(
     with suppress(ValueError):
         unit = typed_unit(text)
         if not (unit in system.parameters() and have_same_dimension(system.parameter(unit).unit, si)):
-            return float(read_value("value", text, Parameter("Value", si, typed_in=plain), as_shown=bool(plain)))
+            read = read_in_shown_unit if plain else read_value
+            return float(read("value", text, Parameter("Value", si, typed_in=plain)))
     try:
         expression = read_asked_value(text, system, pause)
     except ValueError:
