@@ -11,12 +11,13 @@ from physics.model.parameters import Parameter
 from scenes.declare import Camera
 from scenes.declare.view import CAMERA_NUMBERS, TOOLS
 from scenes.display.document import Document
+from scenes.display.language import choose_language, offered_languages
 from scenes.display.outbox import Outbox
 from scenes.display.panel.controls import point_camera
 from scenes.display.panel.form import Action
 from scenes.display.panel.offer import offer_of
 from scenes.display.stage.painter import from_view
-from scenes.display.upload import MAX_UPLOAD, TOO_LARGE, Upload
+from scenes.display.upload import TOO_LARGE, Upload
 from scenes.session import downloads, opening, pointing
 from scenes.session.save import save
 from scenes.session.session import Session
@@ -51,7 +52,6 @@ class Commands:
         self._page = page
         self._outbox = outbox
         self._upload = Upload()
-        page.tell("maxUpload", MAX_UPLOAD)
 
     def action(self, name: str, value: Any) -> Action | None:
         """The action for a command, or None if there is nothing to do. A malformed command raises an error at once."""
@@ -74,6 +74,7 @@ class Commands:
             "recover-draft": self._recover_draft,
             "bring-back": self._bring_back,
             "link": self._link,
+            "language": self._language,
         }
         if name in takes_value:
             return takes_value[name](value)
@@ -148,6 +149,10 @@ class Commands:
 
     def _link(self, fragment: Any) -> Action | None:
         return partial(self._session.follow, fragment) if isinstance(fragment, str) else None
+
+    def _language(self, code: Any) -> Action | None:
+        room = self._session.room
+        return partial(choose_language, room, code) if code in offered_languages(room) else None
 
     def _draft(self, text: Any) -> Action | None:
         if not isinstance(text, str):

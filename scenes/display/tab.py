@@ -6,10 +6,12 @@ It knows nothing of how they are carried. Drawing a frame does not change the se
 import json
 from typing import TYPE_CHECKING, Any
 
+from physics.translation import using
 from scenes.declare.view import BARS
 from scenes.display.adapter import Space
 from scenes.display.commands import Commands
 from scenes.display.document import Document
+from scenes.display.language import follow_browser, show_language
 from scenes.display.outbox import Outbox
 from scenes.display.panel import controls
 from scenes.display.panel.form import Action, Form
@@ -23,6 +25,7 @@ from scenes.display.stage.graphs import Pane
 from scenes.display.stage.lesson_text import LessonText
 from scenes.display.stage.picture import Picture
 from scenes.display.system_parts import SystemParts
+from scenes.display.upload import MAX_UPLOAD
 from scenes.session.session import Session
 
 if TYPE_CHECKING:
@@ -33,7 +36,7 @@ if TYPE_CHECKING:
 READOUTS_EVERY = 0.08  # s; faster digits cannot be read
 MAX_EVENTS = 200  # the most that one message may hold
 # Any action clears the message on the screen, apart from these commands.
-QUIET_COMMANDS = "camera", "card", "release", "draft", "answer-pause", "answer-stored"
+QUIET_COMMANDS = "camera", "card", "release", "draft", "answer-pause", "answer-stored", "language"
 # These leave a message that has only just appeared, since the user cannot have read it yet.
 CLICKER_COMMANDS = "run", "click"
 
@@ -47,7 +50,8 @@ class Tab:
         self.page = Document()
         self._outbox = Outbox(self.page)
         self._commands = Commands(session, self.page, self._outbox)
-        self._build()
+        with using(session.room.language):
+            self._build()
 
     def _build(self) -> None:
         """Build the parts that all systems share. Each system's own parts are built when it is first shown."""
@@ -59,6 +63,8 @@ class Tab:
         self._built_for = self._menu_contents()
         self._version, self._t = -1, -1.0  # the session's version and time in the last frame
         self._readouts_at = 0.0  # the wall time (s) when the readouts are next due
+        self.page.tell("maxUpload", MAX_UPLOAD)
+        show_language(self.page, session.room)
         with self.space:
             self._lesson = LessonText(self.page)
             controls.add_shared(self._shared, session)
@@ -81,12 +87,12 @@ class Tab:
         return self._tools
 
     def _menu_contents(self) -> object:
-        """What the menus depend on: the typed system, the number of items in a published page, and any data."""
+        """What the menus depend on: the language, the typed system, a published page's items, and any data."""
         session, experiment, handout = self.session, self.session.experiment, self.session.handout
         recording = experiment.lab and experiment.lab.recording
         has_tab = session.limits.has_panel("lab")
         lab = session.has_lab and (experiment.kind, recording, session.bench.reader.question, has_tab)
-        return experiment.typed, handout and len(handout.items), lab
+        return session.room.language, experiment.typed, handout and len(handout.items), lab
 
     # Frames out
 
@@ -111,6 +117,10 @@ class Tab:
 
         The wall time `now` (s) only decides whether the readouts are due.
         """
+        with using(self.session.room.language):
+            return self._frame(now)
+
+    def _frame(self, now: float) -> dict[str, Any]:
         session, experiment = self.session, self.session.experiment
         if self._built_for != self._menu_contents():
             # VPython cannot free single objects, so everything is built afresh.
@@ -212,6 +222,9 @@ class Tab:
                 what, value = event
                 if isinstance(what, int):
                     action = self._widget_action(what, value)
+                elif what == "browser-languages":
+                    follow_browser(self.session, value)
+                    continue
                 elif what == "measure":
                     action = self._measuring_tools().action(*value)
                 elif isinstance(what, str) and what.startswith("answer-"):
@@ -224,7 +237,8 @@ class Tab:
                 quiet = what in QUIET_COMMANDS or (what in CLICKER_COMMANDS and self.session.just_said)
                 # The many events of one drag make a single step for Undo.
                 continuous = what == "drag" or any(what in form.sliders for form in self._forms())
-                self.session.attempt(action, quiet, gesture=(id(self), what) if continuous else None)
+                with using(self.session.room.language):
+                    self.session.attempt(action, quiet, gesture=(id(self), what) if continuous else None)
 
     def _forms(self) -> list[Form]:
         """The forms whose events count. A late event for a system that is no longer shown is ignored."""

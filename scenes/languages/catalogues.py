@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 FOLDER = Path(__file__).parent
 TEMPLATE = FOLDER / "precess.pot"
+PAGE = "page"  # This is the context of the page's own messages, which Python sends to it.
 _TEX_BRACES = re.compile(r"\\[A-Za-z]+(?:\{[^{}]*\})+|[_^]\{[^{}]*\}")
 _FIELD = re.compile(r"\{\w[^{}]*\}")
 

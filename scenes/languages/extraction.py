@@ -9,9 +9,9 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
 from physics.translation import COURSE
+from scenes.languages.catalogues import PAGE
 
 ROOT = Path(__file__).parents[2]
-PAGE = "page"  # This is the context of the page's own messages, which Python sends to it.
 KEYWORDS: dict[str, Any] = {"tr": None, "tr_context": ((1, "c"), 2), "tr_plural": (1, 2)}
 TEXT_KEYS = {"title", "label", "rate_label", "question", "choices", "answer", "notes"}  # in a scenario, at any depth
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from physics.model.doubts import Doubt, collected, doubt
+from physics.translation import present_language, using
 
 T = TypeVar("T")
 HAS_THREADS = sys.platform != "emscripten"  # A published page has no threads.
@@ -17,7 +18,7 @@ class Job(Generic[T]):
     def __init__(self, work: Callable[[], T]) -> None:
         self._doubts: list[Doubt] = []
         self._error: Exception | None = None
-        self._work = work
+        self._work, self._language = work, present_language()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self._was_polled = False
         if HAS_THREADS:
@@ -25,7 +26,7 @@ class Job(Generic[T]):
 
     def _run(self) -> None:
         try:
-            with collected() as self._doubts:
+            with using(self._language), collected() as self._doubts:
                 self._value = self._work()
         except Exception as error:
             self._error = error

@@ -1,6 +1,6 @@
 """How the screen is arranged for the lecture room."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from physics.translation import ENGLISH, Language
 
@@ -12,6 +12,7 @@ class Room:
     theme: str = "dark"
     language: Language = ENGLISH
     follows_browser: bool = True  # Nobody has chosen the language, so the browser's is used.
+    earlier_languages: dict[str, Language] = field(default_factory=dict)  # The menu can go back to these.
     text_size: float = 1.0
     bare: bool = False  # The controls are hidden.
     blank: bool = False  # The screen is dark, and the clock waits.
