@@ -8,7 +8,9 @@ import tomlkit
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
+from physics.reading.systems import KINDS
 from physics.translation import COURSE
+from scenes.declare.text.wording import title
 from scenes.languages.catalogues import PAGE
 
 ROOT = Path(__file__).parents[2]
@@ -29,9 +31,29 @@ def _in_code(path: Path, language: str) -> Iterator[Found]:
         yield Found(english, PAGE if language == "javascript" else context, tuple(comments))
 
 
+def _made_from_key(table: tuple[str, ...], key: str, value: object) -> Iterator[Found]:
+    """The text that is shown for a key of a typed system, where the file gives it no title or label."""
+    match table:
+        case ("system", "presets"):
+            yield Found(title(key), COURSE, ("a preset",))
+        case ("system", "plots") if not (isinstance(value, dict) and "title" in value):
+            yield Found(title(key), COURSE, ("the title of a plot",))
+        case ("system", "points" | "bodies"):
+            yield Found(key.partition("[")[0], COURSE, ("a moving thing, as in “Trail of {name}”",))
+
+
+def _in_built_in_systems() -> Iterator[Found]:
+    """The titles that are made from the names of presets and choices."""
+    for kind in KINDS.values():
+        yield from (Found(title(name), COURSE, (f"a preset of {kind.name}",)) for name in kind.presets)
+        for name, parameter in kind.parameters().items():
+            yield from (Found(title(choice), COURSE, (f"a choice of {name}",)) for choice in parameter.choices)
+
+
 def _in_table(value: object, keys: tuple[str, ...] = ()) -> Iterator[Found]:
     if isinstance(value, dict):
         for key, inner in value.items():
+            yield from _made_from_key(keys, key, inner)
             yield from _in_table(inner, (*keys, key))
     elif isinstance(value, list):
         for inner in value:
@@ -41,6 +63,8 @@ def _in_table(value: object, keys: tuple[str, ...] = ()) -> Iterator[Found]:
 
 
 def _in_file(path: Path) -> Iterator[Found]:
+    if path == ROOT / "physics" / "reading" / "systems.py":  # It lists the built-in systems.
+        yield from _in_built_in_systems()
     match path.suffix:
         case ".py":
             yield from _in_code(path, "python")

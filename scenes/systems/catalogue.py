@@ -1,11 +1,13 @@
 """Every scene, by its system's name, and the lessons that come with them. The first scene is the one that opens."""
 
+from functools import partial
 from pathlib import Path
 
 from physics.course import FILES, SEARCH_WORDS, TOPICS
 from physics.model import System
 from physics.model.names import choose
 from physics.reading import course
+from physics.translation import derived, from_file, tr, tr_context
 from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.systems import body, disk, pendulum, tippe, top
@@ -13,13 +15,13 @@ from scenes.systems import body, disk, pendulum, tippe, top
 EXAMPLE = Path(__file__).with_name("typed") / "examples" / "cart.toml"  # the text that a new system starts from
 # The title of each file in that folder, keyed by its stem. A new system can start from any of them.
 EXAMPLES = {
-    "cart": "Points and energies",
-    "constraint": "A constraint",
-    "body": "A rigid body",
-    "contact": "A contact",
-    "event": "An event",
-    "hamiltonian": "A Hamiltonian",
-    "chain": "A chain",
+    "cart": tr("Points and energies"),
+    "constraint": tr("A constraint"),
+    "body": tr("A rigid body"),
+    "contact": tr("A contact"),
+    "event": tr("An event"),
+    "hamiltonian": tr("A Hamiltonian"),
+    "chain": tr("A chain"),
 }
 SHEETS = "projectile-sheet", "planet-sheet", "top-sheet"
 SCENES: dict[str, Scene] = {}  # the scenes that are written in Python, as opposed to typed
@@ -43,7 +45,7 @@ def named(name: object, what: str = "system") -> Scene:
 
 def title(name: str) -> str:
     """The title of a scene, which is found without deriving a typed system."""
-    return SCENES[name].title if name in SCENES else course.title(name)
+    return SCENES[name].title if name in SCENES else from_file(course.title(name))
 
 
 def topics() -> dict[str, list[str]]:
@@ -51,15 +53,23 @@ def topics() -> dict[str, list[str]]:
     found = {topic: list(own) for topic, own in TOPICS.items()}
     added = [name for name in SCENES if not any(name in own for own in found.values())]
     if added:
-        found["Added"] = added
+        found[tr_context("topic", "Added")] = added
     return found
 
 
 def search_words(name: str) -> list[str]:
-    """The phrases by which the gallery finds a system, apart from its title. No system is derived for them."""
+    """The phrases by which the gallery finds a system, apart from its title. No system is derived for them.
+
+    An item may hold several phrases, one to a line. The English ones find a system in every language.
+    """
     topic = [topic for topic, own in TOPICS.items() if name in own]
-    phrases = SEARCH_WORDS[name].split(", ") if name in SEARCH_WORDS else []
-    return [name, *topic, *phrases]
+    if name not in SEARCH_WORDS:
+        return [name, *topic]
+    return [name, *topic, derived(partial(_one_to_a_line, SEARCH_WORDS[name]), SEARCH_WORDS[name])]
+
+
+def _one_to_a_line(english: str, shown: str) -> str:
+    return "\n".join(dict.fromkeys(phrase.strip() for text in (shown, english) for phrase in text.split(",")))
 
 
 def scene_of(kind: type[System]) -> Scene:

@@ -49,7 +49,7 @@ def test_the_whole_gallery_fits_one_screen(show):
 def test_a_lecturers_words_find_the_systems_that_show_them(show):
     scene = show("top")
     scene.pause()
-    entries = [{"name": name, "title": name, "phrases": search_words(name)} for name in COURSE]
+    entries = [{"name": name, "title": name, "phrases": "\n".join(search_words(name)).split("\n")} for name in COURSE]
     results = scene.page.evaluate(SEARCH, [entries, [*QUERIES, " (*. ", "zebra"]])
     for (query, (best, others)), (found, chosen) in zip(QUERIES.items(), results, strict=False):
         assert (chosen, set(found)) == (best, {best, *others.split()}), query

@@ -10,12 +10,13 @@ from physics.model.names import listed
 from physics.model.numerals import digits_as_given, shown_unit, significant, spaced
 from physics.model.parameters import Auto, Unit
 from physics.symbolic.text.spelling import pretty
+from physics.translation import from_file
 from physics.typed import Typed
 
 
 def title(name: str) -> str:
-    """A hyphenated name as a menu shows it."""
-    return re.sub(r"(?<=\w\w)-", " ", name).capitalize()  # a T-handle keeps its hyphen
+    """A hyphenated name as a menu shows it. Those of the course's presets and choices have translations."""
+    return from_file(re.sub(r"(?<=\w\w)-", " ", name).capitalize())  # a T-handle keeps its hyphen
 
 
 def one_line(text: str) -> str:
