@@ -1,6 +1,7 @@
 """Finds every message in the project's code, its page and its course, for the catalogues' template."""
 
 from collections.abc import Iterator
+from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +17,8 @@ from scenes.languages.catalogues import PAGE
 ROOT = Path(__file__).parents[2]
 KEYWORDS: dict[str, Any] = {"tr": None, "tr_context": ((1, "c"), 2), "tr_plural": (1, 2)}
 TEXT_KEYS = {"title", "label", "rate_label", "question", "choices", "answer", "notes"}  # in a scenario, at any depth
+TEXT_ATTRIBUTES = {"title", "aria-label", "placeholder", "alt"}  # `page/link/translation.js` translates the same ones.
+NOTE = "Translators:"  # A comment that begins so goes into the catalogues.
 
 
 class Found(NamedTuple):
@@ -27,7 +30,7 @@ class Found(NamedTuple):
 
 
 def _in_code(path: Path, language: str) -> Iterator[Found]:
-    for _, english, comments, context in extract_from_file(language, path, KEYWORDS, ["Translators:"], None, True):
+    for _, english, comments, context in extract_from_file(language, path, KEYWORDS, [NOTE], None, True):
         yield Found(english, PAGE if language == "javascript" else context, tuple(comments))
 
 
@@ -50,6 +53,45 @@ def _in_built_in_systems() -> Iterator[Found]:
             yield from (Found(title(choice), COURSE, (f"a choice of {name}",)) for choice in parameter.choices)
 
 
+class _Markup(HTMLParser):
+    """Collects each run of text in a page's body, and each attribute that a person reads.
+
+    The page translates each run by itself, so no element may stand inside a sentence. A comment for translators is
+    about the line below it.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.found: list[Found] = []
+        self._tag = ""  # This is the element that was opened last, and it is empty before the body.
+        self._notes: dict[int, str] = {}  # keyed by the line that each is about
+
+    def _add(self, text: str, place: str) -> None:
+        if self._tag and any(map(str.isalpha, text)):
+            note = self._notes.get(self.getpos()[0])
+            self.found.append(Found(" ".join(text.split()), PAGE, (place, note) if note else (place,)))
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        if self._tag or tag == "body":
+            self._tag = tag
+        for name, value in attrs:
+            if name in TEXT_ATTRIBUTES and value:
+                self._add(value, f"<{tag} {name}>")
+
+    def handle_data(self, data: str) -> None:
+        self._add(data, f"<{self._tag}>")
+
+    def handle_comment(self, data: str) -> None:
+        if data.strip().startswith(NOTE):
+            self._notes[self.getpos()[0] + 1] = data.strip().removeprefix(NOTE).strip()
+
+
+def _in_markup(path: Path) -> list[Found]:
+    markup = _Markup()
+    markup.feed(path.read_text("utf-8"))
+    return markup.found
+
+
 def _in_table(value: object, keys: tuple[str, ...] = ()) -> Iterator[Found]:
     if isinstance(value, dict):
         for key, inner in value.items():
@@ -70,6 +112,8 @@ def _in_file(path: Path) -> Iterator[Found]:
             yield from _in_code(path, "python")
         case ".js":
             yield from _in_code(path, "javascript")
+        case ".html" if path.name == "index.html":
+            yield from _in_markup(path)
         case ".toml":
             yield from _in_table(tomlkit.parse(path.read_text("utf-8")).unwrap())
 

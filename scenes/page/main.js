@@ -19,6 +19,7 @@ import { panes } from "./graphs/panes.js";
 import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
 import { markCited, reportCard, reserveRoom, showCard, showLatestStep } from "./controls/lesson.js";
 import { showKept, showResult, startLab } from "./controls/lab.js";
+import { offerLanguages, showLanguage, startLanguages } from "./controls/languages.js";
 import { showLimits } from "./controls/limits.js";
 import { takePiece } from "./link/downloads.js";
 import { showLink, startAddress } from "./link/address.js";
@@ -28,6 +29,7 @@ import { connect, flush, notify, send } from "./link/messages.js";
 import { startPlots } from "./input/plots.js";
 import { startPointer } from "./input/pointer.js";
 import { element, extendFeed, feeds, published, readStyle, state } from "./link/state.js";
+import { showText, tr } from "./link/translation.js";
 import { noteMotion } from "./view/arrangement.js";
 import { reveal } from "./view/scrolling.js";
 import { hasOutgrownItsBox } from "./view/stage.js";
@@ -40,11 +42,13 @@ const SHORTEST_FRAME_MS = 10; // a 144 Hz screen need not cost Python 144 frames
 const SLOW_FRAME_MS = 55; // if frames keep taking longer than this, the view is drawn at a lower resolution
 const ALTERNATE_GRAPHS_MS = 25; // if a frame takes longer than this, it redraws only one of the two graphs
 const CHECK_FIT_EVERY_MS = 500; // how often to check that the readouts still fit their box
-const NO_WEBGL =
-  "Precess needs WebGL 2, which this browser does not offer. Turn on graphics acceleration in the browser's " +
-  "settings and restart it, or open this address in a recent Chrome, Edge, Firefox or Safari.";
-const ENDED = "Precess has quit. You can close this tab.";
-const LOST = "The connection to Precess is lost. Reconnecting… If the program has ended, start it again.";
+const NO_WEBGL = () =>
+  tr(
+    "Precess needs WebGL 2, which this browser does not offer. Turn on graphics acceleration in the browser's " +
+      "settings and restart it, or open this address in a recent Chrome, Edge, Firefox or Safari.",
+  );
+const ENDED = () => tr("Precess has quit. You can close this tab.");
+const LOST = () => tr("The connection to Precess is lost. Reconnecting… If the program has ended, start it again.");
 
 const projector = !published && new URLSearchParams(location.search).get("view") === "projector";
 let incoming = null; // the frame that has arrived and is not drawn yet
@@ -55,10 +59,12 @@ let checkedAt = 0;
 let slowFrames = 0; // how many in a row have been slow
 state.frames = 0;
 
-const AFFECTS_LAYOUT = new Set(["look", "layout", "showsLab", "panel", "steps", "setUp", "preset"]); // in `state`
+// These are fields of `state`.
+const AFFECTS_LAYOUT = new Set(["language", "look", "layout", "showsLab", "panel", "steps", "setUp", "preset"]);
 // What to do when Python changes a field of `state`. Each function is given the new value.
 const REACTIONS = {
   ...HOMEWORK_REACTIONS,
+  language: showLanguage,
   look({ theme, textSize, bare }) {
     document.documentElement.dataset.theme = theme;
     document.documentElement.style.setProperty("--text-size", textSize);
@@ -115,7 +121,7 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], r
     feeds.clear();
     putToolsAway();
     $("[data-built]").remove(); // through jQuery, which holds the widgets' listeners
-    notify("");
+    notify(null);
     if (published) element("loading").style.display = "none";
     document.body.classList.remove("starting");
   }
@@ -204,6 +210,7 @@ function watchPixelRatio() {
 function onOpen() {
   isNewConnection = true;
   incoming = null;
+  offerLanguages();
   stopSending();
   offerDraft();
 }
@@ -218,16 +225,30 @@ function onFrame(frame) {
 /** Say that the connection has closed. The projector's window, which the class sees, gives no technical details. */
 function onClose(ended) {
   stopVideo();
-  if (projector) notify(ended ? "That is all for today." : "One moment…");
+  if (projector) notify(() => (ended ? tr("That is all for today.") : tr("One moment…")));
   else notify(ended ? ENDED : LOST);
 }
 
+/** Say that nothing can be drawn. Python is still asked for one frame, since that brings the language. */
+function refuseToDraw() {
+  if (published) {
+    window.refuse(NO_WEBGL());
+    showText(element("loading-text"), NO_WEBGL);
+  } else notify(NO_WEBGL);
+  const frame = ({ tell = [] }) => {
+    state.language = Object.fromEntries(tell).language ?? state.language;
+    if (state.language) showLanguage(state.language);
+  };
+  connect({ open: offerLanguages, frame, close() {} });
+}
+
 function start() {
+  startLanguages();
   try {
     startView();
   } catch (error) {
     console.warn(error);
-    return published ? window.refuse(NO_WEBGL) : notify(NO_WEBGL);
+    return refuseToDraw();
   }
   document.body.classList.toggle("projector", projector);
   const clicks = {

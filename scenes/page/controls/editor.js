@@ -4,6 +4,7 @@
 
 import { flush, send, sendLatest } from "../link/messages.js";
 import { create, element, state } from "../link/state.js";
+import { tr } from "../link/translation.js";
 import { reveal } from "../view/scrolling.js";
 
 const TOKENS = /("[^"\n]*"?|'[^'\n]*'?)|(#.*)|(^[ \t]*\[+[^\]\n,"]*\]+)/gm;
@@ -58,7 +59,7 @@ export function showMark(span) {
 
 /** Fill the menu of the texts that were set aside unsaved. */
 export function showSetAside(titles) {
-  const heading = Object.assign(new Option("Unsaved texts", "", true, true), { disabled: true, hidden: true });
+  const heading = Object.assign(new Option(tr("Unsaved texts"), "", true, true), { disabled: true, hidden: true });
   element("bring-back").replaceChildren(heading, ...titles.map((title) => new Option(title)));
 }
 

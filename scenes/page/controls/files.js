@@ -3,6 +3,7 @@
 
 import { send } from "../link/messages.js";
 import { element, state } from "../link/state.js";
+import { showText, tr } from "../link/translation.js";
 
 const PART_BYTES = 900_000; // in base 64, this leaves room in one message for the editor's text
 
@@ -40,7 +41,8 @@ export async function sendFile(file, command = "open") {
       stopSending();
       await sendAlone(command, [file.name ?? "", part, offset]);
     } else {
-      element("sending-share").textContent = Math.round((100 * offset) / file.size);
+      const percent = Math.round((100 * offset) / file.size);
+      showText(element("sending-share"), () => tr("Opening the file… {percent}\u00a0%", { percent }));
       element("sending").hidden = false;
       await sendAlone("file-part", [offset, part]);
     }

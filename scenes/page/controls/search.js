@@ -1,18 +1,38 @@
 // Matches what is typed in the gallery's search box against each system's title and phrases.
 
-const LITTLE_WORDS = new Set(["a", "an", "and", "in", "of", "on", "the", "to", "with"]);
+import { state } from "../link/state.js";
+import { tr } from "../link/translation.js";
+
+// Translators: List your language's articles and other little words, which a search ignores.
+const LITTLE_WORDS = () => tr("a an and in of on the to with");
+// Translators: List the endings by which a noun and its plural differ in your language. A search ignores them.
+const ENDINGS = () => tr("ies y s");
+const SHORTEST_STEM = 3;
+const SHORTEST_PART = 4; // of a compound word
 
 /** The words of a text in lower case, without accents, apostrophes or punctuation. */
 function wordsOf(text) {
   const plain = text.normalize("NFKD").replace(/[\p{Mark}'’]/gu, "");
-  return plain.toLowerCase().match(/[\p{Letter}\p{Number}]+/gu) ?? [];
+  return (
+    plain
+      .toLowerCase()
+      .replaceAll("ß", "ss")
+      .match(/[\p{Letter}\p{Number}]+/gu) ?? []
+  );
 }
 
 /** The beginnings to look for. They have no ending that a plural would change, so that "body" finds "bodies". */
 function stemsOf(query) {
-  const words = wordsOf(query);
-  const telling = words.filter((word) => !LITTLE_WORDS.has(word));
-  return (telling.length ? telling : words).map((word) => word.replace(/(?<=...)(ies|y|s)$/u, ""));
+  const [words, little, endings] = [query, LITTLE_WORDS(), ENDINGS()].map(wordsOf);
+  const telling = words.filter((word) => !little.includes(word));
+  const ending = new RegExp(`(?<=.{${SHORTEST_STEM}})(${endings.join("|")})$`, "u");
+  return (telling.length ? telling : words).map((word) => word.replace(ending, ""));
+}
+
+/** Whether a word begins with a stem. Other languages join their words, so "Pendel" must find "Doppelpendel" too. */
+function hasStem(word, stem) {
+  const mayBeJoined = (state.language?.code ?? "en") !== "en" && stem.length >= SHORTEST_PART;
+  return mayBeJoined ? word.includes(stem) : word.startsWith(stem);
 }
 
 /**
@@ -26,7 +46,7 @@ function stemsOf(query) {
 export function search(entries, query) {
   const stems = stemsOf(query);
   if (!stems.length) return { found: entries };
-  const matches = (text) => stems.every((stem) => wordsOf(text).some((word) => word.startsWith(stem)));
+  const matches = (text) => stems.every((stem) => wordsOf(text).some((word) => hasStem(word, stem)));
   const hits = entries.flatMap((entry) => {
     const texts = [entry.title, ...entry.phrases];
     const place = texts.findIndex(matches);

@@ -1,5 +1,7 @@
 // Ranges and tick marks for graphs.
 
+import { numeral } from "../link/translation.js";
+
 const ROUND = [1, 2, 5];
 const FAIRLY_ROUND = [1, 1.5, 2, 2.5, 3, 4, 5, 6, 8];
 
@@ -19,7 +21,7 @@ export function marksAt([low, high], step) {
     const long = places > 5 || Math.abs(value) >= 1e6;
     const text =
       long && value ? String(Number(value.toPrecision(6)).toExponential()) : value.toFixed(long ? 0 : places);
-    marks.push({ value, text: text.replace("e+", "e").replaceAll("-", "−") });
+    marks.push({ value, text: numeral(text).replace("e+", "e").replaceAll("-", "−") });
   }
   return marks;
 }

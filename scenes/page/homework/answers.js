@@ -2,6 +2,7 @@
 
 import { flush, send } from "../link/messages.js";
 import { create, element, state } from "../link/state.js";
+import { showText, tr } from "../link/translation.js";
 
 const PAUSE_MS = 700; // a number is read when no key has been pressed for this long
 const MARGIN = 6; // pixels above the question, while the keyboard is up
@@ -18,10 +19,12 @@ export const isUnderWay = () => sent > (state.textsTaken ?? 0);
 function showLength() {
   const { length } = element("text-answer").value;
   const isFull = length >= state.maxAnswer;
-  let text = `${length} of ${state.maxAnswer} characters`;
-  if (wasCut) text = `The end of that text is left out. The box takes no more than ${state.maxAnswer} characters.`;
-  else if (isFull) text = `The box is full. It takes no more than ${state.maxAnswer} characters.`;
-  element("text-length").textContent = text;
+  showText(element("text-length"), () => {
+    const most = state.maxAnswer;
+    if (wasCut) return tr("The end of that text is left out. The box takes no more than {most} characters.", { most });
+    if (isFull) return tr("The box is full. It takes no more than {most} characters.", { most });
+    return tr("{length} of {most} characters", { length, most });
+  });
   element("text-length").classList.toggle("attention", isFull || wasCut);
 }
 

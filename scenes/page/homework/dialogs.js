@@ -5,11 +5,13 @@ import { copyFrom } from "../link/clipboard.js";
 import { download } from "../link/downloads.js";
 import { send } from "../link/messages.js";
 import { create, element, state } from "../link/state.js";
+import { showText, tr } from "../link/translation.js";
 import { noteHandedIn } from "./keeping.js";
 
-const SAVED = "The file is in your downloads. If it is not, use “Copy the text” instead.";
-const COPIED = "The text is copied. Paste all of it into the course site.";
-const NOT_COPIED = "This browser does not let the page copy. Select all of the text in this box, and copy it yourself.";
+const SAVED = () => tr("The file is in your downloads. If it is not, use “Copy the text” instead.");
+const COPIED = () => tr("The text is copied. Paste all of it into the course site.");
+const NOT_COPIED = () =>
+  tr("This browser does not let the page copy. Select all of the text in this box, and copy it yourself.");
 const MAX_PASTED = 300_000; // characters; one message to the installed program may hold only a megabyte
 
 const dialogs = () => document.querySelectorAll("dialog.homework");
@@ -25,7 +27,8 @@ export function showDialog({ id, isRequired, student }) {
   if (!id || element(id).open) return;
   element("student-name").value = student;
   element("copy-answers").checked = false;
-  element("pasted-hand-in").value = element("handed").textContent = "";
+  element("pasted-hand-in").value = "";
+  showText(element("handed"), null);
   element("hand-in-text").hidden = true;
   element(id).showModal();
 }
@@ -51,14 +54,14 @@ export function showUnused(works) {
 function saveFile() {
   // With a byte-order mark, every editor and course site reads the name at the top correctly.
   download(new Blob(["\ufeff", state.handIn.text], { type: "text/plain;charset=utf-8" }), state.handIn.name);
-  element("handed").textContent = SAVED;
+  showText(element("handed"), SAVED);
   noteHandedIn();
 }
 
 async function copyText() {
   const box = Object.assign(element("hand-in-text"), { value: state.handIn.text, hidden: false });
   const copied = await copyFrom(box);
-  element("handed").textContent = copied ? COPIED : NOT_COPIED;
+  showText(element("handed"), copied ? COPIED : NOT_COPIED);
   if (copied) noteHandedIn();
   else box.addEventListener("copy", noteHandedIn, { once: true });
 }

@@ -3,6 +3,7 @@
 // The device has a copy under the student's id, for texts that the site has no room for, and in case it fails to save.
 
 import { element, state } from "../link/state.js";
+import { showText, tr } from "../link/translation.js";
 import { connectToSite, timeOfDay } from "./scorm.js";
 
 const SAVE_EVERY_MS = 2000; // each commit is a request to the site, so there is not one for each key
@@ -10,12 +11,14 @@ const RETRY_MS = 10_000;
 const FINISHED = ["completed", "passed", "failed"];
 const NOTICE_PLACES = ["site-notice", "hand-in-site-notice", "naming-site-notice"]; // a dialog covers the first
 const NOTICES = {
-  missing: "No course site was found, so nothing is reported to it. Save your answers with “Hand in”.",
-  refused: "The course site did not answer, so nothing is reported to it. Close this page, and open it from the site.",
-  review: "This is a review. Your answers cannot be changed.",
-  browse: "This is a preview. The course site does not keep your answers.",
-  unsaved: "The course site has not saved your latest answers. This device has them, and the page keeps trying.",
-  lost: "Neither the course site nor this browser has saved your latest answers. Save them with “Hand in”.",
+  missing: () => tr("No course site was found, so nothing is reported to it. Save your answers with “Hand in”."),
+  refused: () =>
+    tr("The course site did not answer, so nothing is reported to it. Close this page, and open it from the site."),
+  review: () => tr("This is a review. Your answers cannot be changed."),
+  browse: () => tr("This is a preview. The course site does not keep your answers."),
+  unsaved: () =>
+    tr("The course site has not saved your latest answers. This device has them, and the page keeps trying."),
+  lost: () => tr("Neither the course site nor this browser has saved your latest answers. Save them with “Hand in”."),
 };
 
 let session = null;
@@ -31,7 +34,7 @@ let isOnDevice = true;
 const interactions = new Map(); // for each id that this visit has reported: its index, and its fields as JSON
 
 function say(notice) {
-  for (const id of NOTICE_PLACES) element(id).textContent = NOTICES[notice] ?? "";
+  for (const id of NOTICE_PLACES) showText(element(id), NOTICES[notice]);
 }
 
 function readDevice() {

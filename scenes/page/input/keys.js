@@ -2,6 +2,7 @@
 
 import { send } from "../link/messages.js";
 import { create, element, inNotebook, published } from "../link/state.js";
+import { showText, tr } from "../link/translation.js";
 import { pressStopwatch } from "../tools/stopwatch.js";
 import { savePicture, toggleVideo } from "../view/capture.js";
 import { moveCamera } from "../view/viewport.js";
@@ -31,39 +32,39 @@ const pair = (name, back, on) => ({ [back]: command(name, -1), [on]: command(nam
 // Each entry is one line of the help dialog. `repeats` lets a key act again and again while it is held. A line is
 // left out while a sheet withholds what it `needs`.
 const KEYS = [
-  { does: "Run or pause", keys: { " ": command("run") } },
-  { does: "Back or on in a lesson", keys: pair("click", "PageUp", "PageDown") },
-  { does: "Step back or on", keys: pair("step", ",", "."), repeats: true },
-  { does: "Previous or next preset", keys: pair("preset", "p", "n"), needs: "presets" },
-  { does: "Find a system", keys: { g: () => element("title").click() }, needs: "gallery" },
-  { does: "Reset", keys: { r: command("reset") } },
-  { does: "Undo a restart", keys: { u: command("undo") } },
-  { does: "Blank the screen", keys: { b: command("blank") } },
+  { does: () => tr("Run or pause"), keys: { " ": command("run") } },
+  { does: () => tr("Back or on in a lesson"), keys: pair("click", "PageUp", "PageDown") },
+  { does: () => tr("Step back or on"), keys: pair("step", ",", "."), repeats: true },
+  { does: () => tr("Previous or next preset"), keys: pair("preset", "p", "n"), needs: "presets" },
+  { does: () => tr("Find a system"), keys: { g: () => element("title").click() }, needs: "gallery" },
+  { does: () => tr("Reset"), keys: { r: command("reset") } },
+  { does: () => tr("Undo a restart"), keys: { u: command("undo") } },
+  { does: () => tr("Blank the screen"), keys: { b: command("blank") } },
   {
-    does: "Front, above, default view",
+    does: () => tr("Front, above, default view"),
     keys: { 1: command("view", "front"), 2: command("view", "above"), 3: command("view", "default") },
   },
-  { does: "Real time, slower, faster", keys: { ...pair("speed", "-", "+"), 0: command("real-time") } },
-  { does: "Keep this run", keys: { k: command("keep") }, needs: "compare" },
-  { does: "Next layout", keys: { l: command("layout") }, needs: "layouts" },
-  { does: "All readouts, or fewer", keys: { a: command("readouts") }, needs: "readouts" },
-  { does: "A typed system's derivation", keys: { d: command("derivation") }, needs: "derivation" },
+  { does: () => tr("Real time, slower, faster"), keys: { ...pair("speed", "-", "+"), 0: command("real-time") } },
+  { does: () => tr("Keep this run"), keys: { k: command("keep") }, needs: "compare" },
+  { does: () => tr("Next layout"), keys: { l: command("layout") }, needs: "layouts" },
+  { does: () => tr("All readouts, or fewer"), keys: { a: command("readouts") }, needs: "readouts" },
+  { does: () => tr("A typed system's derivation"), keys: { d: command("derivation") }, needs: "derivation" },
   {
-    does: "Stopwatch, ruler, graph cursor",
+    does: () => tr("Stopwatch, ruler, graph cursor"),
     keys: { w: command("tool", "stopwatch"), m: command("tool", "ruler"), c: command("tool", "cursor") },
     needs: "tools",
   },
   {
-    does: "Start or stop, lap, zero",
+    does: () => tr("Start or stop, lap, zero"),
     keys: { x: () => pressStopwatch("start"), q: () => pressStopwatch("lap"), z: () => pressStopwatch("zero") },
     needs: "stopwatch",
   },
-  { does: "Save a picture", keys: { s: savePicture } },
-  { does: "Start or stop a video", keys: { v: toggleVideo } },
-  { does: "Full screen", keys: { f: toggleFullScreen } },
-  { does: "Hide or show the controls", keys: { h: command("bare") } },
-  { does: "Light or dark theme", keys: { t: command("theme") } },
-  { does: "This list", keys: { "?": toggleHelp } },
+  { does: () => tr("Save a picture"), keys: { s: savePicture } },
+  { does: () => tr("Start or stop a video"), keys: { v: toggleVideo } },
+  { does: () => tr("Full screen"), keys: { f: toggleFullScreen } },
+  { does: () => tr("Hide or show the controls"), keys: { h: command("bare") } },
+  { does: () => tr("Light or dark theme"), keys: { t: command("theme") } },
+  { does: () => tr("This list"), keys: { "?": toggleHelp } },
 ];
 // How far each arrow key turns the camera (rad) while the view has the focus.
 const TURNS = { ArrowLeft: [0.06, 0], ArrowRight: [-0.06, 0], ArrowUp: [0, -0.06], ArrowDown: [0, 0.06] };
@@ -155,16 +156,21 @@ export function startKeys() {
 }
 
 function keyName(key) {
-  if (key === " ") return "Space";
-  return key.length > 1 ? key : key.toUpperCase();
+  // Translators: This is the space bar.
+  if (key === " ") return tr("Space");
+  // Translators: This is a key, as it is marked on a keyboard.
+  if (key === "PageUp") return tr("PageUp");
+  // Translators: This is a key, as it is marked on a keyboard.
+  if (key === "PageDown") return tr("PageDown");
+  return key.toUpperCase();
 }
 
 /** List the shortcuts in the help dialog. */
 function fillHelp() {
   for (const { does, keys, needs } of KEYS) {
-    const term = create("dt");
-    term.append(...Object.keys(keys).map((key) => create("kbd", { textContent: keyName(key) })));
-    const line = [term, create("dd", { textContent: does })];
+    const line = [create("dt"), create("dd")];
+    for (const key of Object.keys(keys)) showText(line[0].appendChild(create("kbd")), () => keyName(key));
+    showText(line[1], does);
     if (needs) for (const part of line) part.dataset.needs = needs;
     element("keys").append(...line);
   }

@@ -4,14 +4,18 @@
 import { copyFrom } from "./clipboard.js";
 import { send } from "./messages.js";
 import { element, state } from "./state.js";
+import { showText, tr } from "./translation.js";
 
 const WRITE_EVERY_MS = 400; // Safari allows a hundred changes of address in 30 s
 const STORAGE_KEY = `precess ${location.href}`;
 const TRAILING_PUNCTUATION = /[\s.,;>)"']+$/; // often copied with a link from an email
-const WITHOUT_QUERY =
-  "The part of the address after “?” is left out, since it may give access to your account. " +
-  "If the link does not open, paste it in this box in another copy of the page.";
-const WITHOUT_DATA = "A link cannot hold your data, their matches or their fit. To hand those in, press Save.";
+const WITHOUT_QUERY = () =>
+  tr(
+    "The part of the address after “?” is left out, since it may give access to your account. " +
+      "If the link does not open, paste it in this box in another copy of the page.",
+  );
+const WITHOUT_DATA = () =>
+  tr("A link cannot hold your data, their matches or their fit. To hand those in, press Save.");
 // A frame gets its first address back when the site around it is reloaded, so it also keeps the fragment in storage.
 const framed = window !== top;
 
@@ -54,7 +58,8 @@ function writeAddress() {
 /** Call this when Python sends a new link. The address stays as it came until the user changes something. */
 export function showLink() {
   written ??= state.link;
-  element("link").value = element("copied").textContent = "";
+  element("link").value = "";
+  showText(element("copied"), null);
   if (!timer) writeAddress();
 }
 
@@ -64,10 +69,10 @@ async function copyLink() {
   writeAddress();
   box.value = addressToShare();
   const copied = await copyFrom(box);
-  const sentences = [copied ? "The link is copied." : "Copy the link from this box."];
+  const sentences = [() => (copied ? tr("The link is copied.") : tr("Copy the link from this box."))];
   if (state.linkLacksLab) sentences.push(WITHOUT_DATA);
   if (location.search) sentences.push(WITHOUT_QUERY);
-  element("copied").textContent = sentences.join(" ");
+  showText(element("copied"), () => sentences.map((sentence) => sentence()).join(" "));
   if (copied) box.blur();
 }
 

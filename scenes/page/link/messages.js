@@ -3,15 +3,16 @@
 import { openConnection, post } from "./connection.js";
 import { wake } from "./loop.js";
 import { element } from "./state.js";
+import { showText } from "./translation.js";
 
 const waiting = new Map(); // events not yet sent, in order
 let count = 0; // gives each event of `send` a key of its own
 
-/** Dim the page and show a notice over it. An empty text removes the notice. */
-export function notify(text) {
-  element("notice").textContent = text;
-  element("notice").hidden = !text;
-  document.body.classList.toggle("offline", Boolean(text));
+/** Dim the page and show over it the notice that `compose()` gives. Null removes the notice. */
+export function notify(compose) {
+  showText(element("notice"), compose);
+  element("notice").hidden = !compose;
+  document.body.classList.toggle("offline", Boolean(compose));
 }
 
 /** Queue an event. `value` may be a function, to be read when the event is sent. */

@@ -3,6 +3,7 @@
 import { CLICK_SLIP } from "../input/gestures.js";
 import { send, sendLatest } from "../link/messages.js";
 import { element, state, style } from "../link/state.js";
+import { tr } from "../link/translation.js";
 import { clamp } from "../view/vectors.js";
 import { ARROWS, HANDLE, Handle, ink, positionIn, ring, strokeLines } from "./handles.js";
 
@@ -34,7 +35,9 @@ function handleFor(pane, mark) {
     return key in ARROWS;
   };
   const drag = (position, event) => pull(pane, mark, position, event);
-  return new Handle(pane.box, `Mark ${LETTERS[mark]} of the cursor`, { drag, key });
+  // Translators: The cursor has two marks on a graph, A and B.
+  const label = () => tr("Mark {letter} of the cursor", { letter: LETTERS[mark] });
+  return new Handle(pane.box, label, { drag, key });
 }
 
 /** The mark that a press moves: one that is not set yet, or else the nearer. */

@@ -4,6 +4,7 @@
 // painted on a canvas, so that pictures and videos have it. An invisible element over it takes the pointer and the keys.
 
 import { create, style } from "../link/state.js";
+import { showText } from "../link/translation.js";
 import { clamp } from "../view/vectors.js";
 
 export const HANDLE = 44; // pixels; the width and the height of what takes the pointer
@@ -21,10 +22,11 @@ export function positionIn(box, { clientX, clientY }) {
 export class Handle {
   /**
    * `drag(position, event)` is called with the place in `box` to which the point is pulled. `key(event)` returns whether
-   * it has used the key.
+   * it has used the key. `label()` gives the handle's name.
    */
   constructor(box, label, { drag, key, rest = () => {} }) {
-    this.element = create("span", { className: "handle", tabIndex: 0, role: "slider", ariaLabel: label });
+    this.element = create("span", { className: "handle", tabIndex: 0, role: "slider" });
+    showText(this.element, label, "ariaLabel");
     this.point = this.knob = this.grip = null; // `grip` runs from the pointer to the point, while the handle is held
     const { element } = this;
     box.append(element);

@@ -2,6 +2,7 @@
 
 import { send, sendLatest } from "../link/messages.js";
 import { create, element, state, style } from "../link/state.js";
+import { tr } from "../link/translation.js";
 import { lineOfSight, project } from "../view/framing.js";
 import { clamp, dot, scaled, sum } from "../view/vectors.js";
 import { ARROWS, Handle, ink, ring, strokeLines } from "./handles.js";
@@ -34,7 +35,7 @@ function handleFor(end) {
     send("measure", ["nudge", end, eye, swing, shiftKey ? 0 : KEY_SNAP * pixelAngle(last)]);
     return true;
   };
-  const label = end ? "Second end of the ruler" : "First end of the ruler";
+  const label = () => (end ? tr("Second end of the ruler") : tr("First end of the ruler"));
   return new Handle(element("ruler"), label, { drag, key, rest: () => drawRuler(last) });
 }
 

@@ -4,6 +4,7 @@ import { download } from "../link/downloads.js";
 import { wake } from "../link/loop.js";
 import { send } from "../link/messages.js";
 import { create, element, state, style } from "../link/state.js";
+import { showText, tr } from "../link/translation.js";
 import { snapshot } from "./snapshot.js";
 import { drawStage, measureStage } from "./stage.js";
 
@@ -111,7 +112,7 @@ function startVideo() {
   const timer = setTimeout(stopVideo, MAX_VIDEO_MS);
   const show = (on) => {
     element("recording").hidden = !on;
-    element("video").textContent = on ? "Stop and save" : "Record video";
+    showText(element("video"), () => (on ? tr("Stop and save") : tr("Record video")));
     shapeStage();
     wake();
   };

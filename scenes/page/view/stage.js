@@ -2,6 +2,7 @@
 
 import { panes } from "../graphs/panes.js";
 import { element, readStyle, state, style } from "../link/state.js";
+import { tr } from "../link/translation.js";
 import { arrangeStage } from "./arrangement.js";
 import { drawView, viewport } from "./viewport.js";
 
@@ -18,7 +19,8 @@ function fit(box) {
     box.style.setProperty("--fit", share);
     return !overflows(box);
   });
-  box.toggleAttribute("data-overflows", !fits);
+  // Translators: This sign is at the foot of a narrow box that can be scrolled.
+  if (!fits) box.dataset.overflows = tr("More below");
 }
 
 /** Whether a readout or a lesson's text has grown too large for its box since it was last fitted. */
