@@ -15,6 +15,8 @@ from selenium.webdriver.support.wait import WebDriverWait
 
 CLOCK = "parseFloat(document.getElementById('clock').textContent)"
 
+IN_ENGLISH = {"LANGUAGE": "en_US", "LC_ALL": "C.UTF-8"}  # WebKit takes its language from these.
+
 
 def needed(found, name):
     if not found:
@@ -26,7 +28,7 @@ def needed(found, name):
 def display():
     command = [needed(shutil.which("Xvfb"), "Xvfb"), "-displayfd", "1", "-screen", "0", "1400x900x24"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}"}
+        yield {**os.environ, **IN_ENGLISH, "DISPLAY": f":{server.stdout.readline().strip()}"}
         server.terminate()
 
 
@@ -34,6 +36,7 @@ def firefox(environment):
     options = webdriver.FirefoxOptions()
     options.binary_location = needed(shutil.which("firefox-esr") or shutil.which("firefox"), "Firefox")
     options.set_preference("webgl.force-enabled", True)
+    options.set_preference("intl.accept_languages", "en-US")
     driver = needed(shutil.which("geckodriver"), "geckodriver")
     return webdriver.Firefox(options, webdriver.FirefoxService(driver, env=environment))
 

@@ -9,6 +9,7 @@ from playwright.sync_api import Error
 
 NAMES = "chromium", "chromium-browser"
 SOFTWARE_WEBGL = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
+IN_ENGLISH = "--accept-lang=en-US"  # The page follows the browser's language, which would be the machine's.
 
 
 def launch(playwright, args=SOFTWARE_WEBGL, names=NAMES):
@@ -19,7 +20,7 @@ def launch(playwright, args=SOFTWARE_WEBGL, names=NAMES):
         try:
             if option is None:
                 subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], timeout=300)
-            return playwright.chromium.launch(args=args, **(option or {}))
+            return playwright.chromium.launch(args=[*args, IN_ENGLISH], **(option or {}))
         except (Error, subprocess.TimeoutExpired):
             continue
     return None

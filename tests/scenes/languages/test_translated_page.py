@@ -24,7 +24,8 @@ def test_markup_gives_its_texts_and_attributes_with_their_notes(tmp_path):
     (path := tmp_path / "index.html").write_text(
         """<head><title>Precess</title></head><body>
         <!-- Translators: It is a verb. -->
-        <button id="go" title="Run &amp; pause">Run</button><button aria-label="Dismiss">×</button>
+        <button id="go" title="Run &amp; pause">Run</button>
+        <button aria-label="Dismiss">×</button>
         <p><b>One sentence.</b> Another, over
            two lines.</p></body>""",
         "utf-8",
