@@ -22,6 +22,7 @@ from ..model import System
 from ..model.names import shown
 from ..model.units import Unreadable
 from ..solver.trajectory import Trajectory
+from ..translation import tr
 from .moments import row_at, time_of
 
 MAX_LENGTH = 400  # characters
@@ -46,15 +47,15 @@ class _Result(NamedTuple):
         name = self.formula
         value = _measurement(system, name) if self.is_measured else result(system, name)
         if isinstance(value, Missing):
-            raise ValueError(f"{name} has no value, since {value.reason}")
+            raise ValueError(tr("{name} has no value, since {reason}", name=name, reason=value.reason))
         if isinstance(value, list) and not self.item:
-            raise ValueError(f"{name} is a list; choose one of its values, as in {name}[1]")
+            raise ValueError(tr("{name} is a list; choose one of its values, as in {name}[1]", name=name))
         if isinstance(value, list) and self.item <= len(value):
             return value[self.item - 1]
         if self.item:
-            raise ValueError(f"{name} has no value number {self.item}")
+            raise ValueError(tr("{name} has no value number {number}", name=name, number=self.item))
         if not isinstance(value, float):
-            raise ValueError(f"{name} is not a number")
+            raise ValueError(tr("{name} is not a number", name=name))
         return value
 
 
@@ -82,7 +83,7 @@ _measure_run = lru_cache(maxsize=4)(measure_run)
 
 def _measurement(system: System, name: str) -> Value:
     measured = answers(system) if formulas(system)[name].is_at_event else _measure_run(system)
-    return measured.get(name, Missing("no single motion shows it"))
+    return measured.get(name, Missing(tr("no single motion shows it")))
 
 
 class AskedValue(NamedTuple):
@@ -111,7 +112,7 @@ class AskedValue(NamedTuple):
         known = row | {word: one.of(system) for word, one in self.results.items()}
         value = float(self.expression.values(system, {name: np.array([x]) for name, x in known.items()})[0])
         if not math.isfinite(value):
-            raise ValueError(f"{shown(self.text)} has no finite value")
+            raise ValueError(tr("{value} has no finite value", value=shown(self.text)))
         return value
 
     def size_before(self, system: System) -> float:
@@ -127,18 +128,20 @@ class AskedValue(NamedTuple):
 def _moment(text: str, pause: object) -> object:
     """Return the moment that follows "at" as `moments.py` reads it, or None for the start."""
     if _MOMENT.search(text):
-        raise ValueError('a value is taken at one moment, which comes last, as in "x - x0 at 2 s"; remove the other')
+        raise ValueError(
+            tr('a value is taken at one moment, which comes last, as in "x - x0 at 2 s"; remove the other')
+        )
     if text.casefold() != "pause":
         return None if _START.fullmatch(text) else text
     if pause is None:
-        raise ValueError('the step does not pause; add a line like pause = "2 s"')
+        raise ValueError(tr('the step does not pause; add a line like pause = "2 s"'))
     return pause
 
 
 def read_asked_value(text: str, system: System, pause: object = None) -> AskedValue:
     """Read an expression for systems of this one's kind. `pause` is the moment for which "at pause" stands."""
     if len(text) > MAX_LENGTH:
-        raise ValueError(f"it is over {MAX_LENGTH} characters long; shorten it")
+        raise ValueError(tr("it is over {most} characters long; shorten it", most=MAX_LENGTH))
     text = " ".join(text.split())
     word = _MOMENT.search(text)
     formula = text[: word.start()] if word else text
@@ -167,7 +170,7 @@ def si_unit(unit: str) -> str:
     except Unreadable as error:
         raise error.about("unit", unit) from None
     if dimension is None:
-        raise ValueError(f"unit = {shown(unit)} cannot be converted to SI; choose another")
+        raise ValueError(tr("unit = {unit} cannot be converted to SI; choose another", unit=shown(unit)))
     return dimension.unit_with_radians
 
 

@@ -3,14 +3,16 @@
 import re
 from pathlib import Path
 
+from ..translation import tr
+
 MAX_BYTES = 1_000_000  # of a scenario, without the rows of its data
 MAX_BYTES_WITH_DATA = 700_000_000  # enough for the most cells that a data file may have, each to its last digit
-TOO_LARGE = "the file is over 1 MB, which is too large for a scenario; only the rows under [data] may take more"
-TOO_LARGE_WITH_DATA = "the file is over 700 MB, which is too large for a scenario with its data; keep fewer rows"
+TOO_LARGE = tr("the file is over 1 MB, which is too large for a scenario; only the rows under [data] may take more")
+TOO_LARGE_WITH_DATA = tr("the file is over 700 MB, which is too large for a scenario with its data; keep fewer rows")
 # Windows-1252 is what Notepad calls "ANSI". ASCII is a part of UTF-8; once the library has tried both, it accepts a
 # plausible UTF-8 reading at once, instead of weighing it against the others.
 ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-NOT_TEXT = "the file is not text; save it as UTF-8"
+NOT_TEXT = tr("the file is not text; save it as UTF-8")
 
 
 def _size_limit(data: bytes) -> int:
@@ -27,10 +29,12 @@ def read_bytes(path: Path) -> bytes:
             if len(start) <= MAX_BYTES or _size_limit(start) == MAX_BYTES:
                 return start
             if path.stat().st_size > MAX_BYTES_WITH_DATA:
-                raise ValueError(f"{path.name}: {TOO_LARGE_WITH_DATA}")
+                raise ValueError(f"{path.name}: " + TOO_LARGE_WITH_DATA)
             return start + file.read(MAX_BYTES_WITH_DATA - MAX_BYTES)
     except OSError as error:
-        raise ValueError(f"cannot read {path}: {error.strerror}; give the path of a scenario file") from None
+        raise ValueError(
+            tr("cannot read {path}: {reason}; give the path of a scenario file", path=path, reason=error.strerror)
+        ) from None
 
 
 def decode(data: bytes) -> str:

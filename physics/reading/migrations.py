@@ -15,6 +15,7 @@ from ..model.mistakes import within
 from ..model.names import shown, spelling, under
 from ..model.parameters import Parameter
 from ..model.values import read_value
+from ..translation import tr
 from . import toml
 
 FORMAT = 2  # Save writes this format, and it is the newest that can be read.
@@ -58,11 +59,19 @@ def format_of(raw: Mapping[str, Any]) -> float:
     with within("", "format"):
         number: float = read_value("format", stated, Parameter("Format", low=1))
         if number > FORMAT:
-            raise ValueError(f"format {stated} is newer than this Precess reads (format {FORMAT}); update Precess")
+            raise ValueError(
+                tr(
+                    "format {stated} is newer than this Precess reads (format {newest}); update Precess",
+                    stated=stated,
+                    newest=FORMAT,
+                )
+            )
         if number < 2 and has_system_table:
-            raise ValueError("format 1 has no [system] table; change the file's format line to format = 2")
+            raise ValueError(tr("format 1 has no [system] table; change the file's format line to format = 2"))
         if number < 2 and new_key:
-            raise ValueError(f"format 1 has no key {new_key!r}; change the file's format line to format = 2")
+            raise ValueError(
+                tr("format 1 has no key {key}; change the file's format line to format = 2", key=repr(new_key))
+            )
     return number
 
 
@@ -78,8 +87,12 @@ def _escape_dollars(step: dict[str, Any], number: int) -> None:
             step[key] = text.replace("$", r"\$")
             for formula in list(_LIKELY_FORMULA.finditer(text))[:_MAX_WARNINGS]:
                 doubt(
-                    f"step {number}: {as_typed(formula[0])} will be shown as it stands; "
-                    "to typeset it, start the file with format = 2"
+                    tr(
+                        "step {number}: {formula} will be shown as it stands; "
+                        "to typeset it, start the file with format = 2",
+                        number=number,
+                        formula=as_typed(formula[0]),
+                    )
                 )
 
 

@@ -8,6 +8,7 @@ from ..model.names import choose, shown
 from ..model.parameters import SMALLEST, Parameter
 from ..model.values import read_value
 from ..solver.trajectory import Trajectory
+from ..translation import tr
 from ..typed import Typed
 from ..typed.interface import named_happening
 from .recipe import multiple_of
@@ -38,7 +39,9 @@ def row_at(key: str, value: object, system: System, is_after: bool = False) -> d
         return event.after if is_after else event.before
     t, trajectory = time_of(key, value, system), Trajectory(system)
     if t > (horizon := first_crossing.horizon(trajectory)):
-        raise ValueError(f"a value can be taken only from the first {horizon:.3g} s; choose an earlier moment")
+        raise ValueError(
+            tr("a value can be taken only from the first {seconds:.3g} s; choose an earlier moment", seconds=horizon)
+        )
     return {name: float(column[0]) for name, column in trajectory.sample([t]).items()}
 
 
@@ -56,10 +59,16 @@ def _time_of_column(key: str, text: str, system: System) -> float:
         found = first_crossing.time_of_level(trajectory, column, wanted)
     if found is not None:
         return found
-    problem = f"{key} = {shown(text)} does not happen in the first {first_crossing.horizon(trajectory):.3g} s"
+    problem = tr(
+        "{key} = {text} does not happen in the first {seconds:.3g} s",
+        key=key,
+        text=shown(text),
+        seconds=first_crossing.horizon(trajectory),
+    )
     if not extreme and unit == "rad" and text[-1].isdigit():
-        raise ValueError(f"{problem}; a plain angle is in radians, so for degrees add deg")
-    raise ValueError(f"{problem}; choose another, or a time")
+        # Translators: {problem} is a whole clause.
+        raise ValueError(tr("{problem}; a plain angle is in radians, so for degrees add deg", problem=problem))
+    raise ValueError(tr("{problem}; choose another, or a time", problem=problem))
 
 
 def _column(typed: str, system: System) -> str:
@@ -68,7 +77,7 @@ def _column(typed: str, system: System) -> str:
     labelled = [name for name, column in columns.items() if column.label.lower() == typed.strip().lower()]
     if len(labelled) == 1 and not system.spelling(typed, columns):
         return labelled[0]
-    return choose("column", typed, columns, system.spelling, owner=system.name)
+    return choose(tr("column"), typed, columns, system.spelling, owner=system.name)
 
 
 def _typed_time(key: str, value: object, system: System) -> float:
@@ -77,7 +86,11 @@ def _typed_time(key: str, value: object, system: System) -> float:
         return float(TIME.checked(key, multiple.value(system, key, "s")))
     if isinstance(value, bool) or (isinstance(value, str) and not re.search(r"\d", value)):
         raise ValueError(
-            f"{key} = {shown(value)} is not a moment; "
-            'write a time like "1.5 s" or "0.5 nutation_period", or an event like "max theta" or "theta = 90 deg"'
+            tr(
+                '{key} = {value} is not a moment; write a time like "1.5 s" or "0.5 nutation_period", '
+                'or an event like "max theta" or "theta = 90 deg"',
+                key=key,
+                value=shown(value),
+            )
         )
     return float(read_value(key, value, TIME))

@@ -10,6 +10,7 @@ from typing import Any
 from ..model.mistakes import Key, Mistake, Span
 from ..model.names import spelling
 from ..symbolic.text.spelling import canonical
+from ..translation import tr
 from . import toml
 from .data_table import Abridged
 
@@ -93,6 +94,7 @@ def in_file(error: ValueError, name: str, file: Abridged | None = None) -> FileM
         span = file.in_whole(place[0]), file.in_whole(place[1])
         if error.keys:
             line = file.line_at(place[0])
-    mistake = FileMistake(f"{name}, line {line}: {error}" if line else f"{name}: {error}", span)
+    heading = tr("{file}, line {line}", file=name, line=line) if line else name
+    mistake = FileMistake(heading + ": " + str(error), span)
     mistake.cause, mistake.line = error, line
     return mistake

@@ -15,6 +15,7 @@ from ..model.mistakes import within
 from ..model.names import choose, shown
 from ..model.parameters import Parameter
 from ..model.values import read_value
+from ..translation import tr
 
 S = TypeVar("S", bound=System)
 
@@ -36,7 +37,14 @@ class Multiple(NamedTuple):
         """Work out the multiple in SI units. `name` and `unit` belong to the quantity that it was typed for."""
         base = result(system, self.prediction)
         if not isinstance(base, float) or formulas(system)[self.prediction].unit != unit:
-            raise ValueError(f"{name} cannot be set from {self.prediction}, which is not one number in {unit} here")
+            raise ValueError(
+                tr(
+                    "{name} cannot be set from {prediction}, which is not one number in {unit} here",
+                    name=name,
+                    prediction=self.prediction,
+                    unit=unit,
+                )
+            )
         return base * read_value(name, self.factor, Parameter("Factor"))
 
 
@@ -81,9 +89,9 @@ def _changed_quietly(system: S, values: Mapping[str, Any]) -> S:
 
 def launched(system: S, name: str) -> S:
     """Return the system with the start that this launch works out, or raise a ValueError if there is none."""
-    start = launches(system).get(name, Missing("there are fewer modes"))
+    start = launches(system).get(name, Missing(tr("there are fewer modes")))
     if isinstance(start, Missing):
-        raise ValueError(f"cannot launch {name}: {start.reason}")
+        raise ValueError(tr("cannot launch {name}: {reason}", name=name, reason=start.reason))
     return _changed_quietly(system, start)
 
 
@@ -108,7 +116,7 @@ class Recipe:
 
     def from_preset(self, name: object) -> Self:
         """Start from this preset instead of the defaults."""
-        return replace(self, preset=choose("preset", name, self.kind.presets, owner=self.kind.name))
+        return replace(self, preset=choose(tr("preset"), name, self.kind.presets, owner=self.kind.name))
 
     def then(self, values: Mapping[str, object], over_launch: bool = False) -> Self:
         """Add a layer of typed values. With `over_launch`, an earlier launch leaves those values alone."""
@@ -121,7 +129,8 @@ class Recipe:
 
     def launching(self, name: object) -> Self:
         """End with this launch, in place of any earlier one."""
-        launch = choose("launch", name, launches(self.sized_kind()), owner=self.kind.name)
+        # Translators: This noun is a special start that the theory works out, such as steady precession.
+        launch = choose(tr("launch"), name, launches(self.sized_kind()), owner=self.kind.name)
         return replace(self, launch=launch, launch_is_last=True, kept_by_launch=frozenset())
 
     def build(self) -> System:
@@ -140,7 +149,14 @@ class Recipe:
                 # Save writes every parameter, so a value that it merely repeats was not the user's choice.
                 as_saved = self.kind.all_given(layer) and given == before.values[name]
                 if system.values[name] != given and not as_saved:
-                    doubt(f"{name} = {shown(given)} is replaced, since the launch {self.launch} comes last")
+                    doubt(
+                        tr(
+                            "{name} = {value} is replaced, since the launch {launch} comes last",
+                            name=name,
+                            value=shown(given),
+                            launch=self.launch,
+                        )
+                    )
         self._review_multiples(stages)
         system.review_start()
         return system
@@ -156,8 +172,13 @@ class Recipe:
             multiple = multiple_of(stage, value)
             if multiple and result(stage, multiple.prediction) != result(stages[-1], multiple.prediction):
                 doubt(
-                    f"{name} = {shown(value)} was worked out before later values changed {multiple.prediction}; "
-                    "give it again with them to keep the multiple"
+                    tr(
+                        "{name} = {value} was worked out before later values changed {prediction}; "
+                        "give it again with them to keep the multiple",
+                        name=name,
+                        value=shown(value),
+                        prediction=multiple.prediction,
+                    )
                 )
 
     def _launched(self, system: System) -> System:
@@ -169,6 +190,6 @@ class Recipe:
         except ValueError as error:
             if self.launch_is_last:
                 raise
-            doubt(f"{error}; so it starts without the launch")
+            doubt(tr("{reason}; so it starts without the launch", reason=error))
             return system
         return _changed_quietly(started, {name: system.values[name] for name in self.kept_by_launch})

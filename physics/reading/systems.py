@@ -16,6 +16,7 @@ from ..model.names import choose, keyed, spelling, under, unknown
 from ..pendulum import Pendulum
 from ..tippe import TippeTop
 from ..top import Top
+from ..translation import tr
 from ..typed import kind_of
 from ..typed.definition.system_table import KEYS as SYSTEM_KEYS
 from . import course, toml
@@ -51,8 +52,14 @@ def top_level_key(key: str) -> str:
     if not spelling(key, TOP_LEVEL_KEYS):
         system_key = spelling(key, SYSTEM_KEYS)
         if system_key and system_key != "plots":  # `plots` more likely belongs under [view].
-            raise ValueError(f"{key!r} is in the wrong place; put it under [system], or head it [system.{system_key}]")
-    return choose("key", key, TOP_LEVEL_KEYS)
+            raise ValueError(
+                tr(
+                    "{key} is in the wrong place; put it under [system], or head it [system.{system_key}]",
+                    key=repr(key),
+                    system_key=system_key,
+                )
+            )
+    return choose(tr("key"), key, TOP_LEVEL_KEYS)
 
 
 def typed_kind(table: Mapping[str, Any]) -> type[System]:
@@ -64,7 +71,7 @@ def typed_kind(table: Mapping[str, Any]) -> type[System]:
 
 def named_kind(name: object) -> type[System]:
     """Return the class of the built-in system or course system of this name."""
-    chosen = choose("system", name, NAMES)
+    chosen = choose(tr("system"), name, NAMES)
     return KINDS.get(chosen) or course.kind(chosen)
 
 
@@ -74,7 +81,7 @@ def parameters_in(table: Mapping[str, Any], recipe: Recipe) -> dict[str, Any]:
     if "preset" in table and (preset := spelling(table["preset"], recipe.kind.presets)):
         recipe = recipe.from_preset(preset)
     kind = recipe.sized_kind.kind_for(values if isinstance(values, dict) else {})
-    return keyed(values, f"{kind.name} parameter", lambda key: parameter_name(kind, key))
+    return keyed(values, tr("{system} parameter", system=kind.name), lambda key: parameter_name(kind, key))
 
 
 def with_values(recipe: Recipe, table: Mapping[str, Any], parameters: Mapping[str, Any]) -> Recipe:
@@ -99,7 +106,7 @@ def _text_beside_data(text: str, raw: Mapping[str, Any]) -> str:
     """Take the [data] table out of a file's text. It may have been the only sign of the format, so that is stated."""
     rest = without_data(text)
     if rest == text:
-        raise Mistake("the data need a heading of their own; put their keys under the line [data]", keys=("data",))
+        raise Mistake(tr("the data need a heading of their own; put their keys under the line [data]"), keys=("data",))
     return f"format = {FORMAT}\n{rest}" if under(raw, "format") is None else rest
 
 
@@ -135,19 +142,21 @@ def reading(contents: bytes | str, name: str, only_system: bool = False) -> Iter
 def load(name_or_path: str | os.PathLike[str]) -> System:
     """Return a built-in system by its name, or the one in a scenario file with its preset, parameters and launch."""
     if not isinstance(name_or_path, str | os.PathLike):
-        raise ValueError(f"load needs a system's name or a file's path, not {name_or_path!r}")
+        raise ValueError(
+            tr("load needs a system's name or a file's path, not {name_or_path}", name_or_path=repr(name_or_path))
+        )
     if isinstance(name_or_path, str) and (name := spelling(name_or_path, NAMES)):
         return named_kind(name)()
     path = Path(name_or_path)
     if not (path.suffix or os.path.exists(path)):
-        raise unknown("system or file", str(path), NAMES)
+        raise unknown(tr("system or file"), str(path), NAMES)
     with reading(read_bytes(path), path.name, only_system=True) as (_, raw):
-        table = keyed(raw, "key", top_level_key)
+        table = keyed(raw, tr("key"), top_level_key)
         if "system" not in table:
-            raise ValueError('no system is named above its steps; add a line like system = "top" at the start')
+            raise ValueError(tr('no system is named above its steps; add a line like system = "top" at the start'))
         kind = typed_kind(table) if defines_system(table) else named_kind(table["system"])
         if "vary" in table:
-            doubt("the ranges under `vary` are for a sheet's students, so they are not applied")
+            doubt(tr("the ranges under `vary` are for a sheet's students, so they are not applied"))
         with within("", "parameters"):
             values = parameters_in(table, Recipe(kind))
         return with_values(Recipe(kind), table, values).build()

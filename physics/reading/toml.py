@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from ..model.mistakes import Mistake
 from ..model.names import shown
 from ..model.values import GROUPED
+from ..translation import tr
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
@@ -23,6 +24,17 @@ STRING_OR_COMMENT = re.compile(
     re.DOTALL,
 )
 HEADING = re.compile(r"^[ \t]*\[\[?(?:[^\[\]\n,=\"]|\"[^\"\n]*\")+\]\]?[ \t]*(?=#|$)", re.MULTILINE)
+_PARSER_MESSAGES = {
+    "Invalid number": tr("Invalid number"),
+    "Invalid unicode value": tr("Invalid unicode value"),
+    "Empty table name": tr("Empty table name"),
+    "Unexpected end of file": tr("Unexpected end of file"),
+    "Unexpected character: (?P<character>.+)": tr("Unexpected character: {character}"),
+    "Invalid character (?P<character>.+) in string": tr("Invalid character {character} in string"),
+    "Invalid key (?P<key>.+)": tr("Invalid key {key}"),
+    "Invalid table name (?P<name>.+)": tr("Invalid table name {name}"),
+    "Key (?P<key>.+) already exists": tr("Key {key} already exists"),
+}
 
 LineAt = Callable[[int], int]  # If a text is only a part of a file, this gives the file's line for a position in it.
 
@@ -59,13 +71,16 @@ def _check_depth(text: str) -> None:
     without_strings = STRING_OR_COMMENT.sub("_", text)
     if any(key.count(".") >= MAX_KEY_PARTS for key in re.split(r"[\n=,]", without_strings)):
         raise ValueError(
-            f"a key has more than {MAX_KEY_PARTS} parts, so the file is nested too deeply to be a scenario"
+            tr(
+                "a key has more than {most} parts, so the file is nested too deeply to be a scenario",
+                most=MAX_KEY_PARTS,
+            )
         )
     depth = 0
     for bracket in re.findall(r"[][{}]", without_strings):
         depth += 1 if bracket in "[{" else -1
         if depth > MAX_NESTING:
-            raise ValueError("the file is nested too deeply to be a scenario")
+            raise ValueError(tr("the file is nested too deeply to be a scenario"))
 
 
 def _parse(text: str, line_at: LineAt | None) -> "TOMLDocument":
@@ -112,23 +127,37 @@ def _syntax_mistake(
     line = lines[line_number - 1]
 
     if is_repeat:
-        hint = "it is given twice, so remove one"
+        hint = tr("it is given twice, so remove one")
     elif isinstance(error, exceptions.InvalidCharInStringError | exceptions.InvalidUnicodeValueError):
-        hint = "write a backslash twice, or put the text in 'single quotes'"
+        hint = tr("write a backslash twice, or put the text in 'single quotes'")
     else:
         hint = _hint(line.strip())
     # The parser's own words for these are misleading when the cause is the usual one.
     if isinstance(error, exceptions.InvalidControlChar):
-        cause = "Unclosed text, or an illegal character"
+        cause = tr("Unclosed text, or an illegal character")
     elif isinstance(error, exceptions.EmptyKeyError):
-        cause = "Invalid name"
+        cause = tr("Invalid name")
     elif isinstance(error, exceptions.UnexpectedCharError) and is_at_end:
-        cause = "Unexpected end of file"
+        cause = tr("Unexpected end of file")
+    else:
+        cause = _translatable(cause)
 
     start = sum(len(before) + 1 for before in lines[: line_number - 1])
     if line_at:
         line_number = line_at(start)
-    return Mistake(f"line {line_number}, {shown(line.strip())}: {cause}; {hint}", (start, start + len(line)))
+    # Translators: {text} is the faulty line of a file. {cause} and {hint} are whole clauses.
+    message = tr(
+        "line {line}, {text}: {cause}; {hint}", line=line_number, text=shown(line.strip()), cause=cause, hint=hint
+    )
+    return Mistake(message, (start, start + len(line)))
+
+
+def _translatable(cause: str) -> str:
+    """Return one of the parser's messages as a text that can be translated. A rare one stays in English."""
+    for pattern, message in _PARSER_MESSAGES.items():
+        if found := re.fullmatch(pattern, cause):
+            return message.format(**found.groupdict())
+    return cause
 
 
 def _line_of_repeat(lines_read: list[str], cause: str) -> int:
@@ -144,28 +173,30 @@ def _hint(line: str) -> str:
     """Say how to mend a line that is not valid TOML, judging by the slips that people usually make."""
     key, equals, value = (part.strip() for part in line.partition("="))
     if line.startswith("```"):
-        return "remove the lines of backticks that came with the pasted text"
+        return tr("remove the lines of backticks that came with the pasted text")
     if line.startswith("["):
-        return "a heading stands alone on its line, like [parameters] or [[steps]]"
+        return tr("a heading stands alone on its line, like [parameters] or [[steps]]")
     if not (key and equals and value):
-        return "each line must look like name = value"
+        return tr("each line must look like name = value")
     if unquoted := re.search(r"[{,]\s*(\w*[^\W\x00-\x7f]\w*)\s*=", value):
-        return f'a name that is not in plain letters goes in quotes, like "{unquoted[1][:20]}"'
+        return tr('a name that is not in plain letters goes in quotes, like "{name}"', name=unquoted[1][:20])
     if not re.fullmatch(r"""[\w.-]+|".*"|'.*'""", key, re.ASCII):
         if key.isascii():
-            return "a name has only plain letters, digits and underscores"
-        return f'a name has only plain letters, digits and underscores; or put it in quotes, like "{key[:20]}"'
+            return tr("a name has only plain letters, digits and underscores")
+        return tr(
+            'a name has only plain letters, digits and underscores; or put it in quotes, like "{name}"', name=key[:20]
+        )
     number = value.partition("#")[0].strip()
     if re.fullmatch(r"[-+]?\d+,\d+", number):
-        return f"write a decimal point, as in {number.replace(',', '.')}"
+        return tr("write a decimal point, as in {number}", number=number.replace(",", "."))
     if re.fullmatch(r"[-+]?[\d.]+", number):
-        return "write a number like 0.5 or 2"
+        return tr("write a number like 0.5 or 2")
     if value.count("[") != value.count("]") or value.count("{") != value.count("}"):
-        return "a bracket is left open"
+        return tr("a bracket is left open")
     has_unquoted_words = re.search(r"[^\s\d,.\[\]]", STRING_OR_COMMENT.sub(_only_if_unclosed, value))
     if has_unquoted_words:
-        return 'text and values with units go in straight quotes, like "30 deg"'
-    return "put commas between a list's items, and nothing after it"
+        return tr('text and values with units go in straight quotes, like "30 deg"')
+    return tr("put commas between a list's items, and nothing after it")
 
 
 def _only_if_unclosed(string_or_comment: re.Match[str]) -> str:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import reduce
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from physics.model.doubts import collected, doubt
 from physics.model.names import shown
 from physics.model.values import read_value
 from physics.reading.recipe import Recipe, parameter_name
+from physics.translation import BETWEEN_NUMBERS, joined, numeral, tr
 
 MAX_POINTS = 1000
 MOST_LISTED = 8  # the most values that one warning names
@@ -35,7 +37,9 @@ def _system_at(recipe: Recipe, name: str, value: float) -> System:
     try:
         return recipe.then({name: value}, over_launch=True).build()
     except ValueError as error:
-        raise ValueError(f"--vary reaches {name} = {value:.8g}, where {error}") from None
+        raise ValueError(
+            tr("--vary reaches {name} = {value:.8g}, where {reason}", name=name, value=value, reason=error)
+        ) from None
 
 
 def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
@@ -43,20 +47,35 @@ def plan(recipe: Recipe, vary: str, most: int = MAX_POINTS) -> Sweep:
     key, _, span = vary.partition("=")
     parts, kind = span.split(":"), recipe.sized_kind
     if len(parts) != 3:
-        raise ValueError(f"--vary {shown(vary)} must look like spin=50:500:20 (name=first:last:count)")
+        raise ValueError(tr("--vary {text} must look like spin=50:500:20 (name=first:last:count)", text=shown(vary)))
     name = parameter_name(kind, key)
     if kind.parameter(name).choices:
-        raise ValueError(f"--vary needs a parameter that is a number, and {name} is not; choose it with --set")
+        raise ValueError(
+            tr("--vary needs a parameter that is a number, and {name} is not; choose it with --set", name=name)
+        )
     if not (parts[2].strip().isdecimal() and 2 <= float(parts[2]) <= most):
-        raise ValueError(f"the count {shown(parts[2])} in --vary must be a whole number from 2 to {most}")
+        raise ValueError(
+            tr("the count {count} in --vary must be a whole number from 2 to {most}", count=shown(parts[2]), most=most)
+        )
     first, last = (read_value(name, part, kind.parameter(name)) for part in parts[:2])
     has_unit = [bool(re.search(r"\d\W*(?!e[-+\d]|pi\b)[a-z°]", part, re.IGNORECASE)) for part in parts[:2]]
     if has_unit in ([True, False], [False, True]) and first and last:
-        doubt(f"--vary runs from {first:.4g} to {last:.4g} {kind.parameter(name).unit}, since only one end has a unit")
+        doubt(
+            tr(
+                "--vary runs from {first:.4g} to {last:.4g} {unit}, since only one end has a unit",
+                first=first,
+                last=last,
+                unit=kind.parameter(name).unit,
+            )
+        )
     values = np.linspace(first, last, round(float(parts[2]))).tolist()
     if kind.parameter(name).is_whole and any(value % 1 for value in values):
         raise ValueError(
-            f"{name} must be a whole number at every point; to have each one, give the count {abs(last - first) + 1:g}"
+            tr(
+                "{name} must be a whole number at every point; to have each one, give the count {count:g}",
+                name=name,
+                count=abs(last - first) + 1,
+            )
         )
     systems = []
     warned: set[tuple[str, int]] = set()  # Each check warns only at the first value that fails it.
@@ -120,11 +139,20 @@ def _warn_of_unsettled(sweep: Sweep, measurements: list[dict[str, Value]]) -> No
                 names[value][name] = None
                 places[value][f"{system.values[sweep.name]:.6g}"] = None
     for cause, values in places.items():
-        where = ", ".join(list(values)[:MOST_LISTED])
+        where = joined(BETWEEN_NUMBERS, map(numeral, list(values)[:MOST_LISTED]))
         if len(values) > MOST_LISTED:
             where += "…"
-        reason = "the longest run had too few cycles" if cause == WAITING else cause.reason
-        doubt(f"at {sweep.name} = {where} there is no measurement of {' or '.join(names[cause])}: {reason}")
+        reason = tr("the longest run had too few cycles") if cause == WAITING else cause.reason
+        quantities = reduce(lambda first, second: tr("{first} or {second}", first=first, second=second), names[cause])
+        doubt(
+            tr(
+                "at {name} = {values} there is no measurement of {quantities}: {reason}",
+                name=sweep.name,
+                values=where,
+                quantities=quantities,
+                reason=reason,
+            )
+        )
 
 
 def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, Any]]:
@@ -145,7 +173,7 @@ def tabulate(sweep: Sweep, progress: Callable[[float], None]) -> list[dict[str, 
     rows = [columns | row for row in rows]
     is_known_to_be_idle = any(sweep.name in system.unused() | system.idle() for system in sweep.systems)
     if _predictions_are_alike(sweep) and not is_known_to_be_idle:  # an idle parameter has had its own warning
-        doubt(f"{sweep.name} has no effect on any prediction in this range")
+        doubt(tr("{name} has no effect on any prediction in this range", name=sweep.name))
     return rows
 
 

@@ -15,15 +15,16 @@ from pathlib import Path
 from typing import BinaryIO
 
 from physics.model.doubts import doubt
+from physics.translation import tr
 
 HEADING = "# Written by `precess run --out`, which may replace it. Run this file to get the same data again.\n"
 DATA_LINE = "# The data is in "  # the start of the second line, which ends in the data file's name
 _FIXES = {
-    errno.ENOSPC: "free some space, or choose another disk",
-    errno.EDQUOT: "free some space, or choose another disk",
-    errno.EFBIG: "ask for fewer rows",
-    errno.EACCES: "close it if another program has it open, or choose a place that you can write to",
-    errno.ENOENT: "make its folder first",
+    errno.ENOSPC: tr("free some space, or choose another disk"),
+    errno.EDQUOT: tr("free some space, or choose another disk"),
+    errno.EFBIG: tr("ask for fewer rows"),
+    errno.EACCES: tr("close it if another program has it open, or choose a place that you can write to"),
+    errno.ENOENT: tr("make its folder first"),
 }
 
 
@@ -42,8 +43,10 @@ def _explaining_errors(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        fix = _FIXES.get(error.errno or 0, "choose a file in a folder that you can write to")
-        raise ValueError(f"cannot write {path}: {error.strerror}; {fix}") from None
+        fix = _FIXES.get(error.errno or 0, tr("choose a file in a folder that you can write to"))
+        raise ValueError(
+            tr("cannot write {path}: {reason}; {fix}", path=path, reason=error.strerror, fix=fix)
+        ) from None
 
 
 @contextmanager
@@ -53,7 +56,7 @@ def _draft(path: Path) -> Iterator[tuple[BinaryIO, Path]]:
     with _explaining_errors(path):
         if target.exists():
             if not (target.is_file() and os.access(target, os.W_OK)):
-                raise OSError(0, "it is read-only or not a file")
+                raise OSError(0, tr("it is read-only or not a file"))
             target.open("ab").close()  # on Windows this fails at once if Excel has the file open
         temporary = _temporary_name(target)
         try:
@@ -136,7 +139,7 @@ def _choose_sidecar(data: Path, content: bytes, source: Path | None) -> Path:
         if free and not (is_same(candidate, source) and candidate.read_bytes() != content):
             warn_of_stale(data, fresh=candidate)
             return candidate
-    raise ValueError(f"every name for the scenario beside {data} is taken; choose another name")
+    raise ValueError(tr("every name for the scenario beside {data} is taken; choose another name", data=data))
 
 
 def warn_of_stale(data: Path, fresh: Path | None = None) -> None:
@@ -145,8 +148,13 @@ def warn_of_stale(data: Path, fresh: Path | None = None) -> None:
         if sidecar != fresh and is_same(data, _data_file_of(sidecar)):
             if fresh:
                 doubt(
-                    f"{sidecar} is kept, but was written for the old {data}; "
-                    f"the scenario that reproduces {data} is {fresh}"
+                    tr(
+                        "{sidecar} is kept, but was written for the old {data}; "
+                        "the scenario that reproduces {data} is {fresh}",
+                        sidecar=sidecar,
+                        data=data,
+                        fresh=fresh,
+                    )
                 )
             else:
-                doubt(f"{sidecar} is kept, but was written for the old {data}")
+                doubt(tr("{sidecar} is kept, but was written for the old {data}", sidecar=sidecar, data=data))

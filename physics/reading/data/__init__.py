@@ -12,6 +12,7 @@ from typing import Any
 
 from ...model.recording import Recording
 from ...numerics.work import Work, finish, part
+from ...translation import tr
 from .kinds import is_data
 from .limits import MAX_BYTES, TOO_LARGE
 from .options import Ambiguous, Options
@@ -76,7 +77,8 @@ def read_data(
         with path.open("rb") as file:
             contents = file.read(MAX_BYTES + 1)  # A pipe has no size.
     except OSError as error:
-        raise ValueError(f"cannot read {path}: {error.strerror}; give the path of a data file") from None
+        message = tr("cannot read {path}: {reason}; give the path of a data file", path=path, reason=error.strerror)
+        raise ValueError(message) from None
     return read_contents(
         contents, path.name, time=time, run=run, units=units, time_unit=time_unit, rate=rate, decimal=decimal
     )

@@ -9,6 +9,7 @@ from ...model.names import shown, spelling
 from ...model.recording import MeasuredColumn, Recording
 from ...numerics import Array
 from ...numerics.work import Work
+from ...translation import tr, tr_context
 from .conversion import conversion
 from .grid import Integers
 from .notes import on_lines, some_of
@@ -33,15 +34,19 @@ def _chosen(titles: Sequence[str], wanted: str) -> int:
     if (found := spelling(wanted, indices)) is not None:
         return indices[found]
     if len(titles) == 1:
-        raise ValueError(f"there is no run {shown(wanted)}, since the file has only one; leave the run out")
-    raise ValueError(f"there is no run {shown(wanted)}; give a number from 1 to {len(titles)}")
+        raise ValueError(
+            tr("there is no run {wanted}, since the file has only one; leave the run out", wanted=shown(wanted))
+        )
+    raise ValueError(
+        tr("there is no run {wanted}; give a number from 1 to {count}", wanted=shown(wanted), count=len(titles))
+    )
 
 
 def _notes_on_order(order: Order, lines: Integers) -> list[str]:
     statements = (
-        ("Rows that repeat an earlier time were left out", order.repeated),
-        ("Rows whose time is out of sequence were left out", order.stray),
-        ("Rows that were out of order were sorted by their time", order.moved),
+        (tr("Rows that repeat an earlier time were left out"), order.repeated),
+        (tr("Rows whose time is out of sequence were left out"), order.stray),
+        (tr("Rows that were out of order were sorted by their time"), order.moved),
     )
     return [on_lines(statement, lines[rows]) for statement, rows in statements if len(rows)]
 
@@ -62,7 +67,11 @@ def _in_si(column: Candidate, values: Array, is_unit_given: bool) -> MeasuredCol
         return MeasuredColumn(name, column.number, converted.apply(values), converted.unit, column.unit, column.header)
     if is_unit_given:
         raise ValueError(
-            f"the unit {shown(column.unit)} of {shown(name)} is not known; give one such as cm, deg or rpm"
+            tr(
+                "the unit {unit} of {name} is not known; give one such as cm, deg or rpm",
+                unit=shown(column.unit),
+                name=shown(name),
+            )
         )
     # What stands in the brackets may be no unit at all, as in "x (left)", so it stays in the name.
     name = column.header if column.unit in column.header and "(column " not in name else name
@@ -77,18 +86,38 @@ def _notes_on_units(columns: Sequence[MeasuredColumn]) -> list[str]:
     for (file_unit, unit), names in by_units.items():
         converted, listed = conversion(file_unit), some_of(names)
         if not file_unit:
-            notes.append(f"Columns without a unit were taken to be in SI units: {listed}.")
+            notes.append(tr("Columns without a unit were taken to be in SI units: {columns}.", columns=listed))
         elif not converted and not unit:
-            notes.append(f"The unit {shown(file_unit)} is not known, so these were left as they are: {listed}.")
+            notes.append(
+                tr(
+                    "The unit {file_unit} is not known, so these were left as they are: {columns}.",
+                    file_unit=shown(file_unit),
+                    columns=listed,
+                )
+            )
         elif converted and (converted.factor, converted.offset, converted.unit) == (1, 0, unit):
-            notes.append(f"Read in {unit or 1}: {listed}.")
+            # Translators: These columns were read in this unit.
+            notes.append(tr("Read in {unit}: {columns}.", unit=unit or 1, columns=listed))
         else:
-            notes.append(f"Converted from {file_unit} to {unit or 1}: {listed}.")
+            notes.append(
+                tr(
+                    "Converted from {file_unit} to {unit}: {columns}.",
+                    file_unit=file_unit,
+                    unit=unit or 1,
+                    columns=listed,
+                )
+            )
     for column in columns:
         if not column.file_unit and ANGLE_NAME.search(column.name) and not column.name.endswith("dot"):
             size = np.nanmax(abs(column.values), initial=0)
             if 7 < size <= 360:
-                notes.append(f"{shown(column.name)} reaches {size:.3g}. If it is in degrees, give it the unit deg.")
+                notes.append(
+                    tr(
+                        "{name} reaches {size:.3g}. If it is in degrees, give it the unit deg.",
+                        name=shown(column.name),
+                        size=size,
+                    )
+                )
     return notes
 
 
@@ -98,16 +127,22 @@ def _notes_on_gaps(run: Run, columns: Sequence[MeasuredColumn], indices: Sequenc
     for index in indices:
         has_text |= grid.words[run.rows, index] > 0
     if has_text.any():
-        notes.append(on_lines("Cells that are not numbers were taken as gaps", grid.lines[run.rows[has_text]]))
+        notes.append(on_lines(tr("Cells that are not numbers were taken as gaps"), grid.lines[run.rows[has_text]]))
     counts = {column.name: np.count_nonzero(np.isnan(column.values)) for column in columns}
-    if gaps := [f"{count:,} in {shown(name)}" for name, count in counts.items() if count]:
-        notes.append(f"There are gaps: {some_of(gaps)}.")
+    # Translators: This says how many gaps one column of the data has.
+    if gaps := [
+        tr("{count:,} in {column}", count=count, column=shown(name)) for name, count in counts.items() if count
+    ]:
+        notes.append(tr("There are gaps: {gaps}.", gaps=some_of(gaps)))
     return notes
 
 
 def assembling(runs: Sequence[Run], options: Options, name: str, notes_on_file: Sequence[str]) -> Work[Recording]:
     """The recording of the run that the options choose."""
-    titles = tuple(run.title or f"Run {index + 1}" for index, run in enumerate(runs))
+    titles = tuple(
+        run.title or tr_context("a run of measurements", "Run {number}", number=index + 1)
+        for index, run in enumerate(runs)
+    )
     which = _first_real(runs) if options.run is None else _chosen(titles, options.run)
     run = runs[which]
     if run.fault:
@@ -117,26 +152,34 @@ def assembling(runs: Sequence[Run], options: Options, name: str, notes_on_file: 
     yield 0.3
     measured = [column for column in run.columns if column is not run.time and not column.is_clock]
     if not measured:
-        raise ValueError("the table has a time but no other column of numbers; export the measured quantities too")
+        raise ValueError(tr("the table has a time but no other column of numbers; export the measured quantities too"))
     given = {column_meant(key, run.columns).place for key in options.units}
     if run.time and run.time.place in given and options.time_unit not in (None, run.time.unit):
-        raise ValueError(f"the time {shown(run.time.name)} is given two units; remove one")
+        raise ValueError(tr("the time {name} is given two units; remove one", name=shown(run.time.name)))
     columns = []
     for column in measured:
         columns.append(_in_si(column, _values(run, column, order, raw_times), column.place in given))
         yield 0.3 + 0.6 * len(columns) / len(measured)
     if len(order.kept) < LEAST_ROWS:
         raise ValueError(
-            "the run has fewer than two different times; choose another run, or another column as the time"
+            tr("the run has fewer than two different times; choose another run, or another column as the time")
         )
     t, note_on_time = in_seconds(run.time, raw_times[order.kept], options)
     if not (np.isfinite(t).all() and (np.diff(t) > 0).all()):
-        raise ValueError("the times are too close together to tell apart in seconds; check the unit of the time")
+        raise ValueError(tr("the times are too close together to tell apart in seconds; check the unit of the time"))
     notes = [note_on_time, *_notes_on_units(columns), *notes_on_file, *run.notes]
     if len(runs) > 1:
-        notes.insert(0, f"The file has {len(runs)} runs, and this is number {which + 1}, {shown(titles[which])}.")
+        notes.insert(
+            0,
+            tr(
+                "The file has {count} runs, and this is number {number}, {title}.",
+                count=len(runs),
+                number=which + 1,
+                title=shown(titles[which]),
+            ),
+        )
     if clocks := [shown(column.name) for column in run.columns if column.is_clock and column is not run.time]:
-        notes.append(f"Other columns of clock times were left out: {some_of(clocks)}.")
+        notes.append(tr("Other columns of clock times were left out: {columns}.", columns=some_of(clocks)))
     notes += _notes_on_order(order, run.table.grid.lines[run.rows])
     notes += _notes_on_gaps(run, columns, [column.place for column in measured])
     return Recording(

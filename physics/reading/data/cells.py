@@ -7,6 +7,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from ...model.names import shown
+from ...translation import numeral, tr
 from .options import DECIMAL_MARKS, Ambiguous
 from .vocabulary import COMMON_UNIT
 
@@ -87,7 +88,12 @@ def _number(match: re.Match[str], mark: str | None) -> Cell:
         mark = digits[-4]
     elif mark is None:
         whole, fraction = digits[:-4] + digits[-3:], digits.replace(",", ".")
-        question = f"The number {shown(match[0])} may be {fraction} or {whole}. Which is the file's decimal mark?"
+        question = tr(
+            "The number {number} may be {fraction} or {whole}. Which is the file's decimal mark?",
+            number=shown(match[0]),
+            fraction=numeral(fraction),
+            whole=whole,
+        )
         raise Ambiguous(question, "decimal", DECIMAL_MARKS)
     whole, _, fraction = digits.partition(mark)
     is_grouped = "." in whole or "," in whole

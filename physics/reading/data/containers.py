@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ...model.names import shown
 from ...numerics.work import Work, part
+from ...translation import tr
 from ..decoding import decode
 from . import workbooks
 from .kinds import HEAD, OLD_EXCEL, SCENARIO, TABLE_SUFFIXES, ZIP, with_unix_line_ends
@@ -16,17 +17,23 @@ from .limits import MAX_BYTES, MAX_LINES, MAX_RUNS, TOO_LARGE, TOO_LONG, TOO_MAN
 from .notes import some_of
 from .options import DAMAGED, NoTable
 
-NOT_A_TABLE = "the file is not a table of numbers; export the data as CSV or as an Excel workbook"
-NOT_TEXT = "the file is not a table of numbers, or its text is in an unusual encoding; save the data as CSV in UTF-8"
+NOT_A_TABLE = tr("the file is not a table of numbers; export the data as CSV or as an Excel workbook")
+NOT_TEXT = tr(
+    "the file is not a table of numbers, or its text is in an unusual encoding; save the data as CSV in UTF-8"
+)
 
 _OTHER_KINDS = {
-    rb"%PDF": "the file is a PDF document, not a table; export the data as CSV or as an Excel workbook",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": "the file is a picture, not a table; export the data as CSV",
+    rb"%PDF": tr("the file is a PDF document, not a table; export the data as CSV or as an Excel workbook"),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP": tr("the file is a picture, not a table; export the data as CSV"),
     rb"....ftyp|RIFF....AVI|\x1aE\xdf\xa3": (
-        "the file is a video or a photograph, not a table; track the motion in a program such as Tracker, and export "
-        "its table"
+        tr(
+            "the file is a video or a photograph, not a table; "
+            "track the motion in a program such as Tracker, and export its table"
+        )
     ),
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ": "the file is an archive, but not a .zip; unpack it and open its table",
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ": tr(
+        "the file is an archive, but not a .zip; unpack it and open its table"
+    ),
 }
 _NOT_MEASUREMENTS = re.compile(r"(.*/)?(meta/|__MACOSX/|\.)|Metadata (Device|Time)$")  # phyphox's and macOS's extras
 
@@ -75,11 +82,11 @@ def _text_of(contents: bytes | str) -> str:
             raise NoTable(NOT_TEXT) from None
     text = with_unix_line_ends(contents)
     if not text or text.isspace():
-        raise NoTable("the file is empty; export the data again")
+        raise NoTable(tr("the file is empty; export the data again"))
     if text.count("\0", 0, HEAD) > 0.1 * len(text[:HEAD]):  # A logger that loses power can leave a few.
         raise NoTable(NOT_A_TABLE)
     if SCENARIO.search(text[:HEAD]):
-        raise NoTable("the file is a scenario, not measured data; give the table that your instrument exported")
+        raise NoTable(tr("the file is a scenario, not measured data; give the table that your instrument exported"))
     if text.count("\n") > MAX_LINES:
         raise ValueError(TOO_LONG)
     return text.replace("\0", "")
@@ -97,7 +104,7 @@ def _unzipping(contents: bytes) -> Work[dict[str, bytes]]:
                 raise ValueError(TOO_LARGE)
             # The other methods inflate a whole piece at once, however large it becomes.
             if any(member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for member in members):
-                raise ValueError("the archive is compressed in an unusual way; unpack it and open its table")
+                raise ValueError(tr("the archive is compressed in an unusual way; unpack it and open its table"))
             done = 0
             for member in members:
                 pieces = []
@@ -115,7 +122,7 @@ def _unzipping(contents: bytes) -> Work[dict[str, bytes]]:
 def _reading_archive(files: dict[str, bytes]) -> Work[tuple[dict[str, str], list[str]]]:
     """The text of each table in an archive, keyed by its file's name, and notes on the other files."""
     if "content.xml" in files or "[Content_Types].xml" in files:
-        raise NoTable("the file is a document, but not an .xlsx workbook; save its table as .xlsx or as CSV")
+        raise NoTable(tr("the file is a document, but not an .xlsx workbook; save its table as .xlsx or as CSV"))
     texts, others = {}, []
     for index, (name, contents) in enumerate(files.items()):
         yield index / len(files)
@@ -129,5 +136,5 @@ def _reading_archive(files: dict[str, bytes]) -> Work[tuple[dict[str, str], list
         except NoTable:
             others.append(shown(name))
     if not texts:
-        raise NoTable("the archive holds no table in CSV or text; unpack it and open the file that has the data")
-    return texts, [f"These files of the archive were left out: {some_of(others)}."] if others else []
+        raise NoTable(tr("the archive holds no table in CSV or text; unpack it and open the file that has the data"))
+    return texts, [tr("These files of the archive were left out: {files}.", files=some_of(others))] if others else []

@@ -6,14 +6,19 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from ...translation import tr
 from .cells import EITHER, GROUPED, Kind, decimal_mark, read_cell
 from .limits import MAX_COLUMNS, MAX_LINE_LENGTH, TOO_WIDE
 from .options import NoTable
 
 SPACES = " "  # as a delimiter, any run of white space
 DELIMITERS = "\t", ";", ",", "|", SPACES  # Of two that do equally well, the earlier is taken.
-NO_TABLE = "the file holds no table of numbers; export the data with a column for the time and one for each quantity"
-LINE_TOO_LONG = f"the file has a line of over {MAX_LINE_LENGTH:,} characters; export a table with one row for each time"
+NO_TABLE = tr(
+    "the file holds no table of numbers; export the data with a column for the time and one for each quantity"
+)
+LINE_TOO_LONG = tr(
+    "the file has a line of over {most:,} characters; export a table with one row for each time", most=MAX_LINE_LENGTH
+)
 COMMENT = re.compile(r"""\s*"?(?!#[A-Z/0]+[!?]?(?:[\s,;"]|$))(?:#+|%+|//|!)""")  # but not a spreadsheet's #N/A
 SAMPLE_LINES = 60  # from the start, and as many again spread over the rest
 SAMPLE_CHARACTERS = 15_000  # Long lines make the sample smaller.
@@ -101,8 +106,13 @@ def _refuse_lost_points(columns: Sequence[Sequence[str]]) -> None:
         sound = [cell for cell in cells if re.fullmatch(r"-?0\.\d+", cell)]
         if len(spoilt) >= 3 and len(sound) >= 3:
             raise ValueError(
-                f"a column has both {spoilt[0]} and {sound[0]}, so a spreadsheet seems to have taken some decimal "
-                "points for thousands separators; open the instrument's own file instead"
+                tr(
+                    "a column has both {spoilt} and {sound}, "
+                    "so a spreadsheet seems to have taken some decimal points for thousands separators; "
+                    "open the instrument's own file instead",
+                    spoilt=spoilt[0],
+                    sound=sound[0],
+                )
             )
 
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...numerics import Array
 from ...numerics.work import Work
+from ...translation import tr
 from .cells import EITHER, LARGEST, Kind, read_cell
 from .dialect import COMMENT, LINE_TOO_LONG, Dialect, split
 from .limits import MAX_CELLS, MAX_COLUMNS, MAX_LINE_LENGTH, TOO_MANY_CELLS, TOO_WIDE
@@ -135,7 +136,7 @@ class _Chunk:
             if not is_row[row]:
                 continue
             if isinstance(detail, Ambiguous):
-                question = f"Line {self.first_line + row}: {detail.question}"
+                question = tr("Line {line}: {question}", line=self.first_line + row, question=detail.question)
                 raise Ambiguous(question, detail.option, detail.choices)
             if detail:
                 self.grid.units[column].add(detail)

@@ -6,9 +6,10 @@ from typing import NamedTuple, Self
 from ...model.names import choose, shown
 from ...model.parameters import Parameter
 from ...model.values import read_value
+from ...translation import tr, tr_context
 
-DECIMAL_MARKS = {"point": ".", "comma": ","}
-DAMAGED = "the file is damaged, cut short or locked with a password; export the data again"
+DECIMAL_MARKS = {tr_context("a decimal mark", "point"): ".", tr_context("a decimal mark", "comma"): ","}
+DAMAGED = tr("the file is damaged, cut short or locked with a password; export the data again")
 
 
 class Ambiguous(ValueError):
@@ -22,7 +23,12 @@ class Ambiguous(ValueError):
         super().__init__(question, option, self.choices)
 
     def __str__(self) -> str:
-        return f"{self.question} Give the option `{self.option}`, such as: {', '.join(map(shown, self.choices))}"
+        choices = ", ".join(map(shown, self.choices))
+        return (
+            self.question
+            + " "
+            + tr("Give the option `{option}`, such as: {choices}", option=self.option, choices=choices)
+        )
 
 
 class NoTable(ValueError):
@@ -50,11 +56,13 @@ class Options(NamedTuple):
         decimal: str | None,
     ) -> Self:
         if rate is not None and time_unit is not None:
-            raise ValueError("a rate and a unit of time cannot both be given; leave out one of them")
+            raise ValueError(tr("a rate and a unit of time cannot both be given; leave out one of them"))
         if not isinstance(units or {}, Mapping):
-            raise ValueError(f'units = {shown(units)} names no column; write it like {{"angle": "deg"}}')
+            raise ValueError(
+                tr('units = {units} names no column; write it like {{"angle": "deg"}}', units=shown(units))
+            )
         if decimal is not None and decimal not in DECIMAL_MARKS.values():
-            decimal = DECIMAL_MARKS[choose("decimal mark", decimal, DECIMAL_MARKS)]
+            decimal = DECIMAL_MARKS[choose(tr("decimal mark"), decimal, DECIMAL_MARKS)]
         return cls(
             None if time is None else str(time),
             None if run is None else str(run),
@@ -70,5 +78,7 @@ def _rate(given: float | str) -> float:
     text = str(given).strip().removesuffix("fps")
     rate = read_value("rate", text, Parameter("rate", "Hz"))
     if not 1e-12 < rate < 1e12:
-        raise ValueError(f"the rate {shown(given)} is not possible; give the frames or rows in a second, such as 30")
+        raise ValueError(
+            tr("the rate {value} is not possible; give the frames or rows in a second, such as 30", value=shown(given))
+        )
     return float(rate)

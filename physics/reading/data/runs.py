@@ -11,6 +11,7 @@ from ...model.names import shown
 from ...model.recording import find_column
 from ...numerics import Array
 from ...numerics.work import Work, part
+from ...translation import tr
 from .containers import Sheet
 from .dialect import NO_TABLE, find_dialect
 from .grid import Caption, Integers, reading_grid
@@ -82,7 +83,13 @@ def _candidates(table: Table, indices: Sequence[int]) -> tuple[list[Candidate], 
             others[index] = name
             continue
         if len(in_cells := grid.units.get(index, set())) > 1:
-            raise ValueError(f"the column {shown(name)} mixes the units {some_of(sorted(in_cells))}; use only one")
+            raise ValueError(
+                tr(
+                    "the column {name} mixes the units {units}; use only one",
+                    name=shown(name),
+                    units=some_of(sorted(in_cells)),
+                )
+            )
         unit, is_clock = next(iter(in_cells), heading.unit), 2 * grid.clocks[index] > len(known)
         columns.append(Candidate(index, number, name, heading.text, unit, is_clock, known[:ROWS_SAMPLED].copy()))
     return columns, others
@@ -98,7 +105,7 @@ def _with_given_units(columns: list[Candidate], options: Options) -> list[Candid
     for key, unit in options.units.items():
         column = column_meant(key, columns)
         if given.setdefault(column.place, unit) != unit:
-            raise ValueError(f"the column {shown(column.name)} is given two units; remove one")
+            raise ValueError(tr("the column {name} is given two units; remove one", name=shown(column.name)))
     return [column._replace(unit=given.get(column.place, column.unit)) for column in columns]
 
 
@@ -109,8 +116,12 @@ def _refuse_unreadable_time(table: Table, columns: list[Candidate], others: dict
         if names_time(name) and len(rows) and not any(names_time(one.name) or one.is_clock for one in columns):
             text = list(table.grid.codes)[table.grid.words[rows[0], index]]
             raise ValueError(
-                f"the time {shown(text)} on line {table.grid.lines[rows[0]]} cannot be read; "
-                "write times as numbers, or like 12:03:04.120 or 2025-03-17 12:03:04.120"
+                tr(
+                    "the time {text} on line {line} cannot be read; "
+                    "write times as numbers, or like 12:03:04.120 or 2025-03-17 12:03:04.120",
+                    text=shown(text),
+                    line=table.grid.lines[rows[0]],
+                )
             )
 
 
@@ -170,15 +181,18 @@ def _stacked(table: Table, indices: list[int], options: Options) -> Work[list[Ru
         for column in columns:
             has_values |= np.isfinite(grid.values[rows, column.place])
         if (has_values & ~has_time).any():
-            notes.append(on_lines("Rows without a time were left out", grid.lines[rows[has_values & ~has_time]]))
+            notes.append(on_lines(tr("Rows without a time were left out"), grid.lines[rows[has_values & ~has_time]]))
         groups = [(tag, rows := rows[has_time])]
         if (index := _run_labels(table, columns, others, time)) is not None:
             name = others.pop(index, "") or next(column.name for column in columns if column.place == index)
             groups, columns = _by_label(table, rows, index, name), [one for one in columns if one.place != index]
-            notes.append(f"The runs are told apart by {shown(name)}.")
+            notes.append(tr("The runs are told apart by {name}.", name=shown(name)))
     if others:
         notes.append(
-            f"Columns with text or hardly any numbers were left out: {some_of([*map(shown, others.values())])}."
+            tr(
+                "Columns with text or hardly any numbers were left out: {columns}.",
+                columns=some_of([*map(shown, others.values())]),
+            )
         )
     runs = []
     for title, rows in groups:
@@ -233,4 +247,6 @@ def finding_runs(sheets: list[Sheet], options: Options) -> Work[tuple[list[Run],
             raise ValueError(TOO_MANY_RUNS)
     if not runs:
         raise NoTable(NO_TABLE)
-    return runs, [f"These sheets hold no table of numbers, and were left out: {some_of(skipped)}."] if skipped else []
+    return runs, [
+        tr("These sheets hold no table of numbers, and were left out: {sheets}.", sheets=some_of(skipped))
+    ] if skipped else []

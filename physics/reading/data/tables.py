@@ -9,6 +9,7 @@ import numpy as np
 from ...model.names import shown
 from ...numerics import Array
 from ...numerics.work import Work
+from ...translation import tr
 from .dialect import NO_TABLE, SPACES, split
 from .grid import Caption, Grid, Integers
 from .headers import Header, Heading, find_header, has_time, printable
@@ -77,8 +78,12 @@ def _well_formed(grid: Grid, rows: Integers, header: Header, named: int) -> Inte
         sample = grid.values[rows[:ROWS_SAMPLED]]
         if not (sample % 1 > 0).any():
             raise ValueError(
-                f"line {grid.lines[rows[beyond][0]]} has more cells than the header has names, so its commas seem to "
-                "be both decimal marks and delimiters; export the data with semicolons or tabs, or with decimal points"
+                tr(
+                    "line {line} has more cells than the header has names, "
+                    "so its commas seem to be both decimal marks and delimiters; "
+                    "export the data with semicolons or tabs, or with decimal points",
+                    line=grid.lines[rows[beyond][0]],
+                )
             )
     width = max(usual, named)
     if width >= grid.values.shape[1]:
@@ -91,7 +96,7 @@ def _refuse_transposed(grid: Grid) -> None:
     if columns > max(rows, 4) and grid.words[:, 0].all():
         words = list(grid.codes)
         if any(TIME_NAME.fullmatch(words[code].split("(")[0].strip()) for code in grid.words[:, 0]):
-            raise ValueError("the times run along a row; transpose the table, so that each quantity has a column")
+            raise ValueError(tr("the times run along a row; transpose the table, so that each quantity has a column"))
 
 
 def _table(grid: Grid, start: int, end: int, header: Header, captions: Sequence[Caption], strays: list[int]) -> Table:
@@ -103,15 +108,15 @@ def _table(grid: Grid, start: int, end: int, header: Header, captions: Sequence[
     rows = _well_formed(grid, every, header, named)
     notes = []
     if others := sorted([*strays, *(texts.keys() - set(header.lines))]):
-        notes.append(on_lines("Lines that are not rows of the table were left out", others))
+        notes.append(on_lines(tr("Lines that are not rows of the table were left out"), others))
     if len(rows) < len(every):
         lines = grid.lines[np.setdiff1d(every, rows, assume_unique=True)]
-        notes.append(on_lines("Rows with too many or too few cells were left out", lines))
+        notes.append(on_lines(tr("Rows with too many or too few cells were left out"), lines))
     empty = [shown(name) for name in map(printable, names[grid.values.shape[1] :]) if name]
     if empty and grid.dialect.delimiter != SPACES:
-        notes.append(f"Columns without any values were left out: {some_of(empty)}.")
+        notes.append(tr("Columns without any values were left out: {columns}.", columns=some_of(empty)))
     if not header.headings:
-        notes.append("No line names every column, so the columns go by their numbers.")
+        notes.append(tr("No line names every column, so the columns go by their numbers."))
     headings = (*header.headings, *[Heading()] * (grid.values.shape[1] - len(header.headings)))
     titles = {
         caption.row: printable(found[0])

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model.names import shown
 from ...numerics import Array
+from ...translation import tr
 from .cells import DAY
 from .conversion import conversion
 from .notes import some_of
@@ -102,7 +103,7 @@ def likeliest_time(columns: Sequence[Candidate], options: Options) -> Candidate 
         return next(iter(counters), None)
     best = [column for column, claim in zip(columns, claims, strict=True) if claim == most]
     if not most:
-        question = "No column increases as a time does. How many rows were recorded in a second?"
+        question = tr("No column increases as a time does. How many rows were recorded in a second?")
         raise Ambiguous(question, "rate", RATES)
     if most == _Claim.RISES:  # Nothing names the time, so it has to look like one.
         even = [column for column in best if _is_even(column)]
@@ -116,7 +117,11 @@ def likeliest_time(columns: Sequence[Candidate], options: Options) -> Candidate 
         is_certain = all(_keeps_pace(best[0], other) for other in best[1:])
     if not is_certain:
         names = [column.name for column in best]
-        raise Ambiguous(f"Which column is the time? These could be: {some_of(list(map(shown, names)))}.", "time", names)
+        raise Ambiguous(
+            tr("Which column is the time? These could be: {columns}.", columns=some_of(list(map(shown, names)))),
+            "time",
+            names,
+        )
     return max(best, key=lambda column: bool(column.unit))
 
 
@@ -141,7 +146,11 @@ def _assumed_unit(column: Candidate, values: Array) -> str:
             return unit
     step = usual_step(values)
     if step > (1 if _is_whole(values) else LONGEST_STEP):
-        question = f"The time {shown(column.name)} has no unit, and rises in steps of {step:g}. What is its unit?"
+        question = tr(
+            "The time {name} has no unit, and rises in steps of {step:g}. What is its unit?",
+            name=shown(column.name),
+            step=step,
+        )
         raise Ambiguous(question, "time_unit", TIME_UNITS)
     return "s"
 
@@ -150,34 +159,63 @@ def in_seconds(column: Candidate | None, values: Array, options: Options) -> tup
     """The times of a run in seconds, from its ordered values, and a note on how they were read."""
     if column is None:
         assert options.rate
-        return values / options.rate, f"The rows were counted at {options.rate:g} in a second, to give the time."
+        return values / options.rate, tr(
+            "The rows were counted at {rate:g} in a second, to give the time.", rate=options.rate
+        )
     name = shown(column.name)
     if column.is_clock:
         if options.rate or options.time_unit:
-            raise ValueError(f"the column {name} holds clock times, so it takes no unit or rate; leave that out")
+            raise ValueError(
+                tr("the column {name} holds clock times, so it takes no unit or rate; leave that out", name=name)
+            )
         if values[0] < 600:  # a stopwatch
-            return np.round(values, 9), f"The time is {name}, read as hours, minutes and seconds."
-        return np.round(values - values[0], 6), f"The time is the clock {name}, counted in seconds from the first row."
+            return np.round(values, 9), tr("The time is {name}, read as hours, minutes and seconds.", name=name)
+        return np.round(values - values[0], 6), tr(
+            "The time is the clock {name}, counted in seconds from the first row.", name=name
+        )
     unit = options.time_unit or column.unit
     if options.rate:
         if not (_is_counter(column) or (options.time and not unit)):
-            raise ValueError(f"the column {name} is a time already, so it needs no rate; leave the rate out")
-        return values / options.rate, f"The time is {name}, which counts {options.rate:g} frames in a second."
+            raise ValueError(
+                tr("the column {name} is a time already, so it needs no rate; leave the rate out", name=name)
+            )
+        return values / options.rate, tr(
+            "The time is {name}, which counts {rate:g} frames in a second.", name=name, rate=options.rate
+        )
     converted = conversion(unit) if unit else None
     if not (converted and converted.unit):
         if options.time_unit:
-            raise ValueError(f"{shown(unit)} is not a unit of time; give one such as s or ms")
+            raise ValueError(tr("{unit} is not a unit of time; give one such as s or ms", unit=shown(unit)))
         if _is_counter(column):
-            raise Ambiguous(f"The column {name} counts frames or rows. How many are there in a second?", "rate", RATES)
+            raise Ambiguous(
+                tr("The column {name} counts frames or rows. How many are there in a second?", name=name), "rate", RATES
+            )
         if unit and not converted:
-            raise Ambiguous(f"The time {name} is in {shown(unit)}. Which unit is that?", "time_unit", TIME_UNITS)
+            raise Ambiguous(
+                tr("The time {name} is in {unit}. Which unit is that?", name=name, unit=shown(unit)),
+                "time_unit",
+                TIME_UNITS,
+            )
         unit = _assumed_unit(column, values)
-        converted, note = conversion(unit), f"The time is {name}. It has no unit, and was taken to be in {unit}."
+        converted, note = (
+            conversion(unit),
+            tr("The time is {name}. It has no unit, and was taken to be in {unit}.", name=name, unit=unit),
+        )
     else:
-        note = f"The time is {name}, in {unit}."
+        note = tr("The time is {name}, in {unit}.", name=name, unit=unit)
     if not converted or converted.unit != "s":
-        raise ValueError(f"the time {name} cannot be in {shown(unit)}; choose another column, or give a unit of time")
+        raise ValueError(
+            tr(
+                "the time {name} cannot be in {unit}; choose another column, or give a unit of time",
+                name=name,
+                unit=shown(unit),
+            )
+        )
     if UNIX_TIMES[0] < converted.apply(values[:1])[0] < UNIX_TIMES[1] and converted.factor <= 1:
         elapsed = np.round(converted.apply(values - values[0]), 6)
-        return elapsed, f"The time is {name}, in {unit} since 1970. It was counted in seconds from the first row."
+        return elapsed, tr(
+            "The time is {name}, in {unit} since 1970. It was counted in seconds from the first row.",
+            name=name,
+            unit=unit,
+        )
     return converted.apply(values), note

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from ...numerics.work import Work, part
+from ...translation import tr
 from .cells import GROUPED
 from .limits import MAX_BYTES, MAX_CELLS, MAX_COLUMNS, MAX_LINES, TOO_LARGE, TOO_LONG, TOO_MANY_CELLS, TOO_WIDE
 from .options import DAMAGED
@@ -86,7 +87,9 @@ def reading_xlsx(files: dict[str, bytes]) -> Work[dict[str, str]]:
         while files:
             name, contents = files.popitem()
             if len(contents) > MAX_PART and not name.startswith(("xl/worksheets/", "xl/media/", "xl/calcChain")):
-                raise ValueError("the workbook holds too much besides its numbers; save the sheet with the data as CSV")
+                raise ValueError(
+                    tr("the workbook holds too much besides its numbers; save the sheet with the data as CSV")
+                )
             if name.startswith("xl/worksheets/"):
                 most_rows = max(most_rows, contents.count(b"</row>"))
                 if b"dimension " not in contents[:10_000]:  # The library would parse the whole sheet to find its size.

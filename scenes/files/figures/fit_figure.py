@@ -11,6 +11,7 @@ from physics.fitting.overlay import LEAST_ROWS, Overlay
 from physics.fitting.result import Fit
 from physics.model.parameters import Unit
 from physics.numerics.work import finish
+from physics.translation import tr
 from scenes.files.figures import fit_summary, sheet
 from scenes.files.figures.series_drawing import draw_series
 from scenes.files.figures.sheet import INK, Style
@@ -97,12 +98,12 @@ def _draw_graphs(body: Any, fit: Fit, style: Style) -> None:
             _draw(lower, residual_series(model, index, small_unit, time), time, is_crowded)
         name = fit_summary.shortened(channel.column.name, 24)
         uppers[0].set_ylabel(sheet.axis_label(name, unit.name, two_lines=len(name) > 12), parse_math=False)
-        lowers[0].set_ylabel(sheet.axis_label("Residual", small_unit.name, two_lines=True), parse_math=False)
+        lowers[0].set_ylabel(sheet.axis_label(tr("Residual"), small_unit.name, two_lines=True), parse_math=False)
     for axes in grid[-1]:
-        axes.set_xlabel(sheet.axis_label("Time", time.name))
+        axes.set_xlabel(sheet.axis_label(sheet.literal(tr("Time")), time.name))
     if close_up:
-        grid[0, 0].set_title("All the fitted rows", fontsize=9)
-        grid[0, 1].set_title("The first swings", fontsize=9)
+        grid[0, 0].set_title(sheet.literal(tr("All the fitted rows")), fontsize=9)
+        grid[0, 1].set_title(sheet.literal(tr("The first swings")), fontsize=9)
     body.align_ylabels(grid[:, 0])
     lines = list(legend.values())
     body.legend(handles=lines, loc="outside upper center", ncols=len(lines), frameon=False, fontsize=9)
@@ -116,10 +117,15 @@ def draw_fit(figure: Any, fit: Fit, style: Style) -> None:
         figure.set_figheight(MARGINS + MATCH_HEIGHT * len(fit.rms) + summary.height)
     if summary.height > 0.7 * figure.get_figheight():
         raise ValueError(
-            f"the fitted values alone need {2.54 * summary.height:.1f} cm of the figure's height; "
-            "give a larger --size, or leave it out"
+            tr(
+                "the fitted values alone need {height:.1f} cm of the figure's height; "
+                "give a larger --size, or leave it out",
+                height=2.54 * summary.height,
+            )
         )
-    title = f"{scene_of(type(fit.system)).title}, fitted to {fit.recording.name or 'the data'}"
+    system, name = scene_of(type(fit.system)).title, fit.recording.name
+    title = tr("{system}, fitted to {file}") if name else tr("{system}, fitted to the data")
+    title = title.format(system=system, file=name)
     if heading := title if style.title is None else style.title:
         figure.suptitle(sheet.wrapped(heading, width, 12), fontsize=12, parse_math=False)
     graphs_height = figure.get_figheight() - summary.height - 0.35 * bool(heading)

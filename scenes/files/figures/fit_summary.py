@@ -9,6 +9,7 @@ from physics.fitting.overlay import Overlay
 from physics.fitting.result import Fit
 from physics.fitting.settings import zero_name
 from physics.symbolic.text.spelling import pretty
+from physics.translation import joined, numeral, tr, tr_plural, translated
 from scenes.files.figures import sheet
 from scenes.files.figures.sheet import CAPTION_POINTS, INK, Style
 
@@ -23,7 +24,7 @@ MOST_ENTRIES = 24  # under each heading
 
 def shortened(text: str, length: int) -> str:
     """A text on one line, and cut short if it is longer than this."""
-    text = " ".join(text.split())
+    text = " ".join(translated(text).split())
     return text if len(text) <= length else f"{text[: length - 1]}…"
 
 
@@ -38,22 +39,24 @@ def _sections(fit: Fit, style: Style, characters: int) -> list[list[_Entry]]:
     """The table's sections, for columns that are this many characters wide. Each begins with its heading."""
 
     def entry(line: Line) -> _Entry:
-        label, symbol = line.label, pretty(line.name)
+        label, symbol, value = translated(line.label), pretty(line.name), translated(line.text)
         if line.name in fit.settings.free and len(symbol) < 5 and symbol not in label.split():
             label = f"{label}, {symbol}"
-        width = max(characters - len(line.text), 12)
-        return _Entry(textwrap.wrap(label, width, max_lines=3, placeholder="…") or [""], line.text)
+        width = max(characters - len(value), 12)
+        return _Entry(textwrap.wrap(label, width, max_lines=3, placeholder="…") or [""], value)
 
     def section(heading: str, lines: list[Line]) -> list[_Entry]:
         entries = [entry(line) for line in lines]
         if len(entries) > MOST_ENTRIES:
-            entries[MOST_ENTRIES - 1 :] = [_Entry(["Not listed here"], f"{len(lines) - MOST_ENTRIES + 1} more")]
-        return [_Entry([heading]), *entries] if entries else []
+            more = tr_plural("{count} more", "{count} more", len(lines) - MOST_ENTRIES + 1)
+            entries[MOST_ENTRIES - 1 :] = [_Entry([translated(tr("Not listed here"))], translated(more))]
+        bold_characters = max(int(0.9 * characters), 12)
+        return [_Entry(textwrap.wrap(translated(heading), bold_characters)), *entries] if entries else []
 
     return [
-        section("Fitted values", fit_wording.value_lines(fit, style.unit)),
-        section("Quality of the fit", fit_wording.rms_lines(fit, style.unit)),
-        section("Predictions from the fitted values", fit_wording.prediction_lines(fit, style.unit)),
+        section(tr("Fitted values"), fit_wording.value_lines(fit, style.unit)),
+        section(tr("Quality of the fit"), fit_wording.rms_lines(fit, style.unit)),
+        section(tr("Predictions from the fitted values"), fit_wording.prediction_lines(fit, style.unit)),
     ]
 
 
@@ -63,14 +66,17 @@ def _caption(fit: Fit, style: Style) -> str:
     for index, (channel, zero) in enumerate(zip(overlay.channels, overlay.zeros.tolist(), strict=True)):
         match = f"{channel.column.name} = {channel.observable.text}"
         if zero_name(index) in fit.estimates:
-            match += " + its zero"
+            # Translators: {match} is an equation such as "angle = theta". The zero is a fitted constant offset.
+            match = tr("{match} + its zero", match=match)
         elif zero:
-            match += f" + {zero:.6g} {channel.unit}".rstrip()
+            match += numeral(f" + {zero:.6g} {channel.unit}".rstrip())
         matches.append(match)
-    sentences = [f"Least-squares fit of {'; '.join(matches)}, over {fit.rows:,} rows."]
+    sentences = [
+        tr("Least-squares fit of {matches}, over {rows:,} rows.", matches=joined("; ", matches), rows=fit.rows)
+    ]
     if fixed := sheet.settings(fit.system, [name for name in fit.system.values if name not in fit.estimates], style):
-        sentences.append(f"Held fixed: {fixed}.")
-    return " ".join([*sentences, "Each uncertainty is one standard deviation.", *fit.remarks])
+        sentences.append(tr("Held fixed: {settings}.", settings=fixed))
+    return joined(" ", [*sentences, tr("Each uncertainty is one standard deviation."), *fit.remarks])
 
 
 def _length(entries: list[_Entry]) -> int:

@@ -5,13 +5,17 @@ from io import BytesIO
 from pathlib import Path
 
 from physics.fitting.result import Fit
+from physics.translation import tr
 
 
 def fit_as_png(fit: Fit) -> bytes:
     if not find_spec("matplotlib"):
         raise ValueError(
-            "This figure needs Matplotlib. Press Save, and then run `python run.py fit FILE --out report.png` on that "
-            'file, which installs it; or run `pip install ".[plot]"` in the Precess folder.'
+            tr(
+                "This figure needs Matplotlib. Press Save, "
+                "and then run `python run.py fit FILE --out report.png` on that file, which installs it; "
+                'or run `pip install ".[plot]"` in the Precess folder.'
+            )
         )
     from scenes.files.figures import fit_figure, sheet  # imported here, so that the launch does not wait for them
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from physics.solver.run import check_work
+from physics.translation import numeral, tr, tr_context, translated
 from scenes.declare import Plot
 from scenes.declare.picture.drawing import moment
 from scenes.declare.text.wording import in_sentence
@@ -54,7 +55,7 @@ def size_for(count: int) -> tuple[float, float]:
 
 def _series_of(motion: Motion, request: Request) -> list[Series]:
     if obstacle := motion.obstacle(motion.plots[request.plot]):
-        raise ValueError(f"cannot draw this plot. {obstacle}")
+        raise ValueError(tr("cannot draw this plot. {obstacle}", obstacle=obstacle))
     whole_run = Window(request.duration, request.duration)
     series = plot_series(motion, request.plot, whole_run, lambda: moment(motion.system, motion.trajectory.sample(0)))
     if motion.event_labels and motion.plots[request.plot].against_time:
@@ -70,7 +71,7 @@ def _one_of_each(series: dict[Motion, list[Series]], name: str) -> list[Series]:
             first.setdefault(one.key, one)
     differs_in_x = len({run.plots[name].x.unit for run in series}) > 1
     if differs_in_x or any(one.quantity.unit != first[one.key].quantity.unit for own in series.values() for one in own):
-        raise ValueError("these runs are on such different scales that they cannot share axes; plot each by itself")
+        raise ValueError(tr("these runs are on such different scales that they cannot share axes; plot each by itself"))
     return list(first.values())
 
 
@@ -124,7 +125,7 @@ def _y_label(row: Row, plot: Plot, style: Style) -> str:
     if sum(one.mark is not Mark.VERTICAL for one in _distinct(row)) == 1 and first.name:
         name = series_name(row[0])
     else:
-        name = "Energy" if first.si_unit == "J" else sheet.literal(plot.title)
+        name = sheet.literal(tr("Energy") if first.si_unit == "J" else plot.title)
     return sheet.axis_label(name, style.unit(first.unit).name, two_lines=len(name) > LONG_NAME)
 
 
@@ -171,7 +172,7 @@ def _title_panels(panels: list[Panel], stacks: list[list[Any]], varied: str, wid
     names = [name for name in sheet.differing([panel.runs[0].system for panel in panels]) if name != varied]
     for panel, (top, *_) in zip(panels, stacks, strict=True):
         own = sheet.wrapped(sheet.settings(panel.runs[0].system, names, style), width, 9)
-        top.set_title(f"{panel.title}\n{own}".strip(), fontsize=9, parse_math=False)
+        top.set_title(f"{translated(panel.title)}\n{own}".strip(), fontsize=9, parse_math=False)
 
 
 def _note(plot: Plot, runs: Sequence[Motion]) -> str:
@@ -179,10 +180,11 @@ def _note(plot: Plot, runs: Sequence[Motion]) -> str:
     first = runs[0]
     if plot.twin and first.twin:
         parameter = first.system.parameter(sheet.differing([first.system, first.twin.system])[0])
-        offset = f"{first.twin_offset:g} {parameter.unit}".strip()
-        return f"The twin's {in_sentence(parameter.label)} differs by {offset}."
+        offset = numeral(f"{first.twin_offset:g} {parameter.unit}".strip())
+        # Translators: {parameter} is a label of any gender, such as "tilt". It could go in brackets or after a colon.
+        return tr("The twin's {parameter} differs by {offset}.", parameter=in_sentence(parameter.label), offset=offset)
     if plot.well and len(runs) > 1:
-        return "Each level line is a run's energy, and each dot its start."
+        return tr("Each level line is a run's energy, and each dot its start.")
     return ""
 
 
@@ -194,7 +196,7 @@ def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
         check_work(system, request.duration)
     plot, series = runs[0].plots[request.plot], {run: _series_of(run, request) for run in runs}
     rows = _rows(_one_of_each(series, request.plot), is_overlaid)
-    body = sheet.frame(figure, f"{runs[0].scene.title}: {plot.title}", systems, style, _note(plot, panels[0].runs))
+    body = sheet.frame(figure, runs[0].scene.title + ": " + plot.title, systems, style, _note(plot, panels[0].runs))
     stacks = _add_axes(body, len(panels), plot, rows, style)
     _, across = _grid(len(panels))
     _title_panels(panels, stacks, request.varied, 0.8 * figure.get_figwidth() / across, style)
@@ -207,7 +209,8 @@ def draw_plot(figure: Any, panels: list[Panel], request: Request) -> None:
             for axes, row in zip(stack, rows, strict=True):
                 lines = _draw_run(axes, row, own, plot, style, number if is_overlaid else None)
                 if is_overlaid and lines:
-                    label = sheet.literal(sheet.settings(run.system, in_legend, style)) or f"run {number + 1}"
+                    numbered = tr_context("a run of the simulation", "run {number}", number=number + 1)
+                    label = sheet.literal(sheet.settings(run.system, in_legend, style) or numbered)
                     lines[0].set_label(label)
                     legend[label] = lines[0]
                 elif len(_distinct(row)) > 1:

@@ -8,6 +8,7 @@ import numpy as np
 from physics.model import Array
 from physics.model.doubts import doubt
 from physics.model.outcome import Status
+from physics.translation import tr, tr_context
 from scenes.declare import Quantity
 from scenes.files.figures import sheet
 from scenes.files.figures.sheet import INK, Style
@@ -35,13 +36,15 @@ def _times(run: RunPoints, dt: float | None) -> Array:
     count = (end - start) / dt if dt else max(10 * (end - start) * motion.trajectory.rate, 1000)
     motion.prepare(start, end, math.inf)
     if motion.stop and motion.stop.status == Status.FAILED:
-        doubt(f"the figure ends early: {motion.stop}")
+        doubt(tr("the figure ends early: {reason}", reason=motion.stop))
     return np.linspace(start, min(end, motion.end), round(min(count, MAX_POINTS)) + 1)
 
 
 def series_name(series: Series) -> str:
     """Its name for Matplotlib. A figure has no present moment, so the position that it marks is the start."""
-    return "Start" if series.mark is Mark.POSITION else sheet.axis_name(series.quantity)
+    if series.mark is Mark.POSITION:
+        return sheet.literal(tr_context("the place where a motion begins", "Start"))
+    return sheet.axis_name(series.quantity)
 
 
 def _look(series: Series, count: int, line_number: int, line_count: int) -> dict[str, Any]:

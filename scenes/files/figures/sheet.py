@@ -1,4 +1,7 @@
-"""What all figures for handouts share: the sheet, its title and caption, and lines that survive a photocopier."""
+"""What all figures for handouts share: the sheet, its title and caption, and lines that survive a photocopier.
+
+A figure is drawn in the present language. Each text goes through `translated` on its way to Matplotlib.
+"""
 
 import math
 import re
@@ -14,6 +17,7 @@ from physics.model.names import shown
 from physics.model.numerals import shown_unit
 from physics.model.parameters import DEGREES, Unit
 from physics.model.plain_tex import plain_tex
+from physics.translation import BETWEEN_NUMBERS, joined, present_language, tr, translated
 from scenes.declare import Quantity
 from scenes.declare.palette import THEMES
 from scenes.declare.text.wording import setting, with_unit
@@ -53,7 +57,8 @@ def axis_name(quantity: Quantity) -> str:
 
 
 def axis_label(name: str, unit: str, two_lines: bool = False) -> str:
-    return f"{name}\n({unit})" if two_lines and unit else with_unit(name, unit)
+    name, unit = translated(name), translated(unit)
+    return f"{name}\n({unit})" if two_lines and unit else translated(with_unit(name, unit))
 
 
 def read_size(text: str) -> tuple[float, float]:
@@ -61,14 +66,21 @@ def read_size(text: str) -> tuple[float, float]:
     side = r"\s*(\d+(?:[.,]\d+)?)\s*(in|cm|mm)?\s*"
     found = re.fullmatch(f"{side}[x×*]{side}", text.lower()[:100])
     if not found:
-        raise ValueError(f"--size {shown(text)} must be a width and a height, like 12x8cm or 6x4in")
+        raise ValueError(tr("--size {text} must be a width and a height, like 12x8cm or 6x4in", text=shown(text)))
     across, across_unit, down, down_unit = found.groups()
     width = float(across.replace(",", ".")) / PER_INCH[across_unit or down_unit or "in"]
     height = float(down.replace(",", ".")) / PER_INCH[down_unit or across_unit or "in"]
     if not (SMALLEST <= width <= LARGEST and SMALLEST <= height <= LARGEST):
         raise ValueError(
-            f"--size {shown(text)} is {width:.3g} by {height:.3g} inches; each side must be from {SMALLEST:g} to "
-            f"{LARGEST:g} inches, and another unit must be given, as in 12x8cm"
+            tr(
+                "--size {text} is {width:.3g} by {height:.3g} inches; "
+                "each side must be from {least:g} to {most:g} inches, and another unit must be given, as in 12x8cm",
+                text=shown(text),
+                width=width,
+                height=height,
+                least=SMALLEST,
+                most=LARGEST,
+            )
         )
     return width, height
 
@@ -76,11 +88,11 @@ def read_size(text: str) -> tuple[float, float]:
 def blank(path: Path, size: tuple[float, float]) -> Any:
     """An empty figure. The path's format and Matplotlib are checked here, before any work is done."""
     if path.suffix[1:].lower() not in FORMATS:
-        raise ValueError(f"cannot draw {path}: its name must end in .pdf, .png or .svg")
+        raise ValueError(tr("cannot draw {path}: its name must end in .pdf, .png or .svg", path=path))
     try:
         from matplotlib.figure import Figure
     except ImportError:
-        raise ValueError('figures need Matplotlib; in the Precess folder, run: pip install ".[plot]"') from None
+        raise ValueError(tr('figures need Matplotlib; in the Precess folder, run: pip install ".[plot]"')) from None
     return Figure(figsize=size, dpi=200, layout="constrained")
 
 
@@ -91,9 +103,9 @@ def save(figure: Any, file: BinaryIO, path: Path) -> None:
         figure.savefig(file, format=path.suffix[1:].lower())
     warned = " ".join(str(warning.message) for warning in caught)
     if "Glyph" in warned:
-        doubt("the figure's font lacks some characters of its text; an .svg or .pdf editor can add them")
+        doubt(tr("the figure's font lacks some characters of its text; an .svg or .pdf editor can add them"))
     if "collapsed" in warned:
-        doubt("the figure is too small for its labels; give a larger --size")
+        doubt(tr("the figure is too small for its labels; give a larger --size"))
 
 
 def differing(systems: Sequence[System]) -> list[str]:
@@ -103,17 +115,18 @@ def differing(systems: Sequence[System]) -> list[str]:
 
 def settings(system: System, names: Iterable[str], style: Style) -> str:
     """These parameters with their values, as a list for a caption. Any that have no effect are left out."""
-    return ", ".join(setting(system, name, style.radians) for name in names if name not in system.unused())
+    in_use = (name for name in names if name not in system.unused())
+    return joined(BETWEEN_NUMBERS, (setting(system, name, style.radians) for name in in_use))
 
 
 def literal(text: str) -> str:
-    """A user's words, escaped so that Matplotlib finds no formula in them."""
-    return text.replace("$", r"\$")
+    """Words in the present language, escaped so that Matplotlib finds no formula in them."""
+    return translated(text).replace("$", r"\$")
 
 
 def wrapped(text: str, inches: float, points: float) -> str:
-    """The text broken into lines that fit this width, in type of this size."""
-    return textwrap.fill(text, max(int(inches * 72 / (0.57 * points)), 10))
+    """The text in the present language, broken into lines that fit this width, in type of this size."""
+    return textwrap.fill(translated(text), max(int(inches * 72 / (0.57 * points)), 10))
 
 
 def frame(figure: Any, title: str, systems: Sequence[System], style: Style, note: str = "") -> Any:
@@ -122,7 +135,7 @@ def frame(figure: Any, title: str, systems: Sequence[System], style: Style, note
     shared = settings(systems[0], [name for name in systems[0].parameters() if name not in left_out], style)
     if heading := title if style.title is None else style.title:
         figure.suptitle(wrapped(heading, width, 12), fontsize=12, parse_math=False)
-    caption = f"Simulated with {shared}. {note}" if shared else f"Simulated. {note}"
+    caption = (tr("Simulated with {settings}.", settings=shared) if shared else tr("Simulated.")) + " " + note
     figure.supxlabel(wrapped(caption, width, CAPTION_POINTS), fontsize=CAPTION_POINTS, parse_math=False)
     return figure.subfigures()
 
@@ -139,6 +152,11 @@ def paler(color: str) -> str:
 
 
 def add_grid(axes: Any) -> None:
+    """Give the axes their grid, and ticks whose numbers have the language's decimal mark."""
+    from scenes.files.figures.ticks import TickFormatter  # It needs Matplotlib, which `blank` has checked for.
+
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(TickFormatter(present_language().decimal_mark))
     axes.locator_params(min_n_ticks=3)
     axes.grid(color=INK["grid"], linewidth=0.6)
 

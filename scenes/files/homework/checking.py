@@ -13,6 +13,7 @@ from physics.model.names import shown
 from physics.model.parameters import Parameter
 from physics.model.values import read_in_shown_unit, read_value, typed_unit
 from physics.solver.budget import OverBudget, step_budget
+from physics.translation import tr
 from scenes.declare.sheet import ROUNDING, Ask, Task, is_on_slider
 from scenes.declare.text.wording import one_line
 from scenes.files.homework.hand_in import MAX_ANSWER, Response
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from physics.reading.asked_values import AskedValue
 
 MOST_STEPS = 10_000  # One set-up is followed for this many of the solver's steps, which is some hundreds of cycles.
-TOO_SLOW = "the set-up takes too long to compute"
+TOO_SLOW = tr("the set-up takes too long to compute")
 _WITH_RADIANS = {"s⁻¹": "rad/s", "s⁻²": "rad/s²"}
 _DECIMAL_POINTS = str.maketrans("\uff0e\u066b", "..")  # These are the full-width one and the Arabic one.
 _NAME_AND_SIGN = re.compile(r"^(?:[^\W\d]\w{0,30})? ?[=≈~] ?")
@@ -69,11 +70,11 @@ def read_number(typed: str, task: Task) -> float:
     typed = _bare_value(typed)
     parameter = Parameter("Answer", task.si_unit, typed_in=task.unit)
     try:
-        return float(read_in_shown_unit("answer", typed, parameter))
+        return float(read_in_shown_unit(tr("answer"), typed, parameter))
     except ValueError:
         # An expression such as sqrt(g / l) has no radians, but a student is right to give it in rad/s.
         with suppress(KeyError, ValueError):
-            rate = float(read_value("answer", typed, Parameter("Answer", _WITH_RADIANS[task.si_unit])))
+            rate = float(read_value(tr("answer"), typed, Parameter("Answer", _WITH_RADIANS[task.si_unit])))
             return rate / math.tau if task.unit.name.endswith(("Hz", "hertz")) else rate
         raise
 
@@ -83,7 +84,7 @@ def value_of(asked: "AskedValue | float", system: System) -> float:
     try:
         return asked if isinstance(asked, float) else asked.of(system)
     except ArithmeticError as error:
-        raise ValueError(f"the values are too extreme to compute with ({error})") from None
+        raise ValueError(tr("the values are too extreme to compute with ({reason})", reason=error)) from None
 
 
 def with_sliders(
@@ -92,9 +93,9 @@ def with_sliders(
     """Return the system with a student's values. A ValueError refuses any that the sliders cannot reach."""
     for name, value in values.items():
         if name not in sliders:
-            raise ValueError(f"the sheet does not allow {shown(name)} to be changed")
+            raise ValueError(tr("the sheet does not allow {name} to be changed", name=shown(name)))
         if isinstance(value, float) and not is_on_slider(value, sliders[name]):
-            raise ValueError(f"{name} = {shown(value)} is beyond the ends of its slider")
+            raise ValueError(tr("{name} = {value} is beyond the ends of its slider", name=name, value=shown(value)))
     return system.changed(**values)
 
 
@@ -119,7 +120,7 @@ def _check_number(task: Task, typed: str, system: System) -> Verdict:
     try:
         right = None if task.correct is None else value_of(task.correct, system)
     except ValueError as error:  # The fault is the sheet's, so the student is not marked down for it.
-        return Verdict(None, remark=f"the question has no answer for these values: {error}")
+        return Verdict(None, remark=tr("the question has no answer for these values: {reason}", reason=error))
     wrong = Verdict(None if right is None else False, right=right)
     try:
         given = read_number(typed, task) if typed.strip() else None
@@ -151,5 +152,5 @@ def check(step: LessonStep, response: Response) -> Verdict:
         if task and task.goal:
             return _check_goal(step, response.values, system)
     if step.correct and response.text not in ("", *ascii_uppercase[: len(step.choices)]):
-        return Verdict(False, remark=f"{shown(response.text)} is not one of the choices")
+        return Verdict(False, remark=tr("{answer} is not one of the choices", answer=shown(response.text)))
     return Verdict(response.text in step.correct if step.correct else None)

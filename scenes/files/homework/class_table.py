@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 
 from physics.reading.decoding import decode
+from physics.translation import joined, tr
 
 SUFFIXES = ".csv", ".tsv"
 MAX_BYTES = 100_000_000  # A picture that one student has pasted must not make the whole table too large.
@@ -15,7 +16,7 @@ LONGEST_LABEL = 60  # characters in one of those cells
 
 def _label(number: int, row: list[str]) -> str:
     cells = [cell.strip() for cell in row[:LABEL_CELLS] if len(cell) <= LONGEST_LABEL]
-    return ", ".join([f"row {number}", *filter(None, cells)])
+    return joined(", ", [tr("row {number}", number=number), *filter(None, cells)])
 
 
 def rows_in(contents: bytes) -> Iterator[tuple[str, list[str]]]:

@@ -15,6 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from physics.translation import tr
 from scenes.files.homework import class_table
 from scenes.files.homework.hand_in import HandIn, ascii_in, blocks_in, unpacked
 
@@ -31,10 +32,11 @@ _NOT_FROM_USER = re.compile(r"(^|/)(__MACOSX/|\._|~\$|\.[a-z]+/|(\.DS_Store|Thum
 _ATTACHMENT = re.compile(r"(.*_attempt_[\d-]+)_")  # Blackboard puts a receipt named like this beside a student's file.
 _ARCHIVE_ERRORS = zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError
 
-NO_HAND_IN = "it holds no hand-in; the student should send the file or the text that “Hand in” gives"
-TOO_LARGE = "it is over 5 MB, which is too large for a hand-in"
-TABLE_TOO_LARGE = "it is over 100 MB, which is too large for a table of hand-ins; split it"
-BROKEN_ARCHIVE = "the archive is damaged, locked or compressed in an unusual way; unpack it, and give the folder"
+# Translators: In these messages, "it" is a file, whose name stands before them.
+NO_HAND_IN = tr("it holds no hand-in; the student should send the file or the text that “Hand in” gives")
+TOO_LARGE = tr("it is over 5 MB, which is too large for a hand-in")
+TABLE_TOO_LARGE = tr("it is over 100 MB, which is too large for a table of hand-ins; split it")
+BROKEN_ARCHIVE = tr("the archive is damaged, locked or compressed in an unusual way; unpack it, and give the folder")
 
 
 class Received(NamedTuple):
@@ -88,7 +90,7 @@ def _blocks(contents: bytes) -> list[str]:
     blocks, left = [], MAX_BYTES
     with _opened(io.BytesIO(contents)) as archive:
         if len(members := _members(archive)) > MAX_IN_STUDENTS_ARCHIVE:
-            raise ValueError("it is an archive of many files; if it is the course site's, give it by its own name")
+            raise ValueError(tr("it is an archive of many files; if it is the course site's, give it by its own name"))
         for member in members:
             part = _read_member(archive, member, left)
             left -= len(part)
@@ -102,12 +104,14 @@ def _in_file(place: str, read: Callable[[], bytes], most: int) -> Iterator[Recei
         if not blocks:
             raise ValueError(NO_HAND_IN)
         if len(blocks) > most:
-            raise ValueError(f"it holds over {most} hand-ins; if it has the whole class, give it by its own name")
+            raise ValueError(
+                tr("it holds over {most} hand-ins; if it has the whole class, give it by its own name", most=most)
+            )
     except ValueError as error:
         yield Received(place, fault=str(error))
         return
     for number, block in enumerate(blocks, 1):
-        own_place = f"{place} (hand-in {number})" if len(blocks) > 1 else place
+        own_place = tr("{file} (hand-in {number})", file=place, number=number) if len(blocks) > 1 else place
         try:
             yield Received(own_place, unpacked(block))
         except ValueError as error:
@@ -117,16 +121,22 @@ def _in_file(place: str, read: Callable[[], bytes], most: int) -> Iterator[Recei
 def _read_file(path: Path, most: int = MAX_BYTES) -> bytes:
     try:
         if not path.is_file():  # Opening a pipe or a device could wait for ever.
-            raise ValueError("it is not an ordinary file")
+            raise ValueError(tr("it is not an ordinary file"))
         with path.open("rb") as file:
             return _bounded(file.read(most + 1), most)
     except OSError as error:
-        raise ValueError(f"it cannot be read: {error.strerror}") from None
+        raise ValueError(tr("it cannot be read: {reason}", reason=error.strerror)) from None
 
 
 def _refuse_too_many(count: int, path: Path) -> None:
     if count > MAX_FILES:
-        raise ValueError(f"{path} has over {MAX_FILES:,} files; give only the folder or the archive with the hand-ins")
+        raise ValueError(
+            tr(
+                "{path} has over {most:,} files; give only the folder or the archive with the hand-ins",
+                path=path,
+                most=MAX_FILES,
+            )
+        )
 
 
 def _in_course_archive(path: Path) -> Iterator[Received]:
@@ -148,14 +158,14 @@ def _in_class_table(path: Path) -> Iterator[Received]:
     try:
         rows = list(class_table.rows_in(_read_file(path, class_table.MAX_BYTES)))
         if len(rows) > MAX_FILES:
-            raise ValueError(f"it has over {MAX_FILES:,} rows; keep only those with hand-ins")
+            raise ValueError(tr("it has over {most:,} rows; keep only those with hand-ins", most=MAX_FILES))
     except ValueError as error:
         yield Received(str(path), fault=str(error))
         return
     for index, (label, cells) in enumerate(rows):
         if text := "\n".join(cells).strip():
             read = partial(_bounded, text.encode(errors="replace"), MAX_BYTES)
-            received = _in_file(f"{path} ({label})", read, MAX_IN_STUDENTS_FILE)
+            received = _in_file(f"{path} (" + label + ")", read, MAX_IN_STUDENTS_FILE)
             yield from (one for one in received if index or one.fault != NO_HAND_IN)  # A header holds none.
 
 

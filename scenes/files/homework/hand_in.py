@@ -15,6 +15,7 @@ import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from physics.translation import tr
 from scenes.declare.text.wording import one_line
 from scenes.files.scenarios.sheets.ranges import student_key
 
@@ -23,7 +24,7 @@ MAX_NAME = 100  # characters
 MAX_ANSWER = 2000  # characters in one answer
 MAX_BYTES = 2_000_000  # of a hand-in, both as a file and unpacked
 BEGIN, END = "BEGIN PRECESS HAND-IN", "END PRECESS HAND-IN"
-DAMAGED = "the hand-in is damaged or cut short; get it again from the page's “Hand in”"
+DAMAGED = tr("the hand-in is damaged or cut short; get it again from the page's “Hand in”")
 # On the way to the lecturer, a line break, a quoting mark or another kind of hyphen may come between any two letters.
 _BEGIN, _END = (re.compile(r"\W*+".join(re.findall(r"\w", mark))) for mark in (BEGIN, END))
 # This matches a tag, a line end as Excel stores it, or a reference to a character that is too long to be read.
@@ -57,9 +58,9 @@ def read_name(typed: str) -> str:
     """Return a student's name or number on one line, or raise a ValueError that says what is wrong with it."""
     name = one_line(typed[: 10 * MAX_NAME])
     if not student_key(name):
-        raise ValueError("Type your name or your student number.")
+        raise ValueError(tr("Type your name or your student number."))
     if len(name) > MAX_NAME:
-        raise ValueError(f"A name may have up to {MAX_NAME} characters. Shorten it.")
+        raise ValueError(tr("A name may have up to {most} characters. Shorten it.", most=MAX_NAME))
     return name
 
 
@@ -112,7 +113,7 @@ def unpacked(block: str) -> HandIn:
             return HandIn(_checked(edition, str, MAX_NAME), _checked(title, str), name, responses, saved)
     except (ValueError, TypeError, ArithmeticError, RecursionError, zlib.error):
         raise ValueError(DAMAGED) from None
-    raise ValueError("the hand-in comes from a newer Precess; update Precess")
+    raise ValueError(tr("the hand-in comes from a newer Precess; update Precess"))
 
 
 def blocks_in(text: str) -> list[str]:

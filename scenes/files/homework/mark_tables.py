@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from string import ascii_uppercase
 
 from physics.model.names import under
+from physics.translation import joined, tr, tr_context
 from scenes.declare.sheet import Ask
 from scenes.declare.text.wording import one_line, phrase, with_unit
 from scenes.files.homework.class_table import HAND_IN_COLUMN
@@ -24,6 +25,17 @@ DIGITS = 6
 MAX_CELL = 32_000  # A spreadsheet's cell holds only a few more characters.
 # A spreadsheet takes these for the start of a formula. The second four are the full-width forms of the first four.
 _FORMULA_STARTS = "=+-@\uff1d\uff0b\uff0d\uff20"
+# The summary is also printed, without its last column. Its file has the English.
+SUMMARY_HEADER = (
+    tr_context("a column of the marks", "step"),
+    tr_context("a column of the marks", "asks for"),
+    tr_context("a column of the marks", "answered"),
+    tr_context("a column of the marks", "right"),
+    tr_context("a column of the marks", "% of class"),
+    tr_context("a column of the marks", "still to mark"),
+    tr_context("a column of the marks", "answers"),
+    "question",
+)
 
 Cell = str | float | None
 Table = list[list[Cell]]
@@ -107,15 +119,19 @@ def _how_they_answered(step: LessonStep, given: Sequence[MarkedAnswer]) -> str:
     if step.choices:
         counts = Counter(answer.response.text for answer in given)
         letters = ascii_uppercase[: len(step.choices)]
-        return ", ".join(f"{one}{' (right)' if one in step.correct else ''}: {counts[one]}" for one in letters)
+        # Translators: This marks the letter of the correct choice.
+        labels = {one: tr("{letter} (right)", letter=one) if one in step.correct else one for one in letters}
+        return joined(", ", (labels[one] + f": {counts[one]}" for one in letters))
     verdicts = [answer.verdict for answer in given]
     ratios = [one.given / one.right for one in verdicts if one.right and one.given is not None and not one.is_right]
-    return f"the median wrong answer is {statistics.median_low(ratios):.3g} times the right one" if ratios else ""
+    if not ratios:
+        return ""
+    return tr("the median wrong answer is {ratio:.3g} times the right one", ratio=statistics.median_low(ratios))
 
 
 def summary_table(found: Scenario, students: Sequence[MarkedWork]) -> Table:
     """Return a header, and a row for each question that says how the class did."""
-    table: Table = [["step", "asks for", "answered", "right", "% of class", "still to mark", "answers", "question"]]
+    table: Table = [[*SUMMARY_HEADER]]
     written = under(lesson_table(found), "steps")
     for index, step in questions(found).items():
         assert step.task

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from physics.model import System
 from physics.model.names import shown
+from physics.translation import joined, tr
 from scenes.files.homework.checking import Verdict, check, step_for
 from scenes.files.homework.collecting import Received
 from scenes.files.homework.hand_in import HandIn, Response
@@ -56,7 +57,7 @@ def _mark_answer(written: LessonStep, work: HandIn, response: Response) -> Marke
         step = step_for(written, draw_for(work.student))
         verdict = check(step, response)
     except ValueError as error:
-        step, verdict = written, Verdict(None, remark=f"the student's values are impossible: {error}")
+        step, verdict = written, Verdict(None, remark=tr("the student's values are impossible: {reason}", reason=error))
     if verdict.is_right is None:
         marks = None if response.is_given or verdict.remark else 0.0
     else:
@@ -76,14 +77,14 @@ def _mark_work(found: Scenario, place: str, work: HandIn) -> MarkedWork:
 def why_not_for(found: Scenario, work: HandIn) -> str:
     """Say why a hand-in does not belong to this sheet, or return an empty text if it does."""
     if work.edition == found.sheet.edition:
-        return "" if work.responses.keys() <= questions(found).keys() else "it answers steps that the sheet lacks"
+        return "" if work.responses.keys() <= questions(found).keys() else tr("it answers steps that the sheet lacks")
     if work.title != title_of(found):
-        return f"it is for another sheet, {shown(work.title)}"
-    return "it is for another edition of the sheet, with other questions or values; use the file that was published"
+        return tr("it is for another sheet, {title}", title=shown(work.title))
+    return tr("it is for another edition of the sheet, with other questions or values; use the file that was published")
 
 
 def _some_of(places: list[str]) -> str:
-    return "; ".join(places[:PLACES_SHOWN] + ["…"] * (len(places) > PLACES_SHOWN))
+    return joined("; ", places[:PLACES_SHOWN] + ["…"] * (len(places) > PLACES_SHOWN))
 
 
 def _latest(found: Scenario, of_one_name: list[tuple[str, HandIn]], set_aside: list[Received]) -> MarkedWork:
@@ -92,11 +93,13 @@ def _latest(found: Scenario, of_one_name: list[tuple[str, HandIn]], set_aside: l
     marked = _mark_work(found, place, work)
     for other_place, other in others:
         if other.responses == work.responses:
-            fault = f"it repeats the answers of {shown(work.student)} in {place}"
+            fault = tr("it repeats the answers of {student} in {file}", student=shown(work.student), file=place)
         else:
-            fault = (
-                f"{shown(work.student)} also handed in {place}, which is later and is the one that is marked; "
-                "if these are two students, mark this file by itself"
+            fault = tr(
+                "{student} also handed in {file}, which is later and is the one that is marked; "
+                "if these are two students, mark this file by itself",
+                student=shown(work.student),
+                file=place,
             )
         set_aside.append(Received(other_place, other, fault))
     differing = [other_place for other_place, other in others if other.responses != work.responses]

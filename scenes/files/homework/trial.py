@@ -11,6 +11,7 @@ from physics.model.mistakes import within
 from physics.model.names import listed
 from physics.reading.asked_values import AskedValue
 from physics.solver.budget import OverBudget
+from physics.translation import BETWEEN_NUMBERS, joined, tr
 from scenes.declare.sheet import Ask, Task
 from scenes.declare.text.wording import phrase
 from scenes.files.homework.checking import TOO_SLOW, miss, step_for, value_of
@@ -52,8 +53,14 @@ def _draws(ranges: Mapping[str, Range], inner_points: int) -> Iterator[Fractions
 def _refusal(cause: object, ranges: Mapping[str, Range], fractions: Fractions) -> ValueError:
     if not ranges:
         return ValueError(str(cause))
-    values = [f"{name} = {phrase(one.value(fractions[name]), one.unit, 6)}" for name, one in ranges.items()]
-    return ValueError(f"{cause}. That is for a student who gets {listed(values)}; mend it, or narrow the ranges")
+    values = [f"{name} = " + phrase(one.value(fractions[name]), one.unit, 6) for name, one in ranges.items()]
+    return ValueError(
+        tr(
+            "{cause}. That is for a student who gets {values}; mend it, or narrow the ranges",
+            cause=cause,
+            values=listed(values),
+        )
+    )
 
 
 def _try_words(found: Scenario) -> None:
@@ -64,7 +71,13 @@ def _try_words(found: Scenario) -> None:
             steps = scenario.reread(found, found.text, lambda name: fractions.get(name, 0.0)).steps  # noqa: B023
             for number, step in enumerate(steps, 1):
                 if step.lacks_value:
-                    raise ValueError(f"{found.name}: step {number}: its question quotes something that has no value")
+                    raise ValueError(
+                        tr(
+                            "{file}: step {number}: its question quotes something that has no value",
+                            file=found.name,
+                            number=number,
+                        )
+                    )
         except ValueError as error:
             raise _refusal(error, ranges, fractions) from None
 
@@ -76,9 +89,11 @@ def _right_number(task: Task, step: LessonStep, greatest: float) -> float:
         if not greatest and isinstance(task.correct, AskedValue):  # There are no other students' values to judge by.
             greatest = task.correct.size_before(step.setup.system)
     except ValueError as error:
-        raise ValueError(f"the question has no answer, since {error}") from None
+        raise ValueError(tr("the question has no answer, since {reason}", reason=error)) from None
     if abs(right) <= NEGLIGIBLE * greatest and not task.tolerance.size:
-        raise ValueError("the answer is zero, which no percentage allows for, so the tolerance needs to have a unit")
+        raise ValueError(
+            tr("the answer is zero, which no percentage allows for, so the tolerance needs to have a unit")
+        )
     return right
 
 
@@ -119,9 +134,9 @@ def _try_step(written: LessonStep, progress: Callable[[float], object]) -> Tried
         except ValueError as error:
             raise _refusal(error, ranges, fractions) from None
     if is_met_untouched:
-        doubt("some students meet the goal without moving a slider; start them from other values")
+        doubt(tr("some students meet the goal without moving a slider; start them from other values"))
     if task and not task.si_unit and NEGLIGIBLE < max(map(abs, rights), default=0.0) <= task.tolerance.size:
-        doubt('the tolerance is greater than the answer, so even zero is right; for a share, write it like "2 %"')
+        doubt(tr('the tolerance is greater than the answer, so even zero is right; for a share, write it like "2 %"'))
     return Tried(len(draws), min(rights, default=math.nan), max(rights, default=math.nan))
 
 
@@ -131,21 +146,26 @@ def _ends_of_sliders(step: LessonStep) -> str:
     for name, ends in step.allowance.sliders.items():
         parameter = step.setup.system.parameter(name)
         low, high = (phrase(end, parameter.shown_in, 4) for end in ends)
-        parts.append(name if parameter.choices else f"{name} from {low} to {high}")
-    return ", ".join(parts)
+        parts.append(name if parameter.choices else tr("{name} from {low} to {high}", name=name, low=low, high=high))
+    return joined(BETWEEN_NUMBERS, parts)
 
 
 def _why_no_setup(task: Task, step: LessonStep) -> str:
     if not task.tolerance.size and any(one.relation == "=" and one.right == 0 for one in task.goal):
-        return "the goal is zero, which no percentage allows for, so the tolerance needs to have a unit"
+        return tr("the goal is zero, which no percentage allows for, so the tolerance needs to have a unit")
     sliders = _ends_of_sliders(step)
     try:
         miss(task, step.setup.system)
     except ValueError as error:
-        return f"no set-up within the sliders ({sliders}) was found to meet the goal, and in the step's own, {error}"
+        # Translators: {reason} is a whole clause, which says what goes wrong in the step's own set-up.
+        return tr(
+            "no set-up within the sliders ({sliders}) was found to meet the goal, and in the step's own, {reason}",
+            sliders=sliders,
+            reason=error,
+        )
     except OverBudget:
         return TOO_SLOW
-    return f"no set-up within the sliders ({sliders}) was found to meet the goal"
+    return tr("no set-up within the sliders ({sliders}) was found to meet the goal", sliders=sliders)
 
 
 def try_sheet(found: Scenario, progress: Callable[[float], object] = lambda share: None) -> list[Tried]:
@@ -153,8 +173,14 @@ def try_sheet(found: Scenario, progress: Callable[[float], object] = lambda shar
     results: list[Tried] = []
     for number, step in enumerate(found.steps, 1):
         if step.task and step.task.ask in (Ask.NUMBER, Ask.GOAL) and not step.has_right_answer:
-            doubt(f"{found.name}: step {number} has no `correct` or `goal`, so its answers will not be marked")
-        with within(f"{found.name}: step {number}"):
+            doubt(
+                tr(
+                    "{file}: step {number} has no `correct` or `goal`, so its answers will not be marked",
+                    file=found.name,
+                    number=number,
+                )
+            )
+        with within(found.name + ": " + tr("step {number}", number=number)):
             results.append(_try_step(step, lambda share: progress((len(results) + share) / len(found.steps))))
     with silenced():
         _try_words(found)

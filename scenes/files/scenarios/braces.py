@@ -75,8 +75,8 @@ def _quotables(system: System) -> dict[str, _Quotable]:
 
 def _unknown_name(typed: str, valid: Collection[str]) -> ValueError:
     if meant := nearest(typed, valid):
-        return ValueError(f"it names no quantity; did you mean {meant!r}?")
-    return ValueError("it names no quantity")
+        return ValueError(tr("it names no quantity; did you mean {meant}?", meant=repr(meant)))
+    return ValueError(tr("it names no quantity"))
 
 
 def _with_backslashes(formula: str) -> str:
@@ -116,23 +116,25 @@ class _Reader:
         try:
             self.values[braces[0]] = self._value(braces)
         except ValueError as reason:
-            self.faults.append(f"{shown(braces[0])} will be shown as it stands: {reason}")
+            self.faults.append(
+                tr("{placeholder} will be shown as it stands: {reason}", placeholder=shown(braces[0]), reason=reason)
+            )
 
     def _value(self, braces: re.Match[str]) -> str:
         """Write the value that a pair of braces stands for, or raise a ValueError that says why there is none."""
         if braces["inside"] is None:
-            raise ValueError("the brace has no partner")
+            raise ValueError(tr("the brace has no partner"))
         typed, colon, typed_digits = (part.strip() for part in braces["inside"].partition(":"))
         typed, is_at_pause = AT_PAUSE.subn("", typed[:MAX_NAME])
         valid = self._at_pause.columns if is_at_pause else self._quotables
         name = self._system.spelling(typed, valid)
         if name is None:
             if is_at_pause and self._system.spelling(typed, self._quotables):
-                raise ValueError(f"{typed} does not change during the motion; write {{{typed}}}")
+                raise ValueError(tr("{text} does not change during the motion; write {{{text}}}", text=typed))
             # Looking for the nearest name is slow, and is wasted on a fault that will not be told.
             raise _unknown_name(typed, valid if len(set(self.faults)) < MAX_DOUBTS else ())
         if colon and not re.fullmatch("[1-9]", typed_digits):
-            raise ValueError(f"the figures to show go from 1 to 9, as in {{{name}:4}}")
+            raise ValueError(tr("the figures to show go from 1 to 9, as in {{{name}:4}}", name=name))
         digits = int(typed_digits or USUAL_DIGITS)
         if is_at_pause:
             return self._at_pause.written(name, digits)
@@ -142,10 +144,18 @@ class _Reader:
         if value is NO_FORMULA:
             name, value = answer, answers(self._system)[answer]
         if isinstance(value, Missing):
-            self.faults.append(f"{braces[0]} has no value here, since {value.reason}; remove it or change the step")
+            self.faults.append(
+                tr(
+                    "{placeholder} has no value here, since {reason}; remove it or change the step",
+                    placeholder=braces[0],
+                    reason=value.reason,
+                )
+            )
             return NO_VALUE
         if name in self._unused:
-            self.faults.append(f"{braces[0]} is not in use: {self._unused[name]}")
+            self.faults.append(
+                tr("{placeholder} is not in use: {reason}", placeholder=braces[0], reason=self._unused[name])
+            )
         self.names.append(name)
         return write(value, digits)
 
@@ -155,12 +165,16 @@ class _Reader:
         without_words = re.sub(r"\\(text|mathrm)\{.*?\}", "", meant)
         for name in re.findall(r"\{(\w{4,}|\w+ at pause)(?::\d)?\}", without_words):
             if name in self._quotables or AT_PAUSE.search(name):
-                self.faults.append(f"{{{name}}} is between dollars, so it is not filled in; move it outside them")
+                self.faults.append(
+                    tr("{{{name}}} is between dollars, so it is not filled in; move it outside them", name=name)
+                )
         try:
             if meant != r"\$":
                 mathml(DOLLARS.sub(r"\g<tex>", meant))
         except ValueError as error:
-            self.faults.append(f"{as_typed(meant)} will be shown as it stands, since {error}")
+            self.faults.append(
+                tr("{formula} will be shown as it stands, since {reason}", formula=as_typed(meant), reason=error)
+            )
 
 
 def fill(text: str, system: System, at_pause: ValuesAtPause, drawn: Collection[str] = ()) -> Filled:

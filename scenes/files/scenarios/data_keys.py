@@ -6,16 +6,17 @@ from typing import Any
 from physics.model.mistakes import Mistake
 from physics.model.names import choose, keyed, shown
 from physics.reading.data_table import Block
+from physics.translation import tr
 
 Table = Mapping[str, Any]
 
 
 def table(given: object, valid: Sequence[str], required: Iterable[str] = ()) -> dict[str, Any]:
     """A table with its keys spelt as in `valid`."""
-    found = keyed(given, "data key", lambda key: choose("data key", key, valid))
+    found = keyed(given, tr("data key"), lambda key: choose(tr("data key"), key, valid))
     for key in required:
         if key not in found:
-            raise ValueError(f"the key {key!r} is missing from the data; add it")
+            raise ValueError(tr("the key {key} is missing from the data; add it", key=repr(key)))
     return found
 
 
@@ -23,7 +24,7 @@ def text(table: Table, key: str) -> str:
     """A text, exactly as it is written. One that is left out is empty."""
     value = table.get(key, "")
     if not isinstance(value, str | int | float):
-        raise Mistake(f"{key} must be text in quotes", keys=(key,))
+        raise Mistake(tr("{key} must be text in quotes", key=key), keys=(key,))
     return str(value)
 
 
@@ -42,7 +43,7 @@ def texts_by_key(table: Table, key: str) -> dict[str, str]:
     """A table of texts, whose keys are the user's own."""
     value = table.get(key, {})
     if not isinstance(value, dict):
-        raise Mistake(f'{key} must be a table, like {key} = {{ angle = "deg" }}', keys=(key,))
+        raise Mistake(tr('{key} must be a table, like {key} = {{ angle = "deg" }}', key=key), keys=(key,))
     return {name: text({key: item}, key) for name, item in value.items()}
 
 
@@ -50,9 +51,11 @@ def number(table: Table, key: str, default: float = 0.0, is_whole: bool = False)
     """A bare number."""
     value = table.get(key, default)
     if isinstance(value, bool) or not isinstance(value, int | float) or (isinstance(value, int) and abs(value) > 2**63):
-        raise Mistake(f"{key} must be a number without quotes, not {shown(value)}", keys=(key,))
+        raise Mistake(
+            tr("{key} must be a number without quotes, not {value}", key=key, value=shown(value)), keys=(key,)
+        )
     if is_whole and not isinstance(value, int):
-        raise Mistake(f"{key} must be a whole number, not {shown(value)}", keys=(key,))
+        raise Mistake(tr("{key} must be a whole number, not {value}", key=key, value=shown(value)), keys=(key,))
     return float(value)
 
 
@@ -60,5 +63,7 @@ def block(table: Table, key: str) -> Block:
     """Lines between triple quotes. If they are left out, there are none."""
     value = table.get(key, Block("", 0, 0))
     if not isinstance(value, Block):
-        raise Mistake(f"{key} must be lines of text, with ''' before the first and after the last", keys=(key,))
+        raise Mistake(
+            tr("{key} must be lines of text, with ''' before the first and after the last", key=key), keys=(key,)
+        )
     return value

@@ -12,7 +12,7 @@ from physics.model.values import read_value
 from physics.reading.recipe import parameter_name
 from physics.reading.systems import top_level_key
 from physics.solver.many.copies import why_no_copies
-from physics.translation import derived, from_file
+from physics.translation import derived, from_file, tr
 from scenes.declare.scene import NEED_COPIES
 from scenes.declare.view import CLOUD, ViewSettings
 from scenes.declare.view_readers import Context, names
@@ -36,19 +36,25 @@ def _misplaced(key: str, table: Table) -> str | None:
     """If a key that this table refuses would be right in another, return the message that says where to move it."""
     name, typed = key.strip().lower(), shown(key)
     if name in KEYS_ABOVE_HEADINGS and table is Table.STEP:
-        return f"{typed} is in the wrong place; move it to the top"
+        return tr("{text} is in the wrong place; move it to the top", text=typed)
     if name in KEYS_ABOVE_HEADINGS and table is not Table.TOP:
-        return f"{typed} is in the wrong place; move it above the first [heading], or straight after [[steps]]"
+        return tr(
+            "{text} is in the wrong place; move it above the first [heading], or straight after [[steps]]", text=typed
+        )
     if name in KEYS_OF_QUESTION:
-        return f"{typed} is in the wrong place; move it straight after the [[steps]] of its question"
+        return tr("{text} is in the wrong place; move it straight after the [[steps]] of its question", text=typed)
     if name in ("sliders", "tabs"):
-        return f"{typed} is in the wrong place; write it as allow.{name}"
+        return tr("{text} is in the wrong place; write it as allow.{name}", text=typed, name=name)
     if table is not Table.PARAMETERS and any(name in scene.kind.parameters() for scene in SCENES.values()):
-        return f"{typed} is in the wrong place; move it under [parameters]"
+        return tr("{text} is in the wrong place; move it under [parameters]", text=typed)
     if name in ViewSettings.file_keys() and table is Table.STEP:
-        return f"{typed} is in the wrong place; move it into the step's own view, as in view = {{ {name} = … }}"
+        return tr(
+            "{text} is in the wrong place; move it into the step's own view, as in view = {{ {name} = … }}",
+            text=typed,
+            name=name,
+        )
     if name in ViewSettings.file_keys() and table is not Table.VIEW:
-        return f"{typed} is in the wrong place; move it under [view]"
+        return tr("{text} is in the wrong place; move it under [view]", text=typed)
     return None
 
 
@@ -68,24 +74,26 @@ def _properly_spelt(given: object, table: Table, noun: str, spell: Callable[[str
 
 def top_table(given: object) -> dict[str, Any]:
     """Return a whole file's table, with its keys properly spelt."""
-    return _properly_spelt(given, Table.TOP, "key", top_level_key)
+    return _properly_spelt(given, Table.TOP, tr("key"), top_level_key)
 
 
 def parameters_table(given: object, kind: type[System]) -> dict[str, Any]:
     """Return a table of this system's parameters, with their names properly spelt."""
     kind = kind.kind_for(given if isinstance(given, dict) else {})  # A size such as N says which others there are.
-    return _properly_spelt(given, Table.PARAMETERS, f"{kind.name} parameter", lambda key: parameter_name(kind, key))
+    return _properly_spelt(
+        given, Table.PARAMETERS, tr("{system} parameter", system=kind.name), lambda key: parameter_name(kind, key)
+    )
 
 
 def table_of(given: object, table: Table, valid: Iterable[str]) -> dict[str, Any]:
     """Return a view, a run or a step, with its keys spelt as in `valid`."""
-    noun = {Table.VIEW: "view key", Table.RUN: "run key", Table.STEP: "step key"}[table]
+    noun = {Table.VIEW: tr("view key"), Table.RUN: tr("run key"), Table.STEP: tr("step key")}[table]
     return _properly_spelt(given, table, noun, lambda key: choose(noun, key, valid))
 
 
 def column_names(value: object, system: System) -> tuple[str, ...]:
     """Read a list of a system's columns, and warn of any that will be empty."""
-    chosen = names(value, f"{system.name} column", [*system.columns, *system.extras], system.spelling)
+    chosen = names(value, tr("{system} column", system=system.name), [*system.columns, *system.extras], system.spelling)
     for column in chosen:
         capabilities.warn_if_empty(system, column)
     return chosen
@@ -93,14 +101,14 @@ def column_names(value: object, system: System) -> tuple[str, ...]:
 
 def read_flag(table: Mapping[str, Any], key: str) -> bool:
     """Read a key that is true or false. One that is left out is false."""
-    return choose(f"value for {key}", table.get(key, False), ("true", "false")) == "true"
+    return choose(tr("value for {key}", key=key), table.get(key, False), ("true", "false")) == "true"
 
 
 def read_text(table: Mapping[str, Any], key: str) -> str:
     """Read a key whose value is text. One that is left out is empty."""
     value = table.get(key, "")
     if not isinstance(value, str | int | float):
-        raise ValueError(f"{key} must be text in quotes")
+        raise ValueError(tr("{key} must be text in quotes", key=key))
     return str(value).strip()
 
 
@@ -115,7 +123,7 @@ def _refuse_without_copies(table: Mapping[str, Any], kind: type[System]) -> None
     layers_and_plots = re.findall(r"[\w-]+", f"{table.get('layers', '')} {table.get('plots', '')}".lower())
     asked += [name for name in layers_and_plots if name in NEED_COPIES]
     if asked and CLOUD not in scene_of(kind).layers and (reason := why_no_copies(kind())):
-        raise ValueError(f"{asked[0]} cannot be had, since {reason}; remove it")
+        raise ValueError(tr("{name} cannot be had, since {reason}; remove it", name=asked[0], reason=reason))
 
 
 def view_settings(given: object, view: ViewSettings, kind: type[System]) -> ViewSettings:

@@ -10,6 +10,7 @@ from physics.model.doubts import doubt
 from physics.model.mistakes import Key, within
 from physics.model.names import choose
 from physics.model.recording import Recording
+from physics.translation import tr
 from scenes.declare.lab import Lab
 from scenes.files.scenarios import data_keys, saved_fit, saved_kept_fit, saved_recording, saved_settings
 
@@ -36,7 +37,7 @@ def _review(settings: FitSettings, system: System, recording: Recording) -> None
     for key, names in (("free", settings.free), ("fixed", settings.fixed)):
         for index, name in enumerate(names):
             with _only_warning(key, index):
-                choose("parameter", name, valid, kind.spelling, owner=kind.name)
+                choose(tr("parameter"), name, valid, kind.spelling, owner=kind.name)
 
 
 def read_lab(given: object, system: System, file_name: str) -> Lab:

@@ -11,6 +11,7 @@ from typing import Any
 
 from physics.reading.data_table import without_data
 from physics.reading.decoding import MAX_BYTES, MAX_BYTES_WITH_DATA
+from physics.translation import tr
 from scenes.declare.lab import Lab
 from scenes.files.export import Piece
 from scenes.files.scenarios import saved_fit, saved_kept_fit, saved_recording, saved_settings
@@ -72,9 +73,11 @@ def pieces_with_lab(text: str, lab: Lab | None) -> Iterator[Piece]:
     keys = saved_settings.settings_table(lab.settings) | saved_recording.recording_table(recording)
     head = f"{text.rstrip()}\n\n[data]\n{_lines(keys)}rows = '''\n"
     if len(f"{head}'''\n{fit}{fitted_values}".encode()) > MAX_BYTES - LINE_LENGTH:
-        raise ValueError("the set-up would be over 1 MB even without the data's rows; shorten its text or its comments")
+        raise ValueError(
+            tr("the set-up would be over 1 MB even without the data's rows; shorten its text or its comments")
+        )
     if LONGEST_NUMBER * len(recording.t) * len(recording) + len(restarts) > MAX_BYTES_WITH_DATA - MAX_BYTES:
-        raise ValueError("the data are too many to be saved with the set-up; cut their file down and open it again")
+        raise ValueError(tr("the data are too many to be saved with the set-up; cut their file down and open it again"))
 
     def pieces() -> Iterator[Piece]:
         yield Piece(0.0, head)

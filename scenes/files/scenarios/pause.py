@@ -9,6 +9,7 @@ from physics.analysis import first_crossing
 from physics.model import Rows, System
 from physics.model.numerals import shown_unit
 from physics.model.parameters import Unit
+from physics.translation import tr
 from scenes.declare.picture.drawing import moment
 from scenes.declare.quantities import TIME, Quantity
 from scenes.declare.text.wording import phrase
@@ -33,13 +34,17 @@ class ValuesAtPause:
     def _row(self) -> Rows:
         """The columns at the pause. A ValueError says why there are none."""
         if self._pause is None:
-            raise ValueError('the step does not pause; add a line like pause = "2 s"')
+            raise ValueError(tr('the step does not pause; add a line like pause = "2 s"'))
         motion = self._motion
         if self._pause > (horizon := first_crossing.horizon(motion.trajectory)):
-            raise ValueError(f"a value can be quoted only from the first {horizon:.3g} s; pause sooner")
+            raise ValueError(
+                tr("a value can be quoted only from the first {seconds:.3g} s; pause sooner", seconds=horizon)
+            )
         rows = motion.sample([self._pause])
         if self._pause > motion.end:
-            raise ValueError(f"the motion stops at {motion.end:.3g} s, before the pause; pause sooner")
+            raise ValueError(
+                tr("the motion stops at {seconds:.3g} s, before the pause; pause sooner", seconds=motion.end)
+            )
         return moment(self._system, rows)
 
     def _quantity(self, name: str) -> Quantity:
@@ -58,7 +63,7 @@ class ValuesAtPause:
             return quantity.in_words(self._system, row)
         value = quantity.value(self._system, row)
         if not isinstance(value, float) or not math.isfinite(value):
-            raise ValueError("it has no value at that moment; remove it or change the pause")
+            raise ValueError(tr("it has no value at that moment; remove it or change the pause"))
         # A rate at a turning point is zero, but is found only to within the rounding of the pause's time.
         around = self._motion.sample(np.maximum(row["t"] - np.linspace(0, 1, 5) / self._motion.trajectory.rate, 0))
         nearby = (quantity.value(self._system, moment(self._system, around, index)) for index in range(5))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from physics.analysis.theory import formulas
 from physics.fitting.result import Estimate, Fit
 from physics.model import System
 from physics.model.doubts import collected, doubt
@@ -15,6 +16,7 @@ from physics.model.names import keyed, shown
 from physics.model.recording import Recording
 from physics.model.state import Restart
 from physics.reading.recipe import apply
+from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import describe
 from scenes.files.scenarios import data_keys, saved_settings
@@ -79,19 +81,34 @@ def _restarts(table: Mapping[str, Any], system: System) -> Iterator[Restart]:
         except ValueError:
             restart = None
         if not restart or len(restart.state) != size:
-            raise ValueError(f"the restart {shown(line)} on line {number} is damaged; remove [data.fit] and fit again")
+            raise ValueError(
+                tr(
+                    "the restart {line} on line {number} is damaged; remove [data.fit] and fit again",
+                    line=shown(line),
+                    number=number,
+                )
+            )
         yield restart
 
 
-def _estimates(table: Mapping[str, Any], key: str) -> dict[str, Estimate]:
+def _labels(system: System, recording: Recording) -> dict[str, str]:
+    """The labels that a fit's values can have, keyed by their English, which is all that a file holds."""
+    labels = [one.label for one in (*system.parameters().values(), *formulas(system).values())]
+    labels += [tr("Zero of {column}", column=column.name) for column in recording.columns]
+    return {label: label for label in labels}
+
+
+def _estimates(table: Mapping[str, Any], key: str, labels: Mapping[str, str]) -> dict[str, Estimate]:
     estimates = {}
     with within("", key):
-        for name, given in keyed(table.get(key, {}), "value", str).items():
+        for name, given in keyed(table.get(key, {}), tr("value"), str).items():
             with within("", name):
                 entry = data_keys.table(given, Estimate._fields, required=["value", "uncertainty"])
                 spread = None if entry["uncertainty"] == UNDETERMINED else data_keys.number(entry, "uncertainty")
                 unit, label = data_keys.text(entry, "unit"), data_keys.text(entry, "label")
-                estimates[name] = Estimate(data_keys.number(entry, "value"), spread, unit, label or name)
+                estimates[name] = Estimate(
+                    data_keys.number(entry, "value"), spread, unit, labels.get(label, label or name)
+                )
     return estimates
 
 
@@ -107,16 +124,19 @@ def read_fit(given: object, system: System, recording: Recording) -> Fit | None:
     """The fit in a [data.fit] table. It is left out, with a warning, unless it is of this system and this recording."""
     table = data_keys.table(given, KEYS, REQUIRED_KEYS)
     if data_keys.text(table, "checksum") != _checksum(system, recording):
-        doubt("the saved fit is left out, since the system or the data have been edited; fit them again")
+        doubt(tr("the saved fit is left out, since the system or the data have been edited; fit them again"))
         return None
     fitted = _fitted_system(table, system)
     settings = saved_settings.read_settings(table, type(fitted))
     rms = tuple(data_keys.number({"rms": value}, "rms") for value in data_keys.items(table, "rms"))
     with within("", "rms"):
         if len(rms) != len(settings.matches):
-            raise ValueError("rms must have a number for each of the fit's matches; remove [data.fit] and fit again")
+            raise ValueError(
+                tr("rms must have a number for each of the fit's matches; remove [data.fit] and fit again")
+            )
     with within("", "restarts"):
         restarts = tuple(_restarts(table, fitted))
-    estimates, predictions = _estimates(table, "values"), _estimates(table, "predictions")
+    labels = _labels(fitted, recording)
+    estimates, predictions = _estimates(table, "values", labels), _estimates(table, "predictions", labels)
     rows, remarks = int(data_keys.number(table, "rows_used", is_whole=True)), data_keys.texts(table, "remarks")
     return Fit(fitted, recording, settings, estimates, predictions, rms, rows, remarks, restarts)

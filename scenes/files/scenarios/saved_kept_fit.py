@@ -11,13 +11,14 @@ from physics.model.doubts import collected, doubt
 from physics.model.recording import Recording
 from physics.reading.data_table import Block
 from physics.reading.systems import defines_system, typed_kind
+from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import describe
 from scenes.files.scenarios import data_keys, saved_fit
 from scenes.systems.catalogue import family_of, named
 
 SYSTEM_KEYS = "title", "system"
-LEFT_OUT = "the kept fit is left out, since [data.kept] or the data have been edited; fit that model again"
+LEFT_OUT = tr("the kept fit is left out, since [data.kept] or the data have been edited; fit that model again")
 
 
 def _system_table(system: System) -> dict[str, Any]:

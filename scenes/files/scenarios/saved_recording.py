@@ -19,7 +19,7 @@ from physics.model.recording import MeasuredColumn, Recording
 from physics.model.units import Unreadable, parse_unit
 from physics.reading.data import read_contents
 from physics.reading.data_table import Block
-from physics.translation import from_file
+from physics.translation import from_file, tr
 from scenes.files.export import Piece
 from scenes.files.scenarios import data_keys
 
@@ -67,16 +67,26 @@ def _rows(block: Block, width: int) -> Array:
         if (rows := _parsed(list(lines.values()), width)) is None:
             number = next(number for number, line in lines.items() if _parsed([line], width) is None)
             raise ValueError(
-                f"the row {shown(lines[number])} on line {number} must have {width} numbers with commas between them: "
-                "the time, and then one for each of the columns, with nan for a gap"
+                tr(
+                    "the row {row} on line {number} must have {width} numbers with commas between them: the time, "
+                    "and then one for each of the columns, with nan for a gap",
+                    row=shown(lines[number]),
+                    number=number,
+                    width=width,
+                )
             )
         if (is_early := np.diff(rows[:, 0], prepend=latest) <= 0).any():
             number = list(lines)[int(is_early.argmax())]
-            raise ValueError(f"the time on line {number} is no later than the one before it; mend or remove that row")
+            raise ValueError(
+                tr(
+                    "the time on line {number} is no later than the one before it; mend or remove that row",
+                    number=number,
+                )
+            )
         parts.append(rows)
         latest = rows[-1, 0]
     if not parts:
-        raise ValueError("the data have no rows; add some, or remove the [data] table")
+        raise ValueError(tr("the data have no rows; add some, or remove the [data] table"))
     return np.ascontiguousarray(np.concatenate(parts).T)
 
 
@@ -86,8 +96,11 @@ def _refuse_unless_si(unit: str) -> None:
             parsed = parse_unit(unit)
             if parsed.zero or not math.isclose(parsed.size, 1000 ** parsed.powers.get("gram", 0)):
                 raise ValueError(
-                    f"{shown(unit)} is no SI unit; to use it, remove `columns`, and begin the rows with a header "
-                    "like t (s), angle (deg)"
+                    tr(
+                        "{unit} is no SI unit; to use it, remove `columns`, "
+                        "and begin the rows with a header like t (s), angle (deg)",
+                        unit=shown(unit),
+                    )
                 )
 
 
@@ -119,16 +132,18 @@ def read_recording(table: Mapping[str, Any], file_name: str) -> Recording:
     for key in READER_KEYS:
         with within("", key):
             if key in table:
-                raise ValueError(f"{key} is only for rows that have a header; remove either it or `columns`")
+                raise ValueError(
+                    tr("{key} is only for rows that have a header; remove either it or `columns`", key=key)
+                )
     columns: dict[str, MeasuredColumn] = {}
     for index, given in enumerate(data_keys.items(table, "columns")):
         with within("", "columns", index):
             column = _column(given, index + 2)
             if column.name in columns:
-                raise ValueError(f"two columns are named {shown(column.name)}; rename one")
+                raise ValueError(tr("two columns are named {name}; rename one", name=shown(column.name)))
         columns[column.name] = column
     if not columns:
-        raise ValueError("columns must list at least one measured column; add one, or remove `columns`")
+        raise ValueError(tr("columns must list at least one measured column; add one, or remove `columns`"))
     with within("", "rows"):
         t, *arrays = _rows(block, 1 + len(columns))
     filled = (column._replace(values=values) for column, values in zip(columns.values(), arrays, strict=True))

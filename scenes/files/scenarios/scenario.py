@@ -17,6 +17,7 @@ from physics.reading.migrations import SHEET_KEYS
 from physics.reading.recipe import Recipe
 from physics.reading.systems import defines_system, reading, typed_kind, with_values
 from physics.solver.run import DT, DURATION
+from physics.translation import tr
 from physics.typed import Typed
 from scenes.declare.lab import Lab
 from scenes.declare.sheet import Sheet
@@ -79,9 +80,17 @@ def _extended(inherited: _Plan, table: Mapping[str, Any]) -> _Plan:
     for name, value in parameters.items():
         if isinstance(value, list) and len(value) == 2:
             with within("", "parameters", name):
-                raise ValueError(f"{name} has two values; give one, or for a range of values move it under [vary]")
+                raise ValueError(
+                    tr("{name} has two values; give one, or for a range of values move it under [vary]", name=name)
+                )
         if name in ranges:
-            doubt(f"{name} = {shown(value)} has no effect, since `vary` gives it a range; remove one of the two")
+            doubt(
+                tr(
+                    "{name} = {value} has no effect, since `vary` gives it a range; remove one of the two",
+                    name=name,
+                    value=shown(value),
+                )
+            )
     recipe = with_values(inherited.recipe, table, parameters | ranges)
     kind, view = recipe.sized_kind, inherited.view
     if kind is not before:
@@ -94,9 +103,9 @@ def _extended(inherited: _Plan, table: Mapping[str, Any]) -> _Plan:
 def _named_kind(table: Mapping[str, Any]) -> type[System]:
     """Return the class of the system that a file or a step names."""
     if "system" not in table:
-        raise ValueError('no system is named; add a line like system = "top" at the start; `precess list` has all')
+        raise ValueError(tr('no system is named; add a line like system = "top" at the start; `precess list` has all'))
     if defines_system(table):
-        raise ValueError("a step cannot define a system; define it under [system], above the steps")
+        raise ValueError(tr("a step cannot define a system; define it under [system], above the steps"))
     return named(table["system"]).kind
 
 
@@ -123,7 +132,7 @@ def _shared_plans(table: Mapping[str, Any], kinds: Iterable[type[System]]) -> di
             except ValueError as error:
                 errors.append(error)
         if len(errors) == len(plans):
-            doubt(f"no step can use this, so it is left out: {errors[0]}")
+            doubt(tr("no step can use this, so it is left out: {reason}", reason=errors[0]))
     # The values apply together, since one may be valid only beside another.
     for kind, plan in plans.items():
         merged = {key: value for layer in plan.recipe.layers for key, value in layer.items()}
@@ -149,7 +158,8 @@ def _step(table: dict[str, Any], inherited: _Plan, may_drop_inherited: bool, dra
             raise
         plan = _extended(inherited._replace(recipe=Recipe(inherited.recipe.kind)), table)
         system = plan.recipe.build()
-        doubt(f"the file's own values are left out, since with them {error}")
+        # Translators: {reason} is a whole clause, which says what would be wrong with the file's values.
+        doubt(tr("the file's own values are left out, since with them {reason}", reason=error))
     setup = Setup(system, plan.view)
     if not is_sheet:
         return read_step(table, setup, plan.recipe, None)
@@ -164,7 +174,7 @@ def _steps(table: Mapping[str, Any], plan: _Plan | None, told: list[Doubt], draw
     """
     given_steps = []
     for index, given in enumerate(table.get("steps", [])):
-        with within(f"step {index + 1}", "steps", index):
+        with within(tr("step {number}", number=index + 1), "steps", index):
             step = keys.table_of(given, Table.STEP, [*LESSON_KEYS, *SETUP_KEYS])
             kind = plan.recipe.kind if plan and "system" not in step else _named_kind(step)
         given_steps.append((kind, step))
@@ -173,16 +183,17 @@ def _steps(table: Mapping[str, Any], plan: _Plan | None, told: list[Doubt], draw
     steps, is_sheet = [], _is_sheet(table)
     numbers_by_doubt: dict[Doubt, list[str]] = {}
     for index, (kind, step) in enumerate(given_steps):
-        with within(f"step {index + 1}", "steps", index), collected() as doubts:
+        with within(tr("step {number}", number=index + 1), "steps", index), collected() as doubts:
             inherited = plans.get(kind) or _opening_plan(kind)
             steps.append(_step(step, inherited, "preset" in step or not plan, draw, is_sheet))
         for message in without(doubts, told):
             numbers_by_doubt.setdefault(message, []).append(str(index + 1))
     for message, numbers in numbers_by_doubt.items():
         if len(numbers) == 1:
-            doubt(message.placed(f"step {numbers[0]}: {message}"))
+            heading = tr("step {number}", number=numbers[0])
         else:
-            doubt(message.placed(f"steps {', '.join(numbers)}: {message}"))
+            heading = tr("steps {numbers}", numbers=", ".join(numbers))
+        doubt(message.placed(heading + ": " + message))
     return tuple(steps)
 
 
@@ -217,9 +228,9 @@ def loads(
             table["preset"] = preset
         given_steps = table.get("steps", [])
         if not isinstance(given_steps, list) or len(given_steps) > MAX_STEPS:
-            raise ValueError(f"steps must be at most {MAX_STEPS} sections, each headed [[steps]]")
+            raise ValueError(tr("steps must be at most {most} sections, each headed [[steps]]", most=MAX_STEPS))
         if not given_steps and _is_sheet(table):
-            raise ValueError("vary, hidden and allow belong to a sheet; add its questions, each headed [[steps]]")
+            raise ValueError(tr("vary, hidden and allow belong to a sheet; add its questions, each headed [[steps]]"))
         if "system" in table or not given_steps:
             kind = (derived or typed_kind(table)) if defines_system(table) else _named_kind(table)
             plan = _extended(_opening_plan(kind), table)
@@ -241,7 +252,7 @@ def loads(
             with within("", "data"):
                 lab = read_lab(table["data"], setup.system, name)
         elif any(step.free is not None for step in steps):
-            doubt("a step's `free` has no effect, since the file has no [data] table")
+            doubt(tr("a step's `free` has no effect, since the file has no [data] table"))
         is_personal = any(ranges_in(step.recipe) for step in steps)
         sheet = Sheet(edition(given_steps, steps), "", is_personal, _is_sheet(table)) if steps else Sheet()
         return Scenario(setup, keys.read_words(table, "title"), output, steps, recipe, text, name, lab, sheet)

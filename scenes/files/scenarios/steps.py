@@ -12,7 +12,7 @@ from physics.model.names import choose, shown
 from physics.reading.migrations import SHEET_KEYS
 from physics.reading.moments import time_of
 from physics.reading.recipe import Recipe
-from physics.translation import from_file
+from physics.translation import from_file, tr
 from scenes.declare.sheet import Allowance, Ask, Task
 from scenes.declare.view import PANELS, Setup, ViewSettings
 from scenes.declare.view_readers import names
@@ -70,12 +70,12 @@ def _choices(table: Mapping[str, Any]) -> list[str]:
     """Read the choices. If all were typed with their letters, those are removed, since the page adds its own."""
     given = table.get("choices", [])
     if not isinstance(given, list) or ("choices" in table and not 2 <= len(given) <= MAX_CHOICES):
-        raise ValueError(f'choices must be a list of 2 to {MAX_CHOICES} texts, like ["Faster", "Slower"]')
+        raise ValueError(tr('choices must be a list of 2 to {most} texts, like ["Faster", "Slower"]', most=MAX_CHOICES))
     if not all(isinstance(choice, str | int | float) for choice in given):
-        raise ValueError("each choice must be text in quotes")
+        raise ValueError(tr("each choice must be text in quotes"))
     choices = [str(choice).strip() for choice in given]
     if not all(choices):
-        raise ValueError("a choice is empty; write it, or remove it")
+        raise ValueError(tr("a choice is empty; write it, or remove it"))
     lettered = [
         re.fullmatch(rf"\(?{letter}[).:]\s+(?P<text>.+)", choice, re.IGNORECASE | re.DOTALL)
         for letter, choice in zip(ascii_uppercase, choices, strict=False)
@@ -86,7 +86,9 @@ def _choices(table: Mapping[str, Any]) -> list[str]:
 def _correct(given: object, choices: list[str]) -> frozenset[str]:
     """Read the right choices, which are given by their letters or by their own texts, and return their letters."""
     if given != [] and not choices:
-        raise ValueError(f'correct = {shown(given)} needs choices, or ask = "number"; add one, or remove it')
+        raise ValueError(
+            tr('correct = {value} needs choices, or ask = "number"; add one, or remove it', value=shown(given))
+        )
     letters = ascii_uppercase[: len(choices)]
     letter_of = {choice.casefold(): letter for choice, letter in zip(choices, letters, strict=True)}
     letter_of |= {letter.casefold(): letter for letter in letters}
@@ -98,7 +100,13 @@ def _correct(given: object, choices: list[str]) -> frozenset[str]:
         items = str(given).split(",")
     typed = [str(item).strip().casefold() for item in items]
     if any(item not in letter_of for item in typed):
-        raise ValueError(f"correct = {shown(given)} is not among the choices; give a letter from A to {letters[-1]}")
+        raise ValueError(
+            tr(
+                "correct = {value} is not among the choices; give a letter from A to {last}",
+                value=shown(given),
+                last=letters[-1],
+            )
+        )
     return frozenset(letter_of[item] for item in typed)
 
 
@@ -106,14 +114,14 @@ def _may_change(given: object, system: System) -> frozenset[str]:
     """Read the settings that the lecturer may change without making the step's words untrue."""
     of_view = [name for name, setting in ViewSettings.settings().items() if setting.changes_outcome]
     valid = [*system.parameters(), *of_view, SAME_ENERGY]
-    return frozenset(names(given, f"{system.name} setting", valid, system.spelling))
+    return frozenset(names(given, tr("{system} setting", system=system.name), valid, system.spelling))
 
 
 def _check_secrets(quoted: list[str], allowance: Allowance) -> None:
     """Refuse a question that quotes a hidden value. A starting value has two names, such as theta and theta0."""
     for name in quoted:
         if {name, f"{name}0"} & allowance.hidden:
-            raise ValueError(f"{{{name}}} would give a hidden value away; quote it only in the answer")
+            raise ValueError(tr("{{{name}}} would give a hidden value away; quote it only in the answer", name=name))
 
 
 def read_step(table: dict[str, Any], setup: Setup, recipe: Recipe, allowance: Allowance | None) -> LessonStep:
@@ -128,16 +136,18 @@ def read_step(table: dict[str, Any], setup: Setup, recipe: Recipe, allowance: Al
     if allowance:
         _check_secrets([name for text in (question, *filled_choices) for name in text.names], allowance)
         if task and task.ask is Ask.GOAL and not allowance.sliders:
-            raise ValueError('a goal needs something to change; add a line like allow.sliders = ["alpha"]')
+            raise ValueError(tr('a goal needs something to change; add a line like allow.sliders = ["alpha"]'))
     asks_for_number = task and task.ask is Ask.NUMBER
-    chosen_formulas = names(table.get("formulas", []), f"{system.name} formula", formulas(system), system.spelling)
+    chosen_formulas = names(
+        table.get("formulas", []), tr("{system} formula", system=system.name), formulas(system), system.spelling
+    )
     usual_panel = "theory" if chosen_formulas else ""
     return LessonStep(
         setup,
         question.text,
         answer.text,
         keep=read_flag(table, "keep"),
-        panel=choose("panel", table["panel"], PANELS) if "panel" in table else usual_panel,
+        panel=choose(tr("panel"), table["panel"], PANELS) if "panel" in table else usual_panel,
         cited=answer.names,
         revealed=view_settings(table.get("reveal", {}), setup.view, type(system)),
         choices=tuple(choice.text for choice in filled_choices),
@@ -146,7 +156,7 @@ def read_step(table: dict[str, Any], setup: Setup, recipe: Recipe, allowance: Al
         formulas=chosen_formulas,
         pause=pause,
         may_change=_may_change(table.get("may_change", []), system),
-        free=names(table["free"], f"{system.name} parameter", system.parameters(), system.spelling)
+        free=names(table["free"], tr("{system} parameter", system=system.name), system.parameters(), system.spelling)
         if "free" in table
         else None,
         task=task,

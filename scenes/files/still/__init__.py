@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image
 
 from physics.model import Rows
+from physics.translation import tr
 from scenes.declare.picture.drawing import moment
 from scenes.declare.picture.pen import turned
 from scenes.declare.view import RIDE, ViewSettings
@@ -55,7 +56,7 @@ def still_picture(motion: Motion, view: ViewSettings, t: float, theme: str) -> b
             pen.trail(f"trail {name}", carrier, color, trail.swept, drawing.trail_weight())
 
     image, file = pen.finish(), BytesIO()
-    key = {trail.label: trail.color for trail in trails.values()} | ({"Twin": "red"} if motion.twin else {})
+    key = {trail.label: trail.color for trail in trails.values()} | ({tr("Twin"): "red"} if motion.twin else {})
     write_labels(image, pen.labels, key, theme)
     # A palette makes the file a third of the size. This method keeps the colour of even a small label, and a round of
     # k-means (the number is a threshold, in pixels) then brings the background back to its own.

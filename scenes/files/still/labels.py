@@ -10,6 +10,7 @@ from typing import NamedTuple
 from PIL import Image, ImageDraw, ImageFont
 
 from physics.model import Array
+from physics.translation import translated
 from scenes.declare.palette import THEMES, Rgb
 
 FONT = Path(__file__).parents[2] / "page" / "font" / "noto-sans-math.woff2"
@@ -64,10 +65,10 @@ def write_labels(image: Image.Image, labels: list[Label], key: dict[str, str], t
         taken.append((x, y, x + mask.width, y + mask.height))
 
     for name, color in key.items():
-        if mask := _lettering(f"— {name}"):
+        if mask := _lettering(f"— {translated(name)}"):
             write(mask, 8, image.height - 4 - mask.height * (len(taken) + 1), THEMES[theme][color])
     for text, rgb, (x, y), (dx, dy), gap in labels:
-        if not (text and 0 <= x <= image.width and 0 <= y <= image.height and (mask := _lettering(text))):
+        if not (text and 0 <= x <= image.width and 0 <= y <= image.height and (mask := _lettering(translated(text)))):
             continue
         (width, height), side = mask.size, math.atan2(dy, dx) if dx or dy else -math.pi / 2
         for distance, eighths in product((gap + 2, gap + SIZE), (0, 1, -1, 2, -2, 3, -3, 4)):

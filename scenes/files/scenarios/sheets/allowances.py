@@ -10,6 +10,7 @@ from physics.model.doubts import collected, doubt
 from physics.model.mistakes import within
 from physics.model.names import choose, keyed, spelling
 from physics.model.parameters import Auto
+from physics.translation import tr
 from scenes.declare.chaos import varied_parameters
 from scenes.declare.plots import SECTION
 from scenes.declare.sheet import Allowance
@@ -26,6 +27,15 @@ PANEL_OF_TAB = {
     "compare": "compare",
     "lab": "lab",
     "file": "file",
+}
+# Messages call an item under each key of `allow` by these nouns.
+_NOUNS = {
+    "sliders": tr("slider"),
+    "readouts": tr("readout"),
+    "plots": tr("plot"),
+    "layers": tr("layer"),
+    "tabs": tr("tab"),
+    "tools": tr("tool"),
 }
 
 Lists = Mapping[str, tuple[str, ...]]  # These are the names under each key of `allow`, and those under `hidden`.
@@ -50,18 +60,21 @@ def read_lists(table: Mapping[str, Any], kind: type[System]) -> Lists:
 
     def proper(key: str) -> str:
         if spelling(key, ["hidden"]):
-            raise ValueError("'hidden' is in the wrong place; move it above the first [heading], or into a step")
-        return choose("key of allow", key, valid)
+            raise ValueError(tr("'hidden' is in the wrong place; move it above the first [heading], or into a step"))
+        # Translators: Keep the word allow, which is the name of a table in a file.
+        return choose(tr("key of allow"), key, valid)
 
     with within("", "allow"):
-        for key, given in keyed(table.get("allow", {}), "allowed list", proper).items():
+        for key, given in keyed(table.get("allow", {}), tr("allowed list"), proper).items():
             is_all = isinstance(given, str) and spelling(given, ["all"])
             spell = spelling if key in ("tabs", "tools") else kind.spelling
             with within("", key):
-                lists[key] = tuple(valid[key]) if is_all else names(given, key.removesuffix("s"), valid[key], spell)
+                lists[key] = tuple(valid[key]) if is_all else names(given, _NOUNS[key], valid[key], spell)
     if "hidden" in table:
         with within("", "hidden"):
-            lists["hidden"] = names(table["hidden"], f"{kind.name} parameter", kind.parameters(), kind.spelling)
+            lists["hidden"] = names(
+                table["hidden"], tr("{system} parameter", system=kind.name), kind.parameters(), kind.spelling
+            )
     return lists
 
 
@@ -123,15 +136,29 @@ def allowance(setup: Setup, lists: Lists) -> Allowance:
     withheld = [name for name in sliders if name in hidden or system.parameter(name).is_size]
     if withheld and not is_every_slider:
         if withheld[0] in hidden:
-            raise ValueError(f"{withheld[0]} is hidden, so it cannot have a slider; remove it from one of the two")
-        raise ValueError(f"{withheld[0]} shapes the apparatus, so a sheet cannot allow its slider; remove it")
+            raise ValueError(
+                tr("{name} is hidden, so it cannot have a slider; remove it from one of the two", name=withheld[0])
+            )
+        raise ValueError(
+            tr("{name} shapes the apparatus, so a sheet cannot allow its slider; remove it", name=withheld[0])
+        )
     following = _following(system, sliders, hidden)
     if is_every_slider:
         withheld += following
     elif following:
-        doubt(f"{following[0]} is worked out from a hidden value, which its slider can give away; give it a value")
+        doubt(
+            tr(
+                "{name} is worked out from a hidden value, which its slider can give away; give it a value",
+                name=following[0],
+            )
+        )
     if hidden and "theory" in lists.get("tabs", ()):
-        doubt(f"the numbers on the Theory tab can give {min(hidden)} away; to prevent that, do not allow the tab")
+        doubt(
+            tr(
+                "the numbers on the Theory tab can give {name} away; to prevent that, do not allow the tab",
+                name=min(hidden),
+            )
+        )
 
     telling, valid = _telling(setup, hidden), _choices(type(system))
 
@@ -142,7 +169,15 @@ def allowance(setup: Setup, lists: Lists) -> Allowance:
             listed = tuple(name for name in listed if name not in telling)
         for name in (*own, *listed):
             if name in telling:
-                raise ValueError(f"{name} would show the hidden {telling[name]}; leave it out of the step's {key}")
+                raise ValueError(
+                    # Translators: All three fields are names in a file. {key} is that of a list, such as plots.
+                    tr(
+                        "{name} would show the hidden {hidden}; leave it out of the step's {key}",
+                        name=name,
+                        hidden=telling[name],
+                        key=key,
+                    )
+                )
         return tuple(dict.fromkeys([*own, *listed]))
 
     # The exponent needs a twin, and the fill is drawn on the section.

@@ -14,6 +14,7 @@ from physics.model.parameters import DEGREES, SMALLEST, Parameter, Unit
 from physics.model.units import is_everyday
 from physics.model.values import read_in_shown_unit, read_value, typed_unit
 from physics.reading.asked_values import AskedValue, have_same_dimension, read_asked_value, si_unit
+from physics.translation import tr
 from physics.typed import Typed
 from scenes.declare.sheet import Condition, Task, Tolerance
 from scenes.files.scenarios.keys import read_text
@@ -36,7 +37,9 @@ def _read_unit(text: str) -> tuple[str, Unit]:
     with collected():  # The unit stands beside the box, so the student need not be told how it is read.
         zero, one = (read_value("unit", f"{number} {text}", Parameter("Unit", si)) for number in (0, 1))
     if zero:
-        raise ValueError(f"unit = {shown(text)} does not start from zero; ask for the answer in {si}")
+        raise ValueError(
+            tr("unit = {text} does not start from zero; ask for the answer in {unit}", text=shown(text), unit=si)
+        )
     return si, Unit(re.sub(r"\^([23])\b", lambda power: "²³"[int(power[1]) - 2], text), 1 / one)
 
 
@@ -51,7 +54,11 @@ def _read_tolerance(table: Mapping[str, Any], si: str) -> Tolerance:
                 return Tolerance(share=read_value("tolerance", given, PERCENTAGE) / 100)
         if si and not typed_unit(given):
             raise ValueError(
-                f'tolerance = {shown(given)} could be a share or a size; write it like "2 %" or "0.1 {si}"'
+                tr(
+                    'tolerance = {value} could be a share or a size; write it like "2 %" or "0.1 {unit}"',
+                    value=shown(given),
+                    unit=si,
+                )
             )
         return Tolerance(0.0, read_value("tolerance", given, Parameter("Tolerance", si, low=SMALLEST)))
 
@@ -63,10 +70,17 @@ def _has_units(system: System) -> bool:
 
 def _check_dimension(value: AskedValue, si: str, system: System) -> None:
     if _has_units(system) and not have_same_dimension(value.unit, si):
-        its, wanted = (unit or "no unit" for unit in (value.unit, si))
-        raise ValueError(f"{shown(value.text)} has the wrong dimension: it has {its}, where {wanted} is needed")
+        if not value.unit:
+            message = tr("{value} has the wrong dimension: it has no unit, where {wanted} is needed")
+        elif not si:
+            message = tr("{value} has the wrong dimension: it has {unit}, where no unit is needed")
+        else:
+            message = tr("{value} has the wrong dimension: it has {unit}, where {wanted} is needed")
+        raise ValueError(message.format(value=shown(value.text), unit=value.unit, wanted=si))
     if value.unit == "rad/s" and si != "rad/s" and not re.search(r"\bpi\b|π", value.text):
-        raise ValueError(f"{shown(value.text)} is in radians a second; use rad/s or rpm, or divide it by 2 pi")
+        raise ValueError(
+            tr("{text} is in radians a second; use rad/s or rpm, or divide it by 2 pi", text=shown(value.text))
+        )
 
 
 def _value_or_expression(
@@ -105,9 +119,11 @@ def with_number(task: Task, table: Mapping[str, Any], system: System) -> Task:
             correct = _expression_without_unit(text, system, pause)
         si, unit = correct.unit, shown_unit(correct.unit)
     else:
-        raise ValueError('ask = "number" needs its right value; add a line like correct = "2 pi sqrt(l / g)"')
+        raise ValueError(tr('ask = "number" needs its right value; add a line like correct = "2 pi sqrt(l / g)"'))
     if unit == DEGREES and re.search(r"\b180\s*/\s*(pi|π)", text):
-        raise ValueError(f"correct = {shown(text)} would be turned into degrees twice; leave out the 180 / pi")
+        raise ValueError(
+            tr("correct = {text} would be turned into degrees twice; leave out the 180 / pi", text=shown(text))
+        )
     return task._replace(si_unit=si, unit=unit, tolerance=_read_tolerance(table, si), correct=correct)
 
 
@@ -117,16 +133,24 @@ def _expression_without_unit(text: str, system: System, pause: object) -> AskedV
     with suppress(ValueError):
         unit = typed_unit(text)
     if unit and is_everyday(unit):
-        raise ValueError(f'{shown(text)} may be a value or a product; say what it measures, like unit = "{unit}"')
+        raise ValueError(
+            tr(
+                '{text} may be a value or a product; say what it measures, like unit = "{unit}"',
+                text=shown(text),
+                unit=unit,
+            )
+        )
     return read_asked_value(text, system, pause)
 
 
 def _condition(text: object, system: System, pause: object) -> Condition:
     parts = _COMPARISON.fullmatch(text[:1000]) if isinstance(text, str) else None
     if not parts:
-        raise ValueError(f'{shown(text)} is not a comparison; write one like "x at lands = 40 m", or with < or >')
+        raise ValueError(
+            tr('{text} is not a comparison; write one like "x at lands = 40 m", or with < or >', text=shown(text))
+        )
     if _SECOND_COMPARISON.search(parts["left"]):
-        raise ValueError(f'{shown(text)} has several comparisons; list them, like ["x > 1 m", "x < 2 m"]')
+        raise ValueError(tr('{text} has several comparisons; list them, like ["x > 1 m", "x < 2 m"]', text=shown(text)))
     left = read_asked_value(parts["left"], system, pause)
     relation = _RELATIONS.get(parts["relation"], parts["relation"][0])
     return Condition(left, relation, _value_or_expression(parts["right"].strip(), left.unit, system, pause))
@@ -138,12 +162,20 @@ def with_goal(task: Task, table: Mapping[str, Any], system: System) -> Task:
     texts = given if isinstance(given, list) else [given]
     with within("goal", "goal"):
         if len(texts) > MAX_CONDITIONS:
-            raise ValueError(f"there are {len(texts)} conditions, and the limit is {MAX_CONDITIONS}; use fewer")
+            raise ValueError(
+                tr(
+                    "there are {count} conditions, and the limit is {most}; use fewer",
+                    count=len(texts),
+                    most=MAX_CONDITIONS,
+                )
+            )
         goal = tuple(_condition(text, system, table.get("pause")) for text in texts)
     units = [condition.left.unit for condition in goal if condition.relation == "="]
     if "tolerance" in table and not units:
-        raise ValueError("the tolerance has no effect, since the goal has no equation; remove it")
+        raise ValueError(tr("the tolerance has no effect, since the goal has no equation; remove it"))
     tolerance = _read_tolerance(table, units[0]) if units else Tolerance()
     if tolerance.size and not all(have_same_dimension(unit, units[0]) for unit in units):
-        raise ValueError('the equations of the goal have different units; give the tolerance as a share, like "2 %"')
+        raise ValueError(
+            tr('the equations of the goal have different units; give the tolerance as a share, like "2 %"')
+        )
     return task._replace(tolerance=tolerance, goal=goal)

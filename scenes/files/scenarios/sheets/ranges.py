@@ -13,6 +13,7 @@ from physics.model.names import choose, keyed, shown
 from physics.model.parameters import DEGREES, Parameter, Unit
 from physics.model.values import read_value, typed_unit
 from physics.reading.recipe import Recipe
+from physics.translation import tr
 from scenes.files.scenarios.keys import parameters_table
 
 FEWEST_STEPS = 50  # Unless a range gives its step, that is the greatest power of ten that fits this many times.
@@ -58,28 +59,50 @@ def _doubt_plain_number(name: str, table: Mapping[str, object], parameter: Param
     """Warn of a range like [50, "90 cm"], whose plain number is read in SI but was hardly meant to be."""
     units = {typed_unit(value) for value in table.values() if value not in (0, "0")}
     if "" in units and parameter.unit and units - {"", parameter.unit}:
-        doubt(f"a number in the range of {name} has no unit, so it is read in {parameter.unit}; give each its unit")
+        doubt(
+            tr(
+                "a number in the range of {name} has no unit, so it is read in {unit}; give each its unit",
+                name=name,
+                unit=parameter.unit,
+            )
+        )
 
 
 def _read_range(name: str, given: object, parameter: Parameter) -> Range:
     if parameter.choices or parameter.is_size:
-        raise ValueError(f"{name} shapes the apparatus, so it cannot differ between students; vary another value")
+        raise ValueError(
+            tr("{name} shapes the apparatus, so it cannot differ between students; vary another value", name=name)
+        )
     if isinstance(given, list) and len(given) == 2:
         given = dict(zip(("from", "to"), given, strict=True))
     if not isinstance(given, dict):
-        raise ValueError(f'{name} = {shown(given)} is not a range; give its two ends, like ["20 m/s", "30 m/s"]')
-    table = keyed(given, "range key", lambda key: choose("range key", key, ("from", "to", "step")))
+        raise ValueError(
+            tr(
+                '{name} = {value} is not a range; give its two ends, like ["20 m/s", "30 m/s"]',
+                name=name,
+                value=shown(given),
+            )
+        )
+    table = keyed(given, tr("range key"), lambda key: choose(tr("range key"), key, ("from", "to", "step")))
     if not {"from", "to"} <= table.keys():
-        raise ValueError(f"the range of {name} needs both `from` and `to`")
+        raise ValueError(tr("the range of {name} needs both `from` and `to`", name=name))
     unit, limits = parameter.shown_in, replace(parameter, auto="")
     low, high = sorted(read_value(name, table[end], limits) * unit.factor for end in ("from", "to"))
     if low == high:
-        raise ValueError(f"the two ends of the range of {name} are the same; give one value under parameters instead")
+        raise ValueError(
+            tr("the two ends of the range of {name} are the same; give one value under parameters instead", name=name)
+        )
     if "step" in table:
         step_limits = Parameter("Step", parameter.unit, low=0, is_whole=parameter.is_whole)
         first, step = low, read_value("step", table["step"], step_limits) * unit.factor
         if not (high - low) * 1e-9 <= step <= (high - low) * (1 + ROUNDING):
-            raise ValueError(f"step = {shown(table['step'])} does not suit the range of {name}; choose a part of it")
+            raise ValueError(
+                tr(
+                    "step = {step} does not suit the range of {name}; choose a part of it",
+                    step=shown(table["step"]),
+                    name=name,
+                )
+            )
     else:
         step = 1.0 if parameter.is_whole else 10.0 ** math.floor(math.log10((high - low) / FEWEST_STEPS) + ROUNDING)
         first = math.ceil(low / step - ROUNDING) * step

@@ -8,6 +8,7 @@ from physics.model.mistakes import within
 from physics.model.names import choose
 from physics.model.parameters import Parameter
 from physics.model.values import read_value
+from physics.translation import tr
 from scenes.declare.sheet import Ask, Task
 
 TASK_KEYS = "ask", "goal", "unit", "tolerance", "marks"
@@ -26,7 +27,7 @@ _KINDS_WITH_KEY = {
 def _ask(table: Mapping[str, Any]) -> Ask | None:
     if "ask" in table:
         with within("", "ask"):
-            return Ask(choose("kind of question", table["ask"], [ask.value for ask in Ask]))
+            return Ask(choose(tr("kind of question"), table["ask"], [ask.value for ask in Ask]))
     if "choices" in table:
         return Ask.CHOICE
     return Ask.GOAL if "goal" in table else None
@@ -37,13 +38,21 @@ def read_task(table: Mapping[str, Any], system: System) -> Task | None:
     ask = _ask(table)
     for key, kinds in _KINDS_WITH_KEY.items():
         if key in table and ask and ask not in kinds:
-            raise ValueError(f'a step with ask = "{ask}" takes no `{key}`; remove it, or ask in a step of its own')
+            raise ValueError(
+                tr(
+                    'a step with ask = "{ask}" takes no `{key}`; remove it, or ask in a step of its own',
+                    ask=ask,
+                    key=key,
+                )
+            )
         if key in TASK_KEYS and key in table and not ask:
-            raise ValueError(f'`{key}` needs a question that takes an answer; add a line like ask = "number"')
+            raise ValueError(
+                tr('`{key}` needs a question that takes an answer; add a line like ask = "number"', key=key)
+            )
     if not ask:
         return None
     if ask is Ask.CHOICE and "choices" not in table:
-        raise ValueError('ask = "choice" needs choices; add a line like choices = ["Faster", "Slower"]')
+        raise ValueError(tr('ask = "choice" needs choices; add a line like choices = ["Faster", "Slower"]'))
     with within("", "marks"):
         task = Task(ask, read_value("marks", table.get("marks", 1), MARKS))
     if ask in (Ask.CHOICE, Ask.TEXT):
