@@ -24,6 +24,7 @@ from physics.solver.many.copies import demand_copies
 from physics.solver.many.ensemble import Ensemble
 from physics.solver.run import DURATION
 from physics.solver.scales import scales
+from physics.translation import numeral, tr
 from scenes.cli.options import blank_figure_unless_table, figure_style, out_path, read_scenario, read_sweep
 from scenes.cli.terminal import print_table, progress_bar
 from scenes.declare.chaos import axes_of, crossing_words, cut_of, dot_plot
@@ -57,24 +58,24 @@ def _duration_and_skip(options: Namespace, system: System) -> tuple[float, float
 def lyapunov(options: Namespace) -> None:
     """`precess lyapunov`: print the greatest Lyapunov exponent."""
     system = read_scenario(options).setup.system
-    demand_copies(system, "Lyapunov exponent")
+    demand_copies(system, tr("Lyapunov exponent"))
     with progress_bar(beside_output=False) as progress:
         found = finish(ExponentEstimator(system, *_duration_and_skip(options, system)).work(), progress)
     if found.is_merging:
-        doubt("the exponent is minus infinity, since neighbouring motions merge, as they do when a contact sticks")
+        doubt(tr("the exponent is minus infinity, since neighbouring motions merge, as they do when a contact sticks"))
     if options.json:
         numbers = {name: value if math.isfinite(value) else None for name, value in found._asdict().items()}
         print(json.dumps({**numbers, "lyapunov_time": found.time}, indent=2))
         return
-    time = f"{found.time:.3g} s" if found.time else "none: the exponent is not clearly above zero"
-    rows = ("lyapunov", f"{found.lyapunov:.4g} 1/s"), ("uncertainty", f"{found.uncertainty:.2g} 1/s")
+    time = numeral(f"{found.time:.3g} s") if found.time else tr("none: the exponent is not clearly above zero")
+    rows = ("lyapunov", numeral(f"{found.lyapunov:.4g} 1/s")), ("uncertainty", numeral(f"{found.uncertainty:.2g} 1/s"))
     print_table([*rows, ("lyapunov_time", time)])
 
 
 def _chosen_cut(options: Namespace, setup: Setup) -> Cut:
     """The cut that --when or --every gives, or else the one that the page would use."""
     if options.when is not None and options.every is not None:
-        raise ValueError("--when and --every are two ways to cut; leave one out")
+        raise ValueError(tr("--when and --every are two ways to cut; leave one out"))
     if options.when is not None:
         return Cut.when(setup.system, options.when)
     return cut_of(scene_of(type(setup.system)), setup) if options.every is None else Cut.every(options.every)
@@ -86,10 +87,13 @@ def _with_figure_axes(setup: Setup, columns: tuple[str, ...], sweep: Sweep | Non
     if columns and (len(columns) != (1 if sweep else 2) or not set(columns) <= system.columns.keys()):
         if sweep:
             raise ValueError(
-                "for a figure, --columns must name one column, to go up, and none that is only given on request"
+                tr("for a figure, --columns must name one column, to go up, and none that is only given on request")
             )
         raise ValueError(
-            "for a figure, --columns must name two columns, to go across and up, and none that is only given on request"
+            tr(
+                "for a figure, --columns must name two columns, to go across and up, and none that is only given "
+                "on request"
+            )
         )
     if not sweep:
         return Setup(system, replace(view, section_axes=(Axis(columns[0]), Axis(columns[1])))) if columns else setup
@@ -106,13 +110,29 @@ def _caption(system: System, cut: Cut, duration: float, skip: float) -> str:
     """The sentence under a figure that says when its points were taken."""
     start, end = phrase(skip, "s", 6), phrase(duration, "s", 6)
     if cut.event:
-        return f"A point is taken just before each “{event_counts(system)[cut.event].label}”, from {start} to {end}."
+        return tr(
+            "A point is taken just before each “{event}”, from {start} to {end}.",
+            event=event_counts(system)[cut.event].label,
+            start=start,
+            end=end,
+        )
     if cut.column:
         name, level = crossing_words(scene_of(type(system)), system, cut)
-        return f"A point is taken as {name} rises through {level}, from {start} to {end}."
+        return tr(
+            "A point is taken as {name} rises through {level}, from {start} to {end}.",
+            name=name,
+            level=level,
+            start=start,
+            end=end,
+        )
     if cut.period:
-        return f"A point is taken every {phrase(cut.period, 's', 6)}, from {start} to {end}."
-    return f"A point is taken once each drive period, from {start} to {end}."
+        return tr(
+            "A point is taken every {period}, from {start} to {end}.",
+            period=phrase(cut.period, "s", 6),
+            start=start,
+            end=end,
+        )
+    return tr("A point is taken once each drive period, from {start} to {end}.", start=start, end=end)
 
 
 def _draw(figure: Any, setup: Setup, cut: Cut, found: Ensemble, sweep: Sweep | None, options: Namespace) -> None:
@@ -123,7 +143,7 @@ def _draw(figure: Any, setup: Setup, cut: Cut, found: Ensemble, sweep: Sweep | N
     x = found[varied_column(system, across) if sweep else across]
     failed = [one.values[across] for one in compress(sweep.systems, found.failed)] if sweep else []
     points = plane.shown(x, found[up])[~np.isin(x, failed)]  # a copy that ran away would dwarf the rest
-    words = f"{scene.title}: {plane.plot.title}", _caption(system, cut, *_duration_and_skip(options, system))
+    words = scene.title + ": " + plane.plot.title, _caption(system, cut, *_duration_and_skip(options, system))
     draw_dots(figure, plane, points, words, sweep.systems if sweep else [system], figure_style(options))
 
 
@@ -142,7 +162,7 @@ def _write_table(file: Any, found: Ensemble, columns: list[str], european: bool)
 def plot(options: Namespace, scenario: Scenario, name: str) -> None:
     """Draw a section or a bifurcation diagram for `precess plot`, with the settings that the page would use."""
     if options.compare or options.dt or (options.vary and name == SECTION):
-        raise ValueError("--compare, --vary and --dt do not suit a section; see `precess section --help`")
+        raise ValueError(tr("--compare, --vary and --dt do not suit a section; see `precess section --help`"))
     system, path = scenario.setup.system, out_path(options)
     sheet.blank(path, sheet.SIZE)  # refuses a path that is not a figure's
     options = Namespace(**vars(options), when=None, every=None, skip=None, columns=None, european=False)
@@ -163,7 +183,7 @@ def _write_section(options: Namespace, scenario: Scenario) -> None:
     path = None if options.out is None else out_path(options)
     setup, system = scenario.setup, scenario.setup.system
     assert scenario.recipe
-    demand_copies(system, "section")
+    demand_copies(system, tr("section"))
     cut = _chosen_cut(options, setup)
     times = _duration_and_skip(options, system)
     figure = blank_figure_unless_table(options, path)
@@ -191,7 +211,7 @@ def _write_section(options: Namespace, scenario: Scenario) -> None:
         writing.warn_of_stale(path)
     if found.failed.all():
         sys.stdout.flush()
-        raise ValueError(f"{found.why(0)}. The rows up to there are written")
+        raise ValueError(tr("{reason}. The rows up to there are written", reason=found.why(0)))
     found.report()
     if not sweep and (outcome := found.outcome(0)).status == Status.ENDED:
-        doubt(f"the section ends early: {Ended(outcome.t, outcome.cause)}")
+        doubt(tr("the section ends early: {reason}", reason=Ended(outcome.t, outcome.cause)))

@@ -3,7 +3,7 @@
 import json
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -24,11 +24,12 @@ from physics.model.doubts import collected
 from physics.model.names import listed
 from physics.model.outcome import Status, Stopped
 from physics.model.parameters import Auto
+from physics.translation import BETWEEN_NUMBERS, joined, numeral, tr
 from physics.typed import Typed
 from physics.typed.interface import redundant_forces
 from scenes.cli.options import out_path, read_output, read_scenario, source_file
 from scenes.cli.publishing import publish_from_page
-from scenes.cli.terminal import print_message, print_table, progress_bar, warn
+from scenes.cli.terminal import print_line, print_message, print_table, progress_bar, warn
 from scenes.declare import Scene
 from scenes.declare.text.wording import formula_phrase
 from scenes.files import export, writing
@@ -69,8 +70,11 @@ def _remark_on_redundancy(system: System, columns: Sequence[str]) -> None:
     forces = redundant_forces(system) if isinstance(system, Typed) else []
     if written := [name for name in forces if name in columns or not columns]:
         print_message(
-            f"the constraints are redundant, so the values of {listed(written)} are not unique; "
-            "the forces with the least sum of squares are given"
+            tr(
+                "the constraints are redundant, so the values of {names} are not unique; the forces with the "
+                "least sum of squares are given",
+                names=listed(written),
+            )
         )
 
 
@@ -100,31 +104,36 @@ def run(options: Namespace) -> None:
     if stop:
         sys.stdout.flush()  # so that the message comes after the rows
         if stop.status == Status.FAILED:
-            raise ValueError(f"{stop}. The rows up to there are written")
-        print_message(f"{stop}. The last row is at that moment")
+            raise ValueError(tr("{reason}. The rows up to there are written", reason=stop))
+        print_message(tr("{reason}. The last row is at that moment", reason=stop))
 
 
 def demand_theory(system: System) -> None:
     """Raise an error if the system has no predictions."""
     if not formulas(system):
-        raise ValueError(f"the {system.name} has no predictions; use `run` or `plot` to see its motion")
+        raise ValueError(
+            tr("the {system} has no predictions; use `run` or `plot` to see its motion", system=system.name)
+        )
 
 
 def _prediction_text(formula: Formula, value: Value) -> str:
     """A prediction to ten figures, in SI units."""
     if isinstance(value, Missing):
-        return f"does not apply: {value.reason}"
+        return tr("does not apply: {reason}", reason=value.reason)
     if isinstance(value, str):
         return value
     if isinstance(value, bool):
         return formula_phrase(formula, value, 10)
     if isinstance(value, tuple):
-        return ", ".join(value) or formula.if_empty
+        return joined(", ", value) or formula.if_empty
     if isinstance(value, list) and formula.items:
         pairs = zip(formula.items, value, strict=True)
-        return ", ".join(f"{item} = {number:.10g} {unit}".rstrip() for (item, unit), number in pairs)
-    numbers = ", ".join(f"{number:.10g}" for number in (value if isinstance(value, list) else [value]))
-    return f"{numbers} {formula.unit}".rstrip() if numbers else formula.if_empty
+        return joined(
+            BETWEEN_NUMBERS,
+            (item + " = " + numeral(f"{number:.10g} {unit}".rstrip()) for (item, unit), number in pairs),
+        )
+    numbers = [numeral(f"{number:.10g}") for number in (value if isinstance(value, list) else [value])]
+    return joined(BETWEEN_NUMBERS, numbers) + f" {formula.unit}".rstrip() if numbers else formula.if_empty
 
 
 def theory(options: Namespace) -> None:
@@ -134,14 +143,16 @@ def theory(options: Namespace) -> None:
         print(json.dumps(predict(system), indent=2))
         return
     demand_theory(system)
-    rows = [("quantity", "prediction")]
+    rows = [(tr("quantity"), tr("prediction"))]
     for name, formula in formulas(system).items():
         value = predictions(system)[name]
         if not (formula.is_table or value is NO_FORMULA or (formula.occasional and isinstance(value, Missing))):
             rows.append((name, _prediction_text(formula, value)))
         if formula.is_at_event:
             text = _prediction_text(formula, answers(system)[name])
-            rows.append((name, f"{text} (measured)") if value is NO_FORMULA else (f"{name}_measured", text))
+            rows.append(
+                (name, tr("{value} (measured)", value=text)) if value is NO_FORMULA else (f"{name}_measured", text)
+            )
     print_table(rows)
 
 
@@ -150,8 +161,10 @@ def _parameter_row(system: System, name: str) -> tuple[str, ...]:
     parameter, value = system.parameter(name), system.values[name]
     if parameter.choices:
         return name, parameter.label, parameter.unit, value, "", ", ".join(parameter.choices)
-    default = parameter.auto if isinstance(value, Auto) else f"{value:.6g}"
-    slider, allowed = (f"{a:.6g} to {b:.6g}" for a, b in (parameter.slider, (parameter.low, parameter.high)))
+    default = parameter.auto if isinstance(value, Auto) else numeral(f"{value:.6g}")
+    slider, allowed = (
+        tr("{least:.6g} to {most:.6g}", least=a, most=b) for a, b in (parameter.slider, (parameter.low, parameter.high))
+    )
     return name, parameter.label, parameter.unit, default, slider, allowed
 
 
@@ -163,20 +176,32 @@ def _list_course() -> None:
     print_table(rows)
 
 
+def _print_names(heading: str, names: Iterable[str]) -> None:
+    print_line("  " + heading + ": " + (", ".join(names) or tr("none")))
+
+
 def _list_scene(scene: Scene) -> None:
     system = scene.kind()
-    print(f"{system.name}: {scene.title}\n\n  presets: {', '.join(system.presets) or 'none'}\n")
-    heading = "parameter", "meaning", "unit", "default", "slider", "allowed"
+    print_line(f"{system.name}: " + scene.title + "\n")
+    _print_names(tr("presets"), system.presets)
+    print()
+    heading = tr("parameter"), tr("meaning"), tr("unit"), tr("default"), tr("slider"), tr("allowed")
     print_table([heading, *(_parameter_row(system, key) for key in system.parameters())], "  ")
-    for kind, columns in (("column", system.columns), ("column on request", system.extras)):
+    for kind, columns in ((tr("column"), system.columns), (tr("column on request"), system.extras)):
         if columns:
             print()
-            print_table([(kind, "meaning", "unit"), *((key, c.label, c.unit) for key, c in columns.items())], "  ")
-    print(f"\n  plots: {', '.join(scene.plots)}\n  layers: {', '.join(scene.layers) or 'none'}")
-    print(f"  readouts: {', '.join(scene.readouts)}\n  formulas: {', '.join(formulas(system)) or 'none'}")
-    print(f"  launches: {', '.join(launches(system)) or 'none'}")
+            print_table(
+                [(kind, tr("meaning"), tr("unit")), *((key, c.label, c.unit) for key, c in columns.items())], "  "
+            )
+    print()
+    _print_names(tr("plots"), scene.plots)
+    _print_names(tr("layers"), scene.layers)
+    _print_names(tr("readouts"), scene.readouts)
+    _print_names(tr("formulas"), formulas(system))
+    # Translators: These are the special motions that a system can be started in.
+    _print_names(tr("launches"), launches(system))
     if scene.derivation:
-        print(f"  derivation: {', '.join(scene.derivation)}")
+        _print_names(tr("derivation"), scene.derivation)
     print()
 
 

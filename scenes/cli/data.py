@@ -11,8 +11,8 @@ from physics.model.doubts import doubt
 from physics.model.names import shown
 from physics.model.recording import Recording
 from physics.reading.data import Ambiguous, read_data
-from physics.translation import tr
-from scenes.cli.terminal import print_message
+from physics.translation import joined, tr
+from scenes.cli.terminal import alternatives, print_message
 from scenes.files.export import csv_header, csv_lines
 
 ROWS_AT_ONCE = 10_000
@@ -38,9 +38,14 @@ def _units(items: Sequence[str]) -> dict[str, str]:
     for item in items:
         column, _, unit = (text.strip() for text in item.rpartition("="))
         if not (column and unit):
-            raise ValueError(f"--unit {shown(item)} must look like COLUMN=UNIT, such as angle=deg")
+            raise ValueError(tr("--unit {text} must look like COLUMN=UNIT, such as angle=deg", text=shown(item)))
         if units.get(column, unit) != unit:
-            doubt(f"--unit {shown(f'{column}={units[column]}')} has no effect: a later --unit gives it again")
+            doubt(
+                tr(
+                    "--unit {text} has no effect: a later --unit gives it again",
+                    text=shown(f"{column}={units[column]}"),
+                )
+            )
         units[column] = unit
     return units
 
@@ -59,8 +64,9 @@ def read_recording(options: Namespace) -> Recording:
         )
     except Ambiguous as error:
         flag = "--" + error.option.replace("_", "-")
-        examples = " or ".join(f"{flag} {shlex.quote(choice)}" for choice in error.choices[:4])
-        raise ValueError(f"{error.question} Answer with a flag, such as {examples}") from None
+        examples = alternatives([f"{flag} {shlex.quote(choice)}" for choice in error.choices[:4]])
+        advice = tr("Answer with a flag, such as {examples}", examples=examples)
+        raise ValueError(error.question + " " + advice) from None
 
 
 def print_notes(recording: Recording) -> None:
@@ -68,8 +74,12 @@ def print_notes(recording: Recording) -> None:
     for note in recording.notes:
         print_message(note)
     if len(titles := recording.runs) > 1:
-        numbered = [f"{number} for {shown(title)}" for number, title in enumerate(titles[:12], 1)]
-        print_message(f"Choose another run with --run N: {', '.join(numbered)}{', …' if titles[12:] else '.'}")
+        # Translators: This is an item of a list of the numbers that can be given with --run.
+        numbered = [
+            tr("{number} for {title}", number=number, title=shown(title)) for number, title in enumerate(titles[:12], 1)
+        ]
+        choices = joined(", ", numbered) + (", …" if titles[12:] else ".")
+        print_message(tr("Choose another run with --run N: {choices}", choices=choices))
 
 
 def data(options: Namespace) -> None:

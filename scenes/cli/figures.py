@@ -11,6 +11,7 @@ from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import choose
 from physics.reading.recipe import Recipe
+from physics.translation import tr
 from physics.typed import Typed
 from scenes.cli import chaos
 from scenes.cli.commands import demand_theory
@@ -32,11 +33,11 @@ def _panel_recipes(options: Namespace, recipe: Recipe) -> dict[str, Recipe]:
     """The recipe of each panel of the figure, keyed by the panel's title. A single panel has no title."""
     if options.compare is None:
         return {"": recipe}
-    presets = names(options.compare, f"{recipe.kind.name} preset", recipe.kind.presets)
+    presets = names(options.compare, tr("{system} preset", system=recipe.kind.name), recipe.kind.presets)
     if not 2 <= len(set(presets)) == len(presets) <= MAX_PANELS:
-        raise ValueError(f"--compare needs 2 to {MAX_PANELS} different presets, with commas between them")
+        raise ValueError(tr("--compare needs 2 to {most} different presets, with commas between them", most=MAX_PANELS))
     if options.preset:
-        doubt("--preset has no effect: --compare names the presets")
+        doubt(tr("--preset has no effect: --compare names the presets"))
     return {title(preset): recipe.from_preset(preset) for preset in presets}
 
 
@@ -50,7 +51,7 @@ def plot(options: Namespace) -> None:
     output = read_output(options, scenario)
     scene = scene_of(type(system))
     varied_name = ""
-    name = choose("plot", options.plot or view.plots[0], scene.plots, owner=system.name)
+    name = choose(tr("plot"), options.plot or view.plots[0], scene.plots, owner=system.name)
     if scene.plots[name].dots:
         return chaos.plot(options, scenario, name)
     systems: dict[str, list[System]] = {}  # the runs of each panel
@@ -61,7 +62,7 @@ def plot(options: Namespace) -> None:
             plan = read_sweep(options, recipe, MAX_RUNS)
             varied_name, systems[heading] = plan.name, plan.systems
     if len({runs[0] for runs in systems.values()}) < len(systems):
-        doubt("some panels are alike, since the other values that are given stand over their presets")
+        doubt(tr("some panels are alike, since the other values that are given stand over their presets"))
     figure = sheet.blank(path, style.size or plot_figure.size_for(len(systems)))
     view = replace(view, layers=frozenset({TWIN} if scene.plots[name].twin else ()))
     panels = [Panel(heading, [Motion(scene, one, view) for one in runs]) for heading, runs in systems.items()]
@@ -87,11 +88,11 @@ def sweep(options: Namespace) -> None:
     plan = read_sweep(options, scenario.recipe, sweeps.MAX_POINTS)
     numeric = [name for name, formula in formulas(system).items() if formula.is_number]
     first = next((name for name in numeric if any(predict(one)[name] is not None for one in plan.systems)), numeric[0])
-    quantity = choose("prediction", options.quantity or first, numeric, system.spelling, owner=system.name)
+    quantity = choose(tr("prediction"), options.quantity or first, numeric, system.spelling, owner=system.name)
     path = None if options.out is None else out_path(options)
     figure = blank_figure_unless_table(options, path)
     if options.quantity and not figure:
-        doubt("--quantity has no effect: it chooses what a figure shows, and a table has every prediction")
+        doubt(tr("--quantity has no effect: it chooses what a figure shows, and a table has every prediction"))
     with ExitStack() as stack:
         file = stack.enter_context(writing.atomic(path)) if path else None
         with progress_bar(beside_output=False) as progress:

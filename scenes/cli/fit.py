@@ -1,7 +1,6 @@
 """The subcommand that fits a system to measured data."""
 
 import json
-import textwrap
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,10 +14,11 @@ from physics.fitting.result import Fit
 from physics.model.doubts import doubt
 from physics.model.recording import Recording
 from physics.numerics.work import Work, finish, part
+from physics.translation import joined, tr, translated
 from scenes.cli.data import print_notes
 from scenes.cli.fit_options import Model, first_model, second_model
 from scenes.cli.options import figure_style, out_path, source_file
-from scenes.cli.terminal import print_message, print_table, progress_bar
+from scenes.cli.terminal import print_line, print_message, print_paragraph, print_table, progress_bar
 from scenes.declare.lab import Lab
 from scenes.files import fit_table, writing
 from scenes.files.figures import sheet
@@ -39,11 +39,14 @@ def _checked_out_path(options: Namespace) -> Path | None:
     path = out_path(options)
     inputs = options.file and Path(options.file), source_file(Namespace(source=options.against))
     if any(writing.is_same(path, other or None) for other in inputs):
-        raise ValueError(f"--out {path} is an input file, which would be lost; choose another name")
+        raise ValueError(tr("--out {path} is an input file, which would be lost; choose another name", path=path))
     if path.suffix[1:].lower() not in SUFFIXES:
         raise ValueError(
-            f"cannot write {path}: its name must end in .pdf, .png or .svg for a figure, in .toml for the fitted "
-            "scenario, or in .csv for the residuals"
+            tr(
+                "cannot write {path}: its name must end in .pdf, .png or .svg for a figure, in .toml for the "
+                "fitted scenario, or in .csv for the residuals",
+                path=path,
+            )
         )
     return path
 
@@ -52,7 +55,7 @@ def _scenario_text(found: Scenario, fit: Fit) -> str:
     """The fitted set-up. It is written into the user's own text if there is one, so that the comments stay."""
     setup = with_system(found.setup, fit.system)
     if found.steps:
-        doubt("the fitted scenario holds the set-up and the data only, without the lesson")
+        doubt(tr("the fitted scenario holds the set-up and the data only, without the lesson"))
     return (rewriting.rewritten(found, setup) if found.text and not found.steps else None) or dumps(setup)
 
 
@@ -63,11 +66,11 @@ def _output(options: Namespace, found: Scenario) -> Iterator[Callable[[Fit], Non
     style, suffix = figure_style(options), path.suffix.lower() if path else ""
     figure = sheet.blank(path, style.size or sheet.SIZE) if path and suffix[1:] in sheet.FORMATS else None
     if not figure and (style.title is not None or style.size):
-        doubt("--title and --size have no effect, since --out names no figure")
+        doubt(tr("--title and --size have no effect, since --out names no figure"))
     if style.radians and options.json and not figure:
-        doubt("--radians has no effect, since the JSON is always in radians")
+        doubt(tr("--radians has no effect, since the JSON is always in radians"))
     if options.european and suffix != ".csv":
-        doubt("--european has no effect, since --out names no .csv file")
+        doubt(tr("--european has no effect, since --out names no .csv file"))
     if not path:
         yield lambda fit: None
         return
@@ -95,14 +98,14 @@ def _fitting(first: Model, second: Model | None, recording: Recording) -> Work[t
     try:
         other = yield from part(fitting(second.scenario.setup.system, recording, second.settings), 0.45, 0.9)
     except ValueError as error:
-        raise ValueError(f"the second model: {error}") from None
+        raise ValueError(tr("the second model") + ": " + str(error)) from None
     return [one, other], (yield from part(comparing(one, other), 0.9, 1.0))
 
 
 def _note_on_run(options: Namespace, recording: Recording) -> list[str]:
     if options.run is not None or len(recording.runs) < 2 or not options.file:
         return []
-    return [f"No --run is given, so the fit uses run {recording.run} of {len(recording.runs)}."]
+    return [tr("No --run is given, so the fit uses run {run} of {runs}.", run=recording.run, runs=len(recording.runs))]
 
 
 def _as_json(fit: Fit) -> dict[str, Any]:
@@ -119,20 +122,24 @@ def _as_json(fit: Fit) -> dict[str, Any]:
 
 
 def _print_fit(fit: Fit, style: sheet.Style) -> None:
-    print(f"{scene_of(type(fit.system)).title}, fitted to {fit.rows:,} rows of {fit.recording.name or 'the data'}")
+    if fit.recording.name:
+        heading = tr("{title}, fitted to {rows:,} rows of {file}")
+    else:
+        heading = tr("{title}, fitted to {rows:,} rows of the data")
+    print_line(heading.format(title=scene_of(type(fit.system)).title, rows=fit.rows, file=fit.recording.name))
     sections = {
-        "fitted value": fit_wording.value_lines(fit, style.unit),
-        "prediction": fit_wording.prediction_lines(fit, style.unit),
-        "column": fit_wording.rms_lines(fit, style.unit),
+        tr("fitted value"): fit_wording.value_lines(fit, style.unit),
+        tr("prediction"): fit_wording.prediction_lines(fit, style.unit),
+        tr("column"): fit_wording.rms_lines(fit, style.unit),
     }
     rows: list[tuple[str, str, str]] = []
     for heading, lines in sections.items():
         if lines:
-            rows += [("", "", ""), (heading, "meaning", "value")]
-            rows += [(line.name, line.label, line.text.replace("\xa0", " ")) for line in lines]
+            rows += [("", "", ""), (heading, tr("meaning"), tr("value"))]
+            rows += [(line.name, line.label, translated(line.text).replace("\xa0", " ")) for line in lines]
     print_table(rows)
     for remark in fit.remarks:
-        print(f"\n{textwrap.fill(remark, 100)}")
+        print_paragraph(remark)
 
 
 def fit(options: Namespace) -> None:
@@ -144,7 +151,7 @@ def fit(options: Namespace) -> None:
             with progress_bar(beside_output=False) as progress:
                 fits, verdict = finish(_fitting(first, second, recording), progress)
         except ValueError as error:  # A failure is one message, so that must say what was chosen for the user.
-            raise ValueError(" ".join([str(error), *_note_on_run(options, recording), *first.notes])) from None
+            raise ValueError(joined(" ", [str(error), *_note_on_run(options, recording), *first.notes])) from None
         write(fits[0])
     print_notes(recording)
     for note in first.notes:
@@ -157,6 +164,6 @@ def fit(options: Namespace) -> None:
         return
     _print_fit(fits[0], figure_style(options))
     if verdict:
-        print("\nThe second model:")
+        print_paragraph(tr("The second model:"))
         _print_fit(fits[1], figure_style(options))
-        print(f"\n{textwrap.fill(verdict.sentence, 100)}")
+        print_paragraph(verdict.sentence)

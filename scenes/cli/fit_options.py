@@ -20,6 +20,7 @@ from physics.model.values import read_value
 from physics.reading.data import is_data
 from physics.reading.data_table import without_data
 from physics.reading.decoding import read_bytes
+from physics.translation import tr
 from scenes.cli.data import READING_FLAGS, read_recording
 from scenes.cli.options import read_scenario, source_file
 from scenes.files.scenarios import scenario
@@ -63,11 +64,15 @@ def _recording(options: Namespace, found: Scenario) -> Recording:
         lab = scenario.load(Path(options.file)).lab if options.file else found.lab
     if not lab:
         raise ValueError(
-            f"{options.file or options.source} has no data; give a data file, as in "
-            "`precess fit simple-pendulum swing.csv`"
+            tr(
+                "{source} has no data; give a data file, as in `precess fit simple-pendulum swing.csv`",
+                source=options.file or options.source,
+            )
         )
     if flags := [flag for flag in READING_FLAGS if getattr(options, flag[2:].replace("-", "_"))]:
-        raise ValueError(f"{flags[0]} says how to read a data file, but saved data have been read already; remove it")
+        raise ValueError(
+            tr("{flag} says how to read a data file, but saved data have been read already; remove it", flag=flags[0])
+        )
     return lab.recording
 
 
@@ -83,13 +88,15 @@ def _match(item: str, recording: Recording) -> Match:
     """Read COLUMN=EXPRESSION. A column's own name may have equals signs, so the longest that is a name is taken."""
     places = [sign.start() for sign in re.finditer("=", item[:1000]) if item[: sign.start()].strip()]
     if not places or item.rstrip().endswith("="):
-        raise ValueError(f"--match {shown(item)} must look like COLUMN=EXPRESSION, such as angle=theta")
+        raise ValueError(tr("--match {text} must look like COLUMN=EXPRESSION, such as angle=theta", text=shown(item)))
     place = next((place for place in reversed(places) if _is_column(item[:place], recording)), places[0])
     column, expression = item[:place].strip(), item[place + 1 :].strip()
     if re.search(",[^=]+=", expression):
-        raise ValueError(f"--match {shown(item)} holds several matches; put spaces between them, not commas")
+        raise ValueError(
+            tr("--match {text} holds several matches; put spaces between them, not commas", text=shown(item))
+        )
     if not _is_column(column, recording) and _is_column(expression, recording):
-        raise ValueError(f"--match takes the column first, so write {shown(f'{expression}={column}')}")
+        raise ValueError(tr("--match takes the column first, so write {match}", match=shown(f"{expression}={column}")))
     return Match(recording.column(column).name, expression)
 
 
@@ -99,11 +106,17 @@ def _names(items: Sequence[str]) -> tuple[str, ...]:
 
 def _stretch(options: Namespace, saved: FitSettings) -> tuple[float | None, float | None]:
     since, until = (
-        default if text is None else read_value(flag, text, Parameter("Time", "s"))
+        default if text is None else read_value(flag, text, Parameter(tr("Time"), "s"))
         for flag, text, default in (("--from", options.since, saved.since), ("--to", options.until, saved.until))
     )
     if since is not None and until is not None and since >= until:
-        raise ValueError(f"the stretch from {since:g} to {until:g} s is empty; give --to a later time than --from")
+        raise ValueError(
+            tr(
+                "the stretch from {since:g} to {until:g} s is empty; give --to a later time than --from",
+                since=since,
+                until=until,
+            )
+        )
     return since, until
 
 
@@ -112,7 +125,9 @@ def _with_zeros(settings: FitSettings, zeros: dict[str, str], system: System, re
     indices = {zero_name(index): index for index in range(len(matches))}
     for name, text in zeros.items():
         if name not in indices:
-            raise ValueError(f"--set {name} names no match's zero. Choose from: {', '.join(indices)}")
+            raise ValueError(
+                tr("--set {name} names no match's zero. Choose from: {names}", name=name, names=", ".join(indices))
+            )
         index = indices[name]
         matches[index] = matches[index]._replace(zero=read_value(name, text, Parameter(name, channels[index].unit)))
     return settings._replace(matches=tuple(matches))
@@ -125,17 +140,22 @@ def _model(options: Namespace, found: Scenario, zeros: dict[str, str], data: Rec
     if not matches:
         if not (matches := proposed_matches(system, data)):
             raise ValueError(
-                f"no column of the data is clearly a quantity of the {system.name}; say which is, as in "
-                f"--match COLUMN=EXPRESSION. The columns are: {data.choices}"
+                tr(
+                    "no column of the data is clearly a quantity of the {system}; say which is, as in --match "
+                    "COLUMN=EXPRESSION. The columns are: {columns}",
+                    system=system.name,
+                    columns=data.choices,
+                )
             )
         pairs = listed([f"{match.column} = {match.expression}" for match in matches])
-        notes.append(f"No --match is given, so the fit uses {pairs}.")
+        notes.append(tr("No --match is given, so the fit uses {matches}.", matches=pairs))
     fixed = _names(options.fixed)
     free = _names(options.free) if options.free else saved.free
     if not (options.free or saved.matches or free):
         free = proposed_free(system)
+        names = ", ".join(free) or tr("none")
         notes.append(
-            f"No --free is given, so these constants are free unless --fixed names them: {', '.join(free) or 'none'}."
+            tr("No --free is given, so these constants are free unless --fixed names them: {names}.", names=names)
         )
     if not options.free:
         free = tuple(name for name in free if name not in _proper(system, fixed))
@@ -156,10 +176,15 @@ def _sort_out_files(options: Namespace) -> None:
         if not options.file:
             options.file = options.match.pop()
         elif not Path(options.file).exists() and Path(options.match[-1]).exists():
-            raise ValueError(f"{shown(options.file)} belongs to no flag; join names with commas, as in --free l,b")
+            raise ValueError(
+                tr("{file} belongs to no flag; join names with commas, as in --free l,b", file=shown(options.file))
+            )
     if (path := source_file(options)) and path.is_file() and is_data(read_bytes(path), path.name):
         raise ValueError(
-            f"{path} is a data file; name the system before it, as in `precess fit simple-pendulum swing.csv`"
+            tr(
+                "{path} is a data file; name the system before it, as in `precess fit simple-pendulum swing.csv`",
+                path=path,
+            )
         )
 
 
@@ -188,7 +213,7 @@ def second_model(options: Namespace, first: Model, recording: Recording) -> Mode
     else:
         own |= {"source": options.against, "preset": None}
     other = Namespace(**vars(options) | own)
-    with within("the second model"):
+    with within(tr("the second model")):
         found, zeros = _scenario_and_zeros(other)
         known = [*found.setup.system.parameters(), *map(zero_name, range(len(first.settings.matches)))]
         inherited = first.settings._replace(fixed=tuple(name for name in first.settings.fixed if name in known))

@@ -11,6 +11,7 @@ from physics.model.names import choose, listed, shown
 from physics.model.values import read_value
 from physics.reading.recipe import Recipe, parameter_name
 from physics.solver.run import DT, DURATION
+from physics.translation import tr
 from scenes.declare.text.wording import phrase
 from scenes.files import sweep, writing
 from scenes.files.export import Output
@@ -38,13 +39,13 @@ def read_scenario(options: Namespace) -> Scenario:
             values_follow = bool(options.set) or options.command == "sweep"
             found = scenario.load(path, options.preset, values_follow)
         elif opening:
-            found = scenario.load(lessons()[choose("lesson or file", source, [*lessons(), *sheets()])])
+            found = scenario.load(lessons()[choose(tr("lesson or file"), source, [*lessons(), *sheets()])])
         else:
             scene = named(source)
             recipe = Recipe(scene.kind) if options.preset is None else Recipe(scene.kind).from_preset(options.preset)
             found = Scenario(scene.opening(), recipe=recipe)
     if opening and found.steps and (options.set or options.preset):
-        raise ValueError("a lesson's steps set their own values; leave out --set and --preset, or edit the file")
+        raise ValueError(tr("a lesson's steps set their own values; leave out --set and --preset, or edit the file"))
     assert found.recipe
     with collected() as before:
         system = found.recipe.build()
@@ -67,8 +68,14 @@ def _say_drawn_values(found: Scenario, replaced: Collection[str]) -> None:
     system, given = found.setup.system, {name for layer in found.recipe.layers for name in layer}
     ranges = {name: one for step in found.steps for name, one in ranges_in(step.recipe).items()}
     names = [name for name in ranges if name in given and name not in replaced]
-    if values := [f"{name} = {phrase(system.values[name], ranges[name].unit, 6)}" for name in names]:
-        doubt(f"{found.name} has other values for each student, and this uses {listed(values)}; --set chooses others")
+    if values := [f"{name} = " + phrase(system.values[name], ranges[name].unit, 6) for name in names]:
+        doubt(
+            tr(
+                "{sheet} has other values for each student, and this uses {values}; --set chooses others",
+                sheet=found.name,
+                values=listed(values),
+            )
+        )
 
 
 def _set_values(items: Sequence[str], kind: type[System]) -> dict[str, str]:
@@ -78,10 +85,12 @@ def _set_values(items: Sequence[str], kind: type[System]) -> dict[str, str]:
     for item in items:
         key, equals, value = item.partition("=")
         if not equals:
-            raise ValueError(f"--set {shown(item)} must look like NAME=VALUE, for one theta0=30deg")
+            raise ValueError(tr("--set {text} must look like NAME=VALUE, for one theta0=30deg", text=shown(item)))
         name = parameter_name(kind, key)
         if values.get(name, value) != value:
-            doubt(f"{name} = {shown(values[name])} has no effect: a later --set gives it again")
+            doubt(
+                tr("{name} = {value} has no effect: a later --set gives it again", name=name, value=shown(values[name]))
+            )
         values[name] = value
     return values
 
@@ -90,7 +99,7 @@ def out_path(options: Namespace) -> Path:
     """The path that --out gives, which must not be the input file."""
     path = Path(options.out)
     if writing.is_same(path, source_file(options)):
-        raise ValueError(f"--out {path} is the input file, which would be lost; choose another name")
+        raise ValueError(tr("--out {path} is the input file, which would be lost; choose another name", path=path))
     return path
 
 
@@ -116,10 +125,10 @@ def blank_figure_unless_table(options: Namespace, path: Path | None) -> Any:
     style = figure_style(options)
     if path and path.suffix[1:].lower() in sheet.FORMATS:
         if options.european:
-            doubt("--european has no effect on a figure")
+            doubt(tr("--european has no effect on a figure"))
         return sheet.blank(path, style.size or sheet.SIZE)
     if style != sheet.Style():
-        doubt("--title, --size and --radians have no effect on a table, which is always in radians")
+        doubt(tr("--title, --size and --radians have no effect on a table, which is always in radians"))
     return None
 
 
@@ -127,5 +136,5 @@ def read_sweep(options: Namespace, recipe: Recipe, most: int) -> sweep.Sweep:
     """The sweep that --vary asks for, which may have at most so many values."""
     plan = sweep.plan(recipe, options.vary, most)
     if plan.name in _set_values(options.set, recipe.sized_kind):
-        doubt(f"--set {plan.name} has no effect: it is what --vary varies")
+        doubt(tr("--set {name} has no effect: it is what --vary varies", name=plan.name))
     return plan

@@ -7,7 +7,9 @@ from pathlib import Path
 
 from physics.model.doubts import collected
 from physics.model.names import spelling, unknown
+from physics.translation import tr, translated
 from scenes.cli.options import out_path, read_scenario, source_file
+from scenes.cli.terminal import print_line
 from scenes.files import writing
 from scenes.files.scenarios import items, scenario
 from scenes.files.scenarios.items import Item
@@ -15,12 +17,12 @@ from scenes.systems.catalogue import lessons, topics
 
 MAX_SOURCES = 100
 COURSE = "course"  # the source that stands for every system
-COURSE_TITLE = "Classical mechanics"
+COURSE_TITLE = tr("Classical mechanics")
 
 
 def _show_progress(text: str) -> None:
     if sys.stderr.isatty():
-        print(text, file=sys.stderr, flush=True)
+        print(translated(text), file=sys.stderr, flush=True)
 
 
 def publish_items(chosen: Sequence[Item], title: str = "", folder: Path | None = None) -> str:
@@ -54,20 +56,27 @@ def _distribute_values(options: Namespace, sources: list[Namespace]) -> None:
         source.set = [item for item in options.set if kind.spelling(item.partition("=")[0], kind.parameters())]
         source.preset = options.preset and spelling(options.preset, kind.presets)
     if not kinds:
-        raise ValueError("a lesson's steps set their own values; leave out --set and --preset, or edit the file")
+        raise ValueError(tr("a lesson's steps set their own values; leave out --set and --preset, or edit the file"))
     for item in options.set:
         if not any(item in source.set for source in sources):
             names = {name: None for kind in kinds for name in kind.parameters()}
-            raise ValueError(f"--set fits none of the set-ups: {unknown('parameter', item.partition('=')[0], names)}")
+            raise ValueError(
+                tr(
+                    "--set fits none of the set-ups: {problem}",
+                    problem=unknown(tr("parameter"), item.partition("=")[0], names),
+                )
+            )
     if options.preset and not any(source.preset for source in sources):
         names = {name: None for kind in kinds for name in kind.presets}
-        raise ValueError(f"--preset fits none of the set-ups: {unknown('preset', options.preset, names)}")
+        raise ValueError(
+            tr("--preset fits none of the set-ups: {problem}", problem=unknown(tr("preset"), options.preset, names))
+        )
 
 
 def _sources(options: Namespace) -> list[Namespace]:
     """The options for each source, in the form that a subcommand with a single source would have."""
     if len(options.sources) > MAX_SOURCES:
-        raise ValueError(f"a page holds at most {MAX_SOURCES} sources; publish the rest in another")
+        raise ValueError(tr("a page holds at most {most} sources; publish the rest in another", most=MAX_SOURCES))
     every = list(lessons()) if options.lesson else [name for own in topics().values() for name in own]
     wanted = [name for given in options.sources for name in (every if spelling(given, [COURSE]) else [given])]
     sources = [Namespace(command="publish", source=name, set=[], preset=None) for name in wanted]
@@ -87,14 +96,16 @@ def _output(options: Namespace, sources: Sequence[Namespace]) -> Path:
     if options.out is None:
         options.out = f"{Path(options.sources[0]).stem}{'.zip' if options.scorm else '.html'}"
         if Path(options.out).exists():
-            raise ValueError(f"{options.out} is there already; to replace it, add --out {options.out}")
+            raise ValueError(tr("{path} is there already; to replace it, add --out {path}", path=options.out))
     path = Path(options.out)
     for source in sources:
         out_path(Namespace(source=source.source, out=options.out))
     if options.scorm and path.suffix.lower() != ".zip":
-        raise ValueError(f"--out {path} must end in .zip, or a course site will not take it as a SCORM package")
+        raise ValueError(
+            tr("--out {path} must end in .zip, or a course site will not take it as a SCORM package", path=path)
+        )
     if not options.scorm and path.suffix.lower() not in (".html", ".htm"):
-        raise ValueError(f"--out {path} must end in .html, or a browser will not open it as a page")
+        raise ValueError(tr("--out {path} must end in .html, or a browser will not open it as a page", path=path))
     return path
 
 
@@ -113,7 +124,7 @@ def _item(source: Namespace, options: Namespace, is_alone: bool) -> Item:
 
     if not is_alone:
         raise ValueError(
-            "a sheet needs a page of its own, since other sources could give its answers; publish it alone"
+            tr("a sheet needs a page of its own, since other sources could give its answers; publish it alone")
         )
     return sheet_item(found, name, options.homework)
 
@@ -124,9 +135,9 @@ def publish(options: Namespace) -> None:
     path = _output(options, sources)
     chosen = [_item(source, options, is_alone=len(sources) == 1) for source in sources]
     if options.lesson and not any(item.is_lesson for item in chosen):
-        raise ValueError("--lesson is for a system's name, and these files have no steps; leave it out")
+        raise ValueError(tr("--lesson is for a system's name, and these files have no steps; leave it out"))
     default_title = COURSE_TITLE if spelling(options.sources[0], [COURSE]) else ""
-    title = " ".join((options.title or default_title).split())
+    title = " ".join(options.title.split()) if options.title else default_title
     if title and len(chosen) == 1:
         chosen = [chosen[0]._replace(title=title, has_title=True)]
     with writing.atomic(path) as page:
@@ -137,9 +148,8 @@ def publish(options: Namespace) -> None:
             size = page.write(package(title or chosen[0].title, html))
         else:
             size = page.write(html.encode(errors="replace"))
-    use = (
-        "Upload it to the course site as a SCORM package."
-        if options.scorm
-        else "It opens in a browser, with no network."
-    )
-    print(f"Wrote {path} ({size / 1e6:.1f} MB). {use}")
+    if options.scorm:
+        report = tr("Wrote {path} ({size:.1f} MB). Upload it to the course site as a SCORM package.")
+    else:
+        report = tr("Wrote {path} ({size:.1f} MB). It opens in a browser, with no network.")
+    print_line(report.format(path=path, size=size / 1e6))

@@ -3,9 +3,11 @@
 import codecs
 import io
 import sys
+import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 
 from physics.translation import tr, translated
 
@@ -34,6 +36,16 @@ def prepare() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="spell-out")
+
+
+def alternatives(texts: Sequence[str]) -> str:
+    """The texts with "or" between them."""
+    return reduce(lambda first, second: tr("{first} or {second}", first=first, second=second), texts)
+
+
+def print_paragraph(text: str) -> None:
+    """Print a long text after an empty line, wrapped at a width that is easy to read."""
+    print(f"\n{textwrap.fill(translated(text), 100)}")
 
 
 def print_line(text: str) -> None:

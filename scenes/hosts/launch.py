@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from physics import numerics
+from physics.translation import tr, translated
 from scenes.files.scenarios.scenario import Scenario
 from scenes.hosts.rescue import rescuing
 from scenes.hosts.watch import stamp, watch
@@ -33,17 +34,19 @@ class Watched(NamedTuple):
 def listen(port: int | None) -> socket.socket:
     """Open a port on the loopback interface. If none is asked for, take the usual one, or else any that is free."""
     if port is not None and not 0 <= port <= 65535:
-        raise ValueError(f"--port {port} is not allowed; it must be from 1 to 65535, or 0 for any free port")
+        raise ValueError(
+            tr("--port {port} is not allowed; it must be from 1 to 65535, or 0 for any free port", port=port)
+        )
     try:
         return socket.create_server(("127.0.0.1", PORT if port is None else port))
     except OSError as error:
         if port is None:
             return listen(0)
         if error.errno == errno.EADDRINUSE:
-            problem = f"port {port} is in use"
+            message = tr("port {port} is in use; choose another with --port, or leave --port out")
         else:
-            problem = f"port {port} cannot be opened ({os.strerror(error.errno or 0)})"
-        raise ValueError(f"{problem}; choose another with --port, or leave --port out") from None
+            message = tr("port {port} cannot be opened ({reason}); choose another with --port, or leave --port out")
+        raise ValueError(message.format(port=port, reason=os.strerror(error.errno or 0))) from None
 
 
 async def _warm_up(work: Callable[[], object], delay: float = 0) -> None:
@@ -74,7 +77,7 @@ def launch(session: Session, port: int | None, open_browser: bool, watched: Watc
     stamp_as_read = watched and stamp(watched.path)
     with listen(port) as listener, contextlib.suppress(KeyboardInterrupt):
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/"
-        print(f"Precess is at {address} (Ctrl-C ends it)", flush=True)
+        print(translated(tr("Precess is at {address} (Ctrl-C ends it)", address=address)), flush=True)
         if open_browser:  # It gets a thread, since some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
         gc.disable()  # Starting makes little garbage, so collection waits until `_warm_up` is done.

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from physics.translation import tr, translated
 from scenes.session.editing.drafts import Draft, Drafts
 
 ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGHUP", "SIGTERM", "SIGBREAK") if hasattr(signal, name)]
@@ -32,12 +33,18 @@ def rescue(drafts: Sequence[Draft]) -> None:
     for draft in drafts:
         try:
             path = _write_new_file(draft.text, user_data_path("precess", appauthor=False) / "unsaved")
-            messages.append(f"The unsaved text of “{draft.title}” is kept in {path}")
+            messages.append(tr("The unsaved text of “{title}” is kept in {path}", title=draft.title, path=path))
         except OSError as error:
-            messages.append(f"The unsaved text of “{draft.title}” cannot be written ({error.strerror}). It is:")
+            messages.append(
+                tr(
+                    "The unsaved text of “{title}” cannot be written ({reason}). It is:",
+                    title=draft.title,
+                    reason=error.strerror,
+                )
+            )
             messages.append(draft.text)
     with suppress(OSError):
-        print("\n".join(messages), flush=True)
+        print("\n".join(map(translated, messages)), flush=True)
 
 
 @contextmanager

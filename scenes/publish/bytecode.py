@@ -13,6 +13,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
+from physics.translation import tr
 from scenes.files import writing
 from scenes.publish.archives import Files, unzipped, zipped
 from scenes.publish.runtime import cache
@@ -39,7 +40,7 @@ def compiled(files: Files, runtime: Files, say: Callable[[str], None]) -> Files:
         known = unzipped(store.read_bytes())
     missing = {key: files[name] for name, key in keys.items() if key not in known}
     if missing and (node := shutil.which("node")):
-        say("Compiling the page's Python, once…")
+        say(tr("Compiling the page's Python, once…"))
         with suppress(OSError, ValueError, subprocess.SubprocessError):  # Node.js may be old, or the cache read-only.
             known |= _compile(node, missing, runtime)
             with writing.atomic(store) as file:

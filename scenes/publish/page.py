@@ -11,6 +11,7 @@ from physics.model import System, units
 from physics.model.doubts import doubt
 from physics.reading import course, toml
 from physics.reading.data_table import Abridged
+from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import NUMERICAL_STEPS, Line, derivation_request, describe
 from scenes.files.scenarios.items import Item, built_in_lessons, kinds_in
@@ -30,7 +31,10 @@ def _refuse_foreign_class(kind: type[System]) -> None:
     """Refuse a system whose Python code would not be on the page."""
     if not (issubclass(kind, Typed) or kind.__module__.startswith("physics.")):
         raise ValueError(
-            f"the {kind.name} is written in Python outside Precess, so a page cannot run it; type it instead"
+            tr(
+                "the {system} is written in Python outside Precess, so a page cannot run it; type it instead",
+                system=kind.name,
+            )
         )
 
 
@@ -38,14 +42,19 @@ def _derivations(kinds: Sequence[type[Typed]], say: Callable[[str], None]) -> di
     """Write out each typed system's derivation, keyed by its request, since the page has no SymPy."""
 
     def written(kind: type[Typed]) -> dict[str, list[Line]]:
-        say(f"Writing out the derivation of “{kind.title}”…")
+        say(tr("Writing out the derivation of “{title}”…", title=kind.title))
         return Deriving(derivation_request(kind)).wait()
 
     with ThreadPoolExecutor(2) as pool:  # Each thread only waits for a process.
         found = {derivation_request(kind): lines for kind, lines in zip(kinds, pool.map(written, kinds), strict=True)}
     for kind in kinds:
         if describe(kind).derivation_steps.keys() - found[derivation_request(kind)].keys() - NUMERICAL_STEPS.keys():
-            doubt(f"part of the derivation of “{kind.title}” is too long to write out, and the page says so")
+            doubt(
+                tr(
+                    "part of the derivation of “{title}” is too long to write out, and the page says so",
+                    title=kind.title,
+                )
+            )
     return found
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from physics.model.doubts import doubt
+from physics.translation import joined, tr
 from scenes.files import writing
 from scenes.publish.archives import Files
 from scenes.publish.sources import CHECK_NETWORK, Unavailable, by_npm, by_pip, from_address
@@ -91,16 +92,22 @@ def _fetched(what: str, sources: list[Source]) -> Files:
         try:
             files = source()
             if spoilt := files.keys() - _verified(files).keys():
-                raise Unavailable(f"{min(spoilt)} came with the wrong hash")
+                raise Unavailable(tr("{file} came with the wrong hash", file=min(spoilt)))
         except Unavailable as failure:
             failures.append(failure)
         else:
             return files
-    causes = "; ".join(dict.fromkeys(map(str, failures)))
+    causes = joined("; ", dict.fromkeys(map(str, failures)))
     fixes = dict.fromkeys(failure.fix for failure in failures if failure.fix) or [CHECK_NETWORK]
     raise ValueError(
-        f"cannot fetch {what}, which a published page needs ({causes}). {' '.join(fixes)} Or publish once on another "
-        f"computer, copy its {cache().name} folder here, and give that as `publish --runtime DIR`"
+        tr(
+            "cannot fetch {package}, which a published page needs ({causes}). {fixes} Or publish once on another "
+            "computer, copy its {folder} folder here, and give that as `publish --runtime DIR`",
+            package=what,
+            causes=causes,
+            fixes=joined(" ", fixes),
+            folder=cache().name,
+        )
     )
 
 
@@ -111,21 +118,37 @@ def _store_in_cache(files: Files) -> None:
             with writing.atomic(cache() / name) as file:
                 file.write(data)
     except (OSError, ValueError):
-        doubt(f"the runtime cannot be kept in {cache()}; set PRECESS_CACHE to a folder that you can write to")
+        doubt(
+            tr(
+                "the runtime cannot be kept in {folder}; set PRECESS_CACHE to a folder that you can write to",
+                folder=cache(),
+            )
+        )
 
 
 def _from_given_folder(folder: Path) -> Files:
     """Read the whole runtime from the folder that `--runtime` names, or refuse the folder."""
     if not folder.is_dir():
-        raise ValueError(f"--runtime {folder} is not a folder; give a copy of another computer's {cache()}")
+        raise ValueError(
+            tr(
+                "--runtime {folder} is not a folder; give a copy of another computer's {cache}",
+                folder=folder,
+                cache=cache(),
+            )
+        )
     given = _in_folder(folder)
     missing = _missing_pyodide(given)
     if not numpy_wheel(given):
         missing.append(WHEEL)
     if missing:
         raise ValueError(
-            f"--runtime {folder} has no sound copy of {', '.join(missing)}; publish once on a computer with a "
-            f"network, and copy the whole of its folder {cache()}"
+            tr(
+                "--runtime {folder} has no sound copy of {files}; publish once on a computer with a network, and "
+                "copy the whole of its folder {cache}",
+                folder=folder,
+                files=", ".join(missing),
+                cache=cache(),
+            )
         )
     return given
 
@@ -140,7 +163,7 @@ def runtime(folder: Path | None, say: Callable[[str], None]) -> Files:
         return given
 
     def fetch(what: str, sources: list[Source]) -> None:
-        say(f"Fetching {what} for the page, once…")
+        say(tr("Fetching {package} for the page, once…", package=what))
         fetched = _fetched(what, sources)
         _store_in_cache(fetched)
         files.update(fetched)

@@ -12,18 +12,19 @@ from importlib.util import find_spec
 from pathlib import Path
 from urllib.request import urlopen
 
+from physics.translation import tr
 from scenes.publish.archives import Files
 
 TIMEOUT = 600  # Another program is given this many seconds to finish.
 MAX_BYTES = 20_000_000  # No more than this is read of one file.
 UNKNOWN_ISSUER = {2, 18, 19, 20, 21}  # These are OpenSSL's codes for a certificate that no known authority has signed.
 
-CHECK_NETWORK = "Check the network and try again."
-INSTALL_PIP = "Give this Python its pip with `{python} -m ensurepip`, and try again."
-INSTALL_CERTIFICATES = (
-    "This Python has no certificates with which to check that server. On a Mac, run “Install Certificates.command” in "
-    "Python's folder under Applications. Elsewhere, install the system's ca-certificates, or set SSL_CERT_FILE to a "
-    "file of certificates."
+CHECK_NETWORK = tr("Check the network and try again.")
+INSTALL_PIP = tr("Give this Python its pip with `{python} -m ensurepip`, and try again.")
+INSTALL_CERTIFICATES = tr(
+    "This Python has no certificates with which to check that server. On a Mac, run “Install "
+    "Certificates.command” in Python's folder under Applications. Elsewhere, install the system's "
+    "ca-certificates, or set SSL_CERT_FILE to a file of certificates."
 )
 
 
@@ -43,18 +44,20 @@ def _file_left_by(program: str, command: list[str]) -> bytes:
                 command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, errors="replace", timeout=TIMEOUT
             )
         except subprocess.TimeoutExpired:
-            raise Unavailable(f"{program} did not finish in {TIMEOUT} s") from None
+            raise Unavailable(tr("{program} did not finish in {seconds} s", program=program, seconds=TIMEOUT)) from None
         except OSError as error:
-            raise Unavailable(f"{program} cannot be run: {error.strerror}") from None
+            raise Unavailable(tr("{program} cannot be run: {reason}", program=program, reason=error.strerror)) from None
         left = [path for path in Path(folder).iterdir() if path.is_file()]
         if left and not done.returncode:
             return left[0].read_bytes()
     if "CERTIFICATE_VERIFY_FAILED" in done.stdout + done.stderr:
-        raise Unavailable(f"{program} could not check its server's certificate", INSTALL_CERTIFICATES)
+        raise Unavailable(
+            tr("{program} could not check its server's certificate", program=program), INSTALL_CERTIFICATES
+        )
     said = next((line for line in done.stderr.splitlines() if "error" in line.lower()), done.stderr)
     if not said.strip():
-        raise Unavailable(f"{program} failed: it gave no reason")
-    raise Unavailable(f"{program} failed: {' '.join(said.split())[:160]}")
+        raise Unavailable(tr("{program} failed: it gave no reason", program=program))
+    raise Unavailable(tr("{program} failed: {reason}", program=program, reason=" ".join(said.split())[:160]))
 
 
 def by_npm(npm: str, package: str, names: Sequence[str]) -> Files:
@@ -65,13 +68,13 @@ def by_npm(npm: str, package: str, names: Sequence[str]) -> Files:
             members = {name: archive.extractfile(f"package/{name}") for name in names}
             return {name: member.read(MAX_BYTES) for name, member in members.items() if member}
     except (OSError, EOFError, KeyError, tarfile.TarError):
-        raise Unavailable("npm gave a damaged package") from None
+        raise Unavailable(tr("npm gave a damaged package")) from None
 
 
 def by_pip(arguments: Sequence[str], name: str) -> Files:
     """Fetch the wheel that `pip download` gives for these arguments, and return it under this name."""
     if not find_spec("pip"):
-        raise Unavailable("this Python has no pip", INSTALL_PIP.format(python=sys.executable))
+        raise Unavailable(tr("this Python has no pip"), INSTALL_PIP.format(python=sys.executable))
     return {name: _file_left_by("pip", [sys.executable, "-m", "pip", "download", *arguments])}
 
 
@@ -85,6 +88,6 @@ def from_address(folder: str, names: Sequence[str]) -> Files:
         except (OSError, ValueError, HTTPException) as error:
             reason = getattr(error, "reason", None)
             if isinstance(reason, ssl.SSLCertVerificationError) and reason.verify_code in UNKNOWN_ISSUER:
-                raise Unavailable("the mirror's certificate could not be checked", INSTALL_CERTIFICATES) from None
-            raise Unavailable(f"the mirror failed: {error}") from None
+                raise Unavailable(tr("the mirror's certificate could not be checked"), INSTALL_CERTIFICATES) from None
+            raise Unavailable(tr("the mirror failed: {reason}", reason=error)) from None
     return files

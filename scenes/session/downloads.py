@@ -4,6 +4,7 @@ import base64
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from physics.translation import tr
 from scenes.files import export
 from scenes.files.export import Piece
 from scenes.files.scenarios import items
@@ -66,6 +67,6 @@ def page(experiment: Experiment, teacher: Teacher, publish: Callable[[Sequence[I
         try:
             return Download(f"{name}.html", "text/html", iter([Piece(1.0, publish([item]))]))
         except (ValueError, OSError) as error:
-            raise ValueError(f"Nothing was published: {error}.") from None
+            raise ValueError(tr("Nothing was published: {reason}.", reason=error)) from None
 
     return Job(work)

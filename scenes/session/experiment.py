@@ -12,6 +12,7 @@ from physics.analysis.twin import start_size
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.outcome import Stopped
+from physics.translation import tr
 from physics.typed import Typed
 from scenes.declare import Scene
 from scenes.declare.plots import SECTION, SEPARATION
@@ -193,7 +194,7 @@ class Experiment:
         if new.trail and new.trail != old.trail:
             longest = self.motion.trail_span(new.trail)
             if longest < new.trail:
-                doubt(f"This motion is so fast that its trail can be only {longest:.3g} s long.")
+                doubt(tr("This motion is so fast that its trail can be only {longest:.3g} s long.", longest=longest))
 
     def show_layer(self, name: str, on: bool) -> None:
         """Switch a layer on or off, together with the plot that goes with it."""
@@ -256,7 +257,7 @@ class Experiment:
     def toggle_derivation(self) -> None:
         """Show the derivation from its first step, or hide it."""
         if not self.scene.derivation:
-            doubt("Only a typed system has a derivation to show. The manual has this one's.")
+            doubt(tr("Only a typed system has a derivation to show. The manual has this one's."))
         first_step = next(iter(self.scene.derivation), "")
         self.look(derivation="" if self.view.derivation else first_step)
 

@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 
 
 def _unique(text: str, taken: list[str], numbered: str) -> str:
-    """Return the text if it is not taken, or else with the first number that is free, in the format `numbered`."""
+    """Return the text if it is not taken, or else followed by the first free number, in the format `numbered`."""
     if text not in taken:
         return text
-    candidates = (numbered.format(text, number) for number in count(2))
+    candidates = (text + numbered.format(number) for number in count(2))
     return next(candidate for candidate in candidates if candidate not in taken)
 
 
@@ -38,11 +38,11 @@ class Handout:
     def add(self, item: Item) -> Item:
         """Add an item, under a name that no other has, and a title that no other in the same menu has."""
         name = re.sub(r"[\W_]+", "-", item.name.lower()).strip("-")[:40] or "item"
-        name = _unique(name, [other.name for other in self.items], "{}-{}")
+        name = _unique(name, [other.name for other in self.items], "-{}")
         in_same_menu = [
             other for other in self.items if (item.listed and other.listed) or (item.is_lesson and other.is_lesson)
         ]
-        title = _unique(item.title, [other.title for other in in_same_menu], "{} ({})")
+        title = _unique(item.title, [other.title for other in in_same_menu], " ({})")
         self.items.append(item._replace(name=name, title=title))
         return self.items[-1]
 

@@ -21,6 +21,7 @@ from physics.model.parameters import Parameter
 from physics.model.values import read_value
 from physics.reading.decoding import MAX_BYTES
 from physics.reading.recipe import apply
+from physics.translation import tr, tr_context
 from physics.typed import Typed
 from scenes.declare.sheet import Allowance
 from scenes.declare.view import Camera, Setup
@@ -39,9 +40,9 @@ from scenes.systems.catalogue import scene_of
 
 STAGES = "question", "running", "answer"  # A link calls the phases of a step by these names.
 KEYS = "open", "file", "system", "step", "stage", "time", "kept", "edition"
-SHARED = "Shared set-up"  # Messages and the menu call a file that came in a link by this name.
+SHARED = tr("Shared set-up")  # Messages and the menu call a file that came in a link by this name.
 MAX_FIELDS = 200
-TIME = Parameter("Time", "s", low=0)
+TIME = Parameter(tr("Time"), "s", low=0)
 
 
 @lru_cache(maxsize=1)
@@ -58,7 +59,7 @@ def _unpacked(packed: str) -> str:
     except (ValueError, zlib.error):
         data = b""
     if not stream.eof and len(data) <= MAX_BYTES:
-        raise ValueError("it is damaged or cut short; copy the whole of it")
+        raise ValueError(tr("it is damaged or cut short; copy the whole of it"))
     return data.decode(errors="replace")
 
 
@@ -121,16 +122,16 @@ def link(handout: Handout, experiment: Experiment, visit: Visit) -> str:
 def _tables(fragment: str) -> dict[str, dict[str, str]]:
     """Group a link's fields by what comes before the dot in their keys. Those without a dot are under ""."""
     if len(fragment) > 2 * MAX_BYTES or fragment.count("&") >= MAX_FIELDS:
-        raise ValueError("it is too long to be a link to a set-up")
+        raise ValueError(tr("it is too long to be a link to a set-up"))
     if "://" in fragment.partition("=")[0]:
-        raise ValueError("it is only the page's address; the sender should press “Copy link” in the File panel")
+        raise ValueError(tr("it is only the page's address; the sender should press “Copy link” in the File panel"))
     tables: dict[str, dict[str, str]] = {"": {}, "set": {}, "view": {}, "kept": {}}
     for key, value in parse_qsl(fragment, keep_blank_values=True):
         prefix, _, name = key.rpartition(".")
         if prefix not in tables or not (prefix or name in KEYS):
-            raise unknown("key", key, [*KEYS, "set.NAME", "view.NAME", "kept.NAME"])
+            raise unknown(tr("key"), key, [*KEYS, "set.NAME", "view.NAME", "kept.NAME"])
         if name in tables[prefix]:
-            raise ValueError(f"{shown(key)} is given twice; remove one")
+            raise ValueError(tr("{name} is given twice; remove one", name=shown(key)))
         tables[prefix][name] = value
     return tables
 
@@ -138,27 +139,35 @@ def _tables(fragment: str) -> dict[str, dict[str, str]]:
 def _item(handout: Handout, fields: dict[str, str]) -> Item | None:
     """Return the item that a link names, or None if the link carries a file of its own."""
     if ("file" in fields) == ("open" in fields):
-        raise ValueError(f"it must end with one part like open={handout.items[0].name}; copy the whole of it")
+        raise ValueError(
+            tr("it must end with one part like open={name}; copy the whole of it", name=handout.items[0].name)
+        )
     if "file" in fields:
         return None
     items, name = {item.name: item for item in handout.items}, fields["open"]
     if name in items:
         return items[name]
     if meant := nearest(name, items):
-        raise ValueError(f"this page has no {shown(name)}; did you mean {meant!r}? Copy the whole link and no more")
-    raise ValueError(f"this page has no {shown(name)}; open the link in the page that it was copied from")
+        raise ValueError(
+            tr(
+                "this page has no {name}; did you mean {meant}? Copy the whole link and no more",
+                name=shown(name),
+                meant=repr(meant),
+            )
+        )
+    raise ValueError(tr("this page has no {name}; open the link in the page that it was copied from", name=shown(name)))
 
 
 def _lesson(found: Scenario, fields: dict[str, str]) -> Lesson | None:
     """Return the place in a lesson that a link names, or None if it is not in a lesson."""
     if not found.steps or "system" in fields:
         if fields.keys() & {"step", "stage"}:
-            raise ValueError("it names a step, but no lesson; remove step and stage")
+            raise ValueError(tr("it names a step, but no lesson; remove step and stage"))
         return None
     numbers = [str(index + 1) for index in range(len(found.steps))]
-    index = numbers.index(choose("step", fields.get("step", "1"), numbers))
+    index = numbers.index(choose(tr("step"), fields.get("step", "1"), numbers))
     stages = STAGES if found.steps[index].has_reveal else STAGES[:ANSWER]
-    stage = choose("stage", fields.get("stage", STAGES[QUESTION]), stages)
+    stage = choose(tr_context("of a lesson's step", "stage"), fields.get("stage", STAGES[QUESTION]), stages)
     return Lesson(found, index, phase=STAGES.index(stage))
 
 
@@ -166,8 +175,10 @@ def _check_edition(fields: dict[str, str], base: Setup) -> None:
     """Refuse a link to another edition of the page. One that was written by hand has none, and fits any."""
     if "edition" in fields and fields["edition"] != _edition(base):
         raise ValueError(
-            "it comes from a page that was published with other settings, and would give other numbers here; "
-            "open it in the page that it was copied from"
+            tr(
+                "it comes from a page that was published with other settings, and would give other numbers here; "
+                "open it in the page that it was copied from"
+            )
         )
 
 
@@ -190,7 +201,7 @@ def _kept_run(tables: dict[str, dict[str, str]], base: System, allowed: Allowanc
     length, kind = tables[""].get("kept", "none"), type(base)
     if length == "none":
         if tables["kept"]:
-            raise ValueError("it gives a kept run's values, but not its length; add a part like kept=5")
+            raise ValueError(tr("it gives a kept run's values, but not its length; add a part like kept=5"))
         return None
     system = _with_values(base, parameters_table(tables["kept"], kind), allowed)
     return Kept(Motion(scene_of(kind), system), read_value("kept", length, TIME))
@@ -230,7 +241,7 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
             raise ValueError(NO_WAY_OUT)
         if "system" in fields:
             kinds = {kind.name: kind for kind in kinds_in(found)}
-            base = scene_of(kinds[choose("system", fields["system"], kinds)]).opening()
+            base = scene_of(kinds[choose(tr("system"), fields["system"], kinds)]).opening()
         _check_edition(fields, base)
         values = parameters_table(tables["set"], type(base.system))
         system, view = with_system(base, _with_values(base.system, values, allowed))
@@ -245,7 +256,7 @@ def follow(fragment: str, handout: Handout, experiment: Experiment, teacher: Tea
         t = read_value("time", fields["time"], TIME) if "time" in fields else None
         teacher.resume(Visit(Origin(found, lesson.number if lesson else 0), setup, lesson))  # This may still refuse it.
     except ValueError as error:
-        raise ValueError(f"This link cannot be opened: {error}") from None
+        raise ValueError(tr("This link cannot be opened: {reason}", reason=error)) from None
     teacher.take_data(found)
     if not item:
         handout.adopt(found, SHARED)

@@ -3,9 +3,10 @@
 from functools import partial
 
 from physics.reading.data import is_data
+from physics.translation import tr
 from scenes.session.session import Session
 
-PASTED = "Pasted cells"  # Messages and the Lab tab call the data from the clipboard by this name.
+PASTED = tr("Pasted cells")  # Messages and the Lab tab call the data from the clipboard by this name.
 HEAD = 2_000_000  # A hand-in begins within this many bytes of a file.
 
 
@@ -23,7 +24,7 @@ def open_hand_in(session: Session, contents: bytes) -> None:
     from scenes.files.homework.hand_in import MAX_BYTES, ascii_in
 
     if len(contents) > MAX_BYTES:
-        raise ValueError("This file is too large to be a hand-in. Choose the file that “Hand in” saved.")
+        raise ValueError(tr("This file is too large to be a hand-in. Choose the file that “Hand in” saved."))
     session.open_hand_in(ascii_in(contents))
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from physics.model import System
 from physics.model.doubts import doubt
 from physics.model.names import listed
+from physics.translation import tr
 from scenes.declare.view import Setup, ViewSettings
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.carrying import carried_view, with_system, with_those_allowed
@@ -38,7 +39,12 @@ def _carried_system(present: System, new: System, names: set[str]) -> System:
     }
     system, refused = with_those_allowed(new, values, lambda system, some: system.changed(**some))
     if refused:
-        doubt(f"The new text does not allow the value that was set for {listed(refused)}, so the text's own is used.")
+        doubt(
+            tr(
+                "The new text does not allow the value that was set for {names}, so the text's own is used.",
+                names=listed(refused),
+            )
+        )
     return system
 
 

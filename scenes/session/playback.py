@@ -8,6 +8,7 @@ import math
 import time
 from collections.abc import Callable
 
+from physics.translation import numeral
 from scenes.declare.timing import REAL_TIME, Pace
 
 # This computes the motion from one time to another, up to a deadline, and returns the time that it reached.
@@ -126,4 +127,4 @@ class Playback:
         places = max(2 + extra_places - round(math.log10(amount)), 0)
         in_unit = self.t / self.pace.seconds * amount
         laps = math.floor(round(in_unit, places) / (LAP * amount))
-        return f"{abs(in_unit - laps * LAP * amount):.{places}f}", laps
+        return numeral(f"{abs(in_unit - laps * LAP * amount):.{places}f}"), laps

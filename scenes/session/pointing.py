@@ -7,6 +7,7 @@ import math
 from collections.abc import Sequence
 
 from physics.model.doubts import collected
+from physics.translation import tr
 from scenes.declare.chaos import axes_of, dot_plot
 from scenes.declare.plots import BIFURCATION, SECTION
 from scenes.declare.sections import Axis
@@ -53,7 +54,7 @@ def zoom(experiment: Experiment, name: str, box: Sequence[Sequence[float] | None
             continue
         span = ends[1] - ends[0]
         if span <= NARROWEST_RANGE * max(map(abs, ends)):
-            raise ValueError("That is as far as it can zoom.")
+            raise ValueError(tr("That is as far as it can zoom."))
         low, high = (_rounded(end, span) / factor for end in ends)
         is_parameter = name == BIFURCATION and not axes  # The diagram's first axis is a parameter, which has limits.
         if is_parameter:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from physics.model.doubts import doubt
+from physics.translation import tr
 from scenes.files.scenarios import rewriting
 from scenes.files.scenarios.saving import dumps
 from scenes.files.scenarios.settings import changes_between
@@ -50,11 +51,11 @@ def _warn_of_what_is_left_out(session: Session, is_edited: bool) -> None:
     if lesson and is_edited:
         return
     if lesson and kept:
-        doubt("The saved file holds the present set-up only, without the kept run or the lesson.")
+        doubt(tr("The saved file holds the present set-up only, without the kept run or the lesson."))
     elif lesson:
-        doubt("The saved file holds the present set-up only, without the lesson.")
+        doubt(tr("The saved file holds the present set-up only, without the lesson."))
     elif kept:
-        doubt("The saved file holds the present set-up only, without the kept run.")
+        doubt(tr("The saved file holds the present set-up only, without the kept run."))
 
 
 def _setup_text(visit: Visit) -> str:
@@ -75,15 +76,15 @@ def _lesson_text(visit: Visit) -> str:
         return found.text
     is_revealed = bool(visit.lesson and visit.lesson.phase == ANSWER)
     if text := rewriting.rewritten(found, setup, step, is_revealed):
-        doubt(f"The lesson is saved, with the changed settings in step {step + 1}.")
+        doubt(tr("The lesson is saved, with the changed settings in step {number}.", number=step + 1))
         return text
-    doubt("The lesson is saved, with the changed settings as comments at its end.")
+    doubt(tr("The lesson is saved, with the changed settings as comments at its end."))
     return rewriting.with_changes_as_comments(found.text, changes, setup.system)
 
 
 def _text_with_mistake(typed: str, visit: Visit | None) -> str:
     """Keep a text that cannot be read as it is, with the user's changes as comments at its end."""
-    doubt("The text is saved with its mistake. Any changed settings are comments at its end.")
+    doubt(tr("The text is saved with its mistake. Any changed settings are comments at its end."))
     if not visit:
         return typed
     return rewriting.with_changes_as_comments(typed, changes_between(visit.written(), visit.setup), visit.setup.system)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from physics.model.doubts import collected, doubt
 from physics.model.outcome import Status, Stopped, is_mistake_in_equations
+from physics.translation import joined, tr, tr_plural
 from scenes.files.scenarios.items import Item
 from scenes.files.scenarios.scenario import Scenario
 from scenes.session import links
@@ -16,6 +17,7 @@ from scenes.session.experiment import Experiment
 from scenes.session.handout import Handout
 from scenes.session.history import History
 from scenes.session.limits import Limits
+from scenes.session.messages import without_full_stop
 from scenes.session.origin import Origin
 from scenes.session.room import Room
 from scenes.session.teaching.board import Board
@@ -234,7 +236,10 @@ class Session:
     def _tell_of_stop(self, stop: Stopped) -> None:
         """An end at an event is a result, which the stage shows. Any other stop needs a message."""
         if stop.status == Status.FAILED:
-            self.refuse(ValueError(f"The motion stops at t = {stop.t:.6g} s, since {self.limits.cause_of(stop)}."))
+            cause = self.limits.cause_of(stop)
+            # Translators: {cause} is a main clause. It also stands alone, so use a colon.
+            message = tr("The motion stops at t = {t:.6g} s, since {cause}.", t=stop.t, cause=cause)
+            self.refuse(ValueError(message))
 
     def _activity(self) -> tuple[bool, bool]:
         """Return whether the motion is running and whether a study is busy, which the page's controls show."""
@@ -249,9 +254,9 @@ class Session:
         lesson = self.homework.lesson if self.has_homework else None
         self._waiting_link = fragment if lesson and self.homework.needs_name(lesson.scenario) else ""
         if not is_whole and not self._waiting_link:
-            doubt("The link was made with other values or other answers than yours, so only its step is opened.")
+            doubt(tr("The link was made with other values or other answers than yours, so only its step is opened."))
         elif lesson and not fragment and self.homework.work_on(lesson.scenario).responses:
-            doubt("The page has started over. Your answers are kept.")
+            doubt(tr("The page has started over. Your answers are kept."))
 
     def follow_waiting_link(self) -> None:
         """Follow the link with which the page was opened, now that the student's values are known."""
@@ -260,10 +265,13 @@ class Session:
 
     def warn(self, doubts: Sequence[str]) -> None:
         """Show an action's warnings."""
-        if len(doubts) > MAX_NOTICES + 1:
-            doubts = [*doubts[:MAX_NOTICES], f"There are {len(doubts) - MAX_NOTICES} more warnings."]
+        if (more := len(doubts) - MAX_NOTICES) > 1:
+            doubts = [
+                *doubts[:MAX_NOTICES],
+                tr_plural("There is {count} more warning.", "There are {count} more warnings.", more),
+            ]
         if doubts:
-            self.notice, self._said_at = "\n".join(doubts), time.perf_counter()
+            self.notice, self._said_at = joined("\n", doubts), time.perf_counter()
 
     def refuse(self, error: ValueError) -> None:
         """Show why an action was refused. The motion goes on."""
@@ -277,10 +285,12 @@ class Session:
 
             logging.getLogger(__name__).error("Precess has paused after this error:", exc_info=error)
         if isinstance(error, KeyError):
-            self.experiment.fail(f"Paused after an error: there is nothing named {error}. Press Reset to go on.")
+            self.experiment.fail(
+                tr("Paused after an error: there is nothing named {name}. Press Reset to go on.", name=error)
+            )
         else:
-            cause = self.limits.discreet(str(error).rstrip("."), "") or type(error).__name__
-            self.experiment.fail(f"Paused after an error: {cause}. Press Reset to go on.")
+            cause = self.limits.discreet(without_full_stop(str(error)), "") or type(error).__name__
+            self.experiment.fail(tr("Paused after an error: {cause}. Press Reset to go on.", cause=cause))
         self.refusal = ""
         self.version += 1
 

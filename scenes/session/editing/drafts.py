@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from physics.model.doubts import doubt
 from physics.model.mistakes import Span
+from physics.translation import tr
 from scenes.session.teaching.lesson import Visit
 from scenes.systems.catalogue import scene_of
 
 TITLE = re.compile(r"""^title\s*=\s*(["'])(.{1,80}?)\1""", re.MULTILINE)  # The rest of a text may not be valid TOML.
-SET_ASIDE = "The text that you had not saved is kept under “Unsaved texts”, in the Edit panel."
+SET_ASIDE = tr("The text that you had not saved is kept under “Unsaved texts”, in the Edit panel.")
 
 
 class Draft(NamedTuple):
@@ -23,7 +24,7 @@ class Draft(NamedTuple):
         """The title in the text, or else that of the system which last ran from it."""
         if found := TITLE.search(self.text):
             return found[2]
-        return scene_of(type(self.visit.origin.scenario.setup.system)).title if self.visit else "Untitled"
+        return scene_of(type(self.visit.origin.scenario.setup.system)).title if self.visit else tr("Untitled")
 
 
 class Drafts:

@@ -12,6 +12,7 @@ from physics.reading.data_table import without_data
 from physics.reading.decoding import MAX_BYTES
 from physics.reading.places import FileMistake
 from physics.reading.systems import file_defines_system
+from physics.translation import capitalised, tr
 from physics.typed import Typed
 from scenes.declare.picture.drawing import moment
 from scenes.files.scenarios import scenario
@@ -28,7 +29,8 @@ from scenes.systems.catalogue import EXAMPLE, SCENES, family_of, is_ours, named,
 if TYPE_CHECKING:
     from scenes.declare.lab import Lab
 
-DRAFT = "The text"  # Messages call the editor's text by this name.
+# Translators: This stands in place of a file's name, at the head of a message about the editor's text.
+DRAFT = tr("The text")
 
 
 class _Reading(NamedTuple):
@@ -53,15 +55,18 @@ def _reader(text: str) -> Callable[[], Scenario]:
 
 
 def _message(error: Exception) -> str:
-    return str(error) if isinstance(error, ValueError) else f"it cannot be read ({error!r}); simplify it"
+    return (
+        str(error)
+        if isinstance(error, ValueError)
+        else tr("it cannot be read ({error}); simplify it", error=repr(error))
+    )
 
 
 def _message_in_editor(error: Exception) -> str:
     """Describe an error beside the text that it is in, where the text needs no name."""
     if isinstance(error, FileMistake) and error.line:
-        return f"Line {error.line}: {error.cause}"
-    message = _message(error.cause if isinstance(error, FileMistake) else error)
-    return message[:1].upper() + message[1:]
+        return tr("Line {line}: {cause}", line=error.line, cause=error.cause)
+    return capitalised(_message(error.cause if isinstance(error, FileMistake) else error))
 
 
 def _refuse(error: Exception) -> None:
@@ -74,7 +79,12 @@ def _warn_of_overridden_defaults(old: System, new: System) -> None:
         for name, value in new.defaults.items():
             was_edited = old.defaults.get(name, value) != value
             if was_edited and new.values[name] != value:
-                doubt(f"The new {name} has no effect, since [parameters] or a preset sets it again. Remove that line.")
+                doubt(
+                    tr(
+                        "The new {name} has no effect, since [parameters] or a preset sets it again. Remove that line.",
+                        name=name,
+                    )
+                )
 
 
 def _revised(visit: Visit | None, found: Scenario) -> Visit:
@@ -165,7 +175,7 @@ class Editor:
             if found.lab:  # Left in the text, they would replace the matches and the fit at every Apply.
                 self._teacher.data.open(found)
                 drafts.edit(found.text)
-                doubt("The [data] table has moved from the text to the Lab tab. Save writes it back.")
+                doubt(tr("The [data] table has moved from the text to the Lab tab. Save writes it back."))
             then()
 
         def mark(error: Exception) -> None:

@@ -5,6 +5,7 @@ from string import ascii_uppercase
 
 from physics.model import System
 from physics.model.doubts import doubt
+from physics.translation import tr
 from scenes.declare.sheet import Ask
 from scenes.files.homework.checking import with_sliders
 from scenes.files.homework.hand_in import MAX_ANSWER, HandIn, Response
@@ -18,7 +19,7 @@ from scenes.session.homework.shelf import Shelf, key_of
 from scenes.session.teaching.departures import changed_parameters
 from scenes.session.teaching.lesson import ANSWER, QUESTION, RUNNING, Lesson, Teacher
 
-FINAL = "This answer is final, since the right one has been shown."
+FINAL = tr("This answer is final, since the right one has been shown.")
 
 
 class Homework:
@@ -144,11 +145,13 @@ class Homework:
         """Tell a student who may expect to find answers why there are none."""
         if any(other.edition != work.edition for other in self.shelf.unused(work)):
             doubt(
-                "This device has answers to another edition of this sheet. They are not filled in, since the questions "
-                "or their values have changed. You can read and copy them under “Hand in”."
+                tr(
+                    "This device has answers to another edition of this sheet. They are not filled in, since the "
+                    "questions or their values have changed. You can read and copy them under “Hand in”."
+                )
             )
         elif self.shelf.has_damaged:
-            doubt("Some stored answers cannot be read. If you have saved a file, open it under “Hand in”.")
+            doubt(tr("Some stored answers cannot be read. If you have saved a file, open it under “Hand in”."))
 
     def _restore_set_up(self) -> None:
         try:
@@ -196,7 +199,7 @@ class Homework:
         if not (lesson.step.task and lesson.step.task.ask in (Ask.NUMBER, Ask.TEXT) and self.is_open(lesson)):
             return
         if len(text) > MAX_ANSWER:
-            raise ValueError(f"An answer may have up to {MAX_ANSWER} characters. Shorten it.")
+            raise ValueError(tr("An answer may have up to {most} characters. Shorten it.", most=MAX_ANSWER))
         self._record(lesson, Response(text.encode(errors="replace").decode()))
         self.typing = number
 
@@ -213,7 +216,7 @@ class Homework:
         try:
             with_sliders(lesson.step.setup.system, values, sliders)
         except ValueError as error:
-            raise ValueError(f"This set-up cannot be your answer: {error}.") from None
+            raise ValueError(tr("This set-up cannot be your answer: {reason}.", reason=error)) from None
         self._record(lesson, Response(values=values))
         self._restore_set_up()  # Only the allowed sliders count, so the student must see what they alone give.
 
@@ -224,9 +227,11 @@ class Homework:
             return
         task, response, self.typing = lesson.step.task, self.response(lesson), None
         if not response.is_given:
-            raise ValueError("Press “Use this set-up” first." if task.ask is Ask.GOAL else "Type your answer first.")
+            raise ValueError(
+                tr("Press “Use this set-up” first.") if task.ask is Ask.GOAL else tr("Type your answer first.")
+            )
         if task.ask is Ask.NUMBER and reading(response.text, task).value is None:
-            raise ValueError("Your number cannot be read, so it has not been checked. Correct it first.")
+            raise ValueError(tr("Your number cannot be read, so it has not been checked. Correct it first."))
         self._record(lesson, response._replace(is_final=True))
         if lesson.scenario.sheet.has_limits:  # The motion must be the one that was asked about, or that was recorded.
             self._experiment.use(lesson.step.setup.system)

@@ -1,6 +1,7 @@
 """Changes the student who is answering a sheet. Each name keeps its own answers."""
 
 from physics.model.doubts import doubt
+from physics.translation import tr
 from scenes.declare.sheet import Ask
 from scenes.files.homework.hand_in import Response, read_name
 from scenes.files.scenarios.scenario import Scenario
@@ -8,7 +9,7 @@ from scenes.files.scenarios.sheets.ranges import student_key
 from scenes.session.homework.homework import Homework
 from scenes.session.homework.merging import joined
 
-NAME_IS_FIXED = "Your name comes from the course site, so it cannot be changed here."
+NAME_IS_FIXED = tr("Your name comes from the course site, so it cannot be changed here.")
 
 
 def portable(homework: Homework, found: Scenario, old: str, new: str) -> dict[int, Response]:
@@ -56,10 +57,12 @@ def change_name(homework: Homework, typed: str, copies_answers: bool = False) ->
     if copies_answers or not old:
         if not _carry(homework, found, old, new):
             doubt(
-                "Some answers have not come with you, since this name has other values or its own answers in those "
-                "steps. Look through the steps again."
+                tr(
+                    "Some answers have not come with you, since this name has other values or its own answers in "
+                    "those steps. Look through the steps again."
+                )
             )
     elif had_answers:
-        doubt(f"The answers of “{old}” are kept. Change back to that name to see them.")
+        doubt(tr("The answers of “{student}” are kept. Change back to that name to see them.", student=old))
     if old or steps is not lesson.steps or homework.response(lesson) != response:
         homework.show_again()

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from physics.model.doubts import collected
+from physics.translation import joined
 from scenes.declare.sheet import Ask, Task
 from scenes.files.homework.checking import Verdict, check, read_number
 from scenes.files.homework.hand_in import Response
@@ -30,7 +31,7 @@ class Reading(NamedTuple):
 def reading(typed: str, task: Task) -> Reading:
     try:
         with collected() as doubts:
-            return Reading(read_number(typed, task), " ".join(doubts))
+            return Reading(read_number(typed, task), joined(" ", doubts))
     except ValueError as error:
         return Reading(None, str(error))
 

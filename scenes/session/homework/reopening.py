@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from physics.model.doubts import doubt
+from physics.translation import tr
 from scenes.files.homework.hand_in import HandIn, blocks_in, unpacked
 from scenes.files.scenarios.items import title_of
 from scenes.files.scenarios.scenario import Scenario
@@ -34,10 +35,10 @@ def numbers(indices: list[int]) -> str:
 def _read(text: str) -> HandIn:
     blocks = blocks_in(text)
     if not blocks:
-        raise ValueError("it is not a hand-in; give the whole of the file or the text that “Hand in” made")
+        raise ValueError(tr("it is not a hand-in; give the whole of the file or the text that “Hand in” made"))
     first, *others = (unpacked(block) for block in blocks[:MAX_HAND_INS])
     if len(blocks) > MAX_HAND_INS or any(other != first for other in others):
-        raise ValueError("it holds several hand-ins; open one at a time")
+        raise ValueError(tr("it holds several hand-ins; open one at a time"))
     return first
 
 
@@ -64,26 +65,30 @@ class Reopening:
             has_same_title |= bool(found.steps) and title_of(found) == work.title
         if has_same_title:
             raise ValueError(
-                "it answers another edition of this sheet, which has other questions or values; "
-                "open it in the edition that it came from"
+                tr(
+                    "it answers another edition of this sheet, which has other questions or values; open it in "
+                    "the edition that it came from"
+                )
             )
-        raise ValueError(f"it answers another sheet, “{work.title[:100]}”; open that sheet first")
+        raise ValueError(tr("it answers another sheet, “{title}”; open that sheet first", title=work.title[:100]))
 
     def open(self, text: str) -> None:
         """Go on with the name, the values and the answers in a hand-in. If it is refused, nothing changes."""
         homework, shelf = self._homework, self._homework.shelf
         try:
             if shelf.is_read_only:
-                raise ValueError("this is a review, in which no answer can be changed")
+                raise ValueError(tr("this is a review, in which no answer can be changed"))
             work = _read(text)
             found = self._sheet_of(work)
             if shelf.fixed_name and student_key(work.student) != student_key(shelf.fixed_name):
-                raise ValueError(f"it has the name “{work.student}”, and the course site knows you by another")
+                raise ValueError(
+                    tr("it has the name “{student}”, and the course site knows you by another", student=work.student)
+                )
             if found.sheet.is_personal and homework.is_published and not work.student:
-                raise ValueError("it has no name, so its values are not known")
+                raise ValueError(tr("it has no name, so its values are not known"))
             homework.steps_for(found, work.student)
         except ValueError as error:
-            raise ValueError(f"This cannot be opened: {error}.") from None
+            raise ValueError(tr("This cannot be opened: {reason}.", reason=error)) from None
         if not (self._teacher.lesson and self._teacher.lesson.scenario is found):
             self._teacher.open(found)
         student_before = shelf.student(found)
@@ -122,7 +127,7 @@ class Reopening:
         if clash.student_before and clash.student_before != clash.work.student:
             self._homework.shelf.students[clash.work.edition] = clash.student_before
             self._homework.show_again()
-        doubt("No answers were taken from the hand-in.")
+        doubt(tr("No answers were taken from the hand-in."))
 
     def _join(self, work: HandIn, prefers_file: bool) -> None:
         shelf = self._homework.shelf
@@ -131,11 +136,25 @@ class Reopening:
         responses = joined(given, here) if prefers_file else joined(here, given)
         responses |= {index: one for index, one in here.items() if one.is_final}
         shelf.keep(work, responses, max(kept.saved, work.saved))
-        doubt(f"The answers of “{work.student}” are open." if work.student else "The answers are open.")
+        doubt(
+            tr("The answers of “{student}” are open.", student=work.student)
+            if work.student
+            else tr("The answers are open.")
+        )
         if final := [index for index in differing(here, given) if responses[index].is_final]:
-            doubt(f"In these steps the two versions differed, and the answer that was final stays: {numbers(final)}.")
+            doubt(
+                tr(
+                    "In these steps the two versions differed, and the answer that was final stays: {numbers}.",
+                    numbers=numbers(final),
+                )
+            )
         if extra := sorted(here.keys() - given.keys()):
-            doubt(f"The hand-in has no answer to these steps, so those given here are kept: {numbers(extra)}.")
+            doubt(
+                tr(
+                    "The hand-in has no answer to these steps, so those given here are kept: {numbers}.",
+                    numbers=numbers(extra),
+                )
+            )
 
     def merge(self, before: str, after: str) -> None:
         """Take the change that another tab has made to stored work. Both are packed, but `before` may be empty."""

@@ -9,6 +9,7 @@ from physics.fitting.procedure import fitting
 from physics.fitting.result import Fit, FitFailed
 from physics.fitting.settings import FitSettings
 from physics.model.doubts import doubt
+from physics.translation import tr
 from scenes.declare.lab import Lab
 from scenes.lab_motion import ModelOverData
 from scenes.session.experiment import Experiment
@@ -92,7 +93,9 @@ class Bench:
     def start_fit(self) -> None:
         lab = self._experiment.lab
         if not lab or not all(row.expression for row in self.choices.rows):
-            raise ValueError("A column has no quantity of the model yet. Choose one under “Matches”, and press Fit.")
+            raise ValueError(
+                tr("A column has no quantity of the model yet. Choose one under “Matches”, and press Fit.")
+            )
         self.fitting = Task(fitting(self._experiment.system, lab.recording, lab.settings), self._fit_key())
 
     def cancel_fit(self) -> None:
@@ -102,7 +105,7 @@ class Bench:
         """Cancel a fit whose values or settings the user has changed, since its result would undo that change."""
         if self.fitting and self.fitting.key != self._fit_key():
             self.fitting = None
-            doubt("The fit was cancelled, since its values or its settings have changed.")
+            doubt(tr("The fit was cancelled, since its values or its settings have changed."))
         lab = self._experiment.lab
         if not lab:
             self._overlay = self._model = self._comparison = None
@@ -121,9 +124,9 @@ class Bench:
 
     def _take_fit(self, task: Task[Fit]) -> None:
         if isinstance(task.error, FitFailed):
-            raise ValueError(f"{task.error} Nothing was changed.")
+            raise ValueError(str(task.error) + " " + tr("Nothing was changed."))
         if not task.result:
-            raise ValueError(f"The fit has failed, and nothing was changed: {task.problem}.")
+            raise ValueError(tr("The fit has failed, and nothing was changed: {problem}.", problem=task.problem))
         self._show_fit(task.result)
         self.fits_made += 1
 

@@ -6,6 +6,7 @@ from physics.fitting.overlay import Overlay
 from physics.fitting.settings import FitSettings, Match, zero_name
 from physics.model.doubts import doubt
 from physics.model.recording import MeasuredColumn
+from physics.translation import tr
 from scenes.declare.lab import Lab
 from scenes.session.experiment import Experiment
 from scenes.session.lab_carrying import suits, with_matches_kept
@@ -117,7 +118,7 @@ class Choices:
         self._use(self.settings._replace(free=tuple(free), fixed=tuple(fixed)))
         if not is_free and self._still_acts(name):
             label = self._experiment.kind.parameter(name).label
-            doubt(f"“{label}” keeps its fitted value. To leave it out of the model, set it to 0.")
+            doubt(tr("“{label}” keeps its fitted value. To leave it out of the model, set it to 0.", label=label))
 
     def _still_acts(self, name: str) -> bool:
         """Tell whether this is a constant like a drag, which was zero until the latest fit gave it its value."""
@@ -144,7 +145,14 @@ class Choices:
         t = self._lab.recording.t
         if since >= until or since >= t[-1] or until <= t[0]:
             raise ValueError(
-                f"There are no rows from {since:.6g} to {until:.6g} s. The data run from {t[0]:.6g} to {t[-1]:.6g} s."
+                tr(
+                    "There are no rows from {since:.6g} to {until:.6g} s. The data run from {first:.6g} to "
+                    "{last:.6g} s.",
+                    since=since,
+                    until=until,
+                    first=t[0],
+                    last=t[-1],
+                )
             )
         self._use(self.settings._replace(since=since if since > t[0] else None, until=until if until < t[-1] else None))
 

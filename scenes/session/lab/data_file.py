@@ -7,12 +7,13 @@ from weakref import WeakKeyDictionary
 from physics.model.recording import Recording
 from physics.numerics.work import Work
 from physics.reading.data import Ambiguous, reading
+from physics.translation import tr
 from scenes.session.experiment import Experiment
 from scenes.session.lab.task import Task
 from scenes.session.lab_carrying import with_recording
 from scenes.session.room import Room
 
-NO_SOURCE = (
+NO_SOURCE = tr(
     "These data came with a set-up, so they cannot be read another way. Open the file that the instrument wrote."
 )
 
@@ -119,5 +120,5 @@ class DataReader:
         elif self._fallback:
             self._start(self._fallback)
         else:
-            raise ValueError(f"{source.name}: {task.error}")
+            raise ValueError(source.name + ": " + str(task.error))
         self._room.show_panel("lab")

@@ -6,6 +6,8 @@ from typing import Generic, TypeVar
 from physics.model.doubts import collected
 from physics.model.outcome import is_mistake_in_equations
 from physics.numerics.work import Work
+from physics.translation import tr
+from scenes.session.messages import without_full_stop
 
 T = TypeVar("T")
 
@@ -27,7 +29,7 @@ class Task(Generic[T]):
     @property
     def problem(self) -> str:
         """The reason for a failure, without a full stop. It is empty if there has been none."""
-        return str(self.error).rstrip(".") if self.error else ""
+        return without_full_stop(str(self.error)) if self.error else ""
 
     def advance(self, deadline: float) -> None:
         """Work until `time.perf_counter()` passes the deadline."""
@@ -46,5 +48,5 @@ class Task(Generic[T]):
             if is_mistake_in_equations(error):
                 raise
         except Exception:
-            self.error = ValueError("it has met an error in Precess")
+            self.error = ValueError(tr("it has met an error in Precess"))
             raise

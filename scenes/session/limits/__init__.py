@@ -11,6 +11,7 @@ from typing import Any
 
 from physics.model import Array, Rows
 from physics.model.outcome import Status, Stopped
+from physics.translation import tr
 from scenes.declare.picture.drawing import Drawing, Grip, moment
 from scenes.declare.sheet import Allowance
 from scenes.declare.view import Setup
@@ -20,12 +21,12 @@ from scenes.session.limits.grips import AllowedGrips
 from scenes.session.room import Room
 from scenes.session.teaching.lesson import ANSWER, Lesson, Teacher
 
-NO_WAY_OUT = "A sheet cannot be left. Use ‹ and › to go through its steps."
-NO_TAB = "This step of the sheet does not allow that tab."
-NO_FILES = "This step of the sheet does not allow files to be saved or opened, except for your answers."
-NO_DATA = "This step of the sheet does not allow measured data to be opened or changed."
-NO_SAVING = "A saved set-up would give a hidden value away, so this step of the sheet cannot be saved."
-NO_REASON = "This cannot be computed with these values."
+NO_WAY_OUT = tr("A sheet cannot be left. Use ‹ and › to go through its steps.")
+NO_TAB = tr("This step of the sheet does not allow that tab.")
+NO_FILES = tr("This step of the sheet does not allow files to be saved or opened, except for your answers.")
+NO_DATA = tr("This step of the sheet does not allow measured data to be opened or changed.")
+NO_SAVING = tr("A saved set-up would give a hidden value away, so this step of the sheet cannot be saved.")
+NO_REASON = tr("This cannot be computed with these values.")
 LECTURERS_PANELS = "file", "edit"  # The installed program always has these.
 
 
@@ -116,7 +117,7 @@ class Limits:
     def cause_of(self, stop: Stopped) -> str:
         """Say why a motion has stopped. An event's name is the sheet's own, but a failure may quote a hidden value."""
         has_failed = stop.status == Status.FAILED
-        return self.discreet(stop.cause, "it cannot be followed further") if has_failed else stop.cause
+        return self.discreet(stop.cause, tr("it cannot be followed further")) if has_failed else stop.cause
 
     def grips(self, drawing: Drawing[Any], now: Rows) -> dict[int, Grip]:
         """Return those of the drawing's grips that may be dragged, keyed by their numbers in the drawing."""
@@ -159,7 +160,7 @@ class Limits:
 
     def check_presets(self) -> None:
         if not self.has_presets:
-            raise ValueError("This step of the sheet does not allow presets.")
+            raise ValueError(tr("This step of the sheet does not allow presets."))
 
     def check_data(self) -> None:
         if not self.has_panel("lab"):
@@ -206,7 +207,7 @@ class Limits:
         view = rules.with_allowed_plots(experiment.view, allowed, before.view.plots)
         if view != experiment.view:
             if view.shown_plots == before.view.shown_plots and view.layers == before.view.layers:
-                raise ValueError("This step of the sheet allows no other graph.")
+                raise ValueError(tr("This step of the sheet allows no other graph."))
             experiment.look(plots=view.plots, layout=view.layout)
         rules.check_system(experiment.system, lesson.setup.system, allowed)
         rules.check_view(experiment.setup, lesson, allowed)
@@ -215,7 +216,7 @@ class Limits:
         if not self.has_panel(self._room.panel):
             raise ValueError(NO_TAB)
         if self._room.all_formulas and not self.has_whole_theory:
-            raise ValueError("This step of the sheet shows no other formulas.")
+            raise ValueError(tr("This step of the sheet shows no other formulas."))
         if has_changed_lab and experiment.lab is not self._teacher.data.as_opened:
             self.check_data()
 

@@ -9,6 +9,7 @@ from physics.analysis.chaos.spread import PATCH
 from physics.model import System
 from physics.model.doubts import collected
 from physics.model.parameters import Auto
+from physics.translation import tr
 from scenes.declare.chaos import varied_parameters
 from scenes.declare.sheet import Allowance, is_on_slider
 from scenes.declare.text.wording import phrase
@@ -18,11 +19,11 @@ from scenes.session.teaching.lesson import ANSWER, Lesson
 from scenes.systems.catalogue import scene_of
 
 LAYOUT_WITH = "view", "graph", "both"  # These layouts have no plot, one and two.
-NO_COMPARING = "This step of the sheet does not allow runs to be compared in that way."
+NO_COMPARING = tr("This step of the sheet does not allow runs to be compared in that way.")
 
 
 def not_shown(title: str) -> ValueError:
-    return ValueError(f"This step of the sheet does not show “{title}”.")
+    return ValueError(tr("This step of the sheet does not show “{title}”.", title=title))
 
 
 @contextmanager
@@ -35,7 +36,7 @@ def discreetly(allowed: Allowance | None) -> Iterator[None]:
         with collected():
             yield
     except ValueError:
-        raise ValueError("The motion cannot start with that value. Choose another.") from None
+        raise ValueError(tr("The motion cannot start with that value. Choose another.")) from None
 
 
 def allowance_at(lesson: Lesson | None) -> Allowance | None:
@@ -73,7 +74,8 @@ def derivation_steps(lesson: Lesson) -> list[str]:
 def check_slider(name: str, system: System, allowed: Allowance) -> None:
     """Refuse a parameter that has no slider."""
     if name not in allowed.sliders:
-        raise ValueError(f"This step of the sheet does not allow “{system.parameter(name).label}” to be changed.")
+        label = system.parameter(name).label
+        raise ValueError(tr("This step of the sheet does not allow “{label}” to be changed.", label=label))
 
 
 def check_values(values: Mapping[str, Any], system: System, allowed: Allowance) -> None:
@@ -84,13 +86,20 @@ def check_values(values: Mapping[str, Any], system: System, allowed: Allowance) 
         is_number = isinstance(value, float | int) and not isinstance(value, Auto) and not parameter.choices
         if is_number and not is_on_slider(value, ends):
             least, most = (phrase(end, parameter.shown_in, 4) for end in ends)
-            raise ValueError(f"In this step of the sheet, “{parameter.label}” must be from {least} to {most}.")
+            raise ValueError(
+                tr(
+                    "In this step of the sheet, “{label}” must be from {least} to {most}.",
+                    label=parameter.label,
+                    least=least,
+                    most=most,
+                )
+            )
 
 
 def check_system(system: System, written: System, allowed: Allowance) -> None:
     """Refuse a system that the allowed sliders cannot make out of the step's own."""
     if type(system) is not type(written):
-        raise ValueError("This step of the sheet does not allow another system.")
+        raise ValueError(tr("This step of the sheet does not allow another system."))
     changed = {}
     for name, value in system.values.items():
         own = written.values[name]
@@ -125,7 +134,7 @@ def check_view(setup: Setup, lesson: Lesson, allowed: Allowance) -> None:
         if name not in allowed.layers:
             raise not_shown(scene.layers[name].label)
     if view.derivation and view.derivation not in derivation_steps(lesson):
-        raise ValueError("This step of the sheet does not show that part of the derivation.")
+        raise ValueError(tr("This step of the sheet does not show that part of the derivation."))
     as_written = Setup(own.system, replace(own.view, layers=view.layers, plots=view.plots, layout=view.layout))
     if "compare" not in allowed.tabs and changed_comparisons(as_written, setup):
         raise ValueError(NO_COMPARING)
@@ -147,5 +156,5 @@ def check_kept(kept: System, lesson: Lesson, allowed: Allowance) -> None:
     if kept is kept_by_step(lesson):
         return
     if "compare" not in allowed.tabs:
-        raise ValueError("This step of the sheet does not allow a run to be kept.")
+        raise ValueError(tr("This step of the sheet does not allow a run to be kept."))
     check_system(kept, lesson.setup.system, allowed)

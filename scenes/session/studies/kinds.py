@@ -16,6 +16,7 @@ from physics.model import System, capabilities
 from physics.model.doubts import collected
 from physics.numerics.work import Work
 from physics.solver.scales import scales
+from physics.translation import tr
 from scenes.declare.chaos import Spread
 from scenes.declare.sections import Axis
 from scenes.declare.view import USUAL_COPIES
@@ -32,7 +33,7 @@ TRANSIENT = 0.05  # This share of the exponent's run is left out.
 class CloudStudy(Study):
     """Many copies of the system with nearly the same start, which move with the clock."""
 
-    name = "cloud"
+    name = tr("cloud")
 
     def __init__(self, system: System, spread: Spread) -> None:
         super().__init__(system, spread)
@@ -44,7 +45,7 @@ class CloudStudy(Study):
     def work(self) -> Work[None]:
         over, width, count = self.spread
         if reason := self.system.unused().get(over):
-            raise ValueError(f"the cloud cannot spread over that: {reason}")
+            raise ValueError(tr("the cloud cannot spread over that: {reason}", reason=reason))
         self._patch = Patch(self.system, width, count) if over == PATCH else None
         values = self._patch.values if self._patch else line_of_copies(self.system, *self.spread)
         cloud = Cloud((yield from self.built(values)))
@@ -86,7 +87,7 @@ class CloudStudy(Study):
 class SectionStudy(Study):
     """The Poincaré section of one motion, whose points appear as the clock passes them."""
 
-    name = "section"
+    name = tr("section")
 
     def __init__(self, motion: Motion, system: System, key: tuple[Cut, tuple[str, str]]) -> None:
         super().__init__(system, key)
@@ -125,7 +126,8 @@ class OrbitsStudy(Study):
 class FillStudy(OrbitsStudy):
     """Other orbits that fill the Poincaré section around the motion's own."""
 
-    name = "fill"
+    # Translators: These are the other orbits that fill a Poincaré section.
+    name = tr("fill")
     _held: dict[str, float] | None = None  # Every orbit has these values of the conserved quantities.
 
     def work(self) -> Work[None]:
@@ -167,12 +169,12 @@ def _at_start_of_axis(system: System, across: Axis) -> System:
 class DiagramStudy(OrbitsStudy):
     """A bifurcation diagram: the settled points of the section, against one parameter."""
 
-    name = "bifurcation diagram"
+    name = tr("bifurcation diagram")
 
     def work(self) -> Work[None]:
         cut, across = self.key
         if reason := self.system.unused().get(across.name):
-            raise ValueError(f"there can be no diagram against that: {reason}")
+            raise ValueError(tr("there can be no diagram against that: {reason}", reason=reason))
         low, high = across.ends
         copies = yield from self.built({across.name: np.linspace(low, high, MANY)})
         self.orbits = SectionOfCopies(copies, cut, DIAGRAM_POINTS, SETTLED_POINTS)
@@ -188,7 +190,7 @@ class DiagramStudy(OrbitsStudy):
 class ExponentStudy(Study):
     """The largest Lyapunov exponent, whose estimate improves as the work goes on."""
 
-    name = "Lyapunov exponent"
+    name = tr("Lyapunov exponent")
     exponent: Exponent | None = None  # This is the estimate so far.
     is_final = False
 

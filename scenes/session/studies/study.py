@@ -10,6 +10,7 @@ from physics.model.doubts import collected
 from physics.numerics.work import Work
 from physics.solver.many.batch import Batch
 from physics.solver.many.copies import Copies, demand_copies
+from physics.translation import capitalised, tr_plural
 
 SLOW_AFTER = 0.3  # A study shows its progress after this many seconds.
 
@@ -59,8 +60,7 @@ class Study(ABC):
         except StopIteration:
             self._work = None
         except ValueError as error:
-            reason = str(error)
-            self._work, self.problem = None, f"{reason[0].upper()}{reason[1:]}."
+            self._work, self.problem = None, capitalised(str(error)) + "."
 
     def resume(self, work: Work[None]) -> None:
         """Take on more work, unless the study is busy, was cancelled or has failed."""
@@ -82,4 +82,11 @@ class Study(ABC):
 def failures(batch: Batch, until: float = float("inf")) -> str:
     """Say how many copies have failed by this time, in seconds. The text is empty if none has."""
     count = int((batch.failed & (batch.t <= until)).sum())
-    return f"{count:,} of {batch.copies.count:,} copies could not be followed" if count else ""
+    if not count:
+        return ""
+    return tr_plural(
+        "{count:,} of {total:,} copies could not be followed",
+        "{count:,} of {total:,} copies could not be followed",
+        count,
+        total=batch.copies.count,
+    )

@@ -3,6 +3,8 @@
 from collections import deque
 from typing import NamedTuple
 
+from physics.translation import tr
+
 LAPS_KEPT = 100
 
 
@@ -37,7 +39,7 @@ class Stopwatch:
     def lap(self, t: float) -> None:
         """Note the reading, and go on."""
         if not self.running:
-            raise ValueError("The stopwatch is not running. Press Start before Lap.")
+            raise ValueError(tr("The stopwatch is not running. Press Start before Lap."))
         reading = self.reading(t)
         self.laps.append(Lap(self.laps[-1].number + 1 if self.laps else 1, reading, reading - self._reading_at_lap))
         self._reading_at_lap = reading

@@ -1,16 +1,17 @@
 """Says which measuring tools are offered and which are on, and switches them."""
 
+from physics.translation import tr
 from scenes.declare.view import CURSOR, RULER, STOPWATCH, TOOLS
 from scenes.session.experiment import Experiment
 from scenes.session.teaching.lesson import Teacher
 
 NOT_ALLOWED = {
-    STOPWATCH: "This sheet does not allow the stopwatch.",
-    RULER: "This sheet does not allow the ruler.",
-    CURSOR: "This sheet does not allow the graph cursor.",
+    STOPWATCH: tr("This sheet does not allow the stopwatch."),
+    RULER: tr("This sheet does not allow the ruler."),
+    CURSOR: tr("This sheet does not allow the graph cursor."),
 }
-NO_GRAPH = "This question shows no graph, so it has no cursor."
-NOT_TO_SCALE = "This view is a chart and is not to scale, so it has no ruler. Use the graph cursor instead."
+NO_GRAPH = tr("This question shows no graph, so it has no cursor.")
+NOT_TO_SCALE = tr("This view is a chart and is not to scale, so it has no ruler. Use the graph cursor instead.")
 
 
 class Switches:
