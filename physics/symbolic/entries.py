@@ -11,33 +11,55 @@ import numpy as np
 
 from ..model.mistakes import Key, Mistake, within
 from ..model.names import choose, keyed, shown
-from ..translation import from_file
+from ..translation import from_file, tr, tr_context
 from .text.spelling import new_name
 
 MAX_LABEL = 60  # characters
 
+# What a message calls each kind of thing that a table can list.
+NOUNS = {
+    "body": tr_context("a kind of entry", "body"),
+    "constant": tr_context("a kind of entry", "constant"),
+    "constraint": tr_context("a kind of entry", "constraint"),
+    "contact": tr_context("a kind of entry", "contact"),
+    "coordinate": tr_context("a kind of entry", "coordinate"),
+    "definition": tr_context("a kind of entry", "definition"),
+    "event": tr_context("a kind of entry", "event"),
+    "force": tr_context("a kind of entry", "force"),
+    "index": tr_context("a kind of entry", "index"),
+    "key": tr_context("a kind of entry", "key"),
+    "parameter": tr_context("a kind of entry", "parameter"),
+    "part": tr_context("a kind of entry", "part"),
+    "plot": tr_context("a kind of entry", "plot"),
+    "point": tr_context("a kind of entry", "point"),
+    "prediction": tr_context("a kind of entry", "prediction"),
+    "preset": tr_context("a kind of entry", "preset"),
+    "range": tr_context("a kind of entry", "range"),
+    "value": tr_context("a kind of entry", "value"),
+    "variable": tr_context("a kind of entry", "variable"),
+}
 # The message for a table that is too long, keyed by the kind of thing that it lists.
 _TOO_MANY = {
-    "body": "there are {count} bodies, and the limit is {limit}; use fewer",
-    "constant": "there are {count} constants, and the limit is {limit}; use fewer",
-    "constraint": "there are {count} constraints, and the limit is {limit}; use fewer",
-    "contact": "there are {count} contacts, and the limit is {limit}; use fewer",
-    "coordinate": "there are {count} coordinates, and the limit is {limit}; use fewer",
-    "definition": "there are {count} definitions, and the limit is {limit}; use fewer",
-    "event": "there are {count} events, and the limit is {limit}; use fewer",
-    "force": "there are {count} forces, and the limit is {limit}; use fewer",
-    "index": "there are {count} indices, and the limit is {limit}; use fewer",
-    "key": "there are {count} keys, and the limit is {limit}; use fewer",
-    "parameter": "there are {count} parameters, and the limit is {limit}; use fewer",
-    "part": "there are {count} parts, and the limit is {limit}; use fewer",
-    "plot": "there are {count} plots, and the limit is {limit}; use fewer",
-    "point": "there are {count} points, and the limit is {limit}; use fewer",
-    "prediction": "there are {count} predictions, and the limit is {limit}; use fewer",
-    "preset": "there are {count} presets, and the limit is {limit}; use fewer",
-    "range": "there are {count} ranges, and the limit is {limit}; use fewer",
-    "variable": "there are {count} variables, and the limit is {limit}; use fewer",
+    "body": tr("there are {count} bodies, and the limit is {limit}; use fewer"),
+    "constant": tr("there are {count} constants, and the limit is {limit}; use fewer"),
+    "constraint": tr("there are {count} constraints, and the limit is {limit}; use fewer"),
+    "contact": tr("there are {count} contacts, and the limit is {limit}; use fewer"),
+    "coordinate": tr("there are {count} coordinates, and the limit is {limit}; use fewer"),
+    "definition": tr("there are {count} definitions, and the limit is {limit}; use fewer"),
+    "event": tr("there are {count} events, and the limit is {limit}; use fewer"),
+    "force": tr("there are {count} forces, and the limit is {limit}; use fewer"),
+    "index": tr("there are {count} indices, and the limit is {limit}; use fewer"),
+    "key": tr("there are {count} keys, and the limit is {limit}; use fewer"),
+    "parameter": tr("there are {count} parameters, and the limit is {limit}; use fewer"),
+    "part": tr("there are {count} parts, and the limit is {limit}; use fewer"),
+    "plot": tr("there are {count} plots, and the limit is {limit}; use fewer"),
+    "point": tr("there are {count} points, and the limit is {limit}; use fewer"),
+    "prediction": tr("there are {count} predictions, and the limit is {limit}; use fewer"),
+    "preset": tr("there are {count} presets, and the limit is {limit}; use fewer"),
+    "range": tr("there are {count} ranges, and the limit is {limit}; use fewer"),
+    "variable": tr("there are {count} variables, and the limit is {limit}; use fewer"),
 }
-_TOO_MANY_OF_ANY_KIND = "there are {count} entries, and the limit is {limit}; use fewer"
+_TOO_MANY_OF_ANY_KIND = tr("there are {count} entries, and the limit is {limit}; use fewer")
 
 
 def too_many(kind: str, count: int, limit: int) -> ValueError:
@@ -74,12 +96,12 @@ class Entry(NamedTuple):
         with self.place():
             if isinstance(self.value, dict) and len(self.value) > limit:
                 raise too_many(kind, len(self.value), limit)
-            table = keyed(self.value, kind, proper)
+            table = keyed(self.value, NOUNS.get(kind, kind), proper)
         return {name: Entry(value, (*self.keys, name), self.indices) for name, value in table.items()}
 
     def fields(self, valid: Iterable[str], aliases: Mapping[str, str] = {}) -> dict[str, "Entry"]:
         """The entries of a table whose keys are fixed by the file format."""
-        return self.table("key", lambda key: aliases.get(key.strip().lower()) or choose("key", key, valid))
+        return self.table("key", lambda key: aliases.get(key.strip().lower()) or choose(NOUNS["key"], key, valid))
 
     def named(self, kind: str, limit: int) -> dict[str, "Entry"]:
         """The entries of a table whose keys are names that the user declares."""
@@ -89,7 +111,14 @@ class Entry(NamedTuple):
         """The items of a list that must have this length. The example is for the message if it has not."""
         with self.place():
             if not isinstance(self.value, list) or len(self.value) != count:
-                raise ValueError(f"{shown(self.value)} must be a list of {count}, like {example}")
+                raise ValueError(
+                    tr(
+                        "{value} must be a list of {count}, like {example}",
+                        value=shown(self.value),
+                        count=count,
+                        example=example,
+                    )
+                )
         return [self.under(index) for index in range(count)]
 
     def label(self) -> str:
@@ -101,13 +130,19 @@ class Entry(NamedTuple):
         with self.place():
             text = " ".join(str(self.value).split()) if isinstance(self.value, str | Real) else ""
             if not 0 < len(text) <= MAX_LABEL or not text.isprintable():
-                raise ValueError(f"{shown(self.value)} must be text in quotes, of up to {MAX_LABEL} characters")
+                raise ValueError(
+                    tr(
+                        "{value} must be text in quotes, of up to {limit} characters",
+                        value=shown(self.value),
+                        limit=MAX_LABEL,
+                    )
+                )
         return text
 
     def flag(self) -> bool:
         """The value as true or false."""
         with self.place():
-            return choose("value", self.value, ("true", "false")) == "true"
+            return choose(NOUNS["value"], self.value, ("true", "false")) == "true"
 
     def text(self) -> str:
         """The value as the text of an expression. A number is an expression too."""
@@ -115,20 +150,20 @@ class Entry(NamedTuple):
             return self.value
         if isinstance(self.value, int | float) and not isinstance(self.value, bool) and abs(self.value) < 1e300:
             return repr(self.value)
-        raise ValueError(f'{shown(self.value)} is not an expression; write one in quotes, like "m g l"')
+        raise ValueError(tr('{value} is not an expression; write one in quotes, like "m g l"', value=shown(self.value)))
 
 
 def hyphenated(typed: str) -> str:
     """A preset's or a plot's name, with hyphens between its words."""
     if not re.fullmatch(r"[^\W_][\w -]{0,39}", typed.strip()):
-        raise ValueError(f"{shown(typed)} cannot be a name; use up to 40 letters, digits and hyphens")
+        raise ValueError(tr("{value} cannot be a name; use up to 40 letters, digits and hyphens", value=shown(typed)))
     return re.sub(r"[\s_-]+", "-", typed.strip())
 
 
 def as_toml_types(value: object, depth: int = 0) -> Any:
     """A copy in only the types that a TOML file has. A Python program may also give tuples and NumPy's numbers."""
     if depth > 8:
-        raise ValueError("the system's tables are nested too deeply")
+        raise ValueError(tr("the system's tables are nested too deeply"))
     if isinstance(value, Mapping):
         return {str(key): as_toml_types(item, depth + 1) for key, item in value.items() if item is not None}
     if isinstance(value, list | tuple):
@@ -139,7 +174,9 @@ def as_toml_types(value: object, depth: int = 0) -> Any:
         return value
     if isinstance(value, Real) and math.isfinite(value):
         return float(value)
-    raise ValueError(f"{shown(value)} cannot be part of a system; give a finite number, or text in quotes")
+    raise ValueError(
+        tr("{value} cannot be part of a system; give a finite number, or text in quotes", value=shown(value))
+    )
 
 
 def strings_in(value: object) -> Iterator[str]:

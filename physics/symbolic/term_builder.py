@@ -10,6 +10,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ..model.mistakes import Mistake
+from ..translation import tr
 from .algebra.quotients import safe_reciprocal
 from .algebra.terms import Graph, Term, TooLarge
 from .entries import Entry
@@ -82,25 +83,37 @@ class TermBuilder:
         except (Mistake, TooLarge):
             raise
         except ZeroDivisionError:
-            message = f"{self._quoted(node)} divides by zero; correct it"
+            message = tr("{part} divides by zero; correct it", part=self._quoted(node))
         except OverflowError:
-            message = f"{self._quoted(node)} is too large to compute with; correct it"
+            message = tr("{part} is too large to compute with; correct it", part=self._quoted(node))
         except (ArithmeticError, ValueError):
-            message = f"{self._quoted(node)} has no real value; correct it"
+            message = tr("{part} has no real value; correct it", part=self._quoted(node))
         raise Mistake(message, node.span)
 
     def build_with_dimension(self, node: Node, wanted: Dimension, role: str = "") -> DimensionedTerm:
         """As `build`, for a node that must have the wanted dimension. In a sum, the first wrong term is marked.
 
-        `role` names the quantity in a message, as in "the potential".
+        `role` names the quantity in a message, as in "the potential". It is always the subject of its clause.
         """
         for part in node.children if node.kind == "sum" else [node]:
             found = self.build(part).dimension
             if found and found != wanted:
                 if role:
-                    cause = f"{self._quoted(part)} is {found.description}, but {role} must be {wanted.description}"
+                    # Translators: {role} is a subject, such as "the potential". The dimensions are like "a force".
+                    cause = tr(
+                        "{part} is {found}, but {role} must be {wanted}",
+                        part=self._quoted(part),
+                        found=found.description,
+                        role=role,
+                        wanted=wanted.description,
+                    )
                 else:
-                    cause = f"{self._quoted(part)} is {found.description}, but it must be {wanted.description}"
+                    cause = tr(
+                        "{part} is {found}, but it must be {wanted}",
+                        part=self._quoted(part),
+                        found=found.description,
+                        wanted=wanted.description,
+                    )
                 raise self._wrong_dimension(part, cause)
         return self.build(node)
 
@@ -115,8 +128,12 @@ class TermBuilder:
     def _wrong_dimension(self, node: Node, cause: str) -> Mistake:
         """The error that gives this cause, followed by the likeliest fix."""
         suspects = sorted({name.name for name in node.names()}.intersection(self._unitless or ()))
-        fix = f"{', '.join(suspects[:4])} may need a unit" if suspects else "check its factors and their units"
-        return Mistake(f"{cause}; {fix}", node.span)
+        fix = (
+            tr("{names} may need a unit", names=", ".join(suspects[:4]))
+            if suspects
+            else tr("check its factors and their units")
+        )
+        return Mistake(cause + "; " + fix, node.span)
 
     def _note_risk(self, kind: RiskKind, margin: Term, result: Term, node: Node) -> None:
         if margin.number is None:
@@ -155,9 +172,10 @@ class TermBuilder:
             first, common = known[0]
             if dimension != common:
                 if node.kind == "sum":
-                    cause = "{a} is {a_dimension} and {b} is {b_dimension}, so they cannot be added"
+                    # Translators: {a} and {b} are formulas, and their dimensions are like "a force".
+                    cause = tr("{a} is {a_dimension} and {b} is {b_dimension}, so they cannot be added")
                 else:
-                    cause = "{a} is {a_dimension} and {b} is {b_dimension}, so they cannot be given to {function}"
+                    cause = tr("{a} is {a_dimension} and {b} is {b_dimension}, so they cannot be given to {function}")
                 cause = cause.format(
                     a=self._quoted(first),
                     a_dimension=common.description,
@@ -187,10 +205,18 @@ class TermBuilder:
     def _exponent(self, node: Node) -> Term:
         exponent, dimension = self.build(node)
         if dimension and dimension != NUMBER:
-            cause = f"{self._quoted(node)} is {dimension.description}, but a power must be a pure number"
+            cause = tr(
+                "{part} is {dimension}, but a power must be a pure number",
+                part=self._quoted(node),
+                dimension=dimension.description,
+            )
             raise self._wrong_dimension(node, cause)
         if abs(exponent.number or 0) > MAX_POWER:
-            message = f"the power {self._quoted(node)} is over the limit of {MAX_POWER}; use a smaller one"
+            message = tr(
+                "the power {part} is over the limit of {limit}; use a smaller one",
+                part=self._quoted(node),
+                limit=MAX_POWER,
+            )
             raise Mistake(message, node.span)
         return exponent
 
@@ -208,8 +234,12 @@ class TermBuilder:
             return DimensionedTerm(term, base.dimension ** Fraction(power).limit_denominator(1000))
         if base.dimension != NUMBER:
             raise Mistake(
-                f"{self._quoted(node.children[0])} is {base.dimension.description}, so its power must be written as a "
-                "number; or divide it first by a constant in the same unit, as in (r / r0)^n",
+                tr(
+                    "{part} is {dimension}, so its power must be written as a number; or divide it first by a "
+                    "constant in the same unit, as in (r / r0)^n",
+                    part=self._quoted(node.children[0]),
+                    dimension=base.dimension.description,
+                ),
                 node.span,
             )
         return DimensionedTerm(term, NUMBER)
@@ -225,9 +255,11 @@ class TermBuilder:
             self._note_risk(RiskKind.JUMP, x, term, node)
             return DimensionedTerm(term, dimension if function == "abs" else self._number_dimension)
         if dimension and dimension != NUMBER:
-            cause = (
-                f"{self._quoted(argument)} is {dimension.description}, but the argument of {function} must be a pure "
-                "number"
+            cause = tr(
+                "{part} is {dimension}, but the argument of {function} must be a pure number",
+                part=self._quoted(argument),
+                dimension=dimension.description,
+                function=function,
             )
             raise self._wrong_dimension(argument, cause)
         is_angle = function in INVERSE_TRIGONOMETRIC

@@ -63,7 +63,7 @@ def _read_pace(definition: Definition) -> float:
     if "pace" not in definition.table:
         return 0.0
     with definition.entry("pace").place():
-        return float(read_value("pace", definition.table["pace"], Parameter("Pace", "s", low=SMALLEST)))
+        return float(read_value("pace", definition.table["pace"], Parameter(tr("Pace"), "s", low=SMALLEST)))
 
 
 def _short_name(definition: Definition, title: str) -> str:
@@ -103,7 +103,9 @@ def _resized(file_kind: type[Typed], sizes: tuple[tuple[str, int], ...]) -> type
         try:
             return _new_kind(Definition(definition.table, dict(sizes)), file_kind.title, file_kind)
         except ValueError as error:  # it is not the file's text that is wrong, so the error has no place in it
-            raise ValueError(f"with {listed([f'{name} = {size}' for name, size in sizes])}, {error}") from None
+            values = listed([f"{name} = {size}" for name, size in sizes])
+            # Translators: {values} is like "N = 3", and {error} is a whole message, which could follow a colon.
+            raise ValueError(tr("with {values}, {error}", values=values, error=error)) from None
 
 
 def kind_of(table: object, title: str = "") -> type[Typed]:

@@ -5,6 +5,7 @@ from ..model.state import RUNNING_TOTALS
 from ..symbolic.algebra.terms import Term
 from ..symbolic.text.dimensions import ENERGY, FORCE, LENGTH, TIME, Dimension
 from ..symbolic.text.spelling import pretty, rate_of
+from ..translation import tr
 from .definition import names
 from .definition.system_table import Definition, with_stated_radians
 from .dynamics.forces import reactions
@@ -13,8 +14,26 @@ from .equations.contacts import Contact
 
 ENERGY_LABELS = {
     **{name: column.label for name, column in ENERGIES.items()},
-    "hamiltonian": "Hamiltonian",
-    "work": "Work done",
+    "hamiltonian": tr("Hamiltonian"),
+    "work": tr("Work done"),
+}
+# The label of each of a contact's columns, keyed by the end of the column's name.
+_CONTACT_LABELS = {
+    "gap": tr("Gap at {contact}"),
+    "normal": tr("Normal force at {contact}"),
+    "state": tr("State at {contact}"),
+    "impacts": tr("Impacts at {contact}"),
+    "impulse": tr("Last impulse at {contact}"),
+    "friction": tr("Friction at {contact}"),
+    "friction1": tr("Friction 1 at {contact}"),
+    "friction2": tr("Friction 2 at {contact}"),
+    "slip": tr("Slip at {contact}"),
+    "slip1": tr("Slip 1 at {contact}"),
+    "slip2": tr("Slip 2 at {contact}"),
+    "closes_count": tr("Times that {contact} closes"),
+    "opens_count": tr("Times that {contact} opens"),
+    "sticks_count": tr("Times that {contact} sticks"),
+    "slips_count": tr("Times that {contact} slips"),
 }
 
 
@@ -24,9 +43,12 @@ def _column(label: str, dimension: Dimension | None) -> Column:
 
 def spin_labels(body: str) -> dict[str, str]:
     """The label of each component of a body's angular velocity, in the room and along its own axes."""
-    in_room = {name: f"ω {axis} of {pretty(body)}" for name, axis in zip(names.spin_names(body), "xyz", strict=True)}
+    in_room = {
+        name: tr("ω {axis} of {body}", axis=axis, body=pretty(body))
+        for name, axis in zip(names.spin_names(body), "xyz", strict=True)
+    }
     own = zip(names.own_spin_names(body), "₁₂₃", strict=True)
-    return in_room | {name: f"ω{number} of {pretty(body)}" for name, number in own}
+    return in_room | {name: tr("ω{number} of {body}", number=number, body=pretty(body)) for name, number in own}
 
 
 def coordinate_label(definition: Definition, name: str, order: int) -> str:
@@ -37,9 +59,10 @@ def coordinate_label(definition: Definition, name: str, order: int) -> str:
     if not label:
         return pretty(rate_of(name, order))
     if order == 1:
-        return f"{label}: rate"
+        # Translators: This is the rate of change of a quantity such as "Angle".
+        return tr("{label}: rate", label=label)
     if order == 2:
-        return f"{label}: acceleration"
+        return tr("{label}: acceleration", label=label)
     return label
 
 
@@ -50,11 +73,8 @@ def coordinate_dimension(definition: Definition, name: str, order: int) -> Dimen
 
 
 def _contact_labels(contact: Contact) -> dict[str, str]:
-    words = {"gap": "Gap", "normal": "Normal force", "state": "State", "impacts": "Impacts", "impulse": "Last impulse"}
-    words |= {f"{word}{k}": f"{word.title()} {k}".strip() for word in ("friction", "slip") for k in ("", 1, 2)}
-    labels = {f"{contact.name}_{suffix}": f"{word} at {contact.label}" for suffix, word in words.items()}
-    labels |= {
-        names.count_name(name): f"Times that {contact.label} {verb}" for verb, name in contact.table.events.items()
+    labels = {
+        f"{contact.name}_{suffix}": label.format(contact=contact.label) for suffix, label in _CONTACT_LABELS.items()
     }
     return {name: labels[name] for name in contact.table.column_names}
 
@@ -65,18 +85,19 @@ def _labels(equations: Equations) -> dict[str, str]:
     for name in definition.coordinates:
         labels[name] = coordinate_label(definition, name, 0)
         labels[rate_of(name)] = coordinate_label(definition, name, 1)
-        labels[f"p_{name}"] = f"Momentum of {pretty(name)}"
+        labels[f"p_{name}"] = tr("Momentum of {name}", name=pretty(name))
     for name, component in definition.components.items():
-        labels[name] = f"{component.axis} of {pretty(component.point)}"
+        # Translators: This is a coordinate of a point, as in "x of bob".
+        labels[name] = tr("{axis} of {point}", axis=component.axis, point=pretty(component.point))
     for body in definition.bodies:
         labels |= spin_labels(body)
         quaternion = zip(names.quaternion_names(body), "wxyz", strict=True)
-        labels |= {name: f"Quaternion {part} of {pretty(body)}" for name, part in quaternion}
+        labels |= {name: tr("Quaternion {part} of {body}", part=part, body=pretty(body)) for name, part in quaternion}
     labels |= {name: variable.label for name, variable in definition.variables.items() if variable.label}
-    labels |= {event.counter.name: f"Count of {event.label}" for event in equations.events.every}
+    labels |= {event.counter.name: tr("Count of {event}", event=event.label) for event in equations.events.every}
     for name, fields in definition.constraints.items():
         labels[names.multiplier_name(name)] = (
-            fields["label"].label() if "label" in fields else f"Force of {pretty(name)}"
+            fields["label"].label() if "label" in fields else tr("Force of {name}", name=pretty(name))
         )
     for contact in equations.contacts.every:
         labels |= _contact_labels(contact)
@@ -140,11 +161,15 @@ def extra_columns(equations: Equations) -> tuple[dict[str, Column], dict[str, Te
         terms[rate_of(name, 2)] = scope.meanings[rate_of(name, 2)].term
     speed, force = (LENGTH / TIME, FORCE) if scope.has_units else (None, None)
     for name, component in definition.components.items():
-        columns[rate_of(name)] = _column(f"Velocity {component.axis} of {pretty(component.point)}", speed)
+        columns[rate_of(name)] = _column(
+            tr("Velocity {axis} of {point}", axis=component.axis, point=pretty(component.point)), speed
+        )
         terms[rate_of(name)] = scope.d_dt(scope.meanings[name].term)
     for name, (term, dimension) in equations.total_columns.items():
         total, axis = name.rsplit("_", 1)
         columns[name], terms[name] = _column(names.TOTALS[total].format(axis=axis), dimension), term
     for name, component in reactions.columns(equations).items():
-        columns[name] = _column(f"Constraint force {component.axis} on {pretty(component.point)}", force)
+        columns[name] = _column(
+            tr("Constraint force {axis} on {point}", axis=component.axis, point=pretty(component.point)), force
+        )
     return columns, terms

@@ -15,6 +15,7 @@ from ..model.names import shown
 from ..model.values import typed_unit
 from ..symbolic.algebra.terms import Term, angles_in, subterms
 from ..symbolic.text.dimensions import NUMBER
+from ..translation import tr
 from .equations import Equations
 
 MAX_PRODUCTS = 64  # only so many products are followed in one term
@@ -94,14 +95,24 @@ def warn_of_frequency_units(equations: Equations) -> None:
         if not all(use.has_pi for use in _angular_uses(equations, frequency, in_hertz)):
             with constant.entry.place():
                 doubt(
-                    f"{shown(constant.entry.value)} is taken as {constant.value:.4g} s⁻¹, but {constant.name} is used "
-                    f"as an angular frequency; for so many turns a second write rev/s, or use 2 pi {constant.name}"
+                    tr(
+                        "{value} is taken as {number:.4g} s⁻¹, but {name} is used as an angular frequency; for so "
+                        "many turns a second write rev/s, or use 2 pi {name}",
+                        value=shown(constant.entry.value),
+                        number=constant.value,
+                        name=constant.name,
+                    )
                 )
     for frequency in in_turns:
         constant, uses = equations.definition.constants[frequency.name], _angular_uses(equations, frequency, in_turns)
         if uses and all(use.has_pi for use in uses):
             with constant.entry.place():
                 doubt(
-                    f"{shown(constant.entry.value)} is taken as {constant.value:.4g} rad/s, and {constant.name} is "
-                    "multiplied by π as well; write Hz, or leave out the 2 pi"
+                    tr(
+                        "{value} is taken as {number:.4g} rad/s, and {name} is multiplied by π as well; write Hz, or "
+                        "leave out the 2 pi",
+                        value=shown(constant.entry.value),
+                        number=constant.value,
+                        name=constant.name,
+                    )
                 )

@@ -20,6 +20,7 @@ from ..solver.scales import PREVIEW_TOLERANCE
 from ..solver.trajectory import Trajectory
 from ..symbolic.text.dimensions import ANGLE, LENGTH, Dimension
 from ..symbolic.text.spelling import canonical
+from ..translation import tr
 from . import derivation
 from .description import (
     BodyDescription,
@@ -84,6 +85,7 @@ __all__ = [
     "moments_of_events",
     "named_happening",
     "numerical_lines",
+    "packed_lines",
     "position",
     "profile",
     "reachable_moments",
@@ -93,6 +95,7 @@ __all__ = [
     "turning_rate",
     "typical_sizes",
     "undetermined_contacts",
+    "unpacked_lines",
     "velocity",
     "why_no_mode_energies",
     "why_no_potential",
@@ -100,6 +103,7 @@ __all__ = [
 
 Line = derivation.Line  # one line of a derivation: pieces of TeX, between which it may be broken; or a sentence
 derivation_request, numerical_lines = derivation.request, derivation.numerical_lines
+packed_lines, unpacked_lines = derivation.packed, derivation.unpacked
 NUMERICAL_STEPS = derivation.NUMERICAL_STEPS  # the steps that `numerical_lines` writes, for the present values
 
 
@@ -178,7 +182,7 @@ def why_no_potential(system: Typed) -> str:
     from .theory.equilibria import why_no_rest
 
     if system.equations.constraints or system.equations.definition.spins:
-        return "it has constraints or a free body"
+        return tr("it has constraints or a free body")
     reason = why_no_rest(system)
     return reason.reason if reason else ""
 
@@ -231,7 +235,7 @@ def _modes(system: Typed) -> Any:
     found = equilibrium(system)
     if isinstance(found, Missing):
         return found
-    return Missing("it rolls on steadily") if found.around.is_drifting else found.modes
+    return Missing(tr("it rolls on steadily")) if found.around.is_drifting else found.modes
 
 
 def why_no_mode_energies(system: Typed) -> str:
@@ -254,7 +258,7 @@ def named_happening(system: Typed, text: str) -> Happening | None:
         return None
     occasion = read_occasion(re.sub(r"^(at\s+)?(the\s+)?", "", text), events)
     if not (found := find(Trajectory(system), occasion.event, occasion.number, math.inf)):
-        raise ValueError(f"{text!r} does not happen in this motion; choose another event, or a time")
+        raise ValueError(tr("{text!r} does not happen in this motion; choose another event, or a time", text=text))
     return found
 
 

@@ -12,12 +12,14 @@ A mass that only grows, as a raindrop's does, most likely sweeps up matter at re
 import numpy as np
 
 from ..model.doubts import doubt
+from ..model.names import listed
 from ..model.outcome import until_stopped
 from ..solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE
 from ..solver.trajectory import Trajectory
 from ..symbolic.algebra.printing import as_text
 from ..symbolic.algebra.terms import Term
 from ..symbolic.text.spelling import rate_of
+from ..translation import tr
 from .dynamics.base import TypedBase
 from .dynamics.random_points import generic_values, vanish_for_any_constants
 from .equations import Equations
@@ -36,9 +38,11 @@ def warn_of_wrong_inertia(system: TypedBase) -> None:
     negative = np.flatnonzero(inertias < 0)
     if negative.size:
         name = [*equations.coordinate_names, *equations.definition.spins][negative[0]]
-        doubt(f"the inertia of {name} is negative; check the sign of the kinetic energy")
+        doubt(tr("the inertia of {name} is negative; check the sign of the kinetic energy", name=name))
     elif (inertias < 0.999 * of_particles).any():
-        doubt("the kinetic energy that is given is the whole of T, but is less than the points' own; add theirs to it")
+        doubt(
+            tr("the kinetic energy that is given is the whole of T, but is less than the points' own; add theirs to it")
+        )
 
 
 def _missing_forces(equations: Equations, particle: Particle, mass_rate: Term) -> list[Term]:
@@ -101,14 +105,18 @@ def _changing_mass_warning(equations: Equations, particle: Particle) -> str:
     forces = zip(equations.coordinate_names, _missing_forces(equations, particle, mass_rate), strict=False)
     needed = {coordinate: force for coordinate, force in forces if force.number != 0}
     if sum(force.symbol_count for force in needed.values()) > MAX_SYMBOLS:
-        return (
+        return tr(
             "this mass changes, and what it loses or gains is taken to be at rest in the room; if that moves with the "
             "point, as a rocket's fuel does, add the mass's rate times the point's velocity under [system.forces]"
         )
-    additions = " and ".join(f"`{as_text(force)}` to the force on {name}" for name, force in needed.items())
-    return (
+    # Translators: A list of these is the {additions} of the next message.
+    additions = listed(
+        [tr("`{force}` to the force on {name}", force=as_text(needed[name]), name=name) for name in needed]
+    )
+    return tr(
         "this mass changes, and what it loses or gains is taken to be at rest in the room; if that moves with the "
-        f"point, as a rocket's fuel does, add {additions}"
+        "point, as a rocket's fuel does, add {additions}",
+        additions=additions,
     )
 
 
@@ -140,4 +148,4 @@ def warn_of_doubled_weights(system: TypedBase) -> None:
     excess = [d_dq(equations.potential) - 2 * slope for d_dq, slope in zip(equations.d_dq, slopes, strict=True)]
     if all(vanish_for_any_constants(system, excess)) and not all(vanish_for_any_constants(system, slopes)):
         with equations.definition.energies["potential"].place():
-            doubt("gravity adds the weights to V already, so this counts them twice; remove one or the other")
+            doubt(tr("gravity adds the weights to V already, so this counts them twice; remove one or the other"))

@@ -9,12 +9,13 @@ from ..model.parameters import Auto, Parameter
 from ..solver.scales import scales
 from ..symbolic.text.dimensions import NUMBER
 from ..symbolic.text.spelling import pretty, tex
+from ..translation import tr, tr_context
 from .columns import coordinate_dimension
 from .definition.declared_values import DeclaredValue, Origin
 from .definition.system_table import LIMITS, Definition
 from .dynamics.base import TypedBase
 
-CONSTANTS_GROUP, START_GROUP = "Constants", "Start"
+CONSTANTS_GROUP, START_GROUP = tr("Constants"), tr_context("the initial conditions", "Start")
 
 
 def declared_values(definition: Definition) -> dict[str, DeclaredValue]:
@@ -29,7 +30,8 @@ def _follows(definition: Definition, start: DeclaredValue) -> str:
     """What a start follows until the user gives it a value, or "" if it follows nothing."""
     if start.origin is Origin.FORMULA:
         return " ".join(start.entry.text().split())
-    return "the constraints" if definition.constraints and start.origin is not Origin.VALUE else ""
+    # Translators: This is what a starting value follows, until the user sets it.
+    return tr("the constraints") if definition.constraints and start.origin is not Origin.VALUE else ""
 
 
 def first_values(definition: Definition) -> dict[str, float]:
@@ -55,7 +57,8 @@ def labelled_parameters(definition: Definition, columns: Mapping[str, Column]) -
         else:
             parameters[name] = replace(
                 one.parameter,
-                label=f"{one.label or columns[name].label} at the start",
+                # Translators: {label} is a symbol such as θ, or a label such as "Angle".
+                label=tr("{label} at the start", label=one.label or columns[name].label),
                 symbol=f"{tex(name)}(0)",
                 group=START_GROUP,
                 start=True,

@@ -13,7 +13,7 @@ from physics.reading import course, toml
 from physics.reading.data_table import Abridged
 from physics.translation import tr
 from physics.typed import Typed
-from physics.typed.interface import NUMERICAL_STEPS, Line, derivation_request, describe
+from physics.typed.interface import NUMERICAL_STEPS, derivation_request, describe, packed_lines
 from scenes.files.scenarios.items import Item, built_in_lessons, kinds_in
 from scenes.publish import python
 from scenes.publish.archives import bundle
@@ -38,12 +38,12 @@ def _refuse_foreign_class(kind: type[System]) -> None:
         )
 
 
-def _derivations(kinds: Sequence[type[Typed]], say: Callable[[str], None]) -> dict[str, dict[str, list[Line]]]:
+def _derivations(kinds: Sequence[type[Typed]], say: Callable[[str], None]) -> dict[str, dict[str, str]]:
     """Write out each typed system's derivation, keyed by its request, since the page has no SymPy."""
 
-    def written(kind: type[Typed]) -> dict[str, list[Line]]:
+    def written(kind: type[Typed]) -> dict[str, str]:
         say(tr("Writing out the derivation of “{title}”…", title=kind.title))
-        return Deriving(derivation_request(kind)).wait()
+        return {step: packed_lines(lines) for step, lines in Deriving(derivation_request(kind)).wait().items()}
 
     with ThreadPoolExecutor(2) as pool:  # Each thread only waits for a process.
         found = {derivation_request(kind): lines for kind, lines in zip(kinds, pool.map(written, kinds), strict=True)}

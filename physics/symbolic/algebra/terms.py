@@ -15,6 +15,8 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, Union
 
+from ...translation import tr
+
 MAX_TERMS = 300_000  # in one graph, including the terms that the theory adds
 SHORT_SUM = 6  # terms, which are added from left to right
 
@@ -56,7 +58,7 @@ class TooLarge(ValueError):
     """A graph has grown past its limit."""
 
     def __init__(self) -> None:
-        super().__init__("its equations are too large to derive; use fewer coordinates, or simpler expressions")
+        super().__init__(tr("its equations are too large to derive; use fewer coordinates, or simpler expressions"))
 
 
 class Term:

@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from ...model.mistakes import Mistake, Span
+from ...translation import tr
 from .grammar import MAX_DEPTH
 from .tokens import MAX_LENGTH
 
@@ -56,14 +57,14 @@ def _condition(text: str, span: Span, depth: int) -> Inequality | Combination:
     bracketed = re.compile(r"\s*\((.*)\)\s*", re.DOTALL).fullmatch(text, *span)
     if bracketed and depth < MAX_DEPTH and _RELATION.search(bracketed[1]):
         return _condition(text, bracketed.span(1), depth + 1)
-    raise Mistake('it needs an inequality here, like "z < 0"', span if span[0] < span[1] else None)
+    raise Mistake(tr('it needs an inequality here, like "z < 0"'), span if span[0] < span[1] else None)
 
 
 def split_condition(text: str) -> Inequality | Combination:
     if len(text) > MAX_LENGTH:
-        raise Mistake(f"it is over {MAX_LENGTH:,} characters long; name some of its parts under define")
+        raise Mistake(tr("it is over {limit:,} characters long; name some of its parts under define", limit=MAX_LENGTH))
     if equality := _EQUALITY.search(text):
         raise Mistake(
-            'write an inequality, like "z < 0", which also says which way the level is passed', equality.span()
+            tr('write an inequality, like "z < 0", which also says which way the level is passed'), equality.span()
         )
     return _condition(text, (0, len(text)), 0)

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from ...model.names import RAISED
+from ...translation import tr_context
 
 # The symbol of each SI base unit, keyed by Pint's name for its root unit.
 _BASE_UNITS = {"gram": "kg", "meter": "m", "second": "s", "ampere": "A", "kelvin": "K", "mole": "mol"}
@@ -64,8 +65,11 @@ class Dimension:
     def description(self) -> str:
         """What a quantity of this dimension is called in a message, such as "a force"."""
         if self == ENERGY and self.radians == -1:
-            return "a torque"
-        return _FAMILIAR[self].description if self in _FAMILIAR else f"in {self.unit}"
+            return tr_context("a dimension", "a torque")
+        if self in _FAMILIAR:
+            return _FAMILIAR[self].description
+        # Translators: Like "a force", this follows "is" or "must be". It could be "a quantity in {unit}".
+        return tr_context("a dimension", "in {unit}", unit=self.unit)
 
     def _in_base_units(self, with_radians: bool) -> str:
         """The unit written out, as in kg m²/s, or s⁻³ if it has no numerator."""
@@ -117,26 +121,26 @@ class _Familiar(NamedTuple):
 
 _ANGULAR_UNITS = {NUMBER: "rad", TIME**-1: "rad/s", TIME**-2: "rad/s²"}
 _FAMILIAR = {
-    NUMBER: _Familiar("", "a pure number"),
-    MASS: _Familiar("kg", "a mass"),
-    LENGTH: _Familiar("m", "a length"),
-    LENGTH**2: _Familiar("m²", "an area"),
-    TIME: _Familiar("s", "a time"),
-    TIME**-1: _Familiar("s⁻¹", "a frequency"),
-    TIME**-2: _Familiar("s⁻²", "a frequency squared"),
-    LENGTH / TIME: _Familiar("m/s", "a speed"),
-    (LENGTH / TIME) ** 2: _Familiar("m²/s²", "a speed squared"),
-    LENGTH / TIME**2: _Familiar("m/s²", "an acceleration"),
-    FORCE: _Familiar("N", "a force"),
-    ENERGY: _Familiar("J", "an energy"),
-    POWER: _Familiar("W", "a power"),
-    FORCE * TIME: _Familiar("kg m/s", "a momentum"),
-    ENERGY * TIME: _Familiar("J s", "an angular momentum"),
-    FORCE / LENGTH: _Familiar("N/m", "a stiffness"),
-    MASS * LENGTH**2: _Familiar("kg m²", "a moment of inertia"),
-    CURRENT: _Familiar("A", "a current"),
-    CURRENT * TIME: _Familiar("C", "a charge"),
-    POWER / CURRENT: _Familiar("V", "a voltage"),
-    FORCE / CURRENT / TIME: _Familiar("V/m", "an electric field"),
-    FORCE / CURRENT / LENGTH: _Familiar("T", "a magnetic field"),
+    NUMBER: _Familiar("", tr_context("a dimension", "a pure number")),
+    MASS: _Familiar("kg", tr_context("a dimension", "a mass")),
+    LENGTH: _Familiar("m", tr_context("a dimension", "a length")),
+    LENGTH**2: _Familiar("m²", tr_context("a dimension", "an area")),
+    TIME: _Familiar("s", tr_context("a dimension", "a time")),
+    TIME**-1: _Familiar("s⁻¹", tr_context("a dimension", "a frequency")),
+    TIME**-2: _Familiar("s⁻²", tr_context("a dimension", "a frequency squared")),
+    LENGTH / TIME: _Familiar("m/s", tr_context("a dimension", "a speed")),
+    (LENGTH / TIME) ** 2: _Familiar("m²/s²", tr_context("a dimension", "a speed squared")),
+    LENGTH / TIME**2: _Familiar("m/s²", tr_context("a dimension", "an acceleration")),
+    FORCE: _Familiar("N", tr_context("a dimension", "a force")),
+    ENERGY: _Familiar("J", tr_context("a dimension", "an energy")),
+    POWER: _Familiar("W", tr_context("a dimension", "a power")),
+    FORCE * TIME: _Familiar("kg m/s", tr_context("a dimension", "a momentum")),
+    ENERGY * TIME: _Familiar("J s", tr_context("a dimension", "an angular momentum")),
+    FORCE / LENGTH: _Familiar("N/m", tr_context("a dimension", "a stiffness")),
+    MASS * LENGTH**2: _Familiar("kg m²", tr_context("a dimension", "a moment of inertia")),
+    CURRENT: _Familiar("A", tr_context("a dimension", "a current")),
+    CURRENT * TIME: _Familiar("C", tr_context("a dimension", "a charge")),
+    POWER / CURRENT: _Familiar("V", tr_context("a dimension", "a voltage")),
+    FORCE / CURRENT / TIME: _Familiar("V/m", tr_context("a dimension", "an electric field")),
+    FORCE / CURRENT / LENGTH: _Familiar("T", tr_context("a dimension", "a magnetic field")),
 }

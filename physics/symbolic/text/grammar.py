@@ -16,8 +16,9 @@ from typing import Literal, NamedTuple
 
 from ...model.doubts import doubt
 from ...model.mistakes import Mistake, Span
+from ...translation import tr
 from .spelling import split_rate
-from .tokens import RING_FIX, Token, tokenise
+from .tokens import Token, tokenise
 
 MAX_DEPTH = 30  # of brackets, functions and powers within each other
 TRIGONOMETRIC = "sin", "cos", "tan", "cot", "sec", "csc"
@@ -115,7 +116,9 @@ class _Parser:
         """Count one more level of nesting, and refuse a depth that could overflow Python's stack."""
         self._depth += 1
         if self._depth > MAX_DEPTH:
-            raise Mistake(f"it is nested more than {MAX_DEPTH} deep; name its parts under define", self._next.span)
+            raise Mistake(
+                tr("it is nested more than {limit} deep; name its parts under define", limit=MAX_DEPTH), self._next.span
+            )
         yield
         self._depth -= 1
 
@@ -123,17 +126,21 @@ class _Parser:
         """The error for a next token that fits no rule."""
         token = self._next
         if token.kind == "end" and self._position == 0:
-            cause = "it is empty; write an expression, or remove it"
+            cause = tr("it is empty; write an expression, or remove it")
         elif token.kind == "end":
-            cause = "it ends too soon; finish it"
+            cause = tr("it ends too soon; finish it")
         elif token.kind == ",":
-            cause = "a comma is out of place; write decimals with a point, as in 0.5"
+            cause = tr("a comma is out of place; write decimals with a point, as in 0.5")
         elif token.kind == "suffix":
-            cause = f"`{token.name}` follows a bracket that is no subscript; check the name before the bracket"
+            cause = tr(
+                "`{name}` follows a bracket that is no subscript; check the name before the bracket", name=token.name
+            )
         elif token.kind in _CLOSING.values():
-            cause = f"`{token.kind}` closes nothing here; check the brackets"
+            cause = tr("`{bracket}` closes nothing here; check the brackets", bracket=token.kind)
         else:
-            cause = f"`{self._source(*token.span)}` needs a number or a name before it; add one, or remove it"
+            cause = tr(
+                "`{part}` needs a number or a name before it; add one, or remove it", part=self._source(*token.span)
+            )
         return Mistake(cause, token.span)
 
     def expression(self) -> Node:
@@ -166,7 +173,9 @@ class _Parser:
         last_operand = last.children[0] if last.kind == "divisor" else last
         if factor.kind == last_operand.kind == "number":
             span = last.span[0], end
-            raise Mistake(f"`{self._source(*span)}` is two numbers; join them, or put * between them", span)
+            raise Mistake(
+                tr("`{part}` is two numbers; join them, or put * between them", part=self._source(*span)), span
+            )
         if last.kind != "divisor":
             return
         # `1/2 m` and `1/2m` are clear enough, but many people read `p²/2m` as p²/(2m).
@@ -176,12 +185,22 @@ class _Parser:
             top, bottom = self._source(start, before[-2].span[1]), self._source(*last.span)
             rest = self._source(*factor.span)
             raise Mistake(
-                f"`{self._source(start, end)}` is ambiguous; write `{top} / ({bottom} {rest})` or "
-                f"`({top} / {bottom}) {rest}`",
+                tr(
+                    "`{part}` is ambiguous; write `{top} / ({bottom} {rest})` or `({top} / {bottom}) {rest}`",
+                    part=self._source(start, end),
+                    top=top,
+                    bottom=bottom,
+                    rest=rest,
+                ),
                 (start, end),
             )
         if factor.name == "pi" and not follows_plain_fraction:
-            doubt(f"`{self._source(start, end)}` is multiplied by π; to divide by it, write brackets, as in / (2 pi)")
+            doubt(
+                tr(
+                    "`{part}` is multiplied by π; to divide by it, write brackets, as in / (2 pi)",
+                    part=self._source(start, end),
+                )
+            )
 
     def _signed(self) -> Node:
         start, negative = self._next.span[0], False
@@ -195,7 +214,7 @@ class _Parser:
         base = self._atom()
         exponent = self._exponent()
         if exponent and self._next.kind in ("^", "superscript"):
-            raise Mistake("one power follows another; add brackets", self._next.span)
+            raise Mistake(tr("one power follows another; add brackets"), self._next.span)
         return _parent("power", base, exponent) if exponent else base
 
     def _exponent(self) -> Node | None:
@@ -218,7 +237,14 @@ class _Parser:
         if token.name == "sum" and token.name not in self._user_names and self._next.kind in _CLOSING:
             return self._series(token)
         if token.name.lower() in _REMAINDERS and token.name not in self._user_names and self._is_list_next():
-            raise Mistake(f"there is no function {token.name}; {RING_FIX}", token.span)
+            raise Mistake(
+                tr(
+                    'there is no function {name}; to close a ring, define "x[N + 1]" = "x[1]", or give the last '
+                    'member a line of its own, as in "s[N]"',
+                    name=token.name,
+                ),
+                token.span,
+            )
         if token.kind == "name" and not self._is_function(token):
             self._skip_time_argument(token)
             return Node("name", token.span, name=token.name)
@@ -264,7 +290,7 @@ class _Parser:
             (node, *indices), end = self._list()
         span = word.span[0], end
         if not indices or any(index.kind != "name" for index in indices):
-            raise Mistake("a sum takes an expression and then its index, as in sum(m x[i]^2, i)", span)
+            raise Mistake(tr("a sum takes an expression and then its index, as in sum(m x[i]^2, i)"), span)
         for index in reversed(indices):
             node = Node("series", span, (node,), index.name)
         return node
@@ -284,7 +310,14 @@ class _Parser:
                 self._source(*inside.span),
                 (token.span[0], closing.span[1]),
             )
-            raise Mistake(f"{name} is not a function; write `{name}` alone, or `{name} {argument}` for a product", span)
+            raise Mistake(
+                tr(
+                    "{name} is not a function; write `{name}` alone, or `{name} {argument}` for a product",
+                    name=name,
+                    argument=argument,
+                ),
+                span,
+            )
         self._position += 3
 
     def _close(self, opening: Token) -> int:
@@ -292,7 +325,14 @@ class _Parser:
         if closing := self._take(_CLOSING[opening.kind]):
             return closing.span[1]
         if self._next.kind == "end":
-            raise Mistake(f"this `{opening.kind}` is never closed; add a `{_CLOSING[opening.kind]}`", opening.span)
+            raise Mistake(
+                tr(
+                    "this `{opening}` is never closed; add a `{closing}`",
+                    opening=opening.kind,
+                    closing=_CLOSING[opening.kind],
+                ),
+                opening.span,
+            )
         raise self._unexpected()
 
     def _call(self, function: Token) -> Node:
@@ -301,7 +341,11 @@ class _Parser:
         if exponent and not (exponent.kind == "number" and exponent.number > 0):
             span = function.span[0], exponent.span[1]
             raise Mistake(
-                f"`{self._source(*span)}` is ambiguous; write an inverse like asin(x), or a power like {name}(x)^-1",
+                tr(
+                    "`{part}` is ambiguous; write an inverse like asin(x), or a power like {name}(x)^-1",
+                    part=self._source(*span),
+                    name=name,
+                ),
                 span,
             )
         if self._next.kind in _CLOSING:
@@ -313,10 +357,26 @@ class _Parser:
         if len(arguments) != ARGUMENT_COUNTS[name] and (name, len(arguments)) != ("hypot", 3):
             typed = self._source(*span)
             if ARGUMENT_COUNTS[name] == 1:
-                raise Mistake(f"`{typed}`: {function.name} takes one argument; write decimals with a point", span)
+                raise Mistake(
+                    tr(
+                        "`{typed}`: {function} takes one argument; write decimals with a point",
+                        typed=typed,
+                        function=function.name,
+                    ),
+                    span,
+                )
             if name == "hypot":
-                raise Mistake(f"`{typed}`: {function.name} takes two or three, with commas between", span)
-            raise Mistake(f"`{typed}`: {function.name} takes two, with a comma between", span)
+                raise Mistake(
+                    tr(
+                        "`{typed}`: {function} takes two or three, with commas between",
+                        typed=typed,
+                        function=function.name,
+                    ),
+                    span,
+                )
+            raise Mistake(
+                tr("`{typed}`: {function} takes two, with a comma between", typed=typed, function=function.name), span
+            )
         call = Node("call", span, tuple(arguments), name)
         return _parent("power", call, exponent) if exponent else call
 
@@ -326,7 +386,10 @@ class _Parser:
         indexed = self._indexed(argument) if argument and self._has_subscript(argument) else None
         is_last = self._next.kind in ("end", "+", "-", ",", *_CLOSING.values()) or self._is_function(self._next)
         if not argument or self._is_function(argument) or not is_last:
-            raise Mistake(f"put the argument of {function.name} in brackets, as in {function.name}(x)", function.span)
+            raise Mistake(
+                tr("put the argument of {function} in brackets, as in {function}(x)", function=function.name),
+                function.span,
+            )
         return indexed or Node("name", argument.span, name=argument.name)
 
 

@@ -8,6 +8,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from ...model.mistakes import Mistake
+from ...translation import tr
 from .grammar import SUBSCRIPT, Node
 from .spelling import canonical
 
@@ -36,9 +37,14 @@ class Indices(NamedTuple):
 
     def _without_value(self, node: Node) -> Mistake:
         if node.name in self.ranges:
-            message = f"the index {node.name} has no value here; put it in the key, or inside sum(…, {node.name})"
+            message = tr(
+                "the index {name} has no value here; put it in the key, or inside sum(…, {name})", name=node.name
+            )
         else:
-            message = f"{node.name[:60]} cannot be in a subscript; use indices, and constants that are whole numbers"
+            message = tr(
+                "{name} cannot be in a subscript; use indices, and constants that are whole numbers",
+                name=node.name[:60],
+            )
         return Mistake(message, node.span)
 
     def _value(self, node: Node, known: IndexValues) -> int | Fraction:
@@ -47,7 +53,7 @@ class Indices(NamedTuple):
                 raise self._without_value(node)
             return known.get(node.name, self.constants.get(node.name, 0))
         if node.kind not in ("number", "brackets", "negative", "sum", "product", "divisor"):
-            raise Mistake("a subscript may only add, subtract, multiply and divide; simplify it", node.span)
+            raise Mistake(tr("a subscript may only add, subtract, multiply and divide; simplify it"), node.span)
         values = [self._value(child, known) for child in node.children]
         match node.kind:
             case "number":
@@ -55,7 +61,7 @@ class Indices(NamedTuple):
             case "negative":
                 return -values[0]
             case "divisor" if not values[0]:
-                raise Mistake("the subscript divides by zero; correct it", node.span)
+                raise Mistake(tr("the subscript divides by zero; correct it"), node.span)
             case "divisor":
                 return 1 / Fraction(values[0])
         return reduce(operator.mul if node.kind == "product" else operator.add, values)
@@ -64,9 +70,11 @@ class Indices(NamedTuple):
         """The value of a subscript, or of an end of a range."""
         value = self._value(node, known)
         if not -MAX_SUBSCRIPT <= value <= MAX_SUBSCRIPT:
-            raise Mistake(f"an index may be {MAX_SUBSCRIPT:,} at most; use a smaller one", node.span)
+            raise Mistake(tr("an index may be {limit:,} at most; use a smaller one", limit=MAX_SUBSCRIPT), node.span)
         if value.denominator > 1:
-            raise Mistake(f"an index must be a whole number, and this is {float(value):g}; correct it", node.span)
+            raise Mistake(
+                tr("an index must be a whole number, and this is {value:g}; correct it", value=float(value)), node.span
+            )
         return math.floor(value)
 
     def values_of(self, index: str, known: IndexValues) -> range:
@@ -74,7 +82,7 @@ class Indices(NamedTuple):
         try:
             first, last = (self.whole_number(end, known) for end in self.ranges[index])
         except Mistake as error:  # its span is in another text
-            raise ValueError(f"in the range of {index}, {error}") from None
+            raise ValueError(tr("in the range of {index}, {error}", index=index, error=error)) from None
         return range(first, last + 1)
 
     def written_out(self, tree: Node, known: IndexValues) -> Node:
@@ -85,7 +93,9 @@ class Indices(NamedTuple):
             nonlocal summands, symbols
             symbols += 1
             if symbols > MAX_SYMBOLS:
-                raise Mistake(f"written out, it has over {MAX_SYMBOLS:,} symbols; use shorter ranges", tree.span)
+                raise Mistake(
+                    tr("written out, it has over {limit:,} symbols; use shorter ranges", limit=MAX_SYMBOLS), tree.span
+                )
             if node.kind == "name" and node.name in self.ranges:
                 return Node("number", node.span, number=float(self.whole_number(node, known)))
             if node.kind == "indexed":
@@ -95,13 +105,19 @@ class Indices(NamedTuple):
                 children = tuple(expand(child, known) for child in node.children)
                 return node._replace(children=children) if children else node
             if node.name not in self.ranges:
-                raise Mistake(f"{node.name[:60]} is not an index; add it under [system.indices]", node.span)
+                raise Mistake(
+                    tr("{name} is not an index; add it under [system.indices]", name=node.name[:60]), node.span
+                )
             if node.name in known:
-                raise Mistake(f"the index {node.name} has a value here already; sum over another index", node.span)
+                raise Mistake(
+                    tr("the index {name} has a value here already; sum over another index", name=node.name), node.span
+                )
             values = self.values_of(node.name, known)
             summands += len(values)
             if summands > MAX_SUMMANDS:
-                raise Mistake(f"its sums have over {MAX_SUMMANDS:,} terms; use shorter ranges", node.span)
+                raise Mistake(
+                    tr("its sums have over {limit:,} terms; use shorter ranges", limit=MAX_SUMMANDS), node.span
+                )
             terms = tuple(expand(node.children[0], {**known, node.name: value}) for value in values)
             return Node("sum", node.span, terms) if terms else Node("number", node.span)
 

@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 
 from ...model.names import nearest, shown
+from ...translation import tr
 
 _GREEK_LETTERS = "αβγδεζηθικλμνξπρστυφχψω"
 _LETTER_NAMES = {
@@ -57,13 +58,16 @@ def new_name(typed: str) -> str:
     name = canonical(typed[:200])
     if not re.fullmatch(r"[^\W\d_]\w*", name) or len(name) > MAX_NAME:
         raise ValueError(
-            f"{shown(typed)} cannot be a name; start with a letter, and use up to {MAX_NAME} letters, digits and "
-            "underscores"
+            tr(
+                "{value} cannot be a name; start with a letter, and use up to {limit} letters, digits and underscores",
+                value=shown(typed),
+                limit=MAX_NAME,
+            )
         )
     if name == "t":
-        raise ValueError("the name t is taken, by the time; choose another")
+        raise ValueError(tr("the name t is taken, by the time; choose another"))
     if name == "pi":
-        raise ValueError("the name pi is taken, by π; choose another")
+        raise ValueError(tr("the name pi is taken, by π; choose another"))
     return name
 
 

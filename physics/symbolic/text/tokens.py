@@ -6,6 +6,7 @@ import unicodedata
 from typing import NamedTuple
 
 from ...model.mistakes import Mistake, Span
+from ...translation import tr
 from .spelling import DOT, DOUBLE_DOT, PRIMES, canonical
 
 MAX_LENGTH = 2000  # characters
@@ -25,18 +26,22 @@ _TOKEN = re.compile(
 # The plain sign for each one that a word processor or another language may give.
 _PLAIN_SIGNS = {"**": "^"} | dict.fromkeys("−–‐", "-") | dict.fromkeys("·×⋅∙∗", "*") | dict.fromkeys("÷⁄∕", "/")
 _SIGNS = "+-*/^,√()[]{}"
-RING_FIX = 'to close a ring, define "x[N + 1]" = "x[1]", or give the last member a line of its own, as in "s[N]"'
 # What to do instead, for each character that is often typed but has no meaning here.
 _HINTS = {
-    "=": "write only the right-hand side",
-    "|": "write abs(x)",
-    "\\": "write plain text such as sin(theta) / 2, and not TeX",
-    "°": "write an angle in radians, such as pi/6, or make it a constant",
-    "%": f"write a percentage as a decimal; or {RING_FIX}",
-    "#": "a comment goes after the closing quote",
-    ".": "for a product write a space or *",
-    **dict.fromkeys(PRIMES, "a prime goes straight after a name; to take an expression's rate, name it under define"),
-    **dict.fromkeys("<>", "for a switch write step(x), which is 1 above zero and 0 below"),
+    "=": tr("write only the right-hand side"),
+    "|": tr("write abs(x)"),
+    "\\": tr("write plain text such as sin(theta) / 2, and not TeX"),
+    "°": tr("write an angle in radians, such as pi/6, or make it a constant"),
+    "%": tr(
+        'write a percentage as a decimal; or to close a ring, define "x[N + 1]" = "x[1]", or give the last member a '
+        'line of its own, as in "s[N]"'
+    ),
+    "#": tr("a comment goes after the closing quote"),
+    ".": tr("for a product write a space or *"),
+    **dict.fromkeys(
+        PRIMES, tr("a prime goes straight after a name; to take an expression's rate, name it under define")
+    ),
+    **dict.fromkeys("<>", tr("for a switch write step(x), which is 1 above zero and 0 below")),
 }
 
 
@@ -60,23 +65,23 @@ def _token(kind: str, typed: str, span: Span) -> Token:
     if kind != "sign":
         number = float(unicodedata.normalize("NFKC", typed).replace("−", "-"))
         if math.isinf(number):
-            raise Mistake("this number is too large to compute with; write a smaller one", span)
+            raise Mistake(tr("this number is too large to compute with; write a smaller one"), span)
         return Token(kind, span, number=number)
     sign = _PLAIN_SIGNS.get(typed, typed)
     if sign in _SIGNS:
         return Token(sign, span)
     if typed.isprintable():
-        cause = f"`{typed}` has no meaning in an expression"
+        cause = tr("`{typed}` has no meaning in an expression", typed=typed)
     else:
-        cause = f"the character U+{ord(typed):04X} has no meaning in an expression"
-    fix = _HINTS.get(typed, "remove it")
-    raise Mistake(f"{cause}; {fix}", span)
+        cause = tr("the character U+{code:04X} has no meaning in an expression", code=ord(typed))
+    fix = _HINTS.get(typed, tr("remove it"))
+    raise Mistake(cause + "; " + fix, span)
 
 
 def tokenise(text: str) -> list[Token]:
     """The tokens of an expression. The last one always has the kind "end"."""
     if len(text) > MAX_LENGTH:
-        raise Mistake(f"it is over {MAX_LENGTH:,} characters long; name some of its parts under define")
+        raise Mistake(tr("it is over {limit:,} characters long; name some of its parts under define", limit=MAX_LENGTH))
     matches = [match for match in _TOKEN.finditer(text) if not match["space"]]
     tokens = [_token(str(match.lastgroup), match[0], match.span()) for match in matches]
     end = len(text.rstrip())

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ...model.mistakes import Mistake
 from ...symbolic.entries import Entry
+from ...translation import tr
 from .names import count_name
 
 KEYS = "gap", "normal", "restitution", "slip", "friction", "static", "at", "label"
@@ -69,16 +70,23 @@ def read_contact_table(name: str, entry: Entry) -> ContactTable:
     fields = entry.fields(KEYS, _OTHER_WORDS) if isinstance(entry.value, dict) else {"gap": entry}
     with entry.place():
         if ("gap" in fields) == ("normal" in fields):
-            raise ValueError('it needs just one of gap and normal, like gap = "z - R" or normal = "m g"')
+            raise ValueError(tr('it needs just one of gap and normal, like gap = "z - R" or normal = "m g"'))
     if "gap" in fields:
         with fields["gap"].place():
             if relation := re.search("[<>≤≥]=?|=", fields["gap"].text()):
-                message = 'a gap is just the expression that may not go below zero, so write "z - R" for z > R'
+                message = tr('a gap is just the expression that may not go below zero, so write "z - R" for z > R')
                 raise Mistake(message, relation.span())
     for (key, needed), example in _NEEDS.items():
         if key in fields and needed not in fields:
             with fields[key].place():
-                raise ValueError(f"{key} has no effect without {needed}; add that, like {needed} = {example}")
+                raise ValueError(
+                    tr(
+                        "{key} has no effect without {needed}; add that, like {needed} = {example}",
+                        key=key,
+                        needed=needed,
+                        example=example,
+                    )
+                )
     slips = [fields["slip"]] if "slip" in fields else []
     if slips and isinstance(slips[0].value, list):
         slips = slips[0].items(1 if len(slips[0].value) == 1 else 2, '["x_dot", "y_dot"]')

@@ -12,6 +12,7 @@ from ...model.values import read_in_shown_unit, read_value, typed_unit
 from ...symbolic.entries import Entry
 from ...symbolic.text.dimensions import ANGLE, ENERGY, NUMBER, TIME, Dimension, dimension_of, is_si, with_superscripts
 from ...symbolic.text.spelling import rate_of
+from ...translation import tr
 
 CONSTANT_KEYS = "value", "label", "slider"
 VARIABLE_KEYS = *CONSTANT_KEYS, "start", "changes"
@@ -50,19 +51,23 @@ class DeclaredValue(NamedTuple):
         return Parameter(self.label, unit, typed_in=self.typed_in)
 
 
-def _unit_and_dimension(name: str, value: object, formula_hint: str = "under start_rate") -> tuple[str, Dimension]:
-    """The unit that was typed after a value's number, and the dimension of that unit."""
+def _unit_and_dimension(name: str, value: object, formula_hint: str) -> tuple[str, Dimension]:
+    """The unit that was typed after a value's number, and its dimension. The hint says where a formula belongs."""
     try:
         unit = typed_unit(value)
         powers = root_powers(unit)
     except Unreadable as error:
         message = str(error.about(name, value))
         if isinstance(value, str) and _STARTS_WITH_A_NAME.match(value):
-            raise ValueError(f"{message}. A formula belongs {formula_hint}") from None
+            raise ValueError(message + ". " + formula_hint) from None
         raise ValueError(message) from None
     if not is_si(powers):
         raise ValueError(
-            f"{name} = {shown(value)} has a unit that is no product of SI's; use those, such as kg, m, s, N and T"
+            tr(
+                "{name} = {value} has a unit that is no product of SI's; use those, such as kg, m, s, N and T",
+                name=name,
+                value=shown(value),
+            )
         )
     return unit, dimension_of(powers)
 
@@ -70,8 +75,10 @@ def _unit_and_dimension(name: str, value: object, formula_hint: str = "under sta
 def _read_value(name: str, entry: Entry, wanted: Dimension | None = None) -> DeclaredValue:
     """Read a number with its unit. Its dimension is that of the unit, unless one is wanted."""
     with entry.place():
-        is_constant = entry.keys[0] == "constants"
-        hint = "under [system.define]" if is_constant else "under start or start_rate, or under [system.define]"
+        if entry.keys[0] == "constants":
+            hint = tr("A formula belongs under [system.define]")
+        else:
+            hint = tr("A formula belongs under start or start_rate, or under [system.define]")
         unit, dimension = _unit_and_dimension(name, entry.value, hint)
         declared = DeclaredValue(name, 0.0, wanted or dimension, entry)
         declared = declared._replace(value=read_value(name, entry.value, declared.parameter))
@@ -106,13 +113,13 @@ def _read_slider(declared: DeclaredValue, entry: Entry) -> tuple[float, float]:
         readings.append(in_si(ends, as_shown=False))
         low, high = next(((low, high) for low, high in readings if low <= declared.value <= high), readings[0])
         if not high - low > 1e-9 * abs(high):
-            raise ValueError(f"{shown(entry.value)} must run from a lower value to a higher one")
+            raise ValueError(tr("{value} must run from a lower value to a higher one", value=shown(entry.value)))
     return low, high
 
 
 def _refuse_rate_of_variable(key: str) -> str:
     if spelling(key, ("rate", "start_rate", "dot", "derivative")):
-        raise ValueError(f"a variable has no {key}; give its time derivative as changes")
+        raise ValueError(tr("a variable has no {key}; give its time derivative as changes", key=key))
     return key
 
 
@@ -123,14 +130,16 @@ def fields_of(entry: Entry, keys: tuple[str, ...]) -> dict[str, Entry]:
     fields = entry.fields(keys) if isinstance(entry.value, dict) else {"value": entry}
     with entry.place():
         if not fields.keys() & {"value", "start", "guess"}:
-            raise ValueError('it has no value; add one, like value = "1 kg"')
+            raise ValueError(tr('it has no value; add one, like value = "1 kg"'))
     for rivals in (("value", "start", "guess"), ("rate", "start_rate", "momentum", "start_momentum")):
         if len(given := [key for key in rivals if key in fields]) > 1:
             with fields[given[1]].place():
-                raise ValueError(f"{given[1]} takes the place of {given[0]}; remove one or the other")
+                raise ValueError(
+                    tr("{key} takes the place of {other}; remove one or the other", key=given[1], other=given[0])
+                )
     if "guess" in fields and "slider" in fields:
         with fields["slider"].place():
-            raise ValueError("the constraints fix a guess, so it has no slider; remove this, or give a value")
+            raise ValueError(tr("the constraints fix a guess, so it has no slider; remove this, or give a value"))
     return fields
 
 
@@ -148,7 +157,9 @@ def read_constant(name: str, entry: Entry) -> DeclaredValue:
     constant = _with_label(_read_value(name, fields["value"]), fields.get("label"))
     if "whole" in fields and fields["whole"].flag():
         if constant.value % 1 or typed_unit(fields["value"].value):
-            raise fields["value"].mistake(f"{name} is said to be whole, so give it a whole number with no unit")
+            raise fields["value"].mistake(
+                tr("{name} is said to be whole, so give it a whole number with no unit", name=name)
+            )
         constant = constant._replace(is_whole=True)
     return _with_slider(constant, fields.get("slider"))
 
@@ -179,10 +190,22 @@ def _check_rate_keys(fields: dict[str, Entry], has_momenta: bool) -> None:
     for rate, momentum in (("rate", "momentum"), ("start_rate", "start_momentum")):
         if has_momenta and rate in fields:
             with fields[rate].place():
-                raise ValueError(f"with a hamiltonian the start has momenta; write {momentum} in place of {rate}")
+                raise ValueError(
+                    tr(
+                        "with a hamiltonian the start has momenta; write {momentum} in place of {rate}",
+                        momentum=momentum,
+                        rate=rate,
+                    )
+                )
         if not has_momenta and momentum in fields:
             with fields[momentum].place():
-                raise ValueError(f"{momentum} is for a system with a hamiltonian; write {rate} in its place")
+                raise ValueError(
+                    tr(
+                        "{momentum} is for a system with a hamiltonian; write {rate} in its place",
+                        momentum=momentum,
+                        rate=rate,
+                    )
+                )
 
 
 def read_coordinate(
@@ -201,7 +224,8 @@ def read_coordinate(
     start, (of_start, of_rate) = read_start(name, fields), of_formulas
     if "rate" in fields:
         with fields["rate"].place():
-            rate_unit, rate_dimension = _unit_and_dimension("rate", fields["rate"].value)
+            hint = tr("A formula belongs under start_rate")
+            rate_unit, rate_dimension = _unit_and_dimension("rate", fields["rate"].value, hint)
         of_rate = rate_dimension if rate_unit else None
 
     if start.origin is Origin.FORMULA or not typed_unit(start.entry.value):

@@ -9,6 +9,7 @@ from ...symbolic.algebra.terms import Term
 from ...symbolic.entries import Entry
 from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text.dimensions import ANGLE, LENGTH, TIME, Dimension
+from ...translation import tr_context
 from . import kinematics, names
 from .state_variables import StateVariables
 from .system_table import Definition
@@ -63,7 +64,7 @@ def _on_body(scope: StateVariables, point: str, axis: int) -> DimensionedTerm:
 def _positions(definition: Definition) -> Formulas:
     formulas: Formulas = {}
     for name, (point, axis, entry) in definition.components.items():
-        formulas[name] = TypedFormula(entry, LENGTH, "a position")
+        formulas[name] = TypedFormula(entry, LENGTH, tr_context("the subject of a message", "a position"))
         if body := point in definition.points and definition.points[point].body:
             offsets, index = _offset_names(point), "xyz".index(axis)
             formulas[offsets[index]] = formulas[name]
@@ -86,7 +87,7 @@ def _spins(definition: Definition) -> Formulas:
     for name, body in definition.bodies.items():
         angles = angle_names(definition, name)
         for key, turn in zip(angles, body.turns, strict=True):
-            formulas[key] = TypedFormula(turn.angle, ANGLE, "an angle")
+            formulas[key] = TypedFormula(turn.angle, ANGLE, tr_context("the subject of a message", "an angle"))
         for in_room, components in ((True, names.spin_names(name)), (False, names.own_spin_names(name))):
             for axis, component in enumerate(() if in_room and body.is_free else components):
                 build = partial(_spin, body=name, axis=axis, in_room=in_room)

@@ -11,6 +11,7 @@ from ...symbolic.text.grammar import Node, Vocabulary, parse
 from ...symbolic.text.indices import IndexValues, Indices, member_name
 from ...symbolic.text.spelling import canonical, new_name, split_rate
 from ...symbolic.text.tokens import MAX_LENGTH
+from ...translation import tr
 
 MAX_INDICES = 8
 MAX_TRIES = 20_000  # values of the indices in one table's keys, of which empty inner ranges may leave few
@@ -69,7 +70,9 @@ class Indexing:
             for node in end.names():
                 if node.name not in (*earlier, *self.sizes):
                     with entry.under(position).place():
-                        message = f"{node.name[:60]} must be an earlier index, or a constant that is a whole number"
+                        message = tr(
+                            "{name} must be an earlier index, or a constant that is a whole number", name=node.name[:60]
+                        )
                         raise Mistake(message, node.span)
 
     def _names_in_subscripts(self, entries: Mapping[str, Entry]) -> set[str]:
@@ -102,7 +105,10 @@ class Indexing:
             count = self._symbol_count + _size(written)
             if count > MAX_WRITTEN_OUT:
                 raise ValueError(
-                    f"written out, the expressions have over {MAX_WRITTEN_OUT:,} symbols; use shorter ranges"
+                    tr(
+                        "written out, the expressions have over {limit:,} symbols; use shorter ranges",
+                        limit=MAX_WRITTEN_OUT,
+                    )
                 )
             self._trees[key], self._symbol_count = written, count
         return self._trees[key]
@@ -117,7 +123,7 @@ class Indexing:
         except Mistake as error:  # its span is in the key, and not in the value
             raise ValueError(str(error)) from None
         if node.kind != "indexed":
-            raise ValueError(f'{shown(typed)} cannot be a name; write one with a subscript like "x[i]"')
+            raise ValueError(tr('{value} cannot be a name; write one with a subscript like "x[i]"', value=shown(typed)))
         return node
 
     def _member(self, node: Node, known: Mapping[str, int]) -> str:
@@ -134,8 +140,14 @@ class Indexing:
             return canonical(text)
         name = self._member(node, entry.indices)
         if name not in self._declared and self._is_family(text.strip().partition("[")[0]):
-            fix = 'check the range; or to close a ring, give the last member a line of its own, as in "s[N]"'
-            raise ValueError(f"`{text}` comes to {name}, which is not declared; {fix}")
+            raise ValueError(
+                tr(
+                    "`{text}` comes to {name}, which is not declared; check the range; or to close a ring, give the "
+                    'last member a line of its own, as in "s[N]"',
+                    text=text,
+                    name=name,
+                )
+            )
         return name
 
     def _combinations(self, indices: list[str], known: IndexValues, tries: Iterator[int]) -> Iterator[IndexValues]:
@@ -145,7 +157,9 @@ class Indexing:
             return
         for value in self.indices.values_of(indices[0], known):
             if next(tries) > MAX_TRIES:
-                raise ValueError(f"its indices run over more than {MAX_TRIES:,} values; use shorter ranges")
+                raise ValueError(
+                    tr("its indices run over more than {limit:,} values; use shorter ranges", limit=MAX_TRIES)
+                )
             yield from self._combinations(indices[1:], {**known, indices[0]: value}, tries)
 
     def _members(self, node: Node, entry: Entry, tries: Iterator[int]) -> dict[str, Entry]:
@@ -157,7 +171,10 @@ class Indexing:
             name = self._member(node, known)
             if name in members:
                 raise ValueError(
-                    f"{name} is given twice, since two values of the indices give it; change the subscript"
+                    tr(
+                        "{name} is given twice, since two values of the indices give it; change the subscript",
+                        name=name,
+                    )
                 )
             members[name] = entry._replace(indices=known)
         return members
@@ -183,7 +200,7 @@ class Indexing:
                     name = proper(name) if key in nodes else name
                     other = found.get(name)
                     if other and (other.indices == entry.indices) == (member.indices == entry.indices):
-                        raise ValueError(f"{name} is given twice; remove one")
+                        raise ValueError(tr("{name} is given twice; remove one", name=name))
                     if not other or member.indices == entry.indices:
                         found[name] = member
                 if len(found) > limit:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ...model.doubts import doubt
 from ...model.names import choose, listed, shown, spelling
 from ...symbolic.entries import Entry
+from ...translation import tr, tr_context
 
 AXES = "x", "y", "z"
 MAX_TURNS = 6
@@ -73,7 +74,7 @@ def read_point(entry: Entry, body_named: Callable[[Entry], str]) -> Point:
 
 def _read_axis(entry: Entry) -> int:
     with entry.place():
-        return AXES.index(choose("axis", entry.value, AXES))
+        return AXES.index(choose(tr_context("a kind of entry", "axis"), entry.value, AXES))
 
 
 def _read_turns(entry: Entry) -> list[Turn]:
@@ -81,10 +82,20 @@ def _read_turns(entry: Entry) -> list[Turn]:
     with entry.place():
         if not isinstance(entry.value, list) or not all(isinstance(turn, list) for turn in entry.value):
             raise ValueError(
-                f'{shown(entry.value)} must be "free", or a list of axes with their angles, like {example}'
+                tr(
+                    '{value} must be "free", or a list of axes with their angles, like {example}',
+                    value=shown(entry.value),
+                    example=example,
+                )
             )
         if len(entry.value) > MAX_TURNS:
-            raise ValueError(f"there are {len(entry.value)} turns, and the limit is {MAX_TURNS}; use fewer")
+            raise ValueError(
+                tr(
+                    "there are {count} turns, and the limit is {limit}; use fewer",
+                    count=len(entry.value),
+                    limit=MAX_TURNS,
+                )
+            )
     pairs = (entry.under(k).items(2, '["z", "phi"]') for k in range(len(entry.value)))
     return [Turn(_read_axis(axis), angle) for axis, angle in pairs]
 
@@ -95,17 +106,23 @@ def _read_solid(entry: Entry, fields: dict[str, Entry]) -> tuple[str, dict[str, 
     if "solid" in fields:
         with fields["solid"].place():
             typed = fields["solid"].value
-            solid = _SOLID_SYNONYMS.get(str(typed).strip().lower()) or choose("solid", typed, SOLID_SIZES)
+            solid = _SOLID_SYNONYMS.get(str(typed).strip().lower()) or choose(
+                tr_context("a kind of entry", "solid"), typed, SOLID_SIZES
+            )
     needed = SOLID_SIZES.get(solid, ())
     for key in (*_SIZE_KEYS, "axis"):
         if key in fields and not (key in needed or (key == "axis" and solid)):
             with fields[key].place():
                 if solid:
-                    raise ValueError(f"a {solid} has no {key}; it takes {listed(needed)}")
-                raise ValueError(f'{key} belongs to a solid; add one, like solid = "sphere", or remove it')
+                    # Translators: All the fields are words of the file, which stay in English: "a sphere has no size".
+                    raise ValueError(
+                        tr("a {solid} has no {key}; it takes {keys}", solid=solid, key=key, keys=listed(needed))
+                    )
+                raise ValueError(tr('{key} belongs to a solid; add one, like solid = "sphere", or remove it', key=key))
     if missing := [key for key in needed if key not in fields]:
         with entry.place():
-            raise ValueError(f"a {solid} needs its {listed(missing)}; add that")
+            # Translators: Both fields are words of the file, which stay in English: "a sphere needs its radius".
+            raise ValueError(tr("a {solid} needs its {keys}; add that", solid=solid, keys=listed(missing)))
     return solid, {key: fields[key].items(3, '["a", "b", "c"]') if key == "size" else [fields[key]] for key in needed}
 
 
@@ -114,7 +131,7 @@ def _read_symmetry_axis(entry: Entry, fields: dict[str, Entry], solid: str) -> l
     index = AXES.index("y" if solid in ("cylinder", "ring") else "z")
     if "axis" in fields and solid == "box":
         with fields["axis"].place():
-            doubt("the size of a box is along its x, y and z, so an axis has no effect; to tilt it, add a turn")
+            doubt(tr("the size of a box is along its x, y and z, so an axis has no effect; to tilt it, add a turn"))
     elif "axis" in fields and isinstance(fields["axis"].value, str):
         index = _read_axis(fields["axis"])
     elif "axis" in fields:
@@ -127,16 +144,20 @@ def read_body(entry: Entry) -> Body:
     solid, sizes = _read_solid(entry, fields)
     with entry.place():
         if "mass" not in fields:
-            raise ValueError('it has no mass; add one, like mass = "m"')
+            raise ValueError(tr('it has no mass; add one, like mass = "m"'))
         if not (solid or "inertia" in fields):
-            raise ValueError('it has no inertia; add inertia = ["I1", "I2", "I3"], or a solid like solid = "sphere"')
+            raise ValueError(
+                tr('it has no inertia; add inertia = ["I1", "I2", "I3"], or a solid like solid = "sphere"')
+            )
 
     turn = fields.get("turn", entry._replace(value=[]))
     is_free = isinstance(turn.value, str) and bool(spelling(turn.value, ["free"]))
     for key in SPIN_KEYS:
         if key in fields and not is_free:
             with fields[key].place():
-                raise ValueError(f'{key} is for a body with turn = "free"; give the rates of its angles instead')
+                raise ValueError(
+                    tr('{key} is for a body with turn = "free"; give the rates of its angles instead', key=key)
+                )
     return Body(
         entry,
         fields["at"].items(3, _POSITION_EXAMPLE) if "at" in fields else _numbers(entry, [0, 0, 0]),

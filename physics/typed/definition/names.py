@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterable, Mapping
 from ...model.state import RUNNING_TOTALS
 from ...symbolic.entries import Entry
 from ...symbolic.text.spelling import split_rate
+from ...translation import tr
 
 ENERGY_COLUMNS = "kinetic", "potential", "energy", "hamiltonian"  # every typed system has these
 # A system with masses has these columns on request, unless its file uses one of the names for something else.
 TOTALS = {
-    "momentum": "Total momentum {axis}",
-    "angular_momentum": "Angular momentum {axis}",
-    "centre_of_mass": "Centre of mass {axis}",
+    "momentum": tr("Total momentum {axis}"),
+    "angular_momentum": tr("Angular momentum {axis}"),
+    "centre_of_mass": tr("Centre of mass {axis}"),
 }
 TOTAL_NAMES = tuple(f"{total}_{axis}" for total in TOTALS for axis in "xyz")
 
@@ -45,15 +46,18 @@ class NameRegister:
         self._coordinates, self._time_dependent = coordinates, time_dependent
         self._meanings: dict[str, str] = {}  # what each name is, as in "a coordinate"
         # A constant may take one of these names.
-        self._columns = dict.fromkeys((*ENERGY_COLUMNS, *RUNNING_TOTALS), "a column of every system")
-        self._columns |= {f"p_{name}": f"the momentum of {name}" for name in coordinates}
+        self._columns = dict.fromkeys((*ENERGY_COLUMNS, *RUNNING_TOTALS), tr("a column of every system"))
+        self._columns |= {f"p_{name}": tr("the momentum of {name}", name=name) for name in coordinates}
 
     def add_brought(self, names: Iterable[str], meaning: str, entry: Entry) -> None:
         """Take in the names that an entry brings with it, such as the components of a point."""
         for name in names:
             with entry.place():
                 if other := self._meanings.get(name) or self._columns.get(name):
-                    raise ValueError(f"{name} would be both its part and {other}; rename one of them")
+                    # Translators: {other} is what the name is already, such as "a coordinate".
+                    raise ValueError(
+                        tr("{name} would be both its part and {other}; rename one of them", name=name, other=other)
+                    )
             self._meanings[name] = meaning
 
     def add_declared(self, entries: Mapping[str, Entry], meaning: str, may_hide_column: bool = False) -> None:
@@ -62,10 +66,20 @@ class NameRegister:
             other = self._meanings.get(name) or (None if may_hide_column else self._columns.get(name))
             with entry.place():
                 if order and stem in self._coordinates:
-                    fix = f"give it as {stem} = {{ value = …, rate = … }}"
-                    raise ValueError(f"{name} is already the rate of {stem}; {fix}")
+                    example = f"{stem} = {{ value = …, rate = … }}"
+                    raise ValueError(
+                        tr(
+                            "{name} is already the rate of {quantity}; give it as {example}",
+                            name=name,
+                            quantity=stem,
+                            example=example,
+                        )
+                    )
                 if order and (stem == "t" or stem in self._time_dependent):
-                    raise ValueError(f"{name} is already the rate of {stem}; rename it")
+                    raise ValueError(
+                        tr("{name} is already the rate of {quantity}; rename it", name=name, quantity=stem)
+                    )
                 if other:
-                    raise ValueError(f"{name} is already {other}; choose another name")
+                    # Translators: {other} is what the name is already, such as "a coordinate".
+                    raise ValueError(tr("{name} is already {other}; choose another name", name=name, other=other))
             self._meanings[name] = meaning

@@ -14,11 +14,12 @@ from ...symbolic.term_builder import DimensionedTerm, Risk, TermBuilder
 from ...symbolic.text.dimensions import TIME, Dimension
 from ...symbolic.text.grammar import Node
 from ...symbolic.text.spelling import rate_of, split_rate
+from ...translation import joined, tr, tr_context
 from . import formulas, names, typed_units
 from .formulas import DerivedFormula, TypedFormula
 from .state_variables import StateVariables
 from .system_table import Definition
-from .unknown_names import unknown_name_message
+from .unknown_names import unknown_name_error
 
 MAX_SYMBOLS = 100_000  # in one expression, with every definition in it written out
 
@@ -30,7 +31,9 @@ def in_order_of_use(uses: Mapping[str, Iterable[str]], entry_of: Callable[[str],
     except CycleError as error:
         circle = error.args[1][::-1]
         with entry_of(circle[0]).place():
-            raise ValueError(f"it is defined by itself ({' needs '.join(circle[:8])}); break the circle") from None
+            # Translators: This stands between the names of a circular definition, as in "a needs b needs a".
+            steps = joined(" " + tr("needs") + " ", circle[:8])
+            raise ValueError(tr("it is defined by itself ({steps}); break the circle", steps=steps)) from None
 
 
 class Scope(StateVariables):
@@ -94,7 +97,9 @@ class Scope(StateVariables):
         for variable in self.variables:
             rate, dimension = self.meanings[rate_of(variable.name)]
             entry = self.definition.changes.get(variable.name)
-            changes[rate] = self.read_given(entry, dimension, f"the rate of {variable.name}")
+            changes[rate] = self.read_given(
+                entry, dimension, tr_context("the subject of a message", "the rate of {name}", name=variable.name)
+            )
             if entry:
                 entries[rate] = entry
         resolved: dict[Term, Term] = {}
@@ -139,9 +144,8 @@ class Scope(StateVariables):
                 stem, _ = self._stem_and_order(node.name)
                 if not (stem in local or self._is_known(stem)):
                     known = *local, *self.meanings, *self._formulas, *sorted(self._late_names)
-                    message = unknown_name_message(node.name, entry.text()[slice(*node.span)], self.definition, known)
                     with entry.place():
-                        raise typed_units.with_unit_hint(Mistake(message, node.span), entry.text())
+                        raise unknown_name_error(node, entry.text(), self.definition, known)
         return tree
 
     def _uses(self, formula: TypedFormula | DerivedFormula) -> set[str]:
@@ -170,12 +174,18 @@ class Scope(StateVariables):
         stem, order = self._stem_and_order(node.name)
         if stem not in self.meanings:
             if stem in self._solved_names:
-                raise Mistake(f"{stem} comes from the equations, so it cannot be a part of them; remove it", node.span)
-            raise Mistake(f"{stem} comes from the Lagrangian, so it cannot be a part of it; write it out", node.span)
+                raise Mistake(
+                    tr("{quantity} comes from the equations, so it cannot be a part of them; remove it", quantity=stem),
+                    node.span,
+                )
+            raise Mistake(
+                tr("{quantity} comes from the Lagrangian, so it cannot be a part of it; write it out", quantity=stem),
+                node.span,
+            )
         term, dimension = self.meanings[stem]
         for _ in range(order):
             if term.depends_on(self.highest_derivatives):
-                message = f"{node.name} needs the rate of an acceleration, which is not known; remove it"
+                message = tr("{name} needs the rate of an acceleration, which is not known; remove it", name=node.name)
                 raise Mistake(message, node.span)
             term = self.d_dt(term)
             dimension = dimension / TIME if dimension else None
@@ -216,7 +226,9 @@ class Scope(StateVariables):
             except Mistake as error:
                 raise typed_units.blamed_on_unit(error, entry.text(), tree, self.graph, build) from None
             if is_integrated and built.term.symbol_count > MAX_SYMBOLS:
-                raise ValueError(f"written out in full it has over {MAX_SYMBOLS:,} symbols; use simpler definitions")
+                raise ValueError(
+                    tr("written out in full it has over {limit:,} symbols; use simpler definitions", limit=MAX_SYMBOLS)
+                )
         if is_integrated:
             self.risks += risks
         return built
@@ -228,14 +240,20 @@ class Scope(StateVariables):
         term = self.read(entry, wanted, role, is_integrated=is_integrated).term
         if term.depends_on(self.highest_derivatives):
             with entry.place():
-                raise ValueError(f"{role} cannot depend on an acceleration; write it in coordinates, rates and t")
+                # Translators: {role} is a subject, such as "the potential".
+                raise ValueError(
+                    tr("{role} cannot depend on an acceleration; write it in coordinates, rates and t", role=role)
+                )
         return term
 
     def read_without_rates(self, entry: Entry, wanted: Dimension, role: str) -> Term:
         term = self.read_given(entry, wanted, role)
         if term.depends_on(self.motion_variables):
             with entry.place():
-                raise ValueError(f"{role} cannot depend on a rate; write it in constants, coordinates and t")
+                # Translators: {role} is a subject, such as "a mass".
+                raise ValueError(
+                    tr("{role} cannot depend on a rate; write it in constants, coordinates and t", role=role)
+                )
         return term
 
     def with_independent(self, variables: Mapping[str, Term], rates: Mapping[Term, Term]) -> Self:

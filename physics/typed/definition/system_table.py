@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from ...model.doubts import collected
 from ...model.mistakes import Mistake, within
-from ...model.names import choose, shown, unknown
-from ...symbolic.entries import Entry, as_toml_types
+from ...model.names import choose, listed, shown, unknown
+from ...symbolic.entries import NOUNS, Entry, as_toml_types
 from ...symbolic.text.dimensions import Dimension
 from ...symbolic.text.grammar import Node, Vocabulary, parse
 from ...symbolic.text.spelling import canonical
+from ...translation import tr, tr_context
 from . import names, text_searches, typed_units
 from .contacts import read_contact_table
 from .declared_values import DeclaredValue, Origin, read_constant
@@ -130,7 +131,7 @@ class Definition:
             is_key = name in ENERGY_KEYS or (name == "gravity" and kind != "definition")
             if is_key and is_formula and name not in self._entries and name not in text_searches.words_in(self.table):
                 with entry.place():
-                    raise ValueError(f"{name} is in the wrong place; move it straight under [system]")
+                    raise ValueError(tr("{name} is in the wrong place; move it straight under [system]", name=name))
         return entries
 
     def _read_formulas(self) -> None:
@@ -152,7 +153,7 @@ class Definition:
         self.points = {name: read_point(entry, self._body_named) for name, entry in points.items()}
         for name in self.points.keys() & self.bodies.keys():
             with self.bodies[name].entry.place():
-                raise ValueError(f"{name} is already a point; choose another name")
+                raise ValueError(tr("{name} is already a point; choose another name", name=name))
         self.owners: dict[str, Point | Body] = {**self.points, **self.bodies}
         self.components = {
             f"{name}_{axis}": Component(name, axis, entry)
@@ -162,14 +163,16 @@ class Definition:
 
     def _body_named(self, entry: Entry) -> str:
         with entry.place():
-            return _one_of("body", self.bodies)(self.indexing.name_in(entry))
+            return _one_of(NOUNS["body"], self.bodies)(self.indexing.name_in(entry))
 
     def _read_loads(self) -> None:
         """Read the forces and the torques. A force on a point or a body has three components."""
         targets = [*self.coordinates, *self.points, *self.bodies]
-        kind = "coordinate, point or body" if self.components else "coordinate"
+        kind = tr_context("a kind of entry", "coordinate, point or body") if self.components else NOUNS["coordinate"]
         forces = self.indexing.table(self.entry("forces"), "force", LIMITS["force"], _one_of(kind, targets))
-        torques = self.indexing.table(self.entry("torques"), "force", LIMITS["force"], _one_of("body", self.bodies))
+        torques = self.indexing.table(
+            self.entry("torques"), "force", LIMITS["force"], _one_of(NOUNS["body"], self.bodies)
+        )
         self.forces: dict[str, Entry] = {}  # the generalised ones
         self.cartesian_forces: dict[str, list[Entry]] = {}
         self.points_of_action: dict[str, str] = {}  # for each body whose force does not act at its centre
@@ -188,12 +191,14 @@ class Definition:
         fields = entry.fields(["force", "at"])
         with entry.place():
             if len(fields) < 2:
-                raise ValueError('it needs both force and at, like { force = ["F", 0, 0], at = "hand" }')
+                raise ValueError(
+                    tr("it needs both force and at, like {example}", example='{ force = ["F", 0, 0], at = "hand" }')
+                )
         self.cartesian_forces[body] = fields["force"].items(3, '["F", 0, 0]')
         with fields["at"].place():
             if not (isinstance(fields["at"].value, str) and self.points):
-                raise ValueError("it must be the name of a point; declare the place under points")
-            self.points_of_action[body] = _one_of("point", self.points)(self.indexing.name_in(fields["at"]))
+                raise ValueError(tr("it must be the name of a point; declare the place under points"))
+            self.points_of_action[body] = _one_of(NOUNS["point"], self.points)(self.indexing.name_in(fields["at"]))
 
     def _read_starts(self, coordinates: dict[str, Entry], variables: dict[str, Entry]) -> None:
         angles = text_searches.names_used_as_angles(self.table, self.bodies.values(), self.indexing)
@@ -209,21 +214,29 @@ class Definition:
     def _check_keys(self) -> None:
         if not (self.coordinates or self.spins):
             with within("system", "system"):
-                raise ValueError('it has no coordinates; add [system.coordinates], with a line like theta = "20 deg"')
+                raise ValueError(
+                    tr('it has no coordinates; add [system.coordinates], with a line like theta = "20 deg"')
+                )
         for whole in ("lagrangian", "hamiltonian"):
             for key in ("kinetic", "potential", "lagrangian"):
                 if key != whole and key in self.energies and whole in self.energies:
                     with self.energies[key].place():
-                        replaced = "kinetic and potential" if key != "lagrangian" else key
-                        raise ValueError(f"{whole} takes the place of {replaced}; remove one or the other")
+                        replaced = listed(["kinetic", "potential"]) if key != "lagrangian" else key
+                        raise ValueError(
+                            tr(
+                                "{whole} takes the place of {replaced}; remove one or the other",
+                                whole=whole,
+                                replaced=replaced,
+                            )
+                        )
         for body in self.bodies.values():
             if body.is_free and self.has_momenta:
                 with body.entry.place():
-                    raise ValueError("a free body has no momenta for a hamiltonian to use; give its turn as angles")
+                    raise ValueError(tr("a free body has no momenta for a hamiltonian to use; give its turn as angles"))
         for start in self.coordinates.values():
             if start.origin is Origin.GUESS and not self.constraints:
                 with start.entry.place():
-                    raise ValueError("there is no constraint to fix this coordinate; write value in place of guess")
+                    raise ValueError(tr("there is no constraint to fix this coordinate; write value in place of guess"))
 
     def _register_names(self, coordinates: dict[str, Entry], variables: dict[str, Entry]) -> None:
         """Refuse a name that would have two meanings, and gather those that the parser must know."""
@@ -231,23 +244,25 @@ class Definition:
         moving = {*coordinates, *variables, *self.definitions, *self.components, *chain.from_iterable(spins.values())}
         register = names.NameRegister(coordinates, moving)
         for name, point in self.points.items():
-            register.add_brought([f"{name}_{axis}" for axis in "xyz"], f"a part of the point {name}", point.entry)
+            register.add_brought(
+                [f"{name}_{axis}" for axis in "xyz"], tr("a part of the point {name}", name=name), point.entry
+            )
         for name, body in self.bodies.items():
             parts = [*(f"{name}_{axis}" for axis in "xyz"), *spins[name], *names.quaternion_names(name)]
-            register.add_brought(parts, f"a part of the body {name}", body.entry)
+            register.add_brought(parts, tr("a part of the body {name}", name=name), body.entry)
         for name, fields in self.constraints.items():
             register.add_brought(
-                [names.multiplier_name(name)], f"the force of the constraint {name}", fields["formula"]
+                [names.multiplier_name(name)], tr("the force of the constraint {name}", name=name), fields["formula"]
             )
         for name, contact in self.contacts.items():
-            register.add_brought(contact.column_names, f"a column of the contact {name}", contact.entry)
+            register.add_brought(contact.column_names, tr("a column of the contact {name}", name=name), contact.entry)
         for name, entry in self.events.items():
-            register.add_brought([names.count_name(name)], f"the count of the event {name}", entry)
-        register.add_declared(coordinates, "a coordinate")
-        register.add_declared(variables, "a variable")
-        register.add_declared(self.definitions, "a definition")
-        register.add_declared({name: one.entry for name, one in self.constants.items()}, "a constant", True)
-        register.add_declared(self.indexing.entries, "an index")
+            register.add_brought([names.count_name(name)], tr("the count of the event {name}", name=name), entry)
+        register.add_declared(coordinates, tr("a coordinate"))
+        register.add_declared(variables, tr("a variable"))
+        register.add_declared(self.definitions, tr("a definition"))
+        register.add_declared({name: one.entry for name, one in self.constants.items()}, tr("a constant"), True)
+        register.add_declared(self.indexing.entries, tr("an index"))
         momenta = (f"p_{name}" for name in coordinates)
         known = {"t", "pi", *moving, *self.constants, *self.indexing.entries, *momenta, *names.ENERGY_COLUMNS}
         self._vocabulary = Vocabulary(known, moving, self.indexing.families)
@@ -261,10 +276,10 @@ class Definition:
 
 def _proper_key(typed: str) -> str:
     if typed in _MISTAKEN_KEYS:
-        raise ValueError(f"unknown key {typed!r}; write {_MISTAKEN_KEYS[typed]}")
+        raise ValueError(tr("unknown key {typed!r}; write {key}", typed=typed, key=_MISTAKEN_KEYS[typed]))
     if typed.strip().lower() in ("title", "format", "preset", "launch"):
-        raise ValueError(f"{typed!r} is in the wrong place; move it above [system]")
-    return choose("key", typed, KEYS)
+        raise ValueError(tr("{typed!r} is in the wrong place; move it above [system]", typed=typed))
+    return choose(NOUNS["key"], typed, KEYS)
 
 
 def _one_of(kind: str, valid: Collection[str]) -> Callable[[str], str]:
@@ -272,7 +287,10 @@ def _one_of(kind: str, valid: Collection[str]) -> Callable[[str], str]:
 
     def proper(typed: str) -> str:
         if not valid:
-            raise ValueError(f"unknown {kind} {shown(typed)}; the system has none, so add it first")
+            # Translators: {kind} is a singular noun of any gender, with no article, such as "body".
+            raise ValueError(
+                tr("unknown {kind} {value}; the system has none, so add it first", kind=kind, value=shown(typed))
+            )
         if canonical(typed) not in valid:
             raise unknown(kind, canonical(typed), valid)
         return canonical(typed)
@@ -287,7 +305,7 @@ def formula_fields(entry: Entry, *other_keys: str) -> dict[str, Entry]:
     fields = entry.fields(["formula", "label", "angular", *other_keys])
     if "formula" not in fields:
         with entry.place():
-            raise ValueError('it has no formula; add one, like formula = "2 pi sqrt(l / g)"')
+            raise ValueError(tr('it has no formula; add one, like formula = "2 pi sqrt(l / g)"'))
     return fields
 
 

@@ -9,6 +9,7 @@ from ...model.units import is_everyday
 from ...symbolic.entries import Entry, strings_in
 from ...symbolic.text.grammar import TRIGONOMETRIC
 from ...symbolic.text.spelling import DOT, DOUBLE_DOT, canonical
+from ...translation import tr
 from .declared_values import DeclaredValue
 from .indexing import Indexing
 from .masses import Body
@@ -39,8 +40,11 @@ def refuse_constants_as_units(constants: dict[str, Entry], starts: list[Entry]) 
         if found and canonical(found["word"]) in constants and not is_everyday(found["word"]):
             with entry.place():
                 raise ValueError(
-                    f"a value cannot use the constant {found['word']}; give a number and a unit, or write the "
-                    "formula under [system.define]"
+                    tr(
+                        "a value cannot use the constant {name}; give a number and a unit, or write the formula under "
+                        "[system.define]",
+                        name=found["word"],
+                    )
                 )
 
 
@@ -65,6 +69,6 @@ def warn_of_unused_constants(
     families = {name: indexing.without_subscripts(str(one.entry.keys[1])) for name, one in constants.items()}
     unused = [name for name, family in families.items() if not {name, canonical(family)} & used]
     if len(unused) == 1:
-        doubt(f"no expression uses {unused[0]}, so it has no effect")
+        doubt(tr("no expression uses {name}, so it has no effect", name=unused[0]))
     elif unused:
-        doubt(f"no expression uses {', '.join(unused[:8])}, so they have no effect")
+        doubt(tr("no expression uses {names}, so they have no effect", names=", ".join(unused[:8])))

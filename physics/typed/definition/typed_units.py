@@ -15,6 +15,7 @@ from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text.dimensions import dimension_of
 from ...symbolic.text.grammar import Node
 from ...symbolic.text.tokens import MAX_LENGTH
+from ...translation import tr
 
 _UNIT = r"(?:[nuµμmck]?m|[mk]?g|[nuµμm]?s|min|h|day|year|k?(?:N|J|W|Hz|Pa)|[VACTK]|eV|rad|deg|rev|rpm)"
 _FACTOR = rf"{_UNIT}(?:\^-?\d|⁻?[¹²³]|(?![\w'(\[]))"
@@ -32,7 +33,10 @@ def _values_in(text: str) -> list[re.Match[str]]:
 
 
 def _hint(value: re.Match[str]) -> str:
-    return f"a value with a unit goes under [system.constants], so declare `{value[0]}` there and use its name here"
+    return tr(
+        "a value with a unit goes under [system.constants], so declare `{value}` there and use its name here",
+        value=value[0],
+    )
 
 
 def is_value(text: str) -> bool:
@@ -40,24 +44,30 @@ def is_value(text: str) -> bool:
     return bool(_VALUE.fullmatch(text.strip().lstrip("+-− ")))
 
 
-def with_unit_hint(error: Mistake, text: str) -> Mistake:
-    """The error for an unknown name or for bad grammar, with another fix if it marks what looks like a unit.
+def with_unit_hint(error: Mistake, text: str, unknown_name: str = "", is_question: bool = False) -> Mistake:
+    """The error for an `unknown_name` or for bad grammar, with another fix if it marks what looks like a unit.
 
-    One letter among other factors, as in `2 g l`, is more likely a constant that has not been declared.
+    One letter among other factors, as in `2 g l`, is more likely a constant that has not been declared. The fix
+    then follows the error's own message, which needs no full stop if it `is_question`.
     """
     for value in _values_in(text):
         if error.span and error.span[0] < value.end("unit") and value.start("unit") < error.span[1]:
-            cause = re.split("[;:] ", str(error))[0]
-            if len(value["unit"]) > 1 and (cause.startswith("unknown") or "/" in value["unit"] or "min" in value[0]):
-                cause = cause if cause.startswith("unknown") else "an expression cannot hold a unit"
-                return Mistake(f"{cause}; {_hint(value)}", error.span)
-            if cause.startswith("unknown") and not re.match(r"\s*[\w(*/]", text[value.end() :]):
-                return Mistake(f"{error}{'' if str(error).endswith('?') else '.'} {_doubtful_hint(value)}", error.span)
+            if len(value["unit"]) > 1 and (unknown_name or "/" in value["unit"] or "min" in value[0]):
+                cause = (
+                    tr("unknown name {name}", name=unknown_name)
+                    if unknown_name
+                    else tr("an expression cannot hold a unit")
+                )
+                return Mistake(cause + "; " + _hint(value), error.span)
+            if unknown_name and not re.match(r"\s*[\w(*/]", text[value.end() :]):
+                return Mistake(str(error) + (" " if is_question else ". ") + _doubtful_hint(value), error.span)
     return error
 
 
 def _doubtful_hint(value: re.Match[str]) -> str:
-    return f"If {value['unit']} is a unit, declare `{value[0]}` as a constant and use its name here"
+    return tr(
+        "If {unit} is a unit, declare `{value}` as a constant and use its name here", unit=value["unit"], value=value[0]
+    )
 
 
 def _as_units(node: Node, values: list[re.Match[str]]) -> Node:
@@ -80,6 +90,6 @@ def blamed_on_unit(
             reread = _as_units(tree, chosen)
             units = {node.name for node in reread.names() if node.name.startswith("[")}
             build(reread, {name: DimensionedTerm(graph.one, dimension_of(root_powers(name[1:-1]))) for name in units})
-            cause = f"`{chosen[0]['unit']}` is read as part of the formula, and not as a unit"
-            return Mistake(f"{cause}; {_hint(chosen[0])}", chosen[0].span())
+            cause = tr("`{unit}` is read as part of the formula, and not as a unit", unit=chosen[0]["unit"])
+            return Mistake(cause + "; " + _hint(chosen[0]), chosen[0].span())
     return error

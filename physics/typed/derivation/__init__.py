@@ -4,6 +4,7 @@ This folder has the only uses of SymPy, whose work a scene cannot interrupt. So 
 its own, and this module, which the scenes import, does not need it.
 
     outline.py           the names and the titles of the steps
+    lines.py             the lines of a step, and how they pass between processes
     families.py          which names belong to a family such as x[i]
     notation.py          names, and expressions as they were typed, in TeX
     small_swings.py      the steps that give numbers for the present values
@@ -34,9 +35,10 @@ import json
 from functools import lru_cache
 
 from ..dynamics.system import Typed
-from .outline import NUMERICAL_STEPS, Line, steps, symbolic_steps
+from .lines import Line, packed, unpacked
+from .outline import NUMERICAL_STEPS, steps, symbolic_steps
 
-__all__ = ["NUMERICAL_STEPS", "Line", "numerical_lines", "request", "steps", "symbolic_steps"]
+__all__ = ["NUMERICAL_STEPS", "Line", "numerical_lines", "packed", "request", "steps", "symbolic_steps", "unpacked"]
 
 
 @lru_cache(maxsize=16)

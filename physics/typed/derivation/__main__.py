@@ -9,6 +9,7 @@ import traceback
 from ...model.doubts import collected
 from ..definition.system_table import Definition
 from ..equations import derive
+from .lines import packed
 from .outline import symbolic_steps
 from .writing import Writer
 
@@ -27,4 +28,4 @@ for step in symbolic_steps(equations):
     except Exception:  # SymPy's errors have no common kind, and the other steps can still be written
         traceback.print_exc()
     else:
-        print(json.dumps([step, lines]), flush=True)
+        print(json.dumps([step, packed(lines)]), flush=True)

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 from ...symbolic.text import spelling
+from ...translation import tr
 from .families import Group, Member
+from .lines import Line
 from .notation import Label, Pieces, equals, side_by_side, width
-from .outline import Line
 from .patterns import Pattern, Patterns, box_of
 from .printing import TOO_LONG, Printer
 from .symbols import Expression, Symbols
@@ -52,11 +53,11 @@ class Chalk:
     def _where_it_holds(self, group: Group, pattern: Pattern) -> Pieces:
         if box := box_of(member.subscripts for member in pattern.holds_for):
             ranges = side_by_side([text] for text in map(self._notation.running, group.letters, box))
-            pieces = [rf"\text{{for }} {ranges[0]}", *ranges[1:]]
+            pieces = [rf"\textrm{{for }} {ranges[0]}", *ranges[1:]]
         elif len(pattern.holds_for) == len(group.members):
-            pieces = [rf"\text{{for every }} {', '.join(map(spelling.tex, group.letters))}"]
+            pieces = [rf"\textrm{{for every }} {', '.join(map(spelling.tex, group.letters))}"]
         else:
-            pieces = [rf"\text{{for every }} {', '.join(map(spelling.tex, group.letters))} \text{{ but these:}}"]
+            pieces = [rf"\textrm{{for every }} {', '.join(map(spelling.tex, group.letters))} \textrm{{ but these:}}"]
             return pieces if not pattern.ends else [*self._with_ends(pattern), *pieces]
         return [*pieces, *self._with_ends(pattern)]
 
@@ -64,7 +65,7 @@ class Chalk:
         if not pattern.ends:
             return []
         ends = side_by_side(self.definitions(dict.fromkeys(pattern.ends)))
-        return [r"\; \text{with} \;", *ends, r"\;"]
+        return [r"\; \textrm{with} \;", *ends, r"\;"]
 
     def for_each(
         self,
@@ -97,9 +98,13 @@ class Chalk:
         if len(others) <= MAX_LISTED:
             return lines + [line for member in others for line in alone(member)]
         if pattern:
-            note = f"The other {len(others)} differ from that. Here are the first two of them and the last."
+            note = tr(
+                "The other {count} differ from that. Here are the first two of them and the last.", count=len(others)
+            )
         else:
-            note = f"No one formula was found for all {len(others)}. Here are the first two and the last."
+            note = tr(
+                "No one formula was found for all {count}. Here are the first two and the last.", count=len(others)
+            )
         return [*lines, note, *alone(others[0]), *alone(others[1]), [r"\vdots"], *alone(others[-1])]
 
     @staticmethod

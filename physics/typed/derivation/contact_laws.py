@@ -2,10 +2,11 @@
 
 from ...symbolic.entries import Entry
 from ...symbolic.text.spelling import tex
+from ...translation import tr
 from ..definition.contacts import ContactTable
 from .chalk import Chalk
+from .lines import Line
 from .notation import CONTACT_SYMBOLS, Label, Pieces, equals, side_by_side
-from .outline import Line
 from .symbols import Symbols
 from .tidying import compact
 
@@ -33,7 +34,7 @@ def _statement(symbols: Symbols, chalk: Chalk, label: Label, contact: ContactTab
     def coefficients(*keys: str) -> Pieces:
         typed = {COEFFICIENTS[key]: notation.typed(fields[key]) for key in keys if key in fields}
         given = [[letter, *equals(value)] for letter, value in typed.items() if value != [letter]]
-        return [r", \quad \text{with} \;", *side_by_side(given)] if given else []
+        return [r", \quad \textrm{with} \;", *side_by_side(given)] if given else []
 
     fields = contact.fields
     if contact.has_gap:
@@ -50,10 +51,11 @@ def contact_lines(symbols: Symbols, chalk: Chalk) -> list[Line]:
     labels = symbols.notation.as_declared((name, contact.entry) for name, contact in contacts.items())
     lines = [line for name, label in labels.items() for line in _statement(symbols, chalk, label, contacts[name])]
     if any(contact.has_gap for contact in contacts.values()):
-        lines.append(r"The normal force obeys $N \geq 0$, and is zero while the gap is open.")
+        lines.append(tr("The normal force obeys {law}, and is zero while the gap is open.", law=r"$N \geq 0$"))
     if any("restitution" in contact.fields for contact in contacts.values()):
-        lines.append("An impact multiplies the rate of the gap by $-e$.")
+        lines.append(tr("An impact multiplies the rate of the gap by $-e$."))
     if any(contact.slips for contact in contacts.values()):
         static = "μ_s" if any("static" in contact.fields for contact in contacts.values()) else "μ"
-        lines.append(rf"Friction opposes a slip with $|F| = μ N$. Where there is no slip, $|F| \leq {static} N$.")
+        limit = rf"$|F| \leq {static} N$"
+        lines.append(tr("Friction opposes a slip with $|F| = μ N$. Where there is no slip, {limit}.", limit=limit))
     return lines

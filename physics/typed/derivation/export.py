@@ -18,6 +18,7 @@ from sympy.physics.vector import dynamicsymbols
 from ...symbolic.algebra.terms import Term
 from ..dynamics.system import Typed
 from ..equations.constraints import Constraint
+from ..tex_words import with_words
 from .exact_symbols import ExactSymbols, in_pieces, with_absolute_values
 from .legendre import Unsolved
 from .symbolic_system import SymbolicSystem
@@ -89,7 +90,7 @@ class _Export:
     def _tex_names(self) -> dict[str, str]:
         """The blackboard's TeX for each name that has been given out. A multiplier's column is set as code."""
         meanings = self._symbols.meanings
-        names = {self._name(one): meanings[one].tex for one in self._public if one in meanings}
+        names = {self._name(one): with_words(meanings[one].tex) for one in self._public if one in meanings}
         for number, one in enumerate(self._constraints, 1):
             names[f"lam{number}"] = rf"\lambda_{{{number}}}"
             names[one.multiplier.name] = r"\_".join(rf"\texttt{{{word}}}" for word in one.multiplier.name.split("_"))

@@ -17,9 +17,9 @@ Pieces = list[str]  # pieces of TeX, between which a line may be broken
 
 WIDEST_PIECE = 60  # characters; about so many fit across the board
 # The symbol for each of a contact's columns, keyed by the end of the column's name.
-CONTACT_SYMBOLS = {"gap": r"\text{gap}", "normal": "N"} | {
+CONTACT_SYMBOLS = {"gap": r"\textrm{gap}", "normal": "N"} | {
     f"{word}{k}": f"{symbol}^{{({k})}}" if k else symbol
-    for word, symbol in (("friction", "F"), ("slip", r"\text{slip}"))
+    for word, symbol in (("friction", "F"), ("slip", r"\textrm{slip}"))
     for k in ("", 1, 2)
 }
 
@@ -186,7 +186,7 @@ class Notation:
                 return [f"{left} {signs[not part.is_strict]} {{{right}}}"]
             pieces = written(part.parts[0], part.word)
             for inner in part.parts[1:]:
-                pieces += [rf"\; \text{{{part.word}}} \;", *written(inner, part.word)]
+                pieces += [rf"\; \textrm{{{part.word}}} \;", *written(inner, part.word)]
             return ["(", *pieces, ")"] if (outer_word, part.word) == ("and", "or") else pieces
 
         return written(split_condition(entry.text()), "")

@@ -1,16 +1,14 @@
 """Lists the steps of a derivation. It is called whenever a scene opens, so it derives nothing."""
 
 from ...symbolic.text.spelling import pretty, split_rate
+from ...translation import tr, tr_context
 from ..definition.system_table import Definition
 from ..definition.text_searches import words_in
 from ..equations import Equations
 from .families import Group, body_groups, coordinate_groups
 
-# A line is a list of pieces of TeX, between which it may be broken; or a sentence, with any TeX between dollars.
-Line = list[str] | str
-
 # These steps give numbers for the present values of the parameters, so they are written without SymPy.
-NUMERICAL_STEPS = {"small-swings": "Small swings", "normal-modes": "Normal modes"}
+NUMERICAL_STEPS = {"small-swings": tr("Small swings"), "normal-modes": tr("Normal modes")}
 _NOT_ON_THE_BOARD = "define", "draw", "plots", "predictions", "presets", "show"  # keys of [system]
 
 
@@ -51,25 +49,25 @@ def _ingredients(definition: Definition) -> dict[str, str]:
     """The steps that set the problem up."""
     titles = {}
     if definition.owners:
-        titles["positions"] = "Positions"
+        titles["positions"] = tr("Positions")
     elif written_definitions(definition) or definition.indexing.entries:
-        titles["positions"] = "Definitions"
+        titles["positions"] = tr("Definitions")
     if any(body.turns or body.is_free for body in definition.bodies.values()):
-        titles["rotation"] = "Rotation"
+        titles["rotation"] = tr_context("a step of a derivation", "Rotation")
     if definition.variables:
-        titles["variables"] = "Variables"
+        titles["variables"] = tr("Variables")
     if definition.has_momenta:
-        titles["hamiltonian"] = "Hamiltonian"
+        titles["hamiltonian"] = tr("Hamiltonian")
     else:
-        titles |= {"kinetic": "Kinetic energy", "potential": "Potential energy", "lagrangian": "Lagrangian"}
+        titles |= {"kinetic": tr("Kinetic energy"), "potential": tr("Potential energy"), "lagrangian": tr("Lagrangian")}
     if definition.forces or definition.cartesian_forces or definition.torques or "dissipation" in definition.energies:
-        titles["forces"] = "Other forces"
+        titles["forces"] = tr("Other forces")
     if definition.constraints:
-        titles["constraints"] = "Constraints"
+        titles["constraints"] = tr("Constraints")
     if definition.contacts:
-        titles["contacts"] = "Contacts"
+        titles["contacts"] = tr("Contacts")
     if definition.events:
-        titles["events"] = "Events"
+        titles["events"] = tr("Events")
     return titles
 
 
@@ -77,14 +75,14 @@ def _equations_of_motion(definition: Definition) -> dict[str, str]:
     titles = {}
     for step, group in equation_steps(definition).items():
         if group.letters:
-            titles[step] = f"Euler–Lagrange equation for each {pretty(group.stem)}"
+            titles[step] = tr("Euler–Lagrange equation for each {name}", name=pretty(group.stem))
         else:
-            titles[step] = f"Euler–Lagrange equation for {pretty(group.stem)}"
+            titles[step] = tr("Euler–Lagrange equation for {name}", name=pretty(group.stem))
     for step, group in euler_steps(definition).items():
         if group.letters:
-            titles[step] = f"Euler’s equations for each {pretty(group.stem)}"
+            titles[step] = tr("Euler’s equations for each {name}", name=pretty(group.stem))
         else:
-            titles[step] = f"Euler’s equations for {pretty(group.stem)}"
+            titles[step] = tr("Euler’s equations for {name}", name=pretty(group.stem))
     return titles
 
 
@@ -92,12 +90,12 @@ def steps(equations: Equations) -> dict[str, str]:
     """The title of each derivation step, keyed by the step's name."""
     definition = equations.definition
     titles = _ingredients(definition)
-    legendre, hamilton = {"legendre": "Legendre transform"}, {"hamiltons-equations": "Hamilton’s equations"}
+    legendre, hamilton = {"legendre": tr("Legendre transform")}, {"hamiltons-equations": tr("Hamilton’s equations")}
     numerical = {} if definition.contacts else NUMERICAL_STEPS
     if definition.has_momenta:
         return titles | hamilton | legendre | numerical
     if definition.coordinates:
-        titles["momenta"] = "Momenta"
+        titles["momenta"] = tr_context("the plural of momentum", "Momenta")
     # A free body has no angles, and so no canonical momenta.
     further = numerical if definition.spins else legendre | hamilton | numerical
     return titles | _equations_of_motion(definition) | further

@@ -10,7 +10,7 @@ from .patterns import Series
 from .symbols import Expression, Role, Symbols
 
 MAX_PIECES = 120  # a sum with more terms is not written out
-TOO_LONG = r"\text{(too long to write out)}"
+TOO_LONG = r"\textrm{(too long to write out)}"
 
 
 def _is_open_ended(factor: Expression) -> bool:

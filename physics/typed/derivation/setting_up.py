@@ -8,13 +8,15 @@ import sympy
 from ...symbolic.entries import Entry
 from ...symbolic.text import spelling
 from ...symbolic.text.grammar import SUBSCRIPT
+from ...translation import tr
 from ..definition import names
 from ..definition.masses import Body, Point
 from ..equations import events
 from .chalk import Chalk
 from .families import body_groups, constraint_groups, coordinate_groups
+from .lines import Line
 from .notation import Label, added, equals, partial, side_by_side, vector
-from .outline import Line, written_definitions
+from .outline import written_definitions
 from .symbols import Expression
 from .sympy_equations import SympyEquations
 from .tidying import compact, tidy
@@ -59,9 +61,15 @@ class Statement:
             ]
             lines.append([symbol, *equals(added(rf"\vec{{r}}_{{{body.words}}}", *offsets))])
         if any(point.body for point in definition.points.values()):
-            lines.append(r"A body’s $\vec{r}$ is its centre of mass, and the $\vec{e}_k$ are its own axes.")
+            lines.append(
+                tr(
+                    "A body’s {r} is its centre of mass, and the {e} are its own axes.",
+                    r=r"$\vec{r}$",
+                    e=r"$\vec{e}_k$",
+                )
+            )
         elif definition.bodies:
-            lines.append(r"A body’s $\vec{r}$ is its centre of mass.")
+            lines.append(tr("A body’s {r} is its centre of mass.", r=r"$\vec{r}$"))
         return lines
 
     def _turns(self, label: Label, body: Body) -> Line:
@@ -69,9 +77,10 @@ class Statement:
             omega, axis = (
                 self._notation.of_body(rf"\vec{{{letter}}}", label, k) for letter, k in (("ω", ""), ("e", "k"))
             )
-            return rf"${label.words}$ turns freely, so each of its axes obeys $d{axis}/dt = {omega} \times {axis}$."
+            name, law = f"${label.words}$", rf"$d{axis}/dt = {omega} \times {axis}$"
+            return tr("{body} turns freely, so each of its axes obeys {law}.", body=name, law=law)
         turns = [rf"R_{'xyz'[turn.axis]}({' '.join(self._notation.typed(turn.angle))})" for turn in body.turns]
-        return [rf"\text{{attitude of }} {label.words}", *equals(turns)]
+        return [rf"\textrm{{attitude of }} {label.words}", *equals(turns)]
 
     def _spin(self, name: str) -> list[Expression]:
         """A body's ω along its own axes, its moments of inertia about them, and the energy of its rotation."""
@@ -104,7 +113,7 @@ class Statement:
         omega, inertia = of_body(r"\vec{ω}", label), of_body(r"\mathbf{I}", label)
         lines: list[Line] = []
         if self._definition.bodies[name].turns:
-            lines.append([omega, *vector(pieces[:3]), r"\quad \text{along its own axes}"])
+            lines.append([omega, *vector(pieces[:3]), r"\quad \textrm{along its own axes}"])
         if self._definition.energies.keys() & {"kinetic", "lagrangian", "hamiltonian"}:
             return lines  # the file's own energy is used, and not the body's
         if self._has_moments_along_axes(name):
@@ -138,24 +147,24 @@ class Statement:
             change = notation.typed(definition.changes[name]) if name in definition.changes else ["0"]
             lines.append([rf"\frac{{d}}{{dt}} \, {notation.name(label)}", *equals(change)])
         if not definition.has_momenta and self._equations.lagrangian.depends_on(self._equations.scope.variables):
-            lines.append("A variable is held fixed in the partial derivatives of $L$, but changes in $d/dt$.")
+            lines.append(tr("A variable is held fixed in the partial derivatives of $L$, but changes in $d/dt$."))
         return lines
 
     def _event(self, label: Label, entry: Entry) -> Line:
         notation = self._notation
         fields = entry.fields(events.KEYS) if isinstance(entry.value, dict) else {"when": entry}
         if "when" in fields:
-            cause = [r"\text{when} \;", *notation.condition(fields["when"])]
+            cause = [r"\textrm{when} \;", *notation.condition(fields["when"])]
         else:
-            cause = [r"\text{every} \;", *notation.typed(fields["every"])]
+            cause = [r"\textrm{every} \;", *notation.typed(fields["every"])]
         results = [
             [*notation.typed(Entry(key)), r"\to", "{", *notation.typed(Entry(value)), "}"]
             for key, value in (fields["set"].value.items() if "set" in fields else ())
         ]
         if "stop" in fields and fields["stop"].flag():
-            results.append([r"\text{the motion ends}"])
+            results.append([r"\textrm{the motion ends}"])
         cause[-1] += r", \quad"
-        return [rf"{label.words} \text{{:}} \quad", *cause, *side_by_side(results or [[r"\text{it is counted}"]])]
+        return [rf"{label.words} \text{{:}} \quad", *cause, *side_by_side(results or [[r"\textrm{it is counted}"]])]
 
     def events(self) -> list[Line]:
         entries = self._definition.events
@@ -204,7 +213,7 @@ class Statement:
         """The Q that the forces and the torques come to, by their virtual work."""
         definition, derived = self._definition, self._derived
         general = added(
-            r"Q_q^{\text{given}}" if definition.forces else "",
+            r"Q_q^{\textrm{given}}" if definition.forces else "",
             r"\sum \vec{F} \cdot " + partial(r"\vec{r}", "q") if definition.cartesian_forces else "",
             r"\sum \vec{τ} \cdot " + partial(r"\vec{ω}", r"\dot{q}") if derived.equations.torques else "",
         )
@@ -228,11 +237,11 @@ class Statement:
                 lines.append([rf"\vec{{{letter}}}_{{{label.words}}}", *notation.typed_vector(loads[name])])
         for body, point in definition.points_of_action.items():
             on, at = (rf"_{{\text{{{name.replace('_', ' ')}}}}}" for name in (body, point))
-            given = r"\vec{τ}^{\text{given}} + " if body in definition.torques else ""
+            given = r"\vec{τ}^{\textrm{given}} + " if body in definition.torques else ""
             lines.append(
                 [rf"\vec{{τ}}{on}", *equals([rf"{given}(\vec{{r}}{at} - \vec{{r}}{on}) \times \vec{{F}}{on}"])]
             )
-        mark = r"^{\text{given}}" if lines else ""
+        mark = r"^{\textrm{given}}" if lines else ""
         for name, label in notation.as_declared(definition.forces.items()).items():
             lines.append([f"Q_{{{notation.name(label)}}}{mark}", *equals(notation.typed(definition.forces[name]))])
         if mark and self._chalk.is_short_enough:
@@ -264,16 +273,21 @@ class Statement:
                 ]
                 if not group.letters and self._has_hidden_coordinates(left, right):
                     function += equals(self._chalk.pieces(compact(self._symbols, *difference(one.name))))
-                lines.append([*function, r"= 0, \quad", rf"\text{{with multiplier }} {multiplier}"])
+                lines.append([*function, r"= 0, \quad", rf"\textrm{{with multiplier }} {multiplier}"])
             if group.letters and any(self._has_hidden_coordinates(*one.sides) for one in own):
                 lines += self._chalk.for_each(group, difference, in_coordinates)
         kinds = {one.is_holonomic for one in by_name.values()}
         if True in kinds:
-            lines.append(r"A constraint $f = 0$ exerts the generalised force $λ \, \partial f / \partial q$.")
+            force = r"$λ \, \partial f / \partial q$"
+            lines.append(tr("A constraint $f = 0$ exerts the generalised force {force}.", force=force))
         if False in kinds:
+            force, energy = r"$λ \, \partial h / \partial \dot{q}$", "$H$" if self._definition.has_momenta else "$L$"
             lines.append(
-                r"A constraint $h = 0$ on the rates exerts $λ \, \partial h / \partial \dot{q}$. It is never put into "
-                + ("$H$." if self._definition.has_momenta else "$L$.")
+                tr(
+                    "A constraint $h = 0$ on the rates exerts {force}. It is never put into {energy}.",
+                    force=force,
+                    energy=energy,
+                )
             )
         return lines
 

@@ -7,13 +7,14 @@ import numpy as np
 from ...analysis.theory import Missing, predictions
 from ...model import Array
 from ...symbolic.text.dimensions import ANGLE, ENERGY, TIME, Dimension
+from ...translation import joined, tr
 from ..dynamics.symmetry import symmetry
 from ..dynamics.system import Typed
 from ..theory.equilibria import equilibrium
 from ..theory.normal_modes import NormalModes
 from .families import body_groups, coordinate_groups
+from .lines import Line, translatable
 from .notation import Label, Notation, equals, side_by_side, vector
-from .outline import Line
 
 DIGITS = 4
 MAX_ROWS = 5  # a larger matrix shows its first rows, then dots, and then its last row
@@ -65,7 +66,7 @@ class _Swings:
         dimensions = [start.dimension for start in definition.coordinates.values()]
         bodies = {one.name: Label.of(one) for group in body_groups(definition) for one in group.members}
         for name in system.equations.scope.quaternions:  # a free body's coordinates are small turns about the axes
-            self.names += [notation.of_body(r"\text{turn}", bodies[name], axis) for axis in "xyz"]
+            self.names += [notation.of_body(r"\textrm{turn}", bodies[name], axis) for axis in "xyz"]
             dimensions += [ANGLE] * 3
         self.all_dimensions, self.count = dimensions, len(modes.around.kept)
         self.dimensions = [dimensions[i] for i in modes.around.kept]
@@ -117,7 +118,7 @@ def _swings(system: Typed) -> _Swings | Missing:
         return found
     if isinstance(found.modes, Missing):
         return found.modes
-    return _Swings(system, found.modes) if found.modes.frequencies.any() else Missing("no force restores it")
+    return _Swings(system, found.modes) if found.modes.frequencies.any() else Missing(tr("no force restores it"))
 
 
 def _rest(swings: _Swings) -> list[str]:
@@ -142,41 +143,38 @@ def _rest(swings: _Swings) -> list[str]:
 def _assumptions(system: Typed, swings: _Swings) -> list[Line]:
     equations, found, sentences = system.equations, symmetry(system), []
     if system.velocities(swings.modes.around.rest).any():
-        sentences.append("The swings are about a steady motion.")
+        sentences.append(tr("The swings are about a steady motion."))
     if equations.constraints:
-        sentences.append("The other coordinates follow the constraints.")
+        sentences.append(tr("The other coordinates follow the constraints."))
     if any(found.ignorable):
-        sentences.append("Each cyclic coordinate keeps its momentum.")
+        sentences.append(tr("Each cyclic coordinate keeps its momentum."))
     if not found.hamiltonian_conserved and any(
         force.number != 0 for force in (equations.dissipation, *equations.generalised_forces)
     ):
-        sentences.append("Any drag or drive is left out.")
-    return [" ".join(sentences)] if sentences else []
+        sentences.append(tr("Any drag or drive is left out."))
+    return [joined(" ", sentences)] if sentences else []
 
 
 def matrices(system: Typed) -> list[Line]:
     """The linear equations about the equilibrium."""
     swings = _swings(system)
     if isinstance(swings, Missing):
-        return [f"There are no small swings to show: {swings.reason}."]
+        return [tr("There are no small swings to show: {reason}.", reason=swings.reason)]
     mass, gyroscopic, stiffness = swings.modes.linear
     turning = r"+ \mathbf{G} \, \dot{ξ}" if gyroscopic.any() else ""
     written = [swings.matrix("M", mass, 2), swings.matrix("K", stiffness, 0)]
     if turning:
         written.insert(1, swings.matrix("G", gyroscopic, 1))
     equation = rf"\mathbf{{M}} \, \ddot{{ξ}} {turning} + \mathbf{{K}} \, ξ = 0"
-    return [
-        side_by_side([[equation], _rest(swings)]),
-        side_by_side([one] for one in written),
-        *_assumptions(system, swings),
-    ]
+    lines = [side_by_side([[equation], _rest(swings)]), side_by_side([one] for one in written)]
+    return [*translatable(lines), *_assumptions(system, swings)]
 
 
 def modes(system: Typed) -> list[Line]:
     """The frequency and the shape of each normal mode."""
     swings = _swings(system)
     if isinstance(swings, Missing):
-        return [f"There are no modes to show: {swings.reason}."]
+        return [tr("There are no modes to show: {reason}.", reason=swings.reason)]
     turning = r"+ \mathrm{i} ω \mathbf{G}" if swings.modes.linear.gyroscopic.any() else ""
     motion = r"ξ = \text{Re} \, (a \, e^{\mathrm{i} ω t})"
     problem = rf"(\mathbf{{K}} {turning} - ω^2 \mathbf{{M}}) \, a = 0"
@@ -185,5 +183,7 @@ def modes(system: Typed) -> list[Line]:
     written = [
         r"\cdots \quad" if k is None else rf"{swings.mode(numbers[k])} \quad" for k in _shown(len(numbers), MAX_WIDE)
     ]
-    lines: list[Line] = [side_by_side([[motion], [problem]]), written]
-    return lines if len(numbers) == swings.count else [*lines, "The other solutions have $ω = 0$, and do not swing."]
+    lines = translatable([side_by_side([[motion], [problem]]), written])
+    return (
+        lines if len(numbers) == swings.count else [*lines, tr("The other solutions have $ω = 0$, and do not swing.")]
+    )

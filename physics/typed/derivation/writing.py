@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from functools import partial as bound
 
+from ...translation import tr
 from ..definition import names
 from ..equations import Equations
 from .chalk import Chalk
 from .contact_laws import GAP, SLIP, contact_lines, force_of
 from .families import Group, constraint_groups, contact_groups, coordinate_groups
 from .legendre import Unsolved
+from .lines import Line, translatable
 from .notation import Label, added, equals, partial, width
-from .outline import Line, equation_steps, euler_steps
+from .outline import equation_steps, euler_steps
 from .printing import TOO_LONG
 from .setting_up import Statement, constraint_function
 from .spot_checks import add_up_to_zero
@@ -124,13 +126,17 @@ class Writer:
         if all(add_up_to_zero((term, {})) for one in group.members for term in derived.turning_term(one.name)):
             turning = ""
         axes = (
-            r"\text{(the torque), along the room’s axes}" if is_in_room else r"\text{(the torque), along its own axes}"
+            r"\textrm{(the torque), along the room’s axes}"
+            if is_in_room
+            else r"\textrm{(the torque), along its own axes}"
         )
         general = [*added(rf"\frac{{d}}{{dt}} {momentum}", turning), f"= {torque}", rf"\; {axes}"]
         lines = [general, *self._chalk.for_each(group, sides, self._sides, bound(tidy, self._symbols))]
         written = [tidy(self._symbols, side) for side in sides(first)]
         if any(side.has(*axis) for side in written for axis in self._symbols.spins[first].axes):
-            lines.append("Here $e_{1x}$ is the $x$ component of the body’s first axis, and so on.")
+            lines.append(
+                tr("Here {symbol} is the $x$ component of the body’s first axis, and so on.", symbol="$e_{1x}$")
+            )
         return lines
 
     # Hamilton's equations
@@ -143,16 +149,17 @@ class Writer:
             return [[*general, f"= {TOO_LONG}"]]
         found = derived.transformed
         if is_from_h and found is Unsolved.SINGULAR:
+            equations = r"$\dot{q} = \partial H / \partial p$"
             return [
-                r"The equations $\dot{q} = \partial H / \partial p$ do not fix the momenta, so $H$ has no Lagrangian."
+                tr("The equations {equations} do not fix the momenta, so $H$ has no Lagrangian.", equations=equations)
             ]
         if is_from_h and found is Unsolved.UNTIDY:
-            return [general, "No short formula was found for the momenta, so $L$ is not written in the velocities."]
+            return [general, tr("No short formula was found for the momenta, so $L$ is not written in the velocities.")]
         if isinstance(found, Unsolved):
             if found is Unsolved.SINGULAR:
-                note = "The momenta do not fix the velocities, so $H$ cannot be written in $q$ and $p$ alone."
+                note = tr("The momenta do not fix the velocities, so $H$ cannot be written in $q$ and $p$ alone.")
             else:
-                note = "No short formula was found for the velocities, so $H$ is not written in the momenta."
+                note = tr("No short formula was found for the velocities, so $H$ is not written in the momenta.")
             return [[*general, *equals(chalk.pieces(derived.energy_function))], note]
 
         def solved(name: str) -> list[Expression]:
@@ -164,10 +171,12 @@ class Writer:
 
         lines = [line for group in self._coordinates for line in chalk.for_each(group, solved, written)]
         if sum(width(line) for line in lines if isinstance(line, list)) > MAX_SOLVED and not is_from_h:
-            lines = ["The velocities are found from the momenta, and are written out with Hamilton’s equations."]
+            lines = [tr("The velocities are found from the momenta, and are written out with Hamilton’s equations.")]
         lines = [*chalk.joined(lines), [*general, *equals(chalk.pieces(found))]]
         if self._definition.constraints:
-            lines.append("The transform takes the coordinates as free. The constraints act through their multipliers.")
+            lines.append(
+                tr("The transform takes the coordinates as free. The constraints act through their multipliers.")
+            )
         return lines
 
     def _hamiltons_equations_for(self, group: Group) -> list[Line]:
@@ -187,14 +196,17 @@ class Writer:
     def _hamiltons_equations(self) -> list[Line]:
         is_from_l = not self._definition.has_momenta and self._chalk.is_short_enough
         if is_from_l and self._derived.transformed is Unsolved.SINGULAR:
-            return ["There are none in these coordinates, since $H$ cannot be written in $q$ and $p$ alone."]
+            return [tr("There are none in these coordinates, since $H$ cannot be written in $q$ and $p$ alone.")]
         lines = [line for group in self._coordinates for line in self._hamiltons_equations_for(group)]
         if self._definition.constraints:
-            lines.append("The multipliers take the values that keep the motion on the constraints.")
+            lines.append(tr("The multipliers take the values that keep the motion on the constraints."))
         return lines
 
     def lines(self, step: str) -> list[Line]:
         """The lines of one of the `symbolic_steps`."""
+        return translatable(self._lines(step))
+
+    def _lines(self, step: str) -> list[Line]:
         own = {"momenta": self._momenta, "legendre": self._legendre, "hamiltons-equations": self._hamiltons_equations}
         if step in own:
             return own[step]()

@@ -14,6 +14,7 @@ from ...model.parameters import Auto, Parameter
 from ...symbolic.algebra.code import BoundCode
 from ...symbolic.algebra.matrices import Sparse
 from ...symbolic.algebra.terms import Term, Variables
+from ...symbolic.entries import NOUNS
 from ...symbolic.text.spelling import canonical, rate_of, split_rate, suggestion
 from ..equations import Equations
 from ..equations.numerical import Geometry, dense
@@ -150,7 +151,9 @@ class TypedBase(System):
         found = name if name in cls.declared else cls.spelling(name, cls.declared)
         if found is None:
             meant = suggestion(canonical(name[:200]), cls.declared, ())
-            raise unknown("parameter", name, cls.declared, meant if meant in cls.declared else "", owner=cls.name)
+            raise unknown(
+                NOUNS["parameter"], name, cls.declared, meant if meant in cls.declared else "", owner=cls.name
+            )
         return found
 
     @classmethod

@@ -16,6 +16,7 @@ from ...symbolic.algebra.calculus import partial_derivative, substituted
 from ...symbolic.algebra.switches import STEEP_FUNCTIONS, SWITCHES, argument_of
 from ...symbolic.algebra.terms import Term, subterms
 from ...symbolic.term_builder import RiskKind
+from ...translation import tr
 from ..equations import Equations
 from .base import TypedBase
 
@@ -128,6 +129,9 @@ def refuse_jumps_in_lagrangian(system: TypedBase) -> None:
             risks = system.equations.scope.risks
             risk = next(risk for risk in risks if risk.kind is RiskKind.JUMP and risk.margin is jump.argument)
             raise risk.mistake(
-                f"L jumps where {risk.quoted} switches, so its force or its work there is not defined; smooth it with "
-                "tanh, or give the force under [system.forces]"
+                tr(
+                    "L jumps where {quoted} switches, so its force or its work there is not defined; smooth it with "
+                    "tanh, or give the force under [system.forces]",
+                    quoted=risk.quoted,
+                )
             )

@@ -11,6 +11,7 @@ from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.terms import Term
 from ...symbolic.term_builder import Risk, RiskKind
 from ...symbolic.text.spelling import pretty
+from ...translation import tr
 from ..equations.rounding import rounding_of
 from .base import PhasePoint, TypedBase
 from .constraints import corners, geometry
@@ -27,28 +28,33 @@ ENDLESS = 1000  # an event that has happened more often than this is what stoppe
 
 # The messages for each kind of risk. {part} is the user's own text.
 _AT_THE_START = {
-    RiskKind.DIVISOR: "at the start {part} is zero, and something is divided by it; change the start or the constants",
-    RiskKind.POLE: "at the start {part} is infinite; change the start or the constants",
-    RiskKind.ROOT: "at the start {part} is the root of a negative number; change the start or the constants",
-    RiskKind.LOGARITHM: (
-        "at the start {part} is the logarithm of a number that is not positive; change the start or the constants"
+    RiskKind.DIVISOR: tr(
+        "at the start {part} is zero, and something is divided by it; change the start or the constants"
     ),
-    RiskKind.RANGE: "at the start {part} has an argument outside its range; change the start or the constants",
+    RiskKind.POLE: tr("at the start {part} is infinite; change the start or the constants"),
+    RiskKind.ROOT: tr("at the start {part} is the root of a negative number; change the start or the constants"),
+    RiskKind.LOGARITHM: (
+        tr("at the start {part} is the logarithm of a number that is not positive; change the start or the constants")
+    ),
+    RiskKind.RANGE: tr("at the start {part} has an argument outside its range; change the start or the constants"),
 }
-_ROOT_OF_ZERO_AT_THE_START = "at the start {part} is zero, where it has no slope; change the start or the constants"
+_ROOT_OF_ZERO_AT_THE_START = tr("at the start {part} is zero, where it has no slope; change the start or the constants")
 _ON_THE_WAY = {  # if several risks are close at once, the first of these is blamed
     RiskKind.DIVISOR: (
-        "{part} comes to zero in a divisor, as in a fall into the centre; give a start that keeps clear of it"
+        tr("{part} comes to zero in a divisor, as in a fall into the centre; give a start that keeps clear of it")
     ),
-    RiskKind.POLE: "{part} becomes infinite; give a start that keeps clear of that",
+    RiskKind.POLE: tr("{part} becomes infinite; give a start that keeps clear of that"),
     RiskKind.ROOT: (
-        "{part} would be the root of a negative number; give a start that keeps clear of that, or other coordinates"
+        tr("{part} would be the root of a negative number; give a start that keeps clear of that, or other coordinates")
     ),
     RiskKind.LOGARITHM: (
-        "{part} comes to the logarithm of zero, as in a fall into the centre; give a start that keeps clear of it"
+        tr("{part} comes to the logarithm of zero, as in a fall into the centre; give a start that keeps clear of it")
     ),
     RiskKind.RANGE: (
-        "{part} would have an argument outside its range; give a start that keeps clear of that, or other coordinates"
+        tr(
+            "{part} would have an argument outside its range; give a start that keeps clear of that, or other "
+            "coordinates"
+        )
     ),
 }
 
@@ -58,7 +64,7 @@ def _listed(names: list[str]) -> str:
 
 
 def _runs_away(name: str) -> str:
-    return f"{pretty(name)} runs away without bound; look for a wrong sign in the potential or the forces"
+    return tr("{name} runs away without bound; look for a wrong sign in the potential or the forces", name=pretty(name))
 
 
 def _coordinates_without_inertia(mass_matrix: Array, names: list[str], threshold: float, usual: Array) -> list[str]:
@@ -94,7 +100,7 @@ def _failing_risk(system: TypedBase, t: float, point: PhasePoint) -> Risk | None
 def _no_value_error(system: TypedBase) -> ValueError:
     risk = _failing_risk(system, 0.0, system.given_point)
     if not risk:
-        return ValueError("the equations have no finite value at the start; change the start or the constants")
+        return ValueError(tr("the equations have no finite value at the start; change the start or the constants"))
     is_root_of_zero = risk.kind is RiskKind.ROOT and system.evaluate_at_start([risk.margin])[0] == 0
     message = _ROOT_OF_ZERO_AT_THE_START if is_root_of_zero else _AT_THE_START[risk.kind]
     return risk.mistake(message.format(part=risk.quoted))
@@ -125,19 +131,28 @@ def _no_inertia_error(system: TypedBase, names: list[str]) -> Mistake:
     index = _rate_owners(system).index(name)
     if name in definition.spins:
         return definition.spins[name].entry.mistake(
-            "a free body needs inertia about every axis; give it three moments above zero, or give its turn as angles"
+            tr(
+                "a free body needs inertia about every axis; give it three moments above zero, or give its turn as "
+                "angles"
+            )
         )
     if len(names) > 1:
-        cause = f"{_listed(names)} can move together with no inertia at the start; use coordinates that are independent"
+        cause = tr(
+            "{names} can move together with no inertia at the start; use coordinates that are independent",
+            names=_listed(names),
+        )
     elif definition.has_momenta:
-        cause = f"with constraints every coordinate needs inertia, and {name} has none; put p_{name}^2 in H"
+        cause = tr(
+            "with constraints every coordinate needs inertia, and {name} has none; put p_{name}^2 in H", name=name
+        )
     elif system.equations.metric[index][index].number == 0:
-        cause = (
-            f"the coordinate {name} has no inertia; make it move a point that has a mass, or put {name}_dot^2 in the "
-            "kinetic energy"
+        cause = tr(
+            "the coordinate {name} has no inertia; make it move a point that has a mass, or put {name}_dot^2 in the "
+            "kinetic energy",
+            name=name,
         )
     else:
-        cause = f"the coordinate {name} has no inertia at the start; change the start or the masses"
+        cause = tr("the coordinate {name} has no inertia at the start; change the start or the masses", name=name)
     return Mistake(cause, keys=("system", *definition.coordinates[name].entry.keys[:2]))
 
 
@@ -146,16 +161,23 @@ def _refuse_negative_values(system: TypedBase) -> None:
     owners = definition.owners
     for name, mass in zip(equations.masses.every, system.evaluate_at_start(_masses(system)), strict=True):
         if mass < 0:
-            raise owners[name].entry.mistake(f"the mass of {name} is negative; make it positive")
+            raise owners[name].entry.mistake(tr("the mass of {name} is negative; make it positive", name=name))
     for name, body in equations.masses.bodies.items():
         for key, sizes in body.sizes.items():
             if (system.evaluate_at_start(sizes) < 0).any():
-                raise owners[name].entry.mistake(f"the {key} of {name} is negative; make it positive")
+                # Translators: {key} is a word of the file, such as radius, which stays in English.
+                raise owners[name].entry.mistake(
+                    tr("the {key} of {name} is negative; make it positive", key=key, name=name)
+                )
         if (system.evaluate_at_start(body.moments) < 0).any():
-            raise owners[name].entry.mistake(f"a moment of inertia of {name} is negative; make it positive")
+            raise owners[name].entry.mistake(
+                tr("a moment of inertia of {name} is negative; make it positive", name=name)
+            )
     for event in equations.events.every:
         if event.period and not system.evaluate_at_start([event.period])[0] > 0:
-            raise event.entry.mistake(f"the period of the event {event.name} must be above zero; make it so")
+            raise event.entry.mistake(
+                tr("the period of the event {name} must be above zero; make it so", name=event.name)
+            )
 
 
 def _masses(system: TypedBase) -> list[Term]:
@@ -278,8 +300,9 @@ def why_stopped(system: TypedBase, t: float, state: Array, usual_sizes: Array) -
     if np.isfinite(inertia).all() and not equations.definition.has_momenta:
         massless = _coordinates_without_inertia(inertia, _rate_owners(system), CLOSE, system.start_inertias)
         if massless:
-            return (
-                f"the mass matrix is singular there, with no inertia for {_listed(massless)}; choose other coordinates"
+            return tr(
+                "the mass matrix is singular there, with no inertia for {names}; choose other coordinates",
+                names=_listed(massless),
             )
     if growth.max() > 1e4:
         return _runs_away(fastest_growing)
@@ -298,4 +321,4 @@ def why_no_value(system: TypedBase, column: str, t: float, point: PhasePoint) ->
         return _runs_away(
             system.equations.coordinate_names[int(abs(point.coordinates / system.typical_sizes).argmax())]
         )
-    return f"{pretty(column)} has no finite value there; change its definition, or the start"
+    return tr("{name} has no finite value there; change its definition, or the start", name=pretty(column))

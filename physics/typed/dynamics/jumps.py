@@ -13,6 +13,7 @@ from ...model.modes import Mode, Sequel
 from ...model.outcome import Ended, Stopped
 from ...solver.switching import settled
 from ...symbolic.algebra.terms import Term, Variables
+from ...translation import tr
 from ..equations.contacts import Contact
 from ..equations.events import TypedEvent
 from .base import TypedBase
@@ -29,16 +30,18 @@ MAX_CHANGES = 8  # of the contacts' states at one instant, with no event between
 
 
 def fires_without_end(event: TypedEvent) -> str:
-    return (
-        f"the event {event.name} happens again and again without end; add a condition under which it stops, such as a "
-        "least speed"
+    return tr(
+        "the event {name} happens again and again without end; add a condition under which it stops, such as a least "
+        "speed",
+        name=event.name,
     )
 
 
 def never_settles(contact: Contact) -> str:
-    return (
-        f"the contact {contact.name} changes its state again and again without moving on; look for a corner in its "
-        "gap, or a force that switches there"
+    return tr(
+        "the contact {name} changes its state again and again without moving on; look for a corner in its gap, or a "
+        "force that switches there",
+        name=contact.name,
     )
 
 
@@ -91,7 +94,10 @@ class Jumps:
             after[[index(part.name) for part in event.new_values]] = values
             if equations.constraints:
                 after, is_met = self._on_constraints(after, event)
-                cause = f"the event {event.name} sets values that break the constraints; set fewer, and the rest follow"
+                cause = tr(
+                    "the event {name} sets values that break the constraints; set fewer, and the rest follow",
+                    name=event.name,
+                )
                 self._stop(fires & ~is_met & np.isfinite(values).all(axis=0), cause)
         after[index(event.counter.name)] += 1
         if event.new_values or equations.hamiltonian.depends_on([event.counter]):
@@ -100,7 +106,10 @@ class Jumps:
             )
             after[index("work")] += energy - energy_before
         has_value = np.isfinite(after).all(axis=0)
-        self._stop(fires & ~has_value, f"the event {event.name} sets something that has no value there; check its set")
+        self._stop(
+            fires & ~has_value,
+            tr("the event {name} sets something that has no value there; check its set", name=event.name),
+        )
         return np.where(fires & has_value, after, before)
 
     def tried(self, event: TypedEvent) -> tuple[Array, Any]:
@@ -140,7 +149,7 @@ class Jumps:
             if may_rebound and self._rebounds:
                 is_renewed |= self._rebounds.after_jump(self._states, sides) & which
             if event.stops:
-                self._stop(which, f"the event “{event.label}” happens", Ended)
+                self._stop(which, tr("the event “{event}” happens", event=event.label), Ended)
             elif is_last_round:
                 self._stop(which, fires_without_end(event))
         self._settle(before)

@@ -19,6 +19,7 @@ from ...solver.scales import PREVIEW_TOLERANCE, scales
 from ...solver.trajectory import Trajectory
 from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.terms import Term
+from ...translation import tr
 from ..equations import Equations
 from ..equations.events import TypedEvent
 from .base import TypedBase
@@ -101,6 +102,9 @@ def warn_of_missed_events(system: TypedBase) -> None:
     """Give one warning, for the first such event, since the members of a family would all say the same."""
     for event in _missed_events(system)[:1]:
         doubt(
-            f"the event {event.name} is missed, since its condition holds from the start and an event happens only "
-            "when its condition becomes true; change the start or the condition"
+            tr(
+                "the event {name} is missed, since its condition holds from the start and an event happens only when "
+                "its condition becomes true; change the start or the condition",
+                name=event.name,
+            )
         )

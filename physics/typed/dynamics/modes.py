@@ -16,6 +16,7 @@ from ...solver.linear import EPSILON
 from ...symbolic.algebra.code import BoundCode, Function
 from ...symbolic.algebra.error_bounds import rounding_errors
 from ...symbolic.term_builder import RiskKind
+from ...translation import tr
 from ..equations.programs import Program, Programs
 from ..equations.rounding import rounding_of
 from . import brief_forces
@@ -205,14 +206,23 @@ class TypedMode(Mode):
             return never_settles(equations.contacts.every[margin // MARGINS])
         for contact in equations.contacts.every:
             if contact.gap and equations.switches.held([contact.gap])[0].depends_on([equations.switches.sides[switch]]):
-                return (
-                    f"the motion settles into a corner of the contact {contact.name}, where one force cannot hold it; "
-                    "write a contact for each side of the corner"
+                return tr(
+                    "the motion settles into a corner of the contact {name}, where one force cannot hold it; write a "
+                    "contact for each side of the corner",
+                    name=contact.name,
                 )
         argument = equations.switches.original_arguments[switch]
         risks = (risk for risk in equations.scope.risks if risk.kind is RiskKind.JUMP)
-        cause = next((risk.quoted for risk in risks if risk.margin in (argument, -argument)), "a force")
-        return (
-            f"{cause} switches back and forth without end, as dry friction does at rest; write such friction as a "
-            'contact, like contacts.floor = { normal = "m g", slip = "x_dot", friction = "mu" }'
+        example = 'contacts.floor = { normal = "m g", slip = "x_dot", friction = "mu" }'
+        if part := next((risk.quoted for risk in risks if risk.margin in (argument, -argument)), ""):
+            return tr(
+                "{part} switches back and forth without end, as dry friction does at rest; write such friction as a "
+                "contact, like {example}",
+                part=part,
+                example=example,
+            )
+        return tr(
+            "a force switches back and forth without end, as dry friction does at rest; write such friction as a "
+            "contact, like {example}",
+            example=example,
         )

@@ -17,6 +17,7 @@ from ...solver.scales import scales
 from ...solver.switching import settled
 from ...symbolic.algebra.code import BoundCode, Function
 from ...symbolic.algebra.terms import Term
+from ...translation import tr
 from ..equations.numerical import Geometry
 from ..equations.rounding import rounding_of
 from . import brief_forces, drive, faults, modes, tallies
@@ -95,7 +96,8 @@ class Typed(
                 contacts_of(self).setting, self.equations.layout.build(**self.given_point._asdict())
             )
         except CannotGoOn as error:
-            raise ValueError(f"it cannot start, since {error}") from None
+            # Translators: {error} is a whole message, which could follow a colon.
+            raise ValueError(tr("it cannot start, since {error}", error=error)) from None
         return self.point_of(state)
 
     def with_contact_forces(self, code: BoundCode, sides: Array) -> BoundCode:

@@ -4,8 +4,17 @@ from functools import lru_cache
 
 from ...model.capabilities import EventCount, Records
 from ...symbolic.algebra.terms import Term
+from ...translation import tr
 from ..definition.names import count_name
 from ..equations import Equations
+
+_CONTACT_EVENTS = {
+    # Translators: This and the next three name an event at a contact such as "floor". Here it begins to touch.
+    "closes": tr("{contact} closes"),
+    "opens": tr("{contact} opens"),
+    "sticks": tr("{contact} sticks"),
+    "slips": tr("{contact} slips"),
+}
 
 
 def _fixed_by(equations: Equations, conditions: list[Term]) -> str:
@@ -26,7 +35,8 @@ def event_counts(equations: Equations) -> dict[str, EventCount]:
         slips = [equations.contacts.rows[row].velocity for row in contact.slip_rows]
         for verb, name in contact.table.events.items():
             conditions = [contact.gap] if contact.gap and verb in ("closes", "opens") else slips
-            counts[name] = EventCount(f"{contact.label} {verb}", count_name(name), _fixed_by(equations, conditions))
+            label = _CONTACT_EVENTS[verb].format(contact=contact.label)
+            counts[name] = EventCount(label, count_name(name), _fixed_by(equations, conditions))
     return counts
 
 

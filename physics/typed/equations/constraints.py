@@ -16,6 +16,7 @@ from ...symbolic.algebra.terms import Term, subterms
 from ...symbolic.entries import Entry
 from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text.dimensions import ENERGY, TIME, Dimension
+from ...translation import tr, tr_context
 from ..definition.scope import Scope
 from ..definition.typed_units import is_value
 
@@ -38,10 +39,14 @@ def read_difference(scope: Scope, left: Entry, right: Entry) -> DimensionedTerm:
     """One expression less another of the same dimension. A side that is only a number is taken to be in SI."""
     if not any(node.name != "pi" for node in scope.parse(left).names()) or is_value(left.text()):
         second = scope.read(right, is_integrated=True)
-        first = scope.read(left, second.dimension, "the left side", is_integrated=True)
+        first = scope.read(
+            left, second.dimension, tr_context("the subject of a message", "the left side"), is_integrated=True
+        )
     else:
         first = scope.read(left, is_integrated=True)
-        second = scope.read(right, first.dimension, "the right side", is_integrated=True)
+        second = scope.read(
+            right, first.dimension, tr_context("the subject of a message", "the right side"), is_integrated=True
+        )
     return DimensionedTerm(first.term - second.term, first.dimension or second.dimension)
 
 
@@ -49,11 +54,11 @@ def _sides(entry: Entry) -> tuple[Entry, Entry]:
     with entry.place():
         text = entry.text()
         if inequality := re.search("[<>≤≥]=?", text):
-            message = "a constraint always holds, so it must be an equation; for a limit on one side, use a contact"
+            message = tr("a constraint always holds, so it must be an equation; for a limit on one side, use a contact")
             raise Mistake(message, inequality.span())
         signs = list(re.finditer("==?", text))
         if len(signs) != 1:
-            raise ValueError(f'{shown(entry.value)} must be one equation, like "hypot(x, z) = l"')
+            raise ValueError(tr('{value} must be one equation, like "hypot(x, z) = l"', value=shown(entry.value)))
     return entry.part(0, signs[0].start()), entry.part(signs[0].end())
 
 
@@ -81,17 +86,21 @@ def read_constraint(scope: Scope, entry: Entry, name: str, multiplier: Term, d_d
     difference, dimension = read_difference(scope, *sides)
     with entry.place():
         if difference.depends_on(scope.highest_derivatives):
-            raise ValueError("a constraint cannot hold an acceleration; write it in coordinates, rates and t")
+            raise ValueError(tr("a constraint cannot hold an acceleration; write it in coordinates, rates and t"))
         is_holonomic = not difference.depends_on(scope.motion_variables)
         on_velocities = scope.d_dt(difference) if is_holonomic else difference
         row = [d(on_velocities) for d in d_du]
         if not is_linear(scope, on_velocities, row):
             raise ValueError(
-                "it is not linear in the rates, so d'Alembert's principle gives it no force; each rate may be "
-                'multiplied only by coordinates, constants and t, as in "x_dot = R theta_dot"'
+                tr(
+                    "it is not linear in the rates, so d'Alembert's principle gives it no force; each rate may be "
+                    'multiplied only by coordinates, constants and t, as in "x_dot = R theta_dot"'
+                )
             )
         if all(entry.number == 0 for entry in row):
-            raise ValueError("it holds no coordinate and no rate, so it constrains nothing; correct it, or remove it")
+            raise ValueError(
+                tr("it holds no coordinate and no rate, so it constrains nothing; correct it, or remove it")
+            )
     (at_rest,) = substituted([on_velocities], dict.fromkeys(scope.velocity_variables, scope.graph.zero))
     force = dimension and ENERGY / (dimension if is_holonomic else dimension * TIME)
     miss = _without_whole_turns(difference) if is_holonomic else difference

@@ -11,10 +11,11 @@ from typing import NamedTuple
 from ...model.names import choose
 from ...symbolic.algebra.calculus import Derivative, substituted
 from ...symbolic.algebra.terms import Term, Variables
-from ...symbolic.entries import Entry
+from ...symbolic.entries import NOUNS, Entry
 from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text.dimensions import ENERGY, LENGTH, NUMBER, POWER, TIME, Dimension
 from ...symbolic.text.spelling import pretty
+from ...translation import tr, tr_context
 from ..definition.contacts import ContactTable
 from ..definition.scope import Scope
 from .constraints import is_linear
@@ -83,8 +84,10 @@ class Contacts:
         with entry.place():
             if not is_linear(scope, velocity, gradient):
                 raise ValueError(
-                    'it is not linear in the rates; write the velocity with its sign, as in "x_dot - R theta_dot", '
-                    "or its two components as a list"
+                    tr(
+                        'it is not linear in the rates; write the velocity with its sign, as in "x_dot - R '
+                        'theta_dot", or its two components as a list'
+                    )
                 )
             if all(part.number == 0 for part in gradient):
                 raise ValueError(if_empty)
@@ -95,21 +98,28 @@ class Contacts:
     def _read_gap(self, table: ContactTable) -> DimensionedTerm:
         """Without friction a gap may be an angle, and its force is then a torque."""
         entry = table.fields["gap"]
-        gap = self._scope.read(entry, LENGTH if table.slips else None, "a gap with friction", is_integrated=True)
+        gap = self._scope.read(
+            entry,
+            LENGTH if table.slips else None,
+            tr_context("the subject of a message", "a gap with friction"),
+            is_integrated=True,
+        )
         with entry.place():
             if gap.term.depends_on(self._scope.motion_variables):
-                raise ValueError("a gap cannot depend on a rate; write it in constants, coordinates and t")
+                raise ValueError(tr("a gap cannot depend on a rate; write it in constants, coordinates and t"))
         return gap
 
     def _read_slips(self, table: ContactTable, wanted: Dimension | None) -> tuple[list[int], Dimension | None]:
         """The rows of a contact's slip, and its dimension."""
         scope, rows = self._scope, []
         for entry, name, force_name in zip(table.slips, table.slip_names, table.friction_names, strict=True):
-            slip = self.columns[name] = scope.read(entry, wanted, "a slip", is_integrated=True)
+            slip = self.columns[name] = scope.read(
+                entry, wanted, tr_context("the subject of a message", "a slip"), is_integrated=True
+            )
             with entry.place():
                 if slip.term.depends_on(scope.highest_derivatives):
-                    raise ValueError("a slip cannot hold an acceleration; write it in coordinates, rates and t")
-            message = 'a slip is a velocity, and this holds no rate; write one like "x_dot - R theta_dot"'
+                    raise ValueError(tr("a slip cannot hold an acceleration; write it in coordinates, rates and t"))
+            message = tr('a slip is a velocity, and this holds no rate; write one like "x_dot - R theta_dot"')
             rows.append(self._add_row(entry, slip.term, scope.contact_forces[force_name], message))
             wanted = slip.dimension
         return rows, wanted
@@ -124,33 +134,41 @@ class Contacts:
                 scope.definition.bodies or any(one.mass for one in owners.values())
             ):
                 raise ValueError(
-                    "at has no effect here, since only a mass in a system without a hamiltonian has a free-body "
-                    "diagram; remove it"
+                    tr(
+                        "at has no effect here, since only a mass in a system without a hamiltonian has a free-body "
+                        "diagram; remove it"
+                    )
                 )
             if isinstance(entry.value, str):
                 name = scope.definition.indexing.name_in(entry)
-                name = name if name in owners else choose("point", name, list(owners))
+                name = name if name in owners else choose(NOUNS["point"], name, list(owners))
                 return scope.position(name), name
-        items = entry.items(3, '["x", 0, 0], or the name of a point')
-        return [scope.read_without_rates(item, LENGTH, "a position") for item in items], ""
+        # Translators: This is the {example} of "… must be a list of {count}, like {example}".
+        items = entry.items(3, tr('["x", 0, 0], or the name of a point'))
+        return [
+            scope.read_without_rates(item, LENGTH, tr_context("the subject of a message", "a position"))
+            for item in items
+        ], ""
 
     def _read(self, table: ContactTable) -> Contact:
         scope, fields, name = self._scope, table.fields, table.name
         normal_force, gap, given, normal_row = scope.contact_forces[f"{name}_normal"], None, None, None
         if table.has_gap:
             gap, dimension = self.columns[f"{name}_gap"] = self._read_gap(table)
-            message = "it holds no coordinate, so it can never close; correct it, or remove it"
+            message = tr("it holds no coordinate, so it can never close; correct it, or remove it")
             normal_row = self._add_row(fields["gap"], scope.d_dt(gap), normal_force, message)
             slip_rows, _ = self._read_slips(table, LENGTH / TIME)
             force = dimension and ENERGY / dimension
         else:
             slip_rows, dimension = self._read_slips(table, None)
             force = dimension and POWER / dimension
-            given = scope.read_given(fields["normal"], force, "the normal force")
+            given = scope.read_given(
+                fields["normal"], force, tr_context("the subject of a message", "the normal force")
+            )
         for force_name in (f"{name}_normal", *table.friction_names):
             self.columns[force_name] = DimensionedTerm(scope.contact_forces[force_name], force)
         restitution, friction, static = (
-            scope.read_given(entry, NUMBER, "a coefficient")
+            scope.read_given(entry, NUMBER, tr_context("the subject of a message", "a coefficient"))
             for entry in (
                 fields.get("restitution"),
                 fields.get("friction"),

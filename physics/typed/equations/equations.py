@@ -32,6 +32,7 @@ from ...symbolic.algebra.switches import Switches
 from ...symbolic.algebra.terms import MAX_TERMS, Term, Variables, subterms
 from ...symbolic.term_builder import DimensionedTerm, Risk, RiskKind
 from ...symbolic.text.dimensions import ENERGY, FORCE, LENGTH, POWER, TIME
+from ...translation import tr, tr_context
 from ..definition import kinematics, names
 from ..definition.declared_values import Origin
 from ..definition.scope import Scope
@@ -81,7 +82,7 @@ class Equations(ABC):
                 self._derive_powers()
                 self._name_results()
             except ArithmeticError:
-                message = "a derivative of it divides by zero or overflows everywhere; check its numbers"
+                message = tr("a derivative of it divides by zero or overflows everywhere; check its numbers")
                 raise ValueError(message) from None
         scope.resolve_formulas()
         self.events = Events(scope)
@@ -131,10 +132,16 @@ class Equations(ABC):
         scope, definition = self.scope, self.definition
         self.masses = Masses(scope)
         self.particles = self.masses.particles
-        roles = {"lagrangian": "the Lagrangian", "kinetic": "the kinetic energy", "potential": "the potential"}
-        roles["hamiltonian"] = "the Hamiltonian"
+        roles = {
+            "lagrangian": tr_context("the subject of a message", "the Lagrangian"),
+            "kinetic": tr_context("the subject of a message", "the kinetic energy"),
+            "potential": tr_context("the subject of a message", "the potential"),
+        }
+        roles["hamiltonian"] = tr_context("the subject of a message", "the Hamiltonian")
         self._typed = {key: scope.read_given(definition.energies.get(key), ENERGY, role) for key, role in roles.items()}
-        self.dissipation = scope.read_given(definition.energies.get("dissipation"), POWER, "Rayleigh's function")
+        self.dissipation = scope.read_given(
+            definition.energies.get("dissipation"), POWER, tr_context("the subject of a message", "Rayleigh's function")
+        )
         self.dD_dq_dot = [d(self.dissipation) for d in self._d_dvelocity]
         self.gravity = self._read_gravity()
         self.weights = self.gravity * self.masses.moment(2)  # their potential
@@ -152,24 +159,41 @@ class Equations(ABC):
         entry = self.definition.entry("gravity")
         with entry.place():
             if not self.masses.every:
-                raise ValueError("it acts on points and bodies that have a mass, and there are none; put m g z into V")
-        return self.scope.read_without_rates(entry, LENGTH / TIME**2, "gravity")
+                raise ValueError(
+                    tr("it acts on points and bodies that have a mass, and there are none; put m g z into V")
+                )
+        return self.scope.read_without_rates(entry, LENGTH / TIME**2, tr_context("the subject of a message", "gravity"))
 
     def _read_forces(self) -> None:
         """The generalised forces are those that the file gives, and the virtual work of its forces and torques."""
         scope, definition = self.scope, self.definition
         self.typed_forces = [
-            scope.read_given(definition.forces.get(name), ENERGY / start.dimension, f"the force on {name}")
+            scope.read_given(
+                definition.forces.get(name),
+                ENERGY / start.dimension,
+                tr_context("the subject of a message", "the force on {name}", name=name),
+            )
             for name, start in definition.coordinates.items()
         ] + [self.graph.zero] * len(definition.spins)
         self.cartesian_forces = {
-            name: [scope.read_given(entry, FORCE, "each component") for entry in entries]
+            name: [
+                scope.read_given(entry, FORCE, tr_context("the subject of a message", "each component"))
+                for entry in entries
+            ]
             for name, entries in definition.cartesian_forces.items()
         }
         loads = [component for force in self.cartesian_forces.values() for component in force]
         velocities = [scope.d_dt(x) for name in self.cartesian_forces for x in scope.position(name)]
         self.torques = [
-            (name, [scope.read_given(entry, ENERGY, "each component of a torque") for entry in entries])
+            (
+                name,
+                [
+                    scope.read_given(
+                        entry, ENERGY, tr_context("the subject of a message", "each component of a torque")
+                    )
+                    for entry in entries
+                ],
+            )
             for name, entries in definition.torques.items()
         ] + torques_of_forces(scope, self.cartesian_forces)
         for name, torque in self.torques:
@@ -187,7 +211,10 @@ class Equations(ABC):
             if start.origin is Origin.FORMULA:
                 variable, dimension = scope.meanings[name]
                 formulas[variable] = scope.read_given(
-                    start.entry, dimension, f"the start of {name}", is_integrated=False
+                    start.entry,
+                    dimension,
+                    tr_context("the subject of a message", "the start of {name}", name=name),
+                    is_integrated=False,
                 )
         return scope.in_order_of_use(formulas, {term: self.definition.starts[term.name].entry for term in formulas})
 

@@ -14,6 +14,7 @@ from ...symbolic.entries import Entry
 from ...symbolic.text.conditions import Combination, Inequality, split_condition
 from ...symbolic.text.dimensions import TIME
 from ...symbolic.text.spelling import canonical, pretty
+from ...translation import tr, tr_context
 from ..definition.names import count_name
 from ..definition.scope import Scope
 from ..definition.system_table import LIMITS
@@ -63,7 +64,9 @@ class Events:
             self.every.append(self._read(name, entry, count))
             with entry.place():
                 if len(self.comparisons) > MAX_COMPARISONS:
-                    raise ValueError(f"the events have over {MAX_COMPARISONS} comparisons in all; use fewer")
+                    raise ValueError(
+                        tr("the events have over {limit} comparisons in all; use fewer", limit=MAX_COMPARISONS)
+                    )
 
     @property
     def with_jumps(self) -> list[TypedEvent]:
@@ -84,22 +87,28 @@ class Events:
     def _read_condition(self, entry: Entry) -> Condition:
         with entry.place():
             if (name := canonical(entry.text().strip())) in self._scope.definition.event_names:
-                raise ValueError(f'{name} is an event, and this must be an inequality; write "{count_name(name)} > 0"')
+                raise ValueError(
+                    tr(
+                        '{name} is an event, and this must be an inequality; write "{counter} > 0"',
+                        name=name,
+                        counter=count_name(name),
+                    )
+                )
             whole = split_condition(entry.text())
         first = len(self.comparisons)
         condition = Condition("and", [self._read_part(entry, whole)])
         with entry.place():
             if not any(one.margin.depends_on(self._scope.changing) for one in self.comparisons[first:]):
                 raise ValueError(
-                    "nothing in it changes, so it can never become true; compare a coordinate, a rate or t"
+                    tr("nothing in it changes, so it can never become true; compare a coordinate, a rate or t")
                 )
         return condition
 
     def _read_period(self, entry: Entry) -> Term:
-        period = self._scope.read(entry, TIME, "the period").term
+        period = self._scope.read(entry, TIME, tr_context("the subject of a message", "the period")).term
         with entry.place():
             if period.depends_on(self._scope.changing):
-                raise ValueError("the period must be constant; for one that changes, use when with a variable")
+                raise ValueError(tr("the period must be constant; for one that changes, use when with a variable"))
         return period
 
     def _read_new_values(self, entry: Entry) -> dict[Term, Term]:
@@ -109,14 +118,20 @@ class Events:
         def proper(typed: str) -> str:
             name = canonical(typed)
             if name in scope.definition.constants:
-                raise ValueError(f"{name} is a constant; to let an event change it, move it to [system.variables]")
+                raise ValueError(
+                    tr("{name} is a constant; to let an event change it, move it to [system.variables]", name=name)
+                )
             if name not in settable:
-                raise unknown("coordinate, rate or variable", name, settable)
+                raise unknown(tr_context("a kind of entry", "coordinate, rate or variable"), name, settable)
             return name
 
         entries = scope.definition.indexing.table(entry, "value", LIMITS["force"], proper)
         return {
-            settable[name]: scope.read(value, scope.meanings[name].dimension, f"the new {name}").term
+            settable[name]: scope.read(
+                value,
+                scope.meanings[name].dimension,
+                tr_context("the subject of a message", "the new {name}", name=name),
+            ).term
             for name, value in entries.items()
         }
 
@@ -124,7 +139,7 @@ class Events:
         fields = entry.fields(KEYS) if isinstance(entry.value, dict) else {"when": entry}
         with entry.place():
             if ("when" in fields) == ("every" in fields):
-                raise ValueError('it needs just one of when and every, like when = "z < 0" or every = "T"')
+                raise ValueError(tr('it needs just one of when and every, like when = "z < 0" or every = "T"'))
         if "when" in fields:
             period, condition = None, self._read_condition(fields["when"])
         else:

@@ -11,6 +11,7 @@ from functools import cached_property
 from ...symbolic.algebra.calculus import Derivative, substituted, without_summands_in
 from ...symbolic.algebra.matrices import Factorisation, Matrix
 from ...symbolic.algebra.terms import Term
+from ...translation import tr
 from .equations import Equations
 
 
@@ -21,7 +22,10 @@ class HamiltonsEquations(Equations):
             if self._typed["hamiltonian"].depends_on(self.scope.velocity_variables):
                 momentum = self.rate_names[0]
                 raise ValueError(
-                    f"H cannot hold a velocity; write it in the coordinates and momenta, such as {momentum}"
+                    tr(
+                        "H cannot hold a velocity; write it in the coordinates and momenta, such as {momentum}",
+                        momentum=momentum,
+                    )
                 )
 
     def _eliminate_velocities(self) -> None:

@@ -19,6 +19,7 @@ from functools import cached_property
 from ...symbolic.algebra.calculus import Derivative
 from ...symbolic.algebra.matrices import Matrix, solve_linear
 from ...symbolic.algebra.terms import Term
+from ...translation import tr
 from ..definition import kinematics
 from .equations import Equations
 
@@ -32,7 +33,7 @@ class LagrangesEquations(Equations):
             try:
                 self.potential = -self.at_rest([self.lagrangian])[0]
             except (ArithmeticError, ValueError):
-                raise ValueError("L has no value at zero rates; give kinetic and potential in its place") from None
+                raise ValueError(tr("L has no value at zero rates; give kinetic and potential in its place")) from None
             self.kinetic = self.lagrangian + self.potential
         else:
             self.kinetic = self._typed["kinetic"] if "kinetic" in given else self.masses.kinetic_energy

@@ -7,6 +7,7 @@ from ...symbolic.algebra.matrices import Matrix
 from ...symbolic.algebra.terms import Term
 from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text.dimensions import ENERGY, LENGTH, MASS, NUMBER, TIME
+from ...translation import tr, tr_context
 from ..definition import kinematics, names
 from ..definition.kinematics import Vector
 from ..definition.scope import Scope
@@ -58,17 +59,26 @@ def _about_axis(across: Term, along: Term, axis: Vector, omega: Vector) -> Vecto
 
 def read_rigid_body(scope: Scope, name: str) -> RigidBody:
     body, dot = scope.definition.bodies[name], scope.graph.dot
-    mass = scope.read_without_rates(body.mass, MASS, "a mass")
+    mass = scope.read_without_rates(body.mass, MASS, tr_context("the subject of a message", "a mass"))
     sizes = {
-        key: [scope.read_without_rates(entry, LENGTH, "a size") for entry in entries]
+        key: [
+            scope.read_without_rates(entry, LENGTH, tr_context("the subject of a message", "a size"))
+            for entry in entries
+        ]
         for key, entries in body.sizes.items()
     }
-    direction = [scope.read_without_rates(entry, NUMBER, "an axis") for entry in body.axis]
+    direction = [
+        scope.read_without_rates(entry, NUMBER, tr_context("the subject of a message", "an axis"))
+        for entry in body.axis
+    ]
     with body.axis[0].place():
         if dot(direction, direction).number == 0:
-            raise ValueError("the axis has no direction; give one like [0, 1, 0]")
+            raise ValueError(tr("the axis has no direction; give one like [0, 1, 0]"))
     axis = [component * dot(direction, direction) ** -0.5 for component in direction]
-    moments = [scope.read_without_rates(entry, MASS * LENGTH**2, "each entry") for entry in body.inertia]
+    moments = [
+        scope.read_without_rates(entry, MASS * LENGTH**2, tr_context("the subject of a message", "each entry"))
+        for entry in body.inertia
+    ]
     moments = moments or _solid_moments(body.solid, mass, sizes)
 
     attitude, omega = scope.attitude(name), scope.vector(names.spin_names(name))
@@ -93,9 +103,12 @@ class Masses:
             # A formula that has no meaning yet is waiting for a momentum or an energy.
             if name not in scope.meanings or scope.meanings[name].term.depends_on(scope.motion_variables):
                 with entry.place():
-                    raise ValueError("a position cannot depend on a rate; write it in coordinates and t")
+                    raise ValueError(tr("a position cannot depend on a rate; write it in coordinates and t"))
         self.particles = {
-            name: Particle(scope.read_given(point.mass, MASS, "a mass"), scope.position(name))
+            name: Particle(
+                scope.read_given(point.mass, MASS, tr_context("the subject of a message", "a mass")),
+                scope.position(name),
+            )
             for name, point in definition.points.items()
             if point.mass
         }

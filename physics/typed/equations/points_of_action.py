@@ -7,6 +7,7 @@ a force at the centre, together with a torque.
 from collections.abc import Mapping
 
 from ...model.doubts import doubt
+from ...translation import tr
 from ..definition import kinematics, names
 from ..definition.kinematics import Vector
 from ..definition.scope import Scope
@@ -38,8 +39,12 @@ def torques_of_forces(scope: Scope, forces: Mapping[str, Vector]) -> list[tuple[
         if name in definition.points and (body := _body_that_turns_past(scope, name)):
             with definition.cartesian_forces[name][0].place():
                 doubt(
-                    f"the point {name} does not turn with {body}, so this force does not have the torque of one that "
-                    f'acts on {body} there; for that, write forces.{body} = {{ force = […], at = "{name}" }}'
+                    tr(
+                        "the point {name} does not turn with {body}, so this force does not have the torque of one "
+                        'that acts on {body} there; for that, write forces.{body} = {{ force = […], at = "{name}" }}',
+                        name=name,
+                        body=body,
+                    )
                 )
     torques = []
     for body, point in definition.points_of_action.items():

@@ -8,6 +8,7 @@ import numpy as np
 from ...analysis.theory import Missing
 from ...model import Array
 from ...symbolic.algebra.terms import TooLarge
+from ...translation import tr
 from ..dynamics.base import PhasePoint, TypedBase
 from ..dynamics.symmetry import symmetry
 from .constrained import Chart, ConstrainedSystem
@@ -19,10 +20,10 @@ from .rounding import without_rounding
 from .routhian import CONVERGED, ReducedSystem
 from .stability import Stability, eigensystem, growth_rates, inertia_roots, stability
 
-TIME_DEPENDENT = Missing("L changes with time")
-ALL_CYCLIC = Missing("every coordinate is cyclic")
-NO_MINIMUM = Missing("there is no smooth minimum downhill from the start")
-AT_A_KINK = Missing("the stiffness is not the same on both sides of the equilibrium")
+TIME_DEPENDENT = Missing(tr("L changes with time"))
+ALL_CYCLIC = Missing(tr("every coordinate is cyclic"))
+NO_MINIMUM = Missing(tr("there is no smooth minimum downhill from the start"))
+AT_A_KINK = Missing(tr("the stiffness is not the same on both sides of the equilibrium"))
 
 
 class Equilibrium(NamedTuple):
@@ -50,25 +51,25 @@ def why_no_rest(system: TypedBase) -> Missing | None:
     """Why the equations do not stay the same for long enough to have an equilibrium or a period, if they do not."""
     equations, scope = system.equations, system.equations.scope
     if equations.contacts:
-        return Missing("a contact can change the motion")
+        return Missing(tr("a contact can change the motion"))
     changing = [*scope.counts, *(variable for variable in scope.variables if scope.d_dt(variable).number != 0)]
     changing += [part for event in equations.events.with_jumps for part in event.new_values if part in scope.variables]
     terms = *equations.forcing, *equations.sparse_metric.entries, *(one.difference for one in equations.constraints)
     if any(term.depends_on(changing) for term in terms):
-        return Missing("a variable changes the equations")
+        return Missing(tr("a variable changes the equations"))
     if not symmetry(system).time_independent:
-        return Missing("L or a constraint changes with time") if equations.constraints else TIME_DEPENDENT
+        return Missing(tr("L or a constraint changes with time")) if equations.constraints else TIME_DEPENDENT
     if any(not event.period for event in equations.events.with_jumps):
-        return Missing("an event changes the motion")
+        return Missing(tr("an event changes the motion"))
     if equations.definition.has_momenta:
         metric = system.metric(0.0, system.start_point)
         roots = inertia_roots(metric)
         if equations.constraints:
-            return Missing("with constraints, it is found only from a Lagrangian")
+            return Missing(tr("with constraints, it is found only from a Lagrangian"))
         if not roots.all() or not np.linalg.cond(metric / roots / roots[:, None]) < 1e12:
-            return Missing("H has no Lagrangian")
+            return Missing(tr("H has no Lagrangian"))
         if not _is_convex(system):
-            return Missing("H is not convex in the momenta")
+            return Missing(tr("H is not convex in the momenta"))
     return None
 
 
@@ -139,17 +140,17 @@ def _equilibrium_on(steady: ConstrainedSystem, chart: Chart | None) -> Equilibri
 def _find_constrained(system: TypedBase) -> Equilibrium | Missing:
     steady = ConstrainedSystem(system)
     if not steady.is_absent[len(system.equations.coordinate_names) :].all():
-        return Missing("the attitude of a free body matters")
+        return Missing(tr("the attitude of a free body matters"))
     if not system.equations.coordinate_names:
-        return Missing("there is no coordinate to swing")
+        return Missing(tr("there is no coordinate to swing"))
     at_start = steady.chart(system.start_point.coordinates)
     if not at_start:
-        return Missing("the constraints allow no steady motion")
+        return Missing(tr("the constraints allow no steady motion"))
     if not at_start.independent:
-        return Missing("the constraints leave nothing free to swing")
+        return Missing(tr("the constraints leave nothing free to swing"))
     search = ConstrainedSearch(steady)
     if at_start.point.rates[at_start.independent].any():  # it rolls or glides, which may hold it up on a hilltop
-        return _equilibrium_on(steady, search.nearest()) or Missing("there is no steady motion near the start")
+        return _equilibrium_on(steady, search.nearest()) or Missing(tr("there is no steady motion near the start"))
     if downhill := _equilibrium_on(steady, search.downhill()):
         return downhill
     hilltop = _equilibrium_on(steady, search.nearest())
@@ -169,4 +170,4 @@ def equilibrium(system: TypedBase) -> Equilibrium | Missing:
             found = ALL_CYCLIC if all(symmetry(system).ignorable) else _find_free(system)
         return found if isinstance(found, Missing) else why_out_of_reach(system, found.around) or found
     except (TooLarge, np.linalg.LinAlgError, ArithmeticError):
-        return Missing("the equations are too large or too extreme to solve for it")
+        return Missing(tr("the equations are too large or too extreme to solve for it"))

@@ -16,10 +16,11 @@ from ...solver.scales import PREVIEW_TOLERANCE, scales
 from ...solver.trajectory import Trajectory
 from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.terms import Term
-from ...symbolic.entries import Entry
+from ...symbolic.entries import NOUNS, Entry
 from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text.dimensions import ENERGY
 from ...symbolic.text.spelling import canonical
+from ...translation import tr
 from ..definition.scope import Scope
 from ..dynamics.base import TypedBase
 from ..dynamics.point_positions import ENDING_PHASE
@@ -27,8 +28,8 @@ from ..dynamics.resting import rests_for_good
 
 MAX_NUMBER = 10_000
 ORDINALS = "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"
-NOT_YET = Unsettled("it has not happened yet")
-NEVER = Missing("the event does not happen")
+NOT_YET = Unsettled(tr("it has not happened yet"))
+NEVER = Missing(tr("the event does not happen"))
 
 _AT = re.compile(r"\s(?:just\s+(?=before|after))?(?P<word>at|before|after)\s+(?:the\s+)?(?=\S)")
 _OCCASION = re.compile(
@@ -50,10 +51,16 @@ def read_occasion(text: str, events: list[str]) -> Occasion:
     found = _OCCASION.fullmatch(text.strip()[:200])
     name = canonical(re.sub(r"\[(\d+)\]", r"\1", found["event"])) if found else text
     if not found or name not in events:
-        raise unknown("event", name, events)
+        raise unknown(NOUNS["event"], name, events)
     number = ORDINALS.index(found["word"]) + 1 if found["word"] else int(found["ordinal"] or found["number"] or 1)
     if not 1 <= number <= MAX_NUMBER or (found["number"] and (found["word"] or found["ordinal"])):
-        raise ValueError(f'say which time it happens by one number from 1 to {MAX_NUMBER:,}, as in "{name} 3"')
+        raise ValueError(
+            tr(
+                'say which time it happens by one number from 1 to {limit:,}, as in "{name} 3"',
+                limit=MAX_NUMBER,
+                name=name,
+            )
+        )
     return Occasion(name, number)
 
 
@@ -63,12 +70,14 @@ def split_at_event(scope: Scope, entry: Entry) -> tuple[Entry, Occasion] | None:
         text = entry.text()
         words = list(_AT.finditer(text))
         if not words and not scope.is_declared("when") and (when := re.search(r"\bwhen\b", text)):
-            raise Mistake('a value at an event is written with at, like "x at lands"', when.span())
+            raise Mistake(tr('a value at an event is written with at, like "x at lands"'), when.span())
         if not words or (scope.is_declared(words[-1]["word"]) and not scope.definition.event_names):
             return None
         span = words[-1].end(), len(text.rstrip())
         if not scope.definition.event_names:
-            raise Mistake('there are no events; add one, like events.lands = { when = "z < 0" }', span)
+            raise Mistake(
+                tr("there are no events; add one, like {example}", example='events.lands = { when = "z < 0" }'), span
+            )
         try:
             occasion = read_occasion(text[slice(*span)], scope.definition.event_names)
         except ValueError as error:
@@ -119,14 +128,14 @@ def value_at(trajectory: Trajectory, term: Term, occasion: Occasion, until: floa
         if not found and soon < until and not rests_for_good(trajectory, soon):
             found = find(trajectory, occasion.event, occasion.number, until)
     except Stopped as stop:
-        return Missing(f"before the event, {stop}")
+        return Missing(tr("before the event, {stop}", stop=stop))
     if not found:
         return NEVER if until == math.inf else NOT_YET
     row = found.after if occasion.is_after else found.before
     totals = {total: row[name] for name, total in system.equations.scope.running_totals.items()}
     value = float(system.evaluate_rows([term], row, totals)[0])
     if not math.isfinite(value):
-        return Missing("it has no value")
+        return Missing(tr("it has no value"))
     # The moment is known only to its rounding, so a quantity that passes zero then, as z does on landing, is zero.
     if not term.depends_on(system.equations.scope.unknowns):
         (rate,) = system.evaluate_rows([system.equations.scope.d_dt(term)], row, totals)

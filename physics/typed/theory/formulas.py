@@ -2,33 +2,35 @@
 
 from ...analysis.theory import Formula
 from ...symbolic.text.spelling import pretty, rate_of, tex
+from ...translation import tr
 from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import symmetry
+from ..tex_words import with_words
 
 EQUILIBRIUM_LAUNCH = "equilibrium"
 TABLES = {  # the label of each result that only `predict` and the derivation give
-    "mode_shapes": "Shapes of the modes",
-    "mode_phases": "Phases within the modes",
-    "matrix_coordinates": "Coordinates of the matrices",
-    "mass_matrix": "Mass matrix",
-    "gyroscopic_matrix": "Gyroscopic matrix",
-    "stiffness_matrix": "Stiffness matrix",
+    "mode_shapes": tr("Shapes of the modes"),
+    "mode_phases": tr("Phases within the modes"),
+    "matrix_coordinates": tr("Coordinates of the matrices"),
+    "mass_matrix": tr("Mass matrix"),
+    "gyroscopic_matrix": tr("Gyroscopic matrix"),
+    "stiffness_matrix": tr("Stiffness matrix"),
 }
 YIELDING_FORMULAS = {"unstable_equilibrium", "growth_rate", *TABLES}  # a file's own prediction may take such a name
 _EFFECTIVE_POTENTIAL = r"U_\text{eff}"
 
 # The labels of a frequency, keyed by whether the system has drag and whether it has a drive. It leaves both out.
 _ONLY_MODE_LABELS = {
-    (False, False): "Small oscillations",
-    (True, False): "Small oscillations, with no drag",
-    (False, True): "Small oscillations, with no drive",
-    (True, True): "Small oscillations, with no drag or drive",
+    (False, False): tr("Small oscillations"),
+    (True, False): tr("Small oscillations, with no drag"),
+    (False, True): tr("Small oscillations, with no drive"),
+    (True, True): tr("Small oscillations, with no drag or drive"),
 }
 _MODE_LABELS = {
-    (False, False): "Mode {number}",
-    (True, False): "Mode {number}, with no drag",
-    (False, True): "Mode {number}, with no drive",
-    (True, True): "Mode {number}, with no drag or drive",
+    (False, False): tr("Mode {number}"),
+    (True, False): tr("Mode {number}, with no drag"),
+    (False, True): tr("Mode {number}, with no drive"),
+    (True, True): tr("Mode {number}, with no drag or drive"),
 }
 
 
@@ -68,15 +70,17 @@ def _swing_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     name = _swinging_coordinate(kind)
     q, q_dot = tex(name or "q"), tex(rate_of(name or "q"))
     integral = rf"\oint \frac{{d{q}}}{{|{q_dot}|}}, \quad H({q}, {q_dot}) = E"
-    formulas = {"period": Formula("Exact period", "s", integral, occasional=not name)}
+    formulas = {"period": Formula(tr("Exact period"), "s", integral, occasional=not name)}
     if name:
         unit, condition = kind.columns[name].unit, f"{_EFFECTIVE_POTENTIAL}({q}) = E"
-        formulas[f"{name}_min"] = Formula(f"Least {pretty(name)}", unit, condition, dimensionless=True, occasional=True)
+        formulas[f"{name}_min"] = Formula(
+            tr("Least {name}", name=pretty(name)), unit, condition, dimensionless=True, occasional=True
+        )
         formulas[f"{name}_max"] = Formula(
-            f"Greatest {pretty(name)}", unit, condition, dimensionless=True, occasional=True
+            tr("Greatest {name}", name=pretty(name)), unit, condition, dimensionless=True, occasional=True
         )
         if kind.equations.definition.coordinates[name].dimension.is_angle:
-            formulas["turn_time"] = Formula("Time to go round", "s", integral, occasional=True)
+            formulas["turn_time"] = Formula(tr("Time to go round"), "s", integral, occasional=True)
     return formulas
 
 
@@ -90,7 +94,7 @@ def _mode_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     has_one_unit = len(set(units)) == 1
     formulas = {
         "equilibrium": Formula(
-            "Stable equilibrium, with no drive" if has_drive else "Stable equilibrium",
+            tr("Stable equilibrium, with no drive") if has_drive else tr("Stable equilibrium"),
             units[0] if has_one_unit else "",
             rf"\frac{{\partial {_EFFECTIVE_POTENTIAL}}}{{\partial q}} = 0",
             launches=(EQUILIBRIUM_LAUNCH,),
@@ -104,7 +108,7 @@ def _mode_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
         label = labels[has_drag, has_drive].format(number=index + 1)
         formulas[frequency_name(index)] = Formula(label, "rad/s", text, launches=(launch_name(index),), occasional=True)
     formulas["normal_frequencies"] = Formula(
-        "Normal frequencies", "rad/s", text, max_items=max(count, 1), has_card=False
+        tr("Normal frequencies"), "rad/s", text, max_items=max(count, 1), has_card=False
     )
     formulas |= {name: Formula(label, "", text, has_card=False, is_table=True) for name, label in TABLES.items()}
     return formulas
@@ -117,9 +121,9 @@ def _change_of_hamiltonian(kind: type[TypedBase]) -> str:
         r"\frac{dH}{dt} = −\frac{\partial L}{\partial t}": True,
         r"+ \sum Q q̇": any(force.number != 0 for force in equations.generalised_forces),
         r"− \sum q̇ \frac{\partial D}{\partial q̇}": equations.dissipation.number != 0,
-        r"+ P_{\text{constraints}}": any(constraint.at_rest.number != 0 for constraint in equations.constraints),
-        r"+ P_{\text{contacts}}": bool(equations.contacts),
-        r"+ \text{jumps at events}": bool(equations.events.with_jumps),
+        r"+ P_{\textrm{constraints}}": any(constraint.at_rest.number != 0 for constraint in equations.constraints),
+        r"+ P_{\textrm{contacts}}": bool(equations.contacts),
+        r"+ \textrm{jumps at events}": bool(equations.events.with_jumps),
     }
     terms = [term for term, counts in is_present.items() if counts]
     lines = [" ".join(terms[first : first + 2]) for first in range(0, len(terms), 2)]
@@ -130,26 +134,29 @@ def _change_of_hamiltonian(kind: type[TypedBase]) -> str:
 
 def _conservation_formulas(kind: type[TypedBase]) -> dict[str, Formula]:
     equations = kind.equations
-    formulas = {"cyclic": Formula("Cyclic coordinates", "", r"\frac{\partial L}{\partial q} = 0")}
+    formulas = {"cyclic": Formula(tr("Cyclic coordinates"), "", r"\frac{\partial L}{\partial q} = 0")}
     for name in equations.coordinate_names:
         text = rf"{tex(f'p_{name}')} = \frac{{\partial L}}{{\partial {tex(rate_of(name))}}}"
-        label, unit = f"Momentum of {pretty(name)} holds", kind.columns[f"p_{name}"].unit
+        # Translators: "Holds" means "stays constant", here and in the next labels.
+        label, unit = tr("Momentum of {name} holds", name=pretty(name)), kind.columns[f"p_{name}"].unit
         formulas[f"constant_p_{name}"] = Formula(label, unit, text, dimensionless=True, occasional=True)
-    unit, balance = kind.columns["hamiltonian"].unit, r"H + \text{energy lost} − \text{work}"
+    unit, balance = kind.columns["hamiltonian"].unit, with_words(r"H + \textrm{energy lost} − \textrm{work}")
     return formulas | {
-        "hamiltonian_conserved": Formula("Is the Hamiltonian conserved?", "", _change_of_hamiltonian(kind)),
-        "constant_hamiltonian": Formula(
-            "The Hamiltonian holds", unit, r"H = \sum p q̇ − L", dimensionless=True, occasional=True
+        "hamiltonian_conserved": Formula(
+            tr("Is the Hamiltonian conserved?"), "", with_words(_change_of_hamiltonian(kind))
         ),
-        "constant_balance": Formula("The balance holds", unit, balance, dimensionless=True, occasional=True),
+        "constant_hamiltonian": Formula(
+            tr("The Hamiltonian holds"), unit, r"H = \sum p q̇ − L", dimensionless=True, occasional=True
+        ),
+        "constant_balance": Formula(tr("The balance holds"), unit, balance, dimensionless=True, occasional=True),
     }
 
 
 def _stability_formulas(equilibrium: Formula) -> dict[str, Formula]:
     growth = r"σ = \max \text{Re} \, s, \quad \det (s² M + s C + K) = 0"
     return {
-        "unstable_equilibrium": equilibrium._replace(label="Unstable equilibrium", launches=(), occasional=True),
-        "growth_rate": Formula("Growth rate of a small disturbance", "1/s", growth, occasional=True),
+        "unstable_equilibrium": equilibrium._replace(label=tr("Unstable equilibrium"), launches=(), occasional=True),
+        "growth_rate": Formula(tr("Growth rate of a small disturbance"), "1/s", growth, occasional=True),
     }
 
 

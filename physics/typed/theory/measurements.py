@@ -12,6 +12,7 @@ from ...analysis.theory import Missing, Value, formulas, predictions
 from ...model import Event
 from ...solver import balance
 from ...solver.trajectory import Trajectory
+from ...translation import tr
 from ..dynamics.symmetry import symmetry
 from ..dynamics.system import Typed
 from .equilibria import Equilibrium, equilibrium
@@ -48,7 +49,7 @@ def _mode_frequencies(window: HistoryWindow, modes: NormalModes) -> dict[str, Va
     for index in np.flatnonzero(modes.frequencies).tolist():
         is_excited = energies[index] > EXCITED * energies.sum() + rounding
         frequency = _mode_frequency(window, modes, index) if is_excited else None
-        measured[frequency_name(index)] = frequency or Missing("launch it to measure it")
+        measured[frequency_name(index)] = frequency or Missing(tr("launch it to measure it"))
     return measured
 
 
@@ -62,10 +63,10 @@ def _growth_rate(window: HistoryWindow, unstable: Equilibrium, stability: Stabil
     disturbance = np.vstack([x, velocities[stability.moving]])
     amplitudes = abs(stability.projection @ disturbance)
     if not amplitudes.all():
-        return Missing("nothing disturbs it")
+        return Missing(tr("nothing disturbs it"))
     slopes = np.diff(np.log(amplitudes)) / np.diff(times)
     is_steady = np.ptp(slopes) < REGULAR * slopes.mean()
-    return float(slopes.mean()) if is_steady else Missing("start nearer to the equilibrium to measure it")
+    return float(slopes.mean()) if is_steady else Missing(tr("start nearer to the equilibrium to measure it"))
 
 
 def _conserved_quantities(window: HistoryWindow) -> dict[str, Value]:
@@ -115,7 +116,7 @@ def measure(from_file: Mapping[str, UserPrediction], window: HistoryWindow) -> d
         elif prediction.measured_term is not None:
             value = MEASURES[prediction.measure](statistics_of(prediction.measured_term))
             is_undefined = isinstance(value, float) and not math.isfinite(value)
-            measured[name] = Missing("it has no value") if is_undefined else value
+            measured[name] = Missing(tr("it has no value")) if is_undefined else value
     return {name: value for name, value in measured.items() if name in formulas(system)}
 
 
@@ -125,7 +126,7 @@ def answers(from_file: Mapping[str, UserPrediction], system: Typed) -> dict[str,
     for name, prediction in from_file.items():
         if prediction.measured_term and prediction.occasion:
             if condition := unmet_condition(system, prediction):
-                found[name] = Missing(f"it needs {condition.text}")
+                found[name] = Missing(tr("it needs {condition}", condition=condition.text))
             else:
                 found[name] = value_at(trajectory(), prediction.measured_term, prediction.occasion)
     return found

@@ -13,6 +13,7 @@ import numpy as np
 
 from ...analysis.theory import Missing
 from ...model import Array, Rows
+from ...translation import tr
 from ..dynamics.base import PhasePoint, TypedBase
 from ..dynamics.symmetry import revolves, symmetry
 from .routhian import LinearEquations
@@ -117,7 +118,7 @@ def normal_modes(around: Neighbourhood, linear: LinearEquations, roots: Array) -
     weighted = LinearEquations(*(matrix / roots / roots[:, None] for matrix in linear))
     exponents, shapes = _solutions(weighted)
     if exponents.real.max() > 0:
-        return Missing("without drag, small motions would grow")
+        return Missing(tr("without drag, small motions would grow"))
     frequencies = abs(exponents.imag)
     shapes = _without_specks(shapes / shapes[_largest_component(shapes), range(len(roots))], 1e-10)
     left = _left_shapes(weighted, frequencies, shapes)

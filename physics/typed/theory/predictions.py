@@ -8,6 +8,7 @@ import numpy as np
 
 from ...analysis.theory import NO_FORMULA, Launches, Missing, Value
 from ...model.capabilities import ends_at
+from ...translation import tr
 from ..dynamics.base import PhasePoint
 from ..dynamics.symmetry import symmetry
 from ..dynamics.system import Typed
@@ -20,8 +21,8 @@ from .stability import Stability
 from .swing import ESCAPES, Swing, swing
 from .user_predictions import Condition, UserPrediction
 
-NOT_CONSERVED = Missing("it is not conserved")
-MAY_JUMP = Missing("it holds between events, but an event may change it")
+NOT_CONSERVED = Missing(tr("it is not conserved"))
+MAY_JUMP = Missing(tr("it holds between events, but an event may change it"))
 
 
 def _frequency_names(system: Typed) -> list[str]:
@@ -36,10 +37,12 @@ def _tables(modes: NormalModes) -> dict[str, Any]:
     is_real = not shapes.imag.any()
     return {
         "mode_shapes": ((shapes.real if is_real else abs(shapes)) + 0.0).tolist(),
-        "mode_phases": Missing("all the coordinates move in step") if is_real else (np.angle(shapes) + 0.0).tolist(),
+        "mode_phases": Missing(tr("all the coordinates move in step"))
+        if is_real
+        else (np.angle(shapes) + 0.0).tolist(),
         "matrix_coordinates": tuple(names[i] for i in modes.around.kept),
         "mass_matrix": (mass + 0.0).tolist(),
-        "gyroscopic_matrix": (gyroscopic + 0.0).tolist() if gyroscopic.any() else Missing("it is zero"),
+        "gyroscopic_matrix": (gyroscopic + 0.0).tolist() if gyroscopic.any() else Missing(tr("it is zero")),
         "stiffness_matrix": (stiffness + 0.0).tolist(),
     }
 
@@ -56,23 +59,23 @@ def _equilibrium_values(system: Typed) -> dict[str, Value]:
     values: dict[str, Value]
     position = found.around.rest.coordinates.tolist()
     if found.is_unstable:
-        values = {"equilibrium": Missing("the equilibrium is unstable"), "unstable_equilibrium": position}
+        values = {"equilibrium": Missing(tr("the equilibrium is unstable")), "unstable_equilibrium": position}
     else:
-        values = {"equilibrium": position, "unstable_equilibrium": Missing("the equilibrium is stable")}
+        values = {"equilibrium": position, "unstable_equilibrium": Missing(tr("the equilibrium is stable"))}
 
     if isinstance(found.stability, Missing):
         values["growth_rate"] = found.stability
     elif found.stability.growth_rate:
         values["growth_rate"] = found.stability.growth_rate
     else:
-        values["growth_rate"] = Missing("a small disturbance neither grows nor dies away")
+        values["growth_rate"] = Missing(tr("a small disturbance neither grows nor dies away"))
 
     if isinstance(found.modes, Missing):
         return values | dict.fromkeys(["normal_frequencies", *frequency_names, *TABLES], found.modes)
     values |= _tables(found.modes)
     values["normal_frequencies"] = frequencies = found.modes.frequencies.tolist()
     for index, name in enumerate(frequency_names):
-        values[name] = frequencies[index] if index < len(frequencies) else Missing("a coordinate is cyclic")
+        values[name] = frequencies[index] if index < len(frequencies) else Missing(tr("a coordinate is cyclic"))
     return values
 
 
@@ -82,11 +85,11 @@ def _swing_values(system: Typed) -> dict[str, Value]:
     if isinstance(found, Missing):
         return dict.fromkeys(names, found)
     if not found.turning_points:
-        return {**dict.fromkeys(names, Missing("it goes right round")), "turn_time": found.period or 0.0}
+        return {**dict.fromkeys(names, Missing(tr("it goes right round"))), "turn_time": found.period or 0.0}
     name, (least, greatest) = coordinates[found.coordinate], found.turning_points
     return {
-        **dict.fromkeys(names, Missing("it swings to and fro")),
-        "period": found.period or Missing("it is at rest"),
+        **dict.fromkeys(names, Missing(tr("it swings to and fro"))),
+        "period": found.period or Missing(tr("it is at rest")),
         f"{name}_min": least,
         f"{name}_max": greatest,
     }
@@ -100,7 +103,7 @@ def _conservation_values(system: Typed) -> dict[str, Value]:
         "cyclic": tuple(name for name, cyclic in zip(equations.coordinate_names, found.cyclic, strict=True) if cyclic),
         "hamiltonian_conserved": found.hamiltonian_conserved,
         "constant_hamiltonian": hamiltonian if found.hamiltonian_conserved else NOT_CONSERVED,
-        "constant_balance": Missing("H itself is conserved") if found.hamiltonian_conserved else hamiltonian,
+        "constant_balance": Missing(tr("H itself is conserved")) if found.hamiltonian_conserved else hamiltonian,
     }
     for name, momentum, is_conserved in zip(equations.coordinate_names, momenta, found.momentum_conserved, strict=True):
         values[f"constant_p_{name}"] = momentum if is_conserved else NOT_CONSERVED
@@ -122,11 +125,11 @@ def unmet_condition(system: Typed, prediction: UserPrediction) -> Condition | No
 
 def _user_value(system: Typed, prediction: UserPrediction) -> Value:
     if condition := unmet_condition(system, prediction):
-        return Missing(f"it needs {condition.text}")
+        return Missing(tr("it needs {condition}", condition=condition.text))
     if prediction.term is None:
         return NO_FORMULA
     (number,) = without_rounding(system, [prediction.term], system.start_point).tolist()
-    return number if math.isfinite(number) else Missing("the formula has no real value here")
+    return number if math.isfinite(number) else Missing(tr("the formula has no real value here"))
 
 
 def predicted_values(from_file: Mapping[str, UserPrediction], system: Typed) -> dict[str, Value]:
@@ -180,9 +183,9 @@ def launches(system: Typed) -> Launches:
         if isinstance(found.modes, Missing):
             starts[name] = found.modes
         elif index >= len(found.modes.frequencies):
-            starts[name] = Missing("a coordinate is cyclic, so there are fewer modes")
+            starts[name] = Missing(tr("a coordinate is cyclic, so there are fewer modes"))
         elif found.modes.frequencies[index]:
             starts[name] = initial_conditions(start_of_mode(found.modes, index))
         else:
-            starts[name] = Missing("no force restores it")
+            starts[name] = Missing(tr("no force restores it"))
     return starts

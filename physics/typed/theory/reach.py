@@ -9,6 +9,7 @@ from ...analysis.theory import Missing
 from ...model import Array
 from ...model.capabilities import ends_at
 from ...symbolic.algebra.error_bounds import magnitudes
+from ...translation import tr
 from ..dynamics.base import TypedBase
 from ..dynamics.trial_jumps import on_constraints
 from ..equations.events import TypedEvent
@@ -55,5 +56,7 @@ def why_out_of_reach(system: TypedBase, around: Neighbourhood) -> Missing | None
         is_on_the_way = (holds[1:] & ~holds[:-1]).any()
         # With several coordinates there may be a way round, so the motion itself must end too.
         if holds[-1] or (is_on_the_way and (len(around.kept) == 1 or ends_at(system) < math.inf)):
-            return Missing(f"the equilibrium lies beyond the event “{event.label}”, which ends the motion")
+            return Missing(
+                tr("the equilibrium lies beyond the event “{event}”, which ends the motion", event=event.label)
+            )
     return None

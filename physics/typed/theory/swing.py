@@ -19,6 +19,7 @@ from ...model import Array
 from ...model.capabilities import ends_at
 from ...numerics import find_boundary
 from ...symbolic.algebra.terms import Term
+from ...translation import tr, tr_plural
 from ..dynamics import brief_forces
 from ..dynamics.base import PhasePoint, TypedBase
 from ..dynamics.symmetry import revolves, symmetry
@@ -32,8 +33,8 @@ _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(12)
 _FINE_STEPS = np.geomspace(1e-12, 1e9, 2400)  # multiples of the motion's size, in steps of 2%
 _EVERY_SIZE = 4.0 ** np.arange(-200, 200)
 
-ESCAPES = Missing("the motion does not come back")
-CREEPS = Missing("it only creeps up to a hilltop")
+ESCAPES = Missing(tr("the motion does not come back"))
+CREEPS = Missing(tr("it only creeps up to a hilltop"))
 
 
 class Swing(NamedTuple):
@@ -317,7 +318,7 @@ class _Well:
 
         kinks = np.array(self._sudden_changes(np.linspace(low, high, 257)))
         period = _integral(dt_du, np.arccos(np.clip(1 - 2 * (kinks - low) / (high - low), -1, 1)) / math.pi)
-        return period if math.isfinite(period) else Missing("rounding hides the shape of the well")
+        return period if math.isfinite(period) else Missing(tr("rounding hides the shape of the well"))
 
     def time_to_go_round(self) -> float:
         """The time (s) for one whole turn of an angle that has no turning points."""
@@ -338,21 +339,21 @@ def _why_no_swing(system: TypedBase) -> Missing | None:
     if reason := why_no_rest(system):
         return reason
     if system.equations.events.with_jumps:
-        return Missing("an event changes the motion")
+        return Missing(tr("an event changes the motion"))
     if ends_at(system) < math.inf:
-        return Missing("an event ends the motion")
+        return Missing(tr("an event ends the motion"))
     if system.equations.constraints or system.equations.definition.spins:
-        return Missing("it is found only for coordinates without constraints")
+        return Missing(tr("it is found only for coordinates without constraints"))
     if kept_count == 0:
         return ALL_CYCLIC
     if kept_count > 1:
-        return Missing(f"{kept_count} coordinates are not cyclic")
+        return Missing(tr_plural("{count} coordinate is not cyclic", "{count} coordinates are not cyclic", kept_count))
     if not found.hamiltonian_conserved:
-        return Missing("drag takes energy away" if found.forces_do_no_work else "a force does work")
+        return Missing(tr("drag takes energy away") if found.forces_do_no_work else tr("a force does work"))
     if any(
         ignored and not conserved for ignored, conserved in zip(found.ignorable, found.momentum_conserved, strict=True)
     ):
-        return Missing("a force changes a cyclic momentum")
+        return Missing(tr("a force changes a cyclic momentum"))
     return None
 
 
@@ -365,7 +366,7 @@ def swing(system: TypedBase) -> Swing | Missing:
     well = _Well(system)
     is_revolving, start = revolves(system)[well.index], float(well.start[0])
     if math.isnan(well.start_kinetic):
-        return Missing("H is not convex in the momenta")
+        return Missing(tr("H is not convex in the momenta"))
     if well.is_at_rest():
         return Swing(well.index, (start, start), well.period_at_rest())
     low, high = (well.turning_point(direction, is_revolving) for direction in (-1, 1))

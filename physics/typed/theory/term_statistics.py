@@ -15,6 +15,7 @@ from ...analysis.theory import AtRest, Missing, Value
 from ...model import Array, Event, Rows
 from ...symbolic.algebra.error_bounds import magnitudes
 from ...symbolic.algebra.terms import Term
+from ...translation import tr
 from ..dynamics.base import TypedBase
 from ..dynamics.symmetry import revolves, symmetry
 
@@ -23,7 +24,7 @@ MOST_POINTS = 640  # the turning points that are looked at if those leave a doub
 RECENT = 0.2  # where transients can die away, only this last share of the motion has to repeat
 NOISE = 1e-12  # a change below this share of a term's magnitude may be only rounding
 WELL_RESOLVED = 1e5  # rounding does not disturb the timing of a swing that is this many times the noise
-CONSTANT = AtRest("it does not oscillate")
+CONSTANT = AtRest(tr("it does not oscillate"))
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(8)
 
 

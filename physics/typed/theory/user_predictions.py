@@ -14,9 +14,11 @@ from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text import spelling
 from ...symbolic.text.dimensions import ANGLE, TIME, Dimension
 from ...symbolic.text.tex import tex
+from ...translation import tr, tr_context
 from ..definition.names import TOTAL_NAMES
 from ..definition.scope import Scope
 from ..definition.system_table import formula_fields, with_stated_radians
+from ..tex_words import as_tex_text
 from .event_measures import Occasion, running_totals, split_at_event
 from .term_statistics import MEASURES
 
@@ -27,15 +29,15 @@ _MEASURE_SYNONYMS = {"max": "greatest", "maximum": "greatest", "min": "least", "
 _FIXED_DIMENSIONS = {"period": TIME, "interval": TIME, "frequency": ANGLE / TIME}
 # What the result of each measure is called in a message.
 _MEASURE_ROLES = {
-    "period": "the period",
-    "frequency": "the frequency",
-    "interval": "the interval",
-    "mean": "the mean",
-    "integral": "the integral",
-    "least": "the least",
-    "greatest": "the greatest",
-    "amplitude": "the amplitude",
-    "value": "the value",
+    "period": tr_context("the subject of a message", "the period"),
+    "frequency": tr_context("the subject of a message", "the frequency"),
+    "interval": tr_context("the subject of a message", "the interval"),
+    "mean": tr_context("the subject of a message", "the mean"),
+    "integral": tr_context("the subject of a message", "the integral"),
+    "least": tr_context("the subject of a message", "the least"),
+    "greatest": tr_context("the subject of a message", "the greatest"),
+    "amplitude": tr_context("the subject of a message", "the amplitude"),
+    "value": tr_context("the subject of a message", "the value"),
 }
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     "<": lt,
@@ -83,8 +85,10 @@ def _read_measured(scope: Scope, entry: Entry, local: Mapping[str, DimensionedTe
 def _tex_at_event(scope: Scope, expression: Entry, occasion: Occasion) -> str:
     number = f" {occasion.number}" if occasion.number > 1 else ""
     tree = scope.definition.parse(expression, running_totals(scope))
-    word = "after" if occasion.is_after else "at"
-    return rf"{tex(tree)} \text{{ {word} {occasion.event.replace('_', ' ')}{number}}}"
+    event = occasion.event.replace("_", " ") + number
+    # Translators: These follow a formula, as in "x after bounce 2" and "x at lands". The event's name is the user's.
+    when = tr("after {event}", event=event) if occasion.is_after else tr("at {event}", event=event)
+    return tex(tree) + " " + as_tex_text(" " + when)
 
 
 def _read_measure(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | None]:
@@ -92,15 +96,25 @@ def _read_measure(scope: Scope, entry: Entry) -> tuple[str, Term, Dimension | No
     with entry.place():
         found = re.match(r"\s*(?P<measure>[a-zA-Z]+)(?:\s+of\b)?(?=[\s(]\s*\S)", entry.text())
         if not found:
-            raise ValueError(f'{shown(entry.value)} must be like "period of theta"; choose from: {", ".join(MEASURES)}')
+            raise ValueError(
+                tr(
+                    '{value} must be like "period of theta"; choose from: {choices}',
+                    value=shown(entry.value),
+                    choices=", ".join(MEASURES),
+                )
+            )
         typed = found["measure"]
-        measure = choose("measure", _MEASURE_SYNONYMS.get(typed.lower(), typed), MEASURES)
+        measure = choose(
+            tr_context("a kind of entry", "measure"), _MEASURE_SYNONYMS.get(typed.lower(), typed), MEASURES
+        )
     term, dimension = _read_measured(scope, entry.part(found.end()))
     if term.depends_on(scope.unknowns) and measure != "value":
         with entry.place():
             raise ValueError(
-                "of an acceleration or a constraint's force, only the value can be measured; measure a "
-                "coordinate or a rate"
+                tr(
+                    "of an acceleration or a constraint's force, only the value can be measured; measure a coordinate "
+                    "or a rate"
+                )
             )
     if dimension and measure == "integral":
         dimension *= TIME
@@ -113,10 +127,12 @@ def read_condition(scope: Scope, entry: Entry, local: dict[str, DimensionedTerm]
         text = entry.text()
         relations = list(re.finditer("[<>]=?|[=≤≥]", text))
         if len(relations) != 1:
-            raise ValueError(f'{shown(text)} must be one comparison, like "e < 1"; put several in a list')
+            raise ValueError(
+                tr('{value} must be one comparison, like "e < 1"; put several in a list', value=shown(text))
+            )
     (start, end), relation = relations[0].span(), relations[0][0]
     left = scope.read(entry._replace(value=text[:start]), local=local)
-    right = scope.read(entry.part(end), left.dimension, "the right side", local)
+    right = scope.read(entry.part(end), left.dimension, tr_context("the subject of a message", "the right side"), local)
     return Condition(" ".join(text.split()), left.term - right.term, relation)
 
 
@@ -127,7 +143,13 @@ def _read_conditions(scope: Scope, entry: Entry | None, local: dict[str, Dimensi
     entries = [entry.under(k) for k in range(len(entry.value))] if isinstance(entry.value, list) else [entry]
     if len(entries) > MAX_CONDITIONS:
         with entry.place():
-            raise ValueError(f"there are {len(entries)} comparisons, and the limit is {MAX_CONDITIONS}; use fewer")
+            raise ValueError(
+                tr(
+                    "there are {count} comparisons, and the limit is {limit}; use fewer",
+                    count=len(entries),
+                    limit=MAX_CONDITIONS,
+                )
+            )
     return [read_condition(scope, one, local) for one in entries]
 
 
@@ -151,7 +173,7 @@ def _read_prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Dim
     dimension = with_stated_radians(wanted or dimension, fields)
     if len(text) > spelling.MAX_TEX_LENGTH:
         with fields.get("formula", entry).place():
-            raise ValueError("it is too long to typeset; name some of its parts under define")
+            raise ValueError(tr("it is too long to typeset; name some of its parts under define"))
     default_label = spelling.symbol(name) or name[0].upper() + name[1:].replace("_", " ")
     label = fields["label"].label() if "label" in fields else default_label
     formula = Formula(label, dimension.unit if dimension else "", text, dimensionless=True, is_at_event=bool(at_event))
@@ -172,6 +194,6 @@ def read_predictions(scope: Scope, taken: Collection[str]) -> dict[str, UserPred
     for name, entry in scope.definition.entry("predictions").named("prediction", MAX_PREDICTIONS).items():
         if name in taken or (name in scope.meanings and name not in TOTAL_NAMES):
             with entry.place():
-                raise Mistake(f"the name {name} is in use already; choose another, such as my_{name}")
+                raise Mistake(tr("the name {name} is in use already; choose another, such as my_{name}", name=name))
         predictions[name] = _read_prediction(scope, name, entry, local)
     return predictions

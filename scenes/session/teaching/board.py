@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from physics.typed import Typed
-from physics.typed.interface import Line, derivation_request
+from physics.typed.interface import Line, derivation_request, unpacked_lines
 
 if TYPE_CHECKING:
     from scenes.session.teaching.deriving import Deriving
@@ -50,9 +50,12 @@ class Board:
 
 
 class ReadyBoard(Board):
-    """The blackboard of a published page, which has no SymPy. Its derivations are keyed by `derivation_request`."""
+    """The blackboard of a published page, which has no SymPy. Its derivations are keyed by `derivation_request`.
 
-    def __init__(self, written: dict[str, Lines]) -> None:
+    Each has its steps' `packed_lines`, keyed by the steps' names.
+    """
+
+    def __init__(self, written: dict[str, dict[str, str]]) -> None:
         super().__init__()
         self._written = written
 
@@ -62,5 +65,7 @@ class ReadyBoard(Board):
     def follow(self, kind: type[Typed] | None) -> bool:
         request = derivation_request(kind) if kind else ""
         is_new = request != self._request
-        self._request, self.lines = request, self._written.get(request, {})
+        if is_new:
+            self._request = request
+            self.lines = {step: unpacked_lines(text) for step, text in self._written.get(request, {}).items()}
         return is_new

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import physics
-from physics.typed.interface import Line
+from physics.typed.interface import Line, unpacked_lines
 from scenes.session.job import Job
 
 ROOT = Path(physics.__file__).parents[1]  # In this folder, a student's own physics.py cannot hide our package.
@@ -32,7 +32,7 @@ class Deriving:
                 process.stdin.write(request)
             for text in process.stdout:
                 step, found = json.loads(text)
-                self.lines[step] = found
+                self.lines[step] = unpacked_lines(found)
 
     @property
     def done(self) -> bool:

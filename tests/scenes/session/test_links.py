@@ -10,6 +10,7 @@ from published import item_of, student
 from typed import DOUBLE, HOOP
 
 from physics import Top
+from physics.typed.interface import packed_lines
 from scenes.files.scenarios import items
 from scenes.systems.catalogue import SCENES
 
@@ -143,7 +144,7 @@ def test_a_students_own_file_joins_the_menu_and_travels_in_the_link():
 def test_what_cannot_work_is_left_out():
     hoop = item_of(HOOP, "hoop")
     source = student(hoop).experiment.kind.source
-    viewer = student(hoop, derivations={source: {"positions": [["r = 7"]]}})
+    viewer = student(hoop, derivations={source: {"positions": packed_lines([["r = 7"]])}})
 
     def hidden(name):
         slot = next(key for key, made in viewer.elements.items() if made.get("data-name") == name)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ....model import Array
 from ....symbolic.algebra.terms import Term
+from ....translation import tr
 from ...equations import Equations
 from ..base import TypedBase
 
@@ -71,9 +72,10 @@ def why_stopped(system: TypedBase, t: float, state: Array) -> str:
     corners = turned_corners(system, t, state, np.sign(np.where(is_just_past, -rates, values)))
     if not corners.any():
         return ""
-    return (
-        f"the constraint {equations.constraints[int(corners.argmax())].name} has a corner there, where the rates would "
-        "have to jump; round it off, as with hypot(x, r) in place of abs(x)"
+    return tr(
+        "the constraint {name} has a corner there, where the rates would have to jump; round it off, as with hypot(x, "
+        "r) in place of abs(x)",
+        name=equations.constraints[int(corners.argmax())].name,
     )
 
 
@@ -93,6 +95,9 @@ def refuse_start_on_corner(system: TypedBase) -> None:
         if (corners := turned_corners(system, 0.0, state, np.where(sides, sides, side))).any():
             constraint = equations.constraints[int(corners.argmax())]
             raise constraint.entry.mistake(
-                f"the constraint {constraint.name} has a corner at the start, where the rates would have to jump; move "
-                "the start a little, or round it off, as with hypot(x, r) in place of abs(x)"
+                tr(
+                    "the constraint {name} has a corner at the start, where the rates would have to jump; move the "
+                    "start a little, or round it off, as with hypot(x, r) in place of abs(x)",
+                    name=constraint.name,
+                )
             )

@@ -5,6 +5,7 @@ import numpy as np
 from ....model import Array
 from ....model.names import listed
 from ....numerics import seeded_random
+from ....translation import tr
 from ...equations.numerical import Geometry
 from ..base import PhasePoint, TypedBase
 from .meeting import Meeting
@@ -107,9 +108,10 @@ def why_switched_off(system: TypedBase, t: float, point: PhasePoint) -> str:
             equations.sparse_constraint_matrix, other_t, point._replace(auxiliary=auxiliary)
         )
         if (is_switched := is_off & np.nan_to_num(matrix).any(axis=1)).any():
-            return (
-                f"the constraint {equations.constraints[int(is_switched.argmax())].name} is switched off by a factor "
-                "that is zero, but a constraint always holds; for one that lets go, use a contact"
+            return tr(
+                "the constraint {name} is switched off by a factor that is zero, but a constraint always holds; for "
+                "one that lets go, use a contact",
+                name=equations.constraints[int(is_switched.argmax())].name,
             )
     return ""
 
@@ -117,8 +119,11 @@ def why_switched_off(system: TypedBase, t: float, point: PhasePoint) -> str:
 def at_dead_point(system: TypedBase, names: list[str]) -> ValueError:
     entry = next(one.entry for one in system.equations.constraints if one.name == names[-1])
     return entry.mistake(
-        f"the start is at a dead point of {listed(names[:6])}, where the mechanism is locked or could go more than one "
-        "way; move the start a little, or check the lengths"
+        tr(
+            "the start is at a dead point of {names}, where the mechanism is locked or could go more than one way; "
+            "move the start a little, or check the lengths",
+            names=listed(names[:6]),
+        )
     )
 
 

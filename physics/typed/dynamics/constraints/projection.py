@@ -19,6 +19,7 @@ from ....model.names import listed
 from ....symbolic.algebra.error_bounds import magnitudes
 from ....symbolic.algebra.matrices import Factorisation, Sparse, products
 from ....symbolic.algebra.terms import Term
+from ....translation import tr
 from ...equations.numerical import stacked
 from ...equations.programs import Program, Programs
 from ..base import PhasePoint, TypedBase
@@ -154,15 +155,19 @@ class Projector:
             weakest = dependent_constraints(system, t, point, system.geometry.rank - 1)
             names = listed(weakest[:6])
             if len(weakest) == 1 and FADING * t < self.longest_step(t, state) < math.inf:
-                return (
-                    f"the gradient of the constraint {names} has faded to a tiny share of its size at the start; "
-                    "divide the constraint by the factor that shrinks, or write it as a distance"
+                return tr(
+                    "the gradient of the constraint {names} has faded to a tiny share of its size at the start; "
+                    "divide the constraint by the factor that shrinks, or write it as a distance",
+                    names=names,
                 )
-            return (
-                f"the mechanism comes to a dead point of {names}, where it locks or could go on in more than one way; "
-                "change its lengths or its start"
+            return tr(
+                "the mechanism comes to a dead point of {names}, where it locks or could go on in more than one way; "
+                "change its lengths or its start",
+                names=names,
             )
         if self._is_redundant and self._disagree(t, point):
             names = listed(dependent_constraints(system, t, point, system.geometry.rank)[:6])
-            return f"the constraints {names} agreed at the start, but now contradict each other; check them"
+            return tr(
+                "the constraints {names} agreed at the start, but now contradict each other; check them", names=names
+            )
         return ""

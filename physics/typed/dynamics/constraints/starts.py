@@ -18,6 +18,7 @@ from ....model.names import listed
 from ....model.parameters import Auto
 from ....numerics import seeded_random
 from ....symbolic.text.spelling import pretty
+from ....translation import tr
 from ...definition.declared_values import Origin
 from ..base import TypedBase
 from .meeting import Meeting
@@ -165,7 +166,7 @@ class StartFinder:
         for name, (value,) in zip(self._names, self.phase, strict=True):
             if not np.isfinite(value):
                 raise self._declared[name].entry.mistake(
-                    f"the start of {name} has no value; change it or the constants"
+                    tr("the start of {name} has no value; change it or the constants", name=name)
                 )
         for on_rates in (False, True, False) if self._is_restricted else ():
             if not self._meet(on_rates)[0] and not self._meet_within_rounding(on_rates):
@@ -244,19 +245,35 @@ class StartFinder:
             if len(inside) > 1 and not remedy:
                 names = listed([one.name for one in inside[:6]])
                 last = inside[-1].table.fields["gap"]
-                return last.mistake(f"the contacts {names} leave no room near this start; check their gaps")
-            fix = f"{remedy} would do" if remedy else "no start near this one is outside it, so check the gap"
-            return inside[0].table.fields["gap"].mistake(f"the start is inside the contact {inside[0].name}; {fix}")
+                return last.mistake(
+                    tr("the contacts {names} leave no room near this start; check their gaps", names=names)
+                )
+            name, gap = inside[0].name, inside[0].table.fields["gap"]
+            if remedy:
+                # Translators: {remedy} is one or more values that would be right, such as "x = 0.5".
+                return gap.mistake(
+                    tr("the start is inside the contact {name}; {remedy} would do", name=name, remedy=remedy)
+                )
+            return gap.mistake(
+                tr(
+                    "the start is inside the contact {name}; no start near this one is outside it, so check the gap",
+                    name=name,
+                )
+            )
         broken = list(compress(meeting.conditions.constraints, is_broken))
         names = listed([one.name for one in broken[:6]])
         if remedy and len(broken) > 1:
-            message = f"the start breaks the constraints {names}; {remedy} would do"
+            message = tr("the start breaks the constraints {names}; {remedy} would do", names=names, remedy=remedy)
         elif remedy:
-            message = f"the start breaks the constraint {names}; {remedy} would do"
+            message = tr("the start breaks the constraint {names}; {remedy} would do", names=names, remedy=remedy)
         elif len(broken) > 1:
-            message = f"the constraints {names} contradict each other, or meet only far from this start; check them"
+            message = tr(
+                "the constraints {names} contradict each other, or meet only far from this start; check them",
+                names=names,
+            )
         else:
-            message = (
-                f"the constraint {names} cannot be met near this start; check it, or change the start or the guess"
+            message = tr(
+                "the constraint {names} cannot be met near this start; check it, or change the start or the guess",
+                names=names,
             )
         return broken[-1].entry.mistake(message)

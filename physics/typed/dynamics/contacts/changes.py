@@ -1,13 +1,14 @@
 """All that happens when a contact changes its state: impacts, and then new states for all the contacts."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from contextlib import suppress
 
 import numpy as np
 
 from ....model import Array
 from ....model.names import listed
+from ....translation import tr, tr_plural
 from .coulomb import Problem, Solution, Trial, unit
 from .impacts import Impacts, Jammed
 from .snapshot import Setting, Snapshot
@@ -34,19 +35,34 @@ class CannotGoOn(Exception):
     """The contacts leave the motion with no way on, or with several. The argument is the cause and its fix."""
 
 
-def _contacts(setting: Setting, numbers: Iterable[int]) -> str:
-    names = [setting.contacts[number].name for number in sorted(set(numbers))]
-    return f"the contact {names[0]}" if len(names) == 1 else f"the contacts {listed(names[:6])}"
-
-
 def paradox(setting: Setting, numbers: Collection[int], has_several: bool = False) -> str:
     """Why rigid contacts give no single motion."""
-    names = _contacts(setting, numbers)
+    contacts = [setting.contacts[number] for number in sorted(set(numbers))]
+    count, names = len(contacts), listed([contact.name for contact in contacts[:6]])
     if has_several:
-        return f"at {names} the laws of friction allow more than one motion (Painlevé's paradox); lower the friction"
-    if any(setting.contacts[number].slip_rows for number in numbers):
-        return f"at {names} the laws of friction allow no motion, and it jams (Painlevé's paradox); lower the friction"
-    return f"no motion can keep out of {names}, so something is crushed; give it more room"
+        return tr_plural(
+            "at the contact {names} the laws of friction allow more than one motion (Painlevé's paradox); lower the "
+            "friction",
+            "at the contacts {names} the laws of friction allow more than one motion (Painlevé's paradox); lower the "
+            "friction",
+            count,
+            names=names,
+        )
+    if any(contact.slip_rows for contact in contacts):
+        return tr_plural(
+            "at the contact {names} the laws of friction allow no motion, and it jams (Painlevé's paradox); lower the "
+            "friction",
+            "at the contacts {names} the laws of friction allow no motion, and it jams (Painlevé's paradox); lower the "
+            "friction",
+            count,
+            names=names,
+        )
+    return tr_plural(
+        "no motion can keep out of the contact {names}, so something is crushed; give it more room",
+        "no motion can keep out of the contacts {names}, so something is crushed; give it more room",
+        count,
+        names=names,
+    )
 
 
 class Change:
@@ -75,15 +91,30 @@ class Change:
     def _refuse_impossible_values(self, touching: Collection[int]) -> None:
         now = self._before
         for k in (*touching, *(k for k, contact in enumerate(self._contacts) if not contact.gap)):
-            name = _contacts(self._setting, [k])
+            name = self._contacts[k].name
             if self._gaps[k] < -INSIDE * now.lengths[k] - 8 * abs(self._speed(k)) * math.ulp(self._t):
                 raise CannotGoOn(
-                    f"it has jumped inside {name}; make the gap continuous, and let no event set a place there"
+                    tr(
+                        "it has jumped inside the contact {name}; make the gap continuous, and let no event set a "
+                        "place there",
+                        name=name,
+                    )
                 )
             if self._spent[k][0] and now.given_normals[k] < 0:
-                raise CannotGoOn(f"the normal force of {name} becomes negative; put it in abs(), or give a gap instead")
+                raise CannotGoOn(
+                    tr(
+                        "the normal force of the contact {name} becomes negative; put it in abs(), or give a gap "
+                        "instead",
+                        name=name,
+                    )
+                )
             if not (0 <= now.restitutions[k] <= 1 and now.frictions[k] >= 0):
-                raise CannotGoOn(f"a coefficient of {name} is out of its range there; limit it with min() and max()")
+                raise CannotGoOn(
+                    tr(
+                        "a coefficient of the contact {name} is out of its range there; limit it with min() and max()",
+                        name=name,
+                    )
+                )
 
     # The impacts
 
@@ -285,7 +316,7 @@ class Change:
                 self.state[[self._places[k].bounce_flag, self._places[k].bounce_size]] = 0
             self._lift({k: gap - before.gaps[k] for k, gap in gaps.items()})
         except np.linalg.LinAlgError:
-            raise CannotGoOn("the forces of the contacts have no value there; choose other coordinates") from None
+            raise CannotGoOn(tr("the forces of the contacts have no value there; choose other coordinates")) from None
 
 
 def states_at_start(setting: Setting, state: Array) -> Array:
@@ -308,6 +339,8 @@ def why_stuck(setting: Setting, t: float, state: Array) -> str:
         ]:
             return paradox(setting, jammed)
     if max(impacts) > 10_000:
-        name = _contacts(setting, [int(np.argmax(impacts))])
-        return f"{name} is hit too often to follow; lower its restitution, or give it more room"
+        name = setting.contacts[int(np.argmax(impacts))].name
+        return tr(
+            "the contact {name} is hit too often to follow; lower its restitution, or give it more room", name=name
+        )
     return ""

@@ -15,6 +15,7 @@ from ....model.doubts import doubt
 from ....numerics import seeded_random
 from ....symbolic.algebra.matrices import Sparse, jacobian, sparse
 from ....symbolic.algebra.terms import Term
+from ....translation import tr
 from ...equations import Equations
 from ...equations.contacts import Contact
 from ..base import PhasePoint, TypedBase
@@ -51,23 +52,43 @@ def refuse_impossible_values(system: TypedBase) -> None:
     for contact, restitution, friction, static, normal in _coefficients(system, system.given_point):
         name, fields = contact.name, contact.table.fields
         if not 0 <= restitution <= 1:
-            raise fields["restitution"].mistake(f"the restitution of {name} is {restitution:g}; make it from 0 to 1")
+            raise fields["restitution"].mistake(
+                tr(
+                    "the restitution of {name} is {restitution:g}; make it from 0 to 1",
+                    name=name,
+                    restitution=restitution,
+                )
+            )
         if not friction >= 0:
-            raise fields["friction"].mistake(f"the friction of {name} is {friction:g}; make it 0 or more")
+            raise fields["friction"].mistake(
+                tr("the friction of {name} is {friction:g}; make it 0 or more", name=name, friction=friction)
+            )
         if not static >= friction:
             raise fields["static"].mistake(
-                f"the static friction of {name}, {static:g}, is below its sliding friction, {friction:g}; raise it, or "
-                "lower the other"
+                tr(
+                    "the static friction of {name}, {static:g}, is below its sliding friction, {friction:g}; raise "
+                    "it, or lower the other",
+                    name=name,
+                    static=static,
+                    friction=friction,
+                )
             )
         if not normal >= 0:
-            raise fields["normal"].mistake(f"the normal force of {name} is negative at the start; put it in abs()")
+            raise fields["normal"].mistake(
+                tr("the normal force of {name} is negative at the start; put it in abs()", name=name)
+            )
         if contact.gap and _is_never_negative(contact.gap):
             raise fields["gap"].mistake(
-                f"the gap of {name} cannot go below zero, so it would stop nothing; write it with its sign, as in "
-                '"x2 - x1", or take the radii from a distance'
+                tr(
+                    "the gap of {name} cannot go below zero, so it would stop nothing; write it with its sign, as in "
+                    '"x2 - x1", or take the radii from a distance',
+                    name=name,
+                )
             )
         if contact.gap and any(entry.depends_on(equations.scope.rates) for entry in equations.sparse_metric.entries):
-            raise fields["gap"].mistake("an impact needs a kinetic energy that is quadratic in the rates; use an event")
+            raise fields["gap"].mistake(
+                tr("an impact needs a kinetic energy that is quadratic in the rates; use an event")
+            )
 
 
 @lru_cache(maxsize=8)
@@ -118,23 +139,35 @@ def _refuse_factors(contact: Contact, forces: Array) -> None:
     (normal, *frictions), name = forces, contact.name
     if abs((factor := np.linalg.norm(normal)) - 1) > TRUE:
         raise contact.table.fields["gap"].mistake(
-            f"the gap of {name} is {factor:.6g} times the true distance where it closes, so its friction would be "
-            "wrong; divide it by that factor, as (z - x tan(alpha)) cos(alpha) does for a slope"
+            tr(
+                "the gap of {name} is {factor:.6g} times the true distance where it closes, so its friction would be "
+                "wrong; divide it by that factor, as (z - x tan(alpha)) cos(alpha) does for a slope",
+                name=name,
+                factor=factor,
+            )
         )
     for number, (entry, friction) in enumerate(zip(contact.table.slips, frictions, strict=True)):
         along = friction - normal * (friction @ normal)
         if abs((factor := np.linalg.norm(along)) - 1) > TRUE:
             raise entry.mistake(
-                f"the slip of {name} is {factor:.6g} times the true speed along the surface, so its friction would be "
-                "wrong; write the velocity's component along it, like x_dot cos(alpha) + z_dot sin(alpha)"
+                tr(
+                    "the slip of {name} is {factor:.6g} times the true speed along the surface, so its friction would "
+                    "be wrong; write the velocity's component along it, like x_dot cos(alpha) + z_dot sin(alpha)",
+                    name=name,
+                    factor=factor,
+                )
             )
         if abs(share := friction @ normal) > TRUE:
             raise entry.mistake(
-                f"the slip of {name} holds {share:.6g} times the rate of its gap, so friction would not act along the "
-                "surface; write the velocity's component along it, like x_dot cos(alpha) + z_dot sin(alpha)"
+                tr(
+                    "the slip of {name} holds {share:.6g} times the rate of its gap, so friction would not act along "
+                    "the surface; write the velocity's component along it, like x_dot cos(alpha) + z_dot sin(alpha)",
+                    name=name,
+                    share=share,
+                )
             )
         if number and abs(friction @ frictions[0]) > TRUE:
-            raise entry.mistake(f"the two slips of {name} are not at right angles; give two that are")
+            raise entry.mistake(tr("the two slips of {name} are not at right angles; give two that are", name=name))
 
 
 def _warn_of_far_side(system: TypedBase, contact: Contact, mass: str, tangents: Array, rows: Array) -> None:
@@ -151,8 +184,12 @@ def _warn_of_far_side(system: TypedBase, contact: Contact, mass: str, tangents: 
         if abs(np.cross(friction, torque) @ normal - radius) < TRUE * radius:
             with entry.place():
                 doubt(
-                    f"the slip of {contact.name} is that of the side of {mass} that is away from the surface, so "
-                    "friction turns it the wrong way; change the sign of the term with its spin"
+                    tr(
+                        "the slip of {name} is that of the side of {mass} that is away from the surface, so friction "
+                        "turns it the wrong way; change the sign of the term with its spin",
+                        name=contact.name,
+                        mass=mass,
+                    )
                 )
 
 

@@ -24,6 +24,7 @@ from ....model import Array, Rows
 from ....symbolic.algebra.calculus import partial_derivative, substituted
 from ....symbolic.algebra.terms import Term
 from ....symbolic.text.spelling import rate_of
+from ....translation import tr
 from ...definition.system_table import Component
 from ...equations import Equations
 from ..base import TypedBase
@@ -229,9 +230,10 @@ def why_unknown(system: TypedBase, column: str) -> str:
     if column not in components or not _forces(type(system)).is_unknown[list(components).index(column)]:
         return ""
     point = components[column].point
-    return (
-        f"the constraint force on {point} is not known, since the energies do not say how hard the applied forces "
-        f"press across its motion; write the potential in {point}_x, {point}_y and {point}_z"
+    return tr(
+        "the constraint force on {point} is not known, since the energies do not say how hard the applied forces "
+        "press across its motion; write the potential in {point}_x, {point}_y and {point}_z",
+        point=point,
     )
 
 
