@@ -25,8 +25,11 @@ class Doubt(Translatable):
     is_about_notation: bool  # It says how a typed value was understood, and nothing about the value itself.
     keys: tuple[str | int, ...] = ()  # These lead from the top of a file to the value that it is about.
 
-    def __init__(self, text: str) -> None:
-        self.remake = partial(translated, text)
+    def __new__(cls, text: str) -> "Doubt":
+        # This cannot be left to `__init__`, which Python calls again whenever `str(...)` returns a doubt.
+        made = super().__new__(cls, text)
+        made.remake = partial(translated, text)
+        return made
 
     def placed(self, text: str, keys: tuple[str | int, ...] = ()) -> "Doubt":
         """Return the same doubt with a text that says where it arose, and with these keys."""

@@ -6,7 +6,7 @@ import pickle
 import numpy as np
 import pytest
 
-from physics.model.doubts import collected, doubt
+from physics.model.doubts import Doubt, collected, doubt
 from physics.model.mistakes import within
 from physics.model.numerals import significant
 from physics.translation import (
@@ -73,3 +73,9 @@ def test_an_error_and_a_doubt_stay_translatable_under_their_headings():
         doubt(tr("Length"))
     assert german(str(caught.value)) == german(doubts[0]) == "Start: x: Länge"
     assert german(doubts[0].plain) == "Länge" and pickle.loads(pickle.dumps(doubts[0])) == "Run: x: Length"
+
+
+def test_a_doubt_stays_translatable_after_it_has_been_given_to_str():
+    message = Doubt(tr("Too long."))
+    with using(Language("de", {"Too long.": ["Zu lang."]})):
+        assert translated(str(ValueError(message))) == translated(str(message)) == "Zu lang."
