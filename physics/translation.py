@@ -134,7 +134,7 @@ def _filled(template: str, values: Mapping[str, object]) -> str:
         value = values[found["name"]]
         if isinstance(value, str):
             return format(repr(translated(value)) if found["repr"] else translated(value), found["format"] or "")
-        return _with_decimal_mark(format(value, found["format"] or ""))
+        return _with_decimal_mark(_grouped(format(value, found["format"] or "")))
 
     return _FIELD.sub(fill, translated(template))
 
@@ -174,6 +174,16 @@ def _numeral(text: str) -> str:
 
 def _with_decimal_mark(text: str) -> str:
     return _DECIMAL_POINT.sub(_language.get().decimal_mark, text)
+
+
+def grouped(count: int) -> str:
+    """A whole number with its thousands set apart."""
+    return derived(_grouped, f"{count:,}")
+
+
+def _grouped(number: str) -> str:
+    """Where the comma is the decimal mark, a narrow space sets the thousands apart."""
+    return number.replace(",", "\u202f") if _language.get().decimal_mark == "," else number
 
 
 def _between_numbers() -> str:
