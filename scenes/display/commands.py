@@ -8,6 +8,7 @@ from physics.analysis.theory import formulas
 from physics.model import Array
 from physics.model.doubts import doubt
 from physics.model.parameters import Parameter
+from physics.translation import tr
 from scenes.declare import Camera
 from scenes.declare.view import CAMERA_NUMBERS, TOOLS
 from scenes.display.document import Document
@@ -24,12 +25,15 @@ from scenes.session.session import Session
 
 MAX_FILE_NAME = 80  # characters
 BROWSER_PROBLEMS = {  # the message for each problem that the page can report
-    "no-video": "This browser cannot record video. Chrome, Edge and Firefox can.",
-    "no-picture": "This browser cannot take a picture of the page. Chrome, Edge and Firefox can.",
-    "empty-video": "The video was too short to hold a picture, so nothing was saved.",
+    "no-video": tr("This browser cannot record video. Chrome, Edge and Firefox can."),
+    "no-picture": tr("This browser cannot take a picture of the page. Chrome, Edge and Firefox can."),
+    "empty-video": tr("The video was too short to hold a picture, so nothing was saved."),
     "file-too-large": TOO_LARGE,
-    "many-files": "Nothing was opened. Drop one file at a time.",
+    "many-files": tr("Nothing was opened. Drop one file at a time."),
 }
+WITH_ANSWERS = tr("The page holds the answers. To leave them out, use the command `precess publish --homework`.")
+WITHOUT_SETTINGS = tr("The page holds the lesson as it was written. To publish these settings, leave the lesson first.")
+WITHOUT_DATA = tr("The page holds the lesson as it was written. To publish these data, leave the lesson first.")
 
 
 def _is_line_of_sight(eye: Array, ray: Array) -> bool:
@@ -215,12 +219,12 @@ class Commands:
         session = self._session
         session.room.flip("bare")
         if session.room.bare and session.handout and session.limits.allowance:
-            doubt("The controls are hidden. Press H to show them again.")
+            doubt(tr("The controls are hidden. Press H to show them again."))
 
     def _next_layout(self) -> None:
         layouts = offer_of(self._session).layouts
         if len(layouts) == 1:
-            raise ValueError("This step of the sheet has no other layout.")
+            raise ValueError(tr("This step of the sheet has no other layout."))
         self._experiment.next_layout(layouts)
 
     def _next_preset(self, direction: int) -> None:
@@ -237,7 +241,7 @@ class Commands:
         if session.draw_fit and lab and lab.fit and not self._outbox.drawing:
             self._outbox.drawing = downloads.figure(lab.fit, session.draw_fit)
             if not session.bench.is_on_fit:
-                doubt("The figure shows the latest fit, without the changes that were made after it.")
+                doubt(tr("The figure shows the latest fit, without the changes that were made after it."))
 
     def _publish(self) -> None:
         """Start building a published page in the background, and say what it will leave out."""
@@ -245,10 +249,10 @@ class Commands:
         if session.publish and not self._outbox.publishing:
             self._outbox.publishing = downloads.page(self._experiment, session.teacher, session.publish)
             if lesson and lesson.scenario.sheet.has_limits:
-                doubt("The page holds the answers. To leave them out, use the command `precess publish --homework`.")
+                doubt(WITH_ANSWERS)
             elif lesson and not session.teacher.step:
-                doubt("The page holds the lesson as it was written. To publish these settings, leave the lesson first.")
+                doubt(WITHOUT_SETTINGS)
             elif lesson and self._experiment.lab is not session.teacher.data.as_opened:
-                doubt("The page holds the lesson as it was written. To publish these data, leave the lesson first.")
+                doubt(WITHOUT_DATA)
             elif self._experiment.kept and not lesson:
-                doubt("The page holds the present set-up only, without the kept run.")
+                doubt(tr("The page holds the present set-up only, without the kept run."))

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from physics.model import Array
+from physics.translation import translated
 
 _UNSET = object()
 
@@ -35,7 +36,7 @@ class Document:
         return known is not value and known != value
 
     def add(self, parent: str, css: str, markup: str = "", tag: str = "div", **data: str) -> str:
-        """Append an element, and return its id. The markup must be ours, never a user's."""
+        """Append an element, and return its id. The markup must be ours, and any text in it must be `escaped`."""
         self._count += 1
         attributes = "".join(f' data-{name}="{escape(value)}"' for name, value in data.items())
         self._queue("add", parent, f'<{tag} id="e{self._count}" class="{css}" data-built{attributes}>{markup}</{tag}>')
@@ -47,11 +48,14 @@ class Document:
             self._queue("set", element, name, value)
 
     def text(self, element: str, text: str) -> None:
-        """Set an element's text. It is never read as markup, so it may be a user's."""
-        self.set(element, "textContent", text)
+        """Set an element's text, in the present language. It is never read as markup, so it may be a user's."""
+        self.set(element, "textContent", translated(text))
+
+    def tooltip(self, element: str, text: str) -> None:
+        self.set(element, "title", translated(text))
 
     def tell(self, name: str, value: Any) -> None:
-        """Set a field of the scripts' `state`."""
+        """Set a field of the scripts' `state`. It may be a file's text, so the caller translates what is to be read."""
         if self._remember(("", name), value):
             self._queue("tell", name, value)
 

@@ -4,6 +4,7 @@ import time
 from collections import deque
 
 from physics.model.doubts import doubt
+from physics.translation import tr
 from scenes.display.document import Document
 from scenes.session.downloads import Download
 from scenes.session.job import Job
@@ -40,14 +41,16 @@ class Outbox:
     def add(self, download: Download) -> bool:
         """Queue a download, and return whether there was room for it."""
         if len(self._waiting) >= MAX_WAITING:
-            doubt(f"{MAX_WAITING} files are being saved already. Ask again when they are done.")
+            doubt(tr("{number} files are being saved already. Ask again when they are done.", number=MAX_WAITING))
             return False
         self._waiting.append(download)
         return True
 
     def send(self) -> None:
         """Send the next part of the first file. If that file fails, it is dropped and the error is raised."""
-        self._page.text("saving", "Publishing…" if self.publishing else "Drawing the figure…" if self.drawing else "")
+        self._page.text(
+            "saving", tr("Publishing…") if self.publishing else tr("Drawing the figure…") if self.drawing else ""
+        )
         if not self._waiting:
             return
         download = self._waiting.popleft()
@@ -60,6 +63,6 @@ class Outbox:
             if time.perf_counter() > deadline:
                 self._waiting.appendleft(download)
                 self._begun = True
-                self._page.text("saving", f"Saving {download.name}: {piece.done:.0%}")
+                self._page.text("saving", tr("Saving {name}: {share:.0%}", name=download.name, share=piece.done))
                 break
         self._page.save(download.name, download.media_type, "".join(texts), first, last=not self._begun)

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import partial
-from html import escape
 from typing import Any
 
 from physics.analysis.theory import Missing, launches
 from physics.analysis.twin import start_size
+from physics.translation import tr, tr_context
 from scenes.declare import Shortcut
 from scenes.declare.scene import COMPARE, GROUP_TITLES
+from scenes.declare.text.typeset import escaped
 from scenes.declare.text.wording import title
 from scenes.declare.view import TWIN, VIEW_NUMBERS, view_number
 from scenes.declare.view_readers import LAYOUTS
@@ -83,7 +84,9 @@ class SystemParts:
         def choose(name: str) -> None:
             experiment.use(experiment.system.preset(name))
 
-        self.form.menu(parent, "preset", "Preset", titles, lambda: experiment.preset, choose, "Custom")
+        self.form.menu(
+            parent, "preset", tr("Preset"), titles, lambda: experiment.preset, choose, tr_context("no preset", "Custom")
+        )
 
     def _add_plot_menu(self, parent: str, pane: int) -> None:
         """Add the menu that chooses the plot in a pane, which is 0 for the first and 1 for the second."""
@@ -99,13 +102,13 @@ class SystemParts:
             left, right = experiment.view.plots
             experiment.look(plots=(left, name) if pane else (name, right))
 
-        label = "Second graph" if pane else "First graph"
+        label = tr("Second graph") if pane else tr("First graph")
         if len(titles) > 1 or not self._offer.is_limited:
             self.form.menu(parent, f"plot-{pane}", label, titles, chosen, choose)
         else:
-            self.form.page.add(parent, "plot-title", escape(titles[chosen()]), "b")
+            self.form.page.add(parent, "plot-title", escaped(titles[chosen()]), "b")
         zoom_button = self.form.button(
-            parent, f"zoom-out-{pane}", "Zoom out", lambda: zoom_out(experiment, experiment.view.plots[pane])
+            parent, f"zoom-out-{pane}", tr("Zoom out"), lambda: zoom_out(experiment, experiment.view.plots[pane])
         )
         self.form.show_while(zoom_button, lambda: is_zoomed(experiment, experiment.view.plots[pane]))
 
@@ -120,8 +123,10 @@ class SystemParts:
             experiment.look(layout=name, derivation="")
 
         if len(titles) > 1 or experiment.lab:
-            otherwise = "Data and residuals" if experiment.lab else ""
-            self.form.menu(self.form.page.add(parent, "buttons"), "layout", "Layout", titles, chosen, choose, otherwise)
+            otherwise = tr("Data and residuals") if experiment.lab else ""
+            self.form.menu(
+                self.form.page.add(parent, "buttons"), "layout", tr("Layout"), titles, chosen, choose, otherwise
+            )
 
     def _add_parameter(self, parent: str, name: str) -> None:
         """Add a menu for a parameter that has choices, or a box and a slider for one that is a number."""
@@ -271,10 +276,10 @@ class SystemParts:
         if TWIN not in self._offer.layers:
             return
         add_layer_box(self.form, parent, self._experiment, TWIN)
-        row = self.form.row(parent, "Differs in")
+        row = self.form.row(parent, tr_context("the twin's start", "Differs in"))
         starts = {name: kind.parameter(name).label for name in kind.starts() if self._offer.may_vary(name, TWIN)}
         self.form.menu(
-            row, "twin-start", "The twin differs in", starts, lambda: experiment.view.twin, experiment.choose_twin
+            row, "twin-start", tr("The twin differs in"), starts, lambda: experiment.view.twin, experiment.choose_twin
         )
         self._add_view_number(
             parent, "twin_offset", lambda: experiment.view.twin_offset, lambda: start_size(kind, experiment.view.twin)

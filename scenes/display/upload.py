@@ -3,9 +3,13 @@
 import base64
 
 from physics.reading.decoding import MAX_BYTES_WITH_DATA
+from physics.translation import tr
 
 MAX_UPLOAD = MAX_BYTES_WITH_DATA  # bytes; no reader takes more
-TOO_LARGE = f"The file is over {MAX_UPLOAD // 10**6} MB, which is too large to open. Keep fewer rows or columns of it."
+TOO_LARGE = tr(
+    "The file is over {size} MB, which is too large to open. Keep fewer rows or columns of it.",
+    size=MAX_UPLOAD // 10**6,
+)
 
 
 class Upload:

@@ -9,6 +9,8 @@ import unicodedata
 from html import escape, unescape
 from xml.etree.ElementTree import Element
 
+from physics.translation import tr
+
 _CHILD_COUNTS = dict.fromkeys(("mfrac", "mroot", "msub", "msup", "munder", "mover"), 2) | {
     "msubsup": 3,
     "munderover": 3,
@@ -78,14 +80,14 @@ def _text(element: Element) -> str:
 def _check(element: Element, text: str) -> None:
     """Refuse an element that the page would draw wrongly or not at all."""
     if element.tag in ("mi", "mo") and re.match(r"\\[a-zA-Z]", text):
-        raise ValueError(f"{text[:40]} is not a command that is known")
+        raise ValueError(tr("{command} is not a command that is known", command=text[:40]))
     if (element.tag == "mi" and text == "&") or element.get("linebreak"):
-        raise ValueError(r"& and \\ work only in an environment, such as \begin{aligned} … \end{aligned}")
+        raise ValueError(tr(r"& and \\ work only in an environment, such as \begin{aligned} … \end{aligned}"))
     if len(element) != _CHILD_COUNTS.get(element.tag, len(element)):
-        raise ValueError("a fraction, root or script lacks a part")
+        raise ValueError(tr("a fraction, root or script lacks a part"))
     unknown = {*element.attrib} - _ATTRIBUTES - _LENGTHS - _LEFT_TO_STYLES - _AS_CLASSES
     if unknown or element.tag not in {*_TAGS, "menclose"}:
-        raise ValueError("it has a colour, a rule or a style that the page does not draw")
+        raise ValueError(tr("it has a colour, a rule or a style that the page does not draw"))
 
 
 def _lengths(element: Element) -> dict[str, str]:
@@ -97,7 +99,7 @@ def _lengths(element: Element) -> dict[str, str]:
             if in_mu := re.fullmatch(r"(-?[\d.]+)mu", length):
                 length = f"{float(in_mu[1]) / 18:.3f}em"
             if not re.fullmatch(r"0|[+-]?[\d.]+(em|ex|px|pt|pc|in|cm|mm)", length):
-                raise ValueError("it has a space or an overlap that the page does not draw")
+                raise ValueError(tr("it has a space or an overlap that the page does not draw"))
             lengths[name] = length
     return lengths
 

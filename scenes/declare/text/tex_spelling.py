@@ -3,6 +3,7 @@
 import re
 
 from physics.model.plain_tex import plain_tex
+from physics.translation import tr
 
 _WORDS = re.compile(r"(\\(?:text(?:bf|it|rm|sf|tt|up|md|normal)?|emph|[fhm]box)\s*\{[^}]*\})")
 _ENVIRONMENT = re.compile(r"\\(begin|end)\s*\{([^}]*)\}")
@@ -31,7 +32,9 @@ def _environment(found: re.Match[str]) -> str:
     """Replace a \\begin or an \\end by one that the library sets correctly."""
     end, name = found.groups()
     if name not in _ENVIRONMENTS:
-        raise ValueError(f"{name[:40]} is not an environment that is known; use aligned, gathered, cases or a matrix")
+        # Translators: The words aligned, gathered and cases are TeX's names, and stay as they are.
+        message = tr("{name} is not an environment that is known; use aligned, gathered, cases or a matrix")
+        raise ValueError(message.format(name=name[:40]))
     command = rf"\{end}{{{_ENVIRONMENTS[name]}}}"
     if end == "begin" and name != "array":
         command += "{}"  # or a first cell such as [a, b] would be read as the columns' alignment
@@ -54,7 +57,7 @@ def _words(piece: str) -> str:
     """A command such as \\text with its words, which the library copies as they stand."""
     piece = re.sub(r"\\([%&#_$ ])", r"\1", piece).replace(r"\,", "\u2009")
     if command := re.search(r"\\[a-zA-Z]+", piece[1:]):
-        raise ValueError(f"{command[0][:40]} is among words; move it outside their braces")
+        raise ValueError(tr("{command} is among words; move it outside their braces", command=command[0][:40]))
     return piece
 
 

@@ -4,14 +4,17 @@ import math
 import re
 from collections.abc import Callable, Set
 
+from physics import translation
 from physics.analysis.theory import Formula, Missing, Value
 from physics.model import System
 from physics.model.names import listed
 from physics.model.numerals import digits_as_given, shown_unit, significant, spaced
 from physics.model.parameters import Auto, Unit
 from physics.symbolic.text.spelling import pretty
-from physics.translation import from_file
+from physics.translation import BETWEEN_NUMBERS, from_file, joined, tr, tr_context, tr_plural
 from physics.typed import Typed
+
+NONE = tr_context("an empty list of values", "none")
 
 
 def title(name: str) -> str:
@@ -32,27 +35,33 @@ def round_below(value: float) -> float:
 
 def with_unit(name: str, unit: str) -> str:
     """A name followed by its unit in brackets, as on an axis."""
-    return f"{name} ({unit})" if unit else name
+    return name + " (" + unit + ")" if unit else name
+
+
+def _with_small_initial(label: str) -> str:
+    begins_with_word = re.match(r"[^\W\d_\u0370-\u03ff]{2}", label) and label[:2].istitle()  # Greek letters are symbols
+    return label[0].lower() + label[1:] if begins_with_word else label
 
 
 def in_sentence(label: str) -> str:
-    """A label with a small first letter, unless that letter is a symbol, whose case matters."""
-    return label[0].lower() + label[1:] if re.match("[A-Z][a-z]", label) else label
+    """A label with a small first letter, unless that letter is a symbol or the language's nouns keep their capitals."""
+    return translation.in_sentence(label, _with_small_initial)
 
 
 def with_article(label: str) -> str:
     """A label as it stands in a sentence: after "the" if it begins with a word, and alone if with a symbol."""
-    return label if in_sentence(label) == label else f"the {in_sentence(label)}"
+    # Translators: {label} is a noun of any gender, such as "length". Leave the article out if it would have to agree.
+    return label if in_sentence(label) == label else tr("the {label}", label=in_sentence(label))
 
 
-def phrase(value: Value, unit: str | Unit, digits: int, if_empty: str = "none", zeros: bool = False) -> str:
+def phrase(value: Value, unit: str | Unit, digits: int, if_empty: str = NONE, zeros: bool = False) -> str:
     """An SI value as text, with its unit and with angles in degrees. For a missing value, it is the reason."""
     if isinstance(value, str):
         return value
     if isinstance(value, Missing):
         return value.reason
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return tr("yes") if value else tr("no")
     if isinstance(value, tuple):
         return listed([pretty(name) for name in value]) if value else if_empty
     name, factor = shown_unit(unit)
@@ -68,9 +77,8 @@ def formula_phrase(
     if not (formula.items and isinstance(value, list)):
         return phrase(value, shown(formula.unit), digits, formula.if_empty, zeros)
     pairs = zip(formula.items, value, strict=True)
-    return ", ".join(
-        f"{name}\xa0=\xa0{phrase(number, shown(unit), digits, zeros=zeros)}" for (name, unit), number in pairs
-    )
+    items = (name + "\xa0=\xa0" + phrase(number, shown(unit), digits, zeros=zeros) for (name, unit), number in pairs)
+    return joined(BETWEEN_NUMBERS, items)
 
 
 def setting(system: System, name: str, radians: bool = False) -> str:
@@ -80,7 +88,8 @@ def setting(system: System, name: str, radians: bool = False) -> str:
     label = parameter.label if parameter.label == name else in_sentence(parameter.label)
     unit = Unit("rad") if in_radians else parameter.shown_in
     digits = digits_as_given(value, unit) if isinstance(value, float) else 4
-    return f"{label} {phrase(value, unit, digits)}"
+    # Translators: This is one item in a list of settings, such as "length 0.5 m".
+    return tr("{label} {value}", label=label, value=phrase(value, unit, digits))
 
 
 def difference(before: System, after: System, hidden: Set[str] = frozenset()) -> str:
@@ -90,12 +99,16 @@ def difference(before: System, after: System, hidden: Set[str] = frozenset()) ->
     """
     names = [name for name, value in before.values.items() if value != after.values.get(name, value)]
     given = [name for name in names if not isinstance(before.values[name], Auto)]  # the others only follow these
+    # Translators: {label} is a noun of any gender, such as "length", whose value has changed but must not be shown.
+    another = tr("another {label}")
     changes = [
-        f"another {in_sentence(before.parameter(name).label)}" if name in hidden else setting(before, name)
+        another.format(label=in_sentence(before.parameter(name).label)) if name in hidden else setting(before, name)
         for name in (given if (isinstance(before, Typed) or hidden) and given else names)
     ]
     if not changes:
-        return "the same settings"
+        # Translators: This follows "Kept run:".
+        return tr("the same settings")
     if len(changes) > 2:
-        return f"{changes[0]}, {changes[1]}, and {len(changes) - 2} more"
-    return ", ".join(changes)
+        two = joined(BETWEEN_NUMBERS, changes[:2])
+        return tr_plural("{settings}, and {count} more", "{settings}, and {count} more", len(changes) - 2, settings=two)
+    return joined(BETWEEN_NUMBERS, changes)

@@ -1,5 +1,6 @@
 """The controls with which one step of a sheet is answered, which stand under its question."""
 
+from physics.translation import joined, tr, tr_context
 from scenes.declare.sheet import Ask
 from scenes.display.homework import wording
 from scenes.display.panel.form import Form
@@ -9,9 +10,9 @@ from scenes.session.homework.progress import reading
 from scenes.session.homework.shelf import key_of
 from scenes.session.teaching.lesson import ANSWER, Lesson
 
-NO_SET_UP = "Set the sliders and press Run. When it works, press “Use this set-up”."
-MOVED = "The sliders have moved since. To answer with them instead, press “Use this set-up” again."
-MOVED_AFTER_CHECK = "The sliders have moved since."
+NO_SET_UP = tr("Set the sliders and press Run. When it works, press “Use this set-up”.")
+MOVED = tr("The sliders have moved since. To answer with them instead, press “Use this set-up” again.")
+MOVED_AFTER_CHECK = tr("The sliders have moved since.")
 
 
 class AnswerControls:
@@ -23,10 +24,14 @@ class AnswerControls:
         self._set_up_buttons, self._check_buttons = [], []
         for parent, suffix in (("response-buttons", ""), ("set-up-buttons", "-here")):
             self._set_up_buttons.append(
-                form.button(parent, f"use-set-up{suffix}", "Use this set-up", homework.use_set_up)
+                form.button(parent, f"use-set-up{suffix}", tr("Use this set-up"), homework.use_set_up)
             )
-            self._check_buttons.append(form.button(parent, f"check{suffix}", "Check", homework.check))
-        self._reveal = form.button("response-buttons", "reveal", "Show the answer", homework.reveal)
+            self._check_buttons.append(
+                form.button(
+                    parent, f"check{suffix}", tr_context("a button that checks an answer", "Check"), homework.check
+                )
+            )
+        self._reveal = form.button("response-buttons", "reveal", tr("Show the answer"), homework.reveal)
         self._page.tell("maxAnswer", MAX_ANSWER)
 
     def place(self, lesson: Lesson) -> list[object]:
@@ -71,25 +76,25 @@ class AnswerControls:
             return self._remark_on_set_up(lesson, response, is_open)
         if not (task and response.is_given) or self._homework.typing == lesson.number:
             is_one_try = task and task.ask is Ask.CHOICE and is_open and lesson.step.has_reveal
-            return "Your first choice is final." if is_one_try else "", False
+            return tr("Your first choice is final.") if is_one_try else "", False
         sentences, needs_attention = [], False
         if task.ask is Ask.NUMBER:
             read = reading(response.text, task)
             sentences, needs_attention = [wording.as_read(read, task.unit)], bool(read.remark)
         if is_open and not lesson.step.has_reveal and not needs_attention:
             sentences.append(wording.RECORDED)
-        return " ".join(sentences), needs_attention
+        return joined(" ", sentences), needs_attention
 
     def _remark_on_set_up(self, lesson: Lesson, response: Response, is_open: bool) -> tuple[str, bool]:
         try:
             recorded = self._homework.recorded_system(lesson)
         except ValueError as error:
-            return f"The recorded set-up cannot be used: {error}.", True
+            return tr("The recorded set-up cannot be used: {reason}.", reason=error), True
         if not recorded:
             return NO_SET_UP if is_open else "", False
         if self._homework.is_showing(recorded):
             return wording.set_up(recorded, response), False
-        return f"{wording.set_up(recorded, response)} {MOVED if is_open else MOVED_AFTER_CHECK}", is_open
+        return wording.set_up(recorded, response) + " " + (MOVED if is_open else MOVED_AFTER_CHECK), is_open
 
     def _show_verdict(self, lesson: Lesson, response: Response) -> None:
         text, css = "", ""

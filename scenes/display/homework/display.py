@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from physics.translation import tr, tr_context, translated
 from scenes.display.document import Document
 from scenes.display.homework import handing_in
 from scenes.display.homework.answer_controls import AnswerControls
@@ -18,12 +19,13 @@ from scenes.session.teaching.lesson import Lesson
 HAND_IN, NAME, REOPEN, AFRESH = ASKED_FOR = "handing-in", "naming", "reopening", "starting-afresh"
 CLASH = "clashing"
 STEP_LABELS = {
-    Standing.NOT_ASKED: "Step {}",
-    Standing.UNANSWERED: "Step {}, not answered",
-    Standing.UNREADABLE: "Step {}, whose number cannot be read",
-    Standing.ANSWERED: "Step {}, answered",
+    Standing.NOT_ASKED: tr("Step {number}"),
+    Standing.UNANSWERED: tr("Step {number}, not answered"),
+    Standing.UNREADABLE: tr("Step {number}, whose number cannot be read"),
+    Standing.ANSWERED: tr("Step {number}, answered"),
 }
-CHECKED = {True: ("right", "Step {}, right"), False: ("wrong", "Step {}, not right")}  # a class and a label for each
+# Each has a class and a label.
+CHECKED = {True: ("right", tr("Step {number}, right")), False: ("wrong", tr("Step {number}, not right"))}
 
 
 class HomeworkDisplay:
@@ -39,7 +41,12 @@ class HomeworkDisplay:
         self._controls = AnswerControls(form, self._homework)
         self._name_button = form.button("student", "student", self._name_on_button, partial(self._ask_for, NAME))
         for parent, name in (("student", "hand-in"), ("file-hand-in", "hand-in-from-file")):
-            form.button(parent, name, "Hand in", partial(self._ask_for, HAND_IN))
+            form.button(
+                parent,
+                name,
+                tr_context("a button that hands in the answers", "Hand in"),
+                partial(self._ask_for, HAND_IN),
+            )
 
     @property
     def _student(self) -> str:
@@ -49,7 +56,7 @@ class HomeworkDisplay:
     def _name_on_button(self) -> str:
         if self._student:
             return self._student
-        return "Your name…" if self._homework.is_published else "A student’s name…"
+        return tr("Your name…") if self._homework.is_published else tr("A student’s name…")
 
     # Frames out
 
@@ -80,7 +87,7 @@ class HomeworkDisplay:
         if response and response.is_final and step.has_right_answer:
             is_right = self._homework.marker.verdict(index, step, response).is_right
             css, label = (css, label) if is_right is None else CHECKED[is_right]
-        return [css, label.format(index + 1)]
+        return [css, translated(label.format(number=index + 1))]
 
     def _open_dialog(self, lesson: Lesson | None, needs_name: bool) -> str:
         reopening = self._session.reopening
@@ -106,7 +113,10 @@ class HomeworkDisplay:
             page.set("naming-copy", "hidden", not (work.student and work.responses))
             page.set("naming-cancel", "hidden", homework.needs_name(lesson.scenario))
         elif dialog == CLASH and clash:
-            page.text("clashing-steps", f"The hand-in and this device differ in these steps: {numbers(clash.steps)}.")
+            page.text(
+                "clashing-steps",
+                tr("The hand-in and this device differ in these steps: {steps}.", steps=numbers(clash.steps)),
+            )
             page.set("clashing-newer", "hidden", not clash.is_newer)
             page.set("clashing-older", "hidden", clash.is_newer)
 

@@ -2,6 +2,7 @@
 
 import re
 
+from physics.translation import BETWEEN_NUMBERS, joined, numeral, tr, translated
 from scenes.display.document import Document
 from scenes.files.homework.hand_in import HandIn, Response, as_text, packed
 from scenes.session.homework.homework import Homework
@@ -24,7 +25,8 @@ def file_name(work: HandIn) -> str:
 def _as_words(response: Response) -> str:
     if response.values is None:
         return response.text
-    return ", ".join(f"{name} = {value}" for name, value in response.values.items()) + " (in SI units)"
+    values = (f"{name} = " + numeral(str(value)) for name, value in response.values.items())
+    return tr("{values} (in SI units)", values=joined(BETWEEN_NUMBERS, values))
 
 
 def show_stored(page: Document, homework: Homework, lesson: Lesson | None, standings: list[Standing]) -> None:
@@ -55,17 +57,24 @@ def show_hand_in(page: Document, homework: Homework, lesson: Lesson, standings: 
     """Fill the dialog. The page has the file at hand, since a browser saves and copies only in answer to a tap."""
     work = homework.work_on(lesson.scenario)
     page.tell("handIn", {"name": file_name(work), "text": as_text(work)})
-    page.text("hand-in-student", f"These are the answers of {work.student}." if work.student else "")
+    page.text(
+        "hand-in-student", tr("These are the answers of {student}.", student=work.student) if work.student else ""
+    )
     lines = {
-        Standing.UNANSWERED: "Step {} has no answer.",
-        Standing.UNREADABLE: "The number in step {} cannot be read.",
+        Standing.UNANSWERED: tr("Step {number} has no answer."),
+        Standing.UNREADABLE: tr("The number in step {number} cannot be read."),
     }
-    missing = [[index, lines[one].format(index + 1)] for index, one in enumerate(standings) if one in lines]
+    missing = [
+        [index, translated(lines[one].format(number=index + 1))] for index, one in enumerate(standings) if one in lines
+    ]
     page.tell("missing", missing)
     page.set("hand-in-complete", "hidden", bool(missing))
     page.set("hand-in-incomplete", "hidden", not missing)
     unused = [
-        [f"Step {index + 1}: {_as_words(response)}" for index, response in sorted(other.responses.items())]
+        [
+            translated(tr("Step {number}: {answer}", number=index + 1, answer=_as_words(response)))
+            for index, response in sorted(other.responses.items())
+        ]
         for other in homework.shelf.unused(work)
     ]
     page.tell("unusedAnswers", unused)

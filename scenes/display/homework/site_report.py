@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from physics.model.numerals import spaced
+from physics.translation import tr
 from scenes.declare.sheet import Ask
 from scenes.declare.text.wording import one_line
 from scenes.display.document import Document
@@ -22,10 +23,10 @@ MAX_WEIGHT = 100
 TYPES = {Ask.CHOICE: "choice", Ask.NUMBER: "numeric", Ask.TEXT: "fill-in", Ask.GOAL: "performance"}
 RESULTS = {True: "correct", False: "wrong", None: "neutral"}
 
-HAND_IN_TOO = "You must still hand in your file."
-HOMEWORK = "The course site keeps your progress, but it cannot mark it. You must still hand in this file or text."
-SCORED = "The course site gets your score. An answer counts once you have checked it."
-WRITTEN = "Written answers are not in that score, so your lecturer may ask for this file too."
+HAND_IN_TOO = tr("You must still hand in your file.")
+HOMEWORK = tr("The course site keeps your progress, but it cannot mark it. You must still hand in this file or text.")
+SCORED = tr("The course site gets your score. An answer counts once you have checked it.")
+WRITTEN = tr("Written answers are not in that score, so your lecturer may ask for this file too.")
 
 
 def _decimal(value: float) -> str:
@@ -84,14 +85,16 @@ def _interactions(homework: Homework, lesson: Lesson, work: HandIn) -> list[dict
 
 def _length_warning(work: HandIn, short: HandIn) -> str:
     if arrived_cut := [index for index, one in sorted(work.responses.items()) if is_cut(one)]:
-        return (
-            f"The course site had room for only the start of your answers to these steps: {numbers(arrived_cut)}. "
-            "For the rest, use the device on which you wrote them, or open your saved file under “Hand in”."
+        return tr(
+            "The course site had room for only the start of your answers to these steps: {steps}. "
+            "For the rest, use the device on which you wrote them, or open your saved file under “Hand in”.",
+            steps=numbers(arrived_cut),
         )
     if too_long := [index for index, one in sorted(work.responses.items()) if short.responses.get(index) != one]:
-        return (
-            f"The course site has no room for the whole of your answers to these steps: {numbers(too_long)}. "
-            "Only this device has them. To go on elsewhere, save the file under “Hand in”."
+        return tr(
+            "The course site has no room for the whole of your answers to these steps: {steps}. "
+            "Only this device has them. To go on elsewhere, save the file under “Hand in”.",
+            steps=numbers(too_long),
         )
     return ""
 
@@ -124,4 +127,4 @@ def show_report(page: Document, homework: Homework, lesson: Lesson, standings: l
     if homework.shelf.site["isRecording"]:
         has_written = any(step.task and not step.has_right_answer for step in steps)
         page.text("site-hand-in", "" if score else HAND_IN_TOO)
-        page.text("hand-in-next", HOMEWORK if not score else f"{SCORED} {WRITTEN}" if has_written else SCORED)
+        page.text("hand-in-next", HOMEWORK if not score else SCORED + " " + WRITTEN if has_written else SCORED)

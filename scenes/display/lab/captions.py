@@ -5,12 +5,20 @@ from functools import partial
 
 from physics.fitting.fit_wording import rms_phrase
 from physics.model.outcome import Status
+from physics.translation import tr
+from scenes.declare.text.typeset import escaped
 from scenes.declare.text.wording import phrase
-from scenes.display.panel.form import Form, distinct
+from scenes.display.panel.form import Form
 from scenes.session.experiment import Experiment
 from scenes.session.lab.bench import Bench
 
 MATCH = "match {}"  # names a match in the menu; no plot's name has a space
+
+
+def _match_title(columns: tuple[str, ...], index: int) -> str:
+    if columns.count(columns[index]) > 1:
+        return tr("Data: {column} (match {number})", column=columns[index], number=index + 1)
+    return tr("Data: {column}", column=columns[index])
 
 
 class Captions:
@@ -22,11 +30,11 @@ class Captions:
         self._menu_place = form.page.add(above, "")
         self._menus: set[tuple[str, ...]] = set()  # the columns that each menu offers
         form.watch(self._add_missing_menu)
-        zoom_in = form.button(above, "lab-zoom-in", "Zoom in", partial(bench.zoom.step, 1))
+        zoom_in = form.button(above, "lab-zoom-in", tr("Zoom in"), partial(bench.zoom.step, 1))
         form.show_while(zoom_in, lambda: bench.zoom.can_go_in)
-        zoom_out = form.button(above, "lab-zoom-out", "Zoom out", partial(bench.zoom.step, -1))
+        zoom_out = form.button(above, "lab-zoom-out", tr("Zoom out"), partial(bench.zoom.step, -1))
         form.show_while(zoom_out, lambda: bench.zoom.level)
-        form.page.add(below, "", "Residuals", "b")
+        form.page.add(below, "", escaped(tr("Residuals")), "b")
         self._rms = form.page.add(below, "live-rms", tag="span")
 
     def _columns(self) -> tuple[str, ...]:
@@ -40,7 +48,7 @@ class Captions:
             return
         self._menus.add(columns)
         indices = {MATCH.format(index + 1): index for index in range(len(columns))}
-        titles = {name: f"Data: {columns[index]}" for name, index in indices.items()}
+        titles = {name: _match_title(columns, index) for name, index in indices.items()}
         titles |= {name: plot.title for name, plot in experiment.scene.plots.items()}
 
         def choose(name: str) -> None:
@@ -53,7 +61,7 @@ class Captions:
         def chosen() -> str:
             return MATCH.format(min(self._bench.choices.graphed + 1, len(columns)))
 
-        menu = form.menu(self._menu_place, "lab-graph", "Graph", distinct(titles), chosen, choose)
+        menu = form.menu(self._menu_place, "lab-graph", tr("Graph"), titles, chosen, choose)
         form.show_while(menu, lambda: self._columns() == columns)
 
     def update(self) -> None:
@@ -66,14 +74,15 @@ class Captions:
             return ""
         model, task = bench.model
         if task.problem:
-            return f"There are none: {task.problem}."
+            # Translators: There are no residuals.
+            return tr("There are none: {reason}.", reason=task.problem)
         if math.isnan(rms := model.rms.item(index)):
-            return "rms …" if task.busy else "The model has no values here."
+            return tr("rms {amount}", amount="…") if task.busy else tr("The model has no values here.")
         amount = rms_phrase(rms, model.overlay.channels[index].unit, units.of_column)
         if model.rows_done == len(model.overlay.t):
-            return f"rms {amount}"
+            # Translators: This is the root mean square of the residuals.
+            return tr("rms {amount}", amount=amount)
         if model.stop and model.stop.status == Status.FAILED:
-            return (
-                f"rms {amount} until the model stops, at {phrase(model.overlay.origin + model.stop.t, units.time, 4)}"
-            )
-        return f"rms {amount} so far"
+            time = phrase(model.overlay.origin + model.stop.t, units.time, 4)
+            return tr("rms {amount} until the model stops, at {time}", amount=amount, time=time)
+        return tr("rms {amount} so far", amount=amount)

@@ -3,7 +3,6 @@
 import math
 import time
 from functools import lru_cache
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,9 @@ import numpy as np
 from physics.fitting.fit_wording import unit_for_size
 from physics.model import Array
 from physics.model.parameters import Unit
+from physics.translation import tr
 from scenes.declare import Plot
+from scenes.declare.text.typeset import escaped
 from scenes.declare.text.wording import with_unit
 from scenes.display.stage.graphs import Graph
 from scenes.lab_series import UNUSED_COLOR, column_series, data_series, model_series, residual_series, scene_plot_series
@@ -23,7 +24,7 @@ from scenes.session.lab.bench import Bench
 MODEL_REACH = 2.0  # the axis follows a model this many times the data's range beyond them, and no further
 LONG_CLOCK = 1e5  # in the unit that is shown; a clock that starts later would need too many figures on the axis
 REST = 8  # while the model is being computed, its series are made for one part in this many of the time at most
-NOT_MATCHED = "To see the residuals, match this column to a quantity of the model."
+NOT_MATCHED = tr("To see the residuals, match this column to a quantity of the model.")
 
 
 def clock_offset(experiment: Experiment) -> float:
@@ -56,7 +57,7 @@ def _marked(series: Series) -> Series:
 
 
 def _legend_entry(series: Series) -> str:
-    label, color = series.quantity.label, series.quantity.color
+    label, color = escaped(series.quantity.label), series.quantity.color
     if series.mark is Mark.VERTICAL:
         return f'<span class="{color}-ink">|\xa0{label}</span>'
     if series.mark is Mark.LINE:
@@ -69,7 +70,7 @@ def _legend(series: list[Series]) -> str:
     """The name of each series beside its mark, and then their unit, as HTML."""
     entries = [_legend_entry(one) for one in series if one.is_named]
     unit = series[0].quantity.unit
-    return " ".join([*entries, f"<span>({escape(unit)})</span>"] if unit else entries)
+    return " ".join([*entries, f"<span>({escaped(unit)})</span>"] if unit else entries)
 
 
 def _reach(data: list[Series], model: Series) -> list[float] | None:
@@ -125,7 +126,7 @@ class LabGraphs:
     def _layout(self, **more: Any) -> dict[str, Any]:
         offset, (name, factor) = clock_offset(self._experiment), self._experiment.motion.units.time
         ends = [end * factor - offset for end in self._bench.zoom.span]
-        title = with_unit(f"Time − {offset}" if offset else "Time", name)
+        title = with_unit(tr("Time") + f" − {offset}" if offset else tr("Time"), name)
         return {"x": title, "ends": [ends, None], "takesPointer": True, "ofLab": True, **more}
 
     def _on_short_clock(self, graph: Graph) -> Graph:

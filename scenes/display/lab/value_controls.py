@@ -11,6 +11,8 @@ from physics.fitting.settings import FitSettings, zero_name
 from physics.model.parameters import Parameter
 from physics.model.recording import Recording
 from physics.model.values import read_value
+from physics.translation import tr
+from scenes.declare.text.typeset import escaped
 from scenes.display.panel.form import Form
 from scenes.display.panel.numbers import number_box, parameter_track
 from scenes.display.panel.sliders import Track
@@ -33,8 +35,8 @@ class ValueControls:
 
     def __init__(self, form: Form, parent: str, experiment: Experiment, bench: Bench) -> None:
         self._form, self._experiment, self._bench, self._choices = form, experiment, bench, bench.choices
-        form.heading(parent, "Free values")
-        form.page.add(parent, "", "Fit changes those that are ticked.", "p")
+        form.heading(parent, tr("Free values"))
+        form.page.add(parent, "", escaped(tr("Fit changes those that are ticked.")), "p")
         self._offered: list[str] = []  # the parameters that may be free, which can depend on the others
         self._situation: object = None  # what they were last found for
         self._rows = {name: form.page.add(parent, "") for name in self._in_order()}
@@ -100,7 +102,7 @@ class ValueControls:
         """Add the row for the zero of a match. It is shown while that match has this column."""
         assert self._experiment.lab
         choices, recording = self._choices, self._experiment.lab.recording
-        label, ends = f"Zero of {recording.column(column).name}", _zero_range(recording, column)
+        label, ends = tr("Zero of {column}", column=recording.column(column).name), _zero_range(recording, column)
 
         def is_matched() -> bool:
             return any(match.column == column for match in choices.settings.matches[index : index + 1])

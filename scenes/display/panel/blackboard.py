@@ -1,7 +1,6 @@
 """The Theory tab: each formula, its prediction, the measurement, and the difference."""
 
 from collections.abc import Callable, Mapping, Sequence
-from html import escape
 from typing import NamedTuple
 
 from physics.analysis.comparison import percent_off
@@ -9,7 +8,8 @@ from physics.analysis.theory import NO_FORMULA, Formula, Missing, Value, applica
 from physics.model import System
 from physics.model.numerals import shown_unit, significant
 from physics.model.parameters import Unit
-from scenes.declare.text.typeset import mathml
+from physics.translation import tr
+from scenes.declare.text.typeset import escaped, mathml
 from scenes.declare.text.wording import formula_phrase
 from scenes.display.document import Document
 from scenes.motion import Motion
@@ -17,7 +17,11 @@ from scenes.motion import Motion
 DIGITS = 4
 ALL_DIGITS = 10
 AGREES = 0.005  # %; four figures cannot show a smaller difference
-ROWS = {"predicted": "Predicted", "measured": "Measured", "difference": "Difference"}  # each row's label, by its id
+ROWS = {
+    "predicted": tr("Predicted"),
+    "measured": tr("Measured"),
+    "difference": tr("Difference"),
+}  # each row's label, by its id
 
 
 class Cell(NamedTuple):
@@ -27,7 +31,8 @@ class Cell(NamedTuple):
     style: str = ""  # a CSS class; numbers have none
 
 
-AGREEMENT = Cell("agrees", "agrees")
+# Translators: The measurement agrees with the prediction.
+AGREEMENT = Cell(tr("agrees"), "agrees")
 
 
 def _style(formula: Formula, value: Value) -> str:
@@ -59,7 +64,7 @@ def verdict(
     if predicted is NO_FORMULA:
         return Cell(), Cell() if measured is None else cell(measured), Cell()
     if isinstance(predicted, Missing):
-        return Cell(f"does not apply: {predicted.reason}", "words"), Cell(), Cell()
+        return Cell(tr("does not apply: {reason}", reason=predicted.reason), "words"), Cell(), Cell()
     percent = percent_off(system, name, measured)
     if percent is None:
         are_alike = _as_rounded(formula, predicted, digits, shown) == _as_rounded(formula, measured, digits, shown)
@@ -68,7 +73,7 @@ def verdict(
         difference = AGREEMENT
     else:
         sign = "+" if percent > 0 else ""
-        difference = Cell(f"{sign}{significant(percent, 3)}\xa0%")
+        difference = Cell(sign + significant(percent, 3) + "\xa0%")
     return cell(predicted), Cell() if measured is None else cell(measured), difference
 
 
@@ -93,9 +98,11 @@ class Blackboard:
         usual = {name for name in applicable(system) if formulas(system)[name].has_card} | set(cited)
         for name, formula in self._formulas.items():
             if name not in self._cards:
-                markup = f'<h3>{escape(formula.label)}</h3><div class="formula">{mathml(formula.text)}</div>'
+                markup = f'<h3>{escaped(formula.label)}</h3><div class="formula">{mathml(formula.text)}</div>'
                 self._cards[name] = card = page.add(self._parent, "card", markup, formula=name)
-                rows = [page.add(card, "result", f"<span>{label}</span>", row=row) for row, label in ROWS.items()]
+                rows = [
+                    page.add(card, "result", f"<span>{escaped(label)}</span>", row=row) for row, label in ROWS.items()
+                ]
                 self._cells[name] = [(row, page.add(row, "value", tag="b")) for row in rows]
             page.set(self._cards[name], "hidden", name not in (only or usual))
 

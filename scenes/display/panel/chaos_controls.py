@@ -10,13 +10,15 @@ from physics.model.capabilities import event_counts
 from physics.model.parameters import Parameter
 from physics.model.values import read_value
 from physics.solver.many.copies import why_no_copies
+from physics.translation import tr, tr_context
 from scenes.declare.chaos import Spread, axes_of, cut_of, spread_of
 from scenes.declare.plots import BIFURCATION, SECTION
 from scenes.declare.sections import Axis, column_as_number, usual_level, usual_period
+from scenes.declare.text.typeset import escaped
 from scenes.declare.view import CLOUD, FILL, LYAPUNOV
 from scenes.declare.view_readers import COPIES, checked_ends, copy_count, diagram_parameters, width_as_number
 from scenes.display.panel.controls import add_layer_box
-from scenes.display.panel.form import Form, distinct
+from scenes.display.panel.form import Form
 from scenes.display.panel.numbers import number_box, number_control
 from scenes.display.panel.offer import Offer
 from scenes.session.experiment import Experiment
@@ -33,8 +35,8 @@ class ChaosControls:
         self._form, self._offer = form, offer
         self._experiment = experiment
         system = experiment.system
-        self._column_titles = distinct({name: column.label for name, column in system.columns.items()})
-        self._parameter_titles = distinct({name: one.label for name, one in system.parameters().items()})
+        self._column_titles = {name: column.label for name, column in system.columns.items()}
+        self._parameter_titles = {name: one.label for name, one in system.parameters().items()}
         if not offer.is_limited:
             why_not = form.page.add(parent, "", tag="p")
             form.watch(lambda: form.page.text(why_not, self._why_not_offered()))
@@ -42,21 +44,25 @@ class ChaosControls:
             add_layer_box(form, parent, experiment, LYAPUNOV)
         has_dots = SECTION in offer.plots or BIFURCATION in offer.plots
         if has_dots or CLOUD in offer.layers:
-            form.heading(parent, "Many motions")
+            form.heading(parent, tr("Many motions"))
         if CLOUD in offer.layers:
             add_layer_box(form, parent, experiment, CLOUD)
             self._add_cloud(self._add_settings(parent, lambda: CLOUD in experiment.view.layers))
         if SECTION in offer.plots:
-            self._add_section(self._add_plot(parent, SECTION, "Click on it to start an orbit. Drag or scroll to zoom."))
+            self._add_section(
+                self._add_plot(parent, SECTION, tr("Click on it to start an orbit. Drag or scroll to zoom."))
+            )
         if BIFURCATION in offer.plots:
-            hint = "Click on it to set the value. Drag or scroll to zoom."
+            hint = tr("Click on it to set the value. Drag or scroll to zoom.")
             self._add_diagram(self._add_plot(parent, BIFURCATION, hint))
         if has_dots:
             self._add_cut(self._add_settings(parent, lambda: any(map(experiment.is_showing, (SECTION, BIFURCATION)))))
 
     def _why_not_offered(self) -> str:
         if reason := why_no_copies(self._experiment.system):
-            return f"There is no cloud, section, bifurcation diagram or Lyapunov exponent, since {reason}."
+            return tr(
+                "There is no cloud, section, bifurcation diagram or Lyapunov exponent, since {reason}.", reason=reason
+            )
         return ""
 
     def _add_settings(self, parent: str, is_shown: Callable[[], bool]) -> str:
@@ -70,7 +76,7 @@ class ChaosControls:
         label = experiment.scene.plots[name].title
         self._form.tick_box(parent, name, label, is_showing, partial(experiment.show_large, name))
         settings = self._add_settings(parent, is_showing)
-        self._form.page.add(settings, "", hint, "p")
+        self._form.page.add(settings, "", escaped(hint), "p")
         return settings
 
     def _add_menu(
@@ -110,11 +116,11 @@ class ChaosControls:
     def _add_cloud(self, parent: str) -> None:
         kind, look = self._experiment.kind, self._experiment.look
         names = [name for name in spreads(kind) if name == PATCH or self._offer.may_vary(name, CLOUD)]
-        titles = {name: "Phase space" if name == PATCH else self._parameter_titles[name] for name in names}
+        titles = {name: tr("Phase space") if name == PATCH else self._parameter_titles[name] for name in names}
         self._add_menu(
             parent,
             "cloud-over",
-            "Spread over",
+            tr_context("what varies in a cloud", "Spread over"),
             titles,
             read=lambda: self._spread().over,
             write=lambda name: look(cloud=name, cloud_width=None),
@@ -122,7 +128,7 @@ class ChaosControls:
         self._add_number(
             parent,
             "cloud-width",
-            "Width",
+            tr_context("of a cloud", "Width"),
             parameter=lambda: width_as_number(kind, self._spread().over),
             read=lambda: self._spread().width,
             write=lambda width: look(cloud_width=width),
@@ -149,7 +155,11 @@ class ChaosControls:
         self._experiment.look(**{f"{plot}_axes": axes})
 
     def _add_axis_menu(self, parent: str, plot: str, which: int, titles: dict[str, str]) -> None:
-        name, label = (f"{plot}-up", "Up") if which == UP else (f"{plot}-across", "Across")
+        name, label = (
+            (f"{plot}-up", tr_context("the vertical axis", "Up"))
+            if which == UP
+            else (f"{plot}-across", tr_context("the horizontal axis", "Across"))
+        )
         self._add_menu(
             parent,
             name,
@@ -190,8 +200,8 @@ class ChaosControls:
         names = [name for name in diagram_parameters(self._experiment.kind) if self._offer.may_vary(name, BIFURCATION)]
         parameters = {name: self._parameter_titles[name] for name in names}
         self._add_axis_menu(parent, BIFURCATION, ACROSS, parameters)
-        self._add_number(parent, "bifurcation-from", "From", varied, lambda: ends()[0], set_low)
-        self._add_number(parent, "bifurcation-to", "To", varied, lambda: ends()[1], set_high)
+        self._add_number(parent, "bifurcation-from", tr_context("a range", "From"), varied, lambda: ends()[0], set_low)
+        self._add_number(parent, "bifurcation-to", tr_context("a range", "To"), varied, lambda: ends()[1], set_high)
         self._add_axis_menu(parent, BIFURCATION, UP, self._column_titles)
 
     def _add_cut(self, parent: str) -> None:
@@ -218,14 +228,18 @@ class ChaosControls:
 
         system = experiment.system
         crossings = {name: column.label for name, column in (system.columns | system.extras).items() if name != "t"}
-        events = {Cut(event=name).as_text(system): f"Each “{one.label}”" for name, one in event_counts(system).items()}
-        titles = distinct({WITH_DRIVE: "Each drive period", FIXED_PERIOD: "A fixed period", **events, **crossings})
-        form.heading(parent, "When a point is taken")
-        self._add_menu(parent, "cut", "Cut at", titles, chosen, choose)
+        events = {
+            # Translators: A point is taken each time that the event of this name happens.
+            Cut(event=name).as_text(system): tr("Each “{event}”", event=one.label)
+            for name, one in event_counts(system).items()
+        }
+        titles = {WITH_DRIVE: tr("Each drive period"), FIXED_PERIOD: tr("A fixed period"), **events, **crossings}
+        form.heading(parent, tr("When a point is taken"))
+        self._add_menu(parent, "cut", tr_context("a Poincaré section", "Cut at"), titles, chosen, choose)
         level_row = self._add_number(
             parent,
             "cut-level",
-            "Level",
+            tr_context("the value at which a section is cut", "Level"),
             parameter=lambda: column_as_number(experiment.system, cut().column or "t"),
             read=lambda: cut().level,
             write=lambda level: experiment.look(section=replace(cut(), level=level)),
@@ -233,7 +247,7 @@ class ChaosControls:
         period_row = self._add_number(
             parent,
             "cut-period",
-            "Period",
+            tr("Period"),
             parameter=lambda: PERIOD,
             read=lambda: cut().period,
             write=lambda period: experiment.look(section=replace(cut(), period=period)),

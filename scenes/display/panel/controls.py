@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from physics.model.values import read_value
+from physics.translation import tr, tr_context
 from scenes.declare.text.wording import title
 from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, view_number
 from scenes.display.panel.form import Form
@@ -17,8 +18,8 @@ from scenes.session.experiment import Experiment
 from scenes.session.room import Room
 from scenes.session.session import Session
 
-THEMES = {"dark": "Dark theme", "light": "Light theme"}
-TEXT_SIZES = {"1.0": "Normal text", "1.15": "Large text", "1.3": "Larger text", "1.5": "Largest text"}
+THEMES = {"dark": tr("Dark theme"), "light": tr("Light theme")}
+TEXT_SIZES = {"1.0": tr("Normal text"), "1.15": tr("Large text"), "1.3": tr("Larger text"), "1.5": tr("Largest text")}
 
 
 def add_layer_box(form: Form, parent: str, experiment: Experiment, name: str) -> None:
@@ -37,14 +38,14 @@ def add_layer_box(form: Form, parent: str, experiment: Experiment, name: str) ->
 def add_timeline(form: Form, experiment: Experiment) -> None:
     """Add the time slider. It has a form of its own, since it is the only control that moves by itself."""
     playback = experiment.playback
-    row = form.row("timeline", "Time", "inline")
-    form.slider(row, "time", "Time", lambda: Track(0, playback.furthest), lambda: playback.wanted, playback.seek)
+    row = form.row("timeline", tr("Time"), "inline")
+    form.slider(row, "time", tr("Time"), lambda: Track(0, playback.furthest), lambda: playback.wanted, playback.seek)
 
 
 def add_shared(form: Form, session: Session) -> None:
     """Add the menus, the tabs, and every other control that does not depend on the system."""
     add_menus(form, session)
-    undo = form.button("undoing", "undo", "Undo", session.history.undo, "Undo the last restart")
+    undo = form.button("undoing", "undo", tr("Undo"), session.history.undo, tr("Undo the last restart"))
     form.show_while(undo, lambda: session.history)
     _add_playback(form, session)
     add_tabs(form, session)
@@ -54,9 +55,9 @@ def add_shared(form: Form, session: Session) -> None:
     _add_appearance(form, session.room)
     _add_level_of_detail(form, session)
     teacher = session.teacher
-    form.button("lesson-buttons", "lesson-back", "‹", partial(session.turn, -1), "Back in the lesson")
-    form.button("lesson-buttons", "lesson-next", "›", partial(session.turn, 1), "On in the lesson")
-    close = form.button("lesson-buttons", "lesson-close", "×", teacher.leave, "Leave the lesson")
+    form.button("lesson-buttons", "lesson-back", "‹", partial(session.turn, -1), tr("Back in the lesson"))
+    form.button("lesson-buttons", "lesson-next", "›", partial(session.turn, 1), tr("On in the lesson"))
+    close = form.button("lesson-buttons", "lesson-close", "×", teacher.leave, tr("Leave the lesson"))
     form.show_while(close, lambda: not (session.handout and teacher.allowance))
     if typed := session.experiment.typed:
         _add_derivation(form, session, session.board.can_write(typed))
@@ -67,22 +68,26 @@ def _add_derivation(form: Form, session: Session, is_offered: bool) -> None:
     experiment = session.experiment
 
     def label() -> str:
-        return "Hide the derivation" if experiment.view.derivation else "Show the derivation"
+        return tr("Hide the derivation") if experiment.view.derivation else tr("Show the derivation")
 
     toggle = form.button("deriving-buttons", "derivation", label, experiment.toggle_derivation)
     form.show_while(toggle, lambda: is_offered and experiment.scene.derivation and session.limits.has_derivation)
-    form.button("derivation-buttons", "derivation-back", "‹", partial(experiment.next_in_derivation, -1), "Step back")
-    form.button("derivation-buttons", "derivation-next", "›", partial(experiment.next_in_derivation, 1), "Next step")
-    form.button("derivation-buttons", "derivation-close", "×", experiment.toggle_derivation, "Hide the derivation")
+    back, on = (partial(experiment.next_in_derivation, direction) for direction in (-1, 1))
+    form.button("derivation-buttons", "derivation-back", "‹", back, tr_context("in a derivation", "Step back"))
+    form.button("derivation-buttons", "derivation-next", "›", on, tr("Next step"))
+    form.button("derivation-buttons", "derivation-close", "×", experiment.toggle_derivation, tr("Hide the derivation"))
 
 
 def _add_playback(form: Form, session: Session) -> None:
     """Add Run, Back, Step, Reset and the speed."""
     experiment = session.experiment
-    form.button("transport", "run", lambda: "Pause" if experiment.playback.running else "Run", session.teacher.toggle)
-    form.button("transport", "step-back", "Back", partial(experiment.step, -1), "Step back")
-    form.button("transport", "step", "Step", partial(experiment.step, 1))
-    form.button("transport", "reset", "Reset", experiment.reset)
+    # Translators: The buttons of playback stand in one narrow row, so keep their words short.
+    run, pause = tr_context("playback", "Run"), tr_context("playback", "Pause")
+    back, on = (partial(experiment.step, direction) for direction in (-1, 1))
+    form.button("transport", "run", lambda: pause if experiment.playback.running else run, session.teacher.toggle)
+    form.button("transport", "step-back", tr_context("playback", "Back"), back, tr_context("playback", "Step back"))
+    form.button("transport", "step", tr_context("playback", "Step"), on)
+    form.button("transport", "reset", tr_context("playback", "Reset"), experiment.reset)
     speed = replace(VIEW_NUMBERS["speed"], unit="×")
     number_control(
         form,
@@ -105,7 +110,8 @@ def _add_cameras(form: Form, experiment: Experiment) -> None:
     """Add a button for each of the scene's named views, and the zoom."""
     for name in experiment.scene.cameras:
         point = partial(point_camera, experiment, name)
-        form.button("cameras", f"camera-{name}", title(name), point, f"{title(name)} view")
+        # Translators: {name} is the title of a button, such as "Side" or "Above".
+        form.button("cameras", f"camera-{name}", title(name), point, tr("{name} view", name=title(name)))
     number_control(
         form,
         "zoom",
@@ -119,8 +125,9 @@ def _add_cameras(form: Form, experiment: Experiment) -> None:
 
 def _add_kept_run(form: Form, experiment: Experiment) -> None:
     """Add the buttons that keep a run for comparison, and clear it."""
-    form.button("keeping", "keep", "Keep this run", experiment.keep)
-    clear = form.button("keeping", "clear", "Clear", partial(setattr, experiment, "kept", None))
+    form.button("keeping", "keep", tr("Keep this run"), experiment.keep)
+    # Translators: This button discards a run or a fit that was kept.
+    clear = form.button("keeping", "clear", tr("Clear"), partial(setattr, experiment, "kept", None))
     form.show_while(clear, lambda: experiment.kept)
 
 
@@ -130,8 +137,8 @@ def _add_appearance(form: Form, room: Room) -> None:
     def resize(size: str) -> None:
         room.text_size = float(size)
 
-    form.menu("display", "theme", "Theme", THEMES, lambda: room.theme, partial(setattr, room, "theme"))
-    form.menu("display", "text-size", "Text size", TEXT_SIZES, lambda: str(room.text_size), resize)
+    form.menu("display", "theme", tr("Theme"), THEMES, lambda: room.theme, partial(setattr, room, "theme"))
+    form.menu("display", "text-size", tr("Text size"), TEXT_SIZES, lambda: str(room.text_size), resize)
 
 
 def _add_level_of_detail(form: Form, session: Session) -> None:
@@ -142,8 +149,12 @@ def _add_level_of_detail(form: Form, session: Session) -> None:
         return len(experiment.scene.shown_readouts(experiment.setup)) < len(offer_of(session).readouts)
 
     flip = partial(room.flip, "all_readouts")
-    more = form.button("more-readouts", "all-readouts", lambda: "Show fewer" if room.all_readouts else "Show all", flip)
+    more = form.button(
+        "more-readouts", "all-readouts", lambda: tr("Show fewer") if room.all_readouts else tr("Show all"), flip
+    )
     form.show_while(more, has_more)
-    form.tick_box("detail", "all-digits", "All digits", lambda: room.all_digits, partial(setattr, room, "all_digits"))
-    rest = form.button("detail", "all-formulas", "All formulas", partial(room.flip, "all_formulas"))
+    form.tick_box(
+        "detail", "all-digits", tr("All digits"), lambda: room.all_digits, partial(setattr, room, "all_digits")
+    )
+    rest = form.button("detail", "all-formulas", tr("All formulas"), partial(room.flip, "all_formulas"))
     form.show_while(rest, lambda: session.teacher.formulas and session.limits.has_whole_theory)

@@ -4,10 +4,13 @@ Each widget is given a function `read`, which returns the value to show, and a f
 that the user chooses.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from html import escape
 from typing import Any, TypeVar
 
+from physics.translation import translated
+from scenes.declare.text.typeset import escaped
 from scenes.display.adapter import record_user_change, vp
 from scenes.display.document import Document
 from scenes.display.panel.sliders import POSITIONS, Track
@@ -28,9 +31,15 @@ def _set_if_changed(widget: Any, name: str, value: object) -> None:
         setattr(widget, name, value)
 
 
-def distinct(titles: dict[str, str]) -> dict[str, str]:
-    """Add its name to each title that occurs twice, since VPython tells a menu's choices apart by their titles."""
-    every = list(titles.values())
+def _as_option(title: str) -> str:
+    """A title in the present language, with its spaces as a browser keeps them in a menu."""
+    return re.sub(r"[ \t\n\f\r]+", " ", translated(title)).strip(" ")
+
+
+def _distinct(choices: Mapping[str, str], otherwise: str) -> dict[str, str]:
+    """The titles to show. One that occurs twice gets its name too, since VPython selects a choice by its title."""
+    titles = {name: _as_option(title) for name, title in choices.items()}
+    every = [*titles.values(), otherwise]
     return {name: f"{text} ({name})" if every.count(text) > 1 else text for name, text in titles.items()}
 
 
@@ -38,7 +47,7 @@ class Form:
     """A group of widgets that are refreshed together.
 
     Each widget has a `name`, by which scripts and tests find it, and a `label` for people. Its `parent` is the id of
-    the element that it is added to.
+    the element that it is added to. Every text is translated here.
     """
 
     def __init__(self, page: Document) -> None:
@@ -65,22 +74,22 @@ class Form:
     def _make(self, kind: str, parent: str, name: str, label: str, **options: Any) -> tuple[Any, str]:
         """Make a VPython widget of this kind. Returns the widget, and the id of the element that holds it."""
         tag = "label" if kind in ("checkbox", "radio") else "span"
-        slot = self.page.add(parent, f"{kind} {options.pop('css', '')}", tag=tag, name=name, label=label)
+        slot = self.page.add(parent, f"{kind} {options.pop('css', '')}", tag=tag, name=name, label=translated(label))
         return getattr(vp, kind)(pos=slot, bind=print, **options), slot  # VPython demands a `bind`; we never call it
 
     def heading(self, parent: str, text: str) -> None:
-        self.page.add(parent, "heading", escape(text), "h2")
+        self.page.add(parent, "heading", escaped(text), "h2")
 
     def row(self, parent: str, label: str, css: str = "") -> str:
         """Add a labelled row, to which controls can be added. Returns its id."""
-        return self.page.add(parent, f"number {css}", f"<span>{escape(label)}</span>")
+        return self.page.add(parent, f"number {css}", f"<span>{escaped(label)}</span>")
 
     def button(self, parent: str, name: str, text: str | Callable[[], str], act: Action, label: str = "") -> str:
         """Add a button, and return its element. A `label` is needed only if the text does not explain the button."""
-        widget, slot = self._make("button", parent, name, label, text=escape(text) if isinstance(text, str) else "")
+        widget, slot = self._make("button", parent, name, label, text=escaped(text) if isinstance(text, str) else "")
         self.handlers[widget.idx] = lambda _: act
         if not isinstance(text, str):
-            self.watch(lambda: _set_if_changed(widget, "text", escape(text())))
+            self.watch(lambda: _set_if_changed(widget, "text", escaped(text())))
         return slot
 
     def tick_box(
@@ -94,7 +103,7 @@ class Form:
         color: str = "text",
     ) -> None:
         """Add a tick box, or a radio button if `kind` is "radio"."""
-        widget, _ = self._make(kind, parent, name, "", text=escape(label), css=f"{color}-ink")
+        widget, _ = self._make(kind, parent, name, "", text=escaped(label), css=f"{color}-ink")
 
         def handle(value: object) -> Action:
             on = _checked(value, bool)
@@ -119,7 +128,9 @@ class Form:
         `choices` has the title of each choice, keyed by its name. The title `otherwise` is shown while `read` returns
         None, and cannot be chosen.
         """
-        names, titles = list(choices), list(choices.values())
+        otherwise = _as_option(otherwise)
+        shown = _distinct(choices, otherwise)
+        names, titles = list(shown), list(shown.values())
         css = ""
         if otherwise:
             titles.append(otherwise)
@@ -128,11 +139,11 @@ class Form:
 
         def handle(value: object) -> Action:
             chosen = names[_checked(value, int)]
-            record_user_change(widget, "selected", choices[chosen])
+            record_user_change(widget, "selected", shown[chosen])
             return lambda: write(chosen)
 
         self.handlers[widget.idx] = handle
-        self.watch(lambda: _set_if_changed(widget, "selected", choices.get(read() or "", otherwise)))
+        self.watch(lambda: _set_if_changed(widget, "selected", shown.get(read() or "", otherwise)))
         return slot
 
     def slider(
@@ -176,4 +187,4 @@ class Form:
             return lambda: write(typed)
 
         self.handlers[widget.idx] = handle
-        self.watch(lambda: _set_if_changed(widget, "text", read()))
+        self.watch(lambda: _set_if_changed(widget, "text", translated(read())))

@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from html import escape
 from typing import NamedTuple
 
 from physics.reading import course
+from physics.translation import tr, tr_context, translated
+from scenes.declare.text.typeset import escaped
 from scenes.display.panel.form import Action, Form
 from scenes.files.scenarios import scenario
 from scenes.files.scenarios.items import Item
@@ -47,11 +48,11 @@ def _show_title(form: Form, title: str, card: str) -> None:
 def _add_gallery(form: Form, topics: Mapping[str, Sequence[Card]]) -> None:
     """Add the cards, grouped by topic. The topics have numbered headings only if there are several."""
     for number, (topic, cards) in enumerate(topics.items(), 1):
-        heading = f"<h2><span>{number}</span> {escape(topic)}</h2>" if len(topics) > 1 else ""
+        heading = f"<h2><span>{number}</span> {escaped(topic)}</h2>" if len(topics) > 1 else ""
         group = form.page.add("cards", "topic", heading)
         for card in cards:
-            words = "\n".join(catalogue.search_words(card.system))
-            place = form.page.add(group, "system-card", title=card.title, words=words)
+            words = "\n".join(map(translated, catalogue.search_words(card.system)))
+            place = form.page.add(group, "system-card", title=translated(card.title), words=words)
             form.page.add(place, "picture", picture=card.system)
             form.button(place, _button_name(card.name), card.title, card.choose)
     form.page.set("search", "hidden", sum(map(len, topics.values())) < FEWEST_TO_SEARCH)
@@ -69,16 +70,26 @@ def _add_installed_menus(form: Form, session: Session) -> None:
         return [Card(name, titles[name], name, partial(editor.switch, name)) for name in names]
 
     _add_gallery(form, {topic: cards(names) for topic, names in catalogue.topics().items()})
-    back_to_typed = form.button("own-systems", "system-typed", lambda: f"Back to {editor.title}", editor.go_back)
+    back_to_typed = form.button(
+        "own-systems", "system-typed", lambda: tr("Back to {title}", title=editor.title), editor.go_back
+    )
     form.show_while(back_to_typed, lambda: editor.title)
-    form.button("own-systems", "system-new", "New system…", editor.new)
-    form.menu("examples", "example", "Start from an example", catalogue.EXAMPLES, lambda: None, editor.new, "Examples")
+    form.button("own-systems", "system-new", tr("New system…"), editor.new)
+    form.menu(
+        "examples", "example", tr("Start from an example"), catalogue.EXAMPLES, lambda: None, editor.new, tr("Examples")
+    )
     for place, name in (("own-systems", "system-copy"), ("copying", "edit-copy")):
-        copy = form.button(place, name, "Edit a copy", editor.copy)
+        copy = form.button(place, name, tr("Edit a copy"), editor.copy)
         form.show_while(copy, lambda: course.has(experiment.kind))
     form.watch(lambda: _show_title(form, experiment.scene.title, experiment.name))
     form.menu(
-        "lessons", "lesson", "Lessons", {name: titles[name] for name in paths}, lambda: None, open_lesson, "Lessons"
+        "lessons",
+        "lesson",
+        tr("Lessons"),
+        {name: titles[name] for name in paths},
+        lambda: None,
+        open_lesson,
+        tr("Lessons"),
     )
 
 
@@ -111,10 +122,10 @@ def _add_published_menus(form: Form, session: Session, handout: Handout) -> None
     topics: dict[str, list[Card]] = {}
     for item in listed:
         card = Card(item.name, item.title, item.system, partial(go_to, item))
-        topic = topic_of.get(item.system, "More") if by_topic else ""
+        topic = topic_of.get(item.system, tr_context("a topic of the gallery", "More")) if by_topic else ""
         topics.setdefault(topic, []).append(card)
     _add_gallery(form, topics)
     form.page.set("title", "disabled", len(listed) == 1)  # there is nothing to choose
     form.watch(show_title)
     if lesson_titles:
-        form.menu("lessons", "lesson", "Lessons", lesson_titles, lambda: None, begin, "Lessons")
+        form.menu("lessons", "lesson", tr("Lessons"), lesson_titles, lambda: None, begin, tr("Lessons"))

@@ -9,6 +9,7 @@ from physics.model import System
 from physics.model.numerals import digits_as_given
 from physics.model.parameters import Parameter, Unit
 from physics.model.values import read_value
+from physics.translation import translated
 from scenes.declare import Scene
 from scenes.declare.text.wording import phrase
 from scenes.display.panel.form import Form
@@ -22,6 +23,13 @@ def parameter_track(scene: Scene, system: System, name: str) -> Track:
     parameter = scene.kind.parameter(name)
     low, high = scene.sliders(system).get(name, parameter.slider)
     return Track(low, high, parameter.log, parameter.shown_in, whole=parameter.is_whole)
+
+
+def _with_english_unit(typed: str, unit: str) -> str:
+    """A box may show its unit as a translated word, such as that for days. Only the English can be read."""
+    shown = translated(unit)
+    number = typed.rstrip().removesuffix(shown)
+    return f"{number}{unit}" if shown != unit and number != typed.rstrip() and not number[-1:].isalpha() else typed
 
 
 def number_box(
@@ -48,7 +56,7 @@ def number_box(
 
     def write(typed: str) -> None:
         nonlocal typed_value, typed_digits
-        take(typed)
+        take(_with_english_unit(typed, unit().name))
         figures = re.search(r"[1-9][\d.,]*", typed)
         typed_value = read()
         typed_digits = min(sum(map(str.isdigit, figures[0])), MAX_DIGITS) if figures else 0

@@ -7,13 +7,21 @@ page's header.
 from functools import partial
 
 from physics.analysis.theory import formulas, launches
+from physics.translation import tr, tr_context
 from scenes.declare.view import PANELS
 from scenes.display.panel.form import Form
 from scenes.session.session import Session
 
 # Each has the title of a button, keyed by the name of its panel. Lessons use those names.
-TABS = {"main": "Values", "show": "Show", "theory": "Theory", "compare": "Compare", "lab": "Lab"}
-IN_HEADER = {"edit": "Edit", "file": "File"}
+TABS = {
+    # Translators: Five tabs share one narrow row, so keep their titles short.
+    "main": tr_context("a tab", "Values"),
+    "show": tr_context("a tab", "Show"),
+    "theory": tr_context("a tab", "Theory"),
+    "compare": tr_context("a tab", "Compare"),
+    "lab": tr_context("a tab", "Lab"),
+}
+IN_HEADER = {"edit": tr_context("a tab", "Edit"), "file": tr_context("a tab", "File")}
 WITHIN = {"all": "main"}  # these panels have no tab of their own, and count as a part of another
 
 
@@ -22,9 +30,9 @@ def add_tabs(form: Form, session: Session) -> None:
     for parent, titles in (("tabs", TABS), ("header-panels", IN_HEADER)):
         for name, title in titles.items():
             _add_tab(form, session, parent, name, title)
-    more = form.button("more-values", "tab-all", "All values", partial(session.room.show_panel, "all"))
+    more = form.button("more-values", "tab-all", tr("All values"), partial(session.room.show_panel, "all"))
     form.show_while(more, lambda: _has_more_values(session))
-    form.button("fewer-values", "fewer-values", "Fewer values", partial(session.room.show_panel, "main"))
+    form.button("fewer-values", "fewer-values", tr("Fewer values"), partial(session.room.show_panel, "main"))
     form.show_while("tabs", lambda: open_panel(session) in IN_HEADER or _has_choice_of_tabs(session))
     for name in PANELS:
         form.show_while(f"panel-{name}", partial(_is_open, session, name))

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
+from physics.translation import tr, tr_context
 from scenes.declare.view import CURSOR, RULER, STOPWATCH
 from scenes.display.panel.form import Form
 from scenes.session.session import Session
 
-TITLES = {STOPWATCH: "Stopwatch", RULER: "Ruler", CURSOR: "Cursor"}
+TITLES = {STOPWATCH: tr("Stopwatch"), RULER: tr("Ruler"), CURSOR: tr_context("a tool that reads a graph", "Cursor")}
 
 
 def add_tool_switches(form: Form, session: Session) -> None:

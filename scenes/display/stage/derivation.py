@@ -1,19 +1,20 @@
 """Shows a typed system's derivation on the stage, up to the step that the lecturer has reached."""
 
-from html import escape
-
+from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import NUMERICAL_STEPS, Line, numerical_lines
-from scenes.declare.text.typeset import mathml, prose
+from scenes.declare.text.typeset import escaped, mathml, prose
 from scenes.display.document import Document
 from scenes.session.session import Session
+
+TOO_LONG = tr("(a term too long to write out)")
 
 
 def _term_html(tex: str) -> str:
     try:
         return mathml(tex)
     except ValueError:
-        return "<span>(a term too long to write out)</span>"
+        return f"<span>{escaped(TOO_LONG)}</span>"
 
 
 def _line_html(line: Line) -> str:
@@ -26,16 +27,16 @@ def _why_not_written(session: Session) -> str:
     """What is shown in place of a step that has not been written out."""
     typed = session.experiment.typed
     if typed and not session.board.can_write(typed):
-        return "This page has only the derivations that were published with it."
+        return tr("This page has only the derivations that were published with it.")
     if session.board.busy:
-        return "Deriving…"
-    return "This is too long to write out. The motion does not need it."
+        return tr("Deriving…")
+    return tr("This is too long to write out. The motion does not need it.")
 
 
 def _lines(session: Session, step: str) -> list[Line]:
     system = session.experiment.system
     if step in NUMERICAL_STEPS and session.limits.hidden:
-        return ["These numbers are left out, since they would give a hidden value away."]
+        return [tr("These numbers are left out, since they would give a hidden value away.")]
     if step in NUMERICAL_STEPS and isinstance(system, Typed):
         return numerical_lines(system, step)
     return session.board.lines.get(step) or [_why_not_written(session)]
@@ -54,7 +55,8 @@ def show_derivation(page: Document, session: Session) -> None:
     sections = []
     for step in steps:
         body = "".join(map(_line_html, _lines(session, step)))
-        sections.append(f"<section><h3>{escape(titles[step])}</h3>{body}</section>")
+        sections.append(f"<section><h3>{escaped(titles[step])}</h3>{body}</section>")
     page.set("derived", "innerHTML", f"<div>{''.join(sections)}</div>")
-    page.text("derivation-place", f"{len(steps)} of {len(titles)}")
+    # Translators: This counts the steps of a derivation, as in "2 of 5".
+    page.text("derivation-place", tr("{number} of {total}", number=len(steps), total=len(titles)))
     page.tell("derived", [reached, len(session.board.lines)])

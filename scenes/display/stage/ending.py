@@ -1,9 +1,9 @@
 """Shows the result of a motion that an event has ended, while the picture rests on its last moment."""
 
-from html import escape
-
 from physics.analysis.theory import applicable, formulas
-from physics.model.numerals import significant
+from physics.model.numerals import significant, spaced
+from physics.translation import tr
+from scenes.declare.text.typeset import escaped
 from scenes.declare.text.wording import formula_phrase
 from scenes.declare.timing import TIME_UNITS
 from scenes.display.document import Document
@@ -21,7 +21,7 @@ def _results(motion: Motion) -> list[str]:
     for name, formula in formulas(motion.system).items():
         if formula.is_at_event and name in applying and isinstance(value := motion.measured.get(name), float):
             number = formula_phrase(formula, value, DIGITS, True, motion.units.of_theory)
-            results.append(f"<b>{escape(formula.label)}: {escape(number)}</b>")
+            results.append(f"<b>{escaped(formula.label)}: {escaped(number)}</b>")
     return results[:MOST_RESULTS]
 
 
@@ -33,8 +33,10 @@ def show_ending(page: Document, motion: Motion, t: float, teacher: Teacher, limi
     """
     lines = []
     if motion.stop and motion.has_ended_by(t):
-        when = f"{significant(motion.stop.t / TIME_UNITS[motion.pace.unit], DIGITS)}\xa0{motion.pace.unit}"
+        when = significant(motion.stop.t / TIME_UNITS[motion.pace.unit], DIGITS) + spaced(motion.pace.unit)
         is_answered_in_words = teacher.step is not None and bool(teacher.step.answer)
         lines = [] if teacher.asking or is_answered_in_words or not limits.shows_predictions else _results(motion)
-        lines.append(f"<span>It ends at {when}, when {escape(limits.cause_of(motion.stop))}.</span>")
+        # Translators: {cause} is a whole clause, such as "the ball lands". It may follow a colon.
+        sentence = tr("It ends at {time}, when {cause}.", time=when, cause=limits.cause_of(motion.stop))
+        lines.append(f"<span>{escaped(sentence)}</span>")
     page.set("ending", "innerHTML", "".join(lines))

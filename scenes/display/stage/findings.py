@@ -6,6 +6,7 @@ from typing import NamedTuple
 from physics.analysis.chaos.lyapunov import Exponent
 from physics.analysis.chaos.spread import PATCH
 from physics.model.numerals import significant
+from physics.translation import joined, numeral, tr, tr_context
 from scenes.declare.text.wording import in_sentence, phrase
 from scenes.display.document import Document
 from scenes.display.stage.status import singular
@@ -15,7 +16,7 @@ from scenes.session.limits import Limits
 from scenes.session.studies.kinds import CloudStudy, DiagramStudy, ExponentStudy, FillStudy, SectionStudy
 from scenes.session.studies.study import Study, failures
 
-SOME_FAILED = "Some of the copies could not be followed"
+SOME_FAILED = tr("Some of the copies could not be followed")
 
 
 class StudyWords(NamedTuple):
@@ -26,11 +27,11 @@ class StudyWords(NamedTuple):
 
 
 WORDS: dict[type[Study], StudyWords] = {
-    CloudStudy: StudyWords("Cloud", "The cloud was cancelled"),
-    SectionStudy: StudyWords("Section", "The section was cancelled"),
-    FillStudy: StudyWords("Fill", "The fill was cancelled"),
-    DiagramStudy: StudyWords("Bifurcation diagram", "The bifurcation diagram was cancelled"),
-    ExponentStudy: StudyWords("Lyapunov exponent", "The Lyapunov exponent was cancelled"),
+    CloudStudy: StudyWords(tr("Cloud"), tr("The cloud was cancelled")),
+    SectionStudy: StudyWords(tr_context("a Poincaré section", "Section"), tr("The section was cancelled")),
+    FillStudy: StudyWords(tr_context("the other orbits of a section", "Fill"), tr("The fill was cancelled")),
+    DiagramStudy: StudyWords(tr("Bifurcation diagram"), tr("The bifurcation diagram was cancelled")),
+    ExponentStudy: StudyWords(tr("Lyapunov exponent"), tr("The Lyapunov exponent was cancelled")),
 }
 
 
@@ -38,9 +39,10 @@ def cloud_key(study: CloudStudy) -> str:
     """The cloud's entry in the key to the picture."""
     over, width, count = study.spread
     if over == PATCH:
-        return f"{count:,} copies in a patch of phase space"
+        return tr("{number:,} copies in a patch of phase space", number=count)
     parameter = study.system.parameter(over)
-    return f"{count:,} copies: {in_sentence(parameter.label)} spans {phrase(width, parameter.shown_in, 3)}"
+    label, span = in_sentence(parameter.label), phrase(width, parameter.shown_in, 3)
+    return tr("{number:,} copies: {label} spans {width}", number=count, label=label, width=span)
 
 
 def exponent_text(exponent: Exponent, motion: Motion) -> str:
@@ -52,28 +54,30 @@ def exponent_text(exponent: Exponent, motion: Motion) -> str:
     places = max(-math.floor(math.log10(uncertainty / 2)), 0)
     rounded = round(value, places) + 0.0  # adding 0.0 turns −0 into 0
     numbers = f"{rounded:.{places}f} ± {uncertainty:.{places}f}".replace("-", "−")
-    return f"λ = {numbers} per {singular(unit)}"
+    # Translators: {unit} is a unit of time, such as s or "day".
+    return tr("λ = {value} per {unit}", value=numeral(numbers), unit=singular(unit))
 
 
 def _forecast(exponent: Exponent, motion: Motion, is_final: bool) -> str:
     """What the exponent means for predicting the motion."""
     if not is_final:  # chaos may be slow to show itself, or be only a transient
-        return "Too early to tell"
+        return tr("Too early to tell")
     if exponent.is_merging:
-        return "Neighbouring motions merge"
+        return tr("Neighbouring motions merge")
     if exponent.time is None:
-        return "No sign of chaos"
+        return tr("No sign of chaos")
     lyapunov_time = phrase(exponent.time, motion.units.time, 2)
     tenfold_time = phrase(exponent.time * math.log(10), motion.units.time, 2)
-    return f"1/λ = {lyapunov_time}\nA digit buys {tenfold_time} of forecast"
+    # Translators: Knowing the start to one more digit lets the motion be predicted for this much longer.
+    return "1/λ = " + lyapunov_time + "\n" + tr("A digit buys {time} of forecast", time=tenfold_time)
 
 
 def _area_text(study: CloudStudy) -> str:
     if study.is_split:
-        return "An event has split the patch"
+        return tr("An event has split the patch")
     if not (area := study.area):
-        return "The patch is too thin to measure"
-    return f"Area: {significant(area, 3, zeros=True)} × the start’s"
+        return tr("The patch is too thin to measure")
+    return tr("Area: {ratio} × the start’s", ratio=significant(area, 3, zeros=True))
 
 
 def _findings(experiment: Experiment, limits: Limits) -> list[str]:
@@ -97,6 +101,6 @@ def _findings(experiment: Experiment, limits: Limits) -> list[str]:
 def show_findings(page: Document, experiment: Experiment, limits: Limits) -> None:
     """Show the results so far, and the progress of any computation that is taking a noticeable time."""
     slow = [study for study in experiment.studies.shown if study.is_slow]
-    page.text("progress", ", ".join(f"{WORDS[type(study)].title} {100 * study.share:.0f}\xa0%" for study in slow))
+    page.text("progress", joined(", ", (WORDS[type(study)].title + f" {100 * study.share:.0f}\xa0%" for study in slow)))
     page.set("working", "hidden", not slow)
-    page.text("findings", "\n".join(_findings(experiment, limits)))
+    page.text("findings", joined("\n", _findings(experiment, limits)))

@@ -10,6 +10,7 @@ from physics.fitting.overlay import Overlay
 from physics.fitting.poses import Poses
 from physics.fitting.readings import Readings
 from physics.model import Array, Rows, System
+from physics.translation import tr
 from scenes.declare import Drawing, Pen
 from scenes.declare.palette import rgb
 from scenes.declare.picture.drawing import moment
@@ -17,7 +18,7 @@ from scenes.declare.picture.outline import Surveyor
 from scenes.declare.picture.pen import UP, Triple
 from scenes.declare.timing import pilot
 
-LABEL = "Data"  # as in the graphs' legends; the data may be simulated
+LABEL = tr("Data")  # as in the graphs' legends; the data may be simulated
 COLOR = "text"  # The ghost is often drawn over a body, which may have any other colour.
 SWELLING = 1.25  # of an outline against its solid, so that it shows round the model when the two agree
 WIRE = 0.005  # the thickness of an outline, as a share of the drawing's size

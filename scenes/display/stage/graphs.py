@@ -1,17 +1,17 @@
 """A graph on the page. It gathers the series of its plot, and draws each as a VPython curve that a feed fills."""
 
 from collections.abc import Callable, Sequence
-from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from physics.model import Array
+from physics.translation import translated
 from scenes.declare import Plot, Quantity
 from scenes.declare.chaos import cut_of, dot_plot, when
 from scenes.declare.palette import rgb
 from scenes.declare.plots import SECTION
-from scenes.declare.text.typeset import mathml
+from scenes.declare.text.typeset import escaped, mathml
 from scenes.declare.text.wording import with_unit
 from scenes.display.adapter import set_extra, vp
 from scenes.display.document import Document
@@ -54,12 +54,12 @@ def _inked(color: str, markup: str) -> str:
 
 
 def _name(quantity: Quantity) -> str:
-    return mathml(quantity.symbol) if quantity.symbol else escape(quantity.label)
+    return mathml(quantity.symbol) if quantity.symbol else escaped(quantity.label)
 
 
 def name_with_unit(quantity: Quantity) -> str:
     """A quantity's symbol or else its label, and then its unit, as HTML."""
-    return with_unit(_name(quantity), escape(quantity.unit))
+    return with_unit(_name(quantity), escaped(quantity.unit))
 
 
 def legend(series: Sequence[Series]) -> str:
@@ -72,7 +72,7 @@ def legend(series: Sequence[Series]) -> str:
         if one.is_named and one.mark is not Mark.POSITION  # a dot marks the present on every graph, and needs no name
     ]
     if shares_unit and curves[0].quantity.unit:
-        entries.append(_inked("text", f"({escape(curves[0].quantity.unit)})"))
+        entries.append(_inked("text", f"({escaped(curves[0].quantity.unit)})"))
     for one in series:
         if one.is_named and one.mark is Mark.DOTS:
             is_unit_given = one.quantity.unit in axis_units(curves)
@@ -163,7 +163,7 @@ class Pane:
         series_of = self._sections.of_section if name == SECTION else self._sections.of_diagram
         x, (y,) = plane.plot.x, plane.plot.ys
         layout = {"x": with_unit(x.name, x.unit), "ends": plane.ends, "takesPointer": True}
-        moments = f'<span class="moments">{escape(when(scene, setup.system, cut_of(scene, setup)))}</span>'
+        moments = f'<span class="moments">{escaped(when(scene, setup.system, cut_of(scene, setup)))}</span>'
         return Graph(series_of(experiment, plane), layout, f"{_inked(y.color, name_with_unit(y))} {moments}")
 
     # Showing it
@@ -212,7 +212,9 @@ class Pane:
     def _arrange(self, graph: Graph, curves: list[tuple[dict[str, Any], str]], theme: str) -> None:
         self._page.text(f"obstacle-{self._number}", graph.obstacle)
         self._page.set(f"legend-{self._number}", "innerHTML", graph.legend or legend(graph.series))
-        set_extra(self._graph, "layout", graph.layout)
+        set_extra(
+            self._graph, "layout", {key: translated(one) if key == "x" else one for key, one in graph.layout.items()}
+        )
         self._curves += [vp.gcurve(graph=self._graph) for _ in curves[len(self._curves) :]]
         for curve, (source, color) in zip(self._curves, curves, strict=False):
             curve.color = vp.vector(*rgb(theme, color))

@@ -3,13 +3,16 @@
 from string import ascii_uppercase
 from typing import TYPE_CHECKING, NamedTuple
 
-from scenes.declare.text.typeset import prose
+from physics.translation import tr
+from scenes.declare.text.typeset import escaped, prose
 from scenes.display.document import Document
 from scenes.files.scenarios.steps import LessonStep
 from scenes.session.teaching.lesson import ANSWER, QUESTION, Lesson, Teacher
 
 if TYPE_CHECKING:
     from scenes.session.homework.homework import Homework
+
+YOUR_CHOICE = tr("Your choice")
 
 
 class Choosing(NamedTuple):
@@ -35,7 +38,7 @@ def _choice(step: LessonStep, letter: str, text: str, answered: bool, choosing: 
     elif answered and step.correct:
         css_class = "wrong"
     if choosing and letter == choosing.own:
-        tick = f"{' ✗' if css_class == 'wrong' else tick} <small>Your choice</small>"
+        tick = f"{' ✗' if css_class == 'wrong' else tick} <small>{escaped(YOUR_CHOICE)}</small>"
     label = f"<b>{letter}</b><span>{prose(text)}{tick}</span>"
     return f'<li class="{css_class}">{_button(letter, label, choosing) if choosing else label}</li>'
 
@@ -65,13 +68,13 @@ def _hint(lesson: Lesson, choosing: Choosing | None) -> str:
     if lesson.scenario.sheet.has_limits:
         return ""
     if lesson.phase == QUESTION and choosing and choosing.is_open and lesson.step.choices:
-        return "Choose an answer to see what happens."
+        return tr("Choose an answer to see what happens.")
     if lesson.phase == QUESTION:
-        return "Decide first, then press › to run it."
+        return tr("Decide first, then press › to run it.")
     following = lesson.moved(1)
     if not following:
-        return "That was the last step."
-    return "Press › for the answer." if following.phase == ANSWER else "Press › for the next step."
+        return tr("That was the last step.")
+    return tr("Press › for the answer.") if following.phase == ANSWER else tr("Press › for the next step.")
 
 
 class LessonText:
@@ -104,8 +107,8 @@ class LessonText:
         if not lesson:
             return
         page.set("lesson-changed", "hidden", not teacher.may_not_hold)
-        page.text("lesson-place", f"Step {lesson.number + 1} of {len(lesson.steps)}")
-        page.set("lesson-place", "title", lesson.scenario.title)
+        page.text("lesson-place", tr("Step {number} of {total}", number=lesson.number + 1, total=len(lesson.steps)))
+        page.tooltip("lesson-place", lesson.scenario.title)
         page.text("lesson-hint", _hint(lesson, choosing))
         page.set("notes", "innerHTML", prose(lesson.step.notes))
         is_withheld = homework and homework.needs_name(lesson.scenario)

@@ -13,6 +13,7 @@ import numpy as np
 
 from physics.model import Array
 from physics.model.numerals import significant
+from physics.translation import tr, translated
 from scenes.declare.picture.pen import ORIGIN, Pen, Triple
 from scenes.display.adapter import set_extra, set_vector, vp
 from scenes.display.document import Document
@@ -89,8 +90,8 @@ class Painter(Pen):
 
     def _slowing_text(self) -> str:
         if 1.1 < self._slowing < 1e6:
-            return f"Spin shown {significant(self._slowing, 2)}× slower"
-        return "Spin shown slower" if self._slowing > 1 else ""
+            return tr("Spin shown {factor}× slower", factor=significant(self._slowing, 2))
+        return tr("Spin shown slower") if self._slowing > 1 else ""
 
     def put(self, key: str, kind: str, points: Callable[[], Array] | None = None, **values: Any) -> None:
         """Show one part with these attributes. `points` gives a curve's shape, and is called only for a new part."""
@@ -106,6 +107,8 @@ class Painter(Pen):
         self._visible.add(name)
         self._drawn.add(name)
         part = self._parts[name]
+        if kind == "label":
+            values["text"] = translated(values["text"])
         for attribute, value in values.items():
             if part.values.get(attribute) == value:
                 continue

@@ -3,16 +3,17 @@
 import math
 from collections.abc import Hashable, Sequence
 from functools import partial
-from html import escape
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from physics.model import Rows
 from physics.solver.many.copies import why_no_copies
+from physics.translation import tr
 from scenes.declare import Drawing, RotatingFrame, Trail
 from scenes.declare.palette import rgb
 from scenes.declare.picture.pen import turned
+from scenes.declare.text.typeset import escaped
 from scenes.declare.text.wording import difference, in_sentence, phrase
 from scenes.declare.view import ASKING, RIDE, SCALE_BAR, STROBE
 from scenes.display.adapter import Space, vp
@@ -157,17 +158,21 @@ def _legend(experiment: Experiment, hidden: frozenset[str]) -> str:
     entries = [(trail.color, trail.label) for trail in experiment.scene.trails(view.layers).values()]
     if motion.twin:
         parameter = motion.system.parameter(view.twin)
-        offset = phrase(motion.twin_offset, "", 3)
-        entries.append(("red", f"Twin: {in_sentence(parameter.label)} differs by {offset} {parameter.unit}"))
+        offset = phrase(motion.twin_offset, "", 3) + " " + parameter.unit
+        entries.append(
+            ("red", tr("Twin: {label} differs by {offset}", label=in_sentence(parameter.label), offset=offset))
+        )
     if (cloud := experiment.studies.cloud) and not why_no_copies(motion.system):
         entries.append(("ramp", cloud_key(cloud)))
     if kept and experiment.comparable:
-        entries.append(("muted", f"Kept run: {difference(kept.motion.system, motion.system, hidden)}"))
+        settings = difference(kept.motion.system, motion.system, hidden)
+        entries.append(("muted", tr("Kept run: {settings}", settings=settings)))
     elif kept:
-        entries.append(("muted", "Kept run: on another time scale"))
-    spans = [f'<span class="swatch {color}-ink">{escape(text)}</span>' for color, text in entries]
+        entries.append(("muted", tr("Kept run: on another time scale")))
+    spans = [f'<span class="swatch {color}-ink">{escaped(text)}</span>' for color, text in entries]
+    notes = []
     if STROBE in view.layers:
-        spans.append(f"<span>Strobe: every {escape(phrase(motion.strobe_interval, motion.units.time, 3))}</span>")
+        notes.append(tr("Strobe: every {interval}", interval=phrase(motion.strobe_interval, motion.units.time, 3)))
     if RIDE in view.layers:
-        spans.append("<span>Seen from the rotating frame</span>")
-    return "".join(spans)
+        notes.append(tr("Seen from the rotating frame"))
+    return "".join([*spans, *(f"<span>{escaped(note)}</span>" for note in notes)])

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from html import escape
 
 import numpy as np
 
@@ -11,13 +10,16 @@ from physics.analysis.theory import Missing
 from physics.model import Rows, System
 from physics.model.numerals import spaced
 from physics.model.parameters import DEGREES
+from physics.translation import numeral, tr
 from scenes.declare import Quantity, Scene
-from scenes.declare.text.typeset import mathml
+from scenes.declare.text.typeset import escaped, mathml
 from scenes.display.document import Document
 from scenes.motion import Motion
 
 ROUNDING = 1e-12  # a value below this, in the unit that is shown, is only rounding noise
 SMALL = 0.01  # readouts that start below this get more decimal places
+# Translators: This stands in place of a number that does not exist. Keep it very short.
+NOT_AVAILABLE = tr("n/a")
 
 
 def reading(value: object, quantity: Quantity, typical: float) -> str:
@@ -27,9 +29,9 @@ def reading(value: object, quantity: Quantity, typical: float) -> str:
     as the value changes, and rounding noise reads as 0.
     """
     if not isinstance(value, float):
-        return "…" if value is None or value == WAITING else "n/a"
+        return "…" if value is None or value == WAITING else NOT_AVAILABLE
     if not math.isfinite(value):
-        raise ArithmeticError(f"{quantity.title} is not a finite number")
+        raise ArithmeticError(tr("{quantity} is not a finite number", quantity=quantity.title))
     if quantity.wraps is not None:
         # An angle is rounded before it is wrapped, or 359.97° would read 360.0°. A small one keeps its figures,
         # unless the turn starts at zero.
@@ -41,7 +43,7 @@ def reading(value: object, quantity: Quantity, typical: float) -> str:
     elif quantity.unit == DEGREES.name:
         places = min(places, 1)
     text = f"{round(value, places) + 0.0:.{max(places, 0)}f}" if -3 < places < 8 else f"{value:.2e}"
-    return text.replace("-", "−") + spaced(quantity.unit)
+    return numeral(text.replace("-", "−")) + spaced(quantity.unit)
 
 
 def _first_cycles(motion: Motion) -> Rows:
@@ -50,7 +52,7 @@ def _first_cycles(motion: Motion) -> Rows:
 
 def titled(quantity: Quantity) -> str:
     """A quantity's label and symbol, as HTML."""
-    return f"{escape(quantity.words)} {mathml(quantity.symbol) if quantity.symbol else ''}".strip()
+    return f"{escaped(quantity.words)} {mathml(quantity.symbol) if quantity.symbol else ''}".strip()
 
 
 class Readouts:
@@ -67,7 +69,7 @@ class Readouts:
             css, label = f"readout {quantity.color}-ink", f"<span>{titled(quantity)}</span>"
             self._rows[name] = page.add(parent, css, label, readout=name)
             self._values[name] = page.add(self._rows[name], "value", tag="b")
-        self._footnote = page.add(parent, "footnote", escape(scene.footnote))
+        self._footnote = page.add(parent, "footnote", escaped(scene.footnote))
 
     def show(self, names: Sequence[str]) -> None:
         """Show these readouts in this order, and hide the rest."""
@@ -92,7 +94,7 @@ class Readouts:
                 continue
             value = quantity.value(motion.system, motion.measured if quantity.measured else now)
             self._page.text(element, reading(value, quantity, typical))
-            self._page.set(element, "title", value.reason if isinstance(value, Missing) else "")
+            self._page.tooltip(element, value.reason if isinstance(value, Missing) else "")
 
 
 def _typical(system: System, quantity: Quantity, readouts: list[Quantity]) -> float:
@@ -118,9 +120,9 @@ class EnergyBars:
         self._energies: list[Quantity] = []
         self._low = self._high = 0.0
         self._bars: list[tuple[str, str]] = []  # for each bar, the elements of its number and of its filled part
-        page.add(parent, "footnote", escape(scene.energies.title if scene.energies else ""))
+        page.add(parent, "footnote", escaped(scene.energies.title if scene.energies else ""))
         for quantity in scene.energies.ys if scene.energies else ():
-            label = f"<span>{escape(quantity.label)}</span>"
+            label = f"<span>{escaped(quantity.label)}</span>"
             row = page.add(parent, f"bar {quantity.color}-ink", label)
             self._bars.append((page.add(row, "value", tag="b"), page.add(page.add(row, "track"), "fill")))
 

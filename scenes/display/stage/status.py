@@ -3,7 +3,8 @@
 import math
 
 from physics.model import System
-from physics.model.numerals import significant
+from physics.model.numerals import significant, spaced
+from physics.translation import BETWEEN_NUMBERS, joined, numeral, tr, tr_context, translated
 from physics.typed import Typed
 from scenes.declare.palette import RAMP, rgb
 from scenes.declare.text.wording import setting
@@ -17,7 +18,9 @@ from scenes.session.experiment import Experiment
 from scenes.session.links import link
 from scenes.session.session import Session
 
-SINGULARS = {"days": "day", "years": "year"}  # the other units of time are symbols, which have no plural
+# The other units of time are symbols, which have no plural.
+SINGULARS = {"days": tr_context("after 1 or per", "day"), "years": tr_context("after 1 or per", "year")}
+DERIVING = tr("Deriving…")
 
 
 def singular(unit: str) -> str:
@@ -28,8 +31,8 @@ def singular(unit: str) -> str:
 def show_clock(page: Document, experiment: Experiment) -> None:
     """Show the simulated time, and the pace at which it passes."""
     clock, laps = experiment.playback.clock(experiment.view.speed)
-    page.text("clock", f"{clock}\xa0{experiment.playback.pace.unit}")
-    page.text("laps", f"Time, lap {laps + 1}" if laps else "Time")
+    page.text("clock", numeral(clock) + spaced(experiment.playback.pace.unit))
+    page.text("laps", tr("Time, lap {number}", number=laps + 1) if laps else tr("Time"))
     page.text("pace", _pace(experiment))
 
 
@@ -37,8 +40,8 @@ def show_time_marks(page: Document, experiment: Experiment) -> None:
     """Mark each event on the Time slider."""
     motion, furthest = experiment.motion, experiment.playback.furthest
     found = motion.event_times(0, furthest).items()
-    marks = [[round(t / furthest, 3), motion.event_labels[name]] for name, times in found for t in times]
-    page.tell("timeMarks", marks[:MOST_MARKS])
+    marks = [(round(t / furthest, 3), motion.event_labels[name]) for name, times in found for t in times]
+    page.tell("timeMarks", [[share, translated(label)] for share, label in marks[:MOST_MARKS]])
 
 
 def _pace(experiment: Experiment) -> str:
@@ -46,15 +49,16 @@ def _pace(experiment: Experiment) -> str:
     held_to, pace, speed = experiment.playback.held_to, experiment.playback.pace, experiment.view.speed
     if (progress := experiment.playback.progress) is not None:
         goal = significant(experiment.playback.wanted / TIME_UNITS[pace.unit], 4)
-        return f"Going to {goal}\xa0{pace.unit}… {100 * progress:.0f}\xa0%"
+        return tr("Going to {time}… {percent:.0f}\xa0%", time=goal + spaced(pace.unit), percent=100 * progress)
     if held_to is not None:
-        reached = f"{significant(held_to, 2)}×"
-        return f"Running at {reached}" if speed == math.inf else f"Slowed to {reached}: the physics cannot keep up"
+        if speed == math.inf:
+            return tr("Running at {speed}×", speed=significant(held_to, 2))
+        return tr("Slowed to {speed}×: the physics cannot keep up", speed=significant(held_to, 2))
     if pace == REAL_TIME or speed == math.inf:
         return ""
     amount = significant(pace.amount * speed, 3)
     unit = singular(pace.unit) if float(f"{pace.amount * speed:.3g}") == 1 else pace.unit
-    return f"Each second shows {amount}\xa0{unit}"
+    return tr("Each second shows {time}", time=amount + spaced(unit))
 
 
 def show_settings(page: Document, session: Session) -> None:
@@ -85,7 +89,7 @@ def show_settings(page: Document, session: Session) -> None:
         page.tell("labIsUnsaved", session.teacher.data.is_unsaved)
     page.set("lab-figures", "hidden", not (session.draw_fit and experiment.lab and experiment.lab.fit))
     page.set("quitting-lab", "hidden", not session.teacher.data.is_unsaved)
-    page.text("publish", "Publish this lesson" if session.teacher.lesson else "Publish this set-up")
+    page.text("publish", tr("Publish this lesson") if session.teacher.lesson else tr("Publish this set-up"))
     page.set("blank", "hidden", not room.blank)
     page.set("bars", "hidden", BARS not in experiment.view.layers)
     page.text("message-text", session.error or session.notice)
@@ -96,7 +100,8 @@ def show_settings(page: Document, session: Session) -> None:
 def show_waiting(page: Document, session: Session) -> None:
     """Say what is being read, beside a button that cancels it."""
     share = session.data_read
-    page.text("waiting-for", "Deriving…" if share is None else f"Reading the data… {100 * share:.0f}\xa0%")
+    text = DERIVING if share is None else tr("Reading the data… {percent:.0f}\xa0%", percent=100 * share)
+    page.text("waiting-for", text)
     page.set("deriving", "hidden", not session.editor.busy and share is None)
 
 
@@ -104,7 +109,9 @@ def _overrides(system: System, hidden: frozenset[str]) -> str:
     """A sentence that lists the values which differ from those in the editor's text, or nothing if none does."""
     names = changed_from_file(system) if isinstance(system, Typed) else ()
     changed = [setting(system, name) for name in names if name not in hidden]
-    return f"It runs with these changed values: {', '.join(changed)}." if changed else ""
+    return (
+        tr("It runs with these changed values: {values}.", values=joined(BETWEEN_NUMBERS, changed)) if changed else ""
+    )
 
 
 def show_editor(page: Document, session: Session) -> None:
@@ -119,6 +126,8 @@ def show_editor(page: Document, session: Session) -> None:
     overrides = _overrides(drafts.visit.setup.system, session.limits.hidden) if drafts.visit else ""
     page.text("editor-values", "" if drafts.error else overrides)
     count = len(drafts.set_aside)
-    page.tell("setAside", [f"{count - index}. {draft.title}" for index, draft in enumerate(drafts.set_aside)])
+    page.tell(
+        "setAside", [f"{count - index}. {translated(draft.title)}" for index, draft in enumerate(drafts.set_aside)]
+    )
     page.set("bring-back", "hidden", not count)
     page.set("quitting-unsaved", "hidden", not drafts.unsaved)

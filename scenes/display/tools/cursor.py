@@ -9,6 +9,7 @@ import numpy as np
 
 from physics.model import Array
 from physics.model.numerals import spaced
+from physics.translation import BETWEEN_NUMBERS, joined, tr, translated
 from scenes.declare import Plot, Quantity
 from scenes.declare.chaos import dot_plot
 from scenes.declare.quantities import TIME
@@ -24,8 +25,8 @@ from scenes.session.tools.curves import LEAST_VARIATION, PointCurve, RunCurve, c
 
 MARKS = 0, 1
 FINEST_RANGE = 1e-3  # of a value; the graph magnifies no further, so more figures would be only noise
-CLICK_HINT = "Click or tap a curve to set mark\xa0A, and again to set mark\xa0B."
-DRAG_HINT = "Drag A and B onto the graph."  # for a graph on which a click has another meaning
+CLICK_HINT = tr("Click or tap a curve to set mark\xa0A, and again to set mark\xa0B.")
+DRAG_HINT = tr("Drag A and B onto the graph.")  # for a graph on which a click has another meaning
 
 
 class Row(NamedTuple):
@@ -45,7 +46,7 @@ class Row(NamedTuple):
 
     def spoken(self, mark: int) -> str:
         """The reading at one mark, for a screen reader."""
-        return f"{self.quantity.label or self.quantity.symbol} {self.texts[mark]}{spaced(self.quantity.unit)}"
+        return (self.quantity.label or self.quantity.symbol) + " " + self.texts[mark] + spaced(self.quantity.unit)
 
 
 def _drawable(x: float | None, y: float | None) -> list[float | None] | None:
@@ -126,7 +127,7 @@ class CursorOnPane:
         page.set(f"cursor-{self._number}", "hidden", not (graph and not graph.obstacle))
         if not (cursor and graph and (plotted := self.plotted())):
             page.tell(f"cursor{self._number}", None)
-            self._fill([], "There is no point to read yet.")
+            self._fill([], tr("There is no point to read yet."))
             return
         curve = cursor.curve(plotted)
         if isinstance(curve, RunCurve):
@@ -140,7 +141,7 @@ class CursorOnPane:
             "axis": curve.axis,
             "color": curve.quantity.color,
             "againstTime": bool(graph.time_range or self._experiment.shows_lab),
-            "spoken": [", ".join(row.spoken(mark) for row in rows) for mark in MARKS],
+            "spoken": [translated(joined(BETWEEN_NUMBERS, (row.spoken(mark) for row in rows))) for mark in MARKS],
         }
         page.tell(f"cursor{self._number}", drawn)
         hint = DRAG_HINT if graph.layout.get("takesPointer") else CLICK_HINT

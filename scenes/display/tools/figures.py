@@ -3,6 +3,8 @@
 import math
 
 from physics.model.numerals import significant, spaced
+from physics.translation import numeral
+from scenes.display.stage.readouts import NOT_AVAILABLE
 
 FIGURES = 4
 
@@ -15,7 +17,7 @@ def places_for(size: float) -> int:
 def fixed(value: float, places: int, unit: str) -> str:
     """A number with its unit. One that would be too long to read has an exponent."""
     if not math.isfinite(value):
-        return "n/a"
+        return NOT_AVAILABLE
     rounded = round(value, max(places, 0)) + 0.0  # adding 0.0 turns −0 into 0
     text = f"{rounded:.{max(places, 0)}f}" if -3 < places < 8 else significant(rounded, FIGURES)
-    return text.replace("-", "−") + spaced(unit)
+    return numeral(text.replace("-", "−")) + spaced(unit)

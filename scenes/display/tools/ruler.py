@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from physics.translation import tr
 from scenes.declare.text.wording import round_below
 from scenes.display.document import Document
 from scenes.display.stage.painter import to_view
@@ -30,4 +31,4 @@ def show_ruler(page: Document, ruler: Ruler, survey: Survey, motion: Motion) -> 
     }
     page.tell("ruler", drawn)
     page.text("ruler-length", fixed(length * factor, places, unit))
-    page.text("ruler-parts", f"horizontal {across}\nvertical {up}" if is_slanting else "")
+    page.text("ruler-parts", tr("horizontal {across}\nvertical {up}", across=across, up=up) if is_slanting else "")

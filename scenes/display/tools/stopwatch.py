@@ -2,6 +2,8 @@
 
 import math
 
+from physics.translation import tr, tr_context
+from scenes.declare.text.typeset import escaped
 from scenes.declare.timing import Pace
 from scenes.display.document import Document
 from scenes.display.tools.figures import fixed
@@ -18,12 +20,20 @@ def show_stopwatch(page: Document, stopwatch: Stopwatch, playback: Playback) -> 
     """Show its reading and its laps, of which the newest comes first."""
     pace = playback.pace
     # Otherwise a stopwatch that is started while the motion is paused would seem to be broken.
-    page.text("stopwatch-title", "Waiting for Run" if stopwatch.running and not playback.running else "Stopwatch")
+    page.text(
+        "stopwatch-title", tr("Waiting for Run") if stopwatch.running and not playback.running else tr("Stopwatch")
+    )
     page.text("stopwatch-reading", _time(stopwatch.reading(playback.t), pace))
-    page.text("stopwatch-start", "Stop" if stopwatch.running else "Start")
+    page.text(
+        "stopwatch-start",
+        tr_context("a stopwatch's button", "Stop")
+        if stopwatch.running
+        else tr_context("a stopwatch's button", "Start"),
+    )
     page.set("stopwatch-lap", "className", "" if stopwatch.running else "idle")
-    laps = [
-        f"<tr><th>Lap {lap.number}</th><td>{_time(lap.reading, pace)}</td><td>({_time(lap.duration, pace)})</td></tr>"
-        for lap in reversed(stopwatch.laps)
-    ]
+    laps = []
+    for lap in reversed(stopwatch.laps):
+        name = escaped(tr("Lap {number}", number=lap.number))
+        reading, duration = (escaped(_time(seconds, pace)) for seconds in (lap.reading, lap.duration))
+        laps.append(f"<tr><th>{name}</th><td>{reading}</td><td>({duration})</td></tr>")
     page.set("stopwatch-laps", "innerHTML", "".join(laps))
