@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from physics.fitting.overlay import Overlay
 from physics.model import Array, Rows, System
 from physics.model.parameters import Unit
+from physics.translation import tr, tr_context
 from scenes.declare import Plot, Quantity
 from scenes.lab_columns import differentiated, measured_columns
 from scenes.lab_motion import ModelOverData
@@ -37,9 +38,9 @@ def data_series(overlay: Overlay, index: int, unit: Unit, time: Unit, span: Span
     def points(rows: NDArray[np.bool]) -> Array:
         return thinned_dots(t[rows], values[rows]) * [time.factor, unit.factor]
 
-    series = [_dots("data", "Data", unit.name, DATA_COLOR, points(is_shown & overlay.is_used), LARGE_DOT)]
+    series = [_dots("data", tr("Data"), unit.name, DATA_COLOR, points(is_shown & overlay.is_used), LARGE_DOT)]
     if len(unused := points(is_shown & ~overlay.is_used)):
-        series.append(_dots("unused", "Not used", unit.name, UNUSED_COLOR, unused, SMALL_DOT))
+        series.append(_dots("unused", tr("Not used"), unit.name, UNUSED_COLOR, unused, SMALL_DOT))
     return series
 
 
@@ -55,7 +56,7 @@ def model_series(model: ModelOverData, index: int, unit: Unit, time: Unit, span:
     series = [
         Series(
             "model",
-            Quantity("Model", "", unit.name, MODEL_COLOR),
+            Quantity(tr("Model"), "", unit.name, MODEL_COLOR),
             Provenance.SIMULATED,
             Mark.LINE,
             shown(thinned_curve(t, values, len(t) // STRIPS)),
@@ -64,7 +65,9 @@ def model_series(model: ModelOverData, index: int, unit: Unit, time: Unit, span:
     if len(model.restart_times):
         known = curve[np.isfinite(curve[:, 1])]
         places = known[:, 0].searchsorted(model.restart_times)
-        quantity = Quantity("Restart", "", unit.name, RESTART_COLOR)
+        quantity = Quantity(
+            tr_context("a point where a fit starts its motion afresh", "Restart"), "", unit.name, RESTART_COLOR
+        )
         points = shown(known[places[places < len(known)]])
         series.append(Series("restarts", quantity, Provenance.SIMULATED, Mark.DOTS, points, dot_radius=DOT))
     return series
@@ -82,14 +85,14 @@ def residual_series(model: ModelOverData, index: int, unit: Unit, time: Unit, sp
     points = thinned_dots(t[rows], model.residuals[index, rows]) * [time.factor, unit.factor]
     zero = np.array([[since * time.factor, 0], [until * time.factor, 0]])
     return [
-        _dots("residuals", "Data − model", unit.name, DATA_COLOR, points),
+        _dots("residuals", tr("Data − model"), unit.name, DATA_COLOR, points),
         Series("zero", Quantity("", "", unit.name, MODEL_COLOR), Provenance.PREDICTED, Mark.LINE, zero),
     ]
 
 
 def column_series(t: Array, values: Array, unit: Unit, time: Unit) -> list[Series]:
     """A column that is matched to nothing yet."""
-    return [_dots("data", "Data", unit.name, DATA_COLOR, thinned_dots(t, values) * [time.factor, unit.factor])]
+    return [_dots("data", tr("Data"), unit.name, DATA_COLOR, thinned_dots(t, values) * [time.factor, unit.factor])]
 
 
 class _MeasuredRows(Mapping[str, Array]):
@@ -144,7 +147,7 @@ def scene_plot_series(overlay: Overlay, system: System, plot: Plot, span: Span |
         else:
             points = thinned_dots(plot.x.wrapped(x[shown]), quantity.wrapped(y[shown]), PHASE_CELLS)
         curves.append((number, quantity, points))
-    label = "Data" if read.isdisjoint(slopes) else "Data, differentiated"
+    label = tr("Data") if read.isdisjoint(slopes) else tr("Data, differentiated")
     return [
         _dots(f"data {number}", "" if k else label, y.unit, y.color if len(plot.ys) > 1 else "muted", points)
         for k, (number, y, points) in enumerate(curves)

@@ -22,6 +22,7 @@ from physics.model.outcome import Ended, Status, Stopped
 from physics.solver.event_log import Happening, happenings, named_events
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
+from physics.translation import tr
 from scenes.declare import Durations, Plot, Quantity, Scene
 from scenes.declare.display_units import Units
 from scenes.declare.timing import pace_of, pilot
@@ -229,7 +230,7 @@ class Motion:
     def obstacle(self, plot: Plot) -> str:
         """Why this motion cannot show a plot, or "" if it can."""
         if plot.twin and not self.twin:
-            return "To see this, tick “Run a twin” on the Compare tab."
+            return tr("To see this, tick “Run a twin” on the Compare tab.")
         return plot.obstacle(self.system)
 
     def plot_values(self, plot: Plot, rows: Rows) -> list[Array]:

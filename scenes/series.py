@@ -13,6 +13,7 @@ import numpy as np
 
 from physics.analysis.theory import applicable
 from physics.model import Array, Rows, System
+from physics.translation import tr
 from scenes.declare import Plot, Quantity
 from scenes.motion import Motion, Window
 
@@ -151,7 +152,7 @@ def measurement_series(motion: Motion, plot: Plot) -> list[Series]:
         applying = [formula for formula in tested if formula.measurement in applicable(motion.system)]
         found = [(motion.measured.get(formula.measurement), formula.shown_in.factor) for formula in applying]
         points = np.reshape([(x, value * factor) for value, factor in found if isinstance(value, float)], (-1, 2))
-        quantity = Quantity("Measured", "", tested[0].shown_in.name, "text")
+        quantity = Quantity(tr("Measured"), "", tested[0].shown_in.name, "text")
         series.append(Series("measured", quantity, Provenance.MEASURED, Mark.DOTS, points, dot_radius=LARGE_DOT))
     return series
 
@@ -183,5 +184,5 @@ def slope_series(motion: Motion, plot: Plot, exponent: float, ends: Sequence[flo
     if slope and limit != first:
         end = min(end, (limit - first) / slope)
     t = np.array([start, end] if end > start else [])
-    quantity = Quantity("Slope of λ", "", "", "yellow")
+    quantity = Quantity(tr("Slope of λ"), "", "", "yellow")
     return Series("slope", quantity, Provenance.PREDICTED, Mark.LINE, np.column_stack([t, first + slope * t]))

@@ -9,6 +9,7 @@ import numpy as np
 
 from physics.analysis.chaos.cut import Cut
 from physics.model import Array, System, capabilities
+from physics.translation import tr
 from scenes.declare.display_units import Units
 from scenes.declare.plots import BIFURCATION, SECTION, Plot
 from scenes.declare.quantities import Quantity, column, of_parameter
@@ -126,13 +127,14 @@ def dot_plot(scene: Scene, setup: Setup, units: Units, name: str) -> DotPlot:
 def when(scene: Scene, system: System, cut: Cut) -> str:
     """Say when a cut takes its points, in a whole phrase such as "once each drive period"."""
     if cut.event:
-        return f"just before each “{capabilities.event_counts(system)[cut.event].label}”"
+        return tr("just before each “{event}”", event=capabilities.event_counts(system)[cut.event].label)
     if cut.column:
         name, level = crossing_words(scene, system, cut)
-        return f"as {name} rises through {level}"
+        # Translators: {name} is a symbol, or a noun with no article. This says when a section takes its points.
+        return tr("as {name} rises through {level}", name=name, level=level)
     if cut.period:
-        return f"every {phrase(cut.period, 's', 6)}"
-    return "once each drive period"
+        return tr("every {time}", time=phrase(cut.period, "s", 6))
+    return tr("once each drive period")
 
 
 def crossing_words(scene: Scene, system: System, cut: Cut) -> tuple[str, str]:

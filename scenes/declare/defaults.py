@@ -3,6 +3,7 @@
 from itertools import cycle
 
 from physics.model import System, capabilities
+from physics.translation import in_sentence, tr
 from scenes.declare.plots import ENERGY_PLOT, Plot, error_plot
 from scenes.declare.quantities import ENERGY_QUANTITIES, TIME, Quantity, column
 
@@ -32,7 +33,9 @@ def plots(kind: type[System]) -> dict[str, Plot]:
     found = [(name.replace("_", "-"), Plot(quantity.label, TIME, (quantity,))) for name, quantity in own.items()]
     if len(own) > 1:
         x, y, *_ = own.values()
-        found.insert(1, ("phase", Plot(f"{y.label} against {x.label.lower()}", x, (y,))))
+        # Translators: This is the title of a graph. Each field is the name or the symbol of a quantity.
+        title = tr("{y} against {x}", y=y.label, x=in_sentence(x.label))
+        found.insert(1, ("phase", Plot(title, x, (y,))))
     if plot := energies(kind):
         found.append(("energies", plot))
     if "energy" in (conserved := capabilities.conserved(kind())):

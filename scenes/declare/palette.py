@@ -7,6 +7,7 @@ its theme's surfaces (WCAG AA), and those that share a graph also differ in ligh
 from functools import cache
 
 from physics.model.names import unknown
+from physics.translation import tr
 
 _COLORS = {  # name: dark theme, light theme
     # Surfaces
@@ -53,7 +54,7 @@ Rgb = tuple[float, float, float]
 def rgb(theme: str, name: str) -> Rgb:
     """The red, green and blue of a named colour, each from 0 to 1."""
     if name not in _COLORS:
-        raise unknown("colour", name, _COLORS)
+        raise unknown(tr("colour"), name, _COLORS)
     red, green, blue = bytes.fromhex(THEMES[theme][name][1:])
     return red / 255, green / 255, blue / 255
 

@@ -8,6 +8,7 @@ import numpy as np
 from physics.model import Array, Rows, capabilities
 from physics.model.parameters import Unit
 from physics.solver import balance
+from physics.translation import tr, tr_context
 from scenes.declare.quantities import ENERGY_QUANTITIES, TIME, TOTAL, Quantity
 from scenes.declare.well import Well
 
@@ -52,23 +53,24 @@ class Plot(NamedTuple):
         return self.x.is_time
 
 
-ENERGY_PLOT = Plot("Energies", TIME, tuple(ENERGY_QUANTITIES.values()))
+ENERGY = tr("Energy")
+ENERGY_PLOT = Plot(tr("Energies"), TIME, tuple(ENERGY_QUANTITIES.values()))
 
 SEPARATION, SECTION, BIFURCATION = "separation", "section", "bifurcation"
 COMPARING_PLOTS = {  # every system that has an initial condition gets these
     SEPARATION: Plot(
-        "Separation of the twin",
+        tr("Separation of the twin"),
         TIME,
-        (Quantity("log₁₀ of the separation", "", "", "text", lambda _, rows: rows["log_separation"]),),
+        (Quantity(tr("log₁₀ of the separation"), "", "", "text", lambda _, rows: rows["log_separation"]),),
         y_includes=(-8, 0),  # or else a slow drift would be magnified into a climb
         twin=True,
     ),
-    SECTION: Plot("Poincaré section", TIME, (), dots=True),
-    BIFURCATION: Plot("Bifurcation diagram", TIME, (), dots=True),
+    SECTION: Plot(tr("Poincaré section"), TIME, (), dots=True),
+    BIFURCATION: Plot(tr("Bifurcation diagram"), TIME, (), dots=True),
 }
 
 
-def error_plot(momenta: Mapping[str, Quantity], energy_label: str = "Energy") -> Plot:
+def error_plot(momenta: Mapping[str, Quantity], energy_label: str = ENERGY) -> Plot:
     """The plot of the drift in energy + dissipated, and in each of these columns while the system conserves it."""
 
     def drift(name: str, like: Quantity) -> Quantity:
@@ -77,13 +79,16 @@ def error_plot(momenta: Mapping[str, Quantity], energy_label: str = "Energy") ->
                 return np.full_like(rows["t"], np.nan)
             return 1e12 * balance.drift(system, rows, name)
 
-        return like._replace(unit="parts in 10¹²", value=value)
+        return like._replace(unit=tr("parts in 10¹²"), value=value)
 
     quantities = {"energy": TOTAL._replace(label=energy_label), **momenta}
-    return Plot("Conservation error", TIME, tuple(drift(name, like) for name, like in quantities.items()))
+    return Plot(tr("Conservation error"), TIME, tuple(drift(name, like) for name, like in quantities.items()))
 
 
-def well_plot(x: Quantity, well: Callable[[Any, Rows], Well], unit: str = "J", level_label: str = "Energy") -> Plot:
+def well_plot(x: Quantity, well: Callable[[Any, Rows], Well], unit: str = "J", level_label: str = ENERGY) -> Plot:
     """The plot of an effective potential in `x`, with the level of the energy and a dot where the motion is."""
-    ys = Quantity("Potential", "", unit, "violet"), Quantity(level_label, "", unit, "text")
-    return Plot("Effective potential", x, (*ys, Quantity("Now", "", unit, x.color)), well=well)
+    ys = (
+        Quantity(tr_context("the curve of a potential", "Potential"), "", unit, "violet"),
+        Quantity(level_label, "", unit, "text"),
+    )
+    return Plot(tr("Effective potential"), x, (*ys, Quantity(tr("Now"), "", unit, x.color)), well=well)

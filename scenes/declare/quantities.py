@@ -8,10 +8,15 @@ from typing import Any, NamedTuple
 from physics.model import Rows, System
 from physics.model.numerals import shown_unit
 from physics.model.parameters import DEGREES
+from physics.translation import derived, joined, tr, tr_context
 
 
 def _no_value(system: Any, rows: Rows) -> None:
     """The `value` of a quantity that only names a curve, whose points come from elsewhere."""
+
+
+def _without_symbol(label: str, symbol: str) -> str:
+    return f" {label}".removesuffix(f" {symbol}").strip()
 
 
 class Quantity(NamedTuple):
@@ -38,12 +43,12 @@ class Quantity(NamedTuple):
     @property
     def title(self) -> str:
         """Its words and then its symbol."""
-        return f"{self.words} {self.symbol}".strip()
+        return joined(" ", filter(None, (self.words, self.symbol)))
 
     @property
     def words(self) -> str:
         """The label, without the symbol if it ends in that."""
-        return f" {self.label}".removesuffix(f" {self.symbol}").strip()
+        return derived(_without_symbol, self.label, self.symbol)
 
     @property
     def si_unit(self) -> str:
@@ -82,18 +87,25 @@ def over_start(quantity: Quantity) -> Quantity:
     def value(system: System, rows: Rows) -> Any:
         return quantity.value(system, rows) / (quantity.value(system, system.start) or math.nan)
 
-    return quantity._replace(unit="× start", value=value)
+    # Translators: This is the unit of a quantity that is shown as a multiple of its starting value.
+    return quantity._replace(unit=tr("× start"), value=value)
 
 
-TIME = Quantity("Time", "", "s", "text", lambda _, rows: rows["t"], is_time=True)
-KINETIC = Quantity("Kinetic", "", "J", "yellow", lambda _, rows: rows["kinetic"], adds_up=True)
-POTENTIAL = Quantity("Potential", "", "J", "violet", lambda _, rows: rows["potential"], adds_up=True)
-LOST = Quantity("Lost", "", "J", "red", lambda _, rows: rows["dissipated"], adds_up=True)
-TOTAL = Quantity("Total", "", "J", "text", lambda _, rows: rows["energy"], adds_up=True)
+TIME = Quantity(tr("Time"), "", "s", "text", lambda _, rows: rows["t"], is_time=True)
+KINETIC = Quantity(
+    tr_context("a kind of energy", "Kinetic"), "", "J", "yellow", lambda _, rows: rows["kinetic"], adds_up=True
+)
+POTENTIAL = Quantity(
+    tr_context("a kind of energy", "Potential"), "", "J", "violet", lambda _, rows: rows["potential"], adds_up=True
+)
+LOST = Quantity(
+    tr_context("a kind of energy", "Lost"), "", "J", "red", lambda _, rows: rows["dissipated"], adds_up=True
+)
+TOTAL = Quantity(tr_context("a kind of energy", "Total"), "", "J", "text", lambda _, rows: rows["energy"], adds_up=True)
 ENERGY_QUANTITIES = {"kinetic": KINETIC, "potential": POTENTIAL, "dissipated": LOST, "energy": TOTAL}  # by column
-ENERGY_LOST = LOST._replace(label="Energy lost")
+ENERGY_LOST = LOST._replace(label=tr("Energy lost"))
 ENERGY_READOUTS = {
-    "kinetic": KINETIC._replace(label="Kinetic energy"),
-    "potential": POTENTIAL._replace(label="Potential energy"),
-    "energy": TOTAL._replace(label="Total energy"),
+    "kinetic": KINETIC._replace(label=tr("Kinetic energy")),
+    "potential": POTENTIAL._replace(label=tr("Potential energy")),
+    "energy": TOTAL._replace(label=tr("Total energy")),
 }

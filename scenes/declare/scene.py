@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from physics.analysis.twin import start_size
 from physics.model import Array, Rows, System
 from physics.solver.many.copies import why_no_copies
+from physics.translation import tr, tr_context
 from scenes.declare import defaults
 from scenes.declare.picture.drawing import Drawing
 from scenes.declare.picture.trails import Trail
@@ -32,8 +33,13 @@ from scenes.declare.view import (
 )
 
 # The ids of the standard groups of layers. The layers in COMPARE are on that tab, and the others on the Show tab.
-TRAILS, ARROWS, VIEW, COMPARE = "Trails", "Arrows", "View", "Compare"
-GROUP_TITLES = {TRAILS: "Trails", ARROWS: "Arrows", VIEW: "View"}  # in order; any other group follows, under its id
+TRAILS, ARROWS, VIEW, PARTS, COMPARE = "Trails", "Arrows", "View", "Parts", "Compare"
+GROUP_TITLES = {  # in order; any other group follows, under its id
+    TRAILS: tr_context("a group of layers", "Trails"),
+    ARROWS: tr_context("a group of layers", "Arrows"),
+    VIEW: tr_context("a group of layers", "View"),
+    PARTS: tr_context("a group of layers", "Parts"),
+}
 NEARLY_FRONT = Camera(azimuth=-1.4, elevation=0.2)
 
 
@@ -49,10 +55,10 @@ class Layer(NamedTuple):
 
 
 COMPARING_LAYERS = {
-    TWIN: Layer("Run a twin", COMPARE, "red"),
-    CLOUD: Layer("Run a cloud", COMPARE),
-    FILL: Layer("Fill with other orbits", COMPARE),
-    LYAPUNOV: Layer("Lyapunov exponent", COMPARE, "yellow"),
+    TWIN: Layer(tr("Run a twin"), COMPARE, "red"),
+    CLOUD: Layer(tr("Run a cloud"), COMPARE),
+    FILL: Layer(tr("Fill with other orbits"), COMPARE),
+    LYAPUNOV: Layer(tr("Lyapunov exponent"), COMPARE, "yellow"),
 }
 
 NEED_COPIES = CLOUD, FILL, LYAPUNOV, SECTION, BIFURCATION  # the layers and plots that need a batch of copies
@@ -124,9 +130,9 @@ class Scene:
         if self.frame:
             layers[RIDE] = Layer(self.frame.label)
         if self.drawing.is_to_scale:
-            layers |= {SCALE_BAR: Layer("Scale bar"), STROBE: Layer("Strobe picture")}
+            layers |= {SCALE_BAR: Layer(tr("Scale bar")), STROBE: Layer(tr("Strobe picture"))}
         if self.energies:
-            layers[BARS] = Layer("Energy bars")
+            layers[BARS] = Layer(tr("Energy bars"))
         if self.twin:
             unavailable = NEED_COPIES if why_no_copies(kind()) else ()
             layers |= {name: layer for name, layer in COMPARING_LAYERS.items() if name not in unavailable}

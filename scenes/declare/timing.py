@@ -11,11 +11,16 @@ from physics.model import Rows, System, capabilities
 from physics.model.outcome import Ended, Stopped
 from physics.solver.scales import PREVIEW_PHASE, PREVIEW_TOLERANCE, scales
 from physics.solver.trajectory import Trajectory
+from physics.translation import tr
 from scenes.declare.text.wording import round_below
 
 YEAR = 365.25 * 86400  # s
 TIME_UNITS = {"zs": 1e-21, "as": 1e-18, "fs": 1e-15, "ps": 1e-12, "ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
-TIME_UNITS |= {"min": 60.0, "h": 3600.0, "days": 86400.0, "years": YEAR, "Myr": 1e6 * YEAR}
+# Translators: This unit follows a number, or stands in brackets on an axis.
+DAYS = tr("days")
+# Translators: This unit follows a number, or stands in brackets on an axis.
+YEARS = tr("years")
+TIME_UNITS |= {"min": 60.0, "h": 3600.0, DAYS: 86400.0, YEARS: YEAR, "Myr": 1e6 * YEAR}
 WATCHABLE_RATE = 5.0  # rad of the fastest motion in a second on the screen
 AFTER_SETTLING = 1.5  # a motion that settles is framed for this multiple of the time that it takes
 

@@ -15,6 +15,7 @@ from physics.analysis.chaos.cut import Cut
 from physics.analysis.chaos.spread import spreads, usual_width
 from physics.model import System
 from physics.model.parameters import MAX_ANGLE, SMALLEST, Parameter
+from physics.translation import tr, tr_context
 from scenes.declare import view_readers as read
 from scenes.declare.plots import BIFURCATION, SECTION
 from scenes.declare.sections import Axis
@@ -30,13 +31,15 @@ TOOLS = STOPWATCH, RULER, CURSOR = "stopwatch", "ruler", "cursor"  # These are t
 USUAL_COPIES = 300 if sys.platform == "emscripten" else 1000  # A published page computes more slowly.
 
 CAMERA_NUMBERS = {
-    "azimuth": Parameter("Azimuth", "rad", low=-MAX_ANGLE, high=MAX_ANGLE),
-    "elevation": Parameter("Elevation", "rad", low=-math.pi / 2, high=math.pi / 2),
-    "zoom": Parameter("Zoom", "", (0.4, 5), low=0.4, high=5, log=True),
+    "azimuth": Parameter(tr("Azimuth"), "rad", low=-MAX_ANGLE, high=MAX_ANGLE),
+    "elevation": Parameter(tr("Elevation"), "rad", low=-math.pi / 2, high=math.pi / 2),
+    "zoom": Parameter(tr("Zoom"), "", (0.4, 5), low=0.4, high=5, log=True),
 }
-SPEED = Parameter("Speed", "", (0.01, 100), low=0.01, high=100, log=True)
-TRAIL = Parameter("Trail length", "s", (0.2, 60), low=SMALLEST, log=True, auto="the motion")
-TWIN_OFFSET = Parameter("Twin's offset (SI)", "", (1e-12, 1e-2), low=SMALLEST, log=True)
+SPEED = Parameter(tr_context("of the playback", "Speed"), "", (0.01, 100), low=0.01, high=100, log=True)
+# Translators: "the motion" is what the length of the trails follows, unless a length is given.
+FOLLOWS_MOTION = tr("the motion")
+TRAIL = Parameter(tr("Trail length"), "s", (0.2, 60), low=SMALLEST, log=True, auto=FOLLOWS_MOTION)
+TWIN_OFFSET = Parameter(tr("Twin's offset (SI)"), "", (1e-12, 1e-2), low=SMALLEST, log=True)
 
 
 class Camera(NamedTuple):
@@ -111,7 +114,7 @@ class Setting:
 
 def _tools(value: object, context: Context) -> frozenset[str]:
     """Read the measuring tools that are switched on."""
-    return frozenset(read.names(value, "tool", TOOLS))
+    return frozenset(read.names(value, tr("tool"), TOOLS))
 
 
 def _usual_cloud(scene: SceneChoices, system: System, view: "ViewSettings") -> str:

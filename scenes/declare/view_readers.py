@@ -15,10 +15,11 @@ from physics.model.names import Spelling, choose, shown, spelling
 from physics.model.parameters import SMALLEST, Auto, Parameter
 from physics.model.values import read_value
 from physics.reading.migrations import section_with_its_unit
+from physics.translation import tr
 from scenes.declare.sections import Axis, Section, column_as_number
 
-LAYOUTS = {"both": "View and graphs", "view": "View alone", "graph": "One graph large"}
-COPIES = Parameter("Copies", "", (10, 1000), low=2, high=1000, log=True)
+LAYOUTS = {"both": tr("View and graphs"), "view": tr("View alone"), "graph": tr("One graph large")}
+COPIES = Parameter(tr("Copies"), "", (10, 1000), low=2, high=1000, log=True)
 
 
 class SceneChoices(Protocol):
@@ -56,7 +57,8 @@ def names(value: object, kind: str, valid: Iterable[str], spell: Spelling = spel
     """Read a list of valid names, or a text with commas between them. `kind` says in a message what they name."""
     items = [item for item in value.split(",") if item.strip()] if isinstance(value, str) else value
     if not isinstance(items, list):
-        raise ValueError(f"expected a list of {kind}s, not {shown(value)}")
+        # Translators: {kind} is a SINGULAR noun of any gender, such as tr("layer"). It could go after a colon.
+        raise ValueError(tr("expected a list of {kind}s, not {value}", kind=kind, value=shown(value)))
     return tuple(choose(kind, item, valid, spell) for item in items)
 
 
@@ -68,26 +70,26 @@ def number(key: str, value: object, parameter: Parameter) -> float | None:
 
 def layers(value: object, context: Context) -> frozenset[str]:
     """Read the layers that are switched on."""
-    return frozenset(names(value, "layer", context.scene.layers))
+    return frozenset(names(value, tr("layer"), context.scene.layers))
 
 
 def plots(value: object, context: Context) -> tuple[str, ...]:
     """Read the plots of the two panes. If only one is named, the second pane keeps its plot."""
-    chosen = names(value, "plot", context.scene.plots)
+    chosen = names(value, tr("plot"), context.scene.plots)
     if len(chosen) > 2:
-        raise ValueError(f"there are two graph panes, but plots names {len(chosen)}")
+        raise ValueError(tr("there are two graph panes, but {key} names {number}", key="plots", number=len(chosen)))
     return chosen + context.view.plots[len(chosen) :]
 
 
 def camera(value: object, context: Context) -> object:
     """Read a camera by its name, such as "front"."""
-    return context.scene.cameras[choose("camera", value, context.scene.cameras)]
+    return context.scene.cameras[choose(tr("camera"), value, context.scene.cameras)]
 
 
 def twin(value: object, context: Context) -> str:
     """Read the initial condition in which the twin differs."""
     kind = context.scene.kind
-    return choose("initial condition", value, kind.starts(), kind.spelling)
+    return choose(tr("initial condition"), value, kind.starts(), kind.spelling)
 
 
 def readouts(value: object, context: Context) -> tuple[str, ...] | None:
@@ -95,20 +97,20 @@ def readouts(value: object, context: Context) -> tuple[str, ...] | None:
     if value == "auto":
         return None
     scene = context.scene
-    chosen = names(value, "readout", ["time", "t", *scene.readouts], scene.kind.spelling)
+    chosen = names(value, tr("readout"), ["time", "t", *scene.readouts], scene.kind.spelling)
     return tuple(name for name in dict.fromkeys(chosen) if name in scene.readouts)
 
 
 def layout(value: object, context: Context) -> str:
-    return choose("layout", value, LAYOUTS)
+    return choose(tr("layout"), value, LAYOUTS)
 
 
 def derivation(value: object, context: Context) -> str:
     """Read the last step of the derivation to show. The result is empty for "none"."""
     steps = list(context.scene.derivation)
     if not steps:
-        raise ValueError("only a typed system has a derivation to show; remove the key")
-    step = choose("step of the derivation", value, [*steps, "all", "none"])
+        raise ValueError(tr("only a typed system has a derivation to show; remove the key"))
+    step = choose(tr("step of the derivation"), value, [*steps, "all", "none"])
     # "all" ends on the equations of motion, which are the result. The steps beyond them must be asked for by name.
     last = next((name for name in reversed(steps) if name.endswith("-equation")), "hamiltons-equations")
     return {"all": last, "none": ""}.get(step, step)
@@ -120,7 +122,7 @@ def derivation(value: object, context: Context) -> str:
 def cloud(value: object, context: Context) -> str:
     """Read what the cloud's copies are spread over."""
     kind = context.scene.kind
-    return choose("spread of the cloud", value, spreads(kind), kind.spelling)
+    return choose(tr("spread of the cloud"), value, spreads(kind), kind.spelling)
 
 
 def width_as_number(kind: type[System], over: str) -> Parameter:
@@ -128,7 +130,7 @@ def width_as_number(kind: type[System], over: str) -> Parameter:
     parameter = kind.parameter(width_parameter(kind, over))
     low, high = parameter.slider
     slider = 1e-9 * (high - low), high - low
-    return replace(parameter, label="Width", slider=slider, low=SMALLEST, log=True, auto="")
+    return replace(parameter, label=tr("Width"), slider=slider, low=SMALLEST, log=True, auto="")
 
 
 def cloud_width(value: object, context: Context) -> float:
@@ -144,7 +146,7 @@ def copy_count(value: object) -> int:
         value = re.sub(r"(?<=\d),(?=\d{3}\b)", "", value)
     count = read_value("copies", value, COPIES)
     if count != round(count):
-        raise ValueError(f"copies = {shown(value)} must be a whole number")
+        raise ValueError(tr("{name} = {value} must be a whole number", name="copies", value=shown(value)))
     return round(count)
 
 
@@ -167,7 +169,7 @@ def diagram_parameters(kind: type[System]) -> list[str]:
 def checked_ends(name: str, low: float, high: float) -> tuple[float, float]:
     """Return the ends of an axis in ascending order, or refuse them if they are equal."""
     if low == high:
-        raise ValueError(f"the range of {name} begins where it ends; give two different values")
+        raise ValueError(tr("the range of {name} begins where it ends; give two different values", name=name))
     return min(low, high), max(low, high)
 
 
@@ -176,17 +178,18 @@ def _axis(system: System, text: object, is_parameter: bool) -> Axis:
     typed_name, has_range, typed_range = str(text).partition("=")
     if is_parameter:
         name = choose(
-            "parameter", typed_name.strip(), diagram_parameters(type(system)), system.spelling, owner=system.name
+            tr("parameter"), typed_name.strip(), diagram_parameters(type(system)), system.spelling, owner=system.name
         )
         quantity = system.parameter(name)
     else:
-        name = choose("column", typed_name.strip(), system.columns, system.spelling, owner=system.name)
+        name = choose(tr("column"), typed_name.strip(), system.columns, system.spelling, owner=system.name)
         quantity = column_as_number(system, name)
     if not has_range:
         return Axis(name)
     ends = typed_range.split(":")
     if len(ends) != 2:
-        raise ValueError(f"the axis {shown(text)} must be a name, or a name and a range, like {name}=0:2")
+        message = tr("the axis {axis} must be a name, or a name and a range, like {example}")
+        raise ValueError(message.format(axis=shown(text), example=f"{name}=0:2"))
     low, high = (read_value(name, end, replace(quantity, auto="")) for end in ends)
     return Axis(name, checked_ends(name, low, high))
 
@@ -194,7 +197,7 @@ def _axis(system: System, text: object, is_parameter: bool) -> Axis:
 def _two_axes(value: object, key: str, example: str) -> list[object]:
     items = value.split(",") if isinstance(value, str) else value
     if not isinstance(items, list) or len(items) != 2:
-        raise ValueError(f"{key} must name two axes, across and then up, like {example}")
+        raise ValueError(tr("{key} must name two axes, across and then up, like {example}", key=key, example=example))
     return list(items)
 
 

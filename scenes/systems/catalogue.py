@@ -37,9 +37,9 @@ def names() -> list[str]:
     return [*SCENES, *FILES]
 
 
-def named(name: object, what: str = "system") -> Scene:
-    """The scene of this name. `what` says in an error what kind of name was expected."""
-    chosen = choose(what, name, names())
+def named(name: object, what: str = "") -> Scene:
+    """The scene of this name. `what` says in an error what kind of name was expected, if not a system's."""
+    chosen = choose(what or tr("system"), name, names())
     return SCENES.get(chosen) or scene_of(course.kind(chosen))
 
 

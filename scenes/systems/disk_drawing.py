@@ -10,6 +10,7 @@ import numpy as np
 from physics.disk import Disk
 from physics.disk.bounds import reachable
 from physics.model import Array, Rows
+from physics.translation import tr, tr_context
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
 from scenes.declare.picture.drawing import on_plane, position
 from scenes.declare.picture.outline import revolved
@@ -29,13 +30,19 @@ class BobVector(NamedTuple):
         return rows.get(self.outward, 0.0), rows.get(self.forward, 0.0)
 
 
-VELOCITY = BobVector("Velocity", "v", "green", outward="r_dot", forward="forward_speed")
+VELOCITY = BobVector(tr("Velocity"), "v", "green", outward="r_dot", forward="forward_speed")
 BOB_VECTORS = {  # keyed by their layers
     "velocity": VELOCITY,
-    "spring-force": BobVector("Spring force", "spring", "violet", outward="spring_force"),
-    "centrifugal": BobVector("Centrifugal force", "centrifugal", "yellow", outward="centrifugal_force"),
-    "coriolis": BobVector("Coriolis force", "Coriolis", "pink", forward="coriolis_force"),
-    "euler": BobVector("Euler force", "Euler", "teal", forward="euler_force"),
+    "spring-force": BobVector(
+        tr("Spring force"), tr_context("the name of a force", "spring"), "violet", outward="spring_force"
+    ),
+    tr_context("the name of a force", "centrifugal"): BobVector(
+        tr("Centrifugal force"), tr_context("the name of a force", "centrifugal"), "yellow", outward="centrifugal_force"
+    ),
+    "coriolis": BobVector(
+        tr("Coriolis force"), tr_context("the name of a force", "Coriolis"), "pink", forward="coriolis_force"
+    ),
+    "euler": BobVector(tr("Euler force"), tr_context("the name of a force", "Euler"), "teal", forward="euler_force"),
 }
 
 

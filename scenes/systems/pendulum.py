@@ -5,6 +5,7 @@ import math
 from physics.analysis.chaos.cut import Cut
 from physics.pendulum import Pendulum, theory
 from physics.pendulum.equations import LOWER, UPPER
+from physics.translation import tr, tr_context
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Scene, Shortcut, column
 from scenes.declare.picture.drawing import position
 from scenes.declare.plots import error_plot
@@ -38,8 +39,8 @@ STRETCH_DOT = column(Pendulum, "stretch_dot", "ė", "orange")
 SLIDE = column(Pendulum, "slide", "s", "green")
 SLIDE_DOT = column(Pendulum, "slide_dot", "ṡ", "green")
 X, Z = column(Pendulum, "x", "x", "sky"), column(Pendulum, "z", "z", "sky")
-MOMENTUM = column(Pendulum, "angular_momentum", "L", "teal", "Momentum")
-ENERGIES_ABOVE_REST = Plot("Energies above rest", TIME, (KINETIC, above_rest(POTENTIAL), LOST, above_rest(TOTAL)))
+MOMENTUM = column(Pendulum, "angular_momentum", "L", "teal", tr_context("short for angular momentum", "Momentum"))
+ENERGIES_ABOVE_REST = Plot(tr("Energies above rest"), TIME, (KINETIC, above_rest(POTENTIAL), LOST, above_rest(TOTAL)))
 
 SCENE = Scene(
     Pendulum,
@@ -48,31 +49,31 @@ SCENE = Scene(
     camera=Camera(azimuth=math.radians(-80), elevation=math.radians(7)),
     main=("theta0", "stretch0", "upper_stiffness", "lower_stiffness"),
     shortcuts=(
-        Shortcut("hang-at-rest", "Hang at rest", UPPER, theory.at_rest),
-        Shortcut("relax", "Relax: start with no slide", LOWER, toggle_relaxed, is_relaxed),
+        Shortcut("hang-at-rest", tr("Hang at rest"), UPPER, theory.at_rest),
+        Shortcut("relax", tr("Relax: start with no slide"), LOWER, toggle_relaxed, is_relaxed),
     ),
     readouts={"theta": THETA, "stretch": STRETCH, "slide": SLIDE, "angular_momentum": MOMENTUM, **ENERGY_READOUTS},
-    footnote="L is about the pivot, and gravity's torque changes it.",
+    footnote=tr("L is about the pivot, and gravity's torque changes it."),
     plots={
-        "theta": Plot("Angle", TIME, (THETA,)),
-        "stretch": Plot("Stretch", TIME, (STRETCH,)),
-        "slide": Plot("Slide", TIME, (SLIDE,)),
-        "theta-phase": Plot("Phase plane of the swing", THETA, (THETA_DOT,)),
-        "stretch-phase": Plot("Phase plane of the stretch", STRETCH, (STRETCH_DOT,)),
-        "slide-phase": Plot("Phase plane of the slide", SLIDE, (SLIDE_DOT,)),
+        "theta": Plot(tr("Angle"), TIME, (THETA,)),
+        "stretch": Plot(tr_context("of a spring", "Stretch"), TIME, (STRETCH,)),
+        "slide": Plot(tr_context("of the bob along its crossbar", "Slide"), TIME, (SLIDE,)),
+        "theta-phase": Plot(tr("Phase plane of the swing"), THETA, (THETA_DOT,)),
+        "stretch-phase": Plot(tr("Phase plane of the stretch"), STRETCH, (STRETCH_DOT,)),
+        "slide-phase": Plot(tr("Phase plane of the slide"), SLIDE, (SLIDE_DOT,)),
         "energies": ENERGIES_ABOVE_REST,
-        "momentum": Plot("Angular momentum", TIME, (MOMENTUM,)),
-        "path": Plot("Path of the bob", X, (Z,), equal=True),
+        "momentum": Plot(tr("Angular momentum"), TIME, (MOMENTUM,)),
+        "path": Plot(tr("Path of the bob"), X, (Z,), equal=True),
         "error": error_plot({}),
     },
     energies=ENERGIES_ABOVE_REST,
     layers={
-        "trace": Layer("Trace of the bob", TRAILS, "sky", on=True, trail=lambda _, rows: position(rows)),
-        "velocity": Layer("Velocity", ARROWS, "yellow"),
-        "forces": Layer("Forces on the bob", ARROWS),
-        "centre-of-mass": Layer("Show centre of mass", VIEW, "lime"),
-        COORDINATES: Layer("Coordinates"),
-        "marks": Layer("Relaxed and static lengths", VIEW, on=True),
+        "trace": Layer(tr("Trace of the bob"), TRAILS, "sky", on=True, trail=lambda _, rows: position(rows)),
+        "velocity": Layer(tr("Velocity"), ARROWS, "yellow"),
+        "forces": Layer(tr("Forces on the bob"), ARROWS),
+        "centre-of-mass": Layer(tr("Show centre of mass"), VIEW, "lime"),
+        COORDINATES: Layer(tr("Coordinates")),
+        "marks": Layer(tr("Relaxed and static lengths"), VIEW, on=True),
     },
     durations=on_screen(Durations(trails=3, graphs=15)),
     section=lambda _: Section(Cut("theta"), "slide", "slide_dot"),

@@ -15,6 +15,7 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.pendulum import Pendulum, theory
 from physics.pendulum.bounds import reach
+from physics.translation import tr, tr_context
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
 from scenes.declare.picture.drawing import on_plane, position
 from scenes.declare.view import COORDINATES
@@ -24,7 +25,10 @@ BACK = np.array([0.0, 1.0, 0.0])  # away from the class
 RIGHT = np.array([1.0, 0.0, 0.0])
 # Unit vectors all round the plane of the swing.
 OUTWARD = np.array([(math.cos(a), 0, math.sin(a)) for a in np.linspace(0, math.tau, 32, endpoint=False)])
-MARK_LABELS = {"relaxed": "relaxed", "static": "static"}  # for the arcs at these two lengths of the arm
+MARK_LABELS = {  # for the arcs at these two lengths of the arm
+    "relaxed": tr_context("a length of a spring", "relaxed"),
+    "static": tr_context("a length of a spring", "static"),
+}
 
 
 class ArmDirections(NamedTuple):
@@ -74,7 +78,7 @@ class PendulumDrawing(Drawing[Pendulum]):
         if "centre-of-mass" in layers:
             centre = np.array([now["cm_x"], -1.3 * self.bob_radius, now["cm_z"]])
             pen.ball("centre of mass", centre, 0.4 * self.bob_radius, "lime")
-            pen.label("centre of mass", centre, "centre of mass", "lime", RIGHT)
+            pen.label("centre of mass", centre, tr("centre of mass"), "lime", RIGHT)
         if layers & {"velocity", "forces"}:
             self._draw_arrows(pen, now, layers)
 
@@ -124,9 +128,9 @@ class PendulumDrawing(Drawing[Pendulum]):
             return
         forces = [
             ("m g", -now["weight"] * UP, "violet"),
-            ("spring", now["spring_force"] * across, "green"),
-            ("crossbar", now["crossbar_force"] * along, "text"),
-            ("drag", now["drag_x"] * RIGHT + now["drag_z"] * UP, "red"),
+            (tr_context("the name of a force", "spring"), now["spring_force"] * across, "green"),
+            (tr_context("the name of a force", "crossbar"), now["crossbar_force"] * along, "text"),
+            (tr_context("the name of a force", "drag"), now["drag_x"] * RIGHT + now["drag_z"] * UP, "red"),
         ]
         for name, force, color in forces:
             greatest = max(self.reach.force, math.hypot(*force), 1e-6 * energy / self.size)

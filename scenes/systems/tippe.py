@@ -9,6 +9,7 @@ from physics.analysis.chaos.cut import Cut
 from physics.model import Rows
 from physics.model.parameters import DEGREES
 from physics.tippe import TippeTop, theory
+from physics.translation import tr, tr_context
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, Trail, column
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
 from scenes.declare.quantities import ENERGY_LOST, ENERGY_READOUTS, TOTAL, over_start
@@ -49,13 +50,13 @@ def extra_column(name: str, symbol: str, color: str) -> Quantity:
 
 
 THETA = column(TippeTop, "theta", "θ", "sky")
-HEIGHT = Quantity("Height", "z", "mm", "green", lambda _, rows: 1000 * rows["z"])
-JELLETT = column(TippeTop, "jellett", "J", "teal", "Jellett")
-OMEGA3 = column(TippeTop, "omega3", "ω₃", "pink", "Own spin")
-VERTICAL_SPIN = extra_column("vertical_spin", "ω_z", "orange")._replace(label="Vertical spin")
+HEIGHT = Quantity(tr("Height"), "z", "mm", "green", lambda _, rows: 1000 * rows["z"])
+JELLETT = column(TippeTop, "jellett", "J", "teal", tr_context("short for Jellett's integral", "Jellett"))
+OMEGA3 = column(TippeTop, "omega3", "ω₃", "pink", tr("Own spin"))
+VERTICAL_SPIN = extra_column("vertical_spin", "ω_z", "orange")._replace(label=tr("Vertical spin"))
 NORMAL_FORCE = column(TippeTop, "normal_force", "N", "blue")
 FRICTION = extra_column("friction_force", "F", "red")
-ENERGY = TOTAL._replace(label="Energy", symbol="E")
+ENERGY = TOTAL._replace(label=tr("Energy"), symbol="E")
 
 SCENE = Scene(
     TippeTop,
@@ -76,16 +77,16 @@ SCENE = Scene(
         **ENERGY_READOUTS,
         "dissipated": ENERGY_LOST,
     },
-    footnote="The model is a whole sphere. The stem is only drawn, inside it.",
+    footnote=tr("The model is a whole sphere. The stem is only drawn, inside it."),
     plots={
-        "tilt": Plot("Tilt", TIME, (THETA,), y_includes=(0, 180)),
+        "tilt": Plot(tr("Tilt"), TIME, (THETA,), y_includes=(0, 180)),
         "rising": Plot(
-            "Height, energy and J", TIME, tuple(map(over_start, (HEIGHT, ENERGY, JELLETT))), y_includes=(0.8, 1.2)
+            tr("Height, energy and J"), TIME, tuple(map(over_start, (HEIGHT, ENERGY, JELLETT))), y_includes=(0.8, 1.2)
         ),
-        "spins": Plot("Spins", TIME, (OMEGA3, VERTICAL_SPIN), y_includes=(0,)),
-        "forces": Plot("Forces from the table", TIME, (NORMAL_FORCE, FRICTION), y_includes=(0,)),
+        "spins": Plot(tr("Spins"), TIME, (OMEGA3, VERTICAL_SPIN), y_includes=(0,)),
+        "forces": Plot(tr("Forces from the table"), TIME, (NORMAL_FORCE, FRICTION), y_includes=(0,)),
         "path": Plot(
-            "Track from above",
+            tr("Track from above"),
             extra_column("contact_x", "x", "yellow"),
             (extra_column("contact_y", "y", "yellow"),),
             equal=True,
@@ -96,25 +97,32 @@ SCENE = Scene(
     },
     layers={
         "contact-path": Layer(
-            "Contact’s path on the top",
+            tr("Contact’s path on the top"),
             TRAILS,
             "sky",
             on=True,
-            trails=(Trail("Contact", "sky", TippeDrawing.contact_on_top, TippeDrawing.body_placing, whole_path),),
+            trails=(Trail(tr("Contact"), "sky", TippeDrawing.contact_on_top, TippeDrawing.body_placing, whole_path),),
         ),
         "track": Layer(
-            "Track on the table",
+            tr("Track on the table"),
             TRAILS,
             "yellow",
             on=True,
-            trails=(Trail("Track", "yellow", TippeDrawing.track, TippeDrawing.table_placing),),
+            trails=(
+                Trail(
+                    tr_context("the line that a contact leaves on a table", "Track"),
+                    "yellow",
+                    TippeDrawing.track,
+                    TippeDrawing.table_placing,
+                ),
+            ),
         ),
-        "friction": Layer("Friction F", ARROWS, "red"),
-        "momentum": Layer("Angular momentum L", ARROWS, "teal"),
-        "inside": Layer("Centre of mass, inside", color="green"),
+        "friction": Layer(tr("Friction F"), ARROWS, "red"),
+        "momentum": Layer(tr("Angular momentum L"), ARROWS, "teal"),
+        "inside": Layer(tr("Centre of mass, inside"), color="green"),
     },
     durations=on_screen(Durations(trails=10, graphs=40)),
-    frame=RotatingFrame("Ride with the precession", heading),
+    frame=RotatingFrame(tr("Ride with the precession"), heading),
     section=lambda _: Section(Cut("e3_x"), "theta", "omega3"),
     twin="theta0",
     separation={"theta": 1, "omega3": 0.01},

@@ -11,6 +11,7 @@ from physics.model import Array, Rows
 from physics.model.parameters import DEGREES
 from physics.solver.scales import scales
 from physics.top import Top, theory
+from physics.translation import tr, tr_context
 from scenes.declare import TIME, Camera, Durations, Layer, Plot, Quantity, RotatingFrame, Scene, column
 from scenes.declare.picture.drawing import position
 from scenes.declare.plots import ENERGY_PLOT, error_plot, well_plot
@@ -79,18 +80,21 @@ def tilt_well(top: Top, now: Rows) -> Well:
 THETA = column(Top, "theta", "θ", "sky")
 THETA_DOT = column(Top, "theta_dot", "θ̇", "sky")
 PHI = column(Top, "phi", "φ", "pink")
-PHI_DOT = column(Top, "phi_dot", "φ̇", "pink", "Precession")
+PHI_DOT = column(Top, "phi_dot", "φ̇", "pink", tr("Precession"))
 PSI = column(Top, "psi", "ψ", "orange")
-PSI_DOT = column(Top, "psi_dot", "ψ̇", "orange", "Spin")
+PSI_DOT = column(Top, "psi_dot", "ψ̇", "orange", tr_context("a rate of rotation", "Spin"))
 X, Y, Z = column(Top, "x", "x", "blue"), column(Top, "y", "y", "brown"), column(Top, "z", "z", "lime")
 P_PHI = column(Top, "p_phi", "p_φ", "teal")
 P_PSI = column(Top, "p_psi", "p_ψ", "orange")
 BODY_RATES = tuple(
-    column(Top, f"omega{k + 1}", f"ω{'₁₂₃'[k]}", color, "Body") for k, color in enumerate(("blue", "lime", "orange"))
+    column(Top, f"omega{k + 1}", f"ω{'₁₂₃'[k]}", color, tr_context("a component of ω on the body’s axes", "Body"))
+    for k, color in enumerate(("blue", "lime", "orange"))
 )
-GYROSCOPIC = Quantity("Gyroscopic", "mgd/I₃ψ̇", "rad/s", "pink", gyroscopic)
+GYROSCOPIC = Quantity(
+    tr_context("short for gyroscopic precession", "Gyroscopic"), "mgd/I₃ψ̇", "rad/s", "pink", gyroscopic
+)
 MEAN_PRECESSION = Quantity(
-    "Mean precession", "⟨φ̇⟩", "rad/s", "pink", lambda _, found: found["mean_precession"], measured=True
+    tr("Mean precession"), "⟨φ̇⟩", "rad/s", "pink", lambda _, found: found["mean_precession"], measured=True
 )
 CLOSED_FORM_ERRORS = (
     Quantity("", "Δθ", "10⁻¹² rad", "sky", lambda top, rows: 1e12 * theory.tilt_error(top, rows)),
@@ -118,36 +122,36 @@ SCENE = Scene(
     },
     first_readouts=first_readouts,
     plots={
-        "tilt": Plot("Tilt and precession", TIME, (THETA, PHI_DOT), span=few_nutations),
-        "path": Plot("Centre of mass from above", X, (Y._replace(color="green"),), equal=True),
-        "phi-psi": Plot("φ against ψ", PSI, (PHI._replace(value=phi_with_gaps),)),
-        "xyz": Plot("x, y and z", TIME, (X, Y, Z)),
-        "phase": Plot("Tilt rate against tilt", THETA, (THETA_DOT,)),
+        "tilt": Plot(tr("Tilt and precession"), TIME, (THETA, PHI_DOT), span=few_nutations),
+        "path": Plot(tr("Centre of mass from above"), X, (Y._replace(color="green"),), equal=True),
+        "phi-psi": Plot(tr("{y} against {x}", y="φ", x="ψ"), PSI, (PHI._replace(value=phi_with_gaps),)),
+        "xyz": Plot(tr("x, y and z"), TIME, (X, Y, Z)),
+        "phase": Plot(tr("Tilt rate against tilt"), THETA, (THETA_DOT,)),
         "energies": ENERGY_PLOT,
         "potential": well_plot(THETA, tilt_well),
         "error": error_plot({"p_phi": P_PHI, "p_psi": P_PSI}),
         "exact": Plot(
-            "Distance from closed form",
+            tr("Distance from closed form"),
             TIME,
             CLOSED_FORM_ERRORS,
-            obstacle=lambda top: "There is no closed form with drag." if top.drag else "",
+            obstacle=lambda top: tr("There is no closed form with drag.") if top.drag else "",
         ),
     },
     layers={
         "tip-trail": Layer(
-            "Tip of the axis", TRAILS, "sky", on=True, trail=lambda drawing, rows: drawing.tip * direction(rows)
+            tr("Tip of the axis"), TRAILS, "sky", on=True, trail=lambda drawing, rows: drawing.tip * direction(rows)
         ),
-        "centre-trail": Layer("Centre of mass", TRAILS, "green", trail=lambda _, rows: position(rows)),
-        "momentum": Layer("Angular momentum L", ARROWS, "teal"),
-        "angular-velocity": Layer("Angular velocity ω", ARROWS, "orange"),
-        "torque": Layer("Gravity's torque τ", ARROWS, "pink"),
-        "weight": Layer("Weight m g", ARROWS, "violet"),
-        "body-axes": Layer("Body axes", ARROWS),
-        "tilt-circles": Layer("Predicted tilts", VIEW, "sky"),
-        "angles": Layer("Euler's angles θ, φ, ψ"),
+        "centre-trail": Layer(tr("Centre of mass"), TRAILS, "green", trail=lambda _, rows: position(rows)),
+        "momentum": Layer(tr("Angular momentum L"), ARROWS, "teal"),
+        "angular-velocity": Layer(tr("Angular velocity ω"), ARROWS, "orange"),
+        "torque": Layer(tr("Gravity's torque τ"), ARROWS, "pink"),
+        "weight": Layer(tr("Weight m g"), ARROWS, "violet"),
+        "body-axes": Layer(tr("Body axes"), ARROWS),
+        "tilt-circles": Layer(tr("Predicted tilts"), VIEW, "sky"),
+        "angles": Layer(tr("Euler's angles θ, φ, ψ")),
     },
     durations=durations,
-    frame=RotatingFrame("Ride with the precession", precession_angle),
+    frame=RotatingFrame(tr("Ride with the precession"), precession_angle),
     section=lambda _: Section(Cut("psi"), "theta", "theta_dot"),
     twin="theta0",
     separation={"theta": 1, "phi": 1, "theta_dot": 0.1, "phi_dot": 0.1},

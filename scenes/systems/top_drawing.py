@@ -10,6 +10,7 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.top import Top
 from physics.top.bounds import Bounds, axial_turn, bounds, present_tilts
+from physics.translation import numeral
 from scenes.declare import ORIGIN, UP, Drawing, Grip, Pen
 from scenes.declare.picture.drawing import Landmarks, draw_twin_axis, on_sphere, position, tilt_and_heading, vector
 from scenes.declare.picture.outline import Profile, revolved
@@ -154,7 +155,7 @@ class TopDrawing(Drawing[Top]):
             height, radius = self.tip * math.cos(tilt), self.tip * math.sin(tilt)
             pen.arc(key, (0, 0, height), UP, (radius, 0, 0), math.tau, "muted" if labelled else "edge")
             if labelled:
-                text = f"{math.degrees(tilt):.1f}°"
+                text = numeral(f"{math.degrees(tilt):.1f}°")
                 pen.label(key, (0.94 * radius, 0.34 * radius, height), text, "sky", (1, 0.36, 0.3))
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.model import Array, Rows
+from physics.translation import tr
 from scenes.declare import ORIGIN, UP, Pen
 
 Y = np.array([0.0, 1.0, 0.0])
@@ -52,7 +53,7 @@ def draw_angles(pen: Pen, pose: Pose, tip: float, centre: Array, rim: float) -> 
 
     reach, second = 0.72 * tip, pose.spoke(pose.psi + math.pi / 2)
     pen.guide("line of nodes", -reach * pose.nodes, reach * pose.nodes, "text")
-    pen.label("line of nodes", -reach * pose.nodes, "line of nodes", "text", -pose.nodes)
+    pen.label("line of nodes", -reach * pose.nodes, tr("line of nodes"), "text", -pose.nodes)
     if pose.phi % math.tau > 0.05:  # until then y lies under the line of nodes
         pen.guide("y", ORIGIN, reach * Y, "muted")
         pen.label("y", reach * Y, "y", "muted", Y)

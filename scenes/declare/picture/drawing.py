@@ -10,6 +10,7 @@ import numpy as np
 
 from physics.model import Array, Rows, System
 from physics.solver.event_log import Happening
+from physics.translation import tr
 from physics.typed import Typed
 from scenes.declare.palette import rgb
 from scenes.declare.picture.outline import Surveyor
@@ -214,7 +215,7 @@ def draw_twin_axis(pen: Pen, tip: Array, radius: float, color: str = "red") -> N
 def on_plane(eye: Array, ray: Array, axis: int) -> Array:
     """Where a line of sight meets the plane through the origin that is normal to an axis: 0 for x, 1 for y, 2 for z."""
     if abs(ray[axis]) < 0.02:
-        raise ValueError("the plane of the motion is edge-on; turn the view before dragging")
+        raise ValueError(tr("the plane of the motion is edge-on; turn the view before dragging"))
     return eye - ray * eye[axis] / ray[axis]
 
 

@@ -14,6 +14,7 @@ from physics.body.launches import starting_angles
 from physics.model import Array, Rows, rotations
 from physics.model.rotations import attitude, to_room
 from physics.solver.scales import scales
+from physics.translation import tr
 from scenes.declare import ORIGIN, UP, Camera, Drawing, Grip, Pen, Placing
 from scenes.declare.picture.drawing import draw_twin_axis, on_sphere
 from scenes.declare.picture.lines import ball_of_lines, circle
@@ -193,7 +194,7 @@ class BodyDrawing(Drawing[Body]):
         plane = Placing((contact @ normal) * normal, np.column_stack([across, np.cross(normal, across), normal]))
         pen.cage("plane", circle(), plane, PLANE_RADIUS * self.size, "teal", swept=True)
         pen.ball("contact", contact, 0.035 * self.size, "text")
-        name = "tangent plane" if self.system.torque else "invariable plane"
+        name = tr("tangent plane") if self.system.torque else tr("invariable plane")
         pen.label("plane", plane.origin + PLANE_RADIUS * self.size * across, name, "teal", across)
 
     def draw_twin(self, pen: Pen, now: Rows) -> None:

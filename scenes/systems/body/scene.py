@@ -14,6 +14,7 @@ from physics.body.presets import OMEGAS
 from physics.body.solids import upright
 from physics.model import Array, Rows
 from physics.model.rotations import to_room
+from physics.translation import tr, tr_context
 from scenes.declare import TIME, Durations, Layer, Plot, Quantity, Scene, Shortcut, Trail, column
 from scenes.declare.plots import ENERGY_PLOT, error_plot
 from scenes.declare.quantities import ENERGY_READOUTS
@@ -71,7 +72,10 @@ def trail_in_room(
 
 def axis_trail(k: int) -> Trail:
     return trail_in_room(
-        f"Tip of e{SUBSCRIPTS[k]}", AXIS_COLORS[k], lambda drawing, _: TIP * drawing.size * np.eye(3)[k], None
+        tr("Tip of {axis}", axis=f"e{SUBSCRIPTS[k]}"),
+        AXIS_COLORS[k],
+        lambda drawing, _: TIP * drawing.size * np.eye(3)[k],
+        None,
     )
 
 
@@ -88,14 +92,14 @@ def closed_form_error(k: int) -> Quantity:
     def value(body: Body, rows: Rows) -> Array:
         return 1e12 * theory.closed_form_error(body, rows)[k]
 
-    return Quantity("", f"Δω{SUBSCRIPTS[k]}", "parts in 10¹²", AXIS_COLORS[k], value)
+    return Quantity("", f"Δω{SUBSCRIPTS[k]}", tr("parts in 10¹²"), AXIS_COLORS[k], value)
 
 
 def why_no_closed_form(body: Body) -> str:
     if body.torque:
-        return "There is no closed form, since gravity's torque changes L."
+        return tr("There is no closed form, since gravity's torque changes L.")
     if body.internal_friction:
-        return "There is no closed form, since internal friction drains the energy."
+        return tr("There is no closed form, since internal friction drains the energy.")
     return ""
 
 
@@ -104,17 +108,28 @@ def kovalevskaya_term(label: str, color: str, k: int) -> Quantity:
     return Quantity(label, "", "1/s²", color, lambda body, rows: abs(theory.kovalevskaya_terms(body, rows)[k]))
 
 
-SPINS = tuple(column(Body, f"omega{k + 1}", f"ω{SUBSCRIPTS[k]}", AXIS_COLORS[k], "Spin") for k in range(3))
+SPINS = tuple(
+    column(Body, f"omega{k + 1}", f"ω{SUBSCRIPTS[k]}", AXIS_COLORS[k], tr_context("a rate of rotation", "Spin"))
+    for k in range(3)
+)
 MOMENTA = {
-    f"momentum_{axis}": column(Body, f"momentum_{axis}", f"L_{axis}", color, "Momentum")
+    f"momentum_{axis}": column(
+        Body, f"momentum_{axis}", f"L_{axis}", color, tr_context("short for angular momentum", "Momentum")
+    )
     for axis, color in zip("xyz", ("brown", "violet", "teal"), strict=True)
 }
 MOMENTUM = Quantity(
-    "Momentum", "L", "J s", "teal", lambda _, rows: sum(rows[name] ** 2 for name in MOMENTA) ** 0.5, adds_up=True
+    tr_context("short for angular momentum", "Momentum"),
+    "L",
+    "J s",
+    "teal",
+    lambda _, rows: sum(rows[name] ** 2 for name in MOMENTA) ** 0.5,
+    adds_up=True,
 )
-SPEED = Quantity("Angular speed", "ω", "rad/s", "orange", lambda _, rows: sum(omega(rows) ** 2) ** 0.5)
-TILT = Quantity("Marked axis from L", "", "°", "sky", angle_to_momentum)
-KOVALEVSKAYA = Quantity("Steady for her top", "", "1/s²", "text", theory.kovalevskaya)
+SPEED = Quantity(tr("Angular speed"), "ω", "rad/s", "orange", lambda _, rows: sum(omega(rows) ** 2) ** 0.5)
+TILT = Quantity(tr("Marked axis from L"), "", "°", "sky", angle_to_momentum)
+# Translators: This names Kovalevskaya's integral, which is constant only for her top.
+KOVALEVSKAYA = Quantity(tr("Steady for her top"), "", "1/s²", "text", theory.kovalevskaya)
 
 SCENE = Scene(
     Body,
@@ -124,7 +139,7 @@ SCENE = Scene(
     main=("shape", *OMEGAS),
     main_layers=("axis-trail", "momentum-sphere"),
     sliders=sliders,
-    shortcuts=(Shortcut("upright", "Stand L upright", "Start", lambda body: upright(tuple(body.momentum))),),
+    shortcuts=(Shortcut("upright", tr("Stand L upright"), "Start", lambda body: upright(tuple(body.momentum))),),
     readouts={
         **{f"omega{k + 1}": spin for k, spin in enumerate(SPINS)},
         "angular_speed": SPEED,
@@ -133,61 +148,65 @@ SCENE = Scene(
         **ENERGY_READOUTS,
     },
     plots={
-        "omega": Plot("ω on the body’s axes", TIME, SPINS),
-        "axis": Plot("Marked axis from L", TIME, (TILT,), y_includes=(0,)),
-        "momentum": Plot("L on the room’s axes", TIME, tuple(MOMENTA.values())),
+        "omega": Plot(tr("ω on the body’s axes"), TIME, SPINS),
+        "axis": Plot(tr("Marked axis from L"), TIME, (TILT,), y_includes=(0,)),
+        "momentum": Plot(tr("L on the room’s axes"), TIME, tuple(MOMENTA.values())),
         **{
             f"omega{j + 1}-omega{i + 1}": Plot(
-                f"ω{SUBSCRIPTS[j]} against ω{SUBSCRIPTS[i]}", SPINS[i], (SPINS[j],), equal=True
+                tr("{y} against {x}", y=SPINS[j].symbol, x=SPINS[i].symbol), SPINS[i], (SPINS[j],), equal=True
             )
             for i, j in ((0, 1), (0, 2), (1, 2))
         },
         "energies": ENERGY_PLOT,
         "kovalevskaya": Plot(
-            "Kovalevskaya’s integral",
+            tr("Kovalevskaya’s integral"),
             TIME,
-            (kovalevskaya_term("Spin", "orange", 0), kovalevskaya_term("Gravity", "violet", 1), KOVALEVSKAYA),
+            (
+                kovalevskaya_term(tr_context("a rate of rotation", "Spin"), "orange", 0),
+                kovalevskaya_term(tr("Gravity"), "violet", 1),
+                KOVALEVSKAYA,
+            ),
             y_includes=(0,),
         ),
         "error": error_plot({name: MOMENTA[name] for name in reversed(MOMENTA)}),
         "exact": Plot(
-            "Distance from closed form", TIME, tuple(map(closed_form_error, range(3))), obstacle=why_no_closed_form
+            tr("Distance from closed form"), TIME, tuple(map(closed_form_error, range(3))), obstacle=why_no_closed_form
         ),
     },
     layers={
         "axis-trail": Layer(
-            "Tip of the marked axis", TRAILS, "sky", on=True, trail=as_seen(lambda drawing, _: drawing.marked_tip)
+            tr("Tip of the marked axis"), TRAILS, "sky", on=True, trail=as_seen(lambda drawing, _: drawing.marked_tip)
         ),
         "momentum-trail": Layer(
-            "Tip of L", TRAILS, "teal", trails=(Trail("Tip of L", "teal", as_seen(BodyDrawing.momentum_tip)),)
+            tr("Tip of L"), TRAILS, "teal", trails=(Trail(tr("Tip of L"), "teal", as_seen(BodyDrawing.momentum_tip)),)
         ),
         "omega-trail": Layer(
-            "Tip of ω", TRAILS, "orange", trails=(Trail("Tip of ω", "orange", as_seen(BodyDrawing.omega_tip)),)
+            tr("Tip of ω"), TRAILS, "orange", trails=(Trail(tr("Tip of ω"), "orange", as_seen(BodyDrawing.omega_tip)),)
         ),
-        "axes-trails": Layer("Tips of all three axes", TRAILS, trails=tuple(map(axis_trail, range(3)))),
-        "momentum": Layer("Angular momentum L", ARROWS, "teal", on=True),
-        "angular-velocity": Layer("Angular velocity ω", ARROWS, "orange"),
-        "body-axes": Layer("Body axes", ARROWS),
-        "weight": Layer("Weight m g, on a pivot", ARROWS, "violet"),
+        "axes-trails": Layer(tr("Tips of all three axes"), TRAILS, trails=tuple(map(axis_trail, range(3)))),
+        "momentum": Layer(tr("Angular momentum L"), ARROWS, "teal", on=True),
+        "angular-velocity": Layer(tr("Angular velocity ω"), ARROWS, "orange"),
+        "body-axes": Layer(tr("Body axes"), ARROWS),
+        "weight": Layer(tr("Weight m g, on a pivot"), ARROWS, "violet"),
         "cones": Layer(
-            "Body cone and space cone",
+            tr("Body cone and space cone"),
             trails=(
-                trail_in_body("Body cone", "yellow", BodyDrawing.omega_tip, swept=True),
-                trail_in_room("Space cone", "violet", BodyDrawing.omega_tip, BodyDrawing.turn_span, swept=True),
+                trail_in_body(tr("Body cone"), "yellow", BodyDrawing.omega_tip, swept=True),
+                trail_in_room(tr("Space cone"), "violet", BodyDrawing.omega_tip, BodyDrawing.turn_span, swept=True),
             ),
         ),
         "poinsot": Layer(
-            "Poinsot’s ellipsoid",
+            tr("Poinsot’s ellipsoid"),
             trails=(
-                trail_in_body("Polhode", "yellow", BodyDrawing.contact),
-                trail_in_room("Herpolhode", "violet", BodyDrawing.contact, lambda drawing: 5 * drawing.turn_span()),
+                trail_in_body(tr("Polhode"), "yellow", BodyDrawing.contact),
+                trail_in_room(tr("Herpolhode"), "violet", BodyDrawing.contact, lambda drawing: 5 * drawing.turn_span()),
             ),
         ),
         "momentum-sphere": Layer(
-            "Sphere of L (click on it)",
+            tr("Sphere of L (click on it)"),
             trails=(
                 Trail(
-                    "L in the body",
+                    tr("L in the body"),
                     "teal",
                     BodyDrawing.momentum_on_sphere,
                     lambda d, _: d.sphere.placing,
@@ -195,7 +214,7 @@ SCENE = Scene(
                 ),
             ),
         ),
-        RIDE: Layer("Ride with the body"),
+        RIDE: Layer(tr("Ride with the body")),
     },
     durations=durations,
     section=lambda _: Section(Cut("omega2"), "omega1", "omega3"),

@@ -9,6 +9,7 @@ import numpy as np
 
 from physics.model import Array, Rows
 from physics.symbolic.text.spelling import pretty
+from physics.translation import tr, tr_context
 from physics.typed import Typed
 from physics.typed.interface import (
     Description,
@@ -30,6 +31,7 @@ from scenes.systems.typed.spin_arrows import MOMENTA, SPINS, SpinArrows
 LONGEST = 0.5  # the length of a layer's longest arrow, as a fraction of the drawing's size
 FORCES, VELOCITIES = "constraint-forces", "velocities"  # layers
 FORCE_COLOR, VELOCITY_COLOR, PART_COLOR, SPIN_COLOR, MOMENTUM_COLOR = "red", "yellow", "lime", "orange", "teal"
+CONSTRAINT = tr_context("the name of a force", "constraint")
 MOST_NAMED = 4  # arrows in one layer; with more, only the first has a label
 SURVEYED_MOMENTS = 24  # of the pilot run, for arrows that are worked out one moment at a time
 
@@ -65,16 +67,17 @@ def arrow_layers(description: Description, parts: Sequence[Part]) -> dict[str, L
         if part.kind == "arrow"
     }
     if description.points:
-        layers[VELOCITIES] = Layer("Velocities", ARROWS, VELOCITY_COLOR)
+        layers[VELOCITIES] = Layer(tr("Velocities"), ARROWS, VELOCITY_COLOR)
     if description.bodies:
-        layers[SPINS] = Layer("Angular velocity ω", ARROWS, SPIN_COLOR)
-        layers[MOMENTA] = Layer("Angular momentum L", ARROWS, MOMENTUM_COLOR)
+        layers[SPINS] = Layer(tr("Angular velocity ω"), ARROWS, SPIN_COLOR)
+        layers[MOMENTA] = Layer(tr("Angular momentum L"), ARROWS, MOMENTUM_COLOR)
     labels = description.constraint_labels
     for name, family in description.constraints.items() if description.points else ():
-        layers[f"{family}-force"] = Layer(labels.get(name, f"Force of {pretty(family)}"), ARROWS, FORCE_COLOR)
+        label = labels.get(name, tr("Force of {constraint}", constraint=pretty(family)))
+        layers[f"{family}-force"] = Layer(label, ARROWS, FORCE_COLOR)
     if description.has_reactions:
         layers[FORCES] = Layer(
-            "All constraint forces" if description.constraints else "Constraint forces", ARROWS, FORCE_COLOR
+            tr("All constraint forces") if description.constraints else tr("Constraint forces"), ARROWS, FORCE_COLOR
         )
     return layers
 
@@ -112,7 +115,7 @@ class Arrows:
                     yield Arrow(layer, key, label, color, position(rows, name), both[:3], body=name, axes=both[3:])
         for name in description.particles if FORCES in layers and description.has_reactions else ():
             tail = position(rows, name)
-            yield Arrow(FORCES, f"force on {name}", "constraint", FORCE_COLOR, tail, constraint_force(rows, name))
+            yield Arrow(FORCES, f"force on {name}", CONSTRAINT, FORCE_COLOR, tail, constraint_force(rows, name))
 
     def _of_constraints(self, now: Rows, layers: Set[str]) -> Iterator[Arrow]:
         families = self._description.constraints
@@ -160,7 +163,7 @@ class Arrows:
                 named.add(arrow.layer)
             if arrow.layer == FORCES and np.isnan(arrow.vector).all():
                 above = arrow.tail + shift + np.array([0, 0, 0.3 * pen.size])  # clear of the mass itself
-                pen.label(arrow.key, above, "force not known", arrow.color)
+                pen.label(arrow.key, above, tr("force not known"), arrow.color)
 
     def heads(self, layers: Set[str], size: float) -> list[Array]:
         """Where the far end of each arrow in these layers goes in the first few cycles (n × 3)."""

@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import chain, cycle
 
 from physics.model.names import choose
+from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import describe
 from scenes.declare.defaults import COLORS
@@ -22,10 +23,10 @@ def chosen_colors(kind: type[Typed]) -> dict[str, str]:
     """The colours that the file's `colours` table gives to masses, columns and predictions, keyed by their names."""
     description, chosen = describe(kind), {}
     names = [*description.points, *kind.columns, *description.predictions]
-    table = description.entry("colours").table("name", lambda key: choose("name", key, names, kind.spelling))
+    table = description.entry("colours").table(tr("name"), lambda key: choose(tr("name"), key, names, kind.spelling))
     for name, entry in table.items():
         with entry.place():
-            chosen[name] = choose("colour", entry.value, INKS)
+            chosen[name] = choose(tr("colour"), entry.value, INKS)
     return chosen
 
 

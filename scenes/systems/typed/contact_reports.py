@@ -6,6 +6,7 @@ from functools import partial
 
 from physics.model import Array, Rows
 from physics.model.names import listed
+from physics.translation import tr, tr_context, tr_plural
 from physics.typed import Typed
 from physics.typed.interface import (
     ContactState,
@@ -22,13 +23,21 @@ from scenes.systems.typed.tethers import is_string
 
 MOST_MARKED = 6  # changes of contacts, in a whole run
 MOST_LISTED = 3  # contacts that a remark names
+SLACK, TAUT = tr_context("the state of a string", "slack"), tr_context("the state of a string", "taut")
+STATE_WORDS = {
+    ContactState.OPEN: tr_context("the state of a contact", "open"),
+    ContactState.CLOSED: tr_context("the state of a contact", "closed"),
+    ContactState.SLIDING: tr_context("the state of a contact", "sliding"),
+    ContactState.STUCK: tr_context("the state of a contact", "stuck"),
+    ContactState.ROLLING: tr_context("the state of a contact", "rolling"),
+}
 
 
 def _state_in_words(name: str, system: Typed, now: Rows) -> str:
     state = contact_state(system, name, now)
     if is_string(system, name):
-        return "slack" if state is ContactState.OPEN else "taut"
-    return state.value
+        return SLACK if state is ContactState.OPEN else TAUT
+    return STATE_WORDS[state]
 
 
 def contact_quantities(description: Description, columns: Mapping[str, Quantity]) -> dict[str, Quantity]:
@@ -57,15 +66,20 @@ def contact_plots(description: Description, columns: Mapping[str, Quantity]) -> 
     plots = {}
     for name, contact in description.contacts.items():
         normal = columns[f"{name}_normal"]
-        curves = {1: ("Limit", "text"), 0: ("Friction", FRICTION_COLOR)}  # friction is drawn last, and so on top
+        curves = {
+            1: (tr_context("of friction", "Limit"), "text"),
+            0: (tr("Friction"), FRICTION_COLOR),
+        }  # friction is drawn last, and so on top
         if contact.has_static_friction:
-            curves = {1: ("Static limit", "text"), 2: ("Sliding limit", "sky"), 0: curves[0]}
+            curves = {1: (tr("Static limit"), "text"), 2: (tr("Sliding limit"), "sky"), 0: curves[0]}
         if contact.friction_columns:
             ys = tuple(
                 Quantity(label, "", normal.unit, color, partial(_friction_curve, name, number))
                 for number, (label, color) in curves.items()
             )
-            plots[f"{name}-friction"] = Plot(f"Friction at {contact.label}", TIME, ys, y_includes=(0,))
+            # Translators: {contact} names a contact, such as "wall". It has no article, and any gender.
+            title = tr("Friction at {contact}", contact=contact.label)
+            plots[f"{name}-friction"] = Plot(title, TIME, ys, y_includes=(0,))
         plots[f"{name}_normal"] = Plot(normal.label, TIME, (normal,), y_includes=(0,))
     return plots
 
@@ -83,9 +97,13 @@ def remark_on_forces(views: Set[str], system: Typed, now: Rows, shown: Set[str])
     if not (views & shown and (names := undetermined_contacts(system, now))):
         return ""
     if len(names) > MOST_LISTED:
-        return f"The forces at {len(names)} contacts are not unique. The least set is shown."
+        return tr_plural(
+            "The forces at {count} contact are not unique. The least set is shown.",
+            "The forces at {count} contacts are not unique. The least set is shown.",
+            len(names),
+        )
     labels = [describe(type(system)).contacts[name].label for name in names]
-    return f"The forces at {listed(labels)} are not unique. The least set is shown."
+    return tr("The forces at {contacts} are not unique. The least set is shown.", contacts=listed(labels))
 
 
 def marked_events(description: Description, events: Sequence[str], marked: Counter[str]) -> list[str]:

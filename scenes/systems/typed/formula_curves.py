@@ -6,6 +6,7 @@ from physics.model import Array
 from physics.model.values import read_value
 from physics.symbolic.entries import Entry
 from physics.symbolic.text.spelling import canonical
+from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import describe, evaluate_against, measured_against
 from scenes.declare import Plot, Quantity
@@ -60,7 +61,7 @@ def _read_range(kind: type[Typed], x: Entry, over: Entry | None) -> ParameterRan
     with over.place():
         low, high = (read_value("over", end.value, parameter) for end in over.items(2, "[0, 2]"))
         if not low < high:
-            raise ValueError("it must run from a lower value to a higher one")
+            raise ValueError(tr("it must run from a lower value to a higher one"))
     return ParameterRange(name, low, high)
 
 
@@ -73,5 +74,5 @@ def with_formulas(kind: type[Typed], plot: Plot, x: Entry, entries: list[Entry],
     unit = plot.ys[0].si_unit if plot.ys else curves[0].si_unit
     if len({_WITHOUT_RADIANS.get(one, one) for one in (unit, *(curve.si_unit for curve in curves))}) > 1:
         with entries[0].place():
-            raise ValueError("its formulas must all be in one unit, and in that of its first y; split it in two")
+            raise ValueError(tr("its formulas must all be in one unit, and in that of its first y; split it in two"))
     return plot._replace(formulas=tuple(curve._replace(si_unit=unit) for curve in curves), over=varied)

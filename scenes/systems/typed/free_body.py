@@ -11,6 +11,7 @@ from physics.model import Array, Rows
 from physics.model.parameters import Unit
 from physics.solver.event_log import Happening
 from physics.symbolic.text.spelling import pretty
+from physics.translation import joined, tr, tr_context
 from physics.typed import Typed
 from physics.typed.interface import (
     Description,
@@ -31,6 +32,7 @@ from scenes.declare.timing import pilot
 from scenes.systems.typed.depths import Depths
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.parts import LINKS, Part
+from scenes.systems.typed.point_names import shown_name
 from scenes.systems.typed.tethers import is_string
 
 LONGEST = 0.55  # the length of the longest force in the first few cycles, as a fraction of the drawing's size
@@ -43,15 +45,19 @@ MOST_NAMED = 2  # diagrams; with more, each name is written only once
 MOST_NAMED_ARROWS = 7  # in one diagram, in the same way
 NORMAL_COLOR, FRICTION_COLOR, SUM_COLOR, INERTIA_COLOR, IMPULSE_COLOR = "green", "orange", "text", "yellow", "pink"
 _ALONG = np.linspace(0, 1, 7)[:, None]  # the places along an arrow that must be clear
+SPRING = tr_context("the name of a force", "spring")
+TENSION = tr_context("the name of a force", "tension")
+THRUST = tr_context("the push of a rod", "thrust")
+SUM = tr_context("of the forces on a mass", "sum")
 _LOOKS = {  # the name and the colour of each kind of force
-    ForceKind.WEIGHT: ("weight", "violet"),
-    ForceKind.POTENTIAL: ("field", "teal"),
-    ForceKind.DRAG: ("drag", "brown"),
-    ForceKind.APPLIED: ("applied", "lime"),
-    ForceKind.CONSTRAINT: ("constraint", "red"),
-    ForceKind.NORMAL: ("normal", NORMAL_COLOR),
-    ForceKind.FRICTION: ("friction", FRICTION_COLOR),
-    ForceKind.OTHER: ("all other forces", "red"),
+    ForceKind.WEIGHT: (tr_context("the name of a force", "weight"), "violet"),
+    ForceKind.POTENTIAL: (tr_context("the name of a force", "field"), "teal"),
+    ForceKind.DRAG: (tr_context("the name of a force", "drag"), "brown"),
+    ForceKind.APPLIED: (tr_context("the name of a force", "applied"), "lime"),
+    ForceKind.CONSTRAINT: (tr_context("the name of a force", "constraint"), "red"),
+    ForceKind.NORMAL: (tr_context("the name of a force", "normal"), NORMAL_COLOR),
+    ForceKind.FRICTION: (tr_context("the name of a force", "friction"), FRICTION_COLOR),
+    ForceKind.OTHER: (tr_context("the name of a force", "all other forces"), "red"),
 }
 
 
@@ -73,7 +79,7 @@ def free_body_layers(description: Description) -> dict[str, Layer]:
         families[description.points[name].family].append(name)
     for own in families.values():
         for name in own if len(own) <= MOST_IN_FAMILY else (own[0], own[len(own) // 2 - 1], own[-1]):
-            layers[layer_of(name)] = Layer(f"Free-body diagram of {pretty(name)}", ARROWS)
+            layers[layer_of(name)] = Layer(tr("Free-body diagram of {name}", name=shown_name(name)), ARROWS)
     return layers
 
 
@@ -121,9 +127,7 @@ class FreeBodyDiagrams:
             return []
         _, color = _LOOKS[force.kind]
         return [
-            Arrow(
-                "spring" if kind == "spring" else "tension" if tension > 0 else "thrust", color, force.at, tension * way
-            )
+            Arrow(SPRING if kind == "spring" else TENSION if tension > 0 else THRUST, color, force.at, tension * way)
             for (kind, way), tension in zip(links, tensions, strict=True)
         ]
 
@@ -134,9 +138,9 @@ class FreeBodyDiagrams:
             family = description.constraints[force.source]
             return description.constraint_labels.get(force.source) or pretty(family), color
         if is_tension := is_string(self._system, force.source):
-            label, color = "tension", _LOOKS[ForceKind.CONSTRAINT][1]
+            label, color = TENSION, _LOOKS[ForceKind.CONSTRAINT][1]
         if force.source and sum(is_string(self._system, name) == is_tension for name in contacts) == 2:
-            return f"{label} ({description.contacts[force.source].label})", color
+            return joined("", (label, " (", description.contacts[force.source].label, ")")), color
         return label, color
 
     def _tail(self, mass: str, load: Force | Impulse, now: Rows, depths: Depths) -> Array:
@@ -178,7 +182,7 @@ class FreeBodyDiagrams:
         tail, way = places[np.minimum(clearances, 0.9 * SIDEWAYS * size).argmax()]
         total = sum((force.vector for force in forces), np.zeros(3))
         return [
-            Arrow("sum", SUM_COLOR, tail, total, 0.8),
+            Arrow(SUM, SUM_COLOR, tail, total, 0.8),
             Arrow("m a", INERTIA_COLOR, tail + SIDEWAYS / 2 * size * way, diagram.momentum_rate, 0.8),
         ]
 
@@ -193,7 +197,7 @@ class FreeBodyDiagrams:
             if diagram.momentum_rate.any():
                 arrows += pair
             elif len(masses) <= MOST_NAMED:
-                pen.label(f"sum on {mass}", pair[0].tail, "sum = m a = 0", SUM_COLOR, pair[1].tail - pair[0].tail)
+                pen.label(f"sum on {mass}", pair[0].tail, SUM + " = m a = 0", SUM_COLOR, pair[1].tail - pair[0].tail)
             for label, color, tail, vector, weight in arrows:
                 counts[color] += 1
                 is_crowded = len(masses) > MOST_NAMED or len(arrows) > MOST_NAMED_ARROWS
@@ -232,7 +236,8 @@ class FreeBodyDiagrams:
         scale = LONGEST_IMPULSE * pen.size / max(usual, *(math.hypot(*one.vector) for one in shown))
         for k, one in enumerate(shown):
             unit = Unit(self._system.columns[f"{one.contact}_impulse"].unit and "N s")
-            label = f"impulse {phrase(math.hypot(*one.vector), unit, 3)}" if k < 2 * MOST_NAMED else ""
+            # Translators: This is the impulse of a force at an impact, such as "impulse 0.5 N s". It is not a momentum.
+            label = tr("impulse {size}", size=phrase(math.hypot(*one.vector), unit, 3)) if k < 2 * MOST_NAMED else ""
             tail = self._tail(one.mass, one, impact.before, depths)
             if one.mass not in self._description.bodies and math.hypot(*one.vector[:2]) < 0.2 * abs(one.vector[2]):
                 tail = tail - [0.8 * SIDEWAYS * pen.size, 0, 0]  # the weight of a point that bounces would hide it

@@ -6,6 +6,7 @@ import numpy as np
 
 from physics.analysis.theory import formulas
 from physics.model import Array, Rows
+from physics.translation import tr, tr_context
 from physics.typed import Typed
 from physics.typed.interface import mode_energies, why_no_mode_energies
 from scenes.declare import TIME, Plot, Quantity
@@ -22,7 +23,8 @@ def _energy(modes: slice, system: Typed, rows: Rows) -> Array:
 
 def _obstacle(system: Typed) -> str:
     reason = why_no_mode_energies(system)
-    return f"There are no normal modes, since {reason}." if reason else ""
+    # Translators: {reason} is a whole clause, such as "it has constraints or a free body". It could follow a colon.
+    return tr("There are no normal modes, since {reason}.", reason=reason) if reason else ""
 
 
 def mode_energy_plots(kind: type[Typed]) -> dict[str, Plot]:
@@ -32,9 +34,13 @@ def mode_energy_plots(kind: type[Typed]) -> dict[str, Plot]:
         return {}
     singly = count if count <= MOST_MODES + 1 else MOST_MODES
     curves = [
-        Quantity(f"Mode {k + 1}", f"E_{k + 1}", unit, COLORS[k], partial(_energy, slice(k, k + 1)))
+        Quantity(tr("Mode {number}", number=k + 1), f"E_{k + 1}", unit, COLORS[k], partial(_energy, slice(k, k + 1)))
         for k in range(singly)
     ]
     if singly < count:
-        curves.append(Quantity("The rest", "", unit, "muted", partial(_energy, slice(singly, None))))
-    return {"mode-energies": Plot("Energy in each mode", TIME, tuple(curves), y_includes=(0,), obstacle=_obstacle)}
+        curves.append(
+            Quantity(
+                tr_context("of the normal modes", "The rest"), "", unit, "muted", partial(_energy, slice(singly, None))
+            )
+        )
+    return {"mode-energies": Plot(tr("Energy in each mode"), TIME, tuple(curves), y_includes=(0,), obstacle=_obstacle)}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from physics.model.names import choose, shown, spelling
 from physics.symbolic.entries import Entry
 from physics.symbolic.text.spelling import pretty
+from physics.translation import tr
 from physics.typed.interface import ANGLE, LENGTH, Description, Dimension, Expression, Ranges
 from scenes.declare.palette import INKS
 
@@ -126,7 +127,7 @@ def _read_position(description: Description, entry: Entry) -> tuple[list[Express
     with entry.place():
         name = description.name_in(entry)
         if name not in points:
-            name = choose("point", name, [*points, "origin"])
+            name = choose(tr("point"), name, [*points, "origin"])
     return (points[name].position, name) if name in points else (description.origin, "")
 
 
@@ -134,9 +135,9 @@ def _read_ranges(description: Description, entry: Entry, kind: str) -> Ranges:
     ranges = description.read_ranges(entry)
     with entry.place():
         if kind == "surface" and len(ranges.variables) != 2:
-            raise ValueError(f"it must have two ranges, like {_SURFACE_EXAMPLE}")
+            raise ValueError(tr("it must have two ranges, like {example}", example=_SURFACE_EXAMPLE))
         if kind != "surface" and len(ranges.variables) != 1:
-            raise ValueError(f"it must have one range, like {_CURVE_EXAMPLE}")
+            raise ValueError(tr("it must have one range, like {example}", example=_CURVE_EXAMPLE))
     return ranges
 
 
@@ -146,25 +147,29 @@ def _kind_and_fields(entry: Entry) -> tuple[str, dict[str, Entry]]:
         keys = [_SYNONYMS.get(key.strip().lower(), key) for key in entry.value] if isinstance(entry.value, dict) else []
         kinds = [kind for key in keys if (kind := spelling(key, OPTIONS))]
         if keys and not kinds:
-            choose("shape", keys[0], OPTIONS)  # this raises an error that lists the shapes
+            choose(tr("shape"), keys[0], OPTIONS)  # this raises an error that lists the shapes
         if len(kinds) != 1:
-            raise ValueError(f'{shown(entry.value)} must name one shape, like {{ rod = ["origin", "bob"] }}')
+            example = '{ rod = ["origin", "bob"] }'
+            raise ValueError(
+                tr("{value} must name one shape, like {example}", value=shown(entry.value), example=example)
+            )
     (kind,) = kinds
     valid = [kind, *OPTIONS[kind], *_COMMON]
     fields = entry.fields(valid, {typed: meant for typed, meant in _SYNONYMS.items() if meant in valid})
     with entry.place():
         for key, example in _REQUIRED.get(kind, {}).items():
             if key not in fields:
-                raise ValueError(f"it needs {key} = {example}")
+                raise ValueError(tr("it needs {example}", example=f"{key} = {example}"))
         if "euler" in fields and fields.keys() & {"axis", "angle"}:
-            raise ValueError("euler takes the place of axis and angle; remove one or the other")
+            # Translators: euler, axis and angle are keys in a file, and stay as they are.
+            raise ValueError(tr("euler takes the place of axis and angle; remove one or the other"))
     return kind, fields
 
 
 def _read_field(description: Description, entry: Entry) -> list[Expression]:
     field = _read_vector(description, entry, None)
     if not all(map(description.is_fixed_in_space, field)):
-        raise entry.mistake("a field may depend only on constants and on coordinates that are named x, y and z")
+        raise entry.mistake(tr("a field may depend only on constants and on coordinates that are named x, y and z"))
     return field
 
 
@@ -172,7 +177,7 @@ def _read_line_count(entry: Entry | None) -> int:
     if entry is None:
         return USUAL_FIELD_LINES
     if str(entry.value).strip() not in map(str, range(1, MOST_FIELD_LINES + 1)):
-        raise entry.mistake(f"lines must be a whole number from 1 to {MOST_FIELD_LINES}")
+        raise entry.mistake(tr("{key} must be a whole number from 1 to {most}", key="lines", most=MOST_FIELD_LINES))
     return int(str(entry.value))
 
 
@@ -201,23 +206,23 @@ def _read_part(description: Description, name: str, entry: Entry) -> Part:
     for key, dimension in _SCALAR_OPTIONS.items():
         if key in fields:
             expressions[key] = [description.read(fields[key], dimension)]
-    for key, what in (("axis", "axis"), ("from", "direction")):
+    for key, what in (("axis", tr("axis")), ("from", tr("direction"))):
         if key in fields:
             fields[key] = _with_components(fields[key], what)
     for key, wanted in _VECTOR_OPTIONS.items():
         if key in fields:
             expressions[key] = _read_vector(description, fields[key], LENGTH if kind == "exhaust" else wanted)
     if kind == "pulley" and "angle" in fields and part.point in description.bodies:
-        raise fields["angle"].mistake(f"the body {part.point} turns by itself; remove this angle")
+        raise fields["angle"].mistake(tr("the body {name} turns by itself; remove this angle", name=part.point))
     for key in expressions.keys() & {"at", "centre", "to"} if "when" in fields else ():
         expressions[key] = description.only_when(fields["when"], expressions[key])
     if "colour" in fields:
         with fields["colour"].place():
-            part = part._replace(color=choose("colour", fields["colour"].value, INKS))
+            part = part._replace(color=choose(tr("colour"), fields["colour"].value, INKS))
     label = fields["label"].label() if "label" in fields else pretty(name) if kind in MARKS else ""
     return part._replace(label=label, is_framed="framed" not in fields or fields["framed"].flag())
 
 
 def read_parts(description: Description) -> list[Part]:
-    table = description.indexed(description.entry("draw"), "part", MAX_PARTS, lambda key: Entry(key).label())
+    table = description.indexed(description.entry("draw"), tr("part"), MAX_PARTS, lambda key: Entry(key).short_text())
     return [_read_part(description, name, entry) for name, entry in table.items()]

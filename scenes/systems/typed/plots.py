@@ -8,6 +8,7 @@ import numpy as np
 
 from physics.model.names import listed
 from physics.symbolic.text.spelling import pretty, symbol
+from physics.translation import tr, tr_context
 from physics.typed import Typed, interface
 from physics.typed.interface import describe
 from scenes.declare import TIME, Plot, Quantity, column
@@ -19,6 +20,7 @@ from scenes.systems.typed.colors import chosen_colors
 from scenes.systems.typed.contact_reports import contact_plots, contact_quantities
 from scenes.systems.typed.file_plots import read_plots
 from scenes.systems.typed.mode_energies import mode_energy_plots
+from scenes.systems.typed.point_names import shown_name
 from scenes.systems.typed.potential import potential_plot
 
 NEGLIGIBLE = 1e-7  # a change by this fraction may be only the error of the pilot run
@@ -46,7 +48,7 @@ def quantities(kind: type[Typed]) -> dict[str, Quantity]:
         stays_overhead = np.cos(pilot(kind())[name]).max() < 0  # so it reads best from 0° to 360°
         found[name] = found[name]._replace(wraps=0 if stays_overhead else -180)
     for name in interface.redundant_forces(kind()):
-        found[name] = found[name]._replace(label=f"{found[name].label} (not unique)")
+        found[name] = found[name]._replace(label=tr("{force} (not unique)", force=found[name].label))
     found |= contact_quantities(description, found)
     return {name: quantity._replace(color=chosen.get(name, quantity.color)) for name, quantity in found.items()}
 
@@ -80,12 +82,12 @@ def has_plain_energy(kind: type[Typed]) -> bool:
 def energy_plot(kind: type[Typed]) -> Plot:
     description, quantities = describe(kind), dict(ENERGY_QUANTITIES)
     if any(contact.may_make_heat for contact in description.contacts.values()):
-        quantities["dissipated"] = quantities["dissipated"]._replace(label="Heat")
+        quantities["dissipated"] = quantities["dissipated"]._replace(label=tr_context("a kind of energy", "Heat"))
         quantities["energy"] = quantities["energy"]._replace(label="T + V")
     elif not description.has_drag:
         del quantities["dissipated"]
     curves = quantities.values()
-    return Plot("Energies", TIME, tuple(curve._replace(unit=kind.columns["energy"].unit) for curve in curves))
+    return Plot(tr("Energies"), TIME, tuple(curve._replace(unit=kind.columns["energy"].unit) for curve in curves))
 
 
 def _path_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str, Plot]:
@@ -96,12 +98,12 @@ def _path_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str,
         across, up = sorted(sorted(reach, key=lambda axis: -reach[axis])[:2])
         if reach[across] and reach[up]:
             x, y = columns[f"{point}_{across}"], columns[f"{point}_{up}"]
-            found[f"{point}-path"] = Plot(f"Path of {pretty(point)}", x, (y,), equal=True)
+            found[f"{point}-path"] = Plot(tr("Path of {name}", name=shown_name(point)), x, (y,), equal=True)
     return found
 
 
 def _against_time(quantity: Quantity) -> Plot:
-    return Plot(f"{quantity.label} against time", TIME, (quantity,))
+    return Plot(tr("{quantity} against time", quantity=quantity.label), TIME, (quantity,))
 
 
 def _first_plot(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str, Plot]:
@@ -128,14 +130,18 @@ def _automatic_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict
     }
     singly |= {f"{name}_force": _against_time(columns[f"{name}_force"]) for name in description.constraints}
     phase_planes = {
-        f"{name}-phase": Plot(f"Phase plane of {pretty(name)}", columns[name], (columns[rate],))
+        f"{name}-phase": Plot(
+            tr("Phase plane of {coordinate}", coordinate=pretty(name)), columns[name], (columns[rate],)
+        )
         for name, rate in zip(coordinates, description.rates, strict=False)
     }
     spins = {
-        f"{name}-spin": Plot(f"ω of {pretty(name)}", TIME, tuple(columns[f"{name}_omega{k}"] for k in "123"))
+        f"{name}-spin": Plot(
+            tr("ω of {name}", name=shown_name(name)), TIME, tuple(columns[f"{name}_omega{k}"] for k in "123")
+        )
         for name in description.bodies
     }
-    well = potential_plot(kind, columns, "Hamiltonian" if _hamiltonian_differs(kind) else "Energy")
+    well = potential_plot(kind, columns, tr("Hamiltonian") if _hamiltonian_differs(kind) else tr("Energy"))
     potential, energies = {"potential": well} if well else {}, {"energies": energy_plot(kind)}
     if potential and not interface.driven_coordinates(kind()):
         second = potential
@@ -158,9 +164,9 @@ def _automatic_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict
         **energies,
         **spins,
         **mode_energy_plots(kind),
-        "hamiltonian": Plot("Hamiltonian and energy", TIME, hamiltonian_and_energy),
+        "hamiltonian": Plot(tr("Hamiltonian and energy"), TIME, hamiltonian_and_energy),
         **{name: Plot(momentum.label, TIME, (momentum,)) for name, momentum in momenta.items()},
-        "error": error_plot(conserved_momenta, "Balance of H"),
+        "error": error_plot(conserved_momenta, tr("Balance of H")),
     }
 
 
@@ -170,6 +176,6 @@ def all_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str, P
     found |= {name: plot for name, plot in _automatic_plots(kind, columns).items() if name not in found}
     titles = [plot.title for plot in found.values()]
     return {
-        name: plot._replace(title=f"{plot.title} ({name})") if plot.title in titles[:k] else plot
+        name: plot._replace(title=plot.title + f" ({name})") if plot.title in titles[:k] else plot
         for k, (name, plot) in enumerate(found.items())
     }

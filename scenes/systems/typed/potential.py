@@ -8,6 +8,7 @@ import numpy as np
 
 from physics.model import Array, Rows
 from physics.model.numerals import shown_unit
+from physics.translation import tr, tr_plural
 from physics.typed import Typed, interface
 from physics.typed.interface import EffectivePotential, describe
 from scenes.declare import Plot, Quantity
@@ -61,13 +62,18 @@ def _why_none(coordinate: str, system: Typed) -> str:
     """Why the system has no effective potential in this coordinate, or "" if it has one."""
     remaining = _remaining_coordinates(system)
     if reason := interface.why_no_potential(system):
-        return f"There is no effective potential, since {reason}."
+        # Translators: {reason} is a whole clause, such as "it has constraints or a free body". It could follow a colon.
+        return tr("There is no effective potential, since {reason}.", reason=reason)
     if not remaining:
-        return "There is no effective potential, since every coordinate is cyclic."
+        return tr("There is no effective potential, since every coordinate is cyclic.")
     if len(remaining) > 1:
-        return f"There is no effective potential, since {len(remaining)} coordinates are not cyclic."
+        return tr_plural(
+            "There is no effective potential, since {count} coordinate is not cyclic.",
+            "There is no effective potential, since {count} coordinates are not cyclic.",
+            len(remaining),
+        )
     if remaining != [coordinate]:
-        return "There is no effective potential, since another coordinate is cyclic."
+        return tr("There is no effective potential, since another coordinate is cyclic.")
     return ""
 
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from physics.analysis.twin import start_size, twin_of
 from physics.model import Array, Rows
 from physics.symbolic.text.spelling import canonical, pretty
+from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import ANGLE, Description, describe, evaluate, ignorable_coordinates, position
 from scenes.declare import Camera, Drawing, Durations, Layer, Quantity, RotatingFrame, Scene, Trail
@@ -25,6 +26,7 @@ from scenes.systems.typed.contact_reports import marked_events, remark_on_forces
 from scenes.systems.typed.following import FOLLOW, room_of
 from scenes.systems.typed.free_body import free_body_layers
 from scenes.systems.typed.parts import MARKS, Part, read_parts
+from scenes.systems.typed.point_names import shown_name
 from scenes.systems.typed.profile import Profile
 from scenes.systems.typed.show import apply_show_table
 from scenes.systems.typed.spin_arrows import greatest_spins, is_planar
@@ -59,6 +61,11 @@ def _trail_of(point: str, _: Any, rows: Rows) -> Array:
     return position(rows, point)
 
 
+def _trail_label(point: str) -> str:
+    # Translators: {name} names a point or a body, such as "bob". It has no article, and any gender.
+    return tr("Trail of {name}", name=shown_name(point))
+
+
 def _trail_layers(description: Description, bodies: dict[str, str], has_parts: bool) -> dict[str, Layer]:
     """A trail in these colours for each body or point that moves.
 
@@ -80,7 +87,7 @@ def _trail_layers(description: Description, bodies: dict[str, str], has_parts: b
         for name in (own if len(own) <= 4 else (own[0], own[len(own) // 2 - 1], own[-1]))
     }
     return {
-        f"{name}-trail": Layer(f"Trail of {pretty(name)}", TRAILS, color, name in on, partial(_trail_of, name))
+        f"{name}-trail": Layer(_trail_label(name), TRAILS, color, name in on, partial(_trail_of, name))
         for name, color in bodies.items()
         if name in offered
     }
@@ -93,7 +100,7 @@ def _with_following(layers: dict[str, Layer], body: str, is_on: bool) -> dict[st
         for name, layer in layers.items()
         if layer.trail
     }
-    return layers | carried | {FOLLOW: Layer(f"Follow {pretty(body)}", on=is_on)}
+    return layers | carried | {FOLLOW: Layer(tr("Follow {name}", name=shown_name(body)), on=is_on)}
 
 
 def _camera_for_flat_motion(system: Typed) -> Camera:
@@ -120,7 +127,7 @@ def _apparatus_view(kind: type[Typed], columns: Mapping[str, Quantity]) -> _View
     layers = _trail_layers(description, trail_colors(kind, parts, bodies), has_parts=bool(parts))
     layers |= arrow_layers(description, parts) | free_body_layers(description)
     if any(part.kind in MARKS for part in parts):
-        layers[COORDINATES] = Layer("Coordinates", on=True)
+        layers[COORDINATES] = Layer(tr("Coordinates"), on=True)
     usual = drawing(kind())
     if usual.can_follow and "frame" not in description.table:
         layers = _with_following(layers, next(iter(description.bodies)), usual.needs_following)
@@ -137,9 +144,9 @@ def _chart_view(kind: type[Typed], columns: Mapping[str, Quantity]) -> _View:
     if describe(kind).is_chain and len(coordinates) > 3:
         return _View(Profile, {}, FRONT)
     if len(coordinates) > 1:
-        names, label = coordinates[:3], "Path in configuration space"
+        names, label = coordinates[:3], tr("Path in configuration space")
     else:
-        names, label = [coordinates[0], describe(kind).rates[0]], "Path in phase space"
+        names, label = [coordinates[0], describe(kind).rates[0]], tr("Path in phase space")
     axes = [ChartAxis(name, pretty(name), columns[name].color) for name in names]
     trail = Layer(label, TRAILS, "sky", on=True, trail=Chart.trail)
     return _View(type("Chart", (Chart,), {"axes": axes}), {"trail": trail}, FROM_THE_CORNER if len(axes) > 2 else FRONT)
@@ -148,9 +155,9 @@ def _chart_view(kind: type[Typed], columns: Mapping[str, Quantity]) -> _View:
 def _rotating_frame(description: Description) -> RotatingFrame | None:
     if "frame" not in description.table:
         return None
-    angle = description.read(description.entry("frame"), ANGLE, "the frame's angle")
+    angle = description.read(description.entry("frame"), ANGLE, tr("the frame's angle"))
     return RotatingFrame(
-        "Ride in the rotating frame", lambda system, rows: evaluate(system, [angle], rows)[0].clip(-1e15, 1e15)
+        tr("Ride in the rotating frame"), lambda system, rows: evaluate(system, [angle], rows)[0].clip(-1e15, 1e15)
     )
 
 

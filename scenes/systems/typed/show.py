@@ -10,6 +10,7 @@ from physics.model.parameters import SMALLEST, Parameter
 from physics.model.values import read_value
 from physics.reading.recipe import multiple_of
 from physics.symbolic.entries import Entry
+from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import describe, position
 from scenes.declare import Durations, Layer, Scene, Trail
@@ -31,7 +32,7 @@ KEYS = (
     "strobe",
     "sector",
 )
-DURATION = Parameter("Duration", "s", low=SMALLEST)
+DURATION = Parameter(tr("Duration"), "s", low=SMALLEST)
 SECTOR = "sector"  # the name of the layer that shows the swept area
 
 
@@ -40,7 +41,7 @@ def _read_names(kind: type[Typed], entry: Entry, what: str, valid: Iterable[str]
     with entry.place():
         items = entry.value.split(",") if isinstance(entry.value, str) else entry.value
         if not isinstance(items, list):
-            raise ValueError(f"expected a list of {what}s, not {shown(entry.value)}")
+            raise ValueError(tr("expected a list of {kind}s, not {value}", kind=what, value=shown(entry.value)))
         return list(dict.fromkeys(choose(what, item, list(valid), kind.spelling) for item in items))
 
 
@@ -48,12 +49,12 @@ def _read_duration(kind: type[Typed], entry: Entry, otherwise: Callable[[Typed],
     """Read a time, or a multiple of a prediction. For a system to which that does not apply, `otherwise` holds."""
     with entry.place():
         if not (multiple := multiple_of(kind(), entry.value)):
-            fixed = float(read_value("the time", entry.value, DURATION))
+            fixed = float(read_value(tr("the time"), entry.value, DURATION))
             return lambda _: fixed
         prediction = describe(kind).predictions.get(multiple.prediction)
         if not (prediction and prediction.unit == "s"):  # one of the file's own may apply only to some presets
-            DURATION.checked("the time", multiple.value(kind(), "the time", "s"))
-        DURATION.checked("the factor", read_value("the factor", multiple.factor, Parameter("Factor")))
+            DURATION.checked(tr("the time"), multiple.value(kind(), tr("the time"), "s"))
+        DURATION.checked(tr("the factor"), read_value(tr("the factor"), multiple.factor, Parameter(tr("Factor"))))
 
     def duration(system: Typed) -> float:
         with suppress(ValueError):
@@ -81,9 +82,9 @@ def _read_durations(
 def _sector_layer(kind: type[Typed], entry: Entry, scene: Scene) -> Layer:
     """The layer that shows the area that the line from the origin to a point has lately swept."""
     point, time = entry.items(2, '["planet", "30 day"]')
-    (name,) = _read_names(kind, point._replace(value=[point.value]), "point", describe(kind).points)
+    (name,) = _read_names(kind, point._replace(value=[point.value]), tr("point"), describe(kind).points)
     span = _read_duration(kind, time, lambda system: scene.durations(system).trails / 10)
-    label = "Area swept in a fixed time"
+    label = tr("Area swept in a fixed time")
     trail = Trail(label, "yellow", lambda _, rows: position(rows, name), span=lambda one: span(one.system), swept=True)
     return Layer(label, TRAILS, "yellow", trails=(trail,))
 
@@ -94,7 +95,7 @@ def _drawing_settings(fields: dict[str, Entry]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     if floor and isinstance(floor.value, str) and any(map(str.isdigit, floor.value)):
         with flags.pop("floor").place():
-            settings["given_floor"] = float(read_value("floor", floor.value, Parameter("Height", "m")))
+            settings["given_floor"] = float(read_value("floor", floor.value, Parameter(tr("Height"), "m")))
     return settings | {f"has_{key}": entry.flag() for key, entry in flags.items()}
 
 
@@ -107,18 +108,18 @@ def apply_show_table(scene: Scene, kind: type[Typed]) -> None:
     if "sector" in fields:
         scene.layers = {SECTOR: _sector_layer(kind, fields["sector"], scene), **scene.layers}
     if "layers" in fields:
-        chosen = _read_names(kind, fields["layers"], "layer", scene.layers)
+        chosen = _read_names(kind, fields["layers"], tr("layer"), scene.layers)
         scene.layers = {name: layer._replace(on=name in chosen) for name, layer in scene.layers.items()}
     if "main" in fields:
         layers = [name for name, layer in scene.layers.items() if layer.group != COMPARE]
-        main = _read_names(kind, fields["main"], "slider or layer", [*kind.parameters(), *layers])
+        main = _read_names(kind, fields["main"], tr("slider or layer"), [*kind.parameters(), *layers])
         scene.main = tuple(name for name in main if name in kind.parameters())
         scene.main_layers = tuple(name for name in main if name not in kind.parameters())
     if "readouts" in fields:
-        readouts = tuple(_read_names(kind, fields["readouts"], "readout", scene.readouts))
+        readouts = tuple(_read_names(kind, fields["readouts"], tr("readout"), scene.readouts))
         scene.first_readouts = lambda _: readouts
     if "plots" in fields:
-        first = _read_names(kind, fields["plots"], "plot", scene.plots)
+        first = _read_names(kind, fields["plots"], tr("plot"), scene.plots)
         scene.plots = {name: scene.plots[name] for name in first} | scene.plots
     for name in CAMERA_NUMBERS.keys() & fields:
         with fields[name].place():
