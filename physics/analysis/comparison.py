@@ -3,11 +3,12 @@
 from ..model import System
 from ..solver.scales import scales
 from ..solver.trajectory import Trajectory
+from ..translation import tr
 from .history_window import LOOK_BACK, HistoryWindow
 from .theory import Unsettled, Value, formulas, predictions, theory_of
 
-WAITING = Unsettled("waiting for more cycles")
-NOT_REPEATING = Unsettled("it has not repeated")
+WAITING = Unsettled(tr("waiting for more cycles"))
+NOT_REPEATING = Unsettled(tr("it has not repeated"))
 
 
 def measure(trajectory: Trajectory, end: float, samples: int = LOOK_BACK) -> dict[str, Value]:

@@ -8,6 +8,7 @@ from ..model import System
 from ..model.doubts import doubt
 from ..model.outcome import Status, Stopped
 from ..solver.trajectory import Trajectory
+from ..translation import tr
 from .comparison import WAITING, measure, rounding_level
 from .history_window import LOOK_BACK, PHASE_STEP
 from .theory import AtRest, Missing, Unsettled, Value, answers, applicable, formulas, theory_of
@@ -27,7 +28,7 @@ UNCHANGED = 1e-7
 CONVERGED = 1e-5  # applies if the change is also at most half of the change before
 SCATTER = 0.01  # applies without friction, where there is no transient but the motion need not repeat exactly
 
-STILL_CHANGING = Unsettled("it was still changing")
+STILL_CHANGING = Unsettled(tr("it was still changing"))
 
 
 def _settled(history: Sequence[Value | None], resolution: float, may_scatter: bool) -> Value | None:
@@ -112,7 +113,7 @@ def measure_run(system: System) -> dict[str, Value]:
             values = outcomes(phase / trajectory.rate)
         except Stopped as stop:
             if stop.status == Status.FAILED:
-                doubt(f"a run is measured only in part: {stop}")
+                doubt(tr("a run is measured only in part: {reason}", reason=stop))
             measurements += [measure(trajectory, share * stop.t, samples) for share in (0.9, 0.99)]
             return outcomes(0.99 * stop.t)
         unsettled = {name for name, value in values.items() if isinstance(value, Unsettled)}

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..model import System
+from ..translation import tr
 
 
 class Formula(NamedTuple):
@@ -18,7 +19,7 @@ class Formula(NamedTuple):
     unit: str  # SI
     text: str  # TeX, in which symbols such as θ̇ and I₃ may be written as they are
     max_items: int = 0  # the greatest length of its value, if that is a list
-    if_empty: str = "none"  # what is shown for an empty list
+    if_empty: str = tr("none")  # what is shown for an empty list
     launches: tuple[str, ...] = ()  # the special motions that it predicts
     items: tuple[tuple[str, str], ...] = ()  # the name and unit of each entry, if it lists different quantities
     each_measured: bool = False  # whether its measurement is such a list too
@@ -49,7 +50,7 @@ class AtRest(Missing):
     """Stands for a measurement of a swing that is not there, or has died away."""
 
 
-NO_FORMULA = Missing("it is only measured")  # the prediction of a quantity whose file asks only for its measurement
+NO_FORMULA = Missing(tr("it is only measured"))  # the prediction of a quantity whose file asks only for its measurement
 
 # What a prediction or a measurement can be. A tuple holds names, such as those of the conserved quantities.
 Value = float | list[float] | str | bool | tuple[str, ...] | Missing
@@ -126,7 +127,9 @@ def plain_predictions(system: System) -> dict[str, Any]:
     def plain(value: Value) -> Any:
         if isinstance(value, Missing):
             return None
-        return list(value) if isinstance(value, list | tuple) else value
+        if isinstance(value, list | tuple):
+            return [plain(item) for item in value]
+        return str.__str__(value) if isinstance(value, str) else value
 
     predicted = {name: plain(result(system, name)) for name in formulas(system)}
     return predicted | {f"{name}_measured": plain(value) for name, value in answers(system).items()}

@@ -8,6 +8,7 @@ import numpy as np
 
 from ..model import Array, Rows, System
 from ..model.doubts import collected, doubt
+from ..translation import tr
 
 
 class Twin(NamedTuple):
@@ -41,7 +42,14 @@ def twin_of(system: System, start: str, asked: float) -> Twin:
             break
         offset *= 10
     if offset != asked:
-        doubt(f"twin_offset = {asked:g} is lost in rounding {start}, so {offset:g} is used")
+        doubt(
+            tr(
+                "twin_offset = {asked:g} is lost in rounding {start}, so {offset:g} is used",
+                asked=asked,
+                start=start,
+                offset=offset,
+            )
+        )
     return Twin(twin, offset)
 
 

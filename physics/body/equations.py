@@ -25,10 +25,13 @@ from ..model import ENERGIES, Array, Column, Rate, Rows, StateLayout, System, de
 from ..model.capabilities import Conserves, HasOtherStarts, HasRates, HasSizes, Vectorised
 from ..model.doubts import doubt
 from ..model.names import listed
+from ..model.parameters import START
+from ..translation import tr, tr_context
 from .presets import OMEGAS, PRESETS
 from .solids import SOLIDS, Moments
 
-SIZE: dict[str, Any] = {"group": "Body", "log": True}
+SIZE: dict[str, Any] = {"group": tr("Body"), "log": True}
+PIVOT = tr("Pivot")  # a group of parameters
 INERTIAS, CENTRE = ("inertia1", "inertia2", "inertia3"), ("cm1", "cm2", "cm3")
 DIMENSIONS = "length", "width", "stem", "thickness", "radius"
 SLOWEST_WOBBLE = 0.01  # a wobble slower than this fraction of the spin does not set the pace or the steps
@@ -47,50 +50,50 @@ def omega(rows: Rows) -> Array:
 class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
     """A rigid body, free or on a pivot. The defaults are the preset `t-handle-flip`."""
 
-    shape: str = declare("t-handle", "Shape", group="Body", choices=(*SOLIDS, "custom"))
-    mass: float = declare(1.0, "Mass", "kg", (0.1, 5), symbol="m", known_as=("m",), **SIZE)
-    length: float = declare(0.24, "Length", "m", (0.05, 0.5), known_as=("height", "l"), **SIZE)
-    width: float = declare(0.16, "Width", "m", (0.05, 0.5), **SIZE)
-    stem: float = declare(0.12, "Stem", "m", (0.03, 0.3), **SIZE)
-    thickness: float = declare(0.04, "Thickness", "m", (0.01, 0.2), **SIZE)
-    radius: float = declare(0.08, "Radius", "m", (0.02, 0.3), known_as=("r",), **SIZE)
-    inertia1: float = declare(0.002, "Custom I₁", "kg m²", (0.001, 0.05), symbol="I₁", known_as=("i1",), **SIZE)
-    inertia2: float = declare(0.003, "Custom I₂", "kg m²", (0.001, 0.05), symbol="I₂", known_as=("i2",), **SIZE)
-    inertia3: float = declare(0.004, "Custom I₃", "kg m²", (0.001, 0.05), symbol="I₃", known_as=("i3",), **SIZE)
+    shape: str = declare("t-handle", tr("Shape"), group=tr("Body"), choices=(*SOLIDS, "custom"))
+    mass: float = declare(1.0, tr("Mass"), "kg", (0.1, 5), symbol="m", known_as=("m",), **SIZE)
+    length: float = declare(0.24, tr("Length"), "m", (0.05, 0.5), known_as=("height", "l"), **SIZE)
+    width: float = declare(0.16, tr("Width"), "m", (0.05, 0.5), **SIZE)
+    stem: float = declare(0.12, tr_context("of a T-handle", "Stem"), "m", (0.03, 0.3), **SIZE)
+    thickness: float = declare(0.04, tr("Thickness"), "m", (0.01, 0.2), **SIZE)
+    radius: float = declare(0.08, tr("Radius"), "m", (0.02, 0.3), known_as=("r",), **SIZE)
+    inertia1: float = declare(0.002, tr("Custom I₁"), "kg m²", (0.001, 0.05), symbol="I₁", known_as=("i1",), **SIZE)
+    inertia2: float = declare(0.003, tr("Custom I₂"), "kg m²", (0.001, 0.05), symbol="I₂", known_as=("i2",), **SIZE)
+    inertia3: float = declare(0.004, tr("Custom I₃"), "kg m²", (0.001, 0.05), symbol="I₃", known_as=("i3",), **SIZE)
     internal_friction: float = declare(
-        0.0, "Internal friction", "", (0, 0.2), symbol="κ", group="Body", low=0, known_as=("kappa",)
+        0.0, tr("Internal friction"), "", (0, 0.2), symbol="κ", group=tr("Body"), low=0, known_as=("kappa",)
     )
-    cm1: float = declare(0.0, "Centre along e₁", "m", (-0.2, 0.2), symbol="c₁", group="Pivot")
-    cm2: float = declare(0.0, "Centre along e₂", "m", (-0.2, 0.2), symbol="c₂", group="Pivot")
-    cm3: float = declare(0.0, "Centre along e₃", "m", (-0.2, 0.2), symbol="c₃", group="Pivot")
-    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), symbol="g", group="Pivot", low=0, known_as=("g",))
+    cm1: float = declare(0.0, tr("Centre along e₁"), "m", (-0.2, 0.2), symbol="c₁", group=PIVOT)
+    cm2: float = declare(0.0, tr("Centre along e₂"), "m", (-0.2, 0.2), symbol="c₂", group=PIVOT)
+    cm3: float = declare(0.0, tr("Centre along e₃"), "m", (-0.2, 0.2), symbol="c₃", group=PIVOT)
+    gravity: float = declare(9.81, tr("Gravity"), "m/s²", (0, 25), symbol="g", group=PIVOT, low=0, known_as=("g",))
     omega1_0: float = declare(
-        0.02, "Initial ω₁", "rad/s", (-15, 15), symbol="ω₁(0)", group="Start", known_as=("omega1", "omega10")
+        0.02, tr("Initial ω₁"), "rad/s", (-15, 15), symbol="ω₁(0)", group=START, known_as=("omega1", "omega10")
     )
     omega2_0: float = declare(
-        6.0, "Initial ω₂", "rad/s", (-15, 15), symbol="ω₂(0)", group="Start", known_as=("omega2", "omega20")
+        6.0, tr("Initial ω₂"), "rad/s", (-15, 15), symbol="ω₂(0)", group=START, known_as=("omega2", "omega20")
     )
     omega3_0: float = declare(
-        0.0, "Initial ω₃", "rad/s", (-15, 15), symbol="ω₃(0)", group="Start", known_as=("omega3", "omega30")
+        0.0, tr("Initial ω₃"), "rad/s", (-15, 15), symbol="ω₃(0)", group=START, known_as=("omega3", "omega30")
     )
-    theta0: float = declare(0.0, "Initial tilt", "rad", (0, math.pi), symbol="θ(0)", group="Start")
-    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), symbol="φ(0)", group="Start")
-    psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), symbol="ψ(0)", group="Start")
+    theta0: float = declare(0.0, tr("Initial tilt"), "rad", (0, math.pi), symbol="θ(0)", group=START)
+    phi0: float = declare(0.0, tr("Initial heading"), "rad", (-math.pi, math.pi), symbol="φ(0)", group=START)
+    psi0: float = declare(0.0, tr("Initial ψ"), "rad", (-math.pi, math.pi), symbol="ψ(0)", group=START)
 
     name: ClassVar = "body"
-    title: ClassVar = "Tumbling body"
+    title: ClassVar = tr("Tumbling body")
     state_names: ClassVar = STATE.names
     copied: ClassVar = ("centre", "moments", "torque", "steady_turn", "_constants")
     columns: ClassVar = {
-        **{f"omega{n}": Column(f"Angular velocity about axis {n}", "rad/s") for n in "123"},
+        **{f"omega{n}": Column(tr("Angular velocity about axis {number}", number=n), "rad/s") for n in "123"},
         **rotations.AXES,
-        **{f"momentum_{axis}": Column(f"Angular momentum {axis}", "J s") for axis in "xyz"},
+        **{f"momentum_{axis}": Column(tr("Angular momentum {axis}", axis=axis), "J s") for axis in "xyz"},
         **ENERGIES,
     }
     extras: ClassVar = {
-        **{f"momentum{n}": Column(f"Angular momentum about axis {n}", "J s") for n in "123"},
-        **{f"omega_{axis}": Column(f"Angular velocity {axis}", "rad/s") for axis in "xyz"},
-        **{axis: Column(f"Centre of mass {axis}", "m") for axis in "xyz"},
+        **{f"momentum{n}": Column(tr("Angular momentum about axis {number}", number=n), "J s") for n in "123"},
+        **{f"omega_{axis}": Column(tr("Angular velocity {axis}", axis=axis), "rad/s") for axis in "xyz"},
+        **{axis: Column(tr("Centre of mass {axis}", axis=axis), "m") for axis in "xyz"},
     }
     presets: ClassVar = PRESETS
 
@@ -125,25 +128,36 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
 
     def settle(self) -> None:
         if self.shape != "custom" and len(off := [name for name in CENTRE if self.values[name]]) > 1:
+            # Translators: {shape} is the name that is typed for a shape, such as cone. It stays in English.
             raise ValueError(
-                f"{listed(off)} put the pivot off the {self.shape}'s axes, which are then not principal axes; keep "
-                "only one of them, or set shape to 'custom' and give the moments about the pivot"
+                tr(
+                    "{names} put the pivot off the {shape}'s axes, which are then not principal axes; keep only one "
+                    "of them, or set shape to 'custom' and give the moments about the pivot",
+                    names=listed(off),
+                    shape=self.shape,
+                )
             )
 
     def unused(self) -> dict[str, str]:
         if self.shape == "custom":
-            return dict.fromkeys(DIMENSIONS, "a custom body has no dimensions; set inertia1 to inertia3 instead")
+            return dict.fromkeys(DIMENSIONS, tr("a custom body has no dimensions; set inertia1 to inertia3 instead"))
         own = SOLIDS[self.shape].dimensions
-        custom = f"the {self.shape}'s moments follow from its mass and size; set shape to 'custom' to give your own"
-        others = {name: f"the {self.shape}'s size is its {listed(own)}" for name in DIMENSIONS if name not in own}
+        # Translators: {shape} is the name that is typed for a shape, such as cone. It stays in English.
+        custom = tr(
+            "the {shape}'s moments follow from its mass and size; set shape to 'custom' to give your own",
+            shape=self.shape,
+        )
+        # Translators: These are typed names, which stay in English: "the book's size is its length and width".
+        size = tr("the {shape}'s size is its {names}", shape=self.shape, names=listed(own))
+        others = {name: size for name in DIMENSIONS if name not in own}
         return others | dict.fromkeys(INERTIAS, custom)
 
     def idle(self) -> dict[str, str]:
         reasons = {}
         if not self.centre.any():
-            reasons["gravity"] = "the body is free; to hang it from a pivot, set cm1, cm2 or cm3"
+            reasons["gravity"] = tr("the body is free; to hang it from a pivot, set cm1, cm2 or cm3")
         if self.shape == "custom" and not self.torque:
-            reasons["mass"] = "the moments are custom, and gravity has no torque"
+            reasons["mass"] = tr("the moments are custom, and gravity has no torque")
         return reasons
 
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
@@ -152,16 +166,23 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
         if self.shape == "custom" and {"shape", "mass", *INERTIAS, *CENTRE}.intersection(given):
             if greatest > (least + middle) * (1 + 1e-12):
                 doubt(
-                    f"the moments break the triangle inequality, since {greatest:g} is over {least:g} + {middle:g} "
-                    "kg m², so no real body has them; the motion is computed all the same"
+                    tr(
+                        "the moments break the triangle inequality, since {greatest:g} is over {least:g} + {middle:g} "
+                        "kg m², so no real body has them; the motion is computed all the same",
+                        greatest=greatest,
+                        least=least,
+                        middle=middle,
+                    )
                 )
             elif np.linalg.eigvalsh(self.second_moments)[0] < -1e-12 * greatest / self.mass:
                 doubt(
-                    "no real body of this mass has such small moments with its centre so far off; they are taken about "
-                    "the pivot, so if yours are about the centre of mass, add the parallel-axis terms"
+                    tr(
+                        "no real body of this mass has such small moments with its centre so far off; they are taken "
+                        "about the pivot, so if yours are about the centre of mass, add the parallel-axis terms"
+                    )
                 )
         if self.internal_friction and self.torque and {"internal_friction", "gravity", *CENTRE}.intersection(given):
-            doubt("internal_friction is a model for a free body; on a pivot it can give energy back for a while")
+            doubt(tr("internal_friction is a model for a free body; on a pivot it can give energy back for a while"))
 
     # The motion
 
@@ -258,9 +279,13 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
         wobble = size * math.sqrt(spread * (1 / middle - 1 / greatest))
         tumbling = max(turning, wobble, SLOWEST_WOBBLE * math.hypot(*self.steady_turn))
         return [
-            Rate(tumbling, "tumbling", (*OMEGAS, *body)),
-            Rate(math.sqrt(self.torque / greatest), "falling"),
-            Rate(self.internal_friction * math.hypot(*self.momentum) * spread, "flexing", ("internal_friction", *body)),
+            Rate(tumbling, tr_context("what has a rate", "tumbling"), (*OMEGAS, *body)),
+            Rate(math.sqrt(self.torque / greatest), tr_context("what has a rate", "falling")),
+            Rate(
+                self.internal_friction * math.hypot(*self.momentum) * spread,
+                tr_context("what has a rate", "flexing"),
+                ("internal_friction", *body),
+            ),
         ]
 
     def sizes(self) -> Sequence[float]:

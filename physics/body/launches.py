@@ -6,6 +6,7 @@ import numpy as np
 
 from ..analysis.theory import Launches, Missing
 from ..model import Array, rotations
+from ..translation import tr
 from .equations import Body
 from .presets import OMEGAS
 from .theory import RANKS, axes_by_moment, symmetry_axis
@@ -52,10 +53,10 @@ def launches(body: Body) -> Launches:
     """A spin near each principal axis, and the motion along the separatrix."""
     names = [*(f"{rank}-axis" for rank in RANKS), "separatrix"]
     if body.torque or not body.momentum.any():
-        return dict.fromkeys(names, Missing("it needs a free body that is turning"))
+        return dict.fromkeys(names, Missing(tr("it needs a free body that is turning")))
     least, middle, greatest = np.eye(3)[axes_by_moment(body)]
     directions = least + NUDGE * middle, middle + NUDGE * least, greatest + NUDGE * middle
     found: Launches = {name: starting_at(body, way) for name, way in zip(names, directions, strict=False)}
     if symmetry_axis(body) is not None:
-        return found | {"separatrix": Missing("with two equal moments there is no separatrix")}
+        return found | {"separatrix": Missing(tr("with two equal moments there is no separatrix"))}
     return found | {"separatrix": starting_at(body, NUDGE * separatrix(body) - middle)}

@@ -9,6 +9,7 @@ from ..analysis.history_window import STILL, HistoryWindow
 from ..analysis.theory import Missing, Value, predictions
 from ..model import Array, Event, Rows
 from ..model.rotations import attitude
+from ..translation import tr
 from . import theory
 from .equations import Body, omega
 
@@ -76,7 +77,7 @@ def _symmetric(history: HistoryWindow) -> dict[str, Value]:
     if len(t) < 3:
         return dict.fromkeys(theory.SYMMETRIC, WAITING)
     if math.hypot(spin[axis - 2, 0], spin[axis - 1, 0]) < STILL * abs(spin[axis, 0]):
-        return dict.fromkeys(theory.SYMMETRIC, Missing("the wobble is too small to measure"))
+        return dict.fromkeys(theory.SYMMETRIC, Missing(tr("the wobble is too small to measure")))
     about = _precession(history, axis, t[0], t[-1])
     within = _turning(spin[axis - 2] + 1j * spin[axis - 1]) / float(t[-1] - t[0])
     per_spin = about / float(abs(spin[axis, -1]) or math.inf)
@@ -93,7 +94,7 @@ def _cycle(history: HistoryWindow) -> dict[str, Value]:
         for axis, name in zip(theory.axes_by_moment(body), theory.WOBBLES, strict=True)
         if axis != motion.middle
     }
-    found: dict[str, Value] = dict.fromkeys(names.values(), Missing("this run does not circle that axis"))
+    found: dict[str, Value] = dict.fromkeys(names.values(), Missing(tr("this run does not circle that axis")))
     times = history.event_times(Event(f"omega{motion.middle + 1}"), 3)
     found["flip_time"] = float(times[-1] - times[-2]) if len(times) > 1 else WAITING
     if len(times) < 3:
@@ -108,7 +109,7 @@ def _cycle(history: HistoryWindow) -> dict[str, Value]:
         "period": period,
         "mean_precession": _precession(history, motion.circled, times[0], times[2]),
         "elliptic_parameter": parameter if parameter > 1e-11 else 0.0,
-        names[motion.circled]: math.tau / period if is_small else Missing("this wobble is not small"),
+        names[motion.circled]: math.tau / period if is_small else Missing(tr("this wobble is not small")),
     }
 
 
@@ -120,7 +121,7 @@ def _growth(history: HistoryWindow) -> Value:
     body, motion, step = history.system, theory.exact(history.system), 0.05 / history.rate
     size, middle = math.hypot(*body.momentum), motion.middle
     if theory.symmetry_axis(body) is not None or body.moments[middle] * motion.amplitudes[middle] < theory.NEAR * size:
-        return Missing("this run does not come near that axis")
+        return Missing(tr("this run does not come near that axis"))
     times = np.arange(0, min(history.end, 60 / history.rate), 5 * step)
     shares = abs(omega(history.sample(times))[middle]) * body.moments[middle] / size
     shares[shares > 1 - 1e-8] = 0  # so near the axis, the rest is too small for the solver to follow closely

@@ -9,6 +9,8 @@ import numpy as np
 from ..analysis.theory import Formula, Missing, Value
 from ..model import Array, Rows
 from ..model.rotations import attitude
+from ..model.tex_words import tex_words
+from ..translation import tr, tr_context
 from .equations import Body, omega
 from .exact import FreeMotion
 
@@ -28,17 +30,24 @@ def _wobble(symbol: str, numerator: str, own: str, others: str) -> str:
 
 
 FORMULAS = {
-    "flip_time": Formula("Time between flips", "s", r"T / 2 = 2 K(m) / λ", **SOMETIMES),
-    "body_precession": Formula("Precession of ω in the body", "rad/s", r"Ω = \frac{I_∥ − I_⊥}{I_⊥} ω_∥", **SOMETIMES),
-    "space_precession": Formula("Precession of the axis about L", "rad/s", r"φ̇ = L / I_⊥", **SOMETIMES),
-    "wobbles_per_spin": Formula("Wobbles for each spin", "", r"φ̇ / ω_∥ ≈ I_∥ / I_⊥", dimensionless=True, **SOMETIMES),
-    "kovalevskaya": Formula(
-        "Kovalevskaya’s integral", "1/s²", r"\left| (ω₁ + i ω₂)² − \frac{m g c}{I₃} (γ₁ + i γ₂) \right|", **SOMETIMES
+    "flip_time": Formula(tr("Time between flips"), "s", r"T / 2 = 2 K(m) / λ", **SOMETIMES),
+    "body_precession": Formula(
+        tr("Precession of ω in the body"), "rad/s", r"Ω = \frac{I_∥ − I_⊥}{I_⊥} ω_∥", **SOMETIMES
     ),
-    "final_spin": Formula("Final spin", "rad/s", r"ω = L / I_c", **SOMETIMES),
-    "final_energy": Formula("Final energy", "J", r"E = L² / 2 I_c", **SOMETIMES),
+    "space_precession": Formula(tr("Precession of the axis about L"), "rad/s", r"φ̇ = L / I_⊥", **SOMETIMES),
+    "wobbles_per_spin": Formula(
+        tr("Wobbles for each spin"), "", r"φ̇ / ω_∥ ≈ I_∥ / I_⊥", dimensionless=True, **SOMETIMES
+    ),
+    "kovalevskaya": Formula(
+        tr("Kovalevskaya’s integral"),
+        "1/s²",
+        r"\left| (ω₁ + i ω₂)² − \frac{m g c}{I₃} (γ₁ + i γ₂) \right|",
+        **SOMETIMES,
+    ),
+    "final_spin": Formula(tr("Final spin"), "rad/s", r"ω = L / I_c", **SOMETIMES),
+    "final_energy": Formula(tr("Final energy"), "J", r"E = L² / 2 I_c", **SOMETIMES),
     "euler": Formula(
-        "Euler’s equations, at the start",
+        tr("Euler’s equations, at the start"),
         "rad/s²",
         _lines(*(f"I{a} ω̇{a} = (I{b} − I{c}) ω{b} ω{c} + τ{a}" for a, b, c in ("₁₂₃", "₂₃₁", "₃₁₂"))),
         max_items=3,
@@ -46,36 +55,37 @@ FORMULAS = {
         each_measured=True,
     ),
     "principal_moments": Formula(
-        "Principal moments",
+        tr("Principal moments"),
         "kg m²",
-        r"\text{in order, } I_a ≤ I_b ≤ I_c",
+        # Translators: {moments} is I_a ≤ I_b ≤ I_c.
+        tex_words(tr("in order, {moments}"), moments="I_a ≤ I_b ≤ I_c"),
         max_items=3,
         items=tuple((f"I{n}", "kg m²") for n in "₁₂₃"),
     ),
     "least_axis_frequency": Formula(
-        "Small wobble about the least axis",
+        tr("Small wobble about the least axis"),
         "rad/s",
         _wobble("Ω", "(I_b − I_a)(I_c − I_a)", "a", "I_b I_c"),
         launches=("least-axis",),
     ),
     "middle_axis_growth": Formula(
-        "Growth about the middle axis",
+        tr("Growth about the middle axis"),
         "1/s",
         _wobble("σ", "(I_b − I_a)(I_c − I_b)", "b", "I_a I_c"),
         launches=("middle-axis",),
     ),
     "greatest_axis_frequency": Formula(
-        "Small wobble about the greatest axis",
+        tr("Small wobble about the greatest axis"),
         "rad/s",
         _wobble("Ω", "(I_c − I_a)(I_c − I_b)", "c", "I_a I_b"),
         launches=("greatest-axis",),
     ),
-    "period": Formula("Period of ω in the body", "s", r"T = 4 K(m) / λ", launches=("separatrix",)),
+    "period": Formula(tr("Period of ω in the body"), "s", r"T = 4 K(m) / λ", launches=("separatrix",)),
     "mean_precession": Formula(
-        "Mean precession about L", "rad/s", r"⟨φ̇⟩ = L \left\langle \frac{2E − I_p ω_p²}{L² − L_p²} \right\rangle"
+        tr("Mean precession about L"), "rad/s", r"⟨φ̇⟩ = L \left\langle \frac{2E − I_p ω_p²}{L² − L_p²} \right\rangle"
     ),
     "elliptic_parameter": Formula(
-        "Closed form: its parameter m",
+        tr("Closed form: its parameter m"),
         "",
         _lines(
             *(
@@ -86,9 +96,9 @@ FORMULAS = {
         dimensionless=True,
     ),
     "closed_form_distance": Formula(
-        "Distance from the closed form",
+        tr("Distance from the closed form"),
         "",
-        r"\frac{\left| ω − ω_\text{exact} \right|}{\left| ω \right|}",
+        r"\frac{\left| ω − ω_" + tex_words(tr_context("subscript", "exact")) + r" \right|}{\left| ω \right|}",
         dimensionless=True,
         resolution=1e-7,
     ),
@@ -114,8 +124,8 @@ def symmetry_axis(body: Body) -> int | None:
 def why_not_free(body: Body) -> str:
     """Why the closed form of a free body does not hold, or "" if it does."""
     if body.torque:
-        return "gravity's torque changes L"
-    return "internal friction drains the energy" if body.internal_friction else ""
+        return tr("gravity's torque changes L")
+    return tr("internal friction drains the energy") if body.internal_friction else ""
 
 
 def closed_form_error(body: Body, rows: Rows) -> Array:
@@ -149,7 +159,7 @@ def kovalevskaya(body: Body, rows: Rows) -> Any:
 def _euler(body: Body) -> Value:
     """The angular accelerations at the start (rad/s²), by Euler's equations."""
     if body.internal_friction:
-        return Missing("internal friction adds a term")
+        return Missing(tr("internal friction adds a term"))
     inertia, spin = body.moments, omega(body.start)
     torque = body.mass * body.gravity * np.cross(attitude(body.start)[2], body.centre)
     gains = ((inertia[k - 2] - inertia[k - 1]) * spin[k - 2] * spin[k - 1] + torque[k] for k in range(3))
@@ -188,13 +198,15 @@ def about_other_motions(body: Body) -> list[str]:
 def _symmetric(body: Body) -> dict[str, Value]:
     """The predictions for a body with two equal moments."""
     if (axis := symmetry_axis(body)) is None:
-        return dict.fromkeys(SYMMETRIC, Missing("no two moments are equal"))
+        return dict.fromkeys(SYMMETRIC, Missing(tr("no two moments are equal")))
     along, across, spin = body.moments[axis], body.moments[axis - 1], float(omega(body.start)[axis])
     precession = math.hypot(*body.momentum) / across
     return {
         "body_precession": (along - across) / across * spin + 0.0,  # never −0
         "space_precession": precession,
-        "wobbles_per_spin": precession / abs(spin) if abs(spin) > 1e-100 else Missing("it does not spin on its axis"),
+        "wobbles_per_spin": precession / abs(spin)
+        if abs(spin) > 1e-100
+        else Missing(tr("it does not spin on its axis")),
     }
 
 
@@ -202,16 +214,16 @@ def _periodic(body: Body) -> dict[str, Value]:
     """The predictions from the closed form's period."""
     motion = exact(body)
     if motion.steady:
-        why = "a steady spin has no wobble" if body.momentum.any() else "the body is at rest"
+        why = tr("a steady spin has no wobble") if body.momentum.any() else tr("the body is at rest")
         return dict.fromkeys((*PERIODIC, "elliptic_parameter"), Missing(why))
     if motion.on_separatrix:
-        return dict.fromkeys(PERIODIC, Missing("on the separatrix, one flip takes for ever")) | {
+        return dict.fromkeys(PERIODIC, Missing(tr("on the separatrix, one flip takes for ever"))) | {
             "elliptic_parameter": 1.0
         }
     furthest = motion.amplitudes[motion.middle] * body.moments[motion.middle]
     flips = symmetry_axis(body) is None and furthest > NEAR * math.hypot(*body.momentum)
     return {
-        "flip_time": motion.period / 2 if flips else Missing("L never comes near a middle axis"),
+        "flip_time": motion.period / 2 if flips else Missing(tr("L never comes near a middle axis")),
         "period": motion.period,
         "mean_precession": motion.mean_precession,
         "elliptic_parameter": motion.parameter,
@@ -221,7 +233,9 @@ def _periodic(body: Body) -> dict[str, Value]:
 def _final(body: Body) -> dict[str, Value]:
     """The spin and energy that internal friction leaves in the end."""
     if body.torque or not body.internal_friction:
-        return dict.fromkeys(("final_spin", "final_energy"), Missing("it is for a free body with internal friction"))
+        return dict.fromkeys(
+            ("final_spin", "final_energy"), Missing(tr("it is for a free body with internal friction"))
+        )
     size = math.hypot(*body.momentum)
     spin = math.hypot(*omega(body.start)) if exact(body).steady else size / max(body.moments)  # nothing flexes then
     return {"final_spin": spin, "final_energy": size * spin / 2}
@@ -229,7 +243,8 @@ def _final(body: Body) -> dict[str, Value]:
 
 def predictions(body: Body) -> dict[str, Value]:
     values: dict[str, Value] = {"euler": _euler(body), "principal_moments": list(body.moments), **_final(body)}
-    other = Missing("her top has I₁ = I₂ = 2 I₃, no friction, and its centre off the pivot at right angles to e₃")
+    # Translators: "Her" is Kovalevskaya.
+    other = Missing(tr("her top has I₁ = I₂ = 2 I₃, no friction, and its centre off the pivot at right angles to e₃"))
     values["kovalevskaya"] = float(kovalevskaya(body, body.start)) if is_kovalevskayas(body) else other
     if reason := why_not_free(body):
         return dict.fromkeys(FORMULAS, Missing(reason)) | values

@@ -35,55 +35,62 @@ from ..model.capabilities import (
 )
 from ..model.doubts import collected
 from ..model.parameters import AUTO, SMALLEST, Auto
+from ..translation import tr, tr_context
 from .modes import STATE, Chattering, Resting, Sliding
+
+DISK, BOB = tr("Disk"), tr("Bob")  # the groups of parameters
 
 
 @dataclass(frozen=True, kw_only=True)
 class Disk(System, HasRates, HasSizes, Conserves, Vectorised, CountsEvents, KeepsRecords, HasWalls):
     """A bob on a radial spring, on a disk that turns without friction. The defaults are the preset `skater`."""
 
-    disk_mass: float = declare(0.5, "Disk mass", "kg", (0.2, 100), symbol="M", group="Disk", known_as=("M",), log=True)
-    radius: float = declare(2.0, "Disk radius", "m", (0.6, 5), symbol="R", group="Disk", low=SMALLEST, known_as=("R",))
-    restitution: float = declare(1.0, "Restitution", "", (0, 1), group="Disk", low=0, high=1)
-    theta0: float = declare(0.0, "Initial angle", "rad", (-math.pi, math.pi), symbol="θ(0)", group="Disk")
+    disk_mass: float = declare(
+        0.5, tr("Disk mass"), "kg", (0.2, 100), symbol="M", group=DISK, known_as=("M",), log=True
+    )
+    radius: float = declare(
+        2.0, tr("Disk radius"), "m", (0.6, 5), symbol="R", group=DISK, low=SMALLEST, known_as=("R",)
+    )
+    restitution: float = declare(1.0, tr("Restitution"), "", (0, 1), group=DISK, low=0, high=1)
+    theta0: float = declare(0.0, tr("Initial angle"), "rad", (-math.pi, math.pi), symbol="θ(0)", group=DISK)
     theta_dot0: float = declare(
-        1.6, "Initial spin", "rad/s", (-8, 8), symbol="θ̇(0)", group="Disk", known_as=("spin", "omega", "omega0")
+        1.6, tr("Initial spin"), "rad/s", (-8, 8), symbol="θ̇(0)", group=DISK, known_as=("spin", "omega", "omega0")
     )
-    bob_mass: float = declare(2.0, "Bob mass", "kg", (0.2, 10), symbol="m", group="Bob", known_as=("m",), log=True)
-    bob_radius: float = declare(0.2, "Bob radius", "m", (0, 0.25), group="Bob", low=0)
-    stiffness: float = declare(14.0, "Stiffness", "N/m", (0, 200), symbol="k", group="Bob", low=0, known_as=("k",))
+    bob_mass: float = declare(2.0, tr("Bob mass"), "kg", (0.2, 10), symbol="m", group=BOB, known_as=("m",), log=True)
+    bob_radius: float = declare(0.2, tr("Bob radius"), "m", (0, 0.25), group=BOB, low=0)
+    stiffness: float = declare(14.0, tr("Stiffness"), "N/m", (0, 200), symbol="k", group=BOB, low=0, known_as=("k",))
     rest_length: float = declare(
-        AUTO, "Relaxed length", "m", (0, 5), symbol="ℓ₀", group="Bob", low=0, auto="radius / 2"
+        AUTO, tr("Relaxed length"), "m", (0, 5), symbol="ℓ₀", group=BOB, low=0, auto="radius / 2"
     )
-    damping: float = declare(0.0, "Damping", "N s/m", (0, 10), group="Bob", low=0, known_as=("drag",))
-    r0: float = declare(AUTO, "Initial position", "m", (0, 5), symbol="r(0)", group="Bob", low=0, auto="rest_length")
-    r_dot0: float = declare(1.2, "Initial speed", "m/s", (-8, 8), symbol="ṙ(0)", group="Bob")
+    damping: float = declare(0.0, tr("Damping"), "N s/m", (0, 10), group=BOB, low=0, known_as=("drag",))
+    r0: float = declare(AUTO, tr("Initial position"), "m", (0, 5), symbol="r(0)", group=BOB, low=0, auto="rest_length")
+    r_dot0: float = declare(1.2, tr("Initial speed"), "m/s", (-8, 8), symbol="ṙ(0)", group=BOB)
 
     name: ClassVar = "disk"
-    title: ClassVar = "Rotating disk"
+    title: ClassVar = tr("Rotating disk")
     state_names: ClassVar = STATE.names
     modes: ClassVar = (Sliding, Chattering, Resting)
     copied: ClassVar = ("rest_speed",)
     columns: ClassVar = {
-        "r": Column("Radius", "m"),
-        "r_dot": Column("Radial speed", "m/s"),
-        "theta": Column("Angle", "rad"),
-        "theta_dot": Column("Spin", "rad/s"),
-        **{axis: Column(f"Bob {axis}", "m") for axis in "xyz"},
-        "inertia": Column("Moment of inertia", "kg m²"),
-        "angular_momentum": Column("Angular momentum", "J s"),
-        "coriolis_torque": Column("Coriolis torque", "N m"),
-        "r_ddot": Column("Radial acceleration", "m/s²"),
-        "impacts": Column("Impacts", whole=True),
+        "r": Column(tr("Radius"), "m"),
+        "r_dot": Column(tr("Radial speed"), "m/s"),
+        "theta": Column(tr("Angle"), "rad"),
+        "theta_dot": Column(tr("Spin"), "rad/s"),
+        **{axis: Column(tr("Bob {axis}", axis=axis), "m") for axis in "xyz"},
+        "inertia": Column(tr("Moment of inertia"), "kg m²"),
+        "angular_momentum": Column(tr("Angular momentum"), "J s"),
+        "coriolis_torque": Column(tr("Coriolis torque"), "N m"),
+        "r_ddot": Column(tr("Radial acceleration"), "m/s²"),
+        "impacts": Column(tr("Impacts"), whole=True),
         **ENERGIES,
     }
     extras: ClassVar = {
-        "forward_speed": Column("The bob's speed across the track", "m/s"),
-        "spring_force": Column("Spring force, outward", "N"),
-        "centrifugal_force": Column("Centrifugal force, outward", "N"),
-        "coriolis_force": Column("Coriolis force, forward", "N"),
-        "euler_force": Column("Euler force, forward", "N"),
-        "radial_energy": Column("Kinetic energy along the track", "J"),
+        "forward_speed": Column(tr("The bob's speed across the track"), "m/s"),
+        "spring_force": Column(tr("Spring force, outward"), "N"),
+        "centrifugal_force": Column(tr("Centrifugal force, outward"), "N"),
+        "coriolis_force": Column(tr("Coriolis force, forward"), "N"),
+        "euler_force": Column(tr("Euler force, forward"), "N"),
+        "radial_energy": Column(tr("Kinetic energy along the track"), "J"),
     }
     presets: ClassVar = {
         "skater": {},
@@ -108,7 +115,11 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised, CountsEvents, Keep
         hub, rim = self.limits
         if hub >= rim:
             raise ValueError(
-                f"radius = {self.radius:g} m leaves the bob no room; it must be above 2 bob_radius = {2 * hub:g} m"
+                tr(
+                    "radius = {radius:g} m leaves the bob no room; it must be above 2 bob_radius = {least:g} m",
+                    radius=self.radius,
+                    least=2 * hub,
+                )
             )
         if isinstance(self.rest_length, Auto):
             object.__setattr__(self, "rest_length", Auto(self.radius / 2))
@@ -117,7 +128,14 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised, CountsEvents, Keep
         elif abs(self._within(self.r0) - self.r0) <= 1e-14 * self.radius:  # 0.7 − 0.2 is not quite 0.5
             object.__setattr__(self, "r0", self._within(self.r0))
         else:
-            raise ValueError(f"r0 = {self.r0:.12g} puts the bob off the disk; it must be from {hub:g} to {rim:g} m")
+            raise ValueError(
+                tr(
+                    "r0 = {r0:.12g} puts the bob off the disk; it must be from {hub:g} to {rim:g} m",
+                    r0=self.r0,
+                    hub=hub,
+                    rim=rim,
+                )
+            )
 
     def changed(self, **values: Any) -> Self:
         """A copy with other values. A disk that shrinks under the bob carries it inward."""
@@ -129,12 +147,12 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised, CountsEvents, Keep
     def idle(self) -> dict[str, str]:
         reasons = {}
         if not (self.stiffness or isinstance(self.r0, Auto)):
-            reasons["rest_length"] = "the spring has no stiffness"
+            reasons["rest_length"] = tr("the spring has no stiffness")
         momentum = self.start["angular_momentum"]
         # Twice the energy that the bob needs to reach each stop.
         needed = (momentum**2 / self.inertia(r) + self.stiffness * (r - self.rest_length) ** 2 for r in self.limits)
         if min(needed) > 2.000001 * self.start["energy"]:
-            reasons["restitution"] = "the bob has too little energy to reach the hub or the rim"
+            reasons["restitution"] = tr("the bob has too little energy to reach the hub or the rim")
         return reasons
 
     def inertia(self, r: Any) -> Any:
@@ -223,10 +241,16 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised, CountsEvents, Keep
         (speed, spin), (hub, rim) = self._top_speeds, self.limits
         energetic = "bob_mass", "stiffness", "r_dot0", "theta_dot0", "radius", "rest_length"
         return [
-            Rate(math.sqrt(self.stiffness / self.bob_mass), "the spring", ("stiffness", "bob_mass")),
-            Rate(self.damping / self.bob_mass, "the damper", ("damping", "bob_mass")),
-            Rate(2 * spin, "the disk's turning", ("theta_dot0", "disk_mass", "bob_mass")),
-            Rate(math.pi * speed / (rim - hub), "bouncing", energetic),
+            Rate(
+                math.sqrt(self.stiffness / self.bob_mass),
+                tr_context("what has a rate", "the spring"),
+                ("stiffness", "bob_mass"),
+            ),
+            Rate(self.damping / self.bob_mass, tr_context("what has a rate", "the damper"), ("damping", "bob_mass")),
+            Rate(
+                2 * spin, tr_context("what has a rate", "the disk's turning"), ("theta_dot0", "disk_mass", "bob_mass")
+            ),
+            Rate(math.pi * speed / (rim - hub), tr_context("what has a rate", "bouncing"), energetic),
         ]
 
     def conserved(self) -> dict[str, float]:

@@ -4,6 +4,7 @@ from ..analysis.comparison import WAITING
 from ..analysis.history_window import HistoryWindow
 from ..analysis.theory import Missing, Value
 from ..model import Event
+from ..translation import tr
 
 RADII = "equilibrium_radius", "r_min", "r_max"
 PERIODS = "radial_period", "small_period"
@@ -14,7 +15,7 @@ FASTEST = Event("r_ddot")  # without damping, this happens at the equilibrium ra
 def measure(history: HistoryWindow) -> dict[str, Value]:
     disk = history.system
     if at_rest := history.rows_if_still("r", disk.radius / 2):
-        radius, still = float(at_rest["r"][-1]), Missing("the bob is at rest")
+        radius, still = float(at_rest["r"][-1]), Missing(tr("the bob is at rest"))
         return {**dict.fromkeys(RADII, radius), **dict.fromkeys(PERIODS, still)}
     turns = history.turning_times(TURNING, "r", 3, disk.radius / 2)
     if not turns.size:
@@ -27,5 +28,5 @@ def measure(history: HistoryWindow) -> dict[str, Value]:
     else:
         values["equilibrium_radius"] = at_fastest[0] if at_fastest else WAITING
     cut_short = rows["impacts"][2] > rows["impacts"][0]
-    period = Missing("impacts cut the swing short") if cut_short else float(turns[2] - turns[0])
+    period = Missing(tr("impacts cut the swing short")) if cut_short else float(turns[2] - turns[0])
     return values | dict.fromkeys(PERIODS, period)

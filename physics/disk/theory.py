@@ -7,16 +7,17 @@ import numpy as np
 
 from ..analysis.theory import Formula, Launches, Missing, Value
 from ..numerics import integral, root
+from ..translation import tr
 from .equations import Disk
 
 FORMULAS = {
     "equilibrium_radius": Formula(
-        "Equilibrium radius", "m", r"k (r − ℓ₀) = \frac{m r L²}{I²}", launches=("circular-orbit",)
+        tr("Equilibrium radius"), "m", r"k (r − ℓ₀) = \frac{m r L²}{I²}", launches=("circular-orbit",)
     ),
-    "small_period": Formula("Small oscillations", "s", r"T ≈ 2π \sqrt{m / V''_\text{eff}}"),
-    "r_min": Formula("Least radius", "m", r"\frac{L²}{2 I} + \frac{k (r − ℓ₀)²}{2} = E"),
-    "r_max": Formula("Greatest radius", "m", r"V_\text{eff}(r_\text{max}) = E"),
-    "radial_period": Formula("Exact radial period", "s", r"T = \oint \frac{dr}{\sqrt{2 (E − V_\text{eff}) / m}}"),
+    "small_period": Formula(tr("Small oscillations"), "s", r"T ≈ 2π \sqrt{m / V''_\text{eff}}"),
+    "r_min": Formula(tr("Least radius"), "m", r"\frac{L²}{2 I} + \frac{k (r − ℓ₀)²}{2} = E"),
+    "r_max": Formula(tr("Greatest radius"), "m", r"V_\text{eff}(r_\text{max}) = E"),
+    "radial_period": Formula(tr("Exact radial period"), "s", r"T = \oint \frac{dr}{\sqrt{2 (E − V_\text{eff}) / m}}"),
 }
 EXACT = "r_min", "r_max", "radial_period"
 
@@ -45,12 +46,12 @@ class Potential:
     def bottom(self, hub: float, rim: float) -> float | Missing:
         """The radius (m) at which the potential is least, if that lies between the hub and the rim."""
         if not self.omega2:
-            return Missing("there is no spring to hold the bob")
+            return Missing(tr("there is no spring to hold the bob"))
         low = max(hub, 1e-9 * rim)  # the slope is always 0 at the centre of a spring with no relaxed length
         if self.slope(low, low) > 0:
-            return Missing("the spring pulls the bob onto the hub")
+            return Missing(tr("the spring pulls the bob onto the hub"))
         if self.slope(rim, rim) < 0:
-            return Missing("the bob would balance beyond the rim")
+            return Missing(tr("the bob would balance beyond the rim"))
         return root(lambda r: self.slope(r, r), low, rim)
 
 
@@ -63,9 +64,9 @@ def _exact(disk: Disk, potential: Potential, bottom: float) -> dict[str, Value]:
 
     hub, rim = disk.limits
     if kinetic(rim) > 0:
-        return dict.fromkeys(EXACT, Missing("the bob hits the rim"))
+        return dict.fromkeys(EXACT, Missing(tr("the bob hits the rim")))
     if kinetic(hub) > 0:
-        return dict.fromkeys(EXACT, Missing("the bob hits the hub"))
+        return dict.fromkeys(EXACT, Missing(tr("the bob hits the hub")))
     low, high = (root(kinetic, hub, bottom), root(kinetic, bottom, rim)) if kinetic(bottom) > 0 else (bottom, bottom)
 
     def slowness(angle: float) -> float:
@@ -84,7 +85,7 @@ def predictions(disk: Disk) -> dict[str, Value]:
         return dict.fromkeys(FORMULAS, bottom)
     values: dict[str, Value] = {"equilibrium_radius": bottom}
     if disk.damping:
-        return values | dict.fromkeys(("small_period", *EXACT), Missing("damping drains the energy"))
+        return values | dict.fromkeys(("small_period", *EXACT), Missing(tr("damping drains the energy")))
     values["small_period"] = math.tau / math.sqrt(2 * max(potential.curvature(bottom, bottom, bottom), 1e-200))
     return values | _exact(disk, potential, bottom)
 

@@ -9,6 +9,7 @@ from ..model.doubts import collected
 from ..model.names import shown, spelling, unknown
 from ..model.parameters import Auto
 from ..numerics import seeded_random
+from ..translation import tr
 from .closed_contacts import closed_gaps, with_contacts_closed
 from .settings import FitSettings, zero_name
 
@@ -35,16 +36,20 @@ def checked(system: System, settings: FitSettings) -> FitSettings:
     def proper(name: str) -> str:
         if found := system.spelling(name, system.parameters()) or spelling(name, zeros):
             return found
-        raise unknown("parameter", name, [*system.parameters(), *zeros], owner=system.name)
+        raise unknown(tr("parameter"), name, [*system.parameters(), *zeros], owner=system.name)
 
     free, fixed = (tuple(dict.fromkeys(map(proper, names))) for names in (settings.free, settings.fixed))
     for name in free:
         if name in fixed:
-            raise ValueError(f"{shown(name)} is both free and fixed; choose one")
+            raise ValueError(tr("{name} is both free and fixed; choose one", name=shown(name)))
         if name in system.unused():
-            raise ValueError(f"{name} cannot be fitted, since it has no effect: {system.unused()[name]}")
+            raise ValueError(
+                tr("{name} cannot be fitted, since it has no effect: {reason}", name=name, reason=system.unused()[name])
+            )
         if name not in (*may_be_freed(system), *system.starts(), *zeros):
-            raise ValueError(f"{name} cannot be fitted, since it does not vary smoothly; set it, and leave it fixed")
+            raise ValueError(
+                tr("{name} cannot be fitted, since it does not vary smoothly; set it, and leave it fixed", name=name)
+            )
     return settings._replace(free=free, fixed=fixed)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..model import Array
 from ..numerics.work import Work
+from ..translation import tr
 from .fitted_motion import FittedMotion
 from .overlay import Overlay, rms
 from .result import Fit
@@ -23,12 +24,12 @@ SIGNIFICANT = 3.0  # standard deviations from zero, for a constant that only one
 
 # Each of these has a sentence for the first model, and then one for the second.
 _IS_BETTER = (
-    "The first model is better. Its rms is {share} smaller, which is more than chance would give.",
-    "The second model is better. Its rms is {share} smaller, which is more than chance would give.",
+    tr("The first model is better. Its rms is {percent:g}% smaller, which is more than chance would give."),
+    tr("The second model is better. Its rms is {percent:g}% smaller, which is more than chance would give."),
 )
 _SIMPLER_WILL_DO = (
-    "The data cannot tell these two models apart, so the first will do, since it fits fewer values.",
-    "The data cannot tell these two models apart, so the second will do, since it fits fewer values.",
+    tr("The data cannot tell these two models apart, so the first will do, since it fits fewer values."),
+    tr("The data cannot tell these two models apart, so the second will do, since it fits fewer values."),
 )
 
 
@@ -48,7 +49,9 @@ def _count(fit: Fit) -> int:
 def _overlays(first: Fit, second: Fit) -> tuple[Overlay, Overlay]:
     one, other = (Overlay(type(fit.system), fit.recording, fit.settings) for fit in (first, second))
     if not (np.array_equal(one.t, other.t) and np.array_equal(one.measured, other.measured, equal_nan=True)):
-        raise ValueError("two fits can be compared only on the same columns and the same stretch of time; fit again")
+        raise ValueError(
+            tr("two fits can be compared only on the same columns and the same stretch of time; fit again")
+        )
     return one, other
 
 
@@ -85,7 +88,7 @@ def comparing(first: Fit, second: Fit) -> Work[Verdict]:
     lead = abs(total) - PENALTY * max(_count(winner) - _count(loser), 0)
     if lead > max(CLEAR * deviation, PENALTY) or (lead > 0 and _adds_something(winner, loser)):
         gain = 1 - float(np.exp(np.mean(np.log(rms(residuals[better]) / rms(residuals[1 - better])))))
-        return Verdict(better, _IS_BETTER[better].format(share=f"{float(f'{100 * gain:.2g}'):g}%"))
+        return Verdict(better, _IS_BETTER[better].format(percent=float(f"{100 * gain:.2g}")))
     if _count(first) == _count(second):
-        return Verdict(None, "The data cannot tell these two models apart.")
+        return Verdict(None, tr("The data cannot tell these two models apart."))
     return Verdict(None, _SIMPLER_WILL_DO[_count(second) < _count(first)])

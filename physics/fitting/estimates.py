@@ -13,7 +13,7 @@ from ..model.doubts import collected
 from ..numerics.work import Work
 from .problem import Problem
 from .result import Estimate
-from .settings import zero_name
+from .settings import zero_label, zero_name
 from .uncertainty import Covariance
 
 STEP = 1e-4  # of an unknown's size: the longest step for the derivative of a prediction
@@ -46,7 +46,7 @@ def _predictions(system: System) -> dict[str, Estimate]:
                 found[name] = Estimate(value, None, formula.unit, formula.label)
             elif isinstance(value, list) and formula.is_number and not (formula.items or formula.is_table):
                 for number, item in enumerate(value, 1):
-                    label = f"{formula.label}, {number}" if len(value) > 1 else formula.label
+                    label = formula.label + f", {number}" if len(value) > 1 else formula.label
                     found[f"{name}{number}"] = Estimate(item, None, formula.unit, label)
     return {name: one for name, one in found.items() if math.isfinite(one.value)}
 
@@ -89,7 +89,7 @@ def estimates_of(problem: Problem, x: Array, sizes: Array, covariance: Covarianc
     fitted = {name: _parameter(system, name) for name in problem.parameters}
     for index, zero in zip(problem.free_zeros, values[len(problem.parameters) :].tolist(), strict=True):
         channel = problem.overlay.channels[index]
-        fitted[zero_name(index)] = Estimate(zero, None, channel.unit, f"Zero of {channel.column.name}")
+        fitted[zero_name(index)] = Estimate(zero, None, channel.unit, zero_label(channel.column.name))
     for index in np.flatnonzero(~is_unknown).tolist():
         fitted[problem.names[index]] = fitted[problem.names[index]]._replace(uncertainty=float(in_si[index]))
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from ..analysis.theory import formulas
 from ..model.parameters import Unit
 from ..model.tables import VALUE_HEADINGS, Heading, code, document, folded, math, number, table, unbroken
-from .fit_wording import NOT_DETERMINED, RMS_FIGURES, Line, prediction_lines, rms_lines, unit_for_size, value_lines
+from .fit_wording import RMS_FIGURES, Line, prediction_lines, rms_lines, unit_for_size, value_lines
 from .overlay import Channel
-from .report import with_uncertainty
+from .report import NOT_DETERMINED, with_uncertainty
 from .result import Estimate, Fit
 
 FITTED_HEADINGS = (*map(Heading, ("Fitted", "Symbol", "Name")), *VALUE_HEADINGS)

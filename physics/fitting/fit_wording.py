@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from ..model.numerals import shown_unit, significant, spaced
 from ..model.parameters import Unit
+from ..translation import derived, tr
 from .overlay import Overlay
-from .report import with_uncertainty
+from .report import NOT_DETERMINED, with_uncertainty
 from .result import Estimate, Fit
 from .settings import zero_name
 
 Shown = Callable[[str], Unit]
 
-NOT_DETERMINED = "not determined"
 RMS_FIGURES = 3
 _TAKES_PREFIX = re.compile(r"(m|s|rad|N|J|V|A|T)(/s²?)?")
 _SMALL_PREFIXES = {"m": 1e3, "µ": 1e6, "n": 1e9, "p": 1e12}
@@ -51,10 +51,14 @@ def estimate_phrase(estimate: Estimate, unit: Unit) -> str:
         return NOT_DETERMINED
     numbers = with_uncertainty(estimate.value * unit.factor, estimate.uncertainty * unit.factor)
     if unit.name == "°":
-        return numbers.replace(" ±", "° ±") + "°" if numbers[0] != "(" else f"{numbers}°"
+        return (numbers if numbers[0] == "(" else derived(_with_first_degree_sign, numbers)) + "°"
     if unit.name.startswith("1/"):  # 0.0129 ± 0.0002 1/s would run two numbers together.
-        return f"{numbers}\xa0{unit.name[1:]}"
+        return numbers + spaced(unit.name[1:])
     return numbers + spaced(unit.name)
+
+
+def _with_first_degree_sign(numbers: str) -> str:
+    return numbers.replace(" ±", "° ±")
 
 
 def _line(name: str, estimate: Estimate, unit: Unit) -> Line:
@@ -86,6 +90,6 @@ def rms_lines(fit: Fit, shown: Shown = shown_unit) -> list[Line]:
     lines = []
     for channel, rms in zip(Overlay(type(fit.system), fit.recording, fit.settings).channels, fit.rms, strict=True):
         column = channel.column.name
-        label = f"Residual rms of {column}" if len(fit.rms) > 1 else "Residual rms"
+        label = tr("Residual rms of {column}", column=column) if len(fit.rms) > 1 else tr("Residual rms")
         lines.append(Line(column, label, rms_phrase(rms, channel.unit, shown)))
     return lines

@@ -21,6 +21,7 @@ from ..numerics import Indices, Mask
 from ..numerics.work import Work
 from ..solver.scales import distance_sizes
 from ..solver.trajectory import StepPlan, Trajectory
+from ..translation import tr
 from .problem import Guess, Problem
 from .shots import chunks, held_at_end, prepared
 
@@ -103,7 +104,7 @@ class Objective:
         tolerance = self.tolerance * (LOOSER if plan else 1)
         try:
             if restart and capabilities.is_beyond_wall(system, restart.t, np.array(restart.state)):
-                raise ValueError("it would restart inside a contact")
+                raise ValueError(tr("it would restart inside a contact"))
             trajectory = Trajectory(system, tolerance, like=self._first_motion, start=restart, plan=plan.copy() or plan)
             for times in chunks(self.t[rows], trajectory.rate):
                 yield from prepared(trajectory, reached, float(times[-1]), self._most_steps)
@@ -115,7 +116,7 @@ class Objective:
                 raise
             raise Refused(str(error)) from None
         if not np.isfinite(values := np.concatenate(parts, axis=1)).all():
-            raise Refused("a matched quantity has no value")
+            raise Refused(tr("a matched quantity has no value"))
         self._steps_seen = max(self._steps_seen, trajectory.steps)
         return values
 

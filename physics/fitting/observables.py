@@ -19,6 +19,7 @@ from ..symbolic.term_builder import DimensionedTerm, TermBuilder
 from ..symbolic.text.dimensions import Dimension, dimension_of, is_si
 from ..symbolic.text.grammar import Vocabulary, parse
 from ..symbolic.text.spelling import canonical
+from ..translation import derived, tr
 from ..typed import Typed
 
 
@@ -75,7 +76,7 @@ def _of_built_in(kind: type[System], text: str, others: Mapping[str, str]) -> Ob
     tree, graph = parse(text, Vocabulary(units)), Graph()
     names = list(dict.fromkeys(node.name for node in tree.names() if node.name != "pi"))
     if strange := [name for name in names if name not in units]:
-        raise unknown("name", strange[0], units, owner=kind.name)
+        raise unknown(tr("name"), strange[0], units, owner=kind.name)
     meanings = _variables(graph, {name: units[name] for name in names}, has_units=True)
     pi = DimensionedTerm(graph.number(math.pi), Dimension())
     term, dimension = TermBuilder(graph, Entry(text), meanings | {"pi": pi}, ()).build(tree)
@@ -100,7 +101,11 @@ def expression(kind: type[System], text: str, others: Mapping[str, str] = {}) ->
     try:
         return _of_typed(kind, text, others) if issubclass(kind, Typed) else _of_built_in(kind, text, others)
     except Mistake as error:  # Its place is in this text, and not in the file that defines the system.
-        raise Mistake(str(error).removeprefix("match: ")) from None
+        raise Mistake(derived(_without_heading, str(error))) from None
+
+
+def _without_heading(message: str) -> str:
+    return message.removeprefix("match: ")
 
 
 @lru_cache(maxsize=64)
@@ -109,4 +114,6 @@ def observable(kind: type[System], text: str) -> Observable:
     try:
         return expression(kind, text)
     except Mistake as error:
-        raise ValueError(f"{shown(' '.join(text.split()))} cannot be matched: {error}") from None
+        raise ValueError(
+            tr("{text} cannot be matched: {reason}", text=shown(" ".join(text.split())), reason=error)
+        ) from None

@@ -9,6 +9,7 @@ import numpy as np
 from ..model import Array, Rows, System
 from ..model.names import shown
 from ..model.recording import MeasuredColumn, Recording
+from ..translation import tr
 from .observables import Observable, dimension_of_unit, observable
 from .settings import FitSettings
 from .strays import strays
@@ -35,8 +36,14 @@ def _channel(kind: type[System], column: MeasuredColumn, expression: str) -> Cha
     are_both_known = column.unit and quantity.unit and column.unit != quantity.unit
     if are_both_known and dimension_of_unit(column.unit) != dimension_of_unit(quantity.unit):
         raise ValueError(
-            f"the column {shown(column.name)} is in {column.file_unit or column.unit}, but {shown(quantity.text)} is "
-            f"in {quantity.unit}; match it to a quantity of its own kind, or give the column another unit"
+            tr(
+                "the column {column} is in {column_unit}, but {quantity} is in {unit}; match it to a quantity of its "
+                "own kind, or give the column another unit",
+                column=shown(column.name),
+                column_unit=column.file_unit or column.unit,
+                quantity=shown(quantity.text),
+                unit=quantity.unit,
+            )
         )
     known = column.values[np.isfinite(column.values)]
     is_within_a_turn = known.size > 1 and np.ptp(known) < 1.25 * math.tau  # Noise may carry it a little beyond.
@@ -57,7 +64,9 @@ class Overlay:
     def __init__(self, kind: type[System], recording: Recording, settings: FitSettings) -> None:
         """A ValueError says why the settings do not suit this kind of system, or this recording."""
         if not 1 <= len(settings.matches) <= MAX_MATCHES:
-            raise ValueError(f"match from 1 to {MAX_MATCHES} columns of the data to quantities of the model")
+            raise ValueError(
+                tr("match from 1 to {limit} columns of the data to quantities of the model", limit=MAX_MATCHES)
+            )
         self.recording, self.settings = recording, settings
         self.channels = [_channel(kind, recording.column(one.column), one.expression) for one in settings.matches]
         self.zeros = np.array([match.zero for match in settings.matches], dtype=float)
@@ -73,8 +82,13 @@ class Overlay:
         for channel, values in zip(self.channels, self.measured, strict=True):
             if np.isfinite(values).sum() < LEAST_ROWS:
                 raise ValueError(
-                    f"the column {shown(channel.column.name)} has too few values in the chosen time; the data run "
-                    f"from {recording.t[0]:.6g} to {recording.t[-1]:.6g} s, so choose a longer stretch of them"
+                    tr(
+                        "the column {column} has too few values in the chosen time; the data run from {first:.6g} to "
+                        "{last:.6g} s, so choose a longer stretch of them",
+                        column=shown(channel.column.name),
+                        first=recording.t[0],
+                        last=recording.t[-1],
+                    )
                 )
         self.origin = float(recording.t[self.is_used][0])  # s: the time on the file's clock at which the model starts
         self.t = recording.t[self.is_used] - self.origin  # s, on the model's clock

@@ -9,6 +9,7 @@ from ..model import Array, System
 from ..model.names import shown
 from ..model.state import Restart
 from ..numerics import Indices
+from ..translation import tr
 from .choices import fitted_starts, keeps_contacts, quietly_changed
 from .overlay import Overlay, rms
 from .settings import zero_name
@@ -79,15 +80,30 @@ class Problem:
         for channel, signal, alike in zip(self.overlay.channels, self.signals, self._largest_alike, strict=True):
             if signal.spread <= LEAST_ERROR * max(abs(signal.values).max(), alike):
                 raise ValueError(
-                    f"the column {shown(channel.column.name)} does not change in the chosen time; match another column"
+                    tr(
+                        "the column {column} does not change in the chosen time; match another column",
+                        column=shown(channel.column.name),
+                    )
                 )
         count, values = len(self.names), sum(len(signal.t) for signal in self.signals)
         if not count:
-            raise ValueError("everything is fixed, so there is nothing to fit; free a constant or a start")
+            raise ValueError(tr("everything is fixed, so there is nothing to fit; free a constant or a start"))
         if count > MAX_UNKNOWNS:
-            raise ValueError(f"there are {count} values to fit, and the limit is {MAX_UNKNOWNS}; fix some of them")
+            raise ValueError(
+                tr(
+                    "there are {count} values to fit, and the limit is {limit}; fix some of them",
+                    count=count,
+                    limit=MAX_UNKNOWNS,
+                )
+            )
         if values < count + 2:
-            raise ValueError(f"{values} measurements are too few to fit {count} values; use more, or fix some values")
+            raise ValueError(
+                tr(
+                    "{values} measurements are too few to fit {count} values; use more, or fix some values",
+                    values=values,
+                    count=count,
+                )
+            )
 
     def _declare(self, index: int, name: str) -> None:
         parameter, value = self.system.parameter(name), self.system.values[name]

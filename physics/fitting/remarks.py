@@ -9,6 +9,8 @@ import numpy as np
 from ..model import Array
 from ..model.names import listed, shown
 from ..symbolic.text.spelling import pretty
+from ..translation import derived, joined, numeral, tr
+from . import remark_texts as texts
 from .estimates import Found
 from .noise import autocorrelation
 from .overlay import Channel, Overlay, rms
@@ -43,9 +45,16 @@ def _about_units(problem: Problem) -> Iterator[str]:
         if channel.column.unit or not channel.unit:
             continue
         if not channel.unit.startswith("rad"):
-            yield f"The column {_name(channel)} has no unit, so it was read in {channel.unit}, and not in pixels, say."
+            yield tr(
+                "The column {column} has no unit, so it was read in {unit}, and not in pixels, say.",
+                column=_name(channel),
+                unit=channel.unit,
+            )
         elif np.ptp(signal.values) > math.tau:
-            yield f"The column {_name(channel)} has no unit, so it was read in radians; if it is in degrees, say so."
+            yield tr(
+                "The column {column} has no unit, so it was read in radians; if it is in degrees, say so.",
+                column=_name(channel),
+            )
 
 
 def why_failed(problem: Problem, residuals: Array | None, refusal: str) -> str:
@@ -53,16 +62,23 @@ def why_failed(problem: Problem, residuals: Array | None, refusal: str) -> str:
     channels = problem.overlay.channels
     if residuals is not None:
         worst = int((rms(residuals) / problem.spreads).argmax())
-        cause = (
-            f"The fit has failed: the model does not follow {_name(channels[worst])}. At best it misses by an rms of "
-            f"{rms(residuals)[worst] / problem.spreads[worst]:.0%} of the data’s own spread."
+        cause = tr(
+            "The fit has failed: the model does not follow {column}. At best it misses by an rms of {percent:.0f}% of "
+            "the data’s own spread.",
+            column=_name(channels[worst]),
+            percent=100 * rms(residuals)[worst] / problem.spreads[worst],
         )
     elif refusal:
-        cause = f"The fit has failed, since {refusal.rstrip('.')}."
+        # Translators: {reason} is a main clause that also stands alone, so use a colon.
+        cause = tr("The fit has failed, since {reason}.", reason=derived(_without_full_stop, refusal))
     else:
-        cause = "The fit has failed: the model leaves the data before their end."
-    advice = "Check the matches and their signs, free more constants, or choose a stretch of undisturbed motion."
-    return " ".join([cause, advice, *islice(_about_units(problem), 1)])
+        cause = tr("The fit has failed: the model leaves the data before their end.")
+    advice = tr("Check the matches and their signs, free more constants, or choose a stretch of undisturbed motion.")
+    return joined(" ", [cause, advice, *islice(_about_units(problem), 1)])
+
+
+def _without_full_stop(message: str) -> str:
+    return message.rstrip(".")
 
 
 def _about_undetermined(problem: Problem, found: Found) -> Iterator[str]:
@@ -74,21 +90,18 @@ def _about_undetermined(problem: Problem, found: Found) -> Iterator[str]:
         return listed([pretty(name) for name in found.fitted if name in names])
 
     if idle := {name for group in groups if len(group) == 1 for name in group}:
-        yield f"The data cannot determine {in_words(idle)}, on which nothing that was measured depends."
+        yield texts.IDLE.format(names=in_words(idle))
     for group in (group for group in groups if len(group) > 1):
-        yield (
-            f"The data cannot determine {in_words(group)} separately, since only a combination of them affects what "
-            "was measured. Fix one of them at a value that you know."
-        )
+        yield texts.ENTANGLED.format(names=in_words(group))
     if vague := {name for name in problem.names if found.fitted[name].uncertainty is None}.difference(*groups):
-        yield f"The data say too little about {in_words(vague)} to give a number. Record for longer, or fix more."
+        yield texts.VAGUE.format(names=in_words(vague))
 
 
 def _about_limits(problem: Problem, x: Array, found: Found) -> Iterator[str]:
     is_at_limit = np.minimum(x - problem.lows, problem.highs - x) <= 1e-9 * problem.sizes(x)
     for name in np.array(problem.names)[is_at_limit].tolist():
         if (estimate := found.fitted[name]).uncertainty is not None:
-            yield f"{pretty(name)} has stopped at its limit of {estimate.value:.3g}, so the data only bound it."
+            yield texts.AT_LIMIT.format(name=pretty(name), limit=numeral(f"{estimate.value:.3g}"))
 
 
 def _has_pattern(residuals: Array, rows_per_radian: float) -> bool:
@@ -106,42 +119,33 @@ def _about_residuals(problem: Problem, residuals: Array) -> Iterator[str]:
     for channel, signal, row, share in zip(overlay.channels, problem.signals, residuals, shares, strict=True):
         known = row[np.isfinite(row)]
         if share > LOST:
-            yield f"The model does not follow {_name(channel)}. Check its match, or leave it out."
+            yield texts.NOT_FOLLOWED.format(column=_name(channel))
         elif share > ROUGH:
-            yield (
-                f"The model follows {_name(channel)} only roughly, and misses it by {share:.0%} of its spread, so "
-                "do not rely on these values. Try another model, or another stretch."
-            )
+            yield texts.ROUGHLY_FOLLOWED.format(column=_name(channel), percent=f"{100 * share:.0f}")
         elif rms(known) > NEGLIGIBLE * signal.spread:
             if _has_pattern(known, len(known) * problem.time_scale / problem.duration):
                 patterned.append(_name(channel))
             worst = int(abs(known).argmax())
             if abs(known[worst]) > STRAY * rms(np.sort(abs(known))[: math.ceil(0.98 * len(known))]):
                 when = overlay.origin + signal.t[worst]
-                yield f"The value of {_name(channel)} at {when:.6g} s is far from the model, and may be a stray one."
+                yield texts.MAY_BE_STRAY.format(column=_name(channel), t=numeral(f"{when:.6g}"))
     if patterned:
-        yield (
-            f"The residuals of {listed(patterned)} show a pattern, so the model lacks something or the instrument "
-            "drifts. The uncertainties allow for that correlation, but not for a systematic error."
-        )
+        yield texts.PATTERNED.format(columns=listed(patterned))
 
 
 def _about_strays(overlay: Overlay) -> Iterator[str]:
     for channel, times in zip(overlay.channels, overlay.stray_times, strict=True):
         if len(times) == 1:
-            yield f"A stray value of {_name(channel)} at {times[0]:.6g} s was left out."
+            yield texts.ONE_STRAY.format(column=_name(channel), t=numeral(f"{times[0]:.6g}"))
         elif len(times):
-            yield f"{len(times):,} stray values of {_name(channel)} were left out. The first is at {times[0]:.6g} s."
+            yield texts.STRAYS.format(count=len(times), column=_name(channel), t=numeral(f"{times[0]:.6g}"))
 
 
 def remarks_on(problem: Problem, guess: Guess, residuals: Array, found: Found, has_converged: bool) -> tuple[str, ...]:
     """The most serious comes first."""
-    remarks = [] if has_converged else ["The fit was still improving when it stopped. Fit again from these values."]
+    remarks = [] if has_converged else [texts.NOT_CONVERGED]
     remarks += [*_about_undetermined(problem, found), *_about_limits(problem, guess.x, found)]
     remarks += [*_about_residuals(problem, residuals), *_about_strays(problem.overlay)]
     if guess.restarts:
-        remarks.append(
-            f"The model’s motion is chaotic, or at least very sensitive, so it was fitted in {len(guess.restarts) + 1} "
-            "pieces. They share the constants, but each has its own start. One unbroken run soon leaves the data."
-        )
+        remarks.append(texts.IN_PIECES.format(count=len(guess.restarts) + 1))
     return tuple(remarks)

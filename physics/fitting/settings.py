@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from ..translation import tr
+
 
 class Match(NamedTuple):
     """Says that a column of the data measures an expression of the model: column = expression + zero."""
@@ -24,3 +26,8 @@ class FitSettings(NamedTuple):
 def zero_name(index: int) -> str:
     """The name of the zero of the match with this index: zero1 for the first."""
     return f"zero{index + 1}"
+
+
+def zero_label(column: str) -> str:
+    # Translators: This is the offset of a measured column: what it reads when the model's quantity is zero.
+    return tr("Zero of {column}", column=column)

@@ -10,6 +10,7 @@ from ..model import Array, Rows
 from ..model.outcome import Ended
 from ..numerics.work import Work
 from ..solver.trajectory import Trajectory
+from ..translation import tr
 
 SLICE = 0.004  # s of computing between two yields
 CHUNK_ROWS = 8192  # that are sampled at once
@@ -20,7 +21,7 @@ class TooMuchWork(ValueError):
     """A trial's values make the motion far faster or stiffer than the data's."""
 
     def __init__(self) -> None:
-        super().__init__("the model moves far faster than the data")
+        super().__init__(tr("the model moves far faster than the data"))
 
 
 def prepared(trajectory: Trajectory, start: float, end: float, most_steps: float = math.inf) -> Work[None]:

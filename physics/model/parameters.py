@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any, NamedTuple
 
-from ..translation import numeral, tr
+from ..translation import numeral, tr, tr_context
 from .names import shown
 
 # From a nucleon's moment of inertia to a galaxy's mass. A product of five such values is still a float.
 SMALLEST, LARGEST = 1e-60, 1e60
 MAX_ANGLE = 1e12  # rad; beyond this a float cannot tell one direction from the next
+
+# Groups of parameters that several systems have
+START, SURROUNDINGS = tr_context("initial conditions", "Start"), tr("Surroundings")
 
 
 class Auto(float):

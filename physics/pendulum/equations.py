@@ -25,9 +25,10 @@ import numpy as np
 
 from ..model import ENERGIES, Array, Column, Rate, Rows, System, declare
 from ..model.capabilities import Conserves, HasRates, HasSizes, Vectorised
-from ..model.parameters import SMALLEST
+from ..model.parameters import SMALLEST, SURROUNDINGS
+from ..translation import tr, tr_context
 
-UPPER, LOWER = "Upper spring", "Lower spring"
+UPPER, LOWER = tr("Upper spring"), tr("Lower spring")
 ANGLE: dict[str, Any] = {"low": -1e8, "high": 1e8}  # rad; beyond this a float holds fewer than eight decimals
 
 
@@ -35,51 +36,62 @@ ANGLE: dict[str, Any] = {"low": -1e8, "high": 1e8}  # rad; beyond this a float h
 class Pendulum(System, HasRates, HasSizes, Conserves, Vectorised):
     """A swinging spring with a sprung bead on its crossbar. The defaults are the preset `gentle-swing`."""
 
-    upper_mass: float = declare(0.5, "Spring mass", "kg", (0.1, 3), symbol="M", group=UPPER, known_as=("M",), log=True)
+    upper_mass: float = declare(
+        0.5, tr("Spring mass"), "kg", (0.1, 3), symbol="M", group=UPPER, known_as=("M",), log=True
+    )
     upper_stiffness: float = declare(
-        120.0, "Upper stiffness", "N/m", (20, 400), symbol="k₁", group=UPPER, known_as=("k1",), log=True
+        120.0, tr("Upper stiffness"), "N/m", (20, 400), symbol="k₁", group=UPPER, known_as=("k1",), log=True
     )
     upper_length: float = declare(
-        0.6, "Relaxed length", "m", (0.4, 1), symbol="ℓ₀", group=UPPER, low=SMALLEST, known_as=("l", "l0")
+        0.6, tr("Relaxed length"), "m", (0.4, 1), symbol="ℓ₀", group=UPPER, low=SMALLEST, known_as=("l", "l0")
     )
-    stretch0: float = declare(0.12, "Initial stretch", "m", (-0.25, 0.6), symbol="e(0)", group=UPPER)
-    stretch_dot0: float = declare(0.0, "Initial stretch rate", "m/s", (-2, 2), symbol="ė(0)", group=UPPER)
+    stretch0: float = declare(0.12, tr("Initial stretch"), "m", (-0.25, 0.6), symbol="e(0)", group=UPPER)
+    stretch_dot0: float = declare(0.0, tr("Initial stretch rate"), "m/s", (-2, 2), symbol="ė(0)", group=UPPER)
     theta0: float = declare(
-        math.radians(30), "Initial angle", "rad", (-math.pi, math.pi), symbol="θ(0)", group=UPPER, **ANGLE
+        math.radians(30), tr("Initial angle"), "rad", (-math.pi, math.pi), symbol="θ(0)", group=UPPER, **ANGLE
     )
-    theta_dot0: float = declare(0.0, "Initial swing rate", "rad/s", (-5, 5), symbol="θ̇(0)", group=UPPER)
-    bob_mass: float = declare(1.0, "Bob mass", "kg", (0.2, 3), symbol="m", group=LOWER, known_as=("m",), log=True)
+    theta_dot0: float = declare(0.0, tr("Initial swing rate"), "rad/s", (-5, 5), symbol="θ̇(0)", group=UPPER)
+    bob_mass: float = declare(1.0, tr("Bob mass"), "kg", (0.2, 3), symbol="m", group=LOWER, known_as=("m",), log=True)
     lower_stiffness: float = declare(
-        30.0, "Lower stiffness", "N/m", (4, 200), symbol="k₂", group=LOWER, known_as=("k2",), log=True
+        30.0, tr("Lower stiffness"), "N/m", (4, 200), symbol="k₂", group=LOWER, known_as=("k2",), log=True
     )
-    slide0: float = declare(-0.1, "Initial slide", "m", (-0.4, 0.4), symbol="s(0)", group=LOWER)
-    slide_dot0: float = declare(0.0, "Initial slide rate", "m/s", (-2, 2), symbol="ṡ(0)", group=LOWER)
-    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), symbol="g", group="Surroundings", low=0, known_as=("g",))
-    drag: float = declare(0.0, "Drag", "N s/m", (0, 3), group="Surroundings", low=0, known_as=("damping",))
+    slide0: float = declare(-0.1, tr("Initial slide"), "m", (-0.4, 0.4), symbol="s(0)", group=LOWER)
+    slide_dot0: float = declare(0.0, tr("Initial slide rate"), "m/s", (-2, 2), symbol="ṡ(0)", group=LOWER)
+    gravity: float = declare(
+        9.81, tr("Gravity"), "m/s²", (0, 25), symbol="g", group=SURROUNDINGS, low=0, known_as=("g",)
+    )
+    drag: float = declare(
+        0.0,
+        tr_context("resistance to motion", "Drag"),
+        "N s/m",
+        (0, 3),
+        group=SURROUNDINGS,
+        low=0,
+        known_as=("damping",),
+    )
 
     name: ClassVar = "pendulum"
-    title: ClassVar = "Two-spring pendulum"
+    title: ClassVar = tr("Two-spring pendulum")
     state_names: ClassVar = ("stretch", "slide", "theta", "stretch_dot", "slide_dot", "theta_dot", "dissipated")
     periodic: ClassVar = ("theta",)
     columns: ClassVar = {
-        "stretch": Column("Stretch", "m"),
-        "slide": Column("Slide", "m"),
-        "theta": Column("Angle", "rad"),
-        "stretch_dot": Column("Stretch rate", "m/s"),
-        "slide_dot": Column("Slide rate", "m/s"),
-        "theta_dot": Column("Swing rate", "rad/s"),
-        **{axis: Column(f"Bob {axis}", "m") for axis in "xyz"},
-        "cm_x": Column("Centre of mass x", "m"),
-        "cm_z": Column("Centre of mass z", "m"),
-        "angular_momentum": Column("Angular momentum", "J s"),
-        "crossbar_force": Column("Crossbar's push on the bob, away from the pivot", "N"),
+        "stretch": Column(tr_context("of a spring", "Stretch"), "m"),
+        "slide": Column(tr_context("displacement along a bar", "Slide"), "m"),
+        "theta": Column(tr("Angle"), "rad"),
+        "stretch_dot": Column(tr("Stretch rate"), "m/s"),
+        "slide_dot": Column(tr("Slide rate"), "m/s"),
+        "theta_dot": Column(tr("Swing rate"), "rad/s"),
+        **{axis: Column(tr("Bob {axis}", axis=axis), "m") for axis in "xyz"},
+        **{f"cm_{axis}": Column(tr("Centre of mass {axis}", axis=axis), "m") for axis in "xz"},
+        "angular_momentum": Column(tr("Angular momentum"), "J s"),
+        "crossbar_force": Column(tr("Crossbar's push on the bob, away from the pivot"), "N"),
         **ENERGIES,
     }
     extras: ClassVar = {
-        **{f"velocity_{axis}": Column(f"The bob's velocity {axis}", "m/s") for axis in "xz"},
-        **{f"drag_{axis}": Column(f"Drag on the bob {axis}", "N") for axis in "xz"},
-        "spring_force": Column("Lower spring's pull on the bob, along the crossbar", "N"),
-        "weight": Column("The bob's weight", "N"),
+        **{f"velocity_{axis}": Column(tr("The bob's velocity {axis}", axis=axis), "m/s") for axis in "xz"},
+        **{f"drag_{axis}": Column(tr("Drag on the bob {axis}", axis=axis), "N") for axis in "xz"},
+        "spring_force": Column(tr("Lower spring's pull on the bob, along the crossbar"), "N"),
+        "weight": Column(tr("The bob's weight"), "N"),
     }
     presets: ClassVar = {
         "gentle-swing": {},
@@ -104,8 +116,12 @@ class Pendulum(System, HasRates, HasSizes, Conserves, Vectorised):
     def settle(self) -> None:
         if self.upper_length + self.stretch0 < 0.01 * self.upper_length:
             raise ValueError(
-                f"stretch0 = {self.stretch0:g} crushes the upper spring to nothing; "
-                f"it must be at least -0.99 upper_length = {-0.99 * self.upper_length:g} m"
+                tr(
+                    "stretch0 = {stretch0:g} crushes the upper spring to nothing; it must be at least -0.99 "
+                    "upper_length = {least:g} m",
+                    stretch0=self.stretch0,
+                    least=-0.99 * self.upper_length,
+                )
             )
 
     def initial_state(self) -> Array:
@@ -199,12 +215,18 @@ class Pendulum(System, HasRates, HasSizes, Conserves, Vectorised):
         speed = math.sqrt(2 * self._energy / (m + moving_mass))
         energetic = "upper_length", "gravity", "upper_stiffness", "lower_stiffness", *self.starts()
         return [
-            Rate(math.sqrt(self.upper_stiffness / moving_mass), "the upper spring", ("upper_stiffness", "upper_mass")),
             Rate(
-                math.sqrt(k2 / m + k2 / moving_mass), "the lower spring", ("lower_stiffness", "bob_mass", "upper_mass")
+                math.sqrt(self.upper_stiffness / moving_mass),
+                tr_context("what has a rate", "the upper spring"),
+                ("upper_stiffness", "upper_mass"),
             ),
-            Rate(self.drag / m, "slowing by drag", ("drag", "bob_mass")),
-            Rate(speed / self.upper_length, "swinging", energetic),
+            Rate(
+                math.sqrt(k2 / m + k2 / moving_mass),
+                tr_context("what has a rate", "the lower spring"),
+                ("lower_stiffness", "bob_mass", "upper_mass"),
+            ),
+            Rate(self.drag / m, tr_context("what has a rate", "slowing by drag"), ("drag", "bob_mass")),
+            Rate(speed / self.upper_length, tr_context("what has a rate", "swinging"), energetic),
         ]
 
     def conserved(self) -> dict[str, float]:

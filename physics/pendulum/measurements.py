@@ -8,6 +8,7 @@ from ..analysis.comparison import WAITING
 from ..analysis.history_window import STILL, HistoryWindow
 from ..analysis.theory import Missing, Value
 from ..model import Array, Event, Rows
+from ..translation import tr
 from .theory import PERIODS, modes
 
 BOUNCE = (*PERIODS, "static_stretch")
@@ -25,16 +26,16 @@ def _period(turns: Array) -> float | Missing:
         return WAITING
     halves = np.diff(turns)
     regular = np.ptp(halves) <= 0.15 * halves.mean()
-    return float(2 * halves.mean()) if regular else Missing("the motion is not periodic")
+    return float(2 * halves.mean()) if regular else Missing(tr("the motion is not periodic"))
 
 
 def _bounce(history: HistoryWindow, rows: Rows) -> dict[str, Value]:
     """The period and the mean stretch of a vertical bounce."""
     length = history.system.upper_length
     if np.abs(rows["theta"]).max() > 0.03 or np.abs(rows["slide"]).max() > 0.03 * length:
-        return dict.fromkeys(BOUNCE, Missing("needs a vertical bounce"))
+        return dict.fromkeys(BOUNCE, Missing(tr("needs a vertical bounce")))
     if history.rows_if_still("stretch", length):
-        at_rest = dict.fromkeys(PERIODS, Missing("the spring is at rest"))
+        at_rest = dict.fromkeys(PERIODS, Missing(tr("the spring is at rest")))
         return {**at_rest, "static_stretch": float(rows["stretch"][-1])}
     turns = history.event_times(Event("stretch_dot"), 5)
     period = _period(turns)
@@ -48,7 +49,7 @@ def _tilt(rows: Rows) -> Value:
     """The tilt (rad) at which the pendulum has come to rest."""
     angles = rows["theta"]
     if len(angles) <= SAMPLES or np.ptp(angles) >= 0.02:
-        return Missing("it has not settled")
+        return Missing(tr("it has not settled"))
     return abs(math.remainder(float(angles.max() + angles.min()) / 2, math.tau))
 
 
@@ -67,7 +68,7 @@ def _frequency(history: HistoryWindow, rows: Rows) -> Value:
 
     strengths = np.abs(speeds(rows)).max(axis=1)
     if strengths.max() < STILL * math.sqrt(pendulum.conserved()["energy"]):
-        return Missing("the pendulum is at rest")
+        return Missing(tr("the pendulum is at rest"))
     strongest = strengths.argmax()
     period = _period(history.event_times(Event(lambda rows: speeds(rows)[strongest]), 5))
     return math.tau / period if isinstance(period, float) else period

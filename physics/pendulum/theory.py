@@ -7,21 +7,28 @@ from typing import NamedTuple
 import numpy as np
 
 from ..analysis.theory import Formula, Launches, Missing, Value
+from ..model.tex_words import tex_words
 from ..numerics import Array, root
+from ..translation import tr
 from .equations import Pendulum
 
 FORMULAS = {
-    "bounce_period": Formula("Bounce, by Rayleigh", "s", r"T = 2π \sqrt{\frac{m + M/3}{k₁}}"),
-    "bounce_period_massless": Formula("Bounce, massless spring", "s", r"T = 2π \sqrt{m / k₁}"),
+    "bounce_period": Formula(tr("Bounce, by Rayleigh"), "s", r"T = 2π \sqrt{\frac{m + M/3}{k₁}}"),
+    "bounce_period_massless": Formula(tr("Bounce, massless spring"), "s", r"T = 2π \sqrt{m / k₁}"),
     "bounce_period_continuous": Formula(
-        "Bounce, continuous spring", "s", r"T = \frac{2π}{β} \sqrt{\frac{M}{k₁}}, \; β \tan β = \frac{M}{m}"
+        tr("Bounce, continuous spring"), "s", r"T = \frac{2π}{β} \sqrt{\frac{M}{k₁}}, \; β \tan β = \frac{M}{m}"
     ),
-    "static_stretch": Formula("Static stretch", "m", r"e = \frac{(m + M/2) g}{k₁}", resolution=1e-12),
+    "static_stretch": Formula(tr("Static stretch"), "m", r"e = \frac{(m + M/2) g}{k₁}", resolution=1e-12),
     "normal_frequencies": Formula(
-        "Normal frequencies", "rad/s", r"\det (K − ω² A) = 0", max_items=3, launches=("mode-1", "mode-2", "mode-3")
+        tr("Normal frequencies"), "rad/s", r"\det (K − ω² A) = 0", max_items=3, launches=("mode-1", "mode-2", "mode-3")
     ),
-    "critical_lower_stiffness": Formula("Least k₂ to hang straight", "N/m", r"k_c = \frac{m² g}{(m + M/2) ℓ}"),
-    "equilibrium_tilt": Formula("Tilt at rest", "rad", r"\cos θ = \frac{(m + M/2) ℓ k₂}{m² g}, \text{ or } 1"),
+    "critical_lower_stiffness": Formula(tr("Least k₂ to hang straight"), "N/m", r"k_c = \frac{m² g}{(m + M/2) ℓ}"),
+    "equilibrium_tilt": Formula(
+        tr("Tilt at rest"),
+        "rad",
+        # Translators: This follows a formula for a cosine, and {one} is the number 1.
+        r"\cos θ = \frac{(m + M/2) ℓ k₂}{m² g}, \ " + tex_words(tr("or {one}"), one="1"),
+    ),
 }
 PERIODS = "bounce_period", "bounce_period_massless", "bounce_period_continuous"
 
@@ -90,10 +97,10 @@ def predictions(pendulum: Pendulum) -> dict[str, Value]:
         "critical_lower_stiffness": _critical_stiffness(pendulum),
         "equilibrium_tilt": float(normal.rest[2])
         if pendulum.gravity
-        else Missing("without gravity it rests at any angle"),
+        else Missing(tr("without gravity it rests at any angle")),
     }
     if pendulum.drag:
-        return values | dict.fromkeys((*PERIODS, "normal_frequencies"), Missing("drag slows and damps the motion"))
+        return values | dict.fromkeys((*PERIODS, "normal_frequencies"), Missing(tr("drag slows and damps the motion")))
     beta = root(lambda beta: m * beta * math.sin(beta) - spring_mass * math.cos(beta), 0, math.pi / 2)
     return values | {
         "bounce_period": math.tau * math.sqrt((m + spring_mass / 3) / k1),

@@ -13,6 +13,7 @@ import numpy as np
 from ..model import Array, Rows, System
 from ..model.capabilities import HasBalanceSizes, HasOwnBalances, conserved
 from ..model.state import Samples
+from ..translation import tr
 from .stepping.pieces import Pieces
 
 # The drift that is allowed, as a share of a balance's scale. A sound run uses about a hundredth of it.
@@ -96,7 +97,7 @@ def scales_within(system: System, names: Sequence[str], pieces: Pieces) -> Array
 
 def why_lost(name: str) -> str:
     """The cause to give for a motion that stops because this balance drifts."""
-    fix = "look for a force that is very brief or has no value there, or for a jump in the potential"
+    fix = tr("look for a force that is very brief or has no value there, or for a jump in the potential")
     if name == "energy":
-        return f"the energy balance is lost there, however short the steps; {fix}"
-    return f"the conserved quantity {name} is lost there, however short the steps; {fix}"
+        return tr("the energy balance is lost there, however short the steps; {fix}", fix=fix)
+    return tr("the conserved quantity {name} is lost there, however short the steps; {fix}", name=name, fix=fix)

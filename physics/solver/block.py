@@ -10,6 +10,7 @@ import numpy as np
 from ..model import Array, Mode, System, capabilities
 from ..model.outcome import TOO_FAST, Ended, StepFailed, Stopped
 from ..model.state import Samples
+from ..translation import tr
 from . import balance
 from .budget import count_step
 from .integration import Integration, Progress, patience
@@ -117,7 +118,9 @@ class Block:
     def successor(self) -> Checkpoint:
         """The checkpoint of the next block, once this one is full."""
         if self.jumps and self.end - self.checkpoint.t < BLOCK_ROWS * math.ulp(self.end) * 4:
-            raise ValueError(f"events pile up without end at t = {self.end:g} s; the system must come to rest there")
+            raise ValueError(
+                tr("events pile up without end at t = {t:g} s; the system must come to rest there", t=self.end)
+            )
         number, (marked_at, marked) = self.checkpoint.number + 1, self.checkpoint.mark
         progress = self._checked.progress
         if (self.end - marked_at) * self._time_scale.rate > 1:

@@ -15,6 +15,7 @@ from ..model.column_table import frame
 from ..model.names import unknown
 from ..model.outcome import Outcome, Status, until_stopped
 from ..model.parameters import SMALLEST, Parameter
+from ..translation import tr
 from . import run_display
 from .event_log import Happening, happenings
 from .scales import scales
@@ -24,8 +25,8 @@ MAX_ROWS = 100_000_000  # when streamed
 MAX_ROWS_IN_MEMORY = 10_000_000  # about 2 GB while it is computed
 MAX_WORK = 1e7  # rad: the fastest natural frequency times the duration; about an hour's computing
 
-DURATION = Parameter("Duration", "s", low=0)
-DT = Parameter("Sampling step", "s", low=SMALLEST)
+DURATION = Parameter(tr("Duration"), "s", low=0)
+DT = Parameter(tr("Sampling step"), "s", low=SMALLEST)
 
 
 class UnknownColumn(KeyError, ValueError):
@@ -55,7 +56,7 @@ class Run(dict[str, Array]):
         if name in self.system.extras:
             warn_if_empty(self.system, name)
             return self.system.derive(self)[name]
-        raise UnknownColumn(str(unknown("column", name, [*self, *self.system.extras], owner=self.system.name)))
+        raise UnknownColumn(str(unknown(tr("column"), name, [*self, *self.system.extras], owner=self.system.name)))
 
     def __repr__(self) -> str:
         return run_display.text_table(self.system, self)
@@ -86,8 +87,14 @@ def check_work(system: System, duration: float) -> None:
     fastest = scales(system).fastest
     if fastest.value * duration > MAX_WORK and not scales(system).is_scale_free:
         raise ValueError(
-            f"duration = {duration:g} s is too much work: {fastest.describe(system.values)}, and frequency times "
-            f"duration may be {MAX_WORK:g} at most; use {0.995 * MAX_WORK / fastest.value:.3g} s or less"
+            tr(
+                "duration = {duration:g} s is too much work: {fastest}, and frequency times duration may be {limit:g} "
+                "at most; use {longest:.3g} s or less",
+                duration=duration,
+                fastest=fastest.describe(system.values),
+                limit=MAX_WORK,
+                longest=0.995 * MAX_WORK / fastest.value,
+            )
         )
 
 
@@ -100,8 +107,14 @@ class Schedule:
         self.rows = math.ceil(self.duration / self.dt * (1 - 1e-12)) + 1
         if self.rows > max_rows:
             raise ValueError(
-                f"duration = {duration:g} s at dt = {dt:g} s makes {self.rows:.3g} rows, and the limit is "
-                f"{max_rows:,}; raise dt or shorten the duration"
+                tr(
+                    "duration = {duration:g} s at dt = {dt:g} s makes {rows:.3g} rows, and the limit is {limit:,}; "
+                    "raise dt or shorten the duration",
+                    duration=duration,
+                    dt=dt,
+                    rows=self.rows,
+                    limit=max_rows,
+                )
             )
 
     def chunks(self, size: int) -> Iterator[Array]:

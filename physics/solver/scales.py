@@ -12,6 +12,7 @@ import numpy as np
 
 from ..model import Array, Rate, System
 from ..model.capabilities import GuidesPilotRun, WeighsDistances, declared_rates, declared_sizes
+from ..translation import tr_context
 from . import integration, linear
 from .integration import Integration, TimeScale
 
@@ -98,7 +99,9 @@ def scales(system: System) -> Scales:
             return found._replace(sizes=sizes, growth=growth)
     fastest = max(rates)
     if fastest.value < STILL:  # nothing moves, so any rate is right, and a slow one is the least work
-        fastest = Rate(min(_usual_rate(system) or 1, 1.0), "the sampling of a system at rest")
+        fastest = Rate(
+            min(_usual_rate(system) or 1, 1.0), tr_context("what has a rate", "the sampling of a system at rest")
+        )
     return Scales(fastest, sizes, growth=growth)
 
 
@@ -149,7 +152,13 @@ def _pilot(system: System) -> Scales:
     sizes = _above_noise(system, sizes, rate)
     # A motion that starts in equilibrium grows only because something pushes it, and that does not magnify an error.
     growth = _growth(system, trial, sizes, rate) if slope.any() else Growth()
-    return Scales(Rate(rate, "the motion"), sizes, is_scale_free, growth, _haste(state, slope, response, rate))
+    return Scales(
+        Rate(rate, tr_context("what has a rate", "the motion")),
+        sizes,
+        is_scale_free,
+        growth,
+        _haste(state, slope, response, rate),
+    )
 
 
 def _haste(state: Array, slope: Array, response: Array, rate: float) -> float:

@@ -24,15 +24,18 @@ import numpy as np
 from ..model import ENERGIES, Array, Column, Event, Rate, Rows, StateLayout, System, declare, rotations
 from ..model.capabilities import Conserves, HasEvents, HasOtherStarts, HasRates, HasSizes, Vectorised
 from ..model.doubts import doubt
-from ..model.parameters import AUTO, Auto
+from ..model.parameters import AUTO, START, SURROUNDINGS, Auto
+from ..translation import tr, tr_context
 
-BODY: dict[str, Any] = {"group": "Body", "log": True}
-TABLE: dict[str, Any] = {"group": "Surroundings"}
+BODY: dict[str, Any] = {"group": tr("Body"), "log": True}
+TABLE: dict[str, Any] = {"group": SURROUNDINGS}
 RATIO = 131 / 140  # I₁ / I₃ of Cohen's top
-LIFTS = "the table would have to pull on it, so the top jumps; choose a slower start, a smaller offset or less friction"
-JAMS = (
-    "the friction would have to be infinite, so the top jams and jumps; "
-    "choose a slower start, a smaller offset or less friction"
+LIFTS = tr(
+    "the table would have to pull on it, so the top jumps; choose a slower start, a smaller offset or less friction"
+)
+JAMS = tr(
+    "the friction would have to be infinite, so the top jams and jumps; choose a slower start, a smaller offset or "
+    "less friction"
 )
 JAMMED = 1e-4  # when the contact's mobility falls to this fraction of 1/m, the normal force is on its way to infinity
 
@@ -62,47 +65,49 @@ class Contact(NamedTuple):
 class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
     """A tippe top. The defaults are the preset `turns-over`."""
 
-    mass: float = declare(0.02, "Mass", "kg", (0.005, 0.1), symbol="m", known_as=("m",), **BODY)
-    radius: float = declare(0.02, "Radius", "m", (0.012, 0.04), symbol="R", known_as=("r",), **BODY)
+    mass: float = declare(0.02, tr("Mass"), "kg", (0.005, 0.1), symbol="m", known_as=("m",), **BODY)
+    radius: float = declare(0.02, tr("Radius"), "m", (0.012, 0.04), symbol="R", known_as=("r",), **BODY)
     offset: float = declare(
-        0.006, "Centre's offset", "m", (0, 0.01), symbol="ε", group="Body", low=0, known_as=("epsilon", "a")
+        0.006, tr("Centre's offset"), "m", (0, 0.01), symbol="ε", group=tr("Body"), low=0, known_as=("epsilon", "a")
     )
     axial_inertia: float = declare(
         AUTO, "I₃", "kg m²", (2e-6, 5e-6), symbol="I₃", auto="2 m R² / 5", known_as=("i3",), **BODY
     )
     transverse_inertia: float = declare(
-        AUTO, "I₁", "kg m²", (2e-6, 5e-6), symbol="I₁", auto="131/140 of I₃", known_as=("i1", "i2"), **BODY
+        AUTO, "I₁", "kg m²", (2e-6, 5e-6), symbol="I₁", auto=tr("131/140 of I₃"), known_as=("i1", "i2"), **BODY
     )
-    friction: float = declare(0.9, "Friction", "s/m", (0, 2), symbol="μ", low=0, known_as=("mu",), **TABLE)
-    gravity: float = declare(9.81, "Gravity", "m/s²", (1.6, 25), symbol="g", log=True, known_as=("g",), **TABLE)
+    friction: float = declare(0.9, tr("Friction"), "s/m", (0, 2), symbol="μ", low=0, known_as=("mu",), **TABLE)
+    gravity: float = declare(9.81, tr("Gravity"), "m/s²", (1.6, 25), symbol="g", log=True, known_as=("g",), **TABLE)
     spin: float = declare(
-        130.0, "Spin", "rad/s", (-250, 250), symbol="ψ̇(0)", group="Start", known_as=("psi_dot0",), start=True
+        130.0, tr("Spin"), "rad/s", (-250, 250), symbol="ψ̇(0)", group=START, known_as=("psi_dot0",), start=True
     )
-    theta0: float = declare(0.1, "Initial tilt", "rad", (0, math.pi), symbol="θ(0)", group="Start", low=0, high=math.pi)
-    theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-20, 20), symbol="θ̇(0)", group="Start")
-    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), symbol="φ(0)", group="Start")
-    phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-200, 200), symbol="φ̇(0)", group="Start")
+    theta0: float = declare(
+        0.1, tr("Initial tilt"), "rad", (0, math.pi), symbol="θ(0)", group=START, low=0, high=math.pi
+    )
+    theta_dot0: float = declare(0.0, tr("Initial tilt rate"), "rad/s", (-20, 20), symbol="θ̇(0)", group=START)
+    phi0: float = declare(0.0, tr("Initial heading"), "rad", (-math.pi, math.pi), symbol="φ(0)", group=START)
+    phi_dot0: float = declare(0.0, tr("Initial precession"), "rad/s", (-200, 200), symbol="φ̇(0)", group=START)
 
     name: ClassVar = "tippe-top"
-    title: ClassVar = "Tippe top"
+    title: ClassVar = tr("Tippe top")
     pace: ClassVar = 0.1  # its axis goes round twenty times a second
     state_names: ClassVar = STATE.names
     copied: ClassVar = ("_constants",)
     columns: ClassVar = {
-        "theta": Column("Tilt", "rad"),
-        **{axis: Column(f"Centre of mass {axis}", "m") for axis in "xyz"},
-        "omega3": Column("Spin about the axis", "rad/s"),
-        "normal_force": Column("Normal force", "N"),
-        "jellett": Column("Jellett's integral", "J s m"),
-        **{f"friction_{axis}": Column(f"Friction {axis}", "N") for axis in "xy"},
-        **{f"momentum_{axis}": Column(f"Angular momentum {axis}", "J s") for axis in "xyz"},
+        "theta": Column(tr("Tilt"), "rad"),
+        **{axis: Column(tr("Centre of mass {axis}", axis=axis), "m") for axis in "xyz"},
+        "omega3": Column(tr("Spin about the axis"), "rad/s"),
+        "normal_force": Column(tr("Normal force"), "N"),
+        "jellett": Column(tr("Jellett's integral"), "J s m"),
+        **{f"friction_{axis}": Column(tr("Friction {axis}", axis=axis), "N") for axis in "xy"},
+        **{f"momentum_{axis}": Column(tr("Angular momentum {axis}", axis=axis), "J s") for axis in "xyz"},
         **rotations.AXES,
         **ENERGIES,
     }
     extras: ClassVar = {
-        **{f"contact_{axis}": Column(f"Contact point {axis}", "m") for axis in "xy"},
-        "vertical_spin": Column("Spin about the vertical", "rad/s"),
-        "friction_force": Column("Friction", "N"),
+        **{f"contact_{axis}": Column(tr("Contact point {axis}", axis=axis), "m") for axis in "xy"},
+        "vertical_spin": Column(tr("Spin about the vertical"), "rad/s"),
+        "friction_force": Column(tr("Friction"), "N"),
     }
     presets: ClassVar = {
         "turns-over": {},
@@ -117,7 +122,11 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
     def settle(self) -> None:
         if self.offset >= self.radius:
             raise ValueError(
-                f"offset = {self.offset:g} m is outside the top; it must be under radius = {self.radius:g} m"
+                tr(
+                    "offset = {offset:g} m is outside the top; it must be under radius = {radius:g} m",
+                    offset=self.offset,
+                    radius=self.radius,
+                )
             )
         if isinstance(self.axial_inertia, Auto):
             object.__setattr__(self, "axial_inertia", Auto(0.4 * self.mass * self.radius**2))
@@ -126,7 +135,8 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
         start = dict(zip(STATE.names, self.initial_state().tolist(), strict=True))
         for event in self.events():
             if event.excess(start) <= 0:
-                raise ValueError(f"at the very start {event.fails}")
+                # Translators: {cause} is a main clause that also stands alone, so use a colon.
+                raise ValueError(tr("at the very start {cause}", cause=event.fails))
 
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
         super().review(given, before)
@@ -134,9 +144,21 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
         if not {"mass", "radius", "axial_inertia", "transverse_inertia"}.intersection(given):
             return
         if i3 > 2 * i1 * (1 + 1e-12):
-            doubt(f"axial_inertia = {i3:g} kg m² is over twice transverse_inertia = {i1:g}, which no real body has")
+            doubt(
+                tr(
+                    "axial_inertia = {i3:g} kg m² is over twice transverse_inertia = {i1:g}, which no real body has",
+                    i3=i3,
+                    i1=i1,
+                )
+            )
         elif max(i1, i3) > (most := self.mass * self.radius**2):
-            doubt(f"a moment of {max(i1, i3):g} kg m² is over m R² = {most:g}, so the mass cannot be inside the sphere")
+            doubt(
+                tr(
+                    "a moment of {moment:g} kg m² is over m R² = {most:g}, so the mass cannot be inside the sphere",
+                    moment=max(i1, i3),
+                    most=most,
+                )
+            )
 
     def initial_state(self) -> Array:
         sin = math.sin(self.theta0) if self.theta0 < math.pi else 0.0  # math.sin(math.pi) is not 0
@@ -192,7 +214,7 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
         )
 
     def other_starts(self, rows: Rows) -> dict[str, Any]:
-        raise ValueError("a tippe top always starts with no sideways speed, so it cannot start in mid-slide")
+        raise ValueError(tr("a tippe top always starts with no sideways speed, so it cannot start in mid-slide"))
 
     def events(self) -> list[Event]:
         """The model holds only while the table pushes on the top with a finite force."""
@@ -248,9 +270,21 @@ class TippeTop(System, HasEvents, HasRates, HasSizes, Conserves, Vectorised, Has
         i1, moments = self.transverse_inertia, ("transverse_inertia", "axial_inertia")
         slip_mobility = 1 + self.mass * self.radius**2 / i1
         return [
-            Rate(self.greatest_momentum / i1, "precession", ("spin", "theta_dot0", "phi_dot0", *moments)),
-            Rate(math.sqrt(self.mass * self.gravity * self.offset / i1), "rocking", ("gravity", "offset", *moments)),
-            Rate(self.friction * self.gravity * slip_mobility, "gripping the table", ("friction", "gravity", *moments)),
+            Rate(
+                self.greatest_momentum / i1,
+                tr_context("what has a rate", "precession"),
+                ("spin", "theta_dot0", "phi_dot0", *moments),
+            ),
+            Rate(
+                math.sqrt(self.mass * self.gravity * self.offset / i1),
+                tr_context("what has a rate", "rocking"),
+                ("gravity", "offset", *moments),
+            ),
+            Rate(
+                self.friction * self.gravity * slip_mobility,
+                tr_context("what has a rate", "gripping the table"),
+                ("friction", "gravity", *moments),
+            ),
         ]
 
     def sizes(self) -> Sequence[float]:

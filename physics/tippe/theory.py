@@ -13,35 +13,42 @@ from typing import Any
 import numpy as np
 
 from ..analysis.theory import Formula, Launches, Missing, Value
+from ..model.tex_words import tex_words
 from ..numerics import find_boundary
+from ..translation import tr, tr_context
 from .equations import TippeTop
 
 FORMULAS = {
-    "outcome": Formula("How it ends", "", r"\text{at a minimum of } E(θ) \text{ for this } J"),
-    "jellett": Formula("Jellett’s integral", "J s m", r"J = −L · a = R L_z − ε L₃"),
+    "outcome": Formula(
+        tr("How it ends"),
+        "",
+        # Translators: The fields are the symbols E(θ) and J.
+        tex_words(tr("at a minimum of {energy} for this {integral}"), energy="E(θ)", integral="J"),
+    ),
+    "jellett": Formula(tr("Jellett’s integral"), "J s m", r"J = −L · a = R L_z − ε L₃"),
     "threshold": Formula(
-        "Threshold for standing inverted",
+        tr("Threshold for standing inverted"),
         "J s m",
         r"\left| J \right| > \frac{\sqrt{m g R³ I₃ α} \, (1 + α)²}{\sqrt{1 + α − γ}}",
     ),
     "rising_threshold": Formula(
-        "Threshold for leaving upright",
+        tr("Threshold for leaving upright"),
         "J s m",
         r"\left| J \right| > \frac{\sqrt{m g R³ I₃ α} \, (1 − α)²}{\sqrt{γ − 1 + α}}",
     ),
     "critical_spin": Formula(
-        "Least spin that turns it over",
+        tr("Least spin that turns it over"),
         "rad/s",
-        r"ω_c = \frac{\text{greater threshold}}{I₃ R (1 − α)}",
+        r"ω_c = \frac{" + tex_words(tr("greater threshold")) + "}{I₃ R (1 − α)}",
         launches=("just-above", "just-below"),
     ),
     "final_spin": Formula(
-        "Final spin about its axis", "rad/s", r"ω₃ = \frac{J (\cos θ − α) / I₃ R}{γ \sin^2 θ + (\cos θ − α)²}"
+        tr("Final spin about its axis"), "rad/s", r"ω₃ = \frac{J (\cos θ − α) / I₃ R}{γ \sin^2 θ + (\cos θ − α)²}"
     ),
-    "final_tilt": Formula("Final tilt", "rad", r"dE / dθ = 0", resolution=1e-3),
-    "can_turn_over": Formula("Whether any spin turns it over", "", r"1 − α < γ < 1 + α"),
-    "offset_ratio": Formula("Offset over radius", "", r"α = ε / R", dimensionless=True),
-    "inertia_ratio": Formula("Ratio of the moments", "", r"γ = I₁ / I₃", dimensionless=True),
+    "final_tilt": Formula(tr("Final tilt"), "rad", r"dE / dθ = 0", resolution=1e-3),
+    "can_turn_over": Formula(tr("Whether any spin turns it over"), "", r"1 − α < γ < 1 + α"),
+    "offset_ratio": Formula(tr("Offset over radius"), "", r"α = ε / R", dimensionless=True),
+    "inertia_ratio": Formula(tr("Ratio of the moments"), "", r"γ = I₁ / I₃", dimensionless=True),
 }
 FINAL = "outcome", "final_spin", "final_tilt"
 
@@ -91,16 +98,20 @@ def final_tilt(top: TippeTop) -> float:
 def outcome(tilt: float, within: float = 0) -> str:
     """The name of the final state at this tilt (rad). A tilt `within` so much of the vertical counts as vertical."""
     if tilt <= within:
-        return "upright"
-    return "turned over" if tilt >= math.pi - within else "on its side"
+        return tr_context("how a tippe top ends", "upright")
+    return (
+        tr_context("how a tippe top ends", "turned over")
+        if tilt >= math.pi - within
+        else tr_context("how a tippe top ends", "on its side")
+    )
 
 
 def _final(top: TippeTop) -> dict[str, Value]:
     """The predictions about the state in which the top ends."""
     if not top.friction:
-        return dict.fromkeys(FINAL, Missing("without friction it never settles"))
+        return dict.fromkeys(FINAL, Missing(tr("without friction it never settles")))
     if not top.offset:
-        return dict.fromkeys(FINAL, Missing("with no offset it may roll for ever"))
+        return dict.fromkeys(FINAL, Missing(tr("with no offset it may roll for ever")))
     tilt = final_tilt(top)
     spin = (
         jellett(top)
@@ -113,8 +124,8 @@ def _final(top: TippeTop) -> dict[str, Value]:
 def predictions(top: TippeTop) -> dict[str, Value]:
     alpha, gamma = ratios(top)
     size = top.radius * math.sqrt(top.mass * top.gravity * top.offset * top.axial_inertia)
-    tall = Missing("with γ ≥ 1 + α it can never stand inverted")
-    flat = Missing("with γ ≤ 1 − α it never leaves upright")
+    tall = Missing(tr("with γ ≥ 1 + α it can never stand inverted"))
+    flat = Missing(tr("with γ ≤ 1 − α it never leaves upright"))
     standing = size * (1 + alpha) ** 2 / math.sqrt(1 + alpha - gamma) if gamma < 1 + alpha else tall
     rising = size * (1 - alpha) ** 2 / math.sqrt(gamma - 1 + alpha) if gamma - 1 + alpha > 0 else flat
     critical: Value = tall if standing is tall else flat
@@ -137,7 +148,7 @@ def launches(top: TippeTop) -> Launches:
 
     def launch(share: float) -> dict[str, float] | Missing:
         if not (isinstance(critical, float) and critical):
-            return critical if isinstance(critical, Missing) else Missing("with no offset there is no threshold")
+            return critical if isinstance(critical, Missing) else Missing(tr("with no offset there is no threshold"))
         return {"spin": share * critical, "theta0": 0.1, "theta_dot0": 0.0, "phi_dot0": 0.0}
 
     return {"just-above": launch(1.1), "just-below": launch(0.9)}

@@ -28,9 +28,11 @@ import numpy as np
 from ..model import ENERGIES, Array, Column, Rate, Rows, StateLayout, System, declare, rotations
 from ..model.capabilities import Conserves, HasOtherStarts, HasOwnBalances, HasRates, HasSizes, TracksAngles, Vectorised
 from ..model.doubts import doubt
+from ..model.parameters import START, SURROUNDINGS
 from ..model.state import Samples
+from ..translation import tr, tr_context
 
-BODY: dict[str, Any] = {"group": "Body", "log": True}
+BODY: dict[str, Any] = {"group": tr("Body"), "log": True}
 SHAPES = "disk", "ring", "cone", "sphere", "custom"
 NEEDLE = 1e7  # the ratio I₁ / I₃ beyond which ψ has fewer than nine correct digits
 SPIN_NAMES = "psi_dot0", "psi_dot", "psidot0", "psidot", "omega", "omega0", "omega3"  # as in textbooks
@@ -44,50 +46,57 @@ STATE = StateLayout(
 class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, Vectorised, HasOtherStarts):
     """A heavy symmetric top. The defaults are the preset `cusps`."""
 
-    shape: str = declare("disk", "Shape", group="Body", choices=SHAPES)
-    mass: float = declare(0.1, "Mass", "kg", (0.02, 2), symbol="m", known_as=("m",), **BODY)
-    radius: float = declare(0.1, "Radius", "m", (0.03, 0.4), symbol="R", known_as=("r",), **BODY)
-    distance: float = declare(0.2, "Pivot distance", "m", (-0.25, 0.5), symbol="d", group="Body", known_as=("d", "l"))
-    axial_inertia: float = declare(5e-4, "Custom I₃", "kg m²", (1e-4, 5e-3), symbol="I₃", known_as=("i3",), **BODY)
-    transverse_inertia: float = declare(
-        4.25e-3, "Custom I₁", "kg m²", (1e-3, 0.05), symbol="I₁", known_as=("i1", "i2"), **BODY
+    shape: str = declare("disk", tr("Shape"), group=tr("Body"), choices=SHAPES)
+    mass: float = declare(0.1, tr("Mass"), "kg", (0.02, 2), symbol="m", known_as=("m",), **BODY)
+    radius: float = declare(0.1, tr("Radius"), "m", (0.03, 0.4), symbol="R", known_as=("r",), **BODY)
+    distance: float = declare(
+        0.2, tr("Pivot distance"), "m", (-0.25, 0.5), symbol="d", group=tr("Body"), known_as=("d", "l")
     )
-    gravity: float = declare(9.81, "Gravity", "m/s²", (0, 25), symbol="g", group="Surroundings", low=0, known_as=("g",))
-    drag: float = declare(0.0, "Drag", "N m s", (0, 1e-3), group="Surroundings", low=0)
+    axial_inertia: float = declare(5e-4, tr("Custom I₃"), "kg m²", (1e-4, 5e-3), symbol="I₃", known_as=("i3",), **BODY)
+    transverse_inertia: float = declare(
+        4.25e-3, tr("Custom I₁"), "kg m²", (1e-3, 0.05), symbol="I₁", known_as=("i1", "i2"), **BODY
+    )
+    gravity: float = declare(
+        9.81, tr("Gravity"), "m/s²", (0, 25), symbol="g", group=SURROUNDINGS, low=0, known_as=("g",)
+    )
+    drag: float = declare(
+        0.0, tr_context("resistance to motion", "Drag"), "N m s", (0, 1e-3), group=SURROUNDINGS, low=0
+    )
     spin: float = declare(
-        150.0, "Spin", "rad/s", (-600, 600), symbol="ψ̇(0)", group="Start", known_as=SPIN_NAMES, start=True
+        150.0, tr("Spin"), "rad/s", (-600, 600), symbol="ψ̇(0)", group=START, known_as=SPIN_NAMES, start=True
     )
     theta0: float = declare(
-        math.pi / 6, "Initial tilt", "rad", (0, math.pi), symbol="θ(0)", group="Start", low=0, high=math.pi
+        math.pi / 6, tr("Initial tilt"), "rad", (0, math.pi), symbol="θ(0)", group=START, low=0, high=math.pi
     )
-    theta_dot0: float = declare(0.0, "Initial tilt rate", "rad/s", (-10, 10), symbol="θ̇(0)", group="Start")
-    phi0: float = declare(0.0, "Initial heading", "rad", (-math.pi, math.pi), symbol="φ(0)", group="Start")
-    phi_dot0: float = declare(0.0, "Initial precession", "rad/s", (-20, 20), symbol="φ̇(0)", group="Start")
-    psi0: float = declare(0.0, "Initial ψ", "rad", (-math.pi, math.pi), symbol="ψ(0)", group="Start")
+    theta_dot0: float = declare(0.0, tr("Initial tilt rate"), "rad/s", (-10, 10), symbol="θ̇(0)", group=START)
+    phi0: float = declare(0.0, tr("Initial heading"), "rad", (-math.pi, math.pi), symbol="φ(0)", group=START)
+    phi_dot0: float = declare(0.0, tr("Initial precession"), "rad/s", (-20, 20), symbol="φ̇(0)", group=START)
+    psi0: float = declare(0.0, tr("Initial ψ"), "rad", (-math.pi, math.pi), symbol="ψ(0)", group=START)
 
     name: ClassVar = "top"
-    title: ClassVar = "Spinning top"
+    title: ClassVar = tr("Spinning top")
     state_names: ClassVar = STATE.names
     copied: ClassVar = ("moments", "torque", "_constants")
     columns: ClassVar = {
-        "theta": Column("Tilt", "rad"),
-        "phi": Column("Precession angle", "rad"),
-        "psi": Column("Spin angle", "rad"),
-        "theta_dot": Column("Tilt rate", "rad/s"),
-        "phi_dot": Column("Precession rate", "rad/s"),
-        "psi_dot": Column("Spin rate", "rad/s"),
-        **{axis: Column(f"Centre of mass {axis}", "m") for axis in "xyz"},
-        "p_phi": Column("Vertical momentum", "J s"),
-        "p_psi": Column("Axial momentum", "J s"),
+        "theta": Column(tr("Tilt"), "rad"),
+        "phi": Column(tr("Precession angle"), "rad"),
+        "psi": Column(tr("Spin angle"), "rad"),
+        "theta_dot": Column(tr("Tilt rate"), "rad/s"),
+        "phi_dot": Column(tr("Precession rate"), "rad/s"),
+        "psi_dot": Column(tr("Spin rate"), "rad/s"),
+        **{axis: Column(tr("Centre of mass {axis}", axis=axis), "m") for axis in "xyz"},
+        # Translators: This and "Axial momentum" are components of the angular momentum.
+        "p_phi": Column(tr("Vertical momentum"), "J s"),
+        "p_psi": Column(tr("Axial momentum"), "J s"),
         **ENERGIES,
-        **{f"omega{n}": Column(f"Angular velocity about axis {n}", "rad/s") for n in "123"},
+        **{f"omega{n}": Column(tr("Angular velocity about axis {number}", number=n), "rad/s") for n in "123"},
     }
     extras: ClassVar = {
-        **{f"momentum_{axis}": Column(f"Angular momentum {axis}", "J s") for axis in "xyz"},
-        **{f"omega_{axis}": Column(f"Angular velocity {axis}", "rad/s") for axis in "xyz"},
-        **{f"torque_{axis}": Column(f"Gravity's torque {axis}", "N m") for axis in "xyz"},
-        "axial_spin": Column("Angular velocity about the axis", "rad/s"),
-        "nodding_energy": Column("Kinetic energy of nutation", "J"),
+        **{f"momentum_{axis}": Column(tr("Angular momentum {axis}", axis=axis), "J s") for axis in "xyz"},
+        **{f"omega_{axis}": Column(tr("Angular velocity {axis}", axis=axis), "rad/s") for axis in "xyz"},
+        **{f"torque_{axis}": Column(tr("Gravity's torque {axis}", axis=axis), "N m") for axis in "xyz"},
+        "axial_spin": Column(tr("Angular velocity about the axis"), "rad/s"),
+        "nodding_energy": Column(tr("Kinetic energy of nutation"), "J"),
     }
     presets: ClassVar = {
         "cusps": {},
@@ -121,27 +130,42 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
 
     def unused(self) -> dict[str, str]:
         if self.shape == "custom":
-            return {"radius": "a custom top has no radius; set axial_inertia and transverse_inertia instead"}
-        reason = f"a {self.shape}'s moments follow from its mass and size; set shape to 'custom' to give your own"
+            return {"radius": tr("a custom top has no radius; set axial_inertia and transverse_inertia instead")}
+        # Translators: {shape} is the name that is typed for a shape, such as cone. It stays in English.
+        reason = tr(
+            "a {shape}'s moments follow from its mass and size; set shape to 'custom' to give your own",
+            shape=self.shape,
+        )
         return dict.fromkeys(("axial_inertia", "transverse_inertia"), reason)
 
     def idle(self) -> dict[str, str]:
-        reasons = {} if self.distance else {"gravity": "the centre of mass is on the pivot, so gravity has no torque"}
+        reasons = {}
+        if not self.distance:
+            reasons["gravity"] = tr("the centre of mass is on the pivot, so gravity has no torque")
         if self.shape == "custom" and not self.gravity * self.distance:
-            reasons["mass"] = "the moments are custom, and gravity has no torque"
+            reasons["mass"] = tr("the moments are custom, and gravity has no torque")
         return reasons
 
     def review(self, given: Collection[str], before: Mapping[str, Any]) -> None:
         super().review(given, before)
         i1, i3 = self.moments
         if given and i1 > NEEDLE * i3:
-            doubt(f"I₁ is {i1 / i3:.2g} times I₃, so thin a top that ψ and its rate lose digits to rounding")
+            doubt(
+                tr(
+                    "I₁ is {ratio:.2g} times I₃, so thin a top that ψ and its rate lose digits to rounding",
+                    ratio=i1 / i3,
+                )
+            )
         least = self.mass * self.distance**2
         involved = {"shape", "mass", "distance", "transverse_inertia"}.intersection(given)
         if involved and i1 < least * (1 - 1e-12):
             doubt(
-                f"transverse_inertia = {self.transverse_inertia:g} kg m² is below m d² = {least:g} kg m², which no "
-                "body can have, since it is taken about the pivot; if yours is about the centre of mass, add m d²"
+                tr(
+                    "transverse_inertia = {given:g} kg m² is below m d² = {least:g} kg m², which no body can have, "
+                    "since it is taken about the pivot; if yours is about the centre of mass, add m d²",
+                    given=self.transverse_inertia,
+                    least=least,
+                )
             )
 
     @cached_property
@@ -259,9 +283,15 @@ class Top(System, TracksAngles, HasRates, HasSizes, Conserves, HasOwnBalances, V
         body = ("axial_inertia", "transverse_inertia") if self.shape == "custom" else ("radius", "distance")
         i1, _ = self.moments
         return [
-            Rate(self._momentum / i1, "nutation", ("spin", "theta_dot0", "phi_dot0", "gravity", "mass", *body)),
-            Rate(math.sqrt(abs(self.torque) / i1), "falling"),
-            Rate(self.drag / min(self.moments), "slowing by drag", ("drag", "mass", *body)),
+            Rate(
+                self._momentum / i1,
+                tr_context("what has a rate", "nutation"),
+                ("spin", "theta_dot0", "phi_dot0", "gravity", "mass", *body),
+            ),
+            Rate(math.sqrt(abs(self.torque) / i1), tr_context("what has a rate", "falling")),
+            Rate(
+                self.drag / min(self.moments), tr_context("what has a rate", "slowing by drag"), ("drag", "mass", *body)
+            ),
         ]
 
     def conserved(self) -> dict[str, float]:

@@ -19,6 +19,7 @@ from numpy.typing import ArrayLike
 
 from ..model.doubts import collected
 from ..numerics import Array, ellipkm1, elliprc, elliprf, elliprj, jacobi
+from ..translation import tr
 from .equations import Top
 
 JUMP = 1e-7  # if φ makes a half turn within this fraction of a nutation, that is a jump through the vertical
@@ -41,7 +42,7 @@ class ExactTop:
 
     def __init__(self, top: Top) -> None:
         if top.drag:
-            raise ValueError(f"the closed form needs drag = 0, not {top.drag:g}")
+            raise ValueError(tr("the closed form needs drag = 0, not {drag:g}", drag=top.drag))
         self._mirrored = top.distance < 0
         if self._mirrored:  # with θ → π − θ, it is a top whose centre of mass is ahead of the pivot
             opposite = {name: -top.values[name] for name in ("distance", "spin", "theta_dot0")}

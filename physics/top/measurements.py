@@ -9,8 +9,9 @@ from ..analysis.comparison import WAITING
 from ..analysis.history_window import HistoryWindow
 from ..analysis.theory import Missing, Value
 from ..model import Array, Event, Rows
+from ..translation import tr
 from .exact import JUMP
-from .theory import RISES, without_nodding
+from .theory import CUSPS, LOOPS, RISES, THROUGH_VERTICAL, WAVES, without_nodding
 
 ASLEEP = 1e-5  # a top has risen to sleep if its tilt and speed both fall to this fraction of their greatest
 TURNING = Event(lambda rows: rows["theta_dot"] * np.sin(rows["theta"]))  # θ̇ alone jumps on the vertical
@@ -34,8 +35,8 @@ def measure(history: HistoryWindow) -> dict[str, Value]:
         nutation = _from_turns(history, turns) if turns.size else Nutation()
     return {
         **nutation._asdict(),
-        "steady_precession": nutation.mean_precession if rows else Missing("this run is not steady"),
-        "gyroscopic_precession": Missing("drag keeps changing the spin")
+        "steady_precession": nutation.mean_precession if rows else Missing(tr("this run is not steady")),
+        "gyroscopic_precession": Missing(tr("drag keeps changing the spin"))
         if history.system.drag
         else nutation.mean_precession,
     }
@@ -46,7 +47,7 @@ def _without_nutation(history: HistoryWindow, rows: Rows) -> Nutation:
     t, tilt, phi = rows["t"], rows["theta"], rows["phi"]
     rate = float((phi[-1] - phi[1]) / (t[-1] - t[1]))
     path = without_nodding(history.system, tilt[-1])
-    return Nutation(rate, Missing("there is no nutation"), float(tilt.min()), float(tilt.max()), path)
+    return Nutation(rate, Missing(tr("there is no nutation")), float(tilt.min()), float(tilt.max()), path)
 
 
 def _from_turns(history: HistoryWindow, turns: Array) -> Nutation:
@@ -61,18 +62,18 @@ def _from_turns(history: HistoryWindow, turns: Array) -> Nutation:
     vertical = math.pi if history.system.distance < 0 else 0  # the tilt at which the centre of mass is highest
     falls, start = abs(tilts - vertical), abs(history.system.theta0 - vertical)
     if falls.min() < ASLEEP * min(start, falls.max()) and _creeps_upright(history, inner[falls.argmin()], period):
-        asleep = Missing("only rounding errors wake it")
+        asleep = Missing(tr("only rounding errors wake it"))
         return Nutation(asleep, asleep, least, greatest, RISES)
     sideways = rows["phi_dot"] * np.sin(rows["theta"])
-    path = "through the vertical" if jumps.any() else _path(*sideways[falls.argsort()])
+    path = THROUGH_VERTICAL if jumps.any() else _path(*sideways[falls.argsort()])
     return Nutation(float(second - first - jumps.sum()) / period, period, least, greatest, path)
 
 
 def _path(at_highest: float, at_lowest: float) -> str:
     """The kind of path, from the axis's sideways speed with the centre of mass at its highest and at its lowest."""
     if abs(at_highest) < 1e-6 * abs(at_lowest):
-        return "cusps"
-    return "loops" if (at_highest > 0) != (at_lowest > 0) else "waves"
+        return CUSPS
+    return LOOPS if (at_highest > 0) != (at_lowest > 0) else WAVES
 
 
 def _creeps_upright(history: HistoryWindow, highest: float, period: float) -> bool:

@@ -8,37 +8,51 @@ import numpy as np
 
 from ..analysis.theory import Formula, Launches, Missing, Value
 from ..model import Array, Rows
+from ..model.tex_words import tex_words
+from ..translation import tr, tr_context
 from .equations import Top
 from .exact import ExactTop, moments
 
 FORMULAS = {
     "gyroscopic_precession": Formula(
-        "Gyroscopic precession", "rad/s", r"φ̇ ≈ \frac{m g d}{I₃ ψ̇}, \quad ψ̇ = ω₃ − φ̇ \cos θ"
+        tr("Gyroscopic precession"), "rad/s", r"φ̇ ≈ \frac{m g d}{I₃ ψ̇}, \quad ψ̇ = ω₃ − φ̇ \cos θ"
     ),
     "mean_precession": Formula(
-        "Exact mean precession", "rad/s", r"⟨φ̇⟩ = \frac{1}{T} \oint \frac{p_φ − p_ψ \cos θ}{I₁ \sin^2 θ} dt"
+        tr("Exact mean precession"), "rad/s", r"⟨φ̇⟩ = \frac{1}{T} \oint \frac{p_φ − p_ψ \cos θ}{I₁ \sin^2 θ} dt"
     ),
-    "nutation_period": Formula("Nutation period", "s", r"T = \oint \frac{dθ}{\sqrt{2 (E − V_\text{eff}) / I₁}}"),
-    "theta_min": Formula("Least tilt", "rad", r"V_\text{eff}(θ_\text{min}) = E"),
-    "theta_max": Formula("Greatest tilt", "rad", r"V_\text{eff}(θ_\text{max}) = E"),
+    "nutation_period": Formula(tr("Nutation period"), "s", r"T = \oint \frac{dθ}{\sqrt{2 (E − V_\text{eff}) / I₁}}"),
+    "theta_min": Formula(tr("Least tilt"), "rad", r"V_\text{eff}(θ_\text{min}) = E"),
+    "theta_max": Formula(tr("Greatest tilt"), "rad", r"V_\text{eff}(θ_\text{max}) = E"),
     "steady_precession": Formula(
-        "Steady precession",
+        tr("Steady precession"),
         "rad/s",
         r"I₃ ψ̇ φ̇ − (I₁ − I₃) φ̇² \cos θ = m g d",
         max_items=2,
-        if_empty="none at this spin and tilt",
+        if_empty=tr("none at this spin and tilt"),
         launches=("slow-precession", "fast-precession"),
     ),
-    "critical_spin": Formula("Critical spin for sleep", "rad/s", r"ω_c = \frac{2 \sqrt{I₁ m g |d|}}{I₃}"),
+    "critical_spin": Formula(tr("Critical spin for sleep"), "rad/s", r"ω_c = \frac{2 \sqrt{I₁ m g |d|}}{I₃}"),
     "path": Formula(
-        "Kind of path", "", r"\text{sign of } φ̇ \text{ at } θ_\text{min} \text{ and } θ_\text{max}", launches=("cusps",)
+        tr("Kind of path"),
+        "",
+        # Translators: The fields are the symbols φ̇, θ_min and θ_max.
+        tex_words(
+            tr("sign of {rate} at {least} and {greatest}"), rate="φ̇", least=r"θ_\text{min}", greatest=r"θ_\text{max}"
+        ),
+        launches=("cusps",),
     ),
-    "transverse_moment": Formula("Moment about the pivot", "kg m²", r"I₁ = I_\text{cm} + m d²"),
-    "axial_moment": Formula("Moment about the axis", "kg m²", r"I₃ = \int ρ² \, dm"),
+    "transverse_moment": Formula(tr("Moment about the pivot"), "kg m²", r"I₁ = I_\text{cm} + m d²"),
+    "axial_moment": Formula(tr("Moment about the axis"), "kg m²", r"I₃ = \int ρ² \, dm"),
 }
 EXACT = "mean_precession", "nutation_period", "theta_min", "theta_max", "path"
-VERTICAL = Missing("a vertical top has no direction of precession")
-RISES = "rises to sleep"
+VERTICAL = Missing(tr("a vertical top has no direction of precession"))
+RISES, THROUGH_VERTICAL = (
+    tr_context("path of a top", "rises to sleep"),
+    tr_context("path of a top", "through the vertical"),
+)
+CUSPS, LOOPS = tr_context("path of a top", "cusps"), tr_context("path of a top", "loops")
+WAVES, STEADY = tr_context("path of a top", "waves"), tr_context("path of a top", "steady")
+SLEEPING, HANGING = tr_context("path of a top", "sleeping"), tr_context("path of a top", "hanging")
 
 exact = lru_cache(maxsize=8)(ExactTop)
 
@@ -46,7 +60,7 @@ exact = lru_cache(maxsize=8)(ExactTop)
 def gyroscopic(top: Top, spin: float) -> float | Missing:
     """The rate of precession (rad/s) of a top that spins fast."""
     if abs(spin) < 1e-100:
-        return Missing("the formula needs spin")
+        return Missing(tr("the formula needs spin"))
     return top.mass * top.gravity * top.distance / (moments(top)[1] * spin)
 
 
@@ -70,8 +84,8 @@ def without_nodding(top: Top, tilt: float) -> str:
     """The kind of path at a constant tilt."""
     from_top = math.pi - tilt if top.distance < 0 else tilt  # of the centre of mass
     if from_top < 1e-8:
-        return "sleeping"
-    return "hanging" if from_top > math.pi - 1e-8 else "steady"
+        return SLEEPING
+    return HANGING if from_top > math.pi - 1e-8 else STEADY
 
 
 def _path(top: Top, motion: ExactTop) -> str:
@@ -81,10 +95,10 @@ def _path(top: Top, motion: ExactTop) -> str:
     if motion.rises_to_sleep:
         return RISES
     if any(motion.through_poles) or not motion.periodic:
-        return "through the vertical"
+        return THROUGH_VERTICAL
     if abs(highest) < 1e-8 * abs(lowest):
-        return "cusps"
-    return "loops" if (highest > 0) != (lowest > 0) else "waves"
+        return CUSPS
+    return LOOPS if (highest > 0) != (lowest > 0) else WAVES
 
 
 def predictions(top: Top) -> dict[str, Value]:
@@ -96,10 +110,10 @@ def predictions(top: Top) -> dict[str, Value]:
         "axial_moment": i3,
     }
     if top.drag:
-        return values | dict.fromkeys((*EXACT, "steady_precession"), Missing("drag drains the energy and the spin"))
+        return values | dict.fromkeys((*EXACT, "steady_precession"), Missing(tr("drag drains the energy and the spin")))
     motion = exact(top)
     values |= {"theta_min": motion.theta_min, "theta_max": motion.theta_max, "path": _path(top, motion)}
-    values["nutation_period"] = motion.nutation_period if motion.periodic else Missing("the top never nods back")
+    values["nutation_period"] = motion.nutation_period if motion.periodic else Missing(tr("the top never nods back"))
     if motion.still and top.theta0 in (0, math.pi):
         values["mean_precession"] = VERTICAL
     elif motion.periodic or motion.still:
@@ -123,10 +137,10 @@ def launches(top: Top) -> Launches:
             return rates
         return {"theta_dot0": 0.0, "phi_dot0": rates[index]} if index < len(rates) else Missing(reason)
 
-    too_slow = "the spin is too slow for steady precession at this tilt"
+    too_slow = tr("the spin is too slow for steady precession at this tilt")
     return {
         "slow-precession": launch(0, too_slow),
-        "fast-precession": launch(1, "this top has only one steady rate at this tilt" if rates else too_slow),
+        "fast-precession": launch(1, tr("this top has only one steady rate at this tilt") if rates else too_slow),
         "cusps": {"theta_dot0": 0.0, "phi_dot0": 0.0},
     }
 

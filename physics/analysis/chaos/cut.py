@@ -20,9 +20,10 @@ from ...solver.many.copies import Copies
 from ...solver.scales import PREVIEW_TOLERANCE, scales
 from ...solver.stepping.pieces import Pieces
 from ...solver.trajectory import Trajectory
+from ...translation import tr
 
 DRIVE = "drive"
-PERIOD = Parameter("Period", "s", low=SMALLEST)
+PERIOD = Parameter(tr("Period"), "s", low=SMALLEST)
 NEAR = 0.25  # turns; within one step, an angle goes no further than this beyond its values at the step's ends
 SLACK = 1e-12  # the relative error allowed in a time, so that 3 × 0.1 counts as 0.3
 # An event that keeps time with a periodic cut is looked for over so many of its periods, or radians of the motion.
@@ -61,11 +62,11 @@ class Cut:
         if isinstance(text, str) and not equals and (events := event_counts(system)):
             typed = name.strip().removeprefix("at ").strip()
             if not system.spelling(typed, system.columns) or system.spelling(typed, events):
-                return cls(event=choose("event", typed, events, system.spelling))
+                return cls(event=choose(tr("event"), typed, events, system.spelling))
         if not (isinstance(text, str) and equals and level.strip("= ")):
-            raise ValueError(f"the crossing {shown(text)} must be a column and a level, like 'theta = 0'")
+            raise ValueError(tr("the crossing {text} must be a column and a level, like 'theta = 0'", text=shown(text)))
         columns = system.columns | system.extras
-        column = choose("column", name.strip(), columns, system.spelling, owner=system.name)
+        column = choose(tr("column"), name.strip(), columns, system.spelling, owner=system.name)
         warn_if_empty(system, column)
         return cls(column, read_value(column, level.lstrip("= "), Parameter(column, columns[column].unit), as_shown))
 
@@ -73,7 +74,7 @@ class Cut:
     def every(cls, period: object) -> Self:
         """A cut that comes once in each period, from a time or from the word "drive"."""
         is_drive = isinstance(period, str) and period.strip().lower() == DRIVE
-        return cls() if is_drive else cls(period=read_value("the period", period, PERIOD))
+        return cls() if is_drive else cls(period=read_value(tr("the period"), period, PERIOD))
 
     @classmethod
     def read(cls, system: System, text: object) -> Self:
@@ -201,6 +202,8 @@ def _drive_periods(copies: Copies) -> Array:
     system = copies.system
     period = next(filter(None, (drive_period(one) for one in (*copies.probes, system))), None)
     if not period:
-        raise ValueError(f"the {system.name} has no drive that repeats; give a period, or cut at a crossing")
+        raise ValueError(
+            tr("the {system} has no drive that repeats; give a period, or cut at a crossing", system=system.name)
+        )
     with np.errstate(divide="ignore"):
         return np.minimum(period(copies.these(np.arange(copies.count))), 1e100)

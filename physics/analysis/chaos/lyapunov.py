@@ -27,6 +27,7 @@ from ...solver.integration import Progress
 from ...solver.many.copies import demand_copies
 from ...solver.run import check_work
 from ...solver.scales import scales
+from ...translation import tr
 from .neighbour import Neighbours
 from .pair import PairIntegration, PairMode
 from .section import checked_times
@@ -154,7 +155,9 @@ class ExponentEstimator:
                 passed, self._reached, self._merged_at = reached, t, reached.merged_at
                 self._samples += samples
         if not (found := self.so_far()):
-            raise ValueError("no neighbouring motion fits between the contacts; start with a little room between them")
+            raise ValueError(
+                tr("no neighbouring motion fits between the contacts; start with a little room between them")
+            )
         return found
 
     def _stretch(self, now: _PairProgress, longest_step: float) -> Iterator[_PairProgress]:
@@ -226,5 +229,5 @@ def lyapunov(system: System, duration: float, skip: float = 0.0) -> Exponent:
 
     The exponent is minus infinity if neighbouring motions merge, as they do when a bouncing ball comes to rest.
     """
-    demand_copies(system, "Lyapunov exponent")
+    demand_copies(system, tr("Lyapunov exponent"))
     return finish(ExponentEstimator(system, duration, skip).work())

@@ -10,6 +10,7 @@ from ...numerics.work import Work
 from ...solver.many.batch import Batch
 from ...solver.many.copies import Copies
 from ...solver.trajectory import Trajectory
+from ...translation import tr
 from .cut import CrossingFinder, Crossings, Cut
 from .section import follow_many, follow_one
 
@@ -28,7 +29,9 @@ def _checked_finder(cut: Cut, copies: Copies) -> CrossingFinder:
     finder = CrossingFinder(cut, copies)
     if finder.periods is not None and (finder.periods * copies.rates).min() < SHORTEST_PERIOD:
         least = SHORTEST_PERIOD / copies.rates.min()
-        raise ValueError(f"the period is too short for this motion; choose {1.06 * least:.2g} s or more")
+        raise ValueError(
+            tr("the period is too short for this motion; choose {least:.2g} s or more", least=1.06 * least)
+        )
     return finder
 
 

@@ -19,6 +19,7 @@ from ...numerics import seeded_random
 from ...numerics.work import Work, finish
 from ...solver.many.copies import Copies
 from ...solver.scales import scales
+from ...translation import tr
 from .cut import CrossingFinder, Cut
 from .shooting import first_points, loses_energy_in_jumps
 
@@ -200,8 +201,8 @@ class Plane:
         states = yield from self._solve(max(TRIES, 2 * count), self._cut | held)
         if not states.size:
             if held:
-                raise ValueError("no motion of this energy starts on the section; cut it somewhere else")
-            raise ValueError("no motion starts on the section; cut it somewhere else")
+                raise ValueError(tr("no motion of this energy starts on the section; cut it somewhere else"))
+            raise ValueError(tr("no motion starts on the section; cut it somewhere else"))
         places = self._values(states, self._axes)
         places = self._difference(places, 0, self._axes)
         places /= np.ptp(places, axis=1, keepdims=True) + 1e-300
@@ -219,11 +220,11 @@ class Plane:
         if self._taken_at.may_hold_start(self.system):
             states = finish(self._solve(48, goals | self._cut | held))
         elif not (states := self._shoot(goals, held)).size:
-            raise ValueError("No motion through that point could be found; try another.")
+            raise ValueError(tr("No motion through that point could be found; try another."))
         if not states.size:
             if held:
-                raise ValueError("No motion of this energy passes through that point; try another.")
-            raise ValueError("No motion passes through that point; try another.")
+                raise ValueError(tr("No motion of this energy passes through that point; try another."))
+            raise ValueError(tr("No motion passes through that point; try another."))
         away = (states - self._start[:, None])[self._free] / self._sizes[:, None]
         starts = self._starts(states[:, [np.linalg.norm(away, axis=0).argmin()]])
         return {name: float(value[0]) for name, value in starts.items()}

@@ -18,11 +18,12 @@ from ...solver.many.ensemble import Ensemble, Stop, known_stop, stops_of
 from ...solver.run import DURATION, check_work
 from ...solver.stepping.pieces import Pieces
 from ...solver.trajectory import Trajectory
+from ...translation import tr, tr_context
 from .cut import SLACK, CrossingFinder, Crossings, Cut
 
 MAX_ROWS = 2_000_000
 GATHERED = 4000  # about so many pieces are gathered and then searched together, which is quicker
-SKIP = Parameter("Transient", "s", low=0)
+SKIP = Parameter(tr_context("time that is left out", "Transient"), "s", low=0)
 
 Take = Callable[[Crossings], None]  # receives crossings as they are found
 
@@ -32,7 +33,12 @@ def checked_times(duration: object, skip: object) -> tuple[float, float]:
     end, start = float(DURATION.checked("duration", duration)), float(SKIP.checked("skip", skip))
     if start >= end:
         raise ValueError(
-            f"skip = {start:g} s leaves nothing of duration = {end:g} s, which counts from t = 0; lengthen the duration"
+            tr(
+                "skip = {start:g} s leaves nothing of duration = {end:g} s, which counts from t = 0; lengthen the "
+                "duration",
+                start=start,
+                end=end,
+            )
         )
     return end, start
 
@@ -95,7 +101,7 @@ def compute_section(
     system: System, cut: Cut, duration: float, skip: float, values: Mapping[str, Array], extras: bool = False
 ) -> Work[Ensemble]:
     """Compute a section, with a copy for each entry of `values`. The rows are in order of copy, and then of time."""
-    demand_copies(system, "section")
+    demand_copies(system, tr("section"))
     (duration, skip), copies = checked_times(duration, skip), Copies(system, values)
     yield from copies.survey()
     if values:
@@ -109,7 +115,9 @@ def compute_section(
 
     def check_rows(rows: float) -> None:
         if rows > MAX_ROWS:
-            raise ValueError(f"the section has over {MAX_ROWS:,} rows, the limit; skip more, or shorten the duration")
+            raise ValueError(
+                tr("the section has over {limit:,} rows, the limit; skip more, or shorten the duration", limit=MAX_ROWS)
+            )
 
     def take(crossings: Crossings) -> None:
         nonlocal count
@@ -132,14 +140,33 @@ def compute_section(
     varied = {varied_column(system, name): array[crossings.copy] for name, array in values.items()}
     if not count and not stops:
         if cut.event:
-            doubt(f"the section is empty, since {cut.event} does not happen from {skip:g} to {duration:g} s")
+            doubt(
+                tr(
+                    "the section is empty, since {event} does not happen from {skip:g} to {duration:g} s",
+                    event=cut.event,
+                    skip=skip,
+                    duration=duration,
+                )
+            )
         elif cut.column:
             doubt(
-                f"the section is empty, since {cut.column} never rises through {cut.level:g} "
-                f"from {skip:g} to {duration:g} s"
+                tr(
+                    "the section is empty, since {column} never rises through {level:g} from {skip:g} to {duration:g} "
+                    "s",
+                    column=cut.column,
+                    level=cut.level,
+                    skip=skip,
+                    duration=duration,
+                )
             )
         else:
-            doubt(f"the section is empty, since no period ends from {skip:g} to {duration:g} s")
+            doubt(
+                tr(
+                    "the section is empty, since no period ends from {skip:g} to {duration:g} s",
+                    skip=skip,
+                    duration=duration,
+                )
+            )
     return Ensemble(varied | copies.table(*crossings, extras=extras), copies, stops, duration)
 
 
@@ -172,7 +199,7 @@ def section(
     out the first seconds of the duration. Lists of values make copies, as in `ensemble`, and come first among the
     columns.
     """
-    demand_copies(system, "section")
+    demand_copies(system, tr("section"))
     if (when is None) == (every is None):
         raise ValueError('a section needs one of when and every, like when="theta=0" or every="drive"')
     cut = Cut.every(every) if when is None else Cut.when(system, when)

@@ -10,6 +10,7 @@ from ...model import Array, Rows, System
 from ...model.capabilities import records
 from ...model.doubts import collected
 from ...solver.scales import scales
+from ...translation import tr
 
 PATCH = "phase-patch"
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
@@ -77,7 +78,9 @@ def line_of_copies(system: System, name: str, width: float, count: int) -> dict[
     """Evenly spaced values of one parameter, about the system's own."""
     parameter = system.parameter(name)
     if width > parameter.high - parameter.low:
-        raise ValueError(f"the cloud is wider than the whole range of {parameter.label}; choose a smaller width")
+        raise ValueError(
+            tr("the cloud is wider than the whole range of {label}; choose a smaller width", label=parameter.label)
+        )
     low = _low_end(system, name, width)
     return {name: np.linspace(low, low + width, count).clip(parameter.low, parameter.high)}
 

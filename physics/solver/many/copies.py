@@ -11,6 +11,7 @@ from ...model.doubts import collected, doubt
 from ...model.names import keyed, shown
 from ...model.state import Samples
 from ...numerics.work import Work
+from ...translation import tr
 from .. import switching
 from ..scales import LEAST_SIZE, scales
 from .stack import stacked, with_arrays
@@ -25,7 +26,9 @@ CHUNK = 4096  # rows at once
 
 def why_no_copies(system: System) -> str:
     """Why a system cannot be integrated in a batch, or "" if it can."""
-    return "" if isinstance(system, Vectorised) else f"the {system.name}'s equations are not written for arrays"
+    if isinstance(system, Vectorised):
+        return ""
+    return tr("the {system}'s equations are not written for arrays", system=system.name)
 
 
 def demand_copies(system: object, wanted: str) -> None:
@@ -33,7 +36,10 @@ def demand_copies(system: object, wanted: str) -> None:
     if not isinstance(system, System):
         raise ValueError(f"{wanted} needs a system such as Pendulum() or load('a.toml'), not {shown(system)}")
     if reason := why_no_copies(system):
-        raise ValueError(f"there can be no {wanted}, since {reason}; compare single runs instead")
+        # Translators: {wanted} is a noun with no article, such as "section". {reason} is a main clause.
+        raise ValueError(
+            tr("there can be no {wanted}, since {reason}; compare single runs instead", wanted=wanted, reason=reason)
+        )
 
 
 def checked_values(system: System, given: Mapping[str, Any]) -> dict[str, Array]:
@@ -41,12 +47,16 @@ def checked_values(system: System, given: Mapping[str, Any]) -> dict[str, Array]
 
     def proper(name: str) -> str:
         if system.parameter(name := system.spelling(name, system.parameters()) or name).choices:
-            raise ValueError(f"copies cannot differ in {name}, which is not a number; choose it in the system")
+            raise ValueError(
+                tr("copies cannot differ in {name}, which is not a number; choose it in the system", name=name)
+            )
         if system.parameter(name).is_size:
-            raise ValueError(f"copies cannot differ in {name}, which shapes their equations; choose it in the system")
+            raise ValueError(
+                tr("copies cannot differ in {name}, which shapes their equations; choose it in the system", name=name)
+            )
         return name
 
-    arrays = {name: np.asarray(value) for name, value in keyed(dict(given), "parameter", proper).items()}
+    arrays = {name: np.asarray(value) for name, value in keyed(dict(given), tr("parameter"), proper).items()}
     for name, array in arrays.items():
         if array.dtype.kind not in "iuf" or not array.size:
             raise ValueError(f"{name} must be a list of numbers in SI, one for each copy, not {shown(array.tolist())}")
@@ -58,9 +68,15 @@ def checked_values(system: System, given: Mapping[str, Any]) -> dict[str, Array]
     if len(set(counts.values())) > 1:
         raise ValueError(f"the lists differ in length ({shown(counts)}); give each one value for each copy")
     if (count := max(counts.values(), default=1)) > MAX_COPIES:
-        raise ValueError(f"{count:,} copies are over the limit of {MAX_COPIES:,}; run them in several parts")
+        raise ValueError(
+            tr(
+                "{count:,} copies are over the limit of {limit:,}; run them in several parts",
+                count=count,
+                limit=MAX_COPIES,
+            )
+        )
     for name in arrays.keys() & system.unused():
-        doubt(f"{name} has no effect: {system.unused()[name]}")
+        doubt(tr("{given} has no effect: {reason}", given=name, reason=system.unused()[name]))
     return {name: np.broadcast_to(array, count).astype(float) for name, array in arrays.items()}
 
 
@@ -124,8 +140,14 @@ class Copies:
         work = float(rates.sum() + OVERHEAD * rates.max())
         if work * duration > MAX_WORK:
             raise ValueError(
-                f"{self.count:,} copies for {duration:g} s are too much work at up to {self.rates.max():.3g} rad/s; "
-                f"use fewer, or {0.995 * MAX_WORK / work:.3g} s or less"
+                tr(
+                    "{count:,} copies for {duration:g} s are too much work at up to {rate:.3g} rad/s; use fewer, or "
+                    "{longest:.3g} s or less",
+                    count=self.count,
+                    duration=duration,
+                    rate=self.rates.max(),
+                    longest=0.995 * MAX_WORK / work,
+                )
             )
 
     def build(self) -> Work[None]:

@@ -13,6 +13,7 @@ from ...model.names import unknown
 from ...model.outcome import Outcome, Status, Stopped
 from ...model.state import Samples
 from ...numerics.work import Work, finish
+from ...translation import BETWEEN_NUMBERS, joined, numeral, tr
 from ..run import MAX_ROWS_IN_MEMORY, Schedule, UnknownColumn
 from .batch import TOLERANCE, Batch
 from .copies import Copies, checked_values, demand_copies
@@ -41,7 +42,7 @@ class Ensemble(dict[str, Array]):
         return vars(self) | {"_stops": stops}
 
     def __missing__(self, name: str) -> Array:
-        raise UnknownColumn(str(unknown("column", name, self, owner=self.system.name)))
+        raise UnknownColumn(str(unknown(tr("column"), name, self, owner=self.system.name)))
 
     def outcome(self, copy: int) -> Outcome:
         """How one copy's run ended."""
@@ -53,7 +54,9 @@ class Ensemble(dict[str, Array]):
         if not self.failed[copy]:
             return ""
         stop = self._stops[range(len(self.failed))[copy]]
-        return str(stop.explained()) if stop.has_started else f"it cannot start: {stop.explained().cause}"
+        if stop.has_started:
+            return str(stop.explained())
+        return tr("it cannot start: {cause}", cause=stop.explained().cause)
 
     def report(self) -> None:
         """Give one warning for all the copies that have failed."""
@@ -64,8 +67,17 @@ class Ensemble(dict[str, Array]):
         if count == 1:
             doubt(why)
         else:
-            values = ", ".join(f"{name} = {array[failures[0]]:.8g}" for name, array in self._values.items())
-            doubt(f"{len(failures):,} of {count:,} copies failed; the first has {values}, and {why}")
+            values = (numeral(f"{name} = {array[failures[0]]:.8g}") for name, array in self._values.items())
+            # Translators: {values} is like "mass = 2", and {why} is a main clause.
+            doubt(
+                tr(
+                    "{failed:,} of {count:,} copies failed; the first has {values}, and {why}",
+                    failed=len(failures),
+                    count=count,
+                    values=joined(BETWEEN_NUMBERS, values),
+                    why=why,
+                )
+            )
 
 
 def known_stop(stop: Stopped, has_started: bool = True) -> Stop:
@@ -84,7 +96,9 @@ def stops_of(batch: Batch, end: Array | float) -> dict[int, Stop]:
 
 
 def _without_value(copies: Copies, number: int, t: float, state: Array) -> Stopped:
-    return Stopped(t, copies.why_stopped(number, t, state) or "a column has no finite value there; change the start")
+    return Stopped(
+        t, copies.why_stopped(number, t, state) or tr("a column has no finite value there; change the start")
+    )
 
 
 def sampled(copies: Copies, times: Array, tolerance: float = TOLERANCE) -> Work[Ensemble]:
