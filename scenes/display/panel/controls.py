@@ -119,7 +119,7 @@ def _add_cameras(form: Form, experiment: Experiment) -> None:
         replace(CAMERA_NUMBERS["zoom"], unit="×"),
         read=lambda: experiment.view.camera.zoom,
         write=lambda zoom: experiment.look(camera=experiment.view.camera._replace(zoom=zoom)),
-        parse=lambda text: read_value("zoom", text.rstrip("xX× "), CAMERA_NUMBERS["zoom"]),
+        parse=lambda text: read_value("zoom", text.rstrip("xX× "), CAMERA_NUMBERS["zoom"], as_shown=True),
     )
 
 
