@@ -16,7 +16,7 @@ Earth is 305 times faster.
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar
 
 import numpy as np
@@ -44,6 +44,22 @@ STATE = StateLayout(
 def omega(rows: Rows) -> Array:
     """The angular velocity on the body's axes (rad/s), from the columns."""
     return np.array([rows["omega1"], rows["omega2"], rows["omega3"]])
+
+
+@cache  # The page asks for each of its controls in every frame.
+def _unused_by(shape: str) -> dict[str, str]:
+    if shape == "custom":
+        return dict.fromkeys(DIMENSIONS, tr("a custom body has no dimensions; set inertia1 to inertia3 instead"))
+    own = SOLIDS[shape].dimensions
+    # Translators: {shape} is the name that is typed for a shape, such as cone. It stays in English.
+    custom = tr(
+        "the {shape}'s moments follow from its mass and size; set shape to 'custom' to give your own",
+        shape=shape,
+    )
+    # Translators: These are typed names, which stay in English: "the book's size is its length and width".
+    size = tr("the {shape}'s size is its {names}", shape=shape, names=listed(own))
+    others = {name: size for name in DIMENSIONS if name not in own}
+    return others | dict.fromkeys(INERTIAS, custom)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -139,18 +155,7 @@ class Body(System, HasRates, HasSizes, Conserves, Vectorised, HasOtherStarts):
             )
 
     def unused(self) -> dict[str, str]:
-        if self.shape == "custom":
-            return dict.fromkeys(DIMENSIONS, tr("a custom body has no dimensions; set inertia1 to inertia3 instead"))
-        own = SOLIDS[self.shape].dimensions
-        # Translators: {shape} is the name that is typed for a shape, such as cone. It stays in English.
-        custom = tr(
-            "the {shape}'s moments follow from its mass and size; set shape to 'custom' to give your own",
-            shape=self.shape,
-        )
-        # Translators: These are typed names, which stay in English: "the book's size is its length and width".
-        size = tr("the {shape}'s size is its {names}", shape=self.shape, names=listed(own))
-        others = {name: size for name in DIMENSIONS if name not in own}
-        return others | dict.fromkeys(INERTIAS, custom)
+        return dict(_unused_by(self.shape))
 
     def idle(self) -> dict[str, str]:
         reasons = {}

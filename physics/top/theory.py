@@ -35,9 +35,12 @@ FORMULAS = {
     "path": Formula(
         tr("Kind of path"),
         "",
-        # Translators: The fields are the symbols φ̇, θ_min and θ_max.
         tex_words(
-            tr("sign of {rate} at {least} and {greatest}"), rate="φ̇", least=r"θ_\text{min}", greatest=r"θ_\text{max}"
+            # Translators: The fields are the symbols φ̇, θ_min and θ_max.
+            tr("sign of {rate} at {least} and {greatest}"),
+            rate="φ̇",
+            least=r"θ_\text{min}",
+            greatest=r"θ_\text{max}",
         ),
         launches=("cusps",),
     ),

@@ -9,6 +9,7 @@ import numpy as np
 
 from physics.analysis.theory import formulas
 from physics.fitting.result import Estimate, Fit
+from physics.fitting.saved_texts import with_translatable_texts
 from physics.model import System
 from physics.model.doubts import collected, doubt
 from physics.model.mistakes import within
@@ -139,4 +140,5 @@ def read_fit(given: object, system: System, recording: Recording) -> Fit | None:
     labels = _labels(fitted, recording)
     estimates, predictions = _estimates(table, "values", labels), _estimates(table, "predictions", labels)
     rows, remarks = int(data_keys.number(table, "rows_used", is_whole=True)), data_keys.texts(table, "remarks")
-    return Fit(fitted, recording, settings, estimates, predictions, rms, rows, remarks, restarts)
+    fit = Fit(fitted, recording, settings, estimates, predictions, rms, rows, remarks, restarts)
+    return with_translatable_texts(fit)
