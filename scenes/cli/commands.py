@@ -48,7 +48,7 @@ def show(options: Namespace) -> None:
         found = read_scenario(options)
         session = Session(found, options.tour)
         if options.language:
-            session.room.language, session.room.follows_browser = options.language, False
+            session.room.fix_language(options.language)
         if options.command == "open" and (options.hand_in, options.student) != (None, None):
             from scenes.cli.marking import work_to_open
 
@@ -56,7 +56,7 @@ def show(options: Namespace) -> None:
             with collected() as notices:  # These say whose work it is, and are for the page alone.
                 session.open_hand_in(work)
             session.warn(notices)
-    session.publish = publish_from_page
+    session.publish = partial(publish_from_page, session.room)
     session.draw_fit = fit_as_png
     warn(doubts)
     session.warn(doubts)

@@ -7,12 +7,13 @@ from pathlib import Path
 
 from physics.model.doubts import collected
 from physics.model.names import spelling, unknown
-from physics.translation import tr, translated
+from physics.translation import Language, tr, translated
 from scenes.cli.options import out_path, read_scenario, source_file
 from scenes.cli.terminal import print_line
 from scenes.files import writing
 from scenes.files.scenarios import items, scenario
 from scenes.files.scenarios.items import Item
+from scenes.session.room import Room
 from scenes.systems.catalogue import lessons, topics
 
 MAX_SOURCES = 100
@@ -25,14 +26,16 @@ def _show_progress(text: str) -> None:
         print(translated(text), file=sys.stderr, flush=True)
 
 
-def publish_items(chosen: Sequence[Item], title: str = "", folder: Path | None = None) -> str:
+def publish_items(
+    chosen: Sequence[Item], title: str = "", folder: Path | None = None, language: Language | None = None
+) -> str:
     """The HTML of a page that holds these items. `folder` has the runtime, if that is not to be fetched."""
     from scenes.publish import page  # imported here, so that the other commands start sooner
 
-    return page.publish(chosen, title, folder, _show_progress)
+    return page.publish(chosen, title, folder, _show_progress, language)
 
 
-def publish_from_page(chosen: Sequence[Item]) -> str:
+def publish_from_page(room: Room, chosen: Sequence[Item]) -> str:
     """What the page's Publish button does. Like the command, it refuses a sheet that some students could not answer."""
     from scenes.files.homework.trial import try_sheet
 
@@ -40,7 +43,7 @@ def publish_from_page(chosen: Sequence[Item]) -> str:
         with collected():  # The lecturer saw any warnings when the file was opened.
             if item.is_lesson and (found := scenario.loads(item.text, item.title)).sheet.has_limits:
                 try_sheet(found)
-    return publish_items(chosen)
+    return publish_items(chosen, "", None, room.chosen_language)
 
 
 def _distribute_values(options: Namespace, sources: list[Namespace]) -> None:
@@ -141,7 +144,7 @@ def publish(options: Namespace) -> None:
     if title and len(chosen) == 1:
         chosen = [chosen[0]._replace(title=title, has_title=True)]
     with writing.atomic(path) as page:
-        html = publish_items(chosen, title, options.runtime and Path(options.runtime))
+        html = publish_items(chosen, title, options.runtime and Path(options.runtime), options.language)
         if options.scorm:
             from scenes.publish.scorm import package
 

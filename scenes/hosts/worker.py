@@ -7,8 +7,10 @@ from functools import partial
 
 from physics.model import units
 from physics.reading import toml
+from physics.translation import ENGLISH, from_file
 from scenes.display.tab import Tab
 from scenes.files.scenarios.items import Item
+from scenes.languages import catalogues
 from scenes.session.handout import Handout
 from scenes.session.session import Session
 from scenes.session.teaching.board import ReadyBoard
@@ -25,13 +27,15 @@ class Worker:
         published = json.loads(contents)
         units.learn_units(published["units"])
         toml.learn_tables(published["tables"])
-        handout = Handout(Item(*fields) for fields in published["items"])
+        handout = Handout(Item(name, from_file(title), *rest) for name, title, *rest in published["items"])
         kept = json.loads(stored)
         if site := kept.get("site"):
             from scenes.session.homework.course_site import opening_state  # Only a SCORM package needs this.
 
             kept = opening_state(site)
         self.session = Session(handout.scenario(handout.items[0]), handout=handout, stored=kept)
+        if code := published.get("language"):
+            self.session.room.fix_language(catalogues.installed(code) if code in catalogues.codes() else ENGLISH)
         self.session.board = ReadyBoard(published["derivations"])
         if self.session.has_homework:
             self.session.attempt(self.session.homework.follow)

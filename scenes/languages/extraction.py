@@ -1,7 +1,8 @@
 """Finds every message in the project's code, its page and its course, for the catalogues' template."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from html.parser import HTMLParser
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -118,6 +119,16 @@ def _in_file(path: Path) -> Iterator[Found]:
             yield from _in_markup(path)
         case ".toml":
             yield from _in_table(tomlkit.parse(path.read_text("utf-8")).unwrap())
+
+
+def course_texts(tables: Iterable[object]) -> set[str]:
+    """The texts that are looked up among the course's when these parsed files or the built-in systems are shown."""
+    return {str(found.english) for found in chain(_in_built_in_systems(), *map(_in_table, tables))}
+
+
+def script_texts(path: Path) -> list[str]:
+    """The messages in one of the page's scripts."""
+    return [str(found.english) for found in _in_code(path, "javascript")]
 
 
 def template() -> Catalog:

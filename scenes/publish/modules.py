@@ -14,7 +14,12 @@ from scenes.publish.archives import Files
 ROOT = Path(__file__).parents[2]
 OUR_PACKAGES = "physics", "scenes"
 # A page holds these modules, and all of ours that they import. A test checks that nothing else is needed.
-ENTRY_POINTS = "scenes.hosts.packed", "scenes.hosts.worker", "physics.numerics.routines_numpy"
+ENTRY_POINTS = "scenes.hosts.packed", "scenes.hosts.worker"
+# Each of these modules is replaced by another, since a page has neither SciPy nor Babel.
+REPLACEMENTS = {
+    "physics.numerics.routines": "physics.numerics.routines_numpy",
+    "scenes.languages.catalogues": "scenes.languages.catalogues_packed",
+}
 DATA_FILES = ("physics/solver/stepping/dop853.json",)
 
 
@@ -29,7 +34,7 @@ class _OurImports(ModuleFinder):
 
 def _imported_files() -> list[str]:
     finder = _OurImports([str(ROOT)])
-    for name in ENTRY_POINTS:
+    for name in (*ENTRY_POINTS, *REPLACEMENTS.values()):
         finder.import_hook(name)
     paths = (Path(vars(module)["__file__"]) for module in finder.modules.values())
     return sorted(path.relative_to(ROOT).as_posix() for path in paths)
@@ -38,7 +43,8 @@ def _imported_files() -> list[str]:
 def own_files() -> Files:
     """Return our files as the page gets them."""
     files = {name: (ROOT / name).read_bytes() for name in (*_imported_files(), *DATA_FILES)}
-    files["physics/numerics/routines.py"] = files.pop("physics/numerics/routines_numpy.py")  # A page has no SciPy.
+    for module, replacement in REPLACEMENTS.items():
+        files[module.replace(".", "/") + ".py"] = files.pop(replacement.replace(".", "/") + ".py")
     for name in FILES:  # Their lessons have the presenter's notes.
         files[f"physics/course/{name}.toml"] = without_lesson(course.text(name)).encode()
     return files

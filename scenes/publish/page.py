@@ -11,7 +11,7 @@ from physics.model import System, units
 from physics.model.doubts import doubt
 from physics.reading import course, toml
 from physics.reading.data_table import Abridged
-from physics.translation import tr
+from physics.translation import Language, tr
 from physics.typed import Typed
 from physics.typed.interface import NUMERICAL_STEPS, derivation_request, describe, packed_lines
 from scenes.files.scenarios.items import Item, built_in_lessons, kinds_in
@@ -21,6 +21,7 @@ from scenes.publish.bytecode import compiled
 from scenes.publish.document import document
 from scenes.publish.licences import licences
 from scenes.publish.runtime import runtime
+from scenes.publish.translations import catalogue_files, page_languages
 from scenes.session.handout import Handout
 from scenes.session.teaching.deriving import Deriving
 
@@ -66,11 +67,16 @@ def _parsed_texts(items: Sequence[Item], kinds: Sequence[type[System]]) -> dict[
 
 
 def publish(
-    chosen: Sequence[Item], title: str = "", folder: Path | None = None, say: Callable[[str], None] = lambda _: None
+    chosen: Sequence[Item],
+    title: str = "",
+    folder: Path | None = None,
+    say: Callable[[str], None] = lambda _: None,
+    language: Language | None = None,
 ) -> str:
     """Return the HTML of a page with these items, and with the built-in lesson for each set-up's system.
 
     `folder` holds a copy of the runtime, if it is not to be fetched. `say` is told of anything that takes a while.
+    The page opens in `language`, or else in that of the student's browser.
     """
     handout = Handout(chosen)
     kinds = list(dict.fromkeys(kind for item in handout.items for kind in kinds_in(handout.scenario(item))))
@@ -80,6 +86,7 @@ def publish(
     for lesson in built_in_lessons([type(setup.system) for setup in setups]):
         if lesson.text not in (item.text for item in chosen):
             handout.add(lesson)
+    languages = page_languages(handout.items, language)
     files = runtime(folder, say)
     derivations = _derivations([kind for kind in kinds if issubclass(kind, Typed)], say)
     contents = {
@@ -87,10 +94,11 @@ def publish(
         "derivations": derivations,
         "units": units.known_units(),
         "tables": _parsed_texts(handout.items, kinds),
+        "language": language and language.code,
     }
     parts = {
         "pyodide": bundle({name: files[name] for name in PYODIDE_FILES}),
-        "library": bundle(python.with_packed(compiled(python.library(files), files, say))),
+        "library": bundle(python.with_packed(compiled(python.library(files), files, say)) | catalogue_files(languages)),
         "contents": json.dumps(contents, default=str).encode(),
     }
-    return document(title or chosen[0].title, parts, licences(files))
+    return document(title or chosen[0].title, parts, licences(files), languages, language and language.code)

@@ -5,6 +5,7 @@ import zipfile
 import zlib
 from xml.sax.saxutils import escape
 
+from physics.translation import translated
 from scenes.declare.text.wording import one_line
 
 PAGE = "index.html"
@@ -36,10 +37,17 @@ MANIFEST = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
+def _line(title: str) -> str:
+    return one_line(title)[:MAX_TITLE] or "Precess"  # XML forbids most control codes.
+
+
 def manifest(title: str) -> str:
-    """Write imsmanifest.xml. Its identifiers depend only on the title, so a site can replace the package in place."""
-    line = one_line(title)[:MAX_TITLE] or "Precess"  # XML forbids most control codes.
-    return MANIFEST.format(identifier=f"precess-{zlib.crc32(line.encode()):08x}", title=escape(line), page=PAGE)
+    """Write imsmanifest.xml, with the title in the present language.
+
+    Its identifiers depend only on the English title, so a site can replace the package in place.
+    """
+    identifier = f"precess-{zlib.crc32(_line(title).encode()):08x}"
+    return MANIFEST.format(identifier=identifier, title=escape(_line(translated(title))), page=PAGE)
 
 
 def package(title: str, html: str) -> bytes:

@@ -29,6 +29,15 @@ class Room:
         if name != self.panel:
             self.panel, self.card, self.cited = name, "", ()
 
+    def fix_language(self, language: Language) -> None:
+        """Use this language, whatever a browser prefers."""
+        self.language, self.follows_browser = language, False
+
+    @property
+    def chosen_language(self) -> Language | None:
+        """The language that somebody has chosen, if anybody has."""
+        return None if self.follows_browser else self.language
+
     def cite(self, names: tuple[str, ...]) -> None:
         """Mark these formulas on the Theory tab, and scroll to them."""
         self.cited = names

@@ -1,5 +1,7 @@
 // Checks that the browser can run the page, and says why if it cannot. This is old JavaScript, which any browser reads.
 
+/* global tr */
+
 // Show why the page cannot run, in place of the progress bar.
 window.refuse = function (reason) {
   var text = document.getElementById("loading-text");
@@ -10,7 +12,7 @@ window.refuse = function (reason) {
   document.getElementById("loading").style.display = "";
 };
 window.arrived = function () {}; // called after each chunk of the file; `start.js` replaces it
-window.USE_NEWER = " Open this file in a recent Chrome, Edge, Firefox or Safari.";
+window.USE_NEWER = " " + tr("Open this file in a recent Chrome, Edge, Firefox or Safari.");
 
 window.canRun = (function () {
   var needs = {
@@ -22,7 +24,9 @@ window.canRun = (function () {
   };
   for (var name in needs) {
     if (needs[name]) continue;
-    window.refuse("This page needs " + name + ", which this browser lacks or has turned off." + window.USE_NEWER);
+    // Translators: {feature} is the English name of a part of a browser, such as WebAssembly.
+    var reason = tr("This page needs {feature}, which this browser lacks or has turned off.", { feature: name });
+    window.refuse(reason + window.USE_NEWER);
     return false;
   }
   return true;

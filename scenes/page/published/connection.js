@@ -3,9 +3,12 @@
 
 import { isInSite, openingState } from "../homework/stores.js";
 import { openingFragment } from "../link/address.js";
+import { state } from "../link/state.js";
 
 const { worker } = window;
 let ready = true; // false during a reconnection, when any frame that arrives is for objects that are gone
+
+state.language = { messages: window.earlyMessages }; // so that a refusal need not wait for Python
 
 export function post(text) {
   if (ready) worker.postMessage(text);

@@ -1,17 +1,18 @@
 // Starts a published page. Its parts are unpacked as they arrive: Python's go to the worker, and the last is the page.
 
-/* global canRun, refuse, USE_NEWER */
+/* global canRun, refuse, tr, USE_NEWER */
 
 // The text for each stage of Python's start, and the fraction of the progress bar at which that stage ends.
 const STAGES = {
-  python: ["Starting Python…", 0.6],
-  imports: ["Loading the physics…", 0.92],
-  scene: ["Setting up the scene…", 1],
+  python: [tr("Starting Python…"), 0.6],
+  imports: [tr("Loading the physics…"), 0.92],
+  scene: [tr("Setting up the scene…"), 1],
 };
 const LOADING_SHARE = 0.3; // the fraction of the bar that stands for reading the file itself
-const INCOMPLETE = "This file is incomplete or damaged. Download it again, or reload the page.";
-const BLOCKED =
-  "This site does not let the page start its program. Download the file, and open it from your own device.";
+const INCOMPLETE = tr("This file is incomplete or damaged. Download it again, or reload the page.");
+const BLOCKED = tr(
+  "This site does not let the page start its program. Download the file, and open it from your own device.",
+);
 
 const setting = document.currentScript.dataset;
 const chunks = []; // the chunks so far of the part that is arriving
@@ -19,7 +20,7 @@ let count = 0; // how many chunks have arrived in all
 let shown = 0; // the fraction of the bar that is filled
 let stage = null;
 
-const cannotRun = (error) => refuse(`This browser cannot run the page (${error}).${USE_NEWER}`);
+const cannotRun = (error) => refuse(tr("This browser cannot run the page ({error}).", { error }) + USE_NEWER);
 
 function showProgress(words, share) {
   const [bar, text] = ["loading-bar", "loading-text"].map((id) => document.getElementById(id));
@@ -87,7 +88,7 @@ async function usePart(name, texts) {
 }
 
 function start() {
-  showProgress("Loading…", 0.02);
+  showProgress(tr("Loading…"), 0.02);
   creep();
   window.worker = new Worker(setting.worker, { type: "module" });
   window.worker.onerror = () => refuse(BLOCKED);
@@ -99,7 +100,7 @@ function start() {
     const chunk = document.currentScript.previousElementSibling;
     chunks.push(chunk.textContent);
     chunk.remove();
-    showProgress("Loading…", (LOADING_SHARE * ++count) / setting.chunks);
+    showProgress(tr("Loading…"), (LOADING_SHARE * ++count) / setting.chunks);
     if ("last" in chunk.dataset) usePart(chunk.dataset.part, chunks.splice(0));
   };
   addEventListener("DOMContentLoaded", () => count < setting.chunks && refuse(INCOMPLETE));

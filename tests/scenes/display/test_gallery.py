@@ -100,7 +100,7 @@ def test_each_is_as_it_was_left():
 
 def test_publishing_the_course(precess, monkeypatch):
     found = []
-    monkeypatch.setattr(publishing, "publish_items", lambda chosen, title, _: found.extend(chosen) or title)
+    monkeypatch.setattr(publishing, "publish_items", lambda chosen, title, *_: found.extend(chosen) or title)
     precess("publish course")
     assert Path("course.html").read_text() == "Classical mechanics" and [item.name for item in found] == IN_ORDER
     taught = items.built_in_lessons([type(load("foucault"))])
