@@ -56,6 +56,16 @@ def check_commands(venv: Path, source: Path) -> None:
         assert expected in call(venv / "bin/precess", *command.split(), cwd=venv), command
 
 
+def check_languages(venv: Path, source: Path) -> None:
+    """The template and every catalogue must be installed, and each language must change what a command says."""
+    (installed,) = venv.glob("lib/*/site-packages/scenes/languages")
+    for path in (source / "scenes/languages").glob("*.po*"):
+        assert (installed / path.name).read_bytes() == path.read_bytes(), path
+    english = call(venv / "bin/precess", "list", "course", cwd=venv)
+    for path in installed.glob("*.po"):
+        assert call(venv / "bin/precess", "list", "course", "--language", path.stem, cwd=venv) != english, path
+
+
 def check_page(venv: Path, source: Path, command: str) -> None:
     """A command that shows a scene must serve every file of the page and a first frame, with no warning."""
     page = source / "scenes/page"
@@ -85,6 +95,7 @@ def check_wheel_and_git_url(source: Path, version: str) -> None:
     call(interpreter(version), "-m", "venv", venv, cwd=source.parent)
     call(venv / "bin/pip", "install", f"{wheel}[plot]", cwd=venv)
     check_commands(venv, source)
+    check_languages(venv, source)
     for command in ("", "disk", "pendulum", "open tippe-top"):
         check_page(venv, source, command)
     if version == NEWEST:

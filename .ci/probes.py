@@ -12,6 +12,7 @@ from pathlib import Path
 import aiohttp
 
 from scenes.files.scenarios import saving, scenario
+from scenes.languages.catalogues import codes
 from scenes.session.session import Session
 from scenes.systems.catalogue import EXAMPLE
 
@@ -42,7 +43,7 @@ def first_frame(address: str) -> None:
 
 
 def published_page(path: str) -> None:
-    """The top's published lesson must hold our modules, those of our dependencies, the licences and its own text."""
+    """The top's published lesson must hold our modules, our dependencies, the languages, the licences and its text."""
     html = Path(path).read_text("utf-8")
     packed = "".join(re.findall('data-part="library"[^>]*>([^<]*)<', html))
     index, _, _ = gzip.decompress(base64.b64decode(packed)).partition(b"\n")
@@ -50,6 +51,8 @@ def published_page(path: str) -> None:
     for module in PUBLISHED_MODULES:
         assert f"site-packages/{module}" in names or f"site-packages/{module}c" in names, module
     assert {"packed/pint.xz", "packed/openpyxl.xz", "packed/xlrd.xz"} <= names.keys()
+    for code in codes():
+        assert f"site-packages/scenes/languages/{code}.json.xz" in names, code
     for text in ("Precess maintainers", "Mozilla Public License", "Why a top does not fall"):
         assert text in html, text
     print(f"The wheel publishes a page of {len(html) / 1e6:.1f} MB.")
