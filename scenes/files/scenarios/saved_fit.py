@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from physics.analysis.theory import formulas
 from physics.fitting.result import Estimate, Fit
 from physics.fitting.saved_texts import with_translatable_texts
 from physics.model import System
@@ -92,14 +91,7 @@ def _restarts(table: Mapping[str, Any], system: System) -> Iterator[Restart]:
         yield restart
 
 
-def _labels(system: System, recording: Recording) -> dict[str, str]:
-    """The labels that a fit's values can have, keyed by their English, which is all that a file holds."""
-    labels = [one.label for one in (*system.parameters().values(), *formulas(system).values())]
-    labels += [tr("Zero of {column}", column=column.name) for column in recording.columns]
-    return {label: label for label in labels}
-
-
-def _estimates(table: Mapping[str, Any], key: str, labels: Mapping[str, str]) -> dict[str, Estimate]:
+def _estimates(table: Mapping[str, Any], key: str) -> dict[str, Estimate]:
     estimates = {}
     with within("", key):
         for name, given in keyed(table.get(key, {}), tr("value"), str).items():
@@ -107,9 +99,7 @@ def _estimates(table: Mapping[str, Any], key: str, labels: Mapping[str, str]) ->
                 entry = data_keys.table(given, Estimate._fields, required=["value", "uncertainty"])
                 spread = None if entry["uncertainty"] == UNDETERMINED else data_keys.number(entry, "uncertainty")
                 unit, label = data_keys.text(entry, "unit"), data_keys.text(entry, "label")
-                estimates[name] = Estimate(
-                    data_keys.number(entry, "value"), spread, unit, labels.get(label, label or name)
-                )
+                estimates[name] = Estimate(data_keys.number(entry, "value"), spread, unit, label or name)
     return estimates
 
 
@@ -137,8 +127,7 @@ def read_fit(given: object, system: System, recording: Recording) -> Fit | None:
             )
     with within("", "restarts"):
         restarts = tuple(_restarts(table, fitted))
-    labels = _labels(fitted, recording)
-    estimates, predictions = _estimates(table, "values", labels), _estimates(table, "predictions", labels)
+    estimates, predictions = _estimates(table, "values"), _estimates(table, "predictions")
     rows, remarks = int(data_keys.number(table, "rows_used", is_whole=True)), data_keys.texts(table, "remarks")
     fit = Fit(fitted, recording, settings, estimates, predictions, rms, rows, remarks, restarts)
     return with_translatable_texts(fit)
