@@ -48,12 +48,6 @@ def in_sentence(label: str) -> str:
     return translation.in_sentence(label, _with_small_initial)
 
 
-def with_article(label: str) -> str:
-    """A label as it stands in a sentence: after "the" if it begins with a word, and alone if with a symbol."""
-    # Translators: {label} is a noun of any gender, such as "length". Leave the article out if it would have to agree.
-    return label if in_sentence(label) == label else tr("the {label}", label=in_sentence(label))
-
-
 def phrase(value: Value, unit: str | Unit, digits: int, if_empty: str = NONE, zeros: bool = False) -> str:
     """An SI value as text, with its unit and with angles in degrees. For a missing value, it is the reason."""
     if isinstance(value, str):
@@ -88,8 +82,9 @@ def setting(system: System, name: str, radians: bool = False) -> str:
     label = parameter.label if parameter.label == name else in_sentence(parameter.label)
     unit = Unit("rad") if in_radians else parameter.shown_in
     digits = digits_as_given(value, unit) if isinstance(value, float) else 4
+    written = in_sentence(title(value)) if isinstance(value, str) else phrase(value, unit, digits)
     # Translators: This is one item in a list of settings, such as "length 0.5 m".
-    return tr("{label} {value}", label=label, value=phrase(value, unit, digits))
+    return tr("{label} {value}", label=label, value=written)
 
 
 def difference(before: System, after: System, hidden: Set[str] = frozenset()) -> str:

@@ -10,7 +10,6 @@ from pytest import approx
 from sheet import BARE_CHAIN, BOUNCE, ON_A_ROD, THROW, TWO_RODS
 
 from scenes.cli import main
-from scenes.declare.text.wording import with_article
 
 
 @pytest.fixture(autouse=True)
@@ -30,10 +29,6 @@ def test_range_against_angle_is_one_command(precess):
     precess("sweep throw.toml --vary alpha=15deg:75deg:5 --out range.svg")
     figure = Path("range.svg").read_text("utf-8")
     assert "Range" in figure and "These follow" in figure and "the α" not in figure
-
-
-def test_a_caption_gives_an_article_to_a_word_and_not_to_a_symbol():
-    assert list(map(with_article, ["α", "M", "Launch angle"])) == ["α", "M", "the launch angle"]
 
 
 def test_a_run_says_once_that_the_forces_of_redundant_constraints_are_not_unique(capsys):
