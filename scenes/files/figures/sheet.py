@@ -21,6 +21,7 @@ from physics.translation import BETWEEN_NUMBERS, joined, present_language, tr, t
 from scenes.declare import Quantity
 from scenes.declare.palette import THEMES
 from scenes.declare.text.wording import setting, with_unit
+from scenes.files.figures.long_labels import fit_labels
 
 FORMATS = "pdf", "png", "svg"
 INK = THEMES["light"]  # each colour as it is printed
@@ -53,7 +54,7 @@ class Style(NamedTuple):
 def axis_name(quantity: Quantity) -> str:
     """A quantity's words and symbol, as Matplotlib takes them."""
     words = literal(quantity.words)
-    return f"{words} ${plain_tex(quantity.symbol)}$".strip() if quantity.symbol else words
+    return f"{words} ${plain_tex(translated(quantity.symbol))}$".strip() if quantity.symbol else words
 
 
 def axis_label(name: str, unit: str, two_lines: bool = False) -> str:
@@ -100,6 +101,7 @@ def save(figure: Any, file: BinaryIO, path: Path) -> None:
     """Write the figure in the format of the path's suffix, and put Matplotlib's warnings into our own words."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", UserWarning)
+        fit_labels(figure)
         figure.savefig(file, format=path.suffix[1:].lower())
     warned = " ".join(str(warning.message) for warning in caught)
     if "Glyph" in warned:

@@ -16,6 +16,7 @@ from scenes.declare.palette import THEMES, Rgb
 FONT = Path(__file__).parents[2] / "page" / "font" / "noto-sans-math.woff2"
 SIZE = 16  # pixels
 SCRIPTS = {"<sub>": 4, "<super>": -6}  # pixels below the baseline, keyed by Unicode's tag for such a character
+STAND_INS = str.maketrans({"ß": "ss", "„": "“", "«": "“", "»": "”"})  # The font lacks these.
 
 
 class Label(NamedTuple):
@@ -43,6 +44,7 @@ def _has_glyph(character: str) -> bool:
 
 def _lettering(text: str) -> Image.Image | None:
     """A mask of the text, or None if the font lacks a character. Subscripts are plain characters, set small."""
+    text = text.translate(STAND_INS)
     mask, x = Image.new("L", (2 * SIZE * len(text), SIZE + 6)), 1.0
     for drop, run in groupby(text, lambda one: SCRIPTS.get(unicodedata.decomposition(one).partition(" ")[0], 0)):
         piece = unicodedata.normalize("NFKC" if drop else "NFC", " ".join("".join(run).splitlines()))
