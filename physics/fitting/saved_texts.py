@@ -10,7 +10,8 @@ from .settings import zero_label
 
 def with_translatable_texts(fit: Fit) -> Fit:
     """An equal fit. A text that somebody has edited in the file stays as they wrote it."""
-    labels = [one.label for one in (*fit.system.parameters().values(), *formulas(fit.system).values())]
+    labels = [parameter.label for parameter in fit.system.parameters().values()]
+    labels += [formula.label for formula in formulas(fit.system).values()]
     labels += [zero_label(column.name) for column in fit.recording.columns]
     by_english = {label: label for label in labels}
 
