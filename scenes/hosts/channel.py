@@ -24,6 +24,7 @@ Send = Callable[[dict[str, Any], Sequence[bytes]], None]  # This takes a message
 class _View:
     tab: Tab
     connection: object  # The page names each of its connections, so that it can ignore a frame for an earlier one.
+    is_in_sight: bool = False
     frames: int = 0  # So many have been sent. The page counts them too, since a notebook's server may drop some.
     credit: int = 0  # So many more may be sent before the page asks again.
     interval: float = 0.0  # s between frames
@@ -31,7 +32,7 @@ class _View:
 
 
 class Channel:
-    """Shows one session in any of a notebook's outputs. Hold `LOCK` while using it."""
+    """Shows one session in any of a notebook's outputs. Use it only during a `turn`."""
 
     def __init__(self, session: Session, send: Send, pump: Pump) -> None:
         self.session, self._send, self._pump = session, send, pump
@@ -63,12 +64,19 @@ class Channel:
             return
         view = self._views[name] = self._views.pop(name)
         view.tab.receive(message["events"])
+        view.is_in_sight, view.interval = message["isInSight"], message["interval"]
         # The page may have lost every frame that it was owed. One more shows it the gap in their numbers.
-        view.credit = max(message["upTo"] - view.frames, 1) if message["isInSight"] else 0
-        view.interval = message["interval"]
-        self.send_frames()
+        view.credit = max(message["upTo"] - view.frames, 1) if view.is_in_sight else 0
+        self._send_frames()
 
-    def send_frames(self) -> None:
+    def wake(self) -> None:
+        """Show what a cell has done, even in the views whose credit ran out while it kept the kernel busy."""
+        for view in self._views.values():
+            if view.is_in_sight:
+                view.credit = max(view.credit, 1)
+        self._send_frames()
+
+    def _send_frames(self) -> None:
         """Send the frames that are due, and have the pump send the later ones."""
         if self._send_due_frames() is not None:
             self._pump.add(self._send_due_frames)
@@ -86,7 +94,7 @@ class Channel:
     def _send_frame(self, name: str, view: _View) -> None:
         now = time.perf_counter()
         view.due = max(view.due + view.interval, now + view.interval / 2)  # A late frame does not shift the beat.
-        if not self._pump.is_cell_young:  # During a cell, the page cannot renew its credit.
+        if not self._pump.plays_unasked:  # During a cell, the page cannot renew its credit.
             view.credit -= 1
         try:
             frame = view.tab.next_frame(now)

@@ -1,18 +1,14 @@
 """The one thread that sends the frames of all a notebook's scenes. A kernel's own thread may be busy with a cell."""
 
-import os
 import threading
 import time
 from collections.abc import Callable
 
-# VPython's state belongs to the whole process, so all scenes take turns, whichever thread works on them.
-LOCK = threading.RLock()
-if hasattr(os, "register_at_fork"):  # A process that a cell forks must not begin in the middle of a frame.
-    os.register_at_fork(before=LOCK.acquire, after_in_parent=LOCK.release, after_in_child=LOCK.release)
+from scenes.hosts.turns import turn
 
-SHORTEST_REST = 0.002  # s; a thread that is waiting for the lock gets it then
+SHORTEST_REST = 0.002  # s; a thread that is waiting for its turn gets it then
 # A kernel takes no messages while a cell runs, so it cannot hear that a scene has been paused or scrolled away. The
-# scenes play on for this many seconds, and then leave a long computation the whole processor.
+# scenes play on for this many seconds after the cell began or last used one. Then they leave it the whole processor.
 PLAYS_DURING_CELL = 30.0
 
 Task = Callable[[], float | None]  # This returns the wall time (s) when it is next due, or None if it is finished.
@@ -25,16 +21,16 @@ class Pump:
         self._tasks: set[Task] = set()
         self._has_news = threading.Event()
         self._thread: threading.Thread | None = None
-        self.cell_began: float | None = None  # This is the wall time (s) when the running cell began, if one is.
+        self.cell_heard: float | None = None  # The running cell, if any, began or last used a scene at this wall time.
 
     @property
-    def is_cell_young(self) -> bool:
-        """Whether a cell is running, and has not run for long."""
-        began = self.cell_began
-        return began is not None and time.perf_counter() < began + PLAYS_DURING_CELL
+    def plays_unasked(self) -> bool:
+        """Whether a cell is running, and the scenes have not yet made way for it."""
+        heard = self.cell_heard
+        return heard is not None and time.perf_counter() < heard + PLAYS_DURING_CELL
 
     def add(self, task: Task) -> None:
-        """Do a task soon. Hold `LOCK` while calling this."""
+        """Do a task soon. Call this only during a `turn`."""
         self._tasks.add(task)
         self._has_news.set()
         if not (self._thread and self._thread.is_alive()):
@@ -48,7 +44,7 @@ class Pump:
             self._has_news.wait(None if due is None else due - time.perf_counter())
 
     def _do_tasks(self) -> float | None:
-        with LOCK:
+        with turn():
             self._has_news.clear()
             dues = {task: due for task in self._tasks if (due := task()) is not None}
             self._tasks = set(dues)

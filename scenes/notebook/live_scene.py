@@ -13,7 +13,6 @@ from physics.model.values import read_value
 from physics.solver.run import DURATION, Run, check_work, simulate
 from scenes.files import export
 from scenes.files.scenarios.scenario import Scenario
-from scenes.hosts.pump import LOCK
 from scenes.notebook.open_scene import OpenScene, running_request
 from scenes.notebook.sources import scenario_of, with_view
 from scenes.session.session import Session
@@ -34,8 +33,7 @@ class LiveScene:
         """Show the scene, but only once in a cell, since `show` may be the cell's last line."""
         if self._shown_in != running_request():
             self._shown_in = running_request()
-            with LOCK:
-                self._scene.display()
+            self._scene.display()
 
     def __repr__(self) -> str:
         return f"<scene of {self.system.name} at t = {self.t:.6g} s>"
@@ -63,11 +61,11 @@ class LiveScene:
     @property
     def t(self) -> float:
         """The time (s) that the scene has reached."""
-        return self._scene.moment().t
+        return self._scene.watch().t
 
     @property
     def is_playing(self) -> bool:
-        return self._scene.moment().is_playing
+        return self._scene.watch().is_playing
 
     def run_so_far(self, dt: float | None = None) -> Run:
         """The motion from t = 0 to the time that the scene has reached, as `simulate` gives it.
@@ -98,12 +96,16 @@ class LiveScene:
         """Pause at the time `t` (s), or at the motion's end if that is sooner. It returns when the scene is there."""
         goal = read_value("t", t, DURATION)
         check_work(self.system, goal)
-        self._act(lambda session: session.experiment.playback.seek(goal))
-        is_seeking = True
-        while is_seeking:  # Each piece is short, so that other scenes play on.
-            with self._reporting() as session:
-                session.advance(time.perf_counter())
-                is_seeking = session.experiment.playback.goal is not None
+        try:
+            self._act(lambda session: session.experiment.playback.seek(goal))
+            is_seeking = True
+            while is_seeking:  # Each piece is short, so that other scenes play on.
+                with self._reporting() as session:
+                    session.advance(time.perf_counter())
+                    is_seeking = session.experiment.playback.goal is not None
+        except KeyboardInterrupt:
+            self._act(_stop_seeking)
+            raise
 
     def close(self) -> None:
         """End the scene, and leave its still picture. Its system and its run so far can still be read."""
@@ -131,6 +133,11 @@ class LiveScene:
 def _play(session: Session) -> None:
     if not session.experiment.playback.running:
         session.teacher.toggle()
+
+
+def _stop_seeking(session: Session) -> None:
+    playback = session.experiment.playback
+    playback.seek(playback.t)
 
 
 def _show_system(session: Session, found: Scenario) -> None:

@@ -15,8 +15,9 @@ from IPython.core.getipython import get_ipython
 from physics.model import System
 from scenes.files.figures.page_figure import fit_as_png
 from scenes.files.scenarios.scenario import Scenario
-from scenes.hosts.pump import LOCK, Pump
+from scenes.hosts.pump import Pump
 from scenes.hosts.rescue import rescue
+from scenes.hosts.turns import turn
 from scenes.notebook.output import Output
 from scenes.session.session import Session
 
@@ -65,7 +66,7 @@ class OpenScene:
         session = Session(found)
         session.draw_fit = fit_as_png
         self._is_sketch_due = False
-        with LOCK:
+        with turn():
             self._state: Output | Moment = Output(session, _pump, self._note_removal)
             for other in list(_open):
                 if self._cell and other._cell == self._cell and other._request != self._request:
@@ -81,23 +82,35 @@ class OpenScene:
         return self._state
 
     def moment(self) -> Moment:
-        with LOCK:
+        with turn():
             if isinstance(self._state, Moment):
                 return self._state
             experiment = self._state.session.experiment
             return Moment(experiment.system, experiment.playback.t, experiment.playback.running)
 
+    def watch(self) -> Moment:
+        """The present moment, for a cell that may be waiting for a later one. The scene plays on meanwhile."""
+        with turn():
+            if isinstance(self._state, Output) and _pump.cell_heard is not None:
+                self._wake()
+            return self.moment()
+
+    def _wake(self) -> None:
+        if _pump.cell_heard is not None:
+            _pump.cell_heard = time.perf_counter()
+        self._output.channel.wake()
+
     def display(self) -> None:
-        self._output.display()
+        with turn():
+            self._output.display()
 
     @contextmanager
     def changing(self) -> Iterator[Session]:
         """Let a cell change the session, and then show the result."""
-        with LOCK:
-            output = self._output
-            yield output.session
+        with turn():
+            yield self._output.session
             self._is_sketch_due = True
-            output.channel.send_frames()
+            self._wake()
 
     def sketch_if_changed(self) -> None:
         if self._is_sketch_due and not self._output.session.experiment.failure:
@@ -114,7 +127,7 @@ class OpenScene:
 
     def close(self) -> None:
         """Free all that the scene holds. A text that was typed in its editor and not saved is written to a file."""
-        with LOCK:
+        with turn():
             if isinstance(self._state, Moment):
                 return
             self.sketch_if_changed()
@@ -126,13 +139,13 @@ class OpenScene:
 
 
 def _before_cell(_: object) -> None:
-    _pump.cell_began = time.perf_counter()
+    _pump.cell_heard = time.perf_counter()
 
 
 def _after_cell(_: object) -> None:
     """Bring up to date the pictures of the scenes that the cell has changed, which may be out of sight."""
-    _pump.cell_began = None
-    with LOCK:
+    _pump.cell_heard = None
+    with turn():
         for scene in _open:
             scene.sketch_if_changed()
 

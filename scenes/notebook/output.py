@@ -10,7 +10,8 @@ from IPython.display import display
 from scenes.files.still import still_picture
 from scenes.hosts.assets import PAGE
 from scenes.hosts.channel import Channel
-from scenes.hosts.pump import LOCK, Pump
+from scenes.hosts.pump import Pump
+from scenes.hosts.turns import turn
 from scenes.notebook.page import page
 from scenes.notebook.still import Still
 from scenes.session.session import Session
@@ -55,13 +56,14 @@ class Output:
     def _receive(self, _: object, message: dict[str, Any], parts: Sequence[bytes]) -> None:
         """Act on a message from `page/notebook/widget.js`."""
         view = message["view"]
-        with LOCK:
+        with turn():
             match message["kind"]:
                 case "hello":
                     self._on_removal(False)
                     self._widget.send({"kind": "welcome", "view": view}, [page().gzipped] * message["needsPage"])
-                case "open":
+                case "theme":
                     self._follow_theme(message["theme"])
+                case "open":
                     self.channel.open(view, message["connection"])
                 case "events":
                     self.channel.receive(view, message)
@@ -77,6 +79,7 @@ class Output:
         if theme != self._theme:
             self._theme = self.session.room.theme = theme
             self.session.version += 1
+            self.channel.wake()
 
     def close(self) -> None:
         """Take the widget out of the notebook. The still picture stays."""

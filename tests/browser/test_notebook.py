@@ -170,6 +170,16 @@ def test_keys_styles_and_the_wheel_stay_on_their_own_side(open_notebook):
     expect(scene.locator("#numbers")).to_contain_class("many")
 
 
+def test_it_follows_the_notebooks_theme(open_notebook):
+    notebook = open_notebook(TOP + "\nscene.pause()")
+    notebook.run(0)
+    root = notebook.scene(0).locator("html")
+    for theme in ("Dark", "Light"):
+        change = "(theme) => jupyterapp.commands.execute('apputils:change-theme', { theme })"
+        notebook.page.evaluate(change, f"JupyterLab {theme}")
+        expect(root).to_have_attribute("data-theme", theme.lower(), timeout=30_000)
+
+
 def test_fifty_runs_of_a_cell_leave_one_scene(open_notebook):
     notebook = open_notebook(TOP)
     page = notebook.page

@@ -28,6 +28,7 @@ class View {
   frame = null;
   page = null; // the HTML, once the kernel has answered
   isOnScreen = false;
+  theme = null; // the one that Python was last told of
 
   constructor(model, element) {
     this.model = model;
@@ -39,6 +40,9 @@ class View {
     const { signal } = this.ending;
     addEventListener("message", (event) => this.hearPage(event), { signal });
     document.addEventListener("visibilitychange", () => this.tellSight(), { signal });
+    // No front end announces a new theme in the same way as another, but each changes the colour of its text.
+    this.box.style.transition = "color 1ms";
+    this.box.addEventListener("transitionend", () => this.tellTheme());
     this.watcher = new IntersectionObserver((changes) => {
       this.isOnScreen = changes.at(-1).isIntersecting;
       this.tellSight();
@@ -91,7 +95,6 @@ class View {
 
   hearPage({ source, data: { data, ...message } }) {
     if (!this.frame || source !== this.frame.contentWindow) return;
-    if (message.kind === "open") message.theme = themeAround(this.box);
     if (FOR_PYTHON.has(message.kind)) this.tellPython(message, data ? [data] : []);
     if (message.kind === "ready") this.tellSight();
     if (message.kind === "height") this.box.style.height = `${message.height}px`;
@@ -100,8 +103,18 @@ class View {
 
   /** Tell the page whether it can be seen. A view gets its frame only when it first can. */
   tellSight() {
-    if (this.isInSight && this.page && !this.ending.signal.aborted) this.keepFrame();
+    if (this.isInSight && this.page && !this.ending.signal.aborted) {
+      this.keepFrame();
+      this.tellTheme();
+    }
     this.tellPage({ kind: "sight", isInSight: this.isInSight });
+  }
+
+  tellTheme() {
+    const theme = themeAround(this.box);
+    if (!this.page || theme === this.theme) return;
+    this.theme = theme;
+    this.tellPython({ kind: "theme", theme });
   }
 
   /** Make the frame if there is none, and take frames from the views that have been out of sight for longest. */

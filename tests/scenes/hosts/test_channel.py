@@ -8,7 +8,8 @@ import pytest
 from viewer import session_of
 
 from scenes.hosts.channel import MAX_VIEWS, Channel
-from scenes.hosts.pump import LOCK, Pump
+from scenes.hosts.pump import Pump
+from scenes.hosts.turns import turn
 
 
 class HandPump(Pump):
@@ -67,7 +68,7 @@ def test_a_paused_scene_sends_nothing_until_it_changes(wire):
     wire.exchange("a", 9, ["run", None])
     assert not wire.sent[0][0]["isMoving"] and wire.exchange("a", 9) == [] and not wire.pump.turn()
     wire.session.attempt(lambda: wire.session.experiment.look(layout="view"))
-    wire.channel.send_frames()
+    wire.channel.wake()
     assert wire.told()["layout"] == "view"
 
 
@@ -77,10 +78,20 @@ def test_a_view_that_is_out_of_sight_gets_no_frame_until_it_is_back(wire):
 
 
 def test_a_scene_needs_no_credit_early_in_a_cell_but_does_later(wire):
-    wire.pump.cell_began = time.perf_counter() + 1000
+    wire.pump.cell_heard = time.perf_counter() + 1000
     assert len(wire.exchange("a", 2)) == 21
-    wire.pump.cell_began -= 2000
+    wire.pump.cell_heard -= 2000
     assert not wire.pump.turn() and len(wire.sent) == 23
+
+
+@pytest.mark.parametrize(("is_in_sight", "frames"), [(True, 21), (False, 0)])
+def test_a_cell_wakes_a_view_whose_credit_has_run_out_if_it_is_in_sight(wire, is_in_sight, frames):
+    wire.exchange("a", 2, is_in_sight=is_in_sight)
+    wire.sent.clear()
+    wire.pump.cell_heard = time.perf_counter() + 1000
+    wire.channel.wake()
+    wire.pump.turn()
+    assert len(wire.sent) == frames
 
 
 def test_a_change_in_one_view_shows_in_another(wire):
@@ -117,8 +128,8 @@ def test_the_pump_repeats_a_task_until_it_is_finished_and_wakes_for_another():
             calls.append(threading.current_thread())
             return 0.0 if len(calls) < 3 else finished.set()
 
-        with LOCK:
+        with turn():
             pump.add(task)
         assert finished.wait(30)
-        with LOCK:
+        with turn():
             assert len(calls) == 3 and threading.current_thread() not in calls and not pump._tasks

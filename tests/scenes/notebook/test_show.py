@@ -73,12 +73,17 @@ def test_a_file_is_shown_with_its_values_and_its_view(kernel):
     assert view_told(kernel, widget_of(kernel.run("scene")))["layout"] == "view"
 
 
-def view_told(kernel, widget, view="a"):
-    """What the first frame of a new view tells the page's scripts."""
-    kernel.tell(widget, kind="open", view=view, connection=1, theme="light")
+def first_frame(kernel, widget, view="a"):
+    """The message that has the first frame of a new view."""
+    kernel.tell(widget, kind="open", view=view, connection=1)
     result = kernel.tell(widget, kind="events", view=view, events=[], upTo=1, interval=0, isInSight=True)
-    (frame,) = [message["buffers"][0] for message in result.messages if message["buffers"]]
-    return dict(json.loads(bytes(frame))["tell"])
+    (frame,) = [message for message in result.messages if message["buffers"]]
+    return frame
+
+
+def view_told(kernel, widget):
+    """What the first frame of a new view tells the page's scripts."""
+    return dict(json.loads(bytes(first_frame(kernel, widget)["buffers"][0]))["tell"])
 
 
 def test_the_run_so_far_is_the_motion_up_to_the_scenes_time(kernel):
@@ -93,6 +98,31 @@ def test_the_run_so_far_is_the_motion_up_to_the_scenes_time(kernel):
 def test_a_seek_stops_at_the_end_of_a_motion(kernel):
     kernel.run("scene = precess.show('projectile')\nscene.seek(100)")
     assert kernel.value("scene.t") == pytest.approx(kernel.value("precess.simulate(scene.system, 100).outcome.t"))
+
+
+def test_an_interrupted_seek_leaves_the_scene_where_it_was_and_fit_to_go_on(kernel):
+    widget = widget_of(kernel.run("scene = precess.show('top')\nscene.seek(1)"))
+    result = kernel.attempt(
+        "import signal, threading\n"
+        "threading.Timer(0.1, signal.pthread_kill, [threading.main_thread().ident, signal.SIGINT]).start()\n"
+        "scene.seek(3000)"
+    )
+    assert "KeyboardInterrupt" in result.error and kernel.value("[scene.t, scene.is_playing]") == [1, False]
+    assert not first_frame(kernel, widget)["content"]["data"]["content"]["isMoving"]
+    kernel.run("scene.seek(2)")
+    assert view_told(kernel, widget)["t"] == 2
+
+
+def test_a_long_cell_that_waits_for_the_scene_keeps_it_playing(kernel):
+    first_frame(kernel, widget_of(kernel.run("scene = precess.show('top')")))  # This uses all of the view's credit.
+    kernel.run(
+        "import time, unittest.mock\n"
+        "with unittest.mock.patch('scenes.hosts.pump.PLAYS_DURING_CELL', 0.01):\n"
+        "    give_up = time.monotonic() + 30\n"
+        "    while scene.t < 0.2 and time.monotonic() < give_up:\n"
+        "        time.sleep(0.02)"
+    )
+    assert kernel.value("scene.t") >= 0.2
 
 
 def test_another_system_can_take_the_scenes_place(kernel):
