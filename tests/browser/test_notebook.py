@@ -255,7 +255,7 @@ def test_the_scene_goes_on_after_a_frame_is_lost(open_notebook):
     assert sum(b'"number": 1,' in frame for frame in frames) == 3  # The page was built afresh after each loss.
 
 
-@pytest.mark.parametrize("width", [900, 1280, 1600])
+@pytest.mark.parametrize("width", [900, 1200, 1280, 1600])
 def test_the_cell_is_filled_and_nothing_is_cut_off(open_notebook, width):
     notebook = open_notebook(TOP)
     notebook.page.set_viewport_size({"width": width, "height": 900})
@@ -267,5 +267,6 @@ def test_the_cell_is_filled_and_nothing_is_cut_off(open_notebook, width):
         scene.wait_for_function("Math.abs(document.body.offsetHeight - innerHeight) <= 1")
         excess = "(boxes) => boxes.map((one) => one.scrollWidth - one.clientWidth)"
         assert max(scene.locator("body, #panels, #numbers, header").evaluate_all(excess)) <= 1
+    assert scene.locator("#numbers").evaluate("(one) => one.scrollHeight - one.clientHeight") <= 1
     view = scene.locator("#view").bounding_box()
     assert min(view["width"], view["height"]) > 240
