@@ -40,9 +40,8 @@ class View {
     const { signal } = this.ending;
     addEventListener("message", (event) => this.hearPage(event), { signal });
     document.addEventListener("visibilitychange", () => this.tellSight(), { signal });
-    // No front end announces a new theme in the same way as another, but each changes the colour of its text.
-    this.box.style.transition = "color 1ms";
-    this.box.addEventListener("transitionend", () => this.tellTheme());
+    this.themeWatcher = new MutationObserver(() => this.tellTheme());
+    this.themeWatcher.observe(document.body, { attributes: true }); // JupyterLab names its theme there
     this.watcher = new IntersectionObserver((changes) => {
       this.isOnScreen = changes.at(-1).isIntersecting;
       this.tellSight();
@@ -112,7 +111,7 @@ class View {
 
   tellTheme() {
     const theme = themeAround(this.box);
-    if (!this.page || theme === this.theme) return;
+    if (!this.page || !this.box.isConnected || theme === this.theme) return;
     this.theme = theme;
     this.tellPython({ kind: "theme", theme });
   }
@@ -152,6 +151,7 @@ class View {
     this.showStill();
     this.ending.abort();
     this.watcher.disconnect();
+    this.themeWatcher.disconnect();
     this.model.off("msg:custom", this.hearPython);
     this.model.off("comm_live_update", this.checkKernel);
     this.tellPython({ kind: "goodbye" });
