@@ -40,6 +40,11 @@ GROUP_TITLES = {  # in order; any other group follows, under its id
     VIEW: tr_context("a group of layers", "View"),
     PARTS: tr_context("a group of layers", "Parts"),
 }
+CAMERA_TITLES = {  # the label of each standard viewpoint's button, and its name in full
+    "front": (tr_context("a viewpoint", "Front"), tr("Front view")),
+    "above": (tr_context("a viewpoint", "Above"), tr("Above view")),
+    "default": (tr_context("a viewpoint", "Default"), tr("Default view")),
+}
 NEARLY_FRONT = Camera(azimuth=-1.4, elevation=0.2)
 
 

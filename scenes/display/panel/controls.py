@@ -5,7 +5,7 @@ from functools import partial
 
 from physics.model.values import read_value
 from physics.translation import tr, tr_context
-from scenes.declare.text.wording import title
+from scenes.declare.scene import CAMERA_TITLES
 from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, view_number
 from scenes.display.panel.form import Form
 from scenes.display.panel.menus import add_menus
@@ -110,8 +110,8 @@ def _add_cameras(form: Form, experiment: Experiment) -> None:
     """Add a button for each of the scene's named views, and the zoom."""
     for name in experiment.scene.cameras:
         point = partial(point_camera, experiment, name)
-        # Translators: {name} is the title of a button, such as "Side" or "Above".
-        form.button("cameras", f"camera-{name}", title(name), point, tr("{name} view", name=title(name)))
+        label, in_full = CAMERA_TITLES[name]
+        form.button("cameras", f"camera-{name}", label, point, in_full)
     number_control(
         form,
         "zoom",
