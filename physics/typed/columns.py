@@ -4,7 +4,7 @@ from ..model import ENERGIES, Column
 from ..model.state import RUNNING_TOTALS
 from ..symbolic.algebra.terms import Term
 from ..symbolic.text.dimensions import ENERGY, FORCE, LENGTH, TIME, Dimension
-from ..symbolic.text.spelling import pretty, rate_of
+from ..symbolic.text.spelling import point_name, pretty, rate_of
 from ..translation import tr
 from .definition import names
 from .definition.system_table import Definition, with_stated_radians
@@ -44,11 +44,11 @@ def _column(label: str, dimension: Dimension | None) -> Column:
 def spin_labels(body: str) -> dict[str, str]:
     """The label of each component of a body's angular velocity, in the room and along its own axes."""
     in_room = {
-        name: tr("ω {axis} of {body}", axis=axis, body=pretty(body))
+        name: tr("ω {axis} of {body}", axis=axis, body=point_name(body))
         for name, axis in zip(names.spin_names(body), "xyz", strict=True)
     }
     own = zip(names.own_spin_names(body), "₁₂₃", strict=True)
-    return in_room | {name: tr("ω{number} of {body}", number=number, body=pretty(body)) for name, number in own}
+    return in_room | {name: tr("ω{number} of {body}", number=number, body=point_name(body)) for name, number in own}
 
 
 def coordinate_label(definition: Definition, name: str, order: int) -> str:
@@ -88,11 +88,13 @@ def _labels(equations: Equations) -> dict[str, str]:
         labels[f"p_{name}"] = tr("Momentum of {name}", name=pretty(name))
     for name, component in definition.components.items():
         # Translators: This is a coordinate of a point, as in "x of bob".
-        labels[name] = tr("{axis} of {point}", axis=component.axis, point=pretty(component.point))
+        labels[name] = tr("{axis} of {point}", axis=component.axis, point=point_name(component.point))
     for body in definition.bodies:
         labels |= spin_labels(body)
         quaternion = zip(names.quaternion_names(body), "wxyz", strict=True)
-        labels |= {name: tr("Quaternion {part} of {body}", part=part, body=pretty(body)) for name, part in quaternion}
+        labels |= {
+            name: tr("Quaternion {part} of {body}", part=part, body=point_name(body)) for name, part in quaternion
+        }
     labels |= {name: variable.label for name, variable in definition.variables.items() if variable.label}
     labels |= {event.counter.name: tr("Count of {event}", event=event.label) for event in equations.events.every}
     for name, fields in definition.constraints.items():
@@ -162,7 +164,7 @@ def extra_columns(equations: Equations) -> tuple[dict[str, Column], dict[str, Te
     speed, force = (LENGTH / TIME, FORCE) if scope.has_units else (None, None)
     for name, component in definition.components.items():
         columns[rate_of(name)] = _column(
-            tr("Velocity {axis} of {point}", axis=component.axis, point=pretty(component.point)), speed
+            tr("Velocity {axis} of {point}", axis=component.axis, point=point_name(component.point)), speed
         )
         terms[rate_of(name)] = scope.d_dt(scope.meanings[name].term)
     for name, (term, dimension) in equations.total_columns.items():
@@ -170,6 +172,6 @@ def extra_columns(equations: Equations) -> tuple[dict[str, Column], dict[str, Te
         columns[name], terms[name] = _column(names.TOTALS[total].format(axis=axis), dimension), term
     for name, component in reactions.columns(equations).items():
         columns[name] = _column(
-            tr("Constraint force {axis} on {point}", axis=component.axis, point=pretty(component.point)), force
+            tr("Constraint force {axis} on {point}", axis=component.axis, point=point_name(component.point)), force
         )
     return columns, terms

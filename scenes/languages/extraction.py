@@ -42,6 +42,8 @@ def _made_from_key(table: tuple[str, ...], key: str, value: object) -> Iterator[
             yield Found(title(key), COURSE, ("a preset",))
         case ("system", "plots") if not (isinstance(value, dict) and "title" in value):
             yield Found(title(key), COURSE, ("the title of a plot",))
+        case ("system", "contacts" | "events") if not (isinstance(value, dict) and "label" in value):
+            yield Found(key.replace("_", " "), COURSE, (f"one of a system's {table[1]}",))
         case ("system", "points" | "bodies"):
             yield Found(key.partition("[")[0], COURSE, ("a moving thing, as in “Trail of {name}”",))
 

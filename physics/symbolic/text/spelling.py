@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Collection, Iterable
 
 from ...model.names import nearest, shown
-from ...translation import tr
+from ...translation import from_file, tr
 
 _GREEK_LETTERS = "αβγδεζηθικλμνξπρστυφχψω"
 _LETTER_NAMES = {
@@ -84,6 +84,12 @@ def symbol(name: str) -> str:
 def pretty(name: str) -> str:
     """The name as the page shows it: as a symbol if it has one."""
     return symbol(name) or name
+
+
+def point_name(name: str) -> str:
+    """A point's or a body's name in a label. The words that the course uses, such as "bob", have translations."""
+    word = name.rstrip("0123456789_")
+    return symbol(name) or from_file(word) + name[len(word) :]
 
 
 def _tex_word(text: str) -> str:

@@ -15,7 +15,7 @@ from ...symbolic.entries import NOUNS, Entry
 from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text.dimensions import ENERGY, LENGTH, NUMBER, POWER, TIME, Dimension
 from ...symbolic.text.spelling import pretty
-from ...translation import tr, tr_context
+from ...translation import from_file, tr, tr_context
 from ..definition.contacts import ContactTable
 from ..definition.scope import Scope
 from .constraints import is_linear
@@ -175,7 +175,7 @@ class Contacts:
                 fields.get("static", fields.get("friction")),
             )
         )
-        label = fields["label"].label() if "label" in fields else pretty(name).replace("_", " ")
+        label = fields["label"].label() if "label" in fields else from_file(pretty(name).replace("_", " "))
         laws, place = (restitution, friction, static), self._read_place(fields.get("at"))
         return Contact(table, label, gap, given, *laws, normal_force, normal_row, slip_rows, *place)
 

@@ -14,7 +14,7 @@ from ...symbolic.entries import Entry
 from ...symbolic.text.conditions import Combination, Inequality, split_condition
 from ...symbolic.text.dimensions import TIME
 from ...symbolic.text.spelling import canonical, pretty
-from ...translation import tr, tr_context
+from ...translation import from_file, tr, tr_context
 from ..definition.names import count_name
 from ..definition.scope import Scope
 from ..definition.system_table import LIMITS
@@ -146,6 +146,6 @@ class Events:
             period = self._read_period(fields["every"])
             condition = Condition("and", [self._compare(self._scope.t - (count + 1) * period, is_strict=False)])
         new_values = self._read_new_values(fields["set"]) if "set" in fields else {}
-        label = fields["label"].label() if "label" in fields else pretty(name).replace("_", " ")
+        label = fields["label"].label() if "label" in fields else from_file(pretty(name).replace("_", " "))
         stops = "stop" in fields and fields["stop"].flag()
         return TypedEvent(name, label, entry, count, condition, period, new_values, stops)

@@ -72,7 +72,7 @@ def trail_in_room(
 
 def axis_trail(k: int) -> Trail:
     return trail_in_room(
-        tr("Tip of {axis}", axis=f"e{SUBSCRIPTS[k]}"),
+        tr("Tip of {axis}", axis="e" + SUBSCRIPTS[k]),
         AXIS_COLORS[k],
         lambda drawing, _: TIP * drawing.size * np.eye(3)[k],
         None,

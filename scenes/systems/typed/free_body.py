@@ -10,7 +10,7 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.model.parameters import Unit
 from physics.solver.event_log import Happening
-from physics.symbolic.text.spelling import pretty
+from physics.symbolic.text.spelling import point_name, pretty
 from physics.translation import joined, tr, tr_context
 from physics.typed import Typed
 from physics.typed.interface import (
@@ -32,7 +32,6 @@ from scenes.declare.timing import pilot
 from scenes.systems.typed.depths import Depths
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.parts import LINKS, Part
-from scenes.systems.typed.point_names import shown_name
 from scenes.systems.typed.tethers import is_string
 
 LONGEST = 0.55  # the length of the longest force in the first few cycles, as a fraction of the drawing's size
@@ -79,7 +78,7 @@ def free_body_layers(description: Description) -> dict[str, Layer]:
         families[description.points[name].family].append(name)
     for own in families.values():
         for name in own if len(own) <= MOST_IN_FAMILY else (own[0], own[len(own) // 2 - 1], own[-1]):
-            layers[layer_of(name)] = Layer(tr("Free-body diagram of {name}", name=shown_name(name)), ARROWS)
+            layers[layer_of(name)] = Layer(tr("Free-body diagram of {name}", name=point_name(name)), ARROWS)
     return layers
 
 

@@ -159,7 +159,7 @@ def _kind_and_fields(entry: Entry) -> tuple[str, dict[str, Entry]]:
     with entry.place():
         for key, example in _REQUIRED.get(kind, {}).items():
             if key not in fields:
-                raise ValueError(tr("it needs {example}", example=f"{key} = {example}"))
+                raise ValueError(tr("it needs {key} = {example}", key=key, example=example))
         if "euler" in fields and fields.keys() & {"axis", "angle"}:
             # Translators: euler, axis and angle are keys in a file, and stay as they are.
             raise ValueError(tr("euler takes the place of axis and angle; remove one or the other"))

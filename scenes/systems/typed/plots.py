@@ -7,7 +7,7 @@ from itertools import cycle
 import numpy as np
 
 from physics.model.names import listed
-from physics.symbolic.text.spelling import pretty, symbol
+from physics.symbolic.text.spelling import point_name, pretty, symbol
 from physics.translation import tr, tr_context
 from physics.typed import Typed, interface
 from physics.typed.interface import describe
@@ -20,7 +20,6 @@ from scenes.systems.typed.colors import chosen_colors
 from scenes.systems.typed.contact_reports import contact_plots, contact_quantities
 from scenes.systems.typed.file_plots import read_plots
 from scenes.systems.typed.mode_energies import mode_energy_plots
-from scenes.systems.typed.point_names import shown_name
 from scenes.systems.typed.potential import potential_plot
 
 NEGLIGIBLE = 1e-7  # a change by this fraction may be only the error of the pilot run
@@ -98,7 +97,7 @@ def _path_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str,
         across, up = sorted(sorted(reach, key=lambda axis: -reach[axis])[:2])
         if reach[across] and reach[up]:
             x, y = columns[f"{point}_{across}"], columns[f"{point}_{up}"]
-            found[f"{point}-path"] = Plot(tr("Path of {name}", name=shown_name(point)), x, (y,), equal=True)
+            found[f"{point}-path"] = Plot(tr("Path of {name}", name=point_name(point)), x, (y,), equal=True)
     return found
 
 
@@ -137,7 +136,7 @@ def _automatic_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict
     }
     spins = {
         f"{name}-spin": Plot(
-            tr("ω of {name}", name=shown_name(name)), TIME, tuple(columns[f"{name}_omega{k}"] for k in "123")
+            tr("ω of {name}", name=point_name(name)), TIME, tuple(columns[f"{name}_omega{k}"] for k in "123")
         )
         for name in description.bodies
     }

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from physics.analysis.twin import start_size, twin_of
 from physics.model import Array, Rows
-from physics.symbolic.text.spelling import canonical, pretty
+from physics.symbolic.text.spelling import canonical, point_name, pretty
 from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import ANGLE, Description, describe, evaluate, ignorable_coordinates, position
@@ -26,7 +26,6 @@ from scenes.systems.typed.contact_reports import marked_events, remark_on_forces
 from scenes.systems.typed.following import FOLLOW, room_of
 from scenes.systems.typed.free_body import free_body_layers
 from scenes.systems.typed.parts import MARKS, Part, read_parts
-from scenes.systems.typed.point_names import shown_name
 from scenes.systems.typed.profile import Profile
 from scenes.systems.typed.show import apply_show_table
 from scenes.systems.typed.spin_arrows import greatest_spins, is_planar
@@ -63,7 +62,7 @@ def _trail_of(point: str, _: Any, rows: Rows) -> Array:
 
 def _trail_label(point: str) -> str:
     # Translators: {name} names a point or a body, such as "bob". It has no article, and any gender.
-    return tr("Trail of {name}", name=shown_name(point))
+    return tr("Trail of {name}", name=point_name(point))
 
 
 def _trail_layers(description: Description, bodies: dict[str, str], has_parts: bool) -> dict[str, Layer]:
@@ -100,7 +99,7 @@ def _with_following(layers: dict[str, Layer], body: str, is_on: bool) -> dict[st
         for name, layer in layers.items()
         if layer.trail
     }
-    return layers | carried | {FOLLOW: Layer(tr("Follow {name}", name=shown_name(body)), on=is_on)}
+    return layers | carried | {FOLLOW: Layer(tr("Follow {name}", name=point_name(body)), on=is_on)}
 
 
 def _camera_for_flat_motion(system: Typed) -> Camera:
