@@ -22,7 +22,8 @@ from physics.course import FILES
 from physics.reading import toml
 from physics.reading.data_table import without_data
 from physics.translation import ENGLISH, Language
-from scenes.cli import main, publishing
+from scenes.cli import main, publishing, setting_sheets
+from scenes.files.homework.trial import Tried
 from scenes.hosts import launch
 from scenes.languages import catalogues, catalogues_packed
 from scenes.publish import modules
@@ -73,7 +74,10 @@ def language_of(frame):
 
 
 @pytest.mark.long
-def test_homework_opens_in_its_language_and_has_no_answers_in_its_catalogues(publish, tmp_path):
+def test_homework_opens_in_its_language_and_has_no_answers_in_its_catalogues(publish, tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        setting_sheets, "try_sheet", lambda found, _: [Tried(1, 1, 1)] * len(found.steps)
+    )  # It is slow.
     publish("publish planet-sheet --homework --scorm --language own.po --out a.zip")
     with zipfile.ZipFile("a.zip") as package:
         html, manifest = (package.read(name).decode() for name in ("index.html", "imsmanifest.xml"))
