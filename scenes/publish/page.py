@@ -87,6 +87,7 @@ def publish(
         if lesson.text not in (item.text for item in chosen):
             handout.add(lesson)
     languages = page_languages(handout.items, language)
+    opening = language.code if language else None
     files = runtime(folder, say)
     derivations = _derivations([kind for kind in kinds if issubclass(kind, Typed)], say)
     contents = {
@@ -94,11 +95,11 @@ def publish(
         "derivations": derivations,
         "units": units.known_units(),
         "tables": _parsed_texts(handout.items, kinds),
-        "language": language and language.code,
+        "language": opening,
     }
     parts = {
         "pyodide": bundle({name: files[name] for name in PYODIDE_FILES}),
         "library": bundle(python.with_packed(compiled(python.library(files), files, say)) | catalogue_files(languages)),
         "contents": json.dumps(contents, default=str).encode(),
     }
-    return document(title or chosen[0].title, parts, licences(files), languages, language and language.code)
+    return document(title or chosen[0].title, parts, licences(files), languages, opening)
