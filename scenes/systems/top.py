@@ -86,8 +86,9 @@ PSI_DOT = column(Top, "psi_dot", "ψ̇", "orange", tr_context("a rate of rotatio
 X, Y, Z = column(Top, "x", "x", "blue"), column(Top, "y", "y", "brown"), column(Top, "z", "z", "lime")
 P_PHI = column(Top, "p_phi", "p_φ", "teal")
 P_PSI = column(Top, "p_psi", "p_ψ", "orange")
+_BODY = tr_context("a component of ω on the body’s axes", "Body")
 BODY_RATES = tuple(
-    column(Top, f"omega{k + 1}", f"ω{'₁₂₃'[k]}", color, tr_context("a component of ω on the body’s axes", "Body"))
+    column(Top, f"omega{k + 1}", f"ω{'₁₂₃'[k]}", color, _BODY + f" ω{'₁₂₃'[k]}")
     for k, color in enumerate(("blue", "lime", "orange"))
 )
 GYROSCOPIC = Quantity(
