@@ -22,6 +22,7 @@ _VALUE = re.compile(
 )
 _TIMES_TEN = re.compile(r"(?<=\d) ?[×x*·] ?10(?:\^([-+−]?\d+)|(⁻?[⁰¹²³⁴-⁹]+))")
 _THOUSANDS_SPACE = re.compile(r"(?<=\d)\s(?=\d{3}(?!\d))")  # as in 3 000
+_DOUBTFUL_COMMA = re.compile(r"(?<![\d.,])([1-9]\d{0,2}),(?=\d{3}(?![\d.,]|[eE][-+]?\d))")  # as in 1,234
 _DEGREE_SIGNS = re.compile("[°º˚]")
 _COUNTS_TURNS = re.compile(r"\w*hertz|minute|hour|day|year")  # nobody gives radians a minute without saying so
 
@@ -47,6 +48,11 @@ def read_in_shown_unit(name: str, value: object, parameter: Parameter) -> Any:
     This is for files and for students' answers, which must mean the same in every language.
     """
     return _read(name, value, parameter, as_shown=True, has_decimal_comma=False)
+
+
+def without_doubtful_comma(text: str) -> str:
+    """Write a number such as 1,234 with a point, if the present language makes its comma a decimal one."""
+    return _DOUBTFUL_COMMA.sub(r"\1.", text) if present_language().decimal_mark == "," else text
 
 
 def _read(name: str, value: object, parameter: Parameter, as_shown: bool, has_decimal_comma: bool) -> Any:
@@ -89,7 +95,7 @@ def _split(text: str, si_unit: str) -> re.Match[str]:
 
 def _decimal(text: str, has_decimal_comma: bool) -> float:
     """A number with a decimal point or a decimal comma. Unless the comma is known to be one, 1,234 is refused."""
-    if not has_decimal_comma and re.fullmatch(r"[1-9]\d{0,2},\d{3}", text):
+    if not has_decimal_comma and _DOUBTFUL_COMMA.match(text):
         whole, fraction = text.replace(",", ""), text.replace(",", ".")
         raise Unreadable(tr("{given} is ambiguous; write {whole} or {fraction}"), whole=whole, fraction=fraction)
     if text.count(",") + text.count(".") > 1:

@@ -153,8 +153,9 @@ class HomeworkDisplay:
         self._page.tell("textsTaken", count)
         lesson = self._homework.lesson
         if lesson and key == self._controls.place(lesson)[0]:
-            self._page.heard("typed", [key, number, text])
-            self._homework.write(number, text)
+            kept = self._homework.as_kept(number, text)
+            self._page.heard("typed", [key, number, kept])  # So the box is left as it was typed.
+            self._homework.write(number, kept)
 
     def _ask_for(self, dialog: str) -> None:
         """Open a dialog, or with an empty text close the one that is open."""

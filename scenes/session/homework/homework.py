@@ -5,6 +5,7 @@ from string import ascii_uppercase
 
 from physics.model import System
 from physics.model.doubts import doubt
+from physics.model.values import without_doubtful_comma
 from physics.translation import tr
 from scenes.declare.sheet import Ask
 from scenes.files.homework.checking import with_sliders
@@ -190,6 +191,12 @@ class Homework:
                 doubt(FINAL)
             if lesson.phase != ANSWER:
                 self.reveal()
+
+    def as_kept(self, number: int, text: str) -> str:
+        """A box's text in a form that means the same in any language, since a lecturer may mark it in another."""
+        steps = self.lesson.steps if self.lesson else ()
+        task = steps[number].task if number in range(len(steps)) else None
+        return without_doubtful_comma(text) if task and task.ask is Ask.NUMBER else text
 
     def write(self, number: int, text: str) -> None:
         """Take the text of a box as it is so far. Its last letters may arrive after the step has been left."""

@@ -7,6 +7,7 @@ from answering import SAME_FOR_ALL, Answerer, page
 from homework import THROW, G, speed_of, throw
 from viewer import Viewer
 
+from physics.translation import Language
 from scenes.files.homework.hand_in import MAX_ANSWER, Response
 from scenes.files.scenarios import scenario
 from scenes.session.session import Session
@@ -85,6 +86,16 @@ def test_a_checked_number_is_final(typed, verdict):
     student.go(0)
     student.write(1, "1")
     assert student.state["typed"][2] == typed and student.text("verdict").startswith(verdict)
+
+
+def test_a_decimal_comma_before_three_digits_is_kept_so_that_any_language_reads_it():
+    student = page(SAME_FOR_ALL)
+    student.session.room.language = Language("de", {}, ",")
+    student.go(1)
+    student.write(1, f"{RANGE:.3f} m".replace(".", ","))
+    assert student.responses[1] == Response(f"{RANGE:.3f} m") and student.state["typed"][2] == ""  # It is not echoed.
+    student.press("check")
+    assert student.text("verdict").startswith("✓ Right.")
 
 
 def test_an_unreadable_number_is_kept_and_is_not_checked():
