@@ -9,7 +9,13 @@ import numpy as np
 from physics.model import Array
 from physics.translation import translated
 
+TEXTS = "textContent", "innerHTML", "title"  # the properties that hold an element's words
 _UNSET = object()
+
+
+def _is_added(element: str) -> bool:
+    """Whether an id is one that `Document.add` has given, and not one of the page's own."""
+    return element[1:].isdigit()
 
 
 class Document:
@@ -21,10 +27,12 @@ class Document:
         self._changes: dict[str, list[Any]] = {}
 
     def restart(self) -> None:
-        """Have the page drop all that was built, as on a new connection. The editor keeps its text."""
+        """Have the page drop all that was built or written, as on a new connection. The editor keeps its text."""
+        # The page's own elements stay, and their words may be in a language that is no longer the room's.
+        written = [key for key, value in self._known.items() if key[1] in TEXTS and value and not _is_added(key[0])]
         # Sending the draft again would overwrite the letters that have been typed since the page last reported it.
         self._known = {key: value for key, value in self._known.items() if key == ("", "draft")}
-        self._changes = {"restart": []}
+        self._changes = {"restart": [], "set": [(element, name, "") for element, name in written]}
 
     def _queue(self, kind: str, *change: Any) -> None:
         self._changes.setdefault(kind, []).append(change)
