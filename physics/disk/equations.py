@@ -164,7 +164,7 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised, CountsEvents, Keep
         return r * theta_dot * theta_dot - self.stiffness / self.bob_mass * (r - self.rest_length)
 
     def event_counts(self) -> dict[str, EventCount]:
-        return {"impact": EventCount("impact", "impacts", fixes="r")}
+        return {"impact": EventCount(tr("impact"), "impacts", fixes="r")}
 
     def records(self) -> Records:
         return Records(discrete=["impacts"])

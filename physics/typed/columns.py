@@ -99,7 +99,7 @@ def _labels(equations: Equations) -> dict[str, str]:
     labels |= {event.counter.name: tr("Count of {event}", event=event.label) for event in equations.events.every}
     for name, fields in definition.constraints.items():
         labels[names.multiplier_name(name)] = (
-            fields["label"].label() if "label" in fields else tr("Force of {name}", name=pretty(name))
+            fields["label"].label() if "label" in fields else tr("Force of {constraint}", constraint=point_name(name))
         )
     for contact in equations.contacts.every:
         labels |= _contact_labels(contact)

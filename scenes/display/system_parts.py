@@ -28,6 +28,14 @@ from scenes.session.session import Session
 MOST_LARGE_READOUTS = 4  # if more are shown, they are all set smaller
 
 
+def _launch_title(name: str) -> str:
+    """Any typed system may have its equilibrium and its modes, so no catalogue could list them all by name."""
+    kind, _, number = name.partition("-")
+    if kind == "mode" and number.isdigit():
+        return tr("Mode {number}", number=number)
+    return tr("Equilibrium") if name == "equilibrium" else title(name)
+
+
 class SystemParts:
     """One system's controls, readouts, energy bars and formulas. They are refreshed only while it is shown.
 
@@ -253,7 +261,7 @@ class SystemParts:
                     not isinstance(start, Missing) and self._limits.allows_values(start)
                 )
                 if name not in buttons:
-                    buttons[name] = form.button(parent, name, title(name), partial(self._teacher.launch, name))
+                    buttons[name] = form.button(parent, name, _launch_title(name), partial(self._teacher.launch, name))
                 # An impossible launch is dimmed. Its button can still be pressed, and then gives the reason.
                 form.page.set(buttons[name], "className", "button dim" if isinstance(start, Missing) else "button")
                 form.page.set(buttons[name], "hidden", not is_offered)

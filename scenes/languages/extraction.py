@@ -10,6 +10,7 @@ import tomlkit
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
+from physics.analysis.theory import launches
 from physics.reading.systems import KINDS
 from physics.translation import COURSE
 from scenes.declare.text.wording import title
@@ -42,18 +43,24 @@ def _made_from_key(table: tuple[str, ...], key: str, value: object) -> Iterator[
             yield Found(title(key), COURSE, ("a preset",))
         case ("system", "plots") if not (isinstance(value, dict) and "title" in value):
             yield Found(title(key), COURSE, ("the title of a plot",))
-        case ("system", "contacts" | "events") if not (isinstance(value, dict) and "label" in value):
-            yield Found(key.replace("_", " "), COURSE, (f"one of a system's {table[1]}",))
+        case ("system", "events"):  # Even one that has a label is named by its key in a formula.
+            yield Found(key.replace("_", " "), COURSE, ("one of a system's events, as in “x at {event}”",))
+        case ("system", "contacts") if not (isinstance(value, dict) and "label" in value):
+            yield Found(key.replace("_", " "), COURSE, ("one of a system's contacts",))
+        case ("system", "constraints") if not (isinstance(value, dict) and "label" in value):
+            yield Found(key.partition("[")[0], COURSE, ("a constraint, as in “Force of {constraint}”",))
         case ("system", "points" | "bodies"):
             yield Found(key.partition("[")[0], COURSE, ("a moving thing, as in “Trail of {name}”",))
 
 
 def _in_built_in_systems() -> Iterator[Found]:
-    """The titles that are made from the names of presets and choices."""
+    """The titles that are made from the names of presets, choices and launches."""
     for kind in KINDS.values():
         yield from (Found(title(name), COURSE, (f"a preset of {kind.name}",)) for name in kind.presets)
         for name, parameter in kind.parameters().items():
             yield from (Found(title(choice), COURSE, (f"a choice of {name}",)) for choice in parameter.choices)
+        named = (name for name in launches(kind()) if not name.startswith("mode-"))  # The modes share one message.
+        yield from (Found(title(name), COURSE, (f"a button that launches {kind.name}",)) for name in named)
 
 
 class _Markup(HTMLParser):

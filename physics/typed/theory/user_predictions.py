@@ -14,7 +14,7 @@ from ...symbolic.term_builder import DimensionedTerm
 from ...symbolic.text import spelling
 from ...symbolic.text.dimensions import ANGLE, TIME, Dimension
 from ...symbolic.text.tex import tex
-from ...translation import tr, tr_context
+from ...translation import from_file, tr, tr_context
 from ..definition.names import TOTAL_NAMES
 from ..definition.scope import Scope
 from ..definition.system_table import formula_fields, with_stated_radians
@@ -85,7 +85,7 @@ def _read_measured(scope: Scope, entry: Entry, local: Mapping[str, DimensionedTe
 def _tex_at_event(scope: Scope, expression: Entry, occasion: Occasion) -> str:
     number = f" {occasion.number}" if occasion.number > 1 else ""
     tree = scope.definition.parse(expression, running_totals(scope))
-    event = occasion.event.replace("_", " ") + number
+    event = from_file(occasion.event.replace("_", " ")) + number
     # Translators: These follow a formula, as in "x after bounce 2" and "x at lands". The event's name is the user's.
     when = tr("after {event}", event=event) if occasion.is_after else tr("at {event}", event=event)
     return tex(tree) + " " + as_tex_text(" " + when)

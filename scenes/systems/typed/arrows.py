@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.model import Array, Rows
-from physics.symbolic.text.spelling import pretty
+from physics.symbolic.text.spelling import point_name, pretty
 from physics.translation import tr, tr_context
 from physics.typed import Typed
 from physics.typed.interface import (
@@ -73,7 +73,7 @@ def arrow_layers(description: Description, parts: Sequence[Part]) -> dict[str, L
         layers[MOMENTA] = Layer(tr("Angular momentum L"), ARROWS, MOMENTUM_COLOR)
     labels = description.constraint_labels
     for name, family in description.constraints.items() if description.points else ():
-        label = labels.get(name, tr("Force of {constraint}", constraint=pretty(family)))
+        label = labels.get(name, tr("Force of {constraint}", constraint=point_name(family)))
         layers[f"{family}-force"] = Layer(label, ARROWS, FORCE_COLOR)
     if description.has_reactions:
         layers[FORCES] = Layer(
