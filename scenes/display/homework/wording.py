@@ -35,14 +35,14 @@ def terms(task: Task) -> str:
     return joined(" ", sentences)
 
 
-def _without_name(remark: str) -> str:
-    """The reader of values begins its refusal with the key that it was given, which a student has never seen."""
-    return remark.removeprefix("answer = ")
+def _without_name(remark: str, name: str) -> str:
+    """The reader of values begins its refusal with the name that it was given, which a student does not need."""
+    return remark.removeprefix(f"{name} = ")
 
 
 def as_read(reading: Reading, unit: Unit) -> str:
     if reading.value is None:
-        return tr("This cannot be read: {reason}.", reason=derived(_without_name, reading.remark))
+        return tr("This cannot be read: {reason}.", reason=derived(_without_name, reading.remark, tr("answer")))
     sentence = tr("Read as {value}.", value=phrase(reading.value, unit, digits_as_given(reading.value, unit)))
     return sentence + " " + reading.remark if reading.remark else sentence
 
