@@ -20,8 +20,7 @@ def offered_languages(room: Room) -> list[str]:
 def choose_language(room: Room, code: str) -> None:
     """Use a language from the menu. One that was used before comes back as it was, with its region's decimal mark."""
     room.earlier_languages[room.language.code] = room.language
-    room.language = room.earlier_languages.get(code) or languages.named(code)
-    room.follows_browser = False
+    room.fix_language(room.earlier_languages.get(code) or languages.named(code))
 
 
 def follow_browser(session: Session, tags: Any) -> None:
