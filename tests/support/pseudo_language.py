@@ -23,6 +23,7 @@ def pseudo(english):
     """Doubling each vowel makes words about as long as German's."""
     pieces = KEPT.split(english)
     pieces[::2] = [VOWEL.sub(r"\g<0>\g<0>", piece.translate(ACCENTS)) for piece in pieces[::2]]
+    pieces[::2] = [re.sub(r"(?<=\d)\.(?=\d)", ",", piece) for piece in pieces[::2]]  # as a translator would write it
     return f"⟦{''.join(pieces)}⟧"
 
 
