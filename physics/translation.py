@@ -115,9 +115,17 @@ def tr_plural(singular: str, plural: str, count: int, /, **values: object) -> st
     return _made(english, _looked_up, singular, english, count).format(count=count, **values)
 
 
-def from_file(text: str) -> str:
-    """A title, a label or a lesson's text from a file. It has a translation only if the course has the very same."""
-    return _made(text, _looked_up, COURSE + CONTEXT_END + text, text) if text else text
+def from_file(text: str, question: str = "") -> str:
+    """A title, a label or a lesson's text from a file. It has a translation only if the course has the very same.
+
+    A choice is given with its question, since the meaning and the gender of "It falls" depend on that.
+    """
+    return _made(text, _looked_up, course_context(question) + CONTEXT_END + text, text) if text else text
+
+
+def course_context(question: str = "") -> str:
+    """The context in a catalogue of the course's texts, or of the choices of one of its questions."""
+    return f"{COURSE}: {' '.join(question.split())}" if question else COURSE
 
 
 def _looked_up(key: str, english: str, count: int | None = None) -> str:

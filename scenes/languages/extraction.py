@@ -12,13 +12,13 @@ from babel.messages.extract import extract_from_file
 
 from physics.analysis.theory import launches
 from physics.reading.systems import KINDS
-from physics.translation import COURSE
+from physics.translation import CONTEXT_END, COURSE, course_context
 from scenes.declare.text.wording import title
 from scenes.languages.catalogues import PAGE
 
 ROOT = Path(__file__).parents[2]
 KEYWORDS: dict[str, Any] = {"tr": None, "tr_context": ((1, "c"), 2), "tr_plural": (1, 2)}
-TEXT_KEYS = {"title", "label", "rate_label", "question", "choices", "answer", "notes"}  # in a scenario, at any depth
+TEXT_KEYS = {"title", "label", "rate_label", "question", "answer", "notes"}  # in a scenario, at any depth
 TEXT_ATTRIBUTES = {"title", "aria-label", "placeholder", "alt"}  # `page/link/translation.js` translates the same ones.
 NOTE = "Translators:"  # A comment that begins so goes into the catalogues.
 
@@ -107,6 +107,8 @@ def _in_table(value: object, keys: tuple[str, ...] = ()) -> Iterator[Found]:
         for key, inner in value.items():
             yield from _made_from_key(keys, key, inner)
             yield from _in_table(inner, (*keys, key))
+            if (*keys, key) == ("steps", "choices"):
+                yield from (Found(choice, course_context(value.get("question", "")), ("a choice",)) for choice in inner)
     elif isinstance(value, list):
         for inner in value:
             yield from _in_table(inner, keys)
@@ -128,9 +130,10 @@ def _in_file(path: Path) -> Iterator[Found]:
             yield from _in_table(tomlkit.parse(path.read_text("utf-8")).unwrap())
 
 
-def course_texts(tables: Iterable[object]) -> set[str]:
-    """The texts that are looked up among the course's when these parsed files or the built-in systems are shown."""
-    return {str(found.english) for found in chain(_in_built_in_systems(), *map(_in_table, tables))}
+def course_keys(tables: Iterable[object]) -> set[str]:
+    """The keys of the course's texts that are looked up when these parsed files or the built-in systems are shown."""
+    texts = chain(_in_built_in_systems(), *map(_in_table, tables))
+    return {f"{found.context}{CONTEXT_END}{found.english}" for found in texts}
 
 
 def script_texts(path: Path) -> list[str]:

@@ -25,7 +25,7 @@ def in_language(text: str, language: Language) -> str:
 def _course_keys(items: Iterable[Item]) -> set[str]:
     """The keys of the course's texts that are in the page's own files."""
     texts = [*(item.text for item in items), *(without_lesson(course.text(name)) for name in FILES)]
-    return {_COURSE_KEY + text for text in extraction.course_texts(toml.tables(Abridged(one).text) for one in texts)}
+    return extraction.course_keys(toml.tables(Abridged(one).text) for one in texts)
 
 
 def page_languages(items: Sequence[Item], opening: Language | None) -> list[Language]:
@@ -41,7 +41,7 @@ def page_languages(items: Sequence[Item], opening: Language | None) -> list[Lang
     languages = []
     for language in whole:
         titles = {_COURSE_KEY + str.__str__(item.title): [in_language(item.title, language)] for item in items}
-        keys = [key for key in language.messages if key in allowed or not key.startswith(_COURSE_KEY)]
+        keys = [key for key in language.messages if key in allowed or not key.startswith((_COURSE_KEY, COURSE + ":"))]
         languages.append(replace(language, messages={key: language.messages[key] for key in keys} | titles))
     return languages
 

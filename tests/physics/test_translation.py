@@ -30,6 +30,7 @@ MESSAGES = {
     "Run": ["Start"],
     "a motion\x04Run": ["Lauf"],
     "course\x04Rod of {l}": ["Stab von {l}"],
+    "course: And the top?\x04It falls": ["Er fällt"],
     "a label inside a sentence\x04lower": ["keep"],
 }
 GERMAN = Language("de", MESSAGES, ",")
@@ -51,6 +52,7 @@ def german(text):
         (tr("Run") + "/" + tr_context("a motion", "Run"), "Run/Run", "Start/Lauf"),
         ("1. " + from_file("Rod of {l}") + from_file("Length"), "1. Rod of {l}Length", "1. Stab von {l}Length"),
         (joined(BETWEEN_NUMBERS, [significant(-0.25, 3), significant(2, 3)]), "−0.25, 2", "−0,25; 2"),
+        (from_file("It falls", "And the top?") + from_file("It falls", "Spin?"), "It falls" * 2, "Er fälltIt falls"),
         (in_sentence(tr("Length")), "length", "Länge"),
         (capitalised(tr_plural("{count} row", "{count} rows", 2)), "2 rows", "2 Zeilen"),
         ("Length", "Length", "Length"),

@@ -19,7 +19,7 @@ NONE = tr_context("an empty list of values", "none")
 
 def title(name: str) -> str:
     """A hyphenated name as a menu shows it. Those of the course's presets and choices have translations."""
-    return from_file(re.sub(r"(?<=\w\w)-", " ", name).capitalize())  # a T-handle keeps its hyphen
+    return from_file(re.sub(r"(?<!^\w)-", " ", name).capitalize())  # a T-handle keeps its hyphen
 
 
 def one_line(text: str) -> str:

@@ -131,7 +131,7 @@ def read_step(table: dict[str, Any], setup: Setup, recipe: Recipe, allowance: Al
     pause = time_of("pause", table["pause"], system) if "pause" in table else None
     filled = partial(fill, system=system, at_pause=ValuesAtPause(system, pause), drawn=ranges_in(recipe))
     question, answer, notes = (filled(read_words(table, key)) for key in ("question", "answer", "notes"))
-    filled_choices = [filled(from_file(choice)) for choice in choices]
+    filled_choices = [filled(from_file(choice, table.get("question", ""))) for choice in choices]
     task = read_task(table, system)
     if allowance:
         _check_secrets([name for text in (question, *filled_choices) for name in text.names], allowance)
