@@ -75,7 +75,7 @@ class Disk(System, HasRates, HasSizes, Conserves, Vectorised, CountsEvents, Keep
         "r": Column(tr("Radius"), "m"),
         "r_dot": Column(tr("Radial speed"), "m/s"),
         "theta": Column(tr("Angle"), "rad"),
-        "theta_dot": Column(tr("Spin"), "rad/s"),
+        "theta_dot": Column(tr_context("a disk’s turning rate", "Spin"), "rad/s"),
         **{axis: Column(tr("Bob {axis}", axis=axis), "m") for axis in "xyz"},
         "inertia": Column(tr("Moment of inertia"), "kg m²"),
         "angular_momentum": Column(tr("Angular momentum"), "J s"),

@@ -85,7 +85,7 @@ def _set_values(items: Sequence[str], kind: type[System]) -> dict[str, str]:
     for item in items:
         key, equals, value = item.partition("=")
         if not equals:
-            raise ValueError(tr("--set {text} must look like NAME=VALUE, for one theta0=30deg", text=shown(item)))
+            raise ValueError(tr("--set {text} must look like NAME=VALUE, such as theta0=30deg", text=shown(item)))
         name = parameter_name(kind, key)
         if values.get(name, value) != value:
             doubt(

@@ -80,7 +80,7 @@ SCENE = Scene(
         "r": Plot(tr("Radius"), TIME, (R,)),
         "r-dot": Plot(tr("Radial speed"), TIME, (R_DOT,)),
         "theta": Plot(tr("Angle"), TIME, (THETA,)),
-        "theta-dot": Plot(tr_context("a rate of rotation", "Spin"), TIME, (THETA_DOT,)),
+        "theta-dot": Plot(tr_context("a disk’s turning rate", "Spin"), TIME, (THETA_DOT,)),
         "energies": ENERGY_PLOT,
         "phase": Plot(tr("Radial speed against radius"), R, (R_DOT,)),
         "coriolis": Plot(tr("Coriolis torque on the disk"), TIME, (TORQUE,)),

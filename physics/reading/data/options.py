@@ -62,7 +62,8 @@ class Options(NamedTuple):
                 tr('units = {units} names no column; write it like {{"angle": "deg"}}', units=shown(units))
             )
         if decimal is not None and decimal not in DECIMAL_MARKS.values():
-            decimal = DECIMAL_MARKS[choose(tr("decimal mark"), decimal, DECIMAL_MARKS)]
+            words = ["point", "comma"]  # They are typed in English in any language.
+            decimal = DECIMAL_MARKS[choose(tr("decimal mark"), decimal, words)]
         return cls(
             None if time is None else str(time),
             None if run is None else str(run),
