@@ -14,11 +14,16 @@ CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
   fillText.call(this, text, x, y);
 };
 
-const all = (selector, within = document) => [...within.querySelectorAll(selector)].filter((e) => e.checkVisibility());
+const SCROLLERS = "#formulas, #panels, #notes, #sheet, #editor-values, #derived, #step-list, #missing, dialog";
+const all = (selector, within = document) =>
+  [...within.querySelectorAll(selector)].filter((e) => e.checkVisibility({ visibilityProperty: true }));
 const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
-const holds = (a, b) => b.left > a.left - 2 && b.right < a.right + 2 && b.top > a.top - 2 && b.bottom < a.bottom + 2;
+const spans = (a, b) => b.left > a.left - 2 && b.right < a.right + 2;
+const holds = (a, b) => spans(a, b) && b.top > a.top - 2 && b.bottom < a.bottom + 2;
 const overprinted = (words) =>
-  words.flatMap((a, i) => words.slice(i + 1).flatMap((b) => (meet(a, b) ? [`${a.text} over ${b.text}`] : [])));
+  words.flatMap((a, i) =>
+    words.slice(i + 1).flatMap((b) => (a.layer === b.layer && meet(a, b) ? [`${a.text} over ${b.text}`] : [])),
+  );
 
 /** The lines of text in an element, without their leading. */
 function lines(element) {
@@ -38,28 +43,38 @@ function menuIsCut(menu) {
   const [css, context] = [getComputedStyle(menu), document.createElement("canvas").getContext("2d")];
   context.font = `${css.fontWeight} ${css.fontSize} ${css.fontFamily}`;
   const room = menu.clientWidth - parseFloat(css.paddingLeft) - parseFloat(css.paddingRight);
-  return context.measureText(menu.selectedOptions[0].text).width > room + 1.5;
+  const height = menu.clientHeight - parseFloat(css.paddingTop) - parseFloat(css.paddingBottom);
+  const rows = Math.max(Math.floor(height / parseFloat(css.fontSize) / 1.1), 1);
+  return (
+    context.measureText(menu.selectedOptions[0].text).width > (css.whiteSpace === "normal" ? rows : 1) * room + 1.5
+  );
 }
 
 function pageFaults() {
   const [faults, words, root] = [[], [], document.documentElement];
   const isColumn = getComputedStyle(document.body).display === "flex"; // as on a phone
   if ((root.scrollHeight > innerHeight && !isColumn) || root.scrollWidth > innerWidth) faults.push("the page scrolls");
-  for (const box of all("#panels, #formulas, #numbers, #lesson-text, .formula")) {
+  const front = document.querySelector("dialog[open]") ?? document.body;
+  for (const box of all("#panels, #formulas, #numbers, #lesson-text, .formula, dialog")) {
     if (box.scrollWidth > box.clientWidth + 1) faults.push(`${box.id || box.textContent} is too wide`);
   }
   for (const field of all("select, input[type=text]")) {
     if (field.options ? menuIsCut(field) : field.scrollWidth > field.clientWidth + 1)
       faults.push(`cut: ${field.value}`);
   }
-  for (const element of all("body *:not(option, .reserve *)")) {
+  for (const element of all(":not(option, .reserve *)", front)) {
     const own = lines(element);
     if (own.length && parseFloat(getComputedStyle(element).fontSize) < 16) faults.push(`small: ${own[0].text}`);
     if (element.closest("math")) continue;
-    const box = element.closest("#formulas, #panels, #notes, #numbers, #view, #lesson-text, figure, body");
-    const scrolls = box.matches("#formulas, #panels, #notes, [data-overflows]"); // each shows that it does
+    const box = element.closest(`${SCROLLERS}, #numbers, #view, #lesson-text, figure, body`);
+    const scrolls = box.matches(`${SCROLLERS}, [data-overflows]`); // each shows that it does
+    const frame = element.closest("button, kbd, figure, #lesson, #teaching, #playback, #stopwatch, #tabs, #message");
+    // The rest scrolls under a bar that stays in sight.
+    const bar = element.closest("#transport, .fit-bar");
+    const layer = bar && getComputedStyle(bar).position !== "static" ? bar : null;
     for (const line of own) {
-      if (holds(box.getBoundingClientRect(), line)) words.push(line);
+      if (frame?.checkVisibility() && !spans(frame.getBoundingClientRect(), line)) faults.push(`spills: ${line.text}`);
+      if (holds(box.getBoundingClientRect(), line)) words.push({ ...line, layer });
       else if (!scrolls) faults.push(`dropped: ${line.text}`);
     }
   }
@@ -98,5 +113,19 @@ function labelFaults() {
     return box && !covered ? [] : [`label: ${text}`];
   });
 }
+
+/** The words that had too little room, and run over two lines. A card of the gallery relies on hyphenation. */
+window.brokenWords = () =>
+  all("body *:not(option, pre *, .reserve *, .system-card *)").flatMap((element) => {
+    const nodes = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
+    return nodes.flatMap((node) =>
+      [...node.data.matchAll(/\p{Letter}{2,}/gu)].flatMap(({ index, 0: word }) => {
+        const range = new Range();
+        range.setStart(node, index);
+        range.setEnd(node, index + word.length);
+        return range.getClientRects().length > 1 ? [`broken: ${word}`] : [];
+      }),
+    );
+  });
 
 window.layoutFaults = () => [...pageFaults(), ...graphFaults(), ...labelFaults()];
