@@ -114,9 +114,9 @@ function labelFaults() {
   });
 }
 
-/** The words that had too little room, and run over two lines. A card of the gallery relies on hyphenation. */
+/** The words that had too little room, and run over two lines. */
 window.brokenWords = () =>
-  all("body *:not(option, pre *, .reserve *, .system-card *)").flatMap((element) => {
+  all("body *:not(option, pre *, .reserve *)").flatMap((element) => {
     const nodes = [...element.childNodes].filter((node) => node.nodeType === Node.TEXT_NODE);
     return nodes.flatMap((node) =>
       [...node.data.matchAll(/\p{Letter}{2,}/gu)].flatMap(({ index, 0: word }) => {
