@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
+from physics.solver.trajectory import Trajectory
 from scenes.declare.view import Setup, ViewSettings
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
@@ -38,6 +39,11 @@ class Restart(NamedTuple):
     before: Snapshot
     changed_settings: frozenset[str]  # It also changed these settings of the view.
     changed_kept: bool  # It also changed the kept run.
+
+
+def _trajectories(snapshot: Snapshot) -> set[Trajectory]:
+    motions = snapshot.motion, snapshot.motion.twin, snapshot.kept and snapshot.kept.motion
+    return {motion.trajectory for motion in motions if motion}
 
 
 def _undone_view(restart: Restart, present: ViewSettings) -> ViewSettings:
@@ -74,13 +80,13 @@ class History:
         """Note an action if it restarted the motion or changed the lab. Those of one gesture are undone together."""
         after = self.now()
         restarted = after.motion is not before.motion
+        for trajectory in _trajectories(before) - _trajectories(after):
+            trajectory.forget()  # Its steps take memory, and can be computed again exactly.
         if (not restarted and after.lab is before.lab) or before.clearings != after.clearings:
             return
         if gesture is None or gesture != self._gesture:
             changed_settings = frozenset(before.setup.view.differences(after.setup.view))
             self._restarts.append(Restart(before, changed_settings, changed_kept=after.kept is not before.kept))
-            for motion in filter(None, (before.motion, before.motion.twin) if restarted else ()):
-                motion.trajectory.forget()  # Its steps take memory, and can be computed again exactly.
         self._gesture = gesture
 
     def end_gesture(self) -> None:

@@ -25,6 +25,7 @@ from ...translation import tr
 DRIVE = "drive"
 PERIOD = Parameter(tr("Period"), "s", low=SMALLEST)
 NEAR = 0.25  # turns; within one step, an angle goes no further than this beyond its values at the step's ends
+AT_ONCE = 4096  # times that are sampled together; each needs a copy of its step, so all of them would take 40 MB
 SLACK = 1e-12  # the relative error allowed in a time, so that 3 × 0.1 counts as 0.3
 # An event that keeps time with a periodic cut is looked for over so many of its periods, or radians of the motion.
 SURVEYED_PERIODS, SURVEYED_PHASE = 13, 300.0
@@ -190,7 +191,8 @@ class CrossingFinder:
             levels = math.tau * turns
 
         def signal(which: Any, t: Array) -> Array:
-            return self._excess(pieces.only(which), t) - levels[which]
+            parts = (slice(first, first + AT_ONCE) for first in range(0, len(t) or 1, AT_ONCE))
+            return np.concatenate([self._excess(pieces.only(which[part]), t[part]) for part in parts]) - levels[which]
 
         rising = bracket(signal, pieces.since, pieces.until).going(1)
         t, is_jump = locate(signal, rising)
