@@ -13,6 +13,7 @@ from babel.messages.extract import extract_from_file
 from physics.analysis.theory import launches
 from physics.reading.systems import KINDS
 from physics.translation import CONTEXT_END, COURSE, course_context
+from scenes import __version__
 from scenes.declare.text.wording import title
 from scenes.languages.catalogues import PAGE
 
@@ -143,7 +144,8 @@ def script_texts(path: Path) -> list[str]:
 
 def template() -> Catalog:
     """All the messages, file by file. A message names its files but not its lines, which would change too often."""
-    catalogue = Catalog(project="Precess", header_comment="# The messages of Precess.", fuzzy=False)
+    catalogue = Catalog(header_comment="# The messages of Precess.", fuzzy=False, msgid_bugs_address=" ")
+    catalogue.project, catalogue.version = "Precess", __version__
     for path in sorted(path for package in ("physics", "scenes") for path in (ROOT / package).rglob("*.*")):
         place = [(path.relative_to(ROOT).as_posix(), 0)]
         for english, context, comments in _in_file(path):

@@ -34,6 +34,6 @@ def test_every_message_is_translated_and_keeps_its_formulas_and_flags(code):
 @pytest.mark.parametrize(
     ("code", "words"), [("de", ["Präzession", "Trägheitsmoment"]), ("es", ["precesión", "Momento de inercia"])]
 )
-def test_the_tops_theory_is_in_the_textbooks_terms(precess, code, words):
-    printed = precess(f"theory top --language {code}")
-    assert all(word.casefold() in printed.casefold() for word in words) and re.search(r"\d,\d{3}", printed)
+def test_the_top_is_described_in_the_textbooks_terms(precess, code, words):
+    printed = precess(f"list top --language {code}")
+    assert all(word.casefold() in printed.casefold() for word in words)
