@@ -1,5 +1,6 @@
 """Reads the editor's text, or a file, on another thread, while the last good system goes on."""
 
+import json
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,7 +13,7 @@ from physics.reading.data_table import without_data
 from physics.reading.decoding import MAX_BYTES
 from physics.reading.places import FileMistake
 from physics.reading.systems import file_defines_system
-from physics.translation import capitalised, tr
+from physics.translation import capitalised, tr, translated
 from physics.typed import Typed
 from scenes.declare.picture.drawing import moment
 from scenes.files.scenarios import scenario
@@ -145,7 +146,8 @@ class Editor:
         if not (visit.lesson and visit.origin.scenario.text == text):
             text = without_lesson(text)
             visit = Visit(Origin(Scenario(experiment.scene.opening())), visit.setup)
-        text = text.replace(f'"{title}"', f'"{title}, a copy"', 1)
+        new_title = translated(tr("{title}, a copy", title=title))  # From now on it is the user's own text.
+        text = text.replace(f'"{title}"', json.dumps(new_title, ensure_ascii=False), 1)
         self._begin(text.replace(f'name = "{name}"', f'name = "{name}-copy"', 1), visit)
 
     def _begin(self, text: str, original: Visit | None) -> None:

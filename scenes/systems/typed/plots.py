@@ -6,7 +6,6 @@ from itertools import cycle
 
 import numpy as np
 
-from physics.model.names import listed
 from physics.symbolic.text.spelling import point_name, pretty, symbol
 from physics.translation import tr, tr_context
 from physics.typed import Typed, interface
@@ -117,7 +116,10 @@ def _first_plot(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str,
     names = [name for name in names if columns[name].si_unit in units][:4]
     if len(names) == 1:
         return {names[0]: _against_time(columns[names[0]])}
-    return {"coordinates": Plot(listed([pretty(name) for name in names]), TIME, tuple(columns[name] for name in names))}
+    *others, last = map(pretty, names)
+    # Translators: This lists the symbols in a plot's title, as in "x, y and z". Use a comma if "and" looks like one.
+    title = tr_context("symbols", "{items} and {last}", items=", ".join(others), last=last)
+    return {"coordinates": Plot(title, TIME, tuple(columns[name] for name in names))}
 
 
 def _automatic_plots(kind: type[Typed], columns: Mapping[str, Quantity]) -> dict[str, Plot]:

@@ -25,7 +25,8 @@ def test_every_message_is_translated_and_keeps_its_formulas_and_flags(code):
 
     def verbatim(text):
         """Formulas without their words, flags, and the names of tables."""
-        bare = re.sub(r"\\text\{[^{}]*\}|\{,\}", lambda found: "." if found[0] == "{,}" else "", text)
+        message = text.rpartition(CONTEXT_END)[2]
+        bare = re.sub(r"\\text\{[^{}]*\}|\{,\}", lambda found: "." if found[0] == "{,}" else "", message)
         return set(re.findall(r"\$[^$]+\$|(?<![\w-])--[a-z]+|\[+system[a-z.]*\]", bare))
 
     assert [key for key, forms in messages.items() if verbatim(key) != verbatim(forms[0])] == []
