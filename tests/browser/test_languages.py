@@ -250,6 +250,9 @@ def test_the_search_ignores_accents_and_endings_and_looks_inside_words(start, sh
     entries = [{"name": title, "title": title, "phrases": []} for title in titles]
     results = scene.page.evaluate(SEARCH, [entries, ["el pendulo", "colisiones", "STOSS", "Pendel"]])
     assert [found for found, _ in results] == [[title] for title in titles]
+    scene.page.evaluate("document.documentElement.lang = 'de'")
+    entries = [{"name": "top", "title": "Präzession", "phrases": []}]
+    assert scene.page.evaluate(SEARCH, [entries, ["praezession"]])[0][0] == ["top"]
 
 
 def test_a_browser_without_webgl_is_told_so_in_its_language(browser, catalogue):

@@ -17,6 +17,7 @@ function wordsOf(text) {
     plain
       .toLowerCase()
       .replaceAll("ß", "ss")
+      .replace(/([aou])e/g, document.documentElement.lang.startsWith("de") ? "$1" : "$&") // ä may be typed as ae
       .match(/[\p{Letter}\p{Number}]+/gu) ?? []
   );
 }

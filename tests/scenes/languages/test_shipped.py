@@ -33,7 +33,7 @@ def test_every_message_is_translated_and_keeps_its_formulas_and_flags(code):
 
 
 @pytest.mark.parametrize(
-    ("code", "words"), [("de", ["Präzession", "Trägheitsmoment"]), ("es", ["precesión", "Momento de inercia"])]
+    ("code", "words"), [("de", ["Präzession", "Drehimpuls"]), ("es", ["precesión", "momento angular"])]
 )
 def test_the_top_is_described_in_the_textbooks_terms(precess, code, words):
     printed = precess(f"list top --language {code}")
