@@ -16,6 +16,7 @@ from aiohttp import WSMsgType, web
 
 from physics.reading.decoding import MAX_BYTES
 from scenes.display.tab import Tab
+from scenes.hosts.allocator import Allocator
 from scenes.hosts.assets import TYPES, assets
 from scenes.session.session import Session
 
@@ -43,6 +44,7 @@ class Server:
         port = listener.getsockname()[1]
         self._host_names = {f"{name}:{port}".removesuffix(":80") for name in ("localhost", "127.0.0.1")}
         self._files = assets()
+        self._allocator = Allocator()
 
     async def serve(self, ready: "asyncio.Task[None]") -> None:
         """Serve until someone quits. Files go out at once, and frames when `ready` is done."""
@@ -129,6 +131,7 @@ class Server:
                 if not self.session.moving:
                     self._wake()  # This frame may have ended a seek or met an error, and the other tabs must follow.
                 await connection.send_str(frame)
+                self._allocator.trim_if_due(time.perf_counter())
         except ConnectionError:
             pass
         except Exception as error:  # The tab's objects can no longer be trusted, so it reconnects and gets new ones.

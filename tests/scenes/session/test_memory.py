@@ -1,8 +1,13 @@
 """A long lecture holds no more memory than what is on the screen needs."""
 
+import platform
+import subprocess
+import sys
 import tracemalloc
+from pathlib import Path
 
 import numpy as np
+import pytest
 from viewer import Viewer, session_of
 
 
@@ -31,3 +36,20 @@ def test_a_bifurcation_diagram_needs_only_a_few_megabytes_at_a_time():
     finally:
         tracemalloc.stop()
     assert 1e6 < peak < 25e6
+
+
+FRAGMENTED = """
+from scenes.hosts.allocator import Allocator
+resident = lambda: int(open("/proc/self/statm").read().split()[1])
+blocks = [b"x" * 100_000 for _ in range(600)]
+blocks = blocks[::20] + blocks[-1:]  # These few hold the heap in place.
+before = resident()
+Allocator().trim_if_due(0)
+print(resident() / before)
+"""
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only GNU's C library is trimmed")
+def test_memory_that_was_freed_between_blocks_in_use_is_given_back():
+    printed = subprocess.check_output([sys.executable, "-c", FRAGMENTED], cwd=Path(__file__).parents[3])
+    assert float(printed) < 0.7
