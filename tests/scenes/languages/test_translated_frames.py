@@ -8,6 +8,7 @@ import pseudo_language
 import pytest
 from homework import THROW
 from proofreading import Proofreader
+from pseudo_language import pseudo
 from swings import drop, settle, swing_file, use
 from viewer import Viewer, quick, session_of
 
@@ -227,7 +228,9 @@ def test_the_menu_takes_only_the_codes_that_it_offers(tmp_path):
 
 def test_a_change_of_language_in_a_lesson_keeps_the_draft_the_answers_and_the_motion():
     page = Proofreader(Session(scenario.load(catalogue.lessons()["simple-pendulum"])))
-    page.use("button", "edit-copy")
+    page.send("language", "en")
+    page.use("button", "edit-copy")  # Its title is now the user's own text, which no language changes.
+    page.send("language", "de")
     page.send("click", 1)
     page.seek(1.25)
     page.send("click", 1)
@@ -247,6 +250,12 @@ def test_a_change_of_language_in_a_lesson_keeps_the_draft_the_answers_and_the_mo
     page.heard.clear()
     page.send("language", "de")
     assert "⟦" in page.text("answer") and page.untranslated("Simple pendulum, a copy", "speed") == {}
+
+
+def test_a_copy_is_given_its_title_in_the_rooms_language():
+    page = Proofreader(session_of("simple-pendulum"))
+    page.use("button", "edit-copy")
+    assert f'title = "{pseudo("{title}, a copy").format(title=pseudo("Simple pendulum"))}"' in page.state["draft"]
 
 
 def test_a_change_of_language_in_a_sheet_keeps_the_answers_and_the_hand_in():
