@@ -31,7 +31,9 @@ FORMULAS = {
         if_empty=tr("none at this spin and tilt"),
         launches=("slow-precession", "fast-precession"),
     ),
-    "critical_spin": Formula(tr("Critical spin for sleep"), "rad/s", r"ω_c = \frac{2 \sqrt{I₁ m g |d|}}{I₃}"),
+    "critical_spin": Formula(
+        tr("Critical spin for sleep"), "rad/s", r"ω_c = \frac{2 \sqrt{I₁ m g \, \left|d\right|}}{I₃}"
+    ),
     "path": Formula(
         tr("Kind of path"),
         "",

@@ -38,6 +38,8 @@ _AS_CLASSES = {"notation", "columnalign", "rowlines", "columnlines", "mathvarian
 _NAMED_SPACES = {"thinmathspace": "0.167em", "thickmathspace": "0.278em"}
 _FUNCTION = re.compile("(arc)?(sin|cos|tan|cot|sec|csc)h?|log|ln|exp|det")
 _LINE = "\u2015"  # the library's mark for \overline and \underline, which no font stretches
+_NOT_FACTORS = "mo", "mspace", "mtext"
+_TIMES = '<mo lspace="0" rspace="0">\u2062</mo>'  # Unicode's invisible multiplication sign
 _MANY_DOTS = {"\u20db": "˙˙˙", "\u20dc": "˙˙˙˙"}  # combining marks have no width, so they miss their letter
 
 # Core has no `mathvariant` but "normal". Unicode has an alphabet for each of the others.
@@ -136,12 +138,35 @@ def _row(css_class: str, children: list[Element]) -> str:
     return f'<mrow class="{css_class}">{"".join(map(markup, children))}</mrow>'
 
 
+def _is_factor(element: Element) -> bool:
+    """Whether an element can be multiplied by what follows it. A function such as sin² is applied to that instead."""
+    base = element[0] if element.tag in ("msub", "msup", "msubsup") and len(element) else element
+    return base.tag not in _NOT_FACTORS and not _FUNCTION.fullmatch(base.text or "")
+
+
+def _is_product(before: list[Element], following: Element) -> bool:
+    """Whether an element of a row is a further factor, which a screen reader could take for an argument."""
+    *earlier, last = before
+    if following.tag in _NOT_FACTORS:
+        return False
+    if last.tag == "mspace" and last.get("width") == _NAMED_SPACES["thinmathspace"]:
+        return bool(earlier) and _is_factor(earlier[-1])
+    return last.tag == "mi" and last.text in ("f", "g", "h") and following.tag != "mrow"  # a row may be in brackets
+
+
+def _in_turn(row: list[Element]) -> str:
+    """The elements of a row. Its products are marked, or m g d would be read out as "m g of d"."""
+    return "".join((_TIMES if k and _is_product(row[:k], one) else "") + markup(one) for k, one in enumerate(row))
+
+
 def markup(element: Element) -> str:
     """An element and all within it as HTML. All text is escaped."""
     tag, text, children = element.tag, _text(element), list(element)
     _check(element, text)
     if tag in ("mover", "munder") and _text(children[1]) == _LINE:
-        return _row("overlined" if tag == "mover" else "underlined", children[:1])
+        css_class, line = ("overlined", "¯") if tag == "mover" else ("underlined", "_")
+        # The line is drawn as a border, of which a screen reader knows nothing.
+        return f'<{tag}>{_row(css_class, children[:1])}<mo class="only-spoken">{line}</mo></{tag}>'
     if tag == "mspace" and element.get("width", "").startswith(("negative", "-")):
         return '<mspace class="negative-space"></mspace>'
     if tag == "mpadded" and element.get("width", "").startswith("+"):  # the label of an arrow
@@ -160,4 +185,5 @@ def markup(element: Element) -> str:
     if tag == "menclose" or (tag in _TOKENS and children):
         tag = "mrow"
     written = "".join(f' {name}="{escape(value)}"' for name, value in attributes.items())
-    return f"<{tag}{written}>{escape(text)}{''.join(map(markup, children))}</{tag}>"
+    inner = _in_turn(children) if tag == "mrow" else "".join(map(markup, children))
+    return f"<{tag}{written}>{escape(text)}{inner}</{tag}>"
