@@ -125,16 +125,16 @@ class Entry(NamedTuple):
         """The value as a label or a title, which has a translation if it is one of the course's."""
         return from_file(self.short_text())
 
-    def short_text(self) -> str:
+    def short_text(self, limit: int = MAX_LABEL) -> str:
         """The value as a short text on one line."""
         with self.place():
             text = " ".join(str(self.value).split()) if isinstance(self.value, str | Real) else ""
-            if not 0 < len(text) <= MAX_LABEL or not text.isprintable():
+            if not 0 < len(text) <= limit or not text.isprintable():
                 raise ValueError(
                     tr(
                         "{value} must be text in quotes, of up to {limit} characters",
                         value=shown(self.value),
-                        limit=MAX_LABEL,
+                        limit=limit,
                     )
                 )
         return text

@@ -96,6 +96,8 @@ class Scene:
     drawing: type[Drawing[Any]]
     _: KW_ONLY
     camera: Camera = NEARLY_FRONT
+    description: str = ""  # what the picture shows, in a sentence or two, for a screen reader
+    narrated: tuple[str, ...] = ()  # the readouts whose course tells what the picture does; by default, the first ones
     main: tuple[str, ...] = ()  # the parameters on the first tab
     main_layers: tuple[str, ...] = ()  # the layers there; by default, the trails
     sliders: Callable[[Any], Mapping[str, tuple[float, float]]] = lambda system: {}  # ranges that depend on the system

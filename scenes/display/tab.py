@@ -12,6 +12,7 @@ from scenes.display.adapter import Space
 from scenes.display.commands import Commands
 from scenes.display.document import Document
 from scenes.display.language import follow_browser, show_language
+from scenes.display.narration.announcer import Announcer
 from scenes.display.outbox import Outbox
 from scenes.display.panel import controls
 from scenes.display.panel.form import Action, Form
@@ -31,12 +32,13 @@ from scenes.session.session import Session
 if TYPE_CHECKING:
     from scenes.display.homework.display import HomeworkDisplay
     from scenes.display.lab.display import LabDisplay
+    from scenes.display.narration.narrator import Narrator
     from scenes.display.tools.display import ToolsDisplay
 
 READOUTS_EVERY = 0.08  # s; faster digits cannot be read
 MAX_EVENTS = 200  # the most that one message may hold
 # Any action clears the message on the screen, apart from these commands.
-QUIET_COMMANDS = "camera", "card", "release", "draft", "answer-pause", "answer-stored", "language"
+QUIET_COMMANDS = "camera", "card", "release", "draft", "answer-pause", "answer-stored", "language", "narrate"
 # These leave a message that has only just appeared, since the user cannot have read it yet.
 CLICKER_COMMANDS = "run", "click"
 
@@ -50,6 +52,8 @@ class Tab:
         self.page = Document()
         self._outbox = Outbox(self.page)
         self._commands = Commands(session, self.page, self._outbox)
+        self._announcer = Announcer(self.page)
+        self._narrator: Narrator | None = None
         with using(session.room.language):
             self._build()
 
@@ -85,6 +89,14 @@ class Tab:
 
             self._tools = ToolsDisplay(self.page, self.session, self._panes)
         return self._tools
+
+    def _narration(self) -> "Narrator":
+        """The descriptions and the sound, which are loaded when one is first asked for."""
+        if not self._narrator:
+            from scenes.display.narration.narrator import Narrator
+
+            self._narrator = Narrator(self.page, self.session, self._announcer)
+        return self._narrator
 
     def _menu_contents(self) -> object:
         """What the menus depend on: the language, the typed system, a published page's items, and any data."""
@@ -143,6 +155,11 @@ class Tab:
                 self._outbox.send()
                 if not experiment.failure:
                     self._draw(parts, with_numbers)
+                if with_numbers:
+                    self._announcer.update(experiment, now)
+                if self._narrator:
+                    present = None if experiment.failure else self._feeds.now(experiment.motion, experiment.playback.t)
+                    self._narrator.update(self._panes, present, parts.readouts.texts)
             except Exception as error:  # whatever it is, it must not end the lecture
                 session.fail(error)
             if self._version != session.version:
@@ -225,6 +242,8 @@ class Tab:
                 elif what == "browser-languages":
                     follow_browser(self.session, value)
                     continue
+                elif what == "narrate":
+                    action = self._narration().action(value)
                 elif what == "measure":
                     action = self._measuring_tools().action(*value)
                 elif isinstance(what, str) and what.startswith("answer-"):

@@ -19,7 +19,15 @@ from scenes.languages.catalogues import PAGE
 
 ROOT = Path(__file__).parents[2]
 KEYWORDS: dict[str, Any] = {"tr": None, "tr_context": ((1, "c"), 2), "tr_plural": (1, 2)}
-TEXT_KEYS = {"title", "label", "rate_label", "question", "answer", "notes"}  # in a scenario, at any depth
+TEXT_KEYS = {
+    "title",
+    "label",
+    "rate_label",
+    "description",
+    "question",
+    "answer",
+    "notes",
+}  # in a scenario, at any depth
 TEXT_ATTRIBUTES = {"title", "aria-label", "placeholder", "alt"}  # `page/link/translation.js` translates the same ones.
 NOTE = "Translators:"  # A comment that begins so goes into the catalogues.
 

@@ -21,6 +21,8 @@ import { markCited, reportCard, reserveRoom, showCard, showLatestStep } from "./
 import { showKept, showResult, startLab } from "./controls/lab.js";
 import { offerLanguages, showLanguage, startLanguages } from "./controls/languages.js";
 import { showLimits } from "./controls/limits.js";
+import { announceText } from "./narration/announcements.js";
+import { NARRATION_REACTIONS, startNarration, stopNarration } from "./narration/narration.js";
 import { takePiece } from "./link/downloads.js";
 import { showLink, startAddress } from "./link/address.js";
 import { reconnect } from "./link/connection.js";
@@ -64,6 +66,7 @@ const AFFECTS_LAYOUT = new Set(["language", "look", "layout", "showsLab", "panel
 // What to do when Python changes a field of `state`. Each function is given the new value.
 const REACTIONS = {
   ...HOMEWORK_REACTIONS,
+  ...NARRATION_REACTIONS,
   language: showLanguage,
   look({ theme, textSize, bare }) {
     document.documentElement.dataset.theme = theme;
@@ -87,14 +90,21 @@ const REACTIONS = {
   mark: showMark,
   setAside: showSetAside,
   timeMarks: showTimeMarks,
-  derived: showLatestStep,
+  derived() {
+    showLatestStep();
+    announceText(element("derived").querySelector("section:last-child h3"));
+  },
   card: () => projector && showCard(),
   layout(name) {
     element("stage").dataset.layout = name;
     if (name === "derivation") reveal(element("derivation")); // on a phone it may be out of sight
   },
   showsLab: (isOn) => element("stage").classList.toggle("lab", isOn),
-  fitsMade: (count) => count && state.panel === "lab" && showResult(),
+  fitsMade(count) {
+    if (!count || state.panel !== "lab") return;
+    showResult();
+    announceText(element("panel-lab").querySelector(".fit-result:not(.off-fit)"));
+  },
   fitIsKept: (isKept) => isKept && state.panel === "lab" && showKept(),
   cited({ names }) {
     markCited(names);
@@ -224,6 +234,7 @@ function onFrame(frame) {
 
 /** Say that the connection has closed. The projector's window, which the class sees, gives no technical details. */
 function onClose(ended) {
+  stopNarration();
   stopVideo();
   if (projector) notify(() => (ended ? tr("That is all for today.") : tr("One moment…")));
   else notify(ended ? ENDED : LOST);
@@ -289,6 +300,7 @@ function start() {
   startEditor();
   startGallery();
   startHomework();
+  startNarration();
   watchPixelRatio();
   if (published) startAddress();
   element("full-screen").hidden = !document.fullscreenEnabled;

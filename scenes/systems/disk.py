@@ -56,6 +56,10 @@ SCENE = Scene(
     Disk,
     Disk.title,
     DiskDrawing,
+    description=tr(
+        "A level disk turns freely about its centre. A bob slides along one radius, and a spring ties it to the centre."
+    ),
+    narrated=("r", "theta_dot"),
     camera=Camera(azimuth=math.radians(-90), elevation=math.radians(42)),
     main=("theta_dot0", "r_dot0", "stiffness", "disk_mass"),
     sliders=lambda disk: {"r0": disk.limits, "rest_length": (0.0, disk.radius)},

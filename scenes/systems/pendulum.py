@@ -46,6 +46,10 @@ SCENE = Scene(
     Pendulum,
     Pendulum.title,
     PendulumDrawing,
+    description=tr(
+        "A heavy spring swings from a pivot, with a crossbar at its lower end. A bob slides along the crossbar, and"
+        " a second spring ties it to the middle."
+    ),
     camera=Camera(azimuth=math.radians(-80), elevation=math.radians(7)),
     main=("theta0", "stretch0", "upper_stiffness", "lower_stiffness"),
     shortcuts=(

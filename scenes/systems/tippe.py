@@ -62,6 +62,10 @@ SCENE = Scene(
     TippeTop,
     TippeTop.title,
     TippeDrawing,
+    description=tr(
+        "A ball with a short stem spins and slides on a table. Its centre of mass lies off its centre, away from "
+        "the stem. At a tilt of zero the stem points up."
+    ),
     camera=Camera(azimuth=math.radians(-70), elevation=math.radians(10)),
     main=("spin", "theta0", "friction", "transverse_inertia"),
     main_layers=("friction", "inside"),

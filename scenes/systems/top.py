@@ -106,6 +106,11 @@ SCENE = Scene(
     Top,
     Top.title,
     TopDrawing,
+    description=tr(
+        "A top spins about its own axis, with its point on a pivot. The axis can tilt, and can swing round the "
+        "vertical. The tilt is measured from straight up."
+    ),
+    narrated=("theta", "phi", "psi_dot"),
     camera=Camera(azimuth=math.radians(-70), elevation=math.radians(22)),
     main=("spin", "theta0", "phi_dot0", "distance"),
     readouts={

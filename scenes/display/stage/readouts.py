@@ -65,6 +65,7 @@ class Readouts:
         self._rows: dict[str, str] = {}  # the element of each readout's row
         self._values: dict[str, str] = {}  # the element of each readout's value
         self.shown: Sequence[str] = ()
+        self.texts: dict[str, str] = {}  # what each of those reads
         for name, quantity in scene.readouts.items():
             css, label = f"readout {quantity.color}-ink", f"<span>{titled(quantity)}</span>"
             self._rows[name] = page.add(parent, css, label, readout=name)
@@ -86,15 +87,17 @@ class Readouts:
             others = list(fitted.values())
             self._quantities = {name: (one, _typical(motion.system, one, others)) for name, one in fitted.items()}
             self._motion = motion
+        self.texts = {}
         for name in self.shown:
             quantity, typical = self._quantities[name]
             element = self._values[name]
             if quantity.in_words:
-                self._page.text(element, quantity.in_words(motion.system, now))
-                continue
-            value = quantity.value(motion.system, motion.measured if quantity.measured else now)
-            self._page.text(element, reading(value, quantity, typical))
-            self._page.tooltip(element, value.reason if isinstance(value, Missing) else "")
+                self.texts[name] = quantity.in_words(motion.system, now)
+            else:
+                value = quantity.value(motion.system, motion.measured if quantity.measured else now)
+                self.texts[name] = reading(value, quantity, typical)
+                self._page.tooltip(element, value.reason if isinstance(value, Missing) else "")
+            self._page.text(element, self.texts[name])
 
 
 def _typical(system: System, quantity: Quantity, readouts: list[Quantity]) -> float:

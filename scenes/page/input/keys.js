@@ -59,6 +59,15 @@ const KEYS = [
     keys: { x: () => pressStopwatch("start"), q: () => pressStopwatch("lap"), z: () => pressStopwatch("zero") },
     needs: "stopwatch",
   },
+  {
+    // Translators: These three are for a screen reader: say what is happening, describe it all, and play it as a pitch.
+    does: () => tr("Say, describe, play as a pitch"),
+    keys: {
+      i: () => element("say").click(),
+      e: () => element("describe").click(),
+      o: () => element("live-tone").click(),
+    },
+  },
   { does: () => tr("Save a picture"), keys: { s: savePicture } },
   { does: () => tr("Start or stop a video"), keys: { v: toggleVideo } },
   { does: () => tr("Full screen"), keys: { f: toggleFullScreen } },

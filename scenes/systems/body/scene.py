@@ -135,6 +135,10 @@ SCENE = Scene(
     Body,
     Body.title,
     BodyDrawing,
+    description=tr(
+        "A rigid body turns about a fixed point, either freely or on a pivot under gravity. Its three principal "
+        "axes are numbered 1, 2 and 3."
+    ),
     camera=CAMERA,
     main=("shape", *OMEGAS),
     main_layers=("axis-trail", "momentum-sphere"),

@@ -19,6 +19,7 @@ from scenes.declare.timing import few_cycles, pace_of
 from scenes.declare.view import COORDINATES, FRONT
 from scenes.systems.typed import plots
 from scenes.systems.typed.apparatus import Apparatus
+from scenes.systems.typed.apparatus_words import apparatus_words
 from scenes.systems.typed.arrows import arrow_layers
 from scenes.systems.typed.chart import Chart, ChartAxis
 from scenes.systems.typed.colors import mass_colors, trail_colors
@@ -237,6 +238,8 @@ def typed_scene(kind: type[Typed]) -> Scene:
         kind.title,
         view.drawing,
         camera=view.camera,
+        description=apparatus_words(description, getattr(view.drawing, "parts", ()), columns),
+        narrated=tuple(description.coordinates),
         main=_main_parameters(kind),
         main_layers=tuple(name for name, layer in view.layers.items() if layer.group == TRAILS or name == FOLLOW),
         readouts=_readouts(kind, columns),

@@ -10,7 +10,7 @@ from physics.model.parameters import SMALLEST, Parameter
 from physics.model.values import read_value
 from physics.reading.recipe import multiple_of
 from physics.symbolic.entries import Entry
-from physics.translation import tr
+from physics.translation import from_file, tr
 from physics.typed import Typed
 from physics.typed.interface import describe, position
 from scenes.declare import Durations, Layer, Scene, Trail
@@ -18,6 +18,7 @@ from scenes.declare.scene import COMPARE, TRAILS
 from scenes.declare.view import CAMERA_NUMBERS
 
 KEYS = (
+    "description",
     "main",
     "readouts",
     "plots",
@@ -33,6 +34,7 @@ KEYS = (
     "sector",
 )
 DURATION = Parameter(tr("Duration"), "s", low=SMALLEST)
+MAX_DESCRIPTION = 600  # characters
 SECTOR = "sector"  # the name of the layer that shows the swept area
 
 
@@ -103,6 +105,8 @@ def apply_show_table(scene: Scene, kind: type[Typed]) -> None:
     """Change a scene that has just been made, as the file's `show` table asks."""
     fields = describe(kind).entry("show").fields(KEYS)
     scene.durations = _read_durations(kind, fields, scene.durations)
+    if "description" in fields:
+        scene.description = from_file(fields["description"].short_text(MAX_DESCRIPTION))
     if "strobe" in fields:
         scene.strobe = _read_duration(kind, fields["strobe"], scene.strobe)
     if "sector" in fields:
@@ -118,6 +122,7 @@ def apply_show_table(scene: Scene, kind: type[Typed]) -> None:
     if "readouts" in fields:
         readouts = tuple(_read_names(kind, fields["readouts"], tr("readout"), scene.readouts))
         scene.first_readouts = lambda _: readouts
+        scene.narrated = tuple(dict.fromkeys((*readouts, *scene.narrated)))
     if "plots" in fields:
         first = _read_names(kind, fields["plots"], tr("plot"), scene.plots)
         scene.plots = {name: scene.plots[name] for name in first} | scene.plots
