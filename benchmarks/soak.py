@@ -109,5 +109,5 @@ def soak(names: Iterable[str] = SCENES, minutes: int = LECTURE) -> Iterator[Row]
 
 
 def short_soak() -> Iterator[Row]:
-    """Soak for 30 minutes. Two of the scenes are typed systems, whose clouds, sections and diagrams come and go."""
-    return soak(("top", "double-pendulum", "driven-pendulum"), 30)
+    """Soak for 30 minutes. Clouds, sections and diagrams come and go, and the cradle has contacts."""
+    return soak(("top", "double-pendulum", "driven-pendulum", "cradle"), 30)
