@@ -73,6 +73,7 @@ class Entry(NamedTuple):
     value: Any
     keys: tuple[Key, ...] = ()
     indices: Mapping[str, int] = {}  # the value of each index, if one of the keys is like "x[i]"
+    subscript: str = ""  # of the member that this entry is for, if its key stands for a whole family
 
     def place(self) -> AbstractContextManager[None]:
         """A context in which any error or warning is marked as being about this entry."""
@@ -81,7 +82,7 @@ class Entry(NamedTuple):
 
     def under(self, index: int) -> "Entry":
         """The item at this index, if the value is a list."""
-        return Entry(self.value[index], (*self.keys, index), self.indices)
+        return self._replace(value=self.value[index], keys=(*self.keys, index))
 
     def part(self, start: int, end: int | None = None) -> "Entry":
         """A part of the text. What comes before it is blanked out, so that a mistake is marked in the right place."""
@@ -97,7 +98,7 @@ class Entry(NamedTuple):
             if isinstance(self.value, dict) and len(self.value) > limit:
                 raise too_many(kind, len(self.value), limit)
             table = keyed(self.value, NOUNS.get(kind, kind), proper)
-        return {name: Entry(value, (*self.keys, name), self.indices) for name, value in table.items()}
+        return {name: self._replace(value=value, keys=(*self.keys, name)) for name, value in table.items()}
 
     def fields(self, valid: Iterable[str], aliases: Mapping[str, str] = {}) -> dict[str, "Entry"]:
         """The entries of a table whose keys are fixed by the file format."""
@@ -122,8 +123,12 @@ class Entry(NamedTuple):
         return [self.under(index) for index in range(count)]
 
     def label(self) -> str:
-        """The value as a label or a title, which has a translation if it is one of the course's."""
-        return from_file(self.short_text())
+        """The value as a label or a title, which has a translation if it is one of the course's.
+
+        The members of a family share its label, so each gets its subscript too.
+        """
+        label = from_file(self.short_text())
+        return label + "\xa0" + self.subscript if self.subscript else label
 
     def short_text(self, limit: int = MAX_LABEL) -> str:
         """The value as a short text on one line."""

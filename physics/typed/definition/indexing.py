@@ -176,7 +176,8 @@ class Indexing:
                         name=name,
                     )
                 )
-            members[name] = entry._replace(indices=known)
+            subscript = name[len(name.rstrip("0123456789_")) :].strip("_").replace("_", ",") if free else ""
+            members[name] = entry._replace(indices=known, subscript=subscript)
         return members
 
     def table(self, entry: Entry, kind: str, limit: int, proper: Callable[[str], str] = new_name) -> dict[str, Entry]:

@@ -108,9 +108,9 @@ def kovalevskaya_term(label: str, color: str, k: int) -> Quantity:
     return Quantity(label, "", "1/s²", color, lambda body, rows: abs(theory.kovalevskaya_terms(body, rows)[k]))
 
 
+_SPIN = tr_context("a rate of rotation", "Spin")
 SPINS = tuple(
-    column(Body, f"omega{k + 1}", f"ω{SUBSCRIPTS[k]}", AXIS_COLORS[k], tr_context("a rate of rotation", "Spin"))
-    for k in range(3)
+    column(Body, f"omega{k + 1}", f"ω{SUBSCRIPTS[k]}", AXIS_COLORS[k], _SPIN + f" ω{SUBSCRIPTS[k]}") for k in range(3)
 )
 MOMENTA = {
     f"momentum_{axis}": column(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from physics.model.names import choose, shown, spelling
 from physics.symbolic.entries import Entry
 from physics.symbolic.text.spelling import pretty
-from physics.translation import tr
+from physics.translation import from_file, tr
 from physics.typed.interface import ANGLE, LENGTH, Description, Dimension, Expression, Ranges
 from scenes.declare.palette import INKS
 
@@ -219,7 +219,7 @@ def _read_part(description: Description, name: str, entry: Entry) -> Part:
     if "colour" in fields:
         with fields["colour"].place():
             part = part._replace(color=choose(tr("colour"), fields["colour"].value, INKS))
-    label = fields["label"].label() if "label" in fields else pretty(name) if kind in MARKS else ""
+    label = from_file(fields["label"].short_text()) if "label" in fields else pretty(name) if kind in MARKS else ""
     return part._replace(label=label, is_framed="framed" not in fields or fields["framed"].flag())
 
 

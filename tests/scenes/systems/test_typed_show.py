@@ -161,3 +161,19 @@ def test_the_rounding_error_of_a_system_at_rest_does_not_choose_its_units():
     viewer.use("winput", "m1", "1")
     viewer.seek(0.8)
     assert viewer.readouts()["x1_dot"] == "0.000\xa0m/s"
+
+
+def test_the_members_of_a_family_are_told_apart_by_their_labels_but_not_in_the_picture():
+    scene = viewer_of("""
+        [system]
+        indices = { i = [0, 1] }
+        potential = "sum(x[i + 1]^2, i)"
+        coordinates = { "x[i + 1]" = 1 }
+        constants = { "m[i + 1]" = { value = 1, label = "Mass" }, "m[2]" = { value = 2, label = "Last mass" } }
+        points = { "p[i + 1]" = { mass = "m[i + 1]", at = ["x[i + 1]", "i", 0] } }
+        events = { "e[i + 1]" = { when = "x[i + 1] < 0", label = "Crossing" } }
+        draw = { "s[i + 1]" = { spring = ["origin", "p[i + 1]"], label = "k" } }
+    """).experiment.scene
+    assert [scene.kind.parameter(name).label for name in ("m1", "m2")] == ["Mass\xa01", "Last mass"]
+    assert [scene.readouts[f"e{n}_count"].label for n in (1, 2)] == [f"Count of Crossing\xa0{n}" for n in (1, 2)]
+    assert [part.label for part in scene.drawing.parts] == ["k", "k"]
