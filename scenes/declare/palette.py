@@ -1,7 +1,8 @@
 """The palette, for the page, the 3D view, the graphs and the figures alike.
 
-The quantities' hues extend Okabe and Ito's colour-blind-safe set. Each is light or dark enough to be read as text on
-its theme's surfaces (WCAG AA), and those that share a graph also differ in lightness or on the blue-yellow axis.
+Each quantity's colour can be read as text on its theme's surfaces (WCAG AA), with normal vision and with each kind of
+dichromacy. The colours are spread in lightness, so that as many as possible still differ to a dichromat. Eleven cannot
+all differ clearly, so nothing may rest on colour alone: see `line_styles.py`.
 """
 
 from functools import cache
@@ -22,20 +23,25 @@ _COLORS = {  # name: dark theme, light theme
     # Text
     "text": ("#f0f4fa", "#101827"),
     "muted": ("#adbbd0", "#44526a"),
+    # The ramp, from dark to light
+    "ramp0": ("#5f70ea", "#150a5c"),
+    "ramp1": ("#c27be0", "#6d1490"),
+    "ramp2": ("#ffb05c", "#bb3a4e"),
+    "ramp3": ("#f6fa9e", "#bd7a00"),
     # Quantities
-    "sky": ("#56c8ff", "#00639f"),
-    "orange": ("#ffb347", "#9c4d00"),
-    "green": ("#3ddba0", "#006e4b"),
-    "yellow": ("#f5e663", "#6b6000"),
-    "pink": ("#f59ad3", "#a52c79"),
-    "red": ("#ff8566", "#b32d05"),
-    "violet": ("#aca3ff", "#5343c7"),
-    "teal": ("#8af0ea", "#00565c"),
-    "blue": ("#6f9fff", "#1c4fd1"),
-    "brown": ("#d9935f", "#8a4a1c"),
-    "lime": ("#d4f58a", "#2f4a00"),
+    "sky": ("#69d1ff", "#11669a"),
+    "orange": ("#ffb83a", "#9a5000"),
+    "green": ("#10c08e", "#266c47"),
+    "yellow": ("#fff956", "#696303"),
+    "pink": ("#de8abb", "#b50a72"),
+    "red": ("#ff776a", "#9a1200"),
+    "violet": ("#b296e2", "#5924b0"),
+    "teal": ("#5cf1fb", "#00484b"),
+    "blue": ("#7c9bff", "#0f40f2"),
+    "brown": ("#dc8c3c", "#87422c"),
+    "lime": ("#c2ffac", "#384705"),
     # Materials
-    "ghost": ("#66748c", "#9aa6b8"),
+    "ghost": ("#6b7992", "#7f8b9f"),
     "steel": ("#c3ccda", "#77849a"),
     "ivory": ("#f3efe6", "#c9d1de"),
     "smoke": ("#8fa0bb", "#71819c"),
@@ -45,7 +51,9 @@ _COLORS = {  # name: dark theme, light theme
 }
 THEMES = {theme: {name: pair[i] for name, pair in _COLORS.items()} for i, theme in enumerate(("dark", "light"))}
 INKS = ("text", *list(_COLORS)[list(_COLORS).index("sky") :])  # the colours that a typed file may give its parts
-RAMP = "violet", "sky", "green", "yellow", "orange", "pink"  # for things that are coloured in order
+RAMP = "ramp0", "ramp1", "ramp2", "ramp3"  # for things that are coloured in order, which its lightness shows too
+
+_FOR_LINES = {"brass": "orange", **dict.fromkeys(("ghost", "steel", "ivory", "smoke", "slate", "stone"), "muted")}
 
 Rgb = tuple[float, float, float]
 
@@ -57,6 +65,11 @@ def rgb(theme: str, name: str) -> Rgb:
         raise unknown(tr("colour"), name, _COLORS)
     red, green, blue = bytes.fromhex(THEMES[theme][name][1:])
     return red / 255, green / 255, blue / 255
+
+
+def legible(name: str) -> str:
+    """The colour for a line or a word that goes with a solid. A material's own is too faint in one of the themes."""
+    return _FOR_LINES.get(name, name)
 
 
 def stylesheet() -> str:

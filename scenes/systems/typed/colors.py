@@ -9,7 +9,7 @@ from physics.translation import tr
 from physics.typed import Typed
 from physics.typed.interface import describe
 from scenes.declare.defaults import COLORS
-from scenes.declare.palette import INKS
+from scenes.declare.palette import INKS, legible
 from scenes.systems.typed.parts import SOLIDS, Part
 from scenes.systems.typed.rigid_bodies import solid_of
 
@@ -60,4 +60,5 @@ def trail_colors(kind: type[Typed], parts: Sequence[Part], masses: dict[str, str
     spare = _unused_first(_BESIDE_BODIES, [*masses.values(), *(part.color for part in parts)])
     colors = dict(zip(dict.fromkeys(points[name].family for name in apart), spare, strict=False))
     chosen = {name: color for name, color in chosen_colors(kind).items() if name not in masses}
-    return masses | {name: chosen.get(name) or colors[points[name].family] for name in apart}
+    found = masses | {name: chosen.get(name) or colors[points[name].family] for name in apart}
+    return {name: legible(color) for name, color in found.items()}
