@@ -13,6 +13,7 @@ from physics.model import Array, Rows, System
 from physics.model.parameters import Unit
 from physics.translation import tr, tr_context
 from scenes.declare import Plot, Quantity
+from scenes.declare.line_styles import CROSS, DIAMOND, LineStyle
 from scenes.lab_columns import differentiated, measured_columns
 from scenes.lab_motion import ModelOverData
 from scenes.series import DOT, LARGE_DOT, SMALL_DOT, Mark, Provenance, Series
@@ -40,7 +41,8 @@ def data_series(overlay: Overlay, index: int, unit: Unit, time: Unit, span: Span
 
     series = [_dots("data", tr("Data"), unit.name, DATA_COLOR, points(is_shown & overlay.is_used), LARGE_DOT)]
     if len(unused := points(is_shown & ~overlay.is_used)):
-        series.append(_dots("unused", tr("Not used"), unit.name, UNUSED_COLOR, unused, SMALL_DOT))
+        dots = _dots("unused", tr("Not used"), unit.name, UNUSED_COLOR, unused, SMALL_DOT)
+        series.append(dots._replace(style=LineStyle(marker=CROSS)))
     return series
 
 
@@ -69,7 +71,8 @@ def model_series(model: ModelOverData, index: int, unit: Unit, time: Unit, span:
             tr_context("a point where a fit starts its motion afresh", "Restart"), "", unit.name, RESTART_COLOR
         )
         points = shown(known[places[places < len(known)]])
-        series.append(Series("restarts", quantity, Provenance.SIMULATED, Mark.DOTS, points, dot_radius=DOT))
+        style = LineStyle(marker=DIAMOND)
+        series.append(Series("restarts", quantity, Provenance.SIMULATED, Mark.DOTS, points, style=style))
     return series
 
 
@@ -148,7 +151,9 @@ def scene_plot_series(overlay: Overlay, system: System, plot: Plot, span: Span |
             points = thinned_dots(plot.x.wrapped(x[shown]), quantity.wrapped(y[shown]), PHASE_CELLS)
         curves.append((number, quantity, points))
     label = tr("Data") if read.isdisjoint(slopes) else tr("Data, differentiated")
-    return [
-        _dots(f"data {number}", "" if k else label, y.unit, y.color if len(plot.ys) > 1 else "muted", points)
-        for k, (number, y, points) in enumerate(curves)
-    ]
+    series = []
+    for k, (number, quantity, points) in enumerate(curves):
+        color = quantity.color if len(plot.ys) > 1 else "muted"
+        dots = _dots(f"data {number}", "" if k else label, quantity.unit, color, points)
+        series.append(dots._replace(repeats=f"curve {number}"))
+    return series

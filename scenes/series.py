@@ -15,6 +15,7 @@ from physics.analysis.theory import applicable
 from physics.model import Array, Rows, System
 from physics.translation import tr
 from scenes.declare import Plot, Quantity
+from scenes.declare.line_styles import MARKERS, LineStyle, line_style
 from scenes.motion import Motion, Window
 
 # The radii of dots on the page, as fractions of the height of the graph's text.
@@ -71,6 +72,20 @@ class Series(NamedTuple):
     shades: Array | None = None  # for each dot, a place from 0 to 1 on the colour ramp, in place of the colour
     times: Array | None = None  # when each point was reached (s), if they gather as the motion goes on
     is_formula: bool = False  # whether it is one of the plot's formulas, for the present run or for a kept one
+    repeats: str = (
+        ""  # the key of the curve whose quantity it shows for other runs or for data, and whose style it takes
+    )
+    style: LineStyle = LineStyle()  # `styled` chooses it, though a set of dots may ask for a marker
+
+    @property
+    def is_curve(self) -> bool:
+        return self.mark in (Mark.LINE, Mark.LEVEL)
+
+    @property
+    def shows_present(self) -> bool:
+        """Whether its last point is where the motion now is."""
+        follows_motion = isinstance(self.points, RunPoints) or self.times is not None
+        return self.mark is Mark.POSITION or (follows_motion and self.provenance is not Provenance.KEPT)
 
     @property
     def is_comparison(self) -> bool:
@@ -86,6 +101,32 @@ class Series(NamedTuple):
 def axis_units(series: Sequence[Series]) -> list[str]:
     """The unit of each vertical axis. The series that are in one unit share an axis."""
     return list(dict.fromkeys(one.quantity.unit for one in series if one.mark is not Mark.VERTICAL))
+
+
+def styled(series: Sequence[Series]) -> list[Series]:
+    """The series of one plot, with styles in which no two differ by colour alone.
+
+    Curves get dashes and markers in turn, so a single curve is solid. A kept run's curves are thin copies of them.
+    Events get dashes in turn too, and each set of dots gets a marker that no other has.
+    """
+    styles: dict[str, LineStyle] = {}
+    number, before = -1, None
+    for one in series:
+        if one.is_curve and not one.repeats:
+            is_branch = before and not one.quantity.name and one.quantity.color == before.quantity.color
+            number, before = number + (not is_branch), one
+            styles[one.key] = line_style(number)
+    events = [one.key for one in series if one.mark is Mark.VERTICAL and one.quantity.name]
+    styles |= {key: LineStyle(line_style(1 + number).dashes) for number, key in enumerate(events)}
+    free = list(MARKERS)
+    for one in series:
+        if one.is_curve and one.repeats:
+            styles[one.key] = styles.get(one.repeats, one.style)._replace(is_thin=True)
+        elif one.mark is Mark.DOTS and one.dot_radius > SPECK:  # a smaller dot is told by its size, and has no shape
+            wanted = styles.get(one.repeats, one.style).marker
+            marker = wanted if wanted in free or not free else free[-1]
+            styles[one.key], free = LineStyle(marker=marker), [other for other in free if other != marker]
+    return [one._replace(style=styles.get(one.key, one.style)) for one in series]
 
 
 def plot_series(motion: Motion, name: str, window: Window, now: Callable[[], Rows]) -> list[Series]:
@@ -122,7 +163,7 @@ def kept_series(kept: Motion, plot: Plot, window: Window) -> list[Series]:
         *_along(RunPoints("kept", kept, plot, window), Provenance.KEPT),
         *_formula_series(kept, plot, Provenance.KEPT),
     ]
-    return [one._replace(key=f"kept {one.key}") for one in series]
+    return [one._replace(key=f"kept {one.key}", repeats=one.key) for one in series]
 
 
 def _along(run: RunPoints, provenance: Provenance) -> list[Series]:
@@ -166,9 +207,8 @@ def cloud_series(plot: Plot, copies: System, rows: Rows) -> list[Series]:
     shades, series = np.linspace(0, 1, len(x)), []
     for k, (quantity, y) in enumerate(zip(plot.ys, ys, strict=True)):
         points = np.column_stack([x, y])
-        series.append(
-            Series(f"cloud {k}", quantity, Provenance.CLOUD, Mark.DOTS, points, dot_radius=SMALL_DOT, shades=shades)
-        )
+        dots = Series(f"cloud {k}", quantity, Provenance.CLOUD, Mark.DOTS, points, dot_radius=SMALL_DOT, shades=shades)
+        series.append(dots._replace(repeats=f"curve {k}"))
     return series
 
 

@@ -11,7 +11,7 @@ from physics.solver.many.copies import why_no_copies
 from physics.translation import tr, tr_context
 from scenes.declare import defaults
 from scenes.declare.picture.drawing import Drawing
-from scenes.declare.picture.trails import Trail
+from scenes.declare.picture.trails import Trail, styled_trails
 from scenes.declare.plots import BIFURCATION, COMPARING_PLOTS, SECTION, Plot
 from scenes.declare.quantities import Quantity
 from scenes.declare.sections import Section, usual_section
@@ -151,16 +151,16 @@ class Scene:
         self.layers = {name: layers[name] for name in sorted(layers, key=lambda name: groups.index(layers[name].group))}
 
     def trails(self, layers: Set[str]) -> dict[str, Trail]:
-        """The trails of these layers, each under a name of its own."""
+        """The trails of these layers, each under a name of its own. Those with which the scene opens come first."""
         found: dict[str, Trail] = {}
-        for name, layer in self.layers.items():
+        for name, layer in sorted(self.layers.items(), key=lambda item: not item[1].on):
             if name not in layers:
                 continue
             if layer.trail:
                 found[name] = Trail(layer.label, layer.color, layer.trail)
             for number, trail in enumerate(layer.trails):
                 found[f"{name} {number}"] = trail
-        return found
+        return styled_trails(found)
 
     @property
     def cameras(self) -> dict[str, Camera]:

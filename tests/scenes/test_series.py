@@ -35,7 +35,7 @@ def test_the_page_draws_measured_points_as_one_more_series(with_data):
     (source,) = (
         made["source"] for made in viewer.made.values() if made.get("source", {}).get("feed") == "graph 0 data"
     )
-    assert source["axis"] == 0 and source["dotRadius"] > 0 and viewer.text("legend-0").endswith("● Video")
+    assert source["axis"] == 0 and source["dotRadius"] > 0 and viewer.text("legend-0").endswith(" Video")
 
 
 def test_a_figure_draws_measured_points_as_one_more_series(with_data):

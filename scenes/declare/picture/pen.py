@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from physics.model import Array
+from scenes.declare.line_styles import LineStyle, Marker, line_style
 from scenes.declare.palette import rgb
 
 Vector = Array | Sequence[float]
@@ -138,19 +139,25 @@ class Pen(ABC):
         """A box that is scenery, and so need not be framed for every way in which it might turn."""
         self.box(key, centre, axis, height, depth, color, up)
 
-    def arrow(self, label: str, at: Vector, vector: Vector, color: str, key: str = "", weight: float = 1) -> None:
+    def arrow(
+        self, label: str, at: Vector, vector: Vector, color: str, key: str = "", weight: float = 1, heads: int = 1
+    ) -> None:
         """An arrow with a label at its head. It needs a key only if another has the same label.
 
-        `weight` multiplies its thickness, so that one arrow can pass through another that is parallel to it.
+        `weight` multiplies its thickness, so that one arrow can pass through another that is parallel to it. The number
+        of `heads` tells kinds of arrow apart where they are too many to label.
         """
         key = key or label
         at, vector, length = np.asarray(at), np.asarray(vector), math.hypot(*vector)
         if length < 0.01 * self.size:
             return
-        head = min(0.14 * self.size, 0.6 * length)
+        head = min(0.14 * self.size, 0.6 * length / (0.6 + 0.4 * heads))
         neck = at + vector * (1 - head / length)
         self.solid(f"{key} shaft", "shaft", at, neck - at, 0.15 * weight * head, color)
         self.solid(f"{key} head", "head", neck, vector * (head / length), 0.36 * weight * head, color)
+        for k in range(1, heads):
+            step = vector * (head / length)
+            self.solid(f"{key} head {k}", "head", neck - 0.65 * k * step, step, 0.36 * weight * head, color)
         if label:
             self.label(key, at + vector, label, color, vector, clear=0.36 * head)
 
@@ -203,11 +210,24 @@ class Pen(ABC):
         if any(axis := _between(a, b)):
             self._curve(key, "guide", None, (a, axis, _across(axis)), 1, 0.003 * self.size, color)
 
-    def flat_arrow(self, key: str, label: str, at: Array, vector: Array, color: str, weight: float = 1) -> None:
-        """An arrow as on a blackboard, which no solid hides. It can start inside a body, as a weight does."""
+    def flat_arrow(
+        self,
+        key: str,
+        label: str,
+        at: Array,
+        vector: Array,
+        color: str,
+        weight: float = 1,
+        marker: Marker | None = None,
+    ) -> None:
+        """An arrow as on a blackboard, which no solid hides. It can start inside a body, as a weight does.
+
+        A `marker` on its shaft tells kinds of arrow apart where they are too many to label.
+        """
         if math.hypot(*(axis := _triple(vector))) > 1e-3 * self.size:
             thickness = 0.012 * weight * self.size
-            self._curve(key, "flat arrow", None, (at, axis, _across(axis)), thickness, thickness, color)
+            pose, corners = (at, axis, _across(axis)), None if marker is None else list(marker)
+            self._curve(key, "flat arrow", None, pose, thickness, thickness, color, marker=corners)
             if label:
                 self.label(key, at + vector, label, color, vector, clear=2 * thickness)
 
@@ -245,11 +265,14 @@ class Pen(ABC):
         thickness = (0.008 if bold else 0.003) * self.size
         self._curve(key, f"cage of {key}", None, pose, radius, thickness, color, swept=swept)
 
-    def trail(self, feed: str, at: Placing, color: str, swept: bool = False, weight: float = 1) -> None:
+    def trail(
+        self, feed: str, at: Placing, color: str, swept: bool = False, weight: float = 1, style: LineStyle | None = None
+    ) -> None:
         """The curve through the points of a feed, which are marked on whatever is at this placing."""
         pose = at.origin, _triple(at.axes[:, 0]), _triple(at.axes[:, 2])
-        thickness = (0.007 if color == "ghost" else 0.009) * weight * self.size
-        self._curve(feed, feed, None, pose, 1, thickness, color, swept=swept)
+        dashes, _, is_thin = style or line_style(0)
+        thickness = (0.0035 if is_thin else 0.009) * weight * self.size
+        self._curve(feed, feed, None, pose, 1, thickness, color, swept=swept, dashes=list(dashes), thin=is_thin)
 
     # Marks, as on a blackboard
 

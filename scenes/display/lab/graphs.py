@@ -15,9 +15,10 @@ from scenes.declare import Plot
 from scenes.declare.text.typeset import escaped
 from scenes.declare.text.wording import with_unit
 from scenes.display.stage.graphs import Graph
+from scenes.display.stage.legend import inked, sample
 from scenes.lab_series import UNUSED_COLOR, column_series, data_series, model_series, residual_series, scene_plot_series
 from scenes.motion import MOST_MARKS, Window
-from scenes.series import Mark, Series
+from scenes.series import Mark, Series, styled
 from scenes.session.experiment import Experiment
 from scenes.session.lab.bench import Bench
 
@@ -58,17 +59,13 @@ def _marked(series: Series) -> Series:
 
 def _legend_entry(series: Series) -> str:
     label, color = escaped(series.quantity.label), series.quantity.color
-    if series.mark is Mark.VERTICAL:
-        return f'<span class="{color}-ink">|\xa0{label}</span>'
-    if series.mark is Mark.LINE:
-        return f'<span class="{color}-ink swatch">{label}</span>'
     ink = "muted" if color == UNUSED_COLOR else color  # that colour is too faint for text
-    return f'<span class="{ink}-ink"><span class="{color}-ink">●</span> {label}</span>'
+    return inked(ink, inked(color, sample(series)) + label)
 
 
 def _legend(series: list[Series]) -> str:
     """The name of each series beside its mark, and then their unit, as HTML."""
-    entries = [_legend_entry(one) for one in series if one.is_named]
+    entries = [_legend_entry(one) for one in styled(series) if one.is_named]
     unit = series[0].quantity.unit
     return " ".join([*entries, f"<span>({escaped(unit)})</span>"] if unit else entries)
 

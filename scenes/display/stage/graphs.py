@@ -7,15 +7,16 @@ import numpy as np
 
 from physics.model import Array
 from physics.translation import translated
-from scenes.declare import Plot, Quantity
+from scenes.declare import Plot
 from scenes.declare.chaos import cut_of, dot_plot, when
 from scenes.declare.palette import rgb
 from scenes.declare.plots import SECTION
-from scenes.declare.text.typeset import escaped, mathml
+from scenes.declare.text.typeset import escaped
 from scenes.declare.text.wording import with_unit
 from scenes.display.adapter import set_extra, vp
 from scenes.display.document import Document
 from scenes.display.stage.feeds import Feeds
+from scenes.display.stage.legend import inked, kept_entry, legend, name_with_unit
 from scenes.display.stage.section_series import SectionSeries
 from scenes.motion import Window
 from scenes.series import (
@@ -30,6 +31,7 @@ from scenes.series import (
     measurement_series,
     plot_series,
     slope_series,
+    styled,
 )
 from scenes.session.experiment import Experiment, Kept
 from scenes.session.limits import Limits
@@ -49,55 +51,21 @@ class Graph(NamedTuple):
     obstacle: str = ""  # why there is nothing to draw
 
 
-def _inked(color: str, markup: str) -> str:
-    return f'<span class="{color}-ink">{markup}</span>'
-
-
-def _name(quantity: Quantity) -> str:
-    return mathml(quantity.symbol) if quantity.symbol else escaped(quantity.label)
-
-
-def name_with_unit(quantity: Quantity) -> str:
-    """A quantity's symbol or else its label, and then its unit, as HTML."""
-    return with_unit(_name(quantity), escaped(quantity.unit))
-
-
-def legend(series: Sequence[Series]) -> str:
-    """Each name in its colour, as HTML. If the curves share a unit, it is written once, after them."""
-    curves = [one for one in series if not one.is_comparison and one.mark not in (Mark.DOTS, Mark.VERTICAL)]
-    shares_unit = len(curves) > 1 and len(axis_units(curves)) == 1
-    entries = [
-        _inked(one.quantity.color, _name(one.quantity) if shares_unit else name_with_unit(one.quantity))
-        for one in curves
-        if one.is_named and one.mark is not Mark.POSITION  # a dot marks the present on every graph, and needs no name
-    ]
-    if shares_unit and curves[0].quantity.unit:
-        entries.append(_inked("text", f"({escaped(curves[0].quantity.unit)})"))
-    for one in series:
-        if one.is_named and one.mark is Mark.DOTS:
-            is_unit_given = one.quantity.unit in axis_units(curves)
-            name = _name(one.quantity) if is_unit_given else name_with_unit(one.quantity)
-            entries.append(_inked(one.quantity.color, f"● {name}"))
-        elif one.is_named and one.mark is Mark.VERTICAL:
-            entries.append(_inked(one.quantity.color, f"|\xa0{_name(one.quantity)}"))
-    return " ".join(entries)
-
-
-def _style(series: Series) -> dict[str, Any]:
+def _source(series: Series) -> dict[str, Any]:
     """How the page is to draw a series. `Series` in page/graphs/panes.js describes the keys."""
+    source: dict[str, Any] = {"dashes": series.style.dashes, "marker": series.style.marker}
     if series.mark is Mark.VERTICAL:
-        return {"vertical": True}
-    style: dict[str, Any] = {"faint": series.provenance is Provenance.KEPT}
+        return source | {"vertical": True}
+    source["faint"] = series.style.is_thin
     if series.mark is Mark.DOTS:
-        style |= {"dotRadius": series.dot_radius, "shaded": series.shades is not None}
+        source |= {"dotRadius": series.dot_radius, "shaded": series.shades is not None}
     if series.provenance is Provenance.RECORDED:
-        style["beneath"] = True
-    follows_motion = isinstance(series.points, RunPoints) or series.times is not None
+        source["beneath"] = True
     if series.mark is Mark.LEVEL:
-        style["dotted"] = "all"
-    elif series.mark is Mark.POSITION or (follows_motion and series.provenance is not Provenance.KEPT):
-        style["dotted"] = "last"
-    return style
+        source["dotted"] = "all"
+    elif series.shows_present:
+        source["dotted"] = "last"
+    return source
 
 
 def _kept_window(kept: Kept, plot: Plot, window: Window) -> Window:
@@ -164,19 +132,21 @@ class Pane:
         x, (y,) = plane.plot.x, plane.plot.ys
         layout = {"x": with_unit(x.name, x.unit), "ends": plane.ends, "takesPointer": True}
         moments = f'<span class="moments">{escaped(when(scene, setup.system, cut_of(scene, setup)))}</span>'
-        return Graph(series_of(experiment, plane), layout, f"{_inked(y.color, name_with_unit(y))} {moments}")
+        series = series_of(experiment, plane)
+        kept = kept_entry(series) if studies.kept_section else []
+        return Graph(series, layout, " ".join([inked(y.color, name_with_unit(y)), moments, *kept]))
 
     # Showing it
 
     def show(self, graph: Graph, theme: str) -> None:
         """Send the points of every series, and rearrange the pane if anything else about it has changed."""
-        self.shown = graph
+        self.shown = graph = graph._replace(series=styled(graph.series))
         self._page.tell(f"window{self._number}", graph.time_range)
         units, curves = axis_units(graph.series), []
         for series in sorted(graph.series, key=lambda one: _BENEATH.get(one.provenance, 0)):
             axis = 0 if series.mark is Mark.VERTICAL else units.index(series.quantity.unit)
             # The first column of a feed is the time, and the second is x.
-            source = {"feed": self._send(series), "column": 1 + series.column, "axis": axis, **_style(series)}
+            source = {"feed": self._send(series), "column": 1 + series.column, "axis": axis, **_source(series)}
             curves.append((source, series.quantity.color))
         names = [(series.quantity, series.provenance, series.mark) for series in graph.series]
         if (arrangement := (curves, names, graph.layout, graph.legend, graph.obstacle, theme)) != self._arranged:

@@ -13,6 +13,8 @@ from physics.translation import tr
 from scenes.declare import Drawing, RotatingFrame, Trail
 from scenes.declare.palette import rgb
 from scenes.declare.picture.pen import turned
+from scenes.declare.picture.trails import KEPT_STYLE, TWIN_STYLE
+from scenes.declare.picture.twin import draw_named_twin
 from scenes.declare.text.typeset import escaped
 from scenes.declare.text.wording import difference, in_sentence, phrase
 from scenes.declare.view import ASKING, RIDE, SCALE_BAR, STROBE
@@ -20,7 +22,9 @@ from scenes.display.adapter import Space, vp
 from scenes.display.document import Document
 from scenes.display.stage.feeds import Feeds
 from scenes.display.stage.findings import cloud_key
+from scenes.display.stage.legend import inked
 from scenes.display.stage.painter import Painter, to_view
+from scenes.display.stage.samples import line_sample, swept_sample
 from scenes.display.stage.scale_bar import draw_scale_bar
 from scenes.display.stage.strobe import Strobe
 from scenes.motion import Motion, Window
@@ -89,9 +93,9 @@ class Picture:
         for name, trail in experiment.scene.trails(view.layers).items():
             follow(f"trail {name}", trail, motion, t)
             if motion.twin and not trail.swept and not _ridden_frame(experiment):  # it would have a frame of its own
-                follow(f"trail twin {name}", trail._replace(color="red"), motion.twin, t)
+                follow(f"trail twin {name}", trail.of_twin(), motion.twin, t)
             if kept and not trail.swept:
-                follow(f"trail kept {name}", trail._replace(color="ghost"), kept.motion, kept.t)
+                follow(f"trail kept {name}", trail.of_kept_run(), kept.motion, kept.t)
 
     def draw(self, experiment: Experiment, now: Rows, theme: str, asking: bool, limits: Limits) -> None:
         """Draw one moment. `asking` says that a lesson's question is open, so nothing may give its answer away."""
@@ -107,7 +111,7 @@ class Picture:
         if STROBE in layers:
             self._strobe.draw(pen, motion, drawing, now, motion.trail_span(experiment.view.trail), frame)
         if motion.twin:
-            drawing.draw_twin(pen, self._feeds.now(motion.twin, now["t"]))
+            draw_named_twin(pen, drawing, self._feeds.now(motion.twin, now["t"]), now)
         if ghost := self._ghost:
             ghost.draw(pen, drawing, now)
         if (cloud := experiment.studies.cloud) and cloud.swarm:
@@ -115,7 +119,7 @@ class Picture:
                 drawing.draw_cloud(pen, *cloud.swarm)
         for feed, trail in self._trails.items():
             carrier = trail.carrier(drawing, now) if trail.carrier else turned(turn)
-            pen.trail(feed, carrier, trail.color, trail.swept, drawing.trail_weight())
+            pen.trail(feed, carrier, trail.color, trail.swept, drawing.trail_weight(), trail.style)
         hidden = limits.hidden_in_kept
         if (framed := (drawing, motion.twin, cloud, layers, experiment.kept, ghost, theme, hidden)) != self._framed:
             self._framed = framed
@@ -153,26 +157,27 @@ def _trail_points(drawing: Drawing[Any], trail: Trail, frame: RotatingFrame | No
 
 
 def _legend(experiment: Experiment, hidden: frozenset[str]) -> str:
-    """The name of each trail and of each comparison in its colour, as HTML."""
+    """The name of each trail and of each comparison, in its colour and after a sample of its line, as HTML."""
     motion, view, kept = experiment.motion, experiment.view, experiment.kept
-    entries = [(trail.color, trail.label) for trail in experiment.scene.trails(view.layers).values()]
+    entries = [
+        inked(trail.color, (swept_sample if trail.swept else line_sample)(trail.style) + escaped(trail.label))
+        for trail in experiment.scene.trails(view.layers).values()
+    ]
     if motion.twin:
         parameter = motion.system.parameter(view.twin)
         offset = phrase(motion.twin_offset, "", 3) + " " + parameter.unit
-        entries.append(
-            ("red", tr("Twin: {label} differs by {offset}", label=in_sentence(parameter.label), offset=offset))
-        )
+        text = tr("Twin: {label} differs by {offset}", label=in_sentence(parameter.label), offset=offset)
+        entries.append(inked("red", line_sample(TWIN_STYLE) + escaped(text)))
     if (cloud := experiment.studies.cloud) and not why_no_copies(motion.system):
-        entries.append(("ramp", cloud_key(cloud)))
-    if kept and experiment.comparable:
-        settings = difference(kept.motion.system, motion.system, hidden)
-        entries.append(("muted", tr("Kept run: {settings}", settings=settings)))
-    elif kept:
-        entries.append(("muted", tr("Kept run: on another time scale")))
-    spans = [f'<span class="swatch {color}-ink">{escaped(text)}</span>' for color, text in entries]
+        entries.append(f'<span class="swatch ramp-ink">{escaped(cloud_key(cloud))}</span>')
+    if kept:
+        text = tr("Kept run: on another time scale")
+        if experiment.comparable:
+            text = tr("Kept run: {settings}", settings=difference(kept.motion.system, motion.system, hidden))
+        entries.append(inked("muted", line_sample(KEPT_STYLE) + escaped(text)))
     notes = []
     if STROBE in view.layers:
         notes.append(tr("Strobe: every {interval}", interval=phrase(motion.strobe_interval, motion.units.time, 3)))
     if RIDE in view.layers:
         notes.append(tr("Seen from the rotating frame"))
-    return "".join([*spans, *(f"<span>{escaped(note)}</span>" for note in notes)])
+    return "".join([*entries, *(f"<span>{escaped(note)}</span>" for note in notes)])

@@ -9,12 +9,13 @@ import numpy as np
 from physics.analysis.chaos.orbits import SectionOfCopies
 from physics.model import Array
 from scenes.declare.chaos import DotPlot
+from scenes.declare.line_styles import CIRCLE, CROSS, LineStyle
 from scenes.series import GRAIN, SPECK, Mark, Provenance, Series, present_value_series
 from scenes.session.experiment import Experiment
 from scenes.session.studies.kinds import SectionStudy
 
 REDRAW_EVERY = 0.3  # s, while thousands of points are still coming
-GOLDEN_STEP = 0.618  # along the colour ramp from one orbit to the next, so that neighbours get unlike colours
+GOLDEN_STEP = 0.618  # along the colour ramp from one orbit to the next, so that neighbours differ in lightness
 
 
 class _Made(NamedTuple):
@@ -80,7 +81,8 @@ class SectionSeries:
         times, x, y = found[: found[:, 0].searchsorted(t, side="right")].T
 
         def make() -> Series:
-            return _dots(key, plane, color, provenance, plane.shown(x, y))._replace(times=times)
+            style = LineStyle(marker=CROSS if provenance is Provenance.KEPT else CIRCLE)
+            return _dots(key, plane, color, provenance, plane.shown(x, y))._replace(times=times, style=style)
 
         return self._cached(key, (trace, plane.meaning), times.item(-1) if len(times) else None, make)
 

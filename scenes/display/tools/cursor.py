@@ -15,7 +15,8 @@ from scenes.declare.chaos import dot_plot
 from scenes.declare.quantities import TIME
 from scenes.declare.timing import pilot
 from scenes.display.document import Document
-from scenes.display.stage.graphs import Graph, Pane, name_with_unit
+from scenes.display.stage.graphs import Graph, Pane
+from scenes.display.stage.legend import name_with_unit
 from scenes.display.tools.figures import fixed, places_for
 from scenes.motion import Motion
 from scenes.series import RunPoints

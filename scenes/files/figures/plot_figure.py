@@ -9,15 +9,16 @@ import numpy as np
 from physics.solver.run import check_work
 from physics.translation import numeral, tr, tr_context, translated
 from scenes.declare import Plot
+from scenes.declare.line_styles import MARKERS, line_style
 from scenes.declare.picture.drawing import moment
 from scenes.declare.text.wording import in_sentence
 from scenes.files.figures import sheet
 from scenes.files.figures.series_drawing import draw_series, sampled, series_name
 from scenes.files.figures.sheet import INK, Style
 from scenes.motion import Motion, Window
-from scenes.series import Mark, Series, axis_units, event_series, plot_series
+from scenes.series import Mark, Series, axis_units, event_series, plot_series, styled
 
-MAX_PANELS, MAX_RUNS = 12, len(sheet.MARKERS)
+MAX_PANELS, MAX_RUNS = 12, len(MARKERS)
 RUN_COLORS = "text", "sky", "red", "green", "pink", "orange", "violet", "teal"
 LONG_NAME = 18  # characters, beyond which an axis has its unit on a second line
 
@@ -60,7 +61,7 @@ def _series_of(motion: Motion, request: Request) -> list[Series]:
     series = plot_series(motion, request.plot, whole_run, lambda: moment(motion.system, motion.trajectory.sample(0)))
     if motion.event_labels and motion.plots[request.plot].against_time:
         motion.prepare(0, request.duration, math.inf)
-    return series + event_series(motion, motion.plots[request.plot], whole_run)
+    return styled(series + event_series(motion, motion.plots[request.plot], whole_run))
 
 
 def _one_of_each(series: dict[Motion, list[Series]], name: str) -> list[Series]:
@@ -102,18 +103,17 @@ def _draw_run(axes: Any, row: Row, own: list[Series], plot: Plot, style: Style, 
     """
     by_key, lines = {one.key: one for one in own}, []
     distinct = [one.key for one in _distinct(row)]
-    curves = [one.key for one in _distinct(row) if one.mark is Mark.LINE]
-    curve_number = 0
+    curves = {one.style for one in row if one.mark is Mark.LINE}
     for series in (by_key[one.key] for one in row if one.key in by_key):
-        if series.key in curves:
-            curve_number = curves.index(series.key)
         if not np.isfinite(np.asarray(series.points)[:, 1]).any():
             continue
         if run_number is None:
-            line = draw_series(axes, series, plot.x, style, curve_number, len(curves))
+            if series.mark is Mark.LINE and len(curves) == 1:  # it has these axes to itself
+                series = series._replace(style=line_style(0))
+            line = draw_series(axes, series, plot.x, style, len(curves) > 1)
         else:
             look = {"color": INK[RUN_COLORS[run_number]]} | ({} if series.mark is Mark.LINE else {"linewidth": 0.7})
-            line = draw_series(axes, series, plot.x, style, run_number, MAX_RUNS, **look)
+            line = draw_series(axes, series._replace(style=line_style(run_number)), plot.x, style, True, **look)
         if series.key in distinct:
             lines.append(line)
     return lines

@@ -10,10 +10,12 @@ from physics.model.doubts import doubt
 from physics.model.outcome import Status
 from physics.translation import tr, tr_context
 from scenes.declare import Quantity
+from scenes.declare.line_styles import MARKERS, Marker
 from scenes.files.figures import sheet
 from scenes.files.figures.sheet import INK, Style
-from scenes.series import Mark, Provenance, RunPoints, Series
+from scenes.series import Mark, RunPoints, Series
 
+MARKER_SIZE = 4.6  # points
 MAX_POINTS = 200_000  # along one run
 MAX_VECTOR_DOTS = 20_000  # in a PDF or an SVG, more dots than this are drawn as a picture within it
 
@@ -47,38 +49,51 @@ def series_name(series: Series) -> str:
     return sheet.axis_name(series.quantity)
 
 
-def _look(series: Series, count: int, line_number: int, line_count: int) -> dict[str, Any]:
+def _linestyle(series: Series) -> Any:
+    return (0, series.style.dashes) if series.style.dashes else "-"
+
+
+def _marker(marker: Marker, size: float) -> dict[str, Any]:
+    """Matplotlib scales a shape to fit the size, so one that reaches further than a circle needs a larger size."""
+    reach = max((abs(part) for corner in marker for part in corner), default=1)
+    return {"marker": (*marker, marker[0]) if marker else "o", "markersize": size * reach}
+
+
+def _look(series: Series, count: int, has_markers: bool) -> dict[str, Any]:
     """Matplotlib's keywords for a series of `count` points."""
+    marker = series.style.marker
     if series.mark is Mark.DOTS:
         size = float(np.clip(70 / max(count, 1) ** 0.5, 0.5, 4))  # the more dots there are, the smaller
-        look = {"linestyle": "", "marker": "o", "markersize": size, "markeredgewidth": 0}
-        return look | {"rasterized": count > MAX_VECTOR_DOTS}
+        return {"linestyle": "", "markeredgewidth": 0, "rasterized": count > MAX_VECTOR_DOTS} | _marker(marker, size)
     if series.mark is Mark.POSITION:
-        return {"linestyle": "", "marker": "o"}
+        return {"linestyle": ""} | _marker(marker, MARKER_SIZE)
+    look = {"linestyle": _linestyle(series), "markerfacecolor": "white"}
     if series.mark is Mark.LEVEL:
-        return {"linestyle": "--"}
-    look = sheet.line_style(line_number, line_count)
-    return look | {"marker": "o", "markevery": None} if count < 3 else look  # so few points would hardly show
+        return look
+    if count < 3:  # so few points would hardly show
+        return look | _marker(marker, MARKER_SIZE)
+    spacing = {"markevery": (0.03 * (MARKERS.index(marker) + 1), 0.17)}
+    return look | _marker(marker, MARKER_SIZE) | spacing if has_markers else look
 
 
 def draw_series(
-    axes: Any, series: Series, x: Quantity, style: Style, line_number: int = 0, line_count: int = 1, **overrides: Any
+    axes: Any, series: Series, x: Quantity, style: Style, has_markers: bool = False, **overrides: Any
 ) -> Any:
-    """Draw a series that has been `sampled` against the quantity x, and return Matplotlib's line.
+    """Draw a series that has been `styled` and `sampled` against the quantity x, and return Matplotlib's line.
 
-    A curve gets the dashes and markers of its number among the `line_count` curves on these axes.
+    A curve that is one of several `has_markers` along it.
     """
     assert not isinstance(series.points, RunPoints)
     points = series.points * [style.unit(quantity.unit).factor for quantity in (x, series.quantity)]
-    look = {"color": INK[series.quantity.color], "label": series_name(series), "markersize": 5}
+    look: dict[str, Any] = {"color": INK[series.quantity.color], "label": series_name(series)}
     if series.mark is Mark.VERTICAL:
-        look |= {"linewidth": 0.7, "linestyle": ":" if series.quantity.name else "-"} | overrides
+        look |= {"linewidth": 0.7, "linestyle": _linestyle(series)} | overrides
         first, *others = points[:, 0]
         for place in others:
             axes.axvline(place, **look | {"label": None})
         return axes.axvline(first, **look)
-    look |= _look(series, len(points), line_number, line_count)
-    if series.provenance is Provenance.KEPT:
+    look |= _look(series, len(points), has_markers)
+    if series.style.is_thin:
         look |= {"alpha": 0.6, "linewidth": 0.7}
     (line,) = axes.plot(*points.T, **look | overrides)
     return line

@@ -28,8 +28,6 @@ INK = THEMES["light"]  # each colour as it is printed
 SIZE = 7.0, 4.6  # inches
 SMALLEST, LARGEST = 2.0, 40.0  # inches along a side
 PER_INCH = {"in": 1.0, "cm": 2.54, "mm": 25.4}
-DASHES = "-", (0, (5, 2)), (0, (1, 1.5)), (0, (6, 2, 1, 2))
-MARKERS = "os^vDP<X"
 CAPTION_POINTS = 8  # the size of the caption's type
 
 
@@ -140,12 +138,6 @@ def frame(figure: Any, title: str, systems: Sequence[System], style: Style, note
     caption = (tr("Simulated with {settings}.", settings=shared) if shared else tr("Simulated.")) + " " + note
     figure.supxlabel(wrapped(caption, width, CAPTION_POINTS), fontsize=CAPTION_POINTS, parse_math=False)
     return figure.subfigures()
-
-
-def line_style(number: int, among: int) -> dict[str, Any]:
-    """Matplotlib's keywords for one among some curves. They differ in dashes and markers, not only in colour."""
-    markers = {"marker": MARKERS[number % len(MARKERS)], "markevery": (0.03 * (number + 1), 0.17)}
-    return {"linestyle": DASHES[number % len(DASHES)], "markerfacecolor": "white", **(markers if among > 1 else {})}
 
 
 def paler(color: str) -> str:

@@ -11,9 +11,10 @@ import numpy as np
 from PIL import Image
 
 from physics.model import Rows
-from physics.translation import tr
 from scenes.declare.picture.drawing import moment
 from scenes.declare.picture.pen import turned
+from scenes.declare.picture.trails import TWIN_STYLE
+from scenes.declare.picture.twin import COLOR, NAME, draw_named_twin
 from scenes.declare.view import RIDE, ViewSettings
 from scenes.files.still.canvas import Canvas
 from scenes.files.still.labels import write_labels
@@ -34,14 +35,14 @@ def still_picture(motion: Motion, view: ViewSettings, t: float, theme: str) -> b
     pen = Sketch(canvas, theme, drawing.size)
     drawing.draw(pen, now, layers)
     if motion.twin:
-        drawing.draw_twin(pen, moment(motion.twin.system, motion.twin.sample(now["t"])))
+        draw_named_twin(pen, drawing, moment(motion.twin.system, motion.twin.sample(now["t"])), now)
 
     trails = motion.scene.trails(layers) if now["t"] > 0 else {}
     for name, trail in trails.items():
-        runs = [(motion, trail.color)]
+        runs = [(motion, trail)]
         if motion.twin and not trail.swept and not frame:  # a twin would have a rotating frame of its own
-            runs.insert(0, (motion.twin, "red"))
-        for run, color in runs:
+            runs.insert(0, (motion.twin, trail.of_twin()))
+        for run, look in runs:
             own = run.drawing.viewed(layers)
             if trail.span and (trail.swept or not view.trail):  # the user's length does not apply to a swept area
                 span = run.limited(trail.span(own))
@@ -53,10 +54,12 @@ def still_picture(motion: Motion, view: ViewSettings, t: float, theme: str) -> b
             level = (x + 1j * y) * np.exp(-1j * angle)
             pen.reshape(f"trail {name}", np.array([level.real, level.imag, z]))
             carrier = trail.carrier(drawing, now) if trail.carrier else turned(turn)
-            pen.trail(f"trail {name}", carrier, color, trail.swept, drawing.trail_weight())
+            pen.trail(f"trail {name}", carrier, look.color, trail.swept, drawing.trail_weight(), look.style)
 
     image, file = pen.finish(), BytesIO()
-    key = {trail.label: trail.color for trail in trails.values()} | ({tr("Twin"): "red"} if motion.twin else {})
+    key = {trail.label: (trail.color, trail.style.dashes) for trail in trails.values()}
+    if motion.twin:
+        key[NAME] = COLOR, TWIN_STYLE.dashes
     write_labels(image, pen.labels, key, theme)
     # A palette makes the file a third of the size. This method keeps the colour of even a small label, and a round of
     # k-means (the number is a threshold, in pixels) then brings the background back to its own.

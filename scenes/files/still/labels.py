@@ -3,7 +3,7 @@
 import math
 import unicodedata
 from functools import cache
-from itertools import groupby, product
+from itertools import cycle, groupby, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,10 +11,12 @@ from PIL import Image, ImageDraw, ImageFont
 
 from physics.model import Array
 from physics.translation import translated
+from scenes.declare.line_styles import Dashes
 from scenes.declare.palette import THEMES, Rgb
 
 FONT = Path(__file__).parents[2] / "page" / "font" / "noto-sans-math.woff2"
 SIZE = 16  # pixels
+SAMPLE = 34, 2  # the length and the width of a line in the key (pixels)
 SCRIPTS = {"<sub>": 4, "<super>": -6}  # pixels below the baseline, keyed by Unicode's tag for such a character
 STAND_INS = str.maketrans({"ß": "ss", "„": "“", "«": "“", "»": "”"})  # The font lacks these.
 
@@ -56,8 +58,21 @@ def _lettering(text: str) -> Image.Image | None:
     return mask.crop((0, 0, math.ceil(x) + 1, mask.height))
 
 
-def write_labels(image: Image.Image, labels: list[Label], key: dict[str, str], theme: str) -> None:
-    """Write the key, which gives a colour for each name, and then each label that finds a free place."""
+def _after_sample(words: Image.Image, dashes: Dashes) -> Image.Image:
+    """A mask of a short line with these dashes, and then of some words."""
+    (length, width), x, y = SAMPLE, 0, 2 * SIZE // 3
+    mask = Image.new("L", (length + 4 + words.width, words.height))
+    mask.paste(words, (length + 4, 0))
+    for number, part in enumerate(cycle(dashes or [length])):
+        end = min(x + round(part * width), length)
+        mask.paste(0 if number % 2 else 255, (x, y, end, y + width))
+        if (x := end) == length:
+            break
+    return mask
+
+
+def write_labels(image: Image.Image, labels: list[Label], key: dict[str, tuple[str, Dashes]], theme: str) -> None:
+    """Write the key, which gives a colour and dashes for each name, and then each label that finds a free place."""
     taken: list[tuple[int, int, int, int]] = []
 
     def write(mask: Image.Image, x: int, y: int, ink: str | tuple[int, ...]) -> None:
@@ -66,9 +81,14 @@ def write_labels(image: Image.Image, labels: list[Label], key: dict[str, str], t
         image.paste(ink, (x, y), mask)
         taken.append((x, y, x + mask.width, y + mask.height))
 
-    for name, color in key.items():
-        if mask := _lettering(f"— {translated(name)}"):
-            write(mask, 8, image.height - 4 - mask.height * (len(taken) + 1), THEMES[theme][color])
+    for name, (color, dashes) in key.items():
+        if words := _lettering(translated(name)):
+            write(
+                _after_sample(words, dashes),
+                8,
+                image.height - 4 - words.height * (len(taken) + 1),
+                THEMES[theme][color],
+            )
     for text, rgb, (x, y), (dx, dy), gap in labels:
         if not (text and 0 <= x <= image.width and 0 <= y <= image.height and (mask := _lettering(translated(text)))):
             continue

@@ -40,6 +40,7 @@ STRIPES = {
     "striped": (0.66, 0.33, 0.2),
     "striped bowl": (0.8, 0.74, 0.7),
     "banded": (0.56, 0.56, 0.62),
+    "twin": (0.3, 0.3, 0.3),
     "capped": (0.55, 0.8, 0.55),
     "table": (0.8, 0.8, 0.82),
 }
@@ -64,7 +65,7 @@ def mesh(name: str) -> tuple[Array, Array, Array]:
     is_smooth = (beside * flat[:, None]).sum(axis=2, keepdims=True) > 0.8  # a sharper bend is an edge
     corners = revolved(np.stack([profile[:-1], profile[1:]], axis=1))
     normals = revolved(flat[:, None] + beside * is_smooth)
-    if name in ("ball", "bead", "box", "slab"):  # only these are placed by their centres
+    if name in ("ball", "bead", "twin ball", "box", "slab"):  # only these are placed by their centres
         corners[..., 0] -= 0.5
     if sides == 4:
         normals[:] = normals.mean(axis=1, keepdims=True)

@@ -8,6 +8,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from physics.model import Array
+from scenes.declare.line_styles import Dashes
 from scenes.declare.palette import Rgb, rgb
 from scenes.declare.picture.pen import Pen
 from scenes.files.still.canvas import SAMPLES, Canvas
@@ -17,6 +18,7 @@ from scenes.files.still.shapes import SHADOWLESS, mesh
 PASSES = "scenery", "solids", "sweeps", "lines", "marks"  # in the order of painting
 IN_FRONT = 1e30  # the depth of a mark, which no solid hides
 LIGHTS = np.array([[-0.42, 0.68, 0.6], [0.35, -0.55, 0.76]])  # the page's key and fill lights, on the camera's axes
+MOST_REPEATS = 3000  # of a pattern of dashes along one line
 GAP = np.full((1, 3), np.nan)  # between two strokes of one line
 
 
@@ -24,6 +26,19 @@ def _circle(angle: float = math.tau) -> Array:
     """Points of a unit circle about x, from y through this angle (rad)."""
     angles = np.linspace(0, angle, 49)
     return np.column_stack([0 * angles, np.cos(angles), np.sin(angles)])
+
+
+def _dashed(line: Array, dashes: Dashes) -> tuple[Array, Array]:
+    """A line with a further point at each end of a dash, and whether each of its segments is in a dash.
+
+    The columns of the line are x, y, depth, width and opacity.
+    """
+    distance = np.append(0, np.nan_to_num(np.linalg.norm(np.diff(line[:, :2], axis=0), axis=1)).cumsum())
+    unit = max(np.nan_to_num(line[:, 3]).mean(), 2.5, distance[-1] / sum(dashes) / MOST_REPEATS)
+    edges = unit * np.tile(dashes, math.ceil(distance[-1] / unit / sum(dashes))).cumsum()
+    places = np.union1d(distance, edges[edges < distance[-1]])
+    cut = np.column_stack([np.interp(places, distance, column) for column in line.T])
+    return cut, edges.searchsorted(places[:-1], side="right") % 2 == 0
 
 
 class Sketch(Pen):
@@ -98,6 +113,10 @@ class Sketch(Pen):
         elif kind in ("flat arrow", "turning arrow"):
             width = np.clip(2 * radius * project(origin)[2], 2.5, 7)
             self._arrow("marks" if kind == "flat arrow" else "lines", project(points), width, color)
+            if (marker := values.get("marker")) is not None:
+                self._marker(
+                    project(0.6 * points[0] + 0.4 * points[-1]), marker or _circle()[:, 1:], 1.2 * width, color
+                )
         else:
             line, opacity = project(points), np.full(len(points), 0.6 if kind.startswith("mesh") else 1.0)
             if kind.startswith("cage"):  # its far side is faint
@@ -110,9 +129,22 @@ class Sketch(Pen):
                 apex = np.broadcast_to(project(origin), line[1:].shape)
                 self._fill("sweeps", np.stack([apex, line[:-1], line[1:], apex], axis=1), color, 0.2)
             width = np.maximum(2 * radius * line[:, 2], 1.8 if kind.startswith("trail") else 1.2)
-            self._stroke("solids" if kind.startswith("wire") else "lines", line, width, color, opacity)
+            if dashes := values.get("dashes"):
+                cut, is_dash = _dashed(np.column_stack([line, width, opacity]), dashes)
+                inks = np.where(is_dash[:, None, None], color, rgb(self.theme, "view"))  # the gaps hide earlier laps
+                self._stroke("lines", cut[:, :3], cut[:, 3], inks, cut[:, 4])
+            else:
+                self._stroke("solids" if kind.startswith("wire") else "lines", line, width, color, opacity)
 
-    def _stroke(self, where: str, line: Array, width: Array | float, color: Rgb, opacity: Array | float = 1.0) -> None:
+    def _marker(self, centre: Array, corners: Any, radius: float, color: Rgb) -> None:
+        """Draw a shape about a projected point, in front of everything."""
+        rim = np.column_stack([centre[:2] + np.array(corners) * [radius, -radius], np.full(len(corners), IN_FRONT)])
+        middle = np.broadcast_to([*centre[:2], IN_FRONT], rim.shape)
+        self._fill("marks", np.stack([middle, rim, np.roll(rim, 1, axis=0), middle], axis=1), color)
+
+    def _stroke(
+        self, where: str, line: Array, width: Array | float, color: Array | Rgb, opacity: Array | float = 1.0
+    ) -> None:
         """Draw a line through projected points. Its width (pixels) and opacity may differ from point to point."""
         ends = np.add.outer(np.arange(len(line) - 1), [0, 1, 1, 0])
         along = np.diff(line[:, :2], axis=0)[:, None]

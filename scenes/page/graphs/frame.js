@@ -59,7 +59,7 @@ function frameWith(pane, data, em, titleRow) {
   const shown = [across[0], across[0] + (span(across) * labelled) / wide];
   const { step, legible } = ticks(shown, labelled, 3.6 * em, (text) => measure(text) + 0.45 * em, data.sliding);
   const allLegible = legible && tall > 0 && axes.every((axis) => axis.legible);
-  return { em, area, axes, across, step, end, titleRow, title: data.title, legible: allLegible };
+  return { em, area, axes, across, step, end, titleRow, title: data.title, sliding: data.sliding, legible: allLegible };
 }
 
 /** Lay out a graph in the largest type that leaves its labels clear. `window` is the range of x, if x is the time. */

@@ -6,30 +6,26 @@ import { drawDots, drawVertical } from "./dots.js";
 import { arrange } from "./frame.js";
 import { cssColor, element, feeds, state, style } from "../link/state.js";
 import { cursorOf, drawCursor } from "../tools/cursor.js";
-import { thinned } from "./thinning.js";
+import { laidOut } from "./lines.js";
+import { drawAxisKeys, drawMarkers } from "./markers.js";
+
+const FAINT = 0.75; // the opacity of a kept run
+const MARKER = { end: 0.27, along: 0.21 }; // radii in ems
 
 /**
  * @typedef {object} Series One curve or set of dots, as `scenes/display/stage/graphs.py` sends it.
  * @property {string} feed The name of the table that holds its points. The first column is the time, and the second x.
  * @property {number} column The column of that table which is its y.
  * @property {number} axis 0 for the left vertical axis, and 1 for the right.
+ * @property {number[]} dashes The lengths of its dashes and gaps in turn, in widths of a line. It is empty if solid.
+ * @property {number[][]} marker The corners of the shape of its dots. It is empty for a circle.
  * @property {boolean} [faint] Whether it is a thin, pale curve, as for a kept run.
- * @property {"all" | "last"} [dotted] Which of its points get a large dot.
+ * @property {"all" | "last"} [dotted] Which of its points get a large marker.
  * @property {number} [dotRadius] If this is given, each point is a dot of this radius (em), and there is no curve.
  * @property {boolean} [shaded] Whether the first column has each dot's place on the colour ramp, in place of a time.
  * @property {boolean} [beneath] Whether its dots go under the curves, as measured data do.
  * @property {boolean} [vertical] Whether it is a vertical line through each of its points.
  */
-
-/** The points of a curve that are worth drawing, with null for a gap. The scales are in pixels for each unit. */
-function visiblePoints({ table: { values, width }, column }, xScale, yScale) {
-  const kept = thinned(
-    values.length / width,
-    (row) => values[row * width + 1] * xScale,
-    (row) => values[row * width + column] * yScale,
-  );
-  return kept.map((row) => (row === null ? null : [values[row * width + 1], values[row * width + column]]));
-}
 
 /** Have the canvases that `make` creates drawn by the processor. Long paths choke a weak graphics card. */
 function inSoftware(make) {
@@ -51,6 +47,7 @@ class Pane {
     this.box = element(`pane-${number}`);
     this.present = this.box.querySelector(".present");
     this.width = this.height = 0; // CSS pixels
+    this.curves = []; // the series that are curves, each with its `line`
   }
 
   /** Flot knows nothing of pixel ratios, so it draws in a larger box that is then shrunk. */
@@ -62,7 +59,7 @@ class Pane {
     container.css("transform", `scale(${1 / ratio})`).appendTo(this.box);
     // We draw the grid and its labels on the canvas: Flot's labels are HTML, which costs a layout in every frame.
     const hidden = () => ({ show: false, min: 0, max: 1 });
-    const options = { xaxis: hidden(), yaxes: [hidden(), hidden()], legend: { show: false } };
+    const options = { xaxis: hidden(), yaxis: hidden(), legend: { show: false } };
     const grid = { show: false, offsets: { left: 0, top: 0, right: 0, bottom: 0 } };
     this.plot = inSoftware(() => $.plot(container, [], { ...options, series: { shadowSize: 0 }, grid }));
     this.plot.hooks.drawSeries.push((_, context, series) => series.first && this.drawUnderCurves(context));
@@ -109,8 +106,11 @@ class Pane {
     for (const one of this.series) if (one.beneath) drawDots(context, this, one);
   }
 
-  /** Draw the other series that are not curves. */
+  /** Draw the curves' markers, and the other series that are not curves. */
   drawOverCurves(context) {
+    for (const curve of this.curves) drawMarkers(context, this, curve, curve.line.marked, MARKER.along);
+    for (const curve of this.curves) drawMarkers(context, this, curve, curve.line.ends, MARKER.end);
+    drawAxisKeys(context, this);
     for (const one of this.series) {
       if (one.vertical) drawVertical(context, this, one);
       if (!one.dotRadius || one.beneath) continue;
@@ -140,26 +140,13 @@ class Pane {
     return bottom - ((bottom - top) * (value - low)) / (high - low);
   }
 
-  /** A curve as Flot takes it: its line, and then its large dots if it has any. */
-  flotSeries(curve) {
-    const { ratio } = this;
-    const { em, area, axes, across } = this.frame;
-    const [low, high] = axes[curve.axis].limits;
-    const scales = [(area.right - area.left) / (across[1] - across[0]), (area.bottom - area.top) / (high - low)];
-    const points = visiblePoints(curve, ...scales);
-    const color = cssColor(curve.color);
-    const common = {
-      yaxis: curve.axis + 1,
-      color: curve.faint ? color.replace("rgb", "rgba").replace(")", ",0.6)") : color,
+  /** A curve that has been `laidOut`, as Flot takes it. Flot's axes run over the pane's own pixels, with y up. */
+  flotSeries({ faint, color, line: { points, width } }) {
+    return {
+      color: faint ? cssColor(color).replace("rgb", "rgba").replace(")", `,${FAINT})`) : cssColor(color),
+      data: points.map((point) => point && [point.x, -point.y]),
+      lines: { show: true, lineWidth: this.ratio * width },
     };
-    // A crowded curve would otherwise be a solid band, and one over measured data would hide them.
-    const [crowd, usualWidth] = this.series.some((one) => one.beneath) ? [1500, 0.1] : [600, 0.14];
-    const isThin = curve.faint || points.length > crowd;
-    const lineWidth = ratio * em * (isThin ? 1 / 16 : usualWidth);
-    const line = { ...common, data: points, lines: { show: true, lineWidth } };
-    if (!curve.dotted) return [line];
-    const dot = { show: true, radius: ratio * em * 0.27, fillColor: color, lineWidth: 0.01 };
-    return [line, { ...common, data: curve.dotted === "all" ? points : points.slice(-1), points: dot }];
   }
 
   /** Draw the graph as it now is. `ratio` is the number of pixels to draw along each side of a CSS pixel. */
@@ -189,15 +176,16 @@ class Pane {
     Object.assign(this, { series, layout: graph.layout, cursor: cursorOf(this) });
     this.prepare(graph.container, ratio);
     this.frame = arrange(this, graph.layout, series, state[`window${this.number}`]);
-    const { area, axes, across } = this.frame;
+    const { area } = this.frame;
     const curves = series.filter(({ dotRadius, vertical }) => !dotRadius && !vertical);
+    this.curves = curves.map((curve) => ({ ...curve, line: laidOut(this, curve, curves) }));
     // The empty first entry makes Flot call `drawUnderCurves` before any curve.
-    const data = [{ data: [], first: true }, ...curves.flatMap((curve) => this.flotSeries(curve))];
+    const data = [{ data: [], first: true }, ...this.curves.map((curve) => this.flotSeries(curve))];
     const { plot } = this;
     const limit = (axis, [min, max]) => axis && Object.assign(axis.options, { min, max });
     plot.setData(data);
-    limit(plot.getXAxes()[0], across);
-    axes.forEach(({ limits }, i) => limit(plot.getYAxes()[i], limits));
+    limit(plot.getXAxes()[0], [area.left, area.right]);
+    limit(plot.getYAxes()[0], [-area.bottom, -area.top]);
     const margins = {
       left: area.left,
       top: area.top,

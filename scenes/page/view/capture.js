@@ -33,7 +33,7 @@ export function shapeStage(capturing = isRecording()) {
 }
 
 /** A range for each line of an element's text, as the browser has wrapped it. */
-function linesOf({ firstChild: node }) {
+function linesOf({ lastChild: node }) {
   const ranges = [];
   for (const { index, 0: word } of node.data.matchAll(/\S+/g)) {
     const range = new Range();
@@ -44,6 +44,14 @@ function linesOf({ firstChild: node }) {
     else ranges.push(range);
   }
   return ranges;
+}
+
+/** Draw the picture of a line's style that stands in the key, in this rectangle. */
+function copySample(context, svg, [x, y, , height]) {
+  const box = svg.viewBox.baseVal;
+  const [path, scale] = [new Path2D(), height / box.height];
+  path.addPath(new Path2D(svg.firstChild.getAttribute("d")), { a: scale, d: scale, e: x, f: y - box.y * scale });
+  context.fill(path);
 }
 
 /**
@@ -71,6 +79,8 @@ function copyDrawings(context) {
     Object.assign(context, { font, fillStyle: color, textAlign: "left", textBaseline: "middle" });
     const lines = linesOf(span).map((range) => [String(range), place(range)]);
     for (const [text, [left, top, wide, tall]] of lines) context.fillText(text, left, top + tall / 2, wide + 1);
+    const sample = span.querySelector(".sample");
+    if (sample) copySample(context, sample, place(sample));
     if (span.matches(".swatch") && lines.length) {
       const [left, top, , tall] = lines[0][1];
       context.fillRect(left - 1.45 * em, top + tall / 2 - 0.1 * em, 1.1 * em, 0.2 * em);

@@ -1,6 +1,7 @@
 // Draws VPython's curves: wires such as springs, and lines such as trails and arcs, which fade with distance.
 
 import { ribbon, simplified } from "./ribbons.js";
+import { cut, distancesAlong } from "../graphs/dashes.js";
 import { feeds, style } from "../link/state.js";
 import { along, cross, dot, placing, ramp, scaled, sum, unit } from "./vectors.js";
 
@@ -9,6 +10,11 @@ const CONE_OPACITY = 0.2; // of the cone that a trail sweeps out
 const HEAD = { length: 7, width: 3 }; // of an arc's arrowhead, in radii of its line
 const FLAT_HEAD = { length: 5.5, width: 2.7 }; // the same for a flat arrow
 const WIDEST_SHAFT = 8; // CSS pixels on each side of a flat arrow's line
+const TRAIL_WIDTH = { usual: 2.4, thin: 1.2 }; // the least, in CSS pixels
+const DASH_UNIT = 3; // the least length that a pattern of dashes takes for the width of its line, in CSS pixels
+const MOST_REPEATS = 1000; // of a pattern along one trail
+const MARKER_RADIUS = 2.3; // of the marker on a flat arrow, in half-widths of its shaft
+const CIRCLE = along(13, (share) => [Math.cos(2 * Math.PI * share), Math.sin(2 * Math.PI * share)]);
 export const NEAREST = -0.999; // a depth that is in front of everything
 
 /** The map from a curve's own coordinates to the scene's. It stretches along the curve's axis, and scales across it. */
@@ -46,15 +52,40 @@ export function drawWire(batch, lens, curve) {
   ribbon(batch, simplified(points), curve.color, 0.55);
 }
 
+const viewColor = () => [1, 3, 5].map((start) => parseInt(style.view.slice(start, start + 2), 16) / 255);
+
+function between(a, b, share) {
+  const part = (name) => a[name] + share * (b[name] - a[name]);
+  return { x: part("x"), y: part("y"), z: part("z"), halfWidth: part("halfWidth"), alpha: part("alpha") };
+}
+
+/**
+ * Draw a trail's projected `marks` in dashes. These are measured in the scene, so they stay put as the camera turns.
+ * The gaps are painted too, or else a trail that retraces itself would fill them in.
+ */
+function drawDashes(batch, lens, curve, marks) {
+  const { values } = feeds.get(curve.kind);
+  const step = (i) => Math.hypot(...[1, 2, 3].map((axis) => values[4 * i + axis] - values[4 * (i - 1) + axis]));
+  const distances = distancesAlong(curve.kind, marks.length, (i) => values[4 * i], step);
+  marks.forEach((mark, i) => (mark.distance = distances[i]));
+  const least = (DASH_UNIT * lens.ratio * lens.camera.distance) / lens.focal; // m
+  const unit = 2 * curve.radius * Math.SQRT2 ** Math.max(Math.ceil(2 * Math.log2(least / (2 * curve.radius))), 0);
+  const [pattern, background] = [curve.dashes.map((length) => length * unit), viewColor()];
+  for (const { points, isDash } of cut(simplified(marks), pattern, between, MOST_REPEATS))
+    ribbon(batch, points, isDash ? curve.color : background);
+}
+
 /** Draw a trail. Its old end fades, unless it belongs to a kept run or sweeps out a cone. */
 function drawTrail(batch, lens, curve) {
   const points = curvePoints(curve);
   if (points.length < 2) return;
   const [first, fadeTime] = [points[0].t, FADING_FRACTION * (points.at(-1).t - points[0].t)];
-  const fades = fadeTime > 0 && !curve.swept && !curve.kind.includes("kept");
+  const fades = fadeTime > 0 && !curve.swept && !curve.thin;
   const freshness = (t) => (fades ? Math.min(0.25 + (0.75 * (t - first)) / fadeTime, 1) : 1);
-  const marks = points.map(({ at, t }) => recedingPoint(lens, at, curve.radius, 2.4, freshness(t)));
-  ribbon(batch, simplified(marks), curve.color);
+  const least = TRAIL_WIDTH[curve.thin ? "thin" : "usual"];
+  const marks = points.map(({ at, t }) => recedingPoint(lens, at, curve.radius, least, freshness(t)));
+  if (curve.dashes.length) drawDashes(batch, lens, curve, marks);
+  else ribbon(batch, simplified(marks), curve.color);
 }
 
 /** Points on an arc about the curve's axis. It starts in the direction `up`, and turns through `sweep` radians. */
@@ -81,8 +112,15 @@ function drawTurningArrow(batch, lens, curve) {
   ribbon(batch, [linePoint(lens, neck, width, 0), linePoint(lens, tip, 0, 0)], color);
 }
 
+/** Draw a marker about a point of the screen, as a fan of triangles. One with no corners is a circle. */
+function drawMarker(batch, { x, y, z }, corners, radius, color) {
+  const vertex = ([across, up]) => batch.vertex(x + radius * across, y + radius * up, z, color, 1, 0, 1, 0);
+  const [centre, rim] = [vertex([0, 0]), (corners.length ? corners : CIRCLE).map(vertex)];
+  rim.forEach((corner, i) => batch.triangle(centre, rim.at(i - 1), corner));
+}
+
 /** Draw a straight arrow in front of every solid, on a border of the view's colour that sets it off from them. */
-function drawFlatArrow(batch, lens, { origin, axis, radius, color }) {
+function drawFlatArrow(batch, lens, { origin, axis, radius, color, marker }) {
   const [tail, tip] = [origin, sum(origin, axis)].map((at) => ({ ...linePoint(lens, at, radius, 5), z: NEAREST }));
   const [dx, dy] = [tip.x - tail.x, tip.y - tail.y];
   const length = Math.hypot(dx, dy);
@@ -92,7 +130,7 @@ function drawFlatArrow(batch, lens, { origin, axis, radius, color }) {
   const at = (distance, halfWidth) => {
     return { ...tail, x: tail.x + (dx * distance) / length, y: tail.y + (dy * distance) / length, halfWidth };
   };
-  const background = [1, 3, 5].map((start) => parseInt(style.view.slice(start, start + 2), 16) / 255);
+  const background = viewColor();
   for (const [border, ink] of [
     [1.2 * lens.ratio, background],
     [0, color],
@@ -100,6 +138,10 @@ function drawFlatArrow(batch, lens, { origin, axis, radius, color }) {
     ribbon(batch, [at(-border, shaft + border), at(length - head + 1, shaft + border)], ink);
     ribbon(batch, [at(length - head - border, FLAT_HEAD.width * shaft + 2 * border), at(length + 2 * border, 0)], ink);
   }
+  if (!marker) return;
+  const [middle, size] = [at(0.55 * (length - head)), MARKER_RADIUS * Math.max(shaft, 2 * lens.ratio)];
+  drawMarker(batch, middle, marker, size + 1.5 * lens.ratio, background);
+  drawMarker(batch, middle, marker, size, color);
 }
 
 function drawGuide(batch, lens, { origin, axis, radius, color }) {
@@ -140,7 +182,8 @@ export function drawLines(batch, lens, curves) {
   for (const curve of curves) if (curve.kind.startsWith("mesh")) drawMesh(batch, lens, curve);
   for (const curve of curves) if (curve.kind.startsWith("cage")) drawCage(batch, lens, curve);
   for (const curve of curves) LINES[curve.kind]?.(batch, lens, curve);
-  const rank = ({ kind }) => (/kept|twin/.test(kind) ? 0 : 1);
+  // Dashes go first among equals, so that their gaps do not break a solid line.
+  const rank = ({ kind, dashes }) => (/kept|twin/.test(kind) ? 0 : 2) + (dashes.length ? 0 : 1);
   const trails = curves.filter(({ kind }) => kind.startsWith("trail"));
   for (const trail of trails.sort((a, b) => rank(a) - rank(b))) drawTrail(batch, lens, trail);
   const arrows = curves.filter(({ kind }) => kind === "flat arrow");

@@ -132,6 +132,7 @@ export const MESHES = {
   cone: { arrays: lathe(CONE, 16), shadow: lathe(CONE, 16) },
   ball: { arrays: lathe(globe(12, 0), 28), shadow: lathe(globe(6, 0), 20) },
   bead: { arrays: lathe(globe(7, 0), 14), shadow: lathe(globe(4, 0), 10) },
+  "twin ball": { arrays: lathe(globe(10, 0), 24, striped([0.3, 0.3, 0.3])), shadow: lathe(globe(6, 0), 20) },
   shaft: { arrays: lathe(CYLINDER, 12) },
   head: { arrays: lathe(CONE, 16) },
   flame: { arrays: lathe(FLAME, 16) },

@@ -32,7 +32,7 @@ LONGEST = 0.5  # the length of a layer's longest arrow, as a fraction of the dra
 FORCES, VELOCITIES = "constraint-forces", "velocities"  # layers
 FORCE_COLOR, VELOCITY_COLOR, PART_COLOR, SPIN_COLOR, MOMENTUM_COLOR = "red", "yellow", "lime", "orange", "teal"
 CONSTRAINT = tr_context("the name of a force", "constraint")
-MOST_NAMED = 4  # arrows in one layer; with more, only the first has a label
+MOST_NAMED = 4  # arrows in one layer; with more, only the first has a label, and each colour has its own heads
 SURVEYED_MOMENTS = 24  # of the pilot run, for arrows that are worked out one moment at a time
 
 
@@ -155,10 +155,12 @@ class Arrows:
         """Draw the arrows of these layers, each moved by `shift`."""
         arrows = [*self._along_motion(now, layers), *self._of_constraints(now, layers)]
         counts, named = Counter(arrow.layer for arrow in arrows), set()
+        crowded = list(dict.fromkeys(arrow.color for arrow in arrows if counts[arrow.layer] > MOST_NAMED))
         for arrow in self._scaled(arrows, pen.size):
+            heads = 1 + crowded.index(arrow.color) if counts[arrow.layer] > MOST_NAMED else 1
             label = "" if counts[arrow.layer] > MOST_NAMED and arrow.layer in named else arrow.label
             tail, weight = arrow.tail if arrow.body else arrow.tail + shift, 0.8 if arrow.layer == MOMENTA else 1
-            pen.arrow(label, tail, np.nan_to_num(arrow.vector), arrow.color, arrow.key, weight)
+            pen.arrow(label, tail, np.nan_to_num(arrow.vector), arrow.color, arrow.key, weight, heads)
             if math.hypot(*arrow.vector) > 0.05 * pen.size:
                 named.add(arrow.layer)
             if arrow.layer == FORCES and np.isnan(arrow.vector).all():

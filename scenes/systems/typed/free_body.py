@@ -25,6 +25,7 @@ from physics.typed.interface import (
     resolved_along,
 )
 from scenes.declare import Layer, Pen
+from scenes.declare.line_styles import MARKERS, Marker
 from scenes.declare.picture.drawing import spread_moments
 from scenes.declare.scene import ARROWS
 from scenes.declare.text.wording import phrase
@@ -40,7 +41,7 @@ SIDEWAYS = 0.15  # the distance of the sum from its mass, in the same way
 SURVEYED_MOMENTS = 20
 MOST_GROWTH = 6  # the scale leaves room for forces that are so many times the first ones, and no more
 MOST_IN_FAMILY = 12  # of a longer indexed family, only the two ends and the middle have a diagram
-MOST_NAMED = 2  # diagrams; with more, each name is written only once
+MOST_NAMED = 2  # diagrams; with more, each name is written only once, and each colour has its own marker
 MOST_NAMED_ARROWS = 7  # in one diagram, in the same way
 NORMAL_COLOR, FRICTION_COLOR, SUM_COLOR, INERTIA_COLOR, IMPULSE_COLOR = "green", "orange", "text", "yellow", "pink"
 _ALONG = np.linspace(0, 1, 7)[:, None]  # the places along an arrow that must be clear
@@ -92,6 +93,7 @@ class FreeBodyDiagrams:
         self._surveyed: dict[str, list[tuple[Rows, FreeBody]]] = {}
         self._longest: dict[str, float] = {}  # the greatest force on each mass in the pilot run
         self._impact: tuple[Happening, list[Impulse]] | None = None  # the last that was drawn
+        self._markers: dict[str, Marker | None] = {}  # by colour
 
     def _shown(self, layers: Set[str]) -> list[str]:
         return [self._masses[layer] for layer in sorted(self._masses.keys() & layers)]
@@ -189,20 +191,29 @@ class FreeBodyDiagrams:
         if not (masses := self._shown(layers)):
             return
         diagrams = free_bodies(self._system, now, masses)
-        scale, named = self._scale(diagrams, pen.size), set()
+        scale, named, of_masses = self._scale(diagrams, pen.size), set(), {}
         for mass, diagram in diagrams.items():
-            arrows, counts = list(self._arrows(mass, diagram, now, depths)), Counter[str]()
+            arrows = of_masses[mass] = list(self._arrows(mass, diagram, now, depths))
             pair = self._sum_and_inertia(mass, diagrams, arrows, now, depths, scale)
             if diagram.momentum_rate.any():
                 arrows += pair
             elif len(masses) <= MOST_NAMED:
                 pen.label(f"sum on {mass}", pair[0].tail, SUM + " = m a = 0", SUM_COLOR, pair[1].tail - pair[0].tail)
+        is_crowded = len(masses) > MOST_NAMED or max(map(len, of_masses.values()), default=0) > MOST_NAMED_ARROWS
+        for mass, arrows in of_masses.items():
+            counts = Counter[str]()
             for label, color, tail, vector, weight in arrows:
                 counts[color] += 1
-                is_crowded = len(masses) > MOST_NAMED or len(arrows) > MOST_NAMED_ARROWS
-                text = "" if is_crowded and label in named else label
-                pen.flat_arrow(f"{color} force {counts[color]} on {mass}", text, tail, scale * vector, color, weight)
-                named.add(label)
+                key, text = f"{color} force {counts[color]} on {mass}", "" if is_crowded and label in named else label
+                pen.flat_arrow(
+                    key, text, tail, scale * vector, color, weight, self._marker(color) if is_crowded else None
+                )
+                if scale * math.hypot(*vector) > 1e-3 * pen.size:  # or else it is not drawn
+                    named.add(label)
+
+    def _marker(self, color: str) -> Marker | None:
+        """The colours take markers in the order in which they first appear, and the first needs none."""
+        return self._markers.setdefault(color, (None, *MARKERS)[len(self._markers) % (1 + len(MARKERS))])
 
     def heads(self, layers: Set[str], depths: Depths) -> list[Array]:
         """Where the ends of the arrows go in the first few cycles (n × 3)."""
