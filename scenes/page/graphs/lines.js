@@ -3,12 +3,12 @@
 import { cut, distancesAlong } from "./dashes.js";
 import { thinned } from "./thinning.js";
 
-const WIDTH = { usual: 0.14, overData: 0.1, crowded: 0.075, thin: 0.055 }; // ems
+const WIDTH = { usual: 0.14, overData: 0.1, besideKept: 0.11, thin: 1 / 16 }; // ems
 const CROWD = { usual: 600, overData: 1500 }; // points; a curve with more would be a solid band at its usual width
 // A curve has no room for dashes if its turns of this height are so close (ems). The two limits keep it from flickering.
 const DENSE = { becomes: 0.4, stays: 0.5, height: 0.5 };
 const MOST_REPEATS = 1500; // of a pattern along one curve
-const MARKERS_ALONG = 4; // on a curve that has them, there are from this many to twice as many
+const MARKERS_ALONG = 4; // across a graph whose curves have them, there are from this many to twice as many
 
 const dense = new Set(); // the keys of the curves that were dense when they were last drawn
 
@@ -30,10 +30,11 @@ function isDense(key, points, em) {
 
 /**
  * The rows at which a curve's marker is repeated. They are at fixed times, so each stays on its point of the curve.
- * Each of `count` curves has its own part of the interval, and takes the row of least `rank` there.
+ * `span` is the time that the graph covers. Each of `count` curves has its own part of the interval, and takes
+ * the row of least `rank` there.
  */
-function markedRows(rows, time, number, count, rank) {
-  const interval = 2 ** Math.floor(Math.log2((time(rows - 1) - time(0)) / MARKERS_ALONG));
+function markedRows(rows, time, span, number, count, rank) {
+  const interval = 2 ** Math.floor(Math.log2(span / MARKERS_ALONG));
   const best = new Map(); // a row for each interval
   for (let row = 0; row < rows && interval > 0; row++) {
     const part = Math.floor((count * time(row)) / interval);
@@ -49,7 +50,7 @@ function markedRows(rows, time, number, count, rank) {
  * dense or may retrace itself.
  */
 export function laidOut(pane, curve, curves) {
-  const { em, axes, across, sliding } = pane.frame;
+  const { em, area, axes, across, sliding } = pane.frame;
   const { table, column, dashes, dotted } = curve;
   const { values, width } = table;
   const [rows, key, { limits }] = [values.length / width, `${curve.feed} ${column}`, axes[curve.axis]];
@@ -68,15 +69,18 @@ export function laidOut(pane, curve, curves) {
   let points = kept.map((row) => (row === null ? null : at(row)));
   const ends = { all: points, last: points.slice(-1) }[dotted]?.filter(Boolean) ?? [];
   const kind = pane.series.some((one) => one.beneath) ? "overData" : "usual";
-  const lineWidth = em * WIDTH[curve.faint ? "thin" : points.length > CROWD[kind] ? "crowded" : kind];
+  const ifCrowded = curves.some((one) => one.faint) ? "besideKept" : "thin";
+  const lineWidth = em * WIDTH[curve.faint ? "thin" : points.length > CROWD[kind] ? ifCrowded : kind];
   const isTooDense = curves.length > 1 && sliding && isDense(key, points, em);
 
   let marked = [];
   if (dotted === "last" && rows > 1 && curves.length > 1 && (isTooDense || !sliding)) {
     const own = curves.filter((one) => one.dotted);
     const rank = isTooDense ? (row) => ys[row] : (row) => row; // on a dense curve, a peak stands out
+    const filled = sliding ? (xs[rows - 1] - xs[0]) / (area.right - area.left) : 1;
+    const span = (time(rows - 1) - time(0)) / filled;
     if (isTooDense || own.length > 1)
-      marked = markedRows(rows, time, own.indexOf(curve), Math.max(own.length, 3), rank).map(at);
+      marked = markedRows(rows, time, span, own.indexOf(curve), Math.max(own.length, 3), rank).map(at);
   }
   if (dashes.length && !isTooDense) {
     const step = (row) => Math.sqrt((xs[row] - xs[row - 1]) ** 2 + (ys[row] - ys[row - 1]) ** 2);

@@ -9,8 +9,8 @@ import { cursorOf, drawCursor } from "../tools/cursor.js";
 import { laidOut } from "./lines.js";
 import { drawAxisKeys, drawMarkers } from "./markers.js";
 
-const FAINT = 0.75; // the opacity of a kept run
-const MARKER = { end: 0.27, along: 0.21 }; // radii in ems
+const FAINT = 0.8; // the opacity of a kept run
+const MARKER = { end: 0.27, along: 0.25 }; // radii in ems
 
 /**
  * @typedef {object} Series One curve or set of dots, as `scenes/display/stage/graphs.py` sends it.
