@@ -49,8 +49,8 @@ def series_name(series: Series) -> str:
     return sheet.axis_name(series.quantity)
 
 
-def _linestyle(series: Series) -> Any:
-    return (0, series.style.dashes) if series.style.dashes else "-"
+def _linestyle(series: Series, stretch: float = 1) -> Any:
+    return (0, tuple(stretch * length for length in series.style.dashes)) if series.style.dashes else "-"
 
 
 def _marker(marker: Marker, size: float) -> dict[str, Any]:
@@ -87,7 +87,7 @@ def draw_series(
     points = series.points * [style.unit(quantity.unit).factor for quantity in (x, series.quantity)]
     look: dict[str, Any] = {"color": INK[series.quantity.color], "label": series_name(series)}
     if series.mark is Mark.VERTICAL:
-        look |= {"linewidth": 0.7, "linestyle": _linestyle(series)} | overrides
+        look |= {"linewidth": 0.7, "linestyle": _linestyle(series, 2)} | overrides
         first, *others = points[:, 0]
         for place in others:
             axes.axvline(place, **look | {"label": None})

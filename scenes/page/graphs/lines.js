@@ -8,6 +8,7 @@ const CROWD = { usual: 600, overData: 1500 }; // points; a curve with more would
 // A curve has no room for dashes if its turns of this height are so close (ems). The two limits keep it from flickering.
 const DENSE = { becomes: 0.4, stays: 0.5, height: 0.5 };
 const MOST_REPEATS = 1500; // of a pattern along one curve
+const PIECES_IN_PATH = 24; // dashes and gaps; a canvas fills several short paths faster than one long one
 const MARKERS_ALONG = 4; // across a graph whose curves have them, there are from this many to twice as many
 
 const dense = new Set(); // the keys of the curves that were dense when they were last drawn
@@ -45,7 +46,7 @@ function markedRows(rows, time, span, number, count, rank) {
 }
 
 /**
- * One of a pane's `curves`, in CSS pixels. It has `points` with null for each gap, a `width`, the `ends` that get large
+ * One of a pane's `curves`, in CSS pixels. It has `paths` with null for each gap, a `width`, the `ends` that get large
  * markers, and the points `marked` with small ones. Those are for a curve on which dashes cannot be read, because it is
  * dense or may retrace itself.
  */
@@ -55,9 +56,12 @@ export function laidOut(pane, curve, curves) {
   const { values, width } = table;
   const [rows, key, { limits }] = [values.length / width, `${curve.feed} ${column}`, axes[curve.axis]];
   const [xs, ys] = [new Float64Array(rows), new Float64Array(rows)];
+  const [x0, y0] = [across[0], limits[0]];
+  const xScale = (area.right - area.left) / (across[1] - x0);
+  const yScale = (area.bottom - area.top) / (limits[1] - y0);
   for (let row = 0; row < rows; row++) {
-    xs[row] = pane.x(values[row * width + 1], across);
-    ys[row] = pane.y(values[row * width + column], limits);
+    xs[row] = area.left + xScale * (values[row * width + 1] - x0);
+    ys[row] = area.bottom - yScale * (values[row * width + column] - y0);
   }
   const time = (row) => values[row * width];
   const at = (row) => ({ x: xs[row], y: ys[row] });
@@ -66,7 +70,7 @@ export function laidOut(pane, curve, curves) {
     (row) => xs[row],
     (row) => ys[row],
   );
-  let points = kept.map((row) => (row === null ? null : at(row)));
+  const points = kept.map((row) => (row === null ? null : at(row)));
   const ends = { all: points, last: points.slice(-1) }[dotted]?.filter(Boolean) ?? [];
   const kind = pane.series.some((one) => one.beneath) ? "overData" : "usual";
   const ifCrowded = curves.some((one) => one.faint) ? "besideKept" : "thin";
@@ -82,16 +86,19 @@ export function laidOut(pane, curve, curves) {
     if (isTooDense || own.length > 1)
       marked = markedRows(rows, time, span, own.indexOf(curve), Math.max(own.length, 3), rank).map(at);
   }
-  if (dashes.length && !isTooDense) {
-    const step = (row) => Math.sqrt((xs[row] - xs[row - 1]) ** 2 + (ys[row] - ys[row - 1]) ** 2);
-    const distances = distancesAlong(key, rows, time, step);
-    // A straight line has no times, so it is measured from x = 0. Its dashes then stay put when its ends move.
-    const start = rows === 2 ? ((xs[0] - pane.x(0, across)) * step(1)) / (xs[1] - xs[0]) || 0 : 0;
-    kept.forEach((row, i) => points[i] && (points[i].distance = start + distances[row]));
-    const pattern = dashes.map((length) => length * em * WIDTH.usual);
-    points = cut(points, pattern, between, MOST_REPEATS).flatMap((piece) =>
-      piece.isDash ? [null, ...piece.points] : [],
-    );
-  }
-  return { points, width: lineWidth, ends, marked };
+  const line = { paths: [points], width: lineWidth, ends, marked };
+  if (!dashes.length || isTooDense) return line;
+
+  const step = (row) => Math.sqrt((xs[row] - xs[row - 1]) ** 2 + (ys[row] - ys[row - 1]) ** 2);
+  const distances = distancesAlong(key, rows, time, step);
+  // A straight line has no times, so it is measured from x = 0. Its dashes then stay put when its ends move.
+  const start = rows === 2 ? (xScale * values[1] * step(1)) / (xs[1] - xs[0]) : 0;
+  kept.forEach((row, i) => points[i] && (points[i].distance = (Number.isFinite(start) ? start : 0) + distances[row]));
+  const pattern = dashes.map((length) => length * em * WIDTH.usual);
+  const paths = [];
+  cut(points, pattern, between, MOST_REPEATS).forEach((piece, i) => {
+    if (i % PIECES_IN_PATH === 0) paths.push([]);
+    if (piece.isDash) paths.at(-1).push(...piece.points, null);
+  });
+  return { ...line, paths };
 }

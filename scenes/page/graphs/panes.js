@@ -141,12 +141,10 @@ class Pane {
   }
 
   /** A curve that has been `laidOut`, as Flot takes it. Flot's axes run over the pane's own pixels, with y up. */
-  flotSeries({ faint, color, line: { points, width } }) {
-    return {
-      color: faint ? cssColor(color).replace("rgb", "rgba").replace(")", `,${FAINT})`) : cssColor(color),
-      data: points.map((point) => point && [point.x, -point.y]),
-      lines: { show: true, lineWidth: this.ratio * width },
-    };
+  flotSeries({ faint, color, line: { paths, width } }) {
+    const ink = faint ? cssColor(color).replace("rgb", "rgba").replace(")", `,${FAINT})`) : cssColor(color);
+    const lines = { show: true, lineWidth: this.ratio * width };
+    return paths.map((path) => ({ color: ink, lines, data: path.map((point) => point && [point.x, -point.y]) }));
   }
 
   /** Draw the graph as it now is. `ratio` is the number of pixels to draw along each side of a CSS pixel. */
@@ -180,7 +178,7 @@ class Pane {
     const curves = series.filter(({ dotRadius, vertical }) => !dotRadius && !vertical);
     this.curves = curves.map((curve) => ({ ...curve, line: laidOut(this, curve, curves) }));
     // The empty first entry makes Flot call `drawUnderCurves` before any curve.
-    const data = [{ data: [], first: true }, ...this.curves.map((curve) => this.flotSeries(curve))];
+    const data = [{ data: [], first: true }, ...this.curves.flatMap((curve) => this.flotSeries(curve))];
     const { plot } = this;
     const limit = (axis, [min, max]) => axis && Object.assign(axis.options, { min, max });
     plot.setData(data);

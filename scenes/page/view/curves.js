@@ -65,7 +65,8 @@ function between(a, b, share) {
  */
 function drawDashes(batch, lens, curve, marks) {
   const { values } = feeds.get(curve.kind);
-  const step = (i) => Math.hypot(...[1, 2, 3].map((axis) => values[4 * i + axis] - values[4 * (i - 1) + axis]));
+  const squared = (at) => (values[at] - values[at - 4]) ** 2;
+  const step = (i) => Math.sqrt(squared(4 * i + 1) + squared(4 * i + 2) + squared(4 * i + 3));
   const distances = distancesAlong(curve.kind, marks.length, (i) => values[4 * i], step);
   marks.forEach((mark, i) => (mark.distance = distances[i]));
   const least = (DASH_UNIT * lens.ratio * lens.camera.distance) / lens.focal; // m
