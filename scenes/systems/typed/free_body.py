@@ -251,7 +251,8 @@ class FreeBodyDiagrams:
             tail = self._tail(one.mass, one, impact.before, depths)
             if one.mass not in self._description.bodies and math.hypot(*one.vector[:2]) < 0.2 * abs(one.vector[2]):
                 tail = tail - [0.8 * SIDEWAYS * pen.size, 0, 0]  # the weight of a point that bounces would hide it
-            pen.flat_arrow(f"impulse {k}", label, tail, scale * one.vector, IMPULSE_COLOR, 2)
+            marker = self._marker(IMPULSE_COLOR) if len(shown) > 2 * MOST_NAMED else None
+            pen.flat_arrow(f"impulse {k}", label, tail, scale * one.vector, IMPULSE_COLOR, 2, marker)
 
 
 def _longest(diagram: FreeBody) -> float:
