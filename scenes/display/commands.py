@@ -8,8 +8,9 @@ from physics.analysis.theory import formulas
 from physics.model import Array
 from physics.model.doubts import doubt
 from physics.model.parameters import Parameter
-from physics.translation import tr
+from physics.translation import BETWEEN_NUMBERS, joined, tr, translated
 from scenes.declare import Camera
+from scenes.declare.text.wording import setting
 from scenes.declare.view import CAMERA_NUMBERS, TOOLS
 from scenes.display.document import Document
 from scenes.display.language import choose_language, offered_languages
@@ -24,6 +25,7 @@ from scenes.session.save import save
 from scenes.session.session import Session
 
 MAX_FILE_NAME = 80  # characters
+MOST_DRAGGED = 3  # values that are read out; dragging a chain changes one for each link
 BROWSER_PROBLEMS = {  # the message for each problem that the page can report
     "no-video": tr("This browser cannot record video. Chrome, Edge and Firefox can."),
     "no-picture": tr("This browser cannot take a picture of the page. Chrome, Edge and Firefox can."),
@@ -127,7 +129,17 @@ class Commands:
         eye, ray = from_view(pull[0]), from_view(pull[1])
         grip = int(pull[2])
         valid = _is_line_of_sight(eye, ray) and not self._experiment.playback.running
-        return partial(self._session.limits.drag, eye, ray, grip) if valid else None
+        return partial(self._move_grip, eye, ray, grip) if valid else None
+
+    def _move_grip(self, eye: Array, ray: Array, grip: int) -> None:
+        """Drag a grip, and tell the page the values that this has changed. The keyboard's crosshair reads them out."""
+        before = self._experiment.system.values
+        self._session.limits.drag(eye, ray, grip)
+        system, hidden = self._experiment.system, self._session.limits.hidden
+        changed = [name for name, value in system.values.items() if value != before[name] and name not in hidden]
+        if changed:
+            settings = [setting(system, name) for name in changed[:MOST_DRAGGED]]
+            self._page.tell("dragged", translated(joined(BETWEEN_NUMBERS, settings)))
 
     def _point(self, sight: Any) -> Action | None:
         """A click along a line of sight. If it hits nothing there is no action, so any message stays on the screen."""

@@ -244,6 +244,9 @@ class Tab:
                     continue
                 elif what == "narrate":
                     action = self._narration().action(value)
+                elif what == "reduce-motion":
+                    self.session.reduce_motion()
+                    continue
                 elif what == "measure":
                     action = self._measuring_tools().action(*value)
                 elif isinstance(what, str) and what.startswith("answer-"):

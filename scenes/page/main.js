@@ -14,6 +14,7 @@ import { offerDraft, showDraft, showMark, showSetAside, startEditor } from "./co
 import { startFiles, stopSending } from "./controls/files.js";
 import { startGallery } from "./controls/gallery.js";
 import { HOMEWORK_REACTIONS, startHomework } from "./homework/homework.js";
+import { keepFocus, keepFocusInSight, startFocus } from "./input/focus.js";
 import { pollGamepads } from "./input/gamepad.js";
 import { panes } from "./graphs/panes.js";
 import { holdEscape, startKeys, toggleFullScreen, toggleHelp } from "./input/keys.js";
@@ -29,8 +30,11 @@ import { reconnect } from "./link/connection.js";
 import { runLoop, wake } from "./link/loop.js";
 import { connect, flush, notify, send } from "./link/messages.js";
 import { startPlots } from "./input/plots.js";
+import { placePlotCrosshairs, startPlotKeys } from "./input/plot_keys.js";
 import { startPointer } from "./input/pointer.js";
-import { element, extendFeed, feeds, published, readStyle, state } from "./link/state.js";
+import { offerScrollers } from "./input/scrollers.js";
+import { placeViewCrosshairs, startViewKeys } from "./input/view_keys.js";
+import { element, extendFeed, feeds, published, readStyle, reducedMotion, state } from "./link/state.js";
 import { showText, tr } from "./link/translation.js";
 import { noteMotion } from "./view/arrangement.js";
 import { reveal } from "./view/scrolling.js";
@@ -38,7 +42,7 @@ import { hasOutgrownItsBox } from "./view/stage.js";
 import { drawView, glideCamera, startView, viewport } from "./view/viewport.js";
 import { startStopwatch } from "./tools/stopwatch.js";
 import { showTimeMarks } from "./controls/time_marks.js";
-import { startWidgets, updateWidgets } from "./controls/widgets.js";
+import { roleBearer, startWidgets, updateWidgets } from "./controls/widgets.js";
 
 const SHORTEST_FRAME_MS = 10; // a 144 Hz screen need not cost Python 144 frames a second
 const SLOW_FRAME_MS = 55; // if frames keep taking longer than this, the view is drawn at a lower resolution
@@ -85,6 +89,7 @@ const REACTIONS = {
   setUp: noteMotion,
   preset: (name) => name && noteMotion(), // it has no name once a slider has moved
   link: showLink,
+  pageTitle: (title) => published || (document.title = `${title} – Precess`),
   withheld: showLimits,
   draft: showDraft,
   mark: showMark,
@@ -136,11 +141,13 @@ function apply({ add = [], set = [], tell = [], feeds: tables = [], save = [], r
     document.body.classList.remove("starting");
   }
   for (const [parent, markup] of add) element(parent).insertAdjacentHTML("beforeend", markup);
-  for (const [id, name, value] of set) element(id)[name] = value;
+  const isAria = ([, name]) => name.startsWith("aria"); // these wait until the frame's widgets have been made
+  for (const [id, name, value] of set.filter((change) => !isAria(change))) element(id)[name] = value;
   for (const table of tables) extendFeed(...table);
   for (const [piece] of save) takePiece(piece);
   applyChanges(vpython);
   updateWidgets(add.length > 0);
+  for (const [id, name, value] of set.filter(isAria)) roleBearer(element(id))[name] = value || null;
   Object.assign(state, Object.fromEntries(tell));
   for (const [name, value] of tell) REACTIONS[name]?.(value);
   if (first) showCard();
@@ -187,10 +194,12 @@ function tick(now, elapsed) {
   if (now > checkedAt + CHECK_FIT_EVERY_MS) {
     checkedAt = now;
     resized ||= hasOutgrownItsBox();
+    offerScrollers();
   }
   if (resized) {
     shapeStage();
     if (projector) showCard();
+    offerScrollers();
   }
   const ratio = isRecording() ? captureRatio() : devicePixelRatio;
   const takeTurns = state.running && interval > ALTERNATE_GRAPHS_MS;
@@ -201,8 +210,12 @@ function tick(now, elapsed) {
   if (glideCamera(elapsed) || frame || resized || isRecording()) {
     drawView(ratio * viewport.detail);
     recordFrame();
+    placeViewCrosshairs();
+    placePlotCrosshairs();
     wake();
   }
+  keepFocus();
+  if (resized) keepFocusInSight();
   resized = false;
 }
 
@@ -221,6 +234,7 @@ function onOpen() {
   isNewConnection = true;
   incoming = null;
   offerLanguages();
+  if (reducedMotion.matches) send("reduce-motion");
   stopSending();
   offerDraft();
 }
@@ -293,7 +307,10 @@ function start() {
   startWidgets();
   startPointer();
   startPlots();
+  startFocus();
   startKeys();
+  startViewKeys();
+  startPlotKeys();
   startStopwatch();
   startFiles();
   startLab();

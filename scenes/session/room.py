@@ -16,6 +16,7 @@ class Room:
     text_size: float = 1.0
     bare: bool = False  # The controls are hidden.
     blank: bool = False  # The screen is dark, and the clock waits.
+    reduces_motion: bool = False  # A scene that is opened waits to be run.
     panel: str = "main"  # This panel of the controls is open.
     card: str = ""  # This formula is at the top of the Theory tab, and a projector's window follows it.
     cited: tuple[str, ...] = ()  # These formulas are marked and scrolled into view.

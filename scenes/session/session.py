@@ -148,6 +148,14 @@ class Session:
         else:
             self.teacher.click(direction)
 
+    def reduce_motion(self) -> None:
+        """Have scenes wait to be run, as a browser asks. A tour goes on, and so does a run that a page has shown."""
+        playback = self.experiment.playback
+        if not (self._tour or playback.furthest):
+            self.room.reduces_motion = True
+            playback.run(False)
+            self.version += 1
+
     def show_lab(self) -> None:
         """Open the Lab tab, with its graphs."""
         self.room.show_panel("lab")

@@ -119,6 +119,10 @@ class Drawing(ABC, Generic[S]):
         """The initial conditions that move a grip from where it is to a line of sight. `ray` is a unit vector."""
         return {}
 
+    def takes_clicks(self, layers: Set[str]) -> bool:
+        """Whether a click anywhere in the view can choose a start."""
+        return False
+
     def clicked(self, eye: Array, ray: Array, layers: Set[str]) -> dict[str, float]:
         """The initial conditions that a click along this line of sight asks for, if any."""
         return {}

@@ -81,9 +81,9 @@ class ValueControls:
         def take(typed: str) -> None:
             write(read_value(name, typed, parameter(), as_shown=True))
 
-        number_box(form, row, f"lab-{name}", label, lambda: parameter().shown_in, read, take, FITTED_DIGITS)
+        text = number_box(form, row, f"lab-{name}", label, lambda: parameter().shown_in, read, take, FITTED_DIGITS)
         if parameter().has_slider:
-            form.slider(row, f"lab-{name}", label, track, read, write)
+            form.slider(row, f"lab-{name}", label, track, read, write, text)
         return row
 
     def _add_parameter(self, name: str) -> None:

@@ -34,6 +34,8 @@ class ChaosControls:
     def __init__(self, form: Form, parent: str, experiment: Experiment, offer: Offer) -> None:
         self._form, self._offer = form, offer
         self._experiment = experiment
+        self._click_zooms = False  # This is for someone who cannot drag a box, and holds only in this tab.
+        form.watch(lambda: form.page.tell("clickZooms", self._click_zooms))
         system = experiment.system
         self._column_titles = {name: column.label for name, column in system.columns.items()}
         self._parameter_titles = {name: one.label for name, one in system.parameters().items()}
@@ -77,6 +79,13 @@ class ChaosControls:
         self._form.tick_box(parent, name, label, is_showing, partial(experiment.show_large, name))
         settings = self._add_settings(parent, is_showing)
         self._form.page.add(settings, "", escaped(hint), "p")
+        self._form.tick_box(
+            settings,
+            f"{name}-click-zooms",
+            tr("A click zooms in instead"),
+            read=lambda: self._click_zooms,
+            write=partial(setattr, self, "_click_zooms"),
+        )
         return settings
 
     def _add_menu(

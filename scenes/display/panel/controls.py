@@ -6,6 +6,7 @@ from functools import partial
 from physics.model.values import read_value
 from physics.translation import tr, tr_context
 from scenes.declare.scene import CAMERA_TITLES
+from scenes.declare.text.wording import phrase
 from scenes.declare.view import CAMERA_NUMBERS, VIEW_NUMBERS, view_number
 from scenes.display.panel.form import Form
 from scenes.display.panel.menus import add_menus
@@ -18,6 +19,7 @@ from scenes.session.experiment import Experiment
 from scenes.session.room import Room
 from scenes.session.session import Session
 
+TIME_DIGITS = 4
 THEMES = {"dark": tr("Dark theme"), "light": tr("Light theme")}
 TEXT_SIZES = {"1.0": tr("Normal text"), "1.15": tr("Large text"), "1.3": tr("Larger text"), "1.5": tr("Largest text")}
 
@@ -39,7 +41,15 @@ def add_timeline(form: Form, experiment: Experiment) -> None:
     """Add the time slider. It has a form of its own, since it is the only control that moves by itself."""
     playback = experiment.playback
     row = form.row("timeline", tr("Time"), "inline")
-    form.slider(row, "time", tr("Time"), lambda: Track(0, playback.furthest), lambda: playback.wanted, playback.seek)
+    form.slider(
+        row,
+        "time",
+        tr("Time"),
+        track=lambda: Track(0, playback.furthest),
+        read=lambda: playback.wanted,
+        write=playback.seek,
+        spoken=lambda: phrase(playback.wanted, experiment.motion.units.time, TIME_DIGITS),
+    )
 
 
 def add_shared(form: Form, session: Session) -> None:
@@ -78,6 +88,12 @@ def _add_derivation(form: Form, session: Session, is_offered: bool) -> None:
     form.button("derivation-buttons", "derivation-close", "×", experiment.toggle_derivation, tr("Hide the derivation"))
 
 
+def _waits_to_start(session: Session) -> bool:
+    """Whether a scene has opened paused, because the viewer prefers reduced motion. A lesson has its own hints."""
+    playback = session.experiment.playback
+    return session.room.reduces_motion and not (playback.running or playback.wanted or session.teacher.lesson)
+
+
 def _add_playback(form: Form, session: Session) -> None:
     """Add Run, Back, Step, Reset and the speed."""
     experiment = session.experiment
@@ -88,6 +104,7 @@ def _add_playback(form: Form, session: Session) -> None:
     form.button("transport", "step-back", tr_context("playback", "Back"), back, tr_context("playback", "Step back"))
     form.button("transport", "step", tr_context("playback", "Step"), on)
     form.button("transport", "reset", tr_context("playback", "Reset"), experiment.reset)
+    form.show_while("waiting-to-start", lambda: _waits_to_start(session))
     speed = replace(VIEW_NUMBERS["speed"], unit="×")
     number_control(
         form,
@@ -108,6 +125,7 @@ def point_camera(experiment: Experiment, name: str) -> None:
 
 def _add_cameras(form: Form, experiment: Experiment) -> None:
     """Add a button for each of the scene's named views, and the zoom."""
+    form.watch(lambda: form.page.tell("takesClicks", experiment.motion.drawing.takes_clicks(experiment.view.layers)))
     for name in experiment.scene.cameras:
         point = partial(point_camera, experiment, name)
         label, in_full = CAMERA_TITLES[name]

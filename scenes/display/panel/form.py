@@ -154,9 +154,10 @@ class Form:
         track: Callable[[], Track],
         read: Callable[[], float],
         write: Callable[[float], object],
+        spoken: Callable[[], str],
     ) -> None:
-        """Add a slider. `track` returns its present range, which may depend on other values."""
-        widget, _ = self._make("slider", parent, name, label, min=0, max=POSITIONS, step=1)
+        """Add a slider. `track` returns its present range, and `spoken` its value and unit for a screen reader."""
+        widget, slot = self._make("slider", parent, name, label, min=0, max=POSITIONS, step=1)
         shown_track: Track | None = None
 
         def handle(value: object) -> Action | None:
@@ -170,6 +171,8 @@ class Form:
             if track() != shown_track or track().value(widget.value) != read():
                 _set_if_changed(widget, "value", track().position(read()))
             shown_track = track()
+            self.page.set(slot, "ariaValueNow", str(widget.value))
+            self.page.set(slot, "ariaValueText", translated(spoken()))
 
         self.sliders.add(widget.idx)
         self.handlers[widget.idx] = handle
@@ -177,9 +180,9 @@ class Form:
 
     def text_box(
         self, parent: str, name: str, label: str, read: Callable[[], str], write: Callable[[str], object]
-    ) -> None:
-        """Add a box for typed text. `write` is called when the user has finished typing."""
-        widget, _ = self._make("winput", parent, name, label, type="string")  # a numeric one would evaluate its text
+    ) -> str:
+        """Add a box for typed text, and return its element. `write` is called when the user has finished typing."""
+        widget, slot = self._make("winput", parent, name, label, type="string")  # a numeric one would evaluate its text
 
         def handle(value: object) -> Action:
             typed = _checked(value, str)
@@ -188,3 +191,4 @@ class Form:
 
         self.handlers[widget.idx] = handle
         self.watch(lambda: _set_if_changed(widget, "text", translated(read())))
+        return slot

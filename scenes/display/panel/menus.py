@@ -42,6 +42,7 @@ def _button_name(card: str) -> str:
 def _show_title(form: Form, title: str, card: str) -> None:
     """Set the page's title, and name the card that gets the focus when the gallery opens."""
     form.page.text("title", title)
+    form.page.tell("pageTitle", translated(title))
     form.page.tell("currentCard", _button_name(card))
 
 

@@ -11,7 +11,7 @@ from physics.model.parameters import Parameter, Unit
 from physics.model.values import read_value
 from physics.translation import translated
 from scenes.declare import Scene
-from scenes.declare.text.wording import phrase
+from scenes.declare.text.wording import phrase, with_unit
 from scenes.display.panel.form import Form
 from scenes.display.panel.sliders import Track
 
@@ -41,10 +41,11 @@ def number_box(
     read: Callable[[], float],
     take: Callable[[str], object],
     least_digits: int = 4,
-) -> None:
+) -> Callable[[], str]:
     """Add a text box for a number. `take` is given the typed text, which it must read and act on.
 
-    The box shows every figure that was typed, whether in the box or in a file.
+    The box shows every figure that was typed, whether in the box or in a file. This returns the function that
+    writes its text, which is also what the number's slider says.
     """
     typed_value, typed_digits = math.nan, 0
 
@@ -61,7 +62,9 @@ def number_box(
         typed_value = read()
         typed_digits = min(sum(map(str.isdigit, figures[0])), MAX_DIGITS) if figures else 0
 
-    form.text_box(row, name, label, text, write)
+    slot = form.text_box(row, name, label, text, write)
+    form.watch(lambda: form.page.set(slot, "ariaLabel", translated(with_unit(label, unit().name))))
+    return text
 
 
 def number_control(
@@ -85,7 +88,7 @@ def number_control(
     def take(typed: str) -> None:
         write(parse(typed) if parse else read_value(name, typed, parameter, as_shown=True))
 
-    number_box(form, row, name, parameter.label, lambda: parameter.shown_in, read, take)
+    text = number_box(form, row, name, parameter.label, lambda: parameter.shown_in, read, take)
     if parameter.has_slider:
-        form.slider(row, name, parameter.label, track or (lambda: fixed), read, write)
+        form.slider(row, name, parameter.label, track or (lambda: fixed), read, write, text)
     return row

@@ -77,7 +77,7 @@ def _add_tab(form: Form, session: Session, parent: str, name: str, title: str) -
 
     def mark() -> None:
         panel = open_panel(session)
-        form.page.set(slot, "className", "button current" if WITHIN.get(panel, panel) == name else "button")
+        form.page.set(slot, "ariaCurrent", "true" if WITHIN.get(panel, panel) == name else "")
 
     form.watch(mark)
     form.show_while(slot, lambda: _has_panel(session, name))

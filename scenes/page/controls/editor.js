@@ -2,6 +2,7 @@
 //
 // The text area's own letters are transparent. A copy of the text under it, the mirror, shows them with highlighting.
 
+import { leaveBox } from "../input/focus.js";
 import { flush, send, sendLatest } from "../link/messages.js";
 import { create, element, state } from "../link/state.js";
 import { tr } from "../link/translation.js";
@@ -71,7 +72,7 @@ export function startEditor() {
     sendLatest("draft", () => draft.value);
   });
   draft.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") draft.blur(); // so that the keys and the clicker work again
+    if (event.key === "Escape") leaveBox(draft); // so that the keys and the clicker work again
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
     event.preventDefault();
     send("apply");

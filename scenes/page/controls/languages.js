@@ -1,22 +1,13 @@
 // Tells Python which languages the browser prefers, and offers the menu of languages.
 
 import { send } from "../link/messages.js";
-import { create } from "../link/state.js";
+import { create, unlessRefused } from "../link/state.js";
 import { followMarkup, retranslate } from "../link/translation.js";
 
 const STORAGE_KEY = "precess language";
 
 // One menu is in the help dialog. A touch screen has no such dialog, so it has another among the display's settings.
 const menus = () => document.querySelectorAll(".language-menu");
-
-/** The result of `act()`, or null if the browser refuses it, as it may refuse storage or a language's tag. */
-function unlessRefused(act) {
-  try {
-    return act();
-  } catch {
-    return null;
-  }
-}
 
 const decimalMark = (tag) => (unlessRefused(() => (0.5).toLocaleString(tag))?.includes(",") ? "," : ".");
 

@@ -11,4 +11,7 @@ export function showLimits(withheld) {
   // The theme and the size of the text stay free, so without the Show tab they are on the File panel.
   const home = element(withheld.includes("show") ? "display-in-sheet" : "panel-show");
   if (element("display-section").parentElement !== home) home.append(element("display-section"));
+  // So does the camera.
+  const cameras = withheld.includes("show") ? home : element("camera-section");
+  if (element("turning").parentElement !== cameras) cameras.prepend(element("turning"));
 }

@@ -1,6 +1,8 @@
 // Adapts VPython's widgets to this page. They get our styles, labels for screen readers, touch, and prompt events.
 
 import { onWidget, widgetIn } from "../vpython/adapter.js";
+import { leaveBox, usesKeyboard } from "../input/focus.js";
+import { ARROWS, takeKeys } from "../input/gestures.js";
 import { send, sendLatest } from "../link/messages.js";
 import { element } from "../link/state.js";
 import { reveal } from "../view/scrolling.js";
@@ -8,11 +10,13 @@ import { clamp } from "../view/vectors.js";
 
 const MOUSE_SLIP = 3; // pixels that the mouse may move on a slider's handle before the handle follows
 const FINGER_SLIP = 12;
+const LONG_STEP = 0.05; // the share of its range by which Shift and an arrow key move a slider
 
 // While a pointer holds a slider, this is {widget, value}. Until the slider first moves it also has `from`, the x at
 // which the pointer came down, and `tapped`, which says that this was on the track and not on the handle.
 let dragged = null;
 const edited = new WeakSet(); // the boxes whose text has been changed by the user, and not sent yet
+let entered = null; // the box in which Enter was the last key; its text stays selected when Python rewrites it
 
 /**
  * Send a box's text once. VPython reports it at Enter, at each repeat of that key, and when the box loses the focus.
@@ -69,17 +73,20 @@ function adoptSlider(slot) {
     send("release");
   });
   handle.addEventListener("blur", () => send("release"));
-  const box = slot.parentElement.querySelector("input");
-  const describe = () => {
-    handle.ariaValueNow = widget.value;
-    handle.ariaValueText = box?.value ?? null;
-  };
-  for (const type of ["focus", "keyup"]) handle.addEventListener(type, describe);
-  Object.assign(handle, { role: "slider", ariaValueMin: 0, ariaValueMax: widget.max, ariaValueNow: 0 });
+  takeKeys(handle, ({ key, shiftKey }) => {
+    if (!shiftKey || !(key in ARROWS)) return null;
+    const [across, down] = ARROWS[key];
+    return () => {
+      widget.value = clamp(widget.value + (across - down) * LONG_STEP * widget.max, 0, widget.max);
+      sendLatest(widget.idx, widget.value);
+    };
+  });
+  handle.removeAttribute("href"); // jQuery UI makes it a link
+  Object.assign(handle, { role: "slider", tabIndex: 0, ariaValueMin: 0, ariaValueMax: widget.max, ariaValueNow: 0 });
   return handle;
 }
 
-/** Make a text box select its text when it gets the focus, and give up the focus at Enter or Escape. */
+/** Make a text box select its text when it gets the focus. Escape leaves it, and so does Enter after a click. */
 function adoptBox(input) {
   Object.assign(input, { autocomplete: "off", spellcheck: false });
   let before = "";
@@ -94,17 +101,24 @@ function adoptBox(input) {
       input.value = widgetIn(input.parentElement).text;
       edited.delete(input);
     }
-    if (key === "Escape" || key === "Enter") input.blur(); // so that the keys and the clicker work again
+    if (key === "Escape" || (key === "Enter" && !usesKeyboard())) leaveBox(input);
   });
+  input.addEventListener("keydown", ({ key }) => (entered = key === "Enter" && usesKeyboard() ? input : null));
   // VPython does not report an empty box, so its old text is put back here.
   input.addEventListener("blur", () => {
+    entered = null;
     if (!input.value.trim()) widgetIn(input.parentElement).text = before;
   });
 }
 
+/** The element that has an element's role. For one that holds a widget, it is that widget's control. */
+export const roleBearer = (part) =>
+  part.matches("[data-name]") ? part.querySelector("[role=slider], button, input, select") : part;
+
 /** Call this after each frame's changes. `anyNew` says whether the frame has added elements. */
 export function updateWidgets(anyNew) {
   if (dragged) dragged.widget.value = dragged.value; // the frame may have set an older value
+  if (entered && usesKeyboard()) entered.select();
   if (!anyNew) return;
   for (const slot of document.querySelectorAll("[data-name]:not([data-adopted])")) {
     slot.dataset.adopted = "";

@@ -1,5 +1,6 @@
 // The choices, the boxes for typed answers, and the list of a sheet's steps.
 
+import { leaveBox, usesKeyboard } from "../input/focus.js";
 import { flush, send } from "../link/messages.js";
 import { create, element, state } from "../link/state.js";
 import { showText, tr } from "../link/translation.js";
@@ -11,7 +12,6 @@ const SIGNS = { answered: "●", unreadable: "!", right: "✓", wrong: "✗" };
 let pause = null; // the timer that runs while the student is typing
 let sent = 0; // how many texts this page has sent; Python returns each one's number as `state.textsTaken`
 let wasCut = false; // whether the last text that was put into the box for sentences did not fit
-let tapped = null; // the letter of the choice that had the focus when it was pressed
 
 /** Whether Python has yet to answer the last key that was pressed in a box. */
 export const isUnderWay = () => sent > (state.textsTaken ?? 0);
@@ -82,16 +82,7 @@ export function showStandings({ steps, present }) {
 function choose({ target }) {
   const button = target.closest("button");
   if (!button) return;
-  tapped = button === document.activeElement ? button.value : null;
   send("answer-choice", [Number(button.dataset.step), button.value]);
-}
-
-/** The choices are written anew after a tap, which would leave a keyboard's user at the top of the page. */
-function restoreFocus() {
-  if (tapped && document.activeElement === document.body) {
-    element("choices").querySelector(`[value=${tapped}]`)?.focus({ preventScroll: true });
-  }
-  tapped = null;
 }
 
 /** On a phone, the keyboard leaves room for the question and its box only if they are at the top of the screen. */
@@ -106,17 +97,16 @@ function makeRoom({ target }) {
 
 export function startAnswers() {
   element("choices").addEventListener("click", choose);
-  new MutationObserver(restoreFocus).observe(element("choices"), { childList: true });
   for (const box of [element("number-answer"), element("text-answer")]) {
     box.addEventListener("input", onInput);
     box.addEventListener("blur", stopTyping);
     box.addEventListener("focus", makeRoom);
-    box.addEventListener("keydown", ({ key }) => key === "Escape" && box.blur());
+    box.addEventListener("keydown", ({ key }) => key === "Escape" && leaveBox(box));
   }
   element("text-answer").addEventListener("beforeinput", noteCut);
   element("number-answer").addEventListener("keydown", ({ key, target }) => {
     if (key !== "Enter") return;
     stopTyping();
-    if (matchMedia("(pointer: coarse)").matches) target.blur(); // which puts the keyboard away
+    if (matchMedia("(pointer: coarse)").matches && !usesKeyboard()) target.blur(); // which puts the keyboard away
   });
 }

@@ -72,7 +72,7 @@ function sendName() {
 
 /** Escape has closed a dialog. The one that asks for the name from which the values are drawn must stay. */
 function onClose({ target }) {
-  if (state.dialog.id !== target.id || target.open) return;
+  if (state.dialog?.id !== target.id || target.open) return;
   if (state.dialog.isRequired && target.id === "naming") target.showModal();
   else send("answer-dialog", "");
 }

@@ -1,11 +1,12 @@
 // Keyboard shortcuts. A presentation clicker is a keyboard too, so it is handled here.
 
 import { send } from "../link/messages.js";
-import { create, element, inNotebook, published } from "../link/state.js";
+import { create, element, inNotebook, published, unlessRefused } from "../link/state.js";
 import { showText, tr } from "../link/translation.js";
 import { pressStopwatch } from "../tools/stopwatch.js";
 import { savePicture, toggleVideo } from "../view/capture.js";
-import { moveCamera } from "../view/viewport.js";
+import { focusWhenShown, leaveBox, usesKeyboard } from "./focus.js";
+import { ARROWS, ownAction } from "./gestures.js";
 
 const hasWindow = !published && !inNotebook; // the lecturer's own, in which any key may be ours
 
@@ -75,8 +76,6 @@ const KEYS = [
   { does: () => tr("Light or dark theme"), keys: { t: command("theme") } },
   { does: () => tr("This list"), keys: { "?": toggleHelp } },
 ];
-// How far each arrow key turns the camera (rad) while the view has the focus.
-const TURNS = { ArrowLeft: [0.06, 0], ArrowRight: [-0.06, 0], ArrowUp: [0, -0.06], ArrowDown: [0, 0.06] };
 // What clickers send, and the key that each stands for in a lesson.
 const CLICKER = {
   ArrowLeft: "PageUp",
@@ -88,8 +87,11 @@ const CLICKER = {
 const ALIASES = { "=": "+", "<": ",", ">": "." };
 const KEYS_BY_POSITION = { Period: ".", Comma: ",", Slash: "?" };
 const UNUSED_BY_TEXT_BOXES = ["PageUp", "PageDown", "ArrowUp", "ArrowDown", "F5"];
+const PRESSED_BY_SPACE = "button, summary, select, [type=checkbox], [type=radio]";
+const ADJUSTED_BY_ARROWS = "select, [role=slider], [data-scrolls], dialog *";
+const STORAGE_KEY = "precess single keys";
 
-let tabbed = false; // whether the Tab key moved the focus, in which case the arrows adjust the focused control
+let isClicking = false; // whether a clicker has been used since Tab was, in which case the arrows are the clicker's
 
 /**
  * The key's name, with letters in lower case. On a Greek or Cyrillic layout it is the Latin key in the same position.
@@ -101,22 +103,36 @@ function keyOf({ key = "", code }) {
   return key.toLowerCase();
 }
 
+/** Whether the arrows adjust the control that has the focus, even in a lesson. */
+const isAdjusting = () => usesKeyboard() && !isClicking;
+
+/** Whether a text box takes a key. Space would only erase a value that Tab or Enter has selected, so it still runs. */
+function isTyped(box, key) {
+  if (!box.matches("input[type=text]") || UNUSED_BY_TEXT_BOXES.includes(key)) return false;
+  const isSelected = box.value && box.selectionEnd - box.selectionStart === box.value.length;
+  return !(key === " " && usesKeyboard() && isSelected && box.matches(".winput *"));
+}
+
 /** The shortcut for a key event, as {act, repeats}. There is none if the key should be left to the browser. */
 function shortcutFor(event) {
   let key = keyOf(event);
   const { target } = event;
   if (target.matches("textarea, #number-answer, #student-name") && element("blank").hidden) return null;
-  const typing = target.matches("input[type=text]");
-  if ((event.ctrlKey || event.metaKey) && key === "z" && !event.shiftKey && !typing) return { act: command("undo") };
-  if (event.ctrlKey || event.metaKey || event.altKey || (typing && !UNUSED_BY_TEXT_BOXES.includes(key))) return null;
+  const isUndo = (event.ctrlKey || event.metaKey) && key === "z" && !event.shiftKey;
+  if (isUndo && !target.matches("input[type=text]")) return { act: command("undo") };
+  if (event.ctrlKey || event.metaKey || event.altKey || isTyped(target, key)) return null;
   if (!element("blank").hidden && key !== "Shift") return { act: command("blank") };
   if (document.querySelector("dialog[open]:not(#help)") || (element("help").open && key === "Escape")) return null;
-  if (key in TURNS && target.id === "view") return { act: () => moveCamera(...TURNS[key]), repeats: true };
-  if (key === "Enter" && target.matches("input")) return { act: () => target.click() }; // Space only runs and pauses
+  if (key === " " && (usesKeyboard() || element("help").open) && target.matches(PRESSED_BY_SPACE)) return null;
+  if (key === "Enter" && target.matches("input")) return { act: () => target.click() };
+  const inLesson = !element("lesson").hidden;
+  const isClickers = inLesson && key in ARROWS && (isClicking || (target.matches(".ui-slider *") && !usesKeyboard()));
+  const own = event.type === "keydown" && !isClickers && ownAction(event);
+  if (own) return { act: own, repeats: key in ARROWS };
   // A student has no clicker, so the arrows move a tool's handle however it got the focus.
-  const takesArrows = (tabbed && target.matches("select, [role=slider]")) || (published && target.matches(".handle"));
-  const adjusting = key in TURNS && takesArrows;
-  if (!element("lesson").hidden && !adjusting) key = CLICKER[key] ?? key;
+  const takesArrows = (isAdjusting() && target.matches(ADJUSTED_BY_ARROWS)) || (published && target.matches(".handle"));
+  if (key.length === 1 && key !== " " && !element("single-keys").checked) return null;
+  if (inLesson && !(key in ARROWS && takesArrows)) key = CLICKER[key] ?? key;
   key = ALIASES[key] ?? key;
   const found = KEYS.find(({ keys }) => Object.hasOwn(keys, key));
   return found && { act: found.keys[key], repeats: found.repeats };
@@ -129,38 +145,48 @@ function shortcutFor(event) {
 function guardMenu({ target, key, ctrlKey, metaKey, altKey }) {
   const chooses = /^(.|Home|End|Arrow\w+)$/u.test(key) && !(ctrlKey || metaKey || altKey);
   const wouldChangeLesson = !element("lesson").hidden || target.closest("#lessons");
-  return chooses && wouldChangeLesson && !tabbed && target.matches("select") ? { act: () => target.blur() } : null;
+  const isGuarded = chooses && wouldChangeLesson && !usesKeyboard() && target.matches("select");
+  return isGuarded ? { act: () => target.blur() } : null;
 }
 
 /**
  * Carry out a shortcut. This runs before any widget sees the key and hides it from them, so that nothing acts twice.
  */
 function onKey(event) {
-  tabbed ||= event.key === "Tab";
+  if (event.key === "Tab") isClicking = false;
   const found = shortcutFor(event) ?? guardMenu(event);
   if (!found) return;
   event.preventDefault();
   event.stopPropagation();
   if (event.type !== "keydown" || (event.repeat && !found.repeats)) return;
-  // The clicker is in use, so the focus must not stay where its arrows would adjust something.
-  if (event.target.matches("input[type=text]") || event.key.startsWith("Page")) {
-    event.target.blur();
-    tabbed = false;
-  }
+  // The clicker is in use, so its other keys must not go into a box, and its arrows must not adjust anything.
+  const isPaging = event.key.startsWith("Page");
+  if (event.target.matches("input[type=text]") && event.key !== " ") leaveBox(event.target);
+  else if (isPaging && !usesKeyboard()) event.target.blur();
+  isClicking ||= isPaging && hasWindow;
   found.act();
 }
 
 /** Take the focus from a menu after a choice, or the next key would choose again. A keyboard user's menu keeps it. */
 function leaveMenu({ target }) {
-  if (!target.matches("select") || (tabbed && !target.closest("#lessons"))) return;
-  target.blur();
-  tabbed = false;
+  if (!target.matches("select")) return;
+  if (!usesKeyboard()) target.blur();
+  else if (target.closest("#lessons")) focusWhenShown(element("lesson"));
+}
+
+/** Let the shortcuts that are single characters be turned off, since speech input can set them off by accident. */
+function rememberSingleKeys() {
+  const box = element("single-keys");
+  const recall = () => (box.checked = unlessRefused(() => localStorage[STORAGE_KEY]) !== "off");
+  recall();
+  addEventListener("storage", recall);
+  box.onchange = () => unlessRefused(() => (localStorage[STORAGE_KEY] = box.checked ? "on" : "off"));
 }
 
 export function startKeys() {
   for (const type of ["keydown", "keyup"]) addEventListener(type, onKey, true);
-  addEventListener("pointerdown", () => (tabbed = false), true);
   addEventListener("change", leaveMenu, true);
+  rememberSingleKeys();
   fillHelp();
 }
 

@@ -3,10 +3,12 @@
 
 import { panes } from "../graphs/panes.js";
 import { send, sendLatest } from "../link/messages.js";
+import { state } from "../link/state.js";
 import { clamp } from "../view/vectors.js";
 import { CLICK_SLIP, isZooming, scrolledPixels } from "./gestures.js";
 
 const ZOOM_PER_PIXEL = 0.002; // the logarithm of the zoom for each pixel scrolled
+const ZOOM_PER_CLICK = 3;
 
 /** The pointer's position in the pane's own pixels. These differ from the window's while a video shrinks the stage. */
 function pointerIn({ box, width, height }, { clientX, clientY }) {
@@ -21,10 +23,10 @@ function pointerIn({ box, width, height }, { clientX, clientY }) {
 const insideAxes = ({ frame: { area } }, [x, y]) => [clamp(x, area.left, area.right), clamp(y, area.top, area.bottom)];
 
 /** The range of the horizontal axis, and that of the vertical one. */
-const shownRanges = ({ frame }) => [frame.across, frame.axes[0].limits];
+export const shownRanges = ({ frame }) => [frame.across, frame.axes[0].limits];
 
 /** The plotted values at a position in the pane. */
-function valuesAt(pane, [x, y]) {
+export function valuesAt(pane, [x, y]) {
   const { area } = pane.frame;
   const [across, up] = shownRanges(pane);
   const along = ([low, high], share) => low + share * (high - low);
@@ -42,8 +44,42 @@ function ranges(pane, from, to) {
   );
 }
 
+/** Multiply the plot's ranges by `scale`, keeping the values at one position where they are. */
+export function zoomAbout(pane, position, scale) {
+  const middle = valuesAt(pane, position);
+  const zoomed = shownRanges(pane).map((ends, k) => ends.map((end) => middle[k] + scale * (end - middle[k])));
+  sendLatest("zoom", [pane.number, ...zoomed]);
+}
+
+/** Pick the point at a position, or on the lab's graphs go to that moment. */
+export function choosePoint(pane, position) {
+  if (pane.layout.ofLab) send("go-to", valuesAt(pane, position)[0]);
+  else send("pick", [pane.number, valuesAt(pane, position)]);
+}
+
+/** Zoom to the box between two corners, or on the lab's graphs choose that stretch of time. */
+export function chooseBox(pane, from, to) {
+  if (!pane.layout.ofLab) send("zoom", [pane.number, ...ranges(pane, from, to)]);
+  else if (Math.abs(to[0] - from[0]) >= CLICK_SLIP) send("stretch", [valuesAt(pane, from)[0], valuesAt(pane, to)[0]]);
+}
+
+/** Put the band between two corners. On the lab's graphs it has the whole height. */
+export function showBand({ box, layout, frame: { area } }, from, to) {
+  if (layout.ofLab)
+    [from, to] = [
+      [from[0], area.top],
+      [to[0], area.bottom],
+    ];
+  const [left, top] = from.map((start, k) => `${Math.min(start, to[k])}px`);
+  const [width, height] = from.map((start, k) => `${Math.abs(to[k] - start)}px`);
+  Object.assign(box.querySelector(".band").style, { left, top, width, height });
+}
+
+/** Whether the Compare tab's box is ticked that makes a click zoom in, for someone who cannot drag. */
+const clickZooms = (pane) => state.clickZooms && !pane.layout.ofLab && !state.withheld?.includes("compare");
+
 function listen(pane) {
-  const { box, number } = pane;
+  const { box } = pane;
   const band = box.querySelector(".band"); // the rectangle that shows the box being dragged
   let from = null; // where the pointer came down, while it is held
   const isOnPlot = (event) => {
@@ -61,20 +97,14 @@ function listen(pane) {
     if (!from) return;
     const to = insideAxes(pane, pointerIn(pane, event));
     band.hidden &&= Math.hypot(to[0] - from[0], pane.layout.ofLab ? 0 : to[1] - from[1]) < CLICK_SLIP;
-    if (pane.layout.ofLab) [from[1], to[1]] = [pane.frame.area.top, pane.frame.area.bottom];
-    const [left, top] = from.map((start, k) => `${Math.min(start, to[k])}px`);
-    const [width, height] = from.map((start, k) => `${Math.abs(to[k] - start)}px`);
-    Object.assign(band.style, { left, top, width, height });
+    showBand(pane, from, to);
   });
   box.addEventListener("pointerup", (event) => {
     if (!from) return;
     const to = insideAxes(pane, pointerIn(pane, event));
-    if (pane.layout.ofLab) {
-      if (band.hidden) send("go-to", valuesAt(pane, from)[0]);
-      else if (Math.abs(to[0] - from[0]) >= CLICK_SLIP)
-        send("stretch", [valuesAt(pane, from)[0], valuesAt(pane, to)[0]]);
-    } else if (band.hidden) send("pick", [number, valuesAt(pane, from)]);
-    else send("zoom", [number, ...ranges(pane, from, to)]);
+    if (!band.hidden) chooseBox(pane, from, to);
+    else if (clickZooms(pane)) zoomAbout(pane, from, 1 / ZOOM_PER_CLICK);
+    else choosePoint(pane, from);
   });
   box.addEventListener("lostpointercapture", () => {
     from = null;
@@ -83,10 +113,7 @@ function listen(pane) {
   const wheel = (event) => {
     if (!isOnPlot(event) || pane.layout.ofLab || !isZooming(event)) return;
     event.preventDefault();
-    const scale = Math.exp(ZOOM_PER_PIXEL * scrolledPixels(event));
-    const middle = valuesAt(pane, pointerIn(pane, event));
-    const now = shownRanges(pane);
-    sendLatest("zoom", [number, ...now.map((ends, k) => ends.map((end) => middle[k] + scale * (end - middle[k])))]);
+    zoomAbout(pane, pointerIn(pane, event), Math.exp(ZOOM_PER_PIXEL * scrolledPixels(event)));
   };
   box.addEventListener("wheel", wheel, { passive: false });
 }

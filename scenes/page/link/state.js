@@ -8,11 +8,21 @@ export const feeds = new Map();
 
 export const published = document.body.classList.contains("published");
 export const inNotebook = document.body.classList.contains("notebook");
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 export const element = (id) => document.getElementById(id);
 
 /** Make an element with these properties. */
 export const create = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
+
+/** The result of `act()`, or null if the browser refuses it, as it may refuse storage or a language's tag. */
+export function unlessRefused(act) {
+  try {
+    return act();
+  } catch {
+    return null;
+  }
+}
 
 /**
  * Add rows to a table. They replace any from the time `after` on, and rows before the time `start` are dropped. A

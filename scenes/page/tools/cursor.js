@@ -1,11 +1,11 @@
 // Draws the cursor's two marks on a graph, and tells Python where they are pulled. `display/tools/cursor.py` sends them.
 
-import { CLICK_SLIP } from "../input/gestures.js";
+import { ARROWS, CLICK_SLIP } from "../input/gestures.js";
 import { send, sendLatest } from "../link/messages.js";
 import { element, state, style } from "../link/state.js";
 import { tr } from "../link/translation.js";
 import { clamp } from "../view/vectors.js";
-import { ARROWS, HANDLE, Handle, ink, positionIn, ring, strokeLines } from "./handles.js";
+import { HANDLE, Handle, ink, positionIn, ring, strokeLines } from "./handles.js";
 
 const LETTERS = ["A", "B"];
 const SNAP = { mouse: 5, touch: 9 }; // pixels within which a mark snaps to a peak or a zero

@@ -2,13 +2,14 @@
 //
 // A knob stands a little away from the point that it moves, so that a finger on it does not hide that point. It is
 // painted on a canvas, so that pictures and videos have it. An invisible element over it takes the pointer and the keys.
+// For someone who cannot drag, a click on a knob lifts it, and the next click puts its point down.
 
+import { CLICK_SLIP } from "../input/gestures.js";
 import { create, style } from "../link/state.js";
 import { showText } from "../link/translation.js";
 import { clamp } from "../view/vectors.js";
 
 export const HANDLE = 44; // pixels; the width and the height of what takes the pointer
-export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** A colour of the palette, by its name. */
 export const ink = (name) => getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
@@ -25,10 +26,11 @@ export class Handle {
    * it has used the key. `label()` gives the handle's name.
    */
   constructor(box, label, { drag, key, rest = () => {} }) {
-    this.element = create("span", { className: "handle", tabIndex: 0, role: "slider" });
+    this.element = create("span", { className: "handle", tabIndex: 0, role: "slider", ariaValueNow: 0 });
     showText(this.element, label, "ariaLabel");
     this.point = this.knob = this.grip = null; // `grip` runs from the pointer to the point, while the handle is held
     const { element } = this;
+    let pressedAt = null; // where the pointer came down on the knob, until it has moved from there
     box.append(element);
     element.addEventListener("pointerdown", (event) => {
       event.stopPropagation(); // or the view would turn, or the graph would take a click
@@ -36,22 +38,35 @@ export class Handle {
       if (event.button) return;
       element.setPointerCapture(event.pointerId);
       element.focus({ focusVisible: false, preventScroll: true });
-      this.grip = positionIn(box, event).map((value, k) => this.point[k] - value);
+      const position = positionIn(box, event);
+      const wasLifted = element.matches(".lifted");
+      const isOnKnob = Math.hypot(...position.map((value, k) => value - this.knob[k])) < HANDLE / 2;
+      element.classList.remove("lifted");
+      pressedAt = wasLifted ? null : position;
+      this.grip = position.map((value, k) => (wasLifted && !isOnKnob ? 0 : this.point[k] - value));
+      if (wasLifted && !isOnKnob) drag(position, event);
       rest();
     });
     element.addEventListener("pointermove", (event) => {
       event.stopPropagation();
       if (!this.grip) return;
+      const slip = pressedAt && Math.hypot(...positionIn(box, event).map((value, k) => value - pressedAt[k]));
+      if (slip >= CLICK_SLIP) pressedAt = null;
       const size = [box.offsetWidth, box.offsetHeight];
       const pulled = positionIn(box, event).map((value, k) => clamp(value + this.grip[k], 0, size[k]));
       drag(pulled, event);
     });
-    element.addEventListener("pointerup", (event) => event.stopPropagation());
+    element.addEventListener("pointerup", (event) => {
+      event.stopPropagation();
+      element.classList.toggle("lifted", Boolean(this.grip && pressedAt));
+    });
+    element.addEventListener("blur", () => element.classList.remove("lifted"));
     element.addEventListener("lostpointercapture", () => {
       this.grip = null;
       rest();
     });
     element.addEventListener("keydown", (event) => {
+      element.classList.remove("lifted");
       if (!(event.ctrlKey || event.metaKey || event.altKey) && key(event)) event.preventDefault();
     });
   }
@@ -61,6 +76,7 @@ export class Handle {
     this.point = point.map((value, k) => clamp(value, 0, size[k]));
     this.knob = knob.map((value, k) => clamp(value, HANDLE / 2, size[k] - HANDLE / 2));
     const [x, y] = this.knob;
+    this.element.ariaValueNow = Math.round((100 * this.point[0]) / size[0]);
     this.element.style.transform = `translate(${x - HANDLE / 2}px, ${y - HANDLE / 2}px)`;
     this.element.style.setProperty("--to-point", `${this.point[0] - x}px ${this.point[1] - y}px`);
   }

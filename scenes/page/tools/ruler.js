@@ -1,11 +1,12 @@
 // Draws the ruler over the view, and tells Python where its ends are pulled. `display/tools/ruler.py` sends its state.
 
+import { ARROWS } from "../input/gestures.js";
 import { send, sendLatest } from "../link/messages.js";
 import { create, element, state, style } from "../link/state.js";
 import { tr } from "../link/translation.js";
 import { lineOfSight, project } from "../view/framing.js";
 import { clamp, dot, scaled, sum } from "../view/vectors.js";
-import { ARROWS, Handle, ink, ring, strokeLines } from "./handles.js";
+import { Handle, ink, ring, strokeLines } from "./handles.js";
 
 const SNAP = { mouse: 12, touch: 18 }; // pixels within which an end snaps to a landmark
 const KEY_STEP = 8; // pixels; it is more than KEY_SNAP, so that an arrow key can leave a landmark

@@ -10,7 +10,7 @@ import { drawMarks } from "./marks.js";
 import { sendLatest } from "../link/messages.js";
 import { backdrop, drawSlidingGrid, paintScenery } from "./scenery.js";
 import { drawShadows } from "./shadows.js";
-import { element, state, style } from "../link/state.js";
+import { element, reducedMotion, state, style } from "../link/state.js";
 import { drawRuler } from "../tools/ruler.js";
 import { clamp } from "./vectors.js";
 
@@ -59,7 +59,7 @@ export function glideCamera(elapsed) {
   if (angles === state.camera) return before;
   const gaps = state.camera.map((goal, i) => goal - (angles?.[i] ?? goal));
   gaps[0] -= 2 * Math.PI * Math.round(gaps[0] / (2 * Math.PI)); // turn the shorter way round
-  const arrived = system !== state.system || Math.hypot(...gaps) < 1e-3;
+  const arrived = reducedMotion.matches || system !== state.system || Math.hypot(...gaps) < 1e-3;
   angles = arrived ? state.camera : state.camera.map((goal, i) => goal - gaps[i] * Math.exp(-elapsed / GLIDE_MS));
   system = state.system;
   return true;

@@ -186,7 +186,7 @@ class Teacher:
         origin, setup, lesson = visit
         if not lesson:
             self._show(origin, setup)
-            self._experiment.playback.run(True)
+            self._experiment.playback.run(not self._room.reduces_motion)
             return
         is_as_written = (
             setup == lesson.setup or self.admit(lesson).setup != lesson.setup
@@ -248,8 +248,8 @@ class Teacher:
         experiment.setups = dict(self._outside_lesson().setups)
         self.lesson = None
         experiment.switch(kind)
-        if lesson:
-            experiment.playback.run(True)
+        if lesson or self._room.reduces_motion:
+            experiment.playback.run(not self._room.reduces_motion)
 
     def toggle(self) -> None:
         """Run or pause. Running a question is the same as clicking on from it."""

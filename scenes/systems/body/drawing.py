@@ -285,5 +285,8 @@ class BodyDrawing(Drawing[Body]):
         tip = axes @ self.marked_tip
         return starting_angles(rotations.between(tip, on_sphere(eye, ray, TIP * self.size, tip)) @ axes)
 
+    def takes_clicks(self, layers: Set[str]) -> bool:
+        return "momentum-sphere" in layers
+
     def clicked(self, eye: Array, ray: Array, layers: Set[str]) -> dict[str, float]:
-        return self.sphere.clicked(eye, ray) if "momentum-sphere" in layers else {}
+        return self.sphere.clicked(eye, ray) if self.takes_clicks(layers) else {}
