@@ -15,8 +15,11 @@ CanvasRenderingContext2D.prototype.fillText = function (text, x, y) {
 };
 
 const SCROLLERS = "#formulas, #panels, #notes, #sheet, #editor-values, #derived, #step-list, #missing, dialog";
+const UNDRAWN = ".unseen, #narration:not(:focus-within), #skip:not(:focus)"; // for a screen reader or the keyboard
 const all = (selector, within = document) =>
-  [...within.querySelectorAll(selector)].filter((e) => e.checkVisibility({ visibilityProperty: true }));
+  [...within.querySelectorAll(selector)].filter(
+    (e) => e.checkVisibility({ visibilityProperty: true }) && !e.closest(UNDRAWN),
+  );
 const meet = (a, b) => a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 1 && b.top < a.bottom - 1;
 const spans = (a, b) => b.left > a.left - 2 && b.right < a.right + 2;
 const holds = (a, b) => spans(a, b) && b.top > a.top - 2 && b.bottom < a.bottom + 2;

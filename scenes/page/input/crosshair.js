@@ -21,6 +21,7 @@ export class Crosshair {
     this.element.setAttribute("aria-describedby", this.note.id);
     box.append(this.element, this.note);
     Object.assign(this, { label, hint, bounds, shares: [0.5, 0.5] }); // its place, from 0 to 1 across and down
+    this.describe();
     takeKeys(this.element, (event) => {
       if (!(event.key in ARROWS)) return action(event);
       return () => {

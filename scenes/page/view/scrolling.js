@@ -3,7 +3,7 @@
 import { element } from "../link/state.js";
 
 // These parts may stay in place while the rest scrolls.
-const FLOATING = "main, #graphs, #transport, .fit-bar, #gallery-head, #message, #recording";
+const FLOATING = "main, #graphs, #transport, .fit-bar, #gallery-head, #description-head, #message, #recording";
 const RING = 6; // pixels that the ring of the focus needs around its control
 
 /** A CSS length in pixels. A percentage is taken of `whole`. */
