@@ -105,6 +105,10 @@ def test_a_lesson_the_derivation_the_tools_a_section_and_a_message(show):
     audit.check("an answer, with the tools")
     audit.other_theme()
     audit.check("the same in the light theme", tabbing=())
+    scene.page.locator("#describe").press("Enter")
+    scene.page.locator("#description summary").first.click()
+    audit.check("the scene in words")
+    scene.keys("Escape")
     scene.press("lesson-close")
     scene.keys("d", *["PageDown"] * 4)
     expect(scene.page.locator("#derived section")).to_have_count(5)
@@ -117,6 +121,10 @@ def test_a_lesson_the_derivation_the_tools_a_section_and_a_message(show):
     scene.page.set_viewport_size({"width": 320, "height": 256})
     audit.check("the same at 400 % zoom")
     audit.finish()
+    scene.get("""document.body.insertAdjacentHTML("beforeend", '<input id="planted" style="outline: 0">')""")
+    audit.check("a planted fault", tabbing=())
+    scene.page.locator("#planted").focus()
+    assert "planted" in audit.faults[0] and "planted has no ring" in scene.get("focusFaults()")
 
 
 def test_a_published_lesson(browser, lesson_page):

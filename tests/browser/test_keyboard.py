@@ -117,7 +117,9 @@ def test_the_focus_outlives_its_control(show):
     assert focused(scene) == "sheet"
     tab_to(scene, "apply")
     tab_to(scene, "lesson", BACK)
-    scene.keys("Space", "ArrowUp", "Enter")
+    scene.keys("ArrowUp")  # It only opens the list.
+    assert scene.get("lesson.hidden && document.activeElement.matches(':open')")
+    scene.keys("Home", "Enter")
     expect(scene.page.locator("#lesson")).to_be_focused()
     press(scene, "lesson-close")
     assert focused(scene)
@@ -223,7 +225,7 @@ def test_a_sheet_from_the_name_to_the_hand_in(browser, publish, tmp_path):
         student = Student(context, SimpleNamespace(url=publish(path, "--homework").as_uri()))
         page = student.page
         page.keyboard.type("1042\n")
-        expect(page.locator("#naming")).to_be_hidden()
+        expect(page.locator("#lesson")).to_be_focused()
         press(student, "BYes")
         assert focused(student).startswith("BYes")
         press(student, "lesson-next")

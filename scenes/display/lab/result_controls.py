@@ -5,7 +5,7 @@ from html import escape
 
 from physics.fitting.fit_wording import Line, Shown, prediction_lines, rms_lines, value_lines
 from physics.fitting.result import Fit
-from physics.translation import grouped, tr, tr_context
+from physics.translation import grouped, tr, tr_context, translated
 from scenes.declare.text.typeset import escaped
 from scenes.display.panel.form import Form
 from scenes.session.experiment import Experiment
@@ -70,6 +70,7 @@ class ResultControls:
         form.show_while(form.button(bar, "lab-back-to-fit", tr("Back to the fit"), bench.return_to_fit), is_off_fit)
         self._share = form.show_while(page.add(bar, "", tag="span"), lambda: bench.fitting)
         self._bar = form.show_while(page.add(bar, "", tag="progress"), lambda: bench.fitting)
+        page.set(self._bar, "ariaLabel", translated(tr("Progress of the fit")))
         form.show_while(form.button(bar, "lab-cancel", tr("Cancel"), bench.cancel_fit), lambda: bench.fitting)
 
     def _add_result(self, parent: str) -> None:

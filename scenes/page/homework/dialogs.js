@@ -1,6 +1,7 @@
 // The dialogs of a sheet: the student's name, “Hand in”, and opening a hand-in again. Python says which one is open.
 
 import { sendFile } from "../controls/files.js";
+import { focusWhenShown } from "../input/focus.js";
 import { copyFrom } from "../link/clipboard.js";
 import { download } from "../link/downloads.js";
 import { send } from "../link/messages.js";
@@ -67,6 +68,7 @@ async function copyText() {
 }
 
 function sendName() {
+  if (state.dialog.isRequired) focusWhenShown(element("lesson"));
   send("answer-name", [element("student-name").value.slice(0, MAX_PASTED), element("copy-answers").checked]);
 }
 

@@ -13,6 +13,7 @@ const CONTROLS = "button:enabled, select, input, textarea, summary, [tabindex='0
 const places = new Map(); // where the focus last was in each dialog, and under the key null on the page itself
 let latest = null; // the place that it had last of all
 let awaited = null; // a part of the page that gets the focus as soon as it is shown
+let isScrolling = false; // whether the user has scrolled since the focus last moved or acted
 
 export const usesKeyboard = () => document.documentElement.matches(".keyboard");
 const setKeyboard = (isUsed) => document.documentElement.classList.toggle("keyboard", isUsed);
@@ -54,6 +55,7 @@ function noteFocus({ target }) {
   for (let part = target.parentElement; part; part = part.parentElement) around.push(part);
   latest = { control: target, selector: selectorFor(target), around };
   places.set(target.closest("dialog"), latest);
+  isScrolling = false;
   if (usesKeyboard()) revealControl(target);
 }
 
@@ -95,12 +97,15 @@ export function keepFocus() {
 
 /** Call this when the page has been laid out afresh, which may have pushed the focus out of sight. */
 export function keepFocusInSight() {
-  if (usesKeyboard() && latest?.control === document.activeElement) revealControl(latest.control);
+  if (usesKeyboard() && !isScrolling && latest?.control === document.activeElement) revealControl(latest.control);
 }
 
 function noteKey({ key, target }) {
   if (key === "Tab") awaited = null;
-  if (key === "Tab" || (key === "Enter" && target.matches("button:not(dialog *)"))) setKeyboard(true);
+  isScrolling = /^(Arrow|Home|End)/.test(key) && target.matches("button, summary, [type=checkbox], [tabindex='-1']");
+  // A student who ends the name with Enter has a keyboard, unless it is a phone's.
+  const isNaming = target.id === "student-name" && !matchMedia("(pointer: coarse)").matches;
+  if (key === "Tab" || (key === "Enter" && (isNaming || target.matches("button:not(dialog *)")))) setKeyboard(true);
 }
 
 function notePointer() {
@@ -119,6 +124,7 @@ function skipToControls() {
 export function startFocus() {
   addEventListener("keydown", noteKey, true);
   addEventListener("pointerdown", notePointer, true);
+  addEventListener("wheel", () => (isScrolling = true), { capture: true, passive: true });
   addEventListener("focusin", noteFocus);
   addEventListener("close", wake, true);
   element("skip").onclick = skipToControls;

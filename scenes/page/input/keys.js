@@ -140,10 +140,13 @@ function shortcutFor(event) {
 
 /**
  * A menu that was opened and dismissed keeps the focus, and would take End or a letter as a choice. Where that would
- * spoil a lesson, this returns a shortcut that only takes the focus away.
+ * spoil a lesson, this returns a shortcut that only takes the focus away. For a keyboard's user, a menu whose choice
+ * replaces what is on the page opens its list instead, since an arrow key would choose at once.
  */
 function guardMenu({ target, key, ctrlKey, metaKey, altKey }) {
   const chooses = /^(.|Home|End|Arrow\w+)$/u.test(key) && !(ctrlKey || metaKey || altKey);
+  if (chooses && key !== " " && usesKeyboard() && target.matches("#lessons select, #examples select, #bring-back"))
+    return { act: () => unlessRefused(() => target.showPicker()) };
   const wouldChangeLesson = !element("lesson").hidden || target.closest("#lessons");
   const isGuarded = chooses && wouldChangeLesson && !usesKeyboard() && target.matches("select");
   return isGuarded ? { act: () => target.blur() } : null;
