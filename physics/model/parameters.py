@@ -73,6 +73,9 @@ class Parameter:
             number: Any = value
             if self.low <= number <= self.high and not (self.is_whole and number % 1):
                 return float(number)
+        elif isinstance(value, str):
+            message = tr("{given} is a text; it must be a plain number, in SI units and radians")
+            raise ValueError(message.format(given=name + " = " + shown(value)))
         raise ValueError(self._refusal(name + " = " + shown(typed or value)))
 
     def _refusal(self, given: str) -> str:

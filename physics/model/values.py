@@ -89,6 +89,8 @@ def _split(text: str, si_unit: str) -> re.Match[str]:
     match = _VALUE.fullmatch(" ".join(_DEGREE_SIGNS.sub(" deg", text.translate(DASHES)).split()))
     if not match or not (match["top"] or match["pi"]):
         example = f"0.5 {si_unit}" if si_unit else "1/3"
+        if re.match(r"\s*[-+]?\s*(√|[a-z]*\s*\()", text):
+            raise Unreadable(tr("{given} is a formula; work it out, and write it like {example}"), example=example)
         raise Unreadable(tr("{given} is not a finite number; write it like 2.5, 1e-3 or {example}"), example=example)
     return match
 

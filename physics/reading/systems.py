@@ -12,7 +12,7 @@ from ..disk import Disk
 from ..model import System
 from ..model.doubts import collected, doubt
 from ..model.mistakes import Mistake, within
-from ..model.names import choose, keyed, spelling, under, unknown
+from ..model.names import choose, keyed, shown, spelling, under, unknown
 from ..pendulum import Pendulum
 from ..tippe import TippeTop
 from ..top import Top
@@ -69,8 +69,16 @@ def typed_kind(table: Mapping[str, Any]) -> type[System]:
     return kind_of(table["system"], str(table.get("title", "")))
 
 
+def refuse_file_as_system(name: object) -> None:
+    """Raise a ValueError if the key `system` names a file, as is natural for a sheet on a system of one's own."""
+    if isinstance(name, str) and name.strip().casefold().endswith(".toml"):
+        message = tr("the system {name} is a file; copy its [system] tables into this file, and delete this line")
+        raise ValueError(message.format(name=shown(name)))
+
+
 def named_kind(name: object) -> type[System]:
     """Return the class of the built-in system or course system of this name."""
+    refuse_file_as_system(name)
     chosen = choose(tr("system"), name, NAMES)
     return KINDS.get(chosen) or course.kind(chosen)
 

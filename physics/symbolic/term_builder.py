@@ -125,14 +125,15 @@ class TermBuilder:
         text = " ".join(self._entry.text()[start:end].split())
         return f"`{text}`" if len(text) < 60 else f"`{text[:40]} … {text[-15:]}`"
 
-    def _wrong_dimension(self, node: Node, cause: str) -> Mistake:
-        """The error that gives this cause, followed by the likeliest fix."""
+    def _wrong_dimension(self, node: Node, cause: str, *terms: Node) -> Mistake:
+        """The error that gives this cause, followed by the likeliest fix. `terms` are the parts that disagree."""
         suspects = sorted({name.name for name in node.names()}.intersection(self._unitless or ()))
-        fix = (
-            tr("{names} may need a unit", names=", ".join(suspects[:4]))
-            if suspects
-            else tr("check its factors and their units")
-        )
+        if any(not any(part.names()) for part in (node, *terms)):
+            fix = tr('a number in a formula has no unit, so declare it as a constant, like h = "0.1 m"')
+        elif suspects:
+            fix = tr("{names} may need a unit", names=", ".join(suspects[:4]))
+        else:
+            fix = tr("check its factors and their units")
         return Mistake(cause + "; " + fix, node.span)
 
     def _note_risk(self, kind: RiskKind, margin: Term, result: Term, node: Node) -> None:
@@ -183,7 +184,7 @@ class TermBuilder:
                     b_dimension=dimension.description,
                     function=node.name,
                 )
-                raise self._wrong_dimension(node, cause)
+                raise self._wrong_dimension(node, cause, first, child)
         # An angle plus a pure number is shown as an angle.
         shared = max((dimension for _, dimension in known), key=lambda one: one.radians == 1, default=None)
         return [one.term for one in built], shared

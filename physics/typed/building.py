@@ -31,7 +31,8 @@ from .dynamics.system import Typed
 from .equations import Equations, derive
 from .equations.programs import Programs
 from .frequency_warnings import warn_of_frequency_units
-from .mass_warnings import warn_of_changing_masses, warn_of_doubled_weights, warn_of_wrong_inertia
+from .mass_warnings import warn_of_changing_masses, warn_of_wrong_inertia
+from .weight_warnings import warn_of_doubled_weights, warn_of_missing_weights
 
 UNTITLED = tr("Typed system")
 MAX_PRESETS = 30
@@ -146,6 +147,7 @@ def _new_kind(definition: Definition, title: str, file_kind: type[Typed] | None 
     kind.defaults, kind.file_sizes = dict(system.values), _sizes_of(definition, system.values)
     kind.as_typed = system = kind.restored(system.values)  # the first one has judged its start by the guesses' sizes
     warn_of_doubled_weights(system)
+    warn_of_missing_weights(system)
     warn_of_wrong_inertia(system)
     warn_of_changing_masses(system)
     warn_of_frequency_units(equations)

@@ -137,15 +137,3 @@ def warn_of_changing_masses(system: TypedBase) -> None:
         if entry and not (_is_allowed_for(system, particle) or _only_grows(system, mass_rates[name])):
             with entry.place():
                 doubt(_changing_mass_warning(equations, particle))
-
-
-def warn_of_doubled_weights(system: TypedBase) -> None:
-    """Warn if the potential has the weights in it, although `gravity` adds them."""
-    equations = system.equations
-    if equations.weights.number == 0 or "potential" not in equations.definition.energies:
-        return
-    slopes = [d_dq(equations.weights) for d_dq in equations.d_dq]
-    excess = [d_dq(equations.potential) - 2 * slope for d_dq, slope in zip(equations.d_dq, slopes, strict=True)]
-    if all(vanish_for_any_constants(system, excess)) and not all(vanish_for_any_constants(system, slopes)):
-        with equations.definition.energies["potential"].place():
-            doubt(tr("gravity adds the weights to V already, so this counts them twice; remove one or the other"))

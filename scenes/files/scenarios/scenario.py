@@ -15,7 +15,7 @@ from physics.reading.data_table import without_data
 from physics.reading.decoding import read_bytes
 from physics.reading.migrations import SHEET_KEYS
 from physics.reading.recipe import Recipe
-from physics.reading.systems import defines_system, reading, typed_kind, with_values
+from physics.reading.systems import defines_system, reading, refuse_file_as_system, typed_kind, with_values
 from physics.solver.run import DT, DURATION
 from physics.translation import tr
 from physics.typed import Typed
@@ -106,6 +106,7 @@ def _named_kind(table: Mapping[str, Any]) -> type[System]:
         raise ValueError(tr('no system is named; add a line like system = "top" at the start; `precess list` has all'))
     if defines_system(table):
         raise ValueError(tr("a step cannot define a system; define it under [system], above the steps"))
+    refuse_file_as_system(table["system"])
     return named(table["system"]).kind
 
 
