@@ -2,7 +2,8 @@
 
 from physics.analysis.theory import applicable, formulas
 from physics.model.numerals import significant, spaced
-from physics.translation import tr
+from physics.model.outcome import Stopped
+from physics.translation import joined, tr
 from scenes.declare.text.typeset import escaped
 from scenes.declare.text.wording import formula_phrase
 from scenes.declare.timing import TIME_UNITS
@@ -25,6 +26,18 @@ def _results(motion: Motion) -> list[str]:
     return results[:MOST_RESULTS]
 
 
+def _sentence(motion: Motion, stop: Stopped, limits: Limits) -> str:
+    """Name the events that have ended the motion. Its time is a result too, so a sheet may withhold that."""
+    events = [motion.event_labels[name] for name, times in motion.event_times(stop.t, stop.t).items() if times]
+    cause = joined(", ", events) if events else limits.cause_of(stop)
+    if not limits.shows_predictions:
+        # Translators: {cause} is the label of an event, such as "Lands".
+        return tr("It ends here: {cause}.", cause=cause)
+    when = significant(stop.t / TIME_UNITS[motion.pace.unit], DIGITS) + spaced(motion.pace.unit)
+    # Translators: {cause} is the label of an event, such as "Lands".
+    return tr("It ends at {time}: {cause}.", time=when, cause=cause)
+
+
 def show_ending(page: Document, motion: Motion, t: float, teacher: Teacher, limits: Limits) -> None:
     """Say when and why the motion has ended, if it has by the time t (s).
 
@@ -33,10 +46,7 @@ def show_ending(page: Document, motion: Motion, t: float, teacher: Teacher, limi
     """
     lines = []
     if motion.stop and motion.has_ended_by(t):
-        when = significant(motion.stop.t / TIME_UNITS[motion.pace.unit], DIGITS) + spaced(motion.pace.unit)
         is_answered_in_words = teacher.step is not None and bool(teacher.step.answer)
         lines = [] if teacher.asking or is_answered_in_words or not limits.shows_predictions else _results(motion)
-        # Translators: {cause} is a whole clause, such as "the ball lands". It may follow a colon.
-        sentence = tr("It ends at {time}, when {cause}.", time=when, cause=limits.cause_of(motion.stop))
-        lines.append(f"<span>{escaped(sentence)}</span>")
+        lines.append(f"<span>{escaped(_sentence(motion, motion.stop, limits))}</span>")
     page.set("ending", "innerHTML", "".join(lines))

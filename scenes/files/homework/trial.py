@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice, product
 from typing import NamedTuple
 
+from physics.model.capabilities import ends_at
 from physics.model.doubts import doubt, silenced
 from physics.model.mistakes import within
 from physics.model.names import listed
@@ -97,6 +98,10 @@ def _right_number(task: Task, step: LessonStep, greatest: float) -> float:
     return right
 
 
+def _is_time_of_end(task: Task, step: LessonStep, right: float) -> bool:
+    return task.si_unit == "s" and abs(ends_at(step.setup.system) - right) <= task.tolerance.around(right)
+
+
 def _meets_goal_untouched(task: Task, step: LessonStep) -> bool:
     try:
         return miss(task, step.setup.system) <= 0
@@ -118,13 +123,14 @@ def _try_step(written: LessonStep, progress: Callable[[float], object]) -> Tried
     rights: list[float] = []
     solved: dict[Point, Point] = {}  # From a place within the ranges, this gives the sliders' places.
     draws = list(_draws(ranges, POINTS_FOR_MOTION if needs_motion else POINTS_FOR_FORMULA))
-    is_met_untouched = False
+    is_met_untouched = is_on_the_clock = False
     for index, fractions in enumerate(draws):
         progress(index / len(draws))
         try:
             step = step_for(written, lambda name: fractions.get(name, 0.0))  # noqa: B023
             if task and task.correct is not None:
                 rights.append(_right_number(task, step, max(map(abs, rights), default=0.0)))
+                is_on_the_clock = is_on_the_clock or (not index and _is_time_of_end(task, step, rights[0]))
             elif task and task.goal:
                 is_met_untouched = is_met_untouched or _meets_goal_untouched(task, step)
                 place = tuple(fractions.values())
@@ -135,6 +141,8 @@ def _try_step(written: LessonStep, progress: Callable[[float], object]) -> Tried
             raise _refusal(error, ranges, fractions) from None
     if is_met_untouched:
         doubt(tr("some students meet the goal without moving a slider; start them from other values"))
+    if is_on_the_clock:
+        doubt(tr("the answer is the time at which the motion ends, so students can read it off the clock"))
     if task and not task.si_unit and NEGLIGIBLE < max(map(abs, rights), default=0.0) <= task.tolerance.size:
         doubt(tr('the tolerance is greater than the answer, so even zero is right; for a share, write it like "2 %"'))
     return Tried(len(draws), min(rights, default=math.nan), max(rights, default=math.nan))

@@ -2,6 +2,7 @@
 
 import base64
 import math
+import re
 
 import numpy as np
 import pytest
@@ -243,7 +244,8 @@ allow = { tabs = %s }
 def test_the_results_at_the_end_need_the_theory_tab(tabs, has_results):
     page = open_sheet(THROW % tabs)
     page.seek(60)
-    assert "It ends at" in page.text("ending")
+    assert bool(re.search(r"It ends at [\d.]+\ss: Lands\.$", page.text("ending"))) == has_results
+    assert has_results or page.text("ending") == "It ends here: Lands."
     assert ("<b>" in page.properties["ending", "innerHTML"]) == has_results
 
 
