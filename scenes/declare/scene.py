@@ -115,6 +115,7 @@ class Scene:
     separation: dict[str, float] = field(default_factory=dict)  # how to weigh each column in the twin's distance
     section: Callable[[Any], Section] = usual_section  # from a system
     cloud: str = ""  # the parameter over which a cloud is spread at first, if that is not the twin's
+    has_launches: bool = True  # whether any values could make one of its launches possible
     marks_events: bool = True  # whether its named events are marked on the graphs and on the Time slider
     derivation: dict[str, str] = field(default_factory=dict)  # the title of each step, keyed by the step's name
     # From a system, a moment and the names of the readouts, plots and layers that are shown: a sentence for the view.

@@ -253,7 +253,7 @@ class SystemParts:
         buttons: dict[str, str] = {}
 
         def update() -> None:
-            if self._room.panel != "theory" or not self._limits.has_whole_theory:
+            if self._room.panel != "theory" or not (self._limits.has_whole_theory and self._scene.has_launches):
                 return
             for name, start in launches(experiment.system).items():
                 # A sheet offers only the launches that its sliders could give.

@@ -81,6 +81,11 @@ def symbol(name: str) -> str:
     return GREEK.get(found["letter"], found["letter"]) + dots + (found["digits"] or "").translate(_SUBSCRIPTS)
 
 
+def has_subscript_word(name: str) -> bool:
+    """Whether the name is a letter with a subscript that plain text cannot show, as mu_k and a_box are."""
+    return bool((found := _SYMBOL.fullmatch(name)) and found["word"] and not split_rate(name)[1])
+
+
 def pretty(name: str) -> str:
     """The name as the page shows it: as a symbol if it has one."""
     return symbol(name) or name

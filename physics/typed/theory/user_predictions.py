@@ -174,7 +174,8 @@ def _read_prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Dim
     if len(text) > spelling.MAX_TEX_LENGTH:
         with fields.get("formula", entry).place():
             raise ValueError(tr("it is too long to typeset; name some of its parts under define"))
-    default_label = spelling.symbol(name) or name[0].upper() + name[1:].replace("_", " ")
+    in_words = name[0].upper() + name[1:].replace("_", " ")
+    default_label = name if spelling.has_subscript_word(name) else spelling.symbol(name) or in_words
     label = fields["label"].label() if "label" in fields else default_label
     formula = Formula(label, dimension.unit if dimension else "", text, dimensionless=True, is_at_event=bool(at_event))
     conditions = _read_conditions(scope, fields.get("when"), local)

@@ -10,7 +10,7 @@ from html import escape
 from typing import Any, TypeVar
 
 from physics.translation import translated
-from scenes.declare.text.typeset import escaped
+from scenes.declare.text.typeset import escaped, mathml
 from scenes.display.adapter import record_user_change, vp
 from scenes.display.document import Document
 from scenes.display.panel.sliders import POSITIONS, Track
@@ -80,9 +80,9 @@ class Form:
     def heading(self, parent: str, text: str) -> None:
         self.page.add(parent, "heading", escaped(text), "h2")
 
-    def row(self, parent: str, label: str, css: str = "") -> str:
-        """Add a labelled row, to which controls can be added. Returns its id."""
-        return self.page.add(parent, f"number {css}", f"<span>{escaped(label)}</span>")
+    def row(self, parent: str, label: str, css: str = "", symbol: str = "") -> str:
+        """Add a labelled row, to which controls can be added. Returns its id. A `symbol` in TeX replaces the label."""
+        return self.page.add(parent, f"number {css}", f"<span>{mathml(symbol) if symbol else escaped(label)}</span>")
 
     def button(self, parent: str, name: str, text: str | Callable[[], str], act: Action, label: str = "") -> str:
         """Add a button, and return its element. A `label` is needed only if the text does not explain the button."""

@@ -9,6 +9,7 @@ from physics.model import System
 from physics.model.numerals import digits_as_given
 from physics.model.parameters import Parameter, Unit
 from physics.model.values import read_value
+from physics.symbolic.text.spelling import has_subscript_word
 from physics.translation import translated
 from scenes.declare import Scene
 from scenes.declare.text.wording import phrase, with_unit
@@ -81,8 +82,9 @@ def number_control(
 
     The parameter gives the slider's range and reads the typed text, unless `track` or `parse` is given.
     """
+    symbol = parameter.symbol if parameter.label == name and has_subscript_word(name) else ""
     # Another size means deriving anew and building the page again, so its slider acts only when it is let go.
-    row = form.row(parent, parameter.label, "on-release" if parameter.is_size else "")
+    row = form.row(parent, parameter.label, "on-release" if parameter.is_size else "", symbol)
     fixed = Track(*parameter.slider, parameter.log, parameter.shown_in)
 
     def take(typed: str) -> None:

@@ -32,7 +32,7 @@ from scenes.systems.typed.show import apply_show_table
 from scenes.systems.typed.spin_arrows import greatest_spins, is_planar
 
 MAIN_SLIDERS = 5  # on the first tab, unless the file features more parameters than this
-EXTRA_MASSES = 2  # sliders beyond those, so that a machine's masses are not split between two tabs
+EXTRA_MASSES = 3  # sliders beyond those, so that all of a machine's masses are on that tab
 FROM_THE_SIDE = Camera(math.radians(-80), math.radians(9))
 AT_A_SLANT = Camera(math.radians(-64), math.radians(12))  # so that the ω of a planar motion is not seen end on
 ACROSS_THE_SPIN = Camera(math.radians(-35), math.radians(20))  # for a body that tumbles mainly about y
@@ -193,7 +193,8 @@ def _main_parameters(kind: type[Typed]) -> tuple[str, ...]:
     main = in_order[: max(MAIN_SLIDERS, len(featured))]
     masses = [name for name in description.constants if kind.parameter(name).unit == "kg"]
     left_out = [name for name in masses if name not in main]
-    if (description.constraints or description.bodies) and len(left_out) <= min(EXTRA_MASSES, len(masses) - 1):
+    is_machine = description.constraints or description.bodies or description.contacts
+    if is_machine and len(masses) > 1 and len(left_out) <= EXTRA_MASSES:
         return (*main, *left_out)
     return main
 
@@ -251,6 +252,7 @@ def typed_scene(kind: type[Typed]) -> Scene:
         twin=_twin_start(kind),
         frame=_rotating_frame(description),
         derivation=description.derivation_steps,
+        has_launches=not description.contacts,
     )
     if description.contacts:
         scene.remark = partial(remark_on_forces, views_of_forces(description))
