@@ -9,7 +9,7 @@ from itertools import accumulate
 from scenes.declare.line_styles import Dashes, LineStyle, Marker
 
 HEIGHT = 6.0
-LENGTH = 9.0  # of a solid line; a pattern takes as much as it needs to show that it repeats
+LENGTH = 7.0  # of a solid line; a pattern takes as much as it needs to show that it repeats
 TALL = 7.0  # the length of a vertical line
 RADIUS = 1.9  # of a marker
 THIN = 0.45  # the width of a thin line
@@ -27,12 +27,16 @@ def _marker(marker: Marker, x: float, radius: float) -> str:
 
 
 def _dashes(dashes: Dashes, least: float) -> list[tuple[float, float]]:
-    """The start and the end of each dash. The pattern is repeated to fill a length, and ends with its first dash."""
+    """The start and the end of each dash. The pattern is repeated to fill a length.
+
+    It ends with its first dash again, unless it has several dots and so is long enough already.
+    """
     if not dashes:
         return [(0, least)]
     repeats = max(round((least - dashes[0]) / sum(dashes)), 1)
     ends = list(accumulate([0, *dashes * repeats, dashes[0]]))
-    return list(zip(ends[::2], ends[1::2], strict=True))
+    spans = list(zip(ends[::2], ends[1::2], strict=True))
+    return spans[:-1] if len(dashes) > 4 else spans
 
 
 def _svg(path: str, width: float) -> str:
@@ -52,7 +56,7 @@ def line_sample(style: LineStyle, has_marker: bool = False) -> str:
 
 @cache
 def dot_sample(marker: Marker) -> str:
-    return _svg(_marker(marker, 1.4 * RADIUS, 0.9 * RADIUS), 2.8 * RADIUS)
+    return _svg(_marker(marker, 1.1 * RADIUS, 0.9 * RADIUS), 2.2 * RADIUS)
 
 
 @cache

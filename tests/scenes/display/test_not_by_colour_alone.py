@@ -115,7 +115,8 @@ def test_a_sample_has_the_lengths_of_its_dashes():
         dashes = line_style(number).dashes
         boxes = np.array(re.findall(r"M([\d.]+) \S+?h([\d.]+)", line_sample(line_style(number))), float)
         drawn = np.diff(np.column_stack([boxes[:, 0], boxes.sum(axis=1)]).ravel())
-        assert drawn[: len(dashes)] == pytest.approx(dashes, abs=0.06)
+        assert drawn[: len(dashes) - 1] == pytest.approx(dashes[:-1], abs=0.06)
+    assert len({line_sample(line_style(number)) for number in range(12)}) == 12
     assert len({line_style(number).dashes for number in range(50)}) == 50
 
 
