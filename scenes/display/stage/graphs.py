@@ -20,6 +20,7 @@ from scenes.display.stage.legend import inked, kept_entry, legend, name_with_uni
 from scenes.display.stage.section_series import SectionSeries
 from scenes.motion import Window
 from scenes.series import (
+    SMALL_DOT,
     Mark,
     Provenance,
     RunPoints,
@@ -60,7 +61,7 @@ def _source(series: Series) -> dict[str, Any]:
     if series.mark is Mark.DOTS:
         source |= {"dotRadius": series.dot_radius, "shaded": series.shades is not None}
     if series.provenance is Provenance.RECORDED:
-        source["beneath"] = True
+        source |= {"beneath": True, "pale": series.dot_radius > SMALL_DOT}
     if series.mark is Mark.LEVEL:
         source["dotted"] = "all"
     elif series.shows_present:

@@ -14,7 +14,7 @@ const LEAST_RADIUS = { speck: 0.75, dot: 1.5, marker: 2.4 }; // CSS pixels; a sm
 export function drawDots(
   context,
   pane,
-  { table: { values, width }, column, axis, dotRadius, shaded: isShaded, beneath, color, marker },
+  { table: { values, width }, column, axis, dotRadius, shaded: isShaded, beneath, pale, color, marker },
 ) {
   const { ratio, frame } = pane;
   const [across, up] = [frame.across, frame.axes[axis].limits];
@@ -24,7 +24,7 @@ export function drawDots(
   const least = LEAST_RADIUS[marker.length ? "marker" : standsOut ? "dot" : "speck"];
   const radius = Math.max(ratio * frame.em * dotRadius * (isShaded ? 1 : shrinking), ratio * least);
   const side = Math.round(2 * radius);
-  const paint = (ink) => (beneath ? `color-mix(in srgb, ${cssColor(ink)} ${PALE}%, ${style.panel})` : cssColor(ink));
+  const paint = (ink) => (pale ? `color-mix(in srgb, ${cssColor(ink)} ${PALE}%, ${style.panel})` : cssColor(ink));
   let ink = null;
   for (let i = 0; i < values.length; i += width) {
     const [x, y] = [values[i + 1], values[i + column]];

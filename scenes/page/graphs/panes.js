@@ -24,6 +24,7 @@ const MARKER = { end: 0.27, along: 0.25 }; // radii in ems
  * @property {number} [dotRadius] If this is given, each point is a dot of this radius (em), and there is no curve.
  * @property {boolean} [shaded] Whether the first column has each dot's place on the colour ramp, in place of a time.
  * @property {boolean} [beneath] Whether its dots go under the curves, as measured data do.
+ * @property {boolean} [pale] Whether its dots are paler than its colour, so that a curve over them stands out.
  * @property {boolean} [vertical] Whether it is a vertical line through each of its points.
  */
 
