@@ -192,7 +192,7 @@ def test_a_twin_separates_only_in_chaos(preset, least, most):
     viewer.seek(15)
     separation = viewer.feeds["graph 1"][:, 2]
     assert separation[0] == pytest.approx(-8, abs=1e-4) and least < separation[-1] < most
-    assert ("twin", "ball") in viewer.parts()
+    assert ("twin", "twin ball") in viewer.parts()
 
 
 @pytest.mark.parametrize("name", SCENES)
