@@ -78,6 +78,7 @@ class ResultControls:
         heading = page.add(parent, "heading", tag="h2")
         form.watch(lambda: page.text(heading, tr("Result of the second model") if bench.comparison else tr("Result")))
         self._verdict = page.add(parent, "strong verdict", tag="p")
+        page.set(self._verdict, "role", "status")  # It comes later than the result, which is announced.
         form.watch(lambda: page.set(parent, "className", "fit-result" if bench.is_on_fit else "fit-result off-fit"))
         self._values, self._remarks, self._predictions = (page.add(parent, "") for _ in range(3))
 

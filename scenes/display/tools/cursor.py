@@ -11,15 +11,14 @@ from physics.model import Array
 from physics.model.numerals import spaced
 from physics.translation import BETWEEN_NUMBERS, joined, tr, translated
 from scenes.declare import Plot, Quantity
-from scenes.declare.chaos import dot_plot
 from scenes.declare.quantities import TIME
 from scenes.declare.timing import pilot
 from scenes.display.document import Document
-from scenes.display.stage.graphs import Graph, Pane
+from scenes.display.stage.graphs import Pane
 from scenes.display.stage.legend import name_with_unit
+from scenes.display.stage.shown_graphs import graph_in_sight, plot_in_pane
 from scenes.display.tools.figures import fixed, places_for
 from scenes.motion import Motion
-from scenes.series import RunPoints
 from scenes.session.experiment import Experiment
 from scenes.session.tools.cursor import Cursor, Plotted
 from scenes.session.tools.curves import LEAST_VARIATION, PointCurve, RunCurve, curves_of
@@ -96,35 +95,18 @@ class CursorOnPane:
         self._cells = [[page.add(row, "", tag="span") for _ in range(4)] for row in self._rows]
         self._hint = page.add(self._box, "cursor-hint", tag="p")
 
-    def _graph(self) -> Graph | None:
-        """What the pane shows, unless that is out of sight or belongs to a motion that has been replaced."""
-        experiment, graph = self._experiment, self._pane.shown
-        if not (graph and (experiment.shows_lab or self._number < experiment.view.panes)):
-            return None
-        runs = [one.points for one in graph.series if isinstance(one.points, RunPoints)]
-        return None if runs and runs[0].motion is not experiment.motion else graph
-
-    def _plot(self) -> Plot:
-        """The plot that gives the names and units of the pane's axes."""
-        experiment = self._experiment
-        name, motion = experiment.view.plots[self._number], experiment.motion
-        if experiment.shows_lab:
-            return Plot("", motion.units.quantity(TIME), ())
-        if motion.plots[name].dots:
-            return dot_plot(experiment.scene, experiment.setup, motion.units, name).plot._replace(dots=True)
-        return motion.plots[name]
-
     def plotted(self) -> Plotted | None:
         """The curves that the cursor can follow here, if there are any."""
-        experiment, graph = self._experiment, self._graph()
-        if not (graph and graph.series and (curves := curves_of(graph.series, self._plot()))):
+        experiment, number = self._experiment, self._number
+        graph = graph_in_sight(experiment, self._pane, number)
+        if not (graph and graph.series and (curves := curves_of(graph.series, plot_in_pane(experiment, number)))):
             return None
         subject = (experiment.lab_graph, self._number) if experiment.shows_lab else experiment.view.plots[self._number]
         return Plotted((subject, graph.layout["x"]), curves)
 
     def show(self, cursor: Cursor | None) -> None:
         """Send what `page/tools/cursor.js` draws, and fill in the table. There is no `cursor` while that is off."""
-        page, graph = self._page, self._graph() if cursor else None
+        page, graph = self._page, graph_in_sight(self._experiment, self._pane, self._number) if cursor else None
         page.set(f"cursor-{self._number}", "hidden", not (graph and not graph.obstacle))
         if not (cursor and graph and (plotted := self.plotted())):
             page.tell(f"cursor{self._number}", None)
@@ -135,7 +117,8 @@ class CursorOnPane:
             moments = tuple(map(cursor.moments.get, MARKS))
             rows = _rows_of_run(curve.run.motion, curve.run.plot, curve.column, moments)
         else:
-            rows = _rows_of_points(self._plot().x, curve, [cursor.place(plotted, mark) for mark in MARKS])
+            across = plot_in_pane(self._experiment, self._number).x
+            rows = _rows_of_points(across, curve, [cursor.place(plotted, mark) for mark in MARKS])
         points = [[row.values[mark] for row in rows[-2:]] for mark in MARKS]
         drawn = {
             "marks": [_drawable(x, y) for x, y in points],

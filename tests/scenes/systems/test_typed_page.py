@@ -58,6 +58,7 @@ def test_every_layer_plot_and_tab(text):
     for number in range(len(quick(scene.plots))):
         viewer.use("menu", "plot-0", number)
     assert viewer.properties.pop(("title", "textContent")) == scene.title  # as text, whatever it holds
+    assert viewer.properties.pop(("apparatus", "textContent")) == scene.description
     markup = [element["markup"] for element in viewer.elements.values()]
     shown = " ".join(map(str, [*viewer.properties.values(), *viewer.made.values(), *markup]))
     assert viewer.session.error == "" and not re.search(r"\bnan\b|<img|<i>|<b>", shown.replace("'<u>'", ""))
@@ -200,7 +201,7 @@ def test_the_derivation_a_step_at_a_time():
     assert viewer.text("derived").startswith("Positions") and "Kinetic" not in viewer.text("derived")
     for _ in range(12):
         viewer.send("click", 1)
-    written = re.sub(r"\s", "", viewer.text("derived"))
+    written = re.sub(r"[\s\u2062]", "", viewer.text("derived"))  # U+2062 is the invisible sign of a product.
     assert "=12mR2θ˙2+12mR2Ω2sin2θ" in written and "pθ=∂L∂θ˙=mR2θ˙" in written
     assert "mR2θ¨+mgRsinθ−mR2Ω2sinθcosθ=0" in written or "mR2θ¨−mR2Ω2sinθcosθ+mgRsinθ=0" in written
     assert viewer.text("derivation-place") == "10 of 10" and viewer.state["layout"] == "derivation"
