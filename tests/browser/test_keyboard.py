@@ -102,7 +102,7 @@ def test_the_focus_outlives_its_control(show):
     scene.page.keyboard.type("simple pend\n")
     expect(scene.page).to_have_title("Simple pendulum – Precess")
     assert focused(scene) == "step"
-    scene.keys("?", BACK, BACK)
+    scene.keys("?", "Tab")
     scene.page.locator(":focus").select_option("de")
     expect(scene.page.locator("html")).to_have_attribute("lang", "de")
     scene.keys("Escape")
