@@ -193,12 +193,10 @@ def test_picking_and_zooming_on_a_section(show, tmp_path):
 def test_a_fit(show, tmp_path):
     (path := tmp_path / "swing.csv").write_text(swing_file(), "utf-8")
     scene = show("simple-pendulum", **STILL)
+    scene.page.on("filechooser", lambda chooser: chooser.set_files(path))  # Listening takes a moment to begin.
     press(scene, "tab-file")
     focused(scene)
-    tab_to(scene, "open")
-    with scene.page.expect_file_chooser() as chooser:
-        scene.keys("Enter")
-    chooser.value.set_files(path)
+    press(scene, "open")
     wait_for_graphs(scene)
     focused(scene)
     whole = stretch(scene)
