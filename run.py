@@ -1,14 +1,16 @@
 """Set Precess up on first use, and start it.
 
-python run.py             show the top
-python run.py disk        any other `precess` command
-python run.py notebook    open JupyterLab
-python run.py test        run the tests
+python run.py                 show the top
+python run.py disk            any other `precess` command
+python run.py notebook        open JupyterLab, with any of its options; the first time, this installs it
+python run.py test            run the tests, with any of pytest's options; the first time, this installs it
+python run.py install plot    add Matplotlib now, for figures without a network; or `notebook`, for JupyterLab too
 """
 
 import os
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -16,6 +18,13 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 EXTRAS = "scene", "plot", "notebook", "test", "dev"  # Each of these includes those before it. A scene needs no extra.
 DRAWING = "plot", "sweep", "section", "fit"  # These commands can draw a figure, so they bring in Matplotlib.
+ADDITIONS = {
+    "plot": "Matplotlib, which draws the figures",
+    "notebook": "JupyterLab",
+    "test": "pytest and the other tools of the tests",
+    "dev": "the linters",
+}
+SECONDS_PER_DOT = 2.0
 
 
 def requirements(extra: str) -> "list[str]":
@@ -29,8 +38,23 @@ def requirements(extra: str) -> "list[str]":
     return wanted
 
 
-def install(extra: str) -> bool:
-    """Install Precess and its dependencies into the virtual environment, and return whether that worked.
+def call_with_dots(command: "list[str]") -> int:
+    """Run a quiet command, and print a dot every few seconds as a sign of life. Return its exit status."""
+    done = threading.Event()
+
+    def print_dots() -> None:
+        while not done.wait(SECONDS_PER_DOT):
+            print(".", end="", file=sys.stderr, flush=True)
+
+    threading.Thread(target=print_dots, daemon=True).start()
+    try:
+        return subprocess.call(command, cwd=ROOT, stdout=sys.stderr)
+    finally:
+        done.set()
+
+
+def install(extra: str, has_precess: bool = False) -> bool:
+    """Install the dependencies, and Precess unless it is there, and return whether that worked.
 
     VPython is installed without its own dependencies. They are all of Jupyter, whose paths are too long for Windows.
     """
@@ -39,29 +63,56 @@ def install(extra: str) -> bool:
     others = [name for name in wanted if name not in vpython]
     # With this plain kind of editable install, a folder that happens to be named `physics` cannot hide ours.
     precess = ["-e", ".", "--config-settings", "editable_mode=compat"]
-    pip = [str(PYTHON), "-m", "pip", "install", "--disable-pip-version-check", "--no-warn-conflicts"]
-    steps = [*pip, *others], [*pip, "--no-deps", *vpython], [*pip, "--no-deps", *precess]
-    return not any(subprocess.call(step, cwd=ROOT, stdout=sys.stderr) for step in steps)
+    # With -qq, pip prints its errors and nothing else.
+    pip = [str(PYTHON), "-m", "pip", "install", "-qq", "--disable-pip-version-check", "--no-warn-conflicts"]
+    steps = [[*pip, *others]]
+    if not has_precess:
+        steps += [*pip, "--no-deps", *vpython], [*pip, "--no-deps", *precess]
+    has_worked = not any(call_with_dots(step) for step in steps)
+    print(" Done." if has_worked else "", file=sys.stderr, flush=True)
+    return has_worked
+
+
+def stamp(extra: str) -> Path:
+    return VENV / f"installed-{extra}"
+
+
+def stamp_contents() -> bytes:
+    return (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
+
+
+def is_installed(extra: str) -> bool:
+    """Whether a stamp shows that this extra was installed for this folder and this pyproject.toml."""
+    return PYTHON.exists() and stamp(extra).exists() and stamp(extra).read_bytes() == stamp_contents()
+
+
+def announcement(extra: str) -> str:
+    """Say what is about to be installed."""
+    if not stamp("scene").exists():
+        return f"Setting up Precess in {VENV}. This takes a minute or two, and needs the network."
+    if not is_installed("scene"):
+        return f"Updating the dependencies in {VENV}."
+    return f"Adding {ADDITIONS[extra]}. This needs the network."
 
 
 def set_up(extra: str) -> None:
-    """Install the dependencies, unless a stamp shows that it was done for this folder and this pyproject.toml."""
-    stamp = VENV / f"installed-{extra}"
-    wanted = (ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)
-    if PYTHON.exists() and stamp.exists() and stamp.read_bytes() == wanted:
+    """Install Precess with this extra, unless that has been done."""
+    if is_installed(extra):
         return
-    print(f"Setting up in {VENV}. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    print(announcement(extra), file=sys.stderr, flush=True)
     has_pip = PYTHON.exists() and not subprocess.run([PYTHON, "-Pc", "import pip"], capture_output=True).returncode
-    if not has_pip and subprocess.call([sys.executable, "-m", "venv", "--clear", VENV], cwd=ROOT, stdout=sys.stderr):
+    if not has_pip and call_with_dots([sys.executable, "-m", "venv", "--clear", str(VENV)]):
         sys.exit("Could not make a virtual environment. On Debian or Ubuntu, install python3-venv and try again.")
-    if not install(extra):
-        # An update must not stop a lecture that has no network, and nor must Matplotlib stop a table.
-        if stamp.exists() or (extra == "plot" and any(VENV.glob("installed-*"))):
-            print("Could not update the dependencies, so the old ones are used.", file=sys.stderr)
-            return
-        sys.exit("Could not install the dependencies. The first run needs the network; check it and try again.")
-    for name in EXTRAS[: EXTRAS.index(extra) + 1]:
-        (VENV / f"installed-{name}").write_bytes(wanted)
+    if install(extra, has_precess=is_installed("scene")):
+        for name in EXTRAS[: EXTRAS.index(extra) + 1]:
+            stamp(name).write_bytes(stamp_contents())
+    # An update must not stop a lecture that has no network, and nor must Matplotlib stop a table.
+    elif stamp(extra).exists():
+        print("Could not update the dependencies, so the old ones are used.", file=sys.stderr)
+    elif extra == "plot" and stamp("scene").exists():
+        print("Could not add Matplotlib, so no figure can be drawn. Check the network.", file=sys.stderr)
+    else:
+        sys.exit("Could not install the dependencies. That needs the network; check it and try again.")
 
 
 def subcommand(arguments: "list[str]") -> str:
@@ -75,6 +126,15 @@ def main(arguments: "list[str]") -> int:
     """Run a `precess` command, JupyterLab or the tests in the virtual environment. Return the exit status."""
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"Precess needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    wants_help = not {"-h", "--help"}.isdisjoint(arguments)
+    if arguments[:1] == ["install"] and len(arguments) == 2 and arguments[1] in EXTRAS:
+        set_up(arguments[1])
+        return 0 if is_installed(arguments[1]) else 1
+    if arguments[:1] == ["install"] or (
+        wants_help and arguments[0] in ("notebook", "test") and not is_installed(arguments[0])
+    ):
+        print(__doc__, end="")
+        return 0 if wants_help else 2
     if arguments[:1] == ["test"]:
         set_up("test")
         os.chdir(ROOT)
@@ -83,7 +143,7 @@ def main(arguments: "list[str]") -> int:
         set_up("notebook")
         command = ["jupyterlab", *arguments[1:]]
     else:
-        set_up("plot" if subcommand(arguments) in DRAWING else "scene")
+        set_up("plot" if subcommand(arguments) in DRAWING and not wants_help else "scene")
         command = ["scenes", *arguments]
     line = [str(PYTHON), "-P", "-m", *command]  # With -P, a student's own physics.py cannot hide ours.
     if os.name != "nt":  # Replacing this process lets signals go straight to the program.

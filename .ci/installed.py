@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[1]
 OLDEST, NEWEST = "3.11", "3.13"
 MAX_PACKAGES = 35  # that run.py may install to show a scene
 MAX_PATH = 150  # characters within the project's folder; Windows allows 260 in all
+# The page's button for the figure of a fit must be able to add Matplotlib while the program runs.
+FIGURE_BUTTON = "from scenes.files.extras import require_matplotlib; require_matplotlib(); import matplotlib.figure"
 
 # Each command, with a text that its output must contain.
 COMMANDS = {
@@ -121,6 +123,7 @@ def check_launcher(source: Path) -> None:
     longest = max(len(str(path.relative_to(source))) for path in venv.rglob("*"))
     assert 0 < packages <= MAX_PACKAGES and longest <= MAX_PATH, (packages, longest)
     check_page(venv, source, "top")
+    call(venv / "bin/python", "-c", FIGURE_BUTTON, cwd=venv)
     call(interpreter(OLDEST), source / "run.py", "plot", "top", "--out", "top.pdf", cwd=students_folder)
     check_commands(venv, source)
     print(f"run.py shows a scene with {packages} packages, and its longest path has {longest} characters.")

@@ -6,6 +6,7 @@ from collections import deque
 from physics.model.doubts import doubt
 from physics.translation import tr
 from scenes.display.document import Document
+from scenes.files.extras import INSTALLING
 from scenes.session.downloads import Download
 from scenes.session.job import Job
 
@@ -46,11 +47,16 @@ class Outbox:
         self._waiting.append(download)
         return True
 
+    def _work_in_background(self) -> str:
+        if self.publishing:
+            return tr("Publishing…")
+        if self.drawing:
+            return tr("Installing Matplotlib for the figure…") if INSTALLING.locked() else tr("Drawing the figure…")
+        return ""
+
     def send(self) -> None:
         """Send the next part of the first file. If that file fails, it is dropped and the error is raised."""
-        self._page.text(
-            "saving", tr("Publishing…") if self.publishing else tr("Drawing the figure…") if self.drawing else ""
-        )
+        self._page.text("saving", self._work_in_background())
         if not self._waiting:
             return
         download = self._waiting.popleft()

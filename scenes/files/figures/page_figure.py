@@ -1,22 +1,14 @@
 """The figure of a fit that the page's File panel offers."""
 
-from importlib.util import find_spec
 from io import BytesIO
 from pathlib import Path
 
 from physics.fitting.result import Fit
-from physics.translation import tr
+from scenes.files.extras import require_matplotlib
 
 
 def fit_as_png(fit: Fit) -> bytes:
-    if not find_spec("matplotlib"):
-        raise ValueError(
-            tr(
-                "This figure needs Matplotlib. Press Save, "
-                "and then run `python run.py fit FILE --out report.png` on that file, which installs it; "
-                'or run `pip install ".[plot]"` in the Precess folder.'
-            )
-        )
+    require_matplotlib()
     from scenes.files.figures import fit_figure, sheet  # imported here, so that the launch does not wait for them
 
     file, path = BytesIO(), Path("fit.png")
