@@ -95,8 +95,8 @@ SEARCH_WORDS = {
     ),
     "driven-oscillator": tr_context(
         "search phrases",
-        "resonance, simple harmonic motion, SHM, forced harmonic oscillator, damped, damping, "
-        "transient, steady state, phase lag, beats, quality factor, mass on a spring, Hooke's law",
+        "resonance, damped oscillator, mass on a spring, damped spring, simple harmonic motion, SHM, "
+        "forced harmonic oscillator, damping, transient, steady state, phase lag, beats, quality factor, Hooke's law",
     ),
     "hoop": tr_context(
         "search phrases",

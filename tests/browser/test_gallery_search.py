@@ -20,6 +20,8 @@ QUERIES = {
     "friction": ("incline", "tippe-top rolling-race ladder lab-pendulum"),
     "phyphox": ("lab-pendulum", ""),
     "resonance": ("driven-oscillator", "pendulum spring-pendulum kapitza wilberforce"),
+    "damped": ("driven-oscillator", "driven-pendulum"),
+    "damped spring": ("driven-oscillator", ""),
     "CORIOLIS": ("foucault", "disk turntable three-body"),
     "conservation of momentum": ("collision", "top disk cradle rocket orbit body"),
     "rigid body": ("body", "top tippe-top coin"),

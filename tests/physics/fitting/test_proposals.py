@@ -27,6 +27,11 @@ SWING, STILL = np.cos(4 * T), noisy(0 * T, 0.01)
         ("double-pendulum", [("theta2", "", SWING), ("theta1", "", SWING)], {"theta1": "theta1", "theta2": "theta2"}),
         ("projectile", [("x", "m", T), ("y", "m", T * (10 - T))], {"x": "x", "y": "z"}),
         ("simple-pendulum", [("Acceleration x", "m/s²", SWING)], {"Acceleration x": "bob_x_ddot"}),
+        ("driven-oscillator", [("x", "", 0.002 * np.sin(3 * T)), ("y", "", 0.06 * SWING)], {"y": "x"}),
+        ("driven-oscillator", [("x", "", 0.02 * np.sin(3 * T)), ("y", "", 0.06 * SWING)], {"x": "x"}),
+        ("driven-oscillator", [("x", "", 0.06 * SWING), ("pixel y", "", 9 * np.sin(3 * T))], {"x": "x"}),
+        ("simple-pendulum", [("theta", "", SWING), ("angle", "", np.degrees(SWING))], {"theta": "theta"}),
+        ("projectile", [("x", "m", 0.01 * T), ("y", "m", T * (10 - T))], {"x": "x", "y": "z"}),
         ("simple-pendulum", [("hum", "V", STILL)], {}),
     ],
 )
