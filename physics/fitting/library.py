@@ -64,6 +64,7 @@ def fit(
     gives the expression that each column measures; by default each column measures the quantity that has its name.
     Starts and zeros that are named in `fixed` keep their values, and `zeros`, such as {"zero1": 0.1}, sets those of
     the zeros. Only the rows from `since` to `until` are used (s). The model's t = 0 is the first of them.
+    Without `since`, data that rest until a release get a warning, which gives its time.
 
     >>> import numpy as np, physics
     >>> t = np.linspace(0, 20, 400)
@@ -73,7 +74,9 @@ def fit(
     """
     # These are imported only now, so that a launch need not wait for them.
     from .library_result import FitResult
+    from .overlay import Overlay
     from .procedure import fitting
+    from .release import proposed_start
 
     if not isinstance(system, System):
         raise ValueError(f"fit needs a system such as load('simple-pendulum'), not {shown(system)}")
@@ -90,4 +93,6 @@ def fit(
     for name in offsets:
         doubt(f"{shown(name)} has no effect: the zeros are zero1 for the first match, zero2 for the second, and so on")
     settings = FitSettings(tuple(matches), _names(free), _names(fixed), since, until)
+    if since is None and (start := proposed_start(system, Overlay(type(system), recording, settings))) is not None:
+        doubt(f"the data rest until a release, which the model cannot follow; give since={start:.10g} to begin there")
     return FitResult(**vars(finish(fitting(system, recording, settings))))

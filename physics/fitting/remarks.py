@@ -15,6 +15,7 @@ from .estimates import Found
 from .noise import autocorrelation
 from .overlay import Channel, Overlay, rms
 from .problem import Guess, Problem
+from .release import advice_on_release, proposed_start
 
 ROUGH, LOST = 0.2, 0.5  # of a column's spread: a model that misses it by more follows it only roughly, or not at all
 BY_CHANCE = 40.0  # rows' worth of the variance, which a search can explain even of noise
@@ -73,6 +74,8 @@ def why_failed(problem: Problem, residuals: Array | None, refusal: str) -> str:
         cause = tr("The fit has failed, since {reason}.", reason=derived(_without_full_stop, refusal))
     else:
         cause = tr("The fit has failed: the model leaves the data before their end.")
+    if (start := proposed_start(problem.system, problem.overlay)) is not None:
+        return joined(" ", [cause, advice_on_release(start)])
     advice = tr("Check the matches and their signs, free more constants, or choose a stretch of undisturbed motion.")
     return joined(" ", [cause, advice, *islice(_about_units(problem), 1)])
 

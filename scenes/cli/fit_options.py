@@ -9,6 +9,7 @@ from typing import NamedTuple
 from physics.fitting.choices import checked
 from physics.fitting.overlay import Overlay
 from physics.fitting.proposals import proposed_free, proposed_matches
+from physics.fitting.release import proposed_start
 from physics.fitting.settings import FitSettings, Match, zero_name
 from physics.model import System
 from physics.model.doubts import collected
@@ -166,6 +167,16 @@ def _model(options: Namespace, found: Scenario, zeros: dict[str, str], data: Rec
     return Model(found, _with_zeros(settings, zeros, system, data), tuple(notes))
 
 
+def _from_release(model: Model, recording: Recording) -> Model:
+    """The model with a stretch that begins at the release, if the data have one."""
+    system = model.scenario.setup.system
+    start = proposed_start(system, Overlay(type(system), recording, model.settings))
+    if start is None:
+        return model
+    note = tr("No --from is given, so the fit begins at {t:.10g} s, where the data show a release.", t=start)
+    return Model(model.scenario, model.settings._replace(since=start), (*model.notes, note))
+
+
 def _proper(system: System, names: Sequence[str]) -> list[str]:
     return [system.spelling(name, system.parameters()) or name for name in names]
 
@@ -199,7 +210,8 @@ def first_model(options: Namespace) -> tuple[Model, Recording]:
         names = {column.name for column in recording.columns}
         are_here = found.lab and all(match.column in names for match in saved.matches)
         saved = FitSettings(saved.matches, saved.free, saved.fixed) if are_here else FitSettings(free=saved.free)
-    return _model(options, found, zeros, recording, saved), recording
+    model = _model(options, found, zeros, recording, saved)
+    return _from_release(model, recording) if options.file and options.since is None else model, recording
 
 
 def second_model(options: Namespace, first: Model, recording: Recording) -> Model | None:

@@ -3,11 +3,13 @@
 import csv
 import json
 import math
+import re
 import shlex
 from pathlib import Path
 
 import numpy as np
 import pytest
+import springs
 from pytest import approx
 from scipy.integrate import solve_ivp
 
@@ -200,3 +202,19 @@ def test_a_model_with_drag_beats_one_without(run):
 def test_a_figure_in_each_format(run, suffix, magic):
     assert "warning" not in run(f"{FIT} --out a.{suffix}").err
     assert Path(f"a.{suffix}").read_bytes().startswith(magic)
+
+
+def test_a_spring_that_is_held_at_first_is_fitted_from_its_release(run):
+    Path("spring.csv").write_text(springs.spring_file())
+    printed = run(f"fit {shlex.quote(str(springs.EXAMPLE))} spring.csv --json --out fitted.toml")
+    values = json.loads(printed.out)["values"]
+    assert (values["k"], values["b"]) == (approx(springs.STIFFNESS, rel=1e-3), approx(springs.DRAG, rel=0.05))
+    assert "No --from is given, so the fit begins at 1.2" in printed.err
+
+    def since(line):
+        return first_model(parse(shlex.split(line)))[0].settings.since
+
+    assert since("fit fitted.toml") == since("fit driven-oscillator spring.csv") == approx(springs.RELEASE, abs=0.05)
+    assert since("fit fitted.toml spring.csv --from 0") == 0
+    Path("all.toml").write_text(re.sub(r"(?m)^from = .*\n", "", Path("fitted.toml").read_text("utf-8")), "utf-8")
+    assert since("fit all.toml") is None
