@@ -14,3 +14,5 @@ class Lab(NamedTuple):
     settings: FitSettings
     fit: Fit | None = None  # the latest one of the present system; the sliders may have moved since
     kept: Fit | None = None  # one of any system to the same recording, with which each later fit is compared
+    proposes_stretch: bool = False  # whether the stretch is still ours to choose, since the user has not; never saved
+    aside: FitSettings | None = None  # the last settings, while the data wait unmatched beside an unrelated system

@@ -106,7 +106,7 @@ class History:
         restart = self._restarts.pop()
         before = restart.before
         self.end_gesture()
-        if before.lab and not experiment.lab:
+        if before.lab and not before.lab.aside and (not experiment.lab or experiment.lab.aside):
             experiment.lab_graph = 0
         if before.motion is experiment.motion:
             experiment.lab = before.lab

@@ -8,7 +8,7 @@ import numpy as np
 
 from physics.fitting.choices import may_be_freed
 from physics.fitting.overlay import LEAST_ROWS, MAX_MATCHES, Overlay
-from physics.fitting.proposals import proposed_free, proposed_matches
+from physics.fitting.proposals import has_named_column, proposed_free, proposed_matches, still_quantities
 from physics.fitting.settings import FitSettings, Match, zero_name
 from physics.model import System
 from physics.model.recording import Recording
@@ -46,15 +46,52 @@ def _with_suitable_matches(system: System, recording: Recording, settings: FitSe
     return settings._replace(matches=tuple(filter(is_suitable, proposed_matches(system, recording)))[:MAX_MATCHES])
 
 
+def _without_still_matches(system: System, settings: FitSettings) -> FitSettings:
+    """Drop the matches to quantities that this system has by name, but does not move."""
+    still = still_quantities(system)
+    return with_matches_kept(settings, [k for k, match in enumerate(settings.matches) if match.expression not in still])
+
+
 def with_system(lab: Lab, old: type[System], system: System) -> Lab:
     """Return the lab for a system of another kind. A constant that the old kind lacked is free if it is proposed."""
-    settings = _with_suitable_matches(system, lab.recording, lab.settings)
+    if lab.aside and not is_meant_for(lab, system):
+        return lab
+    settings = lab.aside or lab.settings
+    if lab.proposes_stretch:  # Nothing has been fitted yet, so the matches may have been guessed for another system.
+        settings = _without_still_matches(system, settings)
+    settings = _with_suitable_matches(system, lab.recording, settings)
     allowed, proposed = may_be_freed(system), proposed_free(system)
     free = [name for name in settings.free if name in allowed]
     free += [name for name in proposed if name not in old.parameters() or not free]
     known = {*system.starts(), *map(zero_name, range(len(settings.matches)))}
     fixed = tuple(name for name in settings.fixed if name in known)
-    return Lab(lab.recording, settings._replace(free=tuple(dict.fromkeys(free)), fixed=fixed), kept=lab.kept)
+    settings = settings._replace(free=tuple(dict.fromkeys(free)), fixed=fixed)
+    return lab._replace(settings=settings, fit=None, aside=None)
+
+
+def is_meant_for(lab: Lab, system: System) -> bool:
+    """Tell whether a system that has just been opened seems to be a model for the data that were there before.
+
+    It does if a match still holds and so does a free constant, since many systems have an x. It also does if a fit is
+    kept for a comparison, or if the data have not been fitted and have a column with the name of one of its quantities.
+    """
+    settings = _without_still_matches(system, lab.aside or lab.settings)
+    has_match = any(suits(system, lab.recording, FitSettings((match,))) for match in settings.matches)
+    has_constant = not settings.free or not set(settings.free).isdisjoint(system.parameters())
+    if lab.kept or (has_match and has_constant):
+        return True
+    return not (lab.fit or lab.aside) and has_named_column(system, lab.recording)
+
+
+def set_aside(lab: Lab) -> Lab:
+    """Return the lab with no matches, so that nothing of it is drawn. It remembers them for a system that they suit."""
+    unmatched = FitSettings(since=lab.settings.since, until=lab.settings.until)
+    return lab._replace(settings=unmatched, fit=None, aside=lab.aside or lab.settings)
+
+
+def taken_up(lab: Lab, system: System) -> Lab:
+    """Return a lab that was set aside with matches for this system."""
+    return with_system(lab._replace(settings=lab.aside, aside=None), type(system), system) if lab.aside else lab
 
 
 def as_opened(lab: Lab, made_for: System, system: System) -> Lab:
@@ -88,10 +125,11 @@ def with_kept_fit(lab: Lab, before: Lab | None) -> Lab:
 def with_recording(lab: Lab | None, system: System, recording: Recording) -> Lab:
     """Return the lab for new data. The matches stay if their columns do, and the stretch if the times do."""
     if not lab:
-        return Lab(recording, _with_suitable_matches(system, recording, FitSettings(free=proposed_free(system))))
-    old, settings = lab.recording, lab.settings
+        settings = _with_suitable_matches(system, recording, FitSettings(free=proposed_free(system)))
+        return Lab(recording, settings, proposes_stretch=True)
+    old, settings, proposes_stretch = lab.recording, taken_up(lab, system).settings, lab.proposes_stretch
     if (len(old.t), old.t[0], old.t[-1]) != (len(recording.t), recording.t[0], recording.t[-1]):
-        settings = settings._replace(since=None, until=None)
+        settings, proposes_stretch = settings._replace(since=None, until=None), True
     matches = tuple(Match(old.column(match.column).name, match.expression) for match in settings.matches)
     settings = _with_suitable_matches(system, recording, settings._replace(matches=matches))
-    return with_kept_fit(Lab(recording, settings), lab)
+    return with_kept_fit(Lab(recording, settings, proposes_stretch=proposes_stretch), lab)

@@ -1,11 +1,13 @@
 """Decides what becomes of the measured data when a scenario is opened or a lesson moves on.
 
-Data that the user has brought stay, so that another model can be tried on them. Data that came with a scenario leave
-with it, unless the next one defines a system of the user's own.
+Data that the user has brought stay, so that another model can be tried on them, but an unrelated file sets them aside.
+Data that came with a scenario leave with it, unless the next one defines a system of the user's own.
 """
 
 from typing import TYPE_CHECKING
 
+from physics.model.doubts import doubt
+from physics.translation import tr
 from scenes.files.scenarios.scenario import Scenario
 from scenes.files.scenarios.steps import LessonStep
 from scenes.session.experiment import Experiment
@@ -55,6 +57,29 @@ class ScenarioData:
             experiment.lab, experiment.lab_graph = as_left or experiment.lab, 0
         elif self._shows_data_of(self._found) and not found.editable_text:
             experiment.lab = self.as_opened = None
+
+    def place_earlier(self, before: "Lab | None") -> None:
+        """Set aside the data from `before` a file was opened, unless it is a model for them, and say where they are."""
+        experiment, lab = self._experiment, self._experiment.lab
+        if not (before and lab) or lab is before:
+            return
+        from scenes.session.lab_carrying import is_meant_for, set_aside, taken_up
+
+        if is_meant_for(before, experiment.system):
+            experiment.lab = taken_up(lab, experiment.system)
+            if before.aside:
+                experiment.lab_graph = 0
+            doubt(tr("The measured data now lie over this system, and the Lab tab can fit or remove them."))
+        else:
+            experiment.lab, experiment.lab_graph = set_aside(before), None
+            doubt(tr("The measured data do not seem to belong to this system, so they wait in the Lab tab."))
+
+    def take_up(self) -> None:
+        """Lay the data that were set aside over the system that is shown."""
+        if (lab := self._experiment.lab) and lab.aside:
+            from scenes.session.lab_carrying import taken_up
+
+            self._experiment.lab = taken_up(lab, self._experiment.system)
 
     def reload(self, found: Scenario) -> None:
         """Take the data of a new version of a file. The user's own data and settings are not replaced."""

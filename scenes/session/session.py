@@ -158,6 +158,7 @@ class Session:
 
     def show_lab(self) -> None:
         """Open the Lab tab, with its graphs."""
+        self.teacher.data.take_up()
         self.room.show_panel("lab")
         self.experiment.lab_graph = self.experiment.lab_graph or 0
 

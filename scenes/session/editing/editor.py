@@ -255,8 +255,9 @@ class Editor:
 
         def show(found: Scenario) -> None:
             self.drafts.note_saved(found.text)
+            before = self._experiment.lab
             self._resume(as_left or _revised(None, found))
-            self._teacher.take_data(found, lab_as_left)
+            self._teacher.take_data(found, lab_as_left, before)
 
         self._start(read, show)
 

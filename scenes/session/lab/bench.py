@@ -103,6 +103,7 @@ class Bench:
 
     def follow(self) -> None:
         """Cancel a fit whose values or settings the user has changed, since its result would undo that change."""
+        self.choices.propose_stretch()
         if self.fitting and self.fitting.key != self._fit_key():
             self.fitting = None
             doubt(tr("The fit was cancelled, since its values or its settings have changed."))

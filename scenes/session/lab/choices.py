@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from physics.fitting.overlay import Overlay
+from physics.fitting.release import proposed_start
 from physics.fitting.settings import FitSettings, Match, zero_name
 from physics.model.doubts import doubt
 from physics.model.recording import MeasuredColumn
@@ -26,6 +27,9 @@ class Choices:
     def __init__(self, experiment: Experiment) -> None:
         self._experiment = experiment
         self._unfinished: _Unfinished | None = None
+        self._proposed_for: object = (
+            None  # The stretch was last proposed for this system, these data and these matches.
+        )
 
     @property
     def _lab(self) -> Lab:
@@ -40,7 +44,7 @@ class Choices:
         if settings.matches:
             Overlay(self._experiment.kind, self._lab.recording, settings)
         if settings != self.settings:
-            self._experiment.lab = self._lab._replace(settings=settings)
+            self._experiment.lab = self._lab._replace(settings=settings, aside=None)
 
     # The matches
 
@@ -154,7 +158,29 @@ class Choices:
                     last=t[-1],
                 )
             )
-        self._use(self.settings._replace(since=since if since > t[0] else None, until=until if until < t[-1] else None))
+        self._use_stretch(since if since > t[0] else None, until if until < t[-1] else None)
 
     def use_all(self) -> None:
-        self._use(self.settings._replace(since=None, until=None))
+        self._use_stretch(None, None)
+
+    def _use_stretch(self, since: float | None, until: float | None) -> None:
+        self._use(self.settings._replace(since=since, until=until))
+        if self._lab.proposes_stretch:
+            self._experiment.lab = self._lab._replace(proposes_stretch=False)
+
+    def propose_stretch(self) -> None:
+        """Begin at the release, if the matched columns show one. A stretch that was chosen or fitted stays."""
+        experiment, lab = self._experiment, self._experiment.lab
+        if not (lab and lab.proposes_stretch and lab.settings.matches):
+            self._proposed_for = None
+            return
+        key = experiment.kind, lab.recording, [(match.column, match.expression) for match in lab.settings.matches]
+        if key == self._proposed_for:
+            return
+        self._proposed_for, whole = key, lab.settings._replace(since=None)
+        start = proposed_start(experiment.system, Overlay(experiment.kind, lab.recording, whole))
+        settings = whole._replace(since=start)
+        if start != lab.settings.since and suits(experiment.system, lab.recording, settings):
+            self._use(settings)
+            if start is not None:
+                doubt(tr("The stretch to fit begins at {t:.10g} s, where the data show a release.", t=start))

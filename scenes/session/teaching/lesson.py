@@ -167,15 +167,20 @@ class Teacher:
 
     def open(self, found: Scenario) -> None:
         """Show a file as it is written, from its first step if it is a lesson."""
+        before = self._experiment.lab
         if found.steps:
             self.enter(Lesson(found, before=self._outside_lesson()))
         else:
             self._show(Origin(found), found.setup)
-        self.take_data(found)
+        self.take_data(found, before=before)
 
-    def take_data(self, found: Scenario, as_left: "Lab | None" = None) -> None:
-        """Take the data of a file that has just been shown. The Lab tab opens with their graphs."""
+    def take_data(self, found: Scenario, as_left: "Lab | None" = None, before: "Lab | None" = None) -> None:
+        """Take the data of a file that has just been shown, and open the Lab tab; or place those from `before` it."""
         self.data.open(found, as_left)
+        if not found.lab:
+            self.data.place_earlier(before)
+        if (lab := self._experiment.lab) and lab.aside and self._room.panel == "lab":
+            self._room.show_panel("main")
         if found.steps:
             self.data.choose_graphs(found, found.steps[self.visit.origin.step])
         if found.lab and self._experiment.shows_lab and self._room.panel == "main":
