@@ -51,7 +51,7 @@ class Outbox:
         if self.publishing:
             return tr("Publishing…")
         if self.drawing:
-            return tr("Installing Matplotlib for the figure…") if INSTALLING.locked() else tr("Drawing the figure…")
+            return tr("Installing Matplotlib…") if INSTALLING.locked() else tr("Drawing the figure…")
         return ""
 
     def send(self) -> None:
