@@ -30,7 +30,7 @@ LOOK = f"""async (names) => {{
   return [...layoutFaults(), ...brokenWords(), ...untranslated(names)];
 }}"""
 NO_HYPHENS = "* { hyphens: manual !important }"  # Only some browsers have the dictionaries.
-NAMES = ["swing", "csv", "angle", "theta", "toml"]  # These are from the user's files.
+NAMES = ["swing", "csv", "angle", "theta", "toml", "arm", "coil", "wall"]  # These are from the user's files.
 
 
 @pytest.fixture(scope="module")
