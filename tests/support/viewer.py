@@ -15,6 +15,8 @@ from scenes.files.scenarios.scenario import Scenario
 from scenes.session.session import Session
 from scenes.systems.catalogue import named
 
+UNDRAWN = "<.*?>|\u2062"  # tags, and the invisible sign that marks a product for a screen reader
+
 
 def session_of(name, preset=None, tour=False):
     setup = named(name).opening()
@@ -112,7 +114,7 @@ class Viewer:
 
     def text(self, element):
         markup = self.properties.get((element, "innerHTML"), "")
-        return self.properties.get((element, "textContent"), html.unescape(re.sub("<.*?>", "", markup)))
+        return self.properties.get((element, "textContent"), html.unescape(re.sub(UNDRAWN, "", markup)))
 
     def texts(self):
         return {

@@ -202,7 +202,7 @@ def test_the_derivation_a_step_at_a_time():
     assert viewer.text("derived").startswith("Positions") and "Kinetic" not in viewer.text("derived")
     for _ in range(12):
         viewer.send("click", 1)
-    written = re.sub(r"[\s\u2062]", "", viewer.text("derived"))  # U+2062 is the invisible sign of a product.
+    written = re.sub(r"\s", "", viewer.text("derived"))
     assert "=12mR2θ˙2+12mR2Ω2sin2θ" in written and "pθ=∂L∂θ˙=mR2θ˙" in written
     assert "mR2θ¨+mgRsinθ−mR2Ω2sinθcosθ=0" in written or "mR2θ¨−mR2Ω2sinθcosθ+mgRsinθ=0" in written
     assert viewer.text("derivation-place") == "10 of 10" and viewer.state["layout"] == "derivation"
