@@ -66,7 +66,17 @@ let slowFrames = 0; // how many in a row have been slow
 state.frames = 0;
 
 // These are fields of `state`.
-const AFFECTS_LAYOUT = new Set(["language", "look", "layout", "showsLab", "panel", "steps", "setUp", "preset"]);
+const AFFECTS_LAYOUT = new Set([
+  "language",
+  "look",
+  "layout",
+  "showsLab",
+  "panel",
+  "steps",
+  "setUp",
+  "preset",
+  "notices",
+]);
 // What to do when Python changes a field of `state`. Each function is given the new value.
 const REACTIONS = {
   ...HOMEWORK_REACTIONS,

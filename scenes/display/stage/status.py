@@ -12,6 +12,7 @@ from scenes.declare.timing import REAL_TIME, TIME_UNITS
 from scenes.declare.view import BARS
 from scenes.display.document import Document
 from scenes.display.panel.tabs import open_panel
+from scenes.display.stage.ending import expected_ending
 from scenes.files.scenarios.settings import changed_from_file
 from scenes.motion import MOST_MARKS
 from scenes.session.experiment import Experiment
@@ -61,6 +62,18 @@ def _pace(experiment: Experiment) -> str:
     return tr("Each second shows {time}", time=amount + spaced(unit))
 
 
+def _expected_notices(session: Session) -> dict[str, str | bool]:
+    """The notices for which the picture must leave room. The pace has a stand-in, so that Speed moves nothing."""
+    experiment, step = session.experiment, session.teacher.step
+    pace = experiment.playback.pace
+    remark = tr("Each second shows {time}", time=significant(0.888, 3) + spaced(pace.unit))
+    return {
+        "pace": "" if pace == REAL_TIME else translated(remark),
+        "ending": expected_ending(experiment.motion, session.teacher, session.limits),
+        "pauses": bool(step and step.pause is not None),
+    }
+
+
 def show_settings(page: Document, session: Session) -> None:
     """Send the page the room's settings, the layout, and the latest message."""
     experiment, room = session.experiment, session.room
@@ -75,6 +88,7 @@ def show_settings(page: Document, session: Session) -> None:
     page.tell("panel", open_panel(session))
     layout = "graph" if experiment.shows_lab else experiment.view.layout
     page.tell("layout", "derivation" if experiment.view.derivation else layout)
+    page.tell("notices", _expected_notices(session))
     page.tell("showsLab", experiment.shows_lab)
     page.tell("card", room.card)
     page.tell("cited", {"names": room.cited, "count": room.citations})

@@ -8,9 +8,10 @@ export const MAX_ELEVATION = 1.57; // rad; just short of vertical, where "up" on
 
 /**
  * The camera that looks from this direction and just holds all the points. `aspect` is the view's width over its
- * height, and `foot` is the fraction of the height to leave clear at the bottom.
+ * height, and `foot` and `head` are the fractions of the height to leave clear at the bottom and at the top. The
+ * points are centred, or moved `leftward` by that share of the spare room on their left.
  */
-export function frame(points, [azimuth, elevation, zoom], aspect, foot) {
+export function frame(points, [azimuth, elevation, zoom], aspect, foot, head = 0, leftward = 0) {
   const tilt = Math.min(Math.max(elevation, -MAX_ELEVATION), MAX_ELEVATION);
   const back = [Math.cos(tilt) * Math.cos(azimuth), Math.sin(tilt), -Math.cos(tilt) * Math.sin(azimuth)];
   const right = unit(cross([0, 1, 0], back));
@@ -19,7 +20,7 @@ export function frame(points, [azimuth, elevation, zoom], aspect, foot) {
   // points. The eye must be at least as far back as the line where they meet.
   const [across, upward] = [
     [right, SLOPE * aspect * FILL, SLOPE * aspect * FILL],
-    [up, SLOPE * FILL, SLOPE * (FILL - 2 * foot)],
+    [up, SLOPE * (FILL - 2 * head), SLOPE * (FILL - 2 * foot)],
   ].map(([direction, highSlope, lowSlope]) => {
     let [high, low] = [-Infinity, Infinity];
     for (const point of points) {
@@ -30,7 +31,8 @@ export function frame(points, [azimuth, elevation, zoom], aspect, foot) {
     return { shift: scaled(direction, high - highSlope * distance), distance };
   });
   const distance = Math.max(across.distance, upward.distance);
-  const target = sum(across.shift, upward.shift);
+  const spare = (distance - across.distance) * SLOPE * aspect * FILL;
+  const target = sum(across.shift, upward.shift, scaled(right, leftward * spare));
   const reach = Math.max(...points.map(([x, , z]) => Math.hypot(x, z)), 1e-3 * distance); // from the vertical axis
   // Zooming narrows the lens, so the camera never ends up inside an object.
   const slope = SLOPE / zoom;

@@ -8,6 +8,7 @@ import { along, clamp, scaled, sum } from "./vectors.js";
 const TURNS = [0, 1, -1, 2, -2, 3, -3, 4].map((eighths) => (eighths * Math.PI) / 4);
 const RINGS = [0, 0.6, 1.2, 2, 3, 4, 6, 8]; // distances from the point, in heights of the label
 const PLACES = RINGS.flatMap((ring) => TURNS.map((turn) => ({ ring, turn })));
+const LARGEST_MASS = 0.3; // of the view's width; a larger solid is scenery, over which a label may stand
 const SETTLING_FRAMES = 12; // a label that has moved aside stays there this long, so that it does not flutter
 
 const shown = new Map(); // by key: {span, look, width, height, place, waited}
@@ -91,21 +92,46 @@ const captions = () =>
     height: span.offsetHeight,
   }));
 
-/** Put each label as near to its point as it can go, inside the view, and clear of the arrows and of other text. */
-export function placeLabels(labels, arcs, lens, width, height) {
+/** Small squares on the screen that cover each solid along its axis. Large ones, such as a slope, are left out. */
+function solidSquares(solids, lens, width, height) {
+  return solids.flatMap(({ pos, axis, size, isCentred }) => {
+    const radius = Math.min(size[1], size[2]) / 2;
+    if (Math.max(...size) * lens.place(pos).scale > LARGEST_MASS * width) return [];
+    const inset = Math.min(radius / Math.hypot(...axis), 0.5);
+    const ends = [inset, 1 - inset].map((share) => sum(pos, scaled(axis, isCentred ? share - 0.5 : share)));
+    return coveringSquares(ends, radius, lens, width, height);
+  });
+}
+
+/**
+ * Put each label as near to its point as it can go, inside the view, and clear of the arrows and of other text. A
+ * free-body diagram is drawn over the masses, so its labels also try to keep clear of what `solids()` gives, and to
+ * stand nearer to their own arrow than to another of that colour.
+ */
+export function placeLabels(labels, curves, solids, lens, width, height) {
+  const arcs = curves.filter(({ kind }) => kind === "turning arrow");
+  const hasDiagram = curves.some(({ kind }) => kind === "flat arrow");
   const inSight = labels
     .map((label) => ({ label, point: anchor(label, arcs, lens, width, height) }))
     .filter(({ point }) => Math.abs(point.x / width - 0.5) < 0.55 && Math.abs(point.y / height - 0.5) < 0.55);
   const taken = inSight.length ? captions() : [];
   const arrows = inSight.flatMap(({ point }) => point.arrow);
+  const obstacles = hasDiagram ? [...arrows, ...solidSquares(solids(), lens, width, height)] : [];
   for (const { label, point } of inSight) {
     const found = labelEntry(label, Math.min(width, height));
-    const avoids = (obstacles) => (place) => {
+    const avoids = (squares) => (place) => {
       const candidate = labelBox(point, found, place, width, height);
-      return !taken.some((other) => overlap(candidate, other)) && !obstacles.some((other) => overlap(candidate, other));
+      return !taken.some((other) => overlap(candidate, other)) && !squares.some((other) => overlap(candidate, other));
     };
     const near = PLACES.slice(0, 3 * TURNS.length);
-    const best = near.find(avoids(arrows)) ?? PLACES.find(avoids(point.arrow));
+    const alike = inSight.filter((other) => String(other.label.color) === String(label.color));
+    const isUnmistakable = (place) => {
+      const box = labelBox(point, found, place, width, height);
+      const distance = ({ x, y }) => Math.hypot(x - box.x - box.width / 2, y - box.y - box.height / 2);
+      return alike.every((other) => distance(other.point) >= distance(point));
+    };
+    const ideal = hasDiagram ? near.filter(isUnmistakable).find(avoids(obstacles)) : null;
+    const best = ideal ?? near.find(avoids(arrows)) ?? PLACES.find(avoids(point.arrow));
     found.span.hidden = !best; // with no free place, it would only cover another label
     if (!best) continue;
     const stays =

@@ -1,9 +1,10 @@
 // Fits the view, the graphs and the text around them to the room that they have, and draws them.
 
 import { panes } from "../graphs/panes.js";
-import { element, readStyle, state, style } from "../link/state.js";
+import { element, readStyle } from "../link/state.js";
 import { tr } from "../link/translation.js";
 import { arrangeStage } from "./arrangement.js";
+import { measureNotices } from "./notices.js";
 import { drawView, viewport } from "./viewport.js";
 
 const FONT_SCALES = [1, 0.93, 0.86, 0.8, 0.74, 0.68, 0.62, 0.56, 0.5];
@@ -38,8 +39,7 @@ export function measureStage(capturing) {
   }
   viewport.keyHeight = element("key").offsetHeight;
   element("view").style.setProperty("--key-height", `${viewport.keyHeight}px`);
-  // In this layout the remark on the pace stands above the key, so the picture must leave one more line clear.
-  if (state.layout === "graph" && element("pace").matches(":not(:empty)")) viewport.keyHeight += 1.4 * style.rem;
+  viewport.notices = measureNotices(viewport.width, viewport.height);
 }
 
 /** Draw the view and the graphs, with `ratio` pixels for each CSS pixel along each side. */

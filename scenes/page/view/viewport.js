@@ -8,6 +8,7 @@ import { frame, Lens, MAX_ELEVATION } from "./framing.js";
 import { placeLabels } from "./labels.js";
 import { drawMarks } from "./marks.js";
 import { sendLatest } from "../link/messages.js";
+import { marginsFor } from "./notices.js";
 import { backdrop, drawSlidingGrid, paintScenery } from "./scenery.js";
 import { drawShadows } from "./shadows.js";
 import { element, reducedMotion, state, style } from "../link/state.js";
@@ -21,6 +22,7 @@ export const viewport = {
   width: 0, // CSS pixels
   height: 0,
   keyHeight: 0, // of the key, which names the arrows and trails at the bottom of the view
+  notices: { side: 1, corners: [] }, // where they will stand, from `measureNotices`
   detail: 1, // the share of the screen's pixels to render, along each side
   camera: null, // as last drawn
   held: null, // the outline to keep while the user drags a part, or the part would slip from the pointer
@@ -71,7 +73,9 @@ export function drawView(ratio) {
   if (!state.outline || !angles || width < 2 || height < 2) return;
   const [azimuth, elevation, zoom] = angles;
   const foot = clamp((viewport.keyHeight - 1.4 * style.rem) / height, 0, 0.3); // one line fits in the corner
-  const camera = frame(viewport.held ?? state.outline, [azimuth + state.turn, elevation, zoom], width / height, foot);
+  const [outline, direction] = [viewport.held ?? state.outline, [azimuth + state.turn, elevation]];
+  const margins = marginsFor(viewport.notices, outline, direction, width / height, foot);
+  const camera = frame(outline, [...direction, zoom], width / height, ...margins);
   const pixels = [Math.round(width * ratio), Math.round(height * ratio)];
   const [lens, curves] = [new Lens(camera, height, ratio), vpython.curves()];
   const ofKind = (wanted) => curves.filter(({ kind }) => kind === wanted);
@@ -86,7 +90,7 @@ export function drawView(ratio) {
   drawCloud(batch, lens, curves);
   batch.draw({ solid: false });
   paintScenery(lens, ...pixels, floor, [...ofKind("sphere"), ...ofKind("globe")]);
-  placeLabels(vpython.labels(), ofKind("turning arrow"), new Lens(camera, height, 1), width, height);
+  placeLabels(vpython.labels(), curves, vpython.solids, new Lens(camera, height, 1), width, height);
   drawRuler({ camera, width, height, ratio });
   viewport.camera = camera;
 }

@@ -136,6 +136,7 @@ export const solids = () =>
     axis: triple(s.axis),
     up: triple(s.up),
     size: triple(s.size),
+    isCentred: s instanceof sphere || s instanceof box, // or else `pos` is the middle of one end
   }));
 
 /** A pane's graph: the element that it draws in, and its curves that are in use. */
