@@ -17,6 +17,7 @@ from ....symbolic.algebra.terms import Term
 from ...equations.contacts import Contact
 from ..base import TypedBase
 from .constraint_arrows import unit_constraint_loads
+from .given_normals import given_normals
 from .pose import SLIGHT, Pose, cross_matrix, direction_of, pose_terms
 from .reactions import CartesianEnergies, why_unknown
 from .touches import Touch, Touches
@@ -142,16 +143,19 @@ class _Diagram:
             return nearest
         return np.asarray(nearest - along * (motions * change).sum() / square)
 
-    def _as_given_normal(self, force: Array) -> Force | None:
-        """A contact without a gap gives only the size of its normal force. A built-in force of that size is it."""
-        for contact, touch in self._given_normals:
-            if abs(np.linalg.norm(force) - (size := self._pose.now[f"{contact.name}_normal"])) <= SLIGHT * size:
-                inward = None if touch.is_on_surface or (touch.at != self.centre).any() else direction_of(force)
+    def _add_given_normals(self, built_in: Array) -> Array:
+        """Add the normal forces of the contacts without a gap, if they are part of this force. Return what is left."""
+        sizes = [float(self._pose.now[f"{contact.name}_normal"]) for contact, _ in self._given_normals]
+        normals = given_normals(built_in, sizes, [touch.forces for _, touch in self._given_normals])
+        for (contact, touch), normal in zip(self._given_normals, normals, strict=True):
+            if normal.any():
+                inward = None if touch.is_on_surface or (touch.at != self.centre).any() else direction_of(normal)
                 self.forces = [
                     one._replace(inward=inward) if one.source == contact.name else one for one in self.forces
                 ]
-                return Force(ForceKind.NORMAL, contact.name, touch.at, force, inward)
-        return None
+                self.forces.append(Force(ForceKind.NORMAL, contact.name, touch.at, normal, inward))
+                self._torque += cross_matrix(touch.at - self.centre) @ normal
+        return np.asarray(built_in - normals.sum(axis=0))
 
     def completed(self, momentum_rate: Array, spin_rate: Array, is_doubtful: bool) -> FreeBody:
         """The diagram with the built-in constraints' force. If it `is_doubtful`, the potential may press on them."""
@@ -162,10 +166,9 @@ class _Diagram:
             rest = rest + sum(one.vector for one in self.forces if one.kind is ForceKind.POTENTIAL)
             self.forces = [one for one in self.forces if one.kind is not ForceKind.POTENTIAL]
             self.forces.append(Force(ForceKind.OTHER, "", self.centre, rest))
-        elif abs(rest).max() > least:
-            found = self._as_given_normal(rest)
+        elif abs(rest).max() > least and abs(rest := self._add_given_normals(rest)).max() > least:
             at = self._point_of_action(rest, spin_rate - self._torque)
-            self.forces.append(found or Force(ForceKind.CONSTRAINT, "", at, rest))
+            self.forces.append(Force(ForceKind.CONSTRAINT, "", at, rest))
         forces = [force for force in self.forces if abs(force.vector).max() > least]
         return FreeBody(self.centre, forces, momentum_rate * (abs(momentum_rate).max() > least))
 

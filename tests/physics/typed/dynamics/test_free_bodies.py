@@ -163,6 +163,37 @@ def test_a_block_pushes_back_on_a_sliding_wedge():
     check(system, "wedge", {"weight": [-3 * UP], "normal face": [-normal], "constraint": [(3 + normal[2]) * UP]})
 
 
+def stack(on_table="4 * 10", **more):
+    """A box of 1 kg slides forward on a plank of 3 kg, which slides forward on a table."""
+    return define(
+        gravity=10,
+        coordinates={"a": {"value": 0, "rate": 2}, "b": {"value": 0, "rate": 1}},
+        points={"box": {"mass": 1, "at": ["a", 0, 1]}, "plank": {"mass": 3, "at": ["b", 0, 0]}, **more},
+        contacts={
+            "top": {"normal": 10, "slip": "a_dot - b_dot", "friction": 0.3},
+            "table": {"normal": on_table, "slip": "b_dot", "friction": 0.1},
+        },
+    )
+
+
+ON_PLANK = {"weight": [-30 * UP], "friction top": [3 * ALONG], "friction table": [-4 * ALONG]}
+NORMALS = {"normal top": [-10 * UP], "normal table": [40 * UP]}
+
+
+def test_stacked_blocks_have_each_given_normal():
+    check(stack(), "box", {"weight": [-10 * UP], "normal top": [10 * UP], "friction top": [-3 * ALONG]})
+    check(stack(), "plank", ON_PLANK | NORMALS)
+
+
+def test_given_normals_that_do_not_add_up_are_not_drawn():
+    check(stack(on_table=50), "plank", ON_PLANK | {"friction table": [-5 * ALONG], "constraint": [30 * UP]})
+
+
+def test_a_built_in_string_is_left_over_beside_the_given_normals():
+    system, acceleration = stack(load={"mass": 2, "at": [5, 0, "-b"]}), (20 + 3 - 4) / (3 + 2)
+    check(system, "plank", ON_PLANK | NORMALS | {"constraint": [2 * (10 - acceleration) * ALONG]})
+
+
 def test_a_spring_drag_and_a_push_are_told_apart():
     system = define(
         potential="4 x^2 / 2",
