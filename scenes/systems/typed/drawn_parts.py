@@ -9,13 +9,13 @@ import numpy as np
 from physics.model import Array, Rows
 from physics.typed import Typed
 from physics.typed.interface import describe, evaluate, position
-from scenes.declare import Pen
+from scenes.declare import UP, Pen
 from scenes.declare.timing import pilot
 from scenes.systems.typed import fittings
 from scenes.systems.typed.colors import chosen_colors
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.parts import MARKS, SOLIDS, Part
-from scenes.systems.typed.shapes import STRING, USUAL_COLORS, PartValues, draw_shape, number
+from scenes.systems.typed.shapes import BALL, STRING, USUAL_COLORS, PartValues, draw_shape, number
 
 MOST_SINGLE_STRINGS = 4
 LABEL_SIDE = np.array([1, 0, 1])  # a label goes above and to the right of its part
@@ -60,10 +60,10 @@ class DrawnParts:
         return self._turns[spring.name, size]
 
     @cached_property
-    def _room(self) -> Array:
-        """The middle of where the masses go, which is what a wall faces."""
+    def _mean_places(self) -> Array:
+        """The middle of where each mass goes (n × 3), which tells a wall which way to face."""
         places = [np.nanmean(position(pilot(self._system), name), axis=1) for name in self._mass_colors]
-        return np.asarray(np.mean(places, axis=0)) if places else np.zeros(3)
+        return np.array(places) if places else np.zeros((1, 3))
 
     def draw_solids(self, pen: Pen, now: Rows, only: Callable[[Part], bool] | None = None) -> None:
         """Draw all but the curves and the marks. `only` chooses among those that are drawn one by one."""
@@ -74,7 +74,13 @@ class DrawnParts:
         for part, values in self.single.values(now):
             if only and not only(part):
                 continue
-            self._draw_solid(pen, key := f"part {part.name}", part, values)
+            key = f"part {part.name}"
+            if part.kind == "tag":
+                radius = abs(number(values, "radius", BALL * pen.size))
+                color = part.color or self._mass_colors.get(part.point, "text")
+                pen.label(key, values["at"], part.label, color, 1e-3 * (radius or 1) * UP, radius)
+                continue
+            self._draw_solid(pen, key, part, values)
             if part.label:
                 middle = values.get("centre", (values["at"] + values.get("to", values["at"])) / 2)
                 is_round = part.kind in ("ball", "sphere", "pulley")
@@ -86,7 +92,7 @@ class DrawnParts:
         if part.kind == "slope":
             fittings.draw_slope(pen, key, values, color)
         elif part.kind == "wall":
-            fittings.draw_wall(pen, key, values, color, self._room)
+            fittings.draw_wall(pen, key, values, color, self._mean_places)
         elif part.kind == "pulley":
             fittings.draw_pulley(pen, key, values, color, has_wheel=part.point not in self._bodies)
         elif part.kind == "exhaust":

@@ -26,15 +26,26 @@ def draw_slope(pen: Pen, key: str, values: PartValues, color: str) -> None:
     pen.wedge(key, foot, _level(top - foot), height, abs(number(values, "width", WIDTH * pen.size)), color)
 
 
-def draw_wall(pen: Pen, key: str, values: PartValues, color: str, room: Array) -> None:
-    """A hatched slab whose face runs between the two ends. It faces the point `room`."""
+def _side_of_masses(offsets: Array, span: Array, across: Array, least: float) -> float:
+    """How far the mass that a wall faces is from it along `across`, or 0 if the masses are within `least` of its plane.
+
+    The `offsets` (n × 3) are from its first end. Those beyond its ends count only if no mass is next to the wall.
+    """
+    shares, sides = offsets @ span / (span @ span), offsets @ across
+    if (is_next_to_it := (shares >= 0) & (shares <= 1)).any():
+        sides = sides[is_next_to_it]
+    return float(min(sides[abs(sides) > least], key=abs, default=0.0))
+
+
+def draw_wall(pen: Pen, key: str, values: PartValues, color: str, masses: Array) -> None:
+    """A hatched slab whose face runs between the two ends. It faces the nearest of the `masses` (n × 3)."""
     start, end = values["at"], values["to"]
     across = np.cross(end - start, AWAY) if np.cross(end - start, AWAY).any() else np.cross(end - start, UP)
     if not across.any():
         return
     across /= np.linalg.norm(across)
-    side = float((room - start) @ across)
-    behind = -across * math.copysign(1, side if abs(side) > 1e-6 * pen.size else across[2] + 1e-3 * across[0])
+    side = _side_of_masses(masses - start, end - start, across, 1e-6 * pen.size)
+    behind = -across * math.copysign(1, side or across[2] + 1e-3 * across[0])
     thickness, width = WALL * pen.size, abs(number(values, "width", WIDTH * pen.size))
     pen.slab(key, (start + end + thickness * behind) / 2, end - start, thickness, width, color, behind)
     sideways = np.cross(end - start, behind)

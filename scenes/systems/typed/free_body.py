@@ -3,7 +3,6 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,15 +21,17 @@ from physics.typed.interface import (
     describe,
     free_bodies,
     impulses,
+    position,
     resolved_along,
 )
-from scenes.declare import Layer, Pen
+from scenes.declare import UP, Layer, Pen
 from scenes.declare.line_styles import MARKERS, Marker
 from scenes.declare.picture.drawing import spread_moments
 from scenes.declare.scene import ARROWS
 from scenes.declare.text.wording import phrase
 from scenes.declare.timing import pilot
 from scenes.systems.typed.depths import Depths
+from scenes.systems.typed.force_arrows import Arrow, beside, kept_apart
 from scenes.systems.typed.geometry import PartGeometry
 from scenes.systems.typed.parts import LINKS, Part
 from scenes.systems.typed.tethers import is_string
@@ -43,6 +44,7 @@ MOST_GROWTH = 6  # the scale leaves room for forces that are so many times the f
 MOST_IN_FAMILY = 12  # of a longer indexed family, only the two ends and the middle have a diagram
 MOST_NAMED = 2  # diagrams; with more, each name is written only once, and each colour has its own marker
 MOST_NAMED_ARROWS = 7  # in one diagram, in the same way
+MOST_AVOIDED = 3  # the sum keeps clear of so many of the nearest masses
 NORMAL_COLOR, FRICTION_COLOR, SUM_COLOR, INERTIA_COLOR, IMPULSE_COLOR = "green", "orange", "text", "yellow", "pink"
 _ALONG = np.linspace(0, 1, 7)[:, None]  # the places along an arrow that must be clear
 SPRING = tr_context("the name of a force", "spring")
@@ -59,14 +61,6 @@ _LOOKS = {  # the name and the colour of each kind of force
     ForceKind.FRICTION: (tr_context("the name of a force", "friction"), FRICTION_COLOR),
     ForceKind.OTHER: (tr_context("the name of a force", "all other forces"), "red"),
 }
-
-
-class Arrow(NamedTuple):
-    label: str
-    color: str
-    tail: Array
-    vector: Array  # N
-    weight: float = 1.0  # of its line
 
 
 def layer_of(mass: str) -> str:
@@ -157,20 +151,30 @@ class FreeBodyDiagrams:
             if kinds and not force.source and (pulls := self._along_links(force, kinds, now, depths.size)):
                 yield from pulls
             else:  # the weight is thinner, so that a normal force shows on both sides of it
-                weight = 0.7 if force.kind is ForceKind.WEIGHT else 1
-                yield Arrow(*self._look(force, contacts), self._tail(mass, force, now, depths), force.vector, weight)
+                is_weight, tail = force.kind is ForceKind.WEIGHT, self._tail(mass, force, now, depths)
+                look = self._look(force, contacts)
+                yield Arrow(*look, tail, force.vector, 0.7 if is_weight else 1, force.inward, is_weight)
+
+    def _clearances_of_masses(self, mass: str, lines: Array, now: Rows, depths: Depths) -> Array:
+        """How far each line (n × points × 3) is from the nearest other masses, as seen from the front or from above."""
+        centres = {name: position(now, name) for name in self._masses.values() if name != mass}
+        clearances = np.full(len(lines), math.inf)
+        for name in sorted(centres, key=lambda name: math.dist(centres[name], lines[0, 0]))[:MOST_AVOIDED]:
+            x, y, z = np.moveaxis(lines - centres[name], -1, 0)
+            distances = np.hypot(x, np.maximum(abs(z + y / 2) - abs(y / 2), 0))  # from any height up to 45°
+            clearances = np.minimum(clearances, distances.min(axis=1) - depths.along(name, UP, now))
+        return clearances
 
     def _sum_and_inertia(
         self, mass: str, diagrams: Mapping[str, FreeBody], forces: list[Arrow], now: Rows, depths: Depths, scale: float
     ) -> list[Arrow]:
-        """They stand side by side next to the mass, in the first of a few places that is clear of the forces.
+        """They stand side by side next to the mass, in the first of a few places that is clear of forces and masses.
 
         The places on the right come first, unless the other diagrams are on that side.
         """
         diagram, middle = diagrams[mass], np.mean([one.centre[0] for one in diagrams.values()])
         outward = [-1 if diagram.centre[0] < middle - 1e-6 * depths.size else 1, 0, 0.8]
-        (x, _, z), size, vector = diagram.momentum_rate, depths.size, scale * diagram.momentum_rate
-        side = np.array([z, 0, -x]) / math.hypot(x, z) if x or z else np.array([0.8, 0, 0.6])
+        side, size, vector = beside(diagram.momentum_rate), depths.size, scale * diagram.momentum_rate
         ahead = SIDEWAYS * size * vector / (math.hypot(*vector) or 1)
         places = [
             (diagram.centre + (depths.along(mass, way, now) + SIDEWAYS * size) * way + shift, way)
@@ -180,6 +184,7 @@ class FreeBodyDiagrams:
         taken = np.vstack([diagram.centre, *(one.tail + 1.25 * scale * _ALONG * one.vector for one in forces)])
         lines = np.array([tail + SIDEWAYS / 4 * size * way + _ALONG * vector for tail, way in places])
         clearances = np.linalg.norm((lines[:, :, None] - taken)[..., ::2], axis=-1).min(axis=(1, 2))
+        clearances = np.minimum(clearances, self._clearances_of_masses(mass, lines, now, depths))
         tail, way = places[np.minimum(clearances, 0.9 * SIDEWAYS * size).argmax()]
         total = sum((force.vector for force in forces), np.zeros(3))
         return [
@@ -193,16 +198,16 @@ class FreeBodyDiagrams:
         diagrams = free_bodies(self._system, now, masses)
         scale, named, of_masses = self._scale(diagrams, pen.size), set(), {}
         for mass, diagram in diagrams.items():
-            arrows = of_masses[mass] = list(self._arrows(mass, diagram, now, depths))
+            arrows = of_masses[mass] = kept_apart(self._arrows(mass, diagram, now, depths), scale, depths.size)
             pair = self._sum_and_inertia(mass, diagrams, arrows, now, depths, scale)
             if diagram.momentum_rate.any():
                 arrows += pair
             elif len(masses) <= MOST_NAMED:
                 pen.label(f"sum on {mass}", pair[0].tail, SUM + " = m a = 0", SUM_COLOR, pair[1].tail - pair[0].tail)
-        is_crowded = len(masses) > MOST_NAMED or max(map(len, of_masses.values()), default=0) > MOST_NAMED_ARROWS
+        is_crowded = len(masses) > MOST_NAMED or any(map(_repeats_many_names, of_masses.values()))
         for mass, arrows in of_masses.items():
             counts = Counter[str]()
-            for label, color, tail, vector, weight in arrows:
+            for label, color, tail, vector, weight, *_ in arrows:
                 counts[color] += 1
                 key, text = f"{color} force {counts[color]} on {mass}", "" if is_crowded and label in named else label
                 pen.flat_arrow(
@@ -223,7 +228,7 @@ class FreeBodyDiagrams:
             diagrams = {mass: own for mass, (_, own) in zip(masses, moments, strict=True)}
             scale = self._scale(diagrams, depths.size)
             for mass, (now, diagram) in zip(masses, moments, strict=True):
-                arrows = list(self._arrows(mass, diagram, now, depths))
+                arrows = kept_apart(self._arrows(mass, diagram, now, depths), scale, depths.size)
                 for arrow in (*arrows, *self._sum_and_inertia(mass, diagrams, arrows, now, depths, scale)):
                     ends += [arrow.tail, arrow.tail + scale * arrow.vector]
         return [np.array(ends)] if ends else []
@@ -253,6 +258,10 @@ class FreeBodyDiagrams:
                 tail = tail - [0.8 * SIDEWAYS * pen.size, 0, 0]  # the weight of a point that bounces would hide it
             marker = self._marker(IMPULSE_COLOR) if len(shown) > 2 * MOST_NAMED else None
             pen.flat_arrow(f"impulse {k}", label, tail, scale * one.vector, IMPULSE_COLOR, 2, marker)
+
+
+def _repeats_many_names(arrows: Sequence[Arrow]) -> bool:
+    return len(arrows) > max(MOST_NAMED_ARROWS, len({arrow.label for arrow in arrows}))
 
 
 def _longest(diagram: FreeBody) -> float:

@@ -22,7 +22,7 @@ _ENDS = {  # the kinds that are placed by several positions, with the keys of th
 _DIRECTIONS = {"x": (1, 0, 0), "y": (0, 1, 0), "z": (0, 0, 1), "up": (0, 0, 1), "down": (0, 0, -1)}
 _ORIENTATION = "axis", "angle", "euler"
 OPTIONS = {  # the keys that each kind of part takes, besides those in _COMMON
-    **dict.fromkeys((*LINKS, "ball"), ("radius",)),
+    **dict.fromkeys((*LINKS, "ball", "tag"), ("radius",)),
     "string": ("radius", "length"),
     "box": ("size", *_ORIENTATION),
     **dict.fromkeys(("wheel", "cylinder", "cone"), ("radius", "length", *_ORIENTATION)),
@@ -219,7 +219,8 @@ def _read_part(description: Description, name: str, entry: Entry) -> Part:
     if "colour" in fields:
         with fields["colour"].place():
             part = part._replace(color=choose(tr("colour"), fields["colour"].value, INKS))
-    label = from_file(fields["label"].short_text()) if "label" in fields else pretty(name) if kind in MARKS else ""
+    usual = pretty(name) if kind in (*MARKS, "tag") else ""
+    label = from_file(fields["label"].short_text()) if "label" in fields else usual
     return part._replace(label=label, is_framed="framed" not in fields or fields["framed"].flag())
 
 

@@ -102,6 +102,7 @@ def test_each_racer_rolls_or_skids_with_the_textbooks_acceleration(preset, skidd
         assert run[f"s{number}"] == approx((pull - friction) * run["t"] ** 2 / 2, rel=1e-9)
         assert run[f"phi{number}_dot"] == approx(friction * run["t"] / (k * radius), rel=1e-9)
         assert theory[f"a{number}"] == approx(pull - friction)
+        assert theory.get(f"rolling{number}") == (None if number <= skidding else approx(pull / (1 + k)))
     assert (run["s3"][-1], run["t"][-1]) == approx((1.5, theory["time"]), rel=1e-9)
 
 

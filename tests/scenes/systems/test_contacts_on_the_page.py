@@ -1,16 +1,21 @@
 """What a class sees of contacts: surfaces, free-body diagrams, states in words, and marks in time."""
 
 import math
+from itertools import product
+from pathlib import Path
 
 import numpy as np
 import pytest
 from contact_problems import BALL, BOWLING, CRADLE, DOME, LADDER, SHAKEN, SLOPE, STRING
+from plank import DRAWN_PLANK
 from systems import close
 from typed import viewer_of
 from viewer import Viewer, quick, session_of
 
 from scenes.display.stage.painter import from_view
 from scenes.systems.typed.surfaces import WIRE
+
+RACE = Path(__file__).parents[3] / "physics/course/rolling-race.toml"
 
 
 def at(text, t, *layers):
@@ -213,3 +218,32 @@ def test_the_sums_of_two_diagrams_stand_on_their_outer_sides():
     sums = [part for (key, kind), part in viewer.parts().items() if kind == "flat arrow" and key.startswith("text")]
     left, right = sorted(from_view(one.origin.value)[0] for one in sums)
     assert left < -0.3 and right > 0.3
+
+
+@pytest.mark.parametrize("x", [1.5, 1.0], ids=["beyond its edge", "under it"])
+def test_a_table_faces_what_lies_on_it_and_not_a_hanging_weight(x):
+    slab = part(at(DRAWN_PLANK.replace('[1.5, 0, "z"]', f'[{x}, 0, "z"]'), 0), "part desk")
+    assert from_view(slab.pos.value)[2] == pytest.approx(-slab.size.y / 2)
+
+
+def test_the_forces_on_a_plank_stand_side_by_side():
+    found = arrows(at(DRAWN_PLANK, 0, "plank-free-body"))
+    newton = -found["weight"][1][2] / (3 * 9.81)
+    close(found["normal (table)"][1] / newton, [0, 0, 4 * 9.81], 1e-5)
+    close(found["normal (top)"][1] / newton, [0, 0, -9.81], 1e-5)
+    close(found["weight"][0], [0, 0, 0.05], 1e-9)
+    assert "constraint" not in found and found["normal (top)"][0][0] > 0.05  # the frictions point to the left
+    assert found["friction (top)"][0][2] > 0.08 and found["friction (table)"][0][2] < 0.02
+
+
+@pytest.mark.parametrize("t", [0, 0.6, 1.2])
+def test_the_racers_are_named_and_the_rings_sum_is_not_drawn_on_the_others(t):
+    viewer = at(RACE.read_text("utf-8").split("[[steps]]")[0], t, "ring-free-body")
+    assert {"Ring", "Cylinder", "Sphere"} <= set(labels(viewer).values())
+    azimuth, elevation, _ = viewer.experiment.view.camera
+    sight = np.array([math.cos(azimuth), math.sin(azimuth), math.tan(elevation)]) * math.cos(elevation)
+    now = viewer.experiment.motion.sample(t)
+    for body, name in product(("cylinder", "sphere"), ("sum", "m a")):
+        tail, vector = arrows(viewer)[name]
+        offsets = np.array([tail, tail + vector]) - [now[f"{body}_{axis}"].item() for axis in "xyz"]
+        assert np.linalg.norm(np.cross(offsets, sight), axis=1).min() > 0.16  # the cylinder's half diagonal
