@@ -56,8 +56,9 @@ def test_no_label_of_the_planks_forces_hides_the_box(show, tmp_path):
 
 
 def test_only_the_lecturer_is_told_how_to_go_on(show, tmp_path):
-    scene = opened(show, tmp_path, f'{DRAWN_PLANK}\n[[steps]]\nanswer = "Watch the box."\npause = "0.1 s"')
+    scene = opened(show, tmp_path, f'{DRAWN_PLANK}\n[[steps]]\nquestion = "Which way?"\npause = "0.1 s"')
     projector = Lectern(scene.context, scene.program, "?view=projector")
+    scene.press("run")
     expect(scene.page.locator("#lesson-paused")).to_be_visible()
     projector.until("!document.getElementById('lesson-paused').hidden")
     expect(projector.page.locator("#lesson-paused")).to_be_hidden()
