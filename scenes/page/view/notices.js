@@ -8,8 +8,8 @@ import { frame, project } from "./framing.js";
 import { along } from "./vectors.js";
 
 const WIDEST_MARGIN = 0.4; // of the view's height
-const FULL_SLIDE = 0.12; // by this margin, the picture has also moved as far left as it can without shrinking
-const HALVINGS = 9; // these find the margin to within a pixel
+const SLIDE = 0.2; // the search starts at minus this; below zero the picture only slides left, which costs it no size
+const HALVINGS = 10; // these find the margin to within a pixel
 const NORMALS = along(7, (share) => [Math.cos((share * Math.PI) / 2), Math.sin((share * Math.PI) / 2)]);
 
 let last = {}; // the `points`, the `notices` and the `view` for which `margins` were last found
@@ -50,16 +50,16 @@ export function marginsFor(notices, points, [azimuth, elevation], aspect, foot) 
   const view = String([azimuth, elevation, aspect, foot]);
   if (last.points === points && last.notices === notices && last.view === view) return last.margins;
   const widened = (margin) => [
-    ...(notices.side > 0 ? [foot, margin] : [Math.max(foot, margin), 0]),
-    Math.min(margin / FULL_SLIDE, 1),
+    ...(notices.side > 0 ? [foot, Math.max(margin, 0)] : [Math.max(foot, margin), 0]),
+    Math.min(1 + margin / SLIDE, 1),
   ];
   const isEnough = (margin) => {
     const camera = frame(points, [azimuth, elevation, 1], aspect, ...widened(margin));
     const places = points.map((point) => project(camera, point));
     return areClear(places, notices);
   };
-  let [low, high] = [0, !notices.corners.length || isEnough(0) ? 0 : WIDEST_MARGIN];
-  for (let i = 0; high && i < HALVINGS; i++) {
+  let [low, high] = [-SLIDE, !notices.corners.length || isEnough(-SLIDE) ? -SLIDE : WIDEST_MARGIN];
+  for (let i = 0; low < high && i < HALVINGS; i++) {
     const middle = (low + high) / 2;
     [low, high] = isEnough(middle) ? [low, middle] : [middle, high];
   }
