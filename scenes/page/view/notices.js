@@ -8,7 +8,6 @@ import { frame, project } from "./framing.js";
 import { along } from "./vectors.js";
 
 const WIDEST_MARGIN = 0.4; // of the view's height
-const SLIDE = 0.2; // the search starts at minus this; below zero the picture only slides left, which costs it no size
 const HALVINGS = 10; // these find the margin to within a pixel
 const NORMALS = along(7, (share) => [Math.cos((share * Math.PI) / 2), Math.sin((share * Math.PI) / 2)]);
 
@@ -45,24 +44,31 @@ const areClear = (places, { side, corners }) =>
     NORMALS.some(([across, up]) => places.every(([x, y]) => across * (x - left) + up * (side * y - edge) <= 0)),
   );
 
+/** The least value from 0 to `most` that is enough, by bisection; or `most` if none is. */
+function least(most, isEnough) {
+  if (isEnough(0)) return 0;
+  let [low, high] = [0, most];
+  for (let i = 0; i < HALVINGS; i++) {
+    const middle = (low + high) / 2;
+    [low, high] = isEnough(middle) ? [low, middle] : [middle, high];
+  }
+  return high;
+}
+
 /** The least margins, as `frame` takes them, that keep the points clear of the notices. `foot` is the key's margin. */
 export function marginsFor(notices, points, [azimuth, elevation], aspect, foot) {
   const view = String([azimuth, elevation, aspect, foot]);
   if (last.points === points && last.notices === notices && last.view === view) return last.margins;
-  const widened = (margin) => [
-    ...(notices.side > 0 ? [foot, Math.max(margin, 0)] : [Math.max(foot, margin), 0]),
-    Math.min(1 + margin / SLIDE, 1),
-  ];
-  const isEnough = (margin) => {
-    const camera = frame(points, [azimuth, elevation, 1], aspect, ...widened(margin));
+  const margins = (margin, slide) => [...(notices.side > 0 ? [foot, margin] : [Math.max(foot, margin), 0]), slide];
+  const isEnough = (margin, slide) => {
+    if (!notices.corners.length) return true;
+    const camera = frame(points, [azimuth, elevation, 1], aspect, ...margins(margin, slide));
     const places = points.map((point) => project(camera, point));
     return areClear(places, notices);
   };
-  let [low, high] = [-SLIDE, !notices.corners.length || isEnough(-SLIDE) ? -SLIDE : WIDEST_MARGIN];
-  for (let i = 0; low < high && i < HALVINGS; i++) {
-    const middle = (low + high) / 2;
-    [low, high] = isEnough(middle) ? [low, middle] : [middle, high];
-  }
-  last = { points, notices, view, margins: widened(high) };
+  // Sliding left costs no size, so the margin counts on all of it. The picture then slides only as far as it must.
+  const margin = least(WIDEST_MARGIN, (value) => isEnough(value, 1));
+  const slide = least(1, (value) => isEnough(margin, value));
+  last = { points, notices, view, margins: margins(margin, slide) };
   return last.margins;
 }
