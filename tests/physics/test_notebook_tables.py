@@ -97,7 +97,9 @@ def test_predictions_show_their_formulas_keys_and_values():
     table = by("Key", shown(predict(Top())))
     row = table["gyroscopic_precession"]
     assert (row["Value"], row["Unit"]) == (f"{0.1 * 9.81 * 0.2 / (5e-4 * 150):.5g}", "rad/s")
-    assert r"\frac{m g d}{I_{3} \dot{ψ}}" in row["Formula"] and r"\vert d\vert" in table["critical_spin"]["Formula"]
+    assert (
+        r"\frac{m g d}{I_{3} \dot{ψ}}" in row["Formula"] and r"\vert d\right\vert" in table["critical_spin"]["Formula"]
+    )
     assert table["theta_min"]["Equal to"] == "30°" and table["path"]["Value"] == "cusps"
     assert "final_spin" not in words(shown(predict(Body())))  # It does not apply.
 

@@ -126,7 +126,7 @@ def test_a_heading_inside_a_text_is_no_table():
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_a_table_written_by_hand(encoding):
     found = loads(BY_HAND.replace("\n", "\r\n").replace("tilt", "Höhe").encode(encoding), "mine.toml")
-    recording, settings, fit, _ = found.lab
+    recording, settings, fit, *_ = found.lab
     np.testing.assert_array_equal(recording["Höhe"], [0.5, 0.6, np.nan, 0.8, 0.9])
     assert settings == FitSettings((Match("Höhe", "theta", math.pi / 2),), since=0.5)
     assert (recording.name, fit) == ("mine.toml", None)

@@ -170,7 +170,7 @@ def test_long_labels_of_stacked_axes_do_not_overlap_and_keep_their_formulas():
 def test_a_still_picture_writes_a_translated_label_that_its_font_cannot_spell():
     def picture(name):
         image = Image.new("RGB", (200, 50))
-        write_labels(image, [], {name: "red"}, "dark")
+        write_labels(image, [], {name: ("red", ())}, "dark")
         return image.tobytes()
 
     with using(Language("de", {"Impact": ["Stoß"]})):
