@@ -73,6 +73,7 @@ def test_a_readout_that_grows_is_made_smaller_and_moves_nothing(show):
     scene.pause(after=0.5)
     before, clock = boxes(scene), scene.page.locator("#clock")
     clock.evaluate("clock => clock.textContent = '−1.234e−10 rad/s'")
+    scene.get("import('/link/loop.js').then(({ wake }) => wake())")  # as the frame that brought the text would
     scene.until("time.scrollWidth <= time.clientWidth + 1")
     assert boxes(scene) == before and scene.get("layoutFaults()") == []
 
@@ -96,7 +97,6 @@ def test_every_system_opens_with_a_large_motion_and_tall_graphs(show, name):
     view, *graphs = boxes(scene)
     assert all(graph["height"] >= 180 and area(view) > 1.5 * area(graph) for graph in graphs)
     assert area(view) < 0.37 * 1280 * 720  # without a graphics card, the frame rate falls with this area
-    least = 460 if scene.get("app.state.notices.ending") else 500  # a tall motion leaves room for its results
-    assert scene.get(MOTION_SIZE) > max(least, *(graph["width"] for graph in graphs))
+    assert scene.get(MOTION_SIZE) > max(500, *(graph["width"] for graph in graphs))
     scene.page.wait_for_timeout(1000)
     assert boxes(scene)[0] == view and scene.get("layoutFaults()") == []

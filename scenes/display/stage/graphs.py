@@ -50,6 +50,7 @@ class Graph(NamedTuple):
     legend: str = ""  # HTML; if it is empty, the legend lists the series
     time_range: list[float] | None = None  # the ends of the x axis, if that is the time
     obstacle: str = ""  # why there is nothing to draw
+    names_events: bool = True  # whether the legend lists the lines of events
 
 
 def _source(series: Series) -> dict[str, Any]:
@@ -121,7 +122,11 @@ class Pane:
             series.append(slope_series(motion, plot, exponent.lyapunov, ends))
         if studies.cloud and studies.cloud.swarm:
             series += cloud_series(plot, *studies.cloud.swarm)
-        return Graph(series, layout, time_range=ends if plot.against_time else None)
+        first = motion.plots[experiment.view.plots[0]]
+        # The second graph need not name events that the first has named, and is then a line taller.
+        is_repeat = self._number == 1 and first.against_time and motion.plot_span(first) == window.span
+        names_events = not is_repeat or bool(motion.obstacle(first))
+        return Graph(series, layout, time_range=ends if plot.against_time else None, names_events=names_events)
 
     def _dot_graph(self, experiment: Experiment, name: str) -> Graph:
         scene, setup, studies = experiment.scene, experiment.setup, experiment.studies
@@ -150,7 +155,9 @@ class Pane:
             source = {"feed": self._send(series), "column": 1 + series.column, "axis": axis, **_source(series)}
             curves.append((source, series.quantity.color))
         names = [(series.quantity, series.provenance, series.mark) for series in graph.series]
-        if (arrangement := (curves, names, graph.layout, graph.legend, graph.obstacle, theme)) != self._arranged:
+        if (
+            arrangement := (curves, names, graph.layout, graph.legend, graph.obstacle, graph.names_events, theme)
+        ) != self._arranged:
             self._arranged = arrangement
             self._arrange(graph, curves, theme)
 
@@ -182,7 +189,8 @@ class Pane:
 
     def _arrange(self, graph: Graph, curves: list[tuple[dict[str, Any], str]], theme: str) -> None:
         self._page.text(f"obstacle-{self._number}", graph.obstacle)
-        self._page.set(f"legend-{self._number}", "innerHTML", graph.legend or legend(graph.series))
+        named = [one for one in graph.series if graph.names_events or one.mark is not Mark.VERTICAL]
+        self._page.set(f"legend-{self._number}", "innerHTML", graph.legend or legend(named))
         set_extra(
             self._graph, "layout", {key: translated(one) if key == "x" else one for key, one in graph.layout.items()}
         )

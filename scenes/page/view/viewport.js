@@ -8,7 +8,7 @@ import { frame, Lens, MAX_ELEVATION } from "./framing.js";
 import { placeLabels } from "./labels.js";
 import { drawMarks } from "./marks.js";
 import { sendLatest } from "../link/messages.js";
-import { marginsFor } from "./notices.js";
+import { marginsFor, NO_NOTICES } from "./notices.js";
 import { backdrop, drawSlidingGrid, paintScenery } from "./scenery.js";
 import { drawShadows } from "./shadows.js";
 import { element, reducedMotion, state, style } from "../link/state.js";
@@ -22,7 +22,7 @@ export const viewport = {
   width: 0, // CSS pixels
   height: 0,
   keyHeight: 0, // of the key, which names the arrows and trails at the bottom of the view
-  notices: { side: 1, corners: [] }, // where they will stand, from `measureNotices`
+  notices: NO_NOTICES, // where they will stand, from `measureNotices`
   detail: 1, // the share of the screen's pixels to render, along each side
   camera: null, // as last drawn
   held: null, // the outline to keep while the user drags a part, or the part would slip from the pointer
