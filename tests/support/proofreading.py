@@ -54,6 +54,10 @@ def _strings(value):
     return [value] if isinstance(value, str) else []
 
 
+def _parts(scene):
+    return getattr(scene.drawing, "parts", ())
+
+
 class Proofreader(Answerer):
     """`heard` has every text that has been on the page."""
 
@@ -67,6 +71,8 @@ class Proofreader(Answerer):
         super()._apply(frame)
         system, markups = self.experiment.system, [markup for _, markup in frame.get("add", [])]
         self._names |= {*system.parameters(), *system.columns, *system.extras}
+        if "description" not in getattr(system, "source", "description"):  # Its parts are then listed by their names.
+            self._names |= set(re.findall(r"\w+", str([part.name for part in _parts(self.experiment.scene)])))
         # A typed file's names are symbols in its formulas, and its conditions are quoted as they were typed.
         symbols = set(re.findall("[A-Za-z]+", getattr(system, "source", ""))) if markups or "set" in frame else ()
         predictions = getattr(system, "user_predictions", {}).values()
@@ -79,6 +85,9 @@ class Proofreader(Answerer):
         for name, value in frame.get("tell", []):
             if name == "steps":
                 markups += _strings(value)
+            elif name == "notices":
+                markups.append(value["ending"])
+                self.heard.add(value["pace"])
             elif name == "standings":
                 self.heard |= {label for _, label in value["steps"]}
             elif name not in NOT_FOR_READING:
