@@ -236,23 +236,26 @@ def test_a_reload_finds_the_scene_and_without_a_kernel_its_picture(open_notebook
 
 
 def test_the_scene_goes_on_after_a_frame_is_lost(open_notebook):
-    frames = []
+    counts = []  # This has the number of frames that have followed each building of the page.
+    lost = {(1, 20), *((2, number) for number in range(20, 25))}
 
     def lose_some(route):
         def pass_on(message):
-            is_frame = isinstance(message, bytes) and b'"isMoving"' in message
-            frames.extend([message] * is_frame)
-            if not (is_frame and len(frames) in (20, 40, 41, 42, 43, 44)):
-                route.send(message)
+            if isinstance(message, bytes) and b'"isMoving"' in message:
+                counts.extend([0] * (b'"number": 1,' in message))
+                counts[-1] += 1
+                if (len(counts), counts[-1]) in lost:
+                    return
+            route.send(message)
 
         route.connect_to_server().on_message(pass_on)
 
     notebook = open_notebook(TOP, before=lambda page: page.route_web_socket("**/api/kernels/**", lose_some))
     notebook.run(0)
     scene = notebook.scene(0)
-    while len(frames) < 60:
+    while sum(counts) < 1000 and not (len(counts) > 2 and counts[-1] > 20):
         until_clock(scene, clock(scene) + 0.1)
-    assert sum(b'"number": 1,' in frame for frame in frames) == 3  # The page was built afresh after each loss.
+    assert len(counts) == 3  # The page was built afresh after each loss.
 
 
 @pytest.mark.parametrize("width", [900, 1200, 1280, 1600])

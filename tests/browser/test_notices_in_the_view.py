@@ -49,8 +49,7 @@ def test_no_label_of_the_planks_forces_hides_the_box(show, tmp_path):
     scene = opened(show, tmp_path, f'view = {{ layers = ["plank-free-body"] }}\n{DRAWN_PLANK}')
     expect(scene.page.locator("#ending")).to_contain_text("The box falls off")
     expect(scene.page.locator("#labels span:visible")).to_have_count(8)
-    for _ in range(4):  # A label waits for a few frames before it moves.
-        scene.sync()
+    scene.sync()
     box = [(0.328 + x, 0, 0.15 + z) for x, z in product((-0.03, 0, 0.03), repeat=2)]
     assert covered(scene, "#labels span", box) == []
 

@@ -29,7 +29,8 @@ def faulty(self, pen, now, layers):
 TopDrawing.draw = faulty
 sys.exit(main())
 """
-SIZES = "[glowObjs.length, document.querySelectorAll('*').length - labels.children.length, app.feeds.size]"
+ELEMENTS = "document.querySelectorAll(':not(#labels *, #announcements *)').length"
+SIZES = f"[glowObjs.length, {ELEMENTS}, app.feeds.size]"
 
 
 @pytest.mark.long
@@ -100,7 +101,7 @@ def test_a_hundred_switches_and_a_storm_of_slider_events(show):
     for count in (3, 102):
         scene.page.evaluate(switch, count)
         sizes.append(scene.get(SIZES))
-    assert sizes[0] == sizes[1]
+    assert sizes[0] == sizes[1] and scene.get("announcements.children.length") <= 4
     scene.keys("Space")
     scene.slide("spin", *(i * 0.37 % 1 for i in range(60)), 1.1)
     handle = scene.control("slider", "spin").get_by_role("slider")

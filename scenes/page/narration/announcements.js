@@ -3,12 +3,14 @@
 import { create, element } from "../link/state.js";
 
 const KEPT_MS = 8000; // an announcement stays this long, so that a screen reader that is busy can still find it
+const MOST_KEPT = 4;
 const SETTLING_MS = 600; // a remark is announced only when its words have stood for this long
 
 export function announce(text) {
   if (!text) return;
   const line = element("announcements").appendChild(create("p", { textContent: text }));
   setTimeout(() => line.remove(), KEPT_MS);
+  if (element("announcements").children.length > MOST_KEPT) element("announcements").firstChild.remove();
 }
 
 /** Announce the text of an element, if there is one and it is shown. */

@@ -1,7 +1,7 @@
 // Places VPython's labels over the view as HTML, which is sharp at any pixel ratio and cheap to move.
 
 import { arcPoints } from "./curves.js";
-import { create, cssColor, element, style } from "../link/state.js";
+import { create, cssColor, element, state, style } from "../link/state.js";
 import { along, clamp, scaled, sum } from "./vectors.js";
 
 // A label's possible places around its point, best first. Each is an angle (rad) from its preferred side, and a ring.
@@ -134,8 +134,8 @@ export function placeLabels(labels, curves, solids, lens, width, height) {
     const best = ideal ?? near.find(avoids(arrows)) ?? PLACES.find(avoids(point.arrow));
     found.span.hidden = !best; // with no free place, it would only cover another label
     if (!best) continue;
-    const stays =
-      found.place && best !== found.place && avoids(arrows)(found.place) && found.waited++ < SETTLING_FRAMES;
+    const mayStay = state.running && found.place; // a paused picture gets no further frames in which to settle
+    const stays = mayStay && best !== found.place && avoids(arrows)(found.place) && found.waited++ < SETTLING_FRAMES;
     if (!stays) Object.assign(found, { place: best, waited: 0 });
     const placed = labelBox(point, found, found.place, width, height);
     found.span.style.transform = `translate(${placed.x}px, ${placed.y}px)`;
