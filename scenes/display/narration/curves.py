@@ -12,10 +12,9 @@ from physics.model import Array
 from physics.translation import translated
 from scenes.declare import Quantity
 from scenes.declare.text.typeset import mathml
-from scenes.display.narration.trends import is_flat
 from scenes.display.tools.figures import fixed
 from scenes.motion import Motion, Window
-from scenes.session.tools.curves import LEAST_VARIATION
+from scenes.session.tools.curves import LEAST_VARIATION, is_flat
 
 SAMPLES_PER_RADIAN, FEWEST_SAMPLES, MOST_SAMPLES = 12, 2000, 20_000
 MOST_JUMPS = 1000  # More than this is chatter.

@@ -10,8 +10,9 @@ from physics.translation import translated
 from scenes.declare import Quantity
 from scenes.declare.timing import pilot
 from scenes.display.narration.curves import Curve
-from scenes.display.narration.trends import is_flat, turning_points
+from scenes.display.narration.trends import turning_points
 from scenes.motion import Motion
+from scenes.session.tools.curves import is_flat
 
 SHORTEST, LONGEST = 4.0, 15.0  # A curve is played for so many seconds.
 SWING_TIME = 0.2  # The ear needs about this long (s) to follow one rise or fall.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from physics.model import Array
-from scenes.session.tools.curves import LEAST_VARIATION, NOISE
+from scenes.session.tools.curves import is_flat
 
 RIPPLE = 0.05  # A curve must turn back by this share of its range for that to count as a turning point.
 ALIKE = 0.1  # Swings, or the times between them, are alike if they differ by less than this share.
@@ -39,11 +39,6 @@ class Trend(NamedTuple):
     period: float | None = None  # This is the usual distance along x between its peaks, if they are evenly spaced.
     drift: int = 0  # An oscillation may rise (1) or fall (−1) as a whole.
     has_settled: bool = False
-
-
-def is_flat(y: Array) -> bool:
-    """Whether a graph draws these values as a level line, since they differ only by rounding."""
-    return bool(np.ptp(y) < max(NOISE * abs(y).max(), LEAST_VARIATION))
 
 
 def turning_points(y: Array) -> list[int]:

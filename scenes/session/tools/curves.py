@@ -26,6 +26,11 @@ OVERLAP = 2.0  # Two passes of a curve that are within this many pixels look lik
 STEPS_ACROSS = 100  # An arrow key takes about this many steps across a graph, and a fine step is a tenth of one.
 
 
+def is_flat(y: Array) -> bool:
+    """Whether a graph draws these values as a level line, since they differ only by rounding."""
+    return bool(np.ptp(y) < max(NOISE * abs(y).max(), LEAST_VARIATION))
+
+
 class Pointer(NamedTuple):
     """A place on a graph. Each tuple has an entry for the x axis, and then one for each vertical axis."""
 
@@ -140,7 +145,7 @@ class RunCurve(NamedTuple):
         points, found = self.points(times), []
         for k in (1,) if self.run.plot.against_time else (0, 1):
             y = points[:, k]
-            if not np.isfinite(y).all() or np.ptp(y) < max(NOISE * abs(y).max(), LEAST_VARIATION):
+            if not np.isfinite(y).all() or is_flat(y):
                 continue
             rises = np.diff(y) > 0
             for i in np.flatnonzero(rises[:-1] != rises[1:]):
