@@ -17,7 +17,9 @@ from scenes.systems.catalogue import named, names
 
 FILL_TIME, WATCH_TIME, INTERVAL = 12, 6, 0.25  # s
 SYSTEMS_PER_TOP = 5  # the top is measured again after so many, since the machine's speed drifts
-READ = "import('/link/state.js').then(({ state }) => [state.running, state.t, counts.rendered, Date.now() / 1000])"
+READ = (
+    "import('precess/link/state.js').then(({ state }) => [state.running, state.t, counts.rendered, Date.now() / 1000])"
+)
 
 
 def while_running(chromium: Browser, name: str) -> tuple[float, float]:

@@ -12,11 +12,12 @@ from scenes.systems.catalogue import SCENES
 
 FILL_TIME = 16  # s, in which the trails and the graphs fill
 WATCH_TIME = 15  # s, over which frames are counted
+STARTS = 15  # of each program; one start can be a tenth quicker or slower than the next
 
 # This script gathers the frame times that `benchmarks.timed` reports, in the page's global `costs`.
 COLLECT_COSTS = """async () => {
   window.costs = [];
-  Object.defineProperty((await import("/link/state.js")).state, "costs", { set: (more) => costs.push(...more) });
+  Object.defineProperty((await import("precess/link/state.js")).state, "costs", { set: (more) => costs.push(...more) });
 }"""
 
 
@@ -39,7 +40,7 @@ def watch(page: Page, pid: int, seconds: float, count: str = "fresh") -> tuple[f
 
 def play(chromium: Browser, *arguments: str) -> tuple[float, float]:
     """Run a command of Precess, and return the frames a second and the ratio of the motion's speed to real time."""
-    read_clocks = "import('/link/state.js').then(({ state }) => [state.t, Date.now() / 1000])"
+    read_clocks = "import('precess/link/state.js').then(({ state }) => [state.t, Date.now() / 1000])"
     with blank_page(chromium, "counter.js") as page, program(page, "benchmarks.timed", "0", *arguments) as pid:
         time.sleep(FILL_TIME)
         before = page.evaluate(read_clocks)
@@ -93,6 +94,6 @@ def launch() -> Iterator[Row]:
     with browser() as chromium:
         for name in SCENES:
             commands = ("scenes", name, *NO_BROWSER), ("benchmarks.stock", name)
-            pairs = [[first_frame(chromium, *command) for command in commands] for _ in range(5)]
+            pairs = [[first_frame(chromium, *command) for command in commands] for _ in range(STARTS)]
             ours, stock = column_medians(pairs)
             yield {"Scene": name, "Precess": f"{ours:.2f} s", "Stock": f"{stock:.2f} s", "Ratio": f"{ours / stock:.2f}"}

@@ -18,10 +18,16 @@ Indices = NDArray[np.intp]
 
 
 def load_routines() -> Any:
-    """Import the numerical routines. A host calls this early, so that no first use has to wait."""
+    """Import the numerical routines."""
     from . import routines
 
     return routines
+
+
+def warm_up() -> None:
+    """Use each kind of routine once. A host calls this early, so that no frame has to wait for their imports."""
+    root(math.sin, 3, 4)
+    integral(math.sin, 0, 1)
 
 
 def root(function: Callable[[float], float], low: float, high: float) -> float:

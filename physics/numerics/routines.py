@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+import scipy  # It imports `optimize` and `integrate` on first use. They are slow, and no first frame needs them.
 from scipy import special
-from scipy.integrate import quad
-from scipy.optimize import brentq
 
 ellipkm1, elliprc, elliprf, elliprj = special.ellipkm1, special.elliprc, special.elliprf, special.elliprj
 
@@ -18,10 +17,10 @@ def ellipj(u: Any, m: float) -> tuple[Any, Any, Any]:
 
 def bracketed_root(function: Callable[[float], float], low: float, high: float, absolute: float) -> float:
     """A zero between two points at which the function has opposite signs. `absolute` is the tolerance in x."""
-    return float(brentq(function, low, high, xtol=absolute, rtol=1e-15, maxiter=200, disp=False))
+    return float(scipy.optimize.brentq(function, low, high, xtol=absolute, rtol=1e-15, maxiter=200, disp=False))
 
 
 def integral(function: Callable[[float], float], low: float, high: float, relative: float) -> float:
     """The integral from `low` to `high`, to this relative tolerance."""
-    value, *_ = quad(function, low, high, epsabs=0, epsrel=relative, limit=200, full_output=True)
+    value, *_ = scipy.integrate.quad(function, low, high, epsabs=0, epsrel=relative, limit=200, full_output=True)
     return float(value)

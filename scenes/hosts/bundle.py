@@ -1,6 +1,11 @@
-"""Gathers the page's styles and scripts for a host that has no server from which they could be fetched."""
+"""Gathers the page's styles and scripts into a few pieces.
+
+A notebook and a published page have no server from which to fetch them. The server gathers them too, because a hundred
+requests would delay the first frame.
+"""
 
 import base64
+import json
 import posixpath
 import re
 from collections.abc import Collection, Mapping
@@ -10,6 +15,8 @@ from scenes.hosts.assets import TYPES
 
 MODULES = "precess/"  # This goes before each module's path, since a module with no address can import only by name.
 CONNECTION = "link/connection.js"  # This module talks to the server, so every other host has its own in its place.
+_STYLE_SHEET = re.compile(r'<link rel="stylesheet" href="(.*?)">')
+_MAIN_MODULE = '<script type="module" src="main.js"></script>'
 _IMPORT = re.compile(r'(?:(?<=\bfrom ")|(?<=^import "))\.[^"]+(?=";)', re.MULTILINE)
 
 Files = Mapping[str, bytes]  # These are the page's files, as `assets` gives them.
@@ -32,7 +39,7 @@ def body(files: Files) -> str:
 
 def style(files: Files, left_out: Collection[str] = ()) -> str:
     """The style sheets that the page's head names, as one text with their fonts and pictures in it."""
-    names = re.findall(r'rel="stylesheet" href="(.*?)"', files["index.html"].decode())
+    names = _STYLE_SHEET.findall(files["index.html"].decode())
     text = "\n".join(files[name].decode() for name in names if name not in left_out)
     return re.sub(r'url\("\.\./(.*?)"\)', lambda file: f'url("{inlined(files, file[1])}")', text)
 
@@ -60,3 +67,17 @@ def modules(files: Files, main: str, connection: str) -> dict[str, str]:
             source = connection if name == CONNECTION else name
             found[MODULES + name] = _IMPORT.sub(partial(by_name, posixpath.dirname(source)), files[source].decode())
     return found
+
+
+def import_map(texts: Mapping[str, str]) -> str:
+    """An import map that holds these modules, as `modules` gives them."""
+    named = {name: f"{text}//# sourceURL={name}".encode() for name, text in texts.items()}
+    return json.dumps({"imports": {name: data_url("text/javascript", text) for name, text in named.items()}})
+
+
+def served_page(files: Files, nonce: str) -> bytes:
+    """The page for the server, with its style sheets and modules in it. The nonce lets those modules run."""
+    page = _STYLE_SHEET.sub(lambda link: f"<style>{files[link[1]].decode()}</style>", files["index.html"].decode())
+    imports = f'<script type="importmap" nonce="{nonce}">{import_map(modules(files, "main.js", CONNECTION))}</script>'
+    start = f'<script type="module" nonce="{nonce}">import "{MODULES}main.js";</script>'
+    return page.replace(_MAIN_MODULE, imports + start).encode()

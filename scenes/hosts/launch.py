@@ -87,12 +87,16 @@ def launch(session: Session, port: int | None, open_browser: bool, watched: Watc
 
         async def serve() -> None:
             server = Server(session, listener)
-            background = [asyncio.create_task(_warm_up(numerics.load_routines, delay=3))]
+            ready = asyncio.create_task(_warm_up(server.rehearse))
+
+            async def follow(file: Watched) -> None:
+                await asyncio.shield(ready)  # The session must not change while another thread draws it.
+                await watch(file.path, stamp_as_read, partial(server.act, partial(session.editor.reload, file.read)))
+
+            background = [asyncio.create_task(_warm_up(numerics.warm_up, delay=3))]
             if watched:
-                reload = partial(server.act, partial(session.editor.reload, watched.read))
-                background.append(asyncio.create_task(watch(watched.path, stamp_as_read, reload)))
-            framing = partial(session.experiment.motion.drawing.outline, session.experiment.view.layers)
-            await server.serve(asyncio.create_task(_warm_up(framing)))
+                background.append(asyncio.create_task(follow(watched)))
+            await server.serve(ready)
             for task in background:
                 task.cancel()
 

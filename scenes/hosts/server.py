@@ -7,6 +7,7 @@ slow browser sets its own pace, and a paused scene costs nothing.
 import asyncio
 import contextlib
 import json
+import secrets
 import socket
 import time
 from collections.abc import Awaitable, Callable
@@ -18,15 +19,17 @@ from physics.reading.decoding import MAX_BYTES
 from scenes.display.tab import Tab
 from scenes.hosts.allocator import Allocator
 from scenes.hosts.assets import TYPES, assets
+from scenes.hosts.bundle import served_page
 from scenes.session.session import Session
 
 MAX_MESSAGE = 2 * MAX_BYTES  # This leaves room for the largest file in base 64.
 ENDED = "ended"  # Each tab gets this message when the program ends on purpose.
 FAREWELL = 0.3  # s for which the program then waits for the tabs to close their sockets
+NONCE = secrets.token_urlsafe()  # A script that is written in the page runs only if it carries this.
 HEADERS = {
     # VPython's library calls eval, and styles its widgets inline.
-    "Content-Security-Policy": "default-src 'self'; script-src 'self' 'unsafe-eval'; style-src 'self' 'unsafe-inline'; "
-    "img-src 'self' data: blob:; frame-ancestors 'none'",
+    "Content-Security-Policy": f"default-src 'self'; script-src 'self' 'nonce-{NONCE}' 'unsafe-eval'; "
+    "style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
@@ -44,7 +47,12 @@ class Server:
         port = listener.getsockname()[1]
         self._host_names = {f"{name}:{port}".removesuffix(":80") for name in ("localhost", "127.0.0.1")}
         self._files = assets()
+        self._files["index.html"] = served_page(self._files, NONCE)
         self._allocator = Allocator()
+
+    def rehearse(self) -> None:
+        """Draw a frame that nobody sees. Its imports and caches are then ready by the time that the page has loaded."""
+        Tab(self.session).frame(time.perf_counter())
 
     async def serve(self, ready: "asyncio.Task[None]") -> None:
         """Serve until someone quits. Files go out at once, and frames when `ready` is done."""

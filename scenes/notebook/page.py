@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import json
 from functools import cache
 from string import Template
 from typing import NamedTuple
@@ -24,17 +23,13 @@ class Page(NamedTuple):
 def page() -> Page:
     files = assets()
     modules = bundle.modules(files, "notebook/main.js", "notebook/connection.js")
-    addresses = {
-        name: bundle.data_url("text/javascript", f"{text}//# sourceURL={name}".encode())
-        for name, text in modules.items()
-    }
     html = Template(files["notebook/frame.html"].decode()).substitute(
         style=bundle.style(files, left_out=SMALL_SCREENS) + files["notebook/cell.css"].decode(),
         body=bundle.body(files),
         scripts="\n".join(
             f'<script src="{bundle.inlined(files, name)}"></script>' for name in bundle.script_names(files)
         ),
-        imports=json.dumps({"imports": addresses}),
+        imports=bundle.import_map(modules),
     )
     gzipped = gzip.compress(html.encode(), compresslevel=3, mtime=0)
     return Page(gzipped, hashlib.sha256(gzipped).hexdigest()[:16])

@@ -7,9 +7,9 @@ from scenes.display.stage.painter import from_view
 from scenes.files.scenarios.scenario import load
 
 NO_PIXELS = "WebGL2RenderingContext.prototype.drawElements = () => {};"
-EXPOSE = """async (root) => {
+EXPOSE = """async () => {
   const names = ["link/state", "view/viewport", "view/framing", "graphs/panes"];
-  const modules = await Promise.all(names.map((name) => import(`${root}/${name}.js`)));
+  const modules = await Promise.all(names.map((name) => import(`precess/${name}.js`)));
   window.app = Object.assign({}, ...modules);
 }"""
 
@@ -29,7 +29,7 @@ class Lectern:
             self.errors.append(f"the page asked for {request.url}")
 
     def ready(self):
-        self.page.evaluate(EXPOSE, "")
+        self.page.evaluate(EXPOSE)
         self.until("app.viewport.camera || !notice.hidden")
 
     def reload(self):
@@ -119,7 +119,7 @@ class Student(Lectern):
 
     def ready(self):
         self.page.wait_for_function("!document.body.matches('.starting')", polling=200, timeout=90_000)
-        self.page.evaluate(EXPOSE, "precess")
+        self.page.evaluate(EXPOSE)
         self.until("app.viewport.camera")
 
     def saved(self, button):

@@ -73,7 +73,7 @@ def test_a_readout_that_grows_is_made_smaller_and_moves_nothing(show):
     scene.pause(after=0.5)
     before, clock = boxes(scene), scene.page.locator("#clock")
     clock.evaluate("clock => clock.textContent = '−1.234e−10 rad/s'")
-    scene.get("import('/link/loop.js').then(({ wake }) => wake())")  # as the frame that brought the text would
+    scene.get("import('precess/link/loop.js').then(({ wake }) => wake())")  # as the frame that brought the text would
     scene.until("time.scrollWidth <= time.clientWidth + 1")
     assert boxes(scene) == before and scene.get("layoutFaults()") == []
 

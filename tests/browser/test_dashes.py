@@ -7,7 +7,7 @@ from scenes.declare.line_styles import DASHED
 
 # Has the top's first graph draw two level lines from this sample on, and says which pixels along each are inked.
 LEVELS = """async (start) => {
-  const { paneGraph } = await import("/vpython/adapter.js");
+  const { paneGraph } = await import("precess/vpython/adapter.js");
   const [pane] = app.panes;
   const times = Array.from({ length: 201 }, (_, i) => (start + i) / 50);
   const [{ feed }] = paneGraph(0).series;

@@ -11,7 +11,7 @@ from scenes.systems.catalogue import names, search_words, title
 
 COURSE = [name for own in TOPICS.values() for name in own]
 SEARCH = """async ([entries, queries]) => {
-  const { search } = await import("/controls/search.js");
+  const { search } = await import("precess/controls/search.js");
   const results = queries.map((query) => search(entries, query));
   return results.map(({ found, best }) => [found.map((one) => one.name), best?.name]);
 }"""

@@ -4,6 +4,9 @@ import re
 
 from hosting import ROOT, Program
 
+from scenes.hosts.assets import assets
+from scenes.hosts.bundle import script_names
+
 # Where each name must be. `stage` is a canvas that has been activated, and `ball` a sphere in it.
 NAMES = {
     "window": "__context __adjustupaxis handler decode fix_location glowObjs",
@@ -32,7 +35,8 @@ SET_UP = """() => {
 def test_the_library_has_each_name_where_we_look_for_it(browser):
     with Program("top") as program, browser.new_context() as context:
         page = context.new_page()
-        page.route("**/main.js", lambda route: route.fulfill(body="", content_type="text/javascript"))
+        scripts = "".join(f'<script src="{name}"></script>' for name in script_names(assets()))
+        page.route(program.url, lambda route: route.fulfill(body=f"<body>{scripts}", content_type="text/html"))
         page.goto(program.url)
         page.evaluate(SET_UP)
         missing = [

@@ -15,7 +15,7 @@ WIDE = [0.0, 1e-45, 1e-20, 1e-9, 1e-3, 0.3, 1.0, 1 + 1e-9, 7.0, 1e12]
 
 def test_both_offer_the_same():
     used = "bracketed_root", "integral", "ellipj", "ellipkm1", "elliprc", "elliprf", "elliprj"
-    ours = {name for name, value in vars(routines).items() if callable(value) and name not in ("brentq", "quad")}
+    ours = {name for name, value in vars(routines).items() if callable(value)}
     assert ours - {"Any", "Callable"} == set(used) <= vars(routines_numpy).keys()
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import http.client
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -124,3 +125,24 @@ def test_an_unsaved_text_is_kept_when_the_terminal_is_closed(ending, tmp_path, m
         assert asyncio.run(type_and_end(running)) == 0 and running.errors() == ""
         path = Path(running.process.stdout.read().partition("is kept in ")[2].strip())
     assert path.is_relative_to(tmp_path) and path.read_text("utf-8") == "# Half an hour's work"
+
+
+REHEARSAL = """
+import sys
+from scenes.files.scenarios.scenario import loads
+from scenes.hosts.launch import listen
+from scenes.hosts.server import Server
+from scenes.session.session import Session
+
+session = Session(loads('system = "{name}"', "lecture.toml"))
+before = session.version
+with listen(0) as listener:
+    Server(session, listener).rehearse()
+print(session.version - before, session.experiment.playback.t, "scipy.optimize" in sys.modules)
+"""
+
+
+@pytest.mark.parametrize("name", ["top", "body"])
+def test_the_rehearsal_changes_nothing_and_does_not_wait_for_scipys_solvers(name):
+    command = [sys.executable, "-c", REHEARSAL.format(name=name)]
+    assert subprocess.check_output(command, cwd=ROOT, text=True).split() == ["0", "0.0", "False"]
