@@ -37,6 +37,7 @@ def test_python_examples(code):
     assert "run" in names
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("text", blocks("toml"), ids=lambda text: text[:10])
 def test_scenario_examples(text):
     with collected() as doubts:

@@ -5,6 +5,8 @@ from hosting import ROOT, Program
 from playwright.sync_api import expect
 from toys import EXAMPLE
 
+pytestmark = pytest.mark.long
+
 
 def test_it_runs_in_the_real_page(show, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(ROOT))

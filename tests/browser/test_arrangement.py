@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from scenes.systems.catalogue import names
 
+pytestmark = pytest.mark.long
+
 MEASURE = Path(__file__).with_name("layout.js").read_text("utf-8")
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))))"
 # The longer side of the motion's outline on the screen, in pixels, without any zoom that its file asks for.
@@ -90,7 +92,6 @@ def test_the_file_panel_comes_into_sight_on_a_phone(show):
     assert scene.page.locator("#save").bounding_box()["y"] > view["y"] + view["height"]
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("name", names())
 def test_every_system_opens_with_a_large_motion_and_tall_graphs(show, name):
     scene = show(name, script=MEASURE)

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from test_layout import MEASURE, faults
 from typed import DOUBLE
 
+pytestmark = pytest.mark.long
+
 
 def on_plot(lectern, x, y):
     """The pixel of a point of the large graph."""

@@ -1,7 +1,10 @@
 """Clickers, other keyboards, an unsteady hand, and the projector's window."""
 
+import pytest
 from lectern import Lectern
 from playwright.sync_api import expect
+
+pytestmark = pytest.mark.long
 
 TOP_CARD = """[...document.querySelectorAll('.card')].find(
   (card) => card.offsetHeight && card.getBoundingClientRect().bottom > formulas.getBoundingClientRect().top + 40

@@ -10,6 +10,8 @@ from playwright.sync_api import expect
 from test_layout import MEASURE, faults
 from test_published import same_numbers
 
+pytestmark = pytest.mark.long
+
 
 def opened(show, tmp_path, text, **options):
     (path := tmp_path / "contact.toml").write_text(text, "utf-8")
@@ -62,7 +64,6 @@ def test_rewinding_through_impacts_is_exact(show, tmp_path):
     assert (scene.part("ball") == place).all()
 
 
-@pytest.mark.long
 def test_on_a_published_page(browser, publish, tmp_path):
     for name, text in {"slope": SLOPE, "ball": BALL, "ladder": LADDER}.items():
         (tmp_path / f"{name}.toml").write_text(text, "utf-8")

@@ -9,6 +9,8 @@ from playwright.sync_api import expect
 from physics.course import TOPICS
 from scenes.systems.catalogue import names, search_words, title
 
+pytestmark = pytest.mark.long
+
 COURSE = [name for own in TOPICS.values() for name in own]
 SEARCH = """async ([entries, queries]) => {
   const { search } = await import("precess/controls/search.js");
@@ -83,7 +85,6 @@ def test_the_keyboard_alone_finds_and_opens_a_system(show):
     scene.until("app.state.layout === 'view'")
 
 
-@pytest.mark.long
 def test_a_published_course_can_be_searched_on_a_phone(browser, publish):
     page = SimpleNamespace(url=publish("course").as_uri())
     with browser.new_context(viewport={"width": 390, "height": 844}, has_touch=True, is_mobile=True) as context:

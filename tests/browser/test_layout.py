@@ -7,6 +7,8 @@ from playwright.sync_api import expect
 
 from scenes.systems.catalogue import SCENES, names
 
+pytestmark = pytest.mark.long
+
 MEASURE = Path(__file__).with_name("layout.js").read_text("utf-8")
 SETTLED = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => requestAnimationFrame(done))))"
 
@@ -24,7 +26,6 @@ def largest_text(scene):
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (3840, 2160)])
-@pytest.mark.long
 def test_one_screen_with_nothing_clipped_or_small(show, size):
     scene = show("top", script=MEASURE)
     scene.pause(after=1.2)
@@ -40,7 +41,6 @@ def test_one_screen_with_nothing_clipped_or_small(show, size):
 
 
 @pytest.mark.parametrize("name", SCENES)
-@pytest.mark.long
 def test_a_small_screen_with_the_largest_text_and_every_layer(show, name):
     scene, view = show(name, size=(1024, 768), script=MEASURE), "[view.clientWidth, view.clientHeight]"
     largest_text(scene)
@@ -111,7 +111,6 @@ def test_a_phone_shows_a_large_graph_and_the_view_under_the_answer(show):
     assert scene.get("view.clientHeight") > 150
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("name", names())
 def test_every_formula_of_the_course_fits_its_card(show, name):
     scene = show(name)

@@ -40,6 +40,7 @@ def drop(scene, name, data):
     scene.page.dispatch_event("main", "drop", {"dataTransfer": scene.page.evaluate_handle(make, [name, list(data)])})
 
 
+@pytest.mark.long
 def test_keys_work_wherever_the_focus_is_and_fire_once(show):
     top = show("top")
     top.pause()

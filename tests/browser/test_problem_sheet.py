@@ -12,6 +12,8 @@ from test_published import same_numbers
 
 from scenes.files.scenarios import scenario
 
+pytestmark = pytest.mark.long
+
 HAS_LANDED = f"Math.abs(app.state.t - {40 * math.sin(math.radians(50)) / 9.81}) < 1e-9 && !app.state.running"
 
 
@@ -40,7 +42,6 @@ def test_from_an_example_to_its_result_and_a_longer_chain(show):
     expect(scene.box("N")).to_have_value("12")
 
 
-@pytest.mark.long
 def test_on_a_published_page(browser, publish, tmp_path):
     for name, text in {"throw": THROW, "beads": BEADS}.items():
         (tmp_path / f"{name}.toml").write_text(text, "utf-8")

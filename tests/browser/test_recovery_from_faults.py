@@ -8,6 +8,8 @@ from hosting import Program
 from lectern import Lectern
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.long
+
 SMALL = (1024, 600)
 KEEP_SOCKET = "window.WebSocket = class extends WebSocket { constructor(url) { super(url); window.socket = this } }"
 NO_WEBGL = """
@@ -33,7 +35,6 @@ ELEMENTS = "document.querySelectorAll(':not(#labels *, #announcements *)').lengt
 SIZES = f"[glowObjs.length, {ELEMENTS}, app.feeds.size]"
 
 
-@pytest.mark.long
 def test_twenty_reloads(show):
     top = show("top", size=SMALL)
     t, tip = top.pause(after=0.2), top.part("tip")
@@ -87,7 +88,6 @@ def test_a_long_stall_brings_no_leap(show):
     assert top.get("Math.max(...times.slice(1).map((t, i) => t - times[i]))") <= 1
 
 
-@pytest.mark.long
 def test_a_hundred_switches_and_a_storm_of_slider_events(show):
     scene, sizes = show("top", size=SMALL), []
     scene.pause()
@@ -134,7 +134,6 @@ def test_without_webgl_the_page_says_what_to_do(show):
     expect(show("top", script=NO_WEBGL).page.locator("#notice")).to_contain_text("Turn on graphics acceleration")
 
 
-@pytest.mark.long
 def test_quit_asks_first_saves_the_video_and_leaves_the_class_in_peace(show):
     top = show("top", size=SMALL)
     projector = Lectern(top.context, top.program, "?view=projector")

@@ -37,6 +37,7 @@ def test_typing_a_system(show):
     assert faults(scene) == []
 
 
+@pytest.mark.long
 def test_dragging_and_saving_the_file_again(show, tmp_path):
     path = tmp_path / "double.toml"
     path.write_text(DOUBLE)

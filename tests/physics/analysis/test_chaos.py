@@ -79,6 +79,7 @@ def test_the_driven_pendulum_doubles_its_period():
         assert next(n for n in range(1, 9) if abs(phi[n:] - phi[:-n]).max() < 1e-4) == period
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("period", "threshold"), [(1, 1.066373), (2, 1.079314), (4, 1.082084), (8, 1.082678)])
 def test_each_cycle_loses_its_stability_at_its_threshold(period, threshold):
     """Just below and just above it, Newton's method finds the cycle; a multiplier must pass −1 between them."""

@@ -26,6 +26,8 @@ from physics.model import Column, System, Wall, declare
 from physics.numerics.work import finish
 from physics.solver.many.copies import Copies
 
+pytestmark = pytest.mark.long
+
 IMPACT = Cut(event="table_closes")
 
 
@@ -263,7 +265,6 @@ def test_the_exponent_of_the_locked_ball_is_that_of_the_bounce_map(gamma):
     assert found.lyapunov == approx(math.log(multiplier) / math.tau, abs=3e-4)
 
 
-@pytest.mark.long
 def test_the_exponent_of_the_chaotic_ball_is_that_of_the_bounce_map():
     takeoffs = list(bounces(4, 0.9, 0, 1, math.pi, 3000))
     offset, growth = np.ones(2), 0.0

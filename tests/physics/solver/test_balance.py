@@ -78,6 +78,7 @@ def test_it_stops_only_the_copy_that_loses_it():
     assert np.isnan(copies["x"][1]).tolist() == [False] * 3 + [True] * 3
 
 
+@pytest.mark.long
 def test_it_stops_an_exponent():
     with pytest.raises(ValueError, match="the energy balance is lost"):
         lyapunov(Stepped(rise=0, leak=1), 50)

@@ -34,6 +34,7 @@ def motion(problem, length, mass, time):
 powers = st.floats(-30, 30)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("problem", PROBLEMS)
 @settings(max_examples=8)
 @given(powers, powers, powers)

@@ -140,6 +140,7 @@ def is_clear(error):
     return "\n" not in message and len(message) < 400 and not re.search(r"\b(nan|inf)\b", message)
 
 
+@pytest.mark.long
 @settings(max_examples=20 * settings().max_examples)
 @given(st.one_of(st.lists(st.sampled_from(PIECES), max_size=9).map("".join), st.text(max_size=12)))
 def test_any_text_is_a_formula_or_one_clear_message(text):

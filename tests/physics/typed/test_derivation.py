@@ -59,6 +59,7 @@ def plain(pieces):
 # Against the solver
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", [*FILES, *KINDS])
 def test_the_blackboards_equations_are_those_that_are_solved(name):
     system = system_named(name)
@@ -104,6 +105,7 @@ def test_the_blackboards_equations_are_those_that_are_solved(name):
         assert_equal(p_dot, force)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", KINDS)
 def test_every_step_can_be_typeset(name):
     for step in steps(system_named(name).equations):

@@ -39,6 +39,7 @@ def english_in(*texts):
     return {word for word in re.findall(r"\b[a-zA-Z]{2,}\b", without_tex) if re.search("[aeiou]", word)}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("keys", "users_words"),
     [

@@ -98,6 +98,7 @@ def test_the_disk_has_a_section_at_its_impacts_and_does_not_mark_them_on_its_gra
     assert len(expected) > 2 and not viewer.experiment.motion.event_times(0, 10)
 
 
+@pytest.mark.long
 def test_the_manuals_shaken_table_doubles_its_period_and_takes_a_click_at_its_impacts():
     manual = (Path(__file__).parents[3] / "docs/chaos.md").read_text("utf-8")
     viewer = viewer_of(re.search(r"```toml\n(.*?)```", manual, re.S)[1].replace("1.1:1.8", "1.3:1.6"))

@@ -45,6 +45,7 @@ def test_the_top_opens_without_deriving_any_of_the_course():
     subprocess.run([sys.executable, "-c", f"import sys; sys.path[:] = {sys.path!r}; {script}"], check=True)
 
 
+@pytest.mark.long
 def test_a_name_works_wherever_the_tops_does(precess):
     assert json.loads(precess("theory hoop --preset settling --json"))["rest"] == pytest.approx(1.41486, abs=1e-5)
     precess("run Simple_Pendulum --set l=2m --duration 0.1 --out a.csv")

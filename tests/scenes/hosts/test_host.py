@@ -91,6 +91,7 @@ def test_a_paused_scene_sends_nothing_until_something_changes():
         assert dict(asyncio.run(talk(paused.url))["tell"])["t"] == 0.02
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 @pytest.mark.parametrize("name", ["top", "disk", "pendulum"])
 def test_a_scene_runs_as_a_file_from_anywhere_and_ends_on_ctrl_c(name, tmp_path):

@@ -103,6 +103,7 @@ def test_a_system_written_in_python_elsewhere_is_refused(precess, capsys):
     assert "written in Python outside Precess" in capsys.readouterr().err and os.listdir() == []
 
 
+@pytest.mark.long
 def test_the_button_publishes_a_lesson_with_no_notes_and_its_text_as_text():
     need_runtime()
     viewer = Viewer(session_of("disk"))
@@ -145,6 +146,7 @@ def test_a_failure_of_the_button_does_not_stop_the_lecture():
     assert viewer.session.error == "Nothing was published: no network for 1 set-up." and viewer.state["running"]
 
 
+@pytest.mark.long
 def test_a_file_that_was_left_in_the_project_is_not_published(tmp_path):
     need_runtime()
     for package in modules.OUR_PACKAGES:

@@ -60,6 +60,7 @@ def test_a_link_is_short_and_can_be_read():
     assert not other.state["running"] and not other.session.history
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("seed", range(4))
 def test_whatever_a_student_does_the_link_brings_it_back(seed):
     chosen = [[TOP, LESSON], [DISK, TOP], [item_of(HOOP, "hoop"), TOP], [item_of(MIXED, "mixed")]][seed]

@@ -48,6 +48,7 @@ def face_of(slab):
     return normal, from_view(slab.pos.value) @ normal + slab.size.y / 2
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("text", [SHAKEN, DOME, STRING, BOWLING, LADDER, CRADLE], ids=range(6))
 def test_every_layer_plot_and_readout(text):
     viewer = viewer_of(text)

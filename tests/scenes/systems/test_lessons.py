@@ -23,6 +23,7 @@ def steps_of(name):
     return scenario.load(LESSONS[name]).steps
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", LESSONS)
 def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
     viewer, steps, seen = Viewer(session_of("top")), steps_of(name), []

@@ -24,6 +24,7 @@ def saved_text(viewer):
     return "".join(piece.text for piece in downloads[0].pieces)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", PROBLEMS)
 def test_every_layer_plot_and_tab(name):
     viewer = viewer_of(PROBLEMS[name])

@@ -46,6 +46,7 @@ def apply(viewer, text):
     viewer.send("apply")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("text", [*FILES.values(), PENDULUM, HOOP, SHAPES], ids=[*FILES, "pendulum", "hoop", "shapes"])
 def test_every_layer_plot_and_tab(text):
     viewer = viewer_of(text)

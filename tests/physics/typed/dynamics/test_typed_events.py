@@ -163,6 +163,7 @@ def test_no_event_happens_at_the_start(z, rate):
     assert run["lands_count"][-1] == 0
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("force", ["g", "g + z", "g cos(t)", "g t", "g sin(t) + z", "g t^2", "g t^3"])
 def test_rounding_does_not_choose_the_side_on_which_a_ball_at_rest_leaves_its_level(force):
     keys = {"coordinates": {"z": 0}, "constants": {"g": 1}, "kinetic": "z_dot^2 / 2", "forces": {"z": f"-({force})"}}

@@ -81,6 +81,7 @@ WELLS = {
 powers = st.floats(-30, 30)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("well", WELLS)
 @settings(max_examples=6)
 @given(powers, powers, powers)

@@ -29,6 +29,7 @@ MU = 0.012277471
 FLAT = {"x": {"value": 1, "rate": 1}, "y": 0}
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("keys", "frequencies"),
     [
