@@ -33,14 +33,12 @@ def show_stored(page: Document, homework: Homework, lesson: Lesson | None, stand
     """Tell the page's store the latest state. `page/homework/store.js` describes its fields."""
     shelf, present = homework.shelf, None
     if lesson and not homework.needs_name(lesson.scenario):
-        work, score = homework.work_on(lesson.scenario), homework.score(lesson)
+        work = homework.work_on(lesson.scenario)
         present = {
             "edition": work.edition,
             "student": work.student,
             "packed": packed(work),
             "answered": standings.count(Standing.ANSWERED),
-            "questions": len(standings) - standings.count(Standing.NOT_ASKED),
-            "score": score._asdict() if score else None,
         }
         if shelf.site:
             from scenes.display.homework.site_report import show_report  # Only a SCORM package needs this.

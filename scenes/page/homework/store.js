@@ -66,8 +66,8 @@ export function watch(listener) {
  * Store the latest state, and return whether it is safely kept.
  *
  * - `works`: each packed hand-in that has changed since the page was opened, by its key.
- * - `present`: null unless a sheet is being answered, or else `{edition, student, packed, answered, questions, score}`.
- *   `answered` of the `questions` have an answer. `score` is `{earned, most}`, or null if the page has no answers.
+ * - `present`: null unless a sheet is being answered, or else `{edition, student, packed, answered}`. The last is
+ *   the number of questions that have an answer.
  */
 export function store({ works, present }) {
   const changedElsewhere = lookForChanges(); // Python merges those, and then gives the result

@@ -15,7 +15,7 @@ from scenes.files.scenarios.sheets.ranges import student_key
 from scenes.files.scenarios.steps import LessonStep
 from scenes.session.experiment import Experiment
 from scenes.session.history import History
-from scenes.session.homework.progress import Marker, Score, Standing, reading, standing
+from scenes.session.homework.progress import Marker, Standing, reading, standing
 from scenes.session.homework.shelf import Shelf, key_of
 from scenes.session.teaching.departures import changed_parameters
 from scenes.session.teaching.lesson import ANSWER, QUESTION, RUNNING, Lesson, Teacher
@@ -73,10 +73,6 @@ class Homework:
             standing(step, responses.get(index, Response()), index == self.typing)
             for index, step in enumerate(lesson.steps)
         ]
-
-    def score(self, lesson: Lesson) -> Score | None:
-        responses = self.work_on(lesson.scenario).responses
-        return self.marker.score(lesson.steps, {index: one for index, one in responses.items() if index != self.typing})
 
     def recorded_system(self, lesson: Lesson) -> System | None:
         """Return the system with the set-up that answers a goal. A ValueError refuses one that is not allowed."""

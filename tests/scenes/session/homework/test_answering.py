@@ -27,6 +27,11 @@ correct = "A"
 RANGE = 25**2 / G  # m, at 45°
 
 
+def score_of(student):
+    """The marks earned and the most that could be, if the page can tell."""
+    return student.session.homework.marker.score(student.session.teacher.lesson.steps, student.responses)
+
+
 def test_a_tap_in_a_lesson_runs_the_motion_and_marks_the_choice():
     student = page(LESSON)
     assert student.dialog == "" and student.is_hidden("response") and not student.experiment.playback.running
@@ -37,7 +42,7 @@ def test_a_tap_in_a_lesson_runs_the_motion_and_marks_the_choice():
     assert student.text("answer") == "" and "✗" not in student.text("choices")
     student.tap("B")
     assert student.responses == {0: Response("A", is_final=True)} and "final" in student.text("message-text")
-    assert student.state["homework"]["present"]["score"] == {"earned": 0, "most": 2}
+    assert score_of(student) == (0, 2)
 
 
 def test_the_arrows_still_click_through_a_published_lesson():
@@ -122,8 +127,7 @@ def test_homework_records_answers_without_a_verdict():
     student.write(3, "<b>Because</b>")
     assert student.responses == {0: Response("C"), 1: Response("3 m"), 3: Response("<b>Because</b>")}
     assert not student.offers("check") and student.text("verdict") == ""
-    present = student.state["homework"]["present"]
-    assert (present["answered"], present["questions"], present["score"]) == (3, 4, None)
+    assert student.state["homework"]["present"]["answered"] == 3 and score_of(student) is None
     student.write(3, "x" * (MAX_ANSWER + 1))
     assert "up to 2000" in student.session.error and student.state["typed"][2] == "<b>Because</b>"
 
@@ -153,7 +157,7 @@ def test_a_goal_keeps_its_set_up():
     assert student.experiment.system.values["alpha"] == pytest.approx(math.radians(angle))
     student.press("check")
     assert student.text("verdict") == "✓ It meets the goal." and student.standings[2] == "right"
-    assert student.state["homework"]["present"]["score"] == {"earned": 1, "most": 4}
+    assert score_of(student) == (1, 4)
 
 
 def test_only_a_confirmation_starts_afresh():
