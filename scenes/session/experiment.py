@@ -9,14 +9,14 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from physics.analysis.twin import start_size
-from physics.model import System
+from physics.model import Rows, System
 from physics.model.doubts import doubt
 from physics.model.outcome import Stopped
 from physics.translation import tr
 from physics.typed import Typed
-from scenes.declare import Scene
+from scenes.declare import RotatingFrame, Scene
 from scenes.declare.plots import SECTION, SEPARATION
-from scenes.declare.view import CLOUD, FILL, LYAPUNOV, TWIN, Setup, ViewSettings
+from scenes.declare.view import CLOUD, FILL, LYAPUNOV, RIDE, TWIN, Setup, ViewSettings
 from scenes.declare.view_readers import LAYOUTS
 from scenes.files.scenarios.carrying import with_system
 from scenes.motion import Motion
@@ -120,6 +120,16 @@ class Experiment:
     def shows_lab(self) -> bool:
         """Whether the graphs are the lab's."""
         return self.lab is not None and self.lab_graph is not None and not self.view.derivation
+
+    @property
+    def ridden_frame(self) -> RotatingFrame | None:
+        """The rotating frame in which the camera rides, if it rides in one."""
+        return self.scene.frame if RIDE in self.view.layers else None
+
+    def camera_turn(self, now: Rows) -> float:
+        """The angle (rad) through which riding in that frame has turned the camera."""
+        frame = self.ridden_frame
+        return float(frame.angle(self.system, now)) if frame else 0.0
 
     # The system
 

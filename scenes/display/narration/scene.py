@@ -13,10 +13,10 @@ from physics.translation import BETWEEN_NUMBERS, joined, tr
 from scenes.declare import Quantity
 from scenes.declare.picture.pen import Pen, Vector
 from scenes.declare.plots import ENERGY_PLOT
-from scenes.declare.view import ASKING, RIDE
 from scenes.display.narration.announcer import clock_sentence
 from scenes.display.narration.curves import Curve, sampling_times, spoken_name
 from scenes.display.narration.sentences import Detail, describe_angle, describe_curve
+from scenes.display.stage.picture import layers_to_draw
 from scenes.motion import Motion, Window
 from scenes.session.session import Session
 
@@ -73,12 +73,11 @@ def _direction(vector: Vector, azimuth: float) -> str:
 
 def _arrows(session: Session, now: Rows) -> list[str]:
     experiment = session.experiment
-    layers, frame, camera = experiment.view.layers, experiment.scene.frame, experiment.view.camera
+    layers = experiment.view.layers
     drawing = experiment.motion.drawing.viewed(layers).at(now)
     finder = _ArrowFinder(drawing.size)
-    is_discreet = session.teacher.asking or not session.limits.shows_predictions
-    drawing.draw(finder, now, layers | {ASKING} if is_discreet else layers)
-    azimuth = camera.azimuth + (float(frame.angle(experiment.system, now)) if frame and RIDE in layers else 0)
+    drawing.draw(finder, now, layers_to_draw(layers, session.teacher.asking, session.limits))
+    azimuth = experiment.view.camera.azimuth + experiment.camera_turn(now)
     return [_direction(vector, azimuth).format(name=name) for name, vector in finder.arrows[:MOST_ARROWS]]
 
 

@@ -39,9 +39,9 @@ FASTEST_MARKINGS = 5.0  # rad in a second on the screen; the eye cannot follow s
 EVENT_SHOWN_FOR = 0.6  # s on the screen, at a speed of 1
 
 
-def _ridden_frame(experiment: Experiment) -> RotatingFrame | None:
-    """The rotating frame in which the camera rides, if it rides in one."""
-    return experiment.scene.frame if RIDE in experiment.view.layers else None
+def layers_to_draw(layers: frozenset[str], asking: bool, limits: Limits) -> frozenset[str]:
+    """The layers that a drawing is given. They include `ASKING` if it must not give a prediction away."""
+    return layers | {ASKING} if asking or not limits.shows_predictions else layers
 
 
 def _fastest_spin(experiment: Experiment) -> float:
@@ -81,7 +81,7 @@ class Picture:
 
         def follow(feed: str, trail: Trail, source: Motion, end: float) -> None:
             drawing = source.drawing.viewed(view.layers)
-            frame = None if trail.carrier else _ridden_frame(experiment)
+            frame = None if trail.carrier else experiment.ridden_frame
             if trail.span and (trail.swept or not view.trail):  # the user's length does not apply to a swept area
                 span = source.limited(trail.span(drawing))
             else:
@@ -92,18 +92,18 @@ class Picture:
 
         for name, trail in experiment.scene.trails(view.layers).items():
             follow(f"trail {name}", trail, motion, t)
-            if motion.twin and not trail.swept and not _ridden_frame(experiment):  # it would have a frame of its own
+            if motion.twin and not trail.swept and not experiment.ridden_frame:  # it would have a frame of its own
                 follow(f"trail twin {name}", trail.of_twin(), motion.twin, t)
             if kept and not trail.swept:
                 follow(f"trail kept {name}", trail.of_kept_run(), kept.motion, kept.t)
 
     def draw(self, experiment: Experiment, now: Rows, theme: str, asking: bool, limits: Limits) -> None:
         """Draw one moment. `asking` says that a lesson's question is open, so nothing may give its answer away."""
-        motion, layers, pen, frame = experiment.motion, experiment.view.layers, self._pen, _ridden_frame(experiment)
-        turn = float(frame.angle(motion.system, now)) if frame else 0.0
+        motion, layers, pen, frame = experiment.motion, experiment.view.layers, self._pen, experiment.ridden_frame
+        turn = experiment.camera_turn(now)
         drawing = motion.drawing.viewed(layers).at(now)
         pen.begin(theme, drawing.size, _fastest_spin(experiment))
-        drawing.draw(pen, now, layers | {ASKING} if asking or not limits.shows_predictions else layers)
+        drawing.draw(pen, now, layers_to_draw(layers, asking, limits))
         if names := drawing.shown_events(layers):
             recent = Window(now["t"], EVENT_SHOWN_FOR * motion.pace.seconds)
             if event := motion.latest_event(names, recent):
