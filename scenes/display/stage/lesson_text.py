@@ -73,7 +73,7 @@ def _hint(lesson: Lesson, choosing: Choosing | None) -> str:
         return tr("Decide first, then press › to run it.")
     following = lesson.moved(1)
     if not following:
-        return tr("That was the last step.")
+        return ""
     return tr("Press › for the answer.") if following.phase == ANSWER else tr("Press › for the next step.")
 
 
@@ -110,6 +110,7 @@ class LessonText:
         page.text("lesson-place", tr("Step {number} of {total}", number=lesson.number + 1, total=len(lesson.steps)))
         page.tooltip("lesson-place", lesson.scenario.title)
         page.text("lesson-hint", _hint(lesson, choosing))
+        page.set("lesson-over", "hidden", lesson.scenario.sheet.has_limits or lesson.moved(1) is not None)
         page.set("notes", "innerHTML", prose(lesson.step.notes))
         is_withheld = homework and homework.needs_name(lesson.scenario)
         for element, markup in _parts(lesson.step, lesson.phase == ANSWER, choosing).items():

@@ -49,6 +49,7 @@ def test_every_step_asks_runs_and_answers_and_back_retraces_them(name):
         seen.append(click(1))
         assert playback.t == t > 0 and seen[-1][1] == prose(step.answer) and not re.search("[{$]", seen[-1][1])
         assert not viewer.session.error
+        assert viewer.properties["lesson-over", "hidden"] == (step is not steps[-1])
         click(1)
     assert [click(-1) for _ in seen[1:]] == seen[-2::-1]
 
