@@ -36,7 +36,7 @@ BOB_VECTORS = {  # keyed by their layers
     "spring-force": BobVector(
         tr("Spring force"), tr_context("the name of a force", "spring"), "violet", outward="spring_force"
     ),
-    tr_context("the name of a force", "centrifugal"): BobVector(
+    "centrifugal": BobVector(
         tr("Centrifugal force"), tr_context("the name of a force", "centrifugal"), "yellow", outward="centrifugal_force"
     ),
     "coriolis": BobVector(
