@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ...model.names import shown
 from ...translation import numeral, tr
+from .dates import EPOCH
 from .options import DECIMAL_MARKS, Ambiguous
 from .vocabulary import COMMON_UNIT
 
@@ -28,10 +29,10 @@ _NUMBER = re.compile(
 )
 _IN_GROUPS = re.compile(r"[-+]?[1-9]\d{0,2}(?:([.,])\d{2,3})*?([.,])\d{3}")
 _ISO_DATE = r"(?P<year>\d{4})[-/](?P<month>\d\d?)[-/](?P<day>\d\d?)"
-# Its day and its month cannot always be told apart, so only the time of day after it is used.
+# Its day and its month cannot always be told apart, so it is read with the rest of its column.
 _OTHER_DATE = r"(?:[^\W\d]{2,9},? )?(?:\d\d?[-./ ] ?\w{1,9}|[^\W\d]{3,9}\.? \d\d?)[-./, ] ?\d{2,4}"
 _CLOCK = re.compile(
-    rf"(?:(?:{_ISO_DATE}|{_OTHER_DATE}),?[ T_]+)?"
+    rf"(?:(?:{_ISO_DATE}|(?P<date>{_OTHER_DATE})),?[ T_]+)?"
     r"(?P<first>\d{1,4}):(?P<second>\d\d)(?::(?P<third>\d\d))?(?:[.,](?P<fraction>\d+)|:(?P<millis>\d{1,3}))?"
     r"(?: ?(?P<half>[AP])M)?(?: ?(?:Z|UTC|GMT)?(?:(?P<zone>[-+]\d\d):?(?P<zone_minutes>\d\d)?)?)",
     re.IGNORECASE,
@@ -49,6 +50,7 @@ class Cell(NamedTuple):
     kind: Kind
     value: float = math.nan  # For a clock it is in seconds: since midnight, or since 1970 if the year comes first.
     unit: str = ""  # what follows the number in the cell
+    date: str = ""  # a clock's date, if its year does not come first
 
 
 GAP, TEXT = Cell(Kind.GAP), Cell(Kind.TEXT)
@@ -116,10 +118,11 @@ def _clock(match: re.Match[str]) -> Cell:
             date = datetime.date(int(match["year"]), int(match["month"]), int(match["day"]))
         except ValueError:
             return TEXT
-        seconds += (date - datetime.date(1970, 1, 1)).days * DAY
+        seconds += (date - EPOCH).days * DAY
     if zone := match["zone"]:
         seconds -= 3600 * int(zone) + 60 * int(zone[0] + (match["zone_minutes"] or "0"))
-    return Cell(Kind.CLOCK, seconds + float(f"0.{match['fraction'] or 0}") + int(match["millis"] or 0) / 1000)
+    fraction = float(f"0.{match['fraction'] or 0}") + int(match["millis"] or 0) / 1000
+    return Cell(Kind.CLOCK, seconds + fraction, date=match["date"] or "")
 
 
 def read_cell(text: str, mark: str | None = EITHER) -> Cell:

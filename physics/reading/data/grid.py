@@ -14,7 +14,8 @@ from numpy.typing import NDArray
 from ...numerics import Array
 from ...numerics.work import Work
 from ...translation import tr
-from .cells import EITHER, LARGEST, Kind, read_cell
+from .cells import DAY, EITHER, LARGEST, Cell, Kind, read_cell
+from .dates import day_numbers
 from .dialect import COMMENT, LINE_TOO_LONG, Dialect, split
 from .limits import MAX_CELLS, MAX_COLUMNS, MAX_LINE_LENGTH, TOO_MANY_CELLS, TOO_WIDE
 from .options import Ambiguous
@@ -46,6 +47,8 @@ class Grid:
     codes: dict[str, int] = field(default_factory=lambda: {"": 0})
     clocks: Counter[int] = field(default_factory=Counter)  # for each column, how many clock times it holds
     units: defaultdict[int, set[str]] = field(default_factory=lambda: defaultdict(set))  # those within its cells
+    # For each column, these are the dates whose year does not come first, each with the line on which it takes over.
+    dates: defaultdict[int, list[tuple[int, str]]] = field(default_factory=lambda: defaultdict(list))
 
 
 def chunks(text: str) -> Iterator[tuple[float, str]]:
@@ -94,7 +97,7 @@ class _Chunk:
             rows = [row[:MAX_COLUMNS] for row in rows]
         shape = len(rows), max(min(self.widths.max(), MAX_COLUMNS), grid.dialect.numeric[-1] + 1)
         self.values, self.words = np.full(shape, np.nan), np.zeros(shape, dtype=np.int32)
-        self._details: list[tuple[int, int, str | Ambiguous | None]] = []  # row, column, and a unit or None for a clock
+        self._details: list[tuple[int, int, Cell | Ambiguous]] = []  # a row, a column, and what is special there
         for column, cells in enumerate(zip_longest(*rows, fillvalue="")):
             self._read_column(column, cells)
 
@@ -124,7 +127,7 @@ class _Chunk:
             if cell.kind == Kind.TEXT:
                 self.words[row, column] = codes.setdefault(text.strip(), len(codes))
             elif cell.kind == Kind.CLOCK or cell.unit:
-                self._details.append((row, column, cell.unit or None))
+                self._details.append((row, column, cell))
 
     def rows_of_numbers(self) -> NDArray[np.bool_]:
         """Whether each line is a row of the table. The grid is told of the clocks and the units in those that are."""
@@ -138,11 +141,22 @@ class _Chunk:
             if isinstance(detail, Ambiguous):
                 question = tr("Line {line}: {question}", line=self.first_line + row, question=detail.question)
                 raise Ambiguous(question, detail.option, detail.choices)
-            if detail:
-                self.grid.units[column].add(detail)
+            if detail.unit:
+                self.grid.units[column].add(detail.unit)
             else:
                 self.grid.clocks[column] += 1
+            if detail.date and not ((dates := self.grid.dates[column]) and dates[-1][1] == detail.date):
+                dates.append((self.first_line + row, detail.date))
         return is_row
+
+
+def _add_dates(grid: Grid) -> None:
+    """Turn the times of day that follow such dates into seconds since 1970."""
+    for column, changes in grid.dates.items():
+        lines, dates = zip(*changes, strict=True)
+        if days := day_numbers(set(dates)):
+            latest = np.maximum(np.searchsorted(lines, grid.lines, side="right") - 1, 0)
+            grid.values[:, column] += DAY * np.array([days[date] for date in dates], dtype=float)[latest]
 
 
 def reading_grid(text: str, dialect: Dialect) -> Work[Grid]:
@@ -180,4 +194,5 @@ def reading_grid(text: str, dialect: Dialect) -> Work[Grid]:
             grid.words[rows, :used] = words
         count -= len(values)
         yield 1.0
+    _add_dates(grid)
     return grid

@@ -107,6 +107,25 @@ def test_a_clock_through_midnight():
     assert recording.t.tolist() == [0, 0.25, 0.5, 0.75] and len(recording.runs) == 1
 
 
+@pytest.mark.parametrize(
+    "dates",
+    [
+        ("17.03.2025", "18.03.2025", "20.03.2025"),
+        ("31/01/2025", "01/02/2025", "03/02/2025"),
+        ("01/02/2025", "02/02/2025", "04/02/2025"),
+        ("2/1/25", "2/2/25", "2/4/25"),
+        ("12/31/2024", "1/1/2025", "1/3/2025"),
+        ("25-03-17", "25-03-18", "25-03-20"),
+        ("Wed Feb 28 2024", "Thu Feb 29 2024", "Sat Mar 2 2024"),
+        ("28. Februar 2025", "1. März 2025", "3. März 2025"),
+        ("5 lutego 2025", "6 lutego 2025", "8 lutego 2025"),
+    ],
+)
+def test_the_days_between_dates_count_in_whatever_order_they_are_written(dates):
+    rows = [f"{date} {clock};{x}" for date, clock, x in zip(dates, ("00:05", "01:05", "00:35"), "123", strict=True)]
+    assert (read_contents(text("time;x", rows)).t / 3600).tolist() == [0, 25, 72.5]
+
+
 def test_a_time_that_cannot_be_read_is_named():
     with pytest.raises(ValueError, match="the time 'tick 0' on line 2 cannot be read"):
         read_contents(text("time,n,x", lines("tick {i},{i},{x}")))
