@@ -62,10 +62,14 @@ class Quantity(NamedTuple):
 
 
 def column(kind: type[System], name: str, symbol: str = "", color: str = "sky", label: str = "") -> Quantity:
-    """The quantity that is one of a system's columns, with an angle in degrees."""
-    declared = kind.columns[name]
+    """The quantity that is one of a system's columns or extras, with an angle in degrees."""
+    declared = (kind.columns | kind.extras)[name]
     unit, factor = shown_unit(declared.unit)
-    quantity = Quantity(label or declared.label, symbol, unit, color, lambda _, rows: rows[name] * factor)
+
+    def value(system: System, rows: Rows) -> Any:
+        return (rows if name in kind.columns else system.derive(rows))[name] * factor
+
+    quantity = Quantity(label or declared.label, symbol, unit, color, value)
     return quantity._replace(
         whole=declared.whole,
         wraps=-180 if name in kind.periodic else None,

@@ -43,19 +43,13 @@ def sliders(top: TippeTop) -> dict[str, tuple[float, float]]:
     return {"offset": (0, 0.5 * top.radius), "axial_inertia": moments, "transverse_inertia": moments}
 
 
-def extra_column(name: str, symbol: str, color: str) -> Quantity:
-    """The quantity that is one of the top's `extras`."""
-    declared = TippeTop.extras[name]
-    return Quantity(declared.label, symbol, declared.unit, color, lambda top, rows: top.derive(rows)[name])
-
-
 THETA = column(TippeTop, "theta", "θ", "sky")
 HEIGHT = Quantity(tr("Height"), "z", "mm", "green", lambda _, rows: 1000 * rows["z"])
 JELLETT = column(TippeTop, "jellett", "J", "teal", tr_context("short for Jellett's integral", "Jellett"))
 OMEGA3 = column(TippeTop, "omega3", "ω₃", "pink", tr("Own spin"))
-VERTICAL_SPIN = extra_column("vertical_spin", "ω_z", "orange")._replace(label=tr("Vertical spin"))
+VERTICAL_SPIN = column(TippeTop, "vertical_spin", "ω_z", "orange")._replace(label=tr("Vertical spin"))
 NORMAL_FORCE = column(TippeTop, "normal_force", "N", "blue")
-FRICTION = extra_column("friction_force", "F", "red")
+FRICTION = column(TippeTop, "friction_force", "F", "red")
 ENERGY = TOTAL._replace(label=tr("Energy"), symbol="E")
 
 SCENE = Scene(
@@ -91,8 +85,8 @@ SCENE = Scene(
         "forces": Plot(tr("Forces from the table"), TIME, (NORMAL_FORCE, FRICTION), y_includes=(0,)),
         "path": Plot(
             tr("Track from above"),
-            extra_column("contact_x", "x", "yellow"),
-            (extra_column("contact_y", "y", "yellow"),),
+            column(TippeTop, "contact_x", "x", "yellow"),
+            (column(TippeTop, "contact_y", "y", "yellow"),),
             equal=True,
         ),
         "energies": ENERGY_PLOT,

@@ -276,8 +276,9 @@ class Pen(ABC):
 
     # Marks, as on a blackboard
 
-    def dimension(self, key: str, label: str, a: Array, b: Array, offset: Array, color: str) -> None:
+    def dimension(self, key: str, label: str, a: Vector, b: Vector, offset: Vector, color: str) -> None:
         """A dimension line for the distance from a to b, moved off them by the vector `offset`."""
+        a, b, offset = np.asarray(a), np.asarray(b), np.asarray(offset)
         if math.hypot(*(axis := _between(a, b))) > 1e-6 * self.size:
             across = _across(axis)
             self._curve(key, "dimension", None, (a, axis, across), 1, 0, color, away=_triple(offset))
@@ -288,15 +289,16 @@ class Pen(ABC):
         self,
         key: str,
         label: str,
-        centre: Array,
-        start: Array,
-        end: Array,
+        centre: Vector,
+        start: Vector,
+        end: Vector,
         radius: float,
         color: str,
-        axis: Array | None = None,
+        axis: Vector | None = None,
     ) -> None:
         """An arc from the direction `start` to `end`: the shorter way round, or else counterclockwise about `axis`."""
-        normal = np.cross(start, end) if axis is None else axis
+        centre, start, end = np.asarray(centre), np.asarray(start), np.asarray(end)
+        normal = np.cross(start, end) if axis is None else np.asarray(axis)
         if not (start.any() and radius):
             return
         normal = normal if normal.any() else np.array(_across(_triple(start)))
