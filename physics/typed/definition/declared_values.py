@@ -72,14 +72,21 @@ def _unit_and_dimension(name: str, value: object, formula_hint: str) -> tuple[st
     return unit, dimension_of(powers)
 
 
+def _formula_hint(entry: Entry) -> str:
+    """What to do about a formula that stands in place of this value."""
+    if entry.keys[0] == "constants":
+        return tr("A formula belongs under [system.define]")
+    if entry.keys[0] == "bodies":
+        return tr("A free body's starting spin cannot be a formula")
+    if entry.keys[2:] == ("momentum",):
+        return tr("A formula belongs under start_momentum")
+    return tr("A formula belongs under start or start_rate, or under [system.define]")
+
+
 def _read_value(name: str, entry: Entry, wanted: Dimension | None = None) -> DeclaredValue:
     """Read a number with its unit. Its dimension is that of the unit, unless one is wanted."""
     with entry.place():
-        if entry.keys[0] == "constants":
-            hint = tr("A formula belongs under [system.define]")
-        else:
-            hint = tr("A formula belongs under start or start_rate, or under [system.define]")
-        unit, dimension = _unit_and_dimension(name, entry.value, hint)
+        unit, dimension = _unit_and_dimension(name, entry.value, _formula_hint(entry))
         declared = DeclaredValue(name, 0.0, wanted or dimension, entry)
         declared = declared._replace(value=read_value(name, entry.value, declared.parameter))
     # The page shows angles in degrees anyway, and cannot convert to a unit such as °C by a factor alone.

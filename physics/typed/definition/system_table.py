@@ -136,7 +136,9 @@ class Definition:
 
     def _read_formulas(self) -> None:
         definitions = self._named_entries("define", "definition")
-        self.definition_fields = {name: formula_fields(entry, "column") for name, entry in definitions.items()}
+        self.definition_fields = {
+            name: formula_fields(entry, "angular", "column") for name, entry in definitions.items()
+        }
         self.definitions = {name: fields["formula"] for name, fields in self.definition_fields.items()}
         self.definition_columns = [  # the definitions that are tabulated; the others are only for use in formulas
             name for name, fields in self.definition_fields.items() if "column" not in fields or fields["column"].flag()
@@ -299,10 +301,10 @@ def _one_of(kind: str, valid: Collection[str]) -> Callable[[str], str]:
 
 
 def formula_fields(entry: Entry, *other_keys: str) -> dict[str, Entry]:
-    """The fields of a definition or a prediction, which may be a table or the formula alone."""
+    """The fields of a definition, a constraint or a prediction, which may be a table or the formula alone."""
     if not isinstance(entry.value, dict):
         return {"formula": entry}
-    fields = entry.fields(["formula", "label", "angular", *other_keys])
+    fields = entry.fields(["formula", "label", *other_keys])
     if "formula" not in fields:
         with entry.place():
             raise ValueError(tr('it has no formula; add one, like formula = "2 pi sqrt(l / g)"'))
@@ -314,6 +316,7 @@ def with_stated_radians(dimension: Dimension | None, fields: dict[str, Entry]) -
 
     The formula alone cannot tell: nothing in √(g/l) says that it is in rad/s, nor in r³φ̇²/GM that it is no angle.
     """
-    if not (dimension and "angular" in fields):
+    if "angular" not in fields:
         return dimension
-    return replace(dimension, radians=Fraction(fields["angular"].flag()))
+    radians = Fraction(fields["angular"].flag())
+    return replace(dimension, radians=radians) if dimension else None

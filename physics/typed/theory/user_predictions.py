@@ -157,7 +157,7 @@ def _read_prediction(scope: Scope, name: str, entry: Entry, local: dict[str, Dim
     """Read one prediction, and add it to the `local` names so that later ones can use it."""
     given = entry.fields(["formula", "label", "angular", "measure", "when"]) if isinstance(entry.value, dict) else {}
     at_event = split_at_event(scope, given["measure"]) if "measure" in given else None
-    fields = given if at_event else formula_fields(entry, "measure", "when")
+    fields = given if at_event else formula_fields(entry, "angular", "measure", "when")
     measure, measured_term, wanted, occasion = "", None, None, None
     if at_event:
         measure, (expression, occasion) = "value", at_event

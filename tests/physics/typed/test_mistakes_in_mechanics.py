@@ -37,6 +37,7 @@ BALL = 'bodies.b = { mass = "m", solid = "sphere", '
     [
         ('constraints.b = "x_dot^2 = z_dot^2"', "", "not linear in the rates"),
         ('constraints.b = "abs(x_dot) = z_dot"', "", "not linear in the rates"),
+        ('constraints.b = { formula = "x = 0.6 l", angular = true }', "", "unknown key 'angular'"),
         ('constraints.b = "x > 0"', ">", "must be an equation"),
         ('constraints.b = "x = z = l"', "", "must be one equation"),
         ('constraints.b = "x = tau"', "tau", "must be a length"),
@@ -88,6 +89,7 @@ BALL = 'bodies.b = { mass = "m", solid = "sphere", '
         (BALL + 'radius = "-l" }', "", "the radius of b is negative"),
         (BALL + 'radius = "l", turn = [["y", "x"]] }', "x", "an angle must be a pure number"),
         (BALL + 'radius = "l", omega_x = 1 }', "", 'for a body with turn = "free"'),
+        (BALL + 'radius = "l", turn = "free", omega_x = "x / l / tau" }', "", "spin cannot be a formula"),
         ('points.c = { on = "b", at = [0, 0, 0] }', "", "the system has none"),
         ('forces.bob = "m g"', "", "must be a list of 3"),
         ('forces.bob = [0, 0, "2 rod_force"]', "rod_force", "comes from the equations"),
@@ -109,6 +111,16 @@ def test_a_mistake_is_marked_at_its_place(lines, marked, says, tmp_path):
         load(tmp_path / "a.toml")
     assert says in str(caught.value) and caught.value.line == FILE.count("\n") + 1
     assert not marked or text[slice(*caught.value.span)] == marked
+
+
+def test_a_formula_for_a_momentum_is_sent_to_its_own_key():
+    with pytest.raises(ValueError, match="belongs under start_momentum"):
+        define(coordinates={"x": {"value": 1, "momentum": "k"}}, constants={"k": 1}, hamiltonian="p_x^2")
+
+
+def test_angular_is_checked_even_without_units():
+    with pytest.raises(ValueError, match="true, false"):
+        define(coordinates={"x": 1}, kinetic="x_dot^2", define={"d": {"formula": "x", "angular": "rad"}})
 
 
 CASES = json.loads((Path(__file__).parents[2] / "data" / "mechanics-cases.json").read_text("utf-8"))
