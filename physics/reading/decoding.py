@@ -1,5 +1,6 @@
 """Turns a file's bytes into text, whichever editor saved it."""
 
+import math
 import re
 from pathlib import Path
 
@@ -41,8 +42,9 @@ def decode(data: bytes) -> str:
     """The text that some bytes hold, in whichever of the `ENCODINGS` they are."""
     from charset_normalizer import from_bytes  # A launch that opens no file need not wait for this import.
 
-    # At the default threshold, the symbols in a short file would count as noise.
-    match = from_bytes(data, threshold=1, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+    # The library takes mathematical symbols for noise, so no reading is rejected as noisy, and UTF-8 comes first.
+    matches = from_bytes(data, threshold=math.inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
+    match = max(matches, key=lambda reading: reading.encoding == "utf_8", default=None)
     if match is None:
         raise ValueError(NOT_TEXT)
     return str(match)
