@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from physics.model.doubts import doubt
 from physics.model.names import choose, shown
 from physics.model.parameters import SMALLEST, Parameter
 from physics.model.values import read_value
@@ -16,6 +17,8 @@ from physics.typed.interface import describe, position
 from scenes.declare import Durations, Layer, Scene, Trail
 from scenes.declare.scene import COMPARE, TRAILS
 from scenes.declare.view import CAMERA_NUMBERS
+from scenes.systems.typed.chart import Chart
+from scenes.systems.typed.profile import Profile
 
 KEYS = (
     "description",
@@ -101,9 +104,19 @@ def _drawing_settings(fields: dict[str, Entry]) -> dict[str, Any]:
     return settings | {f"has_{key}": entry.flag() for key, entry in flags.items()}
 
 
+def _warn_of_idle_keys(chart: type[Chart] | type[Profile], fields: dict[str, Entry]) -> None:
+    """Name the keys that need an apparatus. A chart with three axes has a floor, which can only be left out."""
+    has_floor = issubclass(chart, Chart) and len(chart.axes) > 2 and "given_floor" not in _drawing_settings(fields)
+    for key in ("surfaces", "strobe") if has_floor else ("surfaces", "strobe", "floor"):
+        if key in fields:
+            doubt(tr("show.{key} has no effect, since there is nothing to draw; add a point or a body", key=key))
+
+
 def apply_show_table(scene: Scene, kind: type[Typed]) -> None:
     """Change a scene that has just been made, as the file's `show` table asks."""
     fields = describe(kind).entry("show").fields(KEYS)
+    if issubclass(scene.drawing, (Chart, Profile)):
+        _warn_of_idle_keys(scene.drawing, fields)
     scene.durations = _read_durations(kind, fields, scene.durations)
     if "description" in fields:
         scene.description = from_file(fields["description"].short_text(MAX_DESCRIPTION))

@@ -177,3 +177,16 @@ def test_the_members_of_a_family_are_told_apart_by_their_labels_but_not_in_the_p
     assert [scene.kind.parameter(name).label for name in ("m1", "m2")] == ["Mass\xa01", "Last mass"]
     assert [scene.readouts[f"e{n}_count"].label for n in (1, 2)] == [f"Count of Crossing\xa0{n}" for n in (1, 2)]
     assert [part.label for part in scene.drawing.parts] == ["k", "k"]
+
+
+@pytest.mark.parametrize("line", ["floor = false", "surfaces = false", "strobe = 0.1"])
+def test_a_key_for_the_apparatus_is_not_ignored_where_there_is_none(precess, tmp_path, line):
+    system = '[system]\ncoordinates.x = 1\nkinetic = "x_dot^2"\npotential = "x^2"'
+    (tmp_path / "bare.toml").write_text(f"{system}\nshow.{line}\n")
+    precess("list bare.toml", warns=f"show.{line.split()[0]} has no effect")
+
+
+def test_a_chart_in_three_coordinates_can_lose_its_floor(precess, tmp_path):
+    system = '[system]\ncoordinates = { x = 1, y = 1, z = 1 }\nlagrangian = "x_dot^2 + y_dot^2 + z_dot^2"'
+    (tmp_path / "bare.toml").write_text(f"{system}\nshow.floor = false\n")
+    assert "z_dot" in precess("list bare.toml")
