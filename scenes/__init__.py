@@ -1,3 +1,3 @@
 """The scenes, the page that shows them, and the `precess` command."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
