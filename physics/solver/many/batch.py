@@ -104,7 +104,10 @@ class Batch:
                     np.multiply(slope, size, out=row)
             yield share
         with np.errstate(all="ignore"):
-            results = RESULTS.dot(flat[1:]).reshape(-1, moving, len(t))
+            # One product for each component of the state. A single large one would wake BLAS's other threads, which
+            # gain no time here, and then keep busy the cores that the browser needs.
+            results = np.empty((len(RESULTS), moving, len(t)))
+            np.matmul(RESULTS, table[1:].swapaxes(0, 1), out=results.swapaxes(0, 1))
             terms = np.empty((1 + INTERPOLANT_TERMS, *state.shape))
             terms[0], terms[1:, :moving], terms[1:, moving:] = state, results[:INTERPOLANT_TERMS], 0
             steps = Pieces(which, t, t + size, t, size, terms, self._angles[:, at].copy(), self._modes[:, at].copy())
