@@ -7,6 +7,10 @@ import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 
+# NumPy reads this when it is imported. Our matrices are too small to gain from more threads, and while the browser has
+# the other cores, each product would wait for a thread that cannot run.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 from physics.model.doubts import collected
 from physics.model.outcome import is_mistake_in_equations
 from physics.translation import ENGLISH, tr, using

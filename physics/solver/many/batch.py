@@ -104,8 +104,8 @@ class Batch:
                     np.multiply(slope, size, out=row)
             yield share
         with np.errstate(all="ignore"):
-            # One product for each component of the state. A single large one would wake BLAS's other threads, which
-            # gain no time here, and then keep busy the cores that the browser needs.
+            # One product for each component of the state. A single large one would be shared among NumPy's threads,
+            # and on a busy machine each step would then wait for them.
             results = np.empty((len(RESULTS), moving, len(t)))
             np.matmul(RESULTS, table[1:].swapaxes(0, 1), out=results.swapaxes(0, 1))
             terms = np.empty((1 + INTERPOLANT_TERMS, *state.shape))

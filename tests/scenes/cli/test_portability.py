@@ -43,6 +43,19 @@ def test_a_sign_of_spyder_does_no_harm():
     assert python("-c", code, SPYDER_ARGS="[]").strip() == b"set()"
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="counts the threads in /proc")
+def test_the_command_leaves_the_other_cores_to_the_browser(monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    code = "import os, scenes.cli, scipy.linalg; print(len(os.listdir('/proc/self/task')))"
+    assert int(python("-c", code)) == 1
+
+
+def test_the_library_leaves_a_programs_threads_alone(monkeypatch):
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    code = "import os, precess; precess.load('hoop'); print(os.environ.get('OMP_NUM_THREADS'))"
+    assert python("-c", code).strip() == b"None"
+
+
 def test_a_windows_pipe_can_tell_the_inertias_apart():
     text = python("-m", "scenes", "list", "top", PYTHONIOENCODING="cp1252").decode("cp1252")
     assert "Custom I1" in text and "Custom I3" in text and "kg m²" in text and "?" not in text
