@@ -68,6 +68,16 @@ def check_languages(venv: Path, source: Path) -> None:
         assert call(venv / "bin/precess", "list", "course", "--language", path.stem, cwd=venv) != english, path
 
 
+def check_served(address: str, name: str, expected: bytes) -> None:
+    """A file must be served as it is, except that the page's style sheets and modules are written into it."""
+    served = urlopen(address + name).read()
+    if name == "index.html":
+        for link, sheet in re.findall(rb'(<link rel="stylesheet" href="(.*?)">)', expected):
+            expected = expected.replace(link, b"<style>%b</style>" % urlopen(address + sheet.decode()).read())
+        served = re.sub(rb'<script type="importmap".*main\.js";', b'<script type="module" src="main.js">', served)
+    assert served == expected, name
+
+
 def check_page(venv: Path, source: Path, command: str) -> None:
     """A command that shows a scene must serve every file of the page and a first frame, with no warning."""
     page = source / "scenes/page"
@@ -77,7 +87,7 @@ def check_page(venv: Path, source: Path, command: str) -> None:
             assert process.stdout
             address = re.findall(r"http://\S+", process.stdout.readline().decode())[0]
             for file in page.rglob("*.*"):
-                assert urlopen(address + file.relative_to(page).as_posix()).read() == file.read_bytes(), file
+                check_served(address, file.relative_to(page).as_posix(), file.read_bytes())
             probe(venv, source, "first-frame", address)
         finally:
             process.terminate()
