@@ -185,15 +185,19 @@ def test_fifty_runs_of_a_cell_leave_one_scene(open_notebook):
     page = notebook.page
     tools = page.context.new_cdp_session(page)
 
+    def heap():
+        page.wait_for_timeout(500)
+        tools.send("HeapProfiler.collectGarbage")
+        return tools.send("Runtime.getHeapUsage")["usedSize"]
+
     def memory_after(runs):
         """The number of Python's objects, and the bytes that the notebook's page holds."""
         for _ in range(runs):
             notebook.run(0)
             notebook.scene(0)
         notebook.python("scene.seek(0)")
-        tools.send("HeapProfiler.collectGarbage")
         objects = notebook.value("(gc := __import__('gc')).collect() * 0 + len(gc.get_objects())")
-        return np.array([objects, tools.send("Runtime.getHeapUsage")["usedSize"]])
+        return np.array([objects, min(heap() for _ in range(3))])  # A removed frame can outlast one collection.
 
     early, late = memory_after(10), memory_after(40)
     assert len(page.frames) == 2 and (late < 1.1 * early).all(), (early, late)
