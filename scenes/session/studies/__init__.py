@@ -60,7 +60,11 @@ class Studies:
         if LYAPUNOV in view.layers:
             self.exponent = self._study(LYAPUNOV, ExponentStudy, system, None)
         waiting = {name: study for name, study in self._all.items() if name in (FILL, BIFURCATION, LYAPUNOV)}
-        self._all = {name: study for name, study in waiting.items() if not study.cancelled} | self._shown
+        remaining = {name: study for name, study in waiting.items() if not study.cancelled} | self._shown
+        for name, study in self._all.items():
+            if remaining.get(name) is not study:
+                study.cancel()  # Its unfinished work refers back to it, which would keep its arrays in memory.
+        self._all = remaining
 
     def _study(self, name: str, make: Callable[[System, Any], S], system: System, key: object) -> S:
         """Show the earlier study of this name if its result still holds, or else a new one."""

@@ -1,5 +1,6 @@
 """A long lecture holds no more memory than what is on the screen needs."""
 
+import gc
 import platform
 import subprocess
 import sys
@@ -9,6 +10,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 from viewer import Viewer, session_of
+
+from physics.solver.many.batch import Batch
+from physics.typed.dynamics.contacts.snapshot import Setting
+from scenes.session.studies.study import Study
 
 
 def test_undo_keeps_no_steps_of_runs_that_are_out_of_sight_and_still_brings_them_back():
@@ -36,6 +41,43 @@ def test_a_bifurcation_diagram_needs_only_a_few_megabytes_at_a_time():
     finally:
         tracemalloc.stop()
     assert 1e6 < peak < 25e6
+
+
+def count_large_objects():
+    return sum(issubclass(type(one), Study | Batch | Setting) for one in gc.get_objects())
+
+
+@pytest.fixture
+def no_collection():
+    """In a lecture, the next full garbage collection can be many minutes away."""
+    gc.collect()
+    gc.disable()
+    yield
+    gc.enable()
+
+
+@pytest.mark.parametrize(
+    ("name", "boxes"),
+    [
+        ("cradle", ["cloud", "lyapunov"]),
+        ("cradle", ["bifurcation"]),
+        ("double-pendulum", ["section", "fill", "cloud"]),
+    ],
+)
+def test_an_unfinished_study_is_freed_when_the_set_up_changes(no_collection, name, boxes):
+    viewer = Viewer(session_of(name))
+    viewer.frames(2)
+    viewer.use("button", "tab-compare")
+    viewer.frames(1)
+    for box in boxes:
+        viewer.use("checkbox", box, True)
+    for preset in (1, 0):
+        viewer.frames(10, 0.1)
+        viewer.use("menu", "preset", preset)
+    viewer.frames(2)
+    before = count_large_objects()
+    gc.collect()
+    assert count_large_objects() == before
 
 
 FRAGMENTED = """

@@ -104,14 +104,14 @@ class _ByStatus:
         return self.on_array(inputs).reshape(-1, *state.shape[1:])
 
 
-class SmoothContacts:
-    """The contacts of one system, or of its copies, with each switch on a given side."""
+class _Recipes:
+    """The recipes of one `SmoothContacts`.
 
-    def __init__(self, setting: Setting) -> None:
-        self.setting, self._is_regular = setting, not setting.geometry or setting.geometry.is_regular
-        self._unknowns = _ByStatus(setting, partial(self._with_forces, Status.unknowns))
-        self.margins = _ByStatus(setting, partial(self._with_forces, Status.margins)).at
-        self._projected = _ByStatus(setting, self._projecting).at
+    As its own methods they would make a reference cycle, and the arrays of its copies would outlive it.
+    """
+
+    def __init__(self, is_regular: bool) -> None:
+        self._is_regular = is_regular
         self._remembered: dict[bytes, list[float]] = {}
 
     def _forces(self, setting: Setting, inputs: Sequence[float], rows: list[int]) -> list[float]:
@@ -129,7 +129,7 @@ class SmoothContacts:
             self._remembered[key] = [*solution.forces[rows].tolist(), -1e6 * excess if excess else solution.spare]
         return self._remembered[key]
 
-    def _with_forces(self, outputs: Callable[[Status], list[Term]], status: Status) -> tuple[Code | None, Any]:
+    def with_forces(self, outputs: Callable[[Status], list[Term]], status: Status) -> tuple[Code | None, Any]:
         codes = codes_of(status, outputs, self._is_regular)
 
         def numerical(setting: Setting, inputs: Sequence[float]) -> Array:
@@ -137,13 +137,24 @@ class SmoothContacts:
 
         return codes.straight, numerical
 
-    def _projecting(self, status: Status) -> tuple[Code | None, Any]:
+    def projecting(self, status: Status) -> tuple[Code | None, Any]:
         def numerical(setting: Setting, inputs: Sequence[float]) -> Array:
             with suppress(np.linalg.LinAlgError):
                 return Snapshot(setting, inputs[0], np.array(inputs[1:])).projected()
             return np.array(inputs[1:])
 
         return projection_of(status, self._is_regular), numerical
+
+
+class SmoothContacts:
+    """The contacts of one system, or of its copies, with each switch on a given side."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        recipes = _Recipes(is_regular=not setting.geometry or setting.geometry.is_regular)
+        self._unknowns = _ByStatus(setting, partial(recipes.with_forces, Status.unknowns))
+        self.margins = _ByStatus(setting, partial(recipes.with_forces, Status.margins)).at
+        self._projected = _ByStatus(setting, recipes.projecting).at
 
     def projected(self, t: Any, state: Array) -> Array:
         """The state with no gap at the closed contacts and no slip at the stuck ones, and with its leads up to date."""
