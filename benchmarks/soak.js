@@ -50,6 +50,14 @@ function changeSomething() {
   ])();
 }
 
+/** A random set-up can be one that the physics refuses, and the scene then rests. Run the next preset. */
+function leaveStoppedMotion() {
+  if (!document.getElementById("message").textContent.includes("The motion stops")) return;
+  press(document.body, "n");
+  press(document.body, " ");
+  tick(clock);
+}
+
 /** Play this many frames, with a change every `spacing` frames, or none if that is 0. */
 soak.play = async (frames, rate, spacing, rasteriseEvery = 100) => {
   for (let i = 1; i <= frames; i++) {
@@ -63,8 +71,10 @@ soak.play = async (frames, rate, spacing, rasteriseEvery = 100) => {
         20000,
       );
     });
+    const rescue = setTimeout(leaveStoppedMotion, 2000);
     tick((clock += 1000 / rate));
     await next;
     clearTimeout(timer);
+    clearTimeout(rescue);
   }
 };
