@@ -6,7 +6,7 @@ kept more sparsely than recent ones.
 """
 
 import time
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -55,7 +55,8 @@ class Cloud:
         self.batch, self._earliest = snapshot.batch.snapshot(), snapshot.t
         self._kept.until[:] = -1
         self._next = np.zeros(self.copies.count, dtype=int)  # the place of each copy's oldest step
-        self._stepping: Work[None] | None = None
+        # The unfinished step must not refer back to the cloud, or a dropped cloud would keep its arrays in memory.
+        self._stepping: Work[Pieces] | None = None
 
     @property
     def reached(self) -> float:
@@ -72,21 +73,26 @@ class Cloud:
         if not self.covers(t) and (t < self._earliest or latest.t > self.batch.t.max()):
             self._resume(latest)
         while not self.covers(t):
-            self._stepping = self._stepping or self._step()
-            if next(self._stepping, None) is None:
+            self._stepping = self._stepping or self.batch.step(self._copies_with_room())
+            try:
+                next(self._stepping)
+            except StopIteration as done:
                 self._stepping = None
+                self._keep(done.value)
             if time.perf_counter() > deadline:
                 break
         return t if self.covers(t) else self.reached
 
-    def _step(self) -> Work[None]:
-        """Take one step with each copy whose oldest kept step is no longer needed."""
-        every_copy, batch = np.arange(self.copies.count), self.batch
-        oldest = self._kept.until[self._next, every_copy]
-        steps = yield from batch.step(every_copy[(oldest < self.reached) & ~batch.stopped])
-        steps = steps.only(steps.since < steps.until)
+    def _copies_with_room(self) -> Any:
+        """The numbers of the copies that can take a step, because their oldest kept step is no longer needed."""
+        oldest = self._kept.until[self._next, np.arange(self.copies.count)]
+        return np.flatnonzero((oldest < self.reached) & ~self.batch.stopped)
+
+    def _keep(self, steps: Pieces) -> None:
+        """Put each new step in the place of its copy's oldest, and take a snapshot if one is due."""
+        steps, batch = steps.only(steps.since < steps.until), self.batch
         places = self._next[steps.copy]
-        self._earliest = float(oldest[steps.copy].max(initial=self._earliest))
+        self._earliest = float(self._kept.until[places, steps.copy].max(initial=self._earliest))
         for kept, new in zip(self._kept, steps, strict=True):
             kept[..., places, steps.copy] = new
         self._next[steps.copy] = (places + 1) % STEPS_KEPT

@@ -20,6 +20,16 @@ KEPT_SECTION = "kept section"
 MIN_COMPUTING, MAX_COMPUTING = 0.012, 0.04
 
 
+def _may_wait(name: str, study: Study, system: System) -> bool:
+    """Tell whether a study that is out of sight is worth its memory.
+
+    A result that took long is kept. Unfinished work, which is larger, is kept only while it serves the system shown.
+    """
+    if name not in (FILL, BIFURCATION, LYAPUNOV) or study.cancelled:
+        return False
+    return not study.busy or study.serves(system, study.key)
+
+
 class Studies:
     """The studies that are on the screen. Each attribute is None while the view does not ask for that study."""
 
@@ -59,8 +69,8 @@ class Studies:
             self.diagram = self._study(BIFURCATION, DiagramStudy, system, (cut_of(scene, setup), across))
         if LYAPUNOV in view.layers:
             self.exponent = self._study(LYAPUNOV, ExponentStudy, system, None)
-        waiting = {name: study for name, study in self._all.items() if name in (FILL, BIFURCATION, LYAPUNOV)}
-        remaining = {name: study for name, study in waiting.items() if not study.cancelled} | self._shown
+        hidden = {name: study for name, study in self._all.items() if name not in self._shown}
+        remaining = {name: study for name, study in hidden.items() if _may_wait(name, study, system)} | self._shown
         for name, study in self._all.items():
             if remaining.get(name) is not study:
                 study.cancel()  # Its unfinished work refers back to it, which would keep its arrays in memory.

@@ -5,6 +5,7 @@ import platform
 import subprocess
 import sys
 import tracemalloc
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from viewer import Viewer, session_of
 from physics.solver.many.batch import Batch
 from physics.typed.dynamics.contacts.snapshot import Setting
 from scenes.session.studies.study import Study
+from scenes.systems.catalogue import named
 
 
 def test_undo_keeps_no_steps_of_runs_that_are_out_of_sight_and_still_brings_them_back():
@@ -78,6 +80,43 @@ def test_an_unfinished_study_is_freed_when_the_set_up_changes(no_collection, nam
     before = count_large_objects()
     gc.collect()
     assert count_large_objects() == before
+
+
+def test_a_cloud_that_is_dropped_in_the_middle_of_a_step_is_freed(no_collection):
+    viewer = Viewer(session_of("double-pendulum"))
+    viewer.session.attempt(lambda: viewer.experiment.show_layer("cloud", True))
+    viewer.finish()
+    cloud = weakref.ref(viewer.experiment.studies.cloud.cloud)
+    assert cloud().prepare(100.0, deadline=0.0) < 100  # It has time for one stage of a step.
+    viewer.send("preset", 1)
+    assert cloud() is None
+
+
+def test_unfinished_work_waits_out_of_sight_only_while_it_serves_the_set_up(no_collection):
+    viewer = Viewer(session_of("driven-pendulum"))
+    experiment = viewer.experiment
+    experiment.show_large("bifurcation", True)
+    diagram = weakref.ref(experiment.studies.diagram)
+    experiment.show_large("bifurcation", False)
+    assert experiment.studies.diagram is None
+    experiment.show_large("bifurcation", True)
+    assert experiment.studies.diagram is diagram()
+    assert diagram().busy
+    experiment.switch(named("top").kind)
+    assert experiment.studies.diagram is None
+    assert diagram() is None
+
+
+def test_a_finished_study_is_still_there_after_a_visit_to_another_system():
+    viewer = Viewer(session_of("double-pendulum"))
+    experiment, kind = viewer.experiment, viewer.experiment.kind
+    experiment.show_layer("lyapunov", True)
+    viewer.finish()
+    finished = experiment.studies.exponent
+    experiment.switch(named("top").kind)
+    assert experiment.studies.exponent is None
+    experiment.switch(kind)
+    assert experiment.studies.exponent is finished
 
 
 FRAGMENTED = """
