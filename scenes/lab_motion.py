@@ -98,7 +98,7 @@ class ModelOverData:
                     break
                 yield since / end
         except Stopped as stop:
-            self.stop = stop
+            self.stop = stop.detached()
             return until if isinstance(stop, Ended) else max(stop.t, since)
         return until
 

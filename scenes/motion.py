@@ -109,7 +109,7 @@ class Motion:
         try:
             reached = self.trajectory.prepare(min(start, self.end), min(end, self.end), own_deadline)
         except Stopped as stop:
-            self._stop = stop
+            self._stop = stop.detached()
             reached = min(end, self.end)
         self._mark_events(reached)
         if not self.twin:
@@ -163,7 +163,7 @@ class Motion:
             except Stopped as stop:
                 if self._stop and stop.t >= self._stop.t:
                     raise
-                self._stop = stop
+                self._stop = stop.detached()
 
     @property
     def stop(self) -> Stopped | None:

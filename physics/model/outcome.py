@@ -1,9 +1,10 @@
 """How a run ends: at its full duration, at an event that ends the motion, or where it cannot be followed."""
 
+import copy
 from collections.abc import Callable
 from enum import StrEnum
 from traceback import walk_tb
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -48,6 +49,13 @@ class Stopped(ValueError):
     def outcome(self) -> Outcome:
         return Outcome(self.status, self.t, self.cause)
 
+    def detached(self) -> Self:
+        """A copy without a traceback. A stop that is stored must be such a copy, and only a copy of it may be raised.
+
+        A traceback keeps the variables of every function that was running in memory, which can be a whole cloud.
+        """
+        return copy.copy(self)
+
 
 class Ended(Stopped):
     """An event has ended the motion."""
@@ -78,7 +86,7 @@ def until_stopped(sample: Callable[[Array], T], times: Array) -> tuple[T, Stoppe
         except Stopped as error:
             if not (times > error.t).any():
                 raise
-            stop = error
+            stop = error.detached()
             if isinstance(stop, Ended):
                 times = np.append(times[times < stop.t * (1 - SAME_MOMENT)], stop.t)
             else:

@@ -145,7 +145,7 @@ class Block:
     def grow(self) -> None:
         """Take one step. Once the motion has been followed as far as it goes, this raises `Stopped`."""
         if self._stop:
-            raise self._stop.with_traceback(None)
+            raise self._stop.detached()
         count_step()
         last = self._unchecked[-1] if self._unchecked else self._checked
         longest = min(self._longest, self._planned.length_at(last.progress.t)) if self._planned else self._longest
@@ -153,7 +153,7 @@ class Block:
             step, fraction, state, has_jumped, between = self._integration.advance(longest)
         except Stopped as stop:
             if self._check():
-                self._stop = self._failure() if isinstance(stop, StepFailed) else stop
+                self._stop = self._failure() if isinstance(stop, StepFailed) else stop.detached()
                 self._stop.state = self._checked.progress.state
             return
         rows, angles = self._record(step, 0.0, fraction, state, last.rows, last.angles)

@@ -78,7 +78,7 @@ class Integration:
         """Take a step of at most this length (s). If there can be none, it raises `Stopped`."""
         t, state, mode, size, chatter, switch, stop, _ = self.progress
         if stop:
-            raise stop.with_traceback(None)
+            raise stop.detached()
         if switching.is_caught(chatter, len(mode.sides)):
             raise Stopped(t, mode.why_chatter(switch))
         if not self._stepper:

@@ -1,6 +1,7 @@
 """The series of a Poincaré section and of a bifurcation diagram, from computations that may still be running."""
 
 import time
+import weakref
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ class _Made(NamedTuple):
     """A series, with what it was made from."""
 
     series: Series
-    source: object
+    source: object  # it refers to a study's work only weakly, so that the work is freed with the study
     progress: Hashable  # it changes whenever the source has other points
     when: float  # s, by the processor's clock
 
@@ -70,7 +71,8 @@ class SectionSeries:
     def _of_orbits(
         self, key: str, orbits: SectionOfCopies, is_busy: bool, plane: DotPlot, make: Callable[[], Series]
     ) -> Series:
-        return self._cached(key, (orbits, plane.meaning), orbits.changes, make, REDRAW_EVERY if is_busy else 0)
+        source = weakref.ref(orbits), plane.meaning
+        return self._cached(key, source, orbits.changes, make, REDRAW_EVERY if is_busy else 0)
 
     def _trace(
         self, key: str, color: str, provenance: Provenance, study: SectionStudy | None, t: float, plane: DotPlot
@@ -84,7 +86,8 @@ class SectionSeries:
             style = LineStyle(marker=CROSS if provenance is Provenance.KEPT else CIRCLE)
             return _dots(key, plane, color, provenance, plane.shown(x, y))._replace(times=times, style=style)
 
-        return self._cached(key, (trace, plane.meaning), times.item(-1) if len(times) else None, make)
+        source = weakref.ref(trace) if trace else None, plane.meaning
+        return self._cached(key, source, times.item(-1) if len(times) else None, make)
 
     def _cached(
         self, key: str, source: object, progress: Hashable, make: Callable[[], Series], lifetime: float = 0

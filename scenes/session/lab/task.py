@@ -47,6 +47,7 @@ class Task(Generic[T]):
             self.error = error
             if is_mistake_in_equations(error):
                 raise
+            error.__traceback__ = None  # It would keep the arrays of the failed work in memory.
         except Exception:
             self.error = ValueError(tr("it has met an error in Precess"))
             raise

@@ -119,6 +119,37 @@ def test_a_finished_study_is_still_there_after_a_visit_to_another_system():
     assert experiment.studies.exponent is finished
 
 
+@pytest.mark.parametrize(("name", "values"), [("tippe-top", {"spin": 400.0, "friction": 0.9}), ("projectile", {})])
+def test_a_run_that_has_stopped_keeps_neither_its_cloud_nor_its_steps_for_undo(no_collection, name, values):
+    viewer = Viewer(session_of(name))
+    session, experiment = viewer.session, viewer.experiment
+    session.attempt(lambda: experiment.use(experiment.system.changed(**values)))
+    session.attempt(lambda: experiment.show_layer("cloud", True))
+    viewer.finish()
+    viewer.seek(10.0)
+    stopped, cloud = experiment.motion, weakref.ref(experiment.studies.cloud.cloud)
+    blocks = [weakref.ref(block) for block in stopped.trajectory._blocks.values()]
+    assert blocks and stopped.end < 10
+    viewer.send("preset", 1)
+    assert cloud() is None
+    assert not any(block() for block in blocks)
+    viewer.send("undo")
+    assert experiment.motion is stopped
+
+
+@pytest.mark.parametrize("boxes", [["bifurcation"], ["section", "fill"]])
+def test_a_graph_does_not_keep_the_copies_of_a_study_that_is_gone(no_collection, boxes):
+    viewer = Viewer(session_of("driven-pendulum"))
+    studies = viewer.experiment.studies
+    viewer.use("button", "tab-compare")
+    for box in boxes:
+        viewer.use("checkbox", box, True)
+    viewer.finish(until=lambda: (studies.diagram or studies.fill).orbits)
+    orbits = weakref.ref((studies.diagram or studies.fill).orbits)
+    viewer.use("button", "system-top")
+    assert orbits() is None
+
+
 FRAGMENTED = """
 from scenes.hosts.allocator import Allocator
 resident = lambda: int(open("/proc/self/statm").read().split()[1])
