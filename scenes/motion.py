@@ -23,7 +23,7 @@ from physics.solver.event_log import Happening, happenings, named_events
 from physics.solver.scales import scales
 from physics.solver.trajectory import Trajectory
 from physics.translation import tr
-from scenes.declare import Durations, Plot, Quantity, Scene
+from scenes.declare import Drawing, Durations, Plot, Quantity, Scene
 from scenes.declare.display_units import Units
 from scenes.declare.timing import pace_of, pilot
 from scenes.declare.view import TWIN, ViewSettings
@@ -84,7 +84,9 @@ class Motion:
 
     def __init__(self, scene: Scene, system: System, view: ViewSettings | None = None) -> None:
         self.scene, self.system = scene, system
-        self.trajectory, self.drawing, self.pace = Trajectory(system), scene.drawing(system), pace_of(system)
+        self.trajectory = Trajectory(system)
+        self._drawing: Drawing | None = scene.drawing(system)
+        self.pace = pace_of(system)
         self.twin: Motion | None = None
         self.twin_offset = 0.0
         self._stop: Stopped | None = None
@@ -102,6 +104,17 @@ class Motion:
         self._marked = Counter[str]()
         self._marked_until = 0.0  # s
         self._latest: Happening | None = None  # the last result of `latest_event`
+
+    @property
+    def drawing(self) -> Drawing:
+        if self._drawing is None:
+            self._drawing = self.scene.drawing(self.system)
+        return self._drawing
+
+    def forget(self) -> None:
+        """Give up the steps and the drawing of a run that is out of sight. Both are made again exactly when needed."""
+        self.trajectory.forget()
+        self._drawing = None
 
     def prepare(self, start: float, end: float, deadline: float) -> float:
         """As `Trajectory.prepare`, for the twin too. The two take turns, so neither runs far ahead."""

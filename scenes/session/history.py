@@ -5,7 +5,7 @@ from collections.abc import Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from physics.solver.trajectory import Trajectory
+from physics.typed import Typed
 from scenes.declare.view import Setup, ViewSettings
 from scenes.motion import Motion
 from scenes.session.experiment import Experiment, Kept
@@ -41,9 +41,18 @@ class Restart(NamedTuple):
     changed_kept: bool  # It also changed the kept run.
 
 
-def _trajectories(snapshot: Snapshot) -> set[Trajectory]:
+def _in_sight(snapshot: Snapshot) -> set[Motion]:
     motions = snapshot.motion, snapshot.motion.twin, snapshot.kept and snapshot.kept.motion
-    return {motion.trajectory for motion in motions if motion}
+    return {motion for motion in motions if motion}
+
+
+def _free_memory(before: Snapshot, after: Snapshot) -> None:
+    """Of the runs that have gone out of sight, keep only what cannot be computed again."""
+    staying = _in_sight(after)
+    for motion in _in_sight(before) - staying:
+        motion.forget()
+        if isinstance(motion.system, Typed) and not any(other.system is motion.system for other in staying):
+            motion.system.empty_cache()
 
 
 def _undone_view(restart: Restart, present: ViewSettings) -> ViewSettings:
@@ -80,8 +89,7 @@ class History:
         """Note an action if it restarted the motion or changed the lab. Those of one gesture are undone together."""
         after = self.now()
         restarted = after.motion is not before.motion
-        for trajectory in _trajectories(before) - _trajectories(after):
-            trajectory.forget()  # Its steps take memory, and can be computed again exactly.
+        _free_memory(before, after)
         if (not restarted and after.lab is before.lab) or before.clearings != after.clearings:
             return
         if gesture is None or gesture != self._gesture:

@@ -234,6 +234,10 @@ class TypedBase(System):
         cache: dict[Any, Any] = vars(self)["_cache"]
         return cache
 
+    def empty_cache(self) -> None:
+        """Give up the memory of the `cache`. The dictionary is replaced, since another thread may be reading it."""
+        vars(self)["_cache"] = {}
+
     def bind(self, program: Program, sides: Array = NO_SIDES) -> BoundCode:
         """The program with this system's constants. That of a mode also takes the `sides` of the switches."""
         cache = self.cache

@@ -33,6 +33,23 @@ def test_undo_keeps_no_steps_of_runs_that_are_out_of_sight_and_still_brings_them
     assert np.array_equal(viewer.experiment.motion.sample([1.5])["theta"], tilt)
 
 
+def test_undo_keeps_no_drawing_or_code_of_a_run_that_is_out_of_sight_and_still_brings_it_back():
+    viewer = Viewer(session_of("cradle"))
+    viewer.seek(1.0)
+    first = viewer.experiment.motion
+    rows, size, drawing = first.sample([0.9]), first.drawing.size, weakref.ref(first.drawing)
+    viewer.send("preset", 1)
+    viewer.frames(2)
+    gc.collect()
+    assert drawing() is None
+    assert not first.system.cache
+    viewer.send("undo")
+    viewer.frames(2)
+    assert viewer.experiment.motion is first
+    assert first.drawing.size == size
+    np.testing.assert_equal(first.sample([0.9]), rows)
+
+
 def test_a_bifurcation_diagram_needs_only_a_few_megabytes_at_a_time():
     viewer = Viewer(session_of("top"))
     viewer.session.attempt(lambda: viewer.experiment.look(plots=("bifurcation", "tilt")))

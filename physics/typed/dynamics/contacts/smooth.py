@@ -192,9 +192,10 @@ class SmoothContacts:
 def _scales_of(system: TypedBase) -> list[float]:
     """Copies share the scales of the system that they vary."""
     system = system.copied_from or system
-    if usual_scales not in system.cache:
-        system.cache[usual_scales] = usual_scales(system)
-    return list(system.cache[usual_scales])
+    cache = system.cache
+    if usual_scales not in cache:
+        cache[usual_scales] = usual_scales(system)
+    return list(cache[usual_scales])
 
 
 def contacts_of(system: TypedBase, sides: Array = NO_SIDES) -> SmoothContacts:
