@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Set
 from functools import cached_property, lru_cache
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -85,7 +85,7 @@ class Motion:
     def __init__(self, scene: Scene, system: System, view: ViewSettings | None = None) -> None:
         self.scene, self.system = scene, system
         self.trajectory = Trajectory(system)
-        self._drawing: Drawing | None = scene.drawing(system)
+        self._drawing: Drawing[Any] | None = scene.drawing(system)
         self.pace = pace_of(system)
         self.twin: Motion | None = None
         self.twin_offset = 0.0
@@ -106,7 +106,7 @@ class Motion:
         self._latest: Happening | None = None  # the last result of `latest_event`
 
     @property
-    def drawing(self) -> Drawing:
+    def drawing(self) -> Drawing[Any]:
         if self._drawing is None:
             self._drawing = self.scene.drawing(self.system)
         return self._drawing
