@@ -17,7 +17,7 @@ from scenes.files.scenarios.saving import dumps
 from scenes.systems.catalogue import SCENES, named
 
 RATE = 20  # frames a second, as on a poor classroom PC
-FIRST_READING = 10  # minutes, after which the run's own steps fill their store and the memory is first read
+FIRST_READING = 10  # minutes of warming up, after which the memory is first read
 LECTURE = 90  # minutes
 CHANGE_EVERY = 10  # s between two random changes
 SETTLE_TIME = 90  # s for which the opening set-up plays before a reading
